@@ -1,0 +1,25 @@
+"""Modules that have one name for each object type of the current project."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ontology.schema.model import TypeSchema
+from ontology.slot import current_registry
+
+
+def per_type(
+    suffix: str, build: Callable[[TypeSchema], object]
+) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
+    """The `__getattr__` and `__dir__` of such a module."""
+
+    def names() -> list[str]:
+        return [described.name + suffix for described in current_registry.get().all()]
+
+    def find(name: str) -> Any:
+        if name == "__all__":
+            return names()
+        if name.startswith("_") or not name.endswith(suffix):
+            raise AttributeError(name)
+        return build(current_registry.get().find(name.removesuffix(suffix)))
+
+    return find, names

@@ -1,0 +1,21 @@
+"""Functions, actions and the sandbox that runs them. `Project` is the way in."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ontology.slot import current_backend, current_registry
+
+if TYPE_CHECKING:
+    from functions.project import Project
+
+__all__ = ["Project"]
+
+# While no project is open, a script gets the nearest one.
+current_backend.default = lambda: import_module("functions.project").nearest_backend()
+current_registry.default = lambda: import_module("functions.loading.folder").nearest_registry()
+
+
+def __getattr__(name: str) -> object:
+    if name != "Project":
+        raise AttributeError(f"module 'functions' has no attribute {name!r}")
+    return import_module("functions.project").Project

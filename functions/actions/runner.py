@@ -1,0 +1,154 @@
+"""Runs a function on one snapshot, and makes a plan of the edits that it returns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from functions.actions.rules import Rules
+from functions.code_executor.rendering import with_text_input
+from functions.code_executor.tools import failure_text
+from functions.execution.invoke import invoke
+from functions.execution.sandbox import SandboxBackend
+from functions.execution.supervisor import Run, run_in_worker
+from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, Catalog
+from functions.loading.function import Arguments, Function
+from ontology.client.foundry_client import FoundryClient
+from ontology.edits import EditRecord, OntologyEdit, as_records, edit_records
+from ontology.errors import (
+    FunctionFailed,
+    InvalidEdits,
+    OntologyError,
+    brief,
+    counted,
+    listing,
+    showing_output,
+)
+from ontology.store.plan import Plan
+from ontology.store.planner import make_plan
+from ontology.store.reader import Reader
+from ontology.store.store import Store
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What calling a function gave. Nothing has been changed."""
+
+    value: Any
+    output: str
+    notices: list[str]
+    """What the caller should know besides, such as that edits were left unapplied."""
+    failed: bool = False
+    """Whether the value describes a failure, as `execute_code`'s can."""
+
+    @property
+    def other_output(self) -> str:
+        """What was printed, unless the value already shows it."""
+        shown = isinstance(self.value, str) and self.output.strip() in self.value
+        return "" if shown else self.output
+
+
+class Runner:
+    def __init__(
+        self, catalog: Catalog, rules: Rules, store: Store, sandbox: SandboxBackend
+    ) -> None:
+        self._catalog = catalog
+        self._rules = rules
+        self._store = store
+        self._sandbox = sandbox
+
+    def call(self, name: str, arguments: Arguments) -> Outcome:
+        function = self._catalog.function_named(name)
+        with self._store.snapshot() as snapshot:
+            run = self._run(function, self._encoded(function, arguments, snapshot), snapshot)
+            if run.report.failure and not run.result and name == EXECUTE:
+                error = run.report.failure.as_error().after_printing(run.output)
+                return Outcome(str(failure_text(error)), run.output, [], failed=True)
+            with showing_output(run.output):
+                if run.report.failure and not run.result:
+                    raise run.report.failure.as_error()
+                value = function.decode_result(run.result, snapshot)
+            if run.report.failure:
+                return Outcome(value, run.output, [], failed=True)
+            recorded = [*(as_records(value) if function.is_edit else []), *run.report.unreturned]
+            notices = [*self._unapplied(function, recorded, snapshot), *run.report.warnings]
+            return Outcome(value, run.output, notices)
+
+    def plan(self, name: str, arguments: Arguments) -> Plan:
+        function = self._catalog.action_named(name)
+        with self._store.snapshot() as snapshot:
+            encoded = self._encoded(function, arguments, snapshot)
+            run = self._run(function, encoded, snapshot)
+            with showing_output(run.output):
+                if run.report.failure:
+                    raise run.report.failure.as_error()
+                warnings = [*_left_behind(name, run.report.unreturned), *run.report.warnings]
+                plan = self._checked_plan(name, _records_in(run.result), snapshot)
+        warnings += plan.warnings
+        return replace(plan, parameters=from_json(encoded), output=run.output, warnings=warnings)
+
+    def plan_built_in(
+        self, name: str, build: Callable[[FoundryClient], list[OntologyEdit]]
+    ) -> Plan:
+        """The plan of an action of our own, whose edits are built in the host."""
+        with self._store.snapshot() as snapshot:
+            return make_plan(name, as_records(build(FoundryClient.on(snapshot))), snapshot)
+
+    def _encoded(self, function: Function, arguments: Arguments, snapshot: Reader) -> bytes:
+        if function.name in AGENT_TOOLS:
+            arguments = with_text_input(arguments)
+        return function.encode_arguments(arguments, snapshot)
+
+    def _run(self, function: Function, arguments: bytes, snapshot: Reader) -> Run:
+        if self._rules.is_trusted(function.name):
+            return Run(*invoke(function, arguments, snapshot), output="")
+        return run_in_worker(
+            self._sandbox, function.name, arguments, snapshot, self._catalog.limits
+        )
+
+    def _checked_plan(self, action: str, records: list[EditRecord], snapshot: Reader) -> Plan:
+        self._rules.check_size(action, len(records))
+        plan = make_plan(action, records, snapshot)
+        self._rules.check_plan(plan)
+        return plan
+
+    def _unapplied(
+        self, function: Function, records: list[EditRecord], snapshot: Reader
+    ) -> Iterator[str]:
+        """Say that a call's edits were discarded, and what applying them would run into."""
+        action = function.name if function.is_edit else EXECUTE_WITH_EDITS
+        if records:
+            yield (
+                f"{counted(len(records), 'edit')} {'was' if len(records) == 1 else 'were'} not "
+                f"applied: this was a dry run. To apply edits, use the action {action}."
+            )
+        try:
+            plan = self._checked_plan(action, records, snapshot)
+            self._store.rehearse(plan)
+        except OntologyError as error:
+            yield f"Applying them would fail: {error}"
+        else:
+            yield from plan.warnings
+
+
+def _records_in(result: bytes) -> list[EditRecord]:
+    try:
+        return edit_records.validate_json(result)
+    except ValidationError:
+        raise FunctionFailed("The function's result is not a list of edits.") from None
+
+
+def _left_behind(action: str, unreturned: list[EditRecord]) -> list[str]:
+    """A function may mean to discard a container. An agent's code never does."""
+    if not unreturned:
+        return []
+    objects = listing([f"{type_name} {brief(key)}" for _, type_name, key, _ in unreturned])
+    found = f"{counted(len(unreturned), 'edit')} ({objects}) went into an edits container that"
+    if action != EXECUTE_WITH_EDITS:
+        return [f"{found} {action} did not return, and will not be applied."]
+    raise InvalidEdits(
+        f"{found} was not returned, so nothing was changed. Write `edits = "
+        "client.ontology.edits()` once, outside any loop or function, and use only that one."
+    )

@@ -1,0 +1,3 @@
+from functions.cli import main
+
+main(prog_name="ontofn")

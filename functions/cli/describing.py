@@ -1,0 +1,48 @@
+"""What `ontofn schema` prints."""
+
+import textwrap
+from typing import Any
+
+from functions.loading.catalog import Catalog
+from functions.loading.function import Function
+from ontology.schema.model import TypeSchema
+
+
+def as_text(catalog: Catalog) -> str:
+    published = catalog.functions.values()
+    sections = {each.name: each.describe().replace("`", "") for each in catalog.schema} | {
+        "Functions": "\n".join(_summary(each) for each in published if not each.is_edit),
+        "Actions": "\n".join(_summary(each) for each in published if each.is_edit),
+    }
+    return "\n\n".join(
+        f"{title}\n{textwrap.indent(body, '  ')}" for title, body in sections.items() if body
+    )
+
+
+def as_json(catalog: Catalog) -> dict[str, Any]:
+    published = catalog.functions.values()
+    return {
+        "types": {each.name: _type(each) for each in catalog.schema},
+        "functions": {each.name: _function(each) for each in published if not each.is_edit},
+        "actions": {each.name: _function(each) for each in published if each.is_edit},
+    }
+
+
+def _summary(function: Function) -> str:
+    first_line = function.doc.partition("\n")[0]
+    return f"{function.name}({', '.join(function.parameters)})\n    {first_line}".rstrip()
+
+
+def _type(described: TypeSchema) -> dict[str, Any]:
+    return {
+        "description": described.doc,
+        "primary_key": described.key.name,
+        "properties": {
+            name: {"type": each.kind.label, "nullable": each.nullable}
+            for name, each in described.properties.items()
+        },
+    }
+
+
+def _function(function: Function) -> dict[str, Any]:
+    return {"description": function.doc, "parameters": function.input_schema()}

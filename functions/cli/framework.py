@@ -1,0 +1,85 @@
+"""What all commands share: three options that go anywhere, and how failures are shown."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ontology.errors import OntologyError
+
+if TYPE_CHECKING:
+    from functions.project import Project
+
+
+@dataclass
+class Options:
+    directory: Path | None = None
+    user: str | None = None
+    json: bool = False
+
+    def open_project(self) -> Project:
+        from functions.project import Project
+
+        return Project.open(self.directory, user=self.user)
+
+    @contextmanager
+    def project(self) -> Iterator[Project]:
+        """The open project. What its modules print in this process is no result of ours."""
+        with redirect_stdout(sys.stderr), self.open_project() as project:
+            yield project
+
+
+pass_options = click.make_pass_decorator(Options, ensure=True)
+
+
+class Ontofn(click.Group):
+    def __init__(self, sections: dict[str, list[click.Command]]) -> None:
+        super().__init__(
+            "ontofn",
+            help="Run Python on your objects and Office files, and apply its edits safely.",
+            commands=[command for commands in sections.values() for command in commands],
+            context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        )
+        self._sections = sections
+        for command in (self, *self.commands.values()):
+            command.params += _common_options()
+        click.version_option(package_name="ontofn")(self)
+
+    def invoke(self, context: click.Context) -> Any:
+        warnings.formatwarning = lambda message, *_where, **_line: f"Warning: {message}\n"
+        try:
+            return super().invoke(context)
+        except OntologyError as error:
+            raise click.ClickException(str(error)) from None
+
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in self._sections.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{c.name:8}", c.get_short_help_str(80)) for c in commands])
+
+
+def _common_options() -> list[click.Parameter]:
+    def remember(context: click.Context, option: click.Parameter, value: object) -> None:
+        if value:
+            setattr(context.find_root().ensure_object(Options), str(option.name), value)
+
+    declarations: dict[tuple[str, ...], dict[str, Any]] = {
+        ("-C", "directory"): {
+            "type": click.Path(path_type=Path),
+            "metavar": "DIR",
+            "help": "The project's folder. By default, the nearest with an ontofn.toml.",
+        },
+        ("--as", "user"): {"metavar": "USER", "help": "Act as this user, not as the owner."},
+        ("--json",): {"is_flag": True, "help": "Print the result as JSON."},
+    }
+    return [
+        click.Option(names, expose_value=False, callback=remember, **settings)
+        for names, settings in declarations.items()
+    ]

@@ -1,0 +1,52 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+
+import click
+
+from functions.actions import reporting
+from functions.actions.runner import Outcome
+from functions.cli.framework import Options
+from ontology.store.plan import Plan, Receipt
+
+_COLOURS = {"create": "green", "edit": "yellow", "delete": "red"}
+# Text from the data or the sandbox must not be able to command the terminal.
+_CONTROLS = {
+    code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n"
+}
+
+
+def print_outcome(outcome: Outcome, options: Options) -> None:
+    _print_text(outcome.other_output, err=True)
+    if outcome.failed:
+        _print_text(outcome.value, err=True)
+        raise click.exceptions.Exit(1)
+    if options.json:
+        print_json(reporting.plain(outcome.value))
+    else:
+        _print_text(reporting.value_text(outcome.value))
+    _print_text("\n".join(outcome.notices), err=True)
+
+
+def print_action(result: Plan | Receipt, options: Options) -> None:
+    if options.json:
+        print_json(reporting.as_json(result))
+        return
+    _print_text(result.output, err=True)
+    for change in result.changes:
+        title, *values = reporting.change_lines(change)
+        click.echo("\n".join([click.style(title, fg=_COLOURS[change.kind]), *values]))
+    click.secho(reporting.headline(result), bold=True)
+    _print_text("\n".join(f"Warning: {warning}" for warning in result.warnings), err=True)
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data, indent=2))
+
+
+def _print_text(text: str, *, err: bool = False) -> None:
+    if (sys.stderr if err else sys.stdout).isatty():
+        text = text.replace("\r\n", "\n").translate(_CONTROLS)
+    if text:
+        click.echo(text.removesuffix("\n"), err=err, color=True)

@@ -1,0 +1,44 @@
+"""The commands that offer a project to other programs."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from functions.cli.framework import Options, pass_options
+
+
+@click.command()
+@click.option("--print-config", is_flag=True, help="Print a desktop client's JSON, and exit.")
+@pass_options
+def mcp(options: Options, print_config: bool) -> None:
+    """Serve every function and action as an MCP tool, over stdio."""
+    if print_config:
+        click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options)}}, indent=2))
+        return
+    from functions.serve.mcp.server import serve_stdio
+    from functions.serve.mcp.toolbox import Toolbox
+
+    serve_stdio(Toolbox(options.open_project))
+
+
+def _launch(options: Options) -> dict[str, object]:
+    """A desktop client starts us with a PATH and a working directory of its own."""
+    from functions.loading.config import find_project, read_config
+
+    folder = options.directory.resolve() if options.directory else find_project()
+    read_config(folder)
+    user = ["--as", options.user] if options.user else []
+    script = Path(sys.executable).with_name("ontofn")
+    command, *start = [script] if script.exists() else [sys.executable, "-m", "functions.cli"]
+    launch: dict[str, object] = {
+        "command": str(command),
+        "args": [*start, "-C", str(folder), *user, "mcp"],
+    }
+    if "ONTOFN_DATABASE" in os.environ:
+        click.echo(
+            "Add ONTOFN_DATABASE under `env`: it is left out, as it may hold a password.", err=True
+        )
+    return launch

@@ -1,0 +1,97 @@
+"""The guide that an agent reads, written for the project's own types so that its snippets run."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from functions.code_executor.namespace import PROVIDED
+from functions.loading.catalog import AGENT_TOOLS, Catalog
+from ontology.schema import kinds
+from ontology.schema.model import TypeSchema
+from ontology.schema.properties import Property
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+# With the rest of the guide, this keeps it inside one MCP reply.
+_ROOM_FOR_TYPES = 7000
+_SAMPLES = {
+    kinds.TEXT: '"new"',
+    kinds.INTEGER: "1000001",
+    kinds.FLOAT: "1.5",
+    kinds.DECIMAL: 'Decimal("1")',
+    kinds.BOOLEAN: "True",
+    kinds.DATE: "date(2030, 1, 31)",
+    kinds.TIMESTAMP: "datetime.datetime.now(datetime.UTC)",
+}
+
+
+@dataclass(frozen=True)
+class _Example:
+    """A property for snippets to use, and a value for it as source code."""
+
+    type: str
+    name: str
+    value: str
+
+
+def write_guide(catalog: Catalog) -> str:
+    schema = catalog.schema
+    properties = [each for described in schema for each in described.properties.values()]
+    editable = [each for each in properties if _is_freely_editable(each)]
+    keys = [described.key for described in schema if _sample(described.key)]
+    return _template().render(
+        types=list(schema),
+        types_fit=sum(len(described.describe()) for described in schema) <= _ROOM_FOR_TYPES,
+        provided=[name for name in PROVIDED if name not in schema.types],
+        hidden=[name for name in PROVIDED if name in schema.types],
+        functions=[each for each in catalog.functions.values() if each.name not in AGENT_TOOLS],
+        can_edit=AGENT_TOOLS[2] in catalog.functions,
+        editable=_example(editable),
+        filtered=_example(editable or keys),
+        creation=next(filter(None, (_creation(described) for described in schema)), None),
+        media=next((each for each in properties if each.kind is kinds.MEDIA), None),
+        limits=catalog.limits,
+    )
+
+
+def _example(candidates: list[Property]) -> _Example | None:
+    """Text reads best, so it is preferred."""
+    chosen = min(candidates, key=lambda each: each.kind is not kinds.TEXT, default=None)
+    return _Example(chosen.owner, chosen.name, _sample(chosen) or "") if chosen else None
+
+
+def _sample(subject: Property) -> str | None:
+    return _SAMPLES.get(subject.kind.base)
+
+
+def _is_freely_editable(subject: Property) -> bool:
+    column = subject.column
+    return bool(_sample(subject)) and not (
+        column.primary_key or column.foreign_keys or column.unique
+    )
+
+
+def _creation(described: TypeSchema) -> tuple[str, str, str] | None:
+    """The type's name, a key, and the other arguments of `create`, if we can invent them."""
+    required = [
+        each
+        for each in described.properties.values()
+        if each is not described.key and not each.nullable and not each.has_default
+    ]
+    key = _sample(described.key)
+    if not key or described.key.column.foreign_keys:
+        return None
+    if not all(_is_freely_editable(each) for each in required):
+        return None
+    return described.name, key, "".join(f", {each.name}={_sample(each)}" for each in required)
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, StrictUndefined
+
+    text = Path(__file__).with_name("guide.md.jinja").read_text(encoding="utf-8")
+    environment = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string(text)

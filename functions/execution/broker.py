@@ -1,0 +1,109 @@
+"""Answers a worker's requests from the host's backend. Nothing in a request is trusted."""
+
+from collections.abc import Generator, Sequence
+from typing import Any, assert_never
+
+from functions.execution import messages
+from functions.execution.channel import Channel
+from ontology.client.backend import Backend, Row
+from ontology.errors import InvalidValue, LimitExceeded, OntologyError
+from ontology.media import Media
+from ontology.store.reader import PAGE_ROWS
+from ontology.values import to_wire
+
+_MOST_OPEN_SCANS = 100
+
+
+class _Scan:
+    """Reads one page ahead, while the worker is busy with the last."""
+
+    def __init__(self, pages: Generator[Sequence[Row], None, None]) -> None:
+        self.pages = pages
+        self.next_page: tuple[bool, bytes] | OntologyError | None = None
+
+    def read_ahead(self) -> None:
+        if self.next_page is None:
+            try:
+                rows = next(self.pages, [])
+                self.next_page = len(rows) == PAGE_ROWS, to_wire(rows)
+            except OntologyError as error:
+                self.next_page = error
+
+    def take(self) -> tuple[bool, bytes]:
+        self.read_ahead()
+        page, self.next_page = self.next_page, None
+        if not isinstance(page, tuple):
+            raise page  # type: ignore[misc]
+        return page
+
+
+class Broker:
+    def __init__(self, backend: Backend, channel: Channel) -> None:
+        self._backend = backend
+        self._channel = channel
+        self._scans: dict[int, _Scan] = {}
+
+    def serve(self) -> tuple[messages.Report, bytes]:
+        """Answer requests until the worker reports."""
+        while True:
+            request, body = self._channel.receive(messages.from_worker)
+            if isinstance(request, messages.Report):
+                return request, body
+            if isinstance(request, messages.CloseScan):
+                self._close_scan(request.scan)
+                continue
+            try:
+                value, body = self._answer(request, body)
+                answer = messages.Answer(value)
+            except OntologyError as error:
+                answer, body = messages.Answer(failure=messages.Failure.of(error)), b""
+            self._channel.send(answer, body)
+            if scan := self._scans.get(getattr(request, "scan", -1)):
+                scan.read_ahead()
+
+    def close(self) -> None:
+        for number in list(self._scans):
+            self._close_scan(number)
+
+    def _answer(self, request: messages.Question, body: bytes) -> tuple[Any, bytes]:
+        match request:
+            case messages.Get(type_name, key):
+                return self._backend.get(type_name, key), b""
+            case messages.OpenScan(number, select):
+                self._close_scan(number)
+                if len(self._scans) >= _MOST_OPEN_SCANS:
+                    raise LimitExceeded(
+                        f"{_MOST_OPEN_SCANS} iterations are unfinished. Finish some, or use take()."
+                    )
+                self._scans[number] = _Scan(self._backend.scan(select))
+                return self._next_page(number)
+            case messages.NextPage(number):
+                return self._next_page(number)
+            case messages.ReadMedia(rid):
+                return None, self._backend.read_media(_media(rid))
+            case messages.UploadMedia(filename):
+                return self._backend.upload(body, filename), b""
+            case _:
+                assert_never(request)
+
+    def _next_page(self, number: int) -> tuple[bool, bytes]:
+        if number not in self._scans:
+            raise InvalidValue("This iteration has ended.")
+        more = False
+        try:
+            more, page = self._scans[number].take()
+        finally:
+            if not more:
+                self._close_scan(number)
+        return more, page
+
+    def _close_scan(self, number: int) -> None:
+        if scan := self._scans.pop(number, None):
+            scan.pages.close()
+
+
+def _media(rid: str) -> Media:
+    try:
+        return Media.parse(rid)
+    except ValueError:
+        raise InvalidValue("This is not a reference to a file.") from None

@@ -1,0 +1,47 @@
+"""Frames on a stream: two lengths, a JSON message, and a body of raw bytes."""
+
+import struct
+from collections.abc import Callable
+from io import BufferedIOBase
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from ontology.errors import LimitExceeded
+from ontology.values import to_wire
+
+T = TypeVar("T")
+_LENGTHS = struct.Struct("!QQ")
+
+
+class Channel:
+    def __init__(
+        self,
+        reader: BufferedIOBase,
+        write: Callable[[bytes], object],
+        largest: float = float("inf"),
+    ) -> None:
+        self._reader = reader
+        self._write = write
+        self._largest = largest
+
+    def send(self, message: object, body: bytes = b"") -> None:
+        header = to_wire(message)
+        self._write(_LENGTHS.pack(len(header), len(body)) + header + body)
+
+    def receive(self, expected: TypeAdapter[T]) -> tuple[T, bytes]:
+        """Raises EOFError if the other side is gone, and ValidationError if it talks nonsense."""
+        sizes = _LENGTHS.unpack(self._read(_LENGTHS.size))
+        if max(sizes) > self._largest:
+            raise LimitExceeded(
+                f"The code sent a message of {max(sizes) / 2**20:,.0f} MB, and the most is "
+                f"{self._largest / 2**20:,.0f} MB. Return less, or split the work."
+            )
+        header, body = map(self._read, sizes)
+        return expected.validate_json(header), body
+
+    def _read(self, size: int) -> bytes:
+        data = self._reader.read(size)
+        if len(data) < size:
+            raise EOFError
+        return data

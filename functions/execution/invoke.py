@@ -1,0 +1,65 @@
+"""Calls one function, and turns whatever happens into a report."""
+
+import asyncio
+import inspect
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from typing import Any
+
+from functions.api import UserFacingError
+from functions.execution.messages import Failure, Report
+from functions.loading.function import Function
+from functions.loading.tracebacks import describe_failure
+from ontology.client.backend import Backend
+from ontology.client.container import Edits
+from ontology.edits import EditRecord, as_records
+from ontology.errors import FunctionFailed, OntologyError
+from ontology.slot import current_backend
+
+
+class FailureText(str):
+    """A result that describes a failure, for a function that must return one and not raise."""
+
+
+def invoke(function: Function, arguments: bytes, backend: Backend) -> tuple[Report, bytes]:
+    containers = backend.containers = []
+    try:
+        with current_backend.filled(backend):
+            value = _call(function.body, function.decode_arguments(arguments, backend))
+            result = function.encode_result(value, backend)
+    except OntologyError as error:
+        return Report(Failure.of(error)), b""
+    finally:
+        backend.containers = None
+    if isinstance(value, FailureText):
+        return Report(Failure.of(FunctionFailed(value))), result
+    returned = as_records(value) if function.is_edit else []
+    return Report(unreturned=list(_unreturned(containers, returned))), result
+
+
+def _call(body: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
+    try:
+        value = body(**arguments)
+        if inspect.iscoroutine(value):
+            value = asyncio.run(value)
+        if isinstance(value, AsyncIterator):
+            return asyncio.run(_gathered(value))
+        return list(value) if isinstance(value, Iterator) else value
+    except UserFacingError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise FunctionFailed(describe_failure(error)) from None
+
+
+async def _gathered(stream: AsyncIterator[Any]) -> list[Any]:
+    return [item async for item in stream]
+
+
+def _unreturned(containers: list[Edits], returned: list[EditRecord]) -> Iterator[EditRecord]:
+    by_object = defaultdict(list)
+    for record in returned:
+        by_object[record[1:3]].append(record)
+    for container in containers:
+        for record in as_records(container.get_edits()):
+            if record not in by_object[record[1:3]]:
+                yield record

@@ -1,0 +1,109 @@
+"""A project's modules, imported into a registry of their own. Host and sandbox both do this."""
+
+import importlib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from types import ModuleType
+
+from functions.api import FunctionOptions
+from functions.loading.function import Function
+from functions.loading.tracebacks import describe_failure
+from ontology.errors import ProjectError
+from ontology.schema.model import Schema
+from ontology.schema.registry import Registry
+from ontology.slot import current_registry
+
+# Named rather than imported: the tools are a layer above this one, like a user's module.
+AGENT_TOOLS_MODULE = "functions.code_executor"
+
+
+@dataclass(frozen=True)
+class Source:
+    module: str
+    path: str
+    text: str
+    is_package: bool
+
+
+class ProjectCode:
+    def __init__(
+        self,
+        modules: Sequence[str],
+        registry: Registry,
+        importing: Callable[[], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        self.modules = list(modules)
+        self.registry = registry
+        self._pending = list(modules)
+        self._importing = importing
+        registry.load_more = self._import_next
+
+    def schema(self) -> Schema:
+        """Import whatever is left, and seal the object types."""
+        self.registry.all()
+        with self._importing():
+            return self.registry.seal()
+
+    def functions(self) -> dict[str, Function]:
+        """The project's functions, and each agent tool whose name it has not taken."""
+        self.schema()
+        with self._importing(), current_registry.filled(self.registry):
+            return agent_tools() | _functions_of([sys.modules[name] for name in self.modules])
+
+    def _import_next(self) -> bool:
+        if not self._pending:
+            return False
+        name = self._pending.pop(0)
+        with self._importing(), current_registry.filled(self.registry):
+            try:
+                importlib.import_module(name)
+            except _BrokenModule:
+                raise
+            except (Exception, SystemExit) as error:
+                raise _BrokenModule(
+                    f"The module {name} cannot be imported. Mend it, and try again.\n"
+                    + describe_failure(error)
+                ) from None
+        return True
+
+
+class _BrokenModule(ProjectError):
+    """Already explained, so a module that was waiting for this one passes it on."""
+
+
+def agent_tools() -> dict[str, Function]:
+    return _functions_of([importlib.import_module(AGENT_TOOLS_MODULE)])
+
+
+def _functions_of(modules: list[ModuleType]) -> dict[str, Function]:
+    found: dict[str, Function] = {}
+    for body, options in (pair for module in modules for pair in _published(module)):
+        known = found.get(body.__name__)
+        if known is None:
+            found[body.__name__] = Function(body, options)
+        elif known.body is not body:
+            raise ProjectError(
+                f"The function {known.name} is defined in both {known.body.__module__} and "
+                f"{body.__module__}. Rename one."
+            )
+    _check_api_names(list(found.values()))
+    return found
+
+
+def _published(module: ModuleType) -> Iterator[tuple[Callable[..., object], FunctionOptions]]:
+    for value in list(vars(module).values()):
+        attributes = getattr(value, "__dict__", {}) if callable(value) else {}
+        if isinstance(options := attributes.get("__ontofn__"), FunctionOptions):
+            yield value, options
+
+
+def _check_api_names(published: list[Function]) -> None:
+    owners: dict[str, str] = {}
+    for each in published:
+        if each.api_name and owners.setdefault(each.api_name, each.name) != each.name:
+            raise ProjectError(
+                f"{owners[each.api_name]} and {each.name} share api_name={each.api_name!r}. "
+                "Change one."
+            )

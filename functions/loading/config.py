@@ -1,0 +1,141 @@
+"""`ontofn.toml`."""
+
+import os
+import tomllib
+import typing
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import sqlalchemy as sa
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic_core import ErrorDetails
+
+from ontology.errors import ProjectError, brief, no_such
+from ontology.store.uploads import UploadLimits
+
+FILENAME = "ontofn.toml"
+
+# Ignoring one of these would promise a guard, or a place for data, that is not there.
+_UNSUPPORTED = {
+    "users": "Users and their grants are not enforced, so every caller would act as the owner",
+    "approvers": "Approval is not supported, so the action would apply at once",
+    "media": "Files can only be kept in the database",
+    "manage_schema": "Tables that another application owns are not supported",
+    "sdk_names": "The SDK can only be imported as ontology_sdk",
+}
+
+ModuleName = Annotated[str, Field(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class Limits(_Section):
+    timeout_seconds: PositiveFloat = 60
+    memory_mb: PositiveInt = 2048
+    code_kb: PositiveInt = 1024
+    output_kb: PositiveInt = 256
+    max_edits: PositiveInt = 100_000
+    media_mb: PositiveFloat = 256
+    uploads_mb: PositiveFloat = 2048
+
+    @property
+    def for_uploads(self) -> UploadLimits:
+        return UploadLimits(self.media_mb, self.uploads_mb)
+
+
+class FunctionSettings(_Section):
+    sandbox: bool = True
+    previewable: bool = False
+    roles: list[str] | None = None
+
+
+class ActionSettings(_Section):
+    roles: list[str] | None = None
+    edits: list[str] | None = None
+    max_edits: PositiveInt | None = None
+
+
+class SandboxSettings(_Section):
+    backend: Literal["auto", "none"] = "auto"
+
+
+class Config(_Section):
+    modules: list[ModuleName]
+    database: str = "sqlite:///ontofn.db"
+    limits: Limits = Limits()
+    functions: dict[str, FunctionSettings] = {}
+    actions: dict[str, ActionSettings] = {}
+    sandbox: SandboxSettings = SandboxSettings()
+
+    def database_url(self, folder: Path) -> sa.URL:
+        try:
+            url = sa.make_url(os.environ.get("ONTOFN_DATABASE") or self.database)
+        except (sa.exc.ArgumentError, ValueError):
+            raise ProjectError(
+                f"`database` in {FILENAME}, or ONTOFN_DATABASE, is not a database URL. "
+                "Write one like sqlite:///ontofn.db."
+            ) from None
+        if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+            return url.set(database=str(folder / str(url.database)))
+        return url
+
+
+def find_project(start: Path | None = None) -> Path:
+    """The folder that `ONTOFN_PROJECT` names, or else the nearest one with an `ontofn.toml`."""
+    if start is None and (named := os.environ.get("ONTOFN_PROJECT")):
+        return Path(named).resolve()
+    here = (start or Path.cwd()).resolve()
+    for folder in (here, *here.parents):
+        if (folder / FILENAME).is_file():
+            return folder
+    raise ProjectError(
+        f"There is no {FILENAME} in {here} or above it. Name a project with -C or "
+        "ONTOFN_PROJECT, or make one with `ontofn init`."
+    )
+
+
+def read_config(folder: Path) -> Config:
+    path = folder / FILENAME
+    try:
+        return Config.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (FileNotFoundError, NotADirectoryError):
+        raise ProjectError(
+            f"There is no {FILENAME} in {folder}. Check the path, or run `ontofn init` there."
+        ) from None
+    except OSError as error:
+        raise ProjectError(f"{path} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ProjectError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ProjectError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+    except ValidationError as error:
+        raise ProjectError("\n".join(f"{path}: {_explain(e)}" for e in error.errors())) from None
+
+
+def _explain(fault: ErrorDetails) -> str:
+    *parents, key = map(str, fault["loc"])
+    dotted = ".".join([*parents, key])
+    if fault["type"] == "missing":
+        return f'`{dotted}` is missing. Add a line like modules = ["objects", "tools"].'
+    if fault["type"] == "string_pattern_mismatch":
+        return f"{brief(fault['input'])} is not a module's name. Write it as `import` takes it."
+    if fault["type"] != "extra_forbidden":
+        return f"`{dotted}` cannot be {brief(fault['input'])}. {fault['msg']}."
+    if key in _UNSUPPORTED:
+        return f"`[{dotted}]` cannot be used. {_UNSUPPORTED[key]}. Remove it."
+    owner = f"[{'.'.join(parents)}]" if parents else "The top level"
+    return no_such(owner, "key", key, _section_at(parents).model_fields)
+
+
+def _section_at(path: list[str]) -> type[_Section]:
+    section: Any = Config
+    for step in path:
+        is_table_of_names = typing.get_origin(section) is dict
+        section = (
+            typing.get_args(section)[1]
+            if is_table_of_names
+            else section.model_fields[step].annotation
+        )
+    return section  # type: ignore[no-any-return]

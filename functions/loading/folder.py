@@ -1,0 +1,194 @@
+"""Imports a folder's modules once per process, without letting two folders see each other."""
+
+import importlib
+import importlib.util
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+from functions.loading.code import ProjectCode, Source
+from functions.loading.config import find_project, read_config
+from functions.loading.function import Function
+from functions.loading.tracebacks import is_library_file
+from ontology.errors import ProjectError, no_such
+from ontology.schema.registry import Registry, abandon, loose_registry
+
+_RESERVED = {"functions", "ontology", "ontology_sdk", *sys.stdlib_module_names}
+_lock = threading.RLock()
+_folders: dict[Path, "FolderCode"] = {}
+
+
+class FolderCode:
+    """The code of one folder. Its modules stay in `sys.modules` until another folder's load."""
+
+    def __init__(self, folder: Path, listed: Sequence[str], registry: Registry) -> None:
+        self.folder = folder
+        self.listed = list(listed)
+        self.code = ProjectCode(_expanded(folder, listed), registry, self._importing)
+        self.modules: dict[str, ModuleType] = {}
+        self.sources: dict[str, Source] = {}
+        self._functions: dict[str, Function] | None = None
+
+    def functions(self) -> dict[str, Function]:
+        with _lock:
+            if self._functions is None:
+                self._functions = self.code.functions()
+            with self._importing():  # From now on, `import tools` means this folder's.
+                return self._functions
+
+    def is_current(self, listed: Sequence[str]) -> bool:
+        return (
+            self.listed == list(listed)
+            and self.code.modules == _expanded(self.folder, listed)
+            and all(_source_of(self.modules[name]) == old for name, old in self.sources.items())
+        )
+
+    def forget(self) -> None:
+        _folders.pop(self.folder, None)
+        abandon(self.code.registry)
+        for name, module in self.modules.items():
+            if sys.modules.get(name) is module:
+                del sys.modules[name]
+
+    @contextmanager
+    def _importing(self) -> Iterator[None]:
+        with _lock:
+            displaced = self._displace_namesakes()
+            sys.modules.update(self.modules)
+            try:
+                with _first_on_path(self.folder):
+                    yield
+            except BaseException:
+                self._collect()
+                self.forget()
+                raise
+            else:
+                self._collect()
+            finally:
+                sys.modules.update(displaced)
+
+    def _displace_namesakes(self) -> dict[str, ModuleType]:
+        """Take out the modules that would hide this folder's. Returns those to put back."""
+        others = {
+            id(m) for each in _folders.values() if each is not self for m in each.modules.values()
+        }
+        names = _top_level_names(self.folder) | {name.partition(".")[0] for name in self.listed}
+        displaced = {}
+        for name, module in list(sys.modules.items()):
+            if id(module) in others:
+                del sys.modules[name]
+            elif name.partition(".")[0] in names and not self._owns(name, module):
+                displaced[name] = sys.modules.pop(name)
+        return displaced
+
+    def _collect(self) -> None:
+        names = {path.stem for path in self.folder.iterdir()}
+        for name, module in list(sys.modules.items()):
+            if name.partition(".")[0] in names and self._owns(name, module):
+                self.modules[name] = module
+                if name not in self.sources and (source := _source_of(module)):
+                    self.sources[name] = source
+
+    def _owns(self, name: str, module: ModuleType) -> bool:
+        home = self.folder.joinpath(*name.split("."))
+        return any(place in (home, home.with_suffix(".py")) for place in _places(module))
+
+
+def load_folder(folder: Path, listed: Sequence[str], *, for_script: bool = False) -> FolderCode:
+    """The folder's code, loaded again only if it has changed.
+
+    A script may import a project's modules itself, before or after this. The types that those
+    declare are in the loose registry, which then becomes the project's.
+    """
+    with _lock:
+        if (known := _folders.get(folder)) and not known.is_current(listed):
+            known.forget()
+        if folder not in _folders:
+            loose = loose_registry()
+            taken = any(each.code.registry is loose for each in _folders.values())
+            adopt = not taken and (for_script or _declares_in(loose, folder))
+            _folders[folder] = FolderCode(folder, listed, loose if adopt else Registry())
+        return _folders[folder]
+
+
+def nearest_registry() -> Registry:
+    folder = find_project()
+    return load_folder(folder, read_config(folder).modules, for_script=True).code.registry
+
+
+def _declares_in(registry: Registry, folder: Path) -> bool:
+    modules = [sys.modules.get(each.cls.__module__) for each in registry.types.values()]
+    return any(place.is_relative_to(folder) for each in modules for place in _places(each))
+
+
+def _places(module: ModuleType | None) -> list[Path]:
+    """A module's file, or a package's folders."""
+    attributes = getattr(module, "__dict__", {})
+    places = attributes.get("__path__") or filter(None, [attributes.get("__file__")])
+    return [Path(place).parent.resolve() / Path(place).name for place in places]
+
+
+def _top_level_names(folder: Path) -> set[str]:
+    """The names that an import would find in the folder, other than Python's and libraries'."""
+    files = {path.stem for path in folder.glob("*.py")}
+    packages = {path.parent.name for path in folder.glob("*/__init__.py")}
+    return {
+        name
+        for name in (files | packages) - _RESERVED - {"__main__"}
+        if not any(map(is_library_file, _places(sys.modules.get(name))))
+    }
+
+
+def _expanded(folder: Path, listed: Sequence[str]) -> list[str]:
+    """The listed modules, with every module of each package among them."""
+    names = []
+    for name in listed:
+        home = folder.joinpath(*name.split("."))
+        if name.partition(".")[0] in _RESERVED:
+            raise ProjectError(
+                f"The module {name} would hide one of Python's or ontofn's. Rename it, in the "
+                "folder and in ontofn.toml."
+            )
+        if home.with_suffix(".py").is_file() and not (home / "__init__.py").exists():
+            names.append(name)
+        elif home.is_dir():
+            names += [name, *_modules_under(home, folder)]
+        else:
+            present = [path.stem for path in folder.glob("*.py")]
+            message = no_such(f"The folder {folder}", "module", name, present)
+            raise ProjectError(f"{message} Correct `modules` in ontofn.toml.")
+    return list(dict.fromkeys(names))
+
+
+def _modules_under(package: Path, folder: Path) -> Iterator[str]:
+    for path in sorted(package.rglob("*.py")):
+        parts = path.relative_to(folder).with_suffix("").parts
+        if all(part.isidentifier() for part in parts) and parts[-1] != "__main__":
+            yield ".".join(parts).removesuffix(".__init__")
+
+
+def _source_of(module: ModuleType) -> Source | None:
+    file = vars(module).get("__file__")
+    if file is None:
+        return Source(module.__name__, "", "", is_package=True)
+    try:
+        text = importlib.util.decode_source(Path(file).read_bytes())
+    except (OSError, SyntaxError, UnicodeDecodeError):
+        return None
+    return Source(module.__name__, file, text, "__path__" in vars(module))
+
+
+@contextmanager
+def _first_on_path(folder: Path) -> Iterator[None]:
+    # Cached bytecode could outlive an edit made within the second, and differ from the sandbox's.
+    no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sys.path.insert(0, str(folder))
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = no_bytecode

@@ -1,0 +1,52 @@
+"""Tracebacks for the author of the code: their own lines, with the source, and none of ours."""
+
+import sysconfig
+from functools import cache
+from pathlib import Path
+from traceback import FrameSummary, StackSummary, TracebackException
+
+import functions
+import ontology
+from functions.loading.hints import hint_for
+
+CODE_FILENAME = "<code>"
+
+
+def describe_failure(error: BaseException) -> str:
+    trace = TracebackException.from_exception(error)
+    _keep_users_frames(trace)
+    text = "".join(trace.format()).rstrip().replace("\nontology.errors.", "\n")
+    in_agent_code = any(frame.filename == CODE_FILENAME for frame in trace.stack[-1:])
+    hint = hint_for(error, in_agent_code)
+    return f"{text}\nHint: {hint}" if hint else text
+
+
+def _keep_users_frames(trace: TracebackException) -> None:
+    trace.stack = StackSummary.from_list([frame for frame in trace.stack if _is_users(frame)])
+    for member in trace.exceptions or ():
+        _keep_users_frames(member)
+    for link in ("__cause__", "__context__"):
+        if (earlier := getattr(trace, link)) is not None:
+            _keep_users_frames(earlier)
+            if not earlier.stack:
+                setattr(trace, link, None)
+
+
+def _is_users(frame: FrameSummary) -> bool:
+    name = frame.filename
+    if name.startswith("<"):
+        return not name.startswith(("<frozen", "<sqlalchemy"))
+    path = Path(name)
+    return path.is_absolute() and not is_library_file(path)
+
+
+def is_library_file(path: Path) -> bool:
+    return bool({"site-packages", "dist-packages", "ontology_sdk"} & set(path.parts)) or any(
+        path.is_relative_to(root) for root in _library_roots()
+    )
+
+
+@cache
+def _library_roots() -> list[Path]:
+    roots = [sysconfig.get_path("stdlib"), *functions.__path__, *ontology.__path__]
+    return [Path(root) for root in roots]

@@ -1,0 +1,1 @@
+"""Offers a project to other programs."""

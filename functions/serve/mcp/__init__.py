@@ -1,0 +1,1 @@
+"""A project's functions and actions as MCP tools."""

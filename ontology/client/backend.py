@@ -1,0 +1,43 @@
+"""The seam between a client and its data: SQL in the host, or the pipe from a sandbox."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ontology.client.rows import objects_from
+from ontology.media import Media
+from ontology.query.select import Select
+from ontology.schema.model import Schema, TypeSchema
+from ontology.schema.object_type import ObjectType
+
+if TYPE_CHECKING:
+    from ontology.client.container import Edits
+
+Row = Sequence[Any]
+"""An object's values in the order of its type's properties, as the database driver gives them."""
+
+
+class Backend(ABC):
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.containers: list[Edits] | None = None
+        """While a function runs, every edits container it makes, so that none is lost unseen."""
+
+    @abstractmethod
+    def get(self, type_name: str, key: Any) -> Row | None: ...
+
+    @abstractmethod
+    def scan(self, select: Select) -> Generator[Sequence[Row], None, None]:
+        """The rows, a page at a time."""
+
+    @abstractmethod
+    def read_media(self, media: Media) -> bytes: ...
+
+    @abstractmethod
+    def upload(self, body: bytes, filename: str) -> Media: ...
+
+    def load(self, described: TypeSchema, key: Any) -> ObjectType | None:
+        row = self.get(described.name, key)
+        return None if row is None else objects_from([row], described, self)[0]

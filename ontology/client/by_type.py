@@ -1,0 +1,27 @@
+"""The `objects` of a client or of an edits container."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from ontology.schema.model import Schema, TypeSchema
+
+T = TypeVar("T")
+
+
+class ByType(Generic[T]):
+    """Has one attribute for each object type."""
+
+    def __init__(self, schema: Callable[[], Schema], build: Callable[[TypeSchema], T]) -> None:
+        self._schema = schema
+        self._build = build
+
+    def __getattr__(self, name: str) -> T:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self._build(self._schema().type_named(name))
+
+    def __dir__(self) -> list[str]:
+        return list(self._schema().types)
+
+    def __repr__(self) -> str:
+        return f"<object types: {', '.join(dir(self))}>"

@@ -1,0 +1,108 @@
+"""Every failure that ontofn reports, and the wording that several of them share."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Self
+
+
+class OntologyError(Exception):
+    """The root of ontofn's errors. `output` is what the code had printed by then."""
+
+    output = ""
+
+    @property
+    def message(self) -> str:
+        return super().__str__()
+
+    def after_printing(self, output: str) -> Self:
+        self.output = output
+        return self
+
+    def __str__(self) -> str:
+        if not self.output.strip():
+            return self.message
+        return f"{self.message}\n\nPrinted before the failure:\n{self.output.rstrip()}"
+
+
+class ProjectError(OntologyError):
+    """The settings, modules or declarations of a project cannot be used."""
+
+
+class UnknownName(OntologyError, AttributeError):
+    """No type, property, function or action has this name."""
+
+
+class InvalidValue(OntologyError, TypeError, ValueError):
+    """A value does not fit the property, parameter or result that it was given for."""
+
+
+class ReadOnly(OntologyError, AttributeError):
+    """Something was assigned that only an edit can change, or that nothing can."""
+
+
+class ObjectNotFound(OntologyError):
+    """No object has this key."""
+
+
+class InvalidEdits(OntologyError):
+    """Edits that cannot be applied."""
+
+
+class Conflict(OntologyError):
+    """The data changed between a plan and its commit."""
+
+
+class LimitExceeded(OntologyError):
+    """A key of `[limits]` was passed."""
+
+
+class Refused(OntologyError):
+    """The request is well formed, but not allowed."""
+
+
+class StorageError(OntologyError):
+    """The database cannot be reached, read or written."""
+
+
+class FunctionFailed(OntologyError):
+    """A function raised, exited or crashed."""
+
+
+class SandboxError(OntologyError):
+    """The sandbox cannot start, so no code is run."""
+
+
+@contextmanager
+def showing_output(output: str) -> Iterator[None]:
+    """Whatever goes wrong in here, the caller still sees what the code printed."""
+    try:
+        yield
+    except OntologyError as error:
+        error.after_printing(output)
+        raise
+
+
+def no_such(owner: str, noun: str, name: object, existing: Iterable[str]) -> str:
+    """Say that `owner` has no `noun` of this name, what it has, and what was probably meant."""
+    names = sorted(existing)
+    text = f"{owner} has no {noun} {brief(name)}. It has: {listing(names, 60) or 'none'}."
+    by_folded = {known.lower(): known for known in names}
+    nearest = difflib.get_close_matches(str(name).lower()[:200], by_folded, n=1)
+    return f"{text} Did you mean {by_folded[nearest[0]]!r}?" if nearest else text
+
+
+def listing(items: Sequence[str], most: int = 5, separator: str = ", ") -> str:
+    """Join the first few items, and count the rest."""
+    rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
+    return separator.join([*items[:most], *rest])
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+_shortener = reprlib.Repr()
+_shortener.maxstring = _shortener.maxother = 80
+brief = _shortener.repr

@@ -1,0 +1,149 @@
+"""Files on objects, and references to them."""
+
+from __future__ import annotations
+
+import base64
+from dataclasses import dataclass
+from io import BytesIO
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import TypeAdapter
+from pydantic_core import CoreSchema, core_schema
+
+from ontology.errors import UnknownName, brief, no_such
+from ontology.slot import current_backend
+
+if TYPE_CHECKING:
+    from ontology.client.backend import Backend
+
+_RID_PREFIX = "ri.mio.main.media-item."
+_NIL = "00000000-0000-0000-0000-000000000000"
+
+
+@dataclass(frozen=True)
+class File:
+    """What a media column holds. These fields are part of the storage format."""
+
+    sha256: str
+    filename: str
+    size_bytes: int
+    media_type: str
+
+    def __str__(self) -> str:
+        return f"{self.filename!r} ({self.size_bytes:,} bytes, sha256 {self.sha256[:8]})"
+
+
+@dataclass(frozen=True)
+class PropertySource:
+    type: str
+    key: Any
+    property: str
+
+
+@dataclass(frozen=True)
+class UploadSource:
+    upload: str
+
+
+Source = PropertySource | UploadSource
+_identity: TypeAdapter[tuple[Source, File]] = TypeAdapter(tuple[Source, File])
+
+
+@dataclass(frozen=True)
+class MediaMetadata:
+    path: str
+    size_bytes: int
+    media_type: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class MediaSetViewItem:
+    media_set_rid: str = f"ri.mio.main.media-set.{_NIL}"
+    media_set_view_rid: str = f"ri.mio.main.view.{_NIL}"
+    media_item_rid: str
+    token: str | None = None
+
+
+@dataclass(frozen=True)
+class Reference:
+    media_set_view_item: MediaSetViewItem
+    type: str = "mediaSetViewItem"
+
+
+@dataclass(frozen=True)
+class MediaReference:
+    """Foundry's shape for naming a file. Assigning one copies the file without moving bytes."""
+
+    mime_type: str
+    reference: Reference
+
+
+class Media:
+    """A file on an object, or an upload that an edit can put on one.
+
+    It names where the file came from. The right to read it comes from there, not from its hash.
+    """
+
+    __slots__ = ("_backend", "file", "source")
+
+    def __init__(self, source: Source, file: File, backend: Backend | None = None) -> None:
+        self.source = source
+        self.file = file
+        self._backend = backend
+
+    def get_media_content(self) -> BytesIO:
+        return BytesIO((self._backend or current_backend.get()).read_media(self))
+
+    def get_media_metadata(self) -> MediaMetadata:
+        return MediaMetadata(self.file.filename, self.file.size_bytes, self.file.media_type)
+
+    def get_media_reference(self) -> MediaReference:
+        item = MediaSetViewItem(media_item_rid=self.rid)
+        return MediaReference(self.file.media_type, Reference(item))
+
+    @property
+    def rid(self) -> str:
+        """The source and the file as one word, which is how media travels in JSON."""
+        identity = _identity.dump_json((self.source, self.file))
+        return _RID_PREFIX + base64.urlsafe_b64encode(identity).decode().rstrip("=")
+
+    @classmethod
+    def parse(cls, value: object, backend: Backend | None = None) -> Self:
+        """Take a `Media`, a `MediaReference` or a rid. The store checks what it claims."""
+        if isinstance(value, Media):
+            return cls(value.source, value.file, value._backend or backend)
+        if isinstance(value, MediaReference):
+            value = value.reference.media_set_view_item.media_item_rid
+        if not (isinstance(value, str) and value.startswith(_RID_PREFIX)):
+            raise ValueError(
+                f"{brief(value)} is not a stored file. Upload bytes with "
+                "client.ontology.media.upload_media(body=..., filename=...) and use what it returns"
+            )
+        identity = base64.urlsafe_b64decode(value.removeprefix(_RID_PREFIX) + "==")
+        return cls(*_identity.validate_json(identity), backend)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _source: object, _handler: object) -> CoreSchema:
+        return core_schema.with_info_plain_validator_function(
+            lambda value, info: cls.parse(value, (info.context or {}).get("backend")),
+            json_schema_input_schema=core_schema.str_schema(),
+            serialization=core_schema.plain_serializer_function_ser_schema(lambda media: media.rid),
+        )
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            methods = [method for method in dir(type(self)) if method.startswith("get_")]
+            raise UnknownName(no_such(type(self).__name__, "attribute", name, methods))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Media) and self.file == other.file
+
+    def __hash__(self) -> int:
+        return hash(self.file)
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.file}>"

@@ -1,0 +1,101 @@
+"""Conditions on the objects of one type.
+
+A condition is true or false, never unknown: a comparison with a null is false, so its negation
+is true.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NoReturn, TypeVar
+
+from pydantic import Field
+
+from ontology.errors import InvalidValue, brief
+
+Operator = Literal["eq", "lt", "le", "gt", "ge"]
+HOW_TO_COMBINE = (
+    "Combine filters with &, | and ~ rather than and, or and not, and put each comparison in "
+    "brackets: (T.object_type.a > 1) & (T.object_type.b == 'x')."
+)
+
+
+class Condition:
+    """What all predicates can do."""
+
+    def __and__(self, other: Predicate) -> Predicate:
+        return _joined(And, self, other)
+
+    def __or__(self, other: Predicate) -> Predicate:
+        return _joined(Or, self, other)
+
+    def __invert__(self) -> Predicate:
+        return self.part if isinstance(self, Not) else Not(as_predicate(self))
+
+    def __bool__(self) -> NoReturn:
+        raise InvalidValue(f"A filter is neither true nor false. {HOW_TO_COMBINE}")
+
+
+@dataclass(frozen=True)
+class Compare(Condition):
+    type: str
+    property: str
+    operator: Operator
+    value: Any
+    node: Literal["compare"] = "compare"
+
+
+@dataclass(frozen=True)
+class IsNull(Condition):
+    type: str
+    property: str
+    node: Literal["is_null"] = "is_null"
+
+
+@dataclass(frozen=True)
+class In(Condition):
+    type: str
+    property: str
+    values: tuple[Any, ...]
+    node: Literal["in"] = "in"
+
+
+@dataclass(frozen=True)
+class And(Condition):
+    parts: tuple[Predicate, ...]
+    node: Literal["and"] = "and"
+
+
+@dataclass(frozen=True)
+class Or(Condition):
+    parts: tuple[Predicate, ...]
+    node: Literal["or"] = "or"
+
+
+@dataclass(frozen=True)
+class Not(Condition):
+    part: Predicate
+    node: Literal["not"] = "not"
+
+
+Predicate = Annotated[Compare | IsNull | In | And | Or | Not, Field(discriminator="node")]
+EVERYTHING = And(())
+Junction = TypeVar("Junction", And, Or)
+
+
+def as_predicate(value: Any) -> Predicate:
+    if not isinstance(value, Condition):
+        raise InvalidValue(
+            f"{brief(value)} is not a filter. Build one from a type's properties, as in "
+            "T.object_type.name == 'x'; test for a missing value with .is_null()."
+        )
+    return value  # type: ignore[return-value]
+
+
+def _joined(junction: type[Junction], left: object, right: object) -> Junction:
+    """Flatten as we go, so that folding a long list of filters builds no deep tree."""
+    first, second = (
+        side.parts if isinstance(side, junction) else (as_predicate(side),)
+        for side in (left, right)
+    )
+    return junction(first + second)

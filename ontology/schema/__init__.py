@@ -1,0 +1,1 @@
+"""Object types: declared in SQLAlchemy's notation, then read into a plain model."""

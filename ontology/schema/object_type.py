@@ -1,0 +1,118 @@
+"""The base class of users' object types."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
+
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import CoreSchema, core_schema
+from sqlalchemy import MetaData
+
+from ontology.errors import ObjectNotFound, ReadOnly, Refused, UnknownName, no_such
+from ontology.query.references import TypeReference
+from ontology.schema.grants import Grant
+from ontology.schema.model import TypeSchema
+from ontology.schema.registry import declaring_registry, loose_registry
+from ontology.slot import current_backend, current_registry
+
+if TYPE_CHECKING:
+    from ontology.client.backend import Backend
+
+
+class _ProjectMetadata:
+    """`ObjectType.metadata`: the tables of the project that is loading, or open."""
+
+    def __get__(self, _instance: object, owner: type) -> MetaData:
+        if "__table__" in vars(owner):
+            return vars(owner)["__table__"].metadata  # type: ignore[no-any-return]
+        if owner is not ObjectType:
+            return declaring_registry().metadata
+        return (current_registry.peek() or loose_registry()).metadata
+
+
+class ObjectType:
+    """Subclass this with SQLAlchemy's `Mapped[...]` annotations to declare a type of object.
+
+    The class is a declaration, not for an ORM `Session`. Its instances come from a client, and
+    are read-only.
+    """
+
+    __slots__ = ("__dict__", "__weakref__", "_backend")
+    __access__: ClassVar[Sequence[Grant]] = ()
+    metadata = _ProjectMetadata()
+
+    if TYPE_CHECKING:
+        __tablename__: ClassVar[str]
+        object_type: ClassVar[TypeReference]
+        _type: ClassVar[TypeSchema]
+        _backend: Backend
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if not vars(cls).get("__abstract__"):
+            cls._type = declaring_registry().declare(cls)
+            cls.object_type = TypeReference(cls._type)
+
+    def __new__(cls, *_args: object, **_values: object) -> Self:
+        raise Refused(
+            f"Objects are made by edits: edits.objects.{cls.__name__}.create(key, name=value), "
+            "where edits = client.ontology.edits()."
+        )
+
+    @classmethod
+    def api_name(cls) -> str:
+        return cls.__name__
+
+    def get_primary_key(self) -> Any:
+        return self.__dict__[self._type.key.name]
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise ReadOnly(
+            f"A loaded {self._type.name} is read-only. Change it through an edits container: "
+            f"edits.objects.{self._type.name}.edit(obj).{name} = value."
+        )
+
+    __delattr__ = __setattr__
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if hasattr(type(self), name):  # The user's own @property failed: show why.
+                return object.__getattribute__(self, name)
+            raise UnknownName(no_such(self._type.name, "property", name, self._type.properties))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and other.get_primary_key() == self.get_primary_key()
+
+    def __hash__(self) -> int:
+        return hash((self._type.name, self.get_primary_key()))
+
+    def __copy__(self, _memo: object = None) -> Self:
+        return self
+
+    __deepcopy__ = __copy__
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{name}={value!r}" for name, value in self.__dict__.items())
+        return f"{self._type.name}({values})"
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: object, handler: GetCoreSchemaHandler) -> CoreSchema:
+        """As a parameter or a result, an object travels as its key."""
+        key_schema = handler.generate_schema(cls._type.key.kind.stored)
+
+        def load(given: Any, parse_key: Any, info: core_schema.ValidationInfo) -> ObjectType:
+            if isinstance(given, cls):
+                return given
+            key = cls._type.key_of(given if isinstance(given, ObjectType) else parse_key(given))
+            backend = (info.context or {}).get("backend") or current_backend.get()
+            if (found := backend.load(cls._type, key)) is None:
+                raise ObjectNotFound(f"{cls._type.label(key)} does not exist. Check the key.")
+            return found
+
+        return core_schema.with_info_wrap_validator_function(
+            load,
+            key_schema,
+            serialization=core_schema.plain_serializer_function_ser_schema(cls._type.key_of),
+        )

@@ -1,0 +1,94 @@
+"""Declarations that SQLAlchemy allows and ontofn would not honour. Each is refused by name."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Column
+from sqlalchemy.orm import Mapper
+
+from ontology.errors import ProjectError
+from ontology.schema.grants import Grant
+from ontology.schema.model import TypeSchema
+from ontology.schema.names import camel_case
+
+RESERVED_NAMES = frozenset({"object_type", "metadata", "get_primary_key"})
+_WRITE_EVENTS = [
+    f"{when}_{what}" for when in ("before", "after") for what in ("insert", "update", "delete")
+]
+
+
+def check_class(cls: type, declared: list[type]) -> None:
+    """What has to be said before SQLAlchemy says it less clearly."""
+    for base in cls.__mro__[1:]:
+        if base in declared:
+            raise ProjectError(
+                f"{cls.__name__} inherits from the object type {base.__name__}, and mapped "
+                "inheritance is not supported. Put shared columns in a mixin class."
+            )
+    for name in RESERVED_NAMES & {*vars(cls), *cls.__annotations__}:
+        raise ProjectError(_reserved(cls.__name__, name))
+
+
+def check_mapping(described: TypeSchema, mapper: Mapper[Any]) -> None:
+    problems = [*_table_problems(described), *_mapper_problems(described.name, mapper)]
+    problems += _grant_problems(described)
+    if problems:
+        raise ProjectError("\n".join(problems))
+
+
+def _reserved(owner: str, name: str) -> str:
+    return (
+        f"{owner}.{name}: a property cannot be called {name!r}. Rename it and keep the column: "
+        f'{name.strip("_")}_: Mapped[...] = mapped_column("{name}").'
+    )
+
+
+def _table_problems(described: TypeSchema) -> Iterator[str]:
+    owner, table = described.name, described.table
+    if len(table.primary_key) > 1:
+        yield (
+            f"{owner} has a composite primary key. Give it one key column, and put a "
+            "UniqueConstraint on the others."
+        )
+    if table.name.startswith("ontofn_"):
+        yield f"{owner}: table names that start with ontofn_ are ours. Set another __tablename__."
+    for name in described.columns:
+        if name in RESERVED_NAMES or name.startswith("_"):
+            yield _reserved(owner, name)
+    for api_name, uses in Counter(map(camel_case, described.columns)).items():
+        if uses > 1:
+            yield f"{owner} has {uses} properties whose API name is {api_name!r}. Rename one."
+
+
+def _mapper_problems(owner: str, mapper: Mapper[Any]) -> Iterator[str]:
+    in_function = "Do that work in a function."
+    for name in mapper.validators:
+        yield f"{owner}.{name} uses @validates, which would never run. {in_function}"
+    for event in _WRITE_EVENTS:
+        if getattr(mapper.dispatch, event):
+            yield f"{owner} listens for {event}, which would never fire. {in_function}"
+    if mapper.version_id_col is not None:
+        yield f"{owner} sets version_id_col, which would never advance. Remove it."
+    if mapper.polymorphic_on is not None:
+        yield f"{owner} sets polymorphic_on, and mapped inheritance is not supported. Remove it."
+    derived = [
+        *(each.key for each in (*mapper.synonyms, *mapper.composites)),
+        *(
+            name
+            for name, column in mapper.columns.items()
+            if not isinstance(column, Column) or column.computed is not None
+        ),
+    ]
+    for name in derived:
+        yield f"{owner}.{name} is derived from other columns. Make it a Python @property."
+
+
+def _grant_problems(described: TypeSchema) -> Iterator[str]:
+    grants = described.cls.__access__
+    if not isinstance(grants, list | tuple) or not all(isinstance(g, Grant) for g in grants):
+        yield f"{described.name}.__access__ must be a list of Grant(...)."
+        return
+    for grant in grants:
+        for name in (*grant.hide, *(grant.edit_only or ())):
+            described.property_named(name)

@@ -1,0 +1,116 @@
+"""Collects the object types of one project as they are declared, and seals them into a schema."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Table, orm
+from sqlalchemy.exc import SQLAlchemyError
+
+from ontology.errors import ProjectError, UnknownName, no_such
+from ontology.query.references import PropertyReference
+from ontology.schema.columns import BY_ANNOTATION
+from ontology.schema.kinds import SUPPORTED
+from ontology.schema.model import Schema, TypeSchema
+from ontology.schema.names import snake_case
+from ontology.schema.refusals import check_class, check_mapping
+from ontology.schema.relations import connect
+from ontology.slot import current_registry
+
+if TYPE_CHECKING:
+    from ontology.schema.object_type import ObjectType
+
+
+class Registry:
+    def __init__(self) -> None:
+        self._orm = orm.registry(type_annotation_map=BY_ANNOTATION)
+        self._mappers: dict[TypeSchema, orm.Mapper[Any]] = {}
+        self._schema: Schema | None = None
+        self.metadata = self._orm.metadata
+        self.types: dict[str, TypeSchema] = {}
+        self.load_more: Callable[[], bool] = lambda: False
+        """Imports one more of the project's modules, so that their order does not matter."""
+
+    @property
+    def sealed(self) -> bool:
+        return self._schema is not None
+
+    def declare(self, cls: type[ObjectType]) -> TypeSchema:
+        name = cls.__name__
+        if name in self.types:
+            first = self.types[name].cls.__module__
+            raise ProjectError(f"{name} is already declared in the module {first}. Rename one.")
+        check_class(cls, [described.cls for described in self.types.values()])
+        if not any({"__tablename__", "__table__"} & vars(base).keys() for base in cls.__mro__):
+            cls.__tablename__ = snake_case(name)
+        with _explained(name):
+            mapper = self._orm.map_declaratively(cls)
+        assert isinstance(mapper.local_table, Table)
+        columns = {key: c for key, c in mapper.columns.items() if hasattr(c, "table")}
+        described = self.types[name] = TypeSchema(name, cls, mapper.local_table, columns)
+        self._mappers[described] = mapper
+        return described
+
+    def find(self, name: str) -> TypeSchema:
+        while name not in self.types:
+            if not self.load_more():
+                raise UnknownName(no_such("The ontology", "object type", name, self.types))
+        return self.types[name]
+
+    def all(self) -> list[TypeSchema]:
+        while self.load_more():
+            pass
+        return list(self.types.values())
+
+    def seal(self) -> Schema:
+        """Finish the declarations, and take the classes away from the ORM."""
+        if self._schema is None:
+            with _explained("The object types"):
+                self._orm.configure()
+                for described, mapper in self._mappers.items():
+                    check_mapping(described, mapper)
+                connect(self._mappers)
+            self._orm.dispose()
+            for described in self.types.values():
+                for name, each in described.properties.items():
+                    setattr(described.cls, name, PropertyReference(each))
+            self._schema = Schema(self.types, self.metadata)
+        return self._schema
+
+
+_loose = Registry()
+
+
+def loose_registry() -> Registry:
+    """Holds the types of modules that a script imports itself, until their project takes it."""
+    global _loose
+    if _loose.sealed:
+        _loose = Registry()
+    return _loose
+
+
+def abandon(registry: Registry) -> None:
+    """Forget the declarations of a project that failed to load."""
+    global _loose
+    if registry is _loose:
+        _loose = Registry()
+
+
+def declaring_registry() -> Registry:
+    registry = current_registry.peek()
+    return loose_registry() if registry is None or registry.sealed else registry
+
+
+@contextmanager
+def _explained(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except SQLAlchemyError as error:
+        reason = str(error.args[0])
+        if "could not assemble any primary key" in reason:
+            reason = "it has no key. Give one property mapped_column(primary_key=True)."
+        elif "Could not locate SQLAlchemy Core type" in reason:
+            reason = f"{reason.split('; ')[0]}. A property can be {SUPPORTED}."
+        raise ProjectError(f"{subject} cannot be loaded: {reason}") from None

@@ -1,0 +1,1 @@
+"""The backend on SQL: snapshots, plans, and the one path by which changes are committed."""

@@ -1,0 +1,154 @@
+"""Turns edits into the exact changes that they mean on one snapshot."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ontology.edits import Draft, EditRecord, Ledger, enter
+from ontology.errors import InvalidEdits, InvalidValue, UnknownName, counted, listing
+from ontology.media import Media
+from ontology.schema.model import Reference, TypeSchema
+from ontology.store.defaults import Defaults
+from ontology.store.integrity import broken_references, by_type
+from ontology.store.plan import Change, Plan, Values
+from ontology.store.reader import Reader
+from ontology.store.uploads import Upload
+
+
+def make_plan(action: str, records: Iterable[EditRecord], snapshot: Reader) -> Plan:
+    """Raises `InvalidEdits` with all the problems at once, so that one retry can mend them."""
+    return _Planner(snapshot).plan(action, records)
+
+
+def refusal(problems: list[str]) -> InvalidEdits:
+    if len(problems) == 1:
+        return InvalidEdits(f"{problems[0]} Nothing was changed.")
+    heading = f"The edits have {counted(len(problems), 'problem')}, so nothing was changed:"
+    return InvalidEdits(heading + "\n- " + listing(problems, 10, "\n- "))
+
+
+class _Planner:
+    def __init__(self, snapshot: Reader) -> None:
+        self._snapshot = snapshot
+        self._defaults = Defaults(snapshot)
+        self._ledger = Ledger()
+        self._stored: dict[TypeSchema, dict[Any, Values]] = defaultdict(dict)
+        self._uploads: dict[str, Upload] = {}
+        self._assigned: set[object] = set()
+        self._problems: list[str] = []
+
+    def plan(self, action: str, records: Iterable[EditRecord]) -> Plan:
+        for record in records:
+            try:
+                enter(record, self._ledger, self._snapshot.schema)
+            except (InvalidEdits, InvalidValue, UnknownName) as error:
+                self._problems.append(error.message)
+        self._load_before_images()
+        self._cascade()
+        changes = list(self._changes())
+        self._problems += broken_references(by_type(changes, self._snapshot), self._snapshot)
+        if self._problems:
+            raise refusal(self._problems)
+        return Plan(action, changes, list(self._warnings()), uploads=list(self._uploads.values()))
+
+    def _load_before_images(self) -> None:
+        keys: dict[TypeSchema, list[Any]] = defaultdict(list)
+        for described, key in self._ledger.drafts:
+            keys[described].append(key)
+        for described, wanted in keys.items():
+            for row in self._snapshot.having(described.key, wanted):
+                self._stored[described][row[described.key.name]] = row
+
+    def _cascade(self) -> None:
+        deleted = [draft for draft in self._ledger.drafts.values() if draft.kind == "delete"]
+        while deleted:
+            keys: dict[Reference, list[Any]] = defaultdict(list)
+            for draft in deleted:
+                for reference in draft.type.referrers:
+                    keys[reference].append(draft.key)
+            deleted = [draft for each in keys.items() for draft in self._follow(*each)]
+
+    def _follow(self, reference: Reference, deleted_keys: list[Any]) -> Iterator[Draft]:
+        """Apply a foreign key's rule to the objects that hold it. Yields those it deletes."""
+        if reference.on_delete == "refuse":
+            return
+        holder, name = reference.holder, reference.property.name
+        for row in self._snapshot.having(reference.property, deleted_keys):
+            key = row[holder.key.name]
+            draft = self._ledger.drafts.get((holder, key))
+            if draft and (draft.kind != "edit" or name in draft.values):
+                continue  # The code has decided what becomes of this one.
+            self._stored[holder][key] = row
+            if reference.on_delete == "cascade":
+                yield self._ledger.open("delete", holder, key)
+            else:
+                self._ledger.open("edit", holder, key).values[name] = None
+
+    def _changes(self) -> Iterator[Change]:
+        for draft in self._ledger.drafts.values():
+            try:
+                if change := self._change(draft, self._stored[draft.type].get(draft.key)):
+                    yield change
+            except (InvalidEdits, InvalidValue, UnknownName) as error:
+                self._problems.append(error.message)
+
+    def _change(self, draft: Draft, stored: Values | None) -> Change | None:
+        if draft.kind == "create":
+            if stored is not None:
+                raise InvalidEdits(f"{draft} already exists. Use edit(), or another key.")
+            return Change("create", draft.type.name, draft.key, None, self._created(draft))
+        if stored is None:
+            raise InvalidEdits(
+                f"{draft} does not exist, so there is nothing to {draft.kind}. Check the key"
+                + (", or use create()." if draft.kind == "edit" else ".")
+            )
+        if draft.kind == "delete":
+            return Change("delete", draft.type.name, draft.key, stored, None)
+        after = self._edited(draft, stored)
+        before = {name: stored[name] for name in after}
+        return Change("edit", draft.type.name, draft.key, before, after) if after else None
+
+    def _created(self, draft: Draft) -> Values:
+        values = {draft.type.key.name: draft.key, **self._traced(draft.values)}
+        properties = draft.type.properties
+        for name, each in properties.items():
+            if name not in values and each.has_default:
+                values[name] = self._defaults.on_create(each, values)
+        if missing := [
+            n for n, each in properties.items() if not each.nullable and n not in values
+        ]:
+            self._problems.append(
+                f"{draft} lacks the required {', '.join(missing)}. Give create() a value."
+            )
+        return {name: values.get(name) for name in properties}
+
+    def _edited(self, draft: Draft, stored: Values) -> Values:
+        assigned = self._traced(draft.values)
+        changed = {name: value for name, value in assigned.items() if value != stored[name]}
+        if changed:
+            for name, each in draft.type.properties.items():
+                if each.column.onupdate is not None and name not in changed:
+                    changed[name] = self._defaults.on_update(each, stored | changed)
+        return changed
+
+    def _traced(self, values: Values) -> Values:
+        return {
+            name: self._trace(value) if isinstance(value, Media) else value
+            for name, value in values.items()
+        }
+
+    def _trace(self, media: Media) -> Media:
+        if upload := self._snapshot.trace(media):
+            self._uploads[upload.file.sha256] = upload
+            self._assigned.add(upload.source)
+        return Media(media.source, media.file, self._snapshot)
+
+    def _warnings(self) -> Iterator[str]:
+        uploads = self._snapshot.uploads.own.values()
+        if unused := [
+            repr(each.file.filename) for each in uploads if each.source not in self._assigned
+        ]:
+            yield (
+                f"The upload {listing(unused)} was never assigned to a property, so it is not "
+                "stored. Assign what upload_media returns to a media property of an editable."
+            )

@@ -1,0 +1,116 @@
+"""Files that have been uploaded, and not yet stored by an action."""
+
+import hashlib
+import mimetypes
+import secrets
+import tempfile
+import threading
+import weakref
+from dataclasses import dataclass
+from functools import cache
+
+from ontology.errors import InvalidValue, LimitExceeded, brief
+from ontology.media import File, UploadSource
+
+MB = 2**20
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+_MEDIA_TYPES = {
+    ".docx": f"{_OFFICE}.wordprocessingml.document",
+    ".dotx": f"{_OFFICE}.wordprocessingml.template",
+    ".pptx": f"{_OFFICE}.presentationml.presentation",
+    ".potx": f"{_OFFICE}.presentationml.template",
+    ".xlsx": f"{_OFFICE}.spreadsheetml.sheet",
+    ".xltx": f"{_OFFICE}.spreadsheetml.template",
+    ".docm": "application/vnd.ms-word.document.macroEnabled.12",
+    ".pptm": "application/vnd.ms-powerpoint.presentation.macroEnabled.12",
+    ".xlsm": "application/vnd.ms-excel.sheet.macroEnabled.12",
+    ".md": "text/markdown",
+    ".webp": "image/webp",
+}
+
+
+@dataclass(frozen=True)
+class UploadLimits:
+    media_mb: float
+    uploads_mb: float = float("inf")
+
+    def check_file(self, filename: str, size: int) -> None:
+        if size > self.media_mb * MB:
+            raise LimitExceeded(
+                f"{brief(filename)} has {size / MB:,.1f} MB, over the limit for one file "
+                f"([limits] media_mb = {self.media_mb:g}). Shrink it, or raise the limit."
+            )
+
+    def check_total(self, size: int) -> None:
+        if size > self.uploads_mb * MB:
+            raise LimitExceeded(
+                f"This run's uploads pass the limit ([limits] uploads_mb = {self.uploads_mb:g}). "
+                "Split the work over several calls."
+            )
+
+
+class _Spool:
+    """Many files in one temporary file, which lasts for as long as any of them is wanted."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(8 * MB)  # noqa: SIM115
+        self._lock = threading.Lock()
+        self.size = 0
+        weakref.finalize(self, self._file.close)
+
+    def append(self, content: bytes) -> int:
+        with self._lock:
+            offset = self._file.seek(self.size)
+            self.size += self._file.write(content)
+            return offset
+
+    def read(self, offset: int, size: int) -> bytes:
+        with self._lock:
+            self._file.seek(offset)
+            return self._file.read(size)
+
+
+@dataclass(frozen=True)
+class Upload:
+    source: UploadSource
+    file: File
+    _spool: _Spool
+    _offset: int
+
+    def read(self) -> bytes:
+        return self._spool.read(self._offset, self.file.size_bytes)
+
+
+class Uploads:
+    """The uploads of one run. It can also use those of its caller, the `parent`."""
+
+    def __init__(self, limits: UploadLimits, parent: "Uploads | None" = None) -> None:
+        self.own: dict[UploadSource, Upload] = {}
+        self._limits = limits
+        self._parent = parent
+        self._spool = _Spool()
+
+    def add(self, content: bytes, filename: str) -> Upload:
+        if not 0 < len(filename.strip()) <= 1024 or any(letter < " " for letter in filename):
+            raise InvalidValue(f"{brief(filename)} is not a filename. Give one like 'report.docx'.")
+        self._limits.check_file(filename, len(content))
+        self._limits.check_total(self._spool.size + len(content))
+        digest = hashlib.sha256(content).hexdigest()
+        file = File(digest, filename, len(content), _media_type(filename))
+        source = UploadSource(secrets.token_hex(16))
+        self.own[source] = Upload(source, file, self._spool, self._spool.append(content))
+        return self.own[source]
+
+    def find(self, source: UploadSource) -> Upload | None:
+        return self.own.get(source) or (self._parent.find(source) if self._parent else None)
+
+
+def _media_type(filename: str) -> str:
+    suffix = "." + filename.rpartition(".")[2].lower()
+    return _known_types().get(suffix, "application/octet-stream")
+
+
+@cache
+def _known_types() -> dict[str, str]:
+    """Python's table rather than the machine's, so that every machine gives the same answer."""
+    return mimetypes.MimeTypes().types_map[True] | _MEDIA_TYPES

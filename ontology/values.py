@@ -1,0 +1,44 @@
+"""Values on their way between Python and JSON."""
+
+from typing import Any
+
+import pydantic_core
+from pydantic import ValidationError
+
+from ontology.errors import brief
+from ontology.media import Media
+
+
+def native(value: Any) -> Any:
+    """A numpy scalar or array as Python's own kind of value; anything else as it is."""
+    if type(value).__module__ != "numpy" or not hasattr(value, "tolist"):
+        return value
+    if value.dtype.kind == "M":  # At nanosecond precision, numpy gives an integer.
+        value = value.astype("datetime64[us]")
+    return value.tolist()
+
+
+def to_wire(value: object) -> bytes:
+    """JSON that the properties of the values in it accept back."""
+    return pydantic_core.to_json(value, fallback=wire_fallback)
+
+
+def wire_fallback(value: Any) -> Any:
+    if isinstance(value, Media):
+        return value.rid
+    if (converted := native(value)) is value:
+        raise TypeError(f"{type(value).__name__} {brief(value)} has no JSON form")
+    return converted
+
+
+def to_record(value: object) -> str:
+    """JSON for the history, in which a file is described rather than referred to."""
+    return pydantic_core.to_json(value, fallback=lambda media: media.file).decode()
+
+
+def faults(error: ValidationError) -> list[tuple[str, str]]:
+    """Where each fault lies and what it is, without pydantic's framing."""
+    return [
+        (".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, "))
+        for fault in error.errors(include_url=False)
+    ]
