@@ -44,7 +44,6 @@ class Kind:
 def _without_nul(text: str) -> str:
     if "\0" in text:
         raise ValueError("text cannot hold the NUL character")
-    text.encode()  # Raises on half a surrogate pair, which no database stores.
     return text
 
 
@@ -68,7 +67,8 @@ def _signed(bits: int) -> object:
 
 
 _Utc = Annotated[datetime, AfterValidator(_in_utc)]
-_Text = Annotated[str, AfterValidator(_without_nul)]
+# Any constraint makes pydantic refuse half a surrogate pair, which no database stores.
+_Text = Annotated[str, Field(min_length=0), AfterValidator(_without_nul)]
 _Finite = Annotated[float, Field(allow_inf_nan=False)]
 _Exact = Annotated[Decimal, Field(max_digits=1000), AfterValidator(_plain_notation)]
 
@@ -85,7 +85,12 @@ SUPPORTED = "str, int, float, Decimal, bool, date, datetime or Media"
 
 
 def _text(column: sa.String) -> Kind:
-    return TEXT.bounded(Field(max_length=column.length)) if column.length else TEXT
+    def fitting(text: str) -> str:
+        if column.length and len(text) > column.length:
+            raise ValueError(f"it can have at most {column.length} characters")
+        return text
+
+    return TEXT.bounded(AfterValidator(fitting)) if column.length else TEXT
 
 
 def _decimal(column: ExactDecimal) -> Kind:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from sqlalchemy import Column, MetaData, Table
+from sqlalchemy.types import NullType
 
 from ontology.errors import InvalidValue, ProjectError, UnknownName, brief, no_such
 from ontology.schema.columns import lossless
@@ -97,6 +98,12 @@ class TypeSchema:
         return "; ".join([f"- `{described.name}: {annotation}`", *filter(None, facts)])
 
     def _read(self, name: str, column: Column[Any]) -> Property:
+        if column.foreign_keys and isinstance(column.type, NullType):
+            target = next(iter(column.foreign_keys)).target_fullname
+            raise ProjectError(
+                f"{self.name}.{name} refers to {target}, which no object type declares. Write "
+                "ForeignKey('table.column'), where a table is its class's name in snake_case."
+            )
         column.type = lossless(column.type)
         if (kind := kind_of(column.type)) is None:
             raise ProjectError(

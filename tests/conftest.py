@@ -1,0 +1,67 @@
+import os
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from functions import Project
+from helpers import apply, copy_project, ontofn, write_project
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+for name in ("ONTOFN_PROJECT", "ONTOFN_DATABASE"):
+    os.environ.pop(name, None)
+
+EMPTY_SHOP = """
+for name in dir(objects):
+    for each in getattr(objects, name):
+        getattr(edits.objects, name).delete(each)
+"""
+STOCK_SHOP = """
+edits.objects.Customer.create("acme", name="Acme")
+edits.objects.Customer.create("bolt", name="Bolt")
+file = client.ontology.media.upload_media(b"terms", "terms.txt")
+edits.objects.Contract.create("c-1", region="EU", margin="9.5", customer_id="acme", file=file)
+edits.objects.Contract.create("c-2", region="US", margin="10.25", customer_id="acme")
+edits.objects.Contract.create("c-3", region="EU")
+"""
+
+
+@pytest.fixture
+def make_project(tmp_path):
+    """Writes a project, as `write_project` does, and opens it."""
+    with ExitStack() as opened:
+        yield lambda *modules, **named: opened.enter_context(
+            Project.open(write_project(tmp_path / "project", *modules, **named))
+        )
+
+
+@pytest.fixture(scope="module")
+def empty_shop(tmp_path_factory):
+    with Project.open(copy_project("shop", tmp_path_factory.mktemp("shop"))) as project:
+        yield project
+
+
+@pytest.fixture
+def shop(empty_shop):
+    """Two customers and three contracts. One sandbox serves a module's tests, to save time."""
+    apply(empty_shop, EMPTY_SHOP)
+    apply(empty_shop, STOCK_SHOP)
+    return empty_shop
+
+
+@pytest.fixture(scope="module")
+def demo_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    assert ontofn("init", folder, "--demo").returncode == 0
+    return folder
+
+
+@pytest.fixture
+def corpus():
+    folder = os.environ.get("ONTOFN_CORPUS")
+    if not folder:
+        pytest.skip("set ONTOFN_CORPUS to a folder of real Office files")
+    return Path(folder)

@@ -1,0 +1,136 @@
+import json
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import docx
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from functions import Project
+from helpers import ONTOFN, editing, ontofn, write_project
+
+
+@contextmanager
+def connected(command, args, mode="auto"):
+    """The SDK's own client on a real server process, behind plain calls."""
+    client = Client(StdioServerParameters(command=command, args=args), mode=mode)
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
+
+        def call(name, /, **arguments):
+            result = portal.call(client.call_tool, name, arguments)
+            return SimpleNamespace(failed=result.is_error, texts=[e.text for e in result.content])
+
+        tools = {tool.name: tool for tool in portal.call(client.list_tools).tools}
+        yield SimpleNamespace(call=call, tools=tools)
+
+
+@pytest.fixture(scope="module")
+def agent(demo_folder):
+    printed = ontofn("mcp", "--print-config", cwd=demo_folder).stdout
+    launch = json.loads(printed)["mcpServers"]["ontofn"]
+    assert Path(launch["command"]).is_absolute()
+    with connected(**launch) as session:
+        yield session
+
+
+def test_each_function_is_one_tool_and_says_whether_it_changes_data(agent):
+    hints = {
+        n: (t.annotations.read_only_hint, t.annotations.destructive_hint)
+        for n, t in agent.tools.items()
+    }
+    assert hints == {
+        **dict.fromkeys(["get_code_executor_docs", "execute_code"], (True, False)),
+        **dict.fromkeys(["amount_owed", "preview_action"], (True, False)),
+        **dict.fromkeys(["execute_code_with_edits", "mark_paid", "write_reminders"], (False, True)),
+    }
+    assert "dry run" in agent.tools["execute_code"].description
+    assert "really apply" in agent.tools["execute_code_with_edits"].description
+
+
+def test_a_schema_comes_from_the_signature_and_docstring(agent):
+    schema = agent.tools["mark_paid"].input_schema
+    assert schema["required"] == ["invoice"]
+    assert schema["properties"]["invoice"] == {"type": "string", "description": "The invoice's id."}
+
+
+def test_an_agent_reads_the_guide_and_edits_a_letter(agent, demo_folder):
+    [guide] = agent.call("get_code_executor_docs").texts
+    assert "ExampleObjectWithMedia" in guide
+    assert "is cut" not in guide
+    job = editing("""
+        letter = Document(objects.ExampleObjectWithMedia.get("letter").old_file.get_media_content())
+        letter.add_paragraph("P.S. We have moved.")
+        letter.save(buffer := BytesIO())
+        file = client.ontology.media.upload_media(body=buffer.getvalue(), filename="new.docx")
+        edits.objects.ExampleObjectWithMedia.edit("letter").edited_file = file
+        print("saved it")
+    """)
+    shown = agent.call("preview_action", action="execute_code_with_edits", parameters=job)
+    assert "Nothing was applied" in shown.texts[0]
+    changed, printed = agent.call("execute_code_with_edits", **job).texts
+    assert "Status: applied" in changed
+    assert "edited_file: None -> 'new.docx'" in changed
+    assert "saved it" in printed
+    with Project.open(demo_folder) as project:
+        file = project.client.ontology.objects.ExampleObjectWithMedia.get("letter").edited_file
+        assert docx.Document(file.get_media_content()).paragraphs[-1].text == "P.S. We have moved."
+
+
+def test_edits_in_a_dry_run_get_a_second_message_with_their_problems(agent):
+    job = editing("edits.objects.Invoice.delete('inv-1'); edits.objects.Invoice.delete('none')")
+    reply = agent.call("execute_code", **job)
+    assert reply.texts[0] == "Code executed successfully (no output)."
+    assert "2 edits were not applied" in reply.texts[1]
+    assert "Invoice 'none' does not exist" in reply.texts[1]
+
+
+def test_a_bare_last_expression_says_to_print_it(agent):
+    assert "print(1 + 1)" in agent.call("execute_code", code="1 + 1").texts[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "message"),
+    [
+        ("execute_code", {"code": "1 / 0"}, "Execution error:"),
+        ("execute_code", {"code": "", "return_variable": "x"}, "'x' was not defined"),
+        ("execute_code", {}, "code: it is missing"),
+        ("execute_code_with_edits", {"code": "print('so far')"}, "so far"),
+        ("mark_payed", {}, "Did you mean 'mark_paid'"),
+        ("preview_action", {"name": "mark_paid"}, "takes `action`"),
+    ],
+)
+def test_a_failure_is_marked_as_one(agent, name, arguments, message):
+    reply = agent.call(name, **arguments)
+    assert reply.failed
+    assert message in "".join(reply.texts)
+
+
+def test_a_reply_stays_under_20_kb(agent):
+    job = editing("""
+        for n in range(500):
+            edits.objects.Customer.create(str(n), name="é" * 300, region="North")
+            print(n, "😀" * 100)
+    """)
+    reply = agent.call("preview_action", action="execute_code_with_edits", parameters=job)
+    assert len("".join(reply.texts).encode()) <= 20_000
+    assert "500 objects created" in reply.texts[0]
+    assert "499 😀" in reply.texts[1]
+
+
+def test_a_project_that_cannot_open_gives_its_reason_until_it_is_mended(tmp_path):
+    write_project(tmp_path, tools="1 / 0")
+    with connected(ONTOFN, ["-C", str(tmp_path), "mcp"], mode="legacy") as agent:
+        assert "execute_code" in agent.tools
+        reply = agent.call("execute_code", code="print(1)")
+        assert (reply.failed, "ZeroDivisionError" in reply.texts[0]) == (True, True)
+        write_project(tmp_path, tools="print('noise on import')")
+        assert agent.call("execute_code", code="print(1)").texts == ["1\n"]
+
+
+def test_a_sandbox_that_cannot_start_gives_its_reason(tmp_path):
+    write_project(tmp_path, tools="import os; os.environ['PATH']")
+    with connected(ONTOFN, ["-C", str(tmp_path), "mcp"]) as agent:
+        reply = agent.call("get_code_executor_docs")
+        assert (reply.failed, "not in the sandbox" in reply.texts[0]) == (True, True)

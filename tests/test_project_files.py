@@ -1,0 +1,75 @@
+"""The docs, the recipe and the wheel agree with the code."""
+
+import os
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+
+from functions.cli import main
+from functions.loading.config import Config, Limits
+from helpers import ROOT, ontofn
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text() for page in PAGES)
+FENCE = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_snippets_of_a_page_run(page, tmp_path):
+    """In order, in a demo project. A fence that names a file is written to it instead.
+
+    `python` and `bash` fences are run. `sh` is for commands that install or never end.
+    """
+    assert ontofn("init", "--demo", tmp_path).returncode == 0
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for language, filename, text in FENCE.findall(page.read_text()):
+        if filename:
+            (tmp_path / filename).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / filename).write_text(text)
+        elif language in ("python", "bash"):
+            command = [sys.executable, "-c"] if language == "python" else ["bash", "-ec"]
+            result = subprocess.run(
+                [*command, text], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True
+            )
+            assert result.returncode == 0, f"{text}\n{result.stderr.decode()}"
+        elif language == "toml":
+            Config.model_validate({"modules": []} | tomllib.loads(text))
+
+
+def test_every_command_option_and_setting_is_documented():
+    names = [f"ontofn {name}" for name in main.commands]
+    names += [o for each in main.commands.values() for p in each.params for o in p.opts if "-" in o]
+    names += [*Config.model_fields, *Limits.model_fields]
+    assert [name for name in names if name not in MANUAL] == []
+
+
+def test_links_between_pages_lead_somewhere():
+    links = [(p, to) for p in PAGES for to in re.findall(r"\]\((?!http)([^)#]+)", p.read_text())]
+    assert links
+    assert [to for page, to in links if not (page.parent / to).exists()] == []
+
+
+def test_the_conda_recipe_agrees_with_pyproject():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    recipe = yaml.safe_load((ROOT / "meta.yml").read_text())
+    needs = {each.replace(" ", "").replace("_", "-") for each in recipe["requirements"]["run"]}
+    assert needs == {f"python{project['requires-python']}", *project["dependencies"]}
+    assert recipe["package"] == {"name": project["name"], "version": project["version"]}
+
+
+def test_the_wheel_holds_the_packages_and_their_data(tmp_path):
+    subprocess.run(
+        [ROOT / "scripts/uv", "build", "--quiet", "--wheel", "-o", tmp_path, ROOT], check=True
+    )
+    names = zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist()
+    packages = {name.partition("/")[0] for name in names if ".dist-info" not in name}
+    assert packages == {"functions", "ontology", "ontology_sdk", "ontofn_demo"}
+    assert {"functions/code_executor/guide.md.jinja", "ontofn_demo/project/ontofn.toml"} <= set(
+        names
+    )
