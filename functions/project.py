@@ -99,6 +99,8 @@ class Project:
         self._resources.close()
 
     def __enter__(self) -> Self:
+        # Again, since another project may have been opened in between.
+        self._resources.enter_context(self._as_current(shared=True))
         return self
 
     def __exit__(self, *_exception: object) -> None:

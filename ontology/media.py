@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 from dataclasses import dataclass
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, Self
@@ -12,11 +11,12 @@ from pydantic_core import CoreSchema, core_schema
 
 from ontology.errors import UnknownName, brief, no_such
 from ontology.slot import current_backend
+from ontology.values import identity_in, rid_of
 
 if TYPE_CHECKING:
     from ontology.client.backend import Backend
 
-_RID_PREFIX = "ri.mio.main.media-item."
+_RID_KIND = "mio.main.media-item"
 _NIL = "00000000-0000-0000-0000-000000000000"
 
 
@@ -104,22 +104,26 @@ class Media:
     @property
     def rid(self) -> str:
         """The source and the file as one word, which is how media travels in JSON."""
-        identity = _identity.dump_json((self.source, self.file))
-        return _RID_PREFIX + base64.urlsafe_b64encode(identity).decode().rstrip("=")
+        return rid_of(_RID_KIND, (self.source, self.file))
+
+    def _as_wire(self) -> str:
+        return self.rid
 
     @classmethod
     def parse(cls, value: object, backend: Backend | None = None) -> Self:
         """Take a `Media`, a `MediaReference` or a rid. The store checks what it claims."""
         if isinstance(value, Media):
             return cls(value.source, value.file, value._backend or backend)
-        if isinstance(value, MediaReference):
-            value = value.reference.media_set_view_item.media_item_rid
-        if not (isinstance(value, str) and value.startswith(_RID_PREFIX)):
+        match value:
+            case MediaReference(reference=Reference(item)):
+                value = item.media_item_rid
+            case {"reference": {"media_set_view_item": {"media_item_rid": rid}}}:
+                value = rid
+        if (identity := identity_in(value, _RID_KIND)) is None:
             raise ValueError(
                 f"{brief(value)} is not a stored file. Upload bytes with "
                 "client.ontology.media.upload_media(body=..., filename=...) and use what it returns"
             )
-        identity = base64.urlsafe_b64decode(value.removeprefix(_RID_PREFIX) + "==")
         return cls(*_identity.validate_json(identity), backend)
 
     @classmethod

@@ -1,12 +1,12 @@
 """Values on their way between Python and JSON."""
 
+import base64
 from typing import Any
 
 import pydantic_core
 from pydantic import ValidationError
 
 from ontology.errors import brief
-from ontology.media import Media
 
 
 def native(value: Any) -> Any:
@@ -24,11 +24,23 @@ def to_wire(value: object) -> bytes:
 
 
 def wire_fallback(value: Any) -> Any:
-    if isinstance(value, Media):
-        return value.rid
+    if hasattr(type(value), "_as_wire"):
+        return value._as_wire()
     if (converted := native(value)) is value:
         raise TypeError(f"{type(value).__name__} {brief(value)} has no JSON form")
     return converted
+
+
+def rid_of(kind: str, identity: object) -> str:
+    """A word in the shape of Foundry's resource ids, which holds all that it names."""
+    return f"ri.{kind}." + base64.urlsafe_b64encode(to_wire(identity)).decode().rstrip("=")
+
+
+def identity_in(rid: object, kind: str) -> bytes | None:
+    """The JSON inside a rid of this kind, or None if it is not one."""
+    if not (isinstance(rid, str) and rid.startswith(prefix := f"ri.{kind}.")):
+        return None
+    return base64.urlsafe_b64decode(rid.removeprefix(prefix) + "==")
 
 
 def to_record(value: object) -> str:

@@ -3,16 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
+from functions.actions.plain import plain
 from ontology.errors import counted
 from ontology.media import Media
-from ontology.schema.object_type import ObjectType
 from ontology.store.plan import Change, Plan, Receipt
 
 _LONGEST_VALUE = 200
@@ -59,18 +56,6 @@ def value_text(value: object) -> str:
     """A function's result: text as it is, anything else as JSON."""
     data = plain(value)
     return data if isinstance(data, str) else json.dumps(data, indent=2, ensure_ascii=False)
-
-
-def plain(value: object) -> Any:
-    return to_jsonable_python(
-        value, fallback=_spelled_out, bytes_mode="base64", inf_nan_mode="strings"
-    )
-
-
-def _spelled_out(value: Any) -> object:
-    if isinstance(value, Media):
-        return asdict(value.file)
-    return vars(value) if isinstance(value, ObjectType) else str(value)
 
 
 def _contrasted(old: object, new: object) -> tuple[str, str]:

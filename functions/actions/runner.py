@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_core import from_json
 
+from functions.actions.plain import plain
 from functions.actions.rules import Rules
 from functions.code_executor.rendering import with_text_input
-from functions.code_executor.tools import failure_text
+from functions.code_executor.tools import failure_text, own_tool_failed
 from functions.execution.invoke import invoke
 from functions.execution.sandbox import SandboxBackend
 from functions.execution.supervisor import Run, run_in_worker
@@ -20,6 +20,7 @@ from ontology.edits import EditRecord, OntologyEdit, as_records, edit_records
 from ontology.errors import (
     FunctionFailed,
     InvalidEdits,
+    LimitExceeded,
     OntologyError,
     brief,
     counted,
@@ -46,7 +47,8 @@ class Outcome:
     @property
     def other_output(self) -> str:
         """What was printed, unless the value already shows it."""
-        shown = isinstance(self.value, str) and self.output.strip() in self.value
+        text, printed = self.value if isinstance(self.value, str) else "", self.output.rstrip()
+        shown = text.rstrip() == printed or (self.failed and text.endswith(f"\n{printed}"))
         return "" if shown else self.output
 
 
@@ -62,15 +64,15 @@ class Runner:
     def call(self, name: str, arguments: Arguments) -> Outcome:
         function = self._catalog.function_named(name)
         with self._store.snapshot() as snapshot:
-            run = self._run(function, self._encoded(function, arguments, snapshot), snapshot)
-            if run.report.failure and not run.result and name == EXECUTE:
+            run = self._run(function, arguments, snapshot)
+            if run.report.failure and not run.result:
                 error = run.report.failure.as_error().after_printing(run.output)
+                if name != EXECUTE or not isinstance(error, FunctionFailed | LimitExceeded):
+                    raise error
                 return Outcome(str(failure_text(error)), run.output, [], failed=True)
             with showing_output(run.output):
-                if run.report.failure and not run.result:
-                    raise run.report.failure.as_error()
                 value = function.decode_result(run.result, snapshot)
-            if run.report.failure:
+            if run.report.failure or own_tool_failed(function, value):
                 return Outcome(value, run.output, [], failed=True)
             recorded = [*(as_records(value) if function.is_edit else []), *run.report.unreturned]
             notices = [*self._unapplied(function, recorded, snapshot), *run.report.warnings]
@@ -79,15 +81,19 @@ class Runner:
     def plan(self, name: str, arguments: Arguments) -> Plan:
         function = self._catalog.action_named(name)
         with self._store.snapshot() as snapshot:
-            encoded = self._encoded(function, arguments, snapshot)
-            run = self._run(function, encoded, snapshot)
+            run = self._run(function, arguments, snapshot)
             with showing_output(run.output):
                 if run.report.failure:
                     raise run.report.failure.as_error()
                 warnings = [*_left_behind(name, run.report.unreturned), *run.report.warnings]
                 plan = self._checked_plan(name, _records_in(run.result), snapshot)
         warnings += plan.warnings
-        return replace(plan, parameters=from_json(encoded), output=run.output, warnings=warnings)
+        return replace(
+            plan,
+            parameters=plain(arguments, objects_as_keys=True),
+            output=run.output,
+            warnings=warnings,
+        )
 
     def plan_built_in(
         self, name: str, build: Callable[[FoundryClient], list[OntologyEdit]]
@@ -96,17 +102,12 @@ class Runner:
         with self._store.snapshot() as snapshot:
             return make_plan(name, as_records(build(FoundryClient.on(snapshot))), snapshot)
 
-    def _encoded(self, function: Function, arguments: Arguments, snapshot: Reader) -> bytes:
-        if function.name in AGENT_TOOLS:
-            arguments = with_text_input(arguments)
-        return function.encode_arguments(arguments, snapshot)
-
-    def _run(self, function: Function, arguments: bytes, snapshot: Reader) -> Run:
+    def _run(self, function: Function, arguments: Arguments, snapshot: Reader) -> Run:
+        is_tool = function.name in AGENT_TOOLS
+        encoded = function.encode_arguments(with_text_input(arguments) if is_tool else arguments)
         if self._rules.is_trusted(function.name):
-            return Run(*invoke(function, arguments, snapshot), output="")
-        return run_in_worker(
-            self._sandbox, function.name, arguments, snapshot, self._catalog.limits
-        )
+            return Run(*invoke(function, encoded, snapshot), output="")
+        return run_in_worker(self._sandbox, function.name, encoded, snapshot, self._catalog.limits)
 
     def _checked_plan(self, action: str, records: list[EditRecord], snapshot: Reader) -> Plan:
         self._rules.check_size(action, len(records))

@@ -6,6 +6,7 @@ import sys
 import click
 
 from functions.actions import reporting
+from functions.actions.plain import plain
 from functions.actions.runner import Outcome
 from functions.cli.framework import Options
 from ontology.store.plan import Plan, Receipt
@@ -23,7 +24,7 @@ def print_outcome(outcome: Outcome, options: Options) -> None:
         _print_text(outcome.value, err=True)
         raise click.exceptions.Exit(1)
     if options.json:
-        print_json(reporting.plain(outcome.value))
+        print_json(plain(outcome.value))
     else:
         _print_text(reporting.value_text(outcome.value))
     _print_text("\n".join(outcome.notices), err=True)

@@ -17,7 +17,7 @@ def with_text_input(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
     """Clients often parse an `input_data` that looks like JSON. Give the code its text."""
     given = arguments.get("input_data")
     if isinstance(given, dict | list | int | float):
-        return {**arguments, "input_data": json.dumps(given, default=str)}
+        return {**arguments, "input_data": json.dumps(given, default=str, ensure_ascii=False)}
     return arguments
 
 

@@ -9,7 +9,8 @@ from functions.code_executor.running import run_code
 from functions.execution.invoke import FailureText
 from functions.execution.output import Output, copying_prints
 from functions.execution.worker import Advice
-from functions.loading.catalog import current_catalog
+from functions.loading.catalog import EXECUTE, current_catalog
+from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
 from ontology.client.container import Edits
 from ontology.errors import FunctionFailed, InvalidEdits, OntologyError
@@ -83,6 +84,12 @@ def execute_code_with_edits(code: str, input_data: str | None = None) -> list[On
         f"The code {found} `edits`, so nothing was changed. Write `edits = "
         "client.ontology.edits()` once, at the top level, and record every change in it."
     )
+
+
+def own_tool_failed(called: Function, value: object) -> bool:
+    """A project's own `execute_code` has only its text in which to say so."""
+    is_own = called.name == EXECUTE and called.body is not execute_code
+    return is_own and str(value).startswith(("Execution error:", "Error: variable '"))
 
 
 def failure_text(error: OntologyError) -> FailureText:

@@ -47,7 +47,7 @@ def _call(body: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
         return list(value) if isinstance(value, Iterator) else value
     except UserFacingError:
         raise
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         raise FunctionFailed(describe_failure(error)) from None
 
 

@@ -1,13 +1,13 @@
 """A worker's life: it waits for one job, runs it, and reports."""
 
 import hashlib
+import io
 import os
 import socket
 import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from functions.execution.channel import Channel
 from functions.execution.invoke import invoke
 from functions.execution.pipe_backend import PipeBackend
 from functions.loading.catalog import Catalog
+from functions.loading.tracebacks import encodable
 from ontology.errors import listing
 from ontology.slot import current_backend
 
@@ -40,14 +41,16 @@ def work(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
         warnings.catch_warnings(record=True) as caught,
     ):
         report, result = invoke(catalog.functions[job.function], arguments, backend)
-    for stream in (sys.__stdout__, sys.__stderr__):
-        with suppress(ValueError, AttributeError):  # The code may have closed it.
-            stream.flush()  # type: ignore[union-attr]
     advice = [*_worded(caught), *_files_left_behind(folder, backend.digests)]
     backend.finish(replace(report, warnings=advice), result)
 
 
 def _settle_in(folder: Path) -> None:
+    # Unbuffered, so that the host has all that was printed even if this process is killed.
+    stream = io.FileIO(1, "w", closefd=False)
+    sys.stdout = sys.stderr = io.TextIOWrapper(
+        stream, "utf-8", "backslashreplace", write_through=True
+    )
     os.chdir(folder)
     tempfile.tempdir = os.environ["TMPDIR"] = os.environ["HOME"] = str(folder)
     numpy.random.seed()  # Unlike `random`, it is not reseeded by a fork.
@@ -56,7 +59,7 @@ def _settle_in(folder: Path) -> None:
 def _worded(caught: list[warnings.WarningMessage]) -> list[str]:
     ours = [str(each.message) for each in caught if each.category is Advice]
     others = [f"{e.category.__name__}: {e.message}" for e in caught if e.category is not Advice]
-    return ours + list(dict.fromkeys(others))[:_MOST_WARNINGS]
+    return ours + list(dict.fromkeys(map(encodable, others)))[:_MOST_WARNINGS]
 
 
 def _files_left_behind(folder: Path, known_digests: set[str]) -> Iterator[str]:

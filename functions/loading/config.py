@@ -32,13 +32,13 @@ class _Section(BaseModel):
 
 
 class Limits(_Section):
-    timeout_seconds: PositiveFloat = 60
-    memory_mb: PositiveInt = 2048
+    timeout_seconds: Annotated[PositiveFloat, Field(le=1_000_000)] = 60
+    memory_mb: Annotated[PositiveInt, Field(le=2**30)] = 2048
     code_kb: PositiveInt = 1024
     output_kb: PositiveInt = 256
     max_edits: PositiveInt = 100_000
     media_mb: PositiveFloat = 256
-    uploads_mb: PositiveFloat = 2048
+    uploads_mb: Annotated[PositiveFloat, Field(le=2**30)] = 2048
 
     @property
     def for_uploads(self) -> UploadLimits:

@@ -4,21 +4,30 @@ import collections.abc
 import inspect
 import typing
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from types import NoneType
 from typing import Annotated, Any, NotRequired
 
 import docstring_parser
-from pydantic import ConfigDict, Field, PydanticUserError, TypeAdapter, ValidationError, with_config
-from pydantic_core import PydanticSerializationError
-from typing_extensions import TypedDict
+from pydantic import Field, PydanticUserError, ValidationError
+from pydantic_core import PydanticSerializationError, to_json
 
 from functions.api import FunctionOptions
+from functions.loading.codec import Codec
+from functions.loading.tracebacks import describe_failure
 from ontology.client.backend import Backend
 from ontology.edits import OntologyEdit, as_records, edit_records, from_records
-from ontology.errors import InvalidValue, ProjectError, brief, listing, no_such
+from ontology.errors import (
+    FunctionFailed,
+    InvalidValue,
+    OntologyError,
+    ProjectError,
+    brief,
+    listing,
+    no_such,
+)
 from ontology.values import faults, native, to_wire, wire_fallback
 
-_CONFIG = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", ser_json_inf_nan="constants")
 _STREAMS = (
     collections.abc.Iterable,
     collections.abc.Iterator,
@@ -40,7 +49,7 @@ class Function:
         self.parameters = inspect.signature(body).parameters
         try:
             self._read_annotations(typing.get_type_hints(body, include_extras=True))
-        except (NameError, AttributeError, PydanticUserError) as error:
+        except (NameError, AttributeError, SyntaxError, TypeError, PydanticUserError) as error:
             raise ProjectError(
                 f"An annotation of the function {self.name} cannot be used: "
                 f"{str(error).split('. ')[0]}. Use Python's basic types, dataclasses or object "
@@ -58,8 +67,8 @@ class Function:
             if self.parameters[name].default is inspect.Parameter.empty
             and NoneType in typing.get_args(hint)
         }
-        self._arguments = _adapter(dict(self._fields(hints)))
-        self._result = _adapter({"result": Any if self.is_edit else returns})
+        self._arguments = Codec(dict(self._fields(hints)))
+        self._result = Codec({"result": Any if self.is_edit else returns}, already_built=True)
 
     def _fields(self, hints: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         described = {p.arg_name: p.description for p in docstring_parser.parse(self.doc).params}
@@ -80,23 +89,19 @@ class Function:
                 described["default"] = default
         return schema
 
-    def encode_arguments(self, arguments: Arguments, backend: Backend) -> bytes:
-        """Check what a caller gave, and put it in the form that a run takes."""
+    def encode_arguments(self, arguments: Arguments) -> bytes:
+        """They are validated where the function runs, since that can run the user's code."""
         for name in arguments.keys() - self.parameters.keys():
             raise InvalidValue(no_such(self.name, "parameter", name, self.parameters))
         try:
-            checked = self._arguments.validate_python(dict(arguments), context={"backend": backend})
-            return self._arguments.dump_json(checked, fallback=wire_fallback, warnings=False)
-        except ValidationError as error:
-            raise InvalidValue(
-                f"{self.name} cannot take these parameters. {_listed(error)}. It takes: "
-                f"{', '.join(map(_spelled, self.parameters.values())) or 'none'}."
-            ) from None
-        except PydanticSerializationError as error:
+            return to_json(dict(arguments), fallback=_sendable, bytes_mode="base64")
+        except (PydanticSerializationError, TypeError) as error:
             raise InvalidValue(f"The parameters of {self.name} are not data: {error}.") from None
 
     def decode_arguments(self, encoded: bytes, backend: Backend) -> Arguments:
-        return self._omitted | self._arguments.validate_json(encoded, context={"backend": backend})
+        takes = ", ".join(map(_spelled, self.parameters.values())) or "none"
+        with _refusing(f"{self.name} cannot take these parameters", f"It takes: {takes}"):
+            return self._omitted | self._arguments.decode(encoded, backend)
 
     def encode_result(self, value: Any, backend: Backend) -> bytes:
         if self.is_edit and not isinstance(value, list | tuple):
@@ -104,40 +109,52 @@ class Function:
                 f"{self.name} returned {brief(value)}, not a list of edits. "
                 "End it with `return edits.get_edits()`."
             )
-        if self.is_edit:
-            return to_wire(as_records(value))
-        try:
-            context = {"backend": backend}
-            checked = self._result.validate_python({"result": native(value)}, context=context)
-            return self._result.dump_json(checked, fallback=wire_fallback, warnings=False)
-        except (ValidationError, PydanticSerializationError) as error:
-            raise self._bad_result(error, brief(value)) from None
+        with self._checking_result(brief(value)):
+            if self.is_edit:
+                return to_wire(as_records(value))
+            return self._result.encode({"result": native(value)}, backend)
 
     def decode_result(self, encoded: bytes, backend: Backend) -> Any:
-        try:
+        with self._checking_result("a value"):
             if self.is_edit:
                 return from_records(edit_records.validate_json(encoded), backend.schema)
-            return self._result.validate_json(encoded, context={"backend": backend})["result"]
-        except ValidationError as error:
-            raise self._bad_result(error, "a value") from None
+            return self._result.decode(encoded, backend)["result"]
 
-    def _bad_result(self, error: Exception, value: str) -> InvalidValue:
-        reason = _listed(error) if isinstance(error, ValidationError) else error
-        return InvalidValue(
-            f"{self.name} returned {value}, which does not fit its return annotation. {reason}. "
-            "Change the value or the annotation."
+    def _checking_result(self, value: str) -> AbstractContextManager[None]:
+        return _refusing(
+            f"{self.name} returned {value}, which does not fit its return annotation",
+            "Change the value or the annotation",
         )
 
 
-def _adapter(fields: dict[str, Any]) -> TypeAdapter[dict[str, Any]]:
-    adapter = TypeAdapter(with_config(_CONFIG)(TypedDict("Fields", fields)))  # type: ignore[operator]
-    adapter.rebuild(raise_errors=True)
-    return adapter
+def _sendable(value: Any) -> Any:
+    """An instance of a plain class goes as its fields."""
+    try:
+        return wire_fallback(value)
+    except TypeError:
+        if hints := typing.get_type_hints(type(value)):
+            return {name: getattr(value, name) for name in hints}
+        raise
+
+
+@contextmanager
+def _refusing(what: str, mend: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise InvalidValue(f"{what}. {_listed(error)}. {mend}.") from None
+    except PydanticSerializationError as error:
+        raise InvalidValue(f"{what}. {error}. {mend}.") from None
+    except OntologyError:
+        raise
+    except Exception as error:  # From the user's own __init__ or validator.
+        raise FunctionFailed(describe_failure(error)) from None
 
 
 def _listed(error: ValidationError) -> str:
     reasons = [f"{place}: {reason.rstrip('.')}" for place, reason in faults(error)]
-    return listing(reasons, separator="; ").replace("Field required", "it is missing")
+    text = listing(reasons, separator="; ").replace("Field required", "it is missing")
+    return text.replace("Unexpected keyword argument", "there is no such field")
 
 
 def _spelled(parameter: inspect.Parameter) -> str:

@@ -16,6 +16,11 @@ _NO_ESCAPE = "The sandbox has no network, and cannot start programs or processes
 _ANYWHERE = {
     r"SystemExit": "sys.exit() counts as a failure. Let the code run to its end instead.",
     r"EOFError: EOF when reading": "There is nobody to answer input(). Pass data as a parameter.",
+    r"ModuleNotFoundError": (
+        "The sandbox has the installed libraries and the project's loaded modules. Install the "
+        "library, or add the module to `modules` in ontofn.toml."
+    ),
+    r"TypeError: TypeEdits.edit\(\) got": "Assign to what edit() returns: edit(key).name = value.",
     r"MemoryError": "The code passed [limits] memory_mb. Work in smaller pieces.",
     r"(SyntaxError|IndentationError|TabError)": "Correct the line shown, and try again.",
     r"AttributeError: module 'datetime' has no attribute '(\w+)'": (
@@ -40,7 +45,6 @@ _IN_AGENT_CODE = {
         "`datetime` and `Image` are modules here. Write datetime.datetime(...) or Image.open(...)."
     ),
     r"FileNotFoundError|PackageNotFoundError": _FILES,
-    r"ModuleNotFoundError": "Only installed libraries can be imported. The guide lists some.",
 }
 _SDK_IMPORT = re.compile(
     r"ImportError: cannot import name '(\w+?)(ObjectSet)?' from 'ontology_sdk\."

@@ -1,5 +1,7 @@
 """Tracebacks for the author of the code: their own lines, with the source, and none of ours."""
 
+import linecache
+import re
 import sysconfig
 from functools import cache
 from pathlib import Path
@@ -15,10 +17,17 @@ CODE_FILENAME = "<code>"
 def describe_failure(error: BaseException) -> str:
     trace = TracebackException.from_exception(error)
     _keep_users_frames(trace)
-    text = "".join(trace.format()).rstrip().replace("\nontology.errors.", "\n")
+    if isinstance(error, SyntaxError) and not error.text:  # The compiler looks only in real files.
+        trace.text = linecache.getline(error.filename or "", error.lineno or 0)
+    text = re.sub(r"(?m)^ontology\.errors\.", "", encodable("".join(trace.format()).rstrip()))
     in_agent_code = any(frame.filename == CODE_FILENAME for frame in trace.stack[-1:])
     hint = hint_for(error, in_agent_code)
     return f"{text}\nHint: {hint}" if hint else text
+
+
+def encodable(text: str) -> str:
+    """Half a surrogate pair, which JSON cannot carry, is spelled out."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _keep_users_frames(trace: TracebackException) -> None:

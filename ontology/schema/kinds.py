@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import sqlalchemy as sa
 from pydantic import AfterValidator, BeforeValidator, Field, Json, TypeAdapter
@@ -14,9 +14,25 @@ from sqlalchemy.types import TypeEngine
 from ontology.media import File, Media
 from ontology.schema.columns import ExactDecimal, MediaColumn, UtcTimestamp
 
+Family = Literal[
+    "text",
+    "integer",
+    "float",
+    "decimal",
+    "boolean",
+    "date",
+    "timestamp",
+    "uuid",
+    "enum",
+    "array",
+    "struct",
+    "media",
+]
+
 
 @dataclass(frozen=True, eq=False)
 class Kind:
+    family: Family
     label: str
     """Its name, as Python spells it."""
     given: tuple[type, ...]
@@ -72,14 +88,16 @@ _Text = Annotated[str, Field(min_length=0), AfterValidator(_without_nul)]
 _Finite = Annotated[float, Field(allow_inf_nan=False)]
 _Exact = Annotated[Decimal, Field(max_digits=1000), AfterValidator(_plain_notation)]
 
-TEXT = Kind("str", (str,), _Text, str)
-INTEGER = Kind("int", (int, float, Decimal), Annotated[int, _signed(64)], int)
-FLOAT = Kind("float", (float, int, Decimal), _Finite, float)
-DECIMAL = Kind("Decimal", (Decimal, int, float, str), _Exact, Decimal)
-BOOLEAN = Kind("bool", (bool,), bool, bool)
-DATE = Kind("date", (date, str), Annotated[date, BeforeValidator(_from_iso)], date)
-TIMESTAMP = Kind("datetime", (date, str), Annotated[_Utc, BeforeValidator(_from_iso)], _Utc)
-MEDIA = Kind("Media", (object,), Media, Json[File], comparable=False)
+TEXT = Kind("text", "str", (str,), _Text, str)
+INTEGER = Kind("integer", "int", (int, float, Decimal), Annotated[int, _signed(64)], int)
+FLOAT = Kind("float", "float", (float, int, Decimal), _Finite, float)
+DECIMAL = Kind("decimal", "Decimal", (Decimal, int, float, str), _Exact, Decimal)
+BOOLEAN = Kind("boolean", "bool", (bool,), bool, bool)
+DATE = Kind("date", "date", (date, str), Annotated[date, BeforeValidator(_from_iso)], date)
+TIMESTAMP = Kind(
+    "timestamp", "datetime", (date, str), Annotated[_Utc, BeforeValidator(_from_iso)], _Utc
+)
+MEDIA = Kind("media", "Media", (object,), Media, Json[File], comparable=False)
 
 SUPPORTED = "str, int, float, Decimal, bool, date, datetime or Media"
 

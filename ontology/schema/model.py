@@ -73,7 +73,7 @@ class TypeSchema:
             return given.get_primary_key()
         if given is None or hasattr(given, "object_type"):
             raise InvalidValue(
-                f"Expected an object of type {self.name} or its key, {self.key.name}, but got "
+                f"Expected an object of this project's type {self.name} or its key, but got "
                 f"{brief(given)}." + (" get() gives None for a missing key." * (given is None))
             )
         return self.key.accept(given)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
 
 from pydantic import GetCoreSchemaHandler
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core import CoreSchema, core_schema, from_json
 from sqlalchemy import MetaData
 
 from ontology.errors import ObjectNotFound, ReadOnly, Refused, UnknownName, no_such
@@ -15,9 +15,12 @@ from ontology.schema.grants import Grant
 from ontology.schema.model import TypeSchema
 from ontology.schema.registry import declaring_registry, loose_registry
 from ontology.slot import current_backend, current_registry
+from ontology.values import identity_in, rid_of
 
 if TYPE_CHECKING:
     from ontology.client.backend import Backend
+
+_RID_KIND = "phonograph2-objects.main.object"
 
 
 class _ProjectMetadata:
@@ -67,6 +70,10 @@ class ObjectType:
     def get_primary_key(self) -> Any:
         return self.__dict__[self._type.key.name]
 
+    def _as_wire(self) -> str:
+        """Unlike a bare key, this cannot be taken for an object of another type."""
+        return rid_of(_RID_KIND, (self._type.name, self.get_primary_key()))
+
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise ReadOnly(
             f"A loaded {self._type.name} is read-only. Change it through an edits container: "
@@ -105,6 +112,10 @@ class ObjectType:
         def load(given: Any, parse_key: Any, info: core_schema.ValidationInfo) -> ObjectType:
             if isinstance(given, cls):
                 return given
+            if identity := identity_in(given, _RID_KIND):
+                type_name, given = from_json(identity)
+                if type_name != cls._type.name:
+                    raise ValueError(f"Input should be a {cls._type.name}, not a {type_name}")
             key = cls._type.key_of(given if isinstance(given, ObjectType) else parse_key(given))
             backend = (info.context or {}).get("backend") or current_backend.get()
             if (found := backend.load(cls._type, key)) is None:

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import sqlalchemy as sa
 from sqlalchemy.exc import SQLAlchemyError
@@ -13,10 +14,12 @@ from ontology.store.sqlite import Sqlite
 
 class Database:
     def __init__(self, url: sa.URL) -> None:
-        if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        if url.drivername != "sqlite" or not url.database or url.database == ":memory:":
             raise ProjectError(
                 f"The database {url} is not supported. Use a SQLite file: sqlite:///ontofn.db."
             )
+        if not (folder := Path(url.database).parent).is_dir():
+            raise ProjectError(f"The database {url.database} needs the folder {folder}. Create it.")
         self.url = url
         self.dialect = Sqlite(url)
 

@@ -60,6 +60,7 @@ def test_pandas_prints_all_columns(empty_shop):
     [
         ("x = (1", r"x = \(1.*SyntaxError"),
         ("def f():\n    return 1 / 0\nf()", r"f\(\).*return 1 / 0.*ZeroDivisionError"),
+        ("return 5", "return 5.*outside function"),
         ("sys.exit(0)", "SystemExit.*run to its end"),
         ("print(from_last_call)", "NameError.*share no state"),
         ("datetime.now()", r"datetime\.datetime\.now"),
@@ -81,7 +82,7 @@ def test_a_failure_shows_the_users_lines_and_the_mend(shop, code, shown):
 
 @pytest.mark.parametrize("failure", ["1 / 0", "os._exit(1)"])
 def test_a_failure_still_shows_what_was_printed(empty_shop, failure):
-    assert execute(empty_shop, f"print('got', 'here')\n{failure}").endswith("got here")
+    assert execute(empty_shop, f"print('got', 'here', end='')\n{failure}").endswith("got here")
 
 
 def test_execute_code_discards_edits(shop):
@@ -157,5 +158,6 @@ def test_a_users_own_version_of_the_three_tools(tmp_path):
         )
         assert apply(project, "edits.objects.Note.create('n')").status == "applied"
         assert keys(project.client.ontology.objects.Note) == ["n"]
+        assert project.run("execute_code", {"code": "1 / 0"}).failed
         with pytest.raises(OntologyError, match=r"RuntimeError: Please define edits\."):
             project.apply("execute_code_with_edits", {"code": "pass"})

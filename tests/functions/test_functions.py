@@ -104,6 +104,7 @@ def test_a_cascade_to_an_undeclared_type_is_refused(shop):
         ("@function\ndef f(a: int): ...", "no return annotation"),
         ("@function\ndef f(*a: int) -> int: ...", "named parameters"),
         ("@function\ndef f(a: 'Nowhere') -> int: ...", "Nowhere"),
+        ("import typing\n@function\ndef f(a: typing.Callable) -> int: ...", "not data"),
         ("@function(edit=[])\ndef f() -> int: ...", "Did you mean 'edits'"),
         ("@function(edits=['Thing'])\ndef f() -> int: ...", "list of object types"),
         ("@function(api_name='Not_camel')\ndef f() -> int: ...", "lowerCamelCase"),
@@ -143,3 +144,54 @@ def test_a_trusted_action_is_not_previewed(make_project):
     with pytest.raises(OntologyError, match="previewable = true"):
         project.preview("send")
     assert project.apply("send").status == "unchanged"
+
+
+SIGNATURES = """
+    from dataclasses import dataclass
+    from datetime import date
+    from objects import Thing
+
+    @dataclass
+    class Line:
+        name: str
+        quantity: int = 1
+        def __post_init__(self): self.quantity *= 10
+
+    class Plain:
+        day: date
+        def __init__(self, day): self.day = day
+
+    @function
+    def same(data: bytes, x: float) -> tuple[bytes, float]: return data[::-1], x
+    @function
+    def line(line: Line) -> Line: return line
+    @function
+    def plain(given: Plain) -> list[Plain]: return [given]
+    @function
+    def keyed(things: dict[Thing, int]) -> dict[Thing, int]: return things
+    @function
+    def odd() -> int: raise KeyboardInterrupt("a\\udc80")
+"""
+
+
+def test_values_cross_the_pipe_once_and_whole(make_project):
+    key = "id: Mapped[int] = mapped_column(primary_key=True)"
+    project = make_project(
+        f"class Thing(ObjectType): {key}\nclass Other(ObjectType): {key}", SIGNATURES
+    )
+    apply(project, "edits.objects.Thing.create(1); edits.objects.Other.create(1)")
+    thing, other = (getattr(project.client.ontology.objects, n).get(1) for n in ("Thing", "Other"))
+    assert project.call("same", {"data": b"abcd", "x": float("inf")}) == (b"dcba", float("inf"))
+    assert project.call("line", {"line": {"name": "a", "quantity": 2}}).quantity == 20
+    [plain] = project.call("plain", {"given": {"day": "2026-01-31"}})
+    assert project.call("plain", {"given": plain})[0].day == date(2026, 1, 31)
+    assert project.call("keyed", {"things": {thing: 5}}) == {thing: 5}
+    for name, parameters, message in [
+        ("keyed", {"things": {other: 5}}, "should be a Thing, not a Other"),
+        ("line", {"line": {"name": "a", "quantty": 2}}, "quantty: there is no such field"),
+        ("line", {"line": {"name": "a", "quantity": True}}, "not true or false"),
+        ("plain", {"given": {"day": 20260131}}, "ISO form"),
+        ("odd", {}, "KeyboardInterrupt: a"),
+    ]:
+        with pytest.raises(OntologyError, match=message):
+            project.call(name, parameters)

@@ -112,7 +112,7 @@ def test_a_unique_value_can_pass_to_another_object(shop):
         ("edits.objects.Contract.edit('c-9').region = 'x'", "'c-9' does not exist.*create"),
         ("edits.objects.Contract.delete('c-9')", "'c-9' does not exist"),
         ("edits.objects.Contract.edit(objects.Contract.get('c-9'))", "None for a missing key"),
-        ("edits.objects.Contract.edit(objects.Customer.get('acme'))", "of type Contract"),
+        ("edits.objects.Contract.edit(objects.Customer.get('acme'))", "type Contract or its key"),
         ("edits.objects.Contract.create(region='EU')", "needs its primary key"),
         ("edits.objects.Contract.create('c-1', region='EU')", "already exists. Use edit"),
         ("for _ in 1, 2: edits.objects.Contract.create('n', region='EU')", "duplicate key"),

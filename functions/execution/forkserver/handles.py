@@ -43,7 +43,7 @@ class ServerProcess:
             given.write(setups.dump_json(setup))
             given.seek(0)
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-X", "utf8", "-c", _BOOTSTRAP, *arguments],
+                [sys.executable, "-I", "-u", "-X", "utf8", "-c", _BOOTSTRAP, *arguments],
                 stdin=given,
                 stdout=log,
                 stderr=log,

@@ -93,7 +93,6 @@ class _Server:
         self._catalog = Catalog(code.schema(), offered, self._setup.limits)
         self._lasting.enter_context(current_registry.filled(code.registry, shared=True))
         self._lasting.enter_context(current_catalog.filled(self._catalog, shared=True))
-        sys.stdout.flush()
 
     def _fork(self, folder: Path, channel: int, output: int) -> int:
         if (pid := os.fork()) == 0:
@@ -115,9 +114,6 @@ class _Server:
                 os.dup2(source, target)
             os.closerange(_CHANNEL + 1, os.sysconf("SC_OPEN_MAX"))
             self._confine_worker(folder)
-            sys.stdout = sys.stderr = sys.__stdout__ = sys.__stderr__ = open(  # type: ignore[misc] # noqa: SIM115
-                1, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False
-            )
             work(self._catalog, socket.socket(fileno=_CHANNEL), folder)
             os._exit(0)
         except BaseException as error:

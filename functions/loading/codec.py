@@ -1,0 +1,141 @@
+"""Named values, such as a function's parameters, to and from JSON by their annotations.
+
+pydantic does the work. Its schema is adjusted where it would guess, or would give up.
+"""
+
+import typing
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Any
+
+from pydantic import ConfigDict, TypeAdapter, with_config
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import CoreConfig, CoreSchema, SchemaSerializer, SchemaValidator, core_schema
+from typing_extensions import TypedDict
+
+from ontology.client.backend import Backend
+from ontology.values import to_wire, wire_fallback
+
+Node = dict[str, Any]
+_base64 = TypeAdapter(bytes, config=ConfigDict(val_json_bytes="base64", ser_json_bytes="base64"))
+
+
+class Codec:
+    def __init__(self, fields: Mapping[str, Any], *, already_built: bool = False) -> None:
+        """`already_built` values were made elsewhere, so `__post_init__` has had its turn."""
+        adjustments = _ADJUSTMENTS | ({"dataclass": _without_post_init} if already_built else {})
+        self._schema: CoreSchema = _adjusted(_schema_of(fields), adjustments)
+        self._validator = SchemaValidator(self._schema)
+        self._serializer = SchemaSerializer(self._schema, CoreConfig(ser_json_inf_nan="constants"))
+
+    def json_schema(self) -> dict[str, Any]:
+        return GenerateJsonSchema().generate(self._schema)
+
+    def decode(self, encoded: bytes, backend: Backend) -> dict[str, Any]:
+        context = {"backend": backend}
+        return dict(self._validator.validate_json(encoded, context=context, extra="forbid"))
+
+    def encode(self, values: Mapping[str, Any], backend: Backend) -> bytes:
+        checked = self._validator.validate_python(values, context={"backend": backend})
+        data = self._serializer.to_python(
+            checked,
+            mode="json",
+            by_alias=True,
+            round_trip=True,
+            warnings=False,
+            fallback=wire_fallback,
+        )
+        return to_wire(data)
+
+
+def _schema_of(fields: Mapping[str, Any]) -> Any:
+    holder = TypedDict("Fields", dict(fields))  # type: ignore[misc] # noqa: UP013
+    adapter = TypeAdapter(with_config(ConfigDict(arbitrary_types_allowed=True))(holder))
+    adapter.rebuild(raise_errors=True)
+    return adapter.core_schema
+
+
+def _adjusted(node: Any, adjustments: Mapping[str, Callable[[Node], Any]]) -> Any:
+    if isinstance(node, list):
+        return [_adjusted(each, adjustments) for each in node]
+    if not isinstance(node, dict):
+        return node
+    kind = node["type"] if isinstance(node.get("type"), str) else ""
+    if kind in ("json-or-python", "lax-or-strict"):  # pydantic's own recipe for a type, like UUID.
+        return node
+    opaque = ("default", "metadata", "serialization") if kind else ()
+    node = {
+        key: each if key in opaque else _adjusted(each, adjustments) for key, each in node.items()
+    }
+    if kind not in adjustments:
+        return node
+    reference = {"ref": node.pop("ref")} if "ref" in node else {}
+    return {**adjustments[kind](node), **reference}
+
+
+def _number(node: Node) -> CoreSchema:
+    def refuse_truth(value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("Input should be a number, not true or false")
+        return value
+
+    return core_schema.no_info_before_validator_function(refuse_truth, node)
+
+
+def _moment(node: Node) -> CoreSchema:
+    def from_iso(value: object) -> object:
+        if isinstance(value, int | float):  # pydantic would take it for seconds since 1970.
+            raise ValueError("Input should be a date in ISO form, such as '2026-01-31'")
+        return datetime.fromisoformat(value) if isinstance(value, str) else value
+
+    return core_schema.no_info_before_validator_function(from_iso, node)
+
+
+def _binary(node: Node) -> CoreSchema:
+    return core_schema.no_info_before_validator_function(
+        _base64.validate_python,
+        node,
+        metadata={"pydantic_js_updates": {"format": "base64"}},
+        serialization=core_schema.plain_serializer_function_ser_schema(
+            lambda data: _base64.dump_python(data, mode="json")
+        ),
+    )
+
+
+def _plain_class(node: Node) -> CoreSchema:
+    """Foundry's custom type: annotated fields, and an `__init__` that takes them by name."""
+    cls = node["cls"]
+    if not (hints := typing.get_type_hints(cls, include_extras=True)):
+        raise TypeError(f"{cls.__name__} has no annotated fields")
+    fields = _adjusted(_schema_of(hints), _ADJUSTMENTS)
+
+    def as_fields(value: Any) -> Any:
+        return {name: getattr(value, name) for name in hints} if isinstance(value, cls) else value
+
+    return core_schema.no_info_wrap_validator_function(
+        lambda value, check: cls(**check(as_fields(value))),
+        fields,
+        serialization=core_schema.plain_serializer_function_ser_schema(
+            as_fields, return_schema=fields
+        ),
+    )
+
+
+def _not_data(_node: Node) -> CoreSchema:
+    raise TypeError("a callable or a class is not data")
+
+
+def _without_post_init(node: Node) -> Node:
+    return node | {"post_init": False}
+
+
+_ADJUSTMENTS: dict[str, Callable[[Node], Any]] = {
+    "int": _number,
+    "float": _number,
+    "date": _moment,
+    "datetime": _moment,
+    "bytes": _binary,
+    "is-instance": _plain_class,
+    "is-subclass": _not_data,
+    "callable": _not_data,
+}
