@@ -27,6 +27,7 @@ __all__ = [
     "Map",
     "Media",
     "OntologyEdit",
+    "OntologyLinkType",
     "Optional",
     "Set",
     "Short",
@@ -62,6 +63,20 @@ class UserFacingError(OntologyError):
 
 
 @dataclass(frozen=True)
+class OntologyLinkType:
+    """In `edits=`, a link that the function may change."""
+
+    object_type: type[ObjectType]
+    link_api_name: str
+
+    def __str__(self) -> str:
+        return f"{self.object_type.__name__}.{self.link_api_name}"
+
+
+Editables = Sequence[type[ObjectType] | OntologyLinkType]
+
+
+@dataclass(frozen=True)
 class FunctionOptions:
     api_name: str | None
     edits: frozenset[str] | None
@@ -73,7 +88,7 @@ def function(body: F, /) -> F: ...
 def function(
     *,
     api_name: str | None = None,
-    edits: Sequence[type[ObjectType]] | None = None,
+    edits: Editables | None = None,
     beta: bool = False,
 ) -> Callable[[F], F]: ...
 def function(
@@ -81,7 +96,7 @@ def function(
     /,
     *,
     api_name: str | None = None,
-    edits: Sequence[type[ObjectType]] | None = None,
+    edits: Editables | None = None,
     beta: bool = False,
     **others: object,
 ) -> F | Callable[[F], F]:
@@ -110,16 +125,18 @@ def _checked_api_name(name: str | None) -> str | None:
     return name
 
 
-def _type_names(edits: Sequence[type[ObjectType]] | None) -> frozenset[str] | None:
+def _type_names(edits: Editables | None) -> frozenset[str] | None:
     if edits is None:
         return None
     if not isinstance(edits, list | tuple | set) or not all(
-        isinstance(each, type) and issubclass(each, ObjectType) for each in edits
+        isinstance(each, OntologyLinkType)
+        or (isinstance(each, type) and issubclass(each, ObjectType))
+        for each in edits
     ):
         raise ProjectError(
             f"edits={brief(edits)} must be a list of object types: edits=[Contract]."
         )
-    return frozenset(each.__name__ for each in edits)
+    return frozenset(each.__name__ if isinstance(each, type) else str(each) for each in edits)
 
 
 def _require_annotations(body: Callable[..., Any]) -> None:

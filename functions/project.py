@@ -42,8 +42,15 @@ class Project:
         self.catalog = _catalog(self._code, config)
         self._rules = Rules(config, self.catalog)
         url = config.database_url(folder)
-        self._store = Store(self.catalog.schema, url, config.limits.for_uploads)
-        self._sandbox = _sandbox(self._code, self.catalog, config, [Path(url.database or folder)])
+        self._store = Store(
+            self.catalog.schema, url, config.limits.for_uploads, config.manage_schema
+        )
+        self._sandbox = _sandbox(
+            self._code,
+            self.catalog,
+            config,
+            [Path(url.database)] if url.database and url.get_backend_name() == "sqlite" else [],
+        )
         self._runner = Runner(self.catalog, self._rules, self._store, self._sandbox)
         self._closed = False
         self._resources = ExitStack()

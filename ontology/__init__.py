@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 from ontology.errors import OntologyError
 
 if TYPE_CHECKING:
-    from ontology.media import Media
+    from ontology.media import Attachment, Media
     from ontology.schema.grants import Grant
     from ontology.schema.object_type import ObjectType
 
-__all__ = ["Grant", "Media", "ObjectType", "OntologyError"]
+__all__ = ["Attachment", "Grant", "Media", "ObjectType", "OntologyError"]
 
 # Imported on first use, so that a command which needs no data does not wait for SQLAlchemy.
 _HOMES = {
+    "Attachment": "ontology.media",
     "Grant": "ontology.schema.grants",
     "Media": "ontology.media",
     "ObjectType": "ontology.schema.object_type",

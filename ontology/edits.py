@@ -1,15 +1,17 @@
 """Edits: plain records of what code wants changed, in the shapes that Foundry gives them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from pydantic import TypeAdapter
 
 from ontology.errors import InvalidEdits, InvalidValue, brief
+from ontology.schema.links import Link
 from ontology.schema.model import Schema, TypeSchema
+from ontology.values import NewKey
 
-EditKind = Literal["create", "edit", "delete"]
+EditKind = Literal["create", "edit", "delete", "link", "unlink"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,22 @@ class DeleteObject(OntologyEdit):
     kind: ClassVar[EditKind] = "delete"
 
 
+@dataclass(frozen=True, slots=True)
+class AddLink(OntologyEdit):
+    relationship_api_name: str
+    source: ObjectLocator
+    target: ObjectLocator
+    kind: ClassVar[EditKind] = "link"
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveLink(OntologyEdit):
+    relationship_api_name: str
+    source: ObjectLocator
+    target: ObjectLocator
+    kind: ClassVar[EditKind] = "unlink"
+
+
 @dataclass(slots=True, eq=False)
 class Draft:
     """All that has been asked for one object. `values` are checked, and keyed by property name."""
@@ -52,11 +70,13 @@ class Draft:
     type: TypeSchema
     key: Any
     values: dict[str, Any]
+    lent: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    """Stored lists and structs, each with the copy that code was given and may have changed."""
 
-    def assign(self, field: str, value: object) -> None:
+    def assign(self, name: str, value: object) -> None:
         if self.kind == "delete":
             raise InvalidEdits(f"{self} is deleted by these edits, so it cannot be changed too.")
-        target = self.type.field_named(field)
+        target = self.type.field_named(name)
         checked = target.accept(value)
         if target is not self.type.key:
             self.values[target.name] = checked
@@ -66,14 +86,16 @@ class Draft:
                 "key and delete this one."
             )
 
-    def as_edit(self) -> OntologyEdit:
+    def as_edit(self) -> OntologyEdit | None:
         locator = ObjectLocator(self.type.name, self.key)
         if self.kind == "delete":
             return DeleteObject(locator)
-        fields = {self.type.properties[name].api_name: each for name, each in self.values.items()}
-        return (
-            AddObject(locator, fields) if self.kind == "create" else ModifyObject(locator, fields)
-        )
+        changed = {name: copy for name, (stored, copy) in self.lent.items() if copy != stored}
+        properties = self.type.properties
+        fields = {properties[name].api_name: each for name, each in (changed | self.values).items()}
+        if self.kind == "create":
+            return AddObject(locator, fields)
+        return ModifyObject(locator, fields) if fields else None
 
     def __str__(self) -> str:
         return self.type.label(self.key)
@@ -84,10 +106,16 @@ class Ledger:
 
     def __init__(self) -> None:
         self.drafts: dict[tuple[TypeSchema, Any], Draft] = {}
+        self._deleted: set[tuple[TypeSchema, Any]] = set()
+        self._pairs: dict[tuple[Link, Any], dict[Any, bool]] = {}
 
     def open(self, kind: EditKind, described: TypeSchema, key: Any) -> Draft:
         """Start or continue the draft for an object."""
         draft = self.drafts.get((described, key))
+        if kind == "delete":
+            self._deleted.add((described, key))
+        elif kind == "create" and self._deleted:
+            self._deleted.discard((described, key))
         if draft is None:
             draft = self.drafts[described, key] = Draft(kind, described, key, {})
         elif kind == "delete":
@@ -106,10 +134,51 @@ class Ledger:
             )
         return draft
 
+    def link(self, link: Link, key: Any, target_key: Any, *, linked: bool) -> None:
+        """Record a change to a many-to-many link. The last word on a pair stands."""
+        for described, end in ((link.source, key), (link.target, target_key)):
+            if linked and (described, end) in self._deleted:
+                raise InvalidEdits(
+                    f"{described.label(end)} is deleted by these edits, so it cannot be linked."
+                )
+        self._pairs.setdefault((link, key), {})[target_key] = linked
+        if link.reverse:
+            self._pairs.setdefault((link.reverse, target_key), {})[key] = linked
+
+    def pending_links(self, link: Link, key: Any) -> dict[Any, bool]:
+        """The objects that these edits link to this one, or (False) take away from it."""
+        if link.reference is None:
+            return self._pairs.get((link, key), {})
+        name = link.reference.property.name
+        holders = (draft for draft in self.drafts.values() if draft.type is link.target)
+        return {each.key: each.values[name] == key for each in holders if name in each.values}
+
+    def links(self) -> Iterator[tuple[Link, tuple[Any, Any], bool]]:
+        """Each changed pair once. A delete makes changes to its object's links moot."""
+        for (link, key), targets in self._pairs.items():
+            if link.principal is link and (link.source, key) not in self._deleted:
+                for target_key, linked in targets.items():
+                    if (link.target, target_key) not in self._deleted:
+                        yield link, (key, target_key), linked
+
     def edits(self) -> list[OntologyEdit]:
-        return [
-            each.as_edit() for each in self.drafts.values() if each.kind != "edit" or each.values
-        ]
+        edits = [edit for draft in self.drafts.values() if (edit := draft.as_edit())]
+        for link, (key, target_key), linked in self.links():
+            ends = ObjectLocator(link.source.name, key), ObjectLocator(link.target.name, target_key)
+            edits.append((AddLink if linked else RemoveLink)(link.api_name, *ends))
+        return edits
+
+
+def new_key(described: TypeSchema, given: object) -> Any:
+    """The key for a new object, or a placeholder for the one that will be generated."""
+    if given is not None:
+        return described.key.accept(given)
+    if not described.generates_keys:
+        raise InvalidValue(
+            f"A new {described.name} needs its primary key: create(key, ...) or "
+            f"create({described.key.name}=key, ...)."
+        )
+    return NewKey()
 
 
 # An edit as data: what crosses the sandbox's pipe, and what a plan is made from.
@@ -122,6 +191,11 @@ def as_records(edits: Iterable[object]) -> list[EditRecord]:
 
 
 def _as_record(edit: object) -> EditRecord:
+    if isinstance(edit, AddLink | RemoveLink):
+        target = {
+            edit.relationship_api_name: (edit.target.object_api_name, edit.target.primary_key)
+        }
+        return edit.kind, edit.source.object_api_name, edit.source.primary_key, target
     if not isinstance(edit, AddObject | ModifyObject | DeleteObject):
         raise InvalidValue(f"{brief(edit)} is not an edit. Return edits.get_edits().")
     fields = {} if isinstance(edit, DeleteObject) else edit.fields
@@ -132,9 +206,26 @@ def enter(record: EditRecord, ledger: Ledger, schema: Schema) -> None:
     """Check a record, which may have come from anywhere, and add it to the ledger."""
     kind, type_name, key, fields = record
     described = schema.type_named(type_name)
-    draft = ledger.open(kind, described, described.key_of(key))
+    key = new_key(described, key) if kind == "create" else described.key_of(key)
+    if kind in ("link", "unlink"):
+        for name, target in fields.items():
+            link, target_key = _link_in(described, name, target)
+            ledger.link(link, key, target_key, linked=kind == "link")
+        return
+    draft = ledger.open(kind, described, key)
     for name, value in fields.items():
         draft.assign(name, value)
+
+
+def _link_in(described: TypeSchema, name: str, target: object) -> tuple[Link, Any]:
+    match target:
+        case [str(type_name), key] if (
+            link := described.link_to(name, type_name)
+        ).reference is None:
+            return link, link.target.key_of(key)
+    raise InvalidEdits(
+        f"{described.name}.{name} is not many-to-many. Edit its foreign key instead."
+    )
 
 
 def from_records(records: Iterable[EditRecord], schema: Schema) -> list[OntologyEdit]:

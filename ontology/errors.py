@@ -62,6 +62,14 @@ class Refused(OntologyError):
     """The request is well formed, but not allowed."""
 
 
+class UnknownLink(UnknownName, RuntimeError):
+    """No link has this name. Foundry code catches this as a RuntimeError."""
+
+
+class Unsupported(OntologyError, NotImplementedError):
+    """Foundry has this feature, and ontofn does not."""
+
+
 class StorageError(OntologyError):
     """The database cannot be reached, read or written."""
 
@@ -82,6 +90,10 @@ def showing_output(output: str) -> Iterator[None]:
     except OntologyError as error:
         error.after_printing(output)
         raise
+
+
+def unsupported(feature: str) -> Unsupported:
+    return Unsupported(f"{feature} is not supported by ontofn. Rewrite the code to do without it.")
 
 
 def no_such(owner: str, noun: str, name: object, existing: Iterable[str]) -> str:

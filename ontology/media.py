@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,7 +17,6 @@ from ontology.values import identity_in, rid_of
 if TYPE_CHECKING:
     from ontology.client.backend import Backend
 
-_RID_KIND = "mio.main.media-item"
 _NIL = "00000000-0000-0000-0000-000000000000"
 
 
@@ -56,6 +56,33 @@ class MediaMetadata:
     media_type: str
 
 
+@dataclass(frozen=True)
+class Dimensions:
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class ItemMetadata:
+    type: str
+    size_bytes: int
+    dimensions: Dimensions | None = None
+
+
+@dataclass(frozen=True)
+class MediaFullMetadata:
+    item_metadata: ItemMetadata
+
+
+@dataclass(frozen=True)
+class AttachmentMetadata:
+    rid: str
+    filename: str
+    size_bytes: int
+    media_type: str
+    type: str = "single"
+
+
 @dataclass(frozen=True, kw_only=True)
 class MediaSetViewItem:
     media_set_rid: str = f"ri.mio.main.media-set.{_NIL}"
@@ -85,6 +112,7 @@ class Media:
     """
 
     __slots__ = ("_backend", "file", "source")
+    _rid_kind = "mio.main.media-item"
 
     def __init__(self, source: Source, file: File, backend: Backend | None = None) -> None:
         self.source = source
@@ -97,6 +125,17 @@ class Media:
     def get_media_metadata(self) -> MediaMetadata:
         return MediaMetadata(self.file.filename, self.file.size_bytes, self.file.media_type)
 
+    def get_media_full_metadata(self) -> MediaFullMetadata:
+        kind = self.file.media_type.partition("/")[0]
+        item = ItemMetadata("imagery" if kind == "image" else "untyped", self.file.size_bytes)
+        if kind != "image":
+            return MediaFullMetadata(item)
+        from PIL import Image
+
+        with suppress(OSError), Image.open(self.get_media_content()) as image:
+            item = replace(item, dimensions=Dimensions(*image.size))
+        return MediaFullMetadata(item)
+
     def get_media_reference(self) -> MediaReference:
         item = MediaSetViewItem(media_item_rid=self.rid)
         return MediaReference(self.file.media_type, Reference(item))
@@ -104,7 +143,7 @@ class Media:
     @property
     def rid(self) -> str:
         """The source and the file as one word, which is how media travels in JSON."""
-        return rid_of(_RID_KIND, (self.source, self.file))
+        return rid_of(self._rid_kind, (self.source, self.file))
 
     def _as_wire(self) -> str:
         return self.rid
@@ -119,7 +158,10 @@ class Media:
                 value = item.media_item_rid
             case {"reference": {"media_set_view_item": {"media_item_rid": rid}}}:
                 value = rid
-        if (identity := identity_in(value, _RID_KIND)) is None:
+            case AttachmentMetadata(rid) | {"rid": rid}:
+                value = rid
+        identity = identity_in(value, Media._rid_kind) or identity_in(value, Attachment._rid_kind)
+        if identity is None:
             raise ValueError(
                 f"{brief(value)} is not a stored file. Upload bytes with "
                 "client.ontology.media.upload_media(body=..., filename=...) and use what it returns"
@@ -137,7 +179,7 @@ class Media:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            methods = [method for method in dir(type(self)) if method.startswith("get_")]
+            methods = [method for method in dir(type(self)) if method.startswith(("get_", "read"))]
             raise UnknownName(no_such(type(self).__name__, "attribute", name, methods))
 
     def __eq__(self, other: object) -> bool:
@@ -151,3 +193,17 @@ class Media:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.file}>"
+
+
+class Attachment(Media):
+    """A file with the methods that Foundry gives attachments. It is stored just as media is."""
+
+    __slots__ = ()
+    _rid_kind = "attachments.main.attachment"
+
+    def read(self) -> BytesIO:
+        return self.get_media_content()
+
+    def get_metadata(self) -> AttachmentMetadata:
+        file = self.file
+        return AttachmentMetadata(self.rid, file.filename, file.size_bytes, file.media_type)

@@ -1,12 +1,24 @@
 """Values on their way between Python and JSON."""
 
 import base64
+import secrets
+from dataclasses import dataclass, field
 from typing import Any
 
 import pydantic_core
 from pydantic import ValidationError
 
 from ontology.errors import brief
+
+
+@dataclass(frozen=True, repr=False)
+class NewKey:
+    """Stands for the key of a new object, until the database generates it."""
+
+    new_key: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    def __repr__(self) -> str:
+        return "(new)"
 
 
 def native(value: Any) -> Any:

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from cluster import programs, scratch_cluster
 from functions import Project
-from helpers import apply, copy_project, ontofn, write_project
+from helpers import apply, copy_project, missing, ontofn, write_project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -27,6 +28,27 @@ edits.objects.Contract.create("c-1", region="EU", margin="9.5", customer_id="acm
 edits.objects.Contract.create("c-2", region="US", margin="10.25", customer_id="acme")
 edits.objects.Contract.create("c-3", region="EU")
 """
+
+
+@pytest.fixture(scope="session")
+def new_postgres_database():
+    if programs() is None:
+        missing("PostgreSQL is not installed")
+    with scratch_cluster() as new_database:
+        yield new_database
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def new_database(request):
+    """Runs a test on both databases. Each call gives the URL of an empty one."""
+    if request.param == "sqlite":
+        return lambda: "sqlite:///ontofn.db"
+    return request.getfixturevalue("new_postgres_database")
+
+
+@pytest.fixture
+def database_url(new_database):
+    return new_database()
 
 
 @pytest.fixture

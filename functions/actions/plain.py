@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 from ontology.client.object_set import ObjectSet
 from ontology.media import Media
 from ontology.schema.object_type import ObjectType
-from ontology.values import native
+from ontology.values import NewKey, native
 
 
 def plain(value: Any, *, objects_as_keys: bool = False) -> Any:
@@ -25,6 +25,8 @@ def plain(value: Any, *, objects_as_keys: bool = False) -> Any:
             return [convert(each) for each in value]
         case ObjectType():
             return convert(value.get_primary_key() if objects_as_keys else vars(value))
+        case NewKey():
+            return None
         case Media():
             return convert(value.file)
         case _ if is_dataclass(value):

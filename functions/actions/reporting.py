@@ -13,14 +13,20 @@ from ontology.media import Media
 from ontology.store.plan import Change, Plan, Receipt
 
 _LONGEST_VALUE = 200
-_PAST_TENSE = {"create": "created", "edit": "edited", "delete": "deleted"}
+_DONE = {
+    "create": ("object", "created"),
+    "edit": ("object", "edited"),
+    "delete": ("object", "deleted"),
+    "link": ("link", "added"),
+    "unlink": ("link", "removed"),
+}
 
 
 def headline(result: Plan | Receipt) -> str:
     counts: Counter[str] = Counter(change.kind for change in result.changes)
     summary = ", ".join(
-        f"{counted(counts[kind], 'object')} {done}"
-        for kind, done in _PAST_TENSE.items()
+        f"{counted(counts[kind], noun)} {done}"
+        for kind, (noun, done) in _DONE.items()
         if counts[kind]
     )
     if isinstance(result, Plan):

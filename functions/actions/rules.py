@@ -1,8 +1,12 @@
 """What `@function` and `ontofn.toml` allow each action."""
 
+from collections.abc import Iterable
+
 from functions.loading.catalog import Catalog
 from functions.loading.config import FILENAME, ActionSettings, Config, FunctionSettings
 from ontology.errors import LimitExceeded, Refused, listing
+from ontology.schema.model import Schema
+from ontology.store.pairs import link_of
 from ontology.store.plan import Plan
 
 
@@ -41,13 +45,14 @@ class Rules:
             "edits=[...] in its @function": function.edits if function else None,
             f"`edits` under [actions.{plan.action}]": self._action(plan.action).edits,
         }
-        touched = {change.type for change in plan.changes}
         for place, allowed in declarations.items():
-            if allowed is not None and (others := sorted(touched.difference(allowed))):
+            if allowed is not None and (
+                others := _not_allowed(plan, allowed, self._catalog.schema)
+            ):
                 raise Refused(
                     f"{plan.action} may edit only {listing(sorted(allowed), 20) or 'nothing'}, but "
                     f"would change {listing(others)}, directly or by a cascade. Nothing was "
-                    f"changed. To allow it, add the type to {place}."
+                    f"changed. To allow it, add that to {place}."
                 )
 
     def _function(self, name: str) -> FunctionSettings:
@@ -55,3 +60,24 @@ class Rules:
 
     def _action(self, name: str) -> ActionSettings:
         return self._config.actions.get(name, ActionSettings())
+
+
+def _not_allowed(plan: Plan, declared: Iterable[str], schema: Schema) -> list[str]:
+    """A many-to-many link may change if it or both its types are declared, or its object goes."""
+    allowed = {_what_changes(name, schema) for name in declared}
+    deleted = {(each.type, each.key) for each in plan.changes if each.kind == "delete"}
+    refused = {each.type for each in plan.changes if not each.is_link} - allowed
+    for link, (key, target_key) in (link_of(each, schema) for each in plan.changes if each.is_link):
+        ends = {(link.source.name, key), (link.target.name, target_key)}
+        if not (str(link) in allowed or {name for name, _ in ends} <= allowed or ends & deleted):
+            refused.add(f'OntologyLinkType({link.source.name}, "{link.api_name}")')
+    return sorted(refused)
+
+
+def _what_changes(declared: str, schema: Schema) -> str:
+    """A link by foreign key changes the type that holds the key."""
+    type_name, _, link_name = declared.partition(".")
+    if not link_name:
+        return type_name
+    link = schema.type_named(type_name).link_named(link_name)
+    return link.reference.holder.name if link.reference else str(link.principal)

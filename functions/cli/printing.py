@@ -11,7 +11,7 @@ from functions.actions.runner import Outcome
 from functions.cli.framework import Options
 from ontology.store.plan import Plan, Receipt
 
-_COLOURS = {"create": "green", "edit": "yellow", "delete": "red"}
+_COLOURS = {"create": "green", "edit": "yellow", "delete": "red", "link": "green", "unlink": "red"}
 # Text from the data or the sandbox must not be able to command the terminal.
 _CONTROLS = {
     code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n"

@@ -51,7 +51,7 @@ def write_guide(catalog: Catalog) -> str:
         editable=_example(editable),
         filtered=_example(editable or keys),
         creation=next(filter(None, (_creation(described) for described in schema)), None),
-        media=next((each for each in properties if each.kind is kinds.MEDIA), None),
+        media=next((each for each in properties if each.kind.family == "media"), None),
         limits=catalog.limits,
     )
 

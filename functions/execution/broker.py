@@ -79,6 +79,8 @@ class Broker:
                 return self._next_page(number)
             case messages.NextPage(number):
                 return self._next_page(number)
+            case messages.Aggregate(aggregation):
+                return self._backend.aggregate(aggregation), b""
             case messages.ReadMedia(rid):
                 return None, self._backend.read_media(_media(rid))
             case messages.UploadMedia(filename):

@@ -9,6 +9,7 @@ from functions.api import UserFacingError
 from ontology import errors
 from ontology.edits import EditRecord
 from ontology.errors import FunctionFailed, OntologyError
+from ontology.query.aggregation import Aggregation
 from ontology.query.select import Select
 
 _ERRORS: dict[str, type[OntologyError]] = {
@@ -84,6 +85,12 @@ class CloseScan:
 
 
 @dataclass(frozen=True)
+class Aggregate:
+    request: Aggregation
+    op: Literal["aggregate"] = "aggregate"
+
+
+@dataclass(frozen=True)
 class ReadMedia:
     rid: str
     op: Literal["read_media"] = "read_media"
@@ -108,7 +115,7 @@ class Report:
     op: Literal["report"] = "report"
 
 
-Question = Get | OpenScan | NextPage | ReadMedia | UploadMedia
+Question = Get | OpenScan | NextPage | Aggregate | ReadMedia | UploadMedia
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )

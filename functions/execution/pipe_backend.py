@@ -12,6 +12,7 @@ from functions.execution.channel import Channel
 from functions.loading.catalog import Catalog
 from ontology.client.backend import Backend, Row
 from ontology.media import Media
+from ontology.query.aggregation import Aggregation, Figures
 from ontology.query.select import Select
 
 
@@ -41,6 +42,9 @@ class PipeBackend(Backend):
         finally:
             if more:  # Not sent from here: the garbage collector can run this mid-request.
                 self._abandoned_scans.append(number)
+
+    def aggregate(self, request: Aggregation) -> Figures:
+        return Figures(**self._ask(messages.Aggregate(request))[0])
 
     def read_media(self, media: Media) -> bytes:
         self.digests.add(media.file.sha256)

@@ -20,7 +20,6 @@ _UNSUPPORTED = {
     "users": "Users and their grants are not enforced, so every caller would act as the owner",
     "approvers": "Approval is not supported, so the action would apply at once",
     "media": "Files can only be kept in the database",
-    "manage_schema": "Tables that another application owns are not supported",
     "sdk_names": "The SDK can only be imported as ontology_sdk",
 }
 
@@ -64,6 +63,7 @@ class SandboxSettings(_Section):
 class Config(_Section):
     modules: list[ModuleName]
     database: str = "sqlite:///ontofn.db"
+    manage_schema: bool = True
     limits: Limits = Limits()
     functions: dict[str, FunctionSettings] = {}
     actions: dict[str, ActionSettings] = {}

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from ontology.client.rows import objects_from
 from ontology.media import Media
+from ontology.query.aggregation import Aggregation, Figures
 from ontology.query.select import Select
+from ontology.schema.links import Link
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.object_type import ObjectType
 
@@ -33,6 +35,9 @@ class Backend(ABC):
         """The rows, a page at a time."""
 
     @abstractmethod
+    def aggregate(self, request: Aggregation) -> Figures: ...
+
+    @abstractmethod
     def read_media(self, media: Media) -> bytes: ...
 
     @abstractmethod
@@ -41,3 +46,11 @@ class Backend(ABC):
     def load(self, described: TypeSchema, key: Any) -> ObjectType | None:
         row = self.get(described.name, key)
         return None if row is None else objects_from([row], described, self)[0]
+
+    def follow(self, link: Link, loaded: ObjectType) -> object:
+        """The value of a link's attribute on a loaded object."""
+        from ontology.client.linked import ToOne, linked_set  # They are built on this class.
+
+        if link.to_many:
+            return linked_set(link, loaded.get_primary_key(), self)
+        return ToOne(link, loaded, self)

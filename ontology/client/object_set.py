@@ -2,24 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from functools import cache, reduce
+from functools import cache, partialmethod, reduce
 from operator import and_, or_
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
 
+from pydantic import GetCoreSchemaHandler, TypeAdapter
+from pydantic_core import CoreSchema, core_schema
+
+from ontology.client import paging
+from ontology.client.aggregation import Aggregating, Grouped
 from ontology.client.backend import Backend
 from ontology.client.rows import objects_from
-from ontology.errors import InvalidValue, UnknownName, brief, no_such
-from ontology.query.predicates import Compare, Predicate, as_predicate
-from ontology.query.select import Select
+from ontology.errors import InvalidValue, UnknownName, brief, no_such, unsupported
+from ontology.query.predicates import EVERYTHING, Compare, In, Predicate, Reached, as_predicate
+from ontology.query.references import property_of
+from ontology.query.select import Ordering, Select
 from ontology.schema.model import TypeSchema
 from ontology.slot import current_backend
-from ontology.values import native
+from ontology.values import identity_in, native, rid_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_RID_KIND = "object-set.main.temporary-object-set"
+_SEARCH_AROUND = "search_around_"
+_UNSUPPORTED_OPTIONS = (
+    "apply_modifiers",
+    "load_property_securities",
+    "load_ontology_defined_derived_properties",
+)
+_selects = TypeAdapter(Select)
+Properties = Iterable[object] | None
 
 
-class ObjectSet:
+class ObjectSet(Aggregating):
     """Each step returns a new set. Nothing is read until objects are asked for."""
 
     _type: ClassVar[TypeSchema]
@@ -29,65 +48,164 @@ class ObjectSet:
         self._select = select or Select(self._type.name)
 
     def where(self, condition: Predicate) -> Self:
-        return self._matching(self._select.where & as_predicate(condition))
+        return self._with(where=self._select.where & as_predicate(condition))
 
     def union(self, *others: Self) -> Self:
-        return self._matching(reduce(or_, self._conditions_of(others), self._select.where))
+        return self._with(where=reduce(or_, self._conditions_of(others), self._select.where))
 
     def intersect(self, *others: Self) -> Self:
-        return self._matching(reduce(and_, self._conditions_of(others), self._select.where))
+        return self._with(where=reduce(and_, self._conditions_of(others), self._select.where))
 
     def subtract(self, *others: Self) -> Self:
         excluded = [~condition for condition in self._conditions_of(others)]
-        return self._matching(reduce(and_, excluded, self._select.where))
+        return self._with(where=reduce(and_, excluded, self._select.where))
 
-    def get(self, primary_key: object) -> Any:
+    def order_by(self, *orderings: Ordering) -> Self:
+        """A further call adds to the order, to break ties."""
+        for each in orderings:
+            if not isinstance(each, Ordering):
+                raise InvalidValue(
+                    f"{brief(each)} is no order. Add .asc() or .desc() to a property."
+                )
+        return self._with(order=(*self._select.order, *orderings))
+
+    def search_around(self, link: str) -> ObjectSet:
+        """The objects that those of this set link to."""
+        followed = self._type.link_named(link)
+        reached = Reached(self._type.name, followed.name, self._select.where)
+        select = Select(followed.target.name, reached)
+        return object_set_class(followed.target)(self._bound_backend, select)
+
+    def get(self, primary_key: object, properties: Properties = None, **options: object) -> Any:
         """The object with this key, or None if the set holds none."""
         key = self._type.key.operand(primary_key)
-        if self._select == Select(self._type.name):
+        if self._select.where is EVERYTHING and properties is None and not options:
             return self._backend.load(self._type, key)
-        found = self.where(Compare(self._type.name, self._type.key.name, "eq", key)).take(1)
-        return found[0] if found else None
+        narrowed = self.where(Compare(self._type.name, self._type.key.name, "eq", key))
+        return next(iter(narrowed.take(1, properties, **options)), None)
 
-    def iterate(self) -> Iterator[Any]:
-        return self._objects(self._select)
+    def iterate(self, properties: Properties = None, **options: object) -> Iterator[Any]:
+        return self._objects(self._loading(properties, options))
 
-    def take(self, num_items: int) -> list[Any]:
-        count = native(num_items)
-        if type(count) is not int or count < 0:
-            raise InvalidValue(f"take() needs a number of objects, not {brief(num_items)}.")
-        return list(self._objects(replace(self._select, limit=count)))
+    def take(self, num_items: int, properties: Properties = None, **options: object) -> list[Any]:
+        select = replace(self._loading(properties, options), limit=_count(num_items, least=0))
+        return list(self._objects(select))
+
+    def page(
+        self,
+        page_size: int | None = None,
+        page_token: str | None = None,
+        properties: Properties = None,
+        **options: object,
+    ) -> paging.Page:
+        size = paging.LARGEST_PAGE if page_size is None else _count(page_size, least=1)
+        size, order = (
+            min(size, paging.LARGEST_PAGE),
+            paging.total_order(self._type, self._select.order),
+        )
+        rest = self.where(paging.beyond(page_token, self._type, order)) if page_token else self
+        wanted = None if properties is None else [*properties, *(each.property for each in order)]
+        found = rest.take(size + 1, wanted, **options)
+        token = paging.token_after(found[size - 1], order) if len(found) > size else None
+        return paging.Page(found[:size], token)
+
+    def to_dataframe(self, properties: Properties = None) -> DataFrame:
+        from ontology.client.frames import frame_from
+
+        select, backend = self._loading(properties, {}), self._backend
+        names = select.properties or tuple(self._type.properties)
+        with closing(backend.scan(select)) as pages:
+            return frame_from(pages, self._type, names, backend)
+
+    def _unsupported(self, feature: str, *_values: object, **_named: object) -> NoReturn:
+        raise unsupported(feature)
+
+    with_properties = partialmethod(_unsupported, "A derived property")
+    nearest_neighbors = partialmethod(_unsupported, "Vector search")
 
     def __iter__(self) -> Iterator[Any]:
         return self.iterate()
 
+    def __call__(self) -> Self:
+        """`customer.contracts()` and `customer.contracts` are the same set."""
+        return self
+
     def __bool__(self) -> NoReturn:
-        raise InvalidValue("An object set is lazy. To learn if it is empty, test set.take(1).")
+        raise InvalidValue(
+            "An object set is lazy. To learn if it is empty, test set.take(1); to learn if an "
+            "optional one was given, test `is None`."
+        )
+
+    def __dir__(self) -> list[str]:
+        return [*dir(type(self)), *(_SEARCH_AROUND + name for name in self._type.links)]
 
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            methods = [method for method in dir(type(self)) if not method.startswith("_")]
+            if name.startswith(_SEARCH_AROUND) and name[len(_SEARCH_AROUND) :] in self._type.links:
+                return lambda: self.search_around(name.removeprefix(_SEARCH_AROUND))
+            methods = [method for method in dir(self) if not method.startswith("_")]
             message = no_such(type(self).__name__, "method", name, methods)
-            if name in {"create", "edit", "delete"}:
-                message += f" Edits go through client.ontology.edits().objects.{self._type.name}."
+            if name in {"create", "edit", "delete", "add", "remove", "append"}:
+                message += " Changes go through a container: client.ontology.edits().objects"
+                message += f".{self._type.name}."
             raise UnknownName(message)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: lazy; read it with .iterate() or .take(n)>"
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: object, handler: GetCoreSchemaHandler) -> CoreSchema:
+        """As a parameter or a result, a set travels as its query. A list of keys gives one too."""
+        keys = core_schema.list_schema(handler.generate_schema(cls._type.key.kind.plain))
+
+        def parse(given: Any, parse_keys: Any, info: core_schema.ValidationInfo) -> ObjectSet:
+            if isinstance(given, cls):
+                return given
+            backend, described = (info.context or {}).get("backend"), cls._type
+            if not (identity := identity_in(given, _RID_KIND)):
+                wanted = parse_keys(
+                    [described.key_in(each) for each in given] if isinstance(given, list) else given
+                )
+                return cls(backend).where(In(described.name, described.key.name, (*wanted,)))
+            if (select := _selects.validate_json(identity)).type != described.name:
+                raise ValueError(f"Input should be a set of {described.name}, not of {select.type}")
+            return cls(backend, select)
+
+        serializer = core_schema.plain_serializer_function_ser_schema(cls._as_wire)
+        return core_schema.with_info_wrap_validator_function(parse, keys, serialization=serializer)
+
+    def _as_wire(self) -> str:
+        return rid_of(_RID_KIND, self._select)
+
     @property
     def _backend(self) -> Backend:
         return self._bound_backend or current_backend.get()
+
+    def _grouped(self) -> Grouped:
+        return Grouped(self._type, self._select.where, self._backend)
 
     def _objects(self, select: Select) -> Iterator[Any]:
         backend = self._backend
         with closing(backend.scan(select)) as pages:
             for rows in pages:
-                yield from objects_from(rows, self._type, backend)
+                yield from objects_from(rows, self._type, backend, select.properties)
 
-    def _matching(self, condition: Predicate) -> Self:
-        return type(self)(self._bound_backend, replace(self._select, where=condition))
+    def _loading(self, properties: Properties, options: dict[str, object]) -> Select:
+        for name, value in options.items():
+            if name in _UNSUPPORTED_OPTIONS and value:
+                raise unsupported(name)
+            if name not in (*_UNSUPPORTED_OPTIONS, "include_rid"):  # Objects always have a rid.
+                raise InvalidValue(
+                    no_such("This method", "option", name, ["properties", "include_rid"])
+                )
+        if properties is None:
+            return self._select
+        names = (property_of(self._type, each).name for each in (self._type.key.name, *properties))
+        return replace(self._select, properties=tuple(dict.fromkeys(names)))
+
+    def _with(self, **changes: Any) -> Self:
+        return type(self)(self._bound_backend, replace(self._select, **changes))
 
     def _conditions_of(self, others: tuple[Self, ...]) -> list[Predicate]:
         for other in others:
@@ -96,6 +214,12 @@ class ObjectSet:
                     f"A {type(self).__name__} combines only with another, not with {brief(other)}."
                 )
         return [other._select.where for other in others]
+
+
+def _count(given: object, least: int) -> int:
+    if type(count := native(given)) is not int or count < least:
+        raise InvalidValue(f"This needs a number of objects, from {least}, not {brief(given)}.")
+    return count
 
 
 @cache

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import TypeAdapter, ValidationError
 
 from ontology.errors import StorageError, brief
-from ontology.media import Media, PropertySource
-from ontology.schema.kinds import MEDIA
+from ontology.media import PropertySource
 from ontology.schema.model import TypeSchema
 from ontology.schema.object_type import ObjectType
 
@@ -22,22 +21,29 @@ _set_values = vars(ObjectType)["__dict__"].__set__
 _set_backend = vars(ObjectType)["_backend"].__set__
 
 
+Names = tuple[str, ...]
+
+
 def values_from(
-    rows: Sequence[Row], described: TypeSchema, backend: Backend
+    rows: Sequence[Row], described: TypeSchema, backend: Backend, names: Names | None = None
 ) -> list[dict[str, Any]]:
-    names = tuple(described.properties)
-    records = [dict(zip(names, row, strict=False)) for row in _decoded(rows, described)]
-    for name in (name for name in names if described.properties[name].kind is MEDIA):
-        for record in records:
-            if (file := record[name]) is not None:
-                source = PropertySource(described.name, record[described.key.name], name)
-                record[name] = Media(source, file, backend)
+    """`names` are the properties in the rows, if not all. The key is always among them."""
+    names = names or tuple(described.properties)
+    records = [dict(zip(names, row, strict=False)) for row in _decoded(rows, described, names)]
+    for name in names:
+        if (kind := described.properties[name].kind).family == "media":
+            for record in records:
+                if (file := record[name]) is not None:
+                    source = PropertySource(described.name, record[described.key.name], name)
+                    record[name] = kind.annotation(source, file, backend)
     return records
 
 
-def objects_from(rows: Sequence[Row], described: TypeSchema, backend: Backend) -> list[ObjectType]:
+def objects_from(
+    rows: Sequence[Row], described: TypeSchema, backend: Backend, names: Names | None = None
+) -> list[ObjectType]:
     objects, blank, cls = [], object.__new__, described.cls
-    for values in values_from(rows, described, backend):
+    for values in values_from(rows, described, backend, names):
         loaded = blank(cls)
         _set_values(loaded, values)
         _set_backend(loaded, backend)
@@ -45,20 +51,20 @@ def objects_from(rows: Sequence[Row], described: TypeSchema, backend: Backend) -
     return objects
 
 
-def _decoded(rows: Sequence[Row], described: TypeSchema) -> list[tuple[Any, ...]]:
+def _decoded(rows: Sequence[Row], described: TypeSchema, names: Names) -> list[tuple[Any, ...]]:
     try:
-        return _decoder(described).validate_python(rows)
+        return _decoder(described, names).validate_python(rows)
     except ValidationError as error:
-        row, position = (int(index) for index in error.errors()[0]["loc"][:2])
-        properties = list(described.properties.values())
-        key, damaged = rows[row][properties.index(described.key)], properties[position]
+        index, position = (int(each) for each in error.errors()[0]["loc"][:2])
+        row, damaged = rows[index], described.properties[names[position]]
         raise StorageError(
-            f"{described.label(key)} holds {brief(rows[row][position])} in {damaged.name}, which "
-            f"is declared as {damaged.kind.label}. Correct the value in the database, or the type."
+            f"{described.label(row[names.index(described.key.name)])} holds {brief(row[position])} "
+            f"in {damaged.name}, which is declared as {damaged.kind.label}. Correct the value in "
+            "the database, or the type."
         ) from None
 
 
 @lru_cache(maxsize=1024)
-def _decoder(described: TypeSchema) -> TypeAdapter[list[tuple[Any, ...]]]:
-    columns = tuple(each.kind.stored | None for each in described.properties.values())
+def _decoder(described: TypeSchema, names: Names) -> TypeAdapter[list[tuple[Any, ...]]]:
+    columns = tuple(described.properties[name].kind.stored | None for name in names)
     return TypeAdapter(list[tuple[columns]])  # type: ignore[valid-type]

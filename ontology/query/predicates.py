@@ -14,6 +14,7 @@ from pydantic import Field
 from ontology.errors import InvalidValue, brief
 
 Operator = Literal["eq", "lt", "le", "gt", "ge"]
+WordMatch = Literal["any", "all", "phrase", "prefix"]
 HOW_TO_COMBINE = (
     "Combine filters with &, | and ~ rather than and, or and not, and put each comparison in "
     "brackets: (T.object_type.a > 1) & (T.object_type.b == 'x')."
@@ -61,6 +62,44 @@ class In(Condition):
 
 
 @dataclass(frozen=True)
+class Contains(Condition):
+    type: str
+    property: str
+    value: Any
+    node: Literal["contains"] = "contains"
+
+
+@dataclass(frozen=True)
+class StartsWith(Condition):
+    type: str
+    property: str
+    prefix: str
+    node: Literal["starts_with"] = "starts_with"
+
+
+@dataclass(frozen=True)
+class HasWords(Condition):
+    """Whole words, in any case. A "prefix" is a phrase whose last word may go on."""
+
+    type: str
+    property: str
+    match: WordMatch
+    terms: tuple[str, ...]
+    fuzzy: bool = False
+    node: Literal["has_words"] = "has_words"
+
+
+@dataclass(frozen=True)
+class Reached(Condition):
+    """True of the objects that a link leads to, from those of `type` that meet a condition."""
+
+    type: str
+    link: str
+    where: Predicate
+    node: Literal["reached"] = "reached"
+
+
+@dataclass(frozen=True)
 class And(Condition):
     parts: tuple[Predicate, ...]
     node: Literal["and"] = "and"
@@ -78,7 +117,8 @@ class Not(Condition):
     node: Literal["not"] = "not"
 
 
-Predicate = Annotated[Compare | IsNull | In | And | Or | Not, Field(discriminator="node")]
+PropertyTest = Compare | IsNull | In | Contains | StartsWith | HasWords
+Predicate = Annotated[PropertyTest | Reached | And | Or | Not, Field(discriminator="node")]
 EVERYTHING = And(())
 Junction = TypeVar("Junction", And, Or)
 

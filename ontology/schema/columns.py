@@ -1,14 +1,29 @@
 """Column types that lose nothing. What they write is the storage format, and is frozen."""
 
+import enum
+from collections.abc import Callable
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import BigInteger, DateTime, Dialect, Float, Integer, Numeric, Text, TypeDecorator
+from sqlalchemy import (
+    ARRAY,
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    Enum,
+    Integer,
+    Numeric,
+    String,
+    Text,
+    TypeDecorator,
+)
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.types import TypeEngine
 
-from ontology.media import Media
-from ontology.values import to_record
+from ontology.media import Attachment, Media
+from ontology.values import to_record, to_wire
 
 # SQLite's INTEGER has 64 bits, and is the only spelling for which it generates keys.
 LONG = BigInteger().with_variant(Integer(), "sqlite")
@@ -58,17 +73,52 @@ class MediaColumn(TypeDecorator[Media]):
         return None if value is None else to_record(value)
 
 
+class AttachmentColumn(MediaColumn):
+    cache_ok = True
+
+
+class JsonColumn(TypeDecorator[Any]):
+    """An array or a struct as JSON. `declared` is the user's own choice of JSON type."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, annotation: Any = Any, declared: TypeEngine[Any] | None = None) -> None:
+        super().__init__()
+        self.annotation = annotation
+        self.declared = declared
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        return self.declared or (Text() if dialect.name == "sqlite" else JSONB())
+
+    def bind_processor(self, dialect: Dialect) -> Callable[[Any], str | None]:
+        return lambda value: None if value is None else to_wire(value).decode()
+
+
+# With this collation, PostgreSQL's indexes serve the order in which we sort text.
+_TEXT = String().with_variant(String(collation="C"), "postgresql")
+# Plain text, so that adding a member needs no migration.
+_CHOICE = Enum(enum.Enum, native_enum=False, length=None)
+
 BY_ANNOTATION: dict[Any, TypeEngine[Any]] = {
+    str: _TEXT,
     int: LONG,
     datetime: UtcTimestamp(),
+    enum.Enum: _CHOICE,
+    Literal: _CHOICE,
     Media: MediaColumn(),
+    Attachment: AttachmentColumn(),
 }
 
 
-def lossless(declared: TypeEngine[Any]) -> TypeEngine[Any]:
+def lossless(declared: TypeEngine[Any], annotation: Any = Any) -> TypeEngine[Any]:
     """Our counterpart of a type that the user chose, where that one would lose data."""
-    if isinstance(declared, Numeric) and not isinstance(declared, Float):
+    if isinstance(declared, Numeric):
         return ExactDecimal(declared.precision, declared.scale)
     if isinstance(declared, DateTime):
         return UtcTimestamp(declared.timezone)
+    if isinstance(declared, JSON):
+        return JsonColumn(annotation, declared)
+    if isinstance(declared, ARRAY):
+        return ARRAY(lossless(declared.item_type))
     return declared

@@ -1,5 +1,6 @@
 """The kinds of value that a property can hold: what each accepts, and how it is read back."""
 
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
@@ -7,12 +8,10 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-import sqlalchemy as sa
-from pydantic import AfterValidator, BeforeValidator, Field, Json, TypeAdapter
-from sqlalchemy.types import TypeEngine
+from pydantic import AfterValidator, BeforeValidator, Field, Json, TypeAdapter, ValidationError
 
-from ontology.media import File, Media
-from ontology.schema.columns import ExactDecimal, MediaColumn, UtcTimestamp
+from ontology.media import Attachment, File, Media
+from ontology.values import faults, native
 
 Family = Literal[
     "text",
@@ -41,13 +40,49 @@ class Kind:
     """Turns a given value into the one true form."""
     stored: Any
     """Does the same for what a database driver returns."""
-    comparable: bool = True
     unbounded: "Kind | None" = None
     """The same kind without its column's limits, which do not bind the values in a filter."""
+    element: "Kind | None" = None
+    classes: tuple[type, ...] = ()
+    """The user's own classes that its values are made of."""
+
+    def check(self, value: object) -> Any:
+        """The true form of a given value. Raises ValueError, with the mend."""
+        value = native(value)
+        if type(value).__name__ in {"NAType", "NaTType"} or (
+            isinstance(value, float) and value != value
+        ):
+            raise ValueError("for a missing value, use None")
+        if not isinstance(value, self.given) or (type(value) is bool and int in self.given):
+            raise ValueError(f"convert it to {self.label} first")
+        try:
+            return self._validate(value)
+        except ValidationError as error:
+            place, reason = faults(error)[0]
+            raise ValueError(f"at {place}: {reason}" if place else reason) from None
+        except ArithmeticError:
+            raise ValueError("it is out of range") from None
 
     @cached_property
-    def validate(self) -> Callable[[Any], Any]:
+    def decode(self) -> Callable[[Any], Any]:
+        return TypeAdapter(self.stored).validator.validate_python
+
+    @cached_property
+    def _validate(self) -> Callable[[Any], Any]:
         return TypeAdapter(self.annotation).validator.validate_python
+
+    @property
+    def comparable(self) -> bool:
+        return self.family not in ("array", "struct", "media")
+
+    @property
+    def is_number(self) -> bool:
+        return self.family in ("integer", "float", "decimal")
+
+    @property
+    def plain(self) -> Any:
+        """The annotation for it in a parameter's schema."""
+        return Any if self.family == "enum" else self.stored
 
     @property
     def base(self) -> "Kind":
@@ -78,7 +113,7 @@ def _plain_notation(number: Decimal) -> Decimal:
     return Decimal(format(number, "f")) if number else number.copy_abs()
 
 
-def _signed(bits: int) -> object:
+def signed(bits: int) -> object:
     return Field(ge=-(2 ** (bits - 1)), lt=2 ** (bits - 1))
 
 
@@ -89,7 +124,7 @@ _Finite = Annotated[float, Field(allow_inf_nan=False)]
 _Exact = Annotated[Decimal, Field(max_digits=1000), AfterValidator(_plain_notation)]
 
 TEXT = Kind("text", "str", (str,), _Text, str)
-INTEGER = Kind("integer", "int", (int, float, Decimal), Annotated[int, _signed(64)], int)
+INTEGER = Kind("integer", "int", (int, float, Decimal), Annotated[int, signed(64)], int)
 FLOAT = Kind("float", "float", (float, int, Decimal), _Finite, float)
 DECIMAL = Kind("decimal", "Decimal", (Decimal, int, float, str), _Exact, Decimal)
 BOOLEAN = Kind("boolean", "bool", (bool,), bool, bool)
@@ -97,49 +132,22 @@ DATE = Kind("date", "date", (date, str), Annotated[date, BeforeValidator(_from_i
 TIMESTAMP = Kind(
     "timestamp", "datetime", (date, str), Annotated[_Utc, BeforeValidator(_from_iso)], _Utc
 )
-MEDIA = Kind("media", "Media", (object,), Media, Json[File], comparable=False)
+MEDIA = Kind("media", "Media", (object,), Media, Json[File])
 
-SUPPORTED = "str, int, float, Decimal, bool, date, datetime or Media"
+ATTACHMENT = replace(MEDIA, label="Attachment", annotation=Attachment)
+UUID = Kind("uuid", "UUID", (uuid.UUID, str), uuid.UUID, uuid.UUID)
 
-
-def _text(column: sa.String) -> Kind:
-    def fitting(text: str) -> str:
-        if column.length and len(text) > column.length:
-            raise ValueError(f"it can have at most {column.length} characters")
-        return text
-
-    return TEXT.bounded(AfterValidator(fitting)) if column.length else TEXT
-
-
-def _decimal(column: ExactDecimal) -> Kind:
-    if column.precision is None:
-        return DECIMAL
-    places = column.scale or 0
-    return DECIMAL.bounded(
-        Field(max_digits=column.precision, decimal_places=places),
-        AfterValidator(lambda number: Decimal(format(number, f".{places}f"))),
-    )
-
-
-# A subclass comes before its base.
-_BY_COLUMN_TYPE: dict[type, Callable[[Any], Kind | None]] = {
-    MediaColumn: lambda _: MEDIA,
-    ExactDecimal: _decimal,
-    UtcTimestamp: lambda _: TIMESTAMP,
-    sa.Enum: lambda _: None,
-    sa.String: _text,
-    sa.BigInteger: lambda _: INTEGER,
-    sa.SmallInteger: lambda _: INTEGER.bounded(_signed(16)),
-    sa.Integer: lambda _: INTEGER.bounded(_signed(32)),
-    sa.Float: lambda _: FLOAT,
-    sa.Boolean: lambda _: BOOLEAN,
-    sa.Date: lambda _: DATE,
+SCALARS: dict[Any, Kind] = {
+    str: TEXT,
+    int: INTEGER,
+    float: FLOAT,
+    Decimal: DECIMAL,
+    bool: BOOLEAN,
+    date: DATE,
+    datetime: TIMESTAMP,
+    uuid.UUID: UUID,
 }
-
-
-def kind_of(column_type: TypeEngine[Any]) -> Kind | None:
-    """The kind that a column holds, or None if it is not one of ours."""
-    for family, build in _BY_COLUMN_TYPE.items():
-        if isinstance(column_type, family):
-            return build(column_type)
-    return None
+SUPPORTED = (
+    "str, int, float, Decimal, bool, date, datetime, UUID, an enum, a list, a dataclass, Media or "
+    "Attachment"
+)

@@ -3,33 +3,31 @@
 from __future__ import annotations
 
 import inspect
+import sys
+import typing
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from types import NoneType, SimpleNamespace, UnionType
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Column, MetaData, Table
+from pydantic import PydanticUserError
+from pydantic_core import from_json
+from sqlalchemy import JSON, Column, MetaData, Table
 from sqlalchemy.types import NullType
 
-from ontology.errors import InvalidValue, ProjectError, UnknownName, brief, no_such
+from ontology.errors import InvalidValue, ProjectError, UnknownLink, UnknownName, brief, no_such
+from ontology.schema.column_kinds import kind_of
 from ontology.schema.columns import lossless
-from ontology.schema.kinds import SUPPORTED, kind_of
+from ontology.schema.kinds import SUPPORTED
+from ontology.schema.links import Link, Reference
 from ontology.schema.properties import Property
+from ontology.values import identity_in
 
 if TYPE_CHECKING:
     from ontology.schema.object_type import ObjectType
 
-OnDelete = Literal["refuse", "cascade", "clear"]
-
-
-@dataclass(frozen=True, eq=False)
-class Reference:
-    """A foreign key: a property of `holder` that holds the key of a `target`."""
-
-    holder: TypeSchema
-    property: Property
-    target: TypeSchema
-    on_delete: OnDelete
+OBJECT_RID_KIND = "phonograph2-objects.main.object"
 
 
 @dataclass(eq=False)
@@ -40,6 +38,7 @@ class TypeSchema:
     columns: Mapping[str, Column[Any]]
     references: list[Reference] = field(default_factory=list)
     referrers: list[Reference] = field(default_factory=list)
+    links: dict[str, Link] = field(default_factory=dict)
 
     # Not read at declaration, because a foreign key's type may come from a later class.
     @cached_property
@@ -58,9 +57,41 @@ class TypeSchema:
     def doc(self) -> str:
         return inspect.cleandoc(self.cls.__doc__ or "")
 
+    @property
+    def generates_keys(self) -> bool:
+        return self.key.has_default or self.counts_keys
+
+    @property
+    def counts_keys(self) -> bool:
+        """Whether the database numbers new objects, which it can do only at the commit."""
+        column = self.key.column
+        is_computed = column.default is not None and not column.default.is_sequence
+        return column is self.table.autoincrement_column and not is_computed
+
+    def link_named(self, name: str) -> Link:
+        """By its own name, or in camelCase."""
+        for link in self.links.values():
+            if name in (link.name, link.api_name):
+                return link
+        raise UnknownLink(no_such(self.name, "link", name, self.links))
+
+    def link_to(self, name: str, target: str) -> Link:
+        if (link := self.link_named(name)).target.name != target:
+            raise InvalidValue(f"{link} leads to {link.target.name}, not to {target}.")
+        return link
+
+    def key_in(self, given: Any) -> Any:
+        """The key in an object or its rid. Anything else is taken for a key, unchecked."""
+        if identity := identity_in(given, OBJECT_RID_KIND):
+            type_name, given = from_json(identity)
+            if type_name != self.name:
+                raise ValueError(f"Input should be a {self.name}, not a {type_name}")
+        return self.key_of(given) if hasattr(given, "object_type") else given
+
     def property_named(self, name: str) -> Property:
         if name not in self.properties:
-            raise UnknownName(no_such(self.name, "property", name, self.properties))
+            links = f" Its links: {', '.join(self.links)}." if self.links else ""
+            raise UnknownName(no_such(self.name, "property", name, self.properties) + links)
         return self.properties[name]
 
     def field_named(self, name: str) -> Property:
@@ -85,12 +116,17 @@ class TypeSchema:
     def describe(self) -> str:
         """The type's documentation and properties, in Markdown."""
         lines = [self._describe_property(each) for each in self.properties.values()]
+        lines += [
+            f"- `{name}()`: link to {'many' if link.to_many else 'one'} {link.target.name}"
+            for name, link in self.links.items()
+        ]
         return "\n\n".join(filter(None, [self.doc, "\n".join(lines)]))
 
     def _describe_property(self, described: Property) -> str:
         facts = [
             "primary key" if described is self.key else None,
             "has a default" if described.has_default else None,
+            "generated if omitted" if described is self.key and self.generates_keys else None,
             *(f"key of a {to.target.name}" for to in self.references if to.property is described),
             described.column.doc or described.column.comment,
         ]
@@ -104,8 +140,14 @@ class TypeSchema:
                 f"{self.name}.{name} refers to {target}, which no object type declares. Write "
                 "ForeignKey('table.column'), where a table is its class's name in snake_case."
             )
-        column.type = lossless(column.type)
-        if (kind := kind_of(column.type)) is None:
+        try:
+            is_json = isinstance(column.type, JSON)
+            column.type = lossless(column.type, _annotation(self.cls, name) if is_json else Any)
+            kind = kind_of(column.type)
+        except (TypeError, NameError, PydanticUserError) as error:
+            reason = str(error).split(". ")[0]
+            raise ProjectError(f"{self.name}.{name} cannot be stored: {reason}.") from None
+        if kind is None:
             raise ProjectError(
                 f"{self.name}.{name} has the column type {type(column.type).__name__}, which "
                 f"ontofn cannot store. Declare it as {SUPPORTED}."
@@ -113,10 +155,31 @@ class TypeSchema:
         return Property(self.name, name, kind, column)
 
 
+def _annotation(cls: type, name: str) -> Any:
+    """The X of an attribute's `Mapped[X | None]`. Others may name classes that do not exist yet."""
+    for owner in cls.__mro__:
+        if written := inspect.get_annotations(owner).get(name):
+            holder = SimpleNamespace(__annotations__={name: written})
+            mapped = typing.get_type_hints(holder, vars(sys.modules[owner.__module__]))[name]
+            [inner] = typing.get_args(mapped)
+            choices = [each for each in typing.get_args(inner) if each is not NoneType]
+            is_optional = (
+                typing.get_origin(inner) in (typing.Union, UnionType) and len(choices) == 1
+            )
+            return choices[0] if is_optional else inner
+    return Any
+
+
 @dataclass(frozen=True, eq=False)
 class Schema:
     types: Mapping[str, TypeSchema]
     metadata: MetaData
+
+    @cached_property
+    def many_to_many(self) -> list[Link]:
+        """Each table of pairs, as the principal direction of its link."""
+        links = (link for described in self for link in described.links.values())
+        return [link for link in links if link.reference is None and link.principal is link]
 
     def type_named(self, name: str) -> TypeSchema:
         if name not in self.types:

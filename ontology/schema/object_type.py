@@ -6,21 +6,19 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
 
 from pydantic import GetCoreSchemaHandler
-from pydantic_core import CoreSchema, core_schema, from_json
+from pydantic_core import CoreSchema, core_schema
 from sqlalchemy import MetaData
 
-from ontology.errors import ObjectNotFound, ReadOnly, Refused, UnknownName, no_such
+from ontology.errors import ObjectNotFound, ReadOnly, Refused, unsupported
 from ontology.query.references import TypeReference
 from ontology.schema.grants import Grant
-from ontology.schema.model import TypeSchema
+from ontology.schema.model import OBJECT_RID_KIND, TypeSchema
 from ontology.schema.registry import declaring_registry, loose_registry
 from ontology.slot import current_backend, current_registry
-from ontology.values import identity_in, rid_of
+from ontology.values import rid_of
 
 if TYPE_CHECKING:
     from ontology.client.backend import Backend
-
-_RID_KIND = "phonograph2-objects.main.object"
 
 
 class _ProjectMetadata:
@@ -70,9 +68,16 @@ class ObjectType:
     def get_primary_key(self) -> Any:
         return self.__dict__[self._type.key.name]
 
+    @property
+    def rid(self) -> str:
+        return self._as_wire()
+
+    def get_score(self) -> NoReturn:
+        raise unsupported("Vector search")
+
     def _as_wire(self) -> str:
         """Unlike a bare key, this cannot be taken for an object of another type."""
-        return rid_of(_RID_KIND, (self._type.name, self.get_primary_key()))
+        return rid_of(OBJECT_RID_KIND, (self._type.name, self.get_primary_key()))
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise ReadOnly(
@@ -87,7 +92,7 @@ class ObjectType:
         def __getattr__(self, name):
             if hasattr(type(self), name):  # The user's own @property failed: show why.
                 return object.__getattribute__(self, name)
-            raise UnknownName(no_such(self._type.name, "property", name, self._type.properties))
+            return self._type.property_named(name)  # Raises, and says what there is.
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and other.get_primary_key() == self.get_primary_key()
@@ -107,16 +112,12 @@ class ObjectType:
     @classmethod
     def __get_pydantic_core_schema__(cls, _: object, handler: GetCoreSchemaHandler) -> CoreSchema:
         """As a parameter or a result, an object travels as its key."""
-        key_schema = handler.generate_schema(cls._type.key.kind.stored)
+        key_schema = handler.generate_schema(cls._type.key.kind.plain)
 
         def load(given: Any, parse_key: Any, info: core_schema.ValidationInfo) -> ObjectType:
             if isinstance(given, cls):
                 return given
-            if identity := identity_in(given, _RID_KIND):
-                type_name, given = from_json(identity)
-                if type_name != cls._type.name:
-                    raise ValueError(f"Input should be a {cls._type.name}, not a {type_name}")
-            key = cls._type.key_of(given if isinstance(given, ObjectType) else parse_key(given))
+            key = cls._type.key_of(parse_key(cls._type.key_in(given)))
             backend = (info.context or {}).get("backend") or current_backend.get()
             if (found := backend.load(cls._type, key)) is None:
                 raise ObjectNotFound(f"{cls._type.label(key)} does not exist. Check the key.")

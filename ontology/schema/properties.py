@@ -1,17 +1,16 @@
 """One property of an object type, and the checks on values given for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from pydantic import ValidationError
 from sqlalchemy import Column
 
 from ontology.errors import InvalidValue, brief
 from ontology.schema.kinds import FLOAT, INTEGER, Kind
 from ontology.schema.names import camel_case
-from ontology.values import faults, native
+from ontology.values import NewKey
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,43 +34,59 @@ class Property:
 
     def accept(self, value: object) -> Any:
         """The value to store for one that code or JSON gave."""
-        if value is not None:
-            return self._checked(value, self.kind)
-        if not self.nullable:
-            raise InvalidValue(f"{self} is required, so it cannot be None. Give it a value.")
-        return None
+        if value is None:
+            if not self.nullable:
+                raise InvalidValue(f"{self} is required, so it cannot be None. Give it a value.")
+            return None
+        if type(value) in (NewKey, dict) and (self.column.primary_key or self.column.foreign_keys):
+            match value:
+                case NewKey(token) | {"new_key": str(token)}:
+                    return NewKey(token)
+        return self._checked(value, self.kind)
 
     def operand(self, value: object) -> Any:
         """The value to compare this property with."""
-        if not self.kind.comparable:
-            raise InvalidValue(f"{self} is {self.kind.label}, which cannot be compared or sorted.")
+        kind = self.compared().kind.base
         if value is None:
             raise InvalidValue(f"{self} cannot be compared with None. Use .is_null().")
-        kind = self.kind.base
         is_fraction = kind is INTEGER and isinstance(value, float | Decimal) and value % 1 != 0
         return self._checked(value, FLOAT if is_fraction else kind)
 
-    def _checked(self, value: object, kind: Kind) -> Any:
-        value = native(value)
-        if type(value).__name__ in {"NAType", "NaTType"} or (
-            isinstance(value, float) and value != value
-        ):
-            raise self._misfit(value, "For a missing value, use None")
-        if not isinstance(value, kind.given) or (type(value) is bool and int in kind.given):
-            raise self._misfit(value, f"Convert it to {kind.label} first")
-        try:
-            return kind.validate(value)
-        except ValidationError as error:
-            place, reason = faults(error)[0]
-            raise self._misfit(value, f"At {place}: {reason}" if place else reason) from None
-        except ArithmeticError:
-            raise self._misfit(value, "It is out of range") from None
+    def compared(self) -> "Property":
+        """This property, if it can be compared, sorted and grouped by."""
+        if not self.kind.comparable:
+            mend = ".contains(value)" if self.kind.family == "array" else ".is_null()"
+            raise InvalidValue(
+                f"{self} is {self.kind.label}, which cannot be compared, sorted or grouped by. "
+                f"It can be tested with {mend}."
+            )
+        return self
 
-    def _misfit(self, value: object, advice: str) -> InvalidValue:
-        return InvalidValue(
-            f"{self} is {self.kind.label}, and cannot take {type(value).__name__} {brief(value)}. "
-            f"{advice[:1].upper()}{advice[1:]}."
-        )
+    def element(self) -> "Property":
+        """One element of this array, as a property."""
+        if self.kind.element is None:
+            raise InvalidValue(
+                f"{self} is {self.kind.label}, and contains() tests an array. For text, use "
+                "contains_any_term([...]), contains_all_terms([...]) or starts_with(...)."
+            )
+        return replace(self, kind=self.kind.element)
+
+    def text(self) -> "Property":
+        """This property, or one element of it, if that is text."""
+        subject = self.element() if self.kind.element else self
+        if subject.kind.family != "text":
+            raise InvalidValue(f"{self} is {self.kind.label}, and this filter searches text.")
+        return subject
+
+    def _checked(self, value: object, kind: Kind) -> Any:
+        try:
+            return kind.check(value)
+        except ValueError as error:
+            mend = str(error)
+            raise InvalidValue(
+                f"{self} is {self.kind.label}, and cannot take {type(value).__name__} "
+                f"{brief(value)}. {mend[:1].upper()}{mend[1:]}."
+            ) from None
 
     def __str__(self) -> str:
         return f"{self.owner}.{self.name}"

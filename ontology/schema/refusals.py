@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Column
+from sqlalchemy import Column, DefaultClause
 from sqlalchemy.orm import Mapper
 
 from ontology.errors import ProjectError
@@ -77,11 +77,19 @@ def _mapper_problems(owner: str, mapper: Mapper[Any]) -> Iterator[str]:
         *(
             name
             for name, column in mapper.columns.items()
-            if not isinstance(column, Column) or column.computed is not None
+            if not isinstance(column, Column)
+            or column.computed is not None
+            or (_is_generated(column) and not column.primary_key)
         ),
     ]
     for name in derived:
-        yield f"{owner}.{name} is derived from other columns. Make it a Python @property."
+        yield f"{owner}.{name} is derived by the database. Leave it out, or make it a @property."
+
+
+def _is_generated(column: Column[Any]) -> bool:
+    """By an identity or a trigger, so that no plan could say what it will hold."""
+    default = column.server_default
+    return column.server_onupdate is not None or not isinstance(default, DefaultClause | None)
 
 
 def _grant_problems(described: TypeSchema) -> Iterator[str]:

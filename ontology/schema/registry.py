@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Table, orm
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy import Integer, Table, event, orm
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from ontology.errors import ProjectError, UnknownName, no_such
 from ontology.query.references import PropertyReference
-from ontology.schema.columns import BY_ANNOTATION
+from ontology.schema.columns import BY_ANNOTATION, JsonColumn
 from ontology.schema.kinds import SUPPORTED
+from ontology.schema.links import Link
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.names import snake_case
 from ontology.schema.refusals import check_class, check_mapping
 from ontology.schema.relations import connect
+from ontology.schema.structures import is_structured
 from ontology.slot import current_registry
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 class Registry:
     def __init__(self) -> None:
         self._orm = orm.registry(type_annotation_map=BY_ANNOTATION)
+        event.listen(self._orm, "resolve_type_annotation", _json_column)
         self._mappers: dict[TypeSchema, orm.Mapper[Any]] = {}
         self._schema: Schema | None = None
         self.metadata = self._orm.metadata
@@ -76,8 +79,29 @@ class Registry:
             for described in self.types.values():
                 for name, each in described.properties.items():
                     setattr(described.cls, name, PropertyReference(each))
+                for name, link in described.links.items():
+                    setattr(described.cls, name, _link_attribute(link))
+                _never_reuse_keys(described)
             self._schema = Schema(self.types, self.metadata)
         return self._schema
+
+
+def _json_column(annotation: orm.TypeResolve) -> JsonColumn | None:
+    resolved = annotation.resolved_type
+    return JsonColumn(resolved) if is_structured(resolved) else None
+
+
+def _link_attribute(link: Link) -> property:
+    return property(lambda loaded: loaded._backend.follow(link, loaded))
+
+
+def _never_reuse_keys(described: TypeSchema) -> None:
+    """SQLite would give a deleted object's key, and so its history, to a new one."""
+    column = described.key.column
+    if column is described.table.autoincrement_column:
+        with suppress(ArgumentError):  # Raised if it has its variant already.
+            column.type = column.type.with_variant(Integer(), "sqlite")
+        described.table.dialect_options["sqlite"]["autoincrement"] = True
 
 
 _loose = Registry()

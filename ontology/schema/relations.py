@@ -3,11 +3,19 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import Column, ForeignKeyConstraint, Table
-from sqlalchemy.orm import ONETOMANY, Mapper
+from sqlalchemy import (
+    BinaryExpression,
+    Column,
+    ForeignKeyConstraint,
+    Index,
+    Table,
+    UniqueConstraint,
+)
+from sqlalchemy.orm import MANYTOONE, ONETOMANY, Mapper, RelationshipProperty
 
 from ontology.errors import ProjectError
-from ontology.schema.model import OnDelete, Reference, TypeSchema
+from ontology.schema.links import Link, OnDelete, Reference
+from ontology.schema.model import TypeSchema
 
 _ON_DELETE: dict[str, OnDelete] = {
     "NO ACTION": "refuse",
@@ -28,6 +36,80 @@ def connect(mappers: Mapping[TypeSchema, Mapper[Any]]) -> None:
             reference = _reference(holder, constraint, by_table, owned)
             holder.references.append(reference)
             reference.target.referrers.append(reference)
+            _index(reference.property.column)
+    by_class = {described.cls: described for described in mappers}
+    for source, mapper in mappers.items():
+        for name, relationship in mapper.relationships.items():
+            source.links[name] = _link(source, relationship, by_class[relationship.mapper.class_])
+    _pair_up([link for source in mappers for link in source.links.values()])
+
+
+def _link(source: TypeSchema, declared: RelationshipProperty[Any], target: TypeSchema) -> Link:
+    joins = [join for join in (declared.primaryjoin, declared.secondaryjoin) if join is not None]
+    if not all(isinstance(join, BinaryExpression) for join in joins):
+        raise _not_a_link(declared)
+    ends = _pair_columns(source, declared, target) if declared.secondary is not None else None
+    reference = None
+    if ends is None:
+        [(local, remote)] = declared.local_remote_pairs or ()
+        outward = declared.direction is MANYTOONE
+        holder, held = (source, local) if outward else (target, remote)
+        reference = next((each for each in holder.references if each.property.column is held), None)
+        if reference is None:
+            raise _not_a_link(declared)
+        columns = holder.key.column, reference.property.column
+        ends = columns if outward else columns[::-1]
+    return Link(source, declared.key, target, bool(declared.uselist), *ends, reference)
+
+
+def _pair_columns(
+    source: TypeSchema, declared: RelationshipProperty[Any], target: TypeSchema
+) -> tuple[Column[Any], Column[Any]]:
+    table = declared.secondary
+    if (
+        not isinstance(table, Table)
+        or len(table.columns) != 2
+        or table in (source.table, target.table)
+    ):
+        raise ProjectError(
+            f"{declared} goes through a table that is not just two foreign keys, so a change to "
+            "the link would lose its other columns. Declare that table as an object type, with "
+            "a link to each side."
+        )
+    pairs = [*declared.synchronize_pairs, *(declared.secondary_synchronize_pairs or ())]
+    if [key for key, _ in pairs] != [source.key.column, target.key.column]:
+        raise _not_a_link(declared)
+    first, second = (table.columns[column.key] for _, column in pairs)
+    for column, described in ((first, source), (second, target)):
+        column.type = described.key.column.type
+        _index(column)
+    return first, second
+
+
+def _not_a_link(declared: RelationshipProperty[Any]) -> ProjectError:
+    return ProjectError(
+        f"{declared} joins on more than a foreign key, which is not supported. Remove its "
+        "primaryjoin, and filter the linked objects with where()."
+    )
+
+
+def _pair_up(links: list[Link]) -> None:
+    by_ends: dict[tuple[object, object], Link] = {}
+    for link in links:
+        if (twin := by_ends.setdefault((link.source_column, link.target_column), link)) is not link:
+            raise ProjectError(f"{link} and {twin} are the same link. Remove one.")
+    for link in links:
+        link.reverse = by_ends.get((link.target_column, link.source_column))
+
+
+def _index(column: Column[Any]) -> None:
+    """Without one, following a link or deleting an object would read the whole table."""
+    table = column.table
+    unique = [each for each in table.constraints if isinstance(each, UniqueConstraint)]
+    covers = [[*each.columns] for each in (table.primary_key, *unique)]
+    covers += [[*each.columns] for each in table.indexes]
+    if not any(columns and columns[0] is column for columns in covers):
+        Index(None, column)
 
 
 def _owned_by(mapper: Mapper[Any]) -> Iterator[Any]:

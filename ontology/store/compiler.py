@@ -6,74 +6,142 @@ from typing import Any, assert_never
 
 import sqlalchemy as sa
 
-from ontology.errors import InvalidValue
-from ontology.query.predicates import And, Compare, In, IsNull, Not, Or, Predicate
-from ontology.query.select import Select
+from ontology.errors import InvalidValue, LimitExceeded
+from ontology.query import predicates as nodes
+from ontology.query import words
+from ontology.query.select import Ordering, Select
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
-from ontology.store.sqlite import Sqlite
+from ontology.store.dialect import Clause, Dialect, Expression, raw
 
-Clause = sa.ColumnElement[bool]
 Statement = sa.Select[*tuple[Any, ...]]
 
 # SQLite parses `a OR b OR ...` into a tree as deep as the list is long, and stops at 1,000.
 _WIDEST_JUNCTION = 100
+_MOST_LETTERS = 2000
 
 
 class Compiler:
-    def __init__(self, schema: Schema, dialect: Sqlite) -> None:
+    def __init__(self, schema: Schema, dialect: Dialect) -> None:
         self._schema = schema
         self._dialect = dialect
 
     def select(self, select: Select) -> Statement:
         described = self._schema.type_named(select.type)
         return (
-            self._rows(described)
-            .where(self._condition(select.where, described))
-            .order_by(self._dialect.comparable(described.key))
-            .limit(None if select.limit is None else min(max(select.limit, 0), 2**62))
+            self.rows(described, select.properties)
+            .where(self.condition(select.where, described))
+            .order_by(*(self._ordering(each, described) for each in select.order))
+            .order_by(self._dialect.sortable(described.key))
+            .limit(None if select.limit is None else min(max(select.limit, 0), 2**31 - 1))
         )
 
-    def get(self, described: TypeSchema) -> Statement:
-        """One object, by the parameter `key`."""
-        key = sa.bindparam("key", type_=described.key.column.type)
-        return self._rows(described).where(self._dialect.comparable(described.key) == key)
-
-    def _rows(self, described: TypeSchema) -> Statement:
-        """Values are left as the driver gives them, for the client to decode."""
-        columns = (each.column for each in described.properties.values())
-        return sa.select(*(sa.type_coerce(column, sa.types.NullType()) for column in columns))
-
-    def _condition(self, predicate: Predicate, described: TypeSchema) -> Clause:
+    def condition(self, predicate: nodes.Predicate, described: TypeSchema) -> Clause:
         match predicate:
-            case And(parts):
-                return _junction(sa.and_, sa.true(), [self._condition(p, described) for p in parts])
-            case Or(parts):
-                return _junction(sa.or_, sa.false(), [self._condition(p, described) for p in parts])
-            case Not(part):
+            case nodes.And(parts):
+                return _junction(sa.and_, sa.true(), [self.condition(p, described) for p in parts])
+            case nodes.Or(parts):
+                return _junction(sa.or_, sa.false(), [self.condition(p, described) for p in parts])
+            case nodes.Not(part):
                 # SQL's NOT would leave a comparison with a null unknown.
-                return _bracketed(self._condition(part, described)).is_not(sa.true())
-            case IsNull():
-                return _subject(predicate, described).column.is_(None)
-            case In(values=values):
-                subject = _subject(predicate, described)
-                return self._dialect.is_in(subject, [subject.operand(each) for each in values])
-            case Compare(operator=name, value=value):
-                subject = _subject(predicate, described)
-                operand = sa.literal(subject.operand(value), subject.column.type)
-                clause: Clause = getattr(operator, name)(self._dialect.comparable(subject), operand)
-                return clause
+                return _bracketed(self.condition(part, described)).is_not(sa.true())
+            case nodes.Reached():
+                return self._reached(predicate, described)
             case _:
-                assert_never(predicate)
+                return self._test(predicate, subject_of(predicate, described))
+
+    def rows(self, described: TypeSchema, names: Sequence[str] | None = None) -> Statement:
+        """Values are left as the driver gives them, for the client to decode."""
+        properties = map(described.property_named, names or described.properties)
+        return sa.select(*map(self._dialect.loaded, properties))
+
+    def _ordering(self, ordering: Ordering, described: TypeSchema) -> Expression:
+        subject = subject_of(ordering, described).compared()
+        expression = self._dialect.sortable(subject)
+        directed = expression.desc() if ordering.descending else expression.asc()
+        return directed.nulls_last() if subject.nullable else directed
+
+    def _test(self, test: nodes.PropertyTest, subject: Property) -> Clause:
+        dialect = self._dialect
+        match test:
+            case nodes.IsNull():
+                return raw(subject.column).is_(None)
+            case nodes.In(values=values):
+                operands = [subject.operand(each) for each in values]
+                if subject.kind.family == "integer":
+                    operands = [each for each in operands if isinstance(each, int)]
+                return dialect.is_in(subject, operands) if operands else sa.false()
+            case nodes.Compare(operator=name, value=value):
+                side = dialect.equatable(subject) if name == "eq" else dialect.sortable(subject)
+                clause: Clause = getattr(operator, name)(
+                    side, dialect.literal(subject, subject.operand(value))
+                )
+                return clause
+            case nodes.Contains(value=value):
+                wanted = dialect.element_literal(subject, subject.element().operand(value))
+                return (
+                    sa.exists()
+                    .where(dialect.elements(subject) == wanted)
+                    .correlate(subject.column.table)
+                )
+            case nodes.StartsWith() | nodes.HasWords():
+                return self._text_test(test, subject)
+            case _:
+                assert_never(test)
+
+    def _text_test(self, test: nodes.StartsWith | nodes.HasWords, subject: Property) -> Clause:
+        def holds(check: Callable[[Expression], Clause]) -> Clause:
+            if subject.kind.family != "array":
+                return check(raw(subject.column))
+            return (
+                sa.exists()
+                .where(check(self._dialect.elements(subject)))
+                .correlate(subject.column.table)
+            )
+
+        if isinstance(test, nodes.StartsWith):
+            prefix = subject.text().operand(test.prefix)
+            return holds(lambda text: raw(sa.func.substr(text, 1, len(prefix))) == raw(prefix))
+        patterns = _patterns(test, words.words_in(map(subject.text().operand, test.terms)))
+        matches = [holds(lambda text, each=each: text.regexp_match(raw(each))) for each in patterns]  # type: ignore[misc]
+        return _junction(sa.and_, sa.true(), matches) if matches else sa.false()
+
+    def _reached(self, reached: nodes.Reached, described: TypeSchema) -> Clause:
+        link = self._schema.type_named(reached.type).link_to(reached.link, described.name)
+        # Uncorrelated, so that for a self link the inner table hides the outer one.
+        sources = self.condition(reached.where, link.source)
+        if link.source_holds_key:
+            keys = sa.select(raw(link.target_column)).where(sources)
+        else:
+            source_keys = sa.select(raw(link.source.key.column)).where(sources).correlate(None)
+            from_sources = raw(link.source_column).in_(source_keys)
+            if link.reference is not None:
+                return from_sources
+            keys = sa.select(raw(link.target_column)).where(from_sources)
+        return raw(described.key.column).in_(keys.correlate(None))
 
 
-def _subject(predicate: Compare | In | IsNull, described: TypeSchema) -> Property:
-    if predicate.type != described.name:
+def subject_of(node: Any, described: TypeSchema) -> Property:
+    """The property that a filter, an order, a metric or a grouping is about."""
+    if node.type != described.name:
         raise InvalidValue(
-            f"A set of {described.name} cannot be filtered by {predicate.type}."
-            f"{predicate.property}. Use a property of {described.name}.object_type."
+            f"A set of {described.name} cannot be filtered, sorted or grouped by {node.type}."
+            f"{node.property}. Use a property of {described.name}.object_type, or follow a link."
         )
-    return described.property_named(predicate.property)
+    return described.property_named(node.property)
+
+
+def _patterns(test: nodes.HasWords, wanted: list[str]) -> list[str]:
+    """Patterns that must all match."""
+    if sum(len(word) ** (1 + test.fuzzy) for word in wanted) > _MOST_LETTERS:
+        raise LimitExceeded("This search has too many letters. Use fewer terms, or in_().")
+    if not wanted:
+        return []
+    if test.match == "any":
+        return [words.any_word(wanted, test.fuzzy)]
+    if test.match == "all":
+        return [words.any_word([word], test.fuzzy) for word in wanted]
+    return [words.phrase(wanted, open_ended=test.match == "prefix")]
 
 
 def _junction(join: Callable[..., Clause], neutral: Clause, clauses: Sequence[Clause]) -> Clause:
@@ -85,4 +153,4 @@ def _junction(join: Callable[..., Clause], neutral: Clause, clauses: Sequence[Cl
 
 def _bracketed(clause: Clause) -> Clause:
     """In brackets that SQLAlchemy will not flatten away."""
-    return sa.type_coerce(sa.tuple_(clause), sa.types.NullType())  # type: ignore[arg-type]
+    return raw(sa.tuple_(clause))

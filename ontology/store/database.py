@@ -1,27 +1,32 @@
 """Connections and transactions. The database's exceptions become ours here."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import sqlalchemy as sa
 from sqlalchemy.exc import SQLAlchemyError
 
-from ontology.errors import ProjectError, StorageError
+from ontology.errors import Conflict, ProjectError, StorageError
+from ontology.store.dialect import Dialect
 from ontology.store.sqlite import Sqlite
+from ontology.store.tables import OWN_SCHEMA
+
+
+class Contention(Conflict):
+    """The database gave way to another transaction. The same one may succeed next time."""
 
 
 class Database:
-    def __init__(self, url: sa.URL) -> None:
-        if url.drivername != "sqlite" or not url.database or url.database == ":memory:":
-            raise ProjectError(
-                f"The database {url} is not supported. Use a SQLite file: sqlite:///ontofn.db."
-            )
-        if not (folder := Path(url.database).parent).is_dir():
-            raise ProjectError(f"The database {url.database} needs the folder {folder}. Create it.")
+    def __init__(self, url: sa.URL, manage_schema: bool = True) -> None:
         self.url = url
-        self.dialect = Sqlite(url)
+        self.manage_schema = manage_schema
+        self.dialect = _dialect_for(url, manage_schema)
+        is_guest = not manage_schema and not isinstance(self.dialect, Sqlite)
+        self.own_schema = OWN_SCHEMA if is_guest else None
+        """The schema that holds our tables, if they are not beside the user's."""
+        self.dialect.engine.update_execution_options(
+            schema_translate_map={OWN_SCHEMA: self.own_schema}
+        )
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
@@ -41,11 +46,36 @@ class Database:
     def translating(self) -> Iterator[None]:
         try:
             yield
-        except (SQLAlchemyError, sqlite3.Error) as error:
-            cause = getattr(error, "orig", None) or error
-            raise StorageError(
-                f"The database {self.url.database} failed: {cause}. Nothing was changed."
-            ) from error
+        except (SQLAlchemyError, self.dialect.driver_error) as error:
+            raise self.translated(error) from error
+
+    def translated(self, error: Exception) -> Contention | StorageError:
+        cause = getattr(error, "orig", None) or error
+        if self.dialect.is_contention(cause):
+            return Contention(
+                "Other writers kept getting in first. Nothing was applied: try again."
+            )
+        reason = self.dialect.reason(cause).rstrip(".")
+        return StorageError(
+            f"The database {self.url.database} failed: {reason}. Nothing was changed."
+        )
 
     def close(self) -> None:
         self.dialect.engine.dispose()
+
+
+def _dialect_for(url: sa.URL, manage_schema: bool) -> Dialect:
+    if url.drivername in ("sqlite", "sqlite+pysqlite"):
+        return Sqlite(url, own_formats=manage_schema)
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise ProjectError(
+            f"A {url.drivername} database is not supported. Use SQLite (sqlite:///ontofn.db) or "
+            "PostgreSQL (postgresql://user@host/name)."
+        )
+    try:
+        from ontology.store.postgres import Postgres
+    except ImportError:
+        raise ProjectError(
+            'PostgreSQL needs an extra. In ontofn\'s folder, run: pip install ".[postgres]"'
+        ) from None
+    return Postgres(url)

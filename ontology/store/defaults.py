@@ -1,12 +1,14 @@
 """Works out defaults and `onupdate` values, so that a plan can show them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from ontology.errors import OntologyError, ProjectError
+from ontology.schema.columns import JsonColumn
 from ontology.schema.properties import Property
 from ontology.store.plan import Values
 from ontology.store.reader import Reader
@@ -25,7 +27,6 @@ class _Context:
 class Defaults:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._decoders: dict[Property, TypeAdapter[Any]] = {}
 
     def on_create(self, target: Property, values: Values) -> Any:
         return self._value(target, target.column.default or target.column.server_default, values)
@@ -45,11 +46,17 @@ class Defaults:
     def _computed(self, target: Property, default: Any, values: Values) -> Any:
         if getattr(default, "is_callable", False):
             return default.arg(_Context(values))
+        if isinstance(default, sa.Sequence):
+            return self._reader.evaluate(default.next_value())
         if getattr(default, "is_scalar", False):
             return default.arg
-        if target not in self._decoders:
-            self._decoders[target] = TypeAdapter(target.kind.stored | None)
-        return self._decoders[target].validate_python(self._evaluated(default.arg))
+        stored = self._evaluated(default.arg)
+        if target.kind.family == "date" and isinstance(stored, str | datetime):  # As from now().
+            stored = str(stored)[:10]
+        is_json = isinstance(target.column.type, JsonColumn)
+        if is_json and not isinstance(stored, str):  # The driver has parsed it already.
+            return stored
+        return None if stored is None else target.kind.decode(stored)
 
     def _evaluated(self, expression: Any) -> Any:
         if isinstance(expression, str):

@@ -8,12 +8,16 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from ontology.media import File, PropertySource
-from ontology.store.plan import Plan
+from ontology.store.dialect import Dialect
+from ontology.store.plan import Change, Plan
+from ontology.store.statements import Statements
 from ontology.store.tables import actions, changes
 from ontology.values import to_record
 
+_BATCH_ROWS = 20_000
 
-def record(connection: sa.Connection, plan: Plan) -> str:
+
+def record(connection: sa.Connection, plan: Plan, dialect: Dialect) -> str:
     """Write the plan into the history, and return its id there."""
     action_id = secrets.token_hex(6)
     entry = actions.insert().values(
@@ -21,24 +25,22 @@ def record(connection: sa.Connection, plan: Plan) -> str:
         action=plan.action,
         applied_at=datetime.now(UTC),
         parameters=to_record(plan.parameters),
-        output=plan.output,
+        output=plan.output.replace("\0", "\ufffd"),  # PostgreSQL stores no NUL.
         warnings=to_record(plan.warnings),
     )
     number = connection.scalar(entry.returning(actions.c.number))
-    rows = [
-        {
-            "action_number": number,
-            "position": position,
-            "kind": change.kind,
-            "type": change.type,
-            "key": to_record(change.key),
-            "before": None if change.before is None else to_record(change.before),
-            "after": None if change.after is None else to_record(change.after),
-        }
-        for position, change in enumerate(plan.changes)
-    ]
-    connection.execute(changes.insert(), rows)
+    sql, columns = Statements(dialect), list(changes.columns)
+    for start in range(0, len(plan.changes), _BATCH_ROWS):
+        batch = enumerate(plan.changes[start : start + _BATCH_ROWS], start)
+        rows = [(number, position, *_as_json(change)) for position, change in batch]
+        sql.run(connection, sql.insert(columns), columns, rows)
     return action_id
+
+
+def _as_json(change: Change) -> tuple[str | None, ...]:
+    before = None if change.before is None else to_record(change.before)
+    after = None if change.after is None else to_record(change.after)
+    return change.kind, change.type, to_record(change.key), before, after
 
 
 def once_held(connection: sa.Connection, source: PropertySource, file: File) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ontology.errors import listing
-from ontology.schema.model import Reference, TypeSchema
+from ontology.schema.links import Reference
+from ontology.schema.model import TypeSchema
 from ontology.store.plan import Change
 from ontology.store.reader import Reader
 
@@ -15,7 +16,8 @@ ChangesByType = defaultdict[TypeSchema, dict[Any, Change]]
 def by_type(changes: Iterable[Change], reader: Reader) -> ChangesByType:
     grouped: ChangesByType = defaultdict(dict)
     for change in changes:
-        grouped[reader.schema.type_named(change.type)][change.key] = change
+        if not change.is_link:
+            grouped[reader.schema.type_named(change.type)][change.key] = change
     return grouped
 
 

@@ -15,6 +15,8 @@ def prepare(database: Database, schema: Schema) -> None:
     # Looked for again under the write lock, as another process may be opening it too.
     with database.writing() as connection:
         names = _unrecorded_tables(connection, schema)
+        if database.own_schema:
+            connection.execute(sa.schema.CreateSchema(database.own_schema, if_not_exists=True))
         tables.metadata.create_all(connection)
         schema.metadata.create_all(connection)
         if connection.scalar(sa.select(tables.format_version.c.version)) is None:

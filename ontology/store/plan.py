@@ -14,7 +14,8 @@ class Change:
     """What happens to one object.
 
     An edit holds only the properties that change. A create has no `before` and a delete no
-    `after`; their other side holds every property.
+    `after`; their other side holds every property. A link holds in `after`, and an unlink in
+    `before`, the name of a many-to-many link and the key of the object at its other end.
     """
 
     kind: EditKind
@@ -22,6 +23,10 @@ class Change:
     key: Any
     before: Values | None
     after: Values | None
+
+    @property
+    def is_link(self) -> bool:
+        return self.kind in ("link", "unlink")
 
 
 @dataclass(frozen=True)

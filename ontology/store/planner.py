@@ -7,12 +7,16 @@ from typing import Any
 from ontology.edits import Draft, EditRecord, Ledger, enter
 from ontology.errors import InvalidEdits, InvalidValue, UnknownName, counted, listing
 from ontology.media import Media
-from ontology.schema.model import Reference, TypeSchema
+from ontology.schema.links import Reference
+from ontology.schema.model import TypeSchema
 from ontology.store.defaults import Defaults
 from ontology.store.integrity import broken_references, by_type
+from ontology.store.keys import with_keys
+from ontology.store.pairs import missing_ends, planned_pairs
 from ontology.store.plan import Change, Plan, Values
 from ontology.store.reader import Reader
 from ontology.store.uploads import Upload
+from ontology.values import NewKey
 
 
 def make_plan(action: str, records: Iterable[EditRecord], snapshot: Reader) -> Plan:
@@ -35,6 +39,7 @@ class _Planner:
         self._stored: dict[TypeSchema, dict[Any, Values]] = defaultdict(dict)
         self._uploads: dict[str, Upload] = {}
         self._assigned: set[object] = set()
+        self._default_keys: dict[NewKey, Any] = {}
         self._problems: list[str] = []
 
     def plan(self, action: str, records: Iterable[EditRecord]) -> Plan:
@@ -46,9 +51,14 @@ class _Planner:
         self._load_before_images()
         self._cascade()
         changes = list(self._changes())
-        self._problems += broken_references(by_type(changes, self._snapshot), self._snapshot)
+        objects = by_type(changes, self._snapshot)
+        self._problems += broken_references(objects, self._snapshot)
+        pairs = ((link, pair) for link, pair, _ in self._ledger.links())
+        self._problems += missing_ends(pairs, objects, self._snapshot)
         if self._problems:
             raise refusal(self._problems)
+        changes += planned_pairs(self._ledger, objects, self._snapshot)
+        changes = with_keys(changes, self._default_keys)
         return Plan(action, changes, list(self._warnings()), uploads=list(self._uploads.values()))
 
     def _load_before_images(self) -> None:
@@ -102,11 +112,12 @@ class _Planner:
                 f"{draft} does not exist, so there is nothing to {draft.kind}. Check the key"
                 + (", or use create()." if draft.kind == "edit" else ".")
             )
+        key = stored[draft.type.key.name]  # As it is stored: 1.0 finds the decimal 1.00.
         if draft.kind == "delete":
-            return Change("delete", draft.type.name, draft.key, stored, None)
+            return Change("delete", draft.type.name, key, stored, None)
         after = self._edited(draft, stored)
         before = {name: stored[name] for name in after}
-        return Change("edit", draft.type.name, draft.key, before, after) if after else None
+        return Change("edit", draft.type.name, key, before, after) if after else None
 
     def _created(self, draft: Draft) -> Values:
         values = {draft.type.key.name: draft.key, **self._traced(draft.values)}
@@ -114,6 +125,8 @@ class _Planner:
         for name, each in properties.items():
             if name not in values and each.has_default:
                 values[name] = self._defaults.on_create(each, values)
+        if isinstance(draft.key, NewKey) and not draft.type.counts_keys:
+            self._default_keys[draft.key] = self._defaults.on_create(draft.type.key, values)
         if missing := [
             n for n, each in properties.items() if not each.nullable and n not in values
         ]:
@@ -141,7 +154,7 @@ class _Planner:
         if upload := self._snapshot.trace(media):
             self._uploads[upload.file.sha256] = upload
             self._assigned.add(upload.source)
-        return Media(media.source, media.file, self._snapshot)
+        return type(media)(media.source, media.file, self._snapshot)
 
     def _warnings(self) -> Iterator[str]:
         uploads = self._snapshot.uploads.own.values()

@@ -1,27 +1,35 @@
 """The `Backend` on SQL. Every read passes through here."""
 
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
 
 from ontology.client.backend import Backend, Row
 from ontology.client.rows import values_from
-from ontology.errors import InvalidValue
+from ontology.errors import InvalidValue, LimitExceeded
 from ontology.media import Media, PropertySource, UploadSource
-from ontology.query.predicates import In
+from ontology.query.aggregation import Aggregation, Figures
 from ontology.query.select import Select
-from ontology.schema.model import Schema
+from ontology.schema.links import Link
+from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
 from ontology.store import history
+from ontology.store.aggregating import Aggregator
 from ontology.store.blobs import read_blob
-from ontology.store.compiler import Compiler
+from ontology.store.compiler import Compiler, Statement
 from ontology.store.database import Database
+from ontology.store.dialect import Dialect, raw
 from ontology.store.plan import Values
 from ontology.store.uploads import Upload, Uploads
+from ontology.values import NewKey
 
 PAGE_ROWS = 2000
+_KEYS_PER_QUERY = 20_000
 
 
 class Reader(Backend):
@@ -44,16 +52,32 @@ class Reader(Backend):
 
     def get(self, type_name: str, key: Any) -> Row | None:
         described = self.schema.type_named(type_name)
+        parameters = self._database.dialect.encoded(described.key, [described.key.operand(key)])
+        statement = _get_statement(described, self.schema, self._database.dialect)
         with self._connection() as connection:
-            parameters = {"key": described.key.operand(key)}
-            row = connection.execute(self._compiler.get(described), parameters).first()
-        return None if row is None else tuple(row)
+            # On the driver itself, since functions call this in loops.
+            driver: Any = connection.connection.driver_connection
+            row: Row | None = driver.execute(statement, parameters).fetchone()
+        return row
 
     def scan(self, select: Select) -> Generator[Sequence[Row], None, None]:
-        statement = self._compiler.select(select)
-        with self._connection() as connection, connection.execute(statement) as result:
+        with _nesting_limit():
+            statement = self._compiler.select(select)
+        if select.limit is None or select.limit > PAGE_ROWS:
+            statement = statement.execution_options(yield_per=PAGE_ROWS)
+        with (
+            self._connection() as connection,
+            _nesting_limit(),
+            connection.execute(statement) as result,
+        ):
             for page in result.partitions(PAGE_ROWS):
                 yield list(map(tuple, page))
+
+    def aggregate(self, request: Aggregation) -> Figures:
+        described = self.schema.type_named(request.type)
+        with self._connection() as connection, _nesting_limit():
+            aggregator = Aggregator(described, self._compiler, self._database.dialect, connection)
+            return aggregator.figures(request)
 
     def read_media(self, media: Media) -> bytes:
         if upload := self.trace(media):
@@ -78,18 +102,37 @@ class Reader(Backend):
             "that made it: upload and assign it in the same call."
         )
 
-    def having(self, subject: Property, values: Collection[Any]) -> Iterator[Values]:
-        """Every property of the objects whose `subject` is one of `values`."""
-        if not values:
-            return
+    def having(self, subject: Property, values: Iterable[Any]) -> Iterator[Values]:
+        """Every property of the objects whose `subject` is one of `values`, which are checked."""
         described = self.schema.types[subject.owner]
-        for rows in self.scan(Select(described.name, In(subject.owner, subject.name, (*values,)))):
+        for rows in self._matching(self._compiler.rows(described), subject, values):
             yield from values_from(rows, described, self)
+
+    def pairs(
+        self, link: Link, sources: Iterable[Any], targets: Iterable[Any] = ()
+    ) -> Iterator[tuple[Any, Any]]:
+        """The stored pairs of a many-to-many link that have one of these keys at that end."""
+        source = replace(link.source.key, column=link.source_column)
+        target = replace(link.target.key, column=link.target_column)
+        statement = sa.select(raw(source.column), raw(target.column))
+        for end, keys in ((source, sources), (target, targets)):
+            for rows in self._matching(statement, end, keys):
+                yield from ((source.kind.decode(a), target.kind.decode(b)) for a, b in rows)
 
     def evaluate(self, expression: sa.ColumnElement[Any]) -> Any:
         """The driver's value for an expression of the schema, such as a default."""
         with self._connection() as connection:
-            return connection.scalar(sa.select(sa.type_coerce(expression, sa.types.NullType())))
+            return connection.scalar(sa.select(raw(expression)))
+
+    def _matching(
+        self, statement: Statement, subject: Property, values: Iterable[Any]
+    ) -> Iterator[Sequence[Row]]:
+        known = (each for each in values if not isinstance(each, NewKey))
+        while batch := list(islice(known, _KEYS_PER_QUERY)):
+            narrowed = statement.where(self._database.dialect.is_in(subject, batch))
+            with self._connection() as connection:
+                rows = list(map(tuple, connection.execute(narrowed)))
+            yield rows
 
     def _holds(self, source: PropertySource, media: Media) -> bool:
         described = self.schema.type_named(source.type)
@@ -108,3 +151,20 @@ class Reader(Backend):
         else:
             with self._database.translating():
                 yield self._pinned
+
+
+@lru_cache(maxsize=1024)
+def _get_statement(described: TypeSchema, schema: Schema, dialect: Dialect) -> str:
+    """SQL for one object, whose only parameter is the key."""
+    rows = Compiler(schema, dialect).rows(described)
+    options = {"dialect": dialect.engine.dialect, "compile_kwargs": {"literal_binds": True}}
+    select, key = (each.compile(**options) for each in (rows, dialect.equatable(described.key)))  # type: ignore[arg-type]
+    return f"{select} WHERE {key} = {dialect.placeholder}"
+
+
+@contextmanager
+def _nesting_limit() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise LimitExceeded("The query is nested too deeply. Simplify it, or use in_().") from None

@@ -1,21 +1,39 @@
 """What is particular to SQLite."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Sequence
-from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic_core import from_json
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import DDLCompiler
 
-from ontology.schema.kinds import DECIMAL, FLOAT
+from ontology.errors import ProjectError
+from ontology.query.aggregation import Period
+from ontology.schema.columns import ExactDecimal
 from ontology.schema.properties import Property
+from ontology.store import sqlite_functions
+from ontology.store.dialect import Clause, Dialect, Expression, raw
+from ontology.values import to_wire
 
 LOCK_WAIT_SECONDS = 30
 
 
-class Sqlite:
-    def __init__(self, url: sa.URL) -> None:
+class Sqlite(Dialect):
+    driver_error = sqlite3.Error
+    placeholder = "?"
+
+    def __init__(self, url: sa.URL, own_formats: bool) -> None:
+        """Without `own_formats`, another program writes the dates and times, in its own way."""
+        if not url.database or url.database == ":memory:":
+            raise ProjectError("A SQLite database must be a file: write sqlite:///ontofn.db.")
+        if not (folder := Path(url.database).parent).is_dir():
+            raise ProjectError(f"The database {url.database} needs the folder {folder}. Create it.")
+        self._own_formats = own_formats
         self.engine = sa.create_engine(
             url,
             # The driver's own transactions start only at a write, and so give no snapshot.
@@ -32,30 +50,98 @@ class Sqlite:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         connection.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
 
-    def comparable(self, compared: Property) -> sa.ColumnElement[Any]:
-        """The property in a form that compares and sorts as its Python values do."""
-        column = compared.column
-        if compared.kind.base is DECIMAL:
-            return sa.type_coerce(sa.cast(column, sa.Text).collate("ontofn_decimal"), column.type)
+    def check_deferred(self, connection: sa.Connection) -> None:
+        """Only foreign keys can wait, and the store has checked those itself."""
+
+    def reason(self, error: Exception) -> str:
+        return str(error)
+
+    def is_contention(self, error: Exception) -> bool:
+        return False  # A writer waits for the lock instead.
+
+    def next_keys(
+        self, connection: sa.Connection, key: Property, count: int, above: int, *, spend: bool
+    ) -> Sequence[int]:
+        if sa.inspect(connection).has_table("sqlite_sequence"):
+            query = "SELECT seq FROM sqlite_sequence WHERE name = ?"
+            used = connection.exec_driver_sql(query, (key.column.table.name,)).scalar()
+            above = max(above, used or 0)
+        return range(above + 1, above + 1 + count)
+
+    def equatable(self, subject: Property) -> Expression:
+        column = raw(subject.column)
+        match subject.kind.family:
+            case "decimal":
+                return _as_decimal(column)
+            case "text":
+                return column.collate("BINARY")
+            case "timestamp" if not self._own_formats:
+                return raw(sa.func.ontofn_instant(column))
+            case "date" if not self._own_formats:
+                return raw(sa.func.substr(column, 1, 10))
         return column
 
-    def is_in(self, compared: Property, values: Sequence[Any]) -> sa.ColumnElement[bool]:
+    sortable = equatable
+
+    def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
         """The values go as one JSON array, since a statement's parameters are limited."""
-        if compared.kind is FLOAT:  # SQLite does not read every float back from text exactly.
-            return compared.column.in_(values)
-        dialect = self.engine.dialect
-        to_stored = compared.column.type.dialect_impl(dialect).bind_processor(dialect)
-        array = json.dumps(list(map(to_stored, values) if to_stored else values))
-        members = sa.func.json_each(array).table_valued("value")
-        return self.comparable(compared).in_(sa.select(members.c.value))
+        is_float = subject.kind.family == "float"  # SQLite does not read every one back exactly.
+        array = [each.hex() for each in values] if is_float else self.encoded(subject, values)
+        member = sa.func.json_each(json.dumps(array)).table_valued("value").c.value
+        members = sa.select(sa.func.ontofn_float(member) if is_float else member)
+        return self.equatable(subject).in_(members)
+
+    def elements(self, array: Property) -> Expression:
+        element = raw(sa.func.json_each(array.column).table_valued("value").c.value)
+        return _as_decimal(element) if array.element().kind.family == "decimal" else element
+
+    def element_literal(self, array: Property, value: object) -> Expression:
+        if array.element().kind.family == "float":  # Read from text, just as the elements are.
+            return raw(sa.func.json_extract(to_wire(value).decode(), "$"))
+        return raw(from_json(to_wire(value)))
+
+    def total(self, subject: Property) -> Expression:
+        column = raw(subject.column)
+        if subject.kind.family == "decimal":
+            return sa.func.ontofn_sum(column)
+        if subject.kind.family == "float":
+            return sa.func.sum(column)
+        # In halves, as sum() fails on overflow and total() rounds along the way.
+        high, low = sa.func.sum(column.op("/")(2**32)), sa.func.sum(column.op("%")(2**32))
+        return raw(raw(high) * 2.0**32 + raw(low))
+
+    def rounded_down(self, subject: Property, width: float) -> Expression:
+        return sa.func.ontofn_round_down(raw(subject.column), raw(width))
+
+    def period_start(self, subject: Property, period: Period) -> Expression:
+        return sa.func.ontofn_period(raw(subject.column), period.unit, period.length)
+
+    def counting_to(self, count: int) -> Expression:
+        return sa.func.json_each(json.dumps([*range(count)])).table_valued("value").c.value
+
+
+def _as_decimal(text: Expression) -> Expression:
+    return raw(sa.cast(text, sa.Text).collate("ontofn_decimal"))
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA foreign_keys = ON")
-    connection.create_collation("ontofn_decimal", _compare_decimals)
+    sqlite_functions.install(connection)
 
 
-def _compare_decimals(left: str, right: str) -> int:
-    return int(Decimal(left).compare(Decimal(right)))
+@compiles(sa.CheckConstraint, "sqlite")
+def _check_on_numbers(check: sa.CheckConstraint, compiler: DDLCompiler, **options: Any) -> str:
+    """A decimal column holds text, in which 99 is more than 100. Have a CHECK read a number."""
+    parent = check.parent.table if isinstance(check.parent, sa.Column) else check.parent
+    decimals = {each.name.lower() for each in parent.columns if isinstance(each.type, ExactDecimal)}
+
+    def as_number(token: re.Match[str]) -> str:
+        is_decimal = token[0].strip('"').lower() in decimals
+        return f"CAST({token[0]} AS NUMERIC)" if is_decimal else token[0]
+
+    name, keyword, condition = compiler.visit_check_constraint(check, **options).partition(
+        "CHECK ("
+    )
+    return f"{name}{keyword}" + re.sub(r"""'[^']*'|"[^"]*"|\w+\(?""", as_number, condition)

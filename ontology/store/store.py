@@ -1,7 +1,11 @@
 """A project's data: where snapshots come from, and the only place that commits."""
 
-from collections.abc import Iterator
+import random
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import TypeVar
 
 import sqlalchemy as sa
 
@@ -9,20 +13,27 @@ from ontology.errors import Conflict, brief, listing
 from ontology.schema.model import Schema, TypeSchema
 from ontology.store import history
 from ontology.store.blobs import store_blobs
-from ontology.store.database import Database
+from ontology.store.database import Contention, Database
 from ontology.store.integrity import ChangesByType, broken_references, by_type
+from ontology.store.keys import with_generated_keys
 from ontology.store.opening import prepare
+from ontology.store.pairs import moved_pairs
 from ontology.store.plan import Change, Plan, Receipt, Values
 from ontology.store.reader import Reader
 from ontology.store.uploads import UploadLimits, Uploads
-from ontology.store.writer import write_changes
+from ontology.store.writer import Writer
+
+T = TypeVar("T")
+_ATTEMPTS = 8
 
 
 class Store:
-    def __init__(self, schema: Schema, url: sa.URL, limits: UploadLimits) -> None:
+    def __init__(
+        self, schema: Schema, url: sa.URL, limits: UploadLimits, manage_schema: bool = True
+    ) -> None:
         self.schema = schema
         self._limits = limits
-        self._database = Database(url)
+        self._database = Database(url, manage_schema)
         try:
             prepare(self._database, schema)
         except BaseException:
@@ -39,33 +50,49 @@ class Store:
     def rehearse(self, plan: Plan) -> None:
         """Raise what a commit would, and keep nothing: only the database knows its constraints."""
         if plan.changes:
-            with self._database.writing() as connection:
-                self._write(connection, plan)
+            _persistently(lambda: self._rehearse(plan))
 
     def commit(self, plan: Plan) -> Receipt:
         """Store the plan's objects, files and history record together, or none of them."""
         if not plan.changes:
             return Receipt(None, "unchanged", plan.action, [], plan.warnings, plan.output)
-        with self._database.writing() as connection:
-            store_blobs(connection, plan.uploads)
-            self._write(connection, plan)
-            action_id = history.record(connection, plan)
-            connection.commit()
-        return Receipt(action_id, "applied", plan.action, plan.changes, plan.warnings, plan.output)
+        return _persistently(lambda: self._commit(plan))
 
     def close(self) -> None:
         self._database.close()
 
-    def _write(self, connection: sa.Connection, plan: Plan) -> None:
+    def _rehearse(self, plan: Plan) -> None:
+        with self._database.writing() as connection:
+            self._write(connection, plan.changes, lasting=False)
+
+    def _commit(self, plan: Plan) -> Receipt:
+        with self._database.writing() as connection:
+            store_blobs(connection, plan.uploads)
+            plan = replace(plan, changes=self._write(connection, plan.changes, lasting=True))
+            action_id = history.record(connection, plan, self._database.dialect)
+            connection.commit()
+        return Receipt(action_id, "applied", plan.action, plan.changes, plan.warnings, plan.output)
+
+    def _write(
+        self, connection: sa.Connection, changes: list[Change], lasting: bool
+    ) -> list[Change]:
+        """Returns the changes as they were written, with the keys that were generated."""
+        self._check_unmoved(connection, changes)
+        dialect = self._database.dialect
+        changes = with_generated_keys(changes, self.schema, connection, dialect, spend=lasting)
+        Writer(connection, self.schema, dialect).write(changes)
+        return changes
+
+    def _check_unmoved(self, connection: sa.Connection, changes: list[Change]) -> None:
         with self._reader_on(connection) as reader:
-            changes = by_type(plan.changes, reader)
-            moved = [*_moved_objects(changes, reader), *broken_references(changes, reader)]
+            objects = by_type(changes, reader)
+            moved = [*_moved_objects(objects, reader), *broken_references(objects, reader)]
+            moved += moved_pairs([each for each in changes if each.is_link], objects, reader)
         if moved:
             raise Conflict(
                 f"The data changed after this plan was made. {listing(moved, separator=' ')} "
                 "Nothing was applied: run the action again."
             )
-        write_changes(connection, plan.changes, self.schema)
 
     @contextmanager
     def _reader_on(self, connection: sa.Connection) -> Iterator[Reader]:
@@ -74,8 +101,17 @@ class Store:
             yield reader
 
 
+def _persistently(transaction: Callable[[], T]) -> T:
+    for attempt in range(_ATTEMPTS - 1):
+        try:
+            return transaction()
+        except Contention:
+            time.sleep(random.uniform(0, 0.005 * 2**attempt))
+    return transaction()
+
+
 def _moved_objects(changes: ChangesByType, reader: Reader) -> Iterator[str]:
-    for described, by_key in changes.items():
+    for described, by_key in list(changes.items()):
         stored = {row[described.key.name]: row for row in reader.having(described.key, by_key)}
         for key, change in by_key.items():
             yield from _differences(described, change, stored.get(key))

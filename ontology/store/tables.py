@@ -6,7 +6,10 @@ from ontology.schema.columns import LONG, UtcTimestamp
 
 FORMAT_VERSION = 1
 
-metadata = sa.MetaData()
+# A name that `Database` maps to the schema in which our tables really are.
+OWN_SCHEMA = "ontofn"
+
+metadata = sa.MetaData(schema=OWN_SCHEMA)
 
 format_version = sa.Table(
     "ontofn_format",

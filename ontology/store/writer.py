@@ -1,65 +1,82 @@
 """Writes a plan's changes to the users' tables."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import DataError, IntegrityError
 
-from ontology.edits import EditKind
 from ontology.errors import brief
-from ontology.schema.model import Schema, TypeSchema
+from ontology.schema.model import Schema
+from ontology.store.dialect import Dialect
 from ontology.store.ordering import in_rounds
+from ontology.store.pairs import link_of
 from ontology.store.plan import Change
 from ontology.store.planner import refusal
+from ontology.store.statements import Columns, Statements
 
-_KEY = "ontofn_key"
-
-
-def write_changes(connection: sa.Connection, changes: list[Change], schema: Schema) -> None:
-    for round_ in in_rounds(changes, schema):
-        batches: dict[tuple[EditKind, str, tuple[str, ...]], list[Change]] = defaultdict(list)
-        for change in round_:
-            batches[change.kind, change.type, tuple(change.after or ())].append(change)
-        for (kind, type_name, _), batch in batches.items():
-            _write_batch(connection, kind, schema.types[type_name], batch)
+_BATCH_ROWS = 20_000
 
 
-def _write_batch(
-    connection: sa.Connection, kind: EditKind, described: TypeSchema, batch: list[Change]
-) -> None:
-    """Write like changes in one statement. If one breaks a constraint, find it by halving."""
-    try:
-        with connection.begin_nested():
-            connection.execute(_statement(kind, described), list(_parameters(batch, described)))
-    except IntegrityError as error:
-        if len(batch) == 1:
-            raise refusal([_violation(batch[0], described, error)]) from None
-        for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]):
-            _write_batch(connection, kind, described, half)
+@dataclass(frozen=True)
+class Writer:
+    connection: sa.Connection
+    schema: Schema
+    dialect: Dialect
 
+    def write(self, changes: list[Change]) -> None:
+        unlinks = [each for each in changes if each.kind == "unlink"]
+        links = [each for each in changes if each.kind == "link"]
+        objects = [each for each in changes if not each.is_link]
+        for round_ in (unlinks, *in_rounds(objects, self.schema), links):
+            alike: dict[object, list[Change]] = defaultdict(list)
+            for each in round_:
+                alike[each.kind, each.type, *(each.after or each.before or ())].append(each)
+            for group in alike.values():
+                for start in range(0, len(group), _BATCH_ROWS):
+                    self._write_batch(group[start : start + _BATCH_ROWS])
+        try:
+            self.dialect.check_deferred(self.connection)
+        except IntegrityError as error:
+            raise refusal([f"The edits break a constraint: {self._reason(error)}."]) from None
 
-def _statement(kind: EditKind, described: TypeSchema) -> sa.Executable:
-    # A bare table, so that SQLAlchemy adds no default that the plan did not show.
-    columns = (sa.column(column.name, column.type) for column in described.table.columns)
-    table = sa.table(described.table.name, *columns, schema=described.table.schema)
-    if kind == "create":
-        return table.insert()
-    statement = table.update() if kind == "edit" else table.delete()
-    return statement.where(table.c[described.key.column.name] == sa.bindparam(_KEY))
+    def _write_batch(self, batch: list[Change]) -> None:
+        """Write like changes in one statement. If one breaks a constraint, find it by halving."""
+        statement, columns, rows = self._statement_for(batch)
+        try:
+            with self.connection.begin_nested():
+                Statements(self.dialect).run(self.connection, statement, columns, rows)
+        except (IntegrityError, DataError) as error:
+            if len(batch) == 1:
+                raise refusal([self._violation(batch[0], error)]) from None
+            self._write_batch(batch[: len(batch) // 2])
+            self._write_batch(batch[len(batch) // 2 :])
 
+    def _statement_for(self, batch: list[Change]) -> tuple[str, Columns, Sequence[Sequence[Any]]]:
+        first, sql = batch[0], Statements(self.dialect)
+        if first.is_link:
+            link, _ = link_of(first, self.schema)
+            ends = [link.source_column, link.target_column]
+            pairs = [link_of(each, self.schema)[1] for each in batch]
+            return sql.insert(ends) if first.kind == "link" else sql.delete(ends), ends, pairs
+        described = self.schema.types[first.type]
+        key = [described.key.column]
+        columns = [described.properties[name].column for name in first.after or ()]
+        if first.kind == "create":
+            return sql.insert(columns), columns, [(*(each.after or {}).values(),) for each in batch]
+        rows = [(*(each.after or {}).values(), each.key) for each in batch]
+        statement = sql.update(columns, key) if first.kind == "edit" else sql.delete(key)
+        return statement, [*columns, *key], rows
 
-def _parameters(batch: list[Change], described: TypeSchema) -> Iterator[dict[str, Any]]:
-    columns = {name: each.column.name for name, each in described.properties.items()}
-    for change in batch:
-        values = {columns[name]: value for name, value in (change.after or {}).items()}
-        yield values if change.kind == "create" else {**values, _KEY: change.key}
+    def _violation(self, change: Change, error: IntegrityError | DataError) -> str:
+        values = ", ".join(f"{name}={brief(value)}" for name, value in (change.after or {}).items())
+        subject = self.schema.types[change.type].label(change.key)
+        return (
+            f"{subject} breaks a constraint of the database ({self._reason(error)}). Its new "
+            f"values: {values or 'none'}. Choose values that meet it."
+        )
 
-
-def _violation(change: Change, described: TypeSchema, error: IntegrityError) -> str:
-    values = ", ".join(f"{name}={brief(value)}" for name, value in (change.after or {}).items())
-    return (
-        f"{described.label(change.key)} breaks a constraint of the database ({error.orig}). "
-        f"Its new values: {values or 'none'}. Choose values that meet the constraint."
-    )
+    def _reason(self, error: IntegrityError | DataError) -> str:
+        return self.dialect.reason(error.orig if isinstance(error.orig, Exception) else error)

@@ -1,14 +1,12 @@
 import itertools
 import json
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from decimal import Decimal
 
 import pytest
 import sqlalchemy as sa
 
-from helpers import apply, preview
+from helpers import apply, plain_sql, preview
 from ontology import OntologyError
 from ontology.errors import Conflict
 
@@ -20,23 +18,18 @@ BROAD_EDIT = """
 """
 
 
-def connect(project):
-    return closing(sqlite3.connect(project.folder / "ontofn.db"))
-
-
 def dump(project):
-    with connect(project) as connection:
-        return list(connection.iterdump())
+    tables = ["contract", "customer", "ontofn_blobs", "ontofn_actions", "ontofn_changes"]
+    return [sorted(plain_sql(project, f"select * from {name}"), key=str) for name in tables]
 
 
 def test_history_keeps_who_did_what_with_before_images(shop):
     receipt = shop.apply("move", {"contract": "c-1", "region": "UK"})
-    query = """
+    query = f"""
         select action, parameters, output, kind, type, key, before, after
-        from ontofn_actions join ontofn_changes on number = action_number where id = ?
+        from ontofn_actions join ontofn_changes on number = action_number where id = '{receipt.id}'
     """
-    with connect(shop) as connection:
-        [(action, parameters, output, *change)] = connection.execute(query, [receipt.id])
+    [(action, parameters, output, *change)] = plain_sql(shop, query)
     assert (action, output) == ("move", "moving c-1\n")
     assert json.loads(parameters) == {"contract": "c-1", "region": "UK"}
     assert change == ["edit", "Contract", '"c-1"', '{"region":"EU"}', '{"region":"UK"}']
@@ -49,7 +42,7 @@ def test_a_failure_at_any_statement_of_a_commit_leaves_nothing(shop):
 
         def fail(_connection, _cursor, statement, *_, at=failing, seen=statements):
             if next(seen) == at:
-                raise sqlite3.OperationalError("disk I/O error")
+                raise sa.exc.OperationalError(statement, None, OSError("disk I/O error"))
 
         sa.event.listen(sa.Engine, "before_cursor_execute", fail)
         try:

@@ -67,7 +67,7 @@ def test_text_stays_text(contracts, p):
         ("contracts.where(p.file == 'x')", "cannot be compared"),
         ("contracts.where(p.id.in_('c-1'))", "takes a list"),
         ("contracts.union(objects.Customer)", "combines only with another"),
-        ("objects.Customer.where(p.id == 'c-1').take(1)", "cannot be filtered by Contract.id"),
+        ("objects.Customer.where(p.id == 'c-1').take(1)", "or grouped by Contract.id"),
         ("objects.Contrct", "Did you mean 'Contract'"),
         ("contracts.take(-1)", "needs a number"),
         ("contracts.edit", r"edits\(\)\.objects\.Contract"),

@@ -1,21 +1,14 @@
 import json
-import sqlite3
-from contextlib import closing
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pytest
 
 from functions import Project
-from helpers import apply, preview, write_project
+from helpers import apply, plain_sql, preview, write_project
 from ontology import ObjectType, OntologyError
 
 KEY = "id: Mapped[int] = mapped_column(primary_key=True)"
-
-
-def plain_sql(project, statement):
-    with closing(sqlite3.connect(project.folder / "ontofn.db")) as connection, connection:
-        return connection.execute(statement).fetchall()
 
 
 @pytest.mark.parametrize(
@@ -68,6 +61,7 @@ def test_a_value_of_the_wrong_type_is_refused(shop, name, given, mend):
         preview(shop, f"edits.objects.SampleValue.create(1, {name}={given})")
 
 
+@pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
 def test_plain_sqlite_reads_the_documented_format(shop):
     apply(
         shop, "edits.objects.SampleValue.create(1, exact='1.10', moment='2026-01-01T09:00+02:00')"

@@ -8,6 +8,9 @@ import textwrap
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
+
+from functions.loading.config import read_config
 
 ROOT = Path(__file__).parents[2]
 ONTOFN = str(Path(sys.executable).with_name("ontofn"))
@@ -21,7 +24,7 @@ from typing import Literal
 import sqlalchemy as sa
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
-from ontology import Grant, Media, ObjectType
+from ontology import Attachment, Grant, Media, ObjectType
 """
 TOOLS_HEADER = """\
 from functions.api import *
@@ -69,6 +72,15 @@ def execute(project, code, **parameters):
 
 def keys(objects):
     return [each.get_primary_key() for each in objects]
+
+
+def plain_sql(project, statement):
+    """Run a statement as another program would. Returns its rows."""
+    url = read_config(project.folder).database_url(project.folder)
+    engine = sa.create_engine(url, poolclass=sa.NullPool)
+    with engine.begin() as connection:
+        result = connection.exec_driver_sql(statement)
+        return [tuple(row) for row in result] if result.returns_rows else []
 
 
 def ontofn(*arguments, **options):

@@ -1,0 +1,193 @@
+"""An object with its pending changes, and its links."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from typing import Any
+
+from ontology.client.backend import Backend
+from ontology.client.linked import ToOne, linked_set
+from ontology.edits import Draft, Ledger
+from ontology.errors import InvalidEdits, InvalidValue, ObjectNotFound
+from ontology.schema.links import Link
+from ontology.schema.model import TypeSchema
+from ontology.schema.object_type import ObjectType
+from ontology.values import NewKey
+
+
+class Workspace:
+    """The stored objects, as one container's edits would leave them."""
+
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self.ledger = Ledger()
+
+    def key_of(self, described: TypeSchema, given: object) -> Any:
+        if isinstance(given, Editable) and given._draft.type is described:
+            return given._draft.key
+        return described.key_of(given)
+
+    def edit(self, described: TypeSchema, given: object) -> Editable:
+        draft = self.ledger.open("edit", described, self.key_of(described, given))
+        return Editable(draft, self, given if isinstance(given, ObjectType) else None)
+
+    def find(self, described: TypeSchema, key: Any) -> Any:
+        """The stored object; an editable if these edits create it; None if they delete it."""
+        draft = self.ledger.drafts.get((described, key))
+        if draft and draft.kind != "edit":
+            return Editable(draft, self) if draft.kind == "create" else None
+        return None if isinstance(key, NewKey) else self.backend.load(described, key)
+
+    def linked_keys(self, link: Link, source: Editable) -> list[Any]:
+        key = source.get_primary_key()
+        if link.reference and link.source_holds_key:
+            held = getattr(source, link.reference.property.name)
+            return [] if held is None else [held]
+        stored: Iterable[Any] = (
+            [] if source._draft.kind == "create" else linked_set(link, key, self.backend)
+        )
+        is_linked = {each.get_primary_key(): True for each in stored}
+        is_linked |= self.ledger.pending_links(link, key)
+        return [other for other, linked in is_linked.items() if linked]
+
+    def connect(self, link: Link, source: Editable, target: object, *, linked: bool) -> None:
+        """A link by foreign key changes as an edit of the object that holds the key."""
+        key, target_key = source.get_primary_key(), self.key_of(link.target, target)
+        if link.reference is None:
+            self.ledger.link(link, key, target_key, linked=linked)
+            return
+        holder, held = (
+            (source, target_key) if link.source_holds_key else (self.edit(link.target, target), key)
+        )
+        name = link.reference.property.name
+        if linked or getattr(holder, name) == held:
+            setattr(holder, name, held if linked else None)
+
+
+class Editable:
+    """Assigning to a property records a change, and reading one gives the latest value."""
+
+    __slots__ = ("_draft", "_original", "_workspace")
+    _draft: Draft
+    _original: ObjectType | None
+    _workspace: Workspace
+
+    def __init__(
+        self, draft: Draft, workspace: Workspace, original: ObjectType | None = None
+    ) -> None:
+        object.__setattr__(self, "_draft", draft)
+        object.__setattr__(self, "_workspace", workspace)
+        object.__setattr__(self, "_original", original)
+
+    def get_primary_key(self) -> Any:
+        return self._draft.key
+
+    def __setattr__(self, name: str, value: object) -> None:
+        described = self._draft.type
+        if (link := described.links.get(name)) is None:
+            self._draft.assign(described.property_named(name).name, value)
+        elif link.to_many:
+            raise InvalidValue(f"{link} is a link to many. Change it with .add(x) and .remove(x).")
+        else:
+            EditableToOne(link, self, self._workspace.backend).set(value)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        draft = self._draft
+        if link := draft.type.links.get(name):
+            return (
+                EditableToMany(link, self)
+                if link.to_many
+                else EditableToOne(link, self, self._workspace.backend)
+            )
+        wanted = draft.type.property_named(name)
+        if wanted is draft.type.key:
+            return draft.key
+        if name in draft.values or draft.kind == "create":
+            return draft.values.get(name)
+        value = self._stored(name)
+        if value is None or wanted.kind.family not in ("array", "struct"):
+            return value
+        # A copy that the draft watches, so that a change made in place counts.
+        return draft.lent.setdefault(name, (value, deepcopy(value)))[1]
+
+    def __dir__(self) -> list[str]:
+        return [*self._draft.type.properties, *self._draft.type.links]
+
+    def __repr__(self) -> str:
+        return f"<editable {self._draft}: {self._draft.values}>"
+
+    def _stored(self, name: str) -> Any:
+        if self._original is None or name not in vars(self._original):
+            stored = self._workspace.backend.load(self._draft.type, self._draft.key)
+            if stored is None:
+                raise ObjectNotFound(
+                    f"{self._draft} does not exist. Check the key, or use create()."
+                )
+            object.__setattr__(self, "_original", stored)
+        return getattr(self._original, name)
+
+
+class EditableToOne(ToOne):
+    __slots__ = ()
+    _source: Editable
+
+    def get(self) -> Any:
+        workspace = self._source._workspace
+        keys = workspace.linked_keys(self._link, self._source)
+        return workspace.find(self._link.target, keys[0]) if keys else None
+
+    def set(self, target: object) -> None:
+        link, source, workspace = self._link, self._source, self._source._workspace
+        key = None if target is None else workspace.key_of(link.target, target)
+        if link.reference and link.source_holds_key:
+            setattr(source, link.reference.property.name, key)
+            return
+        for other in workspace.linked_keys(link, source):
+            if other != key:
+                workspace.connect(link, source, other, linked=False)
+        if key is not None:
+            workspace.connect(link, source, key, linked=True)
+
+    def clear(self) -> None:
+        self.set(None)
+
+
+class EditableToMany:
+    """Looping over it sees pending changes. Filters and aggregations see only stored links."""
+
+    def __init__(self, link: Link, source: Editable) -> None:
+        self._link = link
+        self._source = source
+        self._workspace = source._workspace
+
+    def add(self, target: object) -> None:
+        self._workspace.connect(self._link, self._source, target, linked=True)
+
+    def remove(self, target: object) -> None:
+        self._workspace.connect(self._link, self._source, target, linked=False)
+
+    def get(self, primary_key: object) -> Any:
+        key = self._link.target.key_of(primary_key)
+        is_linked = key in self._workspace.linked_keys(self._link, self._source)
+        return self._workspace.find(self._link.target, key) if is_linked else None
+
+    def iterate(self) -> Iterator[Any]:
+        keys = self._workspace.linked_keys(self._link, self._source)
+        found = (self._workspace.find(self._link.target, key) for key in keys)
+        return (each for each in found if each is not None)
+
+    __iter__ = iterate
+
+    def __call__(self) -> EditableToMany:
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("append", "extend", "set", "clear"):
+            raise InvalidEdits(
+                f"{self._link} is a link to many. Change it with .add(x) and .remove(x)."
+            )
+        key = self._source.get_primary_key()
+        return getattr(linked_set(self._link, key, self._workspace.backend), name)

@@ -1,0 +1,59 @@
+"""The links of a loaded object. Foundry calls them, `obj.link()`, and used not to; both work."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+from ontology.client.backend import Backend
+from ontology.client.object_set import ObjectSet, object_set_class
+from ontology.errors import InvalidValue, UnknownName
+from ontology.query.predicates import Compare, Reached
+from ontology.query.select import Select
+from ontology.schema.links import Link
+
+
+def linked_set(link: Link, key: object, backend: Backend) -> ObjectSet:
+    """The objects that the stored object with this key leads to."""
+    source = Compare(link.source.name, link.source.key.name, "eq", key)
+    select = Select(link.target.name, Reached(link.source.name, link.name, source))
+    return object_set_class(link.target)(backend, select)
+
+
+class ToOne:
+    """`contract.customer`, which gives the customer when it is called."""
+
+    __slots__ = ("_backend", "_link", "_source")
+
+    def __init__(self, link: Link, source: Any, backend: Backend) -> None:
+        self._link = link
+        self._source = source
+        self._backend = backend
+
+    def get(self) -> Any:
+        link, values = self._link, vars(self._source)
+        if link.reference and link.source_holds_key and link.reference.property.name in values:
+            key = values[link.reference.property.name]
+            return None if key is None else self._backend.load(link.target, key)
+        found = linked_set(link, self._source.get_primary_key(), self._backend).take(1)
+        return found[0] if found else None
+
+    def __call__(self) -> Any:
+        return self.get()
+
+    def __bool__(self, *_other: object) -> NoReturn:
+        raise InvalidValue(self._call_it)
+
+    __eq__ = __bool__
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise UnknownName(self._call_it)
+
+    def __repr__(self) -> str:
+        return f"<{self._call_it}>"
+
+    @property
+    def _call_it(self) -> str:
+        link = self._link
+        return (
+            f"{link} is a link. Call it to get the {link.target.name}, or None: obj.{link.name}()."
+        )

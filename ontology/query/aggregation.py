@@ -1,0 +1,84 @@
+"""A request for figures about a set of objects."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from ontology.query.predicates import Predicate
+
+Measure = Literal["count", "sum", "avg", "min", "max", "distinct"]
+Unit = Literal[
+    "milliseconds", "seconds", "minutes", "hours", "days", "weeks", "months", "quarters", "years"
+]
+SECONDS_IN = {"milliseconds": 0.001, "seconds": 1, "minutes": 60, "hours": 3600, "days": 86400}
+
+
+@dataclass(frozen=True)
+class Metric:
+    """With no property, the count of objects."""
+
+    measure: Measure
+    type: str
+    property: str | None = None
+
+
+@dataclass(frozen=True)
+class Exact:
+    """A group for each value. Past `most` groups, the largest are kept."""
+
+    type: str
+    property: str
+    most: PositiveInt
+    with_nulls: bool
+    node: Literal["exact"] = "exact"
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """Each range includes its start and excludes its end. None leaves it open."""
+
+    type: str
+    property: str
+    bounds: tuple[tuple[Any, Any], ...]
+    node: Literal["ranges"] = "ranges"
+
+
+@dataclass(frozen=True)
+class FixedWidth:
+    type: str
+    property: str
+    width: PositiveInt | PositiveFloat
+    node: Literal["fixed_width"] = "fixed_width"
+
+
+@dataclass(frozen=True)
+class Period:
+    """Periods in UTC. Days and less count from 1970, and a week starts on Monday."""
+
+    type: str
+    property: str
+    unit: Unit
+    length: Annotated[int, Field(gt=0, le=1_000_000)]
+    node: Literal["period"] = "period"
+
+
+AnyGrouping = Exact | Ranges | FixedWidth | Period
+Grouping = Annotated[AnyGrouping, Field(discriminator="node")]
+
+
+@dataclass(frozen=True)
+class Aggregation:
+    type: str
+    where: Predicate
+    metrics: tuple[Metric, ...]
+    groupings: tuple[Grouping, ...] = ()
+
+
+@dataclass(frozen=True)
+class Figures:
+    """The answer. A row is one group's values and then its metrics, as the driver gives them."""
+
+    rows: list[list[Any]]
+    excluded: int
+    """How many objects are in groups that were left out."""

@@ -1,0 +1,53 @@
+"""What a word is, and patterns that find words.
+
+A pattern means the same to Python and to PostgreSQL under any locale, since it spells out both
+the separators and each letter's cases.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+# Spaces, punctuation and symbols: ASCII's, Latin-1's, Unicode's general ones, CJK's, and emoji.
+_SEPARATORS = (
+    r"\u0001-\u002f\u003a-\u0040\u005b-\u0060\u007b-\u00bf\u00d7\u00f7\u2000-\u2bff"
+    r"\u3000-\u3004\u3008-\u3020\ufe0f\uff01-\uff0f\uff1a-\uff20\U0001f000-\U0001faff"
+)
+_GAP, _LETTER = f"[{_SEPARATORS}]", f"[^{_SEPARATORS}]"
+_START, _END = f"(?:^|{_GAP})", f"(?:{_GAP}|$)"
+_SHORTEST_FUZZY = 3
+
+
+def words_in(terms: Iterable[str]) -> list[str]:
+    return [word for term in terms for word in re.findall(f"{_LETTER}+", term)]
+
+
+def any_word(words: Sequence[str], fuzzy: bool) -> str:
+    spellings = (each for word in words for each in _spellings(_letters(word), fuzzy))
+    return f"{_START}(?:{'|'.join(dict.fromkeys(spellings))}){_END}"
+
+
+def phrase(words: Sequence[str], open_ended: bool) -> str:
+    joined = f"{_GAP}+".join("".join(_letters(word)) for word in words)
+    return _START + joined + ("" if open_ended else _END)
+
+
+def _spellings(letters: list[str], fuzzy: bool) -> Iterator[str]:
+    """The word; if fuzzy, also with one letter added, dropped, changed or swapped."""
+    yield "".join(letters)
+    if fuzzy and len(letters) >= _SHORTEST_FUZZY:
+        for at in range(len(letters) + 1):
+            head, tail = letters[:at], letters[at:]
+            yield "".join([*head, _LETTER, *tail])
+            yield "".join([*head, f"{_LETTER}?", *tail[1:]])
+            yield "".join([*head, *reversed(tail[:2]), *tail[2:]])
+
+
+def _letters(word: str) -> list[str]:
+    return [f"[{''.join(sorted(_cases(letter)))}]" for letter in word]
+
+
+def _cases(letter: str) -> set[str]:
+    # Lowering after another letter gives Greek's final sigma.
+    forms = {letter, letter.lower(), letter.upper(), letter.upper().lower()}
+    forms.add(f"a{letter.upper()}".lower()[1:])
+    return {form for form in forms if len(form) == 1}

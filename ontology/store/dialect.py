@@ -1,0 +1,109 @@
+"""What a database must do for the store, so that each gives the same answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.types import TypeEngine, UserDefinedType
+
+from ontology.query.aggregation import Period
+from ontology.schema.properties import Property
+
+Expression = sa.ColumnElement[Any]
+Clause = sa.ColumnElement[bool]
+
+
+class _Raw(UserDefinedType[Any]):
+    """Keeps SQLAlchemy from converting or casting a value on its way to or from the driver."""
+
+    cache_ok = True
+
+
+RAW = _Raw()
+
+
+def raw(value: object) -> Expression:
+    """An expression, or a driver's value, with no conversion."""
+    return sa.type_coerce(value, RAW)
+
+
+class Dialect(ABC):
+    engine: sa.Engine
+    driver_error: type[Exception]
+    placeholder: str
+    insert_option = ""
+
+    def encoder(self, column_type: TypeEngine[Any]) -> Callable[[Any], Any] | None:
+        """Turns a Python value into the driver's, if they differ."""
+        return column_type.dialect_impl(self.engine.dialect).bind_processor(self.engine.dialect)
+
+    def encoded(self, subject: Property, values: Sequence[Any]) -> list[Any]:
+        encode = self.encoder(subject.column.type)
+        return list(map(encode, values) if encode else values)
+
+    def literal(self, subject: Property, value: object) -> Expression:
+        return raw(self.encoded(subject, [value])[0])
+
+    def loaded(self, subject: Property) -> Expression:
+        """The property in the form that its kind decodes."""
+        is_json = subject.kind.family in ("array", "struct")
+        if is_json and not isinstance(subject.column.type, sa.ARRAY):
+            return raw(sa.cast(subject.column, sa.Text))
+        return raw(subject.column)
+
+    @abstractmethod
+    def begin_read(self, connection: sa.Connection) -> None: ...
+
+    @abstractmethod
+    def begin_write(self, connection: sa.Connection) -> None: ...
+
+    @abstractmethod
+    def check_deferred(self, connection: sa.Connection) -> None:
+        """Check now the constraints that would wait for the commit."""
+
+    @abstractmethod
+    def reason(self, error: Exception) -> str:
+        """What a driver's error says, in one line."""
+
+    @abstractmethod
+    def is_contention(self, error: Exception) -> bool:
+        """Whether the same transaction may succeed if it is tried again."""
+
+    @abstractmethod
+    def next_keys(
+        self, connection: sa.Connection, key: Property, count: int, above: int, *, spend: bool
+    ) -> Sequence[int]:
+        """Unused values for a generated key. Unless they are spent, they may be given again."""
+
+    @abstractmethod
+    def equatable(self, subject: Property) -> Expression:
+        """The property in a form that is equal when its Python values are."""
+
+    @abstractmethod
+    def sortable(self, subject: Property) -> Expression:
+        """The property in a form that sorts as its Python values do."""
+
+    @abstractmethod
+    def is_in(self, subject: Property, values: Sequence[Any]) -> Clause: ...
+
+    @abstractmethod
+    def elements(self, array: Property) -> Expression:
+        """Each element as an equatable JSON scalar: a column of a table, to select from."""
+
+    @abstractmethod
+    def element_literal(self, array: Property, value: object) -> Expression: ...
+
+    @abstractmethod
+    def total(self, subject: Property) -> Expression:
+        """The sum, as a float. Integers and decimals are added exactly first."""
+
+    @abstractmethod
+    def rounded_down(self, subject: Property, width: float) -> Expression: ...
+
+    @abstractmethod
+    def period_start(self, subject: Property, period: Period) -> Expression: ...
+
+    @abstractmethod
+    def counting_to(self, count: int) -> Expression:
+        """0 to count - 1: a column of a table, to select from."""

@@ -1,0 +1,166 @@
+"""What is particular to PostgreSQL."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+import psycopg
+import sqlalchemy as sa
+from pydantic_core import from_json
+from sqlalchemy.types import TypeEngine
+
+from ontology.errors import InvalidEdits, InvalidValue
+from ontology.query.aggregation import SECONDS_IN, Period
+from ontology.schema.properties import Property
+from ontology.store.dialect import Clause, Dialect, Expression, raw
+from ontology.values import to_wire
+
+# Times are read in UTC. Our cursors are read to their end, and compiling a query costs more
+# than it saves on the long conditions that filters make.
+_SETTINGS = """
+    SET timezone = 'UTC'; SET datestyle = 'ISO'; SET cursor_tuple_fraction = 1; SET jit = off;
+    SET lock_timeout = '30s'
+"""
+_ELEMENT_TYPES: dict[str, TypeEngine[Any]] = {
+    "integer": sa.Numeric(),
+    "float": sa.Double(),
+    "decimal": sa.Numeric(),
+    "boolean": sa.Boolean(),
+    "timestamp": sa.DateTime(timezone=True),
+}
+# The sequence of a serial or identity column, or the one that its default draws from.
+_SEQUENCE = sa.text(r"""
+    SELECT coalesce(pg_get_serial_sequence(:table, :column), (
+        SELECT substring(pg_get_expr(adbin, adrelid) FROM 'nextval\(''(.*)''')
+        FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum
+        WHERE adrelid = CAST(:table AS regclass) AND attname = :column
+    ), :declared)
+""")
+_LAST_VALUE = "coalesce(pg_sequence_last_value(CAST(:sequence AS regclass)), 0)"
+
+
+class Postgres(Dialect):
+    driver_error = psycopg.Error
+    placeholder = "%s"
+    insert_option = "OVERRIDING SYSTEM VALUE"  # The plan holds the key, even for an identity.
+
+    def __init__(self, url: sa.URL) -> None:
+        self.engine = sa.create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            connect_args={} if "connect_timeout" in url.query else {"connect_timeout": 10},
+            isolation_level="REPEATABLE READ",
+            max_overflow=-1,
+            pool_pre_ping=True,
+        )
+        sa.event.listen(self.engine, "connect", _configure)
+
+    def begin_read(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("SELECT 1").all()  # The first query fixes the view.
+
+    def begin_write(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
+
+    def check_deferred(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("SET CONSTRAINTS ALL IMMEDIATE")
+
+    def reason(self, error: Exception) -> str:
+        primary = error.diag.message_primary if isinstance(error, psycopg.Error) else None
+        return primary or str(error).partition("\n")[0]
+
+    def is_contention(self, error: Exception) -> bool:
+        return isinstance(
+            error, psycopg.errors.SerializationFailure | psycopg.errors.DeadlockDetected
+        )
+
+    def next_keys(
+        self, connection: sa.Connection, key: Property, count: int, above: int, *, spend: bool
+    ) -> Sequence[int]:
+        given = {"sequence": self._sequence_of(key, connection), "count": count, "above": above}
+        last = connection.scalar(sa.text(f"SELECT {_LAST_VALUE}"), given)
+        if not spend:
+            return range(max(last, above) + 1, max(last, above) + 1 + count)
+        if last < above:  # A key that is given, not drawn, leaves the sequence behind.
+            connection.execute(
+                sa.text(f"SELECT setval(:sequence, greatest(:above, {_LAST_VALUE}))"), given
+            )
+        drawn = sa.text("SELECT nextval(:sequence) FROM generate_series(1, :count)")
+        return connection.scalars(drawn, given).all()
+
+    def equatable(self, subject: Property) -> Expression:
+        is_enum = subject.kind.family == "enum"
+        return raw(sa.cast(subject.column, sa.Text) if is_enum else subject.column)
+
+    def sortable(self, subject: Property) -> Expression:
+        is_text = subject.kind.family in ("text", "enum")
+        return self.equatable(subject).collate("C") if is_text else self.equatable(subject)
+
+    def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
+        """One array of the column's own type, which PostgreSQL can then hash."""
+        member_type = subject.column.type
+        if subject.kind.family in ("text", "enum"):
+            member_type = sa.Text()
+        elif subject.kind.family == "decimal":
+            member_type = sa.Numeric()
+        elif subject.kind.unbounded:
+            values = [each for each in values if _fits(subject, each)]
+        array = sa.cast(raw(self.encoded(subject, values)), sa.ARRAY(member_type))
+        return self.equatable(subject) == sa.any_(raw(array))
+
+    def elements(self, array: Property) -> Expression:
+        as_json = sa.func.nullif(sa.func.to_jsonb(array.column), sa.literal_column("'null'::jsonb"))
+        text = sa.func.jsonb_array_elements_text(as_json).table_valued("value").c.value
+        element_type = _ELEMENT_TYPES.get(array.element().kind.family)
+        return raw(text if element_type is None else sa.cast(text, element_type))
+
+    def element_literal(self, array: Property, value: object) -> Expression:
+        element, declared = array.element(), array.column.type
+        if element.kind.family in _ELEMENT_TYPES:
+            return raw(value)
+        if isinstance(declared, sa.ARRAY) and (encode := self.encoder(declared.item_type)):
+            value = encode(value)
+        return raw(str(from_json(to_wire(value))))
+
+    def total(self, subject: Property) -> Expression:
+        return sa.cast(sa.func.sum(subject.column), sa.Double)
+
+    def rounded_down(self, subject: Property, width: float) -> Expression:
+        column = raw(subject.column)
+        if subject.kind.family == "float":
+            return raw(sa.func.floor(column.op("/")(raw(float(width))))) * raw(float(width))
+        step, number = raw(Decimal(str(width))), raw(sa.cast(column, sa.Numeric))
+        return number - sa.func.mod(raw(sa.func.mod(number, step)) + step, step)
+
+    def period_start(self, subject: Property, period: Period) -> Expression:
+        moment = sa.cast(subject.column, sa.DateTime)
+        if period.unit not in SECONDS_IN:
+            return sa.func.date_trunc(period.unit.removesuffix("s"), moment)
+        stride = timedelta(seconds=SECONDS_IN[period.unit]) * period.length
+        return sa.func.date_bin(raw(stride), moment, raw(datetime(1970, 1, 1)))
+
+    def counting_to(self, count: int) -> Expression:
+        return sa.func.generate_series(0, count - 1).table_valued("value").render_derived().c.value
+
+    def _sequence_of(self, key: Property, connection: sa.Connection) -> str:
+        names, column = self.engine.dialect.identifier_preparer, key.column
+        declared = column.default if isinstance(column.default, sa.Sequence) else None
+        given = {
+            "table": names.format_table(column.table),
+            "column": column.name,
+            "declared": declared and names.format_sequence(declared),
+        }
+        if (sequence := connection.scalar(_SEQUENCE, given)) is None:
+            raise InvalidEdits(f"The database generates no value for {key}. Give create() a key.")
+        return str(sequence)
+
+
+def _fits(subject: Property, value: object) -> bool:
+    with suppress(InvalidValue):
+        return subject.accept(value) is not None
+    return False
+
+
+def _configure(connection: psycopg.Connection[Any], _record: object) -> None:
+    connection.execute(_SETTINGS)
+    connection.commit()

@@ -1,0 +1,60 @@
+"""Statements that write many rows, run on the driver itself.
+
+SQLAlchemy would take several times as long, and would add defaults that no plan showed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.store.dialect import Dialect
+
+Columns = Sequence[sa.Column[Any]]
+
+
+@dataclass(frozen=True)
+class Statements:
+    dialect: Dialect
+
+    def insert(self, columns: Columns) -> str:
+        names = ", ".join(map(self._quoted, columns))
+        values = ", ".join(self.dialect.placeholder for _ in columns)
+        option = self.dialect.insert_option
+        return f"INSERT INTO {self._table(columns)} ({names}) {option} VALUES ({values})"
+
+    def update(self, columns: Columns, key: Columns) -> str:
+        assignments, where = self._equalities(columns, ", "), self._equalities(key, " AND ")
+        return f"UPDATE {self._table(key)} SET {assignments} WHERE {where}"
+
+    def delete(self, key: Columns) -> str:
+        return f"DELETE FROM {self._table(key)} WHERE {self._equalities(key, ' AND ')}"
+
+    def run(
+        self,
+        connection: sa.Connection,
+        statement: str,
+        columns: Columns,
+        rows: Sequence[Sequence[Any]],
+    ) -> None:
+        """`rows` hold Python values, one for each of `columns`."""
+        encoders = [self.dialect.encoder(column.type) for column in columns]
+        by_column = zip(encoders, zip(*rows, strict=True), strict=True)
+        encoded = [map(encode, values) if encode else values for encode, values in by_column]
+        connection.exec_driver_sql(statement, list(zip(*encoded, strict=True)))
+
+    def _equalities(self, columns: Columns, separator: str) -> str:
+        placeholder = self.dialect.placeholder
+        return separator.join(f"{self._quoted(column)} = {placeholder}" for column in columns)
+
+    def _quoted(self, column: sa.Column[Any]) -> str:
+        return self.dialect.engine.dialect.identifier_preparer.quote(column.name)
+
+    def _table(self, columns: Columns) -> str:
+        table, engine = columns[0].table, self.dialect.engine
+        schema = engine.get_execution_options()["schema_translate_map"].get(
+            table.schema, table.schema
+        )
+        quote = engine.dialect.identifier_preparer.quote
+        return ".".join(map(quote, filter(None, [schema, table.name])))
