@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from cluster import programs, scratch_cluster
 from functions import Project
-from helpers import apply, copy_project, missing, ontofn, write_project
+from helpers import apply, copy_project, empty, missing, ontofn, write_project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,11 +15,6 @@ settings.load_profile("seeded")
 for name in ("ONTOFN_PROJECT", "ONTOFN_DATABASE"):
     os.environ.pop(name, None)
 
-EMPTY_SHOP = """
-for name in dir(objects):
-    for each in getattr(objects, name):
-        getattr(edits.objects, name).delete(each)
-"""
 STOCK_SHOP = """
 edits.objects.Customer.create("acme", name="Acme")
 edits.objects.Customer.create("bolt", name="Bolt")
@@ -69,7 +64,7 @@ def empty_shop(tmp_path_factory):
 @pytest.fixture
 def shop(empty_shop):
     """Two customers and three contracts. One sandbox serves a module's tests, to save time."""
-    apply(empty_shop, EMPTY_SHOP)
+    empty(empty_shop)
     apply(empty_shop, STOCK_SHOP)
     return empty_shop
 

@@ -13,6 +13,9 @@ from ontology.schema.properties import Property
 Expression = sa.ColumnElement[Any]
 Clause = sa.ColumnElement[bool]
 
+# Each run holds a connection, so callers bound their number. Ranges are joined to on purpose.
+ENGINE_OPTIONS: dict[str, Any] = {"max_overflow": -1, "enable_from_linting": False}
+
 
 class _Raw(UserDefinedType[Any]):
     """Keeps SQLAlchemy from converting or casting a value on its way to or from the driver."""

@@ -14,7 +14,7 @@ from sqlalchemy.types import TypeEngine
 from ontology.errors import InvalidEdits, InvalidValue
 from ontology.query.aggregation import SECONDS_IN, Period
 from ontology.schema.properties import Property
-from ontology.store.dialect import Clause, Dialect, Expression, raw
+from ontology.store.dialect import ENGINE_OPTIONS, Clause, Dialect, Expression, raw
 from ontology.values import to_wire
 
 # Times are read in UTC. Our cursors are read to their end, and compiling a query costs more
@@ -51,8 +51,8 @@ class Postgres(Dialect):
             url.set(drivername="postgresql+psycopg"),
             connect_args={} if "connect_timeout" in url.query else {"connect_timeout": 10},
             isolation_level="REPEATABLE READ",
-            max_overflow=-1,
             pool_pre_ping=True,
+            **ENGINE_OPTIONS,
         )
         sa.event.listen(self.engine, "connect", _configure)
 

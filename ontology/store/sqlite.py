@@ -17,7 +17,7 @@ from ontology.query.aggregation import Period
 from ontology.schema.columns import ExactDecimal
 from ontology.schema.properties import Property
 from ontology.store import sqlite_functions
-from ontology.store.dialect import Clause, Dialect, Expression, raw
+from ontology.store.dialect import ENGINE_OPTIONS, Clause, Dialect, Expression, raw
 from ontology.values import to_wire
 
 LOCK_WAIT_SECONDS = 30
@@ -38,7 +38,7 @@ class Sqlite(Dialect):
             url,
             # The driver's own transactions start only at a write, and so give no snapshot.
             connect_args={"isolation_level": None, "timeout": LOCK_WAIT_SECONDS},
-            max_overflow=-1,
+            **ENGINE_OPTIONS,
         )
         sa.event.listen(self.engine, "connect", _configure)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from functions import Project
-from helpers import copy_project
+from helpers import apply, copy_project, empty
 
 
 @pytest.fixture(scope="module")
@@ -10,3 +10,29 @@ def empty_shop(tmp_path_factory, new_database):
     settings = f'database = "{new_database()}"'
     with Project.open(copy_project("shop", tmp_path_factory.mktemp("shop"), settings)) as project:
         yield project
+
+
+@pytest.fixture(scope="module")
+def empty_library(tmp_path_factory, new_database):
+    folder = copy_project(
+        "library", tmp_path_factory.mktemp("library"), f'database = "{new_database()}"'
+    )
+    with Project.open(folder) as project:
+        yield project
+
+
+@pytest.fixture
+def library(empty_library):
+    """Books 1 and 2 on shelf 1, and book 3. 2 is the sequel to 1, and both are about the sea."""
+    empty(empty_library)
+    apply(
+        empty_library,
+        """
+        new = edits.objects
+        shelf, sea, _ = new.Shelf.create(1), new.Topic.create("sea"), new.Topic.create("sky")
+        new.Book.create(1, title="Tides", tags=["blue"], shelf=shelf).topics.add(sea)
+        new.Book.create(2, title="Reefs", shelf=shelf, sequel_to_id=1).topics.add(sea)
+        new.Book.create(3, title="Dunes")
+        """,
+    )
+    return empty_library

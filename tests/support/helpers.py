@@ -62,6 +62,17 @@ def apply(project, code):
     return project.apply("execute_code_with_edits", editing(code))
 
 
+def empty(project):
+    def delete_everything(client):
+        edits = client.ontology.edits()
+        for name in dir(edits.objects):
+            for each in getattr(client.ontology.objects, name):
+                getattr(edits.objects, name).delete(each)
+        return edits.get_edits()
+
+    project.apply_built_in("empty", delete_everything)
+
+
 def preview(project, code):
     return project.preview("execute_code_with_edits", editing(code))
 

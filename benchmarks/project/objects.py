@@ -1,0 +1,13 @@
+from datetime import datetime
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ontology import ObjectType
+
+
+class Item(ObjectType):
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    quantity: Mapped[int]
+    price: Mapped[float]
+    added: Mapped[datetime]
