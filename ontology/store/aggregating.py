@@ -116,7 +116,8 @@ class Aggregator:
             case "sum":
                 return self.dialect.total(_number(subject))
             case "avg":
-                return raw(self.dialect.total(_number(subject))).op("/")(sa.func.nullif(count, 0))
+                total = sa.Grouping(raw(self.dialect.total(_number(subject))))
+                return total.op("/")(sa.func.nullif(count, 0))
             case "min" | "max":
                 if subject.kind.family in ("boolean", "uuid"):
                     raise InvalidValue(
