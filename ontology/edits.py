@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import Any, ClassVar, Literal
 
 from pydantic import TypeAdapter
@@ -86,16 +87,12 @@ class Draft:
                 "key and delete this one."
             )
 
-    def as_edit(self) -> OntologyEdit | None:
-        locator = ObjectLocator(self.type.name, self.key)
-        if self.kind == "delete":
-            return DeleteObject(locator)
-        changed = {name: copy for name, (stored, copy) in self.lent.items() if copy != stored}
-        properties = self.type.properties
-        fields = {properties[name].api_name: each for name, each in (changed | self.values).items()}
-        if self.kind == "create":
-            return AddObject(locator, fields)
-        return ModifyObject(locator, fields) if fields else None
+    def fields(self) -> dict[str, Any]:
+        """What to store, by Foundry's names."""
+        values, properties = self.values, self.type.properties
+        if self.lent and self.kind != "delete":
+            values = {name: copy for name, (old, copy) in self.lent.items() if copy != old} | values
+        return {properties[name].api_name: each for name, each in values.items()}
 
     def __str__(self) -> str:
         return self.type.label(self.key)
@@ -161,12 +158,16 @@ class Ledger:
                     if (link.target, target_key) not in self._deleted:
                         yield link, (key, target_key), linked
 
-    def edits(self) -> list[OntologyEdit]:
-        edits = [edit for draft in self.drafts.values() if (edit := draft.as_edit())]
+    def records(self) -> Iterator["EditRecord"]:
+        for draft in self.drafts.values():
+            if (fields := draft.fields()) or draft.kind != "edit":
+                yield draft.kind, draft.type.name, draft.key, fields
         for link, (key, target_key), linked in self.links():
-            ends = ObjectLocator(link.source.name, key), ObjectLocator(link.target.name, target_key)
-            edits.append((AddLink if linked else RemoveLink)(link.api_name, *ends))
-        return edits
+            target = {link.api_name: (link.target.name, target_key)}
+            yield "link" if linked else "unlink", link.source.name, key, target
+
+    def edits(self) -> list[OntologyEdit]:
+        return list(starmap(_as_edit, self.records()))
 
 
 def new_key(described: TypeSchema, given: object) -> Any:
@@ -187,19 +188,28 @@ edit_records: TypeAdapter[list[EditRecord]] = TypeAdapter(list[EditRecord])
 
 
 def as_records(edits: Iterable[object]) -> list[EditRecord]:
-    return [_as_record(edit) for edit in edits]
+    return list(map(_as_record, edits))
 
 
 def _as_record(edit: object) -> EditRecord:
-    if isinstance(edit, AddLink | RemoveLink):
-        target = {
-            edit.relationship_api_name: (edit.target.object_api_name, edit.target.primary_key)
-        }
-        return edit.kind, edit.source.object_api_name, edit.source.primary_key, target
-    if not isinstance(edit, AddObject | ModifyObject | DeleteObject):
+    if isinstance(edit, (ModifyObject, AddObject)):
+        return edit.kind, edit.locator.object_api_name, edit.locator.primary_key, edit.fields
+    if isinstance(edit, DeleteObject):
+        return edit.kind, edit.locator.object_api_name, edit.locator.primary_key, {}
+    if not isinstance(edit, (AddLink, RemoveLink)):
         raise InvalidValue(f"{brief(edit)} is not an edit. Return edits.get_edits().")
-    fields = {} if isinstance(edit, DeleteObject) else edit.fields
-    return edit.kind, edit.locator.object_api_name, edit.locator.primary_key, fields
+    target = {edit.relationship_api_name: (edit.target.object_api_name, edit.target.primary_key)}
+    return edit.kind, edit.source.object_api_name, edit.source.primary_key, target
+
+
+def _as_edit(kind: EditKind, type_name: str, key: Any, fields: dict[str, Any]) -> OntologyEdit:
+    locator = ObjectLocator(type_name, key)
+    if kind in ("create", "edit"):
+        return (AddObject if kind == "create" else ModifyObject)(locator, fields)
+    if kind == "delete":
+        return DeleteObject(locator)
+    [(name, target)] = fields.items()
+    return (AddLink if kind == "link" else RemoveLink)(name, locator, ObjectLocator(*target))
 
 
 def enter(record: EditRecord, ledger: Ledger, schema: Schema) -> None:

@@ -57,7 +57,11 @@ def identity_in(rid: object, kind: str) -> bytes | None:
 
 def to_record(value: object) -> str:
     """JSON for the history, in which a file is described rather than referred to."""
-    return pydantic_core.to_json(value, fallback=lambda media: media.file).decode()
+    return pydantic_core.to_json(value, fallback=_file_of).decode()
+
+
+def _file_of(media: Any) -> object:
+    return media.file
 
 
 def faults(error: ValidationError) -> list[tuple[str, str]]:

@@ -31,14 +31,14 @@ class Channel:
 
     def receive(self, expected: TypeAdapter[T]) -> tuple[T, bytes]:
         """Raises EOFError if the other side is gone, and ValidationError if it talks nonsense."""
-        sizes = _LENGTHS.unpack(self._read(_LENGTHS.size))
-        if max(sizes) > self._largest:
+        header_size, body_size = _LENGTHS.unpack(self._read(_LENGTHS.size))
+        if (size := max(header_size, body_size)) > self._largest:
             raise LimitExceeded(
-                f"The code sent a message of {max(sizes) / 2**20:,.0f} MB, and the most is "
+                f"The code sent a message of {size / 2**20:,.0f} MB, and the most is "
                 f"{self._largest / 2**20:,.0f} MB. Return less, or split the work."
             )
-        header, body = map(self._read, sizes)
-        return expected.validate_json(header), body
+        header, body = self._read(header_size), self._read(body_size) if body_size else b""
+        return expected.validator.validate_json(header), body
 
     def _read(self, size: int) -> bytes:
         data = self._reader.read(size)

@@ -56,10 +56,10 @@ async def _gathered(stream: AsyncIterator[Any]) -> list[Any]:
 
 
 def _unreturned(containers: list[Edits], returned: list[EditRecord]) -> Iterator[EditRecord]:
+    recorded = [record for container in containers for record in container._records()]
+    if recorded == returned:
+        return
     by_object = defaultdict(list)
     for record in returned:
         by_object[record[1:3]].append(record)
-    for container in containers:
-        for record in as_records(container.get_edits()):
-            if record not in by_object[record[1:3]]:
-                yield record
+    yield from (record for record in recorded if record not in by_object[record[1:3]])

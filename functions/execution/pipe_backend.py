@@ -35,10 +35,10 @@ class PipeBackend(Backend):
         number = next(self._scan_numbers)
         more, page = self._ask(messages.OpenScan(number, select))
         try:
-            yield from_json(page)
+            yield from_json(page, cache_strings=False)
             while more:
                 more, page = self._ask(messages.NextPage(number))
-                yield from_json(page)
+                yield from_json(page, cache_strings=False)
         finally:
             if more:  # Not sent from here: the garbage collector can run this mid-request.
                 self._abandoned_scans.append(number)

@@ -4,8 +4,9 @@ import io
 import os
 import select
 import signal
+import socket
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,8 +71,13 @@ class _Line(io.RawIOBase):
                 return self._worker.connection.recv_into(buffer)
 
     def send(self, data: bytes) -> None:
-        self._worker.connection.settimeout(self._time_left())
-        self._worker.connection.sendall(data)
+        connection, sent = self._worker.connection, 0
+        with suppress(BlockingIOError):  # Most replies fit the buffer, and need no timer.
+            sent = connection.send(data, socket.MSG_DONTWAIT)
+        if sent < len(data):
+            connection.settimeout(self._time_left())
+            connection.sendall(memoryview(data)[sent:])
+            connection.settimeout(None)
 
     def printed(self) -> str:
         if self._worker.output in dict(self._events.poll(0)):

@@ -1,6 +1,7 @@
 """The `objects` of a client or of an edits container."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Generic, TypeVar
 
 from ontology.schema.model import Schema, TypeSchema
@@ -13,7 +14,7 @@ class ByType(Generic[T]):
 
     def __init__(self, schema: Callable[[], Schema], build: Callable[[TypeSchema], T]) -> None:
         self._schema = schema
-        self._build = build
+        self._build = cache(build)
 
     def __getattr__(self, name: str) -> T:
         if name.startswith("__"):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ontology.client.backend import Backend
 from ontology.client.by_type import ByType
 from ontology.client.editable import Editable, Workspace
-from ontology.edits import Draft, ObjectLocator, OntologyEdit, new_key
+from ontology.edits import Draft, EditRecord, ObjectLocator, OntologyEdit, new_key
 from ontology.errors import InvalidValue, UnknownName, no_such
 from ontology.schema.model import TypeSchema
 
@@ -24,6 +24,9 @@ class Edits:
     def get_edits(self) -> list[OntologyEdit]:
         """One edit for each object. Return them from a function, and its action applies them."""
         return self._workspace.ledger.edits()
+
+    def _records(self) -> list[EditRecord]:
+        return list(self._workspace.ledger.records())
 
     def add_link(self, name: str, source: ObjectLocator, target: ObjectLocator) -> None:
         self._connect(name, source, target, linked=True)

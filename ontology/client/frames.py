@@ -7,7 +7,7 @@ from typing import Any
 import pandas
 
 from ontology.client.backend import Backend, Row
-from ontology.client.rows import values_from
+from ontology.client.rows import columns_from
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
 
@@ -22,26 +22,12 @@ _NUMERIC = {
 def frame_from(
     pages: Iterable[Sequence[Row]], described: TypeSchema, names: tuple[str, ...], backend: Backend
 ) -> pandas.DataFrame:
-    properties = [described.properties[name] for name in names]
-    columns: list[list[Any]] = [[] for _ in names]
+    columns: dict[str, list[Any]] = {name: [] for name in names}
     for rows in pages:
-        for column, values in zip(
-            columns, _columns(rows, properties, described, backend), strict=False
-        ):
-            column.extend(values)
-    typed = {
-        each.name: _typed(values, each) for each, values in zip(properties, columns, strict=True)
-    }
+        for name, values in columns_from(rows, described, backend, names).items():
+            columns[name] += values
+    typed = {name: _typed(columns.pop(name), described.properties[name]) for name in names}
     return pandas.DataFrame(typed, copy=False)
-
-
-def _columns(
-    rows: Sequence[Row], properties: list[Property], described: TypeSchema, backend: Backend
-) -> Iterable[Sequence[Any]]:
-    names = tuple(each.name for each in properties)
-    return zip(
-        *(values.values() for values in values_from(rows, described, backend, names)), strict=True
-    )
 
 
 def _typed(values: list[Any], subject: Property) -> Any:

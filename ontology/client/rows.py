@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import lru_cache
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from ontology.errors import StorageError, brief
-from ontology.media import PropertySource
+from ontology.media import File, PropertySource
 from ontology.schema.model import TypeSchema
 from ontology.schema.object_type import ObjectType
+from ontology.schema.properties import Property
 
 if TYPE_CHECKING:
     from ontology.client.backend import Backend, Row
@@ -29,14 +32,29 @@ def values_from(
 ) -> list[dict[str, Any]]:
     """`names` are the properties in the rows, if not all. The key is always among them."""
     names = names or tuple(described.properties)
-    records = [dict(zip(names, row, strict=False)) for row in _decoded(rows, described, names)]
-    for name in names:
-        if (kind := described.properties[name].kind).family == "media":
-            for record in records:
-                if (file := record[name]) is not None:
-                    source = PropertySource(described.name, record[described.key.name], name)
-                    record[name] = kind.annotation(source, file, backend)
+    decoded = _decoded(rows, described, names)
+    records = list(map(dict, map(zip, repeat(names), decoded)))
+    for subject in _media_among(described, names):
+        for record in records:
+            key, file = record[described.key.name], record[subject.name]
+            record[subject.name] = _media(subject, key, file, backend)
     return records
+
+
+def columns_from(
+    rows: Sequence[Row], described: TypeSchema, backend: Backend, names: Names
+) -> dict[str, Sequence[Any]]:
+    """Times are left in the zone they come in, where none means UTC: pandas converts faster."""
+    columns: dict[str, Sequence[Any]] = dict.fromkeys(names, ())
+    for name, column in zip(names, zip(*rows, strict=True), strict=False):
+        try:
+            columns[name] = _column_decoder(described.properties[name])(column)
+        except ValidationError as error:
+            raise _damage(described, names, rows[int(error.errors()[0]["loc"][0])], name) from None
+    for subject in _media_among(described, names):
+        pairs = zip(columns[described.key.name], columns[subject.name], strict=True)
+        columns[subject.name] = [_media(subject, key, file, backend) for key, file in pairs]
+    return columns
 
 
 def objects_from(
@@ -51,20 +69,41 @@ def objects_from(
     return objects
 
 
+@lru_cache(maxsize=1024)
+def _media_among(described: TypeSchema, names: Names) -> list[Property]:
+    properties = (described.properties[name] for name in names)
+    return [each for each in properties if each.kind.family == "media"]
+
+
+def _media(subject: Property, key: Any, file: File | None, backend: Backend) -> Any:
+    source = PropertySource(subject.owner, key, subject.name)
+    return None if file is None else subject.kind.annotation(source, file, backend)
+
+
 def _decoded(rows: Sequence[Row], described: TypeSchema, names: Names) -> list[tuple[Any, ...]]:
     try:
-        return _decoder(described, names).validate_python(rows)
+        return _decoder(described, names)(rows)
     except ValidationError as error:
         index, position = (int(each) for each in error.errors()[0]["loc"][:2])
-        row, damaged = rows[index], described.properties[names[position]]
-        raise StorageError(
-            f"{described.label(row[names.index(described.key.name)])} holds {brief(row[position])} "
-            f"in {damaged.name}, which is declared as {damaged.kind.label}. Correct the value in "
-            "the database, or the type."
-        ) from None
+        raise _damage(described, names, rows[index], names[position]) from None
+
+
+def _damage(described: TypeSchema, names: Names, row: Row, name: str) -> StorageError:
+    values = dict(zip(names, row, strict=True))
+    return StorageError(
+        f"{described.label(values[described.key.name])} holds {brief(values[name])} in {name}, "
+        f"which is declared as {described.properties[name].kind.label}. Correct the value in the "
+        "database, or the type."
+    )
 
 
 @lru_cache(maxsize=1024)
-def _decoder(described: TypeSchema, names: Names) -> TypeAdapter[list[tuple[Any, ...]]]:
+def _column_decoder(subject: Property) -> Callable[[Any], list[Any]]:
+    stored = datetime if subject.kind.family == "timestamp" else subject.kind.stored
+    return TypeAdapter(list[stored | None]).validator.validate_python  # type: ignore[valid-type]
+
+
+@lru_cache(maxsize=1024)
+def _decoder(described: TypeSchema, names: Names) -> Callable[[Any], list[tuple[Any, ...]]]:
     columns = tuple(described.properties[name].kind.stored | None for name in names)
-    return TypeAdapter(list[tuple[columns]])  # type: ignore[valid-type]
+    return TypeAdapter(list[tuple[columns]]).validator.validate_python  # type: ignore[valid-type]

@@ -48,16 +48,15 @@ class Kind:
 
     def check(self, value: object) -> Any:
         """The true form of a given value. Raises ValueError, with the mend."""
-        value = native(value)
-        if type(value).__name__ in {"NAType", "NaTType"} or (
-            isinstance(value, float) and value != value
-        ):
-            raise ValueError("for a missing value, use None")
-        if not isinstance(value, self.given) or (type(value) is bool and int in self.given):
-            raise ValueError(f"convert it to {self.label} first")
+        if type(value) not in self.given:
+            value = native(value)
+            _refuse_missing(value)
+            if not isinstance(value, self.given) or (type(value) is bool and int in self.given):
+                raise ValueError(f"convert it to {self.label} first")
         try:
             return self._validate(value)
         except ValidationError as error:
+            _refuse_missing(value)
             place, reason = faults(error)[0]
             raise ValueError(f"at {place}: {reason}" if place else reason) from None
         except ArithmeticError:
@@ -90,6 +89,12 @@ class Kind:
 
     def bounded(self, *limits: object) -> "Kind":
         return replace(self, annotation=Annotated[(self.annotation, *limits)], unbounded=self)
+
+
+def _refuse_missing(value: object) -> None:
+    is_nan = isinstance(value, float) and value != value
+    if is_nan or type(value).__name__ in {"NAType", "NaTType"}:
+        raise ValueError("for a missing value, use None") from None
 
 
 def _without_nul(text: str) -> str:

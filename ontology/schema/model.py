@@ -50,6 +50,11 @@ class TypeSchema:
         return next(each for each in self.properties.values() if each.column.primary_key)
 
     @cached_property
+    def updated_by_rule(self) -> list[Property]:
+        """The properties with an `onupdate`."""
+        return [each for each in self.properties.values() if each.column.onupdate is not None]
+
+    @cached_property
     def _by_any_name(self) -> dict[str, Property]:
         return {each.api_name: each for each in self.properties.values()} | self.properties
 

@@ -46,11 +46,15 @@ class Property:
 
     def operand(self, value: object) -> Any:
         """The value to compare this property with."""
-        kind = self.compared().kind.base
+        kind = self._operand_kind
         if value is None:
             raise InvalidValue(f"{self} cannot be compared with None. Use .is_null().")
-        is_fraction = kind is INTEGER and isinstance(value, float | Decimal) and value % 1 != 0
+        is_fraction = kind is INTEGER and isinstance(value, (float, Decimal)) and value % 1 != 0
         return self._checked(value, FLOAT if is_fraction else kind)
+
+    @cached_property
+    def _operand_kind(self) -> Kind:
+        return self.compared().kind.base
 
     def compared(self) -> "Property":
         """This property, if it can be compared, sorted and grouped by."""

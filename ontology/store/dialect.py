@@ -12,6 +12,7 @@ from ontology.schema.properties import Property
 
 Expression = sa.ColumnElement[Any]
 Clause = sa.ColumnElement[bool]
+Rows = Sequence[Sequence[Any]]
 
 # Each run holds a connection, so callers bound their number. Ranges are joined to on purpose.
 ENGINE_OPTIONS: dict[str, Any] = {"max_overflow": -1, "enable_from_linting": False}
@@ -60,6 +61,10 @@ class Dialect(ABC):
 
     @abstractmethod
     def begin_write(self, connection: sa.Connection) -> None: ...
+
+    @abstractmethod
+    def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
+        """`target` is SQL: a table, with its columns in brackets."""
 
     @abstractmethod
     def check_deferred(self, connection: sa.Connection) -> None:

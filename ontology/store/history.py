@@ -33,7 +33,7 @@ def record(connection: sa.Connection, plan: Plan, dialect: Dialect) -> str:
     for start in range(0, len(plan.changes), _BATCH_ROWS):
         batch = enumerate(plan.changes[start : start + _BATCH_ROWS], start)
         rows = [(number, position, *_as_json(change)) for position, change in batch]
-        sql.run(connection, sql.insert(columns), columns, rows)
+        sql.append(connection, columns, rows)
     return action_id
 
 

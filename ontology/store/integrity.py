@@ -37,7 +37,7 @@ def _dangling(reference: Reference, changes: ChangesByType, reader: Reader) -> I
         for change in changes[reference.holder].values()
         if change.after and change.after.get(name) is not None
     }
-    stored = {row[target.key.name] for row in reader.having(target.key, set(wanted.values()))}
+    stored = reader.existing(target, set(wanted.values()))
     for key, target_key in wanted.items():
         planned = changes[target].get(target_key)
         if planned.kind == "delete" if planned else target_key not in stored:
@@ -53,7 +53,7 @@ def _orphaned(reference: Reference, changes: ChangesByType, reader: Reader) -> I
     holder, name = reference.holder, reference.property.name
     deleted = [key for key, change in changes[reference.target].items() if change.kind == "delete"]
     left: dict[Any, list[str]] = defaultdict(list)
-    for row in reader.having(reference.property, deleted):
+    for row in reader.having(reference.property, deleted, [name]):
         planned = changes[holder].get(row[holder.key.name])
         if planned is None or (planned.after is not None and name not in planned.after):
             left[row[name]].append(holder.label(row[holder.key.name]))

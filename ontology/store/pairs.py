@@ -42,7 +42,7 @@ def missing_ends(
     for link, (key, target_key) in pairs:
         ends[link.source][key] = ends[link.target][target_key] = link
     for described, links in ends.items():
-        stored = {row[described.key.name] for row in reader.having(described.key, links)}
+        stored = reader.existing(described, links)
         for key, link in links.items():
             planned = objects[described].get(key)
             if planned.kind == "delete" if planned else key not in stored:

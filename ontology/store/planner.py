@@ -31,6 +31,13 @@ def refusal(problems: list[str]) -> InvalidEdits:
     return InvalidEdits(heading + "\n- " + listing(problems, 10, "\n- "))
 
 
+def _needed(described: TypeSchema, drafts: list[Draft]) -> set[str] | None:
+    """The stored properties that planning these drafts reads, or None for all."""
+    if described.updated_by_rule or any(draft.kind == "delete" for draft in drafts):
+        return None
+    return {name for draft in drafts if draft.kind == "edit" for name in draft.values}
+
+
 class _Planner:
     def __init__(self, snapshot: Reader) -> None:
         self._snapshot = snapshot
@@ -62,12 +69,13 @@ class _Planner:
         return Plan(action, changes, list(self._warnings()), uploads=list(self._uploads.values()))
 
     def _load_before_images(self) -> None:
-        keys: dict[TypeSchema, list[Any]] = defaultdict(list)
-        for described, key in self._ledger.drafts:
-            keys[described].append(key)
-        for described, wanted in keys.items():
-            for row in self._snapshot.having(described.key, wanted):
-                self._stored[described][row[described.key.name]] = row
+        drafts: dict[TypeSchema, list[Draft]] = defaultdict(list)
+        for draft in self._ledger.drafts.values():
+            drafts[draft.type].append(draft)
+        for described, alike in drafts.items():
+            keys, name = [draft.key for draft in alike], described.key.name
+            rows = self._snapshot.having(described.key, keys, _needed(described, alike))
+            self._stored[described] = {row[name]: row for row in rows}
 
     def _cascade(self) -> None:
         deleted = [draft for draft in self._ledger.drafts.values() if draft.kind == "delete"]
@@ -139,9 +147,9 @@ class _Planner:
         assigned = self._traced(draft.values)
         changed = {name: value for name, value in assigned.items() if value != stored[name]}
         if changed:
-            for name, each in draft.type.properties.items():
-                if each.column.onupdate is not None and name not in changed:
-                    changed[name] = self._defaults.on_update(each, stored | changed)
+            for each in draft.type.updated_by_rule:
+                if each.name not in changed:
+                    changed[each.name] = self._defaults.on_update(each, stored | changed)
         return changed
 
     def _traced(self, values: Values) -> Values:

@@ -14,7 +14,7 @@ from sqlalchemy.types import TypeEngine
 from ontology.errors import InvalidEdits, InvalidValue
 from ontology.query.aggregation import SECONDS_IN, Period
 from ontology.schema.properties import Property
-from ontology.store.dialect import ENGINE_OPTIONS, Clause, Dialect, Expression, raw
+from ontology.store.dialect import ENGINE_OPTIONS, Clause, Dialect, Expression, Rows, raw
 from ontology.values import to_wire
 
 # Times are read in UTC. Our cursors are read to their end, and compiling a query costs more
@@ -56,11 +56,22 @@ class Postgres(Dialect):
         )
         sa.event.listen(self.engine, "connect", _configure)
 
+    def loaded(self, subject: Property) -> Expression:
+        if subject.kind.family == "timestamp":  # Without its zone, which is UTC, it is read faster.
+            return raw(sa.cast(subject.column, sa.DateTime))
+        return super().loaded(subject)
+
     def begin_read(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SELECT 1").all()  # The first query fixes the view.
 
     def begin_write(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
+
+    def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
+        driver: Any = connection.connection.driver_connection
+        with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
 
     def check_deferred(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET CONSTRAINTS ALL IMMEDIATE")

@@ -1,6 +1,6 @@
 """The `Backend` on SQL. Every read passes through here."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -23,7 +23,7 @@ from ontology.store.aggregating import Aggregator
 from ontology.store.blobs import read_blob
 from ontology.store.compiler import Compiler, Statement
 from ontology.store.database import Database
-from ontology.store.dialect import Dialect, raw
+from ontology.store.dialect import raw
 from ontology.store.plan import Values
 from ontology.store.uploads import Upload, Uploads
 from ontology.values import NewKey
@@ -52,26 +52,27 @@ class Reader(Backend):
 
     def get(self, type_name: str, key: Any) -> Row | None:
         described = self.schema.type_named(type_name)
-        parameters = self._database.dialect.encoded(described.key, [described.key.operand(key)])
-        statement = _get_statement(described, self.schema, self._database.dialect)
-        with self._connection() as connection:
-            # On the driver itself, since functions call this in loops.
-            driver: Any = connection.connection.driver_connection
-            row: Row | None = driver.execute(statement, parameters).fetchone()
-        return row
+        lookup = _lookup(described, self.schema, self._database)
+        if self._pinned is not None:
+            return lookup(self._pinned, key)
+        with self._database.reading() as connection:
+            return lookup(connection, key)
 
     def scan(self, select: Select) -> Generator[Sequence[Row], None, None]:
         with _nesting_limit():
             statement = self._compiler.select(select)
         if select.limit is None or select.limit > PAGE_ROWS:
-            statement = statement.execution_options(yield_per=PAGE_ROWS)
+            statement = statement.execution_options(stream_results=True)
         with (
             self._connection() as connection,
             _nesting_limit(),
             connection.execute(statement) as result,
         ):
-            for page in result.partitions(PAGE_ROWS):
-                yield list(map(tuple, page))
+            # The first page drains SQLAlchemy's buffer. Its rows cost more than the driver's.
+            page: Sequence[Row] = list(map(tuple, result.fetchmany(PAGE_ROWS)))
+            yield page
+            while len(page) == PAGE_ROWS:
+                yield (page := result.cursor.fetchmany(PAGE_ROWS))
 
     def aggregate(self, request: Aggregation) -> Figures:
         described = self.schema.type_named(request.type)
@@ -102,11 +103,17 @@ class Reader(Backend):
             "that made it: upload and assign it in the same call."
         )
 
-    def having(self, subject: Property, values: Iterable[Any]) -> Iterator[Values]:
-        """Every property of the objects whose `subject` is one of `values`, which are checked."""
+    def having(
+        self, subject: Property, values: Iterable[Any], wanted: Iterable[str] | None = None
+    ) -> Iterator[Values]:
+        """The objects whose `subject` is one of `values`: whole, or their key and `wanted`."""
         described = self.schema.types[subject.owner]
-        for rows in self._matching(self._compiler.rows(described), subject, values):
-            yield from values_from(rows, described, self)
+        names = None if wanted is None else tuple(sorted({described.key.name, *wanted}))
+        for rows in self._matching(self._compiler.rows(described, names), subject, values):
+            yield from values_from(rows, described, self, names)
+
+    def existing(self, described: TypeSchema, keys: Iterable[Any]) -> set[Any]:
+        return {row[described.key.name] for row in self.having(described.key, keys, ())}
 
     def pairs(
         self, link: Link, sources: Iterable[Any], targets: Iterable[Any] = ()
@@ -130,8 +137,8 @@ class Reader(Backend):
         known = (each for each in values if not isinstance(each, NewKey))
         while batch := list(islice(known, _KEYS_PER_QUERY)):
             narrowed = statement.where(self._database.dialect.is_in(subject, batch))
-            with self._connection() as connection:
-                rows = list(map(tuple, connection.execute(narrowed)))
+            with self._connection() as connection, connection.execute(narrowed) as result:
+                rows = result.cursor.fetchall()
             yield rows
 
     def _holds(self, source: PropertySource, media: Media) -> bool:
@@ -154,12 +161,25 @@ class Reader(Backend):
 
 
 @lru_cache(maxsize=1024)
-def _get_statement(described: TypeSchema, schema: Schema, dialect: Dialect) -> str:
-    """SQL for one object, whose only parameter is the key."""
-    rows = Compiler(schema, dialect).rows(described)
+def _lookup(
+    described: TypeSchema, schema: Schema, database: Database
+) -> Callable[[sa.Connection, Any], Row | None]:
+    """Finds one object, on the driver itself and with SQL made once: functions loop over this."""
+    dialect, key = database.dialect, described.key
     options = {"dialect": dialect.engine.dialect, "compile_kwargs": {"literal_binds": True}}
-    select, key = (each.compile(**options) for each in (rows, dialect.equatable(described.key)))  # type: ignore[arg-type]
-    return f"{select} WHERE {key} = {dialect.placeholder}"
+    rows = Compiler(schema, dialect).rows(described)
+    select, column = (each.compile(**options) for each in (rows, dialect.equatable(key)))  # type: ignore[arg-type]
+    statement = f"{select} WHERE {column} = {dialect.placeholder}"
+    encode = dialect.encoder(key.column.type) or (lambda value: value)
+
+    def lookup(connection: sa.Connection, given: Any) -> Any:
+        driver: Any = connection.connection.driver_connection
+        try:
+            return driver.execute(statement, [encode(key.operand(given))]).fetchone()
+        except dialect.driver_error as error:
+            raise database.translated(error) from error
+
+    return lookup
 
 
 @contextmanager

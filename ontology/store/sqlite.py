@@ -17,7 +17,7 @@ from ontology.query.aggregation import Period
 from ontology.schema.columns import ExactDecimal
 from ontology.schema.properties import Property
 from ontology.store import sqlite_functions
-from ontology.store.dialect import ENGINE_OPTIONS, Clause, Dialect, Expression, raw
+from ontology.store.dialect import ENGINE_OPTIONS, Clause, Dialect, Expression, Rows, raw
 from ontology.values import to_wire
 
 LOCK_WAIT_SECONDS = 30
@@ -49,6 +49,10 @@ class Sqlite(Dialect):
     def begin_write(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         connection.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
+
+    def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
+        values = ", ".join("?" * len(rows[0]))
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({values})", list(rows))
 
     def check_deferred(self, connection: sa.Connection) -> None:
         """Only foreign keys can wait, and the store has checked those itself."""

@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ontology.store.dialect import Dialect
+from ontology.store.dialect import Dialect, Rows
 
 Columns = Sequence[sa.Column[Any]]
 
@@ -31,12 +31,17 @@ class Statements:
     def delete(self, key: Columns) -> str:
         return f"DELETE FROM {self._table(key)} WHERE {self._equalities(key, ' AND ')}"
 
+    def append(self, connection: sa.Connection, columns: Columns, rows: Rows) -> None:
+        """Add rows of the driver's own values to a table of ours, in the fastest way."""
+        names = ", ".join(map(self._quoted, columns))
+        self.dialect.append(connection, f"{self._table(columns)} ({names})", rows)
+
     def run(
         self,
         connection: sa.Connection,
         statement: str,
         columns: Columns,
-        rows: Sequence[Sequence[Any]],
+        rows: Rows,
     ) -> None:
         """`rows` hold Python values, one for each of `columns`."""
         encoders = [self.dialect.encoder(column.type) for column in columns]

@@ -112,7 +112,9 @@ def _persistently(transaction: Callable[[], T]) -> T:
 
 def _moved_objects(changes: ChangesByType, reader: Reader) -> Iterator[str]:
     for described, by_key in list(changes.items()):
-        stored = {row[described.key.name]: row for row in reader.having(described.key, by_key)}
+        names = {name for change in by_key.values() for name in change.before or ()}
+        rows = reader.having(described.key, by_key, names)
+        stored = {row[described.key.name]: row for row in rows}
         for key, change in by_key.items():
             yield from _differences(described, change, stored.get(key))
 

@@ -1,16 +1,14 @@
 """Writes a plan's changes to the users' tables."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.exc import DataError, IntegrityError
 
 from ontology.errors import brief
 from ontology.schema.model import Schema
-from ontology.store.dialect import Dialect
+from ontology.store.dialect import Dialect, Rows
 from ontology.store.ordering import in_rounds
 from ontology.store.pairs import link_of
 from ontology.store.plan import Change
@@ -54,7 +52,7 @@ class Writer:
             self._write_batch(batch[: len(batch) // 2])
             self._write_batch(batch[len(batch) // 2 :])
 
-    def _statement_for(self, batch: list[Change]) -> tuple[str, Columns, Sequence[Sequence[Any]]]:
+    def _statement_for(self, batch: list[Change]) -> tuple[str, Columns, Rows]:
         first, sql = batch[0], Statements(self.dialect)
         if first.is_link:
             link, _ = link_of(first, self.schema)
