@@ -1,30 +1,113 @@
-"""Writes the files of a new project."""
+"""Writes the files of a new project, or adds types to an existing one."""
 
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib.util import decode_source
 from pathlib import Path
 
 import ontofn_demo
+from functions.loading.config import FILENAME, read_config
+from functions.loading.folder import load_folder
 from functions.project import Project
+from ontology.client.foundry_client import FoundryClient
+from ontology.edits import OntologyEdit
 from ontology.errors import ProjectError, listing
+from ontology.store.plan import Receipt
+from ontology.transfer.origin import Origin
+from ontology.transfer.source import render
 
 _TEMPLATES = Path(ontofn_demo.__file__).parent
 _IGNORED = "ontofn.db\nontofn.db-*\n__pycache__/\n"
+_NO_TOOLS = b'"""Functions, each marked with @function. One that returns edits is an action."""\n'
+Settings = Mapping[str, str | bool]
 
 
 def create_starter(folder: Path) -> None:
-    _copy(_TEMPLATES / "starter", folder)
+    _create(folder, _template("starter"))
     Project.open(folder).close()
 
 
 def create_demo(folder: Path) -> None:
     from ontofn_demo.seed import seed
 
-    _copy(_TEMPLATES / "project", folder)
+    _create(folder, _template("project"))
     with Project.open(folder) as project:
         project.apply_built_in("seed", seed)
 
 
-def _copy(template: Path, folder: Path) -> None:
-    files = {path.name: path.read_bytes() for path in template.iterdir() if path.is_file()}
+def names_in_use(folder: Path) -> list[str]:
+    """The classes and tables of the project in this folder, if there is one."""
+    if not (folder / FILENAME).exists():
+        return []
+    schema = load_folder(folder, read_config(folder).modules).code.schema()
+    return [*schema.types, *schema.metadata.tables]
+
+
+def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt:
+    """Declare the origins' types and bring their data in. A failure leaves the files as before."""
+
+    def load(client: FoundryClient) -> list[OntologyEdit]:
+        return [edit for each in origins if each.load for edit in each.load(client)]
+
+    declarations = [declared for each in origins for declared in each.declarations]
+    settings = {key: value for each in origins for key, value in each.settings.items()}
+    with _undone_on_failure(folder):
+        if (folder / FILENAME).exists():
+            objects = _objects_to_extend(folder, settings)
+            _write(folder, {"objects.py": render(declarations, objects).encode()})
+        else:
+            files = {"objects.py": render(declarations).encode(), "tools.py": _NO_TOOLS}
+            _create(folder, {FILENAME: _config_with(settings).encode(), **files})
+        with Project.open(folder) as project:
+            return project.apply_built_in("import", load)
+
+
+def _config_with(settings: Settings) -> str:
+    values = {"modules": ["objects", "tools"], "database": "sqlite:///ontofn.db", **settings}
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
+    return "".join(lines)
+
+
+def _objects_to_extend(folder: Path, settings: Settings) -> str:
+    config, path = read_config(folder), folder / "objects.py"
+    for key, value in settings.items():
+        if getattr(config, key) != value:
+            raise ProjectError(
+                f"This needs {key} = {json.dumps(value)}, and the project in {folder.resolve()} "
+                "has another value, so nothing was written. Name another folder."
+            )
+    if "objects" not in config.modules or not path.is_file():
+        raise ProjectError(
+            f"New types go into objects.py, which the project in {folder.resolve()} does not "
+            f'load. Create that file, empty, and add "objects" to `modules` in {FILENAME}.'
+        )
+    return decode_source(path.read_bytes())
+
+
+@contextmanager
+def _undone_on_failure(folder: Path) -> Iterator[None]:
+    objects = folder / "objects.py"
+    source = objects.read_bytes() if objects.is_file() else None
+    ours = [FILENAME, "objects.py", "tools.py", ".gitignore"]
+    if not (folder / FILENAME).exists():
+        ours += ["ontofn.db", "ontofn.db-wal", "ontofn.db-shm"]
+    new = [folder / name for name in ours if not (folder / name).exists()]
+    try:
+        yield
+    except BaseException:
+        for path in filter(Path.exists, new):
+            path.unlink()
+        if source is not None and objects.read_bytes() != source:
+            objects.write_bytes(source)
+        raise
+
+
+def _template(name: str) -> dict[str, bytes]:
+    return {p.name: p.read_bytes() for p in (_TEMPLATES / name).iterdir() if p.is_file()}
+
+
+def _create(folder: Path, files: dict[str, bytes]) -> None:
     if present := sorted(name for name in (*files, "ontofn.db") if (folder / name).exists()):
         raise ProjectError(
             f"{folder.resolve()} already holds {listing(present)}, so nothing was written. "
@@ -32,6 +115,10 @@ def _copy(template: Path, folder: Path) -> None:
         )
     if not (folder / ".gitignore").exists():
         files[".gitignore"] = _IGNORED.encode()
+    _write(folder, files)
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in files.items():

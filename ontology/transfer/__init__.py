@@ -1,0 +1,1 @@
+"""Files to edits, and objects to files."""

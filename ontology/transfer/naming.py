@@ -1,0 +1,74 @@
+"""Turns the names that people give to files, sheets and columns into names for Python."""
+
+import itertools
+import keyword
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+
+from ontology.schema.names import snake_case
+from ontology.schema.object_type import ObjectType
+from ontology.schema.refusals import RESERVED_NAMES
+
+_LONGEST_BYTES = 56  # PostgreSQL cuts a name at 63, and ours may get a suffix.
+_SYMBOLS = str.maketrans({"%": " percent ", "#": " number ", "&": " and ", "'": "", "\u2019": ""})
+_POSTGRES_COLUMNS = {"cmax", "cmin", "ctid", "tableoid", "xmax", "xmin"}
+_NO_PROPERTY = {*keyword.kwlist, *RESERVED_NAMES, *dir(ObjectType), *_POSTGRES_COLUMNS}
+_NO_CLASS = {*keyword.kwlist, "Attachment", "FoundryClient", "Mapped", "Media", "ObjectType"}
+
+
+def property_names(given: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """A distinct snake_case name for each, none of which is among `taken`."""
+    wanted = [_property_name(text, position) for position, text in enumerate(given, 1)]
+    return _distinct(wanted, taken, lambda name, number: f"{name.rstrip('_')}_{number}")
+
+
+def class_names(given: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """A distinct class name for each. Give the names of classes and tables in use as `taken`."""
+    return _distinct([*map(_class_name, given)], taken, lambda name, number: f"{name}{number}")
+
+
+def folded(name: str) -> str:
+    """What all the spellings of a name share, whatever their case, spacing and punctuation."""
+    return "".join(_words(name)).casefold()
+
+
+def _property_name(text: str, position: int) -> str:
+    name = _shortened("_".join(_words(text))) or f"column_{position}"
+    if not name.isidentifier():
+        name = f"n_{name}"
+    return f"{name}_" if name in _NO_PROPERTY else name
+
+
+def _class_name(text: str) -> str:
+    name = _shortened("".join(word.capitalize() for word in _words(text)))
+    if not name.isidentifier() or snake_case(name).partition("_")[0] in ("ontofn", "sqlite"):
+        name = f"Data{name}"
+    name = unicodedata.normalize("NFKC", name)
+    return f"{name}Data" if name in _NO_CLASS or name.endswith("ObjectSet") else name
+
+
+def _words(text: str) -> list[str]:
+    # Python reads names in this normal form, so no other would survive.
+    text = unicodedata.normalize("NFKC", snake_case(unicodedata.normalize("NFKC", text)))
+    letters = (c if f"a{c}".isidentifier() and c != "_" else " " for c in text.translate(_SYMBOLS))
+    return "".join(letters).split()
+
+
+def _shortened(name: str) -> str:
+    return name.encode()[:_LONGEST_BYTES].decode(errors="ignore").rstrip("_")
+
+
+def _distinct(
+    wanted: list[str], taken: Iterable[str], numbered: Callable[[str, int], str]
+) -> list[str]:
+    """Told apart by more than underscores and case, as API names and table names must be."""
+    used, spoken_for = {*map(folded, taken)}, {*map(folded, wanted)}
+    counters: dict[str, Iterator[int]] = {}
+    names = []
+    for name in wanted:
+        if folded(name) in used:
+            others = (numbered(name, n) for n in counters.setdefault(name, itertools.count(2)))
+            name = next(n for n in others if folded(n) not in used and folded(n) not in spoken_for)
+        used.add(folded(name))
+        names.append(name)
+    return names
