@@ -41,6 +41,10 @@ def _type(described: TypeSchema) -> dict[str, Any]:
             name: {"type": each.kind.label, "nullable": each.nullable}
             for name, each in described.properties.items()
         },
+        "links": {
+            name: {"type": link.target.name, "to_many": link.to_many}
+            for name, link in described.links.items()
+        },
     }
 
 

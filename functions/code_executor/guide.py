@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 # With the rest of the guide, this keeps it inside one MCP reply.
-_ROOM_FOR_TYPES = 7000
+_ROOM_FOR_TYPES = 6000
 _SAMPLES = {
     kinds.TEXT: '"new"',
     kinds.INTEGER: "1000001",
@@ -51,6 +51,7 @@ def write_guide(catalog: Catalog) -> str:
         editable=_example(editable),
         filtered=_example(editable or keys),
         creation=next(filter(None, (_creation(described) for described in schema)), None),
+        link=next((link for described in schema for link in described.links.values()), None),
         media=next((each for each in properties if each.kind.family == "media"), None),
         limits=catalog.limits,
     )

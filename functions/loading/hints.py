@@ -21,6 +21,9 @@ _ANYWHERE = {
         "library, or add the module to `modules` in ontofn.toml."
     ),
     r"TypeError: TypeEdits.edit\(\) got": "Assign to what edit() returns: edit(key).name = value.",
+    r"TypeError: (object of type '\w+ObjectSet' has no len|'\w+ObjectSet' object is not subs)": (
+        "An object set is lazy. Count it with .count().compute(), and list it with .take(n)."
+    ),
     r"MemoryError": "The code passed [limits] memory_mb. Work in smaller pieces.",
     r"(SyntaxError|IndentationError|TabError)": "Correct the line shown, and try again.",
     r"AttributeError: module 'datetime' has no attribute '(\w+)'": (
