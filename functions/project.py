@@ -6,8 +6,8 @@ import random
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,11 +23,12 @@ from functions.loading.folder import FolderCode, load_folder
 from functions.loading.function import Arguments
 from ontology.client.backend import Backend
 from ontology.client.foundry_client import FoundryClient
-from ontology.edits import OntologyEdit
 from ontology.errors import Conflict, ProjectError, Refused, showing_output
 from ontology.slot import current_backend, current_registry
 from ontology.store.plan import Plan, Receipt
+from ontology.store.reader import Reader
 from ontology.store.store import Store
+from ontology.transfer.batch import Build
 
 _ATTEMPTS = 10
 
@@ -123,11 +124,18 @@ class Project:
         with self._in_use():
             return self._runner.call(name, parameters)
 
-    def apply_built_in(
-        self, action: str, build: Callable[[FoundryClient], list[OntologyEdit]]
-    ) -> Receipt:
+    def snapshot(self) -> AbstractContextManager[Reader]:
+        return self._store.snapshot()
+
+    def preview_built_in(self, action: str, build: Build, parameters: Arguments) -> Plan:
         with self._in_use():
-            return self._store.commit(self._runner.plan_built_in(action, build))
+            plan = self._runner.plan_built_in(action, build, parameters)
+        self._store.rehearse(plan)
+        return plan
+
+    def apply_built_in(self, action: str, build: Build, parameters: Arguments) -> Receipt:
+        with self._in_use():
+            return self._store.commit(self._runner.plan_built_in(action, build, parameters))
 
     def _apply_once(self, action: str, parameters: Arguments) -> Receipt:
         with self._in_use():

@@ -188,10 +188,10 @@ edit_records: TypeAdapter[list[EditRecord]] = TypeAdapter(list[EditRecord])
 
 
 def as_records(edits: Iterable[object]) -> list[EditRecord]:
-    return list(map(_as_record, edits))
+    return list(map(as_record, edits))
 
 
-def _as_record(edit: object) -> EditRecord:
+def as_record(edit: object) -> EditRecord:
     if isinstance(edit, (ModifyObject, AddObject)):
         return edit.kind, edit.locator.object_api_name, edit.locator.primary_key, edit.fields
     if isinstance(edit, DeleteObject):

@@ -50,6 +50,10 @@ class InvalidEdits(OntologyError):
     """Edits that cannot be applied."""
 
 
+class BadInput(OntologyError):
+    """A file cannot be read, or could be read in more than one way."""
+
+
 class Conflict(OntologyError):
     """The data changed between a plan and its commit."""
 

@@ -1,6 +1,6 @@
 """Runs a function on one snapshot, and makes a plan of the edits that it returns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,8 +15,7 @@ from functions.execution.sandbox import SandboxBackend
 from functions.execution.supervisor import Run, run_in_worker
 from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, Catalog
 from functions.loading.function import Arguments, Function
-from ontology.client.foundry_client import FoundryClient
-from ontology.edits import EditRecord, OntologyEdit, as_records, edit_records
+from ontology.edits import EditRecord, as_record, as_records, edit_records
 from ontology.errors import (
     FunctionFailed,
     InvalidEdits,
@@ -31,6 +30,7 @@ from ontology.store.plan import Plan
 from ontology.store.planner import make_plan
 from ontology.store.reader import Reader
 from ontology.store.store import Store
+from ontology.transfer.batch import Build
 
 
 @dataclass(frozen=True)
@@ -95,12 +95,14 @@ class Runner:
             warnings=warnings,
         )
 
-    def plan_built_in(
-        self, name: str, build: Callable[[FoundryClient], list[OntologyEdit]]
-    ) -> Plan:
+    def plan_built_in(self, name: str, build: Build, parameters: Arguments) -> Plan:
         """The plan of an action of our own, whose edits are built in the host."""
-        with self._store.snapshot() as snapshot:
-            return make_plan(name, as_records(build(FoundryClient.on(snapshot))), snapshot)
+        with self._store.snapshot(bulk=True) as snapshot:
+            batch = build(snapshot)
+            plan = make_plan(name, map(as_record, batch.edits), snapshot)
+        return replace(
+            plan, parameters=dict(parameters), warnings=[*batch.warnings, *plan.warnings]
+        )
 
     def _run(self, function: Function, arguments: Arguments, snapshot: Reader) -> Run:
         is_tool = function.name in AGENT_TOOLS

@@ -30,14 +30,17 @@ def print_outcome(outcome: Outcome, options: Options) -> None:
     _print_text("\n".join(outcome.notices), err=True)
 
 
-def print_action(result: Plan | Receipt, options: Options) -> None:
+def print_action(result: Plan | Receipt, options: Options, most: int | None = None) -> None:
+    """Lists the first `most` changes, or all."""
     if options.json:
         print_json(reporting.as_json(result))
         return
     _print_text(result.output, err=True)
-    for change in result.changes:
+    for change in result.changes[:most]:
         title, *values = reporting.change_lines(change)
         click.echo("\n".join([click.style(title, fg=_COLOURS[change.kind]), *values]))
+    if most and len(result.changes) > most:
+        click.echo(f"... and {len(result.changes) - most:,} more, which --json lists.")
     click.secho(reporting.headline(result), bold=True)
     _print_text("\n".join(f"Warning: {warning}" for warning in result.warnings), err=True)
 

@@ -11,11 +11,12 @@ from functions.loading.config import FILENAME, read_config
 from functions.loading.folder import load_folder
 from functions.project import Project
 from ontology.client.foundry_client import FoundryClient
-from ontology.edits import OntologyEdit
 from ontology.errors import ProjectError, listing
 from ontology.store.plan import Receipt
-from ontology.transfer.origin import Origin
-from ontology.transfer.source import render
+from ontology.store.reader import Reader
+from ontology.transfer.batch import Batch
+from ontology.transfer.declaring.origin import Origin
+from ontology.transfer.declaring.source import render
 
 _TEMPLATES = Path(ontofn_demo.__file__).parent
 _IGNORED = "ontofn.db\nontofn.db-*\n__pycache__/\n"
@@ -33,7 +34,7 @@ def create_demo(folder: Path) -> None:
 
     _create(folder, _template("project"))
     with Project.open(folder) as project:
-        project.apply_built_in("seed", seed)
+        project.apply_built_in("seed", lambda data: Batch(seed(FoundryClient.on(data))), {})
 
 
 def names_in_use(folder: Path) -> list[str]:
@@ -47,8 +48,10 @@ def names_in_use(folder: Path) -> list[str]:
 def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt:
     """Declare the origins' types and bring their data in. A failure leaves the files as before."""
 
-    def load(client: FoundryClient) -> list[OntologyEdit]:
-        return [edit for each in origins if each.load for edit in each.load(client)]
+    def load(snapshot: Reader) -> Batch:
+        batches = [build(snapshot) for each in origins for build in each.loads]
+        warnings = [warning for each in batches for warning in each.warnings]
+        return Batch((edit for each in batches for edit in each.edits), warnings)
 
     declarations = [declared for each in origins for declared in each.declarations]
     settings = {key: value for each in origins for key, value in each.settings.items()}
@@ -60,7 +63,7 @@ def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt:
             files = {"objects.py": render(declarations).encode(), "tools.py": _NO_TOOLS}
             _create(folder, {FILENAME: _config_with(settings).encode(), **files})
         with Project.open(folder) as project:
-            return project.apply_built_in("import", load)
+            return project.apply_built_in("import", load, {})
 
 
 def _config_with(settings: Settings) -> str:

@@ -1,18 +1,14 @@
 """The commands that make a project."""
 
-from __future__ import annotations
-
 import itertools
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from functions.cli.framework import Options, pass_options
-
-if TYPE_CHECKING:
-    from ontology.transfer.origin import Origin
+from functions.cli.hints import hint_options
 
 folder_argument = click.argument(
     "folder", metavar="[DIR]", type=click.Path(file_okay=False, path_type=Path), required=False
@@ -46,8 +42,12 @@ def demo(options: Options, folder: Path | None) -> None:
     metavar="FILE|FOLDER",
     help="Make types from this data, and import it. Repeats, and adds to an existing project.",
 )
+@click.option("--text", multiple=True, metavar="COLUMN", help="Keep this column as text. Repeats.")
+@hint_options
 @pass_options
-def init(options: Options, folder: Path | None, demo: bool, sources: tuple[str, ...]) -> None:
+def init(
+    options: Options, folder: Path | None, demo: bool, sources: tuple[str, ...], **hints: Any
+) -> None:
     """Make a project in DIR, by default here."""
     from functions.cli import scaffold
 
@@ -56,12 +56,7 @@ def init(options: Options, folder: Path | None, demo: bool, sources: tuple[str, 
     folder = (options.directory or Path()) / (folder or Path())
     is_new = not (folder / "ontofn.toml").exists()
     if sources:
-        taken = scaffold.names_in_use(folder)
-        origins = []
-        for source in sources:
-            origins.append(_origin(source, taken))
-            taken += [each.name for each in origins[-1].declarations]
-        _create_from(folder, origins)
+        _create_from(folder, sources, hints, options)
     else:
         (scaffold.create_demo if demo else scaffold.create_starter)(folder)
     where = "" if folder == Path() else f" -C {shlex.quote(str(folder))}"
@@ -73,14 +68,26 @@ def init(options: Options, folder: Path | None, demo: bool, sources: tuple[str, 
     )
 
 
-def _origin(source: str, taken: list[str]) -> Origin:
-    """One branch for each kind of source. `taken` holds the class and table names in use."""
-    raise click.UsageError(f"{source} is no kind of source that --from reads.")
+def _create_from(
+    folder: Path, sources: tuple[str, ...], hints: dict[str, Any], options: Options
+) -> None:
+    from functions.cli.printing import print_action
+    from functions.cli.progress import progress, without_collector
+    from functions.cli.scaffold import create_from, names_in_use
+    from ontology.transfer.declaring.from_files import from_file, from_folder
+    from ontology.transfer.reading.table import Hints
 
-
-def _create_from(folder: Path, origins: list[Origin]) -> None:
-    from functions.cli.scaffold import create_from
-
-    for note in (note for each in origins for note in each.notes):
-        click.echo(note, err=True)
-    create_from(folder, origins)
+    taken, origins = names_in_use(folder), []
+    with without_collector(), progress("Importing") as track:
+        for source in sources:
+            if Path(source).is_dir():
+                origins.append(from_folder(Path(source), taken, track))
+            else:
+                origins.append(from_file(Path(source), taken, Hints(**hints), track))
+            taken += [each.name for each in origins[-1].declarations]
+        receipt = create_from(folder, origins)
+    for origin in origins:
+        declared = ", ".join(each.name for each in origin.declarations)
+        click.echo("\n".join([*origin.notes, f"Declared {declared}."]), err=True)
+    if any(each.loads for each in origins):
+        print_action(receipt, options, most=0)

@@ -71,8 +71,7 @@ def objects_from(
 
 @lru_cache(maxsize=1024)
 def _media_among(described: TypeSchema, names: Names) -> list[Property]:
-    properties = (described.properties[name] for name in names)
-    return [each for each in properties if each.kind.family == "media"]
+    return [each for each in described.media if each.name in names]
 
 
 def _media(subject: Property, key: Any, file: File | None, backend: Backend) -> Any:

@@ -45,6 +45,7 @@ class Kind:
     element: "Kind | None" = None
     classes: tuple[type, ...] = ()
     """The user's own classes that its values are made of."""
+    choices: tuple[Any, ...] = ()
 
     def check(self, value: object) -> Any:
         """The true form of a given value. Raises ValueError, with the mend."""

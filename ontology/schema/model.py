@@ -50,6 +50,10 @@ class TypeSchema:
         return next(each for each in self.properties.values() if each.column.primary_key)
 
     @cached_property
+    def media(self) -> list[Property]:
+        return [each for each in self.properties.values() if each.kind.family == "media"]
+
+    @cached_property
     def updated_by_rule(self) -> list[Property]:
         """The properties with an `onupdate`."""
         return [each for each in self.properties.values() if each.column.onupdate is not None]

@@ -68,7 +68,8 @@ def choice_of(by_stored: dict[Any, Any]) -> Kind:
 
     label = f"{type(members[0]).__name__}[{options}]" if members else f"Literal[{options}]"
     classes = tuple({type(each) for each in members})
-    return Kind("enum", label, (object,), chooser(by_given), chooser(by_stored), classes=classes)
+    given, stored = chooser(by_given), chooser(by_stored)
+    return Kind("enum", label, (object,), given, stored, classes=classes, choices=(*choices,))
 
 
 def _struct(annotation: Any) -> Kind:

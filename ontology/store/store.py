@@ -42,9 +42,14 @@ class Store:
         self.live = Reader(schema, self._database, Uploads(UploadLimits(limits.media_mb)))
 
     @contextmanager
-    def snapshot(self) -> Iterator[Reader]:
-        """The data as they are now. Afterwards, objects loaded from it read the latest data."""
+    def snapshot(self, *, bulk: bool = False) -> Iterator[Reader]:
+        """The data as they are now. Afterwards, objects loaded from it read the latest data.
+
+        For `bulk` work, there is no limit on the total of its uploads.
+        """
         with self._database.reading() as connection, self._reader_on(connection) as reader:
+            if bulk:
+                reader.uploads.limits = self.live.uploads.limits
             yield reader
 
     def rehearse(self, plan: Plan) -> None:

@@ -86,15 +86,15 @@ class Uploads:
 
     def __init__(self, limits: UploadLimits, parent: "Uploads | None" = None) -> None:
         self.own: dict[UploadSource, Upload] = {}
-        self._limits = limits
+        self.limits = limits
         self._parent = parent
         self._spool = _Spool()
 
     def add(self, content: bytes, filename: str) -> Upload:
         if not 0 < len(filename.strip()) <= 1024 or any(letter < " " for letter in filename):
             raise InvalidValue(f"{brief(filename)} is not a filename. Give one like 'report.docx'.")
-        self._limits.check_file(filename, len(content))
-        self._limits.check_total(self._spool.size + len(content))
+        self.limits.check_file(filename, len(content))
+        self.limits.check_total(self._spool.size + len(content))
         digest = hashlib.sha256(content).hexdigest()
         file = File(digest, filename, len(content), _media_type(filename))
         source = UploadSource(secrets.token_hex(16))

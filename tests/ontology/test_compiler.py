@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 import naive
 from helpers import empty, keys
+from ontology.client.foundry_client import FoundryClient
+from ontology.transfer.batch import Batch
 
 TEXT = st.lists(
     st.sampled_from(
@@ -130,7 +132,7 @@ def stock(project, generated):
         return edits.get_edits()
 
     empty(project)
-    project.apply_built_in("stock", build)
+    project.apply_built_in("stock", lambda data: Batch(build(FoundryClient.on(data))), {})
     return books, topics
 
 

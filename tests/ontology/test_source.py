@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from functions import Project
 from helpers import write_project
-from ontology.transfer.naming import class_names, folded, property_names
-from ontology.transfer.source import (
+from ontology.transfer.declaring.source import (
     ForeignKeySource,
     PairTableSource,
     PropertySource,
@@ -18,6 +17,7 @@ from ontology.transfer.source import (
     TypeSource,
     render,
 )
+from ontology.transfer.naming import class_names, folded, property_names
 
 KEY = PropertySource("id", "int", key=True)
 

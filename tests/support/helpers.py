@@ -9,8 +9,12 @@ from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
+from click.testing import CliRunner
 
+from functions.cli import main
 from functions.loading.config import read_config
+from ontology.client.foundry_client import FoundryClient
+from ontology.transfer.batch import Batch
 
 ROOT = Path(__file__).parents[2]
 ONTOFN = str(Path(sys.executable).with_name("ontofn"))
@@ -63,14 +67,15 @@ def apply(project, code):
 
 
 def empty(project):
-    def delete_everything(client):
+    def delete_everything(snapshot):
+        client = FoundryClient.on(snapshot)
         edits = client.ontology.edits()
         for name in dir(edits.objects):
             for each in getattr(client.ontology.objects, name):
                 getattr(edits.objects, name).delete(each)
-        return edits.get_edits()
+        return Batch(edits.get_edits())
 
-    project.apply_built_in("empty", delete_everything)
+    project.apply_built_in("empty", delete_everything, {})
 
 
 def preview(project, code):
@@ -97,6 +102,11 @@ def plain_sql(project, statement):
 def ontofn(*arguments, **options):
     command = [ONTOFN, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def command(*arguments):
+    """The same in this process, which is quicker. An exception that is not handled is raised."""
+    return CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
 
 
 def python(code, **options):

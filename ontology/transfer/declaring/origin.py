@@ -1,11 +1,10 @@
 """What `init --from` makes a project from."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ontology.client.foundry_client import FoundryClient
-from ontology.edits import OntologyEdit
-from ontology.transfer.source import Declaration
+from ontology.transfer.batch import Build
+from ontology.transfer.declaring.source import Declaration
 
 
 @dataclass(frozen=True)
@@ -15,5 +14,5 @@ class Origin:
     """The top-level keys of `ontofn.toml` that it needs."""
     notes: Sequence[str] = ()
     """For the user, such as what was skipped and why."""
-    load: Callable[[FoundryClient], list[OntologyEdit]] | None = None
-    """Builds the edits that bring its data in, once its types exist."""
+    loads: Sequence[Build] = ()
+    """They bring its data in, once its types exist."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from ontology.transfer.imports import LINE_LENGTH, Imports
+from ontology.transfer.declaring.imports import LINE_LENGTH, Imports
 
 _NEW_MODULE = '"""Object types. Each class is one table."""\n'
 _INDENT = "    "

@@ -1,0 +1,1 @@
+"""Writes object types for data that exists already: files, folders and databases."""

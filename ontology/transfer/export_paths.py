@@ -1,0 +1,52 @@
+"""Where exported files go. Names come from the data, so none is trusted."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from ontology.errors import Refused, listing
+
+_LONGEST_BYTES = 240
+
+
+def safe_path(stored: str) -> PurePosixPath:
+    """A relative path that stays inside any folder, on any system."""
+    parts = [_safe_name(part) for part in re.split(r"[/\\]", stored) if part.strip(". ")]
+    return PurePosixPath(*parts or ["unnamed"])
+
+
+def _safe_name(name: str) -> str:
+    """No dotfile, since one such as .git/config or .envrc can make a program run commands."""
+    name = re.sub(r"^\.|(?<=^[A-Za-z]):|[\x00-\x1f]", "_", name)
+    if len(name.encode()) <= _LONGEST_BYTES:
+        return name
+    return name.encode()[: _LONGEST_BYTES - 40].decode(errors="ignore") + name[-10:]
+
+
+def check_free(folder: Path, paths: list[PurePosixPath], force: bool) -> None:
+    root = folder.resolve()
+    for path in paths:
+        if not (folder / path).resolve().is_relative_to(root):
+            raise Refused(f"{folder / path} is a link out of {folder}. Nothing was written.")
+    if not force and (present := [str(folder / p) for p in paths if (folder / p).exists()]):
+        raise Refused(
+            f"{listing(present)} already exist{'s' * (len(present) == 1)}, so nothing was written. "
+            "To overwrite, pass --force."
+        )
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to. What was at `path` is kept until the new file is whole."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise Refused(f"{path} cannot be written: {error.strerror}.") from None

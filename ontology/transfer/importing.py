@@ -1,0 +1,168 @@
+"""Turns the rows of a table into edits: each creates its object, or updates the stored one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ontology.client.object_set import object_set_class
+from ontology.edits import AddObject, ModifyObject, ObjectLocator, OntologyEdit
+from ontology.errors import BadInput, InvalidValue, LimitExceeded, counted, listing
+from ontology.query.predicates import Compare
+from ontology.schema.model import TypeSchema
+from ontology.schema.properties import Property
+from ontology.store.reader import Reader
+from ontology.transfer.batch import Batch, Track
+from ontology.transfer.folders import folder_table
+from ontology.transfer.matching import properties_for, table_for
+from ontology.transfer.reading.cells import values_in
+from ontology.transfer.reading.table import ABSENT, Column, Hints, Table
+from ontology.transfer.uploading import Uploader
+
+
+def import_path(
+    snapshot: Reader, described: TypeSchema, path: Path, hints: Hints, track: Track
+) -> Batch:
+    if path.is_dir():
+        return import_table(snapshot, described, folder_table(path, described), path, hints, track)
+    table = table_for(described, path, hints)
+    if not table.columns:
+        return Batch([], [f"{table.label} is empty."])
+    return import_table(snapshot, described, table, hints.files_in or path.parent, hints, track)
+
+
+def import_table(
+    snapshot: Reader, described: TypeSchema, table: Table, files: Path, hints: Hints, track: Track
+) -> Batch:
+    """`files` is the folder that the paths in media columns start from."""
+    properties = properties_for(described, table)
+    values = values_in(table, {column: each.kind for column, each in properties.items()}, hints)
+    upsert = _Upsert(snapshot, described, table, Uploader(snapshot, files), track, [])
+    edits = upsert.edits({each: (column, values[column]) for column, each in properties.items()})
+    return Batch(track(edits, len(table.row_numbers), f"Planning {described.name}"), table.notes)
+
+
+@dataclass(frozen=True)
+class _Upsert:
+    snapshot: Reader
+    described: TypeSchema
+    table: Table
+    uploader: Uploader
+    track: Track
+    problems: list[str]
+
+    def edits(self, given: dict[Property, tuple[Column, list[Any]]]) -> Iterator[OntologyEdit]:
+        """Every cell is checked before this returns."""
+        keys = self._keys(*given.pop(self.described.key, (None, [])))
+        stored = self.snapshot.existing(self.described, (key for key in keys if key is not None))
+        is_new = [key not in stored for key in keys]
+        fields = {
+            subject.api_name: self._checked(subject, column, values, keys, is_new)
+            for subject, (column, values) in given.items()
+        }
+        self._check_complete(set(given), is_new)
+        if self.problems:
+            raise self.table.refusal(self.problems)
+        self.table.columns.clear()  # Millions of cells, perhaps, and the plan needs the room.
+        return _as_edits(self.described.name, keys, is_new, fields)
+
+    def _keys(self, column: Column | None, values: list[Any]) -> list[Any]:
+        key, table = self.described.key, self.table
+        if column is None:
+            table.notes.append(f"{table.label} has no column for {key}, so every row is new.")
+            return [None] * len(table.row_numbers)
+        if key.kind.family == "text":
+            values = self._trimmed(values)
+        first_rows: dict[Any, int] = {}
+        for index, value in enumerate(values):
+            if value is None or value is ABSENT:
+                values[index] = None
+                if not self.described.generates_keys:
+                    self._problem(index, column, "the key is blank. Fill it in, or remove the row.")
+            elif (value := self._accepted(key, column, index, value)) is not None:
+                values[index] = value
+                if (first := first_rows.setdefault(value, index)) != index:
+                    same = (
+                        f"{self.described.label(value)} is also in row {table.row_numbers[first]}"
+                    )
+                    self._problem(index, column, f"{same}. Remove one of the duplicates.")
+        if self.problems:
+            raise table.refusal(self.problems)
+        return values
+
+    def _trimmed(self, keys: list[Any]) -> list[Any]:
+        """A stray space would make a second object, unless the stored key really has it."""
+        padded = {key for key in keys if isinstance(key, str) and key != key.strip()}
+        with suppress(InvalidValue):
+            padded -= self.snapshot.existing(self.described, padded)
+        return [key.strip() or None if key in padded else key for key in keys]
+
+    def _checked(
+        self, subject: Property, column: Column, values: list[Any], keys: list[Any], new: list[bool]
+    ) -> list[Any]:
+        stay_empty = self._empty_texts(subject) if None in values else set()
+        cells = enumerate(values)
+        if is_media := subject.kind.family == "media":
+            cells = self.track(cells, len(values), "Reading files")  # type: ignore[assignment]
+        for index, value in cells:
+            if value is None:
+                if keys[index] in stay_empty or (subject.has_default and not subject.nullable):
+                    value = ABSENT
+                elif not subject.nullable:
+                    self._problem(index, column, f"it is blank, and {subject} is required.")
+            elif value is ABSENT:
+                if new[index] and not (subject.nullable or subject.has_default):
+                    self._problem(index, column, f"it is missing, and {subject} is required.")
+            elif is_media:
+                value = self._file(
+                    subject, column, index, value, None if new[index] else keys[index]
+                )
+            else:
+                value = self._accepted(subject, column, index, value)
+            values[index] = value
+        return values
+
+    def _empty_texts(self, subject: Property) -> set[Any]:
+        """A blank cell is also how "" is exported, so it does not turn that into None."""
+        if subject.kind.family != "text" or self.table.has_nulls:
+            return set()
+        objects = object_set_class(self.described)(self.snapshot)
+        empty = objects.where(Compare(subject.owner, subject.name, "eq", ""))
+        return {each.get_primary_key() for each in empty.iterate(properties=[])}
+
+    def _accepted(self, subject: Property, column: Column, index: int, value: object) -> Any:
+        try:
+            return subject.accept(value)
+        except InvalidValue as error:
+            self._problem(index, column, error.message)
+            return None
+
+    def _file(self, subject: Property, column: Column, index: int, path: str, key: Any) -> Any:
+        holder = None if key is None else self.snapshot.load(self.described, key)
+        try:
+            return self.uploader.upload(path, unless=getattr(holder, subject.name, None))
+        except (BadInput, InvalidValue, LimitExceeded) as error:
+            self._problem(index, column, error.message)
+            return None
+
+    def _check_complete(self, given: set[Property], is_new: Sequence[bool]) -> None:
+        others = [each for each in self.described.properties.values() if each not in given]
+        required = [each for each in others if not (each.nullable or each.has_default)]
+        if any(is_new) and (names := [p.name for p in required if p is not self.described.key]):
+            self.problems.append(
+                f"It would create {counted(sum(is_new), 'object')}, the first from row "
+                f"{self.table.row_numbers[is_new.index(True)]}, and has no column for the required "
+                f"{listing(names, 20)}. Add that, or correct the keys."
+            )
+
+    def _problem(self, index: int, column: Column, text: str) -> None:
+        self.problems.append(f"{self.table.place(index, column)}: {text}")
+
+
+def _as_edits(
+    type_name: str, keys: list[Any], is_new: list[bool], fields: dict[str, list[Any]]
+) -> Iterator[OntologyEdit]:
+    for key, new, *row in zip(keys, is_new, *fields.values(), strict=True):
+        values = {name: each for name, each in zip(fields, row, strict=True) if each is not ABSENT}
+        yield (AddObject if new else ModifyObject)(ObjectLocator(type_name, key), values)

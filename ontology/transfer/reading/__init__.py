@@ -1,0 +1,1 @@
+"""Reads tables as people save them. What could be read in two ways is refused, never guessed."""

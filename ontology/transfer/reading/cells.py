@@ -1,0 +1,129 @@
+"""Turns a table's cells into values of given kinds."""
+
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import date
+from enum import Enum
+from functools import partial
+from typing import Any
+
+from ontology.errors import brief
+from ontology.schema.kinds import Kind
+from ontology.transfer.reading.conventions import Convention, Readings
+from ontology.transfer.reading.dates import has_short_year, read_moment
+from ontology.transfer.reading.numbers import CURRENCY, read_number
+from ontology.transfer.reading.table import ABSENT, BrokenCell, Column, Hints, Table
+
+_TRUTHS = {
+    **dict.fromkeys(["true", "yes", "y", "t", "1", "1.0", "on", "wahr", "vrai", "ja"], True),
+    **dict.fromkeys(["false", "no", "n", "f", "0", "0.0", "off", "falsch", "faux", "nein"], False),
+}
+_LIKELY_NULLS = {"na", "n/a", "nan", "null", "none", "nil", "-", "--", "?", r"\n", "tbd", "\u2014"}
+
+
+def values_in(table: Table, kinds: Mapping[Column, Kind], hints: Hints) -> dict[Column, Readings]:
+    """Raises `BadInput` with every cell that cannot be read, or could be in two ways."""
+    problems: list[str] = []
+    read = {column: _read(table, column, kind, problems) for column, kind in kinds.items()}
+    numbers = {column: read[column] for column, kind in kinds.items() if kind.is_number}
+    moments = {c: read[c] for c, kind in kinds.items() if kind.family in ("date", "timestamp")}
+    usual_mark = partial(_usual_mark, table, kinds)
+    problems += Convention("--decimal", hints.decimal, usual_mark).settle(table, numbers)
+    problems += Convention("--date-order", hints.date_order).settle(table, moments)
+    for column in numbers:
+        if len(symbols := currencies(column)) > 1:
+            problems.append(f"Column {column.header!r} mixes {' and '.join(symbols)}. Convert one.")
+    if problems:
+        raise table.refusal(problems)
+    for column in moments:
+        note = f"{table.label}: two-digit years in {column.header!r} are read as 1969 to 2068."
+        if note not in table.notes and any(map(has_short_year, column.cells[:1000])):
+            table.notes.append(note)
+    return read
+
+
+def currencies(column: Column) -> list[str]:
+    return sorted({*CURRENCY.findall("".join(x for x in column.cells if isinstance(x, str)))})
+
+
+def null_advice(cell: object) -> str:
+    is_null = isinstance(cell, str) and cell.strip().lower() in _LIKELY_NULLS
+    return f" If it stands for no value, pass --null {str(cell).strip()!r}." if is_null else ""
+
+
+def _read(table: Table, column: Column, kind: Kind, problems: list[str]) -> Readings:
+    reader, is_text, readings = _reader_for(kind), kind.family == "text", []
+    for index, cell in enumerate(column.cells):
+        try:
+            if cell is None or cell is ABSENT:
+                reading = cell
+            elif isinstance(cell, BrokenCell):
+                raise ValueError(f"it has no value. {cell.mend}")
+            elif isinstance(cell, str) and not is_text:
+                reading = reader(cell.strip()) if cell.strip() else None
+            else:
+                reading = reader(cell)
+        except ValueError as error:
+            advice = null_advice(cell) or " Correct the cell." * (not isinstance(cell, BrokenCell))
+            problems.append(f"{table.place(index, column)} holds {brief(cell)}: {error}.{advice}")
+            reading = None
+        readings.append(reading)
+    return readings
+
+
+def _reader_for(kind: Kind) -> Callable[[Any], Any]:
+    if kind.is_number:
+        return read_number
+    readers: dict[str, Callable[[Any], Any]] = {
+        "date": read_moment,
+        "timestamp": read_moment,
+        "boolean": _truth,
+        "enum": partial(_choice, kind),
+        "array": _structure,
+        "struct": _structure,
+    }
+    return readers.get(kind.family, _text)
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, date):
+        return cell.isoformat().removesuffix("T00:00:00")
+    if isinstance(cell, bool | list | dict):
+        return json.dumps(cell, ensure_ascii=False, default=str)
+    return str(cell)
+
+
+def _truth(cell: object) -> bool:
+    with suppress(KeyError):
+        return _TRUTHS[str(cell).lower()]
+    raise ValueError("it is neither true nor false")
+
+
+def _choice(kind: Kind, cell: object) -> object:
+    """In any case, if only one choice is spelled so. The property checks what is left."""
+    with suppress(ValueError):
+        return kind.check(cell)
+    alike = [each for each in kind.choices if str(cell).casefold() in _spellings(each)]
+    return alike[0] if len(alike) == 1 else cell
+
+
+def _spellings(choice: object) -> list[str]:
+    forms = (choice.name, choice.value) if isinstance(choice, Enum) else (choice,)
+    return [str(each).casefold() for each in forms]
+
+
+def _structure(cell: object) -> object:
+    try:
+        return json.loads(cell) if isinstance(cell, str) else cell
+    except (ValueError, RecursionError):
+        raise ValueError('it is not JSON, such as ["a", "b"] or {"name": 1}') from None
+
+
+def _usual_mark(table: Table, kinds: Mapping[Column, Kind], column: Column) -> str | None:
+    """Semicolons go with decimal commas, so there even 1.234 is in doubt."""
+    has_commas = any(isinstance(cell, str) and "," in cell for cell in column.cells)
+    in_doubt = table.separator == ";" or (has_commas and kinds[column].family != "integer")
+    return None if in_doubt else "."

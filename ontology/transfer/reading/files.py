@@ -1,0 +1,67 @@
+"""The tables in a file of any format."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ontology.errors import BadInput, no_such
+from ontology.transfer.naming import folded
+from ontology.transfer.reading.delimited import read_csv
+from ontology.transfer.reading.layout import table_in
+from ontology.transfer.reading.records import read_json, read_json_lines
+from ontology.transfer.reading.table import BrokenCell, Hints, Sheet, Table
+
+_DEFAULT_SHEET_NAME = re.compile(r"(?i)(sheet|tabelle|feuil(le)?|hoja|blad|foglio) ?\d*")
+
+
+def read_sheets(path: Path, hints: Hints) -> list[Sheet | Table]:
+    suffix, name, label = path.suffix.lower(), path.stem, str(path)
+    with explaining_failure(path):
+        if suffix in (".xlsx", ".xlsm"):
+            from ontology.transfer.reading.workbooks import read_workbook
+
+            return [*read_workbook(path, hints)]
+        with path.open(encoding=hints.encoding or "utf-8-sig", newline="") as file:
+            if suffix in (".csv", ".tsv", ".txt"):
+                return [read_csv(file, name, label, hints)]
+            if suffix in (".json", ".jsonl", ".ndjson"):
+                return [(read_json if suffix == ".json" else read_json_lines)(file, name, label)]
+    raise BadInput(
+        f"{path} is not a .csv, .tsv, .xlsx, .json or .jsonl file. Save it as one of those; to "
+        "store documents as they are, name their folder."
+    )
+
+
+def as_table(sheet: Sheet | Table, hints: Hints, expected: Collection[str] = ()) -> Table:
+    table = sheet if isinstance(sheet, Table) else table_in(sheet, hints, expected)
+    skipped = {*map(folded, hints.skip)}
+    table.columns[:] = [each for each in table.columns if folded(each.header) not in skipped]
+    for column in table.columns if hints.null else ():
+        column.cells = [None if _is_null(cell, hints) else cell for cell in column.cells]
+    return table
+
+
+def name_for(table: Table, path: Path, alone: bool) -> str:
+    """What to call its type."""
+    return path.stem if alone and _DEFAULT_SHEET_NAME.fullmatch(table.name) else table.name
+
+
+def _is_null(cell: object, hints: Hints) -> bool:
+    return isinstance(cell, str | BrokenCell) and str(cell).strip() in hints.null
+
+
+@contextmanager
+def explaining_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        beside = [each.name for each in path.parent.glob("[!.]*")]
+        raise BadInput(no_such(f"The folder {path.parent}", "file", path.name, beside)) from None
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror or error}.") from None
+    except UnicodeError as error:
+        raise BadInput(
+            f"{path} is not {getattr(error, 'encoding', 'such')} text. Save it as UTF-8 (in Excel, "
+            '"CSV UTF-8"), or name its encoding, as in --encoding cp1252 or --encoding utf-16.'
+        ) from None

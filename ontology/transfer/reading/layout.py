@@ -1,0 +1,125 @@
+"""Finds the table in a sheet: below its title, without blank rows or a row of totals."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import date, time
+from itertools import islice, zip_longest
+from typing import Any
+
+from ontology.errors import BadInput, brief, counted
+from ontology.transfer.naming import folded
+from ontology.transfer.reading.dates import read_moment
+from ontology.transfer.reading.numbers import read_number
+from ontology.transfer.reading.table import Column, Hints, Sheet, Table
+
+Row = list[Any]
+Numbered = tuple[int, Row]
+_SAMPLE_ROWS = 100
+_TOTAL = re.compile(r"(?i)\s*((grand |sub)?total[es]?|sum(me)?|gesamt|totaal|合計|合计)\s*:?\s*")
+
+
+def table_in(sheet: Sheet, hints: Hints, expected: Collection[str] = ()) -> Table:
+    """`expected` holds the folded names by which to know the header, if there are any."""
+    rows = [(number, row) for number, row in enumerate(sheet.rows, 1) if _filled(row)]
+    if not rows:
+        return Table(sheet.name, sheet.label, [], [])
+    start = _header_index(rows[:_SAMPLE_ROWS], sheet, hints, expected)
+    notes = [f"{sheet.label}: skipped {counted(start, 'row')} above the header."] * bool(start)
+    header = rows[start][1]
+    body = [each for each in islice(rows, start + 1, None) if each[1] != header]
+    if body and _is_total(body):
+        notes.append(f"{sheet.label}: skipped row {body.pop()[0]}, which holds totals.")
+    table = Table(sheet.name, sheet.label, [], [n for n, _ in body], sheet.separator, notes)
+    if sheet.separator and (problems := _ragged(header, body, sheet.separator)):
+        raise table.refusal(problems)
+    for title, *cells in zip_longest(header, *(row for _, row in body)):
+        if _filled([title]) or _filled(cells):
+            table.columns.append(Column(_title(title), cells))
+    return table
+
+
+def _filled(row: Sequence[Any]) -> bool:
+    return any(x is not None and not (isinstance(x, str) and x.isspace()) for x in row)
+
+
+def _cells(row: Row) -> list[Any]:
+    return [cell for cell in row if _filled([cell])]
+
+
+def _title(cell: object) -> str:
+    return "" if cell is None else str(cell).removesuffix(" 00:00:00").strip()
+
+
+def _header_index(
+    sample: list[Numbered], sheet: Sheet, hints: Hints, expected: Collection[str]
+) -> int:
+    if hints.header_row:
+        numbers = [number for number, _ in sample]
+        if hints.header_row not in numbers:
+            raise BadInput(
+                f"Row {hints.header_row} of {sheet.label} is blank, or too far down to be its "
+                "header. Correct --header-row."
+            )
+        return numbers.index(hints.header_row)
+    known = [len({folded(_title(x)) for x in row} & {*expected}) for _, row in sample]
+    if max(known):
+        return known.index(max(known))
+    rows = [_cells(row) for _, row in sample]
+    widest = max(map(len, rows))
+    index = next((i for i, row in enumerate(rows) if not _is_preamble(row, widest)), 0)
+    if any(map(_is_value, rows[index])):
+        raise BadInput(
+            f"Row {sample[index][0]} of {sheet.label} seems to hold values, not a header: "
+            f"{brief(rows[index])}. Add a header, or name its row with --header-row."
+        )
+    return index
+
+
+def _is_preamble(cells: list[Any], widest: int) -> bool:
+    """A title, a caption over several columns, or a pair like `Printed by:, Finance`."""
+    is_pair = len(cells) <= 2 and (len(cells) < widest or str(cells[0]).rstrip().endswith(":"))
+    return is_pair or len(cells) * 2 <= widest
+
+
+def _is_value(cell: object) -> bool:
+    """A year or the first of a month may well head a column."""
+    if isinstance(cell, str):
+        with suppress(ValueError):
+            cell = read_moment(cell)
+    if isinstance(cell, date):
+        return cell.day != 1
+    return isinstance(cell, time) or any(n % 1 or not 1900 < n < 2100 for n in _amounts(cell))
+
+
+def _is_total(body: list[Numbered]) -> bool:
+    """Labelled so, and true of a column. Otherwise "Total" may be a name like any other."""
+    *above, (_, last) = body
+    if not any(isinstance(cell, str) and _TOTAL.fullmatch(cell) for cell in last):
+        return False
+    for position, cell in enumerate(last):
+        column = [_amounts(row[position]) for _, row in above if len(row) > position]
+        sums = (math.fsum(amounts[way] for amounts in column if amounts) for way in (0, -1))
+        if any(abs(total - each) < 0.01 for total in sums for each in _amounts(cell) if each):
+            return True
+    return False
+
+
+def _amounts(cell: Any) -> list[float]:
+    """The number in a cell, read with a decimal point and then with a comma."""
+    with suppress(ValueError):
+        number = read_number(cell)
+        return [*map(float, number.values() if isinstance(number, dict) else [number])]
+    return []
+
+
+def _ragged(header: Row, body: list[Numbered], separator: str) -> list[str]:
+    """A row that is too long or too short would shift values, or clear them."""
+    named = max(position for position, cell in enumerate(header, 1) if _filled([cell]))
+    return [
+        f"Row {number} has {counted(len(row), 'cell')}, and the header {named}. Remove it if it is "
+        f"a note, quote each cell that holds {separator!r}, or name another with --separator."
+        for number, row in body
+        if len(row) < named or (len(row) > len(header) and _filled(row[len(header) :]))
+    ]

@@ -1,0 +1,109 @@
+"""Writes rows in each format, one at a time, so that importing them gives the same values."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from enum import Enum
+from functools import partial
+from typing import IO, Any
+
+from ontology.errors import LimitExceeded, brief
+from ontology.transfer.formulas import guarded
+from ontology.values import to_wire
+
+Rows = Iterable[Iterable[Any]]
+Write = Callable[[IO[bytes], Sequence[str], Rows], None]
+
+EXCEL_ROWS = 1_048_575
+_EXCEL_LETTERS = 32_767
+_EXCEL_DIGITS = 15
+_EXCEL_FIRST_DAY = date(1900, 3, 1)
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def _write_csv(file: IO[bytes], names: Sequence[str], rows: Rows, separator: str = ",") -> None:
+    # Excel takes a file without the byte order mark for a legacy encoding.
+    text = io.TextIOWrapper(file, "utf-8-sig" if file.seekable() else "utf-8", newline="")
+    writer = csv.writer(text, delimiter=separator)
+    writer.writerow(names)
+    writer.writerows(map(_csv_cell, row) for row in rows)
+    text.detach()
+
+
+def _csv_cell(value: Any) -> object:
+    if value is None or type(value) in (int, float):
+        return value
+    return format(value, "f") if isinstance(value, Decimal) else guarded(_as_text(value))
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, Enum):
+        return _as_text(value.value if isinstance(value.value, str | int | float) else value.name)
+    if isinstance(value, str):
+        return value
+    encoded = to_wire(value).decode()
+    return encoded[1:-1] if encoded.startswith('"') else encoded
+
+
+def _write_json_lines(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
+    file.writelines(to_wire(dict(zip(names, row, strict=True))) + b"\n" for row in rows)
+
+
+def _write_json(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
+    file.write(b"[")
+    for index, row in enumerate(rows):
+        file.write(b"," * bool(index) + b"\n" + to_wire(dict(zip(names, row, strict=True))))
+    file.write(b"\n]\n")
+
+
+def _write_workbook(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    def cell(value: Any) -> object:
+        data_type, content = _excel_cell(value)
+        made = WriteOnlyCell(sheet, content)
+        made.data_type = data_type or made.data_type
+        return made
+
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("Sheet1")
+    sheet.freeze_panes = "A2"
+    sheet.append(names)
+    try:
+        for row in rows:
+            sheet.append(list(map(cell, row)))
+    finally:  # Only saving removes its temporary file.
+        workbook.save(file)
+
+
+def _excel_cell(value: Any) -> tuple[str | None, object]:
+    """What Excel would round goes as text. So does text, even if it starts with =."""
+    if value is None or isinstance(value, bool):
+        return None, value
+    if isinstance(value, float):
+        return "n", repr(value)  # openpyxl would drop its last digit.
+    if type(value) in (int, Decimal) and len(Decimal(value).as_tuple().digits) <= _EXCEL_DIGITS:
+        return "n", format(Decimal(value), "f")
+    if isinstance(value, datetime):
+        if value.date() >= _EXCEL_FIRST_DAY and value.microsecond % 1000 == 0:
+            return None, value.replace(tzinfo=None)
+    elif isinstance(value, date) and value >= _EXCEL_FIRST_DAY:
+        return None, value
+    text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", _as_text(value))
+    if len(text) > _EXCEL_LETTERS:
+        raise LimitExceeded(f"{brief(text)} is too long for a cell of Excel's. Export to .csv.")
+    return "s", text
+
+
+BY_SUFFIX: dict[str, Write] = {
+    ".csv": _write_csv,
+    ".tsv": partial(_write_csv, separator="\t"),
+    ".xlsx": _write_workbook,
+    ".json": _write_json,
+    ".jsonl": _write_json_lines,
+    ".ndjson": _write_json_lines,
+}
