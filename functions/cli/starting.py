@@ -46,7 +46,7 @@ def demo(options: Options, folder: Path | None) -> None:
 @hint_options
 @pass_options
 def init(
-    options: Options, folder: Path | None, demo: bool, sources: tuple[str, ...], **hints: Any
+    options: Options, /, folder: Path | None, demo: bool, sources: tuple[str, ...], **hints: Any
 ) -> None:
     """Make a project in DIR, by default here."""
     from functions.cli import scaffold

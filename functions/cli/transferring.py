@@ -25,7 +25,7 @@ _MOST_CHANGES_SHOWN = 50
     help="The folder of the files that a media column names. By default, the table's.",
 )
 @pass_options
-def import_(options: Options, type_name: str, path: Path, preview: bool, **hints: Any) -> None:
+def import_(options: Options, /, type_name: str, path: Path, preview: bool, **hints: Any) -> None:
     """Create or update objects from a table or a folder, as one action.
 
     FILE is .csv, .tsv, .xlsx, .json or .jsonl. A blank cell clears its property, and a column that
@@ -73,5 +73,6 @@ def export(options: Options, type_name: str, path: Path | None, force: bool) -> 
     if options.json:
         print_json({"path": str(path), "objects": done.objects, "files": done.files})
     else:
-        files = f" and {counted(done.files, 'file')}" * bool(done.files)
-        click.echo(f"Exported {counted(done.objects, 'object')}{files} to {path}.", err=True)
+        counts = {"object": done.objects, "file": done.files}
+        written = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        click.echo(f"Exported {written or 'nothing'} to {path}.", err=True)

@@ -1,8 +1,10 @@
 """Where exported files go. Names come from the data, so none is trusted."""
 
+import itertools
 import re
 import secrets
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -23,6 +25,23 @@ def _safe_name(name: str) -> str:
     if len(name.encode()) <= _LONGEST_BYTES:
         return name
     return name.encode()[: _LONGEST_BYTES - 40].decode(errors="ignore") + name[-10:]
+
+
+def distinct_paths(wanted: Sequence[tuple[str, str]]) -> Iterator[PurePosixPath]:
+    """For each stored path and its owner's name, a safe path.
+
+    Those that would collide, even on a disk that ignores case, go in a folder named for the owner.
+    """
+    paths = [safe_path(stored) for stored, _ in wanted]
+    uses = Counter(str(path).casefold() for path in paths)
+    uses.update({str(folder).casefold() for path in paths for folder in path.parents})
+    for path, (_, owner) in zip(paths, wanted, strict=True):
+        if uses[str(path).casefold()] > 1:
+            name = _safe_name("_".join(safe_path(owner).parts))
+            folders = (f"{name}-{n}" if n > 1 else name for n in itertools.count(1))
+            folder = next(each for each in folders if each.casefold() not in uses)
+            uses[folder.casefold()], path = 1, folder / path
+        yield path
 
 
 def check_free(folder: Path, paths: list[PurePosixPath], force: bool) -> None:

@@ -1,6 +1,6 @@
 """Turns the rows of a table into edits: each creates its object, or updates the stored one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Any
 
 from ontology.client.object_set import object_set_class
 from ontology.edits import AddObject, ModifyObject, ObjectLocator, OntologyEdit
-from ontology.errors import BadInput, InvalidValue, LimitExceeded, counted, listing
+from ontology.errors import BadInput, InvalidValue, LimitExceeded, brief, counted, listing
 from ontology.query.predicates import Compare
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
@@ -83,10 +83,8 @@ class _Upsert:
             elif (value := self._accepted(key, column, index, value)) is not None:
                 values[index] = value
                 if (first := first_rows.setdefault(value, index)) != index:
-                    same = (
-                        f"{self.described.label(value)} is also in row {table.row_numbers[first]}"
-                    )
-                    self._problem(index, column, f"{same}. Remove one of the duplicates.")
+                    same = f"{brief(value)} is a duplicate of the key in row"
+                    self._problem(index, column, f"{same} {table.row_numbers[first]}. Remove one.")
         if self.problems:
             raise table.refusal(self.problems)
         return values
@@ -102,9 +100,9 @@ class _Upsert:
         self, subject: Property, column: Column, values: list[Any], keys: list[Any], new: list[bool]
     ) -> list[Any]:
         stay_empty = self._empty_texts(subject) if None in values else set()
-        cells = enumerate(values)
+        cells: Iterable[tuple[int, Any]] = enumerate(values)
         if is_media := subject.kind.family == "media":
-            cells = self.track(cells, len(values), "Reading files")  # type: ignore[assignment]
+            cells = self.track(cells, len(values), "Reading files")
         for index, value in cells:
             if value is None:
                 if keys[index] in stay_empty or (subject.has_default and not subject.nullable):
@@ -115,9 +113,8 @@ class _Upsert:
                 if new[index] and not (subject.nullable or subject.has_default):
                     self._problem(index, column, f"it is missing, and {subject} is required.")
             elif is_media:
-                value = self._file(
-                    subject, column, index, value, None if new[index] else keys[index]
-                )
+                stored_key = None if new[index] else keys[index]
+                value = self._file(subject, column, index, value, stored_key)
             else:
                 value = self._accepted(subject, column, index, value)
             values[index] = value

@@ -40,9 +40,7 @@ def properties_for(described: TypeSchema, table: Table) -> dict[Column, Property
     for column, name in zip(table.columns, derived, strict=True):
         subject = known.get(folded(name)) or known.get(folded(column.header))
         if subject is None:
-            problem = no_such(
-                described.name, "property", column.header or name, described.properties
-            )
+            problem = no_such(described.name, "property", column.header, described.properties)
             problems.append(f"{problem} Rename the column, or pass --skip {column.header!r}.")
         elif (first := columns.setdefault(subject, column)) is not column:
             problems.append(f"{first.header!r} and {column.header!r} are both {subject}. Drop one.")

@@ -23,11 +23,8 @@ class Uploader:
             path = self._found(path, str(given))
             self.snapshot.uploads.limits.check_file(path.name, path.stat().st_size)
             content = path.read_bytes()
-        digest = hashlib.sha256(content).hexdigest()
-        if unless and (unless.file.sha256, safe_path(unless.file.filename).name) == (
-            digest,
-            path.name,
-        ):
+        is_namesake = unless and safe_path(unless.file.filename).name == path.name
+        if unless and is_namesake and unless.file.sha256 == hashlib.sha256(content).hexdigest():
             return unless
         return self.snapshot.upload(content, path.name)
 

@@ -191,7 +191,8 @@ texts = ["=1+1", "'=x", "-", " @a", "007", " a\r\nb,\"c\" ", "_x0041_\x01", "<r>
 for n, text in enumerate(texts, 10):
     edits.objects.Book.create(n, title=text)
 edits.objects.Book.create(
-    2**62 + 1, copies=-2**63, weight=0.1 + 0.2, list_price="-1.234567890123456789012", in_print=False,
+    2**62 + 1, copies=-2**63, weight=0.1 + 0.2, list_price="-1.234567890123456789012",
+    in_print=False,
     published=date(1850, 1, 2), added="2026-01-02T03:04:05.678901+02:00", format=Format.HARD,
     language="fr", tags=["=a", "b,c"], prices=["1.10"], loans=["2026-01-01"], extra={"a": [1.5]},
     size=Size(1, date(2020, 1, 1)), editions=[Size(2)],

@@ -18,7 +18,7 @@ _BY_MARK = {
     ",": re.compile(rf"(?:\d+|[1-9]\d{{0,2}}([. '])\d{{3}}(?:\1\d{{3}})*)(?:,\d+)?{_EXPONENT}"),
 }
 _AS_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
-_SIGNED = re.compile(r"\((?P<owed>.*)\)|-(?P<minus>.*)|(?P<trailing>.*)-|\+?(?P<plus>.*)", re.S)
+_NEGATIVE = re.compile(r"\((.*)\)|-(.*)|(.*)-")
 _LOOKALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
 
 
@@ -33,9 +33,10 @@ def read_number(cell: Any) -> int | float | Decimal | dict[str, Decimal]:
     if not cell.isascii():  # Not NFKC for all of it, which would read 10² as 102.
         plain = (unicodedata.normalize("NFKC", c) if c.isspace() else c for c in cell)
         cell = "".join(plain).translate(_LOOKALIKES)
-    signed = _SIGNED.fullmatch(CURRENCY.sub("", cell, count=1).strip())
-    assert signed and signed.lastgroup
-    sign, digits = "" if signed.lastgroup == "plus" else "-", signed[signed.lastgroup].strip()
+    unitless = CURRENCY.sub("", cell, count=1).strip()
+    negative = _NEGATIVE.fullmatch(unitless)
+    sign = "-" if negative else ""
+    digits = ("".join(negative.groups("")) if negative else unitless.removeprefix("+")).strip()
     readings = {
         mark: Decimal(sign + digits.translate(_AS_PYTHON[mark]))
         for mark, pattern in _BY_MARK.items()
