@@ -20,6 +20,7 @@ requirements:
     - hatchling >=1.27
   run:
     - python >=3.11
+    - alembic >=1.18
     - annotated-types >=0.7
     - anyio >=4.9
     - click >=8.2

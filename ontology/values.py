@@ -3,6 +3,7 @@
 import base64
 import secrets
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
 
 import pydantic_core
@@ -33,6 +34,16 @@ def native(value: Any) -> Any:
 def to_wire(value: object) -> bytes:
     """JSON that the properties of the values in it accept back."""
     return pydantic_core.to_json(value, fallback=wire_fallback)
+
+
+def as_text(value: Any) -> str:
+    """Text as it is, and anything else as JSON spells it, without quotes."""
+    if isinstance(value, Enum):
+        return as_text(value.value if isinstance(value.value, str | int | float) else value.name)
+    if isinstance(value, str):
+        return value
+    encoded = to_wire(value).decode()
+    return encoded[1:-1] if encoded.startswith('"') else encoded
 
 
 def wire_fallback(value: Any) -> Any:

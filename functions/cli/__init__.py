@@ -1,6 +1,6 @@
 """The `ontofn` command. Each command imports what it needs when it runs, so that help is quick."""
 
-from functions.cli import running, serving, starting, transferring
+from functions.cli import keeping, running, serving, starting, transferring
 from functions.cli.framework import Ontofn
 
 main = Ontofn(
@@ -9,6 +9,7 @@ main = Ontofn(
         "Run": [running.exec_, running.call, running.apply],
         "Move data": [transferring.import_, transferring.export],
         "Look": [running.schema],
+        "Look after": [keeping.migrate],
         "Connect an agent": [serving.mcp],
     }
 )

@@ -24,6 +24,17 @@ class Options:
     user: str | None = None
     json: bool = False
 
+    def folder(self) -> Path:
+        from functions.loading.config import find_project
+
+        return self.directory.expanduser().resolve() if self.directory else find_project()
+
+    def owned_folder(self) -> Path:
+        """For a command that is the owner's alone."""
+        if self.user is not None:
+            raise click.ClickException("Only the project's owner can do this. Leave out --as.")
+        return self.folder()
+
     def open_project(self) -> Project:
         from functions.project import Project
 

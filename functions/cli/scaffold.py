@@ -45,7 +45,7 @@ def names_in_use(folder: Path) -> list[str]:
     return [*schema.types, *schema.metadata.tables]
 
 
-def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt:
+def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt | None:
     """Declare the origins' types and bring their data in. A failure leaves the files as before."""
 
     def load(snapshot: Reader) -> Batch:
@@ -62,6 +62,9 @@ def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt:
         else:
             files = {"objects.py": render(declarations).encode(), "tools.py": _NO_TOOLS}
             _create(folder, {FILENAME: _config_with(settings).encode(), **files})
+        if not any(each.loads for each in origins):
+            names_in_use(folder)  # Loads the classes. Opening would need the password.
+            return None
         with Project.open(folder) as project:
             return project.apply_built_in("import", load, {})
 
@@ -74,7 +77,7 @@ def _config_with(settings: Settings) -> str:
 
 def _objects_to_extend(folder: Path, settings: Settings) -> str:
     config, path = read_config(folder), folder / "objects.py"
-    for key, value in settings.items():
+    for key, value in {"manage_schema": True, **settings}.items():
         if getattr(config, key) != value:
             raise ProjectError(
                 f"This needs {key} = {json.dumps(value)}, and the project in {folder.resolve()} "

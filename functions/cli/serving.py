@@ -26,9 +26,9 @@ def mcp(options: Options, print_config: bool) -> None:
 
 def _launch(options: Options) -> dict[str, object]:
     """A desktop client starts us with a PATH and a working directory of its own."""
-    from functions.loading.config import find_project, read_config
+    from functions.loading.config import read_config
 
-    folder = options.directory.resolve() if options.directory else find_project()
+    folder = options.folder()
     read_config(folder)
     user = ["--as", options.user] if options.user else []
     script = Path(sys.executable).with_name("ontofn")

@@ -39,9 +39,10 @@ def demo(options: Options, folder: Path | None) -> None:
     "--from",
     "sources",
     multiple=True,
-    metavar="FILE|FOLDER",
-    help="Make types from this data, and import it. Repeats, and adds to an existing project.",
+    metavar="FILE|FOLDER|DB_URL",
+    help="Make types for this data. Repeats, and adds to an existing project.",
 )
+@click.option("--tables", multiple=True, metavar="A,B", help="Only these tables of the database.")
 @click.option("--text", multiple=True, metavar="COLUMN", help="Keep this column as text. Repeats.")
 @hint_options
 @pass_options
@@ -53,6 +54,9 @@ def init(
 
     if demo and sources:
         raise click.UsageError("Choose one of --demo and --from.")
+    databases = sum(map(_is_database, sources))
+    if (databases and len(sources) > 1) or (hints["tables"] and not databases):
+        raise click.UsageError("A database is a project's only source, and --tables is for that.")
     folder = (options.directory or Path()) / (folder or Path())
     is_new = not (folder / "ontofn.toml").exists()
     if sources:
@@ -68,19 +72,27 @@ def init(
     )
 
 
+def _is_database(source: str) -> bool:
+    return "://" in source or Path(source).suffix.lower() in (".db", ".sqlite", ".sqlite3")
+
+
 def _create_from(
     folder: Path, sources: tuple[str, ...], hints: dict[str, Any], options: Options
 ) -> None:
     from functions.cli.printing import print_action
     from functions.cli.progress import progress, without_collector
     from functions.cli.scaffold import create_from, names_in_use
+    from ontology.transfer.declaring.from_database import from_database
     from ontology.transfer.declaring.from_files import from_file, from_folder
     from ontology.transfer.reading.table import Hints
 
+    tables = [name.strip() for each in hints.pop("tables") for name in each.split(",") if name]
     taken, origins = names_in_use(folder), []
     with without_collector(), progress("Importing") as track:
         for source in sources:
-            if Path(source).is_dir():
+            if _is_database(source):
+                origins.append(from_database(source, tables, taken, folder))
+            elif Path(source).is_dir():
                 origins.append(from_folder(Path(source), taken, track))
             else:
                 origins.append(from_file(Path(source), taken, Hints(**hints), track))
@@ -89,5 +101,5 @@ def _create_from(
     for origin in origins:
         declared = ", ".join(each.name for each in origin.declarations)
         click.echo("\n".join([*origin.notes, f"Declared {declared}."]), err=True)
-    if any(each.loads for each in origins):
+    if receipt:
         print_action(receipt, options, most=0)

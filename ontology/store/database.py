@@ -43,6 +43,16 @@ class Database:
             yield connection
 
     @contextmanager
+    def changing_tables(self) -> Iterator[sa.Connection]:
+        """Like `writing`, for one process at a time."""
+        with self.translating(), self.dialect.engine.connect() as connection:
+            try:
+                self.dialect.begin_changing_tables(connection)
+                yield connection
+            finally:
+                connection.invalidate()  # Its settings must reach no other user of the pool.
+
+    @contextmanager
     def translating(self) -> Iterator[None]:
         try:
             yield
@@ -66,7 +76,7 @@ class Database:
 
 def _dialect_for(url: sa.URL, manage_schema: bool) -> Dialect:
     if url.drivername in ("sqlite", "sqlite+pysqlite"):
-        return Sqlite(url, own_formats=manage_schema)
+        return Sqlite(url, own_tables=manage_schema)
     if url.get_backend_name() not in ("postgresql", "postgres"):
         raise ProjectError(
             f"A {url.drivername} database is not supported. Use SQLite (sqlite:///ontofn.db) or "
@@ -78,4 +88,4 @@ def _dialect_for(url: sa.URL, manage_schema: bool) -> Dialect:
         raise ProjectError(
             'PostgreSQL needs an extra. In ontofn\'s folder, run: pip install ".[postgres]"'
         ) from None
-    return Postgres(url)
+    return Postgres(url, own_tables=manage_schema)

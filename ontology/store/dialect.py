@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
@@ -32,7 +33,22 @@ def raw(value: object) -> Expression:
     return sa.type_coerce(value, RAW)
 
 
+@dataclass(frozen=True)
+class ForeignKey:
+    """One that the database has, to a table in the default schema."""
+
+    schema: str | None
+    table: str
+    columns: tuple[str, ...]
+    target: str
+    target_columns: tuple[str, ...]
+    """Empty if it leaves them to be the primary key."""
+    on_delete: str
+
+
 class Dialect(ABC):
+    own_tables: bool
+    """If not, another program made them, and writes them in its own way."""
     engine: sa.Engine
     driver_error: type[Exception]
     placeholder: str
@@ -61,6 +77,12 @@ class Dialect(ABC):
 
     @abstractmethod
     def begin_write(self, connection: sa.Connection) -> None: ...
+
+    @abstractmethod
+    def begin_changing_tables(self, connection: sa.Connection) -> None: ...
+
+    @abstractmethod
+    def foreign_keys(self, connection: sa.Connection) -> list[ForeignKey]: ...
 
     @abstractmethod
     def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
 
@@ -52,3 +53,25 @@ def once_held(connection: sa.Connection, source: PropertySource, file: File) -> 
     )
     held = (json.loads(image).get(source.property) for image in connection.scalars(images).all())
     return asdict(file) in held
+
+
+def rename_types(connection: sa.Connection, names: Mapping[str, str]) -> None:
+    if names:
+        renamed = sa.case(dict(names), value=changes.c.type)
+        connection.execute(changes.update().where(changes.c.type.in_(names)).values(type=renamed))
+
+
+def rename_properties(connection: sa.Connection, type_name: str, names: Mapping[str, str]) -> None:
+    def renamed(image: str | None) -> str | None:
+        return image and to_record({names.get(n, n): x for n, x in json.loads(image).items()})
+
+    place = changes.c.action_number, changes.c.position
+    query = sa.select(*place, changes.c.before, changes.c.after).where(
+        changes.c.type == type_name, changes.c.kind.not_in(["link", "unlink"])
+    )
+    update = changes.update().where(sa.tuple_(*place) == sa.tuple_(*map(sa.bindparam, "np")))
+    for rows in connection.execute(query).partitions(_BATCH_ROWS):
+        values = [
+            {"n": n, "p": p, "before": renamed(a), "after": renamed(b)} for n, p, a, b in rows
+        ]
+        connection.execute(update, values)

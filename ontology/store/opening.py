@@ -1,73 +1,93 @@
-"""Opening a database: checks its format, and creates the tables that it lacks."""
+"""Opening a database: checks its format and its tables, and creates those that it lacks."""
+
+import warnings
 
 import sqlalchemy as sa
 
 from ontology.errors import ProjectError, StorageError, listing
 from ontology.schema.model import Schema
-from ontology.store import tables
+from ontology.store import definitions, tables
 from ontology.store.database import Database
+from ontology.store.definitions import Definitions
+
+_OTHER_OWNER = "As manage_schema = false, ontofn changes no table: correct the class instead."
 
 
 def prepare(database: Database, schema: Schema) -> None:
     with database.reading() as connection:
-        if not _unrecorded_tables(connection, schema) and _is_ours(connection):
+        if _is_ready(connection, database, schema):
             return
-    # Looked for again under the write lock, as another process may be opening it too.
-    with database.writing() as connection:
-        names = _unrecorded_tables(connection, schema)
-        if database.own_schema:
-            connection.execute(sa.schema.CreateSchema(database.own_schema, if_not_exists=True))
-        tables.metadata.create_all(connection)
-        schema.metadata.create_all(connection)
-        if connection.scalar(sa.select(tables.format_version.c.version)) is None:
-            connection.execute(tables.format_version.insert().values(version=tables.FORMAT_VERSION))
-        record = tables.declared_tables
-        connection.execute(record.delete().where(record.c.name.in_(names)))
-        for name in names:
-            connection.execute(record.insert().values(name=name))
+    # Looked at again under the lock, as another process may be opening it too.
+    with database.changing_tables() as connection:
+        create_own_tables(connection, database)
+        if database.manage_schema:
+            _create_tables(connection, schema)
         connection.commit()
 
 
-def _unrecorded_tables(connection: sa.Connection, schema: Schema) -> set[str]:
-    """The tables to create or record. Raises if the database cannot serve this schema."""
-    inspector = sa.inspect(connection)
-    present = set(inspector.get_table_names())
-    recorded: set[str] = set()
-    if _is_ours(connection):
-        _check_format(connection)
-        recorded = present & set(connection.scalars(sa.select(tables.declared_tables.c.name)))
-    declared = set(schema.metadata.tables)
-    _check_for_renames(gone=recorded - declared, new=declared - present)
-    for name in declared & present:
-        _check_columns(schema.metadata.tables[name], inspector)
-    return declared - recorded
+def create_own_tables(connection: sa.Connection, database: Database) -> None:
+    if _is_ours(connection, database):
+        return
+    if database.own_schema and not sa.inspect(connection).has_schema(database.own_schema):
+        connection.execute(sa.schema.CreateSchema(database.own_schema))
+    tables.metadata.create_all(connection)
+    connection.execute(tables.format_version.insert().values(version=tables.FORMAT_VERSION))
 
 
-def _is_ours(connection: sa.Connection) -> bool:
-    return sa.inspect(connection).has_table(tables.format_version.name)
+def _is_ready(connection: sa.Connection, database: Database, schema: Schema) -> bool:
+    """The quick test, which spares most openings the import of Alembic."""
+    is_ours, missing = _is_ours(connection, database), _missing(connection, schema)
+    if not database.manage_schema and missing:
+        raise ProjectError(f"The database has no {listing(missing)}. {_OTHER_OWNER}")
+    if not database.manage_schema or not is_ours or missing:
+        return is_ours and not missing
+    known, declared = known_tables(connection), definitions.declared(schema, connection.dialect)
+    if any(known.get(name) != each for name, each in declared.items()):
+        return False
+    if gone := sorted(known.keys() - declared.keys()):
+        warnings.warn(
+            f"The table {listing(gone)} is no longer declared, and keeps its rows. To remove it, "
+            "run `ontofn migrate --allow-drop`.",
+            stacklevel=1,
+        )
+    return True
 
 
-def _check_format(connection: sa.Connection) -> None:
+def _is_ours(connection: sa.Connection, database: Database) -> bool:
+    """Raises if it is a newer ontofn's."""
+    if not sa.inspect(connection).has_table(tables.format_version.name, database.own_schema):
+        return False
     version = connection.scalar(sa.select(sa.func.max(tables.format_version.c.version))) or 0
     if version > tables.FORMAT_VERSION:
         raise StorageError(
             f"The database has format version {version}, written by a newer ontofn. This one "
             f"reads up to version {tables.FORMAT_VERSION}: upgrade ontofn."
         )
+    return True
 
 
-def _check_for_renames(gone: set[str], new: set[str]) -> None:
-    if gone and new:
-        raise ProjectError(
-            f"The table {listing(sorted(gone))} is no longer declared, and {listing(sorted(new))} "
-            "is new. If a class was renamed, set its __tablename__ to the old name."
-        )
+def _missing(connection: sa.Connection, schema: Schema) -> list[str]:
+    declared = schema.metadata.tables
+    found = sa.inspect(connection).get_multi_columns(filter_names=list(declared))
+    present = {name: {each["name"] for each in columns} for (_, name), columns in found.items()}
+    return [f"table {name}" for name in declared if name not in present] + [
+        f"column {name}.{column.name}"
+        for name in declared.keys() & present.keys()
+        for column in declared[name].columns
+        if column.name not in present[name]
+    ]
 
 
-def _check_columns(table: sa.Table, inspector: sa.Inspector) -> None:
-    present = {column["name"] for column in inspector.get_columns(table.name)}
-    if missing := [column.name for column in table.columns if column.name not in present]:
-        raise ProjectError(
-            f"The table {table.name} has no column {listing(missing)}, which its class declares. "
-            "Add it to the database, or take it out of the class."
-        )
+def known_tables(connection: sa.Connection) -> Definitions:
+    present = set(sa.inspect(connection).get_table_names())
+    return {n: each for n, each in definitions.recorded(connection).items() if n in present}
+
+
+def _create_tables(connection: sa.Connection, schema: Schema) -> None:
+    known, declared = known_tables(connection), definitions.declared(schema, connection.dialect)
+    if {*sa.inspect(connection).get_table_names()} & {*known, *declared}:
+        from ontology.store.migrating.comparison import check_only_creates
+
+        check_only_creates(connection, schema, known)
+    schema.metadata.create_all(connection)
+    definitions.record(connection, known, known | declared)

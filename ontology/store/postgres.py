@@ -14,7 +14,15 @@ from sqlalchemy.types import TypeEngine
 from ontology.errors import InvalidEdits, InvalidValue
 from ontology.query.aggregation import SECONDS_IN, Period
 from ontology.schema.properties import Property
-from ontology.store.dialect import ENGINE_OPTIONS, Clause, Dialect, Expression, Rows, raw
+from ontology.store.dialect import (
+    ENGINE_OPTIONS,
+    Clause,
+    Dialect,
+    Expression,
+    ForeignKey,
+    Rows,
+    raw,
+)
 from ontology.values import to_wire
 
 # Times are read in UTC. Our cursors are read to their end, and compiling a query costs more
@@ -38,6 +46,27 @@ _SEQUENCE = sa.text(r"""
         WHERE adrelid = CAST(:table AS regclass) AND attname = :column
     ), :declared)
 """)
+_COLUMNS = """ARRAY(
+    SELECT attname::text FROM unnest({1}) WITH ORDINALITY AS listed(number, place)
+    JOIN pg_attribute ON attrelid = {0} AND attnum = number ORDER BY place
+)"""
+_FOREIGN_KEYS = f"""
+    SELECT nullif(nspname, current_schema()), holder.relname, {_COLUMNS.format("conrelid", "conkey")},
+        target.relname, {_COLUMNS.format("confrelid", "confkey")}, confdeltype::text
+    FROM pg_constraint
+    JOIN pg_class AS holder ON holder.oid = conrelid
+    JOIN pg_class AS target ON target.oid = confrelid
+    JOIN pg_namespace ON pg_namespace.oid = holder.relnamespace
+    WHERE contype = 'f' AND conparentid = 0 AND pg_table_is_visible(target.oid)
+    ORDER BY holder.relname, conkey
+"""
+_ON_DELETE = {
+    "a": "NO ACTION",
+    "r": "RESTRICT",
+    "c": "CASCADE",
+    "n": "SET NULL",
+    "d": "SET DEFAULT",
+}
 _LAST_VALUE = "coalesce(pg_sequence_last_value(CAST(:sequence AS regclass)), 0)"
 
 
@@ -46,7 +75,8 @@ class Postgres(Dialect):
     placeholder = "%s"
     insert_option = "OVERRIDING SYSTEM VALUE"  # The plan holds the key, even for an identity.
 
-    def __init__(self, url: sa.URL) -> None:
+    def __init__(self, url: sa.URL, own_tables: bool) -> None:
+        self.own_tables = own_tables
         self.engine = sa.create_engine(
             url.set(drivername="postgresql+psycopg"),
             connect_args={} if "connect_timeout" in url.query else {"connect_timeout": 10},
@@ -66,6 +96,19 @@ class Postgres(Dialect):
 
     def begin_write(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
+
+    def begin_changing_tables(self, connection: sa.Connection) -> None:
+        # It must see what the process that held the lock before it has made.
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+        connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('ontofn tables'))")
+
+    def foreign_keys(self, connection: sa.Connection) -> list[ForeignKey]:
+        return [
+            ForeignKey(schema, table, tuple(own), target, tuple(theirs), _ON_DELETE[rule])
+            for schema, table, own, target, theirs, rule in connection.exec_driver_sql(
+                _FOREIGN_KEYS
+            )
+        ]
 
     def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
         driver: Any = connection.connection.driver_connection

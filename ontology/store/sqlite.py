@@ -4,6 +4,9 @@ import json
 import re
 import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
+from datetime import UTC, datetime
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,23 +20,37 @@ from ontology.query.aggregation import Period
 from ontology.schema.columns import ExactDecimal
 from ontology.schema.properties import Property
 from ontology.store import sqlite_functions
-from ontology.store.dialect import ENGINE_OPTIONS, Clause, Dialect, Expression, Rows, raw
+from ontology.store.dialect import (
+    ENGINE_OPTIONS,
+    Clause,
+    Dialect,
+    Expression,
+    ForeignKey,
+    Rows,
+    raw,
+)
 from ontology.values import to_wire
 
 LOCK_WAIT_SECONDS = 30
+_FOREIGN_KEYS = """
+    SELECT name, id, "from", "table", "to", on_delete
+    FROM sqlite_master, pragma_foreign_key_list(name) WHERE type = 'table'
+    ORDER BY name, id DESC, seq
+"""
 
 
 class Sqlite(Dialect):
     driver_error = sqlite3.Error
     placeholder = "?"
 
-    def __init__(self, url: sa.URL, own_formats: bool) -> None:
-        """Without `own_formats`, another program writes the dates and times, in its own way."""
+    def __init__(self, url: sa.URL, own_tables: bool) -> None:
         if not url.database or url.database == ":memory:":
             raise ProjectError("A SQLite database must be a file: write sqlite:///ontofn.db.")
         if not (folder := Path(url.database).parent).is_dir():
             raise ProjectError(f"The database {url.database} needs the folder {folder}. Create it.")
-        self._own_formats = own_formats
+        if not own_tables and not Path(url.database).is_file():
+            raise ProjectError(f"There is no database at {url.database}. Correct the path.")
+        self.own_tables = own_tables
         self.engine = sa.create_engine(
             url,
             # The driver's own transactions start only at a write, and so give no snapshot.
@@ -49,6 +66,29 @@ class Sqlite(Dialect):
     def begin_write(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         connection.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
+
+    def begin_changing_tables(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("PRAGMA foreign_keys = OFF")  # Or dropping a table cascades.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def foreign_keys(self, connection: sa.Connection) -> list[ForeignKey]:
+        """SQLAlchemy's inspector misses an ON DELETE that is written beside its column."""
+        keys = []
+        for _, group in groupby(connection.exec_driver_sql(_FOREIGN_KEYS), lambda row: row[:2]):
+            table, _, own, target, theirs, rule = zip(*group, strict=True)
+            keys.append(
+                ForeignKey(None, table[0], own, target[0], (*filter(None, theirs),), rule[0])
+            )
+        return keys
+
+    def back_up(self) -> Path:
+        """Copy the database, as last committed, to a new file beside it."""
+        source = Path(str(self.engine.url.database))
+        copy = source.with_name(f"{source.name}-backup-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}")
+        copy.touch(source.stat().st_mode, exist_ok=False)
+        with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(copy)) as new:
+            old.backup(new)
+        return copy
 
     def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
         values = ", ".join("?" * len(rows[0]))
@@ -79,9 +119,9 @@ class Sqlite(Dialect):
                 return _as_decimal(column)
             case "text":
                 return column.collate("BINARY")
-            case "timestamp" if not self._own_formats:
+            case "timestamp" if not self.own_tables:
                 return raw(sa.func.ontofn_instant(column))
-            case "date" if not self._own_formats:
+            case "date" if not self.own_tables:
                 return raw(sa.func.substr(column, 1, 10))
         return column
 

@@ -17,11 +17,12 @@ format_version = sa.Table(
     sa.Column("version", sa.Integer, primary_key=True, autoincrement=False),
 )
 
-# Every table that a project has declared, so that a renamed class is not taken for a new one.
+# Every table that the project has declared, with its `Definition` as JSON.
 declared_tables = sa.Table(
     "ontofn_tables",
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("definition", sa.Text, nullable=False),
 )
 
 blobs = sa.Table(

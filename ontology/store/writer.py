@@ -10,6 +10,7 @@ from ontology.errors import brief
 from ontology.schema.model import Schema
 from ontology.store.dialect import Dialect, Rows
 from ontology.store.ordering import in_rounds
+from ontology.store.outsiders import Outsiders
 from ontology.store.pairs import link_of
 from ontology.store.plan import Change
 from ontology.store.planner import refusal
@@ -28,13 +29,17 @@ class Writer:
         unlinks = [each for each in changes if each.kind == "unlink"]
         links = [each for each in changes if each.kind == "link"]
         objects = [each for each in changes if not each.is_link]
+        outsiders = Outsiders(self.connection, self.schema, self.dialect)
         for round_ in (unlinks, *in_rounds(objects, self.schema), links):
             alike: dict[object, list[Change]] = defaultdict(list)
             for each in round_:
                 alike[each.kind, each.type, *(each.after or each.before or ())].append(each)
             for group in alike.values():
                 for start in range(0, len(group), _BATCH_ROWS):
-                    self._write_batch(group[start : start + _BATCH_ROWS])
+                    batch = group[start : start + _BATCH_ROWS]
+                    if problems := list(outsiders.problems(batch)):
+                        raise refusal(problems)
+                    self._write_batch(batch)
         try:
             self.dialect.check_deferred(self.connection)
         except IntegrityError as error:

@@ -6,13 +6,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
-from enum import Enum
 from functools import partial
 from typing import IO, Any
 
 from ontology.errors import LimitExceeded, brief
 from ontology.transfer.formulas import guarded
-from ontology.values import to_wire
+from ontology.values import as_text, to_wire
 
 Rows = Iterable[Iterable[Any]]
 Write = Callable[[IO[bytes], Sequence[str], Rows], None]
@@ -36,16 +35,7 @@ def _write_csv(file: IO[bytes], names: Sequence[str], rows: Rows, separator: str
 def _csv_cell(value: Any) -> object:
     if value is None or type(value) in (int, float):
         return value
-    return format(value, "f") if isinstance(value, Decimal) else guarded(_as_text(value))
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, Enum):
-        return _as_text(value.value if isinstance(value.value, str | int | float) else value.name)
-    if isinstance(value, str):
-        return value
-    encoded = to_wire(value).decode()
-    return encoded[1:-1] if encoded.startswith('"') else encoded
+    return format(value, "f") if isinstance(value, Decimal) else guarded(as_text(value))
 
 
 def _write_json_lines(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
@@ -93,7 +83,7 @@ def _excel_cell(value: Any) -> tuple[str | None, object]:
             return None, value.replace(tzinfo=None)
     elif isinstance(value, date) and value >= _EXCEL_FIRST_DAY:
         return None, value
-    text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", _as_text(value))
+    text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
     if len(text) > _EXCEL_LETTERS:
         raise LimitExceeded(f"{brief(text)} is too long for a cell of Excel's. Export to .csv.")
     return "s", text

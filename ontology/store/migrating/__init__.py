@@ -1,0 +1,1 @@
+"""Brings a database's tables into line with their classes."""
