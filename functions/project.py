@@ -6,29 +6,31 @@ import random
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+from functions.actions.calls import ProjectCalls
 from functions.actions.rules import Rules
 from functions.actions.runner import Outcome, Runner
 from functions.code_executor.namespace import LIBRARIES
 from functions.execution.forkserver.pool import ForkServerSandbox
 from functions.execution.forkserver.protocol import Setup
 from functions.execution.sandbox import SandboxBackend
+from functions.folders import FILENAME, find_project
 from functions.loading.catalog import Catalog, current_catalog
-from functions.loading.config import FILENAME, Config, find_project, read_config
+from functions.loading.config import Config, read_config
 from functions.loading.folder import FolderCode, load_folder
-from functions.loading.function import Arguments
 from ontology.client.backend import Backend
-from ontology.client.foundry_client import FoundryClient
+from ontology.client.calls import Arguments
 from ontology.errors import Conflict, ProjectError, Refused, showing_output
-from ontology.slot import current_backend, current_registry
+from ontology.slot import current_backend
 from ontology.store.plan import Plan, Receipt
 from ontology.store.reader import Reader
 from ontology.store.store import Store
 from ontology.transfer.batch import Build
+from ontology_sdk import FoundryClient
 
 _ATTEMPTS = 10
 
@@ -39,7 +41,7 @@ class Project:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         config = read_config(folder)
-        self._code = load_folder(folder, config.modules)
+        self._code = load_folder(folder, config.code)
         self.catalog = _catalog(self._code, config)
         self._rules = Rules(config, self.catalog)
         url = config.database_url(folder)
@@ -57,6 +59,9 @@ class Project:
         self._resources = ExitStack()
         self._resources.callback(self._store.close)
         self._resources.callback(self._sandbox.close)
+        self._store.live.calls = ProjectCalls(
+            self.catalog, self.call, self.preview_batch, self.apply_batch
+        )
         self.client = FoundryClient.on(self._store.live)
         atexit.register(self.close)
 
@@ -78,12 +83,7 @@ class Project:
 
     def preview(self, action: str, parameters: Arguments | None = None) -> Plan:
         """What applying an action would change."""
-        self._rules.check_previewable(action)
-        with self._in_use():
-            plan = self._runner.plan(action, parameters or {})
-        with showing_output(plan.output):
-            self._store.rehearse(plan)
-        return plan
+        return self.preview_batch(action, [parameters or {}])
 
     def commit(self, plan: Plan) -> Receipt:
         """Apply that very plan, running no code. It is refused if what it changes has moved."""
@@ -93,13 +93,7 @@ class Project:
 
     def apply(self, action: str, parameters: Arguments | None = None) -> Receipt:
         """Run an action and commit its edits, all or none. A conflict runs it again."""
-        retries = 0 if self._rules.is_trusted(action) else _ATTEMPTS - 1
-        for attempt in range(retries):
-            try:
-                return self._apply_once(action, parameters or {})
-            except Conflict:
-                time.sleep(random.uniform(0, min(0.01 * 2**attempt, 1)))
-        return self._apply_once(action, parameters or {})
+        return self.apply_batch(action, [parameters or {}])
 
     def close(self) -> None:
         self._closed = True
@@ -124,6 +118,23 @@ class Project:
         with self._in_use():
             return self._runner.call(name, parameters)
 
+    def preview_batch(self, action: str, requests: Sequence[Arguments]) -> Plan:
+        self._rules.check_previewable(action)
+        with self._in_use():
+            plan = self._runner.plan(action, requests)
+        with showing_output(plan.output):
+            self._store.rehearse(plan)
+        return plan
+
+    def apply_batch(self, action: str, requests: Sequence[Arguments]) -> Receipt:
+        retries = 0 if self._rules.is_trusted(action) else _ATTEMPTS - 1
+        for attempt in range(retries):
+            try:
+                return self._apply_once(action, requests)
+            except Conflict:
+                time.sleep(random.uniform(0, min(0.01 * 2**attempt, 1)))
+        return self._apply_once(action, requests)
+
     def snapshot(self) -> AbstractContextManager[Reader]:
         return self._store.snapshot()
 
@@ -137,9 +148,9 @@ class Project:
         with self._in_use():
             return self._store.commit(self._runner.plan_built_in(action, build, parameters))
 
-    def _apply_once(self, action: str, parameters: Arguments) -> Receipt:
+    def _apply_once(self, action: str, requests: Sequence[Arguments]) -> Receipt:
         with self._in_use():
-            return self.commit(self._runner.plan(action, parameters))
+            return self.commit(self._runner.plan(action, requests))
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
@@ -152,7 +163,7 @@ class Project:
     def _as_current(self, *, shared: bool) -> Iterator[None]:
         with (
             current_backend.filled(self._store.live, shared=shared),
-            current_registry.filled(self._code.code.registry, shared=shared),
+            self._code.code.as_current(shared=shared),
             current_catalog.filled(self.catalog, shared=shared),
         ):
             yield
@@ -191,7 +202,7 @@ def _sandbox(
             stacklevel=4,
         )
     setup = Setup(
-        modules=code.code.modules,
+        code=code.code.settings,
         sources=list(code.sources.values()),
         offered=list(catalog.functions),
         libraries=LIBRARIES,

@@ -11,10 +11,16 @@ class OntologyError(Exception):
     """The root of ontofn's errors. `output` is what the code had printed by then."""
 
     output = ""
+    parameters: Sequence[str] = ()
+    """The call's parameters that are at fault, if that is where the fault lies."""
 
     @property
     def message(self) -> str:
         return super().__str__()
+
+    def blaming(self, parameters: Iterable[str]) -> Self:
+        self.parameters = list(parameters)
+        return self
 
     def after_printing(self, output: str) -> Self:
         self.output = output
@@ -50,6 +56,18 @@ class InvalidEdits(OntologyError):
     """Edits that cannot be applied."""
 
 
+class AlreadyExists(InvalidEdits):
+    """An edit creates an object whose key is taken."""
+
+
+class NothingToEdit(InvalidEdits, ObjectNotFound):
+    """An edit changes or deletes an object that does not exist."""
+
+
+class DuplicateEdits(InvalidEdits):
+    """Two calls of a batch change one object."""
+
+
 class BadInput(OntologyError):
     """A file cannot be read, or could be read in more than one way."""
 
@@ -62,8 +80,16 @@ class LimitExceeded(OntologyError):
     """A key of `[limits]` was passed."""
 
 
+class TimedOut(LimitExceeded):
+    """A run passed its deadline."""
+
+
 class Refused(OntologyError):
     """The request is well formed, but not allowed."""
+
+
+class NotPermitted(Refused):
+    """The user's roles or grants do not allow this."""
 
 
 class UnknownLink(UnknownName, RuntimeError):

@@ -69,7 +69,13 @@ def test_the_wheel_holds_the_packages_and_their_data(tmp_path):
     )
     names = zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist()
     packages = {name.partition("/")[0] for name in names if ".dist-info" not in name}
-    assert packages == {"functions", "ontology", "ontology_sdk", "ontofn_demo"}
+    assert packages == {
+        "functions",
+        "ontology",
+        "ontology_sdk",
+        "foundry_sdk_runtime",
+        "ontofn_demo",
+    }
     assert {"functions/code_executor/guide.md.jinja", "ontofn_demo/project/ontofn.toml"} <= set(
         names
     )

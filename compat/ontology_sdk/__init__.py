@@ -1,7 +1,16 @@
 """The package that Foundry generates for an ontology. Here it resolves to the current project."""
 
-import functions  # noqa: F401  (lets a script find the nearest project)
-from ontology.client.foundry_client import FoundryClient
-from ontology_sdk import ontology
+import sys
 
-__all__ = ["FoundryClient", "ontology"]
+from foundry_sdk_runtime.auth import ConfidentialClientAuth, Config, UserTokenAuth
+from functions.api.absent import absent
+from ontology_sdk import ontology
+from ontology_sdk._client import FoundryClient
+from ontology_sdk._type_modules import TypeModules
+
+__all__ = ["ConfidentialClientAuth", "Config", "FoundryClient", "UserTokenAuth", "ontology"]
+
+[WriteableClient] = absent("Staged writes", "WriteableClient")
+[ScenarioClient] = absent("A scenario", "ScenarioClient")
+
+sys.meta_path.append(TypeModules())

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from functions.folders import FILENAME
 from functions.loading.catalog import Catalog
-from functions.loading.config import FILENAME, ActionSettings, Config, FunctionSettings
+from functions.loading.config import ActionSettings, Config, FunctionSettings
 from ontology.errors import LimitExceeded, Refused, listing
 from ontology.schema.model import Schema
 from ontology.store.pairs import link_of
@@ -18,6 +19,12 @@ class Rules:
     def is_trusted(self, name: str) -> bool:
         """Whether it runs in the host. It may then have side effects, so it is never rerun."""
         return not self._function(name).sandbox
+
+    def nested_refusals(self) -> dict[str, str]:
+        reason = "runs outside the sandbox, so another function cannot call it as a query."
+        return {
+            name: f"{name} {reason}" for name in filter(self.is_trusted, self._config.functions)
+        }
 
     def check_previewable(self, name: str) -> None:
         if self.is_trusted(name) and not self._function(name).previewable:

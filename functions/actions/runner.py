@@ -1,7 +1,8 @@
 """Runs a function on one snapshot, and makes a plan of the edits that it returns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,12 +12,16 @@ from functions.actions.rules import Rules
 from functions.code_executor.rendering import with_text_input
 from functions.code_executor.tools import failure_text, own_tool_failed
 from functions.execution.invoke import invoke
+from functions.execution.messages import Job
+from functions.execution.nested import NestedCalls
 from functions.execution.sandbox import SandboxBackend
 from functions.execution.supervisor import Run, run_in_worker
 from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, Catalog
-from functions.loading.function import Arguments, Function
+from functions.loading.function import Function
+from ontology.client.calls import Arguments
 from ontology.edits import EditRecord, as_record, as_records, edit_records
 from ontology.errors import (
+    DuplicateEdits,
     FunctionFailed,
     InvalidEdits,
     LimitExceeded,
@@ -78,21 +83,28 @@ class Runner:
             notices = [*self._unapplied(function, recorded, snapshot), *run.report.warnings]
             return Outcome(value, run.output, notices)
 
-    def plan(self, name: str, arguments: Arguments) -> Plan:
+    def plan(self, name: str, requests: Sequence[Arguments]) -> Plan:
+        """One plan for all the calls, which run on one snapshot."""
         function = self._catalog.action_named(name)
+        batch: list[list[EditRecord]] = []
+        output, warnings = "", []
         with self._store.snapshot() as snapshot:
-            run = self._run(function, arguments, snapshot)
-            with showing_output(run.output):
-                if run.report.failure:
-                    raise run.report.failure.as_error()
-                warnings = [*_left_behind(name, run.report.unreturned), *run.report.warnings]
-                plan = self._checked_plan(name, _records_in(run.result), snapshot)
-        warnings += plan.warnings
+            for arguments in requests:
+                run = self._run(function, arguments, snapshot)
+                with showing_output(output := output + run.output):
+                    if run.report.failure:
+                        raise run.report.failure.as_error()
+                    warnings += [*_left_behind(name, run.report.unreturned), *run.report.warnings]
+                    batch.append(_records_in(run.result))
+                    self._rules.check_size(name, sum(map(len, batch)))
+            with showing_output(output):
+                plan = self._checked_plan(name, _merged(batch), snapshot)
+        given = requests[0] if len(requests) == 1 else {"requests": requests}
         return replace(
             plan,
-            parameters=plain(arguments, objects_as_keys=True),
-            output=run.output,
-            warnings=warnings,
+            parameters=plain(given, objects_as_keys=True),
+            output=output,
+            warnings=warnings + plan.warnings,
         )
 
     def plan_built_in(self, name: str, build: Build, parameters: Arguments) -> Plan:
@@ -107,9 +119,22 @@ class Runner:
     def _run(self, function: Function, arguments: Arguments, snapshot: Reader) -> Run:
         is_tool = function.name in AGENT_TOOLS
         encoded = function.encode_arguments(with_text_input(arguments) if is_tool else arguments)
-        if self._rules.is_trusted(function.name):
-            return Run(*invoke(function, encoded, snapshot), output="")
-        return run_in_worker(self._sandbox, function.name, encoded, snapshot, self._catalog.limits)
+        if not self._rules.is_trusted(function.name):
+            return self._run_confined(function, encoded, snapshot)
+        refusals, nested = self._rules.nested_refusals(), partial(self._run_nested, snapshot)
+        snapshot.calls = NestedCalls(self._catalog, snapshot, refusals, nested)
+        return Run(*invoke(function, encoded, snapshot), output="")
+
+    def _run_confined(self, function: Function, encoded: bytes, snapshot: Reader) -> Run:
+        job = Job(function.name, self._rules.nested_refusals())
+        return run_in_worker(self._sandbox, job, encoded, snapshot, self._catalog.limits)
+
+    def _run_nested(self, snapshot: Reader, function: Function, encoded: bytes) -> bytes:
+        """A query is confined, even when a trusted function calls it."""
+        run = self._run_confined(function, encoded, snapshot)
+        if run.report.failure:
+            raise run.report.failure.as_error().after_printing(run.output)
+        return run.result
 
     def _checked_plan(self, action: str, records: list[EditRecord], snapshot: Reader) -> Plan:
         self._rules.check_size(action, len(records))
@@ -141,6 +166,23 @@ def _records_in(result: bytes) -> list[EditRecord]:
         return edit_records.validate_json(result)
     except ValidationError:
         raise FunctionFailed("The function's result is not a list of edits.") from None
+
+
+def _merged(batch: list[list[EditRecord]]) -> list[EditRecord]:
+    """Each call saw the same data, so a second edit of an object would undo the first."""
+    editors: dict[tuple[str, str], int] = {}
+    for number, records in enumerate(batch, 1) if len(batch) > 1 else ():
+        for kind, type_name, key, _ in records:
+            is_link = kind in ("link", "unlink")
+            if (
+                not is_link
+                and (first := editors.setdefault((type_name, str(key)), number)) != number
+            ):
+                raise DuplicateEdits(
+                    f"Requests {first} and {number} both change {type_name} {brief(key)}, so "
+                    "nothing was changed. Put them in separate batches."
+                )
+    return [record for records in batch for record in records]
 
 
 def _left_behind(action: str, unreturned: list[EditRecord]) -> list[str]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from functions.folders import find_project
 from ontology.errors import OntologyError
 
 if TYPE_CHECKING:
@@ -25,8 +26,6 @@ class Options:
     json: bool = False
 
     def folder(self) -> Path:
-        from functions.loading.config import find_project
-
         return self.directory.expanduser().resolve() if self.directory else find_project()
 
     def owned_folder(self) -> Path:

@@ -38,7 +38,7 @@ def migrate(options: Options, allow_drop: bool, renames: tuple[str, ...], previe
             "and edit the classes to match."
         )
     with redirect_stdout(sys.stderr):
-        schema = load_folder(folder, config.modules).code.schema()
+        schema = load_folder(folder, config.code).code.schema()
     url = config.database_url(folder)
     done = migrate(schema, url, pairs, allow_drop=allow_drop, preview=preview)
     status = "unchanged" if not done.steps else "preview" if preview else "applied"

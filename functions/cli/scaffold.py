@@ -7,16 +7,17 @@ from importlib.util import decode_source
 from pathlib import Path
 
 import ontofn_demo
-from functions.loading.config import FILENAME, read_config
+from functions.folders import FILENAME
+from functions.loading.config import read_config
 from functions.loading.folder import load_folder
 from functions.project import Project
-from ontology.client.foundry_client import FoundryClient
 from ontology.errors import ProjectError, listing
 from ontology.store.plan import Receipt
 from ontology.store.reader import Reader
 from ontology.transfer.batch import Batch
 from ontology.transfer.declaring.origin import Origin
 from ontology.transfer.declaring.source import render
+from ontology_sdk import FoundryClient
 
 _TEMPLATES = Path(ontofn_demo.__file__).parent
 _IGNORED = "ontofn.db\nontofn.db-*\n__pycache__/\n"
@@ -41,7 +42,7 @@ def names_in_use(folder: Path) -> list[str]:
     """The classes and tables of the project in this folder, if there is one."""
     if not (folder / FILENAME).exists():
         return []
-    schema = load_folder(folder, read_config(folder).modules).code.schema()
+    schema = load_folder(folder, read_config(folder).code).code.schema()
     return [*schema.types, *schema.metadata.tables]
 
 

@@ -6,9 +6,9 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
-from ontology.client.foundry_client import FoundryClient
 from ontology.client.object_set import object_set_class
 from ontology.schema.model import Schema
+from ontology_sdk import FoundryClient
 
 _MODULES = "sys os json re math random collections datetime pandas numpy pptx openpyxl docx jinja2"
 

@@ -37,6 +37,11 @@ def invoke(function: Function, arguments: bytes, backend: Backend) -> tuple[Repo
     return Report(unreturned=list(_unreturned(containers, returned))), result
 
 
+def invoke_nested(backend: Backend, function: Function, arguments: bytes) -> bytes:
+    value = _call(function.body, function.decode_arguments(arguments, backend))
+    return function.encode_result(value, backend)
+
+
 def _call(body: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
     try:
         value = body(**arguments)

@@ -23,14 +23,15 @@ _ERRORS: dict[str, type[OntologyError]] = {
 class Failure:
     kind: str
     message: str
+    parameters: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, error: OntologyError) -> Self:
         kind = next(base for base in type(error).__mro__ if base in _ERRORS.values())
-        return cls(kind.__name__, error.message)
+        return cls(kind.__name__, error.message, (*error.parameters,))
 
     def as_error(self) -> OntologyError:
-        return _ERRORS.get(self.kind, FunctionFailed)(self.message)
+        return _ERRORS.get(self.kind, FunctionFailed)(self.message).blaming(self.parameters)
 
 
 # From the host.
@@ -41,6 +42,8 @@ class Job:
     """The body is the function's arguments."""
 
     function: str
+    refusals: dict[str, str]
+    """For each function that it may not call as a query, why not."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from functions.execution.output import Output
 from functions.execution.sandbox import SandboxBackend, Worker
 from functions.loading.config import Limits
 from ontology.client.backend import Backend
-from ontology.errors import FunctionFailed, LimitExceeded, OntologyError
+from ontology.errors import FunctionFailed, LimitExceeded, OntologyError, TimedOut
 
 _LARGEST_MESSAGE_MB = 256
 
@@ -32,14 +32,14 @@ class Run:
 
 
 def run_in_worker(
-    sandbox: SandboxBackend, function: str, arguments: bytes, backend: Backend, limits: Limits
+    sandbox: SandboxBackend, job: messages.Job, arguments: bytes, backend: Backend, limits: Limits
 ) -> Run:
     with sandbox.worker() as worker:
         line = _Line(worker, limits)
         largest = max(_LARGEST_MESSAGE_MB, limits.media_mb) * 2**20
         channel = Channel(io.BufferedReader(line, 2**16), line.send, largest)
         try:
-            channel.send(messages.Job(function), arguments)
+            channel.send(job, arguments)
             with closing(Broker(backend, channel)) as broker:
                 report, result = broker.serve()
         except (OSError, EOFError, ValidationError, LimitExceeded) as cause:
@@ -99,7 +99,7 @@ def _explained(cause: Exception, exit_code: int | None, limits: Limits) -> Ontol
     if isinstance(cause, LimitExceeded):
         return cause
     if isinstance(cause, TimeoutError):
-        return LimitExceeded(
+        return TimedOut(
             f"The code timed out, and was killed ([limits] timeout_seconds = "
             f"{limits.timeout_seconds:g}). Look for an endless loop, or split the work."
         )

@@ -9,13 +9,15 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy
 
 from functions.execution import messages
 from functions.execution.channel import Channel
-from functions.execution.invoke import invoke
+from functions.execution.invoke import invoke, invoke_nested
+from functions.execution.nested import NestedCalls
 from functions.execution.pipe_backend import PipeBackend
 from functions.loading.catalog import Catalog
 from functions.loading.tracebacks import encodable
@@ -36,6 +38,7 @@ def work(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
     channel = Channel(connection.makefile("rb"), connection.sendall)
     backend = PipeBackend(catalog, channel)
     job, arguments = channel.receive(messages.jobs)
+    backend.calls = NestedCalls(catalog, backend, job.refusals, partial(invoke_nested, backend))
     with (
         current_backend.filled(backend, shared=True),
         warnings.catch_warnings(record=True) as caught,

@@ -1,9 +1,10 @@
 """What an open project offers: its types, its functions, and the settings that bind them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from functions.folders import FILENAME
 from functions.loading.config import (
-    FILENAME,
     ActionSettings,
     FunctionSettings,
     Limits,
@@ -26,18 +27,27 @@ class Catalog:
     functions: dict[str, Function]
     limits: Limits
 
+    @cached_property
+    def actions(self) -> dict[str, Function]:
+        return {name: each for name, each in self.functions.items() if each.is_edit}
+
+    @cached_property
+    def queries(self) -> dict[str, str]:
+        """A function is a query under its `api_name`, or if it has none, under its own."""
+        own = (each for each in self.functions.values() if each.name not in AGENT_TOOLS)
+        return {each.api_name or each.name: each.name for each in own}
+
     def function_named(self, name: str) -> Function:
         if name not in self.functions:
             raise UnknownName(no_such("The project", "function", name, self.functions))
         return self.functions[name]
 
     def action_named(self, name: str) -> Function:
-        actions = {key: each for key, each in self.functions.items() if each.is_edit}
-        if name in actions:
-            return actions[name]
+        if name in self.actions:
+            return self.actions[name]
         if name in self.functions:
             raise Refused(f"{name} returns no edits, so it is not an action. Call it instead.")
-        raise UnknownName(no_such("The project", "action", name, actions))
+        raise UnknownName(no_such("The project", "action", name, self.actions))
 
     def check_settings(
         self, functions: dict[str, FunctionSettings], actions: dict[str, ActionSettings]

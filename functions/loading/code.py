@@ -2,14 +2,17 @@
 
 import importlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from types import ModuleType
 
-from functions.api import FunctionOptions
+from functions.aliases import current_aliases
+from functions.api.publishing import FunctionOptions
+from functions.loading.config import CodeSettings
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
+from functions.sdk_names import is_free, sdk_names
 from ontology.errors import ProjectError
 from ontology.schema.model import Schema
 from ontology.schema.registry import Registry
@@ -30,15 +33,17 @@ class Source:
 class ProjectCode:
     def __init__(
         self,
-        modules: Sequence[str],
+        settings: CodeSettings,
         registry: Registry,
         importing: Callable[[], AbstractContextManager[object]] = nullcontext,
     ) -> None:
-        self.modules = list(modules)
+        self.settings = settings
+        self.modules = settings.modules
         self.registry = registry
-        self._pending = list(modules)
+        self._pending = list(settings.modules)
         self._importing = importing
         registry.load_more = self._import_next
+        sdk_names.names.update(filter(is_free, settings.sdk_names))
 
     def schema(self) -> Schema:
         """Import whatever is left, and seal the object types."""
@@ -49,14 +54,22 @@ class ProjectCode:
     def functions(self) -> dict[str, Function]:
         """The project's functions, and each agent tool whose name it has not taken."""
         self.schema()
-        with self._importing(), current_registry.filled(self.registry):
+        with self._importing(), self.as_current():
             return agent_tools() | _functions_of([sys.modules[name] for name in self.modules])
+
+    @contextmanager
+    def as_current(self, *, shared: bool = False) -> Iterator[None]:
+        with (
+            current_registry.filled(self.registry, shared=shared),
+            current_aliases.filled(self.settings.aliases, shared=shared),
+        ):
+            yield
 
     def _import_next(self) -> bool:
         if not self._pending:
             return False
         name = self._pending.pop(0)
-        with self._importing(), current_registry.filled(self.registry):
+        with self._importing(), self.as_current():
             try:
                 importlib.import_module(name)
             except _BrokenModule:

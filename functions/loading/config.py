@@ -10,17 +10,15 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
 from pydantic_core import ErrorDetails
 
+from functions.folders import FILENAME, find_project
 from ontology.errors import ProjectError, brief, no_such
 from ontology.store.uploads import UploadLimits
-
-FILENAME = "ontofn.toml"
 
 # Ignoring one of these would promise a guard, or a place for data, that is not there.
 _UNSUPPORTED = {
     "users": "Users and their grants are not enforced, so every caller would act as the owner",
     "approvers": "Approval is not supported, so the action would apply at once",
     "media": "Files can only be kept in the database",
-    "sdk_names": "The SDK can only be imported as ontology_sdk",
 }
 
 ModuleName = Annotated[str, Field(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
@@ -60,14 +58,25 @@ class SandboxSettings(_Section):
     backend: Literal["auto", "none"] = "auto"
 
 
-class Config(_Section):
+class CodeSettings(_Section):
+    """All that loading the project's modules depends on. The sandbox is given these."""
+
     modules: list[ModuleName]
+    sdk_names: list[Annotated[str, Field(pattern=r"^[^\W\d]\w*$")]] = []
+    aliases: dict[str, str] = {}
+
+
+class Config(CodeSettings):
     database: str = "sqlite:///ontofn.db"
     manage_schema: bool = True
     limits: Limits = Limits()
     functions: dict[str, FunctionSettings] = {}
     actions: dict[str, ActionSettings] = {}
     sandbox: SandboxSettings = SandboxSettings()
+
+    @property
+    def code(self) -> CodeSettings:
+        return CodeSettings(**{name: getattr(self, name) for name in CodeSettings.model_fields})
 
     def database_url(self, folder: Path) -> sa.URL:
         try:
@@ -82,18 +91,8 @@ class Config(_Section):
         return url
 
 
-def find_project(start: Path | None = None) -> Path:
-    """The folder that `ONTOFN_PROJECT` names, or else the nearest one with an `ontofn.toml`."""
-    if start is None and (named := os.environ.get("ONTOFN_PROJECT")):
-        return Path(named).resolve()
-    here = (start or Path.cwd()).resolve()
-    for folder in (here, *here.parents):
-        if (folder / FILENAME).is_file():
-            return folder
-    raise ProjectError(
-        f"There is no {FILENAME} in {here} or above it. Name a project with -C or "
-        "ONTOFN_PROJECT, or make one with `ontofn init`."
-    )
+def nearest() -> Config:
+    return read_config(find_project())
 
 
 def read_config(folder: Path) -> Config:

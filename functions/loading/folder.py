@@ -9,14 +9,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
+from functions.folders import find_project
 from functions.loading.code import ProjectCode, Source
-from functions.loading.config import find_project, read_config
+from functions.loading.config import CodeSettings, read_config
 from functions.loading.function import Function
 from functions.loading.tracebacks import is_library_file
+from functions.sdk_names import is_free
 from ontology.errors import ProjectError, no_such
 from ontology.schema.registry import Registry, abandon, loose_registry
 
-_RESERVED = {"functions", "ontology", "ontology_sdk", *sys.stdlib_module_names}
 _lock = threading.RLock()
 _folders: dict[Path, "FolderCode"] = {}
 
@@ -24,10 +25,11 @@ _folders: dict[Path, "FolderCode"] = {}
 class FolderCode:
     """The code of one folder. Its modules stay in `sys.modules` until another folder's load."""
 
-    def __init__(self, folder: Path, listed: Sequence[str], registry: Registry) -> None:
+    def __init__(self, folder: Path, settings: CodeSettings, registry: Registry) -> None:
         self.folder = folder
-        self.listed = list(listed)
-        self.code = ProjectCode(_expanded(folder, listed), registry, self._importing)
+        self.settings = settings
+        expanded = settings.model_copy(update={"modules": _expanded(folder, settings.modules)})
+        self.code = ProjectCode(expanded, registry, self._importing)
         self.modules: dict[str, ModuleType] = {}
         self.sources: dict[str, Source] = {}
         self._functions: dict[str, Function] | None = None
@@ -39,10 +41,10 @@ class FolderCode:
             with self._importing():  # From now on, `import tools` means this folder's.
                 return self._functions
 
-    def is_current(self, listed: Sequence[str]) -> bool:
+    def is_current(self, settings: CodeSettings) -> bool:
         return (
-            self.listed == list(listed)
-            and self.code.modules == _expanded(self.folder, listed)
+            self.settings == settings
+            and self.code.modules == _expanded(self.folder, settings.modules)
             and all(_source_of(self.modules[name]) == old for name, old in self.sources.items())
         )
 
@@ -75,7 +77,9 @@ class FolderCode:
         others = {
             id(m) for each in _folders.values() if each is not self for m in each.modules.values()
         }
-        names = _top_level_names(self.folder) | {name.partition(".")[0] for name in self.listed}
+        names = _top_level_names(self.folder) | {
+            name.partition(".")[0] for name in self.code.modules
+        }
         displaced = {}
         for name, module in list(sys.modules.items()):
             if id(module) in others:
@@ -97,26 +101,26 @@ class FolderCode:
         return any(place in (home, home.with_suffix(".py")) for place in _places(module))
 
 
-def load_folder(folder: Path, listed: Sequence[str], *, for_script: bool = False) -> FolderCode:
+def load_folder(folder: Path, settings: CodeSettings, *, for_script: bool = False) -> FolderCode:
     """The folder's code, loaded again only if it has changed.
 
     A script may import a project's modules itself, before or after this. The types that those
     declare are in the loose registry, which then becomes the project's.
     """
     with _lock:
-        if (known := _folders.get(folder)) and not known.is_current(listed):
+        if (known := _folders.get(folder)) and not known.is_current(settings):
             known.forget()
         if folder not in _folders:
             loose = loose_registry()
             taken = any(each.code.registry is loose for each in _folders.values())
             adopt = not taken and (for_script or _declares_in(loose, folder))
-            _folders[folder] = FolderCode(folder, listed, loose if adopt else Registry())
+            _folders[folder] = FolderCode(folder, settings, loose if adopt else Registry())
         return _folders[folder]
 
 
 def nearest_registry() -> Registry:
     folder = find_project()
-    return load_folder(folder, read_config(folder).modules, for_script=True).code.registry
+    return load_folder(folder, read_config(folder).code, for_script=True).code.registry
 
 
 def _declares_in(registry: Registry, folder: Path) -> bool:
@@ -137,7 +141,7 @@ def _top_level_names(folder: Path) -> set[str]:
     packages = {path.parent.name for path in folder.glob("*/__init__.py")}
     return {
         name
-        for name in (files | packages) - _RESERVED - {"__main__"}
+        for name in filter(is_free, (files | packages) - {"__main__"})
         if not any(map(is_library_file, _places(sys.modules.get(name))))
     }
 
@@ -147,7 +151,7 @@ def _expanded(folder: Path, listed: Sequence[str]) -> list[str]:
     names = []
     for name in listed:
         home = folder.joinpath(*name.split("."))
-        if name.partition(".")[0] in _RESERVED:
+        if not is_free(name.partition(".")[0]):
             raise ProjectError(
                 f"The module {name} would hide one of Python's or ontofn's. Rename it, in the "
                 "folder and in ontofn.toml."

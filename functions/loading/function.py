@@ -3,7 +3,7 @@
 import collections.abc
 import inspect
 import typing
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from types import NoneType
 from typing import Annotated, Any, NotRequired
@@ -12,19 +12,22 @@ import docstring_parser
 from pydantic import Field, PydanticUserError, ValidationError
 from pydantic_core import PydanticSerializationError, to_json
 
-from functions.api import FunctionOptions
+from functions.api.publishing import FunctionOptions
 from functions.loading.codec import Codec
 from functions.loading.tracebacks import describe_failure
 from ontology.client.backend import Backend
+from ontology.client.calls import Arguments
 from ontology.edits import OntologyEdit, as_records, edit_records, from_records
 from ontology.errors import (
     FunctionFailed,
     InvalidValue,
     OntologyError,
     ProjectError,
+    Unsupported,
     brief,
     listing,
     no_such,
+    unsupported,
 )
 from ontology.values import faults, native, to_wire, wire_fallback
 
@@ -36,7 +39,6 @@ _STREAMS = (
     collections.abc.AsyncIterator,
     collections.abc.AsyncGenerator,
 )
-Arguments = Mapping[str, Any]
 
 
 class Function:
@@ -47,8 +49,13 @@ class Function:
         self.edits = options.edits
         self.doc = inspect.getdoc(body) or ""
         self.parameters = inspect.signature(body).parameters
+        self.unsupported = str(unsupported("sources=[...]")) if options.has_sources else None
+        """Why it cannot be called, if it uses a feature of Foundry's that we lack."""
         try:
             self._read_annotations(typing.get_type_hints(body, include_extras=True))
+        except Unsupported as error:
+            self.unsupported = str(error)
+            self._read_annotations({"return": Any, **dict.fromkeys(self.parameters, Any)})
         except (NameError, AttributeError, SyntaxError, TypeError, PydanticUserError) as error:
             raise ProjectError(
                 f"An annotation of the function {self.name} cannot be used: "
@@ -79,6 +86,11 @@ class Function:
             has_default = self.parameters[name].default is not inspect.Parameter.empty
             yield name, NotRequired[field] if has_default or name in self._omitted else field
 
+    @property
+    def required(self) -> dict[str, bool]:
+        optional = {n for n, each in self.parameters.items() if each.default is not each.empty}
+        return {name: name not in (*optional, *self._omitted) for name in self.parameters}
+
     def input_schema(self) -> dict[str, Any]:
         schema = self._arguments.json_schema()
         schema["additionalProperties"] = False
@@ -91,6 +103,8 @@ class Function:
 
     def encode_arguments(self, arguments: Arguments) -> bytes:
         """They are validated where the function runs, since that can run the user's code."""
+        if self.unsupported:
+            raise Unsupported(f"{self.name} cannot be called. {self.unsupported}")
         for name in arguments.keys() - self.parameters.keys():
             raise InvalidValue(no_such(self.name, "parameter", name, self.parameters))
         try:
@@ -100,7 +114,8 @@ class Function:
 
     def decode_arguments(self, encoded: bytes, backend: Backend) -> Arguments:
         takes = ", ".join(map(_spelled, self.parameters.values())) or "none"
-        with _refusing(f"{self.name} cannot take these parameters", f"It takes: {takes}"):
+        what = f"{self.name} cannot take these parameters"
+        with _refusing(what, f"It takes: {takes}", blame=True):
             return self._omitted | self._arguments.decode(encoded, backend)
 
     def encode_result(self, value: Any, backend: Backend) -> bytes:
@@ -124,6 +139,7 @@ class Function:
         return _refusing(
             f"{self.name} returned {value}, which does not fit its return annotation",
             "Change the value or the annotation",
+            blame=False,
         )
 
 
@@ -138,14 +154,17 @@ def _sendable(value: Any) -> Any:
 
 
 @contextmanager
-def _refusing(what: str, mend: str) -> Iterator[None]:
+def _refusing(what: str, mend: str, *, blame: bool) -> Iterator[None]:
+    """`blame` says that the fields at fault are the call's parameters."""
     try:
         yield
     except ValidationError as error:
-        raise InvalidValue(f"{what}. {_listed(error)}. {mend}.") from None
+        fields = {place.partition(".")[0] for place, _ in faults(error) if blame}
+        raise InvalidValue(f"{what}. {_listed(error)}. {mend}.").blaming(fields) from None
     except PydanticSerializationError as error:
         raise InvalidValue(f"{what}. {error}. {mend}.") from None
-    except OntologyError:
+    except OntologyError as error:
+        error.blaming(error.parameters if blame else ())
         raise
     except Exception as error:  # From the user's own __init__ or validator.
         raise FunctionFailed(describe_failure(error)) from None

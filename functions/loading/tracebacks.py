@@ -12,6 +12,7 @@ import ontology
 from functions.loading.hints import hint_for
 
 CODE_FILENAME = "<code>"
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages", "ontology_sdk", "foundry_sdk_runtime"}
 
 
 def describe_failure(error: BaseException) -> str:
@@ -50,7 +51,7 @@ def _is_users(frame: FrameSummary) -> bool:
 
 
 def is_library_file(path: Path) -> bool:
-    return bool({"site-packages", "dist-packages", "ontology_sdk"} & set(path.parts)) or any(
+    return bool(_LIBRARY_FOLDERS & set(path.parts)) or any(
         path.is_relative_to(root) for root in _library_roots()
     )
 

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ontology.client.calls import Calls
 from ontology.client.rows import objects_from
 from ontology.media import Media
 from ontology.query.aggregation import Aggregation, Figures
@@ -22,6 +23,9 @@ Row = Sequence[Any]
 
 
 class Backend(ABC):
+    calls: Calls
+    """Set by whoever knows the project's functions."""
+
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.containers: list[Edits] | None = None

@@ -123,6 +123,9 @@ class ObjectSet(Aggregating):
     with_properties = partialmethod(_unsupported, "A derived property")
     nearest_neighbors = partialmethod(_unsupported, "Vector search")
 
+    def __class_getitem__(cls, _type: object) -> type[Self]:
+        return cls
+
     def __iter__(self) -> Iterator[Any]:
         return self.iterate()
 

@@ -120,7 +120,8 @@ class ObjectType:
             key = cls._type.key_of(parse_key(cls._type.key_in(given)))
             backend = (info.context or {}).get("backend") or current_backend.get()
             if (found := backend.load(cls._type, key)) is None:
-                raise ObjectNotFound(f"{cls._type.label(key)} does not exist. Check the key.")
+                error = ObjectNotFound(f"{cls._type.label(key)} does not exist. Check the key.")
+                raise error.blaming([info.field_name or ""])
             return found
 
         return core_schema.with_info_wrap_validator_function(

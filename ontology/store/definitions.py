@@ -86,9 +86,9 @@ def _define(table: sa.Table, described: TypeSchema | None, dialect: sa.Dialect) 
         for each in checks_of(table)
     )
     indexes = (dialect.identifier_preparer.format_index(each).strip('"') for each in table.indexes)
-    keys = map(_spelled, [*table.constraints, *table.indexes])
+    keys = [*map(_spelled, table.constraints), *map(_spelled, table.indexes)]
     return Definition(
-        described and described.name,
+        described.name if described else None,
         columns,
         sorted(checks),
         sorted(indexes),

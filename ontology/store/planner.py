@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ontology.edits import Draft, EditRecord, Ledger, enter
-from ontology.errors import InvalidEdits, InvalidValue, UnknownName, counted, listing
+from ontology.errors import (
+    AlreadyExists,
+    InvalidEdits,
+    InvalidValue,
+    NothingToEdit,
+    UnknownName,
+    counted,
+    listing,
+)
 from ontology.media import Media
 from ontology.schema.links import Reference
 from ontology.schema.model import TypeSchema
@@ -24,11 +32,11 @@ def make_plan(action: str, records: Iterable[EditRecord], snapshot: Reader) -> P
     return _Planner(snapshot).plan(action, records)
 
 
-def refusal(problems: list[str]) -> InvalidEdits:
+def refusal(problems: list[str], kind: type[InvalidEdits] = InvalidEdits) -> InvalidEdits:
     if len(problems) == 1:
-        return InvalidEdits(f"{problems[0]} Nothing was changed.")
+        return kind(f"{problems[0]} Nothing was changed.")
     heading = f"The edits have {counted(len(problems), 'problem')}, so nothing was changed:"
-    return InvalidEdits(heading + "\n- " + listing(problems, 10, "\n- "))
+    return kind(heading + "\n- " + listing(problems, 10, "\n- "))
 
 
 def _needed(described: TypeSchema, drafts: list[Draft]) -> set[str] | None:
@@ -48,6 +56,7 @@ class _Planner:
         self._assigned: set[object] = set()
         self._default_keys: dict[NewKey, Any] = {}
         self._problems: list[str] = []
+        self._kind = InvalidEdits
 
     def plan(self, action: str, records: Iterable[EditRecord]) -> Plan:
         for record in records:
@@ -63,7 +72,7 @@ class _Planner:
         pairs = ((link, pair) for link, pair, _ in self._ledger.links())
         self._problems += missing_ends(pairs, objects, self._snapshot)
         if self._problems:
-            raise refusal(self._problems)
+            raise refusal(self._problems, self._kind)
         changes += planned_pairs(self._ledger, objects, self._snapshot)
         changes = with_keys(changes, self._default_keys)
         return Plan(action, changes, list(self._warnings()), uploads=list(self._uploads.values()))
@@ -108,15 +117,17 @@ class _Planner:
                 if change := self._change(draft, self._stored[draft.type].get(draft.key)):
                     yield change
             except (InvalidEdits, InvalidValue, UnknownName) as error:
+                if isinstance(error, InvalidEdits) and not self._problems:
+                    self._kind = type(error)
                 self._problems.append(error.message)
 
     def _change(self, draft: Draft, stored: Values | None) -> Change | None:
         if draft.kind == "create":
             if stored is not None:
-                raise InvalidEdits(f"{draft} already exists. Use edit(), or another key.")
+                raise AlreadyExists(f"{draft} already exists. Use edit(), or another key.")
             return Change("create", draft.type.name, draft.key, None, self._created(draft))
         if stored is None:
-            raise InvalidEdits(
+            raise NothingToEdit(
                 f"{draft} does not exist, so there is nothing to {draft.kind}. Check the key"
                 + (", or use create()." if draft.kind == "edit" else ".")
             )

@@ -51,7 +51,8 @@ _COLUMNS = """ARRAY(
     JOIN pg_attribute ON attrelid = {0} AND attnum = number ORDER BY place
 )"""
 _FOREIGN_KEYS = f"""
-    SELECT nullif(nspname, current_schema()), holder.relname, {_COLUMNS.format("conrelid", "conkey")},
+    SELECT CASE WHEN NOT pg_table_is_visible(holder.oid) THEN nspname END,
+        holder.relname, {_COLUMNS.format("conrelid", "conkey")},
         target.relname, {_COLUMNS.format("confrelid", "confkey")}, confdeltype::text
     FROM pg_constraint
     JOIN pg_class AS holder ON holder.oid = conrelid

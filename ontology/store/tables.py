@@ -6,8 +6,9 @@ from ontology.schema.columns import LONG, UtcTimestamp
 
 FORMAT_VERSION = 1
 
-# A name that `Database` maps to the schema in which our tables really are.
-OWN_SCHEMA = "ontofn"
+# A name that `Database` maps to the schema in which our tables really are. Not plain "ontofn":
+# for a role of that name, PostgreSQL would make it the default schema.
+OWN_SCHEMA = "ontofn_store"
 
 metadata = sa.MetaData(schema=OWN_SCHEMA)
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import naive
 from helpers import empty, keys
-from ontology.client.foundry_client import FoundryClient
 from ontology.transfer.batch import Batch
+from ontology_sdk import FoundryClient
 
 TEXT = st.lists(
     st.sampled_from(

@@ -13,8 +13,8 @@ from click.testing import CliRunner
 
 from functions.cli import main
 from functions.loading.config import read_config
-from ontology.client.foundry_client import FoundryClient
 from ontology.transfer.batch import Batch
+from ontology_sdk import FoundryClient
 
 ROOT = Path(__file__).parents[2]
 ONTOFN = str(Path(sys.executable).with_name("ontofn"))

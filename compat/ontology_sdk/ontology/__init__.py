@@ -1,3 +1,3 @@
-from ontology_sdk.ontology import object_sets, objects
+from ontology_sdk.ontology import action_types, object_sets, objects, search
 
-__all__ = ["object_sets", "objects"]
+__all__ = ["action_types", "object_sets", "objects", "search"]

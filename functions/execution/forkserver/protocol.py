@@ -7,14 +7,14 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from functions.loading.code import Source
-from functions.loading.config import Limits
+from functions.loading.config import CodeSettings, Limits
 
 
 @dataclass(frozen=True)
 class Setup:
     """Sent once, on standard input."""
 
-    modules: list[str]
+    code: CodeSettings
     sources: list[Source]
     offered: list[str]
     """The names of the functions that the project offers."""

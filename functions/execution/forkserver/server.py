@@ -21,7 +21,7 @@ from functions.loading.catalog import Catalog, current_catalog
 from functions.loading.code import AGENT_TOOLS_MODULE, ProjectCode
 from ontology.errors import OntologyError, SandboxError
 from ontology.schema.registry import Registry
-from ontology.slot import current_backend, current_registry
+from ontology.slot import current_backend
 
 _CHANNEL = 3
 
@@ -81,7 +81,7 @@ class _Server:
 
     def _load_project(self) -> None:
         sys.meta_path.insert(0, SourceImporter(self._setup.sources))
-        code = ProjectCode(self._setup.modules, Registry())
+        code = ProjectCode(self._setup.code, Registry())
         try:
             functions = code.functions()
         except OntologyError as error:
@@ -91,7 +91,7 @@ class _Server:
             ) from None
         offered = {name: functions[name] for name in self._setup.offered}
         self._catalog = Catalog(code.schema(), offered, self._setup.limits)
-        self._lasting.enter_context(current_registry.filled(code.registry, shared=True))
+        self._lasting.enter_context(code.as_current(shared=True))
         self._lasting.enter_context(current_catalog.filled(self._catalog, shared=True))
 
     def _fork(self, folder: Path, channel: int, output: int) -> int:

@@ -63,12 +63,10 @@ class SqliteDdl(Ddl):
             self._rebuild(reshaping)
         for table in new:
             table.create(self.connection)
-        for table in reshapings[0].table.metadata.tables if reshapings else ():
-            check = self.connection.exec_driver_sql(
-                f"PRAGMA foreign_key_check({self.quoted(table)})"
-            )
-            if broken := check.first():
-                raise InvalidEdits(f"rows of {table} refer to a {broken[2]} that does not exist")
+        for name in (each.table.name for each in reshapings):
+            check = f"PRAGMA foreign_key_check({self.quoted(name)})"
+            if broken := self.connection.exec_driver_sql(check).first():
+                raise InvalidEdits(f"rows of {name} refer to a {broken[2]} that does not exist")
 
     def _rebuild(self, reshaping: Reshaping) -> None:
         table, execute = reshaping.table, self.connection.exec_driver_sql

@@ -19,7 +19,7 @@ from ontology.store.migrating.ddl import Ddl
 from ontology.values import as_text
 
 _BATCH_ROWS = 20_000
-_BY_FAMILY = {kind.family: kind for kind in kinds.SCALARS.values()}
+_BY_FAMILY: dict[str, Kind] = {kind.family: kind for kind in kinds.SCALARS.values()}
 Convert = Callable[[Any], Any]
 
 
@@ -77,7 +77,8 @@ class Filler:
         table, quoted, slot = subject.column.table, self.ddl.quoted, self.dialect.placeholder
         [key] = (each.name for each in table.primary_key)
         rows = sa.select(raw(sa.column(key)), raw(source)).select_from(table).where(where)
-        update = f"UPDATE {quoted(table.name)} SET {quoted(column)} = {slot} WHERE {quoted(key)} = {slot}"
+        update = f"UPDATE {quoted(table.name)} SET {quoted(column)} = {slot}"
+        update += f" WHERE {quoted(key)} = {slot}"
         for batch in _batches(self.ddl.connection.execute(rows).all()):
             values = self.dialect.encoded(subject, [make(value) for _, value in batch])
             pairs = [(value, row[0]) for value, row in zip(values, batch, strict=True)]

@@ -98,7 +98,7 @@ class _Migration:
 
     def _filled(self, table: sa.Table, steps: list[Step]) -> Reshaping:
         self._check_key(table)
-        converted = {}
+        converted: dict[str, str] = {}
         columns = {column.name: column for column in table.columns}
         for step in sorted(steps, key=lambda each: each.action != "convert"):
             if step.action == "convert":

@@ -104,7 +104,8 @@ def _number_annotation(numbers: list[Decimal]) -> str:
     """A few decimal places are meant exactly. Many are what a float prints as."""
     shapes = [number.as_tuple() for number in numbers]
     places = max(-int(shape.exponent) if isinstance(shape.exponent, int) else 0 for shape in shapes)
-    if places <= 0 and all(abs(number) < 2**63 for number in numbers if number.is_finite()):
+    # pandas writes 7.0 in a column that has blanks.
+    if places <= 1 and all(x.is_finite() and abs(x) < 2**63 and not x % 1 for x in numbers):
         return "int"
     is_long = places > _MOST_PLACES or any(len(shape.digits) > _FLOAT_DIGITS for shape in shapes)
     is_float = is_long and all(Decimal(repr(float(number))) == number for number in numbers)

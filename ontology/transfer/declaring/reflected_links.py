@@ -28,7 +28,7 @@ class TypeDraft:
         return next(each for each in self.properties.values() if each.key)
 
     def free_name(self, wanted: str, *taken: str) -> str:
-        used = [*taken, *(each.name for each in (*self.properties.values(), *self.links))]
+        used = [*taken, *(x.name for x in self.properties.values()), *(x.name for x in self.links)]
         [name] = property_names([f"{wanted}_link" if wanted in used else wanted], used)
         return name
 

@@ -31,7 +31,9 @@ def read_number(cell: Any) -> int | float | Decimal | dict[str, Decimal]:
     if _WHOLE.fullmatch(cell):
         return int(cell)
     if not cell.isascii():  # Not NFKC for all of it, which would read 10² as 102.
-        plain = (unicodedata.normalize("NFKC", c) if c.isspace() else c for c in cell)
+        plain = (
+            unicodedata.normalize("NFKC", c) if c.isspace() or c > "\uff00" else c for c in cell
+        )
         cell = "".join(plain).translate(_LOOKALIKES)
     unitless = CURRENCY.sub("", cell, count=1).strip()
     negative = _NEGATIVE.fullmatch(unitless)

@@ -1,8 +1,7 @@
-"""`FoundryClient`, and what hangs from it."""
+"""`client.ontology`: objects, edits and uploads."""
 
 from collections.abc import Callable
 from io import BytesIO
-from typing import Self
 
 from ontology.client.backend import Backend
 from ontology.client.by_type import ByType
@@ -13,22 +12,8 @@ from ontology.media import Media
 from ontology.slot import current_backend
 
 
-class FoundryClient:
-    """A handle on the current project. It looks for that at each call, so it can be made early."""
-
-    def __init__(self) -> None:
-        self.ontology = Ontology(None)
-
-    @classmethod
-    def on(cls, backend: Backend) -> Self:
-        """A client that keeps to one backend, whichever project is current."""
-        client = cls()
-        client.ontology = Ontology(backend)
-        return client
-
-
 class Ontology:
-    """`client.ontology`."""
+    """With no backend, it looks for the current one at each call."""
 
     def __init__(self, backend: Backend | None) -> None:
         self._backend = current_backend.get if backend is None else lambda: backend

@@ -1,56 +1,13 @@
-"""What the author of a function imports: `@function`, and the names of Foundry's types."""
+"""`@function`, which publishes one."""
 
 import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
-from typing import Annotated, Any, Optional, TypeVar, overload
+from typing import Any, TypeVar, overload
 
-from annotated_types import Interval
-
-from ontology.edits import OntologyEdit
 from ontology.errors import OntologyError, ProjectError, brief, no_such
-from ontology.media import Media
 from ontology.schema.object_type import ObjectType
-
-__all__ = [
-    "Array",
-    "Binary",
-    "Boolean",
-    "Byte",
-    "Date",
-    "Double",
-    "Float",
-    "Integer",
-    "Long",
-    "Map",
-    "Media",
-    "OntologyEdit",
-    "OntologyLinkType",
-    "Optional",
-    "Set",
-    "Short",
-    "String",
-    "Timestamp",
-    "UserFacingError",
-    "function",
-]
-
-String = str
-Binary = bytes
-Boolean = bool
-Date = date
-Timestamp = datetime
-Byte = Annotated[int, Interval(ge=-(2**7), lt=2**7)]
-Short = Annotated[int, Interval(ge=-(2**15), lt=2**15)]
-Integer = Annotated[int, Interval(ge=-(2**31), lt=2**31)]
-Long = Annotated[int, Interval(ge=-(2**63), lt=2**63)]
-Float = float
-Double = float
-Array = list
-Map = dict
-Set = set
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -80,6 +37,7 @@ Editables = Sequence[type[ObjectType] | OntologyLinkType]
 class FunctionOptions:
     api_name: str | None
     edits: frozenset[str] | None
+    has_sources: bool = False
 
 
 @overload
@@ -90,6 +48,7 @@ def function(
     api_name: str | None = None,
     edits: Editables | None = None,
     beta: bool = False,
+    sources: Sequence[str] = (),
 ) -> Callable[[F], F]: ...
 def function(
     body: F | None = None,
@@ -98,6 +57,7 @@ def function(
     api_name: str | None = None,
     edits: Editables | None = None,
     beta: bool = False,
+    sources: Sequence[str] = (),
     **others: object,
 ) -> F | Callable[[F], F]:
     """Publish a function. It stays a plain callable.
@@ -106,10 +66,11 @@ def function(
         api_name: Its name as a query, in lowerCamelCase.
         edits: The only object types that its action may change.
         beta: Accepted for Foundry's sake. No feature depends on it.
+        sources: Not supported. Calling a function that has some says so.
     """
     for option in others:
         raise ProjectError(no_such("@function", "option", option, ["api_name", "beta", "edits"]))
-    options = FunctionOptions(_checked_api_name(api_name), _type_names(edits))
+    options = FunctionOptions(_checked_api_name(api_name), _type_names(edits), bool(sources))
 
     def publish(body: F) -> F:
         _require_annotations(body)

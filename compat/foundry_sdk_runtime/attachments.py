@@ -1,0 +1,6 @@
+from ontology.media import Attachment, AttachmentMetadata
+
+__all__ = [
+    "Attachment",
+    "AttachmentMetadata",
+]

@@ -1,0 +1,3 @@
+from functions.api.absent import absent
+
+[Marking] = absent("A marking", "Marking")

@@ -1,0 +1,8 @@
+from ontology.media import Media, MediaFullMetadata, MediaMetadata, MediaReference
+
+__all__ = [
+    "Media",
+    "MediaFullMetadata",
+    "MediaMetadata",
+    "MediaReference",
+]

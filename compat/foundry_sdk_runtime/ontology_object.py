@@ -1,0 +1,5 @@
+from ontology.schema.object_type import ObjectType as OntologyObject
+
+__all__ = [
+    "OntologyObject",
+]

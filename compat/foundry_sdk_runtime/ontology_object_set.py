@@ -1,0 +1,5 @@
+from ontology.client.object_set import ObjectSet as OntologyObjectSet
+
+__all__ = [
+    "OntologyObjectSet",
+]

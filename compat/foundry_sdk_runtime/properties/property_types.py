@@ -1,0 +1,3 @@
+from functions.api.absent import absent
+
+[VectorObjectTypeProperty] = absent("A vector", "VectorObjectTypeProperty")

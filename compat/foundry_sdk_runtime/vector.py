@@ -1,0 +1,5 @@
+from foundry_sdk_runtime.vectors import Vector
+
+__all__ = [
+    "Vector",
+]

@@ -1,0 +1,3 @@
+from functions.api.absent import absent
+
+[Vector] = absent("A vector", "Vector")

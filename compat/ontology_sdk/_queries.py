@@ -1,0 +1,51 @@
+"""`client.ontology.queries`."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from functions.api import ThreeDimensionalAggregation, TwoDimensionalAggregation
+from ontology.errors import InvalidValue
+from ontology_sdk._by_name import ByName, given, naming_errors
+
+
+@dataclass(frozen=True)
+class Group:
+    key: Any
+    value: Any
+
+
+@dataclass(frozen=True)
+class NestedGroup:
+    key: Any
+    groups: list[Group]
+
+
+@dataclass(frozen=True)
+class QueryAggregation:
+    groups: list[Group] | list[NestedGroup]
+
+
+class Queries(ByName):
+    _noun = "query"
+
+    def _names(self) -> Collection[str]:
+        return self._backend().calls.queries()
+
+    def _call(self, name: str, /, *values: Any, **named: Any) -> Any:
+        if values:
+            raise InvalidValue(f"The query {name} takes its parameters by name, as in x=1.")
+        calls = self._backend().calls
+        with naming_errors(in_query=True):
+            return _as_callers_see_it(calls.query(calls.queries()[name], given(named)))
+
+
+def _as_callers_see_it(value: Any) -> Any:
+    def groups(buckets: list[Any]) -> list[Group]:
+        return [Group(each.key, each.value) for each in buckets]
+
+    if isinstance(value, TwoDimensionalAggregation):
+        return QueryAggregation(groups(value.buckets))
+    if isinstance(value, ThreeDimensionalAggregation):
+        return QueryAggregation([NestedGroup(x.key, groups(x.buckets)) for x in value.buckets])
+    return value

@@ -1,0 +1,46 @@
+"""The modules that Foundry generates for each type, such as `ontology.objects.contract`."""
+
+import re
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from functions.api.absent import absent
+from ontology.schema.model import TypeSchema
+from ontology.schema.names import snake_case
+from ontology.slot import current_registry
+from ontology_sdk.ontology import search
+
+_NAME = re.compile(r"ontology_sdk\.ontology\.(?:objects\.(\w+)|search\._(\w+)_object_type)")
+
+
+class TypeModules(MetaPathFinder, Loader):
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if _type_for(name) else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        """Each name is looked up when it is used, since projects share the module."""
+
+        def find(name: str) -> Any:
+            described = None if name.startswith("_") else _type_for(module.__name__)
+            if described is None or name not in (members := _members(described)):
+                raise AttributeError(name)
+            return members[name]
+
+        vars(module)["__getattr__"] = find
+
+
+def _type_for(module: str) -> TypeSchema | None:
+    if not (match := _NAME.fullmatch(module)):
+        return None
+    types = current_registry.get().all()
+    return next((each for each in types if snake_case(each.name) in match.groups()), None)
+
+
+def _members(described: TypeSchema) -> dict[str, Any]:
+    structs = [cls for each in described.properties.values() for cls in each.kind.classes]
+    modifiers = absent("apply_modifiers", f"{described.name}ApplyModifiers")
+    searcher = f"{described.name}ObjectType"
+    members = {cls.__name__: cls for cls in (*structs, *modifiers, described.cls)}
+    return members | {searcher: getattr(search, searcher)}
