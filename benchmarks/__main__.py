@@ -2,19 +2,24 @@
 
 import click
 
-from benchmarks import data
+from benchmarks import data, scale
 from tests.support.cluster import programs, scratch_cluster
 
 
 @click.command()
 @click.option("--rounds", default=7, help="Each figure is the median of this many.")
-@click.option("--only", type=click.Choice(["sqlite", "postgresql"]), help="Run one part.")
+@click.option("--only", type=click.Choice(["sqlite", "postgresql", "scale"]), help="Run one part.")
 def main(rounds, only):
     if only in (None, "sqlite"):
         report("SQLite", data.compare("sqlite:///ontofn.db", rounds))
     if only in (None, "postgresql") and programs():
         with scratch_cluster(durable=True) as new_database:
             report("PostgreSQL", data.compare(new_database(), rounds))
+    if only in (None, "scale"):
+        small, large = scale.SIZES
+        print(f"\n{'Rows':20}{small:>10,}{large:>11,}{'ratio':>7}{'target':>8}")
+        for measure, target, small, large in scale.compare():
+            print(f"{measure:20}{small:10.1f}{large:11.1f}{large / small:7.2f}{target:8.2f}")
 
 
 def report(title, results):

@@ -57,7 +57,9 @@ def by_copies() -> ThreeDimensionalAggregation[Boolean, Range[Integer], Integer]
     return ThreeDimensionalAggregation.from_osdk(result, "inPrint", "copies")
 
 @function(edits=[Book, OntologyLinkType(Book, "topics")])
-def retitle(book: Book, title: String = "Untitled", topic: Optional[Topic] = None) -> list[OntologyEdit]:
+def retitle(
+    book: Book, title: String = "Untitled", topic: Optional[Topic] = None
+) -> list[OntologyEdit]:
     if not title:
         raise UserFacingError("It needs a title.")
     edits = client.ontology.edits()
