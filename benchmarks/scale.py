@@ -1,7 +1,7 @@
 """Ten times the rows: importing takes about ten times as long, and reading no more memory."""
 
 import csv
-import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +12,13 @@ from pathlib import Path
 from benchmarks.setting import item
 
 SIZES = (200_000, 2_000_000)
-ONTOFN = Path(sys.executable).with_name("ontofn")
+# Not getrusage, whose peak a process inherits from this large one.
+MEASURED_ONTOFN = """
+import sys
+from functions.cli import main
+main(standalone_mode=False)
+print(open("/proc/self/status").read(), file=sys.stderr)
+"""
 ITERATE = """
 import resource
 sum(item.quantity for item in client.ontology.objects.Item.iterate())
@@ -49,8 +55,7 @@ def _measures(rows):
 def _run(folder, *arguments):
     """Its seconds, its peak memory in MB, and what it printed."""
     start = time.perf_counter()
-    with subprocess.Popen([ONTOFN, *arguments], cwd=folder, stdout=subprocess.PIPE) as process:
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, printed
+    command = [sys.executable, "-c", MEASURED_ONTOFN, *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    peak_kb = re.search(r"VmHWM:\s*(\d+)", done.stderr)[1]
+    return time.perf_counter() - start, int(peak_kb) / 1024, done.stdout

@@ -22,6 +22,7 @@ from ontology.client.backend import Backend
 from ontology.errors import FunctionFailed, LimitExceeded, OntologyError, TimedOut
 
 _LARGEST_MESSAGE_MB = 256
+_LINGER_SECONDS = 100e-6
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ class _Line(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         while True:
-            ready = dict(self._events.poll(self._time_left() * 1000))
+            milliseconds = self._time_left() * 1000
+            ready = dict(self._linger() or self._events.poll(milliseconds))
             if self._worker.output in ready and not self._take_output():
                 self._events.unregister(self._worker.output)
             if self._worker.connection.fileno() in ready:
@@ -83,6 +85,13 @@ class _Line(io.RawIOBase):
         if self._worker.output in dict(self._events.poll(0)):
             self._take_output()
         return self._output.text()
+
+    def _linger(self) -> list[tuple[int, int]]:
+        """Watch for a moment before sleeping: waking a core costs more than answering a `get`."""
+        until = time.perf_counter() + _LINGER_SECONDS
+        while not (ready := self._events.poll(0)) and time.perf_counter() < until:
+            os.sched_yield()
+        return ready
 
     def _take_output(self) -> bool:
         data = os.read(self._worker.output, 2**20)  # More than a pipe holds.

@@ -148,7 +148,7 @@ def test_a_new_type_gets_its_table_but_a_renamed_one_does_not(tmp_path):
             return getattr(project.client.ontology.objects, names[-1]).take(1)
 
     assert open_with("First") == open_with("First", "Second") == []
-    with pytest.raises(OntologyError, match=r"(?s)second.*third"):
+    with pytest.raises(OntologyError, match="--rename Second=Third"):
         open_with("First", "Third")
 
 
