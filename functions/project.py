@@ -1,34 +1,28 @@
 """`Project`: a folder's objects, functions and actions, ready for use."""
 
-import atexit
 import os
 import random
 import threading
 import time
-import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 from functions.actions.calls import ProjectCalls
 from functions.actions.rules import Rules
 from functions.actions.runner import Outcome, Runner
-from functions.code_executor.namespace import LIBRARIES
-from functions.execution.forkserver.pool import ForkServerSandbox
-from functions.execution.forkserver.protocol import Setup
-from functions.execution.sandbox import SandboxBackend
-from functions.folders import FILENAME, find_project
-from functions.loading.catalog import Catalog, current_catalog
-from functions.loading.config import Config, read_config
-from functions.loading.folder import FolderCode, load_folder
+from functions.folders import find_project
+from functions.loading.catalog import current_catalog
+from functions.loading.config import read_config
+from functions.runtime import Runtime
 from ontology.client.backend import Backend
 from ontology.client.calls import Arguments
-from ontology.errors import Conflict, ProjectError, Refused, showing_output
+from ontology.errors import Conflict, Refused, showing_output
+from ontology.schema.access import Access, User
 from ontology.slot import current_backend
 from ontology.store.plan import Plan, Receipt
 from ontology.store.reader import Reader
-from ontology.store.store import Store
 from ontology.transfer.batch import Build
 from ontology_sdk import FoundryClient
 
@@ -38,43 +32,34 @@ _ATTEMPTS = 10
 class Project:
     """Safe to share between threads. Failures raise subclasses of `ontology.OntologyError`."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        config = read_config(folder)
-        self._code = load_folder(folder, config.code)
-        self.catalog = _catalog(self._code, config)
-        self._rules = Rules(config, self.catalog)
-        url = config.database_url(folder)
-        self._store = Store(
-            self.catalog.schema, url, config.limits.for_uploads, config.manage_schema
-        )
-        self._sandbox = _sandbox(
-            self._code,
-            self.catalog,
-            config,
-            [Path(url.database)] if url.database and url.get_backend_name() == "sqlite" else [],
-        )
-        self._runner = Runner(self.catalog, self._rules, self._store, self._sandbox)
-        self._closed = False
+    def __init__(self, runtime: Runtime, user: User | None) -> None:
+        whole = runtime.catalog
+        self.folder = runtime.folder
+        self.runtime = runtime
+        self._store = runtime.store.as_user(user)
+        self._rules = Rules(runtime.config, whole, user)
+        view = Access(user).view(whole.schema) if user else None
+        self.catalog = whole.narrowed(view, self._rules.withheld())
+        self._runner = Runner(whole, self.catalog, self._rules, self._store, runtime.sandbox)
         self._resources = ExitStack()
-        self._resources.callback(self._store.close)
-        self._resources.callback(self._sandbox.close)
         self._store.live.calls = ProjectCalls(
-            self.catalog, self.call, self.preview_batch, self.apply_batch
+            whole, self.call, self.preview_batch, self.apply_batch
         )
         self.client = FoundryClient.on(self._store.live)
-        atexit.register(self.close)
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str] | None = None, *, user: str | None = None) -> Self:
-        """Open a project, by default the nearest. Until it is closed, `FoundryClient()` is its."""
-        project = cls(find_project() if folder is None else Path(folder).expanduser().resolve())
-        if user is not None:
-            project.close()
-            raise ProjectError(
-                f"The project has no user {user!r}, or any other. Name none, to act as its owner."
-            )
-        project._resources.enter_context(project._as_current(shared=True))
+        """Open a project, by default the nearest, as its owner or as one of its users.
+
+        Until it is closed, `FoundryClient()` is its client.
+        """
+        path = find_project() if folder is None else Path(folder).expanduser().resolve()
+        config = read_config(path)
+        acting = config.user_named(user)
+        with ExitStack() as resources:
+            project = cls(resources.enter_context(closing(Runtime(path, config))), acting)
+            resources.enter_context(project._as_current(shared=True))
+            project._resources = resources.pop_all()
         return project
 
     def call(self, name: str, parameters: Arguments | None = None) -> Any:
@@ -96,8 +81,6 @@ class Project:
         return self.apply_batch(action, [parameters or {}])
 
     def close(self) -> None:
-        self._closed = True
-        atexit.unregister(self.close)
         self._resources.close()
 
     def __enter__(self) -> Self:
@@ -110,8 +93,12 @@ class Project:
 
     # What follows, and `catalog`, serve the command line and MCP. They are not a stable interface.
 
+    def as_user(self, name: str | None) -> Self:
+        """The same project for another user. It shares the sandbox, and closes with this one."""
+        return type(self)(self.runtime, self.runtime.config.user_named(name))
+
     def start_sandbox(self) -> None:
-        self._sandbox.start()
+        self.runtime.sandbox.start()
 
     def run(self, name: str, parameters: Arguments) -> Outcome:
         """Like `call`, with the output and notices beside the value."""
@@ -119,6 +106,7 @@ class Project:
             return self._runner.call(name, parameters)
 
     def preview_batch(self, action: str, requests: Sequence[Arguments]) -> Plan:
+        self.catalog.check_offered(action)
         self._rules.check_previewable(action)
         with self._in_use():
             plan = self._runner.plan(action, requests)
@@ -154,7 +142,7 @@ class Project:
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
-        if self._closed:
+        if self.runtime.closed:
             raise Refused("The project is closed. Use it inside its `with` block.")
         with self._as_current(shared=False):
             yield
@@ -163,7 +151,7 @@ class Project:
     def _as_current(self, *, shared: bool) -> Iterator[None]:
         with (
             current_backend.filled(self._store.live, shared=shared),
-            self._code.code.as_current(shared=shared),
+            self.runtime.code.as_current(shared=shared),
             current_catalog.filled(self.catalog, shared=shared),
         ):
             yield
@@ -178,36 +166,5 @@ def nearest_backend() -> Backend:
     folder = find_project()
     with _nearest_lock:
         if folder not in _nearest:
-            _nearest[folder] = Project(folder)
+            _nearest[folder] = Project(Runtime(folder, read_config(folder)), None)
         return _nearest[folder]._store.live
-
-
-def _catalog(code: FolderCode, config: Config) -> Catalog:
-    functions = code.functions()
-    schema = code.code.schema()
-    Catalog(schema, functions, config.limits).check_settings(config.functions, config.actions)
-    removed = {name for name, settings in config.actions.items() if settings.roles == []}
-    offered = {name: each for name, each in functions.items() if name not in removed}
-    return Catalog(schema, offered, config.limits)
-
-
-def _sandbox(
-    code: FolderCode, catalog: Catalog, config: Config, databases: list[Path]
-) -> SandboxBackend:
-    confined = config.sandbox.backend != "none"
-    if not confined:
-        warnings.warn(
-            f'{FILENAME} sets [sandbox] backend = "none": code runs unconfined, with your access '
-            "to files, the network and the database.",
-            stacklevel=4,
-        )
-    setup = Setup(
-        code=code.code.settings,
-        sources=list(code.sources.values()),
-        offered=list(catalog.functions),
-        libraries=LIBRARIES,
-        limits=config.limits,
-        confined=confined,
-        private=[code.folder, *databases],
-    )
-    return ForkServerSandbox(setup)

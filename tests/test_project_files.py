@@ -59,7 +59,8 @@ def test_the_conda_recipe_agrees_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     recipe = yaml.safe_load((ROOT / "meta.yml").read_text())
     needs = {each.replace(" ", "").replace("_", "-") for each in recipe["requirements"]["run"]}
-    assert needs == {f"python{project['requires-python']}", *project["dependencies"]}
+    everywhere = [each for each in project["dependencies"] if "sys_platform" not in each]
+    assert needs == {f"python{project['requires-python']}", *everywhere}
     assert recipe["package"] == {"name": project["name"], "version": project["version"]}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from functions.loading.catalog import Catalog
+from functions.loading.catalog import Catalog, queries_in
 from ontology.client.calls import Arguments, Calls
 from ontology.store.plan import Change, Plan, Receipt
 
@@ -19,7 +19,7 @@ class ProjectCalls(Calls):
     apply: Act
 
     def queries(self) -> Mapping[str, str]:
-        return self.catalog.queries
+        return queries_in(self.catalog)
 
     def query(self, function: str, arguments: Arguments) -> Any:
         return self.call(function, arguments)

@@ -2,19 +2,29 @@
 
 from collections.abc import Iterable
 
+from functions.execution.dependencies import fits_sandbox
 from functions.folders import FILENAME
-from functions.loading.catalog import Catalog
-from functions.loading.config import ActionSettings, Config, FunctionSettings
-from ontology.errors import LimitExceeded, Refused, listing
+from functions.loading.catalog import BUILT_IN_ACTIONS, Catalog
+from functions.loading.config import ActionSettings, Config, DependencySettings, FunctionSettings
+from ontology.errors import LimitExceeded, NotPermitted, Refused, listing
+from ontology.schema.access import User
 from ontology.schema.model import Schema
 from ontology.store.pairs import link_of
 from ontology.store.plan import Plan
 
 
 class Rules:
-    def __init__(self, config: Config, catalog: Catalog) -> None:
+    def __init__(self, config: Config, catalog: Catalog, user: User | None) -> None:
         self._config = config
         self._catalog = catalog
+        self._user = user
+
+    def withheld(self) -> dict[str, str]:
+        """For each function or action that the user's roles rule out, why."""
+        reasons = {
+            name: self._why_not(name) for name in (*self._catalog.functions, *BUILT_IN_ACTIONS)
+        }
+        return {name: reason for name, reason in reasons.items() if reason}
 
     def is_trusted(self, name: str) -> bool:
         """Whether it runs in the host. It may then have side effects, so it is never rerun."""
@@ -22,9 +32,13 @@ class Rules:
 
     def nested_refusals(self) -> dict[str, str]:
         reason = "runs outside the sandbox, so another function cannot call it as a query."
-        return {
-            name: f"{name} {reason}" for name in filter(self.is_trusted, self._config.functions)
-        }
+        trusted = filter(self.is_trusted, self._config.functions)
+        return {name: f"{name} {reason}" for name in trusted} | self.withheld()
+
+    def dependencies(self, *, trusted: bool) -> dict[str, DependencySettings]:
+        """The sandbox is not told about those that it cannot be given."""
+        configured = self._config.dependencies.items()
+        return {name: each for name, each in configured if trusted or fits_sandbox(each)}
 
     def check_previewable(self, name: str) -> None:
         if self.is_trusted(name) and not self._function(name).previewable:
@@ -46,7 +60,10 @@ class Rules:
 
     def check_plan(self, plan: Plan) -> None:
         """Cascades count like any other edit."""
-        self.check_size(plan.action, len(plan.changes))
+        if reason := self._why_not(plan.action):
+            raise NotPermitted(reason)
+        if plan.action not in BUILT_IN_ACTIONS or self._action(plan.action).max_edits:
+            self.check_size(plan.action, len(plan.changes))
         function = self._catalog.functions.get(plan.action)
         declarations = {
             "edits=[...] in its @function": function.edits if function else None,
@@ -61,6 +78,22 @@ class Rules:
                     f"would change {listing(others)}, directly or by a cascade. Nothing was "
                     f"changed. To allow it, add that to {place}."
                 )
+
+    def _why_not(self, name: str) -> str | None:
+        required = [
+            r for r in (self._function(name).roles, self._action(name).roles) if r is not None
+        ]
+        if self._action(name).roles == []:
+            return f"The action {name} is switched off in {FILENAME}."
+        if self._user is None:
+            return None
+        refused = f"{self._user.name} is not permitted to use {name}"
+        if not required and self.is_trusted(name):
+            return f"{refused}, which runs outside the sandbox and is the owner's alone."
+        for roles in required:
+            if self._user.roles.isdisjoint(roles):
+                return f"{refused}, which needs the role {' or '.join(roles) or 'of owner'}."
+        return None
 
     def _function(self, name: str) -> FunctionSettings:
         return self._config.functions.get(name, FunctionSettings())

@@ -14,8 +14,9 @@ from functions.code_executor.tools import failure_text, own_tool_failed
 from functions.execution.invoke import invoke
 from functions.execution.messages import Job
 from functions.execution.nested import NestedCalls
+from functions.execution.output import Output, capturing
 from functions.execution.sandbox import SandboxBackend
-from functions.execution.supervisor import Run, run_in_worker
+from functions.execution.supervisor import Run, run_job
 from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, Catalog
 from functions.loading.function import Function
 from ontology.client.calls import Arguments
@@ -59,9 +60,12 @@ class Outcome:
 
 class Runner:
     def __init__(
-        self, catalog: Catalog, rules: Rules, store: Store, sandbox: SandboxBackend
+        self, whole: Catalog, catalog: Catalog, rules: Rules, store: Store, sandbox: SandboxBackend
     ) -> None:
+        """`catalog` is the part of the `whole` one that the user is offered."""
+        self._whole = whole
         self._catalog = catalog
+        self._refusals = rules.nested_refusals()
         self._rules = rules
         self._store = store
         self._sandbox = sandbox
@@ -109,9 +113,11 @@ class Runner:
 
     def plan_built_in(self, name: str, build: Build, parameters: Arguments) -> Plan:
         """The plan of an action of our own, whose edits are built in the host."""
+        self._catalog.check_offered(name)
         with self._store.snapshot(bulk=True) as snapshot:
             batch = build(snapshot)
             plan = make_plan(name, map(as_record, batch.edits), snapshot)
+        self._rules.check_plan(plan)
         return replace(
             plan, parameters=dict(parameters), warnings=[*batch.warnings, *plan.warnings]
         )
@@ -121,13 +127,24 @@ class Runner:
         encoded = function.encode_arguments(with_text_input(arguments) if is_tool else arguments)
         if not self._rules.is_trusted(function.name):
             return self._run_confined(function, encoded, snapshot)
-        refusals, nested = self._rules.nested_refusals(), partial(self._run_nested, snapshot)
-        snapshot.calls = NestedCalls(self._catalog, snapshot, refusals, nested)
-        return Run(*invoke(function, encoded, snapshot), output="")
+        nested = partial(self._run_nested, snapshot)
+        snapshot.calls = NestedCalls(self._whole, snapshot, self._refusals, nested)
+        dependencies = self._rules.dependencies(trusted=True)
+        with capturing(output := Output(self._catalog.limits.output_kb)):
+            report, result = invoke(function, encoded, snapshot, dependencies)
+        return Run(report, result, output.text())
 
     def _run_confined(self, function: Function, encoded: bytes, snapshot: Reader) -> Run:
-        job = Job(function.name, self._rules.nested_refusals())
-        return run_in_worker(self._sandbox, job, encoded, snapshot, self._catalog.limits)
+        catalog = self._catalog
+        job = Job(
+            function.name,
+            catalog.view,
+            catalog.withheld,
+            self._refusals,
+            self._rules.dependencies(trusted=False),
+        )
+        with self._sandbox.worker() as worker:
+            return run_job(worker, job, encoded, snapshot, catalog.limits)
 
     def _run_nested(self, snapshot: Reader, function: Function, encoded: bytes) -> bytes:
         """A query is confined, even when a trusted function calls it."""
@@ -147,6 +164,8 @@ class Runner:
     ) -> Iterator[str]:
         """Say that a call's edits were discarded, and what applying them would run into."""
         action = function.name if function.is_edit else EXECUTE_WITH_EDITS
+        if not records and not snapshot.uploads.own:
+            return
         if records:
             yield (
                 f"{counted(len(records), 'edit')} {'was' if len(records) == 1 else 'were'} not "

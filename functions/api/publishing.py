@@ -9,6 +9,7 @@ from typing import Any, TypeVar, overload
 from ontology.errors import OntologyError, ProjectError, brief, no_such
 from ontology.schema.object_type import ObjectType
 
+_OPTIONS = ["api_name", "beta", "depends_on", "edits"]
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -37,7 +38,8 @@ Editables = Sequence[type[ObjectType] | OntologyLinkType]
 class FunctionOptions:
     api_name: str | None
     edits: frozenset[str] | None
-    has_sources: bool = False
+    has_sources: bool
+    depends_on: tuple[str, ...]
 
 
 @overload
@@ -49,6 +51,7 @@ def function(
     edits: Editables | None = None,
     beta: bool = False,
     sources: Sequence[str] = (),
+    depends_on: Sequence[str] = (),
 ) -> Callable[[F], F]: ...
 def function(
     body: F | None = None,
@@ -58,6 +61,7 @@ def function(
     edits: Editables | None = None,
     beta: bool = False,
     sources: Sequence[str] = (),
+    depends_on: Sequence[str] = (),
     **others: object,
 ) -> F | Callable[[F], F]:
     """Publish a function. It stays a plain callable.
@@ -67,13 +71,16 @@ def function(
         edits: The only object types that its action may change.
         beta: Accepted for Foundry's sake. No feature depends on it.
         sources: Not supported. Calling a function that has some says so.
+        depends_on: Parameters that are given the `[dependencies]` of the same names.
     """
     for option in others:
-        raise ProjectError(no_such("@function", "option", option, ["api_name", "beta", "edits"]))
-    options = FunctionOptions(_checked_api_name(api_name), _type_names(edits), bool(sources))
+        raise ProjectError(no_such("@function", "option", option, _OPTIONS))
+    options = FunctionOptions(
+        _checked_api_name(api_name), _type_names(edits), bool(sources), (*depends_on,)
+    )
 
     def publish(body: F) -> F:
-        _require_annotations(body)
+        _require_annotations(body, options.depends_on)
         vars(body)["__ontofn__"] = options
         return body
 
@@ -100,17 +107,21 @@ def _type_names(edits: Editables | None) -> frozenset[str] | None:
     return frozenset(each.__name__ if isinstance(each, type) else str(each) for each in edits)
 
 
-def _require_annotations(body: Callable[..., Any]) -> None:
+def _require_annotations(body: Callable[..., Any], injected: Sequence[str]) -> None:
     if not callable(body):
         raise ProjectError(f"@function takes its options by name, not {brief(body)} by position.")
     signature = inspect.signature(body)
+    for name in {*injected} - signature.parameters.keys():
+        raise ProjectError(
+            f"{body.__name__} depends on {name!r}, and needs a parameter of that name."
+        )
     for name, parameter in signature.parameters.items():
         if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
             raise ProjectError(
                 f"{body.__name__} is called with named parameters, so it cannot take "
                 f"{parameter.kind.description} ones. Declare {name} as a plain parameter."
             )
-        if parameter.annotation is parameter.empty:
+        if parameter.annotation is parameter.empty and name not in injected:
             raise ProjectError(
                 f"The parameter {name} of {body.__name__} has no type annotation. "
                 f"Add one, as in `{name}: str`."

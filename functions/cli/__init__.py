@@ -9,7 +9,7 @@ main = Ontofn(
         "Run": [running.exec_, running.call, running.apply],
         "Move data": [transferring.import_, transferring.export],
         "Look": [running.schema],
-        "Look after": [keeping.migrate],
+        "Look after": [keeping.migrate, keeping.doctor],
         "Connect an agent": [serving.mcp],
     }
 )

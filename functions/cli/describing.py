@@ -10,7 +10,7 @@ from ontology.schema.model import TypeSchema
 
 def as_text(catalog: Catalog) -> str:
     published = catalog.functions.values()
-    sections = {each.name: each.describe().replace("`", "") for each in catalog.schema} | {
+    sections = {each.name: catalog.describe(each).replace("`", "") for each in catalog.types} | {
         "Functions": "\n".join(_summary(each) for each in published if not each.is_edit),
         "Actions": "\n".join(_summary(each) for each in published if each.is_edit),
     }
@@ -22,7 +22,7 @@ def as_text(catalog: Catalog) -> str:
 def as_json(catalog: Catalog) -> dict[str, Any]:
     published = catalog.functions.values()
     return {
-        "types": {each.name: _type(each) for each in catalog.schema},
+        "types": {each.name: _type(each, catalog) for each in catalog.types},
         "functions": {each.name: _function(each) for each in published if not each.is_edit},
         "actions": {each.name: _function(each) for each in published if each.is_edit},
     }
@@ -33,17 +33,19 @@ def _summary(function: Function) -> str:
     return f"{function.name}({', '.join(function.parameters)})\n    {first_line}".rstrip()
 
 
-def _type(described: TypeSchema) -> dict[str, Any]:
+def _type(described: TypeSchema, catalog: Catalog) -> dict[str, Any]:
     return {
         "description": described.doc,
         "primary_key": described.key.name,
         "properties": {
             name: {"type": each.kind.label, "nullable": each.nullable}
             for name, each in described.properties.items()
+            if name not in catalog.hidden_in(described)
         },
         "links": {
             name: {"type": link.target.name, "to_many": link.to_many}
             for name, link in described.links.items()
+            if link.target in catalog.types
         },
     }
 

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from functions.folders import find_project
-from ontology.errors import OntologyError
+from ontology.errors import OntologyError, ProjectError
 
 if TYPE_CHECKING:
+    from functions.loading.config import Config
     from functions.project import Project
 
 
@@ -27,6 +28,16 @@ class Options:
 
     def folder(self) -> Path:
         return self.directory.expanduser().resolve() if self.directory else find_project()
+
+    def config_if_any(self) -> Config:
+        """The defaults, if there is no project."""
+        from functions.loading.config import Config, read_config
+
+        try:
+            folder = self.folder()
+        except ProjectError:
+            return Config(modules=[])
+        return read_config(folder)
 
     def owned_folder(self) -> Path:
         """For a command that is the owner's alone."""

@@ -53,3 +53,22 @@ def migrate(options: Options, allow_drop: bool, renames: tuple[str, ...], previe
     }
     backup = [f"The database as it was is in {done.backup}."] if done.backup else []
     click.echo("\n".join([*(f"- {step}" for step in done.steps), endings[status], *backup]))
+
+
+@click.command()
+@pass_options
+def doctor(options: Options) -> None:
+    """Show what the sandbox enforces here, and which optional parts are present."""
+    from functions.cli.doctor import findings
+    from functions.cli.printing import print_json
+
+    found = list(findings(options))
+    if options.json:
+        print_json([vars(each) for each in found])
+    else:
+        for each in found:
+            colour = {"ok": "green", "absent": "yellow", "failed": "red"}[each.status]
+            status = click.style(f"{each.status:7}", fg=colour)
+            click.echo(f"{each.subject:15} {status} {each.detail}")
+    if any(each.status == "failed" for each in found):
+        raise click.exceptions.Exit(1)

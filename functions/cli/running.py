@@ -25,6 +25,7 @@ pairs_argument = click.argument("pairs", nargs=-1, metavar="[NAME=VALUE]...")
 @click.option("--return", "variable", metavar="NAME", help="Print this variable, not the output.")
 @click.option("--preview", is_flag=True, help="Show what the code's `edits` would change.")
 @click.option("--apply", is_flag=True, help="Apply the code's `edits`.")
+@click.option("--lang", type=click.Choice(["python", "rust"]), help="Rust gets --input as JSON.")
 @pass_options
 def exec_(
     options: Options,
@@ -34,6 +35,7 @@ def exec_(
     variable: str | None,
     preview: bool,
     apply: bool,
+    lang: str | None,
 ) -> None:
     """Run Python in the sandbox, as an agent would.
 
@@ -44,6 +46,11 @@ def exec_(
         raise click.UsageError("Give the code once: with -c CODE, as FILE, or as - for stdin.")
     if preview + apply + (variable is not None) > 1:
         raise click.UsageError("Choose one of --preview, --apply and --return.")
+    if lang == "rust":
+        if preview or apply or variable:
+            raise click.UsageError("Rust code has no objects or variables: it returns one value.")
+        _run_rust(_source_in(file) if file else code or "", input_data, options)
+        return
     given = {"code": _source_in(file) if file else code, "input_data": input_data}
     given = {name: value for name, value in given.items() if value is not None}
     if preview or apply:
@@ -111,6 +118,27 @@ def _act(options: Options, name: str, parameters: ParameterSource, preview: bool
         given = parameters(project.catalog.action_named(name))
         result = project.preview(name, given) if preview else project.apply(name, given)
     print_action(result, options)
+
+
+def _run_rust(code: str, input_data: str | None, options: Options) -> None:
+    from functions.actions.runner import Outcome
+    from functions.cli.printing import print_outcome
+    from functions.execution import RustConfig, RustExecutor
+    from functions.execution.backends import sandbox_for
+    from functions.execution.setup import Setup
+
+    try:
+        given = json.loads(input_data or "null")
+    except ValueError as error:
+        raise click.UsageError(f"For Rust, --input must be JSON: {error}.") from None
+    config = options.config_if_any()
+    limits, backend = config.limits, sandbox_for(config.sandbox.backend, Setup())
+    executor = RustExecutor(backend, RustConfig(memory_mb=limits.memory_mb, code_kb=limits.code_kb))
+    run = executor.execute(code, given, limits.timeout_seconds)
+    if not run.success:
+        raise click.ClickException(run.error or "")
+    value = run.result if options.json else json.dumps(run.result, ensure_ascii=False)
+    print_outcome(Outcome(value, run.output, []), options)
 
 
 def _source_in(file: IO[bytes]) -> str:

@@ -42,7 +42,7 @@ def names_in_use(folder: Path) -> list[str]:
     """The classes and tables of the project in this folder, if there is one."""
     if not (folder / FILENAME).exists():
         return []
-    schema = load_folder(folder, read_config(folder).code).code.schema()
+    schema = load_folder(folder.resolve(), read_config(folder).code).code.schema()
     return [*schema.types, *schema.metadata.tables]
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from functions.cli.framework import Options, pass_options
+from ontology.errors import OntologyError, Refused, listing
 
 
 @click.command()
@@ -15,13 +16,34 @@ from functions.cli.framework import Options, pass_options
 @pass_options
 def mcp(options: Options, print_config: bool) -> None:
     """Serve every function and action as an MCP tool, over stdio."""
+    _require_user(options)
     if print_config:
         click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options)}}, indent=2))
         return
+    from functions.project import Project
     from functions.serve.mcp.server import serve_stdio
     from functions.serve.mcp.toolbox import Toolbox
 
-    serve_stdio(Toolbox(options.open_project))
+    def open_project() -> Project:
+        _require_user(options)
+        return options.open_project()
+
+    serve_stdio(Toolbox(open_project))
+
+
+def _require_user(options: Options) -> None:
+    """Or an agent would get the owner's rights, only because a flag was forgotten."""
+    from functions.loading.config import read_config
+
+    try:
+        users = read_config(options.folder()).users
+    except OntologyError:
+        return  # Each tool will report it.
+    if users and options.user is None:
+        raise Refused(
+            f"This project has users, so say whom the agent acts as: --as {listing([*users])}. "
+            "For every right, pass --as owner."
+        )
 
 
 def _launch(options: Options) -> dict[str, object]:

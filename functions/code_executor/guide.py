@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from functions.code_executor.namespace import PROVIDED
+from functions.execution.libraries import provided_by
 from functions.loading.catalog import AGENT_TOOLS, Catalog
 from ontology.schema import kinds
 from ontology.schema.model import TypeSchema
@@ -37,21 +37,28 @@ class _Example:
 
 
 def write_guide(catalog: Catalog) -> str:
-    schema = catalog.schema
-    properties = [each for described in schema for each in described.properties.values()]
+    types, names = catalog.types, [*provided_by(catalog.preloaded)]
+    properties = [
+        p for t in types for p in t.properties.values() if p.name not in catalog.hidden_in(t)
+    ]
     editable = [each for each in properties if _is_freely_editable(each)]
-    keys = [described.key for described in schema if _sample(described.key)]
+    keys = [described.key for described in types if _sample(described.key)]
+    descriptions = {each.name: catalog.describe(each) for each in types}
+    links = (link for each in types for link in each.links.values() if link.target in types)
     return _template().render(
-        types=list(schema),
-        types_fit=sum(len(described.describe()) for described in schema) <= _ROOM_FOR_TYPES,
-        provided=[name for name in PROVIDED if name not in schema.types],
-        hidden=[name for name in PROVIDED if name in schema.types],
+        types=descriptions,
+        types_fit=sum(map(len, descriptions.values())) <= _ROOM_FOR_TYPES,
+        is_user=catalog.view is not None,
+        provided=[name for name in names if name not in catalog.schema.types],
+        hidden=[name for name in names if name in descriptions],
         functions=[each for each in catalog.functions.values() if each.name not in AGENT_TOOLS],
         can_edit=AGENT_TOOLS[2] in catalog.functions,
         editable=_example(editable),
         filtered=_example(editable or keys),
-        creation=next(filter(None, (_creation(described) for described in schema)), None),
-        link=next((link for described in schema for link in described.links.values()), None),
+        creation=next(
+            filter(None, (_creation(each) for each in types if not catalog.hidden_in(each))), None
+        ),
+        link=next(links, None),
         media=next((each for each in properties if each.kind.family == "media"), None),
         limits=catalog.limits,
     )

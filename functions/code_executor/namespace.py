@@ -6,40 +6,17 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
+from functions.execution.libraries import provided_by
+from functions.loading.catalog import Catalog
 from ontology.client.object_set import object_set_class
-from ontology.schema.model import Schema
 from ontology_sdk import FoundryClient
 
-_MODULES = "sys os json re math random collections datetime pandas numpy pptx openpyxl docx jinja2"
 
-# Each name, and where it comes from, as `module:attribute`.
-PROVIDED = {
-    **{name: f"{name}:" for name in (*_MODULES.split(), "PIL", "ontology_sdk")},
-    "timedelta": "datetime:timedelta",
-    "date": "datetime:date",
-    "Decimal": "decimal:Decimal",
-    "BytesIO": "io:BytesIO",
-    "pd": "pandas:",
-    "np": "numpy:",
-    "Presentation": "pptx:Presentation",
-    "Document": "docx:Document",
-    "Image": "PIL.Image:",
-    "PILImage": "PIL.Image:",
-    "FoundryClient": "ontology_sdk:FoundryClient",
-    "documents": "functions.documents:",
-}
-
-# For the sandbox to import before it forks. `PIL.ImageDraw.Draw(...)` then works as it stands.
-LIBRARIES = [
-    *sorted({origin.partition(":")[0] for origin in PROVIDED.values()}),
-    *("PIL.ImageDraw", "PIL.ImageFont", "PIL.ImageOps", "PIL.ImageFilter", "PIL.ImageEnhance"),
-]
-
-
-def fresh_namespace(schema: Schema, input_data: str | None) -> dict[str, Any]:
+def fresh_namespace(catalog: Catalog, input_data: str | None) -> dict[str, Any]:
+    schema = catalog.schema
     return {
         "__name__": "__main__",
-        **_provided(),
+        **_provided(*catalog.preloaded),
         **{described.name: described.cls for described in schema},
         **{f"{described.name}ObjectSet": object_set_class(described) for described in schema},
         "client": FoundryClient(),
@@ -57,5 +34,5 @@ def readable_printing() -> Iterator[None]:
 
 
 @cache
-def _provided() -> dict[str, Any]:
-    return {name: resolve_name(origin) for name, origin in PROVIDED.items()}
+def _provided(*preloaded: str) -> dict[str, Any]:
+    return {name: resolve_name(origin) for name, origin in provided_by(preloaded).items()}

@@ -4,11 +4,11 @@ from collections.abc import Generator, Sequence
 from typing import Any, assert_never
 
 from functions.execution import messages
-from functions.execution.channel import Channel
+from functions.execution.channel import LARGEST_BODY, Channel
 from ontology.client.backend import Backend, Row
-from ontology.errors import InvalidValue, LimitExceeded, OntologyError
+from ontology.errors import InvalidValue, LimitExceeded, OntologyError, Refused
 from ontology.media import Media
-from ontology.store.reader import PAGE_ROWS
+from ontology.store.reader import SMALLEST_PAGE
 from ontology.values import to_wire
 
 _MOST_OPEN_SCANS = 100
@@ -25,7 +25,7 @@ class _Scan:
         if self.next_page is None:
             try:
                 rows = next(self.pages, [])
-                self.next_page = len(rows) == PAGE_ROWS, to_wire(rows)
+                self.next_page = len(rows) >= SMALLEST_PAGE, _bounded(to_wire(rows))
             except OntologyError as error:
                 self.next_page = error
 
@@ -38,8 +38,8 @@ class _Scan:
 
 
 class Broker:
-    def __init__(self, backend: Backend, channel: Channel) -> None:
-        self._backend = backend
+    def __init__(self, backend: Backend | None, channel: Channel) -> None:
+        self._data = backend
         self._channel = channel
         self._scans: dict[int, _Scan] = {}
 
@@ -64,6 +64,12 @@ class Broker:
     def close(self) -> None:
         for number in list(self._scans):
             self._close_scan(number)
+
+    @property
+    def _backend(self) -> Backend:
+        if self._data is None:
+            raise Refused("This code runs with no project, so there is no data.")
+        return self._data
 
     def _answer(self, request: messages.Question, body: bytes) -> tuple[Any, bytes]:
         match request:
@@ -102,6 +108,12 @@ class Broker:
     def _close_scan(self, number: int) -> None:
         if scan := self._scans.pop(number, None):
             scan.pages.close()
+
+
+def _bounded(page: bytes) -> bytes:
+    if len(page) > LARGEST_BODY:
+        raise LimitExceeded("These objects are too large to load together. Pass properties=[...].")
+    return page
 
 
 def _media(rid: str) -> Media:

@@ -11,6 +11,8 @@ from ontology.errors import LimitExceeded
 from ontology.values import to_wire
 
 T = TypeVar("T")
+LARGEST_BODY = 256 * 2**20
+_LARGEST_HEADER = 64 * 2**20
 _LENGTHS = struct.Struct("!QQ")
 
 
@@ -19,11 +21,12 @@ class Channel:
         self,
         reader: BufferedIOBase,
         write: Callable[[bytes], object],
-        largest: float = float("inf"),
+        largest_file: float | None = None,
     ) -> None:
+        """Given `largest_file`, the other side is not trusted, and its messages are bounded."""
         self._reader = reader
         self._write = write
-        self._largest = largest
+        self._largest = largest_file and (_LARGEST_HEADER, max(largest_file, LARGEST_BODY))
 
     def send(self, message: object, body: bytes = b"") -> None:
         header = to_wire(message)
@@ -32,11 +35,12 @@ class Channel:
     def receive(self, expected: TypeAdapter[T]) -> tuple[T, bytes]:
         """Raises EOFError if the other side is gone, and ValidationError if it talks nonsense."""
         header_size, body_size = _LENGTHS.unpack(self._read(_LENGTHS.size))
-        if (size := max(header_size, body_size)) > self._largest:
-            raise LimitExceeded(
-                f"The code sent a message of {size / 2**20:,.0f} MB, and the most is "
-                f"{self._largest / 2**20:,.0f} MB. Return less, or split the work."
-            )
+        for size, most in zip((header_size, body_size), self._largest or (), strict=False):
+            if size > most:
+                raise LimitExceeded(
+                    f"The code sent a message of {size / 2**20:,.0f} MB, and the most is "
+                    f"{most / 2**20:,.0f} MB. Return less, or split the work."
+                )
         header, body = self._read(header_size), self._read(body_size) if body_size else b""
         return expected.validator.validate_json(header), body
 

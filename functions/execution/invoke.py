@@ -7,7 +7,9 @@ from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from typing import Any
 
 from functions.api import UserFacingError
+from functions.execution.dependencies import resolved
 from functions.execution.messages import Failure, Report
+from functions.loading.config import DependencySettings
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
 from ontology.client.backend import Backend
@@ -16,16 +18,20 @@ from ontology.edits import EditRecord, as_records
 from ontology.errors import FunctionFailed, OntologyError
 from ontology.slot import current_backend
 
+Dependencies = Mapping[str, DependencySettings]
+
 
 class FailureText(str):
     """A result that describes a failure, for a function that must return one and not raise."""
 
 
-def invoke(function: Function, arguments: bytes, backend: Backend) -> tuple[Report, bytes]:
+def invoke(
+    function: Function, arguments: bytes, backend: Backend, dependencies: Dependencies
+) -> tuple[Report, bytes]:
     containers = backend.containers = []
     try:
         with current_backend.filled(backend):
-            value = _call(function.body, function.decode_arguments(arguments, backend))
+            value = _value(function, arguments, backend, dependencies)
             result = function.encode_result(value, backend)
     except OntologyError as error:
         return Report(Failure.of(error)), b""
@@ -37,9 +43,17 @@ def invoke(function: Function, arguments: bytes, backend: Backend) -> tuple[Repo
     return Report(unreturned=list(_unreturned(containers, returned))), result
 
 
-def invoke_nested(backend: Backend, function: Function, arguments: bytes) -> bytes:
-    value = _call(function.body, function.decode_arguments(arguments, backend))
-    return function.encode_result(value, backend)
+def invoke_nested(
+    backend: Backend, dependencies: Dependencies, function: Function, arguments: bytes
+) -> bytes:
+    return function.encode_result(_value(function, arguments, backend, dependencies), backend)
+
+
+def _value(
+    function: Function, arguments: bytes, backend: Backend, dependencies: Dependencies
+) -> Any:
+    with resolved(function.depends_on, dependencies) as injected:
+        return _call(function.body, {**function.decode_arguments(arguments, backend), **injected})
 
 
 def _call(body: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, TypeAdapter
 
 from functions.api import UserFacingError
+from functions.loading.config import DependencySettings
 from ontology import errors
 from ontology.edits import EditRecord
 from ontology.errors import FunctionFailed, OntologyError
@@ -42,8 +43,19 @@ class Job:
     """The body is the function's arguments."""
 
     function: str
+    view: dict[str, list[str]] | None
+    withheld: dict[str, str]
     refusals: dict[str, str]
     """For each function that it may not call as a query, why not."""
+    dependencies: dict[str, DependencySettings]
+    op: Literal["call"] = "call"
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """The body is the code. A worker that is given one goes on to take others."""
+
+    op: Literal["snippet"] = "snippet"
 
 
 @dataclass(frozen=True)
@@ -122,5 +134,6 @@ Question = Get | OpenScan | NextPage | Aggregate | ReadMedia | UploadMedia
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )
-jobs = TypeAdapter(Job)
+AnyJob = Job | Snippet
+jobs: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="op")])
 answers = TypeAdapter(Answer)

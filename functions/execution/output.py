@@ -2,8 +2,10 @@
 
 import io
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextvars import ContextVar
 from typing import Any, TextIO
 
 
@@ -54,3 +56,45 @@ class _Copier(io.RawIOBase):
         self._output.add(bytes(data))
         self._original.write(bytes(data).decode(errors="replace"))
         return len(data)
+
+
+_destination: ContextVar[Output | None] = ContextVar("output", default=None)
+_lock = threading.Lock()
+_captures: set[object] = set()
+
+
+@contextmanager
+def capturing(output: Output) -> Iterator[None]:
+    """Take what this thread prints, and leave what other threads do."""
+    token = _destination.set(output)
+    try:
+        with _lock:
+            _captures.add(ticket := id(token))
+            for name in ("stdout", "stderr"):
+                if not isinstance(stream := getattr(sys, name), _Router):
+                    setattr(sys, name, _Router(stream))
+        yield
+    finally:
+        with _lock:
+            _captures.discard(ticket)
+            for name in () if _captures else ("stdout", "stderr"):
+                if isinstance(stream := getattr(sys, name), _Router):
+                    setattr(sys, name, stream.original)
+        _destination.reset(token)
+
+
+class _Router:
+    def __init__(self, original: TextIO) -> None:
+        self.original = original
+
+    def write(self, text: str) -> int:
+        if (output := _destination.get()) is None:
+            return self.original.write(text)
+        output.add(text.encode(errors="backslashreplace"))
+        return len(text)
+
+    def writelines(self, lines: Iterable[str]) -> None:
+        self.write("".join(lines))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.original, name)

@@ -1,10 +1,9 @@
-"""Sees one job through a worker: holds it to its deadline, and keeps what it prints."""
+"""Sees one job through a worker: holds it to its limits, and keeps what it prints."""
 
 import io
 import os
-import select
+import selectors
 import signal
-import socket
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -16,13 +15,16 @@ from functions.execution import messages
 from functions.execution.broker import Broker
 from functions.execution.channel import Channel
 from functions.execution.output import Output
-from functions.execution.sandbox import SandboxBackend, Worker
+from functions.execution.sandbox import MB, Worker
+from functions.execution.watchdog import Watchdog, timed_out
 from functions.loading.config import Limits
 from ontology.client.backend import Backend
-from ontology.errors import FunctionFailed, LimitExceeded, OntologyError, TimedOut
+from ontology.errors import FunctionFailed, LimitExceeded, OntologyError
 
-_LARGEST_MESSAGE_MB = 256
 _LINGER_SECONDS = 100e-6
+# Windows has neither.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+_yield_core = getattr(os, "sched_yield", lambda: None)
 
 
 @dataclass(frozen=True)
@@ -30,71 +32,75 @@ class Run:
     report: messages.Report
     result: bytes
     output: str
+    killed: bool = False
 
 
-def run_in_worker(
-    sandbox: SandboxBackend, job: messages.Job, arguments: bytes, backend: Backend, limits: Limits
+def run_job(
+    worker: Worker, job: messages.AnyJob, body: bytes, backend: Backend | None, limits: Limits
 ) -> Run:
-    with sandbox.worker() as worker:
-        line = _Line(worker, limits)
-        largest = max(_LARGEST_MESSAGE_MB, limits.media_mb) * 2**20
-        channel = Channel(io.BufferedReader(line, 2**16), line.send, largest)
+    with Watchdog(worker, limits, backend.interrupt if backend else lambda: None) as watchdog:
+        line = _Line(worker, watchdog.deadline, limits)
+        channel = Channel(io.BufferedReader(line, 2**16), line.send, limits.media_mb * MB)
         try:
-            channel.send(job, arguments)
+            channel.send(job, body)
             with closing(Broker(backend, channel)) as broker:
                 report, result = broker.serve()
+            if any(worker.folder.iterdir()):  # It may have been quicker than the watchdog.
+                watchdog.check()
         except (OSError, EOFError, ValidationError, LimitExceeded) as cause:
-            error = _explained(cause, worker.end(), limits)
-            report, result = messages.Report(messages.Failure.of(error)), b""
-        return Run(report, result, line.printed())
+            error = _explained(watchdog.breach or cause, worker.end(), limits)
+            failed = messages.Report(messages.Failure.of(error))
+            return Run(failed, b"", line.printed(), killed=True)
+    return Run(report, result, line.printed())
 
 
 class _Line(io.RawIOBase):
     """The connection to a worker. No use of it outlasts the deadline, or lets output pile up."""
 
-    def __init__(self, worker: Worker, limits: Limits) -> None:
+    def __init__(self, worker: Worker, deadline: float, limits: Limits) -> None:
         self._worker = worker
-        self._deadline = time.monotonic() + limits.timeout_seconds
+        self._deadline = deadline
         self._output = Output(limits.output_kb)
-        self._events = select.poll()
-        self._events.register(worker.connection, select.POLLIN)
-        self._events.register(worker.output, select.POLLIN)
+        self._events = _Selector()
+        for each in (worker.connection, worker.output):
+            each.setblocking(False)
+            self._events.register(each, selectors.EVENT_READ)
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         while True:
-            milliseconds = self._time_left() * 1000
-            ready = dict(self._linger() or self._events.poll(milliseconds))
-            if self._worker.output in ready and not self._take_output():
-                self._events.unregister(self._worker.output)
-            if self._worker.connection.fileno() in ready:
-                return self._worker.connection.recv_into(buffer)
+            seconds = self._time_left()
+            for key, _ in self._linger() or self._events.select(seconds):
+                if key.fileobj is self._worker.connection:
+                    return self._worker.connection.recv_into(buffer)
+                if not self._take_output():
+                    self._events.unregister(self._worker.output)
 
     def send(self, data: bytes) -> None:
         connection, sent = self._worker.connection, 0
         with suppress(BlockingIOError):  # Most replies fit the buffer, and need no timer.
-            sent = connection.send(data, socket.MSG_DONTWAIT)
+            sent = connection.send(data)
         if sent < len(data):
             connection.settimeout(self._time_left())
             connection.sendall(memoryview(data)[sent:])
-            connection.settimeout(None)
+            connection.setblocking(False)
 
     def printed(self) -> str:
-        if self._worker.output in dict(self._events.poll(0)):
+        with suppress(OSError):
             self._take_output()
         return self._output.text()
 
-    def _linger(self) -> list[tuple[int, int]]:
+    def _linger(self) -> list[tuple[selectors.SelectorKey, int]]:
         """Watch for a moment before sleeping: waking a core costs more than answering a `get`."""
         until = time.perf_counter() + _LINGER_SECONDS
-        while not (ready := self._events.poll(0)) and time.perf_counter() < until:
-            os.sched_yield()
+        while not (ready := self._events.select(0)) and time.perf_counter() < until:
+            _yield_core()
         return ready
 
     def _take_output(self) -> bool:
-        data = os.read(self._worker.output, 2**20)  # More than a pipe holds.
+        data = self._worker.output.recv(MB)  # More than a socket holds.
         self._output.add(data)
         return bool(data)
 
@@ -108,22 +114,19 @@ def _explained(cause: Exception, exit_code: int | None, limits: Limits) -> Ontol
     if isinstance(cause, LimitExceeded):
         return cause
     if isinstance(cause, TimeoutError):
-        return TimedOut(
-            f"The code timed out, and was killed ([limits] timeout_seconds = "
-            f"{limits.timeout_seconds:g}). Look for an endless loop, or split the work."
-        )
+        return timed_out(limits.timeout_seconds)
     if isinstance(cause, ValidationError):
         return FunctionFailed(
             "The code sent the host a message that it cannot read, such as a filter nested too "
             "deeply, and was killed."
         )
     return FunctionFailed(
-        f"The process running the code {_ending(exit_code)} before it finished. Avoid os._exit, "
+        f"The process running the code {ending(exit_code)} before it finished. Avoid os._exit, "
         f"and check that the code stays under [limits] memory_mb = {limits.memory_mb}."
     )
 
 
-def _ending(exit_code: int | None) -> str:
+def ending(exit_code: int | None) -> str:
     if exit_code is None:
         return "was lost with the sandbox"
     if exit_code >= 0:

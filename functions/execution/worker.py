@@ -1,28 +1,33 @@
-"""A worker's life: it waits for one job, runs it, and reports."""
+"""A worker's life: it waits for one function to call, or for a session's pieces of code."""
 
 import hashlib
 import io
+import json
 import os
 import socket
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy
 
 from functions.execution import messages
 from functions.execution.channel import Channel
 from functions.execution.invoke import invoke, invoke_nested
+from functions.execution.messages import Report
 from functions.execution.nested import NestedCalls
 from functions.execution.pipe_backend import PipeBackend
-from functions.loading.catalog import Catalog
-from functions.loading.tracebacks import encodable
-from ontology.errors import listing
+from functions.execution.snippets import check_length, parsed, result_of
+from functions.loading.catalog import Catalog, current_catalog
+from functions.loading.tracebacks import describe_failure, encodable
+from ontology.errors import FunctionFailed, listing
 from ontology.slot import current_backend
+from ontology.values import native
 
 _DOCUMENTS = {".pptx", ".pptm", ".docx", ".docm", ".xlsx", ".xlsm", ".csv", ".pdf"}
 _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".bmp"}
@@ -33,30 +38,75 @@ class Advice(UserWarning):
     """A warning of ours, which is passed on in its own words."""
 
 
-def work(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
-    _settle_in(folder)
+def work(catalog: Catalog, connection: socket.socket, output: io.RawIOBase, folder: Path) -> None:
+    _settle_in(folder, output)
     channel = Channel(connection.makefile("rb"), connection.sendall)
-    backend = PipeBackend(catalog, channel)
-    job, arguments = channel.receive(messages.jobs)
-    backend.calls = NestedCalls(catalog, backend, job.refusals, partial(invoke_nested, backend))
+    job, body = channel.receive(messages.jobs)
+    if isinstance(job, messages.Job):
+        _call(job, body, catalog, channel, folder)
+        return
+    namespace = {"__name__": "__main__"}
+    while True:  # Until the host kills it.
+        channel.send(*_run_snippet(body.decode(), namespace, catalog))
+        _, body = channel.receive(messages.jobs)
+
+
+def _call(
+    job: messages.Job, arguments: bytes, whole: Catalog, channel: Channel, folder: Path
+) -> None:
+    backend = PipeBackend(whole, channel)
+    nested = partial(invoke_nested, backend, job.dependencies)
+    backend.calls = NestedCalls(whole, backend, job.refusals, nested)
     with (
         current_backend.filled(backend, shared=True),
+        current_catalog.filled(whole.narrowed(job.view, job.withheld), shared=True),
         warnings.catch_warnings(record=True) as caught,
     ):
-        report, result = invoke(catalog.functions[job.function], arguments, backend)
+        report, result = invoke(whole.functions[job.function], arguments, backend, job.dependencies)
     advice = [*_worded(caught), *_files_left_behind(folder, backend.digests)]
     backend.finish(replace(report, warnings=advice), result)
 
 
-def _settle_in(folder: Path) -> None:
+def _run_snippet(code: str, namespace: dict[str, Any], catalog: Catalog) -> tuple[Report, bytes]:
+    try:
+        check_length(code, catalog.limits.code_kb)
+        value = result_of(parsed(code), namespace)
+        try:
+            return Report(), json.dumps(value, default=_as_native).encode()
+        except (TypeError, ValueError, RecursionError):
+            return Report(), json.dumps(repr(value)).encode()
+    except BaseException as error:
+        return Report(messages.Failure.of(FunctionFailed(describe_failure(error)))), b""
+
+
+def _as_native(value: object) -> object:
+    if (converted := native(value)) is value:
+        raise TypeError
+    return converted
+
+
+def _settle_in(folder: Path, output: io.RawIOBase) -> None:
     # Unbuffered, so that the host has all that was printed even if this process is killed.
-    stream = io.FileIO(1, "w", closefd=False)
     sys.stdout = sys.stderr = io.TextIOWrapper(
-        stream, "utf-8", "backslashreplace", write_through=True
+        output,
+        "utf-8",
+        "backslashreplace",
+        write_through=True,
     )
     os.chdir(folder)
     tempfile.tempdir = os.environ["TMPDIR"] = os.environ["HOME"] = str(folder)
+    os.utime = _failing_if_absent(os.utime)
     numpy.random.seed()  # Unlike `random`, it is not reseeded by a fork.
+
+
+def _failing_if_absent(utime: Callable[..., None]) -> Callable[..., None]:
+    """The sandbox only pretends to set times, and `Path.touch` needs the error to make a file."""
+
+    def checked(path: Any, *times: Any, dir_fd: int | None = None, **options: Any) -> None:
+        os.stat(path, dir_fd=dir_fd)
+        utime(path, *times, dir_fd=dir_fd, **options)
+
+    return checked
 
 
 def _worded(caught: list[warnings.WarningMessage]) -> list[str]:

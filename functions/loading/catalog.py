@@ -1,17 +1,15 @@
-"""What an open project offers: its types, its functions, and the settings that bind them."""
+"""What an open project offers to one user: its types, its functions, and their limits."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
-from functions.folders import FILENAME
-from functions.loading.config import (
-    ActionSettings,
-    FunctionSettings,
-    Limits,
-)
+from functions.loading.config import Limits
 from functions.loading.function import Function
-from ontology.errors import ProjectError, Refused, UnknownName, no_such
-from ontology.schema.model import Schema
+from ontology.errors import NotPermitted, Refused, UnknownName, no_such
+from ontology.schema.access import View
+from ontology.schema.model import Schema, TypeSchema
 from ontology.slot import Slot
 
 GUIDE, EXECUTE, EXECUTE_WITH_EDITS = AGENT_TOOLS = (
@@ -19,6 +17,7 @@ GUIDE, EXECUTE, EXECUTE_WITH_EDITS = AGENT_TOOLS = (
     "execute_code",
     "execute_code_with_edits",
 )
+BUILT_IN_ACTIONS = ("import", "upload", "undo")
 
 
 @dataclass(frozen=True)
@@ -26,44 +25,53 @@ class Catalog:
     schema: Schema
     functions: dict[str, Function]
     limits: Limits
+    preloaded: Sequence[str] = ()
+    view: View | None = None
+    """None for the owner, who sees everything."""
+    withheld: dict[str, str] = field(default_factory=dict)
+    """For each function or action that this user may not use, why not."""
+
+    def narrowed(self, view: View | None, withheld: dict[str, str]) -> Self:
+        offered = {name: each for name, each in self.functions.items() if name not in withheld}
+        return replace(self, functions=offered, view=view, withheld=withheld)
+
+    @cached_property
+    def types(self) -> list[TypeSchema]:
+        return [each for each in self.schema if self.view is None or each.name in self.view]
 
     @cached_property
     def actions(self) -> dict[str, Function]:
         return {name: each for name, each in self.functions.items() if each.is_edit}
 
-    @cached_property
-    def queries(self) -> dict[str, str]:
-        """A function is a query under its `api_name`, or if it has none, under its own."""
-        own = (each for each in self.functions.values() if each.name not in AGENT_TOOLS)
-        return {each.api_name or each.name: each.name for each in own}
+    def hidden_in(self, described: TypeSchema) -> Sequence[str]:
+        return (self.view or {}).get(described.name, ())
+
+    def describe(self, described: TypeSchema) -> str:
+        return described.describe(self.hidden_in(described), self.view)
 
     def function_named(self, name: str) -> Function:
+        self.check_offered(name)
         if name not in self.functions:
             raise UnknownName(no_such("The project", "function", name, self.functions))
         return self.functions[name]
 
     def action_named(self, name: str) -> Function:
+        self.check_offered(name)
         if name in self.actions:
             return self.actions[name]
         if name in self.functions:
             raise Refused(f"{name} returns no edits, so it is not an action. Call it instead.")
         raise UnknownName(no_such("The project", "action", name, self.actions))
 
-    def check_settings(
-        self, functions: dict[str, FunctionSettings], actions: dict[str, ActionSettings]
-    ) -> None:
-        """A setting for a misspelt name would silently guard nothing."""
-        try:
-            for name, settings in functions.items():
-                self.function_named(name)
-                if name in AGENT_TOOLS and not settings.sandbox:
-                    raise Refused(f"{name} runs an agent's code, so it cannot be sandbox = false.")
-            for name, action in actions.items():
-                self.action_named(name)
-                for type_name in action.edits or ():
-                    self.schema.type_named(type_name)
-        except (UnknownName, Refused) as error:
-            raise ProjectError(f"{FILENAME}: {error}") from None
+    def check_offered(self, name: str) -> None:
+        if reason := self.withheld.get(name):
+            raise NotPermitted(reason)
+
+
+def queries_in(catalog: Catalog) -> dict[str, str]:
+    """A function is a query under its `api_name`, or if it has none, under its own."""
+    own = (each for each in catalog.functions.values() if each.name not in AGENT_TOOLS)
+    return {each.api_name or each.name: each.name for each in own}
 
 
 current_catalog: Slot[Catalog] = Slot()

@@ -7,16 +7,26 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import sqlalchemy as sa
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+)
 from pydantic_core import ErrorDetails
 
 from functions.folders import FILENAME, find_project
 from ontology.errors import ProjectError, brief, no_such
+from ontology.schema.access import Attributes, User
 from ontology.store.uploads import UploadLimits
+
+OWNER = "owner"
 
 # Ignoring one of these would promise a guard, or a place for data, that is not there.
 _UNSUPPORTED = {
-    "users": "Users and their grants are not enforced, so every caller would act as the owner",
     "approvers": "Approval is not supported, so the action would apply at once",
     "media": "Files can only be kept in the database",
 }
@@ -54,8 +64,20 @@ class ActionSettings(_Section):
     max_edits: PositiveInt | None = None
 
 
+class UserSettings(_Section):
+    roles: list[str] = []
+    attributes: dict[str, Any] = {}
+
+
+class DependencySettings(_Section):
+    class_name: str
+    properties: dict[str, Any] = {}
+
+
 class SandboxSettings(_Section):
-    backend: Literal["auto", "none"] = "auto"
+    backend: Literal["auto", "landlock", "nono", "none"] = "auto"
+    read: list[str] = []
+    preload: list[ModuleName] = []
 
 
 class CodeSettings(_Section):
@@ -72,7 +94,25 @@ class Config(CodeSettings):
     limits: Limits = Limits()
     functions: dict[str, FunctionSettings] = {}
     actions: dict[str, ActionSettings] = {}
+    users: dict[str, UserSettings] = {}
+    dependencies: dict[str, DependencySettings] = {}
     sandbox: SandboxSettings = SandboxSettings()
+
+    @field_validator("users")
+    @classmethod
+    def _none_is_the_owner(cls, users: dict[str, UserSettings]) -> dict[str, UserSettings]:
+        if any(OWNER in (name, *each.roles) for name, each in users.items()):
+            raise ValueError(f"{OWNER!r} means whoever holds the folder, and is no user or role")
+        return users
+
+    def user_named(self, name: str | None) -> User | None:
+        """None for the owner."""
+        if name is None or name == OWNER:
+            return None
+        if name not in self.users:
+            raise ProjectError(no_such("The project", "user", name, self.users))
+        settings = self.users[name]
+        return User(name, frozenset(settings.roles), Attributes(settings.attributes))
 
     @property
     def code(self) -> CodeSettings:
@@ -117,9 +157,12 @@ def _explain(fault: ErrorDetails) -> str:
     *parents, key = map(str, fault["loc"])
     dotted = ".".join([*parents, key])
     if fault["type"] == "missing":
-        return f'`{dotted}` is missing. Add a line like modules = ["objects", "tools"].'
+        example = '["objects", "tools"]' if key == "modules" else '"..."'
+        return f"`{dotted}` is missing. Add a line like {key} = {example}."
     if fault["type"] == "string_pattern_mismatch":
         return f"{brief(fault['input'])} is not a module's name. Write it as `import` takes it."
+    if fault["type"] == "value_error":
+        return f"In `{dotted}`, {fault['ctx']['error']}. Rename it."
     if fault["type"] != "extra_forbidden":
         return f"`{dotted}` cannot be {brief(fault['input'])}. {fault['msg']}."
     if key in _UNSUPPORTED:

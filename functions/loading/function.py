@@ -48,7 +48,9 @@ class Function:
         self.api_name = options.api_name
         self.edits = options.edits
         self.doc = inspect.getdoc(body) or ""
-        self.parameters = inspect.signature(body).parameters
+        self.depends_on = options.depends_on
+        declared = inspect.signature(body).parameters.items()
+        self.parameters = {name: each for name, each in declared if name not in self.depends_on}
         self.unsupported = str(unsupported("sources=[...]")) if options.has_sources else None
         """Why it cannot be called, if it uses a feature of Foundry's that we lack."""
         try:
@@ -64,7 +66,8 @@ class Function:
             ) from None
 
     def _read_annotations(self, hints: dict[str, Any]) -> None:
-        returns = hints.pop("return")
+        returns = hints["return"]
+        hints = {name: hint for name, hint in hints.items() if name in self.parameters}
         if typing.get_origin(returns) in _STREAMS:
             returns = list[typing.get_args(returns)[0]]  # type: ignore[misc]
         self.is_edit = typing.get_args(returns) == (OntologyEdit,) or self.edits is not None

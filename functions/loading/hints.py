@@ -18,12 +18,13 @@ _ANYWHERE = {
     r"EOFError: EOF when reading": "There is nobody to answer input(). Pass data as a parameter.",
     r"ModuleNotFoundError": (
         "The sandbox has the installed libraries and the project's loaded modules. Install the "
-        "library, or add the module to `modules` in ontofn.toml."
+        "library, or add the module to `modules` or [sandbox] `preload` in ontofn.toml."
     ),
     r"TypeError: TypeEdits.edit\(\) got": "Assign to what edit() returns: edit(key).name = value.",
     r"TypeError: (object of type '\w+ObjectSet' has no len|'\w+ObjectSet' object is not subs)": (
         "An object set is lazy. Count it with .count().compute(), and list it with .take(n)."
     ),
+    r"OSError: \[Errno 27\]": "A file in the temporary folder passed [limits] uploads_mb.",
     r"MemoryError": "The code passed [limits] memory_mb. Work in smaller pieces.",
     r"(SyntaxError|IndentationError|TabError)": "Correct the line shown, and try again.",
     r"AttributeError: module 'datetime' has no attribute '(\w+)'": (

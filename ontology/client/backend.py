@@ -47,6 +47,9 @@ class Backend(ABC):
     @abstractmethod
     def upload(self, body: bytes, filename: str) -> Media: ...
 
+    def interrupt(self) -> None:  # noqa: B027
+        """From another thread, stop the query that is running, if that can be done."""
+
     def load(self, described: TypeSchema, key: Any) -> ObjectType | None:
         row = self.get(described.name, key)
         return None if row is None else objects_from([row], described, self)[0]

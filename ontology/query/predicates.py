@@ -132,6 +132,15 @@ def as_predicate(value: Any) -> Predicate:
     return value  # type: ignore[return-value]
 
 
+def parts_of(predicate: Predicate) -> tuple[Predicate, ...]:
+    match predicate:
+        case And(parts) | Or(parts):
+            return parts
+        case Not(inner) | Reached(where=inner):
+            return (inner,)
+    return ()
+
+
 def _joined(junction: type[Junction], left: object, right: object) -> Junction:
     """Flatten as we go, so that folding a long list of filters builds no deep tree."""
     first, second = (

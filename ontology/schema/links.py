@@ -42,15 +42,12 @@ class Link:
     target_column: Column[Any]
     reference: Reference | None
     """The foreign key, unless the link is many-to-many."""
+    source_holds_key: bool
     reverse: Link | None = None
 
     @property
     def api_name(self) -> str:
         return camel_case(self.name)
-
-    @property
-    def source_holds_key(self) -> bool:
-        return self.reference is not None and self.reference.property.column is self.target_column
 
     @property
     def principal(self) -> Link:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import NoneType, SimpleNamespace, UnionType
@@ -122,12 +122,14 @@ class TypeSchema:
         """How messages name one object."""
         return f"{self.name} {brief(key) if isinstance(key, str) else key}"
 
-    def describe(self) -> str:
-        """The type's documentation and properties, in Markdown."""
-        lines = [self._describe_property(each) for each in self.properties.values()]
+    def describe(self, hidden: Collection[str] = (), types: Collection[str] | None = None) -> str:
+        """Its documentation, properties and links to these `types`, in Markdown."""
+        shown = (each for name, each in self.properties.items() if name not in hidden)
+        lines = [self._describe_property(each) for each in shown]
         lines += [
             f"- `{name}()`: link to {'many' if link.to_many else 'one'} {link.target.name}"
             for name, link in self.links.items()
+            if types is None or link.target.name in types
         ]
         return "\n\n".join(filter(None, [self.doc, "\n".join(lines)]))
 

@@ -26,7 +26,7 @@ class Property:
 
     @property
     def nullable(self) -> bool:
-        return bool(self.column.nullable)
+        return bool(getattr(self.column, "nullable", True))  # An expression, if it is masked.
 
     @property
     def has_default(self) -> bool:

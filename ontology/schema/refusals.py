@@ -32,7 +32,7 @@ def check_class(cls: type, declared: list[type]) -> None:
 
 def check_mapping(described: TypeSchema, mapper: Mapper[Any]) -> None:
     problems = [*_table_problems(described), *_mapper_problems(described.name, mapper)]
-    problems += _grant_problems(described)
+    problems += _grant_problems(described, mapper)
     if problems:
         raise ProjectError("\n".join(problems))
 
@@ -92,11 +92,14 @@ def _is_generated(column: Column[Any]) -> bool:
     return column.server_onupdate is not None or not isinstance(default, DefaultClause | None)
 
 
-def _grant_problems(described: TypeSchema) -> Iterator[str]:
+def _grant_problems(described: TypeSchema, mapper: Mapper[Any]) -> Iterator[str]:
     grants = described.cls.__access__
     if not isinstance(grants, list | tuple) or not all(isinstance(g, Grant) for g in grants):
         yield f"{described.name}.__access__ must be a list of Grant(...)."
         return
     for grant in grants:
-        for name in (*grant.hide, *(grant.edit_only or ())):
+        links = mapper.relationships.keys()
+        for name in (*grant.hide, *(each for each in grant.edit_only or () if each not in links)):
             described.property_named(name)
+        if described.key.name in grant.hide:
+            yield f"{described.key} is the key, and cannot be hidden. Hide objects with `where`."

@@ -49,17 +49,16 @@ def _link(source: TypeSchema, declared: RelationshipProperty[Any], target: TypeS
     if not all(isinstance(join, BinaryExpression) for join in joins):
         raise _not_a_link(declared)
     ends = _pair_columns(source, declared, target) if declared.secondary is not None else None
-    reference = None
+    reference, outward = None, declared.direction is MANYTOONE
     if ends is None:
         [(local, remote)] = declared.local_remote_pairs or ()
-        outward = declared.direction is MANYTOONE
         holder, held = (source, local) if outward else (target, remote)
         reference = next((each for each in holder.references if each.property.column is held), None)
         if reference is None:
             raise _not_a_link(declared)
         columns = holder.key.column, reference.property.column
         ends = columns if outward else columns[::-1]
-    return Link(source, declared.key, target, bool(declared.uselist), *ends, reference)
+    return Link(source, declared.key, target, bool(declared.uselist), *ends, reference, outward)
 
 
 def _pair_columns(
@@ -94,12 +93,15 @@ def _not_a_link(declared: RelationshipProperty[Any]) -> ProjectError:
 
 
 def _pair_up(links: list[Link]) -> None:
-    by_ends: dict[tuple[object, object], Link] = {}
+    # When a key is its own foreign key, both ends are one column, and only the direction differs.
+    by_ends: dict[tuple[object, ...], Link] = {}
     for link in links:
-        if (twin := by_ends.setdefault((link.source_column, link.target_column), link)) is not link:
+        ends = link.source_column, link.target_column, link.source_holds_key
+        if (twin := by_ends.setdefault(ends, link)) is not link:
             raise ProjectError(f"{link} and {twin} are the same link. Remove one.")
     for link in links:
-        link.reverse = by_ends.get((link.target_column, link.source_column))
+        is_inward = link.reference is not None and not link.source_holds_key
+        link.reverse = by_ends.get((link.target_column, link.source_column, is_inward))
 
 
 def _index(column: Column[Any]) -> None:

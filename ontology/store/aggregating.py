@@ -10,7 +10,7 @@ from ontology.query import aggregation as nodes
 from ontology.query.predicates import EVERYTHING, Compare, IsNull, Predicate
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
-from ontology.store.compiler import Compiler, Statement, subject_of
+from ontology.store.compiler import Compiler, Statement
 from ontology.store.dialect import Clause, Dialect, Expression, raw
 
 _MOST_GROUPS = 200_000
@@ -36,7 +36,7 @@ class Aggregator:
             raise InvalidValue("A property can be grouped by only once.")
         groups = [self._group(each) for each in request.groupings]
         where = [
-            self.compiler.condition(request.where, self.described),
+            self.compiler.matching(request.where, self.described),
             *(g.includes for g in groups),
         ]
         metrics = [self._metric(each) for each in request.metrics]
@@ -73,7 +73,7 @@ class Aggregator:
         return value.in_(ranked.correlate(None)) | value.is_(None)
 
     def _group(self, grouping: nodes.Grouping) -> _Group:
-        subject = subject_of(grouping, self.described).compared()
+        subject = self.compiler.subject(grouping, self.described).compared()
         has_value = self.compiler.condition(~IsNull(subject.owner, subject.name), self.described)
         match grouping:
             case nodes.Exact(most=most, with_nulls=with_nulls):
@@ -106,7 +106,7 @@ class Aggregator:
     def _metric(self, metric: nodes.Metric) -> Expression:
         if metric.property is None:
             return sa.func.count()
-        subject = subject_of(metric, self.described)
+        subject = self.compiler.subject(metric, self.described)
         count = sa.func.count(subject.column)
         match metric.measure:
             case "count":

@@ -2,14 +2,16 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, assert_never
 
 import sqlalchemy as sa
 
-from ontology.errors import InvalidValue, LimitExceeded
+from ontology.errors import InvalidValue, LimitExceeded, NotPermitted
 from ontology.query import predicates as nodes
 from ontology.query import words
 from ontology.query.select import Ordering, Select
+from ontology.schema.access import NOTHING, OWNER, Access
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
 from ontology.store.dialect import Clause, Dialect, Expression, raw
@@ -19,22 +21,49 @@ Statement = sa.Select[*tuple[Any, ...]]
 # SQLite parses `a OR b OR ...` into a tree as deep as the list is long, and stops at 1,000.
 _WIDEST_JUNCTION = 100
 _MOST_LETTERS = 2000
+_DEEPEST = 50
+_MOST_TESTS = 20_000
+_MOST_VALUES = 1_000_000
 
 
 class Compiler:
-    def __init__(self, schema: Schema, dialect: Dialect) -> None:
-        self._schema = schema
+    """A user's grants are inside every statement, so that counts, links and pages all agree."""
+
+    def __init__(self, schema: Schema, dialect: Dialect, access: Access = OWNER) -> None:
+        self.access = access
+        self.unbound: Compiler = Compiler(schema, dialect) if access.user else self
+        """The owner's, which also compiles the grants themselves."""
+        self.schema = schema
         self._dialect = dialect
 
     def select(self, select: Select) -> Statement:
-        described = self._schema.type_named(select.type)
+        described = self.schema.type_named(select.type)
         return (
             self.rows(described, select.properties)
-            .where(self.condition(select.where, described))
+            .where(self.matching(select.where, described))
             .order_by(*(self._ordering(each, described) for each in select.order))
             .order_by(self._dialect.sortable(described.key))
             .limit(None if select.limit is None else min(max(select.limit, 0), 2**31 - 1))
         )
+
+    def matching(self, predicate: nodes.Predicate, described: TypeSchema) -> Clause:
+        """True of the objects that the user can see, and that meet the condition."""
+        _check_size(predicate)
+        return self._visible(described) & self.condition(predicate, described)
+
+    def subject(self, node: Any, described: TypeSchema) -> Property:
+        """The property that a filter, an order, a metric or a grouping is about."""
+        if node.type != described.name:
+            raise InvalidValue(
+                f"A set of {described.name} cannot be filtered, sorted or grouped by {node.type}."
+                f"{node.property}. Use one of {described.name}'s properties, or follow a link."
+            )
+        subject = described.property_named(node.property)
+        if self.access.mask(described, subject.name) is NOTHING:
+            raise NotPermitted(
+                f"{subject} is hidden from you, so it cannot be filtered, sorted or aggregated."
+            )
+        return self._masked(subject)
 
     def condition(self, predicate: nodes.Predicate, described: TypeSchema) -> Clause:
         match predicate:
@@ -48,15 +77,31 @@ class Compiler:
             case nodes.Reached():
                 return self._reached(predicate, described)
             case _:
-                return self._test(predicate, subject_of(predicate, described))
+                return self._test(predicate, self.subject(predicate, described))
 
     def rows(self, described: TypeSchema, names: Sequence[str] | None = None) -> Statement:
         """Values are left as the driver gives them, for the client to decode."""
         properties = map(described.property_named, names or described.properties)
-        return sa.select(*map(self._dialect.loaded, properties))
+        return sa.select(
+            *(self._dialect.loaded(self._masked(each)) for each in properties)
+        ).select_from(described.table)
+
+    def _visible(self, described: TypeSchema) -> Clause:
+        return self.unbound.condition(self.access.visible(described), described)
+
+    def _masked(self, subject: Property) -> Property:
+        """The property with null in each object on which it is hidden."""
+        described = self.schema.types[subject.owner]
+        if (mask := self.access.mask(described, subject.name)) is nodes.EVERYTHING:
+            return subject
+        shown = sa.case((_bracketed(self.unbound.condition(mask, described)), subject.column))
+        return replace(subject, column=shown)  # type: ignore[arg-type]
+
+    def _table_of(self, subject: Property) -> sa.Table:
+        return self.schema.types[subject.owner].table
 
     def _ordering(self, ordering: Ordering, described: TypeSchema) -> Expression:
-        subject = subject_of(ordering, described).compared()
+        subject = self.subject(ordering, described).compared()
         expression = self._dialect.sortable(subject)
         directed = expression.desc() if ordering.descending else expression.asc()
         return directed.nulls_last() if subject.nullable else directed
@@ -82,7 +127,7 @@ class Compiler:
                 return (
                     sa.exists()
                     .where(dialect.elements(subject) == wanted)
-                    .correlate(subject.column.table)
+                    .correlate(self._table_of(subject))
                 )
             case nodes.StartsWith() | nodes.HasWords():
                 return self._text_test(test, subject)
@@ -96,7 +141,7 @@ class Compiler:
             return (
                 sa.exists()
                 .where(check(self._dialect.elements(subject)))
-                .correlate(subject.column.table)
+                .correlate(self._table_of(subject))
             )
 
         if isinstance(test, nodes.StartsWith):
@@ -107,28 +152,36 @@ class Compiler:
         return _junction(sa.and_, sa.true(), matches) if matches else sa.false()
 
     def _reached(self, reached: nodes.Reached, described: TypeSchema) -> Clause:
-        link = self._schema.type_named(reached.type).link_to(reached.link, described.name)
+        link = self.schema.type_named(reached.type).link_to(reached.link, described.name)
         # Uncorrelated, so that for a self link the inner table hides the outer one.
-        sources = self.condition(reached.where, link.source)
+        sources = self._visible(link.source) & self.condition(reached.where, link.source)
+        held = self._masked(link.reference.property).column if link.reference else None
         if link.source_holds_key:
-            keys = sa.select(raw(link.target_column)).where(sources)
+            keys = sa.select(raw(held)).select_from(link.source.table).where(sources)
         else:
             source_keys = sa.select(raw(link.source.key.column)).where(sources).correlate(None)
-            from_sources = raw(link.source_column).in_(source_keys)
-            if link.reference is not None:
-                return from_sources
-            keys = sa.select(raw(link.target_column)).where(from_sources)
+            if held is not None:
+                return raw(held).in_(source_keys)
+            keys = sa.select(raw(link.target_column)).where(
+                raw(link.source_column).in_(source_keys)
+            )
         return raw(described.key.column).in_(keys.correlate(None))
 
 
-def subject_of(node: Any, described: TypeSchema) -> Property:
-    """The property that a filter, an order, a metric or a grouping is about."""
-    if node.type != described.name:
-        raise InvalidValue(
-            f"A set of {described.name} cannot be filtered, sorted or grouped by {node.type}."
-            f"{node.property}. Use a property of {described.name}.object_type, or follow a link."
-        )
-    return described.property_named(node.property)
+def _check_size(predicate: nodes.Predicate) -> None:
+    level: list[nodes.Predicate] = [predicate]
+    tests = values = 0
+    for _ in range(_DEEPEST):
+        tests += len(level)
+        values += sum(len(each.values) for each in level if isinstance(each, nodes.In))
+        if tests > _MOST_TESTS or values > _MOST_VALUES:
+            raise LimitExceeded(
+                f"A filter can have {_MOST_TESTS:,} parts and {_MOST_VALUES:,} values. Use in_() "
+                "for many values, or split the query."
+            )
+        if not (level := [inner for each in level for inner in nodes.parts_of(each)]):
+            return
+    raise LimitExceeded(f"The filter is nested too deeply: {_DEEPEST} levels. Simplify it.")
 
 
 def _patterns(test: nodes.HasWords, wanted: list[str]) -> list[str]:

@@ -1,7 +1,10 @@
 """Connections and transactions. The database's exceptions become ours here."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
+from typing import Self
 
 import sqlalchemy as sa
 from sqlalchemy.exc import SQLAlchemyError
@@ -19,6 +22,7 @@ class Contention(Conflict):
 class Database:
     def __init__(self, url: sa.URL, manage_schema: bool = True) -> None:
         self.url = url
+        self.is_discreet = False
         self.manage_schema = manage_schema
         self.dialect = _dialect_for(url, manage_schema)
         is_guest = not manage_schema and not isinstance(self.dialect, Sqlite)
@@ -27,6 +31,12 @@ class Database:
         self.dialect.engine.update_execution_options(
             schema_translate_map={OWN_SCHEMA: self.own_schema}
         )
+
+    def discreet(self) -> Self:
+        """The same database for a user, whose errors say nothing of what it holds."""
+        twin = copy(self)
+        twin.is_discreet = True
+        return twin
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
@@ -57,7 +67,14 @@ class Database:
         try:
             yield
         except (SQLAlchemyError, self.dialect.driver_error) as error:
-            raise self.translated(error) from error
+            raise self.translated(error) from self.cause(error)
+        except StorageError as error:
+            raise (self.translated(error) if self.is_discreet else error) from self.cause(
+                error.__cause__
+            )
+
+    def cause(self, error: BaseException | None) -> BaseException | None:
+        return None if self.is_discreet else error
 
     def translated(self, error: Exception) -> Contention | StorageError:
         cause = getattr(error, "orig", None) or error
@@ -66,6 +83,12 @@ class Database:
                 "Other writers kept getting in first. Nothing was applied: try again."
             )
         reason = self.dialect.reason(cause).rstrip(".")
+        if self.is_discreet:
+            logging.getLogger("ontofn").info("The database failed: %s", reason)
+            return StorageError(
+                "The database failed, and nothing was changed. Try again, or tell the project's "
+                "owner, who is shown the reason."
+            )
         return StorageError(
             f"The database {self.url.database} failed: {reason}. Nothing was changed."
         )

@@ -53,6 +53,8 @@ class Defaults:
         stored = self._evaluated(default.arg)
         if target.kind.family == "date" and isinstance(stored, str | datetime):  # As from now().
             stored = str(stored)[:10]
+        if isinstance(target.column.type, sa.ARRAY) and isinstance(stored, str):
+            stored = self._evaluated(sa.cast(sa.literal(stored), sa.ARRAY(sa.Text)))
         is_json = isinstance(target.column.type, JsonColumn)
         if is_json and not isinstance(stored, str):  # The driver has parsed it already.
             return stored

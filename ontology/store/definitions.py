@@ -5,10 +5,13 @@ the database cannot say: on SQLite a decimal, a list and a file are all text.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
+from ontology.schema.columns import ExactDecimal
+from ontology.schema.kinds import Kind
 from ontology.schema.model import Schema, TypeSchema
 from ontology.store import history
 from ontology.store.tables import declared_tables
@@ -18,6 +21,7 @@ from ontology.store.tables import declared_tables
 class ColumnDefinition:
     property: str
     family: str
+    """With an array's elements and a decimal's digits: `array of text`, `decimal(8, 2)`."""
     sql_type: str
     nullable: bool
 
@@ -75,7 +79,7 @@ def _define(table: sa.Table, described: TypeSchema | None, dialect: sa.Dialect) 
     columns = {
         column.name: ColumnDefinition(
             subject.name if (subject := properties.get(column.name)) else column.name,
-            subject.kind.family if subject else "",
+            _family(subject.kind, column) if subject else "",
             column.type.compile(dialect),
             bool(column.nullable),
         )
@@ -94,6 +98,14 @@ def _define(table: sa.Table, described: TypeSchema | None, dialect: sa.Dialect) 
         sorted(indexes),
         sorted({*keys} - {""}),
     )
+
+
+def _family(kind: Kind, column: sa.Column[Any]) -> str:
+    if kind.element:
+        return f"array of {_family(kind.element, column)}"
+    if isinstance(column.type, ExactDecimal) and column.type.precision:
+        return f"decimal({column.type.precision}, {column.type.scale or 0})"
+    return kind.family
 
 
 def _spelled(constraint: sa.Constraint | sa.Index) -> str:

@@ -65,6 +65,10 @@ class Dialect(ABC):
     def literal(self, subject: Property, value: object) -> Expression:
         return raw(self.encoded(subject, [value])[0])
 
+    def as_we_write(self, column: str, column_type: TypeEngine[Any]) -> str:
+        """SQL for a column's value in our spelling, which another program may not have used."""
+        return column
+
     def loaded(self, subject: Property) -> Expression:
         """The property in the form that its kind decodes."""
         is_json = subject.kind.family in ("array", "struct")
@@ -95,6 +99,13 @@ class Dialect(ABC):
     @abstractmethod
     def reason(self, error: Exception) -> str:
         """What a driver's error says, in one line."""
+
+    @abstractmethod
+    def constraint_in(self, error: Exception, table: sa.Table) -> str | None:
+        """Which constraint an error is about, in our own words and with no stored value."""
+
+    @abstractmethod
+    def interrupt(self, driver_connection: Any) -> None: ...
 
     @abstractmethod
     def is_contention(self, error: Exception) -> bool:

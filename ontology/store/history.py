@@ -18,12 +18,13 @@ from ontology.values import to_record
 _BATCH_ROWS = 20_000
 
 
-def record(connection: sa.Connection, plan: Plan, dialect: Dialect) -> str:
+def record(connection: sa.Connection, plan: Plan, user: str | None, dialect: Dialect) -> str:
     """Write the plan into the history, and return its id there."""
     action_id = secrets.token_hex(6)
     entry = actions.insert().values(
         id=action_id,
         action=plan.action,
+        user=user,
         applied_at=datetime.now(UTC),
         parameters=to_record(plan.parameters),
         output=plan.output.replace("\0", "\ufffd"),  # PostgreSQL stores no NUL.

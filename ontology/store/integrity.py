@@ -52,13 +52,19 @@ def _dangling(reference: Reference, changes: ChangesByType, reader: Reader) -> I
 def _orphaned(reference: Reference, changes: ChangesByType, reader: Reader) -> Iterator[str]:
     holder, name = reference.holder, reference.property.name
     deleted = [key for key, change in changes[reference.target].items() if change.kind == "delete"]
-    left: dict[Any, list[str]] = defaultdict(list)
+    left: dict[Any, list[Any]] = defaultdict(list)
     for row in reader.having(reference.property, deleted, [name]):
         planned = changes[holder].get(row[holder.key.name])
         if planned is None or (planned.after is not None and name not in planned.after):
-            left[row[name]].append(holder.label(row[holder.key.name]))
+            left[row[name]].append(row[holder.key.name])
+    everyone = [key for keys in left.values() for key in keys]
+    seen = reader.keys_where(holder, everyone, reader.access.readable(holder, name))
     for key, holders in left.items():
-        yield (
-            f"{reference.target.label(key)} cannot be deleted while the foreign key {name} of "
-            f"{listing(holders)} refers to it. Delete them too, or change their {name}."
-        )
+        refused = f"{reference.target.label(key)} cannot be deleted while"
+        if named := [holder.label(each) for each in holders if each in seen]:
+            yield (
+                f"{refused} the foreign key {name} of {listing(named)} refers to it. Delete them "
+                f"too, or change their {name}."
+            )
+        else:
+            yield f"{refused} objects that you cannot see refer to it. Ask the project's owner."

@@ -2,24 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
 
 from ontology.schema.model import Schema
 from ontology.store.dialect import Dialect
-from ontology.store.plan import Change, Values
+from ontology.store.plan import Change, Plan, Values
 from ontology.values import NewKey
 
 
-def with_generated_keys(
+def generated_keys(
     changes: list[Change],
     schema: Schema,
     connection: sa.Connection,
     dialect: Dialect,
     *,
     spend: bool,
-) -> list[Change]:
+) -> dict[NewKey, Any]:
     created: dict[str, list[Any]] = defaultdict(list)
     for change in changes:
         if change.kind == "create":
@@ -32,11 +33,11 @@ def with_generated_keys(
             above = max([highest, 0, *(each for each in keys if not isinstance(each, NewKey))])
             values = dialect.next_keys(connection, key, len(waiting), above, spend=spend)
             generated.update(zip(waiting, map(key.accept, values), strict=True))
-    return with_keys(changes, generated)
+    return generated
 
 
-def with_keys(changes: list[Change], keys: Mapping[NewKey, Any]) -> list[Change]:
-    """The changes with these placeholders filled in, also where other objects refer to them."""
+def with_keys(plan: Plan, keys: Mapping[NewKey, Any]) -> Plan:
+    """The plan with these placeholders filled in, also where other objects refer to them."""
 
     def filled(value: Any) -> Any:
         return keys.get(value, value) if isinstance(value, NewKey) else value
@@ -45,5 +46,9 @@ def with_keys(changes: list[Change], keys: Mapping[NewKey, Any]) -> list[Change]
         return values and {name: filled(value) for name, value in values.items()}
 
     if not keys:
-        return changes
-    return [Change(c.kind, c.type, filled(c.key), c.before, each_filled(c.after)) for c in changes]
+        return plan
+    changes = [
+        Change(c.kind, c.type, filled(c.key), c.before, each_filled(c.after)) for c in plan.changes
+    ]
+    automatic = {(name, filled(key)): each for (name, key), each in plan.automatic.items()}
+    return replace(plan, changes=changes, automatic=automatic)

@@ -1,12 +1,16 @@
 """Plans and receipts: what an action would do, and what it did."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ontology.edits import EditKind
 from ontology.store.uploads import Upload
 
 Values = dict[str, Any]
+Target = tuple[str, Any]
+"""An object's type and key."""
+Names = Mapping[Target, Collection[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,18 @@ class Change:
     def is_link(self) -> bool:
         return self.kind in ("link", "unlink")
 
+    @property
+    def target(self) -> Target:
+        return self.type, self.key
+
+    def without(self, names: Collection[str]) -> "Change":
+        """With None for these properties."""
+        before, after = (
+            values and {name: None if name in names else x for name, x in values.items()}
+            for values in (self.before, self.after)
+        )
+        return replace(self, before=before, after=after) if names and not self.is_link else self
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -39,6 +55,25 @@ class Plan:
     output: str = ""
     parameters: Values = field(default_factory=dict)
     uploads: list[Upload] = field(default_factory=list, repr=False, compare=False)
+    automatic: Names = field(default_factory=dict, repr=False, compare=False)
+    """For a user's plan, the properties that a default or an `onupdate` has set."""
+    concealed: Mapping[Target, tuple[Change, Change]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+    """Each change that holds values hidden from the user: as it is shown, and whole."""
+
+    def concealing(self, hidden: Names) -> "Plan":
+        shown = [each.without(hidden.get(each.target, ())) for each in self.changes]
+        pairs = zip(shown, self.changes, strict=True)
+        concealed = {a.target: (a, b) for a, b in pairs if a is not b}
+        return replace(self, changes=shown, concealed=concealed)
+
+    def revealed(self) -> "Plan":
+        def whole(change: Change) -> Change:
+            shown, unmasked = self.concealed.get(change.target, (None, change))
+            return unmasked if change == shown else change
+
+        return replace(self, changes=[*map(whole, self.changes)]) if self.concealed else self
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ from ontology.store.defaults import Defaults
 from ontology.store.integrity import broken_references, by_type
 from ontology.store.keys import with_keys
 from ontology.store.pairs import missing_ends, planned_pairs
-from ontology.store.plan import Change, Plan, Values
+from ontology.store.permissions import Permissions
+from ontology.store.plan import Change, Plan, Target, Values
 from ontology.store.reader import Reader
 from ontology.store.uploads import Upload
 from ontology.values import NewKey
@@ -29,7 +30,7 @@ from ontology.values import NewKey
 
 def make_plan(action: str, records: Iterable[EditRecord], snapshot: Reader) -> Plan:
     """Raises `InvalidEdits` with all the problems at once, so that one retry can mend them."""
-    return _Planner(snapshot).plan(action, records)
+    return _Planner(snapshot, action).plan(records)
 
 
 def refusal(problems: list[str], kind: type[InvalidEdits] = InvalidEdits) -> InvalidEdits:
@@ -47,7 +48,10 @@ def _needed(described: TypeSchema, drafts: list[Draft]) -> set[str] | None:
 
 
 class _Planner:
-    def __init__(self, snapshot: Reader) -> None:
+    def __init__(self, snapshot: Reader, action: str) -> None:
+        self._action = action
+        self._permissions = Permissions(snapshot, action) if snapshot.access.user else None
+        self._automatic: dict[Target, list[str]] = defaultdict(list)
         self._snapshot = snapshot
         self._defaults = Defaults(snapshot)
         self._ledger = Ledger()
@@ -58,12 +62,14 @@ class _Planner:
         self._problems: list[str] = []
         self._kind = InvalidEdits
 
-    def plan(self, action: str, records: Iterable[EditRecord]) -> Plan:
+    def plan(self, records: Iterable[EditRecord]) -> Plan:
         for record in records:
             try:
                 enter(record, self._ledger, self._snapshot.schema)
             except (InvalidEdits, InvalidValue, UnknownName) as error:
                 self._problems.append(error.message)
+        if self._permissions:
+            self._permissions.check_drafts(self._ledger.drafts.values())
         self._load_before_images()
         self._cascade()
         changes = list(self._changes())
@@ -74,8 +80,13 @@ class _Planner:
         if self._problems:
             raise refusal(self._problems, self._kind)
         changes += planned_pairs(self._ledger, objects, self._snapshot)
-        changes = with_keys(changes, self._default_keys)
-        return Plan(action, changes, list(self._warnings()), uploads=list(self._uploads.values()))
+        uploads, warnings = list(self._uploads.values()), list(self._warnings())
+        plan = Plan(self._action, changes, warnings, uploads=uploads, automatic=self._automatic)
+        plan = with_keys(plan, self._default_keys)
+        if not self._permissions:
+            return plan
+        self._permissions.check_before(plan)
+        return self._permissions.concealing(plan)
 
     def _load_before_images(self) -> None:
         drafts: dict[TypeSchema, list[Draft]] = defaultdict(list)
@@ -83,6 +94,9 @@ class _Planner:
             drafts[draft.type].append(draft)
         for described, alike in drafts.items():
             keys, name = [draft.key for draft in alike], described.key.name
+            if self._permissions:  # A hidden object looks absent, but its key is still taken.
+                seen = self._snapshot.existing(described, keys)
+                keys = [each.key for each in alike if each.key in seen or each.kind == "create"]
             rows = self._snapshot.having(described.key, keys, _needed(described, alike))
             self._stored[described] = {row[name]: row for row in rows}
 
@@ -90,7 +104,7 @@ class _Planner:
         deleted = [draft for draft in self._ledger.drafts.values() if draft.kind == "delete"]
         while deleted:
             keys: dict[Reference, list[Any]] = defaultdict(list)
-            for draft in deleted:
+            for draft in (each for each in deleted if each.key in self._stored[each.type]):
                 for reference in draft.type.referrers:
                     keys[reference].append(draft.key)
             deleted = [draft for each in keys.items() for draft in self._follow(*each)]
@@ -100,7 +114,10 @@ class _Planner:
         if reference.on_delete == "refuse":
             return
         holder, name = reference.holder, reference.property.name
-        for row in self._snapshot.having(reference.property, deleted_keys):
+        rows = list(self._snapshot.having(reference.property, deleted_keys))
+        if self._permissions:
+            self._permissions.check_cascade(holder, name, [row[holder.key.name] for row in rows])
+        for row in rows:
             key = row[holder.key.name]
             draft = self._ledger.drafts.get((holder, key))
             if draft and (draft.kind != "edit" or name in draft.values):
@@ -144,6 +161,7 @@ class _Planner:
         for name, each in properties.items():
             if name not in values and each.has_default:
                 values[name] = self._defaults.on_create(each, values)
+                self._note_automatic(draft, name)
         if isinstance(draft.key, NewKey) and not draft.type.counts_keys:
             self._default_keys[draft.key] = self._defaults.on_create(draft.type.key, values)
         if missing := [
@@ -161,7 +179,13 @@ class _Planner:
             for each in draft.type.updated_by_rule:
                 if each.name not in changed:
                     changed[each.name] = self._defaults.on_update(each, stored | changed)
+                    self._note_automatic(draft, each.name)
         return changed
+
+    def _note_automatic(self, draft: Draft, name: str) -> None:
+        """Grants do not bind what the schema itself writes."""
+        if self._permissions:
+            self._automatic[draft.type.name, draft.key].append(name)
 
     def _traced(self, values: Values) -> Values:
         return {

@@ -90,6 +90,8 @@ class Postgres(Dialect):
     def loaded(self, subject: Property) -> Expression:
         if subject.kind.family == "timestamp":  # Without its zone, which is UTC, it is read faster.
             return raw(sa.cast(subject.column, sa.DateTime))
+        if isinstance(getattr(subject.column.type, "item_type", None), sa.Enum):
+            return raw(sa.cast(subject.column, sa.ARRAY(sa.Text)))  # The driver cannot parse it.
         return super().loaded(subject)
 
     def begin_read(self, connection: sa.Connection) -> None:
@@ -123,6 +125,19 @@ class Postgres(Dialect):
     def reason(self, error: Exception) -> str:
         primary = error.diag.message_primary if isinstance(error, psycopg.Error) else None
         return primary or str(error).partition("\n")[0]
+
+    def constraint_in(self, error: Exception, table: sa.Table) -> str | None:
+        if not isinstance(error, psycopg.Error):
+            return None
+        return {
+            "23505": f"the unique constraint {error.diag.constraint_name}",
+            "23514": f"the check constraint {error.diag.constraint_name}",
+            "23502": f"the rule that {error.diag.column_name} is required",
+        }.get(error.sqlstate or "")
+
+    def interrupt(self, driver_connection: psycopg.Connection[Any]) -> None:
+        with suppress(psycopg.Error):
+            driver_connection.cancel_safe(timeout=5)
 
     def is_contention(self, error: Exception) -> bool:
         return isinstance(

@@ -1,9 +1,8 @@
 """The `Backend` on SQL. Every read passes through here."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -11,10 +10,12 @@ import sqlalchemy as sa
 
 from ontology.client.backend import Backend, Row
 from ontology.client.rows import values_from
-from ontology.errors import InvalidValue, LimitExceeded
+from ontology.errors import InvalidValue
 from ontology.media import Media, PropertySource, UploadSource
 from ontology.query.aggregation import Aggregation, Figures
+from ontology.query.predicates import Predicate
 from ontology.query.select import Select
+from ontology.schema.access import OWNER, Access, User
 from ontology.schema.links import Link
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
@@ -24,59 +25,71 @@ from ontology.store.blobs import read_blob
 from ontology.store.compiler import Compiler, Statement
 from ontology.store.database import Database
 from ontology.store.dialect import raw
+from ontology.store.lookup import Lookup, lookup_for
 from ontology.store.plan import Values
 from ontology.store.uploads import Upload, Uploads
 from ontology.values import NewKey
 
-PAGE_ROWS = 2000
+SMALLEST_PAGE = 100
+"""A page with fewer rows is the last."""
+_LARGEST_PAGE = 2000
+_PAGE_BYTES = 4 * 2**20
 _KEYS_PER_QUERY = 20_000
 
 
 class Reader(Backend):
     """Reads the latest data or, while it is pinned to a transaction, what that one sees."""
 
-    def __init__(self, schema: Schema, database: Database, uploads: Uploads) -> None:
+    def __init__(
+        self, schema: Schema, database: Database, uploads: Uploads, user: User | None = None
+    ) -> None:
         super().__init__(schema)
         self.uploads = uploads
         self._database = database
-        self._compiler = Compiler(schema, database.dialect)
+        self._user = user
         self._pinned: sa.Connection | None = None
+        self._pinned_compiler: Compiler | None = None
+        self._lookups: dict[TypeSchema, Lookup] = {}
+
+    @property
+    def access(self) -> Access:
+        return self._compiler.access
 
     @contextmanager
     def pinned_to(self, connection: sa.Connection) -> Iterator[None]:
-        self._pinned = connection
+        self._pinned, self._pinned_compiler = connection, self._compiler
         try:
             yield
         finally:
-            self._pinned = None
+            self._pinned = self._pinned_compiler = None
+
+    def interrupt(self) -> None:
+        if self._pinned is not None:
+            self._database.dialect.interrupt(self._pinned.connection.driver_connection)
 
     def get(self, type_name: str, key: Any) -> Row | None:
         described = self.schema.type_named(type_name)
-        lookup = _lookup(described, self.schema, self._database)
-        if self._pinned is not None:
-            return lookup(self._pinned, key)
-        with self._database.reading() as connection:
-            return lookup(connection, key)
+        if self._pinned is None:
+            with self._database.reading() as connection:
+                return lookup_for(described, self._compiler, self._database)(connection, key)
+        if described not in self._lookups:
+            self._lookups[described] = lookup_for(described, self._compiler, self._database)
+        return self._lookups[described](self._pinned, key)
 
     def scan(self, select: Select) -> Generator[Sequence[Row], None, None]:
-        with _nesting_limit():
-            statement = self._compiler.select(select)
-        if select.limit is None or select.limit > PAGE_ROWS:
+        statement = self._compiler.select(select)
+        if select.limit is None or select.limit > SMALLEST_PAGE:
             statement = statement.execution_options(stream_results=True)
-        with (
-            self._connection() as connection,
-            _nesting_limit(),
-            connection.execute(statement) as result,
-        ):
+        with self._connection() as connection, connection.execute(statement) as result:
             # The first page drains SQLAlchemy's buffer. Its rows cost more than the driver's.
-            page: Sequence[Row] = list(map(tuple, result.fetchmany(PAGE_ROWS)))
+            page: Sequence[Row] = list(map(tuple, result.fetchmany(size := SMALLEST_PAGE)))
             yield page
-            while len(page) == PAGE_ROWS:
-                yield (page := result.cursor.fetchmany(PAGE_ROWS))
+            while len(page) == size:
+                yield (page := result.cursor.fetchmany(size := _page_size_after(page)))
 
     def aggregate(self, request: Aggregation) -> Figures:
         described = self.schema.type_named(request.type)
-        with self._connection() as connection, _nesting_limit():
+        with self._connection() as connection:
             aggregator = Aggregator(described, self._compiler, self._database.dialect, connection)
             return aggregator.figures(request)
 
@@ -106,14 +119,26 @@ class Reader(Backend):
     def having(
         self, subject: Property, values: Iterable[Any], wanted: Iterable[str] | None = None
     ) -> Iterator[Values]:
-        """The objects whose `subject` is one of `values`: whole, or their key and `wanted`."""
+        """The objects whose `subject` is one of `values`: whole, or their key and `wanted`.
+
+        Grants do not bind this, which is for the store's own use.
+        """
         described = self.schema.types[subject.owner]
         names = None if wanted is None else tuple(sorted({described.key.name, *wanted}))
-        for rows in self._matching(self._compiler.rows(described, names), subject, values):
-            yield from values_from(rows, described, self, names)
+        for rows in self._matching(self._compiler.unbound.rows(described, names), subject, values):
+            with self._database.translating():  # A damaged value is not for a user to see.
+                found = values_from(rows, described, self, names)
+            yield from found
 
     def existing(self, described: TypeSchema, keys: Iterable[Any]) -> set[Any]:
-        return {row[described.key.name] for row in self.having(described.key, keys, ())}
+        """Those that the user can see."""
+        return self.keys_where(described, keys, self.access.visible(described))
+
+    def keys_where(self, described: TypeSchema, keys: Iterable[Any], grant: Predicate) -> set[Any]:
+        compiler, key = self._compiler.unbound, described.key
+        statement = compiler.rows(described, [key.name]).where(compiler.condition(grant, described))
+        batches = self._matching(statement, key, keys)
+        return {key.kind.decode(value) for rows in batches for (value,) in rows}
 
     def pairs(
         self, link: Link, sources: Iterable[Any], targets: Iterable[Any] = ()
@@ -147,8 +172,20 @@ class Reader(Backend):
         holder = self.load(described, source.key)
         if holder is not None and getattr(holder, name) == media:
             return True
+        readable = self.access.readable(described, name)
+        if self._user and not (
+            holder and self.keys_where(described, [holder.get_primary_key()], readable)
+        ):
+            return False
         with self._connection() as connection:
             return history.once_held(connection, source, media.file)
+
+    @property
+    def _compiler(self) -> Compiler:
+        """A grant may depend on the date, so outside a transaction it is evaluated each time."""
+        return self._pinned_compiler or Compiler(
+            self.schema, self._database.dialect, Access(self._user) if self._user else OWNER
+        )
 
     @contextmanager
     def _connection(self) -> Iterator[sa.Connection]:
@@ -160,31 +197,8 @@ class Reader(Backend):
                 yield self._pinned
 
 
-@lru_cache(maxsize=1024)
-def _lookup(
-    described: TypeSchema, schema: Schema, database: Database
-) -> Callable[[sa.Connection, Any], Row | None]:
-    """Finds one object, on the driver itself and with SQL made once: functions loop over this."""
-    dialect, key = database.dialect, described.key
-    options = {"dialect": dialect.engine.dialect, "compile_kwargs": {"literal_binds": True}}
-    rows = Compiler(schema, dialect).rows(described)
-    select, column = (each.compile(**options) for each in (rows, dialect.equatable(key)))  # type: ignore[arg-type]
-    statement = f"{select} WHERE {column} = {dialect.placeholder}"
-    encode = dialect.encoder(key.column.type) or (lambda value: value)
-
-    def lookup(connection: sa.Connection, given: Any) -> Any:
-        driver: Any = connection.connection.driver_connection
-        try:
-            return driver.execute(statement, [encode(key.operand(given))]).fetchone()
-        except dialect.driver_error as error:
-            raise database.translated(error) from error
-
-    return lookup
-
-
-@contextmanager
-def _nesting_limit() -> Iterator[None]:
-    try:
-        yield
-    except RecursionError:
-        raise LimitExceeded("The query is nested too deeply. Simplify it, or use in_().") from None
+def _page_size_after(page: Sequence[Row]) -> int:
+    """Fewer rows if they are long, so that a page of them fits in memory."""
+    sample = page[:: len(page) // 10]
+    size = sum(len(value) for row in sample for value in row if isinstance(value, str)) + 1
+    return max(SMALLEST_PAGE, min(_LARGEST_PAGE, _PAGE_BYTES * len(sample) // size))

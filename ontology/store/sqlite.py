@@ -14,10 +14,11 @@ import sqlalchemy as sa
 from pydantic_core import from_json
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import DDLCompiler
+from sqlalchemy.types import TypeEngine
 
 from ontology.errors import ProjectError
 from ontology.query.aggregation import Period
-from ontology.schema.columns import ExactDecimal
+from ontology.schema.columns import ExactDecimal, UtcTimestamp
 from ontology.schema.properties import Property
 from ontology.store import sqlite_functions
 from ontology.store.dialect import (
@@ -59,6 +60,10 @@ class Sqlite(Dialect):
         )
         sa.event.listen(self.engine, "connect", _configure)
 
+    def as_we_write(self, column: str, column_type: TypeEngine[Any]) -> str:
+        is_foreign_time = not self.own_tables and isinstance(column_type, UtcTimestamp)
+        return f"ontofn_instant({column})" if is_foreign_time else column
+
     def begin_read(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("BEGIN")
         connection.exec_driver_sql("PRAGMA schema_version").all()  # The first read fixes the view.
@@ -99,6 +104,19 @@ class Sqlite(Dialect):
 
     def reason(self, error: Exception) -> str:
         return str(error)
+
+    def constraint_in(self, error: Exception, table: sa.Table) -> str | None:
+        kind = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_CONSTRAINT_")
+        subject = str(error).partition(": ")[2].replace(f"{table.name}.", "")
+        return {
+            "UNIQUE": f"the unique constraint on {subject}",
+            "PRIMARYKEY": f"the unique constraint on {subject}",
+            "CHECK": f"the check constraint {subject}",
+            "NOTNULL": f"the rule that {subject} is required",
+        }.get(kind)
+
+    def interrupt(self, driver_connection: sqlite3.Connection) -> None:
+        driver_connection.interrupt()
 
     def is_contention(self, error: Exception) -> bool:
         return False  # A writer waits for the lock instead.

@@ -25,11 +25,11 @@ class Statements:
         return f"INSERT INTO {self._table(columns)} ({names}) {option} VALUES ({values})"
 
     def update(self, columns: Columns, key: Columns) -> str:
-        assignments, where = self._equalities(columns, ", "), self._equalities(key, " AND ")
+        assignments, where = self._equalities(columns, ", "), self._finding(key)
         return f"UPDATE {self._table(key)} SET {assignments} WHERE {where}"
 
     def delete(self, key: Columns) -> str:
-        return f"DELETE FROM {self._table(key)} WHERE {self._equalities(key, ' AND ')}"
+        return f"DELETE FROM {self._table(key)} WHERE {self._finding(key)}"
 
     def append(self, connection: sa.Connection, columns: Columns, rows: Rows) -> None:
         """Add rows of the driver's own values to a table of ours, in the fastest way."""
@@ -42,12 +42,16 @@ class Statements:
         statement: str,
         columns: Columns,
         rows: Rows,
-    ) -> None:
-        """`rows` hold Python values, one for each of `columns`."""
+    ) -> int:
+        """`rows` hold Python values, one for each of `columns`. Returns how many were written."""
         encoders = [self.dialect.encoder(column.type) for column in columns]
         by_column = zip(encoders, zip(*rows, strict=True), strict=True)
         encoded = [map(encode, values) if encode else values for encode, values in by_column]
-        connection.exec_driver_sql(statement, list(zip(*encoded, strict=True)))
+        return connection.exec_driver_sql(statement, list(zip(*encoded, strict=True))).rowcount
+
+    def _finding(self, key: Columns) -> str:
+        stored = (self.dialect.as_we_write(self._quoted(each), each.type) for each in key)
+        return " AND ".join(f"{each} = {self.dialect.placeholder}" for each in stored)
 
     def _equalities(self, columns: Columns, separator: str) -> str:
         placeholder = self.dialect.placeholder

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from sqlalchemy.exc import DataError, IntegrityError
 
-from ontology.errors import brief
+from ontology.errors import StorageError, brief
 from ontology.schema.model import Schema
 from ontology.store.dialect import Dialect, Rows
 from ontology.store.ordering import in_rounds
@@ -24,6 +24,8 @@ class Writer:
     connection: sa.Connection
     schema: Schema
     dialect: Dialect
+    discreet: bool
+    """Whether messages are for a user, who sees neither values nor the database's own words."""
 
     def write(self, changes: list[Change]) -> None:
         unlinks = [each for each in changes if each.kind == "unlink"]
@@ -43,14 +45,20 @@ class Writer:
         try:
             self.dialect.check_deferred(self.connection)
         except IntegrityError as error:
-            raise refusal([f"The edits break a constraint: {self._reason(error)}."]) from None
+            raise refusal([f"The edits break {self._unknown(error)}."]) from None
 
     def _write_batch(self, batch: list[Change]) -> None:
         """Write like changes in one statement. If one breaks a constraint, find it by halving."""
         statement, columns, rows = self._statement_for(batch)
         try:
             with self.connection.begin_nested():
-                Statements(self.dialect).run(self.connection, statement, columns, rows)
+                written = Statements(self.dialect).run(self.connection, statement, columns, rows)
+            # An insert may go on to a partition, and a table of pairs may hold one twice.
+            if batch[0].kind != "create" and written < len(batch):
+                raise StorageError(
+                    f"The database did not change every {batch[0].type} that it was told to, as "
+                    "when a trigger or a policy stops it. Nothing was changed."
+                )
         except (IntegrityError, DataError) as error:
             if len(batch) == 1:
                 raise refusal([self._violation(batch[0], error)]) from None
@@ -74,12 +82,19 @@ class Writer:
         return statement, [*columns, *key], rows
 
     def _violation(self, change: Change, error: IntegrityError | DataError) -> str:
+        described = self.schema.types[change.type]
+        constraint = self.dialect.constraint_in(_cause(error), described.table)
         values = ", ".join(f"{name}={brief(value)}" for name, value in (change.after or {}).items())
-        subject = self.schema.types[change.type].label(change.key)
+        shown = "" if self.discreet else f" Its new values: {values or 'none'}."
         return (
-            f"{subject} breaks a constraint of the database ({self._reason(error)}). Its new "
-            f"values: {values or 'none'}. Choose values that meet it."
+            f"{described.label(change.key)} breaks {constraint or self._unknown(error)}.{shown} "
+            "Choose values that meet it."
         )
 
-    def _reason(self, error: IntegrityError | DataError) -> str:
-        return self.dialect.reason(error.orig if isinstance(error.orig, Exception) else error)
+    def _unknown(self, error: IntegrityError | DataError) -> str:
+        reason = "" if self.discreet else f" ({self.dialect.reason(_cause(error))})"
+        return f"a constraint of the database{reason}"
+
+
+def _cause(error: IntegrityError | DataError) -> Exception:
+    return error.orig if isinstance(error.orig, Exception) else error

@@ -3,6 +3,7 @@
 import itertools
 import re
 import secrets
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -30,18 +31,23 @@ def _safe_name(name: str) -> str:
 def distinct_paths(wanted: Sequence[tuple[str, str]]) -> Iterator[PurePosixPath]:
     """For each stored path and its owner's name, a safe path.
 
-    Those that would collide, even on a disk that ignores case, go in a folder named for the owner.
+    Those that would collide go in a folder named for the owner.
     """
     paths = [safe_path(stored) for stored, _ in wanted]
-    uses = Counter(str(path).casefold() for path in paths)
-    uses.update({str(folder).casefold() for path in paths for folder in path.parents})
+    uses = Counter(_as_disk_sees(path) for path in paths)
+    uses.update({_as_disk_sees(folder) for path in paths for folder in path.parents})
     for path, (_, owner) in zip(paths, wanted, strict=True):
-        if uses[str(path).casefold()] > 1:
+        if uses[_as_disk_sees(path)] > 1:
             name = _safe_name("_".join(safe_path(owner).parts))
             folders = (f"{name}-{n}" if n > 1 else name for n in itertools.count(1))
-            folder = next(each for each in folders if each.casefold() not in uses)
-            uses[folder.casefold()], path = 1, folder / path
+            folder = next(each for each in folders if _as_disk_sees(each) not in uses)
+            uses[_as_disk_sees(folder)], path = 1, folder / path
         yield path
+
+
+def _as_disk_sees(path: object) -> str:
+    """Linux's tell case apart, and the others' mostly do not."""
+    return str(path) if sys.platform == "linux" else str(path).casefold()
 
 
 def check_free(folder: Path, paths: list[PurePosixPath], force: bool) -> None:

@@ -66,11 +66,12 @@ class Export:
         def as_cell(value: object) -> object:
             return str(files[value.source][0]) if isinstance(value, Media) else value
 
-        rows: Any = (vars(each).values() for each in self._objects)
+        names = [each.name for each in self.snapshot.access.shown(self.described)]
+        rows: Any = (map(vars(each).get, names) for each in self._objects)
         if files:
             rows = (map(as_cell, row) for row in rows)
         rows = self.track(rows, self._count(), f"Writing {self.described.name}")
-        BY_SUFFIX[suffix](file, list(self.described.properties), rows)
+        BY_SUFFIX[suffix](file, names, rows)
 
     def _write_files(self, folder: Path, files: Files) -> None:
         for path, media in self.track(files.values(), len(files), "Writing files"):

@@ -122,7 +122,7 @@ class _Upsert:
 
     def _empty_texts(self, subject: Property) -> set[Any]:
         """A blank cell is also how "" is exported, so it does not turn that into None."""
-        if subject.kind.family != "text" or self.table.has_nulls:
+        if subject.kind.family != "text" or self.table.is_typed:
             return set()
         objects = object_set_class(self.described)(self.snapshot)
         empty = objects.where(Compare(subject.owner, subject.name, "eq", ""))

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import openpyxl
 import pytest
+from openpyxl.worksheet.table import Table
 
 from functions import Project
 from helpers import command, execute
@@ -133,3 +134,31 @@ def test_a_failure_leaves_no_project_behind(tmp_path, text, said):
     assert result.exit_code == 1
     assert said in result.stderr
     assert list(tmp_path.glob("p/*")) == []
+
+
+def test_relative_paths_work_when_adding_to_a_project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "ab":
+        saved(tmp_path / f"{name}.json", '[{"id": "1", "t": {"x": 1}}]')
+        assert command("init", "p", "--from", f"{name}.json").exit_code == 0
+    assert stored(tmp_path, "B") == [{"id": "1", "t": {"x": 1}}]
+
+
+def test_a_stray_cell_does_not_become_the_header(tmp_path):
+    refused = init(tmp_path, saved(tmp_path / "a.csv", "name,city\nAnn,Rome\nLee, Bo,Oslo"))
+    assert "Row 3 has 3 cells" in refused.stderr
+
+
+def test_a_range_formatted_as_a_table_is_read_without_what_surrounds_it(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (
+        ["Pick", "a", "state", "here"],
+        [None, "id", "n", "note"],
+        [None, "x", 1],
+        [None, "y", 2],
+    ):
+        workbook.active.append(row)
+    workbook.active.add_table(Table(displayName="Counts", ref="B2:C3"))
+    workbook.save(tmp_path / "a.xlsx")
+    assert init(tmp_path, tmp_path / "a.xlsx").exit_code == 0
+    assert stored(tmp_path, "A") == [{"id": "x", "n": 1}, {"id": "y", "n": 2}]

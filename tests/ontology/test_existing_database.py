@@ -136,13 +136,27 @@ def test_what_is_particular_to_each_database(app):
             CREATE TYPE mood AS ENUM ('ok', 'sad');
             CREATE TABLE odd (
                 id uuid PRIMARY KEY DEFAULT gen_random_uuid(), a mood DEFAULT 'ok',
-                b integer[] DEFAULT '{1}', c jsonb DEFAULT '{}', d interval,
+                b integer[] DEFAULT '{1}', c jsonb DEFAULT '{}', d interval, f mood[] DEFAULT '{ok}',
                 e integer GENERATED ALWAYS AS (1) STORED
             )""")
-        expected = {"a": "ok", "b": [1], "c": {}}
+        expected = {"a": "ok", "b": [1], "c": {}, "f": ["ok"]}
     assert app.init(source=app.url.replace("ontofn@", "ontofn:s3cret@")).exit_code == 0
     assert not any("s3cret" in path.read_text() for path in app.folder.iterdir())
     with Project.open(app.folder) as project:
         if not app.is_sqlite:
             apply(project, "edits.objects.Odd.create()")
         assert vars(project.client.ontology.objects.Odd.take(1)[0]).items() >= expected.items()
+
+
+def test_a_shared_key_is_a_link_and_a_timestamp_key_is_found(app):
+    app.run("""
+        CREATE TABLE profiles (id integer PRIMARY KEY REFERENCES "Customers");
+        CREATE TABLE days (day timestamp PRIMARY KEY, n integer);
+        INSERT INTO profiles VALUES (1); INSERT INTO days VALUES ('2026-01-01T10:00:00', 1)
+    """)
+    assert app.init().exit_code == 0
+    with Project.open(app.folder) as project:
+        ann, bo = project.client.ontology.objects.Customers
+        assert (ann.profiles().customers(), bo.profiles()) == (ann, None)
+        apply(project, "edits.objects.Days.edit(objects.Days.take(1)[0]).n = 9")
+    assert plain_sql(app, "SELECT n FROM days") == [(9,)]

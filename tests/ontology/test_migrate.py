@@ -124,6 +124,10 @@ def test_a_key_changes_type_along_with_its_foreign_keys(club):
     result = club.migrate()
     assert result.exit_code == 0, result.output
     assert (club.stored("Team")[0]["id"], club.stored("Player")[0]["team_id"]) == ("1", "1")
+    club.declare()
+    assert club.migrate().exit_code == 0
+    with Project.open(club.folder) as project:
+        assert apply(project, "edits.objects.Team.create(name='New')").changes[0].key == 3
 
 
 @pytest.mark.parametrize(
@@ -169,3 +173,14 @@ def test_what_was_never_declared_is_left_alone(club):
     assert "drop the table player" in club.migrate("--allow-drop").stdout
     assert plain_sql(club, "SELECT * FROM theirs") == []
     plain_sql(club, "DROP INDEX by_hand")
+
+
+def test_changes_that_sqlite_stores_alike_are_seen(club):
+    club.declare(adding("tags: Mapped[list[int]] = mapped_column(default=[1, 2])"))
+    club.migrate()
+    as_texts = adding("tags: Mapped[list[str]]")
+    club.declare(as_texts)
+    assert club.migrate().exit_code == 0
+    assert club.stored("Team")[0]["tags"] == ["1", "2"]
+    club.declare(as_texts, ("Media", "str"))
+    assert "clears 1 value" in club.migrate().stderr

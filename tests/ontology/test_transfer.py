@@ -55,6 +55,7 @@ def samples(project):
             "a.csv",
             "Stock, by day\nPrinted:,today\n\n" + CLEAN.replace("\n2", "\n,,,,\n2") + "\n \n",
         ),
+        ("a.csv", CLEAN.replace("\n2", "\n,Subtotal,1200,,\n2") + "Grand total,,1195,,"),
         ("a.csv", CLEAN + ",Total,1195,1234.75,\n"),
         (
             "a.csv",
@@ -92,6 +93,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(shop, tmp_path, name, c
         ("id,day\n1,01/02/2026", "--date-order mdy", ["--date-order", "mdy"], date(2026, 1, 2)),
         ("id;exact\n1;1.234", "--decimal ,", ["--decimal", ","], 1234),
         ('id,exact\n1,"1,234"', "ambiguous", ["--decimal", ","], Decimal("1.234")),
+        ("id;exact;real\n1;1,250;2.1", "ambiguous", ["--skip", "real", "--decimal", ","], 1.25),
         ("id,whole\n1,NA", "--null 'NA'", ["--null", "NA"], None),
         ("id,text,txet\n1,a,b", "Did you mean 'text'", ["--skip", "txet"], "a"),
         ("id,text\n1,é".encode("cp1252"), "--encoding", ["--encoding", "cp1252"], "é"),
@@ -245,7 +247,7 @@ def test_a_stored_filename_never_leaves_the_folder(shop, tmp_path):
         ".git/config",
         "a",
         "a/b",
-        "TERMS.txt",
+        "terms.txt",
     ]
     apply(
         shop,

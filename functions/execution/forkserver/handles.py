@@ -1,64 +1,68 @@
 """The host's handles on a fork server and on its workers."""
 
-import os
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from functions.execution.forkserver.protocol import COMMAND, END, FORK, REPLY, Setup, setups
-from ontology.errors import SandboxError
+from functions.execution import processes
+from functions.execution.forkserver.protocol import COMMAND, END, FORK, REPLY
+from functions.execution.setup import Setup, setups
 
-_START_SECONDS = 120
 _REPLY_SECONDS = 30
-_ENVIRONMENT = {
-    "LANG": "C.UTF-8",
-    "TZ": "UTC",  # A naive datetime is stored as UTC, so datetime.now() has to be in UTC.
-    "MALLOC_ARENA_MAX": "1",  # Each further arena would take 64 MB of the memory limit.
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-}
-_BOOTSTRAP = """\
-import pathlib, sys
-control, scratch, *paths = sys.argv[1:]
-sys.path += [path for path in paths if path not in sys.path]
-from functions.execution.forkserver.server import main
-main(int(control), pathlib.Path(scratch))
-"""
+
+
+class Forker:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._server: ServerProcess | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._server is not None and self._server.alive
+
+    def start(self) -> None:
+        self._server = ServerProcess(self._setup)
+
+    def new_worker(self) -> "ForkedWorker":
+        if self._server is None:
+            raise ConnectionResetError
+        return ForkedWorker(self._server)
+
+    def stop(self) -> None:
+        if self._server is not None:
+            self._server.close()
+            self._server = None
 
 
 class ServerProcess:
     def __init__(self, setup: Setup) -> None:
-        self.scratch = tempfile.TemporaryDirectory(prefix="ontofn-", ignore_cleanup_errors=True)
+        self.scratch = processes.new_folder()
         self._turn = threading.Lock()
         self._control, theirs = socket.socketpair()
-        paths = [path for path in sys.path if path and Path(path) not in setup.private]
-        arguments = [str(theirs.fileno()), self.scratch.name, *paths]
         with theirs, tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as log:
-            given.write(setups.dump_json(setup))
+            given.write(b"%d\n%s" % (theirs.fileno(), setups.dump_json(setup)))
             given.seek(0)
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-u", "-X", "utf8", "-c", _BOOTSTRAP, *arguments],
+                processes.python_command("functions.execution.forkserver.server", setup.private),
                 stdin=given,
                 stdout=log,
                 stderr=log,
                 pass_fds=[theirs.fileno()],
                 cwd=self.scratch.name,
-                env=_ENVIRONMENT,
+                env=processes.ENVIRONMENT,
                 start_new_session=True,
             )
             theirs.close()
             try:
-                self._reply(_START_SECONDS)
+                self._reply(processes.START_SECONDS)
             except OSError:
                 self.close()
                 log.seek(0)
-                raise _failure_to_start(log.read().decode(errors="replace")) from None
+                raise processes.failure_to_start(log.read()) from None
             except BaseException:
                 self.close()
                 raise
@@ -80,7 +84,7 @@ class ServerProcess:
     def close(self) -> None:
         self._kill()
         self._control.close()
-        self.scratch.cleanup()
+        processes.remove(self.scratch)
 
     def _reply(self, seconds: float) -> int:
         self._control.settimeout(seconds)
@@ -95,38 +99,33 @@ class ServerProcess:
 
 class ForkedWorker:
     def __init__(self, server: ServerProcess) -> None:
-        self.server = server
-        self._folder = tempfile.TemporaryDirectory(
-            dir=server.scratch.name, ignore_cleanup_errors=True
-        )
-        self._pid: int | None = None
-        self.connection, theirs = socket.socketpair()
-        self.output, their_output = os.pipe()
-        try:
-            name = Path(self._folder.name).name
-            self._pid = server.command(FORK, name, [theirs.fileno(), their_output])
-        except BaseException:
-            self.close()
-            raise
-        finally:
-            theirs.close()
-            os.close(their_output)
+        self._server = server
+        self._folder = processes.new_folder(server.scratch.name)
+        self.folder = Path(self._folder.name)
+        self._turn = threading.Lock()
+        self._is_running = False
+        self.connection, their_connection = socket.socketpair()
+        self.output, their_output = socket.socketpair()
+        with their_connection, their_output:
+            try:
+                descriptors = [their_connection.fileno(), their_output.fileno()]
+                self.pid = server.command(FORK, self.folder.name, descriptors)
+                self._is_running = True
+            except BaseException:
+                self.close()
+                raise
+
+    def memory(self) -> int:
+        return 0
 
     def end(self) -> int | None:
-        pid, self._pid = self._pid, None
-        with suppress(OSError):
-            return None if pid is None else self.server.command(END, str(pid))
+        with self._turn, suppress(OSError):
+            was_running, self._is_running = self._is_running, False
+            return self._server.command(END, str(self.pid)) if was_running else None
         return None
 
     def close(self) -> None:
         self.end()
         self.connection.close()
-        os.close(self.output)
-        with suppress(RecursionError):  # The code chose how deep its folders go.
-            self._folder.cleanup()
-
-
-def _failure_to_start(log: str) -> SandboxError:
-    printed, _, explanation = log.partition("\0")
-    last_line = printed.strip().rpartition("\n")[2] or "it ended or hung without a word"
-    return SandboxError(explanation.strip() or f"The sandbox failed to start: {last_line}")
+        self.output.close()
+        processes.remove(self._folder)

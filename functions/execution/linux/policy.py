@@ -90,3 +90,19 @@ def worker_rules(pid: int) -> dict[str, Rule]:
         "kill": [When(0, pid)],
         "tgkill": [When(0, pid)],
     }
+
+
+def executing_rules() -> dict[str, Rule]:
+    """What a program needs in order to start. Landlock says which files may be executed."""
+    return _each("execve arch_prctl set_tid_address flock getresuid getresgid getpgid", ALLOW)
+
+
+def spawning_rules(*, signals_are_scoped: bool) -> dict[str, Rule]:
+    """Never setsid or setpgid, so that killing the process group kills them all."""
+    pairs = (socket.SOCK_STREAM, socket.SOCK_SEQPACKET)
+    return {
+        **_each("fork vfork wait4 waitid recvmsg sendmsg", ALLOW),
+        **(_each("kill tgkill", ALLOW) if signals_are_scoped else {}),
+        "clone": [When(0, 0, mask=_CLONE_NAMESPACES)],
+        "socketpair": [When(1, kind, mask=_SOCKET_TYPE) for kind in pairs],
+    }

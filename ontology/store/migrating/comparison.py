@@ -59,15 +59,21 @@ def check_only_creates(connection: sa.Connection, schema: Schema, known: Definit
 
 def rename_advice(steps: list[Step], known: Definitions, schema: Schema) -> str:
     names = {described.table.name: described.name for described in schema}
-    for old, new in ((old, new) for old in steps for new in steps):
-        if (old.action, new.action) == ("drop", "create"):
-            rename = f"{known[old.table].type or old.table}={names.get(new.table, new.table)}"
-        elif (old.action, new.action, old.table) == ("drop column", "add column", new.table):
-            rename = f"{names.get(old.table, old.table)}.{old.column}={new.column}"
-        else:
-            continue
-        return f"\nIf that is a new name, keep its data: ontofn migrate --rename {rename}"
-    return ""
+    gone = [known[each.table].type or each.table for each in steps if each.action == "drop"]
+    new = [names.get(each.table, each.table) for each in steps if each.action == "create"]
+    choices = [(gone, new)]
+    for table, name in names.items():
+        own = [each for each in steps if each.table == table]
+        gone = sorted(f"{name}.{each.column}" for each in own if each.action == "drop column")
+        choices.append((gone, sorted(each.column for each in own if each.action == "add column")))
+    advice = [f"--rename {_one_of(gone)}={_one_of(new)}" for gone, new in choices if gone and new]
+    return f"\nIf that is a new name, keep its data: ontofn migrate {' '.join(advice)}" * bool(
+        advice
+    )
+
+
+def _one_of(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"<{' or '.join(names)}>"
 
 
 def _differences(

@@ -33,15 +33,18 @@ class Filler:
 
     def convert(self, subject: Property, old_family: str, spare: str) -> str | None:
         """Put the converted values in a spare column. Says what is lost, if anything is."""
-        old_kind, changed, cleared = _BY_FAMILY.get(old_family), [], []
+        old_kind, changed, cleared = _BY_FAMILY.get(old_family.partition("(")[0]), [], []
 
         def converted(stored: Any) -> Any:
             old = stored
             with suppress(ValueError):
                 old = old_kind.decode(stored) if old_kind else stored
-            new = _as_kind(old, subject.kind)
+            new = None if old_family == "media" else _as_kind(old, subject.kind)
             if new is None:
                 cleared.append(old)
+            elif old_family.startswith("array") and subject.kind.element:
+                if [*map(as_text, json.loads(old))] != [*map(as_text, new)]:
+                    changed.append(f"{brief(old)} to {as_text(new)}")
             elif old_kind and old not in (new, _as_kind(new, old_kind)):
                 changed.append(f"{brief(old)} to {as_text(new)}")
             return new
@@ -93,10 +96,18 @@ def _as_kind(value: Any, kind: Kind) -> Any:
     """None if it has no counterpart of that kind."""
     readings: list[Convert] = [lambda same: same, as_text, lambda x: json.loads(as_text(x))]
     if kind.is_number:
-        readings.append(lambda x: Decimal(x))
+        readings.append(Decimal)
+    if element := kind.element:
+        readings.append(lambda x: [_as_kind(each, element) for each in _array_in(x)])
     if kind.family == "boolean":
         readings.append(kind.decode)
     for read in readings if kind.family != "media" else ():
         with suppress(ValueError, TypeError, ArithmeticError):
             return kind.check(read(value))
     return None
+
+
+def _array_in(text: str) -> list[Any]:
+    if not isinstance(array := json.loads(text), list):
+        raise TypeError
+    return array

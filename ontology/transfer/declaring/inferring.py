@@ -57,6 +57,13 @@ def _kind_of(table: Table, column: Column) -> kinds.Kind:
     if not cells or any(isinstance(cell, list | dict) for cell in cells):
         return kinds.TEXT
     words = {str(cell).lower() for cell in cells}
+    if table.is_typed and any(isinstance(cell, str) for cell in cells):  # JSON quotes on purpose.
+        is_moment = all(re.match(r"\d{4}-\d\d-\d\d", word) for word in words)
+        return (
+            kinds.TIMESTAMP
+            if is_moment and _all_fit(read_moment, cells, table, column)
+            else kinds.TEXT
+        )
     if words <= {"true", "false"} or (words <= {"yes", "no"} and "yes" in words):
         return kinds.BOOLEAN
     if not any(map(_CODE.fullmatch, words)) and _all_fit(read_number, cells, table, column):

@@ -29,7 +29,8 @@ def values_in(table: Table, kinds: Mapping[Column, Kind], hints: Hints) -> dict[
     numbers = {column: read[column] for column, kind in kinds.items() if kind.is_number}
     moments = {c: read[c] for c, kind in kinds.items() if kind.family in ("date", "timestamp")}
     usual_mark = partial(_usual_mark, table, kinds)
-    problems += Convention("--decimal", hints.decimal, usual_mark).settle(table, numbers)
+    customary = "," if table.separator == ";" else "."
+    problems += Convention("--decimal", hints.decimal, usual_mark, customary).settle(table, numbers)
     problems += Convention("--date-order", hints.date_order).settle(table, moments)
     for column in numbers:
         if len(symbols := currencies(column)) > 1:

@@ -21,6 +21,8 @@ class Convention:
     chosen: str | None
     usual: Callable[[Column], str | None] = lambda _: None
     """The way to take when nothing in the file says otherwise, if that is safe."""
+    customary: str | None = None
+    """What the kind of file suggests. Other columns may confirm it, but not overrule it."""
 
     def settle(self, table: Table, columns: Mapping[Column, Readings]) -> Iterator[str]:
         """Replace each dict with one of its values. Yields the problems."""
@@ -28,8 +30,9 @@ class Convention:
         proven = {ways[0] for ways in fitting.values() if len(ways) == 1}
         for column, readings in columns.items():
             ways = [self.chosen] if self.chosen else fitting[column]
-            if len(ways) > 1 and len(elsewhere := proven.intersection(ways)) == 1:
-                ways = [*elsewhere]
+            elsewhere = proven.intersection(ways)
+            if len(ways) > 1 and len(elsewhere) == 1:
+                ways = [*elsewhere] if self.customary in (None, *elsewhere) else ways
             elif len(ways) > 1 and (usual := self.usual(column)) in ways:
                 ways = [str(usual)]
             yield from self._apply(table, column, readings, ways)

@@ -1,23 +1,24 @@
 """Finds the table in a sheet: below its title, without blank rows or a row of totals."""
 
-import math
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import date, time
 from itertools import islice, zip_longest
 from typing import Any
 
-from ontology.errors import BadInput, brief, counted
+from ontology.errors import BadInput, brief, counted, listing
 from ontology.transfer.naming import folded
 from ontology.transfer.reading.dates import read_moment
 from ontology.transfer.reading.numbers import read_number
-from ontology.transfer.reading.table import Column, Hints, Sheet, Table
+from ontology.transfer.reading.table import BrokenCell, Column, Hints, Sheet, Table
 
 Row = list[Any]
 Numbered = tuple[int, Row]
 _SAMPLE_ROWS = 100
-_TOTAL = re.compile(r"(?i)\s*((grand |sub)?total[es]?|sum(me)?|gesamt|totaal|合計|合计)\s*:?\s*")
+_LABEL_COLUMNS = 3
+_TOTAL = re.compile(r"(?i)\b(?:(?:sub|grand )?total[es]?|sum(?:me)?|gesamt|totaal|合計|合计)\b")
 
 
 def table_in(sheet: Sheet, hints: Hints, expected: Collection[str] = ()) -> Table:
@@ -29,11 +30,14 @@ def table_in(sheet: Sheet, hints: Hints, expected: Collection[str] = ()) -> Tabl
     notes = [f"{sheet.label}: skipped {counted(start, 'row')} above the header."] * bool(start)
     header = rows[start][1]
     body = [each for each in islice(rows, start + 1, None) if each[1] != header]
-    if body and _is_total(body):
-        notes.append(f"{sheet.label}: skipped row {body.pop()[0]}, which holds totals.")
+    if totals := _totals_in(body):
+        body = [each for each in body if each[0] not in totals]
+        notes.append(f"{sheet.label}: skipped the totals in row {listing([*map(str, totals)])}.")
     table = Table(sheet.name, sheet.label, [], [n for n, _ in body], sheet.separator, notes)
     if sheet.separator and (problems := _ragged(header, body, sheet.separator)):
         raise table.refusal(problems)
+    if broken := [cell for cell in header if isinstance(cell, BrokenCell)]:
+        raise table.refusal([f"The header holds {broken[0]}. Correct it, or pass --header-row."])
     for title, *cells in zip_longest(header, *(row for _, row in body)):
         if _filled([title]) or _filled(cells):
             table.columns.append(Column(_title(title), cells))
@@ -67,7 +71,7 @@ def _header_index(
     if max(known):
         return known.index(max(known))
     rows = [_cells(row) for _, row in sample]
-    widest = max(map(len, rows))
+    widest = _usual_width(rows)
     index = next((i for i, row in enumerate(rows) if not _is_preamble(row, widest)), 0)
     if any(map(_is_value, rows[index])):
         raise BadInput(
@@ -75,6 +79,15 @@ def _header_index(
             f"{brief(rows[index])}. Add a header, or name its row with --header-row."
         )
     return index
+
+
+def _usual_width(rows: list[Row]) -> int:
+    """The greatest, unless it is one row's alone, with a stray cell, amid a narrower table."""
+    widths = [*map(len, rows)]
+    at = widths.index(widest := max(widths))
+    others = widths[:at] + widths[at + 1 :]
+    is_stray = at > 0 and widths[at - 1] == max(others) > 1 and widest > max(others)
+    return max(others) if is_stray else widest
 
 
 def _is_preamble(cells: list[Any], widest: int) -> bool:
@@ -93,17 +106,37 @@ def _is_value(cell: object) -> bool:
     return isinstance(cell, time) or any(n % 1 or not 1900 < n < 2100 for n in _amounts(cell))
 
 
-def _is_total(body: list[Numbered]) -> bool:
-    """Labelled so, and true of a column. Otherwise "Total" may be a name like any other."""
-    *above, (_, last) = body
-    if not any(isinstance(cell, str) and _TOTAL.fullmatch(cell) for cell in last):
-        return False
-    for position, cell in enumerate(last):
-        column = [_amounts(row[position]) for _, row in above if len(row) > position]
-        sums = (math.fsum(amounts[way] for amounts in column if amounts) for way in (0, -1))
-        if any(abs(total - each) < 0.01 for total in sums for each in _amounts(cell) if each):
-            return True
-    return False
+def _totals_in(body: list[Numbered]) -> dict[int, None]:
+    """The numbers of rows that are labelled so, and that add up a column since the last or in all.
+
+    Any other "Total" is a name like the rest.
+    """
+    labelled = [i for i, (_, row) in enumerate(body) if _is_labelled(row)]
+    totals: dict[int, None] = {}
+    whole: Counter[tuple[int, int]] = Counter()
+    section: Counter[tuple[int, int]] = Counter()
+    for number, row in body[: labelled[-1] + 1] if labelled else ():
+        amounts = {
+            (position, way): readings[way]
+            for position, readings in enumerate(map(_amounts, row))
+            for way in ((0, -1) if readings else ())
+        }
+        gaps = (x - sums[place] for place, x in amounts.items() if x for sums in (section, whole))
+        if _is_labelled(row) and any(abs(gap) < 0.01 for gap in gaps):
+            totals[number] = None
+            section.clear()
+        else:
+            whole.update(amounts)
+            section.update(amounts)
+    return totals
+
+
+def _is_labelled(row: Row) -> bool:
+    """A longer label, such as "Total North", counts only if the row has no other text."""
+    texts = [x for x in row[:_LABEL_COLUMNS] if isinstance(x, str) and _TOTAL.search(x)]
+    if not texts or _TOTAL.fullmatch(texts[0].strip(" :")):
+        return bool(texts)
+    return None in row and sum(not _amounts(cell) for cell in _cells(row)) == 1
 
 
 def _amounts(cell: Any) -> list[float]:

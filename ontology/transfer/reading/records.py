@@ -58,4 +58,4 @@ def _table(records: Iterable[tuple[int, Any]], name: str, label: str) -> Table:
             cells.append(record.get(key, ABSENT))
         numbers.append(number)
     columns = [Column(key, cells) for key, cells in fields.items()]
-    return Table(name, label, columns, numbers, has_nulls=True)
+    return Table(name, label, columns, numbers, is_typed=True)

@@ -63,8 +63,8 @@ class Table:
     row_numbers: Sequence[int]
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
-    has_nulls: bool = False
-    """Whether its format tells a missing value from empty text."""
+    is_typed: bool = False
+    """Whether its format tells text from a number, and empty text from no value."""
 
     def place(self, index: int, column: Column) -> str:
         return f"Row {self.row_numbers[index]}, column {column.header!r}"

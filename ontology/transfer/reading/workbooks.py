@@ -4,13 +4,18 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.worksheet.table import Table
+from openpyxl.xml.functions import fromstring
 
 from ontology.errors import BadInput, LimitExceeded, OntologyError, no_such
 from ontology.transfer.naming import folded
@@ -57,7 +62,31 @@ def _sheets(path: Path, hints: Hints) -> Iterator[Sheet]:
             raise BadInput(no_such(str(path), "sheet", hints.sheet, titles))
         for title in wanted:
             rows = _rows(results[title], formulas[title])
-            yield Sheet(title, f"{path} (sheet {title!r})", rows)
+            defined = {} if hints.header_row else _defined_tables(results, results[title])
+            for name, table in defined.items():
+                label = f"{path} (sheet {title!r}, table {name})"
+                yield Sheet(title if len(defined) == 1 else name, label, _inside(table, rows))
+            if not defined:
+                yield Sheet(title, f"{path} (sheet {title!r})", rows)
+
+
+def _defined_tables(workbook: Any, sheet: Any) -> dict[str, Table]:
+    """The ranges that were formatted as tables, which openpyxl's read-only mode skips."""
+    archive, listing = workbook._archive, get_rels_path(sheet._worksheet_path)
+    related = get_dependents(archive, listing) if listing in archive.namelist() else []
+    parts = (archive.read(each.target) for each in related if each.Type.endswith("/table"))
+    tables = (Table.from_tree(fromstring(part)) for part in parts)
+    return {each.displayName: each for each in tables if each.headerRowCount != 0}
+
+
+def _inside(table: Table, rows: list[list[Any]]) -> list[list[Any]]:
+    """Less its totals, and with any rows that a program added below it without extending it."""
+    area = CellRange(table.ref)
+    cut = [row[area.min_col - 1 : area.max_col] for row in rows[area.min_row - 1 :]]
+    height = area.size["rows"] - (table.totalsRowCount or 0)
+    below = [] if table.totalsRowCount else cut[height:]
+    added = takewhile(lambda row: any(cell is not None for cell in row), below)
+    return [*([] for _ in range(area.min_row - 1)), *cut[:height], *added]
 
 
 def _rows(results: Any, formulas: Any) -> list[list[Any]]:

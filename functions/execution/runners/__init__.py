@@ -1,0 +1,1 @@
+"""Runs a piece of code, with no project."""

@@ -1,0 +1,85 @@
+"""Runs trusted code in this process."""
+
+import ast
+import contextvars
+import ctypes
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any
+
+from functions.execution.output import Output, capturing
+from functions.execution.runners.protocol import CodeRunResult
+from functions.execution.snippets import parsed, result_of
+from functions.loading.config import Limits
+from functions.loading.tracebacks import describe_failure
+
+_STOP = "__ontofn_stop__"
+_ATTEMPTS_TO_STOP = 10
+_BLOCKS = (ast.While, ast.For, ast.AsyncFor, ast.ExceptHandler)
+
+
+class _Stopped(BaseException):
+    """Not an Exception, so that `except Exception` lets it through."""
+
+
+class InProcessCodeInterpreter:
+    """Isolates nothing: the code can do all that this process can.
+
+    At the timeout its Python code is stopped. A call that is blocked or busy inside C is stopped
+    when it returns, and threads and processes that it started are not stopped at all.
+    """
+
+    def __init__(self, timeout_seconds: float = 5) -> None:
+        self._limits = Limits(timeout_seconds=timeout_seconds)
+
+    def run(self, code: str) -> CodeRunResult:
+        output, seconds = Output(self._limits.output_kb), self._limits.timeout_seconds
+        stop: list[type[BaseException]] = []
+        outcome: Future[tuple[str | None, Any]] = Future()
+        context = contextvars.copy_context()
+        # In a thread of its own, so that we can return even while it is blocked.
+        thread = threading.Thread(
+            target=context.run, args=(_run, code, stop, output, outcome), daemon=True
+        )
+        thread.start()
+        try:
+            error, result = outcome.result(seconds)
+        except TimeoutError:
+            error, result = f"The code timed out after {seconds:g} seconds, and was stopped.", None
+        finally:
+            if not outcome.done():
+                _stop(thread, stop)
+        return CodeRunResult(error is None, error, output.text(), result)
+
+
+def _run(
+    code: str, stop: list[Any], output: Output, outcome: Future[tuple[str | None, Any]]
+) -> None:
+    with suppress(_Stopped), capturing(output):
+        try:
+            module = _stoppable(parsed(code))
+            outcome.set_result((None, result_of(module, {"__name__": "__main__", _STOP: stop})))
+        except BaseException as error:
+            if not stop:
+                outcome.set_result((describe_failure(error), None))
+
+
+def _stoppable(module: ast.Module) -> ast.Module:
+    """Each loop and handler looks at the flag, so that catching the exception does not help."""
+    for block in [node for node in ast.walk(module) if isinstance(node, _BLOCKS)]:
+        [check] = ast.parse(f"if {_STOP}: raise {_STOP}[0]").body
+        for node in ast.walk(check):
+            ast.copy_location(node, block)
+        block.body.insert(0, check)
+    return module
+
+
+def _stop(thread: threading.Thread, stop: list[type[BaseException]]) -> None:
+    """The flag reaches the code's own loops, and the exception those of the libraries it calls."""
+    stop.append(_Stopped)
+    for _ in range(_ATTEMPTS_TO_STOP):
+        thread.join(0.01)
+        if thread.is_alive() and thread.ident:
+            target = ctypes.c_ulong(thread.ident)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(target, ctypes.py_object(_Stopped))

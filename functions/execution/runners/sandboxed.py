@@ -1,0 +1,71 @@
+"""Runs code in confined workers."""
+
+import json
+import threading
+from contextlib import ExitStack
+from typing import Self
+
+from functions.execution.backends import shared_sandbox
+from functions.execution.messages import Snippet
+from functions.execution.runners.protocol import CodeRunResult
+from functions.execution.sandbox import Worker
+from functions.execution.supervisor import run_job
+from functions.loading.config import Limits
+
+
+class CodeSession:
+    """One worker, whose variables and files last between runs. Use it in a `with`."""
+
+    def __init__(self, timeout_seconds: float = 60, memory_mb: int = 2048) -> None:
+        self._limits = Limits(timeout_seconds=timeout_seconds, memory_mb=memory_mb)
+        self._turn = threading.RLock()
+        self._resources = ExitStack()
+        self._worker: Worker | None = None
+
+    def run(self, code: str) -> CodeRunResult:
+        result, killed = self._run(code)
+        if not killed:
+            return result
+        error = f"{result.error} The session's variables are lost, and the next run starts afresh."
+        return CodeRunResult(False, error, result.output)
+
+    def close(self) -> None:
+        with self._turn:
+            self._worker = None
+            self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def _run(self, code: str) -> tuple[CodeRunResult, bool]:
+        with self._turn:
+            if self._worker is None:
+                sandbox = shared_sandbox(Limits(memory_mb=self._limits.memory_mb))
+                self._worker = self._resources.enter_context(sandbox.worker())
+            body, killed = code.encode(errors="backslashreplace"), True
+            try:
+                run = run_job(self._worker, Snippet(), body, None, self._limits)
+                killed = run.killed
+            finally:
+                if killed:
+                    self.close()
+        if run.report.failure:
+            return CodeRunResult(False, run.report.failure.message, run.output), killed
+        try:
+            return CodeRunResult(True, None, run.output, json.loads(run.result)), killed
+        except (ValueError, RecursionError):
+            return CodeRunResult(False, "The code's result is not JSON.", run.output), killed
+
+
+class SandboxedCodeInterpreter:
+    """A fresh worker for each run."""
+
+    def __init__(self, timeout_seconds: float = 60, memory_mb: int = 2048) -> None:
+        self._limits = Limits(timeout_seconds=timeout_seconds, memory_mb=memory_mb)
+
+    def run(self, code: str) -> CodeRunResult:
+        with CodeSession(self._limits.timeout_seconds, self._limits.memory_mb) as session:
+            return session._run(code)[0]

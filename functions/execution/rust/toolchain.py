@@ -1,0 +1,91 @@
+"""Finds rustc, and builds serde_json for it once. No user's code is involved here."""
+
+import hashlib
+import shutil
+import subprocess
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from functions.execution.rust.errors import DependencyNotFound
+
+_DEBIAN_CRATES = Path("/usr/share/cargo/registry")
+_MANIFEST = """\
+[package]
+name = "dependencies"
+version = "0.0.0"
+edition = "2021"
+[lib]
+path = "lib.rs"
+[dependencies]
+serde_json = "1"
+[workspace]
+"""
+_INSTALL = "Install Rust from https://rustup.rs"
+# The linker, and what it runs and reads.
+_LINKER_PATHS = ("/usr/bin", "/usr/libexec", "/Library/Developer/CommandLineTools")
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    sysroot: Path
+    cache: Path
+    """A folder for just this version of rustc."""
+
+    @property
+    def rustc(self) -> Path:
+        return self.sysroot / "bin/rustc"
+
+    @property
+    def libraries(self) -> Path:
+        return self.cache / "libraries"
+
+    @property
+    def readable(self) -> list[str]:
+        """Not all of the sysroot, which is /usr when Rust comes from Debian."""
+        return [*map(str, (self.rustc, self.sysroot / "lib", self.libraries)), *_LINKER_PATHS]
+
+
+@cache
+def toolchain(cache_root: Path) -> Toolchain:
+    sysroot, version = (_run("rustc", *each) for each in (["--print", "sysroot"], ["-vV"]))
+    if not shutil.which("cc", path="/usr/bin"):
+        raise DependencyNotFound("Rust needs a C linker at /usr/bin/cc. Install gcc or clang.")
+    found = Toolchain(Path(sysroot), cache_root / hashlib.sha256(version.encode()).hexdigest()[:16])
+    if not found.libraries.is_dir():
+        _build_serde_json(found)
+    return found
+
+
+def _build_serde_json(found: Toolchain) -> None:
+    found.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=found.cache) as name:
+        folder = Path(name)
+        (folder / "Cargo.toml").write_text(_MANIFEST)
+        (folder / "lib.rs").touch()
+        options = ["--manifest-path", f"{folder}/Cargo.toml", "--target-dir", name]
+        if any(_DEBIAN_CRATES.glob("serde_json-*")):
+            options += ["--offline", "--config", 'source.crates-io.replace-with="debian"']
+            options += ["--config", f'source.debian.directory="{_DEBIAN_CRATES}"']
+        _run("cargo", "build", "--release", "--quiet", *options)
+        (built := folder / "libraries").mkdir()
+        for library in folder.rglob("lib*-*.r[lm]*"):
+            shutil.copy(library, built)
+        with suppress(OSError):  # Another process was quicker.
+            built.rename(found.libraries)
+
+
+def _run(program: str, *arguments: str) -> str:
+    try:
+        done = subprocess.run([program, *arguments], capture_output=True, text=True, timeout=600)
+    except (OSError, subprocess.TimeoutExpired):
+        raise DependencyNotFound(f"{program} is missing, or does not answer. {_INSTALL}.") from None
+    if done.returncode:
+        mend = "Where crates.io is out of reach, install Debian's librust-serde-json-dev"
+        raise DependencyNotFound(
+            f"{program} failed: {done.stderr.strip()[-500:]}\n"
+            f"{mend if program == 'cargo' else _INSTALL}."
+        )
+    return done.stdout.strip()
