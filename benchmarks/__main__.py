@@ -2,31 +2,48 @@
 
 import click
 
-from benchmarks import data, scale
+from benchmarks import calls, data, scale
 from tests.support.cluster import programs, scratch_cluster
+
+
+def on_sqlite(rounds):
+    against_peers("SQLite", data.compare("sqlite:///ontofn.db", rounds))
+
+
+def on_postgresql(rounds):
+    if programs():
+        with scratch_cluster(durable=True) as new_database:
+            against_peers("PostgreSQL", data.compare(new_database(), rounds))
+
+
+PARTS = {
+    "sqlite": on_sqlite,
+    "postgresql": on_postgresql,
+    "scale": lambda _: before_and_after("Rows", *map("{:,}".format, scale.SIZES), scale.compare()),
+    "calls": lambda rounds: against_peers("Calls", calls.compare(rounds)),
+    "endurance": lambda _: before_and_after("Calls", "500", "5,500", calls.endure()),
+}
 
 
 @click.command()
 @click.option("--rounds", default=7, help="Each figure is the median of this many.")
-@click.option("--only", type=click.Choice(["sqlite", "postgresql", "scale"]), help="Run one part.")
+@click.option("--only", type=click.Choice(PARTS), multiple=True, help="Run just these parts.")
 def main(rounds, only):
-    if only in (None, "sqlite"):
-        report("SQLite", data.compare("sqlite:///ontofn.db", rounds))
-    if only in (None, "postgresql") and programs():
-        with scratch_cluster(durable=True) as new_database:
-            report("PostgreSQL", data.compare(new_database(), rounds))
-    if only in (None, "scale"):
-        small, large = scale.SIZES
-        print(f"\n{'Rows':20}{small:>10,}{large:>11,}{'ratio':>7}{'target':>8}")
-        for measure, target, small, large in scale.compare():
-            print(f"{measure:20}{small:10.1f}{large:11.1f}{large / small:7.2f}{target:8.2f}")
+    for name in only or PARTS:
+        PARTS[name](rounds)
 
 
-def report(title, results):
-    print(f"\n{title:16}{'peer':20}{'ours':>9}{'peer':>9}{'ratio':>7}{'target':>8}")
+def against_peers(title, results):
+    print(f"\n{title:24}{'peer':20}{'ours':>11}{'peer':>11}{'ratio':>7}{'target':>8}")
     for job, peer, target, ours, theirs in results:
-        times = f"{ours * 1000:6.0f} ms{theirs * 1000:6.0f} ms"
-        print(f"{job:16}{peer:20}{times}{ours / theirs:7.2f}{target:8.2f}", flush=True)
+        times = f"{ours * 1000:8.1f} ms{theirs * 1000:8.1f} ms"
+        print(f"{job:24}{peer:20}{times}{ours / theirs:7.2f}{target or '':>8}", flush=True)
+
+
+def before_and_after(title, first, second, results):
+    print(f"\n{title:24}{first:>11}{second:>11}{'ratio':>7}")
+    for measure, before, after in results:
+        print(f"{measure:24}{before:11.1f}{after:11.1f}{after / before:7.2f}", flush=True)
 
 
 main()

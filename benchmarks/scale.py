@@ -27,10 +27,10 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 
 
 def compare():
-    """Yields each measure with our target as a ratio, and its value at each size."""
+    """Yields each measure with its value at each size."""
     small, large = map(_measures, SIZES)
     for measure in small:
-        yield *measure, small[measure], large[measure]
+        yield measure, small[measure], large[measure]
 
 
 def _measures(rows):
@@ -44,11 +44,11 @@ def _measures(rows):
         _, export_mb, _ = _run(folder, "export", "Item", "out.csv")
         _, host_mb, worker_mb = _run(folder, "exec", "-c", ITERATE)
         return {
-            ("import, seconds", 12): import_seconds,
-            ("import, MB", 12): import_mb,
-            ("export, MB", 1.1): export_mb,
-            ("iterate, host MB", 1.1): host_mb,
-            ("iterate, worker MB", 1.1): float(worker_mb),
+            "import, seconds": import_seconds,
+            "import, MB": import_mb,
+            "export, MB": export_mb,
+            "iterate, host MB": host_mb,
+            "iterate, worker MB": float(worker_mb),
         }
 
 

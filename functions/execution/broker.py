@@ -1,6 +1,6 @@
 """Answers a worker's requests from the host's backend. Nothing in a request is trusted."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, assert_never
 
 from functions.execution import messages
@@ -38,7 +38,8 @@ class _Scan:
 
 
 class Broker:
-    def __init__(self, backend: Backend | None, channel: Channel) -> None:
+    def __init__(self, backend: Backend | None, channel: Channel, before_query: Callable[[], None]) -> None:
+        self._before_query = before_query
         self._data = backend
         self._channel = channel
         self._scans: dict[int, _Scan] = {}
@@ -81,11 +82,13 @@ class Broker:
                     raise LimitExceeded(
                         f"{_MOST_OPEN_SCANS} iterations are unfinished. Finish some, or use take()."
                     )
+                self._before_query()
                 self._scans[number] = _Scan(self._backend.scan(select))
                 return self._next_page(number)
             case messages.NextPage(number):
                 return self._next_page(number)
             case messages.Aggregate(aggregation):
+                self._before_query()
                 return self._backend.aggregate(aggregation), b""
             case messages.ReadMedia(rid):
                 return None, self._backend.read_media(_media(rid))

@@ -16,7 +16,7 @@ from functions.execution.broker import Broker
 from functions.execution.channel import Channel
 from functions.execution.output import Output
 from functions.execution.sandbox import MB, Worker
-from functions.execution.watchdog import Watchdog, timed_out
+from functions.execution.watchdog import TICK_SECONDS, Watchdog, timed_out
 from functions.loading.config import Limits
 from ontology.client.backend import Backend
 from ontology.errors import FunctionFailed, LimitExceeded, OntologyError
@@ -39,11 +39,11 @@ def run_job(
     worker: Worker, job: messages.AnyJob, body: bytes, backend: Backend | None, limits: Limits
 ) -> Run:
     with Watchdog(worker, limits, backend.interrupt if backend else lambda: None) as watchdog:
-        line = _Line(worker, watchdog.deadline, limits)
+        line = _Line(worker, watchdog, limits)
         channel = Channel(io.BufferedReader(line, 2**16), line.send, limits.media_mb * MB)
         try:
             channel.send(job, body)
-            with closing(Broker(backend, channel)) as broker:
+            with closing(Broker(backend, channel, watchdog.wake)) as broker:
                 report, result = broker.serve()
             if any(worker.folder.iterdir()):  # It may have been quicker than the watchdog.
                 watchdog.check()
@@ -57,9 +57,10 @@ def run_job(
 class _Line(io.RawIOBase):
     """The connection to a worker. No use of it outlasts the deadline, or lets output pile up."""
 
-    def __init__(self, worker: Worker, deadline: float, limits: Limits) -> None:
+    def __init__(self, worker: Worker, watchdog: Watchdog, limits: Limits) -> None:
         self._worker = worker
-        self._deadline = deadline
+        self._watchdog = watchdog
+        self._wake_at = time.monotonic() + TICK_SECONDS
         self._output = Output(limits.output_kb)
         self._events = _Selector()
         for each in (worker.connection, worker.output):
@@ -71,7 +72,7 @@ class _Line(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         while True:
-            seconds = self._time_left()
+            seconds = min(self._time_left(), TICK_SECONDS)
             for key, _ in self._linger() or self._events.select(seconds):
                 if key.fileobj is self._worker.connection:
                     return self._worker.connection.recv_into(buffer)
@@ -83,6 +84,7 @@ class _Line(io.RawIOBase):
         with suppress(BlockingIOError):  # Most replies fit the buffer, and need no timer.
             sent = connection.send(data)
         if sent < len(data):
+            self._watchdog.wake()
             connection.settimeout(self._time_left())
             connection.sendall(memoryview(data)[sent:])
             connection.setblocking(False)
@@ -105,7 +107,9 @@ class _Line(io.RawIOBase):
         return bool(data)
 
     def _time_left(self) -> float:
-        if (left := self._deadline - time.monotonic()) <= 0:
+        if (now := time.monotonic()) >= self._wake_at:
+            self._watchdog.wake()
+        if (left := self._watchdog.deadline - now) <= 0:
             raise TimeoutError
         return left
 

@@ -31,12 +31,17 @@ class Watchdog:
         self._thread = threading.Thread(target=self._watch, name="ontofn-watchdog", daemon=True)
 
     def __enter__(self) -> Self:
-        self._thread.start()
         return self
 
     def __exit__(self, *_exception: object) -> None:
-        self._done.set()
-        self._thread.join()  # Or it could interrupt the connection's next user.
+        if self._thread.ident:
+            self._done.set()
+            self._thread.join()  # Or it could interrupt the connection's next user.
+
+    def wake(self) -> None:
+        """Not at the start, since many calls end sooner than a thread can be started."""
+        if not self._thread.ident:
+            self._thread.start()
 
     def check(self) -> None:
         worker, limits = self._worker, self._limits

@@ -38,8 +38,7 @@ class Advice(UserWarning):
     """A warning of ours, which is passed on in its own words."""
 
 
-def work(catalog: Catalog, connection: socket.socket, output: io.RawIOBase, folder: Path) -> None:
-    _settle_in(folder, output)
+def work(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
     channel = Channel(connection.makefile("rb"), connection.sendall)
     job, body = channel.receive(messages.jobs)
     if isinstance(job, messages.Job):
@@ -85,7 +84,7 @@ def _as_native(value: object) -> object:
     return converted
 
 
-def _settle_in(folder: Path, output: io.RawIOBase) -> None:
+def settle_in(folder: Path, output: io.RawIOBase) -> None:
     # Unbuffered, so that the host has all that was printed even if this process is killed.
     sys.stdout = sys.stderr = io.TextIOWrapper(
         output,

@@ -27,7 +27,7 @@ def table_for(described: TypeSchema, path: Path, hints: Hints) -> Table:
     if len(best) > 1:
         raise BadInput(
             f"Of the sheets {listing([repr(each.name) for each in best])} in {path}, none fits "
-            f"{described.name} better than the others. Choose one with --sheet, or name it for the type."
+            f"{described.name} better than the others. Choose one with --sheet."
         )
     return best[0]
 

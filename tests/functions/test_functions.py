@@ -132,7 +132,7 @@ def test_settings_narrow_limit_and_remove_actions(make_project):
         apply(project, "edits.objects.B.create(1)")
     with pytest.raises(OntologyError, match="max_edits = 2"):
         apply(project, "for n in 1, 2, 3: edits.objects.A.create(n)")
-    with pytest.raises(OntologyError, match="no action 'gone'"):
+    with pytest.raises(OntologyError, match="gone is switched off"):
         project.apply("gone")
 
 

@@ -75,7 +75,7 @@ def test_a_session_says_when_its_state_is_lost():
     "loop",
     [
         "while True:\n try:\n  while True: pass\n except BaseException: pass",
-        "import contextlib\nwhile True:\n with contextlib.suppress(BaseException):\n  while True: 1",
+        "import contextlib\nwhile 1:\n with contextlib.suppress(BaseException):\n  while 1: 1",
         "[0 for _ in iter(int, 1) if False]",
         "import time; time.sleep(0.6); mark = 1\nwhile True: pass",
     ],

@@ -136,7 +136,8 @@ def test_what_is_particular_to_each_database(app):
             CREATE TYPE mood AS ENUM ('ok', 'sad');
             CREATE TABLE odd (
                 id uuid PRIMARY KEY DEFAULT gen_random_uuid(), a mood DEFAULT 'ok',
-                b integer[] DEFAULT '{1}', c jsonb DEFAULT '{}', d interval, f mood[] DEFAULT '{ok}',
+                b integer[] DEFAULT '{1}', c jsonb DEFAULT '{}',
+                d interval, f mood[] DEFAULT '{ok}',
                 e integer GENERATED ALWAYS AS (1) STORED
             )""")
         expected = {"a": "ok", "b": [1], "c": {}, "f": ["ok"]}

@@ -16,8 +16,9 @@ from typing import NoReturn
 from functions.execution.forkserver.protocol import COMMAND, FORK, REPLY
 from functions.execution.probes import CANARY, check_enforced
 from functions.execution.processes import report_failure
+from functions.execution.rehearsal import Rehearsal
 from functions.execution.setup import Setup, setups
-from functions.execution.worker import work
+from functions.execution.worker import settle_in, work
 from ontology.errors import OntologyError
 
 _CHANNEL = 3
@@ -30,6 +31,7 @@ def main() -> NoReturn:
     try:
         with ExitStack() as lasting:
             server = _Server(setup, Path.cwd(), lasting)
+            gc.collect()
             gc.freeze()  # Or each worker's collector would touch, and so copy, every page.
             control.sendall(REPLY.pack(0))
             server.serve(control)
@@ -45,14 +47,14 @@ class _Server:
         self._confine_worker: Callable[[Path], None] = lambda _folder: None
         setup.import_libraries()
         if not setup.confined:
-            self._catalog = setup.load_project(lasting)
+            self._load(setup, lasting)
             return
         from functions.execution.linux.confinement import Confinement
 
         confinement = Confinement(setup.readable(), setup.limits.memory_mb, setup.limits.uploads_mb)
         self._confine_worker = confinement.confine_worker
         with confinement.confining_server(scratch):
-            self._catalog = setup.load_project(lasting)
+            self._load(setup, lasting)
         self._probe()
 
     def serve(self, control: socket.socket) -> None:
@@ -73,6 +75,10 @@ class _Server:
         for pid in list(self._workers):
             self._end(pid)
         shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _load(self, setup: Setup, lasting: ExitStack) -> None:
+        self._catalog = setup.load_project(lasting)
+        self._rehearsal = Rehearsal(self._catalog)
 
     def _probe(self) -> None:
         """A worker that runs no code tries each guard."""
@@ -112,7 +118,10 @@ class _Server:
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
             os.closerange(_CHANNEL + 1, os.sysconf("SC_OPEN_MAX"))
             self._confine_worker(folder)
-            work(self._catalog, socket.socket(fileno=_CHANNEL), io.FileIO(1, "w", False), folder)
+            connection = socket.socket(fileno=_CHANNEL)
+            settle_in(folder, io.FileIO(1, "w", closefd=False))
+            self._rehearsal.unless_called(connection)
+            work(self._catalog, connection, folder)
             os._exit(0)
         except BaseException as error:
             os.write(2, "".join(traceback.format_exception_only(error)).encode(errors="replace"))

@@ -10,7 +10,7 @@ from typing import NoReturn
 from functions.execution.probes import check_enforced
 from functions.execution.processes import report_failure
 from functions.execution.setup import Setup, setups
-from functions.execution.worker import work
+from functions.execution.worker import settle_in, work
 from ontology.errors import OntologyError
 
 READY = b"R"
@@ -32,8 +32,9 @@ def main() -> NoReturn:
         if sys.platform != "win32":  # There a socket is no descriptor.
             os.dup2(output.fileno(), 1)
             os.dup2(output.fileno(), 2)
+        settle_in(folder, socket.SocketIO(output, "w"))
         connection.sendall(READY)
-        work(catalog, connection, socket.SocketIO(output, "w"), folder)
+        work(catalog, connection, folder)
     os._exit(0)
 
 
