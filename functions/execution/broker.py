@@ -38,7 +38,9 @@ class _Scan:
 
 
 class Broker:
-    def __init__(self, backend: Backend | None, channel: Channel, before_query: Callable[[], None]) -> None:
+    def __init__(
+        self, backend: Backend | None, channel: Channel, before_query: Callable[[], None]
+    ) -> None:
         self._before_query = before_query
         self._data = backend
         self._channel = channel

@@ -48,8 +48,8 @@ class Pool:
             yield worker
         finally:
             try:
-                self._keeper.submit(worker.close)
                 self._replenish()
+                self._keeper.submit(worker.close)
             except RuntimeError:  # The sandbox was closed during the call.
                 worker.close()
 

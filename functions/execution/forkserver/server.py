@@ -1,5 +1,6 @@
 """The fork server's own process."""
 
+import ctypes
 import gc
 import io
 import os
@@ -31,13 +32,22 @@ def main() -> NoReturn:
     try:
         with ExitStack() as lasting:
             server = _Server(setup, Path.cwd(), lasting)
-            gc.collect()
-            gc.freeze()  # Or each worker's collector would touch, and so copy, every page.
+            _settle_memory()
             control.sendall(REPLY.pack(0))
             server.serve(control)
     except OntologyError as error:
         report_failure(error)
     os._exit(0)
+
+
+def _settle_memory() -> None:
+    """Do now the housekeeping that would make each worker touch, and so copy, many pages."""
+    gc.collect()
+    gc.freeze()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+    for _ in range(10):  # A large request has glibc sort up to 10,000 of its freed blocks.
+        bytearray(100_000)
 
 
 class _Server:
