@@ -2,23 +2,28 @@
 
 import click
 
-from benchmarks import calls, data, scale
+from benchmarks import actions, calls, data, scale
 from tests.support.cluster import programs, scratch_cluster
 
 
-def on_sqlite(rounds):
-    against_peers("SQLite", data.compare("sqlite:///ontofn.db", rounds))
+def on_each_database(part):
+    def run(rounds):
+        part("SQLite", "sqlite:///ontofn.db", rounds)
+        if programs():
+            with scratch_cluster(durable=True) as new_database:
+                part("PostgreSQL", new_database(), rounds)
 
-
-def on_postgresql(rounds):
-    if programs():
-        with scratch_cluster(durable=True) as new_database:
-            against_peers("PostgreSQL", data.compare(new_database(), rounds))
+    return run
 
 
 PARTS = {
-    "sqlite": on_sqlite,
-    "postgresql": on_postgresql,
+    "data": on_each_database(
+        lambda name, url, rounds: against_peers(name, data.compare(url, rounds))
+    ),
+    "actions": on_each_database(lambda name, url, _: against_peers(name, actions.throughput(url))),
+    "history": on_each_database(
+        lambda name, url, _: before_and_after(name, "1,000", "100,000", actions.with_history(url))
+    ),
     "scale": lambda _: before_and_after("Rows", *map("{:,}".format, scale.SIZES), scale.compare()),
     "calls": lambda rounds: against_peers("Calls", calls.compare(rounds)),
     "endurance": lambda _: before_and_after("Calls", "500", "5,500", calls.endure()),

@@ -41,3 +41,8 @@ def restock(engine, below):
         for item in items:
             item.quantity += 1
     return len(items)
+
+
+def bump(engine, key):
+    with Session(engine) as session, session.begin():
+        session.get(Item, key, with_for_update=True).quantity += 1

@@ -1,32 +1,33 @@
 """`Project`: a folder's objects, functions and actions, ready for use."""
 
 import os
-import random
 import threading
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+from functions.actions.approving import Approver
 from functions.actions.calls import ProjectCalls
 from functions.actions.rules import Rules
-from functions.actions.runner import Outcome, Runner
+from functions.actions.runner import Outcome, Runner, recorded_parameters
+from functions.actions.submitting import Request, Submitter
 from functions.folders import find_project
 from functions.loading.catalog import current_catalog
 from functions.loading.config import read_config
 from functions.runtime import Runtime
 from ontology.client.backend import Backend
 from ontology.client.calls import Arguments
-from ontology.errors import Conflict, Refused, showing_output
+from ontology.errors import Refused, showing_output
+from ontology.history.log import Log
+from ontology.history.undoing import UNDO
 from ontology.schema.access import Access, User
 from ontology.slot import current_backend
 from ontology.store.plan import Plan, Receipt
-from ontology.store.reader import Reader
 from ontology.transfer.batch import Build
 from ontology_sdk import FoundryClient
 
-_ATTEMPTS = 10
+_PLAIN = Request()
 
 
 class Project:
@@ -36,16 +37,16 @@ class Project:
         whole = runtime.catalog
         self.folder = runtime.folder
         self.runtime = runtime
-        self._store = runtime.store.as_user(user)
+        self.store = runtime.store.as_user(user)
         self._rules = Rules(runtime.config, whole, user)
         view = Access(user).view(whole.schema) if user else None
         self.catalog = whole.narrowed(view, self._rules.withheld())
-        self._runner = Runner(whole, self.catalog, self._rules, self._store, runtime.sandbox)
+        self.log = Log(self.store.live, self._rules.own_approvers)
+        self._runner = Runner(whole, self.catalog, self._rules, self.store, runtime.sandbox)
+        self._approver = Approver(self.store, runtime.config, whole)
         self._resources = ExitStack()
-        self._store.live.calls = ProjectCalls(
-            whole, self.call, self.preview_batch, self.apply_batch
-        )
-        self.client = FoundryClient.on(self._store.live)
+        self.store.live.calls = ProjectCalls(whole, self.call, self.preview_batch, self.apply_batch)
+        self.client = FoundryClient.on(self.store.live)
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str] | None = None, *, user: str | None = None) -> Self:
@@ -71,14 +72,34 @@ class Project:
         return self.preview_batch(action, [parameters or {}])
 
     def commit(self, plan: Plan) -> Receipt:
-        """Apply that very plan, running no code. It is refused if what it changes has moved."""
-        with self._in_use(), showing_output(plan.output):
-            self._rules.check_plan(plan)
-            return self._store.commit(plan)
+        """Apply that very plan, running no code. It is refused if the data have moved under it."""
+        return self._submit(plan.action, plan.parameters, lambda: plan, _PLAIN, rerun=False)
 
-    def apply(self, action: str, parameters: Arguments | None = None) -> Receipt:
-        """Run an action and commit its edits, all or none. A conflict runs it again."""
-        return self.apply_batch(action, [parameters or {}])
+    def apply(
+        self,
+        action: str,
+        parameters: Arguments | None = None,
+        *,
+        idempotency_key: str | None = None,
+    ) -> Receipt:
+        """Run an action and commit its edits, all or none. A conflict runs it again.
+
+        With a key, a repeat of the same call changes nothing, and gives the first one's receipt.
+        """
+        return self.apply_batch(action, [parameters or {}], Request(idempotency_key))
+
+    def undo(self, id: str) -> Receipt:
+        """Take an applied action back, as a new action."""
+        return self._submit(UNDO, id, lambda: self._runner.plan_undo(id), _PLAIN, rerun=True)
+
+    def approve(self, id: str, *, anyway: bool = False) -> Receipt:
+        """Commit a proposal; `anyway`, even if data that its code only read have moved."""
+        with self._in_use():
+            return self._approver.approve(id, anyway)
+
+    def reject(self, id: str, reason: str) -> None:
+        with self._in_use():
+            self._approver.reject(id, reason)
 
     def close(self) -> None:
         self._resources.close()
@@ -91,54 +112,61 @@ class Project:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
-    # What follows, and `catalog`, serve the command line and MCP. They are not a stable interface.
+    # What follows, and every attribute but `client`, serves the command line and the servers. It
+    # is not a stable interface.
 
     def as_user(self, name: str | None) -> Self:
         """The same project for another user. It shares the sandbox, and closes with this one."""
         return type(self)(self.runtime, self.runtime.config.user_named(name))
-
-    def start_sandbox(self) -> None:
-        self.runtime.sandbox.start()
 
     def run(self, name: str, parameters: Arguments) -> Outcome:
         """Like `call`, with the output and notices beside the value."""
         with self._in_use():
             return self._runner.call(name, parameters)
 
-    def preview_batch(self, action: str, requests: Sequence[Arguments]) -> Plan:
+    def preview_batch(self, action: str, calls: Sequence[Arguments]) -> Plan:
         self.catalog.check_offered(action)
         self._rules.check_previewable(action)
-        with self._in_use():
-            plan = self._runner.plan(action, requests)
-        with showing_output(plan.output):
-            self._store.rehearse(plan)
-        return plan
+        return self._preview(lambda: self._runner.plan(action, calls))
 
-    def apply_batch(self, action: str, requests: Sequence[Arguments]) -> Receipt:
-        retries = 0 if self._rules.is_trusted(action) else _ATTEMPTS - 1
-        for attempt in range(retries):
-            try:
-                return self._apply_once(action, requests)
-            except Conflict:
-                time.sleep(random.uniform(0, min(0.01 * 2**attempt, 1)))
-        return self._apply_once(action, requests)
-
-    def snapshot(self) -> AbstractContextManager[Reader]:
-        return self._store.snapshot()
+    def apply_batch(
+        self, action: str, calls: Sequence[Arguments], request: Request = _PLAIN
+    ) -> Receipt:
+        self.catalog.action_named(action)
+        parameters = request.idempotency_key and recorded_parameters(calls)
+        rerun = not self._rules.is_trusted(action)
+        return self._submit(
+            action, parameters, lambda: self._runner.plan(action, calls), request, rerun
+        )
 
     def preview_built_in(self, action: str, build: Build, parameters: Arguments) -> Plan:
-        with self._in_use():
-            plan = self._runner.plan_built_in(action, build, parameters)
-        self._store.rehearse(plan)
-        return plan
+        return self._preview(lambda: self._runner.plan_built_in(action, build, parameters))
 
     def apply_built_in(self, action: str, build: Build, parameters: Arguments) -> Receipt:
         with self._in_use():
-            return self._store.commit(self._runner.plan_built_in(action, build, parameters))
+            return self.commit(self._runner.plan_built_in(action, build, parameters))
 
-    def _apply_once(self, action: str, requests: Sequence[Arguments]) -> Receipt:
+    def preview_undo(self, id: str) -> Plan:
+        return self._preview(lambda: self._runner.plan_undo(id))
+
+    def _preview(self, make_plan: Callable[[], Plan]) -> Plan:
         with self._in_use():
-            return self.commit(self._runner.plan(action, requests))
+            plan = make_plan()
+            with showing_output(plan.output):
+                self._runner.rehearse(plan)
+        return plan
+
+    def _submit(
+        self,
+        action: str,
+        parameters: object,
+        make_plan: Callable[[], Plan],
+        request: Request,
+        rerun: bool,
+    ) -> Receipt:
+        with self._in_use():
+            submitter = Submitter(self.store, self._rules, request)
+            return submitter.submit(action, parameters, make_plan, rerun=rerun)
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
@@ -150,7 +178,7 @@ class Project:
     @contextmanager
     def _as_current(self, *, shared: bool) -> Iterator[None]:
         with (
-            current_backend.filled(self._store.live, shared=shared),
+            current_backend.filled(self.store.live, shared=shared),
             self.runtime.code.as_current(shared=shared),
             current_catalog.filled(self.catalog, shared=shared),
         ):
@@ -167,4 +195,4 @@ def nearest_backend() -> Backend:
     with _nearest_lock:
         if folder not in _nearest:
             _nearest[folder] = Project(Runtime(folder, read_config(folder)), None)
-        return _nearest[folder]._store.live
+        return _nearest[folder].store.live

@@ -75,6 +75,27 @@ class BadInput(OntologyError):
 class Conflict(OntologyError):
     """The data changed between a plan and its commit."""
 
+    moved = ""
+
+    @classmethod
+    def about(cls, moved: str) -> Self:
+        ending = "Nothing was applied: run the action again."
+        error = cls(f"The data changed after this plan was made. {moved} {ending}")
+        error.moved = moved
+        return error
+
+
+class ReadsMoved(Conflict):
+    """Only data that the code read have changed, and none that it writes."""
+
+
+class Stale(Conflict):
+    """A proposal no longer fits the data."""
+
+
+class Cancelled(OntologyError):
+    """The caller gave up before the commit."""
+
 
 class LimitExceeded(OntologyError):
     """A key of `[limits]` was passed."""
@@ -92,6 +113,14 @@ class NotPermitted(Refused):
     """The user's roles or grants do not allow this."""
 
 
+class AwaitingApproval(NotPermitted):
+    """The action became a proposal, and so has not been applied."""
+
+
+class CannotUndo(Refused):
+    """A later change stands in the way."""
+
+
 class UnknownLink(UnknownName, RuntimeError):
     """No link has this name. Foundry code catches this as a RuntimeError."""
 
@@ -102,6 +131,10 @@ class Unsupported(OntologyError, NotImplementedError):
 
 class StorageError(OntologyError):
     """The database cannot be reached, read or written."""
+
+
+class OutcomeUnknown(OntologyError):
+    """The database did not answer a commit."""
 
 
 class FunctionFailed(OntologyError):

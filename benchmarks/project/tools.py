@@ -26,3 +26,10 @@ def restock(below: int) -> list[OntologyEdit]:
     for item in client.ontology.objects.Item.where(Item.object_type.id < below):
         edits.objects.Item.edit(item).quantity = item.quantity + 1
     return edits.get_edits()
+
+
+@function(edits=[Item])
+def bump(item: Item) -> list[OntologyEdit]:
+    edits = client.ontology.edits()
+    edits.objects.Item.edit(item).quantity = item.quantity + 1
+    return edits.get_edits()

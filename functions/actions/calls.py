@@ -6,6 +6,7 @@ from typing import Any
 
 from functions.loading.catalog import Catalog, queries_in
 from ontology.client.calls import Arguments, Calls
+from ontology.errors import AwaitingApproval
 from ontology.store.plan import Change, Plan, Receipt
 
 Act = Callable[[str, Sequence[Arguments]], Plan | Receipt]
@@ -28,4 +29,9 @@ class ProjectCalls(Calls):
         return {name: each.required for name, each in self.catalog.actions.items()}
 
     def act(self, action: str, requests: Sequence[Arguments], *, apply: bool) -> Sequence[Change]:
-        return (self.apply if apply else self.preview)(action, requests).changes
+        result = (self.apply if apply else self.preview)(action, requests)
+        if isinstance(result, Receipt) and result.status == "proposed":
+            raise AwaitingApproval(
+                f"Nothing was applied yet: the proposal {result.id} needs approval."
+            )
+        return result.changes

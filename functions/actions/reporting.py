@@ -2,13 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from functions.actions.approving import described
 from functions.actions.plain import plain
 from ontology.errors import counted
+from ontology.history.log import Entry
 from ontology.media import Media
 from ontology.store.plan import Change, Plan, Receipt
 
@@ -22,18 +24,53 @@ _DONE = {
 }
 
 
-def headline(result: Plan | Receipt) -> str:
-    counts: Counter[str] = Counter(change.kind for change in result.changes)
-    summary = ", ".join(
-        f"{counted(counts[kind], noun)} {done}"
-        for kind, (noun, done) in _DONE.items()
-        if counts[kind]
+def summary(counts: Mapping[str, int]) -> str:
+    parts = (
+        f"{counted(counts[k], noun)} {done}" for k, (noun, done) in _DONE.items() if counts.get(k)
     )
+    return ", ".join(parts) or "no changes"
+
+
+def headline(result: Plan | Receipt) -> str:
+    changes = summary(Counter(change.kind for change in result.changes))
     if isinstance(result, Plan):
-        return f"Preview of {result.action}: {summary or 'no changes'}. Nothing was applied."
+        return f"Preview of {result.action}: {changes}. Nothing was applied."
     if result.status == "unchanged":
         return f"Status: unchanged. {result.action} made no edit that changes a value."
-    return f"Status: applied. {result.action} ({result.id}): {summary}."
+    ending = {"proposed": " Nothing was applied yet: this waits for approval."}.get(
+        result.status, ""
+    )
+    return f"Status: {result.status}. {result.action} ({result.id}): {changes}.{ending}"
+
+
+def entry_line(entry: Entry) -> str:
+    status = "" if entry.status == "applied" else f" [{entry.status}]"
+    who = f"{entry.at:%Y-%m-%d %H:%M:%S}  {entry.user or 'owner'}"
+    return f"{entry.id}  {who}  {entry.action}{status}: {summary(entry.counts)}"
+
+
+def entry_lines(entry: Entry, most: int | None = None) -> Iterator[str]:
+    """All that is known of it. Text from a run is indented, so that it cannot pass for ours."""
+    yield entry_line(entry)
+    if entry.status == "proposed":
+        yield f"Waits for {described(entry.approvers)}."
+    elif entry.approvers:
+        verb = "Approved" if entry.status == "applied" else "Rejected"
+        yield f"{verb} by {entry.decided_by or 'the owner'}."
+    parameters = {n: x for n, x in (entry.parameters or {}).items() if x != entry.code}
+    sections = {
+        "Reason": entry.reason,
+        "Warnings": "\n".join(entry.warnings or ()),
+        "Parameters": parameters and json.dumps(parameters, indent=2, ensure_ascii=False),
+        "Code": entry.code,
+        "Printed": entry.output,
+    }
+    for title, text in sections.items():
+        if text:
+            yield from (f"{title}:", *(f"    {line}" for line in str(text).splitlines()))
+    yield from (line for change in entry.changes[:most] for line in change_lines(change))
+    if most is not None and len(entry.changes) > most:
+        yield f"... and {len(entry.changes) - most:,} more."
 
 
 def change_lines(change: Change) -> Iterator[str]:

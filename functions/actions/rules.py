@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from functions.execution.dependencies import fits_sandbox
 from functions.folders import FILENAME
-from functions.loading.catalog import BUILT_IN_ACTIONS, Catalog
+from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS, Catalog
 from functions.loading.config import ActionSettings, Config, DependencySettings, FunctionSettings
 from ontology.errors import LimitExceeded, NotPermitted, Refused, listing
+from ontology.history.undoing import UNDO
 from ontology.schema.access import User
 from ontology.schema.model import Schema
 from ontology.store.pairs import link_of
@@ -79,6 +80,28 @@ class Rules:
                     f"changed. To allow it, add that to {place}."
                 )
 
+    def own_approvers(self, action: str) -> list[str]:
+        return self._action(action).approvers
+
+    def approvers(self, plan: Plan) -> list[list[str]]:
+        """An action that can change anything also needs those who guard what it touches."""
+        actions = {plan.action}
+        if plan.action in (EXECUTE_WITH_EDITS, *BUILT_IN_ACTIONS):
+            guarded = [name for name, each in self._config.actions.items() if each.approvers]
+            touched = _touched(plan, self._catalog.schema) if guarded else set()
+            actions |= {name for name in guarded if touched & self._declared_by(name)}
+        if plan.action == UNDO:
+            actions.add(str(plan.parameters.get("action")))
+        distinct = {tuple(sorted(self.own_approvers(name))) for name in actions}
+        return [list(roles) for roles in sorted(distinct) if roles]
+
+    def _declared_by(self, action: str) -> set[str]:
+        function = self._catalog.functions.get(action)
+        if function is None or action == EXECUTE_WITH_EDITS:
+            return set()
+        declared = function.edits if function.edits is not None else self._action(action).edits
+        return {_what_changes(name, self._catalog.schema) for name in declared or ()}
+
     def _why_not(self, name: str) -> str | None:
         required = [
             r for r in (self._function(name).roles, self._action(name).roles) if r is not None
@@ -100,6 +123,12 @@ class Rules:
 
     def _action(self, name: str) -> ActionSettings:
         return self._config.actions.get(name, ActionSettings())
+
+
+def _touched(plan: Plan, schema: Schema) -> set[str]:
+    links = {link_of(each, schema)[0] for each in plan.changes if each.is_link}
+    ends = {name for link in links for name in (str(link), link.target.name)}
+    return {each.type for each in plan.changes} | ends
 
 
 def _not_allowed(plan: Plan, declared: Iterable[str], schema: Schema) -> list[str]:

@@ -22,6 +22,7 @@ from functions.loading.function import Function
 from ontology.client.calls import Arguments
 from ontology.edits import EditRecord, as_record, as_records, edit_records
 from ontology.errors import (
+    Conflict,
     DuplicateEdits,
     FunctionFailed,
     InvalidEdits,
@@ -32,6 +33,7 @@ from ontology.errors import (
     listing,
     showing_output,
 )
+from ontology.history.undoing import UNDO, plan_undo
 from ontology.store.plan import Plan
 from ontology.store.planner import make_plan
 from ontology.store.reader import Reader
@@ -92,7 +94,7 @@ class Runner:
         function = self._catalog.action_named(name)
         batch: list[list[EditRecord]] = []
         output, warnings = "", []
-        with self._store.snapshot() as snapshot:
+        with self._store.recorded_snapshot() as snapshot:
             for arguments in requests:
                 run = self._run(function, arguments, snapshot)
                 with showing_output(output := output + run.output):
@@ -103,13 +105,27 @@ class Runner:
                     self._rules.check_size(name, sum(map(len, batch)))
             with showing_output(output):
                 plan = self._checked_plan(name, _merged(batch), snapshot)
-        given = requests[0] if len(requests) == 1 else {"requests": requests}
         return replace(
             plan,
-            parameters=plain(given, objects_as_keys=True),
+            parameters=recorded_parameters(requests),
+            code=_code_of(function, requests),
             output=output,
             warnings=warnings + plan.warnings,
         )
+
+    def plan_undo(self, id: str) -> Plan:
+        self._catalog.check_offered(UNDO)
+        with self._store.snapshot(bulk=True) as snapshot:
+            plan = plan_undo(id, snapshot)
+        self._rules.check_plan(plan)
+        return plan
+
+    def rehearse(self, plan: Plan) -> None:
+        """That the data have moved on is no fault of a plan's, so it is only a warning here."""
+        try:
+            self._store.rehearse(replace(plan, reads=()))
+        except Conflict:
+            plan.warnings.append("The data changed while this ran, so its commit may be refused.")
 
     def plan_built_in(self, name: str, build: Build, parameters: Arguments) -> Plan:
         """The plan of an action of our own, whose edits are built in the host."""
@@ -173,11 +189,22 @@ class Runner:
             )
         try:
             plan = self._checked_plan(action, records, snapshot)
-            self._store.rehearse(plan)
+            self.rehearse(plan)
         except OntologyError as error:
             yield f"Applying them would fail: {error}"
         else:
             yield from plan.warnings
+
+
+def recorded_parameters(requests: Sequence[Arguments]) -> dict[str, Any]:
+    given = requests[0] if len(requests) == 1 else {"requests": requests}
+    return plain(given, objects_as_keys=True)  # type: ignore[no-any-return]
+
+
+def _code_of(function: Function, requests: Sequence[Arguments]) -> str | None:
+    if function.name != EXECUTE_WITH_EDITS:
+        return function.source
+    return "\n\n".join(str(each.get("code")) for each in requests).replace("\0", "\ufffd")
 
 
 def _records_in(result: bytes) -> list[EditRecord]:

@@ -1,9 +1,11 @@
 """Checks `ontofn.toml` against the code. A setting for a misspelt name would guard nothing."""
 
+import warnings
+
 from functions.execution.dependencies import fits_sandbox, resolver_for
 from functions.folders import FILENAME
 from functions.loading.catalog import AGENT_TOOLS, BUILT_IN_ACTIONS, Catalog
-from functions.loading.config import Config, FunctionSettings
+from functions.loading.config import OWNER, Config, FunctionSettings
 from functions.loading.function import Function
 from ontology.errors import InvalidValue, ProjectError, Refused, UnknownName, no_such
 
@@ -17,6 +19,10 @@ def check_settings(config: Config, catalog: Catalog) -> None:
         for name, action in config.actions.items():
             if name not in BUILT_IN_ACTIONS:
                 catalog.action_named(name)
+            roles = {OWNER, *(role for user in config.users.values() for role in user.roles)}
+            if action.approvers and config.users and roles.isdisjoint(action.approvers):
+                missing = no_such("The project", "role", action.approvers[0], roles)
+                warnings.warn(f"{missing} Only the owner can approve {name}.", stacklevel=1)
             for type_name in action.edits or ():
                 catalog.schema.type_named(type_name)
         for dependency in config.dependencies.values():

@@ -1,15 +1,22 @@
 """The `ontofn` command. Each command imports what it needs when it runs, so that help is quick."""
 
-from functions.cli import keeping, running, serving, starting, transferring
+from functions.cli import keeping, reviewing, running, serving, starting, transferring
 from functions.cli.framework import Ontofn
 
 main = Ontofn(
     {
         "Start": [starting.demo, starting.init],
         "Run": [running.exec_, running.call, running.apply],
+        "Review": [
+            reviewing.log,
+            reviewing.undo,
+            reviewing.proposals,
+            reviewing.approve,
+            reviewing.reject,
+        ],
         "Move data": [transferring.import_, transferring.export],
         "Look": [running.schema],
-        "Look after": [keeping.migrate, keeping.doctor],
+        "Look after": [keeping.migrate, keeping.backup, keeping.prune, keeping.doctor],
         "Connect an agent": [serving.mcp],
     }
 )

@@ -41,7 +41,7 @@ class Options:
 
     def owned_folder(self) -> Path:
         """For a command that is the owner's alone."""
-        if self.user is not None:
+        if self.user not in (None, "owner"):
             raise click.ClickException("Only the project's owner can do this. Leave out --as.")
         return self.folder()
 
@@ -83,7 +83,7 @@ class Ontofn(click.Group):
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in self._sections.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{c.name:8}", c.get_short_help_str(80)) for c in commands])
+                formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(80)) for c in commands])
 
 
 def _common_options() -> list[click.Parameter]:

@@ -1,7 +1,10 @@
 """The commands that look after a project's database."""
 
+import json
 import sys
 from contextlib import redirect_stdout
+from datetime import UTC, datetime
+from pathlib import Path
 
 import click
 
@@ -53,6 +56,46 @@ def migrate(options: Options, allow_drop: bool, renames: tuple[str, ...], previe
     }
     backup = [f"The database as it was is in {done.backup}."] if done.backup else []
     click.echo("\n".join([*(f"- {step}" for step in done.steps), endings[status], *backup]))
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@pass_options
+def backup(options: Options, file: Path) -> None:
+    """Copy the database, with its files and history, while others go on writing."""
+    from ontology.history.housekeeping import back_up
+
+    options.owned_folder()
+    with options.project() as project:
+        back_up(project.store, file)
+    click.echo(json.dumps({"path": str(file)}) if options.json else f"Backed up to {file}.")
+
+
+def _moment(_context: click.Context, _option: click.Parameter, text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise click.BadParameter("Write it as 2026-01-31, or 2026-01-31T09:00.") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+@click.command()
+@click.option("--before", required=True, metavar="DATE", callback=_moment, help="In UTC.")
+@click.option("--preview", is_flag=True, help="Count what would go, and drop nothing.")
+@pass_options
+def prune(options: Options, before: datetime, preview: bool) -> None:
+    """Drop old history, and the files that nothing refers to any more."""
+    from ontology.history.housekeeping import prune
+
+    options.owned_folder()
+    with options.project() as project:
+        done = prune(project.store, before, preview=preview)
+    text = (
+        f"{'Would drop' if preview else 'Dropped'} {counted(done.actions, 'action')}, "
+        f"{counted(done.proposals, 'decided proposal')} and {counted(done.files, 'file')} "
+        f"({done.file_bytes / 2**20:,.1f} MB)."
+    )
+    click.echo(json.dumps(vars(done)) if options.json else text)
 
 
 @click.command()

@@ -9,6 +9,7 @@ from functions.actions import reporting
 from functions.actions.plain import plain
 from functions.actions.runner import Outcome
 from functions.cli.framework import Options
+from ontology.history.log import Entry
 from ontology.store.plan import Plan, Receipt
 
 _COLOURS = {"create": "green", "edit": "yellow", "delete": "red", "link": "green", "unlink": "red"}
@@ -43,6 +44,21 @@ def print_action(result: Plan | Receipt, options: Options, most: int | None = No
         click.echo(f"... and {len(result.changes) - most:,} more, which --json lists.")
     click.secho(reporting.headline(result), bold=True)
     _print_text("\n".join(f"Warning: {warning}" for warning in result.warnings), err=True)
+
+
+def print_entry(entry: Entry, options: Options) -> None:
+    if options.json:
+        print_json(plain(entry))
+    else:
+        _print_text("\n".join(reporting.entry_lines(entry)))
+
+
+def print_entries(entries: list[Entry], options: Options, if_none: str) -> None:
+    if options.json:
+        heads = ("id", "status", "action", "user", "at", "counts")
+        print_json([{name: plain(getattr(each, name)) for name in heads} for each in entries])
+    else:
+        _print_text("\n".join(map(reporting.entry_line, entries)) or if_none, err=not entries)
 
 
 def print_json(data: object) -> None:

@@ -79,13 +79,16 @@ def call(options: Options, function: str, pairs: tuple[str, ...]) -> None:
 @click.argument("action")
 @pairs_argument
 @click.option("--preview", is_flag=True, help="Show each old and new value, and apply nothing.")
+@click.option("--key", metavar="KEY", help="An idempotency key: a repeat gives the first receipt.")
 @pass_options
-def apply(options: Options, action: str, pairs: tuple[str, ...], preview: bool) -> None:
+def apply(
+    options: Options, action: str, pairs: tuple[str, ...], preview: bool, key: str | None
+) -> None:
     """Apply an action: all of its edits, or none.
 
     Give an object as its key, and a list or a dataclass as JSON.
     """
-    _act(options, action, _parameters(pairs), preview)
+    _act(options, action, _parameters(pairs), preview, key)
 
 
 @click.command()
@@ -111,12 +114,18 @@ def _call(options: Options, name: str, parameters: ParameterSource) -> None:
     print_outcome(outcome, options)
 
 
-def _act(options: Options, name: str, parameters: ParameterSource, preview: bool) -> None:
+def _act(
+    options: Options, name: str, parameters: ParameterSource, preview: bool, key: str | None = None
+) -> None:
     from functions.cli.printing import print_action
 
     with options.project() as project:
         given = parameters(project.catalog.action_named(name))
-        result = project.preview(name, given) if preview else project.apply(name, given)
+        result = (
+            project.preview(name, given)
+            if preview
+            else project.apply(name, given, idempotency_key=key)
+        )
     print_action(result, options)
 
 

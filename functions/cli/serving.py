@@ -13,12 +13,15 @@ from ontology.errors import OntologyError, Refused, listing
 
 @click.command()
 @click.option("--print-config", is_flag=True, help="Print a desktop client's JSON, and exit.")
+@click.option(
+    "--propose", is_flag=True, help="Make a proposal of every action, for you to approve."
+)
 @pass_options
-def mcp(options: Options, print_config: bool) -> None:
+def mcp(options: Options, print_config: bool, propose: bool) -> None:
     """Serve every function and action as an MCP tool, over stdio."""
     _require_user(options)
     if print_config:
-        click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options)}}, indent=2))
+        click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options, propose)}}, indent=2))
         return
     from functions.project import Project
     from functions.serve.mcp.server import serve_stdio
@@ -28,7 +31,7 @@ def mcp(options: Options, print_config: bool) -> None:
         _require_user(options)
         return options.open_project()
 
-    serve_stdio(Toolbox(open_project))
+    serve_stdio(Toolbox(open_project, propose))
 
 
 def _require_user(options: Options) -> None:
@@ -46,7 +49,7 @@ def _require_user(options: Options) -> None:
         )
 
 
-def _launch(options: Options) -> dict[str, object]:
+def _launch(options: Options, propose: bool) -> dict[str, object]:
     """A desktop client starts us with a PATH and a working directory of its own."""
     from functions.loading.config import read_config
 
@@ -57,7 +60,7 @@ def _launch(options: Options) -> dict[str, object]:
     command, *start = [script] if script.exists() else [sys.executable, "-m", "functions.cli"]
     launch: dict[str, object] = {
         "command": str(command),
-        "args": [*start, "-C", str(folder), *user, "mcp"],
+        "args": [*start, "-C", str(folder), *user, "mcp", *["--propose"] * propose],
     }
     if "ONTOFN_DATABASE" in os.environ:
         click.echo(

@@ -51,25 +51,33 @@ def import_(options: Options, /, type_name: str, path: Path, preview: bool, **hi
 @type_argument
 @click.argument("path", metavar="[FILE|FOLDER]", type=click.Path(path_type=Path), required=False)
 @click.option("--force", is_flag=True, help="Overwrite files that exist.")
+@click.option("--changed-by", metavar="ID", help="Only the files that this action stored.")
 @pass_options
-def export(options: Options, type_name: str, path: Path | None, force: bool) -> None:
+def export(
+    options: Options, type_name: str, path: Path | None, force: bool, changed_by: str | None
+) -> None:
     """Write a type's objects as a table, or its files into a folder.
 
     FILE is .csv, .tsv, .xlsx, .json or .jsonl. With none, prints CSV, or with --json, JSON.
     """
     from functions.cli.printing import print_json
     from functions.cli.progress import progress
+    from ontology.history.log import Log
     from ontology.transfer.exporting import Export
 
+    if changed_by and path is None:
+        raise click.UsageError("--changed-by writes files, so name a FOLDER.")
     stdout = sys.stdout.buffer
-    with options.project() as project, project.snapshot() as snapshot:
+    with options.project() as project, project.store.snapshot() as snapshot:
         described = project.catalog.schema.type_named(type_name)
         if path is None or path == Path("-"):
             unwatched = Export(snapshot, described, lambda items, _total, _caption: items)
             unwatched.to_stream(stdout, ".json" if options.json else ".csv")
             return
         with progress("Exporting") as track:
-            done = Export(snapshot, described, track, force).to_path(path)
+            job = Export(snapshot, described, track, force)
+            changes = Log(snapshot).entry(changed_by).changes if changed_by else None
+            done = job.to_path(path) if changes is None else job.files_of(changes, path)
     if options.json:
         print_json({"path": str(path), "objects": done.objects, "files": done.files})
     else:

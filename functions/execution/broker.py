@@ -8,7 +8,7 @@ from functions.execution.channel import LARGEST_BODY, Channel
 from ontology.client.backend import Backend, Row
 from ontology.errors import InvalidValue, LimitExceeded, OntologyError, Refused
 from ontology.media import Media
-from ontology.store.reader import SMALLEST_PAGE
+from ontology.store.reads import SMALLEST_PAGE
 from ontology.values import to_wire
 
 _MOST_OPEN_SCANS = 100

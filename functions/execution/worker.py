@@ -95,7 +95,7 @@ def settle_in(folder: Path, output: io.RawIOBase) -> None:
     os.chdir(folder)
     tempfile.tempdir = os.environ["TMPDIR"] = os.environ["HOME"] = str(folder)
     os.utime = _failing_if_absent(os.utime)
-    numpy.random.seed(memoryview(os.urandom(16)).cast("I"))  # A fork reseeds only `random`.
+    numpy.random.seed(list(os.urandom(16)))  # A fork reseeds only `random`.
 
 
 def _failing_if_absent(utime: Callable[..., None]) -> Callable[..., None]:

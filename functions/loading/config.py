@@ -27,7 +27,6 @@ OWNER = "owner"
 
 # Ignoring one of these would promise a guard, or a place for data, that is not there.
 _UNSUPPORTED = {
-    "approvers": "Approval is not supported, so the action would apply at once",
     "media": "Files can only be kept in the database",
 }
 
@@ -62,6 +61,7 @@ class ActionSettings(_Section):
     roles: list[str] | None = None
     edits: list[str] | None = None
     max_edits: PositiveInt | None = None
+    approvers: list[str] = []
 
 
 class UserSettings(_Section):

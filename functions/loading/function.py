@@ -4,7 +4,7 @@ import collections.abc
 import inspect
 import typing
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from types import NoneType
 from typing import Annotated, Any, NotRequired
 
@@ -49,6 +49,7 @@ class Function:
         self.edits = options.edits
         self.doc = inspect.getdoc(body) or ""
         self.depends_on = options.depends_on
+        self.source = _source_of(body)  # Now, since the file may change.
         declared = inspect.signature(body).parameters.items()
         self.parameters = {name: each for name, each in declared if name not in self.depends_on}
         self.unsupported = str(unsupported("sources=[...]")) if options.has_sources else None
@@ -144,6 +145,12 @@ class Function:
             "Change the value or the annotation",
             blame=False,
         )
+
+
+def _source_of(body: Callable[..., Any]) -> str | None:
+    with suppress(OSError, TypeError, SyntaxError):
+        return inspect.getsource(body)
+    return None
 
 
 def _sendable(value: Any) -> Any:

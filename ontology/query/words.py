@@ -21,12 +21,23 @@ def words_in(terms: Iterable[str]) -> list[str]:
     return [word for term in terms for word in re.findall(f"{_LETTER}+", term)]
 
 
-def any_word(words: Sequence[str], fuzzy: bool) -> str:
+def patterns_for(match: str, words: Sequence[str], fuzzy: bool) -> list[str]:
+    """They must all match. With no words there are none, and nothing matches."""
+    if not words:
+        return []
+    if match == "any":
+        return [_any_word(words, fuzzy)]
+    if match == "all":
+        return [_any_word([word], fuzzy) for word in words]
+    return [_phrase(words, open_ended=match == "prefix")]
+
+
+def _any_word(words: Sequence[str], fuzzy: bool) -> str:
     spellings = (each for word in words for each in _spellings(_letters(word), fuzzy))
     return f"{_START}(?:{'|'.join(dict.fromkeys(spellings))}){_END}"
 
 
-def phrase(words: Sequence[str], open_ended: bool) -> str:
+def _phrase(words: Sequence[str], open_ended: bool) -> str:
     joined = f"{_GAP}+".join("".join(_letters(word)) for word in words)
     return _START + joined + ("" if open_ended else _END)
 

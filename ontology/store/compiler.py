@@ -188,13 +188,7 @@ def _patterns(test: nodes.HasWords, wanted: list[str]) -> list[str]:
     """Patterns that must all match."""
     if sum(len(word) ** (1 + test.fuzzy) for word in wanted) > _MOST_LETTERS:
         raise LimitExceeded("This search has too many letters. Use fewer terms, or in_().")
-    if not wanted:
-        return []
-    if test.match == "any":
-        return [words.any_word(wanted, test.fuzzy)]
-    if test.match == "all":
-        return [words.any_word([word], test.fuzzy) for word in wanted]
-    return [words.phrase(wanted, open_ended=test.match == "prefix")]
+    return words.patterns_for(test.match, wanted, test.fuzzy)
 
 
 def _junction(join: Callable[..., Clause], neutral: Clause, clauses: Sequence[Clause]) -> Clause:

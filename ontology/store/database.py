@@ -7,9 +7,9 @@ from copy import copy
 from typing import Self
 
 import sqlalchemy as sa
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-from ontology.errors import Conflict, ProjectError, StorageError
+from ontology.errors import Conflict, OutcomeUnknown, ProjectError, StorageError
 from ontology.store.dialect import Dialect
 from ontology.store.sqlite import Sqlite
 from ontology.store.tables import OWN_SCHEMA
@@ -53,6 +53,23 @@ class Database:
             yield connection
 
     @contextmanager
+    def at_once(self) -> Iterator[sa.Connection]:
+        """A connection on which each statement stands alone."""
+        with self.translating(), self.dialect.engine.connect() as connection:
+            yield self.dialect.without_transaction(connection)
+
+    def commit(self, connection: sa.Connection) -> None:
+        try:
+            connection.commit()
+        except DBAPIError as error:
+            if not error.connection_invalidated:
+                raise
+            raise OutcomeUnknown(
+                "The connection to the database was lost during the commit, so the action may or "
+                "may not have been applied. See `ontofn log`, or repeat it with its key."
+            ) from None
+
+    @contextmanager
     def changing_tables(self) -> Iterator[sa.Connection]:
         """Like `writing`, for one process at a time."""
         with self.translating(), self.dialect.engine.connect() as connection:
@@ -94,7 +111,7 @@ class Database:
         )
 
     def close(self) -> None:
-        self.dialect.engine.dispose()
+        self.dialect.close()
 
 
 def _dialect_for(url: sa.URL, manage_schema: bool) -> Dialect:

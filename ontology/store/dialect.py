@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -75,6 +76,28 @@ class Dialect(ABC):
         if is_json and not isinstance(subject.column.type, sa.ARRAY):
             return raw(sa.cast(subject.column, sa.Text))
         return raw(subject.column)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def version(self) -> object:
+        """A token for the data as they are now, if that can spare a commit its replay."""
+        return None
+
+    def may_have_moved(self, version: object) -> bool:
+        """Call this inside a write transaction."""
+        return version is None or version != self.version()
+
+    def view_of(self, connection: sa.Connection) -> str | None:
+        """Which commits a transaction sees, if others can commit while it writes."""
+        return None
+
+    def without_transaction(self, connection: sa.Connection) -> sa.Connection:
+        return connection
+
+    @abstractmethod
+    def back_up(self, path: Path) -> None:
+        """Copy the data as last committed, while others go on writing."""
 
     @abstractmethod
     def begin_read(self, connection: sa.Connection) -> None: ...

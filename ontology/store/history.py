@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -18,9 +19,14 @@ from ontology.values import to_record
 _BATCH_ROWS = 20_000
 
 
-def record(connection: sa.Connection, plan: Plan, user: str | None, dialect: Dialect) -> str:
+def record(
+    connection: sa.Connection, plan: Plan, user: str | None, id: str | None, dialect: Dialect
+) -> str:
     """Write the plan into the history, and return its id there."""
-    action_id = secrets.token_hex(6)
+    action_id = id or secrets.token_hex(6)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for change in plan.changes:
+        counts[change.type][change.kind] += 1
     entry = actions.insert().values(
         id=action_id,
         action=plan.action,
@@ -29,6 +35,8 @@ def record(connection: sa.Connection, plan: Plan, user: str | None, dialect: Dia
         parameters=to_record(plan.parameters),
         output=plan.output.replace("\0", "\ufffd"),  # PostgreSQL stores no NUL.
         warnings=to_record(plan.warnings),
+        code=plan.code,
+        counts=to_record(counts),
     )
     number = connection.scalar(entry.returning(actions.c.number))
     sql, columns = Statements(dialect), list(changes.columns)
@@ -60,6 +68,9 @@ def rename_types(connection: sa.Connection, names: Mapping[str, str]) -> None:
     if names:
         renamed = sa.case(dict(names), value=changes.c.type)
         connection.execute(changes.update().where(changes.c.type.in_(names)).values(type=renamed))
+    for old, new in names.items():  # In JSON, where only a type's counts are an object.
+        counts = sa.func.replace(actions.c.counts, f'"{old}":{{', f'"{new}":{{')
+        connection.execute(actions.update().values(counts=counts))
 
 
 def rename_properties(connection: sa.Connection, type_name: str, names: Mapping[str, str]) -> None:

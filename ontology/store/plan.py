@@ -1,13 +1,15 @@
 """Plans and receipts: what an action would do, and what it did."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ontology.edits import EditKind
+from ontology.store.reads import Read
 from ontology.store.uploads import Upload
 
 Values = dict[str, Any]
+Status = Literal["applied", "proposed", "unchanged", "rejected"]
 Target = tuple[str, Any]
 """An object's type and key."""
 Names = Mapping[Target, Collection[str]]
@@ -54,6 +56,10 @@ class Plan:
     warnings: list[str] = field(default_factory=list)
     output: str = ""
     parameters: Values = field(default_factory=dict)
+    code: str | None = field(default=None, repr=False)
+    reads: Sequence[Read] = field(default=(), repr=False, compare=False)
+    version: object = field(default=None, repr=False, compare=False)
+    """Of the database when they were read, if it has such a thing."""
     uploads: list[Upload] = field(default_factory=list, repr=False, compare=False)
     automatic: Names = field(default_factory=dict, repr=False, compare=False)
     """For a user's plan, the properties that a default or an `onupdate` has set."""
@@ -61,6 +67,9 @@ class Plan:
         default_factory=dict, repr=False, compare=False
     )
     """Each change that holds values hidden from the user: as it is shown, and whole."""
+
+    def receipt(self, id: str | None, status: Status) -> "Receipt":
+        return Receipt(id, status, self.action, self.changes, self.warnings, self.output)
 
     def concealing(self, hidden: Names) -> "Plan":
         shown = [each.without(hidden.get(each.target, ())) for each in self.changes]
@@ -78,10 +87,13 @@ class Plan:
 
 @dataclass(frozen=True)
 class Receipt:
-    """The end of an action. `id` names its record in the history, and is None if it has none."""
+    """The end of an action. `id` names its record or its proposal, and is None if it is unchanged.
+
+    It is "rejected" only when an idempotency key brings back a proposal that has been.
+    """
 
     id: str | None
-    status: Literal["applied", "unchanged"]
+    status: Status
     action: str
     changes: list[Change]
     warnings: list[str]

@@ -1,7 +1,8 @@
 """Turns edits into the exact changes that they mean on one snapshot."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from ontology.edits import Draft, EditRecord, Ledger, enter
@@ -15,6 +16,8 @@ from ontology.errors import (
     listing,
 )
 from ontology.media import Media
+from ontology.query.predicates import In
+from ontology.query.select import Select
 from ontology.schema.links import Reference
 from ontology.schema.model import TypeSchema
 from ontology.store.defaults import Defaults
@@ -61,6 +64,7 @@ class _Planner:
         self._default_keys: dict[NewKey, Any] = {}
         self._problems: list[str] = []
         self._kind = InvalidEdits
+        self._already_so: dict[tuple[TypeSchema, str], list[Any]] = defaultdict(list)
 
     def plan(self, records: Iterable[EditRecord]) -> Plan:
         for record in records:
@@ -82,11 +86,21 @@ class _Planner:
         changes += planned_pairs(self._ledger, objects, self._snapshot)
         uploads, warnings = list(self._uploads.values()), list(self._warnings())
         plan = Plan(self._action, changes, warnings, uploads=uploads, automatic=self._automatic)
-        plan = with_keys(plan, self._default_keys)
+        plan = with_keys(self._with_reads(plan), self._default_keys)
         if not self._permissions:
             return plan
         self._permissions.check_before(plan)
         return self._permissions.concealing(plan)
+
+    def _with_reads(self, plan: Plan) -> Plan:
+        """An assignment that changes nothing is left out, which relies on the stored value."""
+        snapshot = self._snapshot
+        if snapshot.reads is None:
+            return plan
+        for (described, name), keys in self._already_so.items():
+            where = In(described.name, described.key.name, (*keys,))
+            deque(snapshot.scan(Select(described.name, where, properties=(name,))), maxlen=0)
+        return replace(plan, reads=[*snapshot.reads], version=snapshot.version)
 
     def _load_before_images(self) -> None:
         drafts: dict[TypeSchema, list[Draft]] = defaultdict(list)
@@ -175,6 +189,8 @@ class _Planner:
     def _edited(self, draft: Draft, stored: Values) -> Values:
         assigned = self._traced(draft.values)
         changed = {name: value for name, value in assigned.items() if value != stored[name]}
+        for name in assigned.keys() - changed.keys() if self._snapshot.reads is not None else ():
+            self._already_so[draft.type, name].append(draft.key)
         if changed:
             for each in draft.type.updated_by_rule:
                 if each.name not in changed:

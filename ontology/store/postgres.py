@@ -1,9 +1,12 @@
 """What is particular to PostgreSQL."""
 
+import os
+import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import psycopg
@@ -11,7 +14,7 @@ import sqlalchemy as sa
 from pydantic_core import from_json
 from sqlalchemy.types import TypeEngine
 
-from ontology.errors import InvalidEdits, InvalidValue
+from ontology.errors import InvalidEdits, InvalidValue, StorageError
 from ontology.query.aggregation import SECONDS_IN, Period
 from ontology.schema.properties import Property
 from ontology.store.dialect import (
@@ -99,6 +102,27 @@ class Postgres(Dialect):
 
     def begin_write(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
+
+    def view_of(self, connection: sa.Connection) -> str | None:
+        return connection.exec_driver_sql("SELECT pg_current_snapshot()::text").scalar()
+
+    def without_transaction(self, connection: sa.Connection) -> sa.Connection:
+        return connection.execution_options(isolation_level="AUTOCOMMIT")
+
+    def back_up(self, path: Path) -> None:
+        url = self.engine.url
+        public = sa.URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+        query = {name: value for name, value in url.query.items() if name != "password"}
+        password = url.password or url.query.get("password")
+        environment = os.environ | ({"PGPASSWORD": str(password)} if password else {})
+        command = ["pg_dump", "--format=custom", "--no-password", f"--file={path}"]
+        command.append(f"--dbname={public.set(query=query)}")
+        try:
+            subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+        except FileNotFoundError:
+            raise StorageError("A backup needs pg_dump. Install PostgreSQL's client.") from None
+        except subprocess.CalledProcessError as error:
+            raise StorageError(f"pg_dump failed: {error.stderr.strip()}") from None
 
     def begin_changing_tables(self, connection: sa.Connection) -> None:
         # It must see what the process that held the lock before it has made.

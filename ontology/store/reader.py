@@ -1,8 +1,10 @@
 """The `Backend` on SQL. Every read passes through here."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -11,7 +13,7 @@ import sqlalchemy as sa
 from ontology.client.backend import Backend, Row
 from ontology.client.rows import values_from
 from ontology.errors import InvalidValue
-from ontology.media import Media, PropertySource, UploadSource
+from ontology.media import File, Media, PropertySource, UploadSource
 from ontology.query.aggregation import Aggregation, Figures
 from ontology.query.predicates import Predicate
 from ontology.query.select import Select
@@ -27,11 +29,10 @@ from ontology.store.database import Database
 from ontology.store.dialect import raw
 from ontology.store.lookup import Lookup, lookup_for
 from ontology.store.plan import Values
+from ontology.store.reads import SMALLEST_PAGE, Pages, Reads
 from ontology.store.uploads import Upload, Uploads
 from ontology.values import NewKey
 
-SMALLEST_PAGE = 100
-"""A page with fewer rows is the last."""
 _LARGEST_PAGE = 2000
 _PAGE_BYTES = 4 * 2**20
 _KEYS_PER_QUERY = 20_000
@@ -46,6 +47,8 @@ class Reader(Backend):
         super().__init__(schema)
         self.uploads = uploads
         self._database = database
+        self.reads: Reads | None = None
+        self.version: object = None
         self._user = user
         self._pinned: sa.Connection | None = None
         self._pinned_compiler: Compiler | None = None
@@ -74,9 +77,16 @@ class Reader(Backend):
                 return lookup_for(described, self._compiler, self._database)(connection, key)
         if described not in self._lookups:
             self._lookups[described] = lookup_for(described, self._compiler, self._database)
-        return self._lookups[described](self._pinned, key)
+        row = self._lookups[described](self._pinned, key)
+        if self.reads is not None:
+            self.reads.add_get(type_name, described.key.operand(key), row)
+        return row
 
-    def scan(self, select: Select) -> Generator[Sequence[Row], None, None]:
+    def scan(self, select: Select) -> Pages:
+        pages = self._pages(select)
+        return pages if self.reads is None else self.reads.through(select, pages)
+
+    def _pages(self, select: Select) -> Pages:
         statement = self._compiler.select(select)
         if select.limit is None or select.limit > SMALLEST_PAGE:
             statement = statement.execution_options(stream_results=True)
@@ -91,13 +101,21 @@ class Reader(Backend):
         described = self.schema.type_named(request.type)
         with self._connection() as connection:
             aggregator = Aggregator(described, self._compiler, self._database.dialect, connection)
-            return aggregator.figures(request)
+            figures = aggregator.figures(request)
+        if self.reads is not None:
+            self.reads.add_aggregation(request, figures)
+        return figures
 
     def read_media(self, media: Media) -> bytes:
         if upload := self.trace(media):
             return upload.read()
-        with self._connection() as connection:
-            return read_blob(connection, media.file)
+        return self._read_blob(media.file)
+
+    def adopt(self, file: File, source: UploadSource | None = None) -> Upload:
+        """Make a stored file usable, like an upload. The caller has checked the right to it."""
+        source = source or UploadSource(secrets.token_hex(16))
+        self.uploads.adopted[source] = Upload(source, file, partial(self._read_blob, file))
+        return self.uploads.adopted[source]
 
     def upload(self, body: bytes, filename: str) -> Media:
         upload = self.uploads.add(body, filename)
@@ -155,6 +173,15 @@ class Reader(Backend):
         """The driver's value for an expression of the schema, such as a default."""
         with self._connection() as connection:
             return connection.scalar(sa.select(raw(expression)))
+
+    def rows(self, query: sa.Select[*tuple[Any, ...]]) -> Sequence[Any]:
+        """From our own tables."""
+        with self._connection() as connection:
+            return connection.execute(query).all()
+
+    def _read_blob(self, file: File) -> bytes:
+        with self._connection() as connection:
+            return read_blob(connection, file)
 
     def _matching(
         self, statement: Statement, subject: Property, values: Iterable[Any]

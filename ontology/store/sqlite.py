@@ -3,9 +3,9 @@
 import json
 import re
 import sqlite3
+import threading
 from collections.abc import Sequence
 from contextlib import closing
-from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -52,6 +52,8 @@ class Sqlite(Dialect):
         if not own_tables and not Path(url.database).is_file():
             raise ProjectError(f"There is no database at {url.database}. Correct the path.")
         self.own_tables = own_tables
+        self._watcher: sqlite3.Connection | None = None
+        self._watching = threading.Lock()
         self.engine = sa.create_engine(
             url,
             # The driver's own transactions start only at a write, and so give no snapshot.
@@ -86,14 +88,28 @@ class Sqlite(Dialect):
             )
         return keys
 
-    def back_up(self) -> Path:
-        """Copy the database, as last committed, to a new file beside it."""
-        source = Path(str(self.engine.url.database))
-        copy = source.with_name(f"{source.name}-backup-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}")
-        copy.touch(source.stat().st_mode, exist_ok=False)
-        with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(copy)) as new:
+    def version(self) -> object:
+        """A connection that never writes is told of every commit by any other."""
+        with self._watching:
+            if self._watcher is None:
+                self._watcher = self._plain_connection()
+            return self._watcher, self._watcher.execute("PRAGMA data_version").fetchone()
+
+    def back_up(self, path: Path) -> None:
+        with closing(self._plain_connection()) as old, closing(sqlite3.connect(path)) as new:
             old.backup(new)
-        return copy
+            new.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
+
+    def close(self) -> None:
+        with self._watching:
+            if self._watcher is not None:
+                self._watcher.close()
+                self._watcher = None
+        super().close()
+
+    def _plain_connection(self) -> sqlite3.Connection:
+        path = str(self.engine.url.database)
+        return sqlite3.connect(path, LOCK_WAIT_SECONDS, check_same_thread=False)
 
     def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
         values = ", ".join("?" * len(rows[0]))

@@ -44,6 +44,10 @@ actions = sa.Table(
     sa.Column("parameters", sa.Text, nullable=False),
     sa.Column("output", sa.Text, nullable=False),
     sa.Column("warnings", sa.Text, nullable=False),
+    sa.Column("code", sa.Text),
+    sa.Column("counts", sa.Text, nullable=False),
+    sa.Index("ontofn_actions_by_user", "user", "number"),
+    sa.Index("ontofn_actions_by_action", "action", "number"),
 )
 
 changes = sa.Table(
@@ -56,5 +60,43 @@ changes = sa.Table(
     sa.Column("key", sa.Text, nullable=False),
     sa.Column("before", sa.Text),
     sa.Column("after", sa.Text),
-    sa.Index("ontofn_changes_by_object", "type", "key"),
+    sa.Index("ontofn_changes_by_object", "type", "key", "action_number"),
+)
+
+# Once it is applied, its action has the same id.
+proposals = sa.Table(
+    "ontofn_proposals",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("user", sa.Text),
+    sa.Column("submitted_at", UtcTimestamp, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("decided_by", sa.Text),
+    sa.Column("decided_at", UtcTimestamp),
+    sa.Column("reason", sa.Text),
+    sa.Column("approvers", sa.Text, nullable=False),
+    sa.Column("files", sa.Text, nullable=False),
+    sa.Column("plan", sa.Text, nullable=False),
+    sa.Index("ontofn_proposals_by_status", "status", "submitted_at"),
+)
+
+idempotency_keys = sa.Table(
+    "ontofn_keys",
+    metadata,
+    sa.Column("user", sa.Text, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("fingerprint", sa.Text, nullable=False),
+    sa.Column("id", sa.Text),
+    sa.Column("remarks", sa.Text, nullable=False),
+    sa.Column("used_at", UtcTimestamp, nullable=False),
+)
+
+turns = sa.Table(
+    "ontofn_turns",
+    metadata,
+    sa.Column("number", LONG, primary_key=True),
+    sa.Column("claims", sa.Text, nullable=False),
+    sa.Column("expires", sa.Double, nullable=False),
+    sqlite_autoincrement=True,
 )

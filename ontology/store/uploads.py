@@ -6,8 +6,9 @@ import secrets
 import tempfile
 import threading
 import weakref
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, partial
 
 from ontology.errors import InvalidValue, LimitExceeded, brief
 from ontology.media import File, UploadSource
@@ -74,11 +75,7 @@ class _Spool:
 class Upload:
     source: UploadSource
     file: File
-    _spool: _Spool
-    _offset: int
-
-    def read(self) -> bytes:
-        return self._spool.read(self._offset, self.file.size_bytes)
+    read: Callable[[], bytes]
 
 
 class Uploads:
@@ -87,8 +84,13 @@ class Uploads:
     def __init__(self, limits: UploadLimits, parent: "Uploads | None" = None) -> None:
         self.own: dict[UploadSource, Upload] = {}
         self.limits = limits
+        self.adopted: dict[UploadSource, Upload] = {}
+        """Files that are stored already, for a proposal or in the history."""
         self._parent = parent
-        self._spool = _Spool()
+
+    @cached_property
+    def _spool(self) -> _Spool:
+        return _Spool()
 
     def add(self, content: bytes, filename: str) -> Upload:
         if not 0 < len(filename.strip()) <= 1024 or any(letter < " " for letter in filename):
@@ -98,11 +100,13 @@ class Uploads:
         digest = hashlib.sha256(content).hexdigest()
         file = File(digest, filename, len(content), _media_type(filename))
         source = UploadSource(secrets.token_hex(16))
-        self.own[source] = Upload(source, file, self._spool, self._spool.append(content))
+        read = partial(self._spool.read, self._spool.append(content), len(content))
+        self.own[source] = Upload(source, file, read)
         return self.own[source]
 
     def find(self, source: UploadSource) -> Upload | None:
-        return self.own.get(source) or (self._parent.find(source) if self._parent else None)
+        found = self.own.get(source) or self.adopted.get(source)
+        return found or (self._parent.find(source) if self._parent else None)
 
 
 def _media_type(filename: str) -> str:

@@ -1,5 +1,6 @@
 """Objects to a table's file, or their files to a folder."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -8,6 +9,7 @@ from ontology.client.object_set import ObjectSet, object_set_class
 from ontology.errors import LimitExceeded, Refused
 from ontology.media import Media, Source
 from ontology.schema.model import TypeSchema
+from ontology.store.plan import Change
 from ontology.store.reader import Reader
 from ontology.transfer.batch import Track
 from ontology.transfer.export_paths import check_free, distinct_paths, replacing
@@ -43,9 +45,22 @@ class Export:
                 f"{self.described.name} cannot be written to {path}. Name a .csv, .tsv, .xlsx, "
                 f".json or .jsonl file{folder}."
             )
-        files = self._files(PurePosixPath())
-        check_free(path, [each for each, _ in files.values()], self.force)
-        self._write_files(path, files)
+        return self._to_folder(path, self._files(PurePosixPath()))
+
+    def files_of(self, changes: Iterable[Change], folder: Path) -> Exported:
+        """As these changes stored them, whatever has happened since."""
+        own = (each for each in changes if each.type == self.described.name)
+        stored = [
+            (change.key, name, Media(self.snapshot.adopt(value.file).source, value.file))
+            for change in own
+            for name, value in (change.after or {}).items()
+            if isinstance(value, Media)
+        ]
+        return self._to_folder(folder, self._placed(stored, PurePosixPath()))
+
+    def _to_folder(self, folder: Path, files: Files) -> Exported:
+        check_free(folder, [each for each, _ in files.values()], self.force)
+        self._write_files(folder, files)
         return Exported(0, len(files))
 
     def _to_table(self, path: Path) -> Exported:
@@ -79,19 +94,24 @@ class Export:
                 draft.write_bytes(self.snapshot.read_media(media))
 
     def _files(self, parent: PurePosixPath) -> Files:
-        """An imported folder's files go back to their paths, whatever an edit has called them."""
         names = [each.name for each in self.described.media]
+        objects = self._objects.iterate(properties=names) if names else ()
+        held = ((x.get_primary_key(), name, getattr(x, name)) for x in objects for name in names)
+        return self._placed([each for each in held if each[2]], parent)
+
+    def _placed(self, held: list[tuple[Any, str, Media]], parent: PurePosixPath) -> Files:
+        """An imported folder's files go back to their paths, whatever an edit has called them."""
         keyed = document_property(self.described) if self.described.key.name == "path" else None
-        held, wanted = [], []
-        for each in self._objects.iterate(properties=names) if names else ():
-            key = str(each.get_primary_key())
-            for name in names:
-                if media := getattr(each, name):
-                    held.append(media)
-                    owner = key if len(names) == 1 else f"{key}-{name}"
-                    wanted.append((key if name == keyed else media.file.filename, owner))
+        is_alone = len(self.described.media) == 1
+        wanted = [
+            (
+                str(key) if name == keyed else media.file.filename,
+                str(key) if is_alone else f"{key}-{name}",
+            )
+            for key, name, media in held
+        ]
         placed = zip(held, distinct_paths(wanted), strict=True)
-        return {media.source: (parent / path, media) for media, path in placed}
+        return {media.source: (parent / path, media) for (_, _, media), path in placed}
 
     @property
     def _objects(self) -> ObjectSet:

@@ -27,7 +27,6 @@ THING = "class Thing(ObjectType): id: Mapped[int] = mapped_column(primary_key=Tr
         ("modules = []\n[limits]\ntimeout = 5", r"\[limits\] has no key.*'timeout_seconds'"),
         ("modules = []\n[limits]\ntimeout_seconds = 0", "greater than 0"),
         ('modules = []\n[users.ana]\nroles = ["owner"]', "is no user or role"),
-        ('modules = []\n[actions.execute_code_with_edits]\napprovers = ["a"]', "approvers"),
         ("modules = []\n[actions.execute_code_with_edit]", "no action"),
         ("modules = []\n[functions.execute_code]\nsandbox = false", "cannot be sandbox = false"),
     ],

@@ -1,8 +1,10 @@
 import json
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
+import anyio
 import docx
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -23,7 +25,7 @@ def connected(command, args, mode="auto"):
             return SimpleNamespace(failed=result.is_error, texts=[e.text for e in result.content])
 
         tools = {tool.name: tool for tool in portal.call(client.list_tools).tools}
-        yield SimpleNamespace(call=call, tools=tools)
+        yield SimpleNamespace(call=call, tools=tools, portal=portal, client=client)
 
 
 @pytest.fixture(scope="module")
@@ -134,3 +136,42 @@ def test_a_sandbox_that_cannot_start_gives_its_reason(tmp_path):
     with connected(ONTOFN, ["-C", str(tmp_path), "mcp"]) as agent:
         reply = agent.call("get_code_executor_docs")
         assert (reply.failed, "not in the sandbox" in reply.texts[0]) == (True, True)
+
+
+NOTES = "class Note(ObjectType):\n    id: Mapped[int] = mapped_column(primary_key=True)"
+NEW_NOTE = editing("edits.objects.Note.create()")
+
+
+def test_with_propose_an_agent_applies_nothing_and_reads_why_it_was_rejected(tmp_path):
+    folder = write_project(tmp_path, NOTES)
+    with connected(ONTOFN, ["-C", str(folder), "mcp", "--propose"]) as agent:
+        assert [name for name in agent.tools if "approve" in name] == []
+        assert (
+            "Nothing was applied yet" in agent.call("execute_code_with_edits", **NEW_NOTE).texts[0]
+        )
+        with Project.open(folder) as project:
+            [proposal] = project.log.proposals()
+            project.reject(proposal.id, "Not today.")
+            assert project.client.ontology.objects.Note.take(1) == []
+        assert "Not today." in agent.call("get_proposal", id=proposal.id).texts[0]
+
+
+def test_a_key_applies_once_and_a_cancelled_call_not_at_all(tmp_path):
+    folder = write_project(tmp_path, NOTES)
+    slow = editing("import time; time.sleep(1); edits.objects.Note.create()")
+    with connected(ONTOFN, ["-C", str(folder), "mcp"]) as agent:
+        replies = [
+            agent.call("execute_code_with_edits", **NEW_NOTE, idempotency_key="k") for _ in "ab"
+        ]
+        assert replies[0] == replies[1]
+
+        async def give_up():
+            with anyio.move_on_after(0.3):
+                await agent.client.call_tool("execute_code_with_edits", slow)
+
+        agent.portal.call(give_up)
+        time.sleep(2)
+        counted = agent.call(
+            "execute_code", code="print(client.ontology.objects.Note.count().compute())"
+        )
+        assert counted.texts == ["1.0\n"]

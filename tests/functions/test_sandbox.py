@@ -272,7 +272,7 @@ def test_workers_die_with_their_host(tmp_path, backend):
         import sys, threading, time, psutil
         from functions import Project
         project = Project.open(sys.argv[1])
-        project.start_sandbox()
+        project.runtime.sandbox.start()
         threading.Thread(target=project.call, args=("execute_code", {"code": "while 1: 1"})).start()
         time.sleep(0.5)
         print(*(each.pid for each in psutil.Process().children(recursive=True)), flush=True)

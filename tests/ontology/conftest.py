@@ -1,7 +1,7 @@
 import pytest
 
 from functions import Project
-from helpers import apply, copy_project, empty
+from helpers import apply, copy_project, empty, plain_sql
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +36,33 @@ def library(empty_library):
         """,
     )
     return empty_library
+
+
+BANK_STAFF = """
+[users]
+tia = { roles = ["teller"] }
+max = { roles = ["manager"] }
+mo = { roles = ["manager"] }
+ada = { roles = ["auditor"] }
+
+[actions.lend]
+approvers = ["manager", "auditor"]
+"""
+
+
+@pytest.fixture(scope="module")
+def empty_bank(tmp_path_factory, new_database):
+    settings = f'database = "{new_database()}"\n{BANK_STAFF}'
+    with Project.open(copy_project("bank", tmp_path_factory.mktemp("bank"), settings)) as project:
+        yield project
+
+
+@pytest.fixture
+def bank(empty_bank):
+    """Accounts a, b and c with 100 each, an empty vault, and no history."""
+    ours = ["changes", "actions", "proposals", "keys", "blobs", "turns"]
+    for table in ("account", "loan", *(f"ontofn_{name}" for name in ours)):
+        plain_sql(empty_bank, f"DELETE FROM {table}")
+    rows = "('a', 100), ('b', 100), ('c', 100), ('vault', 0)"
+    plain_sql(empty_bank, f"INSERT INTO account (id, balance) VALUES {rows}")
+    return empty_bank

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import naive
 from helpers import empty, keys
+from ontology.query.evaluating import holds
 from ontology.transfer.batch import Batch
 from ontology_sdk import FoundryClient
 
@@ -210,3 +211,13 @@ def test_aggregations(empty_library, generated, queries):
             figures[tuple(group.values()) if method == "ranges" else group] = item.metrics[0].value
         expected = {group: naive.metric(each, measure, measured) for group, each in members.items()}
         assert figures == pytest.approx(expected)
+
+
+@settings(max_examples=20)
+@given(BOOKS, st.lists(TESTS, min_size=10, max_size=10))
+def test_values_outside_the_database_are_judged_as_it_would(empty_library, generated, tests):
+    stock(empty_library, generated)
+    books = empty_library.client.ontology.objects.Book
+    for test in tests:
+        condition = predicate(test, books._type.cls.object_type)
+        assert [each for each in books if holds(condition, vars(each))] == [*books.where(condition)]

@@ -86,6 +86,8 @@ def test_losing_data_needs_a_flag_and_sqlite_is_backed_up_first(club):
     assert plain_sql(club, "SELECT * FROM team ORDER BY id")[0] == (1, "Reds", "007", 11)
     assert club.migrate("--allow-drop").exit_code == 0
     assert club.stored("Team")[0] == {"id": 1, "name": "Reds", "city": None, "size": 11}
+    oldest = command("-C", club.folder, "log").stdout.splitlines()[-1].split()[0]
+    assert "code: '007'" in command("-C", club.folder, "log", oldest).stdout
     if club.is_sqlite:
         [backup] = club.folder.glob("ontofn.db-backup-*")
         assert sqlite3.connect(backup).execute("SELECT code FROM team").fetchone() == ("007",)
@@ -104,6 +106,8 @@ def test_a_rename_keeps_the_data_and_the_history(club):
     [(image,), _] = plain_sql(club, "SELECT after FROM ontofn_changes WHERE type = 'Squad'")
     assert '"tag"' in image
     with Project.open(club.folder) as project:
+        [first] = project.log.entries(9, target=("Squad", 1))
+        assert project.log.entry(first.id).changes[0].after["tag"] == "007"
         assert len(apply(project, "edits.objects.Squad.delete(1)").changes) == 2
 
 

@@ -2,9 +2,10 @@
 
 from mcp.types import CallToolResult, TextContent
 
-from functions.actions.reporting import change_lines, headline, value_text
+from functions.actions.reporting import change_lines, entry_lines, headline, value_text
 from functions.actions.runner import Outcome
 from ontology.errors import OntologyError
+from ontology.history.log import Entry
 from ontology.store.plan import Plan, Receipt
 
 _REPLY_BYTES = 19_500
@@ -23,6 +24,10 @@ def for_action(result: Plan | Receipt) -> CallToolResult:
     if (others := len(result.changes) - _MOST_CHANGES) > 0:
         lines.append(f"... and {others:,} more.")
     return _reply("\n".join(lines), _printed(result.output))
+
+
+def for_entry(entry: Entry) -> CallToolResult:
+    return _reply("\n".join(entry_lines(entry, _MOST_CHANGES)))
 
 
 def for_error(error: OntologyError) -> CallToolResult:

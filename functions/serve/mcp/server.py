@@ -1,7 +1,9 @@
 """The MCP server on standard input and output."""
 
 import sys
+import threading
 from contextlib import closing, redirect_stdout
+from functools import partial
 from importlib.metadata import version
 
 import anyio
@@ -38,7 +40,12 @@ def _server(toolbox: Toolbox) -> Server[object]:
     async def call_tool(
         _context: object, request: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        return await run_sync(toolbox.call, request.name, request.arguments or {})
+        given_up = threading.Event()
+        call = partial(toolbox.call, request.name, request.arguments or {}, given_up.is_set)
+        try:
+            return await run_sync(call, abandon_on_cancel=True)
+        finally:
+            given_up.set()
 
     return Server(
         "ontofn",

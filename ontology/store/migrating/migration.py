@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -54,7 +55,9 @@ def migrate(
                     + rename_advice(steps, migration.known, schema)
                 )
             if isinstance(database.dialect, Sqlite):
-                backup = database.dialect.back_up()  # Others still see it as it was.
+                backup = Path(f"{url.database}-backup-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}")
+                backup.touch(0o600, exist_ok=False)
+                database.dialect.back_up(backup)  # Others still see it as it was.
         connection.commit()
         return Migrated(steps, backup)
 

@@ -1,0 +1,93 @@
+"""Ends a proposal. Approving runs no code: it commits the very edits that were shown."""
+
+from dataclasses import dataclass
+
+from functions.actions.rules import Rules
+from functions.loading.catalog import Catalog
+from functions.loading.config import OWNER, Config
+from ontology.errors import Conflict, InvalidValue, NotPermitted, ReadsMoved, Stale
+from ontology.history.log import Entry, Log
+from ontology.store.committing import Approval, Terms
+from ontology.store.images import misfit_in
+from ontology.store.plan import Plan, Receipt
+from ontology.store.proposals import Approvers, already_decided, decide
+from ontology.store.store import Store, persistently
+from ontology.store.turns import Turn
+
+
+@dataclass(frozen=True)
+class Approver:
+    store: Store
+    """That of whoever decides."""
+    config: Config
+    whole: Catalog
+
+    def approve(self, id: str, anyway: bool) -> Receipt:
+        entry, plan = self._pending(id)
+        if entry.user is not None and entry.user not in self.config.users:
+            raise NotPermitted(f"{entry.user}, who proposed {id}, is no longer a user. Reject it.")
+        for gone in filter(None, (misfit_in(each, self.whole.schema) for each in plan.changes)):
+            raise Stale(f"The proposal {id} is stale: {gone} is no longer declared. Reject it.")
+        submitter = self.config.user_named(entry.user)
+        rules = Rules(self.config, self.whole, submitter)
+        self._check_may_decide(entry, rules.approvers(plan) or entry.approvers, "approve")
+        if entry.changes != plan.changes:
+            raise NotPermitted(f"You cannot read all that {id} changes, so you cannot approve it.")
+        rules.check_plan(plan)
+        terms = Terms(approval=Approval(id, self.store.user, anyway))
+        try:
+            with Turn(self.store.database) as turn:
+                turn.give_way(plan)
+                return self.store.as_user(submitter).commit(plan, terms)
+        except Conflict as conflict:
+            raise _stale(id, conflict) from None
+
+    def reject(self, id: str, reason: str) -> None:
+        """Whoever proposed it may also withdraw it."""
+        if not isinstance(reason, str) or not reason.strip() or "\0" in reason:
+            raise InvalidValue("A rejection needs a reason, as text, for its submitter to read.")
+        entry, _ = self._pending(id)
+        if entry.user != self._name:
+            self._check_may_decide(entry, entry.approvers, "reject")
+
+        def transaction() -> None:
+            with self.store.database.writing() as connection:
+                decide(connection, id, "rejected", self._name, reason)
+                connection.commit()
+
+        persistently(transaction)
+
+    def _pending(self, id: str) -> tuple[Entry, Plan]:
+        with self.store.snapshot() as snapshot:
+            entry, plan = Log(snapshot).entry(id), Log(snapshot).whole_plan(id)
+        if plan is None or entry.status != "proposed":
+            raise already_decided(id, entry.status)
+        return entry, plan
+
+    def _check_may_decide(self, entry: Entry, approvers: Approvers, verb: str) -> None:
+        if entry.user == self._name and self.config.users:
+            raise NotPermitted(f"Nobody may {verb} their own proposal. Ask {described(approvers)}.")
+        user = self.store.user
+        if user and any(user.roles.isdisjoint(roles) for roles in approvers):
+            raise NotPermitted(
+                f"{user.name} is not permitted to {verb} {entry.id}. Ask {described(approvers)}."
+            )
+
+    @property
+    def _name(self) -> str | None:
+        return self.store.user.name if self.store.user else None
+
+
+def described(approvers: Approvers) -> str:
+    if all([*roles] == [OWNER] for roles in approvers):
+        return "the owner"
+    return "someone with the role " + ", and also ".join(" or ".join(each) for each in approvers)
+
+
+def _stale(id: str, conflict: Conflict) -> Conflict:
+    if not conflict.moved:
+        return conflict
+    mend = "Reject it, and have it proposed again"
+    if isinstance(conflict, ReadsMoved):
+        mend = "Nothing that it writes has moved, so you may approve it with --anyway"
+    return Stale(f"The proposal {id} is stale, and was not applied. {conflict.moved} {mend}.")

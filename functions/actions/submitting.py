@@ -1,0 +1,95 @@
+"""Takes a plan to its receipt: reruns it on a conflict, and proposes what needs approval."""
+
+import random
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from functions.actions.rules import Rules
+from functions.loading.config import OWNER
+from ontology.errors import Cancelled, Conflict, OntologyError, showing_output
+from ontology.history.log import Log
+from ontology.store.committing import Terms
+from ontology.store.idempotency import AlreadyDone, Key
+from ontology.store.plan import Plan, Receipt
+from ontology.store.store import Store
+from ontology.store.turns import Turn, claims_of
+
+_ATTEMPTS = 12
+_ATTEMPTS_BEFORE_A_TURN = 2
+
+
+@dataclass(frozen=True)
+class Request:
+    """How an action is asked for, other than its parameters."""
+
+    idempotency_key: str | None = None
+    propose: bool = False
+    """Make a proposal of it, even if it needs no approval."""
+    is_cancelled: Callable[[], bool] = lambda: False
+
+
+@dataclass(frozen=True)
+class Submitter:
+    store: Store
+    rules: Rules
+    request: Request
+
+    def submit(
+        self, action: str, parameters: object, make_plan: Callable[[], Plan], *, rerun: bool
+    ) -> Receipt:
+        """`parameters` are JSON data, by which a repeated call is known."""
+        key, user = None, self.store.user
+        if (text := self.request.idempotency_key) is not None:
+            key = Key.of(text, user.name if user else None, action, parameters)
+        try:
+            with Turn(self.store.database) as turn:
+                if key and not rerun:  # It may have effects, so a twin must wait and not run too.
+                    turn.take([f"key:{key.fingerprint}"])
+                return self._first_of_its_key(
+                    key, lambda: self._attempts(make_plan, key, turn, rerun)
+                )
+        except AlreadyDone as done:
+            if done.id is None:
+                return Receipt(None, "unchanged", action, [], done.warnings, done.output)
+            return Log(self.store.live).entry(done.id).receipt()
+
+    def _first_of_its_key(self, key: Key | None, act: Callable[[], Receipt]) -> Receipt:
+        self._check_unused(key)
+        try:
+            return act()
+        except OntologyError:
+            with suppress(Conflict):
+                self._check_unused(key)  # It may have failed because its twin got there first.
+            raise
+
+    def _attempts(
+        self, make_plan: Callable[[], Plan], key: Key | None, turn: Turn, rerun: bool
+    ) -> Receipt:
+        for attempt in range(1, _ATTEMPTS if rerun else 1):
+            plan = make_plan()
+            try:
+                return self._commit(plan, key, turn)
+            except Conflict:
+                if self.request.is_cancelled():
+                    raise Cancelled("The call was cancelled, so nothing was changed.") from None
+                if turn.is_held or attempt >= _ATTEMPTS_BEFORE_A_TURN:
+                    turn.take(claims_of(plan))
+                time.sleep(random.uniform(0, min(0.002 * 2**attempt, 0.5)))
+        return self._commit(make_plan(), key, turn)
+
+    def _commit(self, plan: Plan, key: Key | None, turn: Turn) -> Receipt:
+        with showing_output(plan.output):
+            self.rules.check_plan(plan)
+            terms = Terms(key, self.rules.approvers(plan), is_cancelled=self.request.is_cancelled)
+            if self.request.propose and not terms.approvers:
+                terms = replace(terms, approvers=[[OWNER]])
+            if plan.changes and not terms.approvers:
+                turn.give_way(plan)
+            return self.store.commit(plan, terms)
+
+    def _check_unused(self, key: Key | None) -> None:
+        if key:
+            with self.store.database.at_once() as connection:
+                key.check_unused(connection)

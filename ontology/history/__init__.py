@@ -1,0 +1,1 @@
+"""Looking back: the log, undoing an action, and keeping the record in order."""

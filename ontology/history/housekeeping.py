@@ -1,0 +1,84 @@
+"""Backing up a database, and dropping its old history."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from ontology.errors import Refused
+from ontology.store import definitions
+from ontology.store.store import Store, persistently
+from ontology.store.tables import actions, blobs, changes, idempotency_keys, proposals
+from ontology.transfer.export_paths import replacing
+
+_DIGEST = re.compile(r"[0-9a-f]{64}")
+
+
+@dataclass(frozen=True)
+class Pruned:
+    actions: int
+    proposals: int
+    files: int
+    file_bytes: int
+
+
+def back_up(store: Store, path: Path) -> None:
+    if path.exists():
+        raise Refused(f"{path} already exists, so nothing was written. Name a new file.")
+    with replacing(path) as draft, store.database.translating():
+        draft.touch(0o600)
+        store.database.dialect.back_up(draft)
+
+
+def prune(store: Store, before: datetime, *, preview: bool) -> Pruned:
+    def transaction() -> Pruned:
+        with store.database.writing() as connection:
+            pruned = Pruned(*_drop_history(connection, before), *_drop_files(connection, store))
+            if not preview:
+                connection.commit()
+            return pruned
+
+    return persistently(transaction)
+
+
+def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int]:
+    """A proposal that still waits is kept, with its key."""
+    is_old = actions.c.applied_at < before
+    old = sa.select(actions.c.number).where(is_old)
+    connection.execute(changes.delete().where(changes.c.action_number.in_(old)))
+    dropped = (
+        connection.execute(actions.delete().where(is_old)).rowcount,
+        connection.execute(proposals.delete().where(proposals.c.decided_at < before)).rowcount,
+    )
+    keys = idempotency_keys.c
+    unused = (~sa.exists().where(table.c.id == keys.id) for table in (actions, proposals))
+    connection.execute(idempotency_keys.delete().where(keys.used_at < before, *unused))
+    return dropped
+
+
+def _drop_files(connection: sa.Connection, store: Store) -> tuple[int, int]:
+    wanted = {digest for text in _mentions(connection, store) for digest in _DIGEST.findall(text)}
+    sizes = connection.execute(sa.select(blobs.c.sha256, sa.func.length(blobs.c.content)))
+    unwanted = {digest: size for digest, size in sizes if digest not in wanted}
+    if unwanted:
+        each = blobs.delete().where(blobs.c.sha256 == sa.bindparam("digest"))
+        connection.execute(each, [{"digest": digest} for digest in unwanted])
+    return len(unwanted), sum(unwanted.values())
+
+
+def _mentions(connection: sa.Connection, store: Store) -> Iterator[str]:
+    """Every text that may name a file, in tables that are no longer declared too."""
+    present = set(sa.inspect(connection).get_table_names())
+    named = {(p.column.table.name, p.column.name) for each in store.schema for p in each.media}
+    for table, definition in definitions.recorded(connection).items():
+        media = (name for name, each in definition.columns.items() if each.family == "media")
+        named |= {(table, name) for name in media if table in present}
+    queries = [sa.select(sa.table(table, sa.column(name)).c[name]) for table, name in named]
+    queries += [
+        sa.select(c).where(c.contains("sha256")) for c in (changes.c.before, changes.c.after)
+    ]
+    for query in (*queries, sa.select(proposals.c.files)):
+        yield from filter(None, connection.scalars(query.execution_options(yield_per=2000)))

@@ -1,0 +1,191 @@
+"""Applied actions and proposals, as one user may see them."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.errors import UnknownName, brief
+from ontology.history.lens import through_grants
+from ontology.schema.kinds import TIMESTAMP
+from ontology.store import tables
+from ontology.store.images import change_from
+from ontology.store.plan import Change, Plan, Receipt, Values
+from ontology.store.proposals import Approvers, Status, plan_from
+from ontology.store.reader import Reader
+from ontology.store.tables import actions, proposals
+from ontology.values import to_record
+
+_PAGE = 100
+_HEADS = [actions.c[name] for name in ("number", "id", "action", "user", "applied_at", "counts")]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An applied action, or a proposal. `user` and `decided_by` are None for the owner."""
+
+    id: str
+    status: Status
+    action: str
+    user: str | None
+    at: datetime
+    counts: dict[str, int]
+    """Of the changes of each kind."""
+    changes: list[Change] = field(default_factory=list)
+    approvers: Approvers = ()
+    decided_by: str | None = None
+    reason: str | None = None
+    # These are None except for the submitter, the approvers and the owner.
+    parameters: Values | None = None
+    code: str | None = None
+    output: str | None = None
+    warnings: list[str] | None = None
+
+    def receipt(self) -> Receipt:
+        warnings = [f"It was rejected: {self.reason}"] if self.reason else self.warnings or []
+        return Receipt(self.id, self.status, self.action, self.changes, warnings, self.output or "")
+
+
+@dataclass(frozen=True)
+class Log:
+    reader: Reader
+    approvers_of: Callable[[str], Collection[str]] = lambda _action: ()
+
+    def entry(self, id: str) -> Entry:
+        """One that shows the user nothing looks absent."""
+        applied, proposed = self._row(actions, id), self._row(proposals, id)
+        entry = None
+        if applied:
+            entry = self._applied(applied, proposed)
+        elif proposed:
+            entry = self._proposed(proposed)
+        if entry is None:
+            raise UnknownName(
+                f"There is no action or proposal {brief(id)}. `ontofn log` and `ontofn proposals` "
+                "list them."
+            )
+        return entry
+
+    def entries(
+        self,
+        limit: int,
+        user: str | None = None,
+        action: str | None = None,
+        target: tuple[str, Any] | None = None,
+    ) -> list[Entry]:
+        """The latest first, with their counts only. `target` is a type, and a key or None."""
+        query = sa.select(*_HEADS)
+        if user is not None:
+            query = query.where(actions.c.user.is_(None) if user == "" else actions.c.user == user)
+        if action is not None:
+            query = query.where(actions.c.action == action)
+        if target and target[1] is not None:
+            about = sa.select(tables.changes.c.action_number).where(*_about(*target))
+            query = query.where(actions.c.number.in_(about))
+        heads = (self._head(row, target) for row in self._paged(query))
+        return list(islice(filter(None, heads), limit))
+
+    def proposals(self, *, pending_only: bool = True) -> list[Entry]:
+        query = sa.select(proposals.c.id).order_by(proposals.c.submitted_at)
+        ids = self.reader.rows(
+            query.where(proposals.c.status == "proposed") if pending_only else query
+        )
+        rows = filter(None, (self._row(proposals, id) for (id,) in ids))
+        return [*filter(None, map(self._proposed, rows))]
+
+    def whole_changes(self, id: str) -> list[Change] | None:
+        """Of an applied action, whatever the user's grants."""
+        return self._changes(row.number) if (row := self._row(actions, id)) else None
+
+    def whole_plan(self, id: str) -> Plan | None:
+        """Of a proposal, whatever the user's grants."""
+        return plan_from(row, self.reader) if (row := self._row(proposals, id)) else None
+
+    def _applied(self, row: sa.Row[Any], proposal: sa.Row[Any] | None) -> Entry | None:
+        changes = through_grants(self._changes(row.number), self.reader)
+        entry = Entry(row.id, "applied", row.action, row.user, _utc(row.applied_at), {}, changes)
+        if proposal:
+            entry = _with_decision(entry, proposal)
+        details = json.loads(row.parameters), row.code, row.output, json.loads(row.warnings)
+        return self._for_viewer(entry, *details)
+
+    def _proposed(self, row: sa.Row[Any]) -> Entry | None:
+        plan = plan_from(row, self.reader)
+        changes = through_grants(plan.changes, self.reader)
+        entry = Entry(row.id, row.status, row.action, row.user, _utc(row.submitted_at), {}, changes)
+        entry = _with_decision(entry, row)
+        return self._for_viewer(entry, plan.parameters, plan.code, plan.output, plan.warnings)
+
+    def _for_viewer(
+        self, entry: Entry, parameters: Values, code: str | None, output: str, warnings: list[str]
+    ) -> Entry | None:
+        entry = replace(entry, counts=_counts(entry.changes))
+        viewer = self.reader.access.user
+        roles = {*self.approvers_of(entry.action), *(r for each in entry.approvers for r in each)}
+        if viewer is None or viewer.name == entry.user or viewer.roles & roles:
+            return replace(
+                entry, parameters=parameters, code=code, output=output, warnings=warnings
+            )
+        return replace(entry, reason=None) if entry.changes else None
+
+    def _head(self, row: sa.Row[Any], target: tuple[str, Any] | None) -> Entry | None:
+        viewer, by_type = self.reader.access.user, json.loads(row.counts)
+        if target and target[0] not in by_type:
+            return None
+        counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
+        if viewer:
+            is_relevant = by_type.keys() & self.reader.access.view(self.reader.schema).keys()
+            changes = through_grants(self._changes(row.number), self.reader) if is_relevant else []
+            wanted = [each for each in changes if not target or _concerns(each, *target)]
+            if not wanted and (target or viewer.name != row.user):
+                return None
+            counts = _counts(changes)
+        return Entry(row.id, "applied", row.action, row.user, _utc(row.applied_at), dict(counts))
+
+    def _changes(self, number: int) -> list[Change]:
+        c = tables.changes.c
+        query = sa.select(c.kind, c.type, c.key, c.before, c.after).order_by(c.position)
+        return [
+            change_from(kind, name, *(each and json.loads(each) for each in images), self.reader)  # type: ignore[call-arg]
+            for kind, name, *images in self.reader.rows(query.where(c.action_number == number))
+        ]
+
+    def _paged(self, query: sa.Select[*tuple[Any, ...]]) -> Iterator[sa.Row[Any]]:
+        query = query.order_by(actions.c.number.desc()).limit(_PAGE)
+        rows = self.reader.rows(query)
+        while rows:
+            yield from rows
+            rows = self.reader.rows(query.where(actions.c.number < rows[-1].number))
+
+    def _row(self, table: sa.Table, id: str) -> sa.Row[Any] | None:
+        is_id = isinstance(id, str) and id.isalnum()
+        rows = self.reader.rows(sa.select(table).where(table.c.id == id)) if is_id else []
+        return rows[0] if rows else None
+
+
+def _about(type_name: str, key: Any) -> list[sa.ColumnElement[bool]]:
+    return [tables.changes.c.type == type_name, tables.changes.c.key == to_record(key)]
+
+
+def _concerns(change: Change, type_name: str, key: Any) -> bool:
+    return change.type == type_name and key in (None, change.key)
+
+
+def _with_decision(entry: Entry, proposal: sa.Row[Any]) -> Entry:
+    approvers = json.loads(proposal.approvers)
+    return replace(
+        entry, approvers=approvers, decided_by=proposal.decided_by, reason=proposal.reason
+    )
+
+
+def _counts(changes: list[Change]) -> dict[str, int]:
+    return dict(Counter(change.kind for change in changes))
+
+
+def _utc(moment: datetime) -> datetime:
+    return TIMESTAMP.decode(moment)  # type: ignore[no-any-return]

@@ -1,0 +1,51 @@
+"""Judges values that are in no table, such as the history's, as the database would."""
+
+import operator
+import re
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any, assert_never
+
+from ontology.query import predicates as nodes
+from ontology.query import words
+
+
+def holds(predicate: nodes.Predicate, values: Mapping[str, Any]) -> bool:
+    """Raises KeyError or TypeError if the values are not of the type as it now is."""
+    match predicate:
+        case nodes.And(parts):
+            return all(holds(part, values) for part in parts)
+        case nodes.Or(parts):
+            return any(holds(part, values) for part in parts)
+        case nodes.Not(part):
+            return not holds(part, values)
+        case nodes.Reached():
+            raise TypeError("a link cannot be followed from values alone")
+        case nodes.IsNull():
+            return values[predicate.property] is None
+    value = values[predicate.property]
+    return value is not None and _passes(predicate, value)
+
+
+def _passes(
+    test: nodes.Compare | nodes.In | nodes.Contains | nodes.StartsWith | nodes.HasWords, value: Any
+) -> bool:
+    texts = value if isinstance(value, list) else [value]
+    match test:
+        case nodes.Compare():
+            return bool(getattr(operator, test.operator)(_as_stored(value), _as_stored(test.value)))
+        case nodes.In():
+            return value in test.values
+        case nodes.Contains():
+            return test.value in value
+        case nodes.StartsWith():
+            return any(text.startswith(test.prefix) for text in texts)
+        case nodes.HasWords():
+            patterns = words.patterns_for(test.match, words.words_in(test.terms), test.fuzzy)
+            return bool(patterns) and all(any(re.search(p, x) for x in texts) for p in patterns)
+        case _:
+            assert_never(test)
+
+
+def _as_stored(value: object) -> object:
+    return value.name if isinstance(value, Enum) else value

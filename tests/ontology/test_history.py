@@ -1,0 +1,165 @@
+"""The log, undo and housekeeping."""
+
+import json
+import sqlite3
+import subprocess
+
+import pytest
+
+from helpers import apply, command, keys, plain_sql
+from ontology import OntologyError
+
+UPLOAD = (
+    "edits.objects.Account.edit('a').statement = client.ontology.media.upload_media({!r}, 's.txt')"
+)
+
+
+def run(project, *arguments):
+    return command("-C", project.folder, *arguments)
+
+
+def everything(project):
+    names = [*project.catalog.schema.metadata.tables]
+    return {name: sorted(plain_sql(project, f"SELECT * FROM {name}"), key=str) for name in names}
+
+
+def test_the_log_lists_filters_and_shows(bank):
+    first = bank.as_user("tia").apply("transfer", {"source": "a", "target": "b"}).id
+    second = apply(bank, "edits.objects.Account.edit('c').note = 'x'; print('hello')").id
+
+    def listed(*filters):
+        return [each["id"] for each in json.loads(run(bank, "log", "--json", *filters).stdout)]
+
+    assert listed() == listed("--object", "Account") == [second, first]
+    assert listed("--user", "tia") == listed("--action", "transfer") == [first]
+    assert listed("--user", "owner") == listed("--object", "Account:c") == [second]
+    assert listed("--object", "Loan") == []
+    shown = run(bank, "log", second).stdout
+    assert [
+        x for x in ("owner", "print('hello')", "Printed:", "None -> 'x'") if x not in shown
+    ] == []
+
+
+def test_the_log_passes_through_the_viewers_grants(bank):
+    code = "for key in ('a', 'vault'): a = edits.objects.Account.edit(key); a.note = 'hush'; a.balance = 7"
+    both = apply(bank, code).id
+    unseen = apply(bank, "edits.objects.Account.delete('vault')").id
+    gone = apply(bank, "edits.objects.Account.delete('a')").id
+    teller = bank.as_user("tia").log
+    assert [(each.id, each.counts) for each in teller.entries(9)] == [
+        (gone, {"delete": 1}),
+        (both, {"edit": 1}),
+    ]
+    entry = teller.entry(both)
+    assert [each.after for each in entry.changes] == [{"note": None, "balance": 7}]
+    assert (entry.code, entry.parameters, entry.output) == (None, None, None)
+    assert "hush" not in repr(teller.entry(gone))
+    assert teller.entries(9, target=("Account", "vault")) == []
+    with pytest.raises(OntologyError, match="There is no action"):
+        teller.entry(unseen)
+
+
+def test_undo_restores_objects_links_cascades_and_files_and_is_itself_undone(library, shop):
+    scan = "edits.objects.Book.edit(1).scan = client.ontology.media.upload_media(b'x', 'x.png')"
+    apply(library, scan + "; edits.objects.Book.edit(1).list_price = '1.10'")
+    apply(
+        shop,
+        "edits.objects.Clause.create(1, contract_id='c-1'); edits.objects.Clause.create(2, contract_id='c-2', parent_id=1)",
+    )
+    for project, code in (
+        (library, "edits.objects.Book.delete(1); edits.objects.Topic.edit('sky').books.add(3)"),
+        (shop, "edits.objects.Contract.delete('c-1')"),
+    ):
+        before = everything(project)
+        done = apply(project, code)
+        after = everything(project)
+        undone = project.undo(done.id)
+        assert everything(project) == before
+        redone = project.undo(undone.id)
+        assert everything(project) == after
+        project.undo(redone.id)
+    assert (
+        shop.client.ontology.objects.Contract.get("c-1").file.get_media_content().read() == b"terms"
+    )
+
+
+def test_an_old_action_is_undone_unless_a_later_one_changed_what_it_wrote(bank):
+    old = apply(bank, "edits.objects.Account.edit('a').note = 'old'")
+    first, later = (bank.apply("transfer", {"source": "a", "target": "b"}) for _ in range(2))
+    assert "1 object edited" in run(bank, "undo", old.id).stdout
+    with pytest.raises(OntologyError, match=rf"balance changed since, by transfer \({later.id}\)"):
+        bank.undo(first.id)
+    assert bank.client.ontology.objects.Account.get("a").balance == 98
+
+
+def test_undo_never_cascades_beyond_its_action(shop, library):
+    created = apply(shop, "edits.objects.Contract.create('new', region='EU')")
+    later = apply(shop, "edits.objects.Clause.create(1, contract_id='new')")
+    with pytest.raises(OntologyError, match=rf"Clause 1 has come to depend on it.*{later.id}"):
+        shop.undo(created.id)
+    created = apply(library, "edits.objects.Topic.create('new')")
+    apply(library, "edits.objects.Topic.edit('new').books.add(3)")
+    with pytest.raises(OntologyError, match="cannot be undone"):
+        library.undo(created.id)
+    assert keys(library.client.ontology.objects.Book.get(3).topics()) == ["new"]
+
+
+def test_undo_needs_the_permissions_that_its_edits_need(bank):
+    teller = bank.as_user("tia")
+    noted = apply(bank, "a = edits.objects.Account.edit('a'); a.note = 'hush'; a.balance = 1")
+    for user, said in ((teller, "set note"), (bank.as_user("ada"), "not permitted|cannot see")):
+        with pytest.raises(OntologyError, match=said):
+            user.undo(noted.id)
+    apply(teller, UPLOAD.format(b"one"))
+    assert teller.undo(apply(teller, "edits.objects.Account.delete('b')").id).status == "applied"
+    teller.undo(apply(teller, UPLOAD.format(b"two")).id)
+    assert (
+        teller.client.ontology.objects.Account.get("a").statement.get_media_content().read()
+        == b"one"
+    )
+
+
+def test_export_writes_just_the_files_of_one_action(bank, tmp_path):
+    apply(bank, UPLOAD.format(b"other").replace("'a'", "'b'"))
+    wanted = apply(bank, UPLOAD.format(b"one"))
+    apply(bank, UPLOAD.format(b"two"))
+    assert (
+        run(bank, "export", "Account", tmp_path / "out", "--changed-by", wanted.id).exit_code == 0
+    )
+    assert [path.read_bytes() for path in (tmp_path / "out").rglob("*")] == [b"one"]
+
+
+def test_prune_keeps_what_objects_proposals_and_newer_history_need(bank):
+    for content in (b"dropped", b"in history"):
+        apply(bank, UPLOAD.format(content))
+    waiting = bank.as_user("tia").apply("lend", {"account": "b"})
+    kept = apply(bank, UPLOAD.format(b"current"))
+    cutoff = bank.log.entry(kept.id).at.isoformat()
+    assert "Would drop 2 actions" in run(bank, "prune", "--before", cutoff, "--preview").stdout
+    assert (
+        "Only the project's owner" in run(bank, "--as", "max", "prune", "--before", cutoff).stderr
+    )
+    pruned = json.loads(run(bank, "prune", "--before", cutoff, "--json").stdout)
+    assert (pruned["actions"], pruned["files"]) == (2, 1)
+    bank.undo(kept.id)
+    bank.as_user("max").approve(waiting.id)
+    objects = bank.client.ontology.objects
+    assert objects.Account.get("a").statement.get_media_content().read() == b"in history"
+    assert len(objects.Loan.take(1)[0].file.get_media_content().read()) == 9
+
+
+def test_a_backup_holds_only_what_was_committed(bank, tmp_path):
+    apply(bank, UPLOAD.format(b"kept"))
+    with bank.store.database.writing() as writer:
+        writer.exec_driver_sql("UPDATE account SET balance = 4242")
+        assert run(bank, "backup", tmp_path / "copy").exit_code == 0
+    if bank.store.database.url.get_backend_name() == "sqlite":
+        dump = "\n".join(sqlite3.connect(tmp_path / "copy").iterdump())
+    else:
+        dump = subprocess.check_output(["pg_restore", "-f", "-", tmp_path / "copy"], text=True)
+    assert (
+        b"kept".hex() in dump.lower(),
+        "vault" in dump,
+        "\t4242\t" in dump or ",4242," in dump,
+    ) == (True, True, False)
+    assert "already exists" in run(bank, "backup", tmp_path / "copy").stderr
