@@ -214,7 +214,7 @@ def test_aggregations(empty_library, generated, queries):
 
 
 @settings(max_examples=20)
-@given(BOOKS, st.lists(TESTS, min_size=10, max_size=10))
+@given(BOOKS, st.lists(FILTERS, min_size=10, max_size=10))
 def test_values_outside_the_database_are_judged_as_it_would(empty_library, generated, tests):
     stock(empty_library, generated)
     books = empty_library.client.ontology.objects.Book

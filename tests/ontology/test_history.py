@@ -41,7 +41,7 @@ def test_the_log_lists_filters_and_shows(bank):
 
 
 def test_the_log_passes_through_the_viewers_grants(bank):
-    code = "for key in ('a', 'vault'): a = edits.objects.Account.edit(key); a.note = 'hush'; a.balance = 7"
+    code = "for a in map(edits.objects.Account.edit, ('a', 'vault')): a.note, a.balance = 'hush', 7"
     both = apply(bank, code).id
     unseen = apply(bank, "edits.objects.Account.delete('vault')").id
     gone = apply(bank, "edits.objects.Account.delete('a')").id
@@ -62,9 +62,10 @@ def test_the_log_passes_through_the_viewers_grants(bank):
 def test_undo_restores_objects_links_cascades_and_files_and_is_itself_undone(library, shop):
     scan = "edits.objects.Book.edit(1).scan = client.ontology.media.upload_media(b'x', 'x.png')"
     apply(library, scan + "; edits.objects.Book.edit(1).list_price = '1.10'")
+    apply(shop, "edits.objects.Clause.create(1, contract_id='c-1')")
     apply(
         shop,
-        "edits.objects.Clause.create(1, contract_id='c-1'); edits.objects.Clause.create(2, contract_id='c-2', parent_id=1)",
+        "edits.objects.Clause.create(2, contract_id='c-2', parent_id=1)",
     )
     for project, code in (
         (library, "edits.objects.Book.delete(1); edits.objects.Topic.edit('sky').books.add(3)"),

@@ -208,8 +208,8 @@ KILLED_AT_EACH_STATEMENT = """
     def state():
         with Project.open() as project, project.store.database.reading() as connection:
             tables = "account", "ontofn_actions", "ontofn_changes", "ontofn_blobs"
-            counts = [connection.exec_driver_sql(f"SELECT count(*) FROM {t}").scalar() for t in tables]
-            return connection.exec_driver_sql("SELECT sum(balance) FROM account").scalar(), *counts
+            queries = "sum(balance) FROM account", *(f"count(*) FROM {each}" for each in tables)
+            return tuple(connection.exec_driver_sql(f"SELECT {each}").scalar() for each in queries)
 
     for fatal in itertools.count():
         assert state() == (300, 4, 0, 0, 0)
@@ -239,12 +239,13 @@ def test_a_full_disk_leaves_nothing_and_the_next_action_works(bank):
     engine = bank.store.database.dialect.engine
     code = """
         edits.objects.Account.edit('a').balance = 0
-        edits.objects.Account.edit('b').statement = client.ontology.media.upload_media(bytes(2**22), 'a')
+        file = client.ontology.media.upload_media(bytes(2**22), 'a')
+        edits.objects.Account.edit('b').statement = file
     """
     full = "BEGIN RAISE 'could not extend file: disk full' USING ERRCODE = 'disk_full'; END"
 
     def fill_up(connection, _cursor, statement, *_):
-        if statement.startswith("INSERT INTO ontofn_blobs"):
+        if statement.startswith("INSERT") and "ontofn_blobs" in statement:
             is_sqlite = engine.name == "sqlite"
             connection.exec_driver_sql(
                 "PRAGMA max_page_count = 1" if is_sqlite else f"DO $${full}$$"

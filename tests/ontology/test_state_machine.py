@@ -30,7 +30,7 @@ CODE = {
 
 
 def wanted(state, kind, book, value):
-    """The state holds each book's copies, and True for each (book, topic). None if it is refused."""
+    """The state holds each book's copies, and True for each (book, topic). None if refused."""
     if (book in state) == (kind == "create"):
         return None
     if kind == "delete":
