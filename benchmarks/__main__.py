@@ -1,8 +1,10 @@
 """Prints our time as a ratio to a peer's, both measured in this run."""
 
+from pathlib import Path
+
 import click
 
-from benchmarks import actions, calls, data, scale
+from benchmarks import actions, calls, data, documents, scale
 from tests.support.cluster import programs, scratch_cluster
 
 
@@ -26,6 +28,7 @@ PARTS = {
     ),
     "scale": lambda _: before_and_after("Rows", *map("{:,}".format, scale.SIZES), scale.compare()),
     "calls": lambda rounds: against_peers("Calls", calls.compare(rounds)),
+    "workbook": lambda _: against_peers("100,000 rows", documents.one_cell()),
     "endurance": lambda _: before_and_after("Calls", "500", "5,500", calls.endure()),
 }
 
@@ -33,8 +36,14 @@ PARTS = {
 @click.command()
 @click.option("--rounds", default=7, help="Each figure is the median of this many.")
 @click.option("--only", type=click.Choice(PARTS), multiple=True, help="Run just these parts.")
-def main(rounds, only):
-    for name in only or PARTS:
+@click.option(
+    "--files", type=click.Path(path_type=Path), help="Count losses on these Office files."
+)
+def main(rounds, only, files):
+    for name, *losses in documents.losses_in(files) if files else ():
+        ours, theirs = ("-" if x is None else ", ".join(x) or "nothing" for x in losses)
+        print(f"{name:36}ours: {ours:10} plain library: {theirs}")
+    for name in only or (() if files else PARTS):
         PARTS[name](rounds)
 
 

@@ -18,7 +18,7 @@ from functions.loading.config import read_config
 from functions.runtime import Runtime
 from ontology.client.backend import Backend
 from ontology.client.calls import Arguments
-from ontology.errors import Refused, showing_output
+from ontology.errors import InvalidValue, Refused, showing_output
 from ontology.history.log import Log
 from ontology.history.undoing import UNDO
 from ontology.schema.access import Access, User
@@ -73,6 +73,8 @@ class Project:
 
     def commit(self, plan: Plan) -> Receipt:
         """Apply that very plan, running no code. It is refused if the data have moved under it."""
+        if not isinstance(plan, Plan):
+            raise InvalidValue(f"commit takes what preview returns, not a {type(plan).__name__}.")
         return self._submit(plan.action, plan.parameters, lambda: plan, _PLAIN, rerun=False)
 
     def apply(

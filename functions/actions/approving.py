@@ -44,7 +44,11 @@ class Approver:
 
     def reject(self, id: str, reason: str) -> None:
         """Whoever proposed it may also withdraw it."""
-        if not isinstance(reason, str) or not reason.strip() or "\0" in reason:
+        if (
+            not isinstance(reason, str)
+            or not reason.strip()
+            or not "".join(reason.split()).isprintable()
+        ):
             raise InvalidValue("A rejection needs a reason, as text, for its submitter to read.")
         entry, _ = self._pending(id)
         if entry.user != self._name:

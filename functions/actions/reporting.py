@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -12,7 +12,7 @@ from functions.actions.plain import plain
 from ontology.errors import counted
 from ontology.history.log import Entry
 from ontology.media import Media
-from ontology.store.plan import Change, Plan, Receipt
+from ontology.store.plan import Change, FileDiff, Plan, Receipt
 
 _LONGEST_VALUE = 200
 _DONE = {
@@ -37,6 +37,8 @@ def headline(result: Plan | Receipt) -> str:
         return f"Preview of {result.action}: {changes}. Nothing was applied."
     if result.status == "unchanged":
         return f"Status: unchanged. {result.action} made no edit that changes a value."
+    if result.status == "rejected":
+        return f"Status: rejected. Nothing of {result.action} ({result.id}) was applied."
     ending = {"proposed": " Nothing was applied yet: this waits for approval."}.get(
         result.status, ""
     )
@@ -71,6 +73,7 @@ def entry_lines(entry: Entry, most: int | None = None) -> Iterator[str]:
     yield from (line for change in entry.changes[:most] for line in change_lines(change))
     if most is not None and len(entry.changes) > most:
         yield f"... and {len(entry.changes) - most:,} more."
+    yield from diff_lines((entry.diffs or [])[:most])
 
 
 def change_lines(change: Change) -> Iterator[str]:
@@ -83,6 +86,15 @@ def change_lines(change: Change) -> Iterator[str]:
             yield f"  {name}: {_shown(value)}"
 
 
+def diff_lines(diffs: Sequence[FileDiff], most: int = 20) -> Iterator[str]:
+    for each in diffs:
+        yield f"in {each.filename!r} ({each.type} {_shown(each.key)}, {each.property})"
+        lines = [" ".join(line.splitlines()) for line in each.changes[:most]]
+        yield from (f"  {line}" for line in lines or ["no text or cell changes"])
+        if (others := len(each.changes) + each.more_changes - most) > 0:
+            yield f"  ... and {others:,} more"
+
+
 def as_json(result: Plan | Receipt) -> dict[str, Any]:
     receipt = result if isinstance(result, Receipt) else None
     return {
@@ -90,6 +102,7 @@ def as_json(result: Plan | Receipt) -> dict[str, Any]:
         "status": receipt.status if receipt else "preview",
         "action": result.action,
         "changes": plain(result.changes),
+        "diffs": plain(result.diffs),
         "warnings": result.warnings,
         "output": result.output,
     }

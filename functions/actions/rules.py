@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from functions.actions.diffs import loss_warnings
 from functions.execution.dependencies import fits_sandbox
 from functions.folders import FILENAME
 from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS, Catalog
@@ -65,6 +66,11 @@ class Rules:
             raise NotPermitted(reason)
         if plan.action not in BUILT_IN_ACTIONS or self._action(plan.action).max_edits:
             self.check_size(plan.action, len(plan.changes))
+        if self._action(plan.action).on_loss == "refuse" and (losses := loss_warnings(plan.diffs)):
+            raise Refused(
+                f"{listing(losses, separator=' ')} Nothing was changed, since [actions."
+                f'{plan.action}] has on_loss = "refuse".'
+            )
         function = self._catalog.functions.get(plan.action)
         declarations = {
             "edits=[...] in its @function": function.edits if function else None,

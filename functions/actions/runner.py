@@ -7,14 +7,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from functions.actions.diffs import with_diffs
 from functions.actions.plain import plain
 from functions.actions.rules import Rules
 from functions.code_executor.rendering import with_text_input
 from functions.code_executor.tools import failure_text, own_tool_failed
+from functions.documents.files import Desk, current_desk
 from functions.execution.invoke import invoke
 from functions.execution.messages import Job
 from functions.execution.nested import NestedCalls
 from functions.execution.output import Output, capturing
+from functions.execution.rendering.pages import render_pages
 from functions.execution.sandbox import SandboxBackend
 from functions.execution.supervisor import Run, run_job
 from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, Catalog
@@ -65,6 +68,7 @@ class Runner:
         self, whole: Catalog, catalog: Catalog, rules: Rules, store: Store, sandbox: SandboxBackend
     ) -> None:
         """`catalog` is the part of the `whole` one that the user is offered."""
+        self._user = store.user.name if store.user else "owner"
         self._whole = whole
         self._catalog = catalog
         self._refusals = rules.nested_refusals()
@@ -110,7 +114,7 @@ class Runner:
             parameters=recorded_parameters(requests),
             code=_code_of(function, requests),
             output=output,
-            warnings=warnings + plan.warnings,
+            warnings=plan.warnings + warnings,
         )
 
     def plan_undo(self, id: str) -> Plan:
@@ -146,7 +150,8 @@ class Runner:
         nested = partial(self._run_nested, snapshot)
         snapshot.calls = NestedCalls(self._whole, snapshot, self._refusals, nested)
         dependencies = self._rules.dependencies(trusted=True)
-        with capturing(output := Output(self._catalog.limits.output_kb)):
+        desk = Desk(self._user, partial(render_pages, self._sandbox))
+        with current_desk.filled(desk), capturing(output := Output(self._catalog.limits.output_kb)):
             report, result = invoke(function, encoded, snapshot, dependencies)
         return Run(report, result, output.text())
 
@@ -158,9 +163,10 @@ class Runner:
             catalog.withheld,
             self._refusals,
             self._rules.dependencies(trusted=False),
+            self._user,
         )
         with self._sandbox.worker() as worker:
-            return run_job(worker, job, encoded, snapshot, catalog.limits)
+            return run_job(self._sandbox, worker, job, encoded, snapshot, catalog.limits)
 
     def _run_nested(self, snapshot: Reader, function: Function, encoded: bytes) -> bytes:
         """A query is confined, even when a trusted function calls it."""
@@ -172,7 +178,10 @@ class Runner:
     def _checked_plan(self, action: str, records: list[EditRecord], snapshot: Reader) -> Plan:
         self._rules.check_size(action, len(records))
         plan = make_plan(action, records, snapshot)
-        self._rules.check_plan(plan)
+        self._rules.check_plan(plan)  # Before the slower work too.
+        plan = with_diffs(plan, snapshot, self._sandbox, self._catalog.limits)
+        if plan.diffs:
+            self._rules.check_plan(plan)
         return plan
 
     def _unapplied(

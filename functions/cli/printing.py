@@ -35,13 +35,20 @@ def print_action(result: Plan | Receipt, options: Options, most: int | None = No
     """Lists the first `most` changes, or all."""
     if options.json:
         print_json(reporting.as_json(result))
-        return
+    else:
+        _print_changes(result, most)
+    if isinstance(result, Receipt) and result.status == "rejected":
+        raise click.exceptions.Exit(1)
+
+
+def _print_changes(result: Plan | Receipt, most: int | None) -> None:
     _print_text(result.output, err=True)
     for change in result.changes[:most]:
         title, *values = reporting.change_lines(change)
         click.echo("\n".join([click.style(title, fg=_COLOURS[change.kind]), *values]))
     if most and len(result.changes) > most:
         click.echo(f"... and {len(result.changes) - most:,} more, which --json lists.")
+    _print_text("\n".join(reporting.diff_lines(result.diffs[:most])))
     click.secho(reporting.headline(result), bold=True)
     _print_text("\n".join(f"Warning: {warning}" for warning in result.warnings), err=True)
 

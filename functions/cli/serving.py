@@ -19,7 +19,7 @@ from ontology.errors import OntologyError, Refused, listing
 @pass_options
 def mcp(options: Options, print_config: bool, propose: bool) -> None:
     """Serve every function and action as an MCP tool, over stdio."""
-    _require_user(options)
+    _require_user(options, propose)
     if print_config:
         click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options, propose)}}, indent=2))
         return
@@ -28,13 +28,13 @@ def mcp(options: Options, print_config: bool, propose: bool) -> None:
     from functions.serve.mcp.toolbox import Toolbox
 
     def open_project() -> Project:
-        _require_user(options)
+        _require_user(options, propose)
         return options.open_project()
 
     serve_stdio(Toolbox(open_project, propose))
 
 
-def _require_user(options: Options) -> None:
+def _require_user(options: Options, propose: bool) -> None:
     """Or an agent would get the owner's rights, only because a flag was forgotten."""
     from functions.loading.config import read_config
 
@@ -42,6 +42,8 @@ def _require_user(options: Options) -> None:
         users = read_config(options.folder()).users
     except OntologyError:
         return  # Each tool will report it.
+    if users and propose and options.user == "owner":
+        raise Refused("Here nobody approves their own proposal, so --propose needs --as a user.")
     if users and options.user is None:
         raise Refused(
             f"This project has users, so say whom the agent acts as: --as {listing([*users])}. "

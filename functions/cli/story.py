@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.syntax import Syntax
 
-from functions.actions.reporting import headline
+from functions.actions.reporting import diff_lines, headline
 from functions.project import Project
 from ontofn_demo.script import CODE, REQUEST
 from ontology.store.plan import Change
@@ -27,7 +27,12 @@ def tell(folder: Path) -> None:
     console.print(Padding.indent(code, 3))
     with Project.open(folder) as project:
         plan = project.preview("execute_code_with_edits", {"code": CODE})
-        step("3. You preview it", *map(_old_and_new, plan.changes), headline(plan))
+        step(
+            "3. You preview it",
+            *map(_old_and_new, plan.changes),
+            *diff_lines(plan.diffs, 1),
+            headline(plan),
+        )
         receipt = project.commit(plan)
         step("4. You apply that very plan, in one transaction", headline(receipt))
         _save_files(project, folder)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, assert_never
 
+from functions.documents.files import Renderer
 from functions.execution import messages
 from functions.execution.channel import LARGEST_BODY, Channel
 from ontology.client.backend import Backend, Row
@@ -39,8 +40,13 @@ class _Scan:
 
 class Broker:
     def __init__(
-        self, backend: Backend | None, channel: Channel, before_query: Callable[[], None]
+        self,
+        backend: Backend | None,
+        channel: Channel,
+        before_query: Callable[[], None],
+        render: Renderer,
     ) -> None:
+        self._render = render
         self._before_query = before_query
         self._data = backend
         self._channel = channel
@@ -96,6 +102,10 @@ class Broker:
                 return None, self._backend.read_media(_media(rid))
             case messages.UploadMedia(filename):
                 return self._backend.upload(body, filename), b""
+            case messages.Render(suffix):
+                self._before_query()
+                pages = self._render(body, suffix)
+                return [*map(len, pages)], b"".join(pages)
             case _:
                 assert_never(request)
 

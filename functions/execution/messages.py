@@ -48,6 +48,7 @@ class Job:
     refusals: dict[str, str]
     """For each function that it may not call as a query, why not."""
     dependencies: dict[str, DependencySettings]
+    user: str = "owner"
     op: Literal["call"] = "call"
 
 
@@ -56,6 +57,13 @@ class Snippet:
     """The body is the code. A worker that is given one goes on to take others."""
 
     op: Literal["snippet"] = "snippet"
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """The body is a list of `Candidate`s, and the result a `Verdict` for each."""
+
+    op: Literal["inspection"] = "inspection"
 
 
 @dataclass(frozen=True)
@@ -120,6 +128,14 @@ class UploadMedia:
 
 
 @dataclass(frozen=True)
+class Render:
+    """The body is a document. The answer's is its pages, end to end, and its value their sizes."""
+
+    suffix: Annotated[str, Field(pattern=r"^\.[a-z]{4}$")]
+    op: Literal["render"] = "render"
+
+
+@dataclass(frozen=True)
 class Report:
     """The end of a run. The body is the function's result, if it has one."""
 
@@ -130,10 +146,10 @@ class Report:
     op: Literal["report"] = "report"
 
 
-Question = Get | OpenScan | NextPage | Aggregate | ReadMedia | UploadMedia
+Question = Get | OpenScan | NextPage | Aggregate | ReadMedia | UploadMedia | Render
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )
-AnyJob = Job | Snippet
+AnyJob = Job | Snippet | Inspection
 jobs: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="op")])
 answers = TypeAdapter(Answer)

@@ -56,6 +56,11 @@ class PipeBackend(Backend):
         self.digests.add(media.file.sha256)
         return media
 
+    def render(self, document: bytes, suffix: str) -> list[bytes]:
+        sizes, pages = self._ask(messages.Render(suffix), document)
+        ends = itertools.accumulate(sizes, initial=0)
+        return [pages[start:end] for start, end in itertools.pairwise(ends)]
+
     def finish(self, report: messages.Report, result: bytes) -> None:
         with self._turn:
             self._channel.send(report, result)

@@ -7,6 +7,7 @@ import signal
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -15,7 +16,8 @@ from functions.execution import messages
 from functions.execution.broker import Broker
 from functions.execution.channel import Channel
 from functions.execution.output import Output
-from functions.execution.sandbox import MB, Worker
+from functions.execution.rendering.pages import render_pages
+from functions.execution.sandbox import MB, SandboxBackend, Worker
 from functions.execution.watchdog import TICK_SECONDS, Watchdog, timed_out
 from functions.loading.config import Limits
 from ontology.client.backend import Backend
@@ -36,14 +38,20 @@ class Run:
 
 
 def run_job(
-    worker: Worker, job: messages.AnyJob, body: bytes, backend: Backend | None, limits: Limits
+    sandbox: SandboxBackend,
+    worker: Worker,
+    job: messages.AnyJob,
+    body: bytes,
+    backend: Backend | None,
+    limits: Limits,
 ) -> Run:
     with Watchdog(worker, limits, backend.interrupt if backend else lambda: None) as watchdog:
         line = _Line(worker, watchdog, limits)
         channel = Channel(io.BufferedReader(line, 2**16), line.send, limits.media_mb * MB)
+        render = partial(render_pages, sandbox, deadline=watchdog.deadline)
         try:
             channel.send(job, body)
-            with closing(Broker(backend, channel, watchdog.wake)) as broker:
+            with closing(Broker(backend, channel, watchdog.wake, render)) as broker:
                 report, result = broker.serve()
             if any(worker.folder.iterdir()):  # It may have been quicker than the watchdog.
                 watchdog.check()

@@ -16,8 +16,10 @@ from typing import Any
 
 import numpy
 
+from functions.documents.files import Desk, current_desk
 from functions.execution import messages
 from functions.execution.channel import Channel
+from functions.execution.inspection import inspect_files
 from functions.execution.invoke import invoke, invoke_nested
 from functions.execution.messages import Report
 from functions.execution.nested import NestedCalls
@@ -44,6 +46,10 @@ def work(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
     if isinstance(job, messages.Job):
         _call(job, body, catalog, channel, folder)
         return
+    if isinstance(job, messages.Inspection):
+        backend = PipeBackend(catalog, channel)
+        backend.finish(Report(), inspect_files(body, backend))
+        return
     namespace = {"__name__": "__main__"}
     while True:  # Until the host kills it.
         channel.send(*_run_snippet(body.decode(), namespace, catalog))
@@ -59,10 +65,15 @@ def _call(
     with (
         current_backend.filled(backend, shared=True),
         current_catalog.filled(whole.narrowed(job.view, job.withheld), shared=True),
+        current_desk.filled(desk := Desk(job.user, backend.render, {}), shared=True),
         warnings.catch_warnings(record=True) as caught,
     ):
         report, result = invoke(whole.functions[job.function], arguments, backend, job.dependencies)
-    advice = [*_worded(caught), *_files_left_behind(folder, backend.digests)]
+    advice = [
+        *_worded(caught),
+        *_about_edited(desk, backend.digests),
+        *_files_left_behind(folder, backend.digests),
+    ]
     backend.finish(replace(report, warnings=advice), result)
 
 
@@ -112,6 +123,15 @@ def _worded(caught: list[warnings.WarningMessage]) -> list[str]:
     ours = [str(each.message) for each in caught if each.category is Advice]
     others = [f"{e.category.__name__}: {e.message}" for e in caught if e.category is not Advice]
     return ours + list(dict.fromkeys(map(encodable, others)))[:_MOST_WARNINGS]
+
+
+def _about_edited(desk: Desk, known_digests: set[str]) -> Iterator[str]:
+    results = (desk.results or {}).items()
+    if lost := [repr(name) for digest, name in results if digest not in known_digests]:
+        yield (
+            f"The edited {listing(lost)} was never assigned, so it is not stored. Assign what the "
+            "documents helper returns to a media property of an editable."
+        )
 
 
 def _files_left_behind(folder: Path, known_digests: set[str]) -> Iterator[str]:

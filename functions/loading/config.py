@@ -62,6 +62,7 @@ class ActionSettings(_Section):
     edits: list[str] | None = None
     max_edits: PositiveInt | None = None
     approvers: list[str] = []
+    on_loss: Literal["warn", "refuse"] = "warn"
 
 
 class UserSettings(_Section):

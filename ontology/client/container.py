@@ -69,7 +69,7 @@ class TypeEdits:
         # Checked first, so that a failure which the code catches leaves no half-made object.
         checked = Draft("create", described, new_key(described, primary_key), {})
         for name, value in values.items():
-            checked.assign(name, value)
+            checked.assign(name, self._workspace.stored(value))
         draft = self._workspace.ledger.open("create", described, checked.key)
         draft.values = checked.values
         editable = Editable(draft, self._workspace)

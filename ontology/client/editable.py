@@ -28,6 +28,14 @@ class Workspace:
             return given._draft.key
         return described.key_of(given)
 
+    def stored(self, value: Any) -> Any:
+        """An edited document is uploaded as it is assigned."""
+        return (
+            self.backend.upload(*value._as_upload())
+            if hasattr(type(value), "_as_upload")
+            else value
+        )
+
     def edit(self, described: TypeSchema, given: object) -> Editable:
         draft = self.ledger.open("edit", described, self.key_of(described, given))
         return Editable(draft, self, given if isinstance(given, ObjectType) else None)
@@ -86,7 +94,7 @@ class Editable:
     def __setattr__(self, name: str, value: object) -> None:
         described = self._draft.type
         if (link := described.links.get(name)) is None:
-            self._draft.assign(described.property_named(name).name, value)
+            self._draft.assign(described.property_named(name).name, self._workspace.stored(value))
         elif link.to_many:
             raise InvalidValue(f"{link} is a link to many. Change it with .add(x) and .remove(x).")
         else:

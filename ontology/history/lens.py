@@ -18,45 +18,55 @@ from ontology.store.tables import changes as stored
 from ontology.values import NewKey, to_record
 
 
-def through_grants(changes: Sequence[Change], reader: Reader) -> list[Change]:
-    """A change shows only if its object is visible before it, after it, and now.
+def through_grants(
+    changes: Sequence[Change], reader: Reader, number: int | None = None
+) -> list[Change]:
+    """A change shows only if its object was visible before it and after it, and still is.
 
-    For an object that is gone, "now" is when it was deleted. Likewise for each value.
+    Likewise for each value. `number` is the action's, or None for a proposal.
     """
     if reader.access.user is None:
         return list(changes)
-    lens = _Lens(reader, changes)
+    lens = _Lens(reader, changes, number)
     return [shown for change in changes if (shown := lens.shown(change))]
 
 
 class _Lens:
-    def __init__(self, reader: Reader, changes: Sequence[Change]) -> None:
+    def __init__(self, reader: Reader, changes: Sequence[Change], number: int | None) -> None:
         self._reader = reader
         self._access = reader.access
-        self._latest: dict[Target, Values] = {}
+        self._then: dict[Target, Values | None] = {}
+        """Each object as the action left it."""
+        self._last: dict[Target, Values | None] = {}
+        """As it is now, or was when deleted. A later object with the same key is another."""
         keys: dict[TypeSchema, set[Any]] = defaultdict(set)
         for described, key in (end for change in changes for end in self._ends(change)):
-            if self._access.visible(described) is not NOTHING:
+            if self._access.visible(described) is not NOTHING and _is_key(described, key):
                 keys[described].add(key)
         for described, wanted in keys.items():
-            self._load(described, wanted)
+            for row in reader.having(described.key, wanted):
+                target = described.name, row[described.key.name]
+                self._then[target] = self._last[target] = row
+            if number is not None:
+                self._rewind(described, wanted, number)
         for change in changes:
-            if change.kind == "create":
-                self._latest.setdefault(change.target, change.after or {})
+            if change.kind == "delete" or (change.kind == "create" and number is None):
+                self._then[change.target] = self._last[change.target] = (
+                    change.before or change.after
+                )
 
     def shown(self, change: Change) -> Change | None:
         ends = list(self._ends(change))
         if change.is_link:
             seen = (
-                self._holds(self._access.visible(t), [self._latest.get((t.name, k))])
-                for t, k in ends
+                self._holds(self._access.visible(t), self._states((t.name, k))) for t, k in ends
             )
             return change if len(ends) == 2 and all(seen) else None
         if not ends:
             return None
-        [(described, _)], latest = ends, self._latest.get(change.target)
+        [(described, _)], (then, last) = ends, self._states(change.target)
         sides = [side for side in (change.before, change.after) if side]
-        images = [latest, *(latest and latest | side for side in sides)]
+        images = [last, *(then and then | side for side in sides)]
         if not self._holds(self._access.visible(described), images):
             return None
         hidden = {
@@ -67,6 +77,9 @@ class _Lens:
         }
         return None if change.kind == "edit" and hidden >= {*sides[0]} else change.without(hidden)
 
+    def _states(self, target: Target) -> list[Values | None]:
+        return [self._then.get(target), self._last.get(target)]
+
     def _ends(self, change: Change) -> Iterator[tuple[TypeSchema, Any]]:
         if described := self._reader.schema.types.get(change.type):
             yield described, change.key
@@ -76,19 +89,25 @@ class _Lens:
                 if link := described.links.get(name):
                     yield link.target, key
 
-    def _load(self, described: TypeSchema, keys: set[Any]) -> None:
-        usable = {key for key in keys if _is_key(described, key)}
-        for row in self._reader.having(described.key, usable):
-            self._latest[described.name, row[described.key.name]] = row
-        gone = [to_record(key) for key in usable if (described.name, key) not in self._latest]
-        is_delete = (stored.c.type == described.name) & (stored.c.kind == "delete")
-        for start in range(0, len(gone), 5000):
-            deletes = sa.select(stored.c.key, stored.c.before).order_by(stored.c.action_number)
-            deletes = deletes.where(is_delete, stored.c.key.in_(gone[start : start + 5000]))
-            for delete in self._reader.rows(deletes):
-                key, image = map(json.loads, delete)
-                change = change_from("delete", described.name, key, image, None, self._reader)
-                self._latest[change.target] = change.before or {}
+    def _rewind(self, described: TypeSchema, keys: set[Any], number: int) -> None:
+        """Take back, the latest first, what later actions did to these objects."""
+        later = sa.select(stored.c.kind, stored.c.key, stored.c.before).where(
+            stored.c.type == described.name,
+            stored.c.action_number > number,
+            stored.c.kind.in_(["create", "edit", "delete"]),
+        )
+        later, wanted = later.order_by(stored.c.action_number.desc()), [*map(to_record, keys)]
+        for start in range(0, len(wanted), 5000):
+            rows = self._reader.rows(later.where(stored.c.key.in_(wanted[start : start + 5000])))
+            for kind, key, before in rows:
+                image = json.loads(before or "null")
+                change = change_from(
+                    kind, described.name, json.loads(key), image, None, self._reader
+                )
+                if kind != "edit":
+                    self._then[change.target] = self._last[change.target] = change.before
+                elif then := self._then.get(change.target):
+                    self._then[change.target] = then | (change.before or {})
 
     @staticmethod
     def _holds(grant: Predicate, images: Iterable[Values | None]) -> bool:

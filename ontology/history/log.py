@@ -1,6 +1,7 @@
 """Applied actions and proposals, as one user may see them."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
@@ -12,10 +13,11 @@ import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
 from ontology.history.lens import through_grants
+from ontology.media import Media
 from ontology.schema.kinds import TIMESTAMP
 from ontology.store import tables
 from ontology.store.images import change_from
-from ontology.store.plan import Change, Plan, Receipt, Values
+from ontology.store.plan import Change, FileDiff, Plan, Receipt, Values, file_diffs
 from ontology.store.proposals import Approvers, Status, plan_from
 from ontology.store.reader import Reader
 from ontology.store.tables import actions, proposals
@@ -45,10 +47,19 @@ class Entry:
     code: str | None = None
     output: str | None = None
     warnings: list[str] | None = None
+    diffs: list[FileDiff] | None = None
 
     def receipt(self) -> Receipt:
         warnings = [f"It was rejected: {self.reason}"] if self.reason else self.warnings or []
-        return Receipt(self.id, self.status, self.action, self.changes, warnings, self.output or "")
+        return Receipt(
+            self.id,
+            self.status,
+            self.action,
+            self.changes,
+            warnings,
+            self.output or "",
+            self.diffs or [],
+        )
 
 
 @dataclass(frozen=True)
@@ -79,6 +90,8 @@ class Log:
         target: tuple[str, Any] | None = None,
     ) -> list[Entry]:
         """The latest first, with their counts only. `target` is a type, and a key or None."""
+        if not f"{user}{action}".isprintable():
+            return []
         query = sa.select(*_HEADS)
         if user is not None:
             query = query.where(actions.c.user.is_(None) if user == "" else actions.c.user == user)
@@ -88,7 +101,7 @@ class Log:
             about = sa.select(tables.changes.c.action_number).where(*_about(*target))
             query = query.where(actions.c.number.in_(about))
         heads = (self._head(row, target) for row in self._paged(query))
-        return list(islice(filter(None, heads), limit))
+        return list(islice(filter(None, heads), min(limit, sys.maxsize)))
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
         query = sa.select(proposals.c.id).order_by(proposals.c.submitted_at)
@@ -102,36 +115,53 @@ class Log:
         """Of an applied action, whatever the user's grants."""
         return self._changes(row.number) if (row := self._row(actions, id)) else None
 
+    def first_cause(self, id: str) -> str | None:
+        """The name of an applied action or, for an undo, of the one that its chain began with."""
+        row = self._row(actions, id)
+        if row is None:
+            return None
+        return str(json.loads(row.parameters)["action"] if row.action == "undo" else row.action)
+
     def whole_plan(self, id: str) -> Plan | None:
         """Of a proposal, whatever the user's grants."""
         return plan_from(row, self.reader) if (row := self._row(proposals, id)) else None
 
     def _applied(self, row: sa.Row[Any], proposal: sa.Row[Any] | None) -> Entry | None:
-        changes = through_grants(self._changes(row.number), self.reader)
-        entry = Entry(row.id, "applied", row.action, row.user, _utc(row.applied_at), {}, changes)
-        if proposal:
-            entry = _with_decision(entry, proposal)
-        details = json.loads(row.parameters), row.code, row.output, json.loads(row.warnings)
-        return self._for_viewer(entry, *details)
+        whole = Plan(
+            row.action,
+            self._changes(row.number),
+            json.loads(row.warnings),
+            row.output,
+            json.loads(row.parameters),
+            row.code,
+            file_diffs.validate_json(row.diffs),
+        )
+        entry = Entry(row.id, "applied", row.action, row.user, _utc(row.applied_at), {})
+        return self._for_viewer(
+            _with_decision(entry, proposal) if proposal else entry, whole, row.number
+        )
 
     def _proposed(self, row: sa.Row[Any]) -> Entry | None:
-        plan = plan_from(row, self.reader)
-        changes = through_grants(plan.changes, self.reader)
-        entry = Entry(row.id, row.status, row.action, row.user, _utc(row.submitted_at), {}, changes)
-        entry = _with_decision(entry, row)
-        return self._for_viewer(entry, plan.parameters, plan.code, plan.output, plan.warnings)
+        entry = Entry(row.id, row.status, row.action, row.user, _utc(row.submitted_at), {})
+        return self._for_viewer(_with_decision(entry, row), plan_from(row, self.reader), None)
 
-    def _for_viewer(
-        self, entry: Entry, parameters: Values, code: str | None, output: str, warnings: list[str]
-    ) -> Entry | None:
-        entry = replace(entry, counts=_counts(entry.changes))
+    def _for_viewer(self, entry: Entry, whole: Plan, number: int | None) -> Entry | None:
+        changes = through_grants(whole.changes, self.reader, number)
+        # Diffs hold the text of files, so they need every file to be readable.
+        diffs = whole.diffs if _files_in(changes) == _files_in(whole.changes) else []
+        entry = replace(entry, changes=changes, counts=_counts(changes))
         viewer = self.reader.access.user
         roles = {*self.approvers_of(entry.action), *(r for each in entry.approvers for r in each)}
-        if viewer is None or viewer.name == entry.user or viewer.roles & roles:
-            return replace(
-                entry, parameters=parameters, code=code, output=output, warnings=warnings
-            )
-        return replace(entry, reason=None) if entry.changes else None
+        if viewer and viewer.name != entry.user and not viewer.roles & roles:
+            return replace(entry, reason=None) if changes else None
+        return replace(
+            entry,
+            parameters=whole.parameters,
+            code=whole.code,
+            output=whole.output,
+            warnings=whole.warnings,
+            diffs=diffs,
+        )
 
     def _head(self, row: sa.Row[Any], target: tuple[str, Any] | None) -> Entry | None:
         viewer, by_type = self.reader.access.user, json.loads(row.counts)
@@ -140,7 +170,8 @@ class Log:
         counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
         if viewer:
             is_relevant = by_type.keys() & self.reader.access.view(self.reader.schema).keys()
-            changes = through_grants(self._changes(row.number), self.reader) if is_relevant else []
+            whole = self._changes(row.number) if is_relevant else []
+            changes = through_grants(whole, self.reader, row.number)
             wanted = [each for each in changes if not target or _concerns(each, *target)]
             if not wanted and (target or viewer.name != row.user):
                 return None
@@ -163,7 +194,7 @@ class Log:
             rows = self.reader.rows(query.where(actions.c.number < rows[-1].number))
 
     def _row(self, table: sa.Table, id: str) -> sa.Row[Any] | None:
-        is_id = isinstance(id, str) and id.isalnum()
+        is_id = isinstance(id, str) and id.isalnum() and id.isascii()
         rows = self.reader.rows(sa.select(table).where(table.c.id == id)) if is_id else []
         return rows[0] if rows else None
 
@@ -181,6 +212,10 @@ def _with_decision(entry: Entry, proposal: sa.Row[Any]) -> Entry:
     return replace(
         entry, approvers=approvers, decided_by=proposal.decided_by, reason=proposal.reason
     )
+
+
+def _files_in(changes: list[Change]) -> int:
+    return sum(isinstance(x, Media) for each in changes for x in (each.after or {}).values())
 
 
 def _counts(changes: list[Change]) -> dict[str, int]:

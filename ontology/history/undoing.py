@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from ontology.edits import EditRecord
 from ontology.errors import CannotUndo, NotPermitted, Refused, listing
-from ontology.history.lens import through_grants
 from ontology.history.log import Log
 from ontology.media import Media
 from ontology.schema.access import NOTHING
@@ -41,12 +40,12 @@ def plan_undo(id: str, snapshot: Reader) -> Plan:
     entry, changes = log.entry(id), log.whole_changes(id)
     if changes is None:
         raise Refused(f"{id} is a proposal that was not applied, so there is nothing to undo.")
-    if len(through_grants(changes, snapshot)) < len(changes):
+    if len(entry.changes) < len(changes):
         raise NotPermitted(f"{id} changed objects that you cannot see, so you cannot undo it.")
     plan = _Undo(id, snapshot).plan(
         [*filter(None, (_still_declared(c, snapshot) for c in changes))]
     )
-    return replace(plan, parameters={"id": id, "action": entry.action})
+    return replace(plan, parameters={"id": id, "action": log.first_cause(id)})
 
 
 def _still_declared(change: Change, snapshot: Reader) -> Change | None:

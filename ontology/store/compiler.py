@@ -22,6 +22,7 @@ Statement = sa.Select[*tuple[Any, ...]]
 _WIDEST_JUNCTION = 100
 _MOST_LETTERS = 2000
 _DEEPEST = 50
+_MOST_HOPS = 10
 _MOST_TESTS = 20_000
 _MOST_VALUES = 1_000_000
 
@@ -159,21 +160,29 @@ class Compiler:
         if link.source_holds_key:
             keys = sa.select(raw(held)).select_from(link.source.table).where(sources)
         else:
-            source_keys = sa.select(raw(link.source.key.column)).where(sources).correlate(None)
+            source_keys = _apart(sa.select(raw(link.source.key.column)).where(sources))
             if held is not None:
                 return raw(held).in_(source_keys)
             keys = sa.select(raw(link.target_column)).where(
                 raw(link.source_column).in_(source_keys)
             )
-        return raw(described.key.column).in_(keys.correlate(None))
+        return raw(described.key.column).in_(_apart(keys))
+
+
+def _apart(keys: Statement) -> Statement:
+    """As a common table expression, since SQLite's parser takes few nested queries."""
+    return sa.select(*keys.correlate(None).cte().columns).correlate(None)
 
 
 def _check_size(predicate: nodes.Predicate) -> None:
     level: list[nodes.Predicate] = [predicate]
-    tests = values = 0
+    tests = values = hops = 0
     for _ in range(_DEEPEST):
         tests += len(level)
         values += sum(len(each.values) for each in level if isinstance(each, nodes.In))
+        hops += any(isinstance(each, nodes.Reached) for each in level)
+        if hops > _MOST_HOPS:
+            raise LimitExceeded(f"A query can follow {_MOST_HOPS} links in a row. Split it.")
         if tests > _MOST_TESTS or values > _MOST_VALUES:
             raise LimitExceeded(
                 f"A filter can have {_MOST_TESTS:,} parts and {_MOST_VALUES:,} values. Use in_() "

@@ -9,7 +9,14 @@ from typing import Self
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-from ontology.errors import Conflict, OutcomeUnknown, ProjectError, StorageError
+from ontology.errors import (
+    Conflict,
+    LimitExceeded,
+    OntologyError,
+    OutcomeUnknown,
+    ProjectError,
+    StorageError,
+)
 from ontology.store.dialect import Dialect
 from ontology.store.sqlite import Sqlite
 from ontology.store.tables import OWN_SCHEMA
@@ -93,13 +100,15 @@ class Database:
     def cause(self, error: BaseException | None) -> BaseException | None:
         return None if self.is_discreet else error
 
-    def translated(self, error: Exception) -> Contention | StorageError:
+    def translated(self, error: Exception) -> OntologyError:
         cause = getattr(error, "orig", None) or error
         if self.dialect.is_contention(cause):
             return Contention(
                 "Other writers kept getting in first. Nothing was applied: try again."
             )
         reason = self.dialect.reason(cause).rstrip(".")
+        if "parser stack overflow" in reason:
+            return LimitExceeded("The filter is nested too deeply for SQLite. Simplify it.")
         if self.is_discreet:
             logging.getLogger("ontofn").info("The database failed: %s", reason)
             return StorageError(

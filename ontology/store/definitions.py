@@ -39,6 +39,7 @@ class Definition:
 
 
 Definitions = dict[str, Definition]
+_DROPPED = " (dropped)"
 _json = TypeAdapter(Definition)
 
 
@@ -61,10 +62,14 @@ def record(connection: sa.Connection, old: Definitions, new: Definitions) -> Non
         connection.execute(declared_tables.insert().values(name=name, definition=encoded))
     kept = [(old[name], new[name]) for name in old.keys() & new.keys()]
     types = {a.type: b.type for a, b in kept if a.type and b.type and a.type != b.type}
+    # So that a later one of the same name, under other grants, is not taken for it.
+    types |= {x.type: x.type + _DROPPED for name, x in old.items() if x.type and name not in new}
     history.rename_types(connection, types)
     for before, after in kept:
         shared = before.columns.keys() & after.columns.keys()
         names = {before.columns[name].property: after.columns[name].property for name in shared}
+        dropped = (each.property for name, each in before.columns.items() if name not in shared)
+        names |= {name: name + _DROPPED for name in dropped}
         if after.type and any(was != now for was, now in names.items()):
             history.rename_properties(connection, after.type, names)
 

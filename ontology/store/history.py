@@ -36,6 +36,7 @@ def record(
         output=plan.output.replace("\0", "\ufffd"),  # PostgreSQL stores no NUL.
         warnings=to_record(plan.warnings),
         code=plan.code,
+        diffs=to_record(plan.diffs),
         counts=to_record(counts),
     )
     number = connection.scalar(entry.returning(actions.c.number))

@@ -51,4 +51,5 @@ def with_keys(plan: Plan, keys: Mapping[NewKey, Any]) -> Plan:
         Change(c.kind, c.type, filled(c.key), c.before, each_filled(c.after)) for c in plan.changes
     ]
     automatic = {(name, filled(key)): each for (name, key), each in plan.automatic.items()}
-    return replace(plan, changes=changes, automatic=automatic)
+    diffs = [replace(each, key=filled(each.key)) for each in plan.diffs]
+    return replace(plan, changes=changes, automatic=automatic, diffs=diffs)

@@ -137,7 +137,7 @@ class Permissions:
         what = f"set {name} on {objects}" if name else f"{ability} {objects}"
         grants = (g for g in described.cls.__access__ if g.role in self._roles and ability in g.can)
         others = sorted({action for grant in grants for action in grant.via or ()} - {self.action})
-        mend = f"Try the action {listing(others)}" if others else "Leave that out, or ask the owner"
+        mend = f"Try the action {listing(others)}" if others else "Ask someone who is"
         refused = f"{self._user} is not permitted to {what}{how}"
         return NotPermitted(f"{refused}. Nothing was changed. {mend}.")
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from pydantic import TypeAdapter
+
 from ontology.edits import EditKind
 from ontology.store.reads import Read
 from ontology.store.uploads import Upload
@@ -48,6 +50,23 @@ class Change:
 
 
 @dataclass(frozen=True)
+class FileDiff:
+    """What changes inside one Office file. These fields are part of the storage format."""
+
+    type: str
+    key: Any
+    property: str
+    filename: str
+    changes: list[str]
+    """The first of them, each as `address: old -> new`."""
+    more_changes: int
+    losses: list[str]
+
+
+file_diffs = TypeAdapter(list[FileDiff])
+
+
+@dataclass(frozen=True)
 class Plan:
     """Every change that an action would make, with defaults and cascades spelled out."""
 
@@ -57,6 +76,7 @@ class Plan:
     output: str = ""
     parameters: Values = field(default_factory=dict)
     code: str | None = field(default=None, repr=False)
+    diffs: list[FileDiff] = field(default_factory=list)
     reads: Sequence[Read] = field(default=(), repr=False, compare=False)
     version: object = field(default=None, repr=False, compare=False)
     """Of the database when they were read, if it has such a thing."""
@@ -69,7 +89,9 @@ class Plan:
     """Each change that holds values hidden from the user: as it is shown, and whole."""
 
     def receipt(self, id: str | None, status: Status) -> "Receipt":
-        return Receipt(id, status, self.action, self.changes, self.warnings, self.output)
+        return Receipt(
+            id, status, self.action, self.changes, self.warnings, self.output, self.diffs
+        )
 
     def concealing(self, hidden: Names) -> "Plan":
         shown = [each.without(hidden.get(each.target, ())) for each in self.changes]
@@ -98,3 +120,4 @@ class Receipt:
     changes: list[Change]
     warnings: list[str]
     output: str
+    diffs: list[FileDiff] = field(default_factory=list)

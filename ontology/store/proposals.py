@@ -14,7 +14,7 @@ from ontology.edits import EditKind
 from ontology.errors import Refused
 from ontology.media import File, Media, UploadSource
 from ontology.store.images import change_from
-from ontology.store.plan import Plan, Values
+from ontology.store.plan import FileDiff, Plan, Values
 from ontology.store.reader import Reader
 from ontology.store.reads import Read
 from ontology.store.tables import proposals
@@ -38,6 +38,7 @@ class _StoredPlan:
     output: str
     parameters: Values
     code: str | None
+    diffs: list[FileDiff]
 
 
 _stored_plans = TypeAdapter(_StoredPlan)
@@ -57,6 +58,7 @@ def store_proposal(
         plan.output,
         plan.parameters,
         plan.code,
+        plan.diffs,
     )
     entry = proposals.insert().values(
         id=(proposal_id := secrets.token_hex(6)),
@@ -82,6 +84,7 @@ def plan_from(row: sa.Row[Any], reader: Reader) -> Plan:
         uploads=[reader.adopt(file, source) for source, file in stored.uploads],
         automatic={changes[position].target: names for position, names in stored.automatic.items()},
         reads=stored.reads,
+        diffs=stored.diffs,
     )
 
 

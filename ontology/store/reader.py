@@ -1,6 +1,7 @@
 """The `Backend` on SQL. Every read passes through here."""
 
 import secrets
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,7 +14,7 @@ import sqlalchemy as sa
 from ontology.client.backend import Backend, Row
 from ontology.client.rows import values_from
 from ontology.errors import InvalidValue
-from ontology.media import File, Media, PropertySource, UploadSource
+from ontology.media import File, Media, PropertySource, Source, UploadSource
 from ontology.query.aggregation import Aggregation, Figures
 from ontology.query.predicates import Predicate
 from ontology.query.select import Select
@@ -49,6 +50,9 @@ class Reader(Backend):
         self._database = database
         self.reads: Reads | None = None
         self.version: object = None
+        self.read_before: dict[Source, list[Media]] = {}
+        """For each upload, the stored files that it may derive from, the likeliest first."""
+        self._last_read: deque[Media] = deque(maxlen=3)
         self._user = user
         self._pinned: sa.Connection | None = None
         self._pinned_compiler: Compiler | None = None
@@ -109,6 +113,8 @@ class Reader(Backend):
     def read_media(self, media: Media) -> bytes:
         if upload := self.trace(media):
             return upload.read()
+        if self._pinned is not None:
+            self._last_read.append(media)
         return self._read_blob(media.file)
 
     def adopt(self, file: File, source: UploadSource | None = None) -> Upload:
@@ -119,6 +125,7 @@ class Reader(Backend):
 
     def upload(self, body: bytes, filename: str) -> Media:
         upload = self.uploads.add(body, filename)
+        self.read_before[upload.source] = [*reversed(self._last_read)]
         return Media(upload.source, upload.file, self)
 
     def trace(self, media: Media) -> Upload | None:

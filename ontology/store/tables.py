@@ -45,6 +45,7 @@ actions = sa.Table(
     sa.Column("output", sa.Text, nullable=False),
     sa.Column("warnings", sa.Text, nullable=False),
     sa.Column("code", sa.Text),
+    sa.Column("diffs", sa.Text, nullable=False),
     sa.Column("counts", sa.Text, nullable=False),
     sa.Index("ontofn_actions_by_user", "user", "number"),
     sa.Index("ontofn_actions_by_action", "action", "number"),

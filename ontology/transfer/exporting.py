@@ -49,6 +49,8 @@ class Export:
 
     def files_of(self, changes: Iterable[Change], folder: Path) -> Exported:
         """As these changes stored them, whatever has happened since."""
+        if folder.suffix.lower() in BY_SUFFIX:
+            raise Refused(f"--changed-by writes files, not a table. Name a folder, not {folder}.")
         own = (each for each in changes if each.type == self.described.name)
         stored = [
             (change.key, name, Media(self.snapshot.adopt(value.file).source, value.file))

@@ -87,7 +87,7 @@ def test_losing_data_needs_a_flag_and_sqlite_is_backed_up_first(club):
     assert club.migrate("--allow-drop").exit_code == 0
     assert club.stored("Team")[0] == {"id": 1, "name": "Reds", "city": None, "size": 11}
     oldest = command("-C", club.folder, "log").stdout.splitlines()[-1].split()[0]
-    assert "code: '007'" in command("-C", club.folder, "log", oldest).stdout
+    assert "code (dropped): '007'" in command("-C", club.folder, "log", oldest).stdout
     if club.is_sqlite:
         [backup] = club.folder.glob("ontofn.db-backup-*")
         assert sqlite3.connect(backup).execute("SELECT code FROM team").fetchone() == ("007",)

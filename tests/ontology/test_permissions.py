@@ -336,3 +336,22 @@ def test_a_conflict_or_a_failure_tells_a_user_no_stored_value(users, owner):
 def test_mcp_needs_a_user_and_a_user_must_exist(owner):
     assert "--as ana" in command("-C", owner.folder, "mcp").stderr
     assert "Did you mean 'ana'" in command("-C", owner.folder, "--as", "anna", "schema").stderr
+
+
+def test_the_log_hides_what_was_hidden_when_it_happened(users, owner):
+    while_abroad = apply(owner, "edits.objects.Deal.edit('secret-us').status = 'secret'")
+    apply(owner, "edits.objects.Deal.edit('secret-us').region = 'EU'")
+    of_another = apply(owner, "edits.objects.Deal.edit('secret-none').status = 'secret'")
+    apply(owner, "edits.objects.Deal.delete('secret-none')")
+    apply(owner, "edits.objects.Deal.create('secret-none', region='EU')")
+    for receipt in (while_abroad, of_another):
+        with pytest.raises(OntologyError, match="There is no action"):
+            users.ana.log.entry(receipt.id)
+
+
+def test_many_links_are_followed_up_to_a_limit(users):
+    hops = ".search_around_firm().search_around_deals()"
+    assert seen(users.ana, f"[d.id for d in o.Deal{hops * 5}]") == "['eu']\n"
+    there_and_back = ".search_around_tags().search_around_deals()"
+    assert seen(users.ana, f"o.Deal{there_and_back * 5}.take(1)") == "[]\n"
+    assert "10 links in a row" in seen(users.ana, f"o.Deal{hops * 20}.take(1)")

@@ -98,3 +98,12 @@ def test_the_owner_of_a_project_without_users_reviews_their_agent(tmp_path):
     with Project.open(copy_project("bank", tmp_path, settings)) as project:
         proposal = apply(project, "edits.objects.Loan.create(amount=1)")
         assert (proposal.status, project.approve(proposal.id).status) == ("proposed", "applied")
+
+
+def test_every_undo_in_a_chain_needs_the_first_actions_approvers(tmp_path):
+    settings = '[actions.execute_code_with_edits]\napprovers = ["owner"]'
+    with Project.open(copy_project("bank", tmp_path, settings)) as project:
+        receipt = apply(project, "edits.objects.Loan.create(amount=1)")
+        for _ in range(3):
+            receipt = project.undo(project.approve(receipt.id).id)
+            assert receipt.status == "proposed"

@@ -42,12 +42,12 @@ class CodeSession:
 
     def _run(self, code: str) -> tuple[CodeRunResult, bool]:
         with self._turn:
+            sandbox = shared_sandbox(Limits(memory_mb=self._limits.memory_mb))
             if self._worker is None:
-                sandbox = shared_sandbox(Limits(memory_mb=self._limits.memory_mb))
                 self._worker = self._resources.enter_context(sandbox.worker())
             body, killed = code.encode(errors="backslashreplace"), True
             try:
-                run = run_job(self._worker, Snippet(), body, None, self._limits)
+                run = run_job(sandbox, self._worker, Snippet(), body, None, self._limits)
                 killed = run.killed
             finally:
                 if killed:

@@ -1,15 +1,18 @@
 """The text of a tool's reply, sized for a model's context."""
 
-from mcp.types import CallToolResult, TextContent
+from base64 import b64encode
 
-from functions.actions.reporting import change_lines, entry_lines, headline, value_text
+from mcp.types import CallToolResult, ImageContent, TextContent
+
+from functions.actions.reporting import change_lines, diff_lines, entry_lines, headline, value_text
 from functions.actions.runner import Outcome
-from ontology.errors import OntologyError
+from ontology.errors import OntologyError, counted
 from ontology.history.log import Entry
 from ontology.store.plan import Plan, Receipt
 
 _REPLY_BYTES = 19_500
 _MOST_CHANGES = 100
+_MOST_PAGES = 4
 
 
 def for_outcome(outcome: Outcome) -> CallToolResult:
@@ -23,11 +26,18 @@ def for_action(result: Plan | Receipt) -> CallToolResult:
     lines += [line for change in result.changes[:_MOST_CHANGES] for line in change_lines(change)]
     if (others := len(result.changes) - _MOST_CHANGES) > 0:
         lines.append(f"... and {others:,} more.")
-    return _reply("\n".join(lines), _printed(result.output))
+    return _reply("\n".join([*lines, *diff_lines(result.diffs[:20], 10)]), _printed(result.output))
 
 
 def for_entry(entry: Entry) -> CallToolResult:
     return _reply("\n".join(entry_lines(entry, _MOST_CHANGES)))
+
+
+def for_pages(pages: list[bytes], first: int) -> CallToolResult:
+    shown = pages[first - 1 : first - 1 + _MOST_PAGES]
+    caption = f"{len(shown)} of {counted(len(pages), 'page')}, from page {first}."
+    images = (ImageContent(data=b64encode(page).decode(), mime_type="image/png") for page in shown)
+    return CallToolResult(content=[TextContent(text=caption), *images])
 
 
 def for_error(error: OntologyError) -> CallToolResult:

@@ -12,6 +12,7 @@ from functions.loading.code import agent_tools
 from functions.loading.function import Function
 from functions.project import Project
 from functions.serve.mcp import replies
+from functions.serve.mcp.rendering import RENDER, RENDER_TOOL, render_media
 from ontology.errors import InvalidValue, OntologyError
 
 PREVIEW = "preview_action"
@@ -45,6 +46,8 @@ class Toolbox:
         tools = {name: _tool(function) for name, function in functions.items()}
         if actions := [name for name, function in functions.items() if function.is_edit]:
             tools.setdefault(PREVIEW, _preview_tool(actions))
+        if self._project and any(each.media for each in self._project.catalog.types):
+            tools.setdefault(RENDER, RENDER_TOOL)
         if self._propose or any(each.approvers for each in settings):
             tools.setdefault(GET_PROPOSAL, _PROPOSAL_TOOL)
         return list(tools.values())
@@ -56,6 +59,8 @@ class Toolbox:
             project = self._opened()
             if name == PREVIEW and name not in project.catalog.functions:
                 return replies.for_action(project.preview(*_preview_arguments(arguments)))
+            if name == RENDER and name not in project.catalog.functions:
+                return render_media(project, arguments)
             if name == GET_PROPOSAL and name not in project.catalog.functions:
                 return replies.for_entry(project.log.entry(arguments.get("id", "")))
             if (function := project.catalog.function_named(name)).is_edit:

@@ -1,0 +1,125 @@
+"""One small edit of each file in a folder, by us and by the plain libraries."""
+
+import re
+import time
+import tracemalloc
+import warnings
+from io import BytesIO
+
+import docx
+import openpyxl
+import pptx
+
+from functions import documents
+from functions.documents.package import Package, kind_by_name
+from functions.documents.workbooks.book import Book
+
+
+def losses_in(folder):
+    """Yields each file's name, and what we and they lose of it."""
+    for path in sorted(each for each in folder.iterdir() if kind_by_name(each.name)):
+        data = path.read_bytes()
+        ours, theirs = edits_of(data)
+        yield path.name, _lost(data, ours), _lost(data, theirs)
+
+
+def edits_of(data):
+    """Each changes the first number, or a word of the longest paragraph. None if it cannot."""
+    package = Package(data)
+    if package.kind == "workbook":
+        book = Book(package)
+        numbers = (
+            x for x in book.all_cells() if type(x.value) in (int, float) and x.formula is None
+        )
+        cell = next(numbers, None)
+        sheet, row, column = (
+            (cell.sheet, cell.row, cell.column) if cell else (book.sheets[0], 90, 26)
+        )
+        ours = documents.set_cells(data, {cell.address if cell else f"{sheet}!Z90": 4242}).data
+        return ours, _attempt(lambda: _with_openpyxl(data, sheet, row, column))
+    longest = max(documents.text(data).splitlines(), key=len, default="")
+    word = max(re.findall(r"\w{2,}", longest), key=len, default=None)
+    if word is None:
+        return None, None
+    plain = _with_docx if package.kind == "document" else _with_pptx
+    return documents.replace(data, {word: "Changed"}).data, _attempt(lambda: plain(data, word))
+
+
+def one_cell(rows=100_000):
+    """Yields each job with its peer, our target as a ratio, our time and the peer's."""
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("Data")
+    for n in range(rows):
+        sheet.append([n, f"Item {n % 5000}", n / 8, n % 7, "EU", n * 3, n % 100 / 4, "open"])
+    data = _saved(workbook)
+    theirs = _timed(lambda: _with_openpyxl(data, "Data", 500, 3))[1]
+    edited, editing = _timed(lambda: documents.set_cells(data, {"Data!C500": 4242}))
+    diff, comparing = _timed(lambda: documents.diff(data, edited))
+    assert [each.address for each in diff.changes] == ["Data!C500"]
+    yield "set one cell", "openpyxl load, save", 0.1, editing, theirs
+    yield "its diff", "openpyxl load, save", 0.1, comparing, theirs
+    peaks = [
+        _peak_mb(lambda: documents.set_cells(data, {"Data!C500": 1})),
+        _peak_mb(lambda: documents.diff(data, edited)),
+    ]
+    peer = _peak_mb(lambda: openpyxl.load_workbook(BytesIO(data)))
+    print(f"Python's peak, MB: {peaks[0]:.0f} and {peaks[1]:.0f}; openpyxl's load alone {peer:.0f}")
+
+
+def _lost(data, edited):
+    return None if edited is None else documents.diff(data, edited).losses
+
+
+def _attempt(edit):
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return edit()
+    except (KeyError, ValueError):  # They cannot open it.
+        return None
+
+
+def _with_openpyxl(data, sheet, row, column):
+    workbook = openpyxl.load_workbook(BytesIO(data))
+    workbook[sheet].cell(row, column, 4242)
+    return _saved(workbook)
+
+
+def _with_docx(data, word):
+    document = docx.Document(BytesIO(data))
+    cells = (cell for table in document.tables for row in table.rows for cell in row.cells)
+    _assign_text(
+        [*document.paragraphs, *(each for cell in cells for each in cell.paragraphs)], word
+    )
+    return _saved(document)
+
+
+def _with_pptx(data, word):
+    deck = pptx.Presentation(BytesIO(data))
+    _assign_text(
+        [x.text_frame for slide in deck.slides for x in slide.shapes if x.has_text_frame], word
+    )
+    return _saved(deck)
+
+
+def _assign_text(holders, word):
+    for each in holders:
+        if word in each.text:
+            each.text = each.text.replace(word, "Changed")
+
+
+def _saved(file):
+    file.save(buffer := BytesIO())
+    return buffer.getvalue()
+
+
+def _timed(work):
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
+
+
+def _peak_mb(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20

@@ -1,0 +1,91 @@
+"""Adds to a plan what changes inside its Office files. The host itself parses none of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from functions.documents.package import kind_by_name
+from functions.execution.inspection import Candidate, Verdict, candidates, verdicts
+from functions.execution.messages import Inspection
+from functions.execution.sandbox import SandboxBackend
+from functions.execution.supervisor import run_job
+from functions.loading.config import Limits
+from ontology.errors import InvalidEdits, brief, listing
+from ontology.media import Media
+from ontology.store.plan import Change, FileDiff, Plan
+from ontology.store.reader import Reader
+
+_LEAST_SECONDS = 60
+_FILES_IN_A_JOB = 100
+_MENDS = {
+    "workbook": "documents.set_cells, or documents.reapply after openpyxl",
+    "document": "documents.replace, which changes only the matched characters",
+    "deck": "documents.replace, which changes only the matched characters",
+}
+
+
+def with_diffs(plan: Plan, snapshot: Reader, sandbox: SandboxBackend, limits: Limits) -> Plan:
+    """Raises `InvalidEdits` if a file would no longer open."""
+    if not any(each.media for each in snapshot.schema) or not (files := [*_office_files(plan)]):
+        return plan
+    wanted = [_candidate(change, name, new, snapshot) for change, name, new in files]
+    diffs, warnings = [], []
+    for (change, name, new), found in zip(
+        files, _inspected(wanted, snapshot, sandbox, limits), strict=True
+    ):
+        where = f"The {name} of {snapshot.schema.types[change.type].label(change.key)}"
+        if found.is_damage:
+            raise InvalidEdits(
+                f"{where} would not open, so nothing was changed. {found.fault} If code made it, "
+                "save it whole, or use the documents helpers."
+            )
+        if found.fault:
+            warnings.append(f"{where} does not open. {found.fault}")
+        if found.is_compared:
+            details = found.changes, found.more_changes, found.losses
+            diffs.append(FileDiff(change.type, change.key, name, new.file.filename, *details))
+    return replace(plan, diffs=diffs, warnings=[*loss_warnings(diffs), *warnings, *plan.warnings])
+
+
+def loss_warnings(diffs: Sequence[FileDiff]) -> list[str]:
+    return [
+        f"{each.filename!r} ({each.type} {brief(each.key)}) drops {listing(each.losses, 12)}. If "
+        f"that is not meant, use {_MENDS[kind_by_name(each.filename) or 'deck']}."
+        for each in diffs
+        if each.losses
+    ]
+
+
+def _office_files(plan: Plan) -> Iterator[tuple[Change, str, Media]]:
+    for change in plan.changes:
+        for name, value in (change.after or {}).items():
+            if isinstance(value, Media) and kind_by_name(value.file.filename):
+                yield change, name, value
+
+
+def _candidate(change: Change, name: str, new: Media, snapshot: Reader) -> Candidate:
+    old = (change.before or {}).get(name)
+    sources = [each.rid for each in snapshot.read_before.get(new.source, ())]
+    return Candidate(new.rid, old.rid if old else None, sources)
+
+
+def _inspected(
+    wanted: list[Candidate], snapshot: Reader, sandbox: SandboxBackend, limits: Limits
+) -> Iterator[Verdict]:
+    """Each job has a budget of its own. Its reads are ours, and none that a commit need repeat."""
+    budget = limits.model_copy(
+        update={"timeout_seconds": max(limits.timeout_seconds, _LEAST_SECONDS)}
+    )
+    recording, snapshot.reads = snapshot.reads, None
+    try:
+        for start in range(0, len(wanted), _FILES_IN_A_JOB):
+            body = candidates.dump_json(wanted[start : start + _FILES_IN_A_JOB])
+            with sandbox.worker() as worker:
+                run = run_job(sandbox, worker, Inspection(), body, snapshot, budget)
+            if run.report.failure:
+                raise InvalidEdits(
+                    "The changed files could not be checked, so nothing was changed. Change fewer "
+                    f"or smaller ones at a time. {run.report.failure.message}"
+                )
+            yield from verdicts.validate_json(run.result)
+    finally:
+        snapshot.reads = recording

@@ -1,0 +1,244 @@
+"""`diff`: what changed between two files, and what was lost on the way."""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from functions.documents.features import features_of
+from functions.documents.files import File
+from functions.documents.package import Package
+from functions.documents.passages import Passage, labelled_parts, passages_in
+from functions.documents.runs import format_of, properties_in
+from functions.documents.workbooks.book import Book, Cell, address_of
+from functions.documents.workbooks.formulas import Formulas, Place
+from ontology.errors import InvalidValue, counted
+
+_LONGEST_SHOWN = 240
+
+
+@dataclass(frozen=True)
+class Difference:
+    address: str
+    before: str | None
+    after: str | None
+
+    def __str__(self) -> str:
+        same = _shared_start(self.before or "", self.after or "")
+        start = max(0, same - 40) if len(self.before or "") > _LONGEST_SHOWN else 0
+        old, new = (_excerpt(each, start) for each in (self.before, self.after))
+        return f"{self.address}: {old} -> {new}"
+
+
+@dataclass(frozen=True)
+class Diff:
+    changes: list[Difference]
+    losses: list[str]
+    """Each as a phrase, such as "2 charts"."""
+
+
+def diff(before: File, after: File) -> Diff:
+    """The cells and paragraphs that differ, and the features that `after` has fewer of."""
+    return compare(Package(before), Package(after))
+
+
+def compare(old: Package, new: Package) -> Diff:
+    if old.kind != new.kind:
+        raise InvalidValue(f"A {old.kind} cannot be compared with a {new.kind}.")
+    return _Comparison(old, new).run()
+
+
+def check_sound(package: Package, original: Package | None) -> None:
+    """Raises `UnreadableFile` for damage that the original, if there is one, did not have."""
+    book = Book(package) if package.kind == "workbook" else None
+    sheets = {book.parts[name]: name for name in book.sheets} if book else {}
+    package.xml("[Content_Types].xml")
+    for part in _differing(package, original):
+        if book and part in sheets:
+            grid = book.grid(sheets[part])
+            kept = Book(original) if original and original.kind == "workbook" else None
+            known = kept.grid(sheets[part]).rows if kept and sheets[part] in kept.sheets else {}
+            all(True for _ in grid.cells(n for n, row in grid.rows.items() if known.get(n) != row))
+        elif part.endswith((".xml", ".rels")) and not part.startswith("customXml/"):
+            package.xml(part)
+    for target in _dangling(package) - (_dangling(original) if original else set()):
+        raise package.damaged(f"it refers to a part {target} that it does not have")
+
+
+def _dangling(package: Package) -> set[str]:
+    relations = (each for part in ("", *package.names) for each in package.relations(part))
+    optional = ("hyperlink", "calcChain")
+    return {
+        each.target
+        for each in relations
+        if each.target not in package and each.type not in optional
+    }
+
+
+def _differing(package: Package, other: Package | None) -> list[str]:
+    return [n for n in package.names if not other or package.fingerprint(n) != other.fingerprint(n)]
+
+
+def _shared_start(one: str, other: str) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def _excerpt(text: str | None, start: int) -> str:
+    if text is None:
+        return "nothing"
+    shown = repr(text[start : start + _LONGEST_SHOWN])
+    return "..." * (start > 0) + shown + "..." * (len(text) > start + _LONGEST_SHOWN)
+
+
+class _Comparison:
+    def __init__(self, old: Package, new: Package) -> None:
+        self._packages = old, new
+        self._books = (Book(old), Book(new)) if old.kind == "workbook" else None
+        self._lost: Counter[str] = Counter()
+
+    def run(self) -> Diff:
+        old, new = self._packages
+        changes = [*(self._cells(*self._books) if self._books else ()), *self._paragraphs()]
+        books = self._books or (None, None)
+        had = features_of(old, books[0], _differing(old, new))
+        has = features_of(new, books[1], _differing(new, old))
+        for part in _differing(new, old):
+            if "/media/" in part and part in old:
+                changes.append(Difference(part, "a picture", "another picture"))
+        for noun, number in sorted((has - had).items()):
+            if noun in ("slide", "sheet", "picture", "chart", "table"):
+                changes.append(Difference("added", None, counted(number, noun)))
+        lost = (had - has) + self._lost
+        return Diff(changes, [_phrase(number, noun) for noun, number in lost.most_common()])
+
+    def _paragraphs(self) -> Iterator[Difference]:
+        """Parts are matched by their labels' order, since saving may give them other names."""
+        old, new = self._packages
+        labels = [labelled_parts(each) for each in self._packages]
+        same = {
+            p
+            for p in labels[0]
+            if labels[0][p] == labels[1].get(p) and old.fingerprint(p) == new.fingerprint(p)
+        }
+        before, after = (
+            [
+                x
+                for part, label in named.items()
+                if part not in same
+                for x in passages_in(package, part, label)
+                if x.text and not x.is_copy
+            ]
+            for package, named in zip(self._packages, labels, strict=True)
+        )
+        for a, b in _aligned(before, after):
+            if a and b and _lost_format(a, b):
+                self._lost["paragraph's formatting"] += 1
+            if not (a and b) or a.text != b.text:
+                address = (b or a).address  # type: ignore[union-attr]
+                yield Difference(address, a.text if a else None, b.text if b else None)
+
+    def _cells(self, old: Book, new: Book) -> Iterator[Difference]:
+        pairs = [
+            pair for sheet in {**old.parts, **new.parts} for pair in self._pairs(old, new, sheet)
+        ]
+        if not pairs:
+            return
+        formulas = Formulas(old), Formulas(new)
+        changed, emptied = set(), set()
+        for place, a, b in pairs:
+            before, after = _content(a, formulas[0]), _content(b, formulas[1])
+            if not _same(a, b, before, after):
+                changed.add(place)
+                if a and a.formula is not None and b and b.formula is None and b.value == a.value:
+                    self._lost["formula"] += 1
+                yield Difference(address_of(*place), before, after)
+            elif a and b and a.value is not None and b.value is None:
+                emptied.add(place)
+            elif a and b and _runs(a) > 1 >= _runs(b):
+                self._lost["cell's rich text"] += 1
+        if emptied:
+            self._lost["formula result"] += len(emptied - formulas[1].affected_by(changed))
+
+    def _pairs(
+        self, old: Book, new: Book, sheet: str
+    ) -> Iterator[tuple[Place, Cell | None, Cell | None]]:
+        """Rows that are the same bytes are skipped, if their strings are too."""
+        packages, books = self._packages, (old, new)
+        strings = [[p.fingerprint(x) for x in p.related(p.main, "sharedStrings")] for p in packages]
+        is_comparable = strings[0] == strings[1] and all(sheet in book.sheets for book in books)
+        if is_comparable and len({b.package.fingerprint(b.parts[sheet]) for b in books}) == 1:
+            return
+        rows = [book.grid(sheet).rows if sheet in book.sheets else {} for book in books]
+        numbers = sorted(
+            n for n in {*rows[0], *rows[1]} if not is_comparable or rows[0].get(n) != rows[1].get(n)
+        )
+        a, b = (
+            {(x.row, x.column): x for x in book.cells(sheet, numbers)}
+            if sheet in book.sheets
+            else {}
+            for book in books
+        )
+        yield from (((sheet, *at), a.get(at), b.get(at)) for at in sorted({*a, *b}))
+
+
+def _content(cell: Cell | None, formulas: Formulas) -> str | None:
+    if cell is None:
+        return None
+    return cell.text or None if cell.formula is None else formulas.text_of(cell)
+
+
+def _same(a: Cell | None, b: Cell | None, before: str | None, after: str | None) -> bool:
+    if not (a and b and a.formula is None and b.formula is None):
+        return before == after
+    if isinstance(a.value, float) and isinstance(b.value, float):  # Excel keeps 15 digits.
+        return (
+            f"{a.value:.15g}" == f"{b.value:.15g}" or abs(a.value - b.value) <= abs(a.value) * 1e-15
+        )
+    return before == after and isinstance(a.value, str) == isinstance(b.value, str)
+
+
+def _runs(cell: Cell) -> int:
+    return 0 if cell.string is None else len(cell.string.findall("{*}r"))
+
+
+def _aligned(
+    before: list[Passage], after: list[Passage]
+) -> Iterator[tuple[Passage | None, Passage | None]]:
+    old, new = ([each.text for each in side] for side in (before, after))
+    if [each.address for each in before] == [each.address for each in after]:
+        yield from zip(before, after, strict=True)
+        return
+    for _, a, a_end, b, b_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        yield from zip_longest(before[a:a_end], after[b:b_end])
+
+
+def _lost_format(old: Passage, new: Passage) -> bool:
+    """Whether text that is still there had a format that its paragraph no longer has at all."""
+    if len(old.pieces) == len(new.pieces) and old.text == new.text and not _is_plain(new):
+        return False
+    if _is_plain(new) and not _is_plain(old) and not _properties(new) and _properties(old):
+        return True
+    had = [format_of(node) for node, text in old.pieces for _ in text]
+    head = _shared_start(old.text, new.text)
+    tail = _shared_start(old.text[head:][::-1], new.text[head:][::-1])
+    has = {format_of(node) for node, text in new.pieces if text}
+    kept = {*had[:head], *had[len(had) - tail :]} if head + tail else {*had[:1]}
+    return bool(kept - has - {()}) and (len(new.pieces) < len(old.pieces) or has == {()})
+
+
+def _is_plain(passage: Passage) -> bool:
+    return all(len(node.getparent()) == 1 for node, _ in passage.pieces)
+
+
+def _properties(passage: Passage) -> tuple[object, ...]:
+    return properties_in(passage.element.find("{*}pPr"))
+
+
+def _phrase(number: int, noun: str) -> str:
+    owner, possessive, what = noun.partition("'s ")
+    if possessive:
+        return f"the {what} of {counted(number, owner)}"
+    head, of, rest = noun.partition(" of ")
+    return (counted(number, head) + of + rest).replace("boxs", "boxes")

@@ -1,0 +1,164 @@
+"""`outline`: a file as compact Markdown, with the address of everything in it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
+from itertools import groupby
+
+from functions.documents.files import File, content_of
+from functions.documents.package import Element, Package, qualified, tag_of
+from functions.documents.passages import Passage, labelled_parts, passages_in
+from functions.documents.workbooks.areas import Area, cell_name
+from functions.documents.workbooks.book import Book, Cell
+from functions.documents.workbooks.formulas import Formulas
+from ontology.errors import InvalidValue, brief
+
+_BUDGET = 12_000
+_LONGEST_LINE = 1500
+_MOST_ROWS = 400
+_HEADINGS = ("heading", "berschrift", "titre", "tulo", "titolo", "kop")  # In style ids.
+Section = tuple[str, list[str]]
+
+
+def outline(file: File, part: str | None = None) -> str:
+    """A long file is cut short. `part` asks for one section by its title, from a line if it ends
+    in `:N`, as in "slide 3" or "body:120"; or for cells, as in "Sheet1!A200:F260".
+    """
+    if (picture := _picture(content_of(file)[0])) is not None:
+        return picture
+    package, (title, start) = Package(file), _requested(part or "")
+    if package.kind == "workbook" and "!" in title:
+        sections = [_range(Book(package), part or "")]
+    else:
+        sections = [
+            *(_sheets(Book(package)) if package.kind == "workbook" else ()),
+            *_parts(package),
+        ]
+        chosen = [s for s in sections if not title or _is_within(s[0], title)]
+        if not chosen and title:
+            titles = ", ".join(repr(name) for name, _ in sections[:40])
+            raise InvalidValue(f"{package.label} has no part {brief(title)}. It has: {titles}.")
+        sections = chosen
+    return "\n".join([f"# {package.filename} ({package.kind})", *_fitted(sections, start)])
+
+
+def _requested(part: str) -> tuple[str, int]:
+    title, _, line = part.rpartition(":")
+    return (title, max(int(line), 1) - 1) if line.isdigit() and "!" not in part else (part, 0)
+
+
+def _is_within(name: str, title: str) -> bool:
+    return name.casefold() == title.casefold() or name.casefold().startswith(f"{title.casefold()},")
+
+
+def _fitted(sections: list[Section], start: int) -> Iterator[str]:
+    left = _BUDGET
+    for index, (title, lines) in enumerate(sections):
+        yield f"## {title}"
+        room = max(left // (len(sections) - index), 0)
+        for number, line in enumerate(lines[start:], start + 1):
+            if room <= 0:
+                yield from (each for each in lines[number - 1 :][:2000] if each.startswith("#"))
+                yield f"({len(lines) - number + 1:,} more lines: part={f'{title}:{number}'!r})"
+                break
+            yield (line := line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}...")
+            room, left = room - len(line), left - len(line)
+
+
+def _picture(data: bytes) -> str | None:
+    from PIL import Image
+
+    with suppress(OSError, Image.DecompressionBombError):
+        if not data.startswith((b"PK", b"\xd0\xcf")):
+            image = Image.open(BytesIO(data))
+            turned = image.getexif().get(0x0112, 1) != 1
+            advice = ", stored turned: use PIL.ImageOps.exif_transpose" * turned
+            return f"# {image.format} image, {image.width} x {image.height}, {image.mode}{advice}"
+    return None
+
+
+def _sheets(book: Book) -> Iterator[Section]:
+    formulas = Formulas(book)
+    for sheet in book.sheets:
+        rows = sorted(book.grid(sheet).rows)
+        lines = [f"Table {each.name}: {each.area}" for each in book.tables if each.sheet == sheet]
+        merged = book.grid(sheet).frame.iterfind("{*}mergeCells/{*}mergeCell")
+        lines += (
+            [f"Merged: {', '.join(names)}"] if (names := [x.get("ref") for x in merged]) else []
+        )
+        if len(rows) > _MOST_ROWS:
+            lines.append(f"{rows[-1]:,} rows. For others, pass part='{sheet}!A{_MOST_ROWS}:Z450'.")
+        yield sheet, [*lines, *_rows(list(book.cells(sheet, rows[:_MOST_ROWS])), formulas)]
+
+
+def _range(book: Book, address: str) -> Section:
+    name, _, cells = address.rpartition("!")
+    sheet = book.sheet_named(name.strip("'"))
+    try:
+        area = Area.named(cells)
+    except ValueError:
+        raise InvalidValue(f"{brief(address)} is no range. Write it as {sheet}!A1:F50.") from None
+    rows = range(area.top, min(area.bottom, area.top + _MOST_ROWS) + 1)
+    inside = [each for each in book.cells(sheet, rows) if area.holds(each.row, each.column)]
+    return address, [*_rows(inside, Formulas(book))]
+
+
+def _rows(cells: list[Cell], formulas: Formulas) -> Iterator[str]:
+    def shown(cell: Cell) -> str:
+        value = repr(cell.value) if isinstance(cell.value, str) else cell.text
+        if cell.formula is not None:
+            value = formulas.text_of(cell) + f" -> {value}" * (cell.value is not None)
+        return f"{cell_name(cell.row, cell.column)} {value}"
+
+    return (" | ".join(map(shown, row)) for _, row in groupby(cells, lambda cell: cell.row))
+
+
+def _parts(package: Package) -> Iterator[Section]:
+    for part, label in labelled_parts(package).items():
+        if "SmartArt copy" in label:
+            continue
+        shown = [
+            each for each in passages_in(package, part, label) if each.text and not each.is_copy
+        ]
+        lines = [*_paragraph_lines(shown, label), *_other_lines(package.xml(part))]
+        if lines or (label.startswith("slide") and "," not in label):
+            yield label or "body", lines
+
+
+def _paragraph_lines(passages: list[Passage], label: str) -> Iterator[str]:
+    """A table's row is one line."""
+
+    def row_of(passage: Passage) -> str:
+        address = passage.address.removeprefix(label).lstrip(", ")
+        return address.rpartition(", cell ")[0] or address
+
+    for address, group in groupby(passages, row_of):
+        members = list(group)
+        if ", cell " in members[0].address:
+            cells = (f"{each.address.rpartition(', cell ')[2]}: {each.text}" for each in members)
+            yield f"[{address}] {' | '.join(cells)}"
+        else:
+            yield from (f"{_heading(each.element)}[{address}] {each.text}" for each in members)
+
+
+def _heading(paragraph: Element) -> str:
+    style = paragraph.find("{*}pPr/{*}pStyle")
+    name = "" if style is None else style.get(qualified(style, "val"), "")
+    is_heading = name == "Title" or (
+        name[-1:].isdigit() and any(x in name.lower() for x in _HEADINGS)
+    )
+    return "#" * (2 + int(name[-1] if name[-1].isdigit() else 1)) + " " if is_heading else ""
+
+
+def _other_lines(root: Element) -> Iterator[str]:
+    for each in root.iter("{*}ins", "{*}del", "{*}pic", "{*}ser"):
+        if (tag := tag_of(each)) == "pic":
+            yield from (f"Picture {x.get('name')!r}" for x in each.iterfind("*/{*}cNvPr"))
+        elif tag == "ser":
+            fields = {tag_of(x): [v.text or "" for v in x.iter("{*}v")] for x in each}
+            values = ", ".join(fields.get("val") or fields.get("yVal") or ())
+            names = ", ".join(fields.get("cat") or fields.get("xVal") or ())
+            yield f"Series {' '.join(fields.get('tx', ()))!r}: {values} for {names or 'points'}"
+        elif text := "".join(x.text or "" for x in each.iter("{*}t", "{*}delText")):
+            noun = "insertion" if tag == "ins" else "deletion"
+            yield f"Pending {noun} by {each.get(qualified(each, 'author'))}: {text!r}"

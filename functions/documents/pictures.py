@@ -1,0 +1,127 @@
+"""Replaces a picture, or a chart's data."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from typing import Any
+
+from lxml import etree
+
+from functions.documents.files import CannotEdit, Edited, File, content_of
+from functions.documents.package import Element, Package, qualified
+from functions.documents.passages import labelled_parts
+from ontology.errors import InvalidValue, brief, no_such
+
+_WHOLE = 100_000
+
+
+def replace_picture(file: File, name: str, image: File, where: str | None = None) -> Edited:
+    """Every picture of that name; or only those in `where`, such as "slide 2".
+
+    The image is turned upright, and cropped to fill the frame without being stretched.
+    """
+    package = Package(file)
+    labels = {
+        p: label for p, label in labelled_parts(package).items() if where in (None, label or "body")
+    }
+    named = [
+        (p, x, x.find("*/{*}cNvPr").get("name"))
+        for p in labels
+        for x in package.xml(p).iter("{*}pic")
+    ]
+    found = [(part, picture) for part, picture, called in named if called == name]
+    if not found:
+        raise InvalidValue(
+            no_such(where or package.label, "picture", name, {n for _, _, n in named})
+        )
+    data, suffix, size = _upright(content_of(image)[0])
+    like = f"{posixpath.dirname(package.main)}/media/image.{suffix}"
+    stored, embed = (
+        package.add(like, data, f"image/{suffix}"),
+        f"{{{package.relation_namespace}}}embed",
+    )
+    for part, picture in found:
+        root, blip = package.changed(part), picture.find(".//{*}blip")
+        old = {each.get(embed) for each in blip.iter()} - {None}
+        blip[:] = [each for each in blip if not each.tag.endswith("}extLst")]  # An SVG would win.
+        blip.set(embed, package.relate(part, "image", stored))
+        _crop(blip, size, _frame_of(picture))
+        package.release(part, old - {x for each in root.iter() for x in each.attrib.values()})
+    return package.result([])
+
+
+def replace_chart_data(
+    file: File, chart: str, categories: Sequence[Any], series: Mapping[str, Sequence[float | None]]
+) -> Edited:
+    """`chart` is as `outline` titles it, such as "slide 3, chart". Its look is kept."""
+    from pptx.chart.data import CategoryChartData
+    from pptx.chart.xmlwriter import SeriesXmlRewriterFactory
+    from pptx.oxml import parse_xml
+
+    package = Package(file)
+    part, root = _chart(package, chart)
+    data = CategoryChartData()
+    data.categories = list(categories)
+    for title, values in series.items():
+        if len(values := list(values)) != len(categories) or any(
+            isinstance(x, str) for x in values
+        ):
+            raise InvalidValue(f"The series {brief(title)} needs a number for each category.")
+        data.add_series(title, values)
+    space = parse_xml(etree.tostring(root))
+    SeriesXmlRewriterFactory(None, data).replace_series_data(space)
+    package.write(part, etree.tostring(space, xml_declaration=True, encoding="UTF-8"))
+    for workbook in package.related(part, "package"):
+        package.write(workbook, data.xlsx_blob)
+    return package.result(["The chart's own workbook now holds just these data."])
+
+
+def _chart(package: Package, title: str) -> tuple[str, Element]:
+    charts = {label: p for p, label in labelled_parts(package).items() if "/charts/" in p}
+    if package.kind == "workbook":
+        raise CannotEdit("A workbook's chart shows its cells. Change those with set_cells.")
+    if (part := charts.get(title) or charts.get(f"{title}, chart")) is None:
+        raise InvalidValue(no_such(package.label, "chart", title, charts))
+    root = package.xml(part)
+    is_plain = "2006/chart}" in root.tag and root.find(".//{*}xVal") is None
+    is_linked = root.find("{*}externalData") is not None and not package.related(part, "package")
+    if not is_plain or is_linked:
+        raise CannotEdit(
+            f"{title} is a scatter, bubble, modern, Strict or linked chart, whose data cannot be "
+            "replaced. Edit it in Office."
+        )
+    return part, root
+
+
+def _upright(data: bytes) -> tuple[bytes, str, tuple[int, int]]:
+    from PIL import Image, ImageOps
+
+    try:
+        image = Image.open(BytesIO(data))
+        upright = ImageOps.exif_transpose(image)
+    except (OSError, Image.DecompressionBombError):
+        raise InvalidValue("The new picture is no image that can be read. Give a PNG.") from None
+    suffix = "jpeg" if image.format in ("JPEG", "MPO") else "png"
+    if image.format != suffix.upper() or image.getexif().get(0x0112, 1) != 1:
+        upright.convert("RGB" if suffix == "jpeg" else "RGBA").save(
+            buffer := BytesIO(), suffix, quality=92
+        )
+        data = buffer.getvalue()
+    return data, suffix, upright.size
+
+
+def _frame_of(picture: Element) -> tuple[int, int] | None:
+    """None for a placeholder, whose frame is its layout's."""
+    size = picture.find("{*}spPr/{*}xfrm/{*}ext")
+    return None if size is None else (int(size.get("cx")), int(size.get("cy")))
+
+
+def _crop(blip: Element, image: tuple[int, int], frame: tuple[int, int] | None) -> None:
+    if not frame or not all(frame):
+        raise CannotEdit("That picture has no frame of its own. Replace it in Office.")
+    for old in blip.getparent().findall("{*}srcRect"):
+        old.getparent().remove(old)
+    wider = (image[0] / image[1]) / (frame[0] / frame[1])
+    sides, cut = ("lr", 1 - 1 / wider) if wider > 1 else ("tb", 1 - wider)
+    margins = dict.fromkeys(sides, str(round(cut / 2 * _WHOLE)))
+    blip.addnext(blip.makeelement(qualified(blip, "srcRect"), margins))

@@ -1,0 +1,23 @@
+"""`render`: pictures of a file's pages."""
+
+from functools import partial
+from importlib import import_module
+from pathlib import PurePath
+
+from functions.documents.files import File, Renderer, current_desk
+from functions.documents.package import SUFFIXES, Package, kind_by_name
+
+
+def render(file: File) -> list[bytes]:
+    """A PNG of each page, as LibreOffice draws it."""
+    package = Package(file)
+    is_named = kind_by_name(package.filename)
+    suffix = PurePath(package.filename).suffix.lower() if is_named else SUFFIXES[package.kind][0]
+    return (current_desk.get().render or _outside_a_run())(package.data, suffix)
+
+
+def _outside_a_run() -> Renderer:
+    """By name, since the sandbox is a layer above this one."""
+    limits = import_module("functions.loading.config").Limits()
+    sandbox = import_module("functions.execution.backends").shared_sandbox(limits)
+    return partial(import_module("functions.execution.rendering.pages").render_pages, sandbox)

@@ -1,0 +1,83 @@
+"""`text` and `find`, and what counts as the same text."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from functions.documents.files import File
+from functions.documents.package import Package
+from functions.documents.passages import passages
+from functions.documents.workbooks.book import Book
+from ontology.errors import InvalidValue, brief
+
+_ALIKE = ("'\u2018\u2019\u201a\u02bc", '"\u201c\u201d\u201e', "-\u2010\u2011")
+_CLASSES = {letter: f"[{re.escape(group)}]" for group in _ALIKE for letter in group}
+
+
+@dataclass(frozen=True)
+class Match:
+    address: str
+    text: str
+    """The whole paragraph or cell."""
+    start: int
+    end: int
+
+
+def text(file: File) -> str:
+    """All of a file's text: a line for each paragraph, or for each row of a sheet."""
+    package = Package(file)
+    lines = [*Book(package).lines()] if package.kind == "workbook" else []
+    lines += [each.text for each in passages(package) if not each.is_copy]
+    return "\n".join(filter(str.strip, lines))
+
+
+def find(file: File, words: str) -> list[Match]:
+    """Each place that has these words, in this case. Kinds of quote and of space are alike."""
+    pattern = re.compile(pattern_for(words))
+    return [
+        Match(address, found, *match.span())
+        for address, found in addressed_texts(Package(file))
+        for match in pattern.finditer(found)
+    ]
+
+
+def addressed_texts(package: Package) -> Iterator[tuple[str, str]]:
+    if package.kind == "workbook":
+        yield from ((cell.address, cell.text) for cell in Book(package).all_cells() if cell.text)
+    yield from ((each.address, each.text) for each in passages(package) if not each.is_copy)
+
+
+def pattern_for(words: object) -> str:
+    if not isinstance(words, str) or not words:
+        raise InvalidValue(f"The text to look for must be a str with some, not {brief(words)}.")
+    tokens = re.findall(r"\s+|.", words, re.DOTALL)
+    spaces = (
+        rf"\s{{{len(tokens[0])}}}",
+        r"\s+",
+        rf"\s{{{len(tokens[-1])}}}",
+    )  # No more at its ends.
+    return "".join(
+        spaces[(index > 0) + (index == len(tokens) - 1 and index > 0)]
+        if token.isspace()
+        else _CLASSES.get(token) or re.escape(token)
+        for index, token in enumerate(tokens)
+    )
+
+
+def nearest(words: str, texts: Iterable[tuple[str, str]]) -> str:
+    """A sentence about the passage that is most like these words."""
+    wanted = set(_trigrams(words))
+    scored = ((len(wanted.intersection(_trigrams(each[1]))), each) for each in texts)
+    score, (address, passage) = max(scored, key=lambda pair: pair[0], default=(0, ("", "")))
+    if not score:
+        return "Nothing in it is like that."
+    matcher = difflib.SequenceMatcher(None, passage.lower()[:20_000], words.lower(), autojunk=False)
+    longest = matcher.find_longest_match()
+    start = max(0, longest.a - longest.b - 30)
+    return f"The nearest passage is at {address}: {passage[start : start + len(words) + 60]!r}."
+
+
+def _trigrams(text: str) -> Iterator[str]:
+    lower = text.lower()
+    return (lower[start : start + 3] for start in range(max(1, len(lower) - 2)))

@@ -1,0 +1,78 @@
+"""Fills the tags in a workbook's cells."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from functions.documents.files import CannotEdit
+from functions.documents.package import Package
+from functions.documents.templates import (
+    TAG,
+    Context,
+    environment,
+    evaluated,
+    explaining,
+    loop_in,
+    straightened,
+)
+from functions.documents.workbooks.book import Cell
+from functions.documents.workbooks.editing import BookEditor
+from functions.documents.workbooks.formulas import Formula, Formulas
+
+
+def fill_cells(package: Package, context: Context) -> list[str]:
+    editor = BookEditor(package)
+    for sheet in editor.book.sheets:
+        rows = [list(row) for _, row in groupby(editor.book.cells(sheet), lambda cell: cell.row)]
+        for row in rows:
+            if loops := [loop for cell in row if (loop := loop_in(cell.text, "tr"))]:
+                _repeat(editor, row, loops[0], context, is_last=row is rows[-1])
+                continue
+            for cell in (each for each in row if each.string is not None and TAG.search(each.text)):
+                editor.put(sheet, cell.row, cell.column, _filled(cell, cell.text, context))
+    return editor.finish()
+
+
+def _repeat(
+    editor: BookEditor, row: list[Cell], loop: re.Match[str], context: Context, is_last: bool
+) -> None:
+    first, book = row[0], editor.book
+    if not is_last or any(each.sheet == first.sheet for each in book.tables):
+        raise CannotEdit(
+            f"The repeated row at {first.address} must be the last of a sheet with no table, since "
+            "moving cells would leave references behind. For a table, use append_rows."
+        )
+    with explaining(first.address, context):
+        items = list(evaluated(loop[2], context))
+    grid, formulas = book.grid(first.sheet), Formulas(book)
+    styles = {column: element.get("s") for _, column, element in grid.cells([first.row])}
+    for cell in row if not items else ():
+        editor.put(cell.sheet, cell.row, cell.column, None)
+    for number, item in enumerate(items, first.row):
+        for column, style in styles.items():
+            if style:
+                grid.edit(number, column).set("s", style)
+        for cell, value in _values(row, number, loop, {**context, loop[1]: item}, formulas):
+            editor.put(cell.sheet, number, cell.column, value)
+
+
+def _values(
+    row: list[Cell], number: int, loop: re.Match[str], context: Context, formulas: Formulas
+) -> Iterator[tuple[Cell, object]]:
+    for cell in row:
+        if cell.formula is not None:
+            yield cell, Formula(formulas.text_at(cell, number))
+        elif cell.string is None:
+            yield cell, cell.value
+        else:
+            yield cell, _filled(cell, straightened(cell.text).replace(loop[0], ""), context)
+
+
+def _filled(cell: Cell, text: str, context: Context) -> object:
+    """A cell that is one placeholder gets the value itself, so that a number stays one."""
+    text = straightened(text)
+    with explaining(cell.address, context):
+        if TAG.findall(text) == [text.strip()] and text.strip().startswith("{{"):
+            value = evaluated(text.strip()[2:-2], context)
+            return str(value) if isinstance(value, list | dict | tuple) else value
+        return environment().from_string(text).render(context)

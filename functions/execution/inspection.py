@@ -1,0 +1,81 @@
+"""Compares the files that a plan stores with their predecessors, in a worker that ran no code."""
+
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter
+
+from functions.documents.comparing import check_sound, compare
+from functions.documents.package import Package
+from functions.documents.searching import addressed_texts
+from ontology.client.backend import Backend
+from ontology.errors import OntologyError
+from ontology.media import Media
+
+_MOST_CHANGES = 200
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """Each file is a rid."""
+
+    new: str
+    old: str | None
+    sources: list[str]
+    """With no old file, those that the run had just read."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    is_compared: bool = False
+    changes: list[str] = field(default_factory=list)
+    more_changes: int = 0
+    losses: list[str] = field(default_factory=list)
+    fault: str | None = None
+    """Why the new file cannot be opened."""
+    is_damage: bool = False
+    """Whether that is the edit's doing, and not a file that never was one of Office's."""
+
+
+candidates, verdicts = TypeAdapter(list[Candidate]), TypeAdapter(list[Verdict])
+
+
+def inspect_files(body: bytes, backend: Backend) -> bytes:
+    return verdicts.dump_json([_verdict(each, backend) for each in candidates.validate_json(body)])
+
+
+def _verdict(candidate: Candidate, backend: Backend) -> Verdict:
+    media = Media.parse(candidate.new, backend)
+    rids = [candidate.old] if candidate.old else candidate.sources
+    earlier = [package for rid in rids if (package := _opened(Media.parse(rid, backend)))]
+    try:
+        new = Package(media)
+        alike = (each for each in earlier if each.kind == new.kind)
+        old = next((each for each in alike if candidate.old or _derives(new, each)), None)
+        check_sound(new, old)
+    except Exception as error:  # Whatever stops us, it does not open.
+        fault = str(error) if isinstance(error, OntologyError) else "Its content is malformed."
+        is_zip = media.get_media_content().read(4) == b"PK\3\4"
+        return Verdict(fault=fault, is_damage=is_zip or bool(earlier))
+    try:
+        diff = compare(old, new) if old else None
+    except Exception:  # The old file has a fault of its own.
+        return Verdict(True, losses=["an unknown amount, since the old file cannot be read"])
+    if diff is None:
+        return Verdict()
+    shown = [str(each) for each in diff.changes[:_MOST_CHANGES]]
+    return Verdict(True, shown, len(diff.changes) - len(shown), diff.losses)
+
+
+def _opened(media: Media) -> Package | None:
+    try:
+        return Package(media)
+    except OntologyError:
+        return None
+
+
+def _derives(new: Package, source: Package) -> bool:
+    """By its name, or by keeping half of the text. A summary of a file is no edit of it."""
+    if new.filename == source.filename:
+        return True
+    had, has = ({text for _, text in addressed_texts(each) if text} for each in (source, new))
+    return len(had & has) * 2 >= len(had) > 0

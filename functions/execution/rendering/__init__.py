@@ -1,0 +1,1 @@
+"""Draws the pages of a document, with LibreOffice confined."""

@@ -1,0 +1,55 @@
+"""The confined program: a document to PDF, and each page of that to a PNG.
+
+It loads LibreOffice as a library, since the `soffice` command needs a socket. Loaded so, it runs
+no macro. It imports nothing of ours.
+"""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+MOST_PAGES = 200
+_LONGEST_SIDE = 1280
+# The places of functions in LibreOfficeKit's tables, which only ever grow at the end.
+_DOCUMENT_LOAD = _SAVE_AS = 2
+
+
+def _call(instance: int, place: int, returns: Any, *arguments: bytes | None) -> Any:
+    table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
+    signature = ctypes.CFUNCTYPE(returns, ctypes.c_void_p, *[ctypes.c_char_p] * len(arguments))
+    return signature(table[place])(instance, *arguments)
+
+
+def _to_pdf(office: Path, document: Path, pdf: Path) -> None:
+    library = next(p for n in ("libmergedlo.so", "libsofficeapp.so") if (p := office / n).exists())
+    start = ctypes.CDLL(str(library)).libreofficekit_hook_2
+    start.restype = ctypes.c_void_p
+    kit = start(bytes(office), (Path.cwd() / "profile").as_uri().encode())
+    loaded = kit and _call(kit, _DOCUMENT_LOAD, ctypes.c_void_p, document.as_uri().encode())
+    if not loaded or not _call(loaded, _SAVE_AS, ctypes.c_int, pdf.as_uri().encode(), b"pdf", None):
+        raise RuntimeError("it cannot be opened" if kit else "LibreOffice did not start")
+
+
+def _to_pictures(pdf: Path) -> None:
+    import pypdfium2
+
+    pages = pypdfium2.PdfDocument(pdf)
+    if len(pages) > MOST_PAGES:
+        raise RuntimeError(f"it has {len(pages)} pages, and the most is {MOST_PAGES}")
+    for number, page in enumerate(pages):
+        picture = page.render(scale=_LONGEST_SIDE / max(page.get_size())).to_pil()
+        picture.save(f"page-{number:04}.png", compress_level=3)
+
+
+if __name__ == "__main__":
+    office, libraries, document = sys.argv[1:]
+    sys.path.append(libraries)
+    try:
+        _to_pdf(Path(office), Path.cwd() / document, pdf := Path.cwd() / "pages.pdf")
+        _to_pictures(pdf)
+    except Exception as error:
+        print(error, flush=True)
+        os._exit(1)
+    os._exit(0)  # LibreOffice does not shut down cleanly inside another program.
