@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import actions, calls, data, documents, scale
+from benchmarks import actions, calls, contracts, data, documents, scale
 from tests.support.cluster import programs, scratch_cluster
 
 
@@ -29,6 +29,7 @@ PARTS = {
     "scale": lambda _: before_and_after("Rows", *map("{:,}".format, scale.SIZES), scale.compare()),
     "calls": lambda rounds: against_peers("Calls", calls.compare(rounds)),
     "workbook": lambda _: against_peers("100,000 rows", documents.one_cell()),
+    "contracts": lambda _: contracts.change_a_clause(),
     "endurance": lambda _: before_and_after("Calls", "500", "5,500", calls.endure()),
 }
 

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.syntax import Syntax
 
-from functions.actions.reporting import diff_lines, headline
+from functions.actions.reporting import headline
 from functions.project import Project
 from ontofn_demo.script import CODE, REQUEST
 from ontology.store.plan import Change
@@ -30,7 +30,7 @@ def tell(folder: Path) -> None:
         step(
             "3. You preview it",
             *map(_old_and_new, plan.changes),
-            *diff_lines(plan.diffs, 1),
+            *(x.changes[0] for x in plan.diffs),
             headline(plan),
         )
         receipt = project.commit(plan)
