@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from functions.documents.features import features_of
+from functions.documents.features import features_of, other_content
 from functions.documents.files import File
-from functions.documents.package import Package
+from functions.documents.package import Package, relations_part, tag_of
 from functions.documents.passages import Passage, labelled_parts, passages_in
 from functions.documents.runs import format_of, properties_in
 from functions.documents.workbooks.book import Book, Cell, address_of
@@ -80,6 +80,21 @@ def _differing(package: Package, other: Package | None) -> list[str]:
     return [n for n in package.names if not other or package.fingerprint(n) != other.fingerprint(n)]
 
 
+def _of_deleted_slides(old: Package, new: Package) -> set[str]:
+    """No library drops a slide by accident, so that is a change, and its content no loss."""
+    if old.kind != "deck":
+        return set()
+    listed = [list(each.xml(each.main).iterfind("{*}sldIdLst/{*}sldId")) for each in (old, new)]
+    kept = {each.get("id") for each in listed[1]}
+    pending = [old.target_of(old.main, each) for each in listed[0] if each.get("id") not in kept]
+    parts: set[str] = set()
+    while pending:
+        if (part := pending.pop()) and part not in parts and part not in new:
+            parts |= {part, relations_part(part)}
+            pending += [each.target for each in old.relations(part)]
+    return parts
+
+
 def _shared_start(one: str, other: str) -> int:
     pairs = enumerate(zip(one, other, strict=False))
     return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
@@ -102,11 +117,14 @@ class _Comparison:
         old, new = self._packages
         changes = [*(self._cells(*self._books) if self._books else ()), *self._paragraphs()]
         books = self._books or (None, None)
-        had = features_of(old, books[0], _differing(old, new))
-        has = features_of(new, books[1], _differing(new, old))
-        for part in _differing(new, old):
-            if "/media/" in part and part in old:
-                changes.append(Difference(part, "a picture", "another picture"))
+        deleted = _of_deleted_slides(old, new)
+        had = features_of(old, books[0], [x for x in _differing(old, new) if x not in deleted])
+        has = features_of(new, books[1], [x for x in _differing(new, old) if x not in deleted])
+        if slides := sum("/slides/slide" in part and part.endswith(".xml") for part in deleted):
+            changes.append(Difference("deleted", counted(slides, "slide"), None))
+        before, after = map(other_content, self._packages)
+        shared = (name for name in before if name in after and before[name] != after[name])
+        changes += [Difference(name, before[name], after[name]) for name in shared]
         for noun, number in sorted((has - had).items()):
             if noun in ("slide", "sheet", "picture", "chart", "table"):
                 changes.append(Difference("added", None, counted(number, noun)))
@@ -158,8 +176,11 @@ class _Comparison:
                 emptied.add(place)
             elif a and b and _runs(a) > 1 >= _runs(b):
                 self._lost["cell's rich text"] += 1
+        if changed and len({each.fingerprint(each.main) for each in self._packages}) == 1:
+            self._lost["stored formula result's validity"] += _outdated(changed, formulas, new)
         if emptied:
-            self._lost["formula result"] += len(emptied - formulas[1].affected_by(changed))
+            explained = formulas[1].affected_by({*changed, *_joined_tables(old, new)})
+            self._lost["formula result"] += len(emptied - explained)
 
     def _pairs(
         self, old: Book, new: Book, sheet: str
@@ -181,6 +202,26 @@ class _Comparison:
             for book in books
         )
         yield from (((sheet, *at), a.get(at), b.get(at)) for at in sorted({*a, *b}))
+
+
+def _joined_tables(old: Book, new: Book) -> Iterator[Place]:
+    """The first row that each table has grown by, which may be empty."""
+    ends = {table.name: table.area.bottom for table in old.tables}
+    for table in new.tables:
+        if (end := ends.get(table.name, table.area.bottom)) < table.area.bottom:
+            columns = range(table.area.left, table.area.right + 1)
+            yield from ((table.sheet, end + 1, column) for column in columns)
+
+
+def _outdated(changed: set[Place], formulas: tuple[Formulas, Formulas], new: Book) -> int:
+    """The results that were left as they were, by something that patched the XML."""
+    if new.root.find("{*}calcPr[@fullCalcOnLoad]") is not None or not formulas[1].cells:
+        return 0
+    affected = (
+        formulas[1].affected_by(changed) & formulas[0].cells.keys() & formulas[1].cells.keys()
+    )
+    values = ([each.cells[place].value for each in formulas] for place in affected)
+    return sum(old is not None and old == now for old, now in values)
 
 
 def _content(cell: Cell | None, formulas: Formulas) -> str | None:
@@ -215,17 +256,16 @@ def _aligned(
 
 
 def _lost_format(old: Passage, new: Passage) -> bool:
-    """Whether text that is still there had a format that its paragraph no longer has at all."""
+    """Whether a format has gone with its run. Our own edits keep a run even when they empty it."""
     if len(old.pieces) == len(new.pieces) and old.text == new.text and not _is_plain(new):
         return False
-    if _is_plain(new) and not _is_plain(old) and not _properties(new) and _properties(old):
-        return True
-    had = [format_of(node) for node, text in old.pieces for _ in text]
-    head = _shared_start(old.text, new.text)
-    tail = _shared_start(old.text[head:][::-1], new.text[head:][::-1])
-    has = {format_of(node) for node, text in new.pieces if text}
-    kept = {*had[:head], *had[len(had) - tail :]} if head + tail else {*had[:1]}
-    return bool(kept - has - {()}) and (len(new.pieces) < len(old.pieces) or has == {()})
+    words = {*old.text.split()}
+    if old.address != new.address and len(words & {*new.text.split()}) * 2 < len(words):
+        return False  # They are two paragraphs, and only happen to be paired.
+    had = {format_of(node) for node, text in old.pieces if text.strip()}
+    formats = new.element.iterfind(".//{*}rPr")  # One inside `pPr` is the paragraph mark's.
+    has = {properties_in(each) for each in formats if tag_of(each.getparent()) != "pPr"}
+    return bool(had - has - {()}) or (bool(_properties(old)) and not _properties(new))
 
 
 def _is_plain(passage: Passage) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from functions.documents.package import Element, Package, tag_of
+from functions.documents.package import Element, Package, relations_part, tag_of
+from functions.documents.passages import labelled_parts
 from functions.documents.workbooks.book import Book
 
 _BY_PART = {
@@ -41,6 +42,9 @@ _BY_TAG = {
     "pic": "picture",
     "tbl": "table",
     "grpSp": "group of shapes",
+    "sectPr": "section",
+    "sheetProtection": "sheet's protection",
+    "pane": "set of frozen panes",
     "oMath": "equation",
     "timing": "set of animations",
     "sparkline": "sparkline",
@@ -66,5 +70,34 @@ def features_of(package: Package, book: Book | None, differing: Iterable[str]) -
 
 def _in_tree(root: Element, is_chart: bool) -> Iterable[str]:
     yield from (_BY_TAG[tag_of(each)] for each in root.iter(*_TAGS))
-    if is_chart:
-        yield from ("chart setting" for _ in root.iter("{*}ext", "{*}userShapes", "{*}spPr"))
+    yield from ("page break" for each in root.iter("{*}br") if "page" in each.attrib.values())
+    first = root.find(".//{*}ser") if is_chart else None
+    for setting in root.iter("{*}ext", "{*}userShapes", "{*}spPr") if is_chart else ():
+        if next(setting.iterancestors("{*}ser"), first) is first:  # Series may come and go.
+            yield "chart setting"
+
+
+def series_in(chart: Element) -> Iterable[str]:
+    for each in chart.iter("{*}ser"):
+        fields = {tag_of(field): [x.text or "" for x in field.iter("{*}v")] for field in each}
+        values = ", ".join(fields.get("val") or fields.get("yVal") or ())
+        names = ", ".join(fields.get("cat") or fields.get("xVal") or ())
+        yield f"Series {' '.join(fields.get('tx', ()))!r}: {values} for {names or 'points'}"
+
+
+def other_content(package: Package) -> dict[str, str]:
+    """Besides text and cells: each part's chart data, pictures and links, by its address."""
+    parts, content = labelled_parts(package), {}
+    if package.kind == "workbook":
+        parts = {part: name for name, part in Book(package).parts.items()} | parts
+    for part, label in parts.items():
+        if "/charts/" in part and package.kind != "workbook":
+            content[f"{label}, data"] = "; ".join(series_in(package.xml(part)))
+        images = {package.fingerprint(each) or (0, 0) for each in package.related(part, "image")}
+        sizes = (f"{size:,} bytes ({crc:08x})" for crc, size in sorted(images))
+        listed = package.xml(name) if (name := relations_part(part)) in package else ()
+        links = {each.get("Target") for each in listed if each.get("TargetMode") == "External"}
+        for noun, texts in {"pictures": [*sizes], "links": sorted(links)}.items():
+            if texts:
+                content[f"{label or 'body'}, {noun}"] = ", ".join(texts)
+    return content

@@ -14,6 +14,7 @@ from functions.documents.slides import Deck
 from functions.documents.templates import (
     TAG,
     Context,
+    as_value,
     environment,
     evaluated,
     explaining,
@@ -93,6 +94,20 @@ def _fill_part(package: Package, part: str, tagged: list[Passage], context: Cont
             "outside. Put each in a paragraph, or a table row, of its own."
         ) from None
     root[:] = list(filled)
+    _tidy(root)
+
+
+def _tidy(root: Element) -> None:
+    """Put right what loops and values can leave, and Office would refuse."""
+    for table in [each for each in root.iter("{*}tbl") if each.find("{*}tr") is None]:
+        whole = next(table.iterancestors("{*}graphicFrame"), table)
+        whole.getparent().remove(whole)
+    drawings = list(root.iter("{*}docPr"))
+    seen: set[int] = set()
+    for each in drawings:
+        if int(each.get("id", 0)) in seen:
+            each.set("id", str(max(int(x.get("id", 0)) for x in drawings) + 1))
+        seen.add(int(each.get("id", 0)))
     for node in [each for each in root.iter("{*}t") if re.search(r"[\n\t]", each.text or "")]:
         set_text(node, node.text)
     for holder in root.iter("{*}tc", "{*}txbxContent", "{*}txBody", "{*}hdr", "{*}ftr"):
@@ -102,7 +117,7 @@ def _fill_part(package: Package, part: str, tagged: list[Passage], context: Cont
 
 
 def _as_xml(value: object) -> str:
-    text = "" if value is None else str(value).replace("\r\n", "\n")
+    text = str(as_value(value)).replace("\r\n", "\n")
     return escape(_NOT_IN_XML.sub("", text))
 
 
@@ -126,7 +141,7 @@ class _Tags:
         for paragraph, mark in self._blocks:
             row = next(paragraph.iterancestors("{*}tr"), None)
             unit = next(
-                (x for x in (row, paragraph) if x is not None and _text_in(x) == mark), None
+                (x for x in (row, paragraph) if x is not None and _holds_only(x, mark)), None
             )
             if unit is not None:
                 _put_before(unit, mark + (unit.tail or ""))
@@ -152,6 +167,11 @@ class _Tags:
                 node.text = (node.text or "").replace(ends[1], "").replace(ends[3], "")
             _put_before(row, ends[1])
             row.tail = ends[3] + (row.tail or "")
+
+
+def _holds_only(element: Element, mark: str) -> bool:
+    others = element.iter("{*}drawing", "{*}pict", "{*}object", "{*}sectPr", "{*}br")
+    return _text_in(element) == mark and next(others, None) is None
 
 
 def _text_in(element: Element) -> str:

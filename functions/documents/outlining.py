@@ -5,9 +5,11 @@ from contextlib import suppress
 from io import BytesIO
 from itertools import groupby
 
+from functions.documents.features import series_in
 from functions.documents.files import File, content_of
 from functions.documents.package import Element, Package, qualified, tag_of
 from functions.documents.passages import Passage, labelled_parts, passages_in
+from functions.documents.pictures import names_of
 from functions.documents.workbooks.areas import Area, cell_name
 from functions.documents.workbooks.book import Book, Cell
 from functions.documents.workbooks.formulas import Formulas
@@ -20,15 +22,16 @@ _HEADINGS = ("heading", "berschrift", "titre", "tulo", "titolo", "kop")  # In st
 Section = tuple[str, list[str]]
 
 
-def outline(file: File, part: str | None = None) -> str:
+def outline(file: File, part: str | int | None = None) -> str:
     """A long file is cut short. `part` asks for one section by its title, from a line if it ends
     in `:N`, as in "slide 3" or "body:120"; or for cells, as in "Sheet1!A200:F260".
     """
     if (picture := _picture(content_of(file)[0])) is not None:
         return picture
-    package, (title, start) = Package(file), _requested(part or "")
+    package = Package(file)
+    title, start = _requested(f"slide {part}" if isinstance(part, int) else str(part or ""))
     if package.kind == "workbook" and "!" in title:
-        sections = [_range(Book(package), part or "")]
+        sections = [_range(Book(package), str(part))]
     else:
         sections = [
             *(_sheets(Book(package)) if package.kind == "workbook" else ()),
@@ -151,14 +154,10 @@ def _heading(paragraph: Element) -> str:
 
 
 def _other_lines(root: Element) -> Iterator[str]:
-    for each in root.iter("{*}ins", "{*}del", "{*}pic", "{*}ser"):
+    yield from series_in(root)
+    for each in root.iter("{*}ins", "{*}del", "{*}pic"):
         if (tag := tag_of(each)) == "pic":
-            yield from (f"Picture {x.get('name')!r}" for x in each.iterfind("*/{*}cNvPr"))
-        elif tag == "ser":
-            fields = {tag_of(x): [v.text or "" for v in x.iter("{*}v")] for x in each}
-            values = ", ".join(fields.get("val") or fields.get("yVal") or ())
-            names = ", ".join(fields.get("cat") or fields.get("xVal") or ())
-            yield f"Series {' '.join(fields.get('tx', ()))!r}: {values} for {names or 'points'}"
+            yield f"Picture {names_of(each)[0]!r}"
         elif text := "".join(x.text or "" for x in each.iter("{*}t", "{*}delText")):
             noun = "insertion" if tag == "ins" else "deletion"
             yield f"Pending {noun} by {each.get(qualified(each, 'author'))}: {text!r}"

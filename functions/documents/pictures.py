@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 from io import BytesIO
+from math import isfinite
 from typing import Any
 
 from lxml import etree
@@ -24,16 +25,10 @@ def replace_picture(file: File, name: str, image: File, where: str | None = None
     labels = {
         p: label for p, label in labelled_parts(package).items() if where in (None, label or "body")
     }
-    named = [
-        (p, x, x.find("*/{*}cNvPr").get("name"))
-        for p in labels
-        for x in package.xml(p).iter("{*}pic")
-    ]
-    found = [(part, picture) for part, picture, called in named if called == name]
-    if not found:
-        raise InvalidValue(
-            no_such(where or package.label, "picture", name, {n for _, _, n in named})
-        )
+    every = [(part, picture) for part in labels for picture in package.xml(part).iter("{*}pic")]
+    if not (found := [each for each in every if name in names_of(each[1])]):
+        names = {names_of(picture)[0] for _, picture in every}
+        raise InvalidValue(no_such(where or package.label, "picture", name, names))
     data, suffix, size = _upright(content_of(image)[0])
     like = f"{posixpath.dirname(package.main)}/media/image.{suffix}"
     stored, embed = (
@@ -45,7 +40,7 @@ def replace_picture(file: File, name: str, image: File, where: str | None = None
         old = {each.get(embed) for each in blip.iter()} - {None}
         blip[:] = [each for each in blip if not each.tag.endswith("}extLst")]  # An SVG would win.
         blip.set(embed, package.relate(part, "image", stored))
-        _crop(blip, size, _frame_of(picture))
+        _crop(blip, size, _frame_of(package, part, picture))
         package.release(part, old - {x for each in root.iter() for x in each.attrib.values()})
     return package.result([])
 
@@ -60,20 +55,32 @@ def replace_chart_data(
 
     package = Package(file)
     part, root = _chart(package, chart)
-    data = CategoryChartData()
+    if not series or not len(categories):
+        raise InvalidValue("A chart needs at least one category and one series.")
+    data = CategoryChartData(root.findtext(".//{*}val//{*}formatCode") or "General")
     data.categories = list(categories)
     for title, values in series.items():
         if len(values := list(values)) != len(categories) or any(
             isinstance(x, str) for x in values
         ):
             raise InvalidValue(f"The series {brief(title)} needs a number for each category.")
-        data.add_series(title, values)
+        data.add_series(title, [x if x is not None and isfinite(x) else None for x in values])
     space = parse_xml(etree.tostring(root))
     SeriesXmlRewriterFactory(None, data).replace_series_data(space)
     package.write(part, etree.tostring(space, xml_declaration=True, encoding="UTF-8"))
     for workbook in package.related(part, "package"):
         package.write(workbook, data.xlsx_blob)
     return package.result(["The chart's own workbook now holds just these data."])
+
+
+def names_of(picture: Element) -> list[str]:
+    """The one that Office shows comes first."""
+    frames = picture.iterancestors("{*}inline", "{*}anchor")
+    named = [
+        *(x for each in frames for x in each.iterfind("{*}docPr")),
+        *picture.iterfind("*/{*}cNvPr"),
+    ]
+    return [each.get("name", "") for each in named] or [""]
 
 
 def _chart(package: Package, title: str) -> tuple[str, Element]:
@@ -110,10 +117,15 @@ def _upright(data: bytes) -> tuple[bytes, str, tuple[int, int]]:
     return data, suffix, upright.size
 
 
-def _frame_of(picture: Element) -> tuple[int, int] | None:
-    """None for a placeholder, whose frame is its layout's."""
-    size = picture.find("{*}spPr/{*}xfrm/{*}ext")
-    return None if size is None else (int(size.get("cx")), int(size.get("cy")))
+def _frame_of(package: Package, part: str, picture: Element) -> tuple[int, int] | None:
+    """A placeholder's may be its layout's."""
+    shapes = [picture]
+    for own in picture.iterfind("*/*/{*}ph"):
+        for layout in map(package.xml, package.related(part, "slideLayout")):
+            alike = layout.iterfind(f".//{{*}}ph[@idx='{int(own.get('idx', 0))}']")
+            shapes += [each.getparent().getparent().getparent() for each in alike]
+    sizes = (size for shape in shapes for size in shape.iterfind("{*}spPr/{*}xfrm/{*}ext"))
+    return next(((int(size.get("cx")), int(size.get("cy"))) for size in sizes), None)
 
 
 def _crop(blip: Element, image: tuple[int, int], frame: tuple[int, int] | None) -> None:

@@ -8,7 +8,7 @@ from copy import deepcopy
 from functions.documents.files import CannotEdit, Edited, File, NoMatch, current_desk
 from functions.documents.package import Element, Package, qualified
 from functions.documents.passages import labelled_parts, passages, pieces_of
-from functions.documents.runs import Reviser, format_of, overwrite, spans_in
+from functions.documents.runs import Reviser, format_of, holds_text, overwrite, spans_in
 from functions.documents.searching import addressed_texts, nearest, pattern_for
 from functions.documents.workbooks.editing import BookEditor
 from ontology.errors import InvalidValue, brief, counted, listing
@@ -45,6 +45,7 @@ class _Replacer:
         self.pattern = re.compile("|".join(f"({patterns[old]})" for old, _ in self.pairs))
         self.counts: Counter[str] = Counter()
         self._mixed: list[str] = []
+        self._joined: list[str] = []
 
     def apply(self, paragraph: Element, address: str, reviser: Reviser | None = None) -> bool:
         """With no address, it is a copy and is not counted. Returns whether it changed."""
@@ -54,17 +55,21 @@ class _Replacer:
             self.counts[old] += bool(address)
             if new in (old, match[0]):
                 continue
-            start, end, new = _narrowed(match, old, new)
-            spans = spans_in(paragraph, start, end)
-            if address and len({format_of(span.node) for span in spans}) > 1:
-                self._mixed.append(address)
-            (reviser.revise if reviser else overwrite)(spans, new)
+            for start, end, words in reversed(_parts(paragraph, *_narrowed(match, old, new), text)):
+                spans = spans_in(paragraph, start, end)
+                if address and len({format_of(span.node) for span in spans}) > 1:
+                    self._mixed.append(address)
+                if address and not all(holds_text(span.node) for span in spans):
+                    self._joined.append(address)
+                (reviser.revise if reviser else overwrite)(spans, words)
             is_changed = True
         return is_changed
 
     def notes(self) -> Iterator[str]:
         for old, _ in self.pairs:
             yield f"Replaced {brief(old)} {counted(self.counts[old], 'time')}."
+        if self._joined:
+            yield f"The match at {listing(self._joined)} held a tab or a break, which went with it."
         if self._mixed:
             yield f"The match at {listing(self._mixed)} had several formats, and got its first."
 
@@ -80,6 +85,19 @@ def _narrowed(match: re.Match[str], old: str, new: str) -> tuple[int, int, str]:
         end -= len(found[-2] + found[-1])
         found, olds, news = found[:-2], olds[:-2], news[:-2]
     return start, end, "".join(news)
+
+
+def _parts(
+    paragraph: Element, start: int, end: int, new: str, text: str
+) -> list[tuple[int, int, str]]:
+    """Across a tab or a break, it goes word by word if it can, so that those stay."""
+    found, words = list(re.finditer(r"\S+", text[start:end])), new.split()
+    is_plain = all(holds_text(span.node) for span in spans_in(paragraph, start, end))
+    if is_plain or not found or len(found) != len(words) or re.search(r"[\t\n]", new):
+        return [(start, end, new)]
+    return [
+        (start + x.start(), start + x.end(), word) for x, word in zip(found, words, strict=True)
+    ]
 
 
 def _in_cells(package: Package, replacer: _Replacer) -> list[str]:

@@ -50,7 +50,7 @@ def properties_in(properties: Element) -> tuple[object, ...]:
 
 def overwrite(spans: list[Span], new: str) -> None:
     """The new text goes into the first run."""
-    texts = [span for span in spans if _holds_text(span.node)]
+    texts = [span for span in spans if holds_text(span.node)]
     if not texts:
         raise CannotEdit(
             "A tab or a line break cannot be replaced alone. Include a word beside it."
@@ -64,7 +64,7 @@ def overwrite(spans: list[Span], new: str) -> None:
             node.getparent().remove(node)
 
 
-def _holds_text(node: Element) -> bool:
+def holds_text(node: Element) -> bool:
     return tag_of(node) in ("t", "text")
 
 
@@ -145,7 +145,7 @@ def _isolated(span: Span) -> Element:
     text, before, after = node.text or "", *(_empty_like(run) for _ in "ab")
     before.extend([x for x in node.itersiblings(preceding=True) if tag_of(x) != "rPr"][::-1])
     after.extend(list(node.itersiblings()))
-    if _holds_text(node):
+    if holds_text(node):
         node.set(_SPACE, "preserve")
         if text[: span.start]:
             before.append(deepcopy(node))

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateError, Undefined
+from jinja2 import StrictUndefined, Undefined
 from jinja2.sandbox import SandboxedEnvironment
 
-from ontology.errors import InvalidValue, listing
+from ontology.errors import InvalidValue, OntologyError, listing
 
 TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u00a0", "''\"\" ")
@@ -20,14 +20,32 @@ def straightened(text: str) -> str:
     return TAG.sub(lambda tag: tag[0].translate(_STRAIGHT), text)
 
 
+class _Environment(SandboxedEnvironment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """`order.items` is the entry of that name, if there is one, and not dict's method."""
+        if isinstance(obj, Mapping) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
 def environment(**options: Any) -> SandboxedEnvironment:
-    options.setdefault("finalize", lambda value: "" if value is None else value)
-    return SandboxedEnvironment(undefined=StrictUndefined, keep_trailing_newline=True, **options)
+    options.setdefault("finalize", as_value)
+    return _Environment(undefined=StrictUndefined, keep_trailing_newline=True, **options)
+
+
+def as_value(value: Any) -> Any:
+    if isinstance(value, Undefined):
+        return str(value)  # Which raises.
+    if callable(value):
+        raise TypeError(f"{getattr(value, '__name__', 'it')} is a function: call it, with ()")
+    if hasattr(value, "unescape"):  # After |e, which is needless, since all values are text.
+        return value.unescape()
+    return "" if value is None else value
 
 
 def evaluated(expression: str, context: Context) -> Any:
     value = environment().compile_expression(expression, undefined_to_none=False)(context)
-    return str(value) if isinstance(value, Undefined) else value  # Which raises.
+    return None if value is None else as_value(value)
 
 
 def loop_in(text: str, unit: str) -> re.Match[str] | None:
@@ -39,8 +57,10 @@ def loop_in(text: str, unit: str) -> re.Match[str] | None:
 def explaining(where: str, context: Context) -> Iterator[None]:
     try:
         yield
-    except TemplateError as error:
+    except OntologyError:
+        raise
+    except Exception as error:  # Jinja's own, or any that an expression raises.
         raise InvalidValue(
-            f"The template fails in {where}: {error.message}. The context has: "
+            f"The template fails in {where}: {error}. The context has: "
             f"{listing(sorted(context), 30) or 'nothing'}. Correct the tag, or the context."
         ) from None

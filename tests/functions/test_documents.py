@@ -1,3 +1,4 @@
+from copy import deepcopy
 from datetime import date
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -16,6 +17,8 @@ from functions.documents.package import Package
 from office_files import contract, ledger, parts, rewritten, saved
 from ontofn_demo import office
 from ontology import OntologyError
+
+pytestmark = pytest.mark.filterwarnings("ignore:Sparkline")
 
 
 def changed_parts(before, after):
@@ -127,6 +130,7 @@ def test_overwriting_a_shared_formula_keeps_those_that_borrowed_it():
         ({"B2": 1}, "which sheet"),
         ({"Data!B2:B3": 1}, "not one cell"),
         ({"Data!B2": Formula("=SUM(")}, "not a formula"),
+        ({"Data!B2": Formula("=SUM(1;2)")}, "not a formula"),
         ({"Data!B2": [1]}, "cannot hold"),
     ],
 )
@@ -172,6 +176,8 @@ def test_reapply_carries_values_styles_and_sheets_and_keeps_the_rest():
     [
         (lambda book: book["Data"].merge_cells("A8:B8"), "merged ranges of Data"),
         (lambda book: book["Data"].insert_rows(2), "positions of the rows"),
+        (lambda book: setattr(book["Data"], "print_area", "A1:B2"), "print area"),
+        (lambda book: book["Sums"].insert_rows(3), "positions of the rows"),
         (lambda book: book.remove(book["Sums"]), "order of the sheets"),
     ],
 )
@@ -277,3 +283,60 @@ def test_real_files_lose_nothing(corpus):
                 continue
             assert changed_parts(data, edited), path
             assert documents.diff(data, edited).losses == [], path
+
+
+def test_diff_sees_a_rewritten_paragraph_and_new_chart_data_and_not_a_deleted_slide_as_loss():
+    document = docx.Document(BytesIO(contract()))
+    document.paragraphs[0].text = "The buyer pays in sixty days or so"
+    assert documents.diff(contract(), saved(document)).losses == ["the formatting of 1 paragraph"]
+    deck = office.deck()
+    diff = documents.diff(deck, documents.replace_chart_data(deck, "slide 3", ["x"], {"Q2": [5]}))
+    assert ([x.after for x in diff.changes], diff.losses) == (["Series 'Q2': 5 for x"], [])
+    diff = documents.diff(deck, documents.delete_slide(deck, 3))
+    assert ("deleted: '1 slide' -> nothing" in map(str, diff.changes), diff.losses) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("formula", "changed", "is_cleared"),
+    [
+        ('SUMIF(Data!A2:A3,"Malt",Data!B2)', "B3", True),
+        ("SUM(Stock[Count])", "B3", True),
+        ("COUNTA(Stock[Item])", "B3", False),
+        ("Stock[[#This Row],[Count]]", "B3", True),
+        ("Stock[[#This Row],[Count]]", "B2", False),
+        ('INDIRECT("A"&amp;1)', "F9", True),
+        ('"Data!B3"', "B3", False),
+    ],
+)
+def test_which_results_an_edit_affects(formula, changed, is_cleared):
+    book = rewritten(ledger(), "xl/worksheets/sheet2.xml", {"3+4": formula})
+    edited = documents.set_cells(book, {f"Data!{changed}": 1})
+    assert (cells(edited, "Sums", data_only=True)["A3"].value is None) is is_cleared
+
+
+def test_a_result_that_patching_left_stale_is_a_loss():
+    calm = rewritten(ledger(), "xl/workbook.xml", {' fullCalcOnLoad="1"': ""})
+    patched = rewritten(calm, "xl/worksheets/sheet1.xml", {"<v>10</v>": "<v>11</v>"})
+    assert documents.diff(calm, patched).losses == ["the validity of 3 stored formula results"]
+
+
+def test_tabs_pictures_and_entries_named_like_methods_survive():
+    document = docx.Document()
+    document.add_paragraph("Name:\tBob")
+    document.add_paragraph("{% if o.items %}").add_run().add_picture(BytesIO(office.image()))
+    document.add_paragraph("{{ o.items|e }}{% endif %}")
+    filled = documents.fill(saved(document), {"o": {"items": "A&B"}})
+    edited = documents.replace(filled, {"Name: Bob": "Client: Al"})
+    assert documents.text(edited) == "Client:\tAl\nA&B"
+    assert "Picture 'Picture 1'" in documents.outline(edited)
+
+
+def test_a_paragraph_marks_format_does_not_hide_the_loss_of_its_runs():
+    document = docx.Document()
+    paragraph = document.add_paragraph()
+    run = paragraph.add_run("Terms of sale")
+    run.italic = True
+    paragraph._p.get_or_add_pPr().append(deepcopy(run._r.rPr))
+    before = saved(document)
+    paragraph.text = "Terms of hire"
+    assert documents.diff(before, saved(document)).losses == ["the formatting of 1 paragraph"]

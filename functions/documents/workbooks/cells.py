@@ -49,12 +49,16 @@ def append_rows(
     if last + len(given) > LAST_ROW:
         raise CannotEdit(f"A sheet holds {LAST_ROW:,} rows.")
     lists = _extend(book, table, given) if table and given else [*map(_as_list, given)]
+    for each in book.grid(sheet).frame.iterfind("{*}autoFilter"):
+        if (area := Area.named(each.get("ref"))).bottom == last:
+            each.set("ref", str(area._replace(bottom=last + len(lists))))
     styles = {column: cell.get("s") for _, column, cell in book.grid(sheet).cells([last])}
     for row, values in enumerate(lists, last + 1):
         for column, value in enumerate(values, left):
             if styles.get(column) and last > 1:
                 book.grid(sheet).edit(row, column).set("s", styles[column])
-            editor.put(sheet, row, column, value)
+            if value is not None or table:  # A table that grows changes what refers to it.
+                editor.put(sheet, row, column, value)
     return package.result(editor.finish())
 
 

@@ -45,6 +45,15 @@ def _repeat(
     with explaining(first.address, context):
         items = list(evaluated(loop[2], context))
     grid, formulas = book.grid(first.sheet), Formulas(book)
+    for cell in (
+        x for x in formulas.cells.values() if (x.sheet, x.row) != (first.sheet, first.row)
+    ):
+        ranges = formulas.ranges_in(formulas.text_of(cell), cell.sheet) or ()
+        if len(items) > 1 and any((s, x.bottom) == (first.sheet, first.row) for s, x in ranges):
+            raise CannotEdit(
+                f"The formula at {cell.address} ends at the repeated row, and would miss the new "
+                "ones. In the template, let its range go well below that row."
+            )
     styles = {column: element.get("s") for _, column, element in grid.cells([first.row])}
     for cell in row if not items else ():
         editor.put(cell.sheet, cell.row, cell.column, None)

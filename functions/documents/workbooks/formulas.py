@@ -17,9 +17,10 @@ Range = tuple[str, Area]
 
 _COLUMN = r"\$?[A-Za-z]{1,3}"
 _CELL = rf"{_COLUMN}\$?\d+"
+_BRACKETS = r"\[(?:[^\[\]']|'.|\[(?:[^\[\]']|'.)*\])*\]"
 _TOKEN = re.compile(
     rf"""
-    "(?:[^"]|"")*" | \[(?:[^\[\]']|'.|\[(?:[^\[\]']|'.)*\])*\]
+    "(?:[^"]|"")*" | \[\d+\] | (?P<table>[\w.\\]*)(?P<columns>{_BRACKETS})
     | (?:(?P<sheet>'(?:[^']|'')+'|[\w.]+(?::[\w.]+)?)!)?
       (?: (?P<area>{_CELL}(?::{_CELL})?|{_COLUMN}:{_COLUMN}|\$?\d+:\$?\d+)(?![\w.(\[])
         | (?P<name>[\w.\\]+)(?P<call>\()? )
@@ -27,6 +28,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_STRETCHING = re.compile(r"(?i)\b(?:SUM|AVERAGE)IF\(")
 _UNPREDICTABLE = {"indirect", "offset", "cell", "getpivotdata"}
 _MOST_COMPARISONS = 3_000_000
 
@@ -83,28 +85,38 @@ class Formulas:
                     pending += self._filled(place)
         return {x for place in (self.cells if pending else affected) for x in self._filled(place)}
 
-    def ranges_in(self, text: str, sheet: str) -> list[Range] | None:
+    def ranges_in(self, text: str, sheet: str, row: int | None = None) -> list[Range] | None:
         try:
-            return list(self._ranges(text, sheet, frozenset()))
+            ranges = list(self._ranges(text, sheet, row, frozenset()))
         except _Unpredictable:
             return None
+        if not ranges or not _STRETCHING.search(text):
+            return ranges
+        # These read from their last range as many cells as their first has.
+        down = max(area.bottom - area.top for _, area in ranges)
+        across = max(area.right - area.left for _, area in ranges)
+        return [(name, x.joined(x.top + down, x.left + across)) for name, x in ranges]
 
     def _readers(self) -> tuple[dict[Range, list[Place]], set[Place]]:
         readers, unpredictable = defaultdict(list), set()
         for place, cell in self.cells.items():
-            ranges = self.ranges_in(self.text_of(cell), cell.sheet)
+            ranges = self.ranges_in(self.text_of(cell), cell.sheet, cell.row)
             if ranges is None or cell.formula.get("t") == "dataTable":
                 unpredictable.add(place)
             for each in ranges or ():
                 readers[each].append(place)
         return readers, unpredictable
 
-    def _ranges(self, text: str, own: str, within: frozenset[str]) -> Iterator[Range]:
+    def _ranges(
+        self, text: str, own: str, row: int | None, within: frozenset[str]
+    ) -> Iterator[Range]:
         for token in _TOKEN.finditer(text):
             name, sheet = (token["name"] or "").casefold(), (token["sheet"] or "").strip("'")
             if token["span"] or ":" in sheet or (token["call"] and name in _UNPREDICTABLE):
                 raise _Unpredictable
-            if token["area"]:
+            if token["columns"]:
+                yield from self._in_tables(token["table"].casefold(), token["columns"], own, row)
+            elif token["area"]:
                 if within and token["area"].count("$") < 2:  # A name that is relative to its user.
                     raise _Unpredictable
                 if found := self._sheets.get(sheet.replace("''", "'").casefold()) if sheet else own:
@@ -114,7 +126,21 @@ class Formulas:
                     (t.sheet, t.area) for t in self._book.tables if t.name.casefold() == name
                 )
                 for definition in self._names.get(name, ()):
-                    yield from self._ranges(definition, own, within | {name})
+                    yield from self._ranges(definition, own, row, within | {name})
+
+    def _in_tables(self, name: str, columns: str, own: str, row: int | None) -> Iterator[Range]:
+        """With no name, it is a table on the formula's own sheet."""
+        wanted = {x.replace("'", "").casefold() for x in re.findall(r"\[@?([^\[\]#]+)\]", columns)}
+        for table in self._book.tables:
+            if table.name.casefold() == name or (not name and table.sheet == own):
+                listed = self._book.package.xml(table.part).iterfind("{*}tableColumns/*")
+                names, area = [x.get("name", "").casefold() for x in listed], table.area
+                if wanted and wanted <= {*names} and "'" not in columns:
+                    at = [area.left + names.index(each) for each in wanted]
+                    area = area._replace(left=min(at), right=max(at))
+                if row and ("#this row" in columns.casefold() or columns.startswith("[@")):
+                    area = area._replace(top=row, bottom=row)
+                yield table.sheet, area
 
     def _filled(self, place: Place) -> list[Place]:
         formula = self.cells[place].formula

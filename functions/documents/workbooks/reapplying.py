@@ -27,8 +27,20 @@ _UNCARRIED = {
     "hyperlinks": "hyperlinks",
     "pageSetup": "page setup",
     "headerFooter": "header or footer",
+    "pageMargins": "margins",
+    "printOptions": "print options",
+    "rowBreaks": "page breaks",
+    "colBreaks": "column breaks",
 }
-_OF_A_NEW_SHEET = ("sheetPr", "sheetViews", "sheetFormatPr", "cols", "sheetData", "mergeCells")
+_OF_A_NEW_SHEET = (
+    "sheetPr",
+    "sheetViews",
+    "sheetFormatPr",
+    "cols",
+    "sheetData",
+    "mergeCells",
+    "pageMargins",
+)
 
 
 def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
@@ -44,7 +56,7 @@ def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
         _loaded(plain),
         _loaded(changed),
     )
-    if refused := [*_not_carried(old, new, *books)]:
+    if refused := [*_not_carried(old, new, *books), *_new_rich_text(Book(package), books[1])]:
         raise CannotEdit(
             f"reapply cannot carry a change to {listing(refused, 10)}. It carries values, "
             "formulas, cell styles and new sheets: leave the rest out, or do it in Excel."
@@ -89,6 +101,9 @@ def _content(cell: Any) -> tuple[bool, Any]:
 def _not_carried(old: Any, new: Any, old_book: Book, new_book: Book) -> Iterator[str]:
     if [name for name in new.sheetnames if name in old] != old.sheetnames:
         yield "the names or order of the sheets"
+    fields = "title", "subject", "creator", "description", "keywords", "category"
+    if any(getattr(old.properties, name) != getattr(new.properties, name) for name in fields):
+        yield "the workbook's properties"
     if _names(old) != _names(new):
         yield "the defined names"
     if new.sheetnames[: len(old.sheetnames)] != old.sheetnames and _has_local_names(old_book):
@@ -104,10 +119,26 @@ def _not_carried(old: Any, new: Any, old_book: Book, new_book: Book) -> Iterator
         yield "every formula, as after load_workbook(data_only=True)"
 
 
+def _new_rich_text(original: Book, new: Book) -> Iterator[str]:
+    def rich(book: Book) -> dict[str, list[str]]:
+        cells = (each for each in book.all_cells() if each.string is not None)
+        return {
+            x.address: runs
+            for x in cells
+            if len(runs := [t.text for t in x.string.iterfind("{*}r/{*}t")]) > 1
+        }
+
+    if changed := rich(new):
+        had = rich(original)
+        yield from (f"the rich text of {at}" for at, runs in changed.items() if had.get(at) != runs)
+
+
 def _differences(old: Any, new: Any, old_book: Book, new_book: Book) -> Iterator[str]:
     had, has = _aspects(old, old_book), _aspects(new, new_book)
     carried = (
-        ("merged ranges", "column widths", "frozen panes", "row heights") if old is None else ()
+        ("merged ranges", "column widths", "frozen panes", "margins", "tab colour", "view")
+        if old is None
+        else ()
     )
     yield from (x for x in has if (has[x] or None) != (had.get(x) or None) and x not in carried)
     if old is not None and _is_shifted(old, new):
@@ -133,6 +164,17 @@ def _aspects(sheet: Any, book: Book) -> dict[str, object]:
             n: (x.ht, x.hidden) for n, x in sheet.row_dimensions.items() if x.ht or x.hidden
         },
         "frozen panes": sheet.freeze_panes,
+        "link targets": {at: cell.hyperlink.target for at, cell in cells if cell.hyperlink},
+        "print area or titles": [*filter(None, (sheet.print_area, sheet.print_titles))],
+        "tab colour": [etree.tostring(each) for each in frame.iterfind("*/{*}tabColor")],
+        "view": [
+            *filter(None, (sheet.sheet_view.showGridLines is False, sheet.sheet_view.zoomScale))
+        ],
+        "groups or styles of whole rows and columns": {
+            name: (each.outlineLevel, look_of(each))
+            for name, each in (*sheet.row_dimensions.items(), *sheet.column_dimensions.items())
+            if each.outlineLevel or each.has_style
+        },
         "visibility": sheet.sheet_state != "visible",
     }
 
@@ -143,6 +185,9 @@ def _is_shifted(old: Any, new: Any) -> bool:
         {at: c.value for at, c in s._cells.items() if c.value is not None} for s in (old, new)
     )
     moved = [at for at, value in before.items() if after.get(at) != value]
+    formulas = {(at[1], before[at]) for at in moved if str(before[at]).startswith("=")}
+    if any((at[1], x) in formulas and before.get(at) != x for at, x in after.items()):
+        return True
     down, across = new.max_row - old.max_row, new.max_column - old.max_column
 
     def found_at(rows: int, columns: int) -> int:
@@ -184,5 +229,8 @@ def _loaded(data: bytes) -> Any:
 
 
 def _saved(workbook: Any) -> bytes:
-    workbook.save(buffer := BytesIO())
+    try:
+        workbook.save(buffer := BytesIO())
+    except ValueError as error:  # As when it has pictures, and was saved before.
+        raise CannotEdit(f"openpyxl cannot save this workbook ({error}). Load it anew.") from None
     return buffer.getvalue()

@@ -105,9 +105,19 @@ def _checked(formula: Formula) -> str:
     """Excel offers to repair a file in which one formula is malformed."""
     text = str(formula.text).strip().removeprefix("=")
     try:
-        kinds = [token.subtype for token in Tokenizer(f"={text}").items]
-        if text and kinds.count(Token.OPEN) == kinds.count(Token.CLOSE) and text.isprintable():
+        tokens = [each for each in Tokenizer(f"={text}").items if each.type != Token.WSPACE]
+        kinds = [token.subtype for token in tokens]
+        is_whole = tokens and tokens[-1].type not in (Token.OP_IN, Token.OP_PRE)
+        is_english = "{" in text or all(each.value != ";" for each in tokens)
+        if (
+            is_whole
+            and is_english
+            and kinds.count(Token.OPEN) == kinds.count(Token.CLOSE)
+            and text.isprintable()
+        ):
             return text
     except (TokenizerError, IndexError):
         pass
-    raise InvalidValue(f"{brief(formula.text)} is not a formula. Check its brackets and quotes.")
+    raise InvalidValue(
+        f"{brief(formula.text)} is not a formula. Check its brackets, quotes and commas."
+    )
