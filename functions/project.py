@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from functions.actions.approving import Approver
 from functions.actions.calls import ProjectCalls
@@ -26,6 +26,9 @@ from ontology.slot import current_backend
 from ontology.store.plan import Plan, Receipt
 from ontology.transfer.batch import Build
 from ontology_sdk import FoundryClient
+
+if TYPE_CHECKING:
+    from functions.tools import Tool
 
 _PLAIN = Request()
 
@@ -92,7 +95,7 @@ class Project:
 
     def undo(self, id: str) -> Receipt:
         """Take an applied action back, as a new action."""
-        return self._submit(UNDO, id, lambda: self._runner.plan_undo(id), _PLAIN, rerun=True)
+        return self.apply_undo(id, _PLAIN)
 
     def approve(self, id: str, *, anyway: bool = False) -> Receipt:
         """Commit a proposal; `anyway`, even if data that its code only read have moved."""
@@ -102,6 +105,19 @@ class Project:
     def reject(self, id: str, reason: str) -> None:
         with self._in_use():
             self._approver.reject(id, reason)
+
+    def tools(
+        self, *, propose: bool = False, outbox: str | os.PathLike[str] | None = None
+    ) -> list["Tool"]:
+        """This user's tools, for any function-calling loop.
+
+        With `propose`, every action becomes a proposal. With `outbox`, a tool can export files
+        to that folder.
+        """
+        from functions.tools import ToolOptions, toolbox
+
+        folder = None if outbox is None else Path(outbox).expanduser().resolve()
+        return toolbox.text_tools(self, ToolOptions(propose=propose, outbox=folder))
 
     def close(self) -> None:
         self._resources.close()
@@ -135,6 +151,8 @@ class Project:
         self, action: str, calls: Sequence[Arguments], request: Request = _PLAIN
     ) -> Receipt:
         self.catalog.action_named(action)
+        if request.ask_first:
+            self._rules.check_previewable(action)
         parameters = request.idempotency_key and recorded_parameters(calls)
         rerun = not self._rules.is_trusted(action)
         return self._submit(
@@ -150,6 +168,9 @@ class Project:
 
     def preview_undo(self, id: str) -> Plan:
         return self._preview(lambda: self._runner.plan_undo(id))
+
+    def apply_undo(self, id: str, request: Request) -> Receipt:
+        return self._submit(UNDO, id, lambda: self._runner.plan_undo(id), request, rerun=True)
 
     def _preview(self, make_plan: Callable[[], Plan]) -> Plan:
         with self._in_use():

@@ -13,6 +13,7 @@ from ontology.history.log import Log
 from ontology.store.committing import Terms
 from ontology.store.idempotency import AlreadyDone, Key
 from ontology.store.plan import Plan, Receipt
+from ontology.store.proposals import Approvers
 from ontology.store.store import Store
 from ontology.store.turns import Turn, claims_of
 
@@ -28,6 +29,17 @@ class Request:
     propose: bool = False
     """Make a proposal of it, even if it needs no approval."""
     is_cancelled: Callable[[], bool] = lambda: False
+    ask_first: bool = False
+    """Raise `Unconfirmed` rather than commit any change."""
+    confirmed: Plan | None = None
+    """The plan that `Unconfirmed` held for this call. It is committed, and no code runs."""
+
+
+class Unconfirmed(Exception):
+    """A plan could be committed now, and someone must agree to it first."""
+
+    def __init__(self, plan: Plan, approvers: Approvers) -> None:
+        self.plan, self.approvers = plan, approvers
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,8 @@ class Submitter:
         self, action: str, parameters: object, make_plan: Callable[[], Plan], *, rerun: bool
     ) -> Receipt:
         """`parameters` are JSON data, by which a repeated call is known."""
+        if confirmed := self.request.confirmed:
+            make_plan, rerun = lambda: confirmed, False
         key, user = None, self.store.user
         if (text := self.request.idempotency_key) is not None:
             key = Key.of(text, user.name if user else None, action, parameters)
@@ -85,6 +99,9 @@ class Submitter:
             terms = Terms(key, self.rules.approvers(plan), is_cancelled=self.request.is_cancelled)
             if self.request.propose and not terms.approvers:
                 terms = replace(terms, approvers=[[OWNER]])
+            if plan.changes and self.request.ask_first:
+                self.store.rehearse(plan)
+                raise Unconfirmed(plan, terms.approvers)
             if plan.changes and not terms.approvers:
                 turn.give_way(plan)
             return self.store.commit(plan, terms)

@@ -16,22 +16,36 @@ from ontology.errors import OntologyError, Refused, listing
 @click.option(
     "--propose", is_flag=True, help="Make a proposal of every action, for you to approve."
 )
+@click.option("--confirm", is_flag=True, help="Have the client ask you before each action.")
+@click.option(
+    "--outbox",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Let the agent export files, to this folder only.",
+)
 @pass_options
-def mcp(options: Options, print_config: bool, propose: bool) -> None:
+def mcp(
+    options: Options, print_config: bool, propose: bool, confirm: bool, outbox: Path | None
+) -> None:
     """Serve every function and action as an MCP tool, over stdio."""
+    if propose and confirm:
+        raise click.UsageError("--propose and --confirm exclude each other. Pass one of them.")
     _require_user(options, propose)
+    outbox = outbox and outbox.expanduser().resolve()
     if print_config:
-        click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options, propose)}}, indent=2))
+        flags = ["--propose"] * propose + ["--confirm"] * confirm
+        flags += ["--outbox", str(outbox)] if outbox else []
+        click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options, flags)}}, indent=2))
         return
     from functions.project import Project
-    from functions.serve.mcp.server import serve_stdio
-    from functions.serve.mcp.toolbox import Toolbox
+    from functions.serve.mcp.stdio import serve_stdio
+    from functions.tools import ToolOptions
 
     def open_project() -> Project:
         _require_user(options, propose)
         return options.open_project()
 
-    serve_stdio(Toolbox(open_project, propose))
+    serve_stdio(open_project, ToolOptions(propose, confirm, outbox))
 
 
 def _require_user(options: Options, propose: bool) -> None:
@@ -51,7 +65,7 @@ def _require_user(options: Options, propose: bool) -> None:
         )
 
 
-def _launch(options: Options, propose: bool) -> dict[str, object]:
+def _launch(options: Options, flags: list[str]) -> dict[str, object]:
     """A desktop client starts us with a PATH and a working directory of its own."""
     from functions.loading.config import read_config
 
@@ -62,7 +76,7 @@ def _launch(options: Options, propose: bool) -> dict[str, object]:
     command, *start = [script] if script.exists() else [sys.executable, "-m", "functions.cli"]
     launch: dict[str, object] = {
         "command": str(command),
-        "args": [*start, "-C", str(folder), *user, "mcp", *["--propose"] * propose],
+        "args": [*start, "-C", str(folder), *user, "mcp", *flags],
     }
     if "ONTOFN_DATABASE" in os.environ:
         click.echo(

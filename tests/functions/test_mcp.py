@@ -45,7 +45,9 @@ def test_each_function_is_one_tool_and_says_whether_it_changes_data(agent):
     assert hints == {
         **dict.fromkeys(["get_code_executor_docs", "execute_code"], (True, False)),
         **dict.fromkeys(["amount_owed", "preview_action", "render_media"], (True, False)),
+        **dict.fromkeys(["get_proposal", "list_actions"], (True, False)),
         **dict.fromkeys(["execute_code_with_edits", "mark_paid", "write_reminders"], (False, True)),
+        "undo_action": (False, True),
     }
     assert "dry run" in agent.tools["execute_code"].description
     assert "really apply" in agent.tools["execute_code_with_edits"].description

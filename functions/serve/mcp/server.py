@@ -1,56 +1,129 @@
-"""The MCP server on standard input and output."""
+"""The tools as an MCP server, whatever its transport."""
 
-import sys
+import itertools
 import threading
-from contextlib import closing, redirect_stdout
+from base64 import b64encode
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.metadata import version
+from typing import Protocol, TypeVar
 
 import anyio
 from anyio.to_thread import run_sync
 from mcp import types
 from mcp.server import Server
-from mcp.server.stdio import stdio_server
 
-from functions.serve.mcp.toolbox import Toolbox
+from functions.actions.submitting import Unconfirmed
+from functions.project import Project
+from functions.serve.mcp.confirming import Confirmations, Context
+from functions.tools import Reply, ToolOptions, replies, toolbox
+from functions.tools.definition import Call, Definition
+from ontology.errors import OntologyError
 
 _INSTRUCTIONS = (
     "Call get_code_executor_docs first. execute_code is a dry run; execute_code_with_edits and "
     "the other actions really change data."
 )
+_SECONDS_BETWEEN_PROGRESS = 1
+
+_T = TypeVar("_T")
+_Result = types.CallToolResult | types.InputRequiredResult
+ProjectOf = Callable[[Context], Awaitable[Project]]
 
 
-def serve_stdio(toolbox: Toolbox) -> None:
-    with closing(toolbox):
-        anyio.run(_serve, toolbox)
+class Run(Protocol):
+    """Runs blocking work in a thread."""
+
+    def __call__(self, work: Callable[[], _T], /) -> Awaitable[_T]: ...
 
 
-async def _serve(toolbox: Toolbox) -> None:
-    server = _server(toolbox)
-    async with stdio_server() as (reading, writing), anyio.create_task_group() as tasks:
-        with redirect_stdout(sys.stderr):  # A project's module may print while it is imported.
-            tasks.start_soon(run_sync, toolbox.warm_up)
-            await server.run(reading, writing, server.create_initialization_options())
-
-
-def _server(toolbox: Toolbox) -> Server[object]:
-    async def list_tools(_context: object, _request: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=await run_sync(toolbox.tools))
-
-    async def call_tool(
-        _context: object, request: types.CallToolRequestParams
-    ) -> types.CallToolResult:
-        given_up = threading.Event()
-        call = partial(toolbox.call, request.name, request.arguments or {}, given_up.is_set)
-        try:
-            return await run_sync(call, abandon_on_cancel=True)
-        finally:
-            given_up.set()
-
+def mcp_server(project_of: ProjectOf, options: ToolOptions, run: Run) -> Server[object]:
+    """`project_of` gives the project as a request's user."""
+    handlers = _Handlers(project_of, options, run)
     return Server(
         "ontofn",
         version=version("ontofn"),
         instructions=_INSTRUCTIONS,
-        on_list_tools=list_tools,
-        on_call_tool=call_tool,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        # No argument travels in a header. Without this, each call would list the tools to see.
+        get_tool_input_schema=lambda _name: None,
     )
+
+
+@dataclass(frozen=True)
+class _Handlers:
+    project_of: ProjectOf
+    options: ToolOptions
+    run: Run
+    confirmations: Confirmations = field(default_factory=Confirmations)
+
+    async def list_tools(self, context: Context, _request: object) -> types.ListToolsResult:
+        try:
+            tools = toolbox.offered((await self.project_of(context)).catalog, self.options)
+        except OntologyError:  # Each call will report it.
+            tools = toolbox.offered_unopened(self.options)
+        return types.ListToolsResult(tools=await run_sync(list, map(_listed, tools.values())))
+
+    async def call_tool(self, context: Context, request: types.CallToolRequestParams) -> _Result:
+        given_up = threading.Event()
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_attend, context, given_up)
+            try:
+                result = await self._answer(context, request, given_up.is_set)
+            except OntologyError as error:
+                result = replies.for_error(error)
+            tasks.cancel_scope.cancel()
+        return _sent(result) if isinstance(result, Reply) else result
+
+    async def _answer(
+        self,
+        context: Context,
+        request: types.CallToolRequestParams,
+        is_cancelled: Callable[[], bool],
+    ) -> Reply | types.InputRequiredResult:
+        project = await self.project_of(context)
+        call = Call(project, self.options, request.name, request.arguments or {}, is_cancelled)
+        try:
+            return await self._run(
+                replace(call, confirmed=self.confirmations.answered(call, request))
+            )
+        except Unconfirmed as asked:
+            outcome = await self.confirmations.ask(context, call, asked)
+        if isinstance(outcome, types.InputRequiredResult):
+            return outcome
+        return await self._run(replace(call, confirmed=outcome))
+
+    async def _run(self, call: Call) -> Reply:
+        return await self.run(partial(toolbox.answer, call))
+
+
+async def _attend(context: Context, given_up: threading.Event) -> None:
+    """Send progress for as long as a call is wanted, and then tell its thread that it is not."""
+    try:
+        for seconds in itertools.count(_SECONDS_BETWEEN_PROGRESS, _SECONDS_BETWEEN_PROGRESS):
+            await anyio.sleep(_SECONDS_BETWEEN_PROGRESS)
+            await context.session.report_progress(seconds, message=f"Running for {seconds} s.")
+    finally:
+        given_up.set()
+
+
+def _listed(tool: Definition) -> types.Tool:
+    return types.Tool(
+        name=tool.name,
+        description=tool.description,
+        input_schema=tool.input_schema(),
+        annotations=types.ToolAnnotations(
+            read_only_hint=tool.effect == "none", destructive_hint=tool.effect == "changes data"
+        ),
+    )
+
+
+def _sent(reply: Reply) -> types.CallToolResult:
+    texts = (types.TextContent(text=each) for each in reply.messages)
+    pictures = (
+        types.ImageContent(data=b64encode(each).decode(), mime_type="image/png")
+        for each in reply.pictures
+    )
+    return types.CallToolResult(content=[*texts, *pictures], is_error=reply.failed)

@@ -1,0 +1,97 @@
+"""What defines a tool, and what a call hands to it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from inspect import cleandoc
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from functions.tools.replies import Reply
+from ontology.errors import InvalidValue, listing
+from ontology.store.plan import Plan
+from ontology.values import faults
+
+if TYPE_CHECKING:
+    from functions.project import Project
+
+Effect = Literal["none", "adds files", "changes data"]
+
+
+@dataclass(frozen=True)
+class ToolOptions:
+    propose: bool = False
+    """Make a proposal of every action."""
+    confirm: bool = False
+    """Show each plan to the person, and commit it only on a yes."""
+    outbox: Path | None = None
+    """The folder of `export_files`, which is not offered without one."""
+    console_url: str | None = None
+    """Where a person can decide on proposals."""
+
+
+@dataclass(frozen=True)
+class Call:
+    project: "Project"
+    options: ToolOptions
+    name: str
+    arguments: Mapping[str, Any]
+    is_cancelled: Callable[[], bool] = lambda: False
+    confirmed: Plan | None = field(default=None, repr=False)
+    """The plan that this same call gave before, and that the person has agreed to."""
+
+    @property
+    def user(self) -> str | None:
+        """None for the owner."""
+        return user.name if (user := self.project.store.user) else None
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    description: str
+    input_schema: Callable[[], dict[str, Any]]
+    """A function, since making a schema costs more than many a call does."""
+    answer: Callable[[Call], Reply]
+    effect: Effect
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+_Given = TypeVar("_Given", bound=Arguments)
+
+
+def built_in(
+    model: type[_Given], effect: Effect = "none"
+) -> Callable[[Callable[[Call, _Given], Reply]], Definition]:
+    """Make a tool of a function, with its name, and its docstring as the description."""
+
+    def define(answer: Callable[[Call, _Given], Reply]) -> Definition:
+        return Definition(
+            answer.__name__,
+            " ".join(cleandoc(answer.__doc__ or "").splitlines()),
+            lambda: _schema_of(model),
+            lambda call: answer(call, _validated(model, call)),
+            effect,
+        )
+
+    return define
+
+
+def _schema_of(model: type[Arguments]) -> dict[str, Any]:
+    schema = model.model_json_schema()
+    for described in (schema, *schema["properties"].values()):
+        del described["title"]
+    return schema
+
+
+def _validated(model: type[_Given], call: Call) -> _Given:
+    try:
+        return model.model_validate(call.arguments)
+    except ValidationError as error:
+        found = listing([": ".join(fault) for fault in faults(error)], separator="; ")
+        takes = ", ".join(f"`{name}`" for name in model.model_fields)
+        raise InvalidValue(f"{call.name} cannot take these: {found}. It takes {takes}.") from None

@@ -1,0 +1,134 @@
+"""The tools with which an agent looks at stored files, and hands them over."""
+
+import itertools
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePath
+from typing import Any
+
+from pydantic import Field, PositiveInt
+
+from functions.documents.package import kind_by_name
+from functions.execution.rendering.pages import render_pages
+from functions.loading.catalog import Catalog
+from functions.tools import replies
+from functions.tools.definition import Arguments, Call, built_in
+from functions.tools.replies import Reply
+from ontology.client.object_set import object_set_class
+from ontology.errors import InvalidValue, ObjectNotFound, Refused, UnknownName, no_such
+from ontology.history.log import Log
+from ontology.media import Media
+from ontology.schema.model import TypeSchema
+from ontology.schema.object_type import ObjectType
+from ontology.store.plan import Change
+from ontology.store.reader import Reader
+from ontology.transfer.exporting import Export
+
+
+class _Rendering(Arguments):
+    type: str
+    key: str | int
+    property: str
+    first_page: PositiveInt = 1
+
+
+@built_in(_Rendering)
+def render_media(call: Call, given: _Rendering) -> Reply:
+    """Look at a stored deck, workbook or document: pictures of four of its pages. Name the
+    object's type, its key, and the media property.
+    """
+    described = _type_with_files(call.project.catalog, given.type)
+    key = _key_of(described, given.key)
+    found = _load(call.project.store.live, described, key)
+    media = getattr(found, described.property_named(given.property).name)
+    if not isinstance(media, Media) or not kind_by_name(media.file.filename):
+        raise InvalidValue(f"The {given.property} of {described.label(key)} is no Office file.")
+    content, suffix = media.get_media_content().read(), PurePath(media.file.filename).suffix.lower()
+    pages = render_pages(call.project.runtime.sandbox, content, suffix)
+    return replies.for_pictures(pages, given.first_page)
+
+
+class _Export(Arguments):
+    type: str
+    keys: list[str | int] | None = Field(None, description="Only the files of these objects.")
+    changed_by: str | None = Field(None, description="Only the files that this action id stored.")
+    folder: str = Field(
+        "export", pattern=r"^\w[\w -]{0,49}$", description="A plain name for it, not a path."
+    )
+
+
+@built_in(_Export, "adds files")
+def export_files(call: Call, given: _Export) -> Reply:
+    """Hand the stored files of an object type to the person: write them into a new folder in
+    their outbox. The reply says where.
+    """
+    assert call.options.outbox, "The tool is offered only with an outbox."
+    described = _type_with_files(call.project.catalog, given.type)
+    with (
+        call.project.store.snapshot() as snapshot,
+        _new_folder(call.options.outbox, given.folder) as folder,
+    ):
+        export = Export(snapshot, described, lambda items, _total, _caption: items)
+        if not export.files_of(_holding_files(snapshot, described, given), folder).files:
+            raise Refused(
+                f"No {described.name} that you named holds a file, so nothing was written. Check "
+                "`keys` and `changed_by`."
+            )
+        return replies.for_files(folder)
+
+
+def _holding_files(snapshot: Reader, described: TypeSchema, given: _Export) -> Iterable[Change]:
+    """The changes that stored the wanted files. An object counts as the change that creates it."""
+    keys = None if given.keys is None else {_key_of(described, each) for each in given.keys}
+    if given.changed_by:
+        changes = Log(snapshot).entry(given.changed_by).changes
+        return [each for each in changes if keys is None or each.key in keys]
+    objects: Iterable[ObjectType] = (
+        object_set_class(described)(snapshot)
+        if keys is None
+        else [_load(snapshot, described, key) for key in keys]
+    )
+    return (Change("create", described.name, x.get_primary_key(), None, vars(x)) for x in objects)
+
+
+@contextmanager
+def _new_folder(outbox: Path, name: str) -> Iterator[Path]:
+    """Being new, it holds no file to overwrite and no link to follow. A failure removes it."""
+    try:
+        outbox.mkdir(parents=True, exist_ok=True)
+        folder = _make_numbered(outbox, name)
+    except OSError as error:
+        raise Refused(f"The outbox {outbox} cannot be written: {error.strerror}.") from None
+    try:
+        yield folder
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _make_numbered(outbox: Path, name: str) -> Path:
+    """Even the first has a number, so that no `import` can take it for a package."""
+    numbers = itertools.count(1)
+    while True:
+        with suppress(FileExistsError):
+            (folder := outbox / f"{name}-{next(numbers)}").mkdir()
+            return folder
+
+
+def _type_with_files(catalog: Catalog, name: str) -> TypeSchema:
+    types = {each.name: each for each in catalog.types if each.media}
+    if name not in types:
+        raise UnknownName(no_such("The project", "object type with files", name, types))
+    return types[name]
+
+
+def _key_of(described: TypeSchema, given: str | int) -> Any:
+    is_number = described.key.kind.family == "integer" and str(given).isdecimal()
+    return described.key.operand(int(given) if is_number else given)
+
+
+def _load(reader: Reader, described: TypeSchema, key: Any) -> ObjectType:
+    if (found := reader.load(described, key)) is None:
+        raise ObjectNotFound(f"{described.label(key)} does not exist. Check the key.")
+    return found

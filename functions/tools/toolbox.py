@@ -1,0 +1,92 @@
+"""Which tools a user is offered, and how one is called."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from functions.loading.catalog import Catalog
+from functions.loading.code import agent_tools
+from functions.loading.function import Function
+from functions.tools import replies
+from functions.tools.acting import function_tool, preview_tool, undo_action
+from functions.tools.definition import Call, Definition, ToolOptions
+from functions.tools.files import export_files, render_media
+from functions.tools.history import get_proposal, list_actions
+from functions.tools.replies import Reply
+from ontology.errors import OntologyError, UnknownName, no_such
+from ontology.history.undoing import UNDO
+
+if TYPE_CHECKING:
+    from functions.project import Project
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    """A tool for any function-calling loop. A mistake of the model's is a reply, and not raised."""
+
+    name: str
+    description: str
+    input_schema: dict[str, Any] = field(repr=False)
+    reply: Callable[[Mapping[str, Any]], Reply] = field(repr=False)
+    """Calls it with a dict of arguments, for a loop that must know whether it `failed`."""
+
+    def __call__(self, /, **arguments: Any) -> str:
+        return self.reply(arguments).text
+
+
+def text_tools(project: "Project", options: ToolOptions) -> list[Tool]:
+    """All but the one that replies in pictures."""
+
+    def reply(name: str, arguments: Mapping[str, Any]) -> Reply:
+        return answer(Call(project, options, name, arguments))
+
+    return [
+        Tool(name, each.description, each.input_schema(), partial(reply, name))
+        for name, each in offered(project.catalog, options).items()
+        if each is not render_media
+    ]
+
+
+def offered(catalog: Catalog, options: ToolOptions) -> dict[str, Definition]:
+    has_files = any(each.media for each in catalog.types)
+    conditional = [
+        (undo_action, UNDO not in catalog.withheld),
+        (render_media, has_files),
+        (export_files, has_files and options.outbox is not None),
+    ]
+    return _beside(catalog.functions, (tool for tool, is_offered in conditional if is_offered))
+
+
+def offered_unopened(options: ToolOptions) -> dict[str, Definition]:
+    """What a project that cannot be opened is likely to offer once it is mended."""
+    return _beside(agent_tools(), [undo_action, *[export_files] * (options.outbox is not None)])
+
+
+def answer(call: Call) -> Reply:
+    """With `confirm` among its options, an action raises `Unconfirmed`."""
+    try:
+        return _called(call).answer(call)
+    except OntologyError as error:
+        return replies.for_error(error)
+
+
+def _beside(
+    functions: Mapping[str, Function], extras: Iterable[Definition]
+) -> dict[str, Definition]:
+    """A function keeps its name, even if one of our tools has it too."""
+    tools = {name: function_tool(each) for name, each in functions.items()}
+    actions = [name for name, each in functions.items() if each.is_edit]
+    previews = [preview_tool(actions)] if actions else []
+    for each in (*previews, get_proposal, list_actions, *extras):
+        tools.setdefault(each.name, each)
+    return tools
+
+
+def _called(call: Call) -> Definition:
+    catalog = call.project.catalog
+    tools = offered(catalog, call.options)
+    if call.name not in tools:
+        catalog.check_offered(UNDO if call.name == undo_action.name else call.name)
+        raise UnknownName(no_such("The project", "tool", call.name, tools))
+    return tools[call.name]
