@@ -108,6 +108,11 @@ def as_json(result: Plan | Receipt) -> dict[str, Any]:
     }
 
 
+def head_as_json(entry: Entry) -> dict[str, Any]:
+    heads = ("id", "status", "action", "user", "at", "counts")
+    return {name: plain(getattr(entry, name)) for name in heads}
+
+
 def value_text(value: object) -> str:
     """A function's result: text as it is, anything else as JSON."""
     data = plain(value)

@@ -1,6 +1,6 @@
 """The `ontofn` command. Each command imports what it needs when it runs, so that help is quick."""
 
-from functions.cli import keeping, reviewing, running, serving, starting, transferring
+from functions.cli import hosting, keeping, reviewing, running, serving, starting, transferring
 from functions.cli.framework import Ontofn
 
 main = Ontofn(
@@ -17,6 +17,6 @@ main = Ontofn(
         "Move data": [transferring.import_, transferring.export],
         "Look": [running.schema],
         "Look after": [keeping.migrate, keeping.backup, keeping.prune, keeping.doctor],
-        "Connect an agent": [serving.mcp],
+        "Serve": [serving.mcp, hosting.serve, hosting.token],
     }
 )

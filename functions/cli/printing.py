@@ -62,8 +62,7 @@ def print_entry(entry: Entry, options: Options) -> None:
 
 def print_entries(entries: list[Entry], options: Options, if_none: str) -> None:
     if options.json:
-        heads = ("id", "status", "action", "user", "at", "counts")
-        print_json([{name: plain(getattr(each, name)) for name in heads} for each in entries])
+        print_json([*map(reporting.head_as_json, entries)])
     else:
         _print_text("\n".join(map(reporting.entry_line, entries)) or if_none, err=not entries)
 

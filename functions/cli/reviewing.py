@@ -36,11 +36,9 @@ def log(
     from functions.cli.printing import print_entries, print_entry
 
     with options.project() as project:
-        user, target = "" if by == "owner" else by, _target(project, about) if about else None
+        target = _target(project, about) if about else None
         found = (
-            project.log.entries(limit, user, action, target)
-            if id is None
-            else project.log.entry(id)
+            project.log.entries(limit, by, action, target) if id is None else project.log.entry(id)
         )
     if isinstance(found, list):
         print_entries(found, options, "There is no such action in the history.")
@@ -109,7 +107,4 @@ def reject(options: Options, id: str, reason: str) -> None:
 def _target(project: Project, given: str) -> tuple[str, Any]:
     type_name, *key = re.split(r"[:/= ]", given, maxsplit=1)
     described = project.catalog.schema.type_named(type_name)
-    if not key:
-        return type_name, None
-    is_number = described.key.kind.family == "integer" and re.fullmatch(r"-?\d+", key[0])
-    return type_name, described.key.accept(int(key[0]) if is_number else key[0])
+    return type_name, described.key.spelled(key[0]) if key else None

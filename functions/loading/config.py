@@ -43,6 +43,7 @@ class Limits(_Section):
     code_kb: PositiveInt = 1024
     output_kb: PositiveInt = 256
     max_edits: PositiveInt = 100_000
+    request_mb: PositiveFloat = 8
     media_mb: PositiveFloat = 256
     uploads_mb: Annotated[PositiveFloat, Field(le=2**30)] = 2048
 

@@ -48,6 +48,8 @@ class Function:
         self.api_name = options.api_name
         self.edits = options.edits
         self.doc = inspect.getdoc(body) or ""
+        documented = docstring_parser.parse(self.doc).params
+        self.descriptions = {each.arg_name: each.description for each in documented}
         self.depends_on = options.depends_on
         self.source = _source_of(body)  # Now, since the file may change.
         declared = inspect.signature(body).parameters.items()
@@ -71,6 +73,7 @@ class Function:
         hints = {name: hint for name, hint in hints.items() if name in self.parameters}
         if typing.get_origin(returns) in _STREAMS:
             returns = list[typing.get_args(returns)[0]]  # type: ignore[misc]
+        self.hints, self.returns = hints, returns
         self.is_edit = typing.get_args(returns) == (OntologyEdit,) or self.edits is not None
         self._omitted = {
             name: None
@@ -82,11 +85,9 @@ class Function:
         self._result = Codec({"result": Any if self.is_edit else returns}, already_built=True)
 
     def _fields(self, hints: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-        described = {p.arg_name: p.description for p in docstring_parser.parse(self.doc).params}
         for name, hint in hints.items():
-            field = (
-                Annotated[hint, Field(description=text)] if (text := described.get(name)) else hint
-            )
+            text = self.descriptions.get(name)
+            field = Annotated[hint, Field(description=text)] if text else hint
             has_default = self.parameters[name].default is not inspect.Parameter.empty
             yield name, NotRequired[field] if has_default or name in self._omitted else field
 

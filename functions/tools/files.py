@@ -39,7 +39,7 @@ def render_media(call: Call, given: _Rendering) -> Reply:
     object's type, its key, and the media property.
     """
     described = _type_with_files(call.project.catalog, given.type)
-    key = _key_of(described, given.key)
+    key = described.key.spelled(str(given.key))
     found = _load(call.project.store.live, described, key)
     media = getattr(found, described.property_named(given.property).name)
     if not isinstance(media, Media) or not kind_by_name(media.file.filename):
@@ -80,7 +80,7 @@ def export_files(call: Call, given: _Export) -> Reply:
 
 def _holding_files(snapshot: Reader, described: TypeSchema, given: _Export) -> Iterable[Change]:
     """The changes that stored the wanted files. An object counts as the change that creates it."""
-    keys = None if given.keys is None else {_key_of(described, each) for each in given.keys}
+    keys = None if given.keys is None else {described.key.spelled(str(k)) for k in given.keys}
     if given.changed_by:
         changes = Log(snapshot).entry(given.changed_by).changes
         return [each for each in changes if keys is None or each.key in keys]
@@ -121,11 +121,6 @@ def _type_with_files(catalog: Catalog, name: str) -> TypeSchema:
     if name not in types:
         raise UnknownName(no_such("The project", "object type with files", name, types))
     return types[name]
-
-
-def _key_of(described: TypeSchema, given: str | int) -> Any:
-    is_number = described.key.kind.family == "integer" and str(given).isdecimal()
-    return described.key.operand(int(given) if is_number else given)
 
 
 def _load(reader: Reader, described: TypeSchema, key: Any) -> ObjectType:

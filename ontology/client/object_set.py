@@ -166,12 +166,12 @@ class ObjectSet(Aggregating):
             if isinstance(given, cls):
                 return given
             backend, described = (info.context or {}).get("backend"), cls._type
-            if not (identity := identity_in(given, _RID_KIND)):
+            if not identity_in(given, _RID_KIND):
                 wanted = parse_keys(
                     [described.key_in(each) for each in given] if isinstance(given, list) else given
                 )
                 return cls(backend).where(In(described.name, described.key.name, (*wanted,)))
-            if (select := _selects.validate_json(identity)).type != described.name:
+            if (select := select_in(given)).type != described.name:
                 raise ValueError(f"Input should be a set of {described.name}, not of {select.type}")
             return cls(backend, select)
 
@@ -217,6 +217,14 @@ class ObjectSet(Aggregating):
                     f"A {type(self).__name__} combines only with another, not with {brief(other)}."
                 )
         return [other._select.where for other in others]
+
+
+def select_in(rid: str) -> Select:
+    """The query inside a set's rid."""
+    try:
+        return _selects.validate_json(identity_in(rid, _RID_KIND) or b"")
+    except ValueError:
+        raise InvalidValue(f"{brief(rid)} is not the rid of an object set.") from None
 
 
 def _count(given: object, least: int) -> int:

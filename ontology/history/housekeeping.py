@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -11,7 +11,14 @@ import sqlalchemy as sa
 from ontology.errors import Refused
 from ontology.store import definitions
 from ontology.store.store import Store, persistently
-from ontology.store.tables import actions, blobs, changes, idempotency_keys, proposals
+from ontology.store.tables import (
+    actions,
+    blobs,
+    changes,
+    idempotency_keys,
+    proposals,
+    staged_uploads,
+)
 from ontology.transfer.export_paths import replacing
 
 _DIGEST = re.compile(r"[0-9a-f]{64}")
@@ -53,6 +60,8 @@ def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int
         connection.execute(actions.delete().where(is_old)).rowcount,
         connection.execute(proposals.delete().where(proposals.c.decided_at < before)).rowcount,
     )
+    expired = staged_uploads.c.expires_at < datetime.now(UTC)
+    connection.execute(staged_uploads.delete().where(expired))
     keys = idempotency_keys.c
     unused = (~sa.exists().where(table.c.id == keys.id) for table in (actions, proposals))
     connection.execute(idempotency_keys.delete().where(keys.used_at < before, *unused))
@@ -80,5 +89,5 @@ def _mentions(connection: sa.Connection, store: Store) -> Iterator[str]:
     queries += [
         sa.select(c).where(c.contains("sha256")) for c in (changes.c.before, changes.c.after)
     ]
-    for query in (*queries, sa.select(proposals.c.files)):
+    for query in (*queries, sa.select(proposals.c.files), sa.select(staged_uploads.c.file)):
         yield from filter(None, connection.scalars(query.execution_options(yield_per=2000)))

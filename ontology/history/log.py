@@ -88,13 +88,20 @@ class Log:
         user: str | None = None,
         action: str | None = None,
         target: tuple[str, Any] | None = None,
+        before: str | None = None,
     ) -> list[Entry]:
-        """The latest first, with their counts only. `target` is a type, and a key or None."""
+        """The latest first, with their counts only.
+
+        `target` is a type, and a key or None. `before` is the id of the last of an earlier page.
+        """
         if not f"{user}{action}".isprintable():
             return []
         query = sa.select(*_HEADS)
+        if before is not None:
+            last = self._row(actions, before)
+            query = query.where(actions.c.number < (last.number if last else 0))
         if user is not None:
-            query = query.where(actions.c.user.is_(None) if user == "" else actions.c.user == user)
+            query = query.where(actions.c.user == (None if user in ("", "owner") else user))
         if action is not None:
             query = query.where(actions.c.action == action)
         if target and target[1] is not None:

@@ -7,7 +7,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from ontology.query.predicates import Predicate
 
-Measure = Literal["count", "sum", "avg", "min", "max", "distinct"]
+Measure = Literal["count", "sum", "avg", "min", "max", "distinct", "percentile"]
 Unit = Literal[
     "milliseconds", "seconds", "minutes", "hours", "days", "weeks", "months", "quarters", "years"
 ]
@@ -21,6 +21,8 @@ class Metric:
     measure: Measure
     type: str
     property: str | None = None
+    fraction: Annotated[float, Field(ge=0, le=1)] = 0.5
+    """For a percentile."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any, assert_never
 
 from ontology.query import predicates as nodes
 from ontology.query import words
+from ontology.query.patterns import fits, portable
 
 
 def holds(predicate: nodes.Predicate, values: Mapping[str, Any]) -> bool:
@@ -21,17 +22,15 @@ def holds(predicate: nodes.Predicate, values: Mapping[str, Any]) -> bool:
             return not holds(part, values)
         case nodes.Reached():
             raise TypeError("a link cannot be followed from values alone")
-        case nodes.IsNull():
-            return values[predicate.property] is None
     value = values[predicate.property]
-    return value is not None and _passes(predicate, value)
+    return isinstance(predicate, nodes.IsNull) if value is None else _passes(predicate, value)
 
 
-def _passes(
-    test: nodes.Compare | nodes.In | nodes.Contains | nodes.StartsWith | nodes.HasWords, value: Any
-) -> bool:
+def _passes(test: nodes.PropertyTest, value: Any) -> bool:
     texts = value if isinstance(value, list) else [value]
     match test:
+        case nodes.IsNull():
+            return False
         case nodes.Compare():
             return bool(getattr(operator, test.operator)(_as_stored(value), _as_stored(test.value)))
         case nodes.In():
@@ -43,6 +42,8 @@ def _passes(
         case nodes.HasWords():
             patterns = words.patterns_for(test.match, words.words_in(test.terms), test.fuzzy)
             return bool(patterns) and all(any(re.search(p, x) for x in texts) for p in patterns)
+        case nodes.Matches():
+            return any(fits(portable(test.pattern), text) for text in texts)
         case _:
             assert_never(test)
 

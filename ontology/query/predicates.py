@@ -90,6 +90,16 @@ class HasWords(Condition):
 
 
 @dataclass(frozen=True)
+class Matches(Condition):
+    """The whole text fits a regular expression, in the syntax of `ontology.query.patterns`."""
+
+    type: str
+    property: str
+    pattern: str
+    node: Literal["matches"] = "matches"
+
+
+@dataclass(frozen=True)
 class Reached(Condition):
     """True of the objects that a link leads to, from those of `type` that meet a condition."""
 
@@ -117,7 +127,7 @@ class Not(Condition):
     node: Literal["not"] = "not"
 
 
-PropertyTest = Compare | IsNull | In | Contains | StartsWith | HasWords
+PropertyTest = Compare | IsNull | In | Contains | StartsWith | HasWords | Matches
 Predicate = Annotated[PropertyTest | Reached | And | Or | Not, Field(discriminator="node")]
 EVERYTHING = And(())
 Junction = TypeVar("Junction", And, Or)

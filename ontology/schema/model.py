@@ -54,6 +54,12 @@ class TypeSchema:
         return [each for each in self.properties.values() if each.kind.family == "media"]
 
     @cached_property
+    def title(self) -> Property:
+        """The property by which people know an object."""
+        named = (self.properties.get(name) for name in ("title", "name"))
+        return next((each for each in named if each and each.kind.family == "text"), self.key)
+
+    @cached_property
     def updated_by_rule(self) -> list[Property]:
         """The properties with an `onupdate`."""
         return [each for each in self.properties.values() if each.column.onupdate is not None]

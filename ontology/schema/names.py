@@ -13,3 +13,8 @@ def snake_case(name: str) -> str:
 def camel_case(name: str) -> str:
     first, *rest = name.strip("_").split("_")
     return first + "".join(word[:1].upper() + word[1:] for word in rest)
+
+
+def in_words(name: str) -> str:
+    """For people to read: `dueDate` and `due_date` are both "Due date"."""
+    return " ".join(filter(None, snake_case(name).split("_"))).capitalize()

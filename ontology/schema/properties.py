@@ -1,16 +1,18 @@
 """One property of an object type, and the checks on values given for it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
+from pydantic_core import from_json
 from sqlalchemy import Column
 
 from ontology.errors import InvalidValue, brief
 from ontology.schema.kinds import FLOAT, INTEGER, Kind
 from ontology.schema.names import camel_case
-from ontology.values import NewKey
+from ontology.values import NewKey, as_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,14 @@ class Property:
             raise InvalidValue(f"{self} cannot be compared with None. Use .is_null().")
         is_fraction = kind is INTEGER and isinstance(value, (float, Decimal)) and value % 1 != 0
         return self._checked(value, FLOAT if is_fraction else kind)
+
+    def spelled(self, text: str) -> Any:
+        """The operand that text from a URL, a form or a command line stands for."""
+        if self.kind.family in ("integer", "float", "boolean"):
+            with suppress(ValueError):
+                return self.operand(from_json(text, allow_inf_nan=False))
+        choices = (each for each in self.kind.choices if as_text(each) == text)
+        return self.operand(next(choices, text))
 
     @cached_property
     def _operand_kind(self) -> Kind:

@@ -115,6 +115,8 @@ class Aggregator:
                 return sa.func.count(self.dialect.equatable(subject.compared()).distinct())
             case "sum":
                 return self.dialect.total(_number(subject))
+            case "percentile":
+                return self.dialect.percentile(_number(subject), metric.fraction)
             case "avg":
                 total = sa.Grouping(raw(self.dialect.total(_number(subject))))
                 return total.op("/")(sa.func.nullif(count, 0))

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from ontology.errors import InvalidValue, LimitExceeded, NotPermitted
 from ontology.query import predicates as nodes
 from ontology.query import words
+from ontology.query.patterns import portable
 from ontology.query.select import Ordering, Select
 from ontology.schema.access import NOTHING, OWNER, Access
 from ontology.schema.model import Schema, TypeSchema
@@ -130,12 +131,14 @@ class Compiler:
                     .where(dialect.elements(subject) == wanted)
                     .correlate(self._table_of(subject))
                 )
-            case nodes.StartsWith() | nodes.HasWords():
+            case nodes.StartsWith() | nodes.HasWords() | nodes.Matches():
                 return self._text_test(test, subject)
             case _:
                 assert_never(test)
 
-    def _text_test(self, test: nodes.StartsWith | nodes.HasWords, subject: Property) -> Clause:
+    def _text_test(
+        self, test: nodes.StartsWith | nodes.HasWords | nodes.Matches, subject: Property
+    ) -> Clause:
         def holds(check: Callable[[Expression], Clause]) -> Clause:
             if subject.kind.family != "array":
                 return check(raw(subject.column))
@@ -148,6 +151,9 @@ class Compiler:
         if isinstance(test, nodes.StartsWith):
             prefix = subject.text().operand(test.prefix)
             return holds(lambda text: raw(sa.func.substr(text, 1, len(prefix))) == raw(prefix))
+        if isinstance(test, nodes.Matches):
+            pattern = portable(subject.text().operand(test.pattern))
+            return holds(lambda text: self._dialect.fits(text, pattern))
         patterns = _patterns(test, words.words_in(map(subject.text().operand, test.terms)))
         matches = [holds(lambda text, each=each: text.regexp_match(raw(each))) for each in patterns]  # type: ignore[misc]
         return _junction(sa.and_, sa.true(), matches) if matches else sa.false()

@@ -163,6 +163,14 @@ class Dialect(ABC):
         """The sum, as a float. Integers and decimals are added exactly first."""
 
     @abstractmethod
+    def percentile(self, subject: Property, fraction: float) -> Expression:
+        """The least value that this fraction of the values does not exceed, as a float."""
+
+    @abstractmethod
+    def fits(self, text: Expression, pattern: str) -> Clause:
+        """Whether the whole text matches a portable pattern."""
+
+    @abstractmethod
     def rounded_down(self, subject: Property, width: float) -> Expression: ...
 
     @abstractmethod

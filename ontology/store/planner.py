@@ -15,7 +15,7 @@ from ontology.errors import (
     counted,
     listing,
 )
-from ontology.media import Media
+from ontology.media import Media, UploadSource
 from ontology.query.predicates import In
 from ontology.query.select import Select
 from ontology.schema.links import Reference
@@ -59,8 +59,7 @@ class _Planner:
         self._defaults = Defaults(snapshot)
         self._ledger = Ledger()
         self._stored: dict[TypeSchema, dict[Any, Values]] = defaultdict(dict)
-        self._uploads: dict[str, Upload] = {}
-        self._assigned: set[object] = set()
+        self._uploads: dict[UploadSource, Upload] = {}
         self._default_keys: dict[NewKey, Any] = {}
         self._problems: list[str] = []
         self._kind = InvalidEdits
@@ -211,14 +210,13 @@ class _Planner:
 
     def _trace(self, media: Media) -> Media:
         if upload := self._snapshot.trace(media):
-            self._uploads[upload.file.sha256] = upload
-            self._assigned.add(upload.source)
+            self._uploads[upload.source] = upload
         return type(media)(media.source, media.file, self._snapshot)
 
     def _warnings(self) -> Iterator[str]:
         uploads = self._snapshot.uploads.own.values()
         if unused := [
-            repr(each.file.filename) for each in uploads if each.source not in self._assigned
+            repr(each.file.filename) for each in uploads if each.source not in self._uploads
         ]:
             yield (
                 f"The upload {listing(unused)} was never assigned to a property, so it is not "

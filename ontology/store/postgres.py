@@ -219,6 +219,12 @@ class Postgres(Dialect):
     def total(self, subject: Property) -> Expression:
         return sa.cast(sa.func.sum(subject.column), sa.Double)
 
+    def percentile(self, subject: Property, fraction: float) -> Expression:
+        return sa.cast(sa.func.percentile_disc(fraction).within_group(subject.column), sa.Double)
+
+    def fits(self, text: Expression, pattern: str) -> Clause:
+        return text.regexp_match(raw(f"^(?:{pattern})$"))
+
     def rounded_down(self, subject: Property, width: float) -> Expression:
         column = raw(subject.column)
         if subject.kind.family == "float":

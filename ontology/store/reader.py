@@ -31,6 +31,7 @@ from ontology.store.dialect import raw
 from ontology.store.lookup import Lookup, lookup_for
 from ontology.store.plan import Values
 from ontology.store.reads import SMALLEST_PAGE, Pages, Reads
+from ontology.store.staging import staged_file
 from ontology.store.uploads import Upload, Uploads
 from ontology.values import NewKey
 
@@ -131,14 +132,14 @@ class Reader(Backend):
     def trace(self, media: Media) -> Upload | None:
         """Check that a file is where its reference says. Returns the upload, if it is one."""
         if isinstance(media.source, UploadSource):
-            upload = self.uploads.find(media.source)
+            upload = self.uploads.find(media.source) or self._staged(media.source)
             if upload and upload.file == media.file:
                 return upload
         elif self._holds(media.source, media):
             return None
         raise InvalidValue(
             f"The reference to {media.file} leads to no file. An upload lasts only for the call "
-            "that made it: upload and assign it in the same call."
+            "that made it, or for an hour if it was sent to the server. Upload it again."
         )
 
     def having(
@@ -185,6 +186,11 @@ class Reader(Backend):
         """From our own tables."""
         with self._connection() as connection:
             return connection.execute(query).all()
+
+    def _staged(self, source: UploadSource) -> Upload | None:
+        with self._connection() as connection:
+            file = staged_file(connection, source, self._user)
+        return Upload(source, file, partial(self._read_blob, file)) if file else None
 
     def _read_blob(self, file: File) -> bytes:
         with self._connection() as connection:

@@ -188,6 +188,12 @@ class Sqlite(Dialect):
         high, low = sa.func.sum(column.op("/")(2**32)), sa.func.sum(column.op("%")(2**32))
         return raw(raw(high) * 2.0**32 + raw(low))
 
+    def percentile(self, subject: Property, fraction: float) -> Expression:
+        return sa.func.ontofn_percentile(raw(subject.column), fraction)
+
+    def fits(self, text: Expression, pattern: str) -> Clause:
+        return sa.func.ontofn_fits(pattern, text, type_=sa.Boolean)
+
     def rounded_down(self, subject: Property, width: float) -> Expression:
         return sa.func.ontofn_round_down(raw(subject.column), raw(width))
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import MAX_PREC, Context, Decimal
 
 from ontology.query.aggregation import SECONDS_IN
+from ontology.query.patterns import fits
 
 _EXACT = Context(prec=MAX_PREC)
 _EPOCH = datetime(1970, 1, 1)
@@ -16,6 +17,8 @@ Number = int | float | str
 def install(connection: sqlite3.Connection) -> None:
     connection.create_collation("ontofn_decimal", _compare_decimals)
     connection.create_aggregate("ontofn_sum", 1, _ExactSum)  # type: ignore[arg-type]
+    connection.create_aggregate("ontofn_percentile", 2, _Percentile)  # type: ignore[arg-type]
+    connection.create_function("ontofn_fits", 2, fits, deterministic=True)
     connection.create_function("ontofn_float", 1, float.fromhex, deterministic=True)
     connection.create_function("ontofn_instant", 1, _instant, deterministic=True)
     connection.create_function("ontofn_round_down", 2, _round_down, deterministic=True)
@@ -39,6 +42,21 @@ class _ExactSum:
 
     def finalize(self) -> float | None:
         return None if self._total is None else float(self._total)
+
+
+class _Percentile:
+    def __init__(self) -> None:
+        self._values: list[float] = []
+        self._fraction = 0.0
+
+    def step(self, value: Number | None, fraction: float) -> None:
+        self._fraction = fraction
+        if value is not None:
+            self._values.append(float(value))
+
+    def finalize(self) -> float | None:
+        rank = max(math.ceil(self._fraction * len(self._values)), 1)
+        return sorted(self._values)[rank - 1] if self._values else None
 
 
 def _round_down(value: Number | None, width: float) -> float | None:

@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 
 import sqlalchemy as sa
 
+from ontology.media import Media
 from ontology.schema.access import User
 from ontology.schema.model import Schema
 from ontology.store.committing import Commit, Terms
@@ -17,6 +18,7 @@ from ontology.store.opening import prepare
 from ontology.store.plan import Plan, Receipt
 from ontology.store.reader import Reader
 from ontology.store.reads import Reads
+from ontology.store.staging import stage
 from ontology.store.uploads import UploadLimits, Uploads
 
 T = TypeVar("T")
@@ -79,6 +81,18 @@ class Store:
         if not plan.changes and not terms.key:
             return plan.receipt(None, "unchanged")
         return persistently(Commit(self.database, self._reader_on, self.user, plan, terms).run)
+
+    def stage(self, content: bytes, filename: str) -> Media:
+        """Keep a file for a later action of this user's, on any server."""
+        upload = Uploads(self._limits).add(content, filename)
+
+        def transaction() -> None:
+            with self.database.writing() as connection:
+                stage(connection, upload, self.user, self._limits)
+                connection.commit()
+
+        persistently(transaction)
+        return Media(upload.source, upload.file, self.live)
 
     def close(self) -> None:
         self.database.close()

@@ -93,6 +93,26 @@ idempotency_keys = sa.Table(
     sa.Column("used_at", UtcTimestamp, nullable=False),
 )
 
+tokens = sa.Table(
+    "ontofn_tokens",
+    metadata,
+    sa.Column("sha256", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("user", sa.Text),
+    sa.Column("issued_at", UtcTimestamp, nullable=False),
+    sa.Column("expires_at", UtcTimestamp),
+)
+
+staged_uploads = sa.Table(
+    "ontofn_uploads",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("user", sa.Text),
+    sa.Column("file", sa.Text, nullable=False),
+    sa.Column("size_bytes", LONG, nullable=False),
+    sa.Column("expires_at", UtcTimestamp, nullable=False),
+)
+
 turns = sa.Table(
     "ontofn_turns",
     metadata,

@@ -1,0 +1,74 @@
+"""What every request passes before any route sees it, or any of its body is read."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from functions.serve.rest.failures import Failure, respond_to
+from functions.serve.site import Site
+from ontology.errors import OntologyError, brief
+
+_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+_NEEDING_A_TOKEN = ("/api/", "/mcp")
+_ALWAYS_SENT = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"DENY")]
+
+
+@dataclass(frozen=True)
+class Gate:
+    app: ASGIApp
+    site: Site
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        scope["path"] = scope["raw_path"].decode("latin-1")  # A key may hold an encoded slash.
+        scope["state"]["site"] = self.site
+        headers, respond = Headers(scope=scope), self.app
+        try:
+            self._check_host(headers.get("host", "").lower(), scope["path"])
+            self._check_origin(headers)
+            if scope["path"].startswith(_NEEDING_A_TOKEN):
+                await self._admit(headers.get("authorization", ""), scope)
+        except OntologyError as error:
+            respond = respond_to(error, scope["state"]["id"])
+        await respond(scope, receive, partial(_hardened, send))
+
+    def _check_host(self, host: str, path: str) -> None:
+        """A web page can point its own name at this machine, but cannot send another name."""
+        name = host if host.endswith("]") else host.rsplit(":", 1)[0]
+        is_known = name in _LOOPBACK or name in map(str.lower, self.site.settings.hosts)
+        if not is_known and path != "/health":  # A load balancer asks by address.
+            message = f"This server does not go by {brief(name)}. To allow it, pass --allow-host."
+            raise Failure(403, "InvalidHost", message)
+
+    def _check_origin(self, headers: Headers) -> None:
+        own = (f"{scheme}://{headers.get('host')}" for scheme in ("http", "https"))
+        if (origin := headers.get("origin")) not in (None, *own, *self.site.settings.origins):
+            message = (
+                f"Pages of {brief(origin)} may not call this. To allow it, use --allow-origin."
+            )
+            raise Failure(403, "InvalidOrigin", message)
+
+    async def _admit(self, authorization: str, scope: Scope) -> None:
+        scheme, _, secret = authorization.partition(" ")
+        find = partial(self.site.token_for, secret.strip())
+        if scheme.lower() != "bearer" or not (token := await self.site.admitting.run(find)):
+            raise Failure(
+                401,
+                "Unauthorized",
+                "Send `Authorization: Bearer TOKEN`, with a token that has neither expired nor "
+                "been revoked. The project's owner makes one with `ontofn token USER`.",
+            )
+        scope["state"] |= {"token": token, "project": self.site.project_of(token.user)}
+
+
+async def _hardened(send: Send, message: Message) -> None:
+    if message["type"] == "http.response.start":
+        headers = [*message.get("headers", ()), *_ALWAYS_SENT]
+        if all(name.lower() != b"cache-control" for name, _ in headers):
+            headers.append((b"cache-control", b"no-store"))
+        message["headers"] = headers
+    await send(message)

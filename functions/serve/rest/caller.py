@@ -1,0 +1,94 @@
+"""Who is asking, and the names that they may use."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+
+from functions.loading.function import Function
+from functions.project import Project
+from functions.serve.rest.failures import Failure
+from functions.serve.site import Site
+from ontology.client.object_set import ObjectSet, object_set_class
+from ontology.errors import no_such
+from ontology.schema.links import Link
+from ontology.schema.model import TypeSchema
+from ontology.schema.names import camel_case, snake_case
+from ontology.schema.properties import Property
+
+T = TypeVar("T")
+ONTOLOGY = "ontofn"
+ONTOLOGY_RID = "ri.ontology.main.ontology.ontofn"
+
+
+@dataclass(frozen=True)
+class Caller:
+    site: Site
+    project: Project
+
+    @property
+    def types(self) -> dict[str, TypeSchema]:
+        return {each.name: each for each in self.project.catalog.types}
+
+    @property
+    def actions(self) -> dict[str, Function]:
+        return {camel_case(name): each for name, each in self.project.catalog.actions.items()}
+
+    @property
+    def queries(self) -> dict[str, Function]:
+        functions = self.project.catalog.functions.values()
+        return {x.api_name or camel_case(x.name): x for x in functions if not x.is_edit}
+
+    def properties(self, described: TypeSchema) -> dict[str, Property]:
+        hidden = self.project.catalog.hidden_in(described)
+        return {x.api_name: x for name, x in described.properties.items() if name not in hidden}
+
+    def links(self, described: TypeSchema) -> dict[str, Link]:
+        visible = self.types
+        return {x.api_name: x for x in described.links.values() if x.target.name in visible}
+
+    def type_named(self, name: str) -> TypeSchema:
+        return _chosen(name, self.types, "The ontology", "object type", "ObjectTypeNotFound")
+
+    def property_named(self, described: TypeSchema, name: str) -> Property:
+        known = self.properties(described)
+        return _chosen(name, known, described.name, "property", "PropertiesNotFound")
+
+    def link_named(self, described: TypeSchema, name: str) -> Link:
+        return _chosen(name, self.links(described), described.name, "link", "LinkTypeNotFound")
+
+    def action_named(self, name: str) -> Function:
+        self.project.catalog.check_offered(snake_case(name))
+        return _chosen(name, self.actions, "The ontology", "action", "ActionTypeNotFound")
+
+    def query_named(self, name: str) -> Function:
+        if name not in self.queries:
+            self.project.catalog.check_offered(snake_case(name))
+        return _chosen(name, self.queries, "The ontology", "query", "QueryNotFound")
+
+    def all_of(self, described: TypeSchema) -> ObjectSet:
+        return object_set_class(described)(self.project.store.live)
+
+
+def _chosen(name: str, known: Mapping[str, T], owner: str, noun: str, error: str) -> T:
+    """Also by its name in snake_case or kebab-case."""
+    for spelling in (name, camel_case(name.replace("-", "_"))):
+        if spelling in known:
+            return known[spelling]
+    raise Failure(404, error, no_such(owner, noun, name, known))
+
+
+class _Admitted(HTTPBearer):
+    """The gate has checked the token. Being a `HTTPBearer` makes the OpenAPI page ask for one."""
+
+    async def __call__(self, request: Request) -> Caller:  # type: ignore[override]
+        site: Site = request.state.site
+        names = ONTOLOGY, ONTOLOGY_RID, *site.settings.ontologies
+        if (name := request.path_params.get("ontology", ONTOLOGY)) not in names:
+            raise Failure(404, "OntologyNotFound", no_such("This server", "ontology", name, names))
+        return Caller(site, request.state.project)
+
+
+Asking = Annotated[Caller, Depends(_Admitted(scheme_name="token"))]

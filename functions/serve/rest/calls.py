@@ -1,0 +1,202 @@
+"""The routes that apply actions and execute queries."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Literal
+
+from fastapi import Header
+from pydantic import Field
+
+from functions.actions.submitting import Request
+from functions.api import UserFacingError
+from functions.loading.function import Function
+from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
+from functions.serve.rest.caller import Asking, Caller
+from functions.serve.rest.failures import Failure, Verdict, renaming
+from functions.serve.rest.routing import ONTOLOGY_PATH, Json, Message, Segment, router_for, running
+from functions.serve.rest.sets import SetReader
+from functions.serve.rest.shapes import sent
+from ontology import errors
+from ontology.errors import OntologyError, no_such
+from ontology.schema.model import Schema, TypeSchema
+from ontology.schema.names import camel_case
+from ontology.store.pairs import link_of
+from ontology.store.plan import Change, Receipt
+
+router = router_for("Actions and queries", ONTOLOGY_PATH)
+
+_LARGEST_BATCH = 100
+_EDITS = {
+    "create": ("addObject", "addedObjectCount"),
+    "edit": ("modifyObject", "modifiedObjectsCount"),
+    "delete": ("deleteObject", "deletedObjectsCount"),
+    "link": ("addLink", "addedLinksCount"),
+    "unlink": ("deleteLink", "deletedLinksCount"),
+}
+_IN_A_QUERY: dict[type[OntologyError], Verdict] = {
+    UserFacingError: (409, "QueryEncounteredUserFacingError"),
+    errors.FunctionFailed: (400, "QueryRuntimeError"),
+    errors.TimedOut: (400, "QueryTimeExceededLimit"),
+}
+_IN_AN_ACTION: dict[type[OntologyError], Verdict] = {
+    errors.NotPermitted: (403, "EditObjectPermissionDenied")
+}
+IdempotencyKey = Annotated[str | None, Header(description="A repeat applies nothing twice.")]
+
+
+class Call(Message):
+    parameters: Json = Field(default_factory=dict)
+
+
+class ApplyOptions(Message):
+    mode: Literal["VALIDATE_ONLY", "VALIDATE_AND_EXECUTE"] | None = None
+    return_edits: Literal["NONE", "ALL", "ALL_V2_WITH_DELETIONS"] | None = None
+
+
+class Apply(Call):
+    options: ApplyOptions | None = None
+
+
+class BatchOptions(Message):
+    mode: Literal["VALIDATE_AND_EXECUTE"] | None = None
+    return_edits: Literal["NONE", "ALL"] | None = None
+
+
+class ApplyBatch(Message):
+    requests: Annotated[list[Call], Field(max_length=_LARGEST_BATCH)]
+    options: BatchOptions | None = None
+
+
+@router.post("/actions/{action}/apply")
+@running
+def apply_action(
+    caller: Asking,
+    ontology: str,
+    action: Segment,
+    asked: Apply,
+    idempotency_key: IdempotencyKey = None,
+) -> Json:
+    """An action that becomes a proposal answers 403, `ActionAwaitingApproval`."""
+    function, options = caller.action_named(action), asked.options or ApplyOptions()
+    if options.mode == "VALIDATE_ONLY":
+        return {"validation": _validation(function, _fault_in(caller, function, asked))}
+    receipt = _applied(caller, function, [asked], idempotency_key)
+    return _outcome(caller, receipt, options.return_edits) | {"validation": _validation(function)}
+
+
+@router.post("/actions/{action}/applyBatch")
+@running
+def apply_batch(
+    caller: Asking,
+    ontology: str,
+    action: Segment,
+    asked: ApplyBatch,
+    idempotency_key: IdempotencyKey = None,
+) -> Json:
+    """All the requests are applied in one transaction, or none is."""
+    receipt = _applied(caller, caller.action_named(action), asked.requests, idempotency_key)
+    return _outcome(caller, receipt, asked.options.return_edits if asked.options else None)
+
+
+@router.post("/queries/{query}/execute")
+@running
+def execute_query(caller: Asking, ontology: str, query: Segment, asked: Call) -> Json:
+    function = caller.query_named(query)
+    arguments = arguments_for(caller, function, asked)
+    with renaming(_IN_A_QUERY), blaming_parameters(function, [arguments]):
+        return {
+            "value": sent(result_shape(function), caller.project.call(function.name, arguments))
+        }
+
+
+def arguments_for(caller: Caller, function: Function, call: Call) -> Json:
+    """To Foundry's clients, a null means that an optional parameter is left out."""
+    given = parameter_shapes(function).received(call.parameters, SetReader(caller).from_json)
+    for name in given.keys() - function.parameters.keys():
+        message = no_such(function.name, "parameter", name, map(camel_case, function.parameters))
+        raise Failure(400, "UnknownParameter", message)
+    return {name: value for name, value in given.items() if value is not None}
+
+
+@contextmanager
+def blaming_parameters(function: Function, calls: Sequence[Json]) -> Iterator[None]:
+    try:
+        yield
+    except OntologyError as error:
+        if not error.parameters:
+            raise
+        verdict: Verdict = 400, "InvalidParameterValue"
+        if isinstance(error, errors.ObjectNotFound):
+            verdict = 404, "ActionParameterObjectNotFound" if function.is_edit else "ObjectNotFound"
+        elif any({*error.parameters} - each.keys() for each in calls):
+            verdict = 400, "MissingParameter"
+        ids = sorted(map(camel_case, error.parameters))
+        raise Failure(*verdict, str(error), parameterIds=ids) from None
+
+
+def _applied(caller: Caller, function: Function, calls: list[Call], key: str | None) -> Receipt:
+    """Anything but an applied action is an error, since clients take a 200 for success."""
+    arguments = [arguments_for(caller, function, each) for each in calls]
+    with renaming(_IN_AN_ACTION), blaming_parameters(function, arguments):
+        receipt = caller.project.apply_batch(function.name, arguments, Request(key))
+    if receipt.status == "proposed":
+        message = f"Nothing was applied yet: the proposal {receipt.id} needs approval."
+        raise Failure(403, "ActionAwaitingApproval", message, proposalId=receipt.id)
+    if receipt.status == "rejected":
+        message = " ".join([f"The proposal {receipt.id} changed nothing.", *receipt.warnings])
+        raise Failure(403, "ActionRejected", message, proposalId=receipt.id)
+    return receipt
+
+
+def _fault_in(caller: Caller, function: Function, call: Call) -> OntologyError | None:
+    invalid = errors.NotPermitted, errors.InvalidEdits, UserFacingError
+    try:
+        caller.project.preview(function.name, arguments_for(caller, function, call))
+    except OntologyError as error:
+        if not (error.parameters or isinstance(error, invalid)):
+            raise
+        return error
+    return None
+
+
+def _validation(function: Function, fault: OntologyError | None = None) -> Json:
+    parameters: Json = {
+        camel_case(name): {
+            "result": "INVALID" if fault and name in fault.parameters else "VALID",
+            "evaluatedConstraints": [],
+            "required": is_required,
+        }
+        for name, is_required in function.required.items()
+    }
+    criteria = [{"result": "INVALID", "configuredFailureMessage": fault.message}] if fault else []
+    result = "INVALID" if fault else "VALID"
+    return {"result": result, "submissionCriteria": criteria, "parameters": parameters}
+
+
+def _outcome(caller: Caller, receipt: Receipt, return_edits: str | None) -> Json:
+    outcome: Json = {"operationId": f"ri.actions.main.action.{receipt.id}"} if receipt.id else {}
+    if return_edits in (None, "NONE"):
+        return outcome
+    left_out = ("delete", "unlink") if return_edits == "ALL" else ()
+    schema, counts = caller.project.catalog.schema, Counter[str](x.kind for x in receipt.changes)
+    edits = [_edit(change, schema) for change in receipt.changes if change.kind not in left_out]
+    totals = {total: counts[kind] for kind, (_, total) in _EDITS.items()}
+    return outcome | {"edits": {"type": "edits", "edits": edits, **totals}}
+
+
+def _edit(change: Change, schema: Schema) -> Json:
+    if not change.is_link:
+        return {"type": _EDITS[change.kind][0], **_side(schema.types[change.type], change.key)}
+    link, (key, target_key) = link_of(change, schema)
+    return {
+        "type": _EDITS[change.kind][0],
+        "linkTypeApiNameAtoB": link.api_name,
+        "linkTypeApiNameBtoA": (link.reverse or link).api_name,
+        "aSideObject": _side(link.source, key),
+        "bSideObject": _side(link.target, target_key),
+    }
+
+
+def _side(described: TypeSchema, key: object) -> Json:
+    return {"objectType": described.name, "primaryKey": stored_shape(described.key.kind).sent(key)}

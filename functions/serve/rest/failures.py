@@ -1,0 +1,137 @@
+"""Our errors in Foundry's envelope."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, cast
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+
+from functions.api import UserFacingError
+from functions.loading.tracebacks import encodable
+from functions.serve.workers import Busy
+from ontology import errors
+from ontology.errors import OntologyError, listing
+
+Verdict = tuple[int, str]
+
+# Foundry's clients repeat a request after a 429 or a 503, so only `Busy` may give either.
+_VERDICTS: dict[type[OntologyError], Verdict] = {
+    Busy: (429, "TooManyRequests"),
+    UserFacingError: (400, "FunctionEncounteredUserFacingError"),
+    errors.FunctionFailed: (400, "FunctionExecutionFailed"),
+    errors.TimedOut: (400, "FunctionExecutionTimedOut"),
+    errors.LimitExceeded: (400, "LimitExceeded"),
+    errors.InvalidValue: (400, "InvalidPropertyValue"),
+    errors.InvalidEdits: (400, "ActionValidationFailed"),
+    errors.DuplicateEdits: (400, "DuplicateEdits"),
+    errors.Unsupported: (400, "NotSupported"),
+    errors.NotPermitted: (403, "ApiUsageDenied"),
+    errors.UnknownName: (404, "NotFound"),
+    errors.UnknownLink: (404, "LinkTypeNotFound"),
+    errors.ObjectNotFound: (404, "ObjectNotFound"),
+    errors.NothingToEdit: (404, "ObjectNotFound"),
+    errors.AlreadyExists: (409, "ObjectAlreadyExists"),
+    errors.Conflict: (409, "ObjectsModifiedConcurrently"),
+    errors.Stale: (409, "ObjectChanged"),
+    errors.CannotUndo: (409, "ObjectChanged"),
+    errors.ProjectError: (500, "InvalidProject"),
+    errors.SandboxError: (500, "SandboxUnavailable"),
+    errors.StorageError: (500, "StorageFailed"),
+    errors.OutcomeUnknown: (500, "OutcomeUnknown"),
+    OntologyError: (400, "InvalidRequest"),
+}
+_CODES = {
+    401: "UNAUTHORIZED",
+    403: "PERMISSION_DENIED",
+    404: "NOT_FOUND",
+    409: "CONFLICT",
+    413: "REQUEST_ENTITY_TOO_LARGE",
+    429: "CUSTOM_CLIENT",
+    500: "INTERNAL",
+}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+
+
+class Envelope(BaseModel):
+    """`parameters.message` says what failed, and the likely mend."""
+
+    errorCode: str
+    errorName: str
+    errorInstanceId: str
+    parameters: dict[str, Any]
+
+
+class Failure(OntologyError):
+    """An error that already has its status, and its name in Foundry."""
+
+    def __init__(self, status: int, name: str, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.verdict, self.details = (status, name), details
+
+
+@contextmanager
+def renaming(verdicts: Mapping[type[OntologyError], Verdict]) -> Iterator[None]:
+    """Foundry names some errors by where they happen."""
+    try:
+        yield
+    except tuple(verdicts) as error:
+        verdict = next(verdicts[kind] for kind in type(error).__mro__ if kind in verdicts)
+        raise Failure(*verdict, str(error)) from None
+
+
+def verdict_on(error: OntologyError) -> Verdict:
+    if isinstance(error, Failure):
+        return error.verdict
+    return next(_VERDICTS[kind] for kind in type(error).__mro__ if kind in _VERDICTS)
+
+
+def respond_to(error: OntologyError, request_id: str) -> Response:
+    status, name = verdict_on(error)
+    details = error.details if isinstance(error, Failure) else {}
+    envelope = Envelope(
+        errorCode=_CODES.get(status, "INVALID_ARGUMENT"),
+        errorName=name,
+        errorInstanceId=request_id,
+        parameters={"message": encodable(str(error)), **details},
+    )
+    return JSONResponse(envelope.model_dump(), status, _HEADERS.get(status))
+
+
+def install(app: FastAPI) -> None:
+    for kind in (OntologyError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _handle)
+
+
+async def _handle(request: Request, error: Exception) -> Response:
+    response = respond_to(as_ours(error, request), request.state.id)
+    if isinstance(error, HTTPException):
+        response.headers.update(error.headers or {})
+    return response
+
+
+def as_ours(error: Exception, request: Request) -> OntologyError:
+    match error:
+        case OntologyError():
+            return error
+        case HTTPException(__cause__=OntologyError() as cause):  # From reading the body.
+            return cause
+        case HTTPException(status_code=404 | 405):
+            message = f"Nothing is served at {request.method} {request.url.path}. See /docs."
+            return Failure(error.status_code, "EndpointNotFound", message)
+        case HTTPException():
+            return Failure(error.status_code, "InvalidRequest", error.detail)
+        case RequestValidationError():
+            faults = [_fault(cast(dict[str, Any], each)) for each in error.errors()]
+            message = f"The request is not valid. {listing(faults, separator='; ')}."
+            return Failure(400, "InvalidRequest", message)
+    return Failure(500, "Internal", "The server failed. Its log has the cause, under this id.")
+
+
+def _fault(fault: dict[str, Any]) -> str:
+    if isinstance(fault.get("input"), bytes):
+        return "Send the body as JSON, with Content-Type: application/json"
+    return f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"[:600]

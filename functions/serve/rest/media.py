@@ -1,0 +1,138 @@
+"""The routes that send and take files."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query, Request, Response
+
+from functions.serve.bodies import body_of
+from functions.serve.downloads import download
+from functions.serve.rest.caller import Asking, Caller
+from functions.serve.rest.failures import Failure
+from functions.serve.rest.objects import object_at
+from functions.serve.rest.routing import ONTOLOGY_PATH, Json, Segment, reading, router_for, running
+from functions.serve.rest.shapes import MediaReference
+from ontology.errors import InvalidValue, brief
+from ontology.media import Attachment, Media
+from ontology.schema.properties import Property
+
+router = router_for("Media")
+
+_ATTACHMENTS = "/api/v2/ontologies/attachments"
+_OBJECT = ONTOLOGY_PATH + "/objects/{type}/{key}"
+_TAKES_BYTES = {
+    "requestBody": {
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+    }
+}
+
+
+async def _content(request: Request) -> bytes:
+    if not (content := await body_of(request, "media_mb")):
+        raise InvalidValue("The file is empty. Send its bytes as the body.")
+    return content
+
+
+Content = Annotated[bytes, Depends(_content)]
+
+
+@router.post(_ATTACHMENTS + "/upload", openapi_extra=_TAKES_BYTES)
+@running
+def upload_attachment(caller: Asking, filename: str, content: Content) -> Json:
+    return _attachment(caller.project.store.stage(content, filename))
+
+
+@router.get(_ATTACHMENTS + "/{rid}")
+@reading
+def get_attachment(caller: Asking, rid: Segment) -> Json:
+    return _attachment(_named(caller, rid))
+
+
+@router.get(_ATTACHMENTS + "/{rid}/content")
+@reading
+def read_attachment(caller: Asking, rid: Segment) -> Response:
+    return download(_named(caller, rid))
+
+
+@router.post("/api/v2/mediasets/media/upload", openapi_extra=_TAKES_BYTES)
+@router.put("/api/v2/mediasets/media/upload", openapi_extra=_TAKES_BYTES)
+@running
+def upload_media(caller: Asking, filename: str, content: Content) -> Json:
+    """The reference is the caller's to give to an action, for an hour."""
+    return MediaReference().sent(caller.project.store.stage(content, filename))  # type: ignore[no-any-return]
+
+
+@router.post(
+    ONTOLOGY_PATH + "/objectTypes/{type}/media/{property}/upload", openapi_extra=_TAKES_BYTES
+)
+@running
+def upload_media_for_property(
+    caller: Asking,
+    ontology: str,
+    type: Segment,
+    property: Segment,
+    content: Content,
+    path: Annotated[str, Query(alias="mediaItemPath")] = "upload",
+) -> Json:
+    _media_property(caller, type, property)
+    return MediaReference().sent(caller.project.store.stage(content, path))  # type: ignore[no-any-return]
+
+
+@router.get(_OBJECT + "/media/{property}/content")
+@router.get(_OBJECT + "/attachments/{property}/content")
+@reading
+def read_media(
+    caller: Asking, ontology: str, type: Segment, key: Segment, property: Segment
+) -> Response:
+    return download(_held(caller, type, key, property))
+
+
+@router.get(_OBJECT + "/media/{property}/metadata")
+@reading
+def get_media_metadata(
+    caller: Asking, ontology: str, type: Segment, key: Segment, property: Segment
+) -> Json:
+    file = _held(caller, type, key, property).file
+    return {"path": file.filename, "sizeBytes": str(file.size_bytes), "mediaType": file.media_type}
+
+
+@router.get(_OBJECT + "/attachments/{property}")
+@reading
+def get_attachment_of_object(
+    caller: Asking, ontology: str, type: Segment, key: Segment, property: Segment
+) -> Json:
+    return _attachment(_held(caller, type, key, property))
+
+
+def _media_property(caller: Caller, type_name: str, name: str) -> Property:
+    subject = caller.property_named(caller.type_named(type_name), name)
+    if subject.kind.family != "media":
+        raise InvalidValue(f"{subject} is {subject.kind.label}, and holds no file.")
+    return subject
+
+
+def _held(caller: Caller, type_name: str, key: str, name: str) -> Media:
+    subject = _media_property(caller, type_name, name)
+    media: Media | None = getattr(object_at(caller, type_name, key), subject.name)
+    if media is None:
+        raise Failure(404, "MediaItemNotFound", f"{type_name} {brief(key)} has no {name}.")
+    return media
+
+
+def _named(caller: Caller, rid: str) -> Media:
+    reader = caller.project.store.live
+    try:
+        reader.trace(media := Media.parse(rid, reader))
+    except (ValueError, AttributeError):
+        raise Failure(404, "AttachmentNotFound", f"{brief(rid)} leads to no file.") from None
+    return media
+
+
+def _attachment(media: Media) -> Json:
+    file = media.file
+    return {
+        "type": "single",
+        "rid": Attachment.parse(media).rid,
+        "filename": file.filename,
+        "sizeBytes": str(file.size_bytes),
+        "mediaType": file.media_type,
+    }

@@ -1,0 +1,194 @@
+"""The routes that describe the ontology, as far as the caller may see it."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+from fastapi import Query
+
+from functions.loading.function import Function
+from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
+from functions.serve.rest.caller import ONTOLOGY, ONTOLOGY_RID, Asking, Caller
+from functions.serve.rest.pages import PageSize, page_of_list, title_of
+from functions.serve.rest.routing import ONTOLOGY_PATH, Json, Message, Segment, reading, router_for
+from functions.serve.rest.shapes import Use, rid_for
+from ontology.schema.links import Link
+from ontology.schema.model import TypeSchema
+from ontology.schema.names import camel_case, in_words
+from ontology.schema.properties import Property
+
+router = router_for("Metadata")
+
+
+class _Page(Message):
+    page_size: PageSize = None
+    page_token: str | None = None
+
+    def of(self, items: list[Json]) -> Json:
+        return page_of_list(items, self.page_size, self.page_token)
+
+
+Page = Annotated[_Page, Query()]
+
+
+@router.get("/api/v2/ontologies")
+@reading
+def list_ontologies(caller: Asking) -> Json:
+    return {"data": [_ontology(caller)]}
+
+
+@router.get(ONTOLOGY_PATH)
+@reading
+def get_ontology(caller: Asking, ontology: str) -> Json:
+    return _ontology(caller)
+
+
+@router.get(ONTOLOGY_PATH + "/fullMetadata")
+@reading
+def get_full_metadata(caller: Asking, ontology: str) -> Json:
+    actions = {name: _action(caller, each) for name, each in caller.actions.items()}
+    queries = map(_query, caller.queries.values())
+    return {
+        "ontology": _ontology(caller),
+        "objectTypes": {name: _with_links(caller, each) for name, each in caller.types.items()},
+        "actionTypes": actions,
+        "actionTypesFullMetadata": {
+            name: {"actionType": each, "fullLogicRules": []} for name, each in actions.items()
+        },
+        "queryTypes": {f"{each['apiName']}:{each['version']}": each for each in queries},
+        "interfaceTypes": {},
+        "sharedPropertyTypes": {},
+        "valueTypes": {},
+    }
+
+
+@router.get(ONTOLOGY_PATH + "/objectTypes")
+@reading
+def list_object_types(caller: Asking, ontology: str, page: Page) -> Json:
+    return page.of([_object_type(caller, each) for each in caller.types.values()])
+
+
+@router.get(ONTOLOGY_PATH + "/objectTypes/{type}")
+@reading
+def get_object_type(caller: Asking, ontology: str, type: Segment) -> Json:
+    return _object_type(caller, caller.type_named(type))
+
+
+@router.get(ONTOLOGY_PATH + "/objectTypes/{type}/fullMetadata")
+@reading
+def get_object_type_with_links(caller: Asking, ontology: str, type: Segment) -> Json:
+    return _with_links(caller, caller.type_named(type))
+
+
+@router.get(ONTOLOGY_PATH + "/objectTypes/{type}/outgoingLinkTypes")
+@reading
+def list_link_types(caller: Asking, ontology: str, type: Segment, page: Page) -> Json:
+    return page.of([*map(_link, caller.links(caller.type_named(type)).values())])
+
+
+@router.get(ONTOLOGY_PATH + "/objectTypes/{type}/outgoingLinkTypes/{link}")
+@reading
+def get_link_type(caller: Asking, ontology: str, type: Segment, link: Segment) -> Json:
+    return _link(caller.link_named(caller.type_named(type), link))
+
+
+@router.get(ONTOLOGY_PATH + "/actionTypes")
+@reading
+def list_action_types(caller: Asking, ontology: str, page: Page) -> Json:
+    return page.of([_action(caller, each) for each in caller.actions.values()])
+
+
+@router.get(ONTOLOGY_PATH + "/actionTypes/{action}")
+@reading
+def get_action_type(caller: Asking, ontology: str, action: Segment) -> Json:
+    return _action(caller, caller.action_named(action))
+
+
+@router.get(ONTOLOGY_PATH + "/queryTypes")
+@reading
+def list_query_types(caller: Asking, ontology: str, page: Page) -> Json:
+    return page.of([*map(_query, caller.queries.values())])
+
+
+@router.get(ONTOLOGY_PATH + "/queryTypes/{query}")
+@reading
+def get_query_type(caller: Asking, ontology: str, query: Segment) -> Json:
+    return _query(caller.query_named(query))
+
+
+def _ontology(caller: Caller) -> Json:
+    name = caller.project.folder.name
+    return {"apiName": ONTOLOGY, "displayName": name, "description": "", "rid": ONTOLOGY_RID}
+
+
+def _named(api_name: str, description: str | None = None) -> Json:
+    named = {"apiName": api_name, "displayName": in_words(api_name)}
+    return named | {"description": description} if description else named
+
+
+def _object_type(caller: Caller, described: TypeSchema) -> Json:
+    return _named(described.name, described.doc) | {
+        "pluralDisplayName": f"{in_words(described.name)} objects",
+        "status": "ACTIVE",
+        "icon": {"type": "blueprint", "name": "cube", "color": "#4c6ef5"},
+        "primaryKey": described.key.api_name,
+        "titleProperty": title_of(caller, described).api_name,
+        "rid": rid_for("object-type", described.name),
+        "properties": {name: _property(x) for name, x in caller.properties(described).items()},
+    }
+
+
+def _property(subject: Property) -> Json:
+    return _named(subject.api_name, subject.column.doc or subject.column.comment) | {
+        "dataType": stored_shape(subject.kind).described("property"),
+        "rid": rid_for("property", subject.owner, subject.name),
+    }
+
+
+def _with_links(caller: Caller, described: TypeSchema) -> Json:
+    return {
+        "objectType": _object_type(caller, described),
+        "linkTypes": [*map(_link, caller.links(described).values())],
+        "implementsInterfaces": [],
+        "implementsInterfaces2": {},
+        "sharedPropertyTypeMapping": {},
+    }
+
+
+def _link(link: Link) -> Json:
+    described = _named(link.api_name) | {
+        "status": "ACTIVE",
+        "objectTypeApiName": link.target.name,
+        "cardinality": "MANY" if link.to_many else "ONE",
+        "linkTypeRid": rid_for("relation", link.principal.source.name, link.principal.name),
+    }
+    if link.reference and link.source_holds_key:
+        described["foreignKeyPropertyApiName"] = link.reference.property.api_name
+    return described
+
+
+def _action(caller: Caller, function: Function) -> Json:
+    edited = sorted(caller.types.keys() & {*(function.edits or ())})
+    return _named(camel_case(function.name), function.doc) | {
+        "status": "ACTIVE",
+        "rid": rid_for("action-type", function.name),
+        "operations": [{"type": "modifyObject", "objectTypeApiName": name} for name in edited],
+        "parameters": _parameters(function, "action"),
+    }
+
+
+def _query(function: Function) -> Json:
+    return _named(function.api_name or camel_case(function.name), function.doc) | {
+        "rid": rid_for("function", function.name),
+        "version": version("ontofn"),
+        "output": result_shape(function).described("query"),
+        "typeReferences": {},
+        "parameters": _parameters(function, "query"),
+    }
+
+
+def _parameters(function: Function, use: Use) -> Json:
+    return {
+        camel_case(name): _named(camel_case(name), function.descriptions.get(name))
+        | {"dataType": shape.described(use), "required": function.required[name]}
+        for name, shape in parameter_shapes(function).fields.items()
+    }

@@ -1,0 +1,167 @@
+"""The routes that read objects."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from functions.serve.rest.aggregations import Aggregating, Aggregator
+from functions.serve.rest.caller import Asking, Caller
+from functions.serve.rest.failures import Failure
+from functions.serve.rest.pages import (
+    Loading,
+    OrderBy,
+    OrderField,
+    PageSize,
+    Paging,
+    Presenter,
+    page_of,
+)
+from functions.serve.rest.routing import ONTOLOGY_PATH, Json, Message, Segment, reading, router_for
+from functions.serve.rest.sets import SetDefinition, SetReader, Where
+from ontology.client.linked import linked_set
+from ontology.client.object_set import ObjectSet
+from ontology.errors import InvalidValue
+from ontology.schema.object_type import ObjectType
+
+router = router_for("Objects", ONTOLOGY_PATH)
+
+
+class Selection(Message):
+    select: list[str] = []
+    exclude_rid: bool = False
+
+    def loading(self) -> Loading:
+        return Loading.model_construct(select=self.select, exclude_rid=self.exclude_rid)
+
+
+class Listing(Selection):
+    order_by: str | None = None
+    page_size: PageSize = None
+    page_token: str | None = None
+
+    def paging(self) -> Paging:
+        """`orderBy` is written as in `p.a:desc,p.b`."""
+        terms = [each.strip().partition(":") for each in (self.order_by or "").split(",") if each]
+        try:
+            order = OrderBy(
+                fields=[
+                    OrderField(field=name.rpartition(".")[2], direction=direction or None)  # type: ignore[arg-type]
+                    for name, _, direction in terms
+                ]
+            )
+        except ValueError:
+            raise InvalidValue("Write orderBy as p.one:desc,p.other, with 20 at most.") from None
+        return Paging.model_construct(None, **vars(self) | {"order_by": order})
+
+
+class Search(Paging):
+    where: Where | None = None
+
+
+class Load(Paging):
+    object_set: SetDefinition
+
+
+class AggregateObjects(Aggregating):
+    where: Where | None = None
+
+
+class AggregateSet(Aggregating):
+    object_set: SetDefinition
+
+
+@router.get("/objects/{type}/{key}")
+@reading
+def get_object(
+    caller: Asking, ontology: str, type: Segment, key: Segment, asked: Annotated[Selection, Query()]
+) -> Json:
+    loaded = object_at(caller, type, key)
+    return Presenter(caller, loaded._type, asked.loading())(loaded)
+
+
+@router.get("/objects/{type}")
+@reading
+def list_objects(
+    caller: Asking, ontology: str, type: Segment, asked: Annotated[Listing, Query()]
+) -> Json:
+    return page_of(caller, caller.all_of(caller.type_named(type)), asked.paging())
+
+
+@router.post("/objects/{type}/search")
+@reading
+def search(caller: Asking, ontology: str, type: Segment, asked: Search) -> Json:
+    objects = caller.all_of(caller.type_named(type))
+    return page_of(caller, SetReader(caller).filtered(objects, asked.where), asked)
+
+
+@router.post("/objects/{type}/count")
+@reading
+def count(caller: Asking, ontology: str, type: Segment) -> Json:
+    return {"count": int(caller.all_of(caller.type_named(type)).count().compute())}
+
+
+@router.post("/objects/{type}/aggregate")
+@reading
+def aggregate(caller: Asking, ontology: str, type: Segment, asked: AggregateObjects) -> Json:
+    reader = SetReader(caller)
+    objects = reader.filtered(caller.all_of(caller.type_named(type)), asked.where)
+    return Aggregator(reader, objects).answer(asked)
+
+
+@router.get("/objects/{type}/{key}/links/{link}")
+@reading
+def list_linked_objects(
+    caller: Asking,
+    ontology: str,
+    type: Segment,
+    key: Segment,
+    link: Segment,
+    asked: Annotated[Listing, Query()],
+) -> Json:
+    return page_of(caller, _linked(caller, type, key, link), asked.paging())
+
+
+@router.get("/objects/{type}/{key}/links/{link}/{linked_key}")
+@reading
+def get_linked_object(
+    caller: Asking,
+    ontology: str,
+    type: Segment,
+    key: Segment,
+    link: Segment,
+    linked_key: Segment,
+    asked: Annotated[Selection, Query()],
+) -> Json:
+    loaded = _member(_linked(caller, type, key, link), linked_key, "LinkedObjectNotFound")
+    return Presenter(caller, loaded._type, asked.loading())(loaded)
+
+
+@router.post("/objectSets/loadObjects")
+@reading
+def load_object_set(caller: Asking, ontology: str, asked: Load) -> Json:
+    return page_of(caller, SetReader(caller).object_set(asked.object_set), asked)
+
+
+@router.post("/objectSets/aggregate")
+@reading
+def aggregate_object_set(caller: Asking, ontology: str, asked: AggregateSet) -> Json:
+    reader = SetReader(caller)
+    return Aggregator(reader, reader.object_set(asked.object_set)).answer(asked)
+
+
+def object_at(caller: Caller, type_name: str, key: str) -> ObjectType:
+    return _member(caller.all_of(caller.type_named(type_name)), key, "ObjectNotFound")
+
+
+def _member(objects: ObjectSet, key: str, error: str) -> ObjectType:
+    described = objects._type
+    found: ObjectType | None = objects.get(described.key.spelled(key))
+    if found is None:
+        raise Failure(404, error, f"{described.label(key)} was not found. Check the key.")
+    return found
+
+
+def _linked(caller: Caller, type_name: str, key: str, link_name: str) -> ObjectSet:
+    link = caller.link_named(caller.type_named(type_name), link_name)
+    source = object_at(caller, type_name, key)
+    return linked_set(link, source.get_primary_key(), caller.project.store.live)

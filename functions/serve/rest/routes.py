@@ -1,0 +1,13 @@
+"""Puts the routes in an application."""
+
+from fastapi import APIRouter, FastAPI
+
+from functions.serve.rest import calls, failures, media, metadata, objects, reviewing
+
+
+def install(app: FastAPI) -> None:
+    # Media's come first, or "attachments" would be taken for the name of an ontology.
+    routers: list[APIRouter] = [x.router for x in (media, objects, calls, metadata, reviewing)]
+    for router in routers:
+        app.include_router(router, responses={"4XX": {"model": failures.Envelope}})
+    failures.install(app)

@@ -1,0 +1,70 @@
+"""What all routes share: bounded JSON in, a thread to work in, and JSON out."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial, wraps
+from typing import Annotated, Any, Literal
+from urllib.parse import unquote
+
+from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
+from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+from pydantic_core import from_json, to_json
+
+from functions.serve.bodies import body_of
+from functions.serve.rest.failures import Failure
+
+ONTOLOGY_PATH = "/api/v2/ontologies/{ontology}"
+Json = dict[str, Any]
+Segment = Annotated[str, AfterValidator(unquote)]
+"""A part of the path, which is routed while it is still percent-encoded."""
+
+
+class Message(BaseModel):
+    """Fields that we do not know are ignored, as each client version sends some of its own."""
+
+    model_config = ConfigDict(alias_generator=to_camel, frozen=True, allow_inf_nan=False)
+
+
+class _BoundedRequest(Request):
+    async def body(self) -> bytes:
+        if not hasattr(self, "_body"):
+            self._body = await body_of(self, "request_mb")
+        return self._body
+
+    async def json(self) -> Any:
+        try:  # Unlike the standard library, this bounds nesting and refuses what is not Unicode.
+            return from_json(await self.body(), allow_inf_nan=False)
+        except ValueError as error:
+            raise Failure(400, "InvalidRequest", f"The body is not JSON: {error}.") from None
+
+
+class _Route(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        return lambda request: handle(_BoundedRequest(request.scope, request.receive))
+
+
+def router_for(tag: str, prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=prefix, tags=[tag], route_class=_Route)
+
+
+def _in_thread(
+    workers: Literal["reading", "running"], handler: Callable[..., object]
+) -> Callable[..., Awaitable[Response]]:
+    def respond(arguments: Json) -> Response:
+        if isinstance(result := handler(**arguments), Response):
+            return result
+        return Response(to_json(result, inf_nan_mode="strings"), media_type="application/json")
+
+    @wraps(handler)
+    async def route(**arguments: Any) -> Response:
+        pool = getattr(arguments["caller"].site, workers)
+        return await pool.run(partial(respond, arguments))  # type: ignore[no-any-return]
+
+    return route
+
+
+reading = partial(_in_thread, "reading")
+running = partial(_in_thread, "running")
+"""For a route that runs code or writes."""

@@ -1,0 +1,52 @@
+"""What all the requests to one server share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from functions.project import Project
+from functions.serve.workers import Workers
+from functions.tools import ToolOptions
+from ontology.history.log import Log
+from ontology.store.tokens import Token, Tokens
+
+_READERS = 8
+_WAITING_READS = 1024
+
+
+@dataclass(frozen=True)
+class Settings:
+    hosts: tuple[str, ...] = ()
+    """The names by which the server may be asked for, besides loopback's."""
+    origins: tuple[str, ...] = ()
+    """Those of the web apps that may call it."""
+    ontologies: tuple[str, ...] = ()
+    """Further names for its one ontology."""
+    workers: int = 8
+    queue: int = 64
+    tools: ToolOptions = field(default_factory=ToolOptions)
+
+
+class Site:
+    def __init__(self, project: Project, settings: Settings) -> None:
+        self.settings = settings
+        self.config = project.runtime.config
+        self.tokens = Tokens(project.store.database.discreet())
+        self.project_of = cache(project.as_user)
+        # Apart, so that slow functions hold up no read, and slow reads no sign-in.
+        self.running = Workers(settings.workers, settings.queue)
+        self.reading = Workers(_READERS, _WAITING_READS)
+        self.admitting = Workers(_READERS, _WAITING_READS)
+
+    def token_for(self, secret: str) -> Token | None:
+        """One whose user has left the project counts as revoked."""
+        token = self.tokens.find(secret)
+        return token if token and token.user in (None, *self.config.users) else None
+
+
+@contextmanager
+def log_of(project: Project) -> Iterator[Log]:
+    """On a snapshot of its own, through which the files of proposals can be read."""
+    with project.store.snapshot() as snapshot:
+        yield replace(project.log, reader=snapshot)

@@ -1,0 +1,30 @@
+"""Threads for blocking work, with a bound on how many requests may wait for one."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from anyio import CapacityLimiter
+from anyio.to_thread import run_sync
+
+from ontology.errors import OntologyError
+
+T = TypeVar("T")
+
+
+class Busy(OntologyError):
+    """The request was turned away before any of it ran."""
+
+
+class Workers:
+    def __init__(self, running: int, waiting: int) -> None:
+        self._threads = CapacityLimiter(running)
+        self._places = running + waiting
+
+    async def run(self, work: Callable[[], T]) -> T:
+        if not self._places:
+            raise Busy("The server is busy, and nothing was run. Try again in a moment.")
+        self._places -= 1
+        try:
+            return await run_sync(work, limiter=self._threads)
+        finally:
+            self._places += 1

@@ -1,0 +1,62 @@
+"""Secrets that stand for a user. Only their hashes are stored."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+
+from ontology.errors import UnknownName, no_such
+from ontology.store.database import Database
+from ontology.store.tables import tokens
+
+_FIELDS = sa.select(tokens.c.id, tokens.c.user, tokens.c.issued_at, tokens.c.expires_at)
+_BY_DIGEST = _FIELDS.where(tokens.c.sha256 == sa.bindparam("digest"))
+
+
+@dataclass(frozen=True)
+class Token:
+    id: str
+    user: str | None
+    """None for the owner."""
+    issued_at: datetime
+    expires_at: datetime | None
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    database: Database
+
+    def issue(self, user: str | None, lifetime: timedelta | None) -> tuple[Token, str]:
+        """The record, and the secret itself, which cannot be had again."""
+        now, secret = datetime.now(UTC), f"ontofn_{secrets.token_urlsafe(32)}"
+        token = Token(secrets.token_hex(4), user, now, None if lifetime is None else now + lifetime)
+        with self.database.at_once() as connection:
+            connection.execute(tokens.insert().values(sha256=_digest(secret), **vars(token)))
+        return token, secret
+
+    def find(self, secret: str) -> Token | None:
+        """Never cached, so that a revoked token stops working at once, on every server."""
+        with self.database.at_once() as connection:
+            row = connection.execute(_BY_DIGEST, {"digest": _digest(secret)}).first()
+        return token if row and not (token := Token(*row)).has_expired else None
+
+    def all(self) -> list[Token]:
+        with self.database.at_once() as connection:
+            return [Token(*row) for row in connection.execute(_FIELDS.order_by(tokens.c.issued_at))]
+
+    def revoke(self, id: str) -> None:
+        if id not in (known := [each.id for each in self.all()]):
+            raise UnknownName(no_such("The project", "token with the id", id, known))
+        with self.database.at_once() as connection:
+            connection.execute(tokens.delete().where(tokens.c.id == id))
+
+
+def _digest(secret: str) -> str:
+    """A secret is 256 random bits, so it needs neither a salt nor a slow hash."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
