@@ -61,7 +61,7 @@ def serve(
 
 
 @click.command()
-@click.argument("user", required=False)
+@click.argument("name", required=False, metavar="[USER]")
 @click.option(
     "--expires",
     type=click.FloatRange(0, 36500, min_open=True),
@@ -72,14 +72,14 @@ def serve(
 @click.option("--revoke", metavar="ID", help="Make this one stop working, at once.")
 @pass_options
 def token(
-    options: Options, user: str | None, expires: float | None, listing: bool, revoke: str | None
+    options: Options, name: str | None, expires: float | None, listing: bool, revoke: str | None
 ) -> None:
     """Print a new bearer token for a user, or for the owner."""
     from functions.actions.plain import plain
     from functions.cli.printing import print_json
     from ontology.store.tokens import Tokens
 
-    if sum(map(bool, (listing, revoke is not None, user is not None or expires))) > 1:
+    if sum(map(bool, (listing, revoke is not None, name is not None or expires))) > 1:
         raise click.UsageError("Give a USER, or --list, or --revoke ID.")
     options.owned_folder()
     with options.project() as project:
@@ -91,7 +91,7 @@ def token(
             tokens.revoke(revoke)
             data, text = {"id": revoke, "status": "revoked"}, f"The token {revoke} is revoked."
         else:
-            holder = project.runtime.config.user_named(user)
+            holder = project.runtime.config.user_named(name)
             lifetime = timedelta(expires) if expires else None
             issued, text = tokens.issue(holder.name if holder else None, lifetime)
             data = plain(issued) | {"token": text}

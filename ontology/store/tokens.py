@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import sqlalchemy as sa
 
 from ontology.errors import UnknownName, no_such
+from ontology.schema.kinds import TIMESTAMP
 from ontology.store.database import Database
 from ontology.store.tables import tokens
 
@@ -44,17 +45,21 @@ class Tokens:
         """Never cached, so that a revoked token stops working at once, on every server."""
         with self.database.at_once() as connection:
             row = connection.execute(_BY_DIGEST, {"digest": _digest(secret)}).first()
-        return token if row and not (token := Token(*row)).has_expired else None
+        return token if row and not (token := _token(*row)).has_expired else None
 
     def all(self) -> list[Token]:
         with self.database.at_once() as connection:
-            return [Token(*row) for row in connection.execute(_FIELDS.order_by(tokens.c.issued_at))]
+            return [_token(*x) for x in connection.execute(_FIELDS.order_by(tokens.c.issued_at))]
 
     def revoke(self, id: str) -> None:
         if id not in (known := [each.id for each in self.all()]):
             raise UnknownName(no_such("The project", "token with the id", id, known))
         with self.database.at_once() as connection:
             connection.execute(tokens.delete().where(tokens.c.id == id))
+
+
+def _token(id: str, user: str | None, issued_at: datetime, expires_at: datetime | None) -> Token:
+    return Token(id, user, TIMESTAMP.decode(issued_at), expires_at and TIMESTAMP.decode(expires_at))
 
 
 def _digest(secret: str) -> str:

@@ -24,8 +24,10 @@ class Server:
         return command("-C", self.folder, "token", *[user] * bool(user)).stdout.strip()
 
     def wait_for(self, pattern):
+        deadline = time.monotonic() + 60
         while not (found := re.search(pattern, self.log.read_text())):
             assert self.process.poll() is None, self.log.read_text()
+            assert time.monotonic() < deadline, self.log.read_text()
             time.sleep(0.05)
         return found
 

@@ -42,7 +42,11 @@ class _BoundedRequest(Request):
 class _Route(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
-        return lambda request: handle(_BoundedRequest(request.scope, request.receive))
+
+        async def bounded(request: Request) -> Response:
+            return await handle(_BoundedRequest(request.scope, request.receive))
+
+        return bounded
 
 
 def router_for(tag: str, prefix: str = "") -> APIRouter:

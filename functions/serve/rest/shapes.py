@@ -127,7 +127,7 @@ class Struct(Shape):
         if not isinstance(data, dict):
             return data
         names = {camel_case(name): name for name in self.fields}
-        given: Json = {names.get(name, name): each for name, each in data.items()}
+        given: Json = {names.get(name, str(name)): each for name, each in data.items()}
         if len(given) < len(data):
             raise InvalidValue(f"A field is given in two spellings, among {brief([*data])}.")
         return {n: self.fields.get(n, Shape()).received(x, read_set) for n, x in given.items()}

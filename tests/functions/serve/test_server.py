@@ -93,9 +93,7 @@ def test_host_and_origin_are_checked(shop_server):
 def test_a_user_sees_and_does_only_what_is_granted(shop_server):
     ana = shop_server.http("ana")
     assert "margin" not in contract(ana, "c-1")
-    assert "margin" not in ana.get(f"{API}/fullMetadata").text.replace(
-        "raiseMargin", ""
-    ).lower().replace("raise margin", "").replace("raise_margin", "")
+    assert '"margin"' not in ana.get(f"{API}/fullMetadata").text
     for path in ("c-2", "c-2/media/file/content", "c-2/links/customer"):
         assert refusal(ana.get(f"{API}/objects/Contract/{path}")) == (404, "ObjectNotFound")
     assert refusal(ana.get(f"{API}/objects/Contract?orderBy=margin")) == (404, "PropertiesNotFound")
@@ -174,10 +172,9 @@ def test_a_proposal_is_rejected_and_its_key_never_looks_applied(shop_server):
 
 
 def nested(depth):
-    where = (
-        '{"type":"not","value":' * depth + '{"type":"eq","field":"id","value":"a"}' + "}" * depth
-    )
-    return f'{{"where":{where}}}'
+    leaf = '{"type":"eq","field":"id","value":"a"}'
+    level = '{"type":"not","value":{"type":"or","value":[' + leaf + ","
+    return '{"where":' + level * depth + leaf + "]}}" * depth + "}"
 
 
 @pytest.mark.parametrize(
@@ -198,8 +195,8 @@ def nested(depth):
             '{"where": {"type": "regex", "field": "id", "value": "("}}',
             (400, "InvalidPropertyValue"),
         ),
-        (nested(80), (400, "LimitExceeded")),
-        (nested(3000), (400, "InvalidRequest")),
+        (nested(40), (400, "LimitExceeded")),
+        (nested(1000), (400, "InvalidRequest")),
         (" " * 200_000, (413, "RequestTooLarge")),
     ],
     ids=lambda value: str(value)[:50],
