@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from benchmarks import actions, calls, contracts, data, documents, scale
-from tests.support.cluster import programs, scratch_cluster
+from benchmarks import actions, calls, contracts, data, documents, scale, server
+from cluster import programs, scratch_cluster
 
 
 def on_each_database(part):
@@ -30,6 +30,10 @@ PARTS = {
     "calls": lambda rounds: against_peers("Calls", calls.compare(rounds)),
     "workbook": lambda _: against_peers("100,000 rows", documents.one_cell()),
     "contracts": lambda _: contracts.change_a_clause(),
+    "server": on_each_database(
+        lambda name, url, rounds: against_peers(name, server.throughput(url, rounds))
+    ),
+    "crowd": on_each_database(lambda name, url, _: server.crowd(name, url)),
     "endurance": lambda _: before_and_after("Calls", "500", "5,500", calls.endure()),
 }
 
