@@ -98,8 +98,9 @@ class Log:
             return []
         query = sa.select(*_HEADS)
         if before is not None:
-            last = self._row(actions, before)
-            query = query.where(actions.c.number < (last.number if last else 0))
+            if (last := self._row(actions, before)) is None:
+                raise UnknownName(f"There is no action {brief(before)} to list from.")
+            query = query.where(actions.c.number < last.number)
         if user is not None:
             query = query.where(actions.c.user == (None if user in ("", "owner") else user))
         if action is not None:

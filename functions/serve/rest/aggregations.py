@@ -40,7 +40,7 @@ class Metric(AboutProperty):
 
 class ExactGrouping(AboutProperty):
     type: Literal["exact"]
-    max_group_count: int | None = None
+    max_group_count: Annotated[int, Field(gt=0)] | None = None
     include_null_values: bool | None = None
     default_value: str | None = None
 
@@ -95,9 +95,9 @@ class Aggregator:
         metrics = {self._name(each): self._metric(each) for each in asked.aggregation}
         if len(metrics) < len(asked.aggregation):
             raise InvalidValue("Two metrics have one name. Give each a `name` of its own.")
-        grouped = self.objects.group_by(*map(self._grouping, asked.group_by))
-        response = grouped.respond(metrics)
-        rows = [self._row(each, asked) for each in _sorted(response.data, asked.aggregation)]
+        groupings, top = _top_apart(asked)
+        response = self.objects.group_by(*map(self._grouping, groupings)).respond(metrics)
+        rows = [self._row(each, asked) for each in _sorted(response.data, asked.aggregation)[:top]]
         excluded = {"excludedItems": response.excluded_items} if response.excluded_items else {}
         return {"accuracy": response.accuracy, "data": rows, **excluded}
 
@@ -138,6 +138,16 @@ class Aggregator:
         group = {name: _group_value(value, grouping) for (name, value), grouping in values}
         metrics = [{k: x for k, x in vars(m).items() if x is not None} for m in result.metrics]
         return {"group": group, "metrics": metrics}
+
+
+def _top_apart(asked: Aggregating) -> tuple[list[Grouping], int | None]:
+    """With an order by metric, `maxGroupCount` keeps the first groups in that order."""
+    limited = [x for x in asked.group_by if isinstance(x, ExactGrouping) and x.max_group_count]
+    if not (limited and any(each.direction for each in asked.aggregation)):
+        return asked.group_by, None
+    if len(asked.group_by) > 1:
+        raise InvalidValue("A `direction` and a `maxGroupCount` go together in one groupBy only.")
+    return [limited[0].model_copy(update={"max_group_count": None})], limited[0].max_group_count
 
 
 def _group_value(value: object, grouping: Grouping) -> object:

@@ -118,6 +118,8 @@ class _Reading:
         if issubclass(cls, collections.abc.Mapping):
             is_typed = self.use == "query" and len(arguments) == 2
             return shapes.Map(*map(self.shape, arguments)) if is_typed else Shape()
+        if cls is tuple and len({*arguments} - {...}) > 1:
+            return shapes.Tuple(Shape(), tuple(map(self.shape, arguments)))
         if issubclass(cls, collections.abc.Collection):
             return shapes.Array(self._union(tuple({*arguments} - {...}) or (Any,)))
         return shapes.Nullable(Shape()) if cls in (NoneType, Any) else Shape()

@@ -12,7 +12,7 @@ from functions.project import Project
 from functions.serve.rest.failures import Failure
 from functions.serve.site import Site
 from ontology.client.object_set import ObjectSet, object_set_class
-from ontology.errors import no_such
+from ontology.errors import Unsupported, no_such
 from ontology.schema.links import Link
 from ontology.schema.model import TypeSchema
 from ontology.schema.names import camel_case, snake_case
@@ -21,6 +21,8 @@ from ontology.schema.properties import Property
 T = TypeVar("T")
 ONTOLOGY = "ontofn"
 ONTOLOGY_RID = "ri.ontology.main.ontology.ontofn"
+# Ignoring one of these would write to the real data what was meant for a copy.
+_OTHER_VERSIONS = ("branch", "scenarioRid", "transactionId")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Caller:
 
     @property
     def actions(self) -> dict[str, Function]:
-        return {camel_case(name): each for name, each in self.project.catalog.actions.items()}
+        return {x.api_name or camel_case(x.name): x for x in self.project.catalog.actions.values()}
 
     @property
     def queries(self) -> dict[str, Function]:
@@ -60,7 +62,8 @@ class Caller:
         return _chosen(name, self.links(described), described.name, "link", "LinkTypeNotFound")
 
     def action_named(self, name: str) -> Function:
-        self.project.catalog.check_offered(snake_case(name))
+        if name not in self.actions:
+            self.project.catalog.check_offered(snake_case(name))
         return _chosen(name, self.actions, "The ontology", "action", "ActionTypeNotFound")
 
     def query_named(self, name: str) -> Function:
@@ -88,6 +91,8 @@ class _Admitted(HTTPBearer):
         names = ONTOLOGY, ONTOLOGY_RID, *site.settings.ontologies
         if (name := request.path_params.get("ontology", ONTOLOGY)) not in names:
             raise Failure(404, "OntologyNotFound", no_such("This server", "ontology", name, names))
+        for name in filter(request.query_params.get, _OTHER_VERSIONS):
+            raise Unsupported(f"There is one version of the data, so leave `{name}` out.")
         return Caller(site, request.state.project)
 
 

@@ -26,6 +26,7 @@ from ontology.store.plan import Change, Receipt
 
 router = router_for("Actions and queries", ONTOLOGY_PATH)
 
+OPERATION_PREFIX = "ri.actions.main.action."
 _LARGEST_BATCH = 100
 _EDITS = {
     "create": ("addObject", "addedObjectCount"),
@@ -49,7 +50,9 @@ class Call(Message):
     parameters: Json = Field(default_factory=dict)
 
 
-class ApplyOptions(Message):
+class ApplyOptions(Message, extra="forbid"):
+    """A misspelt `mode` must not apply what was only to be validated."""
+
     mode: Literal["VALIDATE_ONLY", "VALIDATE_AND_EXECUTE"] | None = None
     return_edits: Literal["NONE", "ALL", "ALL_V2_WITH_DELETIONS"] | None = None
 
@@ -58,7 +61,7 @@ class Apply(Call):
     options: ApplyOptions | None = None
 
 
-class BatchOptions(Message):
+class BatchOptions(Message, extra="forbid"):
     mode: Literal["VALIDATE_AND_EXECUTE"] | None = None
     return_edits: Literal["NONE", "ALL"] | None = None
 
@@ -175,7 +178,7 @@ def _validation(function: Function, fault: OntologyError | None = None) -> Json:
 
 
 def _outcome(caller: Caller, receipt: Receipt, return_edits: str | None) -> Json:
-    outcome: Json = {"operationId": f"ri.actions.main.action.{receipt.id}"} if receipt.id else {}
+    outcome: Json = {"operationId": OPERATION_PREFIX + receipt.id} if receipt.id else {}
     if return_edits in (None, "NONE"):
         return outcome
     left_out = ("delete", "unlink") if return_edits == "ALL" else ()

@@ -168,7 +168,7 @@ def _link(link: Link) -> Json:
 
 def _action(caller: Caller, function: Function) -> Json:
     edited = sorted(caller.types.keys() & {*(function.edits or ())})
-    return _named(camel_case(function.name), function.doc) | {
+    return _named(function.api_name or camel_case(function.name), function.doc) | {
         "status": "ACTIVE",
         "rid": rid_for("action-type", function.name),
         "operations": [{"type": "modifyObject", "objectTypeApiName": name} for name in edited],

@@ -1,5 +1,6 @@
 """Objects as Foundry's JSON, a page at a time."""
 
+import hashlib
 import re
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal
@@ -18,6 +19,7 @@ from ontology.query.select import Ordering
 from ontology.schema.model import TypeSchema
 from ontology.schema.object_type import ObjectType
 from ontology.schema.properties import Property
+from ontology.values import to_wire
 
 DEFAULT_PAGE_SIZE = 1000
 PageSize = Annotated[int, Field(gt=0)] | None
@@ -87,14 +89,14 @@ def title_of(caller: Caller, described: TypeSchema) -> Property:
 def page_of(caller: Caller, objects: ObjectSet, asked: Paging) -> Json:
     """A token carries the first page's count, so that paging takes linear time."""
     present, order = Presenter(caller, objects._type, asked), _order(caller, objects._type, asked)
-    total, place = _token_parts(asked.page_token, objects._type, order)
+    total, place = _token_parts(asked.page_token, objects, order)
     size = asked.page_size or DEFAULT_PAGE_SIZE
     page = objects.order_by(*order).page(size, place, present.loaded)
     if total is None:
         total = int(objects.count().compute()) if page.next_page_token else len(page.data)
     sent = {"data": list(map(present, page.data)), "totalCount": str(total)}
     if page.next_page_token:
-        sent["nextPageToken"] = f"{total}.{page.next_page_token}"
+        sent["nextPageToken"] = f"{total}.{_check(objects, total)}.{page.next_page_token}"
     return sent
 
 
@@ -122,16 +124,23 @@ def _order(caller: Caller, described: TypeSchema, asked: Paging) -> tuple[Orderi
 
 
 def _token_parts(
-    token: str | None, described: TypeSchema, order: tuple[Ordering, ...]
+    token: str | None, objects: ObjectSet, order: tuple[Ordering, ...]
 ) -> tuple[int | None, str | None]:
     if not token:
         return None, None
-    total, _, place = token.partition(".")
     try:
-        paging.beyond(place, described, paging.total_order(described, order))
-        return int(total), place
+        total, check, place = token.split(".", 2)
+        paging.beyond(place, objects._type, paging.total_order(objects._type, order))
+        if check == _check(objects, int(total)):
+            return int(total), place
     except (InvalidValue, ValueError):
-        raise _forged() from None
+        pass
+    raise _forged()
+
+
+def _check(objects: ObjectSet, total: int) -> str:
+    """Ties a token to its set. It need be no secret, since a token gives no right."""
+    return hashlib.sha256(to_wire([objects._as_wire(), total])).hexdigest()[:8]
 
 
 def _forged() -> Failure:

@@ -3,16 +3,25 @@
 from typing import Annotated
 
 from fastapi import Query
+from pydantic import AfterValidator
 
 from functions.actions.plain import plain
 from functions.actions.reporting import as_json, head_as_json
+from functions.actions.submitting import Request
 from functions.serve.rest.caller import Asking
-from functions.serve.rest.calls import Call, arguments_for, blaming_parameters
+from functions.serve.rest.calls import (
+    OPERATION_PREFIX,
+    Call,
+    IdempotencyKey,
+    arguments_for,
+    blaming_parameters,
+)
 from functions.serve.rest.routing import Json, Message, Segment, reading, router_for, running
 from functions.serve.site import log_of
 from ontology.errors import InvalidValue
 
 router = router_for("Preview, proposals and history", "/api/ontofn/v1")
+Id = Annotated[Segment, AfterValidator(lambda id: id.removeprefix(OPERATION_PREFIX))]
 
 
 class Approval(Message):
@@ -44,7 +53,7 @@ def list_proposals(caller: Asking, all: bool = False) -> Json:
 @router.get("/proposals/{id}")
 @router.get("/history/{id}")
 @reading
-def get_entry(caller: Asking, id: Segment) -> Json:
+def get_entry(caller: Asking, id: Id) -> Json:
     with log_of(caller.project) as log:
         return plain(log.entry(id))  # type: ignore[no-any-return]
 
@@ -80,12 +89,17 @@ def list_history(
         target = described.name, None if key is None else described.key.spelled(key)
     elif key is not None:
         raise InvalidValue("A `key` needs its `type`.")
-    found = caller.project.log.entries(limit, user, action, target, before)
+    name = caller.actions[action].name if action in caller.actions else action
+    found = caller.project.log.entries(limit, user, name, target, before)
     return {"data": [*map(head_as_json, found)]}
 
 
 @router.post("/history/{id}/undo")
 @running
-def undo(caller: Asking, id: Segment, preview: bool = False) -> Json:
+def undo(
+    caller: Asking, id: Id, preview: bool = False, idempotency_key: IdempotencyKey = None
+) -> Json:
     """See the answer's `status`: an undo that needs approval is `proposed`."""
-    return as_json(caller.project.preview_undo(id) if preview else caller.project.undo(id))
+    if preview:
+        return as_json(caller.project.preview_undo(id))
+    return as_json(caller.project.apply_undo(id, Request(idempotency_key)))

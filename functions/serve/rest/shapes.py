@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import UTC
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -44,7 +45,10 @@ class Scalar(Shape):
 
     def sent(self, value: Any) -> Any:
         if self.name == "decimal":
-            return format(Decimal(value), "f")
+            number = Decimal(value)  # Written out, 1e999999999 would fill the memory.
+            return format(number, "f" if abs(number.adjusted()) <= 1000 else "e")
+        if self.name == "timestamp" and value.tzinfo:
+            value = value.astimezone(UTC)
         return as_text(value) if self.name in ("long", "string") else super().sent(value)
 
     def received(self, data: Any, read_set: ReadSet) -> Any:
@@ -88,6 +92,16 @@ class Array(Shape):
         if not isinstance(data, list):
             return data
         return [self.element.received(each, read_set) for each in data]
+
+
+@dataclass(frozen=True)
+class Tuple(Array):
+    """Foundry has none, so it is described as an array."""
+
+    members: tuple[Shape, ...]
+
+    def sent(self, value: Any) -> Any:
+        return [*map(sent, self.members, value)]
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,8 @@ edits.objects.Book.create(26)
 LIBRARY_TOOLS = """
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
+from decimal import Decimal
 
 from functions.api import Long, SingleBucket, TwoDimensionalAggregation
 from ontology import Attachment
@@ -60,6 +61,11 @@ def extend_loan(loan: Loan, fees: dict[str, float] | None = None) -> Loan:
 @function(api_name="howMany")
 def count_books(books: BookObjectSet) -> int:
     return int(books.count().compute())
+
+
+@function
+def echo(amount: Decimal, at: datetime, loan: Loan) -> tuple[Decimal, datetime, Loan]:
+    return amount, at, loan
 
 
 @function

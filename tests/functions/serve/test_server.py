@@ -171,6 +171,53 @@ def test_a_proposal_is_rejected_and_its_key_never_looks_applied(shop_server):
     assert refusal(act(lee, "drop", "once", contract="c-6")) == (403, "ActionRejected")
 
 
+@pytest.mark.parametrize(
+    ("query", "options"),
+    [("branch=b", {}), ("scenarioRid=s", {}), ("transactionId=t", {}), ("", {"Mode": "x"})],
+)
+def test_what_was_not_meant_for_the_real_data_is_refused(shop_server, query, options):
+    body = {"parameters": {"contract": "c-7", "region": "UK"}, "options": options}
+    response = shop_server.http().post(f"{API}/actions/move/apply?{query}", json=body)
+    assert (response.status_code, contract(shop_server.http(), "c-7")["region"]) == (400, "EU")
+
+
+def test_our_routes_take_the_names_that_foundrys_give(shop_server):
+    http = shop_server.http("lee")
+    rid = act(http, "raiseMargin", contract="c-3").json()["operationId"]
+    assert rid.endswith(http.get(f"{OWN}/history?action=raiseMargin").json()["data"][0]["id"])
+    undos = [http.post(f"{OWN}/history/{rid}/undo", headers={"Idempotency-Key": "u"}) for _ in "12"]
+    assert undos[0].json()["id"] == undos[1].json()["id"]
+    shop_server.http("max").post(f"{OWN}/proposals/{undos[0].json()['id']}/approve")
+    assert http.get(f"{OWN}/history?before=nope").status_code == 404
+
+
+def test_a_page_token_is_good_for_its_own_set_only(shop_server):
+    def search(**body):
+        return shop_server.http().post(f"{API}/objects/Contract/search", json=body)
+
+    token = search(pageSize=2).json()["nextPageToken"]
+    assert search(pageToken=token).json()["totalCount"] == "9"
+    assert search(pageToken=f"1{token}").status_code == 400
+    where = {"type": "eq", "field": "region", "value": "EU"}
+    assert search(pageToken=token, where=where).status_code == 400
+
+
+def test_the_top_groups_are_chosen_after_sorting(library_server):
+    body = {
+        "aggregation": [{"type": "sum", "field": "id", "direction": "DESC"}],
+        "groupBy": [{"type": "exact", "field": "id", "maxGroupCount": 2}],
+    }
+    rows = library_server.http().post(f"{API}/objects/Book/aggregate", json=body).json()["data"]
+    assert [each["group"]["id"] for each in rows] == [26, 25]
+
+
+def test_a_result_is_spelled_as_foundry_does_and_stays_small(library_server):
+    loan = {"dueOn": "2026-01-01", "copiesOut": "1"}
+    given = {"amount": "1e999999999", "at": "2026-01-01T01:00:00+02:00", "loan": loan}
+    reply = library_server.http().post(f"{API}/queries/echo/execute", json={"parameters": given})
+    assert reply.json()["value"] == ["1e+999999999", "2025-12-31T23:00:00Z", loan]
+
+
 def nested(depth):
     leaf = '{"type":"eq","field":"id","value":"a"}'
     level = '{"type":"not","value":{"type":"or","value":[' + leaf + ","
