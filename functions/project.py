@@ -46,7 +46,7 @@ class Project:
         self.catalog = whole.narrowed(view, self._rules.withheld())
         self.log = Log(self.store.live, self._rules.own_approvers)
         self._runner = Runner(whole, self.catalog, self._rules, self.store, runtime.sandbox)
-        self._approver = Approver(self.store, runtime.config, whole)
+        self.approver = Approver(self.store, runtime.config, whole)
         self._resources = ExitStack()
         self.store.live.calls = ProjectCalls(whole, self.call, self.preview_batch, self.apply_batch)
         self.client = FoundryClient.on(self.store.live)
@@ -100,11 +100,11 @@ class Project:
     def approve(self, id: str, *, anyway: bool = False) -> Receipt:
         """Commit a proposal; `anyway`, even if data that its code only read have moved."""
         with self._in_use():
-            return self._approver.approve(id, anyway)
+            return self.approver.approve(id, anyway)
 
     def reject(self, id: str, reason: str) -> None:
         with self._in_use():
-            self._approver.reject(id, reason)
+            self.approver.reject(id, reason)
 
     def tools(
         self, *, propose: bool = False, outbox: str | os.PathLike[str] | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functions.actions.rules import Rules
 from functions.loading.catalog import Catalog
 from functions.loading.config import OWNER, Config
-from ontology.errors import Conflict, InvalidValue, NotPermitted, ReadsMoved, Stale
+from ontology.errors import Conflict, InvalidValue, NotPermitted, OntologyError, ReadsMoved, Stale
 from ontology.history.log import Entry, Log
 from ontology.store.committing import Approval, Terms
 from ontology.store.images import misfit_in
@@ -23,24 +23,26 @@ class Approver:
     whole: Catalog
 
     def approve(self, id: str, anyway: bool) -> Receipt:
-        entry, plan = self._pending(id)
-        if entry.user is not None and entry.user not in self.config.users:
-            raise NotPermitted(f"{entry.user}, who proposed {id}, is no longer a user. Reject it.")
-        for gone in filter(None, (misfit_in(each, self.whole.schema) for each in plan.changes)):
-            raise Stale(f"The proposal {id} is stale: {gone} is no longer declared. Reject it.")
-        submitter = self.config.user_named(entry.user)
-        rules = Rules(self.config, self.whole, submitter)
-        self._check_may_decide(entry, rules.approvers(plan) or entry.approvers, "approve")
-        if entry.changes != plan.changes:
-            raise NotPermitted(f"You cannot read all that {id} changes, so you cannot approve it.")
-        rules.check_plan(plan)
+        plan, submitter = self._approvable(id)
         terms = Terms(approval=Approval(id, self.store.user, anyway))
         try:
             with Turn(self.store.database) as turn:
                 turn.give_way(plan)
-                return self.store.as_user(submitter).commit(plan, terms)
+                return submitter.commit(plan, terms)
         except Conflict as conflict:
             raise _stale(id, conflict) from None
+
+    def obstacle(self, id: str) -> OntologyError | None:
+        """What an approval would run into now."""
+        try:
+            plan, submitter = self._approvable(id)
+            submitter.rehearse(plan, Approval(id, self.store.user, anyway=False))
+        except OntologyError as error:
+            return error
+        return None
+
+    def may_reject(self, entry: Entry) -> bool:
+        return entry.user == self._name or self._qualifies(entry.approvers)
 
     def reject(self, id: str, reason: str) -> None:
         """Whoever proposed it may also withdraw it."""
@@ -61,6 +63,21 @@ class Approver:
 
         persistently(transaction)
 
+    def _approvable(self, id: str) -> tuple[Plan, Store]:
+        """The plan, and its submitter's store."""
+        entry, plan = self._pending(id)
+        if entry.user is not None and entry.user not in self.config.users:
+            raise NotPermitted(f"{entry.user}, who proposed {id}, is no longer a user. Reject it.")
+        for gone in filter(None, (misfit_in(each, self.whole.schema) for each in plan.changes)):
+            raise Stale(f"The proposal {id} is stale: {gone} is no longer declared. Reject it.")
+        submitter = self.config.user_named(entry.user)
+        rules = Rules(self.config, self.whole, submitter)
+        self._check_may_decide(entry, rules.approvers(plan) or entry.approvers, "approve")
+        if entry.changes != plan.changes:
+            raise NotPermitted(f"You cannot read all that {id} changes, so you cannot approve it.")
+        rules.check_plan(plan)
+        return plan, self.store.as_user(submitter)
+
     def _pending(self, id: str) -> tuple[Entry, Plan]:
         with self.store.snapshot() as snapshot:
             entry, plan = Log(snapshot).entry(id), Log(snapshot).whole_plan(id)
@@ -71,11 +88,14 @@ class Approver:
     def _check_may_decide(self, entry: Entry, approvers: Approvers, verb: str) -> None:
         if entry.user == self._name and self.config.users:
             raise NotPermitted(f"Nobody may {verb} their own proposal. Ask {described(approvers)}.")
-        user = self.store.user
-        if user and any(user.roles.isdisjoint(roles) for roles in approvers):
+        if not self._qualifies(approvers):
             raise NotPermitted(
-                f"{user.name} is not permitted to {verb} {entry.id}. Ask {described(approvers)}."
+                f"{self._name} is not permitted to {verb} {entry.id}. Ask {described(approvers)}."
             )
+
+    def _qualifies(self, approvers: Approvers) -> bool:
+        user = self.store.user
+        return not user or not any(user.roles.isdisjoint(roles) for roles in approvers)
 
     @property
     def _name(self) -> str | None:

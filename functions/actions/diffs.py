@@ -11,7 +11,7 @@ from functions.execution.supervisor import run_job
 from functions.loading.config import Limits
 from ontology.errors import InvalidEdits, brief, listing
 from ontology.media import Media
-from ontology.store.plan import Change, FileDiff, Plan
+from ontology.store.plan import Change, FileDiff, Passage, Plan
 from ontology.store.reader import Reader
 
 _LEAST_SECONDS = 60
@@ -41,8 +41,7 @@ def with_diffs(plan: Plan, snapshot: Reader, sandbox: SandboxBackend, limits: Li
         if found.fault:
             warnings.append(f"{where} does not open. {found.fault}")
         if found.is_compared:
-            details = found.changes, found.more_changes, found.losses
-            diffs.append(FileDiff(change.type, change.key, name, new.file.filename, *details))
+            diffs.append(_file_diff(change, name, new, found))
     return replace(plan, diffs=diffs, warnings=[*loss_warnings(diffs), *warnings, *plan.warnings])
 
 
@@ -60,6 +59,13 @@ def _office_files(plan: Plan) -> Iterator[tuple[Change, str, Media]]:
         for name, value in (change.after or {}).items():
             if isinstance(value, Media) and kind_by_name(value.file.filename):
                 yield change, name, value
+
+
+def _file_diff(change: Change, name: str, new: Media, found: Verdict) -> FileDiff:
+    passages = [Passage(each.address, each.before, each.after) for each in found.changes]
+    source = None if (change.before or {}).get(name) else found.compared_with
+    place = change.type, change.key, name, new.file.filename
+    return FileDiff(*place, passages, found.more_changes, found.losses, source)
 
 
 def _candidate(change: Change, name: str, new: Media, snapshot: Reader) -> Candidate:

@@ -9,10 +9,11 @@ from typing import Any
 
 from functions.actions.approving import described
 from functions.actions.plain import plain
+from functions.documents.comparing import Difference
 from ontology.errors import counted
 from ontology.history.log import Entry
 from ontology.media import Media
-from ontology.store.plan import Change, FileDiff, Plan, Receipt
+from ontology.store.plan import Change, FileDiff, Passage, Plan, Receipt
 
 _LONGEST_VALUE = 200
 _DONE = {
@@ -89,10 +90,14 @@ def change_lines(change: Change) -> Iterator[str]:
 def diff_lines(diffs: Sequence[FileDiff], most: int = 20) -> Iterator[str]:
     for each in diffs:
         yield f"in {each.filename!r} ({each.type} {_shown(each.key)}, {each.property})"
-        lines = [" ".join(line.splitlines()) for line in each.changes[:most]]
+        lines = [*map(passage_line, each.changes[:most])]
         yield from (f"  {line}" for line in lines or ["no text or cell changes"])
         if (others := len(each.changes) + each.more_changes - most) > 0:
             yield f"  ... and {others:,} more"
+
+
+def passage_line(passage: Passage) -> str:
+    return " ".join(str(Difference(**vars(passage))).splitlines())
 
 
 def as_json(result: Plan | Receipt) -> dict[str, Any]:

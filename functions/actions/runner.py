@@ -20,7 +20,7 @@ from functions.execution.output import Output, capturing
 from functions.execution.rendering.pages import render_pages
 from functions.execution.sandbox import SandboxBackend
 from functions.execution.supervisor import Run, run_job
-from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, Catalog
+from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, UPLOAD, Catalog
 from functions.loading.function import Function
 from ontology.client.calls import Arguments
 from ontology.edits import EditRecord, as_record, as_records, edit_records
@@ -137,6 +137,8 @@ class Runner:
         with self._store.snapshot(bulk=True) as snapshot:
             batch = build(snapshot)
             plan = make_plan(name, map(as_record, batch.edits), snapshot)
+            if name == UPLOAD:
+                plan = with_diffs(plan, snapshot, self._sandbox, self._catalog.limits)
         self._rules.check_plan(plan)
         return replace(
             plan, parameters=dict(parameters), warnings=[*batch.warnings, *plan.warnings]

@@ -6,6 +6,7 @@ from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
 @click.option("--host", default="127.0.0.1", help="The address to listen on. By default, loopback.")
 @click.option("--allow-host", "hosts", multiple=True, metavar="NAME", help="A name it goes by.")
+@click.option("--public-url", metavar="URL", help="Where people reach it, if behind a proxy.")
 @click.option("--allow-origin", "origins", multiple=True, metavar="URL", help="A web app's origin.")
 @click.option(
     "--ontology", "ontologies", multiple=True, metavar="NAME", help="Another name or rid."
@@ -38,26 +40,35 @@ def serve(
     /,
     host: str,
     port: int,
+    public_url: str | None,
     propose: bool,
     confirm: bool,
     outbox: Path | None,
     **settings: Any,
 ) -> None:
-    """Serve Foundry's REST API, and MCP over HTTP."""
+    """Serve the review console, Foundry's REST API, and MCP over HTTP."""
     if propose and confirm:
         raise click.UsageError("Give --propose or --confirm, not both.")
     require_server_extra()
-    from functions.serve.hosting import Host
+    from functions.serve.hosting import Host, listening
     from functions.serve.site import Settings
     from functions.tools import ToolOptions
 
     options.owned_folder()
-    with options.project() as project:
-        tools = ToolOptions(propose, confirm, outbox and outbox.resolve())
-        with Host(project, host, port, Settings(tools=tools, **settings)) as server:
-            click.echo(f"Serving {project.folder} at {server.url}", err=True)
-            click.echo("Make a token with `ontofn token [USER]`. Stop with Ctrl+C.", err=True)
-            server.run()
+    if public_url:
+        settings["hosts"] += (urlsplit(public_url).hostname or "",)
+    with options.project() as project, listening(host, port) as listener:
+        project.runtime.sandbox.start()
+        url = (public_url or listener.url).rstrip("/")
+        tools = ToolOptions(propose, confirm, outbox and outbox.resolve(), url)
+        server = Host(project, listener, Settings(tools=tools, **settings))
+        click.echo(
+            f"Serving {project.folder} at {listener.url}\n"
+            f"Open the console: {url}{server.site.way_in()}\n"
+            "Make a token with `ontofn token [USER]`. Stop with Ctrl+C.",
+            err=True,
+        )
+        server.run()
 
 
 @click.command()

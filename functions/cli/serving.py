@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from functions.cli.framework import Options, pass_options
+from functions.cli.hosting import require_server_extra
 from ontology.errors import OntologyError, Refused, listing
 
 
@@ -16,6 +17,7 @@ from ontology.errors import OntologyError, Refused, listing
 @click.option(
     "--propose", is_flag=True, help="Make a proposal of every action, for you to approve."
 )
+@click.option("--console", is_flag=True, help="Also open the review console in your browser.")
 @click.option("--confirm", is_flag=True, help="Have the client ask you before each action.")
 @click.option(
     "--outbox",
@@ -25,15 +27,22 @@ from ontology.errors import OntologyError, Refused, listing
 )
 @pass_options
 def mcp(
-    options: Options, print_config: bool, propose: bool, confirm: bool, outbox: Path | None
+    options: Options,
+    print_config: bool,
+    propose: bool,
+    console: bool,
+    confirm: bool,
+    outbox: Path | None,
 ) -> None:
     """Serve every function and action as an MCP tool, over stdio."""
     if propose and confirm:
         raise click.UsageError("--propose and --confirm exclude each other. Pass one of them.")
     _require_user(options, propose)
+    if console:
+        require_server_extra()
     outbox = outbox and outbox.expanduser().resolve()
     if print_config:
-        flags = ["--propose"] * propose + ["--confirm"] * confirm
+        flags = ["--propose"] * propose + ["--confirm"] * confirm + ["--console"] * console
         flags += ["--outbox", str(outbox)] if outbox else []
         click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options, flags)}}, indent=2))
         return
@@ -45,7 +54,7 @@ def mcp(
         _require_user(options, propose)
         return options.open_project()
 
-    serve_stdio(open_project, ToolOptions(propose, confirm, outbox))
+    serve_stdio(open_project, ToolOptions(propose, confirm, outbox), with_console=console)
 
 
 def _require_user(options: Options, propose: bool) -> None:

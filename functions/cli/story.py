@@ -1,15 +1,17 @@
 """`ontofn demo`: a request, the code for it, its preview and its receipt, on one screen."""
 
 import shlex
+import sys
 from pathlib import Path
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.syntax import Syntax
 
-from functions.actions.reporting import headline
+from functions.actions.reporting import headline, passage_line
+from functions.actions.submitting import Request
 from functions.project import Project
-from ontofn_demo.script import CODE, REQUEST
+from ontofn_demo.script import CODE, NEXT_CODE, REQUEST
 from ontology.store.plan import Change
 
 
@@ -30,17 +32,24 @@ def tell(folder: Path) -> None:
         step(
             "3. You preview it",
             *map(_old_and_new, plan.changes),
-            *(x.changes[0] for x in plan.diffs),
+            *(passage_line(x.changes[0]) for x in plan.diffs),
             headline(plan),
         )
         receipt = project.commit(plan)
         step("4. You apply that very plan, in one transaction", headline(receipt))
         _save_files(project, folder)
-    step(
-        "Open the files, or connect your own agent",
-        f"{folder / 'original'} and {folder / 'edited'}",
-        f"ontofn -C {shlex.quote(str(folder))} mcp --print-config",
-    )
+        project.apply_batch(plan.action, [{"code": NEXT_CODE}], Request(propose=True))
+    command = shlex.join([_own_name(), "-C", str(folder)])
+    step(f"Compare {folder / 'original'} with {folder / 'edited'}, or connect your own agent")
+    console.print(f"   {command} mcp --print-config", soft_wrap=True)
+    step("A second edit waits for your approval. Run this, and open its link", f"{command} serve")
+
+
+def _own_name() -> str:
+    """In a clone the command is under .venv, and not on the PATH."""
+    script = Path(sys.argv[0])
+    is_near = script.name == "ontofn" and script.is_relative_to(Path.cwd())
+    return str(script.relative_to(Path.cwd())) if is_near else "ontofn"
 
 
 def _old_and_new(change: Change) -> str:

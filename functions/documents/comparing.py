@@ -30,6 +30,18 @@ class Difference:
         old, new = (_excerpt(each, start) for each in (self.before, self.after))
         return f"{self.address}: {old} -> {new}"
 
+    def shortened(self, longest: int) -> "Difference":
+        """Long texts are kept from just before the place where they differ."""
+        before, after = self.before or "", self.after or ""
+        if max(len(before), len(after)) <= longest:
+            return self
+        start = max(0, _shared_start(before, after) - 40)
+        old, new = (
+            x and "…" * (start > 0) + x[start : start + longest] + "…" * (len(x) > start + longest)
+            for x in (self.before, self.after)
+        )
+        return Difference(self.address, old, new)
+
 
 @dataclass(frozen=True)
 class Diff:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
-from functions.documents.comparing import check_sound, compare
+from functions.documents.comparing import Difference, check_sound, compare
 from functions.documents.package import Package
 from functions.documents.searching import addressed_texts
 from ontology.client.backend import Backend
@@ -12,6 +12,7 @@ from ontology.errors import OntologyError
 from ontology.media import Media
 
 _MOST_CHANGES = 200
+_LONGEST_TEXT = 5000
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,10 @@ class Candidate:
 @dataclass(frozen=True)
 class Verdict:
     is_compared: bool = False
-    changes: list[str] = field(default_factory=list)
+    changes: list[Difference] = field(default_factory=list)
     more_changes: int = 0
     losses: list[str] = field(default_factory=list)
+    compared_with: str | None = None
     fault: str | None = None
     """Why the new file cannot be opened."""
     is_damage: bool = False
@@ -46,7 +48,7 @@ def inspect_files(body: bytes, backend: Backend) -> bytes:
 def _verdict(candidate: Candidate, backend: Backend) -> Verdict:
     media = Media.parse(candidate.new, backend)
     rids = [candidate.old] if candidate.old else candidate.sources
-    earlier = [package for rid in rids if (package := _opened(Media.parse(rid, backend)))]
+    earlier = {package: rid for rid in rids if (package := _opened(Media.parse(rid, backend)))}
     try:
         new = Package(media)
         alike = (each for each in earlier if each.kind == new.kind)
@@ -60,10 +62,10 @@ def _verdict(candidate: Candidate, backend: Backend) -> Verdict:
         diff = compare(old, new) if old else None
     except Exception:  # The old file has a fault of its own.
         return Verdict(True, losses=["an unknown amount, since the old file cannot be read"])
-    if diff is None:
+    if old is None or diff is None:
         return Verdict()
-    shown = [str(each) for each in diff.changes[:_MOST_CHANGES]]
-    return Verdict(True, shown, len(diff.changes) - len(shown), diff.losses)
+    shown = [each.shortened(_LONGEST_TEXT) for each in diff.changes[:_MOST_CHANGES]]
+    return Verdict(True, shown, len(diff.changes) - len(shown), diff.losses, earlier[old])
 
 
 def _opened(media: Media) -> Package | None:

@@ -17,7 +17,8 @@ GUIDE, EXECUTE, EXECUTE_WITH_EDITS = AGENT_TOOLS = (
     "execute_code",
     "execute_code_with_edits",
 )
-BUILT_IN_ACTIONS = ("import", "upload", "undo")
+UPLOAD = "upload"
+BUILT_IN_ACTIONS = ("import", UPLOAD, "undo")
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,21 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
 
-from functions.serve.gate import Gate
+from functions.serve.console import routes as console
+from functions.serve.console.pages import error_page
+from functions.serve.gate import FOR_PROGRAMS, Gate
 from functions.serve.logs import RequestLog
 from functions.serve.mcp.http import McpEndpoint
-from functions.serve.rest import routes
+from functions.serve.rest import routes as rest
+from functions.serve.rest.failures import as_ours, respond_to
 from functions.serve.site import Site
+from ontology.errors import OntologyError
 
 
 def application(site: Site) -> FastAPI:
@@ -31,7 +37,10 @@ def application(site: Site) -> FastAPI:
         redirect_slashes=False,
         swagger_ui_parameters={"validatorUrl": None},
     )
-    routes.install(app)
+    rest.install(app)
+    console.install(app)
+    for kind in (OntologyError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _on_failure)
     app.add_api_route("/health", health)
     app.router.add_route("/mcp", mcp, include_in_schema=False)  # type: ignore[arg-type]
     # The last that is added is the first that a request meets.
@@ -45,3 +54,13 @@ def application(site: Site) -> FastAPI:
 async def health() -> dict[str, str]:
     """Answers while the server is up. It needs no token, and asks nothing of the database."""
     return {"status": "ok"}
+
+
+async def _on_failure(request: Request, error: Exception) -> Response:
+    ours = as_ours(error, request)
+    if not request.scope["path"].startswith(FOR_PROGRAMS):
+        return error_page(request, ours)
+    response = respond_to(ours, request.state.id)
+    if isinstance(error, HTTPException):
+        response.headers.update(error.headers or {})
+    return response

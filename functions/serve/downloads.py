@@ -8,8 +8,7 @@ from starlette.responses import Response
 from ontology.media import Media
 
 
-def download(media: Media) -> Response:
-    content = media.get_media_content().getvalue()
+def download(media: Media, content: bytes) -> Response:
     headers = as_attachment(media.file.filename)
     return Response(content, media_type=media.file.media_type, headers=headers)
 

@@ -11,7 +11,8 @@ from functions.serve.site import Site
 from ontology.errors import OntologyError, brief
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
-_NEEDING_A_TOKEN = ("/api/", "/mcp")
+FOR_PROGRAMS = ("/api/", "/mcp")
+"""These need a bearer token. The console's pages ask for a cookie themselves."""
 _ALWAYS_SENT = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"DENY")]
 
 
@@ -30,7 +31,7 @@ class Gate:
         try:
             self._check_host(headers.get("host", "").lower(), scope["path"])
             self._check_origin(headers)
-            if scope["path"].startswith(_NEEDING_A_TOKEN):
+            if scope["path"].startswith(FOR_PROGRAMS):
                 await self._admit(headers.get("authorization", ""), scope)
         except OntologyError as error:
             respond = respond_to(error, scope["state"]["id"])

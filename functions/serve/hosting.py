@@ -3,8 +3,10 @@
 import logging
 import signal
 import socket
-from dataclasses import replace
-from typing import Self
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 import uvicorn
 
@@ -18,24 +20,46 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 _COMMIT_SECONDS = 30
 
 
-class Host:
-    """Its port is open from the start, so its `url` can be given out before it runs."""
+@dataclass(frozen=True)
+class Listener:
+    """An open port, whose `url` can be given out before anything answers there."""
 
-    def __init__(self, project: Project, address: str, port: int, settings: Settings) -> None:
-        project.runtime.sandbox.start()
-        self._socket = _listening(address, port)
+    socket: socket.socket
+    name: str
+
+    @property
+    def url(self) -> str:
+        return f"http://{self.name}:{self.socket.getsockname()[1]}"
+
+
+@contextmanager
+def listening(address: str, port: int) -> Iterator[Listener]:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        opened = socket.create_server((address, port), family=family, backlog=2048)
+    except OSError as error:
+        raise Refused(
+            f"The server cannot listen on {address}, port {port}: "
+            f"{str(error.strerror).partition(' (')[0]}. Give another --port or --host."
+        ) from None
+    with opened:
+        opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         name = f"[{address}]" if ":" in address else address
-        name = "localhost" if address in _EVERY_ADDRESS else name
-        self.url = f"http://{name}:{self._socket.getsockname()[1]}"
-        self.site = Site(project, replace(settings, hosts=(name, *settings.hosts)))
+        yield Listener(opened, "localhost" if address in _EVERY_ADDRESS else name)
+
+
+class Host:
+    def __init__(self, project: Project, listener: Listener, settings: Settings) -> None:
+        self.site = Site(project, replace(settings, hosts=(listener.name, *settings.hosts)))
+        self._sockets = [listener.socket]
+        longest_call = int(self.site.config.limits.timeout_seconds) + _COMMIT_SECONDS
         config = uvicorn.Config(
             application(self.site),
             log_config=None,
             access_log=False,
             server_header=False,
             ws="none",
-            timeout_graceful_shutdown=int(self.site.config.limits.timeout_seconds)
-            + _COMMIT_SECONDS,
+            timeout_graceful_shutdown=longest_call,
         )
         self._server = uvicorn.Server(config)
 
@@ -45,23 +69,14 @@ class Host:
         # uvicorn raises the signal again once it has stopped, which would skip our own cleaning up.
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, self._server.handle_exit)
-        self._server.run([self._socket])
+        self._server.run(self._sockets)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_exception: object) -> None:
-        self._socket.close()
-
-
-def _listening(address: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in address else socket.AF_INET
-    try:
-        listener = socket.create_server((address, port), family=family, backlog=2048)
-    except OSError as error:
-        raise Refused(
-            f"The server cannot listen on {address}, port {port}: "
-            f"{str(error.strerror).partition(' (')[0]}. Give another --port or --host."
-        ) from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-    return listener
+    @contextmanager
+    def in_background(self) -> Iterator[None]:
+        thread = threading.Thread(target=self._server.run, args=[self._sockets], daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            self._server.should_exit = True
+            thread.join()

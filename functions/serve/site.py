@@ -1,5 +1,6 @@
 """What all the requests to one server share."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -9,9 +10,10 @@ from functions.project import Project
 from functions.serve.workers import Workers
 from functions.tools import ToolOptions
 from ontology.history.log import Log
-from ontology.store.tokens import Token, Tokens
+from ontology.store.tokens import Sessions, Token, Tokens
 
 _READERS = 8
+_DRAWERS = 2
 _WAITING_READS = 1024
 
 
@@ -33,15 +35,31 @@ class Site:
         self.settings = settings
         self.config = project.runtime.config
         self.tokens = Tokens(project.store.database.discreet())
+        self.sessions = Sessions(self.tokens.database)
+        self.links: set[str] = set()
+        """The secrets of the one-time links that have not been used."""
         self.project_of = cache(project.as_user)
         # Apart, so that slow functions hold up no read, and slow reads no sign-in.
         self.running = Workers(settings.workers, settings.queue)
         self.reading = Workers(_READERS, _WAITING_READS)
         self.admitting = Workers(_READERS, _WAITING_READS)
+        self.drawing = Workers(_DRAWERS, _WAITING_READS)
 
     def token_for(self, secret: str) -> Token | None:
+        return self._if_current(self.tokens.find(secret))
+
+    def session_for(self, secret: str) -> Token | None:
+        return self._if_current(self.sessions.find(secret))
+
+    def way_in(self) -> str:
+        """The console's path. With no users, it signs the owner in, once."""
+        if self.config.users:
+            return "/"
+        self.links.add(secret := secrets.token_urlsafe(24))
+        return f"/enter?once={secret}"
+
+    def _if_current(self, token: Token | None) -> Token | None:
         """One whose user has left the project counts as revoked."""
-        token = self.tokens.find(secret)
         return token if token and token.user in (None, *self.config.users) else None
 
 

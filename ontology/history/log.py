@@ -111,13 +111,24 @@ class Log:
         heads = (self._head(row, target) for row in self._paged(query))
         return list(islice(filter(None, heads), min(limit, sys.maxsize)))
 
+    def timeline(self, type_name: str, key: Any) -> Iterator[Entry]:
+        """The actions that changed an object, the latest first, each with those changes only."""
+        about = _about(type_name, key)
+        numbers = sa.select(tables.changes.c.action_number).where(*about)
+        for row in self._paged(sa.select(*_HEADS).where(actions.c.number.in_(numbers))):
+            if own := through_grants(self._changes(row.number, *about), self.reader, row.number):
+                at = _utc(row.applied_at)
+                yield Entry(row.id, "applied", row.action, row.user, at, _counts(own), own)
+
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
-        query = sa.select(proposals.c.id).order_by(proposals.c.submitted_at)
-        ids = self.reader.rows(
-            query.where(proposals.c.status == "proposed") if pending_only else query
-        )
+        statuses = ["proposed"] if pending_only else ["proposed", "applied", "rejected"]
+        return [*self.latest_proposals(statuses)][::-1]
+
+    def latest_proposals(self, statuses: Collection[str]) -> Iterator[Entry]:
+        query = sa.select(proposals.c.id).where(proposals.c.status.in_(statuses))
+        ids = self.reader.rows(query.order_by(proposals.c.submitted_at.desc()))
         rows = filter(None, (self._row(proposals, id) for (id,) in ids))
-        return [*filter(None, map(self._proposed, rows))]
+        return filter(None, map(self._proposed, rows))
 
     def whole_changes(self, id: str) -> list[Change] | None:
         """Of an applied action, whatever the user's grants."""
@@ -186,9 +197,11 @@ class Log:
             counts = _counts(changes)
         return Entry(row.id, "applied", row.action, row.user, _utc(row.applied_at), dict(counts))
 
-    def _changes(self, number: int) -> list[Change]:
+    def _changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         c = tables.changes.c
-        query = sa.select(c.kind, c.type, c.key, c.before, c.after).order_by(c.position)
+        query = (
+            sa.select(c.kind, c.type, c.key, c.before, c.after).where(*only).order_by(c.position)
+        )
         return [
             change_from(kind, name, *(each and json.loads(each) for each in images), self.reader)  # type: ignore[call-arg]
             for kind, name, *images in self.reader.rows(query.where(c.action_number == number))

@@ -50,6 +50,15 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """A cell or a paragraph that changes. A side is None if it does not exist there."""
+
+    address: str
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
 class FileDiff:
     """What changes inside one Office file. These fields are part of the storage format."""
 
@@ -57,10 +66,12 @@ class FileDiff:
     key: Any
     property: str
     filename: str
-    changes: list[str]
-    """The first of them, each as `address: old -> new`."""
+    changes: list[Passage]
+    """The first of them."""
     more_changes: int
     losses: list[str]
+    derived_from: str | None = None
+    """If the property held no file before, the rid of the one that this was compared with."""
 
 
 file_diffs = TypeAdapter(list[FileDiff])

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from ontology.media import Media
 from ontology.schema.access import User
 from ontology.schema.model import Schema
-from ontology.store.committing import Commit, Terms
+from ontology.store.committing import Approval, Commit, Terms
 from ontology.store.database import Contention, Database
 from ontology.store.opening import prepare
 from ontology.store.plan import Plan, Receipt
@@ -72,10 +72,11 @@ class Store:
             finally:
                 reader.reads = None
 
-    def rehearse(self, plan: Plan) -> None:
+    def rehearse(self, plan: Plan, approval: Approval | None = None) -> None:
         """Raise what a commit would, and keep nothing: only the database knows its constraints."""
         if plan.changes:
-            persistently(Commit(self.database, self._reader_on, self.user, plan, Terms()).rehearse)
+            terms = Terms(approval=approval)
+            persistently(Commit(self.database, self._reader_on, self.user, plan, terms).rehearse)
 
     def commit(self, plan: Plan, terms: Terms) -> Receipt:
         if not plan.changes and not terms.key:

@@ -103,6 +103,17 @@ tokens = sa.Table(
     sa.Column("expires_at", UtcTimestamp),
 )
 
+# A browser's. One without a token is the owner's, from a one-time link.
+sessions = sa.Table(
+    "ontofn_sessions",
+    metadata,
+    sa.Column("sha256", sa.Text, primary_key=True),
+    sa.Column("token_id", sa.ForeignKey(tokens.c.id, ondelete="CASCADE")),
+    sa.Column("user", sa.Text),
+    sa.Column("issued_at", UtcTimestamp, nullable=False),
+    sa.Column("expires_at", UtcTimestamp, nullable=False),
+)
+
 staged_uploads = sa.Table(
     "ontofn_uploads",
     metadata,

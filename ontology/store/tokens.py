@@ -10,10 +10,11 @@ import sqlalchemy as sa
 from ontology.errors import UnknownName, no_such
 from ontology.schema.kinds import TIMESTAMP
 from ontology.store.database import Database
-from ontology.store.tables import tokens
+from ontology.store.tables import sessions, tokens
 
 _FIELDS = sa.select(tokens.c.id, tokens.c.user, tokens.c.issued_at, tokens.c.expires_at)
 _BY_DIGEST = _FIELDS.where(tokens.c.sha256 == sa.bindparam("digest"))
+SESSION_LIFETIME = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,35 @@ class Tokens:
             raise UnknownName(no_such("The project", "token with the id", id, known))
         with self.database.at_once() as connection:
             connection.execute(tokens.delete().where(tokens.c.id == id))
+
+
+@dataclass(frozen=True)
+class Sessions:
+    """What a browser holds in place of a token. It ends with its token, if not before."""
+
+    database: Database
+
+    def open(self, token: Token | None) -> str:
+        now, secret = datetime.now(UTC), secrets.token_urlsafe(32)
+        ends = [now + SESSION_LIFETIME, *filter(None, [token.expires_at if token else None])]
+        row = {"token_id": token and token.id, "user": token and token.user, "issued_at": now}
+        with self.database.at_once() as connection:
+            connection.execute(sessions.delete().where(sessions.c.expires_at < now))
+            connection.execute(
+                sessions.insert().values(sha256=_digest(secret), expires_at=min(ends), **row)
+            )
+        return secret
+
+    def find(self, secret: str) -> Token | None:
+        c = sessions.c
+        query = sa.select(c.token_id, c.user, c.issued_at, c.expires_at)
+        with self.database.at_once() as connection:
+            row = connection.execute(query.where(c.sha256 == _digest(secret))).first()
+        return token if row and not (token := _token(*row)).has_expired else None
+
+    def close(self, secret: str) -> None:
+        with self.database.at_once() as connection:
+            connection.execute(sessions.delete().where(sessions.c.sha256 == _digest(secret)))
 
 
 def _token(id: str, user: str | None, issued_at: datetime, expires_at: datetime | None) -> Token:

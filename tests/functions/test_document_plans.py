@@ -11,6 +11,7 @@ from helpers import apply, command, copy_project, editing, execute, missing, pre
 from office_files import contract, ledger
 from ontofn_demo import office
 from ontology import OntologyError
+from ontology.store.plan import Passage
 
 THROUGH_OPENPYXL = """
     workbook = openpyxl.load_workbook((old := objects.Contract.get("c-1").file).get_media_content())
@@ -33,7 +34,7 @@ def test_a_clean_edit_shows_its_changes_and_gives_no_warning(shop):
     receipt = shop.commit(preview(shop, code))
     assert (receipt.warnings, receipt.diffs[0].changes) == (
         [],
-        ["paragraph 2: 'Signed' -> 'Sealed'"],
+        [Passage("paragraph 2", "Signed", "Sealed")],
     )
     assert (
         "paragraph 2: 'Signed' -> 'Sealed'" in command("-C", shop.folder, "log", receipt.id).stdout
@@ -46,7 +47,7 @@ def test_a_loss_is_a_warning_that_names_the_mend(shop, key):
     warnings = preview(shop, THROUGH_OPENPYXL.format(key, PLAIN_UPLOAD)).warnings
     assert [x for x in ("drops", "1 sparkline", "documents.reapply") if x not in warnings[0]] == []
     plan = preview(shop, THROUGH_OPENPYXL.format(key, "documents.reapply(old, buffer)"))
-    assert (plan.diffs[0].changes, plan.diffs[0].losses) == (["Data!B3: '20' -> '21'"], [])
+    assert (plan.diffs[0].changes, plan.diffs[0].losses) == ([Passage("Data!B3", "20", "21")], [])
 
 
 def test_on_loss_turns_the_warning_into_a_refusal(tmp_path):

@@ -3,7 +3,15 @@
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import closing, redirect_stdout, suppress
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    nullcontext,
+    redirect_stdout,
+    suppress,
+)
+from dataclasses import replace
 from functools import partial
 
 import anyio
@@ -15,34 +23,42 @@ from functions.serve.mcp.server import mcp_server
 from functions.tools import ToolOptions
 from ontology.errors import OntologyError
 
+Open = Callable[[], Project]
 
-def serve_stdio(open_project: Callable[[], Project], options: ToolOptions) -> None:
-    with closing(_Opener(open_project)) as opener:
+
+def serve_stdio(open_project: Open, options: ToolOptions, *, with_console: bool) -> None:
+    with ExitStack() as resources:
+        opener = _Opener(open_project, resources)
+        if with_console:
+            from functions.serve.companion import console_beside
+            from functions.serve.hosting import listening
+
+            listener = resources.enter_context(listening("127.0.0.1", 0))
+            options = replace(options, console_url=listener.url)
+            opener.companion = partial(console_beside, listener, options)
         anyio.run(_serve, opener, options)
 
 
 class _Opener:
     """Until the project opens, every call tries again, so a mended file needs no restart."""
 
-    def __init__(self, open_project: Callable[[], Project]) -> None:
+    def __init__(self, open_project: Open, resources: ExitStack) -> None:
+        self.companion: Callable[[Project], AbstractContextManager[object]] = nullcontext
         self._open_project = open_project
+        self._resources = resources
         self._project: Project | None = None
         self._lock = threading.Lock()
 
     def opened(self) -> Project:
         with self._lock:
             if self._project is None:
-                self._project = self._open_project()
+                self._project = self._resources.enter_context(closing(self._open_project()))
+                self._resources.enter_context(self.companion(self._project))
             return self._project
 
     def warm_up(self) -> None:
         with suppress(OntologyError):  # Each call will report it.
             self.opened().runtime.sandbox.start()
-
-    def close(self) -> None:
-        with self._lock:
-            if self._project is not None:
-                self._project.close()
 
 
 async def _serve(opener: _Opener, options: ToolOptions) -> None:

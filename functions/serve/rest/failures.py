@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, cast
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
@@ -99,18 +99,6 @@ def respond_to(error: OntologyError, request_id: str) -> Response:
         parameters={"message": encodable(str(error)), **details},
     )
     return JSONResponse(envelope.model_dump(), status, _HEADERS.get(status))
-
-
-def install(app: FastAPI) -> None:
-    for kind in (OntologyError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, _handle)
-
-
-async def _handle(request: Request, error: Exception) -> Response:
-    response = respond_to(as_ours(error, request), request.state.id)
-    if isinstance(error, HTTPException):
-        response.headers.update(error.headers or {})
-    return response
 
 
 def as_ours(error: Exception, request: Request) -> OntologyError:

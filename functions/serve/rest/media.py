@@ -50,7 +50,7 @@ def get_attachment(caller: Asking, rid: Segment) -> Json:
 @router.get(_ATTACHMENTS + "/{rid}/content")
 @reading
 def read_attachment(caller: Asking, rid: Segment) -> Response:
-    return download(_named(caller, rid))
+    return _download(_named(caller, rid))
 
 
 @router.post("/api/v2/mediasets/media/upload", openapi_extra=_TAKES_BYTES)
@@ -83,7 +83,7 @@ def upload_media_for_property(
 def read_media(
     caller: Asking, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Response:
-    return download(_held(caller, type, key, property))
+    return _download(_held(caller, type, key, property))
 
 
 @router.get(_OBJECT + "/media/{property}/metadata")
@@ -101,6 +101,10 @@ def get_attachment_of_object(
     caller: Asking, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Json:
     return _attachment(_held(caller, type, key, property))
+
+
+def _download(media: Media) -> Response:
+    return download(media, media.get_media_content().getvalue())
 
 
 def _media_property(caller: Caller, type_name: str, name: str) -> Property:

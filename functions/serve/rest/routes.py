@@ -10,4 +10,3 @@ def install(app: FastAPI) -> None:
     routers: list[APIRouter] = [x.router for x in (media, objects, calls, metadata, reviewing)]
     for router in routers:
         app.include_router(router, responses={"4XX": {"model": failures.Envelope}})
-    failures.install(app)

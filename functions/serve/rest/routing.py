@@ -54,7 +54,7 @@ def router_for(tag: str, prefix: str = "") -> APIRouter:
 
 
 def _in_thread(
-    workers: Literal["reading", "running"], handler: Callable[..., object]
+    workers: Literal["reading", "running", "drawing"], handler: Callable[..., object]
 ) -> Callable[..., Awaitable[Response]]:
     def respond(arguments: Json) -> Response:
         if isinstance(result := handler(**arguments), Response):
@@ -72,3 +72,5 @@ def _in_thread(
 reading = partial(_in_thread, "reading")
 running = partial(_in_thread, "running")
 """For a route that runs code or writes."""
+drawing = partial(_in_thread, "drawing")
+"""For one that waits for LibreOffice."""

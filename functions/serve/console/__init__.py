@@ -1,0 +1,1 @@
+"""The web console: proposals, history and objects, rendered on the server."""

@@ -1,0 +1,104 @@
+"""Files to download, and pictures of their pages."""
+
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from functools import partial
+from itertools import zip_longest
+from pathlib import PurePath
+from typing import IO
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+
+from functions.execution.rendering.pages import render_pages
+from functions.serve.console.entries import entry_named
+from functions.serve.console.review import Review
+from functions.serve.console.showing import is_drawable, text_of
+from functions.serve.console.visitor import Visiting, Visitor
+from functions.serve.downloads import as_attachment, download
+from functions.serve.rest.failures import Failure
+from functions.serve.rest.routing import Segment, drawing, reading, running
+from functions.serve.site import log_of
+from ontology.errors import InvalidValue, OntologyError
+from ontology.media import Media
+from ontology.store.uploads import MB
+from ontology.transfer.export_paths import distinct_paths
+
+router = APIRouter()
+
+
+@router.get("/files/{rid}")
+@reading
+def file(caller: Visiting, rid: Segment, entry: str | None = None) -> Response:
+    return download(*_opened(caller, rid, entry))
+
+
+@router.get("/files/{rid}/pages/{number}")
+@drawing
+def picture(caller: Visiting, rid: Segment, number: int, entry: str | None = None) -> Response:
+    pages = _pages(caller, rid, entry)
+    if not 0 < number <= len(pages):
+        raise Failure(404, "NotFound", f"The file has {len(pages)} pages.")
+    return Response(pages[number - 1], media_type="image/png")
+
+
+@router.get("/pages")
+@drawing
+def pages(
+    caller: Visiting, after: str, before: str | None = None, entry: str | None = None
+) -> Response:
+    """One file's, or two files' side by side."""
+    new, old = _pages(caller, after, entry), []
+    try:
+        old = _pages(caller, before, entry) if before else []
+    except OntologyError:  # The new file is still worth seeing.
+        before = None
+    pairs = [(bool(a), bool(b), a != b) for a, b in zip_longest(old, new)]
+    return caller.page("pages", before=before, after=after, entry_id=entry, pairs=pairs)
+
+
+@router.get("/proposals/{id}/files.zip")
+@router.get("/history/{id}/files.zip")
+@running
+def all_files(caller: Visiting, id: Segment) -> Response:
+    spool = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
+    with log_of(caller.project) as log, zipfile.ZipFile(spool, "w") as archive:
+        files = [*Review(log.entry(id).changes).files()]
+        paths = distinct_paths([(x.file.filename, text_of(change.key)) for change, x in files])
+        for path, (_, media) in zip(paths, files, strict=True):
+            archive.writestr(str(path), log.reader.adopt(media.file).read())
+    return StreamingResponse(_chunks(spool), 200, as_attachment(f"{id}.zip"), "application/zip")
+
+
+def _opened(visitor: Visitor, rid: str, entry: str | None) -> tuple[Media, bytes]:
+    """The right to a file comes from its object, or from an entry in which the visitor sees it."""
+    with visitor.project.store.snapshot() as snapshot:
+        try:
+            media = Media.parse(rid, snapshot)
+            if not (entry and media in _files_in(visitor, entry)):
+                snapshot.trace(media)
+        except (ValueError, AttributeError, InvalidValue):
+            raise Failure(404, "NotFound", "There is no such file.") from None
+        return media, snapshot.adopt(media.file).read()
+
+
+def _files_in(visitor: Visitor, id: str) -> list[object]:
+    sides = (
+        side for each in entry_named(visitor, id).changes for side in (each.before, each.after)
+    )
+    return [value for side in sides for value in (side or {}).values()]
+
+
+def _pages(visitor: Visitor, rid: str, entry: str | None) -> list[bytes]:
+    media, content = _opened(visitor, rid, entry)
+    if not is_drawable(media):
+        raise InvalidValue("Pages are drawn of Office files only, and with LibreOffice.")
+    suffix = PurePath(media.file.filename).suffix.lower()
+    return render_pages(visitor.project.runtime.sandbox, content, suffix)
+
+
+def _chunks(spool: IO[bytes]) -> Iterator[bytes]:
+    with spool:
+        spool.seek(0)
+        yield from iter(partial(spool.read, MB), b"")

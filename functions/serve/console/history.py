@@ -1,0 +1,66 @@
+"""What has been applied, and taking it back."""
+
+from fastapi import APIRouter, Response
+
+from functions.actions.submitting import Request
+from functions.serve.console.entries import AtPlace, Place, changes_at, entry_named, entry_page
+from functions.serve.console.pages import see
+from functions.serve.console.review import PAGE_SIZE, Review
+from functions.serve.console.visitor import Form, Visiting, field
+from functions.serve.rest.routing import Segment, reading, running
+from ontology.errors import InvalidValue, OntologyError
+
+router = APIRouter()
+
+
+@router.get("/history")
+@reading
+def history(
+    caller: Visiting,
+    user: str = "",
+    action: str = "",
+    type: str = "",
+    key: str = "",
+    before: str | None = None,
+) -> Response:
+    target, found, problem = None, [], None
+    try:
+        if type:
+            described = caller.type_named(type)
+            target = described.name, described.key.spelled(key) if key else None
+        elif key:
+            raise InvalidValue("Choose the type that this key belongs to.")
+        found = caller.project.log.entries(
+            PAGE_SIZE + 1, user.strip() or None, action.strip() or None, target, before
+        )
+    except OntologyError as error:
+        problem = str(error)
+    return caller.page(
+        "history",
+        400 if problem else 200,
+        entries=found[:PAGE_SIZE],
+        has_more=len(found) > PAGE_SIZE,
+        filters={"user": user, "action": action, "type": type, "key": key},
+        problem=problem,
+    )
+
+
+@router.get("/history/{id}/undo")
+@running
+def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
+    entry = entry_named(caller, id)
+    try:
+        plan = caller.project.preview_undo(id)
+    except OntologyError as error:
+        return entry_page(caller, entry, Place(), error)
+    return caller.page("undo", entry=entry, **changes_at(Review(plan.changes), place))
+
+
+@router.post("/history/{id}/undo")
+@running
+def undo(caller: Visiting, id: Segment, form: Form) -> Response:
+    try:
+        receipt = caller.project.apply_undo(id, Request(f"console:{field(form, 'once')}"))
+    except OntologyError as error:
+        return entry_page(caller, entry_named(caller, id), Place(), error)
+    return see(f"/{'proposals' if receipt.status == 'proposed' else 'history'}/{receipt.id or id}")

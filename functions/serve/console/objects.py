@@ -1,0 +1,108 @@
+"""Types, their objects, and one object with its past."""
+
+from itertools import islice
+from typing import Annotated
+from urllib.parse import unquote
+
+from fastapi import APIRouter, Response
+from pydantic import AfterValidator
+from starlette.datastructures import UploadFile
+
+from functions.loading.catalog import UPLOAD
+from functions.serve.console.pages import object_url, see
+from functions.serve.console.review import Review
+from functions.serve.console.tables import InView, columns_of, table_page
+from functions.serve.console.visitor import FormWithFile, Visiting, Visitor
+from functions.serve.rest.objects import object_at
+from functions.serve.rest.routing import Segment, reading, running
+from ontology.client.linked import linked_set
+from ontology.edits import ModifyObject, ObjectLocator
+from ontology.errors import InvalidValue
+from ontology.media import Media
+from ontology.schema.access import NOTHING
+from ontology.schema.model import TypeSchema
+from ontology.store.reader import Reader
+from ontology.transfer.batch import Batch
+
+router = APIRouter(prefix="/objects")
+
+Key = Annotated[str, AfterValidator(lambda part: unquote(part.removesuffix("!")))]
+_MOST_LINKED = 8
+_MOST_EVENTS = 30
+
+
+@router.get("")
+@reading
+def types(caller: Visiting) -> Response:
+    return caller.page("types")
+
+
+@router.get("/{type}")
+@reading
+def table(caller: Visiting, type: Segment, view: InView) -> Response:
+    return table_page(caller, caller.all_of(caller.type_named(type)), view, source=None)
+
+
+@router.get("/{type}/{key}/{link}")
+@reading
+def linked(caller: Visiting, type: Segment, key: Key, link: Segment, view: InView) -> Response:
+    found = object_at(caller, type, key)
+    followed, key = caller.link_named(found._type, link), found.get_primary_key()
+    objects = linked_set(followed, key, caller.project.store.live)
+    return table_page(caller, objects, view, source=(followed, key))
+
+
+@router.get("/{type}/{key}")
+@reading
+def one_object(caller: Visiting, type: Segment, key: Key) -> Response:
+    found, live = object_at(caller, type, key), caller.project.store.live
+    described, key = found._type, found.get_primary_key()
+    links = caller.links(described).values()
+    events = [*islice(caller.project.log.timeline(described.name, key), _MOST_EVENTS)]
+    return caller.page(
+        "object",
+        type=described,
+        key=key,
+        values={each.name: getattr(found, each.name) for each in columns_of(caller, described)},
+        links={each: linked_set(each, key, live).page(_MOST_LINKED) for each in links},
+        events=[(each, Review(each.changes).cards) for each in events],
+        versions=[
+            (event, name, value)
+            for event in events
+            for change in event.changes
+            for name, value in (change.before or {}).items()
+            if isinstance(value, Media)
+        ],
+        uploadable=_uploadable(caller, described),
+    )
+
+
+@router.post("/{type}/{key}/{property}")
+@running
+def upload(
+    caller: Visiting, type: Segment, key: Key, property: Segment, form: FormWithFile
+) -> Response:
+    found, file = object_at(caller, type, key), form.get("file")
+    name = caller.property_named(found._type, property).name
+    target = ObjectLocator(found._type.name, found.get_primary_key())
+    if not (isinstance(file, UploadFile) and (filename := file.filename) and file.size):
+        raise InvalidValue("Choose a file that is not empty.")
+    with file.file:
+        content = file.file.read()
+
+    def build(snapshot: Reader) -> Batch:
+        return Batch([ModifyObject(target, {name: snapshot.upload(content, filename)})])
+
+    parameters = {"type": target.object_api_name, "key": key, "property": name, "file": filename}
+    receipt = caller.project.apply_built_in(UPLOAD, build, parameters)
+    if receipt.status == "unchanged":
+        return see(object_url(target.object_api_name, target.primary_key))
+    return see(f"/{'proposals' if receipt.status == 'proposed' else 'history'}/{receipt.id}")
+
+
+def _uploadable(visitor: Visitor, described: TypeSchema) -> list[str]:
+    if UPLOAD in visitor.project.catalog.withheld:
+        return []
+    access = visitor.project.store.live.access
+    names = (each.name for each in described.media)
+    return [x for x in names if access.writable("edit", described, x, UPLOAD) is not NOTHING]

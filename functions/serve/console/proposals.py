@@ -1,0 +1,80 @@
+"""The inbox, and deciding on a proposal."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import islice
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+
+from functions.actions.plain import plain
+from functions.serve.console.entries import AtPlace, Place, entry_named, entry_page
+from functions.serve.console.pages import see
+from functions.serve.console.review import PAGE_SIZE, Review
+from functions.serve.console.visitor import Form, Visiting, field
+from functions.serve.rest.routing import Segment, reading, running
+from functions.serve.site import log_of
+from ontology.errors import OntologyError
+from ontology.history.log import Entry
+from ontology.values import NewKey
+
+router = APIRouter()
+
+
+@router.get("/")
+@router.get("/proposals")
+@reading
+def inbox(
+    caller: Visiting, decided: bool = False, page: Annotated[int, Query(gt=0, le=10_000)] = 1
+) -> Response:
+    with log_of(caller.project) as log:
+        latest = log.latest_proposals(["applied", "rejected"] if decided else ["proposed"])
+        found = [*islice(latest, (page - 1) * PAGE_SIZE, page * PAGE_SIZE + 1)]
+    next_page = page + 1 if found[PAGE_SIZE:] else None
+    return caller.page("inbox", entries=found[:PAGE_SIZE], decided=decided, next_page=next_page)
+
+
+@router.get("/proposals/{id}")
+@router.get("/history/{id}")
+@reading
+def review(caller: Visiting, id: Segment, place: AtPlace) -> Response:
+    return entry_page(caller, entry_named(caller, id), place)
+
+
+@router.post("/proposals/{id}/approve")
+@running
+def approve(caller: Visiting, id: Segment, form: Form) -> Response:
+    try:
+        caller.project.approve(id, anyway="anyway" in form)
+    except OntologyError as error:
+        if (entry := entry_named(caller, id)).status != "applied":  # Else it was pressed twice.
+            return entry_page(caller, entry, Place(), error)
+    return see(f"/proposals/{id}")
+
+
+@router.post("/proposals/{id}/reject")
+@running
+def reject(caller: Visiting, id: Segment, form: Form) -> Response:
+    reason, ticked = field(form, "reason").strip(), {*map(str, form.getlist("wrong"))}
+    wrong = _to_leave_out(entry_named(caller, id), ticked)
+    try:
+        caller.project.reject(id, reason and reason.replace("\r\n", "\n") + wrong)
+    except OntologyError as error:
+        if (entry := entry_named(caller, id)).status != "rejected":
+            return entry_page(caller, entry, Place(), error, reason=reason, ticked=ticked)
+    return see(f"/proposals/{id}")
+
+
+def _to_leave_out(entry: Entry, ticked: Collection[str]) -> str:
+    """As lists that an agent can paste into its code. A tick is an object's, or a group's."""
+    review = Review(entry.changes, entry.diffs or [])
+    cards = [card for card in review.cards if card.tick in ticked]
+    if any(tick.startswith("group-") for tick in ticked):
+        groups = (each for n, each in enumerate(review.groups) if f"group-{n}" in ticked)
+        cards += [card for group in groups for card in group.cards]
+    keys: dict[str, dict[Any, Any]] = defaultdict(dict)
+    for change in (card.change for card in cards):
+        # An object that has no key yet is known by its values.
+        keys[change.type][change.key] = change.after if type(change.key) is NewKey else change.key
+    lines = [f"\n{name}: {plain([*each.values()])!r}" for name, each in keys.items()]
+    return "".join(["\nThese objects were wrong. Resubmit without them:", *lines]) if lines else ""

@@ -1,0 +1,12 @@
+"""Puts the console in an application."""
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from functions.serve.console import files, history, objects, proposals, signing_in
+
+
+def install(app: FastAPI) -> None:
+    app.mount("/static", StaticFiles(packages=[__package__]))
+    for module in (signing_in, proposals, history, objects, files):
+        app.include_router(module.router, include_in_schema=False)

@@ -1,0 +1,100 @@
+"""A page of objects. Nothing is counted, so that a million take no longer than a few."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any
+
+from fastapi import Query, Response
+from pydantic import BaseModel
+
+from functions.serve.console.review import PAGE_SIZE
+from functions.serve.console.visitor import Visitor
+from ontology.client.object_set import ObjectSet
+from ontology.client.paging import Page
+from ontology.errors import InvalidValue, OntologyError, no_such
+from ontology.query.predicates import Predicate
+from ontology.query.references import PropertyReference
+from ontology.query.select import Ordering
+from ontology.schema.model import TypeSchema
+from ontology.schema.properties import Property
+
+_COMPARISONS: dict[str, Callable[[PropertyReference, Any], Predicate]] = {
+    "is": PropertyReference.__eq__,
+    "is not": PropertyReference.__ne__,
+    "is at least": PropertyReference.__ge__,
+    "is at most": PropertyReference.__le__,
+}
+_TESTS = [*_COMPARISONS, "has the words", "is empty", "is not empty"]
+
+
+class View(BaseModel):
+    search: str = ""
+    property: str = ""
+    test: str = "is"
+    value: str = ""
+    sort: str = ""
+    """A property, with a minus before it for descending."""
+    after: str | None = None
+
+
+InView = Annotated[View, Query()]
+
+
+def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any) -> Response:
+    described, page, problem = objects._type, Page([], None), None
+    try:
+        page = _narrowed(visitor, objects, view).page(PAGE_SIZE, view.after)
+    except OntologyError as error:
+        problem = str(error)
+    return visitor.page(
+        "table",
+        400 if problem else 200,
+        type=described,
+        columns=columns_of(visitor, described),
+        page=page,
+        view=view,
+        tests=_TESTS,
+        problem=problem,
+        **context,
+    )
+
+
+def columns_of(visitor: Visitor, described: TypeSchema) -> list[Property]:
+    return sorted(visitor.properties(described).values(), key=lambda x: x is not described.key)
+
+
+def _narrowed(visitor: Visitor, objects: ObjectSet, view: View) -> ObjectSet:
+    described = objects._type
+    if words := view.search.strip():
+        objects = objects.where(_mentioning(words, described, columns_of(visitor, described)))
+    if view.property:
+        objects = objects.where(_passing(visitor.property_named(described, view.property), view))
+    if view.sort:
+        subject = visitor.property_named(described, view.sort.removeprefix("-")).compared()
+        objects = objects.order_by(Ordering(described.name, subject.name, view.sort[0] == "-"))
+    return objects
+
+
+def _mentioning(words: str, described: TypeSchema, columns: list[Property]) -> Predicate:
+    key, keys = PropertyReference(described.key), []
+    with suppress(InvalidValue):
+        keys.append(described.key.spelled(words))
+    texts = (PropertyReference(each) for each in columns if each.kind.family == "text")
+    matches = (each.contains_all_terms_in_order_prefix_last_term([words]) for each in texts)
+    return reduce(or_, matches, key.in_(keys))
+
+
+def _passing(subject: Property, view: View) -> Predicate:
+    reference = PropertyReference(subject)
+    match view.test:
+        case "is empty":
+            return reference.is_null()
+        case "is not empty":
+            return ~reference.is_null()
+        case "has the words":
+            return reference.contains_all_terms([view.value])
+        case test if test in _COMPARISONS:
+            return _COMPARISONS[test](reference, subject.spelled(view.value))
+    raise InvalidValue(no_such("A filter", "test", view.test, _TESTS))

@@ -1,0 +1,87 @@
+"""Who is looking at a page, and whether a form really came from one of ours."""
+
+import hmac
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import Depends, Request, Response
+from starlette.datastructures import FormData
+from starlette.types import Message
+
+from functions.serve.bodies import body_of
+from functions.serve.console.pages import page
+from functions.serve.rest.caller import Caller
+from functions.serve.rest.failures import Failure
+from functions.serve.site import Site
+
+_MOST_FIELDS = 100_000
+
+
+@dataclass(frozen=True)
+class Visitor(Caller):
+    request: Request
+    name: str | None
+
+    @property
+    def csrf(self) -> str:
+        return csrf_for(cookie_of(self.request))
+
+    def page(self, template: str, status: int = 200, /, **context: Any) -> Response:
+        return page(self.request, template, status, **context)
+
+
+def cookie_name(request: Request) -> str:
+    """Browsers share cookies between ports, where two projects would sign each other out."""
+    return f"ontofn_{request.url.port or 0}"
+
+
+def cookie_of(request: Request) -> str:
+    return request.cookies.get(cookie_name(request), "")
+
+
+def csrf_for(cookie: str) -> str:
+    return hmac.new(cookie.encode(), b"csrf", "sha256").hexdigest()
+
+
+async def checked_form(request: Request, limit: str = "request_mb") -> FormData:
+    body = await body_of(request, limit)
+
+    async def again() -> Message:
+        return {"type": "http.request", "body": body}
+
+    form = await Request(request.scope, again).form(max_files=1, max_fields=_MOST_FIELDS)
+    cookie, given = cookie_of(request), field(form, "csrf")
+    if not (cookie and hmac.compare_digest(csrf_for(cookie).encode(), given.encode())):
+        message = "This form is out of date, so nothing was done. Reload its page, and try again."
+        raise Failure(403, "InvalidForm", message)
+    return form
+
+
+def field(form: FormData, name: str) -> str:
+    return value if isinstance(value := form.get(name), str) else ""
+
+
+async def _signed_in(request: Request) -> Visitor:
+    site: Site = request.state.site
+    session = await site.admitting.run(partial(site.session_for, cookie_of(request)))
+    if session is None:
+        raise Failure(401, "Unauthorized", "Sign in first.")
+    visitor = Visitor(site, site.project_of(session.user), request, session.user)
+    request.state.token, request.state.visitor = session, visitor
+    return visitor
+
+
+Visiting = Annotated[Visitor, Depends(_signed_in)]
+
+
+async def _form(visitor: Visiting) -> FormData:
+    return await checked_form(visitor.request)
+
+
+async def _form_with_file(visitor: Visiting) -> FormData:
+    return await checked_form(visitor.request, "media_mb")
+
+
+Form = Annotated[FormData, Depends(_form)]
+FormWithFile = Annotated[FormData, Depends(_form_with_file)]
