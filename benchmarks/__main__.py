@@ -4,36 +4,45 @@ from pathlib import Path
 
 import click
 
-from benchmarks import actions, calls, contracts, data, documents, scale, server
+from benchmarks import actions, calls, console, contracts, data, documents, scale, server
 from cluster import programs, scratch_cluster
 
 
 def on_each_database(part):
+    """`part` gets a function that gives the URL of an empty database."""
+
     def run(rounds):
-        part("SQLite", "sqlite:///ontofn.db", rounds)
+        part("SQLite", lambda: "sqlite:///ontofn.db", rounds)
         if programs():
             with scratch_cluster(durable=True) as new_database:
-                part("PostgreSQL", new_database(), rounds)
+                part("PostgreSQL", new_database, rounds)
 
     return run
 
 
 PARTS = {
     "data": on_each_database(
-        lambda name, url, rounds: against_peers(name, data.compare(url, rounds))
+        lambda name, new, rounds: against_peers(name, data.compare(new(), rounds))
     ),
-    "actions": on_each_database(lambda name, url, _: against_peers(name, actions.throughput(url))),
+    "actions": on_each_database(
+        lambda name, new, _: against_peers(name, actions.throughput(new()))
+    ),
     "history": on_each_database(
-        lambda name, url, _: before_and_after(name, "1,000", "100,000", actions.with_history(url))
+        lambda name, new, _: before_and_after(name, "1,000", "100,000", actions.with_history(new()))
     ),
     "scale": lambda _: before_and_after("Rows", *map("{:,}".format, scale.SIZES), scale.compare()),
     "calls": lambda rounds: against_peers("Calls", calls.compare(rounds)),
     "workbook": lambda _: against_peers("100,000 rows", documents.one_cell()),
     "contracts": lambda _: contracts.change_a_clause(),
     "server": on_each_database(
-        lambda name, url, rounds: against_peers(name, server.throughput(url, rounds))
+        lambda name, new, rounds: against_peers(name, server.throughput(new(), rounds))
     ),
-    "crowd": on_each_database(lambda name, url, _: server.crowd(name, url)),
+    "crowd": on_each_database(lambda name, new, _: server.crowd(name, new())),
+    "console": on_each_database(
+        lambda name, new, rounds: before_and_after(
+            name, "1,000", "1,000,000", console.list_page(new, rounds)
+        )
+    ),
     "endurance": lambda _: before_and_after("Calls", "500", "5,500", calls.endure()),
 }
 

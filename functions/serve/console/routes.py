@@ -7,6 +7,6 @@ from functions.serve.console import files, history, objects, proposals, signing_
 
 
 def install(app: FastAPI) -> None:
-    app.mount("/static", StaticFiles(packages=[__package__]))
+    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     for module in (signing_in, proposals, history, objects, files):
         app.include_router(module.router, include_in_schema=False)
