@@ -41,6 +41,9 @@ class Approver:
             return error
         return None
 
+    def may_approve(self, entry: Entry) -> bool:
+        return not (entry.user == self._name and self.config.users) and self.may_reject(entry)
+
     def may_reject(self, entry: Entry) -> bool:
         return entry.user == self._name or self._qualifies(entry.approvers)
 

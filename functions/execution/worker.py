@@ -135,7 +135,8 @@ def _about_edited(desk: Desk, known_digests: set[str]) -> Iterator[str]:
 
 
 def _files_left_behind(folder: Path, known_digests: set[str]) -> Iterator[str]:
-    saved = [path for path in folder.rglob("*") if path.suffix.lower() in _DOCUMENTS | _PICTURES]
+    near_the_top = (path for depth in ("*", "*/*", "*/*/*") for path in folder.glob(depth))
+    saved = [path for path in near_the_top if path.suffix.lower() in _DOCUMENTS | _PICTURES]
     lost = [repr(p.name) for p in sorted(saved) if p.is_file() and _digest(p) not in known_digests]
     if lost:
         yield (

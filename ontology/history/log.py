@@ -42,7 +42,7 @@ class Entry:
     approvers: Approvers = ()
     decided_by: str | None = None
     reason: str | None = None
-    # These are None except for the submitter, the approvers and the owner.
+    # These are None except for the submitter, the owner, and approvers who see every change.
     parameters: Values | None = None
     code: str | None = None
     output: str | None = None
@@ -141,6 +141,12 @@ class Log:
             return None
         return str(json.loads(row.parameters)["action"] if row.action == "undo" else row.action)
 
+    def undo_of(self, id: str) -> str | None:
+        """The id of the latest action that took this one back."""
+        about = actions.c.parameters.startswith(f'{{"id":"{id}"', autoescape=True)
+        query = sa.select(actions.c.id).where(actions.c.action == "undo", about)
+        return next((x for (x,) in self.reader.rows(query.order_by(actions.c.number.desc()))), None)
+
     def whole_plan(self, id: str) -> Plan | None:
         """Of a proposal, whatever the user's grants."""
         return plan_from(row, self.reader) if (row := self._row(proposals, id)) else None
@@ -171,8 +177,10 @@ class Log:
         entry = replace(entry, changes=changes, counts=_counts(changes))
         viewer = self.reader.access.user
         roles = {*self.approvers_of(entry.action), *(r for each in entry.approvers for r in each)}
-        if viewer and viewer.name != entry.user and not viewer.roles & roles:
-            return replace(entry, reason=None) if changes else None
+        if viewer and viewer.name != entry.user:
+            is_approver = bool(viewer.roles & roles)
+            if not is_approver or changes != whole.changes:  # The code may print what is hidden.
+                return replace(entry, reason=None) if changes or is_approver else None
         return replace(
             entry,
             parameters=whole.parameters,

@@ -97,5 +97,5 @@ def test_help_is_grouped_and_imports_nothing_heavy():
         print({"pandas", "sqlalchemy", "pydantic"} & set(sys.modules))
     """
     printed = python(script).stdout
-    assert "Connect an agent:" in printed
+    assert "Look after:" in printed
     assert printed.endswith("set()\n")

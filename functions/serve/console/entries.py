@@ -35,7 +35,9 @@ def entry_page(
     """`kept` is what had been put in the form that failed."""
     review, approver = Review(entry.changes, entry.diffs or []), visitor.project.approver
     is_waiting = entry.status == "proposed"
-    obstacle = approver.obstacle(entry.id) if is_waiting else None
+    # Looking for one rehearses the whole commit, which is too much for each page of many.
+    looks = is_waiting and (place == Place() or not approver.may_approve(entry))
+    obstacle = approver.obstacle(entry.id) if looks else None
     return visitor.page(
         "entry",
         verdict_on(failure)[0] if failure else 200,
@@ -47,6 +49,7 @@ def entry_page(
         moved=isinstance(obstacle, Conflict) and obstacle.moved,
         only_reads_moved=isinstance(obstacle, ReadsMoved),
         may_reject=is_waiting and approver.may_reject(entry),
+        undone_by=visitor.project.log.undo_of(entry.id),
         may_undo=entry.status == "applied" and "undo" not in visitor.project.catalog.withheld,
         **changes_at(review, place) | {"reason": "", "ticked": ()} | kept,
     )

@@ -14,6 +14,7 @@ from functions.serve.console import showing
 from functions.serve.rest.failures import verdict_on
 from ontology.errors import OntologyError, counted
 from ontology.media import Media
+from ontology.values import as_text
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -53,7 +54,7 @@ def url(path: str, /, **query: object) -> str:
 
 def object_url(type_name: str, key: object) -> str:
     """A browser would drop a last part that is only dots, so such a key gets a mark."""
-    text = showing.text_of(key)
+    text = as_text(key)
     return f"/objects/{quote(type_name)}/{quote(text, safe='')}" + "!" * (not text.strip("."))
 
 
@@ -73,8 +74,9 @@ _templates.tests |= {
     "drawable": showing.is_drawable,
 }
 _templates.filters |= {
-    "summary": summary,
+    "summary": lambda counts: summary(counts) if counts else "changes that you may not see",
     "text": showing.text_of,
+    "spelled": as_text,
     "python": showing.as_python,
     "json": partial(json.dumps, indent=2, ensure_ascii=False),
 }

@@ -1,20 +1,22 @@
 """A plan's changes as a reviewer meets them: alike ones together, and the odd ones first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
+from functions.documents.package import kind_by_name
 from functions.serve.console.showing import text_of
-from functions.serve.console.words import Stretch, stretches
+from functions.serve.console.words import Stretch, neighbours, stretches
 from ontology.media import Media
 from ontology.store.plan import Change, FileDiff
 from ontology.values import to_wire
 
 PAGE_SIZE = 50
 _MOST_UNSUMMARISED = 12
-_MOST_GROUPS_OF_A_SHAPE = 12
+_MOST_GROUPS = 12
 _LARGEST_OUTLIER = 3
 
 
@@ -46,16 +48,34 @@ class Row:
         return isinstance(self.before, Media) or isinstance(self.after, Media)
 
     @property
+    def tendency(self) -> Hashable:
+        """Whether it is filled or emptied or, for a number, which way it goes and about how far."""
+        old, new = self.before, self.after
+        if not all(isinstance(each, int | float | Decimal) for each in (old, new)):
+            return old is None, new is None
+        if not (old and new) or (old < 0) != (new < 0):
+            return new > old, new == 0
+        return new > old, round((Decimal(new) / Decimal(old)).log10() * 2)
+
+    @property
     def effect(self) -> Hashable:
         """Equal for the same edit of two objects, whatever text stands around it."""
-        if self.diff:
+        if self.diff and not self.diff.more_changes:
             edits = Counter(x for _, words in self.passages for x in words if not x.is_same)
-            return frozenset(edits.items()), self.diff.more_changes, *self.diff.losses
+            return frozenset(edits.items()), tuple(self.diff.losses)
         if self.is_file:
-            return self.before is None, self.after and self.after.file.sha256
+            return self.after.file.sha256 if isinstance(self.after, Media) else None
         if isinstance(self.before, str) and isinstance(self.after, str):
             return tuple(each for each in self.words if not each.is_same)
         return to_wire((self.before, self.after))
+
+    @property
+    def places(self) -> Hashable:
+        """The cells that it changes, or the words next to those that it changes."""
+        if self.diff and kind_by_name(self.diff.filename) == "workbook":
+            return tuple(address for address, _ in self.passages)
+        texts = [words for _, words in self.passages] if self.is_file else [self.words]
+        return tuple(each for words in texts for each in neighbours(words))
 
 
 @dataclass(frozen=True)
@@ -76,15 +96,16 @@ class Card:
 
     @property
     def shape(self) -> Hashable:
-        names = sorted(row.name for row in self.rows) if self.change.kind == "edit" else ()
-        return self.change.kind, self.change.type, bool(self.losses), *names
+        is_edit = self.change.kind == "edit"
+        rows = frozenset((row.name, row.tendency) for row in self.rows)
+        return self.change.kind, self.change.type, bool(self.losses), is_edit and rows
 
 
 @dataclass(frozen=True)
 class Group:
     cards: list[Card]
-    is_uniform: bool = True
-    """Whether they are identical, and not only of the same properties."""
+    likeness: Literal["place", "effect", "shape"]
+    """The most that they have in common."""
 
     @property
     def stands_out(self) -> bool:
@@ -103,10 +124,9 @@ class Review:
     @cached_property
     def groups(self) -> list[Group]:
         """Those that lose something, and then the smallest."""
-        shapes: dict[Hashable, dict[Hashable, list[Card]]] = defaultdict(lambda: defaultdict(list))
-        for card in self.cards:
-            shapes[card.shape][frozenset((row.name, row.effect) for row in card.rows)].append(card)
-        groups = [each for alike in shapes.values() for each in _few_groups([*alike.values()])]
+        groups = [
+            x for cards in _split(self.cards, lambda card: card.shape) for x in _groups(cards)
+        ]
         return sorted(groups, key=lambda group: (not group.cards[0].losses, len(group.cards)))
 
     def cards_of(self, group: int | None) -> list[Card]:
@@ -128,11 +148,32 @@ def _rows(change: Change, diffs: dict[tuple[bytes, str], FileDiff]) -> Iterator[
             yield Row(name, before.get(name), after.get(name), diff)
 
 
-def _few_groups(alike: list[list[Card]]) -> list[Group]:
-    """Where most objects have values of their own, none of them is an outlier."""
-    if len(alike) <= _MOST_GROUPS_OF_A_SHAPE:
-        return [*map(Group, alike)]
-    alike.sort(key=len, reverse=True)
-    common = [each for each in alike[:_MOST_GROUPS_OF_A_SHAPE] if len(each) > _LARGEST_OUTLIER]
-    others = [card for each in alike[len(common) :] for card in each]
-    return [*map(Group, common), Group(others, is_uniform=False)]
+def _groups(cards: list[Card]) -> Iterator[Group]:
+    effects, varied = _few(
+        _split(cards, lambda card: frozenset((x.name, x.effect) for x in card.rows))
+    )
+    for alike in effects:
+        places, scattered = _few(
+            _split(alike, lambda card: frozenset((x.name, x.places) for x in card.rows))
+        )
+        yield from (Group(each, "place") for each in places)
+        if scattered:
+            yield Group(scattered, "effect")
+    if varied:
+        yield Group(varied, "shape")
+
+
+def _split(cards: list[Card], by: Callable[[Card], Hashable]) -> list[list[Card]]:
+    parts = defaultdict(list)
+    for card in cards:
+        parts[by(card)].append(card)
+    return [*parts.values()]
+
+
+def _few(parts: list[list[Card]]) -> tuple[list[list[Card]], list[Card]]:
+    """Those worth showing apart, and the rest. Among many that differ, none is an outlier."""
+    if len(parts) <= _MOST_GROUPS:
+        return parts, []
+    parts.sort(key=len, reverse=True)
+    common = [each for each in parts[:_MOST_GROUPS] if len(each) > _LARGEST_OUTLIER]
+    return common, [card for each in parts[len(common) :] for card in each]

@@ -1,8 +1,8 @@
 """Values, code and files as a person should see them."""
 
 import json
-import re
 import shutil
+import unicodedata
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -16,19 +16,18 @@ from functions.documents.package import kind_by_name
 from ontology.media import Media
 from ontology.values import NewKey, as_text
 
-# Controls, marks that reorder or hide text, and halves of characters.
-_UNSEEN = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+_UNSEEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
+"""Unicode's controls, its marks that reorder or hide text, and halves of characters."""
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _LONGEST_COLOURED = 50_000
 
 
 def legible(value: object) -> object:
     """Spells out what could make a reviewer read one thing and approve another."""
-    if not isinstance(value, str):
+    if not isinstance(value, str) or value.isprintable():
         return value
-    return type(value)(_UNSEEN.sub(lambda found: f"\\u{ord(found[0]):04x}", value))
+    unseen = (x for x in set(value) - set("\t\r\n") if unicodedata.category(x) in _UNSEEN)
+    return type(value)(str.translate(value, {ord(x): ascii(x)[1:-1] for x in unseen}))
 
 
 def text_of(value: object) -> str:

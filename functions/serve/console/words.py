@@ -1,12 +1,14 @@
 """Which words differ between two texts."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import eq
 from typing import NamedTuple
 
 _TOKEN = re.compile(r"\w+(?:[.,]\d+)*|\s+|.", re.DOTALL)
+_NEIGHBOURS = 3
 _MOST_MATCHED = 600
 """Matching takes quadratic time, so a longer stretch counts as rewritten."""
 
@@ -27,6 +29,13 @@ def stretches(before: str, after: str) -> list[Stretch]:
     head, tail = "".join(old[:start]), "".join(old[len(old) - end :])
     middle = _matched(old[start : len(old) - end], new[start : len(new) - end])
     return [each for each in (Stretch(head, head), *middle, Stretch(tail, tail)) if any(each)]
+
+
+def neighbours(words: list[Stretch]) -> Iterator[tuple[str, ...]]:
+    """The few words on either side of each change."""
+    for left, right in pairwise(words):
+        near = left.before.split()[-_NEIGHBOURS:] if left.is_same else right.before.split()
+        yield tuple(near[:_NEIGHBOURS])
 
 
 def _shared(old: list[str], new: list[str]) -> int:

@@ -15,8 +15,11 @@ from playwright.sync_api import expect
 
 from browsing import chromium, sign_in
 from functions import Project, documents
+from functions.serve.console.review import Review
 from helpers import ONTOFN, command, copy_project, editing, ontofn
 from office_files import contract, ledger
+from ontology.store.committing import Terms
+from ontology.store.plan import Change
 from serving import API, served
 
 USERS = """
@@ -183,6 +186,35 @@ def test_values_that_all_differ_are_one_group_which_can_be_ticked(firm, visit):
     page.get_by_label("Reason").fill("No.")
     press(page, "Reject")
     assert firm.project.log.entry(id).reason.count("'c-") == 20
+
+
+@pytest.mark.parametrize(
+    ("before", "usual", "odd"),
+    [
+        (
+            "'Buyer has 30 days. Seller has 30 days.'",
+            "x.replace('30', '60', 1)",
+            "x[:30] + '60 days.'",
+        ),
+        ("f'Note {n}, of 30 days'", "x.replace('30 d', '60 d')", "None"),
+        ("7000 + n", "x + 1", "x * 10"),
+        ("7000 + n", "x + 1", "x - 1"),
+    ],
+)
+def test_the_one_change_that_differs_is_shown_first(before, usual, odd):
+    olds = [eval(before) for n in range(30)]
+    news = [eval(odd if n == 17 else usual) for n, x in enumerate(olds)]
+    pairs = enumerate(zip(olds, news, strict=True))
+    review = Review([Change("edit", "T", n, {"p": old}, {"p": new}) for n, (old, new) in pairs])
+    assert [card.change.key for card in review.groups[0].cards] == [17]
+
+
+def test_an_approver_who_sees_only_a_part_is_not_shown_the_output(firm):
+    code = "c = edits.objects.Contract.edit('c-20'); c.margin += 1; print(c.margin)"
+    plan = firm.project.as_user("lee").preview("execute_code_with_edits", editing(code))
+    id = firm.project.as_user("lee").store.commit(plan, Terms(approvers=[["sales", "legal"]])).id
+    outputs = [firm.project.as_user(name).log.entry(id).output for name in ("ana", "max")]
+    assert outputs == [None, "7021\n"]
 
 
 def test_a_loss_is_the_first_thing_shown(firm, visit):
