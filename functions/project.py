@@ -4,26 +4,30 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from functions.actions.approving import Approver
+from functions.actions.batching import Batcher, Progress
 from functions.actions.calls import ProjectCalls
 from functions.actions.rules import Rules
 from functions.actions.runner import Outcome, Runner, recorded_parameters
 from functions.actions.submitting import Request, Submitter
+from functions.batches import Batches
 from functions.folders import find_project
 from functions.loading.catalog import current_catalog
 from functions.loading.config import read_config
 from functions.runtime import Runtime
 from ontology.client.backend import Backend
 from ontology.client.calls import Arguments
+from ontology.client.object_set import ObjectSet
 from ontology.errors import InvalidValue, Refused, showing_output
 from ontology.history.log import Log
 from ontology.history.undoing import UNDO
 from ontology.schema.access import Access, User
 from ontology.slot import current_backend
-from ontology.store.plan import Plan, Receipt
+from ontology.store.plan import BatchReceipt, Plan, Receipt
 from ontology.transfer.batch import Build
 from ontology_sdk import FoundryClient
 
@@ -31,6 +35,10 @@ if TYPE_CHECKING:
     from functions.tools import Tool
 
 _PLAIN = Request()
+
+
+def _unwatched(_done: int, _total: int) -> None:
+    pass
 
 
 class Project:
@@ -47,6 +55,9 @@ class Project:
         self.log = Log(self.store.live, self._rules.own_approvers)
         self._runner = Runner(whole, self.catalog, self._rules, self.store, runtime.sandbox)
         self.approver = Approver(self.store, runtime.config, whole)
+        batcher = Batcher(self.store, self._rules, self._runner, runtime.sandbox, self._in_use)
+        reopen = partial(Project.open, self.folder, user=user.name if user else None)
+        self.batches = Batches(self.store, self.catalog, self.log, batcher, self.approver, reopen)
         self._resources = ExitStack()
         self.store.live.calls = ProjectCalls(whole, self.call, self.preview_batch, self.apply_batch)
         self.client = FoundryClient.on(self.store.live)
@@ -93,18 +104,47 @@ class Project:
         """
         return self.apply_batch(action, [parameters or {}], Request(idempotency_key))
 
+    def apply_each(
+        self,
+        action: str,
+        parameter: str,
+        objects: ObjectSet,
+        parameters: Arguments | None = None,
+        *,
+        workers: int | None = None,
+        ray: str | None = None,
+        idempotency_key: str | None = None,
+        progress: Progress = _unwatched,
+    ) -> BatchReceipt:
+        """Apply an action once for each object, as `parameter`, each in its own transaction.
+
+        It carries on past failures. Until every object is done, the same call resumes the batch.
+        """
+        with self._in_use():
+            self.batches.check_means(action, workers, ray)
+            batch = self.batches.start(
+                action, parameter, objects, parameters or {}, idempotency_key
+            )
+            return self.batches.run(batch, workers, progress, ray)
+
     def undo(self, id: str) -> Receipt:
-        """Take an applied action back, as a new action."""
+        """Take an applied action back, as a new action; or a batch, as a new batch."""
         return self.apply_undo(id, _PLAIN)
 
     def approve(self, id: str, *, anyway: bool = False) -> Receipt:
         """Commit a proposal; `anyway`, even if data that its code only read have moved."""
         with self._in_use():
-            return self.approver.approve(id, anyway)
+            batch = self.batches.find(id)
+            return (
+                self.batches.approve(batch, anyway) if batch else self.approver.approve(id, anyway)
+            )
 
     def reject(self, id: str, reason: str) -> None:
         with self._in_use():
-            self.approver.reject(id, reason)
+            if batch := self.batches.find(id):
+                self.batches.reject(batch, reason)
+            else:
+                self.approver.reject(id, reason)
 
     def tools(
         self, *, propose: bool = False, outbox: str | os.PathLike[str] | None = None
@@ -167,9 +207,14 @@ class Project:
             return self.commit(self._runner.plan_built_in(action, build, parameters))
 
     def preview_undo(self, id: str) -> Plan:
+        if batch := self.batches.find(id):
+            with self._in_use():
+                return self.batches.sample_undo(batch)
         return self._preview(lambda: self._runner.plan_undo(id))
 
-    def apply_undo(self, id: str, request: Request) -> Receipt:
+    def apply_undo(self, id: str, request: Request, progress: Progress = _unwatched) -> Receipt:
+        if batch := self.batches.find(id):
+            return self.batches.undo(batch, request, progress)
         return self._submit(UNDO, id, lambda: self._runner.plan_undo(id), request, rerun=True)
 
     def _preview(self, make_plan: Callable[[], Plan]) -> Plan:

@@ -2,6 +2,7 @@
 
 import atexit
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -13,6 +14,8 @@ from functions.folders import FILENAME
 from functions.loading.catalog import Catalog
 from functions.loading.config import Config
 from functions.loading.folder import load_folder
+from ontology.store.database import Database
+from ontology.store.shelves import shelf_at
 from ontology.store.store import Store
 
 
@@ -25,19 +28,18 @@ class Runtime:
         functions, self.code = loaded.functions(), loaded.code
         self.catalog = Catalog(self.code.schema(), functions, config.limits, config.sandbox.preload)
         check_settings(config, self.catalog)
-        url = config.database_url(folder)
+        url, media = config.database_url(folder), config.media_place(folder)
         setup = Setup(
             code=self.code.settings,
             sources=list(loaded.sources.values()),
             limits=config.limits,
             preload=config.sandbox.preload,
             read=[folder / Path(each).expanduser() for each in config.sandbox.read],
-            private=[folder, folder / FILENAME, *_files_of(url)],
+            private=[folder, folder / FILENAME, *_files_of(url, media)],
         )
         self.sandbox = sandbox_for(config.sandbox.backend, setup)
-        self.store = Store(
-            self.catalog.schema, url, config.limits.for_uploads, config.manage_schema
-        )
+        database = Database(url, config.manage_schema, shelf_at(media))
+        self.store = Store(self.catalog.schema, database, config.limits.for_uploads)
         atexit.register(self.close)
         if config.sandbox.backend == "none":
             warnings.warn(
@@ -55,6 +57,8 @@ class Runtime:
             self.store.close()
 
 
-def _files_of(url: sa.URL) -> list[Path]:
-    is_file = url.database and url.get_backend_name() == "sqlite"
-    return [Path(f"{url.database}{suffix}") for suffix in ("", "-wal")] if is_file else []
+def _files_of(url: sa.URL, media: str | Path | None) -> Iterator[Path]:
+    if url.database and url.get_backend_name() == "sqlite":
+        yield from (Path(f"{url.database}{suffix}") for suffix in ("", "-wal"))
+    if isinstance(media, Path):
+        yield media

@@ -133,6 +133,10 @@ class StorageError(OntologyError):
     """The database cannot be reached, read or written."""
 
 
+class Unavailable(StorageError):
+    """The database or the media store cannot be reached. A later attempt may succeed."""
+
+
 class OutcomeUnknown(OntologyError):
     """The database did not answer a commit."""
 

@@ -12,7 +12,7 @@ from helpers import apply, copy_project, empty, missing, ontofn, write_project
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-for name in ("ONTOFN_PROJECT", "ONTOFN_DATABASE"):
+for name in ("ONTOFN_PROJECT", "ONTOFN_DATABASE", "ONTOFN_MEDIA"):
     os.environ.pop(name, None)
 
 STOCK_SHOP = """

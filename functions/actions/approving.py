@@ -6,7 +6,8 @@ from functions.actions.rules import Rules
 from functions.loading.catalog import Catalog
 from functions.loading.config import OWNER, Config
 from ontology.errors import Conflict, InvalidValue, NotPermitted, OntologyError, ReadsMoved, Stale
-from ontology.history.log import Entry, Log
+from ontology.history.entries import Entry
+from ontology.history.log import Log
 from ontology.store.committing import Approval, Terms
 from ontology.store.images import misfit_in
 from ontology.store.plan import Plan, Receipt
@@ -41,8 +42,13 @@ class Approver:
             return error
         return None
 
-    def may_approve(self, entry: Entry) -> bool:
-        return not (entry.user == self._name and self.config.users) and self.may_reject(entry)
+    def refusal(self, entry: Entry) -> NotPermitted | None:
+        """Why this user may not approve it, whatever the state of the data."""
+        try:
+            self._check_may_decide(entry, entry.approvers, "approve")
+        except NotPermitted as error:
+            return error
+        return None
 
     def may_reject(self, entry: Entry) -> bool:
         return entry.user == self._name or self._qualifies(entry.approvers)

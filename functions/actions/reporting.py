@@ -11,9 +11,9 @@ from functions.actions.approving import described
 from functions.actions.plain import plain
 from functions.documents.comparing import Difference
 from ontology.errors import counted
-from ontology.history.log import Entry
+from ontology.history.entries import Entry
 from ontology.media import Media
-from ontology.store.plan import Change, FileDiff, Passage, Plan, Receipt
+from ontology.store.plan import BatchReceipt, Change, FileDiff, Passage, Plan, Receipt
 
 _LONGEST_VALUE = 200
 _DONE = {
@@ -33,6 +33,11 @@ def summary(counts: Mapping[str, int]) -> str:
 
 
 def headline(result: Plan | Receipt) -> str:
+    if isinstance(result, BatchReceipt):
+        counts = ", ".join(f"{n:,} {status}" for status, n in sorted(result.counts.items()))
+        waits = " What is proposed waits for approval." * ("proposed" in result.counts)
+        name = f"{result.action} (batch {result.id})"
+        return f"Status: {result.status}. {name}: {counts or 'no object matched'}.{waits}"
     changes = summary(Counter(change.kind for change in result.changes))
     if isinstance(result, Plan):
         return f"Preview of {result.action}: {changes}. Nothing was applied."
@@ -55,6 +60,8 @@ def entry_line(entry: Entry) -> str:
 def entry_lines(entry: Entry, most: int | None = None) -> Iterator[str]:
     """All that is known of it. Text from a run is indented, so that it cannot pass for ours."""
     yield entry_line(entry)
+    if entry.batch and entry.batch != entry.id:
+        yield f"Part of the batch {entry.batch}."
     if entry.status == "proposed":
         yield f"Waits for {described(entry.approvers)}."
     elif entry.approvers:
@@ -101,7 +108,10 @@ def passage_line(passage: Passage) -> str:
 
 
 def as_json(result: Plan | Receipt) -> dict[str, Any]:
-    receipt = result if isinstance(result, Receipt) else None
+    receipt, of_batch = result if isinstance(result, Receipt) else None, {}
+    if isinstance(result, BatchReceipt):
+        failures = [{"key": key, "error": why} for key, why in result.failures.items()]
+        of_batch = {"counts": result.counts, "failures": failures}
     return {
         "id": receipt and receipt.id,
         "status": receipt.status if receipt else "preview",
@@ -110,6 +120,7 @@ def as_json(result: Plan | Receipt) -> dict[str, Any]:
         "diffs": plain(result.diffs),
         "warnings": result.warnings,
         "output": result.output,
+        **of_batch,
     }
 
 

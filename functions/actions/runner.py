@@ -1,9 +1,10 @@
 """Runs a function on one snapshot, and makes a plan of the edits that it returns."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 
@@ -74,7 +75,13 @@ class Runner:
         self._refusals = rules.nested_refusals()
         self._rules = rules
         self._store = store
-        self._sandbox = sandbox
+        self._sandbox = self._inspector = sandbox
+
+    def on(self, sandbox: SandboxBackend, inspector: SandboxBackend) -> Self:
+        """The same, with its workers from these: one for code, and one for diffs."""
+        twin = copy(self)
+        twin._sandbox, twin._inspector = sandbox, inspector
+        return twin
 
     def call(self, name: str, arguments: Arguments) -> Outcome:
         function = self._catalog.function_named(name)
@@ -138,7 +145,7 @@ class Runner:
             batch = build(snapshot)
             plan = make_plan(name, map(as_record, batch.edits), snapshot)
             if name == UPLOAD:
-                plan = with_diffs(plan, snapshot, self._sandbox, self._catalog.limits)
+                plan = with_diffs(plan, snapshot, self._inspector, self._catalog.limits)
         self._rules.check_plan(plan)
         return replace(
             plan, parameters=dict(parameters), warnings=[*batch.warnings, *plan.warnings]
@@ -181,7 +188,7 @@ class Runner:
         self._rules.check_size(action, len(records))
         plan = make_plan(action, records, snapshot)
         self._rules.check_plan(plan)  # Before the slower work too.
-        plan = with_diffs(plan, snapshot, self._sandbox, self._catalog.limits)
+        plan = with_diffs(plan, snapshot, self._inspector, self._catalog.limits)
         if plan.diffs:
             self._rules.check_plan(plan)
         return plan

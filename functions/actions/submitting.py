@@ -11,7 +11,7 @@ from functions.loading.config import OWNER
 from ontology.errors import Cancelled, Conflict, OntologyError, showing_output
 from ontology.history.log import Log
 from ontology.store.committing import Terms
-from ontology.store.idempotency import AlreadyDone, Key
+from ontology.store.idempotency import AlreadyDone, Key, Once
 from ontology.store.plan import Plan, Receipt
 from ontology.store.proposals import Approvers
 from ontology.store.store import Store
@@ -58,18 +58,20 @@ class Submitter:
         if (text := self.request.idempotency_key) is not None:
             key = Key.of(text, user.name if user else None, action, parameters)
         try:
-            with Turn(self.store.database) as turn:
-                if key and not rerun:  # It may have effects, so a twin must wait and not run too.
-                    turn.take([f"key:{key.fingerprint}"])
-                return self._first_of_its_key(
-                    key, lambda: self._attempts(make_plan, key, turn, rerun)
-                )
+            return self.once(key, make_plan, rerun=rerun)
         except AlreadyDone as done:
             if done.id is None:
                 return Receipt(None, "unchanged", action, [], done.warnings, done.output)
             return Log(self.store.live).entry(done.id).receipt()
 
-    def _first_of_its_key(self, key: Key | None, act: Callable[[], Receipt]) -> Receipt:
+    def once(self, key: Once | None, make_plan: Callable[[], Plan], *, rerun: bool) -> Receipt:
+        """Raises `AlreadyDone` if the key is spent."""
+        with Turn(self.store.database) as turn:
+            if key and not rerun:  # It may have effects, so a twin must wait and not run too.
+                turn.take([f"key:{key.fingerprint}"])
+            return self._first_of_its_key(key, lambda: self._attempts(make_plan, key, turn, rerun))
+
+    def _first_of_its_key(self, key: Once | None, act: Callable[[], Receipt]) -> Receipt:
         self._check_unused(key)
         try:
             return act()
@@ -79,7 +81,7 @@ class Submitter:
             raise
 
     def _attempts(
-        self, make_plan: Callable[[], Plan], key: Key | None, turn: Turn, rerun: bool
+        self, make_plan: Callable[[], Plan], key: Once | None, turn: Turn, rerun: bool
     ) -> Receipt:
         for attempt in range(1, _ATTEMPTS if rerun else 1):
             plan = make_plan()
@@ -93,7 +95,7 @@ class Submitter:
                 time.sleep(random.uniform(0, min(0.002 * 2**attempt, 0.5)))
         return self._commit(make_plan(), key, turn)
 
-    def _commit(self, plan: Plan, key: Key | None, turn: Turn) -> Receipt:
+    def _commit(self, plan: Plan, key: Once | None, turn: Turn) -> Receipt:
         with showing_output(plan.output):
             self.rules.check_plan(plan)
             terms = Terms(key, self.rules.approvers(plan), is_cancelled=self.request.is_cancelled)
@@ -106,7 +108,7 @@ class Submitter:
                 turn.give_way(plan)
             return self.store.commit(plan, terms)
 
-    def _check_unused(self, key: Key | None) -> None:
+    def _check_unused(self, key: Once | None) -> None:
         if key:
             with self.store.database.at_once() as connection:
                 key.check_unused(connection)

@@ -16,7 +16,13 @@ main = Ontofn(
         ],
         "Move data": [transferring.import_, transferring.export],
         "Look": [running.schema],
-        "Look after": [keeping.migrate, keeping.backup, keeping.prune, keeping.doctor],
+        "Look after": [
+            keeping.migrate,
+            keeping.backup,
+            keeping.prune,
+            keeping.copy,
+            keeping.doctor,
+        ],
         "Serve": [serving.mcp, hosting.serve, hosting.token],
     }
 )

@@ -15,7 +15,7 @@ from functions.execution.setup import Setup
 from ontology.errors import OntologyError, ProjectError, counted
 
 _PROGRAMS = {"Rust": ("rustc", "--lang rust"), "LibreOffice": ("soffice", "rendering documents")}
-_EXTRAS = {"postgres": "psycopg"}
+_EXTRAS = {"postgres": "psycopg", "server": "fastapi", "s3": "obstore", "ray": "ray"}
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -96,6 +96,43 @@ def prune(options: Options, before: datetime, preview: bool) -> None:
         f"({done.file_bytes / 2**20:,.1f} MB)."
     )
     click.echo(json.dumps(vars(done)) if options.json else text)
+
+
+@click.command()
+@click.option("--database", required=True, metavar="URL", help="An empty database.")
+@click.option("--media", metavar="URL", help="s3://... or a folder. By default, that database.")
+@pass_options
+def copy(options: Options, database: str, media: str | None) -> None:
+    """Copy the objects, files and history elsewhere, and verify the copy."""
+    from functions.cli.progress import progress
+    from functions.loading.config import database_url, media_place
+    from ontology.history.copying import copy
+    from ontology.store.database import Database
+    from ontology.store.shelves import shelf_at
+    from ontology.store.store import Store
+
+    folder = options.owned_folder()
+    url, place = database_url(database, folder), media_place(media, folder)
+    with options.project() as project:
+        config = project.runtime.config
+        if not config.manage_schema:
+            raise click.ClickException(
+                "Another application owns these tables (manage_schema = false). Move its database "
+                "with that database's own tools."
+            )
+        target = Database(url, shelf=shelf_at(place))
+        with (
+            closing(Store(project.store.schema, target, config.limits.for_uploads)) as store,
+            progress("Copying") as track,
+        ):
+            done = copy(project.store, store, track)
+    lines = [
+        f"Copied and verified {counted(sum(done.rows.values()), 'row')} and "
+        f"{counted(done.files, 'file')}. To use the copy, put this in ontofn.toml:",
+        f"database = {json.dumps(url.render_as_string())}",
+        f"media = {json.dumps(media)}" if media else "# and no `media`",
+    ]
+    click.echo(json.dumps(vars(done)) if options.json else "\n".join(lines))
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import textwrap
 
 import click
 
@@ -9,8 +10,8 @@ from functions.actions import reporting
 from functions.actions.plain import plain
 from functions.actions.runner import Outcome
 from functions.cli.framework import Options
-from ontology.history.log import Entry
-from ontology.store.plan import Plan, Receipt
+from ontology.history.entries import Entry
+from ontology.store.plan import BatchReceipt, Plan, Receipt
 
 _COLOURS = {"create": "green", "edit": "yellow", "delete": "red", "link": "green", "unlink": "red"}
 # Text from the data or the sandbox must not be able to command the terminal.
@@ -35,10 +36,19 @@ def print_action(result: Plan | Receipt, options: Options, most: int | None = No
     """Lists the first `most` changes, or all."""
     if options.json:
         print_json(reporting.as_json(result))
+    elif isinstance(result, BatchReceipt):
+        _print_batch(result)
     else:
         _print_changes(result, most)
-    if isinstance(result, Receipt) and result.status == "rejected":
+    if isinstance(result, Receipt) and result.status in ("rejected", "incomplete"):
         raise click.exceptions.Exit(1)
+
+
+def _print_batch(receipt: BatchReceipt) -> None:
+    for key, why in receipt.failures.items():
+        _print_text(f"failed {key!r}\n{textwrap.indent(why, '  ')}")
+    click.secho(reporting.headline(receipt), bold=True)
+    _print_text(receipt.output, err=True)
 
 
 def _print_changes(result: Plan | Receipt, most: int | None) -> None:

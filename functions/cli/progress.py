@@ -1,12 +1,12 @@
 """A progress bar on standard error, if someone is watching it."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import MofNCompleteColumn, Progress
 
 from ontology.transfer.batch import Track
 
@@ -36,3 +36,21 @@ def without_collector() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+@contextmanager
+def counting(caption: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar or, into a log, a line for each tenth."""
+    console, tenths = Console(stderr=True), {0}
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    hidden = not console.is_terminal
+    with Progress(*columns, console=console, transient=True, disable=hidden) as bars:
+        task = bars.add_task(caption, total=None)
+
+        def advance(done: int, total: int) -> None:
+            bars.update(task, completed=done, total=total)
+            if hidden and (tenth := done * 10 // (total or 1)) not in tenths:
+                tenths.add(tenth)
+                console.print(f"{caption}: {done:,} of {total:,}", highlight=False)
+
+        yield advance

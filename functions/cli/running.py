@@ -80,15 +80,44 @@ def call(options: Options, function: str, pairs: tuple[str, ...]) -> None:
 @pairs_argument
 @click.option("--preview", is_flag=True, help="Show each old and new value, and apply nothing.")
 @click.option("--key", metavar="KEY", help="An idempotency key: a repeat gives the first receipt.")
+@click.option("--each", metavar="PARAMETER", help="Apply it once for each object, given as this.")
+@click.option("--where", multiple=True, metavar="NAME=VALUE", help="Only such objects. Repeats.")
+@click.option("--workers", type=click.IntRange(1), help="Objects at once. By default, one a core.")
+@click.option("--ray", metavar="ADDRESS", help="Run the batch on this Ray cluster.")
 @pass_options
 def apply(
-    options: Options, action: str, pairs: tuple[str, ...], preview: bool, key: str | None
+    options: Options,
+    action: str,
+    pairs: tuple[str, ...],
+    preview: bool,
+    key: str | None,
+    each: str | None,
+    where: tuple[str, ...],
+    workers: int | None,
+    ray: str | None,
 ) -> None:
     """Apply an action: all of its edits, or none.
 
-    Give an object as its key, and a list or a dataclass as JSON.
+    Give an object as its key, and a list or a dataclass as JSON. With --each, every object has a
+    transaction of its own, and the same command resumes after an interruption.
     """
-    _act(options, action, _parameters(pairs), preview, key)
+    parameters = _parameters(pairs)
+    if each is None:
+        if where or workers or ray:
+            raise click.UsageError("--where, --workers and --ray go with --each PARAMETER.")
+        _act(options, action, parameters, preview, key)
+        return
+    from functions.cli.batching import Each, print_sample
+    from functions.cli.printing import print_action
+
+    with options.project() as project:
+        others = parameters(project.catalog.action_named(action))
+        batch = Each(project, action, each, others, _by_name(where))
+        result = batch.preview() if preview else batch.apply(workers, ray, key)
+    if isinstance(result, tuple):
+        print_sample(*result, options)
+    else:
+        print_action(result, options)
 
 
 @click.command()
@@ -157,13 +186,18 @@ def _source_in(file: IO[bytes]) -> str:
         raise click.ClickException(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def _parameters(pairs: tuple[str, ...]) -> ParameterSource:
+def _by_name(pairs: tuple[str, ...]) -> dict[str, str]:
     texts: dict[str, str] = {}
     for pair in pairs:
         name, equals, text = pair.partition("=")
         if not equals or name in texts:
             raise click.UsageError(f"Give each parameter once, as NAME=VALUE, not as {pair!r}.")
         texts[name] = text
+    return texts
+
+
+def _parameters(pairs: tuple[str, ...]) -> ParameterSource:
+    texts = _by_name(pairs)
 
     def parse(function: Function) -> dict[str, Any]:
         schemas = function.input_schema()["properties"]

@@ -1,13 +1,14 @@
 """Answers a worker's requests from the host's backend. Nothing in a request is trusted."""
 
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
 from typing import Any, assert_never
 
 from functions.documents.files import Renderer
 from functions.execution import messages
 from functions.execution.channel import LARGEST_BODY, Channel
 from ontology.client.backend import Backend, Row
-from ontology.errors import InvalidValue, LimitExceeded, OntologyError, Refused
+from ontology.errors import InvalidValue, LimitExceeded, OntologyError, Refused, Unavailable
 from ontology.media import Media
 from ontology.store.reads import SMALLEST_PAGE
 from ontology.values import to_wire
@@ -51,13 +52,17 @@ class Broker:
         self._data = backend
         self._channel = channel
         self._scans: dict[int, _Scan] = {}
+        self._outage: messages.Failure | None = None
 
     def serve(self) -> tuple[messages.Report, bytes]:
         """Answer requests until the worker reports."""
         while True:
             request, body = self._channel.receive(messages.from_worker)
             if isinstance(request, messages.Report):
-                return request, body
+                # Code that fails after an outage is not at fault.
+                return replace(
+                    request, failure=request.failure and (self._outage or request.failure)
+                ), body
             if isinstance(request, messages.CloseScan):
                 self._close_scan(request.scan)
                 continue
@@ -66,6 +71,8 @@ class Broker:
                 answer = messages.Answer(value)
             except OntologyError as error:
                 answer, body = messages.Answer(failure=messages.Failure.of(error)), b""
+                if isinstance(error, Unavailable):
+                    self._outage = answer.failure
             self._channel.send(answer, body)
             if scan := self._scans.get(getattr(request, "scan", -1)):
                 scan.read_ahead()

@@ -54,7 +54,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Snippet:
-    """The body is the code. A worker that is given one goes on to take others."""
+    """The body is the code."""
 
     op: Literal["snippet"] = "snippet"
 

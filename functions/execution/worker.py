@@ -42,18 +42,16 @@ class Advice(UserWarning):
 
 def work(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
     channel = Channel(connection.makefile("rb"), connection.sendall)
-    job, body = channel.receive(messages.jobs)
-    if isinstance(job, messages.Job):
-        _call(job, body, catalog, channel, folder)
-        return
-    if isinstance(job, messages.Inspection):
-        backend = PipeBackend(catalog, channel)
-        backend.finish(Report(), inspect_files(body, backend))
-        return
     namespace = {"__name__": "__main__"}
-    while True:  # Until the host kills it.
-        channel.send(*_run_snippet(body.decode(), namespace, catalog))
-        _, body = channel.receive(messages.jobs)
+    while True:  # Until the host kills it, which is after one job but for a batch or a session.
+        job, body = channel.receive(messages.jobs)
+        if isinstance(job, messages.Job):
+            _call(job, body, catalog, channel, folder)
+        elif isinstance(job, messages.Inspection):
+            backend = PipeBackend(catalog, channel)
+            backend.finish(Report(), inspect_files(body, backend))
+        else:
+            channel.send(*_run_snippet(body.decode(), namespace, catalog))
 
 
 def _call(

@@ -1,6 +1,7 @@
 """`ontofn.toml`."""
 
 import os
+import re
 import tomllib
 import typing
 from pathlib import Path
@@ -24,11 +25,6 @@ from ontology.schema.access import Attributes, User
 from ontology.store.uploads import UploadLimits
 
 OWNER = "owner"
-
-# Ignoring one of these would promise a guard, or a place for data, that is not there.
-_UNSUPPORTED = {
-    "media": "Files can only be kept in the database",
-}
 
 ModuleName = Annotated[str, Field(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
 
@@ -92,6 +88,7 @@ class CodeSettings(_Section):
 
 class Config(CodeSettings):
     database: str = "sqlite:///ontofn.db"
+    media: str | None = None
     manage_schema: bool = True
     limits: Limits = Limits()
     functions: dict[str, FunctionSettings] = {}
@@ -121,16 +118,35 @@ class Config(CodeSettings):
         return CodeSettings(**{name: getattr(self, name) for name in CodeSettings.model_fields})
 
     def database_url(self, folder: Path) -> sa.URL:
-        try:
-            url = sa.make_url(os.environ.get("ONTOFN_DATABASE") or self.database)
-        except (sa.exc.ArgumentError, ValueError):
-            raise ProjectError(
-                f"`database` in {FILENAME}, or ONTOFN_DATABASE, is not a database URL. "
-                "Write one like sqlite:///ontofn.db."
-            ) from None
-        if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-            return url.set(database=str(folder / str(url.database)))
-        return url
+        return database_url(os.environ.get("ONTOFN_DATABASE") or self.database, folder)
+
+    def media_place(self, folder: Path) -> str | Path | None:
+        return media_place(os.environ.get("ONTOFN_MEDIA") or self.media, folder)
+
+
+def database_url(written: str, folder: Path) -> sa.URL:
+    try:
+        url = sa.make_url(written)
+    except (sa.exc.ArgumentError, ValueError):
+        raise ProjectError(
+            f"`database` in {FILENAME}, or what stands in for it, is not a database URL. "
+            "Write one like sqlite:///ontofn.db."
+        ) from None
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(database=str(folder / str(url.database)))
+    return url
+
+
+def media_place(written: str | None, folder: Path) -> str | Path | None:
+    """A bucket's URL, a folder, or None for the database."""
+    if not written or "://" not in (written := written.removeprefix("file://")):
+        return folder / Path(written).expanduser() if written else None
+    if not re.fullmatch(r"s3://[\w.-]+(/[^?#@]*)?", written):
+        raise ProjectError(
+            "`media` is a folder, or a URL like s3://bucket/prefix. Its keys go in "
+            "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and not in the URL."
+        )
+    return written
 
 
 def nearest() -> Config:
@@ -167,8 +183,6 @@ def _explain(fault: ErrorDetails) -> str:
         return f"In `{dotted}`, {fault['ctx']['error']}. Rename it."
     if fault["type"] != "extra_forbidden":
         return f"`{dotted}` cannot be {brief(fault['input'])}. {fault['msg']}."
-    if key in _UNSUPPORTED:
-        return f"`[{dotted}]` cannot be used. {_UNSUPPORTED[key]}. Remove it."
     owner = f"[{'.'.join(parents)}]" if parents else "The top level"
     return no_such(owner, "key", key, _section_at(parents).model_fields)
 

@@ -5,7 +5,7 @@ import inspect
 import typing
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from types import NoneType
+from types import NoneType, UnionType
 from typing import Annotated, Any, NotRequired
 
 import docstring_parser
@@ -29,6 +29,8 @@ from ontology.errors import (
     no_such,
     unsupported,
 )
+from ontology.schema.model import TypeSchema
+from ontology.schema.object_type import ObjectType
 from ontology.values import faults, native, to_wire, wire_fallback
 
 _STREAMS = (
@@ -95,6 +97,17 @@ class Function:
     def required(self) -> dict[str, bool]:
         optional = {n for n, each in self.parameters.items() if each.default is not each.empty}
         return {name: name not in (*optional, *self._omitted) for name in self.parameters}
+
+    @property
+    def object_parameters(self) -> dict[str, TypeSchema]:
+        """Those that take one object, or None."""
+        choices = {name: _choices(hint) for name, hint in self.hints.items()}
+        return {
+            name: each._type
+            for name, kinds in choices.items()
+            for each in kinds
+            if isinstance(each, type) and issubclass(each, ObjectType)
+        }
 
     def input_schema(self) -> dict[str, Any]:
         schema = self._arguments.json_schema()
@@ -189,3 +202,8 @@ def _listed(error: ValidationError) -> str:
 
 def _spelled(parameter: inspect.Parameter) -> str:
     return parameter.name + ("" if parameter.default is parameter.empty else " (optional)")
+
+
+def _choices(hint: Any) -> tuple[Any, ...]:
+    is_wrapped = typing.get_origin(hint) in (typing.Union, UnionType, Annotated)
+    return typing.get_args(hint) if is_wrapped else (hint,)

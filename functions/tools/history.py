@@ -10,7 +10,8 @@ from functions.tools import replies
 from functions.tools.definition import Arguments, Call, built_in
 from functions.tools.replies import Reply
 from ontology.errors import UnknownName, brief
-from ontology.history.log import Entry, Log
+from ontology.history.entries import Entry
+from ontology.history.log import Log
 
 _ACTIONS_A_PAGE = 20
 _CHANGES_A_PAGE = 100

@@ -9,7 +9,7 @@ from functions.actions.reporting import change_lines, diff_lines, entry_lines, h
 from functions.actions.runner import Outcome
 from functions.actions.submitting import Unconfirmed
 from ontology.errors import OntologyError, counted, listing
-from ontology.history.log import Entry
+from ontology.history.entries import Entry
 from ontology.store.plan import Plan, Receipt
 
 _REPLY_BYTES = 19_500
@@ -42,7 +42,9 @@ def for_action(result: Plan | Receipt, console_url: str | None = None) -> Reply:
     link = _link(receipt, console_url) if receipt else []
     text = "\n".join([headline(result), *link, *_details(result)])
     return _reply(
-        text, _printed(result.output), failed=bool(receipt and receipt.status == "rejected")
+        text,
+        _printed(result.output),
+        failed=bool(receipt and receipt.status in ("rejected", "incomplete")),
     )
 
 

@@ -10,10 +10,12 @@ import sqlalchemy as sa
 
 from ontology.errors import Refused
 from ontology.store import definitions
+from ontology.store.blobs import drop_blobs, sweep
 from ontology.store.store import Store, persistently
 from ontology.store.tables import (
     actions,
-    blobs,
+    batch_items,
+    batches,
     changes,
     idempotency_keys,
     proposals,
@@ -48,7 +50,10 @@ def prune(store: Store, before: datetime, *, preview: bool) -> Pruned:
                 connection.commit()
             return pruned
 
-    return persistently(transaction)
+    pruned = persistently(transaction)
+    if not preview:
+        sweep(store.database)
+    return pruned
 
 
 def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int]:
@@ -65,17 +70,18 @@ def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int
     keys = idempotency_keys.c
     unused = (~sa.exists().where(table.c.id == keys.id) for table in (actions, proposals))
     connection.execute(idempotency_keys.delete().where(keys.used_at < before, *unused))
+    members = (
+        sa.select(batch_items.c.id).where(batch_items.c.batch == batches.c.id).correlate(batches)
+    )
+    gone = (~sa.exists().where(table.c.id.in_(members)) for table in (actions, proposals))
+    connection.execute(batches.delete().where(batches.c.closed_at < before, *gone))
     return dropped
 
 
 def _drop_files(connection: sa.Connection, store: Store) -> tuple[int, int]:
     wanted = {digest for text in _mentions(connection, store) for digest in _DIGEST.findall(text)}
-    sizes = connection.execute(sa.select(blobs.c.sha256, sa.func.length(blobs.c.content)))
-    unwanted = {digest: size for digest, size in sizes if digest not in wanted}
-    if unwanted:
-        each = blobs.delete().where(blobs.c.sha256 == sa.bindparam("digest"))
-        connection.execute(each, [{"digest": digest} for digest in unwanted])
-    return len(unwanted), sum(unwanted.values())
+    sizes = drop_blobs(connection, keeping=wanted)
+    return len(sizes), sum(sizes)
 
 
 def _mentions(connection: sa.Connection, store: Store) -> Iterator[str]:

@@ -4,7 +4,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -12,54 +12,20 @@ from typing import Any
 import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
+from ontology.history.entries import Entry, merged
 from ontology.history.lens import through_grants
 from ontology.media import Media
 from ontology.schema.kinds import TIMESTAMP
 from ontology.store import tables
 from ontology.store.images import change_from
-from ontology.store.plan import Change, FileDiff, Plan, Receipt, Values, file_diffs
-from ontology.store.proposals import Approvers, Status, plan_from
+from ontology.store.plan import Change, Plan, file_diffs
+from ontology.store.proposals import plan_from
 from ontology.store.reader import Reader
-from ontology.store.tables import actions, proposals
+from ontology.store.tables import actions, batch_items, batches, proposals
 from ontology.values import to_record
 
 _PAGE = 100
 _HEADS = [actions.c[name] for name in ("number", "id", "action", "user", "applied_at", "counts")]
-
-
-@dataclass(frozen=True)
-class Entry:
-    """An applied action, or a proposal. `user` and `decided_by` are None for the owner."""
-
-    id: str
-    status: Status
-    action: str
-    user: str | None
-    at: datetime
-    counts: dict[str, int]
-    """Of the changes of each kind."""
-    changes: list[Change] = field(default_factory=list)
-    approvers: Approvers = ()
-    decided_by: str | None = None
-    reason: str | None = None
-    # These are None except for the submitter, the owner, and approvers who see every change.
-    parameters: Values | None = None
-    code: str | None = None
-    output: str | None = None
-    warnings: list[str] | None = None
-    diffs: list[FileDiff] | None = None
-
-    def receipt(self) -> Receipt:
-        warnings = [f"It was rejected: {self.reason}"] if self.reason else self.warnings or []
-        return Receipt(
-            self.id,
-            self.status,
-            self.action,
-            self.changes,
-            warnings,
-            self.output or "",
-            self.diffs or [],
-        )
 
 
 @dataclass(frozen=True)
@@ -69,13 +35,7 @@ class Log:
 
     def entry(self, id: str) -> Entry:
         """One that shows the user nothing looks absent."""
-        applied, proposed = self._row(actions, id), self._row(proposals, id)
-        entry = None
-        if applied:
-            entry = self._applied(applied, proposed)
-        elif proposed:
-            entry = self._proposed(proposed)
-        if entry is None:
+        if (entry := self._single(id) or self._whole_batch(id)) is None:
             raise UnknownName(
                 f"There is no action or proposal {brief(id)}. `ontofn log` and `ontofn proposals` "
                 "list them."
@@ -125,10 +85,19 @@ class Log:
         return [*self.latest_proposals(statuses)][::-1]
 
     def latest_proposals(self, statuses: Collection[str]) -> Iterator[Entry]:
-        query = sa.select(proposals.c.id).where(proposals.c.status.in_(statuses))
-        ids = self.reader.rows(query.order_by(proposals.c.submitted_at.desc()))
-        rows = filter(None, (self._row(proposals, id) for (id,) in ids))
-        return filter(None, map(self._proposed, rows))
+        """A batch is one, once it has been closed."""
+        id = sa.func.coalesce(batch_items.c.batch, proposals.c.id)
+        joined = proposals.outerjoin(batch_items, batch_items.c.id == proposals.c.id)
+        is_whole = batch_items.c.batch.is_(None) | batches.c.closed_at.is_not(None)
+        query = sa.select(id).select_from(joined.outerjoin(batches))
+        query = query.where(proposals.c.status.in_(statuses), is_whole).group_by(id)
+        for (each,) in self.reader.rows(
+            query.order_by(sa.func.max(proposals.c.submitted_at).desc())
+        ):
+            row = self._row(proposals, each)
+            entry = self._proposed(row) if row else self._whole_batch(each)
+            if entry and entry.status in statuses:
+                yield entry
 
     def whole_changes(self, id: str) -> list[Change] | None:
         """Of an applied action, whatever the user's grants."""
@@ -150,6 +119,24 @@ class Log:
     def whole_plan(self, id: str) -> Plan | None:
         """Of a proposal, whatever the user's grants."""
         return plan_from(row, self.reader) if (row := self._row(proposals, id)) else None
+
+    def _single(self, id: str) -> Entry | None:
+        applied, proposed = self._row(actions, id), self._row(proposals, id)
+        entry = (
+            self._applied(applied, proposed) if applied else proposed and self._proposed(proposed)
+        )
+        item = self._row(batch_items, id) if entry else None
+        return replace(entry, batch=item.batch) if entry and item else entry
+
+    def _whole_batch(self, id: str) -> Entry | None:
+        if (row := self._row(batches, id)) is None:
+            return None
+        c = batch_items.c
+        query = sa.select(c.id, c.status).where(c.batch == id).order_by(c.position)
+        items = self.reader.rows(query)
+        parts = [*filter(None, (self._single(each.id) for each in items if each.id))]
+        left_out = sum(each.status != "done" for each in items)
+        return merged(id, parts, json.loads(row.parameters), left_out) if parts else None
 
     def _applied(self, row: sa.Row[Any], proposal: sa.Row[Any] | None) -> Entry | None:
         whole = Plan(

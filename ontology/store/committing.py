@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,10 +11,10 @@ import sqlalchemy as sa
 from ontology.errors import Cancelled
 from ontology.schema.access import User
 from ontology.store import history, proposals
-from ontology.store.blobs import check_blobs, store_blobs
+from ontology.store.blobs import Delivery, check_blobs
 from ontology.store.conflicts import Conflicts
 from ontology.store.database import Database
-from ontology.store.idempotency import Key
+from ontology.store.idempotency import Once
 from ontology.store.keys import generated_keys, with_keys
 from ontology.store.permissions import Permissions
 from ontology.store.plan import Plan, Receipt
@@ -34,7 +35,7 @@ class Approval:
 class Terms:
     """What comes with a plan to its commit."""
 
-    key: Key | None = None
+    key: Once | None = None
     approvers: proposals.Approvers = ()
     """If there are any, the plan is stored as a proposal."""
     approval: Approval | None = None
@@ -56,6 +57,8 @@ class Commit:
     def run(self) -> Receipt:
         """Objects, files, history, key and decision are stored together, or none of them is."""
         plan, terms = self.plan, self.terms
+        if plan.changes:
+            self._delivery.send_ahead()
         with self.database.writing() as connection:
             if terms.key:
                 terms.key.check_unused(connection)
@@ -91,7 +94,7 @@ class Commit:
         return (with_keys(plan, keys) if plan.concealed else whole).receipt(id, "applied")
 
     def _store_files(self, connection: sa.Connection) -> None:
-        store_blobs(connection, self.plan.uploads)
+        self._delivery.record(connection)
         check_blobs(connection, [each.file for each in proposals.files_in(self.plan)])
 
     def _write(self, connection: sa.Connection, lasting: bool) -> dict[NewKey, Any]:
@@ -133,6 +136,10 @@ class Commit:
         ):
             if self.database.dialect.view_of(fresh) != view:
                 Conflicts(reader, viewer).check_reads(self.plan)
+
+    @cached_property
+    def _delivery(self) -> Delivery:
+        return Delivery(self.database, self.plan.uploads)
 
     @property
     def _minds_reads(self) -> bool:

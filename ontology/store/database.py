@@ -16,8 +16,10 @@ from ontology.errors import (
     OutcomeUnknown,
     ProjectError,
     StorageError,
+    Unavailable,
 )
 from ontology.store.dialect import Dialect
+from ontology.store.shelves import Shelf
 from ontology.store.sqlite import Sqlite
 from ontology.store.tables import OWN_SCHEMA
 
@@ -27,8 +29,9 @@ class Contention(Conflict):
 
 
 class Database:
-    def __init__(self, url: sa.URL, manage_schema: bool = True) -> None:
+    def __init__(self, url: sa.URL, manage_schema: bool = True, shelf: Shelf | None = None) -> None:
         self.url = url
+        self.shelf = shelf
         self.is_discreet = False
         self.manage_schema = manage_schema
         self.dialect = _dialect_for(url, manage_schema)
@@ -92,6 +95,8 @@ class Database:
             yield
         except (SQLAlchemyError, self.dialect.driver_error) as error:
             raise self.translated(error) from self.cause(error)
+        except (Unavailable, OutcomeUnknown):  # These say nothing of the data.
+            raise
         except StorageError as error:
             raise (self.translated(error) if self.is_discreet else error) from self.cause(
                 error.__cause__
@@ -109,6 +114,11 @@ class Database:
         reason = self.dialect.reason(cause).rstrip(".")
         if "parser stack overflow" in reason:
             return LimitExceeded("The filter is nested too deeply for SQLite. Simplify it.")
+        if self.dialect.is_outage(cause):
+            detail = "" if self.is_discreet else f" ({reason})"
+            return Unavailable(
+                f"The database cannot be reached{detail}. Nothing was changed: try again."
+            )
         if self.is_discreet:
             logging.getLogger("ontofn").info("The database failed: %s", reason)
             return StorageError(

@@ -1,7 +1,8 @@
 """What a database must do for the store, so that each gives the same answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -87,6 +88,17 @@ class Dialect(ABC):
     def may_have_moved(self, version: object) -> bool:
         """Call this inside a write transaction."""
         return version is None or version != self.version()
+
+    def is_outage(self, error: Exception) -> bool:
+        return False
+
+    @contextmanager
+    def loading(self, connection: sa.Connection, tables: Sequence[sa.Table]) -> Iterator[None]:
+        """While tables are being changed, these may be filled in any order."""
+        yield
+
+    def count_on(self, connection: sa.Connection, column: sa.Column[int]) -> None:  # noqa: B027
+        """Have the column's next generated number follow those that were put in it."""
 
     def view_of(self, connection: sa.Connection) -> str | None:
         """Which commits a transaction sees, if others can commit while it writes."""

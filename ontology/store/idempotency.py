@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Self
+from typing import Protocol, Self
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
@@ -22,6 +22,18 @@ class AlreadyDone(Exception):
 
     def __init__(self, id: str | None, output: str, warnings: list[str]) -> None:
         self.id, self.output, self.warnings = id, output, warnings
+
+
+class Once(Protocol):
+    """Something that only one commit can use up."""
+
+    @property
+    def fingerprint(self) -> str: ...
+
+    def check_unused(self, connection: sa.Connection) -> None:
+        """Raises `AlreadyDone`."""
+
+    def spend(self, connection: sa.Connection, id: str | None, plan: Plan) -> None: ...
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ontology.store.reads import Read
 from ontology.store.uploads import Upload
 
 Values = dict[str, Any]
-Status = Literal["applied", "proposed", "unchanged", "rejected"]
+Status = Literal["applied", "proposed", "unchanged", "rejected", "incomplete"]
 Target = tuple[str, Any]
 """An object's type and key."""
 Names = Mapping[Target, Collection[str]]
@@ -132,3 +132,13 @@ class Receipt:
     warnings: list[str]
     output: str
     diffs: list[FileDiff] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class BatchReceipt(Receipt):
+    """It lists no changes, as there may be very many. It is "incomplete" if any object failed."""
+
+    counts: dict[str, int] = field(default_factory=dict)
+    """Of the objects that are applied, proposed, rejected, unchanged, failed or pending."""
+    failures: dict[Any, str] = field(default_factory=dict)
+    """Why, by each object's key."""

@@ -2,8 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -64,6 +64,12 @@ _FOREIGN_KEYS = f"""
     WHERE contype = 'f' AND conparentid = 0 AND pg_table_is_visible(target.oid)
     ORDER BY holder.relname, conkey
 """
+_REMAKING_FOREIGN_KEYS = sa.text("""
+    SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),
+        format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,
+            pg_get_constraintdef(oid))
+    FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY(CAST(:tables AS text[])::regclass[])
+""")
 _ON_DELETE = {
     "a": "NO ACTION",
     "r": "RESTRICT",
@@ -167,6 +173,26 @@ class Postgres(Dialect):
         return isinstance(
             error, psycopg.errors.SerializationFailure | psycopg.errors.DeadlockDetected
         )
+
+    def is_outage(self, error: Exception) -> bool:
+        """The connection's own failures have no state, or that of a shutdown."""
+        is_operational = isinstance(error, psycopg.OperationalError)
+        return is_operational and (getattr(error, "sqlstate", "") or "08").startswith(("08", "57P"))
+
+    @contextmanager
+    def loading(self, connection: sa.Connection, tables: Sequence[sa.Table]) -> Iterator[None]:
+        names = [*map(self.engine.dialect.identifier_preparer.format_table, tables)]
+        constraints = connection.execute(_REMAKING_FOREIGN_KEYS, {"tables": names}).all()
+        as_written = {"no_parameters": True}
+        for drop, _ in constraints:
+            connection.exec_driver_sql(drop, execution_options=as_written)
+        yield
+        for _, add in constraints:
+            connection.exec_driver_sql(add, execution_options=as_written)
+
+    def count_on(self, connection: sa.Connection, column: sa.Column[int]) -> None:
+        sequence = sa.func.pg_get_serial_sequence(column.table.name, column.name)
+        connection.execute(sa.select(sa.func.setval(sequence, sa.func.max(column))))
 
     def next_keys(
         self, connection: sa.Connection, key: Property, count: int, above: int, *, spend: bool

@@ -24,7 +24,7 @@ from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
 from ontology.store import history
 from ontology.store.aggregating import Aggregator
-from ontology.store.blobs import read_blob
+from ontology.store.blobs import fetch_blob, locate_blob
 from ontology.store.compiler import Compiler, Statement
 from ontology.store.database import Database
 from ontology.store.dialect import raw
@@ -120,9 +120,14 @@ class Reader(Backend):
 
     def adopt(self, file: File, source: UploadSource | None = None) -> Upload:
         """Make a stored file usable, like an upload. The caller has checked the right to it."""
+        upload = self.stored(file, source)
+        self.uploads.adopted[upload.source] = upload
+        return upload
+
+    def stored(self, file: File, source: UploadSource | None = None) -> Upload:
+        """A way to read it, whatever the user's grants."""
         source = source or UploadSource(secrets.token_hex(16))
-        self.uploads.adopted[source] = Upload(source, file, partial(self._read_blob, file))
-        return self.uploads.adopted[source]
+        return Upload(source, file, partial(self._read_blob, file))
 
     def upload(self, body: bytes, filename: str) -> Media:
         upload = self.uploads.add(body, filename)
@@ -190,11 +195,12 @@ class Reader(Backend):
     def _staged(self, source: UploadSource) -> Upload | None:
         with self._connection() as connection:
             file = staged_file(connection, source, self._user)
-        return Upload(source, file, partial(self._read_blob, file)) if file else None
+        return self.stored(file, source) if file else None
 
     def _read_blob(self, file: File) -> bytes:
         with self._connection() as connection:
-            return read_blob(connection, file)
+            found = locate_blob(connection, file)
+        return found if isinstance(found, bytes) else fetch_blob(self._database, file, found)
 
     def _matching(
         self, statement: Statement, subject: Property, values: Iterable[Any]

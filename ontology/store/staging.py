@@ -8,7 +8,6 @@ from ontology.errors import LimitExceeded
 from ontology.media import File, UploadSource
 from ontology.schema.access import User
 from ontology.schema.kinds import MEDIA
-from ontology.store.blobs import store_blobs
 from ontology.store.tables import staged_uploads as staged
 from ontology.store.uploads import MB, Upload, UploadLimits
 from ontology.values import to_record
@@ -25,7 +24,6 @@ def stage(
             f"Your uploads of the last hour pass the limit ([limits] uploads_mb = "
             f"{limits.uploads_mb:g}). Send this one later."
         )
-    store_blobs(connection, [upload])
     entry = staged.insert().values(
         id=upload.source.upload,
         user=user and user.name,

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from ontology.media import Media
 from ontology.schema.access import User
 from ontology.schema.model import Schema
+from ontology.store.blobs import Delivery
 from ontology.store.committing import Approval, Commit, Terms
 from ontology.store.database import Contention, Database
 from ontology.store.opening import prepare
@@ -19,19 +20,17 @@ from ontology.store.plan import Plan, Receipt
 from ontology.store.reader import Reader
 from ontology.store.reads import Reads
 from ontology.store.staging import stage
-from ontology.store.uploads import UploadLimits, Uploads
+from ontology.store.uploads import Upload, UploadLimits, Uploads
 
 T = TypeVar("T")
 _ATTEMPTS = 8
 
 
 class Store:
-    def __init__(
-        self, schema: Schema, url: sa.URL, limits: UploadLimits, manage_schema: bool = True
-    ) -> None:
+    def __init__(self, schema: Schema, database: Database, limits: UploadLimits) -> None:
         self.schema = schema
         self.user: User | None = None
-        self.database = Database(url, manage_schema)
+        self.database = database
         self._limits = limits
         try:
             prepare(self.database, schema)
@@ -55,7 +54,7 @@ class Store:
         """
         with (
             self.database.reading() as connection,
-            self._reader_on(connection, self.user) as reader,
+            self.reader_on(connection, self.user) as reader,
         ):
             if bulk:
                 reader.uploads.limits = self.live.uploads.limits
@@ -76,30 +75,37 @@ class Store:
         """Raise what a commit would, and keep nothing: only the database knows its constraints."""
         if plan.changes:
             terms = Terms(approval=approval)
-            persistently(Commit(self.database, self._reader_on, self.user, plan, terms).rehearse)
+            persistently(Commit(self.database, self.reader_on, self.user, plan, terms).rehearse)
 
     def commit(self, plan: Plan, terms: Terms) -> Receipt:
         if not plan.changes and not terms.key:
             return plan.receipt(None, "unchanged")
-        return persistently(Commit(self.database, self._reader_on, self.user, plan, terms).run)
+        return persistently(Commit(self.database, self.reader_on, self.user, plan, terms).run)
 
     def stage(self, content: bytes, filename: str) -> Media:
         """Keep a file for a later action of this user's, on any server."""
         upload = Uploads(self._limits).add(content, filename)
+        self.keep([upload], lambda connection: stage(connection, upload, self.user, self._limits))
+        return Media(upload.source, upload.file, self.live)
+
+    def keep(self, uploads: list[Upload], also: Callable[[sa.Connection], None]) -> None:
+        """Store files that no object holds yet, in one transaction with `also`."""
+        delivery = Delivery(self.database, uploads)
 
         def transaction() -> None:
+            delivery.send_ahead()
             with self.database.writing() as connection:
-                stage(connection, upload, self.user, self._limits)
+                also(connection)
+                delivery.record(connection)
                 connection.commit()
 
         persistently(transaction)
-        return Media(upload.source, upload.file, self.live)
 
     def close(self) -> None:
         self.database.close()
 
     @contextmanager
-    def _reader_on(self, connection: sa.Connection, user: User | None) -> Iterator[Reader]:
+    def reader_on(self, connection: sa.Connection, user: User | None) -> Iterator[Reader]:
         reader = Reader(self.schema, self.database, Uploads(self._limits, self.live.uploads), user)
         with reader.pinned_to(connection):
             yield reader

@@ -30,7 +30,17 @@ blobs = sa.Table(
     "ontofn_blobs",
     metadata,
     sa.Column("sha256", sa.Text, primary_key=True),
-    sa.Column("content", sa.LargeBinary, nullable=False),
+    sa.Column("size_bytes", LONG, nullable=False),
+    sa.Column("name", sa.Text),  # In the media store. Otherwise it has `content`.
+    sa.Column("content", sa.LargeBinary),
+)
+
+# Names in the media store that no blob has: on their way in or, with no `since`, on their way out.
+loose_files = sa.Table(
+    "ontofn_loose_files",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("since", UtcTimestamp),
 )
 
 actions = sa.Table(
@@ -91,6 +101,32 @@ idempotency_keys = sa.Table(
     sa.Column("id", sa.Text),
     sa.Column("remarks", sa.Text, nullable=False),
     sa.Column("used_at", UtcTimestamp, nullable=False),
+)
+
+batches = sa.Table(
+    "ontofn_batches",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("user", sa.Text),
+    sa.Column("each", sa.Text, nullable=False),
+    sa.Column("parameters", sa.Text, nullable=False),
+    sa.Column("fingerprint", sa.Text, nullable=False),
+    sa.Column("size", LONG, nullable=False),
+    sa.Column("started_at", UtcTimestamp, nullable=False),
+    sa.Column("closed_at", UtcTimestamp),
+)
+
+batch_items = sa.Table(
+    "ontofn_batch_items",
+    metadata,
+    sa.Column("batch", sa.ForeignKey(batches.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("position", LONG, primary_key=True, autoincrement=False),
+    sa.Column("key", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("id", sa.Text),
+    sa.Column("error", sa.Text),
+    sa.Index("ontofn_batch_items_by_id", "id"),
 )
 
 tokens = sa.Table(

@@ -60,7 +60,7 @@ def empty_bank(tmp_path_factory, new_database):
 @pytest.fixture
 def bank(empty_bank):
     """Accounts a, b and c with 100 each, an empty vault, and no history."""
-    ours = ["changes", "actions", "proposals", "keys", "blobs", "turns"]
+    ours = ["changes", "actions", "proposals", "keys", "blobs", "turns", "batches"]
     for table in ("account", "loan", *(f"ontofn_{name}" for name in ours)):
         plain_sql(empty_bank, f"DELETE FROM {table}")
     rows = "('a', 100), ('b', 100), ('c', 100), ('vault', 0)"

@@ -3,13 +3,14 @@
 import itertools
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
+
+from network import free_ports
 
 
 def programs():
@@ -20,7 +21,10 @@ def programs():
 
 @contextmanager
 def scratch_cluster(durable=False):
-    """Yields a function that makes an empty database and returns its URL."""
+    """Yields a function that makes an empty database and returns its URL.
+
+    While its `crashed()` lasts, the server is down.
+    """
     folder = Path(tempfile.mkdtemp(prefix="ontofn-postgres-"))
     owner = "postgres" if os.geteuid() == 0 else None  # The server refuses to run as root.
     if owner:
@@ -30,8 +34,7 @@ def scratch_cluster(durable=False):
         command = [programs() / program, "-D", folder / "data", *arguments]
         subprocess.run(command, user=owner, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    [port] = free_ports(1)
     # A locale and a time zone unlike SQLite's, so that tests see any that leaks into an answer.
     locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en-US"]
     settings = f"-h 127.0.0.1 -p {port} -k '' -c timezone=Asia/Tokyo -c fsync={durable}"
@@ -43,9 +46,21 @@ def scratch_cluster(durable=False):
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
 
+    @contextmanager
+    def crashed():
+        run("pg_ctl", "--wait", "--mode=immediate", "stop")
+        try:
+            yield
+        finally:
+            start()
+
+    def start():
+        run("pg_ctl", "--wait", "--log", folder / "log", "-o", settings, "start")
+
+    new_database.crashed = crashed
     try:
         run("initdb", "--username=ontofn", "--auth=trust", "--no-sync", *locale)
-        run("pg_ctl", "--wait", "--log", folder / "log", "-o", settings, "start")
+        start()
         try:
             yield new_database
         finally:

@@ -6,12 +6,14 @@ from typing import Annotated, Any
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
+from functions.actions.reporting import headline
 from functions.serve.console.review import PAGE_SIZE, Review
 from functions.serve.console.visitor import Visitor
 from functions.serve.rest.failures import verdict_on
 from functions.serve.site import log_of
-from ontology.errors import Conflict, OntologyError, ReadsMoved
-from ontology.history.log import Entry
+from ontology.errors import Conflict, OntologyError, ReadsMoved, Refused
+from ontology.history.entries import Entry
+from ontology.store.plan import Receipt
 
 
 class Place(BaseModel):
@@ -36,8 +38,12 @@ def entry_page(
     review, approver = Review(entry.changes, entry.diffs or []), visitor.project.approver
     is_waiting = entry.status == "proposed"
     # Looking for one rehearses the whole commit, which is too much for each page of many.
-    looks = is_waiting and (place == Place() or not approver.may_approve(entry))
-    obstacle = approver.obstacle(entry.id) if looks else None
+    looks = is_waiting and (place == Place() or approver.refusal(entry))
+    obstacle = None
+    if looks:
+        obstacle = (
+            approver.refusal(entry) if entry.batch == entry.id else approver.obstacle(entry.id)
+        )
     return visitor.page(
         "entry",
         verdict_on(failure)[0] if failure else 200,
@@ -53,6 +59,12 @@ def entry_page(
         may_undo=entry.status == "applied" and "undo" not in visitor.project.catalog.withheld,
         **changes_at(review, place) | {"reason": "", "ticked": ()} | kept,
     )
+
+
+def check_whole(receipt: Receipt) -> None:
+    """A batch that was done only in part must not look done."""
+    if receipt.status == "incomplete":
+        raise Refused(" ".join([headline(receipt), *receipt.warnings]))
 
 
 def changes_at(review: Review, place: Place) -> dict[str, Any]:

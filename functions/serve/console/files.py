@@ -67,7 +67,7 @@ def all_files(caller: Visiting, id: Segment) -> Response:
         files = [*Review(log.entry(id).changes).files()]
         paths = distinct_paths([(x.file.filename, text_of(change.key)) for change, x in files])
         for path, (_, media) in zip(paths, files, strict=True):
-            archive.writestr(str(path), log.reader.adopt(media.file).read())
+            archive.writestr(str(path), log.reader.stored(media.file).read())
     return StreamingResponse(_chunks(spool), 200, as_attachment(f"{id}.zip"), "application/zip")
 
 
@@ -80,7 +80,7 @@ def _opened(visitor: Visitor, rid: str, entry: str | None) -> tuple[Media, bytes
                 snapshot.trace(media)
         except (ValueError, AttributeError, InvalidValue):
             raise Failure(404, "NotFound", "There is no such file.") from None
-        return media, snapshot.adopt(media.file).read()
+        return media, snapshot.stored(media.file).read()
 
 
 def _files_in(visitor: Visitor, id: str) -> list[object]:

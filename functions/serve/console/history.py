@@ -3,7 +3,14 @@
 from fastapi import APIRouter, Response
 
 from functions.actions.submitting import Request
-from functions.serve.console.entries import AtPlace, Place, changes_at, entry_named, entry_page
+from functions.serve.console.entries import (
+    AtPlace,
+    Place,
+    changes_at,
+    check_whole,
+    entry_named,
+    entry_page,
+)
 from functions.serve.console.pages import see
 from functions.serve.console.review import PAGE_SIZE, Review
 from functions.serve.console.visitor import Form, Visiting, field
@@ -53,7 +60,9 @@ def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
         plan = caller.project.preview_undo(id)
     except OntologyError as error:
         return entry_page(caller, entry, Place(), error)
-    return caller.page("undo", entry=entry, **changes_at(Review(plan.changes), place))
+    return caller.page(
+        "undo", entry=entry, notes=plan.warnings, **changes_at(Review(plan.changes), place)
+    )
 
 
 @router.post("/history/{id}/undo")
@@ -61,6 +70,7 @@ def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
 def undo(caller: Visiting, id: Segment, form: Form) -> Response:
     try:
         receipt = caller.project.apply_undo(id, Request(f"console:{field(form, 'once')}"))
+        check_whole(receipt)
     except OntologyError as error:
         return entry_page(caller, entry_named(caller, id), Place(), error)
     return see(f"/{'proposals' if receipt.status == 'proposed' else 'history'}/{receipt.id or id}")

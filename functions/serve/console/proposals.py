@@ -8,14 +8,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from functions.actions.plain import plain
-from functions.serve.console.entries import AtPlace, Place, entry_named, entry_page
+from functions.serve.console.entries import AtPlace, Place, check_whole, entry_named, entry_page
 from functions.serve.console.pages import see
 from functions.serve.console.review import PAGE_SIZE, Review
 from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.rest.routing import Segment, reading, running
 from functions.serve.site import log_of
 from ontology.errors import OntologyError
-from ontology.history.log import Entry
+from ontology.history.entries import Entry
 from ontology.values import NewKey
 
 router = APIRouter()
@@ -45,7 +45,7 @@ def review(caller: Visiting, id: Segment, place: AtPlace) -> Response:
 @running
 def approve(caller: Visiting, id: Segment, form: Form) -> Response:
     try:
-        caller.project.approve(id, anyway="anyway" in form)
+        check_whole(caller.project.approve(id, anyway="anyway" in form))
     except OntologyError as error:
         if (entry := entry_named(caller, id)).status != "applied":  # Else it was pressed twice.
             return entry_page(caller, entry, Place(), error)

@@ -41,6 +41,7 @@ _VERDICTS: dict[type[OntologyError], Verdict] = {
     errors.ProjectError: (500, "InvalidProject"),
     errors.SandboxError: (500, "SandboxUnavailable"),
     errors.StorageError: (500, "StorageFailed"),
+    errors.Unavailable: (500, "StorageUnavailable"),
     errors.OutcomeUnknown: (500, "OutcomeUnknown"),
     OntologyError: (400, "InvalidRequest"),
 }

@@ -1,0 +1,178 @@
+"""A user's batches: starting or resuming one, and approving, rejecting or undoing it whole."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from functions.actions.approving import Approver
+from functions.actions.batching import Batcher, Progress, carry_out, receipt_for
+from functions.actions.submitting import Request
+from functions.loading.catalog import Catalog
+from functions.loading.function import Function
+from ontology.client.calls import Arguments
+from ontology.client.object_set import ObjectSet, object_set_class
+from ontology.errors import InvalidValue, OntologyError, Refused, counted, listing, no_such
+from ontology.history.log import Log
+from ontology.history.undoing import UNDO
+from ontology.schema.model import TypeSchema
+from ontology.store.batches import Batch, Order, find_batch, start_batch
+from ontology.store.idempotency import Key
+from ontology.store.plan import BatchReceipt, Plan
+from ontology.store.proposals import already_decided
+from ontology.store.store import Store, persistently
+from ontology.values import to_wire
+
+SAMPLE = 3
+
+
+@dataclass(frozen=True)
+class Batches:
+    store: Store
+    catalog: Catalog
+    log: Log
+    batcher: Batcher
+    approver: Approver
+    reopen: Callable[[], object]
+    """Opens the project for this user, in another process."""
+
+    def find(self, id: str) -> Batch | None:
+        return find_batch(self.store.database, id)
+
+    def type_taken(self, action: str, parameter: str) -> TypeSchema:
+        function = self.catalog.action_named(action)
+        if parameter not in function.parameters:
+            raise InvalidValue(no_such(action, "parameter", parameter, function.parameters))
+        if (described := function.object_parameters.get(parameter)) is None:
+            raise InvalidValue(
+                f"The parameter {parameter} of {action} takes no single object. Those that "
+                f"do: {listing([*function.object_parameters]) or 'none'}."
+            )
+        return described
+
+    def check_means(self, action: str, workers: int | None, ray: str | None) -> None:
+        if workers is not None and not (isinstance(workers, int) and 0 < workers <= 10_000):
+            raise InvalidValue("`workers` is a whole number, from 1 to 10,000.")
+        if ray is not None and self.batcher.rules.is_trusted(action):
+            raise Refused(
+                f"{action} runs outside the sandbox, so it must never be rerun, as Ray may do. Run "
+                "it on this machine."
+            )
+
+    def start(
+        self, action: str, each: str, objects: ObjectSet, parameters: Arguments, key: str | None
+    ) -> Batch:
+        """The objects are listed now. A batch that resumes keeps the list that it began with."""
+        described = self.type_taken(action, each)
+        if not (isinstance(objects, ObjectSet) and objects._type is described):
+            raise InvalidValue(
+                f"{each} takes a {described.name}, so pass a set of those, such as "
+                f"client.ontology.objects.{described.name}."
+            )
+        others = _other_parameters(self.catalog.action_named(action), each, parameters)
+        order = Order(action, self._user, each, others)
+        own = object_set_class(described)(self.store.live, objects._select)
+
+        def keys() -> Iterator[Any]:
+            return (x.get_primary_key() for x in own.iterate(properties=[described.key.name]))
+
+        return self._started(order, to_wire(objects._select).decode(), keys, key)
+
+    def run(
+        self, batch: Batch, workers: int | None, progress: Progress, ray: str | None
+    ) -> BatchReceipt:
+        if ray is None:
+            workers = workers or min(os.cpu_count() or 1, 8)
+            return carry_out(
+                batch, workers, partial(self.batcher.in_threads, workers, False), progress
+            )
+        from functions.cluster import connected
+
+        with connected(ray, self.reopen, workers) as cluster:
+            return carry_out(batch, cluster.size, cluster.spread, progress)
+
+    def undo(self, batch: Batch, request: Request, progress: Progress) -> BatchReceipt:
+        """One at a time, the latest first, since a later action may build on an earlier one."""
+        if request.ask_first:
+            raise Refused(
+                "A batch is too large to confirm here. Use the console, or `ontofn undo`."
+            )
+        ids = self._to_undo(batch)
+        batch.close()
+        order = Order(UNDO, self._user, "id", {"id": batch.id})
+        undoing = self._started(order, None, lambda: iter(ids), request.idempotency_key)
+        return carry_out(undoing, 1, partial(self.batcher.in_threads, 1, request.propose), progress)
+
+    def sample_undo(self, batch: Batch) -> Plan:
+        ids = self._to_undo(batch)
+        plans = [*map(self.batcher.runner.plan_undo, ids[:SAMPLE])]
+        note = f"This shows {len(plans)} of the batch's {counted(len(ids), 'action')}."
+        changes = [change for each in plans for change in each.changes]
+        return replace(plans[0], changes=changes, warnings=[note], uploads=[])
+
+    def approve(self, batch: Batch, anyway: bool) -> BatchReceipt:
+        """Each in its own transaction. One that is stale goes on waiting."""
+        waiting, failures = self._waiting(batch), {}
+        if refusal := self.approver.refusal(replace(self.log.entry(min(waiting)), id=batch.id)):
+            raise refusal
+        for id, key in waiting.items():
+            try:
+                self.approver.approve(id, anyway)
+            except OntologyError as error:
+                failures[key] = str(error)
+        still = {*batch.waiting().values()}  # Someone else may have approved it meanwhile.
+        return receipt_for(batch, {key: why for key, why in failures.items() if key in still})
+
+    def reject(self, batch: Batch, reason: str) -> None:
+        for id in self._waiting(batch):
+            self.approver.reject(id, reason)
+
+    def _waiting(self, batch: Batch) -> dict[str, Any]:
+        waiting = batch.waiting()
+        if not (waiting and batch.is_closed):
+            entry = self.log.entry(batch.id)
+            if not waiting:
+                raise already_decided(batch.id, entry.status)
+            raise Refused(
+                f"The batch {batch.id} has not ended, so not all of it can have been reviewed. If it "
+                "was interrupted, run it again."
+            )
+        return waiting
+
+    def _to_undo(self, batch: Batch) -> list[str]:
+        self.catalog.check_offered(UNDO)
+        if batch.order.user != self._user and self.store.user:
+            self.log.entry(batch.id)  # Raises, if the user may see none of it.
+        if not (ids := batch.applied()):
+            raise Refused(f"Nothing of the batch {batch.id} is applied, so none can be undone.")
+        return ids
+
+    def _started(
+        self, order: Order, over: object, keys: Callable[[], Iterator[Any]], key: str | None
+    ) -> Batch:
+        if key is not None:
+            Key.of(key, order.user, order.action, None)  # Raises, if it is no good as one.
+        fingerprint, database = order.fingerprint(over, key), self.store.database
+        return persistently(
+            lambda: start_batch(database, order, fingerprint, keys, only_once=key is not None)
+        )
+
+    @property
+    def _user(self) -> str | None:
+        return self.store.user.name if self.store.user else None
+
+
+def _other_parameters(function: Function, each: str, given: Arguments) -> dict[str, Any]:
+    """As JSON data. A mistake that every object would share is refused before the first."""
+    if each in given:
+        raise InvalidValue(
+            f"Each object is given as {each}, so leave {each} out of the parameters."
+        )
+    encoded = function.encode_arguments(given)
+    if missing := [
+        x for x, needed in function.required.items() if needed and x not in (*given, each)
+    ]:
+        raise InvalidValue(f"{function.name} also needs {listing(missing)}. Give each a value.")
+    return json.loads(encoded)  # type: ignore[no-any-return]

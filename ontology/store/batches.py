@@ -1,0 +1,164 @@
+"""A batch's list of objects, and how far each has got.
+
+An item is marked done in the transaction of its own action, so none is ever applied twice.
+"""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.store.database import Contention, Database
+from ontology.store.idempotency import AlreadyDone
+from ontology.store.plan import Plan
+from ontology.store.tables import actions, batches, proposals
+from ontology.store.tables import batch_items as items
+from ontology.values import to_record
+
+_PAGE = 2000
+_AT = items.c.batch == sa.bindparam("of"), items.c.position == sa.bindparam("at")
+_OUTCOME = sa.select(items.c.status, items.c.id).where(*_AT)
+_MARK = items.update().where(*_AT, items.c.status != "done")
+
+
+@dataclass(frozen=True)
+class Order:
+    """Apply `action` with `parameters`, once for each key as the parameter `each`."""
+
+    action: str
+    user: str | None
+    each: str
+    parameters: dict[str, Any]
+
+    def fingerprint(self, *more: object) -> str:
+        call = json.dumps(
+            [self.action, self.user, self.each, self.parameters, more], sort_keys=True
+        )
+        return hashlib.sha256(call.encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Item:
+    batch: str
+    position: int
+    key: Any
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{self.batch}:{self.position}"
+
+    def check_unused(self, connection: sa.Connection) -> None:
+        if (row := connection.execute(_OUTCOME, self._place).one()).status == "done":
+            raise AlreadyDone(row.id, "", [])
+
+    def spend(self, connection: sa.Connection, id: str | None, plan: Plan) -> None:
+        marks = {"status": "done", "id": id, "error": None}
+        if not connection.execute(_MARK, self._place | marks).rowcount:
+            raise Contention("Another run of this batch got in first. Try again.")
+
+    def fail(self, connection: sa.Connection, error: str) -> None:
+        """Unless it was applied after all, as it can be when a connection is lost."""
+        text = error.replace("\0", "").encode(errors="replace").decode()
+        connection.execute(_MARK, self._place | {"status": "failed", "error": text})
+
+    @property
+    def _place(self) -> dict[str, Any]:
+        return {"of": self.batch, "at": self.position}
+
+
+@dataclass(frozen=True)
+class Batch:
+    database: Database
+    id: str
+    order: Order
+    size: int
+    is_closed: bool
+    """A closed one takes no further action, and so can be reviewed."""
+
+    def open_items(self, positions: range) -> list[Item]:
+        wanted = items.c.position.between(positions.start, positions.stop - 1)
+        query = sa.select(items.c.position, items.c.key).order_by(items.c.position)
+        rows = self._rows(query.where(wanted, items.c.status != "done"))
+        return [Item(self.id, position, json.loads(key)) for position, key in rows]
+
+    def counts(self) -> dict[str, int]:
+        """Of its items: applied, proposed, rejected, unchanged, failed or pending."""
+        done = sa.case((items.c.id.is_(None), "unchanged"), else_="applied")
+        own = sa.case((items.c.status == "done", done), else_=items.c.status)
+        joined = items.outerjoin(proposals, proposals.c.id == items.c.id)
+        each = sa.select(sa.func.coalesce(proposals.c.status, own).label("status"))
+        found = each.select_from(joined).where(items.c.batch == self.id).subquery()
+        with self.database.reading() as connection:
+            rows = connection.execute(sa.select(found, sa.func.count()).group_by(found.c.status))
+            return dict(rows.tuples().all())
+
+    def failures(self) -> dict[Any, str]:
+        query = sa.select(items.c.key, items.c.error).where(items.c.status == "failed")
+        return {json.loads(key): why for key, why in self._rows(query.order_by(items.c.position))}
+
+    def waiting(self) -> dict[str, Any]:
+        """The ids of its proposals that wait, each with its object's key."""
+        query = sa.select(items.c.id, items.c.key).join(proposals, proposals.c.id == items.c.id)
+        rows = self._rows(query.where(proposals.c.status == "proposed").order_by(items.c.position))
+        return {id: json.loads(key) for id, key in rows}
+
+    def applied(self) -> list[str]:
+        """The ids of its actions, the latest first."""
+        query = sa.select(items.c.id).join(actions, actions.c.id == items.c.id)
+        return [id for (id,) in self._rows(query.order_by(actions.c.number.desc()))]
+
+    def close(self) -> None:
+        own = batches.update().where(batches.c.id == self.id, batches.c.closed_at.is_(None))
+        with self.database.at_once() as connection:
+            connection.execute(own.values(closed_at=datetime.now(UTC)))
+
+    def _rows(self, query: sa.Select[*tuple[Any, ...]]) -> Iterable[Any]:
+        with self.database.reading() as connection:
+            return connection.execute(query.where(items.c.batch == self.id)).all()
+
+
+def find_batch(database: Database, id: str) -> Batch | None:
+    if not (isinstance(id, str) and id.isalnum() and id.isascii()):
+        return None
+    with database.reading() as connection:
+        row = connection.execute(sa.select(batches).where(batches.c.id == id)).first()
+    return _batch(database, row) if row else None
+
+
+def start_batch(
+    database: Database,
+    order: Order,
+    fingerprint: str,
+    keys: Callable[[], Iterator[Any]],
+    *,
+    only_once: bool,
+) -> Batch:
+    """Or the one with this fingerprint that is still open or, if `only_once`, that ever was."""
+    same = sa.select(batches).where(batches.c.fingerprint == fingerprint)
+    with database.writing() as connection:
+        if row := connection.execute(
+            same if only_once else same.where(batches.c.closed_at.is_(None))
+        ).first():
+            return _batch(database, row)
+        id, size = secrets.token_hex(6), 0
+        values = vars(order) | {"parameters": json.dumps(order.parameters)}
+        values |= {"fingerprint": fingerprint, "size": 0, "started_at": datetime.now(UTC)}
+        connection.execute(batches.insert().values(id=id, **values))
+        numbered = enumerate(keys())
+        while page := [{"position": n, "key": to_record(x)} for n, x in islice(numbered, _PAGE)]:
+            connection.execute(items.insert().values(batch=id, status="pending"), page)
+            size += len(page)
+        connection.execute(batches.update().where(batches.c.id == id).values(size=size))
+        database.commit(connection)
+    return Batch(database, id, order, size, is_closed=False)
+
+
+def _batch(database: Database, row: sa.Row[Any]) -> Batch:
+    order = Order(row.action, row.user, row.each, json.loads(row.parameters))
+    return Batch(database, row.id, order, row.size, row.closed_at is not None)

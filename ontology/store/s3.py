@@ -1,0 +1,50 @@
+"""A shelf in S3, or in a store that speaks its protocol. The AWS_* variables configure it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
+from obstore.store import S3Store
+
+from ontology.errors import Unavailable
+
+
+class Bucket:
+    def __init__(self, url: str) -> None:
+        self._url = url
+        with self._reaching():
+            self._store = S3Store.from_url(
+                url,
+                # Plain HTTP is used only for an endpoint that is written so.
+                client_options={"allow_http": True, "timeout": timedelta(minutes=5)},
+                retry_config={"max_retries": 4, "retry_timeout": timedelta(seconds=15)},
+            )
+
+    def put(self, name: str, content: bytes) -> None:
+        with self._reaching():
+            self._store.put(name, content)
+
+    def get(self, name: str) -> bytes | None:
+        with self._reaching(), suppress(FileNotFoundError):
+            return self._store.get(name).bytes().to_bytes()
+        return None
+
+    def delete(self, name: str) -> None:
+        with self._reaching(), suppress(FileNotFoundError):
+            self._store.delete(name)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        """The library's message is dropped, since it quotes replies, which can name the key."""
+        try:
+            yield
+        except (BaseError, OSError, ValueError) as error:
+            fault = "cannot be reached. Try again, or check AWS_ENDPOINT_URL and AWS_REGION"
+            if isinstance(error, PermissionDeniedError | UnauthenticatedError):
+                fault = "refused us. Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
+            elif isinstance(error, FileNotFoundError):
+                fault = "has no such bucket. Create it"
+            raise Unavailable(
+                f"Nothing was changed: the media store {self._url} {fault}."
+            ) from None

@@ -1,0 +1,227 @@
+"""Files in a folder or in S3, and copying a project there."""
+
+import json
+import traceback
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from functions import Project
+from helpers import apply, command, copy_project, editing, execute, plain_sql
+from network import relay_to
+from ontology import OntologyError
+from ontology.history.housekeeping import prune
+from seaweed import KEY, SECRET, bucket_at, environment, s3_server
+
+LATER = datetime.now(UTC) + timedelta(days=1)
+
+
+@pytest.fixture(scope="module")
+def s3(tmp_path_factory):
+    with (
+        s3_server(tmp_path_factory.mktemp("s3")) as port,
+        relay_to(port) as relay,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        for name, value in environment(relay.port).items():
+            patch.setenv(name, value)
+        yield relay
+
+
+@pytest.fixture(scope="module", params=["folder on sqlite", "s3 on postgresql"])
+def opened(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shelved")
+    if request.param.startswith("folder"):
+        settings = 'media = "files"'
+
+        def names():
+            return sorted(each.name for each in (folder / "files").glob("*/*"))
+    else:
+        bucket = bucket_at(request.getfixturevalue("s3").target, "bank")
+        url = request.getfixturevalue("new_postgres_database")()
+        settings = f'media = "s3://media/bank"\ndatabase = "{url}"'
+
+        def names():
+            return sorted(each["path"][3:] for each in bucket.list().collect())
+
+    with Project.open(copy_project("bank", folder, settings)) as project:
+        apply(project, "for key in 'ab': edits.objects.Account.create(key, balance=0)")
+        yield SimpleNamespace(project=project, names=names, is_s3="s3" in settings)
+
+
+@pytest.fixture
+def shelved(opened):
+    apply(opened.project, "for key in 'ab': edits.objects.Account.edit(key).statement = None")
+    age_loose_files(opened.project)
+    prune(opened.project.store, LATER, preview=False)
+    assert opened.names() == []
+    return opened
+
+
+def age_loose_files(project):
+    plain_sql(project, "UPDATE ontofn_loose_files SET since = '2020-01-01 00:00:00.000000'")
+
+
+def attaching(key, content):
+    file = f"client.ontology.media.upload_media({content!r}, 'a.txt')"
+    return f"edits.objects.Account.edit({key!r}).statement = {file}"
+
+
+def statement(project, key):
+    media = project.client.ontology.objects.Account.get(key).statement
+    return media and media.get_media_content().read()
+
+
+def test_a_file_is_kept_once_outside_the_database_and_pruned(shelved):
+    project = shelved.project
+    apply(project, attaching("a", b"one")), apply(project, attaching("b", b"one"))
+    assert (len(shelved.names()), plain_sql(project, "SELECT content FROM ontofn_blobs")) == (
+        1,
+        [(None,)],
+    )
+    project.undo(apply(project, attaching("a", b"two")).id)
+    project.preview("execute_code_with_edits", editing(attaching("a", b"three")))
+    assert (prune(project.store, LATER, preview=True).files, len(shelved.names())) == (1, 2)
+    prune(project.store, LATER, preview=False)
+    assert (statement(project, "a"), len(shelved.names())) == (b"one", 1)
+
+
+@pytest.mark.parametrize("is_overdue", [False, True])
+def test_a_prune_during_a_commit_takes_nothing_that_it_needs(shelved, monkeypatch, is_overdue):
+    """The commit needs an old file that the prune does take, and a new one that is on its way."""
+    project, shelf = shelved.project, type(shelved.project.store.database.shelf)
+    project.undo(apply(project, attaching("a", b"old")).id)
+    put, pruned = shelf.put, []
+
+    def put_and_prune(*arguments):
+        put(*arguments)
+        if not pruned:
+            is_overdue and age_loose_files(project)
+            pruned.append(prune(project.store, LATER, preview=False).files)
+
+    monkeypatch.setattr(shelf, "put", put_and_prune)
+    apply(project, f"{attaching('a', b'old')}; {attaching('b', b'new')}")
+    assert (pruned, statement(project, "a"), statement(project, "b")) == ([1], b"old", b"new")
+    assert len(shelved.names()) == 2
+
+
+def test_a_changed_file_is_never_read_as_the_original(shelved):
+    apply(project := shelved.project, attaching("a", b"true"))
+    [(name,)], shelf = (
+        plain_sql(project, "SELECT name FROM ontofn_blobs"),
+        project.store.database.shelf,
+    )
+    shelf.delete(name), shelf.put(name, b"fake")
+    with pytest.raises(OntologyError, match="missing or damaged"):
+        statement(project, "a")
+
+
+def test_code_reaches_neither_the_keys_nor_the_folder(shelved):
+    apply(project := shelved.project, attaching("a", b"one"))
+    assert SECRET not in execute(project, "print(os.environ)")
+    if not shelved.is_s3:
+        [path] = (project.folder / "files").glob("*/*")
+        assert "PermissionError" in execute(project, f"open({str(path)!r})")
+
+
+@pytest.mark.parametrize("opened", ["s3 on postgresql"], indirect=True)
+def test_an_outage_changes_nothing_and_passes(shelved, s3, monkeypatch):
+    apply(project := shelved.project, attaching("a", b"one"))
+    with monkeypatch.context() as patch:
+        patch.setattr(s3, "fate", lambda _: "drop")
+        for code in (
+            attaching("b", b"two"),
+            "objects.Account.get('a').statement.get_media_content()",
+        ):
+            with pytest.raises(OntologyError, match=r"^Nothing was changed: .* cannot be reached"):
+                apply(project, code)
+    assert statement(project, "b") is None
+    apply(project, attaching("b", b"two"))
+    assert statement(project, "b") == b"two"
+
+
+def test_a_wrong_key_is_named_and_never_quoted(s3, tmp_path, monkeypatch):
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", wrong := SECRET[::-1])
+    with (
+        Project.open(copy_project("bank", tmp_path, 'media = "s3://media/x"')) as project,
+        pytest.raises(OntologyError, match="AWS_SECRET_ACCESS_KEY") as raised,
+    ):
+        project.store.stage(b"a", "a.txt")
+    told = "".join(traceback.format_exception(raised.value))
+    assert (KEY in told, wrong in told) == (False, False)
+
+
+@pytest.mark.parametrize("place", ["gs://bucket", "s3://id:hunter2@bucket/x"])
+def test_another_kind_of_url_is_refused(tmp_path, place):
+    said = command("-C", copy_project("bank", tmp_path, f'media = "{place}"'), "log").stderr
+    assert ("s3://bucket/prefix" in said, "hunter2" in said) == (True, False)
+
+
+STOCK = """
+edits.objects.Shelf.create(1), edits.objects.Topic.create("sea")
+book = edits.objects.Book.create(
+    7, title="Düne", copies=2**60, weight=1e300, list_price="9.90", in_print=True, shelf_id=1,
+    published="1969-10-15", added="2026-01-31T12:00:00+01:00", format="paperback", tags=["a"],
+    prices=["1.10"], size={"pages": 256, "printed": "1987-07-15"}, extra={"z": 1e22, "a": [None]},
+    scan=client.ontology.media.upload_media(b"first", "p.txt"),
+)
+book.topics.add("sea")
+"""
+
+
+def test_a_project_is_copied_to_postgresql_and_s3_and_back(
+    tmp_path, s3, new_postgres_database, monkeypatch
+):
+    folder = copy_project("library", tmp_path)
+    with Project.open(folder) as project:
+        apply(project, STOCK)
+        last = apply(project, "edits.objects.Book.edit(7).scan = None").id
+    record = command("-C", folder, "log", last).stdout
+    for database, media in [(new_postgres_database(), "s3://media/copy"), ("sqlite:///b.db", "")]:
+        arguments = "-C", folder, "--json", "copy", "--database", database, "--media", media
+        done = json.loads(command(*arguments).stdout)
+        assert (done["files"], done["rows"]["book"]) == (1, 1)
+        assert "already has rows" in command(*arguments).stderr
+        monkeypatch.setenv("ONTOFN_DATABASE", database), monkeypatch.setenv("ONTOFN_MEDIA", media)
+        assert command("-C", folder, "log", last).stdout == record
+        with Project.open(folder) as project:
+            undo = project.undo(last)
+            book = project.client.ontology.objects.Book.get(7)
+            assert (book.scan.get_media_content().read(), book.topics().count().compute()) == (
+                b"first",
+                1,
+            )
+            assert (book.added.hour, book.extra) == (11, {"z": 1e22, "a": [None]})
+            project.undo(undo.id)
+
+
+def test_objects_that_refer_to_later_ones_are_copied_with_their_constraints(
+    shop, new_postgres_database
+):
+    apply(shop, "for n in 1, 2: edits.objects.Clause.create(n, contract_id='c-1', parent_id=3 - n)")
+    assert (
+        command("-C", shop.folder, "copy", "--database", url := new_postgres_database()).exit_code
+        == 0
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ONTOFN_DATABASE", url)
+        assert plain_sql(shop, "SELECT id, parent_id FROM clause ORDER BY 1") == [(1, 2), (2, 1)]
+        with pytest.raises(Exception, match="foreign key"):
+            plain_sql(shop, "UPDATE clause SET parent_id = 9")
+
+
+def test_a_copy_that_differs_is_not_kept(shop, tmp_path):
+    url = f"sqlite:///{tmp_path}/copy.db"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ONTOFN_DATABASE", url)
+        command("-C", shop.folder, "log")
+        spoil = "AFTER INSERT ON customer BEGIN UPDATE customer SET name = lower(name); END"
+        plain_sql(shop, f"CREATE TRIGGER spoil {spoil}")
+        patch.delenv("ONTOFN_DATABASE")
+        assert (
+            "customer (2 rows) differs"
+            in command("-C", shop.folder, "copy", "--database", url).stderr
+        )
+        patch.setenv("ONTOFN_DATABASE", url)
+        assert plain_sql(shop, "SELECT * FROM customer") == []
