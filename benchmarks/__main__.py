@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import actions, calls, console, contracts, data, documents, scale, server
+from benchmarks import actions, batches, calls, console, contracts, data, documents, scale, server
 from cluster import programs, scratch_cluster
 
 
@@ -43,6 +43,7 @@ PARTS = {
             name, "1,000", "1,000,000", console.list_page(new, rounds)
         )
     ),
+    "batches": lambda _: batches.compare(),
     "endurance": lambda _: before_and_after("Calls", "500", "5,500", calls.endure()),
 }
 
@@ -74,4 +75,5 @@ def before_and_after(title, first, second, results):
         print(f"{measure:24}{before:11.1f}{after:11.1f}{after / before:7.2f}", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -96,9 +96,7 @@ class Batches:
     def undo(self, batch: Batch, request: Request, progress: Progress) -> BatchReceipt:
         """One at a time, the latest first, since a later action may build on an earlier one."""
         if request.ask_first:
-            raise Refused(
-                "A batch is too large to confirm here. Use the console, or `ontofn undo`."
-            )
+            raise Refused("A batch cannot be confirmed here. Use `ontofn undo`, or the console.")
         ids = self._to_undo(batch)
         batch.close()
         order = Order(UNDO, self._user, "id", {"id": batch.id})
@@ -136,8 +134,8 @@ class Batches:
             if not waiting:
                 raise already_decided(batch.id, entry.status)
             raise Refused(
-                f"The batch {batch.id} has not ended, so not all of it can have been reviewed. If it "
-                "was interrupted, run it again."
+                f"The batch {batch.id} has not ended, so not all of it can have been reviewed. "
+                "If it was interrupted, run it again."
             )
         return waiting
 
@@ -145,8 +143,8 @@ class Batches:
         self.catalog.check_offered(UNDO)
         if batch.order.user != self._user and self.store.user:
             self.log.entry(batch.id)  # Raises, if the user may see none of it.
-        if not (ids := batch.applied()):
-            raise Refused(f"Nothing of the batch {batch.id} is applied, so none can be undone.")
+        if not (ids := batch.to_undo()):
+            raise Refused(f"The batch {batch.id} has nothing that is left to undo.")
         return ids
 
     def _started(

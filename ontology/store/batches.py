@@ -108,10 +108,15 @@ class Batch:
         rows = self._rows(query.where(proposals.c.status == "proposed").order_by(items.c.position))
         return {id: json.loads(key) for id, key in rows}
 
-    def applied(self) -> list[str]:
-        """The ids of its actions, the latest first."""
+    def to_undo(self) -> list[str]:
+        """The ids of its actions, the latest first, but for those that a batch has undone."""
         query = sa.select(items.c.id).join(actions, actions.c.id == items.c.id)
-        return [id for (id,) in self._rows(query.order_by(actions.c.number.desc()))]
+        ids = [id for (id,) in self._rows(query.order_by(actions.c.number.desc()))]
+        undoing = batches.c.action == "undo", batches.c.parameters == json.dumps({"id": self.id})
+        keys = query.with_only_columns(items.c.key).join(batches, batches.c.id == items.c.batch)
+        with self.database.reading() as connection:
+            undone = {*map(json.loads, connection.scalars(keys.where(*undoing)))}
+        return [id for id in ids if id not in undone]
 
     def close(self) -> None:
         own = batches.update().where(batches.c.id == self.id, batches.c.closed_at.is_(None))

@@ -82,11 +82,13 @@ def test_a_whole_batch_is_undone_but_for_what_has_moved_on(stock):
     batch = stock.apply_each("add", "item", items(stock, 5))
     assert "3 of the batch's 5" in stock.preview_undo(batch.id).warnings[0]
     later = stock.apply("add", {"item": 2})
-    result = command("-C", stock.folder, "undo", batch.id)
+    result = command("-C", stock.folder, "--as", "jo", "undo", batch.id)
     assert (result.exit_code, later.id in result.stdout) == (1, True)
+    stock.approve(stock.log.proposals()[0].id)
     assert counts(stock)[:5] == [0, 0, 2, 0, 0]
-    stock.undo(later.id)
-    assert (stock.undo(batch.id).status, counts(stock)[:5]) == ("applied", [0] * 5)
+    for id in (later.id, batch.id):
+        assert stock.approve(stock.as_user("jo").undo(id).id).status == "applied"
+    assert counts(stock)[:5] == [0] * 5
 
 
 def with_files(stock):

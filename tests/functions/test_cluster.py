@@ -29,7 +29,7 @@ sys.stdin.read()
 @pytest.fixture
 def head():
     with tempfile.TemporaryDirectory() as home:  # Short, since it will hold sockets.
-        # Without this file Ray asks the clouds' metadata addresses where it is, even with no report.
+        # Without this file Ray asks the clouds' metadata addresses, even with reports off.
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
         environment = os.environ | {
             "HOME": home,

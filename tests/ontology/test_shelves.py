@@ -200,10 +200,8 @@ def test_objects_that_refer_to_later_ones_are_copied_with_their_constraints(
     shop, new_postgres_database
 ):
     apply(shop, "for n in 1, 2: edits.objects.Clause.create(n, contract_id='c-1', parent_id=3 - n)")
-    assert (
-        command("-C", shop.folder, "copy", "--database", url := new_postgres_database()).exit_code
-        == 0
-    )
+    url = new_postgres_database()
+    assert command("-C", shop.folder, "copy", "--database", url).exit_code == 0
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ONTOFN_DATABASE", url)
         assert plain_sql(shop, "SELECT id, parent_id FROM clause ORDER BY 1") == [(1, 2), (2, 1)]

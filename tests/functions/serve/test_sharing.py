@@ -1,5 +1,6 @@
 """Two servers on one PostgreSQL, and what they do when it fails."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -101,14 +102,16 @@ def test_a_restart_in_the_middle_of_an_action_loses_and_doubles_nothing(
 
 def lose_a_commit(relay, fate, after=0):
     """The one that follows so many others."""
-    fates, is_writing = [*[None] * after, fate], []
+    fates, writers = [*[None] * after, fate], set()
 
     def decide(request):
+        connection = threading.current_thread()
         if b"ontofn_changes" in request:
-            is_writing.append(True)
-        if b"COMMIT" in request and is_writing and fates:
-            is_writing.clear()
-            return fates.pop(0)
+            writers.add(connection)
+        if b"COMMIT" not in request or connection not in writers:
+            return None
+        writers.remove(connection)
+        return fates.pop(0) if fates else None
 
     relay.fate = decide
 
