@@ -179,6 +179,8 @@ class Media:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
+            if name.startswith("_"):  # Libraries probe for these, and read no message.
+                raise AttributeError(name)
             methods = [method for method in dir(type(self)) if method.startswith(("get_", "read"))]
             raise UnknownName(no_such(type(self).__name__, "attribute", name, methods))
 

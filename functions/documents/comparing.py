@@ -74,7 +74,8 @@ def check_sound(package: Package, original: Package | None) -> None:
             all(True for _ in grid.cells(n for n, row in grid.rows.items() if known.get(n) != row))
         elif part.endswith((".xml", ".rels")) and not part.startswith("customXml/"):
             package.xml(part)
-    for target in _dangling(package) - (_dangling(original) if original else set()):
+    dangling = _dangling(package)
+    for target in dangling - (_dangling(original) if original and dangling else set()):
         raise package.damaged(f"it refers to a part {target} that it does not have")
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from functions.documents.package import Element, Package, relations_part, tag_of
+from functions.documents.package import Element, Package, tag_of
 from functions.documents.passages import labelled_parts
 from functions.documents.workbooks.book import Book
 
@@ -95,9 +95,7 @@ def other_content(package: Package) -> dict[str, str]:
             content[f"{label}, data"] = "; ".join(series_in(package.xml(part)))
         images = {package.fingerprint(each) or (0, 0) for each in package.related(part, "image")}
         sizes = (f"{size:,} bytes ({crc:08x})" for crc, size in sorted(images))
-        listed = package.xml(name) if (name := relations_part(part)) in package else ()
-        links = {each.get("Target") for each in listed if each.get("TargetMode") == "External"}
-        for noun, texts in {"pictures": [*sizes], "links": sorted(links)}.items():
+        for noun, texts in {"pictures": [*sizes], "links": sorted(package.links(part))}.items():
             if texts:
                 content[f"{label or 'body'}, {noun}"] = ", ".join(texts)
     return content

@@ -4,9 +4,10 @@ import itertools
 import posixpath
 import struct
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 from io import BytesIO
 from typing import Any, Literal
 from urllib.parse import unquote
@@ -40,6 +41,10 @@ _OTHERS = {
     b"{\\rtf": "an RTF document",
     b"<": "HTML or XML text",
 }
+_EXTERNAL = "(external)"
+# A file and its edited copy, or two from one template, list nearly all the same relations.
+_known_listings: dict[object, list[tuple[str, str, str]]] = {}
+_MOST_REMEMBERED, _LARGEST_REMEMBERED = 1000, 16_000
 _LEGACY = {"WordDocument": ".doc", "PowerPoint Document": ".ppt", "Workbook": ".xls"}
 
 
@@ -60,6 +65,7 @@ class Package:
         self._written: dict[str, bytes] = {}
         self._trees: dict[str, Element] = {}
         self._dirty: set[str] = set()
+        self._relations: dict[str, list[Relation]] = {}
         self.main, self.kind = self._main_part()
         self.filename = given or f"edited{SUFFIXES[self.kind][0]}"
         if (claimed := kind_by_name(given)) not in (None, self.kind):
@@ -106,10 +112,12 @@ class Package:
     def changed(self, name: str) -> Element:
         """The part's XML, which will be saved as the caller leaves it."""
         self._dirty.add(name)
+        self._relations.clear()
         return self.xml(name)
 
     def write(self, name: str, content: bytes) -> None:
         self._written[name.lower()] = content
+        self._relations.clear()
 
     def add(self, like: str, content: bytes, content_type: str | None = None) -> str:
         """A new part, named like another. Without a content type, it gets that one's."""
@@ -189,14 +197,34 @@ class Package:
             pending += new
         return found
 
-    def relations(self, part: str) -> Iterator[Relation]:
+    def relations(self, part: str) -> list[Relation]:
         """To other parts, whether or not they exist."""
-        for each in self.xml(listing) if (listing := relations_part(part)) in self else ():
-            if each.get("TargetMode") != "External" and each.get("Target"):
-                path = posixpath.join("/", posixpath.dirname(part), each.get("Target"))
-                target = posixpath.normpath(path).lstrip("/")
-                target = target if target in self else unquote(target)
-                yield Relation(each.get("Id"), each.get("Type", "").rpartition("/")[2], target)
+        if part in self._relations:
+            return self._relations[part]
+        found = []
+        for id, kind, target in self._listed(part):
+            if kind != _EXTERNAL:
+                found.append(Relation(id, kind, target if target in self else unquote(target)))
+        if relations_part(part) not in self._dirty:
+            self._relations[part] = found
+        return found
+
+    def links(self, part: str) -> set[str]:
+        """The addresses outside the file that it refers to."""
+        return {target for _, kind, target in self._listed(part) if kind == _EXTERNAL}
+
+    def _listed(self, part: str) -> Sequence[tuple[str, str, str]]:
+        if (member := self._members.get((listing := relations_part(part)).lower())) is None:
+            return ()
+        is_changed = listing in self._dirty or listing.lower() in self._written
+        if is_changed or member.file_size > _LARGEST_REMEMBERED:
+            return _entries(self.xml(listing), part)
+        key = part, member.CRC, member.file_size, member.compress_type, self._packed(member)
+        if (entries := _known_listings.get(key)) is None:
+            if len(_known_listings) >= _MOST_REMEMBERED:
+                _known_listings.clear()
+            entries = _known_listings[key] = _entries(self.xml(listing), part)
+        return entries
 
     def related(self, part: str, *types: str) -> list[str]:
         found = (each.target for each in self.relations(part) if each.type in types)
@@ -233,14 +261,19 @@ class Package:
 
     def _copy_packed(self, member: ZipInfo, archive: ZipFile, buffer: BytesIO) -> None:
         """zipfile would unpack it and pack it again."""
-        start = member.header_offset + 30
-        start += sum(struct.unpack_from("<HH", self.data, start - 4))
         entry = copy(member)
         entry.header_offset, entry.extra = buffer.tell(), b""
         entry.flag_bits &= ~0x08  # Its sizes go in the header, not after the data.
-        buffer.write(entry.FileHeader() + self.data[start : start + member.compress_size])
+        buffer.write(entry.FileHeader() + self._packed(member))
         archive.filelist.append(entry)
         archive.start_dir = buffer.tell()
+
+    def _packed(self, member: ZipInfo) -> bytes:
+        start = member.header_offset + 30
+        if not 30 <= start <= len(self.data):
+            raise self.damaged(f"its part {member.filename} is missing or corrupt")
+        start += sum(struct.unpack_from("<HH", self.data, start - 4))
+        return self.data[start : start + member.compress_size]
 
     def _opened(self) -> ZipFile:
         try:
@@ -270,6 +303,20 @@ def kind_by_name(filename: str) -> Kind | None:
     return next((kind for kind, ends in SUFFIXES.items() if filename.lower().endswith(ends)), None)
 
 
+def _entries(listing: Element, part: str) -> list[tuple[str, str, str]]:
+    """Each relation's id, type and target."""
+    entries = []
+    for each in (each for each in listing if each.get("Target")):
+        kind, target = _EXTERNAL, each.get("Target")
+        if each.get("TargetMode") != "External":
+            kind = each.get("Type", "").rpartition("/")[2]
+            target = posixpath.normpath(posixpath.join("/", posixpath.dirname(part), target))
+            target = target.lstrip("/")
+        entries.append((each.get("Id"), kind, target))
+    return entries
+
+
+@lru_cache(maxsize=4096)
 def relations_part(part: str) -> str:
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", f"{name}.rels")

@@ -163,6 +163,8 @@ class Sqlite(Dialect):
 
     def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
         """The values go as one JSON array, since a statement's parameters are limited."""
+        if len(values) == 1:  # The commonest case, and much quicker to build.
+            return self.equatable(subject) == raw(self.encoded(subject, values)[0])
         is_float = subject.kind.family == "float"  # SQLite does not read every one back exactly.
         array = [each.hex() for each in values] if is_float else self.encoded(subject, values)
         member = sa.func.json_each(json.dumps(array)).table_valued("value").c.value
