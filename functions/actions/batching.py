@@ -25,7 +25,7 @@ Progress = Callable[[int, int], object]
 Spread = Callable[[Batch, list[range]], Iterator[range]]
 """Has these shares of a batch applied, and yields each as it ends."""
 
-_OBJECTS_FOR_A_WORKER = 25
+_USUAL_SHARE, _LARGEST_SHARE = 25, 100
 _FAILURES_NAMED = 5
 
 
@@ -87,11 +87,9 @@ def carry_out(batch: Batch, workers: int, spread: Spread, progress: Progress) ->
     earlier = batch.counts()
     done_before = batch.size - earlier.get("pending", 0) - earlier.get("failed", 0)
     if not batch.is_closed:
-        step, done = min(_OBJECTS_FOR_A_WORKER, batch.size // workers) or 1, 0
-        shares = [range(batch.size)[start : start + step] for start in range(0, batch.size, step)]
-        progress(done, batch.size)
+        progress(done := 0, batch.size)
         try:
-            for share in spread(batch, shares):
+            for share in spread(batch, _shares(batch.size, workers)):
                 progress(done := done + len(share), batch.size)
         except (Unavailable, OutcomeUnknown, SandboxError) as error:
             raise type(error)(
@@ -122,6 +120,13 @@ def receipt_for(batch: Batch, failures: dict[Any, str], notes: Sequence[str] = (
         counts=counts,
         failures=failures,
     )
+
+
+def _shares(size: int, workers: int) -> list[range]:
+    """Larger ones spare forks. Smaller ones keep every worker busy, and progress moving."""
+    each = size // workers
+    step = min(max(each // 10, _USUAL_SHARE), _LARGEST_SHARE, each) or 1
+    return [range(size)[start : start + step] for start in range(0, size, step)]
 
 
 def _plan(runner: Runner, order: Order, item: Item) -> Plan:
