@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -14,7 +14,16 @@ from functions.loading.catalog import Catalog
 from functions.loading.function import Function
 from ontology.client.calls import Arguments
 from ontology.client.object_set import ObjectSet, object_set_class
-from ontology.errors import InvalidValue, OntologyError, Refused, counted, listing, no_such
+from ontology.errors import (
+    CannotUndo,
+    InvalidValue,
+    NotPermitted,
+    OntologyError,
+    Refused,
+    counted,
+    listing,
+    no_such,
+)
 from ontology.history.log import Log
 from ontology.history.undoing import UNDO
 from ontology.schema.model import TypeSchema
@@ -97,22 +106,32 @@ class Batches:
         """One at a time, the latest first, since a later action may build on an earlier one."""
         if request.ask_first:
             raise Refused("A batch cannot be confirmed here. Use `ontofn undo`, or the console.")
-        ids = self._to_undo(batch)
-        batch.close()
+        self._to_undo(batch)
+        batch.close()  # Before they are listed for good, in case it is still running.
+        ids = batch.to_undo()
         order = Order(UNDO, self._user, "id", {"id": batch.id})
         undoing = self._started(order, None, lambda: iter(ids), request.idempotency_key)
         return carry_out(undoing, 1, partial(self.batcher.in_threads, 1, request.propose), progress)
 
     def sample_undo(self, batch: Batch) -> Plan:
         ids = self._to_undo(batch)
-        plans = [*map(self.batcher.runner.plan_undo, ids[:SAMPLE])]
-        note = f"This shows {len(plans)} of the batch's {counted(len(ids), 'action')}."
-        changes = [change for each in plans for change in each.changes]
-        return replace(plans[0], changes=changes, warnings=[note], uploads=[])
+        sample, changes = ids[:SAMPLE], []
+        notes = [f"This shows {len(sample)} of the batch's {counted(len(ids), 'action')}."]
+        for id in sample:
+            try:
+                changes += self.batcher.runner.plan_undo(id).changes
+            except CannotUndo as error:
+                notes.append(str(error))
+        return Plan(UNDO, changes, notes)
 
     def approve(self, batch: Batch, anyway: bool) -> BatchReceipt:
         """Each in its own transaction. One that is stale goes on waiting."""
         waiting, failures = self._waiting(batch), {}
+        if not batch.is_closed:
+            raise Refused(
+                f"The batch {batch.id} has not ended, so not all of it can have been reviewed. If "
+                "it was interrupted, run it again."
+            )
         if refusal := self.approver.refusal(replace(self.log.entry(min(waiting)), id=batch.id)):
             raise refusal
         for id, key in waiting.items():
@@ -126,36 +145,37 @@ class Batches:
     def reject(self, batch: Batch, reason: str) -> None:
         for id in self._waiting(batch):
             self.approver.reject(id, reason)
+        batch.close()
 
     def _waiting(self, batch: Batch) -> dict[str, Any]:
-        waiting = batch.waiting()
-        if not (waiting and batch.is_closed):
-            entry = self.log.entry(batch.id)
-            if not waiting:
-                raise already_decided(batch.id, entry.status)
-            raise Refused(
-                f"The batch {batch.id} has not ended, so not all of it can have been reviewed. "
-                "If it was interrupted, run it again."
-            )
+        self._check_sees_all(batch, waiting := batch.waiting())
+        if not waiting:
+            raise already_decided(batch.id, self.log.entry(batch.id).status)
         return waiting
 
     def _to_undo(self, batch: Batch) -> list[str]:
         self.catalog.check_offered(UNDO)
-        if batch.order.user != self._user and self.store.user:
-            self.log.entry(batch.id)  # Raises, if the user may see none of it.
-        if not (ids := batch.to_undo()):
-            raise Refused(f"The batch {batch.id} has nothing that is left to undo.")
+        self._check_sees_all(batch, ids := batch.to_undo())
+        if not ids:
+            raise Refused(
+                f"The batch {batch.id} has nothing left to undo. If it was undone and redone, "
+                "undo the latest of those batches."
+            )
         return ids
 
     def _started(
-        self, order: Order, over: object, keys: Callable[[], Iterator[Any]], key: str | None
+        self, order: Order, over: str | None, keys: Callable[[], Iterator[Any]], key: str | None
     ) -> Batch:
         if key is not None:
             Key.of(key, order.user, order.action, None)  # Raises, if it is no good as one.
-        fingerprint, database = order.fingerprint(over, key), self.store.database
-        return persistently(
-            lambda: start_batch(database, order, fingerprint, keys, only_once=key is not None)
-        )
+        fingerprint = order.fingerprint(over)
+        return persistently(lambda: start_batch(self.store.database, order, fingerprint, keys, key))
+
+    def _check_sees_all(self, batch: Batch, ids: Iterable[str]) -> None:
+        if self._user not in (None, batch.order.user):
+            self.log.entry(batch.id)  # Looks absent, if the user may see none of it.
+            if not all(map(self.log.shows, ids)):
+                raise NotPermitted(f"The batch {batch.id} changes objects that you cannot see.")
 
     @property
     def _user(self) -> str | None:

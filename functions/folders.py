@@ -20,3 +20,9 @@ def find_project() -> Path:
         f"There is no {FILENAME} in {here} or above it. Name a project with -C or "
         "ONTOFN_PROJECT, or make one with `ontofn init`."
     )
+
+
+def source_roots(folder: Path) -> list[Path]:
+    """Where its modules are imported from: itself, and the `python` of a Foundry repository."""
+    candidates = folder / "python", *sorted(folder.glob("[!.]*/python"))
+    return [folder, *(x for x in candidates if x.is_dir() and not (x / "__init__.py").exists())]

@@ -159,6 +159,10 @@ class Project:
         folder = None if outbox is None else Path(outbox).expanduser().resolve()
         return toolbox.text_tools(self, ToolOptions(propose=propose, outbox=folder))
 
+    def as_user(self, name: str | None) -> Self:
+        """The same project for another user, or the owner. It closes with this one."""
+        return type(self)(self.runtime, self.runtime.config.user_named(name))
+
     def close(self) -> None:
         self._resources.close()
 
@@ -172,10 +176,6 @@ class Project:
 
     # What follows, and every attribute but `client`, serves the command line and the servers. It
     # is not a stable interface.
-
-    def as_user(self, name: str | None) -> Self:
-        """The same project for another user. It shares the sandbox, and closes with this one."""
-        return type(self)(self.runtime, self.runtime.config.user_named(name))
 
     def run(self, name: str, parameters: Arguments) -> Outcome:
         """Like `call`, with the output and notices beside the value."""

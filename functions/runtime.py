@@ -20,7 +20,8 @@ from ontology.store.store import Store
 
 
 class Runtime:
-    def __init__(self, folder: Path, config: Config) -> None:
+    def __init__(self, folder: Path, config: Config, scratch: Path | None = None) -> None:
+        """With `scratch`, that SQLite file stands in for the project's database and media."""
         self.folder = folder
         self.config = config
         self.closed = False
@@ -38,8 +39,9 @@ class Runtime:
             private=[folder, folder / FILENAME, *_files_of(url, media)],
         )
         self.sandbox = sandbox_for(config.sandbox.backend, setup)
-        database = Database(url, config.manage_schema, shelf_at(media))
-        self.store = Store(self.catalog.schema, database, config.limits.for_uploads)
+        self.store = self._store_on(
+            _scratch(scratch) if scratch else Database(url, config.manage_schema, shelf_at(media))
+        )
         atexit.register(self.close)
         if config.sandbox.backend == "none":
             warnings.warn(
@@ -48,6 +50,11 @@ class Runtime:
                 stacklevel=3,
             )
 
+    def start_over(self, scratch: Path) -> None:
+        """Swap the data for an empty database, and keep the sandbox."""
+        self.store.close()
+        self.store = self._store_on(_scratch(scratch))
+
     def close(self) -> None:
         self.closed = True
         atexit.unregister(self.close)
@@ -55,6 +62,13 @@ class Runtime:
             self.sandbox.close()
         finally:
             self.store.close()
+
+    def _store_on(self, database: Database) -> Store:
+        return Store(self.catalog.schema, database, self.config.limits.for_uploads)
+
+
+def _scratch(path: Path) -> Database:
+    return Database(sa.URL.create("sqlite", database=str(path)))
 
 
 def _files_of(url: sa.URL, media: str | Path | None) -> Iterator[Path]:

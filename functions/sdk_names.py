@@ -12,7 +12,7 @@ from functions.folders import FILENAME, find_project
 from ontology.errors import ProjectError
 
 _SDK = "ontology_sdk"
-_OURS = {_SDK, "foundry_sdk_runtime", "functions", "ontology"}
+OUR_PACKAGES = {_SDK, "foundry_sdk_runtime", "functions", "ontology"}
 
 
 class SdkNames(MetaPathFinder, Loader):
@@ -39,7 +39,7 @@ class SdkNames(MetaPathFinder, Loader):
 
 def is_free(name: str) -> bool:
     """Whether a module of this name would hide none of Python's or ours."""
-    return name not in _OURS and name not in sys.stdlib_module_names
+    return name not in OUR_PACKAGES and name not in sys.stdlib_module_names
 
 
 sdk_names = SdkNames()

@@ -13,7 +13,15 @@ from functions.actions.runner import Runner
 from functions.actions.submitting import Request, Submitter
 from functions.execution.reusing import Reusing
 from functions.execution.sandbox import SandboxBackend
-from ontology.errors import OntologyError, OutcomeUnknown, SandboxError, Unavailable, brief, counted
+from ontology.errors import (
+    Cancelled,
+    OntologyError,
+    OutcomeUnknown,
+    SandboxError,
+    Unavailable,
+    brief,
+    counted,
+)
 from ontology.history.undoing import UNDO
 from ontology.store.batches import Batch, Item, Order
 from ontology.store.idempotency import AlreadyDone
@@ -60,7 +68,11 @@ class Batcher:
                         submitter.once(item, partial(_plan, runner, batch.order, item), rerun=rerun)
                 except (Unavailable, OutcomeUnknown, SandboxError):  # No fault of this object's.
                     raise
+                except Cancelled:
+                    return
                 except OntologyError as error:
+                    if {*error.parameters} - {batch.order.each}:  # Every object would fail so.
+                        raise
                     worker.close()
                     inspector.close()
                     with self.store.database.at_once() as connection:
@@ -97,7 +109,10 @@ def carry_out(batch: Batch, workers: int, spread: Spread, progress: Progress) ->
                 f"resume. At the object that it had reached: {error.message}"
             ) from None
     failures, counts = batch.failures(), batch.counts()
-    notes = [f"An earlier run had dealt with {counted(done_before, 'object')}."] * (done_before > 0)
+    notes = []
+    if earlier.get("pending", 0) < batch.size:
+        began = f"This resumed a batch, with the {counted(batch.size, 'object')} that it began with"
+        notes.append(f"{began}, of which {done_before:,} were done.")
     if not failures or "proposed" in counts:
         batch.close()
     elif not batch.is_closed:
@@ -112,7 +127,7 @@ def receipt_for(batch: Batch, failures: dict[Any, str], notes: Sequence[str] = (
     named = [f"{brief(key)} failed: {why}" for key, why in [*failures.items()][:_FAILURES_NAMED]]
     return BatchReceipt(
         batch.id,
-        "incomplete" if failures else status,
+        "incomplete" if failures or counts.keys() & {"failed", "pending"} else status,
         batch.order.action,
         changes=[],
         warnings=named,

@@ -15,7 +15,7 @@ main = Ontofn(
             reviewing.reject,
         ],
         "Move data": [transferring.import_, transferring.export],
-        "Look": [running.schema],
+        "Look": [running.schema, starting.stubs],
         "Look after": [
             keeping.migrate,
             keeping.backup,

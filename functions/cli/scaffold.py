@@ -16,12 +16,19 @@ from ontology.store.plan import Receipt
 from ontology.store.reader import Reader
 from ontology.transfer.batch import Batch
 from ontology.transfer.declaring.origin import Origin
-from ontology.transfer.declaring.source import render
+from ontology.transfer.declaring.source import TypeSource, render
 from ontology_sdk import FoundryClient
 
 _TEMPLATES = Path(ontofn_demo.__file__).parent
 _IGNORED = "ontofn.db\nontofn.db-*\n__pycache__/\n"
 _NO_TOOLS = b'"""Functions, each marked with @function. One that returns edits is an action."""\n'
+_FIRST_TEST = '''\
+"""Run `pytest`. Each test gets `ontofn`: this project, on an empty database."""
+
+
+def test_the_real_data_are_out_of_reach(ontofn):
+    assert ontofn.client.ontology.objects.{}.take(1) == []
+'''
 Settings = Mapping[str, str | bool]
 
 
@@ -62,6 +69,8 @@ def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt | None:
             _write(folder, {"objects.py": render(declarations, objects).encode()})
         else:
             files = {"objects.py": render(declarations).encode(), "tools.py": _NO_TOOLS}
+            first = next(each.name for each in declarations if isinstance(each, TypeSource))
+            files["test_tools.py"] = _FIRST_TEST.format(first).encode()
             _create(folder, {FILENAME: _config_with(settings).encode(), **files})
         if not any(each.loads for each in origins):
             names_in_use(folder)  # Loads the classes. Opening would need the password.
@@ -96,7 +105,7 @@ def _objects_to_extend(folder: Path, settings: Settings) -> str:
 def _undone_on_failure(folder: Path) -> Iterator[None]:
     objects = folder / "objects.py"
     source = objects.read_bytes() if objects.is_file() else None
-    ours = [FILENAME, "objects.py", "tools.py", ".gitignore"]
+    ours = [FILENAME, "objects.py", "tools.py", "test_tools.py", ".gitignore"]
     if not (folder / FILENAME).exists():
         ours += ["ontofn.db", "ontofn.db-wal", "ontofn.db-shm"]
     new = [folder / name for name in ours if not (folder / name).exists()]

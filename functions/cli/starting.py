@@ -2,6 +2,8 @@
 
 import itertools
 import shlex
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,21 @@ def demo(options: Options, folder: Path | None) -> None:
 
 
 @click.command()
+@pass_options
+def stubs(options: Options) -> None:
+    """Write type stubs for ontology_sdk, for editors and mypy."""
+    from functions.cli.printing import print_json
+    from functions.cli.stubbing import write_stubs
+
+    with redirect_stdout(sys.stderr):
+        written = [*map(str, write_stubs(options.folder()))]
+    if options.json:
+        print_json(written)
+    else:
+        click.echo(f"Wrote {', '.join(written)}. Run this again when a type changes.")
+
+
+@click.command()
 @folder_argument
 @click.option("--demo", is_flag=True, help="Fill it with the demo's types, functions and files.")
 @click.option(
@@ -40,7 +57,7 @@ def demo(options: Options, folder: Path | None) -> None:
     "sources",
     multiple=True,
     metavar="FILE|FOLDER|DB_URL",
-    help="Make types for this data. Repeats, and adds to an existing project.",
+    help="Make types for this data, or a saved fullMetadata. Repeats, and adds to a project.",
 )
 @click.option("--tables", multiple=True, metavar="A,B", help="Only these tables of the database.")
 @click.option("--text", multiple=True, metavar="COLUMN", help="Keep this column as text. Repeats.")
@@ -84,6 +101,7 @@ def _create_from(
     from functions.cli.scaffold import create_from, names_in_use
     from ontology.transfer.declaring.from_database import from_database
     from ontology.transfer.declaring.from_files import from_file, from_folder
+    from ontology.transfer.declaring.from_metadata import from_metadata, is_metadata
     from ontology.transfer.reading.table import Hints
 
     tables = [name.strip() for each in hints.pop("tables") for name in each.split(",") if name]
@@ -92,6 +110,8 @@ def _create_from(
         for source in sources:
             if _is_database(source):
                 origins.append(from_database(source, tables, taken, folder))
+            elif is_metadata(Path(source)):
+                origins.append(from_metadata(Path(source), taken))
             elif Path(source).is_dir():
                 origins.append(from_folder(Path(source), taken, track))
             else:

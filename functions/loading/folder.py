@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from functions.folders import find_project
+from functions.folders import find_project, source_roots
 from functions.loading.code import ProjectCode, Source
 from functions.loading.config import CodeSettings, read_config
 from functions.loading.function import Function
+from functions.loading.layout import expanded, top_level_names
 from functions.loading.tracebacks import is_library_file
 from functions.sdk_names import is_free
-from ontology.errors import ProjectError, no_such
 from ontology.schema.registry import Registry, abandon, loose_registry
 
 _lock = threading.RLock()
@@ -28,8 +28,9 @@ class FolderCode:
     def __init__(self, folder: Path, settings: CodeSettings, registry: Registry) -> None:
         self.folder = folder
         self.settings = settings
-        expanded = settings.model_copy(update={"modules": _expanded(folder, settings.modules)})
-        self.code = ProjectCode(expanded, registry, self._importing)
+        self.roots = source_roots(folder)
+        whole = settings.model_copy(update={"modules": expanded(self.roots, settings.modules)})
+        self.code = ProjectCode(whole, registry, self._importing)
         self.modules: dict[str, ModuleType] = {}
         self.sources: dict[str, Source] = {}
         self._functions: dict[str, Function] | None = None
@@ -44,7 +45,7 @@ class FolderCode:
     def is_current(self, settings: CodeSettings) -> bool:
         return (
             self.settings == settings
-            and self.code.modules == _expanded(self.folder, settings.modules)
+            and self.code.modules == expanded(source_roots(self.folder), settings.modules)
             and all(_source_of(self.modules[name]) == old for name, old in self.sources.items())
         )
 
@@ -61,7 +62,7 @@ class FolderCode:
             displaced = self._displace_namesakes()
             sys.modules.update(self.modules)
             try:
-                with _first_on_path(self.folder):
+                with _first_on_path(self.roots):
                     yield
             except BaseException:
                 self._collect()
@@ -77,9 +78,7 @@ class FolderCode:
         others = {
             id(m) for each in _folders.values() if each is not self for m in each.modules.values()
         }
-        names = _top_level_names(self.folder) | {
-            name.partition(".")[0] for name in self.code.modules
-        }
+        names = _own_names(self.roots) | {name.partition(".")[0] for name in self.code.modules}
         displaced = {}
         for name, module in list(sys.modules.items()):
             if id(module) in others:
@@ -89,7 +88,7 @@ class FolderCode:
         return displaced
 
     def _collect(self) -> None:
-        names = {path.stem for path in self.folder.iterdir()}
+        names = {path.stem for root in self.roots for path in root.iterdir()}
         for name, module in list(sys.modules.items()):
             if name.partition(".")[0] in names and self._owns(name, module):
                 self.modules[name] = module
@@ -97,8 +96,8 @@ class FolderCode:
                     self.sources[name] = source
 
     def _owns(self, name: str, module: ModuleType) -> bool:
-        home = self.folder.joinpath(*name.split("."))
-        return any(place in (home, home.with_suffix(".py")) for place in _places(module))
+        homes = (root.joinpath(*name.split(".")) for root in self.roots)
+        return any({home, home.with_suffix(".py")} & {*_places(module)} for home in homes)
 
 
 def load_folder(folder: Path, settings: CodeSettings, *, for_script: bool = False) -> FolderCode:
@@ -135,43 +134,13 @@ def _places(module: ModuleType | None) -> list[Path]:
     return [Path(place).parent.resolve() / Path(place).name for place in places]
 
 
-def _top_level_names(folder: Path) -> set[str]:
+def _own_names(roots: Sequence[Path]) -> set[str]:
     """The names that an import would find in the folder, other than Python's and libraries'."""
-    files = {path.stem for path in folder.glob("*.py")}
-    packages = {path.parent.name for path in folder.glob("*/__init__.py")}
     return {
         name
-        for name in filter(is_free, (files | packages) - {"__main__"})
+        for name in filter(is_free, top_level_names(roots) - {"__main__"})
         if not any(map(is_library_file, _places(sys.modules.get(name))))
     }
-
-
-def _expanded(folder: Path, listed: Sequence[str]) -> list[str]:
-    """The listed modules, with every module of each package among them."""
-    names = []
-    for name in listed:
-        home = folder.joinpath(*name.split("."))
-        if not is_free(name.partition(".")[0]):
-            raise ProjectError(
-                f"The module {name} would hide one of Python's or ontofn's. Rename it, in the "
-                "folder and in ontofn.toml."
-            )
-        if home.with_suffix(".py").is_file() and not (home / "__init__.py").exists():
-            names.append(name)
-        elif home.is_dir():
-            names += [name, *_modules_under(home, folder)]
-        else:
-            present = [path.stem for path in folder.glob("*.py")]
-            message = no_such(f"The folder {folder}", "module", name, present)
-            raise ProjectError(f"{message} Correct `modules` in ontofn.toml.")
-    return list(dict.fromkeys(names))
-
-
-def _modules_under(package: Path, folder: Path) -> Iterator[str]:
-    for path in sorted(package.rglob("*.py")):
-        parts = path.relative_to(folder).with_suffix("").parts
-        if all(part.isidentifier() for part in parts) and parts[-1] != "__main__":
-            yield ".".join(parts).removesuffix(".__init__")
 
 
 def _source_of(module: ModuleType) -> Source | None:
@@ -186,13 +155,14 @@ def _source_of(module: ModuleType) -> Source | None:
 
 
 @contextmanager
-def _first_on_path(folder: Path) -> Iterator[None]:
+def _first_on_path(roots: Sequence[Path]) -> Iterator[None]:
     # Cached bytecode could outlive an edit made within the second, and differ from the sandbox's.
     no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path.insert(0, str(folder))
+    sys.path[:0] = map(str, roots)
     importlib.invalidate_caches()
     try:
         yield
     finally:
-        sys.path.remove(str(folder))
+        for root in roots:
+            sys.path.remove(str(root))
         sys.dont_write_bytecode = no_bytecode

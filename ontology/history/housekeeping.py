@@ -57,8 +57,14 @@ def prune(store: Store, before: datetime, *, preview: bool) -> Pruned:
 
 
 def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int]:
-    """A proposal that still waits is kept, with its key."""
-    is_old = actions.c.applied_at < before
+    """A proposal that still waits is kept, with its key. A batch is kept or dropped whole."""
+    recent = actions.alias()
+    is_in_use = sa.or_(batches.c.closed_at.is_(None), recent.c.applied_at >= before)
+    joined = batch_items.join(batches).outerjoin(recent, recent.c.id == batch_items.c.id)
+    in_use = sa.select(batches.c.id).select_from(joined).where(is_in_use).correlate(None)
+    sibling = batch_items.alias()
+    kept = sa.exists().where(sibling.c.id == actions.c.id, sibling.c.batch.in_(in_use))
+    is_old = (actions.c.applied_at < before) & ~kept
     old = sa.select(actions.c.number).where(is_old)
     connection.execute(changes.delete().where(changes.c.action_number.in_(old)))
     dropped = (

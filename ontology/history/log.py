@@ -42,6 +42,10 @@ class Log:
             )
         return entry
 
+    def shows(self, id: str) -> bool:
+        """Whether the user sees any change of this action or proposal."""
+        return bool((entry := self._single(id)) and entry.changes)
+
     def entries(
         self,
         limit: int,
@@ -114,7 +118,15 @@ class Log:
         """The id of the latest action that took this one back."""
         about = actions.c.parameters.startswith(f'{{"id":"{id}"', autoescape=True)
         query = sa.select(actions.c.id).where(actions.c.action == "undo", about)
-        return next((x for (x,) in self.reader.rows(query.order_by(actions.c.number.desc()))), None)
+        whole = sa.select(batches.c.id).where(batches.c.parameters == json.dumps({"id": id}))
+        whole = whole.where(
+            batches.c.action == "undo",
+            sa.exists().where(
+                batch_items.c.batch == batches.c.id, batch_items.c.id == actions.c.id
+            ),
+        )
+        rows = self.reader.rows(query.order_by(actions.c.number.desc())) or self.reader.rows(whole)
+        return rows[0].id if rows else None
 
     def whole_plan(self, id: str) -> Plan | None:
         """Of a proposal, whatever the user's grants."""

@@ -14,6 +14,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from ontology.errors import Cancelled, Refused, brief
 from ontology.store.database import Contention, Database
 from ontology.store.idempotency import AlreadyDone
 from ontology.store.plan import Plan
@@ -24,6 +25,12 @@ from ontology.values import to_record
 _PAGE = 2000
 _AT = items.c.batch == sa.bindparam("of"), items.c.position == sa.bindparam("at")
 _OUTCOME = sa.select(items.c.status, items.c.id).where(*_AT)
+# Locked, so that nothing joins a batch once a reviewer can see it.
+_CLOSED = (
+    sa.select(batches.c.closed_at)
+    .where(batches.c.id == sa.bindparam("of"))
+    .with_for_update(read=True)
+)
 _MARK = items.update().where(*_AT, items.c.status != "done")
 
 
@@ -36,9 +43,9 @@ class Order:
     each: str
     parameters: dict[str, Any]
 
-    def fingerprint(self, *more: object) -> str:
+    def fingerprint(self, over: str | None) -> str:
         call = json.dumps(
-            [self.action, self.user, self.each, self.parameters, more], sort_keys=True
+            [self.action, self.user, self.each, self.parameters, over], sort_keys=True
         )
         return hashlib.sha256(call.encode()).hexdigest()
 
@@ -56,6 +63,8 @@ class Item:
     def check_unused(self, connection: sa.Connection) -> None:
         if (row := connection.execute(_OUTCOME, self._place).one()).status == "done":
             raise AlreadyDone(row.id, "", [])
+        if connection.scalar(_CLOSED, self._place):
+            raise Cancelled(f"The batch {self.batch} has been closed, and takes no more objects.")
 
     def spend(self, connection: sa.Connection, id: str | None, plan: Plan) -> None:
         marks = {"status": "done", "id": id, "error": None}
@@ -141,20 +150,24 @@ def start_batch(
     order: Order,
     fingerprint: str,
     keys: Callable[[], Iterator[Any]],
-    *,
-    only_once: bool,
+    key: str | None,
 ) -> Batch:
-    """Or the one with this fingerprint that is still open or, if `only_once`, that ever was."""
-    same = sa.select(batches).where(batches.c.fingerprint == fingerprint)
+    """Or the user's batch with this key or, with no key, the same batch if it is still open."""
+    same = sa.select(batches).where(batches.c.user == order.user, batches.c.key == key)
+    if key is None:
+        same = same.where(batches.c.fingerprint == fingerprint, batches.c.closed_at.is_(None))
     with database.writing() as connection:
-        if row := connection.execute(
-            same if only_once else same.where(batches.c.closed_at.is_(None))
-        ).first():
+        if row := connection.execute(same).first():
+            if row.fingerprint != fingerprint:
+                raise Refused(
+                    f"The key {brief(key)} was used for a batch with another action, parameters or "
+                    "set. Nothing was changed. Use a new key for a new batch."
+                )
             return _batch(database, row)
         id, size = secrets.token_hex(6), 0
         values = vars(order) | {"parameters": json.dumps(order.parameters)}
         values |= {"fingerprint": fingerprint, "size": 0, "started_at": datetime.now(UTC)}
-        connection.execute(batches.insert().values(id=id, **values))
+        connection.execute(batches.insert().values(id=id, key=key, **values))
         numbered = enumerate(keys())
         while page := [{"position": n, "key": to_record(x)} for n, x in islice(numbered, _PAGE)]:
             connection.execute(items.insert().values(batch=id, status="pending"), page)

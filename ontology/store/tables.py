@@ -112,6 +112,7 @@ batches = sa.Table(
     sa.Column("each", sa.Text, nullable=False),
     sa.Column("parameters", sa.Text, nullable=False),
     sa.Column("fingerprint", sa.Text, nullable=False),
+    sa.Column("key", sa.Text),
     sa.Column("size", LONG, nullable=False),
     sa.Column("started_at", UtcTimestamp, nullable=False),
     sa.Column("closed_at", UtcTimestamp),

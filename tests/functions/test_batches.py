@@ -3,6 +3,7 @@
 import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
 import pytest
 
@@ -11,6 +12,7 @@ from helpers import ONTOFN, command, copy_project, plain_sql
 from network import eventually
 from office_files import contract
 from ontology import OntologyError
+from ontology.history.housekeeping import prune
 from stocking import STAFF, counts, restock
 
 
@@ -158,3 +160,33 @@ def test_a_preview_shows_a_sample_and_starts_nothing(stock):
 def test_a_mistake_is_refused_before_the_first_object(stock, arguments, message):
     assert message in command("-C", stock.folder, "apply", *arguments.split()).stderr
     assert plain_sql(stock, "SELECT * FROM ontofn_batches") == []
+
+
+def test_a_key_is_for_one_batch_and_a_shared_mistake_stops_it(stock):
+    stock.apply_each("add", "item", items(stock, 2), idempotency_key="k")
+    with pytest.raises(OntologyError, match="Use a new key"):
+        stock.apply_each("add", "item", items(stock, 2), {"amount": 1}, idempotency_key="k")
+    with pytest.raises(OntologyError, match="amount"):
+        stock.apply_each("add", "item", items(stock), {"amount": "x"})
+    assert sum(counts(stock)) == 2
+
+
+def test_one_that_is_undone_midway_takes_no_more_objects(stock):
+    def undo(done, total):
+        if done == 25:
+            [(id,)] = plain_sql(stock, "SELECT id FROM ontofn_batches")
+            stock.approve(stock.as_user("jo").undo(id).id)
+
+    slowly = {"pause": 0.03}
+    batch = stock.apply_each("add", "item", items(stock), slowly, workers=1, progress=undo)
+    assert (batch.status, sum(counts(stock))) == ("incomplete", 0)
+
+
+def test_a_user_who_sees_a_part_decides_nothing_and_a_prune_keeps_it_whole(stock):
+    batch = stock.apply_each("add", "item", items(stock, 41))
+    with pytest.raises(OntologyError, match="objects that you cannot see"):
+        stock.as_user("cy").undo(batch.id)
+    latest = stock.log.entries(1)[0].at
+    assert prune(stock.store, latest, preview=False).actions == 0
+    assert prune(stock.store, datetime.now(UTC), preview=False).actions == 41
+    assert plain_sql(stock, "SELECT * FROM ontofn_batch_items") == []

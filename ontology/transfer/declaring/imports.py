@@ -16,6 +16,7 @@ _HOMES = {
     **dict.fromkeys(["Any", "Literal"], "typing"),
     **dict.fromkeys(["Mapped", "mapped_column", "relationship"], "sqlalchemy.orm"),
     **dict.fromkeys(["Attachment", "Media", "ObjectType"], "ontology"),
+    "dataclass": "dataclasses",
     "Decimal": "decimal",
     "UUID": "uuid",
 }
@@ -24,8 +25,9 @@ _FREE_NAME = re.compile(rf"{_STRING}|(?<![\w.])(?!None\b|True\b|False\b)([A-Za-z
 
 
 class Imports:
-    def __init__(self, module: str, classes: Iterable[str]) -> None:
-        """For new `classes` that will follow the source `module`."""
+    def __init__(self, module: str, classes: Iterable[str], structs: Collection[str]) -> None:
+        """For new `classes` that will follow the source `module`, and may name the `structs`."""
+        self._structs = structs
         self._module = module
         self._body = ast.parse(module).body
         self._bound: dict[str, object] = dict.fromkeys(classes)
@@ -35,7 +37,12 @@ class Imports:
 
     def resolve(self, expression: str, hidden: Collection[str] = ()) -> str:
         """Import the names in an expression, under an alias where the module or class hides one."""
-        return _FREE_NAME.sub(lambda m: self._import(m[1], hidden) if m[1] else m[0], expression)
+
+        def resolved(found: re.Match[str]) -> str:
+            is_foreign = found[1] and found[1] not in self._structs
+            return self._import(found[1], hidden) if is_foreign else found[0]
+
+        return _FREE_NAME.sub(resolved, expression)
 
     def merged(self) -> str:
         """The module, with all that `resolve` has found it to lack."""

@@ -69,23 +69,42 @@ class PairTableSource:
     columns: Mapping[str, ForeignKeySource]
 
 
-Declaration = TypeSource | PairTableSource
+@dataclass(frozen=True)
+class StructSource:
+    name: str
+    fields: Mapping[str, str]
+    """The annotation of each. All are optional."""
+
+
+Declaration = TypeSource | PairTableSource | StructSource
 
 
 def render(declarations: Sequence[Declaration], existing: str = "") -> str:
     """A new module, or the source `existing` with these appended and their imports merged in."""
-    classes = [each.name for each in declarations if isinstance(each, TypeSource)]
-    imports = Imports(existing if existing.strip() else _NEW_MODULE, classes)
-    blocks = [
-        _class(each, imports) if isinstance(each, TypeSource) else _pair_table(each, imports)
-        for each in declarations
-    ]
+    classes = [each.name for each in declarations if not isinstance(each, PairTableSource)]
+    structs = [each.name for each in declarations if isinstance(each, StructSource)]
+    imports = Imports(existing if existing.strip() else _NEW_MODULE, classes, structs)
+    blocks = [_block(each, imports) for each in declarations]
     return "\n\n".join([imports.merged(), *blocks])
 
 
 def quoted(text: str) -> str:
     """A string literal, in double quotes unless it holds some."""
     return repr(text) if '"' in text else f'"{repr(text)[1:-1]}"'
+
+
+def _block(declared: Declaration, imports: Imports) -> str:
+    match declared:
+        case TypeSource():
+            return _class(declared, imports)
+        case PairTableSource():
+            return _pair_table(declared, imports)
+        case StructSource(name, fields):
+            hints = {field: imports.resolve(hint, hidden=fields) for field, hint in fields.items()}
+            body = "".join(
+                f"{_INDENT}{field}: {hint} | None = None\n" for field, hint in hints.items()
+            )
+            return f"@{imports.resolve('dataclass')}\nclass {name}:\n{body}"
 
 
 def _class(described: TypeSource, imports: Imports) -> str:

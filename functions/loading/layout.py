@@ -1,0 +1,62 @@
+"""Which modules a project's folder holds."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from functions.sdk_names import OUR_PACKAGES, is_free
+from ontology.errors import ProjectError, no_such
+
+
+def expanded(roots: Sequence[Path], listed: Sequence[str]) -> list[str]:
+    """The listed modules, with every module of each package among them."""
+    _check_none_hides_ours(roots)
+    return list(dict.fromkeys(each for name in listed for each in _named(roots, name)))
+
+
+def top_level_names(roots: Sequence[Path]) -> set[str]:
+    """The names that an import would find."""
+    files = {path.stem for root in roots for path in root.glob("*.py")}
+    return files | {path.parent.name for root in roots for path in root.glob("*/__init__.py")}
+
+
+def _named(roots: Sequence[Path], name: str) -> list[str]:
+    if not is_free(name.partition(".")[0]):
+        raise ProjectError(
+            f"The module {name} would hide one of Python's or ontofn's. Rename it, in the folder "
+            "and in ontofn.toml."
+        )
+    for home in (root.joinpath(*name.split(".")) for root in roots):
+        # `python.rates` is taken for `rates`, which is what its siblings call it.
+        root = max(
+            (each for each in roots if home.is_relative_to(each)), key=lambda x: len(x.parts)
+        )
+        own = ".".join(home.relative_to(root).parts)
+        if home.with_suffix(".py").is_file() and not (home / "__init__.py").exists():
+            return [own]
+        if home.is_dir():
+            return [*filter(None, [own]), *_modules_under(home, root)]
+    message = no_such(f"The folder {roots[0]}", "module", name, sorted(top_level_names(roots)))
+    raise ProjectError(f"{message} Correct `modules` in ontofn.toml.")
+
+
+def _modules_under(package: Path, root: Path) -> Iterator[str]:
+    for path in sorted(package.rglob("*.py")):
+        parts = path.relative_to(root).with_suffix("").parts
+        if all(part.isidentifier() for part in parts) and not _is_aside(path, parts):
+            yield ".".join(parts).removesuffix(".__init__")
+
+
+def _is_aside(path: Path, parts: Sequence[str]) -> bool:
+    """Scripts and tests, which would run, or need pytest, if they were imported."""
+    if parts[-1] in ("__main__", "conftest") or parts == ("setup",):
+        return True
+    is_test = parts[-1].startswith("test_") or {"test", "tests"} & {*parts[:-1]}
+    return bool(is_test) and b"@function" not in path.read_bytes()
+
+
+def _check_none_hides_ours(roots: Sequence[Path]) -> None:
+    for name in sorted(top_level_names(roots) & OUR_PACKAGES):
+        raise ProjectError(
+            f"The project's {name}.py, or its package {name}, would hide ontofn's own `{name}`. "
+            f"Rename it (to my_{name}, say), and change the imports that mean it."
+        )

@@ -1,0 +1,48 @@
+"""What the pytest fixture `ontofn` is."""
+
+from pathlib import Path
+from typing import Any
+
+from functions.project import Project
+from ontology.errors import InvalidValue
+from ontology.media import Media
+from ontology.schema.object_type import ObjectType
+from ontology.store.reader import Reader
+from ontology.transfer.batch import Batch
+from ontology_sdk import FoundryClient
+
+
+class ScratchProject(Project):
+    """A project on a database of its own. `with ontofn.as_user("ana"):` acts as that user."""
+
+    def add(self, type: type[ObjectType] | str, key: object = None, /, **values: object) -> Any:
+        """Store an object, whatever the grants and approvers, and return it.
+
+        A `Path` stands for its file.
+        """
+        described = self.store.schema.type_named(type if isinstance(type, str) else type.__name__)
+        owner = self.as_user(None)
+        given = {name: owner._own(value) for name, value in values.items()}
+
+        def build(snapshot: Reader) -> Batch:
+            edits = FoundryClient.on(snapshot).ontology.edits()
+            getattr(edits.objects, described.name).create(key, **given)
+            return Batch(edits.get_edits())
+
+        changes = owner.apply_built_in("seed", build, {}).changes
+        made = next(x.key for x in changes if (x.kind, x.type) == ("create", described.name))
+        return owner.store.live.load(described, made)
+
+    def file(self, content: Path | bytes, filename: str | None = None) -> Media:
+        """A file, for `add` or for an action's parameter."""
+        if isinstance(content, Path):
+            return self.file(content.read_bytes(), filename or content.name)
+        if filename is None:
+            raise InvalidValue('Bytes need a name, as in file(b"...", "notes.txt").')
+        return self.store.stage(content, filename)
+
+    def _own(self, value: object) -> object:
+        """A file has to be uploaded by whoever assigns it."""
+        if isinstance(value, Media):
+            return self.file(value.get_media_content().read(), value.file.filename)
+        return self.file(value) if isinstance(value, Path) else value
