@@ -51,7 +51,13 @@ class Each:
         objects = object_set_class(described)(self.project.store.live)
         for name, text in sorted(self.where.items()):
             subject = described.property_named(name)
-            objects = objects.where(PropertyReference(subject) == subject.spelled(text))
+            reference, is_none = (
+                PropertyReference(subject),
+                text == "null" and subject.kind.family != "text",
+            )
+            objects = objects.where(
+                reference.is_null() if is_none else reference == subject.spelled(text)
+            )
         return objects
 
 

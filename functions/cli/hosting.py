@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,6 +11,7 @@ from urllib.parse import urlsplit
 
 import click
 
+from functions.cli.agent_options import agent_options, tool_options
 from functions.cli.framework import Options, pass_options
 
 if TYPE_CHECKING:
@@ -27,13 +29,7 @@ if TYPE_CHECKING:
 )
 @click.option("--workers", type=click.IntRange(1, 256), default=8, help="Calls that run at once.")
 @click.option("--queue", type=click.IntRange(0), default=64, help="Calls that may wait their turn.")
-@click.option("--propose", is_flag=True, help="Make a proposal of every action over MCP.")
-@click.option("--confirm", is_flag=True, help="Ask the person before each action over MCP.")
-@click.option(
-    "--outbox",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Let agents export files to this folder.",
-)
+@agent_options
 @pass_options
 def serve(
     options: Options,
@@ -47,12 +43,10 @@ def serve(
     **settings: Any,
 ) -> None:
     """Serve the review console, Foundry's REST API, and MCP over HTTP."""
-    if propose and confirm:
-        raise click.UsageError("Give --propose or --confirm, not both.")
+    tools = tool_options(propose, confirm, outbox)
     require_server_extra()
     from functions.serve.hosting import Host, listening
     from functions.serve.site import Settings
-    from functions.tools import ToolOptions
 
     options.owned_folder()
     if public_url:
@@ -60,8 +54,9 @@ def serve(
     with options.project() as project, listening(host, port) as listener:
         project.runtime.sandbox.start()
         url = (public_url or listener.url).rstrip("/")
-        tools = ToolOptions(propose, confirm, outbox and outbox.resolve(), url)
-        server = Host(project, listener, Settings(tools=tools, **settings))
+        server = Host(
+            project, listener, Settings(tools=replace(tools, console_url=url), **settings)
+        )
         click.echo(
             f"Serving {project.folder} at {listener.url}\n"
             f"Open the console: {url}{server.site.way_in()}\n"

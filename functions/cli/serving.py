@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from functions.cli.agent_options import agent_options, tool_options
 from functions.cli.framework import Options, pass_options
 from functions.cli.hosting import require_server_extra
 from ontology.errors import OntologyError, Refused, listing
@@ -14,17 +15,8 @@ from ontology.errors import OntologyError, Refused, listing
 
 @click.command()
 @click.option("--print-config", is_flag=True, help="Print a desktop client's JSON, and exit.")
-@click.option(
-    "--propose", is_flag=True, help="Make a proposal of every action, for you to approve."
-)
+@agent_options
 @click.option("--console", is_flag=True, help="Also open the review console in your browser.")
-@click.option("--confirm", is_flag=True, help="Have the client ask you before each action.")
-@click.option(
-    "--outbox",
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Let the agent export files, to this folder only.",
-)
 @pass_options
 def mcp(
     options: Options,
@@ -35,26 +27,23 @@ def mcp(
     outbox: Path | None,
 ) -> None:
     """Serve every function and action as an MCP tool, over stdio."""
-    if propose and confirm:
-        raise click.UsageError("--propose and --confirm exclude each other. Pass one of them.")
+    tools = tool_options(propose, confirm, outbox)
     _require_user(options, propose)
     if console:
         require_server_extra()
-    outbox = outbox and outbox.expanduser().resolve()
     if print_config:
         flags = ["--propose"] * propose + ["--confirm"] * confirm + ["--console"] * console
-        flags += ["--outbox", str(outbox)] if outbox else []
+        flags += ["--outbox", str(tools.outbox)] if outbox else []
         click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options, flags)}}, indent=2))
         return
     from functions.project import Project
     from functions.serve.mcp.stdio import serve_stdio
-    from functions.tools import ToolOptions
 
     def open_project() -> Project:
         _require_user(options, propose)
         return options.open_project()
 
-    serve_stdio(open_project, ToolOptions(propose, confirm, outbox), with_console=console)
+    serve_stdio(open_project, tools, with_console=console)
 
 
 def _require_user(options: Options, propose: bool) -> None:

@@ -12,11 +12,11 @@ from starlette.exceptions import HTTPException
 
 from functions.serve.console import routes as console
 from functions.serve.console.pages import error_page
+from functions.serve.failures import as_ours, respond_to
 from functions.serve.gate import FOR_PROGRAMS, Gate
 from functions.serve.logs import RequestLog
 from functions.serve.mcp.http import McpEndpoint
 from functions.serve.rest import routes as rest
-from functions.serve.rest.failures import as_ours, respond_to
 from functions.serve.site import Site
 from ontology.errors import OntologyError
 

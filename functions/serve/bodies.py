@@ -2,7 +2,7 @@
 
 from starlette.requests import ClientDisconnect, Request
 
-from functions.serve.rest.failures import Failure
+from functions.serve.failures import Failure
 from ontology.store.uploads import MB
 
 

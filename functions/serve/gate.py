@@ -6,7 +6,7 @@ from functools import partial
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from functions.serve.rest.failures import Failure, respond_to
+from functions.serve.failures import Failure, respond_to
 from functions.serve.site import Site
 from ontology.errors import OntologyError, brief
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from functions.actions.reporting import headline
 from functions.serve.console.review import PAGE_SIZE, Review
 from functions.serve.console.visitor import Visitor
-from functions.serve.rest.failures import verdict_on
+from functions.serve.failures import verdict_on
 from functions.serve.site import log_of
 from ontology.errors import Conflict, OntologyError, ReadsMoved, Refused
 from ontology.history.entries import Entry

@@ -17,8 +17,8 @@ from functions.serve.console.review import Review
 from functions.serve.console.showing import is_drawable, text_of
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.downloads import as_attachment, download
-from functions.serve.rest.failures import Failure
-from functions.serve.rest.routing import Segment, drawing, reading, running
+from functions.serve.failures import Failure
+from functions.serve.routing import Segment, drawing, reading, running
 from functions.serve.site import log_of
 from ontology.errors import InvalidValue, OntologyError
 from ontology.media import Media

@@ -14,7 +14,7 @@ from functions.serve.console.entries import (
 from functions.serve.console.pages import see
 from functions.serve.console.review import PAGE_SIZE, Review
 from functions.serve.console.visitor import Form, Visiting, field
-from functions.serve.rest.routing import Segment, reading, running
+from functions.serve.routing import Segment, reading, running
 from ontology.errors import InvalidValue, OntologyError
 
 router = APIRouter()

@@ -14,7 +14,7 @@ from functions.serve.console.review import Review
 from functions.serve.console.tables import InView, columns_of, table_page
 from functions.serve.console.visitor import FormWithFile, Visiting, Visitor
 from functions.serve.rest.objects import object_at
-from functions.serve.rest.routing import Segment, reading, running
+from functions.serve.routing import Segment, reading, running
 from ontology.client.linked import linked_set
 from ontology.edits import ModifyObject, ObjectLocator
 from ontology.errors import InvalidValue

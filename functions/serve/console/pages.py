@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from functions.actions.reporting import summary
 from functions.serve.console import showing
-from functions.serve.rest.failures import verdict_on
+from functions.serve.failures import verdict_on
 from ontology.errors import OntologyError, counted
 from ontology.media import Media
 from ontology.values import as_text

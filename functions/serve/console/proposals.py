@@ -12,7 +12,7 @@ from functions.serve.console.entries import AtPlace, Place, check_whole, entry_n
 from functions.serve.console.pages import see
 from functions.serve.console.review import PAGE_SIZE, Review
 from functions.serve.console.visitor import Form, Visiting, field
-from functions.serve.rest.routing import Segment, reading, running
+from functions.serve.routing import Segment, reading, running
 from functions.serve.site import log_of
 from ontology.errors import OntologyError
 from ontology.history.entries import Entry

@@ -16,7 +16,7 @@ from functions.serve.console.visitor import (
     csrf_for,
     field,
 )
-from functions.serve.rest.routing import reading
+from functions.serve.routing import reading
 from functions.serve.site import Site
 from ontology.store.tokens import SESSION_LIFETIME, Token
 

@@ -10,9 +10,9 @@ from starlette.datastructures import FormData
 from starlette.types import Message
 
 from functions.serve.bodies import body_of
+from functions.serve.caller import Caller
 from functions.serve.console.pages import page
-from functions.serve.rest.caller import Caller
-from functions.serve.rest.failures import Failure
+from functions.serve.failures import Failure
 from functions.serve.site import Site
 
 _MOST_FIELDS = 100_000

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field
 
-from functions.serve.rest.routing import Json, Message
 from functions.serve.rest.sets import AboutProperty, SetReader
+from functions.serve.routing import Json, Message
 from ontology.client.aggregation import GroupResult
 from ontology.client.object_set import ObjectSet
 from ontology.errors import InvalidValue

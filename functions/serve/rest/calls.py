@@ -11,12 +11,12 @@ from pydantic import Field
 from functions.actions.submitting import Request
 from functions.api import UserFacingError
 from functions.loading.function import Function
+from functions.serve.caller import Asking, Caller
+from functions.serve.failures import Failure, Verdict, renaming
 from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
-from functions.serve.rest.caller import Asking, Caller
-from functions.serve.rest.failures import Failure, Verdict, renaming
-from functions.serve.rest.routing import ONTOLOGY_PATH, Json, Message, Segment, router_for, running
 from functions.serve.rest.sets import SetReader
 from functions.serve.rest.shapes import sent
+from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, router_for, running
 from ontology import errors
 from ontology.errors import OntologyError, no_such
 from ontology.schema.model import Schema, TypeSchema

@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import Depends, Query, Request, Response
 
 from functions.serve.bodies import body_of
+from functions.serve.caller import Asking, Caller
 from functions.serve.downloads import download
-from functions.serve.rest.caller import Asking, Caller
-from functions.serve.rest.failures import Failure
+from functions.serve.failures import Failure
 from functions.serve.rest.objects import object_at
-from functions.serve.rest.routing import ONTOLOGY_PATH, Json, Segment, reading, router_for, running
 from functions.serve.rest.shapes import MediaReference
+from functions.serve.routing import ONTOLOGY_PATH, Json, Segment, reading, router_for, running
 from ontology.errors import InvalidValue, brief
 from ontology.media import Attachment, Media
 from ontology.schema.properties import Property

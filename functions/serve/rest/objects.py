@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import Query
 
+from functions.serve.caller import Asking, Caller
+from functions.serve.failures import Failure
 from functions.serve.rest.aggregations import Aggregating, Aggregator
-from functions.serve.rest.caller import Asking, Caller
-from functions.serve.rest.failures import Failure
 from functions.serve.rest.pages import (
     Loading,
     OrderBy,
@@ -16,8 +16,8 @@ from functions.serve.rest.pages import (
     Presenter,
     page_of,
 )
-from functions.serve.rest.routing import ONTOLOGY_PATH, Json, Message, Segment, reading, router_for
 from functions.serve.rest.sets import SetDefinition, SetReader, Where
+from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, reading, router_for
 from ontology.client.linked import linked_set
 from ontology.client.object_set import ObjectSet
 from ontology.errors import InvalidValue

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from functions.serve.caller import Caller
+from functions.serve.failures import Failure
 from functions.serve.rest.annotations import stored_shape
-from functions.serve.rest.caller import Caller
-from functions.serve.rest.failures import Failure
-from functions.serve.rest.routing import Json, Message
 from functions.serve.rest.sets import PropertyIdentifier
+from functions.serve.routing import Json, Message
 from ontology.client import paging
 from ontology.client.object_set import ObjectSet
 from ontology.errors import InvalidValue

@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 from functions.actions.plain import plain
 from functions.actions.reporting import as_json, head_as_json
 from functions.actions.submitting import Request
-from functions.serve.rest.caller import Asking
+from functions.serve.caller import Asking
 from functions.serve.rest.calls import (
     OPERATION_PREFIX,
     Call,
@@ -16,7 +16,7 @@ from functions.serve.rest.calls import (
     arguments_for,
     blaming_parameters,
 )
-from functions.serve.rest.routing import Json, Message, Segment, reading, router_for, running
+from functions.serve.routing import Json, Message, Segment, reading, router_for, running
 from functions.serve.site import log_of
 from ontology.errors import InvalidValue
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from functions.serve.caller import Caller
 from functions.serve.rest.annotations import stored_shape
-from functions.serve.rest.caller import Caller
-from functions.serve.rest.routing import Message
+from functions.serve.routing import Message
 from ontology.client.object_set import ObjectSet, select_in
 from ontology.errors import InvalidValue, brief, unsupported
 from ontology.query import predicates

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from functions.actions.plain import plain
-from functions.serve.rest.routing import Json
+from functions.serve.routing import Json
 from ontology.errors import InvalidValue, brief
 from ontology.media import Media
 from ontology.schema.model import TypeSchema

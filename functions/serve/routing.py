@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import from_json, to_json
 
 from functions.serve.bodies import body_of
-from functions.serve.rest.failures import Failure
+from functions.serve.failures import Failure
 
 ONTOLOGY_PATH = "/api/v2/ontologies/{ontology}"
 Json = dict[str, Any]

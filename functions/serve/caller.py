@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 
 from functions.loading.function import Function
 from functions.project import Project
-from functions.serve.rest.failures import Failure
+from functions.serve.failures import Failure
 from functions.serve.site import Site
 from ontology.client.object_set import ObjectSet, object_set_class
 from ontology.errors import Unsupported, no_such

@@ -1,4 +1,4 @@
-"""Our errors in Foundry's envelope."""
+"""Our errors as HTTP statuses, and in Foundry's envelope."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
