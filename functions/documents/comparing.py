@@ -6,41 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from functions.documents.difference import Difference as Difference
 from functions.documents.features import features_of, other_content
 from functions.documents.files import File
 from functions.documents.package import Package, relations_part, tag_of
-from functions.documents.passages import Passage, labelled_parts, passages_in
+from functions.documents.passages import Passage, labelled_parts, passages_in, slide_entries
 from functions.documents.runs import format_of, properties_in
+from functions.documents.soundness import check_sound as check_sound
 from functions.documents.workbooks.book import Book, Cell, address_of
 from functions.documents.workbooks.formulas import Formulas, Place
 from ontology.errors import InvalidValue, counted
-
-_LONGEST_SHOWN = 240
-
-
-@dataclass(frozen=True)
-class Difference:
-    address: str
-    before: str | None
-    after: str | None
-
-    def __str__(self) -> str:
-        same = _shared_start(self.before or "", self.after or "")
-        start = max(0, same - 40) if len(self.before or "") > _LONGEST_SHOWN else 0
-        old, new = (_excerpt(each, start) for each in (self.before, self.after))
-        return f"{self.address}: {old} -> {new}"
-
-    def shortened(self, longest: int) -> "Difference":
-        """Long texts are kept from just before the place where they differ."""
-        before, after = self.before or "", self.after or ""
-        if max(len(before), len(after)) <= longest:
-            return self
-        start = max(0, _shared_start(before, after) - 40)
-        old, new = (
-            x and "…" * (start > 0) + x[start : start + longest] + "…" * (len(x) > start + longest)
-            for x in (self.before, self.after)
-        )
-        return Difference(self.address, old, new)
 
 
 @dataclass(frozen=True)
@@ -61,43 +36,11 @@ def compare(old: Package, new: Package) -> Diff:
     return _Comparison(old, new).run()
 
 
-def check_sound(package: Package, original: Package | None) -> None:
-    """Raises `UnreadableFile` for damage that the original, if there is one, did not have."""
-    book = Book(package) if package.kind == "workbook" else None
-    sheets = {book.parts[name]: name for name in book.sheets} if book else {}
-    package.xml("[Content_Types].xml")
-    for part in _differing(package, original):
-        if book and part in sheets:
-            grid = book.grid(sheets[part])
-            kept = Book(original) if original and original.kind == "workbook" else None
-            known = kept.grid(sheets[part]).rows if kept and sheets[part] in kept.sheets else {}
-            all(True for _ in grid.cells(n for n, row in grid.rows.items() if known.get(n) != row))
-        elif part.endswith((".xml", ".rels")) and not part.startswith("customXml/"):
-            package.xml(part)
-    dangling = _dangling(package)
-    for target in dangling - (_dangling(original) if original and dangling else set()):
-        raise package.damaged(f"it refers to a part {target} that it does not have")
-
-
-def _dangling(package: Package) -> set[str]:
-    relations = (each for part in ("", *package.names) for each in package.relations(part))
-    optional = ("hyperlink", "calcChain")
-    return {
-        each.target
-        for each in relations
-        if each.target not in package and each.type not in optional
-    }
-
-
-def _differing(package: Package, other: Package | None) -> list[str]:
-    return [n for n in package.names if not other or package.fingerprint(n) != other.fingerprint(n)]
-
-
 def _of_deleted_slides(old: Package, new: Package) -> set[str]:
     """No library drops a slide by accident, so that is a change, and its content no loss."""
     if old.kind != "deck":
         return set()
-    listed = [list(each.xml(each.main).iterfind("{*}sldIdLst/{*}sldId")) for each in (old, new)]
+    listed = [slide_entries(each.xml(each.main)) for each in (old, new)]
     kept = {each.get("id") for each in listed[1]}
     pending = [old.target_of(old.main, each) for each in listed[0] if each.get("id") not in kept]
     parts: set[str] = set()
@@ -106,18 +49,6 @@ def _of_deleted_slides(old: Package, new: Package) -> set[str]:
             parts |= {part, relations_part(part)}
             pending += [each.target for each in old.relations(part)]
     return parts
-
-
-def _shared_start(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
-
-
-def _excerpt(text: str | None, start: int) -> str:
-    if text is None:
-        return "nothing"
-    shown = repr(text[start : start + _LONGEST_SHOWN])
-    return "..." * (start > 0) + shown + "..." * (len(text) > start + _LONGEST_SHOWN)
 
 
 class _Comparison:
@@ -131,8 +62,8 @@ class _Comparison:
         changes = [*(self._cells(*self._books) if self._books else ()), *self._paragraphs()]
         books = self._books or (None, None)
         deleted = _of_deleted_slides(old, new)
-        had = features_of(old, books[0], [x for x in _differing(old, new) if x not in deleted])
-        has = features_of(new, books[1], [x for x in _differing(new, old) if x not in deleted])
+        had = features_of(old, books[0], [x for x in old.differing_from(new) if x not in deleted])
+        has = features_of(new, books[1], [x for x in new.differing_from(old) if x not in deleted])
         if slides := sum("/slides/slide" in part and part.endswith(".xml") for part in deleted):
             changes.append(Difference("deleted", counted(slides, "slide"), None))
         before, after = map(other_content, self._packages)

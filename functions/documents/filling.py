@@ -9,7 +9,7 @@ from lxml import etree
 from functions.documents.files import CannotEdit, Edited, File
 from functions.documents.package import Element, Package, qualified, tag_of
 from functions.documents.passages import Passage, labelled_parts, passages_in, slides_of
-from functions.documents.runs import overwrite, set_text, spans_in
+from functions.documents.runs import NOT_IN_XML, overwrite, set_text, spans_in
 from functions.documents.slides import Deck
 from functions.documents.templates import (
     TAG,
@@ -33,7 +33,6 @@ _DELIMITERS = {
         ((k, e) for k in ("block", "variable", "comment") for e in ("start", "end")), 1
     )
 }
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _UNIT = re.compile(r"^-?\s*(?:p|tr)\s")
 
 
@@ -118,7 +117,7 @@ def _tidy(root: Element) -> None:
 
 def _as_xml(value: object) -> str:
     text = str(as_value(value)).replace("\r\n", "\n")
-    return escape(_NOT_IN_XML.sub("", text))
+    return escape(NOT_IN_XML.sub("", text))
 
 
 class _Tags:

@@ -9,43 +9,31 @@ from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from io import BytesIO
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from lxml import etree
 
 from functions.documents.files import Edited, File, UnreadableFile, content_of, edited
+from functions.documents.formats import SUFFIXES, Kind, what_it_is
+from functions.documents.formats import kind_by_name as kind_by_name
 from ontology.errors import LimitExceeded
 
 Element = Any
-Kind = Literal["document", "deck", "workbook"]
 
-LARGEST_MB = 1024
+_LARGEST_MB = 1024
 _MOST_PARTS = 20_000
 _BY_ROOT: dict[str, Kind] = {"document": "document", "presentation": "deck", "workbook": "workbook"}
-SUFFIXES: dict[Kind, tuple[str, ...]] = {
-    "document": (".docx", ".docm", ".dotx", ".dotm"),
-    "deck": (".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm"),
-    "workbook": (".xlsx", ".xlsm", ".xltx", ".xltm"),
-}
-_CONTENT_TYPES = "[Content_Types].xml"
+CONTENT_TYPES = "[Content_Types].xml"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _NO_RELATIONS = (
     b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
 )
-_OLE = b"\xd0\xcf\x11\xe0"
-_OTHERS = {
-    b"%PDF": "a PDF",
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8": "a JPEG image",
-    b"{\\rtf": "an RTF document",
-    b"<": "HTML or XML text",
-}
 _EXTERNAL = "(external)"
 # A file and its edited copy, or two from one template, list nearly all the same relations.
 _known_listings: dict[object, list[tuple[str, str, str]]] = {}
 _MOST_REMEMBERED, _LARGEST_REMEMBERED = 1000, 16_000
-_LEGACY = {"WordDocument": ".doc", "PowerPoint Document": ".ppt", "Workbook": ".xls"}
 
 
 @dataclass(frozen=True)
@@ -86,6 +74,10 @@ class Package:
         member = self._members.get(name.lower())
         return (member.CRC, member.file_size) if member else None
 
+    def differing_from(self, other: "Package | None") -> list[str]:
+        """The parts that the other lacks, or has with other bytes."""
+        return [n for n in self.names if not other or self.fingerprint(n) != other.fingerprint(n)]
+
     def read(self, name: str) -> bytes:
         if (content := self._written.get(name.lower())) is not None:
             return content
@@ -125,7 +117,7 @@ class Package:
         names = (f"{stem.rstrip('0123456789')}{number}{suffix}" for number in itertools.count(1))
         name = next(each for each in names if each not in self)
         self._create(name, content)
-        types = self.changed(_CONTENT_TYPES)
+        types = self.changed(CONTENT_TYPES)
         own = (each.get("ContentType") for each in types if each.get("PartName") == f"/{like}")
         if content_type := content_type or next(own, None):
             entry = {"PartName": f"/{name}", "ContentType": content_type}
@@ -139,7 +131,7 @@ class Package:
         root = self.changed(listing)
         taken = {each.get("Id") for each in root}
         id = id or next(f"rId{n}" for n in itertools.count(1) if f"rId{n}" not in taken)
-        path = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{owner}"))
+        path = _path_from(owner, target)
         entry = {"Id": id, "Type": f"{self.relation_namespace}/{kind}", "Target": path}
         etree.SubElement(root, qualified(root, "Relationship"), entry)
         return id
@@ -154,9 +146,7 @@ class Package:
                 if (target := targets.get(each.get("Id"), "")) is None:
                     root.remove(each)
                 elif target:
-                    each.set(
-                        "Target", posixpath.relpath(f"/{target}", posixpath.dirname(f"/{owner}"))
-                    )
+                    each.set("Target", _path_from(owner, target))
 
     @property
     def relation_namespace(self) -> str:
@@ -185,7 +175,7 @@ class Package:
         for name in (*gone, *map(relations_part, gone)):
             self._members.pop(name.lower(), None)
             self._dirty.discard(name)
-        for entry in [x for x in self.changed(_CONTENT_TYPES) if x.get("PartName", "")[1:] in gone]:
+        for entry in [x for x in self.changed(CONTENT_TYPES) if x.get("PartName", "")[1:] in gone]:
             entry.getparent().remove(entry)
 
     def _reachable(self) -> set[str]:
@@ -281,11 +271,11 @@ class Package:
         except (BadZipFile, ValueError, NotImplementedError):
             raise self.damaged("it is truncated, so the end of its zip is missing") from None
         if archive is None:
-            raise UnreadableFile(f"{self.label} {_what_it_is(self.data)}.")
+            raise UnreadableFile(f"{self.label} {what_it_is(self.data)}.")
         members = archive.infolist()
-        if len(members) > _MOST_PARTS or sum(x.file_size for x in members) > LARGEST_MB * 2**20:
+        if len(members) > _MOST_PARTS or sum(x.file_size for x in members) > _LARGEST_MB * 2**20:
             raise LimitExceeded(
-                f"{self.label} unpacks to over {LARGEST_MB} MB or {_MOST_PARTS:,} parts. Split it."
+                f"{self.label} unpacks to over {_LARGEST_MB} MB or {_MOST_PARTS:,} parts. Split it."
             )
         return archive
 
@@ -299,8 +289,8 @@ class Package:
         raise UnreadableFile(f"{self.label} is {what}, not a .pptx, .xlsx or .docx.")
 
 
-def kind_by_name(filename: str) -> Kind | None:
-    return next((kind for kind, ends in SUFFIXES.items() if filename.lower().endswith(ends)), None)
+def _path_from(owner: str, target: str) -> str:
+    return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{owner}"))
 
 
 def _entries(listing: Element, part: str) -> list[tuple[str, str, str]]:
@@ -330,15 +320,3 @@ def tag_of(element: Element) -> str:
 def qualified(like: Element, name: str) -> str:
     """A name in the namespace of this element."""
     return "".join(like.tag.rpartition("}")[:2]) + name
-
-
-def _what_it_is(data: bytes) -> str:
-    if data.startswith(_OLE):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            return "is encrypted. Open it in Office, remove the password, and save it again"
-        old = (suffix for stream, suffix in _LEGACY.items() if stream.encode("utf-16-le") in data)
-        suffix = next(old, ".xls, .doc or .ppt")
-        return f"is in the legacy {suffix} format. Save it from Office as .xlsx, .docx or .pptx"
-    known = (what for start, what in _OTHERS.items() if data.startswith(start))
-    what = next(known, "something else") if data else "empty"
-    return f"is {what}, not a .pptx, .xlsx or .docx. If it is named as one, it is misnamed"

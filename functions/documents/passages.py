@@ -76,8 +76,12 @@ def labelled_parts(package: Package) -> dict[str, str]:
 
 
 def slides_of(package: Package) -> list[str]:
-    listed = package.xml(package.main).iterfind("{*}sldIdLst/{*}sldId")
+    listed = slide_entries(package.xml(package.main))
     return [part for each in listed if (part := package.target_of(package.main, each))]
+
+
+def slide_entries(presentation: Element) -> list[Element]:
+    return list(presentation.iterfind("{*}sldIdLst/{*}sldId"))
 
 
 def passages_in(package: Package, part: str, label: str) -> Iterator[Passage]:

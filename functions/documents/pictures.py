@@ -31,10 +31,8 @@ def replace_picture(file: File, name: str, image: File, where: str | None = None
         raise InvalidValue(no_such(where or package.label, "picture", name, names))
     data, suffix, size = _upright(content_of(image)[0])
     like = f"{posixpath.dirname(package.main)}/media/image.{suffix}"
-    stored, embed = (
-        package.add(like, data, f"image/{suffix}"),
-        f"{{{package.relation_namespace}}}embed",
-    )
+    stored = package.add(like, data, f"image/{suffix}")
+    embed = f"{{{package.relation_namespace}}}embed"
     for part, picture in found:
         root, blip = package.changed(part), picture.find(".//{*}blip")
         old = {each.get(embed) for each in blip.iter()} - {None}

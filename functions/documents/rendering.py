@@ -5,7 +5,8 @@ from importlib import import_module
 from pathlib import PurePath
 
 from functions.documents.files import File, Renderer, current_desk
-from functions.documents.package import SUFFIXES, Package, kind_by_name
+from functions.documents.formats import SUFFIXES, kind_by_name
+from functions.documents.package import Package
 
 
 def render(file: File) -> list[bytes]:

@@ -8,12 +8,10 @@ from copy import deepcopy
 from functions.documents.files import CannotEdit, Edited, File, NoMatch, current_desk
 from functions.documents.package import Element, Package, qualified
 from functions.documents.passages import labelled_parts, passages, pieces_of
-from functions.documents.runs import Reviser, format_of, holds_text, overwrite, spans_in
+from functions.documents.runs import NOT_IN_XML, Reviser, format_of, holds_text, overwrite, spans_in
 from functions.documents.searching import addressed_texts, nearest, pattern_for
 from functions.documents.workbooks.editing import BookEditor
 from ontology.errors import InvalidValue, brief, counted, listing
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def replace(file: File, replacements: Mapping[str, str], track: bool = False) -> Edited:
@@ -39,7 +37,7 @@ class _Replacer:
             raise InvalidValue(f'replace takes {{"old": "new"}}, not {brief(replacements)}.')
         patterns = {old: pattern_for(old) for old in replacements}
         for new in replacements.values():
-            if not isinstance(new, str) or _NOT_IN_XML.search(new):
+            if not isinstance(new, str) or NOT_IN_XML.search(new):
                 raise InvalidValue(f"New text is a str with no control codes, not {brief(new)}.")
         self.pairs = sorted(replacements.items(), key=lambda pair: -len(pair[0]))
         self.pattern = re.compile("|".join(f"({patterns[old]})" for old, _ in self.pairs))

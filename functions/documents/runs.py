@@ -10,10 +10,10 @@ from typing import NamedTuple
 from lxml import etree
 
 from functions.documents.files import CannotEdit
-from functions.documents.package import Element, qualified, tag_of
+from functions.documents.package import XML_SPACE, Element, qualified, tag_of
 from functions.documents.passages import pieces_of
 
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Span(NamedTuple):
@@ -75,7 +75,7 @@ def set_text(node: Element, text: str) -> None:
     separators = r"([\n\t])" if is_word else r"(\n)" if is_drawing else r"(?!)"
     node.text, *rest = re.split(separators, text)
     if not is_drawing and tag_of(node) == "t":
-        node.set(_SPACE, "preserve")
+        node.set(XML_SPACE, "preserve")
     unit = node.getparent() if is_drawing else node
     for piece in reversed(rest):
         if piece in ("\n", "\t"):
@@ -146,7 +146,7 @@ def _isolated(span: Span) -> Element:
     before.extend([x for x in node.itersiblings(preceding=True) if tag_of(x) != "rPr"][::-1])
     after.extend(list(node.itersiblings()))
     if holds_text(node):
-        node.set(_SPACE, "preserve")
+        node.set(XML_SPACE, "preserve")
         if text[: span.start]:
             before.append(deepcopy(node))
             before[-1].text = text[: span.start]

@@ -52,11 +52,8 @@ def pattern_for(words: object) -> str:
     if not isinstance(words, str) or not words:
         raise InvalidValue(f"The text to look for must be a str with some, not {brief(words)}.")
     tokens = re.findall(r"\s+|.", words, re.DOTALL)
-    spaces = (
-        rf"\s{{{len(tokens[0])}}}",
-        r"\s+",
-        rf"\s{{{len(tokens[-1])}}}",
-    )  # No more at its ends.
+    # Inside, any amount of space matches. At either end, only as much as was given.
+    spaces = rf"\s{{{len(tokens[0])}}}", r"\s+", rf"\s{{{len(tokens[-1])}}}"
     return "".join(
         spaces[(index > 0) + (index == len(tokens) - 1 and index > 0)]
         if token.isspace()

@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from functions.documents.files import CannotEdit, Edited, File
 from functions.documents.package import Element, Package
-from functions.documents.passages import slides_of
+from functions.documents.passages import slide_entries, slides_of
 from ontology.errors import InvalidValue, brief
 
 # A copy shares these with its original. It gets its own of all else, such as a chart's workbook.
@@ -71,7 +71,7 @@ class Deck:
         return f"{{{self.package.relation_namespace}}}id"
 
     def _entry(self, number: object) -> Element:
-        entries = self.package.changed(self.package.main).findall("{*}sldIdLst/{*}sldId")
+        entries = slide_entries(self.package.changed(self.package.main))
         if type(number) is not int or not 1 <= number <= len(entries):
             raise InvalidValue(f"There is no slide {brief(number)}. They are 1 to {len(entries)}.")
         return entries[number - 1]

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
-from functions.documents.comparing import Difference, check_sound, compare
+from functions.documents.comparing import compare
+from functions.documents.difference import Difference
 from functions.documents.package import Package
 from functions.documents.searching import addressed_texts
+from functions.documents.soundness import check_sound
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError
 from ontology.media import Media

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from functions import documents
+
 _MODULES = "sys os json re math random collections datetime pandas numpy pptx openpyxl docx jinja2"
 
 # Each name, and where it comes from, as `module:attribute`.
@@ -24,6 +26,7 @@ _PROVIDED = {
 # For the sandbox to import before it forks. `PIL.ImageDraw.Draw(...)` then works as it stands.
 LIBRARIES = [
     *sorted({origin.partition(":")[0] for origin in _PROVIDED.values()}),
+    *documents.HOMES,
     *("PIL.ImageDraw", "PIL.ImageFont", "PIL.ImageOps", "PIL.ImageFilter", "PIL.ImageEnhance"),
 ]
 

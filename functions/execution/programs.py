@@ -26,9 +26,14 @@ def run_program(backend: str, program: Program, stdin: bytes) -> Finished:
         (outside / "profile").write_text(json.dumps([backend, asdict(program)]))
         with (outside / "stdin").open("rb") as given, (outside / "output").open("w+b") as printed:
             command = python_command("functions.execution.launcher")
-            streams = {"stdin": given, "stdout": printed, "stderr": printed}
-            process = subprocess.Popen(  # type: ignore[call-overload]
-                command, cwd=outside, env=ENVIRONMENT, start_new_session=True, **streams
+            process = subprocess.Popen(
+                command,
+                stdin=given,
+                stdout=printed,
+                stderr=printed,
+                cwd=outside,
+                env=ENVIRONMENT,
+                start_new_session=True,
             )
             _see_out(process, program)
             printed.seek(0)

@@ -18,7 +18,7 @@ SYSTEM_PATHS = (
 
 
 class Worker(Protocol):
-    """A confined process that has seen no job yet."""
+    """A confined process that takes jobs, one at a time."""
 
     connection: socket.socket
     output: socket.socket

@@ -1,6 +1,5 @@
-"""A worker's life: it waits for one function to call, or for a session's pieces of code."""
+"""A worker's life: it waits for a function to call, files to inspect, or a piece of code."""
 
-import hashlib
 import io
 import json
 import os
@@ -8,7 +7,7 @@ import socket
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +17,7 @@ import numpy
 
 from functions.documents.files import Desk, current_desk
 from functions.execution import messages
+from functions.execution.advice import advice_after
 from functions.execution.channel import Channel
 from functions.execution.inspection import inspect_files
 from functions.execution.invoke import invoke, invoke_nested
@@ -26,18 +26,10 @@ from functions.execution.nested import NestedCalls
 from functions.execution.pipe_backend import PipeBackend
 from functions.execution.snippets import check_length, parsed, result_of
 from functions.loading.catalog import Catalog, current_catalog
-from functions.loading.tracebacks import describe_failure, encodable
-from ontology.errors import FunctionFailed, listing
+from functions.loading.tracebacks import describe_failure
+from ontology.errors import FunctionFailed
 from ontology.slot import current_backend
 from ontology.values import native
-
-_DOCUMENTS = {".pptx", ".pptm", ".docx", ".docm", ".xlsx", ".xlsm", ".csv", ".pdf"}
-_PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".bmp"}
-_MOST_WARNINGS = 5
-
-
-class Advice(UserWarning):
-    """A warning of ours, which is passed on in its own words."""
 
 
 def work(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
@@ -67,11 +59,7 @@ def _call(
         warnings.catch_warnings(record=True) as caught,
     ):
         report, result = invoke(whole.functions[job.function], arguments, backend, job.dependencies)
-    advice = [
-        *_worded(caught),
-        *_about_edited(desk, backend.digests),
-        *_files_left_behind(folder, backend.digests),
-    ]
+    advice = advice_after(caught, desk, folder, backend.digests)
     backend.finish(replace(report, warnings=advice), result)
 
 
@@ -96,10 +84,7 @@ def _as_native(value: object) -> object:
 def settle_in(folder: Path, output: io.RawIOBase) -> None:
     # Unbuffered, so that the host has all that was printed even if this process is killed.
     sys.stdout = sys.stderr = io.TextIOWrapper(
-        output,
-        "utf-8",
-        "backslashreplace",
-        write_through=True,
+        output, "utf-8", "backslashreplace", write_through=True
     )
     os.chdir(folder)
     tempfile.tempdir = os.environ["TMPDIR"] = os.environ["HOME"] = str(folder)
@@ -115,35 +100,3 @@ def _failing_if_absent(utime: Callable[..., None]) -> Callable[..., None]:
         utime(path, *times, dir_fd=dir_fd, **options)
 
     return checked
-
-
-def _worded(caught: list[warnings.WarningMessage]) -> list[str]:
-    ours = [str(each.message) for each in caught if each.category is Advice]
-    others = [f"{e.category.__name__}: {e.message}" for e in caught if e.category is not Advice]
-    return ours + list(dict.fromkeys(map(encodable, others)))[:_MOST_WARNINGS]
-
-
-def _about_edited(desk: Desk, known_digests: set[str]) -> Iterator[str]:
-    results = (desk.results or {}).items()
-    if lost := [repr(name) for digest, name in results if digest not in known_digests]:
-        yield (
-            f"The edited {listing(lost)} was never assigned, so it is not stored. Assign what the "
-            "documents helper returns to a media property of an editable."
-        )
-
-
-def _files_left_behind(folder: Path, known_digests: set[str]) -> Iterator[str]:
-    near_the_top = (path for depth in ("*", "*/*", "*/*/*") for path in folder.glob(depth))
-    saved = [path for path in near_the_top if path.suffix.lower() in _DOCUMENTS | _PICTURES]
-    lost = [repr(p.name) for p in sorted(saved) if p.is_file() and _digest(p) not in known_digests]
-    if lost:
-        yield (
-            f"{listing(lost)} was saved only to the temporary folder, which is deleted after the "
-            "call. To keep a file, pass its bytes to client.ontology.media.upload_media and "
-            "assign the result to a media property."
-        )
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

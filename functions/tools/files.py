@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import Field, PositiveInt
 
-from functions.documents.package import kind_by_name
+from functions.documents.formats import kind_by_name
 from functions.execution.rendering.pages import render_pages
 from functions.loading.catalog import Catalog
 from functions.tools import replies

@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
-Position = tuple[int, int]
 _CORNER = re.compile(r"\$?([A-Za-z]{0,3})\$?(\d{0,7})")
 
 
@@ -22,10 +21,8 @@ class Area(NamedTuple):
         if not all(each and each[0] for each in corners):
             raise ValueError(name)
         rows = [int(each[2]) for each in corners if each and each[2]] or [1, LAST_ROW]
-        columns = [column_number(each[1]) for each in corners if each and each[1]] or [
-            1,
-            LAST_COLUMN,
-        ]
+        letters = [each[1] for each in corners if each and each[1]]
+        columns = [*map(column_number, letters)] or [1, LAST_COLUMN]
         return cls(min(rows), min(columns), max(rows), max(columns))
 
     def holds(self, row: int, column: int) -> bool:

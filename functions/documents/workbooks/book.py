@@ -1,4 +1,7 @@
-"""A workbook's sheets, cells, tables and names."""
+"""A workbook's sheets, cells, tables and names.
+
+The host imports this module, so openpyxl, which is slow to import, waits until it is needed.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -7,10 +10,6 @@ from datetime import datetime
 from functools import cached_property
 from itertools import groupby
 from typing import Any
-
-from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
-from openpyxl.utils.escape import unescape
 
 from functions.documents.package import Element, Package
 from functions.documents.workbooks.areas import Area, cell_name
@@ -107,11 +106,15 @@ class Book:
 
     @cached_property
     def epoch(self) -> datetime:
+        from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
+
         flags = (each.get("date1904") for each in self.root.iterfind("{*}workbookPr"))
         return MAC_EPOCH if {"1", "true"} & {*flags} else WINDOWS_EPOCH  # type: ignore[no-any-return]
 
     @cached_property
     def date_styles(self) -> set[str]:
+        from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+
         styles = set()
         for root in map(self.package.xml, self.package.related(self.package.main, "styles")):
             own = root.iterfind("{*}numFmts/{*}numFmt")
@@ -133,7 +136,10 @@ class Book:
             string = self._strings[int(stored)]
         if string is not None:
             nodes = (*string.iterfind("{*}t"), *string.iterfind("{*}r/{*}t"))
-            text = unescape("".join(each.text or "" for each in nodes))
+            if "_x" in (text := "".join(each.text or "" for each in nodes)):
+                from openpyxl.utils.escape import unescape
+
+                text = unescape(text)
             return Cell(sheet, row, column, text, formula, string if formula is None else None)
         return Cell(sheet, row, column, self._value(kind, stored, element.get("s")), formula, None)
 
@@ -146,6 +152,8 @@ class Book:
             return stored in ("1", "true")
         number = float(stored)
         if style in self.date_styles:
+            from openpyxl.utils.datetime import from_excel
+
             with suppress(OverflowError, ValueError):
                 return from_excel(number, self.epoch)
         return int(number) if number.is_integer() and abs(number) < 2**53 else number

@@ -6,9 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from openpyxl.formula.tokenizer import TokenizerError
-from openpyxl.formula.translate import Translator, TranslatorError
-
 from functions.documents.workbooks.areas import Area, cell_name
 from functions.documents.workbooks.book import Book, Cell
 
@@ -164,6 +161,10 @@ class Formulas:
 
 
 def _moved(text: str, origin: Cell, row: int, column: int) -> str:
+    # Not at the top, since the host imports this module and openpyxl is slow to import.
+    from openpyxl.formula.tokenizer import TokenizerError
+    from openpyxl.formula.translate import Translator, TranslatorError
+
     try:
         translator = Translator(text, cell_name(origin.row, origin.column))
         return str(translator.translate_formula(cell_name(row, column)))

@@ -51,11 +51,8 @@ def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
     # Compared with what openpyxl makes of it unchanged, so that its own losses are no changes.
     plain = _saved(_loaded(package.data))
     changed = _saved(edited) if isinstance(edited, openpyxl.Workbook) else content_of(edited)[0]
-    books, old, new = (
-        (Book(Package(plain)), Book(Package(changed))),
-        _loaded(plain),
-        _loaded(changed),
-    )
+    books = Book(Package(plain)), Book(Package(changed))
+    old, new = _loaded(plain), _loaded(changed)
     if refused := [*_not_carried(old, new, *books), *_new_rich_text(Book(package), books[1])]:
         raise CannotEdit(
             f"reapply cannot carry a change to {listing(refused, 10)}. It carries values, "

@@ -3,6 +3,7 @@
 from typing import Any
 
 from lxml import etree
+from openpyxl.styles.numbers import BUILTIN_FORMATS_REVERSE
 
 from functions.documents.package import Element, Package, qualified
 
@@ -34,8 +35,6 @@ class Styles:
         return _appended(root.find("{*}cellXfs"), style)
 
     def _number_format(self, root: Element, code: str) -> str:
-        from openpyxl.styles.numbers import BUILTIN_FORMATS_REVERSE
-
         if code in BUILTIN_FORMATS_REVERSE:
             return str(BUILTIN_FORMATS_REVERSE[code])
         if (formats := root.find("{*}numFmts")) is None:

@@ -10,7 +10,7 @@ from lxml import etree
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 from openpyxl.utils.datetime import to_excel
 
-from functions.documents.package import Element, qualified, tag_of
+from functions.documents.package import XML_SPACE, Element, qualified, tag_of
 from functions.documents.workbooks.book import Book
 from functions.documents.workbooks.formulas import Formula
 from ontology.errors import InvalidValue, brief
@@ -92,7 +92,7 @@ def _string(cell: Element, text: str) -> Element:
     string = cell.makeelement(qualified(cell, "is"))
     node = etree.SubElement(string, qualified(cell, "t"))
     node.text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-    node.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+    node.set(XML_SPACE, "preserve")
     return string
 
 

@@ -65,8 +65,13 @@ class RustExecutor:
             raise InvalidValue(f"The input must be JSON data: {error}.") from None
         binary = str(self._binary_for(code + _MAIN))
         with new_folder() as folder:
-            limits = {"timeout_seconds": timeout, "memory_mb": self._config.memory_mb}
-            program = Program([binary], folder, [binary], **limits)  # type: ignore[arg-type]
+            program = Program(
+                [binary],
+                folder,
+                [binary],
+                timeout_seconds=timeout,
+                memory_mb=self._config.memory_mb,
+            )
             try:
                 done = self._backend.run_program(program, given)
             except LimitExceeded as error:
@@ -83,10 +88,8 @@ class RustExecutor:
             raise InvalidCode(f"The code must define `{_SIGNATURE}`, and no `main`.")
 
     def _binary_for(self, source: str) -> Path:
-        tools, encoded = (
-            toolchain(Path(self._config.cache).resolve()),
-            source.encode(errors="replace"),
-        )
+        tools = toolchain(Path(self._config.cache).resolve())
+        encoded = source.encode(errors="replace")
         binary = tools.cache / "programs" / hashlib.sha256(encoded).hexdigest()
         if not binary.exists():
             with new_folder() as folder:

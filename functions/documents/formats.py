@@ -1,0 +1,37 @@
+"""Tells the kind of an Office file by its name, and what another file is by its bytes."""
+
+from typing import Literal
+
+Kind = Literal["document", "deck", "workbook"]
+
+SUFFIXES: dict[Kind, tuple[str, ...]] = {
+    "document": (".docx", ".docm", ".dotx", ".dotm"),
+    "deck": (".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm"),
+    "workbook": (".xlsx", ".xlsm", ".xltx", ".xltm"),
+}
+_OLE = b"\xd0\xcf\x11\xe0"
+_OTHERS = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a PNG image",
+    b"\xff\xd8": "a JPEG image",
+    b"{\\rtf": "an RTF document",
+    b"<": "HTML or XML text",
+}
+_LEGACY = {"WordDocument": ".doc", "PowerPoint Document": ".ppt", "Workbook": ".xls"}
+
+
+def kind_by_name(filename: str) -> Kind | None:
+    return next((kind for kind, ends in SUFFIXES.items() if filename.lower().endswith(ends)), None)
+
+
+def what_it_is(data: bytes) -> str:
+    """The rest of a sentence about a file that is no zip."""
+    if data.startswith(_OLE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            return "is encrypted. Open it in Office, remove the password, and save it again"
+        old = (suffix for stream, suffix in _LEGACY.items() if stream.encode("utf-16-le") in data)
+        suffix = next(old, ".xls, .doc or .ppt")
+        return f"is in the legacy {suffix} format. Save it from Office as .xlsx, .docx or .pptx"
+    known = (what for start, what in _OTHERS.items() if data.startswith(start))
+    what = next(known, "something else") if data else "empty"
+    return f"is {what}, not a .pptx, .xlsx or .docx. If it is named as one, it is misnamed"
