@@ -11,7 +11,8 @@ import openpyxl
 import pptx
 
 from functions import documents
-from functions.documents.package import Package, kind_by_name
+from functions.documents.formats import kind_by_name
+from functions.documents.package import Package
 from functions.documents.workbooks.book import Book
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from functions.documents.package import kind_by_name
+from functions.documents.formats import kind_by_name
 from functions.execution.inspection import Candidate, Verdict, candidates, verdicts
 from functions.execution.messages import Inspection
 from functions.execution.sandbox import SandboxBackend

@@ -9,7 +9,7 @@ from typing import Any
 
 from functions.actions.approving import described
 from functions.actions.plain import plain
-from functions.documents.comparing import Difference
+from functions.documents.difference import Difference
 from ontology.errors import counted
 from ontology.history.entries import Entry
 from ontology.media import Media

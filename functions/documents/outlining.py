@@ -10,7 +10,7 @@ from functions.documents.files import File, content_of
 from functions.documents.package import Element, Package, qualified, tag_of
 from functions.documents.passages import Passage, labelled_parts, passages_in
 from functions.documents.pictures import names_of
-from functions.documents.workbooks.areas import Area, cell_name
+from functions.documents.workbooks.areas import Area, cell_name, unquoted
 from functions.documents.workbooks.book import Book, Cell
 from functions.documents.workbooks.formulas import Formulas
 from ontology.errors import InvalidValue, brief
@@ -96,7 +96,7 @@ def _sheets(book: Book) -> Iterator[Section]:
 
 def _range(book: Book, address: str) -> Section:
     name, _, cells = address.rpartition("!")
-    sheet = book.sheet_named(name.strip("'"))
+    sheet = book.sheet_named(unquoted(name))
     try:
         area = Area.named(cells)
     except ValueError:

@@ -16,8 +16,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 from lxml import etree
 
 from functions.documents.files import Edited, File, UnreadableFile, content_of, edited
-from functions.documents.formats import SUFFIXES, Kind, what_it_is
-from functions.documents.formats import kind_by_name as kind_by_name
+from functions.documents.formats import SUFFIXES, Kind, kind_by_name, what_it_is
 from ontology.errors import LimitExceeded
 
 Element = Any

@@ -50,3 +50,8 @@ def _letters(column: int) -> str:
 
 def cell_name(row: int, column: int) -> str:
     return f"{_letters(column)}{row}"
+
+
+def unquoted(sheet: str) -> str:
+    """A sheet's name, from the way that an address writes it."""
+    return sheet[1:-1].replace("''", "'") if sheet[:1] == sheet[-1:] == "'" else sheet

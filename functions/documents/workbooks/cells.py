@@ -6,7 +6,7 @@ from typing import Any
 
 from functions.documents.files import CannotEdit, Edited, File
 from functions.documents.package import Package
-from functions.documents.workbooks.areas import LAST_COLUMN, LAST_ROW, Area
+from functions.documents.workbooks.areas import LAST_COLUMN, LAST_ROW, Area, unquoted
 from functions.documents.workbooks.book import Book, Table
 from functions.documents.workbooks.editing import BookEditor
 from functions.documents.workbooks.formulas import Formula, Formulas, Place
@@ -68,8 +68,7 @@ def _place(book: Book, address: object) -> Place:
         raise InvalidValue(f"{brief(address)} is not one cell. Write it as {book.sheets[0]}!B2.")
     if match[1] is None and len(book.sheets) > 1:
         raise InvalidValue(f"Say which sheet {address} is on: {', '.join(book.sheets)}.")
-    name = match[1] or book.sheets[0]
-    name = name[1:-1].replace("''", "'") if name[0] == name[-1] == "'" else name
+    name = unquoted(match[1] or book.sheets[0])
     return book.sheet_named(name), *Area.named(match[2])[:2]
 
 

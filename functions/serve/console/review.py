@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal
 
-from functions.documents.package import kind_by_name
+from functions.documents.formats import kind_by_name
 from functions.serve.console.showing import text_of
 from functions.serve.console.words import Stretch, neighbours, stretches
 from ontology.media import Media

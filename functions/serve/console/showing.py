@@ -12,7 +12,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from functions.actions.plain import plain
-from functions.documents.package import kind_by_name
+from functions.documents.formats import kind_by_name
 from ontology.media import Media
 from ontology.values import NewKey, as_text
 

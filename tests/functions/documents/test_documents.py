@@ -12,8 +12,8 @@ from PIL import Image
 
 from functions import documents
 from functions.documents import CannotEdit, Formula, NoMatch
-from functions.documents.comparing import check_sound
 from functions.documents.package import Package
+from functions.documents.soundness import check_sound
 from office_files import contract, ledger, parts, rewritten, saved
 from ontofn_demo import office
 from ontology import OntologyError
@@ -46,6 +46,13 @@ def test_text_find_and_outline_give_addresses():
     assert "A2 'Tea' | B2 10 | C2 =B2*2 -> 20" in documents.outline(ledger())
     assert "Series 'Q3': 4650, 3720, 2430 for Assam" in documents.outline(office.deck(), "slide 3")
     assert "960 x 320" in documents.outline(office.image())
+
+
+def test_an_address_that_find_gives_is_taken_back():
+    book = openpyxl.Workbook()
+    book.active.title, book.active["A1"] = "Q3's", "Tea"
+    [found] = documents.find(data := saved(book), "Tea")
+    assert "A1 'Tea'" in documents.outline(data, found.address)
 
 
 def test_a_long_outline_says_how_to_ask_for_the_rest():
