@@ -178,6 +178,11 @@ def listing(items: Sequence[str], most: int = 5, separator: str = ", ") -> str:
     return separator.join([*items[:most], *rest])
 
 
+def bulleted(heading: str, items: Sequence[str]) -> str:
+    """The first few items on lines of their own."""
+    return heading + "\n- " + listing(items, 10, "\n- ")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -19,7 +19,7 @@ def _no_project() -> T:  # type: ignore[type-var]
 
 
 class Slot(Generic[T]):
-    """The newest value filled by this thread or task, else by any, else `default()`."""
+    """The newest value of this thread or task, else the newest shared one, else `default()`."""
 
     def __init__(self) -> None:
         self.default: Callable[[], T] = _no_project

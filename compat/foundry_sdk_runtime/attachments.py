@@ -1,6 +1,3 @@
 from ontology.media import Attachment, AttachmentMetadata
 
-__all__ = [
-    "Attachment",
-    "AttachmentMetadata",
-]
+__all__ = ["Attachment", "AttachmentMetadata"]

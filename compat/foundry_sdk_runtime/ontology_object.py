@@ -1,5 +1,3 @@
 from ontology.schema.object_type import ObjectType as OntologyObject
 
-__all__ = [
-    "OntologyObject",
-]
+__all__ = ["OntologyObject"]

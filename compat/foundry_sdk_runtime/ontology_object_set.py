@@ -1,5 +1,3 @@
 from ontology.client.object_set import ObjectSet as OntologyObjectSet
 
-__all__ = [
-    "OntologyObjectSet",
-]
+__all__ = ["OntologyObjectSet"]

@@ -1,5 +1,3 @@
 from foundry_sdk_runtime.vectors import Vector
 
-__all__ = [
-    "Vector",
-]
+__all__ = ["Vector"]

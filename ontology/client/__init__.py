@@ -1,1 +1,1 @@
-"""What users' code holds: the client, object sets, objects and the edits container."""
+"""What users' code holds: `client.ontology`, object sets, objects and the edits container."""

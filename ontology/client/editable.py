@@ -96,7 +96,7 @@ class Editable:
         if (link := described.links.get(name)) is None:
             self._draft.assign(described.property_named(name).name, self._workspace.stored(value))
         elif link.to_many:
-            raise InvalidValue(f"{link} is a link to many. Change it with .add(x) and .remove(x).")
+            raise InvalidValue(_use_add_and_remove(link))
         else:
             EditableToOne(link, self, self._workspace.backend).set(value)
 
@@ -194,8 +194,10 @@ class EditableToMany:
 
     def __getattr__(self, name: str) -> Any:
         if name in ("append", "extend", "set", "clear"):
-            raise InvalidEdits(
-                f"{self._link} is a link to many. Change it with .add(x) and .remove(x)."
-            )
+            raise InvalidEdits(_use_add_and_remove(self._link))
         key = self._source.get_primary_key()
         return getattr(linked_set(self._link, key, self._workspace.backend), name)
+
+
+def _use_add_and_remove(link: Link) -> str:
+    return f"{link} is a link to many. Change it with .add(x) and .remove(x)."

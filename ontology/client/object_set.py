@@ -99,10 +99,8 @@ class ObjectSet(Aggregating):
         **options: object,
     ) -> paging.Page:
         size = paging.LARGEST_PAGE if page_size is None else _count(page_size, least=1)
-        size, order = (
-            min(size, paging.LARGEST_PAGE),
-            paging.total_order(self._type, self._select.order),
-        )
+        size = min(size, paging.LARGEST_PAGE)
+        order = paging.total_order(self._type, self._select.order)
         rest = self.where(paging.beyond(page_token, self._type, order)) if page_token else self
         wanted = None if properties is None else [*properties, *(each.property for each in order)]
         found = rest.take(size + 1, wanted, **options)

@@ -1,5 +1,6 @@
 """Pages that stay in step while the data changes: a token holds the last object's place."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,14 +48,11 @@ def beyond(token: str, described: TypeSchema, order: tuple[Ordering, ...]) -> Pr
 
 
 def _place(token: str, order: tuple[Ordering, ...]) -> list[Any]:
-    try:
+    with suppress(ValueError):
         match from_json(identity_in(token, _RID_KIND) or b""):
-            case [made_for, list(values)] if to_wire(made_for) == to_wire(order) and len(
-                values
-            ) == len(order):
-                return values
-    except ValueError:
-        pass
+            case [made_for, list(values)] if len(values) == len(order):
+                if to_wire(made_for) == to_wire(order):
+                    return values
     raise InvalidValue(
         "This page token is not from a set of this type and order. Pass the next_page_token of "
         "the page before, or None for the first."

@@ -46,25 +46,27 @@ class Entry:
         )
 
 
+def counts_of(changes: list[Change]) -> dict[str, int]:
+    return dict(Counter(change.kind for change in changes))
+
+
 def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) -> Entry:
     """While any of a batch waits it shows only that, which is what an approval would apply."""
     statuses = {each.status for each in parts}
     status = next(each for each in ("proposed", "applied", "rejected") if each in statuses)
     shown = [each for each in parts if each.status == status]
     changes = [change for each in shown for change in each.changes]
-    counts = dict(Counter[str](change.kind for change in changes))
-    whole = replace(shown[0], id=batch, batch=batch, changes=changes, counts=counts)
+    whole = replace(shown[0], id=batch, batch=batch, changes=changes, counts=counts_of(changes))
     if any(each.parameters is None for each in shown):
         hidden = dict.fromkeys(("parameters", "code", "output", "warnings", "diffs", "reason"))
         return replace(whole, **hidden)  # type: ignore[arg-type]
-    others = left_out + len(parts) - len(shown)
-    notes = [f"This leaves out {counted(others, 'object')} of the batch, not {status}."] * (
-        others > 0
-    )
+    warnings = [warning for each in shown for warning in each.warnings or ()]
+    if others := left_out + len(parts) - len(shown):
+        warnings.append(f"This leaves out {counted(others, 'object')} of the batch, not {status}.")
     return replace(
         whole,
         parameters=parameters,
         output="".join(each.output or "" for each in shown),
-        warnings=[*(warning for each in shown for warning in each.warnings or ()), *notes],
+        warnings=warnings,
         diffs=[diff for each in shown for diff in each.diffs or ()],
     )

@@ -92,11 +92,10 @@ def _drop_files(connection: sa.Connection, store: Store) -> tuple[int, int]:
 
 def _mentions(connection: sa.Connection, store: Store) -> Iterator[str]:
     """Every text that may name a file, in tables that are no longer declared too."""
-    present = set(sa.inspect(connection).get_table_names())
     named = {(p.column.table.name, p.column.name) for each in store.schema for p in each.media}
     for table, definition in definitions.recorded(connection).items():
         media = (name for name, each in definition.columns.items() if each.family == "media")
-        named |= {(table, name) for name in media if table in present}
+        named |= {(table, name) for name in media}
     queries = [sa.select(sa.table(table, sa.column(name)).c[name]) for table, name in named]
     queries += [
         sa.select(c).where(c.contains("sha256")) for c in (changes.c.before, changes.c.after)

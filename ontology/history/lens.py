@@ -11,6 +11,7 @@ from ontology.query.evaluating import holds
 from ontology.query.predicates import EVERYTHING, Predicate
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
+from ontology.store.chunks import MOST_PARAMETERS, chunks
 from ontology.store.images import change_from
 from ontology.store.plan import Change, Target, Values
 from ontology.store.reader import Reader
@@ -83,9 +84,7 @@ class _Lens:
     def _ends(self, change: Change) -> Iterator[tuple[TypeSchema, Any]]:
         if described := self._reader.schema.types.get(change.type):
             yield described, change.key
-            for name, key in (
-                (change.after or change.before or {}).items() if change.is_link else ()
-            ):
+            for name, key in change.far_end.items():
                 if link := described.links.get(name):
                     yield link.target, key
 
@@ -96,10 +95,9 @@ class _Lens:
             stored.c.action_number > number,
             stored.c.kind.in_(["create", "edit", "delete"]),
         )
-        later, wanted = later.order_by(stored.c.action_number.desc()), [*map(to_record, keys)]
-        for start in range(0, len(wanted), 5000):
-            rows = self._reader.rows(later.where(stored.c.key.in_(wanted[start : start + 5000])))
-            for kind, key, before in rows:
+        later = later.order_by(stored.c.action_number.desc())
+        for some in chunks(map(to_record, keys), MOST_PARAMETERS):
+            for kind, key, before in self._reader.rows(later.where(stored.c.key.in_(some))):
                 image = json.loads(before or "null")
                 change = change_from(
                     kind, described.name, json.loads(key), image, None, self._reader

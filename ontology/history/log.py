@@ -5,20 +5,20 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
 from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
-from ontology.history.entries import Entry, merged
+from ontology.history.entries import Entry, counts_of, merged
 from ontology.history.lens import through_grants
-from ontology.media import Media
 from ontology.schema.kinds import TIMESTAMP
 from ontology.store import tables
+from ontology.store.batches import is_undo_of
+from ontology.store.ids import is_id
 from ontology.store.images import change_from
-from ontology.store.plan import Change, Plan, file_diffs
+from ontology.store.plan import Change, Plan, file_diffs, files_in
 from ontology.store.proposals import plan_from
 from ontology.store.reader import Reader
 from ontology.store.tables import actions, batch_items, batches, proposals
@@ -81,8 +81,7 @@ class Log:
         numbers = sa.select(tables.changes.c.action_number).where(*about)
         for row in self._paged(sa.select(*_HEADS).where(actions.c.number.in_(numbers))):
             if own := through_grants(self._changes(row.number, *about), self.reader, row.number):
-                at = _utc(row.applied_at)
-                yield Entry(row.id, "applied", row.action, row.user, at, _counts(own), own)
+                yield replace(_heading(row, counts_of(own)), changes=own)
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
         statuses = ["proposed"] if pending_only else ["proposed", "applied", "rejected"]
@@ -118,13 +117,10 @@ class Log:
         """The id of the latest action that took this one back."""
         about = actions.c.parameters.startswith(f'{{"id":"{id}"', autoescape=True)
         query = sa.select(actions.c.id).where(actions.c.action == "undo", about)
-        whole = sa.select(batches.c.id).where(batches.c.parameters == json.dumps({"id": id}))
-        whole = whole.where(
-            batches.c.action == "undo",
-            sa.exists().where(
-                batch_items.c.batch == batches.c.id, batch_items.c.id == actions.c.id
-            ),
+        has_applied = sa.exists().where(
+            batch_items.c.batch == batches.c.id, batch_items.c.id == actions.c.id
         )
+        whole = sa.select(batches.c.id).where(is_undo_of(id), has_applied)
         rows = self.reader.rows(query.order_by(actions.c.number.desc())) or self.reader.rows(whole)
         return rows[0].id if rows else None
 
@@ -160,20 +156,21 @@ class Log:
             row.code,
             file_diffs.validate_json(row.diffs),
         )
-        entry = Entry(row.id, "applied", row.action, row.user, _utc(row.applied_at), {})
+        entry = _heading(row, {})
         return self._for_viewer(
             _with_decision(entry, proposal) if proposal else entry, whole, row.number
         )
 
     def _proposed(self, row: sa.Row[Any]) -> Entry | None:
-        entry = Entry(row.id, row.status, row.action, row.user, _utc(row.submitted_at), {})
+        at = TIMESTAMP.decode(row.submitted_at)
+        entry = Entry(row.id, row.status, row.action, row.user, at, {})
         return self._for_viewer(_with_decision(entry, row), plan_from(row, self.reader), None)
 
     def _for_viewer(self, entry: Entry, whole: Plan, number: int | None) -> Entry | None:
         changes = through_grants(whole.changes, self.reader, number)
         # Diffs hold the text of files, so they need every file to be readable.
-        diffs = whole.diffs if _files_in(changes) == _files_in(whole.changes) else []
-        entry = replace(entry, changes=changes, counts=_counts(changes))
+        diffs = whole.diffs if len(files_in(changes)) == len(files_in(whole.changes)) else []
+        entry = replace(entry, changes=changes, counts=counts_of(changes))
         viewer = self.reader.access.user
         roles = {*self.approvers_of(entry.action), *(r for each in entry.approvers for r in each)}
         if viewer and viewer.name != entry.user:
@@ -201,8 +198,8 @@ class Log:
             wanted = [each for each in changes if not target or _concerns(each, *target)]
             if not wanted and (target or viewer.name != row.user):
                 return None
-            counts = _counts(changes)
-        return Entry(row.id, "applied", row.action, row.user, _utc(row.applied_at), dict(counts))
+            counts = counts_of(changes)
+        return _heading(row, dict(counts))
 
     def _changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         c = tables.changes.c
@@ -222,8 +219,7 @@ class Log:
             rows = self.reader.rows(query.where(actions.c.number < rows[-1].number))
 
     def _row(self, table: sa.Table, id: str) -> sa.Row[Any] | None:
-        is_id = isinstance(id, str) and id.isalnum() and id.isascii()
-        rows = self.reader.rows(sa.select(table).where(table.c.id == id)) if is_id else []
+        rows = self.reader.rows(sa.select(table).where(table.c.id == id)) if is_id(id) else []
         return rows[0] if rows else None
 
 
@@ -235,20 +231,13 @@ def _concerns(change: Change, type_name: str, key: Any) -> bool:
     return change.type == type_name and key in (None, change.key)
 
 
+def _heading(action: sa.Row[Any], counts: dict[str, int]) -> Entry:
+    at = TIMESTAMP.decode(action.applied_at)
+    return Entry(action.id, "applied", action.action, action.user, at, counts)
+
+
 def _with_decision(entry: Entry, proposal: sa.Row[Any]) -> Entry:
     approvers = json.loads(proposal.approvers)
     return replace(
         entry, approvers=approvers, decided_by=proposal.decided_by, reason=proposal.reason
     )
-
-
-def _files_in(changes: list[Change]) -> int:
-    return sum(isinstance(x, Media) for each in changes for x in (each.after or {}).values())
-
-
-def _counts(changes: list[Change]) -> dict[str, int]:
-    return dict(Counter(change.kind for change in changes))
-
-
-def _utc(moment: datetime) -> datetime:
-    return TIMESTAMP.decode(moment)  # type: ignore[no-any-return]

@@ -142,5 +142,4 @@ class _Undo:
 
 
 def _identity(change: Change) -> tuple[Any, ...]:
-    ends = (change.before or change.after or {}).items() if change.is_link else ()
-    return change.kind, change.type, change.key, *ends
+    return change.kind, change.type, change.key, *change.far_end.items()

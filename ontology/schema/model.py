@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 import inspect
-import sys
-import typing
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from types import NoneType, SimpleNamespace, UnionType
 from typing import TYPE_CHECKING, Any
 
-from pydantic import PydanticUserError
 from pydantic_core import from_json
-from sqlalchemy import JSON, Column, MetaData, Table
-from sqlalchemy.types import NullType
+from sqlalchemy import Column, MetaData, Table
 
-from ontology.errors import InvalidValue, ProjectError, UnknownLink, UnknownName, brief, no_such
-from ontology.schema.column_kinds import kind_of
-from ontology.schema.columns import lossless
-from ontology.schema.kinds import SUPPORTED
+from ontology.errors import InvalidValue, UnknownLink, UnknownName, brief, no_such
 from ontology.schema.links import Link, Reference
 from ontology.schema.properties import Property
+from ontology.schema.reading import read_property
 from ontology.values import identity_in
 
 if TYPE_CHECKING:
@@ -43,7 +36,7 @@ class TypeSchema:
     # Not read at declaration, because a foreign key's type may come from a later class.
     @cached_property
     def properties(self) -> dict[str, Property]:
-        return {name: self._read(name, column) for name, column in self.columns.items()}
+        return {name: read_property(self.cls, name, each) for name, each in self.columns.items()}
 
     @cached_property
     def key(self) -> Property:
@@ -149,42 +142,6 @@ class TypeSchema:
         ]
         annotation = described.kind.label + (" | None" if described.nullable else "")
         return "; ".join([f"- `{described.name}: {annotation}`", *filter(None, facts)])
-
-    def _read(self, name: str, column: Column[Any]) -> Property:
-        if column.foreign_keys and isinstance(column.type, NullType):
-            target = next(iter(column.foreign_keys)).target_fullname
-            raise ProjectError(
-                f"{self.name}.{name} refers to {target}, which no object type declares. Write "
-                "ForeignKey('table.column'), where a table is its class's name in snake_case."
-            )
-        try:
-            is_json = isinstance(column.type, JSON)
-            column.type = lossless(column.type, _annotation(self.cls, name) if is_json else Any)
-            kind = kind_of(column.type)
-        except (TypeError, NameError, PydanticUserError) as error:
-            reason = str(error).split(". ")[0]
-            raise ProjectError(f"{self.name}.{name} cannot be stored: {reason}.") from None
-        if kind is None:
-            raise ProjectError(
-                f"{self.name}.{name} has the column type {type(column.type).__name__}, which "
-                f"ontofn cannot store. Declare it as {SUPPORTED}."
-            )
-        return Property(self.name, name, kind, column)
-
-
-def _annotation(cls: type, name: str) -> Any:
-    """The X of an attribute's `Mapped[X | None]`. Others may name classes that do not exist yet."""
-    for owner in cls.__mro__:
-        if written := inspect.get_annotations(owner).get(name):
-            holder = SimpleNamespace(__annotations__={name: written})
-            mapped = typing.get_type_hints(holder, vars(sys.modules[owner.__module__]))[name]
-            [inner] = typing.get_args(mapped)
-            choices = [each for each in typing.get_args(inner) if each is not NoneType]
-            is_optional = (
-                typing.get_origin(inner) in (typing.Union, UnionType) and len(choices) == 1
-            )
-            return choices[0] if is_optional else inner
-    return Any
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Computes aggregations in SQL."""
 
 from dataclasses import dataclass
-from typing import assert_never
+from typing import Any, assert_never
 
 import sqlalchemy as sa
 
@@ -56,7 +56,7 @@ class Aggregator:
 
     def _rows(
         self, groups: list[_Group], metrics: list[Expression], where: list[Clause], most: int
-    ) -> list[list[int]]:
+    ) -> list[list[Any]]:
         """Each ends with its count of objects. One more than `most` shows that there are more."""
         labels = [raw(group.value).label(f"ontofn_{n}") for n, group in enumerate(groups)]
         statement = self._select([*labels, *map(raw, metrics), sa.func.count()], where)

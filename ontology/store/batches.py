@@ -5,18 +5,18 @@ An item is marked done in the transaction of its own action, so none is ever app
 
 import hashlib
 import json
-import secrets
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
 
 from ontology.errors import Cancelled, Refused, brief
+from ontology.store.chunks import chunks
 from ontology.store.database import Contention, Database
 from ontology.store.idempotency import AlreadyDone
+from ontology.store.ids import is_id, new_id
 from ontology.store.plan import Plan
 from ontology.store.tables import actions, batches, proposals
 from ontology.store.tables import batch_items as items
@@ -121,10 +121,9 @@ class Batch:
         """The ids of its actions, the latest first, but for those that a batch has undone."""
         query = sa.select(items.c.id).join(actions, actions.c.id == items.c.id)
         ids = [id for (id,) in self._rows(query.order_by(actions.c.number.desc()))]
-        undoing = batches.c.action == "undo", batches.c.parameters == json.dumps({"id": self.id})
         keys = query.with_only_columns(items.c.key).join(batches, batches.c.id == items.c.batch)
         with self.database.reading() as connection:
-            undone = {*map(json.loads, connection.scalars(keys.where(*undoing)))}
+            undone = {*map(json.loads, connection.scalars(keys.where(is_undo_of(self.id))))}
         return [id for id in ids if id not in undone]
 
     def close(self) -> None:
@@ -137,8 +136,13 @@ class Batch:
             return connection.execute(query.where(items.c.batch == self.id)).all()
 
 
+def is_undo_of(id: str) -> sa.ColumnElement[bool]:
+    """True of a batch that takes back the one with this id."""
+    return (batches.c.action == "undo") & (batches.c.parameters == json.dumps({"id": id}))
+
+
 def find_batch(database: Database, id: str) -> Batch | None:
-    if not (isinstance(id, str) and id.isalnum() and id.isascii()):
+    if not is_id(id):
         return None
     with database.reading() as connection:
         row = connection.execute(sa.select(batches).where(batches.c.id == id)).first()
@@ -164,12 +168,12 @@ def start_batch(
                     "set. Nothing was changed. Use a new key for a new batch."
                 )
             return _batch(database, row)
-        id, size = secrets.token_hex(6), 0
+        id, size = new_id(), 0
         values = vars(order) | {"parameters": json.dumps(order.parameters)}
         values |= {"fingerprint": fingerprint, "size": 0, "started_at": datetime.now(UTC)}
         connection.execute(batches.insert().values(id=id, key=key, **values))
-        numbered = enumerate(keys())
-        while page := [{"position": n, "key": to_record(x)} for n, x in islice(numbered, _PAGE)]:
+        numbered = ({"position": n, "key": to_record(each)} for n, each in enumerate(keys()))
+        for page in chunks(numbered, _PAGE):
             connection.execute(items.insert().values(batch=id, status="pending"), page)
             size += len(page)
         connection.execute(batches.update().where(batches.c.id == id).values(size=size))

@@ -15,6 +15,7 @@ from sqlalchemy.exc import IntegrityError
 
 from ontology.errors import Conflict, StorageError
 from ontology.media import File
+from ontology.store.chunks import MOST_PARAMETERS, chunks
 from ontology.store.database import Contention, Database
 from ontology.store.tables import blobs, loose_files
 from ontology.store.uploads import Upload
@@ -110,9 +111,7 @@ def sweep(database: Database) -> None:
 
 
 def _missing(connection: sa.Connection, digests: Iterable[str]) -> Iterator[str]:
-    wanted = list(digests)
-    for start in range(0, len(wanted), 5000):
-        some = wanted[start : start + 5000]
+    for some in chunks(digests, MOST_PARAMETERS):
         yield from sorted({*some} - {*connection.scalars(_STORED, {"digests": some})})
 
 

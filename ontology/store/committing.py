@@ -17,7 +17,7 @@ from ontology.store.database import Database
 from ontology.store.idempotency import Once
 from ontology.store.keys import generated_keys, with_keys
 from ontology.store.permissions import Permissions
-from ontology.store.plan import Plan, Receipt
+from ontology.store.plan import Plan, Receipt, files_in
 from ontology.store.reader import Reader
 from ontology.store.writer import Writer
 from ontology.values import NewKey
@@ -95,7 +95,7 @@ class Commit:
 
     def _store_files(self, connection: sa.Connection) -> None:
         self._delivery.record(connection)
-        check_blobs(connection, [each.file for each in proposals.files_in(self.plan)])
+        check_blobs(connection, [each.file for each in files_in(self.plan.changes)])
 
     def _write(self, connection: sa.Connection, lasting: bool) -> dict[NewKey, Any]:
         """Returns the keys that were generated. A plan is only data, so grants are checked here."""

@@ -99,8 +99,9 @@ class Compiler:
         shown = sa.case((_bracketed(self.unbound.condition(mask, described)), subject.column))
         return replace(subject, column=shown)  # type: ignore[arg-type]
 
-    def _table_of(self, subject: Property) -> sa.Table:
-        return self.schema.types[subject.owner].table
+    def _any_element(self, array: Property, check: Callable[[Expression], Clause]) -> Clause:
+        table = self.schema.types[array.owner].table
+        return sa.exists().where(check(self._dialect.elements(array))).correlate(table)
 
     def _ordering(self, ordering: Ordering, described: TypeSchema) -> Expression:
         subject = self.subject(ordering, described).compared()
@@ -126,11 +127,7 @@ class Compiler:
                 return clause
             case nodes.Contains(value=value):
                 wanted = dialect.element_literal(subject, subject.element().operand(value))
-                return (
-                    sa.exists()
-                    .where(dialect.elements(subject) == wanted)
-                    .correlate(self._table_of(subject))
-                )
+                return self._any_element(subject, lambda element: element == wanted)
             case nodes.StartsWith() | nodes.HasWords() | nodes.Matches():
                 return self._text_test(test, subject)
             case _:
@@ -140,13 +137,8 @@ class Compiler:
         self, test: nodes.StartsWith | nodes.HasWords | nodes.Matches, subject: Property
     ) -> Clause:
         def holds(check: Callable[[Expression], Clause]) -> Clause:
-            if subject.kind.family != "array":
-                return check(raw(subject.column))
-            return (
-                sa.exists()
-                .where(check(self._dialect.elements(subject)))
-                .correlate(self._table_of(subject))
-            )
+            is_array = subject.kind.family == "array"
+            return self._any_element(subject, check) if is_array else check(raw(subject.column))
 
         if isinstance(test, nodes.StartsWith):
             prefix = subject.text().operand(test.prefix)

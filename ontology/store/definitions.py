@@ -50,8 +50,10 @@ def declared(schema: Schema, dialect: sa.Dialect) -> Definitions:
 
 
 def recorded(connection: sa.Connection) -> Definitions:
+    """Of the tables that still exist, whether or not they are still declared."""
+    present = set(sa.inspect(connection).get_table_names())
     rows = connection.execute(sa.select(declared_tables))
-    return {name: _json.validate_json(definition) for name, definition in rows}
+    return {name: _json.validate_json(definition) for name, definition in rows if name in present}
 
 
 def record(connection: sa.Connection, old: Definitions, new: Definitions) -> None:

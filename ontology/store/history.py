@@ -1,7 +1,6 @@
 """The record of applied actions, with each value before and after."""
 
 import json
-import secrets
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -10,20 +9,20 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from ontology.media import File, PropertySource
+from ontology.store.chunks import ROWS_PER_WRITE, chunks
 from ontology.store.dialect import Dialect
+from ontology.store.ids import new_id
 from ontology.store.plan import Change, Plan
 from ontology.store.statements import Statements
 from ontology.store.tables import actions, changes
 from ontology.values import to_record
-
-_BATCH_ROWS = 20_000
 
 
 def record(
     connection: sa.Connection, plan: Plan, user: str | None, id: str | None, dialect: Dialect
 ) -> str:
     """Write the plan into the history, and return its id there."""
-    action_id = id or secrets.token_hex(6)
+    action_id = id or new_id()
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for change in plan.changes:
         counts[change.type][change.kind] += 1
@@ -41,9 +40,8 @@ def record(
     )
     number = connection.scalar(entry.returning(actions.c.number))
     sql, columns = Statements(dialect), list(changes.columns)
-    for start in range(0, len(plan.changes), _BATCH_ROWS):
-        batch = enumerate(plan.changes[start : start + _BATCH_ROWS], start)
-        rows = [(number, position, *_as_json(change)) for position, change in batch]
+    every = ((number, position, *_as_json(each)) for position, each in enumerate(plan.changes))
+    for rows in chunks(every, ROWS_PER_WRITE):
         sql.append(connection, columns, rows)
     return action_id
 
@@ -83,7 +81,7 @@ def rename_properties(connection: sa.Connection, type_name: str, names: Mapping[
         changes.c.type == type_name, changes.c.kind.not_in(["link", "unlink"])
     )
     update = changes.update().where(sa.tuple_(*place) == sa.tuple_(*map(sa.bindparam, "np")))
-    for rows in connection.execute(query).partitions(_BATCH_ROWS):
+    for rows in connection.execute(query).partitions(ROWS_PER_WRITE):
         values = [
             {"n": n, "p": p, "before": renamed(a), "after": renamed(b)} for n, p, a, b in rows
         ]

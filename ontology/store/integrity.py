@@ -21,6 +21,10 @@ def by_type(changes: Iterable[Change], reader: Reader) -> ChangesByType:
     return grouped
 
 
+def deleted_keys(changes: ChangesByType, described: TypeSchema) -> list[Any]:
+    return [key for key, change in changes[described].items() if change.kind == "delete"]
+
+
 def broken_references(changes: ChangesByType, reader: Reader) -> Iterator[str]:
     """A message for each foreign key that these changes would leave pointing at nothing."""
     for described in list(changes):
@@ -51,7 +55,7 @@ def _dangling(reference: Reference, changes: ChangesByType, reader: Reader) -> I
 
 def _orphaned(reference: Reference, changes: ChangesByType, reader: Reader) -> Iterator[str]:
     holder, name = reference.holder, reference.property.name
-    deleted = [key for key, change in changes[reference.target].items() if change.kind == "delete"]
+    deleted = deleted_keys(changes, reference.target)
     left: dict[Any, list[Any]] = defaultdict(list)
     for row in reader.having(reference.property, deleted, [name]):
         planned = changes[holder].get(row[holder.key.name])

@@ -8,7 +8,6 @@ from ontology.errors import ProjectError, StorageError, listing
 from ontology.schema.model import Schema
 from ontology.store import definitions, tables
 from ontology.store.database import Database
-from ontology.store.definitions import Definitions
 
 _OTHER_OWNER = "As manage_schema = false, ontofn changes no table: correct the class instead."
 
@@ -41,7 +40,8 @@ def _is_ready(connection: sa.Connection, database: Database, schema: Schema) -> 
         raise ProjectError(f"The database has no {listing(missing)}. {_OTHER_OWNER}")
     if not database.manage_schema or not is_ours or missing:
         return is_ours and not missing
-    known, declared = known_tables(connection), definitions.declared(schema, connection.dialect)
+    known = definitions.recorded(connection)
+    declared = definitions.declared(schema, connection.dialect)
     if any(known.get(name) != each for name, each in declared.items()):
         return False
     if gone := sorted(known.keys() - declared.keys()):
@@ -78,13 +78,9 @@ def _missing(connection: sa.Connection, schema: Schema) -> list[str]:
     ]
 
 
-def known_tables(connection: sa.Connection) -> Definitions:
-    present = set(sa.inspect(connection).get_table_names())
-    return {n: each for n, each in definitions.recorded(connection).items() if n in present}
-
-
 def _create_tables(connection: sa.Connection, schema: Schema) -> None:
-    known, declared = known_tables(connection), definitions.declared(schema, connection.dialect)
+    known = definitions.recorded(connection)
+    declared = definitions.declared(schema, connection.dialect)
     if {*sa.inspect(connection).get_table_names()} & {*known, *declared}:
         from ontology.store.migrating.comparison import check_only_creates
 

@@ -7,7 +7,7 @@ from typing import Any
 from ontology.edits import Ledger
 from ontology.schema.links import Link
 from ontology.schema.model import Schema, TypeSchema
-from ontology.store.integrity import ChangesByType
+from ontology.store.integrity import ChangesByType, deleted_keys
 from ontology.store.plan import Change
 from ontology.store.reader import Reader
 
@@ -15,7 +15,7 @@ Pair = tuple[Any, Any]
 
 
 def link_of(change: Change, schema: Schema) -> tuple[Link, Pair]:
-    [(name, target_key)] = (change.after or change.before or {}).items()
+    [(name, target_key)] = change.far_end.items()
     return schema.type_named(change.type).link_named(name), (change.key, target_key)
 
 
@@ -73,9 +73,7 @@ def _stored(link: Link, pairs: Iterable[Pair], reader: Reader) -> set[Pair]:
 
 
 def _of_deleted(objects: ChangesByType, reader: Reader) -> Iterator[tuple[Link, Pair]]:
-    def deleted(described: TypeSchema) -> list[Any]:
-        return [key for key, change in objects[described].items() if change.kind == "delete"]
-
     for link in reader.schema.many_to_many:
-        for pair in reader.pairs(link, sources=deleted(link.source), targets=deleted(link.target)):
+        sources, targets = deleted_keys(objects, link.source), deleted_keys(objects, link.target)
+        for pair in reader.pairs(link, sources, targets):
             yield link, pair

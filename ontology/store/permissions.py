@@ -7,12 +7,11 @@ from typing import Any
 
 from ontology.edits import Draft
 from ontology.errors import NotPermitted, listing
-from ontology.media import Media
 from ontology.query.predicates import EVERYTHING, Predicate
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
 from ontology.store.pairs import link_of
-from ontology.store.plan import Change, Names, Plan
+from ontology.store.plan import Change, Names, Plan, Target, files_in
 from ontology.store.reader import Reader
 
 # An ability, a type, and a property or None.
@@ -57,18 +56,18 @@ class Permissions:
         """Call this once it is written, so that the database itself judges the new values."""
         for need, keys in self._needs(plan, unless="delete").items():
             self._require(need, keys, self._writable(need), " with these values")
-        created = {(each.type, each.key) for each in plan.changes if each.kind == "create"}
+        created = {each.target for each in plan.changes if each.kind == "create"}
         self._check_link_rights([c for c in plan.changes if c.kind == "link"], exempt=created)
 
     def check_files(self, plan: Plan) -> None:
         uploaded = {each.source for each in plan.uploads}
-        for value in (value for each in plan.changes for value in (each.after or {}).values()):
-            if isinstance(value, Media) and value.source not in uploaded:
-                self.reader.trace(value)
+        for media in files_in(plan.changes):
+            if media.source not in uploaded:
+                self.reader.trace(media)
 
     def concealing(self, plan: Plan) -> Plan:
         """The plan with None for each value that its user may not read."""
-        hidden: dict[tuple[str, Any], set[str]] = defaultdict(set)
+        hidden: dict[Target, set[str]] = defaultdict(set)
         by_type: dict[str, list[Change]] = defaultdict(list)
         for change in plan.changes:
             if not change.is_link:
@@ -97,7 +96,7 @@ class Permissions:
 
     def _check_links(self, changes: Sequence[Change], links: list[Change]) -> None:
         ends: dict[TypeSchema, set[Any]] = defaultdict(set)
-        whole = {(each.type, each.key) for each in changes if each.kind in ("create", "delete")}
+        whole = {each.target for each in changes if each.kind in ("create", "delete")}
         for link, pair in (link_of(each, self.reader.schema) for each in links):
             for described, key in zip((link.source, link.target), pair, strict=True):
                 if (described.name, key) not in whole:
@@ -106,7 +105,7 @@ class Permissions:
             raise self._out_of_sight()
         self._check_link_rights(links, exempt=whole)
 
-    def _check_link_rights(self, links: list[Change], exempt: set[tuple[str, Any]]) -> None:
+    def _check_link_rights(self, links: list[Change], exempt: set[Target]) -> None:
         """A link is for whoever may edit either end, or creates or deletes one."""
         pairs = defaultdict(list)
         for link, pair in (link_of(each, self.reader.schema) for each in links):

@@ -1,12 +1,13 @@
 """Plans and receipts: what an action would do, and what it did."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
 from ontology.edits import EditKind
+from ontology.media import Media
 from ontology.store.reads import Read
 from ontology.store.uploads import Upload
 
@@ -40,6 +41,11 @@ class Change:
     def target(self) -> Target:
         return self.type, self.key
 
+    @property
+    def far_end(self) -> Values:
+        """A link's name, with the key at its other end. Empty for any other change."""
+        return (self.after or self.before or {}) if self.is_link else {}
+
     def without(self, names: Collection[str]) -> "Change":
         """With None for these properties."""
         before, after = (
@@ -47,6 +53,12 @@ class Change:
             for values in (self.before, self.after)
         )
         return replace(self, before=before, after=after) if names and not self.is_link else self
+
+
+def files_in(changes: Iterable[Change]) -> list[Media]:
+    """Those that the changes put on objects."""
+    values = (value for change in changes for value in (change.after or {}).values())
+    return [value for value in values if isinstance(value, Media)]
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ontology.errors import (
     InvalidValue,
     NothingToEdit,
     UnknownName,
+    bulleted,
     counted,
     listing,
 )
@@ -40,7 +41,7 @@ def refusal(problems: list[str], kind: type[InvalidEdits] = InvalidEdits) -> Inv
     if len(problems) == 1:
         return kind(f"{problems[0]} Nothing was changed.")
     heading = f"The edits have {counted(len(problems), 'problem')}, so nothing was changed:"
-    return kind(heading + "\n- " + listing(problems, 10, "\n- "))
+    return kind(bulleted(heading, problems))
 
 
 def _needed(described: TypeSchema, drafts: list[Draft]) -> set[str] | None:

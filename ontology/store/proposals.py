@@ -1,8 +1,7 @@
 """Plans that wait for approval, with their uploads."""
 
 import json
-import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -12,9 +11,10 @@ from pydantic import TypeAdapter
 
 from ontology.edits import EditKind
 from ontology.errors import Refused
-from ontology.media import File, Media, UploadSource
+from ontology.media import File, UploadSource
+from ontology.store.ids import new_id
 from ontology.store.images import change_from
-from ontology.store.plan import FileDiff, Plan, Values
+from ontology.store.plan import FileDiff, Plan, Values, files_in
 from ontology.store.reader import Reader
 from ontology.store.reads import Read
 from ontology.store.tables import proposals
@@ -61,13 +61,13 @@ def store_proposal(
         plan.diffs,
     )
     entry = proposals.insert().values(
-        id=(proposal_id := secrets.token_hex(6)),
+        id=(proposal_id := new_id()),
         action=plan.action,
         user=user,
         submitted_at=datetime.now(UTC),
         status="proposed",
         approvers=json.dumps(approvers),
-        files=json.dumps(sorted({each.file.sha256 for each in files_in(plan)})),
+        files=json.dumps(sorted({each.file.sha256 for each in files_in(plan.changes)})),
         plan=to_wire(stored).decode(),
     )
     connection.execute(entry)
@@ -106,9 +106,3 @@ def decide(
 
 def already_decided(id: str, status: str | None) -> Refused:
     return Refused(f"The proposal {id} has already been {status}, so nothing was done.")
-
-
-def files_in(plan: Plan) -> Iterator[Media]:
-    """Those that it would store."""
-    values = (value for change in plan.changes for value in (change.after or {}).values())
-    return (value for value in values if isinstance(value, Media))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
@@ -25,6 +24,7 @@ from ontology.schema.properties import Property
 from ontology.store import history
 from ontology.store.aggregating import Aggregator
 from ontology.store.blobs import fetch_blob, locate_blob
+from ontology.store.chunks import chunks
 from ontology.store.compiler import Compiler, Statement
 from ontology.store.database import Database
 from ontology.store.dialect import raw
@@ -206,7 +206,7 @@ class Reader(Backend):
         self, statement: Statement, subject: Property, values: Iterable[Any]
     ) -> Iterator[Sequence[Row]]:
         known = (each for each in values if not isinstance(each, NewKey))
-        while batch := list(islice(known, _KEYS_PER_QUERY)):
+        for batch in chunks(known, _KEYS_PER_QUERY):
             narrowed = statement.where(self._database.dialect.is_in(subject, batch))
             with self._connection() as connection, connection.execute(narrowed) as result:
                 rows = result.cursor.fetchall()

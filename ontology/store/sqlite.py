@@ -32,7 +32,7 @@ from ontology.store.dialect import (
 )
 from ontology.values import to_wire
 
-LOCK_WAIT_SECONDS = 30
+_LOCK_WAIT_SECONDS = 30
 _FOREIGN_KEYS = """
     SELECT name, id, "from", "table", "to", on_delete
     FROM sqlite_master, pragma_foreign_key_list(name) WHERE type = 'table'
@@ -57,7 +57,7 @@ class Sqlite(Dialect):
         self.engine = sa.create_engine(
             url,
             # The driver's own transactions start only at a write, and so give no snapshot.
-            connect_args={"isolation_level": None, "timeout": LOCK_WAIT_SECONDS},
+            connect_args={"isolation_level": None, "timeout": _LOCK_WAIT_SECONDS},
             **ENGINE_OPTIONS,
         )
         sa.event.listen(self.engine, "connect", _configure)
@@ -109,7 +109,7 @@ class Sqlite(Dialect):
 
     def _plain_connection(self) -> sqlite3.Connection:
         path = str(self.engine.url.database)
-        return sqlite3.connect(path, LOCK_WAIT_SECONDS, check_same_thread=False)
+        return sqlite3.connect(path, _LOCK_WAIT_SECONDS, check_same_thread=False)
 
     def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
         values = ", ".join("?" * len(rows[0]))
@@ -164,7 +164,7 @@ class Sqlite(Dialect):
     def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
         """The values go as one JSON array, since a statement's parameters are limited."""
         if len(values) == 1:  # The commonest case, and much quicker to build.
-            return self.equatable(subject) == raw(self.encoded(subject, values)[0])
+            return self.equatable(subject) == self.literal(subject, values[0])
         is_float = subject.kind.family == "float"  # SQLite does not read every one back exactly.
         array = [each.hex() for each in values] if is_float else self.encoded(subject, values)
         member = sa.func.json_each(json.dumps(array)).table_valued("value").c.value

@@ -8,6 +8,7 @@ from ontology.errors import LimitExceeded
 from ontology.media import File, UploadSource
 from ontology.schema.access import User
 from ontology.schema.kinds import MEDIA
+from ontology.store.ids import is_id
 from ontology.store.tables import staged_uploads as staged
 from ontology.store.uploads import MB, Upload, UploadLimits
 from ontology.values import to_record
@@ -35,7 +36,7 @@ def stage(
 
 
 def staged_file(connection: sa.Connection, source: UploadSource, user: User | None) -> File | None:
-    if not (source.upload.isascii() and source.upload.isalnum()):
+    if not is_id(source.upload):
         return None
     own = sa.select(staged.c.file).where(staged.c.id == source.upload, *_live(user))
     return MEDIA.decode(found) if (found := connection.scalar(own)) else None

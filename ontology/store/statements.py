@@ -19,22 +19,20 @@ class Statements:
     dialect: Dialect
 
     def insert(self, columns: Columns) -> str:
-        names = ", ".join(map(self._quoted, columns))
         values = ", ".join(self.dialect.placeholder for _ in columns)
         option = self.dialect.insert_option
-        return f"INSERT INTO {self._table(columns)} ({names}) {option} VALUES ({values})"
+        return f"INSERT INTO {self._target(columns)} {option} VALUES ({values})"
 
     def update(self, columns: Columns, key: Columns) -> str:
-        assignments, where = self._equalities(columns, ", "), self._finding(key)
-        return f"UPDATE {self._table(key)} SET {assignments} WHERE {where}"
+        assignments = (f"{self._quoted(each)} = {self.dialect.placeholder}" for each in columns)
+        return f"UPDATE {self._table(key)} SET {', '.join(assignments)} WHERE {self._finding(key)}"
 
     def delete(self, key: Columns) -> str:
         return f"DELETE FROM {self._table(key)} WHERE {self._finding(key)}"
 
     def append(self, connection: sa.Connection, columns: Columns, rows: Rows) -> None:
         """Add rows of the driver's own values to a table of ours, in the fastest way."""
-        names = ", ".join(map(self._quoted, columns))
-        self.dialect.append(connection, f"{self._table(columns)} ({names})", rows)
+        self.dialect.append(connection, self._target(columns), rows)
 
     def run(
         self,
@@ -49,13 +47,12 @@ class Statements:
         encoded = [map(encode, values) if encode else values for encode, values in by_column]
         return connection.exec_driver_sql(statement, list(zip(*encoded, strict=True))).rowcount
 
+    def _target(self, columns: Columns) -> str:
+        return f"{self._table(columns)} ({', '.join(map(self._quoted, columns))})"
+
     def _finding(self, key: Columns) -> str:
         stored = (self.dialect.as_we_write(self._quoted(each), each.type) for each in key)
         return " AND ".join(f"{each} = {self.dialect.placeholder}" for each in stored)
-
-    def _equalities(self, columns: Columns, separator: str) -> str:
-        placeholder = self.dialect.placeholder
-        return separator.join(f"{self._quoted(column)} = {placeholder}" for column in columns)
 
     def _quoted(self, column: sa.Column[Any]) -> str:
         return self.dialect.engine.dialect.identifier_preparer.quote(column.name)

@@ -14,6 +14,9 @@ from ontology.store.tables import sessions, tokens
 
 _FIELDS = sa.select(tokens.c.id, tokens.c.user, tokens.c.issued_at, tokens.c.expires_at)
 _BY_DIGEST = _FIELDS.where(tokens.c.sha256 == sa.bindparam("digest"))
+_SESSION_BY_DIGEST = sa.select(
+    sessions.c.token_id, sessions.c.user, sessions.c.issued_at, sessions.c.expires_at
+).where(sessions.c.sha256 == sa.bindparam("digest"))
 SESSION_LIFETIME = timedelta(hours=12)
 
 
@@ -44,9 +47,7 @@ class Tokens:
 
     def find(self, secret: str) -> Token | None:
         """Never cached, so that a revoked token stops working at once, on every server."""
-        with self.database.at_once() as connection:
-            row = connection.execute(_BY_DIGEST, {"digest": _digest(secret)}).first()
-        return token if row and not (token := _token(*row)).has_expired else None
+        return _unexpired(self.database, _BY_DIGEST, secret)
 
     def all(self) -> list[Token]:
         with self.database.at_once() as connection:
@@ -77,15 +78,17 @@ class Sessions:
         return secret
 
     def find(self, secret: str) -> Token | None:
-        c = sessions.c
-        query = sa.select(c.token_id, c.user, c.issued_at, c.expires_at)
-        with self.database.at_once() as connection:
-            row = connection.execute(query.where(c.sha256 == _digest(secret))).first()
-        return token if row and not (token := _token(*row)).has_expired else None
+        return _unexpired(self.database, _SESSION_BY_DIGEST, secret)
 
     def close(self, secret: str) -> None:
         with self.database.at_once() as connection:
             connection.execute(sessions.delete().where(sessions.c.sha256 == _digest(secret)))
+
+
+def _unexpired(database: Database, query: sa.Executable, secret: str) -> Token | None:
+    with database.at_once() as connection:
+        row = connection.execute(query, {"digest": _digest(secret)}).first()
+    return token if row and not (token := _token(*row)).has_expired else None
 
 
 def _token(id: str, user: str | None, issued_at: datetime, expires_at: datetime | None) -> Token:

@@ -8,6 +8,7 @@ from sqlalchemy.exc import DataError, IntegrityError
 
 from ontology.errors import StorageError, brief
 from ontology.schema.model import Schema
+from ontology.store.chunks import ROWS_PER_WRITE, chunks
 from ontology.store.dialect import Dialect, Rows
 from ontology.store.ordering import in_rounds
 from ontology.store.outsiders import Outsiders
@@ -15,8 +16,6 @@ from ontology.store.pairs import link_of
 from ontology.store.plan import Change
 from ontology.store.planner import refusal
 from ontology.store.statements import Columns, Statements
-
-_BATCH_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,7 @@ class Writer:
             for each in round_:
                 alike[each.kind, each.type, *(each.after or each.before or ())].append(each)
             for group in alike.values():
-                for start in range(0, len(group), _BATCH_ROWS):
-                    batch = group[start : start + _BATCH_ROWS]
+                for batch in chunks(group, ROWS_PER_WRITE):
                     if problems := list(outsiders.problems(batch)):
                         raise refusal(problems)
                     self._write_batch(batch)

@@ -1,1 +1,1 @@
-"""Files to edits, and objects to files."""
+"""Files to edits, objects to files, and the source of new types."""

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from ontology.errors import ProjectError, listing
+from ontology.errors import ProjectError, bulleted
 from ontology.schema.model import Schema
 from ontology.store import definitions
 from ontology.store.definitions import Definition, Definitions
@@ -50,11 +50,9 @@ def check_only_creates(connection: sa.Connection, schema: Schema, known: Definit
     steps = steps_for(connection, schema, known)
     # A table that is merely undeclared does no harm, unless a new one may be its new name.
     if {each.action for each in steps} not in (set(), {"create"}, {"drop"}):
-        raise ProjectError(
-            "The object types differ from the database. Run `ontofn migrate`, which would:\n- "
-            + listing([*map(str, steps)], 10, "\n- ")
-            + rename_advice(steps, known, schema)
-        )
+        heading = "The object types differ from the database. Run `ontofn migrate`, which would:"
+        advice = rename_advice(steps, known, schema)
+        raise ProjectError(bulleted(heading, [*map(str, steps)]) + advice)
 
 
 def rename_advice(steps: list[Step], known: Definitions, schema: Schema) -> str:
@@ -67,9 +65,9 @@ def rename_advice(steps: list[Step], known: Definitions, schema: Schema) -> str:
         gone = sorted(f"{name}.{each.column}" for each in own if each.action == "drop column")
         choices.append((gone, sorted(each.column for each in own if each.action == "add column")))
     advice = [f"--rename {_one_of(gone)}={_one_of(new)}" for gone, new in choices if gone and new]
-    return f"\nIf that is a new name, keep its data: ontofn migrate {' '.join(advice)}" * bool(
-        advice
-    )
+    if not advice:
+        return ""
+    return f"\nIf that is a new name, keep its data: ontofn migrate {' '.join(advice)}"
 
 
 def _one_of(names: list[str]) -> str:

@@ -1,7 +1,7 @@
 """The values of new and converted columns."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,12 +13,12 @@ from ontology.errors import InvalidEdits, brief, counted
 from ontology.schema import kinds
 from ontology.schema.kinds import Kind
 from ontology.schema.properties import Property
+from ontology.store.chunks import ROWS_PER_WRITE, chunks
 from ontology.store.defaults import Defaults
 from ontology.store.dialect import Dialect, raw
 from ontology.store.migrating.ddl import Ddl
 from ontology.values import as_text
 
-_BATCH_ROWS = 20_000
 _BY_FAMILY: dict[str, Kind] = {kind.family: kind for kind in kinds.SCALARS.values()}
 Convert = Callable[[Any], Any]
 
@@ -82,14 +82,10 @@ class Filler:
         rows = sa.select(raw(sa.column(key)), raw(source)).select_from(table).where(where)
         update = f"UPDATE {quoted(table.name)} SET {quoted(column)} = {slot}"
         update += f" WHERE {quoted(key)} = {slot}"
-        for batch in _batches(self.ddl.connection.execute(rows).all()):
+        for batch in chunks(self.ddl.connection.execute(rows).all(), ROWS_PER_WRITE):
             values = self.dialect.encoded(subject, [make(value) for _, value in batch])
             pairs = [(value, row[0]) for value, row in zip(values, batch, strict=True)]
             self.ddl.connection.exec_driver_sql(update, pairs)
-
-
-def _batches(rows: Sequence[Any]) -> Iterator[Sequence[Any]]:
-    return (rows[start : start + _BATCH_ROWS] for start in range(0, len(rows), _BATCH_ROWS))
 
 
 def _as_kind(value: Any, kind: Kind) -> Any:

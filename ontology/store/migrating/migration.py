@@ -20,7 +20,7 @@ from ontology.store.migrating.comparison import Step, rename_advice, steps_for
 from ontology.store.migrating.ddl import Ddl, PostgresDdl, Reshaping, SqliteDdl
 from ontology.store.migrating.filling import Filler
 from ontology.store.migrating.renaming import Renamer
-from ontology.store.opening import create_own_tables, known_tables
+from ontology.store.opening import create_own_tables
 from ontology.store.reader import Reader
 from ontology.store.sqlite import Sqlite
 from ontology.store.uploads import UploadLimits, Uploads
@@ -64,7 +64,7 @@ def migrate(
 
 class _Migration:
     def __init__(self, database: Database, connection: sa.Connection, schema: Schema) -> None:
-        self.known: Definitions = known_tables(connection)
+        self.known: Definitions = definitions.recorded(connection)
         self._declared = definitions.declared(schema, connection.dialect)
         self._schema = schema
         self._database = database

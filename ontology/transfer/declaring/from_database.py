@@ -12,9 +12,10 @@ import sqlalchemy as sa
 from ontology.errors import BadInput, no_such
 from ontology.store.database import Database
 from ontology.store.dialect import ForeignKey
+from ontology.transfer.declaring.draft import TypeDraft
 from ontology.transfer.declaring.origin import Origin
 from ontology.transfer.declaring.reflected_columns import Unusable, property_for
-from ontology.transfer.declaring.reflected_links import TypeDraft, add_link, add_pairs, leads_to
+from ontology.transfer.declaring.reflected_links import add_link, add_pairs, leads_to
 from ontology.transfer.declaring.source import Declaration, PairTableSource
 from ontology.transfer.naming import class_names, property_names
 

@@ -5,15 +5,14 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from ontology.errors import BadInput, listing
 from ontology.schema.names import snake_case
+from ontology.transfer.declaring.draft import TypeDraft
 from ontology.transfer.declaring.origin import Origin
-from ontology.transfer.declaring.reflected_links import TypeDraft
 from ontology.transfer.declaring.source import (
     Declaration,
     ForeignKeySource,
@@ -133,9 +132,8 @@ class _Writer:
             each, is_key = described.properties[api_name], api_name == described.primary_key
             struct = name + own.title().replace("_", "")
             if hint := _FILES.get(each.data_type.type) or self._hint(each.data_type, struct):
-                settings: dict[str, Any] = {"key": is_key, "nullable": not is_key}
                 draft.properties[api_name] = PropertySource(
-                    own, hint, doc=each.description, **settings
+                    own, hint, key=is_key, nullable=not is_key, doc=each.description
                 )
             else:
                 self.notes.append(

@@ -1,40 +1,15 @@
 """The foreign keys of an existing database, as links."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ontology.store.dialect import ForeignKey
+from ontology.transfer.declaring.draft import TypeDraft
 from ontology.transfer.declaring.source import (
     ForeignKeySource,
     PairTableSource,
-    PropertySource,
     RelationshipSource,
-    TypeSource,
 )
-from ontology.transfer.naming import property_names
-
-
-@dataclass
-class TypeDraft:
-    name: str
-    table: str
-    doc: str | None
-    properties: dict[str, PropertySource]
-    """By the name of the column."""
-    links: list[RelationshipSource] = field(default_factory=list)
-
-    @property
-    def key(self) -> PropertySource:
-        return next(each for each in self.properties.values() if each.key)
-
-    def free_name(self, wanted: str, *taken: str) -> str:
-        used = [*taken, *(x.name for x in self.properties.values()), *(x.name for x in self.links)]
-        [name] = property_names([f"{wanted}_link" if wanted in used else wanted], used)
-        return name
-
-    def finished(self) -> TypeSource:
-        properties = list(self.properties.values())
-        return TypeSource(self.name, properties, self.links, self.doc, self.table)
 
 
 def leads_to(key: ForeignKey, target: TypeDraft) -> bool:

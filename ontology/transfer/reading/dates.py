@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta, timezone
 from typing import Any
 
-ORDERS = ("dmy", "mdy", "ymd")
+_ORDERS = ("dmy", "mdy", "ymd")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d|$)|\d{8}(?:T|$)")
 _MONTHS = "january february march april may june july august september october november december"
 _MOMENT = re.compile(
@@ -38,7 +38,7 @@ def read_moment(cell: Any) -> datetime | dict[str, datetime]:
     if not (match := _MOMENT.fullmatch(cell.strip())):
         raise ValueError(_NO_DATE)
     parts, readings = match.group("a", "b", "c"), {}
-    for order in ORDERS:
+    for order in _ORDERS:
         with suppress(ValueError):
             day = _day(**dict(zip(order, parts, strict=True)))
             readings[order] = datetime.combine(day, _time(match))

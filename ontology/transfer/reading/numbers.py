@@ -5,7 +5,6 @@ import unicodedata
 from decimal import Decimal
 from typing import Any
 
-MARKS = (".", ",")
 CURRENCY = re.compile(r"[$\u00a2-\u00a5\u20a0-\u20c0]")
 _WHOLE = re.compile(r"-?\d{1,18}")
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ontology.errors import BadInput, counted, listing
+from ontology.errors import BadInput, bulleted, counted
 
 ABSENT: Any = object()
 """A field that a JSON object leaves out. Unlike a blank, which is None, it clears nothing."""
@@ -71,4 +71,4 @@ class Table:
 
     def refusal(self, problems: Sequence[str]) -> BadInput:
         found = f"{self.label} has {counted(len(problems), 'problem')}, so nothing was imported:"
-        return BadInput(found + "\n- " + listing(problems, 10, "\n- "))
+        return BadInput(bulleted(found, problems))
