@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from functions.actions.approving import Approver
 from functions.actions.batching import Batcher, Progress
 from functions.actions.calls import ProjectCalls
+from functions.actions.rights import rights_in
 from functions.actions.rules import Rules
 from functions.actions.runner import Outcome, Runner, recorded_parameters
 from functions.actions.submitting import Request, Submitter
@@ -50,8 +51,9 @@ class Project:
         self.runtime = runtime
         self.store = runtime.store.as_user(user)
         self._rules = Rules(runtime.config, whole, user)
-        view = Access(user).view(whole.schema) if user else None
-        self.catalog = whole.narrowed(view, self._rules.withheld())
+        access = Access(user)
+        view = access.view(whole.schema) if user else None
+        self.catalog = whole.narrowed(view, self._rules.withheld(), rights_in(whole.schema, access))
         self.log = Log(self.store.live, self._rules.own_approvers)
         self._runner = Runner(whole, self.catalog, self._rules, self.store, runtime.sandbox)
         self.approver = Approver(self.store, runtime.config, whole)

@@ -81,7 +81,7 @@ def entry_lines(entry: Entry, most: int | None = None) -> Iterator[str]:
     yield from (line for change in entry.changes[:most] for line in change_lines(change))
     if most is not None and len(entry.changes) > most:
         yield f"... and {len(entry.changes) - most:,} more."
-    yield from diff_lines((entry.diffs or [])[:most])
+    yield from diff_lines(rarest_first(entry.diffs or [])[:most])
 
 
 def change_lines(change: Change) -> Iterator[str]:
@@ -101,6 +101,17 @@ def diff_lines(diffs: Sequence[FileDiff], most: int = 20) -> Iterator[str]:
         yield from (f"  {line}" for line in lines or ["no text or cell changes"])
         if (others := len(each.changes) + each.more_changes - most) > 0:
             yield f"  ... and {others:,} more"
+
+
+def rarest_first(diffs: Sequence[FileDiff]) -> list[FileDiff]:
+    """So that a list which is cut short shows the odd ones out."""
+
+    def outline(diff: FileDiff) -> tuple[object, ...]:
+        growth = (len(each.after or "") - len(each.before or "") for each in diff.changes)
+        return *growth, *diff.losses
+
+    counts = Counter(map(outline, diffs))
+    return sorted(diffs, key=lambda each: counts[outline(each)])
 
 
 def passage_line(passage: Passage) -> str:

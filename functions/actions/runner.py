@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from functions.actions.diffs import with_diffs
 from functions.actions.plain import plain
+from functions.actions.rights import beyond_undoing
 from functions.actions.rules import Rules
 from functions.code_executor.rendering import with_text_input
 from functions.code_executor.tools import failure_text, own_tool_failed
@@ -173,6 +174,7 @@ class Runner:
             self._refusals,
             self._rules.dependencies(trusted=False),
             self._user,
+            catalog.rights,
         )
         with self._sandbox.worker() as worker:
             return run_job(self._sandbox, worker, job, encoded, snapshot, catalog.limits)
@@ -188,6 +190,7 @@ class Runner:
         self._rules.check_size(action, len(records))
         plan = make_plan(action, records, snapshot)
         self._rules.check_plan(plan)  # Before the slower work too.
+        plan.warnings.extend(beyond_undoing(plan, snapshot.access, snapshot.schema))
         plan = with_diffs(plan, snapshot, self._inspector, self._catalog.limits)
         if plan.diffs:
             self._rules.check_plan(plan)

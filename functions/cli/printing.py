@@ -58,7 +58,7 @@ def _print_changes(result: Plan | Receipt, most: int | None) -> None:
         click.echo("\n".join([click.style(title, fg=_COLOURS[change.kind]), *values]))
     if most and len(result.changes) > most:
         click.echo(f"... and {len(result.changes) - most:,} more, which --json lists.")
-    _print_text("\n".join(reporting.diff_lines(result.diffs[:most])))
+    _print_text("\n".join(reporting.diff_lines(reporting.rarest_first(result.diffs)[:most])))
     click.secho(reporting.headline(result), bold=True)
     _print_text("\n".join(f"Warning: {warning}" for warning in result.warnings), err=True)
 

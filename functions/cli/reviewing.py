@@ -85,7 +85,7 @@ def approve(options: Options, id: str, anyway: bool) -> None:
 
     with options.project() as project:
         receipt = project.approve(id, anyway=anyway)
-    print_action(receipt, options, most=200)
+    print_action(receipt, options, most=0)
 
 
 @click.command()

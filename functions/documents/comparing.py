@@ -98,6 +98,7 @@ class _Comparison:
                 self._lost["paragraph's formatting"] += 1
             if not (a and b) or a.text != b.text:
                 address = (b or a).address  # type: ignore[union-attr]
+                address += " (tracked)" * (_revisions(b) > _revisions(a))
                 yield Difference(address, a.text if a else None, b.text if b else None)
 
     def _cells(self, old: Book, new: Book) -> Iterator[Difference]:
@@ -196,6 +197,10 @@ def _aligned(
         return
     for _, a, a_end, b, b_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
         yield from zip_longest(before[a:a_end], after[b:b_end])
+
+
+def _revisions(passage: Passage | None) -> int:
+    return sum(1 for _ in passage.element.iter("{*}ins", "{*}del")) if passage else 0
 
 
 def _lost_format(old: Passage, new: Passage) -> bool:

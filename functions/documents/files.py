@@ -38,6 +38,10 @@ class Edited:
     filename: str
     notes: list[str]
 
+    def named(self, filename: str) -> "Edited":
+        """The same file, to be stored under another name."""
+        return Edited(self.data, filename, self.notes)
+
     def _as_upload(self) -> tuple[bytes, str]:
         return self.data, self.filename
 

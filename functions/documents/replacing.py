@@ -125,7 +125,9 @@ def _check_all_found(package: Package, file: File, replacer: _Replacer) -> None:
                 f"{brief(old)} runs over consecutive paragraphs or cells in {package.label}, and "
                 "a match cannot. Give each paragraph's part as a replacement of its own."
             )
-        raise NoMatch(f"{package.label} has no {brief(old)}. {nearest(old, texts)}")
+        others = " Other texts matched, but all must: pass only those that this file has."
+        others *= any(replacer.counts.values())
+        raise NoMatch(f"{package.label} has no {brief(old)}. {nearest(old, texts)}{others}")
 
 
 def _untouched(package: Package, replacer: _Replacer, track: bool) -> Iterator[str]:

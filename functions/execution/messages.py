@@ -49,6 +49,7 @@ class Job:
     """For each function that it may not call as a query, why not."""
     dependencies: dict[str, DependencySettings]
     user: str = "owner"
+    rights: dict[str, str] = field(default_factory=dict)
     op: Literal["call"] = "call"
 
 

@@ -42,6 +42,6 @@ class Rehearsal:
         job = messages.jobs.validate_json(to_wire(messages.Job(EXECUTE, None, {}, {}, {})))
         assert isinstance(job, messages.Job)
         backend = PipeBackend(self._catalog, Channel(io.BytesIO(), len))
-        catalog = self._catalog.narrowed(job.view, job.withheld)
+        catalog = self._catalog.narrowed(job.view, job.withheld, job.rights)
         with current_catalog.filled(catalog), redirect_stdout(io.StringIO()):
             backend.finish(*invoke(self._tool, to_wire({"code": code}), backend, job.dependencies))

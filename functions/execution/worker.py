@@ -54,7 +54,7 @@ def _call(
     backend.calls = NestedCalls(whole, backend, job.refusals, nested)
     with (
         current_backend.filled(backend, shared=True),
-        current_catalog.filled(whole.narrowed(job.view, job.withheld), shared=True),
+        current_catalog.filled(whole.narrowed(job.view, job.withheld, job.rights), shared=True),
         current_desk.filled(desk := Desk(job.user, backend.render, {}), shared=True),
         warnings.catch_warnings(record=True) as caught,
     ):

@@ -31,10 +31,12 @@ class Catalog:
     """None for the owner, who sees everything."""
     withheld: dict[str, str] = field(default_factory=dict)
     """For each function or action that this user may not use, why not."""
+    rights: dict[str, str] = field(default_factory=dict)
+    """For each type, a sentence on what this user's code may do to it."""
 
-    def narrowed(self, view: View | None, withheld: dict[str, str]) -> Self:
+    def narrowed(self, view: View | None, withheld: dict[str, str], rights: dict[str, str]) -> Self:
         offered = {name: each for name, each in self.functions.items() if name not in withheld}
-        return replace(self, functions=offered, view=view, withheld=withheld)
+        return replace(self, functions=offered, view=view, withheld=withheld, rights=rights)
 
     @cached_property
     def types(self) -> list[TypeSchema]:
@@ -48,7 +50,8 @@ class Catalog:
         return (self.view or {}).get(described.name, ())
 
     def describe(self, described: TypeSchema) -> str:
-        return described.describe(self.hidden_in(described), self.view)
+        text = described.describe(self.hidden_in(described), self.view)
+        return "\n\n".join(filter(None, [text, self.rights.get(described.name)]))
 
     def function_named(self, name: str) -> Function:
         self.check_offered(name)

@@ -5,7 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from functions.actions.approving import described
-from functions.actions.reporting import change_lines, diff_lines, entry_lines, headline, value_text
+from functions.actions.reporting import (
+    change_lines,
+    diff_lines,
+    entry_lines,
+    headline,
+    rarest_first,
+    value_text,
+)
 from functions.actions.runner import Outcome
 from functions.actions.submitting import Unconfirmed
 from ontology.errors import OntologyError, counted, listing
@@ -95,7 +102,7 @@ def _details(result: Plan | Receipt) -> Iterator[str]:
     yield from (line for change in result.changes[:_MOST_LISTED] for line in change_lines(change))
     if (others := len(result.changes) - _MOST_LISTED) > 0:
         yield f"... and {others:,} more."
-    yield from diff_lines(result.diffs[:20], 10)
+    yield from diff_lines(rarest_first(result.diffs)[:20], 10)
 
 
 def _link(result: Receipt | Entry, console_url: str | None) -> list[str]:

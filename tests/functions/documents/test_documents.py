@@ -55,6 +55,12 @@ def test_an_address_that_find_gives_is_taken_back():
     assert "A1 'Tea'" in documents.outline(data, found.address)
 
 
+def test_a_diff_says_which_changes_are_tracked():
+    edits = (documents.replace(contract(), {"Signed": "Sealed"}, track=x) for x in (True, False))
+    addresses = [documents.diff(contract(), x.named("b.docx")).changes[0].address for x in edits]
+    assert addresses == ["paragraph 2 (tracked)", "paragraph 2"]
+
+
 def test_a_long_outline_says_how_to_ask_for_the_rest():
     document = docx.Document()
     for number in range(1, 2001):

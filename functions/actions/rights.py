@@ -1,0 +1,41 @@
+"""A user's grants in words, so that an agent need not learn them from refusals."""
+
+from collections.abc import Iterator
+
+from functions.loading.catalog import EXECUTE_WITH_EDITS
+from ontology.errors import listing
+from ontology.history.undoing import UNDO
+from ontology.schema.access import NOTHING, Access
+from ontology.schema.model import Schema, TypeSchema
+from ontology.store.plan import Plan
+
+
+def rights_in(schema: Schema, access: Access) -> dict[str, str]:
+    return {each.name: _rights(each, access) for each in schema} if access.user else {}
+
+
+def beyond_undoing(plan: Plan, access: Access, schema: Schema) -> Iterator[str]:
+    """Undoing a delete creates the object again, with every value that it had."""
+    lost = {
+        each.type
+        for each in plan.changes
+        if each.kind == "delete"
+        if each.target in plan.concealed
+        or access.writable("create", schema.types[each.type], None, UNDO) is NOTHING
+    }
+    if lost:
+        yield (
+            f"You will not be able to undo this, since you may not create the deleted "
+            f"{listing(sorted(lost))} objects again, with all their values. The owner can."
+        )
+
+
+def _rights(described: TypeSchema, access: Access) -> str:
+    def may(ability: str, name: str | None = None) -> bool:
+        return access.writable(ability, described, name, EXECUTE_WITH_EDITS) is not NOTHING
+
+    shown = [each.name for each in access.shown(described) if each is not described.key]
+    editable = [name for name in shown if may("edit", name)]
+    edit = "edit" if editable == shown else f"edit (only {', '.join(editable)})"
+    verbs = ["create"] * may("create") + [edit] * bool(editable) + ["delete"] * may("delete")
+    return f"Your code may: {', '.join(['read', *verbs])}."
