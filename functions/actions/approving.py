@@ -68,7 +68,7 @@ class Approver:
         def transaction() -> None:
             with self.store.database.writing() as connection:
                 decide(connection, id, "rejected", self._name, reason)
-                connection.commit()
+                self.store.database.commit(connection)
 
         persistently(transaction)
 

@@ -47,7 +47,7 @@ def prune(store: Store, before: datetime, *, preview: bool) -> Pruned:
         with store.database.writing() as connection:
             pruned = Pruned(*_drop_history(connection, before), *_drop_files(connection, store))
             if not preview:
-                connection.commit()
+                store.database.commit(connection)
             return pruned
 
     pruned = persistently(transaction)

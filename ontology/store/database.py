@@ -75,8 +75,8 @@ class Database:
             if not error.connection_invalidated:
                 raise
             raise OutcomeUnknown(
-                "The connection to the database was lost during the commit, so the action may or "
-                "may not have been applied. See `ontofn log`, or repeat it with its key."
+                "The connection to the database was lost during the commit, so this may or may not "
+                "have been applied. For an action, see `ontofn log`, or repeat it with its key."
             ) from None
 
     @contextmanager

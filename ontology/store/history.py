@@ -67,9 +67,11 @@ def rename_types(connection: sa.Connection, names: Mapping[str, str]) -> None:
     if names:
         renamed = sa.case(dict(names), value=changes.c.type)
         connection.execute(changes.update().where(changes.c.type.in_(names)).values(type=renamed))
-    for old, new in names.items():  # In JSON, where only a type's counts are an object.
-        counts = sa.func.replace(actions.c.counts, f'"{old}":{{', f'"{new}":{{')
-        connection.execute(actions.update().values(counts=counts))
+        # In JSON, where only a type's counts are an object. Marked first, as names may be swapped.
+        marks = [(old, f"{number}>") for number, old in enumerate(names)]
+        for old, new in [*marks, *((mark, names[old]) for old, mark in marks)]:
+            counts = sa.func.replace(actions.c.counts, f'"{old}":{{', f'"{new}":{{')
+            connection.execute(actions.update().values(counts=counts))
 
 
 def rename_properties(connection: sa.Connection, type_name: str, names: Mapping[str, str]) -> None:

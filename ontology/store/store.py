@@ -97,7 +97,7 @@ class Store:
             with self.database.writing() as connection:
                 also(connection)
                 delivery.record(connection)
-                connection.commit()
+                self.database.commit(connection)
 
         persistently(transaction)
 

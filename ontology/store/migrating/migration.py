@@ -58,7 +58,7 @@ def migrate(
                 backup = Path(f"{url.database}-backup-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}")
                 backup.touch(0o600, exist_ok=False)
                 database.dialect.back_up(backup)  # Others still see it as it was.
-        connection.commit()
+        database.commit(connection)
         return Migrated(steps, backup)
 
 

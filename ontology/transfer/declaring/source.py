@@ -1,6 +1,6 @@
 """Writes the source of object types, as a person would have written it.
 
-Annotations, SQL types, server defaults and table arguments are Python expressions. Their bare
+Annotations, SQL types and server defaults are Python expressions. Their bare
 names, such as `Decimal`, `String`, `text` and `JSONB`, are imported as needed, and any text inside
 one must go through `quoted`. All other fields are plain text.
 """
@@ -58,7 +58,6 @@ class TypeSource:
     relationships: Sequence[RelationshipSource] = ()
     doc: str | None = None
     tablename: str | None = None
-    table_args: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,8 @@ def _class(described: TypeSource, imports: Imports) -> str:
     resolve = partial(imports.resolve, hidden=hidden)
     members = [_property(each, resolve) for each in described.properties]
     members += [_relationship(each, resolve) for each in described.relationships]
-    sections = [_docstring(described.doc), [*_table_settings(described, resolve)], members]
+    table = [f"__tablename__ = {quoted(described.tablename)}"] if described.tablename else []
+    sections = [_docstring(described.doc), table, members]
     body = "\n".join("".join(f"{_INDENT}{x}\n" for x in each) for each in sections if each)
     return f"class {described.name}({imports.resolve('ObjectType')}):\n{body}"
 
@@ -124,13 +124,6 @@ def _docstring(text: str | None) -> list[str]:
         return []
     literal = quoted(" ".join(text.split()))
     return [f'""{literal}""' if literal.startswith('"') else literal]
-
-
-def _table_settings(described: TypeSource, resolve: Resolve) -> Iterator[str]:
-    if described.tablename:
-        yield f"__tablename__ = {quoted(described.tablename)}"
-    if arguments := [*map(resolve, described.table_args)]:
-        yield _call("__table_args__ = ", arguments, is_tuple=True)
 
 
 def _property(described: PropertySource, resolve: Resolve) -> str:
@@ -181,8 +174,8 @@ def _pair_table(described: PairTableSource, imports: Imports) -> str:
     return _call(imports.resolve("Table"), [*map(imports.resolve, arguments)], indent="") + "\n"
 
 
-def _call(start: str, arguments: list[str], indent: str = _INDENT, is_tuple: bool = False) -> str:
-    line = f"{start}({', '.join(arguments)}{',' * (is_tuple and len(arguments) == 1)})"
+def _call(start: str, arguments: list[str], indent: str = _INDENT) -> str:
+    line = f"{start}({', '.join(arguments)})"
     if len(indent + line) <= LINE_LENGTH or not arguments:
         return line
     return f"{start}(\n" + "".join(f"{indent}{_INDENT}{x},\n" for x in arguments) + f"{indent})"

@@ -8,6 +8,7 @@ import pytest
 
 from helpers import apply, command, keys, plain_sql
 from ontology import OntologyError
+from ontology.store.history import rename_types
 
 UPLOAD = (
     "edits.objects.Account.edit('a').statement = client.ontology.media.upload_media({!r}, 's.txt')"
@@ -164,3 +165,11 @@ def test_a_backup_holds_only_what_was_committed(bank, tmp_path):
         "\t4242\t" in dump or ",4242," in dump,
     ) == (True, True, False)
     assert "already exists" in run(bank, "backup", tmp_path / "copy").stderr
+
+
+def test_types_that_swap_names_keep_their_own_history(bank):
+    receipt = apply(bank, "edits.objects.Account.edit('a').balance = 1")
+    with bank.store.database.writing() as connection:
+        rename_types(connection, {"Account": "Loan", "Loan": "Account"})
+        connection.commit()
+    assert [each.id for each in bank.log.entries(9, target=("Loan", None))] == [receipt.id]

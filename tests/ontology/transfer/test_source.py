@@ -89,7 +89,6 @@ def test_links_and_names_that_hide_imports_load(tmp_path):
             RelationshipSource("texts", "Text", to_many=True, options={"secondary": "pairs"}),
         ],
         doc=hostile,
-        table_args=['UniqueConstraint("date", "str")'],
     )
     ends = {"a": ForeignKeySource("table.id"), "b": ForeignKeySource("text.id")}
     source = render([PairTableSource("pairs", ends), table, TypeSource("Text", [KEY])])
