@@ -22,7 +22,7 @@ requirements:
     - python >=3.11
     - alembic >=1.18
     - annotated-types >=0.7
-    - anyio >=4.9
+    - anyio >=4.10
     - click >=8.2
     - docstring_parser >=0.16
     - jinja2 >=3.1.6
@@ -30,7 +30,7 @@ requirements:
     - mcp >=2.4,<3
     - numpy >=2.0
     - openpyxl >=3.1.5
-    - pandas >=2.2
+    - pandas >=2.2.2
     - pillow >=11.0
     - pydantic >=2.12,<3
     - pypdfium2 >=4.30
@@ -38,7 +38,7 @@ requirements:
     - python-pptx >=1.0.2
     - rich >=14.0
     - sqlalchemy >=2.1,<2.2
-    - typing_extensions >=4.14
+    - typing_extensions >=4.14.1
 
 test:
   commands:
