@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from logging import ERROR
 from typing import Any
 
-from ontology.errors import OntologyError, ProjectError, Unavailable
+from ontology.errors import OntologyError, ProjectError, Unavailable, how_to_install
 from ontology.store.batches import Batch
 
 # Under `uv run`, Ray would otherwise upload the working directory, with its database and secrets.
@@ -20,9 +20,7 @@ try:
     from ray.exceptions import RayError
     from ray.util import ActorPool
 except ImportError:
-    raise ProjectError(
-        '--ray needs an extra. In ontofn\'s folder, run: pip install ".[ray]"'
-    ) from None
+    raise ProjectError(f"--ray needs an extra. {how_to_install('ray')}") from None
 
 _RETRIES = 5
 _PASSED_ON = ("ONTOFN_DATABASE", "ONTOFN_MEDIA", "AWS_")

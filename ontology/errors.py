@@ -2,8 +2,10 @@
 
 import difflib
 import reprlib
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Self
 
 
@@ -190,3 +192,8 @@ def counted(number: int, noun: str) -> str:
 _shortener = reprlib.Repr()
 _shortener.maxstring = _shortener.maxother = 80
 brief = _shortener.repr
+
+
+def how_to_install(extra: str) -> str:
+    installer = "uv tool" if Path(sys.prefix, "uv-receipt.toml").exists() else "pip"
+    return f'In ontofn\'s folder, run: {installer} install ".[{extra}]"'

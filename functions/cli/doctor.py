@@ -12,7 +12,7 @@ from functions.execution.backends import sandbox_for
 from functions.execution.probes import GUARDS
 from functions.execution.sandbox import SandboxBackend
 from functions.execution.setup import Setup
-from ontology.errors import OntologyError, ProjectError, counted
+from ontology.errors import OntologyError, ProjectError, counted, how_to_install
 
 _PROGRAMS = {"Rust": ("rustc", "--lang rust"), "LibreOffice": ("soffice", "rendering documents")}
 _EXTRAS = {"postgres": "psycopg", "server": "fastapi", "s3": "obstore", "ray": "ray"}
@@ -33,7 +33,7 @@ def findings(options: Options) -> Iterator[Finding]:
         yield Finding(name, "ok" if path else "absent", path or f"needed only for {use}")
     for extra, module in _EXTRAS.items():
         is_there = importlib.util.find_spec(module) is not None
-        detail = "installed" if is_there else f'in ontofn\'s folder, run: pip install ".[{extra}]"'
+        detail = "installed" if is_there else how_to_install(extra)
         yield Finding(f"Extra {extra}", "ok" if is_there else "absent", detail)
 
 

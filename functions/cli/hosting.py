@@ -13,6 +13,7 @@ import click
 
 from functions.cli.agent_options import agent_options, tool_options
 from functions.cli.framework import Options, pass_options
+from ontology.errors import how_to_install
 
 if TYPE_CHECKING:
     from ontology.store.tokens import Token
@@ -110,9 +111,7 @@ def token(
 
 def require_server_extra() -> None:
     if not all(map(find_spec, ("fastapi", "fastapi_offline", "uvicorn"))):
-        raise click.ClickException(
-            'The server needs an extra. In ontofn\'s folder, run: pip install ".[server]"'
-        )
+        raise click.ClickException(f"The server needs an extra. {how_to_install('server')}")
 
 
 def _described(token: Token) -> str:

@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from ontology.errors import InvalidValue, LimitExceeded, Unsupported, brief
+from ontology.errors import InvalidValue, LimitExceeded, Unsupported, brief, how_to_install
 
 _LONGEST = 500
 _LARGEST_PROGRAM = 3000
@@ -80,9 +80,7 @@ def _compiled(pattern: str) -> Any:
     try:
         import re2
     except ImportError:
-        raise Unsupported(
-            'Patterns need an extra. In ontofn\'s folder, run: pip install ".[server]"'
-        ) from None
+        raise Unsupported(f"Patterns need an extra. {how_to_install('server')}") from None
     options = re2.Options()
     options.dot_nl, options.log_errors, options.never_capture = True, False, True
     try:

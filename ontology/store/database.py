@@ -17,6 +17,7 @@ from ontology.errors import (
     ProjectError,
     StorageError,
     Unavailable,
+    how_to_install,
 )
 from ontology.store.dialect import Dialect
 from ontology.store.shelves import Shelf
@@ -144,7 +145,5 @@ def _dialect_for(url: sa.URL, manage_schema: bool) -> Dialect:
     try:
         from ontology.store.postgres import Postgres
     except ImportError:
-        raise ProjectError(
-            'PostgreSQL needs an extra. In ontofn\'s folder, run: pip install ".[postgres]"'
-        ) from None
+        raise ProjectError(f"PostgreSQL needs an extra. {how_to_install('postgres')}") from None
     return Postgres(url, own_tables=manage_schema)

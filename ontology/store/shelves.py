@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from ontology.errors import ProjectError, Unavailable
+from ontology.errors import ProjectError, Unavailable, how_to_install
 
 
 class Shelf(Protocol):
@@ -28,9 +28,7 @@ def shelf_at(place: str | Path | None) -> Shelf | None:
     try:
         from ontology.store.s3 import Bucket
     except ImportError:
-        raise ProjectError(
-            'Media in S3 needs an extra. In ontofn\'s folder, run: pip install ".[s3]"'
-        ) from None
+        raise ProjectError(f"Media in S3 needs an extra. {how_to_install('s3')}") from None
     return Bucket(place)
 
 

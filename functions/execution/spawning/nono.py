@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from functions.execution.sandbox import unavailable
+from ontology.errors import how_to_install
 
 
 def confine(readable: Sequence[Path], folder: Path, *, may_execute: bool, may_spawn: bool) -> None:
     try:
         from nono_py import AccessMode, CapabilitySet, apply
     except ImportError:
-        raise unavailable(
-            'it needs nono. In ontofn\'s folder, run: pip install ".[nono]"'
-        ) from None
+        raise unavailable(f"it needs nono. {how_to_install('nono')}") from None
     capabilities = CapabilitySet()
     access = {**dict.fromkeys(readable, AccessMode.READ)}
     access |= dict.fromkeys([folder.resolve(), Path(os.devnull)], AccessMode.READ_WRITE)
