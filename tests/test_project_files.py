@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -13,7 +14,7 @@ import yaml
 
 from functions.cli import main
 from functions.loading.config import Config, Limits
-from helpers import ROOT, ontofn
+from helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
@@ -21,12 +22,12 @@ FENCE = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_snippets_of_a_page_run(page, tmp_path):
+def test_the_snippets_of_a_page_run(page, tmp_path, demo_folder):
     """In order, in a demo project. A fence that names a file is written to it instead.
 
     `python` and `bash` fences are run. `sh` is for commands that install or never end.
     """
-    assert ontofn("init", "--demo", tmp_path).returncode == 0
+    shutil.copytree(demo_folder, tmp_path, dirs_exist_ok=True)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for language, filename, text in FENCE.findall(page.read_text()):
         if filename:

@@ -105,7 +105,7 @@ class Batch:
         found = each.select_from(joined).where(items.c.batch == self.id).subquery()
         with self.database.reading() as connection:
             rows = connection.execute(sa.select(found, sa.func.count()).group_by(found.c.status))
-            return dict(rows.tuples().all())
+            return dict(rows.all())
 
     def failures(self) -> dict[Any, str]:
         query = sa.select(items.c.key, items.c.error).where(items.c.status == "failed")

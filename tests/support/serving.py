@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import threading
 import time
 from contextlib import contextmanager
 from functools import cache
@@ -12,6 +13,7 @@ from helpers import ONTOFN, command
 
 API = "/api/v2/ontologies/ontofn"
 OWN = "/api/ontofn/v1"
+_ONE_COMMAND = threading.Lock()  # Each takes over standard output.
 
 
 class Server:
@@ -21,7 +23,8 @@ class Server:
         self.url = self.wait_for(r"at (http://\S+)")[1]
 
     def new_token(self, user=None):
-        return command("-C", self.folder, "token", *[user] * bool(user)).stdout.strip()
+        with _ONE_COMMAND:
+            return command("-C", self.folder, "token", *[user] * bool(user)).stdout.strip()
 
     def wait_for(self, pattern):
         deadline = time.monotonic() + 60
