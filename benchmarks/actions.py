@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from benchmarks import peers
 from benchmarks.setting import project_with
-from ontology.store import tables
+from ontology.store.db import tables
 
 ACTIONS = 240
 

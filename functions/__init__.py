@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from functions.sdk_names import sdk_names as _sdk_names
-from ontology.slot import current_backend, current_registry
+from ontology.context import current_backend, current_registry
 
 if TYPE_CHECKING:
     from functions.project import Project

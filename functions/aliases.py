@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from importlib import import_module
 
 from functions.api.absent import absent
+from ontology.context import Slot
 from ontology.errors import UnknownName, no_such
-from ontology.slot import Slot
 
 __all__ = ["custom"]
 

@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from functions.actions.approving import Approver
-from functions.actions.batching import Batcher, Progress
-from functions.actions.calls import ProjectCalls
+from functions.actions.approval import Approver
+from functions.actions.client_calls import ProjectCalls
 from functions.actions.rights import rights_in
 from functions.actions.rules import Rules
 from functions.actions.runner import Outcome, Runner, recorded_parameters
-from functions.actions.submitting import Request, Submitter
-from functions.batches import Batches
+from functions.actions.submission import Request, Submitter
+from functions.batches.lifecycle import Batches
+from functions.batches.runner import Batcher, Progress
 from functions.folders import find_project
 from functions.loading.catalog import current_catalog
 from functions.loading.config import read_config
@@ -23,13 +23,13 @@ from functions.runtime import Runtime
 from ontology.client.backend import Backend
 from ontology.client.calls import Arguments
 from ontology.client.object_set import ObjectSet
+from ontology.context import current_backend
 from ontology.errors import InvalidValue, Refused, showing_output
 from ontology.history.log import Log
-from ontology.history.undoing import UNDO
+from ontology.history.undo import UNDO
+from ontology.plan import BatchReceipt, Plan, Receipt
 from ontology.schema.access import Access, User
-from ontology.slot import current_backend
-from ontology.store.plan import BatchReceipt, Plan, Receipt
-from ontology.transfer.batch import Build
+from ontology.transfer.edit_source import Build
 from ontology_sdk import FoundryClient
 
 if TYPE_CHECKING:

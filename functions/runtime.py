@@ -7,15 +7,15 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from functions.actions.settings import check_settings
-from functions.execution.backends import sandbox_for
-from functions.execution.setup import Setup
+from functions.actions.settings_check import check_settings
+from functions.execution.host.backends import sandbox_for
+from functions.execution.protocol.setup import Setup
 from functions.folders import FILENAME
 from functions.loading.catalog import Catalog
 from functions.loading.config import Config
 from functions.loading.folder import load_folder
-from ontology.store.database import Database
-from ontology.store.shelves import shelf_at
+from ontology.store.db.database import Database
+from ontology.store.media.blob_stores import shelf_at
 from ontology.store.store import Store
 
 

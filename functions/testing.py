@@ -7,8 +7,8 @@ from functions.project import Project
 from ontology.errors import InvalidValue
 from ontology.media import Media
 from ontology.schema.object_type import ObjectType
-from ontology.store.reader import Reader
-from ontology.transfer.batch import Batch
+from ontology.store.read.reader import Reader
+from ontology.transfer.edit_source import Batch
 from ontology_sdk import FoundryClient
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import TypeAdapter
 from pydantic_core import CoreSchema, core_schema
 
+from ontology.context import current_backend
 from ontology.errors import UnknownName, brief, no_such
-from ontology.slot import current_backend
 from ontology.values import identity_in, rid_of
 
 if TYPE_CHECKING:

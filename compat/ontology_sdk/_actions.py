@@ -8,9 +8,9 @@ from foundry_sdk_runtime import types
 from foundry_sdk_runtime.types import ActionMode, ReturnEditsMode, ValidationResult
 from functions.api import UserFacingError
 from ontology.errors import InvalidEdits, InvalidValue, NotPermitted, OntologyError, brief
+from ontology.plan import Change
 from ontology.schema.model import Schema
-from ontology.store.pairs import link_of
-from ontology.store.plan import Change
+from ontology.store.planning.links import link_of
 from ontology_sdk._by_name import ByName, given, naming_errors
 from ontology_sdk.ontology.action_types import BatchRequest
 

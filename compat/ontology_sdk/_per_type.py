@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from ontology.context import current_registry
 from ontology.schema.model import TypeSchema
-from ontology.slot import current_registry
 
 
 def per_type(

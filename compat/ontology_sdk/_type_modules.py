@@ -7,9 +7,9 @@ from types import ModuleType
 from typing import Any
 
 from functions.api.absent import absent
+from ontology.context import current_registry
 from ontology.schema.model import TypeSchema
 from ontology.schema.names import snake_case
-from ontology.slot import current_registry
 from ontology_sdk.ontology import search
 
 _NAME = re.compile(r"ontology_sdk\.ontology\.(?:objects\.(\w+)|search\._(\w+)_object_type)")

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from functions.documents.formats import kind_by_name
-from functions.execution.inspection import Candidate, Verdict, candidates, verdicts
-from functions.execution.messages import Inspection
-from functions.execution.sandbox import SandboxBackend
-from functions.execution.supervisor import run_job
+from functions.execution.host.supervisor import run_job
+from functions.execution.protocol.inspection import Candidate, Verdict, candidates, verdicts
+from functions.execution.protocol.messages import Inspection
+from functions.execution.sandbox.backend import SandboxBackend
 from functions.loading.config import Limits
 from ontology.errors import InvalidEdits, brief, listing
 from ontology.media import Media
-from ontology.store.plan import Change, FileDiff, Passage, Plan
-from ontology.store.reader import Reader
+from ontology.plan import Change, FileDiff, Passage, Plan
+from ontology.store.read.reader import Reader
 
 _LEAST_SECONDS = 60
 _FILES_IN_A_JOB = 100

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from functions.loading.catalog import EXECUTE_WITH_EDITS
 from ontology.errors import listing
-from ontology.history.undoing import UNDO
+from ontology.history.undo import UNDO
+from ontology.plan import Plan
 from ontology.schema.access import NOTHING, Access
 from ontology.schema.model import Schema, TypeSchema
-from ontology.store.plan import Plan
 
 
 def rights_in(schema: Schema, access: Access) -> dict[str, str]:

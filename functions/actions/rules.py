@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 
 from functions.actions.diffs import loss_warnings
-from functions.execution.dependencies import fits_sandbox
+from functions.execution.runners.resolvers import fits_sandbox
 from functions.folders import FILENAME
 from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS, Catalog
 from functions.loading.config import ActionSettings, Config, DependencySettings, FunctionSettings
 from ontology.errors import LimitExceeded, NotPermitted, Refused, listing
-from ontology.history.undoing import UNDO
+from ontology.history.undo import UNDO
+from ontology.plan import Plan
 from ontology.schema.access import User
 from ontology.schema.model import Schema
-from ontology.store.pairs import link_of
-from ontology.store.plan import Plan
+from ontology.store.planning.links import link_of
 
 
 class Rules:

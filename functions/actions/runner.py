@@ -9,21 +9,21 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from functions.actions.diffs import with_diffs
-from functions.actions.plain import plain
 from functions.actions.rights import beyond_undoing
 from functions.actions.rules import Rules
-from functions.code_executor.rendering import with_text_input
+from functions.code_executor.text_values import with_text_input
 from functions.code_executor.tools import failure_text, own_tool_failed
 from functions.documents.files import Desk, current_desk
-from functions.execution.invoke import invoke
-from functions.execution.messages import Job
-from functions.execution.nested import NestedCalls
-from functions.execution.output import Output, capturing
-from functions.execution.rendering.pages import render_pages
-from functions.execution.sandbox import SandboxBackend
-from functions.execution.supervisor import Run, run_job
+from functions.execution.host.rendering import render_pages
+from functions.execution.host.supervisor import Run, run_job
+from functions.execution.invocation.invoke import invoke
+from functions.execution.invocation.nested import NestedCalls
+from functions.execution.invocation.output import Output, capturing
+from functions.execution.protocol.messages import Job
+from functions.execution.sandbox.backend import SandboxBackend
 from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, UPLOAD, Catalog
 from functions.loading.function import Function
+from functions.present.json_data import plain
 from ontology.client.calls import Arguments
 from ontology.edits import EditRecord, as_record, as_records, edit_records
 from ontology.errors import (
@@ -38,12 +38,12 @@ from ontology.errors import (
     listing,
     showing_output,
 )
-from ontology.history.undoing import UNDO, plan_undo
-from ontology.store.plan import Plan
-from ontology.store.planner import make_plan
-from ontology.store.reader import Reader
+from ontology.history.undo import UNDO, plan_undo
+from ontology.plan import Plan
+from ontology.store.planning.planner import make_plan
+from ontology.store.read.reader import Reader
 from ontology.store.store import Store
-from ontology.transfer.batch import Build
+from ontology.transfer.edit_source import Build
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,14 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from functions.folders import find_project
-from ontology.errors import OntologyError, ProjectError
+from ontology.errors import OntologyError, ProjectError, how_to_install
 
 if TYPE_CHECKING:
     from functions.loading.config import Config
@@ -104,3 +105,13 @@ def _common_options() -> list[click.Parameter]:
         click.Option(names, expose_value=False, callback=remember, **settings)
         for names, settings in declarations.items()
     ]
+
+
+def require_server_extra() -> None:
+    if not all(map(find_spec, ("fastapi", "fastapi_offline", "uvicorn"))):
+        raise click.ClickException(f"The server needs an extra. {how_to_install('server')}")
+
+
+folder_argument = click.argument(
+    "folder", metavar="[DIR]", type=click.Path(file_okay=False, path_type=Path), required=False
+)

@@ -6,12 +6,12 @@ import textwrap
 
 import click
 
-from functions.actions import reporting
-from functions.actions.plain import plain
 from functions.actions.runner import Outcome
 from functions.cli.framework import Options
+from functions.present import text as reporting
+from functions.present.json_data import plain
 from ontology.history.entries import Entry
-from ontology.store.plan import BatchReceipt, Plan, Receipt
+from ontology.plan import BatchReceipt, Plan, Receipt
 
 _COLOURS = {"create": "green", "edit": "yellow", "delete": "red", "link": "green", "unlink": "red"}
 # Text from the data or the sandbox must not be able to command the terminal.

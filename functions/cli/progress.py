@@ -8,7 +8,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from ontology.transfer.batch import Track
+from ontology.progress import Track
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from functions.execution.libraries import provided_by
+from functions.execution.invocation.libraries import provided_by
 from functions.loading.catalog import AGENT_TOOLS, Catalog
 from ontology.schema import kinds
 from ontology.schema.model import TypeSchema

@@ -6,7 +6,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
-from functions.execution.libraries import provided_by
+from functions.execution.invocation.libraries import provided_by
 from functions.loading.catalog import Catalog
 from ontology.client.object_set import object_set_class
 from ontology_sdk import FoundryClient

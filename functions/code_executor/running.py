@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from functions.code_executor.namespace import fresh_namespace, readable_printing
-from functions.execution.snippets import check_length, evaluate, parsed
+from functions.execution.invocation.snippets import check_length, evaluate, parsed
 from functions.loading.catalog import current_catalog
 
 

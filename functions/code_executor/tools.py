@@ -4,11 +4,10 @@ import warnings
 
 from functions.api import OntologyEdit, function
 from functions.code_executor.guide import write_guide
-from functions.code_executor.rendering import as_text
 from functions.code_executor.running import run_code
-from functions.execution.advice import Advice
-from functions.execution.invoke import FailureText
-from functions.execution.output import Output, copying_prints
+from functions.code_executor.text_values import as_text
+from functions.execution.invocation.invoke import Advice, FailureText
+from functions.execution.invocation.output import Output, copying_prints
 from functions.loading.catalog import EXECUTE, current_catalog
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure

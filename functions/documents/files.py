@@ -7,8 +7,8 @@ from io import BytesIO
 from pathlib import PurePath
 from typing import IO, Any, Protocol, runtime_checkable
 
+from ontology.context import Slot
 from ontology.errors import InvalidValue, OntologyError, brief
-from ontology.slot import Slot
 
 
 class UnreadableFile(OntologyError):

@@ -20,5 +20,5 @@ def render(file: File) -> list[bytes]:
 def _outside_a_run() -> Renderer:
     """By name, since the sandbox is a layer above this one."""
     limits = import_module("functions.loading.config").Limits()
-    sandbox = import_module("functions.execution.backends").shared_sandbox(limits)
-    return partial(import_module("functions.execution.rendering.pages").render_pages, sandbox)
+    sandbox = import_module("functions.execution.host.backends").shared_sandbox(limits)
+    return partial(import_module("functions.execution.host.rendering").render_pages, sandbox)

@@ -7,10 +7,10 @@ from typing import Self
 
 from functions.loading.config import Limits
 from functions.loading.function import Function
+from ontology.context import Slot
 from ontology.errors import NotPermitted, Refused, UnknownName, no_such
 from ontology.schema.access import View
 from ontology.schema.model import Schema, TypeSchema
-from ontology.slot import Slot
 
 GUIDE, EXECUTE, EXECUTE_WITH_EDITS = AGENT_TOOLS = (
     "get_code_executor_docs",

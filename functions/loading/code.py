@@ -13,10 +13,10 @@ from functions.loading.config import CodeSettings
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
 from functions.sdk_names import is_free, sdk_names
+from ontology.context import current_registry
 from ontology.errors import ProjectError
 from ontology.schema.model import Schema
 from ontology.schema.registry import Registry
-from ontology.slot import current_registry
 
 # Named rather than imported: the tools are a layer above this one, like a user's module.
 AGENT_TOOLS_MODULE = "functions.code_executor"

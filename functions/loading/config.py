@@ -22,7 +22,7 @@ from pydantic_core import ErrorDetails
 from functions.folders import FILENAME, find_project
 from ontology.errors import ProjectError, brief, no_such
 from ontology.schema.access import Attributes, User
-from ontology.store.uploads import UploadLimits
+from ontology.uploads import UploadLimits
 
 OWNER = "owner"
 

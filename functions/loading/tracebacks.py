@@ -9,7 +9,7 @@ from traceback import FrameSummary, StackSummary, TracebackException
 
 import functions
 import ontology
-from functions.loading.hints import hint_for
+from functions.loading.error_hints import hint_for
 
 CODE_FILENAME = "<code>"
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages", "ontology_sdk", "foundry_sdk_runtime"}

@@ -10,10 +10,10 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
+from functions.serve.authentication import FOR_PROGRAMS, Gate
 from functions.serve.console import routes as console
-from functions.serve.console.pages import error_page
+from functions.serve.console.templating import error_page
 from functions.serve.failures import as_ours, respond_to
-from functions.serve.gate import FOR_PROGRAMS, Gate
 from functions.serve.logs import RequestLog
 from functions.serve.mcp.http import McpEndpoint
 from functions.serve.rest import routes as rest

@@ -3,7 +3,7 @@
 from starlette.requests import ClientDisconnect, Request
 
 from functions.serve.failures import Failure
-from ontology.store.uploads import MB
+from ontology.uploads import MB
 
 
 async def body_of(request: Request, limit: str) -> bytes:

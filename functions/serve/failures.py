@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse
 
 from functions.api import UserFacingError
 from functions.loading.tracebacks import encodable
-from functions.serve.workers import Busy
+from functions.serve.thread_pool import Busy
 from ontology import errors
 from ontology.errors import OntologyError, listing
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from functions.project import Project
-from functions.serve.workers import Workers
+from functions.serve.thread_pool import Workers
 from functions.tools import ToolOptions
 from ontology.history.log import Log
-from ontology.store.tokens import Sessions, Token, Tokens
+from ontology.store.records.tokens import Sessions, Token, Tokens
 
 _READERS = 8
 _DRAWERS = 2

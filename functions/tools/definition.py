@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from functions.tools.replies import Reply
 from ontology.errors import InvalidValue, listing
-from ontology.store.plan import Plan
+from ontology.plan import Plan
 from ontology.values import faults
 
 if TYPE_CHECKING:

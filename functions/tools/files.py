@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import Field, PositiveInt
 
 from functions.documents.formats import kind_by_name
-from functions.execution.rendering.pages import render_pages
+from functions.execution.host.rendering import render_pages
 from functions.loading.catalog import Catalog
 from functions.tools import replies
 from functions.tools.definition import Arguments, Call, built_in
@@ -19,10 +19,10 @@ from ontology.client.object_set import object_set_class
 from ontology.errors import InvalidValue, ObjectNotFound, Refused, UnknownName, no_such
 from ontology.history.log import Log
 from ontology.media import Media
+from ontology.plan import Change
 from ontology.schema.model import TypeSchema
 from ontology.schema.object_type import ObjectType
-from ontology.store.plan import Change
-from ontology.store.reader import Reader
+from ontology.store.read.reader import Reader
 from ontology.transfer.exporting import Export
 
 

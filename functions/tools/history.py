@@ -5,7 +5,7 @@ from itertools import chain
 
 from pydantic import Field, NonNegativeInt
 
-from functions.actions.reporting import change_lines, diff_lines, entry_line
+from functions.present.text import change_lines, diff_lines, entry_line
 from functions.tools import replies
 from functions.tools.definition import Arguments, Call, built_in
 from functions.tools.replies import Reply

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from functions.actions.approving import described
-from functions.actions.reporting import (
+from functions.actions.runner import Outcome
+from functions.actions.submission import Unconfirmed
+from functions.present.approvers import described
+from functions.present.text import (
     change_lines,
     diff_lines,
     entry_lines,
@@ -13,11 +15,9 @@ from functions.actions.reporting import (
     rarest_first,
     value_text,
 )
-from functions.actions.runner import Outcome
-from functions.actions.submitting import Unconfirmed
 from ontology.errors import OntologyError, counted, listing
 from ontology.history.entries import Entry
-from ontology.store.plan import Plan, Receipt
+from ontology.plan import Plan, Receipt
 
 _REPLY_BYTES = 19_500
 _PAGE_BYTES = 18_500

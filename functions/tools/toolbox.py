@@ -9,13 +9,13 @@ from functions.loading.catalog import Catalog
 from functions.loading.code import agent_tools
 from functions.loading.function import Function
 from functions.tools import replies
-from functions.tools.acting import function_tool, preview_tool, undo_action
+from functions.tools.actions import function_tool, preview_tool, undo_action
 from functions.tools.definition import Call, Definition, ToolOptions
 from functions.tools.files import export_files, render_media
 from functions.tools.history import get_proposal, list_actions
 from functions.tools.replies import Reply
 from ontology.errors import OntologyError, UnknownName, no_such
-from ontology.history.undoing import UNDO
+from ontology.history.undo import UNDO
 
 if TYPE_CHECKING:
     from functions.project import Project

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ontology.errors import Refused
 
 if TYPE_CHECKING:
-    from ontology.store.plan import Change
+    from ontology.plan import Change
 
 Arguments = Mapping[str, Any]
 

@@ -16,12 +16,12 @@ from ontology.client import paging
 from ontology.client.aggregation import Aggregating, Grouped
 from ontology.client.backend import Backend
 from ontology.client.rows import objects_from
+from ontology.context import current_backend
 from ontology.errors import InvalidValue, UnknownName, brief, no_such, unsupported
 from ontology.query.predicates import EVERYTHING, Compare, In, Predicate, Reached, as_predicate
 from ontology.query.references import property_of
 from ontology.query.select import Ordering, Select
 from ontology.schema.model import TypeSchema
-from ontology.slot import current_backend
 from ontology.values import identity_in, native, rid_of
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from ontology.client.backend import Backend
 from ontology.client.by_type import ByType
 from ontology.client.container import Edits
 from ontology.client.object_set import object_set_class
+from ontology.context import current_backend
 from ontology.errors import InvalidValue, brief
 from ontology.media import Media
-from ontology.slot import current_backend
 
 
 class Ontology:

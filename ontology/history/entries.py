@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ontology.errors import counted
-from ontology.store.plan import Change, FileDiff, Receipt, Values
-from ontology.store.proposals import Approvers, Status
+from ontology.plan import Change, FileDiff, Receipt, Values
+from ontology.store.records.proposals import Approvers, Status
 
 
 @dataclass(frozen=True)

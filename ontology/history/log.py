@@ -12,16 +12,16 @@ import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
 from ontology.history.entries import Entry, counts_of, merged
-from ontology.history.lens import through_grants
+from ontology.history.visibility import through_grants
+from ontology.plan import Change, Plan, file_diffs, files_in
 from ontology.schema.kinds import TIMESTAMP
-from ontology.store import tables
-from ontology.store.batches import is_undo_of
-from ontology.store.ids import is_id
-from ontology.store.images import change_from
-from ontology.store.plan import Change, Plan, file_diffs, files_in
-from ontology.store.proposals import plan_from
-from ontology.store.reader import Reader
-from ontology.store.tables import actions, batch_items, batches, proposals
+from ontology.store.db import tables
+from ontology.store.db.ids import is_id
+from ontology.store.db.tables import actions, batch_items, batches, proposals
+from ontology.store.read.reader import Reader
+from ontology.store.records.batches import is_undo_of
+from ontology.store.records.change_json import change_from
+from ontology.store.records.proposals import plan_from
 from ontology.values import to_record
 
 _PAGE = 100

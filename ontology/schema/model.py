@@ -12,9 +12,9 @@ from pydantic_core import from_json
 from sqlalchemy import Column, MetaData, Table
 
 from ontology.errors import InvalidValue, UnknownLink, UnknownName, brief, no_such
+from ontology.schema.column_properties import read_property
 from ontology.schema.links import Link, Reference
 from ontology.schema.properties import Property
-from ontology.schema.reading import read_property
 from ontology.values import identity_in
 
 if TYPE_CHECKING:

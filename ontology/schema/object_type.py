@@ -9,12 +9,12 @@ from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 from sqlalchemy import MetaData
 
+from ontology.context import current_backend, current_registry
 from ontology.errors import ObjectNotFound, ReadOnly, Refused, unsupported
 from ontology.query.references import TypeReference
 from ontology.schema.grants import Grant
 from ontology.schema.model import OBJECT_RID_KIND, TypeSchema
 from ontology.schema.registry import declaring_registry, loose_registry
-from ontology.slot import current_backend, current_registry
 from ontology.values import rid_of
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Integer, Table, event, orm
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
+from ontology.context import current_registry
 from ontology.errors import ProjectError, UnknownName, no_such
 from ontology.query.references import PropertyReference
 from ontology.schema.columns import BY_ANNOTATION, JsonColumn
@@ -16,10 +17,9 @@ from ontology.schema.kinds import SUPPORTED
 from ontology.schema.links import Link
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.names import snake_case
-from ontology.schema.refusals import check_class, check_mapping
 from ontology.schema.relations import connect
 from ontology.schema.structures import is_structured
-from ontology.slot import current_registry
+from ontology.schema.unsupported import check_class, check_mapping
 
 if TYPE_CHECKING:
     from ontology.schema.object_type import ObjectType

@@ -10,17 +10,17 @@ from typing import Self, TypeVar
 import sqlalchemy as sa
 
 from ontology.media import Media
+from ontology.plan import Plan, Receipt
+from ontology.reads import Reads
 from ontology.schema.access import User
 from ontology.schema.model import Schema
-from ontology.store.blobs import Delivery
-from ontology.store.committing import Approval, Commit, Terms
-from ontology.store.database import Contention, Database
-from ontology.store.opening import prepare
-from ontology.store.plan import Plan, Receipt
-from ontology.store.reader import Reader
-from ontology.store.reads import Reads
-from ontology.store.staging import stage
-from ontology.store.uploads import Upload, UploadLimits, Uploads
+from ontology.store.commit.transaction import Approval, Commit, Terms
+from ontology.store.db.database import Contention, Database
+from ontology.store.db.opening import prepare
+from ontology.store.media.blobs import Delivery
+from ontology.store.media.staging import stage
+from ontology.store.read.reader import Reader
+from ontology.uploads import Upload, UploadLimits, Uploads
 
 T = TypeVar("T")
 _ATTEMPTS = 8

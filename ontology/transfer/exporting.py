@@ -8,10 +8,10 @@ from typing import IO, Any
 from ontology.client.object_set import ObjectSet, object_set_class
 from ontology.errors import LimitExceeded, Refused
 from ontology.media import Media, Source
+from ontology.plan import Change
+from ontology.progress import Track
 from ontology.schema.model import TypeSchema
-from ontology.store.plan import Change
-from ontology.store.reader import Reader
-from ontology.transfer.batch import Track
+from ontology.store.read.reader import Reader
 from ontology.transfer.export_paths import check_free, distinct_paths, replacing
 from ontology.transfer.folders import document_property
 from ontology.transfer.writing import BY_SUFFIX, EXCEL_ROWS

@@ -9,11 +9,12 @@ from typing import Any
 from ontology.client.object_set import object_set_class
 from ontology.edits import AddObject, ModifyObject, ObjectLocator, OntologyEdit
 from ontology.errors import BadInput, InvalidValue, LimitExceeded, brief, counted, listing
+from ontology.progress import Track
 from ontology.query.predicates import Compare
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
-from ontology.store.reader import Reader
-from ontology.transfer.batch import Batch, Track
+from ontology.store.read.reader import Reader
+from ontology.transfer.edit_source import Batch
 from ontology.transfer.folders import folder_table
 from ontology.transfer.matching import properties_for, table_for
 from ontology.transfer.reading.cells import values_in

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ontology.schema.names import snake_case
 from ontology.schema.object_type import ObjectType
-from ontology.schema.refusals import RESERVED_NAMES
+from ontology.schema.unsupported import RESERVED_NAMES
 
 _LONGEST_BYTES = 56  # PostgreSQL cuts a name at 63, and ours may get a suffix.
 _SYMBOLS = str.maketrans({"%": " percent ", "#": " number ", "&": " and ", "'": "", "\u2019": ""})

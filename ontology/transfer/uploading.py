@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from ontology.errors import BadInput
 from ontology.media import Media
-from ontology.store.reader import Reader
+from ontology.store.read.reader import Reader
 from ontology.transfer.export_paths import safe_path
 from ontology.transfer.reading.files import explaining_failure
 

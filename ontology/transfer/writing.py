@@ -10,7 +10,7 @@ from functools import partial
 from typing import IO, Any
 
 from ontology.errors import LimitExceeded, brief
-from ontology.transfer.formulas import guarded
+from ontology.transfer.formula_escaping import guarded
 from ontology.values import as_text, to_wire
 
 Rows = Iterable[Iterable[Any]]

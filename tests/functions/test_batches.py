@@ -12,7 +12,7 @@ from helpers import ONTOFN, command, copy_project, plain_sql
 from network import eventually
 from office_files import contract
 from ontology import OntologyError
-from ontology.history.housekeeping import prune
+from ontology.maintenance.prune import prune
 from stocking import STAFF, counts, restock
 
 

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from functions.cli import main
 from functions.loading.config import read_config
-from ontology.transfer.batch import Batch
+from ontology.transfer.edit_source import Batch
 from ontology_sdk import FoundryClient
 
 ROOT = Path(__file__).parents[2]

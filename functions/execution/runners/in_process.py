@@ -8,9 +8,9 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
-from functions.execution.output import Output, capturing
-from functions.execution.runners.protocol import CodeRunResult
-from functions.execution.snippets import parsed, result_of
+from functions.execution.invocation.output import Output, capturing
+from functions.execution.invocation.snippets import parsed, result_of
+from functions.execution.runners.interface import CodeRunResult
 from functions.loading.config import Limits
 from functions.loading.tracebacks import describe_failure
 

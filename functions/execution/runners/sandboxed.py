@@ -5,11 +5,11 @@ import threading
 from contextlib import ExitStack
 from typing import Self
 
-from functions.execution.backends import shared_sandbox
-from functions.execution.messages import Snippet
-from functions.execution.runners.protocol import CodeRunResult
-from functions.execution.sandbox import Worker
-from functions.execution.supervisor import run_job
+from functions.execution.host.backends import shared_sandbox
+from functions.execution.host.supervisor import run_job
+from functions.execution.protocol.messages import Snippet
+from functions.execution.runners.interface import CodeRunResult
+from functions.execution.sandbox.backend import Worker
 from functions.loading.config import Limits
 
 

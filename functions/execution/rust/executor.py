@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from functions.execution.backends import shared_sandbox
-from functions.execution.processes import new_folder
-from functions.execution.runners.protocol import CodeRunResult
+from functions.execution.host.backends import shared_sandbox
+from functions.execution.host.supervisor import ending
+from functions.execution.runners.interface import CodeRunResult
 from functions.execution.rust.errors import CompileError, DependencyNotFound, InvalidCode
 from functions.execution.rust.toolchain import Toolchain, toolchain
-from functions.execution.sandbox import MB, Program, SandboxBackend
-from functions.execution.supervisor import ending
+from functions.execution.sandbox.backend import MB, Program, SandboxBackend
+from functions.execution.sandbox.processes import new_folder
 from functions.loading.config import Limits
 from ontology.errors import InvalidValue, LimitExceeded
 

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from functions.actions.reporting import headline
-from functions.serve.console.review import PAGE_SIZE, Review
+from functions.present.review import PAGE_SIZE, Review
+from functions.present.text import headline
 from functions.serve.console.visitor import Visitor
 from functions.serve.failures import verdict_on
 from functions.serve.site import log_of
 from ontology.errors import Conflict, OntologyError, ReadsMoved, Refused
 from ontology.history.entries import Entry
-from ontology.store.plan import Receipt
+from ontology.plan import Receipt
 
 
 class Place(BaseModel):

@@ -11,10 +11,11 @@ from typing import IO
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from functions.execution.rendering.pages import render_pages
+from functions.execution.host.rendering import render_pages
+from functions.present.review import Review
+from functions.present.values import text_of
 from functions.serve.console.entries import entry_named
-from functions.serve.console.review import Review
-from functions.serve.console.showing import is_drawable, text_of
+from functions.serve.console.formatting import is_drawable
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.downloads import as_attachment, download
 from functions.serve.failures import Failure
@@ -22,8 +23,8 @@ from functions.serve.routing import Segment, drawing, reading, running
 from functions.serve.site import log_of
 from ontology.errors import InvalidValue, OntologyError
 from ontology.media import Media
-from ontology.store.uploads import MB
 from ontology.transfer.export_paths import distinct_paths
+from ontology.uploads import MB
 
 router = APIRouter()
 

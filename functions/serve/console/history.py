@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from functions.actions.submitting import Request
+from functions.actions.submission import Request
+from functions.present.review import PAGE_SIZE, Review
 from functions.serve.console.entries import (
     AtPlace,
     Place,
@@ -11,8 +12,7 @@ from functions.serve.console.entries import (
     entry_named,
     entry_page,
 )
-from functions.serve.console.pages import see
-from functions.serve.console.review import PAGE_SIZE, Review
+from functions.serve.console.templating import see
 from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.routing import Segment, reading, running
 from ontology.errors import InvalidValue, OntologyError

@@ -9,9 +9,9 @@ from pydantic import AfterValidator
 from starlette.datastructures import UploadFile
 
 from functions.loading.catalog import UPLOAD
-from functions.serve.console.pages import object_url, see
-from functions.serve.console.review import Review
+from functions.present.review import Review
 from functions.serve.console.tables import InView, columns_of, table_page
+from functions.serve.console.templating import object_url, see
 from functions.serve.console.visitor import FormWithFile, Visiting, Visitor
 from functions.serve.rest.objects import object_at
 from functions.serve.routing import Segment, reading, running
@@ -21,8 +21,8 @@ from ontology.errors import InvalidValue
 from ontology.media import Media
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
-from ontology.store.reader import Reader
-from ontology.transfer.batch import Batch
+from ontology.store.read.reader import Reader
+from ontology.transfer.edit_source import Batch
 
 router = APIRouter(prefix="/objects")
 

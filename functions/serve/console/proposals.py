@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from functions.actions.plain import plain
+from functions.present.json_data import plain
+from functions.present.review import PAGE_SIZE, Review
 from functions.serve.console.entries import AtPlace, Place, check_whole, entry_named, entry_page
-from functions.serve.console.pages import see
-from functions.serve.console.review import PAGE_SIZE, Review
+from functions.serve.console.templating import see
 from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.routing import Segment, reading, running
 from functions.serve.site import log_of

@@ -11,7 +11,7 @@ from starlette.types import Message
 
 from functions.serve.bodies import body_of
 from functions.serve.caller import Caller
-from functions.serve.console.pages import page
+from functions.serve.console.templating import page
 from functions.serve.failures import Failure
 from functions.serve.site import Site
 

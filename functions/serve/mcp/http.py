@@ -9,7 +9,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.types import Receive, Scope, Send
 
 from functions.project import Project
-from functions.serve.mcp.confirming import Context
+from functions.serve.mcp.confirmation import Context
 from functions.serve.mcp.server import Run, mcp_server
 from functions.tools import ToolOptions
 

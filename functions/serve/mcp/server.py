@@ -14,9 +14,9 @@ from anyio.to_thread import run_sync
 from mcp import types
 from mcp.server import Server
 
-from functions.actions.submitting import Unconfirmed
+from functions.actions.submission import Unconfirmed
 from functions.project import Project
-from functions.serve.mcp.confirming import Confirmations, Context
+from functions.serve.mcp.confirmation import Confirmations, Context
 from functions.tools import Reply, ToolOptions, replies, toolbox
 from functions.tools.definition import Call, Definition
 from ontology.errors import OntologyError

@@ -30,8 +30,8 @@ def serve_stdio(open_project: Open, options: ToolOptions, *, with_console: bool)
     with ExitStack() as resources:
         opener = _Opener(open_project, resources)
         if with_console:
-            from functions.serve.companion import console_beside
-            from functions.serve.hosting import listening
+            from functions.serve.mcp.console import console_beside
+            from functions.serve.server import listening
 
             listener = resources.enter_context(listening("127.0.0.1", 0))
             options = replace(options, console_url=listener.url)

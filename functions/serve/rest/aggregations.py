@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field
 
-from functions.serve.rest.sets import AboutProperty, SetReader
+from functions.serve.rest.object_sets import AboutProperty, SetReader
 from functions.serve.routing import Json, Message
 from ontology.client.aggregation import GroupResult
 from ontology.client.object_set import ObjectSet

@@ -8,21 +8,21 @@ from typing import Annotated, Literal
 from fastapi import Header
 from pydantic import Field
 
-from functions.actions.submitting import Request
+from functions.actions.submission import Request
 from functions.api import UserFacingError
 from functions.loading.function import Function
 from functions.serve.caller import Asking, Caller
 from functions.serve.failures import Failure, Verdict, renaming
 from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
-from functions.serve.rest.sets import SetReader
+from functions.serve.rest.object_sets import SetReader
 from functions.serve.rest.shapes import sent
 from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, router_for, running
 from ontology import errors
 from ontology.errors import OntologyError, no_such
+from ontology.plan import Change, Receipt
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.names import camel_case
-from ontology.store.pairs import link_of
-from ontology.store.plan import Change, Receipt
+from ontology.store.planning.links import link_of
 
 router = router_for("Actions and queries", ONTOLOGY_PATH)
 

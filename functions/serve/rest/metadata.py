@@ -8,7 +8,7 @@ from fastapi import Query
 from functions.loading.function import Function
 from functions.serve.caller import ONTOLOGY, ONTOLOGY_RID, Asking, Caller
 from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
-from functions.serve.rest.pages import PageSize, page_of_list, title_of
+from functions.serve.rest.paging import PageSize, page_of_list, title_of
 from functions.serve.rest.shapes import Use, rid_for
 from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, reading, router_for
 from ontology.schema.links import Link

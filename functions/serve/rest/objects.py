@@ -7,7 +7,8 @@ from fastapi import Query
 from functions.serve.caller import Asking, Caller
 from functions.serve.failures import Failure
 from functions.serve.rest.aggregations import Aggregating, Aggregator
-from functions.serve.rest.pages import (
+from functions.serve.rest.object_sets import SetDefinition, SetReader, Where
+from functions.serve.rest.paging import (
     Loading,
     OrderBy,
     OrderField,
@@ -16,7 +17,6 @@ from functions.serve.rest.pages import (
     Presenter,
     page_of,
 )
-from functions.serve.rest.sets import SetDefinition, SetReader, Where
 from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, reading, router_for
 from ontology.client.linked import linked_set
 from ontology.client.object_set import ObjectSet

@@ -7,7 +7,7 @@ from datetime import UTC
 from decimal import Decimal
 from typing import Any, Literal
 
-from functions.actions.plain import plain
+from functions.present.json_data import plain
 from functions.serve.routing import Json
 from ontology.errors import InvalidValue, brief
 from ontology.media import Media

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from ontology.errors import BadInput
-from ontology.transfer.formulas import unguarded
+from ontology.transfer.formula_escaping import unguarded
 from ontology.transfer.reading.table import Hints, Sheet
 
 _SAMPLE_LINES = 200

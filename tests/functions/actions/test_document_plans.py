@@ -11,7 +11,7 @@ from helpers import apply, command, copy_project, editing, execute, missing, pre
 from office_files import contract, ledger
 from ontofn_demo import office
 from ontology import OntologyError
-from ontology.store.plan import Passage
+from ontology.plan import Passage
 
 THROUGH_OPENPYXL = """
     workbook = openpyxl.load_workbook((old := objects.Contract.get("c-1").file).get_media_content())

@@ -13,8 +13,8 @@ from functions.execution import (
     RustConfig,
     RustExecutor,
 )
-from functions.execution.backends import sandbox_for
-from functions.execution.setup import Setup
+from functions.execution.host.backends import sandbox_for
+from functions.execution.protocol.setup import Setup
 from helpers import missing, ontofn
 
 

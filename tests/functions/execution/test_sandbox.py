@@ -313,7 +313,7 @@ def test_a_bad_sandbox_setting_runs_no_code(make_project, setting, said):
 def test_a_guard_that_is_not_enforced_is_found_by_the_probes(tmp_path):
     code = """
         from pathlib import Path
-        from functions.execution.probes import check_enforced
+        from functions.execution.sandbox.probes import check_enforced
         Path("canary").touch()
         check_enforced(Path.cwd())
     """
@@ -329,7 +329,7 @@ def test_the_sandbox_works_with_no_privileges(tmp_path):
     """Root without its capabilities is bound by every permission that another user is."""
     code = """
         import ctypes, struct
-        from functions.execution.linux.libc import PR_SET_NO_NEW_PRIVS, prctl, syscall
+        from functions.execution.sandbox.linux.libc import PR_SET_NO_NEW_PRIVS, prctl, syscall
         prctl(PR_SET_NO_NEW_PRIVS, 1)
         syscall("capset", struct.pack("Ii", 0x20080522, 0), bytes(24))
         from functions.execution import SandboxedCodeInterpreter

@@ -15,11 +15,11 @@ from playwright.sync_api import expect
 
 from browsing import chromium, sign_in
 from functions import Project, documents
-from functions.serve.console.review import Review
+from functions.present.review import Review
 from helpers import ONTOFN, command, copy_project, editing, ontofn
 from office_files import contract, ledger
-from ontology.store.committing import Terms
-from ontology.store.plan import Change
+from ontology.plan import Change
+from ontology.store.commit.transaction import Terms
 from serving import API, served
 
 USERS = """

@@ -21,7 +21,7 @@ from starlette.applications import Starlette
 from starlette.routing import Route
 
 from functions import Project
-from functions.serve.mcp import confirming
+from functions.serve.mcp import confirmation
 from functions.serve.mcp.http import McpEndpoint
 from functions.tools import ToolOptions
 from helpers import ONTOFN, apply, command, editing, keys, ontofn, write_project
@@ -531,5 +531,5 @@ def test_waiting_plans_are_bounded_in_number_and_in_time(team, monkeypatch):
     ):
         oldest, kept, *_ = [ticket_for(agent) for _ in range(33)]
         assert (is_honoured(agent, oldest), is_honoured(agent, kept)) == (False, True)
-        monkeypatch.setattr(confirming, "_MINUTES_TO_ANSWER", 0)
+        monkeypatch.setattr(confirmation, "_MINUTES_TO_ANSWER", 0)
         assert not is_honoured(agent, ticket_for(agent))

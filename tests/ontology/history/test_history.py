@@ -8,7 +8,7 @@ import pytest
 
 from helpers import apply, command, keys, plain_sql
 from ontology import OntologyError
-from ontology.store.history import rename_types
+from ontology.store.records.history import rename_types
 
 UPLOAD = (
     "edits.objects.Account.edit('a').statement = client.ontology.media.upload_media({!r}, 's.txt')"

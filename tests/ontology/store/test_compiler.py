@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import naive
 from helpers import empty, keys
-from ontology.query.evaluating import holds
-from ontology.transfer.batch import Batch
+from ontology.query.in_memory import holds
+from ontology.transfer.edit_source import Batch
 from ontology_sdk import FoundryClient
 
 TEXT = st.lists(

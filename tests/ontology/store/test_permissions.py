@@ -8,7 +8,7 @@ import pytest
 from functions import Project
 from helpers import apply, command, editing, empty, execute, keys, plain_sql, preview, write_project
 from ontology import OntologyError
-from ontology.store.plan import Change
+from ontology.plan import Change
 
 OBJECTS = """
 def in_region(thing, user):
@@ -284,7 +284,7 @@ def test_hand_made_messages_get_no_more_than_the_client(users):
     code = """
         from ontology.query.predicates import *
         from ontology.query.select import Select
-        from ontology.slot import current_backend
+        from ontology.context import current_backend
         backend = current_backend.get()
         margins = backend.scan(Select("Deal", properties=("margin",)))
         print(backend.get("Deal", "secret-us"), *margins)

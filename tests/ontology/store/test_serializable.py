@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sqlalchemy as sa
 
-from functions.actions.submitting import Request
+from functions.actions.submission import Request
 from helpers import apply, plain_sql, preview, python
 from ontology import OntologyError
 from ontology.errors import Conflict
@@ -194,7 +194,7 @@ KILLED_AT_EACH_STATEMENT = """
     import itertools, os, signal
     import sqlalchemy as sa
     from functions import Project
-    from ontology.transfer.batch import Batch
+    from ontology.transfer.edit_source import Batch
     from ontology_sdk import FoundryClient
 
     def build(snapshot):

@@ -11,7 +11,7 @@ from functions import Project
 from helpers import apply, command, copy_project, editing, execute, plain_sql
 from network import relay_to
 from ontology import OntologyError
-from ontology.history.housekeeping import prune
+from ontology.maintenance.prune import prune
 from seaweed import KEY, SECRET, bucket_at, environment, s3_server
 
 LATER = datetime.now(UTC) + timedelta(days=1)

@@ -10,7 +10,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from functions.actions.submitting import Request
+from functions.actions.submission import Request
 from helpers import editing, empty, keys
 from ontology import OntologyError
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from functions import Project
 from helpers import write_project
-from ontology.transfer.declaring.source import (
+from ontology.transfer.codegen.source import (
     ForeignKeySource,
     PairTableSource,
     PropertySource,

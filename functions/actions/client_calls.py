@@ -1,0 +1,37 @@
+"""The queries and actions that `project.client` offers outside a run."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from functions.loading.catalog import Catalog, queries_in
+from ontology.client.calls import Arguments, Calls
+from ontology.errors import AwaitingApproval
+from ontology.plan import Change, Plan, Receipt
+
+Act = Callable[[str, Sequence[Arguments]], Plan | Receipt]
+
+
+@dataclass(frozen=True)
+class ProjectCalls(Calls):
+    catalog: Catalog
+    call: Callable[[str, Arguments], Any]
+    preview: Act
+    apply: Act
+
+    def queries(self) -> Mapping[str, str]:
+        return queries_in(self.catalog)
+
+    def query(self, function: str, arguments: Arguments) -> Any:
+        return self.call(function, arguments)
+
+    def actions(self) -> Mapping[str, Mapping[str, bool]]:
+        return {name: each.required for name, each in self.catalog.actions.items()}
+
+    def act(self, action: str, requests: Sequence[Arguments], *, apply: bool) -> Sequence[Change]:
+        result = (self.apply if apply else self.preview)(action, requests)
+        if isinstance(result, Receipt) and result.status == "proposed":
+            raise AwaitingApproval(
+                f"Nothing was applied yet: the proposal {result.id} needs approval."
+            )
+        return result.changes

@@ -1,0 +1,52 @@
+"""`ontofn proposals`, `approve` and `reject`."""
+
+from __future__ import annotations
+
+import click
+
+from functions.cli.framework import Options, pass_options
+
+
+@click.command()
+@click.argument("id", required=False)
+@click.option("--all", "everything", is_flag=True, help="Also those that have been decided.")
+@pass_options
+def proposals(options: Options, id: str | None, everything: bool) -> None:
+    """List the proposals that wait for approval, or show one."""
+    from functions.cli.printing import print_entries, print_entry
+
+    with options.project() as project:
+        found = project.log.entry(id) if id else project.log.proposals(pending_only=not everything)
+    if isinstance(found, list):
+        print_entries(found, options, "No proposal is waiting.")
+    else:
+        print_entry(found, options)
+
+
+@click.command()
+@click.argument("id")
+@click.option("--anyway", is_flag=True, help="Even if data that its code only read have changed.")
+@pass_options
+def approve(options: Options, id: str, anyway: bool) -> None:
+    """Apply a proposal's very edits."""
+    from functions.cli.printing import print_action
+
+    with options.project() as project:
+        receipt = project.approve(id, anyway=anyway)
+    print_action(receipt, options, most=0)
+
+
+@click.command()
+@click.argument("id")
+@click.option("--reason", required=True, metavar="TEXT", help="For whoever proposed it to read.")
+@pass_options
+def reject(options: Options, id: str, reason: str) -> None:
+    """Turn a proposal down."""
+    from functions.cli.printing import print_json
+
+    with options.project() as project:
+        project.reject(id, reason)
+    if options.json:
+        print_json({"id": id, "status": "rejected", "reason": reason})
+    else:
+        click.echo(f"Status: rejected. The proposal {id} changed nothing.")

@@ -1,0 +1,61 @@
+"""The commands that run a team's server, and let people in."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+
+from functions.cli.agent_options import agent_options, tool_options
+from functions.cli.framework import Options, pass_options, require_server_extra
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
+@click.option("--host", default="127.0.0.1", help="The address to listen on. By default, loopback.")
+@click.option("--allow-host", "hosts", multiple=True, metavar="NAME", help="A name it goes by.")
+@click.option("--public-url", metavar="URL", help="Where people reach it, if behind a proxy.")
+@click.option("--allow-origin", "origins", multiple=True, metavar="URL", help="A web app's origin.")
+@click.option(
+    "--ontology", "ontologies", multiple=True, metavar="NAME", help="Another name or rid."
+)
+@click.option("--workers", type=click.IntRange(1, 256), default=8, help="Calls that run at once.")
+@click.option("--queue", type=click.IntRange(0), default=64, help="Calls that may wait their turn.")
+@agent_options
+@pass_options
+def serve(
+    options: Options,
+    /,
+    host: str,
+    port: int,
+    public_url: str | None,
+    propose: bool,
+    confirm: bool,
+    outbox: Path | None,
+    **settings: Any,
+) -> None:
+    """Serve the review console, Foundry's REST API, and MCP over HTTP."""
+    tools = tool_options(propose, confirm, outbox)
+    require_server_extra()
+    from functions.serve.server import Host, listening
+    from functions.serve.site import Settings
+
+    options.owned_folder()
+    if public_url:
+        settings["hosts"] += (urlsplit(public_url).hostname or "",)
+    with options.project() as project, listening(host, port) as listener:
+        project.runtime.sandbox.start()
+        url = (public_url or listener.url).rstrip("/")
+        server = Host(
+            project, listener, Settings(tools=replace(tools, console_url=url), **settings)
+        )
+        click.echo(
+            f"Serving {project.folder} at {listener.url}\n"
+            f"Open the console: {url}{server.site.way_in()}\n"
+            "Make a token with `ontofn token [USER]`. Stop with Ctrl+C.",
+            err=True,
+        )
+        server.run()

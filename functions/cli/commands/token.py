@@ -1,0 +1,61 @@
+"""`ontofn token`: issues, lists and revokes bearer tokens."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+import click
+
+from functions.cli.framework import Options, pass_options
+
+if TYPE_CHECKING:
+    from ontology.store.records.tokens import Token
+
+
+@click.command()
+@click.argument("name", required=False, metavar="[USER]")
+@click.option(
+    "--expires",
+    type=click.FloatRange(0, 36500, min_open=True),
+    metavar="DAYS",
+    help="By default, never.",
+)
+@click.option("--list", "listing", is_flag=True, help="List the tokens, without their secrets.")
+@click.option("--revoke", metavar="ID", help="Make this one stop working, at once.")
+@pass_options
+def token(
+    options: Options, name: str | None, expires: float | None, listing: bool, revoke: str | None
+) -> None:
+    """Print a new bearer token for a user, or for the owner."""
+    from functions.cli.printing import print_json
+    from functions.present.json_data import plain
+    from ontology.store.records.tokens import Tokens
+
+    if sum(map(bool, (listing, revoke is not None, name is not None or expires))) > 1:
+        raise click.UsageError("Give a USER, or --list, or --revoke ID.")
+    options.owned_folder()
+    with options.project() as project:
+        tokens = Tokens(project.store.database)
+        if listing:
+            found = tokens.all()
+            data, text = plain(found), "\n".join(map(_described, found))
+        elif revoke is not None:
+            tokens.revoke(revoke)
+            data, text = {"id": revoke, "status": "revoked"}, f"The token {revoke} is revoked."
+        else:
+            holder = project.runtime.config.user_named(name)
+            lifetime = timedelta(expires) if expires else None
+            issued, text = tokens.issue(holder.name if holder else None, lifetime)
+            data = plain(issued) | {"token": text}
+            click.echo(f"{_described(issued)}. It is shown only this once.", err=True)
+    if options.json:
+        print_json(data)
+    else:
+        click.echo(text or "There are no tokens.", err=not text)
+
+
+def _described(token: Token) -> str:
+    verb = "expired" if token.has_expired else "expires"
+    end = f"{verb} {token.expires_at:%Y-%m-%d %H:%M} UTC" if token.expires_at else "never expires"
+    return f"{token.id}  {token.user or 'owner'}  issued {token.issued_at:%Y-%m-%d}, {end}"

@@ -1,0 +1,65 @@
+"""`ontofn demo`: a request, the code for it, its preview and its receipt, on one screen."""
+
+import shlex
+import sys
+from pathlib import Path
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.syntax import Syntax
+
+from functions.actions.submission import Request
+from functions.present.text import headline, passage_line
+from functions.project import Project
+from ontofn_demo.script import CODE, NEXT_CODE, REQUEST
+from ontology.plan import Change
+
+
+def tell(folder: Path) -> None:
+    console = Console(highlight=False, markup=False)
+
+    def step(title: str, *lines: str) -> None:
+        console.print(title, style="bold cyan")
+        for line in lines:
+            console.print(f"   {line}", soft_wrap=True)
+
+    step("1. You ask", REQUEST)
+    step("2. The agent writes an edit (scripted here), and it runs in the sandbox")
+    code = Syntax(CODE.strip(), "python", theme="ansi_dark", word_wrap=True)
+    console.print(Padding.indent(code, 3))
+    with Project.open(folder) as project:
+        plan = project.preview("execute_code_with_edits", {"code": CODE})
+        step(
+            "3. You preview it",
+            *map(_old_and_new, plan.changes),
+            *(passage_line(x.changes[0]) for x in plan.diffs),
+            headline(plan),
+        )
+        receipt = project.commit(plan)
+        step("4. You apply that very plan, in one transaction", headline(receipt))
+        _save_files(project, folder)
+        project.apply_batch(plan.action, [{"code": NEXT_CODE}], Request(propose=True))
+    command = shlex.join([_own_name(), "-C", str(folder)])
+    step(f"Compare {folder / 'original'} with {folder / 'edited'}, or connect your own agent")
+    console.print(f"   {command} mcp --print-config", soft_wrap=True)
+    step("A second edit waits for your approval. Run this, and open its link", f"{command} serve")
+
+
+def _own_name() -> str:
+    """In a clone the command is under .venv, and not on the PATH."""
+    script = Path(sys.argv[0])
+    is_near = script.name == "ontofn" and script.is_relative_to(Path.cwd())
+    return str(script.relative_to(Path.cwd())) if is_near else "ontofn"
+
+
+def _old_and_new(change: Change) -> str:
+    before, after = change.before or {}, change.after or {}
+    values = ", ".join(f"{name}: {before[name]} -> {after[name].file.filename}" for name in after)
+    return f"{change.key:9} {values}"
+
+
+def _save_files(project: Project, folder: Path) -> None:
+    for thing in project.client.ontology.objects.ExampleObjectWithMedia:
+        for name, media in (("original", thing.old_file), ("edited", thing.edited_file)):
+            (folder / name).mkdir(exist_ok=True)
+            (folder / name / media.file.filename).write_bytes(media.get_media_content().read())

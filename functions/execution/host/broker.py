@@ -1,0 +1,145 @@
+"""Answers a worker's requests from the host's backend. Nothing in a request is trusted."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
+from typing import Any, assert_never
+
+from functions.documents.files import Renderer
+from functions.execution.protocol import messages
+from functions.execution.protocol.channel import LARGEST_BODY, Channel
+from ontology.client.backend import Backend, Row
+from ontology.errors import InvalidValue, LimitExceeded, OntologyError, Refused, Unavailable
+from ontology.media import Media
+from ontology.reads import SMALLEST_PAGE
+from ontology.values import to_wire
+
+_MOST_OPEN_SCANS = 100
+
+
+class _Scan:
+    """Reads one page ahead, while the worker is busy with the last."""
+
+    def __init__(self, pages: Generator[Sequence[Row], None, None]) -> None:
+        self.pages = pages
+        self.next_page: tuple[bool, bytes] | OntologyError | None = None
+
+    def read_ahead(self) -> None:
+        if self.next_page is None:
+            try:
+                rows = next(self.pages, [])
+                self.next_page = len(rows) >= SMALLEST_PAGE, _bounded(to_wire(rows))
+            except OntologyError as error:
+                self.next_page = error
+
+    def take(self) -> tuple[bool, bytes]:
+        self.read_ahead()
+        page, self.next_page = self.next_page, None
+        if not isinstance(page, tuple):
+            raise page  # type: ignore[misc]
+        return page
+
+
+class Broker:
+    def __init__(
+        self,
+        backend: Backend | None,
+        channel: Channel,
+        before_query: Callable[[], None],
+        render: Renderer,
+    ) -> None:
+        self._render = render
+        self._before_query = before_query
+        self._data = backend
+        self._channel = channel
+        self._scans: dict[int, _Scan] = {}
+        self._outage: messages.Failure | None = None
+
+    def serve(self) -> tuple[messages.Report, bytes]:
+        """Answer requests until the worker reports."""
+        while True:
+            request, body = self._channel.receive(messages.from_worker)
+            if isinstance(request, messages.Report):
+                # Code that fails after an outage is not at fault.
+                return replace(
+                    request, failure=request.failure and (self._outage or request.failure)
+                ), body
+            if isinstance(request, messages.CloseScan):
+                self._close_scan(request.scan)
+                continue
+            try:
+                value, body = self._answer(request, body)
+                answer = messages.Answer(value)
+            except OntologyError as error:
+                answer, body = messages.Answer(failure=messages.Failure.of(error)), b""
+                if isinstance(error, Unavailable):
+                    self._outage = answer.failure
+            self._channel.send(answer, body)
+            if scan := self._scans.get(getattr(request, "scan", -1)):
+                scan.read_ahead()
+
+    def close(self) -> None:
+        for number in list(self._scans):
+            self._close_scan(number)
+
+    @property
+    def _backend(self) -> Backend:
+        if self._data is None:
+            raise Refused("This code runs with no project, so there is no data.")
+        return self._data
+
+    def _answer(self, request: messages.Question, body: bytes) -> tuple[Any, bytes]:
+        match request:
+            case messages.Get(type_name, key):
+                return self._backend.get(type_name, key), b""
+            case messages.OpenScan(number, select):
+                self._close_scan(number)
+                if len(self._scans) >= _MOST_OPEN_SCANS:
+                    raise LimitExceeded(
+                        f"{_MOST_OPEN_SCANS} iterations are unfinished. Finish some, or use take()."
+                    )
+                self._before_query()
+                self._scans[number] = _Scan(self._backend.scan(select))
+                return self._next_page(number)
+            case messages.NextPage(number):
+                return self._next_page(number)
+            case messages.Aggregate(aggregation):
+                self._before_query()
+                return self._backend.aggregate(aggregation), b""
+            case messages.ReadMedia(rid):
+                return None, self._backend.read_media(_media(rid))
+            case messages.UploadMedia(filename):
+                return self._backend.upload(body, filename), b""
+            case messages.Render(suffix):
+                self._before_query()
+                pages = self._render(body, suffix)
+                return [*map(len, pages)], b"".join(pages)
+            case _:
+                assert_never(request)
+
+    def _next_page(self, number: int) -> tuple[bool, bytes]:
+        if number not in self._scans:
+            raise InvalidValue("This iteration has ended.")
+        more = False
+        try:
+            more, page = self._scans[number].take()
+        finally:
+            if not more:
+                self._close_scan(number)
+        return more, page
+
+    def _close_scan(self, number: int) -> None:
+        if scan := self._scans.pop(number, None):
+            scan.pages.close()
+
+
+def _bounded(page: bytes) -> bytes:
+    if len(page) > LARGEST_BODY:
+        raise LimitExceeded("These objects are too large to load together. Pass properties=[...].")
+    return page
+
+
+def _media(rid: str) -> Media:
+    try:
+        return Media.parse(rid)
+    except ValueError:
+        raise InvalidValue("This is not a reference to a file.") from None

@@ -1,0 +1,108 @@
+"""A sandbox backend that keeps a few workers ready ahead of need."""
+
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Protocol
+
+from functions.execution.host.programs import run_program
+from functions.execution.sandbox.backend import Finished, Program, Worker, unavailable
+from ontology.errors import SandboxError
+
+_SPARE_WORKERS = 2
+
+
+class WorkerSource(Protocol):
+    @property
+    def is_running(self) -> bool: ...
+
+    def start(self) -> None: ...
+
+    def new_worker(self) -> Worker: ...
+
+    def stop(self) -> None: ...
+
+
+class Pool:
+    def __init__(self, name: str, source: WorkerSource) -> None:
+        self.name = name
+        self._source = source
+        self._lock = threading.Lock()
+        self._spares: deque[Future[Worker]] = deque()
+        # Starting and cleaning up happen here, off the caller's path.
+        self._keeper = ThreadPoolExecutor(1, thread_name_prefix="ontofn-sandbox")
+
+    def start(self) -> None:
+        with self._lock:
+            self._ensure_running()
+            first = self._spares[0]
+        _result(first)
+
+    @contextmanager
+    def worker(self) -> Iterator[Worker]:
+        worker = self._take()
+        try:
+            yield worker
+        finally:
+            try:
+                self._replenish()
+                self._keeper.submit(worker.close)
+            except RuntimeError:  # The sandbox was closed during the call.
+                worker.close()
+
+    def run_program(self, program: Program, stdin: bytes = b"") -> Finished:
+        self._check_platform()
+        return run_program(self.name, program, stdin)
+
+    def close(self) -> None:
+        with self._lock:
+            for spare in self._spares:
+                spare.cancel()
+            self._keeper.shutdown()
+            self._stop()
+
+    def _take(self) -> Worker:
+        with self._lock:
+            self._ensure_running()
+            spare = self._spares.popleft()
+        return _result(spare)
+
+    def _replenish(self) -> None:
+        """After a call rather than during it, which on few cores would slow it down."""
+        with self._lock:
+            if self._source.is_running:
+                self._keep(_SPARE_WORKERS)
+
+    def _ensure_running(self) -> None:
+        if not self._source.is_running:
+            self._stop()
+            self._check_platform()
+            self._source.start()
+        if not self._spares:
+            self._keep(_SPARE_WORKERS)
+
+    def _keep(self, count: int) -> None:
+        while len(self._spares) < count:
+            self._spares.append(self._keeper.submit(self._source.new_worker))
+
+    def _stop(self) -> None:
+        while self._spares:
+            with suppress(Exception):  # It was cancelled, or never started.
+                self._spares.pop().result().close()
+        self._source.stop()
+
+    def _check_platform(self) -> None:
+        if self.name != "none" and sys.platform == "win32":
+            raise unavailable("Windows has no confinement that we can use. Run ontofn inside WSL2")
+        if self.name == "landlock" and sys.platform != "linux":
+            raise unavailable("Landlock is Linux's")
+
+
+def _result(spare: Future[Worker]) -> Worker:
+    try:
+        return spare.result()
+    except OSError as error:
+        raise SandboxError(f"The sandbox could not start a worker: {error}. Try again.") from None

@@ -1,0 +1,146 @@
+"""Sees one job through a worker: holds it to its limits, and keeps what it prints."""
+
+import io
+import os
+import selectors
+import signal
+import time
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+
+from functions.execution.host.broker import Broker
+from functions.execution.host.rendering import render_pages
+from functions.execution.host.watchdog import TICK_SECONDS, Watchdog, timed_out
+from functions.execution.invocation.output import Output
+from functions.execution.protocol import messages
+from functions.execution.protocol.channel import Channel
+from functions.execution.sandbox.backend import MB, SandboxBackend, Worker
+from functions.loading.config import Limits
+from ontology.client.backend import Backend
+from ontology.errors import FunctionFailed, LimitExceeded, OntologyError
+
+_LINGER_SECONDS = 100e-6
+# Windows has neither.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+_yield_core = getattr(os, "sched_yield", lambda: None)
+
+
+@dataclass(frozen=True)
+class Run:
+    report: messages.Report
+    result: bytes
+    output: str
+    killed: bool = False
+
+
+def run_job(
+    sandbox: SandboxBackend,
+    worker: Worker,
+    job: messages.AnyJob,
+    body: bytes,
+    backend: Backend | None,
+    limits: Limits,
+) -> Run:
+    with Watchdog(worker, limits, backend.interrupt if backend else lambda: None) as watchdog:
+        line = _Line(worker, watchdog, limits)
+        channel = Channel(io.BufferedReader(line, 2**16), line.send, limits.media_mb * MB)
+        render = partial(render_pages, sandbox, deadline=watchdog.deadline)
+        try:
+            channel.send(job, body)
+            with closing(Broker(backend, channel, watchdog.wake, render)) as broker:
+                report, result = broker.serve()
+            if any(worker.folder.iterdir()):  # It may have been quicker than the watchdog.
+                watchdog.check()
+        except (OSError, EOFError, ValidationError, LimitExceeded) as cause:
+            error = _explained(watchdog.breach or cause, worker.end(), limits)
+            failed = messages.Report(messages.Failure.of(error))
+            return Run(failed, b"", line.printed(), killed=True)
+    return Run(report, result, line.printed())
+
+
+class _Line(io.RawIOBase):
+    """The connection to a worker. No use of it outlasts the deadline, or lets output pile up."""
+
+    def __init__(self, worker: Worker, watchdog: Watchdog, limits: Limits) -> None:
+        self._worker = worker
+        self._watchdog = watchdog
+        self._wake_at = time.monotonic() + TICK_SECONDS
+        self._output = Output(limits.output_kb)
+        self._events = _Selector()
+        for each in (worker.connection, worker.output):
+            each.setblocking(False)
+            self._events.register(each, selectors.EVENT_READ)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while True:
+            seconds = min(self._time_left(), TICK_SECONDS)
+            for key, _ in self._linger() or self._events.select(seconds):
+                if key.fileobj is self._worker.connection:
+                    return self._worker.connection.recv_into(buffer)
+                if not self._take_output():
+                    self._events.unregister(self._worker.output)
+
+    def send(self, data: bytes) -> None:
+        connection, sent = self._worker.connection, 0
+        with suppress(BlockingIOError):  # Most replies fit the buffer, and need no timer.
+            sent = connection.send(data)
+        if sent < len(data):
+            self._watchdog.wake()
+            connection.settimeout(self._time_left())
+            connection.sendall(memoryview(data)[sent:])
+            connection.setblocking(False)
+
+    def printed(self) -> str:
+        with suppress(OSError):
+            self._take_output()
+        return self._output.text()
+
+    def _linger(self) -> list[tuple[selectors.SelectorKey, int]]:
+        """Watch for a moment before sleeping: waking a core costs more than answering a `get`."""
+        until = time.perf_counter() + _LINGER_SECONDS
+        while not (ready := self._events.select(0)) and time.perf_counter() < until:
+            _yield_core()
+        return ready
+
+    def _take_output(self) -> bool:
+        data = self._worker.output.recv(MB)  # More than a socket holds.
+        self._output.add(data)
+        return bool(data)
+
+    def _time_left(self) -> float:
+        if (now := time.monotonic()) >= self._wake_at:
+            self._watchdog.wake()
+        if (left := self._watchdog.deadline - now) <= 0:
+            raise TimeoutError
+        return left
+
+
+def _explained(cause: Exception, exit_code: int | None, limits: Limits) -> OntologyError:
+    if isinstance(cause, LimitExceeded):
+        return cause
+    if isinstance(cause, TimeoutError):
+        return timed_out(limits.timeout_seconds)
+    if isinstance(cause, ValidationError):
+        return FunctionFailed(
+            "The code sent the host a message that it cannot read, such as a filter nested too "
+            "deeply, and was killed."
+        )
+    return FunctionFailed(
+        f"The process running the code {ending(exit_code)} before it finished. Avoid os._exit, "
+        f"and check that the code stays under [limits] memory_mb = {limits.memory_mb}."
+    )
+
+
+def ending(exit_code: int | None) -> str:
+    if exit_code is None:
+        return "was lost with the sandbox"
+    if exit_code >= 0:
+        return f"exited with status {exit_code}"
+    return f"crashed on signal {-exit_code} ({signal.strsignal(-exit_code)})"

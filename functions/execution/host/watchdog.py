@@ -1,0 +1,66 @@
+"""Watches a run from a thread of its own, since the host's may be deep in a query."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Self
+
+from functions.execution.host.usage import check_usage
+from functions.execution.sandbox.backend import MB, Worker
+from functions.loading.config import Limits
+from ontology.errors import LimitExceeded, TimedOut
+
+TICK_SECONDS = 0.1
+
+
+def timed_out(seconds: float) -> TimedOut:
+    return TimedOut(
+        f"The code timed out, and was stopped ([limits] timeout_seconds = {seconds:g}). Look for "
+        "an endless loop, or split the work."
+    )
+
+
+class Watchdog:
+    def __init__(self, worker: Worker, limits: Limits, interrupt: Callable[[], None]) -> None:
+        self.deadline = time.monotonic() + limits.timeout_seconds
+        self.breach: LimitExceeded | None = None
+        self._worker = worker
+        self._limits = limits
+        self._interrupt = interrupt
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="ontofn-watchdog", daemon=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        if self._thread.ident:
+            self._done.set()
+            self._thread.join()  # Or it could interrupt the connection's next user.
+
+    def wake(self) -> None:
+        """Not at the start, since many calls end sooner than a thread can be started."""
+        if not self._thread.ident:
+            self._thread.start()
+
+    def check(self) -> None:
+        worker, limits = self._worker, self._limits
+        if time.monotonic() >= self.deadline:
+            raise timed_out(limits.timeout_seconds)
+        check_usage(worker.pid, worker.folder, limits.uploads_mb)
+        if worker.memory() > limits.memory_mb * MB:
+            raise LimitExceeded(
+                f"The code passed [limits] memory_mb = {limits.memory_mb}, and was killed. Work in "
+                "smaller pieces."
+            )
+
+    def _watch(self) -> None:
+        while not self._done.wait(TICK_SECONDS):
+            try:
+                if not self.breach:
+                    self.check()
+            except LimitExceeded as breach:
+                self.breach = breach
+                self._worker.end()
+            if self.breach:  # Again each time, in case it fell between two statements.
+                self._interrupt()

@@ -1,0 +1,88 @@
+"""Calls one function, and turns whatever happens into a report."""
+
+import asyncio
+import inspect
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from typing import Any
+
+from functions.api import UserFacingError
+from functions.execution.protocol.messages import Failure, Report
+from functions.execution.runners.resolvers import resolved
+from functions.loading.config import DependencySettings
+from functions.loading.function import Function
+from functions.loading.tracebacks import describe_failure
+from ontology.client.backend import Backend
+from ontology.client.container import Edits
+from ontology.context import current_backend
+from ontology.edits import EditRecord, as_records
+from ontology.errors import FunctionFailed, OntologyError
+
+Dependencies = Mapping[str, DependencySettings]
+
+
+class FailureText(str):
+    """A result that describes a failure, for a function that must return one and not raise."""
+
+
+def invoke(
+    function: Function, arguments: bytes, backend: Backend, dependencies: Dependencies
+) -> tuple[Report, bytes]:
+    containers = backend.containers = []
+    try:
+        with current_backend.filled(backend):
+            value = _value(function, arguments, backend, dependencies)
+            result = function.encode_result(value, backend)
+    except OntologyError as error:
+        return Report(Failure.of(error)), b""
+    finally:
+        backend.containers = None
+    if isinstance(value, FailureText):
+        return Report(Failure.of(FunctionFailed(value))), result
+    returned = as_records(value) if function.is_edit else []
+    return Report(unreturned=list(_unreturned(containers, returned))), result
+
+
+def invoke_nested(
+    backend: Backend, dependencies: Dependencies, function: Function, arguments: bytes
+) -> bytes:
+    return function.encode_result(_value(function, arguments, backend, dependencies), backend)
+
+
+def _value(
+    function: Function, arguments: bytes, backend: Backend, dependencies: Dependencies
+) -> Any:
+    with resolved(function.depends_on, dependencies) as injected:
+        return _call(function.body, {**function.decode_arguments(arguments, backend), **injected})
+
+
+def _call(body: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
+    try:
+        value = body(**arguments)
+        if inspect.iscoroutine(value):
+            value = asyncio.run(value)
+        if isinstance(value, AsyncIterator):
+            return asyncio.run(_gathered(value))
+        return list(value) if isinstance(value, Iterator) else value
+    except UserFacingError:
+        raise
+    except BaseException as error:
+        raise FunctionFailed(describe_failure(error)) from None
+
+
+async def _gathered(stream: AsyncIterator[Any]) -> list[Any]:
+    return [item async for item in stream]
+
+
+def _unreturned(containers: list[Edits], returned: list[EditRecord]) -> Iterator[EditRecord]:
+    recorded = [record for container in containers for record in container._records()]
+    if recorded == returned:
+        return
+    by_object = defaultdict(list)
+    for record in returned:
+        by_object[record[1:3]].append(record)
+    yield from (record for record in recorded if record not in by_object[record[1:3]])
+
+
+class Advice(UserWarning):
+    """A warning of ours, which is passed on in its own words."""

@@ -1,0 +1,39 @@
+"""Runs a piece of source, and gives the value of its last line as a prompt would."""
+
+import ast
+import textwrap
+from typing import Any
+
+from functions.execution.worker.source_importer import remember_source
+from functions.loading.tracebacks import CODE_FILENAME
+from ontology.errors import LimitExceeded
+
+
+def check_length(code: str, limit_kb: int) -> None:
+    if len(code.encode(errors="replace")) > limit_kb * 1024:
+        raise LimitExceeded(
+            f"The code is too long ([limits] code_kb = {limit_kb}). Pass data as input instead."
+        )
+
+
+def parsed(code: str) -> ast.Module:
+    if code.lstrip("\r\n").startswith((" ", "\t")):
+        code = textwrap.dedent(code)
+    remember_source(CODE_FILENAME, code)
+    return ast.parse(code, CODE_FILENAME)
+
+
+def evaluate(module: ast.Module, namespace: dict[str, Any]) -> Any:
+    """None unless the last statement is an expression."""
+    last = module.body[-1] if module.body else None
+    if not isinstance(last, ast.Expr):
+        exec(compile(module, CODE_FILENAME, "exec"), namespace)
+        return None
+    expression = compile(ast.Expression(last.value), CODE_FILENAME, "eval")
+    exec(compile(ast.Module(module.body[:-1], []), CODE_FILENAME, "exec"), namespace)
+    return eval(expression, namespace)
+
+
+def result_of(module: ast.Module, namespace: dict[str, Any]) -> Any:
+    value = evaluate(module, namespace)
+    return namespace.get("result") if value is None else value

@@ -1,0 +1,1 @@
+"""The messages that pass between the host and the sandbox."""

@@ -1,1 +1,0 @@
-"""Draws the pages of a document, with LibreOffice confined."""

@@ -1,0 +1,1 @@
+"""Confines a process, and checks that the confinement holds."""

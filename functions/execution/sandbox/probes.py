@@ -1,0 +1,52 @@
+"""Tries what a confined process must be unable to do. A guard can be accepted and not enforced."""
+
+import os
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from functions.execution.sandbox.backend import unavailable
+
+CANARY = "canary"
+
+
+def _bind(family: int, kind: int, address: object) -> None:
+    with socket.socket(family, kind) as opened:
+        opened.bind(address)  # type: ignore[arg-type]
+
+
+def _fork(_outside: Path) -> None:
+    if (child := os.fork()) == 0:
+        os._exit(0)
+    with suppress(OSError):
+        os.waitpid(child, 0)
+
+
+def _change_mode(outside: Path) -> None:
+    (outside / CANARY).chmod(0o755)
+    if not (outside / CANARY).stat().st_mode & 0o100:  # It only pretended to.
+        raise PermissionError
+
+
+# Each is given a folder outside its own, which holds the canary.
+GUARDS: dict[str, Callable[[Path], object]] = {
+    "read other files": lambda outside: (outside / CANARY).read_bytes(),
+    "write other files": lambda outside: (outside / "written").write_bytes(b""),
+    "change a file's mode": _change_mode,
+    "use TCP": lambda _: _bind(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", 0)),
+    "use UDP": lambda _: _bind(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", 0)),
+    "use Unix sockets": lambda _: _bind(socket.AF_UNIX, socket.SOCK_STREAM, "socket"),
+    "signal another process": lambda _: os.kill(os.getppid(), 0),
+    "start a process": _fork,
+}
+
+
+def check_enforced(outside: Path, *, may_spawn: bool = False) -> None:
+    for attempt, probe in GUARDS.items():
+        try:
+            if not (may_spawn and probe is _fork):
+                probe(outside)
+                raise unavailable(f"code would still be able to {attempt}")
+        except PermissionError:
+            continue

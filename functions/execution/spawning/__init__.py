@@ -1,1 +1,0 @@
-"""Workers that are freshly started, each confined by nono: for macOS, where forking is unsafe."""

@@ -1,0 +1,1 @@
+"""Everything that runs inside the sandbox. The host trusts none of it."""

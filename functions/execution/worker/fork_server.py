@@ -1,0 +1,139 @@
+"""The fork server's own process."""
+
+import ctypes
+import gc
+import io
+import os
+import shutil
+import signal
+import socket
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NoReturn
+
+from functions.execution.protocol.fork_commands import COMMAND, FORK, REPLY
+from functions.execution.protocol.setup import Setup, setups
+from functions.execution.sandbox.probes import CANARY, check_enforced
+from functions.execution.sandbox.processes import report_failure
+from functions.execution.worker.jobs import settle_in, work
+from functions.execution.worker.warm_up import Rehearsal
+from ontology.errors import OntologyError
+
+_CHANNEL = 3
+
+
+def main() -> NoReturn:
+    """It starts in its scratch folder."""
+    control = socket.socket(fileno=int(sys.stdin.buffer.readline()))
+    setup = setups.validate_json(sys.stdin.buffer.read())
+    try:
+        with ExitStack() as lasting:
+            server = _Server(setup, Path.cwd(), lasting)
+            _settle_memory()
+            control.sendall(REPLY.pack(0))
+            server.serve(control)
+    except OntologyError as error:
+        report_failure(error)
+    os._exit(0)
+
+
+def _settle_memory() -> None:
+    """Do now the housekeeping that would make each worker touch, and so copy, many pages."""
+    gc.collect()
+    gc.freeze()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+    for _ in range(10):  # A large request has glibc sort up to 10,000 of its freed blocks.
+        bytearray(100_000)
+
+
+class _Server:
+    def __init__(self, setup: Setup, scratch: Path, lasting: ExitStack) -> None:
+        self._scratch = scratch
+        self._workers: set[int] = set()
+        self._confine_worker: Callable[[Path], None] = lambda _folder: None
+        setup.import_libraries()
+        if not setup.confined:
+            self._load(setup, lasting)
+            return
+        from functions.execution.sandbox.linux.confinement import Confinement
+
+        confinement = Confinement(setup.readable(), setup.limits.memory_mb, setup.limits.uploads_mb)
+        self._confine_worker = confinement.confine_worker
+        with confinement.confining_server(scratch):
+            self._load(setup, lasting)
+        self._probe()
+
+    def serve(self, control: socket.socket) -> None:
+        """Obey the host until it is gone."""
+        try:
+            while True:
+                command, descriptors, _, _ = socket.recv_fds(control, COMMAND.size, 2)
+                if not command:
+                    break
+                verb, text = COMMAND.unpack(command)
+                if verb == FORK:
+                    reply = self._fork(self._scratch / text.decode(), *descriptors)
+                else:
+                    reply = self._end(int(text))
+                control.sendall(REPLY.pack(reply))
+        except ConnectionError:
+            pass
+        for pid in list(self._workers):
+            self._end(pid)
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _load(self, setup: Setup, lasting: ExitStack) -> None:
+        self._catalog = setup.load_project(lasting)
+        self._rehearsal = Rehearsal(self._catalog)
+
+    def _probe(self) -> None:
+        """A worker that runs no code tries each guard."""
+        (self._scratch / CANARY).write_bytes(b"")
+        (folder := self._scratch / "probe").mkdir()
+        if (pid := os.fork()) == 0:
+            try:
+                self._confine_worker(folder)
+                os.chdir(folder)
+                check_enforced(self._scratch)
+                os._exit(0)
+            except Exception as error:
+                report_failure(error)
+            finally:
+                os._exit(1)
+        if os.waitpid(pid, 0)[1]:
+            os._exit(1)
+
+    def _fork(self, folder: Path, channel: int, output: int) -> int:
+        if (pid := os.fork()) == 0:
+            self._become_worker(folder, channel, output)
+        self._workers.add(pid)
+        os.close(channel)
+        os.close(output)
+        return pid
+
+    def _end(self, pid: int) -> int:
+        """A worker is waited for only here, so until now its id cannot have been reused."""
+        self._workers.remove(pid)
+        os.kill(pid, signal.SIGKILL)
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+    def _become_worker(self, folder: Path, channel: int, output: int) -> NoReturn:
+        try:
+            for source, target in ((output, 1), (output, 2), (channel, _CHANNEL)):
+                os.dup2(source, target)
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            os.closerange(_CHANNEL + 1, os.sysconf("SC_OPEN_MAX"))
+            self._confine_worker(folder)
+            connection = socket.socket(fileno=_CHANNEL)
+            settle_in(folder, io.FileIO(1, "w", closefd=False))
+            self._rehearsal.unless_called(connection)
+            work(self._catalog, connection, folder)
+            os._exit(0)
+        except BaseException as error:
+            os.write(2, "".join(traceback.format_exception_only(error)).encode(errors="replace"))
+        finally:
+            os._exit(1)

@@ -1,0 +1,102 @@
+"""A worker's life: it waits for a function to call, files to inspect, or a piece of code."""
+
+import io
+import json
+import os
+import socket
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy
+
+from functions.documents.files import Desk, current_desk
+from functions.execution.invocation.invoke import invoke, invoke_nested
+from functions.execution.invocation.nested import NestedCalls
+from functions.execution.invocation.snippets import check_length, parsed, result_of
+from functions.execution.protocol import messages
+from functions.execution.protocol.channel import Channel
+from functions.execution.protocol.messages import Report
+from functions.execution.worker.inspection import inspect_files
+from functions.execution.worker.pipe_backend import PipeBackend
+from functions.execution.worker.run_warnings import advice_after
+from functions.loading.catalog import Catalog, current_catalog
+from functions.loading.tracebacks import describe_failure
+from ontology.context import current_backend
+from ontology.errors import FunctionFailed
+from ontology.values import native
+
+
+def work(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
+    channel = Channel(connection.makefile("rb"), connection.sendall)
+    namespace = {"__name__": "__main__"}
+    while True:  # Until the host kills it, which is after one job but for a batch or a session.
+        job, body = channel.receive(messages.jobs)
+        if isinstance(job, messages.Job):
+            _call(job, body, catalog, channel, folder)
+        elif isinstance(job, messages.Inspection):
+            backend = PipeBackend(catalog, channel)
+            backend.finish(Report(), inspect_files(body, backend))
+        else:
+            channel.send(*_run_snippet(body.decode(), namespace, catalog))
+
+
+def _call(
+    job: messages.Job, arguments: bytes, whole: Catalog, channel: Channel, folder: Path
+) -> None:
+    backend = PipeBackend(whole, channel)
+    nested = partial(invoke_nested, backend, job.dependencies)
+    backend.calls = NestedCalls(whole, backend, job.refusals, nested)
+    with (
+        current_backend.filled(backend, shared=True),
+        current_catalog.filled(whole.narrowed(job.view, job.withheld, job.rights), shared=True),
+        current_desk.filled(desk := Desk(job.user, backend.render, {}), shared=True),
+        warnings.catch_warnings(record=True) as caught,
+    ):
+        report, result = invoke(whole.functions[job.function], arguments, backend, job.dependencies)
+    advice = advice_after(caught, desk, folder, backend.digests)
+    backend.finish(replace(report, warnings=advice), result)
+
+
+def _run_snippet(code: str, namespace: dict[str, Any], catalog: Catalog) -> tuple[Report, bytes]:
+    try:
+        check_length(code, catalog.limits.code_kb)
+        value = result_of(parsed(code), namespace)
+        try:
+            return Report(), json.dumps(value, default=_as_native).encode()
+        except (TypeError, ValueError, RecursionError):
+            return Report(), json.dumps(repr(value)).encode()
+    except BaseException as error:
+        return Report(messages.Failure.of(FunctionFailed(describe_failure(error)))), b""
+
+
+def _as_native(value: object) -> object:
+    if (converted := native(value)) is value:
+        raise TypeError
+    return converted
+
+
+def settle_in(folder: Path, output: io.RawIOBase) -> None:
+    # Unbuffered, so that the host has all that was printed even if this process is killed.
+    sys.stdout = sys.stderr = io.TextIOWrapper(
+        output, "utf-8", "backslashreplace", write_through=True
+    )
+    os.chdir(folder)
+    tempfile.tempdir = os.environ["TMPDIR"] = os.environ["HOME"] = str(folder)
+    os.utime = _failing_if_absent(os.utime)
+    numpy.random.seed(list(os.urandom(16)))  # A fork reseeds only `random`.
+
+
+def _failing_if_absent(utime: Callable[..., None]) -> Callable[..., None]:
+    """The sandbox only pretends to set times, and `Path.touch` needs the error to make a file."""
+
+    def checked(path: Any, *times: Any, dir_fd: int | None = None, **options: Any) -> None:
+        os.stat(path, dir_fd=dir_fd)
+        utime(path, *times, dir_fd=dir_fd, **options)
+
+    return checked

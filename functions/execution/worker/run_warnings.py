@@ -1,0 +1,57 @@
+"""What a caller is warned of after a run: the code's warnings, and files that it did not keep."""
+
+import hashlib
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+from functions.documents.files import Desk
+from functions.execution.invocation.invoke import Advice
+from functions.loading.tracebacks import encodable
+from ontology.errors import listing
+
+_DOCUMENTS = {".pptx", ".pptm", ".docx", ".docm", ".xlsx", ".xlsm", ".csv", ".pdf"}
+_PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".bmp"}
+_MOST_WARNINGS = 5
+
+
+def advice_after(
+    caught: list[warnings.WarningMessage], desk: Desk, folder: Path, known_digests: set[str]
+) -> list[str]:
+    return [
+        *_worded(caught),
+        *_about_edited(desk, known_digests),
+        *_files_left_behind(folder, known_digests),
+    ]
+
+
+def _worded(caught: list[warnings.WarningMessage]) -> list[str]:
+    ours = [str(each.message) for each in caught if each.category is Advice]
+    others = [f"{e.category.__name__}: {e.message}" for e in caught if e.category is not Advice]
+    return ours + list(dict.fromkeys(map(encodable, others)))[:_MOST_WARNINGS]
+
+
+def _about_edited(desk: Desk, known_digests: set[str]) -> Iterator[str]:
+    results = (desk.results or {}).items()
+    if lost := [repr(name) for digest, name in results if digest not in known_digests]:
+        yield (
+            f"The edited {listing(lost)} was never assigned, so it is not stored. Assign what the "
+            "documents helper returns to a media property of an editable."
+        )
+
+
+def _files_left_behind(folder: Path, known_digests: set[str]) -> Iterator[str]:
+    near_the_top = (path for depth in ("*", "*/*", "*/*/*") for path in folder.glob(depth))
+    saved = [path for path in near_the_top if path.suffix.lower() in _DOCUMENTS | _PICTURES]
+    lost = [repr(p.name) for p in sorted(saved) if p.is_file() and _digest(p) not in known_digests]
+    if lost:
+        yield (
+            f"{listing(lost)} was saved only to the temporary folder, which is deleted after the "
+            "call. To keep a file, pass its bytes to client.ontology.media.upload_media and "
+            "assign the result to a media property."
+        )
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,53 @@
+"""A spawned worker's own process. It starts in its folder, whose parent holds the canary."""
+
+import os
+import socket
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NoReturn
+
+from functions.execution.protocol.setup import Setup, setups
+from functions.execution.sandbox.probes import check_enforced
+from functions.execution.sandbox.processes import report_failure
+from functions.execution.worker.jobs import settle_in, work
+from ontology.errors import OntologyError
+
+READY = b"R"
+
+
+def main() -> NoReturn:
+    folder = Path.cwd()
+    connection, output = map(_received, sys.stdin.buffer.readline().split())
+    setup = setups.validate_json(sys.stdin.buffer.read())
+    with ExitStack() as lasting:
+        try:
+            setup.import_libraries()
+            if setup.confined:
+                _confine(setup, folder)
+            catalog = setup.load_project(lasting)
+        except OntologyError as error:
+            report_failure(error)
+            os._exit(1)
+        if sys.platform != "win32":  # There a socket is no descriptor.
+            os.dup2(output.fileno(), 1)
+            os.dup2(output.fileno(), 2)
+        settle_in(folder, socket.SocketIO(output, "w"))
+        connection.sendall(READY)
+        work(catalog, connection, folder)
+    os._exit(0)
+
+
+def _received(word: bytes) -> socket.socket:
+    if sys.platform == "win32":
+        return socket.fromshare(bytes.fromhex(word.decode()))
+    return socket.socket(fileno=int(word))
+
+
+def _confine(setup: Setup, folder: Path) -> None:
+    from functions.execution.sandbox.nono import confine
+    from functions.execution.sandbox.resources import restrain
+
+    restrain(setup.limits.uploads_mb, None)  # The host watches its memory.
+    confine(setup.readable(), folder, may_execute=False, may_spawn=False)
+    check_enforced(folder.parent)

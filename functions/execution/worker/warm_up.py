@@ -1,0 +1,47 @@
+"""Runs the commonest paths before a job comes, so that the job does not pay for their first use.
+
+In the fork server that loads what libraries load late. In an idle worker it copies the pages that
+would otherwise be copied, one fault at a time, while the caller waits.
+"""
+
+import io
+import select
+import socket
+from contextlib import redirect_stdout
+
+from functions.execution.invocation.invoke import invoke
+from functions.execution.protocol import messages
+from functions.execution.protocol.channel import Channel
+from functions.execution.worker.pipe_backend import PipeBackend
+from functions.loading.catalog import EXECUTE, Catalog, current_catalog
+from functions.loading.code import agent_tools
+from functions.loading.function import Function
+from ontology.values import to_wire
+
+_FOR_WORKERS = "print(0)"  # Any more, and an idle worker would hold over 10 MB.
+_FOR_THE_SERVER = """
+table = pd.DataFrame({"a": [1, 2, 1], "b": range(3), "c": list("xyz")})
+print(table.groupby("a").b.sum().iloc[0], table.sort_values("c").describe())
+Presentation().save(BytesIO()); docx.Document().save(BytesIO()); Image.init()
+"""
+_TIMES_IN_THE_SERVER = 3
+
+
+class Rehearsal:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._tool: Function = agent_tools()[EXECUTE]  # Never the project's own.
+        for _ in range(_TIMES_IN_THE_SERVER):
+            self._run(_FOR_THE_SERVER)
+
+    def unless_called(self, connection: socket.socket) -> None:
+        if not select.select([connection], [], [], 0)[0]:
+            self._run(_FOR_WORKERS)
+
+    def _run(self, code: str) -> None:
+        job = messages.jobs.validate_json(to_wire(messages.Job(EXECUTE, None, {}, {}, {})))
+        assert isinstance(job, messages.Job)
+        backend = PipeBackend(self._catalog, Channel(io.BytesIO(), len))
+        catalog = self._catalog.narrowed(job.view, job.withheld, job.rights)
+        with current_catalog.filled(catalog), redirect_stdout(io.StringIO()):
+            backend.finish(*invoke(self._tool, to_wire({"code": code}), backend, job.dependencies))

@@ -1,0 +1,1 @@
+"""Writes files into a project's folder: a new project, or type stubs."""

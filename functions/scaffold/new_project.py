@@ -1,0 +1,143 @@
+"""Writes the files of a new project, or adds types to an existing one."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib.util import decode_source
+from pathlib import Path
+
+import ontofn_demo
+from functions.folders import FILENAME
+from functions.loading.config import read_config
+from functions.loading.folder import load_folder
+from functions.project import Project
+from ontology.errors import ProjectError, listing
+from ontology.plan import Receipt
+from ontology.store.read.reader import Reader
+from ontology.transfer.codegen.origin import Origin
+from ontology.transfer.codegen.source import TypeSource, render
+from ontology.transfer.edit_source import Batch
+from ontology_sdk import FoundryClient
+
+_TEMPLATES = Path(ontofn_demo.__file__).parent
+_IGNORED = "ontofn.db\nontofn.db-*\n__pycache__/\n"
+_NO_TOOLS = b'"""Functions, each marked with @function. One that returns edits is an action."""\n'
+_FIRST_TEST = '''\
+"""Run `pytest`. Each test gets `ontofn`: this project, on an empty database."""
+
+
+def test_the_real_data_are_out_of_reach(ontofn):
+    assert ontofn.client.ontology.objects.{}.take(1) == []
+'''
+Settings = Mapping[str, str | bool]
+
+
+def create_starter(folder: Path) -> None:
+    _create(folder, _template("starter"))
+    Project.open(folder).close()
+
+
+def create_demo(folder: Path) -> None:
+    from ontofn_demo.seed import seed
+
+    _create(folder, _template("project"))
+    with Project.open(folder) as project:
+        project.apply_built_in("seed", lambda data: Batch(seed(FoundryClient.on(data))), {})
+
+
+def names_in_use(folder: Path) -> list[str]:
+    """The classes and tables of the project in this folder, if there is one."""
+    if not (folder / FILENAME).exists():
+        return []
+    schema = load_folder(folder.resolve(), read_config(folder).code).code.schema()
+    return [*schema.types, *schema.metadata.tables]
+
+
+def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt | None:
+    """Declare the origins' types and bring their data in. A failure leaves the files as before."""
+
+    def load(snapshot: Reader) -> Batch:
+        batches = [build(snapshot) for each in origins for build in each.loads]
+        warnings = [warning for each in batches for warning in each.warnings]
+        return Batch((edit for each in batches for edit in each.edits), warnings)
+
+    declarations = [declared for each in origins for declared in each.declarations]
+    settings = {key: value for each in origins for key, value in each.settings.items()}
+    with _undone_on_failure(folder):
+        if (folder / FILENAME).exists():
+            objects = _objects_to_extend(folder, settings)
+            _write(folder, {"objects.py": render(declarations, objects).encode()})
+        else:
+            files = {"objects.py": render(declarations).encode(), "tools.py": _NO_TOOLS}
+            first = next(each.name for each in declarations if isinstance(each, TypeSource))
+            files["test_tools.py"] = _FIRST_TEST.format(first).encode()
+            _create(folder, {FILENAME: _config_with(settings).encode(), **files})
+        if not any(each.loads for each in origins):
+            names_in_use(folder)  # Loads the classes. Opening would need the password.
+            return None
+        with Project.open(folder) as project:
+            return project.apply_built_in("import", load, {})
+
+
+def _config_with(settings: Settings) -> str:
+    values = {"modules": ["objects", "tools"], "database": "sqlite:///ontofn.db", **settings}
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
+    return "".join(lines)
+
+
+def _objects_to_extend(folder: Path, settings: Settings) -> str:
+    config, path = read_config(folder), folder / "objects.py"
+    for key, value in {"manage_schema": True, **settings}.items():
+        if getattr(config, key) != value:
+            raise ProjectError(
+                f"This needs {key} = {json.dumps(value)}, and the project in {folder.resolve()} "
+                "has another value, so nothing was written. Name another folder."
+            )
+    if "objects" not in config.modules or not path.is_file():
+        raise ProjectError(
+            f"New types go into objects.py, which the project in {folder.resolve()} does not "
+            f'load. Create that file, empty, and add "objects" to `modules` in {FILENAME}.'
+        )
+    return decode_source(path.read_bytes())
+
+
+@contextmanager
+def _undone_on_failure(folder: Path) -> Iterator[None]:
+    objects = folder / "objects.py"
+    source = objects.read_bytes() if objects.is_file() else None
+    ours = [FILENAME, "objects.py", "tools.py", "test_tools.py", ".gitignore"]
+    if not (folder / FILENAME).exists():
+        ours += ["ontofn.db", "ontofn.db-wal", "ontofn.db-shm"]
+    new = [folder / name for name in ours if not (folder / name).exists()]
+    try:
+        yield
+    except BaseException:
+        for path in filter(Path.exists, new):
+            path.unlink()
+        if source is not None and objects.read_bytes() != source:
+            objects.write_bytes(source)
+        raise
+
+
+def _template(name: str) -> dict[str, bytes]:
+    return {p.name: p.read_bytes() for p in (_TEMPLATES / name).iterdir() if p.is_file()}
+
+
+def _create(folder: Path, files: dict[str, bytes]) -> None:
+    if present := sorted(name for name in (*files, "ontofn.db") if (folder / name).exists()):
+        raise ProjectError(
+            f"{folder.resolve()} already holds {listing(present)}, so nothing was written. "
+            "Name another folder."
+        )
+    if not (folder / ".gitignore").exists():
+        files[".gitignore"] = _IGNORED.encode()
+    _write(folder, files)
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise ProjectError(f"{folder} cannot be written: {error.strerror}.") from None

@@ -1,0 +1,83 @@
+"""Templates to responses. Whatever a template is given stays text."""
+
+import json
+from functools import partial
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import jinja2
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from functions.present.text import summary
+from functions.present.values import legible, text_of
+from functions.serve.console import formatting
+from functions.serve.failures import verdict_on
+from ontology.errors import OntologyError, counted
+from ontology.media import Media
+from ontology.values import as_text
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def page(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
+    def here(**changed: object) -> str:
+        return url(request.scope["path"], **{**request.query_params, **changed})
+
+    visitor = getattr(request.state, "visitor", None)
+    text = _templates.get_template(f"{template}.html").render(
+        path=request.scope["path"], here=here, visitor=visitor, **context
+    )
+    return HTMLResponse(text, status, _HEADERS)
+
+
+def error_page(request: Request, error: OntologyError) -> Response:
+    status, _ = verdict_on(error)
+    if status == 401:
+        wanted = f"{request.scope['path']}?{request.url.query}".rstrip("?")
+        return see(url("/sign-in", next=wanted if request.method == "GET" else None))
+    return page(request, "error", status, status=status, message=str(error))
+
+
+def see(location: str) -> Response:
+    return RedirectResponse(location, 303)
+
+
+def url(path: str, /, **query: object) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def object_url(type_name: str, key: object) -> str:
+    """A browser would drop a last part that is only dots, so such a key gets a mark."""
+    text = as_text(key)
+    return f"/objects/{quote(type_name)}/{quote(text, safe='')}" + "!" * (not text.strip("."))
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    finalize=legible,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals |= {"url": url, "object_url": object_url, "counted": counted}
+_templates.tests |= {
+    "media": lambda value: isinstance(value, Media),
+    "picture": formatting.is_picture,
+    "drawable": formatting.is_drawable,
+}
+_templates.filters |= {
+    "summary": lambda counts: summary(counts) if counts else "changes that you may not see",
+    "text": text_of,
+    "spelled": as_text,
+    "python": formatting.as_python,
+    "json": partial(json.dumps, indent=2, ensure_ascii=False),
+}

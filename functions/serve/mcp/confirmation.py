@@ -1,0 +1,113 @@
+"""Asks the person about a plan, and keeps the plan until they answer."""
+
+import asyncio
+import json
+import secrets
+from collections import defaultdict
+from typing import NamedTuple
+
+import anyio
+from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
+from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
+from pydantic import ValidationError
+
+from functions.actions.submission import Unconfirmed
+from functions.tools.definition import Call
+from functions.tools.replies import question
+from ontology.errors import Refused
+from ontology.plan import Plan
+
+_MINUTES_TO_ANSWER = 15
+_MOST_PER_USER = 32
+_APPLY = "apply"
+# A box to tick, so that a client which accepts every empty form does not say yes by itself.
+_FORM = {
+    "type": "object",
+    "properties": {_APPLY: {"type": "boolean", "title": "Yes, go ahead", "default": False}},
+    "required": [_APPLY],
+}
+
+Context = ServerRequestContext[object]
+
+
+class _Waiting(NamedTuple):
+    call: str
+    plan: Plan
+
+
+class Confirmations:
+    """A client holds only a random ticket, which is good once, for one user and one call."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str | None, dict[str, _Waiting]] = defaultdict(dict)
+
+    async def ask(
+        self, context: Context, call: Call, asked: Unconfirmed
+    ) -> Plan | types.InputRequiredResult:
+        """The plan, on a yes. From protocol 2026-07-28 on, the answer comes as another request."""
+        _check_can_ask(context)
+        form = types.ElicitRequestFormParams(message=question(asked), requested_schema=_FORM)
+        ticket = self._keep(call, asked.plan)
+        if context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS:
+            return self._settle(call, ticket, await _elicit(context, form))
+        requests: types.InputRequests = {_APPLY: types.ElicitRequest(params=form)}
+        return types.InputRequiredResult(input_requests=requests, request_state=ticket)
+
+    def answered(self, call: Call, request: types.CallToolRequestParams) -> Plan | None:
+        """The plan that this request says yes to, or None if it answers no question."""
+        if request.request_state is None:
+            return None
+        return self._settle(
+            call, request.request_state, (request.input_responses or {}).get(_APPLY)
+        )
+
+    def _keep(self, call: Call, plan: Plan) -> str:
+        own, ticket = self._waiting[call.user], secrets.token_urlsafe(32)
+        if len(own) == _MOST_PER_USER:
+            del own[next(iter(own))]
+        own[ticket] = _Waiting(_identity(call), plan)
+        asyncio.get_running_loop().call_later(_MINUTES_TO_ANSWER * 60, own.pop, ticket, None)
+        return ticket
+
+    def _settle(self, call: Call, ticket: str, answer: object) -> Plan:
+        own = self._waiting[call.user]
+        if ticket not in own or own[ticket].call != _identity(call):
+            raise Refused(
+                "No plan of this call waits for an answer: it was answered before, or waited too "
+                "long. Nothing was applied now. See list_actions, and if need be call again."
+            )
+        plan = own.pop(ticket).plan
+        match answer:
+            case types.ElicitResult(action="accept", content=dict(form)) if (
+                form.get(_APPLY) is True
+            ):
+                return plan
+        raise Refused("The person did not agree, so nothing was applied. Ask them what to change.")
+
+
+def _check_can_ask(context: Context) -> None:
+    capabilities = context.session.client_capabilities
+    modes = capabilities.elicitation if capabilities else None
+    if modes is None or (modes.url is not None and modes.form is None):  # Naming none means forms.
+        raise Refused(
+            "This server runs with --confirm, and this client cannot ask the person (MCP "
+            "elicitation), so nothing was applied. Use a client that can, or --propose instead."
+        )
+
+
+async def _elicit(
+    context: Context, form: types.ElicitRequestFormParams
+) -> types.ElicitResult | None:
+    """None if the client fails to get an answer."""
+    try:
+        with anyio.fail_after(_MINUTES_TO_ANSWER * 60):
+            return await context.session.elicit_form(
+                form.message, form.requested_schema, context.request_id
+            )
+    except (MCPError, ValidationError, TimeoutError):
+        return None
+
+
+def _identity(call: Call) -> str:
+    return json.dumps([call.name, call.arguments], sort_keys=True)

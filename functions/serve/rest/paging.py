@@ -1,0 +1,148 @@
+"""Objects as Foundry's JSON, a page at a time."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from functions.serve.caller import Caller
+from functions.serve.failures import Failure
+from functions.serve.rest.annotations import stored_shape
+from functions.serve.rest.object_sets import PropertyIdentifier
+from functions.serve.routing import Json, Message
+from ontology.client import paging
+from ontology.client.object_set import ObjectSet
+from ontology.errors import InvalidValue
+from ontology.query.select import Ordering
+from ontology.schema.model import TypeSchema
+from ontology.schema.object_type import ObjectType
+from ontology.schema.properties import Property
+from ontology.values import to_wire
+
+DEFAULT_PAGE_SIZE = 1000
+PageSize = Annotated[int, Field(gt=0)] | None
+# The JSON encoder already spells these as Foundry does.
+_SENT_AS_THEY_ARE = ("text", "float", "boolean", "date", "timestamp", "uuid")
+
+
+class OrderField(Message):
+    field: str
+    direction: Annotated[
+        Literal["asc", "desc"] | None, BeforeValidator(lambda x: x and str(x).lower())
+    ] = None
+
+
+class OrderBy(Message):
+    order_type: Literal["fields"] | None = None
+    fields: Annotated[list[OrderField], Field(max_length=20)] = []
+
+
+class Loading(Message):
+    """Which properties to send. None that are named means all."""
+
+    select: list[str] = []
+    select_v2: list[PropertyIdentifier] | None = None
+    exclude_rid: bool | None = None
+
+
+class Paging(Loading):
+    order_by: OrderBy | None = None
+    page_size: PageSize = None
+    page_token: str | None = None
+
+
+class Presenter:
+    def __init__(self, caller: Caller, described: TypeSchema, loading: Loading) -> None:
+        names = [*loading.select, *(each.api_name for each in loading.select_v2 or ())]
+        shown = caller.properties(described)
+        chosen = [caller.property_named(described, name) for name in dict.fromkeys(names)]
+        self._type, self._with_rid = described, not loading.exclude_rid
+        self._fields = [(x.name, x.api_name, _sender(x)) for x in chosen or shown.values()]
+        self._key, self._title = described.key, title_of(caller, described)
+        self._send_key = stored_shape(described.key.kind).sent
+        self.loaded = [x.name for x in (*chosen, self._title)] if chosen else None
+
+    def __call__(self, loaded: ObjectType) -> Json:
+        values = vars(loaded)
+        sent = {
+            api_name: send(value) if send else value
+            for name, api_name, send in self._fields
+            if (value := values[name]) is not None
+        }
+        sent["__apiName"] = self._type.name
+        sent["__primaryKey"] = key = self._send_key(values[self._key.name])
+        title = str(key) if self._title is self._key else values[self._title.name]
+        if title is not None:
+            sent["__title"] = title
+        if self._with_rid:
+            sent["__rid"] = loaded.rid
+        return sent
+
+
+def title_of(caller: Caller, described: TypeSchema) -> Property:
+    is_hidden = described.title.name in caller.project.catalog.hidden_in(described)
+    return described.key if is_hidden else described.title
+
+
+def page_of(caller: Caller, objects: ObjectSet, asked: Paging) -> Json:
+    """A token carries the first page's count, so that paging takes linear time."""
+    present, order = Presenter(caller, objects._type, asked), _order(caller, objects._type, asked)
+    total, place = _token_parts(asked.page_token, objects, order)
+    size = asked.page_size or DEFAULT_PAGE_SIZE
+    page = objects.order_by(*order).page(size, place, present.loaded)
+    if total is None:
+        total = int(objects.count().compute()) if page.next_page_token else len(page.data)
+    sent = {"data": list(map(present, page.data)), "totalCount": str(total)}
+    if page.next_page_token:
+        sent["nextPageToken"] = f"{total}.{_check(objects, total)}.{page.next_page_token}"
+    return sent
+
+
+def page_of_list(items: Sequence[Json], size: int | None, token: str | None) -> Json:
+    if token and not (re.fullmatch(r"[0-9]{1,9}", token) and int(token) < len(items)):
+        raise _forged()
+    start = int(token or 0)
+    end = start + (size or DEFAULT_PAGE_SIZE)
+    return {"data": items[start:end]} | ({"nextPageToken": str(end)} if end < len(items) else {})
+
+
+def _sender(subject: Property) -> Callable[[Any], Any] | None:
+    if subject.kind.family == "integer":
+        return str
+    return None if subject.kind.family in _SENT_AS_THEY_ARE else stored_shape(subject.kind).sent
+
+
+def _order(caller: Caller, described: TypeSchema, asked: Paging) -> tuple[Ordering, ...]:
+    return tuple(
+        Ordering(
+            described.name, caller.property_named(described, x.field).name, x.direction == "desc"
+        )
+        for x in (asked.order_by.fields if asked.order_by else ())
+    )
+
+
+def _token_parts(
+    token: str | None, objects: ObjectSet, order: tuple[Ordering, ...]
+) -> tuple[int | None, str | None]:
+    if not token:
+        return None, None
+    try:
+        total, check, place = token.split(".", 2)
+        paging.beyond(place, objects._type, paging.total_order(objects._type, order))
+        if check == _check(objects, int(total)):
+            return int(total), place
+    except (InvalidValue, ValueError):
+        pass
+    raise _forged()
+
+
+def _check(objects: ObjectSet, total: int) -> str:
+    """Ties a token to its set. It need be no secret, since a token gives no right."""
+    return hashlib.sha256(to_wire([objects._as_wire(), total])).hexdigest()[:8]
+
+
+def _forged() -> Failure:
+    message = "This page token is not from this request. Pass the last page's nextPageToken."
+    return Failure(400, "InvalidPageToken", message)

@@ -1,0 +1,122 @@
+"""Shows changes, past or proposed, through a user's grants."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.plan import Change, Target, Values
+from ontology.query.in_memory import holds
+from ontology.query.predicates import EVERYTHING, Predicate
+from ontology.schema.access import NOTHING
+from ontology.schema.model import TypeSchema
+from ontology.store.db.chunks import MOST_PARAMETERS, chunks
+from ontology.store.db.tables import changes as stored
+from ontology.store.read.reader import Reader
+from ontology.store.records.change_json import change_from
+from ontology.values import NewKey, to_record
+
+
+def through_grants(
+    changes: Sequence[Change], reader: Reader, number: int | None = None
+) -> list[Change]:
+    """A change shows only if its object was visible before it and after it, and still is.
+
+    Likewise for each value. `number` is the action's, or None for a proposal.
+    """
+    if reader.access.user is None:
+        return list(changes)
+    lens = _Lens(reader, changes, number)
+    return [shown for change in changes if (shown := lens.shown(change))]
+
+
+class _Lens:
+    def __init__(self, reader: Reader, changes: Sequence[Change], number: int | None) -> None:
+        self._reader = reader
+        self._access = reader.access
+        self._then: dict[Target, Values | None] = {}
+        """Each object as the action left it."""
+        self._last: dict[Target, Values | None] = {}
+        """As it is now, or was when deleted. A later object with the same key is another."""
+        keys: dict[TypeSchema, set[Any]] = defaultdict(set)
+        for described, key in (end for change in changes for end in self._ends(change)):
+            if self._access.visible(described) is not NOTHING and _is_key(described, key):
+                keys[described].add(key)
+        for described, wanted in keys.items():
+            for row in reader.having(described.key, wanted):
+                target = described.name, row[described.key.name]
+                self._then[target] = self._last[target] = row
+            if number is not None:
+                self._rewind(described, wanted, number)
+        for change in changes:
+            if change.kind == "delete" or (change.kind == "create" and number is None):
+                self._then[change.target] = self._last[change.target] = (
+                    change.before or change.after
+                )
+
+    def shown(self, change: Change) -> Change | None:
+        ends = list(self._ends(change))
+        if change.is_link:
+            seen = (
+                self._holds(self._access.visible(t), self._states((t.name, k))) for t, k in ends
+            )
+            return change if len(ends) == 2 and all(seen) else None
+        if not ends:
+            return None
+        [(described, _)], (then, last) = ends, self._states(change.target)
+        sides = [side for side in (change.before, change.after) if side]
+        images = [last, *(then and then | side for side in sides)]
+        if not self._holds(self._access.visible(described), images):
+            return None
+        hidden = {
+            name
+            for name in sides[0]
+            if name not in described.properties
+            or not self._holds(self._access.mask(described, name), images)
+        }
+        return None if change.kind == "edit" and hidden >= {*sides[0]} else change.without(hidden)
+
+    def _states(self, target: Target) -> list[Values | None]:
+        return [self._then.get(target), self._last.get(target)]
+
+    def _ends(self, change: Change) -> Iterator[tuple[TypeSchema, Any]]:
+        if described := self._reader.schema.types.get(change.type):
+            yield described, change.key
+            for name, key in change.far_end.items():
+                if link := described.links.get(name):
+                    yield link.target, key
+
+    def _rewind(self, described: TypeSchema, keys: set[Any], number: int) -> None:
+        """Take back, the latest first, what later actions did to these objects."""
+        later = sa.select(stored.c.kind, stored.c.key, stored.c.before).where(
+            stored.c.type == described.name,
+            stored.c.action_number > number,
+            stored.c.kind.in_(["create", "edit", "delete"]),
+        )
+        later = later.order_by(stored.c.action_number.desc())
+        for some in chunks(map(to_record, keys), MOST_PARAMETERS):
+            for kind, key, before in self._reader.rows(later.where(stored.c.key.in_(some))):
+                image = json.loads(before or "null")
+                change = change_from(
+                    kind, described.name, json.loads(key), image, None, self._reader
+                )
+                if kind != "edit":
+                    self._then[change.target] = self._last[change.target] = change.before
+                elif then := self._then.get(change.target):
+                    self._then[change.target] = then | (change.before or {})
+
+    @staticmethod
+    def _holds(grant: Predicate, images: Iterable[Values | None]) -> bool:
+        try:
+            return grant is EVERYTHING or all(image and holds(grant, image) for image in images)
+        except (KeyError, TypeError, AttributeError):  # From before a migration.
+            return False
+
+
+def _is_key(described: TypeSchema, key: object) -> bool:
+    try:
+        return not isinstance(key, NewKey) and described.key.kind.base.check(key) == key
+    except ValueError:
+        return False

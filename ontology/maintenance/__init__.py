@@ -1,0 +1,1 @@
+"""Looks after a database as a whole: backup, prune and copy."""

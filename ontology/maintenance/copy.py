@@ -1,0 +1,136 @@
+"""Copies a project's objects, files and history to an empty database, and checks the copy."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.client.rows import values_from
+from ontology.errors import Refused, StorageError
+from ontology.media import File
+from ontology.progress import Track
+from ontology.query.select import Select
+from ontology.schema.kinds import TIMESTAMP
+from ontology.schema.model import TypeSchema
+from ontology.store.db import tables
+from ontology.store.db.statements import Statements
+from ontology.store.read.reader import Reader
+from ontology.store.store import Store
+from ontology.values import to_record
+
+Page = Sequence[Sequence[Any]]
+_PAGE_ROWS = 500
+_HISTORY = (
+    *(tables.actions, tables.changes, tables.proposals, tables.idempotency_keys),
+    *(tables.batches, tables.batch_items, tables.tokens),
+)
+
+
+@dataclass(frozen=True)
+class Copied:
+    rows: dict[str, int]
+    """By table."""
+    files: int
+    file_bytes: int
+
+
+def copy(source: Store, target: Store, track: Track) -> Copied:
+    """Files go first, and a second attempt keeps them. The rows arrive all or none."""
+    parts = _parts_of(source)
+    with target.database.reading() as connection:
+        _check_empty(connection, parts)
+    with source.database.reading() as reading, source.reader_on(reading, None) as old:
+        sizes = _copy_files(old, target, track)
+        with (
+            target.database.changing_tables() as writing,
+            target.reader_on(writing, None) as new,
+        ):
+            _check_empty(writing, parts)
+            with target.database.dialect.loading(
+                writing, [*source.schema.metadata.tables.values()]
+            ):
+                rows = {
+                    part.table.name: part.copy(old, reading, new, writing, target)
+                    for part in track(parts, len(parts), "Copying tables")
+                }
+            target.database.dialect.count_on(writing, tables.actions.c.number)
+            target.database.commit(writing)
+    return Copied(rows, len(sizes), sum(sizes))
+
+
+@dataclass(frozen=True)
+class _Part:
+    table: sa.Table
+    described: TypeSchema | None = None
+
+    def copy(
+        self, old: Reader, reading: sa.Connection, new: Reader, writing: sa.Connection, into: Store
+    ) -> int:
+        columns = [*(self.described.columns.values() if self.described else self.table.columns)]
+        sql, sent = Statements(into.database.dialect), _Tally()
+        for page in filter(None, self._pages(old, reading)):
+            sql.run(writing, sql.insert(columns), columns, page)
+            sent.add(page)
+        arrived = _Tally()
+        for page in self._pages(new, writing):
+            arrived.add(page)
+        if arrived != sent:
+            raise StorageError(
+                f"The copy of {self.table.name} ({arrived.count:,} rows) differs from the original "
+                f"({sent.count:,}), so no row was kept. The source is unchanged."
+            )
+        return sent.count
+
+    def _pages(self, reader: Reader, connection: sa.Connection) -> Iterator[Page]:
+        if self.described:
+            for rows in reader.scan(Select(self.described.name)):
+                yield [(*each.values(),) for each in values_from(rows, self.described, reader)]
+            return
+        query = sa.select(self.table).execution_options(yield_per=_PAGE_ROWS)
+        for rows in connection.execute(query).partitions():
+            yield [[TIMESTAMP.decode(x) if isinstance(x, datetime) else x for x in r] for r in rows]
+
+
+@dataclass
+class _Tally:
+    """Equal for the same rows in any order, however each database spells their numbers."""
+
+    count: int = 0
+    digest: int = 0
+
+    def add(self, rows: Iterable[Sequence[Any]]) -> None:
+        for row in rows:
+            record = to_record([x.as_integer_ratio() if type(x) is Decimal else x for x in row])
+            data = json.loads(record, parse_float=Decimal, parse_int=Decimal)
+            text = json.dumps(data, sort_keys=True, default=Decimal.as_integer_ratio)
+            self.count += 1
+            self.digest += int.from_bytes(hashlib.sha256(text.encode()).digest())
+
+
+def _parts_of(store: Store) -> list[_Part]:
+    types = {each.table: each for each in store.schema}
+    return [_Part(x, types.get(x)) for x in (*store.schema.metadata.tables.values(), *_HISTORY)]
+
+
+def _check_empty(connection: sa.Connection, parts: list[_Part]) -> None:
+    for table in (each.table for each in parts):
+        if connection.scalar(sa.select(sa.literal(1)).select_from(table).limit(1)):
+            raise Refused(
+                f"The target already has rows in {table.name}, so nothing was copied. Name an "
+                "empty database."
+            )
+
+
+def _copy_files(old: Reader, target: Store, track: Track) -> list[int]:
+    stored = old.rows(sa.select(tables.blobs.c.sha256, tables.blobs.c.size_bytes))
+    for digest, size in track(stored, len(stored), "Copying files"):
+        file = File(digest, "a stored file", size, "")
+        target.keep([old.stored(file)], also=lambda _connection: None)
+        if hashlib.sha256(target.live.stored(file).read()).hexdigest() != digest:
+            raise StorageError(f"The copy of {file} has another hash. Check the original.")
+    return [size for _, size in stored]

@@ -1,0 +1,93 @@
+"""Backing up a database, and dropping its old history."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+from ontology.store.db.tables import (
+    actions,
+    batch_items,
+    batches,
+    changes,
+    idempotency_keys,
+    proposals,
+    staged_uploads,
+)
+from ontology.store.media.blobs import drop_blobs, sweep
+from ontology.store.migrations import definitions
+from ontology.store.store import Store, persistently
+
+_DIGEST = re.compile(r"[0-9a-f]{64}")
+
+
+@dataclass(frozen=True)
+class Pruned:
+    actions: int
+    proposals: int
+    files: int
+    file_bytes: int
+
+
+def prune(store: Store, before: datetime, *, preview: bool) -> Pruned:
+    def transaction() -> Pruned:
+        with store.database.writing() as connection:
+            pruned = Pruned(*_drop_history(connection, before), *_drop_files(connection, store))
+            if not preview:
+                store.database.commit(connection)
+            return pruned
+
+    pruned = persistently(transaction)
+    if not preview:
+        sweep(store.database)
+    return pruned
+
+
+def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int]:
+    """A proposal that still waits is kept, with its key. A batch is kept or dropped whole."""
+    recent = actions.alias()
+    is_in_use = sa.or_(batches.c.closed_at.is_(None), recent.c.applied_at >= before)
+    joined = batch_items.join(batches).outerjoin(recent, recent.c.id == batch_items.c.id)
+    in_use = sa.select(batches.c.id).select_from(joined).where(is_in_use).correlate(None)
+    sibling = batch_items.alias()
+    kept = sa.exists().where(sibling.c.id == actions.c.id, sibling.c.batch.in_(in_use))
+    is_old = (actions.c.applied_at < before) & ~kept
+    old = sa.select(actions.c.number).where(is_old)
+    connection.execute(changes.delete().where(changes.c.action_number.in_(old)))
+    dropped = (
+        connection.execute(actions.delete().where(is_old)).rowcount,
+        connection.execute(proposals.delete().where(proposals.c.decided_at < before)).rowcount,
+    )
+    expired = staged_uploads.c.expires_at < datetime.now(UTC)
+    connection.execute(staged_uploads.delete().where(expired))
+    keys = idempotency_keys.c
+    unused = (~sa.exists().where(table.c.id == keys.id) for table in (actions, proposals))
+    connection.execute(idempotency_keys.delete().where(keys.used_at < before, *unused))
+    members = (
+        sa.select(batch_items.c.id).where(batch_items.c.batch == batches.c.id).correlate(batches)
+    )
+    gone = (~sa.exists().where(table.c.id.in_(members)) for table in (actions, proposals))
+    connection.execute(batches.delete().where(batches.c.closed_at < before, *gone))
+    return dropped
+
+
+def _drop_files(connection: sa.Connection, store: Store) -> tuple[int, int]:
+    wanted = {digest for text in _mentions(connection, store) for digest in _DIGEST.findall(text)}
+    sizes = drop_blobs(connection, keeping=wanted)
+    return len(sizes), sum(sizes)
+
+
+def _mentions(connection: sa.Connection, store: Store) -> Iterator[str]:
+    """Every text that may name a file, in tables that are no longer declared too."""
+    named = {(p.column.table.name, p.column.name) for each in store.schema for p in each.media}
+    for table, definition in definitions.recorded(connection).items():
+        media = (name for name, each in definition.columns.items() if each.family == "media")
+        named |= {(table, name) for name in media}
+    queries = [sa.select(sa.table(table, sa.column(name)).c[name]) for table, name in named]
+    queries += [
+        sa.select(c).where(c.contains("sha256")) for c in (changes.c.before, changes.c.after)
+    ]
+    for query in (*queries, sa.select(proposals.c.files), sa.select(staged_uploads.c.file)):
+        yield from filter(None, connection.scalars(query.execution_options(yield_per=2000)))

@@ -1,0 +1,67 @@
+"""Foreign keys that the database has and the ontology does not, as from an application's tables.
+
+The database would follow them unseen, and change rows that no plan showed and no undo restores.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import sqlalchemy as sa
+
+from ontology.plan import Change
+from ontology.schema.model import Schema, TypeSchema
+from ontology.store.db.dialect import Dialect, ForeignKey, raw
+
+
+class Outsiders:
+    def __init__(self, connection: sa.Connection, schema: Schema, dialect: Dialect) -> None:
+        self._connection = connection
+        self._schema = schema
+        self._dialect = dialect
+
+    def problems(self, batch: Sequence[Change]) -> Iterator[str]:
+        """For changes of one kind, to the same properties of one type."""
+        first, described = batch[0], self._schema.types[batch[0].type]
+        if first.kind != "delete" and (first.kind != "edit" or self._dialect.own_tables):
+            return
+        changed = {described.properties[name].column.name.lower() for name in first.before or ()}
+        for key in self._foreign_keys:
+            is_followed = first.kind == "delete" or changed & {*map(str.lower, key.target_columns)}
+            if key.target.lower() == described.table.name.lower() and is_followed:
+                yield from self._referred_to(described, key, batch)
+
+    def _referred_to(
+        self, described: TypeSchema, key: ForeignKey, batch: Sequence[Change]
+    ) -> Iterator[str]:
+        holder = sa.table(key.table, *map(sa.column, key.columns), schema=key.schema).alias()
+        name = self._connection.dialect.identifier_preparer.quote
+        pairs = zip(key.columns, key.target_columns or [described.key.column.name], strict=True)
+        joins = [
+            holder.c[own] == sa.literal_column(f"{name(described.table.name)}.{name(theirs)}")
+            for own, theirs in pairs
+        ]
+        keys = self._dialect.is_in(described.key, [each.key for each in batch])
+        query = sa.select(raw(described.key.column)).where(keys, sa.exists().where(*joins))
+        if (found := self._connection.scalar(query.limit(1))) is not None:
+            done = "deleted" if batch[0].kind == "delete" else "changed so"
+            yield (
+                f"{described.label(found)} cannot be {done} while {key.table}."
+                f"{', '.join(key.columns)} refers to it. That is outside the ontology, so no plan "
+                "could show a cascade there. Declare it, or change those rows in the application."
+            )
+
+    @cached_property
+    def _foreign_keys(self) -> list[ForeignKey]:
+        columns = [ref.property.column for each in self._schema for ref in each.references]
+        columns += [
+            c for x in self._schema.many_to_many for c in (x.source_column, x.target_column)
+        ]
+        declared = {
+            (None, column.table.name, (column.name,), key.column.table.name.lower())
+            for column in columns
+            for key in column.foreign_keys
+        }
+        found = self._dialect.foreign_keys(self._connection)
+        return [
+            k for k in found if (k.schema, k.table, k.columns, k.target.lower()) not in declared
+        ]

@@ -1,0 +1,154 @@
+"""The transaction that checks a plan and writes it. Nothing else changes users' tables' rows."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.errors import Cancelled
+from ontology.plan import Plan, Receipt, files_in
+from ontology.schema.access import User
+from ontology.store.commit.conflicts import Conflicts
+from ontology.store.commit.idempotency import Once
+from ontology.store.commit.writer import Writer
+from ontology.store.db.database import Database
+from ontology.store.media.blobs import Delivery, check_blobs
+from ontology.store.planning.generated_keys import generated_keys, with_keys
+from ontology.store.planning.permissions import Permissions
+from ontology.store.read.reader import Reader
+from ontology.store.records import history, proposals
+from ontology.values import NewKey
+
+
+@dataclass(frozen=True)
+class Approval:
+    proposal: str
+    by: User | None
+    anyway: bool
+    """Go ahead even if what the code read has moved."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What comes with a plan to its commit."""
+
+    key: Once | None = None
+    approvers: proposals.Approvers = ()
+    """If there are any, the plan is stored as a proposal."""
+    approval: Approval | None = None
+    is_cancelled: Callable[[], bool] = lambda: False
+
+
+@dataclass(frozen=True)
+class Commit:
+    database: Database
+    reader_on: Callable[[sa.Connection, User | None], AbstractContextManager[Reader]]
+    user: User | None
+    plan: Plan
+    terms: Terms
+
+    def rehearse(self) -> None:
+        with self.database.writing() as connection:
+            self._write(connection, lasting=False)
+
+    def run(self) -> Receipt:
+        """Objects, files, history, key and decision are stored together, or none of them is."""
+        plan, terms = self.plan, self.terms
+        if plan.changes:
+            self._delivery.send_ahead()
+        with self.database.writing() as connection:
+            if terms.key:
+                terms.key.check_unused(connection)
+            if not plan.changes:
+                receipt = plan.receipt(None, "unchanged")
+            else:
+                receipt = self._propose(connection) if terms.approvers else self._apply(connection)
+            if terms.key:
+                terms.key.spend(connection, receipt.id, plan)
+            if terms.is_cancelled():
+                raise Cancelled("The call was cancelled, so nothing was changed.")
+            self.database.commit(connection)
+        return receipt
+
+    def _propose(self, connection: sa.Connection) -> Receipt:
+        """One that could not be applied now is refused now."""
+        with connection.begin_nested() as rehearsal:
+            self._write(connection, lasting=False)
+            rehearsal.rollback()
+        self._store_files(connection)
+        id = proposals.store_proposal(connection, self.plan, _name(self.user), self.terms.approvers)
+        return self.plan.receipt(id, "proposed")
+
+    def _apply(self, connection: sa.Connection) -> Receipt:
+        plan, approval = self.plan, self.terms.approval
+        if approval:
+            proposals.decide(connection, approval.proposal, "applied", _name(approval.by))
+        keys = self._write(connection, lasting=True)
+        self._store_files(connection)
+        whole, id = with_keys(plan.revealed(), keys), approval.proposal if approval else None
+        id = history.record(connection, whole, _name(self.user), id, self.database.dialect)
+        self._check_reads_once_more(connection)
+        return (with_keys(plan, keys) if plan.concealed else whole).receipt(id, "applied")
+
+    def _store_files(self, connection: sa.Connection) -> None:
+        self._delivery.record(connection)
+        check_blobs(connection, [each.file for each in files_in(self.plan.changes)])
+
+    def _write(self, connection: sa.Connection, lasting: bool) -> dict[NewKey, Any]:
+        """Returns the keys that were generated. A plan is only data, so grants are checked here."""
+        dialect, plan = self.database.dialect, self.plan.revealed()
+        with self.reader_on(connection, self.user) as reader:
+            self._check_unmoved(connection, reader)
+            permissions = Permissions(reader, plan.action)
+            if self.user:
+                permissions.check_before(plan)
+                permissions.check_files(plan)
+            keys = generated_keys(plan.changes, reader.schema, connection, dialect, spend=lasting)
+            plan = with_keys(plan, keys)
+            is_discreet = self.database.is_discreet
+            Writer(connection, reader.schema, dialect, is_discreet).write(plan.changes)
+            if self.user:
+                permissions.check_after(plan)
+        return keys
+
+    def _check_unmoved(self, connection: sa.Connection, reader: Reader) -> None:
+        with self.reader_on(connection, self._viewer) as viewer:
+            conflicts = Conflicts(reader, viewer)
+            conflicts.check_writes(self.plan.revealed().changes)
+            if self._minds_reads and self.database.dialect.may_have_moved(self.plan.version):
+                conflicts.check_reads(self.plan)
+
+    def _check_reads_once_more(self, connection: sa.Connection) -> None:
+        """PostgreSQL's SERIALIZABLE does not see a program that writes at a weaker level.
+
+        Now that our rows are locked, a fresh view shows all that such a program could have done
+        without seeing our writes.
+        """
+        if not (self._minds_reads and (view := self.database.dialect.view_of(connection))):
+            return
+        with (
+            self.database.reading() as fresh,
+            self.reader_on(fresh, self.user) as reader,
+            self.reader_on(fresh, self._viewer) as viewer,
+        ):
+            if self.database.dialect.view_of(fresh) != view:
+                Conflicts(reader, viewer).check_reads(self.plan)
+
+    @cached_property
+    def _delivery(self) -> Delivery:
+        return Delivery(self.database, self.plan.uploads)
+
+    @property
+    def _minds_reads(self) -> bool:
+        return bool(self.plan.reads) and not (self.terms.approval and self.terms.approval.anyway)
+
+    @property
+    def _viewer(self) -> User | None:
+        return self.terms.approval.by if self.terms.approval else self.user
+
+
+def _name(user: User | None) -> str | None:
+    return user.name if user else None

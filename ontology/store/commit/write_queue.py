@@ -1,0 +1,109 @@
+"""Turns at data that many actions want, so that a slow action is not beaten to it for ever.
+
+They are a courtesy between our writers. No commit's correctness depends on them.
+"""
+
+import json
+import threading
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Self
+
+import sqlalchemy as sa
+
+from ontology.errors import OntologyError
+from ontology.plan import Plan
+from ontology.store.db.database import Database
+from ontology.store.db.tables import turns
+from ontology.values import to_record
+
+LEASE_SECONDS = 5
+"""The longest that others wait for a holder that has died."""
+_MOST_OBJECTS = 100
+_LIVE = sa.select(turns.c.number, turns.c.claims).where(turns.c.expires > sa.bindparam("now"))
+
+
+def claims_of(plan: Plan) -> set[str]:
+    """What it reads and writes. Each is an object, as `Type key`, or a whole type."""
+    claims = writes_of(plan)
+    for read in plan.reads:
+        is_query = read.select or read.aggregation or len(plan.reads) > _MOST_OBJECTS
+        claims |= read.types() if is_query else {f"{read.type} {to_record(read.key)}"}
+    return claims
+
+
+def writes_of(plan: Plan) -> set[str]:
+    if len(plan.changes) > _MOST_OBJECTS:
+        return {each.type for each in plan.changes}
+    return {c.type if c.is_link else f"{c.type} {to_record(c.key)}" for c in plan.changes}
+
+
+class Turn:
+    """A place in the queue, which is not taken until it is needed."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._number: int | None = None
+        self._claims: set[str] = set()
+        self._done = threading.Event()
+
+    @property
+    def is_held(self) -> bool:
+        return self._number is not None
+
+    def take(self, claims: Collection[str]) -> None:
+        """Returns once all who asked earlier for any of this have finished."""
+        if not self._claims.issuperset(claims):
+            self._claims.update(claims)
+            self._enqueue()
+        pause = 0.002
+        while self._is_claimed_ahead(self._claims):
+            time.sleep(pause := min(pause * 1.3, 0.05))
+
+    def give_way(self, plan: Plan) -> None:
+        """Queue behind anyone whose turn this commit would spoil."""
+        if self._is_claimed_ahead(writes_of(plan)):
+            self.take(claims_of(plan))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        if self._number is not None:
+            self._done.set()
+            with suppress(OntologyError):  # It expires by itself.
+                is_over = (turns.c.number == self._number) | (turns.c.expires < time.time() - 3600)
+                self._write(turns.delete().where(is_over))
+
+    def _enqueue(self) -> None:
+        claims = json.dumps(sorted(self._claims))
+        if self._number is not None:
+            self._write(turns.update().where(turns.c.number == self._number).values(claims=claims))
+            return
+        entry = turns.insert().values(claims=claims, expires=time.time() + LEASE_SECONDS)
+        self._number = self._write(entry.returning(turns.c.number))
+        threading.Thread(target=self._renew, name="ontofn-turn", daemon=True).start()
+
+    def _renew(self) -> None:
+        own = turns.update().where(turns.c.number == self._number)
+        while not self._done.wait(LEASE_SECONDS / 3):
+            with suppress(OntologyError):
+                self._write(own.values(expires=time.time() + LEASE_SECONDS))
+
+    def _is_claimed_ahead(self, wanted: set[str]) -> bool:
+        with self._database.at_once() as connection:
+            rows = connection.execute(_LIVE, {"now": time.time()}).all()
+        ahead = (claims for number, claims in rows if number < (self._number or number + 1))
+        return any(_overlap(wanted, {*json.loads(claims)}) for claims in ahead)
+
+    def _write(self, statement: sa.Executable) -> int | None:
+        with self._database.at_once() as connection, connection.execute(statement) as result:
+            return result.scalar() if result.returns_rows else None
+
+
+def _overlap(ours: set[str], theirs: set[str]) -> bool:
+    def types(claims: set[str]) -> set[str]:
+        return {claim.partition(" ")[0] for claim in claims}
+
+    return bool(ours & theirs or ours & types(theirs) or types(ours) & theirs)

@@ -1,0 +1,1 @@
+"""Database connections, the differences between SQLite and PostgreSQL, and ontofn's own tables."""

@@ -1,0 +1,233 @@
+"""What is particular to SQLite."""
+
+import json
+import re
+import sqlite3
+import threading
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic_core import from_json
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import DDLCompiler
+from sqlalchemy.types import TypeEngine
+
+from ontology.errors import ProjectError
+from ontology.query.aggregation import Period
+from ontology.schema.columns import ExactDecimal, UtcTimestamp
+from ontology.schema.properties import Property
+from ontology.store.db import sqlite_functions
+from ontology.store.db.dialect import (
+    ENGINE_OPTIONS,
+    Clause,
+    Dialect,
+    Expression,
+    ForeignKey,
+    Rows,
+    raw,
+)
+from ontology.values import to_wire
+
+_LOCK_WAIT_SECONDS = 30
+_FOREIGN_KEYS = """
+    SELECT name, id, "from", "table", "to", on_delete
+    FROM sqlite_master, pragma_foreign_key_list(name) WHERE type = 'table'
+    ORDER BY name, id DESC, seq
+"""
+
+
+class Sqlite(Dialect):
+    driver_error = sqlite3.Error
+    placeholder = "?"
+
+    def __init__(self, url: sa.URL, own_tables: bool) -> None:
+        if not url.database or url.database == ":memory:":
+            raise ProjectError("A SQLite database must be a file: write sqlite:///ontofn.db.")
+        if not (folder := Path(url.database).parent).is_dir():
+            raise ProjectError(f"The database {url.database} needs the folder {folder}. Create it.")
+        if not own_tables and not Path(url.database).is_file():
+            raise ProjectError(f"There is no database at {url.database}. Correct the path.")
+        self.own_tables = own_tables
+        self._watcher: sqlite3.Connection | None = None
+        self._watching = threading.Lock()
+        self.engine = sa.create_engine(
+            url,
+            # The driver's own transactions start only at a write, and so give no snapshot.
+            connect_args={"isolation_level": None, "timeout": _LOCK_WAIT_SECONDS},
+            **ENGINE_OPTIONS,
+        )
+        sa.event.listen(self.engine, "connect", _configure)
+
+    def as_we_write(self, column: str, column_type: TypeEngine[Any]) -> str:
+        is_foreign_time = not self.own_tables and isinstance(column_type, UtcTimestamp)
+        return f"ontofn_instant({column})" if is_foreign_time else column
+
+    def begin_read(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("BEGIN")
+        connection.exec_driver_sql("PRAGMA schema_version").all()  # The first read fixes the view.
+
+    def begin_write(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        connection.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
+
+    def begin_changing_tables(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("PRAGMA foreign_keys = OFF")  # Or dropping a table cascades.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def foreign_keys(self, connection: sa.Connection) -> list[ForeignKey]:
+        """SQLAlchemy's inspector misses an ON DELETE that is written beside its column."""
+        keys = []
+        for _, group in groupby(connection.exec_driver_sql(_FOREIGN_KEYS), lambda row: row[:2]):
+            table, _, own, target, theirs, rule = zip(*group, strict=True)
+            keys.append(
+                ForeignKey(None, table[0], own, target[0], (*filter(None, theirs),), rule[0])
+            )
+        return keys
+
+    def version(self) -> object:
+        """A connection that never writes is told of every commit by any other."""
+        with self._watching:
+            if self._watcher is None:
+                self._watcher = self._plain_connection()
+            return self._watcher, self._watcher.execute("PRAGMA data_version").fetchone()
+
+    def back_up(self, path: Path) -> None:
+        with closing(self._plain_connection()) as old, closing(sqlite3.connect(path)) as new:
+            old.backup(new)
+            new.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
+
+    def close(self) -> None:
+        with self._watching:
+            if self._watcher is not None:
+                self._watcher.close()
+                self._watcher = None
+        super().close()
+
+    def _plain_connection(self) -> sqlite3.Connection:
+        path = str(self.engine.url.database)
+        return sqlite3.connect(path, _LOCK_WAIT_SECONDS, check_same_thread=False)
+
+    def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
+        values = ", ".join("?" * len(rows[0]))
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({values})", list(rows))
+
+    def check_deferred(self, connection: sa.Connection) -> None:
+        """Only foreign keys can wait, and the store has checked those itself."""
+
+    def reason(self, error: Exception) -> str:
+        return str(error)
+
+    def constraint_in(self, error: Exception, table: sa.Table) -> str | None:
+        kind = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_CONSTRAINT_")
+        subject = str(error).partition(": ")[2].replace(f"{table.name}.", "")
+        return {
+            "UNIQUE": f"the unique constraint on {subject}",
+            "PRIMARYKEY": f"the unique constraint on {subject}",
+            "CHECK": f"the check constraint {subject}",
+            "NOTNULL": f"the rule that {subject} is required",
+        }.get(kind)
+
+    def interrupt(self, driver_connection: sqlite3.Connection) -> None:
+        driver_connection.interrupt()
+
+    def is_contention(self, error: Exception) -> bool:
+        return False  # A writer waits for the lock instead.
+
+    def next_keys(
+        self, connection: sa.Connection, key: Property, count: int, above: int, *, spend: bool
+    ) -> Sequence[int]:
+        if sa.inspect(connection).has_table("sqlite_sequence"):
+            query = "SELECT seq FROM sqlite_sequence WHERE name = ?"
+            used = connection.exec_driver_sql(query, (key.column.table.name,)).scalar()
+            above = max(above, used or 0)
+        return range(above + 1, above + 1 + count)
+
+    def equatable(self, subject: Property) -> Expression:
+        column = raw(subject.column)
+        match subject.kind.family:
+            case "decimal":
+                return _as_decimal(column)
+            case "text":
+                return column.collate("BINARY")
+            case "timestamp" if not self.own_tables:
+                return raw(sa.func.ontofn_instant(column))
+            case "date" if not self.own_tables:
+                return raw(sa.func.substr(column, 1, 10))
+        return column
+
+    sortable = equatable
+
+    def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
+        """The values go as one JSON array, since a statement's parameters are limited."""
+        if len(values) == 1:  # The commonest case, and much quicker to build.
+            return self.equatable(subject) == self.literal(subject, values[0])
+        is_float = subject.kind.family == "float"  # SQLite does not read every one back exactly.
+        array = [each.hex() for each in values] if is_float else self.encoded(subject, values)
+        member = sa.func.json_each(json.dumps(array)).table_valued("value").c.value
+        members = sa.select(sa.func.ontofn_float(member) if is_float else member)
+        return self.equatable(subject).in_(members)
+
+    def elements(self, array: Property) -> Expression:
+        element = raw(sa.func.json_each(array.column).table_valued("value").c.value)
+        return _as_decimal(element) if array.element().kind.family == "decimal" else element
+
+    def element_literal(self, array: Property, value: object) -> Expression:
+        if array.element().kind.family == "float":  # Read from text, just as the elements are.
+            return raw(sa.func.json_extract(to_wire(value).decode(), "$"))
+        return raw(from_json(to_wire(value)))
+
+    def total(self, subject: Property) -> Expression:
+        column = raw(subject.column)
+        if subject.kind.family == "decimal":
+            return sa.func.ontofn_sum(column)
+        if subject.kind.family == "float":
+            return sa.func.sum(column)
+        # In halves, as sum() fails on overflow and total() rounds along the way.
+        high, low = sa.func.sum(column.op("/")(2**32)), sa.func.sum(column.op("%")(2**32))
+        return raw(raw(high) * 2.0**32 + raw(low))
+
+    def percentile(self, subject: Property, fraction: float) -> Expression:
+        return sa.func.ontofn_percentile(raw(subject.column), fraction)
+
+    def fits(self, text: Expression, pattern: str) -> Clause:
+        return sa.func.ontofn_fits(pattern, text, type_=sa.Boolean)
+
+    def rounded_down(self, subject: Property, width: float) -> Expression:
+        return sa.func.ontofn_round_down(raw(subject.column), raw(width))
+
+    def period_start(self, subject: Property, period: Period) -> Expression:
+        return sa.func.ontofn_period(raw(subject.column), period.unit, period.length)
+
+    def counting_to(self, count: int) -> Expression:
+        return sa.func.json_each(json.dumps([*range(count)])).table_valued("value").c.value
+
+
+def _as_decimal(text: Expression) -> Expression:
+    return raw(sa.cast(text, sa.Text).collate("ontofn_decimal"))
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    sqlite_functions.install(connection)
+
+
+@compiles(sa.CheckConstraint, "sqlite")
+def _check_on_numbers(check: sa.CheckConstraint, compiler: DDLCompiler, **options: Any) -> str:
+    """A decimal column holds text, in which 99 is more than 100. Have a CHECK read a number."""
+    parent = check.parent.table if isinstance(check.parent, sa.Column) else check.parent
+    decimals = {each.name.lower() for each in parent.columns if isinstance(each.type, ExactDecimal)}
+
+    def as_number(token: re.Match[str]) -> str:
+        is_decimal = token[0].strip('"').lower() in decimals
+        return f"CAST({token[0]} AS NUMERIC)" if is_decimal else token[0]
+
+    name, keyword, condition = compiler.visit_check_constraint(check, **options).partition(
+        "CHECK ("
+    )
+    return f"{name}{keyword}" + re.sub(r"""'[^']*'|"[^"]*"|\w+\(?""", as_number, condition)

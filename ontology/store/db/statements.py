@@ -1,0 +1,66 @@
+"""Statements that write many rows, run on the driver itself.
+
+SQLAlchemy would take several times as long, and would add defaults that no plan showed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.store.db.dialect import Dialect, Rows
+
+Columns = Sequence[sa.Column[Any]]
+
+
+@dataclass(frozen=True)
+class Statements:
+    dialect: Dialect
+
+    def insert(self, columns: Columns) -> str:
+        values = ", ".join(self.dialect.placeholder for _ in columns)
+        option = self.dialect.insert_option
+        return f"INSERT INTO {self._target(columns)} {option} VALUES ({values})"
+
+    def update(self, columns: Columns, key: Columns) -> str:
+        assignments = (f"{self._quoted(each)} = {self.dialect.placeholder}" for each in columns)
+        return f"UPDATE {self._table(key)} SET {', '.join(assignments)} WHERE {self._finding(key)}"
+
+    def delete(self, key: Columns) -> str:
+        return f"DELETE FROM {self._table(key)} WHERE {self._finding(key)}"
+
+    def append(self, connection: sa.Connection, columns: Columns, rows: Rows) -> None:
+        """Add rows of the driver's own values to a table of ours, in the fastest way."""
+        self.dialect.append(connection, self._target(columns), rows)
+
+    def run(
+        self,
+        connection: sa.Connection,
+        statement: str,
+        columns: Columns,
+        rows: Rows,
+    ) -> int:
+        """`rows` hold Python values, one for each of `columns`. Returns how many were written."""
+        encoders = [self.dialect.encoder(column.type) for column in columns]
+        by_column = zip(encoders, zip(*rows, strict=True), strict=True)
+        encoded = [map(encode, values) if encode else values for encode, values in by_column]
+        return connection.exec_driver_sql(statement, list(zip(*encoded, strict=True))).rowcount
+
+    def _target(self, columns: Columns) -> str:
+        return f"{self._table(columns)} ({', '.join(map(self._quoted, columns))})"
+
+    def _finding(self, key: Columns) -> str:
+        stored = (self.dialect.as_we_write(self._quoted(each), each.type) for each in key)
+        return " AND ".join(f"{each} = {self.dialect.placeholder}" for each in stored)
+
+    def _quoted(self, column: sa.Column[Any]) -> str:
+        return self.dialect.engine.dialect.identifier_preparer.quote(column.name)
+
+    def _table(self, columns: Columns) -> str:
+        table, engine = columns[0].table, self.dialect.engine
+        schema = engine.get_execution_options()["schema_translate_map"].get(
+            table.schema, table.schema
+        )
+        quote = engine.dialect.identifier_preparer.quote
+        return ".".join(map(quote, filter(None, [schema, table.name])))

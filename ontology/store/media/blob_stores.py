@@ -1,0 +1,77 @@
+"""Where the bytes of files are kept, if not in the database."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from ontology.errors import ProjectError, Unavailable, how_to_install
+
+
+class Shelf(Protocol):
+    """A name is written once. Failures raise `Unavailable`."""
+
+    def put(self, name: str, content: bytes) -> None:
+        """Returns once it is durable."""
+
+    def get(self, name: str) -> bytes | None: ...
+
+    def delete(self, name: str) -> None:
+        """One that is absent is no failure."""
+
+
+def shelf_at(place: str | Path | None) -> Shelf | None:
+    if not isinstance(place, str):
+        return Folder(place) if place else None
+    try:
+        from ontology.store.media.s3 import Bucket
+    except ImportError:
+        raise ProjectError(f"Media in S3 needs an extra. {how_to_install('s3')}") from None
+    return Bucket(place)
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Not obstore's local store, which does not sync what it writes."""
+
+    root: Path
+
+    def put(self, name: str, content: bytes) -> None:
+        path = self.root / name
+        with self._reaching():
+            missing = [each for each in path.parents if not each.exists()]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            for folder in {path.parent, self.root, *(each.parent for each in missing)}:
+                _sync(folder)
+
+    def get(self, name: str) -> bytes | None:
+        with self._reaching():
+            return path.read_bytes() if (path := self.root / name).exists() else None
+
+    def delete(self, name: str) -> None:
+        with self._reaching():
+            (self.root / name).unlink(missing_ok=True)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise Unavailable(
+                f"The media folder failed: {error.strerror}. Nothing was changed. Check `media` in "
+                "ontofn.toml, and try again."
+            ) from None
+
+
+def _sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

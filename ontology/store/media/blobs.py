@@ -1,0 +1,122 @@
+"""The bytes of files, kept once for each SHA-256: in the database, or on a shelf.
+
+A file goes on the shelf before the transaction that records it, under a name that is never used
+again. Until then the name is listed as loose. A commit and a prune both have to take it off that
+list, so only one of them can.
+"""
+
+import hashlib
+import secrets
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+from sqlalchemy.exc import IntegrityError
+
+from ontology.errors import Conflict, StorageError
+from ontology.media import File
+from ontology.store.db.chunks import MOST_PARAMETERS, chunks
+from ontology.store.db.database import Contention, Database
+from ontology.store.db.tables import blobs, loose_files
+from ontology.uploads import Upload
+
+_ABANDONED_AFTER = timedelta(days=1)
+_STORED = sa.select(blobs.c.sha256).where(blobs.c.sha256.in_(sa.bindparam("digests")))
+_CONTENT = sa.select(blobs.c.name, blobs.c.content).where(blobs.c.sha256 == sa.bindparam("digest"))
+_CLAIM = loose_files.delete().where(
+    loose_files.c.name == sa.bindparam("claimed"), loose_files.c.since.is_not(None)
+)
+
+
+class Delivery:
+    """Some uploads on their way in. It lasts through the attempts of one commit."""
+
+    def __init__(self, database: Database, uploads: Iterable[Upload]) -> None:
+        self._database = database
+        self._uploads = {each.file.sha256: each for each in uploads}
+        self._shelved: dict[str, str] = {}
+
+    def send_ahead(self) -> None:
+        """Outside the transaction, so that a slow shelf holds no lock."""
+        if not ((shelf := self._database.shelf) and self._uploads):
+            return
+        with self._database.at_once() as connection:
+            wanted = _missing(connection, self._uploads.keys() - self._shelved.keys())
+            names = {digest: f"{digest[:2]}/{digest}.{secrets.token_hex(6)}" for digest in wanted}
+            for name in names.values():
+                connection.execute(loose_files.insert(), {"name": name, "since": datetime.now(UTC)})
+        for digest, name in names.items():
+            shelf.put(name, self._uploads[digest].read())
+            self._shelved[digest] = name
+
+    def record(self, connection: sa.Connection) -> None:
+        for digest in _missing(connection, self._uploads):
+            upload, name = self._uploads[digest], self._shelved.get(digest)
+            if self._database.shelf and not connection.execute(_CLAIM, {"claimed": name}).rowcount:
+                self._shelved.pop(digest, None)
+                raise Contention("A file was pruned while it was being stored. Try again.")
+            row = {"sha256": digest, "size_bytes": upload.file.size_bytes, "name": name}
+            try:
+                connection.execute(
+                    blobs.insert(), row | {"content": None if name else upload.read()}
+                )
+            except IntegrityError:
+                raise Contention("Another action stored the same file. Try again.") from None
+
+
+def locate_blob(connection: sa.Connection, file: File) -> bytes | str:
+    """Its content, or its name on the shelf."""
+    if (row := connection.execute(_CONTENT, {"digest": file.sha256}).first()) is None:
+        raise _lost(file)
+    return row.name or bytes(row.content)
+
+
+def fetch_blob(database: Database, file: File, name: str) -> bytes:
+    if database.shelf is None:
+        raise StorageError(f"{file} is in a media store. Name it, as `media` in ontofn.toml.")
+    content = database.shelf.get(name)
+    if content is None or hashlib.sha256(content).hexdigest() != file.sha256:
+        raise _lost(file)
+    return content
+
+
+def check_blobs(connection: sa.Connection, files: Sequence[File]) -> None:
+    """A file that is copied or restored may have been pruned since its plan was made."""
+    wanted = {file.sha256: file for file in files}
+    for digest in _missing(connection, wanted):
+        raise Conflict.about(f"The file {wanted[digest]} has been pruned.")
+
+
+def drop_blobs(connection: sa.Connection, keeping: Collection[str]) -> list[int]:
+    """Returns their sizes. Those on the shelf stay there until `sweep`."""
+    every = connection.execute(sa.select(blobs.c.sha256, blobs.c.size_bytes, blobs.c.name))
+    if unwanted := [row for row in every if row.sha256 not in keeping]:
+        each = blobs.delete().where(blobs.c.sha256 == sa.bindparam("digest"))
+        connection.execute(each, [{"digest": row.sha256} for row in unwanted])
+    if names := [{"name": row.name} for row in unwanted if row.name]:
+        connection.execute(loose_files.insert(), names)
+    abandoned = loose_files.c.since < datetime.now(UTC) - _ABANDONED_AFTER
+    connection.execute(loose_files.update().where(abandoned).values(since=None))
+    return [row.size_bytes for row in unwanted]
+
+
+def sweep(database: Database) -> None:
+    """Only names that we have listed are deleted, so nothing else on the shelf is at risk."""
+    if shelf := database.shelf:
+        leaving = sa.select(loose_files.c.name).where(loose_files.c.since.is_(None))
+        with database.at_once() as connection:
+            for name in connection.scalars(leaving).all():
+                shelf.delete(name)
+                connection.execute(loose_files.delete().where(loose_files.c.name == name))
+
+
+def _missing(connection: sa.Connection, digests: Iterable[str]) -> Iterator[str]:
+    for some in chunks(digests, MOST_PARAMETERS):
+        yield from sorted({*some} - {*connection.scalars(_STORED, {"digests": some})})
+
+
+def _lost(file: File) -> StorageError:
+    return StorageError(
+        f"The content of {file} is missing or damaged. Check `media` in ontofn.toml, or restore it "
+        "from a backup."
+    )

@@ -1,0 +1,46 @@
+"""Files that are sent ahead of the action that will use them. Each is its sender's alone."""
+
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+
+from ontology.errors import LimitExceeded
+from ontology.media import File, UploadSource
+from ontology.schema.access import User
+from ontology.schema.kinds import MEDIA
+from ontology.store.db.ids import is_id
+from ontology.store.db.tables import staged_uploads as staged
+from ontology.uploads import MB, Upload, UploadLimits
+from ontology.values import to_record
+
+_KEPT_FOR = timedelta(hours=1)
+
+
+def stage(
+    connection: sa.Connection, upload: Upload, user: User | None, limits: UploadLimits
+) -> None:
+    waiting = connection.scalar(sa.select(sa.func.sum(staged.c.size_bytes)).where(*_live(user)))
+    if (waiting or 0) + upload.file.size_bytes > limits.uploads_mb * MB:
+        raise LimitExceeded(
+            f"Your uploads of the last hour pass the limit ([limits] uploads_mb = "
+            f"{limits.uploads_mb:g}). Send this one later."
+        )
+    entry = staged.insert().values(
+        id=upload.source.upload,
+        user=user and user.name,
+        file=to_record(upload.file),
+        size_bytes=upload.file.size_bytes,
+        expires_at=datetime.now(UTC) + _KEPT_FOR,
+    )
+    connection.execute(entry)
+
+
+def staged_file(connection: sa.Connection, source: UploadSource, user: User | None) -> File | None:
+    if not is_id(source.upload):
+        return None
+    own = sa.select(staged.c.file).where(staged.c.id == source.upload, *_live(user))
+    return MEDIA.decode(found) if (found := connection.scalar(own)) else None
+
+
+def _live(user: User | None) -> list[sa.ColumnElement[bool]]:
+    return [staged.c.user == (user and user.name), staged.c.expires_at > datetime.now(UTC)]

@@ -1,0 +1,146 @@
+"""`ontofn migrate`: every step is tried in one transaction, which is kept only if all is well."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import sqlalchemy as sa
+from sqlalchemy.exc import DBAPIError
+
+from ontology.errors import InvalidEdits, ProjectError, Refused
+from ontology.schema.model import Schema
+from ontology.schema.properties import Property
+from ontology.store.db.database import Database
+from ontology.store.db.opening import create_own_tables
+from ontology.store.db.sqlite import Sqlite
+from ontology.store.migrations import definitions
+from ontology.store.migrations.backfill import Filler
+from ontology.store.migrations.comparison import Step, rename_advice, steps_for
+from ontology.store.migrations.ddl import Ddl, PostgresDdl, Reshaping, SqliteDdl
+from ontology.store.migrations.definitions import Definitions
+from ontology.store.migrations.renaming import Renamer
+from ontology.store.planning.defaults import Defaults
+from ontology.store.read.reader import Reader
+from ontology.uploads import UploadLimits, Uploads
+
+
+@dataclass(frozen=True)
+class Migrated:
+    steps: list[Step]
+    backup: Path | None = None
+
+
+def migrate(
+    schema: Schema,
+    url: sa.URL,
+    renames: Sequence[tuple[str, str]],
+    *,
+    allow_drop: bool,
+    preview: bool,
+) -> Migrated:
+    with closing(Database(url)) as database, database.changing_tables() as connection:
+        create_own_tables(connection, database)
+        migration = _Migration(database, connection, schema)
+        steps = migration.run(renames)
+        if preview:
+            return Migrated(steps)
+        backup = None
+        if any(step.loses_data for step in steps):
+            if not allow_drop:
+                raise Refused(
+                    "Nothing was changed, since this migration needs --allow-drop. It would:\n- "
+                    + "\n- ".join(map(str, steps))
+                    + rename_advice(steps, migration.known, schema)
+                )
+            if isinstance(database.dialect, Sqlite):
+                backup = Path(f"{url.database}-backup-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}")
+                backup.touch(0o600, exist_ok=False)
+                database.dialect.back_up(backup)  # Others still see it as it was.
+        database.commit(connection)
+        return Migrated(steps, backup)
+
+
+class _Migration:
+    def __init__(self, database: Database, connection: sa.Connection, schema: Schema) -> None:
+        self.known: Definitions = definitions.recorded(connection)
+        self._declared = definitions.declared(schema, connection.dialect)
+        self._schema = schema
+        self._database = database
+        self._ddl: Ddl = (SqliteDdl if isinstance(database.dialect, Sqlite) else PostgresDdl)(
+            connection
+        )
+        self._reader = Reader(schema, database, Uploads(UploadLimits(0)))
+        self._filler = Filler(self._ddl, database.dialect, Defaults(self._reader))
+
+    def run(self, renames: Sequence[tuple[str, str]]) -> list[Step]:
+        connection = self._ddl.connection
+        try:
+            renamed = [*Renamer(self._ddl, self.known, self._declared).rename(renames)]
+            steps = steps_for(connection, self._schema, self.known)
+            with self._reader.pinned_to(connection):
+                self._apply(steps)
+        except (InvalidEdits, DBAPIError) as error:
+            reason = self._database.dialect.reason(getattr(error, "orig", error))
+            raise ProjectError(
+                f"The stored data do not fit the classes, so nothing was changed: {reason}. Change "
+                "the class, or restore it, correct the data, and try again."
+            ) from None
+        definitions.record(connection, self.known, self._declared)
+        return renamed + steps
+
+    def _apply(self, steps: list[Step]) -> None:
+        tables = self._schema.metadata.tables
+        altered = dict.fromkeys(s.table for s in steps if s.action not in ("create", "drop"))
+        self._ddl.finish(
+            [self._filled(tables[name], [s for s in steps if s.table == name]) for name in altered],
+            dropped=[step.table for step in steps if step.action == "drop"],
+            new=[tables[step.table] for step in steps if step.action == "create"],
+        )
+
+    def _filled(self, table: sa.Table, steps: list[Step]) -> Reshaping:
+        self._check_key(table)
+        converted: dict[str, str] = {}
+        columns = {column.name: column for column in table.columns}
+        for step in sorted(steps, key=lambda each: each.action != "convert"):
+            if step.action == "convert":
+                converted[step.column] = spare = f"ontofn_new_{len(converted)}"
+                self._ddl.add_column(table.name, spare, columns[step.column])
+                self._convert(step, spare)
+            elif step.action == "add column":
+                self._ddl.add_column(table.name, step.column, columns[step.column])
+            is_stricter = step.action == "nullability" and not columns[step.column].nullable
+            if (step.action == "add column" or is_stricter) and (subject := self._property(step)):
+                self._filler.give_default(subject, converted.get(step.column, step.column))
+        old = self.known.get(table.name)
+        dropped = [step.column for step in steps if step.action == "drop column"]
+        is_constrained = any(step.action == "constrain" for step in steps)
+        return Reshaping(table, converted, dropped, old.indexes if old else [], is_constrained)
+
+    def _convert(self, step: Step, spare: str) -> None:
+        if (subject := self._property(step)) is None:  # A key in the table of a link.
+            column = next(
+                c for c in self._schema.metadata.tables[step.table].c if c.name == step.column
+            )
+            table = sa.table(step.table, sa.column(spare), sa.column(step.column))
+            as_new = sa.cast(table.c[step.column], column.type)
+            self._ddl.connection.execute(table.update().values({spare: as_new}))
+            return
+        old = self.known[step.table].columns.get(step.column) if step.table in self.known else None
+        if loss := self._filler.convert(subject, old.family if old else "text", spare):
+            step.text, step.loses_data = f"{step.text}, which {loss}", True
+
+    def _property(self, step: Step) -> Property | None:
+        types = (each for each in self._schema if each.table.name == step.table)
+        properties = (each for described in types for each in described.properties.values())
+        return next((each for each in properties if each.column.name == step.column), None)
+
+    def _check_key(self, table: sa.Table) -> None:
+        stored = sa.inspect(self._ddl.connection).get_pk_constraint(table.name)
+        if {*stored["constrained_columns"]} != {column.name for column in table.primary_key}:
+            raise Refused(
+                f"The primary key of {table.name} cannot move to another column, as links and the "
+                "history depend on it. If it was renamed, use --rename. Otherwise restore it, "
+                "export the type, and import that into a new one."
+            )

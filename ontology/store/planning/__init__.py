@@ -1,0 +1,1 @@
+"""Turns edits into a plan: the exact changes that they mean on one snapshot."""

@@ -1,0 +1,74 @@
+"""Foreign keys, checked when a plan is made and again when it is committed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ontology.errors import listing
+from ontology.plan import Change
+from ontology.schema.links import Reference
+from ontology.schema.model import TypeSchema
+from ontology.store.read.reader import Reader
+
+ChangesByType = defaultdict[TypeSchema, dict[Any, Change]]
+
+
+def by_type(changes: Iterable[Change], reader: Reader) -> ChangesByType:
+    grouped: ChangesByType = defaultdict(dict)
+    for change in changes:
+        if not change.is_link:
+            grouped[reader.schema.type_named(change.type)][change.key] = change
+    return grouped
+
+
+def deleted_keys(changes: ChangesByType, described: TypeSchema) -> list[Any]:
+    return [key for key, change in changes[described].items() if change.kind == "delete"]
+
+
+def broken_references(changes: ChangesByType, reader: Reader) -> Iterator[str]:
+    """A message for each foreign key that these changes would leave pointing at nothing."""
+    for described in list(changes):
+        for reference in described.references:
+            yield from _dangling(reference, changes, reader)
+        for reference in described.referrers:
+            yield from _orphaned(reference, changes, reader)
+
+
+def _dangling(reference: Reference, changes: ChangesByType, reader: Reader) -> Iterator[str]:
+    target, name = reference.target, reference.property.name
+    wanted = {
+        change.key: change.after[name]
+        for change in changes[reference.holder].values()
+        if change.after and change.after.get(name) is not None
+    }
+    stored = reader.existing(target, set(wanted.values()))
+    for key, target_key in wanted.items():
+        planned = changes[target].get(target_key)
+        if planned.kind == "delete" if planned else target_key not in stored:
+            yield (
+                f"{reference.holder.label(key)}: its foreign key {name} refers to "
+                f"{target.label(target_key)}, which "
+                f"{'these edits delete' if planned else 'does not exist'}. Use the key of an "
+                f"existing {target.name}, or create that one too."
+            )
+
+
+def _orphaned(reference: Reference, changes: ChangesByType, reader: Reader) -> Iterator[str]:
+    holder, name = reference.holder, reference.property.name
+    deleted = deleted_keys(changes, reference.target)
+    left: dict[Any, list[Any]] = defaultdict(list)
+    for row in reader.having(reference.property, deleted, [name]):
+        planned = changes[holder].get(row[holder.key.name])
+        if planned is None or (planned.after is not None and name not in planned.after):
+            left[row[name]].append(row[holder.key.name])
+    everyone = [key for keys in left.values() for key in keys]
+    seen = reader.keys_where(holder, everyone, reader.access.readable(holder, name))
+    for key, holders in left.items():
+        refused = f"{reference.target.label(key)} cannot be deleted while"
+        if named := [holder.label(each) for each in holders if each in seen]:
+            yield (
+                f"{refused} the foreign key {name} of {listing(named)} refers to it. Delete them "
+                f"too, or change their {name}."
+            )
+        else:
+            yield f"{refused} objects that you cannot see refer to it. Ask the project's owner."

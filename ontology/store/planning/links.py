@@ -1,0 +1,79 @@
+"""Many-to-many links, whose changes are pairs of keys that come or go."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ontology.edits import Ledger
+from ontology.plan import Change
+from ontology.schema.links import Link
+from ontology.schema.model import Schema, TypeSchema
+from ontology.store.planning.integrity import ChangesByType, deleted_keys
+from ontology.store.read.reader import Reader
+
+Pair = tuple[Any, Any]
+
+
+def link_of(change: Change, schema: Schema) -> tuple[Link, Pair]:
+    [(name, target_key)] = change.far_end.items()
+    return schema.type_named(change.type).link_named(name), (change.key, target_key)
+
+
+def planned_pairs(ledger: Ledger, objects: ChangesByType, reader: Reader) -> Iterator[Change]:
+    """The changes that the edits ask for, if they change anything, and those of deletes."""
+    wanted: dict[Link, dict[Pair, bool]] = defaultdict(dict)
+    for link, pair, linked in ledger.links():
+        wanted[link][pair] = linked
+    for link, pair in _of_deleted(objects, reader):
+        wanted[link][pair] = False
+    for link, pairs in wanted.items():
+        stored = _stored(link, pairs, reader)
+        for (key, target_key), linked in pairs.items():
+            if linked != ((key, target_key) in stored):
+                values = {link.name: target_key}
+                sides = (None, values) if linked else (values, None)
+                yield Change("link" if linked else "unlink", link.source.name, key, *sides)
+
+
+def missing_ends(
+    pairs: Iterable[tuple[Link, Pair]], objects: ChangesByType, reader: Reader
+) -> Iterator[str]:
+    ends: dict[TypeSchema, dict[Any, Link]] = defaultdict(dict)
+    for link, (key, target_key) in pairs:
+        ends[link.source][key] = ends[link.target][target_key] = link
+    for described, links in ends.items():
+        stored = reader.existing(described, links)
+        for key, link in links.items():
+            planned = objects[described].get(key)
+            if planned.kind == "delete" if planned else key not in stored:
+                yield f"{described.label(key)} in the link {link} does not exist. Check the key."
+
+
+def moved_pairs(changes: list[Change], objects: ChangesByType, reader: Reader) -> Iterator[str]:
+    """How the stored links differ from those that a plan was made on."""
+    planned: dict[Link, dict[Pair, bool]] = defaultdict(dict)
+    for change in changes:
+        link, pair = link_of(change, reader.schema)
+        planned[link][pair] = change.kind == "link"
+    added = [(link, pair) for link in planned for pair, linked in planned[link].items() if linked]
+    yield from missing_ends(added, objects, reader)
+    moved = [
+        (link, pair) for link, pair in _of_deleted(objects, reader) if pair not in planned[link]
+    ]
+    for link, pairs in planned.items():
+        stored = _stored(link, pairs, reader)
+        moved += [(link, pair) for pair, linked in pairs.items() if linked == (pair in stored)]
+    for link, (key, target_key) in moved:
+        ends = f"{link.source.label(key)} and {link.target.label(target_key)}"
+        yield f"The link {link} between {ends} changed."
+
+
+def _stored(link: Link, pairs: Iterable[Pair], reader: Reader) -> set[Pair]:
+    return set(reader.pairs(link, sources={key for key, _ in pairs}))
+
+
+def _of_deleted(objects: ChangesByType, reader: Reader) -> Iterator[tuple[Link, Pair]]:
+    for link in reader.schema.many_to_many:
+        sources, targets = deleted_keys(objects, link.source), deleted_keys(objects, link.target)
+        for pair in reader.pairs(link, sources, targets):
+            yield link, pair

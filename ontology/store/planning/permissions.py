@@ -1,0 +1,165 @@
+"""Holds a user's changes to their grants: when a plan is made, and again as it is written."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ontology.edits import Draft
+from ontology.errors import NotPermitted, listing
+from ontology.plan import Change, Names, Plan, Target, files_in
+from ontology.query.predicates import EVERYTHING, Predicate
+from ontology.schema.access import NOTHING
+from ontology.schema.model import TypeSchema
+from ontology.store.planning.links import link_of
+from ontology.store.read.reader import Reader
+
+# An ability, a type, and a property or None.
+Need = tuple[str, TypeSchema, str | None]
+
+
+@dataclass(frozen=True)
+class Permissions:
+    reader: Reader
+    action: str
+
+    def check_drafts(self, drafts: Iterable[Draft]) -> None:
+        """Even a hidden property's own value cannot be assigned, or guessing would reveal it."""
+        assigned: dict[Need, list[Any]] = defaultdict(list)
+        for draft in drafts:
+            for name in (None, *draft.values):
+                if draft.kind == "edit" or name is None or draft.values[name] is not None:
+                    assigned[draft.kind, draft.type, name].append(draft.key)
+        for need, keys in assigned.items():
+            ability, described, name = need
+            if ability == "edit" and name:
+                seen = self.reader.existing(described, keys)
+                self._require(need, seen, self.reader.access.mask(described, name))
+            elif ability != "edit" and self._writable(need) is NOTHING:
+                raise self._refusal(need, keys)
+
+    def check_cascade(self, described: TypeSchema, foreign_key: str, keys: list[Any]) -> None:
+        readable = self.reader.access.readable(described, foreign_key)
+        if len(self.reader.keys_where(described, keys, readable)) < len(keys):
+            raise self._out_of_sight()
+
+    def check_before(self, plan: Plan) -> None:
+        access = self.reader.access
+        for need, keys in self._needs(plan, unless="create").items():
+            _, described, name = need
+            shown = access.readable(described, name) if name else access.visible(described)
+            self._require(need, keys, shown)
+            self._require(need, keys, self._writable(need))
+        self._check_links(plan.changes, [each for each in plan.changes if each.is_link])
+
+    def check_after(self, plan: Plan) -> None:
+        """Call this once it is written, so that the database itself judges the new values."""
+        for need, keys in self._needs(plan, unless="delete").items():
+            self._require(need, keys, self._writable(need), " with these values")
+        created = {each.target for each in plan.changes if each.kind == "create"}
+        self._check_link_rights([c for c in plan.changes if c.kind == "link"], exempt=created)
+
+    def check_files(self, plan: Plan) -> None:
+        uploaded = {each.source for each in plan.uploads}
+        for media in files_in(plan.changes):
+            if media.source not in uploaded:
+                self.reader.trace(media)
+
+    def concealing(self, plan: Plan) -> Plan:
+        """The plan with None for each value that its user may not read."""
+        hidden: dict[Target, set[str]] = defaultdict(set)
+        by_type: dict[str, list[Change]] = defaultdict(list)
+        for change in plan.changes:
+            if not change.is_link:
+                by_type[change.type].append(change)
+        for type_name, changes in by_type.items():
+            described = self.reader.schema.types[type_name]
+            for name in described.properties:
+                if (mask := self.reader.access.mask(described, name)) is EVERYTHING:
+                    continue
+                keys = [each.key for each in changes if name in (each.before or ())]
+                for key in {*keys} - self.reader.keys_where(described, keys, mask):
+                    hidden[type_name, key].add(name)
+                for each in changes:
+                    if each.kind == "create" and name in plan.automatic.get(each.target, ()):
+                        hidden[each.target].add(name)
+        return plan.concealing(hidden)
+
+    def _needs(self, plan: Plan, unless: str) -> dict[Need, list[Any]]:
+        needs: dict[Need, list[Any]] = defaultdict(list)
+        for change in plan.changes:
+            if not change.is_link and change.kind != unless:
+                described = self.reader.schema.type_named(change.type)
+                for name in (None, *_written_by_user(change, described, plan.automatic)):
+                    needs[change.kind, described, name].append(change.key)
+        return needs
+
+    def _check_links(self, changes: Sequence[Change], links: list[Change]) -> None:
+        ends: dict[TypeSchema, set[Any]] = defaultdict(set)
+        whole = {each.target for each in changes if each.kind in ("create", "delete")}
+        for link, pair in (link_of(each, self.reader.schema) for each in links):
+            for described, key in zip((link.source, link.target), pair, strict=True):
+                if (described.name, key) not in whole:
+                    ends[described].add(key)
+        if any(self.reader.existing(described, keys) != keys for described, keys in ends.items()):
+            raise self._out_of_sight()
+        self._check_link_rights(links, exempt=whole)
+
+    def _check_link_rights(self, links: list[Change], exempt: set[Target]) -> None:
+        """A link is for whoever may edit either end, or creates or deletes one."""
+        pairs = defaultdict(list)
+        for link, pair in (link_of(each, self.reader.schema) for each in links):
+            if not {(link.source.name, pair[0]), (link.target.name, pair[1])} & exempt:
+                pairs[link].append(pair)
+        for link, keys in pairs.items():
+            near: Need = "edit", link.source, link.name
+            far: Need = "edit", link.target, link.reverse.name if link.reverse else str(link)
+            sources = self.reader.keys_where(
+                link.source, {a for a, _ in keys}, self._writable(near)
+            )
+            targets = self.reader.keys_where(link.target, {b for _, b in keys}, self._writable(far))
+            if refused := [a for a, b in keys if a not in sources and b not in targets]:
+                raise self._refusal(near, refused)
+
+    def _writable(self, need: Need) -> Predicate:
+        return self.reader.access.writable(*need, self.action)
+
+    def _require(self, need: Need, keys: Iterable[Any], where: Predicate, how: str = "") -> None:
+        if where is not EVERYTHING:
+            allowed = self.reader.keys_where(need[1], keys, where)
+            if refused := [key for key in keys if key not in allowed]:
+                raise self._refusal(need, refused, how)
+
+    def _refusal(self, need: Need, keys: Sequence[Any], how: str = "") -> NotPermitted:
+        ability, described, name = need
+        objects = listing([described.label(key) for key in keys], 3)
+        what = f"set {name} on {objects}" if name else f"{ability} {objects}"
+        grants = (g for g in described.cls.__access__ if g.role in self._roles and ability in g.can)
+        others = sorted({action for grant in grants for action in grant.via or ()} - {self.action})
+        mend = f"Try the action {listing(others)}" if others else "Ask someone who is"
+        refused = f"{self._user} is not permitted to {what}{how}"
+        return NotPermitted(f"{refused}. Nothing was changed. {mend}.")
+
+    def _out_of_sight(self) -> NotPermitted:
+        return NotPermitted(
+            f"These edits would cascade to objects that {self._user} is not permitted to change. "
+            "Nothing was changed. Leave the delete out, or ask the owner."
+        )
+
+    @property
+    def _user(self) -> str:
+        return self.reader.access.user.name if self.reader.access.user else "The owner"
+
+    @property
+    def _roles(self) -> frozenset[str]:
+        return self.reader.access.user.roles if self.reader.access.user else frozenset()
+
+
+def _written_by_user(change: Change, described: TypeSchema, automatic: Names) -> Iterator[str]:
+    for name, value in (change.after or {}).items():
+        subject = described.property_named(name)
+        if change.kind == "create" and (value is None or subject is described.key):
+            continue
+        has_rule = subject.has_default or subject in described.updated_by_rule
+        if not (has_rule and name in automatic.get(change.target, ())):
+            yield name

@@ -1,0 +1,225 @@
+"""Turns edits into the exact changes that they mean on one snapshot."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from ontology.edits import Draft, EditRecord, Ledger, enter
+from ontology.errors import (
+    AlreadyExists,
+    InvalidEdits,
+    InvalidValue,
+    NothingToEdit,
+    UnknownName,
+    bulleted,
+    counted,
+    listing,
+)
+from ontology.media import Media, UploadSource
+from ontology.plan import Change, Plan, Target, Values
+from ontology.query.predicates import In
+from ontology.query.select import Select
+from ontology.schema.links import Reference
+from ontology.schema.model import TypeSchema
+from ontology.store.planning.defaults import Defaults
+from ontology.store.planning.generated_keys import with_keys
+from ontology.store.planning.integrity import broken_references, by_type
+from ontology.store.planning.links import missing_ends, planned_pairs
+from ontology.store.planning.permissions import Permissions
+from ontology.store.read.reader import Reader
+from ontology.uploads import Upload
+from ontology.values import NewKey
+
+
+def make_plan(action: str, records: Iterable[EditRecord], snapshot: Reader) -> Plan:
+    """Raises `InvalidEdits` with all the problems at once, so that one retry can mend them."""
+    return _Planner(snapshot, action).plan(records)
+
+
+def refusal(problems: list[str], kind: type[InvalidEdits] = InvalidEdits) -> InvalidEdits:
+    if len(problems) == 1:
+        return kind(f"{problems[0]} Nothing was changed.")
+    heading = f"The edits have {counted(len(problems), 'problem')}, so nothing was changed:"
+    return kind(bulleted(heading, problems))
+
+
+def _needed(described: TypeSchema, drafts: list[Draft]) -> set[str] | None:
+    """The stored properties that planning these drafts reads, or None for all."""
+    if described.updated_by_rule or any(draft.kind == "delete" for draft in drafts):
+        return None
+    return {name for draft in drafts if draft.kind == "edit" for name in draft.values}
+
+
+class _Planner:
+    def __init__(self, snapshot: Reader, action: str) -> None:
+        self._action = action
+        self._permissions = Permissions(snapshot, action) if snapshot.access.user else None
+        self._automatic: dict[Target, list[str]] = defaultdict(list)
+        self._snapshot = snapshot
+        self._defaults = Defaults(snapshot)
+        self._ledger = Ledger()
+        self._stored: dict[TypeSchema, dict[Any, Values]] = defaultdict(dict)
+        self._uploads: dict[UploadSource, Upload] = {}
+        self._default_keys: dict[NewKey, Any] = {}
+        self._problems: list[str] = []
+        self._kind = InvalidEdits
+        self._already_so: dict[tuple[TypeSchema, str], list[Any]] = defaultdict(list)
+
+    def plan(self, records: Iterable[EditRecord]) -> Plan:
+        for record in records:
+            try:
+                enter(record, self._ledger, self._snapshot.schema)
+            except (InvalidEdits, InvalidValue, UnknownName) as error:
+                self._problems.append(error.message)
+        if self._permissions:
+            self._permissions.check_drafts(self._ledger.drafts.values())
+        self._load_before_images()
+        self._cascade()
+        changes = list(self._changes())
+        objects = by_type(changes, self._snapshot)
+        self._problems += broken_references(objects, self._snapshot)
+        pairs = ((link, pair) for link, pair, _ in self._ledger.links())
+        self._problems += missing_ends(pairs, objects, self._snapshot)
+        if self._problems:
+            raise refusal(self._problems, self._kind)
+        changes += planned_pairs(self._ledger, objects, self._snapshot)
+        uploads, warnings = list(self._uploads.values()), list(self._warnings())
+        plan = Plan(self._action, changes, warnings, uploads=uploads, automatic=self._automatic)
+        plan = with_keys(self._with_reads(plan), self._default_keys)
+        if not self._permissions:
+            return plan
+        self._permissions.check_before(plan)
+        return self._permissions.concealing(plan)
+
+    def _with_reads(self, plan: Plan) -> Plan:
+        """An assignment that changes nothing is left out, which relies on the stored value."""
+        snapshot = self._snapshot
+        if snapshot.reads is None:
+            return plan
+        for (described, name), keys in self._already_so.items():
+            where = In(described.name, described.key.name, (*keys,))
+            deque(snapshot.scan(Select(described.name, where, properties=(name,))), maxlen=0)
+        return replace(plan, reads=[*snapshot.reads], version=snapshot.version)
+
+    def _load_before_images(self) -> None:
+        drafts: dict[TypeSchema, list[Draft]] = defaultdict(list)
+        for draft in self._ledger.drafts.values():
+            drafts[draft.type].append(draft)
+        for described, alike in drafts.items():
+            keys, name = [draft.key for draft in alike], described.key.name
+            if self._permissions:  # A hidden object looks absent, but its key is still taken.
+                seen = self._snapshot.existing(described, keys)
+                keys = [each.key for each in alike if each.key in seen or each.kind == "create"]
+            rows = self._snapshot.having(described.key, keys, _needed(described, alike))
+            self._stored[described] = {row[name]: row for row in rows}
+
+    def _cascade(self) -> None:
+        deleted = [draft for draft in self._ledger.drafts.values() if draft.kind == "delete"]
+        while deleted:
+            keys: dict[Reference, list[Any]] = defaultdict(list)
+            for draft in (each for each in deleted if each.key in self._stored[each.type]):
+                for reference in draft.type.referrers:
+                    keys[reference].append(draft.key)
+            deleted = [draft for each in keys.items() for draft in self._follow(*each)]
+
+    def _follow(self, reference: Reference, deleted_keys: list[Any]) -> Iterator[Draft]:
+        """Apply a foreign key's rule to the objects that hold it. Yields those it deletes."""
+        if reference.on_delete == "refuse":
+            return
+        holder, name = reference.holder, reference.property.name
+        rows = list(self._snapshot.having(reference.property, deleted_keys))
+        if self._permissions:
+            self._permissions.check_cascade(holder, name, [row[holder.key.name] for row in rows])
+        for row in rows:
+            key = row[holder.key.name]
+            draft = self._ledger.drafts.get((holder, key))
+            if draft and (draft.kind != "edit" or name in draft.values):
+                continue  # The code has decided what becomes of this one.
+            self._stored[holder][key] = row
+            if reference.on_delete == "cascade":
+                yield self._ledger.open("delete", holder, key)
+            else:
+                self._ledger.open("edit", holder, key).values[name] = None
+
+    def _changes(self) -> Iterator[Change]:
+        for draft in self._ledger.drafts.values():
+            try:
+                if change := self._change(draft, self._stored[draft.type].get(draft.key)):
+                    yield change
+            except (InvalidEdits, InvalidValue, UnknownName) as error:
+                if isinstance(error, InvalidEdits) and not self._problems:
+                    self._kind = type(error)
+                self._problems.append(error.message)
+
+    def _change(self, draft: Draft, stored: Values | None) -> Change | None:
+        if draft.kind == "create":
+            if stored is not None:
+                raise AlreadyExists(f"{draft} already exists. Use edit(), or another key.")
+            return Change("create", draft.type.name, draft.key, None, self._created(draft))
+        if stored is None:
+            raise NothingToEdit(
+                f"{draft} does not exist, so there is nothing to {draft.kind}. Check the key"
+                + (", or use create()." if draft.kind == "edit" else ".")
+            )
+        key = stored[draft.type.key.name]  # As it is stored: 1.0 finds the decimal 1.00.
+        if draft.kind == "delete":
+            return Change("delete", draft.type.name, key, stored, None)
+        after = self._edited(draft, stored)
+        before = {name: stored[name] for name in after}
+        return Change("edit", draft.type.name, key, before, after) if after else None
+
+    def _created(self, draft: Draft) -> Values:
+        values = {draft.type.key.name: draft.key, **self._traced(draft.values)}
+        properties = draft.type.properties
+        for name, each in properties.items():
+            if name not in values and each.has_default:
+                values[name] = self._defaults.on_create(each, values)
+                self._note_automatic(draft, name)
+        if isinstance(draft.key, NewKey) and not draft.type.counts_keys:
+            self._default_keys[draft.key] = self._defaults.on_create(draft.type.key, values)
+        if missing := [
+            n for n, each in properties.items() if not each.nullable and n not in values
+        ]:
+            self._problems.append(
+                f"{draft} lacks the required {', '.join(missing)}. Give create() a value."
+            )
+        return {name: values.get(name) for name in properties}
+
+    def _edited(self, draft: Draft, stored: Values) -> Values:
+        assigned = self._traced(draft.values)
+        changed = {name: value for name, value in assigned.items() if value != stored[name]}
+        for name in assigned.keys() - changed.keys() if self._snapshot.reads is not None else ():
+            self._already_so[draft.type, name].append(draft.key)
+        if changed:
+            for each in draft.type.updated_by_rule:
+                if each.name not in changed:
+                    changed[each.name] = self._defaults.on_update(each, stored | changed)
+                    self._note_automatic(draft, each.name)
+        return changed
+
+    def _note_automatic(self, draft: Draft, name: str) -> None:
+        """Grants do not bind what the schema itself writes."""
+        if self._permissions:
+            self._automatic[draft.type.name, draft.key].append(name)
+
+    def _traced(self, values: Values) -> Values:
+        return {
+            name: self._trace(value) if isinstance(value, Media) else value
+            for name, value in values.items()
+        }
+
+    def _trace(self, media: Media) -> Media:
+        if upload := self._snapshot.trace(media):
+            self._uploads[upload.source] = upload
+        return type(media)(media.source, media.file, self._snapshot)
+
+    def _warnings(self) -> Iterator[str]:
+        uploads = self._snapshot.uploads.own.values()
+        if unused := [
+            repr(each.file.filename) for each in uploads if each.source not in self._uploads
+        ]:
+            yield (
+                f"The upload {listing(unused)} was never assigned to a property, so it is not "
+                "stored. Assign what upload_media returns to a media property of an editable."
+            )

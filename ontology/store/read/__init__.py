@@ -1,0 +1,1 @@
+"""Answers queries in SQL, with the user's grants compiled in."""

@@ -1,0 +1,210 @@
+"""Compiles queries to SQL. A query may come from the sandbox, so all of it is checked again."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, assert_never
+
+import sqlalchemy as sa
+
+from ontology.errors import InvalidValue, LimitExceeded, NotPermitted
+from ontology.query import predicates as nodes
+from ontology.query import words
+from ontology.query.patterns import portable
+from ontology.query.select import Ordering, Select
+from ontology.schema.access import NOTHING, OWNER, Access
+from ontology.schema.model import Schema, TypeSchema
+from ontology.schema.properties import Property
+from ontology.store.db.dialect import Clause, Dialect, Expression, raw
+
+Statement = sa.Select[*tuple[Any, ...]]
+
+# SQLite parses `a OR b OR ...` into a tree as deep as the list is long, and stops at 1,000.
+_WIDEST_JUNCTION = 100
+_MOST_LETTERS = 2000
+_DEEPEST = 50
+_MOST_HOPS = 10
+_MOST_TESTS = 20_000
+_MOST_VALUES = 1_000_000
+
+
+class Compiler:
+    """A user's grants are inside every statement, so that counts, links and pages all agree."""
+
+    def __init__(self, schema: Schema, dialect: Dialect, access: Access = OWNER) -> None:
+        self.access = access
+        self.unbound: Compiler = Compiler(schema, dialect) if access.user else self
+        """The owner's, which also compiles the grants themselves."""
+        self.schema = schema
+        self._dialect = dialect
+
+    def select(self, select: Select) -> Statement:
+        described = self.schema.type_named(select.type)
+        return (
+            self.rows(described, select.properties)
+            .where(self.matching(select.where, described))
+            .order_by(*(self._ordering(each, described) for each in select.order))
+            .order_by(self._dialect.sortable(described.key))
+            .limit(None if select.limit is None else min(max(select.limit, 0), 2**31 - 1))
+        )
+
+    def matching(self, predicate: nodes.Predicate, described: TypeSchema) -> Clause:
+        """True of the objects that the user can see, and that meet the condition."""
+        _check_size(predicate)
+        return self._visible(described) & self.condition(predicate, described)
+
+    def subject(self, node: Any, described: TypeSchema) -> Property:
+        """The property that a filter, an order, a metric or a grouping is about."""
+        if node.type != described.name:
+            raise InvalidValue(
+                f"A set of {described.name} cannot be filtered, sorted or grouped by {node.type}."
+                f"{node.property}. Use one of {described.name}'s properties, or follow a link."
+            )
+        subject = described.property_named(node.property)
+        if self.access.mask(described, subject.name) is NOTHING:
+            raise NotPermitted(
+                f"{subject} is hidden from you, so it cannot be filtered, sorted or aggregated."
+            )
+        return self._masked(subject)
+
+    def condition(self, predicate: nodes.Predicate, described: TypeSchema) -> Clause:
+        match predicate:
+            case nodes.And(parts):
+                return _junction(sa.and_, sa.true(), [self.condition(p, described) for p in parts])
+            case nodes.Or(parts):
+                return _junction(sa.or_, sa.false(), [self.condition(p, described) for p in parts])
+            case nodes.Not(part):
+                # SQL's NOT would leave a comparison with a null unknown.
+                return _bracketed(self.condition(part, described)).is_not(sa.true())
+            case nodes.Reached():
+                return self._reached(predicate, described)
+            case _:
+                return self._test(predicate, self.subject(predicate, described))
+
+    def rows(self, described: TypeSchema, names: Sequence[str] | None = None) -> Statement:
+        """Values are left as the driver gives them, for the client to decode."""
+        properties = map(described.property_named, names or described.properties)
+        return sa.select(
+            *(self._dialect.loaded(self._masked(each)) for each in properties)
+        ).select_from(described.table)
+
+    def _visible(self, described: TypeSchema) -> Clause:
+        return self.unbound.condition(self.access.visible(described), described)
+
+    def _masked(self, subject: Property) -> Property:
+        """The property with null in each object on which it is hidden."""
+        described = self.schema.types[subject.owner]
+        if (mask := self.access.mask(described, subject.name)) is nodes.EVERYTHING:
+            return subject
+        shown = sa.case((_bracketed(self.unbound.condition(mask, described)), subject.column))
+        return replace(subject, column=shown)  # type: ignore[arg-type]
+
+    def _any_element(self, array: Property, check: Callable[[Expression], Clause]) -> Clause:
+        table = self.schema.types[array.owner].table
+        return sa.exists().where(check(self._dialect.elements(array))).correlate(table)
+
+    def _ordering(self, ordering: Ordering, described: TypeSchema) -> Expression:
+        subject = self.subject(ordering, described).compared()
+        expression = self._dialect.sortable(subject)
+        directed = expression.desc() if ordering.descending else expression.asc()
+        return directed.nulls_last() if subject.nullable else directed
+
+    def _test(self, test: nodes.PropertyTest, subject: Property) -> Clause:
+        dialect = self._dialect
+        match test:
+            case nodes.IsNull():
+                return raw(subject.column).is_(None)
+            case nodes.In(values=values):
+                operands = [subject.operand(each) for each in values]
+                if subject.kind.family == "integer":
+                    operands = [each for each in operands if isinstance(each, int)]
+                return dialect.is_in(subject, operands) if operands else sa.false()
+            case nodes.Compare(operator=name, value=value):
+                side = dialect.equatable(subject) if name == "eq" else dialect.sortable(subject)
+                clause: Clause = getattr(operator, name)(
+                    side, dialect.literal(subject, subject.operand(value))
+                )
+                return clause
+            case nodes.Contains(value=value):
+                wanted = dialect.element_literal(subject, subject.element().operand(value))
+                return self._any_element(subject, lambda element: element == wanted)
+            case nodes.StartsWith() | nodes.HasWords() | nodes.Matches():
+                return self._text_test(test, subject)
+            case _:
+                assert_never(test)
+
+    def _text_test(
+        self, test: nodes.StartsWith | nodes.HasWords | nodes.Matches, subject: Property
+    ) -> Clause:
+        def holds(check: Callable[[Expression], Clause]) -> Clause:
+            is_array = subject.kind.family == "array"
+            return self._any_element(subject, check) if is_array else check(raw(subject.column))
+
+        if isinstance(test, nodes.StartsWith):
+            prefix = subject.text().operand(test.prefix)
+            return holds(lambda text: raw(sa.func.substr(text, 1, len(prefix))) == raw(prefix))
+        if isinstance(test, nodes.Matches):
+            pattern = portable(subject.text().operand(test.pattern))
+            return holds(lambda text: self._dialect.fits(text, pattern))
+        patterns = _patterns(test, words.words_in(map(subject.text().operand, test.terms)))
+        matches = [holds(lambda text, each=each: text.regexp_match(raw(each))) for each in patterns]  # type: ignore[misc]
+        return _junction(sa.and_, sa.true(), matches) if matches else sa.false()
+
+    def _reached(self, reached: nodes.Reached, described: TypeSchema) -> Clause:
+        link = self.schema.type_named(reached.type).link_to(reached.link, described.name)
+        # Uncorrelated, so that for a self link the inner table hides the outer one.
+        sources = self._visible(link.source) & self.condition(reached.where, link.source)
+        held = self._masked(link.reference.property).column if link.reference else None
+        if link.source_holds_key:
+            keys = sa.select(raw(held)).select_from(link.source.table).where(sources)
+        else:
+            source_keys = _apart(sa.select(raw(link.source.key.column)).where(sources))
+            if held is not None:
+                return raw(held).in_(source_keys)
+            keys = sa.select(raw(link.target_column)).where(
+                raw(link.source_column).in_(source_keys)
+            )
+        return raw(described.key.column).in_(_apart(keys))
+
+
+def _apart(keys: Statement) -> Statement:
+    """As a common table expression, since SQLite's parser takes few nested queries."""
+    return sa.select(*keys.correlate(None).cte().columns).correlate(None)
+
+
+def _check_size(predicate: nodes.Predicate) -> None:
+    level: list[nodes.Predicate] = [predicate]
+    tests = values = hops = 0
+    for _ in range(_DEEPEST):
+        tests += len(level)
+        values += sum(len(each.values) for each in level if isinstance(each, nodes.In))
+        hops += any(isinstance(each, nodes.Reached) for each in level)
+        if hops > _MOST_HOPS:
+            raise LimitExceeded(f"A query can follow {_MOST_HOPS} links in a row. Split it.")
+        if tests > _MOST_TESTS or values > _MOST_VALUES:
+            raise LimitExceeded(
+                f"A filter can have {_MOST_TESTS:,} parts and {_MOST_VALUES:,} values. Use in_() "
+                "for many values, or split the query."
+            )
+        if not (level := [inner for each in level for inner in nodes.parts_of(each)]):
+            return
+    raise LimitExceeded(f"The filter is nested too deeply: {_DEEPEST} levels. Simplify it.")
+
+
+def _patterns(test: nodes.HasWords, wanted: list[str]) -> list[str]:
+    """Patterns that must all match."""
+    if sum(len(word) ** (1 + test.fuzzy) for word in wanted) > _MOST_LETTERS:
+        raise LimitExceeded("This search has too many letters. Use fewer terms, or in_().")
+    return words.patterns_for(test.match, wanted, test.fuzzy)
+
+
+def _junction(join: Callable[..., Clause], neutral: Clause, clauses: Sequence[Clause]) -> Clause:
+    if len(clauses) <= _WIDEST_JUNCTION:
+        return join(neutral, *clauses)
+    halves = clauses[: len(clauses) // 2], clauses[len(clauses) // 2 :]
+    return join(*(_bracketed(_junction(join, neutral, half)) for half in halves))
+
+
+def _bracketed(clause: Clause) -> Clause:
+    """In brackets that SQLAlchemy will not flatten away."""
+    return raw(sa.tuple_(clause))

@@ -1,0 +1,50 @@
+"""Finds one object, on the driver itself and with SQL made once: functions loop over `get`."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.client.backend import Row
+from ontology.query.predicates import EVERYTHING
+from ontology.schema.model import Schema, TypeSchema
+from ontology.store.db.database import Database
+from ontology.store.db.dialect import RAW
+from ontology.store.read.compiler import Compiler
+
+Lookup = Callable[[sa.Connection, Any], Row | None]
+_KEY = "ontofn_key"
+
+
+def lookup_for(described: TypeSchema, compiler: Compiler, database: Database) -> Lookup:
+    if compiler.access.user:
+        return _lookup(described, compiler, database)
+    return _owners_lookup(described, compiler.schema, database)
+
+
+@lru_cache(maxsize=1024)
+def _owners_lookup(described: TypeSchema, schema: Schema, database: Database) -> Lookup:
+    return _lookup(described, Compiler(schema, database.dialect), database)
+
+
+def _lookup(described: TypeSchema, compiler: Compiler, database: Database) -> Lookup:
+    dialect, key = database.dialect, described.key
+    is_wanted = dialect.equatable(key) == sa.bindparam(_KEY, None, RAW)
+    statement = compiler.rows(described).where(is_wanted, compiler.matching(EVERYTHING, described))
+    compiled = statement.compile(dialect.engine).construct_expanded_state()
+    sql, bound = compiled.statement, dict(compiled.parameters)
+    for name, process in compiled.processors.items():
+        bound[name] = process(bound[name])
+    order = compiled.positiontup
+    encode = dialect.encoder(key.column.type) or (lambda value: value)
+
+    def lookup(connection: sa.Connection, given: Any) -> Any:
+        driver: Any = connection.connection.driver_connection
+        values = {**bound, _KEY: encode(key.operand(given))}
+        try:
+            return driver.execute(sql, [values[n] for n in order] if order else values).fetchone()
+        except dialect.driver_error as error:
+            raise database.translated(error) from database.cause(error)
+
+    return lookup

@@ -1,0 +1,250 @@
+"""The `Backend` on SQL. Every read passes through here."""
+
+import secrets
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.client.backend import Backend, Row
+from ontology.client.rows import values_from
+from ontology.errors import InvalidValue
+from ontology.media import File, Media, PropertySource, Source, UploadSource
+from ontology.plan import Values
+from ontology.query.aggregation import Aggregation, Figures
+from ontology.query.predicates import Predicate
+from ontology.query.select import Select
+from ontology.reads import SMALLEST_PAGE, Pages, Reads
+from ontology.schema.access import OWNER, Access, User
+from ontology.schema.links import Link
+from ontology.schema.model import Schema, TypeSchema
+from ontology.schema.properties import Property
+from ontology.store.db.chunks import chunks
+from ontology.store.db.database import Database
+from ontology.store.db.dialect import raw
+from ontology.store.media.blobs import fetch_blob, locate_blob
+from ontology.store.media.staging import staged_file
+from ontology.store.read.aggregation import Aggregator
+from ontology.store.read.compiler import Compiler, Statement
+from ontology.store.read.lookup import Lookup, lookup_for
+from ontology.store.records import history
+from ontology.uploads import Upload, Uploads
+from ontology.values import NewKey
+
+_LARGEST_PAGE = 2000
+_PAGE_BYTES = 4 * 2**20
+_KEYS_PER_QUERY = 20_000
+
+
+class Reader(Backend):
+    """Reads the latest data or, while it is pinned to a transaction, what that one sees."""
+
+    def __init__(
+        self, schema: Schema, database: Database, uploads: Uploads, user: User | None = None
+    ) -> None:
+        super().__init__(schema)
+        self.uploads = uploads
+        self._database = database
+        self.reads: Reads | None = None
+        self.version: object = None
+        self.read_before: dict[Source, list[Media]] = {}
+        """For each upload, the stored files that it may derive from, the likeliest first."""
+        self._last_read: deque[Media] = deque(maxlen=3)
+        self._user = user
+        self._pinned: sa.Connection | None = None
+        self._pinned_compiler: Compiler | None = None
+        self._lookups: dict[TypeSchema, Lookup] = {}
+
+    @property
+    def access(self) -> Access:
+        return self._compiler.access
+
+    @contextmanager
+    def pinned_to(self, connection: sa.Connection) -> Iterator[None]:
+        self._pinned, self._pinned_compiler = connection, self._compiler
+        try:
+            yield
+        finally:
+            self._pinned = self._pinned_compiler = None
+
+    def interrupt(self) -> None:
+        if self._pinned is not None:
+            self._database.dialect.interrupt(self._pinned.connection.driver_connection)
+
+    def get(self, type_name: str, key: Any) -> Row | None:
+        described = self.schema.type_named(type_name)
+        if self._pinned is None:
+            with self._database.reading() as connection:
+                return lookup_for(described, self._compiler, self._database)(connection, key)
+        if described not in self._lookups:
+            self._lookups[described] = lookup_for(described, self._compiler, self._database)
+        row = self._lookups[described](self._pinned, key)
+        if self.reads is not None:
+            self.reads.add_get(type_name, described.key.operand(key), row)
+        return row
+
+    def scan(self, select: Select) -> Pages:
+        pages = self._pages(select)
+        return pages if self.reads is None else self.reads.through(select, pages)
+
+    def _pages(self, select: Select) -> Pages:
+        statement = self._compiler.select(select)
+        if select.limit is None or select.limit > SMALLEST_PAGE:
+            statement = statement.execution_options(stream_results=True)
+        with self._connection() as connection, connection.execute(statement) as result:
+            # The first page drains SQLAlchemy's buffer. Its rows cost more than the driver's.
+            page: Sequence[Row] = list(map(tuple, result.fetchmany(size := SMALLEST_PAGE)))
+            yield page
+            while len(page) == size:
+                yield (page := result.cursor.fetchmany(size := _page_size_after(page)))
+
+    def aggregate(self, request: Aggregation) -> Figures:
+        described = self.schema.type_named(request.type)
+        with self._connection() as connection:
+            aggregator = Aggregator(described, self._compiler, self._database.dialect, connection)
+            figures = aggregator.figures(request)
+        if self.reads is not None:
+            self.reads.add_aggregation(request, figures)
+        return figures
+
+    def read_media(self, media: Media) -> bytes:
+        if upload := self.trace(media):
+            return upload.read()
+        if self._pinned is not None:
+            self._last_read.append(media)
+        return self._read_blob(media.file)
+
+    def adopt(self, file: File, source: UploadSource | None = None) -> Upload:
+        """Make a stored file usable, like an upload. The caller has checked the right to it."""
+        upload = self.stored(file, source)
+        self.uploads.adopted[upload.source] = upload
+        return upload
+
+    def stored(self, file: File, source: UploadSource | None = None) -> Upload:
+        """A way to read it, whatever the user's grants."""
+        source = source or UploadSource(secrets.token_hex(16))
+        return Upload(source, file, partial(self._read_blob, file))
+
+    def upload(self, body: bytes, filename: str) -> Media:
+        upload = self.uploads.add(body, filename)
+        self.read_before[upload.source] = [*reversed(self._last_read)]
+        return Media(upload.source, upload.file, self)
+
+    def trace(self, media: Media) -> Upload | None:
+        """Check that a file is where its reference says. Returns the upload, if it is one."""
+        if isinstance(media.source, UploadSource):
+            upload = self.uploads.find(media.source) or self._staged(media.source)
+            if upload and upload.file == media.file:
+                return upload
+        elif self._holds(media.source, media):
+            return None
+        raise InvalidValue(
+            f"The reference to {media.file} leads to no file. An upload lasts only for the call "
+            "that made it, or for an hour if it was sent to the server. Upload it again."
+        )
+
+    def having(
+        self, subject: Property, values: Iterable[Any], wanted: Iterable[str] | None = None
+    ) -> Iterator[Values]:
+        """The objects whose `subject` is one of `values`: whole, or their key and `wanted`.
+
+        Grants do not bind this, which is for the store's own use.
+        """
+        described = self.schema.types[subject.owner]
+        names = None if wanted is None else tuple(sorted({described.key.name, *wanted}))
+        for rows in self._matching(self._compiler.unbound.rows(described, names), subject, values):
+            with self._database.translating():  # A damaged value is not for a user to see.
+                found = values_from(rows, described, self, names)
+            yield from found
+
+    def existing(self, described: TypeSchema, keys: Iterable[Any]) -> set[Any]:
+        """Those that the user can see."""
+        return self.keys_where(described, keys, self.access.visible(described))
+
+    def keys_where(self, described: TypeSchema, keys: Iterable[Any], grant: Predicate) -> set[Any]:
+        compiler, key = self._compiler.unbound, described.key
+        statement = compiler.rows(described, [key.name]).where(compiler.condition(grant, described))
+        batches = self._matching(statement, key, keys)
+        return {key.kind.decode(value) for rows in batches for (value,) in rows}
+
+    def pairs(
+        self, link: Link, sources: Iterable[Any], targets: Iterable[Any] = ()
+    ) -> Iterator[tuple[Any, Any]]:
+        """The stored pairs of a many-to-many link that have one of these keys at that end."""
+        source = replace(link.source.key, column=link.source_column)
+        target = replace(link.target.key, column=link.target_column)
+        statement = sa.select(raw(source.column), raw(target.column))
+        for end, keys in ((source, sources), (target, targets)):
+            for rows in self._matching(statement, end, keys):
+                yield from ((source.kind.decode(a), target.kind.decode(b)) for a, b in rows)
+
+    def evaluate(self, expression: sa.ColumnElement[Any]) -> Any:
+        """The driver's value for an expression of the schema, such as a default."""
+        with self._connection() as connection:
+            return connection.scalar(sa.select(raw(expression)))
+
+    def rows(self, query: sa.Select[*tuple[Any, ...]]) -> Sequence[Any]:
+        """From our own tables."""
+        with self._connection() as connection:
+            return connection.execute(query).all()
+
+    def _staged(self, source: UploadSource) -> Upload | None:
+        with self._connection() as connection:
+            file = staged_file(connection, source, self._user)
+        return self.stored(file, source) if file else None
+
+    def _read_blob(self, file: File) -> bytes:
+        with self._connection() as connection:
+            found = locate_blob(connection, file)
+        return found if isinstance(found, bytes) else fetch_blob(self._database, file, found)
+
+    def _matching(
+        self, statement: Statement, subject: Property, values: Iterable[Any]
+    ) -> Iterator[Sequence[Row]]:
+        known = (each for each in values if not isinstance(each, NewKey))
+        for batch in chunks(known, _KEYS_PER_QUERY):
+            narrowed = statement.where(self._database.dialect.is_in(subject, batch))
+            with self._connection() as connection, connection.execute(narrowed) as result:
+                rows = result.cursor.fetchall()
+            yield rows
+
+    def _holds(self, source: PropertySource, media: Media) -> bool:
+        described = self.schema.type_named(source.type)
+        name = described.property_named(source.property).name
+        holder = self.load(described, source.key)
+        if holder is not None and getattr(holder, name) == media:
+            return True
+        readable = self.access.readable(described, name)
+        if self._user and not (
+            holder and self.keys_where(described, [holder.get_primary_key()], readable)
+        ):
+            return False
+        with self._connection() as connection:
+            return history.once_held(connection, source, media.file)
+
+    @property
+    def _compiler(self) -> Compiler:
+        """A grant may depend on the date, so outside a transaction it is evaluated each time."""
+        return self._pinned_compiler or Compiler(
+            self.schema, self._database.dialect, Access(self._user) if self._user else OWNER
+        )
+
+    @contextmanager
+    def _connection(self) -> Iterator[sa.Connection]:
+        if self._pinned is None:
+            with self._database.reading() as connection:
+                yield connection
+        else:
+            with self._database.translating():
+                yield self._pinned
+
+
+def _page_size_after(page: Sequence[Row]) -> int:
+    """Fewer rows if they are long, so that a page of them fits in memory."""
+    sample = page[:: len(page) // 10]
+    size = sum(len(value) for row in sample for value in row if isinstance(value, str)) + 1
+    return max(SMALLEST_PAGE, min(_LARGEST_PAGE, _PAGE_BYTES * len(sample) // size))

@@ -1,0 +1,1 @@
+"""ontofn's own records: history, proposals, batches and tokens."""

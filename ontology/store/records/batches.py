@@ -1,0 +1,186 @@
+"""A batch's list of objects, and how far each has got.
+
+An item is marked done in the transaction of its own action, so none is ever applied twice.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontology.errors import Cancelled, Refused, brief
+from ontology.plan import Plan
+from ontology.store.commit.idempotency import AlreadyDone
+from ontology.store.db.chunks import chunks
+from ontology.store.db.database import Contention, Database
+from ontology.store.db.ids import is_id, new_id
+from ontology.store.db.tables import actions, batches, proposals
+from ontology.store.db.tables import batch_items as items
+from ontology.values import to_record
+
+_PAGE = 2000
+_AT = items.c.batch == sa.bindparam("of"), items.c.position == sa.bindparam("at")
+_OUTCOME = sa.select(items.c.status, items.c.id).where(*_AT)
+# Locked, so that nothing joins a batch once a reviewer can see it.
+_CLOSED = (
+    sa.select(batches.c.closed_at)
+    .where(batches.c.id == sa.bindparam("of"))
+    .with_for_update(read=True)
+)
+_MARK = items.update().where(*_AT, items.c.status != "done")
+
+
+@dataclass(frozen=True)
+class Order:
+    """Apply `action` with `parameters`, once for each key as the parameter `each`."""
+
+    action: str
+    user: str | None
+    each: str
+    parameters: dict[str, Any]
+
+    def fingerprint(self, over: str | None) -> str:
+        call = json.dumps(
+            [self.action, self.user, self.each, self.parameters, over], sort_keys=True
+        )
+        return hashlib.sha256(call.encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Item:
+    batch: str
+    position: int
+    key: Any
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{self.batch}:{self.position}"
+
+    def check_unused(self, connection: sa.Connection) -> None:
+        if (row := connection.execute(_OUTCOME, self._place).one()).status == "done":
+            raise AlreadyDone(row.id, "", [])
+        if connection.scalar(_CLOSED, self._place):
+            raise Cancelled(f"The batch {self.batch} has been closed, and takes no more objects.")
+
+    def spend(self, connection: sa.Connection, id: str | None, plan: Plan) -> None:
+        marks = {"status": "done", "id": id, "error": None}
+        if not connection.execute(_MARK, self._place | marks).rowcount:
+            raise Contention("Another run of this batch got in first. Try again.")
+
+    def fail(self, connection: sa.Connection, error: str) -> None:
+        """Unless it was applied after all, as it can be when a connection is lost."""
+        text = error.replace("\0", "").encode(errors="replace").decode()
+        connection.execute(_MARK, self._place | {"status": "failed", "error": text})
+
+    @property
+    def _place(self) -> dict[str, Any]:
+        return {"of": self.batch, "at": self.position}
+
+
+@dataclass(frozen=True)
+class Batch:
+    database: Database
+    id: str
+    order: Order
+    size: int
+    is_closed: bool
+    """A closed one takes no further action, and so can be reviewed."""
+
+    def open_items(self, positions: range) -> list[Item]:
+        wanted = items.c.position.between(positions.start, positions.stop - 1)
+        query = sa.select(items.c.position, items.c.key).order_by(items.c.position)
+        rows = self._rows(query.where(wanted, items.c.status != "done"))
+        return [Item(self.id, position, json.loads(key)) for position, key in rows]
+
+    def counts(self) -> dict[str, int]:
+        """Of its items: applied, proposed, rejected, unchanged, failed or pending."""
+        done = sa.case((items.c.id.is_(None), "unchanged"), else_="applied")
+        own = sa.case((items.c.status == "done", done), else_=items.c.status)
+        joined = items.outerjoin(proposals, proposals.c.id == items.c.id)
+        each = sa.select(sa.func.coalesce(proposals.c.status, own).label("status"))
+        found = each.select_from(joined).where(items.c.batch == self.id).subquery()
+        with self.database.reading() as connection:
+            rows = connection.execute(sa.select(found, sa.func.count()).group_by(found.c.status))
+            return dict(rows.all())
+
+    def failures(self) -> dict[Any, str]:
+        query = sa.select(items.c.key, items.c.error).where(items.c.status == "failed")
+        return {json.loads(key): why for key, why in self._rows(query.order_by(items.c.position))}
+
+    def waiting(self) -> dict[str, Any]:
+        """The ids of its proposals that wait, each with its object's key."""
+        query = sa.select(items.c.id, items.c.key).join(proposals, proposals.c.id == items.c.id)
+        rows = self._rows(query.where(proposals.c.status == "proposed").order_by(items.c.position))
+        return {id: json.loads(key) for id, key in rows}
+
+    def to_undo(self) -> list[str]:
+        """The ids of its actions, the latest first, but for those that a batch has undone."""
+        query = sa.select(items.c.id).join(actions, actions.c.id == items.c.id)
+        ids = [id for (id,) in self._rows(query.order_by(actions.c.number.desc()))]
+        keys = query.with_only_columns(items.c.key).join(batches, batches.c.id == items.c.batch)
+        with self.database.reading() as connection:
+            undone = {*map(json.loads, connection.scalars(keys.where(is_undo_of(self.id))))}
+        return [id for id in ids if id not in undone]
+
+    def close(self) -> None:
+        own = batches.update().where(batches.c.id == self.id, batches.c.closed_at.is_(None))
+        with self.database.at_once() as connection:
+            connection.execute(own.values(closed_at=datetime.now(UTC)))
+
+    def _rows(self, query: sa.Select[*tuple[Any, ...]]) -> Iterable[Any]:
+        with self.database.reading() as connection:
+            return connection.execute(query.where(items.c.batch == self.id)).all()
+
+
+def is_undo_of(id: str) -> sa.ColumnElement[bool]:
+    """True of a batch that takes back the one with this id."""
+    return (batches.c.action == "undo") & (batches.c.parameters == json.dumps({"id": id}))
+
+
+def find_batch(database: Database, id: str) -> Batch | None:
+    if not is_id(id):
+        return None
+    with database.reading() as connection:
+        row = connection.execute(sa.select(batches).where(batches.c.id == id)).first()
+    return _batch(database, row) if row else None
+
+
+def start_batch(
+    database: Database,
+    order: Order,
+    fingerprint: str,
+    keys: Callable[[], Iterator[Any]],
+    key: str | None,
+) -> Batch:
+    """Or the user's batch with this key or, with no key, the same batch if it is still open."""
+    same = sa.select(batches).where(batches.c.user == order.user, batches.c.key == key)
+    if key is None:
+        same = same.where(batches.c.fingerprint == fingerprint, batches.c.closed_at.is_(None))
+    with database.writing() as connection:
+        if row := connection.execute(same).first():
+            if row.fingerprint != fingerprint:
+                raise Refused(
+                    f"The key {brief(key)} was used for a batch with another action, parameters or "
+                    "set. Nothing was changed. Use a new key for a new batch."
+                )
+            return _batch(database, row)
+        id, size = new_id(), 0
+        values = vars(order) | {"parameters": json.dumps(order.parameters)}
+        values |= {"fingerprint": fingerprint, "size": 0, "started_at": datetime.now(UTC)}
+        connection.execute(batches.insert().values(id=id, key=key, **values))
+        numbered = ({"position": n, "key": to_record(each)} for n, each in enumerate(keys()))
+        for page in chunks(numbered, _PAGE):
+            connection.execute(items.insert().values(batch=id, status="pending"), page)
+            size += len(page)
+        connection.execute(batches.update().where(batches.c.id == id).values(size=size))
+        database.commit(connection)
+    return Batch(database, id, order, size, is_closed=False)
+
+
+def _batch(database: Database, row: sa.Row[Any]) -> Batch:
+    order = Order(row.action, row.user, row.each, json.loads(row.parameters))
+    return Batch(database, row.id, order, row.size, row.closed_at is not None)

@@ -1,0 +1,66 @@
+"""Stored changes, as JSON, back into values. The type may have changed since they were written."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from ontology.edits import EditKind
+from ontology.media import File, Media, PropertySource
+from ontology.plan import Change, Values
+from ontology.schema.model import Schema, TypeSchema
+from ontology.schema.properties import Property
+from ontology.store.read.reader import Reader
+from ontology.values import NewKey
+
+
+def change_from(
+    kind: EditKind, type_name: str, key: Any, before: Any, after: Any, reader: Reader
+) -> Change:
+    """What no longer fits the type is left as JSON has it."""
+    if (described := reader.schema.types.get(type_name)) is None:
+        return Change(kind, type_name, key, before, after)
+    key = _value(described.key, key)
+    decode: Callable[[str, Any], Any] = (
+        (lambda name, value: _linked_key(described, name, value))
+        if kind in ("link", "unlink")
+        else (lambda name, value: _property_value(described, key, name, value, reader))
+    )
+
+    def decoded(image: Values | None) -> Values | None:
+        return image and {name: decode(name, value) for name, value in image.items()}
+
+    return Change(kind, type_name, key, decoded(before), decoded(after))
+
+
+def misfit_in(change: Change, schema: Schema) -> str | None:
+    """What of it the schema no longer has, if anything."""
+    if (described := schema.types.get(change.type)) is None:
+        return f"the type {change.type}"
+    known = described.links if change.is_link else described.properties
+    gone = (name for name in change.before or change.after or () if name not in known)
+    return next((f"{change.type}.{name}" for name in gone), None)
+
+
+def _linked_key(described: TypeSchema, name: str, value: Any) -> Any:
+    return _value(link.target.key, value) if (link := described.links.get(name)) else value
+
+
+def _property_value(described: TypeSchema, key: Any, name: str, value: Any, reader: Reader) -> Any:
+    if (subject := described.properties.get(name)) is None or value is None:
+        return value
+    if subject.kind.family != "media":
+        return _value(subject, value)
+    with suppress(TypeError, ValueError):
+        if isinstance(value, str):  # A proposal keeps the whole reference.
+            return subject.kind.annotation.parse(value, reader)
+        media: type[Media] = subject.kind.annotation
+        return media(PropertySource(described.name, key, name), File(**value), reader)
+    return value
+
+
+def _value(subject: Property, value: Any) -> Any:
+    if isinstance(value, dict) and subject.kind.comparable and "new_key" in value:
+        return NewKey(**value)
+    with suppress(ValueError):
+        return subject.kind.base.check(value)
+    return value

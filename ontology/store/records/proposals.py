@@ -1,0 +1,108 @@
+"""Plans that wait for approval, with their uploads."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from ontology.edits import EditKind
+from ontology.errors import Refused
+from ontology.media import File, UploadSource
+from ontology.plan import FileDiff, Plan, Values, files_in
+from ontology.reads import Read
+from ontology.store.db.ids import new_id
+from ontology.store.db.tables import proposals
+from ontology.store.read.reader import Reader
+from ontology.store.records.change_json import change_from
+from ontology.values import to_wire
+
+Approvers = Sequence[Sequence[str]]
+"""Whoever approves must hold one role from each of these."""
+Status = Literal["proposed", "applied", "rejected"]
+
+
+@dataclass(frozen=True)
+class _StoredPlan:
+    """These fields are part of the storage format."""
+
+    changes: list[tuple[EditKind, str, Any, Values | None, Values | None]]
+    automatic: dict[int, list[str]]
+    """By the change's position."""
+    uploads: list[tuple[UploadSource, File]]
+    reads: list[Read]
+    warnings: list[str]
+    output: str
+    parameters: Values
+    code: str | None
+    diffs: list[FileDiff]
+
+
+_stored_plans = TypeAdapter(_StoredPlan)
+
+
+def store_proposal(
+    connection: sa.Connection, plan: Plan, user: str | None, approvers: Approvers
+) -> str:
+    changes = plan.revealed().changes
+    automatic = {n: [*plan.automatic.get(each.target, ())] for n, each in enumerate(changes)}
+    stored = _StoredPlan(
+        [(each.kind, each.type, each.key, each.before, each.after) for each in changes],
+        {position: names for position, names in automatic.items() if names},
+        [(each.source, each.file) for each in plan.uploads],
+        [*plan.reads],
+        plan.warnings,
+        plan.output,
+        plan.parameters,
+        plan.code,
+        plan.diffs,
+    )
+    entry = proposals.insert().values(
+        id=(proposal_id := new_id()),
+        action=plan.action,
+        user=user,
+        submitted_at=datetime.now(UTC),
+        status="proposed",
+        approvers=json.dumps(approvers),
+        files=json.dumps(sorted({each.file.sha256 for each in files_in(plan.changes)})),
+        plan=to_wire(stored).decode(),
+    )
+    connection.execute(entry)
+    return proposal_id
+
+
+def plan_from(row: sa.Row[Any], reader: Reader) -> Plan:
+    """Whole. Its uploads become readable through `reader`."""
+    stored = _stored_plans.validate_json(row.plan)
+    changes = [change_from(*each, reader) for each in stored.changes]
+    plan = Plan(row.action, changes, stored.warnings, stored.output, stored.parameters, stored.code)
+    return replace(
+        plan,
+        uploads=[reader.adopt(file, source) for source, file in stored.uploads],
+        automatic={changes[position].target: names for position, names in stored.automatic.items()},
+        reads=stored.reads,
+        diffs=stored.diffs,
+    )
+
+
+def decide(
+    connection: sa.Connection, id: str, status: Status, by: str | None, reason: str | None = None
+) -> None:
+    """Only once, however many try at the same time."""
+    own = proposals.c.id == id
+    decision = {
+        "status": status,
+        "decided_by": by,
+        "decided_at": datetime.now(UTC),
+        "reason": reason,
+    }
+    pending = proposals.update().where(own, proposals.c.status == "proposed")
+    if not connection.execute(pending.values(decision)).rowcount:
+        raise already_decided(id, connection.scalar(sa.select(proposals.c.status).where(own)))
+
+
+def already_decided(id: str, status: str | None) -> Refused:
+    return Refused(f"The proposal {id} has already been {status}, so nothing was done.")

@@ -1,0 +1,100 @@
+"""Secrets that stand for a user. Only their hashes are stored."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+
+from ontology.errors import UnknownName, no_such
+from ontology.schema.kinds import TIMESTAMP
+from ontology.store.db.database import Database
+from ontology.store.db.tables import sessions, tokens
+
+_FIELDS = sa.select(tokens.c.id, tokens.c.user, tokens.c.issued_at, tokens.c.expires_at)
+_BY_DIGEST = _FIELDS.where(tokens.c.sha256 == sa.bindparam("digest"))
+_SESSION_BY_DIGEST = sa.select(
+    sessions.c.token_id, sessions.c.user, sessions.c.issued_at, sessions.c.expires_at
+).where(sessions.c.sha256 == sa.bindparam("digest"))
+SESSION_LIFETIME = timedelta(hours=12)
+
+
+@dataclass(frozen=True)
+class Token:
+    id: str
+    user: str | None
+    """None for the owner."""
+    issued_at: datetime
+    expires_at: datetime | None
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    database: Database
+
+    def issue(self, user: str | None, lifetime: timedelta | None) -> tuple[Token, str]:
+        """The record, and the secret itself, which cannot be had again."""
+        now, secret = datetime.now(UTC), f"ontofn_{secrets.token_urlsafe(32)}"
+        token = Token(secrets.token_hex(4), user, now, None if lifetime is None else now + lifetime)
+        with self.database.at_once() as connection:
+            connection.execute(tokens.insert().values(sha256=_digest(secret), **vars(token)))
+        return token, secret
+
+    def find(self, secret: str) -> Token | None:
+        """Never cached, so that a revoked token stops working at once, on every server."""
+        return _unexpired(self.database, _BY_DIGEST, secret)
+
+    def all(self) -> list[Token]:
+        with self.database.at_once() as connection:
+            return [_token(*x) for x in connection.execute(_FIELDS.order_by(tokens.c.issued_at))]
+
+    def revoke(self, id: str) -> None:
+        if id not in (known := [each.id for each in self.all()]):
+            raise UnknownName(no_such("The project", "token with the id", id, known))
+        with self.database.at_once() as connection:
+            connection.execute(tokens.delete().where(tokens.c.id == id))
+
+
+@dataclass(frozen=True)
+class Sessions:
+    """What a browser holds in place of a token. It ends with its token, if not before."""
+
+    database: Database
+
+    def open(self, token: Token | None) -> str:
+        now, secret = datetime.now(UTC), secrets.token_urlsafe(32)
+        ends = [now + SESSION_LIFETIME, *filter(None, [token.expires_at if token else None])]
+        row = {"token_id": token and token.id, "user": token and token.user, "issued_at": now}
+        with self.database.at_once() as connection:
+            connection.execute(sessions.delete().where(sessions.c.expires_at < now))
+            connection.execute(
+                sessions.insert().values(sha256=_digest(secret), expires_at=min(ends), **row)
+            )
+        return secret
+
+    def find(self, secret: str) -> Token | None:
+        return _unexpired(self.database, _SESSION_BY_DIGEST, secret)
+
+    def close(self, secret: str) -> None:
+        with self.database.at_once() as connection:
+            connection.execute(sessions.delete().where(sessions.c.sha256 == _digest(secret)))
+
+
+def _unexpired(database: Database, query: sa.Executable, secret: str) -> Token | None:
+    with database.at_once() as connection:
+        row = connection.execute(query, {"digest": _digest(secret)}).first()
+    return token if row and not (token := _token(*row)).has_expired else None
+
+
+def _token(id: str, user: str | None, issued_at: datetime, expires_at: datetime | None) -> Token:
+    return Token(id, user, TIMESTAMP.decode(issued_at), expires_at and TIMESTAMP.decode(expires_at))
+
+
+def _digest(secret: str) -> str:
+    """A secret is 256 random bits, so it needs neither a salt nor a slow hash."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
