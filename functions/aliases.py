@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from importlib import import_module
 
 from functions.api.absent import absent
-from ontology.context import Slot
+from ontology.context import ContextValue
 from ontology.errors import UnknownName, no_such
 
 __all__ = ["custom"]
 
-current_aliases: Slot[Mapping[str, str]] = Slot()
+current_aliases: ContextValue[Mapping[str, str]] = ContextValue()
 current_aliases.default = lambda: import_module("functions.loading.config").nearest().aliases
 [model] = absent("A model's alias", "model")
 

@@ -13,9 +13,9 @@ from functions.actions.client_calls import ProjectCalls
 from functions.actions.rights import rights_in
 from functions.actions.rules import Rules
 from functions.actions.runner import Outcome, Runner, recorded_parameters
-from functions.actions.submission import Request, Submitter
+from functions.actions.submission import SubmitOptions, Submitter
 from functions.batches.lifecycle import Batches
-from functions.batches.runner import Batcher, Progress
+from functions.batches.runner import BatchRunner, Progress
 from functions.folders import find_project
 from functions.loading.catalog import current_catalog
 from functions.loading.config import read_config
@@ -29,13 +29,13 @@ from ontology.history.log import Log
 from ontology.history.undo import UNDO
 from ontology.plan import BatchReceipt, Plan, Receipt
 from ontology.schema.access import Access, User
-from ontology.transfer.edit_source import Build
+from ontology.transfer.edit_source import EditSource
 from ontology_sdk import FoundryClient
 
 if TYPE_CHECKING:
     from functions.tools import Tool
 
-_PLAIN = Request()
+_PLAIN = SubmitOptions()
 
 
 def _unwatched(_done: int, _total: int) -> None:
@@ -57,9 +57,13 @@ class Project:
         self.log = Log(self.store.live, self._rules.own_approvers)
         self._runner = Runner(whole, self.catalog, self._rules, self.store, runtime.sandbox)
         self.approver = Approver(self.store, runtime.config, whole)
-        batcher = Batcher(self.store, self._rules, self._runner, runtime.sandbox, self._in_use)
+        batch_runner = BatchRunner(
+            self.store, self._rules, self._runner, runtime.sandbox, self._in_use
+        )
         reopen = partial(Project.open, self.folder, user=user.name if user else None)
-        self.batches = Batches(self.store, self.catalog, self.log, batcher, self.approver, reopen)
+        self.batches = Batches(
+            self.store, self.catalog, self.log, batch_runner, self.approver, reopen
+        )
         self._resources = ExitStack()
         self.store.live.calls = ProjectCalls(whole, self.call, self.preview_batch, self.apply_batch)
         self.client = FoundryClient.on(self.store.live)
@@ -104,7 +108,7 @@ class Project:
 
         With a key, a repeat of the same call changes nothing, and gives the first one's receipt.
         """
-        return self.apply_batch(action, [parameters or {}], Request(idempotency_key))
+        return self.apply_batch(action, [parameters or {}], SubmitOptions(idempotency_key))
 
     def apply_each(
         self,
@@ -190,7 +194,7 @@ class Project:
         return self._preview(lambda: self._runner.plan(action, calls))
 
     def apply_batch(
-        self, action: str, calls: Sequence[Arguments], request: Request = _PLAIN
+        self, action: str, calls: Sequence[Arguments], request: SubmitOptions = _PLAIN
     ) -> Receipt:
         self.catalog.action_named(action)
         if request.ask_first:
@@ -201,10 +205,10 @@ class Project:
             action, parameters, lambda: self._runner.plan(action, calls), request, rerun
         )
 
-    def preview_built_in(self, action: str, build: Build, parameters: Arguments) -> Plan:
+    def preview_built_in(self, action: str, build: EditSource, parameters: Arguments) -> Plan:
         return self._preview(lambda: self._runner.plan_built_in(action, build, parameters))
 
-    def apply_built_in(self, action: str, build: Build, parameters: Arguments) -> Receipt:
+    def apply_built_in(self, action: str, build: EditSource, parameters: Arguments) -> Receipt:
         with self._in_use():
             return self.commit(self._runner.plan_built_in(action, build, parameters))
 
@@ -214,7 +218,9 @@ class Project:
                 return self.batches.sample_undo(batch)
         return self._preview(lambda: self._runner.plan_undo(id))
 
-    def apply_undo(self, id: str, request: Request, progress: Progress = _unwatched) -> Receipt:
+    def apply_undo(
+        self, id: str, request: SubmitOptions, progress: Progress = _unwatched
+    ) -> Receipt:
         if batch := self.batches.find(id):
             return self.batches.undo(batch, request, progress)
         return self._submit(UNDO, id, lambda: self._runner.plan_undo(id), request, rerun=True)
@@ -231,7 +237,7 @@ class Project:
         action: str,
         parameters: object,
         make_plan: Callable[[], Plan],
-        request: Request,
+        request: SubmitOptions,
         rerun: bool,
     ) -> Receipt:
         with self._in_use():
@@ -248,9 +254,9 @@ class Project:
     @contextmanager
     def _as_current(self, *, shared: bool) -> Iterator[None]:
         with (
-            current_backend.filled(self.store.live, shared=shared),
+            current_backend.set_to(self.store.live, shared=shared),
             self.runtime.code.as_current(shared=shared),
-            current_catalog.filled(self.catalog, shared=shared),
+            current_catalog.set_to(self.catalog, shared=shared),
         ):
             yield
 

@@ -15,7 +15,7 @@ from functions.loading.catalog import Catalog
 from functions.loading.config import Config
 from functions.loading.folder import load_folder
 from ontology.store.db.database import Database
-from ontology.store.media.blob_stores import shelf_at
+from ontology.store.media.blob_stores import blob_store_at
 from ontology.store.store import Store
 
 
@@ -40,7 +40,9 @@ class Runtime:
         )
         self.sandbox = sandbox_for(config.sandbox.backend, setup)
         self.store = self._store_on(
-            _scratch(scratch) if scratch else Database(url, config.manage_schema, shelf_at(media))
+            _scratch(scratch)
+            if scratch
+            else Database(url, config.manage_schema, blob_store_at(media))
         )
         atexit.register(self.close)
         if config.sandbox.backend == "none":

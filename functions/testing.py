@@ -8,7 +8,7 @@ from ontology.errors import InvalidValue
 from ontology.media import Media
 from ontology.schema.object_type import ObjectType
 from ontology.store.read.reader import Reader
-from ontology.transfer.edit_source import Batch
+from ontology.transfer.edit_source import BuiltEdits
 from ontology_sdk import FoundryClient
 
 
@@ -20,18 +20,18 @@ class ScratchProject(Project):
 
         A `Path` stands for its file.
         """
-        described = self.store.schema.type_named(type if isinstance(type, str) else type.__name__)
+        type_schema = self.store.schema.type_named(type if isinstance(type, str) else type.__name__)
         owner = self.as_user(None)
         given = {name: owner._own(value) for name, value in values.items()}
 
-        def build(snapshot: Reader) -> Batch:
+        def build(snapshot: Reader) -> BuiltEdits:
             edits = FoundryClient.on(snapshot).ontology.edits()
-            getattr(edits.objects, described.name).create(key, **given)
-            return Batch(edits.get_edits())
+            getattr(edits.objects, type_schema.name).create(key, **given)
+            return BuiltEdits(edits.get_edits())
 
         changes = owner.apply_built_in("seed", build, {}).changes
-        made = next(x.key for x in changes if (x.kind, x.type) == ("create", described.name))
-        return owner.store.live.load(described, made)
+        made = next(x.key for x in changes if (x.kind, x.type) == ("create", type_schema.name))
+        return owner.store.live.load(type_schema, made)
 
     def file(self, content: Path | bytes, filename: str | None = None) -> Media:
         """A file, for `add` or for an action's parameter."""

@@ -18,7 +18,7 @@ def _no_project() -> T:  # type: ignore[type-var]
     raise ProjectError("No project is open. Open one with `functions.Project.open(folder)`.")
 
 
-class Slot(Generic[T]):
+class ContextValue(Generic[T]):
     """The newest value of this thread or task, else the newest shared one, else `default()`."""
 
     def __init__(self) -> None:
@@ -39,7 +39,7 @@ class Slot(Generic[T]):
         return None
 
     @contextmanager
-    def filled(self, value: T, *, shared: bool = False) -> Iterator[None]:
+    def set_to(self, value: T, *, shared: bool = False) -> Iterator[None]:
         """Hold `value`; if `shared`, also for threads that have filled in none of their own."""
         # Tickets are withdrawn rather than reset, as projects close in any order and any thread.
         ticket = object()
@@ -55,5 +55,5 @@ class Slot(Generic[T]):
                 self._shared.remove(ticket)
 
 
-current_backend: Slot["Backend"] = Slot()
-current_registry: Slot["Registry"] = Slot()
+current_backend: ContextValue["Backend"] = ContextValue()
+current_registry: ContextValue["Registry"] = ContextValue()

@@ -106,18 +106,18 @@ class Ledger:
         self._deleted: set[tuple[TypeSchema, Any]] = set()
         self._pairs: dict[tuple[Link, Any], dict[Any, bool]] = {}
 
-    def open(self, kind: EditKind, described: TypeSchema, key: Any) -> Draft:
+    def open(self, kind: EditKind, type_schema: TypeSchema, key: Any) -> Draft:
         """Start or continue the draft for an object."""
-        draft = self.drafts.get((described, key))
+        draft = self.drafts.get((type_schema, key))
         if kind == "delete":
-            self._deleted.add((described, key))
+            self._deleted.add((type_schema, key))
         elif kind == "create" and self._deleted:
-            self._deleted.discard((described, key))
+            self._deleted.discard((type_schema, key))
         if draft is None:
-            draft = self.drafts[described, key] = Draft(kind, described, key, {})
+            draft = self.drafts[type_schema, key] = Draft(kind, type_schema, key, {})
         elif kind == "delete":
             if draft.kind == "create":
-                del self.drafts[described, key]
+                del self.drafts[type_schema, key]
             draft.kind, draft.values = "delete", {}
         elif draft.kind == "delete":
             raise InvalidEdits(
@@ -133,10 +133,10 @@ class Ledger:
 
     def link(self, link: Link, key: Any, target_key: Any, *, linked: bool) -> None:
         """Record a change to a many-to-many link. The last word on a pair stands."""
-        for described, end in ((link.source, key), (link.target, target_key)):
-            if linked and (described, end) in self._deleted:
+        for type_schema, end in ((link.source, key), (link.target, target_key)):
+            if linked and (type_schema, end) in self._deleted:
                 raise InvalidEdits(
-                    f"{described.label(end)} is deleted by these edits, so it cannot be linked."
+                    f"{type_schema.label(end)} is deleted by these edits, so it cannot be linked."
                 )
         self._pairs.setdefault((link, key), {})[target_key] = linked
         if link.reverse:
@@ -170,14 +170,14 @@ class Ledger:
         return list(starmap(_as_edit, self.records()))
 
 
-def new_key(described: TypeSchema, given: object) -> Any:
+def new_key(type_schema: TypeSchema, given: object) -> Any:
     """The key for a new object, or a placeholder for the one that will be generated."""
     if given is not None:
-        return described.key.accept(given)
-    if not described.generates_keys:
+        return type_schema.key.accept(given)
+    if not type_schema.generates_keys:
         raise InvalidValue(
-            f"A new {described.name} needs its primary key: create(key, ...) or "
-            f"create({described.key.name}=key, ...)."
+            f"A new {type_schema.name} needs its primary key: create(key, ...) or "
+            f"create({type_schema.key.name}=key, ...)."
         )
     return NewKey()
 
@@ -215,26 +215,26 @@ def _as_edit(kind: EditKind, type_name: str, key: Any, fields: dict[str, Any]) -
 def enter(record: EditRecord, ledger: Ledger, schema: Schema) -> None:
     """Check a record, which may have come from anywhere, and add it to the ledger."""
     kind, type_name, key, fields = record
-    described = schema.type_named(type_name)
-    key = new_key(described, key) if kind == "create" else described.key_of(key)
+    type_schema = schema.type_named(type_name)
+    key = new_key(type_schema, key) if kind == "create" else type_schema.key_of(key)
     if kind in ("link", "unlink"):
         for name, target in fields.items():
-            link, target_key = _link_in(described, name, target)
+            link, target_key = _link_in(type_schema, name, target)
             ledger.link(link, key, target_key, linked=kind == "link")
         return
-    draft = ledger.open(kind, described, key)
+    draft = ledger.open(kind, type_schema, key)
     for name, value in fields.items():
         draft.assign(name, value)
 
 
-def _link_in(described: TypeSchema, name: str, target: object) -> tuple[Link, Any]:
+def _link_in(type_schema: TypeSchema, name: str, target: object) -> tuple[Link, Any]:
     match target:
         case [str(type_name), key] if (
-            link := described.link_to(name, type_name)
+            link := type_schema.link_to(name, type_name)
         ).reference is None:
             return link, link.target.key_of(key)
     raise InvalidEdits(
-        f"{described.name}.{name} is not many-to-many. Edit its foreign key instead."
+        f"{type_schema.name}.{name} is not many-to-many. Edit its foreign key instead."
     )
 
 

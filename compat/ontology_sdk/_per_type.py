@@ -13,7 +13,7 @@ def per_type(
     """The `__getattr__` and `__dir__` of such a module."""
 
     def names() -> list[str]:
-        return [described.name + suffix for described in current_registry.get().all()]
+        return [type_schema.name + suffix for type_schema in current_registry.get().all()]
 
     def find(name: str) -> Any:
         if name == "__all__":

@@ -23,8 +23,8 @@ class TypeModules(MetaPathFinder, Loader):
         """Each name is looked up when it is used, since projects share the module."""
 
         def find(name: str) -> Any:
-            described = None if name.startswith("_") else _type_for(module.__name__)
-            if described is None or name not in (members := _members(described)):
+            type_schema = None if name.startswith("_") else _type_for(module.__name__)
+            if type_schema is None or name not in (members := _members(type_schema)):
                 raise AttributeError(name)
             return members[name]
 
@@ -38,9 +38,9 @@ def _type_for(module: str) -> TypeSchema | None:
     return next((each for each in types if snake_case(each.name) in match.groups()), None)
 
 
-def _members(described: TypeSchema) -> dict[str, Any]:
-    structs = [cls for each in described.properties.values() for cls in each.kind.classes]
-    modifiers = absent("apply_modifiers", f"{described.name}ApplyModifiers")
-    searcher = f"{described.name}ObjectType"
-    members = {cls.__name__: cls for cls in (*structs, *modifiers, described.cls)}
+def _members(type_schema: TypeSchema) -> dict[str, Any]:
+    structs = [cls for each in type_schema.properties.values() for cls in each.kind.classes]
+    modifiers = absent("apply_modifiers", f"{type_schema.name}ApplyModifiers")
+    searcher = f"{type_schema.name}ObjectType"
+    members = {cls.__name__: cls for cls in (*structs, *modifiers, type_schema.cls)}
     return members | {searcher: getattr(search, searcher)}

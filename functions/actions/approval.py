@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functions.actions.rules import Rules
 from functions.loading.catalog import Catalog
 from functions.loading.config import Config
-from functions.present.approvers import described
+from functions.present.approvers import describe_approvers
 from ontology.errors import Conflict, InvalidValue, NotPermitted, OntologyError, ReadsMoved, Stale
 from ontology.history.entries import Entry
 from ontology.history.log import Log
 from ontology.plan import Plan, Receipt
-from ontology.store.commit.transaction import Approval, Terms
-from ontology.store.commit.write_queue import Turn
+from ontology.store.commit.transaction import Approval, CommitOptions
+from ontology.store.commit.write_queue import QueueTicket
 from ontology.store.records.change_json import misfit_in
 from ontology.store.records.proposals import Approvers, already_decided, decide
-from ontology.store.store import Store, persistently
+from ontology.store.store import Store, retry_on_contention
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,11 @@ class Approver:
 
     def approve(self, id: str, anyway: bool) -> Receipt:
         plan, submitter = self._approvable(id)
-        terms = Terms(approval=Approval(id, self.store.user, anyway))
+        options = CommitOptions(approval=Approval(id, self.store.user, anyway))
         try:
-            with Turn(self.store.database) as turn:
-                turn.give_way(plan)
-                return submitter.commit(plan, terms)
+            with QueueTicket(self.store.database) as ticket:
+                ticket.wait_for_earlier_claims(plan)
+                return submitter.commit(plan, options)
         except Conflict as conflict:
             raise _stale(id, conflict) from None
 
@@ -71,7 +71,7 @@ class Approver:
                 decide(connection, id, "rejected", self._name, reason)
                 self.store.database.commit(connection)
 
-        persistently(transaction)
+        retry_on_contention(transaction)
 
     def _approvable(self, id: str) -> tuple[Plan, Store]:
         """The plan, and its submitter's store."""
@@ -97,10 +97,13 @@ class Approver:
 
     def _check_may_decide(self, entry: Entry, approvers: Approvers, verb: str) -> None:
         if entry.user == self._name and self.config.users:
-            raise NotPermitted(f"Nobody may {verb} their own proposal. Ask {described(approvers)}.")
+            raise NotPermitted(
+                f"Nobody may {verb} their own proposal. Ask {describe_approvers(approvers)}."
+            )
         if not self._qualifies(approvers):
             raise NotPermitted(
-                f"{self._name} is not permitted to {verb} {entry.id}. Ask {described(approvers)}."
+                f"{self._name} is not permitted to {verb} {entry.id}. "
+                f"Ask {describe_approvers(approvers)}."
             )
 
     def _qualifies(self, approvers: Approvers) -> bool:

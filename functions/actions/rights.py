@@ -30,11 +30,11 @@ def beyond_undoing(plan: Plan, access: Access, schema: Schema) -> Iterator[str]:
         )
 
 
-def _rights(described: TypeSchema, access: Access) -> str:
+def _rights(type_schema: TypeSchema, access: Access) -> str:
     def may(ability: str, name: str | None = None) -> bool:
-        return access.writable(ability, described, name, EXECUTE_WITH_EDITS) is not NOTHING
+        return access.writable(ability, type_schema, name, EXECUTE_WITH_EDITS) is not NOTHING
 
-    shown = [each.name for each in access.shown(described) if each is not described.key]
+    shown = [each.name for each in access.shown(type_schema) if each is not type_schema.key]
     editable = [name for name in shown if may("edit", name)]
     edit = "edit" if editable == shown else f"edit (only {', '.join(editable)})"
     verbs = ["create"] * may("create") + [edit] * bool(editable) + ["delete"] * may("delete")

@@ -13,7 +13,7 @@ from functions.actions.rights import beyond_undoing
 from functions.actions.rules import Rules
 from functions.code_executor.text_values import with_text_input
 from functions.code_executor.tools import failure_text, own_tool_failed
-from functions.documents.files import Desk, current_desk
+from functions.documents.files import RunContext, current_run_context
 from functions.execution.host.rendering import render_pages
 from functions.execution.host.supervisor import Run, run_job
 from functions.execution.invocation.invoke import invoke
@@ -23,7 +23,7 @@ from functions.execution.protocol.messages import Job
 from functions.execution.sandbox.backend import SandboxBackend
 from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, UPLOAD, Catalog
 from functions.loading.function import Function
-from functions.present.json_data import plain
+from functions.present.json_data import to_json_data
 from ontology.client.calls import Arguments
 from ontology.edits import EditRecord, as_record, as_records, edit_records
 from ontology.errors import (
@@ -43,7 +43,7 @@ from ontology.plan import Plan
 from ontology.store.planning.planner import make_plan
 from ontology.store.read.reader import Reader
 from ontology.store.store import Store
-from ontology.transfer.edit_source import Build
+from ontology.transfer.edit_source import EditSource
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ class Runner:
         except Conflict:
             plan.warnings.append("The data changed while this ran, so its commit may be refused.")
 
-    def plan_built_in(self, name: str, build: Build, parameters: Arguments) -> Plan:
+    def plan_built_in(self, name: str, build: EditSource, parameters: Arguments) -> Plan:
         """The plan of an action of our own, whose edits are built in the host."""
         self._catalog.check_offered(name)
         with self._store.snapshot(bulk=True) as snapshot:
@@ -160,8 +160,11 @@ class Runner:
         nested = partial(self._run_nested, snapshot)
         snapshot.calls = NestedCalls(self._whole, snapshot, self._refusals, nested)
         dependencies = self._rules.dependencies(trusted=True)
-        desk = Desk(self._user, partial(render_pages, self._sandbox))
-        with current_desk.filled(desk), capturing(output := Output(self._catalog.limits.output_kb)):
+        run_context = RunContext(self._user, partial(render_pages, self._sandbox))
+        with (
+            current_run_context.set_to(run_context),
+            capturing(output := Output(self._catalog.limits.output_kb)),
+        ):
             report, result = invoke(function, encoded, snapshot, dependencies)
         return Run(report, result, output.text())
 
@@ -219,7 +222,7 @@ class Runner:
 
 def recorded_parameters(requests: Sequence[Arguments]) -> dict[str, Any]:
     given = requests[0] if len(requests) == 1 else {"requests": requests}
-    return plain(given, objects_as_keys=True)  # type: ignore[no-any-return]
+    return to_json_data(given, objects_as_keys=True)  # type: ignore[no-any-return]
 
 
 def _code_of(function: Function, requests: Sequence[Arguments]) -> str | None:

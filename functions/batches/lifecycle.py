@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 
 from functions.actions.approval import Approver
-from functions.actions.submission import Request
-from functions.batches.runner import Batcher, Progress, carry_out, receipt_for
+from functions.actions.submission import SubmitOptions
+from functions.batches.runner import BatchRunner, Progress, carry_out, receipt_for
 from functions.loading.catalog import Catalog
 from functions.loading.function import Function
 from ontology.client.calls import Arguments
@@ -28,10 +28,10 @@ from ontology.history.log import Log
 from ontology.history.undo import UNDO
 from ontology.plan import BatchReceipt, Plan
 from ontology.schema.model import TypeSchema
-from ontology.store.commit.idempotency import Key
-from ontology.store.records.batches import Batch, Order, find_batch, start_batch
+from ontology.store.commit.idempotency import IdempotencyKey
+from ontology.store.records.batches import Batch, BatchSpec, find_batch, start_batch
 from ontology.store.records.proposals import already_decided
-from ontology.store.store import Store, persistently
+from ontology.store.store import Store, retry_on_contention
 from ontology.values import to_wire
 
 SAMPLE = 3
@@ -42,7 +42,7 @@ class Batches:
     store: Store
     catalog: Catalog
     log: Log
-    batcher: Batcher
+    batch_runner: BatchRunner
     approver: Approver
     reopen: Callable[[], object]
     """Opens the project for this user, in another process."""
@@ -54,17 +54,17 @@ class Batches:
         function = self.catalog.action_named(action)
         if parameter not in function.parameters:
             raise InvalidValue(no_such(action, "parameter", parameter, function.parameters))
-        if (described := function.object_parameters.get(parameter)) is None:
+        if (type_schema := function.object_parameters.get(parameter)) is None:
             raise InvalidValue(
                 f"The parameter {parameter} of {action} takes no single object. Those that "
                 f"do: {listing([*function.object_parameters]) or 'none'}."
             )
-        return described
+        return type_schema
 
     def check_means(self, action: str, workers: int | None, ray: str | None) -> None:
         if workers is not None and not (isinstance(workers, int) and 0 < workers <= 10_000):
             raise InvalidValue("`workers` is a whole number, from 1 to 10,000.")
-        if ray is not None and self.batcher.rules.is_trusted(action):
+        if ray is not None and self.batch_runner.rules.is_trusted(action):
             raise Refused(
                 f"{action} runs outside the sandbox, so it must never be rerun, as Ray may do. Run "
                 "it on this machine."
@@ -74,20 +74,20 @@ class Batches:
         self, action: str, each: str, objects: ObjectSet, parameters: Arguments, key: str | None
     ) -> Batch:
         """The objects are listed now. A batch that resumes keeps the list that it began with."""
-        described = self.type_taken(action, each)
-        if not (isinstance(objects, ObjectSet) and objects._type is described):
+        type_schema = self.type_taken(action, each)
+        if not (isinstance(objects, ObjectSet) and objects._type is type_schema):
             raise InvalidValue(
-                f"{each} takes a {described.name}, so pass a set of those, such as "
-                f"client.ontology.objects.{described.name}."
+                f"{each} takes a {type_schema.name}, so pass a set of those, such as "
+                f"client.ontology.objects.{type_schema.name}."
             )
         others = _other_parameters(self.catalog.action_named(action), each, parameters)
-        order = Order(action, self._user, each, others)
-        own = object_set_class(described)(self.store.live, objects._select)
+        spec = BatchSpec(action, self._user, each, others)
+        own = object_set_class(type_schema)(self.store.live, objects._select)
 
         def keys() -> Iterator[Any]:
-            return (x.get_primary_key() for x in own.iterate(properties=[described.key.name]))
+            return (x.get_primary_key() for x in own.iterate(properties=[type_schema.key.name]))
 
-        return self._started(order, to_wire(objects._select).decode(), keys, key)
+        return self._started(spec, to_wire(objects._select).decode(), keys, key)
 
     def run(
         self, batch: Batch, workers: int | None, progress: Progress, ray: str | None
@@ -95,23 +95,25 @@ class Batches:
         if ray is None:
             workers = workers or min(os.cpu_count() or 1, 8)
             return carry_out(
-                batch, workers, partial(self.batcher.in_threads, workers, False), progress
+                batch, workers, partial(self.batch_runner.in_threads, workers, False), progress
             )
         from functions.batches.ray_cluster import connected
 
         with connected(ray, self.reopen, workers) as cluster:
             return carry_out(batch, cluster.size, cluster.spread, progress)
 
-    def undo(self, batch: Batch, request: Request, progress: Progress) -> BatchReceipt:
+    def undo(self, batch: Batch, request: SubmitOptions, progress: Progress) -> BatchReceipt:
         """One at a time, the latest first, since a later action may build on an earlier one."""
         if request.ask_first:
             raise Refused("A batch cannot be confirmed here. Use `ontofn undo`, or the console.")
         self._to_undo(batch)
         batch.close()  # Before they are listed for good, in case it is still running.
         ids = batch.to_undo()
-        order = Order(UNDO, self._user, "id", {"id": batch.id})
-        undoing = self._started(order, None, lambda: iter(ids), request.idempotency_key)
-        return carry_out(undoing, 1, partial(self.batcher.in_threads, 1, request.propose), progress)
+        spec = BatchSpec(UNDO, self._user, "id", {"id": batch.id})
+        undoing = self._started(spec, None, lambda: iter(ids), request.idempotency_key)
+        return carry_out(
+            undoing, 1, partial(self.batch_runner.in_threads, 1, request.propose), progress
+        )
 
     def sample_undo(self, batch: Batch) -> Plan:
         ids = self._to_undo(batch)
@@ -119,7 +121,7 @@ class Batches:
         notes = [f"This shows {len(sample)} of the batch's {counted(len(ids), 'action')}."]
         for id in sample:
             try:
-                changes += self.batcher.runner.plan_undo(id).changes
+                changes += self.batch_runner.runner.plan_undo(id).changes
             except CannotUndo as error:
                 notes.append(str(error))
         return Plan(UNDO, changes, notes)
@@ -164,15 +166,17 @@ class Batches:
         return ids
 
     def _started(
-        self, order: Order, over: str | None, keys: Callable[[], Iterator[Any]], key: str | None
+        self, spec: BatchSpec, over: str | None, keys: Callable[[], Iterator[Any]], key: str | None
     ) -> Batch:
         if key is not None:
-            Key.of(key, order.user, order.action, None)  # Raises, if it is no good as one.
-        fingerprint = order.fingerprint(over)
-        return persistently(lambda: start_batch(self.store.database, order, fingerprint, keys, key))
+            IdempotencyKey.of(key, spec.user, spec.action, None)  # Raises, if it is no good as one.
+        fingerprint = spec.fingerprint(over)
+        return retry_on_contention(
+            lambda: start_batch(self.store.database, spec, fingerprint, keys, key)
+        )
 
     def _check_sees_all(self, batch: Batch, ids: Iterable[str]) -> None:
-        if self._user not in (None, batch.order.user):
+        if self._user not in (None, batch.spec.user):
             self.log.entry(batch.id)  # Looks absent, if the user may see none of it.
             if not all(map(self.log.shows, ids)):
                 raise NotPermitted(f"The batch {batch.id} changes objects that you cannot see.")

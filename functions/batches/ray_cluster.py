@@ -40,7 +40,7 @@ class BatchActor:
             self._project = self._project or self._open()
             if (batch := self._project.batches.find(id)) is None:
                 raise ProjectError("Its database is another one. Use PostgreSQL, which all share.")
-            self._project.batches.batcher.apply_share(batch, positions)
+            self._project.batches.batch_runner.apply_share(batch, positions)
         except OntologyError as error:
             return type(error), f"On the Ray node {ray.util.get_node_ip_address()}: {error.message}"
         return positions

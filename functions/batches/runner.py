@@ -10,8 +10,8 @@ from typing import Any
 
 from functions.actions.rules import Rules
 from functions.actions.runner import Runner
-from functions.actions.submission import Request, Submitter
-from functions.execution.host.reused_worker import Reusing
+from functions.actions.submission import SubmitOptions, Submitter
+from functions.execution.host.reused_worker import ReusedWorker
 from functions.execution.sandbox.backend import SandboxBackend
 from ontology.errors import (
     Cancelled,
@@ -25,7 +25,7 @@ from ontology.errors import (
 from ontology.history.undo import UNDO
 from ontology.plan import BatchReceipt, Plan, Status
 from ontology.store.commit.idempotency import AlreadyDone
-from ontology.store.records.batches import Batch, Item, Order
+from ontology.store.records.batches import Batch, BatchItem, BatchSpec
 from ontology.store.store import Store
 
 Progress = Callable[[int, int], object]
@@ -38,7 +38,7 @@ _FAILURES_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Batcher:
+class BatchRunner:
     store: Store
     rules: Rules
     runner: Runner
@@ -49,15 +49,15 @@ class Batcher:
         self,
         batch: Batch,
         positions: range,
-        request: Request = Request(),  # noqa: B008
+        request: SubmitOptions = SubmitOptions(),  # noqa: B008
     ) -> None:
         """One worker runs the code for all of them, and another compares their files."""
         submitter = Submitter(self.store, self.rules, request)
-        rerun = not self.rules.is_trusted(batch.order.action)
+        rerun = not self.rules.is_trusted(batch.spec.action)
         with (
             self.in_use(),
-            closing(Reusing(self.sandbox)) as worker,
-            closing(Reusing(self.sandbox)) as inspector,
+            closing(ReusedWorker(self.sandbox)) as worker,
+            closing(ReusedWorker(self.sandbox)) as inspector,
         ):
             runner = self.runner.on(worker, inspector)
             for item in batch.open_items(positions):
@@ -65,13 +65,13 @@ class Batcher:
                     return
                 try:
                     with suppress(AlreadyDone):
-                        submitter.once(item, partial(_plan, runner, batch.order, item), rerun=rerun)
+                        submitter.once(item, partial(_plan, runner, batch.spec, item), rerun=rerun)
                 except (Unavailable, OutcomeUnknown, SandboxError):  # No fault of this object's.
                     raise
                 except Cancelled:
                     return
                 except OntologyError as error:
-                    if {*error.parameters} - {batch.order.each}:  # Every object would fail so.
+                    if {*error.parameters} - {batch.spec.each}:  # Every object would fail so.
                         raise
                     worker.close()
                     inspector.close()
@@ -82,7 +82,7 @@ class Batcher:
         self, count: int, propose: bool, batch: Batch, shares: list[range]
     ) -> Iterator[range]:
         stopping = threading.Event()
-        request = Request(propose=propose, is_cancelled=stopping.is_set)
+        request = SubmitOptions(propose=propose, is_cancelled=stopping.is_set)
         threads = ThreadPoolExecutor(count, thread_name_prefix="ontofn-batch")
         try:
             running = {threads.submit(self.apply_share, batch, x, request): x for x in shares}
@@ -122,13 +122,13 @@ def carry_out(batch: Batch, workers: int, spread: Spread, progress: Progress) ->
 
 def receipt_for(batch: Batch, failures: dict[Any, str], notes: Sequence[str] = ()) -> BatchReceipt:
     counts = batch.counts()
-    order: tuple[Status, ...] = "proposed", "applied", "rejected"
-    status: Status = next((each for each in order if each in counts), "unchanged")
+    statuses: tuple[Status, ...] = "proposed", "applied", "rejected"
+    status: Status = next((each for each in statuses if each in counts), "unchanged")
     named = [f"{brief(key)} failed: {why}" for key, why in [*failures.items()][:_FAILURES_NAMED]]
     return BatchReceipt(
         batch.id,
         "incomplete" if failures or counts.keys() & {"failed", "pending"} else status,
-        batch.order.action,
+        batch.spec.action,
         changes=[],
         warnings=named,
         output=" ".join(notes),
@@ -144,7 +144,7 @@ def _shares(size: int, workers: int) -> list[range]:
     return [range(size)[start : start + step] for start in range(0, size, step)]
 
 
-def _plan(runner: Runner, order: Order, item: Item) -> Plan:
-    if order.action == UNDO:
+def _plan(runner: Runner, spec: BatchSpec, item: BatchItem) -> Plan:
+    if spec.action == UNDO:
         return runner.plan_undo(item.key)
-    return runner.plan(order.action, [order.parameters | {order.each: item.key}])
+    return runner.plan(spec.action, [spec.parameters | {spec.each: item.key}])

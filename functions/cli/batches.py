@@ -9,7 +9,7 @@ from functions.batches.lifecycle import SAMPLE
 from functions.cli.framework import Options
 from functions.cli.printing import print_action, print_json
 from functions.cli.progress import counting
-from functions.present.json_data import plain
+from functions.present.json_data import to_json_data
 from functions.present.text import as_json
 from functions.project import Project
 from ontology.client.object_set import ObjectSet, object_set_class
@@ -47,10 +47,10 @@ class Each:
         return sample, int(objects.count().compute())
 
     def _objects(self) -> ObjectSet:
-        described = self.project.batches.type_taken(self.action, self.parameter)
-        objects = object_set_class(described)(self.project.store.live)
+        type_schema = self.project.batches.type_taken(self.action, self.parameter)
+        objects = object_set_class(type_schema)(self.project.store.live)
         for name, text in sorted(self.where.items()):
-            subject = described.property_named(name)
+            subject = type_schema.property_named(name)
             reference, is_none = (
                 PropertyReference(subject),
                 text == "null" and subject.kind.family != "text",
@@ -65,7 +65,7 @@ def print_sample(sample: dict[Any, Any], total: int, options: Options) -> None:
     failed = {key: str(each) for key, each in sample.items() if isinstance(each, OntologyError)}
     plans = [each for key, each in sample.items() if key not in failed]
     if options.json:
-        failures = [{"key": plain(key), "error": why} for key, why in failed.items()]
+        failures = [{"key": to_json_data(key), "error": why} for key, why in failed.items()]
         shown = {"objects": total, "sample": [*map(as_json, plans)], "failures": failures}
         print_json({"status": "preview", **shown})
     else:

@@ -9,7 +9,7 @@ import click
 from functions.actions.runner import Outcome
 from functions.cli.framework import Options
 from functions.present import text as reporting
-from functions.present.json_data import plain
+from functions.present.json_data import to_json_data
 from ontology.history.entries import Entry
 from ontology.plan import BatchReceipt, Plan, Receipt
 
@@ -26,7 +26,7 @@ def print_outcome(outcome: Outcome, options: Options) -> None:
         _print_text(outcome.value, err=True)
         raise click.exceptions.Exit(1)
     if options.json:
-        print_json(plain(outcome.value))
+        print_json(to_json_data(outcome.value))
     else:
         _print_text(reporting.value_text(outcome.value))
     _print_text("\n".join(outcome.notices), err=True)
@@ -65,7 +65,7 @@ def _print_changes(result: Plan | Receipt, most: int | None) -> None:
 
 def print_entry(entry: Entry, options: Options) -> None:
     if options.json:
-        print_json(plain(entry))
+        print_json(to_json_data(entry))
     else:
         _print_text("\n".join(reporting.entry_lines(entry)))
 

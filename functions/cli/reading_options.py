@@ -36,8 +36,8 @@ _OPTIONS = [
 ]
 
 
-def hint_options(command: F) -> F:
-    """The command gets them as keywords, each a field of `Hints`."""
+def reading_options(command: F) -> F:
+    """The command gets them as keywords, each a field of `ReadingOptions`."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.syntax import Syntax
 
-from functions.actions.submission import Request
+from functions.actions.submission import SubmitOptions
 from functions.present.text import headline, passage_line
 from functions.project import Project
 from ontofn_demo.script import CODE, NEXT_CODE, REQUEST
@@ -38,7 +38,7 @@ def tell(folder: Path) -> None:
         receipt = project.commit(plan)
         step("4. You apply that very plan, in one transaction", headline(receipt))
         _save_files(project, folder)
-        project.apply_batch(plan.action, [{"code": NEXT_CODE}], Request(propose=True))
+        project.apply_batch(plan.action, [{"code": NEXT_CODE}], SubmitOptions(propose=True))
     command = shlex.join([_own_name(), "-C", str(folder)])
     step(f"Compare {folder / 'original'} with {folder / 'edited'}, or connect your own agent")
     console.print(f"   {command} mcp --print-config", soft_wrap=True)

@@ -42,7 +42,7 @@ def write_guide(catalog: Catalog) -> str:
         p for t in types for p in t.properties.values() if p.name not in catalog.hidden_in(t)
     ]
     editable = [each for each in properties if _is_freely_editable(each)]
-    keys = [described.key for described in types if _sample(described.key)]
+    keys = [type_schema.key for type_schema in types if _sample(type_schema.key)]
     descriptions = {each.name: catalog.describe(each) for each in types}
     links = (link for each in types for link in each.links.values() if link.target in types)
     return _template().render(
@@ -81,19 +81,19 @@ def _is_freely_editable(subject: Property) -> bool:
     )
 
 
-def _creation(described: TypeSchema) -> tuple[str, str, str] | None:
+def _creation(type_schema: TypeSchema) -> tuple[str, str, str] | None:
     """The type's name, a key, and the other arguments of `create`, if we can invent them."""
     required = [
         each
-        for each in described.properties.values()
-        if each is not described.key and not each.nullable and not each.has_default
+        for each in type_schema.properties.values()
+        if each is not type_schema.key and not each.nullable and not each.has_default
     ]
-    key = _sample(described.key)
-    if not key or described.key.column.foreign_keys:
+    key = _sample(type_schema.key)
+    if not key or type_schema.key.column.foreign_keys:
         return None
     if not all(_is_freely_editable(each) for each in required):
         return None
-    return described.name, key, "".join(f", {each.name}={_sample(each)}" for each in required)
+    return type_schema.name, key, "".join(f", {each.name}={_sample(each)}" for each in required)
 
 
 @cache

@@ -17,8 +17,8 @@ def fresh_namespace(catalog: Catalog, input_data: str | None) -> dict[str, Any]:
     return {
         "__name__": "__main__",
         **_provided(*catalog.preloaded),
-        **{described.name: described.cls for described in schema},
-        **{f"{described.name}ObjectSet": object_set_class(described) for described in schema},
+        **{type_schema.name: type_schema.cls for type_schema in schema},
+        **{f"{type_schema.name}ObjectSet": object_set_class(type_schema) for type_schema in schema},
         "client": FoundryClient(),
         "input_data": input_data,
     }

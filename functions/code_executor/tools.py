@@ -6,7 +6,7 @@ from functions.api import OntologyEdit, function
 from functions.code_executor.guide import write_guide
 from functions.code_executor.running import run_code
 from functions.code_executor.text_values import as_text
-from functions.execution.invocation.invoke import Advice, FailureText
+from functions.execution.invocation.invoke import FailureText, RunWarning
 from functions.execution.invocation.output import Output, copying_prints
 from functions.loading.catalog import EXECUTE, current_catalog
 from functions.loading.function import Function
@@ -59,7 +59,7 @@ def execute_code(
         advice = (
             f"The value of the last line is not shown. To see it, use print({unused_expression})."
         )
-        warnings.warn(advice, Advice, stacklevel=1)
+        warnings.warn(advice, RunWarning, stacklevel=1)
     return output.text() or NO_OUTPUT
 
 

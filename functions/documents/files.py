@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import PurePath
 from typing import IO, Any, Protocol, runtime_checkable
 
-from ontology.context import Slot
+from ontology.context import ContextValue
 from ontology.errors import InvalidValue, OntologyError, brief
 
 
@@ -54,7 +54,7 @@ Renderer = Callable[[bytes, str], list[bytes]]
 
 
 @dataclass
-class Desk:
+class RunContext:
     """What the helpers know of the run that uses them."""
 
     user: str = "owner"
@@ -63,8 +63,8 @@ class Desk:
     """The name of each edited file that no other edit has taken up, by its digest."""
 
 
-current_desk: Slot[Desk] = Slot()
-current_desk.default = Desk
+current_run_context: ContextValue[RunContext] = ContextValue()
+current_run_context.default = RunContext
 
 
 def content_of(file: File) -> tuple[bytes, str]:
@@ -85,7 +85,7 @@ def content_of(file: File) -> tuple[bytes, str]:
 
 
 def edited(original: bytes, data: bytes, filename: str, notes: list[str]) -> Edited:
-    if (results := current_desk.get().results) is not None and data is not original:
+    if (results := current_run_context.get().results) is not None and data is not original:
         results.pop(hashlib.sha256(original).hexdigest(), None)
         results[hashlib.sha256(data).hexdigest()] = filename
     return Edited(data, filename, notes)

@@ -4,7 +4,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import PurePath
 
-from functions.documents.files import File, Renderer, current_desk
+from functions.documents.files import File, Renderer, current_run_context
 from functions.documents.formats import SUFFIXES, kind_by_name
 from functions.documents.package import Package
 
@@ -14,7 +14,7 @@ def render(file: File) -> list[bytes]:
     package = Package(file)
     is_named = kind_by_name(package.filename)
     suffix = PurePath(package.filename).suffix.lower() if is_named else SUFFIXES[package.kind][0]
-    return (current_desk.get().render or _outside_a_run())(package.data, suffix)
+    return (current_run_context.get().render or _outside_a_run())(package.data, suffix)
 
 
 def _outside_a_run() -> Renderer:

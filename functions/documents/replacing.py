@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 
-from functions.documents.files import CannotEdit, Edited, File, NoMatch, current_desk
+from functions.documents.files import CannotEdit, Edited, File, NoMatch, current_run_context
 from functions.documents.package import Element, Package, qualified
 from functions.documents.passages import labelled_parts, passages, pieces_of
 from functions.documents.runs import NOT_IN_XML, Reviser, format_of, holds_text, overwrite, spans_in
@@ -22,7 +22,7 @@ def replace(file: File, replacements: Mapping[str, str], track: bool = False) ->
     package, replacer = Package(file), _Replacer(replacements)
     if track and package.kind != "document":
         raise CannotEdit(f"Only a Word document can track changes, and this is a {package.kind}.")
-    reviser = Reviser(current_desk.get().user, _ids_in(package)) if track else None
+    reviser = Reviser(current_run_context.get().user, _ids_in(package)) if track else None
     notes = _in_cells(package, replacer) if package.kind == "workbook" else []
     for passage in [each for each in passages(package) if replacer.pattern.search(each.text)]:
         if replacer.apply(passage.element, "" if passage.is_copy else passage.address, reviser):

@@ -7,7 +7,7 @@ from typing import Self
 
 from functions.loading.config import Limits
 from functions.loading.function import Function
-from ontology.context import Slot
+from ontology.context import ContextValue
 from ontology.errors import NotPermitted, Refused, UnknownName, no_such
 from ontology.schema.access import View
 from ontology.schema.model import Schema, TypeSchema
@@ -46,12 +46,12 @@ class Catalog:
     def actions(self) -> dict[str, Function]:
         return {name: each for name, each in self.functions.items() if each.is_edit}
 
-    def hidden_in(self, described: TypeSchema) -> Sequence[str]:
-        return (self.view or {}).get(described.name, ())
+    def hidden_in(self, type_schema: TypeSchema) -> Sequence[str]:
+        return (self.view or {}).get(type_schema.name, ())
 
-    def describe(self, described: TypeSchema) -> str:
-        text = described.describe(self.hidden_in(described), self.view)
-        return "\n\n".join(filter(None, [text, self.rights.get(described.name)]))
+    def describe(self, type_schema: TypeSchema) -> str:
+        text = type_schema.describe(self.hidden_in(type_schema), self.view)
+        return "\n\n".join(filter(None, [text, self.rights.get(type_schema.name)]))
 
     def function_named(self, name: str) -> Function:
         self.check_offered(name)
@@ -78,4 +78,4 @@ def queries_in(catalog: Catalog) -> dict[str, str]:
     return {each.api_name or each.name: each.name for each in own}
 
 
-current_catalog: Slot[Catalog] = Slot()
+current_catalog: ContextValue[Catalog] = ContextValue()

@@ -60,8 +60,8 @@ class ProjectCode:
     @contextmanager
     def as_current(self, *, shared: bool = False) -> Iterator[None]:
         with (
-            current_registry.filled(self.registry, shared=shared),
-            current_aliases.filled(self.settings.aliases, shared=shared),
+            current_registry.set_to(self.registry, shared=shared),
+            current_aliases.set_to(self.settings.aliases, shared=shared),
         ):
             yield
 

@@ -113,10 +113,10 @@ class Function:
         schema = self._arguments.json_schema()
         schema["additionalProperties"] = False
         del schema["title"]
-        for name, described in schema["properties"].items():
-            described.pop("title", None)
+        for name, type_schema in schema["properties"].items():
+            type_schema.pop("title", None)
             if isinstance(default := self.parameters[name].default, str | int | float):
-                described["default"] = default
+                type_schema["default"] = default
         return schema
 
     def encode_arguments(self, arguments: Arguments) -> bytes:

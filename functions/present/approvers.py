@@ -4,7 +4,7 @@ from functions.loading.config import OWNER
 from ontology.store.records.proposals import Approvers
 
 
-def described(approvers: Approvers) -> str:
+def describe_approvers(approvers: Approvers) -> str:
     if all([*roles] == [OWNER] for roles in approvers):
         return "the owner"
     return "someone with the role " + ", and also ".join(" or ".join(each) for each in approvers)

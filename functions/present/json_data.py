@@ -12,9 +12,9 @@ from ontology.schema.object_type import ObjectType
 from ontology.values import NewKey, native
 
 
-def plain(value: Any, *, objects_as_keys: bool = False) -> Any:
+def to_json_data(value: Any, *, objects_as_keys: bool = False) -> Any:
     def convert(inner: Any) -> Any:
-        return plain(inner, objects_as_keys=objects_as_keys)
+        return to_json_data(inner, objects_as_keys=objects_as_keys)
 
     match value := native(value):
         case str() | int() | None if type(value).__module__ == "builtins":
@@ -40,5 +40,5 @@ def plain(value: Any, *, objects_as_keys: bool = False) -> Any:
 
 
 def _key(key: object) -> object:
-    converted = plain(key, objects_as_keys=True)
+    converted = to_json_data(key, objects_as_keys=True)
     return str(converted) if isinstance(converted, list | dict) else converted

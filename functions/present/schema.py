@@ -33,18 +33,18 @@ def _summary(function: Function) -> str:
     return f"{function.name}({', '.join(function.parameters)})\n    {first_line}".rstrip()
 
 
-def _type(described: TypeSchema, catalog: Catalog) -> dict[str, Any]:
+def _type(type_schema: TypeSchema, catalog: Catalog) -> dict[str, Any]:
     return {
-        "description": described.doc,
-        "primary_key": described.key.name,
+        "description": type_schema.doc,
+        "primary_key": type_schema.key.name,
         "properties": {
             name: {"type": each.kind.label, "nullable": each.nullable}
-            for name, each in described.properties.items()
-            if name not in catalog.hidden_in(described)
+            for name, each in type_schema.properties.items()
+            if name not in catalog.hidden_in(type_schema)
         },
         "links": {
             name: {"type": link.target.name, "to_many": link.to_many}
-            for name, link in described.links.items()
+            for name, link in type_schema.links.items()
             if link.target in catalog.types
         },
     }

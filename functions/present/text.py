@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 from functions.documents.difference import Difference
-from functions.present.approvers import described
-from functions.present.json_data import plain
+from functions.present.approvers import describe_approvers
+from functions.present.json_data import to_json_data
 from ontology.errors import counted
 from ontology.history.entries import Entry
 from ontology.media import Media
@@ -63,7 +63,7 @@ def entry_lines(entry: Entry, most: int | None = None) -> Iterator[str]:
     if entry.batch and entry.batch != entry.id:
         yield f"Part of the batch {entry.batch}."
     if entry.status == "proposed":
-        yield f"Waits for {described(entry.approvers)}."
+        yield f"Waits for {describe_approvers(entry.approvers)}."
     elif entry.approvers:
         verb = "Approved" if entry.status == "applied" else "Rejected"
         yield f"{verb} by {entry.decided_by or 'the owner'}."
@@ -127,8 +127,8 @@ def as_json(result: Plan | Receipt) -> dict[str, Any]:
         "id": receipt and receipt.id,
         "status": receipt.status if receipt else "preview",
         "action": result.action,
-        "changes": plain(result.changes),
-        "diffs": plain(result.diffs),
+        "changes": to_json_data(result.changes),
+        "diffs": to_json_data(result.diffs),
         "warnings": result.warnings,
         "output": result.output,
         **of_batch,
@@ -137,12 +137,12 @@ def as_json(result: Plan | Receipt) -> dict[str, Any]:
 
 def head_as_json(entry: Entry) -> dict[str, Any]:
     heads = ("id", "status", "action", "user", "at", "counts")
-    return {name: plain(getattr(entry, name)) for name in heads}
+    return {name: to_json_data(getattr(entry, name)) for name in heads}
 
 
 def value_text(value: object) -> str:
     """A function's result: text as it is, anything else as JSON."""
-    data = plain(value)
+    data = to_json_data(value)
     return data if isinstance(data, str) else json.dumps(data, indent=2, ensure_ascii=False)
 
 

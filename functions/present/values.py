@@ -5,7 +5,7 @@ import unicodedata
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from functions.present.json_data import plain
+from functions.present.json_data import to_json_data
 from ontology.values import NewKey, as_text
 
 _UNSEEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
@@ -28,5 +28,5 @@ def text_of(value: object) -> str:
             return value.astimezone(UTC).replace(tzinfo=None).isoformat(" ") + " UTC"
         case Decimal():
             return format(value, "f")
-    data = plain(value)
+    data = to_json_data(value)
     return json.dumps(data, ensure_ascii=False) if isinstance(data, list | dict) else as_text(data)

@@ -16,7 +16,7 @@ from ontology.plan import Receipt
 from ontology.store.read.reader import Reader
 from ontology.transfer.codegen.origin import Origin
 from ontology.transfer.codegen.source import TypeSource, render
-from ontology.transfer.edit_source import Batch
+from ontology.transfer.edit_source import BuiltEdits
 from ontology_sdk import FoundryClient
 
 _TEMPLATES = Path(ontofn_demo.__file__).parent
@@ -42,7 +42,7 @@ def create_demo(folder: Path) -> None:
 
     _create(folder, _template("project"))
     with Project.open(folder) as project:
-        project.apply_built_in("seed", lambda data: Batch(seed(FoundryClient.on(data))), {})
+        project.apply_built_in("seed", lambda data: BuiltEdits(seed(FoundryClient.on(data))), {})
 
 
 def names_in_use(folder: Path) -> list[str]:
@@ -56,10 +56,10 @@ def names_in_use(folder: Path) -> list[str]:
 def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt | None:
     """Declare the origins' types and bring their data in. A failure leaves the files as before."""
 
-    def load(snapshot: Reader) -> Batch:
+    def load(snapshot: Reader) -> BuiltEdits:
         batches = [build(snapshot) for each in origins for build in each.loads]
         warnings = [warning for each in batches for warning in each.warnings]
-        return Batch((edit for each in batches for edit in each.edits), warnings)
+        return BuiltEdits((edit for each in batches for edit in each.edits), warnings)
 
     declarations = [declared for each in origins for declared in each.declarations]
     settings = {key: value for each in origins for key, value in each.settings.items()}

@@ -75,7 +75,7 @@ def _modules(catalog: Catalog) -> Iterator[tuple[str, str]]:
 
 def _types(catalog: Catalog) -> str:
     template = Path(__file__).with_name("sdk.pyi.jinja").read_text()
-    properties = [each for described in catalog.types for each in described.properties.values()]
+    properties = [each for type_schema in catalog.types for each in type_schema.properties.values()]
     queries = {snake_case(name): catalog.functions[x] for name, x in queries_in(catalog).items()}
     return (
         jinja2.Environment(trim_blocks=True, lstrip_blocks=True)

@@ -10,7 +10,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
-from functions.serve.authentication import FOR_PROGRAMS, Gate
+from functions.serve.authentication import FOR_PROGRAMS, Authentication
 from functions.serve.console import routes as console
 from functions.serve.console.templating import error_page
 from functions.serve.failures import as_ours, respond_to
@@ -44,7 +44,7 @@ def application(site: Site) -> FastAPI:
     app.add_api_route("/health", health)
     app.router.add_route("/mcp", mcp, include_in_schema=False)  # type: ignore[arg-type]
     # The last that is added is the first that a request meets.
-    app.add_middleware(Gate, site)
+    app.add_middleware(Authentication, site)
     if origins := site.settings.origins:
         app.add_middleware(CORSMiddleware, origins, allow_methods=["*"], allow_headers=["*"])
     app.add_middleware(RequestLog)

@@ -17,7 +17,7 @@ _ALWAYS_SENT = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"
 
 
 @dataclass(frozen=True)
-class Gate:
+class Authentication:
     app: ASGIApp
     site: Site
 

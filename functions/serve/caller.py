@@ -43,23 +43,23 @@ class Caller:
         functions = self.project.catalog.functions.values()
         return {x.api_name or camel_case(x.name): x for x in functions if not x.is_edit}
 
-    def properties(self, described: TypeSchema) -> dict[str, Property]:
-        hidden = self.project.catalog.hidden_in(described)
-        return {x.api_name: x for name, x in described.properties.items() if name not in hidden}
+    def properties(self, type_schema: TypeSchema) -> dict[str, Property]:
+        hidden = self.project.catalog.hidden_in(type_schema)
+        return {x.api_name: x for name, x in type_schema.properties.items() if name not in hidden}
 
-    def links(self, described: TypeSchema) -> dict[str, Link]:
+    def links(self, type_schema: TypeSchema) -> dict[str, Link]:
         visible = self.types
-        return {x.api_name: x for x in described.links.values() if x.target.name in visible}
+        return {x.api_name: x for x in type_schema.links.values() if x.target.name in visible}
 
     def type_named(self, name: str) -> TypeSchema:
         return _chosen(name, self.types, "The ontology", "object type", "ObjectTypeNotFound")
 
-    def property_named(self, described: TypeSchema, name: str) -> Property:
-        known = self.properties(described)
-        return _chosen(name, known, described.name, "property", "PropertiesNotFound")
+    def property_named(self, type_schema: TypeSchema, name: str) -> Property:
+        known = self.properties(type_schema)
+        return _chosen(name, known, type_schema.name, "property", "PropertiesNotFound")
 
-    def link_named(self, described: TypeSchema, name: str) -> Link:
-        return _chosen(name, self.links(described), described.name, "link", "LinkTypeNotFound")
+    def link_named(self, type_schema: TypeSchema, name: str) -> Link:
+        return _chosen(name, self.links(type_schema), type_schema.name, "link", "LinkTypeNotFound")
 
     def action_named(self, name: str) -> Function:
         if name not in self.actions:
@@ -71,8 +71,8 @@ class Caller:
             self.project.catalog.check_offered(snake_case(name))
         return _chosen(name, self.queries, "The ontology", "query", "QueryNotFound")
 
-    def all_of(self, described: TypeSchema) -> ObjectSet:
-        return object_set_class(described)(self.project.store.live)
+    def all_of(self, type_schema: TypeSchema) -> ObjectSet:
+        return object_set_class(type_schema)(self.project.store.live)
 
 
 def _chosen(name: str, known: Mapping[str, T], owner: str, noun: str, error: str) -> T:

@@ -48,7 +48,7 @@ def listening(address: str, port: int) -> Iterator[Listener]:
         yield Listener(opened, "localhost" if address in _EVERY_ADDRESS else name)
 
 
-class Host:
+class Server:
     def __init__(self, project: Project, listener: Listener, settings: Settings) -> None:
         self.site = Site(project, replace(settings, hosts=(listener.name, *settings.hosts)))
         self._sockets = [listener.socket]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from functions.project import Project
-from functions.serve.thread_pool import Workers
+from functions.serve.thread_pool import ThreadPool
 from functions.tools import ToolOptions
 from ontology.history.log import Log
 from ontology.store.records.tokens import Sessions, Token, Tokens
@@ -40,10 +40,10 @@ class Site:
         """The secrets of the one-time links that have not been used."""
         self.project_of = cache(project.as_user)
         # Apart, so that slow functions hold up no read, and slow reads no sign-in.
-        self.running = Workers(settings.workers, settings.queue)
-        self.reading = Workers(_READERS, _WAITING_READS)
-        self.admitting = Workers(_READERS, _WAITING_READS)
-        self.drawing = Workers(_DRAWERS, _WAITING_READS)
+        self.running = ThreadPool(settings.workers, settings.queue)
+        self.reading = ThreadPool(_READERS, _WAITING_READS)
+        self.admitting = ThreadPool(_READERS, _WAITING_READS)
+        self.drawing = ThreadPool(_DRAWERS, _WAITING_READS)
 
     def token_for(self, secret: str) -> Token | None:
         return self._if_current(self.tokens.find(secret))

@@ -15,7 +15,7 @@ class Busy(OntologyError):
     """The request was turned away before any of it ran."""
 
 
-class Workers:
+class ThreadPool:
     def __init__(self, running: int, waiting: int) -> None:
         self._threads = CapacityLimiter(running)
         self._places = running + waiting

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from functions.actions.submission import Request
+from functions.actions.submission import SubmitOptions
 from functions.loading.function import Function
 from functions.tools import replies
 from functions.tools.definition import Arguments, Call, Definition, built_in
@@ -72,8 +72,8 @@ def _apply(function: Function, call: Call) -> Reply:
     return replies.for_action(receipt, call.options.console_url)
 
 
-def _request(call: Call, key: str | None) -> Request:
-    return Request(
+def _request(call: Call, key: str | None) -> SubmitOptions:
+    return SubmitOptions(
         None if key == "" else key,
         call.options.propose,
         call.is_cancelled,

@@ -83,8 +83,8 @@ def built_in(
 
 def _schema_of(model: type[Arguments]) -> dict[str, Any]:
     schema = model.model_json_schema()
-    for described in (schema, *schema["properties"].values()):
-        del described["title"]
+    for part in (schema, *schema["properties"].values()):
+        del part["title"]
     return schema
 
 

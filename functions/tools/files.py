@@ -38,12 +38,12 @@ def render_media(call: Call, given: _Rendering) -> Reply:
     """Look at a stored deck, workbook or document: pictures of four of its pages. Name the
     object's type, its key, and the media property.
     """
-    described = _type_with_files(call.project.catalog, given.type)
-    key = described.key.spelled(str(given.key))
-    found = _load(call.project.store.live, described, key)
-    media = getattr(found, described.property_named(given.property).name)
+    type_schema = _type_with_files(call.project.catalog, given.type)
+    key = type_schema.key.spelled(str(given.key))
+    found = _load(call.project.store.live, type_schema, key)
+    media = getattr(found, type_schema.property_named(given.property).name)
     if not isinstance(media, Media) or not kind_by_name(media.file.filename):
-        raise InvalidValue(f"The {given.property} of {described.label(key)} is no Office file.")
+        raise InvalidValue(f"The {given.property} of {type_schema.label(key)} is no Office file.")
     content, suffix = media.get_media_content().read(), PurePath(media.file.filename).suffix.lower()
     pages = render_pages(call.project.runtime.sandbox, content, suffix)
     return replies.for_pictures(pages, given.first_page)
@@ -64,32 +64,32 @@ def export_files(call: Call, given: _Export) -> Reply:
     their outbox. The reply says where.
     """
     assert call.options.outbox, "The tool is offered only with an outbox."
-    described = _type_with_files(call.project.catalog, given.type)
+    type_schema = _type_with_files(call.project.catalog, given.type)
     with (
         call.project.store.snapshot() as snapshot,
         _new_folder(call.options.outbox, given.folder) as folder,
     ):
-        export = Export(snapshot, described, lambda items, _total, _caption: items)
-        if not export.files_of(_holding_files(snapshot, described, given), folder).files:
+        export = Export(snapshot, type_schema, lambda items, _total, _caption: items)
+        if not export.files_of(_holding_files(snapshot, type_schema, given), folder).files:
             raise Refused(
-                f"No {described.name} that you named holds a file, so nothing was written. Check "
+                f"No {type_schema.name} that you named holds a file, so nothing was written. Check "
                 "`keys` and `changed_by`."
             )
         return replies.for_files(folder)
 
 
-def _holding_files(snapshot: Reader, described: TypeSchema, given: _Export) -> Iterable[Change]:
+def _holding_files(snapshot: Reader, type_schema: TypeSchema, given: _Export) -> Iterable[Change]:
     """The changes that stored the wanted files. An object counts as the change that creates it."""
-    keys = None if given.keys is None else {described.key.spelled(str(k)) for k in given.keys}
+    keys = None if given.keys is None else {type_schema.key.spelled(str(k)) for k in given.keys}
     if given.changed_by:
         changes = Log(snapshot).entry(given.changed_by).changes
         return [each for each in changes if keys is None or each.key in keys]
     objects: Iterable[ObjectType] = (
-        object_set_class(described)(snapshot)
+        object_set_class(type_schema)(snapshot)
         if keys is None
-        else [_load(snapshot, described, key) for key in keys]
+        else [_load(snapshot, type_schema, key) for key in keys]
     )
-    return (Change("create", described.name, x.get_primary_key(), None, vars(x)) for x in objects)
+    return (Change("create", type_schema.name, x.get_primary_key(), None, vars(x)) for x in objects)
 
 
 @contextmanager
@@ -123,7 +123,7 @@ def _type_with_files(catalog: Catalog, name: str) -> TypeSchema:
     return types[name]
 
 
-def _load(reader: Reader, described: TypeSchema, key: Any) -> ObjectType:
-    if (found := reader.load(described, key)) is None:
-        raise ObjectNotFound(f"{described.label(key)} does not exist. Check the key.")
+def _load(reader: Reader, type_schema: TypeSchema, key: Any) -> ObjectType:
+    if (found := reader.load(type_schema, key)) is None:
+        raise ObjectNotFound(f"{type_schema.label(key)} does not exist. Check the key.")
     return found

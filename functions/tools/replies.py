@@ -6,7 +6,7 @@ from pathlib import Path
 
 from functions.actions.runner import Outcome
 from functions.actions.submission import Unconfirmed
-from functions.present.approvers import described
+from functions.present.approvers import describe_approvers
 from functions.present.text import (
     change_lines,
     diff_lines,
@@ -91,7 +91,9 @@ def for_error(error: OntologyError) -> Reply:
 
 def question(asked: Unconfirmed) -> str:
     """For the person. What the code printed is left out, since it could say anything."""
-    yes = f"proposes it to {described(asked.approvers)}" if asked.approvers else "applies it"
+    yes = (
+        f"proposes it to {describe_approvers(asked.approvers)}" if asked.approvers else "applies it"
+    )
     lines = [headline(asked.plan), f"A yes {yes}, exactly as planned.", *_details(asked.plan)]
     return _reply("\n".join(lines)).text
 

@@ -150,9 +150,9 @@ def _group_value(grouping: nodes.Grouping, subject: Property, raw: Any) -> Any:
     return None if raw is None else _reported(subject.kind.decode(raw))
 
 
-def _metric_value(metric: nodes.Metric, described: TypeSchema, raw: Any) -> Any:
+def _metric_value(metric: nodes.Metric, type_schema: TypeSchema, raw: Any) -> Any:
     if raw is not None and metric.property and metric.measure in ("min", "max"):
-        kind = described.properties[metric.property].kind
+        kind = type_schema.properties[metric.property].kind
         if not kind.is_number:
             return _reported(kind.decode(raw))
     return None if raw is None else float(raw)

@@ -50,9 +50,9 @@ class Backend(ABC):
     def interrupt(self) -> None:  # noqa: B027
         """From another thread, stop the query that is running, if that can be done."""
 
-    def load(self, described: TypeSchema, key: Any) -> ObjectType | None:
-        row = self.get(described.name, key)
-        return None if row is None else objects_from([row], described, self)[0]
+    def load(self, type_schema: TypeSchema, key: Any) -> ObjectType | None:
+        row = self.get(type_schema.name, key)
+        return None if row is None else objects_from([row], type_schema, self)[0]
 
     def follow(self, link: Link, loaded: ObjectType) -> object:
         """The value of a link's attribute on a loaded object."""

@@ -37,9 +37,9 @@ class Edits:
     def _connect(
         self, name: str, source: ObjectLocator, target: ObjectLocator, linked: bool
     ) -> None:
-        described = self._workspace.backend.schema.type_named(source.object_api_name)
-        link = described.link_to(name, target.object_api_name)
-        editable = self._workspace.edit(described, source.primary_key)
+        type_schema = self._workspace.backend.schema.type_named(source.object_api_name)
+        link = type_schema.link_to(name, target.object_api_name)
+        editable = self._workspace.edit(type_schema, source.primary_key)
         self._workspace.connect(link, editable, target.primary_key, linked=linked)
 
     if not TYPE_CHECKING:
@@ -54,23 +54,23 @@ class Edits:
 class TypeEdits:
     """`edits.objects.Contract`."""
 
-    def __init__(self, described: TypeSchema, workspace: Workspace) -> None:
-        self._type = described
+    def __init__(self, type_schema: TypeSchema, workspace: Workspace) -> None:
+        self._type = type_schema
         self._workspace = workspace
 
     def create(self, primary_key: object = None, /, **values: object) -> Any:
         """Record a new object. Its key comes first, or under the name of the key property."""
-        described = self._type
+        type_schema = self._type
         if primary_key is None:
-            primary_key = values.pop(described.key.name, None)
-        links = {name: values.pop(name) for name in described.links if name in values}
-        for name in values.keys() - described.properties.keys():
-            raise InvalidValue(no_such(described.name, "property", name, described.properties))
+            primary_key = values.pop(type_schema.key.name, None)
+        links = {name: values.pop(name) for name in type_schema.links if name in values}
+        for name in values.keys() - type_schema.properties.keys():
+            raise InvalidValue(no_such(type_schema.name, "property", name, type_schema.properties))
         # Checked first, so that a failure which the code catches leaves no half-made object.
-        checked = Draft("create", described, new_key(described, primary_key), {})
+        checked = Draft("create", type_schema, new_key(type_schema, primary_key), {})
         for name, value in values.items():
             checked.assign(name, self._workspace.stored(value))
-        draft = self._workspace.ledger.open("create", described, checked.key)
+        draft = self._workspace.ledger.open("create", type_schema, checked.key)
         draft.values = checked.values
         editable = Editable(draft, self._workspace)
         for name, target in links.items():

@@ -23,10 +23,10 @@ class Workspace:
         self.backend = backend
         self.ledger = Ledger()
 
-    def key_of(self, described: TypeSchema, given: object) -> Any:
-        if isinstance(given, Editable) and given._draft.type is described:
+    def key_of(self, type_schema: TypeSchema, given: object) -> Any:
+        if isinstance(given, Editable) and given._draft.type is type_schema:
             return given._draft.key
-        return described.key_of(given)
+        return type_schema.key_of(given)
 
     def stored(self, value: Any) -> Any:
         """An edited document is uploaded as it is assigned."""
@@ -36,16 +36,16 @@ class Workspace:
             else value
         )
 
-    def edit(self, described: TypeSchema, given: object) -> Editable:
-        draft = self.ledger.open("edit", described, self.key_of(described, given))
+    def edit(self, type_schema: TypeSchema, given: object) -> Editable:
+        draft = self.ledger.open("edit", type_schema, self.key_of(type_schema, given))
         return Editable(draft, self, given if isinstance(given, ObjectType) else None)
 
-    def find(self, described: TypeSchema, key: Any) -> Any:
+    def find(self, type_schema: TypeSchema, key: Any) -> Any:
         """The stored object; an editable if these edits create it; None if they delete it."""
-        draft = self.ledger.drafts.get((described, key))
+        draft = self.ledger.drafts.get((type_schema, key))
         if draft and draft.kind != "edit":
             return Editable(draft, self) if draft.kind == "create" else None
-        return None if isinstance(key, NewKey) else self.backend.load(described, key)
+        return None if isinstance(key, NewKey) else self.backend.load(type_schema, key)
 
     def linked_keys(self, link: Link, source: Editable) -> list[Any]:
         key = source.get_primary_key()
@@ -92,9 +92,9 @@ class Editable:
         return self._draft.key
 
     def __setattr__(self, name: str, value: object) -> None:
-        described = self._draft.type
-        if (link := described.links.get(name)) is None:
-            self._draft.assign(described.property_named(name).name, self._workspace.stored(value))
+        type_schema = self._draft.type
+        if (link := type_schema.links.get(name)) is None:
+            self._draft.assign(type_schema.property_named(name).name, self._workspace.stored(value))
         elif link.to_many:
             raise InvalidValue(_use_add_and_remove(link))
         else:

@@ -20,13 +20,16 @@ _NUMERIC = {
 
 
 def frame_from(
-    pages: Iterable[Sequence[Row]], described: TypeSchema, names: tuple[str, ...], backend: Backend
+    pages: Iterable[Sequence[Row]],
+    type_schema: TypeSchema,
+    names: tuple[str, ...],
+    backend: Backend,
 ) -> pandas.DataFrame:
     columns: dict[str, list[Any]] = {name: [] for name in names}
     for rows in pages:
-        for name, values in columns_from(rows, described, backend, names).items():
+        for name, values in columns_from(rows, type_schema, backend, names).items():
             columns[name] += values
-    typed = {name: _typed(columns.pop(name), described.properties[name]) for name in names}
+    typed = {name: _typed(columns.pop(name), type_schema.properties[name]) for name in names}
     return pandas.DataFrame(typed, copy=False)
 
 

@@ -163,14 +163,18 @@ class ObjectSet(Aggregating):
         def parse(given: Any, parse_keys: Any, info: core_schema.ValidationInfo) -> ObjectSet:
             if isinstance(given, cls):
                 return given
-            backend, described = (info.context or {}).get("backend"), cls._type
+            backend, type_schema = (info.context or {}).get("backend"), cls._type
             if not identity_in(given, _RID_KIND):
                 wanted = parse_keys(
-                    [described.key_in(each) for each in given] if isinstance(given, list) else given
+                    [type_schema.key_in(each) for each in given]
+                    if isinstance(given, list)
+                    else given
                 )
-                return cls(backend).where(In(described.name, described.key.name, (*wanted,)))
-            if (select := select_in(given)).type != described.name:
-                raise ValueError(f"Input should be a set of {described.name}, not of {select.type}")
+                return cls(backend).where(In(type_schema.name, type_schema.key.name, (*wanted,)))
+            if (select := select_in(given)).type != type_schema.name:
+                raise ValueError(
+                    f"Input should be a set of {type_schema.name}, not of {select.type}"
+                )
             return cls(backend, select)
 
         serializer = core_schema.plain_serializer_function_ser_schema(cls._as_wire)
@@ -232,7 +236,7 @@ def _count(given: object, least: int) -> int:
 
 
 @cache
-def object_set_class(described: TypeSchema) -> type[ObjectSet]:
+def object_set_class(type_schema: TypeSchema) -> type[ObjectSet]:
     """`ContractObjectSet`, for the type `Contract`."""
-    members = {"_type": described, "__module__": "ontology_sdk.ontology.object_sets"}
-    return type(f"{described.name}ObjectSet", (ObjectSet,), members)
+    members = {"_type": type_schema, "__module__": "ontology_sdk.ontology.object_sets"}
+    return type(f"{type_schema.name}ObjectSet", (ObjectSet,), members)

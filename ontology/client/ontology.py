@@ -19,7 +19,8 @@ class Ontology:
         self._backend = current_backend.get if backend is None else lambda: backend
         self.media = MediaClient(self._backend)
         self.objects = ByType(
-            lambda: self._backend().schema, lambda described: object_set_class(described)(backend)
+            lambda: self._backend().schema,
+            lambda type_schema: object_set_class(type_schema)(backend),
         )
 
     def edits(self) -> Edits:

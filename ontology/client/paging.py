@@ -22,15 +22,15 @@ class Page:
     next_page_token: str | None
 
 
-def total_order(described: TypeSchema, order: tuple[Ordering, ...]) -> tuple[Ordering, ...]:
-    return (*order, Ordering(described.name, described.key.name))
+def total_order(type_schema: TypeSchema, order: tuple[Ordering, ...]) -> tuple[Ordering, ...]:
+    return (*order, Ordering(type_schema.name, type_schema.key.name))
 
 
 def token_after(last: object, order: tuple[Ordering, ...]) -> str:
     return rid_of(_RID_KIND, (order, [getattr(last, each.property) for each in order]))
 
 
-def beyond(token: str, described: TypeSchema, order: tuple[Ordering, ...]) -> Predicate:
+def beyond(token: str, type_schema: TypeSchema, order: tuple[Ordering, ...]) -> Predicate:
     """Matches the objects that sort after the token's place."""
     ties: list[Predicate] = []
     ways = []
@@ -39,7 +39,7 @@ def beyond(token: str, described: TypeSchema, order: tuple[Ordering, ...]) -> Pr
         if value is None:  # Nulls come last, so nothing is after one.
             ties.append(IsNull(*where))
             continue
-        subject = described.property_named(ordering.property)
+        subject = type_schema.property_named(ordering.property)
         value = subject.operand(value)
         later: Predicate = Compare(*where, "lt" if ordering.descending else "gt", value)
         ways.append(And((*ties, later | IsNull(*where) if subject.nullable else later)))

@@ -28,40 +28,42 @@ Names = tuple[str, ...]
 
 
 def values_from(
-    rows: Sequence[Row], described: TypeSchema, backend: Backend, names: Names | None = None
+    rows: Sequence[Row], type_schema: TypeSchema, backend: Backend, names: Names | None = None
 ) -> list[dict[str, Any]]:
     """`names` are the properties in the rows, if not all. The key is always among them."""
-    names = names or tuple(described.properties)
-    decoded = _decoded(rows, described, names)
+    names = names or tuple(type_schema.properties)
+    decoded = _decoded(rows, type_schema, names)
     records = list(map(dict, map(zip, repeat(names), decoded)))
-    for subject in _media_among(described, names):
+    for subject in _media_among(type_schema, names):
         for record in records:
-            key, file = record[described.key.name], record[subject.name]
+            key, file = record[type_schema.key.name], record[subject.name]
             record[subject.name] = _media(subject, key, file, backend)
     return records
 
 
 def columns_from(
-    rows: Sequence[Row], described: TypeSchema, backend: Backend, names: Names
+    rows: Sequence[Row], type_schema: TypeSchema, backend: Backend, names: Names
 ) -> dict[str, Sequence[Any]]:
     """Times are left in the zone they come in, where none means UTC: pandas converts faster."""
     columns: dict[str, Sequence[Any]] = dict.fromkeys(names, ())
     for name, column in zip(names, zip(*rows, strict=True), strict=False):
         try:
-            columns[name] = _column_decoder(described.properties[name])(column)
+            columns[name] = _column_decoder(type_schema.properties[name])(column)
         except ValidationError as error:
-            raise _damage(described, names, rows[int(error.errors()[0]["loc"][0])], name) from None
-    for subject in _media_among(described, names):
-        pairs = zip(columns[described.key.name], columns[subject.name], strict=True)
+            raise _damage(
+                type_schema, names, rows[int(error.errors()[0]["loc"][0])], name
+            ) from None
+    for subject in _media_among(type_schema, names):
+        pairs = zip(columns[type_schema.key.name], columns[subject.name], strict=True)
         columns[subject.name] = [_media(subject, key, file, backend) for key, file in pairs]
     return columns
 
 
 def objects_from(
-    rows: Sequence[Row], described: TypeSchema, backend: Backend, names: Names | None = None
+    rows: Sequence[Row], type_schema: TypeSchema, backend: Backend, names: Names | None = None
 ) -> list[ObjectType]:
-    objects, blank, cls = [], object.__new__, described.cls
-    for values in values_from(rows, described, backend, names):
+    objects, blank, cls = [], object.__new__, type_schema.cls
+    for values in values_from(rows, type_schema, backend, names):
         loaded = blank(cls)
         _set_values(loaded, values)
         _set_backend(loaded, backend)
@@ -70,8 +72,8 @@ def objects_from(
 
 
 @lru_cache(maxsize=1024)
-def _media_among(described: TypeSchema, names: Names) -> list[Property]:
-    return [each for each in described.media if each.name in names]
+def _media_among(type_schema: TypeSchema, names: Names) -> list[Property]:
+    return [each for each in type_schema.media if each.name in names]
 
 
 def _media(subject: Property, key: Any, file: File | None, backend: Backend) -> Any:
@@ -79,19 +81,19 @@ def _media(subject: Property, key: Any, file: File | None, backend: Backend) -> 
     return None if file is None else subject.kind.annotation(source, file, backend)
 
 
-def _decoded(rows: Sequence[Row], described: TypeSchema, names: Names) -> list[tuple[Any, ...]]:
+def _decoded(rows: Sequence[Row], type_schema: TypeSchema, names: Names) -> list[tuple[Any, ...]]:
     try:
-        return _decoder(described, names)(rows)
+        return _decoder(type_schema, names)(rows)
     except ValidationError as error:
         index, position = (int(each) for each in error.errors()[0]["loc"][:2])
-        raise _damage(described, names, rows[index], names[position]) from None
+        raise _damage(type_schema, names, rows[index], names[position]) from None
 
 
-def _damage(described: TypeSchema, names: Names, row: Row, name: str) -> StorageError:
+def _damage(type_schema: TypeSchema, names: Names, row: Row, name: str) -> StorageError:
     values = dict(zip(names, row, strict=True))
     return StorageError(
-        f"{described.label(values[described.key.name])} holds {brief(values[name])} in {name}, "
-        f"which is declared as {described.properties[name].kind.label}. Correct the value in the "
+        f"{type_schema.label(values[type_schema.key.name])} holds {brief(values[name])} in {name}, "
+        f"which is declared as {type_schema.properties[name].kind.label}. Correct the value in the "
         "database, or the type."
     )
 
@@ -103,6 +105,6 @@ def _column_decoder(subject: Property) -> Callable[[Any], list[Any]]:
 
 
 @lru_cache(maxsize=1024)
-def _decoder(described: TypeSchema, names: Names) -> Callable[[Any], list[tuple[Any, ...]]]:
-    columns = tuple(described.properties[name].kind.stored | None for name in names)
+def _decoder(type_schema: TypeSchema, names: Names) -> Callable[[Any], list[tuple[Any, ...]]]:
+    columns = tuple(type_schema.properties[name].kind.stored | None for name in names)
     return TypeAdapter(list[tuple[columns]]).validator.validate_python  # type: ignore[valid-type]

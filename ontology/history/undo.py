@@ -50,12 +50,12 @@ def plan_undo(id: str, snapshot: Reader) -> Plan:
 
 def _still_declared(change: Change, snapshot: Reader) -> Change | None:
     """Properties that a migration has dropped since stay dropped."""
-    if change.is_link or (described := snapshot.schema.types.get(change.type)) is None:
+    if change.is_link or (type_schema := snapshot.schema.types.get(change.type)) is None:
         if gone := misfit_in(change, snapshot.schema):
             raise CannotUndo(f"This cannot be undone, since {gone} is no longer declared.")
         return change
     before, after = (
-        side and {name: value for name, value in side.items() if name in described.properties}
+        side and {name: value for name, value in side.items() if name in type_schema.properties}
         for side in (change.before, change.after)
     )
     return replace(change, before=before, after=after) if before or after else None
@@ -85,9 +85,9 @@ class _Undo:
         for change in changes:
             keys[self.snapshot.schema.types[change.type]].add(change.key)
         return {
-            (described.name, row[described.key.name]): row
-            for described, wanted in keys.items()
-            for row in self.snapshot.having(described.key, wanted)
+            (type_schema.name, row[type_schema.key.name]): row
+            for type_schema, wanted in keys.items()
+            for row in self.snapshot.having(type_schema.key, wanted)
         }
 
     def _moved(self, change: Change, stored: Values | None) -> Iterator[_Obstacle]:
@@ -107,9 +107,11 @@ class _Undo:
             target = {link.name: (link.target.name, target_key)}
             return _INVERSE[change.kind], change.type, key, target
         values = {name: self._restorable(value) for name, value in (change.before or {}).items()}
-        described = self.snapshot.schema.types[change.type]
-        for name in (each.name for each in described.updated_by_rule if change.kind == "edit"):
-            may_write = self.snapshot.access.writable("edit", described, name, UNDO) is not NOTHING
+        type_schema = self.snapshot.schema.types[change.type]
+        for name in (each.name for each in type_schema.updated_by_rule if change.kind == "edit"):
+            may_write = (
+                self.snapshot.access.writable("edit", type_schema, name, UNDO) is not NOTHING
+            )
             if not may_write or stored[name] != (change.after or {}).get(name):
                 values.pop(name, None)
         return _INVERSE[change.kind], change.type, change.key, values

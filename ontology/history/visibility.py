@@ -41,15 +41,15 @@ class _Lens:
         self._last: dict[Target, Values | None] = {}
         """As it is now, or was when deleted. A later object with the same key is another."""
         keys: dict[TypeSchema, set[Any]] = defaultdict(set)
-        for described, key in (end for change in changes for end in self._ends(change)):
-            if self._access.visible(described) is not NOTHING and _is_key(described, key):
-                keys[described].add(key)
-        for described, wanted in keys.items():
-            for row in reader.having(described.key, wanted):
-                target = described.name, row[described.key.name]
+        for type_schema, key in (end for change in changes for end in self._ends(change)):
+            if self._access.visible(type_schema) is not NOTHING and _is_key(type_schema, key):
+                keys[type_schema].add(key)
+        for type_schema, wanted in keys.items():
+            for row in reader.having(type_schema.key, wanted):
+                target = type_schema.name, row[type_schema.key.name]
                 self._then[target] = self._last[target] = row
             if number is not None:
-                self._rewind(described, wanted, number)
+                self._rewind(type_schema, wanted, number)
         for change in changes:
             if change.kind == "delete" or (change.kind == "create" and number is None):
                 self._then[change.target] = self._last[change.target] = (
@@ -65,16 +65,16 @@ class _Lens:
             return change if len(ends) == 2 and all(seen) else None
         if not ends:
             return None
-        [(described, _)], (then, last) = ends, self._states(change.target)
+        [(type_schema, _)], (then, last) = ends, self._states(change.target)
         sides = [side for side in (change.before, change.after) if side]
         images = [last, *(then and then | side for side in sides)]
-        if not self._holds(self._access.visible(described), images):
+        if not self._holds(self._access.visible(type_schema), images):
             return None
         hidden = {
             name
             for name in sides[0]
-            if name not in described.properties
-            or not self._holds(self._access.mask(described, name), images)
+            if name not in type_schema.properties
+            or not self._holds(self._access.mask(type_schema, name), images)
         }
         return None if change.kind == "edit" and hidden >= {*sides[0]} else change.without(hidden)
 
@@ -82,16 +82,16 @@ class _Lens:
         return [self._then.get(target), self._last.get(target)]
 
     def _ends(self, change: Change) -> Iterator[tuple[TypeSchema, Any]]:
-        if described := self._reader.schema.types.get(change.type):
-            yield described, change.key
+        if type_schema := self._reader.schema.types.get(change.type):
+            yield type_schema, change.key
             for name, key in change.far_end.items():
-                if link := described.links.get(name):
+                if link := type_schema.links.get(name):
                     yield link.target, key
 
-    def _rewind(self, described: TypeSchema, keys: set[Any], number: int) -> None:
+    def _rewind(self, type_schema: TypeSchema, keys: set[Any], number: int) -> None:
         """Take back, the latest first, what later actions did to these objects."""
         later = sa.select(stored.c.kind, stored.c.key, stored.c.before).where(
-            stored.c.type == described.name,
+            stored.c.type == type_schema.name,
             stored.c.action_number > number,
             stored.c.kind.in_(["create", "edit", "delete"]),
         )
@@ -100,7 +100,7 @@ class _Lens:
             for kind, key, before in self._reader.rows(later.where(stored.c.key.in_(some))):
                 image = json.loads(before or "null")
                 change = change_from(
-                    kind, described.name, json.loads(key), image, None, self._reader
+                    kind, type_schema.name, json.loads(key), image, None, self._reader
                 )
                 if kind != "edit":
                     self._then[change.target] = self._last[change.target] = change.before
@@ -115,8 +115,8 @@ class _Lens:
             return False
 
 
-def _is_key(described: TypeSchema, key: object) -> bool:
+def _is_key(type_schema: TypeSchema, key: object) -> bool:
     try:
-        return not isinstance(key, NewKey) and described.key.kind.base.check(key) == key
+        return not isinstance(key, NewKey) and type_schema.key.kind.base.check(key) == key
     except ValueError:
         return False

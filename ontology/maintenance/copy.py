@@ -66,12 +66,12 @@ def copy(source: Store, target: Store, track: Track) -> Copied:
 @dataclass(frozen=True)
 class _Part:
     table: sa.Table
-    described: TypeSchema | None = None
+    type_schema: TypeSchema | None = None
 
     def copy(
         self, old: Reader, reading: sa.Connection, new: Reader, writing: sa.Connection, into: Store
     ) -> int:
-        columns = [*(self.described.columns.values() if self.described else self.table.columns)]
+        columns = [*(self.type_schema.columns.values() if self.type_schema else self.table.columns)]
         sql, sent = Statements(into.database.dialect), _Tally()
         for page in filter(None, self._pages(old, reading)):
             sql.run(writing, sql.insert(columns), columns, page)
@@ -87,9 +87,9 @@ class _Part:
         return sent.count
 
     def _pages(self, reader: Reader, connection: sa.Connection) -> Iterator[Page]:
-        if self.described:
-            for rows in reader.scan(Select(self.described.name)):
-                yield [(*each.values(),) for each in values_from(rows, self.described, reader)]
+        if self.type_schema:
+            for rows in reader.scan(Select(self.type_schema.name)):
+                yield [(*each.values(),) for each in values_from(rows, self.type_schema, reader)]
             return
         query = sa.select(self.table).execution_options(yield_per=_PAGE_ROWS)
         for rows in connection.execute(query).partitions():

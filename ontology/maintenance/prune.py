@@ -18,7 +18,7 @@ from ontology.store.db.tables import (
 )
 from ontology.store.media.blobs import drop_blobs, sweep
 from ontology.store.migrations import definitions
-from ontology.store.store import Store, persistently
+from ontology.store.store import Store, retry_on_contention
 
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 
@@ -39,7 +39,7 @@ def prune(store: Store, before: datetime, *, preview: bool) -> Pruned:
                 store.database.commit(connection)
             return pruned
 
-    pruned = persistently(transaction)
+    pruned = retry_on_contention(transaction)
     if not preview:
         sweep(store.database)
     return pruned

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 class TypeReference:
     """`T.object_type`: one attribute for each property. Printed, it describes the type."""
 
-    def __init__(self, described: TypeSchema) -> None:
-        self._type = described
+    def __init__(self, type_schema: TypeSchema) -> None:
+        self._type = type_schema
 
     def __getattr__(self, name: str) -> PropertyReference:
         if name.startswith("_"):
@@ -191,14 +191,14 @@ class PropertyReference(_Filters, _Figures):
         return f"{self._property.owner}.object_type.{self._property.name}"
 
 
-def property_of(described: TypeSchema, given: object) -> Property:
+def property_of(type_schema: TypeSchema, given: object) -> Property:
     """The property that a reference, or a name, stands for."""
     if isinstance(given, str):
-        return described.field_named(given)
-    if not isinstance(given, PropertyReference) or given._property.owner != described.name:
+        return type_schema.field_named(given)
+    if not isinstance(given, PropertyReference) or given._property.owner != type_schema.name:
         raise InvalidValue(
-            f"Expected a property of {described.name}, such as {described.name}.object_type."
-            f"{described.key.name}, but got {brief(given)}."
+            f"Expected a property of {type_schema.name}, such as {type_schema.name}.object_type."
+            f"{type_schema.key.name}, but got {brief(given)}."
         )
     return given._property
 

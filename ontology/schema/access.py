@@ -47,33 +47,33 @@ class Access:
         self.user = user
         self._grants: dict[TypeSchema, list[tuple[Grant, Predicate]]] = {}
 
-    def visible(self, described: TypeSchema) -> Predicate:
-        return _any_of(where for _, where in self._granting("read", described))
+    def visible(self, type_schema: TypeSchema) -> Predicate:
+        return _any_of(where for _, where in self._granting("read", type_schema))
 
-    def readable(self, described: TypeSchema, name: str) -> Predicate:
+    def readable(self, type_schema: TypeSchema, name: str) -> Predicate:
         return _any_of(
-            w for grant, w in self._granting("read", described) if name not in grant.hide
+            w for grant, w in self._granting("read", type_schema) if name not in grant.hide
         )
 
-    def mask(self, described: TypeSchema, name: str) -> Predicate:
+    def mask(self, type_schema: TypeSchema, name: str) -> Predicate:
         """Like `readable`, for objects that are known to be visible."""
-        is_ever_hidden = any(name in grant.hide for grant, _ in self._granting("read", described))
-        return self.readable(described, name) if is_ever_hidden else EVERYTHING
+        is_ever_hidden = any(name in grant.hide for grant, _ in self._granting("read", type_schema))
+        return self.readable(type_schema, name) if is_ever_hidden else EVERYTHING
 
     def writable(
-        self, ability: str, described: TypeSchema, name: str | None, action: str
+        self, ability: str, type_schema: TypeSchema, name: str | None, action: str
     ) -> Predicate:
         """`name` is a property or a link, or None for the object as a whole."""
         return _any_of(
             where
-            for grant, where in self._granting(ability, described)
+            for grant, where in self._granting(ability, type_schema)
             if grant.via is None or action in grant.via
             if name is None or (name not in grant.hide and name in _or(grant.edit_only, [name]))
         )
 
-    def shown(self, described: TypeSchema) -> list[Property]:
-        properties = described.properties.values()
-        return [each for each in properties if self.mask(described, each.name) is not NOTHING]
+    def shown(self, type_schema: TypeSchema) -> list[Property]:
+        properties = type_schema.properties.values()
+        return [each for each in properties if self.mask(type_schema, each.name) is not NOTHING]
 
     def view(self, schema: Schema) -> View:
         return {
@@ -82,13 +82,15 @@ class Access:
             if self._granting("read", each) or self._granting("create", each)
         }
 
-    def _granting(self, ability: str, described: TypeSchema) -> list[tuple[Grant, Predicate]]:
+    def _granting(self, ability: str, type_schema: TypeSchema) -> list[tuple[Grant, Predicate]]:
         if self.user is None:
             return _OWNERS
-        if described not in self._grants:
-            own = (each for each in described.cls.__access__ if each.role in self.user.roles)
-            self._grants[described] = [(each, _where(each, described, self.user)) for each in own]
-        return [each for each in self._grants[described] if ability in each[0].can]
+        if type_schema not in self._grants:
+            own = (each for each in type_schema.cls.__access__ if each.role in self.user.roles)
+            self._grants[type_schema] = [
+                (each, _where(each, type_schema, self.user)) for each in own
+            ]
+        return [each for each in self._grants[type_schema] if ability in each[0].can]
 
 
 _OWNERS: list[tuple[Grant, Predicate]] = [(Grant("owner"), EVERYTHING)]
@@ -106,12 +108,12 @@ def _any_of(conditions: Iterable[Predicate]) -> Predicate:
     return Or(parts) if parts else NOTHING
 
 
-def _where(grant: Grant, described: TypeSchema, user: User) -> Predicate:
+def _where(grant: Grant, type_schema: TypeSchema, user: User) -> Predicate:
     if grant.where is None:
         return EVERYTHING
-    subject = f"The `where` of {described.name}'s grant to {grant.role!r}"
+    subject = f"The `where` of {type_schema.name}'s grant to {grant.role!r}"
     try:
-        condition = grant.where(described.cls.object_type, user)
+        condition = grant.where(type_schema.cls.object_type, user)
     except _MissingAttribute:
         return NOTHING
     except Exception as error:

@@ -132,16 +132,16 @@ class TypeSchema:
         ]
         return "\n\n".join(filter(None, [self.doc, "\n".join(lines)]))
 
-    def _describe_property(self, described: Property) -> str:
+    def _describe_property(self, type_schema: Property) -> str:
         facts = [
-            "primary key" if described is self.key else None,
-            "has a default" if described.has_default else None,
-            "generated if omitted" if described is self.key and self.generates_keys else None,
-            *(f"key of a {to.target.name}" for to in self.references if to.property is described),
-            described.column.doc or described.column.comment,
+            "primary key" if type_schema is self.key else None,
+            "has a default" if type_schema.has_default else None,
+            "generated if omitted" if type_schema is self.key and self.generates_keys else None,
+            *(f"key of a {to.target.name}" for to in self.references if to.property is type_schema),
+            type_schema.column.doc or type_schema.column.comment,
         ]
-        annotation = described.kind.label + (" | None" if described.nullable else "")
-        return "; ".join([f"- `{described.name}: {annotation}`", *filter(None, facts)])
+        annotation = type_schema.kind.label + (" | None" if type_schema.nullable else "")
+        return "; ".join([f"- `{type_schema.name}: {annotation}`", *filter(None, facts)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +152,7 @@ class Schema:
     @cached_property
     def many_to_many(self) -> list[Link]:
         """Each table of pairs, as the principal direction of its link."""
-        links = (link for described in self for link in described.links.values())
+        links = (link for type_schema in self for link in type_schema.links.values())
         return [link for link in links if link.reference is None and link.principal is link]
 
     def type_named(self, name: str) -> TypeSchema:

@@ -45,16 +45,16 @@ class Registry:
         if name in self.types:
             first = self.types[name].cls.__module__
             raise ProjectError(f"{name} is already declared in the module {first}. Rename one.")
-        check_class(cls, [described.cls for described in self.types.values()])
+        check_class(cls, [type_schema.cls for type_schema in self.types.values()])
         if not any({"__tablename__", "__table__"} & vars(base).keys() for base in cls.__mro__):
             cls.__tablename__ = snake_case(name)
         with _explained(name):
             mapper = self._orm.map_declaratively(cls)
         assert isinstance(mapper.local_table, Table)
         columns = {key: c for key, c in mapper.columns.items() if hasattr(c, "table")}
-        described = self.types[name] = TypeSchema(name, cls, mapper.local_table, columns)
-        self._mappers[described] = mapper
-        return described
+        type_schema = self.types[name] = TypeSchema(name, cls, mapper.local_table, columns)
+        self._mappers[type_schema] = mapper
+        return type_schema
 
     def find(self, name: str) -> TypeSchema:
         while name not in self.types:
@@ -72,16 +72,16 @@ class Registry:
         if self._schema is None:
             with _explained("The object types"):
                 self._orm.configure()
-                for described, mapper in self._mappers.items():
-                    check_mapping(described, mapper)
+                for type_schema, mapper in self._mappers.items():
+                    check_mapping(type_schema, mapper)
                 connect(self._mappers)
             self._orm.dispose()
-            for described in self.types.values():
-                for name, each in described.properties.items():
-                    setattr(described.cls, name, PropertyReference(each))
-                for name, link in described.links.items():
-                    setattr(described.cls, name, _link_attribute(link))
-                _never_reuse_keys(described)
+            for type_schema in self.types.values():
+                for name, each in type_schema.properties.items():
+                    setattr(type_schema.cls, name, PropertyReference(each))
+                for name, link in type_schema.links.items():
+                    setattr(type_schema.cls, name, _link_attribute(link))
+                _never_reuse_keys(type_schema)
             self._schema = Schema(self.types, self.metadata)
         return self._schema
 
@@ -95,13 +95,13 @@ def _link_attribute(link: Link) -> property:
     return property(lambda loaded: loaded._backend.follow(link, loaded))
 
 
-def _never_reuse_keys(described: TypeSchema) -> None:
+def _never_reuse_keys(type_schema: TypeSchema) -> None:
     """SQLite would give a deleted object's key, and so its history, to a new one."""
-    column = described.key.column
-    if column is described.table.autoincrement_column:
+    column = type_schema.key.column
+    if column is type_schema.table.autoincrement_column:
         with suppress(ArgumentError):  # Raised if it has its variant already.
             column.type = column.type.with_variant(Integer(), "sqlite")
-        described.table.dialect_options["sqlite"]["autoincrement"] = True
+        type_schema.table.dialect_options["sqlite"]["autoincrement"] = True
 
 
 _loose = Registry()

@@ -27,7 +27,7 @@ _ON_DELETE: dict[str, OnDelete] = {
 
 def connect(mappers: Mapping[TypeSchema, Mapper[Any]]) -> None:
     """Tell each type whom it refers to, and who refers to it."""
-    by_table = {described.table: described for described in mappers}
+    by_table = {type_schema.table: type_schema for type_schema in mappers}
     owned = {column for mapper in mappers.values() for column in _owned_by(mapper)}
     for holder in mappers:
         for constraint in sorted(
@@ -37,7 +37,7 @@ def connect(mappers: Mapping[TypeSchema, Mapper[Any]]) -> None:
             holder.references.append(reference)
             reference.target.referrers.append(reference)
             _index(reference.property.column)
-    by_class = {described.cls: described for described in mappers}
+    by_class = {type_schema.cls: type_schema for type_schema in mappers}
     for source, mapper in mappers.items():
         for name, relationship in mapper.relationships.items():
             source.links[name] = _link(source, relationship, by_class[relationship.mapper.class_])
@@ -79,8 +79,8 @@ def _pair_columns(
     if [key for key, _ in pairs] != [source.key.column, target.key.column]:
         raise _not_a_link(declared)
     first, second = (table.columns[column.key] for _, column in pairs)
-    for column, described in ((first, source), (second, target)):
-        column.type = described.key.column.type
+    for column, type_schema in ((first, source), (second, target)):
+        column.type = type_schema.key.column.type
         _index(column)
     return first, second
 

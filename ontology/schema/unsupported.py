@@ -30,9 +30,9 @@ def check_class(cls: type, declared: list[type]) -> None:
         raise ProjectError(_reserved(cls.__name__, name))
 
 
-def check_mapping(described: TypeSchema, mapper: Mapper[Any]) -> None:
-    problems = [*_table_problems(described), *_mapper_problems(described.name, mapper)]
-    problems += _grant_problems(described, mapper)
+def check_mapping(type_schema: TypeSchema, mapper: Mapper[Any]) -> None:
+    problems = [*_table_problems(type_schema), *_mapper_problems(type_schema.name, mapper)]
+    problems += _grant_problems(type_schema, mapper)
     if problems:
         raise ProjectError("\n".join(problems))
 
@@ -44,8 +44,8 @@ def _reserved(owner: str, name: str) -> str:
     )
 
 
-def _table_problems(described: TypeSchema) -> Iterator[str]:
-    owner, table = described.name, described.table
+def _table_problems(type_schema: TypeSchema) -> Iterator[str]:
+    owner, table = type_schema.name, type_schema.table
     if len(table.primary_key) > 1:
         yield (
             f"{owner} has a composite primary key. Give it one key column, and put a "
@@ -53,10 +53,10 @@ def _table_problems(described: TypeSchema) -> Iterator[str]:
         )
     if table.name.startswith("ontofn_"):
         yield f"{owner}: table names that start with ontofn_ are ours. Set another __tablename__."
-    for name in described.columns:
+    for name in type_schema.columns:
         if name in RESERVED_NAMES or name.startswith("_"):
             yield _reserved(owner, name)
-    for api_name, uses in Counter(map(camel_case, described.columns)).items():
+    for api_name, uses in Counter(map(camel_case, type_schema.columns)).items():
         if uses > 1:
             yield f"{owner} has {uses} properties whose API name is {api_name!r}. Rename one."
 
@@ -92,14 +92,14 @@ def _is_generated(column: Column[Any]) -> bool:
     return column.server_onupdate is not None or not isinstance(default, DefaultClause | None)
 
 
-def _grant_problems(described: TypeSchema, mapper: Mapper[Any]) -> Iterator[str]:
-    grants = described.cls.__access__
+def _grant_problems(type_schema: TypeSchema, mapper: Mapper[Any]) -> Iterator[str]:
+    grants = type_schema.cls.__access__
     if not isinstance(grants, list | tuple) or not all(isinstance(g, Grant) for g in grants):
-        yield f"{described.name}.__access__ must be a list of Grant(...)."
+        yield f"{type_schema.name}.__access__ must be a list of Grant(...)."
         return
     for grant in grants:
         links = mapper.relationships.keys()
         for name in (*grant.hide, *(each for each in grant.edit_only or () if each not in links)):
-            described.property_named(name)
-        if described.key.name in grant.hide:
-            yield f"{described.key} is the key, and cannot be hidden. Hide objects with `where`."
+            type_schema.property_named(name)
+        if type_schema.key.name in grant.hide:
+            yield f"{type_schema.key} is the key, and cannot be hidden. Hide objects with `where`."

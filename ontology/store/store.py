@@ -14,10 +14,10 @@ from ontology.plan import Plan, Receipt
 from ontology.reads import Reads
 from ontology.schema.access import User
 from ontology.schema.model import Schema
-from ontology.store.commit.transaction import Approval, Commit, Terms
+from ontology.store.commit.transaction import Approval, Commit, CommitOptions
 from ontology.store.db.database import Contention, Database
 from ontology.store.db.opening import prepare
-from ontology.store.media.blobs import Delivery
+from ontology.store.media.blobs import BlobWriter
 from ontology.store.media.staging import stage
 from ontology.store.read.reader import Reader
 from ontology.uploads import Upload, UploadLimits, Uploads
@@ -74,13 +74,17 @@ class Store:
     def rehearse(self, plan: Plan, approval: Approval | None = None) -> None:
         """Raise what a commit would, and keep nothing: only the database knows its constraints."""
         if plan.changes:
-            terms = Terms(approval=approval)
-            persistently(Commit(self.database, self.reader_on, self.user, plan, terms).rehearse)
+            options = CommitOptions(approval=approval)
+            retry_on_contention(
+                Commit(self.database, self.reader_on, self.user, plan, options).rehearse
+            )
 
-    def commit(self, plan: Plan, terms: Terms) -> Receipt:
-        if not plan.changes and not terms.key:
+    def commit(self, plan: Plan, options: CommitOptions) -> Receipt:
+        if not plan.changes and not options.key:
             return plan.receipt(None, "unchanged")
-        return persistently(Commit(self.database, self.reader_on, self.user, plan, terms).run)
+        return retry_on_contention(
+            Commit(self.database, self.reader_on, self.user, plan, options).run
+        )
 
     def stage(self, content: bytes, filename: str) -> Media:
         """Keep a file for a later action of this user's, on any server."""
@@ -90,16 +94,16 @@ class Store:
 
     def keep(self, uploads: list[Upload], also: Callable[[sa.Connection], None]) -> None:
         """Store files that no object holds yet, in one transaction with `also`."""
-        delivery = Delivery(self.database, uploads)
+        blob_writer = BlobWriter(self.database, uploads)
 
         def transaction() -> None:
-            delivery.send_ahead()
+            blob_writer.send_ahead()
             with self.database.writing() as connection:
                 also(connection)
-                delivery.record(connection)
+                blob_writer.record(connection)
                 self.database.commit(connection)
 
-        persistently(transaction)
+        retry_on_contention(transaction)
 
     def close(self) -> None:
         self.database.close()
@@ -111,7 +115,7 @@ class Store:
             yield reader
 
 
-def persistently(transaction: Callable[[], T]) -> T:
+def retry_on_contention(transaction: Callable[[], T]) -> T:
     for attempt in range(_ATTEMPTS - 1):
         try:
             return transaction()

@@ -8,9 +8,9 @@ from ontology.store.read.reader import Reader
 
 
 @dataclass(frozen=True)
-class Batch:
+class BuiltEdits:
     edits: Iterable[OntologyEdit]
     warnings: Sequence[str] = ()
 
 
-Build = Callable[[Reader], Batch]
+EditSource = Callable[[Reader], BuiltEdits]

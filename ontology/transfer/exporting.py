@@ -28,7 +28,7 @@ class Exported:
 @dataclass(frozen=True)
 class Export:
     snapshot: Reader
-    described: TypeSchema
+    type_schema: TypeSchema
     track: Track
     force: bool = False
 
@@ -39,10 +39,10 @@ class Export:
     def to_path(self, path: Path) -> Exported:
         if path.suffix.lower() in BY_SUFFIX and not path.is_dir():
             return self._to_table(path)
-        if not self.described.media or (path.suffix[1:].isalpha() and not path.is_dir()):
-            folder = ", or a folder for its files" * bool(self.described.media)
+        if not self.type_schema.media or (path.suffix[1:].isalpha() and not path.is_dir()):
+            folder = ", or a folder for its files" * bool(self.type_schema.media)
             raise Refused(
-                f"{self.described.name} cannot be written to {path}. Name a .csv, .tsv, .xlsx, "
+                f"{self.type_schema.name} cannot be written to {path}. Name a .csv, .tsv, .xlsx, "
                 f".json or .jsonl file{folder}."
             )
         return self._to_folder(path, self._files(PurePosixPath()))
@@ -51,7 +51,7 @@ class Export:
         """As these changes stored them, whatever has happened since."""
         if folder.suffix.lower() in BY_SUFFIX:
             raise Refused(f"--changed-by writes files, not a table. Name a folder, not {folder}.")
-        own = (each for each in changes if each.type == self.described.name)
+        own = (each for each in changes if each.type == self.type_schema.name)
         stored = [
             (change.key, name, Media(self.snapshot.adopt(value.file).source, value.file))
             for change in own
@@ -83,11 +83,11 @@ class Export:
         def as_cell(value: object) -> object:
             return str(files[value.source][0]) if isinstance(value, Media) else value
 
-        names = [each.name for each in self.snapshot.access.shown(self.described)]
+        names = [each.name for each in self.snapshot.access.shown(self.type_schema)]
         rows: Any = (map(vars(each).get, names) for each in self._objects)
         if files:
             rows = (map(as_cell, row) for row in rows)
-        rows = self.track(rows, self._count(), f"Writing {self.described.name}")
+        rows = self.track(rows, self._count(), f"Writing {self.type_schema.name}")
         BY_SUFFIX[suffix](file, names, rows)
 
     def _write_files(self, folder: Path, files: Files) -> None:
@@ -96,15 +96,15 @@ class Export:
                 draft.write_bytes(self.snapshot.read_media(media))
 
     def _files(self, parent: PurePosixPath) -> Files:
-        names = [each.name for each in self.described.media]
+        names = [each.name for each in self.type_schema.media]
         objects = self._objects.iterate(properties=names) if names else ()
         held = ((x.get_primary_key(), name, getattr(x, name)) for x in objects for name in names)
         return self._placed([each for each in held if each[2]], parent)
 
     def _placed(self, held: list[tuple[Any, str, Media]], parent: PurePosixPath) -> Files:
         """An imported folder's files go back to their paths, whatever an edit has called them."""
-        keyed = document_property(self.described) if self.described.key.name == "path" else None
-        is_alone = len(self.described.media) == 1
+        keyed = document_property(self.type_schema) if self.type_schema.key.name == "path" else None
+        is_alone = len(self.type_schema.media) == 1
         wanted = [
             (
                 str(key) if name == keyed else media.file.filename,
@@ -117,7 +117,7 @@ class Export:
 
     @property
     def _objects(self) -> ObjectSet:
-        return object_set_class(self.described)(self.snapshot)
+        return object_set_class(self.type_schema)(self.snapshot)
 
     def _count(self) -> int:
         return int(self._objects.count().compute())

@@ -14,28 +14,28 @@ _LITTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
 _PROJECT_FILES = {"ontofn.toml", "objects.py", "tools.py"}
 
 
-def folder_table(folder: Path, described: TypeSchema) -> Table:
+def folder_table(folder: Path, type_schema: TypeSchema) -> Table:
     """The key is each file's path inside the folder, and `name`, if there is one, its name."""
-    if (target := document_property(described)) is None:
+    if (target := document_property(type_schema)) is None:
         raise BadInput(
-            f"To hold a folder, {described.name} needs a str key for each path, and one Media "
+            f"To hold a folder, {type_schema.name} needs a str key for each path, and one Media "
             "property, or one called `file`. Make such a type with `ontofn init --from FOLDER`, or "
             "import a table whose media column holds paths."
         )
     notes: list[str] = []
     paths = _documents_in(folder, notes)
-    cells = {described.key.name: paths, target: list(paths)}
-    if (name := described.properties.get("name")) and name.kind.family == "text":
+    cells = {type_schema.key.name: paths, target: list(paths)}
+    if (name := type_schema.properties.get("name")) and name.kind.family == "text":
         cells.setdefault("name", [path.rpartition("/")[2] for path in paths])
     columns = [Column(header, each) for header, each in cells.items()]
     return Table(folder.resolve().name, str(folder), columns, range(1, len(paths) + 1), notes=notes)
 
 
-def document_property(described: TypeSchema) -> str | None:
+def document_property(type_schema: TypeSchema) -> str | None:
     """The property for the files, if the type can hold a folder."""
-    media = [each.name for each in described.media]
+    media = [each.name for each in type_schema.media]
     target = media[0] if len(media) == 1 else "file"
-    return target if described.key.kind.family == "text" and target in media else None
+    return target if type_schema.key.kind.family == "text" and target in media else None
 
 
 def _documents_in(folder: Path, notes: list[str]) -> list[str]:

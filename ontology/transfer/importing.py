@@ -14,40 +14,51 @@ from ontology.query.predicates import Compare
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
 from ontology.store.read.reader import Reader
-from ontology.transfer.edit_source import Batch
+from ontology.transfer.edit_source import BuiltEdits
 from ontology.transfer.folders import folder_table
 from ontology.transfer.matching import properties_for, table_for
 from ontology.transfer.reading.cells import values_in
-from ontology.transfer.reading.table import ABSENT, Column, Hints, Table
+from ontology.transfer.reading.table import ABSENT, Column, ReadingOptions, Table
 from ontology.transfer.uploading import Uploader
 
 
 def import_path(
-    snapshot: Reader, described: TypeSchema, path: Path, hints: Hints, track: Track
-) -> Batch:
+    snapshot: Reader, type_schema: TypeSchema, path: Path, options: ReadingOptions, track: Track
+) -> BuiltEdits:
     if path.is_dir():
-        return import_table(snapshot, described, folder_table(path, described), path, hints, track)
-    table = table_for(described, path, hints)
+        return import_table(
+            snapshot, type_schema, folder_table(path, type_schema), path, options, track
+        )
+    table = table_for(type_schema, path, options)
     if not table.columns:
-        return Batch([], [f"{table.label} is empty."])
-    return import_table(snapshot, described, table, hints.files_in or path.parent, hints, track)
+        return BuiltEdits([], [f"{table.label} is empty."])
+    return import_table(
+        snapshot, type_schema, table, options.files_in or path.parent, options, track
+    )
 
 
 def import_table(
-    snapshot: Reader, described: TypeSchema, table: Table, files: Path, hints: Hints, track: Track
-) -> Batch:
+    snapshot: Reader,
+    type_schema: TypeSchema,
+    table: Table,
+    files: Path,
+    options: ReadingOptions,
+    track: Track,
+) -> BuiltEdits:
     """`files` is the folder that the paths in media columns start from."""
-    properties = properties_for(described, table)
-    values = values_in(table, {column: each.kind for column, each in properties.items()}, hints)
-    upsert = _Upsert(snapshot, described, table, Uploader(snapshot, files), track, [])
+    properties = properties_for(type_schema, table)
+    values = values_in(table, {column: each.kind for column, each in properties.items()}, options)
+    upsert = _Upsert(snapshot, type_schema, table, Uploader(snapshot, files), track, [])
     edits = upsert.edits({each: (column, values[column]) for column, each in properties.items()})
-    return Batch(track(edits, len(table.row_numbers), f"Planning {described.name}"), table.notes)
+    return BuiltEdits(
+        track(edits, len(table.row_numbers), f"Planning {type_schema.name}"), table.notes
+    )
 
 
 @dataclass(frozen=True)
 class _Upsert:
     snapshot: Reader
-    described: TypeSchema
+    type_schema: TypeSchema
     table: Table
     uploader: Uploader
     track: Track
@@ -55,8 +66,8 @@ class _Upsert:
 
     def edits(self, given: dict[Property, tuple[Column, list[Any]]]) -> Iterator[OntologyEdit]:
         """Every cell is checked before this returns."""
-        keys = self._keys(*given.pop(self.described.key, (None, [])))
-        stored = self.snapshot.existing(self.described, (key for key in keys if key is not None))
+        keys = self._keys(*given.pop(self.type_schema.key, (None, [])))
+        stored = self.snapshot.existing(self.type_schema, (key for key in keys if key is not None))
         is_new = [key not in stored for key in keys]
         fields = {
             subject.api_name: self._checked(subject, column, values, keys, is_new)
@@ -66,10 +77,10 @@ class _Upsert:
         if self.problems:
             raise self.table.refusal(self.problems)
         self.table.columns.clear()  # Millions of cells, perhaps, and the plan needs the room.
-        return _as_edits(self.described.name, keys, is_new, fields)
+        return _as_edits(self.type_schema.name, keys, is_new, fields)
 
     def _keys(self, column: Column | None, values: list[Any]) -> list[Any]:
-        key, table = self.described.key, self.table
+        key, table = self.type_schema.key, self.table
         if column is None:
             table.notes.append(f"{table.label} has no column for {key}, so every row is new.")
             return [None] * len(table.row_numbers)
@@ -79,7 +90,7 @@ class _Upsert:
         for index, value in enumerate(values):
             if value is None or value is ABSENT:
                 values[index] = None
-                if not self.described.generates_keys:
+                if not self.type_schema.generates_keys:
                     self._problem(index, column, "the key is blank. Fill it in, or remove the row.")
             elif (value := self._accepted(key, column, index, value)) is not None:
                 values[index] = value
@@ -94,7 +105,7 @@ class _Upsert:
         """A stray space would make a second object, unless the stored key really has it."""
         padded = {key for key in keys if isinstance(key, str) and key != key.strip()}
         with suppress(InvalidValue):
-            padded -= self.snapshot.existing(self.described, padded)
+            padded -= self.snapshot.existing(self.type_schema, padded)
         return [key.strip() or None if key in padded else key for key in keys]
 
     def _checked(
@@ -125,7 +136,7 @@ class _Upsert:
         """A blank cell is also how "" is exported, so it does not turn that into None."""
         if subject.kind.family != "text" or self.table.is_typed:
             return set()
-        objects = object_set_class(self.described)(self.snapshot)
+        objects = object_set_class(self.type_schema)(self.snapshot)
         empty = objects.where(Compare(subject.owner, subject.name, "eq", ""))
         return {each.get_primary_key() for each in empty.iterate(properties=[])}
 
@@ -137,7 +148,7 @@ class _Upsert:
             return None
 
     def _file(self, subject: Property, column: Column, index: int, path: str, key: Any) -> Any:
-        holder = None if key is None else self.snapshot.load(self.described, key)
+        holder = None if key is None else self.snapshot.load(self.type_schema, key)
         try:
             return self.uploader.upload(path, unless=getattr(holder, subject.name, None))
         except (BadInput, InvalidValue, LimitExceeded) as error:
@@ -145,9 +156,9 @@ class _Upsert:
             return None
 
     def _check_complete(self, given: set[Property], is_new: Sequence[bool]) -> None:
-        others = [each for each in self.described.properties.values() if each not in given]
+        others = [each for each in self.type_schema.properties.values() if each not in given]
         required = [each for each in others if not (each.nullable or each.has_default)]
-        if any(is_new) and (names := [p.name for p in required if p is not self.described.key]):
+        if any(is_new) and (names := [p.name for p in required if p is not self.type_schema.key]):
             self.problems.append(
                 f"It would create {counted(sum(is_new), 'object')}, the first from row "
                 f"{self.table.row_numbers[is_new.index(True)]}, and has no column for the required "

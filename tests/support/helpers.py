@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from functions.cli import main
 from functions.loading.config import read_config
-from ontology.transfer.edit_source import Batch
+from ontology.transfer.edit_source import BuiltEdits
 from ontology_sdk import FoundryClient
 
 ROOT = Path(__file__).parents[2]
@@ -73,7 +73,7 @@ def empty(project):
         for name in dir(edits.objects):
             for each in getattr(client.ontology.objects, name):
                 getattr(edits.objects, name).delete(each)
-        return Batch(edits.get_edits())
+        return BuiltEdits(edits.get_edits())
 
     project.apply_built_in("empty", delete_everything, {})
 

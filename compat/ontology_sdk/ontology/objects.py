@@ -3,4 +3,4 @@
 from ontology_sdk._per_type import per_type
 
 __path__: list[str] = []  # It has a module for each type too.
-__getattr__, __dir__ = per_type("", lambda described: described.cls)
+__getattr__, __dir__ = per_type("", lambda type_schema: type_schema.cls)

@@ -59,5 +59,5 @@ def undo(options: Options, id: str, preview: bool) -> None:
 
 def _target(project: Project, given: str) -> tuple[str, Any]:
     type_name, *key = re.split(r"[:/= ]", given, maxsplit=1)
-    described = project.catalog.schema.type_named(type_name)
-    return type_name, described.key.spelled(key[0]) if key else None
+    type_schema = project.catalog.schema.type_named(type_name)
+    return type_name, type_schema.key.spelled(key[0]) if key else None

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from functions.cli.framework import Options, folder_argument, pass_options
-from functions.cli.reading_options import hint_options
+from functions.cli.reading_options import reading_options
 
 
 @click.command()
@@ -22,10 +22,10 @@ from functions.cli.reading_options import hint_options
 )
 @click.option("--tables", multiple=True, metavar="A,B", help="Only these tables of the database.")
 @click.option("--text", multiple=True, metavar="COLUMN", help="Keep this column as text. Repeats.")
-@hint_options
+@reading_options
 @pass_options
 def init(
-    options: Options, /, folder: Path | None, demo: bool, sources: tuple[str, ...], **hints: Any
+    options: Options, /, folder: Path | None, demo: bool, sources: tuple[str, ...], **reading: Any
 ) -> None:
     """Make a project in DIR, by default here."""
     from functions.scaffold import new_project
@@ -33,12 +33,12 @@ def init(
     if demo and sources:
         raise click.UsageError("Choose one of --demo and --from.")
     databases = sum(map(_is_database, sources))
-    if (databases and len(sources) > 1) or (hints["tables"] and not databases):
+    if (databases and len(sources) > 1) or (reading["tables"] and not databases):
         raise click.UsageError("A database is a project's only source, and --tables is for that.")
     folder = (options.directory or Path()) / (folder or Path())
     is_new = not (folder / "ontofn.toml").exists()
     if sources:
-        _create_from(folder, sources, hints, options)
+        _create_from(folder, sources, reading, options)
     else:
         (new_project.create_demo if demo else new_project.create_starter)(folder)
     where = "" if folder == Path() else f" -C {shlex.quote(str(folder))}"
@@ -55,7 +55,7 @@ def _is_database(source: str) -> bool:
 
 
 def _create_from(
-    folder: Path, sources: tuple[str, ...], hints: dict[str, Any], options: Options
+    folder: Path, sources: tuple[str, ...], reading: dict[str, Any], options: Options
 ) -> None:
     from functions.cli.printing import print_action
     from functions.cli.progress import progress, without_collector
@@ -63,9 +63,9 @@ def _create_from(
     from ontology.transfer.codegen.from_database import from_database
     from ontology.transfer.codegen.from_files import from_file, from_folder
     from ontology.transfer.codegen.from_metadata import from_metadata, is_metadata
-    from ontology.transfer.reading.table import Hints
+    from ontology.transfer.reading.table import ReadingOptions
 
-    tables = [name.strip() for each in hints.pop("tables") for name in each.split(",") if name]
+    tables = [name.strip() for each in reading.pop("tables") for name in each.split(",") if name]
     taken, origins = names_in_use(folder), []
     with without_collector(), progress("Importing") as track:
         for source in sources:
@@ -76,7 +76,7 @@ def _create_from(
             elif Path(source).is_dir():
                 origins.append(from_folder(Path(source), taken, track))
             else:
-                origins.append(from_file(Path(source), taken, Hints(**hints), track))
+                origins.append(from_file(Path(source), taken, ReadingOptions(**reading), track))
             taken += [each.name for each in origins[-1].declarations]
         receipt = create_from(folder, origins)
     for origin in origins:

@@ -108,7 +108,7 @@ def copy(options: Options, database: str, media: str | None) -> None:
     from functions.loading.config import database_url, media_place
     from ontology.maintenance.copy import copy
     from ontology.store.db.database import Database
-    from ontology.store.media.blob_stores import shelf_at
+    from ontology.store.media.blob_stores import blob_store_at
     from ontology.store.store import Store
 
     folder = options.owned_folder()
@@ -120,7 +120,7 @@ def copy(options: Options, database: str, media: str | None) -> None:
                 "Another application owns these tables (manage_schema = false). Move its database "
                 "with that database's own tools."
             )
-        target = Database(url, shelf=shelf_at(place))
+        target = Database(url, blob_store=blob_store_at(place))
         with (
             closing(Store(project.store.schema, target, config.limits.for_uploads)) as store,
             progress("Copying") as track,

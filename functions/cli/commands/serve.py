@@ -40,7 +40,7 @@ def serve(
     """Serve the review console, Foundry's REST API, and MCP over HTTP."""
     tools = tool_options(propose, confirm, outbox)
     require_server_extra()
-    from functions.serve.server import Host, listening
+    from functions.serve.server import Server, listening
     from functions.serve.site import Settings
 
     options.owned_folder()
@@ -49,7 +49,7 @@ def serve(
     with options.project() as project, listening(host, port) as listener:
         project.runtime.sandbox.start()
         url = (public_url or listener.url).rstrip("/")
-        server = Host(
+        server = Server(
             project, listener, Settings(tools=replace(tools, console_url=url), **settings)
         )
         click.echo(

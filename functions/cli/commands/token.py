@@ -29,7 +29,7 @@ def token(
 ) -> None:
     """Print a new bearer token for a user, or for the owner."""
     from functions.cli.printing import print_json
-    from functions.present.json_data import plain
+    from functions.present.json_data import to_json_data
     from ontology.store.records.tokens import Tokens
 
     if sum(map(bool, (listing, revoke is not None, name is not None or expires))) > 1:
@@ -39,7 +39,7 @@ def token(
         tokens = Tokens(project.store.database)
         if listing:
             found = tokens.all()
-            data, text = plain(found), "\n".join(map(_described, found))
+            data, text = to_json_data(found), "\n".join(map(_token_line, found))
         elif revoke is not None:
             tokens.revoke(revoke)
             data, text = {"id": revoke, "status": "revoked"}, f"The token {revoke} is revoked."
@@ -47,15 +47,15 @@ def token(
             holder = project.runtime.config.user_named(name)
             lifetime = timedelta(expires) if expires else None
             issued, text = tokens.issue(holder.name if holder else None, lifetime)
-            data = plain(issued) | {"token": text}
-            click.echo(f"{_described(issued)}. It is shown only this once.", err=True)
+            data = to_json_data(issued) | {"token": text}
+            click.echo(f"{_token_line(issued)}. It is shown only this once.", err=True)
     if options.json:
         print_json(data)
     else:
         click.echo(text or "There are no tokens.", err=not text)
 
 
-def _described(token: Token) -> str:
+def _token_line(token: Token) -> str:
     verb = "expired" if token.has_expired else "expires"
     end = f"{verb} {token.expires_at:%Y-%m-%d %H:%M} UTC" if token.expires_at else "never expires"
     return f"{token.id}  {token.user or 'owner'}  issued {token.issued_at:%Y-%m-%d}, {end}"

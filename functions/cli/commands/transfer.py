@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from functions.cli.framework import Options, pass_options
-from functions.cli.reading_options import hint_options
+from functions.cli.reading_options import reading_options
 from ontology.errors import counted
 
 type_argument = click.argument("type_name", metavar="TYPE")
@@ -18,14 +18,14 @@ _MOST_CHANGES_SHOWN = 50
 @type_argument
 @click.argument("path", metavar="FILE|FOLDER", type=click.Path(path_type=Path))
 @click.option("--preview", is_flag=True, help="Show what would change, and apply nothing.")
-@hint_options
+@reading_options
 @click.option(
     "--files-in",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="The folder of the files that a media column names. By default, the table's.",
 )
 @pass_options
-def import_(options: Options, /, type_name: str, path: Path, preview: bool, **hints: Any) -> None:
+def import_(options: Options, /, type_name: str, path: Path, preview: bool, **reading: Any) -> None:
     """Create or update objects from a table or a folder, as one action.
 
     FILE is .csv, .tsv, .xlsx, .json or .jsonl. A blank cell clears its property, and a column that
@@ -34,14 +34,16 @@ def import_(options: Options, /, type_name: str, path: Path, preview: bool, **hi
     from functions.cli.printing import print_action
     from functions.cli.progress import progress, without_collector
     from ontology.transfer.importing import import_path
-    from ontology.transfer.reading.table import Hints
+    from ontology.transfer.reading.table import ReadingOptions
 
     with options.project() as project, without_collector(), progress("Importing") as track:
-        described = project.catalog.schema.type_named(type_name)
+        type_schema = project.catalog.schema.type_named(type_name)
         act = project.preview_built_in if preview else project.apply_built_in
         result = act(
             "import",
-            lambda snapshot: import_path(snapshot, described, path, Hints(**hints), track),
+            lambda snapshot: import_path(
+                snapshot, type_schema, path, ReadingOptions(**reading), track
+            ),
             {"type": type_name, "source": path.resolve().name},
         )
     print_action(result, options, most=_MOST_CHANGES_SHOWN if preview else 0)
@@ -69,13 +71,13 @@ def export(
         raise click.UsageError("--changed-by writes files, so name a FOLDER.")
     stdout = sys.stdout.buffer
     with options.project() as project, project.store.snapshot() as snapshot:
-        described = project.catalog.schema.type_named(type_name)
+        type_schema = project.catalog.schema.type_named(type_name)
         if path is None or path == Path("-"):
-            unwatched = Export(snapshot, described, lambda items, _total, _caption: items)
+            unwatched = Export(snapshot, type_schema, lambda items, _total, _caption: items)
             unwatched.to_stream(stdout, ".json" if options.json else ".csv")
             return
         with progress("Exporting") as track:
-            job = Export(snapshot, described, track, force)
+            job = Export(snapshot, type_schema, track, force)
             changes = Log(snapshot).entry(changed_by).changes if changed_by else None
             done = job.to_path(path) if changes is None else job.files_of(changes, path)
     if options.json:

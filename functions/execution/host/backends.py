@@ -18,12 +18,12 @@ def sandbox_for(choice: str, setup: Setup) -> SandboxBackend:
     setup = replace(setup, confined=name != "none")
     # Apple's frameworks can crash in a process that forks without exec.
     if name == "landlock" or (name == "none" and sys.platform == "linux" and hasattr(os, "fork")):
-        from functions.execution.host.forked_workers import Forker
+        from functions.execution.host.forked_workers import ForkedWorkers
 
-        return Pool(name, Forker(setup))
-    from functions.execution.host.spawned_workers import Spawner
+        return Pool(name, ForkedWorkers(setup))
+    from functions.execution.host.spawned_workers import SpawnedWorkers
 
-    return Pool(name, Spawner(setup))
+    return Pool(name, SpawnedWorkers(setup))
 
 
 @cache

@@ -15,7 +15,7 @@ from functions.execution.sandbox import processes
 _REPLY_SECONDS = 30
 
 
-class Forker:
+class ForkedWorkers:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._server: ServerProcess | None = None

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from functions.execution.sandbox.backend import Finished, Program, SandboxBackend, Worker
 
 
-class Reusing:
+class ReusedWorker:
     """A `SandboxBackend` for one thread, one user and one action. Close it after a failure."""
 
     def __init__(self, sandbox: SandboxBackend) -> None:

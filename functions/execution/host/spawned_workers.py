@@ -16,7 +16,7 @@ from functions.execution.sandbox.probes import CANARY
 _REAPER = ["/bin/sh", "-c", 'read -r _; kill -9 "$0"']
 
 
-class Spawner:
+class SpawnedWorkers:
     is_running = False
 
     def __init__(self, setup: Setup) -> None:

@@ -30,7 +30,7 @@ def invoke(
 ) -> tuple[Report, bytes]:
     containers = backend.containers = []
     try:
-        with current_backend.filled(backend):
+        with current_backend.set_to(backend):
             value = _value(function, arguments, backend, dependencies)
             result = function.encode_result(value, backend)
     except OntologyError as error:
@@ -84,5 +84,5 @@ def _unreturned(containers: list[Edits], returned: list[EditRecord]) -> Iterator
     yield from (record for record in recorded if record not in by_object[record[1:3]])
 
 
-class Advice(UserWarning):
+class RunWarning(UserWarning):
     """A warning of ours, which is passed on in its own words."""

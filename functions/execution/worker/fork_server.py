@@ -19,7 +19,7 @@ from functions.execution.protocol.setup import Setup, setups
 from functions.execution.sandbox.probes import CANARY, check_enforced
 from functions.execution.sandbox.processes import report_failure
 from functions.execution.worker.jobs import settle_in, work
-from functions.execution.worker.warm_up import Rehearsal
+from functions.execution.worker.warm_up import WarmUp
 from ontology.errors import OntologyError
 
 _CHANNEL = 3
@@ -88,7 +88,7 @@ class _Server:
 
     def _load(self, setup: Setup, lasting: ExitStack) -> None:
         self._catalog = setup.load_project(lasting)
-        self._rehearsal = Rehearsal(self._catalog)
+        self._warm_up = WarmUp(self._catalog)
 
     def _probe(self) -> None:
         """A worker that runs no code tries each guard."""
@@ -130,7 +130,7 @@ class _Server:
             self._confine_worker(folder)
             connection = socket.socket(fileno=_CHANNEL)
             settle_in(folder, io.FileIO(1, "w", closefd=False))
-            self._rehearsal.unless_called(connection)
+            self._warm_up.unless_called(connection)
             work(self._catalog, connection, folder)
             os._exit(0)
         except BaseException as error:

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy
 
-from functions.documents.files import Desk, current_desk
+from functions.documents.files import RunContext, current_run_context
 from functions.execution.invocation.invoke import invoke, invoke_nested
 from functions.execution.invocation.nested import NestedCalls
 from functions.execution.invocation.snippets import check_length, parsed, result_of
@@ -24,7 +24,7 @@ from functions.execution.protocol.channel import Channel
 from functions.execution.protocol.messages import Report
 from functions.execution.worker.inspection import inspect_files
 from functions.execution.worker.pipe_backend import PipeBackend
-from functions.execution.worker.run_warnings import advice_after
+from functions.execution.worker.run_warnings import warnings_after
 from functions.loading.catalog import Catalog, current_catalog
 from functions.loading.tracebacks import describe_failure
 from ontology.context import current_backend
@@ -53,13 +53,15 @@ def _call(
     nested = partial(invoke_nested, backend, job.dependencies)
     backend.calls = NestedCalls(whole, backend, job.refusals, nested)
     with (
-        current_backend.filled(backend, shared=True),
-        current_catalog.filled(whole.narrowed(job.view, job.withheld, job.rights), shared=True),
-        current_desk.filled(desk := Desk(job.user, backend.render, {}), shared=True),
+        current_backend.set_to(backend, shared=True),
+        current_catalog.set_to(whole.narrowed(job.view, job.withheld, job.rights), shared=True),
+        current_run_context.set_to(
+            run_context := RunContext(job.user, backend.render, {}), shared=True
+        ),
         warnings.catch_warnings(record=True) as caught,
     ):
         report, result = invoke(whole.functions[job.function], arguments, backend, job.dependencies)
-    advice = advice_after(caught, desk, folder, backend.digests)
+    advice = warnings_after(caught, run_context, folder, backend.digests)
     backend.finish(replace(report, warnings=advice), result)
 
 

@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from functions.documents.files import Desk
-from functions.execution.invocation.invoke import Advice
+from functions.documents.files import RunContext
+from functions.execution.invocation.invoke import RunWarning
 from functions.loading.tracebacks import encodable
 from ontology.errors import listing
 
@@ -15,24 +15,27 @@ _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".bmp"}
 _MOST_WARNINGS = 5
 
 
-def advice_after(
-    caught: list[warnings.WarningMessage], desk: Desk, folder: Path, known_digests: set[str]
+def warnings_after(
+    caught: list[warnings.WarningMessage],
+    run_context: RunContext,
+    folder: Path,
+    known_digests: set[str],
 ) -> list[str]:
     return [
         *_worded(caught),
-        *_about_edited(desk, known_digests),
+        *_about_edited(run_context, known_digests),
         *_files_left_behind(folder, known_digests),
     ]
 
 
 def _worded(caught: list[warnings.WarningMessage]) -> list[str]:
-    ours = [str(each.message) for each in caught if each.category is Advice]
-    others = [f"{e.category.__name__}: {e.message}" for e in caught if e.category is not Advice]
+    ours = [str(each.message) for each in caught if each.category is RunWarning]
+    others = [f"{e.category.__name__}: {e.message}" for e in caught if e.category is not RunWarning]
     return ours + list(dict.fromkeys(map(encodable, others)))[:_MOST_WARNINGS]
 
 
-def _about_edited(desk: Desk, known_digests: set[str]) -> Iterator[str]:
-    results = (desk.results or {}).items()
+def _about_edited(run_context: RunContext, known_digests: set[str]) -> Iterator[str]:
+    results = (run_context.results or {}).items()
     if lost := [repr(name) for digest, name in results if digest not in known_digests]:
         yield (
             f"The edited {listing(lost)} was never assigned, so it is not stored. Assign what the "

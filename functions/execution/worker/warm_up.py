@@ -27,7 +27,7 @@ Presentation().save(BytesIO()); docx.Document().save(BytesIO()); Image.init()
 _TIMES_IN_THE_SERVER = 3
 
 
-class Rehearsal:
+class WarmUp:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._tool: Function = agent_tools()[EXECUTE]  # Never the project's own.
@@ -43,5 +43,5 @@ class Rehearsal:
         assert isinstance(job, messages.Job)
         backend = PipeBackend(self._catalog, Channel(io.BytesIO(), len))
         catalog = self._catalog.narrowed(job.view, job.withheld, job.rights)
-        with current_catalog.filled(catalog), redirect_stdout(io.StringIO()):
+        with current_catalog.set_to(catalog), redirect_stdout(io.StringIO()):
             backend.finish(*invoke(self._tool, to_wire({"code": code}), backend, job.dependencies))

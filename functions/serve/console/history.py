@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from functions.actions.submission import Request
+from functions.actions.submission import SubmitOptions
 from functions.present.review import PAGE_SIZE, Review
 from functions.serve.console.entries import (
     AtPlace,
@@ -33,8 +33,8 @@ def history(
     target, found, problem = None, [], None
     try:
         if type:
-            described = caller.type_named(type)
-            target = described.name, described.key.spelled(key) if key else None
+            type_schema = caller.type_named(type)
+            target = type_schema.name, type_schema.key.spelled(key) if key else None
         elif key:
             raise InvalidValue("Choose the type that this key belongs to.")
         found = caller.project.log.entries(
@@ -69,7 +69,7 @@ def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
 @running
 def undo(caller: Visiting, id: Segment, form: Form) -> Response:
     try:
-        receipt = caller.project.apply_undo(id, Request(f"console:{field(form, 'once')}"))
+        receipt = caller.project.apply_undo(id, SubmitOptions(f"console:{field(form, 'once')}"))
         check_whole(receipt)
     except OntologyError as error:
         return entry_page(caller, entry_named(caller, id), Place(), error)

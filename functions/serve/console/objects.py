@@ -22,7 +22,7 @@ from ontology.media import Media
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
 from ontology.store.read.reader import Reader
-from ontology.transfer.edit_source import Batch
+from ontology.transfer.edit_source import BuiltEdits
 
 router = APIRouter(prefix="/objects")
 
@@ -56,14 +56,14 @@ def linked(caller: Visiting, type: Segment, key: Key, link: Segment, view: InVie
 @reading
 def one_object(caller: Visiting, type: Segment, key: Key) -> Response:
     found, live = object_at(caller, type, key), caller.project.store.live
-    described, key = found._type, found.get_primary_key()
-    links = caller.links(described).values()
-    events = [*islice(caller.project.log.timeline(described.name, key), _MOST_EVENTS)]
+    type_schema, key = found._type, found.get_primary_key()
+    links = caller.links(type_schema).values()
+    events = [*islice(caller.project.log.timeline(type_schema.name, key), _MOST_EVENTS)]
     return caller.page(
         "object",
-        type=described,
+        type=type_schema,
         key=key,
-        values={each.name: getattr(found, each.name) for each in columns_of(caller, described)},
+        values={each.name: getattr(found, each.name) for each in columns_of(caller, type_schema)},
         links={each: linked_set(each, key, live).page(_MOST_LINKED) for each in links},
         events=[(each, Review(each.changes).cards) for each in events],
         versions=[
@@ -73,7 +73,7 @@ def one_object(caller: Visiting, type: Segment, key: Key) -> Response:
             for name, value in (change.before or {}).items()
             if isinstance(value, Media)
         ],
-        uploadable=_uploadable(caller, described),
+        uploadable=_uploadable(caller, type_schema),
     )
 
 
@@ -90,8 +90,8 @@ def upload(
     with file.file:
         content = file.file.read()
 
-    def build(snapshot: Reader) -> Batch:
-        return Batch([ModifyObject(target, {name: snapshot.upload(content, filename)})])
+    def build(snapshot: Reader) -> BuiltEdits:
+        return BuiltEdits([ModifyObject(target, {name: snapshot.upload(content, filename)})])
 
     parameters = {"type": target.object_api_name, "key": key, "property": name, "file": filename}
     receipt = caller.project.apply_built_in(UPLOAD, build, parameters)
@@ -100,9 +100,9 @@ def upload(
     return see(f"/{'proposals' if receipt.status == 'proposed' else 'history'}/{receipt.id}")
 
 
-def _uploadable(visitor: Visitor, described: TypeSchema) -> list[str]:
+def _uploadable(visitor: Visitor, type_schema: TypeSchema) -> list[str]:
     if UPLOAD in visitor.project.catalog.withheld:
         return []
     access = visitor.project.store.live.access
-    names = (each.name for each in described.media)
-    return [x for x in names if access.writable("edit", described, x, UPLOAD) is not NOTHING]
+    names = (each.name for each in type_schema.media)
+    return [x for x in names if access.writable("edit", type_schema, x, UPLOAD) is not NOTHING]

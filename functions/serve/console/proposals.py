@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from functions.present.json_data import plain
+from functions.present.json_data import to_json_data
 from functions.present.review import PAGE_SIZE, Review
 from functions.serve.console.entries import AtPlace, Place, check_whole, entry_named, entry_page
 from functions.serve.console.templating import see
@@ -76,5 +76,5 @@ def _to_leave_out(entry: Entry, ticked: Collection[str]) -> str:
     for change in (card.change for card in cards):
         # An object that has no key yet is known by its values.
         keys[change.type][change.key] = change.after if type(change.key) is NewKey else change.key
-    lines = [f"\n{name}: {plain([*each.values()])!r}" for name, each in keys.items()]
+    lines = [f"\n{name}: {to_json_data([*each.values()])!r}" for name, each in keys.items()]
     return "".join(["\nThese objects were wrong. Resubmit without them:", *lines]) if lines else ""

@@ -43,7 +43,7 @@ InView = Annotated[View, Query()]
 
 
 def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any) -> Response:
-    described, page, problem = objects._type, Page([], None), None
+    type_schema, page, problem = objects._type, Page([], None), None
     try:
         page = _narrowed(visitor, objects, view).page(PAGE_SIZE, view.after)
     except OntologyError as error:
@@ -51,8 +51,8 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
     return visitor.page(
         "table",
         400 if problem else 200,
-        type=described,
-        columns=columns_of(visitor, described),
+        type=type_schema,
+        columns=columns_of(visitor, type_schema),
         page=page,
         view=view,
         tests=_TESTS,
@@ -61,26 +61,26 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
     )
 
 
-def columns_of(visitor: Visitor, described: TypeSchema) -> list[Property]:
-    return sorted(visitor.properties(described).values(), key=lambda x: x is not described.key)
+def columns_of(visitor: Visitor, type_schema: TypeSchema) -> list[Property]:
+    return sorted(visitor.properties(type_schema).values(), key=lambda x: x is not type_schema.key)
 
 
 def _narrowed(visitor: Visitor, objects: ObjectSet, view: View) -> ObjectSet:
-    described = objects._type
+    type_schema = objects._type
     if words := view.search.strip():
-        objects = objects.where(_mentioning(words, described, columns_of(visitor, described)))
+        objects = objects.where(_mentioning(words, type_schema, columns_of(visitor, type_schema)))
     if view.property:
-        objects = objects.where(_passing(visitor.property_named(described, view.property), view))
+        objects = objects.where(_passing(visitor.property_named(type_schema, view.property), view))
     if view.sort:
-        subject = visitor.property_named(described, view.sort.removeprefix("-")).compared()
-        objects = objects.order_by(Ordering(described.name, subject.name, view.sort[0] == "-"))
+        subject = visitor.property_named(type_schema, view.sort.removeprefix("-")).compared()
+        objects = objects.order_by(Ordering(type_schema.name, subject.name, view.sort[0] == "-"))
     return objects
 
 
-def _mentioning(words: str, described: TypeSchema, columns: list[Property]) -> Predicate:
-    key, keys = PropertyReference(described.key), []
+def _mentioning(words: str, type_schema: TypeSchema, columns: list[Property]) -> Predicate:
+    key, keys = PropertyReference(type_schema.key), []
     with suppress(InvalidValue):
-        keys.append(described.key.spelled(words))
+        keys.append(type_schema.key.spelled(words))
     texts = (PropertyReference(each) for each in columns if each.kind.family == "text")
     matches = (each.contains_all_terms_in_order_prefix_last_term([words]) for each in texts)
     return reduce(or_, matches, key.in_(keys))

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from functions.project import Project
-from functions.serve.server import Host, Listener
+from functions.serve.server import Listener, Server
 from functions.serve.site import Settings
 from functions.tools import ToolOptions
 
 
 @contextmanager
 def console_beside(listener: Listener, options: ToolOptions, project: Project) -> Iterator[None]:
-    host = Host(project, listener, Settings(tools=options))
+    host = Server(project, listener, Settings(tools=options))
     link = listener.url + host.site.way_in()
     print(f"Open the console: {link}", file=sys.stderr, flush=True)
     # In a process of its own, since a browser would inherit the streams that carry MCP.

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from fastapi import Header
 from pydantic import Field
 
-from functions.actions.submission import Request
+from functions.actions.submission import SubmitOptions
 from functions.api import UserFacingError
 from functions.loading.function import Function
 from functions.serve.caller import Asking, Caller
@@ -142,7 +142,7 @@ def _applied(caller: Caller, function: Function, calls: list[Call], key: str | N
     """Anything but an applied action is an error, since clients take a 200 for success."""
     arguments = [arguments_for(caller, function, each) for each in calls]
     with renaming(_IN_AN_ACTION), blaming_parameters(function, arguments):
-        receipt = caller.project.apply_batch(function.name, arguments, Request(key))
+        receipt = caller.project.apply_batch(function.name, arguments, SubmitOptions(key))
     if receipt.status == "proposed":
         message = f"Nothing was applied yet: the proposal {receipt.id} needs approval."
         raise Failure(403, "ActionAwaitingApproval", message, proposalId=receipt.id)
@@ -201,5 +201,8 @@ def _edit(change: Change, schema: Schema) -> Json:
     }
 
 
-def _side(described: TypeSchema, key: object) -> Json:
-    return {"objectType": described.name, "primaryKey": stored_shape(described.key.kind).sent(key)}
+def _side(type_schema: TypeSchema, key: object) -> Json:
+    return {
+        "objectType": type_schema.name,
+        "primaryKey": stored_shape(type_schema.key.kind).sent(key),
+    }

@@ -125,29 +125,29 @@ def _named(api_name: str, description: str | None = None) -> Json:
     return named | {"description": description} if description else named
 
 
-def _object_type(caller: Caller, described: TypeSchema) -> Json:
-    return _named(described.name, described.doc) | {
-        "pluralDisplayName": f"{in_words(described.name)} objects",
+def _object_type(caller: Caller, type_schema: TypeSchema) -> Json:
+    return _named(type_schema.name, type_schema.doc) | {
+        "pluralDisplayName": f"{in_words(type_schema.name)} objects",
         "status": "ACTIVE",
         "icon": {"type": "blueprint", "name": "cube", "color": "#4c6ef5"},
-        "primaryKey": described.key.api_name,
-        "titleProperty": title_of(caller, described).api_name,
-        "rid": rid_for("object-type", described.name),
-        "properties": {name: _property(x) for name, x in caller.properties(described).items()},
+        "primaryKey": type_schema.key.api_name,
+        "titleProperty": title_of(caller, type_schema).api_name,
+        "rid": rid_for("object-type", type_schema.name),
+        "properties": {name: _property(x) for name, x in caller.properties(type_schema).items()},
     }
 
 
 def _property(subject: Property) -> Json:
     return _named(subject.api_name, subject.column.doc or subject.column.comment) | {
-        "dataType": stored_shape(subject.kind).described("property"),
+        "dataType": stored_shape(subject.kind).data_type("property"),
         "rid": rid_for("property", subject.owner, subject.name),
     }
 
 
-def _with_links(caller: Caller, described: TypeSchema) -> Json:
+def _with_links(caller: Caller, type_schema: TypeSchema) -> Json:
     return {
-        "objectType": _object_type(caller, described),
-        "linkTypes": [*map(_link, caller.links(described).values())],
+        "objectType": _object_type(caller, type_schema),
+        "linkTypes": [*map(_link, caller.links(type_schema).values())],
         "implementsInterfaces": [],
         "implementsInterfaces2": {},
         "sharedPropertyTypeMapping": {},
@@ -155,15 +155,15 @@ def _with_links(caller: Caller, described: TypeSchema) -> Json:
 
 
 def _link(link: Link) -> Json:
-    described = _named(link.api_name) | {
+    type_schema = _named(link.api_name) | {
         "status": "ACTIVE",
         "objectTypeApiName": link.target.name,
         "cardinality": "MANY" if link.to_many else "ONE",
         "linkTypeRid": rid_for("relation", link.principal.source.name, link.principal.name),
     }
     if link.reference and link.source_holds_key:
-        described["foreignKeyPropertyApiName"] = link.reference.property.api_name
-    return described
+        type_schema["foreignKeyPropertyApiName"] = link.reference.property.api_name
+    return type_schema
 
 
 def _action(caller: Caller, function: Function) -> Json:
@@ -180,7 +180,7 @@ def _query(function: Function) -> Json:
     return _named(function.api_name or camel_case(function.name), function.doc) | {
         "rid": rid_for("function", function.name),
         "version": version("ontofn"),
-        "output": result_shape(function).described("query"),
+        "output": result_shape(function).data_type("query"),
         "typeReferences": {},
         "parameters": _parameters(function, "query"),
     }
@@ -189,6 +189,6 @@ def _query(function: Function) -> Json:
 def _parameters(function: Function, use: Use) -> Json:
     return {
         camel_case(name): _named(camel_case(name), function.descriptions.get(name))
-        | {"dataType": shape.described(use), "required": function.required[name]}
+        | {"dataType": shape.data_type(use), "required": function.required[name]}
         for name, shape in parameter_shapes(function).fields.items()
     }

@@ -40,11 +40,11 @@ class AboutProperty(Message):
     field: str | None = None
     property_identifier: PropertyIdentifier | None = None
 
-    def subject(self, described: TypeSchema, caller: Caller) -> Property:
+    def subject(self, type_schema: TypeSchema, caller: Caller) -> Property:
         name = self.property_identifier.api_name if self.property_identifier else self.field
         if name is None:
             raise InvalidValue("Name a property, as `field` or `propertyIdentifier`.")
-        return caller.property_named(described, name)
+        return caller.property_named(type_schema, name)
 
 
 class Comparison(AboutProperty):
@@ -167,13 +167,13 @@ class SetReader:
             return subject.spelled(data)
         return stored_shape(subject.kind).received(data, self.from_json)
 
-    def _predicate(self, where: Where, described: TypeSchema) -> Predicate:
+    def _predicate(self, where: Where, type_schema: TypeSchema) -> Predicate:
         if isinstance(where, Negation):
-            return ~self._predicate(where.value, described)
+            return ~self._predicate(where.value, type_schema)
         if isinstance(where, Junction):
-            parts = tuple(self._predicate(each, described) for each in where.value)
+            parts = tuple(self._predicate(each, type_schema) for each in where.value)
             return predicates.And(parts) if where.type == "and" else predicates.Or(parts)
-        subject = where.subject(described, self.caller)
+        subject = where.subject(type_schema, self.caller)
         reference, place = PropertyReference(subject), (subject.owner, subject.name)
         match where:
             case NullTest():
@@ -191,9 +191,9 @@ class SetReader:
         identities = list(map(_identity, rids))
         if len(names := {name for name, _ in identities}) != 1:
             raise unsupported("A static set that is empty, or has objects of several types,")
-        described = self.caller.type_named(names.pop())
-        keys = PropertyReference(described.key).in_(key for _, key in identities)
-        return self.caller.all_of(described).where(keys)
+        type_schema = self.caller.type_named(names.pop())
+        keys = PropertyReference(type_schema.key).in_(key for _, key in identities)
+        return self.caller.all_of(type_schema).where(keys)
 
 
 def _text_test(test: TextTest, place: tuple[str, str]) -> Predicate:

@@ -154,10 +154,10 @@ def object_at(caller: Caller, type_name: str, key: str) -> ObjectType:
 
 
 def _member(objects: ObjectSet, key: str, error: str) -> ObjectType:
-    described = objects._type
-    found: ObjectType | None = objects.get(described.key.spelled(key))
+    type_schema = objects._type
+    found: ObjectType | None = objects.get(type_schema.key.spelled(key))
     if found is None:
-        raise Failure(404, error, f"{described.label(key)} was not found. Check the key.")
+        raise Failure(404, error, f"{type_schema.label(key)} was not found. Check the key.")
     return found
 
 

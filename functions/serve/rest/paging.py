@@ -54,14 +54,14 @@ class Paging(Loading):
 
 
 class Presenter:
-    def __init__(self, caller: Caller, described: TypeSchema, loading: Loading) -> None:
+    def __init__(self, caller: Caller, type_schema: TypeSchema, loading: Loading) -> None:
         names = [*loading.select, *(each.api_name for each in loading.select_v2 or ())]
-        shown = caller.properties(described)
-        chosen = [caller.property_named(described, name) for name in dict.fromkeys(names)]
-        self._type, self._with_rid = described, not loading.exclude_rid
+        shown = caller.properties(type_schema)
+        chosen = [caller.property_named(type_schema, name) for name in dict.fromkeys(names)]
+        self._type, self._with_rid = type_schema, not loading.exclude_rid
         self._fields = [(x.name, x.api_name, _sender(x)) for x in chosen or shown.values()]
-        self._key, self._title = described.key, title_of(caller, described)
-        self._send_key = stored_shape(described.key.kind).sent
+        self._key, self._title = type_schema.key, title_of(caller, type_schema)
+        self._send_key = stored_shape(type_schema.key.kind).sent
         self.loaded = [x.name for x in (*chosen, self._title)] if chosen else None
 
     def __call__(self, loaded: ObjectType) -> Json:
@@ -81,9 +81,9 @@ class Presenter:
         return sent
 
 
-def title_of(caller: Caller, described: TypeSchema) -> Property:
-    is_hidden = described.title.name in caller.project.catalog.hidden_in(described)
-    return described.key if is_hidden else described.title
+def title_of(caller: Caller, type_schema: TypeSchema) -> Property:
+    is_hidden = type_schema.title.name in caller.project.catalog.hidden_in(type_schema)
+    return type_schema.key if is_hidden else type_schema.title
 
 
 def page_of(caller: Caller, objects: ObjectSet, asked: Paging) -> Json:
@@ -114,10 +114,12 @@ def _sender(subject: Property) -> Callable[[Any], Any] | None:
     return None if subject.kind.family in _SENT_AS_THEY_ARE else stored_shape(subject.kind).sent
 
 
-def _order(caller: Caller, described: TypeSchema, asked: Paging) -> tuple[Ordering, ...]:
+def _order(caller: Caller, type_schema: TypeSchema, asked: Paging) -> tuple[Ordering, ...]:
     return tuple(
         Ordering(
-            described.name, caller.property_named(described, x.field).name, x.direction == "desc"
+            type_schema.name,
+            caller.property_named(type_schema, x.field).name,
+            x.direction == "desc",
         )
         for x in (asked.order_by.fields if asked.order_by else ())
     )

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import AfterValidator
 
-from functions.actions.submission import Request
-from functions.present.json_data import plain
+from functions.actions.submission import SubmitOptions
+from functions.present.json_data import to_json_data
 from functions.present.text import as_json, head_as_json
 from functions.serve.caller import Asking
 from functions.serve.rest.calls import (
@@ -55,7 +55,7 @@ def list_proposals(caller: Asking, all: bool = False) -> Json:
 @reading
 def get_entry(caller: Asking, id: Id) -> Json:
     with log_of(caller.project) as log:
-        return plain(log.entry(id))  # type: ignore[no-any-return]
+        return to_json_data(log.entry(id))  # type: ignore[no-any-return]
 
 
 @router.post("/proposals/{id}/approve")
@@ -85,8 +85,8 @@ def list_history(
     """The applied actions, the latest first."""
     target = None
     if type is not None:
-        described = caller.type_named(type)
-        target = described.name, None if key is None else described.key.spelled(key)
+        type_schema = caller.type_named(type)
+        target = type_schema.name, None if key is None else type_schema.key.spelled(key)
     elif key is not None:
         raise InvalidValue("A `key` needs its `type`.")
     name = caller.actions[action].name if action in caller.actions else action
@@ -102,4 +102,4 @@ def undo(
     """See the answer's `status`: an undo that needs approval is `proposed`."""
     if preview:
         return as_json(caller.project.preview_undo(id))
-    return as_json(caller.project.apply_undo(id, Request(idempotency_key)))
+    return as_json(caller.project.apply_undo(id, SubmitOptions(idempotency_key)))

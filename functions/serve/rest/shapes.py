@@ -7,7 +7,7 @@ from datetime import UTC
 from decimal import Decimal
 from typing import Any, Literal
 
-from functions.present.json_data import plain
+from functions.present.json_data import to_json_data
 from functions.serve.routing import Json
 from ontology.errors import InvalidValue, brief
 from ontology.media import Media
@@ -24,12 +24,12 @@ ReadSet = Callable[[Any], Any]
 class Shape:
     """By itself, the shape of any JSON. Foundry has no name for that but an empty struct."""
 
-    def described(self, use: Use) -> Json:
+    def data_type(self, use: Use) -> Json:
         return {"type": "struct", "structFieldTypes" if use == "property" else "fields": []}
 
     def sent(self, value: Any) -> Any:
         """`value` is not None."""
-        return plain(value, objects_as_keys=True)
+        return to_json_data(value, objects_as_keys=True)
 
     def received(self, data: Any, read_set: ReadSet) -> Any:
         """What does not fit is passed on, for the check that knows how to say so."""
@@ -40,7 +40,7 @@ class Shape:
 class Scalar(Shape):
     name: str
 
-    def described(self, use: Use) -> Json:
+    def data_type(self, use: Use) -> Json:
         return {"type": "string" if (self.name, use) == ("decimal", "query") else self.name}
 
     def sent(self, value: Any) -> Any:
@@ -57,7 +57,7 @@ class Scalar(Shape):
 
 
 class Binary(Shape):
-    def described(self, use: Use) -> Json:
+    def data_type(self, use: Use) -> Json:
         return {"type": "string"}
 
 
@@ -65,8 +65,8 @@ class Binary(Shape):
 class Nullable(Shape):
     inner: Shape
 
-    def described(self, use: Use) -> Json:
-        inner = self.inner.described(use)
+    def data_type(self, use: Use) -> Json:
+        inner = self.inner.data_type(use)
         union = {"type": "union", "unionTypes": [inner, {"type": "null"}]}
         return union if use == "query" else inner
 
@@ -81,9 +81,9 @@ class Nullable(Shape):
 class Array(Shape):
     element: Shape
 
-    def described(self, use: Use) -> Json:
-        described = {"type": "array", "subType": self.element.described(use)}
-        return described | {"reducers": []} if use == "property" else described
+    def data_type(self, use: Use) -> Json:
+        data_type = {"type": "array", "subType": self.element.data_type(use)}
+        return data_type | {"reducers": []} if use == "property" else data_type
 
     def sent(self, value: Any) -> Any:
         return [sent(self.element, each) for each in value]
@@ -109,8 +109,8 @@ class Map(Shape):
     key: Shape
     value: Shape
 
-    def described(self, use: Use) -> Json:
-        key, value = self.key.described(use), self.value.described(use)
+    def data_type(self, use: Use) -> Json:
+        key, value = self.key.data_type(use), self.value.data_type(use)
         return {"type": "entrySet", "keyType": key, "valueType": value}
 
     def sent(self, value: Any) -> Any:
@@ -128,7 +128,7 @@ class Map(Shape):
 class Struct(Shape):
     fields: Mapping[str, Shape]
 
-    def described(self, use: Use) -> Json:
+    def data_type(self, use: Use) -> Json:
         key = "structFieldTypes" if use == "property" else "fields"
         return {"type": "struct", key: [_field(*each, use) for each in self.fields.items()]}
 
@@ -152,7 +152,7 @@ class Object(Shape):
     type: TypeSchema
     key: Shape
 
-    def described(self, use: Use) -> Json:
+    def data_type(self, use: Use) -> Json:
         return _of_type("object", self.type)
 
     def sent(self, value: Any) -> Any:
@@ -166,7 +166,7 @@ class Object(Shape):
 class Objects(Shape):
     type: TypeSchema
 
-    def described(self, use: Use) -> Json:
+    def data_type(self, use: Use) -> Json:
         return _of_type("objectSet", self.type)
 
     def sent(self, value: Any) -> Any:
@@ -177,7 +177,7 @@ class Objects(Shape):
 
 
 class MediaReference(Shape):
-    def described(self, use: Use) -> Json:
+    def data_type(self, use: Use) -> Json:
         return {"type": "mediaReference"}
 
     def sent(self, value: Media) -> Any:
@@ -197,7 +197,7 @@ class MediaReference(Shape):
 class AttachmentRid(Shape):
     in_property: bool
 
-    def described(self, use: Use) -> Json:
+    def data_type(self, use: Use) -> Json:
         return {"type": "attachment"}
 
     def sent(self, value: Media) -> Any:
@@ -211,10 +211,10 @@ class Buckets(Shape):
     keys: tuple[Shape, ...]
     value: Shape
 
-    def described(self, use: Use) -> Json:
+    def data_type(self, use: Use) -> Json:
         name = "twoDimensionalAggregation" if len(self.keys) == 1 else "threeDimensionalAggregation"
         inner = Buckets(self.keys[1:], self.value) if self.keys[1:] else self.value
-        key, value = self.keys[0].described(use), inner.described(use)
+        key, value = self.keys[0].data_type(use), inner.data_type(use)
         return {"type": name, "keyType": key, "valueType": value}
 
     def sent(self, value: Any) -> Any:
@@ -231,8 +231,8 @@ class Buckets(Shape):
 class Span(Shape):
     end: Shape
 
-    def described(self, use: Use) -> Json:
-        return {"type": "range", "subType": self.end.described(use)}
+    def data_type(self, use: Use) -> Json:
+        return {"type": "range", "subType": self.end.data_type(use)}
 
     def sent(self, value: Any) -> Any:
         return {"startValue": sent(self.end, value.min), "endValue": sent(self.end, value.max)}
@@ -248,22 +248,22 @@ def rid_for(kind: str, *names: str) -> str:
     return f"ri.ontology.main.{kind}.{'.'.join(spelled)}"
 
 
-def _of_type(kind: str, described: TypeSchema) -> Json:
-    return {"type": kind, "objectApiName": described.name, "objectTypeApiName": described.name}
+def _of_type(kind: str, type_schema: TypeSchema) -> Json:
+    return {"type": kind, "objectApiName": type_schema.name, "objectTypeApiName": type_schema.name}
 
 
 def _field(name: str, shape: Shape, use: Use) -> Json:
-    name, described = camel_case(name), shape.described(use)
+    name, data_type = camel_case(name), shape.data_type(use)
     if use == "property":
-        return {"apiName": name, "rid": rid_for("struct-field", name), "dataType": described}
+        return {"apiName": name, "rid": rid_for("struct-field", name), "dataType": data_type}
     if use == "query":
-        return {"name": name, "fieldType": described}
+        return {"name": name, "fieldType": data_type}
     required = not isinstance(shape, Nullable)
-    return {"name": name, "fieldType": _inside_a_struct(described), "required": required}
+    return {"name": name, "fieldType": _inside_a_struct(data_type), "required": required}
 
 
-def _inside_a_struct(described: Json) -> Json:
+def _inside_a_struct(data_type: Json) -> Json:
     """There, an action's types have yet another spelling."""
-    if described["type"] == "array":
-        return {"type": "array", "itemType": _inside_a_struct(described["subType"])}
-    return {"type": "string"} if described["type"] == "attachment" else described
+    if data_type["type"] == "array":
+        return {"type": "array", "itemType": _inside_a_struct(data_type["subType"])}
+    return {"type": "string"} if data_type["type"] == "attachment" else data_type

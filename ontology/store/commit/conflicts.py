@@ -43,30 +43,30 @@ class Conflicts:
             return True
 
     def _named(self, read: Read) -> str:
-        described = self.reader.schema.types.get(read.type)
-        if described is None or read.select or read.aggregation:
+        type_schema = self.reader.schema.types.get(read.type)
+        if type_schema is None or read.select or read.aggregation:
             return f"a query of {read.type}"
-        key = described.key.operand(read.key)
+        key = type_schema.key.operand(read.key)
         is_own = self.viewer.access.user is self.reader.access.user
-        is_known = is_own or self.viewer.existing(described, [key])
-        return described.label(key) if is_known else f"a {read.type}"
+        is_known = is_own or self.viewer.existing(type_schema, [key])
+        return type_schema.label(key) if is_known else f"a {read.type}"
 
     def _moved_objects(self, changes: ChangesByType) -> Iterator[str]:
-        for described, by_key in list(changes.items()):
+        for type_schema, by_key in list(changes.items()):
             names = {name for change in by_key.values() for name in change.before or ()}
-            rows = self.reader.having(described.key, by_key, names)
-            stored = {row[described.key.name]: row for row in rows}
+            rows = self.reader.having(type_schema.key, by_key, names)
+            stored = {row[type_schema.key.name]: row for row in rows}
             for key, change in by_key.items():
-                yield from self._differences(described, change, stored.get(key))
+                yield from self._differences(type_schema, change, stored.get(key))
 
     def _differences(
-        self, described: TypeSchema, change: Change, stored: Values | None
+        self, type_schema: TypeSchema, change: Change, stored: Values | None
     ) -> Iterator[str]:
         if change.before is None or stored is None:
             if change.before is not stored:
-                yield f"{described.label(change.key)} was {'created' if stored else 'deleted'}."
+                yield f"{type_schema.label(change.key)} was {'created' if stored else 'deleted'}."
             return
         for name, value in change.before.items():
             if stored[name] != value:
                 now = "has changed" if self.viewer.access.user else f"is now {brief(stored[name])}"
-                yield f"The {name} of {described.label(change.key)} {now}."
+                yield f"The {name} of {type_schema.label(change.key)} {now}."

@@ -13,39 +13,39 @@ from ontology.schema.model import Schema, TypeSchema
 from ontology.store.db.dialect import Dialect, ForeignKey, raw
 
 
-class Outsiders:
+class ExternalForeignKeys:
     def __init__(self, connection: sa.Connection, schema: Schema, dialect: Dialect) -> None:
         self._connection = connection
         self._schema = schema
         self._dialect = dialect
 
-    def problems(self, batch: Sequence[Change]) -> Iterator[str]:
+    def problems(self, chunk: Sequence[Change]) -> Iterator[str]:
         """For changes of one kind, to the same properties of one type."""
-        first, described = batch[0], self._schema.types[batch[0].type]
+        first, type_schema = chunk[0], self._schema.types[chunk[0].type]
         if first.kind != "delete" and (first.kind != "edit" or self._dialect.own_tables):
             return
-        changed = {described.properties[name].column.name.lower() for name in first.before or ()}
+        changed = {type_schema.properties[name].column.name.lower() for name in first.before or ()}
         for key in self._foreign_keys:
             is_followed = first.kind == "delete" or changed & {*map(str.lower, key.target_columns)}
-            if key.target.lower() == described.table.name.lower() and is_followed:
-                yield from self._referred_to(described, key, batch)
+            if key.target.lower() == type_schema.table.name.lower() and is_followed:
+                yield from self._referred_to(type_schema, key, chunk)
 
     def _referred_to(
-        self, described: TypeSchema, key: ForeignKey, batch: Sequence[Change]
+        self, type_schema: TypeSchema, key: ForeignKey, chunk: Sequence[Change]
     ) -> Iterator[str]:
         holder = sa.table(key.table, *map(sa.column, key.columns), schema=key.schema).alias()
         name = self._connection.dialect.identifier_preparer.quote
-        pairs = zip(key.columns, key.target_columns or [described.key.column.name], strict=True)
+        pairs = zip(key.columns, key.target_columns or [type_schema.key.column.name], strict=True)
         joins = [
-            holder.c[own] == sa.literal_column(f"{name(described.table.name)}.{name(theirs)}")
+            holder.c[own] == sa.literal_column(f"{name(type_schema.table.name)}.{name(theirs)}")
             for own, theirs in pairs
         ]
-        keys = self._dialect.is_in(described.key, [each.key for each in batch])
-        query = sa.select(raw(described.key.column)).where(keys, sa.exists().where(*joins))
+        keys = self._dialect.is_in(type_schema.key, [each.key for each in chunk])
+        query = sa.select(raw(type_schema.key.column)).where(keys, sa.exists().where(*joins))
         if (found := self._connection.scalar(query.limit(1))) is not None:
-            done = "deleted" if batch[0].kind == "delete" else "changed so"
+            done = "deleted" if chunk[0].kind == "delete" else "changed so"
             yield (
-                f"{described.label(found)} cannot be {done} while {key.table}."
+                f"{type_schema.label(found)} cannot be {done} while {key.table}."
                 f"{', '.join(key.columns)} refers to it. That is outside the ontology, so no plan "
                 "could show a cascade there. Declare it, or change those rows in the application."
             )

@@ -24,7 +24,7 @@ class AlreadyDone(Exception):
         self.id, self.output, self.warnings = id, output, warnings
 
 
-class Once(Protocol):
+class IdempotencyGuard(Protocol):
     """Something that only one commit can use up."""
 
     @property
@@ -37,7 +37,7 @@ class Once(Protocol):
 
 
 @dataclass(frozen=True)
-class Key:
+class IdempotencyKey:
     user: str
     text: str
     fingerprint: str

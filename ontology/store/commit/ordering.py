@@ -48,35 +48,35 @@ def _sorted(changes: list[Change], schema: Schema) -> tuple[list[list[Change]], 
     return rounds, list(waiting.values())
 
 
-def _events(change: Change, described: TypeSchema) -> tuple[set[Hashable], set[Hashable]]:
+def _events(change: Change, type_schema: TypeSchema) -> tuple[set[Hashable], set[Hashable]]:
     """What must have happened before a change, and what happens with it."""
     needs: set[Hashable] = set()
     gives: set[Hashable] = set()
-    if described.referrers and change.kind == "create":
-        gives.add(("created", described, change.key))
-    if described.referrers and change.kind == "delete":
-        needs.add(("released", described, change.key))
-    if _constrained(described):
-        needs.update(_claims(change, described, change.after, "created"))
-        gives.update(_claims(change, described, change.before, "released"))
+    if type_schema.referrers and change.kind == "create":
+        gives.add(("created", type_schema, change.key))
+    if type_schema.referrers and change.kind == "delete":
+        needs.add(("released", type_schema, change.key))
+    if _constrained(type_schema):
+        needs.update(_claims(change, type_schema, change.after, "created"))
+        gives.update(_claims(change, type_schema, change.before, "released"))
     return needs, gives
 
 
 def _claims(
-    change: Change, described: TypeSchema, values: Values | None, event: str
+    change: Change, type_schema: TypeSchema, values: Values | None, event: str
 ) -> Iterator[Hashable]:
-    for name, target in _constrained(described):
+    for name, target in _constrained(type_schema):
         if values and (value := values.get(name)) is not None:
             if target is None:
-                yield ("freed", described, name, value)
-            elif (target, value) != (described, change.key):
+                yield ("freed", type_schema, name, value)
+            elif (target, value) != (type_schema, change.key):
                 yield (event, target, value)
 
 
 def _loosened(change: Change, schema: Schema) -> tuple[Change | None, ...]:
     """Split a change in three, with its optional constrained properties null in the middle."""
-    described = schema.types[change.type]
-    names = {name for name, _ in _constrained(described) if described.properties[name].nullable}
+    type_schema = schema.types[change.type]
+    names = {name for name, _ in _constrained(type_schema) if type_schema.properties[name].nullable}
     held = {name: None for name in change.before or () if name in names}
     taken = {name: value for name, value in (change.after or {}).items() if name in names}
     middle = replace(
@@ -89,19 +89,19 @@ def _loosened(change: Change, schema: Schema) -> tuple[Change | None, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _constrained(described: TypeSchema) -> list[tuple[str, TypeSchema | None]]:
+def _constrained(type_schema: TypeSchema) -> list[tuple[str, TypeSchema | None]]:
     """Foreign keys with their targets, and properties in a unique constraint with None."""
-    table = described.table
+    table = type_schema.table
     constraints = [each for each in table.constraints if isinstance(each, sa.UniqueConstraint)]
     indexes = [each for each in table.indexes if each.unique]
     unique = {
         column for group in (constraints, indexes) for each in group for column in each.columns
     }
     return [
-        *((each.property.name, each.target) for each in described.references),
+        *((each.property.name, each.target) for each in type_schema.references),
         *(
             (name, None)
-            for name, each in described.properties.items()
+            for name, each in type_schema.properties.items()
             if each.column in unique and each.kind.comparable
         ),
     ]

@@ -12,10 +12,10 @@ from ontology.errors import Cancelled
 from ontology.plan import Plan, Receipt, files_in
 from ontology.schema.access import User
 from ontology.store.commit.conflicts import Conflicts
-from ontology.store.commit.idempotency import Once
+from ontology.store.commit.idempotency import IdempotencyGuard
 from ontology.store.commit.writer import Writer
 from ontology.store.db.database import Database
-from ontology.store.media.blobs import Delivery, check_blobs
+from ontology.store.media.blobs import BlobWriter, check_blobs
 from ontology.store.planning.generated_keys import generated_keys, with_keys
 from ontology.store.planning.permissions import Permissions
 from ontology.store.read.reader import Reader
@@ -32,10 +32,10 @@ class Approval:
 
 
 @dataclass(frozen=True)
-class Terms:
+class CommitOptions:
     """What comes with a plan to its commit."""
 
-    key: Once | None = None
+    key: IdempotencyGuard | None = None
     approvers: proposals.Approvers = ()
     """If there are any, the plan is stored as a proposal."""
     approval: Approval | None = None
@@ -48,7 +48,7 @@ class Commit:
     reader_on: Callable[[sa.Connection, User | None], AbstractContextManager[Reader]]
     user: User | None
     plan: Plan
-    terms: Terms
+    options: CommitOptions
 
     def rehearse(self) -> None:
         with self.database.writing() as connection:
@@ -56,19 +56,21 @@ class Commit:
 
     def run(self) -> Receipt:
         """Objects, files, history, key and decision are stored together, or none of them is."""
-        plan, terms = self.plan, self.terms
+        plan, options = self.plan, self.options
         if plan.changes:
-            self._delivery.send_ahead()
+            self._blob_writer.send_ahead()
         with self.database.writing() as connection:
-            if terms.key:
-                terms.key.check_unused(connection)
+            if options.key:
+                options.key.check_unused(connection)
             if not plan.changes:
                 receipt = plan.receipt(None, "unchanged")
             else:
-                receipt = self._propose(connection) if terms.approvers else self._apply(connection)
-            if terms.key:
-                terms.key.spend(connection, receipt.id, plan)
-            if terms.is_cancelled():
+                receipt = (
+                    self._propose(connection) if options.approvers else self._apply(connection)
+                )
+            if options.key:
+                options.key.spend(connection, receipt.id, plan)
+            if options.is_cancelled():
                 raise Cancelled("The call was cancelled, so nothing was changed.")
             self.database.commit(connection)
         return receipt
@@ -79,11 +81,13 @@ class Commit:
             self._write(connection, lasting=False)
             rehearsal.rollback()
         self._store_files(connection)
-        id = proposals.store_proposal(connection, self.plan, _name(self.user), self.terms.approvers)
+        id = proposals.store_proposal(
+            connection, self.plan, _name(self.user), self.options.approvers
+        )
         return self.plan.receipt(id, "proposed")
 
     def _apply(self, connection: sa.Connection) -> Receipt:
-        plan, approval = self.plan, self.terms.approval
+        plan, approval = self.plan, self.options.approval
         if approval:
             proposals.decide(connection, approval.proposal, "applied", _name(approval.by))
         keys = self._write(connection, lasting=True)
@@ -94,7 +98,7 @@ class Commit:
         return (with_keys(plan, keys) if plan.concealed else whole).receipt(id, "applied")
 
     def _store_files(self, connection: sa.Connection) -> None:
-        self._delivery.record(connection)
+        self._blob_writer.record(connection)
         check_blobs(connection, [each.file for each in files_in(self.plan.changes)])
 
     def _write(self, connection: sa.Connection, lasting: bool) -> dict[NewKey, Any]:
@@ -138,16 +142,18 @@ class Commit:
                 Conflicts(reader, viewer).check_reads(self.plan)
 
     @cached_property
-    def _delivery(self) -> Delivery:
-        return Delivery(self.database, self.plan.uploads)
+    def _blob_writer(self) -> BlobWriter:
+        return BlobWriter(self.database, self.plan.uploads)
 
     @property
     def _minds_reads(self) -> bool:
-        return bool(self.plan.reads) and not (self.terms.approval and self.terms.approval.anyway)
+        return bool(self.plan.reads) and not (
+            self.options.approval and self.options.approval.anyway
+        )
 
     @property
     def _viewer(self) -> User | None:
-        return self.terms.approval.by if self.terms.approval else self.user
+        return self.options.approval.by if self.options.approval else self.user
 
 
 def _name(user: User | None) -> str | None:

@@ -39,7 +39,7 @@ def writes_of(plan: Plan) -> set[str]:
     return {c.type if c.is_link else f"{c.type} {to_record(c.key)}" for c in plan.changes}
 
 
-class Turn:
+class QueueTicket:
     """A place in the queue, which is not taken until it is needed."""
 
     def __init__(self, database: Database) -> None:
@@ -61,7 +61,7 @@ class Turn:
         while self._is_claimed_ahead(self._claims):
             time.sleep(pause := min(pause * 1.3, 0.05))
 
-    def give_way(self, plan: Plan) -> None:
+    def wait_for_earlier_claims(self, plan: Plan) -> None:
         """Queue behind anyone whose turn this commit would spoil."""
         if self._is_claimed_ahead(writes_of(plan)):
             self.take(claims_of(plan))

@@ -9,7 +9,7 @@ from sqlalchemy.exc import DataError, IntegrityError
 from ontology.errors import StorageError, brief
 from ontology.plan import Change
 from ontology.schema.model import Schema
-from ontology.store.commit.external_foreign_keys import Outsiders
+from ontology.store.commit.external_foreign_keys import ExternalForeignKeys
 from ontology.store.commit.ordering import in_rounds
 from ontology.store.db.chunks import ROWS_PER_WRITE, chunks
 from ontology.store.db.dialect import Dialect, Rows
@@ -30,62 +30,62 @@ class Writer:
         unlinks = [each for each in changes if each.kind == "unlink"]
         links = [each for each in changes if each.kind == "link"]
         objects = [each for each in changes if not each.is_link]
-        outsiders = Outsiders(self.connection, self.schema, self.dialect)
+        external_keys = ExternalForeignKeys(self.connection, self.schema, self.dialect)
         for round_ in (unlinks, *in_rounds(objects, self.schema), links):
             alike: dict[object, list[Change]] = defaultdict(list)
             for each in round_:
                 alike[each.kind, each.type, *(each.after or each.before or ())].append(each)
             for group in alike.values():
-                for batch in chunks(group, ROWS_PER_WRITE):
-                    if problems := list(outsiders.problems(batch)):
+                for chunk in chunks(group, ROWS_PER_WRITE):
+                    if problems := list(external_keys.problems(chunk)):
                         raise refusal(problems)
-                    self._write_batch(batch)
+                    self._write_chunk(chunk)
         try:
             self.dialect.check_deferred(self.connection)
         except IntegrityError as error:
             raise refusal([f"The edits break {self._unknown(error)}."]) from None
 
-    def _write_batch(self, batch: list[Change]) -> None:
+    def _write_chunk(self, chunk: list[Change]) -> None:
         """Write like changes in one statement. If one breaks a constraint, find it by halving."""
-        statement, columns, rows = self._statement_for(batch)
+        statement, columns, rows = self._statement_for(chunk)
         try:
             with self.connection.begin_nested():
                 written = Statements(self.dialect).run(self.connection, statement, columns, rows)
             # An insert may go on to a partition, and a table of pairs may hold one twice.
-            if batch[0].kind != "create" and written < len(batch):
+            if chunk[0].kind != "create" and written < len(chunk):
                 raise StorageError(
-                    f"The database did not change every {batch[0].type} that it was told to, as "
+                    f"The database did not change every {chunk[0].type} that it was told to, as "
                     "when a trigger or a policy stops it. Nothing was changed."
                 )
         except (IntegrityError, DataError) as error:
-            if len(batch) == 1:
-                raise refusal([self._violation(batch[0], error)]) from None
-            self._write_batch(batch[: len(batch) // 2])
-            self._write_batch(batch[len(batch) // 2 :])
+            if len(chunk) == 1:
+                raise refusal([self._violation(chunk[0], error)]) from None
+            self._write_chunk(chunk[: len(chunk) // 2])
+            self._write_chunk(chunk[len(chunk) // 2 :])
 
-    def _statement_for(self, batch: list[Change]) -> tuple[str, Columns, Rows]:
-        first, sql = batch[0], Statements(self.dialect)
+    def _statement_for(self, chunk: list[Change]) -> tuple[str, Columns, Rows]:
+        first, sql = chunk[0], Statements(self.dialect)
         if first.is_link:
             link, _ = link_of(first, self.schema)
             ends = [link.source_column, link.target_column]
-            pairs = [link_of(each, self.schema)[1] for each in batch]
+            pairs = [link_of(each, self.schema)[1] for each in chunk]
             return sql.insert(ends) if first.kind == "link" else sql.delete(ends), ends, pairs
-        described = self.schema.types[first.type]
-        key = [described.key.column]
-        columns = [described.properties[name].column for name in first.after or ()]
+        type_schema = self.schema.types[first.type]
+        key = [type_schema.key.column]
+        columns = [type_schema.properties[name].column for name in first.after or ()]
         if first.kind == "create":
-            return sql.insert(columns), columns, [(*(each.after or {}).values(),) for each in batch]
-        rows = [(*(each.after or {}).values(), each.key) for each in batch]
+            return sql.insert(columns), columns, [(*(each.after or {}).values(),) for each in chunk]
+        rows = [(*(each.after or {}).values(), each.key) for each in chunk]
         statement = sql.update(columns, key) if first.kind == "edit" else sql.delete(key)
         return statement, [*columns, *key], rows
 
     def _violation(self, change: Change, error: IntegrityError | DataError) -> str:
-        described = self.schema.types[change.type]
-        constraint = self.dialect.constraint_in(_cause(error), described.table)
+        type_schema = self.schema.types[change.type]
+        constraint = self.dialect.constraint_in(_cause(error), type_schema.table)
         values = ", ".join(f"{name}={brief(value)}" for name, value in (change.after or {}).items())
         shown = "" if self.discreet else f" Its new values: {values or 'none'}."
         return (
-            f"{described.label(change.key)} breaks {constraint or self._unknown(error)}.{shown} "
+            f"{type_schema.label(change.key)} breaks {constraint or self._unknown(error)}.{shown} "
             "Choose values that meet it."
         )
 

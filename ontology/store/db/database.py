@@ -22,7 +22,7 @@ from ontology.errors import (
 from ontology.store.db.dialect import Dialect
 from ontology.store.db.sqlite import Sqlite
 from ontology.store.db.tables import OWN_SCHEMA
-from ontology.store.media.blob_stores import Shelf
+from ontology.store.media.blob_stores import BlobStore
 
 
 class Contention(Conflict):
@@ -30,9 +30,11 @@ class Contention(Conflict):
 
 
 class Database:
-    def __init__(self, url: sa.URL, manage_schema: bool = True, shelf: Shelf | None = None) -> None:
+    def __init__(
+        self, url: sa.URL, manage_schema: bool = True, blob_store: BlobStore | None = None
+    ) -> None:
         self.url = url
-        self.shelf = shelf
+        self.blob_store = blob_store
         self.is_discreet = False
         self.manage_schema = manage_schema
         self.dialect = _dialect_for(url, manage_schema)

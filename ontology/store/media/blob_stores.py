@@ -10,7 +10,7 @@ from typing import Protocol
 from ontology.errors import ProjectError, Unavailable, how_to_install
 
 
-class Shelf(Protocol):
+class BlobStore(Protocol):
     """A name is written once. Failures raise `Unavailable`."""
 
     def put(self, name: str, content: bytes) -> None:
@@ -22,18 +22,18 @@ class Shelf(Protocol):
         """One that is absent is no failure."""
 
 
-def shelf_at(place: str | Path | None) -> Shelf | None:
+def blob_store_at(place: str | Path | None) -> BlobStore | None:
     if not isinstance(place, str):
-        return Folder(place) if place else None
+        return FolderBlobStore(place) if place else None
     try:
-        from ontology.store.media.s3 import Bucket
+        from ontology.store.media.s3 import S3BlobStore
     except ImportError:
         raise ProjectError(f"Media in S3 needs an extra. {how_to_install('s3')}") from None
-    return Bucket(place)
+    return S3BlobStore(place)
 
 
 @dataclass(frozen=True)
-class Folder:
+class FolderBlobStore:
     """Not obstore's local store, which does not sync what it writes."""
 
     root: Path

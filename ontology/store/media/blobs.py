@@ -28,7 +28,7 @@ _CLAIM = loose_files.delete().where(
 )
 
 
-class Delivery:
+class BlobWriter:
     """Some uploads on their way in. It lasts through the attempts of one commit."""
 
     def __init__(self, database: Database, uploads: Iterable[Upload]) -> None:
@@ -38,7 +38,7 @@ class Delivery:
 
     def send_ahead(self) -> None:
         """Outside the transaction, so that a slow shelf holds no lock."""
-        if not ((shelf := self._database.shelf) and self._uploads):
+        if not ((blob_store := self._database.blob_store) and self._uploads):
             return
         with self._database.at_once() as connection:
             wanted = _missing(connection, self._uploads.keys() - self._shelved.keys())
@@ -46,13 +46,16 @@ class Delivery:
             for name in names.values():
                 connection.execute(loose_files.insert(), {"name": name, "since": datetime.now(UTC)})
         for digest, name in names.items():
-            shelf.put(name, self._uploads[digest].read())
+            blob_store.put(name, self._uploads[digest].read())
             self._shelved[digest] = name
 
     def record(self, connection: sa.Connection) -> None:
         for digest in _missing(connection, self._uploads):
             upload, name = self._uploads[digest], self._shelved.get(digest)
-            if self._database.shelf and not connection.execute(_CLAIM, {"claimed": name}).rowcount:
+            if (
+                self._database.blob_store
+                and not connection.execute(_CLAIM, {"claimed": name}).rowcount
+            ):
                 self._shelved.pop(digest, None)
                 raise Contention("A file was pruned while it was being stored. Try again.")
             row = {"sha256": digest, "size_bytes": upload.file.size_bytes, "name": name}
@@ -72,9 +75,9 @@ def locate_blob(connection: sa.Connection, file: File) -> bytes | str:
 
 
 def fetch_blob(database: Database, file: File, name: str) -> bytes:
-    if database.shelf is None:
+    if database.blob_store is None:
         raise StorageError(f"{file} is in a media store. Name it, as `media` in ontofn.toml.")
-    content = database.shelf.get(name)
+    content = database.blob_store.get(name)
     if content is None or hashlib.sha256(content).hexdigest() != file.sha256:
         raise _lost(file)
     return content
@@ -102,11 +105,11 @@ def drop_blobs(connection: sa.Connection, keeping: Collection[str]) -> list[int]
 
 def sweep(database: Database) -> None:
     """Only names that we have listed are deleted, so nothing else on the shelf is at risk."""
-    if shelf := database.shelf:
+    if blob_store := database.blob_store:
         leaving = sa.select(loose_files.c.name).where(loose_files.c.since.is_(None))
         with database.at_once() as connection:
             for name in connection.scalars(leaving).all():
-                shelf.delete(name)
+                blob_store.delete(name)
                 connection.execute(loose_files.delete().where(loose_files.c.name == name))
 
 

@@ -10,7 +10,7 @@ from obstore.store import S3Store
 from ontology.errors import Unavailable
 
 
-class Bucket:
+class S3BlobStore:
     def __init__(self, url: str) -> None:
         self._url = url
         with self._reaching():

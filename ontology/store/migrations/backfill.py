@@ -82,9 +82,9 @@ class Filler:
         rows = sa.select(raw(sa.column(key)), raw(source)).select_from(table).where(where)
         update = f"UPDATE {quoted(table.name)} SET {quoted(column)} = {slot}"
         update += f" WHERE {quoted(key)} = {slot}"
-        for batch in chunks(self.ddl.connection.execute(rows).all(), ROWS_PER_WRITE):
-            values = self.dialect.encoded(subject, [make(value) for _, value in batch])
-            pairs = [(value, row[0]) for value, row in zip(values, batch, strict=True)]
+        for chunk in chunks(self.ddl.connection.execute(rows).all(), ROWS_PER_WRITE):
+            values = self.dialect.encoded(subject, [make(value) for _, value in chunk])
+            pairs = [(value, row[0]) for value, row in zip(values, chunk, strict=True)]
             self.ddl.connection.exec_driver_sql(update, pairs)
 
 

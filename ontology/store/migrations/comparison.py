@@ -56,7 +56,7 @@ def check_only_creates(connection: sa.Connection, schema: Schema, known: Definit
 
 
 def rename_advice(steps: list[Step], known: Definitions, schema: Schema) -> str:
-    names = {described.table.name: described.name for described in schema}
+    names = {type_schema.table.name: type_schema.name for type_schema in schema}
     gone = [known[each.table].type or each.table for each in steps if each.action == "drop"]
     new = [names.get(each.table, each.table) for each in steps if each.action == "create"]
     choices = [(gone, new)]

@@ -44,7 +44,7 @@ _json = TypeAdapter(Definition)
 
 
 def declared(schema: Schema, dialect: sa.Dialect) -> Definitions:
-    types = {described.table: described for described in schema}
+    types = {type_schema.table: type_schema for type_schema in schema}
     tables = schema.metadata.tables.values()
     return {table.name: _define(table, types.get(table), dialect) for table in tables}
 
@@ -81,8 +81,8 @@ def checks_of(table: sa.Table) -> list[sa.CheckConstraint]:
     return [each for each in constraints if isinstance(each, sa.CheckConstraint)]
 
 
-def _define(table: sa.Table, described: TypeSchema | None, dialect: sa.Dialect) -> Definition:
-    properties = {p.column.name: p for p in described.properties.values()} if described else {}
+def _define(table: sa.Table, type_schema: TypeSchema | None, dialect: sa.Dialect) -> Definition:
+    properties = {p.column.name: p for p in type_schema.properties.values()} if type_schema else {}
     columns = {
         column.name: ColumnDefinition(
             subject.name if (subject := properties.get(column.name)) else column.name,
@@ -99,7 +99,7 @@ def _define(table: sa.Table, described: TypeSchema | None, dialect: sa.Dialect) 
     indexes = (dialect.identifier_preparer.format_index(each).strip('"') for each in table.indexes)
     keys = [*map(_spelled, table.constraints), *map(_spelled, table.indexes)]
     return Definition(
-        described.name if described else None,
+        type_schema.name if type_schema else None,
         columns,
         sorted(checks),
         sorted(indexes),

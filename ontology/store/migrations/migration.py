@@ -133,7 +133,7 @@ class _Migration:
 
     def _property(self, step: Step) -> Property | None:
         types = (each for each in self._schema if each.table.name == step.table)
-        properties = (each for described in types for each in described.properties.values())
+        properties = (each for type_schema in types for each in type_schema.properties.values())
         return next((each for each in properties if each.column.name == step.column), None)
 
     def _check_key(self, table: sa.Table) -> None:

@@ -21,16 +21,16 @@ def by_type(changes: Iterable[Change], reader: Reader) -> ChangesByType:
     return grouped
 
 
-def deleted_keys(changes: ChangesByType, described: TypeSchema) -> list[Any]:
-    return [key for key, change in changes[described].items() if change.kind == "delete"]
+def deleted_keys(changes: ChangesByType, type_schema: TypeSchema) -> list[Any]:
+    return [key for key, change in changes[type_schema].items() if change.kind == "delete"]
 
 
 def broken_references(changes: ChangesByType, reader: Reader) -> Iterator[str]:
     """A message for each foreign key that these changes would leave pointing at nothing."""
-    for described in list(changes):
-        for reference in described.references:
+    for type_schema in list(changes):
+        for reference in type_schema.references:
             yield from _dangling(reference, changes, reader)
-        for reference in described.referrers:
+        for reference in type_schema.referrers:
             yield from _orphaned(reference, changes, reader)
 
 

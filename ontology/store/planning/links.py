@@ -41,12 +41,12 @@ def missing_ends(
     ends: dict[TypeSchema, dict[Any, Link]] = defaultdict(dict)
     for link, (key, target_key) in pairs:
         ends[link.source][key] = ends[link.target][target_key] = link
-    for described, links in ends.items():
-        stored = reader.existing(described, links)
+    for type_schema, links in ends.items():
+        stored = reader.existing(type_schema, links)
         for key, link in links.items():
-            planned = objects[described].get(key)
+            planned = objects[type_schema].get(key)
             if planned.kind == "delete" if planned else key not in stored:
-                yield f"{described.label(key)} in the link {link} does not exist. Check the key."
+                yield f"{type_schema.label(key)} in the link {link} does not exist. Check the key."
 
 
 def moved_pairs(changes: list[Change], objects: ChangesByType, reader: Reader) -> Iterator[str]:

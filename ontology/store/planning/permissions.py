@@ -31,23 +31,23 @@ class Permissions:
                 if draft.kind == "edit" or name is None or draft.values[name] is not None:
                     assigned[draft.kind, draft.type, name].append(draft.key)
         for need, keys in assigned.items():
-            ability, described, name = need
+            ability, type_schema, name = need
             if ability == "edit" and name:
-                seen = self.reader.existing(described, keys)
-                self._require(need, seen, self.reader.access.mask(described, name))
+                seen = self.reader.existing(type_schema, keys)
+                self._require(need, seen, self.reader.access.mask(type_schema, name))
             elif ability != "edit" and self._writable(need) is NOTHING:
                 raise self._refusal(need, keys)
 
-    def check_cascade(self, described: TypeSchema, foreign_key: str, keys: list[Any]) -> None:
-        readable = self.reader.access.readable(described, foreign_key)
-        if len(self.reader.keys_where(described, keys, readable)) < len(keys):
+    def check_cascade(self, type_schema: TypeSchema, foreign_key: str, keys: list[Any]) -> None:
+        readable = self.reader.access.readable(type_schema, foreign_key)
+        if len(self.reader.keys_where(type_schema, keys, readable)) < len(keys):
             raise self._out_of_sight()
 
     def check_before(self, plan: Plan) -> None:
         access = self.reader.access
         for need, keys in self._needs(plan, unless="create").items():
-            _, described, name = need
-            shown = access.readable(described, name) if name else access.visible(described)
+            _, type_schema, name = need
+            shown = access.readable(type_schema, name) if name else access.visible(type_schema)
             self._require(need, keys, shown)
             self._require(need, keys, self._writable(need))
         self._check_links(plan.changes, [each for each in plan.changes if each.is_link])
@@ -73,12 +73,12 @@ class Permissions:
             if not change.is_link:
                 by_type[change.type].append(change)
         for type_name, changes in by_type.items():
-            described = self.reader.schema.types[type_name]
-            for name in described.properties:
-                if (mask := self.reader.access.mask(described, name)) is EVERYTHING:
+            type_schema = self.reader.schema.types[type_name]
+            for name in type_schema.properties:
+                if (mask := self.reader.access.mask(type_schema, name)) is EVERYTHING:
                     continue
                 keys = [each.key for each in changes if name in (each.before or ())]
-                for key in {*keys} - self.reader.keys_where(described, keys, mask):
+                for key in {*keys} - self.reader.keys_where(type_schema, keys, mask):
                     hidden[type_name, key].add(name)
                 for each in changes:
                     if each.kind == "create" and name in plan.automatic.get(each.target, ()):
@@ -89,19 +89,21 @@ class Permissions:
         needs: dict[Need, list[Any]] = defaultdict(list)
         for change in plan.changes:
             if not change.is_link and change.kind != unless:
-                described = self.reader.schema.type_named(change.type)
-                for name in (None, *_written_by_user(change, described, plan.automatic)):
-                    needs[change.kind, described, name].append(change.key)
+                type_schema = self.reader.schema.type_named(change.type)
+                for name in (None, *_written_by_user(change, type_schema, plan.automatic)):
+                    needs[change.kind, type_schema, name].append(change.key)
         return needs
 
     def _check_links(self, changes: Sequence[Change], links: list[Change]) -> None:
         ends: dict[TypeSchema, set[Any]] = defaultdict(set)
         whole = {each.target for each in changes if each.kind in ("create", "delete")}
         for link, pair in (link_of(each, self.reader.schema) for each in links):
-            for described, key in zip((link.source, link.target), pair, strict=True):
-                if (described.name, key) not in whole:
-                    ends[described].add(key)
-        if any(self.reader.existing(described, keys) != keys for described, keys in ends.items()):
+            for type_schema, key in zip((link.source, link.target), pair, strict=True):
+                if (type_schema.name, key) not in whole:
+                    ends[type_schema].add(key)
+        if any(
+            self.reader.existing(type_schema, keys) != keys for type_schema, keys in ends.items()
+        ):
             raise self._out_of_sight()
         self._check_link_rights(links, exempt=whole)
 
@@ -131,10 +133,12 @@ class Permissions:
                 raise self._refusal(need, refused, how)
 
     def _refusal(self, need: Need, keys: Sequence[Any], how: str = "") -> NotPermitted:
-        ability, described, name = need
-        objects = listing([described.label(key) for key in keys], 3)
+        ability, type_schema, name = need
+        objects = listing([type_schema.label(key) for key in keys], 3)
         what = f"set {name} on {objects}" if name else f"{ability} {objects}"
-        grants = (g for g in described.cls.__access__ if g.role in self._roles and ability in g.can)
+        grants = (
+            g for g in type_schema.cls.__access__ if g.role in self._roles and ability in g.can
+        )
         others = sorted({action for grant in grants for action in grant.via or ()} - {self.action})
         mend = f"Try the action {listing(others)}" if others else "Ask someone who is"
         refused = f"{self._user} is not permitted to {what}{how}"
@@ -155,11 +159,11 @@ class Permissions:
         return self.reader.access.user.roles if self.reader.access.user else frozenset()
 
 
-def _written_by_user(change: Change, described: TypeSchema, automatic: Names) -> Iterator[str]:
+def _written_by_user(change: Change, type_schema: TypeSchema, automatic: Names) -> Iterator[str]:
     for name, value in (change.after or {}).items():
-        subject = described.property_named(name)
-        if change.kind == "create" and (value is None or subject is described.key):
+        subject = type_schema.property_named(name)
+        if change.kind == "create" and (value is None or subject is type_schema.key):
             continue
-        has_rule = subject.has_default or subject in described.updated_by_rule
+        has_rule = subject.has_default or subject in type_schema.updated_by_rule
         if not (has_rule and name in automatic.get(change.target, ())):
             yield name

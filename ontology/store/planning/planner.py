@@ -44,9 +44,9 @@ def refusal(problems: list[str], kind: type[InvalidEdits] = InvalidEdits) -> Inv
     return kind(bulleted(heading, problems))
 
 
-def _needed(described: TypeSchema, drafts: list[Draft]) -> set[str] | None:
+def _needed(type_schema: TypeSchema, drafts: list[Draft]) -> set[str] | None:
     """The stored properties that planning these drafts reads, or None for all."""
-    if described.updated_by_rule or any(draft.kind == "delete" for draft in drafts):
+    if type_schema.updated_by_rule or any(draft.kind == "delete" for draft in drafts):
         return None
     return {name for draft in drafts if draft.kind == "edit" for name in draft.values}
 
@@ -97,22 +97,22 @@ class _Planner:
         snapshot = self._snapshot
         if snapshot.reads is None:
             return plan
-        for (described, name), keys in self._already_so.items():
-            where = In(described.name, described.key.name, (*keys,))
-            deque(snapshot.scan(Select(described.name, where, properties=(name,))), maxlen=0)
+        for (type_schema, name), keys in self._already_so.items():
+            where = In(type_schema.name, type_schema.key.name, (*keys,))
+            deque(snapshot.scan(Select(type_schema.name, where, properties=(name,))), maxlen=0)
         return replace(plan, reads=[*snapshot.reads], version=snapshot.version)
 
     def _load_before_images(self) -> None:
         drafts: dict[TypeSchema, list[Draft]] = defaultdict(list)
         for draft in self._ledger.drafts.values():
             drafts[draft.type].append(draft)
-        for described, alike in drafts.items():
-            keys, name = [draft.key for draft in alike], described.key.name
+        for type_schema, alike in drafts.items():
+            keys, name = [draft.key for draft in alike], type_schema.key.name
             if self._permissions:  # A hidden object looks absent, but its key is still taken.
-                seen = self._snapshot.existing(described, keys)
+                seen = self._snapshot.existing(type_schema, keys)
                 keys = [each.key for each in alike if each.key in seen or each.kind == "create"]
-            rows = self._snapshot.having(described.key, keys, _needed(described, alike))
-            self._stored[described] = {row[name]: row for row in rows}
+            rows = self._snapshot.having(type_schema.key, keys, _needed(type_schema, alike))
+            self._stored[type_schema] = {row[name]: row for row in rows}
 
     def _cascade(self) -> None:
         deleted = [draft for draft in self._ledger.drafts.values() if draft.kind == "delete"]

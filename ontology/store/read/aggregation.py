@@ -26,7 +26,7 @@ class _Group:
 
 @dataclass(frozen=True)
 class Aggregator:
-    described: TypeSchema
+    type_schema: TypeSchema
     compiler: Compiler
     dialect: Dialect
     connection: sa.Connection
@@ -36,7 +36,7 @@ class Aggregator:
             raise InvalidValue("A property can be grouped by only once.")
         groups = [self._group(each) for each in request.groupings]
         where = [
-            self.compiler.matching(request.where, self.described),
+            self.compiler.matching(request.where, self.type_schema),
             *(g.includes for g in groups),
         ]
         metrics = [self._metric(each) for each in request.metrics]
@@ -64,7 +64,7 @@ class Aggregator:
         return list(map(list, self.connection.execute(statement.limit(most + 1))))
 
     def _select(self, columns: list[Expression], where: list[Clause]) -> Statement:
-        return sa.select(*columns).select_from(self.described.table).where(*where)
+        return sa.select(*columns).select_from(self.type_schema.table).where(*where)
 
     def _among_largest(self, group: _Group, where: list[Clause]) -> Clause:
         value = raw(group.value)
@@ -73,8 +73,8 @@ class Aggregator:
         return value.in_(ranked.correlate(None)) | value.is_(None)
 
     def _group(self, grouping: nodes.Grouping) -> _Group:
-        subject = self.compiler.subject(grouping, self.described).compared()
-        has_value = self.compiler.condition(~IsNull(subject.owner, subject.name), self.described)
+        subject = self.compiler.subject(grouping, self.type_schema).compared()
+        has_value = self.compiler.condition(~IsNull(subject.owner, subject.name), self.type_schema)
         match grouping:
             case nodes.Exact(most=most, with_nulls=with_nulls):
                 includes = sa.true() if with_nulls else has_value
@@ -100,13 +100,15 @@ class Aggregator:
             inside: Predicate = ~IsNull(*where)
             inside &= EVERYTHING if start is None else Compare(*where, "ge", start)
             inside &= EVERYTHING if end is None else Compare(*where, "lt", end)
-            cases.append((raw(index) == position) & self.compiler.condition(inside, self.described))
+            cases.append(
+                (raw(index) == position) & self.compiler.condition(inside, self.type_schema)
+            )
         return _Group(index, sa.or_(*cases))
 
     def _metric(self, metric: nodes.Metric) -> Expression:
         if metric.property is None:
             return sa.func.count()
-        subject = self.compiler.subject(metric, self.described)
+        subject = self.compiler.subject(metric, self.type_schema)
         count = sa.func.count(subject.column)
         match metric.measure:
             case "count":

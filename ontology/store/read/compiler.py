@@ -39,72 +39,76 @@ class Compiler:
         self._dialect = dialect
 
     def select(self, select: Select) -> Statement:
-        described = self.schema.type_named(select.type)
+        type_schema = self.schema.type_named(select.type)
         return (
-            self.rows(described, select.properties)
-            .where(self.matching(select.where, described))
-            .order_by(*(self._ordering(each, described) for each in select.order))
-            .order_by(self._dialect.sortable(described.key))
+            self.rows(type_schema, select.properties)
+            .where(self.matching(select.where, type_schema))
+            .order_by(*(self._ordering(each, type_schema) for each in select.order))
+            .order_by(self._dialect.sortable(type_schema.key))
             .limit(None if select.limit is None else min(max(select.limit, 0), 2**31 - 1))
         )
 
-    def matching(self, predicate: nodes.Predicate, described: TypeSchema) -> Clause:
+    def matching(self, predicate: nodes.Predicate, type_schema: TypeSchema) -> Clause:
         """True of the objects that the user can see, and that meet the condition."""
         _check_size(predicate)
-        return self._visible(described) & self.condition(predicate, described)
+        return self._visible(type_schema) & self.condition(predicate, type_schema)
 
-    def subject(self, node: Any, described: TypeSchema) -> Property:
+    def subject(self, node: Any, type_schema: TypeSchema) -> Property:
         """The property that a filter, an order, a metric or a grouping is about."""
-        if node.type != described.name:
+        if node.type != type_schema.name:
             raise InvalidValue(
-                f"A set of {described.name} cannot be filtered, sorted or grouped by {node.type}."
-                f"{node.property}. Use one of {described.name}'s properties, or follow a link."
+                f"A set of {type_schema.name} cannot be filtered, sorted or grouped by {node.type}."
+                f"{node.property}. Use one of {type_schema.name}'s properties, or follow a link."
             )
-        subject = described.property_named(node.property)
-        if self.access.mask(described, subject.name) is NOTHING:
+        subject = type_schema.property_named(node.property)
+        if self.access.mask(type_schema, subject.name) is NOTHING:
             raise NotPermitted(
                 f"{subject} is hidden from you, so it cannot be filtered, sorted or aggregated."
             )
         return self._masked(subject)
 
-    def condition(self, predicate: nodes.Predicate, described: TypeSchema) -> Clause:
+    def condition(self, predicate: nodes.Predicate, type_schema: TypeSchema) -> Clause:
         match predicate:
             case nodes.And(parts):
-                return _junction(sa.and_, sa.true(), [self.condition(p, described) for p in parts])
+                return _junction(
+                    sa.and_, sa.true(), [self.condition(p, type_schema) for p in parts]
+                )
             case nodes.Or(parts):
-                return _junction(sa.or_, sa.false(), [self.condition(p, described) for p in parts])
+                return _junction(
+                    sa.or_, sa.false(), [self.condition(p, type_schema) for p in parts]
+                )
             case nodes.Not(part):
                 # SQL's NOT would leave a comparison with a null unknown.
-                return _bracketed(self.condition(part, described)).is_not(sa.true())
+                return _bracketed(self.condition(part, type_schema)).is_not(sa.true())
             case nodes.Reached():
-                return self._reached(predicate, described)
+                return self._reached(predicate, type_schema)
             case _:
-                return self._test(predicate, self.subject(predicate, described))
+                return self._test(predicate, self.subject(predicate, type_schema))
 
-    def rows(self, described: TypeSchema, names: Sequence[str] | None = None) -> Statement:
+    def rows(self, type_schema: TypeSchema, names: Sequence[str] | None = None) -> Statement:
         """Values are left as the driver gives them, for the client to decode."""
-        properties = map(described.property_named, names or described.properties)
+        properties = map(type_schema.property_named, names or type_schema.properties)
         return sa.select(
             *(self._dialect.loaded(self._masked(each)) for each in properties)
-        ).select_from(described.table)
+        ).select_from(type_schema.table)
 
-    def _visible(self, described: TypeSchema) -> Clause:
-        return self.unbound.condition(self.access.visible(described), described)
+    def _visible(self, type_schema: TypeSchema) -> Clause:
+        return self.unbound.condition(self.access.visible(type_schema), type_schema)
 
     def _masked(self, subject: Property) -> Property:
         """The property with null in each object on which it is hidden."""
-        described = self.schema.types[subject.owner]
-        if (mask := self.access.mask(described, subject.name)) is nodes.EVERYTHING:
+        type_schema = self.schema.types[subject.owner]
+        if (mask := self.access.mask(type_schema, subject.name)) is nodes.EVERYTHING:
             return subject
-        shown = sa.case((_bracketed(self.unbound.condition(mask, described)), subject.column))
+        shown = sa.case((_bracketed(self.unbound.condition(mask, type_schema)), subject.column))
         return replace(subject, column=shown)  # type: ignore[arg-type]
 
     def _any_element(self, array: Property, check: Callable[[Expression], Clause]) -> Clause:
         table = self.schema.types[array.owner].table
         return sa.exists().where(check(self._dialect.elements(array))).correlate(table)
 
-    def _ordering(self, ordering: Ordering, described: TypeSchema) -> Expression:
-        subject = self.subject(ordering, described).compared()
+    def _ordering(self, ordering: Ordering, type_schema: TypeSchema) -> Expression:
+        subject = self.subject(ordering, type_schema).compared()
         expression = self._dialect.sortable(subject)
         directed = expression.desc() if ordering.descending else expression.asc()
         return directed.nulls_last() if subject.nullable else directed
@@ -150,8 +154,8 @@ class Compiler:
         matches = [holds(lambda text, each=each: text.regexp_match(raw(each))) for each in patterns]  # type: ignore[misc]
         return _junction(sa.and_, sa.true(), matches) if matches else sa.false()
 
-    def _reached(self, reached: nodes.Reached, described: TypeSchema) -> Clause:
-        link = self.schema.type_named(reached.type).link_to(reached.link, described.name)
+    def _reached(self, reached: nodes.Reached, type_schema: TypeSchema) -> Clause:
+        link = self.schema.type_named(reached.type).link_to(reached.link, type_schema.name)
         # Uncorrelated, so that for a self link the inner table hides the outer one.
         sources = self._visible(link.source) & self.condition(reached.where, link.source)
         held = self._masked(link.reference.property).column if link.reference else None
@@ -164,7 +168,7 @@ class Compiler:
             keys = sa.select(raw(link.target_column)).where(
                 raw(link.source_column).in_(source_keys)
             )
-        return raw(described.key.column).in_(_apart(keys))
+        return raw(type_schema.key.column).in_(_apart(keys))
 
 
 def _apart(keys: Statement) -> Statement:

@@ -17,21 +17,23 @@ Lookup = Callable[[sa.Connection, Any], Row | None]
 _KEY = "ontofn_key"
 
 
-def lookup_for(described: TypeSchema, compiler: Compiler, database: Database) -> Lookup:
+def lookup_for(type_schema: TypeSchema, compiler: Compiler, database: Database) -> Lookup:
     if compiler.access.user:
-        return _lookup(described, compiler, database)
-    return _owners_lookup(described, compiler.schema, database)
+        return _lookup(type_schema, compiler, database)
+    return _owners_lookup(type_schema, compiler.schema, database)
 
 
 @lru_cache(maxsize=1024)
-def _owners_lookup(described: TypeSchema, schema: Schema, database: Database) -> Lookup:
-    return _lookup(described, Compiler(schema, database.dialect), database)
+def _owners_lookup(type_schema: TypeSchema, schema: Schema, database: Database) -> Lookup:
+    return _lookup(type_schema, Compiler(schema, database.dialect), database)
 
 
-def _lookup(described: TypeSchema, compiler: Compiler, database: Database) -> Lookup:
-    dialect, key = database.dialect, described.key
+def _lookup(type_schema: TypeSchema, compiler: Compiler, database: Database) -> Lookup:
+    dialect, key = database.dialect, type_schema.key
     is_wanted = dialect.equatable(key) == sa.bindparam(_KEY, None, RAW)
-    statement = compiler.rows(described).where(is_wanted, compiler.matching(EVERYTHING, described))
+    statement = compiler.rows(type_schema).where(
+        is_wanted, compiler.matching(EVERYTHING, type_schema)
+    )
     compiled = statement.compile(dialect.engine).construct_expanded_state()
     sql, bound = compiled.statement, dict(compiled.parameters)
     for name, process in compiled.processors.items():

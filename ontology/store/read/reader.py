@@ -76,15 +76,15 @@ class Reader(Backend):
             self._database.dialect.interrupt(self._pinned.connection.driver_connection)
 
     def get(self, type_name: str, key: Any) -> Row | None:
-        described = self.schema.type_named(type_name)
+        type_schema = self.schema.type_named(type_name)
         if self._pinned is None:
             with self._database.reading() as connection:
-                return lookup_for(described, self._compiler, self._database)(connection, key)
-        if described not in self._lookups:
-            self._lookups[described] = lookup_for(described, self._compiler, self._database)
-        row = self._lookups[described](self._pinned, key)
+                return lookup_for(type_schema, self._compiler, self._database)(connection, key)
+        if type_schema not in self._lookups:
+            self._lookups[type_schema] = lookup_for(type_schema, self._compiler, self._database)
+        row = self._lookups[type_schema](self._pinned, key)
         if self.reads is not None:
-            self.reads.add_get(type_name, described.key.operand(key), row)
+            self.reads.add_get(type_name, type_schema.key.operand(key), row)
         return row
 
     def scan(self, select: Select) -> Pages:
@@ -103,9 +103,9 @@ class Reader(Backend):
                 yield (page := result.cursor.fetchmany(size := _page_size_after(page)))
 
     def aggregate(self, request: Aggregation) -> Figures:
-        described = self.schema.type_named(request.type)
+        type_schema = self.schema.type_named(request.type)
         with self._connection() as connection:
-            aggregator = Aggregator(described, self._compiler, self._database.dialect, connection)
+            aggregator = Aggregator(type_schema, self._compiler, self._database.dialect, connection)
             figures = aggregator.figures(request)
         if self.reads is not None:
             self.reads.add_aggregation(request, figures)
@@ -154,22 +154,28 @@ class Reader(Backend):
 
         Grants do not bind this, which is for the store's own use.
         """
-        described = self.schema.types[subject.owner]
-        names = None if wanted is None else tuple(sorted({described.key.name, *wanted}))
-        for rows in self._matching(self._compiler.unbound.rows(described, names), subject, values):
+        type_schema = self.schema.types[subject.owner]
+        names = None if wanted is None else tuple(sorted({type_schema.key.name, *wanted}))
+        for rows in self._matching(
+            self._compiler.unbound.rows(type_schema, names), subject, values
+        ):
             with self._database.translating():  # A damaged value is not for a user to see.
-                found = values_from(rows, described, self, names)
+                found = values_from(rows, type_schema, self, names)
             yield from found
 
-    def existing(self, described: TypeSchema, keys: Iterable[Any]) -> set[Any]:
+    def existing(self, type_schema: TypeSchema, keys: Iterable[Any]) -> set[Any]:
         """Those that the user can see."""
-        return self.keys_where(described, keys, self.access.visible(described))
+        return self.keys_where(type_schema, keys, self.access.visible(type_schema))
 
-    def keys_where(self, described: TypeSchema, keys: Iterable[Any], grant: Predicate) -> set[Any]:
-        compiler, key = self._compiler.unbound, described.key
-        statement = compiler.rows(described, [key.name]).where(compiler.condition(grant, described))
-        batches = self._matching(statement, key, keys)
-        return {key.kind.decode(value) for rows in batches for (value,) in rows}
+    def keys_where(
+        self, type_schema: TypeSchema, keys: Iterable[Any], grant: Predicate
+    ) -> set[Any]:
+        compiler, key = self._compiler.unbound, type_schema.key
+        statement = compiler.rows(type_schema, [key.name]).where(
+            compiler.condition(grant, type_schema)
+        )
+        chunks_of_rows = self._matching(statement, key, keys)
+        return {key.kind.decode(value) for rows in chunks_of_rows for (value,) in rows}
 
     def pairs(
         self, link: Link, sources: Iterable[Any], targets: Iterable[Any] = ()
@@ -206,21 +212,21 @@ class Reader(Backend):
         self, statement: Statement, subject: Property, values: Iterable[Any]
     ) -> Iterator[Sequence[Row]]:
         known = (each for each in values if not isinstance(each, NewKey))
-        for batch in chunks(known, _KEYS_PER_QUERY):
-            narrowed = statement.where(self._database.dialect.is_in(subject, batch))
+        for chunk in chunks(known, _KEYS_PER_QUERY):
+            narrowed = statement.where(self._database.dialect.is_in(subject, chunk))
             with self._connection() as connection, connection.execute(narrowed) as result:
                 rows = result.cursor.fetchall()
             yield rows
 
     def _holds(self, source: PropertySource, media: Media) -> bool:
-        described = self.schema.type_named(source.type)
-        name = described.property_named(source.property).name
-        holder = self.load(described, source.key)
+        type_schema = self.schema.type_named(source.type)
+        name = type_schema.property_named(source.property).name
+        holder = self.load(type_schema, source.key)
         if holder is not None and getattr(holder, name) == media:
             return True
-        readable = self.access.readable(described, name)
+        readable = self.access.readable(type_schema, name)
         if self._user and not (
-            holder and self.keys_where(described, [holder.get_primary_key()], readable)
+            holder and self.keys_where(type_schema, [holder.get_primary_key()], readable)
         ):
             return False
         with self._connection() as connection:

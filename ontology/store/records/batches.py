@@ -35,7 +35,7 @@ _MARK = items.update().where(*_AT, items.c.status != "done")
 
 
 @dataclass(frozen=True)
-class Order:
+class BatchSpec:
     """Apply `action` with `parameters`, once for each key as the parameter `each`."""
 
     action: str
@@ -51,7 +51,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Item:
+class BatchItem:
     batch: str
     position: int
     key: Any
@@ -85,16 +85,16 @@ class Item:
 class Batch:
     database: Database
     id: str
-    order: Order
+    spec: BatchSpec
     size: int
     is_closed: bool
     """A closed one takes no further action, and so can be reviewed."""
 
-    def open_items(self, positions: range) -> list[Item]:
+    def open_items(self, positions: range) -> list[BatchItem]:
         wanted = items.c.position.between(positions.start, positions.stop - 1)
         query = sa.select(items.c.position, items.c.key).order_by(items.c.position)
         rows = self._rows(query.where(wanted, items.c.status != "done"))
-        return [Item(self.id, position, json.loads(key)) for position, key in rows]
+        return [BatchItem(self.id, position, json.loads(key)) for position, key in rows]
 
     def counts(self) -> dict[str, int]:
         """Of its items: applied, proposed, rejected, unchanged, failed or pending."""
@@ -151,13 +151,13 @@ def find_batch(database: Database, id: str) -> Batch | None:
 
 def start_batch(
     database: Database,
-    order: Order,
+    spec: BatchSpec,
     fingerprint: str,
     keys: Callable[[], Iterator[Any]],
     key: str | None,
 ) -> Batch:
     """Or the user's batch with this key or, with no key, the same batch if it is still open."""
-    same = sa.select(batches).where(batches.c.user == order.user, batches.c.key == key)
+    same = sa.select(batches).where(batches.c.user == spec.user, batches.c.key == key)
     if key is None:
         same = same.where(batches.c.fingerprint == fingerprint, batches.c.closed_at.is_(None))
     with database.writing() as connection:
@@ -169,7 +169,7 @@ def start_batch(
                 )
             return _batch(database, row)
         id, size = new_id(), 0
-        values = vars(order) | {"parameters": json.dumps(order.parameters)}
+        values = vars(spec) | {"parameters": json.dumps(spec.parameters)}
         values |= {"fingerprint": fingerprint, "size": 0, "started_at": datetime.now(UTC)}
         connection.execute(batches.insert().values(id=id, key=key, **values))
         numbered = ({"position": n, "key": to_record(each)} for n, each in enumerate(keys()))
@@ -178,9 +178,9 @@ def start_batch(
             size += len(page)
         connection.execute(batches.update().where(batches.c.id == id).values(size=size))
         database.commit(connection)
-    return Batch(database, id, order, size, is_closed=False)
+    return Batch(database, id, spec, size, is_closed=False)
 
 
 def _batch(database: Database, row: sa.Row[Any]) -> Batch:
-    order = Order(row.action, row.user, row.each, json.loads(row.parameters))
-    return Batch(database, row.id, order, row.size, row.closed_at is not None)
+    spec = BatchSpec(row.action, row.user, row.each, json.loads(row.parameters))
+    return Batch(database, row.id, spec, row.size, row.closed_at is not None)

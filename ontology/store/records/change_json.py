@@ -17,13 +17,13 @@ def change_from(
     kind: EditKind, type_name: str, key: Any, before: Any, after: Any, reader: Reader
 ) -> Change:
     """What no longer fits the type is left as JSON has it."""
-    if (described := reader.schema.types.get(type_name)) is None:
+    if (type_schema := reader.schema.types.get(type_name)) is None:
         return Change(kind, type_name, key, before, after)
-    key = _value(described.key, key)
+    key = _value(type_schema.key, key)
     decode: Callable[[str, Any], Any] = (
-        (lambda name, value: _linked_key(described, name, value))
+        (lambda name, value: _linked_key(type_schema, name, value))
         if kind in ("link", "unlink")
-        else (lambda name, value: _property_value(described, key, name, value, reader))
+        else (lambda name, value: _property_value(type_schema, key, name, value, reader))
     )
 
     def decoded(image: Values | None) -> Values | None:
@@ -34,19 +34,21 @@ def change_from(
 
 def misfit_in(change: Change, schema: Schema) -> str | None:
     """What of it the schema no longer has, if anything."""
-    if (described := schema.types.get(change.type)) is None:
+    if (type_schema := schema.types.get(change.type)) is None:
         return f"the type {change.type}"
-    known = described.links if change.is_link else described.properties
+    known = type_schema.links if change.is_link else type_schema.properties
     gone = (name for name in change.before or change.after or () if name not in known)
     return next((f"{change.type}.{name}" for name in gone), None)
 
 
-def _linked_key(described: TypeSchema, name: str, value: Any) -> Any:
-    return _value(link.target.key, value) if (link := described.links.get(name)) else value
+def _linked_key(type_schema: TypeSchema, name: str, value: Any) -> Any:
+    return _value(link.target.key, value) if (link := type_schema.links.get(name)) else value
 
 
-def _property_value(described: TypeSchema, key: Any, name: str, value: Any, reader: Reader) -> Any:
-    if (subject := described.properties.get(name)) is None or value is None:
+def _property_value(
+    type_schema: TypeSchema, key: Any, name: str, value: Any, reader: Reader
+) -> Any:
+    if (subject := type_schema.properties.get(name)) is None or value is None:
         return value
     if subject.kind.family != "media":
         return _value(subject, value)
@@ -54,7 +56,7 @@ def _property_value(described: TypeSchema, key: Any, name: str, value: Any, read
         if isinstance(value, str):  # A proposal keeps the whole reference.
             return subject.kind.annotation.parse(value, reader)
         media: type[Media] = subject.kind.annotation
-        return media(PropertySource(described.name, key, name), File(**value), reader)
+        return media(PropertySource(type_schema.name, key, name), File(**value), reader)
     return value
 
 

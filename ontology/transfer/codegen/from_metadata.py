@@ -89,19 +89,21 @@ def is_metadata(path: Path) -> bool:
 
 def from_metadata(path: Path, taken: list[str]) -> Origin:
     try:
-        described = _Metadata.model_validate_json(path.read_text("utf-8-sig")).object_types.values()
+        type_schema = _Metadata.model_validate_json(
+            path.read_text("utf-8-sig")
+        ).object_types.values()
     except ValueError as error:
         place, reason = faults(error)[0] if isinstance(error, ValidationError) else ("", str(error))
         raise BadInput(f"{path} is no whole fullMetadata reply. {place}: {reason}.") from None
-    if clashes := sorted({each.object_type.api_name for each in described} & {*taken}):
+    if clashes := sorted({each.object_type.api_name for each in type_schema} & {*taken}):
         raise BadInput(f"The project already has {listing(clashes)}, so nothing was written.")
     writer = _Writer()
-    for each in described:
+    for each in type_schema:
         writer.add_type(each.object_type)
     if not writer.types:
         raise BadInput(" ".join([f"{path} has no type that can be declared.", *writer.notes]))
     links: dict[str, list[End]] = defaultdict(list)
-    for each in described:
+    for each in type_schema:
         for side in each.link_types if each.object_type.api_name in writer.types else ():
             links[side.link_type_rid].append((writer.types[each.object_type.api_name], side))
     for ends in links.values():
@@ -117,19 +119,19 @@ class _Writer:
     others: list[Declaration] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def add_type(self, described: _Type) -> None:
-        name, key = described.api_name, described.properties.get(described.primary_key)
+    def add_type(self, type_schema: _Type) -> None:
+        name, key = type_schema.api_name, type_schema.properties.get(type_schema.primary_key)
         if key is None or key.data_type.type not in _ANNOTATIONS:
             self.notes.append(f"Skipped {name!r}, whose primary key cannot be stored.")
             return
         if not name.isidentifier() or keyword.iskeyword(name):
             [name] = class_names([name], self.types)
-        draft = self.types[described.api_name] = TypeDraft(
-            name, snake_case(name), described.description, {}
+        draft = self.types[type_schema.api_name] = TypeDraft(
+            name, snake_case(name), type_schema.description, {}
         )
-        given = sorted(described.properties, key=lambda each: each != described.primary_key)
+        given = sorted(type_schema.properties, key=lambda each: each != type_schema.primary_key)
         for api_name, own in zip(given, property_names(given), strict=True):
-            each, is_key = described.properties[api_name], api_name == described.primary_key
+            each, is_key = type_schema.properties[api_name], api_name == type_schema.primary_key
             struct = name + own.title().replace("_", "")
             if hint := _FILES.get(each.data_type.type) or self._hint(each.data_type, struct):
                 draft.properties[api_name] = PropertySource(
@@ -159,8 +161,8 @@ class _Writer:
         if not (fields := data_type.struct_field_types):
             return "dict[str, Any]"
         names = property_names(each.api_name for each in fields)
-        hints = (self._hint(x.data_type, struct + x.api_name.title()) or "Any" for x in fields)
-        self.others.append(StructSource(struct, dict(zip(names, hints, strict=True))))
+        options = (self._hint(x.data_type, struct + x.api_name.title()) or "Any" for x in fields)
+        self.others.append(StructSource(struct, dict(zip(names, options, strict=True))))
         return struct
 
     def _by_foreign_key(self, ends: list[End], target: TypeDraft) -> None:

@@ -13,7 +13,7 @@ from ontology.transfer.naming import folded, property_names
 from ontology.transfer.reading.cells import currencies, null_advice, values_in
 from ontology.transfer.reading.dates import read_moment
 from ontology.transfer.reading.numbers import read_number
-from ontology.transfer.reading.table import ABSENT, Column, Hints, Table
+from ontology.transfer.reading.table import ABSENT, Column, ReadingOptions, Table
 
 # Leading zeros, phone numbers, codes such as 12E3, and more digits than an int holds.
 _CODE = re.compile(r"0\d.*|\+[\d ]+|\d+[eE]\d+|\d{19,}|\d+-|\d{3}( \d{3})+")
@@ -23,14 +23,14 @@ _FLOAT_DIGITS = 15
 _MOST_PLACES = 8
 
 
-def type_for(name: str, table: Table, hints: Hints) -> TypeSource:
+def type_for(name: str, table: Table, options: ReadingOptions) -> TypeSource:
     """With no column to serve as the key, one that numbers the rows is added to the table."""
-    as_text = {*map(folded, hints.text)}
+    as_text = {*map(folded, options.text)}
     guesses = {
         column: kinds.TEXT if folded(column.header) in as_text else _kind_of(table, column)
         for column in table.columns
     }
-    values = values_in(table, guesses, hints)
+    values = values_in(table, guesses, options)
     annotations = {c: _annotation(kind, _present(values[c]), c) for c, kind in guesses.items()}
     names = dict(zip(guesses, property_names(c.header for c in guesses), strict=True))
     if (key := _key_among(names, annotations, values)) is None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ontology.transfer.codegen.source import Declaration
-from ontology.transfer.edit_source import Build
+from ontology.transfer.edit_source import EditSource
 
 
 @dataclass(frozen=True)
@@ -14,5 +14,5 @@ class Origin:
     """The top-level keys of `ontofn.toml` that it needs."""
     notes: Sequence[str] = ()
     """For the user, such as what was skipped and why."""
-    loads: Sequence[Build] = ()
+    loads: Sequence[EditSource] = ()
     """They bring its data in, once its types exist."""

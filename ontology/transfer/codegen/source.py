@@ -99,24 +99,26 @@ def _block(declared: Declaration, imports: Imports) -> str:
         case PairTableSource():
             return _pair_table(declared, imports)
         case StructSource(name, fields):
-            hints = {field: imports.resolve(hint, hidden=fields) for field, hint in fields.items()}
+            options = {
+                field: imports.resolve(hint, hidden=fields) for field, hint in fields.items()
+            }
             body = "".join(
-                f"{_INDENT}{field}: {hint} | None = None\n" for field, hint in hints.items()
+                f"{_INDENT}{field}: {hint} | None = None\n" for field, hint in options.items()
             )
             return f"@{imports.resolve('dataclass')}\nclass {name}:\n{body}"
 
 
-def _class(described: TypeSource, imports: Imports) -> str:
+def _class(type_schema: TypeSource, imports: Imports) -> str:
     # Only an assignment hides an import from the class's body: `date: Mapped[date]` is fine.
-    hidden = {each.name for each in described.properties if [*_column_arguments(each, str)]}
-    hidden |= {each.name for each in described.relationships}
+    hidden = {each.name for each in type_schema.properties if [*_column_arguments(each, str)]}
+    hidden |= {each.name for each in type_schema.relationships}
     resolve = partial(imports.resolve, hidden=hidden)
-    members = [_property(each, resolve) for each in described.properties]
-    members += [_relationship(each, resolve) for each in described.relationships]
-    table = [f"__tablename__ = {quoted(described.tablename)}"] if described.tablename else []
-    sections = [_docstring(described.doc), table, members]
+    members = [_property(each, resolve) for each in type_schema.properties]
+    members += [_relationship(each, resolve) for each in type_schema.relationships]
+    table = [f"__tablename__ = {quoted(type_schema.tablename)}"] if type_schema.tablename else []
+    sections = [_docstring(type_schema.doc), table, members]
     body = "\n".join("".join(f"{_INDENT}{x}\n" for x in each) for each in sections if each)
-    return f"class {described.name}({imports.resolve('ObjectType')}):\n{body}"
+    return f"class {type_schema.name}({imports.resolve('ObjectType')}):\n{body}"
 
 
 def _docstring(text: str | None) -> list[str]:
@@ -126,51 +128,53 @@ def _docstring(text: str | None) -> list[str]:
     return [f'""{literal}""' if literal.startswith('"') else literal]
 
 
-def _property(described: PropertySource, resolve: Resolve) -> str:
-    annotation = resolve(f"Mapped[{described.annotation}{' | None' * described.nullable}]")
-    declared = f"{described.name}: {annotation}"
-    if arguments := [*_column_arguments(described, resolve)]:
+def _property(type_schema: PropertySource, resolve: Resolve) -> str:
+    annotation = resolve(f"Mapped[{type_schema.annotation}{' | None' * type_schema.nullable}]")
+    declared = f"{type_schema.name}: {annotation}"
+    if arguments := [*_column_arguments(type_schema, resolve)]:
         return _call(f"{declared} = {resolve('mapped_column')}", arguments)
     return declared
 
 
-def _column_arguments(described: PropertySource, resolve: Resolve) -> Iterator[str]:
-    if described.column not in (None, described.name):
-        yield quoted(described.column or "")
-    if described.sql_type:
-        yield resolve(described.sql_type)
-    if described.foreign_key:
-        yield resolve(_foreign_key(described.foreign_key))
+def _column_arguments(type_schema: PropertySource, resolve: Resolve) -> Iterator[str]:
+    if type_schema.column not in (None, type_schema.name):
+        yield quoted(type_schema.column or "")
+    if type_schema.sql_type:
+        yield resolve(type_schema.sql_type)
+    if type_schema.foreign_key:
+        yield resolve(_foreign_key(type_schema.foreign_key))
     named = {
-        "primary_key": "True" * described.key,
-        "unique": "True" * described.unique,
-        "server_default": described.server_default,
-        **described.options,
-        "doc": described.doc and quoted(described.doc),
+        "primary_key": "True" * type_schema.key,
+        "unique": "True" * type_schema.unique,
+        "server_default": type_schema.server_default,
+        **type_schema.options,
+        "doc": type_schema.doc and quoted(type_schema.doc),
     }
     yield from (f"{name}={resolve(value)}" for name, value in named.items() if value)
 
 
-def _foreign_key(described: ForeignKeySource) -> str:
-    rule = f", ondelete={quoted(described.ondelete)}" if described.ondelete else ""
-    return f"ForeignKey({quoted(described.target)}{rule})"
+def _foreign_key(type_schema: ForeignKeySource) -> str:
+    rule = f", ondelete={quoted(type_schema.ondelete)}" if type_schema.ondelete else ""
+    return f"ForeignKey({quoted(type_schema.target)}{rule})"
 
 
-def _relationship(described: RelationshipSource, resolve: Resolve) -> str:
-    if described.to_many:
-        annotation = f"Mapped[list[{quoted(described.target)}]]"
+def _relationship(type_schema: RelationshipSource, resolve: Resolve) -> str:
+    if type_schema.to_many:
+        annotation = f"Mapped[list[{quoted(type_schema.target)}]]"
     else:
-        annotation = f"Mapped[{quoted(described.target + ' | None' * described.nullable)}]"
-    arguments = [f"{name}={quoted(value)}" for name, value in described.options.items()]
-    return _call(f"{described.name}: {resolve(annotation)} = {resolve('relationship')}", arguments)
+        annotation = f"Mapped[{quoted(type_schema.target + ' | None' * type_schema.nullable)}]"
+    arguments = [f"{name}={quoted(value)}" for name, value in type_schema.options.items()]
+    return _call(
+        f"{type_schema.name}: {resolve(annotation)} = {resolve('relationship')}", arguments
+    )
 
 
-def _pair_table(described: PairTableSource, imports: Imports) -> str:
+def _pair_table(type_schema: PairTableSource, imports: Imports) -> str:
     columns = [
         f"Column({quoted(name)}, {_foreign_key(target)}, primary_key=True)"
-        for name, target in described.columns.items()
+        for name, target in type_schema.columns.items()
     ]
-    arguments = [quoted(described.name), "ObjectType.metadata", *columns]
+    arguments = [quoted(type_schema.name), "ObjectType.metadata", *columns]
     return _call(imports.resolve("Table"), [*map(imports.resolve, arguments)], indent="") + "\n"
 
 

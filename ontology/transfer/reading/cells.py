@@ -13,7 +13,7 @@ from ontology.schema.kinds import Kind
 from ontology.transfer.reading.conventions import Convention, Readings
 from ontology.transfer.reading.dates import has_short_year, read_moment
 from ontology.transfer.reading.numbers import CURRENCY, read_number
-from ontology.transfer.reading.table import ABSENT, BrokenCell, Column, Hints, Table
+from ontology.transfer.reading.table import ABSENT, BrokenCell, Column, ReadingOptions, Table
 
 _TRUTHS = {
     **dict.fromkeys(["true", "yes", "y", "t", "1", "1.0", "on", "wahr", "vrai", "ja"], True),
@@ -22,7 +22,9 @@ _TRUTHS = {
 _LIKELY_NULLS = {"na", "n/a", "nan", "null", "none", "nil", "-", "--", "?", r"\n", "tbd", "\u2014"}
 
 
-def values_in(table: Table, kinds: Mapping[Column, Kind], hints: Hints) -> dict[Column, Readings]:
+def values_in(
+    table: Table, kinds: Mapping[Column, Kind], options: ReadingOptions
+) -> dict[Column, Readings]:
     """Raises `BadInput` with every cell that cannot be read, or could be in two ways."""
     problems: list[str] = []
     read = {column: _read(table, column, kind, problems) for column, kind in kinds.items()}
@@ -30,8 +32,10 @@ def values_in(table: Table, kinds: Mapping[Column, Kind], hints: Hints) -> dict[
     moments = {c: read[c] for c, kind in kinds.items() if kind.family in ("date", "timestamp")}
     usual_mark = partial(_usual_mark, table, kinds)
     customary = "," if table.separator == ";" else "."
-    problems += Convention("--decimal", hints.decimal, usual_mark, customary).settle(table, numbers)
-    problems += Convention("--date-order", hints.date_order).settle(table, moments)
+    problems += Convention("--decimal", options.decimal, usual_mark, customary).settle(
+        table, numbers
+    )
+    problems += Convention("--date-order", options.date_order).settle(table, moments)
     for column in numbers:
         if len(symbols := currencies(column)) > 1:
             problems.append(f"Column {column.header!r} mixes {' and '.join(symbols)}. Convert one.")

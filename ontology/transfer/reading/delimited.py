@@ -10,16 +10,16 @@ from typing import TextIO
 
 from ontology.errors import BadInput
 from ontology.transfer.formula_escaping import unguarded
-from ontology.transfer.reading.table import Hints, Sheet
+from ontology.transfer.reading.table import ReadingOptions, Sheet
 
 _SAMPLE_LINES = 200
 _LONGEST_CELL = 2**30
 
 
-def read_csv(file: TextIO, name: str, label: str, hints: Hints) -> Sheet:
+def read_csv(file: TextIO, name: str, label: str, options: ReadingOptions) -> Sheet:
     csv.field_size_limit(_LONGEST_CELL)
     sample = list(islice(file, _SAMPLE_LINES))
-    separator = hints.separator
+    separator = options.separator
     if sample and (declared := re.fullmatch(r'"?sep=(.)"?\s*', sample[0])):  # Excel's convention.
         separator, sample[0] = separator or declared[1], "\n"
     separator = separator or max("\t;,|", key=lambda each: _regularity(sample, each))

@@ -10,21 +10,21 @@ from ontology.transfer.naming import folded
 from ontology.transfer.reading.delimited import read_csv
 from ontology.transfer.reading.layout import table_in
 from ontology.transfer.reading.records import read_json, read_json_lines
-from ontology.transfer.reading.table import BrokenCell, Hints, Sheet, Table
+from ontology.transfer.reading.table import BrokenCell, ReadingOptions, Sheet, Table
 
 _DEFAULT_SHEET_NAME = re.compile(r"(?i)(sheet|tabelle|feuil(le)?|hoja|blad|foglio) ?\d*")
 
 
-def read_sheets(path: Path, hints: Hints) -> list[Sheet | Table]:
+def read_sheets(path: Path, options: ReadingOptions) -> list[Sheet | Table]:
     suffix, name, label = path.suffix.lower(), path.stem, str(path)
     with explaining_failure(path):
         if suffix in (".xlsx", ".xlsm"):
             from ontology.transfer.reading.workbooks import read_workbook
 
-            return [*read_workbook(path, hints)]
-        with path.open(encoding=hints.encoding or "utf-8-sig", newline="") as file:
+            return [*read_workbook(path, options)]
+        with path.open(encoding=options.encoding or "utf-8-sig", newline="") as file:
             if suffix in (".csv", ".tsv", ".txt"):
-                return [read_csv(file, name, label, hints)]
+                return [read_csv(file, name, label, options)]
             if suffix in (".json", ".jsonl", ".ndjson"):
                 return [(read_json if suffix == ".json" else read_json_lines)(file, name, label)]
     raise BadInput(
@@ -33,12 +33,14 @@ def read_sheets(path: Path, hints: Hints) -> list[Sheet | Table]:
     )
 
 
-def as_table(sheet: Sheet | Table, hints: Hints, expected: Collection[str] = ()) -> Table:
-    table = sheet if isinstance(sheet, Table) else table_in(sheet, hints, expected)
-    skipped = {*map(folded, hints.skip)}
+def as_table(
+    sheet: Sheet | Table, options: ReadingOptions, expected: Collection[str] = ()
+) -> Table:
+    table = sheet if isinstance(sheet, Table) else table_in(sheet, options, expected)
+    skipped = {*map(folded, options.skip)}
     table.columns[:] = [each for each in table.columns if folded(each.header) not in skipped]
-    for column in table.columns if hints.null else ():
-        column.cells = [None if _is_null(cell, hints) else cell for cell in column.cells]
+    for column in table.columns if options.null else ():
+        column.cells = [None if _is_null(cell, options) else cell for cell in column.cells]
     return table
 
 
@@ -47,8 +49,8 @@ def name_for(table: Table, path: Path, alone: bool) -> str:
     return path.stem if alone and _DEFAULT_SHEET_NAME.fullmatch(table.name) else table.name
 
 
-def _is_null(cell: object, hints: Hints) -> bool:
-    return isinstance(cell, str | BrokenCell) and str(cell).strip() in hints.null
+def _is_null(cell: object, options: ReadingOptions) -> bool:
+    return isinstance(cell, str | BrokenCell) and str(cell).strip() in options.null
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from ontology.errors import BadInput, brief, counted, listing
 from ontology.transfer.naming import folded
 from ontology.transfer.reading.dates import read_moment
 from ontology.transfer.reading.numbers import read_number
-from ontology.transfer.reading.table import BrokenCell, Column, Hints, Sheet, Table
+from ontology.transfer.reading.table import BrokenCell, Column, ReadingOptions, Sheet, Table
 
 Row = list[Any]
 Numbered = tuple[int, Row]
@@ -21,12 +21,12 @@ _LABEL_COLUMNS = 3
 _TOTAL = re.compile(r"(?i)\b(?:(?:sub|grand )?total[es]?|sum(?:me)?|gesamt|totaal|合計|合计)\b")
 
 
-def table_in(sheet: Sheet, hints: Hints, expected: Collection[str] = ()) -> Table:
+def table_in(sheet: Sheet, options: ReadingOptions, expected: Collection[str] = ()) -> Table:
     """`expected` holds the folded names by which to know the header, if there are any."""
     rows = [(number, row) for number, row in enumerate(sheet.rows, 1) if _filled(row)]
     if not rows:
         return Table(sheet.name, sheet.label, [], [])
-    start = _header_index(rows[:_SAMPLE_ROWS], sheet, hints, expected)
+    start = _header_index(rows[:_SAMPLE_ROWS], sheet, options, expected)
     notes = [f"{sheet.label}: skipped {counted(start, 'row')} above the header."] * bool(start)
     header = rows[start][1]
     body = [each for each in islice(rows, start + 1, None) if each[1] != header]
@@ -57,16 +57,16 @@ def _title(cell: object) -> str:
 
 
 def _header_index(
-    sample: list[Numbered], sheet: Sheet, hints: Hints, expected: Collection[str]
+    sample: list[Numbered], sheet: Sheet, options: ReadingOptions, expected: Collection[str]
 ) -> int:
-    if hints.header_row:
+    if options.header_row:
         numbers = [number for number, _ in sample]
-        if hints.header_row not in numbers:
+        if options.header_row not in numbers:
             raise BadInput(
-                f"Row {hints.header_row} of {sheet.label} is blank, or too far down to be its "
+                f"Row {options.header_row} of {sheet.label} is blank, or too far down to be its "
                 "header. Correct --header-row."
             )
-        return numbers.index(hints.header_row)
+        return numbers.index(options.header_row)
     known = [len({folded(_title(x)) for x in row} & {*expected}) for _, row in sample]
     if max(known):
         return known.index(max(known))

@@ -12,7 +12,7 @@ ABSENT: Any = object()
 
 
 @dataclass(frozen=True)
-class Hints:
+class ReadingOptions:
     """Each is the option of the same name, and settles what a file leaves open."""
 
     encoding: str | None = None

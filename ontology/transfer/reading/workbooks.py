@@ -19,7 +19,7 @@ from openpyxl.xml.functions import fromstring
 
 from ontology.errors import BadInput, LimitExceeded, OntologyError, no_such
 from ontology.transfer.naming import folded
-from ontology.transfer.reading.table import BrokenCell, Hints, Sheet
+from ontology.transfer.reading.table import BrokenCell, ReadingOptions, Sheet
 
 _LARGEST_MB = 2048
 _ZERO_PADDED = re.compile("00+")
@@ -28,11 +28,11 @@ _NEVER_CALCULATED = BrokenCell(
 )
 
 
-def read_workbook(path: Path, hints: Hints) -> list[Sheet]:
+def read_workbook(path: Path, options: ReadingOptions) -> list[Sheet]:
     try:
         with warnings.catch_warnings(action="ignore"):  # About what saving it would lose.
             _check_size(path)
-            return list(_sheets(path, hints))
+            return list(_sheets(path, options))
     except (OntologyError, OSError):
         raise
     except Exception:  # openpyxl passes on whatever its zip and XML parsers raise.
@@ -48,7 +48,7 @@ def _check_size(path: Path) -> None:
             raise LimitExceeded(f"{path} unpacks to over {_LARGEST_MB} MB. Save it as CSV.")
 
 
-def _sheets(path: Path, hints: Hints) -> Iterator[Sheet]:
+def _sheets(path: Path, options: ReadingOptions) -> Iterator[Sheet]:
     with (
         path.open("rb") as file,  # Given a name, openpyxl insists on a suffix in lower case.
         closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as results,
@@ -57,12 +57,12 @@ def _sheets(path: Path, hints: Hints) -> Iterator[Sheet]:
         titles = [sheet.title for sheet in results.worksheets]
         if not titles:
             raise ValueError
-        wanted = [each for each in titles if folded(hints.sheet or each) == folded(each)]
+        wanted = [each for each in titles if folded(options.sheet or each) == folded(each)]
         if not wanted:
-            raise BadInput(no_such(str(path), "sheet", hints.sheet, titles))
+            raise BadInput(no_such(str(path), "sheet", options.sheet, titles))
         for title in wanted:
             rows = _rows(results[title], formulas[title])
-            defined = {} if hints.header_row else _defined_tables(results, results[title])
+            defined = {} if options.header_row else _defined_tables(results, results[title])
             for name, table in defined.items():
                 label = f"{path} (sheet {title!r}, table {name})"
                 yield Sheet(title if len(defined) == 1 else name, label, _inside(table, rows))

@@ -209,9 +209,9 @@ def test_a_document_is_filled_across_runs_with_repeated_rows():
     texts += ["{% for x in items %}{{ x }}", "!{% endfor %}"]
     for cell, text in zip(table._cells, texts, strict=True):
         cell.text = text
-    filled = documents.fill(template := saved(document), {"name": "<b>{{ 7*7 }}", "items": "ab"})
-    assert runs(filled) == [("Dear <b>{{ 7*7 }}", None), (", {# kept #}", True)]
-    [table] = docx.Document(BytesIO(filled.data)).tables
+    set_to = documents.fill(template := saved(document), {"name": "<b>{{ 7*7 }}", "items": "ab"})
+    assert runs(set_to) == [("Dear <b>{{ 7*7 }}", None), (", {# kept #}", True)]
+    [table] = docx.Document(BytesIO(set_to.data)).tables
     assert ["".join(x.text for x in row.cells) for row in table.rows] == ["a1", "b2", "a!", "b!"]
     with pytest.raises(OntologyError, match="'name' is undefined"):
         documents.fill(template, {"items": []})
@@ -229,8 +229,8 @@ def test_slides_and_rows_of_a_workbook_are_repeated():
         "Sums!A6": "{%tr for x in xs %}{{ x }}",
         "Sums!B6": Formula("=A6"),
     }
-    filled = documents.fill(documents.set_cells(ledger(), tags), {"n": 3, "xs": ["=a", 2]})
-    sheet = cells(filled, "Sums")
+    set_to = documents.fill(documents.set_cells(ledger(), tags), {"n": 3, "xs": ["=a", 2]})
+    sheet = cells(set_to, "Sums")
     assert [sheet[name].value for name in ("A5", "A6", "A7", "B7")] == [3, "=a", 2, "=A7"]
     assert sheet["A6"].data_type == "s"
 
@@ -338,8 +338,8 @@ def test_tabs_pictures_and_entries_named_like_methods_survive():
     document.add_paragraph("Name:\tBob")
     document.add_paragraph("{% if o.items %}").add_run().add_picture(BytesIO(office.image()))
     document.add_paragraph("{{ o.items|e }}{% endif %}")
-    filled = documents.fill(saved(document), {"o": {"items": "A&B"}})
-    edited = documents.replace(filled, {"Name: Bob": "Client: Al"})
+    set_to = documents.fill(saved(document), {"o": {"items": "A&B"}})
+    edited = documents.replace(set_to, {"Name: Bob": "Client: Al"})
     assert documents.text(edited) == "Client:\tAl\nA&B"
     assert "Picture 'Picture 1'" in documents.outline(edited)
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import naive
 from helpers import empty, keys
 from ontology.query.in_memory import holds
-from ontology.transfer.edit_source import Batch
+from ontology.transfer.edit_source import BuiltEdits
 from ontology_sdk import FoundryClient
 
 TEXT = st.lists(
@@ -133,7 +133,7 @@ def stock(project, generated):
         return edits.get_edits()
 
     empty(project)
-    project.apply_built_in("stock", lambda data: Batch(build(FoundryClient.on(data))), {})
+    project.apply_built_in("stock", lambda data: BuiltEdits(build(FoundryClient.on(data))), {})
     return books, topics
 
 

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sqlalchemy as sa
 
-from functions.actions.submission import Request
+from functions.actions.submission import SubmitOptions
 from helpers import apply, plain_sql, preview, python
 from ontology import OntologyError
 from ontology.errors import Conflict
@@ -88,7 +88,10 @@ def test_two_withdrawals_that_are_each_allowed_alone(bank, by):
 
 def test_two_such_withdrawals_as_proposals(bank):
     calls = ([{"key": key, "amount": 200}] for key in "ab")
-    ids = [bank.as_user("tia").apply_batch("withdraw", c, Request(propose=True)).id for c in calls]
+    ids = [
+        bank.as_user("tia").apply_batch("withdraw", c, SubmitOptions(propose=True)).id
+        for c in calls
+    ]
     results = outcomes(*(lambda id=id: bank.approve(id) for id in ids))
     [stale] = (each for each in results if isinstance(each, OntologyError))
     assert "a query of Account" in str(stale)
@@ -185,7 +188,7 @@ def test_a_key_remembers_a_proposal_and_an_unchanged_result(bank):
 def test_a_cancelled_call_applies_nothing(bank):
     with pytest.raises(OntologyError, match="cancelled"):
         bank.apply_batch(
-            "transfer", [{"source": "a", "target": "b"}], Request("k", False, lambda: True)
+            "transfer", [{"source": "a", "target": "b"}], SubmitOptions("k", False, lambda: True)
         )
     assert (balances(bank)["a"], count(bank, "ontofn_keys")) == (100, 0)
 

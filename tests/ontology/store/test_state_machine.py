@@ -10,7 +10,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from functions.actions.submission import Request
+from functions.actions.submission import SubmitOptions
 from helpers import editing, empty, keys
 from ontology import OntologyError
 
@@ -87,7 +87,7 @@ class Library(RuleBasedStateMachine):
             k: (self.state.get(k), v) for k, v in values.items() if self.state.get(k) != v
         }
         call = [editing(CODE[step[0]].format(*step[1:]))]
-        request = Request(propose=propose)
+        request = SubmitOptions(propose=propose)
         self.attempt(
             lambda: self.project.apply_batch("execute_code_with_edits", call, request), change
         )

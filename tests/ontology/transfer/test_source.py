@@ -92,10 +92,10 @@ def test_links_and_names_that_hide_imports_load(tmp_path):
     )
     ends = {"a": ForeignKeySource("table.id"), "b": ForeignKeySource("text.id")}
     source = render([PairTableSource("pairs", ends), table, TypeSource("Text", [KEY])])
-    described = loaded(tmp_path, source).types["Table"]
-    assert [p.kind.label for p in described.properties.values()] == ["int", "date", "str", "int"]
-    assert described.properties["date"].column.doc == hostile
-    assert [link.target.name for link in described.links.values()] == ["Table", "Text"]
+    type_schema = loaded(tmp_path, source).types["Table"]
+    assert [p.kind.label for p in type_schema.properties.values()] == ["int", "date", "str", "int"]
+    assert type_schema.properties["date"].column.doc == hostile
+    assert [link.target.name for link in type_schema.links.values()] == ["Table", "Text"]
 
 
 def test_appending_keeps_what_is_there_and_merges_imports(tmp_path):

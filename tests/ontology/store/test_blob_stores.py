@@ -90,9 +90,9 @@ def test_a_file_is_kept_once_outside_the_database_and_pruned(shelved):
 @pytest.mark.parametrize("is_overdue", [False, True])
 def test_a_prune_during_a_commit_takes_nothing_that_it_needs(shelved, monkeypatch, is_overdue):
     """The commit needs an old file that the prune does take, and a new one that is on its way."""
-    project, shelf = shelved.project, type(shelved.project.store.database.shelf)
+    project, blob_store = shelved.project, type(shelved.project.store.database.blob_store)
     project.undo(apply(project, attaching("a", b"old")).id)
-    put, pruned = shelf.put, []
+    put, pruned = blob_store.put, []
 
     def put_and_prune(*arguments):
         put(*arguments)
@@ -100,7 +100,7 @@ def test_a_prune_during_a_commit_takes_nothing_that_it_needs(shelved, monkeypatc
             is_overdue and age_loose_files(project)
             pruned.append(prune(project.store, LATER, preview=False).files)
 
-    monkeypatch.setattr(shelf, "put", put_and_prune)
+    monkeypatch.setattr(blob_store, "put", put_and_prune)
     apply(project, f"{attaching('a', b'old')}; {attaching('b', b'new')}")
     assert (pruned, statement(project, "a"), statement(project, "b")) == ([1], b"old", b"new")
     assert len(shelved.names()) == 2
@@ -108,11 +108,11 @@ def test_a_prune_during_a_commit_takes_nothing_that_it_needs(shelved, monkeypatc
 
 def test_a_changed_file_is_never_read_as_the_original(shelved):
     apply(project := shelved.project, attaching("a", b"true"))
-    [(name,)], shelf = (
+    [(name,)], blob_store = (
         plain_sql(project, "SELECT name FROM ontofn_blobs"),
-        project.store.database.shelf,
+        project.store.database.blob_store,
     )
-    shelf.delete(name), shelf.put(name, b"fake")
+    blob_store.delete(name), blob_store.put(name, b"fake")
     with pytest.raises(OntologyError, match="missing or damaged"):
         statement(project, "a")
 
