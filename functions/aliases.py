@@ -1,16 +1,11 @@
 """Values that differ between deployments: the `[aliases]` of `ontofn.toml`."""
 
-from collections.abc import Mapping
-from importlib import import_module
-
 from functions.api.absent import absent
-from ontology.context import ContextValue
+from functions.context import current_aliases
 from ontology.errors import UnknownName, no_such
 
 __all__ = ["custom"]
 
-current_aliases: ContextValue[Mapping[str, str]] = ContextValue()
-current_aliases.default = lambda: import_module("functions.loading.config").nearest().aliases
 [model] = absent("A model's alias", "model")
 
 

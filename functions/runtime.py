@@ -8,6 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from functions.actions.settings_check import check_settings
+from functions.code_executor.tools import agent_tools
 from functions.execution.host.backends import sandbox_for
 from functions.execution.protocol.setup import Setup
 from functions.folders import FILENAME
@@ -26,7 +27,7 @@ class Runtime:
         self.config = config
         self.closed = False
         loaded = load_folder(folder, config.code)
-        functions, self.code = loaded.functions(), loaded.code
+        functions, self.code = agent_tools() | loaded.functions(), loaded.code
         self.catalog = Catalog(self.code.schema(), functions, config.limits, config.sandbox.preload)
         check_settings(config, self.catalog)
         url, media = config.database_url(folder), config.media_place(folder)

@@ -9,6 +9,8 @@ from pydantic import TypeAdapter
 from ontology.edits import EditKind
 from ontology.media import Media
 from ontology.reads import Read
+from ontology.schema.links import Link
+from ontology.schema.model import Schema
 from ontology.uploads import Upload
 
 Values = dict[str, Any]
@@ -154,3 +156,11 @@ class BatchReceipt(Receipt):
     """Of the objects that are applied, proposed, rejected, unchanged, failed or pending."""
     failures: dict[Any, str] = field(default_factory=dict)
     """Why, by each object's key."""
+
+
+Pair = tuple[Any, Any]
+
+
+def link_of(change: Change, schema: Schema) -> tuple[Link, Pair]:
+    [(name, target_key)] = change.far_end.items()
+    return schema.type_named(change.type).link_named(name), (change.key, target_key)

@@ -8,9 +8,8 @@ from foundry_sdk_runtime import types
 from foundry_sdk_runtime.types import ActionMode, ReturnEditsMode, ValidationResult
 from functions.api import UserFacingError
 from ontology.errors import InvalidEdits, InvalidValue, NotPermitted, OntologyError, brief
-from ontology.plan import Change
+from ontology.plan import Change, link_of
 from ontology.schema.model import Schema
-from ontology.store.planning.links import link_of
 from ontology_sdk._by_name import ByName, given, naming_errors
 from ontology_sdk.ontology.action_types import BatchRequest
 

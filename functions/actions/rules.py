@@ -9,10 +9,9 @@ from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS, Cata
 from functions.loading.config import ActionSettings, Config, DependencySettings, FunctionSettings
 from ontology.errors import LimitExceeded, NotPermitted, Refused, listing
 from ontology.history.undo import UNDO
-from ontology.plan import Plan
+from ontology.plan import Plan, link_of
 from ontology.schema.access import User
 from ontology.schema.model import Schema
-from ontology.store.planning.links import link_of
 
 
 class Rules:

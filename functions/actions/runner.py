@@ -20,6 +20,7 @@ from functions.execution.invocation.invoke import invoke
 from functions.execution.invocation.nested import NestedCalls
 from functions.execution.invocation.output import Output, capturing
 from functions.execution.protocol.messages import Job
+from functions.execution.runners.resolvers import resolver_for
 from functions.execution.sandbox.backend import SandboxBackend
 from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, UPLOAD, Catalog
 from functions.loading.function import Function
@@ -159,7 +160,8 @@ class Runner:
             return self._run_confined(function, encoded, snapshot)
         nested = partial(self._run_nested, snapshot)
         snapshot.calls = NestedCalls(self._whole, snapshot, self._refusals, nested)
-        dependencies = self._rules.dependencies(trusted=True)
+        configured = self._rules.dependencies(trusted=True)
+        dependencies = {name: resolver_for(configured[name]) for name in function.depends_on}
         run_context = RunContext(self._user, partial(render_pages, self._sandbox))
         with (
             current_run_context.set_to(run_context),

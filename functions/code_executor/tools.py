@@ -1,5 +1,6 @@
 """The agent tools. Their docstrings are the descriptions that an agent reads."""
 
+import sys
 import warnings
 
 from functions.api import OntologyEdit, function
@@ -9,6 +10,7 @@ from functions.code_executor.text_values import as_text
 from functions.execution.invocation.invoke import FailureText, RunWarning
 from functions.execution.invocation.output import Output, copying_prints
 from functions.loading.catalog import EXECUTE, current_catalog
+from functions.loading.code import functions_in
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
 from ontology.client.container import Edits
@@ -94,3 +96,8 @@ def own_tool_failed(called: Function, value: object) -> bool:
 def failure_text(error: OntologyError) -> FailureText:
     """How `execute_code` reports a failure."""
     return FailureText(f"Execution error:\n{error}")
+
+
+def agent_tools() -> dict[str, Function]:
+    """Return the three agent tools by name. A project's own function of that name replaces one."""
+    return functions_in([sys.modules[__name__]])

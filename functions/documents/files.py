@@ -57,14 +57,13 @@ Renderer = Callable[[bytes, str], list[bytes]]
 class RunContext:
     """What the helpers know of the run that uses them."""
 
-    user: str = "owner"
-    render: Renderer | None = None
+    user: str
+    render: Renderer
     results: dict[str, str] | None = None
     """The name of each edited file that no other edit has taken up, by its digest."""
 
 
 current_run_context: ContextValue[RunContext] = ContextValue()
-current_run_context.default = RunContext
 
 
 def content_of(file: File) -> tuple[bytes, str]:

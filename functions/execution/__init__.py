@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from functions.execution.runners.in_process import InProcessCodeInterpreter
+    from functions.execution.runners.in_process import (
+        InProcessCodeInterpreter,
+        InProcessCodeInterpreterResolver,
+    )
     from functions.execution.runners.interface import CodeRunner, CodeRunResult
     from functions.execution.runners.resolvers import (
         CodeSessionResolver,
-        InProcessCodeInterpreterResolver,
         SandboxedCodeInterpreterResolver,
     )
     from functions.execution.runners.sandboxed import CodeSession, SandboxedCodeInterpreter
@@ -39,7 +41,7 @@ __all__ = [
 
 # Imported on first use, since the launcher of each program imports this package.
 _HOMES = (
-    *("runners.interface", "runners.in_process", "runners.sandboxed", "resolvers"),
+    *("runners.interface", "runners.in_process", "runners.sandboxed", "runners.resolvers"),
     *("rust.errors", "rust.executor"),
 )
 

@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from types import ModuleType
 
-from functions.aliases import current_aliases
 from functions.api.publishing import FunctionOptions
+from functions.context import current_aliases
 from functions.loading.config import CodeSettings
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
@@ -17,9 +17,6 @@ from ontology.context import current_registry
 from ontology.errors import ProjectError
 from ontology.schema.model import Schema
 from ontology.schema.registry import Registry
-
-# Named rather than imported: the tools are a layer above this one, like a user's module.
-AGENT_TOOLS_MODULE = "functions.code_executor"
 
 
 @dataclass(frozen=True)
@@ -52,10 +49,10 @@ class ProjectCode:
             return self.registry.seal()
 
     def functions(self) -> dict[str, Function]:
-        """The project's functions, and each agent tool whose name it has not taken."""
+        """Return the functions that the project's modules publish, by name."""
         self.schema()
         with self._importing(), self.as_current():
-            return agent_tools() | _functions_of([sys.modules[name] for name in self.modules])
+            return functions_in([sys.modules[name] for name in self.modules])
 
     @contextmanager
     def as_current(self, *, shared: bool = False) -> Iterator[None]:
@@ -86,11 +83,8 @@ class _BrokenModule(ProjectError):
     """Already explained, so a module that was waiting for this one passes it on."""
 
 
-def agent_tools() -> dict[str, Function]:
-    return _functions_of([importlib.import_module(AGENT_TOOLS_MODULE)])
-
-
-def _functions_of(modules: list[ModuleType]) -> dict[str, Function]:
+def functions_in(modules: list[ModuleType]) -> dict[str, Function]:
+    """Return the functions that these modules publish, by name."""
     found: dict[str, Function] = {}
     for body, options in (pair for module in modules for pair in _published(module)):
         known = found.get(body.__name__)

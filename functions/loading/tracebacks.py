@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException
 
-import functions
 import ontology
 from functions.loading.error_hints import hint_for
 
@@ -58,5 +57,5 @@ def is_library_file(path: Path) -> bool:
 
 @cache
 def _library_roots() -> list[Path]:
-    roots = [sysconfig.get_path("stdlib"), *functions.__path__, *ontology.__path__]
+    roots = [sysconfig.get_path("stdlib"), Path(__file__).parents[1], *ontology.__path__]
     return [Path(root) for root in roots]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import jinja2
 
+from functions.code_executor.tools import agent_tools
 from functions.loading.catalog import Catalog, queries_in
 from functions.loading.config import read_config
 from functions.loading.folder import load_folder
@@ -35,7 +36,7 @@ _ALSO_TAKES = {
 def write_stubs(folder: Path) -> list[Path]:
     config = read_config(folder)
     loaded = load_folder(folder, config.code)
-    functions = loaded.functions()
+    functions = agent_tools() | loaded.functions()
     modules = dict(_modules(Catalog(loaded.code.schema(), functions, config.limits, [])))
     packages = {"ontology_sdk": modules} | {name: _alias(modules) for name in config.sdk_names}
     try:

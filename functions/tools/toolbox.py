@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from functions.code_executor.tools import agent_tools
 from functions.loading.catalog import Catalog
-from functions.loading.code import agent_tools
 from functions.loading.function import Function
 from functions.tools import replies
 from functions.tools.actions import function_tool, preview_tool, undo_action

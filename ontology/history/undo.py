@@ -9,10 +9,9 @@ from ontology.edits import EditRecord
 from ontology.errors import CannotUndo, NotPermitted, Refused, listing
 from ontology.history.log import Log
 from ontology.media import Media
-from ontology.plan import Change, Plan, Target, Values
+from ontology.plan import Change, Plan, Target, Values, link_of
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
-from ontology.store.planning.links import link_of
 from ontology.store.planning.planner import make_plan
 from ontology.store.read.reader import Reader
 from ontology.store.records.change_json import misfit_in

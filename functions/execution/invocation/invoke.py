@@ -4,12 +4,11 @@ import asyncio
 import inspect
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
-from typing import Any
+from contextlib import AbstractContextManager, ExitStack
+from typing import Any, Protocol
 
 from functions.api import UserFacingError
 from functions.execution.protocol.messages import Failure, Report
-from functions.execution.runners.resolvers import resolved
-from functions.loading.config import DependencySettings
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
 from ontology.client.backend import Backend
@@ -18,7 +17,14 @@ from ontology.context import current_backend
 from ontology.edits import EditRecord, as_records
 from ontology.errors import FunctionFailed, OntologyError
 
-Dependencies = Mapping[str, DependencySettings]
+
+class Dependency(Protocol):
+    """Provides what a function asks for in `depends_on`."""
+
+    def for_one_call(self) -> AbstractContextManager[object]: ...
+
+
+Dependencies = Mapping[str, Dependency]
 
 
 class FailureText(str):
@@ -52,7 +58,11 @@ def invoke_nested(
 def _value(
     function: Function, arguments: bytes, backend: Backend, dependencies: Dependencies
 ) -> Any:
-    with resolved(function.depends_on, dependencies) as injected:
+    with ExitStack() as stack:
+        injected = {
+            name: stack.enter_context(dependencies[name].for_one_call())
+            for name in function.depends_on
+        }
         return _call(function.body, {**function.decode_arguments(arguments, backend), **injected})
 
 

@@ -1,10 +1,10 @@
 """Runs a piece of source, and gives the value of its last line as a prompt would."""
 
 import ast
+import linecache
 import textwrap
 from typing import Any
 
-from functions.execution.worker.source_importer import remember_source
 from functions.loading.tracebacks import CODE_FILENAME
 from ontology.errors import LimitExceeded
 
@@ -37,3 +37,9 @@ def evaluate(module: ast.Module, namespace: dict[str, Any]) -> Any:
 def result_of(module: ast.Module, namespace: dict[str, Any]) -> Any:
     value = evaluate(module, namespace)
     return namespace.get("result") if value is None else value
+
+
+def remember_source(filename: str, text: str) -> None:
+    """Let tracebacks show the lines of code that is in no readable file."""
+    lines = text.replace("\r\n", "\n").split("\n")
+    linecache.cache[filename] = (len(text), None, [f"{line}\n" for line in lines], filename)

@@ -1,27 +1,12 @@
-"""What a sandbox is told once, and what its process does with that before it takes a job."""
+"""What the host tells a sandbox once, when it starts it."""
 
-import importlib
-import mimetypes
-import sys
-import sysconfig
-import zoneinfo
-from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NoReturn
 
 from pydantic import TypeAdapter
 
-from functions.execution.invocation.libraries import LIBRARIES
-from functions.execution.sandbox.backend import SYSTEM_PATHS
-from functions.execution.worker.source_importer import SourceImporter
-from functions.loading.catalog import Catalog
-from functions.loading.code import AGENT_TOOLS_MODULE, ProjectCode, Source
+from functions.loading.code import Source
 from functions.loading.config import CodeSettings, Limits
-from ontology.context import current_backend
-from ontology.errors import OntologyError, SandboxError
-from ontology.schema.registry import Registry
 
 
 @dataclass(frozen=True)
@@ -37,62 +22,5 @@ class Setup:
     """Paths that must be out of the sandbox's reach."""
     confined: bool = True
 
-    def import_libraries(self) -> None:
-        for name in (*LIBRARIES, AGENT_TOOLS_MODULE, *self.preload):
-            try:
-                importlib.import_module(name)
-            except Exception as error:
-                raise SandboxError(
-                    f"The library {name} cannot be imported: {error}. Install it, or take it out "
-                    "of `preload` under [sandbox]."
-                ) from None
-        mimetypes.knownfiles.clear()  # A later init() would fail on reading them.
-        current_backend.default = _no_data_yet
-
-    def readable(self) -> list[Path]:
-        """Call this once the libraries are imported."""
-        for path in self.read:
-            if not path.exists():
-                raise SandboxError(f"{path}, in `read` under [sandbox], does not exist.")
-        roots = sorted({path.resolve() for path in (*_libraries(), *self.read) if path.exists()})
-        for path in self.private:
-            for root in filter(path.resolve().is_relative_to, roots):
-                raise SandboxError(
-                    f"{path} is inside {root}, which sandboxed code could read. Move it, or narrow "
-                    "`read` under [sandbox]."
-                )
-        return roots
-
-    def load_project(self, lasting: ExitStack) -> Catalog:
-        sys.meta_path.insert(0, SourceImporter(self.sources))
-        code = ProjectCode(self.code, Registry())
-        try:
-            functions = code.functions()
-        except OntologyError as error:
-            raise SandboxError(
-                "The project loads in the host but not in the sandbox, where its modules have no "
-                f"files, network or environment variables. {error}"
-            ) from None
-        lasting.enter_context(code.as_current(shared=True))
-        return Catalog(code.schema(), functions, self.limits, self.preload)
-
 
 setups = TypeAdapter(Setup)
-
-
-def _libraries() -> Iterator[Path]:
-    """Not all of `sys.path`, which can hold a folder of the user's own."""
-    yield from map(Path, (*SYSTEM_PATHS, *zoneinfo.TZPATH))
-    yield Path(sys.base_prefix, "lib")
-    yield from (Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib"))
-    installed = [p for p in map(Path, sys.path) if p.name in {"site-packages", "dist-packages"}]
-    yield from installed
-    for name, module in list(sys.modules.items()):
-        if "." not in name:  # Packages that are installed elsewhere, as editable ones are.
-            for path in map(Path, vars(module).get("__path__", ())):
-                if path.parent not in installed and name not in sys.stdlib_module_names:
-                    yield path
-
-
-def _no_data_yet() -> NoReturn:
-    raise SandboxError("Data can be read only inside a project's function, not while importing.")

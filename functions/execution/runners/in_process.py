@@ -10,7 +10,7 @@ from typing import Any
 
 from functions.execution.invocation.output import Output, capturing
 from functions.execution.invocation.snippets import parsed, result_of
-from functions.execution.runners.interface import CodeRunResult
+from functions.execution.runners.interface import CodeRunResult, Resolver
 from functions.loading.config import Limits
 from functions.loading.tracebacks import describe_failure
 
@@ -83,3 +83,7 @@ def _stop(thread: threading.Thread, stop: list[type[BaseException]]) -> None:
         if thread.is_alive() and thread.ident:
             target = ctypes.c_ulong(thread.ident)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(target, ctypes.py_object(_Stopped))
+
+
+class InProcessCodeInterpreterResolver(Resolver):
+    _runner = InProcessCodeInterpreter

@@ -19,6 +19,7 @@ from functions.execution.protocol.setup import Setup, setups
 from functions.execution.sandbox.probes import CANARY, check_enforced
 from functions.execution.sandbox.processes import report_failure
 from functions.execution.worker.jobs import settle_in, work
+from functions.execution.worker.startup import import_libraries, load_project, readable_paths
 from functions.execution.worker.warm_up import WarmUp
 from ontology.errors import OntologyError
 
@@ -55,13 +56,15 @@ class _Server:
         self._scratch = scratch
         self._workers: set[int] = set()
         self._confine_worker: Callable[[Path], None] = lambda _folder: None
-        setup.import_libraries()
+        import_libraries(setup)
         if not setup.confined:
             self._load(setup, lasting)
             return
         from functions.execution.sandbox.linux.confinement import Confinement
 
-        confinement = Confinement(setup.readable(), setup.limits.memory_mb, setup.limits.uploads_mb)
+        confinement = Confinement(
+            readable_paths(setup), setup.limits.memory_mb, setup.limits.uploads_mb
+        )
         self._confine_worker = confinement.confine_worker
         with confinement.confining_server(scratch):
             self._load(setup, lasting)
@@ -87,7 +90,7 @@ class _Server:
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _load(self, setup: Setup, lasting: ExitStack) -> None:
-        self._catalog = setup.load_project(lasting)
+        self._catalog = load_project(setup, lasting)
         self._warm_up = WarmUp(self._catalog)
 
     def _probe(self) -> None:

@@ -22,6 +22,7 @@ from functions.execution.invocation.snippets import check_length, parsed, result
 from functions.execution.protocol import messages
 from functions.execution.protocol.channel import Channel
 from functions.execution.protocol.messages import Report
+from functions.execution.runners.in_process import InProcessCodeInterpreterResolver
 from functions.execution.worker.inspection import inspect_files
 from functions.execution.worker.pipe_backend import PipeBackend
 from functions.execution.worker.run_warnings import warnings_after
@@ -50,7 +51,11 @@ def _call(
     job: messages.Job, arguments: bytes, whole: Catalog, channel: Channel, folder: Path
 ) -> None:
     backend = PipeBackend(whole, channel)
-    nested = partial(invoke_nested, backend, job.dependencies)
+    dependencies = {  # The host sends only those that need no sandbox of their own.
+        name: InProcessCodeInterpreterResolver(**settings.properties)
+        for name, settings in job.dependencies.items()
+    }
+    nested = partial(invoke_nested, backend, dependencies)
     backend.calls = NestedCalls(whole, backend, job.refusals, nested)
     with (
         current_backend.set_to(backend, shared=True),
@@ -60,7 +65,7 @@ def _call(
         ),
         warnings.catch_warnings(record=True) as caught,
     ):
-        report, result = invoke(whole.functions[job.function], arguments, backend, job.dependencies)
+        report, result = invoke(whole.functions[job.function], arguments, backend, dependencies)
     advice = warnings_after(caught, run_context, folder, backend.digests)
     backend.finish(replace(report, warnings=advice), result)
 

@@ -1,11 +1,11 @@
 """Imports a project's modules from text, so that the sandbox needs no access to its folder."""
 
-import linecache
 from collections.abc import Iterable
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
+from functions.execution.invocation.snippets import remember_source
 from functions.loading.code import Source
 
 
@@ -24,9 +24,3 @@ class SourceImporter(MetaPathFinder, Loader):
         source = self._sources[module.__name__]
         remember_source(source.path, source.text)
         exec(compile(source.text, source.path, "exec"), vars(module))
-
-
-def remember_source(filename: str, text: str) -> None:
-    """Let tracebacks show the lines of code that is in no readable file."""
-    lines = text.replace("\r\n", "\n").split("\n")
-    linecache.cache[filename] = (len(text), None, [f"{line}\n" for line in lines], filename)

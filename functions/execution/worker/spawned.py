@@ -11,6 +11,7 @@ from functions.execution.protocol.setup import Setup, setups
 from functions.execution.sandbox.probes import check_enforced
 from functions.execution.sandbox.processes import report_failure
 from functions.execution.worker.jobs import settle_in, work
+from functions.execution.worker.startup import import_libraries, load_project, readable_paths
 from ontology.errors import OntologyError
 
 READY = b"R"
@@ -22,10 +23,10 @@ def main() -> NoReturn:
     setup = setups.validate_json(sys.stdin.buffer.read())
     with ExitStack() as lasting:
         try:
-            setup.import_libraries()
+            import_libraries(setup)
             if setup.confined:
                 _confine(setup, folder)
-            catalog = setup.load_project(lasting)
+            catalog = load_project(setup, lasting)
         except OntologyError as error:
             report_failure(error)
             os._exit(1)
@@ -49,5 +50,5 @@ def _confine(setup: Setup, folder: Path) -> None:
     from functions.execution.sandbox.resources import restrain
 
     restrain(setup.limits.uploads_mb, None)  # The host watches its memory.
-    confine(setup.readable(), folder, may_execute=False, may_spawn=False)
+    confine(readable_paths(setup), folder, may_execute=False, may_spawn=False)
     check_enforced(folder.parent)

@@ -9,12 +9,12 @@ import select
 import socket
 from contextlib import redirect_stdout
 
+from functions.code_executor.tools import agent_tools
 from functions.execution.invocation.invoke import invoke
 from functions.execution.protocol import messages
 from functions.execution.protocol.channel import Channel
 from functions.execution.worker.pipe_backend import PipeBackend
 from functions.loading.catalog import EXECUTE, Catalog, current_catalog
-from functions.loading.code import agent_tools
 from functions.loading.function import Function
 from ontology.values import to_wire
 
@@ -44,4 +44,4 @@ class WarmUp:
         backend = PipeBackend(self._catalog, Channel(io.BytesIO(), len))
         catalog = self._catalog.narrowed(job.view, job.withheld, job.rights)
         with current_catalog.set_to(catalog), redirect_stdout(io.StringIO()):
-            backend.finish(*invoke(self._tool, to_wire({"code": code}), backend, job.dependencies))
+            backend.finish(*invoke(self._tool, to_wire({"code": code}), backend, {}))

@@ -19,10 +19,9 @@ from functions.serve.rest.shapes import sent
 from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, router_for, running
 from ontology import errors
 from ontology.errors import OntologyError, no_such
-from ontology.plan import Change, Receipt
+from ontology.plan import Change, Receipt, link_of
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.names import camel_case
-from ontology.store.planning.links import link_of
 
 router = router_for("Actions and queries", ONTOLOGY_PATH)
 

@@ -7,14 +7,13 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DataError, IntegrityError
 
 from ontology.errors import StorageError, brief
-from ontology.plan import Change
+from ontology.plan import Change, link_of
 from ontology.schema.model import Schema
 from ontology.store.commit.external_foreign_keys import ExternalForeignKeys
 from ontology.store.commit.ordering import in_rounds
 from ontology.store.db.chunks import ROWS_PER_WRITE, chunks
 from ontology.store.db.dialect import Dialect, Rows
 from ontology.store.db.statements import Columns, Statements
-from ontology.store.planning.links import link_of
 from ontology.store.planning.planner import refusal
 
 

@@ -5,18 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ontology.edits import Ledger
-from ontology.plan import Change
+from ontology.plan import Change, Pair, link_of
 from ontology.schema.links import Link
-from ontology.schema.model import Schema, TypeSchema
+from ontology.schema.model import TypeSchema
 from ontology.store.planning.integrity import ChangesByType, deleted_keys
 from ontology.store.read.reader import Reader
-
-Pair = tuple[Any, Any]
-
-
-def link_of(change: Change, schema: Schema) -> tuple[Link, Pair]:
-    [(name, target_key)] = change.far_end.items()
-    return schema.type_named(change.type).link_named(name), (change.key, target_key)
 
 
 def planned_pairs(ledger: Ledger, objects: ChangesByType, reader: Reader) -> Iterator[Change]:

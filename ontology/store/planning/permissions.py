@@ -7,11 +7,10 @@ from typing import Any
 
 from ontology.edits import Draft
 from ontology.errors import NotPermitted, listing
-from ontology.plan import Change, Names, Plan, Target, files_in
+from ontology.plan import Change, Names, Plan, Target, files_in, link_of
 from ontology.query.predicates import EVERYTHING, Predicate
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
-from ontology.store.planning.links import link_of
 from ontology.store.read.reader import Reader
 
 # An ability, a type, and a property or None.

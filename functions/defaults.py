@@ -1,0 +1,55 @@
+"""What a script gets while no project is open: the nearest project, and a sandbox of its own.
+
+Each default imports what it needs when it is first used, so that importing `functions` is quick.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from functions.context import current_aliases
+from functions.documents.files import RunContext, current_run_context
+from functions.sdk_names import sdk_names
+from ontology.context import current_backend, current_registry
+
+if TYPE_CHECKING:
+    from ontology.client.backend import Backend
+    from ontology.schema.registry import Registry
+
+
+def install_defaults() -> None:
+    """Give each context value its default, and make the project's `sdk_names` importable."""
+    current_backend.default = _nearest_backend
+    current_registry.default = _nearest_registry
+    current_aliases.default = _nearest_aliases
+    current_run_context.default = lambda: RunContext("owner", _render)
+    sdk_names.add_those_of_nearest_project()
+    sys.meta_path.insert(0, sdk_names)
+
+
+def _nearest_backend() -> Backend:
+    from functions.project import nearest_backend
+
+    return nearest_backend()
+
+
+def _nearest_registry() -> Registry:
+    from functions.loading.folder import nearest_registry
+
+    return nearest_registry()
+
+
+def _nearest_aliases() -> Mapping[str, str]:
+    from functions.loading.config import nearest
+
+    return nearest().aliases
+
+
+def _render(document: bytes, suffix: str) -> list[bytes]:
+    from functions.execution.host.backends import shared_sandbox
+    from functions.execution.host.rendering import render_pages
+    from functions.loading.config import Limits
+
+    return render_pages(shared_sandbox(Limits()), document, suffix)

@@ -1,0 +1,82 @@
+"""What a sandbox process does before it takes a job: import libraries, and load the project."""
+
+import importlib
+import mimetypes
+import sys
+import sysconfig
+import zoneinfo
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NoReturn
+
+from functions.code_executor.tools import agent_tools
+from functions.execution.invocation.libraries import LIBRARIES
+from functions.execution.protocol.setup import Setup
+from functions.execution.sandbox.backend import SYSTEM_PATHS
+from functions.execution.worker.source_importer import SourceImporter
+from functions.loading.catalog import Catalog
+from functions.loading.code import ProjectCode
+from ontology.context import current_backend
+from ontology.errors import OntologyError, SandboxError
+from ontology.schema.registry import Registry
+
+
+def import_libraries(setup: Setup) -> None:
+    for name in (*LIBRARIES, *setup.preload):
+        try:
+            importlib.import_module(name)
+        except Exception as error:
+            raise SandboxError(
+                f"The library {name} cannot be imported: {error}. Install it, or take it out "
+                "of `preload` under [sandbox]."
+            ) from None
+    mimetypes.knownfiles.clear()  # A later init() would fail on reading them.
+    current_backend.default = _no_data_yet
+
+
+def readable_paths(setup: Setup) -> list[Path]:
+    """Call this once the libraries are imported."""
+    for path in setup.read:
+        if not path.exists():
+            raise SandboxError(f"{path}, in `read` under [sandbox], does not exist.")
+    roots = sorted({path.resolve() for path in (*_libraries(), *setup.read) if path.exists()})
+    for path in setup.private:
+        for root in filter(path.resolve().is_relative_to, roots):
+            raise SandboxError(
+                f"{path} is inside {root}, which sandboxed code could read. Move it, or narrow "
+                "`read` under [sandbox]."
+            )
+    return roots
+
+
+def load_project(setup: Setup, lasting: ExitStack) -> Catalog:
+    sys.meta_path.insert(0, SourceImporter(setup.sources))
+    code = ProjectCode(setup.code, Registry())
+    try:
+        functions = agent_tools() | code.functions()
+    except OntologyError as error:
+        raise SandboxError(
+            "The project loads in the host but not in the sandbox, where its modules have no "
+            f"files, network or environment variables. {error}"
+        ) from None
+    lasting.enter_context(code.as_current(shared=True))
+    return Catalog(code.schema(), functions, setup.limits, setup.preload)
+
+
+def _libraries() -> Iterator[Path]:
+    """Not all of `sys.path`, which can hold a folder of the user's own."""
+    yield from map(Path, (*SYSTEM_PATHS, *zoneinfo.TZPATH))
+    yield Path(sys.base_prefix, "lib")
+    yield from (Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib"))
+    installed = [p for p in map(Path, sys.path) if p.name in {"site-packages", "dist-packages"}]
+    yield from installed
+    for name, module in list(sys.modules.items()):
+        if "." not in name:  # Packages that are installed elsewhere, as editable ones are.
+            for path in map(Path, vars(module).get("__path__", ())):
+                if path.parent not in installed and name not in sys.stdlib_module_names:
+                    yield path
+
+
+def _no_data_yet() -> NoReturn:
+    raise SandboxError("Data can be read only inside a project's function, not while importing.")
