@@ -22,7 +22,7 @@ from ontology.errors import OntologyError
 
 
 def application(site: Site) -> FastAPI:
-    mcp = McpEndpoint(site.settings.tools, site.running.run)
+    mcp = McpEndpoint(site.settings.tools, site.run_pool.run)
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:

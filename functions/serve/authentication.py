@@ -56,7 +56,7 @@ class Authentication:
     async def _admit(self, authorization: str, scope: Scope) -> None:
         scheme, _, secret = authorization.partition(" ")
         find = partial(self.site.token_for, secret.strip())
-        if scheme.lower() != "bearer" or not (token := await self.site.admitting.run(find)):
+        if scheme.lower() != "bearer" or not (token := await self.site.sign_in_pool.run(find)):
             raise Failure(
                 401,
                 "Unauthorized",

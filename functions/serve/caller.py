@@ -96,4 +96,4 @@ class _Admitted(HTTPBearer):
         return Caller(site, request.state.project)
 
 
-Asking = Annotated[Caller, Depends(_Admitted(scheme_name="token"))]
+CurrentCaller = Annotated[Caller, Depends(_Admitted(scheme_name="token"))]

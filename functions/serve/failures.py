@@ -16,10 +16,10 @@ from functions.serve.thread_pool import Busy
 from ontology import errors
 from ontology.errors import OntologyError, listing
 
-Verdict = tuple[int, str]
+ErrorStatus = tuple[int, str]
 
 # Foundry's clients repeat a request after a 429 or a 503, so only `Busy` may give either.
-_VERDICTS: dict[type[OntologyError], Verdict] = {
+_STATUSES: dict[type[OntologyError], ErrorStatus] = {
     Busy: (429, "TooManyRequests"),
     UserFacingError: (400, "FunctionEncounteredUserFacingError"),
     errors.FunctionFailed: (400, "FunctionExecutionFailed"),
@@ -71,27 +71,27 @@ class Failure(OntologyError):
 
     def __init__(self, status: int, name: str, message: str, **details: object) -> None:
         super().__init__(message)
-        self.verdict, self.details = (status, name), details
+        self.status, self.details = (status, name), details
 
 
 @contextmanager
-def renaming(verdicts: Mapping[type[OntologyError], Verdict]) -> Iterator[None]:
+def renaming(statuses: Mapping[type[OntologyError], ErrorStatus]) -> Iterator[None]:
     """Foundry names some errors by where they happen."""
     try:
         yield
-    except tuple(verdicts) as error:
-        verdict = next(verdicts[kind] for kind in type(error).__mro__ if kind in verdicts)
-        raise Failure(*verdict, str(error)) from None
+    except tuple(statuses) as error:
+        status = next(statuses[kind] for kind in type(error).__mro__ if kind in statuses)
+        raise Failure(*status, str(error)) from None
 
 
-def verdict_on(error: OntologyError) -> Verdict:
+def status_of(error: OntologyError) -> ErrorStatus:
     if isinstance(error, Failure):
-        return error.verdict
-    return next(_VERDICTS[kind] for kind in type(error).__mro__ if kind in _VERDICTS)
+        return error.status
+    return next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
 
 
 def respond_to(error: OntologyError, request_id: str) -> Response:
-    status, name = verdict_on(error)
+    status, name = status_of(error)
     details = error.details if isinstance(error, Failure) else {}
     envelope = Envelope(
         errorCode=_CODES.get(status, "INVALID_ARGUMENT"),

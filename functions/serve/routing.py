@@ -54,7 +54,7 @@ def router_for(tag: str, prefix: str = "") -> APIRouter:
 
 
 def _in_thread(
-    workers: Literal["reading", "running", "drawing"], handler: Callable[..., object]
+    workers: Literal["read_pool", "run_pool", "render_pool"], handler: Callable[..., object]
 ) -> Callable[..., Awaitable[Response]]:
     def respond(arguments: Json) -> Response:
         if isinstance(result := handler(**arguments), Response):
@@ -69,8 +69,8 @@ def _in_thread(
     return route
 
 
-reading = partial(_in_thread, "reading")
-running = partial(_in_thread, "running")
+in_read_pool = partial(_in_thread, "read_pool")
+in_run_pool = partial(_in_thread, "run_pool")
 """For a route that runs code or writes."""
-drawing = partial(_in_thread, "drawing")
+in_render_pool = partial(_in_thread, "render_pool")
 """For one that waits for LibreOffice."""

@@ -36,14 +36,14 @@ class Site:
         self.config = project.runtime.config
         self.tokens = Tokens(project.store.database.discreet())
         self.sessions = Sessions(self.tokens.database)
-        self.links: set[str] = set()
+        self.sign_in_links: set[str] = set()
         """The secrets of the one-time links that have not been used."""
         self.project_of = cache(project.as_user)
         # Apart, so that slow functions hold up no read, and slow reads no sign-in.
-        self.running = ThreadPool(settings.workers, settings.queue)
-        self.reading = ThreadPool(_READERS, _WAITING_READS)
-        self.admitting = ThreadPool(_READERS, _WAITING_READS)
-        self.drawing = ThreadPool(_DRAWERS, _WAITING_READS)
+        self.run_pool = ThreadPool(settings.workers, settings.queue)
+        self.read_pool = ThreadPool(_READERS, _WAITING_READS)
+        self.sign_in_pool = ThreadPool(_READERS, _WAITING_READS)
+        self.render_pool = ThreadPool(_DRAWERS, _WAITING_READS)
 
     def token_for(self, secret: str) -> Token | None:
         return self._if_current(self.tokens.find(secret))
@@ -51,11 +51,11 @@ class Site:
     def session_for(self, secret: str) -> Token | None:
         return self._if_current(self.sessions.find(secret))
 
-    def way_in(self) -> str:
+    def console_path(self) -> str:
         """The console's path. With no users, it signs the owner in, once."""
         if self.config.users:
             return "/"
-        self.links.add(secret := secrets.token_urlsafe(24))
+        self.sign_in_links.add(secret := secrets.token_urlsafe(24))
         return f"/enter?once={secret}"
 
     def _if_current(self, token: Token | None) -> Token | None:

@@ -54,7 +54,7 @@ def serve(
         )
         click.echo(
             f"Serving {project.folder} at {listener.url}\n"
-            f"Open the console: {url}{server.site.way_in()}\n"
+            f"Open the console: {url}{server.site.console_path()}\n"
             "Make a token with `ontofn token [USER]`. Stop with Ctrl+C.",
             err=True,
         )

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from functions.present.review import PAGE_SIZE, Review
 from functions.present.text import headline
 from functions.serve.console.visitor import Visitor
-from functions.serve.failures import verdict_on
+from functions.serve.failures import status_of
 from functions.serve.site import log_of
 from ontology.errors import Conflict, OntologyError, ReadsMoved, Refused
 from ontology.history.entries import Entry
@@ -46,7 +46,7 @@ def entry_page(
         )
     return visitor.page(
         "entry",
-        verdict_on(failure)[0] if failure else 200,
+        status_of(failure)[0] if failure else 200,
         entry=entry,
         base=f"/{'proposals' if entry.approvers else 'history'}/{entry.id}",
         # A stale proposal's own notice already says why.

@@ -19,7 +19,7 @@ from functions.serve.console.formatting import is_drawable
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.downloads import as_attachment, download
 from functions.serve.failures import Failure
-from functions.serve.routing import Segment, drawing, reading, running
+from functions.serve.routing import Segment, in_read_pool, in_render_pool, in_run_pool
 from functions.serve.site import log_of
 from ontology.errors import InvalidValue, OntologyError
 from ontology.media import Media
@@ -30,13 +30,13 @@ router = APIRouter()
 
 
 @router.get("/files/{rid}")
-@reading
+@in_read_pool
 def file(caller: Visiting, rid: Segment, entry: str | None = None) -> Response:
     return download(*_opened(caller, rid, entry))
 
 
 @router.get("/files/{rid}/pages/{number}")
-@drawing
+@in_render_pool
 def picture(caller: Visiting, rid: Segment, number: int, entry: str | None = None) -> Response:
     pages = _pages(caller, rid, entry)
     if not 0 < number <= len(pages):
@@ -45,7 +45,7 @@ def picture(caller: Visiting, rid: Segment, number: int, entry: str | None = Non
 
 
 @router.get("/pages")
-@drawing
+@in_render_pool
 def pages(
     caller: Visiting, after: str, before: str | None = None, entry: str | None = None
 ) -> Response:
@@ -61,7 +61,7 @@ def pages(
 
 @router.get("/proposals/{id}/files.zip")
 @router.get("/history/{id}/files.zip")
-@running
+@in_run_pool
 def all_files(caller: Visiting, id: Segment) -> Response:
     spool = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
     with log_of(caller.project) as log, zipfile.ZipFile(spool, "w") as archive:

@@ -14,14 +14,14 @@ from functions.serve.console.entries import (
 )
 from functions.serve.console.templating import see
 from functions.serve.console.visitor import Form, Visiting, field
-from functions.serve.routing import Segment, reading, running
+from functions.serve.routing import Segment, in_read_pool, in_run_pool
 from ontology.errors import InvalidValue, OntologyError
 
 router = APIRouter()
 
 
 @router.get("/history")
-@reading
+@in_read_pool
 def history(
     caller: Visiting,
     user: str = "",
@@ -53,7 +53,7 @@ def history(
 
 
 @router.get("/history/{id}/undo")
-@running
+@in_run_pool
 def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
     entry = entry_named(caller, id)
     try:
@@ -66,7 +66,7 @@ def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
 
 
 @router.post("/history/{id}/undo")
-@running
+@in_run_pool
 def undo(caller: Visiting, id: Segment, form: Form) -> Response:
     try:
         receipt = caller.project.apply_undo(id, SubmitOptions(f"console:{field(form, 'once')}"))

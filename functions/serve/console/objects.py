@@ -14,7 +14,7 @@ from functions.serve.console.tables import InView, columns_of, table_page
 from functions.serve.console.templating import object_url, see
 from functions.serve.console.visitor import FormWithFile, Visiting, Visitor
 from functions.serve.rest.objects import object_at
-from functions.serve.routing import Segment, reading, running
+from functions.serve.routing import Segment, in_read_pool, in_run_pool
 from ontology.client.linked import linked_set
 from ontology.edits import ModifyObject, ObjectLocator
 from ontology.errors import InvalidValue
@@ -32,19 +32,19 @@ _MOST_EVENTS = 30
 
 
 @router.get("")
-@reading
+@in_read_pool
 def types(caller: Visiting) -> Response:
     return caller.page("types")
 
 
 @router.get("/{type}")
-@reading
+@in_read_pool
 def table(caller: Visiting, type: Segment, view: InView) -> Response:
     return table_page(caller, caller.all_of(caller.type_named(type)), view, source=None)
 
 
 @router.get("/{type}/{key}/{link}")
-@reading
+@in_read_pool
 def linked(caller: Visiting, type: Segment, key: Key, link: Segment, view: InView) -> Response:
     found = object_at(caller, type, key)
     followed, key = caller.link_named(found._type, link), found.get_primary_key()
@@ -53,7 +53,7 @@ def linked(caller: Visiting, type: Segment, key: Key, link: Segment, view: InVie
 
 
 @router.get("/{type}/{key}")
-@reading
+@in_read_pool
 def one_object(caller: Visiting, type: Segment, key: Key) -> Response:
     found, live = object_at(caller, type, key), caller.project.store.live
     type_schema, key = found._type, found.get_primary_key()
@@ -78,7 +78,7 @@ def one_object(caller: Visiting, type: Segment, key: Key) -> Response:
 
 
 @router.post("/{type}/{key}/{property}")
-@running
+@in_run_pool
 def upload(
     caller: Visiting, type: Segment, key: Key, property: Segment, form: FormWithFile
 ) -> Response:

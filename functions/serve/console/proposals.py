@@ -12,7 +12,7 @@ from functions.present.review import PAGE_SIZE, Review
 from functions.serve.console.entries import AtPlace, Place, check_whole, entry_named, entry_page
 from functions.serve.console.templating import see
 from functions.serve.console.visitor import Form, Visiting, field
-from functions.serve.routing import Segment, reading, running
+from functions.serve.routing import Segment, in_read_pool, in_run_pool
 from functions.serve.site import log_of
 from ontology.errors import OntologyError
 from ontology.history.entries import Entry
@@ -23,7 +23,7 @@ router = APIRouter()
 
 @router.get("/")
 @router.get("/proposals")
-@reading
+@in_read_pool
 def inbox(
     caller: Visiting, decided: bool = False, page: Annotated[int, Query(gt=0, le=10_000)] = 1
 ) -> Response:
@@ -36,13 +36,13 @@ def inbox(
 
 @router.get("/proposals/{id}")
 @router.get("/history/{id}")
-@reading
+@in_read_pool
 def review(caller: Visiting, id: Segment, place: AtPlace) -> Response:
     return entry_page(caller, entry_named(caller, id), place)
 
 
 @router.post("/proposals/{id}/approve")
-@running
+@in_run_pool
 def approve(caller: Visiting, id: Segment, form: Form) -> Response:
     try:
         check_whole(caller.project.approve(id, anyway="anyway" in form))
@@ -53,7 +53,7 @@ def approve(caller: Visiting, id: Segment, form: Form) -> Response:
 
 
 @router.post("/proposals/{id}/reject")
-@running
+@in_run_pool
 def reject(caller: Visiting, id: Segment, form: Form) -> Response:
     reason, ticked = field(form, "reason").strip(), {*map(str, form.getlist("wrong"))}
     wrong = _to_leave_out(entry_named(caller, id), ticked)

@@ -16,7 +16,7 @@ from functions.serve.console.visitor import (
     csrf_for,
     field,
 )
-from functions.serve.routing import reading
+from functions.serve.routing import in_read_pool
 from functions.serve.site import Site
 from ontology.store.records.tokens import SESSION_LIFETIME, Token
 
@@ -34,7 +34,7 @@ async def ask_for_a_token(request: Request, next: str = "") -> Response:
 async def sign_in(request: Request) -> Response:
     site: Site = request.state.site
     form = await checked_form(request)
-    token = await site.admitting.run(partial(site.token_for, field(form, "token").strip()))
+    token = await site.sign_in_pool.run(partial(site.token_for, field(form, "token").strip()))
     if token is None:
         problem = "That token is unknown, has expired or was revoked."
         return _form(request, field(form, "next"), problem)
@@ -44,16 +44,16 @@ async def sign_in(request: Request) -> Response:
 @router.get("/enter")
 async def enter_by_link(request: Request, once: str = "") -> Response:
     site: Site = request.state.site
-    if once in site.links:
-        site.links.remove(once)
+    if once in site.sign_in_links:
+        site.sign_in_links.remove(once)
         return await _admitted(request, None, "")
-    if await site.admitting.run(partial(site.session_for, cookie_of(request))):
+    if await site.sign_in_pool.run(partial(site.session_for, cookie_of(request))):
         return see("/")
     return _form(request, "", "That link has been used. Sign in with a token, or restart.")
 
 
 @router.post("/sign-out")
-@reading
+@in_read_pool
 def sign_out(caller: Visiting, form: Form) -> Response:
     caller.site.sessions.close(cookie_of(caller.request))
     return see("/sign-in")
@@ -70,7 +70,7 @@ def _form(request: Request, next: str, problem: str | None = None) -> Response:
 
 async def _admitted(request: Request, token: Token | None, next: str) -> Response:
     site: Site = request.state.site
-    cookie = await site.admitting.run(partial(site.sessions.open, token))
+    cookie = await site.sign_in_pool.run(partial(site.sessions.open, token))
     return _with_cookie(see(next if _OWN_PAGE.fullmatch(next) else "/"), request, cookie)
 
 

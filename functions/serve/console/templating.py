@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from functions.present.text import summary
 from functions.present.values import legible, text_of
 from functions.serve.console import formatting
-from functions.serve.failures import verdict_on
+from functions.serve.failures import status_of
 from ontology.errors import OntologyError, counted
 from ontology.media import Media
 from ontology.values import as_text
@@ -37,7 +37,7 @@ def page(request: Request, template: str, status: int = 200, /, **context: Any) 
 
 
 def error_page(request: Request, error: OntologyError) -> Response:
-    status, _ = verdict_on(error)
+    status, _ = status_of(error)
     if status == 401:
         wanted = f"{request.scope['path']}?{request.url.query}".rstrip("?")
         return see(url("/sign-in", next=wanted if request.method == "GET" else None))

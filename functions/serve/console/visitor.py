@@ -64,7 +64,7 @@ def field(form: FormData, name: str) -> str:
 
 async def _signed_in(request: Request) -> Visitor:
     site: Site = request.state.site
-    session = await site.admitting.run(partial(site.session_for, cookie_of(request)))
+    session = await site.sign_in_pool.run(partial(site.session_for, cookie_of(request)))
     if session is None:
         raise Failure(401, "Unauthorized", "Sign in first.")
     visitor = Visitor(site, site.project_of(session.user), request, session.user)

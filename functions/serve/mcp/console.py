@@ -14,7 +14,7 @@ from functions.tools import ToolOptions
 @contextmanager
 def console_beside(listener: Listener, options: ToolOptions, project: Project) -> Iterator[None]:
     host = Server(project, listener, Settings(tools=options))
-    link = listener.url + host.site.way_in()
+    link = listener.url + host.site.console_path()
     print(f"Open the console: {link}", file=sys.stderr, flush=True)
     # In a process of its own, since a browser would inherit the streams that carry MCP.
     nowhere = subprocess.DEVNULL

@@ -11,12 +11,12 @@ from pydantic import Field
 from functions.actions.submission import SubmitOptions
 from functions.api import UserFacingError
 from functions.loading.function import Function
-from functions.serve.caller import Asking, Caller
-from functions.serve.failures import Failure, Verdict, renaming
+from functions.serve.caller import Caller, CurrentCaller
+from functions.serve.failures import ErrorStatus, Failure, renaming
 from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
 from functions.serve.rest.object_sets import SetReader
 from functions.serve.rest.shapes import sent
-from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, router_for, running
+from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, in_run_pool, router_for
 from ontology import errors
 from ontology.errors import OntologyError, no_such
 from ontology.plan import Change, Receipt, link_of
@@ -34,12 +34,12 @@ _EDITS = {
     "link": ("addLink", "addedLinksCount"),
     "unlink": ("deleteLink", "deletedLinksCount"),
 }
-_IN_A_QUERY: dict[type[OntologyError], Verdict] = {
+_IN_A_QUERY: dict[type[OntologyError], ErrorStatus] = {
     UserFacingError: (409, "QueryEncounteredUserFacingError"),
     errors.FunctionFailed: (400, "QueryRuntimeError"),
     errors.TimedOut: (400, "QueryTimeExceededLimit"),
 }
-_IN_AN_ACTION: dict[type[OntologyError], Verdict] = {
+_IN_AN_ACTION: dict[type[OntologyError], ErrorStatus] = {
     errors.NotPermitted: (403, "EditObjectPermissionDenied")
 }
 IdempotencyKey = Annotated[str | None, Header(description="A repeat applies nothing twice.")]
@@ -71,9 +71,9 @@ class ApplyBatch(Message):
 
 
 @router.post("/actions/{action}/apply")
-@running
+@in_run_pool
 def apply_action(
-    caller: Asking,
+    caller: CurrentCaller,
     ontology: str,
     action: Segment,
     asked: Apply,
@@ -88,9 +88,9 @@ def apply_action(
 
 
 @router.post("/actions/{action}/applyBatch")
-@running
+@in_run_pool
 def apply_batch(
-    caller: Asking,
+    caller: CurrentCaller,
     ontology: str,
     action: Segment,
     asked: ApplyBatch,
@@ -102,8 +102,8 @@ def apply_batch(
 
 
 @router.post("/queries/{query}/execute")
-@running
-def execute_query(caller: Asking, ontology: str, query: Segment, asked: Call) -> Json:
+@in_run_pool
+def execute_query(caller: CurrentCaller, ontology: str, query: Segment, asked: Call) -> Json:
     function = caller.query_named(query)
     arguments = arguments_for(caller, function, asked)
     with renaming(_IN_A_QUERY), blaming_parameters(function, [arguments]):
@@ -128,7 +128,7 @@ def blaming_parameters(function: Function, calls: Sequence[Json]) -> Iterator[No
     except OntologyError as error:
         if not error.parameters:
             raise
-        verdict: Verdict = 400, "InvalidParameterValue"
+        verdict: ErrorStatus = 400, "InvalidParameterValue"
         if isinstance(error, errors.ObjectNotFound):
             verdict = 404, "ActionParameterObjectNotFound" if function.is_edit else "ObjectNotFound"
         elif any({*error.parameters} - each.keys() for each in calls):

@@ -5,12 +5,19 @@ from typing import Annotated
 from fastapi import Depends, Query, Request, Response
 
 from functions.serve.bodies import body_of
-from functions.serve.caller import Asking, Caller
+from functions.serve.caller import Caller, CurrentCaller
 from functions.serve.downloads import download
 from functions.serve.failures import Failure
 from functions.serve.rest.objects import object_at
 from functions.serve.rest.shapes import MediaReference
-from functions.serve.routing import ONTOLOGY_PATH, Json, Segment, reading, router_for, running
+from functions.serve.routing import (
+    ONTOLOGY_PATH,
+    Json,
+    Segment,
+    in_read_pool,
+    in_run_pool,
+    router_for,
+)
 from ontology.errors import InvalidValue, brief
 from ontology.media import Attachment, Media
 from ontology.schema.properties import Property
@@ -36,27 +43,27 @@ Content = Annotated[bytes, Depends(_content)]
 
 
 @router.post(_ATTACHMENTS + "/upload", openapi_extra=_TAKES_BYTES)
-@running
-def upload_attachment(caller: Asking, filename: str, content: Content) -> Json:
+@in_run_pool
+def upload_attachment(caller: CurrentCaller, filename: str, content: Content) -> Json:
     return _attachment(caller.project.store.stage(content, filename))
 
 
 @router.get(_ATTACHMENTS + "/{rid}")
-@reading
-def get_attachment(caller: Asking, rid: Segment) -> Json:
+@in_read_pool
+def get_attachment(caller: CurrentCaller, rid: Segment) -> Json:
     return _attachment(_named(caller, rid))
 
 
 @router.get(_ATTACHMENTS + "/{rid}/content")
-@reading
-def read_attachment(caller: Asking, rid: Segment) -> Response:
+@in_read_pool
+def read_attachment(caller: CurrentCaller, rid: Segment) -> Response:
     return _download(_named(caller, rid))
 
 
 @router.post("/api/v2/mediasets/media/upload", openapi_extra=_TAKES_BYTES)
 @router.put("/api/v2/mediasets/media/upload", openapi_extra=_TAKES_BYTES)
-@running
-def upload_media(caller: Asking, filename: str, content: Content) -> Json:
+@in_run_pool
+def upload_media(caller: CurrentCaller, filename: str, content: Content) -> Json:
     """The reference is the caller's to give to an action, for an hour."""
     return MediaReference().sent(caller.project.store.stage(content, filename))  # type: ignore[no-any-return]
 
@@ -64,9 +71,9 @@ def upload_media(caller: Asking, filename: str, content: Content) -> Json:
 @router.post(
     ONTOLOGY_PATH + "/objectTypes/{type}/media/{property}/upload", openapi_extra=_TAKES_BYTES
 )
-@running
+@in_run_pool
 def upload_media_for_property(
-    caller: Asking,
+    caller: CurrentCaller,
     ontology: str,
     type: Segment,
     property: Segment,
@@ -79,26 +86,26 @@ def upload_media_for_property(
 
 @router.get(_OBJECT + "/media/{property}/content")
 @router.get(_OBJECT + "/attachments/{property}/content")
-@reading
+@in_read_pool
 def read_media(
-    caller: Asking, ontology: str, type: Segment, key: Segment, property: Segment
+    caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Response:
     return _download(_held(caller, type, key, property))
 
 
 @router.get(_OBJECT + "/media/{property}/metadata")
-@reading
+@in_read_pool
 def get_media_metadata(
-    caller: Asking, ontology: str, type: Segment, key: Segment, property: Segment
+    caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Json:
     file = _held(caller, type, key, property).file
     return {"path": file.filename, "sizeBytes": str(file.size_bytes), "mediaType": file.media_type}
 
 
 @router.get(_OBJECT + "/attachments/{property}")
-@reading
+@in_read_pool
 def get_attachment_of_object(
-    caller: Asking, ontology: str, type: Segment, key: Segment, property: Segment
+    caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Json:
     return _attachment(_held(caller, type, key, property))
 

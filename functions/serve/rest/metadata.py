@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import Query
 
 from functions.loading.function import Function
-from functions.serve.caller import ONTOLOGY, ONTOLOGY_RID, Asking, Caller
+from functions.serve.caller import ONTOLOGY, ONTOLOGY_RID, Caller, CurrentCaller
 from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
 from functions.serve.rest.paging import PageSize, page_of_list, title_of
 from functions.serve.rest.shapes import Use, rid_for
-from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, reading, router_for
+from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, in_read_pool, router_for
 from ontology.schema.links import Link
 from ontology.schema.model import TypeSchema
 from ontology.schema.names import camel_case, in_words
@@ -31,20 +31,20 @@ Page = Annotated[_Page, Query()]
 
 
 @router.get("/api/v2/ontologies")
-@reading
-def list_ontologies(caller: Asking) -> Json:
+@in_read_pool
+def list_ontologies(caller: CurrentCaller) -> Json:
     return {"data": [_ontology(caller)]}
 
 
 @router.get(ONTOLOGY_PATH)
-@reading
-def get_ontology(caller: Asking, ontology: str) -> Json:
+@in_read_pool
+def get_ontology(caller: CurrentCaller, ontology: str) -> Json:
     return _ontology(caller)
 
 
 @router.get(ONTOLOGY_PATH + "/fullMetadata")
-@reading
-def get_full_metadata(caller: Asking, ontology: str) -> Json:
+@in_read_pool
+def get_full_metadata(caller: CurrentCaller, ontology: str) -> Json:
     actions = {name: _action(caller, each) for name, each in caller.actions.items()}
     queries = map(_query, caller.queries.values())
     return {
@@ -62,56 +62,56 @@ def get_full_metadata(caller: Asking, ontology: str) -> Json:
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes")
-@reading
-def list_object_types(caller: Asking, ontology: str, page: Page) -> Json:
+@in_read_pool
+def list_object_types(caller: CurrentCaller, ontology: str, page: Page) -> Json:
     return page.of([_object_type(caller, each) for each in caller.types.values()])
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}")
-@reading
-def get_object_type(caller: Asking, ontology: str, type: Segment) -> Json:
+@in_read_pool
+def get_object_type(caller: CurrentCaller, ontology: str, type: Segment) -> Json:
     return _object_type(caller, caller.type_named(type))
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}/fullMetadata")
-@reading
-def get_object_type_with_links(caller: Asking, ontology: str, type: Segment) -> Json:
+@in_read_pool
+def get_object_type_with_links(caller: CurrentCaller, ontology: str, type: Segment) -> Json:
     return _with_links(caller, caller.type_named(type))
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}/outgoingLinkTypes")
-@reading
-def list_link_types(caller: Asking, ontology: str, type: Segment, page: Page) -> Json:
+@in_read_pool
+def list_link_types(caller: CurrentCaller, ontology: str, type: Segment, page: Page) -> Json:
     return page.of([*map(_link, caller.links(caller.type_named(type)).values())])
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}/outgoingLinkTypes/{link}")
-@reading
-def get_link_type(caller: Asking, ontology: str, type: Segment, link: Segment) -> Json:
+@in_read_pool
+def get_link_type(caller: CurrentCaller, ontology: str, type: Segment, link: Segment) -> Json:
     return _link(caller.link_named(caller.type_named(type), link))
 
 
 @router.get(ONTOLOGY_PATH + "/actionTypes")
-@reading
-def list_action_types(caller: Asking, ontology: str, page: Page) -> Json:
+@in_read_pool
+def list_action_types(caller: CurrentCaller, ontology: str, page: Page) -> Json:
     return page.of([_action(caller, each) for each in caller.actions.values()])
 
 
 @router.get(ONTOLOGY_PATH + "/actionTypes/{action}")
-@reading
-def get_action_type(caller: Asking, ontology: str, action: Segment) -> Json:
+@in_read_pool
+def get_action_type(caller: CurrentCaller, ontology: str, action: Segment) -> Json:
     return _action(caller, caller.action_named(action))
 
 
 @router.get(ONTOLOGY_PATH + "/queryTypes")
-@reading
-def list_query_types(caller: Asking, ontology: str, page: Page) -> Json:
+@in_read_pool
+def list_query_types(caller: CurrentCaller, ontology: str, page: Page) -> Json:
     return page.of([*map(_query, caller.queries.values())])
 
 
 @router.get(ONTOLOGY_PATH + "/queryTypes/{query}")
-@reading
-def get_query_type(caller: Asking, ontology: str, query: Segment) -> Json:
+@in_read_pool
+def get_query_type(caller: CurrentCaller, ontology: str, query: Segment) -> Json:
     return _query(caller.query_named(query))
 
 

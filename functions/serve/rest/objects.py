@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from functions.serve.caller import Asking, Caller
+from functions.serve.caller import Caller, CurrentCaller
 from functions.serve.failures import Failure
 from functions.serve.rest.aggregations import Aggregating, Aggregator
 from functions.serve.rest.object_sets import SetDefinition, SetReader, Where
@@ -17,7 +17,7 @@ from functions.serve.rest.paging import (
     Presenter,
     page_of,
 )
-from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, reading, router_for
+from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, in_read_pool, router_for
 from ontology.client.linked import linked_set
 from ontology.client.object_set import ObjectSet
 from ontology.errors import InvalidValue
@@ -71,47 +71,51 @@ class AggregateSet(Aggregating):
 
 
 @router.get("/objects/{type}/{key}")
-@reading
+@in_read_pool
 def get_object(
-    caller: Asking, ontology: str, type: Segment, key: Segment, asked: Annotated[Selection, Query()]
+    caller: CurrentCaller,
+    ontology: str,
+    type: Segment,
+    key: Segment,
+    asked: Annotated[Selection, Query()],
 ) -> Json:
     loaded = object_at(caller, type, key)
     return Presenter(caller, loaded._type, asked.loading())(loaded)
 
 
 @router.get("/objects/{type}")
-@reading
+@in_read_pool
 def list_objects(
-    caller: Asking, ontology: str, type: Segment, asked: Annotated[Listing, Query()]
+    caller: CurrentCaller, ontology: str, type: Segment, asked: Annotated[Listing, Query()]
 ) -> Json:
     return page_of(caller, caller.all_of(caller.type_named(type)), asked.paging())
 
 
 @router.post("/objects/{type}/search")
-@reading
-def search(caller: Asking, ontology: str, type: Segment, asked: Search) -> Json:
+@in_read_pool
+def search(caller: CurrentCaller, ontology: str, type: Segment, asked: Search) -> Json:
     objects = caller.all_of(caller.type_named(type))
     return page_of(caller, SetReader(caller).filtered(objects, asked.where), asked)
 
 
 @router.post("/objects/{type}/count")
-@reading
-def count(caller: Asking, ontology: str, type: Segment) -> Json:
+@in_read_pool
+def count(caller: CurrentCaller, ontology: str, type: Segment) -> Json:
     return {"count": int(caller.all_of(caller.type_named(type)).count().compute())}
 
 
 @router.post("/objects/{type}/aggregate")
-@reading
-def aggregate(caller: Asking, ontology: str, type: Segment, asked: AggregateObjects) -> Json:
+@in_read_pool
+def aggregate(caller: CurrentCaller, ontology: str, type: Segment, asked: AggregateObjects) -> Json:
     reader = SetReader(caller)
     objects = reader.filtered(caller.all_of(caller.type_named(type)), asked.where)
     return Aggregator(reader, objects).answer(asked)
 
 
 @router.get("/objects/{type}/{key}/links/{link}")
-@reading
+@in_read_pool
 def list_linked_objects(
-    caller: Asking,
+    caller: CurrentCaller,
     ontology: str,
     type: Segment,
     key: Segment,
@@ -122,9 +126,9 @@ def list_linked_objects(
 
 
 @router.get("/objects/{type}/{key}/links/{link}/{linked_key}")
-@reading
+@in_read_pool
 def get_linked_object(
-    caller: Asking,
+    caller: CurrentCaller,
     ontology: str,
     type: Segment,
     key: Segment,
@@ -137,14 +141,14 @@ def get_linked_object(
 
 
 @router.post("/objectSets/loadObjects")
-@reading
-def load_object_set(caller: Asking, ontology: str, asked: Load) -> Json:
+@in_read_pool
+def load_object_set(caller: CurrentCaller, ontology: str, asked: Load) -> Json:
     return page_of(caller, SetReader(caller).object_set(asked.object_set), asked)
 
 
 @router.post("/objectSets/aggregate")
-@reading
-def aggregate_object_set(caller: Asking, ontology: str, asked: AggregateSet) -> Json:
+@in_read_pool
+def aggregate_object_set(caller: CurrentCaller, ontology: str, asked: AggregateSet) -> Json:
     reader = SetReader(caller)
     return Aggregator(reader, reader.object_set(asked.object_set)).answer(asked)
 

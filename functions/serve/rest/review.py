@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 from functions.actions.submission import SubmitOptions
 from functions.present.json_data import to_json_data
 from functions.present.text import as_json, head_as_json
-from functions.serve.caller import Asking
+from functions.serve.caller import CurrentCaller
 from functions.serve.rest.calls import (
     OPERATION_PREFIX,
     Call,
@@ -16,7 +16,7 @@ from functions.serve.rest.calls import (
     arguments_for,
     blaming_parameters,
 )
-from functions.serve.routing import Json, Message, Segment, reading, router_for, running
+from functions.serve.routing import Json, Message, Segment, in_read_pool, in_run_pool, router_for
 from functions.serve.site import log_of
 from ontology.errors import InvalidValue
 
@@ -33,8 +33,8 @@ class Rejection(Message):
 
 
 @router.post("/actions/{action}/preview")
-@running
-def preview(caller: Asking, action: Segment, asked: Call) -> Json:
+@in_run_pool
+def preview(caller: CurrentCaller, action: Segment, asked: Call) -> Json:
     """Each old and new value. Nothing is applied."""
     function = caller.action_named(action)
     arguments = arguments_for(caller, function, asked)
@@ -43,8 +43,8 @@ def preview(caller: Asking, action: Segment, asked: Call) -> Json:
 
 
 @router.get("/proposals")
-@reading
-def list_proposals(caller: Asking, all: bool = False) -> Json:
+@in_read_pool
+def list_proposals(caller: CurrentCaller, all: bool = False) -> Json:
     """Those that wait, or all."""
     with log_of(caller.project) as log:
         return {"data": [*map(head_as_json, log.proposals(pending_only=not all))]}
@@ -52,29 +52,29 @@ def list_proposals(caller: Asking, all: bool = False) -> Json:
 
 @router.get("/proposals/{id}")
 @router.get("/history/{id}")
-@reading
-def get_entry(caller: Asking, id: Id) -> Json:
+@in_read_pool
+def get_entry(caller: CurrentCaller, id: Id) -> Json:
     with log_of(caller.project) as log:
         return to_json_data(log.entry(id))  # type: ignore[no-any-return]
 
 
 @router.post("/proposals/{id}/approve")
-@running
-def approve(caller: Asking, id: Segment, asked: Approval | None = None) -> Json:
+@in_run_pool
+def approve(caller: CurrentCaller, id: Segment, asked: Approval | None = None) -> Json:
     return as_json(caller.project.approve(id, anyway=bool(asked and asked.anyway)))
 
 
 @router.post("/proposals/{id}/reject")
-@running
-def reject(caller: Asking, id: Segment, asked: Rejection) -> Json:
+@in_run_pool
+def reject(caller: CurrentCaller, id: Segment, asked: Rejection) -> Json:
     caller.project.reject(id, asked.reason)
     return {"id": id, "status": "rejected", "reason": asked.reason}
 
 
 @router.get("/history")
-@reading
+@in_read_pool
 def list_history(
-    caller: Asking,
+    caller: CurrentCaller,
     user: str | None = None,
     action: str | None = None,
     type: str | None = None,
@@ -95,9 +95,9 @@ def list_history(
 
 
 @router.post("/history/{id}/undo")
-@running
+@in_run_pool
 def undo(
-    caller: Asking, id: Id, preview: bool = False, idempotency_key: IdempotencyKey = None
+    caller: CurrentCaller, id: Id, preview: bool = False, idempotency_key: IdempotencyKey = None
 ) -> Json:
     """See the answer's `status`: an undo that needs approval is `proposed`."""
     if preview:
