@@ -9,13 +9,16 @@ from fastapi.security import HTTPBearer
 
 from functions.loading.function import Function
 from functions.project import Project
-from functions.serve.failures import Failure
-from functions.serve.site import Site
+from functions.serve.failures import Failure, renaming
+from functions.serve.site import Site, log_of
 from ontology.client.object_set import ObjectSet, object_set_class
-from ontology.errors import Unsupported, no_such
+from ontology.errors import UnknownName, Unsupported, no_such
+from ontology.history.files import visible_file
+from ontology.media import Media
 from ontology.schema.links import Link
 from ontology.schema.model import TypeSchema
 from ontology.schema.names import camel_case, snake_case
+from ontology.schema.object_type import ObjectType
 from ontology.schema.properties import Property
 
 T = TypeVar("T")
@@ -73,6 +76,31 @@ class Caller:
 
     def all_of(self, type_schema: TypeSchema) -> ObjectSet:
         return object_set_class(type_schema)(self.project.store.live)
+
+    def object_at(self, type_name: str, key: str) -> ObjectType:
+        """Return the object that a URL names by type and key, or fail with a 404."""
+        return member_of(self.all_of(self.type_named(type_name)), key, "ObjectNotFound")
+
+    def file_at(self, rid: str, entry_id: str | None = None) -> Media:
+        """Return the file that `rid` names, or fail with a 404 if the caller may not see it.
+
+        `entry_id` names an action or proposal that shows the file, which no object may hold now.
+        """
+        with log_of(self.project) as log, renaming({UnknownName: (404, "AttachmentNotFound")}):
+            return visible_file(log, rid, entry_id)
+
+    def content_of(self, media: Media) -> bytes:
+        """Return the bytes of a file from `file_at` or from an object. It checks no grant."""
+        return self.project.store.live.stored(media.file).read()
+
+
+def member_of(objects: ObjectSet, key: str, error_name: str) -> ObjectType:
+    """Return the object of the set whose key is spelled `key`, or fail with a 404."""
+    type_schema = objects._type
+    found: ObjectType | None = objects.get(type_schema.key.spelled(key))
+    if found is None:
+        raise Failure(404, error_name, f"{type_schema.label(key)} was not found. Check the key.")
+    return found
 
 
 def _chosen(name: str, known: Mapping[str, T], owner: str, noun: str, error: str) -> T:

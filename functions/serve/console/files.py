@@ -14,7 +14,6 @@ from fastapi.responses import StreamingResponse
 from functions.execution.host.rendering import render_pages
 from functions.present.review import Review
 from functions.present.values import text_of
-from functions.serve.console.entries import entry_named
 from functions.serve.console.formatting import is_drawable
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.downloads import as_attachment, download
@@ -22,7 +21,6 @@ from functions.serve.failures import Failure
 from functions.serve.routing import Segment, in_read_pool, in_render_pool, in_run_pool
 from functions.serve.site import log_of
 from ontology.errors import InvalidValue, OntologyError
-from ontology.media import Media
 from ontology.transfer.export_paths import distinct_paths
 from ontology.uploads import MB
 
@@ -32,7 +30,8 @@ router = APIRouter()
 @router.get("/files/{rid}")
 @in_read_pool
 def file(caller: Visiting, rid: Segment, entry: str | None = None) -> Response:
-    return download(*_opened(caller, rid, entry))
+    media = caller.file_at(rid, entry)
+    return download(media, caller.content_of(media))
 
 
 @router.get("/files/{rid}/pages/{number}")
@@ -72,31 +71,12 @@ def all_files(caller: Visiting, id: Segment) -> Response:
     return StreamingResponse(_chunks(spool), 200, as_attachment(f"{id}.zip"), "application/zip")
 
 
-def _opened(visitor: Visitor, rid: str, entry: str | None) -> tuple[Media, bytes]:
-    """The right to a file comes from its object, or from an entry in which the visitor sees it."""
-    with visitor.project.store.snapshot() as snapshot:
-        try:
-            media = Media.parse(rid, snapshot)
-            if not (entry and media in _files_in(visitor, entry)):
-                snapshot.trace(media)
-        except (ValueError, AttributeError, InvalidValue):
-            raise Failure(404, "NotFound", "There is no such file.") from None
-        return media, snapshot.stored(media.file).read()
-
-
-def _files_in(visitor: Visitor, id: str) -> list[object]:
-    sides = (
-        side for each in entry_named(visitor, id).changes for side in (each.before, each.after)
-    )
-    return [value for side in sides for value in (side or {}).values()]
-
-
 def _pages(visitor: Visitor, rid: str, entry: str | None) -> list[bytes]:
-    media, content = _opened(visitor, rid, entry)
+    media = visitor.file_at(rid, entry)
     if not is_drawable(media):
         raise InvalidValue("Pages are drawn of Office files only, and with LibreOffice.")
     suffix = PurePath(media.file.filename).suffix.lower()
-    return render_pages(visitor.project.runtime.sandbox, content, suffix)
+    return render_pages(visitor.project.runtime.sandbox, visitor.content_of(media), suffix)
 
 
 def _chunks(spool: IO[bytes]) -> Iterator[bytes]:

@@ -13,7 +13,6 @@ from functions.present.review import Review
 from functions.serve.console.tables import InView, columns_of, table_page
 from functions.serve.console.templating import object_url, see
 from functions.serve.console.visitor import FormWithFile, Visiting, Visitor
-from functions.serve.rest.objects import object_at
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
 from ontology.client.linked import linked_set
 from ontology.edits import ModifyObject, ObjectLocator
@@ -46,7 +45,7 @@ def table(caller: Visiting, type: Segment, view: InView) -> Response:
 @router.get("/{type}/{key}/{link}")
 @in_read_pool
 def linked(caller: Visiting, type: Segment, key: Key, link: Segment, view: InView) -> Response:
-    found = object_at(caller, type, key)
+    found = caller.object_at(type, key)
     followed, key = caller.link_named(found._type, link), found.get_primary_key()
     objects = linked_set(followed, key, caller.project.store.live)
     return table_page(caller, objects, view, source=(followed, key))
@@ -55,7 +54,7 @@ def linked(caller: Visiting, type: Segment, key: Key, link: Segment, view: InVie
 @router.get("/{type}/{key}")
 @in_read_pool
 def one_object(caller: Visiting, type: Segment, key: Key) -> Response:
-    found, live = object_at(caller, type, key), caller.project.store.live
+    found, live = caller.object_at(type, key), caller.project.store.live
     type_schema, key = found._type, found.get_primary_key()
     links = caller.links(type_schema).values()
     events = [*islice(caller.project.log.timeline(type_schema.name, key), _MOST_EVENTS)]
@@ -82,7 +81,7 @@ def one_object(caller: Visiting, type: Segment, key: Key) -> Response:
 def upload(
     caller: Visiting, type: Segment, key: Key, property: Segment, form: FormWithFile
 ) -> Response:
-    found, file = object_at(caller, type, key), form.get("file")
+    found, file = caller.object_at(type, key), form.get("file")
     name = caller.property_named(found._type, property).name
     target = ObjectLocator(found._type.name, found.get_primary_key())
     if not (isinstance(file, UploadFile) and (filename := file.filename) and file.size):

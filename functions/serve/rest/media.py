@@ -8,7 +8,6 @@ from functions.serve.bodies import body_of
 from functions.serve.caller import Caller, CurrentCaller
 from functions.serve.downloads import download
 from functions.serve.failures import Failure
-from functions.serve.rest.objects import object_at
 from functions.serve.rest.shapes import MediaReference
 from functions.serve.routing import (
     ONTOLOGY_PATH,
@@ -51,13 +50,14 @@ def upload_attachment(caller: CurrentCaller, filename: str, content: Content) ->
 @router.get(_ATTACHMENTS + "/{rid}")
 @in_read_pool
 def get_attachment(caller: CurrentCaller, rid: Segment) -> Json:
-    return _attachment(_named(caller, rid))
+    return _attachment(caller.file_at(rid))
 
 
 @router.get(_ATTACHMENTS + "/{rid}/content")
 @in_read_pool
 def read_attachment(caller: CurrentCaller, rid: Segment) -> Response:
-    return _download(_named(caller, rid))
+    media = caller.file_at(rid)
+    return download(media, caller.content_of(media))
 
 
 @router.post("/api/v2/mediasets/media/upload", openapi_extra=_TAKES_BYTES)
@@ -90,7 +90,8 @@ def upload_media_for_property(
 def read_media(
     caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Response:
-    return _download(_held(caller, type, key, property))
+    media = _held(caller, type, key, property)
+    return download(media, caller.content_of(media))
 
 
 @router.get(_OBJECT + "/media/{property}/metadata")
@@ -110,10 +111,6 @@ def get_attachment_of_object(
     return _attachment(_held(caller, type, key, property))
 
 
-def _download(media: Media) -> Response:
-    return download(media, media.get_media_content().getvalue())
-
-
 def _media_property(caller: Caller, type_name: str, name: str) -> Property:
     subject = caller.property_named(caller.type_named(type_name), name)
     if subject.kind.family != "media":
@@ -123,18 +120,9 @@ def _media_property(caller: Caller, type_name: str, name: str) -> Property:
 
 def _held(caller: Caller, type_name: str, key: str, name: str) -> Media:
     subject = _media_property(caller, type_name, name)
-    media: Media | None = getattr(object_at(caller, type_name, key), subject.name)
+    media: Media | None = getattr(caller.object_at(type_name, key), subject.name)
     if media is None:
         raise Failure(404, "MediaItemNotFound", f"{type_name} {brief(key)} has no {name}.")
-    return media
-
-
-def _named(caller: Caller, rid: str) -> Media:
-    reader = caller.project.store.live
-    try:
-        reader.trace(media := Media.parse(rid, reader))
-    except (ValueError, AttributeError):
-        raise Failure(404, "AttachmentNotFound", f"{brief(rid)} leads to no file.") from None
     return media
 
 

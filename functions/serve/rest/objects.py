@@ -4,8 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from functions.serve.caller import Caller, CurrentCaller
-from functions.serve.failures import Failure
+from functions.serve.caller import Caller, CurrentCaller, member_of
 from functions.serve.rest.aggregations import Aggregating, Aggregator
 from functions.serve.rest.object_sets import SetDefinition, SetReader, Where
 from functions.serve.rest.paging import (
@@ -21,7 +20,6 @@ from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, in_re
 from ontology.client.linked import linked_set
 from ontology.client.object_set import ObjectSet
 from ontology.errors import InvalidValue
-from ontology.schema.object_type import ObjectType
 
 router = router_for("Objects", ONTOLOGY_PATH)
 
@@ -79,7 +77,7 @@ def get_object(
     key: Segment,
     asked: Annotated[Selection, Query()],
 ) -> Json:
-    loaded = object_at(caller, type, key)
+    loaded = caller.object_at(type, key)
     return Presenter(caller, loaded._type, asked.loading())(loaded)
 
 
@@ -136,7 +134,7 @@ def get_linked_object(
     linked_key: Segment,
     asked: Annotated[Selection, Query()],
 ) -> Json:
-    loaded = _member(_linked(caller, type, key, link), linked_key, "LinkedObjectNotFound")
+    loaded = member_of(_linked(caller, type, key, link), linked_key, "LinkedObjectNotFound")
     return Presenter(caller, loaded._type, asked.loading())(loaded)
 
 
@@ -153,19 +151,7 @@ def aggregate_object_set(caller: CurrentCaller, ontology: str, asked: AggregateS
     return Aggregator(reader, reader.object_set(asked.object_set)).answer(asked)
 
 
-def object_at(caller: Caller, type_name: str, key: str) -> ObjectType:
-    return _member(caller.all_of(caller.type_named(type_name)), key, "ObjectNotFound")
-
-
-def _member(objects: ObjectSet, key: str, error: str) -> ObjectType:
-    type_schema = objects._type
-    found: ObjectType | None = objects.get(type_schema.key.spelled(key))
-    if found is None:
-        raise Failure(404, error, f"{type_schema.label(key)} was not found. Check the key.")
-    return found
-
-
 def _linked(caller: Caller, type_name: str, key: str, link_name: str) -> ObjectSet:
     link = caller.link_named(caller.type_named(type_name), link_name)
-    source = object_at(caller, type_name, key)
+    source = caller.object_at(type_name, key)
     return linked_set(link, source.get_primary_key(), caller.project.store.live)

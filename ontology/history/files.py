@@ -1,0 +1,27 @@
+"""Decides whether a user may see the file that a rid names."""
+
+from ontology.errors import UnknownName, brief
+from ontology.history.entries import Entry
+from ontology.history.log import Log
+from ontology.media import Media
+
+
+def visible_file(log: Log, rid: str, entry_id: str | None = None) -> Media:
+    """Return the file that `rid` names, if the log's user may see it.
+
+    The right to a file comes from the object or upload that holds it, or from the action or
+    proposal `entry_id`, if the user sees the file there. Raise the same `UnknownName` whether the
+    rid is malformed, the file is absent or the file is hidden.
+    """
+    try:
+        media = Media.parse(rid, log.reader)
+        if not (entry_id and _shows(log.entry(entry_id), media)):
+            log.reader.trace(media)
+    except (ValueError, UnknownName):
+        raise UnknownName(f"{brief(rid)} leads to no file.") from None
+    return media
+
+
+def _shows(entry: Entry, media: Media) -> bool:
+    sides = [side for change in entry.changes for side in (change.before, change.after) if side]
+    return any(media in side.values() for side in sides)
