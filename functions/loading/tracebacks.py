@@ -57,5 +57,5 @@ def is_library_file(path: Path) -> bool:
 
 @cache
 def _library_roots() -> list[Path]:
-    roots = [sysconfig.get_path("stdlib"), Path(__file__).parents[1], *ontology.__path__]
+    roots = [sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]), *ontology.__path__]
     return [Path(root) for root in roots]
