@@ -2,6 +2,8 @@ import pytest
 
 from functions import Project
 from helpers import apply, copy_project, empty, plain_sql
+from network import relay_to
+from seaweed import environment, s3_server
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +68,16 @@ def bank(empty_bank):
     rows = "('a', 100), ('b', 100), ('c', 100), ('vault', 0)"
     plain_sql(empty_bank, f"INSERT INTO account (id, balance) VALUES {rows}")
     return empty_bank
+
+
+@pytest.fixture(scope="module")
+def s3(tmp_path_factory):
+    """Start an S3 server, point the environment at a relay to it, and yield the relay."""
+    with (
+        s3_server(tmp_path_factory.mktemp("s3")) as port,
+        relay_to(port) as relay,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        for name, value in environment(relay.port).items():
+            patch.setenv(name, value)
+        yield relay

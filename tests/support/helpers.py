@@ -34,6 +34,17 @@ TOOLS_HEADER = """\
 from functions.api import *
 from ontology_sdk import FoundryClient
 """
+# Settings for the shop project: a seller who sees only the EU, and two lawyers.
+SHOP_STAFF = """
+[users]
+ana = { roles = ["sales"], attributes = { region = "EU" } }
+lee = { roles = ["legal"] }
+max = { roles = ["legal"] }
+
+[actions.drop]
+roles = ["legal"]
+approvers = ["legal"]
+"""
 
 
 def write_project(folder, objects="", tools="", settings="", **other_modules):

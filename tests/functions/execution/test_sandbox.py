@@ -1,3 +1,5 @@
+"""What the sandbox denies and allows, and how its processes start and end."""
+
 import os
 import re
 import select
@@ -5,24 +7,14 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from functions import Project
-from helpers import apply, command, copy_project, execute, python, write_project
+from helpers import command, copy_project, execute, python, write_project
 from ontology import OntologyError
-
-LIMITS = """
-    [limits]
-    timeout_seconds = 3
-    memory_mb = 300
-    output_kb = 4
-    code_kb = 4
-    media_mb = 1
-    uploads_mb = 2
-"""
+from processes import wait_until_gone
 
 
 @pytest.fixture(scope="module", params=["landlock", "nono"])
@@ -34,26 +26,11 @@ def backend(request):
 def project(tmp_path_factory, backend):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CANARY", "secret")
-        folder = copy_project("shop", tmp_path_factory.mktemp("confined"), backend + LIMITS)
+        folder = copy_project("shop", tmp_path_factory.mktemp("confined"), backend)
         for name in (".env", "settings.py"):
             (folder / name).write_text("secret")
         with Project.open(folder) as opened:
             yield opened
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
-    except OSError:
-        return False
-
-
-def wait_until_gone(pid):
-    for _ in range(200):
-        if not is_running(pid):
-            return
-        time.sleep(0.05)
-    pytest.fail(f"process {pid} is still running")
 
 
 ESCAPES = [
@@ -180,58 +157,6 @@ def test_ordinary_library_work_is_unhindered(project):
     assert execute(project, code) == "2\n"
 
 
-@pytest.mark.parametrize("stall", ["while True: pass", "import time; time.sleep(99)"])
-def test_a_worker_is_killed_at_the_deadline(project, stall):
-    result = execute(project, f"print(os.getpid())\n{stall}")
-    assert result.startswith("Execution error:\n")
-    assert "timeout_seconds = 3" in result
-    assert not is_running(int(result.split()[-1]))
-    assert execute(project, "print(1)") == "1\n"
-
-
-@pytest.mark.parametrize(
-    ("code", "key"),
-    [
-        ("kept = np.ones(2**26); import time; time.sleep(2)", "memory_mb"),
-        ("#" * 5000, "code_kb"),
-        ("client.ontology.media.upload_media(bytes(2**20 + 1), 'a')", "media_mb"),
-        ("for _ in 'abc': client.ontology.media.upload_media(bytes(2**20), 'a')", "uploads_mb"),
-        ("open('a', 'wb').write(bytes(3 * 2**20))", "uploads_mb"),
-        ("for n in 'abc': open(n, 'wb').write(bytes(2**20))", "uploads_mb"),
-        (
-            "import tempfile, time; kept = [tempfile.TemporaryFile(buffering=0) for _ in 'abc']\n"
-            "for file in kept: file.write(bytes(2**20))\ntime.sleep(2)",
-            "uploads_mb",
-        ),
-        ("os.mkdir('a')\nfor _ in range(3000): os.chdir('a'); os.mkdir('a')", "uploads_mb"),
-        (
-            "x = y = Contract.id == 'a'\nfor _ in range(30): x = ~(x & y)\n"
-            "client.ontology.objects.Contract.where(x).take(1)",
-            "nested too deeply",
-        ),
-    ],
-    ids=lambda value: value[:12],
-)
-def test_passing_a_limit_names_its_key(project, code, key):
-    assert key in execute(project, code)
-    assert execute(project, "print(1)") == "1\n"
-
-
-def test_a_flood_of_output_is_cut_in_the_middle(project):
-    result = execute(project, "for n in range(20000): print(n)")
-    assert result.startswith("0\n1\n")
-    assert result.endswith("19999\n")
-    assert "output_kb" in result
-    assert len(result) < 4200
-
-
-@pytest.mark.parametrize("noise", [r"b'\xff' * 16", r"bytes(7) + b'\2' + bytes(8) + b'{}'"])
-def test_nonsense_from_a_worker_fails_only_its_call(project, noise):
-    code = f"os.write(client.ontology._backend()._channel._reader.fileno(), {noise})"
-    assert execute(project, code).startswith("Execution error:\nThe code sent")
-    assert execute(project, "print(1)") == "1\n"
-
-
 def test_a_dead_fork_server_is_replaced(make_project):
     project = make_project()
     server = int(execute(project, "print(os.getppid())"))
@@ -352,20 +277,3 @@ def test_with_no_confinement_nothing_of_unix_is_needed(tmp_path):
     folder = write_project(tmp_path, settings='[sandbox]\nbackend = "none"')
     done = python(code, cwd=folder)
     assert done.stdout == "1\n", done.stderr
-
-
-def test_a_slow_query_is_cancelled_at_the_deadline(make_project, database_url):
-    objects = """
-        class Note(ObjectType):
-            id: Mapped[int] = mapped_column(primary_key=True)
-            text: Mapped[str]
-    """
-    project = make_project(objects, settings=f'database = "{database_url}"\n{LIMITS}')
-    apply(project, "for _ in range(3000): edits.objects.Note.create(text='ab ' * 3000)")
-    endless = """
-        import functools, operator
-        tests = (Note.text.contains_any_term([f'x{n}']) for n in range(3000))
-        client.ontology.objects.Note.where(functools.reduce(operator.or_, tests)).count().compute()
-    """
-    assert "timeout_seconds = 3" in execute(project, endless)
-    assert execute(project, "print(client.ontology.objects.Note.count().compute())") == "3000.0\n"

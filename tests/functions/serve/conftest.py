@@ -1,7 +1,7 @@
 import pytest
 
 from functions import Project
-from helpers import apply, copy_project, editing
+from helpers import SHOP_STAFF, apply, copy_project, editing
 from serving import served
 
 STOCK_LIBRARY = """
@@ -72,21 +72,11 @@ def echo(amount: Decimal, at: datetime, loan: Loan) -> tuple[Decimal, datetime, 
 def by_letter() -> TwoDimensionalAggregation[str, float]:
     return TwoDimensionalAggregation([SingleBucket("D", 1.0)])
 """
-SHOP_USERS = """
+SHOP_LIMITS = """
 [limits]
 request_mb = 0.1
 media_mb = 0.2
 uploads_mb = 1
-[users.ana]
-roles = ["sales"]
-attributes = { region = "EU" }
-[users.lee]
-roles = ["legal"]
-[users.max]
-roles = ["legal"]
-[actions.drop]
-roles = ["legal"]
-approvers = ["legal"]
 """
 STOCK_SHOP = """
 edits.objects.Customer.create("acme", name="Acme")
@@ -111,7 +101,7 @@ def library_server(tmp_path_factory, new_database):
 
 @pytest.fixture(scope="module")
 def shop_server(tmp_path_factory):
-    folder = copy_project("shop", tmp_path_factory.mktemp("shop"), SHOP_USERS)
+    folder = copy_project("shop", tmp_path_factory.mktemp("shop"), SHOP_LIMITS + SHOP_STAFF)
     with Project.open(folder) as project:
         proposal = project.as_user("lee").apply("execute_code_with_edits", editing(STOCK_SHOP))
         project.approve(proposal.id)

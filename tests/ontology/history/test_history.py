@@ -1,8 +1,6 @@
-"""The log, undo and housekeeping."""
+"""The log and undo."""
 
 import json
-import sqlite3
-import subprocess
 
 import pytest
 
@@ -129,42 +127,6 @@ def test_export_writes_just_the_files_of_one_action(bank, tmp_path):
         run(bank, "export", "Account", tmp_path / "out", "--changed-by", wanted.id).exit_code == 0
     )
     assert [path.read_bytes() for path in (tmp_path / "out").rglob("*")] == [b"one"]
-
-
-def test_prune_keeps_what_objects_proposals_and_newer_history_need(bank):
-    for content in (b"dropped", b"in history"):
-        apply(bank, UPLOAD.format(content))
-    waiting = bank.as_user("tia").apply("lend", {"account": "b"})
-    kept = apply(bank, UPLOAD.format(b"current"))
-    cutoff = bank.log.entry(kept.id).at.isoformat()
-    assert "Would drop 2 actions" in run(bank, "prune", "--before", cutoff, "--preview").stdout
-    assert (
-        "Only the project's owner" in run(bank, "--as", "max", "prune", "--before", cutoff).stderr
-    )
-    pruned = json.loads(run(bank, "prune", "--before", cutoff, "--json").stdout)
-    assert (pruned["actions"], pruned["files"]) == (2, 1)
-    bank.undo(kept.id)
-    bank.as_user("max").approve(waiting.id)
-    objects = bank.client.ontology.objects
-    assert objects.Account.get("a").statement.get_media_content().read() == b"in history"
-    assert len(objects.Loan.take(1)[0].file.get_media_content().read()) == 9
-
-
-def test_a_backup_holds_only_what_was_committed(bank, tmp_path):
-    apply(bank, UPLOAD.format(b"kept"))
-    with bank.store.database.writing() as writer:
-        writer.exec_driver_sql("UPDATE account SET balance = 4242")
-        assert run(bank, "backup", tmp_path / "copy").exit_code == 0
-    if bank.store.database.url.get_backend_name() == "sqlite":
-        dump = "\n".join(sqlite3.connect(tmp_path / "copy").iterdump())
-    else:
-        dump = subprocess.check_output(["pg_restore", "-f", "-", tmp_path / "copy"], text=True)
-    assert (
-        b"kept".hex() in dump.lower(),
-        "vault" in dump,
-        "\t4242\t" in dump or ",4242," in dump,
-    ) == (True, True, False)
-    assert "already exists" in run(bank, "backup", tmp_path / "copy").stderr
 
 
 def test_types_that_swap_names_keep_their_own_history(bank):

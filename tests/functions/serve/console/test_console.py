@@ -15,24 +15,10 @@ from playwright.sync_api import expect
 
 from browsing import chromium, sign_in
 from functions import Project, documents
-from functions.present.review import Review
-from helpers import ONTOFN, command, copy_project, editing, ontofn
+from helpers import ONTOFN, SHOP_STAFF, command, copy_project, editing, ontofn
 from office_files import contract, ledger
-from ontology.plan import Change
-from ontology.store.commit.transaction import Terms
 from serving import API, served
 
-USERS = """
-[users.ana]
-roles = ["sales"]
-attributes = { region = "EU" }
-[users.lee]
-roles = ["legal"]
-[users.max]
-roles = ["legal"]
-[actions.drop]
-approvers = ["legal"]
-"""
 STOCK = """
 edits.objects.Customer.create("acme", name="Acme Trading")
 for n in range(60):
@@ -57,7 +43,7 @@ class Firm:
 
 @pytest.fixture(scope="module")
 def firm(tmp_path_factory):
-    folder = copy_project("shop", tmp_path_factory.mktemp("firm"), USERS)
+    folder = copy_project("shop", tmp_path_factory.mktemp("firm"), SHOP_STAFF)
     with Project.open(folder) as project, served(folder) as server:
         firm = Firm(project, server)
         project.approve(firm.propose(STOCK))
@@ -186,35 +172,6 @@ def test_values_that_all_differ_are_one_group_which_can_be_ticked(firm, visit):
     page.get_by_label("Reason").fill("No.")
     press(page, "Reject")
     assert firm.project.log.entry(id).reason.count("'c-") == 20
-
-
-@pytest.mark.parametrize(
-    ("before", "usual", "odd"),
-    [
-        (
-            "'Buyer has 30 days. Seller has 30 days.'",
-            "x.replace('30', '60', 1)",
-            "x[:30] + '60 days.'",
-        ),
-        ("f'Note {n}, of 30 days'", "x.replace('30 d', '60 d')", "None"),
-        ("7000 + n", "x + 1", "x * 10"),
-        ("7000 + n", "x + 1", "x - 1"),
-    ],
-)
-def test_the_one_change_that_differs_is_shown_first(before, usual, odd):
-    olds = [eval(before) for n in range(30)]
-    news = [eval(odd if n == 17 else usual) for n, x in enumerate(olds)]
-    pairs = enumerate(zip(olds, news, strict=True))
-    review = Review([Change("edit", "T", n, {"p": old}, {"p": new}) for n, (old, new) in pairs])
-    assert [card.change.key for card in review.groups[0].cards] == [17]
-
-
-def test_an_approver_who_sees_only_a_part_is_not_shown_the_output(firm):
-    code = "c = edits.objects.Contract.edit('c-20'); c.margin += 1; print(c.margin)"
-    plan = firm.project.as_user("lee").preview("execute_code_with_edits", editing(code))
-    id = firm.project.as_user("lee").store.commit(plan, Terms(approvers=[["sales", "legal"]])).id
-    outputs = [firm.project.as_user(name).log.entry(id).output for name in ("ana", "max")]
-    assert outputs == [None, "7021\n"]
 
 
 def test_a_loss_is_the_first_thing_shown(firm, visit):
