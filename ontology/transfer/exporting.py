@@ -1,4 +1,4 @@
-"""Objects to a table's file, or their files to a folder."""
+"""Exports objects to a table file, or the files that they hold to a folder."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,38 +17,50 @@ from ontology.transfer.folders import document_property
 from ontology.transfer.writing import BY_SUFFIX, EXCEL_ROWS
 
 Files = dict[Source, tuple[PurePosixPath, Media]]
+"""The files to export, keyed by their source: each one's relative path and its `Media`."""
 
 
 @dataclass(frozen=True)
 class Exported:
+    """How many objects and how many files an export wrote."""
+
     objects: int
     files: int
 
 
 @dataclass(frozen=True)
 class Export:
+    """An export of one object type, limited to what the snapshot's user may see.
+
+    Existing files are overwritten only if `force` is set.
+    """
+
     snapshot: Reader
     type_schema: TypeSchema
     track: Track
     force: bool = False
 
     def to_stream(self, stream: IO[bytes], suffix: str) -> None:
-        """A media column holds the paths at which `to_folder` would put the files."""
+        """Write the objects to `stream` as a table, in the format that `suffix` names.
+
+        No files are written. A media column holds the paths that an export to a folder would use.
+        """
         self._write_table(stream, suffix, self._files(PurePosixPath()))
 
     def to_path(self, path: Path) -> Exported:
+        """Write a table if `path` has a table's suffix, or else write the files into it."""
         if path.suffix.lower() in BY_SUFFIX and not path.is_dir():
             return self._to_table(path)
         if not self.type_schema.media or (path.suffix[1:].isalpha() and not path.is_dir()):
-            folder = ", or a folder for its files" * bool(self.type_schema.media)
+            or_folder = ", or a folder for its files" if self.type_schema.media else ""
             raise Refused(
                 f"{self.type_schema.name} cannot be written to {path}. Name a .csv, .tsv, .xlsx, "
-                f".json or .jsonl file{folder}."
+                f".json or .jsonl file{or_folder}."
             )
         return self._to_folder(path, self._files(PurePosixPath()))
 
     def files_of(self, changes: Iterable[Change], folder: Path) -> Exported:
-        """As these changes stored them, whatever has happened since."""
+        """Write the files that `changes` stored into `folder`, even if they were later replaced."""
         if folder.suffix.lower() in BY_SUFFIX:
             raise Refused(f"--changed-by writes files, not a table. Name a folder, not {folder}.")
         own = (each for each in changes if each.type == self.type_schema.name)
@@ -66,9 +78,14 @@ class Export:
         return Exported(0, len(files))
 
     def _to_table(self, path: Path) -> Exported:
-        """Its media columns hold the paths of files in a folder beside it."""
-        suffix, files = path.suffix.lower(), self._files(PurePosixPath(f"{path.stem}_files"))
-        if (count := self._count()) > EXCEL_ROWS and suffix == ".xlsx":
+        """Write a table, and put its files in a folder beside it.
+
+        Media columns hold their paths.
+        """
+        suffix = path.suffix.lower()
+        files = self._files(PurePosixPath(f"{path.stem}_files"))
+        count = self._count()
+        if suffix == ".xlsx" and count > EXCEL_ROWS:
             raise LimitExceeded(
                 f"A sheet holds {EXCEL_ROWS:,} rows, not {count:,}. Export to .csv."
             )
@@ -96,22 +113,31 @@ class Export:
                 draft.write_bytes(self.snapshot.read_media(media))
 
     def _files(self, parent: PurePosixPath) -> Files:
+        """Return every file that the objects hold, each with a path under `parent`."""
         names = [each.name for each in self.type_schema.media]
         objects = self._objects.iterate(properties=names) if names else ()
-        held = ((x.get_primary_key(), name, getattr(x, name)) for x in objects for name in names)
-        return self._placed([each for each in held if each[2]], parent)
+        held = [
+            (each.get_primary_key(), name, getattr(each, name))
+            for each in objects
+            for name in names
+            if getattr(each, name) is not None
+        ]
+        return self._placed(held, parent)
 
     def _placed(self, held: list[tuple[Any, str, Media]], parent: PurePosixPath) -> Files:
-        """An imported folder's files go back to their paths, whatever an edit has called them."""
-        keyed = document_property(self.type_schema) if self.type_schema.key.name == "path" else None
-        is_alone = len(self.type_schema.media) == 1
-        wanted = [
-            (
-                str(key) if name == keyed else media.file.filename,
-                str(key) if is_alone else f"{key}-{name}",
-            )
-            for key, name, media in held
-        ]
+        """Give each (object key, property name, media) a distinct path under `parent`.
+
+        Files that were imported from a folder get their original paths back, even if an edit has
+        since changed their filenames.
+        """
+        is_keyed_by_path = self.type_schema.key.name == "path"
+        folder_property = document_property(self.type_schema) if is_keyed_by_path else None
+        has_one_media_property = len(self.type_schema.media) == 1
+        wanted = []
+        for key, name, media in held:
+            stored_path = str(key) if name == folder_property else media.file.filename
+            owner = str(key) if has_one_media_property else f"{key}-{name}"
+            wanted.append((stored_path, owner))
         placed = zip(held, distinct_paths(wanted), strict=True)
         return {media.source: (parent / path, media) for (_, _, media), path in placed}
 
