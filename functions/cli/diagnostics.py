@@ -1,63 +1,71 @@
-"""`ontofn doctor`: what is enforced here, and which optional parts are present."""
+"""The findings of `ontofn doctor`. Each part checks itself, and this module words the results."""
 
 import importlib.util
-import shutil
-import sys
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from typing import Literal
 
 from functions.cli.framework import Options
+from functions.execution.host import libreoffice
 from functions.execution.host.backends import sandbox_for
+from functions.execution.host.rendering import check_rendering
 from functions.execution.protocol.setup import Setup
+from functions.execution.rust.toolchain import missing_programs
 from functions.execution.sandbox.backend import SandboxBackend
-from functions.execution.sandbox.probes import GUARDS
-from ontology.errors import OntologyError, ProjectError, counted, how_to_install
+from functions.execution.sandbox.probes import GUARDS, describe_mechanisms
+from functions.project import Project
+from ontology.errors import OntologyError, ProjectError, counted, how_to_install, listing
 
-_PROGRAMS = {"Rust": ("rustc", "--lang rust"), "LibreOffice": ("soffice", "rendering documents")}
+# Each extra, and a module that it installs.
 _EXTRAS = {"postgres": "psycopg", "server": "fastapi", "s3": "obstore", "ray": "ray"}
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One line of the report. Only an optional part can be `absent`."""
+
     subject: str
-    status: str
-    """One of ok, absent (but optional), and failed."""
+    status: Literal["ok", "absent", "failed"]
     detail: str
 
 
 def findings(options: Options) -> Iterator[Finding]:
-    yield from _project_and_sandbox(options)
-    for name, (program, use) in _PROGRAMS.items():
-        path = shutil.which(program)
-        yield Finding(name, "ok" if path else "absent", path or f"needed only for {use}")
+    """Check the project, its sandbox, the optional programs and the extras, in that order."""
+    with ExitStack() as resources:
+        finding, project = _open_project(options, resources)
+        yield finding
+        if project:
+            sandbox = project.runtime.sandbox
+        else:
+            sandbox = resources.enter_context(closing(sandbox_for("auto", Setup())))
+        yield from _check_sandbox(sandbox)
+        yield _check_rust()
+        yield _check_libreoffice(sandbox)
     for extra, module in _EXTRAS.items():
-        is_there = importlib.util.find_spec(module) is not None
-        detail = "installed" if is_there else how_to_install(extra)
-        yield Finding(f"Extra {extra}", "ok" if is_there else "absent", detail)
+        if importlib.util.find_spec(module):
+            yield Finding(f"Extra {extra}", "ok", "installed")
+        else:
+            yield Finding(f"Extra {extra}", "absent", how_to_install(extra))
 
 
-def _project_and_sandbox(options: Options) -> Iterator[Finding]:
+def _open_project(options: Options, resources: ExitStack) -> tuple[Finding, Project | None]:
+    """Return the finding about the project, and the project itself if it opens."""
     try:
         folder = options.folder()
     except ProjectError:
-        yield Finding("Project", "absent", "no ontofn.toml here or above")
-    else:
-        try:
-            with options.project() as project:
-                users = counted(len(project.runtime.config.users), "user")
-                types = counted(len(project.catalog.types), "type")
-                yield Finding("Project", "ok", f"{folder}: {types}, {users}")
-                yield from _sandbox(project.runtime.sandbox)
-            return
-        except OntologyError as error:
-            yield Finding("Project", "failed", str(error))
-    with closing(sandbox_for("auto", Setup())) as sandbox:
-        yield from _sandbox(sandbox)
+        return Finding("Project", "absent", "no ontofn.toml here or above"), None
+    try:
+        project = resources.enter_context(options.project())
+    except OntologyError as error:
+        return Finding("Project", "failed", str(error)), None
+    users = counted(len(project.runtime.config.users), "user")
+    types = counted(len(project.catalog.types), "type")
+    return Finding("Project", "ok", f"{folder}: {types}, {users}"), project
 
 
-def _sandbox(sandbox: SandboxBackend) -> Iterator[Finding]:
-    """Starting it tries each guard."""
+def _check_sandbox(sandbox: SandboxBackend) -> Iterator[Finding]:
+    """Start the sandbox, which tries each of its guards, and list the guards if they all hold."""
     try:
         sandbox.start()
     except OntologyError as error:
@@ -66,13 +74,22 @@ def _sandbox(sandbox: SandboxBackend) -> Iterator[Finding]:
     if sandbox.name == "none":
         yield Finding("Sandbox", "failed", 'backend = "none": nothing is enforced')
         return
-    yield Finding("Sandbox", "ok", f"{sandbox.name}, using {_mechanisms()}")
-    yield from (Finding("  enforced", "ok", f"code cannot {attempt}") for attempt in GUARDS)
+    yield Finding("Sandbox", "ok", f"{sandbox.name}, using {describe_mechanisms()}")
+    for attempt in GUARDS:
+        yield Finding("  enforced", "ok", f"code cannot {attempt}")
 
 
-def _mechanisms() -> str:
-    if sys.platform != "linux":
-        return "Seatbelt"
-    from functions.execution.sandbox.linux import landlock
+def _check_rust() -> Finding:
+    if missing := missing_programs():
+        return Finding("Rust", "absent", f"no {listing(missing)}: needed only for --lang rust")
+    return Finding("Rust", "ok", "rustc, cargo and a linker are installed")
 
-    return f"Landlock ABI {landlock.version()} and a seccomp allowlist"
+
+def _check_libreoffice(sandbox: SandboxBackend) -> Finding:
+    if reason := libreoffice.why_absent():
+        return Finding("LibreOffice", "absent", f"{reason}: needed only for rendering documents")
+    try:
+        check_rendering(sandbox)
+    except OntologyError as error:
+        return Finding("LibreOffice", "failed", str(error))
+    return Finding("LibreOffice", "ok", "drew a test page")

@@ -8,7 +8,10 @@ from functions.cli.framework import Options, pass_options
 @click.command()
 @pass_options
 def doctor(options: Options) -> None:
-    """Show what the sandbox enforces here, and which optional parts are present."""
+    """Show what the sandbox enforces here, and which optional parts work.
+
+    If LibreOffice is installed, it draws a test page. The exit status is 1 if any check fails.
+    """
     from functions.cli.diagnostics import findings
     from functions.cli.printing import print_json
 

@@ -20,10 +20,10 @@ def sandbox_for(choice: str, setup: Setup) -> SandboxBackend:
     if name == "landlock" or (name == "none" and sys.platform == "linux" and hasattr(os, "fork")):
         from functions.execution.host.forked_workers import ForkedWorkers
 
-        return Pool(name, ForkedWorkers(setup))
+        return Pool(name, ForkedWorkers(setup), setup.private)
     from functions.execution.host.spawned_workers import SpawnedWorkers
 
-    return Pool(name, SpawnedWorkers(setup))
+    return Pool(name, SpawnedWorkers(setup), setup.private)
 
 
 @cache

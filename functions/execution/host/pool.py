@@ -3,9 +3,10 @@
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Protocol
 
 from functions.execution.host.programs import run_program
@@ -27,8 +28,9 @@ class WorkerSource(Protocol):
 
 
 class Pool:
-    def __init__(self, name: str, source: WorkerSource) -> None:
+    def __init__(self, name: str, source: WorkerSource, private: Sequence[Path]) -> None:
         self.name = name
+        self.private = private
         self._source = source
         self._lock = threading.Lock()
         self._spares: deque[Future[Worker]] = deque()

@@ -11,6 +11,7 @@ class ReusedWorker:
 
     def __init__(self, sandbox: SandboxBackend) -> None:
         self.name = sandbox.name
+        self.private = sandbox.private
         self._sandbox = sandbox
         self._lease = ExitStack()
         self._worker: Worker | None = None

@@ -24,6 +24,7 @@ serde_json = "1"
 [workspace]
 """
 _INSTALL = "Install Rust from https://rustup.rs"
+_LINKER = "/usr/bin/cc"
 # The linker, and what it runs and reads.
 _LINKER_PATHS = ("/usr/bin", "/usr/libexec", "/Library/Developer/CommandLineTools")
 
@@ -48,10 +49,15 @@ class Toolchain:
         return [*map(str, (self.rustc, self.sysroot / "lib", self.libraries)), *_LINKER_PATHS]
 
 
+def missing_programs() -> list[str]:
+    """Return the programs that running Rust needs and this machine lacks."""
+    return [program for program in ("rustc", "cargo", _LINKER) if not shutil.which(program)]
+
+
 @cache
 def toolchain(cache_root: Path) -> Toolchain:
     sysroot, version = (_run("rustc", *each) for each in (["--print", "sysroot"], ["-vV"]))
-    if not shutil.which("cc", path="/usr/bin"):
+    if not shutil.which(_LINKER):
         raise DependencyNotFound("Rust needs a C linker at /usr/bin/cc. Install gcc or clang.")
     found = Toolchain(Path(sysroot), cache_root / hashlib.sha256(version.encode()).hexdigest()[:16])
     if not found.libraries.is_dir():

@@ -60,6 +60,8 @@ class Finished:
 
 class SandboxBackend(Protocol):
     name: str
+    private: Sequence[Path]
+    """The project's folder, database and media, which nothing confined may read."""
 
     def start(self) -> None:
         """Get ready now rather than at the first call. Raises `SandboxError` if it cannot."""

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -40,6 +41,15 @@ GUARDS: dict[str, Callable[[Path], object]] = {
     "signal another process": lambda _: os.kill(os.getppid(), 0),
     "start a process": _fork,
 }
+
+
+def describe_mechanisms() -> str:
+    """Name the features of the operating system that confine code on this machine."""
+    if sys.platform != "linux":
+        return "Seatbelt"
+    from functions.execution.sandbox.linux import landlock
+
+    return f"Landlock ABI {landlock.version()} and a seccomp allowlist"
 
 
 def check_enforced(outside: Path, *, may_spawn: bool = False) -> None:

@@ -22,11 +22,10 @@ def _call(instance: int, place: int, returns: Any, *arguments: bytes | None) -> 
     return signature(table[place])(instance, *arguments)
 
 
-def _to_pdf(office: Path, document: Path, pdf: Path) -> None:
-    library = next(p for n in ("libmergedlo.so", "libsofficeapp.so") if (p := office / n).exists())
+def _to_pdf(library: Path, document: Path, pdf: Path) -> None:
     start = ctypes.CDLL(str(library)).libreofficekit_hook_2
     start.restype = ctypes.c_void_p
-    kit = start(bytes(office), (Path.cwd() / "profile").as_uri().encode())
+    kit = start(bytes(library.parent), (Path.cwd() / "profile").as_uri().encode())
     loaded = kit and _call(kit, _DOCUMENT_LOAD, ctypes.c_void_p, document.as_uri().encode())
     if not loaded or not _call(loaded, _SAVE_AS, ctypes.c_int, pdf.as_uri().encode(), b"pdf", None):
         raise RuntimeError("it cannot be opened" if kit else "LibreOffice did not start")
@@ -44,10 +43,11 @@ def _to_pictures(pdf: Path) -> None:
 
 
 if __name__ == "__main__":
-    office, libraries, document = sys.argv[1:]
-    sys.path.append(libraries)
+    library, packages, document = sys.argv[1:]
+    sys.path.append(packages)
+    pdf = Path.cwd() / "pages.pdf"
     try:
-        _to_pdf(Path(office), Path.cwd() / document, pdf := Path.cwd() / "pages.pdf")
+        _to_pdf(Path(library), Path.cwd() / document, pdf)
         _to_pictures(pdf)
     except Exception as error:
         print(error, flush=True)
