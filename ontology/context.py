@@ -25,7 +25,7 @@ class ContextValue(Generic[T]):
         self.default: Callable[[], T] = _no_project
         self._values: dict[object, T] = {}
         self._shared: list[object] = []
-        self._own: ContextVar[tuple[object, ...]] = ContextVar("slot", default=())
+        self._own: ContextVar[tuple[object, ...]] = ContextVar("own_tokens", default=())
 
     def get(self) -> T:
         value = self.peek()
@@ -33,8 +33,8 @@ class ContextValue(Generic[T]):
 
     def peek(self) -> T | None:
         """The value, without resorting to the default."""
-        for ticket in reversed((*self._shared, *self._own.get())):
-            if (value := self._values.get(ticket)) is not None:
+        for token in reversed((*self._shared, *self._own.get())):
+            if (value := self._values.get(token)) is not None:
                 return value
         return None
 
@@ -42,17 +42,17 @@ class ContextValue(Generic[T]):
     def set_to(self, value: T, *, shared: bool = False) -> Iterator[None]:
         """Hold `value`; if `shared`, also for threads that have filled in none of their own."""
         # Tickets are withdrawn rather than reset, as projects close in any order and any thread.
-        ticket = object()
-        self._values[ticket] = value
-        self._own.set((*(own for own in self._own.get() if own in self._values), ticket))
+        token = object()
+        self._values[token] = value
+        self._own.set((*(own for own in self._own.get() if own in self._values), token))
         if shared:
-            self._shared.append(ticket)
+            self._shared.append(token)
         try:
             yield
         finally:
-            del self._values[ticket]
+            del self._values[token]
             if shared:
-                self._shared.remove(ticket)
+                self._shared.remove(token)
 
 
 current_backend: ContextValue["Backend"] = ContextValue()

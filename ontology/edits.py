@@ -71,7 +71,7 @@ class Draft:
     type: TypeSchema
     key: Any
     values: dict[str, Any]
-    lent: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    mutable_copies: dict[str, tuple[Any, Any]] = field(default_factory=dict)
     """Stored lists and structs, each with the copy that code was given and may have changed."""
 
     def assign(self, name: str, value: object) -> None:
@@ -90,8 +90,10 @@ class Draft:
     def fields(self) -> dict[str, Any]:
         """What to store, by Foundry's names."""
         values, properties = self.values, self.type.properties
-        if self.lent and self.kind != "delete":
-            values = {name: copy for name, (old, copy) in self.lent.items() if copy != old} | values
+        if self.mutable_copies and self.kind != "delete":
+            values = {
+                name: copy for name, (old, copy) in self.mutable_copies.items() if copy != old
+            } | values
         return {properties[name].api_name: each for name, each in values.items()}
 
     def __str__(self) -> str:
@@ -104,7 +106,7 @@ class Ledger:
     def __init__(self) -> None:
         self.drafts: dict[tuple[TypeSchema, Any], Draft] = {}
         self._deleted: set[tuple[TypeSchema, Any]] = set()
-        self._pairs: dict[tuple[Link, Any], dict[Any, bool]] = {}
+        self._link_changes: dict[tuple[Link, Any], dict[Any, bool]] = {}
 
     def open(self, kind: EditKind, type_schema: TypeSchema, key: Any) -> Draft:
         """Start or continue the draft for an object."""
@@ -138,21 +140,21 @@ class Ledger:
                 raise InvalidEdits(
                     f"{type_schema.label(end)} is deleted by these edits, so it cannot be linked."
                 )
-        self._pairs.setdefault((link, key), {})[target_key] = linked
+        self._link_changes.setdefault((link, key), {})[target_key] = linked
         if link.reverse:
-            self._pairs.setdefault((link.reverse, target_key), {})[key] = linked
+            self._link_changes.setdefault((link.reverse, target_key), {})[key] = linked
 
     def pending_links(self, link: Link, key: Any) -> dict[Any, bool]:
         """The objects that these edits link to this one, or (False) take away from it."""
         if link.reference is None:
-            return self._pairs.get((link, key), {})
+            return self._link_changes.get((link, key), {})
         name = link.reference.property.name
         holders = (draft for draft in self.drafts.values() if draft.type is link.target)
         return {each.key: each.values[name] == key for each in holders if name in each.values}
 
     def links(self) -> Iterator[tuple[Link, tuple[Any, Any], bool]]:
         """Each changed pair once. A delete makes changes to its object's links moot."""
-        for (link, key), targets in self._pairs.items():
+        for (link, key), targets in self._link_changes.items():
             if link.principal is link and (link.source, key) not in self._deleted:
                 for target_key, linked in targets.items():
                     if (link.target, target_key) not in self._deleted:

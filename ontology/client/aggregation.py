@@ -58,7 +58,7 @@ class Pending:
         return "<an aggregation: call .compute() for its value>"
 
 
-class Aggregating:
+class Aggregatable:
     """What an object set, and a grouped one, can compute."""
 
     def _grouped(self) -> Grouped:
@@ -83,20 +83,20 @@ class Aggregating:
         return Pending(lambda: self._grouped().respond(metrics))
 
     def count(self) -> Pending:
-        return self._one("count", nodes.Metric("count", self._grouped().type.name))
+        return self._single_metric("count", nodes.Metric("count", self._grouped().type.name))
 
-    def _of(self, measure: nodes.Measure, subject: object) -> Pending:
+    def _measure(self, measure: nodes.Measure, subject: object) -> Pending:
         measured = property_of(self._grouped().type, subject)
         name = "distinctCount" if measure == "distinct" else measure
-        return self._one(name, nodes.Metric(measure, measured.owner, measured.name))
+        return self._single_metric(name, nodes.Metric(measure, measured.owner, measured.name))
 
-    sum = partialmethod(_of, "sum")
-    avg = partialmethod(_of, "avg")
-    min = partialmethod(_of, "min")
-    max = partialmethod(_of, "max")
-    exact_distinct = approximate_distinct = partialmethod(_of, "distinct")
+    sum = partialmethod(_measure, "sum")
+    avg = partialmethod(_measure, "avg")
+    min = partialmethod(_measure, "min")
+    max = partialmethod(_measure, "max")
+    exact_distinct = approximate_distinct = partialmethod(_measure, "distinct")
 
-    def _one(self, name: str, metric: nodes.Metric) -> Pending:
+    def _single_metric(self, name: str, metric: nodes.Metric) -> Pending:
         response = self.aggregate({name: metric})
         if self._grouped().groupings:
             return response
@@ -104,7 +104,7 @@ class Aggregating:
 
 
 @dataclass(frozen=True, repr=False)
-class Grouped(Aggregating):
+class Grouped(Aggregatable):
     """What `group_by` returns."""
 
     type: TypeSchema
@@ -141,24 +141,26 @@ class Grouped(Aggregating):
 def _group_value(grouping: nodes.Grouping, subject: Property, raw: Any) -> Any:
     match grouping:
         case nodes.Ranges(bounds=bounds):
-            return dict(zip(("startValue", "endValue"), map(_reported, bounds[raw]), strict=True))
+            return dict(
+                zip(("startValue", "endValue"), map(_in_foundry_form, bounds[raw]), strict=True)
+            )
         case nodes.FixedWidth(width=width):
             return int(Decimal(raw)) if isinstance(width, int) else float(raw)
         case nodes.Period():
             start = TIMESTAMP.decode(raw)
-            return _reported(start.date() if subject.kind.family == "date" else start)
-    return None if raw is None else _reported(subject.kind.decode(raw))
+            return _in_foundry_form(start.date() if subject.kind.family == "date" else start)
+    return None if raw is None else _in_foundry_form(subject.kind.decode(raw))
 
 
 def _metric_value(metric: nodes.Metric, type_schema: TypeSchema, raw: Any) -> Any:
     if raw is not None and metric.property and metric.measure in ("min", "max"):
         kind = type_schema.properties[metric.property].kind
         if not kind.is_number:
-            return _reported(kind.decode(raw))
+            return _in_foundry_form(kind.decode(raw))
     return None if raw is None else float(raw)
 
 
-def _reported(value: object) -> object:
+def _in_foundry_form(value: object) -> object:
     """Foundry gives dates and times as text."""
     if isinstance(value, datetime):
         return value.isoformat().replace("+00:00", "Z")

@@ -69,7 +69,7 @@ class TypeEdits:
         # Checked first, so that a failure which the code catches leaves no half-made object.
         checked = Draft("create", type_schema, new_key(type_schema, primary_key), {})
         for name, value in values.items():
-            checked.assign(name, self._workspace.stored(value))
+            checked.assign(name, self._workspace.upload_if_document(value))
         draft = self._workspace.ledger.open("create", type_schema, checked.key)
         draft.values = checked.values
         editable = Editable(draft, self._workspace)

@@ -28,7 +28,7 @@ class Workspace:
             return given._draft.key
         return type_schema.key_of(given)
 
-    def stored(self, value: Any) -> Any:
+    def upload_if_document(self, value: Any) -> Any:
         """An edited document is uploaded as it is assigned."""
         return (
             self.backend.upload(*value._as_upload())
@@ -94,7 +94,9 @@ class Editable:
     def __setattr__(self, name: str, value: object) -> None:
         type_schema = self._draft.type
         if (link := type_schema.links.get(name)) is None:
-            self._draft.assign(type_schema.property_named(name).name, self._workspace.stored(value))
+            self._draft.assign(
+                type_schema.property_named(name).name, self._workspace.upload_if_document(value)
+            )
         elif link.to_many:
             raise InvalidValue(_use_add_and_remove(link))
         else:
@@ -115,11 +117,11 @@ class Editable:
             return draft.key
         if name in draft.values or draft.kind == "create":
             return draft.values.get(name)
-        value = self._stored(name)
+        value = self._stored_value(name)
         if value is None or wanted.kind.family not in ("array", "struct"):
             return value
         # A copy that the draft watches, so that a change made in place counts.
-        return draft.lent.setdefault(name, (value, deepcopy(value)))[1]
+        return draft.mutable_copies.setdefault(name, (value, deepcopy(value)))[1]
 
     def __dir__(self) -> list[str]:
         return [*self._draft.type.properties, *self._draft.type.links]
@@ -127,7 +129,7 @@ class Editable:
     def __repr__(self) -> str:
         return f"<editable {self._draft}: {self._draft.values}>"
 
-    def _stored(self, name: str) -> Any:
+    def _stored_value(self, name: str) -> Any:
         if self._original is None or name not in vars(self._original):
             stored = self._workspace.backend.load(self._draft.type, self._draft.key)
             if stored is None:

@@ -41,18 +41,18 @@ class ToOne:
         return self.get()
 
     def __bool__(self, *_other: object) -> NoReturn:
-        raise InvalidValue(self._call_it)
+        raise InvalidValue(self._hint)
 
     __eq__ = __bool__
 
     def __getattr__(self, name: str) -> NoReturn:
-        raise UnknownName(self._call_it)
+        raise UnknownName(self._hint)
 
     def __repr__(self) -> str:
-        return f"<{self._call_it}>"
+        return f"<{self._hint}>"
 
     @property
-    def _call_it(self) -> str:
+    def _hint(self) -> str:
         link = self._link
         return (
             f"{link} is a link. Call it to get the {link.target.name}, or None: obj.{link.name}()."

@@ -13,7 +13,7 @@ from pydantic import GetCoreSchemaHandler, TypeAdapter
 from pydantic_core import CoreSchema, core_schema
 
 from ontology.client import paging
-from ontology.client.aggregation import Aggregating, Grouped
+from ontology.client.aggregation import Aggregatable, Grouped
 from ontology.client.backend import Backend
 from ontology.client.rows import objects_from
 from ontology.context import current_backend
@@ -38,7 +38,7 @@ _selects = TypeAdapter(Select)
 Properties = Iterable[object] | None
 
 
-class ObjectSet(Aggregating):
+class ObjectSet(Aggregatable):
     """Each step returns a new set. Nothing is read until objects are asked for."""
 
     _type: ClassVar[TypeSchema]
@@ -85,10 +85,12 @@ class ObjectSet(Aggregating):
         return next(iter(narrowed.take(1, properties, **options)), None)
 
     def iterate(self, properties: Properties = None, **options: object) -> Iterator[Any]:
-        return self._objects(self._loading(properties, options))
+        return self._objects(self._select_for(properties, options))
 
     def take(self, num_items: int, properties: Properties = None, **options: object) -> list[Any]:
-        select = replace(self._loading(properties, options), limit=_count(num_items, least=0))
+        select = replace(
+            self._select_for(properties, options), limit=_checked_count(num_items, minimum=0)
+        )
         return list(self._objects(select))
 
     def page(
@@ -98,7 +100,7 @@ class ObjectSet(Aggregating):
         properties: Properties = None,
         **options: object,
     ) -> paging.Page:
-        size = paging.LARGEST_PAGE if page_size is None else _count(page_size, least=1)
+        size = paging.LARGEST_PAGE if page_size is None else _checked_count(page_size, minimum=1)
         size = min(size, paging.LARGEST_PAGE)
         order = paging.total_order(self._type, self._select.order)
         rest = self.where(paging.beyond(page_token, self._type, order)) if page_token else self
@@ -110,7 +112,7 @@ class ObjectSet(Aggregating):
     def to_dataframe(self, properties: Properties = None) -> DataFrame:
         from ontology.client.frames import frame_from
 
-        select, backend = self._loading(properties, {}), self._backend
+        select, backend = self._select_for(properties, {}), self._backend
         names = select.properties or tuple(self._type.properties)
         with closing(backend.scan(select)) as pages:
             return frame_from(pages, self._type, names, backend)
@@ -196,7 +198,7 @@ class ObjectSet(Aggregating):
             for rows in pages:
                 yield from objects_from(rows, self._type, backend, select.properties)
 
-    def _loading(self, properties: Properties, options: dict[str, object]) -> Select:
+    def _select_for(self, properties: Properties, options: dict[str, object]) -> Select:
         for name, value in options.items():
             if name in _UNSUPPORTED_OPTIONS and value:
                 raise unsupported(name)
@@ -229,9 +231,9 @@ def select_in(rid: str) -> Select:
         raise InvalidValue(f"{brief(rid)} is not the rid of an object set.") from None
 
 
-def _count(given: object, least: int) -> int:
-    if type(count := native(given)) is not int or count < least:
-        raise InvalidValue(f"This needs a number of objects, from {least}, not {brief(given)}.")
+def _checked_count(given: object, minimum: int) -> int:
+    if type(count := native(given)) is not int or count < minimum:
+        raise InvalidValue(f"This needs a number of objects, from {minimum}, not {brief(given)}.")
     return count
 
 

@@ -33,8 +33,8 @@ def token_after(last: object, order: tuple[Ordering, ...]) -> str:
 def beyond(token: str, type_schema: TypeSchema, order: tuple[Ordering, ...]) -> Predicate:
     """Matches the objects that sort after the token's place."""
     ties: list[Predicate] = []
-    ways = []
-    for ordering, value in zip(order, _place(token, order), strict=True):
+    alternatives = []
+    for ordering, value in zip(order, _sort_values_in(token, order), strict=True):
         where = ordering.type, ordering.property
         if value is None:  # Nulls come last, so nothing is after one.
             ties.append(IsNull(*where))
@@ -42,12 +42,12 @@ def beyond(token: str, type_schema: TypeSchema, order: tuple[Ordering, ...]) -> 
         subject = type_schema.property_named(ordering.property)
         value = subject.operand(value)
         later: Predicate = Compare(*where, "lt" if ordering.descending else "gt", value)
-        ways.append(And((*ties, later | IsNull(*where) if subject.nullable else later)))
+        alternatives.append(And((*ties, later | IsNull(*where) if subject.nullable else later)))
         ties.append(Compare(*where, "eq", value))
-    return Or((*ways,))
+    return Or((*alternatives,))
 
 
-def _place(token: str, order: tuple[Ordering, ...]) -> list[Any]:
+def _sort_values_in(token: str, order: tuple[Ordering, ...]) -> list[Any]:
     with suppress(ValueError):
         match from_json(identity_in(token, _RID_KIND) or b""):
             case [made_for, list(values)] if len(values) == len(order):

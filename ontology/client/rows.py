@@ -50,12 +50,14 @@ def columns_from(
         try:
             columns[name] = _column_decoder(type_schema.properties[name])(column)
         except ValidationError as error:
-            raise _damage(
+            raise _bad_stored_value(
                 type_schema, names, rows[int(error.errors()[0]["loc"][0])], name
             ) from None
     for subject in _media_among(type_schema, names):
-        pairs = zip(columns[type_schema.key.name], columns[subject.name], strict=True)
-        columns[subject.name] = [_media(subject, key, file, backend) for key, file in pairs]
+        keys_and_files = zip(columns[type_schema.key.name], columns[subject.name], strict=True)
+        columns[subject.name] = [
+            _media(subject, key, file, backend) for key, file in keys_and_files
+        ]
     return columns
 
 
@@ -86,10 +88,10 @@ def _decoded(rows: Sequence[Row], type_schema: TypeSchema, names: Names) -> list
         return _decoder(type_schema, names)(rows)
     except ValidationError as error:
         index, position = (int(each) for each in error.errors()[0]["loc"][:2])
-        raise _damage(type_schema, names, rows[index], names[position]) from None
+        raise _bad_stored_value(type_schema, names, rows[index], names[position]) from None
 
 
-def _damage(type_schema: TypeSchema, names: Names, row: Row, name: str) -> StorageError:
+def _bad_stored_value(type_schema: TypeSchema, names: Names, row: Row, name: str) -> StorageError:
     values = dict(zip(names, row, strict=True))
     return StorageError(
         f"{type_schema.label(values[type_schema.key.name])} holds {brief(values[name])} in {name}, "
