@@ -1,4 +1,7 @@
-"""How `FoundryClient()` and `ontology_sdk`, which take no arguments, find their project."""
+"""The current project's backend and registry.
+
+`FoundryClient()` and the `ontology_sdk` modules are not told their project, so they look here.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,7 +22,11 @@ def _no_project() -> T:  # type: ignore[type-var]
 
 
 class ContextValue(Generic[T]):
-    """The newest value of this thread or task, else the newest shared one, else `default()`."""
+    """A value that can be set for one thread or task, or shared with all of them.
+
+    The current value is the newest one set in this thread or task. Without one it is the newest
+    shared value, and without that it is the result of `default()`.
+    """
 
     def __init__(self) -> None:
         self.default: Callable[[], T] = _no_project
@@ -28,23 +35,30 @@ class ContextValue(Generic[T]):
         self._own: ContextVar[tuple[object, ...]] = ContextVar("own_tokens", default=())
 
     def get(self) -> T:
+        """Return the current value, or the result of `default()` if none is set."""
         value = self.peek()
         return self.default() if value is None else value
 
     def peek(self) -> T | None:
-        """The value, without resorting to the default."""
+        """Return the current value, or None if none is set."""
         for token in reversed((*self._shared, *self._own.get())):
-            if (value := self._values.get(token)) is not None:
+            value = self._values.get(token)
+            if value is not None:
                 return value
         return None
 
     @contextmanager
     def set_to(self, value: T, *, shared: bool = False) -> Iterator[None]:
-        """Hold `value`; if `shared`, also for threads that have filled in none of their own."""
-        # Tickets are withdrawn rather than reset, as projects close in any order and any thread.
+        """Make `value` current in this thread or task until the `with` block ends.
+
+        If `shared` is true, it is also current in threads that have set no value of their own.
+        """
+        # `ContextVar.reset` would not do, because projects close in any order and from any thread.
+        # Each value gets a token instead, which stops counting once it is removed from `_values`.
         token = object()
         self._values[token] = value
-        self._own.set((*(own for own in self._own.get() if own in self._values), token))
+        live_tokens = [own for own in self._own.get() if own in self._values]
+        self._own.set((*live_tokens, token))
         if shared:
             self._shared.append(token)
         try:

@@ -1,4 +1,7 @@
-"""Edits: plain records of what code wants changed, in the shapes that Foundry gives them."""
+"""Edits, which are plain records of requested changes, and the ledger that merges them.
+
+The public classes have the same names and fields as Foundry's.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -17,18 +20,24 @@ EditKind = Literal["create", "edit", "delete", "link", "unlink"]
 
 @dataclass(frozen=True, slots=True)
 class ObjectLocator:
+    """Identifies one object by its type and primary key."""
+
     object_api_name: str
+    """The name of the object's type."""
     primary_key: Any
+    """The object's primary key."""
 
 
 class OntologyEdit:
-    """One change to the ontology. An edit function returns a list of them."""
+    """The base class of edits. An edit function returns a list of them, from `get_edits()`."""
 
     __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
 class AddObject(OntologyEdit):
+    """An edit that creates an object. `fields` holds its values, by camelCase property name."""
+
     locator: ObjectLocator
     fields: dict[str, Any]
     kind: ClassVar[EditKind] = "create"
@@ -36,6 +45,8 @@ class AddObject(OntologyEdit):
 
 @dataclass(frozen=True, slots=True)
 class ModifyObject(OntologyEdit):
+    """An edit that changes an object. `fields` holds the new values, by camelCase property name."""
+
     locator: ObjectLocator
     fields: dict[str, Any]
     kind: ClassVar[EditKind] = "edit"
@@ -43,12 +54,16 @@ class ModifyObject(OntologyEdit):
 
 @dataclass(frozen=True, slots=True)
 class DeleteObject(OntologyEdit):
+    """An edit that deletes an object."""
+
     locator: ObjectLocator
     kind: ClassVar[EditKind] = "delete"
 
 
 @dataclass(frozen=True, slots=True)
 class AddLink(OntologyEdit):
+    """An edit that adds a many-to-many link from `source` to `target`."""
+
     relationship_api_name: str
     source: ObjectLocator
     target: ObjectLocator
@@ -57,6 +72,8 @@ class AddLink(OntologyEdit):
 
 @dataclass(frozen=True, slots=True)
 class RemoveLink(OntologyEdit):
+    """An edit that removes a many-to-many link from `source` to `target`."""
+
     relationship_api_name: str
     source: ObjectLocator
     target: ObjectLocator
@@ -65,16 +82,21 @@ class RemoveLink(OntologyEdit):
 
 @dataclass(slots=True, eq=False)
 class Draft:
-    """All that has been asked for one object. `values` are checked, and keyed by property name."""
+    """All the changes requested for one object."""
 
     kind: EditKind
     type: TypeSchema
     key: Any
     values: dict[str, Any]
+    """The assigned values, already checked, keyed by property name."""
     mutable_copies: dict[str, tuple[Any, Any]] = field(default_factory=dict)
-    """Stored lists and structs, each with the copy that code was given and may have changed."""
+    """For each list or struct that code has read: the stored value, and the copy it was given.
+
+    If the two differ, the code changed the copy in place, which counts as an assignment.
+    """
 
     def assign(self, name: str, value: object) -> None:
+        """Check a value and record it for a property, named in snake_case or camelCase."""
         if self.kind == "delete":
             raise InvalidEdits(f"{self} is deleted by these edits, so it cannot be changed too.")
         target = self.type.field_named(name)
@@ -88,12 +110,14 @@ class Draft:
             )
 
     def fields(self) -> dict[str, Any]:
-        """What to store, by Foundry's names."""
-        values, properties = self.values, self.type.properties
+        """Return the values to store, keyed by the properties' camelCase names."""
+        values = self.values
         if self.mutable_copies and self.kind != "delete":
-            values = {
+            changed_in_place = {
                 name: copy for name, (old, copy) in self.mutable_copies.items() if copy != old
-            } | values
+            }
+            values = changed_in_place | values
+        properties = self.type.properties
         return {properties[name].api_name: each for name, each in values.items()}
 
     def __str__(self) -> str:
@@ -101,7 +125,7 @@ class Draft:
 
 
 class Ledger:
-    """Collapses a series of edits into one draft for each object."""
+    """Merges a series of edits into one draft for each object and one change for each link."""
 
     def __init__(self) -> None:
         self.drafts: dict[tuple[TypeSchema, Any], Draft] = {}
@@ -109,7 +133,11 @@ class Ledger:
         self._link_changes: dict[tuple[Link, Any], dict[Any, bool]] = {}
 
     def open(self, kind: EditKind, type_schema: TypeSchema, key: Any) -> Draft:
-        """Start or continue the draft for an object."""
+        """Return the draft for an object, starting one if necessary, and record the `kind` of edit.
+
+        Deleting an object that these edits create cancels both. Raise `InvalidEdits` for an edit or
+        a create after a delete, and for a create of an object that already has a draft.
+        """
         draft = self.drafts.get((type_schema, key))
         if kind == "delete":
             self._deleted.add((type_schema, key))
@@ -134,7 +162,7 @@ class Ledger:
         return draft
 
     def link(self, link: Link, key: Any, target_key: Any, *, linked: bool) -> None:
-        """Record a change to a many-to-many link. The last word on a pair stands."""
+        """Record that a many-to-many link is added or removed. The latest change to a link wins."""
         for type_schema, end in ((link.source, key), (link.target, target_key)):
             if linked and (type_schema, end) in self._deleted:
                 raise InvalidEdits(
@@ -145,7 +173,11 @@ class Ledger:
             self._link_changes.setdefault((link.reverse, target_key), {})[key] = linked
 
     def pending_links(self, link: Link, key: Any) -> dict[Any, bool]:
-        """The objects that these edits link to this one, or (False) take away from it."""
+        """Return the pending changes to one object's `link`, keyed by the other object's key.
+
+        The value is True if these edits link the two objects, and False if they leave them
+        unlinked.
+        """
         if link.reference is None:
             return self._link_changes.get((link, key), {})
         name = link.reference.property.name
@@ -153,7 +185,10 @@ class Ledger:
         return {each.key: each.values[name] == key for each in holders if name in each.values}
 
     def links(self) -> Iterator[tuple[Link, tuple[Any, Any], bool]]:
-        """Each changed pair once. A delete makes changes to its object's links moot."""
+        """Yield each changed many-to-many link once, as (link, both keys, whether it is added).
+
+        Links of deleted objects are left out, because the delete removes them anyway.
+        """
         for (link, key), targets in self._link_changes.items():
             if link.principal is link and (link.source, key) not in self._deleted:
                 for target_key, linked in targets.items():
@@ -161,19 +196,22 @@ class Ledger:
                         yield link, (key, target_key), linked
 
     def records(self) -> Iterator["EditRecord"]:
+        """Yield the merged edits as records. An edit that assigns nothing is left out."""
         for draft in self.drafts.values():
-            if (fields := draft.fields()) or draft.kind != "edit":
+            fields = draft.fields()
+            if fields or draft.kind != "edit":
                 yield draft.kind, draft.type.name, draft.key, fields
         for link, (key, target_key), linked in self.links():
             target = {link.api_name: (link.target.name, target_key)}
             yield "link" if linked else "unlink", link.source.name, key, target
 
     def edits(self) -> list[OntologyEdit]:
+        """Return the merged edits as `OntologyEdit` objects."""
         return list(starmap(_as_edit, self.records()))
 
 
 def new_key(type_schema: TypeSchema, given: object) -> Any:
-    """The key for a new object, or a placeholder for the one that will be generated."""
+    """Return the checked key for a new object, or a placeholder if the key will be generated."""
     if given is not None:
         return type_schema.key.accept(given)
     if not type_schema.generates_keys:
@@ -184,7 +222,8 @@ def new_key(type_schema: TypeSchema, given: object) -> Any:
     return NewKey()
 
 
-# An edit as data: what crosses the sandbox's pipe, and what a plan is made from.
+# An edit as plain data: (kind, type name, key, fields). Edits leave the sandbox in this form, and
+# the planner reads it. For a link, `fields` is {link name: (target's type name, target's key)}.
 EditRecord = tuple[EditKind, str, Any, dict[str, Any]]
 edit_records: TypeAdapter[list[EditRecord]] = TypeAdapter(list[EditRecord])
 
@@ -194,6 +233,7 @@ def as_records(edits: Iterable[object]) -> list[EditRecord]:
 
 
 def as_record(edit: object) -> EditRecord:
+    """Convert an edit to a record. Raise `InvalidValue` if it is not an edit."""
     if isinstance(edit, (ModifyObject, AddObject)):
         return edit.kind, edit.locator.object_api_name, edit.locator.primary_key, edit.fields
     if isinstance(edit, DeleteObject):
@@ -206,16 +246,19 @@ def as_record(edit: object) -> EditRecord:
 
 def _as_edit(kind: EditKind, type_name: str, key: Any, fields: dict[str, Any]) -> OntologyEdit:
     locator = ObjectLocator(type_name, key)
-    if kind in ("create", "edit"):
-        return (AddObject if kind == "create" else ModifyObject)(locator, fields)
+    if kind == "create":
+        return AddObject(locator, fields)
+    if kind == "edit":
+        return ModifyObject(locator, fields)
     if kind == "delete":
         return DeleteObject(locator)
     [(name, target)] = fields.items()
-    return (AddLink if kind == "link" else RemoveLink)(name, locator, ObjectLocator(*target))
+    edit_class = AddLink if kind == "link" else RemoveLink
+    return edit_class(name, locator, ObjectLocator(*target))
 
 
 def enter(record: EditRecord, ledger: Ledger, schema: Schema) -> None:
-    """Check a record, which may have come from anywhere, and add it to the ledger."""
+    """Check an untrusted record against the schema, and add it to the ledger."""
     kind, type_name, key, fields = record
     type_schema = schema.type_named(type_name)
     key = new_key(type_schema, key) if kind == "create" else type_schema.key_of(key)
@@ -230,17 +273,19 @@ def enter(record: EditRecord, ledger: Ledger, schema: Schema) -> None:
 
 
 def _link_in(type_schema: TypeSchema, name: str, target: object) -> tuple[Link, Any]:
+    """Return the many-to-many link that a record names, and the checked key of its target."""
     match target:
-        case [str(type_name), key] if (
-            link := type_schema.link_to(name, type_name)
-        ).reference is None:
-            return link, link.target.key_of(key)
+        case [str(type_name), key]:
+            link = type_schema.link_to(name, type_name)
+            if link.reference is None:
+                return link, link.target.key_of(key)
     raise InvalidEdits(
         f"{type_schema.name}.{name} is not many-to-many. Edit its foreign key instead."
     )
 
 
 def from_records(records: Iterable[EditRecord], schema: Schema) -> list[OntologyEdit]:
+    """Check and merge untrusted records, and return them as `OntologyEdit` objects."""
     ledger = Ledger()
     for record in records:
         enter(record, ledger, schema)

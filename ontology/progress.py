@@ -1,7 +1,10 @@
-"""How long work reports its progress."""
+"""The callback through which long operations report their progress."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
 Track = Callable[[Iterable[Any], int, str], Iterable[Any]]
-"""Passes items through, given their number and a caption, and may show how far they have got."""
+"""A function that takes items, their number and a caption, and yields the same items.
+
+It may show a progress bar as the items are consumed.
+"""

@@ -1,4 +1,7 @@
-"""What a run has read. If a commit gets the same answers, it is as if the run happened then."""
+"""Records the queries that a run made, so that the commit can check their answers again.
+
+If every query still gives the same answer, the run is as valid as if it had happened at the commit.
+"""
 
 import hashlib
 from collections.abc import Generator, Iterator, Sequence
@@ -14,12 +17,15 @@ from ontology.values import to_wire
 
 Pages = Generator[Sequence[Row], None, None]
 SMALLEST_PAGE = 100
-"""A page with fewer rows is a scan's last."""
+"""Every page of a scan has at least this many rows, except the last."""
 
 
 @dataclass(frozen=True)
 class Read:
-    """A request, which is one of the three, and a digest of its answer."""
+    """One query that a run made, with a digest of its answer.
+
+    The query is a lookup by `key`, a `select` or an `aggregation`. Only one of the three is set.
+    """
 
     type: str
     digest: str
@@ -28,10 +34,14 @@ class Read:
     aggregation: Aggregation | None = None
 
     def types(self) -> set[str]:
+        """Return the names of the types that the query reads, including through links."""
         query = self.select or self.aggregation
-        return {self.type, *(_reached_types(query.where) if query else ())}
+        if query is None:
+            return {self.type}
+        return {self.type, *_reached_types(query.where)}
 
     def has_moved(self, backend: Backend) -> bool:
+        """Run the query again, and return whether its answer has changed."""
         if self.select:
             digest = hashlib.sha256()
             with closing(backend.scan(self.select)) as pages:
@@ -44,6 +54,8 @@ class Read:
 
 
 class Reads:
+    """The queries that one run has made so far."""
+
     def __init__(self) -> None:
         self._by_request: dict[object, Read] = {}
 
@@ -51,16 +63,24 @@ class Reads:
         return iter(self._by_request.values())
 
     def add_get(self, type_name: str, key: Any, row: Row | None) -> None:
+        """Record a lookup by key, and the row that it found, if any."""
         self._by_request[type_name, key] = Read(type_name, _digest(row), key)
 
     def add_aggregation(self, request: Aggregation, answer: object) -> None:
+        """Record an aggregation and its answer."""
         self._by_request[to_wire(request)] = Read(
             request.type, _digest(answer), aggregation=request
         )
 
     def through(self, select: Select, pages: Pages) -> Pages:
-        """A scan that is left unfinished depends only on the rows that it got."""
-        digest, count, request = hashlib.sha256(), 0, object()
+        """Yield the pages of a scan, and record the scan as they are consumed.
+
+        A scan that is left unfinished is recorded with a limit, so that the run depends only on the
+        rows that it received.
+        """
+        digest = hashlib.sha256()
+        count = 0
+        request = object()  # Each scan gets its own entry, since two may stop at different rows.
         with closing(pages):
             for rows in pages:
                 digest.update(_encoded(rows))
@@ -72,7 +92,7 @@ class Reads:
 
 
 def _encoded(rows: Sequence[Row]) -> bytes:
-    """The same for the same rows, however they are split into pages."""
+    """Encode rows so that a scan's digest does not depend on how it was split into pages."""
     return to_wire(rows)[1:-1] + b"," if rows else b""
 
 
@@ -81,6 +101,7 @@ def _digest(answer: object) -> str:
 
 
 def _reached_types(predicate: Predicate) -> Iterator[str]:
+    """Yield the name of each type that a filter reaches through a link."""
     if isinstance(predicate, Reached):
         yield predicate.type
     for part in parts_of(predicate):

@@ -1,4 +1,4 @@
-"""Files that have been uploaded, and not yet stored by an action."""
+"""Holds files that have been uploaded but not yet stored by an action."""
 
 import hashlib
 import mimetypes
@@ -32,10 +32,13 @@ _MEDIA_TYPES = {
 
 @dataclass(frozen=True)
 class UploadLimits:
+    """The size limits in megabytes for one file (`media_mb`) and one run (`uploads_mb`)."""
+
     media_mb: float
     uploads_mb: float = float("inf")
 
     def check_file(self, filename: str, size: int) -> None:
+        """Raise `LimitExceeded` if a file of `size` bytes is over the limit for one file."""
         if size > self.media_mb * MB:
             raise LimitExceeded(
                 f"{brief(filename)} has {size / MB:,.1f} MB, over the limit for one file "
@@ -43,15 +46,19 @@ class UploadLimits:
             )
 
     def check_total(self, size: int) -> None:
+        """Raise `LimitExceeded` if `size` bytes is over the limit for all of a run's uploads."""
         if size > self.uploads_mb * MB:
             raise LimitExceeded(
-                f"This run's uploads pass the limit ([limits] uploads_mb = {self.uploads_mb:g}). "
+                f"This run's uploads exceed the limit ([limits] uploads_mb = {self.uploads_mb:g}). "
                 "Split the work over several calls."
             )
 
 
 class _Spool:
-    """Many files in one temporary file, which lasts for as long as any of them is wanted."""
+    """One temporary file that holds the content of many uploads.
+
+    The file is closed when no upload refers to it any more.
+    """
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(8 * MB)  # noqa: SIM115
@@ -60,6 +67,7 @@ class _Spool:
         weakref.finalize(self, self._file.close)
 
     def append(self, content: bytes) -> int:
+        """Add `content` to the end of the file, and return the offset at which it starts."""
         with self._lock:
             offset = self._file.seek(self.size)
             self.size += self._file.write(content)
@@ -73,19 +81,21 @@ class _Spool:
 
 @dataclass(frozen=True)
 class Upload:
+    """An uploaded file: its id, its description, and a function that reads its content."""
+
     source: UploadSource
     file: File
     read: Callable[[], bytes]
 
 
 class Uploads:
-    """The uploads of one run. It can also use those of its caller, the `parent`."""
+    """The uploads of one run. The run can also use the uploads of its caller, `parent`."""
 
     def __init__(self, limits: UploadLimits, parent: "Uploads | None" = None) -> None:
         self.own: dict[UploadSource, Upload] = {}
         self.limits = limits
         self.adopted: dict[UploadSource, Upload] = {}
-        """Files that are stored already, for a proposal or in the history."""
+        """Files of a proposal or of the history: already stored, but usable like uploads."""
         self._parent = parent
 
     @cached_property
@@ -93,18 +103,23 @@ class Uploads:
         return _Spool()
 
     def add(self, content: bytes, filename: str) -> Upload:
+        """Check a file's name and size, keep its content in a temporary file, and return it."""
         if not 0 < len(filename.strip()) <= 1024 or any(letter < " " for letter in filename):
-            raise InvalidValue(f"{brief(filename)} is not a filename. Give one like 'report.docx'.")
+            raise InvalidValue(
+                f"{brief(filename)} is not a valid filename. Give one like 'report.docx'."
+            )
         self.limits.check_file(filename, len(content))
         self.limits.check_total(self._spool.size + len(content))
         digest = hashlib.sha256(content).hexdigest()
         file = File(digest, filename, len(content), _media_type(filename))
         source = UploadSource(secrets.token_hex(16))
-        read = partial(self._spool.read, self._spool.append(content), len(content))
+        offset = self._spool.append(content)
+        read = partial(self._spool.read, offset, len(content))
         self.own[source] = Upload(source, file, read)
         return self.own[source]
 
     def find(self, source: UploadSource) -> Upload | None:
+        """Return the upload with this id, from this run or its callers, or None."""
         found = self.own.get(source) or self.adopted.get(source)
         return found or (self._parent.find(source) if self._parent else None)
 
@@ -116,5 +131,9 @@ def _media_type(filename: str) -> str:
 
 @cache
 def _known_types() -> dict[str, str]:
-    """Python's table rather than the machine's, so that every machine gives the same answer."""
+    """Return the MIME type for each file suffix.
+
+    This uses Python's built-in table, not the machine's, so that every machine gives the same
+    answer.
+    """
     return mimetypes.MimeTypes().types_map[True] | _MEDIA_TYPES

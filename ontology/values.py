@@ -1,4 +1,4 @@
-"""Values on their way between Python and JSON."""
+"""Converts values between Python and JSON, and builds and reads resource ids (rids)."""
 
 import base64
 import secrets
@@ -14,7 +14,7 @@ from ontology.errors import brief
 
 @dataclass(frozen=True, repr=False)
 class NewKey:
-    """Stands for the key of a new object, until the database generates it."""
+    """A placeholder for a new object's primary key, used until the real key is generated."""
 
     new_key: str = field(default_factory=lambda: secrets.token_hex(8))
 
@@ -23,7 +23,7 @@ class NewKey:
 
 
 def native(value: Any) -> Any:
-    """A numpy scalar or array as Python's own kind of value; anything else as it is."""
+    """Convert a numpy scalar or array to the matching Python value. Return others unchanged."""
     if type(value).__module__ != "numpy" or not hasattr(value, "tolist"):
         return value
     if value.dtype.kind == "M":  # At nanosecond precision, numpy gives an integer.
@@ -32,12 +32,12 @@ def native(value: Any) -> Any:
 
 
 def to_wire(value: object) -> bytes:
-    """JSON that the properties of the values in it accept back."""
+    """Encode a value as JSON, in a form that properties and parameters accept as input."""
     return pydantic_core.to_json(value, fallback=wire_fallback)
 
 
 def as_text(value: Any) -> str:
-    """Text as it is, and anything else as JSON spells it, without quotes."""
+    """Return a string unchanged, and any other value as its JSON without enclosing quotes."""
     if isinstance(value, Enum):
         return as_text(value.value if isinstance(value.value, str | int | float) else value.name)
     if isinstance(value, str):
@@ -47,27 +47,36 @@ def as_text(value: Any) -> str:
 
 
 def wire_fallback(value: Any) -> Any:
+    """Convert a value that pydantic cannot encode, such as an object, a file or a numpy value.
+
+    Raise `TypeError` if it has no JSON form.
+    """
     if hasattr(type(value), "_as_wire"):
         return value._as_wire()
-    if (converted := native(value)) is value:
+    converted = native(value)
+    if converted is value:
         raise TypeError(f"{type(value).__name__} {brief(value)} has no JSON form")
     return converted
 
 
 def rid_of(kind: str, identity: object) -> str:
-    """A word in the shape of Foundry's resource ids, which holds all that it names."""
+    """Return a string shaped like a Foundry resource id, with `identity` encoded inside it.
+
+    The rid holds everything needed to find the resource, so rids are never stored or looked up.
+    """
     return f"ri.{kind}." + base64.urlsafe_b64encode(to_wire(identity)).decode().rstrip("=")
 
 
 def identity_in(rid: object, kind: str) -> bytes | None:
-    """The JSON inside a rid of this kind, or None if it is not one."""
-    if not (isinstance(rid, str) and rid.startswith(prefix := f"ri.{kind}.")):
+    """Return the JSON that `rid_of` encoded in a rid, or None if it is not a rid of this kind."""
+    prefix = f"ri.{kind}."
+    if not (isinstance(rid, str) and rid.startswith(prefix)):
         return None
     return base64.urlsafe_b64decode(rid.removeprefix(prefix) + "==")
 
 
 def to_record(value: object) -> str:
-    """JSON for the history, in which a file is described rather than referred to."""
+    """Encode a value as JSON for storage. A `Media` is written as its `File`, not as its rid."""
     return pydantic_core.to_json(value, fallback=_file_of).decode()
 
 
@@ -76,7 +85,7 @@ def _file_of(media: Any) -> object:
 
 
 def faults(error: ValidationError) -> list[tuple[str, str]]:
-    """Where each fault lies and what it is, without pydantic's framing."""
+    """Return the dotted location and the message of each problem in a pydantic error."""
     return [
         (".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, "))
         for fault in error.errors(include_url=False)

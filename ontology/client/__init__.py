@@ -1,1 +1,1 @@
-"""What users' code holds: `client.ontology`, object sets, objects and the edits container."""
+"""The client that users' code calls: `client.ontology`, object sets and the edits container."""

@@ -1,4 +1,4 @@
-"""The seam between a client and its data: SQL in the host, or the pipe from a sandbox."""
+"""The interface through which a client reads data and uploads files."""
 
 from __future__ import annotations
 
@@ -23,40 +23,53 @@ Row = Sequence[Any]
 
 
 class Backend(ABC):
+    """A client's source of data.
+
+    In the host, a backend runs SQL. In a sandbox, it sends each request to the host over a pipe.
+    """
+
     calls: Calls
-    """Set by whoever knows the project's functions."""
+    """Calls the project's queries and actions. Set by the code that loads the functions."""
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.containers: list[Edits] | None = None
-        """While a function runs, every edits container it makes, so that none is lost unseen."""
+        """The edits containers that the running function has made, or None outside a function.
+
+        They are kept so that edits which the function forgets to return can be reported.
+        """
 
     @abstractmethod
-    def get(self, type_name: str, key: Any) -> Row | None: ...
+    def get(self, type_name: str, key: Any) -> Row | None:
+        """Return the row of the object with this key, or None if there is no such object."""
 
     @abstractmethod
     def scan(self, select: Select) -> Generator[Sequence[Row], None, None]:
-        """The rows, a page at a time."""
+        """Yield the rows that `select` matches, a page at a time."""
 
     @abstractmethod
-    def aggregate(self, request: Aggregation) -> Figures: ...
+    def aggregate(self, request: Aggregation) -> Figures:
+        """Run an aggregation and return its rows."""
 
     @abstractmethod
-    def read_media(self, media: Media) -> bytes: ...
+    def read_media(self, media: Media) -> bytes:
+        """Return the content of a stored or uploaded file."""
 
     @abstractmethod
-    def upload(self, body: bytes, filename: str) -> Media: ...
+    def upload(self, body: bytes, filename: str) -> Media:
+        """Keep a file until an edit stores it, and return the `Media` that refers to it."""
 
     def interrupt(self) -> None:  # noqa: B027
-        """From another thread, stop the query that is running, if that can be done."""
+        """Stop the running query, if this backend can. Called from another thread."""
 
     def load(self, type_schema: TypeSchema, key: Any) -> ObjectType | None:
+        """Return the object with this key, or None if there is no such object."""
         row = self.get(type_schema.name, key)
         return None if row is None else objects_from([row], type_schema, self)[0]
 
     def follow(self, link: Link, loaded: ObjectType) -> object:
-        """The value of a link's attribute on a loaded object."""
-        from ontology.client.linked import ToOne, linked_set  # They are built on this class.
+        """Return the value of a link attribute of a loaded object: an object set or a `ToOne`."""
+        from ontology.client.linked import ToOne, linked_set  # That module imports this one.
 
         if link.to_many:
             return linked_set(link, loaded.get_primary_key(), self)

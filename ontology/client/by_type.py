@@ -1,4 +1,4 @@
-"""The `objects` of a client or of an edits container."""
+"""The namespace behind `client.ontology.objects` and `edits.objects`."""
 
 from collections.abc import Callable
 from functools import cache
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class ByType(Generic[T]):
-    """Has one attribute for each object type."""
+    """A namespace with one attribute for each object type, built on first use by `build`."""
 
     def __init__(self, schema: Callable[[], Schema], build: Callable[[TypeSchema], T]) -> None:
         self._schema = schema

@@ -1,4 +1,7 @@
-"""What a client needs in order to call a project's queries and actions. `functions` provides it."""
+"""The interface through which a client calls a project's queries and actions.
+
+The `functions` package implements it, because `ontology` cannot import that package.
+"""
 
 from __future__ import annotations
 
@@ -15,20 +18,29 @@ Arguments = Mapping[str, Any]
 
 
 class Calls(ABC):
-    """As they are inside a run, where only queries may be called."""
+    """Calls a project's queries and actions for a client.
+
+    By default the action methods raise `Refused`, because code inside a function may only call
+    queries. The implementation for use outside a function overrides them.
+    """
 
     @abstractmethod
     def queries(self) -> Mapping[str, str]:
-        """The function for each name under which it is a query."""
+        """Return a mapping from each name that a query can be called by to its function's name."""
 
     @abstractmethod
-    def query(self, function: str, arguments: Arguments) -> Any: ...
+    def query(self, function: str, arguments: Arguments) -> Any:
+        """Call a query function and return its result."""
 
     def actions(self) -> Mapping[str, Mapping[str, bool]]:
-        """Each action's parameters, and whether each is required."""
+        """Return, for each action, its parameter names and whether each one is required."""
         raise _inside_a_run()
 
     def act(self, action: str, requests: Sequence[Arguments], *, apply: bool) -> Sequence[Change]:
+        """Run an action once for each set of arguments, and return the changes.
+
+        The changes are committed together if `apply` is true, and are only previewed otherwise.
+        """
         raise _inside_a_run()
 
 

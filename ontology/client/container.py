@@ -1,4 +1,4 @@
-"""The edits container. It records what code wants changed, and changes nothing."""
+"""The edits container, which records the changes that code asks for without applying them."""
 
 from __future__ import annotations
 
@@ -13,25 +13,40 @@ from ontology.schema.model import TypeSchema
 
 
 class Edits:
-    """What `client.ontology.edits()` returns."""
+    """A container that records edits. Get one from `client.ontology.edits()`.
+
+    Nothing is stored until a function returns `get_edits()` and its action is applied. Queries do
+    not see the edits before then.
+
+        edits = client.ontology.edits()
+        edits.objects.Invoice.edit("inv-2").due = "2026-12-31"
+        return edits.get_edits()
+    """
 
     def __init__(self, backend: Backend) -> None:
-        self._workspace = workspace = Workspace(backend)
+        workspace = Workspace(backend)
+        self._workspace = workspace
         self.objects = ByType(lambda: backend.schema, lambda each: TypeEdits(each, workspace))
+        """Has one attribute for each object type, with `create`, `edit` and `delete` methods."""
         if backend.containers is not None:
             backend.containers.append(self)
 
     def get_edits(self) -> list[OntologyEdit]:
-        """One edit for each object. Return them from a function, and its action applies them."""
+        """Return the recorded edits: one for each object, and one for each many-to-many link.
+
+        Return this list from a function, and the function's action applies it.
+        """
         return self._workspace.ledger.edits()
 
     def _records(self) -> list[EditRecord]:
         return list(self._workspace.ledger.records())
 
     def add_link(self, name: str, source: ObjectLocator, target: ObjectLocator) -> None:
+        """Record that `source` is linked to `target` through the link called `name`."""
         self._connect(name, source, target, linked=True)
 
     def remove_link(self, name: str, source: ObjectLocator, target: ObjectLocator) -> None:
+        """Record that the link called `name` from `source` to `target` is removed."""
         self._connect(name, source, target, linked=False)
 
     def _connect(
@@ -52,21 +67,29 @@ class Edits:
 
 
 class TypeEdits:
-    """`edits.objects.Contract`."""
+    """Records edits to the objects of one type, as in `edits.objects.Contract`."""
 
     def __init__(self, type_schema: TypeSchema, workspace: Workspace) -> None:
         self._type = type_schema
         self._workspace = workspace
 
     def create(self, primary_key: object = None, /, **values: object) -> Any:
-        """Record a new object. Its key comes first, or under the name of the key property."""
+        """Record a new object, and return an editable view of it.
+
+        Pass the primary key first, or by the key property's name. It may be left out if the type
+        generates its keys. The other keyword arguments set properties and links to one object.
+        """
         type_schema = self._type
         if primary_key is None:
             primary_key = values.pop(type_schema.key.name, None)
         links = {name: values.pop(name) for name in type_schema.links if name in values}
-        for name in values.keys() - type_schema.properties.keys():
-            raise InvalidValue(no_such(type_schema.name, "property", name, type_schema.properties))
-        # Checked first, so that a failure which the code catches leaves no half-made object.
+        for name in values:
+            if name not in type_schema.properties:
+                raise InvalidValue(
+                    no_such(type_schema.name, "property", name, type_schema.properties)
+                )
+        # Check the values on a separate draft, so that code which catches the error is not left
+        # with a half-made object.
         checked = Draft("create", type_schema, new_key(type_schema, primary_key), {})
         for name, value in values.items():
             checked.assign(name, self._workspace.upload_if_document(value))
@@ -78,13 +101,16 @@ class TypeEdits:
         return editable
 
     def edit(self, target: object, /) -> Any:
-        """An editable view of an object, given the object or its key."""
+        """Return an editable view of an object, given the object or its primary key.
+
+        Assigning to a property of the view records a change.
+        """
         return self._workspace.edit(self._type, target)
 
     def delete(self, target: object, /) -> None:
-        self._workspace.ledger.open(
-            "delete", self._type, self._workspace.key_of(self._type, target)
-        )
+        """Record that an object is deleted, given the object or its primary key."""
+        key = self._workspace.key_of(self._type, target)
+        self._workspace.ledger.open("delete", self._type, key)
 
     if not TYPE_CHECKING:
 

@@ -1,4 +1,4 @@
-"""An object with its pending changes, and its links."""
+"""Editable views of objects and of their links, which record changes in an edits container."""
 
 from __future__ import annotations
 
@@ -17,37 +17,41 @@ from ontology.values import NewKey
 
 
 class Workspace:
-    """The stored objects, as one container's edits would leave them."""
+    """The stored objects as they would be after the edits of one container."""
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.ledger = Ledger()
 
     def key_of(self, type_schema: TypeSchema, given: object) -> Any:
+        """Return the primary key of `given`, which is an editable, a loaded object or a key."""
         if isinstance(given, Editable) and given._draft.type is type_schema:
             return given._draft.key
         return type_schema.key_of(given)
 
     def upload_if_document(self, value: Any) -> Any:
-        """An edited document is uploaded as it is assigned."""
-        return (
-            self.backend.upload(*value._as_upload())
-            if hasattr(type(value), "_as_upload")
-            else value
-        )
+        """Upload an edited document and return its `Media`. Return any other value unchanged."""
+        if hasattr(type(value), "_as_upload"):
+            return self.backend.upload(*value._as_upload())
+        return value
 
     def edit(self, type_schema: TypeSchema, given: object) -> Editable:
+        """Return an editable view of the object that `given` is, or is the key of."""
         draft = self.ledger.open("edit", type_schema, self.key_of(type_schema, given))
         return Editable(draft, self, given if isinstance(given, ObjectType) else None)
 
     def find(self, type_schema: TypeSchema, key: Any) -> Any:
-        """The stored object; an editable if these edits create it; None if they delete it."""
+        """Return the object with this key, or None if it does not exist or these edits delete it.
+
+        An object that these edits create is returned as an editable. Any other is loaded as stored.
+        """
         draft = self.ledger.drafts.get((type_schema, key))
         if draft and draft.kind != "edit":
             return Editable(draft, self) if draft.kind == "create" else None
         return None if isinstance(key, NewKey) else self.backend.load(type_schema, key)
 
     def linked_keys(self, link: Link, source: Editable) -> list[Any]:
+        """Return the keys of the objects that `source` links to, including pending changes."""
         key = source.get_primary_key()
         if link.reference and link.source_holds_key:
             held = getattr(source, link.reference.property.name)
@@ -60,21 +64,33 @@ class Workspace:
         return [other for other, linked in is_linked.items() if linked]
 
     def connect(self, link: Link, source: Editable, target: object, *, linked: bool) -> None:
-        """A link by foreign key changes as an edit of the object that holds the key."""
-        key, target_key = source.get_primary_key(), self.key_of(link.target, target)
+        """Add a link between two objects, or remove it if `linked` is false.
+
+        A link by foreign key is recorded as an edit of the object that holds the foreign key.
+        """
+        key = source.get_primary_key()
+        target_key = self.key_of(link.target, target)
         if link.reference is None:
             self.ledger.link(link, key, target_key, linked=linked)
             return
-        holder, held = (
-            (source, target_key) if link.source_holds_key else (self.edit(link.target, target), key)
-        )
+        if link.source_holds_key:
+            holder, foreign_key = source, target_key
+        else:
+            holder, foreign_key = self.edit(link.target, target), key
         name = link.reference.property.name
-        if linked or getattr(holder, name) == held:
-            setattr(holder, name, held if linked else None)
+        if linked:
+            setattr(holder, name, foreign_key)
+        elif getattr(holder, name) == foreign_key:
+            setattr(holder, name, None)
 
 
 class Editable:
-    """Assigning to a property records a change, and reading one gives the latest value."""
+    """An editable view of one object, as `edit()` and `create()` return it.
+
+    Assigning to a property records a change, and reading a property gives its latest value. A list
+    or struct that is changed in place counts as assigned. A misspelt property or a value of the
+    wrong type raises at the assignment.
+    """
 
     __slots__ = ("_draft", "_original", "_workspace")
     _draft: Draft
@@ -89,11 +105,13 @@ class Editable:
         object.__setattr__(self, "_original", original)
 
     def get_primary_key(self) -> Any:
+        """Return the object's primary key, or a placeholder if the key is yet to be generated."""
         return self._draft.key
 
     def __setattr__(self, name: str, value: object) -> None:
         type_schema = self._draft.type
-        if (link := type_schema.links.get(name)) is None:
+        link = type_schema.links.get(name)
+        if link is None:
             self._draft.assign(
                 type_schema.property_named(name).name, self._workspace.upload_if_document(value)
             )
@@ -107,11 +125,9 @@ class Editable:
             raise AttributeError(name)
         draft = self._draft
         if link := draft.type.links.get(name):
-            return (
-                EditableToMany(link, self)
-                if link.to_many
-                else EditableToOne(link, self, self._workspace.backend)
-            )
+            if link.to_many:
+                return EditableToMany(link, self)
+            return EditableToOne(link, self, self._workspace.backend)
         wanted = draft.type.property_named(name)
         if wanted is draft.type.key:
             return draft.key
@@ -120,8 +136,11 @@ class Editable:
         value = self._stored_value(name)
         if value is None or wanted.kind.family not in ("array", "struct"):
             return value
-        # A copy that the draft watches, so that a change made in place counts.
-        return draft.mutable_copies.setdefault(name, (value, deepcopy(value)))[1]
+        # The draft keeps the copy next to the stored value, to detect a change made in place.
+        if name not in draft.mutable_copies:
+            draft.mutable_copies[name] = (value, deepcopy(value))
+        _, copy = draft.mutable_copies[name]
+        return copy
 
     def __dir__(self) -> list[str]:
         return [*self._draft.type.properties, *self._draft.type.links]
@@ -130,6 +149,7 @@ class Editable:
         return f"<editable {self._draft}: {self._draft.values}>"
 
     def _stored_value(self, name: str) -> Any:
+        """Return a property's stored value, loading the object first if necessary."""
         if self._original is None or name not in vars(self._original):
             stored = self._workspace.backend.load(self._draft.type, self._draft.key)
             if stored is None:
@@ -141,16 +161,22 @@ class Editable:
 
 
 class EditableToOne(ToOne):
+    """An editable object's link to at most one object."""
+
     __slots__ = ()
     _source: Editable
 
     def get(self) -> Any:
+        """Return the linked object, taking pending changes into account, or None."""
         workspace = self._source._workspace
         keys = workspace.linked_keys(self._link, self._source)
         return workspace.find(self._link.target, keys[0]) if keys else None
 
     def set(self, target: object) -> None:
-        link, source, workspace = self._link, self._source, self._source._workspace
+        """Link to `target`, an object or its key, in place of the current one. None unlinks."""
+        link = self._link
+        source = self._source
+        workspace = source._workspace
         key = None if target is None else workspace.key_of(link.target, target)
         if link.reference and link.source_holds_key:
             setattr(source, link.reference.property.name, key)
@@ -162,11 +188,16 @@ class EditableToOne(ToOne):
             workspace.connect(link, source, key, linked=True)
 
     def clear(self) -> None:
+        """Remove the link, if there is one."""
         self.set(None)
 
 
 class EditableToMany:
-    """Looping over it sees pending changes. Filters and aggregations see only stored links."""
+    """An editable object's link to many objects.
+
+    `get()` and iteration take pending changes into account. The other methods of an object set,
+    such as filters and aggregations, also work here, but see only the stored links.
+    """
 
     def __init__(self, link: Link, source: Editable) -> None:
         self._link = link
@@ -174,17 +205,21 @@ class EditableToMany:
         self._workspace = source._workspace
 
     def add(self, target: object) -> None:
+        """Link to `target`, which is an object or its key."""
         self._workspace.connect(self._link, self._source, target, linked=True)
 
     def remove(self, target: object) -> None:
+        """Remove the link to `target`, which is an object or its key."""
         self._workspace.connect(self._link, self._source, target, linked=False)
 
     def get(self, primary_key: object) -> Any:
+        """Return the linked object with this key, or None if no such object is linked."""
         key = self._link.target.key_of(primary_key)
         is_linked = key in self._workspace.linked_keys(self._link, self._source)
         return self._workspace.find(self._link.target, key) if is_linked else None
 
     def iterate(self) -> Iterator[Any]:
+        """Return an iterator over the linked objects, taking pending changes into account."""
         keys = self._workspace.linked_keys(self._link, self._source)
         found = (self._workspace.find(self._link.target, key) for key in keys)
         return (each for each in found if each is not None)
@@ -202,4 +237,4 @@ class EditableToMany:
 
 
 def _use_add_and_remove(link: Link) -> str:
-    return f"{link} is a link to many. Change it with .add(x) and .remove(x)."
+    return f"{link} links to many objects. Change it with .add(x) and .remove(x)."

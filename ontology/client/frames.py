@@ -1,4 +1,4 @@
-"""Rows as a pandas DataFrame whose dtypes come from the schema, not from the values seen."""
+"""Builds a pandas DataFrame from rows, with dtypes taken from the schema, not from the values."""
 
 from collections.abc import Iterable, Sequence
 from enum import Enum
@@ -11,7 +11,7 @@ from ontology.client.rows import columns_from
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
 
-# Required, then optional.
+# The dtype for a required property, and the dtype for an optional one.
 _NUMERIC = {
     "integer": ("int64", "Int64"),
     "float": ("float64", "float64"),
@@ -25,6 +25,7 @@ def frame_from(
     names: tuple[str, ...],
     backend: Backend,
 ) -> pandas.DataFrame:
+    """Return a DataFrame with one column for each of the properties in `names`."""
     columns: dict[str, list[Any]] = {name: [] for name in names}
     for rows in pages:
         for name, values in columns_from(rows, type_schema, backend, names).items():
@@ -34,6 +35,7 @@ def frame_from(
 
 
 def _typed(values: list[Any], subject: Property) -> Any:
+    """Return one column's values as a pandas array of the dtype that suits the property."""
     match subject.kind.family:
         case "text":
             return pandas.Series(values, dtype="str" if pandas.__version__ >= "3" else "string")
@@ -46,5 +48,6 @@ def _typed(values: list[Any], subject: Property) -> Any:
                 [each.value if isinstance(each, Enum) else each for each in values]
             )
         case family if family in _NUMERIC:
-            return pandas.Series(values, dtype=_NUMERIC[family][subject.nullable])
+            required, optional = _NUMERIC[family]
+            return pandas.Series(values, dtype=optional if subject.nullable else required)
     return pandas.Series(values, dtype=object)

@@ -1,4 +1,7 @@
-"""The links of a loaded object. Foundry calls them, `obj.link()`, and used not to; both work."""
+"""The link attributes of a loaded object.
+
+Foundry's current SDK calls a link, as in `obj.link()`, and older versions do not. Both forms work.
+"""
 
 from __future__ import annotations
 
@@ -13,14 +16,14 @@ from ontology.schema.links import Link
 
 
 def linked_set(link: Link, key: object, backend: Backend) -> ObjectSet:
-    """The objects that the stored object with this key leads to."""
+    """Return the set of objects that the stored object with this key reaches through `link`."""
     source = Compare(link.source.name, link.source.key.name, "eq", key)
     select = Select(link.target.name, Reached(link.source.name, link.name, source))
     return object_set_class(link.target)(backend, select)
 
 
 class ToOne:
-    """`contract.customer`, which gives the customer when it is called."""
+    """A link to at most one object, such as `contract.customer`. Call it to get that object."""
 
     __slots__ = ("_backend", "_link", "_source")
 
@@ -30,7 +33,9 @@ class ToOne:
         self._backend = backend
 
     def get(self) -> Any:
-        link, values = self._link, vars(self._source)
+        """Return the linked object, or None if there is none. Calling the link does the same."""
+        link = self._link
+        values = vars(self._source)
         if link.reference and link.source_holds_key and link.reference.property.name in values:
             key = values[link.reference.property.name]
             return None if key is None else self._backend.load(link.target, key)
@@ -43,6 +48,7 @@ class ToOne:
     def __bool__(self, *_other: object) -> NoReturn:
         raise InvalidValue(self._hint)
 
+    # Comparing a link is always a forgotten call, so that raises too.
     __eq__ = __bool__
 
     def __getattr__(self, name: str) -> NoReturn:

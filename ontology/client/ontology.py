@@ -1,4 +1,4 @@
-"""`client.ontology`: objects, edits and uploads."""
+"""`client.ontology`, the entry point to objects, edits and uploads."""
 
 from collections.abc import Callable
 from io import BytesIO
@@ -13,29 +13,38 @@ from ontology.media import Media
 
 
 class Ontology:
-    """With no backend, it looks for the current one at each call."""
+    """The `ontology` attribute of a client: it queries objects, records edits and uploads files.
+
+    If it is made without a backend, it uses the project that is current at each call.
+    """
 
     def __init__(self, backend: Backend | None) -> None:
         self._backend = current_backend.get if backend is None else lambda: backend
         self.media = MediaClient(self._backend)
+        """Uploads files, with `upload_media`."""
         self.objects = ByType(
             lambda: self._backend().schema,
             lambda type_schema: object_set_class(type_schema)(backend),
         )
+        """Has one attribute for each object type: the set of all objects of that type."""
 
     def edits(self) -> Edits:
-        """A new, empty edits container."""
+        """Return a new, empty edits container."""
         return Edits(self._backend())
 
 
 class MediaClient:
-    """`client.ontology.media`."""
+    """Uploads files. This is `client.ontology.media`."""
 
     def __init__(self, backend: Callable[[], Backend]) -> None:
         self._backend = backend
 
     def upload_media(self, body: bytes | BytesIO, filename: str) -> Media:
-        """Hold a file until an applied edit assigns it to a media property."""
+        """Upload a file, and return a `Media` that an edit can assign to a media property.
+
+        The file is stored only if such an edit is applied. An upload made inside a function lasts
+        for that call. Raise `InvalidValue` if `body` is empty or is not bytes.
+        """
         content = body.getvalue() if isinstance(body, BytesIO) else body
         if not isinstance(content, bytes | bytearray | memoryview):
             raise InvalidValue(

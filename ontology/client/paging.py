@@ -1,4 +1,8 @@
-"""Pages that stay in step while the data changes: a token holds the last object's place."""
+"""Keyset pagination for object sets.
+
+A page token holds the sort values of the page's last object, not an offset, so paging stays correct
+while the data changes.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,36 +22,47 @@ _RID_KIND = "ontofn.main.page"
 
 @dataclass(frozen=True)
 class Page:
+    """One page of an object set."""
+
     data: list[Any]
+    """The objects on this page."""
     next_page_token: str | None
+    """The `page_token` for the next page, or None if this is the last page."""
 
 
 def total_order(type_schema: TypeSchema, order: tuple[Ordering, ...]) -> tuple[Ordering, ...]:
+    """Return `order` with the primary key added, so that no two objects tie."""
     return (*order, Ordering(type_schema.name, type_schema.key.name))
 
 
 def token_after(last: object, order: tuple[Ordering, ...]) -> str:
+    """Return the token for the page that follows the object `last`."""
     return rid_of(_RID_KIND, (order, [getattr(last, each.property) for each in order]))
 
 
 def beyond(token: str, type_schema: TypeSchema, order: tuple[Ordering, ...]) -> Predicate:
-    """Matches the objects that sort after the token's place."""
+    """Return a filter for the objects that sort after the position in a page token."""
     ties: list[Predicate] = []
     alternatives = []
     for ordering, value in zip(order, _sort_values_in(token, order), strict=True):
-        where = ordering.type, ordering.property
-        if value is None:  # Nulls come last, so nothing is after one.
-            ties.append(IsNull(*where))
+        is_null = IsNull(ordering.type, ordering.property)
+        if value is None:  # Nulls come last, so no value sorts after a null.
+            ties.append(is_null)
             continue
         subject = type_schema.property_named(ordering.property)
         value = subject.operand(value)
-        later: Predicate = Compare(*where, "lt" if ordering.descending else "gt", value)
-        alternatives.append(And((*ties, later | IsNull(*where) if subject.nullable else later)))
-        ties.append(Compare(*where, "eq", value))
-    return Or((*alternatives,))
+        later: Predicate = Compare(
+            ordering.type, ordering.property, "lt" if ordering.descending else "gt", value
+        )
+        if subject.nullable:
+            later = later | is_null
+        alternatives.append(And((*ties, later)))
+        ties.append(Compare(ordering.type, ordering.property, "eq", value))
+    return Or(tuple(alternatives))
 
 
 def _sort_values_in(token: str, order: tuple[Ordering, ...]) -> list[Any]:
+    """Return the sort values in a token. Raise `InvalidValue` if it is not for this order."""
     with suppress(ValueError):
         match from_json(identity_in(token, _RID_KIND) or b""):
             case [made_for, list(values)] if len(values) == len(order):
@@ -55,5 +70,5 @@ def _sort_values_in(token: str, order: tuple[Ordering, ...]) -> list[Any]:
                     return values
     raise InvalidValue(
         "This page token is not from a set of this type and order. Pass the next_page_token of "
-        "the page before, or None for the first."
+        "the previous page, or None for the first page."
     )

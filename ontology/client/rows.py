@@ -1,4 +1,4 @@
-"""Turns the rows of a database driver into Python values and objects."""
+"""Converts a database driver's rows to Python values and objects."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from ontology.schema.properties import Property
 if TYPE_CHECKING:
     from ontology.client.backend import Backend, Row
 
-# Objects refuse assignment, so they are filled in through their slots.
+# `ObjectType.__setattr__` always raises, so objects are filled in through the slot descriptors.
 _set_values = vars(ObjectType)["__dict__"].__set__
 _set_backend = vars(ObjectType)["_backend"].__set__
 
@@ -30,29 +30,37 @@ Names = tuple[str, ...]
 def values_from(
     rows: Sequence[Row], type_schema: TypeSchema, backend: Backend, names: Names | None = None
 ) -> list[dict[str, Any]]:
-    """`names` are the properties in the rows, if not all. The key is always among them."""
+    """Return a dict of property values for each row.
+
+    `names` lists the properties that the rows hold, and must include the key. The default is all of
+    the type's properties.
+    """
     names = names or tuple(type_schema.properties)
     decoded = _decoded(rows, type_schema, names)
+    # The same as `[dict(zip(names, row)) for row in decoded]`, but the loop runs in C.
     records = list(map(dict, map(zip, repeat(names), decoded)))
     for subject in _media_among(type_schema, names):
         for record in records:
-            key, file = record[type_schema.key.name], record[subject.name]
-            record[subject.name] = _media(subject, key, file, backend)
+            key = record[type_schema.key.name]
+            record[subject.name] = _media(subject, key, record[subject.name], backend)
     return records
 
 
 def columns_from(
     rows: Sequence[Row], type_schema: TypeSchema, backend: Backend, names: Names
 ) -> dict[str, Sequence[Any]]:
-    """Times are left in the zone they come in, where none means UTC: pandas converts faster."""
+    """Return the values of the rows column by column, keyed by property name.
+
+    Timestamps are not converted to UTC here, because pandas does that faster. One without a time
+    zone is in UTC.
+    """
     columns: dict[str, Sequence[Any]] = dict.fromkeys(names, ())
     for name, column in zip(names, zip(*rows, strict=True), strict=False):
         try:
             columns[name] = _column_decoder(type_schema.properties[name])(column)
         except ValidationError as error:
-            raise _bad_stored_value(
-                type_schema, names, rows[int(error.errors()[0]["loc"][0])], name
-            ) from None
+            index = int(error.errors()[0]["loc"][0])
+            raise _bad_stored_value(type_schema, names, rows[index], name) from None
     for subject in _media_among(type_schema, names):
         keys_and_files = zip(columns[type_schema.key.name], columns[subject.name], strict=True)
         columns[subject.name] = [
@@ -64,9 +72,12 @@ def columns_from(
 def objects_from(
     rows: Sequence[Row], type_schema: TypeSchema, backend: Backend, names: Names | None = None
 ) -> list[ObjectType]:
-    objects, blank, cls = [], object.__new__, type_schema.cls
+    """Return a read-only object for each row. `names` is as for `values_from`."""
+    objects = []
+    cls = type_schema.cls
+    allocate = object.__new__  # `ObjectType.__new__` always raises.
     for values in values_from(rows, type_schema, backend, names):
-        loaded = blank(cls)
+        loaded = allocate(cls)
         _set_values(loaded, values)
         _set_backend(loaded, backend)
         objects.append(loaded)
@@ -79,6 +90,7 @@ def _media_among(type_schema: TypeSchema, names: Names) -> list[Property]:
 
 
 def _media(subject: Property, key: Any, file: File | None, backend: Backend) -> Any:
+    """Return the `Media` or `Attachment` for the value of a media column, or None for a null."""
     source = PropertySource(subject.owner, key, subject.name)
     return None if file is None else subject.kind.annotation(source, file, backend)
 
@@ -92,6 +104,7 @@ def _decoded(rows: Sequence[Row], type_schema: TypeSchema, names: Names) -> list
 
 
 def _bad_stored_value(type_schema: TypeSchema, names: Names, row: Row, name: str) -> StorageError:
+    """Return the error for a stored value that does not fit its property's declared type."""
     values = dict(zip(names, row, strict=True))
     return StorageError(
         f"{type_schema.label(values[type_schema.key.name])} holds {brief(values[name])} in {name}, "
@@ -102,11 +115,13 @@ def _bad_stored_value(type_schema: TypeSchema, names: Names, row: Row, name: str
 
 @lru_cache(maxsize=1024)
 def _column_decoder(subject: Property) -> Callable[[Any], list[Any]]:
+    """Return a function that converts a whole column of stored values in one call."""
     stored = datetime if subject.kind.family == "timestamp" else subject.kind.stored
     return TypeAdapter(list[stored | None]).validator.validate_python  # type: ignore[valid-type]
 
 
 @lru_cache(maxsize=1024)
 def _decoder(type_schema: TypeSchema, names: Names) -> Callable[[Any], list[tuple[Any, ...]]]:
+    """Return a function that converts a whole page of rows in one call."""
     columns = tuple(type_schema.properties[name].kind.stored | None for name in names)
     return TypeAdapter(list[tuple[columns]]).validator.validate_python  # type: ignore[valid-type]
