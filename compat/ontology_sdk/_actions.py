@@ -10,7 +10,7 @@ from functions.api import UserFacingError
 from ontology.errors import InvalidEdits, InvalidValue, NotPermitted, OntologyError, brief
 from ontology.plan import Change, link_of
 from ontology.schema.model import Schema
-from ontology_sdk._by_name import ByName, given, naming_errors
+from ontology_sdk._by_name import ByName, naming_errors, without_empty
 from ontology_sdk.ontology.action_types import BatchRequest
 
 _EDIT_TYPES = {
@@ -39,7 +39,7 @@ class Actions(ByName):
         invalid = (NotPermitted,) if apply else (NotPermitted, UserFacingError, InvalidEdits)
         try:
             with naming_errors():
-                changes = backend.calls.act(name, [given(named)], apply=apply)
+                changes = backend.calls.act(name, [without_empty(named)], apply=apply)
         except OntologyError as error:
             if not (error.parameters or isinstance(error, invalid)):
                 raise
@@ -64,7 +64,9 @@ class BatchActions(Actions):
                 "that class from ontology_sdk.ontology.action_types."
             )
         with naming_errors():
-            changes = backend.calls.act(name, [given(vars(each)) for each in listed], apply=True)
+            changes = backend.calls.act(
+                name, [without_empty(vars(each)) for each in listed], apply=True
+            )
         return types.BatchApplyActionResponse(_edits(changes, backend.schema, config.return_edits))
 
 

@@ -37,7 +37,7 @@ class ByName(ABC):
         return [*{snake_case(each) for each in self._names()}]
 
 
-def given(parameters: Mapping[str, Any]) -> dict[str, Any]:
+def without_empty(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in parameters.items() if value is not Empty.value}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from functions.api import ThreeDimensionalAggregation, TwoDimensionalAggregation
 from ontology.errors import InvalidValue
-from ontology_sdk._by_name import ByName, given, naming_errors
+from ontology_sdk._by_name import ByName, naming_errors, without_empty
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class Queries(ByName):
             raise InvalidValue(f"The query {name} takes its parameters by name, as in x=1.")
         calls = self._backend().calls
         with naming_errors(in_query=True):
-            return _as_callers_see_it(calls.query(calls.queries()[name], given(named)))
+            return _in_foundry_form(calls.query(calls.queries()[name], without_empty(named)))
 
 
-def _as_callers_see_it(value: Any) -> Any:
+def _in_foundry_form(value: Any) -> Any:
     def groups(buckets: list[Any]) -> list[Group]:
         return [Group(each.key, each.value) for each in buckets]
 

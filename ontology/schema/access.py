@@ -84,7 +84,7 @@ class Access:
 
     def _granting(self, ability: str, type_schema: TypeSchema) -> list[tuple[Grant, Predicate]]:
         if self.user is None:
-            return _OWNERS
+            return _OWNER_GRANTS
         if type_schema not in self._grants:
             own = (each for each in type_schema.cls.__access__ if each.role in self.user.roles)
             self._grants[type_schema] = [
@@ -93,7 +93,7 @@ class Access:
         return [each for each in self._grants[type_schema] if ability in each[0].can]
 
 
-_OWNERS: list[tuple[Grant, Predicate]] = [(Grant("owner"), EVERYTHING)]
+_OWNER_GRANTS: list[tuple[Grant, Predicate]] = [(Grant("owner"), EVERYTHING)]
 OWNER = Access(None)
 
 

@@ -25,12 +25,12 @@ def kind_of(column_type: TypeEngine[Any]) -> Kind | None:
 
 
 def _text(column: sa.String) -> Kind:
-    def fitting(text: str) -> str:
+    def check_length(text: str) -> str:
         if column.length and len(text) > column.length:
             raise ValueError(f"it can have at most {column.length} characters")
         return text
 
-    return kinds.TEXT.bounded(AfterValidator(fitting)) if column.length else kinds.TEXT
+    return kinds.TEXT.bounded(AfterValidator(check_length)) if column.length else kinds.TEXT
 
 
 def _decimal(column: columns.ExactDecimal) -> Kind:

@@ -69,10 +69,10 @@ class Property:
     def compared(self) -> "Property":
         """This property, if it can be compared, sorted and grouped by."""
         if not self.kind.comparable:
-            mend = ".contains(value)" if self.kind.family == "array" else ".is_null()"
+            advice = ".contains(value)" if self.kind.family == "array" else ".is_null()"
             raise InvalidValue(
                 f"{self} is {self.kind.label}, which cannot be compared, sorted or grouped by. "
-                f"It can be tested with {mend}."
+                f"It can be tested with {advice}."
             )
         return self
 
@@ -96,10 +96,10 @@ class Property:
         try:
             return kind.check(value)
         except ValueError as error:
-            mend = str(error)
+            advice = str(error)
             raise InvalidValue(
                 f"{self} is {self.kind.label}, and cannot take {type(value).__name__} "
-                f"{brief(value)}. {mend[:1].upper()}{mend[1:]}."
+                f"{brief(value)}. {advice[:1].upper()}{advice[1:]}."
             ) from None
 
     def __str__(self) -> str:

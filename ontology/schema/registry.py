@@ -48,7 +48,7 @@ class Registry:
         check_class(cls, [type_schema.cls for type_schema in self.types.values()])
         if not any({"__tablename__", "__table__"} & vars(base).keys() for base in cls.__mro__):
             cls.__tablename__ = snake_case(name)
-        with _explained(name):
+        with _as_project_error(name):
             mapper = self._orm.map_declaratively(cls)
         assert isinstance(mapper.local_table, Table)
         columns = {key: c for key, c in mapper.columns.items() if hasattr(c, "table")}
@@ -70,7 +70,7 @@ class Registry:
     def seal(self) -> Schema:
         """Finish the declarations, and take the classes away from the ORM."""
         if self._schema is None:
-            with _explained("The object types"):
+            with _as_project_error("The object types"):
                 self._orm.configure()
                 for type_schema, mapper in self._mappers.items():
                     check_mapping(type_schema, mapper)
@@ -128,7 +128,7 @@ def declaring_registry() -> Registry:
 
 
 @contextmanager
-def _explained(subject: str) -> Iterator[None]:
+def _as_project_error(subject: str) -> Iterator[None]:
     try:
         yield
     except SQLAlchemyError as error:

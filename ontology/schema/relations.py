@@ -28,40 +28,42 @@ _ON_DELETE: dict[str, OnDelete] = {
 def connect(mappers: Mapping[TypeSchema, Mapper[Any]]) -> None:
     """Tell each type whom it refers to, and who refers to it."""
     by_table = {type_schema.table: type_schema for type_schema in mappers}
-    owned = {column for mapper in mappers.values() for column in _owned_by(mapper)}
+    cascading = {
+        column for mapper in mappers.values() for column in _cascading_foreign_keys(mapper)
+    }
     for holder in mappers:
         for constraint in sorted(
             holder.table.foreign_key_constraints, key=lambda c: [*c.column_keys]
         ):
-            reference = _reference(holder, constraint, by_table, owned)
+            reference = _reference(holder, constraint, by_table, cascading)
             holder.references.append(reference)
             reference.target.referrers.append(reference)
-            _index(reference.property.column)
+            _ensure_index(reference.property.column)
     by_class = {type_schema.cls: type_schema for type_schema in mappers}
     for source, mapper in mappers.items():
         for name, relationship in mapper.relationships.items():
             source.links[name] = _link(source, relationship, by_class[relationship.mapper.class_])
-    _pair_up([link for source in mappers for link in source.links.values()])
+    _set_reverses([link for source in mappers for link in source.links.values()])
 
 
 def _link(source: TypeSchema, declared: RelationshipProperty[Any], target: TypeSchema) -> Link:
     joins = [join for join in (declared.primaryjoin, declared.secondaryjoin) if join is not None]
     if not all(isinstance(join, BinaryExpression) for join in joins):
-        raise _not_a_link(declared)
-    ends = _pair_columns(source, declared, target) if declared.secondary is not None else None
+        raise _unsupported_join(declared)
+    ends = _join_table_columns(source, declared, target) if declared.secondary is not None else None
     reference, outward = None, declared.direction is MANYTOONE
     if ends is None:
         [(local, remote)] = declared.local_remote_pairs or ()
         holder, held = (source, local) if outward else (target, remote)
         reference = next((each for each in holder.references if each.property.column is held), None)
         if reference is None:
-            raise _not_a_link(declared)
+            raise _unsupported_join(declared)
         columns = holder.key.column, reference.property.column
         ends = columns if outward else columns[::-1]
     return Link(source, declared.key, target, bool(declared.uselist), *ends, reference, outward)
 
 
-def _pair_columns(
+def _join_table_columns(
     source: TypeSchema, declared: RelationshipProperty[Any], target: TypeSchema
 ) -> tuple[Column[Any], Column[Any]]:
     table = declared.secondary
@@ -77,44 +79,44 @@ def _pair_columns(
         )
     pairs = [*declared.synchronize_pairs, *(declared.secondary_synchronize_pairs or ())]
     if [key for key, _ in pairs] != [source.key.column, target.key.column]:
-        raise _not_a_link(declared)
+        raise _unsupported_join(declared)
     first, second = (table.columns[column.key] for _, column in pairs)
     for column, type_schema in ((first, source), (second, target)):
         column.type = type_schema.key.column.type
-        _index(column)
+        _ensure_index(column)
     return first, second
 
 
-def _not_a_link(declared: RelationshipProperty[Any]) -> ProjectError:
+def _unsupported_join(declared: RelationshipProperty[Any]) -> ProjectError:
     return ProjectError(
         f"{declared} joins on more than a foreign key, which is not supported. Remove its "
         "primaryjoin, and filter the linked objects with where()."
     )
 
 
-def _pair_up(links: list[Link]) -> None:
+def _set_reverses(links: list[Link]) -> None:
     # When a key is its own foreign key, both ends are one column, and only the direction differs.
     by_ends: dict[tuple[object, ...], Link] = {}
     for link in links:
         ends = link.source_column, link.target_column, link.source_holds_key
-        if (twin := by_ends.setdefault(ends, link)) is not link:
-            raise ProjectError(f"{link} and {twin} are the same link. Remove one.")
+        if (same := by_ends.setdefault(ends, link)) is not link:
+            raise ProjectError(f"{link} and {same} are the same link. Remove one.")
     for link in links:
         is_inward = link.reference is not None and not link.source_holds_key
         link.reverse = by_ends.get((link.target_column, link.source_column, is_inward))
 
 
-def _index(column: Column[Any]) -> None:
+def _ensure_index(column: Column[Any]) -> None:
     """Without one, following a link or deleting an object would read the whole table."""
     table = column.table
     unique = [each for each in table.constraints if isinstance(each, UniqueConstraint)]
-    covers = [[*each.columns] for each in (table.primary_key, *unique)]
-    covers += [[*each.columns] for each in table.indexes]
-    if not any(columns and columns[0] is column for columns in covers):
+    indexed = [[*each.columns] for each in (table.primary_key, *unique)]
+    indexed += [[*each.columns] for each in table.indexes]
+    if not any(columns and columns[0] is column for columns in indexed):
         Index(None, column)
 
 
-def _owned_by(mapper: Mapper[Any]) -> Iterator[Any]:
+def _cascading_foreign_keys(mapper: Mapper[Any]) -> Iterator[Any]:
     """The foreign keys of children that a `relationship(cascade="delete")` takes along."""
     for relationship in mapper.relationships:
         if not relationship.cascade.delete:
@@ -131,7 +133,7 @@ def _reference(
     holder: TypeSchema,
     constraint: ForeignKeyConstraint,
     by_table: Mapping[Table, TypeSchema],
-    owned: set[Column[Any]],
+    cascading: set[Column[Any]],
 ) -> Reference:
     foreign_key, *others = constraint.elements
     held = next(each for each in holder.properties.values() if each.column is foreign_key.parent)
@@ -147,4 +149,6 @@ def _reference(
             f"{held} has ondelete={rule!r}. Use CASCADE, RESTRICT, or SET NULL on an optional "
             "property."
         )
-    return Reference(holder, held, target, "cascade" if held.column in owned else _ON_DELETE[rule])
+    return Reference(
+        holder, held, target, "cascade" if held.column in cascading else _ON_DELETE[rule]
+    )

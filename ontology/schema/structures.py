@@ -30,7 +30,7 @@ def kind_for(annotation: Any) -> Kind:
         array = array_of(kind_for(arguments[0]))
         return dataclasses.replace(array, stored=Json[array.stored])  # type: ignore[name-defined,misc]
     if origin is Literal or (isinstance(annotation, type) and issubclass(annotation, enum.Enum)):
-        return choice_of({_json(each): each for each in arguments or annotation})
+        return choice_of({_json_value(each): each for each in arguments or annotation})
     return SCALARS.get(annotation) or _struct(annotation)
 
 
@@ -53,8 +53,8 @@ def choice_of(by_stored: dict[Any, Any]) -> Kind:
     """One of an enum's members, or of some literal values, keyed by how each is stored."""
     choices = list(by_stored.values())
     members = [each for each in choices if isinstance(each, enum.Enum)]
-    by_given = {each.name: each for each in members} | {_json(each): each for each in choices}
-    options = listing([repr(_json(each)) for each in choices], 30)
+    by_given = {each.name: each for each in members} | {_json_value(each): each for each in choices}
+    options = listing([repr(_json_value(each)) for each in choices], 30)
 
     def chooser(table: dict[Any, Any]) -> object:
         def choose(value: object) -> object:
@@ -127,16 +127,16 @@ def _fields(struct: Any) -> dict[str, Any]:
 
 def _label(annotation: Any) -> str:
     if not _is_struct(annotation):
-        return _spelled(annotation)
-    fields = ", ".join(f"{name}: {_spelled(each)}" for name, each in _fields(annotation).items())
+        return _short_name(annotation)
+    fields = ", ".join(f"{name}: {_short_name(each)}" for name, each in _fields(annotation).items())
     return f"{annotation.__name__}({fields})"
 
 
-def _spelled(annotation: Any) -> str:
+def _short_name(annotation: Any) -> str:
     text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
     return re.sub(r"\w+\.", "", text)
 
 
-def _json(choice: object) -> object:
+def _json_value(choice: object) -> object:
     value = choice.value if isinstance(choice, enum.Enum) else choice
     return value if isinstance(value, str | int | float) else getattr(choice, "name", value)

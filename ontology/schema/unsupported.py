@@ -27,7 +27,7 @@ def check_class(cls: type, declared: list[type]) -> None:
                 "inheritance is not supported. Put shared columns in a mixin class."
             )
     for name in RESERVED_NAMES & {*vars(cls), *cls.__annotations__}:
-        raise ProjectError(_reserved(cls.__name__, name))
+        raise ProjectError(_reserved_name_message(cls.__name__, name))
 
 
 def check_mapping(type_schema: TypeSchema, mapper: Mapper[Any]) -> None:
@@ -37,7 +37,7 @@ def check_mapping(type_schema: TypeSchema, mapper: Mapper[Any]) -> None:
         raise ProjectError("\n".join(problems))
 
 
-def _reserved(owner: str, name: str) -> str:
+def _reserved_name_message(owner: str, name: str) -> str:
     return (
         f"{owner}.{name}: a property cannot be called {name!r}. Rename it and keep the column: "
         f'{name.strip("_")}_: Mapped[...] = mapped_column("{name}").'
@@ -55,7 +55,7 @@ def _table_problems(type_schema: TypeSchema) -> Iterator[str]:
         yield f"{owner}: table names that start with ontofn_ are ours. Set another __tablename__."
     for name in type_schema.columns:
         if name in RESERVED_NAMES or name.startswith("_"):
-            yield _reserved(owner, name)
+            yield _reserved_name_message(owner, name)
     for api_name, uses in Counter(map(camel_case, type_schema.columns)).items():
         if uses > 1:
             yield f"{owner} has {uses} properties whose API name is {api_name!r}. Rename one."
