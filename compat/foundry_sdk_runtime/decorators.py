@@ -1,5 +1,7 @@
+"""Foundry's switch for beta features."""
+
 from contextlib import ContextDecorator, nullcontext
 
 
 class AllowBetaFeatures(nullcontext[None], ContextDecorator):
-    """No feature needs unlocking here."""
+    """A context manager and decorator that does nothing, since no feature needs unlocking."""

@@ -1,4 +1,4 @@
-"""Foundry's exceptions, and its names for ours."""
+"""Foundry's exception classes, and the names that Foundry would give to ontofn's errors."""
 
 from functions.api import UserFacingError
 from ontology import errors
@@ -7,14 +7,14 @@ PalantirRPCException = errors.OntologyError
 
 
 class MediaTransformationFailedError(errors.OntologyError):
-    """Never raised, as media cannot be transformed."""
+    """Never raised, because ontofn does not transform media. Foundry code may still catch it."""
 
 
 class MediaTransformationTimeoutError(errors.OntologyError):
-    """Never raised, as media cannot be transformed."""
+    """Never raised, because ontofn does not transform media. Foundry code may still catch it."""
 
 
-# A subclass comes before its base.
+# The first match wins, so a subclass must come before its base.
 _NAMES: dict[type[Exception], str] = {
     errors.AlreadyExists: "ObjectAlreadyExists",
     errors.DuplicateEdits: "ActionContainsDuplicateEdits",
@@ -27,8 +27,11 @@ _NAMES: dict[type[Exception], str] = {
 
 
 def name_of(error: errors.OntologyError, *, in_query: bool) -> str:
+    """Return Foundry's name for an error that a query, or else an action, raised."""
     if isinstance(error, UserFacingError):
-        return f"{'Query' if in_query else 'Function'}EncounteredUserFacingError"
+        if in_query:
+            return "QueryEncounteredUserFacingError"
+        return "FunctionEncounteredUserFacingError"
     if error.parameters and in_query:
         return "FunctionInvalidInput"
     if error.parameters:

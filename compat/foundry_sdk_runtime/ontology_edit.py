@@ -1,3 +1,5 @@
+"""The classes for edits, at the import path that Foundry code uses."""
+
 from ontology.edits import (
     AddLink,
     AddObject,

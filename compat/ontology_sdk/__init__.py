@@ -1,4 +1,4 @@
-"""The package that Foundry generates for an ontology. Here it resolves to the current project."""
+"""Stands in for the SDK that Foundry generates for an ontology, using the current project."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""`client.ontology.actions` and `batch_actions`."""
+"""`client.ontology.actions` and `client.ontology.batch_actions`, which apply actions by name."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -23,6 +23,12 @@ _EDIT_TYPES = {
 
 
 class Actions(ByName):
+    """Has one method for each of the project's actions. This is `client.ontology.actions`.
+
+    Each method takes the action's parameters by name and an optional `action_config`, and returns a
+    `SyncApplyActionResponse`.
+    """
+
     _noun = "action"
 
     def _names(self) -> Collection[str]:
@@ -31,11 +37,16 @@ class Actions(ByName):
     def _call(
         self, name: str, /, action_config: types.ActionConfig | None = None, **named: Any
     ) -> types.SyncApplyActionResponse:
-        """As in Foundry, a failed validation is a result, and not an exception."""
-        backend, config = self._backend(), action_config or types.ActionConfig()
+        """Apply or validate an action.
+
+        As in Foundry, a failed validation is returned, not raised.
+        """
+        backend = self._backend()
+        config = action_config or types.ActionConfig()
         if not isinstance(config, types.ActionConfig):
             raise InvalidValue(f"The action {name} takes its parameters by name, as in x=1.")
-        required, apply = backend.calls.actions()[name], config.mode != ActionMode.VALIDATE_ONLY
+        required = backend.calls.actions()[name]
+        apply = config.mode != ActionMode.VALIDATE_ONLY
         invalid = (NotPermitted,) if apply else (NotPermitted, UserFacingError, InvalidEdits)
         try:
             with naming_errors():
@@ -49,6 +60,12 @@ class Actions(ByName):
 
 
 class BatchActions(Actions):
+    """Has one method for each action. This is `client.ontology.batch_actions`.
+
+    Each method runs its action once for each of `requests`, applies all the edits in one
+    transaction, and returns a `BatchApplyActionResponse`.
+    """
+
     def _call(  # type: ignore[override]
         self,
         name: str,
@@ -56,7 +73,8 @@ class BatchActions(Actions):
         batch_action_config: types.BatchActionConfig | None = None,
         requests: Iterable[BatchRequest] | None = None,
     ) -> types.BatchApplyActionResponse:
-        backend, config = self._backend(), batch_action_config or types.BatchActionConfig()
+        backend = self._backend()
+        config = batch_action_config or types.BatchActionConfig()
         listed = list(requests or ())
         if requests is None or not all(isinstance(each, BatchRequest) for each in listed):
             raise InvalidValue(
@@ -71,6 +89,7 @@ class BatchActions(Actions):
 
 
 def _validation(required: Mapping[str, bool], error: OntologyError | None) -> types.Validation:
+    """Return Foundry's validation result for an action that raised `error`, or that succeeded."""
     valid, invalid = ValidationResult.VALID, ValidationResult.INVALID
     faulty = error.parameters if error else ()
     parameters = {
@@ -84,11 +103,19 @@ def _validation(required: Mapping[str, bool], error: OntologyError | None) -> ty
 def _edits(
     changes: Sequence[Change], schema: Schema, mode: ReturnEditsMode | None
 ) -> types.ObjectEdits | None:
+    """Return the changes in Foundry's shape, or None if `mode` does not ask for them."""
     if mode in (None, ReturnEditsMode.NONE):
         return None
     counts: Counter[str] = Counter(change.kind for change in changes)
     edits = [_edit(change, schema) for change in changes]
-    return types.ObjectEdits(edits, *(counts[kind] for kind in _EDIT_TYPES))  # type: ignore[arg-type]
+    return types.ObjectEdits(
+        edits,
+        added_object_count=counts["create"],
+        modified_objects_count=counts["edit"],
+        deleted_objects_count=counts["delete"],
+        added_links_count=counts["link"],
+        deleted_links_count=counts["unlink"],
+    )
 
 
 def _edit(change: Change, schema: Schema) -> types.ObjectEdit | types.LinkEdit:

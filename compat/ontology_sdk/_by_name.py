@@ -1,4 +1,4 @@
-"""What `actions`, `batch_actions` and `queries` share: one method for each that the project has."""
+"""The base class and helpers of `client.ontology.actions`, `batch_actions` and `queries`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -14,16 +14,20 @@ from ontology.schema.names import snake_case
 
 
 class ByName(ABC):
+    """A namespace with one method for each action or query, by its own name or in snake_case."""
+
     _noun: str
 
     def __init__(self, backend: Callable[[], Backend]) -> None:
         self._backend = backend
 
     @abstractmethod
-    def _names(self) -> Collection[str]: ...
+    def _names(self) -> Collection[str]:
+        """Return the names of the project's actions or queries."""
 
     @abstractmethod
-    def _call(self, name: str, /, *values: Any, **named: Any) -> Any: ...
+    def _call(self, name: str, /, *values: Any, **named: Any) -> Any:
+        """Call the action or query with this name."""
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
@@ -34,16 +38,17 @@ class ByName(ABC):
         return partial(self._call, names[name])
 
     def __dir__(self) -> list[str]:
-        return [*{snake_case(each) for each in self._names()}]
+        return list({snake_case(each) for each in self._names()})
 
 
 def without_empty(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the parameters, leaving out those whose value is `Empty.value`."""
     return {name: value for name, value in parameters.items() if value is not Empty.value}
 
 
 @contextmanager
 def naming_errors(*, in_query: bool = False) -> Iterator[None]:
-    """Foundry code tells errors apart by `name`."""
+    """Give each `OntologyError` the `name` attribute by which Foundry code tells errors apart."""
     try:
         yield
     except OntologyError as error:

@@ -1,4 +1,4 @@
-"""Modules that have one name for each object type of the current project."""
+"""Support for modules that export one name for each object type of the current project."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +10,10 @@ from ontology.schema.model import TypeSchema
 def per_type(
     suffix: str, build: Callable[[TypeSchema], object]
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
-    """The `__getattr__` and `__dir__` of such a module."""
+    """Return the `__getattr__` and `__dir__` functions of a module with a name for each type.
+
+    Each name is a type's name followed by `suffix`, and its value is `build(type_schema)`.
+    """
 
     def names() -> list[str]:
         return [type_schema.name + suffix for type_schema in current_registry.get().all()]

@@ -1,4 +1,4 @@
-"""`client.ontology.queries`."""
+"""`client.ontology.queries`, which calls query functions by name."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,22 +11,33 @@ from ontology_sdk._by_name import ByName, naming_errors, without_empty
 
 @dataclass(frozen=True)
 class Group:
+    """One bucket of an aggregation that a query returned."""
+
     key: Any
     value: Any
 
 
 @dataclass(frozen=True)
 class NestedGroup:
+    """One outer bucket of a three-dimensional aggregation that a query returned."""
+
     key: Any
     groups: list[Group]
 
 
 @dataclass(frozen=True)
 class QueryAggregation:
+    """A two- or three-dimensional aggregation, as the caller of a query receives it."""
+
     groups: list[Group] | list[NestedGroup]
 
 
 class Queries(ByName):
+    """Has one method for each of the project's queries. This is `client.ontology.queries`.
+
+    Each method takes the query's parameters by name, and returns its result.
+    """
+
     _noun = "query"
 
     def _names(self) -> Collection[str]:
@@ -41,6 +52,8 @@ class Queries(ByName):
 
 
 def _in_foundry_form(value: Any) -> Any:
+    """Convert an aggregation to the shape that Foundry gives callers. Leave other values alone."""
+
     def groups(buckets: list[Any]) -> list[Group]:
         return [Group(each.key, each.value) for each in buckets]
 

@@ -1,4 +1,4 @@
-"""The modules that Foundry generates for each type, such as `ontology.objects.contract`."""
+"""Provides the module that Foundry generates for each type, such as `objects.contract`."""
 
 import re
 from importlib.abc import Loader, MetaPathFinder
@@ -16,15 +16,18 @@ _NAME = re.compile(r"ontology_sdk\.ontology\.(?:objects\.(\w+)|search\._(\w+)_ob
 
 
 class TypeModules(MetaPathFinder, Loader):
+    """An import hook that creates the module for an object type when it is imported."""
+
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         return ModuleSpec(name, self) if _type_for(name) else None
 
     def exec_module(self, module: ModuleType) -> None:
-        """Each name is looked up when it is used, since projects share the module."""
+        """Make the module look up each name when it is used, since all projects share it."""
 
         def find(name: str) -> Any:
             type_schema = None if name.startswith("_") else _type_for(module.__name__)
-            if type_schema is None or name not in (members := _members(type_schema)):
+            members = {} if type_schema is None else _members(type_schema)
+            if name not in members:
                 raise AttributeError(name)
             return members[name]
 
@@ -32,13 +35,16 @@ class TypeModules(MetaPathFinder, Loader):
 
 
 def _type_for(module: str) -> TypeSchema | None:
-    if not (match := _NAME.fullmatch(module)):
+    """Return the current project's type that a module name refers to, or None."""
+    match = _NAME.fullmatch(module)
+    if match is None:
         return None
     types = current_registry.get().all()
     return next((each for each in types if snake_case(each.name) in match.groups()), None)
 
 
 def _members(type_schema: TypeSchema) -> dict[str, Any]:
+    """Return the names that a type's module exports, with their values."""
     structs = [cls for each in type_schema.properties.values() for cls in each.kind.classes]
     modifiers = absent("apply_modifiers", f"{type_schema.name}ApplyModifiers")
     searcher = f"{type_schema.name}ObjectType"

@@ -1,4 +1,4 @@
-"""Where version 1 of the SDK had these."""
+"""The options and results of actions, at the import path of version 1 of Foundry's SDK."""
 
 from foundry_sdk_runtime.types import (
     ActionConfig,

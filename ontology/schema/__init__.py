@@ -1,1 +1,1 @@
-"""Object types: declared in SQLAlchemy's notation, then read into a plain model."""
+"""Object types: how users declare them with SQLAlchemy, and the schema that is read from that."""

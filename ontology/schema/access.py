@@ -1,6 +1,6 @@
-"""What one user's grants add up to, as conditions on objects."""
+"""Combines one user's grants into filters that say which objects they may read and write."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,31 +16,38 @@ View = dict[str, list[str]]
 
 
 class _MissingAttribute(KeyError):
-    pass
+    """A grant's `where` asked for an attribute that the user does not have."""
 
 
 class Attributes(dict[str, Any]):
-    """A grant that asks for one which the user lacks matches nothing."""
+    """A user's attributes. A grant whose `where` asks for a missing one matches no objects."""
 
     def __missing__(self, name: str) -> Any:
         raise _MissingAttribute(name)
 
     def get(self, name: str, default: Any = None, /) -> Any:
-        """With None, `region == ...` would match the objects that have no region."""
+        """Return an attribute. Without a default, a missing one raises, just as `[name]` does.
+
+        If this returned None, `region == attributes.get("region")` would match every object that
+        has no region.
+        """
         return self[name] if default is None else super().get(name, default)
 
 
 @dataclass(frozen=True, eq=False)
 class User:
+    """A user from `[users]` in the project's settings, as a grant's `where` receives them."""
+
     name: str
     roles: frozenset[str]
     attributes: Attributes = field(default_factory=Attributes)
 
 
 class Access:
-    """Each grant's `where` is evaluated once, so make a new one for each run.
+    """What one user may do, as filters on the objects of each type.
 
-    With no user, it is the owner's, whom no grant binds.
+    With `user=None` this is the owner's access, which no grant restricts. Each grant's `where` is
+    evaluated once and cached, so make a new `Access` for each run.
     """
 
     def __init__(self, user: User | None) -> None:
@@ -48,34 +55,44 @@ class Access:
         self._grants: dict[TypeSchema, list[tuple[Grant, Predicate]]] = {}
 
     def visible(self, type_schema: TypeSchema) -> Predicate:
+        """Return the filter for the objects that the user may see."""
         return _any_of(where for _, where in self._granting("read", type_schema))
 
     def readable(self, type_schema: TypeSchema, name: str) -> Predicate:
-        return _any_of(
-            w for grant, w in self._granting("read", type_schema) if name not in grant.hide
-        )
+        """Return the filter for the objects on which the user may read the property `name`."""
+        grants = self._granting("read", type_schema)
+        return _any_of(where for grant, where in grants if name not in grant.hide)
 
     def mask(self, type_schema: TypeSchema, name: str) -> Predicate:
-        """Like `readable`, for objects that are known to be visible."""
+        """Return the filter that `readable` does, for use on objects known to be visible.
+
+        It is `EVERYTHING` if no grant hides the property, which saves a test in the SQL.
+        """
         is_ever_hidden = any(name in grant.hide for grant, _ in self._granting("read", type_schema))
         return self.readable(type_schema, name) if is_ever_hidden else EVERYTHING
 
     def writable(
         self, ability: str, type_schema: TypeSchema, name: str | None, action: str
     ) -> Predicate:
-        """`name` is a property or a link, or None for the object as a whole."""
+        """Return the filter for the objects that the user may create, edit or delete in `action`.
+
+        `ability` says which of the three. `name` is the property or link to be written, or None for
+        the object as a whole.
+        """
         return _any_of(
             where
             for grant, where in self._granting(ability, type_schema)
             if grant.via is None or action in grant.via
-            if name is None or (name not in grant.hide and name in _or(grant.edit_only, [name]))
+            if name is None or _lets_write(grant, name)
         )
 
     def shown(self, type_schema: TypeSchema) -> list[Property]:
+        """Return the properties that are not hidden from the user on every object."""
         properties = type_schema.properties.values()
         return [each for each in properties if self.mask(type_schema, each.name) is not NOTHING]
 
     def view(self, schema: Schema) -> View:
+        """Return the types that the user may read or create, each with its hidden properties."""
         return {
             each.name: sorted(each.properties.keys() - {p.name for p in self.shown(each)})
             for each in schema
@@ -83,6 +100,7 @@ class Access:
         }
 
     def _granting(self, ability: str, type_schema: TypeSchema) -> list[tuple[Grant, Predicate]]:
+        """Return the user's grants on a type that include `ability`, each with its filter."""
         if self.user is None:
             return _OWNER_GRANTS
         if type_schema not in self._grants:
@@ -90,18 +108,25 @@ class Access:
             self._grants[type_schema] = [
                 (each, _where(each, type_schema, self.user)) for each in own
             ]
-        return [each for each in self._grants[type_schema] if ability in each[0].can]
+        return [
+            (grant, where) for grant, where in self._grants[type_schema] if ability in grant.can
+        ]
 
 
 _OWNER_GRANTS: list[tuple[Grant, Predicate]] = [(Grant("owner"), EVERYTHING)]
 OWNER = Access(None)
 
 
-def _or(names: Sequence[str] | None, otherwise: Sequence[str]) -> Sequence[str]:
-    return otherwise if names is None else names
+def _lets_write(grant: Grant, name: str) -> bool:
+    """Return whether a grant's `hide` and `edit_only` allow this property or link to be written."""
+    return name not in grant.hide and (grant.edit_only is None or name in grant.edit_only)
 
 
 def _any_of(conditions: Iterable[Predicate]) -> Predicate:
+    """Combine filters with `or`.
+
+    Return `EVERYTHING` or `NOTHING` itself where that is the result.
+    """
     parts = tuple(each for each in conditions if each is not NOTHING)
     if any(each is EVERYTHING for each in parts):
         return EVERYTHING
@@ -109,6 +134,7 @@ def _any_of(conditions: Iterable[Predicate]) -> Predicate:
 
 
 def _where(grant: Grant, type_schema: TypeSchema, user: User) -> Predicate:
+    """Call a grant's `where` for this user, and return the filter that it gives."""
     if grant.where is None:
         return EVERYTHING
     subject = f"The `where` of {type_schema.name}'s grant to {grant.role!r}"

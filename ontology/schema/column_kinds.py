@@ -1,4 +1,4 @@
-"""Which kind of value a column holds."""
+"""Maps a SQLAlchemy column type to the `Kind` of value that it holds."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +17,10 @@ from ontology.schema.structures import array_of, choice_of, kind_for
 
 
 def kind_of(column_type: TypeEngine[Any]) -> Kind | None:
-    """None if ontofn cannot store it. The type must have been through `columns.lossless`."""
+    """Return the kind of value that a column type holds, or None if ontofn cannot store it.
+
+    The column type must first have been through `columns.lossless`.
+    """
     for family, build in _BY_COLUMN_TYPE.items():
         if isinstance(column_type, family):
             return build(column_type)
@@ -60,7 +63,7 @@ def _native_array(column: sa.ARRAY[Any]) -> Kind | None:
     return array_of(element) if element and element.comparable else None
 
 
-# A subclass comes before its base.
+# The first match wins, so a subclass must come before its base.
 _BY_COLUMN_TYPE: dict[type, Callable[[Any], Kind | None]] = {
     columns.AttachmentColumn: lambda _: kinds.ATTACHMENT,
     columns.MediaColumn: lambda _: kinds.MEDIA,

@@ -1,4 +1,4 @@
-"""Reads a property from its column and its annotation."""
+"""Builds a `Property` from a declared column and its annotation."""
 
 import inspect
 import sys
@@ -18,7 +18,10 @@ from ontology.schema.properties import Property
 
 
 def read_property(cls: type, name: str, column: Column[Any]) -> Property:
-    """The column is given our lossless counterpart of its type."""
+    """Return the property for a column. Raise `ProjectError` if ontofn cannot store its type.
+
+    This also replaces the column's type with the lossless counterpart from `columns.lossless`.
+    """
     owner = cls.__name__
     if column.foreign_keys and isinstance(column.type, NullType):
         target = next(iter(column.foreign_keys)).target_fullname
@@ -42,7 +45,11 @@ def read_property(cls: type, name: str, column: Column[Any]) -> Property:
 
 
 def _annotation(cls: type, name: str) -> Any:
-    """The X of an attribute's `Mapped[X | None]`. Others may name classes that do not exist yet."""
+    """Return the `X` of an attribute's `Mapped[X]` or `Mapped[X | None]`, or else `Any`.
+
+    Only this attribute's annotation is evaluated, because the others may name classes that are not
+    defined yet.
+    """
     for owner in cls.__mro__:
         if written := inspect.get_annotations(owner).get(name):
             holder = SimpleNamespace(__annotations__={name: written})

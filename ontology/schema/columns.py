@@ -1,4 +1,7 @@
-"""Column types that lose nothing. What they write is the storage format, and is frozen."""
+"""SQLAlchemy column types that store values without loss on both SQLite and PostgreSQL.
+
+What these types write is part of the storage format, and must not change.
+"""
 
 import enum
 from collections.abc import Callable
@@ -30,7 +33,7 @@ LONG = BigInteger().with_variant(Integer(), "sqlite")
 
 
 class ExactDecimal(TypeDecorator[Decimal]):
-    """Text on SQLite, whose NUMERIC is a float."""
+    """A decimal column. On SQLite it is stored as text, because NUMERIC is a float there."""
 
     impl = Numeric
     cache_ok = True
@@ -48,7 +51,7 @@ class ExactDecimal(TypeDecorator[Decimal]):
 
 
 class UtcTimestamp(TypeDecorator[datetime]):
-    """An instant. A column that keeps no zone holds it in UTC."""
+    """A timestamp column that converts values to UTC, even if it does not store the zone."""
 
     impl = DateTime
     cache_ok = True
@@ -64,7 +67,7 @@ class UtcTimestamp(TypeDecorator[datetime]):
 
 
 class MediaColumn(TypeDecorator[Media]):
-    """A `File` as JSON text. The bytes are in the blob store."""
+    """A column that holds a `File` as JSON text. The file's content is in the blob store."""
 
     impl = Text
     cache_ok = True
@@ -74,11 +77,17 @@ class MediaColumn(TypeDecorator[Media]):
 
 
 class AttachmentColumn(MediaColumn):
+    """A media column whose values are read as `Attachment`."""
+
     cache_ok = True
 
 
 class JsonColumn(TypeDecorator[Any]):
-    """An array or a struct as JSON. `declared` is the user's own choice of JSON type."""
+    """A column that holds an array or a struct as JSON.
+
+    `annotation` is the Python type of its values. `declared` is the JSON column type that the user
+    chose, if any.
+    """
 
     impl = Text
     cache_ok = True
@@ -95,9 +104,9 @@ class JsonColumn(TypeDecorator[Any]):
         return lambda value: None if value is None else to_wire(value).decode()
 
 
-# With this collation, PostgreSQL's indexes serve the order in which we sort text.
+# ontofn sorts text by code point. With the "C" collation, PostgreSQL can use an index for that.
 _TEXT = String().with_variant(String(collation="C"), "postgresql")
-# Plain text, so that adding a member needs no migration.
+# An enum is stored as plain text, so that adding a member needs no migration.
 _CHOICE = Enum(enum.Enum, native_enum=False, length=None)
 
 BY_ANNOTATION: dict[Any, TypeEngine[Any]] = {
@@ -112,7 +121,7 @@ BY_ANNOTATION: dict[Any, TypeEngine[Any]] = {
 
 
 def lossless(declared: TypeEngine[Any], annotation: Any = Any) -> TypeEngine[Any]:
-    """Our counterpart of a type that the user chose, where that one would lose data."""
+    """Return the column type to use for a declared one: ours if the declared one loses data."""
     if isinstance(declared, Numeric):
         return ExactDecimal(declared.precision, declared.scale)
     if isinstance(declared, DateTime):

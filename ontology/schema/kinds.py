@@ -31,28 +31,36 @@ Family = Literal[
 
 @dataclass(frozen=True, eq=False)
 class Kind:
+    """A kind of property value, such as text or a list of dates, with its validation rules."""
+
     family: Family
     label: str
-    """Its name, as Python spells it."""
+    """The kind's name in messages and documentation, spelled as a Python type."""
     given: tuple[type, ...]
-    """The types that code or JSON may give for it. pydantic alone would take far more."""
+    """The Python types that are accepted as input. pydantic alone would coerce many more."""
     annotation: Any
-    """Turns a given value into the one true form."""
+    """The pydantic annotation that validates an input and converts it to its canonical form."""
     stored: Any
-    """Does the same for what a database driver returns."""
+    """The pydantic annotation that converts a database driver's value to its canonical form."""
     unbounded: "Kind | None" = None
-    """The same kind without its column's limits, which do not bind the values in a filter."""
+    """The same kind without its column's limits, which do not apply to a filter's values."""
     element: "Kind | None" = None
+    """For an array, the kind of its elements."""
     classes: tuple[type, ...] = ()
-    """The user's own classes that its values are made of."""
+    """The user's own enum and struct classes that occur in its values."""
     choices: tuple[Any, ...] = ()
+    """For an enum or a `Literal`, the allowed values."""
 
     def check(self, value: object) -> Any:
-        """The true form of a given value. Raises ValueError, with the mend."""
+        """Validate a value and return its canonical form.
+
+        Raise `ValueError` with a phrase that says how to correct the value.
+        """
         if type(value) not in self.given:
             value = native(value)
             _refuse_missing(value)
-            if not isinstance(value, self.given) or (type(value) is bool and int in self.given):
+            is_bool_for_number = type(value) is bool and int in self.given
+            if not isinstance(value, self.given) or is_bool_for_number:
                 raise ValueError(f"convert it to {self.label} first")
         try:
             return self._validate(value)
@@ -65,6 +73,7 @@ class Kind:
 
     @cached_property
     def decode(self) -> Callable[[Any], Any]:
+        """A function that converts a database driver's value to its canonical form."""
         return TypeAdapter(self.stored).validator.validate_python
 
     @cached_property
@@ -73,6 +82,7 @@ class Kind:
 
     @property
     def comparable(self) -> bool:
+        """Whether values of this kind can be compared, sorted and grouped by."""
         return self.family not in ("array", "struct", "media")
 
     @property
@@ -81,18 +91,21 @@ class Kind:
 
     @property
     def plain(self) -> Any:
-        """The annotation for it in a parameter's schema."""
+        """The annotation to use for a key of this kind in a parameter's schema."""
         return Any if self.family == "enum" else self.stored
 
     @property
     def base(self) -> "Kind":
+        """This kind without its column's limits."""
         return self.unbounded or self
 
     def bounded(self, *limits: object) -> "Kind":
+        """Return this kind with further pydantic constraints, such as a column's maximum length."""
         return replace(self, annotation=Annotated[(self.annotation, *limits)], unbounded=self)
 
 
 def _refuse_missing(value: object) -> None:
+    """Raise `ValueError` for NaN, `pandas.NA` and `pandas.NaT`, which should be None."""
     is_nan = isinstance(value, float) and value != value
     if is_nan or type(value).__name__ in {"NAType", "NaTType"}:
         raise ValueError("for a missing value, use None") from None
@@ -105,26 +118,30 @@ def _without_nul(text: str) -> str:
 
 
 def _from_iso(value: object) -> object:
-    """pydantic would read "2026" as seconds since 1970."""
+    """Parse text as ISO 8601. Left to itself, pydantic would read "2026" as a Unix time."""
     return datetime.fromisoformat(value) if isinstance(value, str) else value
 
 
 def _in_utc(moment: datetime) -> datetime:
+    """Return a plain `datetime` in UTC. One without a time zone is taken to be in UTC already."""
     if moment.tzinfo is not None:
         moment = moment.astimezone(UTC)
     return datetime.combine(moment.date(), moment.time(), UTC)
 
 
 def _plain_notation(number: Decimal) -> Decimal:
+    """Return a decimal without an exponent, and a negative zero without its sign."""
     return Decimal(format(number, "f")) if number else number.copy_abs()
 
 
 def signed(bits: int) -> object:
+    """Return the pydantic constraint for the range of a signed integer of this many bits."""
     return Field(ge=-(2 ** (bits - 1)), lt=2 ** (bits - 1))
 
 
 _Utc = Annotated[datetime, AfterValidator(_in_utc)]
-# Any constraint makes pydantic refuse half a surrogate pair, which no database stores.
+# No database stores a lone surrogate. pydantic refuses one only in a str that has a constraint,
+# which is the reason for `min_length=0`.
 _Text = Annotated[str, Field(min_length=0), AfterValidator(_without_nul)]
 _Finite = Annotated[float, Field(allow_inf_nan=False)]
 _Exact = Annotated[Decimal, Field(max_digits=1000), AfterValidator(_plain_notation)]

@@ -1,4 +1,4 @@
-"""How the objects of one type lead to those of another."""
+"""Foreign keys and links between object types."""
 
 from __future__ import annotations
 
@@ -28,10 +28,10 @@ class Reference:
 
 @dataclass(eq=False)
 class Link:
-    """One direction of a `relationship()`.
+    """One direction of a `relationship()`, from a `source` type to a `target` type.
 
-    The key of a source object is in `source_column`, and that of its target in `target_column`, in
-    the same row: one of the source's table, of the target's, or of a table of pairs.
+    Two objects are linked if one row has the source's key in `source_column` and the target's key
+    in `target_column`. That row is in the source's table, the target's table or a join table.
     """
 
     source: TypeSchema
@@ -41,9 +41,11 @@ class Link:
     source_column: Column[Any]
     target_column: Column[Any]
     reference: Reference | None
-    """The foreign key, unless the link is many-to-many."""
+    """The foreign key behind the link, or None if the link is many-to-many."""
     source_holds_key: bool
+    """Whether the foreign key is a property of the source, not of the target."""
     reverse: Link | None = None
+    """The link in the opposite direction, if the target's type declares one."""
 
     @property
     def api_name(self) -> str:
@@ -51,7 +53,11 @@ class Link:
 
     @property
     def principal(self) -> Link:
-        """The one of its two directions in which a many-to-many change is always stated."""
+        """The direction in which changes to this many-to-many link are recorded.
+
+        It is this link or its reverse, whichever name sorts first, so that each change has one
+        form.
+        """
         return min(self, self.reverse or self, key=str)
 
     def __str__(self) -> str:

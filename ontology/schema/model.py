@@ -1,4 +1,4 @@
-"""The schema as the rest of ontofn sees it: types, and the references between them."""
+"""The schema as the rest of ontofn uses it: object types with their properties and links."""
 
 from __future__ import annotations
 
@@ -25,36 +25,48 @@ OBJECT_RID_KIND = "phonograph2-objects.main.object"
 
 @dataclass(eq=False)
 class TypeSchema:
+    """The description of one object type: its class, table, properties and links."""
+
     name: str
     cls: type[ObjectType]
     table: Table
     columns: Mapping[str, Column[Any]]
     references: list[Reference] = field(default_factory=list)
+    """The foreign keys that this type holds."""
     referrers: list[Reference] = field(default_factory=list)
+    """The foreign keys, of any type, that refer to this type."""
     links: dict[str, Link] = field(default_factory=dict)
 
-    # Not read at declaration, because a foreign key's type may come from a later class.
     @cached_property
     def properties(self) -> dict[str, Property]:
+        """The properties, by name.
+
+        They are read on first use, because a foreign key's type may come from a class that is
+        declared later.
+        """
         return {name: read_property(self.cls, name, each) for name, each in self.columns.items()}
 
     @cached_property
     def key(self) -> Property:
+        """The primary key property."""
         return next(each for each in self.properties.values() if each.column.primary_key)
 
     @cached_property
     def media(self) -> list[Property]:
+        """The properties that hold files."""
         return [each for each in self.properties.values() if each.kind.family == "media"]
 
     @cached_property
     def title(self) -> Property:
-        """The property by which people know an object."""
-        named = (self.properties.get(name) for name in ("title", "name"))
-        return next((each for each in named if each and each.kind.family == "text"), self.key)
+        """The property to show as an object's title: a text `title` or `name`, or else the key."""
+        for name in ("title", "name"):
+            if name in self.properties and self.properties[name].kind.family == "text":
+                return self.properties[name]
+        return self.key
 
     @cached_property
     def updated_by_rule(self) -> list[Property]:
-        """The properties with an `onupdate`."""
+        """The properties whose column has an `onupdate` value."""
         return [each for each in self.properties.values() if each.column.onupdate is not None]
 
     @cached_property
@@ -63,33 +75,37 @@ class TypeSchema:
 
     @property
     def doc(self) -> str:
+        """The docstring of the user's class."""
         return inspect.cleandoc(self.cls.__doc__ or "")
 
     @property
     def generates_keys(self) -> bool:
+        """Whether a new object may be created without a key."""
         return self.key.has_default or self.counts_keys
 
     @property
     def counts_keys(self) -> bool:
-        """Whether the database numbers new objects, which it can do only at the commit."""
+        """Whether the database auto-increments the key, so that it is known only at the commit."""
         column = self.key.column
         is_computed = column.default is not None and not column.default.is_sequence
         return column is self.table.autoincrement_column and not is_computed
 
     def link_named(self, name: str) -> Link:
-        """By its own name, or in camelCase."""
+        """Return the link with this name, in snake_case or camelCase, or raise `UnknownLink`."""
         for link in self.links.values():
             if name in (link.name, link.api_name):
                 return link
         raise UnknownLink(no_such(self.name, "link", name, self.links))
 
     def link_to(self, name: str, target: str) -> Link:
-        if (link := self.link_named(name)).target.name != target:
+        """Return the link with this name. Raise `InvalidValue` unless it leads to `target`."""
+        link = self.link_named(name)
+        if link.target.name != target:
             raise InvalidValue(f"{link} leads to {link.target.name}, not to {target}.")
         return link
 
     def key_in(self, given: Any) -> Any:
-        """The key in an object or its rid. Anything else is taken for a key, unchecked."""
+        """Return the key of an object or of an object's rid. Return any other value unchecked."""
         if identity := identity_in(given, OBJECT_RID_KIND):
             type_name, given = from_json(identity)
             if type_name != self.name:
@@ -97,32 +113,37 @@ class TypeSchema:
         return self.key_of(given) if hasattr(given, "object_type") else given
 
     def property_named(self, name: str) -> Property:
+        """Return the property with this name, or raise `UnknownName`."""
         if name not in self.properties:
             links = f" Its links: {', '.join(self.links)}." if self.links else ""
             raise UnknownName(no_such(self.name, "property", name, self.properties) + links)
         return self.properties[name]
 
     def field_named(self, name: str) -> Property:
-        """The property for a field of an edit, which Foundry spells in camelCase."""
+        """Return the property with this name, which may also be in camelCase, as in an edit."""
         return self._by_any_name.get(name) or self.property_named(name)
 
     def key_of(self, given: Any) -> Any:
-        """The key of an object of this type, or `given` itself, checked as a key."""
+        """Return the key of an object of this type, or check `given` as a key and return it."""
         if isinstance(given, self.cls):
             return given.get_primary_key()
         if given is None or hasattr(given, "object_type"):
+            hint = " get() gives None for a missing key." if given is None else ""
             raise InvalidValue(
                 f"Expected an object of this project's type {self.name} or its key, but got "
-                f"{brief(given)}." + (" get() gives None for a missing key." * (given is None))
+                f"{brief(given)}.{hint}"
             )
         return self.key.accept(given)
 
     def label(self, key: object) -> str:
-        """How messages name one object."""
+        """Return the name for one object in messages, such as `Invoice 'inv-1'`."""
         return f"{self.name} {brief(key) if isinstance(key, str) else key}"
 
     def describe(self, hidden: Collection[str] = (), types: Collection[str] | None = None) -> str:
-        """Its documentation, properties and links to these `types`, in Markdown."""
+        """Return the type's docstring, properties and links as Markdown.
+
+        Properties in `hidden` are left out. If `types` is given, so are links to any other type.
+        """
         shown = (each for name, each in self.properties.items() if name not in hidden)
         lines = [self._describe_property(each) for each in shown]
         lines += [
@@ -132,30 +153,33 @@ class TypeSchema:
         ]
         return "\n\n".join(filter(None, [self.doc, "\n".join(lines)]))
 
-    def _describe_property(self, type_schema: Property) -> str:
+    def _describe_property(self, subject: Property) -> str:
         facts = [
-            "primary key" if type_schema is self.key else None,
-            "has a default" if type_schema.has_default else None,
-            "generated if omitted" if type_schema is self.key and self.generates_keys else None,
-            *(f"key of a {to.target.name}" for to in self.references if to.property is type_schema),
-            type_schema.column.doc or type_schema.column.comment,
+            "primary key" if subject is self.key else None,
+            "has a default" if subject.has_default else None,
+            "generated if omitted" if subject is self.key and self.generates_keys else None,
+            *(f"key of a {to.target.name}" for to in self.references if to.property is subject),
+            subject.column.doc or subject.column.comment,
         ]
-        annotation = type_schema.kind.label + (" | None" if type_schema.nullable else "")
-        return "; ".join([f"- `{type_schema.name}: {annotation}`", *filter(None, facts)])
+        annotation = subject.kind.label + (" | None" if subject.nullable else "")
+        return "; ".join([f"- `{subject.name}: {annotation}`", *filter(None, facts)])
 
 
 @dataclass(frozen=True, eq=False)
 class Schema:
+    """All the object types of a project. Iterating over it yields each `TypeSchema`."""
+
     types: Mapping[str, TypeSchema]
     metadata: MetaData
 
     @cached_property
     def many_to_many(self) -> list[Link]:
-        """Each table of pairs, as the principal direction of its link."""
+        """The many-to-many links, one for each join table, each in its principal direction."""
         links = (link for type_schema in self for link in type_schema.links.values())
         return [link for link in links if link.reference is None and link.principal is link]
 
     def type_named(self, name: str) -> TypeSchema:
+        """Return the object type with this name, or raise `UnknownName`."""
         if name not in self.types:
             raise UnknownName(no_such("The ontology", "object type", name, self.types))
         return self.types[name]

@@ -1,4 +1,4 @@
-"""Python's snake_case and Foundry's camelCase."""
+"""Converts names between Python's snake_case, Foundry's camelCase and plain words."""
 
 import re
 
@@ -6,7 +6,10 @@ _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 def snake_case(name: str) -> str:
-    """Digits stay with the word before: `dis6Code` is `dis6_code`. Table names depend on this."""
+    """Return a name in snake_case. Digits stay with the word before: `dis6Code` is `dis6_code`.
+
+    Table names come from this function, so its results must not change.
+    """
     return _WORD_START.sub("_", name).replace("-", "_").lower()
 
 
@@ -16,5 +19,5 @@ def camel_case(name: str) -> str:
 
 
 def in_words(name: str) -> str:
-    """For people to read: `dueDate` and `due_date` are both "Due date"."""
+    """Return a name as words for people to read: `dueDate` and `due_date` give "Due date"."""
     return " ".join(filter(None, snake_case(name).split("_"))).capitalize()

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class _ProjectMetadata:
-    """`ObjectType.metadata`: the tables of the project that is loading, or open."""
+    """The descriptor for `ObjectType.metadata`, which differs from project to project."""
 
     def __get__(self, _instance: object, owner: type) -> MetaData:
         if "__table__" in vars(owner):
@@ -33,15 +33,30 @@ class _ProjectMetadata:
 
 
 class ObjectType:
-    """Subclass this with SQLAlchemy's `Mapped[...]` annotations to declare a type of object.
+    """The base class for declaring a type of object.
 
-    The class is a declaration, not for an ORM `Session`. Its instances come from a client, and
-    are read-only.
+    Subclass it, and declare properties and links with SQLAlchemy's `Mapped[...]` annotations:
+
+        class Deal(ObjectType):
+            id: Mapped[str] = mapped_column(primary_key=True)
+            region: Mapped[str]
+            margin: Mapped[float | None]
+
+    `Deal.object_type` then gives the properties for use in filters, as in `Deal.object_type.region
+    == "EU"`. To give users access, list `Grant`s in `__access__`.
+
+    The class cannot be instantiated or used with an ORM `Session`. Its instances come from a
+    client's queries and are read-only: create and change objects through an edits container. Two
+    instances are equal if they have the same type and primary key.
     """
 
     __slots__ = ("__dict__", "__weakref__", "_backend")
     __access__: ClassVar[Sequence[Grant]] = ()
     metadata = _ProjectMetadata()
+    """The SQLAlchemy `MetaData` of the project that is loading or open.
+
+    Pass it to `Table(...)` to declare the join table of a many-to-many link.
+    """
 
     if TYPE_CHECKING:
         __tablename__: ClassVar[str]
@@ -57,26 +72,31 @@ class ObjectType:
 
     def __new__(cls, *_args: object, **_values: object) -> Self:
         raise Refused(
-            f"Objects are made by edits: edits.objects.{cls.__name__}.create(key, name=value), "
+            f"{cls.__name__} cannot be instantiated. Create an object with "
+            f"edits.objects.{cls.__name__}.create(key, name=value), "
             "where edits = client.ontology.edits()."
         )
 
     @classmethod
     def api_name(cls) -> str:
+        """Return the name of the object type, which is the name of its class."""
         return cls.__name__
 
     def get_primary_key(self) -> Any:
+        """Return the value of this object's primary key."""
         return self.__dict__[self._type.key.name]
 
     @property
     def rid(self) -> str:
+        """The resource id, a string that encodes this object's type and primary key."""
         return self._as_wire()
 
     def get_score(self) -> NoReturn:
+        """Raise `Unsupported`, because ontofn does not have Foundry's vector search."""
         raise unsupported("Vector search")
 
     def _as_wire(self) -> str:
-        """Unlike a bare key, this cannot be taken for an object of another type."""
+        """Return the rid. Unlike a bare key, it cannot be mistaken for another type's object."""
         return rid_of(OBJECT_RID_KIND, (self._type.name, self.get_primary_key()))
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
@@ -90,9 +110,10 @@ class ObjectType:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            if hasattr(type(self), name):  # The user's own @property failed: show why.
+            if hasattr(type(self), name):
+                # The user's own @property raised AttributeError. Run it again to show that error.
                 return object.__getattribute__(self, name)
-            return self._type.property_named(name)  # Raises, and says what there is.
+            return self._type.property_named(name)  # Raises an error that lists the properties.
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and other.get_primary_key() == self.get_primary_key()
@@ -111,7 +132,10 @@ class ObjectType:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, _: object, handler: GetCoreSchemaHandler) -> CoreSchema:
-        """As a parameter or a result, an object travels as its key."""
+        """Tell pydantic how to read and write an object that is a function's parameter or result.
+
+        An object is written as its primary key, and is loaded from its key or its rid.
+        """
         key_schema = handler.generate_schema(cls._type.key.kind.plain)
 
         def load(given: Any, parse_key: Any, info: core_schema.ValidationInfo) -> ObjectType:
@@ -119,7 +143,8 @@ class ObjectType:
                 return given
             key = cls._type.key_of(parse_key(cls._type.key_in(given)))
             backend = (info.context or {}).get("backend") or current_backend.get()
-            if (found := backend.load(cls._type, key)) is None:
+            found = backend.load(cls._type, key)
+            if found is None:
                 error = ObjectNotFound(f"{cls._type.label(key)} does not exist. Check the key.")
                 raise error.blaming([info.field_name or ""])
             return found

@@ -1,4 +1,4 @@
-"""One property of an object type, and the checks on values given for it."""
+"""`Property`, which describes one property of an object type and checks values for it."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,6 +17,8 @@ from ontology.values import NewKey, as_text
 
 @dataclass(frozen=True, eq=False)
 class Property:
+    """One property of the object type named `owner`."""
+
     owner: str
     name: str
     kind: Kind
@@ -28,14 +30,18 @@ class Property:
 
     @property
     def nullable(self) -> bool:
-        return bool(getattr(self.column, "nullable", True))  # An expression, if it is masked.
+        # Where a grant hides the property, `column` is a SQL expression, which has no `nullable`.
+        return bool(getattr(self.column, "nullable", True))
 
     @property
     def has_default(self) -> bool:
         return self.column.default is not None or self.column.server_default is not None
 
     def accept(self, value: object) -> Any:
-        """The value to store for one that code or JSON gave."""
+        """Check a value to be assigned, and return the form to store, or raise `InvalidValue`.
+
+        A primary or foreign key also accepts the placeholder for a key that is yet to be generated.
+        """
         if value is None:
             if not self.nullable:
                 raise InvalidValue(f"{self} is required, so it cannot be None. Give it a value.")
@@ -47,7 +53,10 @@ class Property:
         return self._checked(value, self.kind)
 
     def operand(self, value: object) -> Any:
-        """The value to compare this property with."""
+        """Check a value that a filter compares this property with, and return its canonical form.
+
+        The column's limits do not apply, and an integer may be compared with a fraction.
+        """
         kind = self._operand_kind
         if value is None:
             raise InvalidValue(f"{self} cannot be compared with None. Use .is_null().")
@@ -55,7 +64,7 @@ class Property:
         return self._checked(value, FLOAT if is_fraction else kind)
 
     def spelled(self, text: str) -> Any:
-        """The operand that text from a URL, a form or a command line stands for."""
+        """Parse text from a URL, a form or a command line as a value to compare this with."""
         if self.kind.family in ("integer", "float", "boolean"):
             with suppress(ValueError):
                 return self.operand(from_json(text, allow_inf_nan=False))
@@ -67,7 +76,10 @@ class Property:
         return self.compared().kind.base
 
     def compared(self) -> "Property":
-        """This property, if it can be compared, sorted and grouped by."""
+        """Return this property.
+
+        Raise `InvalidValue` if it cannot be compared, sorted or grouped.
+        """
         if not self.kind.comparable:
             advice = ".contains(value)" if self.kind.family == "array" else ".is_null()"
             raise InvalidValue(
@@ -77,19 +89,22 @@ class Property:
         return self
 
     def element(self) -> "Property":
-        """One element of this array, as a property."""
+        """Return a property that stands for one element of this array, or raise `InvalidValue`."""
         if self.kind.element is None:
             raise InvalidValue(
-                f"{self} is {self.kind.label}, and contains() tests an array. For text, use "
+                f"{self} is {self.kind.label}, but contains() tests an array. For text, use "
                 "contains_any_term([...]), contains_all_terms([...]) or starts_with(...)."
             )
         return replace(self, kind=self.kind.element)
 
     def text(self) -> "Property":
-        """This property, or one element of it, if that is text."""
+        """Return this property, or its element if it is an array, for use in a text search.
+
+        Raise `InvalidValue` if that does not hold text.
+        """
         subject = self.element() if self.kind.element else self
         if subject.kind.family != "text":
-            raise InvalidValue(f"{self} is {self.kind.label}, and this filter searches text.")
+            raise InvalidValue(f"{self} is {self.kind.label}, but this filter searches text.")
         return subject
 
     def _checked(self, value: object, kind: Kind) -> Any:

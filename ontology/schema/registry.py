@@ -1,4 +1,4 @@
-"""Collects the object types of one project as they are declared, and seals them into a schema."""
+"""Collects a project's object types as they are declared, and turns them into a `Schema`."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 
 class Registry:
+    """The object types that one project has declared so far."""
+
     def __init__(self) -> None:
         self._orm = orm.registry(type_annotation_map=BY_ANNOTATION)
         event.listen(self._orm, "resolve_type_annotation", _json_column)
@@ -34,19 +36,26 @@ class Registry:
         self.metadata = self._orm.metadata
         self.types: dict[str, TypeSchema] = {}
         self.load_more: Callable[[], bool] = lambda: False
-        """Imports one more of the project's modules, so that their order does not matter."""
+        """Imports the project's next module, and returns False if none is left.
+
+        This lets a module use a type from a module that is listed after it.
+        """
 
     @property
     def sealed(self) -> bool:
+        """Whether the schema has been built, after which no type is added."""
         return self._schema is not None
 
     def declare(self, cls: type[ObjectType]) -> TypeSchema:
+        """Check a newly defined class, map it to a table, and return its `TypeSchema`."""
         name = cls.__name__
         if name in self.types:
             first = self.types[name].cls.__module__
             raise ProjectError(f"{name} is already declared in the module {first}. Rename one.")
         check_class(cls, [type_schema.cls for type_schema in self.types.values()])
-        if not any({"__tablename__", "__table__"} & vars(base).keys() for base in cls.__mro__):
+        if not any(
+            "__tablename__" in vars(base) or "__table__" in vars(base) for base in cls.__mro__
+        ):
             cls.__tablename__ = snake_case(name)
         with _as_project_error(name):
             mapper = self._orm.map_declaratively(cls)
@@ -57,18 +66,24 @@ class Registry:
         return type_schema
 
     def find(self, name: str) -> TypeSchema:
+        """Return the type with this name, importing further modules until it is declared."""
         while name not in self.types:
             if not self.load_more():
                 raise UnknownName(no_such("The ontology", "object type", name, self.types))
         return self.types[name]
 
     def all(self) -> list[TypeSchema]:
+        """Import the project's remaining modules, and return every type."""
         while self.load_more():
             pass
         return list(self.types.values())
 
     def seal(self) -> Schema:
-        """Finish the declarations, and take the classes away from the ORM."""
+        """Check the declarations, resolve their links, and return the schema.
+
+        The classes are then unmapped from the ORM, and given ontofn's own property and link
+        attributes. A second call returns the same schema.
+        """
         if self._schema is None:
             with _as_project_error("The object types"):
                 self._orm.configure()
@@ -87,19 +102,25 @@ class Registry:
 
 
 def _json_column(annotation: orm.TypeResolve) -> JsonColumn | None:
+    """Return a JSON column type for a list, dict or struct annotation, and None otherwise."""
     resolved = annotation.resolved_type
     return JsonColumn(resolved) if is_structured(resolved) else None
 
 
 def _link_attribute(link: Link) -> property:
+    """Return the descriptor through which a loaded object follows a link."""
     return property(lambda loaded: loaded._backend.follow(link, loaded))
 
 
 def _never_reuse_keys(type_schema: TypeSchema) -> None:
-    """SQLite would give a deleted object's key, and so its history, to a new one."""
+    """Turn on SQLite's AUTOINCREMENT for a generated key.
+
+    Without it, SQLite can give a deleted object's key to a new object, which would then appear to
+    have the old one's history.
+    """
     column = type_schema.key.column
     if column is type_schema.table.autoincrement_column:
-        with suppress(ArgumentError):  # Raised if it has its variant already.
+        with suppress(ArgumentError):  # Raised if the type already has a SQLite variant.
             column.type = column.type.with_variant(Integer(), "sqlite")
         type_schema.table.dialect_options["sqlite"]["autoincrement"] = True
 
@@ -108,7 +129,11 @@ _loose = Registry()
 
 
 def loose_registry() -> Registry:
-    """Holds the types of modules that a script imports itself, until their project takes it."""
+    """Return the registry for types that are declared while no project is loading.
+
+    That happens when a script imports a project's module itself. The project takes over this
+    registry when it is opened.
+    """
     global _loose
     if _loose.sealed:
         _loose = Registry()
@@ -123,12 +148,14 @@ def abandon(registry: Registry) -> None:
 
 
 def declaring_registry() -> Registry:
+    """Return the registry that a class being defined now should be added to."""
     registry = current_registry.peek()
     return loose_registry() if registry is None or registry.sealed else registry
 
 
 @contextmanager
 def _as_project_error(subject: str) -> Iterator[None]:
+    """Turn a SQLAlchemy error about a declaration into a `ProjectError` about `subject`."""
     try:
         yield
     except SQLAlchemyError as error:

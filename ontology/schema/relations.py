@@ -1,4 +1,4 @@
-"""Reads how types refer to each other."""
+"""Builds the references and links between object types from SQLAlchemy's mappers."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -26,15 +26,14 @@ _ON_DELETE: dict[str, OnDelete] = {
 
 
 def connect(mappers: Mapping[TypeSchema, Mapper[Any]]) -> None:
-    """Tell each type whom it refers to, and who refers to it."""
+    """Fill in the `references`, `referrers` and `links` of every type."""
     by_table = {type_schema.table: type_schema for type_schema in mappers}
     cascading = {
         column for mapper in mappers.values() for column in _cascading_foreign_keys(mapper)
     }
     for holder in mappers:
-        for constraint in sorted(
-            holder.table.foreign_key_constraints, key=lambda c: [*c.column_keys]
-        ):
+        constraints = holder.table.foreign_key_constraints
+        for constraint in sorted(constraints, key=lambda each: list(each.column_keys)):
             reference = _reference(holder, constraint, by_table, cascading)
             holder.references.append(reference)
             reference.target.referrers.append(reference)
@@ -47,25 +46,43 @@ def connect(mappers: Mapping[TypeSchema, Mapper[Any]]) -> None:
 
 
 def _link(source: TypeSchema, declared: RelationshipProperty[Any], target: TypeSchema) -> Link:
+    """Return the link for a `relationship()`. Raise `ProjectError` if it is not supported."""
     joins = [join for join in (declared.primaryjoin, declared.secondaryjoin) if join is not None]
     if not all(isinstance(join, BinaryExpression) for join in joins):
         raise _unsupported_join(declared)
-    ends = _join_table_columns(source, declared, target) if declared.secondary is not None else None
-    reference, outward = None, declared.direction is MANYTOONE
-    if ends is None:
+    source_holds_key = declared.direction is MANYTOONE
+    if declared.secondary is not None:
+        reference = None
+        source_column, target_column = _join_table_columns(source, declared, target)
+    else:
         [(local, remote)] = declared.local_remote_pairs or ()
-        holder, held = (source, local) if outward else (target, remote)
+        holder, held = (source, local) if source_holds_key else (target, remote)
         reference = next((each for each in holder.references if each.property.column is held), None)
         if reference is None:
             raise _unsupported_join(declared)
-        columns = holder.key.column, reference.property.column
-        ends = columns if outward else columns[::-1]
-    return Link(source, declared.key, target, bool(declared.uselist), *ends, reference, outward)
+        if source_holds_key:
+            source_column, target_column = holder.key.column, reference.property.column
+        else:
+            source_column, target_column = reference.property.column, holder.key.column
+    return Link(
+        source=source,
+        name=declared.key,
+        target=target,
+        to_many=bool(declared.uselist),
+        source_column=source_column,
+        target_column=target_column,
+        reference=reference,
+        source_holds_key=source_holds_key,
+    )
 
 
 def _join_table_columns(
     source: TypeSchema, declared: RelationshipProperty[Any], target: TypeSchema
 ) -> tuple[Column[Any], Column[Any]]:
+    """Return the columns of a join table that hold the source's key and the target's key.
+
+    Each is also given the type of the key that it refers to, and an index.
+    """
     table = declared.secondary
     if (
         not isinstance(table, Table)
@@ -95,29 +112,34 @@ def _unsupported_join(declared: RelationshipProperty[Any]) -> ProjectError:
 
 
 def _set_reverses(links: list[Link]) -> None:
+    """Set each link's `reverse`. Raise `ProjectError` if a link is declared twice."""
     # When a key is its own foreign key, both ends are one column, and only the direction differs.
     by_ends: dict[tuple[object, ...], Link] = {}
     for link in links:
         ends = link.source_column, link.target_column, link.source_holds_key
-        if (same := by_ends.setdefault(ends, link)) is not link:
-            raise ProjectError(f"{link} and {same} are the same link. Remove one.")
+        if ends in by_ends:
+            raise ProjectError(f"{link} and {by_ends[ends]} are the same link. Remove one.")
+        by_ends[ends] = link
     for link in links:
         is_inward = link.reference is not None and not link.source_holds_key
         link.reverse = by_ends.get((link.target_column, link.source_column, is_inward))
 
 
 def _ensure_index(column: Column[Any]) -> None:
-    """Without one, following a link or deleting an object would read the whole table."""
+    """Add an index on a foreign key column, unless an index already starts with that column.
+
+    Without one, following a link or deleting an object would scan the whole table.
+    """
     table = column.table
     unique = [each for each in table.constraints if isinstance(each, UniqueConstraint)]
-    indexed = [[*each.columns] for each in (table.primary_key, *unique)]
-    indexed += [[*each.columns] for each in table.indexes]
+    indexed = [list(each.columns) for each in (table.primary_key, *unique)]
+    indexed += [list(each.columns) for each in table.indexes]
     if not any(columns and columns[0] is column for columns in indexed):
         Index(None, column)
 
 
 def _cascading_foreign_keys(mapper: Mapper[Any]) -> Iterator[Any]:
-    """The foreign keys of children that a `relationship(cascade="delete")` takes along."""
+    """Yield the foreign key columns along which a `relationship()` cascades deletes."""
     for relationship in mapper.relationships:
         if not relationship.cascade.delete:
             continue
@@ -135,6 +157,7 @@ def _reference(
     by_table: Mapping[Table, TypeSchema],
     cascading: set[Column[Any]],
 ) -> Reference:
+    """Return the reference for a foreign key. Raise `ProjectError` if it is not supported."""
     foreign_key, *others = constraint.elements
     held = next(each for each in holder.properties.values() if each.column is foreign_key.parent)
     target = by_table.get(constraint.referred_table)

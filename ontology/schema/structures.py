@@ -1,4 +1,4 @@
-"""Arrays, structs and enums: the kinds that are built from the user's own annotations."""
+"""Builds the kinds for arrays, structs and enums from the user's own annotations."""
 
 import dataclasses
 import enum
@@ -20,11 +20,12 @@ _NUL = re.compile(rb"(?<!\\)(\\\\)*\\u0000")
 
 
 def is_structured(annotation: Any) -> bool:
+    """Return whether an annotation is a list, a dict or a struct, and so is stored as JSON."""
     return (typing.get_origin(annotation) or annotation) in (list, dict) or _is_struct(annotation)
 
 
 def kind_for(annotation: Any) -> Kind:
-    """The kind of a value inside JSON. Raises TypeError for what JSON cannot keep."""
+    """Return the kind for a value stored in JSON. Raise `TypeError` if JSON cannot hold it."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is list and arguments != (Any,):
         array = array_of(kind_for(arguments[0]))
@@ -35,9 +36,10 @@ def kind_for(annotation: Any) -> Kind:
 
 
 def array_of(element: Kind) -> Kind:
+    """Return the kind for a list whose items are of the kind `element`."""
     inner = element.stored
     if element.family in ("array", "struct"):
-        inner = typing.get_args(inner)[0]  # Only the outermost is JSON text.
+        inner = typing.get_args(inner)[0]  # Only the outermost value is parsed from JSON text.
     return Kind(
         "array",
         f"list[{element.label}]",
@@ -50,7 +52,10 @@ def array_of(element: Kind) -> Kind:
 
 
 def choice_of(by_stored: dict[Any, Any]) -> Kind:
-    """One of an enum's members, or of some literal values, keyed by how each is stored."""
+    """Return the kind for an enum or a `Literal`, given each choice by its stored value.
+
+    As input, the kind accepts a choice itself, its JSON value, or an enum member's name.
+    """
     choices = list(by_stored.values())
     members = [each for each in choices if isinstance(each, enum.Enum)]
     by_given = {each.name: each for each in members} | {_json_value(each): each for each in choices}
@@ -68,21 +73,33 @@ def choice_of(by_stored: dict[Any, Any]) -> Kind:
 
     label = f"{type(members[0]).__name__}[{options}]" if members else f"Literal[{options}]"
     classes = tuple({type(each) for each in members})
-    given, stored = chooser(by_given), chooser(by_stored)
-    return Kind("enum", label, (object,), given, stored, classes=classes, choices=(*choices,))
+    return Kind(
+        "enum",
+        label,
+        (object,),
+        chooser(by_given),
+        chooser(by_stored),
+        classes=classes,
+        choices=tuple(choices),
+    )
 
 
 def _struct(annotation: Any) -> Kind:
+    """Return the kind for a dataclass, a `TypedDict`, a pydantic model or a dict."""
     classes = tuple(dict.fromkeys(_classes_in(annotation, ())))
     adapter: TypeAdapter[Any] = TypeAdapter(annotation)
 
     def through_json(value: object) -> object:
-        """A dataclass checks nothing itself, and what is kept must be what JSON gives back."""
+        """Validate a value by encoding it as JSON and parsing it again.
+
+        A dataclass does not check its own fields, and the result must equal what will later be read
+        from the database.
+        """
         try:
             encoded = to_wire(value)
         except TypeError as error:
             raise ValueError(error) from None
-        from_json(encoded, allow_inf_nan=False)
+        from_json(encoded, allow_inf_nan=False)  # Raises ValueError for NaN and infinity.
         if _NUL.search(encoded):
             raise ValueError("text cannot hold the NUL character")
         return adapter.validate_json(encoded, strict=True, extra="forbid")
@@ -99,6 +116,10 @@ def _struct(annotation: Any) -> Kind:
 
 
 def _classes_in(annotation: Any, outer: tuple[Any, ...]) -> typing.Iterator[type]:
+    """Yield the struct classes in an annotation. Raise `TypeError` for bytes, a set or a file.
+
+    `outer` holds the enclosing annotations, so that a recursive struct is visited only once.
+    """
     if annotation in (bytes, set) or (
         isinstance(annotation, type) and issubclass(annotation, Media)
     ):
@@ -133,10 +154,12 @@ def _label(annotation: Any) -> str:
 
 
 def _short_name(annotation: Any) -> str:
+    """Return an annotation as text, without module names."""
     text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
     return re.sub(r"\w+\.", "", text)
 
 
 def _json_value(choice: object) -> object:
+    """Return the JSON value for a choice: its value if that is text or a number, else its name."""
     value = choice.value if isinstance(choice, enum.Enum) else choice
     return value if isinstance(value, str | int | float) else getattr(choice, "name", value)

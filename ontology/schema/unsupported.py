@@ -1,4 +1,4 @@
-"""Declarations that SQLAlchemy allows and ontofn would not honour. Each is refused by name."""
+"""Refuses the declarations that SQLAlchemy allows but ontofn would not honour."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,18 +19,23 @@ _WRITE_EVENTS = [
 
 
 def check_class(cls: type, declared: list[type]) -> None:
-    """What has to be said before SQLAlchemy says it less clearly."""
+    """Raise `ProjectError` if a class inherits from an object type or uses a reserved name.
+
+    This runs before the class is mapped, because SQLAlchemy's own errors for these are unclear.
+    """
     for base in cls.__mro__[1:]:
         if base in declared:
             raise ProjectError(
                 f"{cls.__name__} inherits from the object type {base.__name__}, and mapped "
                 "inheritance is not supported. Put shared columns in a mixin class."
             )
-    for name in RESERVED_NAMES & {*vars(cls), *cls.__annotations__}:
-        raise ProjectError(_reserved_name_message(cls.__name__, name))
+    for name in (*vars(cls), *cls.__annotations__):
+        if name in RESERVED_NAMES:
+            raise ProjectError(_reserved_name_message(cls.__name__, name))
 
 
 def check_mapping(type_schema: TypeSchema, mapper: Mapper[Any]) -> None:
+    """Raise a `ProjectError` that lists every unsupported feature of a mapped type, if any."""
     problems = [*_table_problems(type_schema), *_mapper_problems(type_schema.name, mapper)]
     problems += _grant_problems(type_schema, mapper)
     if problems:
@@ -52,7 +57,9 @@ def _table_problems(type_schema: TypeSchema) -> Iterator[str]:
             "UniqueConstraint on the others."
         )
     if table.name.startswith("ontofn_"):
-        yield f"{owner}: table names that start with ontofn_ are ours. Set another __tablename__."
+        yield (
+            f"{owner}: table names that start with ontofn_ are reserved. Set another __tablename__."
+        )
     for name in type_schema.columns:
         if name in RESERVED_NAMES or name.startswith("_"):
             yield _reserved_name_message(owner, name)
@@ -72,22 +79,20 @@ def _mapper_problems(owner: str, mapper: Mapper[Any]) -> Iterator[str]:
         yield f"{owner} sets version_id_col, which would never advance. Remove it."
     if mapper.polymorphic_on is not None:
         yield f"{owner} sets polymorphic_on, and mapped inheritance is not supported. Remove it."
-    derived = [
-        *(each.key for each in (*mapper.synonyms, *mapper.composites)),
-        *(
-            name
-            for name, column in mapper.columns.items()
-            if not isinstance(column, Column)
-            or column.computed is not None
-            or (_is_generated(column) and not column.primary_key)
-        ),
+    derived = [each.key for each in (*mapper.synonyms, *mapper.composites)]
+    derived += [
+        name
+        for name, column in mapper.columns.items()
+        if not isinstance(column, Column)
+        or column.computed is not None
+        or (_is_generated(column) and not column.primary_key)
     ]
     for name in derived:
         yield f"{owner}.{name} is derived by the database. Leave it out, or make it a @property."
 
 
 def _is_generated(column: Column[Any]) -> bool:
-    """By an identity or a trigger, so that no plan could say what it will hold."""
+    """Return whether an identity or a trigger fills the column, so no plan can show its value."""
     default = column.server_default
     return column.server_onupdate is not None or not isinstance(default, DefaultClause | None)
 
@@ -99,7 +104,8 @@ def _grant_problems(type_schema: TypeSchema, mapper: Mapper[Any]) -> Iterator[st
         return
     for grant in grants:
         links = mapper.relationships.keys()
-        for name in (*grant.hide, *(each for each in grant.edit_only or () if each not in links)):
-            type_schema.property_named(name)
+        editable_properties = [name for name in grant.edit_only or () if name not in links]
+        for name in (*grant.hide, *editable_properties):
+            type_schema.property_named(name)  # Raises if there is no such property.
         if type_schema.key.name in grant.hide:
             yield f"{type_schema.key} is the key, and cannot be hidden. Hide objects with `where`."

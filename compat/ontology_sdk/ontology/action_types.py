@@ -1,11 +1,11 @@
-"""`MoveBatchRequest`, and so on for each action."""
+"""Exports a request class for each action, such as `MoveBatchRequest` for `move`."""
 
 from functools import cache
 from types import SimpleNamespace
 
 
 class BatchRequest(SimpleNamespace):
-    """The parameters of one call. They are checked when the batch is applied."""
+    """The parameters of one call in `batch_actions`. They are checked when it is applied."""
 
 
 @cache

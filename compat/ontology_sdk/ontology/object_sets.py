@@ -1,4 +1,4 @@
-"""`ContractObjectSet`, and so on for each object type."""
+"""Exports an object set class for each object type, such as `ContractObjectSet`."""
 
 from ontology.client.object_set import object_set_class
 from ontology_sdk._per_type import per_type

@@ -1,6 +1,6 @@
-"""One class for each object type."""
+"""Exports the class of each object type, such as `Contract`."""
 
 from ontology_sdk._per_type import per_type
 
-__path__: list[str] = []  # It has a module for each type too.
+__path__: list[str] = []  # Makes this a package, so that each type can have a submodule.
 __getattr__, __dir__ = per_type("", lambda type_schema: type_schema.cls)

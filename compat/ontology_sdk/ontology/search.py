@@ -1,4 +1,4 @@
-"""`ContractObjectType`, which is the same as `Contract.object_type`, and so on."""
+"""Exports each type's properties for filters: `ContractObjectType` is `Contract.object_type`."""
 
 from typing import Self
 
@@ -7,10 +7,12 @@ from ontology_sdk._per_type import per_type
 
 
 class _Searcher(TypeReference):
+    """A type's `object_type` that can also be called."""
+
     def __call__(self) -> Self:
-        """Foundry's is a class, which some code instantiates."""
+        """Return this object. In Foundry it is a class, which some code instantiates."""
         return self
 
 
-__path__: list[str] = []  # It has a module for each type too.
+__path__: list[str] = []  # Makes this a package, so that each type can have a submodule.
 __getattr__, __dir__ = per_type("ObjectType", _Searcher)

@@ -112,7 +112,7 @@ def test_objects_are_read_only_instances_of_the_users_class(shop):
         (f"{KEY}; check = sa.orm.validates('id')(lambda *_: 1)", "@validates"),
         (f"{KEY}; twice = sa.orm.column_property(id * 2)", r"Thing\.twice is derived"),
         (f"{KEY}; other: Mapped[int] = mapped_column(ForeignKey('none.id'))", "none"),
-        (f"{KEY}; __tablename__ = 'ontofn_mine'", "are ours"),
+        (f"{KEY}; __tablename__ = 'ontofn_mine'", "are reserved"),
         (f"{KEY}; __access__ = [Grant('a', hide=['idd'])]", "no property 'idd'"),
         (f"{KEY}; __access__ = [Grant('a', can=['write'])]", "no ability 'write'"),
         (f"{KEY}\nclass Child(Thing): pass", "mapped inheritance"),
