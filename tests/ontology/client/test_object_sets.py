@@ -75,7 +75,7 @@ def test_text_stays_text(contracts, p):
         ("contracts.sum(p.region).compute()", "needs a number"),
         ("contracts.nearest_neighbors(query='x')", "Vector search is not supported"),
         ("p.derived", "derived property is not supported"),
-        ("contracts.take(-1)", "needs a number"),
+        ("contracts.take(-1)", "must be an integer of at least 0"),
         ("contracts.edit", r"edits\(\)\.objects\.Contract"),
     ],
 )
