@@ -8,6 +8,7 @@ import keyword
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import jinja2
 
@@ -39,12 +40,24 @@ def write_stubs(folder: Path) -> list[Path]:
     functions = agent_tools() | loaded.functions()
     modules = dict(_modules(Catalog(loaded.code.schema(), functions, config.limits, [])))
     packages = {"ontology_sdk": modules} | {name: _alias(modules) for name in config.sdk_names}
+    stubs = {
+        Path(package, f"{name}.pyi"): _HEADER + text
+        for package, texts in packages.items()
+        for name, text in texts.items()
+    }
     try:
-        for name, files in packages.items():
-            _replace_package(folder / name, files)
-        return [*map(Path, packages), *_mypy_settings(folder, loaded.roots)]
+        settings = _mypy_settings(folder, loaded.roots)
+        earlier = [path for package in packages for path in _earlier_stubs(folder / package)]
+        _write_together(folder, stubs | settings)
+        for path in earlier:
+            if path.relative_to(folder) not in stubs:
+                path.unlink()
     except OSError as error:
-        raise ProjectError(f"{error.filename} cannot be written: {error.strerror}.") from None
+        raise ProjectError(
+            f"The stubs cannot be written in {folder}: {error.strerror}. Check that the folder is "
+            "writable and that its disk has space."
+        ) from None
+    return [*map(Path, packages), *settings]
 
 
 def _modules(catalog: Catalog) -> Iterator[tuple[str, str]]:
@@ -105,21 +118,33 @@ def _alias(modules: dict[str, str]) -> dict[str, str]:
     return {path: f"from {name.replace('/', '.')} import *\n" for path, name in dotted.items()}
 
 
-def _replace_package(home: Path, files: dict[str, str]) -> None:
+def _earlier_stubs(home: Path) -> list[Path]:
+    """Return the stubs in a package's folder. Raise `ProjectError` if it holds other code."""
     present = [path for path in home.rglob("*") if path.suffix in (".py", ".pyi")]
     if any(not path.read_bytes().startswith(_HEADER.strip().encode()) for path in present):
-        raise ProjectError(f"{home} holds code that is not ours, and was left. Move it away.")
-    for path in present:
-        path.unlink()
-    for name, text in files.items():
-        (path := home / f"{name}.pyi").parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(_HEADER + text, encoding="utf-8")
+        raise ProjectError(
+            f"{home} holds code that `ontofn stubs` did not write, so nothing was changed. "
+            "Move it away."
+        )
+    return present
 
 
-def _mypy_settings(folder: Path, roots: list[Path]) -> Iterator[Path]:
-    """So that a bare `mypy` knows what to check. The project's own settings are left alone."""
-    if not any((folder / name).exists() for name in _MYPY_SETTINGS):
-        paths = ", ".join(each.relative_to(folder).as_posix() for each in roots)
-        settings = f"[mypy]\nfiles = .\nmypy_path = {paths}\nexplicit_package_bases = true\n"
-        (folder / "mypy.ini").write_text(settings, encoding="utf-8")
-        yield Path("mypy.ini")
+def _write_together(folder: Path, files: dict[Path, str]) -> None:
+    """Write files under a folder, replacing none until all are on disk, in case it is full."""
+    with TemporaryDirectory(prefix=".ontofn-stubs-", dir=folder) as staging:
+        drafts = {path: Path(staging, str(number)) for number, path in enumerate(files)}
+        for path, draft in drafts.items():
+            draft.write_text(files[path], encoding="utf-8")
+        for path in files:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        for path, draft in drafts.items():
+            draft.replace(folder / path)
+
+
+def _mypy_settings(folder: Path, roots: list[Path]) -> dict[Path, str]:
+    """Return a `mypy.ini` for a bare `mypy`, by its path, unless the project has settings."""
+    if any((folder / name).exists() for name in _MYPY_SETTINGS):
+        return {}
+    paths = ", ".join(each.relative_to(folder).as_posix() for each in roots)
+    text = f"[mypy]\nfiles = .\nmypy_path = {paths}\nexplicit_package_bases = true\n"
+    return {Path("mypy.ini"): text}
