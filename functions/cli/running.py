@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from functions.cli.framework import Options
+from ontology.errors import brief
 
 if TYPE_CHECKING:
     from functions.loading.function import Function
@@ -48,7 +49,9 @@ def values_by_name(pairs: tuple[str, ...]) -> dict[str, str]:
     for pair in pairs:
         name, equals, text = pair.partition("=")
         if not equals or name in texts:
-            raise click.UsageError(f"Give each parameter once, as NAME=VALUE, not as {pair!r}.")
+            raise click.UsageError(
+                f"Give each parameter once, as NAME=VALUE, not as {brief(pair)}."
+            )
         texts[name] = text
     return texts
 
@@ -58,16 +61,21 @@ def parameters_from(pairs: tuple[str, ...]) -> ParameterSource:
 
     def parse(function: Function) -> dict[str, Any]:
         schemas = function.input_schema()["properties"]
-        return {name: _value(text, schemas.get(name, {})) for name, text in texts.items()}
+        return {name: _value(name, text, schemas.get(name, {})) for name, text in texts.items()}
 
     return parse
 
 
-def _value(text: str, schema: dict[str, Any]) -> object:
-    """Text stays text where the parameter takes it, so that 007 is no number. Else it is JSON."""
+def _value(name: str, text: str, schema: dict[str, Any]) -> object:
+    """Read a VALUE as JSON, or else as text.
+
+    A parameter that accepts text is always given text, so that 007 does not become a number.
+    """
+    from functions.loading.value_limits import PARAMETER_LIMITS
+
     if any(choice.get("type") == "string" for choice in schema.get("anyOf", [schema])):
         return text
     try:
-        return json.loads(text)
-    except ValueError:
+        return PARAMETER_LIMITS.parse_json(text, f"The parameter {brief(name)}")
+    except json.JSONDecodeError:
         return text

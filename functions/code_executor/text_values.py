@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from functions.loading.value_limits import check_parameters
 from ontology.values import native
 
 
@@ -17,6 +18,7 @@ def with_text_input(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
     """Clients often parse an `input_data` that looks like JSON. Give the code its text."""
     given = arguments.get("input_data")
     if isinstance(given, dict | list | int | float):
+        check_parameters(arguments)
         return {**arguments, "input_data": json.dumps(given, default=str, ensure_ascii=False)}
     return arguments
 

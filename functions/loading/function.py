@@ -15,6 +15,7 @@ from pydantic_core import PydanticSerializationError, to_json
 from functions.api.publishing import FunctionOptions
 from functions.loading.codec import Codec
 from functions.loading.tracebacks import describe_failure
+from functions.loading.value_limits import check_parameters
 from ontology.client.backend import Backend
 from ontology.client.calls import Arguments
 from ontology.edits import OntologyEdit, as_records, edit_records, from_records
@@ -125,6 +126,7 @@ class Function:
             raise Unsupported(f"{self.name} cannot be called. {self.unsupported}")
         for name in arguments.keys() - self.parameters.keys():
             raise InvalidValue(no_such(self.name, "parameter", name, self.parameters))
+        check_parameters(arguments)
         try:
             return to_json(dict(arguments), fallback=_sendable, bytes_mode="base64")
         except (PydanticSerializationError, TypeError) as error:

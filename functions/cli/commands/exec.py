@@ -66,10 +66,11 @@ def _run_rust(code: str, input_data: str | None, options: Options) -> None:
     from functions.execution import RustConfig, RustExecutor
     from functions.execution.host.backends import sandbox_for
     from functions.execution.protocol.setup import Setup
+    from functions.execution.rust.executor import INPUT_LIMITS
 
     try:
-        given = json.loads(input_data or "null")
-    except ValueError as error:
+        given = INPUT_LIMITS.parse_json(input_data or "null", "The input")
+    except json.JSONDecodeError as error:
         raise click.UsageError(f"For Rust, --input must be JSON: {error}.") from None
     config = options.config_if_any()
     limits, backend = config.limits, sandbox_for(config.sandbox.backend, Setup())

@@ -18,8 +18,11 @@ from functions.execution.rust.toolchain import Toolchain, toolchain
 from functions.execution.sandbox.backend import MB, Program, SandboxBackend
 from functions.execution.sandbox.processes import new_folder
 from functions.loading.config import Limits
+from functions.loading.value_limits import ValueLimits
 from ontology.errors import InvalidValue, LimitExceeded
 
+# serde_json reads no deeper, and holds a long integer in a 64-bit float.
+INPUT_LIMITS = ValueLimits(levels=127, digits=308)
 _SIGNATURE = "fn run(input: serde_json::Value) -> serde_json::Value"
 # After the code, so that rustc's line numbers are the author's.
 _MAIN = """
@@ -59,6 +62,7 @@ class RustExecutor:
     def execute(self, code: str, input: Any = None, timeout: float = 60) -> CodeRunResult:
         """`input` and the result are JSON data. `timeout` is in seconds, and is for running it."""
         self._check_shape(code)
+        INPUT_LIMITS.check(input, "The input")
         try:
             given = json.dumps(input, allow_nan=False).encode()
         except (TypeError, ValueError) as error:
