@@ -33,6 +33,7 @@ class Runtime:
         url, media = config.database_url(folder), config.media_place(folder)
         setup = Setup(
             code=self.code.settings,
+            folder=folder,
             sources=list(loaded.sources.values()),
             limits=config.limits,
             preload=config.sandbox.preload,

@@ -5,10 +5,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from types import ModuleType
 
 from functions.api.publishing import FunctionOptions
-from functions.context import current_aliases
+from functions.context import current_aliases, current_folder
 from functions.loading.config import CodeSettings
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
@@ -32,11 +33,13 @@ class ProjectCode:
         self,
         settings: CodeSettings,
         registry: Registry,
+        folder: Path | None,
         importing: Callable[[], AbstractContextManager[object]] = nullcontext,
     ) -> None:
         self.settings = settings
         self.modules = settings.modules
         self.registry = registry
+        self._folder = folder
         self._pending = list(settings.modules)
         self._importing = importing
         registry.load_more = self._import_next
@@ -59,6 +62,7 @@ class ProjectCode:
         with (
             current_registry.set_to(self.registry, shared=shared),
             current_aliases.set_to(self.settings.aliases, shared=shared),
+            current_folder.set_to(self._folder, shared=shared),
         ):
             yield
 

@@ -162,13 +162,15 @@ def read_config(folder: Path) -> Config:
             f"There is no {FILENAME} in {folder}. Check the path, or run `ontofn init` there."
         ) from None
     except OSError as error:
-        raise ProjectError(f"{path} cannot be read: {error.strerror}.") from None
+        raise ProjectError(f"{FILENAME} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
-        raise ProjectError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        raise ProjectError(f"{FILENAME} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise ProjectError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+        raise ProjectError(f"{FILENAME} is not valid TOML: {error}. Correct that line.") from None
     except ValidationError as error:
-        raise ProjectError("\n".join(f"{path}: {_explain(e)}" for e in error.errors())) from None
+        raise ProjectError(
+            "\n".join(f"{FILENAME}: {_explain(e)}" for e in error.errors())
+        ) from None
 
 
 def _explain(fault: ErrorDetails) -> str:

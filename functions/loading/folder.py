@@ -30,7 +30,7 @@ class FolderCode:
         self.settings = settings
         self.roots = source_roots(folder)
         whole = settings.model_copy(update={"modules": expanded(self.roots, settings.modules)})
-        self.code = ProjectCode(whole, registry, self._importing)
+        self.code = ProjectCode(whole, registry, folder, self._importing)
         self.modules: dict[str, ModuleType] = {}
         self.sources: dict[str, Source] = {}
         self._functions: dict[str, Function] | None = None

@@ -14,6 +14,7 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from functions.api.publishing import FunctionOptions
 from functions.loading.codec import Codec
+from functions.loading.server_paths import without_server_paths
 from functions.loading.tracebacks import describe_failure
 from functions.loading.value_limits import check_parameters
 from ontology.client.backend import Backend
@@ -198,7 +199,8 @@ def _refusing(what: str, mend: str, *, blame: bool) -> Iterator[None]:
 
 def _listed(error: ValidationError) -> str:
     reasons = [f"{place}: {reason.rstrip('.')}" for place, reason in faults(error)]
-    text = listing(reasons, separator="; ").replace("Field required", "it is missing")
+    text = without_server_paths(listing(reasons, separator="; "))  # A validator may name a file.
+    text = text.replace("Field required", "it is missing")
     return text.replace("Unexpected keyword argument", "there is no such field")
 
 

@@ -35,7 +35,7 @@ def _named(roots: Sequence[Path], name: str) -> list[str]:
             return [own]
         if home.is_dir():
             return [*filter(None, [own]), *_modules_under(home, root)]
-    message = no_such(f"The folder {roots[0]}", "module", name, sorted(top_level_names(roots)))
+    message = no_such("The project's folder", "module", name, sorted(top_level_names(roots)))
     raise ProjectError(f"{message} Correct `modules` in ontofn.toml.")
 
 

@@ -9,6 +9,7 @@ from traceback import FrameSummary, StackSummary, TracebackException
 
 import ontology
 from functions.loading.error_hints import hint_for
+from functions.loading.server_paths import without_server_paths
 
 CODE_FILENAME = "<code>"
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages", "ontology_sdk", "foundry_sdk_runtime"}
@@ -20,6 +21,7 @@ def describe_failure(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and not error.text:  # The compiler looks only in real files.
         trace.text = linecache.getline(error.filename or "", error.lineno or 0)
     text = re.sub(r"(?m)^ontology\.errors\.", "", encodable("".join(trace.format()).rstrip()))
+    text = without_server_paths(text)
     in_agent_code = any(frame.filename == CODE_FILENAME for frame in trace.stack[-1:])
     hint = hint_for(error, in_agent_code)
     return f"{text}\nHint: {hint}" if hint else text

@@ -107,4 +107,5 @@ def _result(spare: Future[Worker]) -> Worker:
     try:
         return spare.result()
     except OSError as error:
-        raise SandboxError(f"The sandbox could not start a worker: {error}. Try again.") from None
+        reason = error.strerror or "the sandbox's process has ended"
+        raise SandboxError(f"The sandbox could not start a worker: {reason}. Try again.") from None

@@ -13,6 +13,7 @@ from pathlib import Path
 from functions.execution.host.libreoffice import HOW_TO_INSTALL, find_installation
 from functions.execution.sandbox.backend import MB, Program, SandboxBackend
 from functions.execution.sandbox.processes import new_folder
+from functions.loading.server_paths import without_absolute_paths
 from ontology.errors import InvalidValue, LimitExceeded, Unsupported, listing
 
 _SECONDS = 120
@@ -78,7 +79,8 @@ def _draw(sandbox: SandboxBackend, document: bytes, suffix: str, seconds: float)
         done = sandbox.run_program(_converter(name, suffix, seconds, sandbox.private))
         pages = sorted(folder.glob("page-*.png"))
         if done.exit_code or not pages:
-            reason = done.output.strip().rpartition("\n")[2][:300] or "it gave no reason"
+            last_line = done.output.strip().rpartition("\n")[2]
+            reason = without_absolute_paths(last_line)[:300] or "it gave no reason"
             raise InvalidValue(f"LibreOffice could not draw this file: {reason}.")
         if sum(page.stat().st_size for page in pages) > _CACHE_MB * MB:
             raise LimitExceeded(f"The pages come to over {_CACHE_MB} MB. Render a shorter file.")

@@ -8,6 +8,8 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from contextvars import ContextVar
 from typing import Any, TextIO
 
+from functions.loading.server_paths import with_relative_locations
+
 
 class Output:
     """The start and the end of a stream, since those say what was begun and how it ended."""
@@ -28,8 +30,11 @@ class Output:
 
     def text(self) -> str:
         cut = self._size - len(self._head) - len(self._tail)
-        note = f"\n[... {cut:,} bytes cut: [limits] output_kb = {self._limit_kb} ...]\n"
-        return (self._head + (note.encode() if cut else b"") + self._tail).decode(errors="replace")
+        note = (
+            f"\n[... {cut:,} bytes cut: [limits] output_kb = {self._limit_kb} ...]\n" if cut else ""
+        )
+        kept = self._head + note.encode() + self._tail
+        return with_relative_locations(kept.decode(errors="replace"))
 
 
 @contextmanager

@@ -14,6 +14,8 @@ class Setup:
     """With its defaults, that of a sandbox for no project."""
 
     code: CodeSettings = field(default_factory=lambda: CodeSettings(modules=[]))
+    folder: Path | None = None
+    """The project's folder, which paths in messages are relative to. It is never opened."""
     sources: list[Source] = field(default_factory=list)
     limits: Limits = field(default_factory=Limits)
     preload: list[str] = field(default_factory=list)

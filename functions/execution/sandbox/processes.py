@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from functions.loading.server_paths import without_absolute_paths
 from ontology.errors import SandboxError
 
 START_SECONDS = 120
@@ -43,7 +44,8 @@ def report_failure(error: Exception) -> None:
 def failure_to_start(log: bytes) -> SandboxError:
     printed, _, explanation = log.decode(errors="replace").partition("\0")
     last_line = printed.strip().rpartition("\n")[2] or "it ended or hung without a word"
-    return SandboxError(explanation.strip() or f"The sandbox failed to start: {last_line}")
+    message = explanation.strip() or f"The sandbox failed to start: {last_line}"
+    return SandboxError(without_absolute_paths(message))
 
 
 def new_folder(parent: str | None = None) -> "TemporaryDirectory[str]":

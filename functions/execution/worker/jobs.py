@@ -66,7 +66,7 @@ def _call(
         warnings.catch_warnings(record=True) as caught,
     ):
         report, result = invoke(whole.functions[job.function], arguments, backend, dependencies)
-    advice = warnings_after(caught, run_context, folder, backend.digests)
+        advice = warnings_after(caught, run_context, folder, backend.digests)
     backend.finish(replace(report, warnings=advice), result)
 
 

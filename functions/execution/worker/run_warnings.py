@@ -7,6 +7,7 @@ from pathlib import Path
 
 from functions.documents.files import RunContext
 from functions.execution.invocation.invoke import RunWarning
+from functions.loading.server_paths import without_server_paths
 from functions.loading.tracebacks import encodable
 from ontology.errors import listing
 
@@ -31,7 +32,8 @@ def warnings_after(
 def _worded(caught: list[warnings.WarningMessage]) -> list[str]:
     ours = [str(each.message) for each in caught if each.category is RunWarning]
     others = [f"{e.category.__name__}: {e.message}" for e in caught if e.category is not RunWarning]
-    return ours + list(dict.fromkeys(map(encodable, others)))[:_MOST_WARNINGS]
+    distinct = list(dict.fromkeys(others))[:_MOST_WARNINGS]
+    return ours + [without_server_paths(encodable(text)) for text in distinct]
 
 
 def _about_edited(run_context: RunContext, known_digests: set[str]) -> Iterator[str]:

@@ -39,20 +39,30 @@ def readable_paths(setup: Setup) -> list[Path]:
     """Call this once the libraries are imported."""
     for path in setup.read:
         if not path.exists():
-            raise SandboxError(f"{path}, in `read` under [sandbox], does not exist.")
+            raise SandboxError(f"{_shown(path, setup)}, in `read` under [sandbox], does not exist.")
     roots = sorted({path.resolve() for path in (*_libraries(), *setup.read) if path.exists()})
     for path in setup.private:
-        for root in filter(path.resolve().is_relative_to, roots):
-            raise SandboxError(
-                f"{path} is inside {root}, which sandboxed code could read. Move it, or narrow "
-                "`read` under [sandbox]."
-            )
+        for root in roots:
+            if path.resolve().is_relative_to(root):
+                raise SandboxError(
+                    f"Sandboxed code could read {_shown(path, setup)}, because it may read "
+                    f"{_shown(root, setup)}. Move it, or narrow `read` under [sandbox]."
+                )
     return roots
+
+
+def _shown(path: Path, setup: Setup) -> str:
+    """Name a path in a message without saying where on the server it is."""
+    if path == setup.folder:
+        return "the project's folder"
+    if setup.folder and path.is_relative_to(setup.folder):
+        return repr(str(path.relative_to(setup.folder)))
+    return repr(f".../{path.name}")
 
 
 def load_project(setup: Setup, lasting: ExitStack) -> Catalog:
     sys.meta_path.insert(0, SourceImporter(setup.sources))
-    code = ProjectCode(setup.code, Registry())
+    code = ProjectCode(setup.code, Registry(), setup.folder)
     try:
         functions = agent_tools() | code.functions()
     except OntologyError as error:
