@@ -7,6 +7,8 @@ Any other path is cut down to its last part, except in a run by the project's ow
 import os
 import re
 import sys
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import ontology
@@ -19,13 +21,15 @@ _PATH_START = r"(?:(?<![\w.:/~*<>)\]}-])|(?<=://))"
 # A path that follows a quote may hold spaces.
 _ABSOLUTE_PATH = re.compile(rf"""(?<=['"])/[^'"\n]+|{_PATH_START}/[^\s'"():,;]+""")
 # The lines with which Python prints a traceback's frame, and a warning.
-_LOCATION_LINE = re.compile(r'(?m)^(?:[ |]*File "/.*", line \d+|/.*:\d+: \w*Warning: .*)')
+_FRAME_LINE = re.compile(r'(?m)^[ |]*File "/[^"\n]*", line \d')
+_WARNING_LINE = re.compile(r"(?m)^/[^:\n]*:\d+: \w*Warning: .*")
 
 
 def without_server_paths(text: str) -> str:
     """Return a message with its paths shortened for the user of the current run."""
     run = current_run_context.peek()
-    if run is not None and run.user == "owner":
+    has_no_users = current_folder.peek() is None
+    if has_no_users or (run is not None and run.user == "owner"):
         return _with_relative_paths(text)
     return without_absolute_paths(text)
 
@@ -37,24 +41,32 @@ def without_absolute_paths(text: str) -> str:
 
 def with_relative_locations(printed: str) -> str:
     """Shorten the paths in printed tracebacks and warnings. Other output is the code's own."""
-    if 'File "/' not in printed and "Warning: " not in printed:
-        return printed
-    return _LOCATION_LINE.sub(lambda line: without_server_paths(line[0]), printed)
+    if 'File "/' in printed:
+        printed = _FRAME_LINE.sub(lambda line: _with_relative_paths(line[0]), printed)
+    if "Warning: " in printed:
+        printed = _WARNING_LINE.sub(lambda line: without_absolute_paths(line[0]), printed)
+    return printed
 
 
 def _with_relative_paths(text: str) -> str:
     """Remove the project's folder, or an import root, from the start of each path under it."""
+    return _root_pattern(current_folder.peek(), tuple(sys.path)).sub("", text)
+
+
+@lru_cache(maxsize=16)
+def _root_pattern(folder: Path | None, import_path: tuple[str, ...]) -> re.Pattern[str]:
+    """Return a pattern that matches a root, with its trailing slash, at the start of a path."""
     # The longest first, since a virtual environment may be inside the project.
-    roots = sorted((str(root) for root in _roots()), key=len, reverse=True)
+    roots = sorted((str(root) for root in _roots(folder, import_path)), key=len, reverse=True)
     any_root = "|".join(re.escape(root) for root in roots)
-    return re.sub(rf"{_PATH_START}(?:{any_root}){re.escape(os.sep)}(?=[\w.])", "", text)
+    return re.compile(rf"{_PATH_START}(?:{any_root}){re.escape(os.sep)}(?=[\w.])")
 
 
-def _roots() -> set[Path]:
+def _roots(folder: Path | None, import_path: tuple[str, ...]) -> set[Path]:
     """Return the folders that paths are shown relative to."""
-    roots = {Path(entry) for entry in sys.path}
+    roots = {Path(entry) for entry in import_path}
     roots |= {Path(package).parent for package in ontology.__path__}  # For an editable install.
-    if folder := current_folder.peek():
+    if folder:
         # The project's own import roots are left out, so that a file is `python/rates.py`.
         roots = {
             root
@@ -68,6 +80,7 @@ def _roots() -> set[Path]:
 def _last_part(match: re.Match[str]) -> str:
     """Return `.../name` for a path on this machine, and leave a look-alike such as `/api/v1`."""
     path = Path(match[0])
-    if len(path.parts) < 3 or not os.access(Path(*path.parts[:2]), os.F_OK):
-        return match[0]
-    return f".../{path.name}"
+    with suppress(ValueError):  # It holds a character that no path can.
+        if len(path.parts) > 2 and os.access(Path(*path.parts[:2]), os.F_OK):
+            return f".../{path.name}"
+    return match[0]

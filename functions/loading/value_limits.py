@@ -1,5 +1,6 @@
 """Refuses a value that JSON cannot carry, before any recursive code is given it."""
 
+import inspect
 import json
 from collections import deque
 from collections.abc import Iterable, Mapping
@@ -102,6 +103,7 @@ def _members_of(value: Any) -> Iterable[object] | None:
     if isinstance(converted := native(value), list):
         return converted
     # A pydantic model or a plain class is sent as its annotated fields.
-    names = [name for cls in type(value).__mro__ for name in vars(cls).get("__annotations__", ())]
-    attributes = getattr(value, "__dict__", {})
+    if not (attributes := getattr(value, "__dict__", None)):
+        return None
+    names = [name for cls in type(value).__mro__ for name in inspect.get_annotations(cls)]
     return [attributes[name] for name in names if name in attributes] or None
