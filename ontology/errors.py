@@ -189,7 +189,17 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-_shortener = reprlib.Repr()
+class _Shortener(reprlib.Repr):
+    """Abbreviates a value for a message, even an integer that Python refuses to print."""
+
+    def repr_int(self, x: int, level: int) -> str:
+        try:
+            return super().repr_int(x, level)
+        except ValueError:
+            return "<a huge integer>"
+
+
+_shortener = _Shortener()
 _shortener.maxstring = _shortener.maxother = 80
 brief = _shortener.repr
 

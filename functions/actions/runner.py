@@ -24,6 +24,7 @@ from functions.execution.runners.resolvers import resolver_for
 from functions.execution.sandbox.backend import SandboxBackend
 from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, UPLOAD, Catalog
 from functions.loading.function import Function
+from functions.loading.value_limits import check_parameters
 from functions.present.json_data import to_json_data
 from ontology.client.calls import Arguments
 from ontology.edits import EditRecord, as_record, as_records, edit_records
@@ -223,6 +224,8 @@ class Runner:
 
 
 def recorded_parameters(requests: Sequence[Arguments]) -> dict[str, Any]:
+    for arguments in requests:
+        check_parameters(arguments)
     given = requests[0] if len(requests) == 1 else {"requests": requests}
     return to_json_data(given, objects_as_keys=True)  # type: ignore[no-any-return]
 
