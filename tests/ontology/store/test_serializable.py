@@ -197,7 +197,7 @@ KILLED_AT_EACH_STATEMENT = """
     import itertools, os, signal
     import sqlalchemy as sa
     from functions import Project
-    from ontology.transfer.edit_source import Batch
+    from ontology.transfer.edit_source import BuiltEdits
     from ontology_sdk import FoundryClient
 
     def build(snapshot):
@@ -206,7 +206,7 @@ KILLED_AT_EACH_STATEMENT = """
         for key in "ab":
             edits.objects.Account.edit(key).balance += 1
         edits.objects.Account.edit("c").statement = ontology.media.upload_media(b"new", "a.txt")
-        return Batch(edits.get_edits())
+        return BuiltEdits(edits.get_edits())
 
     def state():
         with Project.open() as project, project.store.database.reading() as connection:
