@@ -9,7 +9,7 @@ from ontology.errors import BadInput, listing
 from ontology.schema.model import TypeSchema
 from ontology.transfer.reading.table import Column, Table
 
-_LITTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
 # A project may be made inside the very folder that it takes its documents from.
 _PROJECT_FILES = {"ontofn.toml", "objects.py", "tools.py"}
 
@@ -51,7 +51,7 @@ def _documents_in(folder: Path, notes: list[str]) -> list[str]:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder, onerror=_unreadable):
+    for parent, folders, files in os.walk(folder, onerror=_raise_unreadable):
         folders[:] = filter(_is_wanted, folders)
         if "ontofn.toml" in files:
             files = [x for x in files if x not in _PROJECT_FILES and not x.startswith("ontofn.db")]
@@ -60,8 +60,8 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def _is_wanted(name: str) -> bool:
-    return not name.startswith((".", "~$")) and name.lower() not in _LITTER
+    return not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_FILES
 
 
-def _unreadable(error: OSError) -> NoReturn:
+def _raise_unreadable(error: OSError) -> NoReturn:
     raise BadInput(f"{error.filename} cannot be read: {error.strerror}. Nothing was imported.")

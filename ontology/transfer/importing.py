@@ -66,20 +66,20 @@ class _Upsert:
 
     def edits(self, given: dict[Property, tuple[Column, list[Any]]]) -> Iterator[OntologyEdit]:
         """Every cell is checked before this returns."""
-        keys = self._keys(*given.pop(self.type_schema.key, (None, [])))
+        keys = self._checked_keys(*given.pop(self.type_schema.key, (None, [])))
         stored = self.snapshot.existing(self.type_schema, (key for key in keys if key is not None))
         is_new = [key not in stored for key in keys]
         fields = {
-            subject.api_name: self._checked(subject, column, values, keys, is_new)
+            subject.api_name: self._checked_values(subject, column, values, keys, is_new)
             for subject, (column, values) in given.items()
         }
-        self._check_complete(set(given), is_new)
+        self._check_required_columns(set(given), is_new)
         if self.problems:
             raise self.table.refusal(self.problems)
         self.table.columns.clear()  # Millions of cells, perhaps, and the plan needs the room.
         return _as_edits(self.type_schema.name, keys, is_new, fields)
 
-    def _keys(self, column: Column | None, values: list[Any]) -> list[Any]:
+    def _checked_keys(self, column: Column | None, values: list[Any]) -> list[Any]:
         key, table = self.type_schema.key, self.table
         if column is None:
             table.notes.append(f"{table.label} has no column for {key}, so every row is new.")
@@ -91,27 +91,31 @@ class _Upsert:
             if value is None or value is ABSENT:
                 values[index] = None
                 if not self.type_schema.generates_keys:
-                    self._problem(index, column, "the key is blank. Fill it in, or remove the row.")
+                    self._add_problem(
+                        index, column, "the key is blank. Fill it in, or remove the row."
+                    )
             elif (value := self._accepted(key, column, index, value)) is not None:
                 values[index] = value
                 if (first := first_rows.setdefault(value, index)) != index:
                     same = f"{brief(value)} is a duplicate of the key in row"
-                    self._problem(index, column, f"{same} {table.row_numbers[first]}. Remove one.")
+                    self._add_problem(
+                        index, column, f"{same} {table.row_numbers[first]}. Remove one."
+                    )
         if self.problems:
             raise table.refusal(self.problems)
         return values
 
     def _trimmed(self, keys: list[Any]) -> list[Any]:
-        """A stray space would make a second object, unless the stored key really has it."""
+        """A stray space would make a second object, current the stored key really has it."""
         padded = {key for key in keys if isinstance(key, str) and key != key.strip()}
         with suppress(InvalidValue):
             padded -= self.snapshot.existing(self.type_schema, padded)
         return [key.strip() or None if key in padded else key for key in keys]
 
-    def _checked(
+    def _checked_values(
         self, subject: Property, column: Column, values: list[Any], keys: list[Any], new: list[bool]
     ) -> list[Any]:
-        stay_empty = self._empty_texts(subject) if None in values else set()
+        stay_empty = self._keys_with_empty_text(subject) if None in values else set()
         cells: Iterable[tuple[int, Any]] = enumerate(values)
         if is_media := subject.kind.family == "media":
             cells = self.track(cells, len(values), "Reading files")
@@ -120,19 +124,19 @@ class _Upsert:
                 if keys[index] in stay_empty or (subject.has_default and not subject.nullable):
                     value = ABSENT
                 elif not subject.nullable:
-                    self._problem(index, column, f"it is blank, and {subject} is required.")
+                    self._add_problem(index, column, f"it is blank, and {subject} is required.")
             elif value is ABSENT:
                 if new[index] and not (subject.nullable or subject.has_default):
-                    self._problem(index, column, f"it is missing, and {subject} is required.")
+                    self._add_problem(index, column, f"it is missing, and {subject} is required.")
             elif is_media:
                 stored_key = None if new[index] else keys[index]
-                value = self._file(subject, column, index, value, stored_key)
+                value = self._uploaded(subject, column, index, value, stored_key)
             else:
                 value = self._accepted(subject, column, index, value)
             values[index] = value
         return values
 
-    def _empty_texts(self, subject: Property) -> set[Any]:
+    def _keys_with_empty_text(self, subject: Property) -> set[Any]:
         """A blank cell is also how "" is exported, so it does not turn that into None."""
         if subject.kind.family != "text" or self.table.is_typed:
             return set()
@@ -144,18 +148,18 @@ class _Upsert:
         try:
             return subject.accept(value)
         except InvalidValue as error:
-            self._problem(index, column, error.message)
+            self._add_problem(index, column, error.message)
             return None
 
-    def _file(self, subject: Property, column: Column, index: int, path: str, key: Any) -> Any:
+    def _uploaded(self, subject: Property, column: Column, index: int, path: str, key: Any) -> Any:
         holder = None if key is None else self.snapshot.load(self.type_schema, key)
         try:
-            return self.uploader.upload(path, unless=getattr(holder, subject.name, None))
+            return self.uploader.upload(path, current=getattr(holder, subject.name, None))
         except (BadInput, InvalidValue, LimitExceeded) as error:
-            self._problem(index, column, error.message)
+            self._add_problem(index, column, error.message)
             return None
 
-    def _check_complete(self, given: set[Property], is_new: Sequence[bool]) -> None:
+    def _check_required_columns(self, given: set[Property], is_new: Sequence[bool]) -> None:
         others = [each for each in self.type_schema.properties.values() if each not in given]
         required = [each for each in others if not (each.nullable or each.has_default)]
         if any(is_new) and (names := [p.name for p in required if p is not self.type_schema.key]):
@@ -165,7 +169,7 @@ class _Upsert:
                 f"{listing(names, 20)}. Add that, or correct the keys."
             )
 
-    def _problem(self, index: int, column: Column, text: str) -> None:
+    def _add_problem(self, index: int, column: Column, text: str) -> None:
         self.problems.append(f"{self.table.place(index, column)}: {text}")
 
 

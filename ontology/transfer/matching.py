@@ -11,7 +11,7 @@ from ontology.transfer.reading.table import Column, ReadingOptions, Table
 
 
 def table_for(type_schema: TypeSchema, path: Path, options: ReadingOptions) -> Table:
-    """Of several sheets, the one named for the type, or else the one whose header fits it best."""
+    """Of several sheets, the one named for the type, or else the one whose header matches it best."""
     sheets, names = read_sheets(path, options), _by_folded_name(type_schema)
     named = [each for each in sheets if _singular(each.name) == _singular(type_schema.name)]
     tables, failures = [], []
@@ -20,13 +20,13 @@ def table_for(type_schema: TypeSchema, path: Path, options: ReadingOptions) -> T
             tables.append(as_table(sheet, options, names))
         except BadInput as error:  # Perhaps a cover page.
             failures.append(error)
-    fits = [sum(folded(column.header) in names for column in each.columns) for each in tables]
-    if failures and not any(fits):
+    matches = [sum(folded(column.header) in names for column in each.columns) for each in tables]
+    if failures and not any(matches):
         raise failures[0]
-    best = [table for table, fit in zip(tables, fits, strict=True) if fit == max(fits)]
+    best = [table for table, count in zip(tables, matches, strict=True) if count == max(matches)]
     if len(best) > 1:
         raise BadInput(
-            f"Of the sheets {listing([repr(each.name) for each in best])} in {path}, none fits "
+            f"Of the sheets {listing([repr(each.name) for each in best])} in {path}, none matches "
             f"{type_schema.name} better than the others. Choose one with --sheet."
         )
     return best[0]

@@ -12,8 +12,15 @@ from ontology.schema.unsupported import RESERVED_NAMES
 _LONGEST_BYTES = 56  # PostgreSQL cuts a name at 63, and ours may get a suffix.
 _SYMBOLS = str.maketrans({"%": " percent ", "#": " number ", "&": " and ", "'": "", "\u2019": ""})
 _POSTGRES_COLUMNS = {"cmax", "cmin", "ctid", "tableoid", "xmax", "xmin"}
-_NO_PROPERTY = {*keyword.kwlist, *RESERVED_NAMES, *dir(ObjectType), *_POSTGRES_COLUMNS}
-_NO_CLASS = {*keyword.kwlist, "Attachment", "FoundryClient", "Mapped", "Media", "ObjectType"}
+_FORBIDDEN_PROPERTY_NAMES = {*keyword.kwlist, *RESERVED_NAMES, *dir(ObjectType), *_POSTGRES_COLUMNS}
+_FORBIDDEN_CLASS_NAMES = {
+    *keyword.kwlist,
+    "Attachment",
+    "FoundryClient",
+    "Mapped",
+    "Media",
+    "ObjectType",
+}
 
 
 def property_names(given: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
@@ -36,7 +43,7 @@ def _property_name(text: str, position: int) -> str:
     name = _shortened("_".join(_words(text))) or f"column_{position}"
     if not name.isidentifier():
         name = f"n_{name}"
-    return f"{name}_" if name in _NO_PROPERTY else name
+    return f"{name}_" if name in _FORBIDDEN_PROPERTY_NAMES else name
 
 
 def _class_name(text: str) -> str:
@@ -44,7 +51,7 @@ def _class_name(text: str) -> str:
     if not name.isidentifier() or snake_case(name).partition("_")[0] in ("ontofn", "sqlite"):
         name = f"Data{name}"
     name = unicodedata.normalize("NFKC", name)
-    return f"{name}Data" if name in _NO_CLASS or name.endswith("ObjectSet") else name
+    return f"{name}Data" if name in _FORBIDDEN_CLASS_NAMES or name.endswith("ObjectSet") else name
 
 
 def _words(text: str) -> list[str]:
@@ -62,13 +69,13 @@ def _distinct(
     wanted: list[str], taken: Iterable[str], numbered: Callable[[str, int], str]
 ) -> list[str]:
     """Told apart by more than underscores and case, as API names and table names must be."""
-    used, spoken_for = {*map(folded, taken)}, {*map(folded, wanted)}
+    used, reserved = {*map(folded, taken)}, {*map(folded, wanted)}
     counters: dict[str, Iterator[int]] = {}
     names = []
     for name in wanted:
         if folded(name) in used:
             others = (numbered(name, n) for n in counters.setdefault(name, itertools.count(2)))
-            name = next(n for n in others if folded(n) not in used and folded(n) not in spoken_for)
+            name = next(n for n in others if folded(n) not in used and folded(n) not in reserved)
         used.add(folded(name))
         names.append(name)
     return names

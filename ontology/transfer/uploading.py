@@ -16,19 +16,19 @@ class Uploader:
     snapshot: Reader
     folder: Path
 
-    def upload(self, given: str | PurePath, unless: Media | None) -> Media:
-        """`unless` is kept if it is the same file, so that importing twice changes nothing."""
+    def upload(self, given: str | PurePath, current: Media | None) -> Media:
+        """`current` is kept if it is the same file, so that importing twice changes nothing."""
         path = self.folder / given
         with explaining_failure(path):
-            path = self._found(path, str(given))
+            path = self._checked_path(path, str(given))
             self.snapshot.uploads.limits.check_file(path.name, path.stat().st_size)
             content = path.read_bytes()
-        is_namesake = unless and safe_path(unless.file.filename).name == path.name
-        if unless and is_namesake and unless.file.sha256 == hashlib.sha256(content).hexdigest():
-            return unless
+        has_same_name = current and safe_path(current.file.filename).name == path.name
+        if current and has_same_name and current.file.sha256 == hashlib.sha256(content).hexdigest():
+            return current
         return self.snapshot.upload(content, path.name)
 
-    def _found(self, path: Path, given: str) -> Path:
+    def _checked_path(self, path: Path, given: str) -> Path:
         if "\0" in given:
             raise BadInput(f"{given!r} is not a path.")
         if not path.exists():  # As Windows writes it.

@@ -10,14 +10,14 @@ from functools import partial
 from typing import IO, Any
 
 from ontology.errors import LimitExceeded, brief
-from ontology.transfer.formula_escaping import guarded
+from ontology.transfer.formula_escaping import escape_formula
 from ontology.values import as_text, to_wire
 
 Rows = Iterable[Iterable[Any]]
 Write = Callable[[IO[bytes], Sequence[str], Rows], None]
 
 EXCEL_ROWS = 1_048_575
-_EXCEL_LETTERS = 32_767
+_EXCEL_CELL_LENGTH = 32_767
 _EXCEL_DIGITS = 15
 _EXCEL_FIRST_DAY = date(1900, 3, 1)
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -35,7 +35,7 @@ def _write_csv(file: IO[bytes], names: Sequence[str], rows: Rows, separator: str
 def _csv_cell(value: Any) -> object:
     if value is None or type(value) in (int, float):
         return value
-    return format(value, "f") if isinstance(value, Decimal) else guarded(as_text(value))
+    return format(value, "f") if isinstance(value, Decimal) else escape_formula(as_text(value))
 
 
 def _write_json_lines(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
@@ -84,7 +84,7 @@ def _excel_cell(value: Any) -> tuple[str | None, object]:
     elif isinstance(value, date) and value >= _EXCEL_FIRST_DAY:
         return None, value
     text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
-    if len(text) > _EXCEL_LETTERS:
+    if len(text) > _EXCEL_CELL_LENGTH:
         raise LimitExceeded(f"{brief(text)} is too long for a cell of Excel's. Export to .csv.")
     return "s", text
 

@@ -15,8 +15,8 @@ from ontology.store.db.dialect import ForeignKey
 from ontology.transfer.codegen.draft import TypeDraft
 from ontology.transfer.codegen.origin import Origin
 from ontology.transfer.codegen.reflected_columns import Unusable, property_for
-from ontology.transfer.codegen.reflected_links import add_link, add_pairs, leads_to
-from ontology.transfer.codegen.source import Declaration, PairTableSource
+from ontology.transfer.codegen.reflected_links import add_link, add_many_to_many, leads_to
+from ontology.transfer.codegen.source import Declaration, JoinTableSource
 from ontology.transfer.naming import class_names, property_names
 
 
@@ -78,7 +78,7 @@ class _Reflection:
             else:
                 keyless.append((table, "a composite primary key" if key else "no primary key"))
         self._add_links()
-        pairs = [pair for each in keyless if (pair := self._pair_table(*each))]
+        pairs = [pair for each in keyless if (pair := self._join_table(*each))]
         return [*pairs, *(each.finished() for each in self._types.values())]
 
     def _chosen(self, wanted: Sequence[str]) -> list[str]:
@@ -136,20 +136,20 @@ class _Reflection:
             holder, target = self._types[key.table], self._target(key)
             held = holder.properties.get(key.columns[0])
             if target and held and not held.foreign_key:
-                is_alone = joins[frozenset([key.table.lower(), key.target.lower()])] == 1
-                add_link(holder, key, target, is_alone)
+                is_only_link = joins[frozenset([key.table.lower(), key.target.lower()])] == 1
+                add_link(holder, key, target, is_only_link)
             else:
                 self.notes.append(
                     f"{key.table}.{', '.join(key.columns)} is no link: it does not refer to the "
                     "primary key of a type that is being added."
                 )
 
-    def _pair_table(self, table: str, fault: str) -> PairTableSource | None:
+    def _join_table(self, table: str, fault: str) -> JoinTableSource | None:
         columns = [each["name"] for each in self._inspector.get_columns(table)]
         keys = {key.columns: key for key in self._foreign_keys if key.table == table}
         found = [keys[(name,)] for name in columns if (name,) in keys]
         ends = [(key, target) for key in found if (target := self._target(key))]
         if len(columns) == len(ends) == 2 and all(map(str.isidentifier, [table, *columns])):
-            return add_pairs(table, ends)
+            return add_many_to_many(table, ends)
         self.notes.append(f"Skipped {table}: it has {fault}, and is not just a link of two types.")
         return None

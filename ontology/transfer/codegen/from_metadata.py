@@ -16,7 +16,7 @@ from ontology.transfer.codegen.origin import Origin
 from ontology.transfer.codegen.source import (
     Declaration,
     ForeignKeySource,
-    PairTableSource,
+    JoinTableSource,
     PropertySource,
     RelationshipSource,
     StructSource,
@@ -89,49 +89,49 @@ def is_metadata(path: Path) -> bool:
 
 def from_metadata(path: Path, taken: list[str]) -> Origin:
     try:
-        type_schema = _Metadata.model_validate_json(
+        object_types = _Metadata.model_validate_json(
             path.read_text("utf-8-sig")
         ).object_types.values()
     except ValueError as error:
         place, reason = faults(error)[0] if isinstance(error, ValidationError) else ("", str(error))
         raise BadInput(f"{path} is no whole fullMetadata reply. {place}: {reason}.") from None
-    if clashes := sorted({each.object_type.api_name for each in type_schema} & {*taken}):
+    if clashes := sorted({each.object_type.api_name for each in object_types} & {*taken}):
         raise BadInput(f"The project already has {listing(clashes)}, so nothing was written.")
-    writer = _Writer()
-    for each in type_schema:
-        writer.add_type(each.object_type)
-    if not writer.types:
-        raise BadInput(" ".join([f"{path} has no type that can be declared.", *writer.notes]))
+    builder = _DeclarationBuilder()
+    for each in object_types:
+        builder.add_type(each.object_type)
+    if not builder.types:
+        raise BadInput(" ".join([f"{path} has no type that can be declared.", *builder.notes]))
     links: dict[str, list[End]] = defaultdict(list)
-    for each in type_schema:
-        for side in each.link_types if each.object_type.api_name in writer.types else ():
-            links[side.link_type_rid].append((writer.types[each.object_type.api_name], side))
+    for each in object_types:
+        for side in each.link_types if each.object_type.api_name in builder.types else ():
+            links[side.link_type_rid].append((builder.types[each.object_type.api_name], side))
     for ends in links.values():
-        writer.add_link(ends)
-    types = [each.finished() for each in writer.types.values()]
-    return Origin([*writer.others, *types], notes=writer.notes)
+        builder.add_link(ends)
+    types = [each.finished() for each in builder.types.values()]
+    return Origin([*builder.others, *types], notes=builder.notes)
 
 
 @dataclass
-class _Writer:
+class _DeclarationBuilder:
     types: dict[str, TypeDraft] = field(default_factory=dict)
     """By API name, as are their properties."""
     others: list[Declaration] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def add_type(self, type_schema: _Type) -> None:
-        name, key = type_schema.api_name, type_schema.properties.get(type_schema.primary_key)
+    def add_type(self, foundry_type: _Type) -> None:
+        name, key = foundry_type.api_name, foundry_type.properties.get(foundry_type.primary_key)
         if key is None or key.data_type.type not in _ANNOTATIONS:
             self.notes.append(f"Skipped {name!r}, whose primary key cannot be stored.")
             return
         if not name.isidentifier() or keyword.iskeyword(name):
             [name] = class_names([name], self.types)
-        draft = self.types[type_schema.api_name] = TypeDraft(
-            name, snake_case(name), type_schema.description, {}
+        draft = self.types[foundry_type.api_name] = TypeDraft(
+            name, snake_case(name), foundry_type.description, {}
         )
-        given = sorted(type_schema.properties, key=lambda each: each != type_schema.primary_key)
+        given = sorted(foundry_type.properties, key=lambda each: each != foundry_type.primary_key)
         for api_name, own in zip(given, property_names(given), strict=True):
-            each, is_key = type_schema.properties[api_name], api_name == type_schema.primary_key
+            each, is_key = foundry_type.properties[api_name], api_name == foundry_type.primary_key
             struct = name + own.title().replace("_", "")
             if hint := _FILES.get(each.data_type.type) or self._hint(each.data_type, struct):
                 draft.properties[api_name] = PropertySource(
@@ -147,9 +147,9 @@ class _Writer:
         source, side = ends[0]
         target = self.types.get(side.object_type_api_name)
         if target and _holds_key(source, side):
-            self._by_foreign_key(ends, target)
+            self._link_by_foreign_key(ends, target)
         elif len(ends) == 2 and all(each.cardinality == "MANY" for _, each in ends):
-            self._by_pairs(ends)
+            self._link_by_join_table(ends)
         else:
             self.notes.append(f"Skipped the link {source.name}.{side.api_name}: an end is missing.")
 
@@ -165,29 +165,31 @@ class _Writer:
         self.others.append(StructSource(struct, dict(zip(names, options, strict=True))))
         return struct
 
-    def _by_foreign_key(self, ends: list[End], target: TypeDraft) -> None:
+    def _link_by_foreign_key(self, ends: list[End], target: TypeDraft) -> None:
         holder, side = ends[0]
         held = holder.properties[api_name := side.foreign_key_property_api_name or ""]
         holder.properties[api_name] = replace(held, foreign_key=_key_of(target))
         shared = {"foreign_keys": f"{holder.name}.{held.name}"}
         remote = {"remote_side": f"{target.name}.{target.key.name}"} if holder is target else {}
-        self._relate(ends, [shared | remote, shared])
+        self._add_relationships(ends, [shared | remote, shared])
 
-    def _by_pairs(self, ends: list[End]) -> None:
+    def _link_by_join_table(self, ends: list[End]) -> None:
         (first, side), (second, _) = ends
         table = f"{first.table}_{property_names([side.api_name])[0]}"
         columns = [f"{first.table}_key", f"{'other_' * (first is second)}{second.table}_key"]
         self.others.append(
-            PairTableSource(table, dict(zip(columns, map(_key_of, (first, second)), strict=True)))
+            JoinTableSource(table, dict(zip(columns, map(_key_of, (first, second)), strict=True)))
         )
         joins = [
             f"{end.name}.{end.key.name} == {table}.c.{column}"
             for end, column in zip((first, second), columns, strict=True)
         ]
         ways = [{"primaryjoin": a, "secondaryjoin": b} for a, b in (joins, joins[::-1])]
-        self._relate(ends, [{"secondary": table} | (x if first is second else {}) for x in ways])
+        self._add_relationships(
+            ends, [{"secondary": table} | (x if first is second else {}) for x in ways]
+        )
 
-    def _relate(self, ends: list[End], options: list[dict[str, str]]) -> None:
+    def _add_relationships(self, ends: list[End], options: list[dict[str, str]]) -> None:
         names = [source.free_name(snake_case(side.api_name)) for source, side in ends]
         for (source, side), name, back, own in zip(ends, names, names[::-1], options, strict=False):
             target, to_many = self.types[side.object_type_api_name], side.cardinality == "MANY"

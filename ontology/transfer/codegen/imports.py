@@ -11,7 +11,7 @@ from itertools import takewhile
 import sqlalchemy
 
 LINE_LENGTH = 100
-_HOMES = {
+_MODULES = {
     **dict.fromkeys(["date", "datetime"], "datetime"),
     **dict.fromkeys(["Any", "Literal"], "typing"),
     **dict.fromkeys(["Mapped", "mapped_column", "relationship"], "sqlalchemy.orm"),
@@ -57,14 +57,14 @@ class Imports:
                     lines[span] = [_statement(old.module, names), *[""] * (len(lines[span]) - 1)]
         lines.insert(0, "")  # So that lines[n] is line n, and there is a place before the first.
         written = [(_rank(each), each.end_lineno or 0) for each in head]
-        for rank in sorted((_section(home), home) for home in needed):
+        for rank in sorted((_section(module), module) for module in needed):
             before, line = max((each for each in written if each[0] < rank), default=(rank, 0))
             lines[line] += "\n" * (before[0] != rank[0]) + _statement(rank[1], needed[rank[1]])
             written.append((rank, line))
         return "".join(lines)
 
     def _import(self, name: str, hidden: Collection[str]) -> str:
-        origin, alias = (_home(name), name), name
+        origin, alias = (_module_of(name), name), name
         while alias in hidden or self._bound.get(alias, origin) != origin:
             alias += "_"
         if alias not in self._bound and origin != ("builtins", alias):
@@ -73,11 +73,11 @@ class Imports:
         return alias
 
 
-def _home(name: str) -> str:
+def _module_of(name: str) -> str:
     if hasattr(builtins, name):
         return "builtins"
     in_sql = "sqlalchemy" if hasattr(sqlalchemy, name) else "sqlalchemy.dialects.postgresql"
-    return _HOMES.get(name, in_sql)
+    return _MODULES.get(name, in_sql)
 
 
 def _bindings(statement: ast.stmt) -> dict[str, object]:

@@ -11,7 +11,7 @@ from ontology.schema import kinds
 from ontology.transfer.codegen.source import PropertySource, TypeSource
 from ontology.transfer.naming import folded, property_names
 from ontology.transfer.reading.cells import currencies, null_advice, values_in
-from ontology.transfer.reading.dates import read_moment
+from ontology.transfer.reading.dates import read_datetime
 from ontology.transfer.reading.numbers import read_number
 from ontology.transfer.reading.table import ABSENT, Column, ReadingOptions, Table
 
@@ -58,10 +58,10 @@ def _kind_of(table: Table, column: Column) -> kinds.Kind:
         return kinds.TEXT
     words = {str(cell).lower() for cell in cells}
     if table.is_typed and any(isinstance(cell, str) for cell in cells):  # JSON quotes on purpose.
-        is_moment = all(re.match(r"\d{4}-\d\d-\d\d", word) for word in words)
+        is_iso_date = all(re.match(r"\d{4}-\d\d-\d\d", word) for word in words)
         return (
             kinds.TIMESTAMP
-            if is_moment and _all_fit(read_moment, cells, table, column)
+            if is_iso_date and _all_fit(read_datetime, cells, table, column)
             else kinds.TEXT
         )
     if words <= {"true", "false"} or (words <= {"yes", "no"} and "yes" in words):
@@ -69,7 +69,7 @@ def _kind_of(table: Table, column: Column) -> kinds.Kind:
     if not any(map(_CODE.fullmatch, words)) and _all_fit(read_number, cells, table, column):
         return kinds.DECIMAL if len(currencies(column)) <= 1 else kinds.TEXT
     if not any(word.isdigit() or _VERSION.fullmatch(word) for word in words):
-        return kinds.TIMESTAMP if _all_fit(read_moment, cells, table, column) else kinds.TEXT
+        return kinds.TIMESTAMP if _all_fit(read_datetime, cells, table, column) else kinds.TEXT
     return kinds.TEXT
 
 

@@ -121,10 +121,10 @@ def _as_stored(
     if declared and declared[0] in ("int", "datetime"):  # All are 64 bits, and none has a zone.
         declared = declared[0], None
     others = [(each, None) for each in ("str", "int", "float") if values]
-    return next((each for each in (declared, *others) if each and _holds(each[0], values)), None)
+    return next((each for each in (declared, *others) if each and _all_fit(each[0], values)), None)
 
 
-def _holds(annotation: str, values: set[Any]) -> bool:
+def _all_fit(annotation: str, values: set[Any]) -> bool:
     types, read = _STORED_AS.get(annotation, ((), str))
     try:
         return all(isinstance(value, types) and read(value) is not None for value in values)

@@ -61,7 +61,7 @@ class TypeSource:
 
 
 @dataclass(frozen=True)
-class PairTableSource:
+class JoinTableSource:
     """The table of a many-to-many link, which a relationship names as its `secondary`."""
 
     name: str
@@ -75,12 +75,12 @@ class StructSource:
     """The annotation of each. All are optional."""
 
 
-Declaration = TypeSource | PairTableSource | StructSource
+Declaration = TypeSource | JoinTableSource | StructSource
 
 
 def render(declarations: Sequence[Declaration], existing: str = "") -> str:
     """A new module, or the source `existing` with these appended and their imports merged in."""
-    classes = [each.name for each in declarations if not isinstance(each, PairTableSource)]
+    classes = [each.name for each in declarations if not isinstance(each, JoinTableSource)]
     structs = [each.name for each in declarations if isinstance(each, StructSource)]
     imports = Imports(existing if existing.strip() else _NEW_MODULE, classes, structs)
     blocks = [_block(each, imports) for each in declarations]
@@ -96,8 +96,8 @@ def _block(declared: Declaration, imports: Imports) -> str:
     match declared:
         case TypeSource():
             return _class(declared, imports)
-        case PairTableSource():
-            return _pair_table(declared, imports)
+        case JoinTableSource():
+            return _join_table(declared, imports)
         case StructSource(name, fields):
             options = {
                 field: imports.resolve(hint, hidden=fields) for field, hint in fields.items()
@@ -108,17 +108,17 @@ def _block(declared: Declaration, imports: Imports) -> str:
             return f"@{imports.resolve('dataclass')}\nclass {name}:\n{body}"
 
 
-def _class(type_schema: TypeSource, imports: Imports) -> str:
+def _class(declared: TypeSource, imports: Imports) -> str:
     # Only an assignment hides an import from the class's body: `date: Mapped[date]` is fine.
-    hidden = {each.name for each in type_schema.properties if [*_column_arguments(each, str)]}
-    hidden |= {each.name for each in type_schema.relationships}
+    hidden = {each.name for each in declared.properties if [*_column_arguments(each, str)]}
+    hidden |= {each.name for each in declared.relationships}
     resolve = partial(imports.resolve, hidden=hidden)
-    members = [_property(each, resolve) for each in type_schema.properties]
-    members += [_relationship(each, resolve) for each in type_schema.relationships]
-    table = [f"__tablename__ = {quoted(type_schema.tablename)}"] if type_schema.tablename else []
-    sections = [_docstring(type_schema.doc), table, members]
+    members = [_property(each, resolve) for each in declared.properties]
+    members += [_relationship(each, resolve) for each in declared.relationships]
+    table = [f"__tablename__ = {quoted(declared.tablename)}"] if declared.tablename else []
+    sections = [_docstring(declared.doc), table, members]
     body = "\n".join("".join(f"{_INDENT}{x}\n" for x in each) for each in sections if each)
-    return f"class {type_schema.name}({imports.resolve('ObjectType')}):\n{body}"
+    return f"class {declared.name}({imports.resolve('ObjectType')}):\n{body}"
 
 
 def _docstring(text: str | None) -> list[str]:
@@ -128,53 +128,51 @@ def _docstring(text: str | None) -> list[str]:
     return [f'""{literal}""' if literal.startswith('"') else literal]
 
 
-def _property(type_schema: PropertySource, resolve: Resolve) -> str:
-    annotation = resolve(f"Mapped[{type_schema.annotation}{' | None' * type_schema.nullable}]")
-    declared = f"{type_schema.name}: {annotation}"
-    if arguments := [*_column_arguments(type_schema, resolve)]:
+def _property(source: PropertySource, resolve: Resolve) -> str:
+    annotation = resolve(f"Mapped[{source.annotation}{' | None' * source.nullable}]")
+    declared = f"{source.name}: {annotation}"
+    if arguments := [*_column_arguments(source, resolve)]:
         return _call(f"{declared} = {resolve('mapped_column')}", arguments)
     return declared
 
 
-def _column_arguments(type_schema: PropertySource, resolve: Resolve) -> Iterator[str]:
-    if type_schema.column not in (None, type_schema.name):
-        yield quoted(type_schema.column or "")
-    if type_schema.sql_type:
-        yield resolve(type_schema.sql_type)
-    if type_schema.foreign_key:
-        yield resolve(_foreign_key(type_schema.foreign_key))
+def _column_arguments(source: PropertySource, resolve: Resolve) -> Iterator[str]:
+    if source.column not in (None, source.name):
+        yield quoted(source.column or "")
+    if source.sql_type:
+        yield resolve(source.sql_type)
+    if source.foreign_key:
+        yield resolve(_foreign_key(source.foreign_key))
     named = {
-        "primary_key": "True" * type_schema.key,
-        "unique": "True" * type_schema.unique,
-        "server_default": type_schema.server_default,
-        **type_schema.options,
-        "doc": type_schema.doc and quoted(type_schema.doc),
+        "primary_key": "True" * source.key,
+        "unique": "True" * source.unique,
+        "server_default": source.server_default,
+        **source.options,
+        "doc": source.doc and quoted(source.doc),
     }
     yield from (f"{name}={resolve(value)}" for name, value in named.items() if value)
 
 
-def _foreign_key(type_schema: ForeignKeySource) -> str:
-    rule = f", ondelete={quoted(type_schema.ondelete)}" if type_schema.ondelete else ""
-    return f"ForeignKey({quoted(type_schema.target)}{rule})"
+def _foreign_key(source: ForeignKeySource) -> str:
+    rule = f", ondelete={quoted(source.ondelete)}" if source.ondelete else ""
+    return f"ForeignKey({quoted(source.target)}{rule})"
 
 
-def _relationship(type_schema: RelationshipSource, resolve: Resolve) -> str:
-    if type_schema.to_many:
-        annotation = f"Mapped[list[{quoted(type_schema.target)}]]"
+def _relationship(source: RelationshipSource, resolve: Resolve) -> str:
+    if source.to_many:
+        annotation = f"Mapped[list[{quoted(source.target)}]]"
     else:
-        annotation = f"Mapped[{quoted(type_schema.target + ' | None' * type_schema.nullable)}]"
-    arguments = [f"{name}={quoted(value)}" for name, value in type_schema.options.items()]
-    return _call(
-        f"{type_schema.name}: {resolve(annotation)} = {resolve('relationship')}", arguments
-    )
+        annotation = f"Mapped[{quoted(source.target + ' | None' * source.nullable)}]"
+    arguments = [f"{name}={quoted(value)}" for name, value in source.options.items()]
+    return _call(f"{source.name}: {resolve(annotation)} = {resolve('relationship')}", arguments)
 
 
-def _pair_table(type_schema: PairTableSource, imports: Imports) -> str:
+def _join_table(source: JoinTableSource, imports: Imports) -> str:
     columns = [
         f"Column({quoted(name)}, {_foreign_key(target)}, primary_key=True)"
-        for name, target in type_schema.columns.items()
+        for name, target in source.columns.items()
     ]
-    arguments = [quoted(type_schema.name), "ObjectType.metadata", *columns]
+    arguments = [quoted(source.name), "ObjectType.metadata", *columns]
     return _call(imports.resolve("Table"), [*map(imports.resolve, arguments)], indent="") + "\n"
 
 

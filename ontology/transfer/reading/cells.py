@@ -11,11 +11,11 @@ from typing import Any
 from ontology.errors import brief
 from ontology.schema.kinds import Kind
 from ontology.transfer.reading.conventions import Convention, Readings
-from ontology.transfer.reading.dates import has_short_year, read_moment
+from ontology.transfer.reading.dates import has_short_year, read_datetime
 from ontology.transfer.reading.numbers import CURRENCY, read_number
 from ontology.transfer.reading.table import ABSENT, BrokenCell, Column, ReadingOptions, Table
 
-_TRUTHS = {
+_BOOLEANS = {
     **dict.fromkeys(["true", "yes", "y", "t", "1", "1.0", "on", "wahr", "vrai", "ja"], True),
     **dict.fromkeys(["false", "no", "n", "f", "0", "0.0", "off", "falsch", "faux", "nein"], False),
 }
@@ -29,19 +29,19 @@ def values_in(
     problems: list[str] = []
     read = {column: _read(table, column, kind, problems) for column, kind in kinds.items()}
     numbers = {column: read[column] for column, kind in kinds.items() if kind.is_number}
-    moments = {c: read[c] for c, kind in kinds.items() if kind.family in ("date", "timestamp")}
-    usual_mark = partial(_usual_mark, table, kinds)
+    dates = {c: read[c] for c, kind in kinds.items() if kind.family in ("date", "timestamp")}
+    default_mark = partial(_default_mark, table, kinds)
     customary = "," if table.separator == ";" else "."
-    problems += Convention("--decimal", options.decimal, usual_mark, customary).settle(
+    problems += Convention("--decimal", options.decimal, default_mark, customary).resolve(
         table, numbers
     )
-    problems += Convention("--date-order", options.date_order).settle(table, moments)
+    problems += Convention("--date-order", options.date_order).resolve(table, dates)
     for column in numbers:
         if len(symbols := currencies(column)) > 1:
             problems.append(f"Column {column.header!r} mixes {' and '.join(symbols)}. Convert one.")
     if problems:
         raise table.refusal(problems)
-    for column in moments:
+    for column in dates:
         note = f"{table.label}: two-digit years in {column.header!r} are read as 1969 to 2068."
         if note not in table.notes and any(map(has_short_year, column.cells[:1000])):
             table.notes.append(note)
@@ -64,7 +64,7 @@ def _read(table: Table, column: Column, kind: Kind, problems: list[str]) -> Read
             if cell is None or cell is ABSENT:
                 reading = cell
             elif isinstance(cell, BrokenCell):
-                raise ValueError(f"it has no value. {cell.mend}")
+                raise ValueError(f"it has no value. {cell.advice}")
             elif isinstance(cell, str) and not is_text:
                 reading = reader(cell.strip()) if cell.strip() else None
             else:
@@ -81,9 +81,9 @@ def _reader_for(kind: Kind) -> Callable[[Any], Any]:
     if kind.is_number:
         return read_number
     readers: dict[str, Callable[[Any], Any]] = {
-        "date": read_moment,
-        "timestamp": read_moment,
-        "boolean": _truth,
+        "date": read_datetime,
+        "timestamp": read_datetime,
+        "boolean": _boolean,
         "enum": partial(_choice, kind),
         "array": _structure,
         "struct": _structure,
@@ -101,9 +101,9 @@ def _text(cell: Any) -> str:
     return str(cell)
 
 
-def _truth(cell: object) -> bool:
+def _boolean(cell: object) -> bool:
     with suppress(KeyError):
-        return _TRUTHS[str(cell).lower()]
+        return _BOOLEANS[str(cell).lower()]
     raise ValueError("it is neither true nor false")
 
 
@@ -127,7 +127,7 @@ def _structure(cell: object) -> object:
         raise ValueError('it is not JSON, such as ["a", "b"] or {"name": 1}') from None
 
 
-def _usual_mark(table: Table, kinds: Mapping[Column, Kind], column: Column) -> str | None:
+def _default_mark(table: Table, kinds: Mapping[Column, Kind], column: Column) -> str | None:
     """Semicolons go with decimal commas, so there even 1.234 is in doubt."""
     has_commas = any(isinstance(cell, str) and "," in cell for cell in column.cells)
     in_doubt = table.separator == ";" or (has_commas and kinds[column].family != "integer")

@@ -8,7 +8,7 @@ from typing import Any
 _ORDERS = ("dmy", "mdy", "ymd")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d|$)|\d{8}(?:T|$)")
 _MONTHS = "january february march april may june july august september october november december"
-_MOMENT = re.compile(
+_DATETIME = re.compile(
     r"""(?ix)
     (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?
     (?P<a>\d{1,4}|[a-z]{3,9}) (?:st|nd|rd|th)? [-/.,\s年]{1,3}
@@ -17,8 +17,8 @@ _MOMENT = re.compile(
     (?:
         (?:T|,?\s+(?:at\s+)?) (?P<hour>\d{1,2}) : (?P<minute>\d\d)
         (?: : (?P<second>\d\d) (?:[.,](?P<fraction>\d{1,9}))? )?
-        \s* (?:(?P<half>[ap])\.?m\.?)?
-        \s* (?:z|utc|gmt)? (?:(?P<sign>[-+]) (?P<east>\d\d?) (?::?(?P<east_minutes>\d\d))?)?
+        \s* (?:(?P<am_pm>[ap])\.?m\.?)?
+        \s* (?:z|utc|gmt)? (?:(?P<sign>[-+]) (?P<offset_hours>\d\d?) (?::?(?P<offset_minutes>\d\d))?)?
     )?
     """
 )
@@ -26,7 +26,7 @@ _FIRST_YEAR_OF_1900S = 69  # As in strptime.
 _NO_DATE = "it is not a date"
 
 
-def read_moment(cell: Any) -> datetime | dict[str, datetime]:
+def read_datetime(cell: Any) -> datetime | dict[str, datetime]:
     """The moment, or if that depends on the order of its parts, the moment under each that fits."""
     if isinstance(cell, datetime):
         return cell
@@ -35,7 +35,7 @@ def read_moment(cell: Any) -> datetime | dict[str, datetime]:
     if _ISO.match(cell):
         with suppress(ValueError):
             return datetime.fromisoformat(cell)
-    if not (match := _MOMENT.fullmatch(cell.strip())):
+    if not (match := _DATETIME.fullmatch(cell.strip())):
         raise ValueError(_NO_DATE)
     parts, readings = match.group("a", "b", "c"), {}
     for order in _ORDERS:
@@ -51,7 +51,7 @@ def read_moment(cell: Any) -> datetime | dict[str, datetime]:
 
 
 def has_short_year(cell: object) -> bool:
-    match = _MOMENT.fullmatch(cell.strip()) if isinstance(cell, str) else None
+    match = _DATETIME.fullmatch(cell.strip()) if isinstance(cell, str) else None
     return match is not None and len(match["c"]) < 4 and not match["a"][3:].isdigit()
 
 
@@ -64,13 +64,16 @@ def _day(d: str, m: str, y: str) -> datetime:
 
 
 def _time(match: re.Match[str]) -> time:
-    hour, minute, second, east, east_minutes = (
-        int(match[name] or 0) for name in ("hour", "minute", "second", "east", "east_minutes")
+    hour, minute, second, offset_hours, offset_minutes = (
+        int(match[name] or 0)
+        for name in ("hour", "minute", "second", "offset_hours", "offset_minutes")
     )
-    if match["half"]:
+    if match["am_pm"]:
         if hour > 12:
             raise ValueError
-        hour = hour % 12 + 12 * (match["half"].lower() == "p")
-    offset = timedelta(hours=east, minutes=east_minutes) * (-1 if match["sign"] == "-" else 1)
+        hour = hour % 12 + 12 * (match["am_pm"].lower() == "p")
+    offset = timedelta(hours=offset_hours, minutes=offset_minutes) * (
+        -1 if match["sign"] == "-" else 1
+    )
     microsecond = int((match["fraction"] or "").ljust(6, "0")[:6])
     return time(hour, minute, second, microsecond, timezone(offset) if offset else UTC)

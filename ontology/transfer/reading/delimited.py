@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from ontology.errors import BadInput
-from ontology.transfer.formula_escaping import unguarded
+from ontology.transfer.formula_escaping import unescape_formula
 from ontology.transfer.reading.table import ReadingOptions, Sheet
 
 _SAMPLE_LINES = 200
@@ -32,7 +32,7 @@ def read_csv(file: TextIO, name: str, label: str, options: ReadingOptions) -> Sh
     rows: list[list[str | None]] = []
     try:
         for row in reader:
-            rows.append([unguarded(x) if x[:1] == "'" else x or None for x in row])
+            rows.append([unescape_formula(x) if x[:1] == "'" else x or None for x in row])
     except csv.Error as error:
         raise BadInput(
             f"{label} has a misplaced quote in row {len(rows) + 1} ({error}). Put the whole cell "

@@ -10,7 +10,7 @@ from typing import Any
 
 from ontology.errors import BadInput, brief, counted, listing
 from ontology.transfer.naming import folded
-from ontology.transfer.reading.dates import read_moment
+from ontology.transfer.reading.dates import read_datetime
 from ontology.transfer.reading.numbers import read_number
 from ontology.transfer.reading.table import BrokenCell, Column, ReadingOptions, Sheet, Table
 
@@ -23,7 +23,7 @@ _TOTAL = re.compile(r"(?i)\b(?:(?:sub|grand )?total[es]?|sum(?:me)?|gesamt|totaa
 
 def table_in(sheet: Sheet, options: ReadingOptions, expected: Collection[str] = ()) -> Table:
     """`expected` holds the folded names by which to know the header, if there are any."""
-    rows = [(number, row) for number, row in enumerate(sheet.rows, 1) if _filled(row)]
+    rows = [(number, row) for number, row in enumerate(sheet.rows, 1) if _has_content(row)]
     if not rows:
         return Table(sheet.name, sheet.label, [], [])
     start = _header_index(rows[:_SAMPLE_ROWS], sheet, options, expected)
@@ -34,22 +34,22 @@ def table_in(sheet: Sheet, options: ReadingOptions, expected: Collection[str] = 
         body = [each for each in body if each[0] not in totals]
         notes.append(f"{sheet.label}: skipped the totals in row {listing([*map(str, totals)])}.")
     table = Table(sheet.name, sheet.label, [], [n for n, _ in body], sheet.separator, notes)
-    if sheet.separator and (problems := _ragged(header, body, sheet.separator)):
+    if sheet.separator and (problems := _ragged_row_problems(header, body, sheet.separator)):
         raise table.refusal(problems)
     if broken := [cell for cell in header if isinstance(cell, BrokenCell)]:
         raise table.refusal([f"The header holds {broken[0]}. Correct it, or pass --header-row."])
     for title, *cells in zip_longest(header, *(row for _, row in body)):
-        if _filled([title]) or _filled(cells):
+        if _has_content([title]) or _has_content(cells):
             table.columns.append(Column(_title(title), cells))
     return table
 
 
-def _filled(row: Sequence[Any]) -> bool:
+def _has_content(row: Sequence[Any]) -> bool:
     return any(x is not None and not (isinstance(x, str) and x.isspace()) for x in row)
 
 
-def _cells(row: Row) -> list[Any]:
-    return [cell for cell in row if _filled([cell])]
+def _non_blank(row: Row) -> list[Any]:
+    return [cell for cell in row if _has_content([cell])]
 
 
 def _title(cell: object) -> str:
@@ -70,7 +70,7 @@ def _header_index(
     known = [len({folded(_title(x)) for x in row} & {*expected}) for _, row in sample]
     if max(known):
         return known.index(max(known))
-    rows = [_cells(row) for _, row in sample]
+    rows = [_non_blank(row) for _, row in sample]
     widest = _usual_width(rows)
     index = next((i for i, row in enumerate(rows) if not _is_preamble(row, widest)), 0)
     if any(map(_is_value, rows[index])):
@@ -100,7 +100,7 @@ def _is_value(cell: object) -> bool:
     """A year or the first of a month may well head a column."""
     if isinstance(cell, str):
         with suppress(ValueError):
-            cell = read_moment(cell)
+            cell = read_datetime(cell)
     if isinstance(cell, date):
         return cell.day != 1
     return isinstance(cell, time) or any(n % 1 or not 1900 < n < 2100 for n in _amounts(cell))
@@ -111,7 +111,7 @@ def _totals_in(body: list[Numbered]) -> dict[int, None]:
 
     Any other "Total" is a name like the rest.
     """
-    labelled = [i for i, (_, row) in enumerate(body) if _is_labelled(row)]
+    labelled = [i for i, (_, row) in enumerate(body) if _has_total_label(row)]
     totals: dict[int, None] = {}
     whole: Counter[tuple[int, int]] = Counter()
     section: Counter[tuple[int, int]] = Counter()
@@ -122,7 +122,7 @@ def _totals_in(body: list[Numbered]) -> dict[int, None]:
             for way in ((0, -1) if readings else ())
         }
         gaps = (x - sums[place] for place, x in amounts.items() if x for sums in (section, whole))
-        if _is_labelled(row) and any(abs(gap) < 0.01 for gap in gaps):
+        if _has_total_label(row) and any(abs(gap) < 0.01 for gap in gaps):
             totals[number] = None
             section.clear()
         else:
@@ -131,12 +131,12 @@ def _totals_in(body: list[Numbered]) -> dict[int, None]:
     return totals
 
 
-def _is_labelled(row: Row) -> bool:
+def _has_total_label(row: Row) -> bool:
     """A longer label, such as "Total North", counts only if the row has no other text."""
     texts = [x for x in row[:_LABEL_COLUMNS] if isinstance(x, str) and _TOTAL.search(x)]
     if not texts or _TOTAL.fullmatch(texts[0].strip(" :")):
         return bool(texts)
-    return None in row and sum(not _amounts(cell) for cell in _cells(row)) == 1
+    return None in row and sum(not _amounts(cell) for cell in _non_blank(row)) == 1
 
 
 def _amounts(cell: Any) -> list[float]:
@@ -147,12 +147,12 @@ def _amounts(cell: Any) -> list[float]:
     return []
 
 
-def _ragged(header: Row, body: list[Numbered], separator: str) -> list[str]:
+def _ragged_row_problems(header: Row, body: list[Numbered], separator: str) -> list[str]:
     """A row that is too long or too short would shift values, or clear them."""
-    named = max(position for position, cell in enumerate(header, 1) if _filled([cell]))
+    named = max(position for position, cell in enumerate(header, 1) if _has_content([cell]))
     return [
         f"Row {number} has {counted(len(row), 'cell')}, and the header {named}. Remove it if it is "
         f"a note, quote each cell that holds {separator!r}, or name another with --separator."
         for number, row in body
-        if len(row) < named or (len(row) > len(header) and _filled(row[len(header) :]))
+        if len(row) < named or (len(row) > len(header) and _has_content(row[len(header) :]))
     ]

@@ -32,7 +32,7 @@ class BrokenCell:
     """One that has no value to read, such as Excel's #REF!."""
 
     shown: str
-    mend: str
+    advice: str
 
     def __repr__(self) -> str:
         return self.shown

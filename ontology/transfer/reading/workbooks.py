@@ -65,21 +65,23 @@ def _sheets(path: Path, options: ReadingOptions) -> Iterator[Sheet]:
             defined = {} if options.header_row else _defined_tables(results, results[title])
             for name, table in defined.items():
                 label = f"{path} (sheet {title!r}, table {name})"
-                yield Sheet(title if len(defined) == 1 else name, label, _inside(table, rows))
+                yield Sheet(
+                    title if len(defined) == 1 else name, label, _rows_of_table(table, rows)
+                )
             if not defined:
                 yield Sheet(title, f"{path} (sheet {title!r})", rows)
 
 
 def _defined_tables(workbook: Any, sheet: Any) -> dict[str, Table]:
     """The ranges that were formatted as tables, which openpyxl's read-only mode skips."""
-    archive, listing = workbook._archive, get_rels_path(sheet._worksheet_path)
-    related = get_dependents(archive, listing) if listing in archive.namelist() else []
+    archive, rels_path = workbook._archive, get_rels_path(sheet._worksheet_path)
+    related = get_dependents(archive, rels_path) if rels_path in archive.namelist() else []
     parts = (archive.read(each.target) for each in related if each.Type.endswith("/table"))
     tables = (Table.from_tree(fromstring(part)) for part in parts)
     return {each.displayName: each for each in tables if each.headerRowCount != 0}
 
 
-def _inside(table: Table, rows: list[list[Any]]) -> list[list[Any]]:
+def _rows_of_table(table: Table, rows: list[list[Any]]) -> list[list[Any]]:
     """Less its totals, and with any rows that a program added below it without extending it."""
     area = CellRange(table.ref)
     cut = [row[area.min_col - 1 : area.max_col] for row in rows[area.min_row - 1 :]]

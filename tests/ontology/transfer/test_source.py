@@ -11,7 +11,7 @@ from functions import Project
 from helpers import write_project
 from ontology.transfer.codegen.source import (
     ForeignKeySource,
-    PairTableSource,
+    JoinTableSource,
     PropertySource,
     RelationshipSource,
     TypeSource,
@@ -91,7 +91,7 @@ def test_links_and_names_that_hide_imports_load(tmp_path):
         doc=hostile,
     )
     ends = {"a": ForeignKeySource("table.id"), "b": ForeignKeySource("text.id")}
-    source = render([PairTableSource("pairs", ends), table, TypeSource("Text", [KEY])])
+    source = render([JoinTableSource("pairs", ends), table, TypeSource("Text", [KEY])])
     type_schema = loaded(tmp_path, source).types["Table"]
     assert [p.kind.label for p in type_schema.properties.values()] == ["int", "date", "str", "int"]
     assert type_schema.properties["date"].column.doc == hostile
