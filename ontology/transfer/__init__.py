@@ -1,1 +1,1 @@
-"""Files to edits, objects to files, and the source of new types."""
+"""Imports files as edits, exports objects to files, and generates types from existing data."""

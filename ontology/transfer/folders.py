@@ -1,4 +1,4 @@
-"""A folder of documents as a table, with a row for each."""
+"""Presents a folder of documents as a table with one row for each file, ready to import."""
 
 import os
 from collections.abc import Iterator
@@ -10,56 +10,71 @@ from ontology.schema.model import TypeSchema
 from ontology.transfer.reading.table import Column, Table
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
-# A project may be made inside the very folder that it takes its documents from.
+# A project may be created inside the folder that it imports, and must not import its own files.
 _PROJECT_FILES = {"ontofn.toml", "objects.py", "tools.py"}
 
 
 def folder_table(folder: Path, type_schema: TypeSchema) -> Table:
-    """The key is each file's path inside the folder, and `name`, if there is one, its name."""
-    if (target := document_property(type_schema)) is None:
+    """Return a table with a row for each file in `folder` and its subfolders.
+
+    The key is the file's path inside the folder. A text property called `name` gets the filename.
+    """
+    target = document_property(type_schema)
+    if target is None:
         raise BadInput(
-            f"To hold a folder, {type_schema.name} needs a str key for each path, and one Media "
-            "property, or one called `file`. Make such a type with `ontofn init --from FOLDER`, or "
-            "import a table whose media column holds paths."
+            f"To hold a folder, {type_schema.name} needs a str key for the paths, and either a "
+            "single Media property or one called `file`. Make such a type with `ontofn init --from "
+            "FOLDER`, or import a table whose media column holds paths."
         )
     notes: list[str] = []
     paths = _documents_in(folder, notes)
     cells = {type_schema.key.name: paths, target: list(paths)}
-    if (name := type_schema.properties.get("name")) and name.kind.family == "text":
+    name = type_schema.properties.get("name")
+    if name and name.kind.family == "text":
         cells.setdefault("name", [path.rpartition("/")[2] for path in paths])
     columns = [Column(header, each) for header, each in cells.items()]
     return Table(folder.resolve().name, str(folder), columns, range(1, len(paths) + 1), notes=notes)
 
 
 def document_property(type_schema: TypeSchema) -> str | None:
-    """The property for the files, if the type can hold a folder."""
+    """Return the name of the property for a folder's files, or None if the type has none.
+
+    The type needs a text key, and either a single media property or one called `file`.
+    """
     media = [each.name for each in type_schema.media]
     target = media[0] if len(media) == 1 else "file"
     return target if type_schema.key.kind.family == "text" and target in media else None
 
 
 def _documents_in(folder: Path, notes: list[str]) -> list[str]:
+    """Return the sorted relative paths of a folder's files. Add a note about any skipped."""
     root = folder.resolve()
     found: list[str] = []
     skipped: list[str] = []
     for path in _walk(folder):
-        is_inside = path.is_file() and path.resolve().is_relative_to(root)
-        (found if is_inside else skipped).append(path.relative_to(folder).as_posix())
+        relative = path.relative_to(folder).as_posix()
+        if path.is_file() and path.resolve().is_relative_to(root):
+            found.append(relative)
+        else:
+            skipped.append(relative)
     if skipped:
-        notes.append(f"{folder}: skipped {listing(skipped)}, being links or special files.")
+        notes.append(f"{folder}: skipped {listing(skipped)} (links or special files).")
     return sorted(found)
 
 
 def _walk(folder: Path) -> Iterator[Path]:
+    """Yield the files under a folder, and the links to folders, which are not followed."""
     for parent, folders, files in os.walk(folder, onerror=_raise_unreadable):
         folders[:] = filter(_is_wanted, folders)
         if "ontofn.toml" in files:
             files = [x for x in files if x not in _PROJECT_FILES and not x.startswith("ontofn.db")]
         yield from (Path(parent, name) for name in files if _is_wanted(name))
-        yield from (path for name in folders if (path := Path(parent, name)).is_symlink())
+        subfolders = (Path(parent, name) for name in folders)
+        yield from (path for path in subfolders if path.is_symlink())
 
 
 def _is_wanted(name: str) -> bool:
+    """Return False for hidden files, Office's lock files and the operating system's own files."""
     return not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_FILES
 
 

@@ -1,4 +1,4 @@
-"""Turns the rows of a table into edits: each creates its object, or updates the stored one."""
+"""Turns the rows of a table into edits. Each row creates an object or updates a stored one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -25,6 +25,7 @@ from ontology.transfer.uploading import Uploader
 def import_path(
     snapshot: Reader, type_schema: TypeSchema, path: Path, options: ReadingOptions, track: Track
 ) -> BuiltEdits:
+    """Return the edits that import a table file, or a folder of documents, into one type."""
     if path.is_dir():
         return import_table(
             snapshot, type_schema, folder_table(path, type_schema), path, options, track
@@ -45,7 +46,10 @@ def import_table(
     options: ReadingOptions,
     track: Track,
 ) -> BuiltEdits:
-    """`files` is the folder that the paths in media columns start from."""
+    """Return the edits that import a table. Raise `BadInput` with every problem found in it.
+
+    The paths in media columns are relative to the folder `files`.
+    """
     properties = properties_for(type_schema, table)
     values = values_in(table, {column: each.kind for column, each in properties.items()}, options)
     upsert = _Upsert(snapshot, type_schema, table, Uploader(snapshot, files), track, [])
@@ -57,6 +61,8 @@ def import_table(
 
 @dataclass(frozen=True)
 class _Upsert:
+    """Checks a table's values against a type, and turns each row into a create or an edit."""
+
     snapshot: Reader
     type_schema: TypeSchema
     table: Table
@@ -65,8 +71,13 @@ class _Upsert:
     problems: list[str]
 
     def edits(self, given: dict[Property, tuple[Column, list[Any]]]) -> Iterator[OntologyEdit]:
-        """Every cell is checked before this returns."""
-        keys = self._checked_keys(*given.pop(self.type_schema.key, (None, [])))
+        """Return an iterator of one edit for each row, given each property's column and values.
+
+        Every cell is checked before this returns, so a problem raises here and not during
+        iteration.
+        """
+        key_column, key_values = given.pop(self.type_schema.key, (None, []))
+        keys = self._checked_keys(key_column, key_values)
         stored = self.snapshot.existing(self.type_schema, (key for key in keys if key is not None))
         is_new = [key not in stored for key in keys]
         fields = {
@@ -76,11 +87,16 @@ class _Upsert:
         self._check_required_columns(set(given), is_new)
         if self.problems:
             raise self.table.refusal(self.problems)
-        self.table.columns.clear()  # Millions of cells, perhaps, and the plan needs the room.
+        self.table.columns.clear()  # Free what may be millions of cells before planning starts.
         return _as_edits(self.type_schema.name, keys, is_new, fields)
 
     def _checked_keys(self, column: Column | None, values: list[Any]) -> list[Any]:
-        key, table = self.type_schema.key, self.table
+        """Return each row's key, or None where the key is to be generated.
+
+        Raise `BadInput` for keys that are invalid, repeated, or blank where they are required.
+        """
+        key = self.type_schema.key
+        table = self.table
         if column is None:
             table.notes.append(f"{table.label} has no column for {key}, so every row is new.")
             return [None] * len(table.row_numbers)
@@ -91,33 +107,44 @@ class _Upsert:
             if value is None or value is ABSENT:
                 values[index] = None
                 if not self.type_schema.generates_keys:
-                    self._add_problem(
-                        index, column, "the key is blank. Fill it in, or remove the row."
-                    )
-            elif (value := self._accepted(key, column, index, value)) is not None:
-                values[index] = value
-                if (first := first_rows.setdefault(value, index)) != index:
-                    same = f"{brief(value)} is a duplicate of the key in row"
-                    self._add_problem(
-                        index, column, f"{same} {table.row_numbers[first]}. Remove one."
-                    )
+                    problem = "the key is blank. Fill it in, or remove the row."
+                    self._add_problem(index, column, problem)
+                continue
+            value = self._accepted(key, column, index, value)
+            if value is None:
+                continue
+            values[index] = value
+            first = first_rows.setdefault(value, index)
+            if first != index:
+                row = table.row_numbers[first]
+                problem = f"{brief(value)} is a duplicate of the key in row {row}. Remove one."
+                self._add_problem(index, column, problem)
         if self.problems:
             raise table.refusal(self.problems)
         return values
 
     def _trimmed(self, keys: list[Any]) -> list[Any]:
-        """A stray space would make a second object, current the stored key really has it."""
+        """Strip the spaces around text keys, so that a stray one does not create a second object.
+
+        A key is left as it is if a stored object has exactly that key.
+        """
         padded = {key for key in keys if isinstance(key, str) and key != key.strip()}
         with suppress(InvalidValue):
             padded -= self.snapshot.existing(self.type_schema, padded)
-        return [key.strip() or None if key in padded else key for key in keys]
+        return [(key.strip() or None) if key in padded else key for key in keys]
 
     def _checked_values(
         self, subject: Property, column: Column, values: list[Any], keys: list[Any], new: list[bool]
     ) -> list[Any]:
+        """Check one column's values in place, upload the files that it names, and return it.
+
+        A value becomes `ABSENT` where the property should keep its stored value or take its
+        default.
+        """
         stay_empty = self._keys_with_empty_text(subject) if None in values else set()
         cells: Iterable[tuple[int, Any]] = enumerate(values)
-        if is_media := subject.kind.family == "media":
+        is_media = subject.kind.family == "media"
+        if is_media:
             cells = self.track(cells, len(values), "Reading files")
         for index, value in cells:
             if value is None:
@@ -137,7 +164,11 @@ class _Upsert:
         return values
 
     def _keys_with_empty_text(self, subject: Property) -> set[Any]:
-        """A blank cell is also how "" is exported, so it does not turn that into None."""
+        """Return the keys of the stored objects whose value for this property is the empty string.
+
+        The empty string is exported as a blank cell, so importing that blank must not change it to
+        None.
+        """
         if subject.kind.family != "text" or self.table.is_typed:
             return set()
         objects = object_set_class(self.type_schema)(self.snapshot)
@@ -145,6 +176,7 @@ class _Upsert:
         return {each.get_primary_key() for each in empty.iterate(properties=[])}
 
     def _accepted(self, subject: Property, column: Column, index: int, value: object) -> Any:
+        """Return the value to store for a cell, or record the problem and return None."""
         try:
             return subject.accept(value)
         except InvalidValue as error:
@@ -152,6 +184,7 @@ class _Upsert:
             return None
 
     def _uploaded(self, subject: Property, column: Column, index: int, path: str, key: Any) -> Any:
+        """Upload and return the file that a cell names, or record the problem and return None."""
         holder = None if key is None else self.snapshot.load(self.type_schema, key)
         try:
             return self.uploader.upload(path, current=getattr(holder, subject.name, None))
@@ -160,13 +193,18 @@ class _Upsert:
             return None
 
     def _check_required_columns(self, given: set[Property], is_new: Sequence[bool]) -> None:
-        others = [each for each in self.type_schema.properties.values() if each not in given]
-        required = [each for each in others if not (each.nullable or each.has_default)]
-        if any(is_new) and (names := [p.name for p in required if p is not self.type_schema.key]):
+        """Record a problem if the table creates objects but lacks a required property's column."""
+        missing = [
+            each.name
+            for each in self.type_schema.properties.values()
+            if each not in given and each is not self.type_schema.key
+            if not (each.nullable or each.has_default)
+        ]
+        if missing and any(is_new):
             self.problems.append(
                 f"It would create {counted(sum(is_new), 'object')}, the first from row "
                 f"{self.table.row_numbers[is_new.index(True)]}, and has no column for the required "
-                f"{listing(names, 20)}. Add that, or correct the keys."
+                f"{listing(missing, 20)}. Add the missing columns, or correct the keys."
             )
 
     def _add_problem(self, index: int, column: Column, text: str) -> None:
@@ -178,4 +216,5 @@ def _as_edits(
 ) -> Iterator[OntologyEdit]:
     for key, new, *row in zip(keys, is_new, *fields.values(), strict=True):
         values = {name: each for name, each in zip(fields, row, strict=True) if each is not ABSENT}
-        yield (AddObject if new else ModifyObject)(ObjectLocator(type_name, key), values)
+        locator = ObjectLocator(type_name, key)
+        yield AddObject(locator, values) if new else ModifyObject(locator, values)

@@ -1,4 +1,4 @@
-"""Turns the names that people give to files, sheets and columns into names for Python."""
+"""Turns the names of files, sheets and columns into Python names for classes and properties."""
 
 import itertools
 import keyword
@@ -9,7 +9,7 @@ from ontology.schema.names import snake_case
 from ontology.schema.object_type import ObjectType
 from ontology.schema.unsupported import RESERVED_NAMES
 
-_LONGEST_BYTES = 56  # PostgreSQL cuts a name at 63, and ours may get a suffix.
+_LONGEST_BYTES = 56  # PostgreSQL truncates names at 63 bytes, and a suffix may be added.
 _SYMBOLS = str.maketrans({"%": " percent ", "#": " number ", "&": " and ", "'": "", "\u2019": ""})
 _POSTGRES_COLUMNS = {"cmax", "cmin", "ctid", "tableoid", "xmax", "xmin"}
 _FORBIDDEN_PROPERTY_NAMES = {*keyword.kwlist, *RESERVED_NAMES, *dir(ObjectType), *_POSTGRES_COLUMNS}
@@ -24,18 +24,22 @@ _FORBIDDEN_CLASS_NAMES = {
 
 
 def property_names(given: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    """A distinct snake_case name for each, none of which is among `taken`."""
+    """Return a distinct snake_case property name for each given name, avoiding `taken`."""
     wanted = [_property_name(text, position) for position, text in enumerate(given, 1)]
     return _distinct(wanted, taken, lambda name, number: f"{name.rstrip('_')}_{number}")
 
 
 def class_names(given: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    """A distinct class name for each. Give the names of classes and tables in use as `taken`."""
-    return _distinct([*map(_class_name, given)], taken, lambda name, number: f"{name}{number}")
+    """Return a distinct class name for each given name.
+
+    Pass the names of the classes and tables that are already in use as `taken`.
+    """
+    wanted = [_class_name(text) for text in given]
+    return _distinct(wanted, taken, lambda name, number: f"{name}{number}")
 
 
 def folded(name: str) -> str:
-    """What all the spellings of a name share, whatever their case, spacing and punctuation."""
+    """Return a name without case, spacing or punctuation, so that spellings can be compared."""
     return "".join(_words(name)).casefold()
 
 
@@ -55,7 +59,8 @@ def _class_name(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    # Python reads names in this normal form, so no other would survive.
+    """Split text into lower-case words made of characters that an identifier may contain."""
+    # Python normalises identifiers to NFKC, so a name in any other form would change on import.
     text = unicodedata.normalize("NFKC", snake_case(unicodedata.normalize("NFKC", text)))
     letters = (c if f"a{c}".isidentifier() and c != "_" else " " for c in text.translate(_SYMBOLS))
     return "".join(letters).split()
@@ -68,8 +73,13 @@ def _shortened(name: str) -> str:
 def _distinct(
     wanted: list[str], taken: Iterable[str], numbered: Callable[[str, int], str]
 ) -> list[str]:
-    """Told apart by more than underscores and case, as API names and table names must be."""
-    used, reserved = {*map(folded, taken)}, {*map(folded, wanted)}
+    """Return the wanted names, with a number added to each that clashes with an earlier one.
+
+    Names clash if they differ only in case or underscores, because their API names and table names
+    would then be the same.
+    """
+    used = {folded(name) for name in taken}
+    reserved = {folded(name) for name in wanted}
     counters: dict[str, Iterator[int]] = {}
     names = []
     for name in wanted:

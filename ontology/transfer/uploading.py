@@ -1,4 +1,4 @@
-"""Uploads the files that the cells of a media column name."""
+"""Uploads the files whose paths are in a media column of an imported table."""
 
 import hashlib
 from dataclasses import dataclass
@@ -13,32 +13,45 @@ from ontology.transfer.reading.files import explaining_failure
 
 @dataclass(frozen=True)
 class Uploader:
+    """Uploads files from inside `folder`, and refuses any path that leads out of it."""
+
     snapshot: Reader
     folder: Path
 
     def upload(self, given: str | PurePath, current: Media | None) -> Media:
-        """`current` is kept if it is the same file, so that importing twice changes nothing."""
+        """Upload the file at the path `given`, and return its `Media`.
+
+        If `current`, the property's stored value, has the same name and content, return that
+        instead, so that importing twice changes nothing.
+        """
         path = self.folder / given
         with explaining_failure(path):
             path = self._checked_path(path, str(given))
             self.snapshot.uploads.limits.check_file(path.name, path.stat().st_size)
             content = path.read_bytes()
-        has_same_name = current and safe_path(current.file.filename).name == path.name
-        if current and has_same_name and current.file.sha256 == hashlib.sha256(content).hexdigest():
+        if (
+            current is not None
+            and safe_path(current.file.filename).name == path.name
+            and current.file.sha256 == hashlib.sha256(content).hexdigest()
+        ):
             return current
         return self.snapshot.upload(content, path.name)
 
     def _checked_path(self, path: Path, given: str) -> Path:
+        """Return the path to read.
+
+        Raise `BadInput` if it is outside the folder or is not a file.
+        """
         if "\0" in given:
-            raise BadInput(f"{given!r} is not a path.")
-        if not path.exists():  # As Windows writes it.
+            raise BadInput(f"{given!r} is not a valid path: it contains a NUL character.")
+        if not path.exists():  # The path may have been written on Windows, with backslashes.
             path = self.folder / given.replace("\\", "/")
-        # A table from elsewhere must not be able to bring in this machine's secrets.
+        # A table from an untrusted source must not be able to import this machine's private files.
         if not path.resolve().is_relative_to(self.folder.resolve()):
             raise BadInput(
-                f"{given} is outside {self.folder.resolve()}. If that is meant, name the folder "
+                f"{given} is outside {self.folder.resolve()}. If that is intended, name the folder "
                 "that holds the files with --files-in."
             )
         if path.exists() and not path.is_file():
-            raise BadInput(f"{path} is not a file. Name one.")
+            raise BadInput(f"{path} is not a file. Give the path of a file.")
         return path

@@ -1,4 +1,7 @@
-"""Writes rows in each format, one at a time, so that importing them gives the same values."""
+"""Writes rows to CSV, JSON and Excel files, so that importing a file gives the same values.
+
+Rows are written one at a time, so an export does not hold them all in memory.
+"""
 
 import csv
 import io
@@ -24,7 +27,7 @@ _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4
 
 
 def _write_csv(file: IO[bytes], names: Sequence[str], rows: Rows, separator: str = ",") -> None:
-    # Excel takes a file without the byte order mark for a legacy encoding.
+    # Without a byte order mark, Excel assumes that the file is in a legacy encoding.
     text = io.TextIOWrapper(file, "utf-8-sig" if file.seekable() else "utf-8", newline="")
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(names)
@@ -45,7 +48,8 @@ def _write_json_lines(file: IO[bytes], names: Sequence[str], rows: Rows) -> None
 def _write_json(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
     file.write(b"[")
     for index, row in enumerate(rows):
-        file.write(b"," * bool(index) + b"\n" + to_wire(dict(zip(names, row, strict=True))))
+        separator = b",\n" if index else b"\n"
+        file.write(separator + to_wire(dict(zip(names, row, strict=True))))
     file.write(b"\n]\n")
 
 
@@ -66,16 +70,20 @@ def _write_workbook(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
     try:
         for row in rows:
             sheet.append(list(map(cell, row)))
-    finally:  # Only saving removes its temporary file.
+    finally:  # Save even after an error, because only saving removes openpyxl's temporary file.
         workbook.save(file)
 
 
 def _excel_cell(value: Any) -> tuple[str | None, object]:
-    """What Excel would round goes as text. So does text, even if it starts with =."""
+    """Return the openpyxl data type (None to let it choose) and the content for a value.
+
+    A number or date that Excel cannot hold exactly is written as text. Text is always marked as
+    text, so that it is not run as a formula if it starts with `=`.
+    """
     if value is None or isinstance(value, bool):
         return None, value
     if isinstance(value, float):
-        return "n", repr(value)  # openpyxl would drop its last digit.
+        return "n", repr(value)  # Given a float, openpyxl would drop its last digit.
     if type(value) in (int, Decimal) and len(Decimal(value).as_tuple().digits) <= _EXCEL_DIGITS:
         return "n", format(Decimal(value), "f")
     if isinstance(value, datetime):
@@ -85,7 +93,7 @@ def _excel_cell(value: Any) -> tuple[str | None, object]:
         return None, value
     text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
     if len(text) > _EXCEL_CELL_LENGTH:
-        raise LimitExceeded(f"{brief(text)} is too long for a cell of Excel's. Export to .csv.")
+        raise LimitExceeded(f"{brief(text)} is too long for an Excel cell. Export to .csv.")
     return "s", text
 
 

@@ -1,1 +1,1 @@
-"""Writes object types for data that exists already: files, folders and databases."""
+"""Generates the source code of object types from existing files, folders and databases."""

@@ -1,4 +1,4 @@
-"""A project's types from a table's file, or from a folder of documents."""
+"""Generates object types from a table file, or from a folder of documents."""
 
 from pathlib import Path
 
@@ -22,6 +22,7 @@ _DOCUMENT = [
 
 
 def from_folder(folder: Path, taken: list[str], track: Track) -> Origin:
+    """Return a type with one object for each file in a folder, and the import that fills it."""
     [name] = _names([folder.resolve().name], taken, folder)
     declared = TypeSource(name, _DOCUMENT, doc="A file, by its path inside the imported folder.")
 
@@ -32,7 +33,7 @@ def from_folder(folder: Path, taken: list[str], track: Track) -> Origin:
 
 
 def from_file(path: Path, taken: list[str], options: ReadingOptions, track: Track) -> Origin:
-    """A type for each sheet."""
+    """Return a type for each table in a file, and the imports that fill those types."""
     tables, notes = _tables_in(path, options)
     names = _names([name_for(each, path, alone=len(tables) == 1) for each in tables], taken, path)
 
@@ -44,11 +45,14 @@ def from_file(path: Path, taken: list[str], options: ReadingOptions, track: Trac
     declarations = [
         type_for(name, table, options) for name, table in zip(names, tables, strict=True)
     ]
-    return Origin(declarations, notes=notes, loads=[*map(loader, names, tables)])
+    return Origin(declarations, notes=notes, loads=list(map(loader, names, tables)))
 
 
 def _tables_in(path: Path, options: ReadingOptions) -> tuple[list[Table], list[str]]:
-    sheets, tables, notes = read_sheets(path, options), [], []
+    """Return the tables in a file, and notes about the sheets that were skipped."""
+    sheets = read_sheets(path, options)
+    tables = []
+    notes = []
     for sheet in sheets:
         try:
             table = as_table(sheet, options)
@@ -67,9 +71,13 @@ def _tables_in(path: Path, options: ReadingOptions) -> tuple[list[Table], list[s
 
 
 def _names(wanted: list[str], taken: list[str], path: Path) -> list[str]:
-    """Running `init` again on the same data must not quietly make a second copy of it."""
+    """Return class names for new types. Raise `BadInput` if the project has all of them already.
+
+    This keeps a second `init` on the same data from silently making a second copy of it.
+    """
     names = class_names(wanted, taken)
-    if (usual := class_names(wanted)) != names and not {*usual} & {*names}:
+    usual = class_names(wanted)
+    if usual != names and set(usual).isdisjoint(names):
         raise BadInput(
             f"The project already has {', '.join(usual)}. To update its objects, run `ontofn "
             f"import {usual[0]} {path}`; for a new type, rename {path.name}."

@@ -1,4 +1,4 @@
-"""The imports that generated code needs, and their place in a module."""
+"""Works out the imports that generated code needs, and merges them into a module's source."""
 
 import ast
 import builtins
@@ -25,8 +25,12 @@ _FREE_NAME = re.compile(rf"{_STRING}|(?<![\w.])(?!None\b|True\b|False\b)([A-Za-z
 
 
 class Imports:
+    """Collects the imports for new `classes` that will be appended to the source text `module`.
+
+    `structs` names those of the new classes that annotations may refer to, which need no import.
+    """
+
     def __init__(self, module: str, classes: Iterable[str], structs: Collection[str]) -> None:
-        """For new `classes` that will follow the source `module`, and may name the `structs`."""
         self._structs = structs
         self._module = module
         self._body = ast.parse(module).body
@@ -36,40 +40,56 @@ class Imports:
         self._needed: dict[str, set[str]] = defaultdict(set)
 
     def resolve(self, expression: str, hidden: Collection[str] = ()) -> str:
-        """Import the names in an expression, under an alias where the module or class hides one."""
+        """Record the imports that an expression needs, and return the expression to write.
+
+        A name gets an alias if the module already uses it for something else, or if it is in
+        `hidden`, the names that the enclosing class assigns.
+        """
 
         def resolved(found: re.Match[str]) -> str:
-            is_foreign = found[1] and found[1] not in self._structs
-            return self._import(found[1], hidden) if is_foreign else found[0]
+            name = found[1]  # None if the match is a string literal.
+            if name is None or name in self._structs:
+                return found[0]
+            return self._import(name, hidden)
 
         return _FREE_NAME.sub(resolved, expression)
 
     def merged(self) -> str:
-        """The module, with all that `resolve` has found it to lack."""
+        """Return the module's source, with the imports that `resolve` recorded added to it."""
         lines = [f"{line}\n" for line in self._module.rstrip().split("\n")]
         head = list(takewhile(_is_preamble, self._body))
         needed = dict(self._needed)
+        # First extend the existing imports from the same modules, where that can be done safely.
         for old in head:
             if isinstance(old, ast.ImportFrom) and not old.level and old.module in needed:
                 span = slice(old.lineno - 1, old.end_lineno)
-                if not {"#", "*", ";"} & {*"".join(lines[span])}:
-                    names = needed.pop(old.module) | {*map(ast.unparse, old.names)}
-                    lines[span] = [_statement(old.module, names), *[""] * (len(lines[span]) - 1)]
+                if set("".join(lines[span])).isdisjoint("#*;"):
+                    names = needed.pop(old.module) | set(map(ast.unparse, old.names))
+                    padding = [""] * (len(lines[span]) - 1)  # Keeps the later line numbers valid.
+                    lines[span] = [_statement(old.module, names), *padding]
+        # Then add a statement for each other module, in sorted position.
         lines.insert(0, "")  # So that lines[n] is line n, and there is a place before the first.
         written = [(_rank(each), each.end_lineno or 0) for each in head]
         for rank in sorted((_section(module), module) for module in needed):
-            before, line = max((each for each in written if each[0] < rank), default=(rank, 0))
-            lines[line] += "\n" * (before[0] != rank[0]) + _statement(rank[1], needed[rank[1]])
+            section, module = rank
+            earlier = (each for each in written if each[0] < rank)
+            (previous_section, _), line = max(earlier, default=(rank, 0))
+            if previous_section != section:
+                lines[line] += "\n"
+            lines[line] += _statement(module, needed[module])
             written.append((rank, line))
         return "".join(lines)
 
     def _import(self, name: str, hidden: Collection[str]) -> str:
-        origin, alias = (_module_of(name), name), name
+        """Record that `name` must be imported, and return the name or alias to use for it."""
+        module = _module_of(name)
+        origin = (module, name)
+        alias = name
         while alias in hidden or self._bound.get(alias, origin) != origin:
             alias += "_"
         if alias not in self._bound and origin != ("builtins", alias):
             self._bound[alias] = origin
-            self._needed[origin[0]].add(name if alias == name else f"{name} as {alias}")
+            self._needed[module].add(name if alias == name else f"{name} as {alias}")
         return alias
 
 
@@ -81,7 +101,10 @@ def _module_of(name: str) -> str:
 
 
 def _bindings(statement: ast.stmt) -> dict[str, object]:
-    """The names that a statement binds, each with its origin if it imports one from a module."""
+    """Return the names that a statement binds.
+
+    A name from `from module import name` maps to (module, name), and any other maps to None.
+    """
     match statement:
         case ast.ImportFrom(module, names):
             return {each.asname or each.name: (module, each.name) for each in names}
@@ -99,6 +122,7 @@ def _is_preamble(statement: ast.stmt) -> bool:
 
 
 def _rank(statement: ast.stmt) -> tuple[int, str]:
+    """Return the (section, module) by which a statement sorts among a module's imports."""
     match statement:
         case ast.ImportFrom(module):
             return _section(module or ""), module or ""
@@ -108,12 +132,15 @@ def _rank(statement: ast.stmt) -> tuple[int, str]:
 
 
 def _section(module: str) -> int:
-    """The standard library, then other libraries, then ours."""
+    """Return a module's import section: 1 for the standard library, 2 for SQLAlchemy, else 3."""
     package = module.partition(".")[0]
-    return 1 if package in sys.stdlib_module_names else 2 if package == "sqlalchemy" else 3
+    if package in sys.stdlib_module_names:
+        return 1
+    return 2 if package == "sqlalchemy" else 3
 
 
 def _statement(module: str, names: set[str]) -> str:
+    """Return a `from ... import` statement, split over several lines if it is too long."""
     ordered = sorted(names, key=lambda name: (not name.isupper(), name))
     line = f"from {module} import {', '.join(ordered)}\n"
     if len(line) <= LINE_LENGTH:

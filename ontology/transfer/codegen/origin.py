@@ -1,4 +1,4 @@
-"""What `init --from` makes a project from."""
+"""`Origin`, the result of reading one source that is given to `ontofn init --from`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,10 +9,12 @@ from ontology.transfer.edit_source import EditSource
 
 @dataclass(frozen=True)
 class Origin:
+    """The types, settings and data that one file, folder or database adds to a project."""
+
     declarations: Sequence[Declaration]
     settings: Mapping[str, str | bool] = field(default_factory=dict)
-    """The top-level keys of `ontofn.toml` that it needs."""
+    """The top-level keys to set in `ontofn.toml`."""
     notes: Sequence[str] = ()
-    """For the user, such as what was skipped and why."""
+    """Remarks for the user, such as what was skipped and why."""
     loads: Sequence[EditSource] = ()
-    """They bring its data in, once its types exist."""
+    """The functions that build the edits to import the data, once the types exist."""

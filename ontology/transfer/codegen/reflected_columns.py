@@ -1,4 +1,4 @@
-"""A column of an existing database, as a property."""
+"""Generates the declaration of a property from a column of an existing database."""
 
 from collections.abc import Callable
 from datetime import date, datetime
@@ -14,45 +14,52 @@ from ontology.store.db.dialect import raw
 from ontology.transfer.codegen.source import PropertySource, quoted
 
 Declared = tuple[str, str | None]
-"""An annotation, and a SQL type if the annotation's own would be wrong."""
+"""A property's annotation, and its SQL type if the annotation's default one would be wrong."""
 _SAMPLE_ROWS = 10_000
 
 
 class Unusable(Exception):
-    """Says why something is skipped."""
+    """A column cannot become a property. The message gives the reason."""
 
 
 def property_for(
     connection: sa.Connection, table: str, column: ReflectedColumn, name: str, is_key: bool
 ) -> PropertySource:
+    """Return the declaration of the property `name` for a column, or raise `Unusable`."""
     if column.get("computed") or (column.get("identity") and not is_key):
         raise Unusable("the database computes it")
     declared = _declared(column["type"])
     if connection.dialect.name == "sqlite":
         declared = _as_stored(connection, table, column["name"], declared)
     if declared is None:
-        raise Unusable(f"ontofn has no kind for its values ({type(column['type']).__name__})")
+        raise Unusable(f"ontofn cannot store its values ({type(column['type']).__name__})")
+    annotation, sql_type = declared
     default = column["default"]
-    is_numbered = connection.dialect.name == "sqlite" or bool(column.get("autoincrement"))
-    if is_key and declared[0] == "int" and is_numbered:
-        default = None
-    is_manual = is_key and declared[0] == "int" and not is_numbered
+    options = {}
+    if is_key and annotation == "int":
+        if connection.dialect.name == "sqlite" or column.get("autoincrement"):
+            default = None
+        else:
+            options["autoincrement"] = "False"
     return PropertySource(
         name,
-        declared[0],
+        annotation,
         column=column["name"],
-        sql_type=declared[1],
+        sql_type=sql_type,
         key=is_key,
         nullable=column["nullable"] and not is_key,
-        server_default=default and f"text({quoted(default)})",
+        server_default=f"text({quoted(default)})" if default else None,
         doc=column.get("comment"),
-        options={"autoincrement": "False"} if is_manual else {},
+        options=options,
     )
 
 
 def _declared(sql_type: TypeEngine[Any]) -> Declared | None:
-    builders = (build for base, build in _BY_TYPE.items() if isinstance(sql_type, base))
-    return next(builders, lambda _: None)(sql_type)
+    """Return how to declare a column of this type, or None if the type is not supported."""
+    for base, build in _BY_TYPE.items():
+        if isinstance(sql_type, base):
+            return build(sql_type)
+    return None
 
 
 def _enum(sql_type: sa.Enum) -> Declared:
@@ -68,6 +75,7 @@ def _array(sql_type: sa.ARRAY[Any]) -> Declared | None:
 
 
 def _sized(name: str, *sizes: int | None) -> str | None:
+    """Return a SQL type with its sizes, such as `Numeric(10, 2)`, or None if it has no size."""
     return f"{name}({', '.join(str(size or 0) for size in sizes)})" if sizes[0] else None
 
 
@@ -81,7 +89,7 @@ _PLAIN_TYPES = {
     "datetime": "DateTime(timezone=True)",
     "UUID": "Uuid",
 }
-# A subclass comes before its base.
+# The first match wins, so a subclass must come before its base.
 _BY_TYPE: dict[type, Callable[[Any], Declared | None]] = {
     DOMAIN: lambda domain: _declared(domain.data_type),
     sa.Enum: _enum,
@@ -99,6 +107,8 @@ _BY_TYPE: dict[type, Callable[[Any], Declared | None]] = {
     sa.ARRAY: _array,
 }
 
+# For each annotation: the Python types that SQLite may return for it, and a function that raises
+# ValueError for a value that cannot be read.
 _STORED_AS: dict[str, tuple[tuple[type, ...], Callable[[Any], object]]] = {
     "str": ((str,), str),
     "int": ((int,), int),
@@ -114,17 +124,23 @@ _STORED_AS: dict[str, tuple[tuple[type, ...], Callable[[Any], object]]] = {
 def _as_stored(
     connection: sa.Connection, table: str, column: str, declared: Declared | None
 ) -> Declared | None:
-    """A column of SQLite's holds whatever the application put there, whichever its type."""
+    """Return a declaration that fits a sample of a SQLite column's values, or None.
+
+    SQLite does not enforce column types, so a column holds whatever the application put there. The
+    declared type is tried first, and then str, int and float.
+    """
     query = sa.select(raw(sa.column(column))).select_from(sa.table(table))
     sample = connection.scalars(query.where(sa.column(column).is_not(None)).limit(_SAMPLE_ROWS))
     values = set(sample) if declared else set(sample.fetchmany(100))
-    if declared and declared[0] in ("int", "datetime"):  # All are 64 bits, and none has a zone.
+    if declared and declared[0] in ("int", "datetime"):
+        # These need no SQL type: in SQLite every integer has 64 bits, and no time has a zone.
         declared = declared[0], None
-    others = [(each, None) for each in ("str", "int", "float") if values]
+    others = [("str", None), ("int", None), ("float", None)] if values else []
     return next((each for each in (declared, *others) if each and _all_fit(each[0], values)), None)
 
 
 def _all_fit(annotation: str, values: set[Any]) -> bool:
+    """Return whether every value from SQLite can be read as this annotation."""
     types, read = _STORED_AS.get(annotation, ((), str))
     try:
         return all(isinstance(value, types) and read(value) is not None for value in values)

@@ -1,4 +1,4 @@
-"""The foreign keys of an existing database, as links."""
+"""Generates the declarations of links from the foreign keys of an existing database."""
 
 import re
 from dataclasses import replace
@@ -13,14 +13,19 @@ from ontology.transfer.codegen.source import (
 
 
 def leads_to(key: ForeignKey, target: TypeDraft) -> bool:
-    """Whether it is one column that refers to the target's primary key."""
+    """Return whether a foreign key is a single column that refers to `target`'s primary key."""
     column = target.key.column or ""
     is_to_key = [each.lower() for each in key.target_columns] in ([], [column.lower()])
+    # `ForeignKey("table.column")` cannot name a table or a column that contains a dot.
     return len(key.columns) == 1 and is_to_key and "." not in target.table + column
 
 
 def add_link(holder: TypeDraft, key: ForeignKey, target: TypeDraft, is_only_link: bool) -> None:
-    """`is_only_link` says that no other foreign key joins the two types."""
+    """Declare a foreign key on `holder`, and a link in each direction between the two types.
+
+    `is_only_link` says that no other foreign key joins these types, so the links can be named after
+    the tables.
+    """
     held = holder.properties[key.columns[0]]
     holder.properties[key.columns[0]] = replace(
         held, foreign_key=_foreign_key_source(key, target, held.nullable)
@@ -39,28 +44,33 @@ def add_link(holder: TypeDraft, key: ForeignKey, target: TypeDraft, is_only_link
 
 
 def add_many_to_many(table: str, ends: list[tuple[ForeignKey, TypeDraft]]) -> JoinTableSource:
-    first, second = (end for _, end in ends)
-    is_self = first is second
-    stems = [key.columns[0] if is_self else end.table for key, end in ends]
-    forward = first.free_name(f"{table}_{stems[1]}" if is_self else stems[1])
-    back = second.free_name(f"{table}_{stems[0]}" if is_self else stems[0], forward)
-    joins = [f"{end.name}.{end.key.name} == {table}.c.{key.columns[0]}" for key, end in ends]
-    for source, target, name, reverse in (
-        (first, second, forward, back),
-        (second, first, back, forward),
-    ):
-        options = {"secondary": table, "back_populates": reverse}
-        if is_self:
-            options |= dict(zip(("primaryjoin", "secondaryjoin"), joins, strict=True))
-        source.links.append(RelationshipSource(name, target.name, to_many=True, options=options))
-        joins.reverse()
-    return JoinTableSource(
-        table, {key.columns[0]: _foreign_key_source(key, end, False) for key, end in ends}
-    )
+    """Add a link in each direction through a join table, and return that table's declaration."""
+    (first_key, first), (second_key, second) = ends
+    if first is second:
+        forward = first.free_name(f"{table}_{second_key.columns[0]}")
+        back = second.free_name(f"{table}_{first_key.columns[0]}", forward)
+    else:
+        forward = first.free_name(second.table)
+        back = second.free_name(first.table, forward)
+    outward = {"secondary": table, "back_populates": back}
+    inward = {"secondary": table, "back_populates": forward}
+    if first is second:  # SQLAlchemy cannot tell which column is which end.
+        first_join, second_join = (
+            f"{end.name}.{end.key.name} == {table}.c.{key.columns[0]}" for key, end in ends
+        )
+        outward |= {"primaryjoin": first_join, "secondaryjoin": second_join}
+        inward |= {"primaryjoin": second_join, "secondaryjoin": first_join}
+    first.links.append(RelationshipSource(forward, second.name, to_many=True, options=outward))
+    second.links.append(RelationshipSource(back, first.name, to_many=True, options=inward))
+    columns = {key.columns[0]: _foreign_key_source(key, end, nullable=False) for key, end in ends}
+    return JoinTableSource(table, columns)
 
 
 def _foreign_key_source(key: ForeignKey, target: TypeDraft, nullable: bool) -> ForeignKeySource:
-    """Under a rule that we cannot follow, the delete is refused."""
+    """Return the declaration of a foreign key.
+
+    An ON DELETE rule that ontofn does not support is left out, so ontofn refuses such a delete.
+    """
     is_followed = key.on_delete == "CASCADE" or (key.on_delete == "SET NULL" and nullable)
     rule = key.on_delete if is_followed else None
     return ForeignKeySource(f"{target.table}.{target.key.column}", rule)

@@ -1,8 +1,8 @@
-"""Writes the source of object types, as a person would have written it.
+"""Writes declarations of object types as Python source, formatted as a person would write it.
 
-Annotations, SQL types and server defaults are Python expressions. Their bare
-names, such as `Decimal`, `String`, `text` and `JSONB`, are imported as needed, and any text inside
-one must go through `quoted`. All other fields are plain text.
+Annotations, SQL types and server defaults are Python expressions. The names in them, such as
+`Decimal`, `String`, `text` and `JSONB`, are imported as needed, and any text inside them must go
+through `quoted`. All other fields are plain text.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,16 +18,20 @@ Resolve = Callable[[str], str]
 
 @dataclass(frozen=True)
 class ForeignKeySource:
+    """A `ForeignKey(...)` to be written."""
+
     target: str
-    """As `table.column`."""
+    """The column that it refers to, as `table.column`."""
     ondelete: str | None = None
 
 
 @dataclass(frozen=True)
 class PropertySource:
+    """A property to be written, as `name: Mapped[...] = mapped_column(...)`."""
+
     name: str
     annotation: str
-    """Without the `| None`, which `nullable` adds."""
+    """The type inside `Mapped[...]`, without the `| None` that `nullable` adds."""
     column: str | None = None
     sql_type: str | None = None
     key: bool = False
@@ -42,17 +46,21 @@ class PropertySource:
 
 @dataclass(frozen=True)
 class RelationshipSource:
+    """A link to be written, as `name: Mapped[...] = relationship(...)`."""
+
     name: str
     target: str
-    """The name of a class."""
+    """The name of the class that the link leads to."""
     to_many: bool = False
     nullable: bool = False
     options: Mapping[str, str] = field(default_factory=dict)
-    """Such as `back_populates`, `foreign_keys`, `remote_side` and `secondary`, each plain text."""
+    """Arguments of `relationship`, such as `back_populates` and `secondary`, each plain text."""
 
 
 @dataclass(frozen=True)
 class TypeSource:
+    """An `ObjectType` subclass to be written."""
+
     name: str
     properties: Sequence[PropertySource]
     relationships: Sequence[RelationshipSource] = ()
@@ -62,7 +70,7 @@ class TypeSource:
 
 @dataclass(frozen=True)
 class JoinTableSource:
-    """The table of a many-to-many link, which a relationship names as its `secondary`."""
+    """The join table of a many-to-many link, which a relationship names as its `secondary`."""
 
     name: str
     columns: Mapping[str, ForeignKeySource]
@@ -70,16 +78,21 @@ class JoinTableSource:
 
 @dataclass(frozen=True)
 class StructSource:
+    """A dataclass to be written, as the type of a struct property."""
+
     name: str
     fields: Mapping[str, str]
-    """The annotation of each. All are optional."""
+    """The annotation of each field, by name. Every field is written as optional."""
 
 
 Declaration = TypeSource | JoinTableSource | StructSource
 
 
 def render(declarations: Sequence[Declaration], existing: str = "") -> str:
-    """A new module, or the source `existing` with these appended and their imports merged in."""
+    """Return the source of a module that holds these declarations.
+
+    If `existing` source is given, the declarations are appended to it and their imports merged in.
+    """
     classes = [each.name for each in declarations if not isinstance(each, JoinTableSource)]
     structs = [each.name for each in declarations if isinstance(each, StructSource)]
     imports = Imports(existing if existing.strip() else _NEW_MODULE, classes, structs)
@@ -88,11 +101,12 @@ def render(declarations: Sequence[Declaration], existing: str = "") -> str:
 
 
 def quoted(text: str) -> str:
-    """A string literal, in double quotes unless it holds some."""
+    """Return text as a Python string literal, in double quotes unless it contains any."""
     return repr(text) if '"' in text else f'"{repr(text)[1:-1]}"'
 
 
 def _block(declared: Declaration, imports: Imports) -> str:
+    """Return the source of one declaration."""
     match declared:
         case TypeSource():
             return _class(declared, imports)
@@ -109,8 +123,9 @@ def _block(declared: Declaration, imports: Imports) -> str:
 
 
 def _class(declared: TypeSource, imports: Imports) -> str:
-    # Only an assignment hides an import from the class's body: `date: Mapped[date]` is fine.
-    hidden = {each.name for each in declared.properties if [*_column_arguments(each, str)]}
+    # A name that the class assigns shadows an import of that name. A bare annotation, such as
+    # `date: Mapped[date]`, does not.
+    hidden = {each.name for each in declared.properties if list(_column_arguments(each, str))}
     hidden |= {each.name for each in declared.relationships}
     resolve = partial(imports.resolve, hidden=hidden)
     members = [_property(each, resolve) for each in declared.properties]
@@ -129,14 +144,16 @@ def _docstring(text: str | None) -> list[str]:
 
 
 def _property(source: PropertySource, resolve: Resolve) -> str:
-    annotation = resolve(f"Mapped[{source.annotation}{' | None' * source.nullable}]")
+    inner = f"{source.annotation} | None" if source.nullable else source.annotation
+    annotation = resolve(f"Mapped[{inner}]")
     declared = f"{source.name}: {annotation}"
-    if arguments := [*_column_arguments(source, resolve)]:
+    if arguments := list(_column_arguments(source, resolve)):
         return _call(f"{declared} = {resolve('mapped_column')}", arguments)
     return declared
 
 
 def _column_arguments(source: PropertySource, resolve: Resolve) -> Iterator[str]:
+    """Yield the arguments of a property's `mapped_column(...)`. A plain property has none."""
     if source.column not in (None, source.name):
         yield quoted(source.column or "")
     if source.sql_type:
@@ -144,11 +161,11 @@ def _column_arguments(source: PropertySource, resolve: Resolve) -> Iterator[str]
     if source.foreign_key:
         yield resolve(_foreign_key(source.foreign_key))
     named = {
-        "primary_key": "True" * source.key,
-        "unique": "True" * source.unique,
+        "primary_key": "True" if source.key else None,
+        "unique": "True" if source.unique else None,
         "server_default": source.server_default,
         **source.options,
-        "doc": source.doc and quoted(source.doc),
+        "doc": quoted(source.doc) if source.doc else None,
     }
     yield from (f"{name}={resolve(value)}" for name, value in named.items() if value)
 
@@ -162,7 +179,8 @@ def _relationship(source: RelationshipSource, resolve: Resolve) -> str:
     if source.to_many:
         annotation = f"Mapped[list[{quoted(source.target)}]]"
     else:
-        annotation = f"Mapped[{quoted(source.target + ' | None' * source.nullable)}]"
+        target = f"{source.target} | None" if source.nullable else source.target
+        annotation = f"Mapped[{quoted(target)}]"
     arguments = [f"{name}={quoted(value)}" for name, value in source.options.items()]
     return _call(f"{source.name}: {resolve(annotation)} = {resolve('relationship')}", arguments)
 
@@ -173,10 +191,11 @@ def _join_table(source: JoinTableSource, imports: Imports) -> str:
         for name, target in source.columns.items()
     ]
     arguments = [quoted(source.name), "ObjectType.metadata", *columns]
-    return _call(imports.resolve("Table"), [*map(imports.resolve, arguments)], indent="") + "\n"
+    return _call(imports.resolve("Table"), list(map(imports.resolve, arguments)), indent="") + "\n"
 
 
 def _call(start: str, arguments: list[str], indent: str = _INDENT) -> str:
+    """Return the source of a call, with one argument on each line if it is too long for one."""
     line = f"{start}({', '.join(arguments)})"
     if len(indent + line) <= LINE_LENGTH or not arguments:
         return line

@@ -1,1 +1,1 @@
-"""Reads tables as people save them. What could be read in two ways is refused, never guessed."""
+"""Reads tables from CSV, Excel and JSON files. An ambiguous value is refused, never guessed."""

@@ -1,4 +1,4 @@
-"""Turns a table's cells into values of given kinds."""
+"""Parses a table's cells as values of the kinds that its columns should hold."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -25,20 +25,25 @@ _LIKELY_NULLS = {"na", "n/a", "nan", "null", "none", "nil", "-", "--", "?", r"\n
 def values_in(
     table: Table, kinds: Mapping[Column, Kind], options: ReadingOptions
 ) -> dict[Column, Readings]:
-    """Raises `BadInput` with every cell that cannot be read, or could be in two ways."""
+    """Return the parsed values of each column in `kinds`.
+
+    Raise a `BadInput` that lists the cells that cannot be parsed or are ambiguous.
+    """
     problems: list[str] = []
     read = {column: _read(table, column, kind, problems) for column, kind in kinds.items()}
     numbers = {column: read[column] for column, kind in kinds.items() if kind.is_number}
     dates = {c: read[c] for c, kind in kinds.items() if kind.family in ("date", "timestamp")}
     default_mark = partial(_default_mark, table, kinds)
     customary = "," if table.separator == ";" else "."
-    problems += Convention("--decimal", options.decimal, default_mark, customary).resolve(
-        table, numbers
-    )
+    decimal_mark = Convention("--decimal", options.decimal, default_mark, customary)
+    problems += decimal_mark.resolve(table, numbers)
     problems += Convention("--date-order", options.date_order).resolve(table, dates)
     for column in numbers:
-        if len(symbols := currencies(column)) > 1:
-            problems.append(f"Column {column.header!r} mixes {' and '.join(symbols)}. Convert one.")
+        symbols = currencies(column)
+        if len(symbols) > 1:
+            problems.append(
+                f"Column {column.header!r} mixes {' and '.join(symbols)}. Use a single currency."
+            )
     if problems:
         raise table.refusal(problems)
     for column in dates:
@@ -49,16 +54,22 @@ def values_in(
 
 
 def currencies(column: Column) -> list[str]:
-    return sorted({*CURRENCY.findall("".join(x for x in column.cells if isinstance(x, str)))})
+    """Return the distinct currency symbols in a column."""
+    text = "".join(cell for cell in column.cells if isinstance(cell, str))
+    return sorted(set(CURRENCY.findall(text)))
 
 
 def null_advice(cell: object) -> str:
+    """Return a sentence that suggests `--null` if a cell looks like "N/A", and otherwise ""."""
     is_null = isinstance(cell, str) and cell.strip().lower() in _LIKELY_NULLS
     return f" If it stands for no value, pass --null {str(cell).strip()!r}." if is_null else ""
 
 
 def _read(table: Table, column: Column, kind: Kind, problems: list[str]) -> Readings:
-    reader, is_text, readings = _reader_for(kind), kind.family == "text", []
+    """Parse each cell of a column. For a cell that fails, add to `problems` and give None."""
+    reader = _reader_for(kind)
+    is_text = kind.family == "text"
+    readings = []
     for index, cell in enumerate(column.cells):
         try:
             if cell is None or cell is ABSENT:
@@ -70,7 +81,9 @@ def _read(table: Table, column: Column, kind: Kind, problems: list[str]) -> Read
             else:
                 reading = reader(cell)
         except ValueError as error:
-            advice = null_advice(cell) or " Correct the cell." * (not isinstance(cell, BrokenCell))
+            advice = null_advice(cell)
+            if not advice and not isinstance(cell, BrokenCell):
+                advice = " Correct the cell."
             problems.append(f"{table.place(index, column)} holds {brief(cell)}: {error}.{advice}")
             reading = None
         readings.append(reading)
@@ -108,7 +121,10 @@ def _boolean(cell: object) -> bool:
 
 
 def _choice(kind: Kind, cell: object) -> object:
-    """In any case, if only one choice is spelled so. The property checks what is left."""
+    """Return the enum choice that a cell names, ignoring case if that leaves only one match.
+
+    Any other cell is returned unchanged, for the property to refuse with its list of choices.
+    """
     with suppress(ValueError):
         return kind.check(cell)
     alike = [each for each in kind.choices if str(cell).casefold() in _spellings(each)]
@@ -121,6 +137,7 @@ def _spellings(choice: object) -> list[str]:
 
 
 def _structure(cell: object) -> object:
+    """Parse a text cell as JSON. A cell from a JSON file has been parsed already."""
     try:
         return json.loads(cell) if isinstance(cell, str) else cell
     except (ValueError, RecursionError):
@@ -128,7 +145,10 @@ def _structure(cell: object) -> object:
 
 
 def _default_mark(table: Table, kinds: Mapping[Column, Kind], column: Column) -> str | None:
-    """Semicolons go with decimal commas, so there even 1.234 is in doubt."""
+    """Return the decimal mark to assume when no cell decides it, or None if that is not safe.
+
+    Files separated by semicolons usually have decimal commas, so in those even 1.234 is ambiguous.
+    """
     has_commas = any(isinstance(cell, str) and "," in cell for cell in column.cells)
     in_doubt = table.separator == ";" or (has_commas and kinds[column].family != "integer")
     return None if in_doubt else "."

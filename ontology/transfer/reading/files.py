@@ -1,4 +1,4 @@
-"""The tables in a file of any format."""
+"""Reads the tables in a file, choosing the reader by the file's suffix."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -16,7 +16,10 @@ _DEFAULT_SHEET_NAME = re.compile(r"(?i)(sheet|tabelle|feuil(le)?|hoja|blad|fogli
 
 
 def read_sheets(path: Path, options: ReadingOptions) -> list[Sheet | Table]:
-    suffix, name, label = path.suffix.lower(), path.stem, str(path)
+    """Return the sheets of a workbook or a CSV file, or the one table of a JSON file."""
+    suffix = path.suffix.lower()
+    name = path.stem
+    label = str(path)
     with explaining_failure(path):
         if suffix in (".xlsx", ".xlsm"):
             from ontology.transfer.reading.workbooks import read_workbook
@@ -25,8 +28,10 @@ def read_sheets(path: Path, options: ReadingOptions) -> list[Sheet | Table]:
         with path.open(encoding=options.encoding or "utf-8-sig", newline="") as file:
             if suffix in (".csv", ".tsv", ".txt"):
                 return [read_csv(file, name, label, options)]
-            if suffix in (".json", ".jsonl", ".ndjson"):
-                return [(read_json if suffix == ".json" else read_json_lines)(file, name, label)]
+            if suffix == ".json":
+                return [read_json(file, name, label)]
+            if suffix in (".jsonl", ".ndjson"):
+                return [read_json_lines(file, name, label)]
     raise BadInput(
         f"{path} is not a .csv, .tsv, .xlsx, .json or .jsonl file. Save it as one of those; to "
         "store documents as they are, name their folder."
@@ -36,16 +41,25 @@ def read_sheets(path: Path, options: ReadingOptions) -> list[Sheet | Table]:
 def as_table(
     sheet: Sheet | Table, options: ReadingOptions, expected: Collection[str] = ()
 ) -> Table:
+    """Return the table in a sheet, with the `--skip` and `--null` options applied.
+
+    `expected` holds folded property names, which help to find the header row.
+    """
     table = sheet if isinstance(sheet, Table) else table_in(sheet, options, expected)
-    skipped = {*map(folded, options.skip)}
+    skipped = {folded(header) for header in options.skip}
     table.columns[:] = [each for each in table.columns if folded(each.header) not in skipped]
-    for column in table.columns if options.null else ():
-        column.cells = [None if _is_null(cell, options) else cell for cell in column.cells]
+    if options.null:
+        for column in table.columns:
+            column.cells = [None if _is_null(cell, options) else cell for cell in column.cells]
     return table
 
 
 def name_for(table: Table, path: Path, alone: bool) -> str:
-    """What to call its type."""
+    """Return the name for a table's type: its sheet's name, or else the file's.
+
+    The file's name is used if the table is `alone` in the file and has a default name like
+    "Sheet1".
+    """
     return path.stem if alone and _DEFAULT_SHEET_NAME.fullmatch(table.name) else table.name
 
 
@@ -55,6 +69,7 @@ def _is_null(cell: object, options: ReadingOptions) -> bool:
 
 @contextmanager
 def explaining_failure(path: Path) -> Iterator[None]:
+    """Turn a failure to find, read or decode the file at `path` into a `BadInput`."""
     try:
         yield
     except FileNotFoundError:

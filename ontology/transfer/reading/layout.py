@@ -1,4 +1,4 @@
-"""Finds the table in a sheet: below its title, without blank rows or a row of totals."""
+"""Finds the table in a sheet, leaving out titles above it, blank rows and rows of totals."""
 
 import re
 from collections import Counter
@@ -22,19 +22,26 @@ _TOTAL = re.compile(r"(?i)\b(?:(?:sub|grand )?total[es]?|sum(?:me)?|gesamt|totaa
 
 
 def table_in(sheet: Sheet, options: ReadingOptions, expected: Collection[str] = ()) -> Table:
-    """`expected` holds the folded names by which to know the header, if there are any."""
+    """Return the table in a sheet, with notes about the rows that were skipped.
+
+    `expected` holds folded property names, if they are known, by which to recognise the header.
+    """
     rows = [(number, row) for number, row in enumerate(sheet.rows, 1) if _has_content(row)]
     if not rows:
         return Table(sheet.name, sheet.label, [], [])
     start = _header_index(rows[:_SAMPLE_ROWS], sheet, options, expected)
-    notes = [f"{sheet.label}: skipped {counted(start, 'row')} above the header."] * bool(start)
+    notes = []
+    if start:
+        notes.append(f"{sheet.label}: skipped {counted(start, 'row')} above the header.")
     header = rows[start][1]
+    # A printed report may repeat its header on each page.
     body = [each for each in islice(rows, start + 1, None) if each[1] != header]
     if totals := _totals_in(body):
         body = [each for each in body if each[0] not in totals]
-        notes.append(f"{sheet.label}: skipped the totals in row {listing([*map(str, totals)])}.")
+        notes.append(f"{sheet.label}: skipped the totals in row {listing(list(map(str, totals)))}.")
     table = Table(sheet.name, sheet.label, [], [n for n, _ in body], sheet.separator, notes)
-    if sheet.separator and (problems := _ragged_row_problems(header, body, sheet.separator)):
+    problems = _ragged_row_problems(header, body, sheet.separator) if sheet.separator else []
+    if problems:
         raise table.refusal(problems)
     if broken := [cell for cell in header if isinstance(cell, BrokenCell)]:
         raise table.refusal([f"The header holds {broken[0]}. Correct it, or pass --header-row."])
@@ -53,12 +60,18 @@ def _non_blank(row: Row) -> list[Any]:
 
 
 def _title(cell: object) -> str:
+    """Return a header cell as text."""
     return "" if cell is None else str(cell).removesuffix(" 00:00:00").strip()
 
 
 def _header_index(
     sample: list[Numbered], sheet: Sheet, options: ReadingOptions, expected: Collection[str]
 ) -> int:
+    """Return the index of the header among the `sample` of non-blank rows.
+
+    The header is the row that `--header-row` names, or else the row with the most expected names,
+    or else the first row that does not look like a title.
+    """
     if options.header_row:
         numbers = [number for number, _ in sample]
         if options.header_row not in numbers:
@@ -67,7 +80,7 @@ def _header_index(
                 "header. Correct --header-row."
             )
         return numbers.index(options.header_row)
-    known = [len({folded(_title(x)) for x in row} & {*expected}) for _, row in sample]
+    known = [len({folded(_title(x)) for x in row} & set(expected)) for _, row in sample]
     if max(known):
         return known.index(max(known))
     rows = [_non_blank(row) for _, row in sample]
@@ -82,22 +95,30 @@ def _header_index(
 
 
 def _usual_width(rows: list[Row]) -> int:
-    """The greatest, unless it is one row's alone, with a stray cell, amid a narrower table."""
-    widths = [*map(len, rows)]
-    at = widths.index(widest := max(widths))
+    """Return the number of cells in the widest row.
+
+    A single row that is wider than the table it is in has a stray cell, and does not count.
+    """
+    widths = [len(row) for row in rows]
+    widest = max(widths)
+    at = widths.index(widest)
     others = widths[:at] + widths[at + 1 :]
     is_stray = at > 0 and widths[at - 1] == max(others) > 1 and widest > max(others)
     return max(others) if is_stray else widest
 
 
 def _is_preamble(cells: list[Any], widest: int) -> bool:
-    """A title, a caption over several columns, or a pair like `Printed by:, Finance`."""
+    """Return whether a row looks like a title, a caption, or a label such as `Printed by:`."""
     is_pair = len(cells) <= 2 and (len(cells) < widest or str(cells[0]).rstrip().endswith(":"))
     return is_pair or len(cells) * 2 <= widest
 
 
 def _is_value(cell: object) -> bool:
-    """A year or the first of a month may well head a column."""
+    """Return whether a cell looks like data, not like a header.
+
+    Numbers, dates and times count as data, except for years and the first day of a month, which
+    often head a column.
+    """
     if isinstance(cell, str):
         with suppress(ValueError):
             cell = read_datetime(cell)
@@ -107,19 +128,25 @@ def _is_value(cell: object) -> bool:
 
 
 def _totals_in(body: list[Numbered]) -> dict[int, None]:
-    """The numbers of rows that are labelled so, and that add up a column since the last or in all.
+    """Return the numbers of the rows that hold totals, as the keys of a dict to keep their order.
 
-    Any other "Total" is a name like the rest.
+    Such a row has a label like "Total", and a number that is the sum of its column, either since
+    the previous total or from the top. Any other row that says "Total" is ordinary data.
     """
-    labelled = [i for i, (_, row) in enumerate(body) if _has_total_label(row)]
     totals: dict[int, None] = {}
+    labelled = [i for i, (_, row) in enumerate(body) if _has_total_label(row)]
+    if not labelled:
+        return totals
+    # The decimal mark is not known yet, so each column is summed twice: with the first reading
+    # of each number, and with the last. The sums are keyed by (column, index of the reading).
     whole: Counter[tuple[int, int]] = Counter()
     section: Counter[tuple[int, int]] = Counter()
-    for number, row in body[: labelled[-1] + 1] if labelled else ():
+    for number, row in body[: labelled[-1] + 1]:
         amounts = {
-            (position, way): readings[way]
+            (position, index): readings[index]
             for position, readings in enumerate(map(_amounts, row))
-            for way in ((0, -1) if readings else ())
+            if readings
+            for index in (0, -1)
         }
         gaps = (x - sums[place] for place, x in amounts.items() if x for sums in (section, whole))
         if _has_total_label(row) and any(abs(gap) < 0.01 for gap in gaps):
@@ -132,27 +159,37 @@ def _totals_in(body: list[Numbered]) -> dict[int, None]:
 
 
 def _has_total_label(row: Row) -> bool:
-    """A longer label, such as "Total North", counts only if the row has no other text."""
+    """Return whether one of a row's first cells says "Total", in any of several languages.
+
+    A longer label, such as "Total North", counts only if the row has a blank cell and no other
+    text.
+    """
     texts = [x for x in row[:_LABEL_COLUMNS] if isinstance(x, str) and _TOTAL.search(x)]
-    if not texts or _TOTAL.fullmatch(texts[0].strip(" :")):
-        return bool(texts)
+    if not texts:
+        return False
+    if _TOTAL.fullmatch(texts[0].strip(" :")):
+        return True
     return None in row and sum(not _amounts(cell) for cell in _non_blank(row)) == 1
 
 
 def _amounts(cell: Any) -> list[float]:
-    """The number in a cell, read with a decimal point and then with a comma."""
+    """Return the numbers that a cell could be, with a decimal point first and then a comma."""
     with suppress(ValueError):
         number = read_number(cell)
-        return [*map(float, number.values() if isinstance(number, dict) else [number])]
+        readings = number.values() if isinstance(number, dict) else [number]
+        return [float(each) for each in readings]
     return []
 
 
 def _ragged_row_problems(header: Row, body: list[Numbered], separator: str) -> list[str]:
-    """A row that is too long or too short would shift values, or clear them."""
+    """Return a problem for each CSV row that has too many or too few cells.
+
+    Importing such a row would put values in the wrong properties, or clear them.
+    """
     named = max(position for position, cell in enumerate(header, 1) if _has_content([cell]))
     return [
-        f"Row {number} has {counted(len(row), 'cell')}, and the header {named}. Remove it if it is "
-        f"a note, quote each cell that holds {separator!r}, or name another with --separator."
+        f"Row {number} has {counted(len(row), 'cell')}, but the header has {named}. Remove the row "
+        f"if it is a note, quote each cell that holds {separator!r}, or pass another --separator."
         for number, row in body
         if len(row) < named or (len(row) > len(header) and _has_content(row[len(header) :]))
     ]

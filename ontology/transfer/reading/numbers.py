@@ -1,4 +1,4 @@
-"""Numbers as people write them."""
+"""Parses numbers as people write them, with currency symbols and thousands separators."""
 
 import re
 import unicodedata
@@ -8,7 +8,8 @@ from typing import Any
 CURRENCY = re.compile(r"[$\u00a2-\u00a5\u20a0-\u20c0]")
 _WHOLE = re.compile(r"-?\d{1,18}")
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
-# Thousands come in threes, or in India's twos, and never start with a zero.
+# The pattern of a number for each decimal mark. Digits are grouped in threes, or in twos as in
+# India, and a grouped number never starts with a zero.
 _BY_MARK = {
     ".": re.compile(
         r"(?:\d+|[1-9]\d{0,2}([, '])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}|(?=\.\d))"
@@ -22,14 +23,19 @@ _LOOKALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
 
 
 def read_number(cell: Any) -> int | float | Decimal | dict[str, Decimal]:
-    """The number, or if that depends on the decimal mark, the number under each that fits."""
+    """Parse a cell as a number. Raise `ValueError` if it is not one.
+
+    For text other than a plain integer, return a dict of the number for each decimal mark that
+    fits, keyed by "." or ",".
+    """
     if not isinstance(cell, str):
         if type(cell) in (int, float, Decimal):
             return cell  # type: ignore[no-any-return]
         raise ValueError("it is not a number")
     if _WHOLE.fullmatch(cell):
         return int(cell)
-    if not cell.isascii():  # Not NFKC for all of it, which would read 10² as 102.
+    if not cell.isascii():
+        # Normalise only spaces and full-width characters: NFKC would turn 10² into 102.
         plain = (
             unicodedata.normalize("NFKC", c) if c.isspace() or c > "\uff00" else c for c in cell
         )
@@ -44,6 +50,7 @@ def read_number(cell: Any) -> int | float | Decimal | dict[str, Decimal]:
         if pattern.fullmatch(digits)
     }
     if not readings:
-        percent = ", as a percentage may mean 5 or 0.05" * cell.rstrip().endswith("%")
-        raise ValueError(f"it is not a number{percent}")
+        if cell.rstrip().endswith("%"):
+            raise ValueError("it is not a number, as a percentage such as 5% may mean 5 or 0.05")
+        raise ValueError("it is not a number")
     return readings

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: one object for each row."""
+"""Reads JSON and JSON Lines files, in which each object is one row."""
 
 import json
 from collections.abc import Iterable
@@ -12,19 +12,23 @@ _MOST_FIELDS = 2000
 
 
 def read_json(file: TextIO, name: str, label: str) -> Table:
+    """Return the table in a JSON file: an array of objects, a wrapped array, or one object."""
     data = _parsed(file.read(), label, first_line=1)
     if isinstance(data, dict):  # One object, or a wrapper such as {"data": [...]}.
-        [inner] = data.values() if len(data) == 1 else [None]
+        inner = next(iter(data.values())) if len(data) == 1 else None
         data = inner if isinstance(inner, list) else [data]
-    return _table(enumerate(data if isinstance(data, list) else [data], 1), name, label)
+    records = data if isinstance(data, list) else [data]
+    return _table(enumerate(records, 1), name, label)
 
 
 def read_json_lines(file: TextIO, name: str, label: str) -> Table:
+    """Return the table in a file that has one JSON object on each line."""
     lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
     return _table(((number, _parsed(line, label, number)) for number, line in lines), name, label)
 
 
 def _parsed(text: str, label: str, first_line: int) -> Any:
+    """Parse JSON that starts at line `first_line` of its file, or raise `BadInput`."""
     try:
         return _decoder.decode(text.rstrip())
     except (ValueError, ArithmeticError, RecursionError) as error:
@@ -36,7 +40,7 @@ def _parsed(text: str, label: str, first_line: int) -> Any:
 
 
 def _exact(text: str) -> float | Decimal:
-    """A float, unless that would drop digits."""
+    """Parse a JSON number as a float, or as a `Decimal` if a float would lose digits."""
     number = float(text)
     return number if Decimal(repr(number)) == Decimal(text) else Decimal(text)
 
@@ -45,11 +49,12 @@ _decoder = json.JSONDecoder(parse_float=_exact)
 
 
 def _table(records: Iterable[tuple[int, Any]], name: str, label: str) -> Table:
+    """Return a table of numbered JSON objects, with a column for each field that any has."""
     numbers: list[int] = []
     fields: dict[str, list[Any]] = {}
     for number, record in records:
         if not isinstance(record, dict):
-            raise BadInput(f"Row {number} of {label} is {brief(record)}, and must be an object.")
+            raise BadInput(f"Row {number} of {label} is {brief(record)}, not a JSON object.")
         if not record.keys() <= fields.keys():
             if len(record.keys() | fields.keys()) > _MOST_FIELDS:
                 raise BadInput(f"{label} has over {_MOST_FIELDS} fields, so it is not one table.")

@@ -1,4 +1,4 @@
-"""A file's cells, and what the user has said about reading them."""
+"""The sheets, tables and columns that a file is read into, and the options for reading it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,12 +8,15 @@ from typing import Any
 from ontology.errors import BadInput, bulleted, counted
 
 ABSENT: Any = object()
-"""A field that a JSON object leaves out. Unlike a blank, which is None, it clears nothing."""
+"""The cell for a field that a JSON object leaves out.
+
+A blank cell, which is None, clears the stored value. An absent one leaves it unchanged.
+"""
 
 
 @dataclass(frozen=True)
 class ReadingOptions:
-    """Each is the option of the same name, and settles what a file leaves open."""
+    """How to read a file. Each field is the command-line option of the same name."""
 
     encoding: str | None = None
     separator: str | None = None
@@ -29,7 +32,7 @@ class ReadingOptions:
 
 @dataclass(frozen=True)
 class BrokenCell:
-    """One that has no value to read, such as Excel's #REF!."""
+    """A cell that has no value, such as Excel's #REF!, with advice on how to correct it."""
 
     shown: str
     advice: str
@@ -40,7 +43,7 @@ class BrokenCell:
 
 @dataclass(frozen=True)
 class Sheet:
-    """Rows of cells, before we know where the header is."""
+    """The raw rows of a worksheet or a CSV file, before its header has been found."""
 
     name: str
     label: str
@@ -50,25 +53,33 @@ class Sheet:
 
 @dataclass(eq=False)
 class Column:
+    """One column of a table. `cells` has an entry for each of the table's rows."""
+
     header: str
     cells: list[Any]
 
 
 @dataclass(frozen=True)
 class Table:
+    """The columns of one table in a file, with their headers."""
+
     name: str
     label: str
-    """How messages name it."""
+    """The table's name in messages, which includes its file."""
     columns: list[Column]
     row_numbers: Sequence[int]
+    """The number that each row has in the file."""
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
+    """Remarks for the user, such as which rows were skipped."""
     is_typed: bool = False
-    """Whether its format tells text from a number, and empty text from no value."""
+    """Whether the file's format distinguishes text from numbers, and empty text from null."""
 
     def place(self, index: int, column: Column) -> str:
+        """Return a cell's row and column as messages name them."""
         return f"Row {self.row_numbers[index]}, column {column.header!r}"
 
     def refusal(self, problems: Sequence[str]) -> BadInput:
+        """Return the error that refuses this table and lists its problems."""
         found = f"{self.label} has {counted(len(problems), 'problem')}, so nothing was imported:"
         return BadInput(bulleted(found, problems))

@@ -1,4 +1,4 @@
-"""The sheets of an Excel workbook."""
+"""Reads the sheets of an Excel workbook."""
 
 import re
 import warnings
@@ -29,8 +29,13 @@ _NEVER_CALCULATED = BrokenCell(
 
 
 def read_workbook(path: Path, options: ReadingOptions) -> list[Sheet]:
+    """Return a workbook's sheets, or only the one that `--sheet` names.
+
+    If a worksheet has ranges formatted as tables, each of those is returned in its place.
+    """
     try:
-        with warnings.catch_warnings(action="ignore"):  # About what saving it would lose.
+        # openpyxl warns about what saving the workbook would lose, but it is only read here.
+        with warnings.catch_warnings(action="ignore"):
             _check_size(path)
             return list(_sheets(path, options))
     except (OntologyError, OSError):
@@ -38,7 +43,7 @@ def read_workbook(path: Path, options: ReadingOptions) -> list[Sheet]:
     except Exception:  # openpyxl passes on whatever its zip and XML parsers raise.
         raise BadInput(
             f"{path} is not a workbook that can be read: it is damaged, encrypted, or in an older "
-            "or the Strict format. Save it again from Excel as .xlsx, with no password."
+            "or Strict format. Save it again from Excel as .xlsx, with no password."
         ) from None
 
 
@@ -56,8 +61,10 @@ def _sheets(path: Path, options: ReadingOptions) -> Iterator[Sheet]:
     ):
         titles = [sheet.title for sheet in results.worksheets]
         if not titles:
-            raise ValueError
-        wanted = [each for each in titles if folded(options.sheet or each) == folded(each)]
+            raise ValueError  # `read_workbook` reports this as a damaged workbook.
+        wanted = titles
+        if options.sheet:
+            wanted = [each for each in titles if folded(each) == folded(options.sheet)]
         if not wanted:
             raise BadInput(no_such(str(path), "sheet", options.sheet, titles))
         for title in wanted:
@@ -73,8 +80,12 @@ def _sheets(path: Path, options: ReadingOptions) -> Iterator[Sheet]:
 
 
 def _defined_tables(workbook: Any, sheet: Any) -> dict[str, Table]:
-    """The ranges that were formatted as tables, which openpyxl's read-only mode skips."""
-    archive, rels_path = workbook._archive, get_rels_path(sheet._worksheet_path)
+    """Return a sheet's Excel tables that have a header row, by name.
+
+    They are read from the archive directly, because openpyxl's read-only mode skips them.
+    """
+    archive = workbook._archive
+    rels_path = get_rels_path(sheet._worksheet_path)
     related = get_dependents(archive, rels_path) if rels_path in archive.namelist() else []
     parts = (archive.read(each.target) for each in related if each.Type.endswith("/table"))
     tables = (Table.from_tree(fromstring(part)) for part in parts)
@@ -82,29 +93,42 @@ def _defined_tables(workbook: Any, sheet: Any) -> dict[str, Table]:
 
 
 def _rows_of_table(table: Table, rows: list[list[Any]]) -> list[list[Any]]:
-    """Less its totals, and with any rows that a program added below it without extending it."""
+    """Return the cells of an Excel table, without its row of totals.
+
+    Rows directly below it are included, since programs often append rows without extending the
+    table. Rows above it are returned empty, which keeps the row numbers right.
+    """
     area = CellRange(table.ref)
     cut = [row[area.min_col - 1 : area.max_col] for row in rows[area.min_row - 1 :]]
     height = area.size["rows"] - (table.totalsRowCount or 0)
     below = [] if table.totalsRowCount else cut[height:]
     added = takewhile(lambda row: any(cell is not None for cell in row), below)
-    return [*([] for _ in range(area.min_row - 1)), *cut[:height], *added]
+    above: list[list[Any]] = [[] for _ in range(area.min_row - 1)]
+    return [*above, *cut[:height], *added]
 
 
 def _rows(results: Any, formulas: Any) -> list[list[Any]]:
+    """Return a sheet's values, given the sheet as opened for results and as opened for formulas.
+
+    A formula that has never been calculated has no result, and becomes a `BrokenCell`.
+    """
     for sheet in (results, formulas):
         sheet.reset_dimensions()  # Some writers state a size that is too small.
-    rows, blanks = [], set()
+    rows = []
+    blanks = set()
     for row in results.rows:
         rows.append([_value(cell) for cell in row])
         blanks |= {(cell.row, cell.column) for cell in row if _may_hide_formula(cell)}
-    for cell in (cell for row in formulas.rows for cell in row) if blanks else ():
-        if cell.data_type == "f" and (cell.row, cell.column) in blanks:
-            rows[cell.row - 1][cell.column - 1] = _NEVER_CALCULATED
+    if blanks:  # Otherwise the sheet need not be parsed a second time.
+        for row in formulas.rows:
+            for cell in row:
+                if cell.data_type == "f" and (cell.row, cell.column) in blanks:
+                    rows[cell.row - 1][cell.column - 1] = _NEVER_CALCULATED
     return rows
 
 
 def _may_hide_formula(cell: Any) -> bool:
+    """Return whether a cell is in the file but has no value, as an uncalculated formula is."""
     return cell.value is None and cell is not EMPTY_CELL and cell.data_type == "n"
 
 
@@ -115,5 +139,5 @@ def _value(cell: Any) -> Any:
     if isinstance(value, str):
         return unescape(value) or None
     if type(value) is int and _ZERO_PADDED.fullmatch(cell.number_format or ""):
-        return str(value).zfill(len(cell.number_format))  # Shown as 007, so meant as that.
+        return str(value).zfill(len(cell.number_format))  # Excel shows 007, so keep the zeros.
     return value

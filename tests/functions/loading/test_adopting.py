@@ -201,4 +201,4 @@ def test_saved_metadata_becomes_types_that_work(tmp_path):
 
 def test_metadata_that_is_cut_short_is_refused(tmp_path):
     (saved := tmp_path / "m.json").write_text(json.dumps(METADATA)[:-20])
-    assert "no whole fullMetadata" in command("init", tmp_path / "new", "--from", saved).stderr
+    assert "complete fullMetadata" in command("init", tmp_path / "new", "--from", saved).stderr
