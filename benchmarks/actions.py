@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import sqlalchemy as sa
 
 from benchmarks import peers
-from benchmarks.setting import project_with
+from benchmarks.harness import project_with
 from ontology.store.db import tables
 
 ACTIONS = 240
@@ -23,7 +23,8 @@ def throughput(database):
         )
         for writers in (1, 8):
             times = [
-                statistics.median(_each_takes(c, writers) for _ in range(3)) for c in contenders
+                statistics.median(_seconds_per_action(c, writers) for _ in range(3))
+                for c in contenders
             ]
             yield f"small action, {writers} at once", "ORM transaction", None, *times
 
@@ -40,7 +41,7 @@ def with_history(database):
         )
 
 
-def _each_takes(act, writers):
+def _seconds_per_action(act, writers):
     with ThreadPoolExecutor(writers) as threads:
         start = time.perf_counter()
         list(threads.map(act, range(ACTIONS)))

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 from jupyter_client.manager import start_new_kernel
 
-from benchmarks.setting import project_with
+from benchmarks.harness import project_with
 
 IMPORTS = "import pandas as pd; from io import BytesIO; from pptx import Presentation\n"
 SNIPPETS = {
@@ -24,7 +24,7 @@ SNIPPETS = {
 }
 TARGETS = {("1+1", 0.05): 0.5, ("groupby", 0.05): 1.0, ("deck", 0.05): 1.0}
 TARGETS |= {("groupby", 0): 1.5, ("deck", 0): 1.5}
-CALLS_IN_A_TURN = 20
+CALLS_PER_ROUND = 20
 
 
 def compare(rounds):
@@ -35,10 +35,10 @@ def compare(rounds):
             return project.call("execute_code", {"code": code})
 
         for (name, pause), target in TARGETS.items():
-            times = _turns([in_sandbox, in_kernel], SNIPPETS[name], pause, rounds)
+            times = _median_times([in_sandbox, in_kernel], SNIPPETS[name], pause, rounds)
             yield f"{name}, {'paced' if pause else 'no pause'}", "warm ipykernel", target, *times
-        ours = _turn(in_sandbox, SNIPPETS["groupby"], 0.05, CALLS_IN_A_TURN)
-        fresh = _turn(_in_fresh_process, SNIPPETS["groupby"], 0, rounds)
+        ours = _mean_time(in_sandbox, SNIPPETS["groupby"], 0.05, CALLS_PER_ROUND)
+        fresh = _mean_time(_in_fresh_process, SNIPPETS["groupby"], 0, rounds)
         yield "groupby, paced", "a fresh python", None, ours, fresh
 
 
@@ -88,15 +88,16 @@ def _idle_memory(project, server):
     }
 
 
-def _turns(contenders, code, pause, rounds):
+def _median_times(contenders, code, pause, rounds):
     assert len({each(code) for each in contenders}) == 1
-    turns = [
-        [_turn(each, code, pause, CALLS_IN_A_TURN) for each in contenders] for _ in range(rounds)
+    by_round = [
+        [_mean_time(each, code, pause, CALLS_PER_ROUND) for each in contenders]
+        for _ in range(rounds)
     ]
-    return map(statistics.median, zip(*turns, strict=True))
+    return map(statistics.median, zip(*by_round, strict=True))
 
 
-def _turn(run, code, pause, calls):
+def _mean_time(run, code, pause, calls):
     """The mean, so that with no pause it includes replacing the workers."""
     time.sleep(0.1)
     total = 0

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import httpx
 
-from benchmarks.setting import medians, project_with
+from benchmarks.harness import medians, project_with
 from serving import served
 
 SIZES = (1000, 1_000_000)

@@ -3,7 +3,7 @@
 import random
 
 from benchmarks import peers
-from benchmarks.setting import medians, project_with
+from benchmarks.harness import medians, project_with
 
 ROWS = 200_000
 

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.setting import item
+from benchmarks.harness import item
 
 SIZES = (200_000, 2_000_000)
 # Not getrusage, whose peak a process inherits from this large one.

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 
-from benchmarks.setting import medians, project_with
+from benchmarks.harness import medians, project_with
 from serving import API, served
 
 ROWS = 20_000
@@ -29,7 +29,7 @@ class Client:
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
         self.close = self._connection.close
 
-    def ask(self, path, parameters=None):
+    def request(self, path, parameters=None):
         body = parameters and json.dumps({"parameters": parameters}).encode()
         self._connection.request("POST" if body else "GET", path, body, self._headers)
         response = self._connection.getresponse()
@@ -42,7 +42,7 @@ def throughput(database, rounds):
     with (
         project_with(ROWS, database) as (project, engine),
         served(project.folder) as ours,
-        _peer_on(engine) as peer,
+        _peer_server(engine) as peer,
     ):
         jobs = {
             ("get an object", 1.43, 200): (f"{API}/objects/Item/7", "/items/7"),
@@ -50,8 +50,8 @@ def throughput(database, rounds):
         }
         for (job, target, count), (our_path, peer_path) in jobs.items():
             contenders = (
-                _asking(ours.url, ours.token(), our_path, count),
-                _asking(peer, "", peer_path, count),
+                _requester(ours.url, ours.token(), our_path, count),
+                _requester(peer, "", peer_path, count),
             )
             times = (each / count / CONNECTIONS for each in medians(contenders, rounds))
             yield job, "FastAPI and ORM", target, *times
@@ -64,21 +64,23 @@ def crowd(name, database, clients=50, seconds=60):
         print(f"\n{name}: a read takes {read * 1000:.1f} ms beside a slow function")
         before, end = project.call("iterate"), time.monotonic() + seconds
         with ThreadPoolExecutor(clients) as threads:
-            runs = [threads.submit(_mixed, server.url, token, end, n) for n in range(clients)]
+            runs = [
+                threads.submit(_read_and_act, server.url, token, end, n) for n in range(clients)
+            ]
         seen = sum((each.result() for each in runs), Counter())
         lost = seen["action", 200] - (project.call("iterate") - before)
         print(f"{clients} clients: {dict(seen)}, {lost} edits lost")
 
 
-def _mixed(url, token, end, seed):
+def _read_and_act(url, token, end, seed):
     seen, keys = Counter(), random.Random(seed)
     with closing(Client(url, token)) as client:
-        for turn in itertools.takewhile(lambda _: time.monotonic() < end, itertools.count()):
+        for number in itertools.takewhile(lambda _: time.monotonic() < end, itertools.count()):
             key = keys.randrange(100)
-            if turn % 5:
-                seen["read", client.ask(f"{API}/objects/Item/{key}")] += 1
+            if number % 5:
+                seen["read", client.request(f"{API}/objects/Item/{key}")] += 1
             else:
-                seen["action", client.ask(f"{API}/actions/bump/apply", {"item": key})] += 1
+                seen["action", client.request(f"{API}/actions/bump/apply", {"item": key})] += 1
     return seen
 
 
@@ -89,19 +91,19 @@ def _timed_read_beside_a_slow_call(url, token):
         ThreadPoolExecutor() as threads,
     ):
         spin = {"code": "import time\nend = time.time() + 3\nwhile time.time() < end: pass"}
-        call, times = threads.submit(caller.ask, f"{API}/queries/executeCode/execute", spin), []
+        call, times = threads.submit(caller.request, f"{API}/queries/executeCode/execute", spin), []
         while not call.done():
             start = time.perf_counter()
-            assert reader.ask(f"{API}/objects/Item/7") == 200
+            assert reader.request(f"{API}/objects/Item/7") == 200
             times.append(time.perf_counter() - start)
         assert call.result() == 200
     return statistics.median(times)
 
 
-def _asking(url, token, path, count):
+def _requester(url, token, path, count):
     def on_one_connection(_):
         with closing(Client(url, token)) as client:
-            assert all(client.ask(path) == 200 for _ in range(count))
+            assert all(client.request(path) == 200 for _ in range(count))
 
     def contender():
         with ThreadPoolExecutor(CONNECTIONS) as threads:
@@ -111,7 +113,7 @@ def _asking(url, token, path, count):
 
 
 @contextmanager
-def _peer_on(engine):
+def _peer_server(engine):
     environment = os.environ | {"DATABASE": engine.url.render_as_string(hide_password=False)}
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)

@@ -34,8 +34,8 @@ def project_with(rows, database):
         with Project.open(folder) as project:
             with engine.begin() as connection:
                 for start in range(0, rows, 50_000):
-                    batch = range(start, min(start + 50_000, rows))
-                    connection.execute(sa.insert(peers.Item), [item(n) for n in batch])
+                    numbers = range(start, min(start + 50_000, rows))
+                    connection.execute(sa.insert(peers.Item), [item(n) for n in numbers])
                 connection.exec_driver_sql("ANALYZE")
             yield project, engine
         engine.dispose()
