@@ -1,4 +1,7 @@
-"""Prints our time as a ratio to a peer's, both measured in this run."""
+"""Runs the benchmarks, and prints ontofn's times next to a peer's from the same run.
+
+A peer is the usual way to do the same job without ontofn, such as SQLAlchemy's ORM.
+"""
 
 from pathlib import Path
 
@@ -9,7 +12,11 @@ from cluster import programs, scratch_cluster
 
 
 def on_each_database(part):
-    """`part` gets a function that gives the URL of an empty database."""
+    """Return a benchmark that runs `part` on SQLite, and on PostgreSQL if it is installed.
+
+    `part` receives the database's name, a function that returns the URL of an empty database, and
+    the number of rounds.
+    """
 
     def run(rounds):
         part("SQLite", lambda: "sqlite:///ontofn.db", rounds)
@@ -49,20 +56,33 @@ PARTS = {
 
 
 @click.command()
-@click.option("--rounds", default=7, help="Each figure is the median of this many.")
+@click.option("--rounds", default=7, help="Report the median of this many rounds.")
 @click.option("--only", type=click.Choice(PARTS), multiple=True, help="Run just these parts.")
 @click.option(
-    "--files", type=click.Path(path_type=Path), help="Count losses on these Office files."
+    "--files",
+    type=click.Path(path_type=Path),
+    help="Report what one edit loses from each Office file in this folder.",
 )
 def main(rounds, only, files):
-    for name, *losses in documents.losses_in(files) if files else ():
-        ours, theirs = ("-" if x is None else ", ".join(x) or "nothing" for x in losses)
-        print(f"{name:36}ours: {ours:10} plain library: {theirs}")
-    for name in only or (() if files else PARTS):
+    """Run the benchmarks: all of them, or only those that --only and --files ask for."""
+    if files:
+        for name, ours, theirs in documents.losses_in(files):
+            print(f"{name:36}ours: {_listed(ours):10} plain library: {_listed(theirs)}")
+    elif not only:
+        only = PARTS
+    for name in only:
         PARTS[name](rounds)
 
 
+def _listed(losses):
+    """Return a file's losses as text, or "-" if the file could not be edited."""
+    if losses is None:
+        return "-"
+    return ", ".join(losses) or "nothing"
+
+
 def against_peers(title, results):
+    """Print a table of (job, peer, target ratio, our seconds, the peer's seconds)."""
     print(f"\n{title:24}{'peer':20}{'ours':>11}{'peer':>11}{'ratio':>7}{'target':>8}")
     for job, peer, target, ours, theirs in results:
         times = f"{ours * 1000:8.1f} ms{theirs * 1000:8.1f} ms"
@@ -70,6 +90,7 @@ def against_peers(title, results):
 
 
 def before_and_after(title, first, second, results):
+    """Print a table of (measure, first value, second value), with the ratio of the two."""
     print(f"\n{title:24}{first:>11}{second:>11}{'ratio':>7}")
     for measure, before, after in results:
         print(f"{measure:24}{before:11.1f}{after:11.1f}{after / before:7.2f}", flush=True)

@@ -1,4 +1,4 @@
-"""Small actions at several writers, and how a long history weighs on them."""
+"""Times small actions with one and with several writers, and with a short and a long history."""
 
 import itertools
 import statistics
@@ -15,7 +15,7 @@ ACTIONS = 240
 
 
 def throughput(database):
-    """Yields the seconds for each action, ours and the ORM's. Writers are on different objects."""
+    """Yield the seconds per action for ontofn and the ORM. Writers edit different objects."""
     with project_with(1000, database) as (project, engine):
         contenders = (
             lambda key: project.apply("bump", {"item": key}),
@@ -30,7 +30,7 @@ def throughput(database):
 
 
 def with_history(database):
-    """Yields the milliseconds for each command, with 1,000 actions in the history and 100,000."""
+    """Yield the milliseconds that each command takes after 1,000 actions and after 100,000."""
     with project_with(1000, database) as (project, _):
         readings = []
         for size in (1000, 100_000):
@@ -49,7 +49,9 @@ def _seconds_per_action(act, writers):
 
 
 def _timings(project):
-    ids, keys = [], itertools.count()
+    """Return the median seconds for applying, reading the log and undoing."""
+    ids = []
+    keys = itertools.count()
     work = {
         "apply": lambda: ids.append(project.apply("bump", {"item": next(keys)}).id),
         "log": lambda: project.log.entries(50),
@@ -67,7 +69,7 @@ def _seconds(act):
 
 
 def _grow_history(project, size):
-    """With copies of a real action's record, spread over the objects."""
+    """Grow the history to `size` actions, with copies of a real one spread over the objects."""
     project.apply("bump", {"item": 0})
     with project.store.database.writing() as connection:
         action, change = (

@@ -1,4 +1,4 @@
-"""Rebranding many decks as a batch, against a plain python-pptx loop."""
+"""Times a batch that rebrands many decks, against a plain python-pptx loop."""
 
 import multiprocessing
 import shutil
@@ -31,6 +31,7 @@ def rebrand(deck: Decks) -> list[OntologyEdit]:
 
 
 def compare(sizes=(200, 2000)):
+    """Print the time and memory for batches of two sizes, with one worker and with two."""
     few, many = sizes
     with tempfile.TemporaryDirectory() as name:
         small, large = (_project(Path(name, str(size)), size) for size in sizes)
@@ -49,19 +50,23 @@ def compare(sizes=(200, 2000)):
 
 
 def _in_a_new_process(folder, workers):
+    """Run `_rebrand` in a new process, so that its memory is measured from a clean start."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         return process.submit(_rebrand, folder, workers).result()
 
 
 def _rebrand(original, workers):
-    folder, sizes = shutil.copytree(original, f"{original}-{workers}"), []
+    """Rebrand a copy of a project's decks. Return the seconds and the host's peak memory in MB."""
+    folder = shutil.copytree(original, f"{original}-{workers}")
+    sizes = []
 
     def watch(*_):
         sizes.append(psutil.Process().memory_info().rss / 2**20)
 
     with Project.open(folder) as project:
         project.runtime.sandbox.start()
-        decks, start = project.client.ontology.objects.Decks, time.perf_counter()
+        decks = project.client.ontology.objects.Decks
+        start = time.perf_counter()
         receipt = project.apply_each("rebrand", "deck", decks, workers=workers, progress=watch)
         seconds = time.perf_counter() - start
         assert receipt.counts == {"applied": decks.count().compute()}, receipt
@@ -70,6 +75,7 @@ def _rebrand(original, workers):
 
 
 def _plain_loop(folder):
+    """Rebrand the decks in a folder with python-pptx, and return the seconds taken."""
     start = time.perf_counter()
     for path in sorted(folder.iterdir()):
         deck = pptx.Presentation(path)
@@ -82,7 +88,9 @@ def _plain_loop(folder):
 
 
 def _project(folder, size):
-    (decks := folder / "decks").mkdir(parents=True)
+    """Create a project that holds `size` distinct decks, and return its folder."""
+    decks = folder / "decks"
+    decks.mkdir(parents=True)
     for number in range(size):
         edited = documents.replace(_deck(), {"NUMBER": str(number)})
         (decks / f"{number}.pptx").write_bytes(edited.data)
@@ -93,11 +101,12 @@ def _project(folder, size):
 
 @cache
 def _deck():
-    """Ten slides, three of which name the brand."""
+    """Return a deck of ten slides, three of which name the brand."""
     deck = pptx.Presentation()
     for number in range(10):
         slide = deck.slides.add_slide(deck.slide_layouts[1])
         slide.shapes.title.text = f"{OLD}, review NUMBER" if number % 4 == 0 else "Our results"
         slide.placeholders[1].text = "\n".join(f"Point {n} about the quarter" for n in range(4))
-    deck.save(buffer := BytesIO())
+    buffer = BytesIO()
+    deck.save(buffer)
     return buffer.getvalue()

@@ -1,4 +1,4 @@
-"""A fresh, confined `execute_code`, against a warm and unconfined Jupyter kernel."""
+"""Times `execute_code` in a fresh sandbox, against a warm Jupyter kernel with no sandbox."""
 
 import statistics
 import subprocess
@@ -22,13 +22,14 @@ SNIPPETS = {
     ),
     "deck": "Presentation().save(buffer := BytesIO()); print(buffer.tell() > 0)",
 }
+# The target ratio for each snippet and each pause between calls, in seconds.
 TARGETS = {("1+1", 0.05): 0.5, ("groupby", 0.05): 1.0, ("deck", 0.05): 1.0}
 TARGETS |= {("groupby", 0): 1.5, ("deck", 0): 1.5}
 CALLS_PER_ROUND = 20
 
 
 def compare(rounds):
-    """Yields each job with its peer, our target as a ratio, our time and the peer's."""
+    """Yield (job, peer, target ratio, our seconds, the peer's seconds) for each snippet."""
     with project_with(0, "sqlite:///ontofn.db") as (project, _), _kernel() as in_kernel:
 
         def in_sandbox(code):
@@ -43,7 +44,7 @@ def compare(rounds):
 
 
 def endure(calls=5000, threads=8):
-    """Yields each resource of the host's, after a warm-up and after all the calls."""
+    """Yield the host's use of each resource after a warm-up and after all calls, to show leaks."""
     with (
         project_with(10, "sqlite:///ontofn.db") as (project, _),
         ThreadPoolExecutor(threads) as pool,
@@ -63,6 +64,7 @@ def endure(calls=5000, threads=8):
 
 
 def _resources(project, scratch):
+    """Return the memory, descriptors, threads, processes and files that are now in use."""
     host = psutil.Process()
     [server] = (each for each in host.children() if Path(each.cwd()) == scratch)
     return {
@@ -70,13 +72,16 @@ def _resources(project, scratch):
         "descriptors": host.num_fds(),
         "threads": host.num_threads(),
         "processes": 1 + len(server.children()),
-        "temporary files": len([*scratch.rglob("*")]),
+        "temporary files": len(list(scratch.rglob("*"))),
         **_idle_memory(project, server),
     }
 
 
 def _idle_memory(project, server):
-    """PSS shares the server's pages among its forks, so it depends on how many there are."""
+    """Return the mean memory of idle workers.
+
+    PSS divides the fork server's pages among its workers, so it is measured with a fixed number.
+    """
     with ExitStack() as held:
         for _ in range(18):
             held.enter_context(project.runtime.sandbox.worker())
@@ -89,6 +94,7 @@ def _idle_memory(project, server):
 
 
 def _median_times(contenders, code, pause, rounds):
+    """Check that the contenders print the same, and return each one's median seconds per call."""
     assert len({each(code) for each in contenders}) == 1
     by_round = [
         [_mean_time(each, code, pause, CALLS_PER_ROUND) for each in contenders]
@@ -98,7 +104,10 @@ def _median_times(contenders, code, pause, rounds):
 
 
 def _mean_time(run, code, pause, calls):
-    """The mean, so that with no pause it includes replacing the workers."""
+    """Return the mean seconds per call.
+
+    A median would leave out the calls that, with no pause, must wait for a new worker.
+    """
     time.sleep(0.1)
     total = 0
     for _ in range(calls):
@@ -111,6 +120,7 @@ def _mean_time(run, code, pause, calls):
 
 @contextmanager
 def _kernel():
+    """Start a Jupyter kernel, and yield a function that runs code in it and returns the output."""
     manager, client = start_new_kernel(stderr=subprocess.DEVNULL)
 
     def run(code):

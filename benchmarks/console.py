@@ -1,4 +1,4 @@
-"""A list page of the console, for a small type and a large one."""
+"""Times a list page of the console, for a type with few objects and one with many."""
 
 import re
 from contextlib import ExitStack
@@ -12,7 +12,7 @@ SIZES = (1000, 1_000_000)
 
 
 def list_page(new_database, rounds):
-    """Yields the milliseconds for a page at each size."""
+    """Yield the milliseconds that the first and the second page take at each size."""
     with ExitStack() as stack:
         clients = [_signed_in(stack, size, new_database()) for size in SIZES]
         first = "/objects/Item"
@@ -23,6 +23,7 @@ def list_page(new_database, rounds):
 
 
 def _signed_in(stack, size, database):
+    """Serve a project of `size` objects, and return an HTTP client signed in to its console."""
     project, _ = stack.enter_context(project_with(size, database))
     server = stack.enter_context(served(project.folder))
     client = stack.enter_context(httpx.Client(base_url=server.url, trust_env=False))

@@ -1,4 +1,4 @@
-"""One clause changed in 300 contracts of 30 pages, under the default limits."""
+"""Times changing one clause in 300 contracts of 30 pages, under the default limits."""
 
 import shutil
 import tempfile
@@ -20,8 +20,10 @@ for each in client.ontology.objects.Contracts:
 
 
 def change_a_clause(count=300):
+    """Print the seconds that one action takes to edit, compare and commit every contract."""
     with tempfile.TemporaryDirectory() as name:
-        (files := Path(name, "contracts")).mkdir()
+        files = Path(name, "contracts")
+        files.mkdir()
         (files / "0.docx").write_bytes(_contract())
         for number in range(1, count):
             shutil.copy(files / "0.docx", files / f"{number}.docx")
@@ -36,12 +38,13 @@ def change_a_clause(count=300):
 
 
 def _contract():
-    """About 15,000 words, in runs as short as Word leaves them."""
+    """Return a contract of about 15,000 words, split into short runs as Word would leave it."""
     document = docx.Document()
     for number in range(300):
         clause = document.add_paragraph(f"{number}. ")
         for piece in range(8):
             clause.add_run("The parties agree to the terms. ").italic = piece % 3 == 0
     document.paragraphs[150].add_run("Payment is due within 30 days.")
-    document.save(buffer := BytesIO())
+    buffer = BytesIO()
+    document.save(buffer)
     return buffer.getvalue()

@@ -1,4 +1,4 @@
-"""Reading and editing through the sandbox, against SQLAlchemy's ORM and pandas in-process."""
+"""Times reading and editing through the sandbox, against the ORM and pandas in this process."""
 
 import random
 
@@ -9,7 +9,7 @@ ROWS = 200_000
 
 
 def compare(database, rounds):
-    """Yields each job with its peer, our target as a ratio, our time and the peer's."""
+    """Yield (job, peer, target ratio, our seconds, the peer's seconds) for each job."""
     keys = random.Random(0).sample(range(ROWS), 2000)
     with project_with(ROWS, database) as (project, engine):
         jobs = {

@@ -1,4 +1,4 @@
-"""One small edit of each file in a folder, by us and by the plain libraries."""
+"""Compares ontofn's document edits with the plain libraries': what they lose, and their speed."""
 
 import re
 import time
@@ -17,7 +17,7 @@ from functions.documents.workbooks.book import Book
 
 
 def losses_in(folder):
-    """Yields each file's name, and what we and they lose of it."""
+    """Yield each file's name, what our edit loses from it, and what the plain library's loses."""
     for path in sorted(each for each in folder.iterdir() if kind_by_name(each.name)):
         data = path.read_bytes()
         ours, theirs = edits_of(data)
@@ -25,7 +25,11 @@ def losses_in(folder):
 
 
 def edits_of(data):
-    """Each changes the first number, or a word of the longest paragraph. None if it cannot."""
+    """Return a file after one small edit by ontofn, and after that edit by the plain library.
+
+    The edit changes a workbook's first number, or a word of another file's longest paragraph. A
+    result is None if the edit could not be made.
+    """
     package = Package(data)
     if package.kind == "workbook":
         book = Book(package)
@@ -33,10 +37,13 @@ def edits_of(data):
             x for x in book.all_cells() if type(x.value) in (int, float) and x.formula is None
         )
         cell = next(numbers, None)
-        sheet, row, column = (
-            (cell.sheet, cell.row, cell.column) if cell else (book.sheets[0], 90, 26)
-        )
-        ours = documents.set_cells(data, {cell.address if cell else f"{sheet}!Z90": 4242}).data
+        if cell:
+            sheet, row, column = cell.sheet, cell.row, cell.column
+            address = cell.address
+        else:
+            sheet, row, column = book.sheets[0], 90, 26
+            address = f"{sheet}!Z90"
+        ours = documents.set_cells(data, {address: 4242}).data
         return ours, _attempt(lambda: _with_openpyxl(data, sheet, row, column))
     longest = max(documents.text(data).splitlines(), key=len, default="")
     word = max(re.findall(r"\w{2,}", longest), key=len, default=None)
@@ -47,7 +54,10 @@ def edits_of(data):
 
 
 def one_cell(rows=100_000):
-    """Yields each job with its peer, our target as a ratio, our time and the peer's."""
+    """Time setting one cell of a large workbook, and its diff. Also print the peak memory.
+
+    Yield (job, peer, target ratio, our seconds, the peer's seconds) for each.
+    """
     workbook = openpyxl.Workbook(write_only=True)
     sheet = workbook.create_sheet("Data")
     for n in range(rows):
@@ -72,10 +82,11 @@ def _lost(data, edited):
 
 
 def _attempt(edit):
+    """Return the result of a plain library's edit, or None if the library cannot open the file."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return edit()
-    except (KeyError, ValueError):  # They cannot open it.
+    except (KeyError, ValueError):
         return None
 
 
@@ -109,11 +120,13 @@ def _assign_text(holders, word):
 
 
 def _saved(file):
-    file.save(buffer := BytesIO())
+    buffer = BytesIO()
+    file.save(buffer)
     return buffer.getvalue()
 
 
 def _timed(work):
+    """Return the result of `work()` and the seconds that it took."""
     start = time.perf_counter()
     return work(), time.perf_counter() - start
 

@@ -1,4 +1,4 @@
-"""A project full of items, and a way to time contenders fairly."""
+"""What the benchmarks share: a project filled with items, and fair timing of contenders."""
 
 import shutil
 import statistics
@@ -16,6 +16,7 @@ from functions.loading.config import read_config
 
 
 def item(number):
+    """Return the property values of the item with this key."""
     added = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=number * 7)
     values = {"name": f"Item number {number}", "quantity": number % 100, "price": number % 9973 / 4}
     return {"id": number, **values, "added": added}
@@ -23,7 +24,7 @@ def item(number):
 
 @contextmanager
 def project_with(rows, database):
-    """Yields the project, and an engine on the same database for the peer."""
+    """Yield a temporary project with `rows` items, and an engine on its database for the peer."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(
             shutil.copytree(Path(__file__).with_name("project"), name, dirs_exist_ok=True)
@@ -42,12 +43,15 @@ def project_with(rows, database):
 
 
 def medians(contenders, rounds):
-    """Seconds for each. They take turns, after a round to warm up, and must agree."""
+    """Return the median seconds that each contender takes.
+
+    The contenders run alternately, after one round to warm up, and must return the same answer.
+    """
     times = [[] for _ in contenders]
     for _ in range(rounds + 1):
         answers = set()
         for contender, taken in zip(contenders, times, strict=True):
-            time.sleep(0.05)  # Lets the sandbox replace its worker, on nobody's time.
+            time.sleep(0.05)  # Lets the sandbox replace its worker outside the timed part.
             start = time.perf_counter()
             answers.add(contender())
             taken.append(time.perf_counter() - start)

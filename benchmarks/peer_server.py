@@ -1,4 +1,4 @@
-"""Bare FastAPI routes on the ORM, with no token, grants or log."""
+"""The peer for the server benchmark: FastAPI on the ORM, with no tokens, grants or logging."""
 
 import os
 from datetime import datetime
@@ -15,6 +15,8 @@ engine = sa.create_engine(os.environ["DATABASE"])
 
 
 class ItemOut(BaseModel, from_attributes=True):
+    """An item as the routes return it."""
+
     id: int
     name: str
     quantity: int

@@ -1,4 +1,4 @@
-"""The same work as the project's functions, done in this process with SQLAlchemy and pandas."""
+"""The peers of the functions in `project/tools.py`: the same work with SQLAlchemy and pandas."""
 
 from datetime import datetime
 
@@ -8,10 +8,12 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 
 class Base(DeclarativeBase):
-    pass
+    """The declarative base of the peers' model."""
 
 
 class Item(Base):
+    """The ORM's mapping of the table that the project's `Item` type uses."""
+
     __tablename__ = "item"
     id: Mapped[int] = mapped_column(sa.BigInteger, primary_key=True)
     name: Mapped[str]

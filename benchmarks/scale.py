@@ -1,4 +1,8 @@
-"""Ten times the rows: importing takes about ten times as long, and reading no more memory."""
+"""Measures import time, and the memory of import, export and iteration, at two sizes.
+
+With ten times the rows, an import should take about ten times as long, and reading should need no
+more memory.
+"""
 
 import csv
 import re
@@ -12,7 +16,7 @@ from pathlib import Path
 from benchmarks.harness import item
 
 SIZES = (200_000, 2_000_000)
-# Not getrusage, whose peak a process inherits from this large one.
+# The peak memory is read from /proc, because a child inherits getrusage's peak from this process.
 MEASURED_ONTOFN = """
 import sys
 from functions.cli import main
@@ -27,7 +31,7 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 
 
 def compare():
-    """Yields each measure with its value at each size."""
+    """Yield each measure's name, with its value at each size."""
     small, large = map(_measures, SIZES)
     for measure in small:
         yield measure, small[measure], large[measure]
@@ -53,7 +57,7 @@ def _measures(rows):
 
 
 def _run(folder, *arguments):
-    """Its seconds, its peak memory in MB, and what it printed."""
+    """Run an ontofn command, and return its seconds, its peak memory in MB and its output."""
     start = time.perf_counter()
     command = [sys.executable, "-c", MEASURED_ONTOFN, *arguments]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)

@@ -1,4 +1,4 @@
-"""The server against bare FastAPI, and under fifty clients."""
+"""Times the REST server against bare FastAPI, and checks it under fifty concurrent clients."""
 
 import itertools
 import json
@@ -22,7 +22,11 @@ CONNECTIONS = 4
 
 
 class Client:
-    """`http.client` costs a tenth of httpx, and shares the cores with the server."""
+    """A minimal HTTP client on one connection.
+
+    It shares the cores with the server, so it uses `http.client`, which costs a tenth of httpx's
+    CPU.
+    """
 
     def __init__(self, url, token=""):
         self._connection = HTTPConnection(url.removeprefix("http://"), timeout=120)
@@ -30,7 +34,8 @@ class Client:
         self.close = self._connection.close
 
     def request(self, path, parameters=None):
-        body = parameters and json.dumps({"parameters": parameters}).encode()
+        """POST `parameters` to `path`, or GET it if there are none. Return the status code."""
+        body = json.dumps({"parameters": parameters}).encode() if parameters else None
         self._connection.request("POST" if body else "GET", path, body, self._headers)
         response = self._connection.getresponse()
         response.read()
@@ -38,7 +43,10 @@ class Client:
 
 
 def throughput(database, rounds):
-    """Yields the seconds for each request. A ratio of 1.43 is 0.7 times the peer's throughput."""
+    """Yield the seconds per request for ontofn and the peer.
+
+    The target ratio of 1.43 in time is 0.7 times the peer's throughput.
+    """
     with (
         project_with(ROWS, database) as (project, engine),
         served(project.folder) as ours,
@@ -58,11 +66,16 @@ def throughput(database, rounds):
 
 
 def crowd(name, database, clients=50, seconds=60):
-    """Each client reads four times for each action, on the same 100 objects."""
+    """Run many clients on the same 100 objects, and print their statuses and any lost edits.
+
+    Each client makes four reads for each action.
+    """
     with project_with(100, database) as (project, _), served(project.folder) as server:
-        read = _timed_read_beside_a_slow_call(server.url, token := server.token())
+        token = server.token()
+        read = _timed_read_beside_a_slow_call(server.url, token)
         print(f"\n{name}: a read takes {read * 1000:.1f} ms beside a slow function")
-        before, end = project.call("iterate"), time.monotonic() + seconds
+        before = project.call("iterate")
+        end = time.monotonic() + seconds
         with ThreadPoolExecutor(clients) as threads:
             runs = [
                 threads.submit(_read_and_act, server.url, token, end, n) for n in range(clients)
@@ -73,7 +86,9 @@ def crowd(name, database, clients=50, seconds=60):
 
 
 def _read_and_act(url, token, end, seed):
-    seen, keys = Counter(), random.Random(seed)
+    """Send reads and actions until the time `end`. Return their counts by kind and status."""
+    seen = Counter()
+    keys = random.Random(seed)
     with closing(Client(url, token)) as client:
         for number in itertools.takewhile(lambda _: time.monotonic() < end, itertools.count()):
             key = keys.randrange(100)
@@ -85,13 +100,15 @@ def _read_and_act(url, token, end, seed):
 
 
 def _timed_read_beside_a_slow_call(url, token):
+    """Return the median seconds for a read while a function keeps one core busy."""
     with (
         closing(Client(url, token)) as caller,
         closing(Client(url, token)) as reader,
         ThreadPoolExecutor() as threads,
     ):
         spin = {"code": "import time\nend = time.time() + 3\nwhile time.time() < end: pass"}
-        call, times = threads.submit(caller.request, f"{API}/queries/executeCode/execute", spin), []
+        call = threads.submit(caller.request, f"{API}/queries/executeCode/execute", spin)
+        times = []
         while not call.done():
             start = time.perf_counter()
             assert reader.request(f"{API}/objects/Item/7") == 200
@@ -101,19 +118,22 @@ def _timed_read_beside_a_slow_call(url, token):
 
 
 def _requester(url, token, path, count):
+    """Return a function that GETs `path` `count` times on each of several connections at once."""
+
     def on_one_connection(_):
         with closing(Client(url, token)) as client:
             assert all(client.request(path) == 200 for _ in range(count))
 
     def contender():
         with ThreadPoolExecutor(CONNECTIONS) as threads:
-            return len([*threads.map(on_one_connection, range(CONNECTIONS))])
+            return len(list(threads.map(on_one_connection, range(CONNECTIONS))))
 
     return contender
 
 
 @contextmanager
 def _peer_server(engine):
+    """Run the peer's FastAPI server on the same database, and yield its URL."""
     environment = os.environ | {"DATABASE": engine.url.render_as_string(hide_password=False)}
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)

@@ -1,3 +1,5 @@
+"""The object type of the project that the benchmarks run against."""
+
 from datetime import datetime
 
 from sqlalchemy.orm import Mapped, mapped_column
@@ -6,6 +8,8 @@ from ontology import ObjectType
 
 
 class Item(ObjectType):
+    """An item in stock."""
+
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     quantity: Mapped[int]

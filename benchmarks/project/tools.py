@@ -1,3 +1,5 @@
+"""The functions that the benchmarks time. Each has a peer of the same name in `peers.py`."""
+
 from functions.api import OntologyEdit, function
 from ontology_sdk import FoundryClient
 from ontology_sdk.ontology.objects import Item
