@@ -54,7 +54,7 @@ def _table(records: Iterable[tuple[int, Any]], name: str, label: str) -> Table:
     fields: dict[str, list[Any]] = {}
     for number, record in records:
         if not isinstance(record, dict):
-            raise BadInput(f"Row {number} of {label} is {brief(record)}, not a JSON object.")
+            raise BadInput(f"Row {number} of {label} is {brief(record)}, but must be an object.")
         if not record.keys() <= fields.keys():
             if len(record.keys() | fields.keys()) > _MOST_FIELDS:
                 raise BadInput(f"{label} has over {_MOST_FIELDS} fields, so it is not one table.")
