@@ -67,6 +67,10 @@ class Dialect(ABC):
     def literal(self, subject: Property, value: object) -> Expression:
         return raw(self.encoded(subject, [value])[0])
 
+    def among_many(self, value: Expression) -> Expression:
+        """Return a bound value in the form that suits a statement with thousands of them."""
+        return value
+
     def as_we_write(self, column: str, column_type: TypeEngine[Any]) -> str:
         """SQL for a column's value in our spelling, which another program may not have used."""
         return column

@@ -32,6 +32,7 @@ from ontology.store.db.dialect import (
 )
 from ontology.values import to_wire
 
+_SELECT = sa.sql.operators.custom_op[Any]("SELECT")  # Much quicker to build than a `sa.select`.
 _LOCK_WAIT_SECONDS = 30
 _FOREIGN_KEYS = """
     SELECT name, id, "from", "table", "to", on_delete
@@ -61,6 +62,13 @@ class Sqlite(Dialect):
             **ENGINE_OPTIONS,
         )
         sa.event.listen(self.engine, "connect", _configure)
+
+    def among_many(self, value: Expression) -> Expression:
+        """Return the value as `(SELECT ?)`.
+
+        SQLite compares each plain constant with all those before it, which takes quadratic time.
+        """
+        return sa.Grouping(sa.UnaryExpression(value, operator=_SELECT, type_=value.type))
 
     def as_we_write(self, column: str, column_type: TypeEngine[Any]) -> str:
         is_foreign_time = not self.own_tables and isinstance(column_type, UtcTimestamp)
