@@ -15,6 +15,7 @@ from functions.serve.bodies import body_of
 from functions.serve.failures import Failure
 
 ONTOLOGY_PATH = "/api/v2/ontologies/{ontology}"
+_DEEPEST_JSON = 200  # The limit of `from_json`.
 Json = dict[str, Any]
 Segment = Annotated[str, AfterValidator(unquote)]
 """A part of the path, which is routed while it is still percent-encoded."""
@@ -36,7 +37,10 @@ class _BoundedRequest(Request):
         try:  # Unlike the standard library, this bounds nesting and refuses what is not Unicode.
             return from_json(await self.body(), allow_inf_nan=False)
         except ValueError as error:
-            raise Failure(400, "InvalidRequest", f"The body is not JSON: {error}.") from None
+            message = f"The body is not JSON: {error}."
+            if "recursion limit" in str(error):
+                message = f"The body is nested over {_DEEPEST_JSON} levels deep. Flatten it."
+            raise Failure(400, "InvalidRequest", message) from None
 
 
 class _Route(APIRoute):

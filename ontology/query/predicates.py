@@ -7,7 +7,7 @@ is true.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn, TypeVar
 
 from pydantic import Field
 
@@ -109,14 +109,50 @@ class Reached(Condition):
     node: Literal["reached"] = "reached"
 
 
+class _Junction(Condition):
+    """The base of `And` and `Or`.
+
+    One that `&` or `|` makes holds only its two operands, and gathers its `parts` when they are
+    first read. Copying the parts at each step would make a loop of `|` take quadratic time.
+    """
+
+    parts: tuple[Predicate, ...]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name != "parts":
+                raise AttributeError(f"A filter has no attribute {name!r}.")
+            parts = vars(self)["parts"] = self._gathered()
+            vars(self).pop("_operands", None)
+            return parts
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Pickle and copy the flat parts, since the operands may be nested thousands deep."""
+        return type(self), (self.parts,)
+
+    def _gathered(self) -> tuple[Predicate, ...]:
+        parts: list[Predicate] = []
+        pending: list[Any] = [self]
+        while pending:
+            operand = pending.pop()
+            if type(operand) is not type(self):
+                parts.append(operand)
+            elif operands := vars(operand).get("_operands"):
+                pending.extend(reversed(operands))
+            else:
+                parts.extend(vars(operand)["parts"])
+        return tuple(parts)
+
+
 @dataclass(frozen=True)
-class And(Condition):
+class And(_Junction):
     parts: tuple[Predicate, ...]
     node: Literal["and"] = "and"
 
 
 @dataclass(frozen=True)
-class Or(Condition):
+class Or(_Junction):
     parts: tuple[Predicate, ...]
     node: Literal["or"] = "or"
 
@@ -152,9 +188,7 @@ def parts_of(predicate: Predicate) -> tuple[Predicate, ...]:
 
 
 def _joined(junction: type[Junction], left: object, right: object) -> Junction:
-    """Flatten as we go, so that folding a long list of filters builds no deep tree."""
-    first, second = (
-        side.parts if isinstance(side, junction) else (as_predicate(side),)
-        for side in (left, right)
-    )
-    return junction(first + second)
+    """Return the junction of two filters. Its parts are flat, however many steps built it."""
+    joined = object.__new__(junction)
+    vars(joined)["_operands"] = as_predicate(left), as_predicate(right)
+    return joined

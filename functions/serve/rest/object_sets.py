@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from functions.serve.caller import Caller
@@ -14,6 +14,7 @@ from functions.serve.routing import Message
 from ontology.client.object_set import ObjectSet, select_in
 from ontology.errors import InvalidValue, brief, unsupported
 from ontology.query import predicates
+from ontology.query.limits import check_counts
 from ontology.query.patterns import from_wildcard
 from ontology.query.predicates import Predicate, WordMatch
 from ontology.query.references import PropertyReference
@@ -126,7 +127,38 @@ class Reference(Message):
 SetDefinition = Annotated[
     Base | Filter | Combination | SearchAround | Static | Reference, Field(discriminator="type")
 ]
-_definitions: TypeAdapter[SetDefinition] = TypeAdapter(SetDefinition)
+
+
+def _within_limits(data: object) -> object:
+    """Return the JSON of a filter or a set as it is, or raise `LimitExceeded` if it is too large.
+
+    Counting is far quicker than validating, which would hold up the server's event loop.
+    """
+    parts = values = 0
+    pending = [data]
+    while pending:
+        match pending.pop():
+            case {"type": "in", "value": list(listed)}:
+                values += len(listed)
+            case {"type": "static", "objects": list(listed)}:
+                values += len(listed)
+            case {"type": "and" | "or", "value": list(inner)}:
+                parts += len(inner)
+                pending += inner
+            case {"type": "not", "value": inner}:
+                pending.append(inner)
+            case {"objectSets": list(inner)}:
+                parts += len(inner)
+                pending += inner
+            case {"objectSet": inner} as definition:
+                pending += [inner, definition.get("where")]
+        check_counts(parts, values)
+    return data
+
+
+WholeFilter = Annotated[Where | None, BeforeValidator(_within_limits)]
+WholeSet = Annotated[SetDefinition, BeforeValidator(_within_limits)]
+_definitions: TypeAdapter[SetDefinition] = TypeAdapter(WholeSet)
 
 
 @dataclass(frozen=True)

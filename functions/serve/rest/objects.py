@@ -6,7 +6,7 @@ from fastapi import Query
 
 from functions.serve.caller import Caller, CurrentCaller, member_of
 from functions.serve.rest.aggregations import Aggregating, Aggregator
-from functions.serve.rest.object_sets import SetDefinition, SetReader, Where
+from functions.serve.rest.object_sets import SetReader, WholeFilter, WholeSet
 from functions.serve.rest.paging import (
     Loading,
     OrderBy,
@@ -53,19 +53,19 @@ class Listing(Selection):
 
 
 class Search(Paging):
-    where: Where | None = None
+    where: WholeFilter = None
 
 
 class Load(Paging):
-    object_set: SetDefinition
+    object_set: WholeSet
 
 
 class AggregateObjects(Aggregating):
-    where: Where | None = None
+    where: WholeFilter = None
 
 
 class AggregateSet(Aggregating):
-    object_set: SetDefinition
+    object_set: WholeSet
 
 
 @router.get("/objects/{type}/{key}")

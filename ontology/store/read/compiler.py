@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any, assert_never
 
@@ -10,8 +11,10 @@ import sqlalchemy as sa
 from ontology.errors import InvalidValue, LimitExceeded, NotPermitted
 from ontology.query import predicates as nodes
 from ontology.query import words
+from ontology.query.limits import checked_size
 from ontology.query.patterns import portable
 from ontology.query.select import Ordering, Select
+from ontology.query.simplify import simplified
 from ontology.schema.access import NOTHING, OWNER, Access
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
@@ -22,10 +25,8 @@ Statement = sa.Select[*tuple[Any, ...]]
 # SQLite parses `a OR b OR ...` into a tree as deep as the list is long, and stops at 1,000.
 _WIDEST_JUNCTION = 100
 _MOST_LETTERS = 2000
-_DEEPEST = 50
-_MOST_HOPS = 10
-_MOST_TESTS = 20_000
-_MOST_VALUES = 1_000_000
+_LARGE_FILTER = 100
+"""A filter with more parts than this is worth simplifying."""
 
 
 class Compiler:
@@ -37,6 +38,7 @@ class Compiler:
         """The owner's, which also compiles the grants themselves."""
         self.schema = schema
         self._dialect = dialect
+        self._is_for_large_filter = False
 
     def select(self, select: Select) -> Statement:
         type_schema = self.schema.type_named(select.type)
@@ -50,8 +52,12 @@ class Compiler:
 
     def matching(self, predicate: nodes.Predicate, type_schema: TypeSchema) -> Clause:
         """True of the objects that the user can see, and that meet the condition."""
-        _check_size(predicate)
-        return self._visible(type_schema) & self.condition(predicate, type_schema)
+        compiler = self
+        if checked_size(predicate) > _LARGE_FILTER:
+            predicate = simplified(predicate)
+            compiler = copy(self)
+            compiler._is_for_large_filter = True
+        return self._visible(type_schema) & compiler.condition(predicate, type_schema)
 
     def subject(self, node: Any, type_schema: TypeSchema) -> Property:
         """The property that a filter, an order, a metric or a grouping is about."""
@@ -103,6 +109,10 @@ class Compiler:
         shown = sa.case((_bracketed(self.unbound.condition(mask, type_schema)), subject.column))
         return replace(subject, column=shown)  # type: ignore[arg-type]
 
+    def _bound(self, value: Expression) -> Expression:
+        """Return a bound value in the form in which this filter compares with it."""
+        return self._dialect.among_many(value) if self._is_for_large_filter else value
+
     def _any_element(self, array: Property, check: Callable[[Expression], Clause]) -> Clause:
         table = self.schema.types[array.owner].table
         return sa.exists().where(check(self._dialect.elements(array))).correlate(table)
@@ -125,13 +135,12 @@ class Compiler:
                 return dialect.is_in(subject, operands) if operands else sa.false()
             case nodes.Compare(operator=name, value=value):
                 side = dialect.equatable(subject) if name == "eq" else dialect.sortable(subject)
-                clause: Clause = getattr(operator, name)(
-                    side, dialect.literal(subject, subject.operand(value))
-                )
+                operand = self._bound(dialect.literal(subject, subject.operand(value)))
+                clause: Clause = getattr(operator, name)(side, operand)
                 return clause
             case nodes.Contains(value=value):
                 wanted = dialect.element_literal(subject, subject.element().operand(value))
-                return self._any_element(subject, lambda element: element == wanted)
+                return self._any_element(subject, lambda element: element == self._bound(wanted))
             case nodes.StartsWith() | nodes.HasWords() | nodes.Matches():
                 return self._text_test(test, subject)
             case _:
@@ -146,7 +155,8 @@ class Compiler:
 
         if isinstance(test, nodes.StartsWith):
             prefix = subject.text().operand(test.prefix)
-            return holds(lambda text: raw(sa.func.substr(text, 1, len(prefix))) == raw(prefix))
+            wanted = self._bound(raw(prefix))
+            return holds(lambda text: raw(sa.func.substr(text, 1, len(prefix))) == wanted)
         if isinstance(test, nodes.Matches):
             pattern = portable(subject.text().operand(test.pattern))
             return holds(lambda text: self._dialect.fits(text, pattern))
@@ -174,25 +184,6 @@ class Compiler:
 def _apart(keys: Statement) -> Statement:
     """As a common table expression, since SQLite's parser takes few nested queries."""
     return sa.select(*keys.correlate(None).cte().columns).correlate(None)
-
-
-def _check_size(predicate: nodes.Predicate) -> None:
-    level: list[nodes.Predicate] = [predicate]
-    tests = values = hops = 0
-    for _ in range(_DEEPEST):
-        tests += len(level)
-        values += sum(len(each.values) for each in level if isinstance(each, nodes.In))
-        hops += any(isinstance(each, nodes.Reached) for each in level)
-        if hops > _MOST_HOPS:
-            raise LimitExceeded(f"A query can follow {_MOST_HOPS} links in a row. Split it.")
-        if tests > _MOST_TESTS or values > _MOST_VALUES:
-            raise LimitExceeded(
-                f"A filter can have {_MOST_TESTS:,} parts and {_MOST_VALUES:,} values. Use in_() "
-                "for many values, or split the query."
-            )
-        if not (level := [inner for each in level for inner in nodes.parts_of(each)]):
-            return
-    raise LimitExceeded(f"The filter is nested too deeply: {_DEEPEST} levels. Simplify it.")
 
 
 def _patterns(test: nodes.HasWords, wanted: list[str]) -> list[str]:
