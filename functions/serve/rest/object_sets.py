@@ -150,8 +150,8 @@ def _within_limits(data: object) -> object:
             case {"objectSets": list(inner)}:
                 parts += len(inner)
                 pending += inner
-            case {"objectSet": inner} as definition:
-                pending += [inner, definition.get("where")]
+            case {"objectSet": inner, **others}:
+                pending += [inner, others.get("where")]
         check_counts(parts, values)
     return data
 
