@@ -17,7 +17,6 @@ from functions.actions.submission import SubmitOptions, Submitter
 from functions.batches.lifecycle import Batches
 from functions.batches.runner import BatchRunner, Progress
 from functions.folders import find_project
-from functions.loading.catalog import current_catalog
 from functions.loading.config import read_config
 from functions.runtime import Runtime
 from ontology.client.backend import Backend
@@ -256,7 +255,7 @@ class Project:
         with (
             current_backend.set_to(self.store.live, shared=shared),
             self.runtime.code.as_current(shared=shared),
-            current_catalog.set_to(self.catalog, shared=shared),
+            self.catalog.as_current(shared=shared),
         ):
             yield
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from ontology.client.backend import Backend, Row
 from ontology.query.aggregation import Aggregation
-from ontology.query.predicates import Predicate, Reached, parts_of
+from ontology.query.predicates import reached_types
 from ontology.query.select import Select
 from ontology.values import to_wire
 
@@ -38,7 +38,7 @@ class Read:
         query = self.select or self.aggregation
         if query is None:
             return {self.type}
-        return {self.type, *_reached_types(query.where)}
+        return {self.type, *reached_types(query.where)}
 
     def has_moved(self, backend: Backend) -> bool:
         """Run the query again, and return whether its answer has changed."""
@@ -98,11 +98,3 @@ def _encoded(rows: Sequence[Row]) -> bytes:
 
 def _digest(answer: object) -> str:
     return hashlib.sha256(to_wire(answer)).hexdigest()
-
-
-def _reached_types(predicate: Predicate) -> Iterator[str]:
-    """Yield the name of each type that a filter reaches through a link."""
-    if isinstance(predicate, Reached):
-        yield predicate.type
-    for part in parts_of(predicate):
-        yield from _reached_types(part)

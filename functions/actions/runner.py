@@ -9,6 +9,7 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from functions.actions.diffs import with_diffs
+from functions.actions.notices import run_with_notices
 from functions.actions.rights import beyond_undoing
 from functions.actions.rules import Rules
 from functions.code_executor.text_values import with_text_input
@@ -98,7 +99,7 @@ class Runner:
             with showing_output(run.output):
                 value = function.decode_result(run.result, snapshot)
             if run.report.failure or own_tool_failed(function, value):
-                return Outcome(value, run.output, [], failed=True)
+                return Outcome(value, run.output, snapshot.notices, failed=True)
             recorded = [*(as_records(value) if function.is_edit else []), *run.report.unreturned]
             notices = [*self._unapplied(function, recorded, snapshot), *run.report.warnings]
             return Outcome(value, run.output, notices)
@@ -155,6 +156,9 @@ class Runner:
         )
 
     def _run(self, function: Function, arguments: Arguments, snapshot: Reader) -> Run:
+        return run_with_notices(partial(self._invoke, function, arguments, snapshot), snapshot)
+
+    def _invoke(self, function: Function, arguments: Arguments, snapshot: Reader) -> Run:
         is_tool = function.name in AGENT_TOOLS
         encoded = function.encode_arguments(with_text_input(arguments) if is_tool else arguments)
         if not self._rules.is_trusted(function.name):

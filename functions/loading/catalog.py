@@ -1,6 +1,7 @@
 """What an open project offers to one user: its types, its functions, and their limits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -11,6 +12,7 @@ from ontology.context import ContextValue
 from ontology.errors import NotPermitted, Refused, UnknownName, no_such
 from ontology.schema.access import View
 from ontology.schema.model import Schema, TypeSchema
+from ontology.visible_names import VisibleNames, current_names
 
 GUIDE, EXECUTE, EXECUTE_WITH_EDITS = AGENT_TOOLS = (
     "get_code_executor_docs",
@@ -45,6 +47,15 @@ class Catalog:
     @cached_property
     def actions(self) -> dict[str, Function]:
         return {name: each for name, each in self.functions.items() if each.is_edit}
+
+    @contextmanager
+    def as_current(self, *, shared: bool = False) -> Iterator[None]:
+        """Make this the current catalog, so that errors list only the names that its user sees."""
+        with (
+            current_catalog.set_to(self, shared=shared),
+            current_names.set_to(VisibleNames(self.view), shared=shared),
+        ):
+            yield
 
     def hidden_in(self, type_schema: TypeSchema) -> Sequence[str]:
         return (self.view or {}).get(type_schema.name, ())

@@ -4,6 +4,7 @@ import re
 
 from ontology.context import current_registry
 from ontology.errors import no_such
+from ontology.visible_names import current_names
 
 _FILES = (
     "The sandbox can write only to its temporary folder, the working directory, and cannot read "
@@ -61,7 +62,9 @@ def hint_for(error: BaseException, in_agent_code: bool) -> str | None:
     except Exception:  # The user's own __str__ is broken, which the traceback already says.
         return None
     if (match := _SDK_IMPORT.match(summary)) and (registry := current_registry.peek()):
-        return no_such("The ontology", "object type", match[1], registry.types)
+        return no_such(
+            "The ontology", "object type", match[1], current_names.get().types(registry.types)
+        )
     for pattern, hint in (_ANYWHERE | _IN_AGENT_CODE if in_agent_code else _ANYWHERE).items():
         if match := re.match(pattern, summary):
             return match.expand(hint)

@@ -13,10 +13,11 @@ from starlette.exceptions import HTTPException
 from functions.serve.authentication import FOR_PROGRAMS, Authentication
 from functions.serve.console import routes as console
 from functions.serve.console.templating import error_page
-from functions.serve.failures import as_ours, respond_to
+from functions.serve.failures import as_ours, for_caller, respond_to
 from functions.serve.logs import RequestLog
 from functions.serve.mcp.http import McpEndpoint
 from functions.serve.rest import routes as rest
+from functions.serve.routing import NOTICE_HEADER
 from functions.serve.site import Site
 from ontology.errors import OntologyError
 
@@ -46,7 +47,13 @@ def application(site: Site) -> FastAPI:
     # The last that is added is the first that a request meets.
     app.add_middleware(Authentication, site)
     if origins := site.settings.origins:
-        app.add_middleware(CORSMiddleware, origins, allow_methods=["*"], allow_headers=["*"])
+        app.add_middleware(
+            CORSMiddleware,
+            origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=[NOTICE_HEADER],
+        )
     app.add_middleware(RequestLog)
     return app
 
@@ -57,7 +64,7 @@ async def health() -> dict[str, str]:
 
 
 async def _on_failure(request: Request, error: Exception) -> Response:
-    ours = as_ours(error, request)
+    ours = for_caller(as_ours(error, request), request.scope["state"])
     if not request.scope["path"].startswith(FOR_PROGRAMS):
         return error_page(request, ours)
     response = respond_to(ours, request.state.id)

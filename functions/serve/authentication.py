@@ -6,7 +6,7 @@ from functools import partial
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from functions.serve.failures import Failure, respond_to
+from functions.serve.failures import Failure, for_caller, respond_to
 from functions.serve.site import Site
 from ontology.errors import OntologyError, brief
 
@@ -34,7 +34,7 @@ class Authentication:
             if scope["path"].startswith(FOR_PROGRAMS):
                 await self._admit(headers.get("authorization", ""), scope)
         except OntologyError as error:
-            respond = respond_to(error, scope["state"]["id"])
+            respond = respond_to(for_caller(error, scope["state"]), scope["state"]["id"])
         await respond(scope, receive, partial(_hardened, send))
 
     def _check_host(self, host: str, path: str) -> None:

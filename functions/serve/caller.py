@@ -15,6 +15,7 @@ from ontology.client.object_set import ObjectSet, object_set_class
 from ontology.errors import UnknownName, Unsupported, no_such
 from ontology.history.files import visible_file
 from ontology.media import Media
+from ontology.notices import collecting_notices
 from ontology.schema.links import Link
 from ontology.schema.model import TypeSchema
 from ontology.schema.names import camel_case, snake_case
@@ -97,9 +98,11 @@ class Caller:
 def member_of(objects: ObjectSet, key: str, error_name: str) -> ObjectType:
     """Return the object of the set whose key is spelled `key`, or fail with a 404."""
     type_schema = objects._type
-    found: ObjectType | None = objects.get(type_schema.key.spelled(key))
+    with collecting_notices() as notices:
+        found: ObjectType | None = objects.get(type_schema.key.spelled(key))
     if found is None:
-        raise Failure(404, error_name, f"{type_schema.label(key)} was not found. Check the key.")
+        advice = " ".join(notices) or "Check the key."
+        raise Failure(404, error_name, f"{type_schema.label(key)} was not found. {advice}")
     return found
 
 

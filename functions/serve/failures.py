@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse
 
 from functions.api import UserFacingError
 from functions.loading.tracebacks import encodable
+from functions.serve.logs import logger
 from functions.serve.thread_pool import Busy
 from ontology import errors
 from ontology.errors import OntologyError, listing
@@ -100,6 +101,23 @@ def respond_to(error: OntologyError, request_id: str) -> Response:
         parameters={"message": encodable(str(error)), **details},
     )
     return JSONResponse(envelope.model_dump(), status, _HEADERS.get(status))
+
+
+def for_caller(error: OntologyError, request_state: Mapping[str, Any]) -> OntologyError:
+    """Return the error to answer a request with.
+
+    A fault in the project's own settings or code may quote paths and hidden names, so only the
+    owner is sent its text. For anyone else, the text goes to the log.
+    """
+    token = request_state.get("token")
+    is_owner = token is not None and token.user is None
+    if is_owner or not isinstance(error, errors.ProjectError):
+        return error
+    logger.error(str(error), extra={"fields": {"id": request_state["id"]}})
+    return errors.ProjectError(
+        "The project has a fault in its settings or code. Tell its owner, who will find the cause "
+        "in the server's log, under this id."
+    )
 
 
 def as_ours(error: Exception, request: Request) -> OntologyError:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial, wraps
 from typing import Annotated, Any, Literal
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
@@ -13,9 +13,11 @@ from pydantic_core import from_json, to_json
 
 from functions.serve.bodies import body_of
 from functions.serve.failures import Failure
+from ontology.notices import collecting_notices
 
 ONTOLOGY_PATH = "/api/v2/ontologies/{ontology}"
 _DEEPEST_JSON = 200  # The limit of `from_json`.
+NOTICE_HEADER = "Ontofn-Notice"
 Json = dict[str, Any]
 Segment = Annotated[str, AfterValidator(unquote)]
 """A part of the path, which is routed while it is still percent-encoded."""
@@ -57,13 +59,21 @@ def router_for(tag: str, prefix: str = "") -> APIRouter:
     return APIRouter(prefix=prefix, tags=[tag], route_class=_Route)
 
 
+def _as_response(result: object) -> Response:
+    if isinstance(result, Response):
+        return result
+    return Response(to_json(result, inf_nan_mode="strings"), media_type="application/json")
+
+
 def _in_thread(
     workers: Literal["read_pool", "run_pool", "render_pool"], handler: Callable[..., object]
 ) -> Callable[..., Awaitable[Response]]:
     def respond(arguments: Json) -> Response:
-        if isinstance(result := handler(**arguments), Response):
-            return result
-        return Response(to_json(result, inf_nan_mode="strings"), media_type="application/json")
+        with arguments["caller"].project.catalog.as_current(), collecting_notices() as notices:
+            response = _as_response(handler(**arguments))
+        for notice in notices:
+            response.headers.append(NOTICE_HEADER, quote(notice, safe=" ,.'"))
+        return response
 
     @wraps(handler)
     async def route(**arguments: Any) -> Response:

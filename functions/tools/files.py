@@ -24,6 +24,7 @@ from ontology.schema.model import TypeSchema
 from ontology.schema.object_type import ObjectType
 from ontology.store.read.reader import Reader
 from ontology.transfer.exporting import Export
+from ontology.visible_names import current_names
 
 
 class _Rendering(Arguments):
@@ -41,7 +42,10 @@ def render_media(call: Call, given: _Rendering) -> Reply:
     type_schema = _type_with_files(call.project.catalog, given.type)
     key = type_schema.key.spelled(str(given.key))
     found = _load(call.project.store.live, type_schema, key)
-    media = getattr(found, type_schema.property_named(given.property).name)
+    visible = current_names.get()
+    if given.property not in visible.properties(type_schema):
+        raise type_schema.unknown_property(given.property, visible)
+    media = getattr(found, given.property)
     if not isinstance(media, Media) or not kind_by_name(media.file.filename):
         raise InvalidValue(f"The {given.property} of {type_schema.label(key)} is no Office file.")
     content, suffix = media.get_media_content().read(), PurePath(media.file.filename).suffix.lower()

@@ -66,7 +66,8 @@ def offered_unopened(options: ToolOptions) -> dict[str, Definition]:
 def answer(call: Call) -> Reply:
     """With `confirm` among its options, an action raises `Unconfirmed`."""
     try:
-        return _called(call).answer(call)
+        with call.project.catalog.as_current():
+            return _called(call).answer(call)
     except OntologyError as error:
         return replies.for_error(error)
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Generic, TypeVar
 
 from ontology.schema.model import Schema, TypeSchema
+from ontology.visible_names import current_names
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ class ByType(Generic[T]):
         return self._build(self._schema().type_named(name))
 
     def __dir__(self) -> list[str]:
-        return list(self._schema().types)
+        return current_names.get().types(self._schema().types)
 
     def __repr__(self) -> str:
         return f"<object types: {', '.join(dir(self))}>"

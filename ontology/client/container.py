@@ -10,6 +10,7 @@ from ontology.client.editable import Editable, Workspace
 from ontology.edits import Draft, EditRecord, ObjectLocator, OntologyEdit, new_key
 from ontology.errors import InvalidValue, UnknownName, no_such
 from ontology.schema.model import TypeSchema
+from ontology.visible_names import current_names
 
 
 class Edits:
@@ -85,9 +86,8 @@ class TypeEdits:
         links = {name: values.pop(name) for name in type_schema.links if name in values}
         for name in values:
             if name not in type_schema.properties:
-                raise InvalidValue(
-                    no_such(type_schema.name, "property", name, type_schema.properties)
-                )
+                visible = current_names.get().properties(type_schema)
+                raise InvalidValue(no_such(type_schema.name, "property", name, visible))
         # Check the values on a separate draft, so that code which catches the error is not left
         # with a half-made object.
         checked = Draft("create", type_schema, new_key(type_schema, primary_key), {})

@@ -14,6 +14,7 @@ from ontology.schema.links import Link
 from ontology.schema.model import TypeSchema
 from ontology.schema.object_type import ObjectType
 from ontology.values import NewKey
+from ontology.visible_names import current_names
 
 
 class Workspace:
@@ -143,7 +144,8 @@ class Editable:
         return copy
 
     def __dir__(self) -> list[str]:
-        return [*self._draft.type.properties, *self._draft.type.links]
+        visible = current_names.get()
+        return [*visible.properties(self._draft.type), *visible.links(self._draft.type)]
 
     def __repr__(self) -> str:
         return f"<editable {self._draft}: {self._draft.values}>"

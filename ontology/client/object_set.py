@@ -23,6 +23,7 @@ from ontology.query.references import property_of
 from ontology.query.select import Ordering, Select
 from ontology.schema.model import TypeSchema
 from ontology.values import identity_in, native, rid_of
+from ontology.visible_names import current_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -184,7 +185,8 @@ class ObjectSet(Aggregatable):
         )
 
     def __dir__(self) -> list[str]:
-        return [*dir(type(self)), *(_SEARCH_AROUND + name for name in self._type.links)]
+        links = current_names.get().links(self._type)
+        return [*dir(type(self)), *(_SEARCH_AROUND + name for name in links)]
 
     if not TYPE_CHECKING:
 
@@ -279,9 +281,11 @@ class ObjectSet(Aggregatable):
 def select_in(rid: str) -> Select:
     """Return the query that an object set's rid contains. Raise `InvalidValue` if it has none."""
     try:
-        return _selects.validate_json(identity_in(rid, _RID_KIND) or b"")
+        select = _selects.validate_json(identity_in(rid, _RID_KIND) or b"")
     except ValueError:
         raise InvalidValue(f"{brief(rid)} is not the rid of an object set.") from None
+    # No set's own rid names properties to load. A forged one could probe for hidden properties.
+    return replace(select, properties=None)
 
 
 def _checked_count(given: object, minimum: int) -> int:

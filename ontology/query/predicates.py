@@ -192,3 +192,15 @@ def _joined(junction: type[Junction], left: object, right: object) -> Junction:
     joined = object.__new__(junction)
     vars(joined)["_operands"] = as_predicate(left), as_predicate(right)
     return joined
+
+
+def reached_types(predicate: Predicate) -> list[str]:
+    """Return the name of each type from which a filter follows a link."""
+    names: dict[str, None] = {}
+    pending = [predicate]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Reached):
+            names[part.type] = None
+        pending.extend(parts_of(part))
+    return list(names)

@@ -10,6 +10,7 @@ from ontology.errors import InvalidValue, UnknownName, brief, no_such, unsupport
 from ontology.query import aggregation, predicates
 from ontology.query.predicates import HOW_TO_COMBINE, Operator, Predicate, WordMatch
 from ontology.query.select import Ordering
+from ontology.visible_names import current_names
 
 if TYPE_CHECKING:
     from ontology.schema.model import TypeSchema
@@ -30,10 +31,12 @@ class TypeReference:
         return PropertyReference(self._type.property_named(name))
 
     def __dir__(self) -> list[str]:
-        return list(self._type.properties)
+        return current_names.get().properties(self._type)
 
     def __repr__(self) -> str:
-        return self._type.describe()
+        visible = current_names.get()
+        hidden = self._type.properties.keys() - visible.properties(self._type)
+        return self._type.describe(hidden, visible.view)
 
 
 class _Filters:

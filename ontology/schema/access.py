@@ -54,6 +54,10 @@ class Access:
         self.user = user
         self._grants: dict[TypeSchema, list[tuple[Grant, Predicate]]] = {}
 
+    def may_read(self, type_schema: TypeSchema) -> bool:
+        """Return whether any grant lets the user read the type, even one that matches no object."""
+        return bool(self._granting("read", type_schema))
+
     def visible(self, type_schema: TypeSchema) -> Predicate:
         """Return the filter for the objects that the user may see."""
         return _any_of(where for _, where in self._granting("read", type_schema))

@@ -16,6 +16,7 @@ from ontology.schema.column_properties import read_property
 from ontology.schema.links import Link, Reference
 from ontology.schema.properties import Property
 from ontology.values import identity_in
+from ontology.visible_names import VisibleNames, current_names
 
 if TYPE_CHECKING:
     from ontology.schema.object_type import ObjectType
@@ -95,7 +96,7 @@ class TypeSchema:
         for link in self.links.values():
             if name in (link.name, link.api_name):
                 return link
-        raise UnknownLink(no_such(self.name, "link", name, self.links))
+        raise UnknownLink(no_such(self.name, "link", name, current_names.get().links(self)))
 
     def link_to(self, name: str, target: str) -> Link:
         """Return the link with this name. Raise `InvalidValue` unless it leads to `target`."""
@@ -115,9 +116,15 @@ class TypeSchema:
     def property_named(self, name: str) -> Property:
         """Return the property with this name, or raise `UnknownName`."""
         if name not in self.properties:
-            links = f" Its links: {', '.join(self.links)}." if self.links else ""
-            raise UnknownName(no_such(self.name, "property", name, self.properties) + links)
+            raise self.unknown_property(name, current_names.get())
         return self.properties[name]
+
+    def unknown_property(self, name: str, visible: VisibleNames) -> UnknownName:
+        """Return the error for a property that is absent or hidden. It lists the visible ones."""
+        message = no_such(self.name, "property", name, visible.properties(self))
+        if links := visible.links(self):
+            message += f" Its links: {', '.join(links)}."
+        return UnknownName(message)
 
     def field_named(self, name: str) -> Property:
         """Return the property with this name, which may also be in camelCase, as in an edit."""
@@ -181,7 +188,8 @@ class Schema:
     def type_named(self, name: str) -> TypeSchema:
         """Return the object type with this name, or raise `UnknownName`."""
         if name not in self.types:
-            raise UnknownName(no_such("The ontology", "object type", name, self.types))
+            visible = current_names.get().types(self.types)
+            raise UnknownName(no_such("The ontology", "object type", name, visible))
         return self.types[name]
 
     def __iter__(self) -> Iterator[TypeSchema]:

@@ -20,6 +20,7 @@ from ontology.schema.names import snake_case
 from ontology.schema.relations import connect
 from ontology.schema.structures import is_structured
 from ontology.schema.unsupported import check_class, check_mapping
+from ontology.visible_names import current_names
 
 if TYPE_CHECKING:
     from ontology.schema.object_type import ObjectType
@@ -69,7 +70,8 @@ class Registry:
         """Return the type with this name, importing further modules until it is declared."""
         while name not in self.types:
             if not self.load_more():
-                raise UnknownName(no_such("The ontology", "object type", name, self.types))
+                visible = current_names.get().types(self.types)
+                raise UnknownName(no_such("The ontology", "object type", name, visible))
         return self.types[name]
 
     def all(self) -> list[TypeSchema]:

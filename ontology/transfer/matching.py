@@ -8,6 +8,7 @@ from ontology.schema.properties import Property
 from ontology.transfer.naming import folded, property_names
 from ontology.transfer.reading.files import as_table, read_sheets
 from ontology.transfer.reading.table import Column, ReadingOptions, Table
+from ontology.visible_names import current_names
 
 
 def table_for(type_schema: TypeSchema, path: Path, options: ReadingOptions) -> Table:
@@ -51,7 +52,12 @@ def properties_for(type_schema: TypeSchema, table: Table) -> dict[Column, Proper
     for column, name in zip(table.columns, derived, strict=True):
         subject = known.get(folded(name)) or known.get(folded(column.header))
         if subject is None:
-            problem = no_such(type_schema.name, "property", column.header, type_schema.properties)
+            problem = no_such(
+                type_schema.name,
+                "property",
+                column.header,
+                current_names.get().properties(type_schema),
+            )
             problems.append(f"{problem} Rename the column, or pass --skip {column.header!r}.")
         elif subject in columns:
             first = columns[subject]

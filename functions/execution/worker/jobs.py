@@ -26,7 +26,7 @@ from functions.execution.runners.in_process import InProcessCodeInterpreterResol
 from functions.execution.worker.inspection import inspect_files
 from functions.execution.worker.pipe_backend import PipeBackend
 from functions.execution.worker.run_warnings import warnings_after
-from functions.loading.catalog import Catalog, current_catalog
+from functions.loading.catalog import Catalog
 from functions.loading.tracebacks import describe_failure
 from ontology.context import current_backend
 from ontology.errors import FunctionFailed
@@ -59,7 +59,7 @@ def _call(
     backend.calls = NestedCalls(whole, backend, job.refusals, nested)
     with (
         current_backend.set_to(backend, shared=True),
-        current_catalog.set_to(whole.narrowed(job.view, job.withheld, job.rights), shared=True),
+        whole.narrowed(job.view, job.withheld, job.rights).as_current(shared=True),
         current_run_context.set_to(
             run_context := RunContext(job.user, backend.render, {}), shared=True
         ),

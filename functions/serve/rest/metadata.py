@@ -1,5 +1,6 @@
 """The routes that describe the ontology, as far as the caller may see it."""
 
+from functools import partial
 from importlib.metadata import version
 from typing import Annotated
 
@@ -82,13 +83,13 @@ def get_object_type_with_links(caller: CurrentCaller, ontology: str, type: Segme
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}/outgoingLinkTypes")
 @in_read_pool
 def list_link_types(caller: CurrentCaller, ontology: str, type: Segment, page: Page) -> Json:
-    return page.of([*map(_link, caller.links(caller.type_named(type)).values())])
+    return page.of([*map(partial(_link, caller), caller.links(caller.type_named(type)).values())])
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}/outgoingLinkTypes/{link}")
 @in_read_pool
 def get_link_type(caller: CurrentCaller, ontology: str, type: Segment, link: Segment) -> Json:
-    return _link(caller.link_named(caller.type_named(type), link))
+    return _link(caller, caller.link_named(caller.type_named(type), link))
 
 
 @router.get(ONTOLOGY_PATH + "/actionTypes")
@@ -147,23 +148,25 @@ def _property(subject: Property) -> Json:
 def _with_links(caller: Caller, type_schema: TypeSchema) -> Json:
     return {
         "objectType": _object_type(caller, type_schema),
-        "linkTypes": [*map(_link, caller.links(type_schema).values())],
+        "linkTypes": [*map(partial(_link, caller), caller.links(type_schema).values())],
         "implementsInterfaces": [],
         "implementsInterfaces2": {},
         "sharedPropertyTypeMapping": {},
     }
 
 
-def _link(link: Link) -> Json:
-    type_schema = _named(link.api_name) | {
+def _link(caller: Caller, link: Link) -> Json:
+    link_type = _named(link.api_name) | {
         "status": "ACTIVE",
         "objectTypeApiName": link.target.name,
         "cardinality": "MANY" if link.to_many else "ONE",
         "linkTypeRid": rid_for("relation", link.principal.source.name, link.principal.name),
     }
     if link.reference and link.source_holds_key:
-        type_schema["foreignKeyPropertyApiName"] = link.reference.property.api_name
-    return type_schema
+        foreign_key = link.reference.property.api_name
+        if foreign_key in caller.properties(link.source):
+            link_type["foreignKeyPropertyApiName"] = foreign_key
+    return link_type
 
 
 def _action(caller: Caller, function: Function) -> Json:

@@ -12,7 +12,6 @@ from ontology.errors import Unavailable
 
 class S3BlobStore:
     def __init__(self, url: str) -> None:
-        self._url = url
         with self._reaching():
             self._store = S3Store.from_url(
                 url,
@@ -45,6 +44,4 @@ class S3BlobStore:
                 fault = "refused us. Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
             elif isinstance(error, FileNotFoundError):
                 fault = "has no such bucket. Create it"
-            raise Unavailable(
-                f"Nothing was changed: the media store {self._url} {fault}."
-            ) from None
+            raise Unavailable(f"Nothing was changed: the S3 media store {fault}.") from None

@@ -8,7 +8,7 @@ from typing import Any, assert_never
 
 import sqlalchemy as sa
 
-from ontology.errors import InvalidValue, LimitExceeded, NotPermitted
+from ontology.errors import InvalidValue, LimitExceeded
 from ontology.query import predicates as nodes
 from ontology.query import words
 from ontology.query.limits import checked_size
@@ -19,6 +19,7 @@ from ontology.schema.access import NOTHING, OWNER, Access
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
 from ontology.store.db.dialect import Clause, Dialect, Expression, raw
+from ontology.visible_names import VisibleNames
 
 Statement = sa.Select[*tuple[Any, ...]]
 
@@ -66,11 +67,10 @@ class Compiler:
                 f"A set of {type_schema.name} cannot be filtered, sorted or grouped by {node.type}."
                 f"{node.property}. Use one of {type_schema.name}'s properties, or follow a link."
             )
-        subject = type_schema.property_named(node.property)
-        if self.access.mask(type_schema, subject.name) is NOTHING:
-            raise NotPermitted(
-                f"{subject} is hidden from you, so it cannot be filtered, sorted or aggregated."
-            )
+        subject = type_schema.properties.get(node.property)
+        if subject is None or self.access.mask(type_schema, subject.name) is NOTHING:
+            view = self.access.view(self.schema) if self.access.user else None
+            raise type_schema.unknown_property(node.property, VisibleNames(view))
         return self._masked(subject)
 
     def condition(self, predicate: nodes.Predicate, type_schema: TypeSchema) -> Clause:

@@ -14,12 +14,13 @@ from ontology.client.backend import Backend, Row
 from ontology.client.rows import values_from
 from ontology.errors import InvalidValue
 from ontology.media import File, Media, PropertySource, Source, UploadSource
+from ontology.notices import collect_or_warn, no_access_notice
 from ontology.plan import Values
 from ontology.query.aggregation import Aggregation, Figures
-from ontology.query.predicates import Predicate
+from ontology.query.predicates import Predicate, reached_types
 from ontology.query.select import Select
 from ontology.reads import SMALLEST_PAGE, Pages, Reads
-from ontology.schema.access import OWNER, Access, User
+from ontology.schema.access import NOTHING, OWNER, Access, User
 from ontology.schema.links import Link
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
@@ -55,6 +56,8 @@ class Reader(Backend):
         """For each upload, the stored files that it may derive from, the likeliest first."""
         self._last_read: deque[Media] = deque(maxlen=3)
         self._user = user
+        self.notices: list[str] = []
+        """A notice for each type that this snapshot has read without a grant."""
         self._pinned: sa.Connection | None = None
         self._pinned_compiler: Compiler | None = None
         self._lookups: dict[TypeSchema, Lookup] = {}
@@ -77,6 +80,8 @@ class Reader(Backend):
 
     def get(self, type_name: str, key: Any) -> Row | None:
         type_schema = self.schema.type_named(type_name)
+        if self._user:
+            self._note_missing_grants(self._user, [type_name])
         if self._pinned is None:
             with self._database.reading() as connection:
                 return lookup_for(type_schema, self._compiler, self._database)(connection, key)
@@ -93,6 +98,8 @@ class Reader(Backend):
 
     def _pages(self, select: Select) -> Pages:
         statement = self._compiler.select(select)
+        if self._user:
+            self._note_missing_grants(self._user, [select.type, *reached_types(select.where)])
         if select.limit is None or select.limit > SMALLEST_PAGE:
             statement = statement.execution_options(stream_results=True)
         with self._connection() as connection, connection.execute(statement) as result:
@@ -107,9 +114,26 @@ class Reader(Backend):
         with self._connection() as connection:
             aggregator = Aggregator(type_schema, self._compiler, self._database.dialect, connection)
             figures = aggregator.figures(request)
+        if self._user:
+            self._note_missing_grants(self._user, [request.type, *reached_types(request.where)])
         if self.reads is not None:
             self.reads.add_aggregation(request, figures)
         return figures
+
+    def _note_missing_grants(self, user: User, type_names: list[str]) -> None:
+        """Give a notice for each of these types that the user has no grant to read.
+
+        A snapshot keeps its notices for the reply of its run. Any other read gives them at once.
+        """
+        access = self.access
+        for name in type_names:
+            if access.may_read(self.schema.types[name]):
+                continue
+            notice = no_access_notice(user.name, name)
+            if self._pinned is None:
+                collect_or_warn(notice)
+            elif notice not in self.notices:
+                self.notices.append(notice)
 
     def read_media(self, media: Media) -> bytes:
         if upload := self.trace(media):
@@ -219,12 +243,15 @@ class Reader(Backend):
             yield rows
 
     def _holds(self, source: PropertySource, media: Media) -> bool:
-        type_schema = self.schema.type_named(source.type)
-        name = type_schema.property_named(source.property).name
+        type_schema, name = self.schema.types.get(source.type), source.property
+        if type_schema is None or name not in type_schema.properties:
+            return False
+        readable = self.access.readable(type_schema, name)
+        if readable is NOTHING:  # Before the key is checked, whose error would show that it exists.
+            return False
         holder = self.load(type_schema, source.key)
         if holder is not None and getattr(holder, name) == media:
             return True
-        readable = self.access.readable(type_schema, name)
         if self._user and not (
             holder and self.keys_where(type_schema, [holder.get_primary_key()], readable)
         ):

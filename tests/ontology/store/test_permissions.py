@@ -176,7 +176,7 @@ def test_every_way_of_reading_agrees(users, expression, expected):
     ],
 )
 def test_a_hidden_property_cannot_be_queried(users, query):
-    assert "is hidden from you" in seen(users.ana, f"o.Deal.{query}")
+    assert "Deal has no property" in seen(users.ana, f"o.Deal.{query}")
 
 
 def test_grants_add_up_row_by_row(users):

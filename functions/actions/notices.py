@@ -1,0 +1,26 @@
+"""Adds to a run's reply the notices about types that its user has no grant to read."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from functions.execution.host.supervisor import Run
+from ontology.notices import collect
+from ontology.store.read.reader import Reader
+
+
+def run_with_notices(run_function: Callable[[], Run], snapshot: Reader) -> Run:
+    """Run a function, and return its run with the notices that it has added to the snapshot.
+
+    They join its warnings, and also its failure, which the missing objects may have caused.
+    """
+    earlier = len(snapshot.notices)
+    run = run_function()
+    notices = snapshot.notices[earlier:]
+    if not notices:
+        return run
+    collect(notices)
+    failure = run.report.failure
+    if failure:
+        failure = replace(failure, message="\n".join([failure.message, *notices]))
+    report = replace(run.report, failure=failure, warnings=[*notices, *run.report.warnings])
+    return replace(run, report=report)
