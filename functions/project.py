@@ -2,20 +2,27 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from functions.actions import submission
 from functions.actions.approval import Approver
+from functions.actions.approvers import check_may_propose
 from functions.actions.client_calls import ProjectCalls
+from functions.actions.operations import CallAction, CommitPlan, Import, Operation, Undo
+from functions.actions.outcome import Outcome
 from functions.actions.rights import rights_in
 from functions.actions.rules import Rules
-from functions.actions.runner import Outcome, Runner, recorded_parameters
-from functions.actions.submission import SubmitOptions, Submitter
-from functions.batches.lifecycle import Batches
-from functions.batches.runner import BatchRunner, Progress
+from functions.actions.runner import Runner
+from functions.actions.single_action import SingleAction
+from functions.actions.submission import SubmitOptions
+from functions.batches.runner import BatchRunner
+from functions.batches.starting import BatchRequest, BatchSample
+from functions.batches.whole_batch import WholeBatch
 from functions.folders import find_project
 from functions.loading.config import read_config
 from functions.runtime import Runtime
@@ -23,55 +30,57 @@ from ontology.client.backend import Backend
 from ontology.client.calls import Arguments
 from ontology.client.object_set import ObjectSet
 from ontology.context import current_backend
-from ontology.errors import InvalidValue, Refused, showing_output
+from ontology.errors import InvalidValue, OntologyError, Refused
+from ontology.history.entries import Entry, EntrySummary, with_readable_files
 from ontology.history.log import Log
-from ontology.history.undo import UNDO
 from ontology.plan import BatchReceipt, Plan, Receipt
+from ontology.progress import Progress, Track, ignore_progress, untracked
 from ontology.schema.access import Access, User
-from ontology.transfer.edit_source import EditSource
+from ontology.schema.model import TypeSchema
+from ontology.schema.object_type import ObjectType
+from ontology.store.records.batches import find_batch
 from ontology_sdk import FoundryClient
 
 if TYPE_CHECKING:
     from functions.tools import Tool
+    from ontology.transfer.exporting import Export, Exported
 
-_PLAIN = SubmitOptions()
-
-
-def _unwatched(_done: int, _total: int) -> None:
-    pass
+StrPath = str | os.PathLike[str]
+_NO_OPTIONS = SubmitOptions()
 
 
 class Project:
-    """Safe to share between threads. Failures raise subclasses of `ontology.OntologyError`."""
+    """An open project, as one user sees it. Get one from `Project.open`.
+
+    It is safe to share between threads. Failures raise subclasses of `ontology.OntologyError`.
+    """
+
+    client: FoundryClient
+    """The client that reads this project's objects, with this user's grants."""
 
     def __init__(self, runtime: Runtime, user: User | None) -> None:
-        whole = runtime.catalog
+        whole, sandbox = runtime.catalog, runtime.sandbox
+        rules = Rules(runtime.config, whole, user)
+        access = Access(user)
+        view = access.view(whole.schema) if user else None
         self.folder = runtime.folder
         self.runtime = runtime
         self.store = runtime.store.as_user(user)
-        self._rules = Rules(runtime.config, whole, user)
-        access = Access(user)
-        view = access.view(whole.schema) if user else None
-        self.catalog = whole.narrowed(view, self._rules.withheld(), rights_in(whole.schema, access))
-        self.log = Log(self.store.live, self._rules.own_approvers)
-        self._runner = Runner(whole, self.catalog, self._rules, self.store, runtime.sandbox)
+        self.catalog = whole.narrowed(view, rules.withheld(), rights_in(whole.schema, access))
+        self.log = Log(self.store.live, rules.own_approvers)
         self.approver = Approver(self.store, runtime.config, whole)
-        batch_runner = BatchRunner(
-            self.store, self._rules, self._runner, runtime.sandbox, self._in_use
-        )
-        reopen = partial(Project.open, self.folder, user=user.name if user else None)
-        self.batches = Batches(
-            self.store, self.catalog, self.log, batch_runner, self.approver, reopen
-        )
+        self._runner = Runner(whole, self.catalog, rules, self.store, sandbox, inspector=sandbox)
+        reopen = partial(Project.open, self.folder, user=self.store.user_name)
+        self.batch_runner = BatchRunner(self._runner, self._in_use, reopen)
         self._resources = ExitStack()
-        self.store.live.calls = ProjectCalls(whole, self.call, self.preview_batch, self.apply_batch)
+        self.store.live.calls = ProjectCalls(whole, self.call, self.preview_operation, self.submit)
         self.client = FoundryClient.on(self.store.live)
 
     @classmethod
-    def open(cls, folder: str | os.PathLike[str] | None = None, *, user: str | None = None) -> Self:
+    def open(cls, folder: StrPath | None = None, *, user: str | None = None) -> Self:
         """Open a project, by default the nearest, as its owner or as one of its users.
 
-        Until it is closed, `FoundryClient()` is its client.
+        Until the project is closed, `FoundryClient()` is its client.
         """
         path = find_project() if folder is None else Path(folder).expanduser().resolve()
         config = read_config(path)
@@ -82,19 +91,40 @@ class Project:
             project._resources = resources.pop_all()
         return project
 
+    def as_user(self, name: str | None) -> Self:
+        """Return the same project for another user, or with None for the owner.
+
+        It closes when this project does.
+        """
+        return type(self)(self.runtime, self.runtime.config.user_named(name))
+
+    def close(self) -> None:
+        """Stop the sandbox and close the database. Leaving a `with` block does the same."""
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        # Made current again, since another project may have been opened in between.
+        self._resources.enter_context(self._as_current(shared=True))
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    # Functions and actions.
+
     def call(self, name: str, parameters: Arguments | None = None) -> Any:
-        """A function's value. This changes nothing, even for an edit function."""
+        """Call a function and return its value. This changes nothing, even for an action."""
         return self.run(name, parameters or {}).value
 
     def preview(self, action: str, parameters: Arguments | None = None) -> Plan:
-        """What applying an action would change."""
-        return self.preview_batch(action, [parameters or {}])
+        """Run an action and return the plan of what it would change. Nothing is applied."""
+        return self.preview_operation(CallAction(action, [parameters or {}]))
 
     def commit(self, plan: Plan) -> Receipt:
-        """Apply that very plan, running no code. It is refused if the data have moved under it."""
+        """Apply exactly this plan, and run no code. Raise `Conflict` if the data have changed."""
         if not isinstance(plan, Plan):
             raise InvalidValue(f"commit takes what preview returns, not a {type(plan).__name__}.")
-        return self._submit(plan.action, plan.parameters, lambda: plan, _PLAIN, rerun=False)
+        return self.submit(CommitPlan(plan))
 
     def apply(
         self,
@@ -103,11 +133,11 @@ class Project:
         *,
         idempotency_key: str | None = None,
     ) -> Receipt:
-        """Run an action and commit its edits, all or none. A conflict runs it again.
+        """Run an action and commit its edits, all or none. After a conflict, it runs again.
 
-        With a key, a repeat of the same call changes nothing, and gives the first one's receipt.
+        With a key, a repeat of the same call changes nothing, and returns the first receipt.
         """
-        return self.apply_batch(action, [parameters or {}], SubmitOptions(idempotency_key))
+        return self.submit(CallAction(action, [parameters or {}]), SubmitOptions(idempotency_key))
 
     def apply_each(
         self,
@@ -119,132 +149,231 @@ class Project:
         workers: int | None = None,
         ray: str | None = None,
         idempotency_key: str | None = None,
-        progress: Progress = _unwatched,
+        progress: Progress = ignore_progress,
     ) -> BatchReceipt:
         """Apply an action once for each object, as `parameter`, each in its own transaction.
 
         It carries on past failures. Until every object is done, the same call resumes the batch.
+        `progress` is called with the number of objects done and the total.
         """
+        request = BatchRequest(action, parameter, objects, parameters or {})
         with self._in_use():
-            self.batches.check_means(action, workers, ray)
-            batch = self.batches.start(
-                action, parameter, objects, parameters or {}, idempotency_key
-            )
-            return self.batches.run(batch, workers, progress, ray)
+            self.batch_runner.check_options(action, workers, ray)
+            batch = request.start(self._runner, idempotency_key)
+            return self.batch_runner.run(batch, SubmitOptions(progress=progress), workers, ray)
 
-    def undo(self, id: str) -> Receipt:
-        """Take an applied action back, as a new action; or a batch, as a new batch."""
-        return self.apply_undo(id, _PLAIN)
-
-    def approve(self, id: str, *, anyway: bool = False) -> Receipt:
-        """Commit a proposal; `anyway`, even if data that its code only read have moved."""
-        with self._in_use():
-            batch = self.batches.find(id)
-            return (
-                self.batches.approve(batch, anyway) if batch else self.approver.approve(id, anyway)
-            )
-
-    def reject(self, id: str, reason: str) -> None:
-        with self._in_use():
-            if batch := self.batches.find(id):
-                self.batches.reject(batch, reason)
-            else:
-                self.approver.reject(id, reason)
-
-    def tools(
-        self, *, propose: bool = False, outbox: str | os.PathLike[str] | None = None
-    ) -> list["Tool"]:
-        """This user's tools, for any function-calling loop.
+    def tools(self, *, propose: bool = False, outbox: StrPath | None = None) -> list["Tool"]:
+        """Return this user's tools, for any function-calling loop.
 
         With `propose`, every action becomes a proposal. With `outbox`, a tool can export files
         to that folder.
         """
         from functions.tools import ToolOptions, toolbox
 
+        if propose:
+            check_may_propose(self.runtime.config, self.store.user_name)
         folder = None if outbox is None else Path(outbox).expanduser().resolve()
         return toolbox.text_tools(self, ToolOptions(propose=propose, outbox=folder))
 
-    def as_user(self, name: str | None) -> Self:
-        """The same project for another user, or the owner. It closes with this one."""
-        return type(self)(self.runtime, self.runtime.config.user_named(name))
+    # History and proposals.
 
-    def close(self) -> None:
-        self._resources.close()
+    def history(
+        self,
+        *,
+        user: str | None = None,
+        action: str | None = None,
+        type: type[ObjectType] | str | None = None,
+        key: Any = None,
+        before: str | None = None,
+        limit: int = 50,
+    ) -> list[EntrySummary]:
+        """Return the applied actions that this user may see, the latest first.
 
-    def __enter__(self) -> Self:
-        # Again, since another project may have been opened in between.
-        self._resources.enter_context(self._as_current(shared=True))
-        return self
+        `user` is a name, or "owner". With `type`, and perhaps `key`, only the actions that changed
+        such an object are listed. For the next page, pass the last entry's id as `before`.
+        """
+        if not isinstance(limit, int) or limit < 1:
+            raise InvalidValue("`limit` is a whole number, from 1.")
+        with self._in_use():
+            entries = self.log.entries(limit, user, action, self._target(type, key), before)
+        return [entry.summary() for entry in entries]
 
-    def __exit__(self, *_exception: object) -> None:
-        self.close()
+    def proposals(self, *, include_decided: bool = False) -> list[EntrySummary]:
+        """Return the waiting proposals that this user may see, the oldest first.
+
+        A batch appears as one proposal, once it has ended.
+        """
+        with self.open_log() as log:
+            return [entry.summary() for entry in log.proposals(pending_only=not include_decided)]
+
+    def entry(self, id: str) -> Entry:
+        """Return an action, proposal or batch, with each change that this user may see.
+
+        The files in its changes can be read, as they were then. Raise `UnknownName` if there is no
+        such id, or if the user may see nothing of the entry.
+        """
+        with self.open_log() as log:
+            return with_readable_files(log.entry(id), log.reader)
+
+    def approve(self, id: str, *, anyway: bool = False) -> Receipt:
+        """Commit a proposal, or a batch of them. Raise `Stale` if the data have changed.
+
+        With `anyway`, it goes ahead if only data that its code read have changed.
+        """
+        with self._in_use():
+            return self._recorded(id).approve(anyway)
+
+    def reject(self, id: str, reason: str) -> None:
+        """Reject a proposal, or a batch of them, with a reason for its submitter to read."""
+        with self._in_use():
+            self._recorded(id).reject(reason)
+
+    def preview_undo(self, id: str) -> Plan:
+        """Return the plan that would take an action back. For a batch, it is only a sample."""
+        return self.preview_operation(Undo(id))
+
+    def undo(
+        self, id: str, *, idempotency_key: str | None = None, progress: Progress = ignore_progress
+    ) -> Receipt:
+        """Take an applied action back, as a new action, or a batch, as a new batch.
+
+        Raise `CannotUndo` if a later change stands in the way. `progress` is for a batch.
+        """
+        return self.submit(Undo(id), SubmitOptions(idempotency_key, progress=progress))
+
+    # Import and export.
+
+    def preview_import(self, type: type[ObjectType] | str, path: StrPath, **options: Any) -> Plan:
+        """Return the plan of what `import_from` would change. Nothing is applied."""
+        return self.preview_operation(self.import_operation(type, path, options))
+
+    def import_from(
+        self,
+        type: type[ObjectType] | str,
+        path: StrPath,
+        *,
+        idempotency_key: str | None = None,
+        **options: Any,
+    ) -> Receipt:
+        """Create or update objects from a table or a folder of documents, as one action.
+
+        The options are those of `ontofn import`: `date_order`, `decimal`, `encoding`, `files_in`,
+        `header_row`, `separator` and `sheet`, and the lists `null` and `skip`. Raise `BadInput` if
+        the file cannot be read, or could be read in two ways.
+        """
+        operation = self.import_operation(type, path, options)
+        return self.submit(operation, SubmitOptions(idempotency_key))
+
+    def export_to(
+        self,
+        type: type[ObjectType] | str,
+        path: StrPath,
+        *,
+        force: bool = False,
+        changed_by: str | None = None,
+        track: Track = untracked,
+    ) -> "Exported":
+        """Write a type's objects as a table, or its files into a folder.
+
+        Only `force` overwrites a file. With `changed_by`, an action's id, only the files that the
+        action stored are written. `track` can show progress: it is given each step's items, their
+        number and a caption, and must yield the items.
+        """
+        with self.open_export(type, track, force=force) as export:
+            if changed_by is None:
+                return export.to_path(Path(path).expanduser())
+            return export.files_of(self.entry(changed_by).changes, Path(path).expanduser())
 
     # What follows, and every attribute but `client`, serves the command line and the servers. It
     # is not a stable interface.
 
+    def preview_operation(self, operation: Operation) -> Plan:
+        """Return the plan of any operation. Every preview passes through here."""
+        with self._in_use():
+            if isinstance(operation, Undo):
+                return self._recorded(operation.id).preview_undo()
+            return submission.preview(self._runner, operation)
+
+    def submit(self, operation: Operation, options: SubmitOptions = _NO_OPTIONS) -> Receipt:
+        """Apply or propose any operation. Every such request passes through here."""
+        with self._in_use():
+            if options.propose:
+                check_may_propose(self.runtime.config, self.store.user_name)
+            if isinstance(operation, Undo):
+                return self._recorded(operation.id).undo(options)
+            return submission.submit(self._runner, operation, options)
+
     def run(self, name: str, parameters: Arguments) -> Outcome:
-        """Like `call`, with the output and notices beside the value."""
+        """Call a function, and return its value with its output and notices."""
         with self._in_use():
             return self._runner.call(name, parameters)
 
-    def preview_batch(self, action: str, calls: Sequence[Arguments]) -> Plan:
-        self.catalog.check_offered(action)
-        self._rules.check_previewable(action)
-        return self._preview(lambda: self._runner.plan(action, calls))
+    def sample_batch(self, request: BatchRequest) -> BatchSample:
+        """Preview a batch's action for its first few objects."""
+        with self._in_use():
+            return request.sample(self._runner)
 
-    def apply_batch(
-        self, action: str, calls: Sequence[Arguments], request: SubmitOptions = _PLAIN
-    ) -> Receipt:
-        self.catalog.action_named(action)
-        if request.ask_first:
-            self._rules.check_previewable(action)
-        parameters = request.idempotency_key and recorded_parameters(calls)
-        rerun = not self._rules.is_trusted(action)
-        return self._submit(
-            action, parameters, lambda: self._runner.plan(action, calls), request, rerun
+    def obstacle_to_approval(self, entry: Entry) -> OntologyError | None:
+        """Return the error that approving this entry now would raise, or None."""
+        with self._in_use():
+            return self._recorded(entry.id).obstacle(entry)
+
+    def import_operation(
+        self,
+        type: type[ObjectType] | str,
+        path: StrPath,
+        options: dict[str, Any],
+        track: Track = untracked,
+    ) -> Import:
+        """Check an import's arguments, and return it as an operation."""
+        from ontology.transfer.reading.option_checks import import_options
+
+        return Import(
+            self.type_schema(type), Path(path).expanduser(), import_options(options), track
         )
 
-    def preview_built_in(self, action: str, build: EditSource, parameters: Arguments) -> Plan:
-        return self._preview(lambda: self._runner.plan_built_in(action, build, parameters))
+    @contextmanager
+    def open_export(
+        self, type: type[ObjectType] | str, track: Track = untracked, *, force: bool = False
+    ) -> Iterator["Export"]:
+        """Yield an export of this type, from one snapshot of the data."""
+        from ontology.transfer.exporting import Export
 
-    def apply_built_in(self, action: str, build: EditSource, parameters: Arguments) -> Receipt:
-        with self._in_use():
-            return self.commit(self._runner.plan_built_in(action, build, parameters))
+        with self._in_use(), self.store.snapshot() as snapshot:
+            yield Export(snapshot, self.type_schema(type), track, force)
 
-    def preview_undo(self, id: str) -> Plan:
-        if batch := self.batches.find(id):
-            with self._in_use():
-                return self.batches.sample_undo(batch)
-        return self._preview(lambda: self._runner.plan_undo(id))
+    @contextmanager
+    def open_log(self) -> Iterator[Log]:
+        """Yield the log on a snapshot of its own, through which proposals' files can be read."""
+        with self._in_use(), self.store.snapshot() as snapshot:
+            yield replace(self.log, reader=snapshot)
 
-    def apply_undo(
-        self, id: str, request: SubmitOptions, progress: Progress = _unwatched
-    ) -> Receipt:
-        if batch := self.batches.find(id):
-            return self.batches.undo(batch, request, progress)
-        return self._submit(UNDO, id, lambda: self._runner.plan_undo(id), request, rerun=True)
+    def type_schema(self, type: type[ObjectType] | str) -> TypeSchema:
+        """Return the schema of an object type, given as its class or its name."""
+        return self.catalog.schema.type_named(getattr(type, "__name__", str(type)))
 
-    def _preview(self, make_plan: Callable[[], Plan]) -> Plan:
-        with self._in_use():
-            plan = make_plan()
-            with showing_output(plan.output):
-                self._runner.rehearse(plan)
-        return plan
+    def _recorded(self, id: str) -> SingleAction | WholeBatch:
+        """Return what this id names. Only this method asks whether it is a batch."""
+        if batch := find_batch(self.store.database, id):
+            return WholeBatch(batch, self.log, self.approver, self.batch_runner)
+        return SingleAction(id, self.approver, self._runner)
 
-    def _submit(
-        self,
-        action: str,
-        parameters: object,
-        make_plan: Callable[[], Plan],
-        request: SubmitOptions,
-        rerun: bool,
-    ) -> Receipt:
-        with self._in_use():
-            submitter = Submitter(self.store, self._rules, request)
-            return submitter.submit(action, parameters, make_plan, rerun=rerun)
+    def _target(self, type: type[ObjectType] | str | None, key: Any) -> tuple[str, Any] | None:
+        if type is None:
+            if key is not None:
+                raise InvalidValue("A key needs the type that it belongs to. Give the type too.")
+            return None
+        type_schema = self.type_schema(type)
+        if key is None:
+            return type_schema.name, None
+        primary_key = type_schema.key
+        return type_schema.name, (
+            primary_key.spelled(key) if isinstance(key, str) else primary_key.accept(key)
+        )
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
+        """Make this project current in this thread, or refuse if it is closed."""
         if self.runtime.closed:
             raise Refused("The project is closed. Use it inside its `with` block.")
         with self._as_current(shared=False):
@@ -265,7 +394,7 @@ _nearest_lock = threading.RLock()
 
 
 def nearest_backend() -> Backend:
-    """The data of the project that a script means when it has opened none."""
+    """Return the data of the nearest project, for a script that has opened none."""
     folder = find_project()
     with _nearest_lock:
         if folder not in _nearest:

@@ -1,4 +1,4 @@
-"""The callback through which long operations report their progress."""
+"""The callbacks through which long operations report their progress."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -8,3 +8,14 @@ Track = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 It may show a progress bar as the items are consumed.
 """
+Progress = Callable[[int, int], object]
+"""A function that is told how many objects of a batch are done, and how many there are."""
+
+
+def untracked(items: Iterable[Any], _total: int, _caption: str) -> Iterable[Any]:
+    """Return the items, and show nothing."""
+    return items
+
+
+def ignore_progress(_done: int, _total: int) -> None:
+    """Show nothing."""

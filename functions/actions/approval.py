@@ -1,7 +1,8 @@
-"""Ends a proposal. Approving runs no code: it commits the very edits that were shown."""
+"""Approves or rejects one proposal. Approving runs no code: it commits the stored plan."""
 
 from dataclasses import dataclass
 
+from functions.actions.approvers import qualifies
 from functions.actions.rules import Rules
 from functions.loading.catalog import Catalog
 from functions.loading.config import Config
@@ -19,12 +20,16 @@ from ontology.store.store import Store, retry_on_contention
 
 @dataclass(frozen=True)
 class Approver:
+    """One user's decisions on proposals."""
+
     store: Store
-    """That of whoever decides."""
+    """The store, with the approver's permissions."""
     config: Config
-    whole: Catalog
+    whole_catalog: Catalog
+    """Everything that the project declares, whatever the approver may use."""
 
     def approve(self, id: str, anyway: bool) -> Receipt:
+        """Commit the proposal with its submitter's permissions."""
         plan, submitter = self._approvable(id)
         options = CommitOptions(approval=Approval(id, self.store.user, anyway))
         try:
@@ -32,10 +37,10 @@ class Approver:
                 ticket.wait_for_earlier_claims(plan)
                 return submitter.commit(plan, options)
         except Conflict as conflict:
-            raise _stale(id, conflict) from None
+            raise _as_stale(id, conflict) from None
 
     def obstacle(self, id: str) -> OntologyError | None:
-        """What an approval would run into now."""
+        """Return the error that approving the proposal now would raise, or None."""
         try:
             plan, submitter = self._approvable(id)
             submitter.rehearse(plan, Approval(id, self.store.user, anyway=False))
@@ -44,7 +49,7 @@ class Approver:
         return None
 
     def refusal(self, entry: Entry) -> NotPermitted | None:
-        """Why this user may not approve it, whatever the state of the data."""
+        """Return why this user may not approve the entry, whatever the state of the data."""
         try:
             self._check_may_decide(entry, entry.approvers, "approve")
         except NotPermitted as error:
@@ -52,70 +57,64 @@ class Approver:
         return None
 
     def may_reject(self, entry: Entry) -> bool:
-        return entry.user == self._name or self._qualifies(entry.approvers)
+        return entry.user == self.store.user_name or self._qualifies(entry.approvers)
 
     def reject(self, id: str, reason: str) -> None:
-        """Whoever proposed it may also withdraw it."""
-        if (
-            not isinstance(reason, str)
-            or not reason.strip()
-            or not "".join(reason.split()).isprintable()
-        ):
+        """Reject the proposal. Its submitter may do so too, to withdraw it."""
+        visible = "".join(reason.split()) if isinstance(reason, str) else ""
+        if not visible or not visible.isprintable():
             raise InvalidValue("A rejection needs a reason, as text, for its submitter to read.")
-        entry, _ = self._pending(id)
-        if entry.user != self._name:
+        entry, _ = self._waiting(id)
+        if entry.user != self.store.user_name:
             self._check_may_decide(entry, entry.approvers, "reject")
 
         def transaction() -> None:
             with self.store.database.writing() as connection:
-                decide(connection, id, "rejected", self._name, reason)
+                decide(connection, id, "rejected", self.store.user_name, reason)
                 self.store.database.commit(connection)
 
         retry_on_contention(transaction)
 
     def _approvable(self, id: str) -> tuple[Plan, Store]:
-        """The plan, and its submitter's store."""
-        entry, plan = self._pending(id)
+        """Check that this user may approve the proposal. Return its plan and submitter's store."""
+        entry, plan = self._waiting(id)
         if entry.user is not None and entry.user not in self.config.users:
             raise NotPermitted(f"{entry.user}, who proposed {id}, is no longer a user. Reject it.")
-        for gone in filter(None, (misfit_in(each, self.whole.schema) for each in plan.changes)):
-            raise Stale(f"The proposal {id} is stale: {gone} is no longer declared. Reject it.")
+        for change in plan.changes:
+            if gone := misfit_in(change, self.whole_catalog.schema):
+                raise Stale(f"The proposal {id} is stale: {gone} is no longer declared. Reject it.")
         submitter = self.config.user_named(entry.user)
-        rules = Rules(self.config, self.whole, submitter)
+        rules = Rules(self.config, self.whole_catalog, submitter)
         self._check_may_decide(entry, rules.approvers(plan) or entry.approvers, "approve")
         if entry.changes != plan.changes:
             raise NotPermitted(f"You cannot read all that {id} changes, so you cannot approve it.")
         rules.check_plan(plan)
         return plan, self.store.as_user(submitter)
 
-    def _pending(self, id: str) -> tuple[Entry, Plan]:
+    def _waiting(self, id: str) -> tuple[Entry, Plan]:
+        """Return a waiting proposal as this user sees it, and its whole plan."""
         with self.store.snapshot() as snapshot:
-            entry, plan = Log(snapshot).entry(id), Log(snapshot).whole_plan(id)
+            log = Log(snapshot)
+            entry = log.entry(id)
+            plan = log.whole_plan(id)
         if plan is None or entry.status != "proposed":
             raise already_decided(id, entry.status)
         return entry, plan
 
     def _check_may_decide(self, entry: Entry, approvers: Approvers, verb: str) -> None:
-        if entry.user == self._name and self.config.users:
-            raise NotPermitted(
-                f"Nobody may {verb} their own proposal. Ask {describe_approvers(approvers)}."
-            )
+        name = self.store.user_name
+        advice = f"Ask {describe_approvers(approvers)}."
+        if entry.user == name and self.config.users:
+            raise NotPermitted(f"Nobody may {verb} their own proposal. {advice}")
         if not self._qualifies(approvers):
-            raise NotPermitted(
-                f"{self._name} is not permitted to {verb} {entry.id}. "
-                f"Ask {describe_approvers(approvers)}."
-            )
+            raise NotPermitted(f"{name} is not permitted to {verb} {entry.id}. {advice}")
 
     def _qualifies(self, approvers: Approvers) -> bool:
-        user = self.store.user
-        return not user or not any(user.roles.isdisjoint(roles) for roles in approvers)
-
-    @property
-    def _name(self) -> str | None:
-        return self.store.user.name if self.store.user else None
+        return self.store.user is None or qualifies(self.store.user.roles, approvers)
 
 
-def _stale(id: str, conflict: Conflict) -> Conflict:
+def _as_stale(id: str, conflict: Conflict) -> Conflict:
+    """Reword a conflict for the approver, who cannot run the action again."""
     if not conflict.moved:
         return conflict
     mend = "Reject it, and have it proposed again"

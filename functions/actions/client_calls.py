@@ -4,20 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from functions.actions.operations import CallAction, Operation
 from functions.loading.catalog import Catalog, queries_in
 from ontology.client.calls import Arguments, Calls
 from ontology.errors import AwaitingApproval
 from ontology.plan import Change, Plan, Receipt
 
-Act = Callable[[str, Sequence[Arguments]], Plan | Receipt]
-
 
 @dataclass(frozen=True)
 class ProjectCalls(Calls):
+    """Gives `client.ontology.queries` and `client.ontology.actions` their project."""
+
     catalog: Catalog
     call: Callable[[str, Arguments], Any]
-    preview: Act
-    apply: Act
+    preview: Callable[[Operation], Plan]
+    submit: Callable[[Operation], Receipt]
 
     def queries(self) -> Mapping[str, str]:
         return queries_in(self.catalog)
@@ -29,9 +30,12 @@ class ProjectCalls(Calls):
         return {name: each.required for name, each in self.catalog.actions.items()}
 
     def act(self, action: str, requests: Sequence[Arguments], *, apply: bool) -> Sequence[Change]:
-        result = (self.apply if apply else self.preview)(action, requests)
-        if isinstance(result, Receipt) and result.status == "proposed":
+        operation = CallAction(action, requests)
+        if not apply:
+            return self.preview(operation).changes
+        receipt = self.submit(operation)
+        if receipt.status == "proposed":
             raise AwaitingApproval(
-                f"Nothing was applied yet: the proposal {result.id} needs approval."
+                f"Nothing was applied yet: the proposal {receipt.id} needs approval."
             )
-        return result.changes
+        return receipt.changes

@@ -11,11 +11,12 @@ from ontology.schema.model import Schema, TypeSchema
 
 
 def rights_in(schema: Schema, access: Access) -> dict[str, str]:
+    """Return a sentence for each type, on what the user's code may do. The owner needs none."""
     return {each.name: _rights(each, access) for each in schema} if access.user else {}
 
 
-def beyond_undoing(plan: Plan, access: Access, schema: Schema) -> Iterator[str]:
-    """Undoing a delete creates the object again, with every value that it had."""
+def undo_warnings(plan: Plan, access: Access, schema: Schema) -> Iterator[str]:
+    """Yield a warning if the plan deletes objects that the user could not create again."""
     lost = {
         each.type
         for each in plan.changes
@@ -36,6 +37,11 @@ def _rights(type_schema: TypeSchema, access: Access) -> str:
 
     shown = [each.name for each in access.shown(type_schema) if each is not type_schema.key]
     editable = [name for name in shown if may("edit", name)]
-    edit = "edit" if editable == shown else f"edit (only {', '.join(editable)})"
-    verbs = ["create"] * may("create") + [edit] * bool(editable) + ["delete"] * may("delete")
-    return f"Your code may: {', '.join(['read', *verbs])}."
+    verbs = ["read"]
+    if may("create"):
+        verbs.append("create")
+    if editable:
+        verbs.append("edit" if editable == shown else f"edit (only {', '.join(editable)})")
+    if may("delete"):
+        verbs.append("delete")
+    return f"Your code may: {', '.join(verbs)}."

@@ -1,7 +1,9 @@
 """What `@function` and `ontofn.toml` allow each action."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
+from functions.actions.approvers import check_approvable
 from functions.actions.diffs import loss_warnings
 from functions.execution.runners.resolvers import fits_sandbox
 from functions.folders import FILENAME
@@ -12,36 +14,42 @@ from ontology.history.undo import UNDO
 from ontology.plan import Plan, link_of
 from ontology.schema.access import User
 from ontology.schema.model import Schema
+from ontology.store.records.proposals import Approvers
 
 
 class Rules:
+    """The rules that bind one user's calls. `user` is None for the owner."""
+
     def __init__(self, config: Config, catalog: Catalog, user: User | None) -> None:
         self._config = config
         self._catalog = catalog
         self._user = user
 
     def withheld(self) -> dict[str, str]:
-        """For each function or action that the user's roles rule out, why."""
+        """Return the functions and actions that the user may not use, each with the reason."""
         reasons = {
-            name: self._why_not(name) for name in (*self._catalog.functions, *BUILT_IN_ACTIONS)
+            name: self._refusal(name) for name in (*self._catalog.functions, *BUILT_IN_ACTIONS)
         }
         return {name: reason for name, reason in reasons.items() if reason}
 
     def is_trusted(self, name: str) -> bool:
-        """Whether it runs in the host. It may then have side effects, so it is never rerun."""
+        """Return whether the function runs in the host, where it may have side effects."""
         return not self._function(name).sandbox
 
+    @cached_property
     def nested_refusals(self) -> dict[str, str]:
+        """The functions that another function may not call as a query, each with the reason."""
         reason = "runs outside the sandbox, so another function cannot call it as a query."
         trusted = filter(self.is_trusted, self._config.functions)
         return {name: f"{name} {reason}" for name in trusted} | self.withheld()
 
     def dependencies(self, *, trusted: bool) -> dict[str, DependencySettings]:
-        """The sandbox is not told about those that it cannot be given."""
+        """Return the configured dependencies that a trusted, or a sandboxed, function can use."""
         configured = self._config.dependencies.items()
         return {name: each for name, each in configured if trusted or fits_sandbox(each)}
 
     def check_previewable(self, name: str) -> None:
+        """Raise `Refused` if previewing the function could have side effects."""
         if self.is_trusted(name) and not self._function(name).previewable:
             raise Refused(
                 f"{name} runs outside the sandbox, so even a preview could have effects. If it has "
@@ -49,6 +57,7 @@ class Rules:
             )
 
     def check_size(self, action: str, edits: int) -> None:
+        """Raise `LimitExceeded` if these are too many edits for one action."""
         limits = {"limits": self._config.limits.max_edits}
         if own := self._action(action).max_edits:
             limits[f"actions.{action}"] = own
@@ -60,8 +69,8 @@ class Rules:
                 )
 
     def check_plan(self, plan: Plan) -> None:
-        """Cascades count like any other edit."""
-        if reason := self._why_not(plan.action):
+        """Raise an error if the action may not make this plan. A cascade counts as an edit."""
+        if reason := self._refusal(plan.action):
             raise NotPermitted(reason)
         if plan.action not in BUILT_IN_ACTIONS or self._action(plan.action).max_edits:
             self.check_size(plan.action, len(plan.changes))
@@ -70,15 +79,19 @@ class Rules:
                 f"{listing(losses, separator=' ')} Nothing was changed, since [actions."
                 f'{plan.action}] has on_loss = "refuse".'
             )
+        self._check_declared(plan)
+
+    def _check_declared(self, plan: Plan) -> None:
+        """Raise `Refused` if the plan changes a type that its action does not declare."""
         function = self._catalog.functions.get(plan.action)
         declarations = {
             "edits=[...] in its @function": function.edits if function else None,
             f"`edits` under [actions.{plan.action}]": self._action(plan.action).edits,
         }
         for place, allowed in declarations.items():
-            if allowed is not None and (
-                others := _not_allowed(plan, allowed, self._catalog.schema)
-            ):
+            if allowed is None:
+                continue
+            if others := _not_allowed(plan, allowed, self._catalog.schema):
                 raise Refused(
                     f"{plan.action} may edit only {listing(sorted(allowed), 20) or 'nothing'}, but "
                     f"would change {listing(others)}, directly or by a cascade. Nothing was "
@@ -86,10 +99,15 @@ class Rules:
                 )
 
     def own_approvers(self, action: str) -> list[str]:
+        """Return the roles under the action's own `approvers`."""
         return self._action(action).approvers
 
     def approvers(self, plan: Plan) -> list[list[str]]:
-        """An action that can change anything also needs those who guard what it touches."""
+        """Return the sets of roles that must approve the plan.
+
+        An action that can change any type also needs the approvers of each action that declares
+        a type which the plan touches. An undo also needs those of the action that it takes back.
+        """
         actions = {plan.action}
         if plan.action in (EXECUTE_WITH_EDITS, *BUILT_IN_ACTIONS):
             guarded = [name for name, each in self._config.actions.items() if each.approvers]
@@ -97,17 +115,27 @@ class Rules:
             actions |= {name for name in guarded if touched & self._declared_by(name)}
         if plan.action == UNDO:
             actions.add(str(plan.parameters.get("action")))
+        return self.approvers_of(actions)
+
+    def approvers_of(self, actions: Iterable[str]) -> list[list[str]]:
+        """Return the distinct sets of roles that these actions name as their approvers."""
         distinct = {tuple(sorted(self.own_approvers(name))) for name in actions}
         return [list(roles) for roles in sorted(distinct) if roles]
 
+    def check_approvable(self, approvers: Approvers) -> None:
+        """Raise `Refused` if nobody could approve a proposal of this user's."""
+        check_approvable(self._config, self._user.name if self._user else None, approvers)
+
     def _declared_by(self, action: str) -> set[str]:
+        """Return the types and links that a project's own action says it edits."""
         function = self._catalog.functions.get(action)
         if function is None or action == EXECUTE_WITH_EDITS:
             return set()
         declared = function.edits if function.edits is not None else self._action(action).edits
         return {_what_changes(name, self._catalog.schema) for name in declared or ()}
 
-    def _why_not(self, name: str) -> str | None:
+    def _refusal(self, name: str) -> str | None:
+        """Return why the user may not use this function or action, or None if they may."""
         required = [
             r for r in (self._function(name).roles, self._action(name).roles) if r is not None
         ]
@@ -131,13 +159,17 @@ class Rules:
 
 
 def _touched(plan: Plan, schema: Schema) -> set[str]:
+    """Return the types and links that the plan changes, and the types at the links' ends."""
     links = {link_of(each, schema)[0] for each in plan.changes if each.is_link}
     ends = {name for link in links for name in (str(link), link.target.name)}
     return {each.type for each in plan.changes} | ends
 
 
 def _not_allowed(plan: Plan, declared: Iterable[str], schema: Schema) -> list[str]:
-    """A many-to-many link may change if it or both its types are declared, or its object goes."""
+    """Return the types and links that the plan changes and that are not declared.
+
+    A many-to-many link may also change if both its types are declared, or an end is deleted.
+    """
     allowed = {_what_changes(name, schema) for name in declared}
     deleted = {(each.type, each.key) for each in plan.changes if each.kind == "delete"}
     refused = {each.type for each in plan.changes if not each.is_link} - allowed
@@ -149,7 +181,7 @@ def _not_allowed(plan: Plan, declared: Iterable[str], schema: Schema) -> list[st
 
 
 def _what_changes(declared: str, schema: Schema) -> str:
-    """A link by foreign key changes the type that holds the key."""
+    """Return what a declared name stands for. A foreign key's link means the type that holds it."""
     type_name, _, link_name = declared.partition(".")
     if not link_name:
         return type_name

@@ -1,21 +1,22 @@
-"""Takes a plan to its receipt: reruns it on a conflict, and proposes what needs approval."""
+"""Takes an operation to its plan, or on to its receipt, in one transaction."""
 
 import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from functions.actions.rules import Rules
+from functions.actions.operations import CommitPlan, Operation
+from functions.actions.runner import Runner
 from functions.loading.config import OWNER
 from ontology.errors import Cancelled, Conflict, OntologyError, showing_output
 from ontology.history.log import Log
 from ontology.plan import Plan, Receipt
+from ontology.progress import Progress, ignore_progress
 from ontology.store.commit.idempotency import AlreadyDone, IdempotencyGuard, IdempotencyKey
 from ontology.store.commit.transaction import CommitOptions
 from ontology.store.commit.write_queue import QueueTicket, claims_of
 from ontology.store.records.proposals import Approvers
-from ontology.store.store import Store
 
 _ATTEMPTS = 12
 _ATTEMPTS_BEFORE_QUEUEING = 2
@@ -23,104 +24,130 @@ _ATTEMPTS_BEFORE_QUEUEING = 2
 
 @dataclass(frozen=True)
 class SubmitOptions:
-    """How an action is asked for, other than its parameters."""
+    """How an operation is submitted. Every option works for every operation."""
 
     idempotency_key: str | None = None
     propose: bool = False
-    """Make a proposal of it, even if it needs no approval."""
+    """Make a proposal, even if the operation needs no approval."""
     is_cancelled: Callable[[], bool] = lambda: False
+    """Asked before each commit, which is abandoned if it returns true."""
+    progress: Progress = ignore_progress
+    """Told how far a batch has got."""
     ask_first: bool = False
     """Raise `Unconfirmed` rather than commit any change."""
     confirmed: Plan | None = None
-    """The plan that `Unconfirmed` held for this call. It is committed, and no code runs."""
+    """The plan that `Unconfirmed` held for this operation. It is committed, and no code runs."""
 
 
 class Unconfirmed(Exception):
-    """A plan could be committed now, and someone must agree to it first."""
+    """A plan is ready to commit, and a person must agree to it first."""
 
     def __init__(self, plan: Plan, approvers: Approvers) -> None:
-        self.plan, self.approvers = plan, approvers
+        self.plan = plan
+        self.approvers = approvers
+
+
+def preview(runner: Runner, operation: Operation) -> Plan:
+    """Return the operation's plan, having tried its writes in a transaction that is rolled back."""
+    operation.check(runner, is_preview=True)
+    plan = operation.plan(runner)
+    with showing_output(plan.output):
+        runner.rehearse(plan)
+    return plan
+
+
+def submit(runner: Runner, operation: Operation, options: SubmitOptions) -> Receipt:
+    """Plan the operation and commit it, or store it as a proposal if it needs approval.
+
+    A repeat with the same idempotency key changes nothing, and returns the first receipt.
+    """
+    operation.check(runner, is_preview=options.ask_first)
+    key = None
+    if options.idempotency_key is not None:
+        user = runner.store.user_name
+        key = IdempotencyKey.of(
+            options.idempotency_key, user, operation.action, operation.identities()
+        )
+    if options.confirmed:
+        operation = CommitPlan(options.confirmed)
+    try:
+        return submit_once(runner, operation, options, key)
+    except AlreadyDone as done:
+        if done.id is None:
+            return Receipt(None, "unchanged", operation.action, [], done.warnings, done.output)
+        return Log(runner.store.live).entry(done.id).receipt()
+
+
+def submit_once(
+    runner: Runner, operation: Operation, options: SubmitOptions, guard: IdempotencyGuard | None
+) -> Receipt:
+    """Plan and commit the operation, and spend the guard in the same transaction.
+
+    Raises `AlreadyDone` if the guard has been spent.
+    """
+    with QueueTicket(runner.store.database) as ticket:
+        return _Submission(runner, operation, options, guard, ticket).run()
 
 
 @dataclass(frozen=True)
-class Submitter:
-    store: Store
-    rules: Rules
-    request: SubmitOptions
+class _Submission:
+    runner: Runner
+    operation: Operation
+    options: SubmitOptions
+    guard: IdempotencyGuard | None
+    ticket: QueueTicket
 
-    def submit(
-        self, action: str, parameters: object, make_plan: Callable[[], Plan], *, rerun: bool
-    ) -> Receipt:
-        """`parameters` are JSON data, by which a repeated call is known."""
-        if confirmed := self.request.confirmed:
-            make_plan, rerun = lambda: confirmed, False
-        key, user = None, self.store.user
-        if (text := self.request.idempotency_key) is not None:
-            key = IdempotencyKey.of(text, user.name if user else None, action, parameters)
+    def run(self) -> Receipt:
+        is_repeatable = self.operation.is_repeatable(self.runner)
+        if self.guard and not is_repeatable:
+            # It may have side effects, so an identical call must wait rather than run beside it.
+            self.ticket.take([f"key:{self.guard.fingerprint}"])
+        self._check_guard()
         try:
-            return self.once(key, make_plan, rerun=rerun)
-        except AlreadyDone as done:
-            if done.id is None:
-                return Receipt(None, "unchanged", action, [], done.warnings, done.output)
-            return Log(self.store.live).entry(done.id).receipt()
-
-    def once(
-        self, key: IdempotencyGuard | None, make_plan: Callable[[], Plan], *, rerun: bool
-    ) -> Receipt:
-        """Raises `AlreadyDone` if the key is spent."""
-        with QueueTicket(self.store.database) as ticket:
-            if key and not rerun:  # It may have effects, so a twin must wait and not run too.
-                ticket.take([f"key:{key.fingerprint}"])
-            return self._first_of_its_key(
-                key, lambda: self._attempts(make_plan, key, ticket, rerun)
-            )
-
-    def _first_of_its_key(
-        self, key: IdempotencyGuard | None, act: Callable[[], Receipt]
-    ) -> Receipt:
-        self._check_unused(key)
-        try:
-            return act()
+            return self._plan_and_commit(_ATTEMPTS if is_repeatable else 1)
         except OntologyError:
             with suppress(Conflict):
-                self._check_unused(key)  # It may have failed because its twin got there first.
+                self._check_guard()  # It may have failed because an identical call came first.
             raise
 
-    def _attempts(
-        self,
-        make_plan: Callable[[], Plan],
-        key: IdempotencyGuard | None,
-        ticket: QueueTicket,
-        rerun: bool,
-    ) -> Receipt:
-        for attempt in range(1, _ATTEMPTS if rerun else 1):
-            plan = make_plan()
+    def _plan_and_commit(self, attempts: int) -> Receipt:
+        for attempt in range(1, attempts):
+            plan = self.operation.plan(self.runner)
             try:
-                return self._commit(plan, key, ticket)
+                return self._commit(plan)
             except Conflict:
-                if self.request.is_cancelled():
-                    raise Cancelled("The call was cancelled, so nothing was changed.") from None
-                if ticket.is_held or attempt >= _ATTEMPTS_BEFORE_QUEUEING:
-                    ticket.take(claims_of(plan))
-                time.sleep(random.uniform(0, min(0.002 * 2**attempt, 0.5)))
-        return self._commit(make_plan(), key, ticket)
+                self._wait_to_retry(plan, attempt)
+        return self._commit(self.operation.plan(self.runner))
 
-    def _commit(self, plan: Plan, key: IdempotencyGuard | None, ticket: QueueTicket) -> Receipt:
+    def _wait_to_retry(self, plan: Plan, attempt: int) -> None:
+        if self.options.is_cancelled():
+            raise Cancelled("The call was cancelled, so nothing was changed.") from None
+        if self.ticket.is_held or attempt >= _ATTEMPTS_BEFORE_QUEUEING:
+            self.ticket.take(claims_of(plan))
+        time.sleep(random.uniform(0, min(0.002 * 2**attempt, 0.5)))
+
+    def _commit(self, plan: Plan) -> Receipt:
+        store = self.runner.store
         with showing_output(plan.output):
-            self.rules.check_plan(plan)
-            options = CommitOptions(
-                key, self.rules.approvers(plan), is_cancelled=self.request.is_cancelled
-            )
-            if self.request.propose and not options.approvers:
-                options = replace(options, approvers=[[OWNER]])
-            if plan.changes and self.request.ask_first:
-                self.store.rehearse(plan)
-                raise Unconfirmed(plan, options.approvers)
-            if plan.changes and not options.approvers:
-                ticket.wait_for_earlier_claims(plan)
-            return self.store.commit(plan, options)
+            self.runner.rules.check_plan(plan)
+            approvers = self._approvers(plan)
+            if plan.changes and self.options.ask_first:
+                store.rehearse(plan)
+                raise Unconfirmed(plan, approvers)
+            if plan.changes and not approvers:
+                self.ticket.wait_for_earlier_claims(plan)
+            options = CommitOptions(self.guard, approvers, is_cancelled=self.options.is_cancelled)
+            return store.commit(plan, options)
 
-    def _check_unused(self, key: IdempotencyGuard | None) -> None:
-        if key:
-            with self.store.database.at_once() as connection:
-                key.check_unused(connection)
+    def _approvers(self, plan: Plan) -> Approvers:
+        approvers = self.runner.rules.approvers(plan)
+        if self.options.propose and not approvers:
+            approvers = [[OWNER]]
+        if plan.changes:
+            self.runner.rules.check_approvable(approvers)
+        return approvers
+
+    def _check_guard(self) -> None:
+        if self.guard:
+            with self.runner.store.database.at_once() as connection:
+                self.guard.check_unused(connection)

@@ -1,6 +1,6 @@
 """Runs a batch on Ray, which does the scheduling and the retries.
 
-A share can be retried safely, since the database knows which of its objects are done.
+A chunk can be retried safely, since the database knows which of its objects are done.
 """
 
 import os
@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from logging import ERROR
 from typing import Any
 
+from functions.actions.submission import SubmitOptions
 from ontology.errors import OntologyError, ProjectError, Unavailable, how_to_install
-from ontology.store.records.batches import Batch
+from ontology.store.records.batches import Batch, find_batch
 
 # Under `uv run`, Ray would otherwise upload the working directory, with its database and secrets.
 os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
@@ -27,7 +28,7 @@ _PASSED_ON = ("ONTOFN_DATABASE", "ONTOFN_MEDIA", "AWS_")
 
 
 class BatchActor:
-    """Keeps the project open, and so its sandbox warm."""
+    """A Ray actor that applies chunks. It keeps the project open, and so its sandbox warm."""
 
     def __init__(self, open_project: Callable[[], Any], environment: dict[str, str]) -> None:
         os.environ.update(environment)
@@ -35,12 +36,15 @@ class BatchActor:
         self._project: Any = None
 
     def apply(self, id: str, positions: range) -> range | tuple[type[OntologyError], str]:
-        """A failure of ours is returned, since Ray would wrap it in a traceback."""
+        """Apply one chunk, and return its positions.
+
+        An error of ours is returned rather than raised, since Ray would wrap it in a traceback.
+        """
         try:
             self._project = self._project or self._open()
-            if (batch := self._project.batches.find(id)) is None:
-                raise ProjectError("Its database is another one. Use PostgreSQL, which all share.")
-            self._project.batches.batch_runner.apply_share(batch, positions)
+            if (batch := find_batch(self._project.store.database, id)) is None:
+                raise ProjectError("This node has another database. Use PostgreSQL, shared by all.")
+            self._project.batch_runner.apply_chunk(batch, positions, SubmitOptions())
         except OntologyError as error:
             return type(error), f"On the Ray node {ray.util.get_node_ip_address()}: {error.message}"
         return positions
@@ -48,21 +52,29 @@ class BatchActor:
 
 @dataclass(frozen=True)
 class Cluster:
+    """A connected Ray cluster, with the number of actors to use on it."""
+
     open_project: Callable[[], Any]
     size: int
 
-    def spread(self, batch: Batch, shares: list[range]) -> Iterator[range]:
-        # As arguments, since Ray writes a runtime environment's variables to its logs.
+    def execute(self, batch: Batch, chunks: list[range]) -> Iterator[int]:
+        """Apply the chunks on the cluster, and yield the size of each as it ends."""
+        # Passed as arguments, since Ray writes a runtime environment's variables to its logs.
         environment = {name: x for name, x in os.environ.items() if name.startswith(_PASSED_ON)}
         remote: Any = ray.remote(num_cpus=1, max_restarts=_RETRIES, max_task_retries=_RETRIES)
-        kind, count = remote(BatchActor), min(self.size, len(shares))
-        actors = [kind.remote(self.open_project, environment) for _ in range(count)]
+        actor_class = remote(BatchActor)
+        count = min(self.size, len(chunks))
+        actors = [actor_class.remote(self.open_project, environment) for _ in range(count)]
         try:
             pool = ActorPool(actors)
-            for result in pool.map_unordered(lambda x, at: x.apply.remote(batch.id, at), shares):
+            results = pool.map_unordered(
+                lambda actor, chunk: actor.apply.remote(batch.id, chunk), chunks
+            )
+            for result in results:
                 if isinstance(result, tuple):
-                    raise result[0](result[1])
-                yield result
+                    error_class, message = result
+                    raise error_class(message)
+                yield len(result)
         except RayError as error:
             reason = str(error).strip().rpartition("\n")[2]
             raise Unavailable(f"Ray gave up: {reason}") from None
@@ -75,14 +87,14 @@ class Cluster:
 def connected(
     address: str, open_project: Callable[[], Any], workers: int | None
 ) -> Iterator[Cluster]:
-    """A connection that the caller has already made is used, and left open."""
+    """Connect to Ray. A connection that the caller has already made is used, and left open."""
     is_ours = not ray.is_initialized()
     try:
         ray.init(address, ignore_reinit_error=True, logging_level=ERROR, log_to_driver=False)
     except (ConnectionError, ValueError, RayError) as error:
         raise Unavailable(f"Ray cannot be reached at {address}: {error}") from None
     try:
-        # An actor that can never be placed would keep its share waiting for ever.
+        # An actor that can never be placed would keep its chunk waiting for ever.
         free = int(ray.available_resources().get("CPU", 0)) or 1
         yield Cluster(open_project, min(workers or free, free))
     finally:

@@ -1,150 +1,197 @@
-"""Applies an action once for each of many objects, each in a transaction of its own."""
+"""Works through a batch's objects, each in a transaction of its own."""
 
+import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from queue import SimpleQueue
 
-from functions.actions.rules import Rules
+from functions.actions.operations import CallAction, Operation, Undo
 from functions.actions.runner import Runner
-from functions.actions.submission import SubmitOptions, Submitter
+from functions.actions.submission import SubmitOptions, submit_once
+from functions.batches.receipts import batch_receipt
 from functions.execution.host.reused_worker import ReusedWorker
-from functions.execution.sandbox.backend import SandboxBackend
 from ontology.errors import (
     Cancelled,
+    InvalidValue,
     OntologyError,
     OutcomeUnknown,
+    Refused,
     SandboxError,
     Unavailable,
-    brief,
     counted,
 )
 from ontology.history.undo import UNDO
-from ontology.plan import BatchReceipt, Plan, Status
+from ontology.plan import BatchReceipt
 from ontology.store.commit.idempotency import AlreadyDone
 from ontology.store.records.batches import Batch, BatchItem, BatchSpec
-from ontology.store.store import Store
 
-Progress = Callable[[int, int], object]
-"""Is told how many objects have been dealt with, and how many there are."""
-Spread = Callable[[Batch, list[range]], Iterator[range]]
-"""Has these shares of a batch applied, and yields each as it ends."""
+Executor = Callable[[Batch, list[range]], Iterator[int]]
+"""Applies these chunks of a batch. As it goes, it yields how many more objects are dealt with."""
 
-_USUAL_SHARE, _LARGEST_SHARE = 25, 100
-_FAILURES_NAMED = 5
+_USUAL_CHUNK = 25
+_LARGEST_CHUNK = 100
+_MOST_WORKERS = 10_000
+_MOST_DEFAULT_WORKERS = 8
+# These are no fault of the object at hand, so they stop the batch.
+_OUTAGES = (Unavailable, OutcomeUnknown, SandboxError)
 
 
 @dataclass(frozen=True)
 class BatchRunner:
-    store: Store
-    rules: Rules
-    runner: Runner
-    sandbox: SandboxBackend
-    in_use: Callable[[], AbstractContextManager[None]]
+    """Runs one user's batches, in threads or on Ray."""
 
-    def apply_share(
+    runner: Runner
+    in_use: Callable[[], AbstractContextManager[None]]
+    """Makes the project current in a thread."""
+    reopen: Callable[[], object]
+    """Opens the project for this user, in another process."""
+
+    def check_options(self, action: str, workers: int | None, ray: str | None) -> None:
+        """Raise an error if the action cannot be run with these workers, or on Ray."""
+        if workers is not None and not (isinstance(workers, int) and 0 < workers <= _MOST_WORKERS):
+            raise InvalidValue(f"`workers` is a whole number, from 1 to {_MOST_WORKERS:,}.")
+        if ray is not None and self.runner.rules.is_trusted(action):
+            raise Refused(
+                f"{action} runs outside the sandbox, so it must never be rerun, as Ray may do. Run "
+                "it on this machine."
+            )
+
+    def run(
+        self, batch: Batch, options: SubmitOptions, workers: int | None, ray: str | None = None
+    ) -> BatchReceipt:
+        """Apply the batch's action to each object that is not done yet."""
+        if ray is None:
+            count = workers or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS)
+            return _run(batch, count, partial(self._in_threads, count, options), options)
+        from functions.batches.ray_cluster import connected
+
+        with connected(ray, self.reopen, workers) as cluster:
+            return _run(batch, cluster.size, cluster.execute, options)
+
+    def apply_chunk(
         self,
         batch: Batch,
         positions: range,
-        request: SubmitOptions = SubmitOptions(),  # noqa: B008
+        options: SubmitOptions,
+        count_done: Callable[[int], object] = lambda _count: None,
     ) -> None:
-        """One worker runs the code for all of them, and another compares their files."""
-        submitter = Submitter(self.store, self.rules, request)
-        rerun = not self.rules.is_trusted(batch.spec.action)
+        """Apply the action to the objects at these positions, one after another.
+
+        One worker runs the code for all of them, and another compares their files.
+        """
         with (
             self.in_use(),
-            closing(ReusedWorker(self.sandbox)) as worker,
-            closing(ReusedWorker(self.sandbox)) as inspector,
+            closing(ReusedWorker(self.runner.sandbox)) as worker,
+            closing(ReusedWorker(self.runner.sandbox)) as inspector,
+            suppress(Cancelled),
         ):
-            runner = self.runner.on(worker, inspector)
-            for item in batch.open_items(positions):
-                if request.is_cancelled():
+            runner = replace(self.runner, sandbox=worker, inspector=inspector)
+            open_items = batch.open_items(positions)
+            count_done(len(positions) - len(open_items))
+            for item in open_items:
+                if options.is_cancelled():
                     return
-                try:
-                    with suppress(AlreadyDone):
-                        submitter.once(item, partial(_plan, runner, batch.spec, item), rerun=rerun)
-                except (Unavailable, OutcomeUnknown, SandboxError):  # No fault of this object's.
-                    raise
-                except Cancelled:
-                    return
-                except OntologyError as error:
-                    if {*error.parameters} - {batch.spec.each}:  # Every object would fail so.
-                        raise
+                if not _apply_item(runner, batch.spec, item, options):
                     worker.close()
                     inspector.close()
-                    with self.store.database.at_once() as connection:
-                        item.fail(connection, error.message)
+                count_done(1)
 
-    def in_threads(
-        self, count: int, propose: bool, batch: Batch, shares: list[range]
-    ) -> Iterator[range]:
+    def _in_threads(
+        self, count: int, options: SubmitOptions, batch: Batch, chunks: list[range]
+    ) -> Iterator[int]:
+        """Apply the chunks in threads, which report each object done and each chunk ended."""
         stopping = threading.Event()
-        request = SubmitOptions(propose=propose, is_cancelled=stopping.is_set)
+        events: SimpleQueue[int | Future[None]] = SimpleQueue()
+        is_cancelled = options.is_cancelled
+        options = replace(options, is_cancelled=lambda: stopping.is_set() or is_cancelled())
         threads = ThreadPoolExecutor(count, thread_name_prefix="ontofn-batch")
         try:
-            running = {threads.submit(self.apply_share, batch, x, request): x for x in shares}
-            for each in as_completed(running):
-                each.result()
-                yield running[each]
+            for chunk in chunks:
+                future = threads.submit(self.apply_chunk, batch, chunk, options, events.put)
+                future.add_done_callback(events.put)
+            for _ in chunks:
+                while isinstance(event := events.get(), int):
+                    yield event
+                event.result()
         finally:
             stopping.set()
             threads.shutdown(cancel_futures=True)
 
 
-def carry_out(batch: Batch, workers: int, spread: Spread, progress: Progress) -> BatchReceipt:
-    """What is done already is passed over, so this also resumes."""
-    earlier = batch.counts()
-    done_before = batch.size - earlier.get("pending", 0) - earlier.get("failed", 0)
+def _apply_item(runner: Runner, spec: BatchSpec, item: BatchItem, options: SubmitOptions) -> bool:
+    """Apply the action to one object, or record why it failed. Return whether it succeeded."""
+    try:
+        with suppress(AlreadyDone):
+            submit_once(runner, _operation_for(spec, item), options, item)
+    except (*_OUTAGES, Cancelled):
+        raise
+    except OntologyError as error:
+        if set(error.parameters) - {spec.each}:  # Every object would fail in the same way.
+            raise
+        with runner.store.database.at_once() as connection:
+            item.fail(connection, error.message)
+        return False
+    return True
+
+
+def _operation_for(spec: BatchSpec, item: BatchItem) -> Operation:
+    if spec.action == UNDO:
+        return Undo(item.key)
+    return CallAction(spec.action, [spec.parameters | {spec.each: item.key}])
+
+
+def _run(batch: Batch, workers: int, execute: Executor, options: SubmitOptions) -> BatchReceipt:
+    counts_before = batch.counts()
     if not batch.is_closed:
-        progress(done := 0, batch.size)
-        try:
-            for share in spread(batch, _shares(batch.size, workers)):
-                progress(done := done + len(share), batch.size)
-        except (Unavailable, OutcomeUnknown, SandboxError) as error:
-            raise type(error)(
-                f"The batch {batch.id} stopped, and keeps what it has done. Run it again to "
-                f"resume. At the object that it had reached: {error.message}"
-            ) from None
-    failures, counts = batch.failures(), batch.counts()
-    notes = []
-    if earlier.get("pending", 0) < batch.size:
-        began = f"This resumed a batch, with the {counted(batch.size, 'object')} that it began with"
-        notes.append(f"{began}, of which {done_before:,} were done.")
+        _execute_all(batch, workers, execute, options)
+    counts = batch.counts()
+    if options.is_cancelled() and "pending" in counts:
+        raise Cancelled(
+            f"The batch {batch.id} was cancelled, with {counts['pending']:,} of its "
+            f"{counted(batch.size, 'object')} not reached. It keeps what it has done. Run it again "
+            "to resume."
+        )
+    failures = batch.failures()
+    notes = _resumption_notes(batch, counts_before)
     if not failures or "proposed" in counts:
         batch.close()
     elif not batch.is_closed:
         notes.append("Run it again to retry the failed ones only. A new key starts it anew.")
-    return receipt_for(batch, failures, notes)
+    return batch_receipt(batch, counts, failures, notes)
 
 
-def receipt_for(batch: Batch, failures: dict[Any, str], notes: Sequence[str] = ()) -> BatchReceipt:
-    counts = batch.counts()
-    statuses: tuple[Status, ...] = "proposed", "applied", "rejected"
-    status: Status = next((each for each in statuses if each in counts), "unchanged")
-    named = [f"{brief(key)} failed: {why}" for key, why in [*failures.items()][:_FAILURES_NAMED]]
-    return BatchReceipt(
-        batch.id,
-        "incomplete" if failures or counts.keys() & {"failed", "pending"} else status,
-        batch.spec.action,
-        changes=[],
-        warnings=named,
-        output=" ".join(notes),
-        counts=counts,
-        failures=failures,
-    )
+def _execute_all(batch: Batch, workers: int, execute: Executor, options: SubmitOptions) -> None:
+    done = 0
+    options.progress(done, batch.size)
+    try:
+        for more in execute(batch, _chunks(batch.size, workers)):
+            if more:
+                done += more
+                options.progress(done, batch.size)
+    except _OUTAGES as error:
+        raise type(error)(
+            f"The batch {batch.id} stopped, and keeps what it has done. Run it again to "
+            f"resume. At the object that it had reached: {error.message}"
+        ) from None
 
 
-def _shares(size: int, workers: int) -> list[range]:
-    """Larger ones spare forks. Smaller ones keep every worker busy, and progress moving."""
-    each = size // workers
-    step = min(max(each // 10, _USUAL_SHARE), _LARGEST_SHARE, each) or 1
-    return [range(size)[start : start + step] for start in range(0, size, step)]
+def _resumption_notes(batch: Batch, counts_before: dict[str, int]) -> list[str]:
+    pending = counts_before.get("pending", 0)
+    if pending == batch.size:
+        return []
+    done = batch.size - pending - counts_before.get("failed", 0)
+    return [
+        f"This resumed a batch, with the {counted(batch.size, 'object')} that it began with, of "
+        f"which {done:,} were done."
+    ]
 
 
-def _plan(runner: Runner, spec: BatchSpec, item: BatchItem) -> Plan:
-    if spec.action == UNDO:
-        return runner.plan_undo(item.key)
-    return runner.plan(spec.action, [spec.parameters | {spec.each: item.key}])
+def _chunks(size: int, workers: int) -> list[range]:
+    """Divide a batch's positions. Large chunks save forks, and small ones balance the load."""
+    per_worker = size // workers
+    step = min(max(per_worker // 10, _USUAL_CHUNK), _LARGEST_CHUNK, per_worker) or 1
+    return [range(start, min(start + step, size)) for start in range(0, size, step)]

@@ -1,78 +1,63 @@
-"""`ontofn apply --each`."""
+"""Runs a batch, or the undo of one, from the command line."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
-from functions.batches.lifecycle import SAMPLE
+from functions.batches.starting import BatchSample, parameter_type
 from functions.cli.framework import Options
 from functions.cli.printing import print_action, print_json
-from functions.cli.progress import counting
-from functions.present.json_data import to_json_data
-from functions.present.text import as_json
+from functions.cli.progress import batch_progress
+from functions.present.json_output import failures_as_json, result_as_json
 from functions.project import Project
 from ontology.client.object_set import ObjectSet, object_set_class
-from ontology.errors import OntologyError, counted
-from ontology.plan import Receipt
+from ontology.errors import counted
+from ontology.progress import Progress
 from ontology.query.references import PropertyReference
 
 
-@dataclass(frozen=True)
-class Each:
-    project: Project
-    action: str
-    parameter: str
-    others: dict[str, Any]
-    where: dict[str, str]
-
-    def apply(self, workers: int | None, ray: str | None, key: str | None) -> Receipt:
-        arguments = self.action, self.parameter, self._objects(), self.others
-        try:
-            with counting(self.action) as progress:
-                return self.project.apply_each(
-                    *arguments, workers=workers, ray=ray, idempotency_key=key, progress=progress
-                )
-        except KeyboardInterrupt:
-            raise click.ClickException("Stopped. Run the same command to resume.") from None
-
-    def preview(self) -> tuple[dict[Any, Any], int]:
-        """The plan or the failure of each of the first few objects, and the number of them all."""
-        objects, sample = self._objects(), {}
-        for key in (each.get_primary_key() for each in objects.take(SAMPLE)):
-            try:
-                sample[key] = self.project.preview(self.action, self.others | {self.parameter: key})
-            except OntologyError as error:
-                sample[key] = error  # type: ignore[assignment]
-        return sample, int(objects.count().compute())
-
-    def _objects(self) -> ObjectSet:
-        type_schema = self.project.batches.type_taken(self.action, self.parameter)
-        objects = object_set_class(type_schema)(self.project.store.live)
-        for name, text in sorted(self.where.items()):
-            subject = type_schema.property_named(name)
-            reference, is_none = (
-                PropertyReference(subject),
-                text == "null" and subject.kind.family != "text",
-            )
-            objects = objects.where(
-                reference.is_null() if is_none else reference == subject.spelled(text)
-            )
-        return objects
+@contextmanager
+def resumable(caption: str) -> Iterator[Progress]:
+    """Show a batch's progress, and on Ctrl+C say how to resume."""
+    try:
+        with batch_progress(caption) as progress:
+            yield progress
+    except KeyboardInterrupt:
+        raise click.ClickException("Stopped. Run the same command to resume.") from None
 
 
-def print_sample(sample: dict[Any, Any], total: int, options: Options) -> None:
-    failed = {key: str(each) for key, each in sample.items() if isinstance(each, OntologyError)}
-    plans = [each for key, each in sample.items() if key not in failed]
+def objects_where(project: Project, action: str, each: str, where: dict[str, str]) -> ObjectSet:
+    """Return the objects that `--each` and `--where` select."""
+    type_schema = parameter_type(project.catalog, action, each)
+    objects = object_set_class(type_schema)(project.store.live)
+    for name, text in sorted(where.items()):
+        subject = type_schema.property_named(name)
+        reference = PropertyReference(subject)
+        if text == "null" and subject.kind.family != "text":
+            objects = objects.where(reference.is_null())
+        else:
+            objects = objects.where(reference == subject.spelled(text))
+    return objects
+
+
+def print_sample(sample: BatchSample, options: Options) -> None:
+    """Print the preview of a batch, and exit with 1 if an object of the sample would fail."""
     if options.json:
-        failures = [{"key": to_json_data(key), "error": why} for key, why in failed.items()]
-        shown = {"objects": total, "sample": [*map(as_json, plans)], "failures": failures}
-        print_json({"status": "preview", **shown})
+        print_json(
+            {
+                "status": "preview",
+                "objects": sample.total,
+                "sample": [result_as_json(plan) for plan in sample.plans],
+                "failures": failures_as_json(sample.failures),
+            }
+        )
     else:
-        for plan in plans:
+        for plan in sample.plans:
             print_action(plan, options)
-        for key, why in failed.items():
+        for key, why in sample.failures.items():
             click.echo(f"failed {key!r}: {why!r}")
-        click.echo(f"That was {len(sample)} of {counted(total, 'object')}. Nothing was applied.")
-    if failed:
+        shown = len(sample.plans) + len(sample.failures)
+        click.echo(f"That was {shown} of {counted(sample.total, 'object')}. Nothing was applied.")
+    if sample.failures:
         raise click.exceptions.Exit(1)

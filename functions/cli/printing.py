@@ -1,16 +1,19 @@
-"""Results go to standard output, and everything else to standard error."""
+"""Prints a command's results on standard output, and everything else on standard error."""
 
 import json
 import sys
 import textwrap
+from collections.abc import Iterable
 
 import click
 
-from functions.actions.runner import Outcome
+from functions.actions.outcome import Outcome
 from functions.cli.framework import Options
-from functions.present import text as reporting
 from functions.present.json_data import to_json_data
-from ontology.history.entries import Entry
+from functions.present.json_output import entry_as_json, result_as_json
+from functions.present.text import entry_line, headline, plan_text
+from functions.present.values import result_text
+from ontology.history.entries import Entry, EntrySummary
 from ontology.plan import BatchReceipt, Plan, Receipt
 
 _COLOURS = {"create": "green", "edit": "yellow", "delete": "red", "link": "green", "unlink": "red"}
@@ -21,6 +24,7 @@ _CONTROLS = {
 
 
 def print_outcome(outcome: Outcome, options: Options) -> None:
+    """Print a function's value, and exit with 1 if it describes a failure."""
     _print_text(outcome.other_output, err=True)
     if outcome.failed:
         _print_text(outcome.value, err=True)
@@ -28,57 +32,62 @@ def print_outcome(outcome: Outcome, options: Options) -> None:
     if options.json:
         print_json(to_json_data(outcome.value))
     else:
-        _print_text(reporting.value_text(outcome.value))
+        _print_text(result_text(outcome.value))
     _print_text("\n".join(outcome.notices), err=True)
 
 
 def print_action(result: Plan | Receipt, options: Options, most: int | None = None) -> None:
-    """Lists the first `most` changes, or all."""
+    """Print a plan or a receipt, with about `most` changes, or all. Exit with 1 if it failed."""
     if options.json:
-        print_json(reporting.as_json(result))
+        print_json(result_as_json(result))
     elif isinstance(result, BatchReceipt):
         _print_batch(result)
     else:
-        _print_changes(result, most)
+        text = plan_text(result, most)
+        _print_text(result.output, err=True)
+        _print_changes(text.changes)
+        click.secho(text.headline, bold=True)  # Last, where a terminal leaves it in view.
+        _print_text("\n".join(text.warnings), err=True)
     if isinstance(result, Receipt) and result.status in ("rejected", "incomplete"):
         raise click.exceptions.Exit(1)
+
+
+def print_entry(entry: Entry, options: Options) -> None:
+    if options.json:
+        print_json(entry_as_json(entry))
+    else:
+        _print_text(plan_text(entry).joined())
+
+
+def print_entries(entries: list[EntrySummary], options: Options, if_none: str) -> None:
+    if options.json:
+        print_json(to_json_data(entries))
+    elif entries:
+        _print_text("\n".join(map(entry_line, entries)))
+    else:
+        _print_text(if_none, err=True)
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data, indent=2))
 
 
 def _print_batch(receipt: BatchReceipt) -> None:
     for key, why in receipt.failures.items():
         _print_text(f"failed {key!r}\n{textwrap.indent(why, '  ')}")
-    click.secho(reporting.headline(receipt), bold=True)
+    click.secho(headline(receipt), bold=True)
     _print_text(receipt.output, err=True)
 
 
-def _print_changes(result: Plan | Receipt, most: int | None) -> None:
-    _print_text(result.output, err=True)
-    for change in result.changes[:most]:
-        title, *values = reporting.change_lines(change)
-        click.echo("\n".join([click.style(title, fg=_COLOURS[change.kind]), *values]))
-    if most and len(result.changes) > most:
-        click.echo(f"... and {len(result.changes) - most:,} more, which --json lists.")
-    _print_text("\n".join(reporting.diff_lines(reporting.rarest_first(result.diffs)[:most])))
-    click.secho(reporting.headline(result), bold=True)
-    _print_text("\n".join(f"Warning: {warning}" for warning in result.warnings), err=True)
-
-
-def print_entry(entry: Entry, options: Options) -> None:
-    if options.json:
-        print_json(to_json_data(entry))
-    else:
-        _print_text("\n".join(reporting.entry_lines(entry)))
-
-
-def print_entries(entries: list[Entry], options: Options, if_none: str) -> None:
-    if options.json:
-        print_json([*map(reporting.head_as_json, entries)])
-    else:
-        _print_text("\n".join(map(reporting.entry_line, entries)) or if_none, err=not entries)
-
-
-def print_json(data: object) -> None:
-    click.echo(json.dumps(data, indent=2))
+def _print_changes(lines: Iterable[str]) -> None:
+    """Print a review. The first line of each change has the colour of its kind."""
+    styled = []
+    for line in lines:
+        safe = line.translate(_CONTROLS)
+        colour = _COLOURS.get(line.partition(" ")[0])
+        styled.append(click.style(safe, fg=colour) if colour else safe)
+    if styled:
+        click.echo("\n".join(styled))
 
 
 def _print_text(text: str, *, err: bool = False) -> None:

@@ -1,22 +1,23 @@
-"""A progress bar on standard error, if someone is watching it."""
+"""Progress bars on standard error, which show only on a terminal."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import rich.progress
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
-from ontology.progress import Track
+from ontology.progress import Progress, Track
 
 
 @contextmanager
 def progress(caption: str) -> Iterator[Track]:
-    """The caption pulses throughout, and each tracked step has a bar below it while it lasts."""
+    """Show a pulsing caption, and below it a bar for each tracked step while that step lasts."""
     console = Console(stderr=True)
-    hidden = not console.is_terminal
-    with Progress(console=console, transient=True, disable=hidden, redirect_stdout=False) as bars:
+    with rich.progress.Progress(
+        console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    ) as bars:
 
         def track(items: Iterable[Any], total: int, step: str) -> Iterator[Any]:
             task = bars.add_task(step, total=total)
@@ -28,29 +29,32 @@ def progress(caption: str) -> Iterator[Track]:
 
 
 @contextmanager
-def without_collector() -> Iterator[None]:
-    """An import keeps all that it allocates, so looking for garbage would only double its time."""
+def batch_progress(caption: str) -> Iterator[Progress]:
+    """Show a bar of the objects done. Without a terminal, print a line for each tenth instead."""
+    console = Console(stderr=True)
+    columns = *rich.progress.Progress.get_default_columns(), rich.progress.MofNCompleteColumn()
+    printed_tenths = {0}
+    with rich.progress.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bars:
+        task = bars.add_task(caption, total=None)
+
+        def advance(done: int, total: int) -> None:
+            bars.update(task, completed=done, total=total)
+            tenth = done * 10 // (total or 1)
+            if not console.is_terminal and tenth not in printed_tenths:
+                printed_tenths.add(tenth)
+                console.print(f"{caption}: {done:,} of {total:,}", highlight=False)
+
+        yield advance
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """Pause the garbage collector, which would double an import's time and find nothing to free."""
     gc.disable()
     try:
         yield
     finally:
         gc.freeze()
         gc.enable()
-
-
-@contextmanager
-def counting(caption: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar or, into a log, a line for each tenth."""
-    console, tenths = Console(stderr=True), {0}
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    hidden = not console.is_terminal
-    with Progress(*columns, console=console, transient=True, disable=hidden) as bars:
-        task = bars.add_task(caption, total=None)
-
-        def advance(done: int, total: int) -> None:
-            bars.update(task, completed=done, total=total)
-            if hidden and (tenth := done * 10 // (total or 1)) not in tenths:
-                tenths.add(tenth)
-                console.print(f"{caption}: {done:,} of {total:,}", highlight=False)
-
-        yield advance

@@ -8,14 +8,17 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.syntax import Syntax
 
+from functions.actions.operations import CallAction
 from functions.actions.submission import SubmitOptions
-from functions.present.text import headline, passage_line
+from functions.present.review_text import passage_line
+from functions.present.text import headline
 from functions.project import Project
 from ontofn_demo.script import CODE, NEXT_CODE, REQUEST
 from ontology.plan import Change
 
 
-def tell(folder: Path) -> None:
+def walk_through(folder: Path) -> None:
+    """Edit the demo project's files step by step, and leave a second edit as a proposal."""
     console = Console(highlight=False, markup=False)
 
     def step(title: str, *lines: str) -> None:
@@ -36,9 +39,9 @@ def tell(folder: Path) -> None:
             headline(plan),
         )
         receipt = project.commit(plan)
-        step("4. You apply that very plan, in one transaction", headline(receipt))
+        step("4. You apply exactly that plan, in one transaction", headline(receipt))
         _save_files(project, folder)
-        project.apply_batch(plan.action, [{"code": NEXT_CODE}], SubmitOptions(propose=True))
+        project.submit(CallAction(plan.action, [{"code": NEXT_CODE}]), SubmitOptions(propose=True))
     command = shlex.join([_own_name(), "-C", str(folder)])
     step(f"Compare {folder / 'original'} with {folder / 'edited'}, or connect your own agent")
     console.print(f"   {command} mcp --print-config", soft_wrap=True)
@@ -46,7 +49,7 @@ def tell(folder: Path) -> None:
 
 
 def _own_name() -> str:
-    """In a clone the command is under .venv, and not on the PATH."""
+    """Return how to run this command. In a clone it is under .venv, and not on the PATH."""
     script = Path(sys.argv[0])
     is_near = script.name == "ontofn" and script.is_relative_to(Path.cwd())
     return str(script.relative_to(Path.cwd())) if is_near else "ontofn"

@@ -19,8 +19,9 @@ GUIDE, EXECUTE, EXECUTE_WITH_EDITS = AGENT_TOOLS = (
     "execute_code",
     "execute_code_with_edits",
 )
+IMPORT = "import"
 UPLOAD = "upload"
-BUILT_IN_ACTIONS = ("import", UPLOAD, "undo")
+BUILT_IN_ACTIONS = (IMPORT, UPLOAD, "undo")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
-"""Any parameter or result as JSON data, for someone to read."""
+"""Converts any parameter, result or record to data that `json.dumps` accepts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -12,19 +12,25 @@ from ontology.schema.object_type import ObjectType
 from ontology.values import NewKey, native
 
 
-def to_json_data(value: Any, *, objects_as_keys: bool = False) -> Any:
-    def convert(inner: Any) -> Any:
-        return to_json_data(inner, objects_as_keys=objects_as_keys)
+def to_json_data(value: Any, simplify: Callable[[Any], Any] | None = None) -> Any:
+    """Return the value as JSON data. An object becomes a dict, and an object set a list.
 
-    match value := native(value):
+    `simplify` is called on the value and on each value inside it, and may replace them.
+    """
+
+    def convert(inner: Any) -> Any:
+        return to_json_data(inner, simplify)
+
+    value = native(simplify(value) if simplify else value)
+    match value:
         case str() | int() | None if type(value).__module__ == "builtins":
             return value
         case Mapping():
-            return {_key(key): convert(each) for key, each in value.items()}
+            return {_json_key(key): convert(each) for key, each in value.items()}
         case list() | tuple() | set() | frozenset() | ObjectSet():
             return [convert(each) for each in value]
         case ObjectType():
-            return convert(value.get_primary_key() if objects_as_keys else vars(value))
+            return convert(vars(value))
         case NewKey():
             return None
         case Media():
@@ -39,6 +45,12 @@ def to_json_data(value: Any, *, objects_as_keys: bool = False) -> Any:
     )
 
 
-def _key(key: object) -> object:
-    converted = to_json_data(key, objects_as_keys=True)
+def _json_key(key: object) -> object:
+    """Return a dict's key as a scalar. An object stands as its primary key."""
+    converted = to_json_data(key, object_as_key)
     return str(converted) if isinstance(converted, list | dict) else converted
+
+
+def object_as_key(value: object) -> object:
+    """Return an object's primary key, and any other value as it is. Pass it as `simplify`."""
+    return value.get_primary_key() if isinstance(value, ObjectType) else value

@@ -1,6 +1,9 @@
-"""A plan's changes as a reviewer meets them: alike ones together, and the odd ones first."""
+"""Groups a plan's changes for a reviewer: alike changes together, and the odd ones first.
 
-from collections import Counter, defaultdict
+The command line, the agent's tools, REST and the console all show this one grouping.
+"""
+
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,20 +12,27 @@ from typing import Any, Literal
 
 from functions.documents.formats import kind_by_name
 from functions.present.values import text_of
-from functions.present.word_diff import Stretch, neighbours, stretches
+from functions.present.word_diff import Span, context_words, word_spans
 from ontology.media import Media
 from ontology.plan import Change, FileDiff
 from ontology.values import to_wire
 
-PAGE_SIZE = 50
-_MOST_UNSUMMARISED = 12
+Likeness = Literal["place", "effect", "shape"]
+LIKENESS_WORDS: dict[Likeness, str] = {
+    "place": "all in the same way",
+    "effect": "the same change in different places",
+    "shape": "each with values of its own",
+}
+_MOST_UNGROUPED = 12
 _MOST_GROUPS = 12
 _LARGEST_OUTLIER = 3
+
+_DiffsByProperty = dict[tuple[bytes, str], deque[FileDiff]]
 
 
 @dataclass(frozen=True)
 class Row:
-    """One property of one object."""
+    """The old and new value of one property of one object."""
 
     name: str
     before: Any
@@ -30,18 +40,22 @@ class Row:
     diff: FileDiff | None = None
 
     @cached_property
-    def words(self) -> list[Stretch]:
-        return stretches(*("" if x is None else text_of(x) for x in (self.before, self.after)))
+    def words(self) -> list[Span]:
+        """The two values as text, divided into the spans that differ and those that do not."""
+        return word_spans(_text_or_empty(self.before), _text_or_empty(self.after))
 
     @cached_property
-    def passages(self) -> list[tuple[str, list[Stretch]]]:
+    def passages(self) -> list[tuple[str, list[Span]]]:
+        """The address and the spans of each passage that changes inside the file."""
         changes = self.diff.changes if self.diff else []
-        return [(x.address, stretches(x.before or "", x.after or "")) for x in changes]
+        return [(each.address, word_spans(each.before or "", each.after or "")) for each in changes]
 
     @property
     def earlier_file(self) -> Media | None:
-        source = self.diff and self.diff.derived_from
-        return Media.parse(source) if source else self.before
+        """The file that the new one was compared with."""
+        if self.diff and self.diff.derived_from:
+            return Media.parse(self.diff.derived_from)
+        return self.before if isinstance(self.before, Media) else None
 
     @property
     def is_file(self) -> bool:
@@ -49,7 +63,10 @@ class Row:
 
     @property
     def tendency(self) -> Hashable:
-        """Whether it is filled or emptied or, for a number, which way it goes and about how far."""
+        """Whether the value is filled or emptied or, for a number, how it moves.
+
+        Numbers have one tendency if they move the same way, by a factor of the same magnitude.
+        """
         old, new = self.before, self.after
         if not all(isinstance(each, int | float | Decimal) for each in (old, new)):
             return old is None, new is None
@@ -59,103 +76,126 @@ class Row:
 
     @property
     def effect(self) -> Hashable:
-        """Equal for the same edit of two objects, whatever text stands around it."""
+        """A value that is equal for two rows with the same edit, whatever text surrounds it."""
         if self.diff and not self.diff.more_changes:
-            edits = Counter(x for _, words in self.passages for x in words if not x.is_same)
+            spans = (span for _, words in self.passages for span in words)
+            edits = Counter(span for span in spans if not span.is_same)
             return frozenset(edits.items()), tuple(self.diff.losses)
         if self.is_file:
             return self.after.file.sha256 if isinstance(self.after, Media) else None
         if isinstance(self.before, str) and isinstance(self.after, str):
-            return tuple(each for each in self.words if not each.is_same)
+            return tuple(span for span in self.words if not span.is_same)
         return to_wire((self.before, self.after))
 
     @property
     def places(self) -> Hashable:
-        """The cells that it changes, or the words next to those that it changes."""
+        """The cells that change or, in text, the words next to the words that change."""
         if self.diff and kind_by_name(self.diff.filename) == "workbook":
             return tuple(address for address, _ in self.passages)
         texts = [words for _, words in self.passages] if self.is_file else [self.words]
-        return tuple(each for words in texts for each in neighbours(words))
+        return tuple(each for words in texts for each in context_words(words))
 
 
 @dataclass(frozen=True)
 class Card:
-    """One change."""
+    """One change, with a row for each property that it shows."""
 
+    position: int
+    """The index of the change in the plan."""
     change: Change
     rows: list[Row]
 
     @property
-    def tick(self) -> str:
-        """What a rejection's form calls its object."""
-        return to_wire(self.change.target).hex()
-
-    @property
     def losses(self) -> list[str]:
+        """What the change drops from its files."""
         return [loss for row in self.rows if row.diff for loss in row.diff.losses]
 
     @property
     def shape(self) -> Hashable:
-        is_edit = self.change.kind == "edit"
-        rows = frozenset((row.name, row.tendency) for row in self.rows)
-        return self.change.kind, self.change.type, bool(self.losses), is_edit and rows
+        """A value that is equal for changes of the same kind, type, properties and tendencies."""
+        tendencies = None
+        if self.change.kind == "edit":
+            tendencies = frozenset((row.name, row.tendency) for row in self.rows)
+        return self.change.kind, self.change.type, bool(self.losses), tendencies
 
 
 @dataclass(frozen=True)
 class Group:
+    """Changes that are alike."""
+
     cards: list[Card]
-    likeness: Literal["place", "effect", "shape"]
+    likeness: Likeness
     """The most that they have in common."""
 
     @property
     def stands_out(self) -> bool:
+        """Whether the group is so small that each of its changes is shown by itself."""
         return len(self.cards) <= _LARGEST_OUTLIER
 
 
 class Review:
-    def __init__(self, changes: Sequence[Change], diffs: Sequence[FileDiff] = ()) -> None:
-        by_place = {(to_wire((each.type, each.key)), each.property): each for each in diffs}
-        self.cards = [Card(change, [*_rows(change, by_place)]) for change in changes]
+    """The changes of a plan, a receipt or an entry, ready to be shown."""
+
+    def __init__(self, changes: Sequence[Change], diffs: Sequence[FileDiff] | None = None) -> None:
+        # A queue for each property, since a batch can change the same file more than once.
+        by_property: _DiffsByProperty = defaultdict(deque)
+        for diff in diffs or ():
+            by_property[to_wire((diff.type, diff.key)), diff.property].append(diff)
+        self.cards = [
+            Card(position, change, list(_rows(change, by_property)))
+            for position, change in enumerate(changes)
+        ]
 
     @property
     def is_large(self) -> bool:
-        return len(self.cards) > _MOST_UNSUMMARISED
+        """Whether the changes are shown in groups. A few are shown in the plan's own order."""
+        return len(self.cards) > _MOST_UNGROUPED
 
     @cached_property
     def groups(self) -> list[Group]:
-        """Those that lose something, and then the smallest."""
-        groups = [
-            x for cards in _split(self.cards, lambda card: card.shape) for x in _groups(cards)
-        ]
+        """The groups: first those that drop something from a file, and then the smallest."""
+        by_shape = _split(self.cards, lambda card: card.shape)
+        groups = [group for cards in by_shape for group in _groups(cards)]
         return sorted(groups, key=lambda group: (not group.cards[0].losses, len(group.cards)))
 
     def cards_of(self, group: int | None) -> list[Card]:
+        """Return the cards of the group with this index, or with None all the cards."""
         if group is None:
             return self.cards
         return self.groups[group].cards if 0 <= group < len(self.groups) else []
 
     def files(self) -> Iterator[tuple[Change, Media]]:
-        """Those that it stores."""
-        rows = ((card.change, row) for card in self.cards for row in card.rows)
-        return ((change, row.after) for change, row in rows if isinstance(row.after, Media))
+        """Yield each file that the changes store, with its change."""
+        for card in self.cards:
+            for row in card.rows:
+                if isinstance(row.after, Media):
+                    yield card.change, row.after
 
 
-def _rows(change: Change, diffs: dict[tuple[bytes, str], FileDiff]) -> Iterator[Row]:
+def _text_or_empty(value: object) -> str:
+    return "" if value is None else text_of(value)
+
+
+def _rows(change: Change, diffs: _DiffsByProperty) -> Iterator[Row]:
     before, after = change.before or {}, change.after or {}
     for name in before | after:
-        if before.get(name) is not None or after.get(name) is not None:
-            diff = diffs.get((to_wire(change.target), name)) if diffs else None
-            yield Row(name, before.get(name), after.get(name), diff)
+        old, new = before.get(name), after.get(name)
+        if isinstance(new, Media):
+            waiting = diffs.get((to_wire(change.target), name))
+            yield Row(name, old, new, waiting.popleft() if waiting else None)
+        elif old is not None or new is not None:
+            yield Row(name, old, new)
 
 
 def _groups(cards: list[Card]) -> Iterator[Group]:
-    effects, varied = _few(
-        _split(cards, lambda card: frozenset((x.name, x.effect) for x in card.rows))
-    )
+    """Divide changes of one shape by their effect, and those of one effect by their places."""
+    by_effect = _split(cards, lambda card: frozenset((row.name, row.effect) for row in card.rows))
+    effects, varied = _worth_showing_apart(by_effect)
     for alike in effects:
-        places, scattered = _few(
-            _split(alike, lambda card: frozenset((x.name, x.places) for x in card.rows))
+        by_place = _split(
+            alike, lambda card: frozenset((row.name, row.places) for row in card.rows)
         )
+        places, scattered = _worth_showing_apart(by_place)
         yield from (Group(each, "place") for each in places)
         if scattered:
             yield Group(scattered, "effect")
@@ -167,11 +207,14 @@ def _split(cards: list[Card], by: Callable[[Card], Hashable]) -> list[list[Card]
     parts = defaultdict(list)
     for card in cards:
         parts[by(card)].append(card)
-    return [*parts.values()]
+    return list(parts.values())
 
 
-def _few(parts: list[list[Card]]) -> tuple[list[list[Card]], list[Card]]:
-    """Those worth showing apart, and the rest. Among many that differ, none is an outlier."""
+def _worth_showing_apart(parts: list[list[Card]]) -> tuple[list[list[Card]], list[Card]]:
+    """Return the parts that deserve a group each, and the cards of all the other parts.
+
+    Where very many parts differ, a small part is no outlier, so only the largest are kept.
+    """
     if len(parts) <= _MOST_GROUPS:
         return parts, []
     parts.sort(key=len, reverse=True)

@@ -2,18 +2,22 @@
 
 import json
 import unicodedata
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
+from os.path import commonprefix
 
 from functions.present.json_data import to_json_data
+from ontology.media import Media
 from ontology.values import NewKey, as_text
 
+_LONGEST_QUOTED = 200
+_CONTEXT = 40
 _UNSEEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
-"""Unicode's controls, its marks that reorder or hide text, and halves of characters."""
+"""The Unicode categories of controls, of marks that reorder or hide text, and of surrogates."""
 
 
 def legible(value: object) -> object:
-    """Spells out what could make a reviewer read one thing and approve another."""
+    """Replace invisible characters by escapes, so that a reviewer reads what they approve."""
     if not isinstance(value, str) or value.isprintable():
         return value
     unseen = (x for x in set(value) - set("\t\r\n") if unicodedata.category(x) in _UNSEEN)
@@ -21,6 +25,7 @@ def legible(value: object) -> object:
 
 
 def text_of(value: object) -> str:
+    """Return a property's value as the console shows it, with no quotes."""
     match value:
         case NewKey():
             return repr(value)
@@ -30,3 +35,28 @@ def text_of(value: object) -> str:
             return format(value, "f")
     data = to_json_data(value)
     return json.dumps(data, ensure_ascii=False) if isinstance(data, list | dict) else as_text(data)
+
+
+def result_text(value: object) -> str:
+    """Return a function's result as text: a string as it is, and anything else as JSON."""
+    data = to_json_data(value)
+    return data if isinstance(data, str) else json.dumps(data, indent=2, ensure_ascii=False)
+
+
+def quoted(value: object) -> str:
+    """Return a value on one short line, where it can pass neither for ours nor for a command."""
+    if isinstance(value, Media):
+        return str(value.file)
+    text = str(value) if isinstance(value, Decimal | date) else repr(value)
+    if len(text) <= _LONGEST_QUOTED:
+        return text
+    return f"{text[:_LONGEST_QUOTED]}... ({len(text):,} characters)"
+
+
+def contrasted(old: object, new: object) -> tuple[str, str]:
+    """Return two values quoted. Long texts start just before the place where they differ."""
+    if isinstance(old, str) and isinstance(new, str) and max(len(old), len(new)) > _LONGEST_QUOTED:
+        start = len(commonprefix([old, new])) - _CONTEXT  # noqa: RUF071  These are not paths.
+        if start > 0:
+            return f"...{quoted(old[start:])}", f"...{quoted(new[start:])}"
+    return quoted(old), quoted(new)

@@ -1,4 +1,4 @@
-"""Which words differ between two texts."""
+"""Finds the words that differ between two texts."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,14 @@ from operator import eq
 from typing import NamedTuple
 
 _TOKEN = re.compile(r"\w+(?:[.,]\d+)*|\s+|.", re.DOTALL)
-_NEIGHBOURS = 3
+_CONTEXT_WORDS = 3
 _MOST_MATCHED = 600
-"""Matching takes quadratic time, so a longer stretch counts as rewritten."""
+"""Matching takes quadratic time, so a longer span counts as rewritten."""
 
 
-class Stretch(NamedTuple):
+class Span(NamedTuple):
+    """A run of words in the old text, and what stands in its place in the new text."""
+
     before: str
     after: str
 
@@ -22,35 +24,37 @@ class Stretch(NamedTuple):
         return self.before == self.after
 
 
-def stretches(before: str, after: str) -> list[Stretch]:
+def word_spans(before: str, after: str) -> list[Span]:
+    """Divide two texts into spans that are the same in both, and spans that differ."""
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
     start = _shared(old, new)
     end = _shared(old[start:][::-1], new[start:][::-1])
     head, tail = "".join(old[:start]), "".join(old[len(old) - end :])
     middle = _matched(old[start : len(old) - end], new[start : len(new) - end])
-    return [each for each in (Stretch(head, head), *middle, Stretch(tail, tail)) if any(each)]
+    return [each for each in (Span(head, head), *middle, Span(tail, tail)) if any(each)]
 
 
-def neighbours(words: list[Stretch]) -> Iterator[tuple[str, ...]]:
-    """The few words on either side of each change."""
+def context_words(words: list[Span]) -> Iterator[tuple[str, ...]]:
+    """Yield the few words on either side of each change."""
     for left, right in pairwise(words):
-        near = left.before.split()[-_NEIGHBOURS:] if left.is_same else right.before.split()
-        yield tuple(near[:_NEIGHBOURS])
+        near = left.before.split()[-_CONTEXT_WORDS:] if left.is_same else right.before.split()
+        yield tuple(near[:_CONTEXT_WORDS])
 
 
 def _shared(old: list[str], new: list[str]) -> int:
+    """Return how many tokens the two lists share at their start."""
     return sum(takewhile(bool, map(eq, old, new)))
 
 
-def _matched(old: list[str], new: list[str]) -> list[Stretch]:
+def _matched(old: list[str], new: list[str]) -> list[Span]:
     if max(len(old), len(new)) > _MOST_MATCHED:
-        return [Stretch("".join(old), "".join(new))]
-    found: list[Stretch] = []
+        return [Span("".join(old), "".join(new))]
+    found: list[Span] = []
     for _, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        stretch = Stretch("".join(old[a:b]), "".join(new[c:d]))
+        span = Span("".join(old[a:b]), "".join(new[c:d]))
         # A space between two changed words would break one phrase into many.
-        if found and not found[-1].is_same and (not stretch.is_same or stretch.before.isspace()):
+        if found and not found[-1].is_same and (not span.is_same or span.before.isspace()):
             last = found.pop()
-            stretch = Stretch(last.before + stretch.before, last.after + stretch.after)
-        found.append(stretch)
+            span = Span(last.before + span.before, last.after + span.after)
+        found.append(span)
     return found

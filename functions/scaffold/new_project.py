@@ -7,7 +7,9 @@ from importlib.util import decode_source
 from pathlib import Path
 
 import ontofn_demo
+from functions.actions.operations import Seed
 from functions.folders import FILENAME
+from functions.loading.catalog import IMPORT
 from functions.loading.config import read_config
 from functions.loading.folder import load_folder
 from functions.project import Project
@@ -33,20 +35,22 @@ Settings = Mapping[str, str | bool]
 
 
 def create_starter(folder: Path) -> None:
+    """Write a small project, with an empty database."""
     _create(folder, _template("starter"))
     Project.open(folder).close()
 
 
 def create_demo(folder: Path) -> None:
+    """Write the demo project, with its objects and files."""
     from ontofn_demo.seed import seed
 
     _create(folder, _template("project"))
     with Project.open(folder) as project:
-        project.apply_built_in("seed", lambda data: BuiltEdits(seed(FoundryClient.on(data))), {})
+        project.submit(Seed(lambda data: BuiltEdits(seed(FoundryClient.on(data)))))
 
 
 def names_in_use(folder: Path) -> list[str]:
-    """The classes and tables of the project in this folder, if there is one."""
+    """Return the names of the classes and tables of the project in this folder, if there is one."""
     if not (folder / FILENAME).exists():
         return []
     schema = load_folder(folder.resolve(), read_config(folder).code).code.schema()
@@ -57,9 +61,9 @@ def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt | None:
     """Declare the origins' types and bring their data in. A failure leaves the files as before."""
 
     def load(snapshot: Reader) -> BuiltEdits:
-        batches = [build(snapshot) for each in origins for build in each.loads]
-        warnings = [warning for each in batches for warning in each.warnings]
-        return BuiltEdits((edit for each in batches for edit in each.edits), warnings)
+        built = [build(snapshot) for each in origins for build in each.loads]
+        warnings = [warning for each in built for warning in each.warnings]
+        return BuiltEdits((edit for each in built for edit in each.edits), warnings)
 
     declarations = [declared for each in origins for declared in each.declarations]
     settings = {key: value for each in origins for key, value in each.settings.items()}
@@ -76,7 +80,7 @@ def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt | None:
             names_in_use(folder)  # Loads the classes. Opening would need the password.
             return None
         with Project.open(folder) as project:
-            return project.apply_built_in("import", load, {})
+            return project.submit(Seed(load, IMPORT))
 
 
 def _config_with(settings: Settings) -> str:
@@ -86,6 +90,7 @@ def _config_with(settings: Settings) -> str:
 
 
 def _objects_to_extend(folder: Path, settings: Settings) -> str:
+    """Return the source of objects.py, if the project can take types with these settings."""
     config, path = read_config(folder), folder / "objects.py"
     for key, value in {"manage_schema": True, **settings}.items():
         if getattr(config, key) != value:
@@ -103,6 +108,7 @@ def _objects_to_extend(folder: Path, settings: Settings) -> str:
 
 @contextmanager
 def _undone_on_failure(folder: Path) -> Iterator[None]:
+    """After a failure, remove the files that were added, and restore objects.py."""
     objects = folder / "objects.py"
     source = objects.read_bytes() if objects.is_file() else None
     ours = [FILENAME, "objects.py", "tools.py", "test_tools.py", ".gitignore"]
@@ -124,6 +130,7 @@ def _template(name: str) -> dict[str, bytes]:
 
 
 def _create(folder: Path, files: dict[str, bytes]) -> None:
+    """Write a new project's files. Refuse if any of them exists."""
     if present := sorted(name for name in (*files, "ontofn.db") if (folder / name).exists()):
         raise ProjectError(
             f"{folder.resolve()} already holds {listing(present)}, so nothing was written. "

@@ -10,7 +10,7 @@ from fastapi.security import HTTPBearer
 from functions.loading.function import Function
 from functions.project import Project
 from functions.serve.failures import Failure, renaming
-from functions.serve.site import Site, log_of
+from functions.serve.site import Site
 from ontology.client.object_set import ObjectSet, object_set_class
 from ontology.errors import UnknownName, Unsupported, no_such
 from ontology.history.files import visible_file
@@ -87,7 +87,7 @@ class Caller:
 
         `entry_id` names an action or proposal that shows the file, which no object may hold now.
         """
-        with log_of(self.project) as log, renaming({UnknownName: (404, "AttachmentNotFound")}):
+        with self.project.open_log() as log, renaming({UnknownName: (404, "AttachmentNotFound")}):
             return visible_file(log, rid, entry_id)
 
     def content_of(self, media: Media) -> bytes:

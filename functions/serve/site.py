@@ -1,15 +1,12 @@
 """What all the requests to one server share."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 
 from functions.project import Project
 from functions.serve.thread_pool import ThreadPool
 from functions.tools import ToolOptions
-from ontology.history.log import Log
 from ontology.store.records.tokens import Sessions, Token, Tokens
 
 _READERS = 8
@@ -61,10 +58,3 @@ class Site:
     def _if_current(self, token: Token | None) -> Token | None:
         """One whose user has left the project counts as revoked."""
         return token if token and token.user in (None, *self.config.users) else None
-
-
-@contextmanager
-def log_of(project: Project) -> Iterator[Log]:
-    """On a snapshot of its own, through which the files of proposals can be read."""
-    with project.store.snapshot() as snapshot:
-        yield replace(project.log, reader=snapshot)

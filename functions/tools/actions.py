@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
+from functions.actions.operations import CallAction, Operation, Undo
 from functions.actions.submission import SubmitOptions
 from functions.loading.function import Function
 from functions.tools import replies
@@ -18,16 +19,20 @@ _ABOUT_THE_KEY = "Optional. Any unique text. Repeating a call with it applies no
 
 
 def function_tool(function: Function) -> Definition:
+    """Return the tool that calls this function or, if it is an action, applies it."""
     name = function.name
     description = function.doc or name.replace("_", " ").capitalize() + "."
     if not function.is_edit:
         return Definition(name, description, function.input_schema, _run, "none")
     description += "\n\nThis action changes data. preview_action shows what it would change."
-    schema, answer = partial(_action_schema, function), partial(_apply, function)
+    schema = partial(_action_schema, function)
+    answer = partial(_apply, function)
     return Definition(name, description, schema, answer, "changes data")
 
 
 def preview_tool(actions: Sequence[str]) -> Definition:
+    """Return `preview_action`, with these actions as the choices in its schema."""
+
     def schema() -> dict[str, Any]:
         general = preview_action.input_schema()
         general["properties"]["action"]["enum"] = [*actions]
@@ -57,8 +62,7 @@ def undo_action(call: Call, given: _Undo) -> Reply:
     """Take an applied action back, as a new action. It is refused if a later change stands in
     the way.
     """
-    receipt = call.project.apply_undo(given.id, _request(call, given.idempotency_key))
-    return replies.for_action(receipt, call.options.console_url)
+    return _submit(call, Undo(given.id), given.idempotency_key)
 
 
 def _run(call: Call) -> Reply:
@@ -68,18 +72,19 @@ def _run(call: Call) -> Reply:
 def _apply(function: Function, call: Call) -> Reply:
     parameters = dict(call.arguments)
     key = None if _KEY in function.parameters else parameters.pop(_KEY, None)
-    receipt = call.project.apply_batch(function.name, [parameters], _request(call, key))
-    return replies.for_action(receipt, call.options.console_url)
+    return _submit(call, CallAction(function.name, [parameters]), key)
 
 
-def _request(call: Call, key: str | None) -> SubmitOptions:
-    return SubmitOptions(
-        None if key == "" else key,
-        call.options.propose,
-        call.is_cancelled,
+def _submit(call: Call, operation: Operation, key: str | None) -> Reply:
+    options = SubmitOptions(
+        idempotency_key=None if key == "" else key,  # Models often fill in an empty text.
+        propose=call.options.propose,
+        is_cancelled=call.is_cancelled,
+        progress=call.progress,
         ask_first=call.options.confirm and call.confirmed is None,
         confirmed=call.confirmed,
     )
+    return replies.for_action(call.project.submit(operation, options), call.options.console_url)
 
 
 def _action_schema(function: Function) -> dict[str, Any]:

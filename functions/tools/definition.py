@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from functions.tools.replies import Reply
 from ontology.errors import InvalidValue, listing
 from ontology.plan import Plan
+from ontology.progress import Progress, ignore_progress
 from ontology.values import faults
 
 if TYPE_CHECKING:
@@ -21,43 +22,51 @@ Effect = Literal["none", "adds files", "changes data"]
 
 @dataclass(frozen=True)
 class ToolOptions:
+    """What an agent's tools may do."""
+
     propose: bool = False
     """Make a proposal of every action."""
     confirm: bool = False
     """Show each plan to the person, and commit it only on a yes."""
     outbox: Path | None = None
-    """The folder of `export_files`, which is not offered without one."""
+    """The folder that `export_files` writes to. Without one, that tool is not offered."""
     console_url: str | None = None
-    """Where a person can decide on proposals."""
+    """The console's address, for the link to a proposal."""
 
 
 @dataclass(frozen=True)
 class Call:
+    """One call of a tool."""
+
     project: "Project"
     options: ToolOptions
     name: str
     arguments: Mapping[str, Any]
     is_cancelled: Callable[[], bool] = lambda: False
+    progress: Progress = ignore_progress
     confirmed: Plan | None = field(default=None, repr=False)
     """The plan that this same call gave before, and that the person has agreed to."""
 
     @property
     def user(self) -> str | None:
-        """None for the owner."""
-        return user.name if (user := self.project.store.user) else None
+        """The caller's name, or None for the owner."""
+        return self.project.store.user_name
 
 
 @dataclass(frozen=True)
 class Definition:
+    """A tool's name, description and schema, with the function that answers a call of it."""
+
     name: str
     description: str
     input_schema: Callable[[], dict[str, Any]]
-    """A function, since making a schema costs more than many a call does."""
+    """Makes the JSON Schema on demand, since that takes longer than many calls do."""
     answer: Callable[[Call], Reply]
     effect: Effect
 
 
 class Arguments(BaseModel):
+    # The base of the built-in tools' arguments. A docstring here would go into their schemas.
     model_config = ConfigDict(extra="forbid")
 
 

@@ -23,7 +23,6 @@ from ontology.plan import Change
 from ontology.schema.model import TypeSchema
 from ontology.schema.object_type import ObjectType
 from ontology.store.read.reader import Reader
-from ontology.transfer.exporting import Export
 from ontology.visible_names import current_names
 
 
@@ -70,11 +69,11 @@ def export_files(call: Call, given: _Export) -> Reply:
     assert call.options.outbox, "The tool is offered only with an outbox."
     type_schema = _type_with_files(call.project.catalog, given.type)
     with (
-        call.project.store.snapshot() as snapshot,
+        call.project.open_export(type_schema.name) as export,
         _new_folder(call.options.outbox, given.folder) as folder,
     ):
-        export = Export(snapshot, type_schema, lambda items, _total, _caption: items)
-        if not export.files_of(_holding_files(snapshot, type_schema, given), folder).files:
+        changes = _holding_files(export.snapshot, type_schema, given)
+        if not export.files_of(changes, folder).files:
             raise Refused(
                 f"No {type_schema.name} that you named holds a file, so nothing was written. Check "
                 "`keys` and `changed_by`."
@@ -83,7 +82,7 @@ def export_files(call: Call, given: _Export) -> Reply:
 
 
 def _holding_files(snapshot: Reader, type_schema: TypeSchema, given: _Export) -> Iterable[Change]:
-    """The changes that stored the wanted files. An object counts as the change that creates it."""
+    """Return the changes that stored the wanted files. An object stands as its own creation."""
     keys = None if given.keys is None else {type_schema.key.spelled(str(k)) for k in given.keys}
     if given.changed_by:
         changes = Log(snapshot).entry(given.changed_by).changes
@@ -98,7 +97,10 @@ def _holding_files(snapshot: Reader, type_schema: TypeSchema, given: _Export) ->
 
 @contextmanager
 def _new_folder(outbox: Path, name: str) -> Iterator[Path]:
-    """Being new, it holds no file to overwrite and no link to follow. A failure removes it."""
+    """Make a folder in the outbox, and remove it after a failure.
+
+    As it is new, it holds no file to overwrite and no link to follow.
+    """
     try:
         outbox.mkdir(parents=True, exist_ok=True)
         folder = _make_numbered(outbox, name)
@@ -112,11 +114,15 @@ def _new_folder(outbox: Path, name: str) -> Iterator[Path]:
 
 
 def _make_numbered(outbox: Path, name: str) -> Path:
-    """Even the first has a number, so that no `import` can take it for a package."""
+    """Make the folder `name-1`, or the next that is free.
+
+    Even the first has a number, so that no `import` can take it for a package.
+    """
     numbers = itertools.count(1)
     while True:
+        folder = outbox / f"{name}-{next(numbers)}"
         with suppress(FileExistsError):
-            (folder := outbox / f"{name}-{next(numbers)}").mkdir()
+            folder.mkdir()
             return folder
 
 

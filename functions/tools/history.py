@@ -1,20 +1,23 @@
 """The tools with which an agent looks back on its actions and proposals."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterator
+from itertools import islice
 
 from pydantic import Field, NonNegativeInt
 
-from functions.present.text import change_lines, diff_lines, entry_line
+from functions.loading.config import OWNER
+from functions.present.review import Review
+from functions.present.review_text import review_items, review_lines
+from functions.present.text import entry_line
 from functions.tools import replies
 from functions.tools.definition import Arguments, Call, built_in
 from functions.tools.replies import Reply
 from ontology.errors import UnknownName, brief
-from ontology.history.entries import Entry
-from ontology.history.log import Log
+from ontology.history.entries import Entry, EntrySummary
 
 _ACTIONS_A_PAGE = 20
 _CHANGES_A_PAGE = 100
+_PASSAGES_A_FILE = 20
 _CHANGES_UNASKED = 5
 
 
@@ -25,7 +28,7 @@ class _Proposal(Arguments):
 @built_in(_Proposal)
 def get_proposal(call: Call, given: _Proposal) -> Reply:
     """Learn whether a proposal still waits, was applied, or was rejected and why."""
-    return replies.for_entry(call.project.log.entry(given.id), call.options.console_url)
+    return replies.for_entry(call.project.entry(given.id), call.options.console_url)
 
 
 class _Listing(Arguments):
@@ -39,33 +42,31 @@ def list_actions(call: Call, given: _Listing) -> Reply:
     list each old and new value of one of them. Both come in pages.
     """
     if given.id is None:
-        return _page_of_actions(call.project.log, call.user, given.offset)
-    entry = call.project.log.entry(given.id)
+        return _page_of_actions(call, given.offset)
+    entry = call.project.entry(given.id)
     if entry.user != call.user:
         raise UnknownName(f"{brief(given.id)} is not yours. Leave out `id` to list your actions.")
     return _page_of_changes(entry, given.offset)
 
 
-def _page_of_actions(log: Log, user: str | None, offset: int) -> Reply:
-    waiting = [each for each in reversed(log.proposals()) if each.user == user]
-    applied = log.entries(offset + _ACTIONS_A_PAGE + 1, user=user or "")
-    items = (_summary(log, each) for each in [*waiting, *applied][offset:])
+def _page_of_actions(call: Call, offset: int) -> Reply:
+    waiting = [each for each in reversed(call.project.proposals()) if each.user == call.user]
+    applied = call.project.history(user=call.user or OWNER, limit=offset + _ACTIONS_A_PAGE + 1)
+    items = (_action_lines(call, each) for each in [*waiting, *applied][offset:])
     return replies.for_page("Your actions:", items, offset, _ACTIONS_A_PAGE)
 
 
-def _summary(log: Log, head: Entry) -> Iterator[str]:
-    yield entry_line(head)
-    if sum(head.counts.values()) > _CHANGES_UNASKED:
-        yield f"  list_actions(id={head.id!r}) shows the changes."
+def _action_lines(call: Call, summary: EntrySummary) -> Iterator[str]:
+    """Yield an action's line in the list and, if it made only a few changes, those too."""
+    yield entry_line(summary)
+    if sum(summary.counts.values()) > _CHANGES_UNASKED:
+        yield f"  list_actions(id={summary.id!r}) shows the changes."
     else:
-        changes = log.entry(head.id).changes
-        yield from (f"  {line}" for change in changes for line in change_lines(change))
+        review = Review(call.project.entry(summary.id).changes)
+        yield from (f"  {line}" for line in review_lines(review))
 
 
 def _page_of_changes(entry: Entry, offset: int) -> Reply:
-    """What changed inside files follows the changes of objects."""
-    diffs = (entry.diffs or [])[max(offset - len(entry.changes), 0) :]
-    items: Iterable[Iterable[str]] = chain(
-        map(change_lines, entry.changes[offset:]), (diff_lines([each]) for each in diffs)
-    )
-    return replies.for_page(entry_line(entry), items, offset, _CHANGES_A_PAGE)
+    items = review_items(Review(entry.changes, entry.diffs), _PASSAGES_A_FILE)
+    remaining = islice(items, min(offset, len(entry.changes)), None)
+    return replies.for_page(entry_line(entry), remaining, offset, _CHANGES_A_PAGE)

@@ -1,20 +1,14 @@
 """A tool's reply, sized for a model's context."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from functions.actions.runner import Outcome
+from functions.actions.outcome import Outcome
 from functions.actions.submission import Unconfirmed
 from functions.present.approvers import describe_approvers
-from functions.present.text import (
-    change_lines,
-    diff_lines,
-    entry_lines,
-    headline,
-    rarest_first,
-    value_text,
-)
+from functions.present.text import plan_text
+from functions.present.values import result_text
 from ontology.errors import OntologyError, counted, listing
 from ontology.history.entries import Entry
 from ontology.plan import Plan, Receipt
@@ -27,41 +21,43 @@ _MOST_PICTURES = 4
 
 @dataclass(frozen=True)
 class Reply:
+    """What a tool answers."""
+
     messages: Sequence[str]
+    """The texts for the model, such as the result and what was printed."""
     failed: bool = False
+    """Whether the call failed."""
     pictures: Sequence[bytes] = field(default=(), repr=False)
-    """PNG files."""
+    """Any pictures, each the bytes of a PNG file."""
 
     @property
     def text(self) -> str:
-        """All that a model must know, where there is no flag for a failure."""
-        return "Failed. " * self.failed + "\n\n".join(self.messages)
+        """All the messages as one text, which starts with "Failed. " if the call failed."""
+        text = "\n\n".join(self.messages)
+        return f"Failed. {text}" if self.failed else text
 
 
 def for_outcome(outcome: Outcome) -> Reply:
     notices = "\n".join(outcome.notices)
-    texts = value_text(outcome.value) or "(empty text)", notices, _printed(outcome.other_output)
+    texts = result_text(outcome.value) or "(empty text)", notices, _printed(outcome.other_output)
     return _reply(*texts, failed=outcome.failed)
 
 
 def for_action(result: Plan | Receipt, console_url: str | None = None) -> Reply:
-    receipt = result if isinstance(result, Receipt) else None
-    link = _link(receipt, console_url) if receipt else []
-    text = "\n".join([headline(result), *link, *_details(result)])
-    return _reply(
-        text,
-        _printed(result.output),
-        failed=bool(receipt and receipt.status in ("rejected", "incomplete")),
-    )
+    """Return a plan or a receipt, with the console's link if it is a proposal."""
+    text = plan_text(result, _MOST_LISTED)
+    if isinstance(result, Plan):
+        return _reply(text.joined(), _printed(result.output))
+    failed = result.status in ("rejected", "incomplete")
+    return _reply(text.joined(*_link(result, console_url)), _printed(result.output), failed=failed)
 
 
 def for_entry(entry: Entry, console_url: str | None) -> Reply:
-    title, *details = entry_lines(entry, _MOST_LISTED)
-    return _reply("\n".join([title, *_link(entry, console_url), *details]))
+    return _reply(plan_text(entry, _MOST_LISTED).joined(*_link(entry, console_url)))
 
 
 def for_page(title: str, items: Iterable[Iterable[str]], offset: int, most: int) -> Reply:
-    """As many items as fit whole, each given as its lines, and where the next page starts."""
+    """Return as many items as fit whole, and where the next page starts. An item is its lines."""
     page: list[str] = []
     room = _PAGE_BYTES
     for item in map("\n".join, items):
@@ -74,12 +70,14 @@ def for_page(title: str, items: Iterable[Iterable[str]], offset: int, most: int)
 
 
 def for_pictures(pages: list[bytes], first: int) -> Reply:
+    """Return a few pages as pictures, from the page with the number `first`."""
     shown = pages[first - 1 : first - 1 + _MOST_PICTURES]
     caption = f"{len(shown)} of {counted(len(pages), 'page')}, from page {first}."
     return Reply([caption], pictures=shown)
 
 
 def for_files(folder: Path) -> Reply:
+    """Return the list of the files that were written to this folder."""
     names = sorted(str(each.relative_to(folder)) for each in folder.rglob("*") if each.is_file())
     title = f"Wrote {counted(len(names), 'file')} to {folder}:"
     return _reply("\n".join([title, listing(names, _MOST_LISTED, "\n")]))
@@ -90,21 +88,15 @@ def for_error(error: OntologyError) -> Reply:
 
 
 def question(asked: Unconfirmed) -> str:
-    """For the person. What the code printed is left out, since it could say anything."""
-    yes = (
-        f"proposes it to {describe_approvers(asked.approvers)}" if asked.approvers else "applies it"
-    )
-    lines = [headline(asked.plan), f"A yes {yes}, exactly as planned.", *_details(asked.plan)]
-    return _reply("\n".join(lines)).text
+    """Return the text that asks a person to confirm a plan.
 
-
-def _details(result: Plan | Receipt) -> Iterator[str]:
-    for warning in result.warnings:  # Code can warn, and must not pass its text off as a change.
-        yield "Warning: " + "\n    ".join(warning.splitlines())
-    yield from (line for change in result.changes[:_MOST_LISTED] for line in change_lines(change))
-    if (others := len(result.changes) - _MOST_LISTED) > 0:
-        yield f"... and {others:,} more."
-    yield from diff_lines(rarest_first(result.diffs)[:20], 10)
+    What the code printed is left out, since it could say anything.
+    """
+    effect = "applies it"
+    if asked.approvers:
+        effect = f"proposes it to {describe_approvers(asked.approvers)}"
+    text = plan_text(asked.plan, _MOST_LISTED).joined(f"A yes {effect}, exactly as planned.")
+    return _reply(text).text
 
 
 def _link(result: Receipt | Entry, console_url: str | None) -> list[str]:
@@ -118,7 +110,7 @@ def _printed(output: str) -> str:
 
 
 def _reply(*texts: str, failed: bool = False) -> Reply:
-    """One message for each text. The short ones stay whole, and the long ones share the rest."""
+    """Return a message for each text. Short texts stay whole, and long ones share the rest."""
     blocks = [_encoded(text) for text in texts if text]
     room = _REPLY_BYTES
     by_size = sorted(range(len(blocks)), key=lambda index: len(blocks[index]))
@@ -133,6 +125,7 @@ def _encoded(text: str) -> bytes:
 
 
 def _cut(block: bytes, size: int) -> bytes:
+    """Return the text, with its middle cut out if it is longer than `size` bytes."""
     if len(block) <= size:
         return block
     note = (

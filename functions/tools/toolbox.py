@@ -23,20 +23,26 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Tool:
-    """A tool for any function-calling loop. A mistake of the model's is a reply, and not raised."""
+    """A tool for any function-calling loop. Call it with keyword arguments to get its text.
+
+    A mistake of the model's comes back as text, and is not raised.
+    """
 
     name: str
+    """The name by which the model calls it."""
     description: str
+    """What it does, for the model to read."""
     input_schema: dict[str, Any] = field(repr=False)
+    """The JSON Schema of its arguments."""
     reply: Callable[[Mapping[str, Any]], Reply] = field(repr=False)
-    """Calls it with a dict of arguments, for a loop that must know whether it `failed`."""
+    """Calls the tool with a dict of arguments, and returns a `Reply`, which says if it `failed`."""
 
     def __call__(self, /, **arguments: Any) -> str:
         return self.reply(arguments).text
 
 
 def text_tools(project: "Project", options: ToolOptions) -> list[Tool]:
-    """All but the one that replies in pictures."""
+    """Return the user's tools, other than the one that replies in pictures."""
 
     def reply(name: str, arguments: Mapping[str, Any]) -> Reply:
         return answer(Call(project, options, name, arguments))
@@ -49,33 +55,35 @@ def text_tools(project: "Project", options: ToolOptions) -> list[Tool]:
 
 
 def offered(catalog: Catalog, options: ToolOptions) -> dict[str, Definition]:
+    """Return the tools that this user is offered, by name."""
     has_files = any(each.media for each in catalog.types)
     conditional = [
         (undo_action, UNDO not in catalog.withheld),
         (render_media, has_files),
         (export_files, has_files and options.outbox is not None),
     ]
-    return _beside(catalog.functions, (tool for tool, is_offered in conditional if is_offered))
+    return _all_tools(catalog.functions, (tool for tool, is_offered in conditional if is_offered))
 
 
 def offered_unopened(options: ToolOptions) -> dict[str, Definition]:
-    """What a project that cannot be opened is likely to offer once it is mended."""
-    return _beside(agent_tools(), [undo_action, *[export_files] * (options.outbox is not None)])
+    """Return the tools that a project which cannot be opened is likely to offer once mended."""
+    extras = [undo_action] if options.outbox is None else [undo_action, export_files]
+    return _all_tools(agent_tools(), extras)
 
 
 def answer(call: Call) -> Reply:
-    """With `confirm` among its options, an action raises `Unconfirmed`."""
+    """Return a call's reply. With the option `confirm`, an action raises `Unconfirmed`."""
     try:
         with call.project.catalog.as_current():
-            return _called(call).answer(call)
+            return _tool_for(call).answer(call)
     except OntologyError as error:
         return replies.for_error(error)
 
 
-def _beside(
+def _all_tools(
     functions: Mapping[str, Function], extras: Iterable[Definition]
 ) -> dict[str, Definition]:
-    """A function keeps its name, even if one of our tools has it too."""
+    """Return the functions' tools and ours, by name. A function wins a name that both have."""
     tools = {name: function_tool(each) for name, each in functions.items()}
     actions = [name for name, each in functions.items() if each.is_edit]
     previews = [preview_tool(actions)] if actions else []
@@ -84,7 +92,7 @@ def _beside(
     return tools
 
 
-def _called(call: Call) -> Definition:
+def _tool_for(call: Call) -> Definition:
     catalog = call.project.catalog
     tools = offered(catalog, call.options)
     if call.name not in tools:

@@ -1,39 +1,69 @@
-"""What the log says of one action, one proposal, or one batch of them."""
+"""What the log says about one action, one proposal, or one batch of them."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ontology.errors import counted
+from ontology.media import Media
 from ontology.plan import Change, FileDiff, Receipt, Values
+from ontology.store.read.reader import Reader
 from ontology.store.records.proposals import Approvers, Status
 
 
 @dataclass(frozen=True)
-class Entry:
-    """An applied action, or a proposal. `user` and `decided_by` are None for the owner."""
+class EntrySummary:
+    """One line of the history or of the list of proposals. `Project.entry` gives the rest."""
 
     id: str
+    """The id of the action, proposal or batch."""
     status: Status
+    """One of "applied", "proposed" and "rejected"."""
     action: str
+    """The action's name."""
     user: str | None
+    """Who submitted it, or None for the owner."""
     at: datetime
+    """When it was applied or, if it has not been, proposed."""
     counts: dict[str, int]
-    """Of the changes of each kind."""
+    """The number of changes of each kind that the reader may see."""
+
+
+@dataclass(frozen=True)
+class Entry(EntrySummary):
+    """An applied action, a proposal or a whole batch, as one user may see it.
+
+    `parameters`, `code`, `output`, `warnings` and `diffs` are None, except for the submitter, the
+    owner, and approvers who see every change.
+    """
+
     changes: list[Change] = field(default_factory=list)
+    """Each change that the reader may see."""
     approvers: Approvers = ()
+    """For a proposal, sets of roles. Its approver needs one role from each set."""
     decided_by: str | None = None
+    """Who approved or rejected it, or None for the owner."""
     reason: str | None = None
+    """Why it was rejected."""
     batch: str | None = None
     """The id of the batch that it is a part of. A whole batch has its own id here."""
-    # These are None except for the submitter, the owner, and approvers who see every change.
     parameters: Values | None = None
+    """The action's parameters, as JSON data."""
     code: str | None = None
+    """The code that ran."""
     output: str | None = None
+    """What the code printed."""
     warnings: list[str] | None = None
+    """The warnings of its plan."""
     diffs: list[FileDiff] | None = None
+    """What it changes inside each Office file."""
+
+    def summary(self) -> EntrySummary:
+        """Return only the fields that a list of entries shows."""
+        return EntrySummary(self.id, self.status, self.action, self.user, self.at, self.counts)
 
     def receipt(self) -> Receipt:
+        """Return the receipt that a repeat of the call gets."""
         warnings = [f"It was rejected: {self.reason}"] if self.reason else self.warnings or []
         return Receipt(
             self.id,
@@ -46,12 +76,35 @@ class Entry:
         )
 
 
+def with_readable_files(entry: Entry, reader: Reader) -> Entry:
+    """Return the entry with files that can be read, even if no object holds them now.
+
+    A user who may see a change may read its files. Use a reader that nothing else shares.
+    """
+
+    def readable(value: object) -> object:
+        if not isinstance(value, Media):
+            return value
+        return type(value)(reader.adopt(value.file).source, value.file, reader)
+
+    def side(values: Values | None) -> Values | None:
+        return None if values is None else {name: readable(each) for name, each in values.items()}
+
+    if not any(each.media for each in reader.schema):
+        return entry
+    changes = [replace(c, before=side(c.before), after=side(c.after)) for c in entry.changes]
+    return replace(entry, changes=changes)
+
+
 def counts_of(changes: list[Change]) -> dict[str, int]:
     return dict(Counter(change.kind for change in changes))
 
 
 def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) -> Entry:
-    """While any of a batch waits it shows only that, which is what an approval would apply."""
+    """Return one entry for a batch, made from the entries of its objects.
+
+    While any part waits, only the waiting parts are shown, since an approval would apply those.
+    """
     statuses = {each.status for each in parts}
     status = next(each for each in ("proposed", "applied", "rejected") if each in statuses)
     shown = [each for each in parts if each.status == status]

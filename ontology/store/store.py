@@ -1,4 +1,4 @@
-"""A project's data, as one user sees it: where snapshots come from, and where plans go."""
+"""A project's data, as one user sees it."""
 
 import random
 import time
@@ -27,6 +27,11 @@ _ATTEMPTS = 8
 
 
 class Store:
+    """Gives snapshots to read and commits plans, with one user's grants.
+
+    `live` is a reader that always sees the latest data. `user` is None for the owner.
+    """
+
     def __init__(self, schema: Schema, database: Database, limits: UploadLimits) -> None:
         self.schema = schema
         self.user: User | None = None
@@ -39,16 +44,26 @@ class Store:
             raise
         self.live = Reader(schema, self.database, Uploads(UploadLimits(limits.media_mb)))
 
+    @property
+    def user_name(self) -> str | None:
+        """The user's name, or None for the owner."""
+        return self.user.name if self.user else None
+
     def as_user(self, user: User | None) -> Self:
-        """The same data, bound by this user's grants. Errors that were discreet stay so."""
-        twin = copy(self)
-        twin.user, twin.database = user, self.database.discreet() if user else self.database
-        twin.live = Reader(self.schema, twin.database, Uploads(self.live.uploads.limits), user)
-        return twin
+        """Return the same data, bound by this user's grants.
+
+        A user's errors leave out details of the database, and so do those of any store made from
+        theirs.
+        """
+        other = copy(self)
+        other.user = user
+        other.database = self.database.discreet() if user else self.database
+        other.live = Reader(self.schema, other.database, Uploads(self.live.uploads.limits), user)
+        return other
 
     @contextmanager
     def snapshot(self, *, bulk: bool = False) -> Iterator[Reader]:
-        """The data as they are now. Afterwards, objects loaded from it read the latest data.
+        """Yield a reader of the data as they are now. Afterwards, it reads the latest data.
 
         For `bulk` work, there is no limit on the total of its uploads.
         """
@@ -62,17 +77,18 @@ class Store:
 
     @contextmanager
     def recorded_snapshot(self) -> Iterator[Reader]:
-        """One whose reads a plan will carry, for its commit to check."""
+        """Yield a snapshot that records its reads, for the commit of its plan to check."""
         version = self.database.dialect.version()
         with self.snapshot() as reader:
-            reader.reads, reader.version = Reads(), version
+            reader.reads = Reads()
+            reader.version = version
             try:
                 yield reader
             finally:
                 reader.reads = None
 
     def rehearse(self, plan: Plan, approval: Approval | None = None) -> None:
-        """Raise what a commit would, and keep nothing: only the database knows its constraints."""
+        """Write the plan and roll back, to raise what only the database's constraints can find."""
         if plan.changes:
             options = CommitOptions(approval=approval)
             retry_on_contention(
@@ -80,6 +96,7 @@ class Store:
             )
 
     def commit(self, plan: Plan, options: CommitOptions) -> Receipt:
+        """Apply the plan in one transaction, or store it as a proposal if it has approvers."""
         if not plan.changes and not options.key:
             return plan.receipt(None, "unchanged")
         return retry_on_contention(
@@ -110,12 +127,14 @@ class Store:
 
     @contextmanager
     def reader_on(self, connection: sa.Connection, user: User | None) -> Iterator[Reader]:
+        """Yield a reader that reads inside this connection's transaction, as this user."""
         reader = Reader(self.schema, self.database, Uploads(self._limits, self.live.uploads), user)
         with reader.pinned_to(connection):
             yield reader
 
 
 def retry_on_contention(transaction: Callable[[], T]) -> T:
+    """Run the transaction, and again after a short wait if another writer made it fail."""
     for attempt in range(_ATTEMPTS - 1):
         try:
             return transaction()

@@ -74,7 +74,8 @@ NOT_PUBLIC = {
     "OntologyError": "after_printing blaming message parameters",
     "Plan": "automatic concealed concealing reads receipt revealed uploads version",
     "Project": """
-        () apply_batch apply_built_in apply_undo preview_batch preview_built_in preview_undo run
+        () import_operation obstacle_to_approval open_export open_log preview_operation run
+        sample_batch submit type_schema
     """,
     "Reply": "()",
     "Tool": "()",

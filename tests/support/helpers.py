@@ -11,6 +11,7 @@ import pytest
 import sqlalchemy as sa
 from click.testing import CliRunner
 
+from functions.actions.operations import Seed
 from functions.cli import main
 from functions.loading.config import read_config
 from ontology.transfer.edit_source import BuiltEdits
@@ -86,7 +87,7 @@ def empty(project):
                 getattr(edits.objects, name).delete(each)
         return BuiltEdits(edits.get_edits())
 
-    project.apply_built_in("empty", delete_everything, {})
+    project.submit(Seed(delete_everything, "empty"))
 
 
 def preview(project, code):

@@ -1,7 +1,5 @@
 """`ontofn apply`: previews or applies an action, once or as a batch."""
 
-from __future__ import annotations
-
 import click
 
 from functions.cli.framework import Options, pass_options
@@ -11,13 +9,14 @@ from functions.cli.running import (
     parameters_from,
     values_by_name,
 )
+from functions.cli.shared_options import key_option
 
 
 @click.command()
 @click.argument("action")
 @pairs_argument
 @click.option("--preview", is_flag=True, help="Show each old and new value, and apply nothing.")
-@click.option("--key", metavar="KEY", help="An idempotency key: a repeat gives the first receipt.")
+@key_option
 @click.option("--each", metavar="PARAMETER", help="Apply it once for each object, given as this.")
 @click.option("--where", multiple=True, metavar="NAME=VALUE", help="Only such objects. Repeats.")
 @click.option("--workers", type=click.IntRange(1), help="Objects at once. By default, one a core.")
@@ -45,14 +44,28 @@ def apply(
             raise click.UsageError("--where, --workers and --ray go with --each PARAMETER.")
         act_and_print(options, action, parameters, preview, key)
         return
-    from functions.cli.batches import Each, print_sample
+    from functions.batches.starting import BatchRequest
+    from functions.cli.batches import objects_where, print_sample, resumable
     from functions.cli.printing import print_action
 
     with options.project() as project:
         others = parameters(project.catalog.action_named(action))
-        batch = Each(project, action, each, others, values_by_name(where))
-        result = batch.preview() if preview else batch.apply(workers, ray, key)
-    if isinstance(result, tuple):
-        print_sample(*result, options)
+        objects = objects_where(project, action, each, values_by_name(where))
+        if preview:
+            sample = project.sample_batch(BatchRequest(action, each, objects, others))
+        else:
+            with resumable(action) as progress:
+                receipt = project.apply_each(
+                    action,
+                    each,
+                    objects,
+                    others,
+                    workers=workers,
+                    ray=ray,
+                    idempotency_key=key,
+                    progress=progress,
+                )
+    if preview:
+        print_sample(sample, options)
     else:
-        print_action(result, options)
+        print_action(receipt, options)

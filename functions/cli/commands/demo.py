@@ -16,10 +16,15 @@ def demo(options: Options, folder: Path | None) -> None:
 
     Makes a fresh demo project in DIR, by default ontofn-demo, and leaves the edited files there.
     """
-    from functions.cli.walkthrough import tell
+    from functions.cli.walkthrough import walk_through
     from functions.scaffold.new_project import create_demo
 
-    names = (Path("ontofn-demo" + f"-{n}" * (n > 1)) for n in itertools.count(1))
-    folder = folder or options.directory or next(name for name in names if not name.exists())
+    folder = folder or options.directory or _unused_folder()
     create_demo(folder)
-    tell(folder)
+    walk_through(folder)
+
+
+def _unused_folder() -> Path:
+    numbered = (f"ontofn-demo-{number}" for number in itertools.count(2))
+    paths = map(Path, itertools.chain(["ontofn-demo"], numbered))
+    return next(path for path in paths if not path.exists())

@@ -61,7 +61,7 @@ def exec_(
 
 
 def _run_rust(code: str, input_data: str | None, options: Options) -> None:
-    from functions.actions.runner import Outcome
+    from functions.actions.outcome import Outcome
     from functions.cli.printing import print_outcome
     from functions.execution import RustConfig, RustExecutor
     from functions.execution.host.backends import sandbox_for

@@ -1,16 +1,13 @@
-"""The commands that look back at actions, take them back, and decide on proposals."""
-
-from __future__ import annotations
+"""`ontofn log` and `undo`."""
 
 import re
-from typing import TYPE_CHECKING, Any
 
 import click
 
 from functions.cli.framework import Options, pass_options
+from functions.cli.shared_options import key_option
 
-if TYPE_CHECKING:
-    from functions.project import Project
+_MOST_CHANGES_SHOWN = 200
 
 
 @click.command()
@@ -33,31 +30,39 @@ def log(
     """List the applied actions, the latest first, or show one."""
     from functions.cli.printing import print_entries, print_entry
 
+    type_name, key = _type_and_key(about)
     with options.project() as project:
-        target = _target(project, about) if about else None
-        found = (
-            project.log.entries(limit, by, action, target) if id is None else project.log.entry(id)
-        )
-    if isinstance(found, list):
+        if id is None:
+            found = project.history(user=by, action=action, type=type_name, key=key, limit=limit)
+        else:
+            entry = project.entry(id)
+    if id is None:
         print_entries(found, options, "There is no such action in the history.")
     else:
-        print_entry(found, options)
+        print_entry(entry, options)
 
 
 @click.command()
 @click.argument("id")
 @click.option("--preview", is_flag=True, help="Show what would change, and apply nothing.")
+@key_option
 @pass_options
-def undo(options: Options, id: str, preview: bool) -> None:
-    """Take an action back, as a new action."""
+def undo(options: Options, id: str, preview: bool, key: str | None) -> None:
+    """Take an action or a batch back, as a new one."""
+    from functions.cli.batches import resumable
     from functions.cli.printing import print_action
 
-    with options.project() as project:
-        result = project.preview_undo(id) if preview else project.undo(id)
-    print_action(result, options, most=200)
+    with options.project() as project, resumable("undo") as progress:
+        result = (
+            project.preview_undo(id)
+            if preview
+            else project.undo(id, idempotency_key=key, progress=progress)
+        )
+    print_action(result, options, most=_MOST_CHANGES_SHOWN)
 
 
-def _target(project: Project, given: str) -> tuple[str, Any]:
+def _type_and_key(given: str | None) -> tuple[str | None, str | None]:
+    if not given:
+        return None, None
     type_name, *key = re.split(r"[:/= ]", given, maxsplit=1)
-    type_schema = project.catalog.schema.type_named(type_name)
-    return type_name, type_schema.key.spelled(key[0]) if key else None
+    return type_name, key[0] if key else None

@@ -1,4 +1,4 @@
-"""The commands that make a project."""
+"""`ontofn init`: makes a project, or adds types to one."""
 
 import shlex
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from functions.cli.framework import Options, folder_argument, pass_options
-from functions.cli.reading_options import reading_options
+from functions.cli.shared_options import reading_options
 
 
 @click.command()
@@ -58,7 +58,7 @@ def _create_from(
     folder: Path, sources: tuple[str, ...], reading: dict[str, Any], options: Options
 ) -> None:
     from functions.cli.printing import print_action
-    from functions.cli.progress import progress, without_collector
+    from functions.cli.progress import progress, without_garbage_collection
     from functions.scaffold.new_project import create_from, names_in_use
     from ontology.transfer.codegen.from_database import from_database
     from ontology.transfer.codegen.from_files import from_file, from_folder
@@ -67,7 +67,7 @@ def _create_from(
 
     tables = [name.strip() for each in reading.pop("tables") for name in each.split(",") if name]
     taken, origins = names_in_use(folder), []
-    with without_collector(), progress("Importing") as track:
+    with without_garbage_collection(), progress("Importing") as track:
         for source in sources:
             if _is_database(source):
                 origins.append(from_database(source, tables, taken, folder))

@@ -1,4 +1,4 @@
-"""The commands that offer a project to other programs."""
+"""`ontofn mcp`: serves a project's tools to an agent."""
 
 import json
 import os
@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from functions.cli.agent_options import agent_options, tool_options
 from functions.cli.framework import Options, pass_options, require_server_extra
+from functions.cli.shared_options import agent_options, tool_options
 from ontology.errors import OntologyError, Refused, listing
 
 
@@ -31,9 +31,13 @@ def mcp(
     if console:
         require_server_extra()
     if print_config:
-        flags = ["--propose"] * propose + ["--confirm"] * confirm + ["--console"] * console
-        flags += ["--outbox", str(tools.outbox)] if outbox else []
-        click.echo(json.dumps({"mcpServers": {"ontofn": _launch(options, flags)}}, indent=2))
+        switches = {"--propose": propose, "--confirm": confirm, "--console": console}
+        flags = [flag for flag, is_set in switches.items() if is_set]
+        if outbox:
+            flags += ["--outbox", str(tools.outbox)]
+        click.echo(
+            json.dumps({"mcpServers": {"ontofn": _client_settings(options, flags)}}, indent=2)
+        )
         return
     from functions.project import Project
     from functions.serve.mcp.stdio import serve_stdio
@@ -46,24 +50,26 @@ def mcp(
 
 
 def _require_user(options: Options, propose: bool) -> None:
-    """Or an agent would get the owner's rights, only because a flag was forgotten."""
+    """In a project with users, require `--as`, so that no agent becomes the owner by accident."""
     from functions.loading.config import read_config
 
     try:
-        users = read_config(options.folder()).users
+        config = read_config(options.folder())
     except OntologyError:
         return  # Each tool will report it.
-    if users and propose and options.user == "owner":
-        raise Refused("Here nobody approves their own proposal, so --propose needs --as a user.")
-    if users and options.user is None:
+    if config.users and options.user is None:
         raise Refused(
-            f"This project has users, so say whom the agent acts as: --as {listing([*users])}. "
-            "For every right, pass --as owner."
+            "This project has users, so say whom the agent acts as: "
+            f"--as {listing([*config.users])}. For every right, pass --as owner."
         )
+    if propose:
+        from functions.actions.approvers import check_may_propose
+
+        check_may_propose(config, options.user)
 
 
-def _launch(options: Options, flags: list[str]) -> dict[str, object]:
-    """A desktop client starts us with a PATH and a working directory of its own."""
+def _client_settings(options: Options, flags: list[str]) -> dict[str, object]:
+    """Return a desktop client's settings, with absolute paths, since it has its own PATH."""
     from functions.loading.config import read_config
 
     folder = options.folder()

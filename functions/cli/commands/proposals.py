@@ -1,7 +1,5 @@
 """`ontofn proposals`, `approve` and `reject`."""
 
-from __future__ import annotations
-
 import click
 
 from functions.cli.framework import Options, pass_options
@@ -16,7 +14,7 @@ def proposals(options: Options, id: str | None, everything: bool) -> None:
     from functions.cli.printing import print_entries, print_entry
 
     with options.project() as project:
-        found = project.log.entry(id) if id else project.log.proposals(pending_only=not everything)
+        found = project.entry(id) if id else project.proposals(include_decided=everything)
     if isinstance(found, list):
         print_entries(found, options, "No proposal is waiting.")
     else:
@@ -28,7 +26,7 @@ def proposals(options: Options, id: str | None, everything: bool) -> None:
 @click.option("--anyway", is_flag=True, help="Even if data that its code only read have changed.")
 @pass_options
 def approve(options: Options, id: str, anyway: bool) -> None:
-    """Apply a proposal's very edits."""
+    """Apply exactly the edits of a proposal."""
     from functions.cli.printing import print_action
 
     with options.project() as project:

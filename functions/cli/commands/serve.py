@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import click
 
-from functions.cli.agent_options import agent_options, tool_options
 from functions.cli.framework import Options, pass_options, require_server_extra
+from functions.cli.shared_options import agent_options, tool_options
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""The commands that bring data in, and write it out."""
+"""`ontofn import` and `export`."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from functions.cli.framework import Options, pass_options
-from functions.cli.reading_options import reading_options
+from functions.cli.shared_options import key_option, reading_options
 from ontology.errors import counted
 
 type_argument = click.argument("type_name", metavar="TYPE")
@@ -18,6 +18,7 @@ _MOST_CHANGES_SHOWN = 50
 @type_argument
 @click.argument("path", metavar="FILE|FOLDER", type=click.Path(path_type=Path))
 @click.option("--preview", is_flag=True, help="Show what would change, and apply nothing.")
+@key_option
 @reading_options
 @click.option(
     "--files-in",
@@ -25,26 +26,24 @@ _MOST_CHANGES_SHOWN = 50
     help="The folder of the files that a media column names. By default, the table's.",
 )
 @pass_options
-def import_(options: Options, /, type_name: str, path: Path, preview: bool, **reading: Any) -> None:
+def import_(
+    options: Options, /, type_name: str, path: Path, preview: bool, key: str | None, **reading: Any
+) -> None:
     """Create or update objects from a table or a folder, as one action.
 
     FILE is .csv, .tsv, .xlsx, .json or .jsonl. A blank cell clears its property, and a column that
     is left out changes nothing.
     """
+    from functions.actions.submission import SubmitOptions
     from functions.cli.printing import print_action
-    from functions.cli.progress import progress, without_collector
-    from ontology.transfer.importing import import_path
-    from ontology.transfer.reading.table import ReadingOptions
+    from functions.cli.progress import progress, without_garbage_collection
 
-    with options.project() as project, without_collector(), progress("Importing") as track:
-        type_schema = project.catalog.schema.type_named(type_name)
-        act = project.preview_built_in if preview else project.apply_built_in
-        result = act(
-            "import",
-            lambda snapshot: import_path(
-                snapshot, type_schema, path, ReadingOptions(**reading), track
-            ),
-            {"type": type_name, "source": path.resolve().name},
+    with options.project() as project, without_garbage_collection(), progress("Importing") as track:
+        operation = project.import_operation(type_name, path, reading, track)
+        result = (
+            project.preview_operation(operation)
+            if preview
+            else project.submit(operation, SubmitOptions(key))
         )
     print_action(result, options, most=_MOST_CHANGES_SHOWN if preview else 0)
 
@@ -64,22 +63,18 @@ def export(
     """
     from functions.cli.printing import print_json
     from functions.cli.progress import progress
-    from ontology.history.log import Log
-    from ontology.transfer.exporting import Export
 
-    if changed_by and path is None:
-        raise click.UsageError("--changed-by writes files, so name a FOLDER.")
-    stdout = sys.stdout.buffer
-    with options.project() as project, project.store.snapshot() as snapshot:
-        type_schema = project.catalog.schema.type_named(type_name)
-        if path is None or path == Path("-"):
-            unwatched = Export(snapshot, type_schema, lambda items, _total, _caption: items)
-            unwatched.to_stream(stdout, ".json" if options.json else ".csv")
-            return
-        with progress("Exporting") as track:
-            job = Export(snapshot, type_schema, track, force)
-            changes = Log(snapshot).entry(changed_by).changes if changed_by else None
-            done = job.to_path(path) if changes is None else job.files_of(changes, path)
+    if path is None or path == Path("-"):
+        if changed_by:
+            raise click.UsageError("--changed-by writes files, so name a FOLDER.")
+        stdout = sys.stdout.buffer  # Taken first, since an open project redirects it.
+        with options.project() as project, project.open_export(type_name) as objects:
+            objects.to_stream(stdout, ".json" if options.json else ".csv")
+        return
+    with options.project() as project, progress("Exporting") as track:
+        done = project.export_to(
+            type_name, path, force=force, changed_by=changed_by or None, track=track
+        )
     if options.json:
         print_json({"path": str(path), "objects": done.objects, "files": done.files})
     else:

@@ -1,23 +1,24 @@
 """The page of one action or proposal."""
 
-import secrets
 from typing import Annotated, Any
 
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
+from starlette.datastructures import FormData
 
-from functions.present.review import PAGE_SIZE, Review
+from functions.present.review import Review
 from functions.present.text import headline
-from functions.serve.console.visitor import Visitor
+from functions.serve.console.templating import PAGE_SIZE, entry_url
+from functions.serve.console.visitor import Visitor, field
 from functions.serve.failures import status_of
-from functions.serve.site import log_of
 from ontology.errors import Conflict, OntologyError, ReadsMoved, Refused
 from ontology.history.entries import Entry
+from ontology.history.undo import UNDO
 from ontology.plan import Receipt
 
 
 class Place(BaseModel):
-    """With neither, a large one shows its summary."""
+    """Which changes of an entry to show. With neither field, a large entry shows its groups."""
 
     group: int | None = None
     page: Annotated[int, Field(gt=0)] | None = None
@@ -27,48 +28,64 @@ AtPlace = Annotated[Place, Query()]
 
 
 def entry_named(visitor: Visitor, id: str) -> Entry:
-    with log_of(visitor.project) as log:
+    """Return the entry, with each file under the rid that its download link needs."""
+    with visitor.project.open_log() as log:
         return log.entry(id)
 
 
 def entry_page(
     visitor: Visitor, entry: Entry, place: Place, failure: OntologyError | None = None, **kept: Any
 ) -> Response:
-    """`kept` is what had been put in the form that failed."""
-    review, approver = Review(entry.changes, entry.diffs or []), visitor.project.approver
+    """Render an entry's page. After a form has failed, `kept` is what had been typed in it."""
+    project = visitor.project
     is_waiting = entry.status == "proposed"
-    # Looking for one rehearses the whole commit, which is too much for each page of many.
-    looks = is_waiting and (place == Place() or approver.refusal(entry))
-    obstacle = None
-    if looks:
-        obstacle = (
-            approver.refusal(entry) if entry.batch == entry.id else approver.obstacle(entry.id)
-        )
+    obstacle = _obstacle(visitor, entry, place) if is_waiting else None
+    problem = str(failure) if failure else None
+    if obstacle and isinstance(failure, Conflict):
+        problem = None  # The notice that the proposal is stale already says why.
     return visitor.page(
         "entry",
         status_of(failure)[0] if failure else 200,
         entry=entry,
-        base=f"/{'proposals' if entry.approvers else 'history'}/{entry.id}",
-        # A stale proposal's own notice already says why.
-        problem=None if isinstance(failure, Conflict) and obstacle else failure and str(failure),
+        base=entry_url(entry.id, is_proposal=bool(entry.approvers)),
+        problem=problem,
         obstacle=obstacle,
-        moved=isinstance(obstacle, Conflict) and obstacle.moved,
+        moved=obstacle.moved if isinstance(obstacle, Conflict) else None,
         only_reads_moved=isinstance(obstacle, ReadsMoved),
-        may_reject=is_waiting and approver.may_reject(entry),
-        undone_by=visitor.project.log.undo_of(entry.id),
-        may_undo=entry.status == "applied" and "undo" not in visitor.project.catalog.withheld,
-        **changes_at(review, place) | {"reason": "", "ticked": ()} | kept,
+        may_reject=is_waiting and project.approver.may_reject(entry),
+        undone_by=project.log.undo_of(entry.id) if entry.status == "applied" else None,
+        may_undo=entry.status == "applied" and UNDO not in project.catalog.withheld,
+        **changes_at(Review(entry.changes, entry.diffs), place),
+        **{"reason": "", "ticked": (), **kept},
     )
 
 
-def check_whole(receipt: Receipt) -> None:
-    """A batch that was done only in part must not look done."""
+def _obstacle(visitor: Visitor, entry: Entry, place: Place) -> OntologyError | None:
+    """Return what stands in the way of the visitor's approval.
+
+    A full check rehearses the whole commit, so later pages check only the visitor's roles.
+    """
+    if place == Place():
+        return visitor.project.obstacle_to_approval(entry)
+    return visitor.project.approver.refusal(entry)
+
+
+def check_complete(receipt: Receipt) -> None:
+    """Raise `Refused` for a batch that was done only in part, so that it does not look done."""
     if receipt.status == "incomplete":
         raise Refused(" ".join([headline(receipt), *receipt.warnings]))
 
 
+def form_key(form: FormData) -> str | None:
+    """Return the form's idempotency key, which makes it harmless to send the form twice."""
+    once = field(form, "once")
+    return f"console:{once}" if once else None
+
+
 def changes_at(review: Review, place: Place) -> dict[str, Any]:
-    cards, start = review.cards_of(place.group), ((place.page or 1) - 1) * PAGE_SIZE
+    """Return the template's variables for one page of a review."""
+    cards = review.cards_of(place.group)
+    start = ((place.page or 1) - 1) * PAGE_SIZE
     return {
         "review": review,
         "place": place,
@@ -76,5 +93,4 @@ def changes_at(review: Review, place: Place) -> dict[str, Any]:
         "cards": cards[start : start + PAGE_SIZE],
         "start": start,
         "total": len(cards),
-        "once": secrets.token_hex(8),
     }

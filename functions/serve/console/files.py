@@ -19,7 +19,6 @@ from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.downloads import as_attachment, download
 from functions.serve.failures import Failure
 from functions.serve.routing import Segment, in_read_pool, in_render_pool, in_run_pool
-from functions.serve.site import log_of
 from ontology.errors import InvalidValue, OntologyError
 from ontology.transfer.export_paths import distinct_paths
 from ontology.uploads import MB
@@ -63,7 +62,7 @@ def pages(
 @in_run_pool
 def all_files(caller: Visiting, id: Segment) -> Response:
     spool = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
-    with log_of(caller.project) as log, zipfile.ZipFile(spool, "w") as archive:
+    with caller.project.open_log() as log, zipfile.ZipFile(spool, "w") as archive:
         files = [*Review(log.entry(id).changes).files()]
         paths = distinct_paths([(x.file.filename, text_of(change.key)) for change, x in files])
         for path, (_, media) in zip(paths, files, strict=True):

@@ -1,21 +1,22 @@
-"""What has been applied, and taking it back."""
+"""The pages that list the applied actions, and that undo one."""
 
 from fastapi import APIRouter, Response
 
-from functions.actions.submission import SubmitOptions
-from functions.present.review import PAGE_SIZE, Review
+from functions.present.review import Review
 from functions.serve.console.entries import (
     AtPlace,
     Place,
     changes_at,
-    check_whole,
+    check_complete,
     entry_named,
     entry_page,
+    form_key,
 )
-from functions.serve.console.templating import see
-from functions.serve.console.visitor import Form, Visiting, field
+from functions.serve.console.templating import PAGE_SIZE, entry_url, see
+from functions.serve.console.visitor import Form, Visiting
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
-from ontology.errors import InvalidValue, OntologyError
+from ontology.errors import OntologyError
+from ontology.history.entries import EntrySummary
 
 router = APIRouter()
 
@@ -30,15 +31,16 @@ def history(
     key: str = "",
     before: str | None = None,
 ) -> Response:
-    target, found, problem = None, [], None
+    found: list[EntrySummary] = []
+    problem = None
     try:
-        if type:
-            type_schema = caller.type_named(type)
-            target = type_schema.name, type_schema.key.spelled(key) if key else None
-        elif key:
-            raise InvalidValue("Choose the type that this key belongs to.")
-        found = caller.project.log.entries(
-            PAGE_SIZE + 1, user.strip() or None, action.strip() or None, target, before
+        found = caller.project.history(
+            user=user.strip() or None,
+            action=action.strip() or None,
+            type=caller.type_named(type).name if type else None,
+            key=key or None,
+            before=before,
+            limit=PAGE_SIZE + 1,
         )
     except OntologyError as error:
         problem = str(error)
@@ -69,8 +71,8 @@ def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
 @in_run_pool
 def undo(caller: Visiting, id: Segment, form: Form) -> Response:
     try:
-        receipt = caller.project.apply_undo(id, SubmitOptions(f"console:{field(form, 'once')}"))
-        check_whole(receipt)
+        receipt = caller.project.undo(id, idempotency_key=form_key(form))
+        check_complete(receipt)
     except OntologyError as error:
         return entry_page(caller, entry_named(caller, id), Place(), error)
-    return see(f"/{'proposals' if receipt.status == 'proposed' else 'history'}/{receipt.id or id}")
+    return see(entry_url(receipt.id or id, is_proposal=receipt.status == "proposed"))

@@ -1,4 +1,4 @@
-"""Types, their objects, and one object with its past."""
+"""The pages of the types, of a type's objects, and of one object with its history."""
 
 from itertools import islice
 from typing import Annotated
@@ -8,20 +8,20 @@ from fastapi import APIRouter, Response
 from pydantic import AfterValidator
 from starlette.datastructures import UploadFile
 
+from functions.actions.operations import Upload
+from functions.actions.submission import SubmitOptions
 from functions.loading.catalog import UPLOAD
 from functions.present.review import Review
+from functions.serve.console.entries import form_key
 from functions.serve.console.tables import InView, columns_of, table_page
-from functions.serve.console.templating import object_url, see
+from functions.serve.console.templating import entry_url, object_url, see
 from functions.serve.console.visitor import FormWithFile, Visiting, Visitor
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
 from ontology.client.linked import linked_set
-from ontology.edits import ModifyObject, ObjectLocator
 from ontology.errors import InvalidValue
 from ontology.media import Media
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
-from ontology.store.read.reader import Reader
-from ontology.transfer.edit_source import BuiltEdits
 
 router = APIRouter(prefix="/objects")
 
@@ -83,23 +83,21 @@ def upload(
 ) -> Response:
     found, file = caller.object_at(type, key), form.get("file")
     name = caller.property_named(found._type, property).name
-    target = ObjectLocator(found._type.name, found.get_primary_key())
+    type_name, key = found._type.name, found.get_primary_key()
     if not (isinstance(file, UploadFile) and (filename := file.filename) and file.size):
         raise InvalidValue("Choose a file that is not empty.")
     with file.file:
         content = file.file.read()
 
-    def build(snapshot: Reader) -> BuiltEdits:
-        return BuiltEdits([ModifyObject(target, {name: snapshot.upload(content, filename)})])
-
-    parameters = {"type": target.object_api_name, "key": key, "property": name, "file": filename}
-    receipt = caller.project.apply_built_in(UPLOAD, build, parameters)
-    if receipt.status == "unchanged":
-        return see(object_url(target.object_api_name, target.primary_key))
-    return see(f"/{'proposals' if receipt.status == 'proposed' else 'history'}/{receipt.id}")
+    operation = Upload(type_name, key, name, filename, content)
+    receipt = caller.project.submit(operation, SubmitOptions(form_key(form)))
+    if receipt.id is None:
+        return see(object_url(type_name, key))
+    return see(entry_url(receipt.id, is_proposal=receipt.status == "proposed"))
 
 
 def _uploadable(visitor: Visitor, type_schema: TypeSchema) -> list[str]:
+    """Return the media properties of this type to which the visitor may upload a file."""
     if UPLOAD in visitor.project.catalog.withheld:
         return []
     access = visitor.project.store.live.access

@@ -1,4 +1,4 @@
-"""The inbox, and deciding on a proposal."""
+"""The inbox, and the pages on which a proposal is approved or rejected."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -8,12 +8,17 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from functions.present.json_data import to_json_data
-from functions.present.review import PAGE_SIZE, Review
-from functions.serve.console.entries import AtPlace, Place, check_whole, entry_named, entry_page
-from functions.serve.console.templating import see
+from functions.present.review import Review
+from functions.serve.console.entries import (
+    AtPlace,
+    Place,
+    check_complete,
+    entry_named,
+    entry_page,
+)
+from functions.serve.console.templating import PAGE_SIZE, checkbox_value, see
 from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
-from functions.serve.site import log_of
 from ontology.errors import OntologyError
 from ontology.history.entries import Entry
 from ontology.values import NewKey
@@ -27,7 +32,7 @@ router = APIRouter()
 def inbox(
     caller: Visiting, decided: bool = False, page: Annotated[int, Query(gt=0, le=10_000)] = 1
 ) -> Response:
-    with log_of(caller.project) as log:
+    with caller.project.open_log() as log:
         latest = log.latest_proposals(["applied", "rejected"] if decided else ["proposed"])
         found = [*islice(latest, (page - 1) * PAGE_SIZE, page * PAGE_SIZE + 1)]
     next_page = page + 1 if found[PAGE_SIZE:] else None
@@ -45,9 +50,11 @@ def review(caller: Visiting, id: Segment, place: AtPlace) -> Response:
 @in_run_pool
 def approve(caller: Visiting, id: Segment, form: Form) -> Response:
     try:
-        check_whole(caller.project.approve(id, anyway="anyway" in form))
+        check_complete(caller.project.approve(id, anyway="anyway" in form))
     except OntologyError as error:
-        if (entry := entry_named(caller, id)).status != "applied":  # Else it was pressed twice.
+        if (
+            entry := entry_named(caller, id)
+        ).status != "applied":  # Or the button was pressed twice.
             return entry_page(caller, entry, Place(), error)
     return see(f"/proposals/{id}")
 
@@ -55,10 +62,11 @@ def approve(caller: Visiting, id: Segment, form: Form) -> Response:
 @router.post("/proposals/{id}/reject")
 @in_run_pool
 def reject(caller: Visiting, id: Segment, form: Form) -> Response:
-    reason, ticked = field(form, "reason").strip(), {*map(str, form.getlist("wrong"))}
+    reason = field(form, "reason").strip()
+    ticked = set(map(str, form.getlist("wrong")))
     wrong = _to_leave_out(entry_named(caller, id), ticked)
     try:
-        caller.project.reject(id, reason and reason.replace("\r\n", "\n") + wrong)
+        caller.project.reject(id, reason.replace("\r\n", "\n") + wrong if reason else "")
     except OntologyError as error:
         if (entry := entry_named(caller, id)).status != "rejected":
             return entry_page(caller, entry, Place(), error, reason=reason, ticked=ticked)
@@ -66,9 +74,12 @@ def reject(caller: Visiting, id: Segment, form: Form) -> Response:
 
 
 def _to_leave_out(entry: Entry, ticked: Collection[str]) -> str:
-    """As lists that an agent can paste into its code. A tick is an object's, or a group's."""
-    review = Review(entry.changes, entry.diffs or [])
-    cards = [card for card in review.cards if card.tick in ticked]
+    """Return the text that lists the ticked objects, in lists that an agent can paste into code.
+
+    A ticked box stands for one object, or for a whole group.
+    """
+    review = Review(entry.changes, entry.diffs)
+    cards = [card for card in review.cards if checkbox_value(card.change) in ticked]
     if any(tick.startswith("group-") for tick in ticked):
         groups = (each for n, each in enumerate(review.groups) if f"group-{n}" in ticked)
         cards += [card for group in groups for card in group.cards]

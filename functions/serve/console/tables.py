@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from fastapi import Query, Response
 from pydantic import BaseModel
 
-from functions.present.review import PAGE_SIZE
+from functions.serve.console.templating import PAGE_SIZE
 from functions.serve.console.visitor import Visitor
 from ontology.client.object_set import ObjectSet
 from ontology.client.paging import Page

@@ -1,6 +1,7 @@
-"""Templates to responses. Whatever a template is given stays text."""
+"""Renders templates as responses. Whatever a template is given stays text."""
 
 import json
+import secrets
 from functools import partial
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -9,14 +10,17 @@ import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from functions.present.text import summary
+from functions.present.review import LIKENESS_WORDS
+from functions.present.text import counts_in_words, parameters_besides_code
 from functions.present.values import legible, text_of
 from functions.serve.console import formatting
 from functions.serve.failures import status_of
 from ontology.errors import OntologyError, counted
 from ontology.media import Media
-from ontology.values import as_text
+from ontology.plan import Change
+from ontology.values import as_text, to_wire
 
+PAGE_SIZE = 50
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -54,9 +58,20 @@ def url(path: str, /, **query: object) -> str:
 
 
 def object_url(type_name: str, key: object) -> str:
-    """A browser would drop a last part that is only dots, so such a key gets a mark."""
+    """Return the address of an object's page."""
     text = as_text(key)
-    return f"/objects/{quote(type_name)}/{quote(text, safe='')}" + "!" * (not text.strip("."))
+    mark = "" if text.strip(".") else "!"  # A browser would drop a last part that is only dots.
+    return f"/objects/{quote(type_name)}/{quote(text, safe='')}{mark}"
+
+
+def entry_url(id: str, *, is_proposal: bool) -> str:
+    """Return the address of an entry's page, in the section of proposals or of history."""
+    return f"/proposals/{id}" if is_proposal else f"/history/{id}"
+
+
+def checkbox_value(change: Change) -> str:
+    """Return the value by which a rejection's form names the change's object."""
+    return to_wire(change.target).hex()
 
 
 _templates = jinja2.Environment(
@@ -68,15 +83,24 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals |= {"url": url, "object_url": object_url, "counted": counted}
+_templates.globals |= {
+    "url": url,
+    "object_url": object_url,
+    "entry_url": entry_url,
+    "counted": counted,
+    "likeness_words": LIKENESS_WORDS,
+    "form_key": partial(secrets.token_hex, 8),
+}
 _templates.tests |= {
     "media": lambda value: isinstance(value, Media),
     "picture": formatting.is_picture,
     "drawable": formatting.is_drawable,
 }
 _templates.filters |= {
-    "summary": lambda counts: summary(counts) if counts else "changes that you may not see",
+    "summary": lambda counts: counts_in_words(counts) if counts else "changes that you may not see",
     "text": text_of,
+    "checkbox_value": checkbox_value,
+    "parameters": parameters_besides_code,
     "spelled": as_text,
     "python": formatting.as_python,
     "json": partial(json.dumps, indent=2, ensure_ascii=False),

@@ -52,6 +52,17 @@ def mcp_server(project_of: ProjectOf, options: ToolOptions, run: Run) -> Server[
     )
 
 
+@dataclass
+class _CallState:
+    """What a call's thread and its request tell each other."""
+
+    given_up: threading.Event = field(default_factory=threading.Event)
+    batch_progress: str = ""
+
+    def record_progress(self, done: int, total: int) -> None:
+        self.batch_progress = f" {done:,} of {total:,} are done."
+
+
 @dataclass(frozen=True)
 class _Handlers:
     project_of: ProjectOf
@@ -67,11 +78,11 @@ class _Handlers:
         return types.ListToolsResult(tools=await run_sync(list, map(_listed, tools.values())))
 
     async def call_tool(self, context: Context, request: types.CallToolRequestParams) -> _Result:
-        given_up = threading.Event()
+        state = _CallState()
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(_attend, context, given_up)
+            tasks.start_soon(_attend, context, state)
             try:
-                result = await self._answer(context, request, given_up.is_set)
+                result = await self._answer(context, request, state)
             except OntologyError as error:
                 result = replies.for_error(error)
             tasks.cancel_scope.cancel()
@@ -81,10 +92,18 @@ class _Handlers:
         self,
         context: Context,
         request: types.CallToolRequestParams,
-        is_cancelled: Callable[[], bool],
+        state: _CallState,
     ) -> Reply | types.InputRequiredResult:
         project = await self.project_of(context)
-        call = Call(project, self.options, request.name, request.arguments or {}, is_cancelled)
+        arguments = request.arguments or {}
+        call = Call(
+            project,
+            self.options,
+            request.name,
+            arguments,
+            state.given_up.is_set,
+            state.record_progress,
+        )
         try:
             return await self._run(
                 replace(call, confirmed=self.confirmations.answered(call, request))
@@ -99,14 +118,15 @@ class _Handlers:
         return await self.run(partial(toolbox.answer, call))
 
 
-async def _attend(context: Context, given_up: threading.Event) -> None:
+async def _attend(context: Context, state: _CallState) -> None:
     """Send progress for as long as a call is wanted, and then tell its thread that it is not."""
     try:
         for seconds in itertools.count(_SECONDS_BETWEEN_PROGRESS, _SECONDS_BETWEEN_PROGRESS):
             await anyio.sleep(_SECONDS_BETWEEN_PROGRESS)
-            await context.session.report_progress(seconds, message=f"Running for {seconds} s.")
+            message = f"Running for {seconds} s.{state.batch_progress}"
+            await context.session.report_progress(seconds, message=message)
     finally:
-        given_up.set()
+        state.given_up.set()
 
 
 def _listed(tool: Definition) -> types.Tool:

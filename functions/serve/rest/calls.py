@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from fastapi import Header
 from pydantic import Field
 
+from functions.actions.operations import CallAction
 from functions.actions.submission import SubmitOptions
 from functions.api import UserFacingError
 from functions.loading.function import Function
@@ -141,7 +142,7 @@ def _applied(caller: Caller, function: Function, calls: list[Call], key: str | N
     """Anything but an applied action is an error, since clients take a 200 for success."""
     arguments = [arguments_for(caller, function, each) for each in calls]
     with renaming(_IN_AN_ACTION), blaming_parameters(function, arguments):
-        receipt = caller.project.apply_batch(function.name, arguments, SubmitOptions(key))
+        receipt = caller.project.submit(CallAction(function.name, arguments), SubmitOptions(key))
     if receipt.status == "proposed":
         message = f"Nothing was applied yet: the proposal {receipt.id} needs approval."
         raise Failure(403, "ActionAwaitingApproval", message, proposalId=receipt.id)

@@ -5,9 +5,8 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import AfterValidator
 
-from functions.actions.submission import SubmitOptions
 from functions.present.json_data import to_json_data
-from functions.present.text import as_json, head_as_json
+from functions.present.json_output import entry_as_json, result_as_json
 from functions.serve.caller import CurrentCaller
 from functions.serve.rest.calls import (
     OPERATION_PREFIX,
@@ -17,8 +16,6 @@ from functions.serve.rest.calls import (
     blaming_parameters,
 )
 from functions.serve.routing import Json, Message, Segment, in_read_pool, in_run_pool, router_for
-from functions.serve.site import log_of
-from ontology.errors import InvalidValue
 
 router = router_for("Preview, proposals and history", "/api/ontofn/v1")
 Id = Annotated[Segment, AfterValidator(lambda id: id.removeprefix(OPERATION_PREFIX))]
@@ -35,33 +32,32 @@ class Rejection(Message):
 @router.post("/actions/{action}/preview")
 @in_run_pool
 def preview(caller: CurrentCaller, action: Segment, asked: Call) -> Json:
-    """Each old and new value. Nothing is applied."""
+    """Return each old and new value that the action would change. Nothing is applied."""
     function = caller.action_named(action)
     arguments = arguments_for(caller, function, asked)
     with blaming_parameters(function, [arguments]):
-        return as_json(caller.project.preview(function.name, arguments))
+        return result_as_json(caller.project.preview(function.name, arguments))
 
 
 @router.get("/proposals")
 @in_read_pool
 def list_proposals(caller: CurrentCaller, all: bool = False) -> Json:
-    """Those that wait, or all."""
-    with log_of(caller.project) as log:
-        return {"data": [*map(head_as_json, log.proposals(pending_only=not all))]}
+    """List the proposals that wait or, with `all`, the decided ones too."""
+    return {"data": to_json_data(caller.project.proposals(include_decided=all))}
 
 
 @router.get("/proposals/{id}")
 @router.get("/history/{id}")
 @in_read_pool
 def get_entry(caller: CurrentCaller, id: Id) -> Json:
-    with log_of(caller.project) as log:
-        return to_json_data(log.entry(id))  # type: ignore[no-any-return]
+    """Return an action, a proposal or a batch, with its changes."""
+    return entry_as_json(caller.project.entry(id))
 
 
 @router.post("/proposals/{id}/approve")
 @in_run_pool
 def approve(caller: CurrentCaller, id: Segment, asked: Approval | None = None) -> Json:
-    return as_json(caller.project.approve(id, anyway=bool(asked and asked.anyway)))
+    return result_as_json(caller.project.approve(id, anyway=bool(asked and asked.anyway)))
 
 
 @router.post("/proposals/{id}/reject")
@@ -82,16 +78,16 @@ def list_history(
     before: Annotated[str | None, Query(description="The last id of the page before.")] = None,
     limit: Annotated[int, Query(gt=0, le=1000)] = 50,
 ) -> Json:
-    """The applied actions, the latest first."""
-    target = None
-    if type is not None:
-        type_schema = caller.type_named(type)
-        target = type_schema.name, None if key is None else type_schema.key.spelled(key)
-    elif key is not None:
-        raise InvalidValue("A `key` needs its `type`.")
-    name = caller.actions[action].name if action in caller.actions else action
-    found = caller.project.log.entries(limit, user, name, target, before)
-    return {"data": [*map(head_as_json, found)]}
+    """List the applied actions, the latest first."""
+    found = caller.project.history(
+        user=user,
+        action=caller.actions[action].name if action in caller.actions else action,
+        type=None if type is None else caller.type_named(type).name,
+        key=key,
+        before=before,
+        limit=limit,
+    )
+    return {"data": to_json_data(found)}
 
 
 @router.post("/history/{id}/undo")
@@ -99,7 +95,7 @@ def list_history(
 def undo(
     caller: CurrentCaller, id: Id, preview: bool = False, idempotency_key: IdempotencyKey = None
 ) -> Json:
-    """See the answer's `status`: an undo that needs approval is `proposed`."""
+    """Take an action back. If that needs approval, the answer's `status` is `proposed`."""
     if preview:
-        return as_json(caller.project.preview_undo(id))
-    return as_json(caller.project.apply_undo(id, SubmitOptions(idempotency_key)))
+        return result_as_json(caller.project.preview_undo(id))
+    return result_as_json(caller.project.undo(id, idempotency_key=idempotency_key))

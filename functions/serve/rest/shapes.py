@@ -7,7 +7,7 @@ from datetime import UTC
 from decimal import Decimal
 from typing import Any, Literal
 
-from functions.present.json_data import to_json_data
+from functions.present.json_data import object_as_key, to_json_data
 from functions.serve.routing import Json
 from ontology.errors import InvalidValue, brief
 from ontology.media import Media
@@ -29,7 +29,7 @@ class Shape:
 
     def sent(self, value: Any) -> Any:
         """`value` is not None."""
-        return to_json_data(value, objects_as_keys=True)
+        return to_json_data(value, object_as_key)
 
     def received(self, data: Any, read_set: ReadSet) -> Any:
         """What does not fit is passed on, for the check that knows how to say so."""

@@ -5,7 +5,7 @@ An item is marked done in the transaction of its own action, so none is ever app
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from ontology.errors import Cancelled, Refused, brief
 from ontology.plan import Plan
-from ontology.store.commit.idempotency import AlreadyDone
+from ontology.store.commit.idempotency import AlreadyDone, check_key_text
 from ontology.store.db.chunks import chunks
 from ontology.store.db.database import Contention, Database
 from ontology.store.db.ids import is_id, new_id
@@ -43,15 +43,18 @@ class BatchSpec:
     each: str
     parameters: dict[str, Any]
 
-    def fingerprint(self, over: str | None) -> str:
+    def fingerprint(self, query: str | None) -> str:
+        """Return the digest by which this batch, over the set with this query, is recognised."""
         call = json.dumps(
-            [self.action, self.user, self.each, self.parameters, over], sort_keys=True
+            [self.action, self.user, self.each, self.parameters, query], sort_keys=True
         )
         return hashlib.sha256(call.encode()).hexdigest()
 
 
 @dataclass(frozen=True)
 class BatchItem:
+    """One object of a batch. It is the `IdempotencyGuard` of that object's action."""
+
     batch: str
     position: int
     key: Any
@@ -72,7 +75,7 @@ class BatchItem:
             raise Contention("Another run of this batch got in first. Try again.")
 
     def fail(self, connection: sa.Connection, error: str) -> None:
-        """Unless it was applied after all, as it can be when a connection is lost."""
+        """Mark the item as failed, unless it was applied after all, as after a lost connection."""
         text = error.replace("\0", "").encode(errors="replace").decode()
         connection.execute(_MARK, self._place | {"status": "failed", "error": text})
 
@@ -83,21 +86,24 @@ class BatchItem:
 
 @dataclass(frozen=True)
 class Batch:
+    """A batch as the database records it."""
+
     database: Database
     id: str
     spec: BatchSpec
     size: int
     is_closed: bool
-    """A closed one takes no further action, and so can be reviewed."""
+    """A closed batch takes no further action, and so can be reviewed."""
 
     def open_items(self, positions: range) -> list[BatchItem]:
+        """Return the items at these positions that are pending or have failed."""
         wanted = items.c.position.between(positions.start, positions.stop - 1)
         query = sa.select(items.c.position, items.c.key).order_by(items.c.position)
         rows = self._rows(query.where(wanted, items.c.status != "done"))
         return [BatchItem(self.id, position, json.loads(key)) for position, key in rows]
 
     def counts(self) -> dict[str, int]:
-        """Of its items: applied, proposed, rejected, unchanged, failed or pending."""
+        """Count the items that are applied, proposed, rejected, unchanged, failed or pending."""
         done = sa.case((items.c.id.is_(None), "unchanged"), else_="applied")
         own = sa.case((items.c.status == "done", done), else_=items.c.status)
         joined = items.outerjoin(proposals, proposals.c.id == items.c.id)
@@ -108,17 +114,18 @@ class Batch:
             return dict(rows.all())
 
     def failures(self) -> dict[Any, str]:
+        """Return the error of each failed item, by its object's key."""
         query = sa.select(items.c.key, items.c.error).where(items.c.status == "failed")
         return {json.loads(key): why for key, why in self._rows(query.order_by(items.c.position))}
 
     def waiting(self) -> dict[str, Any]:
-        """The ids of its proposals that wait, each with its object's key."""
+        """Return the ids of the batch's waiting proposals, each with its object's key."""
         query = sa.select(items.c.id, items.c.key).join(proposals, proposals.c.id == items.c.id)
         rows = self._rows(query.where(proposals.c.status == "proposed").order_by(items.c.position))
         return {id: json.loads(key) for id, key in rows}
 
     def to_undo(self) -> list[str]:
-        """The ids of its actions, the latest first, but for those that a batch has undone."""
+        """Return the ids of the actions that no batch has undone yet, the latest first."""
         query = sa.select(items.c.id).join(actions, actions.c.id == items.c.id)
         ids = [id for (id,) in self._rows(query.order_by(actions.c.number.desc()))]
         keys = query.with_only_columns(items.c.key).join(batches, batches.c.id == items.c.batch)
@@ -137,7 +144,7 @@ class Batch:
 
 
 def is_undo_of(id: str) -> sa.ColumnElement[bool]:
-    """True of a batch that takes back the one with this id."""
+    """Return the SQL condition for a batch that takes back the batch with this id."""
     return (batches.c.action == "undo") & (batches.c.parameters == json.dumps({"id": id}))
 
 
@@ -149,28 +156,36 @@ def find_batch(database: Database, id: str) -> Batch | None:
     return _batch(database, row) if row else None
 
 
+def started_with_key(
+    database: Database, spec: BatchSpec, query: str | None, key: str
+) -> Batch | None:
+    """Return the user's batch with this idempotency key, if there is one."""
+    with database.reading() as connection:
+        return _same_batch(database, connection, spec, query, key)
+
+
 def start_batch(
     database: Database,
     spec: BatchSpec,
-    fingerprint: str,
-    keys: Callable[[], Iterator[Any]],
+    query: str | None,
+    keys: Callable[[], Iterable[Any]],
     key: str | None,
 ) -> Batch:
-    """Or the user's batch with this key or, with no key, the same batch if it is still open."""
-    same = sa.select(batches).where(batches.c.user == spec.user, batches.c.key == key)
-    if key is None:
-        same = same.where(batches.c.fingerprint == fingerprint, batches.c.closed_at.is_(None))
+    """Record a new batch with its objects' `keys`, or return the same batch if it has started.
+
+    `query` defines the set of objects, and `key` is the idempotency key.
+    """
     with database.writing() as connection:
-        if row := connection.execute(same).first():
-            if row.fingerprint != fingerprint:
-                raise Refused(
-                    f"The key {brief(key)} was used for a batch with another action, parameters or "
-                    "set. Nothing was changed. Use a new key for a new batch."
-                )
-            return _batch(database, row)
-        id, size = new_id(), 0
+        if started := _same_batch(database, connection, spec, query, key):
+            return started
+        id = new_id()
+        size = 0
         values = vars(spec) | {"parameters": json.dumps(spec.parameters)}
-        values |= {"fingerprint": fingerprint, "size": 0, "started_at": datetime.now(UTC)}
+        values |= {
+            "fingerprint": spec.fingerprint(query),
+            "size": 0,
+            "started_at": datetime.now(UTC),
+        }
         connection.execute(batches.insert().values(id=id, key=key, **values))
         numbered = ({"position": n, "key": to_record(each)} for n, each in enumerate(keys()))
         for page in chunks(numbered, _PAGE):
@@ -179,6 +194,32 @@ def start_batch(
         connection.execute(batches.update().where(batches.c.id == id).values(size=size))
         database.commit(connection)
     return Batch(database, id, spec, size, is_closed=False)
+
+
+def _same_batch(
+    database: Database,
+    connection: sa.Connection,
+    spec: BatchSpec,
+    query: str | None,
+    key: str | None,
+) -> Batch | None:
+    """Return the user's batch with this key or, with no key, the same batch if it is still open."""
+    fingerprint = spec.fingerprint(query)
+    same = sa.select(batches).where(batches.c.user == spec.user)
+    if key is None:
+        is_open = batches.c.closed_at.is_(None)
+        same = same.where(batches.c.key.is_(None), batches.c.fingerprint == fingerprint, is_open)
+    else:
+        same = same.where(batches.c.key == check_key_text(key))
+    row = connection.execute(same).first()
+    if row is None:
+        return None
+    if row.fingerprint != fingerprint:
+        raise Refused(
+            f"The key {brief(key)} was used for a batch with another action, parameters or set. "
+            "Nothing was changed. Use a new key for a new batch."
+        )
+    return _batch(database, row)
 
 
 def _batch(database: Database, row: sa.Row[Any]) -> Batch:

@@ -141,7 +141,8 @@ def test_every_change_of_an_action_is_on_some_page_whole(papers):
 
 def test_undo_takes_a_key_and_obeys_propose(papers):
     receipt = apply(papers, "edits.objects.Paper.create(1)")
-    assert "Status: proposed" in tools_of(papers, propose=True)["undo_action"](id=receipt.id)
+    propose_undo = tools_of(papers.as_user("bo"), propose=True)["undo_action"]
+    assert "Status: proposed" in propose_undo(id=receipt.id)
     assert keys(papers.client.ontology.objects.Paper) == [1]
     undo = tools_of(papers)["undo_action"]
     first, second = (undo(id=receipt.id, idempotency_key="k") for _ in "ab")

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import naive
+from functions.actions.operations import Seed
 from helpers import empty, keys
 from ontology.query.in_memory import holds
 from ontology.transfer.edit_source import BuiltEdits
@@ -133,7 +134,7 @@ def stock(project, generated):
         return edits.get_edits()
 
     empty(project)
-    project.apply_built_in("stock", lambda data: BuiltEdits(build(FoundryClient.on(data))), {})
+    project.submit(Seed(lambda data: BuiltEdits(build(FoundryClient.on(data)))))
     return books, topics
 
 

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sqlalchemy as sa
 
+from functions.actions.operations import CallAction
 from functions.actions.submission import SubmitOptions
 from helpers import apply, plain_sql, preview, python
 from ontology import OntologyError
@@ -89,7 +90,7 @@ def test_two_withdrawals_that_are_each_allowed_alone(bank, by):
 def test_two_such_withdrawals_as_proposals(bank):
     calls = ([{"key": key, "amount": 200}] for key in "ab")
     ids = [
-        bank.as_user("tia").apply_batch("withdraw", c, SubmitOptions(propose=True)).id
+        bank.as_user("tia").submit(CallAction("withdraw", c), SubmitOptions(propose=True)).id
         for c in calls
     ]
     results = outcomes(*(lambda id=id: bank.approve(id) for id in ids))
@@ -187,8 +188,9 @@ def test_a_key_remembers_a_proposal_and_an_unchanged_result(bank):
 
 def test_a_cancelled_call_applies_nothing(bank):
     with pytest.raises(OntologyError, match="cancelled"):
-        bank.apply_batch(
-            "transfer", [{"source": "a", "target": "b"}], SubmitOptions("k", False, lambda: True)
+        bank.submit(
+            CallAction("transfer", [{"source": "a", "target": "b"}]),
+            SubmitOptions("k", False, lambda: True),
         )
     assert (balances(bank)["a"], count(bank, "ontofn_keys")) == (100, 0)
 
@@ -198,6 +200,7 @@ KILLED_AT_EACH_STATEMENT = """
     import sqlalchemy as sa
     from functions import Project
     from ontology.transfer.edit_source import BuiltEdits
+    from functions.actions.operations import Seed
     from ontology_sdk import FoundryClient
 
     def build(snapshot):
@@ -218,7 +221,7 @@ KILLED_AT_EACH_STATEMENT = """
         assert state() == (300, 4, 0, 0, 0)
         if (child := os.fork()) == 0:
             project, steps = Project.open(), itertools.count()
-            plan = project.preview_built_in("import", build, {})
+            plan = project.preview_operation(Seed(build, "import"))
             for event in ("after_cursor_execute", "commit"):
                 die = lambda *_: next(steps) == fatal and os.kill(os.getpid(), signal.SIGKILL)
                 sa.event.listen(sa.Engine, event, die)

@@ -10,6 +10,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from functions.actions.operations import CallAction
 from functions.actions.submission import SubmitOptions
 from helpers import editing, empty, keys
 from ontology import OntologyError
@@ -89,7 +90,8 @@ class Library(RuleBasedStateMachine):
         call = [editing(CODE[step[0]].format(*step[1:]))]
         request = SubmitOptions(propose=propose)
         self.attempt(
-            lambda: self.project.apply_batch("execute_code_with_edits", call, request), change
+            lambda: self.project.submit(CallAction("execute_code_with_edits", call), request),
+            change,
         )
 
     @precondition(lambda self: self.waiting)

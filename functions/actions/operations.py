@@ -1,0 +1,190 @@
+"""Operations: each kind of request to change the data, as a value.
+
+`Project.preview_operation` turns any of them into a plan, and `Project.submit` commits it. So all
+of them get idempotency keys, reruns after a conflict, approval and cancellation in the same way.
+"""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from functions.actions.parameters import recorded_parameters
+from functions.actions.runner import Runner
+from functions.loading.catalog import IMPORT, UPLOAD
+from functions.present.json_data import to_json_data
+from ontology.client.calls import Arguments
+from ontology.edits import ModifyObject, ObjectLocator
+from ontology.history.undo import UNDO
+from ontology.plan import Plan
+from ontology.progress import Track, untracked
+from ontology.schema.model import TypeSchema
+from ontology.store.read.reader import Reader
+from ontology.transfer.edit_source import BuiltEdits, EditSource
+from ontology.transfer.reading.table import ReadingOptions
+
+
+class Operation(ABC):
+    """A request to change the data. `action` is its name in the history and in `ontofn.toml`."""
+
+    action: str
+
+    @abstractmethod
+    def plan(self, runner: Runner) -> Plan:
+        """Work out the changes on a fresh snapshot of the data."""
+
+    @abstractmethod
+    def identities(self) -> list[Any]:
+        """Return the request as JSON data, in each form by which a retry is recognised."""
+
+    def check(self, runner: Runner, *, is_preview: bool) -> None:
+        """Raise an error if the user may not ask for this."""
+        runner.catalog.check_offered(self.action)
+
+    def is_repeatable(self, runner: Runner) -> bool:
+        """Return whether it may be planned again after a conflict."""
+        return True
+
+
+@dataclass(frozen=True)
+class CallAction(Operation):
+    """Call an action with each set of parameters, and commit all the edits in one transaction."""
+
+    action: str
+    calls: Sequence[Arguments]
+
+    def plan(self, runner: Runner) -> Plan:
+        return runner.plan_calls(self.action, self.calls)
+
+    def identities(self) -> list[Any]:
+        # The first call may change which objects a set holds, and a retry may build the same set
+        # from a later clock. So a set is recognised by its members, and also by its query.
+        return [
+            recorded_parameters(self.calls),
+            recorded_parameters(self.calls, sets_as_queries=True),
+        ]
+
+    def check(self, runner: Runner, *, is_preview: bool) -> None:
+        runner.catalog.action_named(self.action)
+        if is_preview:
+            runner.rules.check_previewable(self.action)
+
+    def is_repeatable(self, runner: Runner) -> bool:
+        return not runner.rules.is_trusted(self.action)
+
+
+@dataclass(frozen=True)
+class Undo(Operation):
+    """Take back the action or batch with this id."""
+
+    id: str
+    action = UNDO
+
+    def plan(self, runner: Runner) -> Plan:
+        return runner.plan_undo(self.id)
+
+    def identities(self) -> list[Any]:
+        return [self.id]
+
+
+@dataclass(frozen=True)
+class Import(Operation):
+    """Create or update objects of one type from a table's file, or from a folder of documents."""
+
+    type_schema: TypeSchema
+    path: Path
+    reading: ReadingOptions
+    track: Track = untracked
+    action = IMPORT
+
+    def plan(self, runner: Runner) -> Plan:
+        return runner.plan_built_in(self.action, self._edits, self._parameters())
+
+    def identities(self) -> list[Any]:
+        return [[self._parameters(), to_json_data(self.reading), _digests_under(self.path)]]
+
+    def _parameters(self) -> dict[str, str]:
+        return {"type": self.type_schema.name, "source": self.path.resolve().name}
+
+    def _edits(self, snapshot: Reader) -> BuiltEdits:
+        from ontology.transfer.importing import import_path
+
+        return import_path(snapshot, self.type_schema, self.path, self.reading, self.track)
+
+
+@dataclass(frozen=True)
+class Upload(Operation):
+    """Put a file in a media property of one object."""
+
+    type: str
+    key: Any
+    property: str
+    filename: str
+    content: bytes = field(repr=False)
+    action = UPLOAD
+
+    def plan(self, runner: Runner) -> Plan:
+        return runner.plan_built_in(self.action, self._edits, self._parameters())
+
+    def identities(self) -> list[Any]:
+        return [[to_json_data(self._parameters()), hashlib.sha256(self.content).hexdigest()]]
+
+    def _parameters(self) -> dict[str, Any]:
+        return {
+            "type": self.type,
+            "key": self.key,
+            "property": self.property,
+            "file": self.filename,
+        }
+
+    def _edits(self, snapshot: Reader) -> BuiltEdits:
+        media = snapshot.upload(self.content, self.filename)
+        target = ObjectLocator(self.type, self.key)
+        return BuiltEdits([ModifyObject(target, {self.property: media})])
+
+
+@dataclass(frozen=True)
+class Seed(Operation):
+    """Fill a new project, or a test's database, with edits that are built in the host."""
+
+    edits: EditSource
+    action: str = "seed"
+
+    def plan(self, runner: Runner) -> Plan:
+        return runner.plan_built_in(self.action, self.edits, {})
+
+    def identities(self) -> list[Any]:
+        return [None]
+
+
+class CommitPlan(Operation):
+    """Commit a plan that was made earlier, without running any code."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.action = plan.action
+        self._plan = plan
+
+    def plan(self, runner: Runner) -> Plan:
+        return self._plan
+
+    def identities(self) -> list[Any]:
+        return [to_json_data(self._plan.parameters)]
+
+    def is_repeatable(self, runner: Runner) -> bool:
+        return False
+
+
+def _digests_under(path: Path) -> dict[str, str | None]:
+    """Return the SHA-256 of this file, or of each file in this folder, by its relative path."""
+    files = [each for each in path.rglob("*") if each.is_file()] if path.is_dir() else [path]
+    return {each.relative_to(path).as_posix(): _digest(each) for each in files}
+
+
+def _digest(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:  # The import itself says what is wrong with the file.
+        return None

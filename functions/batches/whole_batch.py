@@ -1,0 +1,120 @@
+"""Approves, rejects or undoes all the actions of a batch."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from functions.actions.approval import Approver
+from functions.actions.operations import Undo
+from functions.actions.submission import SubmitOptions
+from functions.batches.receipts import batch_receipt
+from functions.batches.runner import BatchRunner
+from functions.batches.starting import SAMPLE_SIZE
+from ontology.errors import CannotUndo, NotPermitted, OntologyError, Refused, counted
+from ontology.history.entries import Entry
+from ontology.history.log import Log
+from ontology.history.undo import UNDO
+from ontology.plan import BatchReceipt, Plan
+from ontology.store.records.batches import Batch, BatchSpec, start_batch, started_with_key
+from ontology.store.records.proposals import already_decided
+from ontology.store.store import retry_on_contention
+
+
+@dataclass(frozen=True)
+class WholeBatch:
+    """A recorded batch, with the same methods as `SingleAction`."""
+
+    batch: Batch
+    log: Log
+    approver: Approver
+    batch_runner: BatchRunner
+
+    def approve(self, anyway: bool) -> BatchReceipt:
+        """Approve each proposal in its own transaction. A stale proposal goes on waiting."""
+        waiting = self._waiting()
+        if not self.batch.is_closed:
+            raise Refused(
+                f"The batch {self.batch.id} has not ended, so not all of it can have been "
+                "reviewed. If it was interrupted, run it again."
+            )
+        first = replace(self.log.entry(min(waiting)), id=self.batch.id)
+        if refusal := self.approver.refusal(first):
+            raise refusal
+        errors = {}
+        for id in waiting:
+            try:
+                self.approver.approve(id, anyway)
+            except OntologyError as error:
+                errors[id] = str(error)
+        still_waiting = self.batch.waiting()  # Someone else may have approved some meanwhile.
+        failures = {waiting[id]: why for id, why in errors.items() if id in still_waiting}
+        return batch_receipt(self.batch, self.batch.counts(), failures)
+
+    def reject(self, reason: str) -> None:
+        for id in self._waiting():
+            self.approver.reject(id, reason)
+        self.batch.close()
+
+    def obstacle(self, entry: Entry) -> OntologyError | None:
+        """Return why this user may not approve the batch. A stale proposal holds up no other."""
+        return self.approver.refusal(entry)
+
+    def preview_undo(self) -> Plan:
+        """Return the changes that would take back the batch's latest few actions."""
+        ids = self._undoable_ids()
+        sample = ids[:SAMPLE_SIZE]
+        changes = []
+        notes = [f"This shows {len(sample)} of the batch's {counted(len(ids), 'action')}."]
+        for id in sample:
+            try:
+                changes += Undo(id).plan(self.batch_runner.runner).changes
+            except CannotUndo as error:
+                notes.append(str(error))
+        return Plan(UNDO, changes, notes)
+
+    def undo(self, options: SubmitOptions) -> BatchReceipt:
+        """Undo the batch's actions, as a new batch.
+
+        They are undone one at a time, the latest first, since each may build on an earlier one.
+        """
+        if options.ask_first:
+            raise Refused("A batch cannot be confirmed here. Use `ontofn undo`, or the console.")
+        self.batch_runner.runner.catalog.check_offered(UNDO)
+        return self.batch_runner.run(self._start_undo(options.idempotency_key), options, workers=1)
+
+    def _start_undo(self, key: str | None) -> Batch:
+        database = self.batch.database
+        spec = BatchSpec(UNDO, self.approver.store.user_name, "id", {"id": self.batch.id})
+        if key is not None and (started := started_with_key(database, spec, None, key)):
+            return started
+        if not self.batch.is_closed:
+            self._undoable_ids()  # Only a user who may undo it may also stop it.
+            self.batch.close()
+        ids = self._undoable_ids()
+        return retry_on_contention(lambda: start_batch(database, spec, None, lambda: ids, key))
+
+    def _waiting(self) -> dict[str, Any]:
+        """Return the ids of the proposals that wait, each with its object's key."""
+        waiting = self.batch.waiting()
+        self._check_sees_all(waiting)
+        if not waiting:
+            raise already_decided(self.batch.id, self.log.entry(self.batch.id).status)
+        return waiting
+
+    def _undoable_ids(self) -> list[str]:
+        self.batch_runner.runner.catalog.check_offered(UNDO)
+        ids = self.batch.to_undo()
+        self._check_sees_all(ids)
+        if not ids:
+            raise Refused(
+                f"The batch {self.batch.id} has nothing left to undo. If it was undone and redone, "
+                "undo the latest of those batches."
+            )
+        return ids
+
+    def _check_sees_all(self, ids: Iterable[str]) -> None:
+        if self.approver.store.user_name in (None, self.batch.spec.user):
+            return
+        self.log.entry(self.batch.id)  # Raises `UnknownName` if the user may see none of it.
+        if not all(map(self.log.shows, ids)):
+            raise NotPermitted(f"The batch {self.batch.id} changes objects that you cannot see.")

@@ -1,0 +1,78 @@
+"""Options that several commands take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from ontology.errors import InvalidValue
+
+if TYPE_CHECKING:
+    from functions.tools import ToolOptions
+
+F = TypeVar("F", bound=Callable[..., object])
+
+key_option = click.option(
+    "--key", metavar="KEY", help="An idempotency key: a repeat gives the first receipt."
+)
+
+
+def agent_options(command: F) -> F:
+    """Add the options that say what an agent may do. Pass their values to `tool_options`."""
+    return _with_options(
+        command,
+        click.option("--propose", is_flag=True, help="Make a proposal of every action over MCP."),
+        click.option("--confirm", is_flag=True, help="Have the MCP client ask before each action."),
+        click.option(
+            "--outbox",
+            metavar="DIR",
+            type=click.Path(file_okay=False, path_type=Path),
+            help="Let the agent export files, to this folder only.",
+        ),
+    )
+
+
+def tool_options(propose: bool, confirm: bool, outbox: Path | None) -> ToolOptions:
+    if propose and confirm:
+        raise click.UsageError("--propose and --confirm exclude each other. Pass one of them.")
+    from functions.tools import ToolOptions
+
+    return ToolOptions(propose, confirm, outbox.expanduser().resolve() if outbox else None)
+
+
+def reading_options(command: F) -> F:
+    """Add the options that say how to read a file. Each is a field of `ReadingOptions`."""
+    option = click.option
+    return _with_options(
+        command,
+        option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="For 01/02/03."),
+        option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, for 1,234."),
+        option("--null", multiple=True, metavar="TEXT", help="Read this as no value. Repeats."),
+        option("--skip", multiple=True, metavar="COLUMN", help="Leave this column out. Repeats."),
+        option("--sheet", metavar="NAME", help="Read only this sheet of a workbook."),
+        option("--header-row", type=click.IntRange(1), metavar="N", help="The header's row."),
+        option("--separator", metavar="CHAR", callback=_checked, help="A CSV's separator."),
+        option("--encoding", metavar="NAME", callback=_checked, help="If it is not UTF-8."),
+    )
+
+
+def _checked(_context: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    """Check a separator or an encoding, so that a bad one counts as wrong usage."""
+    if given is None:
+        return None
+    from ontology.transfer.reading.option_checks import checked_encoding, checked_separator
+
+    check = checked_encoding if option.name == "encoding" else checked_separator
+    try:
+        return check(given)
+    except InvalidValue as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _with_options(command: F, *options: Callable[[F], F]) -> F:
+    for option in reversed(options):
+        command = option(command)
+    return command

@@ -1,0 +1,114 @@
+"""A review as lines of text, for the command line and for agents."""
+
+from collections.abc import Iterator
+
+from functions.documents.difference import Difference
+from functions.present.review import LIKENESS_WORDS, Card, Group, Review, Row
+from functions.present.values import contrasted, quoted
+from ontology.edits import EditKind
+from ontology.errors import counted, listing
+from ontology.plan import FileDiff, Passage
+
+_MOST_KEYS = 20
+_PASSAGES_WHEN_SHORTENED = 10
+_FILE_COST = 5
+"""A change with a diff takes as much of a shortened review as this many other changes."""
+
+
+def review_lines(review: Review, most: int | None = None) -> Iterator[str]:
+    """Yield the changes as text: a large review in groups, with the odd changes first.
+
+    With `most`, a review of more changes than that is shortened. The odd changes are kept, and the
+    groups share the room that is left.
+    """
+    if most is None or (not review.is_large and len(review.cards) <= most):
+        passages = None if most is None else _PASSAGES_WHEN_SHORTENED
+        yield from (line for item in review_items(review, passages) for line in item)
+    else:
+        yield from _shortened(review, most)
+
+
+def review_items(review: Review, most_passages: int | None = None) -> Iterator[list[str]]:
+    """Yield the lines of each change, in the review's order, with any headings that precede it."""
+    if not review.is_large:
+        yield from (list(card_lines(card, most_passages)) for card in review.cards)
+        return
+    for group, headings in _with_headings(review):
+        first, *others = group.cards
+        yield [*headings, *card_lines(first, most_passages)]
+        yield from (list(card_lines(card, most_passages)) for card in others)
+
+
+def card_lines(card: Card, most_passages: int | None = None) -> Iterator[str]:
+    """Yield a line that names the change, and below it each value and what changes in a file."""
+    change = card.change
+    yield f"{change.kind} {change.type} {quoted(change.key)}"
+    for row in card.rows:
+        yield f"  {row.name}: {_values(change.kind, row)}"
+        if row.diff:
+            yield from (f"    {line}" for line in _diff_lines(row.diff, most_passages))
+
+
+def passage_line(passage: Passage) -> str:
+    difference = Difference(passage.address, passage.before, passage.after)
+    return " ".join(str(difference).splitlines())
+
+
+def _shortened(review: Review, most: int) -> Iterator[str]:
+    room = most
+    unlisted = len(review.cards)
+    for index, (group, headings) in enumerate(_with_headings(review)):
+        if room <= 0:
+            yield f"... and {counted(unlisted, 'more change')}."
+            return
+        share = room if group.stands_out else room // (len(review.groups) - index)
+        shown = _examples(group, share)
+        yield from headings
+        yield from (line for card in shown for line in card_lines(card, _PASSAGES_WHEN_SHORTENED))
+        if others := group.cards[len(shown) :]:
+            keys = [quoted(card.change.key) for card in others[:_MOST_KEYS]]
+            ending = ", ..." if len(others) > _MOST_KEYS else ""
+            yield f"... and {len(others):,} more in this group: {listing(keys, _MOST_KEYS)}{ending}"
+        room -= len(shown) * _cost(group)
+        unlisted -= len(group.cards)
+
+
+def _examples(group: Group, share: int) -> list[Card]:
+    """Return the cards to show in full. One is enough if all make the same change."""
+    if group.stands_out:
+        return group.cards
+    if group.likeness != "shape":
+        return group.cards[:1]
+    return group.cards[: max(share // _cost(group), 1)]
+
+
+def _cost(group: Group) -> int:
+    return _FILE_COST if any(row.diff for row in group.cards[0].rows) else 1
+
+
+def _with_headings(review: Review) -> Iterator[tuple[Group, list[str]]]:
+    """Yield each group, with the headings to put above it. Adjacent odd groups share one."""
+    follows_odd_group = False
+    for group in review.groups:
+        if not group.stands_out:
+            change = group.cards[0].change
+            objects = f"{counted(len(group.cards), 'object')} of {change.type}"
+            yield group, [f"Alike: {change.kind} {objects}, {LIKENESS_WORDS[group.likeness]}"]
+        else:
+            yield group, [] if follows_odd_group else ["Unlike the others:"]
+        follows_odd_group = group.stands_out
+
+
+def _values(kind: EditKind, row: Row) -> str:
+    if kind == "edit":
+        return " -> ".join(contrasted(row.before, row.after))
+    return quoted(row.before if row.after is None else row.after)
+
+
+def _diff_lines(diff: FileDiff, most: int | None) -> Iterator[str]:
+    shown = diff.changes[:most]
+    yield from map(passage_line, shown)
+    if not shown:
+        yield "no text or cell changes"
+    if others := len(diff.changes) - len(shown) + diff.more_changes:
+        yield f"... and {others:,} more"
