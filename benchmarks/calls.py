@@ -20,7 +20,7 @@ SNIPPETS = {
         "frame = pd.DataFrame({'k': [n % 10 for n in range(1000)], 'v': range(1000)})\n"
         "print(frame.groupby('k').v.sum().iloc[0])"
     ),
-    "deck": "Presentation().save(buffer := BytesIO()); print(buffer.tell() > 0)",
+    "deck": "buffer = BytesIO(); Presentation().save(buffer); print(buffer.tell() > 0)",
 }
 # The target ratio for each snippet and each pause between calls, in seconds.
 TARGETS = {("1+1", 0.05): 0.5, ("groupby", 0.05): 1.0, ("deck", 0.05): 1.0}

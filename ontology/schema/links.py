@@ -49,6 +49,7 @@ class Link:
 
     @property
     def api_name(self) -> str:
+        """The link's name in camelCase, as Foundry's API spells it."""
         return camel_case(self.name)
 
     @property

@@ -26,6 +26,7 @@ class Property:
 
     @cached_property
     def api_name(self) -> str:
+        """The property's name in camelCase, as Foundry's API spells it."""
         return camel_case(self.name)
 
     @property
