@@ -122,6 +122,9 @@ class Database:
             return Unavailable(
                 f"The database cannot be reached{detail}. Nothing was changed: try again."
             )
+        if explanation := self.dialect.explain_storage_failure(cause):
+            subject = "The database" if self.is_discreet else f"The database {self.url.database}"
+            return Unavailable(f"{subject} {explanation}. Nothing was changed.")
         if self.is_discreet:
             logging.getLogger("ontofn").info("The database failed: %s", reason)
             return StorageError(

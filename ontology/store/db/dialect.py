@@ -113,7 +113,10 @@ class Dialect(ABC):
 
     @abstractmethod
     def back_up(self, path: Path) -> None:
-        """Copy the data as last committed, while others go on writing."""
+        """Copy the last committed data to a file, while others go on writing.
+
+        Raise `OSError` if that file cannot be written.
+        """
 
     @abstractmethod
     def begin_read(self, connection: sa.Connection) -> None: ...
@@ -138,6 +141,13 @@ class Dialect(ABC):
     @abstractmethod
     def reason(self, error: Exception) -> str:
         """What a driver's error says, in one line."""
+
+    @abstractmethod
+    def explain_storage_failure(self, error: Exception) -> str | None:
+        """Finish the sentence "The database ..." if it is read-only, out of space or the like.
+
+        The text holds no path and no stored value, so any user may see it.
+        """
 
     @abstractmethod
     def constraint_in(self, error: Exception, table: sa.Table) -> str | None:

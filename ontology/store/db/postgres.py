@@ -1,5 +1,6 @@
 """What is particular to PostgreSQL."""
 
+import errno
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -128,7 +129,7 @@ class Postgres(Dialect):
         except FileNotFoundError:
             raise StorageError("A backup needs pg_dump. Install PostgreSQL's client.") from None
         except subprocess.CalledProcessError as error:
-            raise StorageError(f"pg_dump failed: {error.stderr.strip()}") from None
+            raise OSError(errno.EIO, error.stderr.strip() or "pg_dump was stopped") from None
 
     def begin_changing_tables(self, connection: sa.Connection) -> None:
         # It must see what the process that held the lock before it has made.
@@ -155,6 +156,13 @@ class Postgres(Dialect):
     def reason(self, error: Exception) -> str:
         primary = error.diag.message_primary if isinstance(error, psycopg.Error) else None
         return primary or str(error).partition("\n")[0]
+
+    def explain_storage_failure(self, error: Exception) -> str | None:
+        if isinstance(error, psycopg.errors.DiskFull):
+            return "cannot be written: its disk is full. Free some space, and try again"
+        if isinstance(error, psycopg.errors.ReadOnlySqlTransaction):
+            return "cannot be written: it is read-only. Connect to one that accepts writes"
+        return None
 
     def constraint_in(self, error: Exception, table: sa.Table) -> str | None:
         if not isinstance(error, psycopg.Error):

@@ -1,6 +1,8 @@
 """What is particular to SQLite."""
 
+import errno
 import json
+import os
 import re
 import sqlite3
 import threading
@@ -13,14 +15,16 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic_core import from_json
 from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.pool import ConnectionPoolEntry
 from sqlalchemy.sql.compiler import DDLCompiler
 from sqlalchemy.types import TypeEngine
 
+from ontology.disk import is_full
 from ontology.errors import ProjectError
 from ontology.query.aggregation import Period
 from ontology.schema.columns import ExactDecimal, UtcTimestamp
 from ontology.schema.properties import Property
-from ontology.store.db import sqlite_functions
+from ontology.store.db import sqlite_files, sqlite_functions
 from ontology.store.db.dialect import (
     ENGINE_OPTIONS,
     Clause,
@@ -34,6 +38,7 @@ from ontology.values import to_wire
 
 _SELECT = sa.sql.operators.custom_op[Any]("SELECT")  # Much quicker to build than a `sa.select`.
 _LOCK_WAIT_SECONDS = 30
+_PAGES_PER_BACKUP_STEP = 1024
 _FOREIGN_KEYS = """
     SELECT name, id, "from", "table", "to", on_delete
     FROM sqlite_master, pragma_foreign_key_list(name) WHERE type = 'table'
@@ -53,6 +58,7 @@ class Sqlite(Dialect):
         if not own_tables and not Path(url.database).is_file():
             raise ProjectError(f"There is no database at {url.database}. Correct the path.")
         self.own_tables = own_tables
+        self._path = Path(os.path.realpath(url.database))
         self._watcher: sqlite3.Connection | None = None
         self._watching = threading.Lock()
         self.engine = sa.create_engine(
@@ -61,7 +67,8 @@ class Sqlite(Dialect):
             connect_args={"isolation_level": None, "timeout": _LOCK_WAIT_SECONDS},
             **ENGINE_OPTIONS,
         )
-        sa.event.listen(self.engine, "connect", _configure)
+        sa.event.listen(self.engine, "do_connect", self._connect_for_pool)
+        sa.event.listen(self.engine, "checkin", _discard_if_read_only)
 
     def among_many(self, value: Expression) -> Expression:
         """Return the value as `(SELECT ?)`.
@@ -97,16 +104,33 @@ class Sqlite(Dialect):
         return keys
 
     def version(self) -> object:
-        """A connection that never writes is told of every commit by any other."""
+        """Return `data_version` from a connection that never writes, and so sees every commit."""
         with self._watching:
-            if self._watcher is None:
-                self._watcher = self._plain_connection()
-            return self._watcher, self._watcher.execute("PRAGMA data_version").fetchone()
+            try:
+                if self._watcher is None and sqlite_files.is_writable(self._path):
+                    self._watcher = sqlite3.connect(
+                        self._path, _LOCK_WAIT_SECONDS, check_same_thread=False
+                    )
+                if self._watcher is None:
+                    return None
+                return self._watcher, self._watcher.execute("PRAGMA data_version").fetchone()
+            except sqlite3.OperationalError:  # With no version, a commit checks every read.
+                return None
 
     def back_up(self, path: Path) -> None:
-        with closing(self._plain_connection()) as old, closing(sqlite3.connect(path)) as new:
-            old.backup(new)
-            new.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
+        with closing(self._connect(timeout=_LOCK_WAIT_SECONDS, isolation_level=None)) as source:
+            # Without a snapshot, each commit by another program would restart the copy.
+            source.execute("BEGIN")
+            source.execute("PRAGMA schema_version").fetchall()
+            try:
+                _copy_pages(source, path)
+            except sqlite3.Error as error:
+                if failure := _as_write_failure(error):
+                    raise failure from None
+                raise
+            finally:
+                for suffix in sqlite_files.SIDE_FILE_SUFFIXES:
+                    Path(f"{path}{suffix}").unlink(missing_ok=True)
 
     def close(self) -> None:
         with self._watching:
@@ -115,9 +139,35 @@ class Sqlite(Dialect):
                 self._watcher = None
         super().close()
 
-    def _plain_connection(self) -> sqlite3.Connection:
-        path = str(self.engine.url.database)
-        return sqlite3.connect(path, _LOCK_WAIT_SECONDS, check_same_thread=False)
+    def _connect_for_pool(
+        self, _dialect: object, _entry: object, _arguments: object, options: dict[str, Any]
+    ) -> sqlite3.Connection:
+        return self._connect(**options)
+
+    def _connect(self, **options: Any) -> sqlite3.Connection:
+        """Open a connection, which can only read if the database is read-only or its disk full."""
+        connection = None
+        if sqlite_files.is_writable(self._path):
+            connection = self._connect_for_writing(options)
+        if connection is None:
+            connection = sqlite_files.connect_read_only(self._path, _LOCK_WAIT_SECONDS)
+        sqlite_functions.install(connection)
+        return connection
+
+    def _connect_for_writing(self, options: dict[str, Any]) -> sqlite3.Connection | None:
+        """Return None if the disk has no space for the WAL files."""
+        connection: sqlite3.Connection = sqlite3.connect(self._path, **options)
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA foreign_keys = ON")
+        except sqlite3.Error:
+            is_disk_full = is_full(self._path.parent)
+            connection.close()
+            if is_disk_full:
+                return None
+            raise
+        return connection
 
     def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
         values = ", ".join("?" * len(rows[0]))
@@ -128,6 +178,9 @@ class Sqlite(Dialect):
 
     def reason(self, error: Exception) -> str:
         return str(error)
+
+    def explain_storage_failure(self, error: Exception) -> str | None:
+        return sqlite_files.explain_failure(error, self._path)
 
     def constraint_in(self, error: Exception, table: sa.Table) -> str | None:
         kind = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_CONSTRAINT_")
@@ -218,11 +271,27 @@ def _as_decimal(text: Expression) -> Expression:
     return raw(sa.cast(text, sa.Text).collate("ontofn_decimal"))
 
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA foreign_keys = ON")
-    sqlite_functions.install(connection)
+def _discard_if_read_only(connection: object, entry: ConnectionPoolEntry) -> None:
+    if isinstance(connection, sqlite_files.ReadOnlyConnection):
+        entry.invalidate()
+
+
+def _copy_pages(source: sqlite3.Connection, path: Path) -> None:
+    with closing(sqlite3.connect(path)) as target:
+        # Python handles a signal only between steps, when `progress` is called.
+        source.backup(target, pages=_PAGES_PER_BACKUP_STEP, progress=lambda *_counts: None)
+        target.execute("PRAGMA journal_mode = DELETE")  # So that the backup is a single file.
+
+
+def _as_write_failure(error: sqlite3.Error) -> OSError | None:
+    """Return the error as an `OSError` if it came from writing a backup, not from reading."""
+    code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    if code in ("FULL", "IOERR_SHMSIZE"):
+        return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    if code.startswith(("IOERR", "CANTOPEN", "READONLY")) and not code.endswith("_READ"):
+        reason = "The disk refused. Check its space, your quota, and any limit on the size of files"
+        return OSError(errno.EIO, reason)
+    return None
 
 
 @compiles(sa.CheckConstraint, "sqlite")

@@ -43,10 +43,7 @@ class FolderBlobStore:
         with self._reaching():
             missing = [each for each in path.parents if not each.exists()]
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            _write_new_file(path, content)
             for folder in {path.parent, self.root, *(each.parent for each in missing)}:
                 _sync(folder)
 
@@ -67,6 +64,18 @@ class FolderBlobStore:
                 f"The media folder failed: {error.strerror}. Nothing was changed. Check `media` in "
                 "ontofn.toml, and try again."
             ) from None
+
+
+def _write_new_file(path: Path, content: bytes) -> None:
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        path.unlink(missing_ok=True)  # On a full disk, the part would hold the last of the space.
+        raise
 
 
 def _sync(folder: Path) -> None:
