@@ -7,10 +7,13 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from typing import IO
 
-from ontology.errors import InvalidValue, LimitExceeded, brief
+from ontology.disk import temporary_folder_failure
+from ontology.errors import InvalidValue, LimitExceeded, Unavailable, brief
 from ontology.media import File, UploadSource
 
 MB = 2**20
@@ -54,6 +57,11 @@ class UploadLimits:
             )
 
 
+def _discard(file: IO[bytes]) -> None:
+    with suppress(OSError):  # Closing retries a write that failed for lack of space.
+        file.close()
+
+
 class _Spool:
     """One temporary file that holds the content of many uploads.
 
@@ -64,13 +72,18 @@ class _Spool:
         self._file = tempfile.SpooledTemporaryFile(8 * MB)  # noqa: SIM115
         self._lock = threading.Lock()
         self.size = 0
-        weakref.finalize(self, self._file.close)
+        weakref.finalize(self, _discard, self._file)
 
     def append(self, content: bytes) -> int:
         """Add `content` to the end of the file, and return the offset at which it starts."""
         with self._lock:
-            offset = self._file.seek(self.size)
-            self.size += self._file.write(content)
+            try:
+                offset = self._file.seek(self.size)
+                self._file.write(content)
+                self._file.flush()
+            except OSError as error:
+                raise Unavailable(temporary_folder_failure(error)) from None
+            self.size += len(content)
             return offset
 
     def read(self, offset: int, size: int) -> bytes:

@@ -4,15 +4,20 @@ Rows are written one at a time, so an export does not hold them all in memory.
 """
 
 import csv
+import errno
 import io
+import os
 import re
+import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 from typing import IO, Any
 
-from ontology.errors import LimitExceeded, brief
+from ontology.disk import is_full, temporary_folder_failure
+from ontology.errors import LimitExceeded, Unavailable, brief
 from ontology.transfer.formula_escaping import escape_formula
 from ontology.values import as_text, to_wire
 
@@ -55,6 +60,7 @@ def _write_json(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
 
 def _write_workbook(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
     import openpyxl
+    from lxml.etree import LxmlError
     from openpyxl.cell import WriteOnlyCell
 
     def cell(value: Any) -> object:
@@ -66,12 +72,22 @@ def _write_workbook(file: IO[bytes], names: Sequence[str], rows: Rows) -> None:
     workbook = openpyxl.Workbook(write_only=True)
     sheet = workbook.create_sheet("Sheet1")
     sheet.freeze_panes = "A2"
-    sheet.append(names)
+    # openpyxl cannot clean up after a failed write to a file, so it saves to memory.
+    saved = io.BytesIO()
     try:
-        for row in rows:
-            sheet.append(list(map(cell, row)))
-    finally:  # Save even after an error, because only saving removes openpyxl's temporary file.
-        workbook.save(file)
+        sheet.append(names)
+        try:
+            for row in rows:
+                sheet.append(list(map(cell, row)))
+        finally:  # Save even after an error: only saving removes openpyxl's temporary file.
+            sheet.close()
+            workbook.save(saved)
+    except LxmlError as error:
+        if not is_full(Path(tempfile.gettempdir())):
+            raise
+        no_space = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        raise Unavailable(temporary_folder_failure(no_space)) from error
+    file.write(saved.getbuffer())
 
 
 def _excel_cell(value: Any) -> tuple[str | None, object]:

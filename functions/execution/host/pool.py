@@ -11,6 +11,7 @@ from typing import Protocol
 
 from functions.execution.host.programs import run_program
 from functions.execution.sandbox.backend import Finished, Program, Worker, unavailable
+from ontology.disk import is_out_of_space, temporary_folder_failure
 from ontology.errors import SandboxError
 
 _SPARE_WORKERS = 2
@@ -57,7 +58,8 @@ class Pool:
 
     def run_program(self, program: Program, stdin: bytes = b"") -> Finished:
         self._check_platform()
-        return run_program(self.name, program, stdin)
+        with _explaining_no_space():
+            return run_program(self.name, program, stdin)
 
     def close(self) -> None:
         with self._lock:
@@ -82,7 +84,8 @@ class Pool:
         if not self._source.is_running:
             self._stop()
             self._check_platform()
-            self._source.start()
+            with _explaining_no_space():
+                self._source.start()
         if not self._spares:
             self._keep(_SPARE_WORKERS)
 
@@ -103,9 +106,20 @@ class Pool:
             raise unavailable("Landlock is Linux's")
 
 
+@contextmanager
+def _explaining_no_space() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if not is_out_of_space(error):
+            raise
+        raise SandboxError(f"The sandbox cannot start. {temporary_folder_failure(error)}") from None
+
+
 def _result(spare: Future[Worker]) -> Worker:
     try:
-        return spare.result()
+        with _explaining_no_space():
+            return spare.result()
     except OSError as error:
         reason = error.strerror or "the sandbox's process has ended"
         raise SandboxError(f"The sandbox could not start a worker: {reason}. Try again.") from None
