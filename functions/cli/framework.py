@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import errno
+import os
+import stat
 import sys
 import warnings
 from collections.abc import Iterator
@@ -14,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from functions.folders import find_project
+from ontology.disk import is_full, is_out_of_space
 from ontology.errors import OntologyError, ProjectError, how_to_install
 
 if TYPE_CHECKING:
@@ -74,17 +78,56 @@ class Ontofn(click.Group):
             command.params += _common_options()
         click.version_option(package_name="ontofn")(self)
 
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        with _failures_as_messages():  # --help and --version print from here.
+            return super().parse_args(context, args)
+
     def invoke(self, context: click.Context) -> Any:
         warnings.formatwarning = lambda message, *_where, **_line: f"Warning: {message}\n"
-        try:
-            return super().invoke(context)
-        except OntologyError as error:
-            raise click.ClickException(str(error)) from None
+        with _failures_as_messages():
+            result = super().invoke(context)
+            if sys.stdout is not None and not sys.stdout.closed:
+                sys.stdout.flush()  # A failure here can still be explained; one at exit cannot.
+            return result
 
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in self._sections.items():
             with formatter.section(title):
                 formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(80)) for c in commands])
+
+
+@contextmanager
+def _failures_as_messages() -> Iterator[None]:
+    """Show our errors, and those of a full or read-only disk, without a traceback."""
+    try:
+        yield
+    except OntologyError as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        if not is_out_of_space(error) and error.errno != errno.EROFS:
+            raise
+        raise click.ClickException(_explain_failed_write(error)) from None
+
+
+def _explain_failed_write(error: OSError) -> str:
+    if error.filename or not _is_output_unwritable():
+        return f"{error.filename or 'A file'} cannot be written: {error.strerror}."
+    with Path(os.devnull).open("wb") as nowhere:  # Or Python would try again at exit, and fail.
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
+    return (
+        f"Standard output cannot be written: {error.strerror}. Send it somewhere else. If the "
+        "command changes data, it may have done so: see `ontofn log`."
+    )
+
+
+def _is_output_unwritable() -> bool:
+    try:
+        descriptor = sys.stdout.fileno()
+        sys.stdout.flush()
+        os.write(descriptor, b"")
+    except OSError as error:
+        return is_out_of_space(error)
+    return stat.S_ISREG(os.fstat(descriptor).st_mode) and is_full(descriptor)
 
 
 def _common_options() -> list[click.Parameter]:

@@ -3,9 +3,11 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -18,9 +20,12 @@ from ontology.query.select import Select
 from ontology.schema.kinds import TIMESTAMP
 from ontology.schema.model import TypeSchema
 from ontology.store.db import tables
+from ontology.store.db.database import Database
 from ontology.store.db.statements import Statements
+from ontology.store.media.blob_stores import blob_store_at
 from ontology.store.read.reader import Reader
 from ontology.store.store import Store
+from ontology.uploads import UploadLimits
 from ontology.values import to_record
 
 Page = Sequence[Sequence[Any]]
@@ -39,8 +44,24 @@ class Copied:
     file_bytes: int
 
 
-def copy(source: Store, target: Store, track: Track) -> Copied:
-    """Files go first, and a second attempt keeps them. The rows arrive all or none."""
+def copy(
+    source: Store, url: sa.URL, media: str | Path | None, limits: UploadLimits, track: Track
+) -> Copied:
+    """Copy everything to the empty database at `url`, and the files to `media` if it is given.
+
+    The files go first, and a second attempt keeps those that arrived. The rows arrive all or none.
+    """
+    if not source.database.manage_schema:
+        raise Refused(
+            "Another application owns these tables (manage_schema = false). Move its database "
+            "with that database's own tools."
+        )
+    database = Database(url, blob_store=blob_store_at(media))
+    with closing(Store(source.schema, database, limits)) as target:
+        return _copy_into(target, source, track)
+
+
+def _copy_into(target: Store, source: Store, track: Track) -> Copied:
     parts = _parts_of(source)
     with target.database.reading() as connection:
         _check_empty(connection, parts)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
+from ontology.errors import InvalidValue
 from ontology.store.db.tables import (
     actions,
     batch_items,
@@ -32,6 +33,12 @@ class Pruned:
 
 
 def prune(store: Store, before: datetime, *, preview: bool) -> Pruned:
+    """Drop the history from before a time, and then the files that nothing refers to.
+
+    A time with no zone is in UTC. A preview counts the same, and drops nothing.
+    """
+    before = _in_utc(before)
+
     def transaction() -> Pruned:
         with store.database.writing() as connection:
             pruned = Pruned(*_drop_history(connection, before), *_drop_files(connection, store))
@@ -43,6 +50,18 @@ def prune(store: Store, before: datetime, *, preview: bool) -> Pruned:
     if not preview:
         sweep(store.database)
     return pruned
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if moment.tzinfo is None:
+        return moment.replace(tzinfo=UTC)
+    try:
+        return moment.astimezone(UTC)
+    except OverflowError:
+        raise InvalidValue(
+            f"In UTC, {moment.isoformat()} falls outside the years 1 to 9999. Give a time within "
+            "them, such as 2026-01-31."
+        ) from None
 
 
 def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int]:

@@ -2,11 +2,9 @@
 
 import itertools
 import re
-import secrets
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from ontology.errors import Refused, listing
@@ -60,18 +58,3 @@ def check_free(folder: Path, paths: list[PurePosixPath], force: bool) -> None:
             f"{listing(present)} already exist{'s' * (len(present) == 1)}, so nothing was written. "
             "To overwrite, pass --force."
         )
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to. What was at `path` is kept until the new file is whole."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield draft
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise Refused(f"{path} cannot be written: {error.strerror}.") from None

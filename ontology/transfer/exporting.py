@@ -1,6 +1,7 @@
 """Exports objects to a table file, or the files that they hold to a folder."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -12,7 +13,8 @@ from ontology.plan import Change
 from ontology.progress import Track
 from ontology.schema.model import TypeSchema
 from ontology.store.read.reader import Reader
-from ontology.transfer.export_paths import check_free, distinct_paths, replacing
+from ontology.transfer.drafts import Drafts, writing_files
+from ontology.transfer.export_paths import check_free, distinct_paths
 from ontology.transfer.folders import document_property
 from ontology.transfer.writing import BY_SUFFIX, EXCEL_ROWS
 
@@ -74,7 +76,8 @@ class Export:
 
     def _to_folder(self, folder: Path, files: Files) -> Exported:
         check_free(folder, [each for each, _ in files.values()], self.force)
-        self._write_files(folder, files)
+        with writing_files() as drafts:
+            self._write_files(folder, files, drafts)
         return Exported(0, len(files))
 
     def _to_table(self, path: Path) -> Exported:
@@ -91,9 +94,9 @@ class Export:
             )
         paths = [PurePosixPath(path.name), *(each for each, _ in files.values())]
         check_free(path.parent, paths, self.force)
-        with replacing(path) as draft, draft.open("wb") as file:
+        with writing_files() as drafts, drafts.draft_of(path) as draft, draft.open("wb") as file:
             self._write_table(file, suffix, files)
-            self._write_files(path.parent, files)
+            self._write_files(path.parent, files, drafts)
         return Exported(count, len(files))
 
     def _write_table(self, file: IO[bytes], suffix: str, files: Files) -> None:
@@ -101,15 +104,17 @@ class Export:
             return str(files[value.source][0]) if isinstance(value, Media) else value
 
         names = [each.name for each in self.snapshot.access.shown(self.type_schema)]
-        rows: Any = (map(vars(each).get, names) for each in self._objects)
+        objects: Any = iter(self._objects)
+        rows: Any = (map(vars(each).get, names) for each in objects)
         if files:
             rows = (map(as_cell, row) for row in rows)
         rows = self.track(rows, self._count(), f"Writing {self.type_schema.name}")
-        BY_SUFFIX[suffix](file, names, rows)
+        with closing(objects):  # If writing fails, the scan must end before its database closes.
+            BY_SUFFIX[suffix](file, names, rows)
 
-    def _write_files(self, folder: Path, files: Files) -> None:
+    def _write_files(self, folder: Path, files: Files, drafts: Drafts) -> None:
         for path, media in self.track(files.values(), len(files), "Writing files"):
-            with replacing(folder / path) as draft:
+            with drafts.draft_of(folder / path) as draft:
                 draft.write_bytes(self.snapshot.read_media(media))
 
     def _files(self, parent: PurePosixPath) -> Files:

@@ -2,8 +2,8 @@
 
 import json
 import sys
-from contextlib import closing, redirect_stdout
-from datetime import UTC, datetime
+from contextlib import redirect_stdout
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -26,36 +26,34 @@ from ontology.errors import counted
 def migrate(options: Options, allow_drop: bool, renames: tuple[str, ...], preview: bool) -> None:
     """Change the database's tables to match their classes, all or none."""
     from functions.cli.printing import print_json
-    from functions.loading.config import read_config
-    from functions.loading.folder import load_folder
-    from ontology.store.migrations.migration import migrate
+    from functions.maintenance import migrate_project
 
-    pairs = [(old, new) for old, _, new in (each.partition("=") for each in renames)]
-    if not all(old and new for old, new in pairs):
-        raise click.UsageError("Write --rename Old=New for a type, or Type.old=new for a property.")
+    names = [_old_and_new(each) for each in renames]
     folder = options.owned_folder()
-    config = read_config(folder)
-    if not config.manage_schema:
-        raise click.ClickException(
-            "Another application owns these tables (manage_schema = false). Migrate them there, "
-            "and edit the classes to match."
-        )
-    with redirect_stdout(sys.stderr):
-        schema = load_folder(folder, config.code).code.schema()
-    url = config.database_url(folder)
-    done = migrate(schema, url, pairs, allow_drop=allow_drop, preview=preview)
-    status = "unchanged" if not done.steps else "preview" if preview else "applied"
+    with redirect_stdout(sys.stderr):  # The project's modules may print as they are imported.
+        done = migrate_project(folder, names, allow_drop=allow_drop, preview=preview)
     if options.json:
         steps = [{"text": each.text, "loses_data": each.loses_data} for each in done.steps]
-        print_json({"status": status, "steps": steps, "backup": done.backup and str(done.backup)})
+        backup = str(done.backup) if done.backup else None
+        print_json({"status": done.status, "steps": steps, "backup": backup})
         return
     endings = {
         "unchanged": "The database matches the classes.",
         "preview": "This was a preview. Nothing was changed.",
         "applied": f"Applied {counted(len(done.steps), 'step')}.",
     }
-    backup = [f"The database as it was is in {done.backup}."] if done.backup else []
-    click.echo("\n".join([*(f"- {step}" for step in done.steps), endings[status], *backup]))
+    for step in done.steps:
+        click.echo(f"- {step}")
+    click.echo(endings[done.status])
+    if done.backup:
+        click.echo(f"The database as it was is in {done.backup}.")
+
+
+def _old_and_new(rename: str) -> tuple[str, str]:
+    old, _, new = rename.partition("=")
+    if not (old and new):
+        raise click.UsageError("Write --rename Old=New for a type, or Type.old=new for a property.")
+    return old, new
 
 
 @click.command()
@@ -67,20 +65,25 @@ def backup(options: Options, file: Path) -> None:
 
     options.owned_folder()
     with options.project() as project:
-        back_up(project.store, file)
+        back_up(project.store.database, file)
     click.echo(json.dumps({"path": str(file)}) if options.json else f"Backed up to {file}.")
 
 
-def _moment(_context: click.Context, _option: click.Parameter, text: str) -> datetime:
+def _parse_time(_context: click.Context, _option: click.Parameter, text: str) -> datetime:
     try:
-        moment = datetime.fromisoformat(text)
+        return datetime.fromisoformat(text)
     except ValueError:
         raise click.BadParameter("Write it as 2026-01-31, or 2026-01-31T09:00.") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 @click.command()
-@click.option("--before", required=True, metavar="DATE", callback=_moment, help="In UTC.")
+@click.option(
+    "--before",
+    required=True,
+    metavar="DATE",
+    callback=_parse_time,
+    help="In UTC, unless it has an offset.",
+)
 @click.option("--preview", is_flag=True, help="Count what would go, and drop nothing.")
 @pass_options
 def prune(options: Options, before: datetime, preview: bool) -> None:
@@ -105,27 +108,11 @@ def prune(options: Options, before: datetime, preview: bool) -> None:
 def copy(options: Options, database: str, media: str | None) -> None:
     """Copy the objects, files and history elsewhere, and verify the copy."""
     from functions.cli.progress import progress
-    from functions.loading.config import database_url, media_place
-    from ontology.maintenance.copy import copy
-    from ontology.store.db.database import Database
-    from ontology.store.media.blob_stores import blob_store_at
-    from ontology.store.store import Store
+    from functions.maintenance import copy_project
 
-    folder = options.owned_folder()
-    url, place = database_url(database, folder), media_place(media, folder)
-    with options.project() as project:
-        config = project.runtime.config
-        if not config.manage_schema:
-            raise click.ClickException(
-                "Another application owns these tables (manage_schema = false). Move its database "
-                "with that database's own tools."
-            )
-        target = Database(url, blob_store=blob_store_at(place))
-        with (
-            closing(Store(project.store.schema, target, config.limits.for_uploads)) as store,
-            progress("Copying") as track,
-        ):
-            done = copy(project.store, store, track)
+    options.owned_folder()
+    with options.project() as project, progress("Copying") as track:
+        url, done = copy_project(project.runtime, database, media, track)
     lines = [
         f"Copied and verified {counted(sum(done.rows.values()), 'row')} and "
         f"{counted(done.files, 'file')}. To use the copy, put this in ontofn.toml:",

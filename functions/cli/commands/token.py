@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import timedelta
 from typing import TYPE_CHECKING
 
 import click
@@ -16,13 +15,10 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("name", required=False, metavar="[USER]")
 @click.option(
-    "--expires",
-    type=click.FloatRange(0, 36500, min_open=True),
-    metavar="DAYS",
-    help="By default, never.",
+    "--expires", type=float, metavar="DAYS", help="How long it lasts. By default, for ever."
 )
 @click.option("--list", "listing", is_flag=True, help="List the tokens, without their secrets.")
-@click.option("--revoke", metavar="ID", help="Make this one stop working, at once.")
+@click.option("--revoke", metavar="ID", help="Make this token stop working, at once.")
 @pass_options
 def token(
     options: Options, name: str | None, expires: float | None, listing: bool, revoke: str | None
@@ -32,7 +28,8 @@ def token(
     from functions.present.json_data import to_json_data
     from ontology.store.records.tokens import Tokens
 
-    if sum(map(bool, (listing, revoke is not None, name is not None or expires))) > 1:
+    is_issuing = name is not None or expires is not None
+    if [is_issuing, listing, revoke is not None].count(True) > 1:
         raise click.UsageError("Give a USER, or --list, or --revoke ID.")
     options.owned_folder()
     with options.project() as project:
@@ -45,8 +42,7 @@ def token(
             data, text = {"id": revoke, "status": "revoked"}, f"The token {revoke} is revoked."
         else:
             holder = project.runtime.config.user_named(name)
-            lifetime = timedelta(expires) if expires else None
-            issued, text = tokens.issue(holder.name if holder else None, lifetime)
+            issued, text = tokens.issue(holder.name if holder else None, expires)
             data = to_json_data(issued) | {"token": text}
             click.echo(f"{_token_line(issued)}. It is shown only this once.", err=True)
     if options.json:

@@ -1,10 +1,6 @@
 """`ontofn migrate`: every step is tried in one transaction, which is kept only if all is well."""
 
 from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from pathlib import Path
 
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
@@ -13,11 +9,10 @@ from ontology.errors import InvalidEdits, ProjectError, Refused
 from ontology.schema.model import Schema
 from ontology.schema.properties import Property
 from ontology.store.db.database import Database
-from ontology.store.db.opening import create_own_tables
 from ontology.store.db.sqlite import Sqlite
 from ontology.store.migrations import definitions
 from ontology.store.migrations.backfill import Filler
-from ontology.store.migrations.comparison import Step, rename_advice, steps_for
+from ontology.store.migrations.comparison import Step, steps_for
 from ontology.store.migrations.ddl import Ddl, PostgresDdl, Reshaping, SqliteDdl
 from ontology.store.migrations.definitions import Definitions
 from ontology.store.migrations.renaming import Renamer
@@ -26,43 +21,7 @@ from ontology.store.read.reader import Reader
 from ontology.uploads import UploadLimits, Uploads
 
 
-@dataclass(frozen=True)
-class Migrated:
-    steps: list[Step]
-    backup: Path | None = None
-
-
-def migrate(
-    schema: Schema,
-    url: sa.URL,
-    renames: Sequence[tuple[str, str]],
-    *,
-    allow_drop: bool,
-    preview: bool,
-) -> Migrated:
-    with closing(Database(url)) as database, database.changing_tables() as connection:
-        create_own_tables(connection, database)
-        migration = _Migration(database, connection, schema)
-        steps = migration.run(renames)
-        if preview:
-            return Migrated(steps)
-        backup = None
-        if any(step.loses_data for step in steps):
-            if not allow_drop:
-                raise Refused(
-                    "Nothing was changed, since this migration needs --allow-drop. It would:\n- "
-                    + "\n- ".join(map(str, steps))
-                    + rename_advice(steps, migration.known, schema)
-                )
-            if isinstance(database.dialect, Sqlite):
-                backup = Path(f"{url.database}-backup-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}")
-                backup.touch(0o600, exist_ok=False)
-                database.dialect.back_up(backup)  # Others still see it as it was.
-        database.commit(connection)
-        return Migrated(steps, backup)
-
-
-class _Migration:
+class Migration:
     def __init__(self, database: Database, connection: sa.Connection, schema: Schema) -> None:
         self.known: Definitions = definitions.recorded(connection)
         self._declared = definitions.declared(schema, connection.dialect)

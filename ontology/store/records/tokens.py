@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
-from ontology.errors import UnknownName, no_such
+from ontology.errors import InvalidValue, UnknownName, no_such
 from ontology.schema.kinds import TIMESTAMP
 from ontology.store.db.database import Database
 from ontology.store.db.tables import sessions, tokens
@@ -18,6 +18,7 @@ _SESSION_BY_DIGEST = sa.select(
     sessions.c.token_id, sessions.c.user, sessions.c.issued_at, sessions.c.expires_at
 ).where(sessions.c.sha256 == sa.bindparam("digest"))
 SESSION_LIFETIME = timedelta(hours=12)
+_LONGEST_LIFETIME_DAYS = 36_500
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,15 @@ class Token:
 class Tokens:
     database: Database
 
-    def issue(self, user: str | None, lifetime: timedelta | None) -> tuple[Token, str]:
-        """The record, and the secret itself, which cannot be had again."""
-        now, secret = datetime.now(UTC), f"ontofn_{secrets.token_urlsafe(32)}"
-        token = Token(secrets.token_hex(4), user, now, None if lifetime is None else now + lifetime)
+    def issue(self, user: str | None, days: float | None) -> tuple[Token, str]:
+        """Store a new token, and return its record and its secret, which cannot be read again.
+
+        It expires after `days`, or never if that is None.
+        """
+        now = datetime.now(UTC)
+        expires_at = None if days is None else now + _lifetime(days)
+        secret = f"ontofn_{secrets.token_urlsafe(32)}"
+        token = Token(secrets.token_hex(4), user, now, expires_at)
         with self.database.at_once() as connection:
             connection.execute(tokens.insert().values(sha256=_digest(secret), **vars(token)))
         return token, secret
@@ -83,6 +89,16 @@ class Sessions:
     def close(self, secret: str) -> None:
         with self.database.at_once() as connection:
             connection.execute(sessions.delete().where(sessions.c.sha256 == _digest(secret)))
+
+
+def _lifetime(days: float) -> timedelta:
+    is_in_range = 0 < days <= _LONGEST_LIFETIME_DAYS  # NaN is in no range.
+    if not is_in_range or timedelta(days) == timedelta(0):
+        raise InvalidValue(
+            f"A token cannot expire after {days:g} days. Give a number above 0 and at most "
+            f"{_LONGEST_LIFETIME_DAYS:,}, or give none for a token that never expires."
+        )
+    return timedelta(days)
 
 
 def _unexpired(database: Database, query: sa.Executable, secret: str) -> Token | None:
