@@ -42,9 +42,9 @@ def _nearest_registry() -> Registry:
 
 
 def _nearest_aliases() -> Mapping[str, str]:
-    from functions.loading.config import nearest
+    from functions.loading.config import nearest_config
 
-    return nearest().aliases
+    return nearest_config().aliases
 
 
 def _render(document: bytes, suffix: str) -> list[bytes]:

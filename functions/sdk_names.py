@@ -25,7 +25,7 @@ class SdkNames(MetaPathFinder, Loader):
         """For a script that opens none. Loading the project will report any fault in the file."""
         with suppress(ProjectError, OSError, ValueError, TypeError):
             settings = tomllib.loads((find_project() / FILENAME).read_text("utf-8-sig"))
-            self.names.update(filter(is_free, settings.get("sdk_names", ())))
+            self.names.update(filter(is_free_module_name, settings.get("sdk_names", ())))
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if name.partition(".")[0] not in self.names:
@@ -37,7 +37,7 @@ class SdkNames(MetaPathFinder, Loader):
         sys.modules[module.__name__] = import_module(_SDK + dot + rest)
 
 
-def is_free(name: str) -> bool:
+def is_free_module_name(name: str) -> bool:
     """Whether a module of this name would hide none of Python's or ours."""
     return name not in OUR_PACKAGES and name not in sys.stdlib_module_names
 

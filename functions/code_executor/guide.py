@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from functions.execution.invocation.libraries import provided_by
+from functions.execution.invocation.libraries import provided_names
 from functions.loading.catalog import AGENT_TOOLS, Catalog
 from ontology.schema import kinds
 from ontology.schema.model import TypeSchema
@@ -37,7 +37,7 @@ class _Example:
 
 
 def write_guide(catalog: Catalog) -> str:
-    types, names = catalog.types, [*provided_by(catalog.preloaded)]
+    types, names = catalog.types, [*provided_names(catalog.preloaded)]
     properties = [
         p for t in types for p in t.properties.values() if p.name not in catalog.hidden_in(t)
     ]

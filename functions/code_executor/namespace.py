@@ -6,7 +6,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
-from functions.execution.invocation.libraries import provided_by
+from functions.execution.invocation.libraries import provided_names
 from functions.loading.catalog import Catalog
 from ontology.client.object_set import object_set_class
 from ontology_sdk import FoundryClient
@@ -35,4 +35,4 @@ def readable_printing() -> Iterator[None]:
 
 @cache
 def _provided(*preloaded: str) -> dict[str, Any]:
-    return {name: resolve_name(origin) for name, origin in provided_by(preloaded).items()}
+    return {name: resolve_name(origin) for name, origin in provided_names(preloaded).items()}

@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from functions.code_executor.namespace import fresh_namespace, readable_printing
-from functions.execution.invocation.snippets import check_length, evaluate, parsed
+from functions.execution.invocation.snippets import check_length, evaluate, parse_code
 from functions.loading.catalog import current_catalog
 
 
@@ -12,7 +12,7 @@ def run_code(code: str, input_data: str | None) -> tuple[dict[str, Any], str | N
     """Returns the namespace, and the last line if it is an expression whose value went unused."""
     catalog = current_catalog.get()
     check_length(code, catalog.limits.code_kb)
-    module, namespace = parsed(code), fresh_namespace(catalog, input_data)
+    module, namespace = parse_code(code), fresh_namespace(catalog, input_data)
     with readable_printing():
         if evaluate(module, namespace) is None:
             return namespace, None

@@ -13,7 +13,7 @@ from functions.context import current_aliases, current_folder
 from functions.loading.config import CodeSettings
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
-from functions.sdk_names import is_free, sdk_names
+from functions.sdk_names import is_free_module_name, sdk_names
 from ontology.context import current_registry
 from ontology.errors import ProjectError
 from ontology.schema.model import Schema
@@ -43,7 +43,7 @@ class ProjectCode:
         self._pending = list(settings.modules)
         self._importing = importing
         registry.load_more = self._import_next
-        sdk_names.names.update(filter(is_free, settings.sdk_names))
+        sdk_names.names.update(filter(is_free_module_name, settings.sdk_names))
 
     def schema(self) -> Schema:
         """Import whatever is left, and seal the object types."""

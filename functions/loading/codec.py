@@ -74,15 +74,15 @@ def _adjusted(node: Any, adjustments: Mapping[str, Callable[[Node], Any]]) -> An
 
 
 def _number(node: Node) -> CoreSchema:
-    def refuse_truth(value: object) -> object:
+    def refuse_bool(value: object) -> object:
         if isinstance(value, bool):
             raise ValueError("Input should be a number, not true or false")
         return value
 
-    return core_schema.no_info_before_validator_function(refuse_truth, node)
+    return core_schema.no_info_before_validator_function(refuse_bool, node)
 
 
-def _moment(node: Node) -> CoreSchema:
+def _iso_date(node: Node) -> CoreSchema:
     def from_iso(value: object) -> object:
         if isinstance(value, int | float):  # pydantic would take it for seconds since 1970.
             raise ValueError("Input should be a date in ISO form, such as '2026-01-31'")
@@ -132,8 +132,8 @@ def _without_post_init(node: Node) -> Node:
 _ADJUSTMENTS: dict[str, Callable[[Node], Any]] = {
     "int": _number,
     "float": _number,
-    "date": _moment,
-    "datetime": _moment,
+    "date": _iso_date,
+    "datetime": _iso_date,
     "bytes": _binary,
     "is-instance": _plain_class,
     "is-subclass": _not_data,

@@ -99,7 +99,7 @@ class Config(CodeSettings):
 
     @field_validator("users")
     @classmethod
-    def _none_is_the_owner(cls, users: dict[str, UserSettings]) -> dict[str, UserSettings]:
+    def _refuse_owner_name(cls, users: dict[str, UserSettings]) -> dict[str, UserSettings]:
         if any(OWNER in (name, *each.roles) for name, each in users.items()):
             raise ValueError(f"{OWNER!r} means whoever holds the folder, and is no user or role")
         return users
@@ -149,7 +149,7 @@ def media_place(written: str | None, folder: Path) -> str | Path | None:
     return written
 
 
-def nearest() -> Config:
+def nearest_config() -> Config:
     return read_config(find_project())
 
 

@@ -13,9 +13,9 @@ from functions.folders import find_project, source_roots
 from functions.loading.code import ProjectCode, Source
 from functions.loading.config import CodeSettings, read_config
 from functions.loading.function import Function
-from functions.loading.layout import expanded, top_level_names
+from functions.loading.layout import expand_modules, top_level_names
 from functions.loading.tracebacks import is_library_file
-from functions.sdk_names import is_free
+from functions.sdk_names import is_free_module_name
 from ontology.schema.registry import Registry, abandon, loose_registry
 
 _lock = threading.RLock()
@@ -29,7 +29,9 @@ class FolderCode:
         self.folder = folder
         self.settings = settings
         self.roots = source_roots(folder)
-        whole = settings.model_copy(update={"modules": expanded(self.roots, settings.modules)})
+        whole = settings.model_copy(
+            update={"modules": expand_modules(self.roots, settings.modules)}
+        )
         self.code = ProjectCode(whole, registry, folder, self._importing)
         self.modules: dict[str, ModuleType] = {}
         self.sources: dict[str, Source] = {}
@@ -45,7 +47,7 @@ class FolderCode:
     def is_current(self, settings: CodeSettings) -> bool:
         return (
             self.settings == settings
-            and self.code.modules == expanded(source_roots(self.folder), settings.modules)
+            and self.code.modules == expand_modules(source_roots(self.folder), settings.modules)
             and all(_source_of(self.modules[name]) == old for name, old in self.sources.items())
         )
 
@@ -59,7 +61,7 @@ class FolderCode:
     @contextmanager
     def _importing(self) -> Iterator[None]:
         with _lock:
-            displaced = self._displace_namesakes()
+            displaced = self._remove_clashing_modules()
             sys.modules.update(self.modules)
             try:
                 with _first_on_path(self.roots):
@@ -73,7 +75,7 @@ class FolderCode:
             finally:
                 sys.modules.update(displaced)
 
-    def _displace_namesakes(self) -> dict[str, ModuleType]:
+    def _remove_clashing_modules(self) -> dict[str, ModuleType]:
         """Take out the modules that would hide this folder's. Returns those to put back."""
         others = {
             id(m) for each in _folders.values() if each is not self for m in each.modules.values()
@@ -97,7 +99,7 @@ class FolderCode:
 
     def _owns(self, name: str, module: ModuleType) -> bool:
         homes = (root.joinpath(*name.split(".")) for root in self.roots)
-        return any({home, home.with_suffix(".py")} & {*_places(module)} for home in homes)
+        return any({home, home.with_suffix(".py")} & {*_locations(module)} for home in homes)
 
 
 def load_folder(folder: Path, settings: CodeSettings, *, for_script: bool = False) -> FolderCode:
@@ -124,10 +126,10 @@ def nearest_registry() -> Registry:
 
 def _declares_in(registry: Registry, folder: Path) -> bool:
     modules = [sys.modules.get(each.cls.__module__) for each in registry.types.values()]
-    return any(place.is_relative_to(folder) for each in modules for place in _places(each))
+    return any(place.is_relative_to(folder) for each in modules for place in _locations(each))
 
 
-def _places(module: ModuleType | None) -> list[Path]:
+def _locations(module: ModuleType | None) -> list[Path]:
     """A module's file, or a package's folders."""
     attributes = getattr(module, "__dict__", {})
     places = attributes.get("__path__") or filter(None, [attributes.get("__file__")])
@@ -138,8 +140,8 @@ def _own_names(roots: Sequence[Path]) -> set[str]:
     """The names that an import would find in the folder, other than Python's and libraries'."""
     return {
         name
-        for name in filter(is_free, top_level_names(roots) - {"__main__"})
-        if not any(map(is_library_file, _places(sys.modules.get(name))))
+        for name in filter(is_free_module_name, top_level_names(roots) - {"__main__"})
+        if not any(map(is_library_file, _locations(sys.modules.get(name))))
     }
 
 

@@ -115,10 +115,10 @@ class Function:
         schema = self._arguments.json_schema()
         schema["additionalProperties"] = False
         del schema["title"]
-        for name, type_schema in schema["properties"].items():
-            type_schema.pop("title", None)
+        for name, property_schema in schema["properties"].items():
+            property_schema.pop("title", None)
             if isinstance(default := self.parameters[name].default, str | int | float):
-                type_schema["default"] = default
+                property_schema["default"] = default
         return schema
 
     def encode_arguments(self, arguments: Arguments) -> bytes:
@@ -134,9 +134,9 @@ class Function:
             raise InvalidValue(f"The parameters of {self.name} are not data: {error}.") from None
 
     def decode_arguments(self, encoded: bytes, backend: Backend) -> Arguments:
-        takes = ", ".join(map(_spelled, self.parameters.values())) or "none"
+        takes = ", ".join(map(_describe_parameter, self.parameters.values())) or "none"
         what = f"{self.name} cannot take these parameters"
-        with _refusing(what, f"It takes: {takes}", blame=True):
+        with _translating_errors(what, f"It takes: {takes}", blame=True):
             return self._omitted | self._arguments.decode(encoded, backend)
 
     def encode_result(self, value: Any, backend: Backend) -> bytes:
@@ -157,7 +157,7 @@ class Function:
             return self._result.decode(encoded, backend)["result"]
 
     def _checking_result(self, value: str) -> AbstractContextManager[None]:
-        return _refusing(
+        return _translating_errors(
             f"{self.name} returned {value}, which does not fit its return annotation",
             "Change the value or the annotation",
             blame=False,
@@ -181,13 +181,13 @@ def _sendable(value: Any) -> Any:
 
 
 @contextmanager
-def _refusing(what: str, mend: str, *, blame: bool) -> Iterator[None]:
+def _translating_errors(what: str, mend: str, *, blame: bool) -> Iterator[None]:
     """`blame` says that the fields at fault are the call's parameters."""
     try:
         yield
     except ValidationError as error:
         fields = {place.partition(".")[0] for place, _ in faults(error) if blame}
-        raise InvalidValue(f"{what}. {_listed(error)}. {mend}.").blaming(fields) from None
+        raise InvalidValue(f"{what}. {_list_faults(error)}. {mend}.").blaming(fields) from None
     except PydanticSerializationError as error:
         raise InvalidValue(f"{what}. {error}. {mend}.") from None
     except OntologyError as error:
@@ -197,14 +197,14 @@ def _refusing(what: str, mend: str, *, blame: bool) -> Iterator[None]:
         raise FunctionFailed(describe_failure(error)) from None
 
 
-def _listed(error: ValidationError) -> str:
+def _list_faults(error: ValidationError) -> str:
     reasons = [f"{place}: {reason.rstrip('.')}" for place, reason in faults(error)]
     text = without_server_paths(listing(reasons, separator="; "))  # A validator may name a file.
     text = text.replace("Field required", "it is missing")
     return text.replace("Unexpected keyword argument", "there is no such field")
 
 
-def _spelled(parameter: inspect.Parameter) -> str:
+def _describe_parameter(parameter: inspect.Parameter) -> str:
     return parameter.name + ("" if parameter.default is parameter.empty else " (optional)")
 
 

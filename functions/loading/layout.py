@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from functions.sdk_names import OUR_PACKAGES, is_free
+from functions.sdk_names import OUR_PACKAGES, is_free_module_name
 from ontology.errors import ProjectError, no_such
 
 
-def expanded(roots: Sequence[Path], listed: Sequence[str]) -> list[str]:
+def expand_modules(roots: Sequence[Path], listed: Sequence[str]) -> list[str]:
     """The listed modules, with every module of each package among them."""
     _check_none_hides_ours(roots)
     return list(dict.fromkeys(each for name in listed for each in _named(roots, name)))
@@ -20,7 +20,7 @@ def top_level_names(roots: Sequence[Path]) -> set[str]:
 
 
 def _named(roots: Sequence[Path], name: str) -> list[str]:
-    if not is_free(name.partition(".")[0]):
+    if not is_free_module_name(name.partition(".")[0]):
         raise ProjectError(
             f"The module {name} would hide one of Python's or ontofn's. Rename it, in the folder "
             "and in ontofn.toml."
@@ -42,11 +42,11 @@ def _named(roots: Sequence[Path], name: str) -> list[str]:
 def _modules_under(package: Path, root: Path) -> Iterator[str]:
     for path in sorted(package.rglob("*.py")):
         parts = path.relative_to(root).with_suffix("").parts
-        if all(part.isidentifier() for part in parts) and not _is_aside(path, parts):
+        if all(part.isidentifier() for part in parts) and not _is_script_or_test(path, parts):
             yield ".".join(parts).removesuffix(".__init__")
 
 
-def _is_aside(path: Path, parts: Sequence[str]) -> bool:
+def _is_script_or_test(path: Path, parts: Sequence[str]) -> bool:
     """Scripts and tests, which would run, or need pytest, if they were imported."""
     if parts[-1] in ("__main__", "conftest") or parts == ("setup",):
         return True

@@ -41,7 +41,7 @@ class ForkedWorkers:
 class ServerProcess:
     def __init__(self, setup: Setup) -> None:
         self.scratch = processes.new_folder()
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._control, theirs = socket.socketpair()
         with theirs, tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as log:
             given.write(b"%d\n%s" % (theirs.fileno(), setups.dump_json(setup)))
@@ -73,7 +73,7 @@ class ServerProcess:
 
     def command(self, verb: bytes, text: str, descriptors: Sequence[int] = ()) -> int:
         """Raises OSError if the server is gone."""
-        with self._turn:
+        with self._lock:
             try:
                 socket.send_fds(self._control, [COMMAND.pack(verb, text.encode())], descriptors)
                 return self._reply(_REPLY_SECONDS)
@@ -102,7 +102,7 @@ class ForkedWorker:
         self._server = server
         self._folder = processes.new_folder(server.scratch.name)
         self.folder = Path(self._folder.name)
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._is_running = False
         self.connection, their_connection = socket.socketpair()
         self.output, their_output = socket.socketpair()
@@ -119,7 +119,7 @@ class ForkedWorker:
         return 0
 
     def end(self) -> int | None:
-        with self._turn, suppress(OSError):
+        with self._lock, suppress(OSError):
             was_running, self._is_running = self._is_running, False
             return self._server.command(END, str(self.pid)) if was_running else None
         return None

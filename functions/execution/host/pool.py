@@ -36,7 +36,7 @@ class Pool:
         self._lock = threading.Lock()
         self._spares: deque[Future[Worker]] = deque()
         # Starting and cleaning up happen here, off the caller's path.
-        self._keeper = ThreadPoolExecutor(1, thread_name_prefix="ontofn-sandbox")
+        self._background = ThreadPoolExecutor(1, thread_name_prefix="ontofn-sandbox")
 
     def start(self) -> None:
         with self._lock:
@@ -52,7 +52,7 @@ class Pool:
         finally:
             try:
                 self._replenish()
-                self._keeper.submit(worker.close)
+                self._background.submit(worker.close)
             except RuntimeError:  # The sandbox was closed during the call.
                 worker.close()
 
@@ -65,7 +65,7 @@ class Pool:
         with self._lock:
             for spare in self._spares:
                 spare.cancel()
-            self._keeper.shutdown()
+            self._background.shutdown()
             self._stop()
 
     def _take(self) -> Worker:
@@ -78,7 +78,7 @@ class Pool:
         """After a call rather than during it, which on few cores would slow it down."""
         with self._lock:
             if self._source.is_running:
-                self._keep(_SPARE_WORKERS)
+                self._start_spares(_SPARE_WORKERS)
 
     def _ensure_running(self) -> None:
         if not self._source.is_running:
@@ -87,11 +87,11 @@ class Pool:
             with _explaining_no_space():
                 self._source.start()
         if not self._spares:
-            self._keep(_SPARE_WORKERS)
+            self._start_spares(_SPARE_WORKERS)
 
-    def _keep(self, count: int) -> None:
+    def _start_spares(self, count: int) -> None:
         while len(self._spares) < count:
-            self._spares.append(self._keeper.submit(self._source.new_worker))
+            self._spares.append(self._background.submit(self._source.new_worker))
 
     def _stop(self) -> None:
         while self._spares:

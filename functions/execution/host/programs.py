@@ -40,7 +40,7 @@ def run_program(backend: str, program: Program, stdin: bytes) -> Finished:
                 env=ENVIRONMENT,
                 start_new_session=True,
             )
-            _see_out(process, program)
+            _wait_within_limits(process, program)
             printed.seek(0)
             while chunk := printed.read(MB):
                 output.add(chunk)
@@ -49,7 +49,7 @@ def run_program(backend: str, program: Program, stdin: bytes) -> Finished:
     return Finished(process.returncode, output.text())
 
 
-def _see_out(process: "subprocess.Popen[bytes]", program: Program) -> None:
+def _wait_within_limits(process: "subprocess.Popen[bytes]", program: Program) -> None:
     deadline = time.monotonic() + program.timeout_seconds
     try:
         while True:

@@ -13,7 +13,7 @@ from functions.execution.sandbox import processes
 from functions.execution.sandbox.probes import CANARY
 
 # Its input ends when the host does, however that dies. Only Linux has a signal for this.
-_REAPER = ["/bin/sh", "-c", 'read -r _; kill -9 "$0"']
+_KILL_WHEN_HOST_ENDS = ["/bin/sh", "-c", 'read -r _; kill -9 "$0"']
 
 
 class SpawnedWorkers:
@@ -41,7 +41,7 @@ class SpawnedWorker:
         self.connection, their_connection = socket.socketpair()
         self.output, their_output = socket.socketpair()
         self._children: list[subprocess.Popen[bytes]] = []
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         with TemporaryFile() as log:
             try:
                 with their_connection, their_output:
@@ -59,7 +59,7 @@ class SpawnedWorker:
         return 0 if self._idle_memory is None else self._resident() - self._idle_memory
 
     def end(self) -> int | None:
-        with self._turn:
+        with self._lock:
             for child in reversed(self._children):  # The reaper first, before the id is free.
                 child.kill()
                 with child:  # Closes its input, and waits.
@@ -89,9 +89,9 @@ class SpawnedWorker:
             words = [each.share(self.pid).hex() for each in sockets]
         else:
             words = [str(each.fileno()) for each in sockets]
-            reaper = [*_REAPER, str(self.pid)]
+            killer = [*_KILL_WHEN_HOST_ENDS, str(self.pid)]
             self._children.append(
-                subprocess.Popen(reaper, stdin=subprocess.PIPE, start_new_session=True, env={})
+                subprocess.Popen(killer, stdin=subprocess.PIPE, start_new_session=True, env={})
             )
         given, process.stdin = process.stdin, None
         assert given

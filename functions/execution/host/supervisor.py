@@ -23,7 +23,7 @@ from functions.loading.config import Limits
 from ontology.client.backend import Backend
 from ontology.errors import FunctionFailed, LimitExceeded, OntologyError
 
-_LINGER_SECONDS = 100e-6
+_POLL_SECONDS = 100e-6
 # Windows has neither.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _yield_core = getattr(os, "sched_yield", lambda: None)
@@ -46,29 +46,31 @@ def run_job(
     limits: Limits,
 ) -> Run:
     with Watchdog(worker, limits, backend.interrupt if backend else lambda: None) as watchdog:
-        line = _Line(worker, watchdog, limits)
-        channel = Channel(io.BufferedReader(line, 2**16), line.send, limits.media_mb * MB)
+        connection = _WorkerConnection(worker, watchdog, limits)
+        channel = Channel(
+            io.BufferedReader(connection, 2**16), connection.send, limits.media_mb * MB
+        )
         render = partial(render_pages, sandbox, deadline=watchdog.deadline)
         try:
             channel.send(job, body)
-            with closing(Broker(backend, channel, watchdog.wake, render)) as broker:
+            with closing(Broker(backend, channel, watchdog.ensure_started, render)) as broker:
                 report, result = broker.serve()
             if any(worker.folder.iterdir()):  # It may have been quicker than the watchdog.
                 watchdog.check()
         except (OSError, EOFError, ValidationError, LimitExceeded) as cause:
-            error = _explained(watchdog.breach or cause, worker.end(), limits)
+            error = _error_for(watchdog.breach or cause, worker.end(), limits)
             failed = messages.Report(messages.Failure.of(error))
-            return Run(failed, b"", line.printed(), killed=True)
-    return Run(report, result, line.printed())
+            return Run(failed, b"", connection.printed(), killed=True)
+    return Run(report, result, connection.printed())
 
 
-class _Line(io.RawIOBase):
+class _WorkerConnection(io.RawIOBase):
     """The connection to a worker. No use of it outlasts the deadline, or lets output pile up."""
 
     def __init__(self, worker: Worker, watchdog: Watchdog, limits: Limits) -> None:
         self._worker = worker
         self._watchdog = watchdog
-        self._wake_at = time.monotonic() + TICK_SECONDS
+        self._watch_from = time.monotonic() + TICK_SECONDS
         self._output = Output(limits.output_kb)
         self._events = _Selector()
         for each in (worker.connection, worker.output):
@@ -81,7 +83,7 @@ class _Line(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         while True:
             seconds = min(self._time_left(), TICK_SECONDS)
-            for key, _ in self._linger() or self._events.select(seconds):
+            for key, _ in self._poll_briefly() or self._events.select(seconds):
                 if key.fileobj is self._worker.connection:
                     return self._worker.connection.recv_into(buffer)
                 if not self._take_output():
@@ -92,7 +94,7 @@ class _Line(io.RawIOBase):
         with suppress(BlockingIOError):  # Most replies fit the buffer, and need no timer.
             sent = connection.send(data)
         if sent < len(data):
-            self._watchdog.wake()
+            self._watchdog.ensure_started()
             connection.settimeout(self._time_left())
             connection.sendall(memoryview(data)[sent:])
             connection.setblocking(False)
@@ -102,9 +104,9 @@ class _Line(io.RawIOBase):
             self._take_output()
         return self._output.text()
 
-    def _linger(self) -> list[tuple[selectors.SelectorKey, int]]:
+    def _poll_briefly(self) -> list[tuple[selectors.SelectorKey, int]]:
         """Watch for a moment before sleeping: waking a core costs more than answering a `get`."""
-        until = time.perf_counter() + _LINGER_SECONDS
+        until = time.perf_counter() + _POLL_SECONDS
         while not (ready := self._events.select(0)) and time.perf_counter() < until:
             _yield_core()
         return ready
@@ -115,14 +117,14 @@ class _Line(io.RawIOBase):
         return bool(data)
 
     def _time_left(self) -> float:
-        if (now := time.monotonic()) >= self._wake_at:
-            self._watchdog.wake()
+        if (now := time.monotonic()) >= self._watch_from:
+            self._watchdog.ensure_started()
         if (left := self._watchdog.deadline - now) <= 0:
             raise TimeoutError
         return left
 
 
-def _explained(cause: Exception, exit_code: int | None, limits: Limits) -> OntologyError:
+def _error_for(cause: Exception, exit_code: int | None, limits: Limits) -> OntologyError:
     if isinstance(cause, LimitExceeded):
         return cause
     if isinstance(cause, TimeoutError):
@@ -133,12 +135,12 @@ def _explained(cause: Exception, exit_code: int | None, limits: Limits) -> Ontol
             "deeply, and was killed."
         )
     return FunctionFailed(
-        f"The process running the code {ending(exit_code)} before it finished. Avoid os._exit, "
+        f"The process running the code {describe_exit(exit_code)} before it finished. Avoid os._exit, "
         f"and check that the code stays under [limits] memory_mb = {limits.memory_mb}."
     )
 
 
-def ending(exit_code: int | None) -> str:
+def describe_exit(exit_code: int | None) -> str:
     if exit_code is None:
         return "was lost with the sandbox"
     if exit_code >= 0:

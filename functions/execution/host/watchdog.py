@@ -38,7 +38,7 @@ class Watchdog:
             self._done.set()
             self._thread.join()  # Or it could interrupt the connection's next user.
 
-    def wake(self) -> None:
+    def ensure_started(self) -> None:
         """Not at the start, since many calls end sooner than a thread can be started."""
         if not self._thread.ident:
             self._thread.start()

@@ -31,7 +31,7 @@ LIBRARIES = [
 ]
 
 
-def provided_by(preloaded: Iterable[str]) -> dict[str, str]:
+def provided_names(preloaded: Iterable[str]) -> dict[str, str]:
     """The names for an agent's code, with the packages of `[sandbox] preload`."""
     packages = (module.partition(".")[0] for module in preloaded)
     return {name: f"{name}:" for name in packages} | _PROVIDED

@@ -16,7 +16,7 @@ def check_length(code: str, limit_kb: int) -> None:
         )
 
 
-def parsed(code: str) -> ast.Module:
+def parse_code(code: str) -> ast.Module:
     if code.lstrip("\r\n").startswith((" ", "\t")):
         code = textwrap.dedent(code)
     remember_source(CODE_FILENAME, code)

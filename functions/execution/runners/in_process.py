@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from functions.execution.invocation.output import Output, capturing
-from functions.execution.invocation.snippets import parsed, result_of
+from functions.execution.invocation.snippets import parse_code, result_of
 from functions.execution.runners.interface import CodeRunResult, Resolver
 from functions.loading.config import Limits
 from functions.loading.tracebacks import describe_failure
@@ -58,7 +58,7 @@ def _run(
 ) -> None:
     with suppress(_Stopped), capturing(output):
         try:
-            module = _stoppable(parsed(code))
+            module = _stoppable(parse_code(code))
             outcome.set_result((None, result_of(module, {"__name__": "__main__", _STOP: stop})))
         except BaseException as error:
             if not stop:

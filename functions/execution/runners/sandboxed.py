@@ -18,7 +18,7 @@ class CodeSession:
 
     def __init__(self, timeout_seconds: float = 60, memory_mb: int = 2048) -> None:
         self._limits = Limits(timeout_seconds=timeout_seconds, memory_mb=memory_mb)
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
         self._resources = ExitStack()
         self._worker: Worker | None = None
 
@@ -30,7 +30,7 @@ class CodeSession:
         return CodeRunResult(False, error, result.output)
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             self._worker = None
             self._resources.close()
 
@@ -41,7 +41,7 @@ class CodeSession:
         self.close()
 
     def _run(self, code: str) -> tuple[CodeRunResult, bool]:
-        with self._turn:
+        with self._lock:
             sandbox = shared_sandbox(Limits(memory_mb=self._limits.memory_mb))
             if self._worker is None:
                 self._worker = self._resources.enter_context(sandbox.worker())

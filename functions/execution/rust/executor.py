@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from functions.execution.host.backends import shared_sandbox
-from functions.execution.host.supervisor import ending
+from functions.execution.host.supervisor import describe_exit
 from functions.execution.runners.interface import CodeRunResult
 from functions.execution.rust.errors import CompileError, DependencyNotFound, InvalidCode
 from functions.execution.rust.toolchain import Toolchain, toolchain
@@ -61,7 +61,7 @@ class RustExecutor:
 
     def execute(self, code: str, input: Any = None, timeout: float = 60) -> CodeRunResult:
         """`input` and the result are JSON data. `timeout` is in seconds, and is for running it."""
-        self._check_shape(code)
+        self._check_code(code)
         INPUT_LIMITS.check(input, "The input")
         try:
             given = json.dumps(input, allow_nan=False).encode()
@@ -81,11 +81,13 @@ class RustExecutor:
             except LimitExceeded as error:
                 return CodeRunResult(False, error.message)
             if done.exit_code:
-                failure = f"The program {ending(done.exit_code)}.\n{done.output.strip()[-2000:]}"
+                failure = (
+                    f"The program {describe_exit(done.exit_code)}.\n{done.output.strip()[-2000:]}"
+                )
                 return CodeRunResult(False, failure.strip(), done.output)
             return _result_in(Path(folder, "result.json"), done.output)
 
-    def _check_shape(self, code: str) -> None:
+    def _check_code(self, code: str) -> None:
         if len(code.encode(errors="replace")) > self._config.code_kb * 1024:
             raise InvalidCode(f"The code is too long (code_kb = {self._config.code_kb}).")
         if not re.search(r"\bfn\s+run\s*[(<]", code) or re.search(r"(?m)^fn\s+main\s*\(", code):
@@ -100,7 +102,7 @@ class RustExecutor:
                 Path(folder, "code.rs").write_bytes(encoded)
                 self._compile(tools, folder, "--emit=metadata")
                 self._compile(tools, folder, "-O", "-C", "strip=symbols", "-o", "program")
-                _keep(Path(folder, "program"), binary)
+                _store_in_cache(Path(folder, "program"), binary)
         return binary
 
     def _compile(self, tools: Toolchain, folder: str, *options: str) -> None:
@@ -128,7 +130,7 @@ class RustExecutor:
             raise CompileError(done.output.strip())
 
 
-def _keep(built: Path, binary: Path) -> None:
+def _store_in_cache(built: Path, binary: Path) -> None:
     """The host copies it, so that nothing confined ever writes to the cache."""
     binary.parent.mkdir(exist_ok=True)
     by_age = sorted(binary.parent.glob("[!.]*"), key=lambda path: path.stat().st_mtime)

@@ -10,7 +10,7 @@ from typing import NoReturn
 from functions.execution.sandbox.backend import MB, SYSTEM_PATHS, Program
 from functions.execution.sandbox.probes import check_enforced
 from functions.execution.sandbox.processes import report_failure
-from functions.execution.sandbox.resources import lower_limit, restrain
+from functions.execution.sandbox.resources import limit_resources, lower_limit
 from ontology.errors import SandboxError
 
 
@@ -34,7 +34,7 @@ def main() -> NoReturn:
 def _confine(backend: str, program: Program) -> None:
     paths = [Path(each).resolve() for each in (*SYSTEM_PATHS, *program.readable)]
     readable, folder = [path for path in paths if path.exists()], Path(program.folder)
-    restrain(program.disk_mb, program.memory_mb * MB)
+    limit_resources(program.disk_mb, program.memory_mb * MB)
     # Ends a descendant that outlives a killed host.
     lower_limit(resource.RLIMIT_CPU, math.ceil(program.timeout_seconds * (os.cpu_count() or 1)) + 1)
     if backend == "nono":

@@ -8,7 +8,7 @@ from functions.execution.sandbox.backend import MB
 _MOST_DESCRIPTORS = 1024
 
 
-def restrain(file_mb: float, address_space: int | None) -> None:
+def limit_resources(file_mb: float, address_space: int | None) -> None:
     lower_limit(resource.RLIMIT_FSIZE, int(file_mb * MB))
     lower_limit(resource.RLIMIT_NOFILE, _MOST_DESCRIPTORS)
     lower_limit(resource.RLIMIT_CORE, 0)

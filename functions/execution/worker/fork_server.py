@@ -18,7 +18,7 @@ from functions.execution.protocol.fork_commands import COMMAND, FORK, REPLY
 from functions.execution.protocol.setup import Setup, setups
 from functions.execution.sandbox.probes import CANARY, check_enforced
 from functions.execution.sandbox.processes import report_failure
-from functions.execution.worker.jobs import settle_in, work
+from functions.execution.worker.jobs import prepare_process, serve_jobs
 from functions.execution.worker.startup import import_libraries, load_project, readable_paths
 from functions.execution.worker.warm_up import WarmUp
 from ontology.errors import OntologyError
@@ -31,9 +31,9 @@ def main() -> NoReturn:
     control = socket.socket(fileno=int(sys.stdin.buffer.readline()))
     setup = setups.validate_json(sys.stdin.buffer.read())
     try:
-        with ExitStack() as lasting:
-            server = _Server(setup, Path.cwd(), lasting)
-            _settle_memory()
+        with ExitStack() as resources:
+            server = _Server(setup, Path.cwd(), resources)
+            _compact_memory()
             control.sendall(REPLY.pack(0))
             server.serve(control)
     except OntologyError as error:
@@ -41,7 +41,7 @@ def main() -> NoReturn:
     os._exit(0)
 
 
-def _settle_memory() -> None:
+def _compact_memory() -> None:
     """Do now the housekeeping that would make each worker touch, and so copy, many pages."""
     gc.collect()
     gc.freeze()
@@ -52,13 +52,13 @@ def _settle_memory() -> None:
 
 
 class _Server:
-    def __init__(self, setup: Setup, scratch: Path, lasting: ExitStack) -> None:
+    def __init__(self, setup: Setup, scratch: Path, resources: ExitStack) -> None:
         self._scratch = scratch
         self._workers: set[int] = set()
         self._confine_worker: Callable[[Path], None] = lambda _folder: None
         import_libraries(setup)
         if not setup.confined:
-            self._load(setup, lasting)
+            self._load(setup, resources)
             return
         from functions.execution.sandbox.linux.confinement import Confinement
 
@@ -67,7 +67,7 @@ class _Server:
         )
         self._confine_worker = confinement.confine_worker
         with confinement.confining_server(scratch):
-            self._load(setup, lasting)
+            self._load(setup, resources)
         self._probe()
 
     def serve(self, control: socket.socket) -> None:
@@ -89,8 +89,8 @@ class _Server:
             self._end(pid)
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _load(self, setup: Setup, lasting: ExitStack) -> None:
-        self._catalog = load_project(setup, lasting)
+    def _load(self, setup: Setup, resources: ExitStack) -> None:
+        self._catalog = load_project(setup, resources)
         self._warm_up = WarmUp(self._catalog)
 
     def _probe(self) -> None:
@@ -132,9 +132,9 @@ class _Server:
             os.closerange(_CHANNEL + 1, os.sysconf("SC_OPEN_MAX"))
             self._confine_worker(folder)
             connection = socket.socket(fileno=_CHANNEL)
-            settle_in(folder, io.FileIO(1, "w", closefd=False))
-            self._warm_up.unless_called(connection)
-            work(self._catalog, connection, folder)
+            prepare_process(folder, io.FileIO(1, "w", closefd=False))
+            self._warm_up.run_unless_job_waits(connection)
+            serve_jobs(self._catalog, connection, folder)
             os._exit(0)
         except BaseException as error:
             os.write(2, "".join(traceback.format_exception_only(error)).encode(errors="replace"))

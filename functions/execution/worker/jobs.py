@@ -18,7 +18,7 @@ import numpy
 from functions.documents.files import RunContext, current_run_context
 from functions.execution.invocation.invoke import invoke, invoke_nested
 from functions.execution.invocation.nested import NestedCalls
-from functions.execution.invocation.snippets import check_length, parsed, result_of
+from functions.execution.invocation.snippets import check_length, parse_code, result_of
 from functions.execution.protocol import messages
 from functions.execution.protocol.channel import Channel
 from functions.execution.protocol.messages import Report
@@ -33,7 +33,7 @@ from ontology.errors import FunctionFailed
 from ontology.values import native
 
 
-def work(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
+def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
     channel = Channel(connection.makefile("rb"), connection.sendall)
     namespace = {"__name__": "__main__"}
     while True:  # Until the host kills it, which is after one job but for a batch or a session.
@@ -73,7 +73,7 @@ def _call(
 def _run_snippet(code: str, namespace: dict[str, Any], catalog: Catalog) -> tuple[Report, bytes]:
     try:
         check_length(code, catalog.limits.code_kb)
-        value = result_of(parsed(code), namespace)
+        value = result_of(parse_code(code), namespace)
         try:
             return Report(), json.dumps(value, default=_as_native).encode()
         except (TypeError, ValueError, RecursionError):
@@ -88,7 +88,7 @@ def _as_native(value: object) -> object:
     return converted
 
 
-def settle_in(folder: Path, output: io.RawIOBase) -> None:
+def prepare_process(folder: Path, output: io.RawIOBase) -> None:
     # Unbuffered, so that the host has all that was printed even if this process is killed.
     sys.stdout = sys.stderr = io.TextIOWrapper(
         output, "utf-8", "backslashreplace", write_through=True

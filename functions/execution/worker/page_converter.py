@@ -16,10 +16,10 @@ _LONGEST_SIDE = 1280
 _DOCUMENT_LOAD = _SAVE_AS = 2
 
 
-def _call(instance: int, place: int, returns: Any, *arguments: bytes | None) -> Any:
+def _call(instance: int, index: int, returns: Any, *arguments: bytes | None) -> Any:
     table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
     signature = ctypes.CFUNCTYPE(returns, ctypes.c_void_p, *[ctypes.c_char_p] * len(arguments))
-    return signature(table[place])(instance, *arguments)
+    return signature(table[index])(instance, *arguments)
 
 
 def _to_pdf(library: Path, document: Path, pdf: Path) -> None:

@@ -23,7 +23,7 @@ class PipeBackend(Backend):
         """Of every file that the code has read or uploaded."""
         self._limits = catalog.limits.for_uploads
         self._channel = channel
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._scan_numbers = itertools.count()
         self._abandoned_scans: list[int] = []
 
@@ -62,11 +62,11 @@ class PipeBackend(Backend):
         return [pages[start:end] for start, end in itertools.pairwise(ends)]
 
     def finish(self, report: messages.Report, result: bytes) -> None:
-        with self._turn:
+        with self._lock:
             self._channel.send(report, result)
 
     def _ask(self, request: messages.Question, body: bytes = b"") -> tuple[Any, bytes]:
-        with self._turn:
+        with self._lock:
             while self._abandoned_scans:
                 self._channel.send(messages.CloseScan(self._abandoned_scans.pop()))
             self._channel.send(request, body)

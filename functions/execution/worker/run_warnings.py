@@ -23,20 +23,20 @@ def warnings_after(
     known_digests: set[str],
 ) -> list[str]:
     return [
-        *_worded(caught),
-        *_about_edited(run_context, known_digests),
+        *_python_warnings(caught),
+        *_unassigned_results(run_context, known_digests),
         *_files_left_behind(folder, known_digests),
     ]
 
 
-def _worded(caught: list[warnings.WarningMessage]) -> list[str]:
+def _python_warnings(caught: list[warnings.WarningMessage]) -> list[str]:
     ours = [str(each.message) for each in caught if each.category is RunWarning]
     others = [f"{e.category.__name__}: {e.message}" for e in caught if e.category is not RunWarning]
     distinct = list(dict.fromkeys(others))[:_MOST_WARNINGS]
     return ours + [without_server_paths(encodable(text)) for text in distinct]
 
 
-def _about_edited(run_context: RunContext, known_digests: set[str]) -> Iterator[str]:
+def _unassigned_results(run_context: RunContext, known_digests: set[str]) -> Iterator[str]:
     results = (run_context.results or {}).items()
     if lost := [repr(name) for digest, name in results if digest not in known_digests]:
         yield (

@@ -10,7 +10,7 @@ from typing import NoReturn
 from functions.execution.protocol.setup import Setup, setups
 from functions.execution.sandbox.probes import check_enforced
 from functions.execution.sandbox.processes import report_failure
-from functions.execution.worker.jobs import settle_in, work
+from functions.execution.worker.jobs import prepare_process, serve_jobs
 from functions.execution.worker.startup import import_libraries, load_project, readable_paths
 from ontology.errors import OntologyError
 
@@ -19,27 +19,27 @@ READY = b"R"
 
 def main() -> NoReturn:
     folder = Path.cwd()
-    connection, output = map(_received, sys.stdin.buffer.readline().split())
+    connection, output = map(_inherited_socket, sys.stdin.buffer.readline().split())
     setup = setups.validate_json(sys.stdin.buffer.read())
-    with ExitStack() as lasting:
+    with ExitStack() as resources:
         try:
             import_libraries(setup)
             if setup.confined:
                 _confine(setup, folder)
-            catalog = load_project(setup, lasting)
+            catalog = load_project(setup, resources)
         except OntologyError as error:
             report_failure(error)
             os._exit(1)
         if sys.platform != "win32":  # There a socket is no descriptor.
             os.dup2(output.fileno(), 1)
             os.dup2(output.fileno(), 2)
-        settle_in(folder, socket.SocketIO(output, "w"))
+        prepare_process(folder, socket.SocketIO(output, "w"))
         connection.sendall(READY)
-        work(catalog, connection, folder)
+        serve_jobs(catalog, connection, folder)
     os._exit(0)
 
 
-def _received(word: bytes) -> socket.socket:
+def _inherited_socket(word: bytes) -> socket.socket:
     if sys.platform == "win32":
         return socket.fromshare(bytes.fromhex(word.decode()))
     return socket.socket(fileno=int(word))
@@ -47,8 +47,8 @@ def _received(word: bytes) -> socket.socket:
 
 def _confine(setup: Setup, folder: Path) -> None:
     from functions.execution.sandbox.nono import confine
-    from functions.execution.sandbox.resources import restrain
+    from functions.execution.sandbox.resources import limit_resources
 
-    restrain(setup.limits.uploads_mb, None)  # The host watches its memory.
+    limit_resources(setup.limits.uploads_mb, None)  # The host watches its memory.
     confine(readable_paths(setup), folder, may_execute=False, may_spawn=False)
     check_enforced(folder.parent)

@@ -60,7 +60,7 @@ def _shown(path: Path, setup: Setup) -> str:
     return repr(f".../{path.name}")
 
 
-def load_project(setup: Setup, lasting: ExitStack) -> Catalog:
+def load_project(setup: Setup, resources: ExitStack) -> Catalog:
     sys.meta_path.insert(0, SourceImporter(setup.sources))
     code = ProjectCode(setup.code, Registry(), setup.folder)
     try:
@@ -70,7 +70,7 @@ def load_project(setup: Setup, lasting: ExitStack) -> Catalog:
             "The project loads in the host but not in the sandbox, where its modules have no "
             f"files, network or environment variables. {error}"
         ) from None
-    lasting.enter_context(code.as_current(shared=True))
+    resources.enter_context(code.as_current(shared=True))
     return Catalog(code.schema(), functions, setup.limits, setup.preload)
 
 

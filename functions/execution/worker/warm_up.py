@@ -34,7 +34,7 @@ class WarmUp:
         for _ in range(_TIMES_IN_THE_SERVER):
             self._run(_FOR_THE_SERVER)
 
-    def unless_called(self, connection: socket.socket) -> None:
+    def run_unless_job_waits(self, connection: socket.socket) -> None:
         if not select.select([connection], [], [], 0)[0]:
             self._run(_FOR_WORKERS)
 

@@ -19,7 +19,7 @@ from functions.execution.sandbox.linux.libc import (
     syscall,
 )
 from functions.execution.sandbox.linux.syscalls import ARCHITECTURES
-from functions.execution.sandbox.resources import restrain
+from functions.execution.sandbox.resources import limit_resources
 
 _CAPABILITY_VERSION = 0x20080522
 _NULL = Path(os.devnull)
@@ -37,7 +37,7 @@ class Confinement:
     def confining_server(self, scratch: Path) -> Iterator[None]:
         """Give up the network and the file system. What is loaded inside costs workers nothing."""
         with Path("/proc/self/statm").open() as memory:
-            with _first_steps():
+            with _dropping_privileges():
                 landlock.restrict(self._readable, [scratch, _NULL])
                 seccomp.install(seccomp.assemble(policy.server_rules()))
             yield
@@ -48,19 +48,19 @@ class Confinement:
         prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != self._server:
             os._exit(1)
-        restrain(self._file_mb, self._server_size + self._memory_mb * MB)
+        limit_resources(self._file_mb, self._server_size + self._memory_mb * MB)
         landlock.restrict(self._readable, [folder, _NULL])
         seccomp.install(seccomp.assemble(policy.worker_rules(os.getpid()), seccomp.ALLOW))
 
 
 def confine(readable: Sequence[Path], folder: Path, *, may_execute: bool, may_spawn: bool) -> None:
-    with _first_steps():
+    with _dropping_privileges():
         landlock.restrict(readable, [folder, _NULL], may_execute=may_execute)
     filter_system_calls(may_execute=may_execute, may_spawn=may_spawn)
 
 
 def filter_system_calls(*, may_execute: bool, may_spawn: bool) -> None:
-    with _first_steps():
+    with _dropping_privileges():
         if may_execute:
             prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         rules = policy.server_rules() | policy.worker_rules(os.getpid())
@@ -72,7 +72,7 @@ def filter_system_calls(*, may_execute: bool, may_spawn: bool) -> None:
 
 
 @contextmanager
-def _first_steps() -> Iterator[None]:
+def _dropping_privileges() -> Iterator[None]:
     if platform.machine() not in ARCHITECTURES or sys.maxsize < 2**32:
         raise unavailable("it needs a 64-bit Python on x86-64 or arm64")
     if Path("/proc/self/task").stat().st_nlink > 3:  # Two, and one for each thread.
