@@ -1,4 +1,7 @@
-"""Runs code: in confined workers that reach data only by asking the host, or with no project."""
+"""Runs code in confined workers, which reach data only by asking the host.
+
+The names exported here are the runners, which run Python or Rust with no project.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -39,16 +42,26 @@ __all__ = [
     "SandboxedCodeInterpreterResolver",
 ]
 
-# Imported on first use, since the launcher of each program imports this package.
-_HOMES = (
-    *("runners.interface", "runners.in_process", "runners.sandboxed", "runners.resolvers"),
-    *("rust.errors", "rust.executor"),
-)
+# Imported on first use, so that the launcher of a confined program starts quickly.
+_HOMES = {
+    "CodeRunResult": "functions.execution.runners.interface",
+    "CodeRunner": "functions.execution.runners.interface",
+    "CodeSession": "functions.execution.runners.sandboxed",
+    "CodeSessionResolver": "functions.execution.runners.resolvers",
+    "CompileError": "functions.execution.rust.errors",
+    "DependencyNotFound": "functions.execution.rust.errors",
+    "InProcessCodeInterpreter": "functions.execution.runners.in_process",
+    "InProcessCodeInterpreterResolver": "functions.execution.runners.in_process",
+    "InvalidCode": "functions.execution.rust.errors",
+    "RustConfig": "functions.execution.rust.executor",
+    "RustExecutor": "functions.execution.rust.executor",
+    "Sandbox": "functions.execution.rust.errors",
+    "SandboxedCodeInterpreter": "functions.execution.runners.sandboxed",
+    "SandboxedCodeInterpreterResolver": "functions.execution.runners.resolvers",
+}
 
 
 def __getattr__(name: str) -> object:
-    modules = (import_module(f"{__name__}.{home}") for home in _HOMES if name in __all__)
-    for module in modules:
-        if hasattr(module, name):
-            return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,4 +1,4 @@
-"""Chooses the sandbox backend."""
+"""Chooses the sandbox backend for a platform and a project's settings."""
 
 import atexit
 import os
@@ -13,10 +13,12 @@ from functions.loading.config import Limits
 
 
 def sandbox_for(choice: str, setup: Setup) -> SandboxBackend:
-    """Nothing starts until it is used."""
-    name = {"darwin": "nono"}.get(sys.platform, "landlock") if choice == "auto" else choice
+    """Return the backend that `[sandbox] backend` names. No process starts until it is used."""
+    name = choice
+    if choice == "auto":
+        name = "nono" if sys.platform == "darwin" else "landlock"
     setup = replace(setup, confined=name != "none")
-    # Apple's frameworks can crash in a process that forks without exec.
+    # Only Linux forks its workers: Apple's frameworks can crash after a fork without exec.
     if name == "landlock" or (name == "none" and sys.platform == "linux" and hasattr(os, "fork")):
         from functions.execution.host.forked_workers import ForkedWorkers
 
@@ -28,7 +30,7 @@ def sandbox_for(choice: str, setup: Setup) -> SandboxBackend:
 
 @cache
 def shared_sandbox(limits: Limits) -> SandboxBackend:
-    """One for no project, which lasts as long as this process."""
+    """Return the sandbox for code with no project. It lasts as long as this process."""
     sandbox = sandbox_for("auto", Setup(limits=limits))
     atexit.register(sandbox.close)
     return sandbox

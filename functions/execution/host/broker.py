@@ -14,16 +14,18 @@ from ontology.reads import SMALLEST_PAGE
 from ontology.values import to_wire
 
 _MOST_OPEN_SCANS = 100
+_PAGE_REQUESTS = (messages.OpenScan, messages.NextPage)
 
 
 class _Scan:
-    """Reads one page ahead, while the worker is busy with the last."""
+    """An open iteration. It reads the next page while the worker is busy with the last one."""
 
     def __init__(self, pages: Generator[Sequence[Row], None, None]) -> None:
         self.pages = pages
         self.next_page: tuple[bool, bytes] | OntologyError | None = None
 
     def read_ahead(self) -> None:
+        """Fetch the next page if none is waiting. An error is kept until the page is taken."""
         if self.next_page is None:
             try:
                 rows = next(self.pages, [])
@@ -32,6 +34,7 @@ class _Scan:
                 self.next_page = error
 
     def take(self) -> tuple[bool, bytes]:
+        """Return whether more pages may follow, and the next page's rows as JSON."""
         self.read_ahead()
         page, self.next_page = self.next_page, None
         if not isinstance(page, tuple):
@@ -40,6 +43,12 @@ class _Scan:
 
 
 class Broker:
+    """Serves one job's requests for objects, files and rendered pages.
+
+    `backend` is None for code with no project. `before_query` is called before any request that may
+    be slow.
+    """
+
     def __init__(
         self,
         backend: Backend | None,
@@ -55,14 +64,14 @@ class Broker:
         self._outage: messages.Failure | None = None
 
     def serve(self) -> tuple[messages.Report, bytes]:
-        """Answer requests until the worker reports."""
+        """Answer requests until the worker reports. Return the report and the result's bytes."""
         while True:
             request, body = self._channel.receive(messages.from_worker)
             if isinstance(request, messages.Report):
-                # Code that fails after an outage is not at fault.
-                return replace(
-                    request, failure=request.failure and (self._outage or request.failure)
-                ), body
+                if request.failure and self._outage:
+                    # The code failed because storage was unreachable, so report that cause.
+                    return replace(request, failure=self._outage), body
+                return request, body
             if isinstance(request, messages.CloseScan):
                 self._close_scan(request.scan)
                 continue
@@ -74,10 +83,11 @@ class Broker:
                 if isinstance(error, Unavailable):
                     self._outage = answer.failure
             self._channel.send(answer, body)
-            if scan := self._scans.get(getattr(request, "scan", -1)):
-                scan.read_ahead()
+            if isinstance(request, _PAGE_REQUESTS) and request.scan in self._scans:
+                self._scans[request.scan].read_ahead()
 
     def close(self) -> None:
+        """Close every iteration that the worker left open."""
         for number in list(self._scans):
             self._close_scan(number)
 
@@ -88,6 +98,7 @@ class Broker:
         return self._data
 
     def _answer(self, request: messages.Question, body: bytes) -> tuple[Any, bytes]:
+        """Carry out one request, and return the answer's value and body."""
         match request:
             case messages.Get(type_name, key):
                 return self._backend.get(type_name, key), b""
@@ -112,11 +123,12 @@ class Broker:
             case messages.Render(suffix):
                 self._before_query()
                 pages = self._render(body, suffix)
-                return [*map(len, pages)], b"".join(pages)
+                return [len(page) for page in pages], b"".join(pages)
             case _:
                 assert_never(request)
 
     def _next_page(self, number: int) -> tuple[bool, bytes]:
+        """Take a scan's next page, and close the scan if it has ended or failed."""
         if number not in self._scans:
             raise InvalidValue("This iteration has ended.")
         more = False
@@ -133,6 +145,7 @@ class Broker:
 
 
 def _bounded(page: bytes) -> bytes:
+    """Return a page unchanged, or raise `LimitExceeded` if it is too large to send."""
     if len(page) > LARGEST_BODY:
         raise LimitExceeded("These objects are too large to load together. Pass properties=[...].")
     return page

@@ -1,4 +1,4 @@
-"""The host's handles on a fork server and on its workers."""
+"""Starts a fork server, and has it fork and kill workers."""
 
 import socket
 import subprocess
@@ -16,6 +16,8 @@ _REPLY_SECONDS = 30
 
 
 class ForkedWorkers:
+    """A `WorkerSource` that forks each worker from a server which has the project loaded."""
+
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._server: ServerProcess | None = None
@@ -39,6 +41,8 @@ class ForkedWorkers:
 
 
 class ServerProcess:
+    """The host's handle on a running fork server. Creating it waits until the server is ready."""
+
     def __init__(self, setup: Setup) -> None:
         self.scratch = processes.new_folder()
         self._lock = threading.Lock()
@@ -72,7 +76,7 @@ class ServerProcess:
         return self._process.poll() is None
 
     def command(self, verb: bytes, text: str, descriptors: Sequence[int] = ()) -> int:
-        """Raises OSError if the server is gone."""
+        """Send a command, and return the server's reply. Raise `OSError` if the server is gone."""
         with self._lock:
             try:
                 socket.send_fds(self._control, [COMMAND.pack(verb, text.encode())], descriptors)
@@ -82,6 +86,7 @@ class ServerProcess:
                 raise
 
     def close(self) -> None:
+        """Kill the server, and delete its folder and its workers' folders."""
         self._kill()
         self._control.close()
         processes.remove(self.scratch)
@@ -98,6 +103,8 @@ class ServerProcess:
 
 
 class ForkedWorker:
+    """The host's handle on one `Worker` that a fork server started."""
+
     def __init__(self, server: ServerProcess) -> None:
         self._server = server
         self._folder = processes.new_folder(server.scratch.name)
@@ -116,12 +123,14 @@ class ForkedWorker:
                 raise
 
     def memory(self) -> int:
+        """Return 0, because the kernel limits a forked worker's memory."""
         return 0
 
     def end(self) -> int | None:
         with self._lock, suppress(OSError):
-            was_running, self._is_running = self._is_running, False
-            return self._server.command(END, str(self.pid)) if was_running else None
+            if self._is_running:
+                self._is_running = False
+                return self._server.command(END, str(self.pid))
         return None
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""A sandbox backend that keeps a few workers ready ahead of need."""
+"""The sandbox backend, which starts a few workers before they are needed."""
 
 import sys
 import threading
@@ -18,6 +18,8 @@ _SPARE_WORKERS = 2
 
 
 class WorkerSource(Protocol):
+    """A way of starting workers: by forking them, or by spawning them."""
+
     @property
     def is_running(self) -> bool: ...
 
@@ -29,13 +31,15 @@ class WorkerSource(Protocol):
 
 
 class Pool:
+    """A `SandboxBackend` that hands out spare workers, and replaces each after one use."""
+
     def __init__(self, name: str, source: WorkerSource, private: Sequence[Path]) -> None:
         self.name = name
         self.private = private
         self._source = source
         self._lock = threading.Lock()
         self._spares: deque[Future[Worker]] = deque()
-        # Starting and cleaning up happen here, off the caller's path.
+        # Workers are started and cleaned up in this thread, so that callers do not wait.
         self._background = ThreadPoolExecutor(1, thread_name_prefix="ontofn-sandbox")
 
     def start(self) -> None:
@@ -75,12 +79,13 @@ class Pool:
         return _result(spare)
 
     def _replenish(self) -> None:
-        """After a call rather than during it, which on few cores would slow it down."""
+        """Start new spares. This follows a call, since on few cores it would slow the call down."""
         with self._lock:
             if self._source.is_running:
                 self._start_spares(_SPARE_WORKERS)
 
     def _ensure_running(self) -> None:
+        """Start or restart the source of workers, and make sure that a spare is on its way."""
         if not self._source.is_running:
             self._stop()
             self._check_platform()
@@ -95,7 +100,7 @@ class Pool:
 
     def _stop(self) -> None:
         while self._spares:
-            with suppress(Exception):  # It was cancelled, or never started.
+            with suppress(Exception):  # The spare was cancelled, or failed to start.
                 self._spares.pop().result().close()
         self._source.stop()
 
@@ -103,7 +108,7 @@ class Pool:
         if self.name != "none" and sys.platform == "win32":
             raise unavailable("Windows has no confinement that we can use. Run ontofn inside WSL2")
         if self.name == "landlock" and sys.platform != "linux":
-            raise unavailable("Landlock is Linux's")
+            raise unavailable("Landlock exists only on Linux")
 
 
 @contextmanager
@@ -117,6 +122,7 @@ def _explaining_no_space() -> Iterator[None]:
 
 
 def _result(spare: Future[Worker]) -> Worker:
+    """Wait for a spare worker. Raise `SandboxError` if it could not be started."""
     try:
         with _explaining_no_space():
             return spare.result()

@@ -1,4 +1,4 @@
-"""Runs a program, such as rustc, under a profile of its own."""
+"""Runs a program, such as rustc, confined to the files and limits that it is given."""
 
 import json
 import os
@@ -23,8 +23,14 @@ from functions.execution.sandbox.processes import (
 
 
 def run_program(backend: str, program: Program, stdin: bytes) -> Finished:
+    """Run a program through the launcher, and return its exit code and output.
+
+    Raise `SandboxError` if it could not be confined or started, and `LimitExceeded` if it had to be
+    killed.
+    """
     with new_folder() as name:
-        outside, output = Path(name), Output(program.output_kb)
+        outside = Path(name)  # The launcher's folder, which the confined program cannot reach.
+        output = Output(program.output_kb)
         (outside / CANARY).touch()
         (outside / "started").touch()
         (outside / "stdin").write_bytes(stdin)
@@ -50,6 +56,7 @@ def run_program(backend: str, program: Program, stdin: bytes) -> Finished:
 
 
 def _wait_within_limits(process: "subprocess.Popen[bytes]", program: Program) -> None:
+    """Wait for a program to end, checking its time and disk use. Then kill its process group."""
     deadline = time.monotonic() + program.timeout_seconds
     try:
         while True:

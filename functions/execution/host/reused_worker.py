@@ -1,4 +1,4 @@
-"""One worker for several jobs in a row, since in a batch the fork is most of the cost."""
+"""Keeps one worker for several jobs in a row, because forking is most of the cost of a batch."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,7 +7,10 @@ from functions.execution.sandbox.backend import Finished, Program, SandboxBacken
 
 
 class ReusedWorker:
-    """A `SandboxBackend` for one thread, one user and one action. Close it after a failure."""
+    """A `SandboxBackend` that hands out the same worker each time.
+
+    Use it for only one thread, one user and one action, and close it after a failure.
+    """
 
     def __init__(self, sandbox: SandboxBackend) -> None:
         self.name = sandbox.name
@@ -21,7 +24,9 @@ class ReusedWorker:
 
     @contextmanager
     def worker(self) -> Iterator[Worker]:
-        worker = self._worker = self._worker or self._lease.enter_context(self._sandbox.worker())
+        if self._worker is None:
+            self._worker = self._lease.enter_context(self._sandbox.worker())
+        worker = self._worker
         yield worker
         if any(worker.folder.iterdir()):  # Each job starts in an empty folder.
             self.close()
@@ -30,6 +35,6 @@ class ReusedWorker:
         return self._sandbox.run_program(program, stdin)
 
     def close(self) -> None:
-        """Ends the worker. A later job gets a fresh one."""
+        """Kill the worker. A later job gets a fresh one."""
         self._worker = None
         self._lease.close()

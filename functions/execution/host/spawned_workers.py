@@ -1,4 +1,4 @@
-"""The host's handles on spawned workers."""
+"""Starts each worker as a new Python process, for the backends that do not fork."""
 
 import socket
 import subprocess
@@ -12,11 +12,14 @@ from functions.execution.protocol.setup import Setup, setups
 from functions.execution.sandbox import processes
 from functions.execution.sandbox.probes import CANARY
 
-# Its input ends when the host does, however that dies. Only Linux has a signal for this.
+# A shell that kills the worker when its input closes, which happens however the host dies.
+# Only Linux can send a process a signal when its parent ends.
 _KILL_WHEN_HOST_ENDS = ["/bin/sh", "-c", 'read -r _; kill -9 "$0"']
 
 
 class SpawnedWorkers:
+    """A `WorkerSource` that starts each worker as a new process, and needs no server."""
+
     is_running = False
 
     def __init__(self, setup: Setup) -> None:
@@ -33,6 +36,8 @@ class SpawnedWorkers:
 
 
 class SpawnedWorker:
+    """The host's handle on one spawned `Worker`. Creating it waits until the worker is ready."""
+
     def __init__(self, setup: Setup) -> None:
         self._outside = processes.new_folder()
         self.folder = Path(self._outside.name, "work")
@@ -56,11 +61,12 @@ class SpawnedWorker:
         self._idle_memory = self._resident() if setup.confined else None
 
     def memory(self) -> int:
+        """Return the bytes gained since the worker was idle, or 0 if it is unconfined."""
         return 0 if self._idle_memory is None else self._resident() - self._idle_memory
 
     def end(self) -> int | None:
         with self._lock:
-            for child in reversed(self._children):  # The reaper first, before the id is free.
+            for child in reversed(self._children):  # The shell first, before the id is reused.
                 child.kill()
                 with child:  # Closes its input, and waits.
                     pass
@@ -73,6 +79,7 @@ class SpawnedWorker:
         processes.remove(self._outside)
 
     def _spawn(self, setup: Setup, sockets: list[socket.socket], log: int) -> None:
+        """Start the worker's process, and send it its sockets and the setup on standard input."""
         process = subprocess.Popen(
             processes.python_command("functions.execution.worker.spawned", setup.private),
             stdin=subprocess.PIPE,
@@ -93,7 +100,8 @@ class SpawnedWorker:
             self._children.append(
                 subprocess.Popen(killer, stdin=subprocess.PIPE, start_new_session=True, env={})
             )
-        given, process.stdin = process.stdin, None
+        given = process.stdin
+        process.stdin = None  # It is closed here, and not by `end`.
         assert given
         with given:
             given.write(" ".join(words).encode() + b"\n" + setups.dump_json(setup))

@@ -1,4 +1,4 @@
-"""Sees one job through a worker: holds it to its limits, and keeps what it prints."""
+"""Runs one job in a worker, enforces its limits, and keeps what it prints."""
 
 import io
 import os
@@ -24,17 +24,20 @@ from ontology.client.backend import Backend
 from ontology.errors import FunctionFailed, LimitExceeded, OntologyError
 
 _POLL_SECONDS = 100e-6
-# Windows has neither.
+# Windows has neither poll nor sched_yield.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _yield_core = getattr(os, "sched_yield", lambda: None)
 
 
 @dataclass(frozen=True)
 class Run:
+    """What one job gave: the worker's report, the encoded result, and what was printed."""
+
     report: messages.Report
     result: bytes
     output: str
     killed: bool = False
+    """Whether the worker was killed or crashed, and so cannot take another job."""
 
 
 def run_job(
@@ -45,6 +48,11 @@ def run_job(
     backend: Backend | None,
     limits: Limits,
 ) -> Run:
+    """Send a job to a worker, and answer its requests from `backend` until it reports.
+
+    If the worker passes a limit, crashes or sends an unreadable message, it is killed, and the
+    returned report holds the failure.
+    """
     with Watchdog(worker, limits, backend.interrupt if backend else lambda: None) as watchdog:
         connection = _WorkerConnection(worker, watchdog, limits)
         channel = Channel(
@@ -55,7 +63,7 @@ def run_job(
             channel.send(job, body)
             with closing(Broker(backend, channel, watchdog.ensure_started, render)) as broker:
                 report, result = broker.serve()
-            if any(worker.folder.iterdir()):  # It may have been quicker than the watchdog.
+            if any(worker.folder.iterdir()):  # It may have filled its folder between two checks.
                 watchdog.check()
         except (OSError, EOFError, ValidationError, LimitExceeded) as cause:
             error = _error_for(watchdog.breach or cause, worker.end(), limits)
@@ -65,7 +73,11 @@ def run_job(
 
 
 class _WorkerConnection(io.RawIOBase):
-    """The connection to a worker. No use of it outlasts the deadline, or lets output pile up."""
+    """The host's end of a worker's socket, as a stream.
+
+    No read or write waits past the deadline. While a read waits, it collects what the worker
+    prints, so that the worker never blocks on its output.
+    """
 
     def __init__(self, worker: Worker, watchdog: Watchdog, limits: Limits) -> None:
         self._worker = worker
@@ -90,7 +102,9 @@ class _WorkerConnection(io.RawIOBase):
                     self._events.unregister(self._worker.output)
 
     def send(self, data: bytes) -> None:
-        connection, sent = self._worker.connection, 0
+        """Send all of `data`. Raise `TimeoutError` if the deadline passes first."""
+        connection = self._worker.connection
+        sent = 0
         with suppress(BlockingIOError):  # Most replies fit the buffer, and need no timer.
             sent = connection.send(data)
         if sent < len(data):
@@ -100,23 +114,29 @@ class _WorkerConnection(io.RawIOBase):
             connection.setblocking(False)
 
     def printed(self) -> str:
+        """Return what the worker has printed so far."""
         with suppress(OSError):
             self._take_output()
         return self._output.text()
 
     def _poll_briefly(self) -> list[tuple[selectors.SelectorKey, int]]:
-        """Watch for a moment before sleeping: waking a core costs more than answering a `get`."""
+        """Poll for a moment before sleeping, since waking a core costs more than a `get` does."""
         until = time.perf_counter() + _POLL_SECONDS
         while not (ready := self._events.select(0)) and time.perf_counter() < until:
             _yield_core()
         return ready
 
     def _take_output(self) -> bool:
+        """Collect the output that is waiting. Return False if the worker has closed its output."""
         data = self._worker.output.recv(MB)  # More than a socket holds.
         self._output.add(data)
         return bool(data)
 
     def _time_left(self) -> float:
+        """Return the seconds until the deadline, or raise `TimeoutError` if it has passed.
+
+        Once the job has run for one tick, this also starts the watchdog.
+        """
         if (now := time.monotonic()) >= self._watch_from:
             self._watchdog.ensure_started()
         if (left := self._watchdog.deadline - now) <= 0:
@@ -125,6 +145,7 @@ class _WorkerConnection(io.RawIOBase):
 
 
 def _error_for(cause: Exception, exit_code: int | None, limits: Limits) -> OntologyError:
+    """Return the error that tells the caller why a worker was killed or lost."""
     if isinstance(cause, LimitExceeded):
         return cause
     if isinstance(cause, TimeoutError):
@@ -135,12 +156,13 @@ def _error_for(cause: Exception, exit_code: int | None, limits: Limits) -> Ontol
             "deeply, and was killed."
         )
     return FunctionFailed(
-        f"The process running the code {describe_exit(exit_code)} before it finished. Avoid os._exit, "
-        f"and check that the code stays under [limits] memory_mb = {limits.memory_mb}."
+        f"The process running the code {describe_exit(exit_code)} before it finished. Avoid "
+        f"os._exit, and check that the code stays under [limits] memory_mb = {limits.memory_mb}."
     )
 
 
 def describe_exit(exit_code: int | None) -> str:
+    """Say how a process ended, in words that can follow "The program"."""
     if exit_code is None:
         return "was lost with the sandbox"
     if exit_code >= 0:

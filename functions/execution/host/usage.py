@@ -15,6 +15,7 @@ _MOST_THREADS = 1000
 
 
 def check_usage(pid: int, folder: Path, disk_mb: float) -> None:
+    """Raise `LimitExceeded` if a process has filled its folder or started too many threads."""
     if _size_of(folder) + sum(_deleted_files(pid, folder).values()) > disk_mb * MB:
         raise LimitExceeded(
             f"The code filled its temporary folder, and was killed ([limits] uploads_mb = "
@@ -26,7 +27,10 @@ def check_usage(pid: int, folder: Path, disk_mb: float) -> None:
 
 
 def _size_of(folder: Path) -> float:
-    """Endless if it cannot be measured, since the code decides that."""
+    """Return the bytes in a folder, or infinity if it has too many files or cannot be read.
+
+    Confined code controls the folder, so making it unmeasurable must not escape the limit.
+    """
     size = 0
     try:
         for count, each in enumerate(_entries(folder)):
@@ -39,18 +43,23 @@ def _size_of(folder: Path) -> float:
 
 
 def _entries(folder: Path) -> Iterator[os.stat_result]:
+    """Yield the status of everything under a folder, skipping what is deleted meanwhile."""
     pending = [str(folder)]
     while pending:
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(pending.pop()) as entries:
             for entry in entries:
                 with suppress(FileNotFoundError):
-                    yield (status := entry.stat(follow_symlinks=False))
+                    status = entry.stat(follow_symlinks=False)
+                    yield status
                     if stat.S_ISDIR(status.st_mode):
                         pending.append(entry.path)
 
 
 def _deleted_files(pid: int, folder: Path) -> dict[int, float]:
-    """Those that it keeps open still take space. Only Linux tells."""
+    """Return the size, by inode, of each deleted file that a process has open or mapped.
+
+    Such files still take space. Only Linux reports them, so elsewhere the result is empty.
+    """
     sizes: dict[int, float] = {}
     with suppress(OSError):
         mapped = _mapped_inodes(pid, folder)
@@ -59,11 +68,13 @@ def _deleted_files(pid: int, folder: Path) -> dict[int, float]:
                 status = descriptor.stat()
                 if stat.S_ISREG(status.st_mode) and not status.st_nlink:
                     sizes[status.st_ino] = status.st_size
-        if lost := mapped - sizes.keys():  # Their size cannot be learnt.
+        if lost := mapped - sizes.keys():  # Mapped but closed, so their size is unknown.
             sizes |= dict.fromkeys(lost & _mapped_inodes(pid, folder), inf)
     return sizes
 
 
 def _mapped_inodes(pid: int, folder: Path) -> set[int]:
-    lines, inside = Path(f"/proc/{pid}/maps").read_bytes().splitlines(), os.fsencode(folder.name)
-    return {int(x.split()[4]) for x in lines if x.endswith(b"(deleted)") and inside in x}
+    """Return the inodes of the folder's deleted files that a process has mapped into memory."""
+    lines = Path(f"/proc/{pid}/maps").read_bytes().splitlines()
+    name = os.fsencode(folder.name)
+    return {int(line.split()[4]) for line in lines if line.endswith(b"(deleted)") and name in line}

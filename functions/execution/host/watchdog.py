@@ -1,4 +1,4 @@
-"""Watches a run from a thread of its own, since the host's may be deep in a query."""
+"""Enforces a job's limits from a separate thread, since the host's may be busy with a query."""
 
 import threading
 import time
@@ -14,6 +14,7 @@ TICK_SECONDS = 0.1
 
 
 def timed_out(seconds: float) -> TimedOut:
+    """Return the error for code that ran past its deadline."""
     return TimedOut(
         f"The code timed out, and was stopped ([limits] timeout_seconds = {seconds:g}). Look for "
         "an endless loop, or split the work."
@@ -21,6 +22,11 @@ def timed_out(seconds: float) -> TimedOut:
 
 
 class Watchdog:
+    """Kills a worker that passes a limit, and calls `interrupt` to cancel its query.
+
+    The error for the limit that was passed is then in `breach`.
+    """
+
     def __init__(self, worker: Worker, limits: Limits, interrupt: Callable[[], None]) -> None:
         self.deadline = time.monotonic() + limits.timeout_seconds
         self.breach: LimitExceeded | None = None
@@ -36,15 +42,21 @@ class Watchdog:
     def __exit__(self, *_exception: object) -> None:
         if self._thread.ident:
             self._done.set()
-            self._thread.join()  # Or it could interrupt the connection's next user.
+            self._thread.join()  # Otherwise it could cancel the connection's next query.
 
     def ensure_started(self) -> None:
-        """Not at the start, since many calls end sooner than a thread can be started."""
+        """Start the thread if it is not running.
+
+        It is not started with the job, because many jobs take less time than starting a thread
+        does.
+        """
         if not self._thread.ident:
             self._thread.start()
 
     def check(self) -> None:
-        worker, limits = self._worker, self._limits
+        """Raise `LimitExceeded` if the worker has passed its time, disk, thread or memory limit."""
+        worker = self._worker
+        limits = self._limits
         if time.monotonic() >= self.deadline:
             raise timed_out(limits.timeout_seconds)
         check_usage(worker.pid, worker.folder, limits.uploads_mb)
@@ -62,5 +74,5 @@ class Watchdog:
             except LimitExceeded as breach:
                 self.breach = breach
                 self._worker.end()
-            if self.breach:  # Again each time, in case it fell between two statements.
+            if self.breach:  # At every tick, since an interrupt between two queries is lost.
                 self._interrupt()

@@ -21,19 +21,25 @@ from ontology.errors import FunctionFailed, OntologyError
 class Dependency(Protocol):
     """Provides what a function asks for in `depends_on`."""
 
-    def for_one_call(self) -> AbstractContextManager[object]: ...
+    def for_one_call(self) -> AbstractContextManager[object]:
+        """Return a context manager whose value is passed to one call of the function."""
 
 
 Dependencies = Mapping[str, Dependency]
 
 
 class FailureText(str):
-    """A result that describes a failure, for a function that must return one and not raise."""
+    """A result that describes a failure, for a function that returns its errors as text."""
 
 
 def invoke(
     function: Function, arguments: bytes, backend: Backend, dependencies: Dependencies
 ) -> tuple[Report, bytes]:
+    """Call a function with JSON arguments, and return its report and its result as JSON.
+
+    A failure goes into the report, and is not raised. So do any edits that the function recorded
+    and did not return.
+    """
     containers = backend.containers = []
     try:
         with current_backend.set_to(backend):
@@ -52,12 +58,14 @@ def invoke(
 def invoke_nested(
     backend: Backend, dependencies: Dependencies, function: Function, arguments: bytes
 ) -> bytes:
+    """Call a function from inside another, and return its result as JSON. A failure is raised."""
     return function.encode_result(_value(function, arguments, backend, dependencies), backend)
 
 
 def _value(
     function: Function, arguments: bytes, backend: Backend, dependencies: Dependencies
 ) -> Any:
+    """Decode the arguments, add the function's dependencies, and return the function's value."""
     with ExitStack() as stack:
         injected = {
             name: stack.enter_context(dependencies[name].for_one_call())
@@ -67,6 +75,10 @@ def _value(
 
 
 def _call(body: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
+    """Call a function to its end: await a coroutine, and gather a generator into a list.
+
+    Any exception but a `UserFacingError` becomes a `FunctionFailed` with the author's traceback.
+    """
     try:
         value = body(**arguments)
         if inspect.iscoroutine(value):
@@ -85,14 +97,15 @@ async def _gathered(stream: AsyncIterator[Any]) -> list[Any]:
 
 
 def _unreturned(containers: list[Edits], returned: list[EditRecord]) -> Iterator[EditRecord]:
+    """Yield the edits that were recorded in some container and are not among those returned."""
     recorded = [record for container in containers for record in container._records()]
     if recorded == returned:
         return
     by_object = defaultdict(list)
     for record in returned:
-        by_object[record[1:3]].append(record)
+        by_object[record[1:3]].append(record)  # Items 1 and 2 are the type's name and the key.
     yield from (record for record in recorded if record not in by_object[record[1:3]])
 
 
 class RunWarning(UserWarning):
-    """A warning of ours, which is passed on in its own words."""
+    """A warning from ontofn itself, which the caller sees without its category's name."""

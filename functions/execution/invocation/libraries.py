@@ -1,4 +1,4 @@
-"""The libraries that a worker has imported before it is given any code."""
+"""The libraries that a worker imports in advance, and their names in an agent's code."""
 
 from collections.abc import Iterable
 
@@ -23,15 +23,23 @@ _PROVIDED = {
     "documents": "functions.documents:",
 }
 
-# For the sandbox to import before it forks. `PIL.ImageDraw.Draw(...)` then works as it stands.
+# The sandbox imports these before it forks. PIL's submodules are listed so that code can write
+# `PIL.ImageDraw.Draw(...)` with no import.
 LIBRARIES = [
     *sorted({origin.partition(":")[0] for origin in _PROVIDED.values()}),
     *documents.HOMES,
-    *("PIL.ImageDraw", "PIL.ImageFont", "PIL.ImageOps", "PIL.ImageFilter", "PIL.ImageEnhance"),
+    "PIL.ImageDraw",
+    "PIL.ImageFont",
+    "PIL.ImageOps",
+    "PIL.ImageFilter",
+    "PIL.ImageEnhance",
 ]
 
 
 def provided_names(preloaded: Iterable[str]) -> dict[str, str]:
-    """The names for an agent's code, with the packages of `[sandbox] preload`."""
+    """Return each name that an agent's code need not import, with its `module:attribute`.
+
+    `preloaded` is `[sandbox] preload`. Each of its modules adds the name of its top-level package.
+    """
     packages = (module.partition(".")[0] for module in preloaded)
     return {name: f"{name}:" for name in packages} | _PROVIDED

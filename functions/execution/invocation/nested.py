@@ -13,12 +13,15 @@ from ontology.errors import Refused
 
 @dataclass(frozen=True)
 class NestedCalls(Calls):
+    """Lets a running function call the project's other functions through `client.ontology`."""
+
     catalog: Catalog
-    """The whole one, so that a function which is withheld is refused by name."""
+    """The owner's catalog, so that a function withheld from the user is refused, not unknown."""
     backend: Backend
     refusals: Mapping[str, str]
-    """For each function that may not be called from here, why not."""
+    """The reason for refusing each function that may not be called as a query."""
     run: Callable[[Function, bytes], bytes]
+    """Calls a function with JSON arguments, and returns its result as JSON."""
 
     def queries(self) -> Mapping[str, str]:
         return queries_in(self.catalog)

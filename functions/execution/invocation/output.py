@@ -12,7 +12,10 @@ from functions.loading.server_paths import with_relative_locations
 
 
 class Output:
-    """The start and the end of a stream, since those say what was begun and how it ended."""
+    """Collects printed bytes.
+
+    Past the limit, it keeps the start and the end and drops the middle.
+    """
 
     def __init__(self, limit_kb: int) -> None:
         self._limit_kb = limit_kb
@@ -29,6 +32,10 @@ class Output:
         del self._tail[: -self._half]
 
     def text(self) -> str:
+        """Return what was kept, with a note where bytes were dropped.
+
+        The paths in printed tracebacks and warnings are made relative.
+        """
         cut = self._size - len(self._head) - len(self._tail)
         note = (
             f"\n[... {cut:,} bytes cut: [limits] output_kb = {self._limit_kb} ...]\n" if cut else ""
@@ -39,7 +46,10 @@ class Output:
 
 @contextmanager
 def copying_prints(output: Output) -> Iterator[None]:
-    """Add what is printed to `output`, and still pass it on, in case the process is killed."""
+    """Copy what is printed into `output`.
+
+    It still goes to standard output too, so that the host has it even if this process is killed.
+    """
     copier = io.TextIOWrapper(
         _Copier(output, sys.stdout), "utf-8", "backslashreplace", write_through=True
     )
@@ -48,6 +58,8 @@ def copying_prints(output: Output) -> Iterator[None]:
 
 
 class _Copier(io.RawIOBase):
+    """A stream that writes both to an `Output` and to the original stream."""
+
     name = "<stdout>"
 
     def __init__(self, output: Output, original: TextIO) -> None:
@@ -70,25 +82,38 @@ _captures: set[object] = set()
 
 @contextmanager
 def capturing(output: Output) -> Iterator[None]:
-    """Take what this thread prints, and leave what other threads do."""
+    """Send what this thread prints to `output`. What other threads print is not affected."""
     token = _destination.set(output)
     try:
         with _lock:
-            _captures.add(ticket := id(token))
-            for name in ("stdout", "stderr"):
-                if not isinstance(stream := getattr(sys, name), _Router):
-                    setattr(sys, name, _Router(stream))
+            _captures.add(id(token))
+            _install_routers()
         yield
     finally:
         with _lock:
-            _captures.discard(ticket)
-            for name in () if _captures else ("stdout", "stderr"):
-                if isinstance(stream := getattr(sys, name), _Router):
-                    setattr(sys, name, stream.original)
+            _captures.discard(id(token))
+            if not _captures:
+                _remove_routers()
         _destination.reset(token)
 
 
+def _install_routers() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if not isinstance(stream, _Router):
+            setattr(sys, name, _Router(stream))
+
+
+def _remove_routers() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if isinstance(stream, _Router):
+            setattr(sys, name, stream.original)
+
+
 class _Router:
+    """Replaces a standard stream, and sends each write to the current thread's `Output`, if any."""
+
     def __init__(self, original: TextIO) -> None:
         self.original = original
 

@@ -1,4 +1,4 @@
-"""Runs a piece of source, and gives the value of its last line as a prompt would."""
+"""Runs a piece of source code, and returns the value of its last line as Python's prompt does."""
 
 import ast
 import linecache
@@ -10,6 +10,7 @@ from ontology.errors import LimitExceeded
 
 
 def check_length(code: str, limit_kb: int) -> None:
+    """Raise `LimitExceeded` if the code is longer than `[limits] code_kb`."""
     if len(code.encode(errors="replace")) > limit_kb * 1024:
         raise LimitExceeded(
             f"The code is too long ([limits] code_kb = {limit_kb}). Pass data as input instead."
@@ -17,6 +18,7 @@ def check_length(code: str, limit_kb: int) -> None:
 
 
 def parse_code(code: str) -> ast.Module:
+    """Parse code, dedenting it if it is indented, and keep its lines for tracebacks."""
     if code.lstrip("\r\n").startswith((" ", "\t")):
         code = textwrap.dedent(code)
     remember_source(CODE_FILENAME, code)
@@ -24,7 +26,7 @@ def parse_code(code: str) -> ast.Module:
 
 
 def evaluate(module: ast.Module, namespace: dict[str, Any]) -> Any:
-    """None unless the last statement is an expression."""
+    """Run a module. Return the value of its last statement, or None if that is no expression."""
     last = module.body[-1] if module.body else None
     if not isinstance(last, ast.Expr):
         exec(compile(module, CODE_FILENAME, "exec"), namespace)
@@ -35,6 +37,7 @@ def evaluate(module: ast.Module, namespace: dict[str, Any]) -> Any:
 
 
 def result_of(module: ast.Module, namespace: dict[str, Any]) -> Any:
+    """Run a module, and return its last expression's value or else its variable `result`."""
     value = evaluate(module, namespace)
     return namespace.get("result") if value is None else value
 

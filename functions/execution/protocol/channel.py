@@ -1,4 +1,4 @@
-"""Frames on a stream: two lengths, a JSON message, and a body of raw bytes."""
+"""Sends and receives frames. A frame is two lengths, a JSON message, and a body of raw bytes."""
 
 import struct
 from collections.abc import Callable
@@ -17,31 +17,39 @@ _LENGTHS = struct.Struct("!QQ")
 
 
 class Channel:
+    """One end of the connection between the host and a worker.
+
+    The host passes `largest_file`, in bytes, which turns on the size limits on what it receives. A
+    worker trusts the host, and passes none.
+    """
+
     def __init__(
         self,
         reader: BufferedIOBase,
         write: Callable[[bytes], object],
         largest_file: float | None = None,
     ) -> None:
-        """Given `largest_file`, the other side is not trusted, and its messages are bounded."""
+
         self._reader = reader
         self._write = write
-        self._largest = largest_file and (_LARGEST_HEADER, max(largest_file, LARGEST_BODY))
+        self._largest_body = max(largest_file, LARGEST_BODY) if largest_file else None
 
     def send(self, message: object, body: bytes = b"") -> None:
         header = to_wire(message)
         self._write(_LENGTHS.pack(len(header), len(body)) + header + body)
 
     def receive(self, expected: TypeAdapter[T]) -> tuple[T, bytes]:
-        """Raises EOFError if the other side is gone, and ValidationError if it talks nonsense."""
+        """Return the next message and its body.
+
+        Raise `EOFError` if the other side is gone, `LimitExceeded` if the frame is too large, and
+        `ValidationError` if the message is not of the expected type.
+        """
         header_size, body_size = _LENGTHS.unpack(self._read(_LENGTHS.size))
-        for size, most in zip((header_size, body_size), self._largest or (), strict=False):
-            if size > most:
-                raise LimitExceeded(
-                    f"The code sent a message of {size / 2**20:,.0f} MB, and the most is "
-                    f"{most / 2**20:,.0f} MB. Return less, or split the work."
-                )
-        header, body = self._read(header_size), self._read(body_size) if body_size else b""
+        if self._largest_body is not None:
+            _check_size(header_size, _LARGEST_HEADER)
+            _check_size(body_size, self._largest_body)
+        header = self._read(header_size)
+        body = self._read(body_size) if body_size else b""
         return expected.validator.validate_json(header), body
 
     def _read(self, size: int) -> bytes:
@@ -49,3 +57,11 @@ class Channel:
         if len(data) < size:
             raise EOFError
         return data
+
+
+def _check_size(size: int, most: float) -> None:
+    if size > most:
+        raise LimitExceeded(
+            f"The code sent a message of {size / 2**20:,.0f} MB, and the most is "
+            f"{most / 2**20:,.0f} MB. Return less, or split the work."
+        )

@@ -9,25 +9,30 @@ from functions.documents.difference import Difference
 
 @dataclass(frozen=True)
 class Candidate:
-    """Each file is a rid."""
+    """A file that a plan stores, and the files to compare it with. Each is given by its rid."""
 
     new: str
     old: str | None
     sources: list[str]
-    """With no old file, those that the run had just read."""
+    """Files that the run had just read. If there is no old file, the new may derive from one."""
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """What a worker found when it opened a new file and compared it with an earlier one."""
+
     is_compared: bool = False
     changes: list[Difference] = field(default_factory=list)
     more_changes: int = 0
+    """How many further changes were found and left out of `changes`."""
     losses: list[str] = field(default_factory=list)
     compared_with: str | None = None
+    """The rid of the earlier file."""
     fault: str | None = None
     """Why the new file cannot be opened."""
     is_damage: bool = False
-    """Whether that is the edit's doing, and not a file that never was one of Office's."""
+    """Whether the edit caused `fault`. It is False for a file that never was an Office file."""
 
 
-candidates, verdicts = TypeAdapter(list[Candidate]), TypeAdapter(list[Verdict])
+candidates = TypeAdapter(list[Candidate])
+verdicts = TypeAdapter(list[Verdict])

@@ -1,4 +1,4 @@
-"""What the host and a worker say to each other. It is JSON and raw bytes, never a pickle."""
+"""The messages between the host and a worker. They are JSON and raw bytes, never a pickle."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
@@ -22,16 +22,20 @@ _ERRORS: dict[str, type[OntologyError]] = {
 
 @dataclass(frozen=True)
 class Failure:
+    """An `OntologyError` as data: its class's name, its message, and the parameters at fault."""
+
     kind: str
     message: str
     parameters: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, error: OntologyError) -> Self:
+        """Describe an error, under the nearest of its classes that both sides know."""
         kind = next(base for base in type(error).__mro__ if base in _ERRORS.values())
-        return cls(kind.__name__, error.message, (*error.parameters,))
+        return cls(kind.__name__, error.message, tuple(error.parameters))
 
     def as_error(self) -> OntologyError:
+        """Rebuild the error. An unknown `kind` becomes `FunctionFailed`."""
         return _ERRORS.get(self.kind, FunctionFailed)(self.message).blaming(self.parameters)
 
 
@@ -40,13 +44,16 @@ class Failure:
 
 @dataclass(frozen=True)
 class Job:
-    """The body is the function's arguments."""
+    """Asks a worker to call a function. The body is the function's arguments.
+
+    `view`, `withheld` and `rights` narrow the worker's catalog for the user: see `Catalog`.
+    """
 
     function: str
     view: dict[str, list[str]] | None
     withheld: dict[str, str]
     refusals: dict[str, str]
-    """For each function that it may not call as a query, why not."""
+    """The reason for refusing each function that the code may not call as a query."""
     dependencies: dict[str, DependencySettings]
     user: str = "owner"
     rights: dict[str, str] = field(default_factory=dict)
@@ -55,20 +62,22 @@ class Job:
 
 @dataclass(frozen=True)
 class Snippet:
-    """The body is the code."""
+    """Asks a worker to run a piece of code with no project. The body is the code."""
 
     op: Literal["snippet"] = "snippet"
 
 
 @dataclass(frozen=True)
 class Inspection:
-    """The body is a list of `Candidate`s, and the result a `Verdict` for each."""
+    """Asks a worker to compare files. The body lists `Candidate`s, and the result `Verdict`s."""
 
     op: Literal["inspection"] = "inspection"
 
 
 @dataclass(frozen=True)
 class Answer:
+    """The host's reply to a worker's `Question`: a value, or a failure for the worker to raise."""
+
     value: Any = None
     failure: Failure | None = None
 
@@ -78,6 +87,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Get:
+    """Asks for one object's row by its key."""
+
     type: str
     key: Any
     op: Literal["get"] = "get"
@@ -85,7 +96,10 @@ class Get:
 
 @dataclass(frozen=True)
 class OpenScan:
-    """Answered like `NextPage`. The worker chooses the scan's number."""
+    """Starts an iteration, under a number that the worker chooses.
+
+    It is answered like `NextPage`.
+    """
 
     scan: int
     select: Select
@@ -94,7 +108,10 @@ class OpenScan:
 
 @dataclass(frozen=True)
 class NextPage:
-    """The answer's body is the rows, and its value says whether more may follow."""
+    """Asks for an iteration's next page.
+
+    The answer's body is the rows, and its value says whether more may follow.
+    """
 
     scan: int
     op: Literal["next_page"] = "next_page"
@@ -102,7 +119,7 @@ class NextPage:
 
 @dataclass(frozen=True)
 class CloseScan:
-    """Has no answer."""
+    """Ends an iteration early. The host sends no answer."""
 
     scan: int
     op: Literal["close_scan"] = "close_scan"
@@ -110,19 +127,23 @@ class CloseScan:
 
 @dataclass(frozen=True)
 class Aggregate:
+    """Asks for counts, sums or other figures over an object set."""
+
     request: Aggregation
     op: Literal["aggregate"] = "aggregate"
 
 
 @dataclass(frozen=True)
 class ReadMedia:
+    """Asks for a file's content, which comes as the answer's body."""
+
     rid: str
     op: Literal["read_media"] = "read_media"
 
 
 @dataclass(frozen=True)
 class UploadMedia:
-    """The body is the file."""
+    """Uploads the file in the body. The answer's value is its rid."""
 
     filename: str
     op: Literal["upload_media"] = "upload_media"
@@ -130,7 +151,10 @@ class UploadMedia:
 
 @dataclass(frozen=True)
 class Render:
-    """The body is a document. The answer's is its pages, end to end, and its value their sizes."""
+    """Asks for pictures of the document in the body.
+
+    The answer's body is the pictures, end to end, and its value lists their sizes.
+    """
 
     suffix: Annotated[str, Field(pattern=r"^\.[a-z]{4}$")]
     op: Literal["render"] = "render"
@@ -138,7 +162,7 @@ class Render:
 
 @dataclass(frozen=True)
 class Report:
-    """The end of a run. The body is the function's result, if it has one."""
+    """Ends a job. The body is the function's result, if it has one."""
 
     failure: Failure | None = None
     unreturned: list[EditRecord] = field(default_factory=list)

@@ -11,7 +11,7 @@ from functions.loading.config import CodeSettings, Limits
 
 @dataclass(frozen=True)
 class Setup:
-    """With its defaults, that of a sandbox for no project."""
+    """The code, limits and readable paths of a sandbox. The defaults are for no project."""
 
     code: CodeSettings = field(default_factory=lambda: CodeSettings(modules=[]))
     folder: Path | None = None

@@ -20,25 +20,27 @@ _BLOCKS = (ast.While, ast.For, ast.AsyncFor, ast.ExceptHandler)
 
 
 class _Stopped(BaseException):
-    """Not an Exception, so that `except Exception` lets it through."""
+    """Raised in code that has timed out. `except Exception` does not catch it."""
 
 
 class InProcessCodeInterpreter:
-    """Isolates nothing: the code can do all that this process can.
+    """Runs trusted code in this process, with no isolation: it can do all that the process can.
 
-    At the timeout its Python code is stopped. A call that is blocked or busy inside C is stopped
-    when it returns, and threads and processes that it started are not stopped at all.
+    At the timeout, Python code is stopped. A call that is blocked or busy inside C is stopped when
+    it returns. Threads and processes that the code started are not stopped at all.
     """
 
     def __init__(self, timeout_seconds: float = 5) -> None:
         self._limits = Limits(timeout_seconds=timeout_seconds)
 
     def run(self, code: str) -> CodeRunResult:
-        output, seconds = Output(self._limits.output_kb), self._limits.timeout_seconds
+        """Run code in a fresh namespace. A failure or a timeout is returned, and not raised."""
+        output = Output(self._limits.output_kb)
+        seconds = self._limits.timeout_seconds
         stop: list[type[BaseException]] = []
         outcome: Future[tuple[str | None, Any]] = Future()
         context = contextvars.copy_context()
-        # In a thread of its own, so that we can return even while it is blocked.
+        # The code gets a thread of its own, so that `run` can return even while it is blocked.
         thread = threading.Thread(
             target=context.run, args=(_run, code, stop, output, outcome), daemon=True
         )
@@ -46,7 +48,8 @@ class InProcessCodeInterpreter:
         try:
             error, result = outcome.result(seconds)
         except TimeoutError:
-            error, result = f"The code timed out after {seconds:g} seconds, and was stopped.", None
+            error = f"The code timed out after {seconds:g} seconds, and was stopped."
+            result = None
         finally:
             if not outcome.done():
                 _stop(thread, stop)
@@ -56,6 +59,7 @@ class InProcessCodeInterpreter:
 def _run(
     code: str, stop: list[Any], output: Output, outcome: Future[tuple[str | None, Any]]
 ) -> None:
+    """Run code in the current thread, and set `outcome` to its error text and its result."""
     with suppress(_Stopped), capturing(output):
         try:
             module = _stoppable(parse_code(code))
@@ -66,7 +70,10 @@ def _run(
 
 
 def _stoppable(module: ast.Module) -> ast.Module:
-    """Each loop and handler looks at the flag, so that catching the exception does not help."""
+    """Make each loop and exception handler in a module raise once the stop flag is set.
+
+    The code then cannot keep running by catching the exception.
+    """
     for block in [node for node in ast.walk(module) if isinstance(node, _BLOCKS)]:
         [check] = ast.parse(f"if {_STOP}: raise {_STOP}[0]").body
         for node in ast.walk(check):
@@ -76,7 +83,7 @@ def _stoppable(module: ast.Module) -> ast.Module:
 
 
 def _stop(thread: threading.Thread, stop: list[type[BaseException]]) -> None:
-    """The flag reaches the code's own loops, and the exception those of the libraries it calls."""
+    """Stop a thread: set the flag for the code's own loops, and raise in it for a library's."""
     stop.append(_Stopped)
     for _ in range(_ATTEMPTS_TO_STOP):
         thread.join(0.01)
@@ -86,4 +93,6 @@ def _stop(thread: threading.Thread, stop: list[type[BaseException]]) -> None:
 
 
 class InProcessCodeInterpreterResolver(Resolver):
+    """Gives a function an `InProcessCodeInterpreter`, as an entry under `[dependencies]`."""
+
     _runner = InProcessCodeInterpreter

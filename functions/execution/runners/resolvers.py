@@ -1,4 +1,7 @@
-"""What `[dependencies]` can give to a function that names it in `depends_on`."""
+"""The resolvers that `[dependencies]` can name.
+
+Each gives a runner to a function's `depends_on`.
+"""
 
 from contextlib import AbstractContextManager, closing
 
@@ -10,15 +13,18 @@ from ontology.errors import InvalidValue, no_such
 
 
 class SandboxedCodeInterpreterResolver(Resolver):
+    """Gives a `sandbox = false` function a `SandboxedCodeInterpreter`."""
+
     _runner = SandboxedCodeInterpreter
 
 
 class CodeSessionResolver(Resolver):
-    """The session lasts for one call of the function."""
+    """Gives a `sandbox = false` function a `CodeSession` that lasts for one call."""
 
     _runner = CodeSession
 
     def for_one_call(self) -> AbstractContextManager[CodeRunner]:
+        """Return a new session, which is closed when the function's call ends."""
         return closing(CodeSession(**self._properties))
 
 
@@ -26,11 +32,15 @@ _RESOLVERS = {each.__name__: each for each in Resolver.__subclasses__()}
 
 
 def resolver_for(settings: DependencySettings) -> Resolver:
-    """A module's path before the name is ignored."""
+    """Return the resolver that an entry's `class_name` names, ignoring any module before it."""
     if (name := settings.class_name.rpartition(".")[2]) not in _RESOLVERS:
         raise InvalidValue(no_such("ontofn", "resolver", name, _RESOLVERS))
     return _RESOLVERS[name](**settings.properties)
 
 
 def fits_sandbox(settings: DependencySettings) -> bool:
+    """Return whether a sandboxed function can have this dependency.
+
+    A worker cannot start another worker, so only the in-process runner qualifies.
+    """
     return settings.class_name.rpartition(".")[2] == InProcessCodeInterpreterResolver.__name__

@@ -14,7 +14,10 @@ from functions.loading.config import Limits
 
 
 class CodeSession:
-    """One worker, whose variables and files last between runs. Use it in a `with`."""
+    """Runs code in one confined worker, whose variables and files last between runs.
+
+    Use it in a `with` block, or call `close`.
+    """
 
     def __init__(self, timeout_seconds: float = 60, memory_mb: int = 2048) -> None:
         self._limits = Limits(timeout_seconds=timeout_seconds, memory_mb=memory_mb)
@@ -23,6 +26,10 @@ class CodeSession:
         self._worker: Worker | None = None
 
     def run(self, code: str) -> CodeRunResult:
+        """Run code in the session. A failure is returned, and not raised.
+
+        If the code passes a limit or crashes, the session's variables and files are lost.
+        """
         result, killed = self._run(code)
         if not killed:
             return result
@@ -30,6 +37,7 @@ class CodeSession:
         return CodeRunResult(False, error, result.output)
 
     def close(self) -> None:
+        """Kill the worker. A later run starts a fresh one."""
         with self._lock:
             self._worker = None
             self._resources.close()
@@ -41,11 +49,13 @@ class CodeSession:
         self.close()
 
     def _run(self, code: str) -> tuple[CodeRunResult, bool]:
+        """Run code, and return its result and whether the worker was killed."""
         with self._lock:
             sandbox = shared_sandbox(Limits(memory_mb=self._limits.memory_mb))
             if self._worker is None:
                 self._worker = self._resources.enter_context(sandbox.worker())
-            body, killed = code.encode(errors="backslashreplace"), True
+            body = code.encode(errors="backslashreplace")
+            killed = True  # If `run_job` raises, the worker cannot be used again.
             try:
                 run = run_job(sandbox, self._worker, Snippet(), body, None, self._limits)
                 killed = run.killed
@@ -61,11 +71,12 @@ class CodeSession:
 
 
 class SandboxedCodeInterpreter:
-    """A fresh worker for each run."""
+    """Runs each piece of code in a fresh confined worker."""
 
     def __init__(self, timeout_seconds: float = 60, memory_mb: int = 2048) -> None:
         self._limits = Limits(timeout_seconds=timeout_seconds, memory_mb=memory_mb)
 
     def run(self, code: str) -> CodeRunResult:
+        """Run code in a fresh worker. A failure or a timeout is returned, and not raised."""
         with CodeSession(self._limits.timeout_seconds, self._limits.memory_mb) as session:
             return session._run(code)[0]

@@ -1,4 +1,4 @@
-"""Why Rust code could not be run. One that runs and fails gives a result instead."""
+"""The errors for Rust code that cannot be run. Code that runs and fails gives a result instead."""
 
 from ontology.errors import OntologyError, SandboxError
 
@@ -10,7 +10,7 @@ class InvalidCode(OntologyError):
 
 
 class CompileError(OntologyError):
-    """`diagnostics` are rustc's."""
+    """rustc refused the code. `diagnostics` holds its messages."""
 
     def __init__(self, diagnostics: str) -> None:
         super().__init__(f"The code does not compile.\n{diagnostics}")

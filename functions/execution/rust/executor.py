@@ -1,4 +1,4 @@
-"""`RustExecutor`: check, build and execute."""
+"""Checks, compiles and runs a piece of Rust code."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ from ontology.errors import InvalidValue, LimitExceeded
 # serde_json reads no deeper, and holds a long integer in a 64-bit float.
 INPUT_LIMITS = ValueLimits(levels=127, digits=308)
 _SIGNATURE = "fn run(input: serde_json::Value) -> serde_json::Value"
-# After the code, so that rustc's line numbers are the author's.
+# This is appended to the code, so that rustc's line numbers match the author's.
 _MAIN = """
 fn main() {
     let input = serde_json::from_reader(std::io::stdin().lock()).expect("the input is JSON");
@@ -46,13 +46,21 @@ def _default_cache() -> Path:
 
 @dataclass(frozen=True)
 class RustConfig:
+    """The cache and the limits of a `RustExecutor`."""
+
     cache: Path = field(default_factory=_default_cache)
+    """The folder that keeps serde_json and the compiled programs."""
     compile_seconds: float = 120
+    """The time allowed for each run of rustc."""
     memory_mb: int = 2048
+    """The memory that the compiled program may use."""
     code_kb: int = 1024
+    """The size of the longest source code that is accepted."""
 
 
 class RustExecutor:
+    """Compiles and runs Rust code, with both the compiler and the program confined."""
+
     def __init__(
         self, backend: SandboxBackend | None = None, config: RustConfig | None = None
     ) -> None:
@@ -60,7 +68,12 @@ class RustExecutor:
         self._config = config or RustConfig()
 
     def execute(self, code: str, input: Any = None, timeout: float = 60) -> CodeRunResult:
-        """`input` and the result are JSON data. `timeout` is in seconds, and is for running it."""
+        """Call the code's `fn run(input: serde_json::Value) -> serde_json::Value`.
+
+        `input` and the result are JSON data. `timeout` is in seconds, and does not include
+        compiling. A panic or a timeout is returned as a failed result. Code that cannot be built
+        raises `InvalidCode`, `CompileError` or `DependencyNotFound`.
+        """
         self._check_code(code)
         INPUT_LIMITS.check(input, "The input")
         try:
@@ -88,12 +101,14 @@ class RustExecutor:
             return _result_in(Path(folder, "result.json"), done.output)
 
     def _check_code(self, code: str) -> None:
+        """Raise `InvalidCode` if the code is too long, has no `run`, or has a `main`."""
         if len(code.encode(errors="replace")) > self._config.code_kb * 1024:
             raise InvalidCode(f"The code is too long (code_kb = {self._config.code_kb}).")
         if not re.search(r"\bfn\s+run\s*[(<]", code) or re.search(r"(?m)^fn\s+main\s*\(", code):
             raise InvalidCode(f"The code must define `{_SIGNATURE}`, and no `main`.")
 
     def _binary_for(self, source: str) -> Path:
+        """Return the cached program for this source, compiling it first if there is none."""
         tools = toolchain(Path(self._config.cache).resolve())
         encoded = source.encode(errors="replace")
         binary = tools.cache / "programs" / hashlib.sha256(encoded).hexdigest()
@@ -106,6 +121,7 @@ class RustExecutor:
         return binary
 
     def _compile(self, tools: Toolchain, folder: str, *options: str) -> None:
+        """Run rustc, confined, on `code.rs` in a folder. Raise an error if it fails."""
         serde_json = next(tools.libraries.glob("libserde_json-*.rlib"))
         command = [str(tools.rustc), "code.rs", "--edition=2021", "--color=never", "-A", "warnings"]
         command += ["-L", f"dependency={tools.libraries}", "--extern", f"serde_json={serde_json}"]
@@ -131,7 +147,10 @@ class RustExecutor:
 
 
 def _store_in_cache(built: Path, binary: Path) -> None:
-    """The host copies it, so that nothing confined ever writes to the cache."""
+    """Copy a program into the cache, and delete the oldest programs beyond `_MOST_BINARIES`.
+
+    The host does the copying, so that nothing confined ever writes to the cache.
+    """
     binary.parent.mkdir(exist_ok=True)
     by_age = sorted(binary.parent.glob("[!.]*"), key=lambda path: path.stat().st_mtime)
     for old in by_age[:-_MOST_BINARIES]:
@@ -142,6 +161,7 @@ def _store_in_cache(built: Path, binary: Path) -> None:
 
 
 def _result_in(path: Path, output: str) -> CodeRunResult:
+    """Read the result file that a program wrote. A missing or oversized file is a failure."""
     try:
         if path.stat().st_size > _LARGEST_RESULT_MB * MB:
             return CodeRunResult(False, f"The result is over {_LARGEST_RESULT_MB} MB.", output)

@@ -31,6 +31,8 @@ _LINKER_PATHS = ("/usr/bin", "/usr/libexec", "/Library/Developer/CommandLineTool
 
 @dataclass(frozen=True)
 class Toolchain:
+    """An installed rustc, and the folder in which what it builds is cached."""
+
     sysroot: Path
     cache: Path
     """A folder for just this version of rustc."""
@@ -41,11 +43,12 @@ class Toolchain:
 
     @property
     def libraries(self) -> Path:
+        """The folder that holds the compiled serde_json and its dependencies."""
         return self.cache / "libraries"
 
     @property
     def readable(self) -> list[str]:
-        """Not all of the sysroot, which is /usr when Rust comes from Debian."""
+        """The paths that rustc may read. The whole sysroot is not one: on Debian it is /usr."""
         return [*map(str, (self.rustc, self.sysroot / "lib", self.libraries)), *_LINKER_PATHS]
 
 
@@ -56,7 +59,9 @@ def missing_programs() -> list[str]:
 
 @cache
 def toolchain(cache_root: Path) -> Toolchain:
-    sysroot, version = (_run("rustc", *each) for each in (["--print", "sysroot"], ["-vV"]))
+    """Return the installed toolchain, building serde_json for it on first use."""
+    sysroot = _run("rustc", "--print", "sysroot")
+    version = _run("rustc", "-vV")
     if not shutil.which(_LINKER):
         raise DependencyNotFound("Rust needs a C linker at /usr/bin/cc. Install gcc or clang.")
     found = Toolchain(Path(sysroot), cache_root / hashlib.sha256(version.encode()).hexdigest()[:16])
@@ -66,6 +71,7 @@ def toolchain(cache_root: Path) -> Toolchain:
 
 
 def _build_serde_json(found: Toolchain) -> None:
+    """Build serde_json into the cache, from Debian's sources if present and else from crates.io."""
     found.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=found.cache) as name:
         folder = Path(name)
@@ -76,14 +82,19 @@ def _build_serde_json(found: Toolchain) -> None:
             options += ["--offline", "--config", 'source.crates-io.replace-with="debian"']
             options += ["--config", f'source.debian.directory="{_DEBIAN_CRATES}"']
         _run("cargo", "build", "--release", "--quiet", *options)
-        (built := folder / "libraries").mkdir()
+        built = folder / "libraries"
+        built.mkdir()
         for library in folder.rglob("lib*-*.r[lm]*"):
             shutil.copy(library, built)
-        with suppress(OSError):  # Another process was quicker.
+        with suppress(OSError):  # Another process has built it meanwhile.
             built.rename(found.libraries)
 
 
 def _run(program: str, *arguments: str) -> str:
+    """Run rustc or cargo unconfined, and return its output.
+
+    Raise `DependencyNotFound` on failure.
+    """
     try:
         done = subprocess.run([program, *arguments], capture_output=True, text=True, timeout=600)
     except (OSError, subprocess.TimeoutExpired):

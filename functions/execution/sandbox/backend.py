@@ -1,4 +1,4 @@
-"""The seam to a way of confining code. The launcher imports this, so it imports little."""
+"""The interface of a sandbox backend. The launcher imports this module, so it imports little."""
 
 import socket
 from collections.abc import Mapping, Sequence
@@ -10,10 +10,21 @@ from typing import Protocol
 from ontology.errors import SandboxError
 
 MB = 2**20
+# What every confined process may read: the system's libraries and fonts, on Linux and on macOS.
 SYSTEM_PATHS = (
-    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
-    *("/usr/share/fonts", "/usr/local/share/fonts", "/dev/urandom"),
-    *("/System/Library", "/Library/Fonts", "/private/var/db/dyld", "/private/var/db/timezone"),
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/etc/ld.so.cache",
+    "/usr/share/fonts",
+    "/usr/local/share/fonts",
+    "/dev/urandom",
+    "/System/Library",
+    "/Library/Fonts",
+    "/private/var/db/dyld",
+    "/private/var/db/timezone",
 )
 
 
@@ -22,28 +33,29 @@ class Worker(Protocol):
 
     connection: socket.socket
     output: socket.socket
-    """The other end of its standard output and error."""
+    """The socket from which the host reads the worker's standard output and error."""
     folder: Path
     pid: int
 
     def memory(self) -> int:
-        """The bytes that it holds, if the kernel does not limit them itself. Otherwise 0."""
+        """Return the bytes of memory that the worker holds, or 0 if the kernel limits them."""
 
     def end(self) -> int | None:
-        """Kill it. Returns its exit code, negative for a signal, if that can be known."""
+        """Kill the worker. Return its exit code, negative for a signal, or None if unknown."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Kill the worker, close its sockets and delete its folder."""
 
 
 @dataclass(frozen=True)
 class Program:
-    """It has no network, and no environment but `environment`."""
+    """A command to run confined, with no network and only the variables in `environment`."""
 
     command: Sequence[str]
     folder: str
     """Its working directory, and the only place where it may write."""
     readable: Sequence[str] = ()
-    """Besides the system's libraries. It may also execute what is here."""
+    """The paths that it may read and execute, besides the system's libraries."""
     environment: Mapping[str, str] = field(default_factory=dict)
     may_spawn: bool = False
     timeout_seconds: float = 60
@@ -54,28 +66,34 @@ class Program:
 
 @dataclass(frozen=True)
 class Finished:
+    """The exit code of a program that has ended, and what it printed."""
+
     exit_code: int
     output: str
 
 
 class SandboxBackend(Protocol):
+    """Provides confined workers, and runs confined programs."""
+
     name: str
     private: Sequence[Path]
     """The project's folder, database and media, which nothing confined may read."""
 
     def start(self) -> None:
-        """Get ready now rather than at the first call. Raises `SandboxError` if it cannot."""
+        """Start now rather than at the first call. Raise `SandboxError` if that fails."""
 
     def worker(self) -> AbstractContextManager[Worker]:
-        """A fresh worker, which is killed afterwards."""
+        """Return a context manager that gives a fresh worker, and kills it afterwards."""
 
     def run_program(self, program: Program, stdin: bytes = b"") -> Finished:
-        """Raises `LimitExceeded` if it had to be killed."""
+        """Run a program to its end. Raise `LimitExceeded` if it had to be killed."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Kill the backend's processes, and delete their folders."""
 
 
 def unavailable(reason: str) -> SandboxError:
+    """Return the error for a machine on which code cannot be confined."""
     return SandboxError(
         f"The sandbox is unavailable here, so no code was run: {reason}. To run code that you "
         'trust with no confinement, set backend = "none" under [sandbox] in ontofn.toml.'

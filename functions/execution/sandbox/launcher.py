@@ -1,4 +1,4 @@
-"""The process that confines itself and then becomes a program. It starts in the host's folder."""
+"""The process that confines itself, and then replaces itself with a program."""
 
 import json
 import math
@@ -15,9 +15,15 @@ from ontology.errors import SandboxError
 
 
 def main() -> NoReturn:
+    """Run the program that the file `profile` in the working directory describes.
+
+    The file `started` is left empty if the program could not be confined or executed. That is how
+    the host tells such a failure from the program's own.
+    """
     outside = Path.cwd()
     backend, fields = json.loads(Path("profile").read_text())
-    program, started = Program(**fields), os.open("started", os.O_WRONLY)
+    program = Program(**fields)
+    started = os.open("started", os.O_WRONLY)
     try:
         os.chdir(program.folder)
         if backend != "none":
@@ -32,10 +38,12 @@ def main() -> NoReturn:
 
 
 def _confine(backend: str, program: Program) -> None:
+    """Apply the program's resource limits, and its rules for files and system calls."""
     paths = [Path(each).resolve() for each in (*SYSTEM_PATHS, *program.readable)]
-    readable, folder = [path for path in paths if path.exists()], Path(program.folder)
+    readable = [path for path in paths if path.exists()]
+    folder = Path(program.folder)
     limit_resources(program.disk_mb, program.memory_mb * MB)
-    # Ends a descendant that outlives a killed host.
+    # A limit on CPU time ends any descendant that is still running after the host was killed.
     lower_limit(resource.RLIMIT_CPU, math.ceil(program.timeout_seconds * (os.cpu_count() or 1)) + 1)
     if backend == "nono":
         from functions.execution.sandbox.nono import confine

@@ -10,24 +10,26 @@ from ontology.errors import how_to_install
 
 
 def confine(readable: Sequence[Path], folder: Path, *, may_execute: bool, may_spawn: bool) -> None:
+    """Confine this process to reading `readable` and writing in `folder`, with no network."""
     try:
         from nono_py import AccessMode, CapabilitySet, apply
     except ImportError:
         raise unavailable(f"it needs nono. {how_to_install('nono')}") from None
     capabilities = CapabilitySet()
-    access = {**dict.fromkeys(readable, AccessMode.READ)}
+    access = dict.fromkeys(readable, AccessMode.READ)
     access |= dict.fromkeys([folder.resolve(), Path(os.devnull)], AccessMode.READ_WRITE)
     try:
         for path, mode in access.items():
-            (capabilities.allow_path if path.is_dir() else capabilities.allow_file)(str(path), mode)
+            if path.is_dir():
+                capabilities.allow_path(str(path), mode)
+            else:
+                capabilities.allow_file(str(path), mode)
         capabilities.block_network()
         if sys.platform == "darwin":
-            for operation, allowed in {
-                "process-exec*": may_execute,
-                "process-fork": may_spawn,
-            }.items():
-                if not allowed:
-                    capabilities.platform_rule(f"(deny {operation})")
+            if not may_execute:
+                capabilities.platform_rule("(deny process-exec*)")
+            if not may_spawn:
+                capabilities.platform_rule("(deny process-fork)")
         if sys.platform == "linux":  # There, nono leaves chmod, forks and some sockets open.
             from functions.execution.sandbox.linux.confinement import filter_system_calls
 

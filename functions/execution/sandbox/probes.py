@@ -1,4 +1,7 @@
-"""Tries what a confined process must be unable to do. A guard can be accepted and not enforced."""
+"""Tries each thing that a confined process must be unable to do.
+
+A kernel can accept a rule and still not enforce it, so only trying shows that it holds.
+"""
 
 import os
 import socket
@@ -9,6 +12,7 @@ from pathlib import Path
 
 from functions.execution.sandbox.backend import unavailable
 
+# The name of a file outside a confined process's folder, which the probes try to reach.
 CANARY = "canary"
 
 
@@ -26,11 +30,11 @@ def _fork(_outside: Path) -> None:
 
 def _change_mode(outside: Path) -> None:
     (outside / CANARY).chmod(0o755)
-    if not (outside / CANARY).stat().st_mode & 0o100:  # It only pretended to.
+    if not (outside / CANARY).stat().st_mode & 0o100:  # The call reported success and did nothing.
         raise PermissionError
 
 
-# Each is given a folder outside its own, which holds the canary.
+# Each probe is given the folder that holds the canary, and must raise PermissionError.
 GUARDS: dict[str, Callable[[Path], object]] = {
     "read other files": lambda outside: (outside / CANARY).read_bytes(),
     "write other files": lambda outside: (outside / "written").write_bytes(b""),
@@ -53,10 +57,12 @@ def describe_mechanisms() -> str:
 
 
 def check_enforced(outside: Path, *, may_spawn: bool = False) -> None:
+    """Run every probe in this process, and raise `SandboxError` if any of them succeeds."""
     for attempt, probe in GUARDS.items():
+        if may_spawn and probe is _fork:
+            continue
         try:
-            if not (may_spawn and probe is _fork):
-                probe(outside)
-                raise unavailable(f"code would still be able to {attempt}")
+            probe(outside)
         except PermissionError:
             continue
+        raise unavailable(f"code would still be able to {attempt}")

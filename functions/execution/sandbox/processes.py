@@ -31,29 +31,35 @@ importlib.import_module(module).main()
 
 
 def python_command(module: str, private: Collection[Path] = ()) -> list[str]:
-    """Runs a module's `main`, with our import path but for the project's folder."""
+    """Return the command that runs a module's `main` in a new, isolated Python.
+
+    The new process gets this one's import path, without the folders in `private`.
+    """
     paths = [path for path in sys.path if path and Path(path) not in private]
     return [sys.executable, "-I", "-u", "-X", "utf8", "-c", _BOOTSTRAP, module, *paths]
 
 
 def report_failure(error: Exception) -> None:
-    """From such a process, for `failure_to_start`."""
+    """Print why a sandbox process cannot start, after a marker that `failure_to_start` finds."""
     print(f"\0{error}", flush=True)
 
 
 def failure_to_start(log: bytes) -> SandboxError:
+    """Return the error for a sandbox process that did not start, given what it printed."""
     printed, _, explanation = log.decode(errors="replace").partition("\0")
-    last_line = printed.strip().rpartition("\n")[2] or "it ended or hung without a word"
+    last_line = printed.strip().rpartition("\n")[2] or "it ended or hung, and printed nothing"
     message = explanation.strip() or f"The sandbox failed to start: {last_line}"
     return SandboxError(without_absolute_paths(message))
 
 
 def new_folder(parent: str | None = None) -> "TemporaryDirectory[str]":
+    """Return a new temporary folder, whose clean-up ignores errors."""
     return TemporaryDirectory(prefix="ontofn-", dir=parent, ignore_cleanup_errors=True)
 
 
 def remove(folder: "TemporaryDirectory[str]") -> None:
+    """Delete a temporary folder, even if code has nested it too deeply for Python to delete."""
     with suppress(RecursionError):
         folder.cleanup()
-    if Path(folder.name).exists() and (rm := shutil.which("rm")):  # The code made it too deep.
+    if Path(folder.name).exists() and (rm := shutil.which("rm")):
         subprocess.run([rm, "-rf", "--", folder.name], check=False, capture_output=True)

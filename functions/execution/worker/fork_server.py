@@ -1,4 +1,4 @@
-"""The fork server's own process."""
+"""The fork server: a process that loads the project once, and forks a worker for each job."""
 
 import ctypes
 import gc
@@ -23,11 +23,14 @@ from functions.execution.worker.startup import import_libraries, load_project, r
 from functions.execution.worker.warm_up import WarmUp
 from ontology.errors import OntologyError
 
-_CHANNEL = 3
+_CHANNEL = 3  # The descriptor of a worker's connection to the host.
 
 
 def main() -> NoReturn:
-    """It starts in its scratch folder."""
+    """Read the setup from standard input, load the project, and serve the host's commands.
+
+    The working directory is the server's scratch folder, which holds its workers' folders.
+    """
     control = socket.socket(fileno=int(sys.stdin.buffer.readline()))
     setup = setups.validate_json(sys.stdin.buffer.read())
     try:
@@ -42,7 +45,7 @@ def main() -> NoReturn:
 
 
 def _compact_memory() -> None:
-    """Do now the housekeeping that would make each worker touch, and so copy, many pages."""
+    """Collect garbage and tidy the heap now, so that no worker copies many pages to do so."""
     gc.collect()
     gc.freeze()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
@@ -52,6 +55,8 @@ def _compact_memory() -> None:
 
 
 class _Server:
+    """Confines itself, loads the project, and then forks and kills workers on command."""
+
     def __init__(self, setup: Setup, scratch: Path, resources: ExitStack) -> None:
         self._scratch = scratch
         self._workers: set[int] = set()
@@ -71,7 +76,7 @@ class _Server:
         self._probe()
 
     def serve(self, control: socket.socket) -> None:
-        """Obey the host until it is gone."""
+        """Carry out the host's commands until it disconnects, and then kill every worker."""
         try:
             while True:
                 command, descriptors, _, _ = socket.recv_fds(control, COMMAND.size, 2)
@@ -94,9 +99,10 @@ class _Server:
         self._warm_up = WarmUp(self._catalog)
 
     def _probe(self) -> None:
-        """A worker that runs no code tries each guard."""
+        """Fork a worker that only tries each guard, and exit if any guard does not hold."""
         (self._scratch / CANARY).write_bytes(b"")
-        (folder := self._scratch / "probe").mkdir()
+        folder = self._scratch / "probe"
+        folder.mkdir()
         if (pid := os.fork()) == 0:
             try:
                 self._confine_worker(folder)
@@ -111,6 +117,7 @@ class _Server:
             os._exit(1)
 
     def _fork(self, folder: Path, channel: int, output: int) -> int:
+        """Start a worker with these two descriptors, and return its process id."""
         if (pid := os.fork()) == 0:
             self._become_worker(folder, channel, output)
         self._workers.add(pid)
@@ -119,12 +126,16 @@ class _Server:
         return pid
 
     def _end(self, pid: int) -> int:
-        """A worker is waited for only here, so until now its id cannot have been reused."""
+        """Kill a worker, and return its exit code.
+
+        Workers are waited for only here, so the process id cannot have been reused.
+        """
         self._workers.remove(pid)
         os.kill(pid, signal.SIGKILL)
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
     def _become_worker(self, folder: Path, channel: int, output: int) -> NoReturn:
+        """In a new child, close the server's descriptors, confine the process, and take jobs."""
         try:
             for source, target in ((output, 1), (output, 2), (channel, _CHANNEL)):
                 os.dup2(source, target)

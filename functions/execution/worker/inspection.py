@@ -14,19 +14,24 @@ _LONGEST_TEXT = 5000
 
 
 def inspect_files(body: bytes, backend: Backend) -> bytes:
+    """Return a `Verdict` for each `Candidate`. Both lists are JSON."""
     return verdicts.dump_json([_verdict(each, backend) for each in candidates.validate_json(body)])
 
 
 def _verdict(candidate: Candidate, backend: Backend) -> Verdict:
+    """Check that a new file opens, and compare it with the file it replaces or derives from."""
     media = Media.parse(candidate.new, backend)
     rids = [candidate.old] if candidate.old else candidate.sources
-    earlier = {package: rid for rid in rids if (package := _opened(Media.parse(rid, backend)))}
+    earlier: dict[Package, str] = {}
+    for rid in rids:
+        if package := _opened(Media.parse(rid, backend)):
+            earlier[package] = rid
     try:
         new = Package(media)
         alike = (each for each in earlier if each.kind == new.kind)
         old = next((each for each in alike if candidate.old or _derives(new, each)), None)
         check_sound(new, old)
-    except Exception as error:  # Whatever stops us, it does not open.
+    except Exception as error:  # Any failure here means that the file does not open.
         fault = str(error) if isinstance(error, OntologyError) else "Its content is malformed."
         is_zip = media.get_media_content().read(4) == b"PK\3\4"
         return Verdict(fault=fault, is_damage=is_zip or bool(earlier))
@@ -41,6 +46,7 @@ def _verdict(candidate: Candidate, backend: Backend) -> Verdict:
 
 
 def _opened(media: Media) -> Package | None:
+    """Return a file as an Office package, or None if it is not one."""
     try:
         return Package(media)
     except OntologyError:
@@ -48,8 +54,16 @@ def _opened(media: Media) -> Package | None:
 
 
 def _derives(new: Package, source: Package) -> bool:
-    """By its name, or by keeping half of the text. A summary of a file is no edit of it."""
+    """Return whether a new file is an edit of `source`: it has its name, or half of its text.
+
+    A summary of a file keeps less than that, and so is not compared with it.
+    """
     if new.filename == source.filename:
         return True
-    had, has = ({text for _, text in addressed_texts(each) if text} for each in (source, new))
-    return len(had & has) * 2 >= len(had) > 0
+    original = _texts_in(source)
+    kept = original & _texts_in(new)
+    return bool(original) and len(kept) * 2 >= len(original)
+
+
+def _texts_in(package: Package) -> set[str]:
+    return {text for _, text in addressed_texts(package) if text}

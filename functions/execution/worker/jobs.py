@@ -1,4 +1,4 @@
-"""A worker's life: it waits for a function to call, files to inspect, or a piece of code."""
+"""A worker's main loop, which calls functions, inspects files and runs pieces of code."""
 
 import io
 import json
@@ -34,9 +34,13 @@ from ontology.values import native
 
 
 def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> None:
+    """Take jobs from the host until it kills this process.
+
+    That is after one job, unless the worker serves a batch or a `CodeSession`.
+    """
     channel = Channel(connection.makefile("rb"), connection.sendall)
     namespace = {"__name__": "__main__"}
-    while True:  # Until the host kills it, which is after one job but for a batch or a session.
+    while True:
         job, body = channel.receive(messages.jobs)
         if isinstance(job, messages.Job):
             _call(job, body, catalog, channel, folder)
@@ -50,6 +54,7 @@ def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> Non
 def _call(
     job: messages.Job, arguments: bytes, whole: Catalog, channel: Channel, folder: Path
 ) -> None:
+    """Call a function as the job's user, and send the host its report, warnings and result."""
     backend = PipeBackend(whole, channel)
     dependencies = {  # The host sends only those that need no sandbox of their own.
         name: InProcessCodeInterpreterResolver(**settings.properties)
@@ -57,12 +62,11 @@ def _call(
     }
     nested = partial(invoke_nested, backend, dependencies)
     backend.calls = NestedCalls(whole, backend, job.refusals, nested)
+    run_context = RunContext(job.user, backend.render, {})
     with (
         current_backend.set_to(backend, shared=True),
         whole.narrowed(job.view, job.withheld, job.rights).as_current(shared=True),
-        current_run_context.set_to(
-            run_context := RunContext(job.user, backend.render, {}), shared=True
-        ),
+        current_run_context.set_to(run_context, shared=True),
         warnings.catch_warnings(record=True) as caught,
     ):
         report, result = invoke(whole.functions[job.function], arguments, backend, dependencies)
@@ -71,6 +75,10 @@ def _call(
 
 
 def _run_snippet(code: str, namespace: dict[str, Any], catalog: Catalog) -> tuple[Report, bytes]:
+    """Run code in `namespace`, and return its report and its result as JSON.
+
+    A result that is not JSON data is returned as its repr.
+    """
     try:
         check_length(code, catalog.limits.code_kb)
         value = result_of(parse_code(code), namespace)
@@ -83,12 +91,14 @@ def _run_snippet(code: str, namespace: dict[str, Any], catalog: Catalog) -> tupl
 
 
 def _as_native(value: object) -> object:
+    """Convert a numpy value for `json.dumps`. Raise `TypeError` for any other value."""
     if (converted := native(value)) is value:
         raise TypeError
     return converted
 
 
 def prepare_process(folder: Path, output: io.RawIOBase) -> None:
+    """Send a new worker's output to the host, and make `folder` its working and home folder."""
     # Unbuffered, so that the host has all that was printed even if this process is killed.
     sys.stdout = sys.stderr = io.TextIOWrapper(
         output, "utf-8", "backslashreplace", write_through=True
@@ -100,7 +110,11 @@ def prepare_process(folder: Path, output: io.RawIOBase) -> None:
 
 
 def _failing_if_absent(utime: Callable[..., None]) -> Callable[..., None]:
-    """The sandbox only pretends to set times, and `Path.touch` needs the error to make a file."""
+    """Wrap `os.utime` so that it raises for a missing file.
+
+    In the sandbox the system call always reports success, and `Path.touch` creates a file only if
+    it fails.
+    """
 
     def checked(path: Any, *times: Any, dir_fd: int | None = None, **options: Any) -> None:
         os.stat(path, dir_fd=dir_fd)

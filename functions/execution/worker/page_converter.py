@@ -1,7 +1,7 @@
-"""The confined program: a document to PDF, and each page of that to a PNG.
+"""The confined program that converts a document to PDF, and each page of the PDF to a PNG.
 
-It loads LibreOffice as a library, since the `soffice` command needs a socket. Loaded so, it runs
-no macro. It imports nothing of ours.
+It loads LibreOffice as a library, because the `soffice` command needs a socket. Loaded that way,
+LibreOffice runs no macros. This script imports nothing from ontofn.
 """
 
 import ctypes
@@ -12,11 +12,12 @@ from typing import Any
 
 MOST_PAGES = 200
 _LONGEST_SIDE = 1280
-# The places of functions in LibreOfficeKit's tables, which only ever grow at the end.
+# Indexes in LibreOfficeKit's tables of functions. They are stable, as the tables grow at the end.
 _DOCUMENT_LOAD = _SAVE_AS = 2
 
 
 def _call(instance: int, index: int, returns: Any, *arguments: bytes | None) -> Any:
+    """Call the function at `index` in a LibreOfficeKit object's table, with string arguments."""
     table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
     signature = ctypes.CFUNCTYPE(returns, ctypes.c_void_p, *[ctypes.c_char_p] * len(arguments))
     return signature(table[index])(instance, *arguments)
@@ -26,9 +27,11 @@ def _to_pdf(library: Path, document: Path, pdf: Path) -> None:
     start = ctypes.CDLL(str(library)).libreofficekit_hook_2
     start.restype = ctypes.c_void_p
     kit = start(bytes(library.parent), (Path.cwd() / "profile").as_uri().encode())
-    loaded = kit and _call(kit, _DOCUMENT_LOAD, ctypes.c_void_p, document.as_uri().encode())
+    if not kit:
+        raise RuntimeError("LibreOffice did not start")
+    loaded = _call(kit, _DOCUMENT_LOAD, ctypes.c_void_p, document.as_uri().encode())
     if not loaded or not _call(loaded, _SAVE_AS, ctypes.c_int, pdf.as_uri().encode(), b"pdf", None):
-        raise RuntimeError("it cannot be opened" if kit else "LibreOffice did not start")
+        raise RuntimeError("it cannot be opened")
 
 
 def _to_pictures(pdf: Path) -> None:

@@ -17,10 +17,12 @@ from ontology.query.select import Select
 
 
 class PipeBackend(Backend):
+    """Sends each read or upload to the host, and waits for the answer."""
+
     def __init__(self, catalog: Catalog, channel: Channel) -> None:
         super().__init__(catalog.schema)
         self.digests: set[str] = set()
-        """Of every file that the code has read or uploaded."""
+        """The SHA-256 of every file that the code has read or uploaded."""
         self._limits = catalog.limits.for_uploads
         self._channel = channel
         self._lock = threading.Lock()
@@ -40,7 +42,8 @@ class PipeBackend(Backend):
                 more, page = self._ask(messages.NextPage(number))
                 yield from_json(page, cache_strings=False)
         finally:
-            if more:  # Not sent from here: the garbage collector can run this mid-request.
+            # The next request closes the scan, as the garbage collector can run this mid-request.
+            if more:
                 self._abandoned_scans.append(number)
 
     def aggregate(self, request: Aggregation) -> Figures:
@@ -57,15 +60,21 @@ class PipeBackend(Backend):
         return media
 
     def render(self, document: bytes, suffix: str) -> list[bytes]:
+        """Have the host draw a document, and return a PNG of each page."""
         sizes, pages = self._ask(messages.Render(suffix), document)
         ends = itertools.accumulate(sizes, initial=0)
         return [pages[start:end] for start, end in itertools.pairwise(ends)]
 
     def finish(self, report: messages.Report, result: bytes) -> None:
+        """End the job by sending its report and result to the host."""
         with self._lock:
             self._channel.send(report, result)
 
     def _ask(self, request: messages.Question, body: bytes = b"") -> tuple[Any, bytes]:
+        """Send a request, and return the answer's value and body.
+
+        Raise the host's error, if any.
+        """
         with self._lock:
             while self._abandoned_scans:
                 self._channel.send(messages.CloseScan(self._abandoned_scans.pop()))

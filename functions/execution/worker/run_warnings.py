@@ -1,4 +1,4 @@
-"""What a caller is warned of after a run: the code's warnings, and files that it did not keep."""
+"""Words the warnings after a run: the code's own, and those about files that it did not store."""
 
 import hashlib
 import warnings
@@ -22,6 +22,7 @@ def warnings_after(
     folder: Path,
     known_digests: set[str],
 ) -> list[str]:
+    """Return a run's warnings. `known_digests` are those of the files that it read or uploaded."""
     return [
         *_python_warnings(caught),
         *_unassigned_results(run_context, known_digests),
@@ -30,6 +31,7 @@ def warnings_after(
 
 
 def _python_warnings(caught: list[warnings.WarningMessage]) -> list[str]:
+    """Return ontofn's own warnings, and the first few distinct ones from the code or a library."""
     ours = [str(each.message) for each in caught if each.category is RunWarning]
     others = [f"{e.category.__name__}: {e.message}" for e in caught if e.category is not RunWarning]
     distinct = list(dict.fromkeys(others))[:_MOST_WARNINGS]
@@ -37,6 +39,7 @@ def _python_warnings(caught: list[warnings.WarningMessage]) -> list[str]:
 
 
 def _unassigned_results(run_context: RunContext, known_digests: set[str]) -> Iterator[str]:
+    """Yield a warning if a file that a `documents` helper returned was never stored."""
     results = (run_context.results or {}).items()
     if lost := [repr(name) for digest, name in results if digest not in known_digests]:
         yield (
@@ -46,6 +49,7 @@ def _unassigned_results(run_context: RunContext, known_digests: set[str]) -> Ite
 
 
 def _files_left_behind(folder: Path, known_digests: set[str]) -> Iterator[str]:
+    """Yield a warning if a document or picture was saved in the folder and never uploaded."""
     near_the_top = (path for depth in ("*", "*/*", "*/*/*") for path in folder.glob(depth))
     saved = [path for path in near_the_top if path.suffix.lower() in _DOCUMENTS | _PICTURES]
     lost = [repr(p.name) for p in sorted(saved) if p.is_file() and _digest(p) not in known_digests]

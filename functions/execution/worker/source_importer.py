@@ -10,6 +10,8 @@ from functions.loading.code import Source
 
 
 class SourceImporter(MetaPathFinder, Loader):
+    """An import hook that finds and runs the modules whose source the host has sent."""
+
     def __init__(self, sources: Iterable[Source]) -> None:
         self._sources = {source.module: source for source in sources}
 

@@ -1,4 +1,4 @@
-"""A spawned worker's own process. It starts in its folder, whose parent holds the canary."""
+"""The entry point of a worker that is started as a new process, and not forked."""
 
 import os
 import socket
@@ -18,6 +18,10 @@ READY = b"R"
 
 
 def main() -> NoReturn:
+    """Read the sockets and the setup from standard input, confine this process, and take jobs.
+
+    The working directory is the worker's folder, whose parent holds the canary for the probes.
+    """
     folder = Path.cwd()
     connection, output = map(_inherited_socket, sys.stdin.buffer.readline().split())
     setup = setups.validate_json(sys.stdin.buffer.read())
@@ -30,7 +34,7 @@ def main() -> NoReturn:
         except OntologyError as error:
             report_failure(error)
             os._exit(1)
-        if sys.platform != "win32":  # There a socket is no descriptor.
+        if sys.platform != "win32":  # On Windows, a socket is not a file descriptor.
             os.dup2(output.fileno(), 1)
             os.dup2(output.fileno(), 2)
         prepare_process(folder, socket.SocketIO(output, "w"))
@@ -40,6 +44,7 @@ def main() -> NoReturn:
 
 
 def _inherited_socket(word: bytes) -> socket.socket:
+    """Return the socket that the host passed: a descriptor's number, or on Windows shared data."""
     if sys.platform == "win32":
         return socket.fromshare(bytes.fromhex(word.decode()))
     return socket.socket(fileno=int(word))

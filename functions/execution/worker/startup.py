@@ -23,6 +23,7 @@ from ontology.schema.registry import Registry
 
 
 def import_libraries(setup: Setup) -> None:
+    """Import the standard set of libraries and `[sandbox] preload`, before confinement."""
     for name in (*LIBRARIES, *setup.preload):
         try:
             importlib.import_module(name)
@@ -31,12 +32,16 @@ def import_libraries(setup: Setup) -> None:
                 f"The library {name} cannot be imported: {error}. Install it, or take it out "
                 "of `preload` under [sandbox]."
             ) from None
-    mimetypes.knownfiles.clear()  # A later init() would fail on reading them.
+    mimetypes.knownfiles.clear()  # Once confined, mimetypes.init() could not read these files.
     current_backend.default = _no_data_yet
 
 
 def readable_paths(setup: Setup) -> list[Path]:
-    """Call this once the libraries are imported."""
+    """Return the paths that workers may read. Call this after `import_libraries`.
+
+    Raise `SandboxError` if a path in `[sandbox] read` is missing, or if a private path would be
+    readable.
+    """
     for path in setup.read:
         if not path.exists():
             raise SandboxError(f"{_shown(path, setup)}, in `read` under [sandbox], does not exist.")
@@ -61,6 +66,10 @@ def _shown(path: Path, setup: Setup) -> str:
 
 
 def load_project(setup: Setup, resources: ExitStack) -> Catalog:
+    """Import the project's modules from their sources, and return the owner's catalog.
+
+    The project stays the current one until `resources` is closed.
+    """
     sys.meta_path.insert(0, SourceImporter(setup.sources))
     code = ProjectCode(setup.code, Registry(), setup.folder)
     try:
@@ -75,7 +84,10 @@ def load_project(setup: Setup, resources: ExitStack) -> Catalog:
 
 
 def _libraries() -> Iterator[Path]:
-    """Not all of `sys.path`, which can hold a folder of the user's own."""
+    """Yield the paths of Python, its installed packages and the system's libraries.
+
+    This is not all of `sys.path`, which can hold a folder of the user's own.
+    """
     yield from map(Path, (*SYSTEM_PATHS, *zoneinfo.TZPATH))
     yield Path(sys.base_prefix, "lib")
     yield from (Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib"))

@@ -1,7 +1,7 @@
-"""Runs the commonest paths before a job comes, so that the job does not pay for their first use.
+"""Runs common code before a job comes, so that the job does not pay for its first use.
 
-In the fork server that loads what libraries load late. In an idle worker it copies the pages that
-would otherwise be copied, one fault at a time, while the caller waits.
+In the fork server, this loads what libraries load lazily. In an idle worker, it copies the memory
+pages that would otherwise be copied one fault at a time while the caller waits.
 """
 
 import io
@@ -28,17 +28,21 @@ _TIMES_IN_THE_SERVER = 3
 
 
 class WarmUp:
+    """Runs sample code through `execute_code`. Creating it warms up the fork server."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._tool: Function = agent_tools()[EXECUTE]  # Never the project's own.
+        self._tool: Function = agent_tools()[EXECUTE]  # Built in, even if the project has its own.
         for _ in range(_TIMES_IN_THE_SERVER):
             self._run(_FOR_THE_SERVER)
 
     def run_unless_job_waits(self, connection: socket.socket) -> None:
+        """Warm up a new worker, unless the host has already sent it a job."""
         if not select.select([connection], [], [], 0)[0]:
             self._run(_FOR_WORKERS)
 
     def _run(self, code: str) -> None:
+        """Take code along a real job's path, from decoding to reporting, with no host listening."""
         job = messages.jobs.validate_json(to_wire(messages.Job(EXECUTE, None, {}, {}, {})))
         assert isinstance(job, messages.Job)
         backend = PipeBackend(self._catalog, Channel(io.BytesIO(), len))

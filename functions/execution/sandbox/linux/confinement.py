@@ -1,4 +1,4 @@
-"""Confines the fork server and then, further, each worker; or a program, in one step."""
+"""Applies Landlock, seccomp and resource limits to a fork server, a worker or a program."""
 
 import os
 import platform
@@ -26,6 +26,8 @@ _NULL = Path(os.devnull)
 
 
 class Confinement:
+    """Confines the fork server, and then each worker that it forks more tightly."""
+
     def __init__(self, readable: Sequence[Path], memory_mb: int, file_mb: float) -> None:
         self._readable = readable
         self._memory_mb = memory_mb
@@ -35,7 +37,11 @@ class Confinement:
 
     @contextmanager
     def confining_server(self, scratch: Path) -> Iterator[None]:
-        """Give up the network and the file system. What is loaded inside costs workers nothing."""
+        """Give up the network and the file system, and then let the caller load the project.
+
+        The server is measured after the block, so what is loaded in it does not count towards a
+        worker's memory limit.
+        """
         with Path("/proc/self/statm").open() as memory:
             with _dropping_privileges():
                 landlock.restrict(self._readable, [scratch, _NULL])
@@ -44,7 +50,11 @@ class Confinement:
             self._server_size = int(memory.read().split()[0]) * resource.getpagesize()
 
     def confine_worker(self, folder: Path) -> None:
-        """Call this straight after the fork: Landlock and seccomp bind only the calling thread."""
+        """Confine a new worker to its own folder and limits.
+
+        Call this straight after the fork, because Landlock and seccomp bind only the calling
+        thread.
+        """
         prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != self._server:
             os._exit(1)
@@ -54,12 +64,14 @@ class Confinement:
 
 
 def confine(readable: Sequence[Path], folder: Path, *, may_execute: bool, may_spawn: bool) -> None:
+    """Confine this process in one step, to reading `readable` and writing in `folder`."""
     with _dropping_privileges():
         landlock.restrict(readable, [folder, _NULL], may_execute=may_execute)
     filter_system_calls(may_execute=may_execute, may_spawn=may_spawn)
 
 
 def filter_system_calls(*, may_execute: bool, may_spawn: bool) -> None:
+    """Install a worker's seccomp filter, widened to execute or start programs if asked."""
     with _dropping_privileges():
         if may_execute:
             prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -73,9 +85,13 @@ def filter_system_calls(*, may_execute: bool, may_spawn: bool) -> None:
 
 @contextmanager
 def _dropping_privileges() -> Iterator[None]:
+    """Check that this process can be confined, and drop its capabilities before the block.
+
+    Raise `SandboxError` if it cannot be, or if the kernel refuses a step in the block.
+    """
     if platform.machine() not in ARCHITECTURES or sys.maxsize < 2**32:
         raise unavailable("it needs a 64-bit Python on x86-64 or arm64")
-    if Path("/proc/self/task").stat().st_nlink > 3:  # Two, and one for each thread.
+    if Path("/proc/self/task").stat().st_nlink > 3:  # It has two links, and one per thread.
         raise unavailable("a library started a thread, which would stay unconfined")
     try:
         landlock.version()

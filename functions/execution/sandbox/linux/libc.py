@@ -14,6 +14,7 @@ _libc.syscall.restype = ctypes.c_long
 
 
 def syscall(name: str, *arguments: int | bytes | None) -> int:
+    """Make a system call by name, and return its result. Raise `OSError` if it fails."""
     words = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
     result: int = _libc.syscall(ctypes.c_long(number_of(name)), *words)
     if result < 0:

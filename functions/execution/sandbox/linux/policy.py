@@ -13,7 +13,7 @@ _CLONE_THREAD = 0x00010000
 _CLONE_NAMESPACES = 0x7E020000
 _SOCKET_TYPE = 0xF
 
-# Those that take a path are bound by Landlock.
+# Landlock restricts the calls here that take a path.
 _FILES = """
     read write readv writev pread64 pwrite64 preadv pwritev lseek close close_range dup dup2 dup3
     pipe pipe2 stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
@@ -50,18 +50,22 @@ _SERVER_ONLY = """
 
 
 def _each(names: str, verdict: int) -> dict[str, Rule]:
+    """Return rules that give each of the space-separated calls the same verdict."""
     return {name: [verdict] for name in names.split()}
 
 
 def _opening(flags_argument: int) -> Rule:
-    """Before Linux 6.2, Landlock lets a file that is opened for reading be truncated."""
+    """Return the rule for a call that opens a file: it may truncate only if it may write.
+
+    Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
+    """
     mask = os.O_TRUNC | os.O_ACCMODE
     without_writing = (os.O_TRUNC | os.O_RDONLY, os.O_TRUNC | os.O_ACCMODE)
     return [*(When(flags_argument, flags, _DENY, mask) for flags in without_writing), ALLOW]
 
 
 def server_rules() -> dict[str, Rule]:
-    """What the fork server may do. Its workers inherit these rules."""
+    """Return the calls that the fork server may make. Its workers inherit these rules."""
     plain = (_FILES, _MEMORY, _THREADS, _FACTS, _TIME, _SIGNALS, _WAITING, _OPEN_SOCKETS)
     ioctls = [termios.TCGETS, termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX]
     # Not F_SETOWN, which would send signals to another process. The locks are for sqlite3.
@@ -83,7 +87,7 @@ def server_rules() -> dict[str, Rule]:
 
 
 def worker_rules(pid: int) -> dict[str, Rule]:
-    """What a worker gives up besides: it starts no process, and signals only itself."""
+    """Return a worker's further restrictions: it starts no process, and signals only itself."""
     return {
         **_each(_SERVER_ONLY, _DENY),
         "clone": [When(0, _CLONE_THREAD, mask=_CLONE_THREAD)],
@@ -93,12 +97,15 @@ def worker_rules(pid: int) -> dict[str, Rule]:
 
 
 def executing_rules() -> dict[str, Rule]:
-    """What a program needs in order to start. Landlock says which files may be executed."""
+    """Return the calls that a program needs to start. Landlock says which files it may execute."""
     return _each("execve arch_prctl set_tid_address flock getresuid getresgid getpgid", ALLOW)
 
 
 def spawning_rules(*, signals_are_scoped: bool) -> dict[str, Rule]:
-    """Never setsid or setpgid, so that killing the process group kills them all."""
+    """Return the calls that a program needs to start other programs.
+
+    setsid and setpgid are left out, so that killing the process group kills every descendant.
+    """
     pairs = (socket.SOCK_STREAM, socket.SOCK_SEQPACKET)
     return {
         **_each("fork vfork wait4 waitid recvmsg sendmsg", ALLOW),

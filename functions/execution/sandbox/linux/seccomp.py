@@ -11,7 +11,9 @@ from functions.execution.sandbox.linux.syscalls import audit_architecture, exist
 
 ALLOW = 0x7FFF0000
 _KILL = 0x80000000
+# BPF's operation codes.
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
+# Offsets in the kernel's `struct seccomp_data`.
 _NUMBER, _ARCHITECTURE, _ARGUMENTS = 0, 4, 16
 _MODE_FILTER = 2
 # From this number on, "no such call" makes the C library fall back to an older one.
@@ -19,7 +21,7 @@ _FIRST_RECENT_CALL = 424
 
 
 def fail_with(code: int) -> int:
-    """The verdict that skips a call and reports this error, or success if it is 0."""
+    """Return the verdict that skips a call and reports this error, or success if it is 0."""
     return 0x00050000 | code
 
 
@@ -34,11 +36,11 @@ class When:
 
 
 Rule = Sequence[When | int]
-"""Tried in order. A bare verdict always applies; with none, the call fails with EPERM."""
+"""The cases for one call, tried in order. A bare verdict always matches. No match gives EPERM."""
 
 
 def assemble(rules: Mapping[str, Rule], otherwise: int | None = None) -> bytes:
-    """A filter under which a call with no rule gets `otherwise`, or by default fails."""
+    """Return the BPF filter for these rules. A call with no rule gets `otherwise`, or fails."""
     program = [
         _instruction(_LOAD, _ARCHITECTURE),
         _instruction(_IF_EQUAL, audit_architecture(), then_skip=1),
@@ -57,18 +59,19 @@ def assemble(rules: Mapping[str, Rule], otherwise: int | None = None) -> bytes:
 
 
 def install(program: bytes) -> None:
-    """Filters add up: a call must pass every one that is installed."""
+    """Install a filter in this thread. A call must pass every filter that is installed."""
     instructions = ctypes.create_string_buffer(program)
     description = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
     prctl(PR_SET_SECCOMP, _MODE_FILTER, description)
 
 
 def _decide(rule: Rule) -> Iterator[bytes]:
+    """Yield the instructions that return one rule's verdict."""
     for case in rule:
         if isinstance(case, int):
             yield _instruction(_RETURN, case)
             return
-        # The low half of the argument: all that the kernel reads of those that we test.
+        # Only the low 32 bits are compared, since the kernel ignores the rest of these arguments.
         yield _instruction(_LOAD, _ARGUMENTS + 8 * case.argument)
         yield _instruction(_AND, case.mask)
         yield _instruction(_IF_EQUAL, case.value, else_skip=1)

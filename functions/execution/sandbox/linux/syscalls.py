@@ -5,7 +5,7 @@ from functools import cache
 
 ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
 
-# On x86-64, then on arm64.
+# Each call's number on x86-64, and on arm64 if it exists there.
 _NUMBERS: dict[str, tuple[int, int | None]] = {
     "access": (21, None),
     "alarm": (37, None),
@@ -166,10 +166,12 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
 
 
 def audit_architecture() -> int:
+    """Return the number by which seccomp identifies this machine's architecture."""
     return ARCHITECTURES[platform.machine()]
 
 
 def exists(name: str) -> bool:
+    """Return whether this machine's architecture has a system call."""
     return _NUMBERS[name][_column()] is not None
 
 
@@ -181,4 +183,5 @@ def number_of(name: str) -> int:
 
 @cache
 def _column() -> int:
+    """Return which of the two numbers in `_NUMBERS` applies on this machine."""
     return list(ARCHITECTURES).index(platform.machine())
