@@ -10,6 +10,8 @@ __all__ = ["custom"]
 
 
 def custom(key: str) -> str:
-    if key not in (aliases := current_aliases.get()):
+    """Return the value of a key under `[aliases]`. Raise `UnknownName` if there is none."""
+    aliases = current_aliases.get()
+    if key not in aliases:
         raise UnknownName(no_such("[aliases] in ontofn.toml", "key", key, aliases))
     return aliases[key]

@@ -1,4 +1,4 @@
-"""Finds a project's folder. It imports little, as importing `functions` needs it."""
+"""Finds a project's folder. This module imports little, because `functions` imports it."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,7 @@ FILENAME = "ontofn.toml"
 
 
 def find_project() -> Path:
-    """The folder that `ONTOFN_PROJECT` names, or else the nearest one with an `ontofn.toml`."""
+    """Return the folder that `ONTOFN_PROJECT` names, or else the nearest with an `ontofn.toml`."""
     if named := os.environ.get("ONTOFN_PROJECT"):
         return Path(named).resolve()
     here = Path.cwd().resolve()
@@ -23,6 +23,10 @@ def find_project() -> Path:
 
 
 def source_roots(folder: Path) -> list[Path]:
-    """Where its modules are imported from: itself, and the `python` of a Foundry repository."""
-    candidates = folder / "python", *sorted(folder.glob("[!.]*/python"))
-    return [folder, *(x for x in candidates if x.is_dir() and not (x / "__init__.py").exists())]
+    """Return the folders that a project's modules are imported from.
+
+    They are the project's folder, and each `python` folder of a Foundry repository in it.
+    """
+    candidates = [folder / "python", *sorted(folder.glob("[!.]*/python"))]
+    inner = [path for path in candidates if path.is_dir() and not (path / "__init__.py").exists()]
+    return [folder, *inner]

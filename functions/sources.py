@@ -1,4 +1,7 @@
-"""Foundry's connections to external systems. Use a `sandbox = false` function instead."""
+"""A stand-in for Foundry's external sources, which ontofn lacks.
+
+To reach an external system, use a function that is set `sandbox = false`.
+"""
 
 from functions.api.absent import absent
 

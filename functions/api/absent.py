@@ -1,14 +1,19 @@
 """Stand-ins for what Foundry has and ontofn does not.
 
-Importing one works, so that the other functions of its module do. Any use of it says so.
+Importing a stand-in works, so that the other functions in the importing module still load. Using it
+raises `Unsupported`.
 """
 
 from typing import Any, NoReturn
 
 from ontology.errors import unsupported
 
+_DOC = "A Foundry feature that ontofn lacks. It can be imported, and using it raises `Unsupported`."
+
 
 class _Absent(type):
+    """The metaclass of a stand-in, which raises when called, read or used as an annotation."""
+
     _feature: str
 
     def __call__(cls, *_values: object, **_named: object) -> NoReturn:
@@ -26,4 +31,5 @@ class _Absent(type):
 
 
 def absent(feature: str, *names: str) -> list[Any]:
-    return [_Absent(name, (), {"_feature": feature}) for name in names]
+    """Return a stand-in for each name. `feature` is what its error says is unsupported."""
+    return [_Absent(name, (), {"_feature": feature, "__doc__": _DOC}) for name in names]

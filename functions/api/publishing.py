@@ -1,4 +1,4 @@
-"""`@function`, which publishes one."""
+"""The `@function` decorator, which publishes a function, and the checks of its options."""
 
 import inspect
 import re
@@ -22,10 +22,12 @@ class UserFacingError(OntologyError):
 
 @dataclass(frozen=True)
 class OntologyLinkType:
-    """In `edits=`, a link that the function may change."""
+    """Names a link that a function may change, in `@function(edits=[...])`."""
 
     object_type: type[ObjectType]
+    """The type that has the link."""
     link_api_name: str
+    """The link's name on that type."""
 
     def __str__(self) -> str:
         return f"{self.object_type.__name__}.{self.link_api_name}"
@@ -36,6 +38,8 @@ Editables = Sequence[type[ObjectType] | OntologyLinkType]
 
 @dataclass(frozen=True)
 class FunctionOptions:
+    """The checked options of `@function`, which are kept in the function's `__ontofn__`."""
+
     api_name: str | None
     edits: frozenset[str] | None
     has_sources: bool
@@ -64,19 +68,21 @@ def function(
     depends_on: Sequence[str] = (),
     **others: object,
 ) -> F | Callable[[F], F]:
-    """Publish a function. It stays a plain callable.
+    """Publish a function as a query and a tool, or as an action if it returns edits.
+
+    The function stays a plain callable.
 
     Args:
         api_name: Its name as a query, in lowerCamelCase.
         edits: The only object types that its action may change.
-        beta: Accepted for Foundry's sake. No feature depends on it.
-        sources: Not supported. Calling a function that has some says so.
+        beta: Accepted for compatibility with Foundry, and ignored.
+        sources: Not supported. Calling a function that has sources raises `Unsupported`.
         depends_on: Parameters that are given the `[dependencies]` of the same names.
     """
-    for option in others:
-        raise ProjectError(no_such("@function", "option", option, _OPTIONS))
+    if others:
+        raise ProjectError(no_such("@function", "option", next(iter(others)), _OPTIONS))
     options = FunctionOptions(
-        _checked_api_name(api_name), _type_names(edits), bool(sources), (*depends_on,)
+        _checked_api_name(api_name), _type_names(edits), bool(sources), tuple(depends_on)
     )
 
     def publish(body: F) -> F:
@@ -94,6 +100,10 @@ def _checked_api_name(name: str | None) -> str | None:
 
 
 def _type_names(edits: Editables | None) -> frozenset[str] | None:
+    """Return the names of the types and links in `edits=`.
+
+    Raise `ProjectError` for other values.
+    """
     if edits is None:
         return None
     if not isinstance(edits, list | tuple | set) or not all(
@@ -108,13 +118,18 @@ def _type_names(edits: Editables | None) -> frozenset[str] | None:
 
 
 def _require_annotations(body: Callable[..., Any], injected: Sequence[str]) -> None:
+    """Raise `ProjectError` unless a function is fully annotated and takes parameters by name.
+
+    Parameters in `injected` must exist, and need no annotation.
+    """
     if not callable(body):
         raise ProjectError(f"@function takes its options by name, not {brief(body)} by position.")
     signature = inspect.signature(body)
-    for name in {*injected} - signature.parameters.keys():
-        raise ProjectError(
-            f"{body.__name__} depends on {name!r}, and needs a parameter of that name."
-        )
+    for name in injected:
+        if name not in signature.parameters:
+            raise ProjectError(
+                f"{body.__name__} depends on {name!r}, and needs a parameter of that name."
+            )
     for name, parameter in signature.parameters.items():
         if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
             raise ProjectError(

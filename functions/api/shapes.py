@@ -17,52 +17,74 @@ Grouped = AggregateObjectsResponse | dict[str, Any]
 
 @dataclass(frozen=True)
 class Principal:
+    """A user or a group, identified by its id."""
+
     type: Literal["user", "group"]
     id: str
 
     @classmethod
     def user(cls, id: str) -> Self:
+        """Return the principal for the user with this id."""
         return cls("user", id)
 
     @classmethod
     def group(cls, id: str) -> Self:
+        """Return the principal for the group with this id."""
         return cls("group", id)
 
 
 @dataclass(frozen=True)
 class Range(Generic[V]):
+    """A range of values, as the key of a bucket. An end that is None is open."""
+
     min: V | None = None
     max: V | None = None
 
 
 @dataclass
 class SingleBucket(Generic[K, V]):
+    """One group of an aggregation: its key, and the metric's value for it."""
+
     key: K
     value: V
 
 
 @dataclass
 class NestedBucket(Generic[K, S, V]):
+    """One group of a three-dimensional aggregation: its key, and a bucket for each segment."""
+
     key: K
     buckets: list[SingleBucket[S, V]]
 
 
 @dataclass
 class TwoDimensionalAggregation(Generic[K, V]):
+    """A metric's value for each group of one grouping."""
+
     buckets: list[SingleBucket[K, V]]
 
     @classmethod
     def from_osdk(cls, result: Grouped, key: str | None = None) -> Self:
-        """From what `group_by(...).count().compute()` gives, or any other one metric."""
+        """Convert the result of `group_by(...).count().compute()`, or of another single metric.
+
+        `key` names the grouped property, and may be left out.
+        """
         return cls([SingleBucket(*row) for row in _rows(result, key)])
 
 
 @dataclass
 class ThreeDimensionalAggregation(Generic[K, S, V]):
+    """A metric's value for each group of one grouping, split into segments by a second."""
+
     buckets: list[NestedBucket[K, S, V]]
 
     @classmethod
     def from_osdk(cls, result: Grouped, key: str | None = None, segment: str | None = None) -> Self:
+        """Convert a computed aggregation that has two `group_by`s and one metric.
+
+        `key` and `segment` name the outer and the inner property. By default they are taken in the
+        order of grouping.
+        """
         nested = defaultdict(list)
         for outer, inner, value in _rows(result, key, segment):
             nested[outer].append(SingleBucket(inner, value))
@@ -70,6 +92,7 @@ class ThreeDimensionalAggregation(Generic[K, S, V]):
 
 
 def _rows(result: Grouped, *names: str | None) -> Iterator[tuple[Any, ...]]:
+    """Yield each group's keys, in the order of `names`, followed by its first metric's value."""
     if isinstance(result, AggregateObjectsResponse):
         result = result.to_dict()
     if not isinstance(result, dict):
@@ -81,12 +104,15 @@ def _rows(result: Grouped, *names: str | None) -> Iterator[tuple[Any, ...]]:
                 f"This needs {len(names)} group_by, and the result has {len(group)}."
             )
         wanted = [camel_case(name or own) for name, own in zip(names, group, strict=True)]
-        for name in {*wanted} - group.keys():
-            raise InvalidValue(no_such("The result", "grouping", name, group))
-        yield *(_key(group[name]) for name in wanted), item["metrics"][0]["value"]
+        for name in wanted:
+            if name not in group:
+                raise InvalidValue(no_such("The result", "grouping", name, group))
+        keys = [_key(group[name]) for name in wanted]
+        yield (*keys, item["metrics"][0]["value"])
 
 
 def _key(value: object) -> object:
+    """Return a group's key as Foundry gives it: a `Range`, a boolean, None, or else text."""
     if isinstance(value, dict):
         return Range(value.get("startValue"), value.get("endValue"))
     return value if isinstance(value, bool | None) else str(value)

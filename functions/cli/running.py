@@ -22,6 +22,7 @@ pairs_argument = click.argument("pairs", nargs=-1, metavar="[NAME=VALUE]...")
 
 
 def call_and_print(options: Options, name: str, parameters: ParameterSource) -> None:
+    """Call a function, and print its value, its output and any notices."""
     from functions.cli.printing import print_outcome
 
     with options.project() as project:
@@ -32,6 +33,7 @@ def call_and_print(options: Options, name: str, parameters: ParameterSource) -> 
 def act_and_print(
     options: Options, name: str, parameters: ParameterSource, preview: bool, key: str | None = None
 ) -> None:
+    """Preview or apply an action, and print its plan or its receipt."""
     from functions.cli.printing import print_action
 
     with options.project() as project:
@@ -45,6 +47,7 @@ def act_and_print(
 
 
 def values_by_name(pairs: tuple[str, ...]) -> dict[str, str]:
+    """Split NAME=VALUE arguments into a dict. Refuse one with no `=`, or a repeated name."""
     texts: dict[str, str] = {}
     for pair in pairs:
         name, equals, text = pair.partition("=")
@@ -57,6 +60,10 @@ def values_by_name(pairs: tuple[str, ...]) -> dict[str, str]:
 
 
 def parameters_from(pairs: tuple[str, ...]) -> ParameterSource:
+    """Return a function that reads NAME=VALUE arguments as the parameters of a `Function`.
+
+    The form of the arguments is checked at once, before any project is opened.
+    """
     texts = values_by_name(pairs)
 
     def parse(function: Function) -> dict[str, Any]:

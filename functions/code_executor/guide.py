@@ -1,4 +1,4 @@
-"""The guide that an agent reads, written for the project's own types so that its snippets run."""
+"""Writes the agent's guide, using the project's own types so that its snippets run."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from functions.execution.invocation.libraries import provided_names
-from functions.loading.catalog import AGENT_TOOLS, Catalog
+from functions.loading.catalog import AGENT_TOOLS, EXECUTE_WITH_EDITS, Catalog
 from ontology.schema import kinds
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
@@ -14,7 +14,7 @@ from ontology.schema.properties import Property
 if TYPE_CHECKING:
     from jinja2 import Template
 
-# With the rest of the guide, this keeps it inside one MCP reply.
+# In characters. Longer descriptions of the types would not fit one MCP reply with the guide.
 _ROOM_FOR_TYPES = 6000
 _SAMPLES = {
     kinds.TEXT: '"new"',
@@ -37,7 +37,9 @@ class _Example:
 
 
 def write_guide(catalog: Catalog) -> str:
-    types, names = catalog.types, [*provided_names(catalog.preloaded)]
+    """Return the guide as Markdown, showing only what the catalog's user may see."""
+    types = catalog.types
+    names = list(provided_names(catalog.preloaded))
     properties = [
         p for t in types for p in t.properties.values() if p.name not in catalog.hidden_in(t)
     ]
@@ -45,6 +47,7 @@ def write_guide(catalog: Catalog) -> str:
     keys = [type_schema.key for type_schema in types if _sample(type_schema.key)]
     descriptions = {each.name: catalog.describe(each) for each in types}
     links = (link for each in types for link in each.links.values() if link.target in types)
+    creations = (_creation(each) for each in types if not catalog.hidden_in(each))
     return _template().render(
         types=descriptions,
         types_fit=sum(map(len, descriptions.values())) <= _ROOM_FOR_TYPES,
@@ -52,12 +55,10 @@ def write_guide(catalog: Catalog) -> str:
         provided=[name for name in names if name not in catalog.schema.types],
         hidden=[name for name in names if name in descriptions],
         functions=[each for each in catalog.functions.values() if each.name not in AGENT_TOOLS],
-        can_edit=AGENT_TOOLS[2] in catalog.functions,
+        can_edit=EXECUTE_WITH_EDITS in catalog.functions,
         editable=_example(editable),
         filtered=_example(editable or keys),
-        creation=next(
-            filter(None, (_creation(each) for each in types if not catalog.hidden_in(each))), None
-        ),
+        creation=next(filter(None, creations), None),
         link=next(links, None),
         media=next((each for each in properties if each.kind.family == "media"), None),
         limits=catalog.limits,
@@ -65,16 +66,18 @@ def write_guide(catalog: Catalog) -> str:
 
 
 def _example(candidates: list[Property]) -> _Example | None:
-    """Text reads best, so it is preferred."""
+    """Choose a property for the snippets, preferring a text one because it reads best."""
     chosen = min(candidates, key=lambda each: each.kind is not kinds.TEXT, default=None)
     return _Example(chosen.owner, chosen.name, _sample(chosen) or "") if chosen else None
 
 
 def _sample(subject: Property) -> str | None:
+    """Return the source code of a value for a property, or None if there is none for its kind."""
     return _SAMPLES.get(subject.kind.base)
 
 
 def _is_freely_editable(subject: Property) -> bool:
+    """Return whether a sample value can be assigned to a property with no constraint to break."""
     column = subject.column
     return bool(_sample(subject)) and not (
         column.primary_key or column.foreign_keys or column.unique
@@ -82,7 +85,10 @@ def _is_freely_editable(subject: Property) -> bool:
 
 
 def _creation(type_schema: TypeSchema) -> tuple[str, str, str] | None:
-    """The type's name, a key, and the other arguments of `create`, if we can invent them."""
+    """Return the type's name, a key and the other arguments for a `create` snippet.
+
+    Return None if sample values cannot make a valid object of the type.
+    """
     required = [
         each
         for each in type_schema.properties.values()

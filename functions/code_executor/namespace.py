@@ -13,6 +13,7 @@ from ontology_sdk import FoundryClient
 
 
 def fresh_namespace(catalog: Catalog, input_data: str | None) -> dict[str, Any]:
+    """Return the globals for one run: the libraries, the types, `client` and `input_data`."""
     schema = catalog.schema
     return {
         "__name__": "__main__",
@@ -26,8 +27,9 @@ def fresh_namespace(catalog: Catalog, input_data: str | None) -> dict[str, Any]:
 
 @contextmanager
 def readable_printing() -> Iterator[None]:
-    """pandas shows every column, and numpy prints 3 rather than np.int64(3)."""
-    numpy, pandas = _provided()["numpy"], _provided()["pandas"]
+    """Inside the block, make pandas print every column, and numpy 3 rather than np.int64(3)."""
+    numpy = _provided()["numpy"]
+    pandas = _provided()["pandas"]
     display = ("display.max_columns", None, "display.width", 10_000, "display.max_colwidth", 200)
     with pandas.option_context(*display), numpy.printoptions(legacy="1.25"):
         yield

@@ -9,11 +9,17 @@ from functions.loading.catalog import current_catalog
 
 
 def run_code(code: str, input_data: str | None) -> tuple[dict[str, Any], str | None]:
-    """Returns the namespace, and the last line if it is an expression whose value went unused."""
+    """Run code, and return its namespace and the source of an unused last expression.
+
+    That source is None unless the last statement is an expression with a value. A long expression
+    is given as "...".
+    """
     catalog = current_catalog.get()
     check_length(code, catalog.limits.code_kb)
-    module, namespace = parse_code(code), fresh_namespace(catalog, input_data)
+    module = parse_code(code)
+    namespace = fresh_namespace(catalog, input_data)
     with readable_printing():
         if evaluate(module, namespace) is None:
             return namespace, None
-    return namespace, text if len(text := ast.unparse(module.body[-1])) <= 60 else "..."
+    expression = ast.unparse(module.body[-1])
+    return namespace, expression if len(expression) <= 60 else "..."

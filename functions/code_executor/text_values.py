@@ -1,4 +1,4 @@
-"""Values to and from the text that the agent tools deal in."""
+"""Converts values to text, since the agent tools take and return only text."""
 
 import json
 from collections.abc import Mapping
@@ -9,13 +9,17 @@ from ontology.values import native
 
 
 def as_text(value: object) -> str:
+    """Return a dict or a list as indented JSON, and any other value as its `str`."""
     if isinstance(value, dict | list):
         return json.dumps(_serialisable(value), indent=2, default=str)
     return str(value)
 
 
 def with_text_input(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Clients often parse an `input_data` that looks like JSON. Give the code its text."""
+    """Return the arguments with `input_data` as text.
+
+    Clients often parse an `input_data` that looks like JSON, so it is turned back into JSON here.
+    """
     given = arguments.get("input_data")
     if isinstance(given, dict | list | int | float):
         check_parameters(arguments)
@@ -24,7 +28,10 @@ def with_text_input(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def _serialisable(value: object) -> object:
-    """`default=str` would quote numpy's numbers, and is not asked about keys."""
+    """Convert numpy's values and unusual dict keys, at any depth, for `json.dumps`.
+
+    Its `default=str` would quote numpy's numbers, and is not applied to keys.
+    """
     value = native(value)
     if isinstance(value, dict):
         return {_key(key): _serialisable(each) for key, each in value.items()}

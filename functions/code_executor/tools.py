@@ -88,13 +88,13 @@ def execute_code_with_edits(code: str, input_data: str | None = None) -> list[On
 
 
 def own_tool_failed(called: Function, value: object) -> bool:
-    """A project's own `execute_code` has only its text in which to say so."""
+    """Return whether a project's own `execute_code` reported a failure in its returned text."""
     is_own = called.name == EXECUTE and called.body is not execute_code
     return is_own and str(value).startswith(("Execution error:", "Error: variable '"))
 
 
 def failure_text(error: OntologyError) -> FailureText:
-    """How `execute_code` reports a failure."""
+    """Return the text with which `execute_code` reports a failure."""
     return FailureText(f"Execution error:\n{error}")
 
 

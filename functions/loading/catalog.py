@@ -14,11 +14,10 @@ from ontology.schema.access import View
 from ontology.schema.model import Schema, TypeSchema
 from ontology.visible_names import VisibleNames, current_names
 
-GUIDE, EXECUTE, EXECUTE_WITH_EDITS = AGENT_TOOLS = (
-    "get_code_executor_docs",
-    "execute_code",
-    "execute_code_with_edits",
-)
+GUIDE = "get_code_executor_docs"
+EXECUTE = "execute_code"
+EXECUTE_WITH_EDITS = "execute_code_with_edits"
+AGENT_TOOLS = (GUIDE, EXECUTE, EXECUTE_WITH_EDITS)
 IMPORT = "import"
 UPLOAD = "upload"
 BUILT_IN_ACTIONS = (IMPORT, UPLOAD, "undo")
@@ -26,27 +25,33 @@ BUILT_IN_ACTIONS = (IMPORT, UPLOAD, "undo")
 
 @dataclass(frozen=True)
 class Catalog:
+    """A project's types, functions and limits, as one user sees them."""
+
     schema: Schema
     functions: dict[str, Function]
     limits: Limits
     preloaded: Sequence[str] = ()
+    """The modules in `[sandbox] preload`."""
     view: View | None = None
-    """None for the owner, who sees everything."""
+    """The types that the user may see, each with its hidden properties. None for the owner."""
     withheld: dict[str, str] = field(default_factory=dict)
-    """For each function or action that this user may not use, why not."""
+    """The reason for refusing each function or action that this user may not use."""
     rights: dict[str, str] = field(default_factory=dict)
     """For each type, a sentence on what this user's code may do to it."""
 
     def narrowed(self, view: View | None, withheld: dict[str, str], rights: dict[str, str]) -> Self:
+        """Return this catalog as one user sees it, without the functions in `withheld`."""
         offered = {name: each for name, each in self.functions.items() if name not in withheld}
         return replace(self, functions=offered, view=view, withheld=withheld, rights=rights)
 
     @cached_property
     def types(self) -> list[TypeSchema]:
+        """The object types that the user may see."""
         return [each for each in self.schema if self.view is None or each.name in self.view]
 
     @cached_property
     def actions(self) -> dict[str, Function]:
+        """The functions that return edits, by name."""
         return {name: each for name, each in self.functions.items() if each.is_edit}
 
     @contextmanager
@@ -59,19 +64,23 @@ class Catalog:
             yield
 
     def hidden_in(self, type_schema: TypeSchema) -> Sequence[str]:
+        """Return the names of a type's properties that the user may not see."""
         return (self.view or {}).get(type_schema.name, ())
 
     def describe(self, type_schema: TypeSchema) -> str:
+        """Describe a type's visible properties and links, and what the user may do to it."""
         text = type_schema.describe(self.hidden_in(type_schema), self.view)
         return "\n\n".join(filter(None, [text, self.rights.get(type_schema.name)]))
 
     def function_named(self, name: str) -> Function:
+        """Return a function. Raise `NotPermitted` if it is withheld, or `UnknownName`."""
         self.check_offered(name)
         if name not in self.functions:
             raise UnknownName(no_such("The project", "function", name, self.functions))
         return self.functions[name]
 
     def action_named(self, name: str) -> Function:
+        """Return an action, as `function_named` does. Raise `Refused` if it returns no edits."""
         self.check_offered(name)
         if name in self.actions:
             return self.actions[name]
@@ -80,12 +89,16 @@ class Catalog:
         raise UnknownName(no_such("The project", "action", name, self.actions))
 
     def check_offered(self, name: str) -> None:
+        """Raise `NotPermitted` if the user may not use this function or built-in action."""
         if reason := self.withheld.get(name):
             raise NotPermitted(reason)
 
 
 def queries_in(catalog: Catalog) -> dict[str, str]:
-    """A function is a query under its `api_name`, or if it has none, under its own."""
+    """Map each query's name to its function's name. The agent tools are not queries.
+
+    A query's name is the function's `api_name`, or if it has none, the function's own name.
+    """
     own = (each for each in catalog.functions.values() if each.name not in AGENT_TOOLS)
     return {each.api_name or each.name: each.name for each in own}
 

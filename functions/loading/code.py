@@ -1,10 +1,11 @@
-"""A project's modules, imported into a registry of their own. Host and sandbox both do this."""
+"""Imports a project's modules into a registry of their own, in the host and in the sandbox."""
 
 import importlib
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 
@@ -22,6 +23,8 @@ from ontology.schema.registry import Registry
 
 @dataclass(frozen=True)
 class Source:
+    """The text of one of a project's modules, which the host sends to the sandbox."""
+
     module: str
     path: str
     text: str
@@ -29,6 +32,11 @@ class Source:
 
 
 class ProjectCode:
+    """Imports a project's modules as they are needed, and finds their types and functions.
+
+    `importing` returns a context manager in which the project's modules can be imported.
+    """
+
     def __init__(
         self,
         settings: CodeSettings,
@@ -46,7 +54,7 @@ class ProjectCode:
         sdk_names.names.update(filter(is_free_module_name, settings.sdk_names))
 
     def schema(self) -> Schema:
-        """Import whatever is left, and seal the object types."""
+        """Import the remaining modules, and return the object types. No more can then be added."""
         self.registry.all()
         with self._importing():
             return self.registry.seal()
@@ -59,6 +67,7 @@ class ProjectCode:
 
     @contextmanager
     def as_current(self, *, shared: bool = False) -> Iterator[None]:
+        """Make this project's types, aliases and folder the current ones inside the block."""
         with (
             current_registry.set_to(self.registry, shared=shared),
             current_aliases.set_to(self.settings.aliases, shared=shared),
@@ -67,6 +76,7 @@ class ProjectCode:
             yield
 
     def _import_next(self) -> bool:
+        """Import the next listed module. Return False if none was left."""
         if not self._pending:
             return False
         name = self._pending.pop(0)
@@ -84,13 +94,13 @@ class ProjectCode:
 
 
 class _BrokenModule(ProjectError):
-    """Already explained, so a module that was waiting for this one passes it on."""
+    """A module failed to import. A module that was importing it passes this error on unchanged."""
 
 
 def functions_in(modules: list[ModuleType]) -> dict[str, Function]:
     """Return the functions that these modules publish, by name."""
     found: dict[str, Function] = {}
-    for body, options in (pair for module in modules for pair in _published(module)):
+    for body, options in chain.from_iterable(map(_published, modules)):
         known = found.get(body.__name__)
         if known is None:
             found[body.__name__] = Function(body, options)
@@ -104,6 +114,7 @@ def functions_in(modules: list[ModuleType]) -> dict[str, Function]:
 
 
 def _published(module: ModuleType) -> Iterator[tuple[Callable[..., object], FunctionOptions]]:
+    """Yield each function in a module that has `@function`, with its options."""
     for value in list(vars(module).values()):
         attributes = getattr(value, "__dict__", {}) if callable(value) else {}
         if isinstance(options := attributes.get("__ontofn__"), FunctionOptions):
@@ -111,6 +122,7 @@ def _published(module: ModuleType) -> Iterator[tuple[Callable[..., object], Func
 
 
 def _check_api_names(published: list[Function]) -> None:
+    """Raise `ProjectError` if two functions have the same `api_name`."""
     owners: dict[str, str] = {}
     for each in published:
         if each.api_name and owners.setdefault(each.api_name, each.name) != each.name:

@@ -1,6 +1,7 @@
-"""Named values, such as a function's parameters, to and from JSON by their annotations.
+"""Converts named values, such as a function's parameters, to and from JSON by their annotations.
 
-pydantic does the work. Its schema is adjusted where it would guess, or would give up.
+pydantic does the work. Its schema is adjusted where it would guess at a value, or would reject a
+type that Foundry allows.
 """
 
 import typing
@@ -21,8 +22,14 @@ _base64 = TypeAdapter(bytes, config=ConfigDict(val_json_bytes="base64", ser_json
 
 
 class Codec:
+    """Validates, encodes and decodes a set of named values, given their annotations.
+
+    Pass `already_built` for values that were constructed elsewhere, as a function's result is, so
+    that a dataclass's `__post_init__` does not run a second time.
+    """
+
     def __init__(self, fields: Mapping[str, Any], *, already_built: bool = False) -> None:
-        """`already_built` values were made elsewhere, so `__post_init__` has had its turn."""
+
         adjustments = _ADJUSTMENTS | ({"dataclass": _without_post_init} if already_built else {})
         self._schema: CoreSchema = _adjusted(_schema_of(fields), adjustments)
         self._validator = SchemaValidator(self._schema)
@@ -32,10 +39,12 @@ class Codec:
         return GenerateJsonSchema().generate(self._schema)
 
     def decode(self, encoded: bytes, backend: Backend) -> dict[str, Any]:
+        """Return the values that JSON holds, loading any objects from `backend`."""
         context = {"backend": backend}
         return dict(self._validator.validate_json(encoded, context=context, extra="forbid"))
 
     def encode(self, values: Mapping[str, Any], backend: Backend) -> bytes:
+        """Check values against their annotations, and return them as JSON."""
         checked = self._validator.validate_python(values, context={"backend": backend})
         data = self._serializer.to_python(
             checked,
@@ -49,6 +58,7 @@ class Codec:
 
 
 def _schema_of(fields: Mapping[str, Any]) -> Any:
+    """Return pydantic's core schema for a dict with these keys and annotations."""
     holder = TypedDict("Fields", dict(fields))  # type: ignore[misc] # noqa: UP013
     adapter = TypeAdapter(with_config(ConfigDict(arbitrary_types_allowed=True))(holder))
     adapter.rebuild(raise_errors=True)
@@ -56,12 +66,13 @@ def _schema_of(fields: Mapping[str, Any]) -> Any:
 
 
 def _adjusted(node: Any, adjustments: Mapping[str, Callable[[Node], Any]]) -> Any:
+    """Return a copy of a core schema, with each node passed through the adjustment for its type."""
     if isinstance(node, list):
         return [_adjusted(each, adjustments) for each in node]
     if not isinstance(node, dict):
         return node
     kind = node["type"] if isinstance(node.get("type"), str) else ""
-    if kind in ("json-or-python", "lax-or-strict"):  # pydantic's own recipe for a type, like UUID.
+    if kind in ("json-or-python", "lax-or-strict"):  # pydantic's schema for a type such as UUID.
         return node
     opaque = ("default", "metadata", "serialization") if kind else ()
     node = {
@@ -74,6 +85,8 @@ def _adjusted(node: Any, adjustments: Mapping[str, Callable[[Node], Any]]) -> An
 
 
 def _number(node: Node) -> CoreSchema:
+    """Make a number refuse true and false, which pydantic would read as 1 and 0."""
+
     def refuse_bool(value: object) -> object:
         if isinstance(value, bool):
             raise ValueError("Input should be a number, not true or false")
@@ -83,6 +96,8 @@ def _number(node: Node) -> CoreSchema:
 
 
 def _iso_date(node: Node) -> CoreSchema:
+    """Make a date or a datetime accept ISO text, and refuse a number."""
+
     def from_iso(value: object) -> object:
         if isinstance(value, int | float):  # pydantic would take it for seconds since 1970.
             raise ValueError("Input should be a date in ISO form, such as '2026-01-31'")
@@ -92,6 +107,7 @@ def _iso_date(node: Node) -> CoreSchema:
 
 
 def _binary(node: Node) -> CoreSchema:
+    """Make bytes travel as base64."""
     return core_schema.no_info_before_validator_function(
         _base64.validate_python,
         node,
@@ -103,7 +119,10 @@ def _binary(node: Node) -> CoreSchema:
 
 
 def _plain_class(node: Node) -> CoreSchema:
-    """Foundry's custom type: annotated fields, and an `__init__` that takes them by name."""
+    """Return a schema for a class with annotated fields and an `__init__` that takes them by name.
+
+    Foundry calls such a class a custom type.
+    """
     cls = node["cls"]
     if not (hints := typing.get_type_hints(cls, include_extras=True)):
         raise TypeError(f"{cls.__name__} has no annotated fields")

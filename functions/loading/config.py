@@ -1,4 +1,4 @@
-"""`ontofn.toml`."""
+"""Reads and validates `ontofn.toml`."""
 
 import os
 import re
@@ -30,10 +30,14 @@ ModuleName = Annotated[str, Field(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
 
 
 class _Section(BaseModel):
+    """A table of `ontofn.toml`. Unknown keys and values of the wrong type are refused."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
 class Limits(_Section):
+    """The `[limits]` table: what one call may use."""
+
     timeout_seconds: Annotated[PositiveFloat, Field(le=1_000_000)] = 60
     memory_mb: Annotated[PositiveInt, Field(le=2**30)] = 2048
     code_kb: PositiveInt = 1024
@@ -49,12 +53,16 @@ class Limits(_Section):
 
 
 class FunctionSettings(_Section):
+    """A `[functions.NAME]` table: who may call a function, and whether it is sandboxed."""
+
     sandbox: bool = True
     previewable: bool = False
     roles: list[str] | None = None
 
 
 class ActionSettings(_Section):
+    """An `[actions.NAME]` table: who may apply an action, what it may edit, and who approves."""
+
     roles: list[str] | None = None
     edits: list[str] | None = None
     max_edits: PositiveInt | None = None
@@ -63,23 +71,29 @@ class ActionSettings(_Section):
 
 
 class UserSettings(_Section):
+    """A `[users.NAME]` table: a user's roles, and the attributes that grants can refer to."""
+
     roles: list[str] = []
     attributes: dict[str, Any] = {}
 
 
 class DependencySettings(_Section):
+    """A `[dependencies.NAME]` table: a resolver, and the arguments of its runner."""
+
     class_name: str
     properties: dict[str, Any] = {}
 
 
 class SandboxSettings(_Section):
+    """The `[sandbox]` table: the backend, and further paths and libraries for workers."""
+
     backend: Literal["auto", "landlock", "nono", "none"] = "auto"
     read: list[str] = []
     preload: list[ModuleName] = []
 
 
 class CodeSettings(_Section):
-    """All that loading the project's modules depends on. The sandbox is given these."""
+    """The settings that importing a project's modules needs. The sandbox is given these."""
 
     modules: list[ModuleName]
     sdk_names: list[Annotated[str, Field(pattern=r"^[^\W\d]\w*$")]] = []
@@ -87,6 +101,8 @@ class CodeSettings(_Section):
 
 
 class Config(CodeSettings):
+    """The whole of `ontofn.toml`."""
+
     database: str = "sqlite:///ontofn.db"
     media: str | None = None
     manage_schema: bool = True
@@ -105,7 +121,7 @@ class Config(CodeSettings):
         return users
 
     def user_named(self, name: str | None) -> User | None:
-        """None for the owner."""
+        """Return a user, or None for the owner. Raise `ProjectError` if there is no such user."""
         if name is None or name == OWNER:
             return None
         if name not in self.users:
@@ -115,16 +131,20 @@ class Config(CodeSettings):
 
     @property
     def code(self) -> CodeSettings:
+        """Only the settings that the sandbox is given, without the database or the users."""
         return CodeSettings(**{name: getattr(self, name) for name in CodeSettings.model_fields})
 
     def database_url(self, folder: Path) -> sa.URL:
+        """Return the database's URL. `ONTOFN_DATABASE` overrides the setting."""
         return database_url(os.environ.get("ONTOFN_DATABASE") or self.database, folder)
 
     def media_place(self, folder: Path) -> str | Path | None:
+        """Return where files are stored. `ONTOFN_MEDIA` overrides the setting."""
         return media_place(os.environ.get("ONTOFN_MEDIA") or self.media, folder)
 
 
 def database_url(written: str, folder: Path) -> sa.URL:
+    """Parse a database URL, taking an SQLite file's path as relative to `folder`."""
     try:
         url = sa.make_url(written)
     except (sa.exc.ArgumentError, ValueError):
@@ -138,9 +158,12 @@ def database_url(written: str, folder: Path) -> sa.URL:
 
 
 def media_place(written: str | None, folder: Path) -> str | Path | None:
-    """A bucket's URL, a folder, or None for the database."""
-    if not written or "://" not in (written := written.removeprefix("file://")):
-        return folder / Path(written).expanduser() if written else None
+    """Parse the `media` setting into a bucket's URL, a folder, or None for the database."""
+    written = (written or "").removeprefix("file://")
+    if not written:
+        return None
+    if "://" not in written:
+        return folder / Path(written).expanduser()
     if not re.fullmatch(r"s3://[\w.-]+(/[^?#@]*)?", written):
         raise ProjectError(
             "`media` is a folder, or a URL like s3://bucket/prefix. Its keys go in "
@@ -150,10 +173,12 @@ def media_place(written: str | None, folder: Path) -> str | Path | None:
 
 
 def nearest_config() -> Config:
+    """Return the settings of the project that `find_project` finds."""
     return read_config(find_project())
 
 
 def read_config(folder: Path) -> Config:
+    """Return a project's settings. Raise `ProjectError`, naming each fault, if they are invalid."""
     path = folder / FILENAME
     try:
         return Config.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
@@ -174,6 +199,7 @@ def read_config(folder: Path) -> Config:
 
 
 def _explain(fault: ErrorDetails) -> str:
+    """Word one of pydantic's faults for the person who wrote `ontofn.toml`."""
     *parents, key = map(str, fault["loc"])
     dotted = ".".join([*parents, key])
     if fault["type"] == "missing":
@@ -190,6 +216,7 @@ def _explain(fault: ErrorDetails) -> str:
 
 
 def _section_at(path: list[str]) -> type[_Section]:
+    """Return the model of the table that these keys lead to."""
     section: Any = Config
     for step in path:
         is_table_of_names = typing.get_origin(section) is dict

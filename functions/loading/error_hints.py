@@ -1,4 +1,4 @@
-"""The likely mend for mistakes that Python's own message does not explain."""
+"""Suggests the likely mend for mistakes that Python's own message does not explain."""
 
 import re
 
@@ -57,15 +57,18 @@ _SDK_IMPORT = re.compile(
 
 
 def hint_for(error: BaseException, in_agent_code: bool) -> str | None:
+    """Return a hint for an exception, or None. Some hints apply only to an agent's code."""
     try:
         summary = f"{type(error).__name__}: {error}"[:1000]
     except Exception:  # The user's own __str__ is broken, which the traceback already says.
         return None
-    if (match := _SDK_IMPORT.match(summary)) and (registry := current_registry.peek()):
-        return no_such(
-            "The ontology", "object type", match[1], current_names.get().types(registry.types)
-        )
-    for pattern, hint in (_ANYWHERE | _IN_AGENT_CODE if in_agent_code else _ANYWHERE).items():
+    match = _SDK_IMPORT.match(summary)
+    registry = current_registry.peek()
+    if match and registry:
+        visible = current_names.get().types(registry.types)
+        return no_such("The ontology", "object type", match[1], visible)
+    hints = (_ANYWHERE | _IN_AGENT_CODE) if in_agent_code else _ANYWHERE
+    for pattern, hint in hints.items():
         if match := re.match(pattern, summary):
             return match.expand(hint)
     return None

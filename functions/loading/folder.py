@@ -23,7 +23,10 @@ _folders: dict[Path, "FolderCode"] = {}
 
 
 class FolderCode:
-    """The code of one folder. Its modules stay in `sys.modules` until another folder's load."""
+    """The modules of one project's folder, and their source text.
+
+    They stay in `sys.modules` until another folder's modules are loaded.
+    """
 
     def __init__(self, folder: Path, settings: CodeSettings, registry: Registry) -> None:
         self.folder = folder
@@ -38,6 +41,7 @@ class FolderCode:
         self._functions: dict[str, Function] | None = None
 
     def functions(self) -> dict[str, Function]:
+        """Return the published functions by name, and put the modules in `sys.modules`."""
         with _lock:
             if self._functions is None:
                 self._functions = self.code.functions()
@@ -45,6 +49,7 @@ class FolderCode:
                 return self._functions
 
     def is_current(self, settings: CodeSettings) -> bool:
+        """Return whether the settings, the list of modules and their text are all unchanged."""
         return (
             self.settings == settings
             and self.code.modules == expand_modules(source_roots(self.folder), settings.modules)
@@ -52,6 +57,7 @@ class FolderCode:
         )
 
     def forget(self) -> None:
+        """Drop this folder's modules and types, so that the next load imports them afresh."""
         _folders.pop(self.folder, None)
         abandon(self.code.registry)
         for name, module in self.modules.items():
@@ -60,6 +66,10 @@ class FolderCode:
 
     @contextmanager
     def _importing(self) -> Iterator[None]:
+        """Make imports find this folder's modules inside the block, and record those imported.
+
+        If the block fails, the folder is forgotten.
+        """
         with _lock:
             displaced = self._remove_clashing_modules()
             sys.modules.update(self.modules)
@@ -76,7 +86,10 @@ class FolderCode:
                 sys.modules.update(displaced)
 
     def _remove_clashing_modules(self) -> dict[str, ModuleType]:
-        """Take out the modules that would hide this folder's. Returns those to put back."""
+        """Take out of `sys.modules` the modules that would hide this folder's.
+
+        Return the modules to put back afterwards. Other projects' modules are not among them.
+        """
         others = {
             id(m) for each in _folders.values() if each is not self for m in each.modules.values()
         }
@@ -90,6 +103,7 @@ class FolderCode:
         return displaced
 
     def _collect(self) -> None:
+        """Record each module in `sys.modules` that comes from this folder, with its source."""
         names = {path.stem for root in self.roots for path in root.iterdir()}
         for name, module in list(sys.modules.items()):
             if name.partition(".")[0] in names and self._owns(name, module):
@@ -98,15 +112,16 @@ class FolderCode:
                     self.sources[name] = source
 
     def _owns(self, name: str, module: ModuleType) -> bool:
+        """Return whether a module was imported from this folder under this name."""
         homes = (root.joinpath(*name.split(".")) for root in self.roots)
         return any({home, home.with_suffix(".py")} & {*_locations(module)} for home in homes)
 
 
 def load_folder(folder: Path, settings: CodeSettings, *, for_script: bool = False) -> FolderCode:
-    """The folder's code, loaded again only if it has changed.
+    """Return a folder's code, which is loaded again only if it has changed.
 
-    A script may import a project's modules itself, before or after this. The types that those
-    declare are in the loose registry, which then becomes the project's.
+    A script may import a project's modules itself, before or after this call. The types that they
+    declare are then in the loose registry, which becomes the project's.
     """
     with _lock:
         if (known := _folders.get(folder)) and not known.is_current(settings):
@@ -120,24 +135,26 @@ def load_folder(folder: Path, settings: CodeSettings, *, for_script: bool = Fals
 
 
 def nearest_registry() -> Registry:
+    """Return the types of the nearest project, for a script that has opened none."""
     folder = find_project()
     return load_folder(folder, read_config(folder).code, for_script=True).code.registry
 
 
 def _declares_in(registry: Registry, folder: Path) -> bool:
+    """Return whether any type in a registry was declared by a module in this folder."""
     modules = [sys.modules.get(each.cls.__module__) for each in registry.types.values()]
     return any(place.is_relative_to(folder) for each in modules for place in _locations(each))
 
 
 def _locations(module: ModuleType | None) -> list[Path]:
-    """A module's file, or a package's folders."""
+    """Return a module's file, or a package's folders."""
     attributes = getattr(module, "__dict__", {})
     places = attributes.get("__path__") or filter(None, [attributes.get("__file__")])
     return [Path(place).parent.resolve() / Path(place).name for place in places]
 
 
 def _own_names(roots: Sequence[Path]) -> set[str]:
-    """The names that an import would find in the folder, other than Python's and libraries'."""
+    """Return the folder's top-level module names, apart from those of Python and of libraries."""
     return {
         name
         for name in filter(is_free_module_name, top_level_names(roots) - {"__main__"})
@@ -146,6 +163,7 @@ def _own_names(roots: Sequence[Path]) -> set[str]:
 
 
 def _source_of(module: ModuleType) -> Source | None:
+    """Return a module's source as it is on disk now, or None if it cannot be read."""
     file = vars(module).get("__file__")
     if file is None:
         return Source(module.__name__, "", "", is_package=True)
@@ -158,8 +176,10 @@ def _source_of(module: ModuleType) -> Source | None:
 
 @contextmanager
 def _first_on_path(roots: Sequence[Path]) -> Iterator[None]:
-    # Cached bytecode could outlive an edit made within the second, and differ from the sandbox's.
-    no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    """Put these roots first on `sys.path` inside the block, and write no bytecode."""
+    # Cached bytecode misses an edit made within the same second, which the sandbox would see.
+    no_bytecode = sys.dont_write_bytecode
+    sys.dont_write_bytecode = True
     sys.path[:0] = map(str, roots)
     importlib.invalidate_caches()
     try:

@@ -1,4 +1,4 @@
-"""A published function: its signature and docstring as a schema, and the checks that follow."""
+"""A published function, with the schema that its signature and docstring define."""
 
 import collections.abc
 import inspect
@@ -46,6 +46,11 @@ _STREAMS = (
 
 
 class Function:
+    """A function that has `@function`. It checks, encodes and decodes its arguments and result.
+
+    Creating one raises `ProjectError` if an annotation cannot be used.
+    """
+
     def __init__(self, body: Callable[..., Any], options: FunctionOptions) -> None:
         self.body = body
         self.name: str = body.__name__
@@ -55,11 +60,11 @@ class Function:
         documented = docstring_parser.parse(self.doc).params
         self.descriptions = {each.arg_name: each.description for each in documented}
         self.depends_on = options.depends_on
-        self.source = _source_of(body)  # Now, since the file may change.
+        self.source = _source_of(body)  # Read now, since the file may change later.
         declared = inspect.signature(body).parameters.items()
         self.parameters = {name: each for name, each in declared if name not in self.depends_on}
         self.unsupported = str(unsupported("sources=[...]")) if options.has_sources else None
-        """Why it cannot be called, if it uses a feature of Foundry's that we lack."""
+        """Why the function cannot be called, if it uses a Foundry feature that ontofn lacks."""
         try:
             self._read_annotations(typing.get_type_hints(body, include_extras=True))
         except Unsupported as error:
@@ -73,12 +78,15 @@ class Function:
             ) from None
 
     def _read_annotations(self, hints: dict[str, Any]) -> None:
+        """Build the codecs for the arguments and the result. A generator's result is a list."""
         returns = hints["return"]
         hints = {name: hint for name, hint in hints.items() if name in self.parameters}
         if typing.get_origin(returns) in _STREAMS:
             returns = list[typing.get_args(returns)[0]]  # type: ignore[misc]
-        self.hints, self.returns = hints, returns
+        self.hints = hints
+        self.returns = returns
         self.is_edit = typing.get_args(returns) == (OntologyEdit,) or self.edits is not None
+        # A parameter that accepts None and has no default may be left out, and is then None.
         self._omitted = {
             name: None
             for name, hint in hints.items()
@@ -89,6 +97,7 @@ class Function:
         self._result = Codec({"result": Any if self.is_edit else returns}, already_built=True)
 
     def _fields(self, hints: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        """Yield each parameter's name and annotation, with its description and optionality."""
         for name, hint in hints.items():
             text = self.descriptions.get(name)
             field = Annotated[hint, Field(description=text)] if text else hint
@@ -97,12 +106,15 @@ class Function:
 
     @property
     def required(self) -> dict[str, bool]:
-        optional = {n for n, each in self.parameters.items() if each.default is not each.empty}
-        return {name: name not in (*optional, *self._omitted) for name in self.parameters}
+        """For each parameter, whether a caller must give it."""
+        return {
+            name: each.default is each.empty and name not in self._omitted
+            for name, each in self.parameters.items()
+        }
 
     @property
     def object_parameters(self) -> dict[str, TypeSchema]:
-        """Those that take one object, or None."""
+        """The type of each parameter that takes a single object, which may be optional."""
         choices = {name: _choices(hint) for name, hint in self.hints.items()}
         return {
             name: each._type
@@ -112,6 +124,7 @@ class Function:
         }
 
     def input_schema(self) -> dict[str, Any]:
+        """Return the JSON Schema of the function's parameters."""
         schema = self._arguments.json_schema()
         schema["additionalProperties"] = False
         del schema["title"]
@@ -122,11 +135,16 @@ class Function:
         return schema
 
     def encode_arguments(self, arguments: Arguments) -> bytes:
-        """They are validated where the function runs, since that can run the user's code."""
+        """Return arguments as JSON. Raise `InvalidValue` for an unknown name or a non-JSON value.
+
+        Their types are checked by `decode_arguments`, where the function runs, because checking
+        them can run the user's code.
+        """
         if self.unsupported:
             raise Unsupported(f"{self.name} cannot be called. {self.unsupported}")
-        for name in arguments.keys() - self.parameters.keys():
-            raise InvalidValue(no_such(self.name, "parameter", name, self.parameters))
+        for name in arguments:
+            if name not in self.parameters:
+                raise InvalidValue(no_such(self.name, "parameter", name, self.parameters))
         check_parameters(arguments)
         try:
             return to_json(dict(arguments), fallback=_sendable, bytes_mode="base64")
@@ -134,12 +152,14 @@ class Function:
             raise InvalidValue(f"The parameters of {self.name} are not data: {error}.") from None
 
     def decode_arguments(self, encoded: bytes, backend: Backend) -> Arguments:
+        """Return the arguments that JSON holds. Raise `InvalidValue` if they do not fit."""
         takes = ", ".join(map(_describe_parameter, self.parameters.values())) or "none"
         what = f"{self.name} cannot take these parameters"
         with _translating_errors(what, f"It takes: {takes}", blame=True):
             return self._omitted | self._arguments.decode(encoded, backend)
 
     def encode_result(self, value: Any, backend: Backend) -> bytes:
+        """Return the function's value as JSON. Raise `InvalidValue` if it does not fit."""
         if self.is_edit and not isinstance(value, list | tuple):
             raise InvalidValue(
                 f"{self.name} returned {brief(value)}, not a list of edits. "
@@ -151,6 +171,7 @@ class Function:
             return self._result.encode({"result": native(value)}, backend)
 
     def decode_result(self, encoded: bytes, backend: Backend) -> Any:
+        """Return the value, or for an edit function the edits, that `encode_result` encoded."""
         with self._checking_result("a value"):
             if self.is_edit:
                 return from_records(edit_records.validate_json(encoded), backend.schema)
@@ -171,7 +192,10 @@ def _source_of(body: Callable[..., Any]) -> str | None:
 
 
 def _sendable(value: Any) -> Any:
-    """An instance of a plain class goes as its fields."""
+    """Convert a value that pydantic cannot serialise.
+
+    A plain class's instance becomes its fields.
+    """
     try:
         return wire_fallback(value)
     except TypeError:
@@ -182,16 +206,20 @@ def _sendable(value: Any) -> Any:
 
 @contextmanager
 def _translating_errors(what: str, mend: str, *, blame: bool) -> Iterator[None]:
-    """`blame` says that the fields at fault are the call's parameters."""
+    """Turn a validation failure in the block into an `InvalidValue` that says `what` and `mend`.
+
+    With `blame`, the error names the fields at fault as the call's parameters.
+    """
     try:
         yield
     except ValidationError as error:
-        fields = {place.partition(".")[0] for place, _ in faults(error) if blame}
+        fields = {place.partition(".")[0] for place, _ in faults(error)} if blame else set()
         raise InvalidValue(f"{what}. {_list_faults(error)}. {mend}.").blaming(fields) from None
     except PydanticSerializationError as error:
         raise InvalidValue(f"{what}. {error}. {mend}.") from None
     except OntologyError as error:
-        error.blaming(error.parameters if blame else ())
+        if not blame:
+            error.blaming(())
         raise
     except Exception as error:  # From the user's own __init__ or validator.
         raise FunctionFailed(describe_failure(error)) from None
@@ -209,5 +237,6 @@ def _describe_parameter(parameter: inspect.Parameter) -> str:
 
 
 def _choices(hint: Any) -> tuple[Any, ...]:
+    """Return the members of a union or an `Annotated`, or else just the annotation."""
     is_wrapped = typing.get_origin(hint) in (typing.Union, UnionType, Annotated)
     return typing.get_args(hint) if is_wrapped else (hint,)

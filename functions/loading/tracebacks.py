@@ -1,4 +1,4 @@
-"""Tracebacks for the author of the code: their own lines, with the source, and none of ours."""
+"""Formats tracebacks for the author of the code: their own lines, and none of ontofn's."""
 
 import linecache
 import re
@@ -16,6 +16,10 @@ _LIBRARY_FOLDERS = {"site-packages", "dist-packages", "ontology_sdk", "foundry_s
 
 
 def describe_failure(error: BaseException) -> str:
+    """Return an exception's traceback, with a hint if there is one.
+
+    It has only the author's frames, and its paths are shortened as `server_paths` describes.
+    """
     trace = TracebackException.from_exception(error)
     _keep_users_frames(trace)
     if isinstance(error, SyntaxError) and not error.text:  # The compiler looks only in real files.
@@ -28,11 +32,12 @@ def describe_failure(error: BaseException) -> str:
 
 
 def encodable(text: str) -> str:
-    """Half a surrogate pair, which JSON cannot carry, is spelled out."""
+    """Return text with any lone surrogate, which JSON cannot carry, written as an escape."""
     return text.encode(errors="backslashreplace").decode()
 
 
 def _keep_users_frames(trace: TracebackException) -> None:
+    """Drop libraries' frames from a traceback, and any cause that is then left with no frames."""
     trace.stack = StackSummary.from_list([frame for frame in trace.stack if _is_users(frame)])
     for member in trace.exceptions or ():
         _keep_users_frames(member)
@@ -52,6 +57,7 @@ def _is_users(frame: FrameSummary) -> bool:
 
 
 def is_library_file(path: Path) -> bool:
+    """Return whether a file belongs to Python, to an installed library or to ontofn."""
     return bool(_LIBRARY_FOLDERS & set(path.parts)) or any(
         path.is_relative_to(root) for root in _library_roots()
     )

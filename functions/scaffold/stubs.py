@@ -1,7 +1,7 @@
-"""`ontofn stubs`: the project's own `ontology_sdk`, as editors and mypy should see it.
+"""Writes type stubs that show editors and mypy the project's own `ontology_sdk`.
 
-The stubs go in the project's folder, where both look first. Python itself passes over a folder
-that has no `__init__.py`, and so still finds the real package.
+The stubs go in the project's folder, where both look first. Python itself skips a folder that has
+no `__init__.py`, and so still finds the real package.
 """
 
 import keyword
@@ -22,6 +22,7 @@ from ontology.schema.names import snake_case
 
 _HEADER = "# Written by `ontofn stubs`.\n"
 _MYPY_SETTINGS = ("mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg")
+# For each family of property, what may be assigned to it besides its own type.
 _ALSO_TAKES = {
     "decimal": "int | float | str",
     "date": "str",
@@ -35,6 +36,10 @@ _ALSO_TAKES = {
 
 
 def write_stubs(folder: Path) -> list[Path]:
+    """Write the stubs, and return the packages and files written, relative to `folder`.
+
+    Raise `ProjectError`, leaving the earlier stubs as they were, if the new ones cannot be written.
+    """
     config = read_config(folder)
     loaded = load_folder(folder, config.code)
     functions = agent_tools() | loaded.functions()
@@ -61,6 +66,8 @@ def write_stubs(folder: Path) -> list[Path]:
 
 
 def _modules(catalog: Catalog) -> Iterator[tuple[str, str]]:
+    """Yield each stub's path in the package, without its suffix, and its text."""
+
     def exporting(*names: str, source: str = "ontology_sdk._types") -> str:
         return "".join(f"from {source} import {name} as {name}\n" for name in names)
 
@@ -88,6 +95,7 @@ def _modules(catalog: Catalog) -> Iterator[tuple[str, str]]:
 
 
 def _types(catalog: Catalog) -> str:
+    """Return the text of `_types.pyi`, which declares everything that the other stubs export."""
     template = Path(__file__).with_name("sdk.pyi.jinja").read_text()
     properties = [each for type_schema in catalog.types for each in type_schema.properties.values()]
     queries = {snake_case(name): catalog.functions[x] for name, x in queries_in(catalog).items()}
@@ -106,6 +114,7 @@ def _types(catalog: Catalog) -> str:
 
 
 def _hint(kind: Kind) -> str:
+    """Return the annotation for a property of this kind, as source code."""
     if kind.element:
         return f"list[{_hint(kind.element)}]"
     if kind.family == "enum" and kind.classes:
@@ -114,6 +123,7 @@ def _hint(kind: Kind) -> str:
 
 
 def _alias(modules: dict[str, str]) -> dict[str, str]:
+    """Return the stubs of a package in `sdk_names`, each of which re-exports `ontology_sdk`'s."""
     dotted = {path: f"ontology_sdk/{path}".removesuffix("/__init__") for path in modules}
     return {path: f"from {name.replace('/', '.')} import *\n" for path, name in dotted.items()}
 

@@ -5,11 +5,7 @@ from __future__ import annotations
 import click
 
 from functions.cli.framework import Options, pass_options
-from functions.cli.running import (
-    call_and_print,
-    pairs_argument,
-    parameters_from,
-)
+from functions.cli.running import call_and_print, pairs_argument, parameters_from
 
 
 @click.command()

@@ -9,10 +9,7 @@ from typing import IO
 import click
 
 from functions.cli.framework import Options, pass_options
-from functions.cli.running import (
-    act_and_print,
-    call_and_print,
-)
+from functions.cli.running import act_and_print, call_and_print
 
 
 @click.command("exec")
@@ -41,26 +38,27 @@ def exec_(
     """
     if (file is None) == (code is None):
         raise click.UsageError("Give the code once: with -c CODE, as FILE, or as - for stdin.")
-    if preview + apply + (variable is not None) > 1:
+    if [preview, apply, variable is not None].count(True) > 1:
         raise click.UsageError("Choose one of --preview, --apply and --return.")
+    if lang == "rust" and (preview or apply or variable):
+        raise click.UsageError("Rust code has no objects or variables: it returns one value.")
+    source = _source_in(file) if file else code or ""
     if lang == "rust":
-        if preview or apply or variable:
-            raise click.UsageError("Rust code has no objects or variables: it returns one value.")
-        _run_rust(_source_in(file) if file else code or "", input_data, options)
+        _run_rust(source, input_data, options)
         return
-    given = {"code": _source_in(file) if file else code, "input_data": input_data}
-    given = {name: value for name, value in given.items() if value is not None}
+    given = {"code": source}
+    if input_data is not None:
+        given["input_data"] = input_data
+    if variable:
+        given["return_variable"] = variable
     if preview or apply:
         act_and_print(options, "execute_code_with_edits", lambda _: given, preview)
     else:
-        call_and_print(
-            options,
-            "execute_code",
-            lambda _: given | ({"return_variable": variable} if variable else {}),
-        )
+        call_and_print(options, "execute_code", lambda _: given)
 
 
 def _run_rust(code: str, input_data: str | None, options: Options) -> None:
+    """Compile and run Rust under the project's limits, if there is one, and print its value."""
     from functions.actions.outcome import Outcome
     from functions.cli.printing import print_outcome
     from functions.execution import RustConfig, RustExecutor
@@ -73,7 +71,8 @@ def _run_rust(code: str, input_data: str | None, options: Options) -> None:
     except json.JSONDecodeError as error:
         raise click.UsageError(f"For Rust, --input must be JSON: {error}.") from None
     config = options.config_if_any()
-    limits, backend = config.limits, sandbox_for(config.sandbox.backend, Setup())
+    limits = config.limits
+    backend = sandbox_for(config.sandbox.backend, Setup())
     executor = RustExecutor(backend, RustConfig(memory_mb=limits.memory_mb, code_kb=limits.code_kb))
     run = executor.execute(code, given, limits.timeout_seconds)
     if not run.success:
