@@ -118,12 +118,6 @@ class Plan:
             id, status, self.action, self.changes, self.warnings, self.output, self.diffs
         )
 
-    def concealing(self, hidden: Names) -> "Plan":
-        shown = [each.without(hidden.get(each.target, ())) for each in self.changes]
-        pairs = zip(shown, self.changes, strict=True)
-        concealed = {a.target: (a, b) for a, b in pairs if a is not b}
-        return replace(self, changes=shown, concealed=concealed)
-
     def revealed(self) -> "Plan":
         def whole(change: Change) -> Change:
             shown, unmasked = self.concealed.get(change.target, (None, change))

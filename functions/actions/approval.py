@@ -10,6 +10,7 @@ from functions.present.approvers import describe_approvers
 from ontology.errors import Conflict, InvalidValue, NotPermitted, OntologyError, ReadsMoved, Stale
 from ontology.history.entries import Entry
 from ontology.history.log import Log
+from ontology.history.visibility import sees_every_value
 from ontology.plan import Plan, Receipt
 from ontology.store.commit.transaction import Approval, CommitOptions
 from ontology.store.commit.write_queue import QueueTicket
@@ -82,11 +83,13 @@ class Approver:
             raise NotPermitted(f"{entry.user}, who proposed {id}, is no longer a user. Reject it.")
         for change in plan.changes:
             if gone := misfit_in(change, self.whole_catalog.schema):
-                raise Stale(f"The proposal {id} is stale: {gone} is no longer declared. Reject it.")
+                # Its grants are gone too, so nothing says that a user may know its name.
+                what = "a type or property that it changes" if self.store.user else gone
+                raise Stale(f"The proposal {id} is stale: {what} is no longer declared. Reject it.")
         submitter = self.config.user_named(entry.user)
         rules = Rules(self.config, self.whole_catalog, submitter)
         self._check_may_decide(entry, rules.approvers(plan) or entry.approvers, "approve")
-        if entry.changes != plan.changes:
+        if not sees_every_value(plan.changes, self.store.live):
             raise NotPermitted(f"You cannot read all that {id} changes, so you cannot approve it.")
         rules.check_plan(plan)
         return plan, self.store.as_user(submitter)

@@ -13,6 +13,7 @@ from ontology.plan import Change, Plan, Target, Values, link_of
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
 from ontology.store.planning.planner import make_plan
+from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 from ontology.store.records.change_json import misfit_in
 
@@ -98,7 +99,10 @@ class _Undo:
         automatic = {each.name for each in self.snapshot.schema.types[change.type].updated_by_rule}
         watched = change.after.keys() - automatic or change.after.keys()
         if moved := sorted(name for name in watched if stored[name] != change.after[name]):
-            yield _Obstacle(change, f"has had its {listing(moved)} changed", moved)
+            redactor = Redactor(self.snapshot)
+            shown = [name for name in moved if redactor.shows(change.type, name)]
+            what = f"its {listing(shown)}" if shown else "a hidden property"
+            yield _Obstacle(change, f"has had {what} changed", moved)
 
     def _inverse(self, change: Change, stored: Values) -> EditRecord:
         if change.is_link:

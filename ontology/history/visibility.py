@@ -14,6 +14,7 @@ from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
 from ontology.store.db.chunks import MOST_PARAMETERS, chunks
 from ontology.store.db.tables import changes as stored
+from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 from ontology.store.records.change_json import change_from
 from ontology.values import NewKey, to_record
@@ -22,12 +23,23 @@ from ontology.values import NewKey, to_record
 def through_grants(
     changes: Sequence[Change], reader: Reader, number: int | None = None
 ) -> list[Change]:
-    """A change shows only if its object was visible before it and after it, and still is.
+    """Return the changes that the reader's user may see, without the values that they may not.
 
-    Likewise for each value. `number` is the action's, or None for a proposal.
+    A change shows only if its object was visible before it and after it, and still is. A value
+    that fails the same test becomes None, and a property that is always hidden is left out.
+    `number` is the action's number in the history, or None for a proposal.
     """
     if reader.access.user is None:
         return list(changes)
+    return list(map(Redactor(reader).without_hidden, _masked(changes, reader, number)))
+
+
+def sees_every_value(changes: Sequence[Change], reader: Reader, number: int | None = None) -> bool:
+    """Return whether the user may see all the changes, and every value in them but None."""
+    return reader.access.user is None or _masked(changes, reader, number) == list(changes)
+
+
+def _masked(changes: Sequence[Change], reader: Reader, number: int | None) -> list[Change]:
     lens = _Lens(reader, changes, number)
     return [shown for change in changes if (shown := lens.shown(change))]
 

@@ -72,7 +72,7 @@ NOT_PUBLIC = {
     "Media": "() file parse source",
     "ObjectSet": "()",
     "OntologyError": "after_printing blaming message parameters",
-    "Plan": "automatic concealed concealing reads receipt revealed uploads version",
+    "Plan": "automatic concealed reads receipt revealed uploads version",
     "Project": """
         () import_operation obstacle_to_approval open_export open_log preview_operation run
         sample_batch submit type_schema

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from ontology.errors import Conflict, OntologyError, ReadsMoved, StorageError, brief, listing
 from ontology.plan import Change, Plan, Values
@@ -9,6 +10,7 @@ from ontology.reads import Read
 from ontology.schema.model import TypeSchema
 from ontology.store.planning.integrity import ChangesByType, broken_references, by_type
 from ontology.store.planning.links import moved_pairs
+from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 
 
@@ -21,7 +23,7 @@ class Conflicts:
 
     def check_writes(self, changes: list[Change]) -> None:
         objects = by_type(changes, self.reader)
-        moved = [*self._moved_objects(objects)]
+        moved = list(dict.fromkeys(self._moved_objects(objects)))
         around = [*broken_references(objects, self.reader)]
         around += moved_pairs([each for each in changes if each.is_link], objects, self.reader)
         if around and self.viewer.access.user:
@@ -43,6 +45,8 @@ class Conflicts:
             return True
 
     def _named(self, read: Read) -> str:
+        if not self._redactor.shows_type(read.type):
+            return "data that you cannot see"
         type_schema = self.reader.schema.types.get(read.type)
         if type_schema is None or read.select or read.aggregation:
             return f"a query of {read.type}"
@@ -62,11 +66,23 @@ class Conflicts:
     def _differences(
         self, type_schema: TypeSchema, change: Change, stored: Values | None
     ) -> Iterator[str]:
+        """Yield a sentence for each way in which the stored object differs from `change.before`."""
         if change.before is None or stored is None:
             if change.before is not stored:
-                yield f"{type_schema.label(change.key)} was {'created' if stored else 'deleted'}."
+                label = self._redactor.label(type_schema, change.key)
+                yield f"{label} was {'created' if stored else 'deleted'}."
             return
         for name, value in change.before.items():
-            if stored[name] != value:
-                now = "has changed" if self.viewer.access.user else f"is now {brief(stored[name])}"
-                yield f"The {name} of {type_schema.label(change.key)} {now}."
+            if stored[name] == value:
+                continue
+            label = self._redactor.label(type_schema, change.key)
+            if not self._redactor.shows(type_schema.name, name):
+                yield f"A hidden property of {label} has changed."
+            elif self.viewer.access.user:
+                yield f"The {name} of {label} has changed."
+            else:
+                yield f"The {name} of {label} is now {brief(stored[name])}."
+
+    @cached_property
+    def _redactor(self) -> Redactor:
+        return Redactor(self.viewer)

@@ -14,7 +14,11 @@ from ontology.store.db.dialect import Dialect, ForeignKey, raw
 
 
 class ExternalForeignKeys:
-    def __init__(self, connection: sa.Connection, schema: Schema, dialect: Dialect) -> None:
+    def __init__(
+        self, connection: sa.Connection, schema: Schema, dialect: Dialect, discreet: bool
+    ) -> None:
+        """With `discreet`, messages are for a user, and name no table outside the ontology."""
+        self._discreet = discreet
         self._connection = connection
         self._schema = schema
         self._dialect = dialect
@@ -44,9 +48,10 @@ class ExternalForeignKeys:
         query = sa.select(raw(type_schema.key.column)).where(keys, sa.exists().where(*joins))
         if (found := self._connection.scalar(query.limit(1))) is not None:
             done = "deleted" if chunk[0].kind == "delete" else "changed so"
+            referrer = "a row" if self._discreet else f"{key.table}.{', '.join(key.columns)}"
             yield (
-                f"{type_schema.label(found)} cannot be {done} while {key.table}."
-                f"{', '.join(key.columns)} refers to it. That is outside the ontology, so no plan "
+                f"{type_schema.label(found)} cannot be {done} while {referrer} "
+                "refers to it. That is outside the ontology, so no plan "
                 "could show a cascade there. Declare it, or change those rows in the application."
             )
 

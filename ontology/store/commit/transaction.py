@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ from ontology.store.db.database import Database
 from ontology.store.media.blobs import BlobWriter, check_blobs
 from ontology.store.planning.generated_keys import generated_keys, with_keys
 from ontology.store.planning.permissions import Permissions
+from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 from ontology.store.records import history, proposals
 from ontology.values import NewKey
@@ -95,7 +96,12 @@ class Commit:
         whole, id = with_keys(plan.revealed(), keys), approval.proposal if approval else None
         id = history.record(connection, whole, _name(self.user), id, self.database.dialect)
         self._check_reads_once_more(connection)
-        return (with_keys(plan, keys) if plan.concealed else whole).receipt(id, "applied")
+        shown = with_keys(plan, keys) if plan.concealed else whole
+        if approval and approval.by:  # A stored proposal is whole.
+            with self.reader_on(connection, approval.by) as viewer:
+                changes = list(map(Redactor(viewer).without_hidden, shown.changes))
+            shown = replace(shown, changes=changes)
+        return shown.receipt(id, "applied")
 
     def _store_files(self, connection: sa.Connection) -> None:
         self._blob_writer.record(connection)
@@ -104,8 +110,11 @@ class Commit:
     def _write(self, connection: sa.Connection, lasting: bool) -> dict[NewKey, Any]:
         """Returns the keys that were generated. A plan is only data, so grants are checked here."""
         dialect, plan = self.database.dialect, self.plan.revealed()
-        with self.reader_on(connection, self.user) as reader:
-            self._check_unmoved(connection, reader)
+        with (
+            self.reader_on(connection, self.user) as reader,
+            self.reader_on(connection, self._viewer) as viewer,
+        ):
+            self._check_unmoved(Conflicts(reader, viewer))
             permissions = Permissions(reader, plan.action)
             if self.user:
                 permissions.check_before(plan)
@@ -113,17 +122,16 @@ class Commit:
             keys = generated_keys(plan.changes, reader.schema, connection, dialect, spend=lasting)
             plan = with_keys(plan, keys)
             is_discreet = self.database.is_discreet
-            Writer(connection, reader.schema, dialect, is_discreet).write(plan.changes)
+            writer = Writer(connection, reader.schema, dialect, is_discreet, Redactor(viewer))
+            writer.write(plan.changes)
             if self.user:
                 permissions.check_after(plan)
         return keys
 
-    def _check_unmoved(self, connection: sa.Connection, reader: Reader) -> None:
-        with self.reader_on(connection, self._viewer) as viewer:
-            conflicts = Conflicts(reader, viewer)
-            conflicts.check_writes(self.plan.revealed().changes)
-            if self._minds_reads and self.database.dialect.may_have_moved(self.plan.version):
-                conflicts.check_reads(self.plan)
+    def _check_unmoved(self, conflicts: Conflicts) -> None:
+        conflicts.check_writes(self.plan.revealed().changes)
+        if self._minds_reads and self.database.dialect.may_have_moved(self.plan.version):
+            conflicts.check_reads(self.plan)
 
     def _check_reads_once_more(self, connection: sa.Connection) -> None:
         """PostgreSQL's SERIALIZABLE does not see a program that writes at a weaker level.

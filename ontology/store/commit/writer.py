@@ -15,6 +15,7 @@ from ontology.store.db.chunks import ROWS_PER_WRITE, chunks
 from ontology.store.db.dialect import Dialect, Rows
 from ontology.store.db.statements import Columns, Statements
 from ontology.store.planning.planner import refusal
+from ontology.store.planning.redaction import Redactor
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,15 @@ class Writer:
     dialect: Dialect
     discreet: bool
     """Whether messages are for a user, who sees neither values nor the database's own words."""
+    redactor: Redactor
 
     def write(self, changes: list[Change]) -> None:
         unlinks = [each for each in changes if each.kind == "unlink"]
         links = [each for each in changes if each.kind == "link"]
         objects = [each for each in changes if not each.is_link]
-        external_keys = ExternalForeignKeys(self.connection, self.schema, self.dialect)
+        external_keys = ExternalForeignKeys(
+            self.connection, self.schema, self.dialect, self.discreet
+        )
         for round_ in (unlinks, *in_rounds(objects, self.schema), links):
             alike: dict[object, list[Change]] = defaultdict(list)
             for each in round_:
@@ -81,6 +85,8 @@ class Writer:
     def _violation(self, change: Change, error: IntegrityError | DataError) -> str:
         type_schema = self.schema.types[change.type]
         constraint = self.dialect.constraint_in(_cause(error), type_schema.table)
+        if constraint and self.redactor.mentions_hidden_column(type_schema, constraint):
+            constraint = "a constraint that involves a hidden property"
         values = ", ".join(f"{name}={brief(value)}" for name, value in (change.after or {}).items())
         shown = "" if self.discreet else f" Its new values: {values or 'none'}."
         return (

@@ -7,10 +7,11 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import ValidationError
 
-from ontology.errors import OntologyError, ProjectError
+from ontology.errors import Conflict, OntologyError, ProjectError, StorageError
 from ontology.plan import Values
 from ontology.schema.columns import JsonColumn
 from ontology.schema.properties import Property
+from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 
 
@@ -37,9 +38,16 @@ class Defaults:
     def _value(self, target: Property, default: Any, values: Values) -> Any:
         try:
             return target.accept(self._computed(target, default, values))
-        except OntologyError:
+        except (StorageError, Conflict):
             raise
         except Exception as error:
+            if not Redactor(self._reader).shows(target.owner, target.name):
+                raise ProjectError(
+                    "The default of a property that is hidden from you failed. Tell the project's "
+                    "owner, who is shown the reason."
+                ) from None
+            if isinstance(error, OntologyError):
+                raise
             reason = "it does not fit" if isinstance(error, ValidationError) else repr(error)
             raise ProjectError(f"The default of {target} failed: {reason}. Mend it.") from error
 

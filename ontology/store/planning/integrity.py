@@ -8,6 +8,7 @@ from ontology.errors import listing
 from ontology.plan import Change
 from ontology.schema.links import Reference
 from ontology.schema.model import TypeSchema
+from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 
 ChangesByType = defaultdict[TypeSchema, dict[Any, Change]]
@@ -25,6 +26,13 @@ def deleted_keys(changes: ChangesByType, type_schema: TypeSchema) -> list[Any]:
     return [key for key, change in changes[type_schema].items() if change.kind == "delete"]
 
 
+def will_exist(planned: Change | None, *, is_stored: bool) -> bool:
+    """Return whether an object will exist after its planned change, if it has one."""
+    if planned is None:
+        return is_stored
+    return planned.kind != "delete"
+
+
 def broken_references(changes: ChangesByType, reader: Reader) -> Iterator[str]:
     """A message for each foreign key that these changes would leave pointing at nothing."""
     for type_schema in list(changes):
@@ -35,22 +43,32 @@ def broken_references(changes: ChangesByType, reader: Reader) -> Iterator[str]:
 
 
 def _dangling(reference: Reference, changes: ChangesByType, reader: Reader) -> Iterator[str]:
-    target, name = reference.target, reference.property.name
+    """Yield a message for each changed object whose new foreign key would lead nowhere."""
+    holder = reference.holder
+    target = reference.target
+    name = reference.property.name
     wanted = {
         change.key: change.after[name]
-        for change in changes[reference.holder].values()
+        for change in changes[holder].values()
         if change.after and change.after.get(name) is not None
     }
     stored = reader.existing(target, set(wanted.values()))
+    redactor = Redactor(reader)
     for key, target_key in wanted.items():
         planned = changes[target].get(target_key)
-        if planned.kind == "delete" if planned else target_key not in stored:
+        if will_exist(planned, is_stored=target_key in stored):
+            continue
+        if not (redactor.shows(holder.name, name) and redactor.shows_type(target.name)):
             yield (
-                f"{reference.holder.label(key)}: its foreign key {name} refers to "
-                f"{target.label(target_key)}, which "
-                f"{'these edits delete' if planned else 'does not exist'}. Use the key of an "
-                f"existing {target.name}, or create that one too."
+                f"{redactor.label(holder, key)}: a foreign key refers to an object that you cannot "
+                "see. Ask the project's owner."
             )
+            continue
+        yield (
+            f"{holder.label(key)}: its foreign key {name} refers to {target.label(target_key)}, "
+            f"which {'these edits delete' if planned else 'does not exist'}. Use the key of an "
+            f"existing {target.name}, or create that one too."
+        )
 
 
 def _orphaned(reference: Reference, changes: ChangesByType, reader: Reader) -> Iterator[str]:

@@ -8,7 +8,8 @@ from ontology.edits import Ledger
 from ontology.plan import Change, Pair, link_of
 from ontology.schema.links import Link
 from ontology.schema.model import TypeSchema
-from ontology.store.planning.integrity import ChangesByType, deleted_keys
+from ontology.store.planning.integrity import ChangesByType, deleted_keys, will_exist
+from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 
 
@@ -34,12 +35,16 @@ def missing_ends(
     ends: dict[TypeSchema, dict[Any, Link]] = defaultdict(dict)
     for link, (key, target_key) in pairs:
         ends[link.source][key] = ends[link.target][target_key] = link
+    redactor = Redactor(reader)
     for type_schema, links in ends.items():
         stored = reader.existing(type_schema, links)
         for key, link in links.items():
-            planned = objects[type_schema].get(key)
-            if planned.kind == "delete" if planned else key not in stored:
+            if will_exist(objects[type_schema].get(key), is_stored=key in stored):
+                continue
+            if redactor.shows(link.source.name, link.name):
                 yield f"{type_schema.label(key)} in the link {link} does not exist. Check the key."
+            else:
+                yield "A link leads to an object of a hidden type. Ask the project's owner."
 
 
 def moved_pairs(changes: list[Change], objects: ChangesByType, reader: Reader) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ontology.edits import Draft
@@ -11,6 +11,8 @@ from ontology.plan import Change, Names, Plan, Target, files_in, link_of
 from ontology.query.predicates import EVERYTHING, Predicate
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
+from ontology.store.planning.integrity import by_type
+from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 
 # An ability, a type, and a property or None.
@@ -65,24 +67,36 @@ class Permissions:
                 self.reader.trace(media)
 
     def concealing(self, plan: Plan) -> Plan:
-        """The plan with None for each value that its user may not read."""
+        """Return the plan as its user may see it. `Plan.revealed` gives the whole plan back.
+
+        A value that they may not read becomes None, and an always hidden property is left out.
+        """
+        unreadable = self._unreadable_values(plan)
+        redactor = Redactor(self.reader)
+        shown_changes = []
+        concealed = {}
+        for whole in plan.changes:
+            shown = redactor.without_hidden(whole.without(unreadable.get(whole.target, ())))
+            shown_changes.append(shown)
+            if shown is not whole:
+                concealed[whole.target] = shown, whole
+        return replace(plan, changes=shown_changes, concealed=concealed)
+
+    def _unreadable_values(self, plan: Plan) -> Names:
+        """Return, for each changed object, the properties whose values the user may not read."""
         hidden: dict[Target, set[str]] = defaultdict(set)
-        by_type: dict[str, list[Change]] = defaultdict(list)
-        for change in plan.changes:
-            if not change.is_link:
-                by_type[change.type].append(change)
-        for type_name, changes in by_type.items():
-            type_schema = self.reader.schema.types[type_name]
+        for type_schema, changes in by_type(plan.changes, self.reader).items():
             for name in type_schema.properties:
-                if (mask := self.reader.access.mask(type_schema, name)) is EVERYTHING:
+                mask = self.reader.access.mask(type_schema, name)
+                if mask is EVERYTHING:
                     continue
-                keys = [each.key for each in changes if name in (each.before or ())]
-                for key in {*keys} - self.reader.keys_where(type_schema, keys, mask):
-                    hidden[type_name, key].add(name)
-                for each in changes:
+                keys = [key for key, each in changes.items() if name in (each.before or ())]
+                for key in set(keys) - self.reader.keys_where(type_schema, keys, mask):
+                    hidden[type_schema.name, key].add(name)
+                for each in changes.values():
                     if each.kind == "create" and name in plan.automatic.get(each.target, ()):
                         hidden[each.target].add(name)
-        return plan.concealing(hidden)
+        return hidden
 
     def _needs(self, plan: Plan, unless: str) -> dict[Need, list[Any]]:
         needs: dict[Need, list[Any]] = defaultdict(list)
@@ -133,8 +147,14 @@ class Permissions:
 
     def _refusal(self, need: Need, keys: Sequence[Any], how: str = "") -> NotPermitted:
         ability, type_schema, name = need
-        objects = listing([type_schema.label(key) for key in keys], 3)
-        what = f"set {name} on {objects}" if name else f"{ability} {objects}"
+        redactor = Redactor(self.reader)
+        objects = listing(list(dict.fromkeys(redactor.label(type_schema, key) for key in keys)), 3)
+        if name is None:
+            what = f"{ability} {objects}"
+        elif redactor.shows(type_schema.name, name):
+            what = f"set {name} on {objects}"
+        else:
+            what = f"set a hidden property on {objects}"
         grants = (
             g for g in type_schema.cls.__access__ if g.role in self._roles and ability in g.can
         )

@@ -11,6 +11,7 @@ from ontology.errors import (
     InvalidEdits,
     InvalidValue,
     NothingToEdit,
+    OntologyError,
     UnknownName,
     bulleted,
     counted,
@@ -27,6 +28,7 @@ from ontology.store.planning.generated_keys import with_keys
 from ontology.store.planning.integrity import broken_references, by_type
 from ontology.store.planning.links import missing_ends, planned_pairs
 from ontology.store.planning.permissions import Permissions
+from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 from ontology.uploads import Upload
 from ontology.values import NewKey
@@ -51,12 +53,18 @@ def _needed(type_schema: TypeSchema, drafts: list[Draft]) -> set[str] | None:
     return {name for draft in drafts if draft.kind == "edit" for name in draft.values}
 
 
+def _folded(name: str) -> str:
+    """Return the same text for a name in snake_case and in camelCase, as an edit may use either."""
+    return name.replace("_", "").lower()
+
+
 class _Planner:
     def __init__(self, snapshot: Reader, action: str) -> None:
         self._action = action
         self._permissions = Permissions(snapshot, action) if snapshot.access.user else None
         self._automatic: dict[Target, list[str]] = defaultdict(list)
         self._snapshot = snapshot
+        self._redactor = Redactor(snapshot)
         self._defaults = Defaults(snapshot)
         self._ledger = Ledger()
         self._stored: dict[TypeSchema, dict[Any, Values]] = defaultdict(dict)
@@ -71,7 +79,7 @@ class _Planner:
             try:
                 enter(record, self._ledger, self._snapshot.schema)
             except (InvalidEdits, InvalidValue, UnknownName) as error:
-                self._problems.append(error.message)
+                self._problems.append(self._explain_bad_record(record, error))
         if self._permissions:
             self._permissions.check_drafts(self._ledger.drafts.values())
         self._load_before_images()
@@ -91,6 +99,20 @@ class _Planner:
             return plan
         self._permissions.check_before(plan)
         return self._permissions.concealing(plan)
+
+    def _explain_bad_record(self, record: EditRecord, error: OntologyError) -> str:
+        """Return the error's message, or another if that might name what the user cannot see."""
+        if isinstance(error, UnknownName):  # It lists only the names that the user may see.
+            return error.message
+        _, type_name, _, fields = record
+        type_schema = self._snapshot.schema.types[type_name]
+        if not self._redactor.shows_type(type_name):
+            return "An edit of an object of a hidden type is not valid."
+        declared = {*type_schema.properties, *type_schema.links}
+        hidden = {_folded(name) for name in declared if not self._redactor.shows(type_name, name)}
+        if hidden.intersection(map(_folded, fields)):
+            return f"An edit of {type_name} that involves a hidden property is not valid."
+        return error.message
 
     def _with_reads(self, plan: Plan) -> Plan:
         """An assignment that changes nothing is left out, which relies on the stored value."""
@@ -158,6 +180,10 @@ class _Planner:
                 raise AlreadyExists(f"{draft} already exists. Use edit(), or another key.")
             return Change("create", draft.type.name, draft.key, None, self._created(draft))
         if stored is None:
+            if not self._redactor.shows_type(draft.type.name):
+                raise NothingToEdit(
+                    f"The edits {draft.kind} an object of a hidden type. Ask the project's owner."
+                )
             raise NothingToEdit(
                 f"{draft} does not exist, so there is nothing to {draft.kind}. Check the key"
                 + (", or use create()." if draft.kind == "edit" else ".")
@@ -178,13 +204,22 @@ class _Planner:
                 self._note_automatic(draft, name)
         if isinstance(draft.key, NewKey) and not draft.type.counts_keys:
             self._default_keys[draft.key] = self._defaults.on_create(draft.type.key, values)
-        if missing := [
-            n for n, each in properties.items() if not each.nullable and n not in values
-        ]:
-            self._problems.append(
-                f"{draft} lacks the required {', '.join(missing)}. Give create() a value."
-            )
+        self._check_required(draft, values)
         return {name: values.get(name) for name in properties}
+
+    def _check_required(self, draft: Draft, values: Values) -> None:
+        required = [name for name, each in draft.type.properties.items() if not each.nullable]
+        missing = [name for name in required if name not in values]
+        shown = [name for name in missing if self._redactor.shows(draft.type.name, name)]
+        if shown:
+            self._problems.append(
+                f"{draft} lacks the required {', '.join(shown)}. Give create() a value."
+            )
+        if len(shown) < len(missing):
+            self._problems.append(
+                f"{draft} needs a value for a property that is hidden from you. Ask the project's "
+                "owner to give that property a default."
+            )
 
     def _edited(self, draft: Draft, stored: Values) -> Values:
         assigned = self._traced(draft.values)
