@@ -7,7 +7,9 @@ from hypothesis import settings
 
 from cluster import programs, scratch_cluster
 from functions import Project
-from helpers import apply, copy_project, empty, missing, ontofn, write_project
+from functions.execution.sandbox import processes
+from helpers import ROOT, apply, copy_project, empty, missing, ontofn, write_project
+from preloading import sandbox_command
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -23,6 +25,15 @@ edits.objects.Contract.create("c-1", region="EU", margin="9.5", customer_id="acm
 edits.objects.Contract.create("c-2", region="US", margin="10.25", customer_id="acme")
 edits.objects.Contract.create("c-3", region="EU")
 """
+
+
+@pytest.fixture(scope="module", autouse=True)
+def preloaded_sandboxes(request):
+    """Spare sandboxes their imports, except in the tests of the sandbox itself."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not request.path.is_relative_to(ROOT / "tests/functions/execution"):
+            patch.setattr(processes, "python_command", sandbox_command)
+        yield
 
 
 @pytest.fixture(scope="session")
