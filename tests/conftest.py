@@ -8,7 +8,15 @@ from hypothesis import settings
 from cluster import programs, scratch_cluster
 from functions import Project
 from functions.execution.sandbox import processes
-from helpers import ROOT, apply, copy_project, empty, missing, ontofn, write_project
+from helpers import (
+    ROOT,
+    command,
+    copy_project,
+    empty,
+    missing,
+    store_edits,
+    write_project,
+)
 from preloading import sandbox_command
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -16,15 +24,6 @@ settings.load_profile("seeded")
 
 for name in ("ONTOFN_PROJECT", "ONTOFN_DATABASE", "ONTOFN_MEDIA"):
     os.environ.pop(name, None)
-
-STOCK_SHOP = """
-edits.objects.Customer.create("acme", name="Acme")
-edits.objects.Customer.create("bolt", name="Bolt")
-file = client.ontology.media.upload_media(b"terms", "terms.txt")
-edits.objects.Contract.create("c-1", region="EU", margin="9.5", customer_id="acme", file=file)
-edits.objects.Contract.create("c-2", region="US", margin="10.25", customer_id="acme")
-edits.objects.Contract.create("c-3", region="EU")
-"""
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -72,18 +71,28 @@ def empty_shop(tmp_path_factory):
         yield project
 
 
+def stock_shop(client, edits):
+    new = edits.objects
+    new.Customer.create("acme", name="Acme")
+    new.Customer.create("bolt", name="Bolt")
+    file = client.ontology.media.upload_media(b"terms", "terms.txt")
+    new.Contract.create("c-1", region="EU", margin="9.5", customer_id="acme", file=file)
+    new.Contract.create("c-2", region="US", margin="10.25", customer_id="acme")
+    new.Contract.create("c-3", region="EU")
+
+
 @pytest.fixture
 def shop(empty_shop):
-    """Two customers and three contracts. One sandbox serves a module's tests, to save time."""
+    """Two customers and three contracts. A module's tests share the project, to save time."""
     empty(empty_shop)
-    apply(empty_shop, STOCK_SHOP)
+    store_edits(empty_shop, stock_shop)
     return empty_shop
 
 
 @pytest.fixture(scope="module")
 def demo_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    assert ontofn("init", folder, "--demo").returncode == 0
+    assert command("init", folder, "--demo").exit_code == 0
     return folder
 
 

@@ -13,7 +13,7 @@ import pytest
 from functions.cli import main
 from functions.loading.config import Config, Limits
 from helpers import ROOT
-from preloading import quick_ontofn
+from preloading import preloaded_ontofn
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
@@ -27,7 +27,7 @@ def test_the_snippets_of_a_page_run(page, tmp_path, demo_folder):
     `python` and `bash` fences are run. `sh` is for commands that install or never end.
     """
     shutil.copytree(demo_folder, tmp_path, dirs_exist_ok=True)
-    folders = [Path(quick_ontofn()).parent, Path(sys.executable).parent, os.environ["PATH"]]
+    folders = [Path(preloaded_ontofn()).parent, Path(sys.executable).parent, os.environ["PATH"]]
     path = os.pathsep.join(map(str, folders))
     for language, filename, text in FENCE.findall(page.read_text()):
         if filename:

@@ -1,7 +1,7 @@
 import pytest
 
 from functions import Project
-from helpers import apply, copy_project, empty, plain_sql
+from helpers import copy_project, empty, plain_sql, store_edits
 from network import relay_to
 from seaweed import environment, s3_server
 
@@ -23,20 +23,21 @@ def empty_library(tmp_path_factory, new_database):
         yield project
 
 
+def stock_library(_client, edits):
+    new = edits.objects
+    shelf = new.Shelf.create(1)
+    sea = new.Topic.create("sea")
+    new.Topic.create("sky")
+    new.Book.create(1, title="Tides", tags=["blue"], shelf=shelf).topics.add(sea)
+    new.Book.create(2, title="Reefs", shelf=shelf, sequel_to_id=1).topics.add(sea)
+    new.Book.create(3, title="Dunes")
+
+
 @pytest.fixture
 def library(empty_library):
     """Books 1 and 2 on shelf 1, and book 3. 2 is the sequel to 1, and both are about the sea."""
     empty(empty_library)
-    apply(
-        empty_library,
-        """
-        new = edits.objects
-        shelf, sea, _ = new.Shelf.create(1), new.Topic.create("sea"), new.Topic.create("sky")
-        new.Book.create(1, title="Tides", tags=["blue"], shelf=shelf).topics.add(sea)
-        new.Book.create(2, title="Reefs", shelf=shelf, sequel_to_id=1).topics.add(sea)
-        new.Book.create(3, title="Dunes")
-        """,
-    )
+    store_edits(empty_library, stock_library)
     return empty_library
 
 

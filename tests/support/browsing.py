@@ -13,7 +13,9 @@ QUIET += ["--disable-background-networking", "--disable-component-update"]
 
 @contextmanager
 def chromium():
-    if not (program := shutil.which("chromium")):
+    """Launch a browser. The headless shell is preferred, as it opens a page with far less work."""
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    if not program:
         missing("chromium is not installed")
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
@@ -21,6 +23,7 @@ def chromium():
 
 
 def sign_in(page, token):
+    """Enter a token on the sign-in page, and wait until it is accepted."""
     page.get_by_label("Token").fill(token)
     page.get_by_label("Token").press("Enter")
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()

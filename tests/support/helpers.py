@@ -16,6 +16,7 @@ from functions.cli import main
 from functions.loading.config import read_config
 from ontology.transfer.edit_source import BuiltEdits
 from ontology_sdk import FoundryClient
+from preloading import preloaded_ontofn
 
 ROOT = Path(__file__).parents[2]
 ONTOFN = str(Path(sys.executable).with_name("ontofn"))
@@ -49,6 +50,7 @@ approvers = ["legal"]
 
 
 def write_project(folder, objects="", tools="", settings="", **other_modules):
+    """Write a project whose `objects` and `tools` modules start with the usual imports."""
     folder.mkdir(parents=True, exist_ok=True)
     files = {
         "ontofn.toml": 'modules = ["objects", "tools"]\n' + textwrap.dedent(settings),
@@ -62,6 +64,7 @@ def write_project(folder, objects="", tools="", settings="", **other_modules):
 
 
 def copy_project(name, folder, settings=""):
+    """Copy a project from tests/projects into a folder, and add to its settings."""
     shutil.copytree(ROOT / "tests/projects" / name, folder, dirs_exist_ok=True)
     with (folder / "ontofn.toml").open("a") as file:
         file.write("\n" + textwrap.dedent(settings))
@@ -69,32 +72,46 @@ def copy_project(name, folder, settings=""):
 
 
 def editing(code):
-    """The parameters of `execute_code_with_edits`, for code that uses `edits` and `objects`."""
+    """Return `execute_code_with_edits`'s parameters, for code that uses `edits` and `objects`."""
     start = "edits = client.ontology.edits(); objects = client.ontology.objects\n"
     return {"code": start + textwrap.dedent(code)}
 
 
 def apply(project, code):
+    """Run code in the sandbox, apply its edits, and return the receipt."""
     return project.apply("execute_code_with_edits", editing(code))
 
 
-def empty(project):
-    def delete_everything(snapshot):
+def store_edits(project, record):
+    """Commit the edits that `record(client, edits)` makes, in this process and with no sandbox."""
+
+    def build(snapshot):
         client = FoundryClient.on(snapshot)
         edits = client.ontology.edits()
+        record(client, edits)
+        return BuiltEdits(edits.get_edits())
+
+    return project.submit(Seed(build))
+
+
+def empty(project):
+    """Delete every object of the project."""
+
+    def delete_everything(client, edits):
         for name in dir(edits.objects):
             for each in getattr(client.ontology.objects, name):
                 getattr(edits.objects, name).delete(each)
-        return BuiltEdits(edits.get_edits())
 
-    project.submit(Seed(delete_everything, "empty"))
+    store_edits(project, delete_everything)
 
 
 def preview(project, code):
+    """Run code in the sandbox, and return the plan of its edits."""
     return project.preview("execute_code_with_edits", editing(code))
 
 
 def execute(project, code, **parameters):
+    """Run code in the sandbox as a dry run, and return what `execute_code` says."""
     return project.call("execute_code", {"code": textwrap.dedent(code), **parameters})
 
 
@@ -103,7 +120,7 @@ def keys(objects):
 
 
 def plain_sql(project, statement):
-    """Run a statement as another program would. Returns its rows."""
+    """Run a statement as another program would, and return its rows."""
     url = read_config(project.folder).database_url(project.folder)
     engine = sa.create_engine(url, poolclass=sa.NullPool)
     with engine.begin() as connection:
@@ -112,20 +129,32 @@ def plain_sql(project, statement):
 
 
 def ontofn(*arguments, **options):
-    command = [ONTOFN, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    """Run the installed `ontofn` in a new interpreter, which takes a second or more."""
+    return _run([ONTOFN, *arguments], **options)
+
+
+def forked_ontofn(*arguments, **options):
+    """Run `ontofn` in a process of its own that has its imports done. See `preloading`."""
+    return _run([preloaded_ontofn(), *arguments], **options)
 
 
 def command(*arguments):
-    """The same in this process, which is quicker. An exception that is not handled is raised."""
+    """Run `ontofn` in this process, which is quickest. An unhandled exception is raised."""
     return CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
 
 
 def python(code, **options):
-    command = [sys.executable, "-c", textwrap.dedent(code)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    """Run code in a new interpreter."""
+    return _run([sys.executable, "-c", textwrap.dedent(code)], **options)
+
+
+def _run(arguments, **options):
+    words = [str(each) for each in arguments]
+    return subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
 
 
 def missing(reason):
-    """A program that a test needs is absent: a skip for users, a failure in CI."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    """Skip a test because a program that it needs is not installed. In CI, fail it instead."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)

@@ -6,7 +6,7 @@ import pptx
 import pytest
 from PIL import Image, ImageChops
 
-from helpers import editing, ontofn, python
+from helpers import editing, forked_ontofn, ontofn, python
 
 PAY = editing("edits.objects.Invoice.edit('inv-3').paid_on = date(2026, 9, 1); print('paying')")
 
@@ -26,49 +26,58 @@ def test_the_demo_fits_a_screen_and_leaves_edited_files(tmp_path):
 
 
 def test_init_makes_a_working_project_and_overwrites_nothing(tmp_path):
-    assert ontofn("init", cwd=tmp_path).returncode == 0
-    result = ontofn("apply", "add_note", "id=007", "title=true", "--json", cwd=tmp_path)
+    assert forked_ontofn("init", cwd=tmp_path).returncode == 0
+    result = forked_ontofn("apply", "add_note", "id=007", "title=true", "--json", cwd=tmp_path)
     assert json.loads(result.stdout)["changes"][0]["after"] == {
         "id": "007",
         "title": "true",
         "file": None,
     }
-    again = ontofn("init", "--demo", tmp_path)
+    again = forked_ontofn("init", "--demo", tmp_path)
     assert (again.returncode, "already holds" in again.stderr) == (1, True)
     assert "Note" in (tmp_path / "objects.py").read_text()
 
 
 def test_exec_takes_standard_input_and_returns_a_variable(demo_folder):
     code = "print('aside'); x = [input_data]"
-    result = ontofn("exec", "-", "--input", "hi", "--return", "x", "-C", demo_folder, input=code)
+    result = forked_ontofn(
+        "exec", "-", "--input", "hi", "--return", "x", "-C", demo_folder, input=code
+    )
     assert (json.loads(result.stdout), result.stderr) == (["hi"], "aside\n")
 
 
 def test_exec_is_a_dry_run_until_told_to_apply(demo_folder):
-    dry = ontofn("-C", demo_folder, "exec", "-c", PAY["code"])
+    dry = forked_ontofn("-C", demo_folder, "exec", "-c", PAY["code"])
     assert (dry.stdout, "1 edit was not applied" in dry.stderr) == ("paying\n", True)
-    shown = ontofn("-C", demo_folder, "exec", "-c", PAY["code"], "--preview")
+    shown = forked_ontofn("-C", demo_folder, "exec", "-c", PAY["code"], "--preview")
     assert "paid_on: None -> 2026-09-01" in shown.stdout
     receipt = json.loads(
-        ontofn("--json", "-C", demo_folder, "exec", "-c", PAY["code"], "--apply").stdout
+        forked_ontofn("--json", "-C", demo_folder, "exec", "-c", PAY["code"], "--apply").stdout
     )
     assert (receipt["status"], receipt["output"]) == ("applied", "paying\n")
     assert receipt["changes"][0]["before"] == {"paid_on": None}
 
 
 def test_the_exit_status_does_not_depend_on_the_text(demo_folder):
-    assert ontofn("-C", demo_folder, "exec", "-c", "print('Execution error:')").returncode == 0
-    failed = ontofn("-C", demo_folder, "exec", "-c", "1 / 0")
+    assert (
+        forked_ontofn("-C", demo_folder, "exec", "-c", "print('Execution error:')").returncode == 0
+    )
+    failed = forked_ontofn("-C", demo_folder, "exec", "-c", "1 / 0")
     assert (failed.returncode, failed.stdout) == (1, "")
     assert "ZeroDivisionError" in failed.stderr
 
 
 def test_call_apply_and_schema(demo_folder):
-    assert ontofn("call", "amount_owed", "customer=c-1", cwd=demo_folder).stdout == "385.50\n"
-    letters = ontofn("apply", "write_reminders", "due_before=2026-12-01", cwd=demo_folder)
+    assert (
+        forked_ontofn("call", "amount_owed", "customer=c-1", cwd=demo_folder).stdout == "385.50\n"
+    )
+    letters = forked_ontofn("apply", "write_reminders", "due_before=2026-12-01", cwd=demo_folder)
     assert "reminder: None -> 'reminder-inv-2.docx'" in letters.stdout
-    assert "total: Decimal" in ontofn("schema", cwd=demo_folder).stdout
-    assert "mark_paid" in json.loads(ontofn("schema", "--json", cwd=demo_folder).stdout)["actions"]
+    assert "total: Decimal" in forked_ontofn("schema", cwd=demo_folder).stdout
+    assert (
+        "mark_paid"
+        in json.loads(forked_ontofn("schema", "--json", cwd=demo_folder).stdout)["actions"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,7 +92,7 @@ def test_call_apply_and_schema(demo_folder):
     ],
 )
 def test_failures_and_wrong_usage(demo_folder, arguments, status, message):
-    result = ontofn(*arguments, cwd=demo_folder)
+    result = forked_ontofn(*arguments, cwd=demo_folder)
     assert (result.returncode, result.stdout) == (status, "")
     assert message in result.stderr
     assert "Traceback" not in result.stderr

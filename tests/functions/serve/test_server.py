@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from functions import Project
-from helpers import apply, command, copy_project, ontofn
+from helpers import ONTOFN, apply, command, copy_project, forked_ontofn
 from serving import API, OWN, served
 
 
@@ -77,7 +77,9 @@ def test_a_mistake_on_the_command_line_says_what_to_mend(shop_server, arguments,
 
 
 def test_a_port_in_use_is_named(shop_server):
-    result = ontofn("-C", shop_server.folder, "serve", "--port", httpx.URL(shop_server.url).port)
+    result = forked_ontofn(
+        "-C", shop_server.folder, "serve", "--port", httpx.URL(shop_server.url).port
+    )
     assert (result.returncode, "Give another --port" in result.stderr) == (1, True)
 
 
@@ -309,7 +311,8 @@ def test_past_the_queue_a_call_gets_429_and_never_runs_while_reads_go_on(bank):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM], ids=lambda how: how.name)
 def test_a_signal_lets_a_running_action_finish(bank, how):
-    with served(bank.folder, "--workers", 1, "--queue", 0) as server, ThreadPoolExecutor() as pool:
+    options = "--workers", 1, "--queue", 0
+    with served(bank.folder, *options, program=ONTOFN) as server, ThreadPoolExecutor() as pool:
         http = server.http()
         calls = [pool.submit(act, http, "transfer", source="a", target="b", pause=1) for _ in "12"]
         server.wait_for('"status": 429')

@@ -10,11 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import naive
-from functions.actions.operations import Seed
-from helpers import empty, keys
+from helpers import empty, keys, store_edits
 from ontology.query.in_memory import holds
-from ontology.transfer.edit_source import BuiltEdits
-from ontology_sdk import FoundryClient
 
 TEXT = st.lists(
     st.sampled_from(
@@ -123,18 +120,16 @@ def stock(project, generated):
     books = [{**book, "id": key} for key, book in enumerate(generated)]
     topics = {book["id"]: book.pop("topics") for book in books}
 
-    def build(client):
-        edits = client.ontology.edits()
+    def create(_client, edits):
         for name in "xyz":
             edits.objects.Topic.create(name)
         for book in books:
             created = edits.objects.Book.create(**book)
             for name in topics[book["id"]]:
                 created.topics.add(name)
-        return edits.get_edits()
 
     empty(project)
-    project.submit(Seed(lambda data: BuiltEdits(build(FoundryClient.on(data)))))
+    store_edits(project, create)
     return books, topics
 
 

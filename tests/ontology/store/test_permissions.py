@@ -6,7 +6,18 @@ from types import SimpleNamespace
 import pytest
 
 from functions import Project
-from helpers import apply, command, editing, empty, execute, keys, plain_sql, preview, write_project
+from helpers import (
+    apply,
+    command,
+    editing,
+    empty,
+    execute,
+    keys,
+    plain_sql,
+    preview,
+    store_edits,
+    write_project,
+)
 from ontology import OntologyError
 from ontology.plan import Change
 
@@ -89,21 +100,24 @@ for_audit = { roles = ["audit"] }
 trusted = { sandbox = false }
 trusted_for_sales = { sandbox = false, roles = ["sales"] }
 """
-STOCK = """
-new, upload = edits.objects, client.ontology.media.upload_media
-for name in ("acme", "bolt", "secret-firm"):
-    new.Firm.create(name)
-hot, _ = new.Tag.create("hot"), new.Salary.create("boss")
-new.Deal.create(
-    "eu", region="EU", margin=4242, firm_id="acme", broker_id="bolt", notes=["secret"],
-    file=upload(b"open", "open.txt"), memo=upload(b"secret", "secret.txt"),
-)
-new.Deal.create("eu-won", region="EU", status="won", margin=5, firm_id="secret-firm")
-new.Deal.create(
-    "secret-us", region="US", margin=4242, code="taken", firm_id="acme", file=upload(b"secret", "a")
-).tags.add(hot)
-new.Deal.create("secret-none", margin=4242)
-"""
+
+
+def stock(client, edits):
+    new = edits.objects
+    upload = client.ontology.media.upload_media
+    for name in ("acme", "bolt", "secret-firm"):
+        new.Firm.create(name)
+    new.Salary.create("boss")
+    hot = new.Tag.create("hot")
+    eu = new.Deal.create("eu", region="EU", margin=4242, firm_id="acme", broker_id="bolt")
+    eu.notes = ["secret"]
+    eu.file = upload(b"open", "open.txt")
+    eu.memo = upload(b"secret", "secret.txt")
+    new.Deal.create("eu-won", region="EU", status="won", margin=5, firm_id="secret-firm")
+    us = new.Deal.create("secret-us", region="US", margin=4242, code="taken", firm_id="acme")
+    us.file = upload(b"secret", "a")
+    us.tags.add(hot)
+    new.Deal.create("secret-none", margin=4242)
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +132,7 @@ def owner(tmp_path_factory, new_database):
 @pytest.fixture
 def users(owner):
     empty(owner)
-    apply(owner, STOCK)
+    store_edits(owner, stock)
     return SimpleNamespace(
         **{name: owner.as_user(name) for name in ("ana", "both", "clerk", "lost")}
     )

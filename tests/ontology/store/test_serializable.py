@@ -2,7 +2,6 @@
 
 import random
 import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +14,7 @@ from functions.actions.submission import SubmitOptions
 from helpers import apply, plain_sql, preview, python
 from ontology import OntologyError
 from ontology.errors import Conflict
+from preloading import preloaded_python
 
 
 def balances(bank):
@@ -65,9 +65,7 @@ def test_transfers_from_4_processes_all_succeed(bank):
                 assert project.call("total") == 300
     """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    hosts = [
-        subprocess.Popen([sys.executable, "-c", script, bank.folder], **pipes) for _ in range(4)
-    ]
+    hosts = [subprocess.Popen([*preloaded_python(script), bank.folder], **pipes) for _ in range(4)]
     assert [host.stdout.readline() for host in hosts] == ["300\n"] * 4
     for seed, host in enumerate(hosts):
         print(transfers(seed, 10), file=host.stdin, flush=True)

@@ -32,7 +32,7 @@ for name in LIBRARIES:
 PIL.Image.init()
 """
 _COMMAND_IMPORTS = """
-import functions.cli, functions.project, functions.serve.app, functions.serve.mcp.stdio, uvicorn
+import functions.cli, functions.project, functions.serve.server, functions.serve.mcp.stdio
 import alembic.autogenerate, psycopg, sys
 sys.path.append({support!r})
 import preloading
@@ -52,7 +52,7 @@ def sandbox_command(module, private=(), *, proxy=None):
 
 
 @cache
-def quick_ontofn():
+def preloaded_ontofn():
     """Return the path of a program that behaves as `ontofn`, and is alone in its folder.
 
     The process that does the work is not the caller's child. So use the real program in a test
@@ -60,13 +60,27 @@ def quick_ontofn():
     """
     if sys.platform != "linux":
         return str(Path(sys.executable).with_name("ontofn"))
-    imports = _COMMAND_IMPORTS.format(support=str(_HERE.parent), proxy=_sandbox_proxy())
-    folder, proxy = _start_parent([sys.executable, "-I"], imports, os.environ)
+    folder, proxy = _command_parent()
     program = folder / "bin/ontofn"
     program.parent.mkdir()
     program.write_text(f'#!/bin/sh\nexec {shlex.join([*proxy, _ONTOFN])} "$@"\n')
     program.chmod(0o700)
     return str(program)
+
+
+def preloaded_python(code):
+    """Return a command like `python -c CODE`, for a Python that has already imported ontofn."""
+    if sys.platform != "linux":
+        return [sys.executable, "-c", code]
+    _, proxy = _command_parent()
+    return [*proxy, code]
+
+
+@cache
+def _command_parent():
+    """Start the parent of commands and scripts, whose sandboxes are preloaded too."""
+    imports = _COMMAND_IMPORTS.format(support=str(_HERE.parent), proxy=_sandbox_proxy())
+    return _start_parent([sys.executable, "-I"], imports, os.environ)
 
 
 @cache

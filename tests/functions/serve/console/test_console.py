@@ -15,8 +15,9 @@ from playwright.sync_api import expect
 
 from browsing import chromium, sign_in
 from functions import Project, documents
-from helpers import ONTOFN, SHOP_STAFF, command, copy_project, editing, ontofn
+from helpers import SHOP_STAFF, command, copy_project, editing, forked_ontofn
 from office_files import contract, ledger
+from preloading import preloaded_ontofn
 from serving import API, served
 
 STOCK = """
@@ -336,7 +337,7 @@ def test_a_wrong_address_gets_a_page(visit, path):
 
 
 def test_the_demo_leaves_a_proposal_and_its_link_works_once(tmp_path, new_page):
-    assert ontofn("demo", tmp_path).stdout.rstrip().endswith(f"-C {tmp_path} serve")
+    assert forked_ontofn("demo", tmp_path).stdout.rstrip().endswith(f"-C {tmp_path} serve")
     with served(tmp_path) as server:
         page = new_page(link := server.wait_for(r"console: (\S+)")[1])
         assert "has been used" in text(new_page(link))
@@ -357,7 +358,7 @@ def test_an_agents_reply_links_to_the_console_that_opened_beside_it(
     hello["clientInfo"] = {"name": "test", "version": "1"}
     call = {"name": "mark_paid", "arguments": {"invoice": "inv-2"}}
     with subprocess.Popen(
-        [ONTOFN, "-C", demo_folder, "mcp", "--propose", "--console"],
+        [preloaded_ontofn(), "-C", demo_folder, "mcp", "--propose", "--console"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,

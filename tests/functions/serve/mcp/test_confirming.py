@@ -7,9 +7,10 @@ from anyio.to_thread import run_sync
 from mcp.types import ElicitResult, ErrorData
 
 from functions.serve.mcp import confirmation
-from helpers import ONTOFN, apply, editing
+from helpers import apply, editing
 from mcp_clients import both_protocols, connected, endpoint, over_http
 from memos import EDIT, RANDOM_MEMO, memos
+from preloading import preloaded_ontofn
 from serving import served
 
 YES = ElicitResult(action="accept", content={"apply": True})
@@ -36,7 +37,8 @@ class Person:
 def confirming_agent(request, team, confirming_server):
     transport, mode = request.param.split()
     settings = {"mode": mode, "elicitation_callback": (person := Person())}
-    stdio = partial(connected, ONTOFN, ["-C", str(team.folder), "--as", "ana", "mcp", "--confirm"])
+    arguments = ["-C", str(team.folder), "--as", "ana", "mcp", "--confirm"]
+    stdio = partial(connected, preloaded_ontofn(), arguments)
     connect = stdio if transport == "stdio" else partial(over_http, confirming_server, "ana")
     with connect(**settings) as agent:
         assert agent.client.protocol_version == {"auto": "2026-07-28"}.get(mode, "2025-11-25")

@@ -9,13 +9,14 @@ import docx
 import pytest
 
 from functions import Project
-from helpers import ONTOFN, command, editing, ontofn, write_project
+from helpers import command, editing, forked_ontofn, write_project
 from mcp_clients import connected
+from preloading import preloaded_ontofn
 
 
 @pytest.fixture(scope="module")
 def agent(demo_folder):
-    printed = ontofn("mcp", "--print-config", cwd=demo_folder).stdout
+    printed = forked_ontofn("mcp", "--print-config", cwd=demo_folder).stdout
     launch = json.loads(printed)["mcpServers"]["ontofn"]
     assert Path(launch["command"]).is_absolute()
     with connected(**launch) as session:
@@ -110,7 +111,7 @@ def test_a_reply_stays_under_20_kb(agent):
 
 def test_a_project_that_cannot_open_gives_its_reason_until_it_is_mended(tmp_path):
     write_project(tmp_path, tools="1 / 0")
-    with connected(ONTOFN, ["-C", str(tmp_path), "mcp"], mode="legacy") as agent:
+    with connected(preloaded_ontofn(), ["-C", str(tmp_path), "mcp"], mode="legacy") as agent:
         assert "execute_code" in agent.tools
         reply = agent.call("execute_code", code="print(1)")
         assert (reply.failed, "ZeroDivisionError" in reply.texts[0]) == (True, True)
@@ -120,7 +121,7 @@ def test_a_project_that_cannot_open_gives_its_reason_until_it_is_mended(tmp_path
 
 def test_a_sandbox_that_cannot_start_gives_its_reason(tmp_path):
     write_project(tmp_path, tools="import os; os.environ['PATH']")
-    with connected(ONTOFN, ["-C", str(tmp_path), "mcp"]) as agent:
+    with connected(preloaded_ontofn(), ["-C", str(tmp_path), "mcp"]) as agent:
         reply = agent.call("get_code_executor_docs")
         assert (reply.failed, "not in the sandbox" in reply.texts[0]) == (True, True)
 
@@ -131,7 +132,7 @@ NEW_NOTE = editing("edits.objects.Note.create()")
 
 def test_with_propose_an_agent_applies_nothing_and_reads_why_it_was_rejected(tmp_path):
     folder = write_project(tmp_path, NOTES)
-    with connected(ONTOFN, ["-C", str(folder), "mcp", "--propose"]) as agent:
+    with connected(preloaded_ontofn(), ["-C", str(folder), "mcp", "--propose"]) as agent:
         assert [name for name in agent.tools if "approve" in name] == []
         assert (
             "Nothing was applied yet" in agent.call("execute_code_with_edits", **NEW_NOTE).texts[0]
@@ -146,7 +147,7 @@ def test_with_propose_an_agent_applies_nothing_and_reads_why_it_was_rejected(tmp
 def test_a_key_applies_once_and_a_cancelled_call_not_at_all(tmp_path):
     folder = write_project(tmp_path, NOTES)
     slow = editing("import time; time.sleep(1); edits.objects.Note.create()")
-    with connected(ONTOFN, ["-C", str(folder), "mcp"]) as agent:
+    with connected(preloaded_ontofn(), ["-C", str(folder), "mcp"]) as agent:
         replies = [
             agent.call("execute_code_with_edits", **NEW_NOTE, idempotency_key="k") for _ in "ab"
         ]
@@ -166,7 +167,7 @@ def test_a_key_applies_once_and_a_cancelled_call_not_at_all(tmp_path):
 
 def test_the_printed_config_keeps_the_options_and_serves_the_outbox(demo_folder, tmp_path):
     options = ["mcp", "--print-config", "--confirm", "--outbox", "out"]
-    printed = ontofn("-C", demo_folder, *options, cwd=tmp_path).stdout
+    printed = forked_ontofn("-C", demo_folder, *options, cwd=tmp_path).stdout
     launch = json.loads(printed)["mcpServers"]["ontofn"]
     assert launch["args"][-3:] == ["--confirm", "--outbox", str(tmp_path.resolve() / "out")]
     with connected(**launch) as agent:
