@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import httpx
 
 from benchmarks.harness import medians, project_with
+from helpers import ONTOFN
 from serving import served
 
 SIZES = (1000, 1_000_000)
@@ -25,7 +26,7 @@ def list_page(new_database, rounds):
 def _signed_in(stack, size, database):
     """Serve a project of `size` objects, and return an HTTP client signed in to its console."""
     project, _ = stack.enter_context(project_with(size, database))
-    server = stack.enter_context(served(project.folder))
+    server = stack.enter_context(served(project.folder, program=ONTOFN))
     client = stack.enter_context(httpx.Client(base_url=server.url, trust_env=False))
     client.get(server.wait_for(r"console: (\S+)")[1])
     return client

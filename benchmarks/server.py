@@ -15,6 +15,7 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 
 from benchmarks.harness import medians, project_with
+from helpers import ONTOFN
 from serving import API, served
 
 ROWS = 20_000
@@ -49,7 +50,7 @@ def throughput(database, rounds):
     """
     with (
         project_with(ROWS, database) as (project, engine),
-        served(project.folder) as ours,
+        served(project.folder, program=ONTOFN) as ours,
         _peer_server(engine) as peer,
     ):
         jobs = {
@@ -70,7 +71,10 @@ def crowd(name, database, clients=50, seconds=60):
 
     Each client makes four reads for each action.
     """
-    with project_with(100, database) as (project, _), served(project.folder) as server:
+    with (
+        project_with(100, database) as (project, _),
+        served(project.folder, program=ONTOFN) as server,
+    ):
         token = server.token()
         read = _timed_read_beside_a_slow_call(server.url, token)
         print(f"\n{name}: a read takes {read * 1000:.1f} ms beside a slow function")
