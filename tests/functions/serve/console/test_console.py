@@ -229,7 +229,9 @@ def test_a_restricted_user_sees_only_what_is_granted(firm, visit):
     paths = ["/objects/Contract/c-11", f"/history/{first}", f"/history/{first}/files.zip", proposed]
     paths += [f"/files/{rid}{end}" for end in ("", "/pages/1", f"?entry={waiting}")]
     for path in [*paths, f"/pages?after={rid}"]:
-        assert (ana.get(path).status_code, lee.get(path, timeout=120).status_code) == (404, 200), path
+        assert (ana.get(path).status_code, lee.get(path, timeout=120).status_code) == (404, 200), (
+            path
+        )
     assert (
         zipfile.ZipFile(BytesIO(ana.get(f"/proposals/{waiting}/files.zip").content)).filelist == []
     )
