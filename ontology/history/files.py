@@ -1,6 +1,6 @@
 """Decides whether a user may see the file that a rid names."""
 
-from ontology.errors import UnknownName, brief
+from ontology.errors import InvalidValue, UnknownName, brief
 from ontology.history.entries import Entry
 from ontology.history.log import Log
 from ontology.media import Media
@@ -15,11 +15,21 @@ def visible_file(log: Log, rid: str, entry_id: str | None = None) -> Media:
     """
     try:
         media = Media.parse(rid, log.reader)
-        if not (entry_id and _shows(log.entry(entry_id), media)):
-            log.reader.trace(media)
+        # The holder is checked first. Reading a proposal makes all its uploads traceable, even
+        # those of changes that the user cannot see.
+        if _is_held(log, media) or (entry_id and _shows(log.entry(entry_id), media)):
+            return media
     except (ValueError, UnknownName):
-        raise UnknownName(f"{brief(rid)} leads to no file.") from None
-    return media
+        pass
+    raise UnknownName(f"{brief(rid)} leads to no file.")
+
+
+def _is_held(log: Log, media: Media) -> bool:
+    try:
+        log.reader.trace(media)
+    except InvalidValue:
+        return False
+    return True
 
 
 def _shows(entry: Entry, media: Media) -> bool:
