@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from functions.serve.authentication import FOR_PROGRAMS, Authentication
 from functions.serve.console import routes as console
 from functions.serve.console.templating import error_page
-from functions.serve.failures import as_ours, for_caller, respond_to
+from functions.serve.failures import as_ontology_error, error_response, for_caller
 from functions.serve.logs import RequestLog
 from functions.serve.mcp.http import McpEndpoint
 from functions.serve.rest import routes as rest
@@ -64,10 +64,10 @@ async def health() -> dict[str, str]:
 
 
 async def _on_failure(request: Request, error: Exception) -> Response:
-    ours = for_caller(as_ours(error, request), request.scope["state"])
+    reported = for_caller(as_ontology_error(error, request), request.scope["state"])
     if not request.scope["path"].startswith(FOR_PROGRAMS):
-        return error_page(request, ours)
-    response = respond_to(ours, request.state.id)
+        return error_page(request, reported)
+    response = error_response(reported, request.state.id)
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
     return response

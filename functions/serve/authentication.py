@@ -6,14 +6,14 @@ from functools import partial
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from functions.serve.failures import Failure, for_caller, respond_to
+from functions.serve.failures import Failure, error_response, for_caller
 from functions.serve.site import Site
 from ontology.errors import OntologyError, brief
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 FOR_PROGRAMS = ("/api/", "/mcp")
 """These need a bearer token. The console's pages ask for a cookie themselves."""
-_ALWAYS_SENT = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"DENY")]
+_SAFETY_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"DENY")]
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,10 @@ class Authentication:
             self._check_host(headers.get("host", "").lower(), scope["path"])
             self._check_origin(headers)
             if scope["path"].startswith(FOR_PROGRAMS):
-                await self._admit(headers.get("authorization", ""), scope)
+                await self._authenticate(headers.get("authorization", ""), scope)
         except OntologyError as error:
-            respond = respond_to(for_caller(error, scope["state"]), scope["state"]["id"])
-        await respond(scope, receive, partial(_hardened, send))
+            respond = error_response(for_caller(error, scope["state"]), scope["state"]["id"])
+        await respond(scope, receive, partial(_send_with_safety_headers, send))
 
     def _check_host(self, host: str, path: str) -> None:
         """A web page can point its own name at this machine, but cannot send another name."""
@@ -53,7 +53,7 @@ class Authentication:
             )
             raise Failure(403, "InvalidOrigin", message)
 
-    async def _admit(self, authorization: str, scope: Scope) -> None:
+    async def _authenticate(self, authorization: str, scope: Scope) -> None:
         scheme, _, secret = authorization.partition(" ")
         find = partial(self.site.token_for, secret.strip())
         if scheme.lower() != "bearer" or not (token := await self.site.sign_in_pool.run(find)):
@@ -66,9 +66,9 @@ class Authentication:
         scope["state"] |= {"token": token, "project": self.site.project_of(token.user)}
 
 
-async def _hardened(send: Send, message: Message) -> None:
+async def _send_with_safety_headers(send: Send, message: Message) -> None:
     if message["type"] == "http.response.start":
-        headers = [*message.get("headers", ()), *_ALWAYS_SENT]
+        headers = [*message.get("headers", ()), *_SAFETY_HEADERS]
         if all(name.lower() != b"cache-control" for name, _ in headers):
             headers.append((b"cache-control", b"no-store"))
         message["headers"] = headers

@@ -56,24 +56,26 @@ class Caller:
         return {x.api_name: x for x in type_schema.links.values() if x.target.name in visible}
 
     def type_named(self, name: str) -> TypeSchema:
-        return _chosen(name, self.types, "The ontology", "object type", "ObjectTypeNotFound")
+        return _find_by_name(name, self.types, "The ontology", "object type", "ObjectTypeNotFound")
 
     def property_named(self, type_schema: TypeSchema, name: str) -> Property:
         known = self.properties(type_schema)
-        return _chosen(name, known, type_schema.name, "property", "PropertiesNotFound")
+        return _find_by_name(name, known, type_schema.name, "property", "PropertiesNotFound")
 
     def link_named(self, type_schema: TypeSchema, name: str) -> Link:
-        return _chosen(name, self.links(type_schema), type_schema.name, "link", "LinkTypeNotFound")
+        return _find_by_name(
+            name, self.links(type_schema), type_schema.name, "link", "LinkTypeNotFound"
+        )
 
     def action_named(self, name: str) -> Function:
         if name not in self.actions:
             self.project.catalog.check_offered(snake_case(name))
-        return _chosen(name, self.actions, "The ontology", "action", "ActionTypeNotFound")
+        return _find_by_name(name, self.actions, "The ontology", "action", "ActionTypeNotFound")
 
     def query_named(self, name: str) -> Function:
         if name not in self.queries:
             self.project.catalog.check_offered(snake_case(name))
-        return _chosen(name, self.queries, "The ontology", "query", "QueryNotFound")
+        return _find_by_name(name, self.queries, "The ontology", "query", "QueryNotFound")
 
     def all_of(self, type_schema: TypeSchema) -> ObjectSet:
         return object_set_class(type_schema)(self.project.store.live)
@@ -106,7 +108,7 @@ def member_of(objects: ObjectSet, key: str, error_name: str) -> ObjectType:
     return found
 
 
-def _chosen(name: str, known: Mapping[str, T], owner: str, noun: str, error: str) -> T:
+def _find_by_name(name: str, known: Mapping[str, T], owner: str, noun: str, error: str) -> T:
     """Also by its name in snake_case or kebab-case."""
     for spelling in (name, camel_case(name.replace("-", "_"))):
         if spelling in known:
@@ -114,7 +116,7 @@ def _chosen(name: str, known: Mapping[str, T], owner: str, noun: str, error: str
     raise Failure(404, error, no_such(owner, noun, name, known))
 
 
-class _Admitted(HTTPBearer):
+class _CallerDependency(HTTPBearer):
     """The gate has checked the token. Being a `HTTPBearer` makes the OpenAPI page ask for one."""
 
     async def __call__(self, request: Request) -> Caller:  # type: ignore[override]
@@ -127,4 +129,4 @@ class _Admitted(HTTPBearer):
         return Caller(site, request.state.project)
 
 
-CurrentCaller = Annotated[Caller, Depends(_Admitted(scheme_name="token"))]
+CurrentCaller = Annotated[Caller, Depends(_CallerDependency(scheme_name="token"))]

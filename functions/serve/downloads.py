@@ -15,8 +15,6 @@ def download(media: Media, content: bytes) -> Response:
 
 def as_attachment(filename: str) -> dict[str, str]:
     name = re.split(r"[/\\]", filename)[-1] or "file"
-    to_json_data = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
-    disposition = (
-        f"attachment; filename=\"{to_json_data}\"; filename*=UTF-8''{quote(name, safe='')}"
-    )
+    ascii_name = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
+    disposition = f"attachment; filename=\"{ascii_name}\"; filename*=UTF-8''{quote(name, safe='')}"
     return {"Content-Disposition": disposition, "Content-Security-Policy": "sandbox"}

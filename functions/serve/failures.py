@@ -91,7 +91,7 @@ def status_of(error: OntologyError) -> ErrorStatus:
     return next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
 
 
-def respond_to(error: OntologyError, request_id: str) -> Response:
+def error_response(error: OntologyError, request_id: str) -> Response:
     status, name = status_of(error)
     details = error.details if isinstance(error, Failure) else {}
     envelope = Envelope(
@@ -120,7 +120,7 @@ def for_caller(error: OntologyError, request_state: Mapping[str, Any]) -> Ontolo
     )
 
 
-def as_ours(error: Exception, request: Request) -> OntologyError:
+def as_ontology_error(error: Exception, request: Request) -> OntologyError:
     match error:
         case OntologyError():
             return error

@@ -9,9 +9,9 @@ from functions.serve.thread_pool import ThreadPool
 from functions.tools import ToolOptions
 from ontology.store.records.tokens import Sessions, Token, Tokens
 
-_READERS = 8
-_DRAWERS = 2
-_WAITING_READS = 1024
+_READ_THREADS = 8
+_RENDER_THREADS = 2
+_QUEUE_LENGTH = 1024
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,9 @@ class Site:
         self.project_of = cache(project.as_user)
         # Apart, so that slow functions hold up no read, and slow reads no sign-in.
         self.run_pool = ThreadPool(settings.workers, settings.queue)
-        self.read_pool = ThreadPool(_READERS, _WAITING_READS)
-        self.sign_in_pool = ThreadPool(_READERS, _WAITING_READS)
-        self.render_pool = ThreadPool(_DRAWERS, _WAITING_READS)
+        self.read_pool = ThreadPool(_READ_THREADS, _QUEUE_LENGTH)
+        self.sign_in_pool = ThreadPool(_READ_THREADS, _QUEUE_LENGTH)
+        self.render_pool = ThreadPool(_RENDER_THREADS, _QUEUE_LENGTH)
 
     def token_for(self, secret: str) -> Token | None:
         return self._if_current(self.tokens.find(secret))

@@ -18,13 +18,13 @@ class Busy(OntologyError):
 class ThreadPool:
     def __init__(self, running: int, waiting: int) -> None:
         self._threads = CapacityLimiter(running)
-        self._places = running + waiting
+        self._free_places = running + waiting
 
     async def run(self, work: Callable[[], T]) -> T:
-        if not self._places:
+        if not self._free_places:
             raise Busy("The server is busy, and nothing was run. Try again in a moment.")
-        self._places -= 1
+        self._free_places -= 1
         try:
             return await run_sync(work, limiter=self._threads)
         finally:
-            self._places += 1
+            self._free_places += 1

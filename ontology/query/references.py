@@ -41,7 +41,7 @@ class TypeReference:
 
 class _Filters:
     _property: Property
-    _where: tuple[str, str]
+    _names: tuple[str, str]
 
     def __eq__(self, value: object) -> Predicate:  # type: ignore[override]
         return self.is_null() if value is None else self._compare("eq", value)
@@ -62,25 +62,25 @@ class _Filters:
         return self._compare("ge", value)
 
     def is_null(self) -> Predicate:
-        return predicates.IsNull(*self._where)
+        return predicates.IsNull(*self._names)
 
     def in_(self, values: Iterable[object]) -> Predicate:
         """Equal to one of `values`. With none, nothing matches."""
         if isinstance(values, str | bytes) or not isinstance(values, Iterable):
             raise InvalidValue(f"{self._property}.in_ takes a list, not {brief(values)}.")
-        return predicates.In(*self._where, tuple(map(self._property.operand, values)))
+        return predicates.In(*self._names, tuple(map(self._property.operand, values)))
 
     is_member_of = in_
 
     def contains(self, value: object) -> Predicate:
         """The array holds this value."""
-        return predicates.Contains(*self._where, self._property.element().operand(value))
+        return predicates.Contains(*self._names, self._property.element().operand(value))
 
     def starts_with(self, prefix: str | Iterable[str]) -> Predicate:
         """Given text, a literal prefix. Given a list, those words, the last of them a prefix."""
         if not isinstance(prefix, str):
             return self._words("prefix", prefix)
-        return predicates.StartsWith(*self._where, self._property.text().operand(prefix))
+        return predicates.StartsWith(*self._names, self._property.text().operand(prefix))
 
     def contains_any_term(self, terms: Iterable[str], fuzzy: bool = False) -> Predicate:
         return self._words("any", terms, fuzzy)
@@ -97,20 +97,20 @@ class _Filters:
         return self._words("prefix", terms)
 
     def _compare(self, operator: Operator, value: object) -> Predicate:
-        return predicates.Compare(*self._where, operator, self._property.operand(value))
+        return predicates.Compare(*self._names, operator, self._property.operand(value))
 
     def _words(self, match: WordMatch, terms: Iterable[str], fuzzy: bool = False) -> Predicate:
         given = [terms] if isinstance(terms, str) or not isinstance(terms, Iterable) else terms
         checked = tuple(map(self._property.text().operand, given))
-        return predicates.HasWords(*self._where, match, checked, bool(fuzzy))
+        return predicates.HasWords(*self._names, match, checked, bool(fuzzy))
 
 
-class _Figures:
+class _Aggregations:
     _property: Property
-    _where: tuple[str, str]
+    _names: tuple[str, str]
 
     def _metric(self, measure: aggregation.Measure) -> aggregation.Metric:
-        return aggregation.Metric(measure, *self._where)
+        return aggregation.Metric(measure, *self._names)
 
     count = partialmethod(_metric, "count")
     sum = partialmethod(_metric, "sum")
@@ -123,20 +123,20 @@ class _Figures:
         self, max_group_count: int | None = None, include_null_values: bool = False
     ) -> aggregation.Exact:
         most = 10_000 if max_group_count is None else _positive(max_group_count, int)
-        return aggregation.Exact(*self._where, most, bool(include_null_values))
+        return aggregation.Exact(*self._names, most, bool(include_null_values))
 
     def ranges(self, ranges: Iterable[Any]) -> aggregation.Ranges:
         bounds = dict.fromkeys(map(self._bounds, ranges))
         in_order = sorted(
             bounds, key=lambda pair: (pair[0] is not None, pair[0], pair[1] is None, pair[1])
         )
-        return aggregation.Ranges(*self._where, tuple(in_order))
+        return aggregation.Ranges(*self._names, tuple(in_order))
 
     def fixed_width(self, width: float) -> aggregation.FixedWidth:
-        return aggregation.FixedWidth(*self._where, _positive(width, int, float))
+        return aggregation.FixedWidth(*self._names, _positive(width, int, float))
 
     def _period(self, unit: aggregation.Unit, length: int = 1) -> aggregation.Period:
-        return aggregation.Period(*self._where, unit, _positive(length, int))
+        return aggregation.Period(*self._names, unit, _positive(length, int))
 
     by_milliseconds = partialmethod(_period, "milliseconds")
     by_seconds = partialmethod(_period, "seconds")
@@ -157,18 +157,18 @@ class _Figures:
         return start, end
 
 
-class PropertyReference(_Filters, _Figures):
+class PropertyReference(_Filters, _Aggregations):
     """`T.object_type.name`, and in Foundry's older spelling `T.name`."""
 
     def __init__(self, target: Property) -> None:
         self._property = target
-        self._where = target.owner, target.name
+        self._names = target.owner, target.name
 
     def asc(self) -> Ordering:
-        return Ordering(*self._where)
+        return Ordering(*self._names)
 
     def desc(self) -> Ordering:
-        return Ordering(*self._where, descending=True)
+        return Ordering(*self._names, descending=True)
 
     def __get__(self, instance: object, _owner: type) -> PropertyReference | None:
         """An object's own value hides this, unless `properties=` left it out."""

@@ -31,7 +31,7 @@ _FORM = {
 Context = ServerRequestContext[object]
 
 
-class _Waiting(NamedTuple):
+class _WaitingPlan(NamedTuple):
     call: str
     plan: Plan
 
@@ -40,7 +40,7 @@ class Confirmations:
     """A client holds only a random ticket, which is good once, for one user and one call."""
 
     def __init__(self) -> None:
-        self._waiting: dict[str | None, dict[str, _Waiting]] = defaultdict(dict)
+        self._waiting: dict[str | None, dict[str, _WaitingPlan]] = defaultdict(dict)
 
     async def ask(
         self, context: Context, call: Call, asked: Unconfirmed
@@ -50,7 +50,7 @@ class Confirmations:
         form = types.ElicitRequestFormParams(message=question(asked), requested_schema=_FORM)
         ticket = self._keep(call, asked.plan)
         if context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS:
-            return self._settle(call, ticket, await _elicit(context, form))
+            return self._plan_if_agreed(call, ticket, await _elicit(context, form))
         requests: types.InputRequests = {_APPLY: types.ElicitRequest(params=form)}
         return types.InputRequiredResult(input_requests=requests, request_state=ticket)
 
@@ -58,7 +58,7 @@ class Confirmations:
         """The plan that this request says yes to, or None if it answers no question."""
         if request.request_state is None:
             return None
-        return self._settle(
+        return self._plan_if_agreed(
             call, request.request_state, (request.input_responses or {}).get(_APPLY)
         )
 
@@ -66,11 +66,11 @@ class Confirmations:
         own, ticket = self._waiting[call.user], secrets.token_urlsafe(32)
         if len(own) == _MOST_PER_USER:
             del own[next(iter(own))]
-        own[ticket] = _Waiting(_identity(call), plan)
+        own[ticket] = _WaitingPlan(_identity(call), plan)
         asyncio.get_running_loop().call_later(_MINUTES_TO_ANSWER * 60, own.pop, ticket, None)
         return ticket
 
-    def _settle(self, call: Call, ticket: str, answer: object) -> Plan:
+    def _plan_if_agreed(self, call: Call, ticket: str, answer: object) -> Plan:
         own = self._waiting[call.user]
         if ticket not in own or own[ticket].call != _identity(call):
             raise Refused(

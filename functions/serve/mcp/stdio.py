@@ -35,7 +35,7 @@ def serve_stdio(open_project: Open, options: ToolOptions, *, with_console: bool)
 
             listener = resources.enter_context(listening("127.0.0.1", 0))
             options = replace(options, console_url=listener.url)
-            opener.companion = partial(console_beside, listener, options)
+            opener.run_alongside = partial(console_beside, listener, options)
         anyio.run(_serve, opener, options)
 
 
@@ -43,7 +43,7 @@ class _Opener:
     """Until the project opens, every call tries again, so a mended file needs no restart."""
 
     def __init__(self, open_project: Open, resources: ExitStack) -> None:
-        self.companion: Callable[[Project], AbstractContextManager[object]] = nullcontext
+        self.run_alongside: Callable[[Project], AbstractContextManager[object]] = nullcontext
         self._open_project = open_project
         self._resources = resources
         self._project: Project | None = None
@@ -53,7 +53,7 @@ class _Opener:
         with self._lock:
             if self._project is None:
                 self._project = self._resources.enter_context(closing(self._open_project()))
-                self._resources.enter_context(self.companion(self._project))
+                self._resources.enter_context(self.run_alongside(self._project))
             return self._project
 
     def warm_up(self) -> None:

@@ -79,7 +79,7 @@ class DurationGrouping(AboutProperty):
 Grouping = ExactGrouping | FixedWidthGrouping | RangesGrouping | DurationGrouping
 
 
-class Aggregating(Message):
+class AggregationRequest(Message):
     aggregation: Annotated[list[Metric], Field(max_length=100)]
     group_by: Annotated[
         list[Annotated[Grouping, Field(discriminator="type")]], Field(max_length=10)
@@ -87,15 +87,15 @@ class Aggregating(Message):
 
 
 @dataclass(frozen=True)
-class Aggregator:
+class AggregationRunner:
     reader: SetReader
     objects: ObjectSet
 
-    def answer(self, asked: Aggregating) -> Json:
+    def answer(self, asked: AggregationRequest) -> Json:
         metrics = {self._name(each): self._metric(each) for each in asked.aggregation}
         if len(metrics) < len(asked.aggregation):
             raise InvalidValue("Two metrics have one name. Give each a `name` of its own.")
-        groupings, top = _top_apart(asked)
+        groupings, top = _groupings_and_limit(asked)
         response = self.objects.group_by(*map(self._grouping, groupings)).respond(metrics)
         rows = [self._row(each, asked) for each in _sorted(response.data, asked.aggregation)[:top]]
         excluded = {"excludedItems": response.excluded_items} if response.excluded_items else {}
@@ -133,14 +133,14 @@ class Aggregator:
                 unit = cast(nodes.Unit, grouping.unit.lower())
                 return nodes.Period(subject.owner, subject.name, unit, grouping.value)
 
-    def _row(self, result: GroupResult, asked: Aggregating) -> Json:
+    def _row(self, result: GroupResult, asked: AggregationRequest) -> Json:
         values = zip(result.group.items(), asked.group_by, strict=True)
         group = {name: _group_value(value, grouping) for (name, value), grouping in values}
         metrics = [{k: x for k, x in vars(m).items() if x is not None} for m in result.metrics]
         return {"group": group, "metrics": metrics}
 
 
-def _top_apart(asked: Aggregating) -> tuple[list[Grouping], int | None]:
+def _groupings_and_limit(asked: AggregationRequest) -> tuple[list[Grouping], int | None]:
     """With an order by metric, `maxGroupCount` keeps the first groups in that order."""
     limited = [x for x in asked.group_by if isinstance(x, ExactGrouping) and x.max_group_count]
     if not (limited and any(each.direction for each in asked.aggregation)):

@@ -41,20 +41,20 @@ def stored_shape(kind: Kind) -> Shape:
     if kind.family == "enum":
         return Scalar("string")
     annotation = {"timestamp": datetime, "media": kind.annotation}.get(kind.family, kind.stored)
-    return _Reading("property").shape(annotation)
+    return _ShapeFinder("property").shape(annotation)
 
 
 @cache
 def parameter_shapes(function: Function) -> shapes.Struct:
-    reading = _Reading("action" if function.is_edit else "query")
-    return shapes.Struct({name: reading.shape(hint) for name, hint in function.hints.items()})
+    finder = _ShapeFinder("action" if function.is_edit else "query")
+    return shapes.Struct({name: finder.shape(hint) for name, hint in function.hints.items()})
 
 
 @cache
 def result_shape(function: Function) -> Shape:
-    reading, returns = _Reading("query"), function.returns
+    finder, returns = _ShapeFinder("query"), function.returns
     if typing.get_origin(returns) not in _AGGREGATIONS:
-        return reading.shape(returns)
+        return finder.shape(returns)
     *keys, value = typing.get_args(returns)
     return shapes.Buckets(tuple(map(_bucket_key, keys)), _bucket_value(value))
 
@@ -72,9 +72,9 @@ def _bucket_value(annotation: Any) -> Shape:
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _ShapeFinder:
     use: Use
-    inside: tuple[type, ...] = ()
+    enclosing: tuple[type, ...] = ()
     """The structs that are being read, one of which may hold itself."""
 
     def shape(self, annotation: Any) -> Shape:
@@ -109,8 +109,8 @@ class _Reading:
         if issubclass(cls, api.Media):
             return shapes.MediaReference()
         if hints := _fields_of(cls):
-            inner = replace(self, inside=(*self.inside, cls))
-            if cls not in self.inside:
+            inner = replace(self, enclosing=(*self.enclosing, cls))
+            if cls not in self.enclosing:
                 return shapes.Struct({name: inner.shape(hint) for name, hint in hints.items()})
         return self._container(cls, arguments)
 

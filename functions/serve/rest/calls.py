@@ -83,7 +83,7 @@ def apply_action(
     """An action that becomes a proposal answers 403, `ActionAwaitingApproval`."""
     function, options = caller.action_named(action), asked.options or ApplyOptions()
     if options.mode == "VALIDATE_ONLY":
-        return {"validation": _validation(function, _fault_in(caller, function, asked))}
+        return {"validation": _validation(function, _why_invalid(caller, function, asked))}
     receipt = _applied(caller, function, [asked], idempotency_key)
     return _outcome(caller, receipt, options.return_edits) | {"validation": _validation(function)}
 
@@ -129,13 +129,13 @@ def blaming_parameters(function: Function, calls: Sequence[Json]) -> Iterator[No
     except OntologyError as error:
         if not error.parameters:
             raise
-        verdict: ErrorStatus = 400, "InvalidParameterValue"
+        status: ErrorStatus = 400, "InvalidParameterValue"
         if isinstance(error, errors.ObjectNotFound):
-            verdict = 404, "ActionParameterObjectNotFound" if function.is_edit else "ObjectNotFound"
+            status = 404, "ActionParameterObjectNotFound" if function.is_edit else "ObjectNotFound"
         elif any({*error.parameters} - each.keys() for each in calls):
-            verdict = 400, "MissingParameter"
+            status = 400, "MissingParameter"
         ids = sorted(map(camel_case, error.parameters))
-        raise Failure(*verdict, str(error), parameterIds=ids) from None
+        raise Failure(*status, str(error), parameterIds=ids) from None
 
 
 def _applied(caller: Caller, function: Function, calls: list[Call], key: str | None) -> Receipt:
@@ -152,7 +152,7 @@ def _applied(caller: Caller, function: Function, calls: list[Call], key: str | N
     return receipt
 
 
-def _fault_in(caller: Caller, function: Function, call: Call) -> OntologyError | None:
+def _why_invalid(caller: Caller, function: Function, call: Call) -> OntologyError | None:
     invalid = errors.NotPermitted, errors.InvalidEdits, UserFacingError
     try:
         caller.project.preview(function.name, arguments_for(caller, function, call))

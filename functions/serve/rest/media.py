@@ -90,7 +90,7 @@ def upload_media_for_property(
 def read_media(
     caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Response:
-    media = _held(caller, type, key, property)
+    media = _file_on_object(caller, type, key, property)
     return download(media, caller.content_of(media))
 
 
@@ -99,7 +99,7 @@ def read_media(
 def get_media_metadata(
     caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Json:
-    file = _held(caller, type, key, property).file
+    file = _file_on_object(caller, type, key, property).file
     return {"path": file.filename, "sizeBytes": str(file.size_bytes), "mediaType": file.media_type}
 
 
@@ -108,7 +108,7 @@ def get_media_metadata(
 def get_attachment_of_object(
     caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Json:
-    return _attachment(_held(caller, type, key, property))
+    return _attachment(_file_on_object(caller, type, key, property))
 
 
 def _media_property(caller: Caller, type_name: str, name: str) -> Property:
@@ -118,7 +118,7 @@ def _media_property(caller: Caller, type_name: str, name: str) -> Property:
     return subject
 
 
-def _held(caller: Caller, type_name: str, key: str, name: str) -> Media:
+def _file_on_object(caller: Caller, type_name: str, key: str, name: str) -> Media:
     subject = _media_property(caller, type_name, name)
     media: Media | None = getattr(caller.object_at(type_name, key), subject.name)
     if media is None:

@@ -5,15 +5,15 @@ from typing import Annotated
 from fastapi import Query
 
 from functions.serve.caller import Caller, CurrentCaller, member_of
-from functions.serve.rest.aggregations import Aggregating, Aggregator
+from functions.serve.rest.aggregations import AggregationRequest, AggregationRunner
 from functions.serve.rest.object_sets import SetReader, WholeFilter, WholeSet
 from functions.serve.rest.paging import (
     Loading,
+    ObjectEncoder,
     OrderBy,
     OrderField,
     PageSize,
     Paging,
-    Presenter,
     page_of,
 )
 from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, in_read_pool, router_for
@@ -60,11 +60,11 @@ class Load(Paging):
     object_set: WholeSet
 
 
-class AggregateObjects(Aggregating):
+class AggregateObjects(AggregationRequest):
     where: WholeFilter = None
 
 
-class AggregateSet(Aggregating):
+class AggregateSet(AggregationRequest):
     object_set: WholeSet
 
 
@@ -78,7 +78,7 @@ def get_object(
     asked: Annotated[Selection, Query()],
 ) -> Json:
     loaded = caller.object_at(type, key)
-    return Presenter(caller, loaded._type, asked.loading())(loaded)
+    return ObjectEncoder(caller, loaded._type, asked.loading())(loaded)
 
 
 @router.get("/objects/{type}")
@@ -107,7 +107,7 @@ def count(caller: CurrentCaller, ontology: str, type: Segment) -> Json:
 def aggregate(caller: CurrentCaller, ontology: str, type: Segment, asked: AggregateObjects) -> Json:
     reader = SetReader(caller)
     objects = reader.filtered(caller.all_of(caller.type_named(type)), asked.where)
-    return Aggregator(reader, objects).answer(asked)
+    return AggregationRunner(reader, objects).answer(asked)
 
 
 @router.get("/objects/{type}/{key}/links/{link}")
@@ -135,7 +135,7 @@ def get_linked_object(
     asked: Annotated[Selection, Query()],
 ) -> Json:
     loaded = member_of(_linked(caller, type, key, link), linked_key, "LinkedObjectNotFound")
-    return Presenter(caller, loaded._type, asked.loading())(loaded)
+    return ObjectEncoder(caller, loaded._type, asked.loading())(loaded)
 
 
 @router.post("/objectSets/loadObjects")
@@ -148,7 +148,7 @@ def load_object_set(caller: CurrentCaller, ontology: str, asked: Load) -> Json:
 @in_read_pool
 def aggregate_object_set(caller: CurrentCaller, ontology: str, asked: AggregateSet) -> Json:
     reader = SetReader(caller)
-    return Aggregator(reader, reader.object_set(asked.object_set)).answer(asked)
+    return AggregationRunner(reader, reader.object_set(asked.object_set)).answer(asked)
 
 
 def _linked(caller: Caller, type_name: str, key: str, link_name: str) -> ObjectSet:

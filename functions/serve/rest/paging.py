@@ -53,7 +53,7 @@ class Paging(Loading):
     page_token: str | None = None
 
 
-class Presenter:
+class ObjectEncoder:
     def __init__(self, caller: Caller, type_schema: TypeSchema, loading: Loading) -> None:
         names = [*loading.select, *(each.api_name for each in loading.select_v2 or ())]
         shown = caller.properties(type_schema)
@@ -88,21 +88,24 @@ def title_of(caller: Caller, type_schema: TypeSchema) -> Property:
 
 def page_of(caller: Caller, objects: ObjectSet, asked: Paging) -> Json:
     """A token carries the first page's count, so that paging takes linear time."""
-    present, order = Presenter(caller, objects._type, asked), _order(caller, objects._type, asked)
+    encode, order = (
+        ObjectEncoder(caller, objects._type, asked),
+        _order(caller, objects._type, asked),
+    )
     total, place = _token_parts(asked.page_token, objects, order)
     size = asked.page_size or DEFAULT_PAGE_SIZE
-    page = objects.order_by(*order).page(size, place, present.loaded)
+    page = objects.order_by(*order).page(size, place, encode.loaded)
     if total is None:
         total = int(objects.count().compute()) if page.next_page_token else len(page.data)
-    sent = {"data": list(map(present, page.data)), "totalCount": str(total)}
+    sent = {"data": list(map(encode, page.data)), "totalCount": str(total)}
     if page.next_page_token:
-        sent["nextPageToken"] = f"{total}.{_check(objects, total)}.{page.next_page_token}"
+        sent["nextPageToken"] = f"{total}.{_checksum(objects, total)}.{page.next_page_token}"
     return sent
 
 
 def page_of_list(items: Sequence[Json], size: int | None, token: str | None) -> Json:
     if token and not (re.fullmatch(r"[0-9]{1,9}", token) and int(token) < len(items)):
-        raise _forged()
+        raise _invalid_token()
     start = int(token or 0)
     end = start + (size or DEFAULT_PAGE_SIZE)
     return {"data": items[start:end]} | ({"nextPageToken": str(end)} if end < len(items) else {})
@@ -133,18 +136,18 @@ def _token_parts(
     try:
         total, check, place = token.split(".", 2)
         paging.beyond(place, objects._type, paging.total_order(objects._type, order))
-        if check == _check(objects, int(total)):
+        if check == _checksum(objects, int(total)):
             return int(total), place
     except (InvalidValue, ValueError):
         pass
-    raise _forged()
+    raise _invalid_token()
 
 
-def _check(objects: ObjectSet, total: int) -> str:
+def _checksum(objects: ObjectSet, total: int) -> str:
     """Ties a token to its set. It need be no secret, since a token gives no right."""
     return hashlib.sha256(to_wire([objects._as_wire(), total])).hexdigest()[:8]
 
 
-def _forged() -> Failure:
+def _invalid_token() -> Failure:
     message = "This page token is not from this request. Pass the last page's nextPageToken."
     return Failure(400, "InvalidPageToken", message)

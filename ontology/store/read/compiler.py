@@ -172,16 +172,16 @@ class Compiler:
         if link.source_holds_key:
             keys = sa.select(raw(held)).select_from(link.source.table).where(sources)
         else:
-            source_keys = _apart(sa.select(raw(link.source.key.column)).where(sources))
+            source_keys = _as_cte(sa.select(raw(link.source.key.column)).where(sources))
             if held is not None:
                 return raw(held).in_(source_keys)
             keys = sa.select(raw(link.target_column)).where(
                 raw(link.source_column).in_(source_keys)
             )
-        return raw(type_schema.key.column).in_(_apart(keys))
+        return raw(type_schema.key.column).in_(_as_cte(keys))
 
 
-def _apart(keys: Statement) -> Statement:
+def _as_cte(keys: Statement) -> Statement:
     """As a common table expression, since SQLite's parser takes few nested queries."""
     return sa.select(*keys.correlate(None).cte().columns).correlate(None)
 
