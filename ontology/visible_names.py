@@ -1,4 +1,4 @@
-"""Which types, properties and links an error may name when it lists what exists."""
+"""Which types, properties and links may be named to a user, in metadata or in an error."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from ontology.context import ContextValue
 
 if TYPE_CHECKING:
     from ontology.schema.model import TypeSchema
+    from ontology.schema.properties import Property
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,12 @@ class VisibleNames:
         if type_schema.name not in self.view:
             return []
         return [name for name in type_schema.properties if name not in self.view[type_schema.name]]
+
+    def title(self, type_schema: TypeSchema) -> Property:
+        """Return the property by which the user knows an object: its title, or else its key."""
+        if type_schema.title.name in self.properties(type_schema):
+            return type_schema.title
+        return type_schema.key
 
     def links(self, type_schema: TypeSchema) -> list[str]:
         """Return the names of the type's links whose two ends the user may see."""

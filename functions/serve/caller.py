@@ -21,6 +21,7 @@ from ontology.schema.model import TypeSchema
 from ontology.schema.names import camel_case, snake_case
 from ontology.schema.object_type import ObjectType
 from ontology.schema.properties import Property
+from ontology.visible_names import VisibleNames
 
 T = TypeVar("T")
 ONTOLOGY = "ontofn"
@@ -35,25 +36,29 @@ class Caller:
     project: Project
 
     @property
+    def visible(self) -> VisibleNames:
+        return VisibleNames(self.project.catalog.view)
+
+    @property
     def types(self) -> dict[str, TypeSchema]:
         return {each.name: each for each in self.project.catalog.types}
 
     @property
     def actions(self) -> dict[str, Function]:
-        return {x.api_name or camel_case(x.name): x for x in self.project.catalog.actions.values()}
+        return {api_name_of(each): each for each in self.project.catalog.actions.values()}
 
     @property
     def queries(self) -> dict[str, Function]:
         functions = self.project.catalog.functions.values()
-        return {x.api_name or camel_case(x.name): x for x in functions if not x.is_edit}
+        return {api_name_of(each): each for each in functions if not each.is_edit}
 
     def properties(self, type_schema: TypeSchema) -> dict[str, Property]:
-        hidden = self.project.catalog.hidden_in(type_schema)
-        return {x.api_name: x for name, x in type_schema.properties.items() if name not in hidden}
+        properties = (type_schema.properties[x] for x in self.visible.properties(type_schema))
+        return {each.api_name: each for each in properties}
 
     def links(self, type_schema: TypeSchema) -> dict[str, Link]:
-        visible = self.types
-        return {x.api_name: x for x in type_schema.links.values() if x.target.name in visible}
+        links = (type_schema.links[name] for name in self.visible.links(type_schema))
+        return {each.api_name: each for each in links}
 
     def type_named(self, name: str) -> TypeSchema:
         return _find_by_name(name, self.types, "The ontology", "object type", "ObjectTypeNotFound")
@@ -95,6 +100,11 @@ class Caller:
     def content_of(self, media: Media) -> bytes:
         """Return the bytes of a file from `file_at` or from an object. It checks no grant."""
         return self.project.store.live.stored(media.file).read()
+
+
+def api_name_of(function: Function) -> str:
+    """Return the name of an action or a query in the REST API."""
+    return function.api_name or camel_case(function.name)
 
 
 def member_of(objects: ObjectSet, key: str, error_name: str) -> ObjectType:

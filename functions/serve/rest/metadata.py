@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import Query
 
 from functions.loading.function import Function
-from functions.serve.caller import ONTOLOGY, ONTOLOGY_RID, Caller, CurrentCaller
+from functions.serve.caller import ONTOLOGY, ONTOLOGY_RID, Caller, CurrentCaller, api_name_of
 from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
-from functions.serve.rest.paging import PageSize, page_of_list, title_of
+from functions.serve.rest.paging import PageSize, page_of_list
 from functions.serve.rest.shapes import Use, rid_for
 from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, in_read_pool, router_for
 from ontology.schema.links import Link
@@ -132,7 +132,7 @@ def _object_type(caller: Caller, type_schema: TypeSchema) -> Json:
         "status": "ACTIVE",
         "icon": {"type": "blueprint", "name": "cube", "color": "#4c6ef5"},
         "primaryKey": type_schema.key.api_name,
-        "titleProperty": title_of(caller, type_schema).api_name,
+        "titleProperty": caller.visible.title(type_schema).api_name,
         "rid": rid_for("object-type", type_schema.name),
         "properties": {name: _property(x) for name, x in caller.properties(type_schema).items()},
     }
@@ -171,7 +171,7 @@ def _link(caller: Caller, link: Link) -> Json:
 
 def _action(caller: Caller, function: Function) -> Json:
     edited = sorted(caller.types.keys() & {*(function.edits or ())})
-    return _named(function.api_name or camel_case(function.name), function.doc) | {
+    return _named(api_name_of(function), function.doc) | {
         "status": "ACTIVE",
         "rid": rid_for("action-type", function.name),
         "operations": [{"type": "modifyObject", "objectTypeApiName": name} for name in edited],
@@ -180,7 +180,7 @@ def _action(caller: Caller, function: Function) -> Json:
 
 
 def _query(function: Function) -> Json:
-    return _named(function.api_name or camel_case(function.name), function.doc) | {
+    return _named(api_name_of(function), function.doc) | {
         "rid": rid_for("function", function.name),
         "version": version("ontofn"),
         "output": result_shape(function).data_type("query"),

@@ -60,7 +60,7 @@ class ObjectEncoder:
         chosen = [caller.property_named(type_schema, name) for name in dict.fromkeys(names)]
         self._type, self._with_rid = type_schema, not loading.exclude_rid
         self._fields = [(x.name, x.api_name, _sender(x)) for x in chosen or shown.values()]
-        self._key, self._title = type_schema.key, title_of(caller, type_schema)
+        self._key, self._title = type_schema.key, caller.visible.title(type_schema)
         self._send_key = stored_shape(type_schema.key.kind).sent
         self.loaded = [x.name for x in (*chosen, self._title)] if chosen else None
 
@@ -79,11 +79,6 @@ class ObjectEncoder:
         if self._with_rid:
             sent["__rid"] = loaded.rid
         return sent
-
-
-def title_of(caller: Caller, type_schema: TypeSchema) -> Property:
-    is_hidden = type_schema.title.name in caller.project.catalog.hidden_in(type_schema)
-    return type_schema.key if is_hidden else type_schema.title
 
 
 def page_of(caller: Caller, objects: ObjectSet, asked: Paging) -> Json:
