@@ -1,1 +1,1 @@
-"""Offers a project to other programs."""
+"""The servers: the REST API, MCP and the review console."""

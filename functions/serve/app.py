@@ -1,4 +1,4 @@
-"""The web application: its routes, and what a request passes on the way to them."""
+"""Assembles the web application from its routes, middleware and error handlers."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -23,6 +23,7 @@ from ontology.errors import OntologyError
 
 
 def application(site: Site) -> FastAPI:
+    """Return the application that serves the console, the REST API and MCP."""
     mcp = McpEndpoint(site.settings.tools, site.run_pool.run)
 
     @asynccontextmanager
@@ -44,7 +45,7 @@ def application(site: Site) -> FastAPI:
         app.add_exception_handler(kind, _on_failure)
     app.add_api_route("/health", health)
     app.router.add_route("/mcp", mcp, include_in_schema=False)  # type: ignore[arg-type]
-    # The last that is added is the first that a request meets.
+    # A request passes the middleware in the reverse of the order in which it is added.
     app.add_middleware(Authentication, site)
     if origins := site.settings.origins:
         app.add_middleware(
@@ -59,11 +60,12 @@ def application(site: Site) -> FastAPI:
 
 
 async def health() -> dict[str, str]:
-    """Answers while the server is up. It needs no token, and asks nothing of the database."""
+    """Answer while the server is up. This needs no token, and does not query the database."""
     return {"status": "ok"}
 
 
 async def _on_failure(request: Request, error: Exception) -> Response:
+    """Answer an error: with a page in the console, and with Foundry's JSON anywhere else."""
     reported = for_caller(as_ontology_error(error, request), request.scope["state"])
     if not request.scope["path"].startswith(FOR_PROGRAMS):
         return error_page(request, reported)

@@ -1,4 +1,4 @@
-"""What every request passes before any route sees it, or any of its body is read."""
+"""Checks a request's host, origin and token, before any route sees it or its body is read."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -12,12 +12,14 @@ from ontology.errors import OntologyError, brief
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 FOR_PROGRAMS = ("/api/", "/mcp")
-"""These need a bearer token. The console's pages ask for a cookie themselves."""
+"""Paths that start with these need a bearer token. The console's pages check a cookie instead."""
 _SAFETY_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"DENY")]
 
 
 @dataclass(frozen=True)
 class Authentication:
+    """Middleware that refuses a request, or puts its token and project in its state."""
+
     app: ASGIApp
     site: Site
 
@@ -27,7 +29,8 @@ class Authentication:
             return
         scope["path"] = scope["raw_path"].decode("latin-1")  # A key may hold an encoded slash.
         scope["state"]["site"] = self.site
-        headers, respond = Headers(scope=scope), self.app
+        headers = Headers(scope=scope)
+        respond = self.app
         try:
             self._check_host(headers.get("host", "").lower(), scope["path"])
             self._check_origin(headers)
@@ -38,35 +41,46 @@ class Authentication:
         await respond(scope, receive, partial(_send_with_safety_headers, send))
 
     def _check_host(self, host: str, path: str) -> None:
-        """A web page can point its own name at this machine, but cannot send another name."""
+        """Refuse a `Host` that is not one of this server's names.
+
+        This stops DNS rebinding: a web page can point its own name at this machine, but cannot make
+        the browser send another name.
+        """
         name = host if host.endswith("]") else host.rsplit(":", 1)[0]
         is_known = name in _LOOPBACK or name in map(str.lower, self.site.settings.hosts)
-        if not is_known and path != "/health":  # A load balancer asks by address.
+        if not is_known and path != "/health":  # A load balancer checks health by address.
             message = f"This server does not go by {brief(name)}. To allow it, pass --allow-host."
             raise Failure(403, "InvalidHost", message)
 
     def _check_origin(self, headers: Headers) -> None:
+        """Refuse a request from a web page that is neither this server's nor an allowed app's."""
         own = (f"{scheme}://{headers.get('host')}" for scheme in ("http", "https"))
-        if (origin := headers.get("origin")) not in (None, *own, *self.site.settings.origins):
+        origin = headers.get("origin")
+        if origin not in (None, *own, *self.site.settings.origins):
             message = (
                 f"Pages of {brief(origin)} may not call this. To allow it, use --allow-origin."
             )
             raise Failure(403, "InvalidOrigin", message)
 
     async def _authenticate(self, authorization: str, scope: Scope) -> None:
+        """Note the bearer token and its user's project in the state, or fail with a 401."""
         scheme, _, secret = authorization.partition(" ")
-        find = partial(self.site.token_for, secret.strip())
-        if scheme.lower() != "bearer" or not (token := await self.site.sign_in_pool.run(find)):
+        token = None
+        if scheme.lower() == "bearer":
+            token = await self.site.sign_in_pool.run(partial(self.site.token_for, secret.strip()))
+        if token is None:
             raise Failure(
                 401,
                 "Unauthorized",
                 "Send `Authorization: Bearer TOKEN`, with a token that has neither expired nor "
                 "been revoked. The project's owner makes one with `ontofn token USER`.",
             )
-        scope["state"] |= {"token": token, "project": self.site.project_of(token.user)}
+        scope["state"]["token"] = token
+        scope["state"]["project"] = self.site.project_of(token.user)
 
 
 async def _send_with_safety_headers(send: Send, message: Message) -> None:
+    """Send a message, adding headers that stop a browser sniffing, framing or caching it."""
     if message["type"] == "http.response.start":
         headers = [*message.get("headers", ()), *_SAFETY_HEADERS]
         if all(name.lower() != b"cache-control" for name, _ in headers):

@@ -1,4 +1,4 @@
-"""Who is asking, and the names that they may use."""
+"""The user behind a request, and what the names in the request mean to that user."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -26,12 +26,18 @@ from ontology.visible_names import VisibleNames
 T = TypeVar("T")
 ONTOLOGY = "ontofn"
 ONTOLOGY_RID = "ri.ontology.main.ontology.ontofn"
-# Ignoring one of these would write to the real data what was meant for a copy.
+# Foundry's query parameters that select a copy of the data. They are refused, since ignoring one
+# would write to the real data what was meant for the copy.
 _OTHER_VERSIONS = ("branch", "scenarioRid", "transactionId")
 
 
 @dataclass(frozen=True)
 class Caller:
+    """One request's user. Its methods find things by API name, among those that the user sees.
+
+    A name that is hidden from the user fails with the same 404 as one that does not exist.
+    """
+
     site: Site
     project: Project
 
@@ -41,22 +47,27 @@ class Caller:
 
     @property
     def types(self) -> dict[str, TypeSchema]:
+        """The object types that the user may see, by name."""
         return {each.name: each for each in self.project.catalog.types}
 
     @property
     def actions(self) -> dict[str, Function]:
+        """The actions that the user may apply, by API name."""
         return {api_name_of(each): each for each in self.project.catalog.actions.values()}
 
     @property
     def queries(self) -> dict[str, Function]:
+        """The read-only functions that the user may call, by API name."""
         functions = self.project.catalog.functions.values()
         return {api_name_of(each): each for each in functions if not each.is_edit}
 
     def properties(self, type_schema: TypeSchema) -> dict[str, Property]:
+        """Return the type's properties that the user may see, by API name."""
         properties = (type_schema.properties[x] for x in self.visible.properties(type_schema))
         return {each.api_name: each for each in properties}
 
     def links(self, type_schema: TypeSchema) -> dict[str, Link]:
+        """Return the type's links that the user may see, by API name."""
         links = (type_schema.links[name] for name in self.visible.links(type_schema))
         return {each.api_name: each for each in links}
 
@@ -73,16 +84,19 @@ class Caller:
         )
 
     def action_named(self, name: str) -> Function:
+        """Return an action. One that the user's roles do not allow is refused with the reason."""
         if name not in self.actions:
             self.project.catalog.check_offered(snake_case(name))
         return _find_by_name(name, self.actions, "The ontology", "action", "ActionTypeNotFound")
 
     def query_named(self, name: str) -> Function:
+        """Return a query. One that the user's roles do not allow is refused with the reason."""
         if name not in self.queries:
             self.project.catalog.check_offered(snake_case(name))
         return _find_by_name(name, self.queries, "The ontology", "query", "QueryNotFound")
 
     def all_of(self, type_schema: TypeSchema) -> ObjectSet:
+        """Return the set of all the type's objects that the user may see."""
         return object_set_class(type_schema)(self.project.store.live)
 
     def object_at(self, type_name: str, key: str) -> ObjectType:
@@ -119,7 +133,7 @@ def member_of(objects: ObjectSet, key: str, error_name: str) -> ObjectType:
 
 
 def _find_by_name(name: str, known: Mapping[str, T], owner: str, noun: str, error: str) -> T:
-    """Also by its name in snake_case or kebab-case."""
+    """Return what `name` stands for, or fail with a 404. It may be in snake_case or kebab-case."""
     for spelling in (name, camel_case(name.replace("-", "_"))):
         if spelling in known:
             return known[spelling]
@@ -127,16 +141,24 @@ def _find_by_name(name: str, known: Mapping[str, T], owner: str, noun: str, erro
 
 
 class _CallerDependency(HTTPBearer):
-    """The gate has checked the token. Being a `HTTPBearer` makes the OpenAPI page ask for one."""
+    """Gives a route its `Caller`, once it has checked which ontology the request names.
+
+    `Authentication` has already checked the token. This is an `HTTPBearer` only so that the OpenAPI
+    page asks for one.
+    """
 
     async def __call__(self, request: Request) -> Caller:  # type: ignore[override]
         site: Site = request.state.site
         names = ONTOLOGY, ONTOLOGY_RID, *site.settings.ontologies
-        if (name := request.path_params.get("ontology", ONTOLOGY)) not in names:
-            raise Failure(404, "OntologyNotFound", no_such("This server", "ontology", name, names))
-        for name in filter(request.query_params.get, _OTHER_VERSIONS):
-            raise Unsupported(f"There is one version of the data, so leave `{name}` out.")
+        ontology = request.path_params.get("ontology", ONTOLOGY)
+        if ontology not in names:
+            message = no_such("This server", "ontology", ontology, names)
+            raise Failure(404, "OntologyNotFound", message)
+        for name in _OTHER_VERSIONS:
+            if request.query_params.get(name):
+                raise Unsupported(f"There is one version of the data, so leave `{name}` out.")
         return Caller(site, request.state.project)
 
 
 CurrentCaller = Annotated[Caller, Depends(_CallerDependency(scheme_name="token"))]
+"""The type of a route's `caller` parameter, which FastAPI fills in."""

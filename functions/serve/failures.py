@@ -1,4 +1,4 @@
-"""Our errors as HTTP statuses, and in Foundry's envelope."""
+"""Turns errors into HTTP statuses, and into Foundry's JSON for an error."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -18,6 +18,7 @@ from ontology import errors
 from ontology.errors import OntologyError, listing
 
 ErrorStatus = tuple[int, str]
+"""An HTTP status, and Foundry's name for the error."""
 
 # Foundry's clients repeat a request after a 429 or a 503, so only `Busy` may give either.
 _STATUSES: dict[type[OntologyError], ErrorStatus] = {
@@ -59,7 +60,7 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 
 class Envelope(BaseModel):
-    """`parameters.message` says what failed, and the likely mend."""
+    """The body of every error. `parameters.message` says what failed, and the likely mend."""
 
     errorCode: str
     errorName: str
@@ -68,16 +69,23 @@ class Envelope(BaseModel):
 
 
 class Failure(OntologyError):
-    """An error that already has its status, and its name in Foundry."""
+    """An error that carries its own HTTP status and Foundry name.
+
+    `details` are sent in the envelope's `parameters`.
+    """
 
     def __init__(self, status: int, name: str, message: str, **details: object) -> None:
         super().__init__(message)
-        self.status, self.details = (status, name), details
+        self.status = (status, name)
+        self.details = details
 
 
 @contextmanager
 def renaming(statuses: Mapping[type[OntologyError], ErrorStatus]) -> Iterator[None]:
-    """Foundry names some errors by where they happen."""
+    """Give these kinds of error another status inside the block.
+
+    Foundry names some errors by where they happen, such as in a query or in an action.
+    """
     try:
         yield
     except tuple(statuses) as error:
@@ -86,12 +94,14 @@ def renaming(statuses: Mapping[type[OntologyError], ErrorStatus]) -> Iterator[No
 
 
 def status_of(error: OntologyError) -> ErrorStatus:
+    """Return an error's HTTP status and Foundry name."""
     if isinstance(error, Failure):
         return error.status
     return next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
 
 
 def error_response(error: OntologyError, request_id: str) -> Response:
+    """Return the JSON response for an error."""
     status, name = status_of(error)
     details = error.details if isinstance(error, Failure) else {}
     envelope = Envelope(
@@ -121,6 +131,7 @@ def for_caller(error: OntologyError, request_state: Mapping[str, Any]) -> Ontolo
 
 
 def as_ontology_error(error: Exception, request: Request) -> OntologyError:
+    """Return any exception as an `OntologyError`. An unexpected one keeps none of its text."""
     match error:
         case OntologyError():
             return error
@@ -139,6 +150,7 @@ def as_ontology_error(error: Exception, request: Request) -> OntologyError:
 
 
 def _fault(fault: dict[str, Any]) -> str:
+    """Return one of pydantic's complaints about a request as a short line of text."""
     if isinstance(fault.get("input"), bytes):
         return "Send the body as JSON, with Content-Type: application/json"
     return f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"[:600]

@@ -1,4 +1,4 @@
-"""One line of JSON on standard error for each request, and for each fault."""
+"""The server's log: a line of JSON on standard error for each request and each fault."""
 
 import json
 import logging
@@ -13,6 +13,8 @@ logger = logging.getLogger("ontofn")
 
 
 class JsonLines(logging.Formatter):
+    """Formats a record as one line of JSON, with any `fields` that it was given as `extra`."""
+
     def format(self, record: logging.LogRecord) -> str:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         line = {"time": time, "level": record.levelname.lower(), "message": record.getMessage()}
@@ -22,6 +24,7 @@ class JsonLines(logging.Formatter):
 
 
 def log_as_json(level: int) -> None:
+    """Log as JSON to standard error: ontofn from `level` up, and libraries from warnings up."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
@@ -30,7 +33,10 @@ def log_as_json(level: int) -> None:
 
 @dataclass(frozen=True)
 class RequestLog:
-    """The query string is left out, since it can hold data or a secret."""
+    """Middleware that gives each request an id, and logs it once it is answered.
+
+    The query string is left out, since it can hold data or a secret.
+    """
 
     app: ASGIApp
 
@@ -38,7 +44,8 @@ class RequestLog:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
-        state, start = scope["state"], time.perf_counter()
+        start = time.perf_counter()
+        state = scope["state"]
         state["id"] = str(uuid.uuid4())
         fields = {"id": state["id"], "method": scope["method"], "path": scope["path"]}
 
@@ -52,5 +59,6 @@ class RequestLog:
         finally:
             fields.setdefault("status", 500)
             fields["ms"] = round((time.perf_counter() - start) * 1000, 1)
-            fields["user"] = (token := state.get("token")) and (token.user or "owner")
+            token = state.get("token")
+            fields["user"] = None if token is None else (token.user or "owner")
             logger.info("request", extra={"fields": fields})

@@ -29,11 +29,13 @@ class Listener:
 
     @property
     def url(self) -> str:
+        """The URL at which this machine reaches the port."""
         return f"http://{self.name}:{self.socket.getsockname()[1]}"
 
 
 @contextmanager
 def listening(address: str, port: int) -> Iterator[Listener]:
+    """Open a port for the length of the block, or raise `Refused`. Port 0 picks a free one."""
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     try:
         opened = socket.create_server((address, port), family=family, backlog=2048)
@@ -49,6 +51,8 @@ def listening(address: str, port: int) -> Iterator[Listener]:
 
 
 class Server:
+    """Serves one project on a port that is already open."""
+
     def __init__(self, project: Project, listener: Listener, settings: Settings) -> None:
         self.site = Site(project, replace(settings, hosts=(listener.name, *settings.hosts)))
         self._sockets = [listener.socket]
@@ -64,7 +68,7 @@ class Server:
         self._server = uvicorn.Server(config)
 
     def run(self) -> None:
-        """Until a signal, and then until the requests under way have their answers."""
+        """Serve until SIGINT or SIGTERM, and then answer the requests that are under way."""
         log_as_json(logging.INFO)
         # uvicorn raises the signal again once it has stopped, which would skip our own cleaning up.
         for each in (signal.SIGINT, signal.SIGTERM):
@@ -73,6 +77,7 @@ class Server:
 
     @contextmanager
     def in_background(self) -> Iterator[None]:
+        """Serve from another thread for the length of the block."""
         thread = threading.Thread(target=self._server.run, args=[self._sockets], daemon=True)
         thread.start()
         try:

@@ -16,18 +16,24 @@ _QUEUE_LENGTH = 1024
 
 @dataclass(frozen=True)
 class Settings:
+    """How a server is set up, from the options of `ontofn serve`."""
+
     hosts: tuple[str, ...] = ()
-    """The names by which the server may be asked for, besides loopback's."""
+    """The names that a request's `Host` may have, besides those of loopback."""
     origins: tuple[str, ...] = ()
-    """Those of the web apps that may call it."""
+    """The origins of the web apps that may call the server."""
     ontologies: tuple[str, ...] = ()
-    """Further names for its one ontology."""
+    """Further names by which a client may ask for the server's one ontology."""
     workers: int = 8
+    """How many functions and actions may run at once."""
     queue: int = 64
+    """How many more may wait for a worker."""
     tools: ToolOptions = field(default_factory=ToolOptions)
 
 
 class Site:
+    """One server's state: its settings, tokens, thread pools, and the project for each user."""
+
     def __init__(self, project: Project, settings: Settings) -> None:
         self.settings = settings
         self.config = project.runtime.config
@@ -36,25 +42,31 @@ class Site:
         self.sign_in_links: set[str] = set()
         """The secrets of the one-time links that have not been used."""
         self.project_of = cache(project.as_user)
-        # Apart, so that slow functions hold up no read, and slow reads no sign-in.
+        # Separate pools, so that slow functions delay no read, and slow reads delay no sign-in.
         self.run_pool = ThreadPool(settings.workers, settings.queue)
         self.read_pool = ThreadPool(_READ_THREADS, _QUEUE_LENGTH)
         self.sign_in_pool = ThreadPool(_READ_THREADS, _QUEUE_LENGTH)
         self.render_pool = ThreadPool(_RENDER_THREADS, _QUEUE_LENGTH)
 
     def token_for(self, secret: str) -> Token | None:
+        """Return the valid token that has this secret, or None."""
         return self._if_current(self.tokens.find(secret))
 
     def session_for(self, secret: str) -> Token | None:
+        """Return the token behind the console session that has this cookie, or None."""
         return self._if_current(self.sessions.find(secret))
 
     def console_path(self) -> str:
-        """The console's path. With no users, it signs the owner in, once."""
+        """Return the path at which to open the console.
+
+        In a project with no users, it is a new link that signs the owner in once.
+        """
         if self.config.users:
             return "/"
-        self.sign_in_links.add(secret := secrets.token_urlsafe(24))
+        secret = secrets.token_urlsafe(24)
+        self.sign_in_links.add(secret)
         return f"/enter?once={secret}"
 
     def _if_current(self, token: Token | None) -> Token | None:
-        """One whose user has left the project counts as revoked."""
+        """Return the token, unless its user has left the project, which counts as revoking it."""
         return token if token and token.user in (None, *self.config.users) else None

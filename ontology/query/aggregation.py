@@ -1,4 +1,4 @@
-"""A request for figures about a set of objects."""
+"""Aggregation requests, made of metrics and groupings, and their answers."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -16,18 +16,18 @@ SECONDS_IN = {"milliseconds": 0.001, "seconds": 1, "minutes": 60, "hours": 3600,
 
 @dataclass(frozen=True)
 class Metric:
-    """With no property, the count of objects."""
+    """A number to compute for each group. With no property, it is the count of objects."""
 
     measure: Measure
     type: str
     property: str | None = None
     fraction: Annotated[float, Field(ge=0, le=1)] = 0.5
-    """For a percentile."""
+    """Which percentile, from 0 to 1. Other measures ignore it."""
 
 
 @dataclass(frozen=True)
 class Exact:
-    """A group for each value. Past `most` groups, the largest are kept."""
+    """A group for each value of a property. Past `most` groups, the largest are kept."""
 
     type: str
     property: str
@@ -38,7 +38,10 @@ class Exact:
 
 @dataclass(frozen=True)
 class Ranges:
-    """Each range includes its start and excludes its end. None leaves it open."""
+    """A group for each range of a property's values.
+
+    A range includes its start and excludes its end. A bound of None leaves that side open.
+    """
 
     type: str
     property: str
@@ -48,6 +51,8 @@ class Ranges:
 
 @dataclass(frozen=True)
 class FixedWidth:
+    """A group for each interval of a number, all of one width."""
+
     type: str
     property: str
     width: PositiveInt | PositiveFloat
@@ -56,7 +61,10 @@ class FixedWidth:
 
 @dataclass(frozen=True)
 class Period:
-    """Periods in UTC. Days and less count from 1970, and a week starts on Monday."""
+    """A group for each period of a date or a time, in UTC.
+
+    Periods of days or shorter units count from 1970, and a week starts on Monday.
+    """
 
     type: str
     property: str
@@ -71,6 +79,8 @@ Grouping = Annotated[AnyGrouping, Field(discriminator="node")]
 
 @dataclass(frozen=True)
 class Aggregation:
+    """A request for metrics, for each group of the objects that match a filter."""
+
     type: str
     where: Predicate
     metrics: tuple[Metric, ...]
@@ -79,7 +89,10 @@ class Aggregation:
 
 @dataclass(frozen=True)
 class Figures:
-    """The answer. A row is one group's values and then its metrics, as the driver gives them."""
+    """The answer to an `Aggregation`.
+
+    Each row holds one group's values and then its metrics, as the database driver gives them.
+    """
 
     rows: list[list[Any]]
     excluded: int

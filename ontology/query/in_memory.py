@@ -1,4 +1,4 @@
-"""Judges values that are in no table, such as the history's, as the database would."""
+"""Evaluates a filter as the database would, on values that are in no table, such as past ones."""
 
 import operator
 import re
@@ -12,7 +12,11 @@ from ontology.query.patterns import fits, portable
 
 
 def holds(predicate: nodes.Predicate, values: Mapping[str, Any]) -> bool:
-    """Raises KeyError or TypeError if the values are not of the type as it now is."""
+    """Return whether an object with these property values matches the filter.
+
+    Raise `KeyError` or `TypeError` if the values do not fit the type as it is now declared, or if
+    the filter follows a link.
+    """
     match predicate:
         case nodes.And(parts):
             return all(holds(part, values) for part in parts)
@@ -23,10 +27,13 @@ def holds(predicate: nodes.Predicate, values: Mapping[str, Any]) -> bool:
         case nodes.Reached():
             raise TypeError("a link cannot be followed from values alone")
     value = values[predicate.property]
-    return isinstance(predicate, nodes.IsNull) if value is None else _passes(predicate, value)
+    if value is None:
+        return isinstance(predicate, nodes.IsNull)
+    return _passes(predicate, value)
 
 
 def _passes(test: nodes.PropertyTest, value: Any) -> bool:
+    """Return whether a value, which is not None, passes a test of one property."""
     texts = value if isinstance(value, list) else [value]
     match test:
         case nodes.IsNull():
@@ -49,4 +56,5 @@ def _passes(test: nodes.PropertyTest, value: Any) -> bool:
 
 
 def _as_stored(value: object) -> object:
+    """Return the value as the database compares it: an enum member by its name."""
     return value.name if isinstance(value, Enum) else value

@@ -1,6 +1,6 @@
-"""Callers' own regular expressions, in a form that means the same to RE2 and to PostgreSQL.
+"""Translates a user's regular expression to a form that means the same to RE2 and PostgreSQL.
 
-They are written as in Lucene: `. ? + * {n,m} | ( ) [ ]`, with `\\` or double quotes for literal
+Users write as in Lucene: `. ? + * {n,m} | ( ) [ ]`, with `\\` or double quotes for literal
 text. RE2 runs in linear time, so that no pattern can hold up a server.
 """
 
@@ -22,7 +22,7 @@ _MEMBER = re.compile(r"(\\.|.)(?:-(\\.|.))?", re.DOTALL)
 
 
 def from_wildcard(wildcard: str) -> str:
-    """`*` is any text, and `?` any one character."""
+    """Return the regular expression for a wildcard: `*` is any text, and `?` any one character."""
     meanings = {"*": ".*", "?": "."}
     letters = re.findall(r"\\.|.", wildcard, re.DOTALL)
     return "".join(meanings.get(each) or _literal(each[-1]) for each in letters)
@@ -30,8 +30,12 @@ def from_wildcard(wildcard: str) -> str:
 
 @lru_cache(maxsize=256)
 def portable(pattern: str) -> str:
+    """Return a Lucene-style pattern in the syntax that RE2 and PostgreSQL share.
+
+    Raise `InvalidValue` if it is malformed, and `LimitExceeded` if it is too long or too costly.
+    """
     if len(pattern) > _LONGEST:
-        raise LimitExceeded(f"A pattern can have {_LONGEST} characters. Shorten it.")
+        raise LimitExceeded(f"A pattern can have {_LONGEST} characters at most. Shorten it.")
     tokens = list(_TOKEN.finditer(pattern))
     try:
         if sum(len(each[0]) for each in tokens) < len(pattern):
@@ -49,13 +53,14 @@ def portable(pattern: str) -> str:
 
 
 def fits(pattern: str, text: str | None) -> bool:
-    """`pattern` is portable."""
+    """Return whether the whole text matches a pattern that `portable` has returned."""
     return text is not None and _compiled(pattern).fullmatch(text) is not None
 
 
 def _translated(token: re.Match[str], previous: re.Match[str] | None) -> str:
+    """Return one token in the shared syntax. Raise `ValueError` if it cannot follow `previous`."""
     if token["repeat"]:
-        has_subject = previous and not previous["repeat"] and previous[0] not in "(|"
+        has_subject = previous is not None and not previous["repeat"] and previous[0] not in "(|"
         if not has_subject or any(int(n) > _MOST_REPEATS for n in re.findall(r"\d+", token[0])):
             raise ValueError
         return token[0]
@@ -71,18 +76,22 @@ def _translated(token: re.Match[str], previous: re.Match[str] | None) -> str:
 
 
 def _literal(letter: str) -> str:
+    """Return the pattern that matches exactly this character."""
     is_punctuation = letter.isascii() and letter.isprintable() and not letter.isalnum()
     return f"\\{letter}" if is_punctuation else letter
 
 
 @lru_cache(maxsize=256)
 def _compiled(pattern: str) -> Any:
+    """Return the pattern compiled by RE2. Raise `ValueError` if RE2 refuses it."""
     try:
         import re2
     except ImportError:
         raise Unsupported(f"Patterns need an extra. {how_to_install('server')}") from None
     options = re2.Options()
-    options.dot_nl, options.log_errors, options.never_capture = True, False, True
+    options.dot_nl = True
+    options.log_errors = False
+    options.never_capture = True
     try:
         return re2.compile(pattern, options)
     except re2.error as error:

@@ -1,4 +1,4 @@
-"""Conditions on the objects of one type.
+"""Filters: conditions on the objects of one type.
 
 A condition is true or false, never unknown: a comparison with a null is false, so its negation
 is true.
@@ -22,7 +22,7 @@ HOW_TO_COMBINE = (
 
 
 class Condition:
-    """What all predicates can do."""
+    """The base class of all filters. Combine them with `&`, `|` and `~`."""
 
     def __and__(self, other: Predicate) -> Predicate:
         return _joined(And, self, other)
@@ -39,6 +39,8 @@ class Condition:
 
 @dataclass(frozen=True)
 class Compare(Condition):
+    """Matches where a property is equal to, less than or greater than a value."""
+
     type: str
     property: str
     operator: Operator
@@ -48,6 +50,8 @@ class Compare(Condition):
 
 @dataclass(frozen=True)
 class IsNull(Condition):
+    """Matches where a property has no value."""
+
     type: str
     property: str
     node: Literal["is_null"] = "is_null"
@@ -55,6 +59,8 @@ class IsNull(Condition):
 
 @dataclass(frozen=True)
 class In(Condition):
+    """Matches where a property equals one of the values."""
+
     type: str
     property: str
     values: tuple[Any, ...]
@@ -63,6 +69,8 @@ class In(Condition):
 
 @dataclass(frozen=True)
 class Contains(Condition):
+    """Matches where an array property holds the value."""
+
     type: str
     property: str
     value: Any
@@ -71,6 +79,8 @@ class Contains(Condition):
 
 @dataclass(frozen=True)
 class StartsWith(Condition):
+    """Matches where a text starts with this exact prefix, in this case."""
+
     type: str
     property: str
     prefix: str
@@ -79,7 +89,11 @@ class StartsWith(Condition):
 
 @dataclass(frozen=True)
 class HasWords(Condition):
-    """Whole words, in any case. A "prefix" is a phrase whose last word may go on."""
+    """Matches where a text holds whole words, in any case.
+
+    `match` says whether it must hold any of them, all of them, or all in order as a phrase. A
+    "prefix" is a phrase whose last word may be incomplete.
+    """
 
     type: str
     property: str
@@ -91,7 +105,7 @@ class HasWords(Condition):
 
 @dataclass(frozen=True)
 class Matches(Condition):
-    """The whole text fits a regular expression, in the syntax of `ontology.query.patterns`."""
+    """Matches where the whole text fits a pattern, in the syntax of `ontology.query.patterns`."""
 
     type: str
     property: str
@@ -101,7 +115,7 @@ class Matches(Condition):
 
 @dataclass(frozen=True)
 class Reached(Condition):
-    """True of the objects that a link leads to, from those of `type` that meet a condition."""
+    """Matches the objects that `link` leads to from the objects of `type` that match `where`."""
 
     type: str
     link: str
@@ -147,18 +161,24 @@ class _Junction(Condition):
 
 @dataclass(frozen=True)
 class And(_Junction):
+    """Matches where all its parts do. With no parts, it matches every object."""
+
     parts: tuple[Predicate, ...]
     node: Literal["and"] = "and"
 
 
 @dataclass(frozen=True)
 class Or(_Junction):
+    """Matches where any of its parts does. With no parts, it matches no object."""
+
     parts: tuple[Predicate, ...]
     node: Literal["or"] = "or"
 
 
 @dataclass(frozen=True)
 class Not(Condition):
+    """Matches where its part does not."""
+
     part: Predicate
     node: Literal["not"] = "not"
 
@@ -170,6 +190,7 @@ Junction = TypeVar("Junction", And, Or)
 
 
 def as_predicate(value: Any) -> Predicate:
+    """Return the value if it is a filter, or raise `InvalidValue`."""
     if not isinstance(value, Condition):
         raise InvalidValue(
             f"{brief(value)} is not a filter. Build one from a type's properties, as in "
@@ -179,6 +200,7 @@ def as_predicate(value: Any) -> Predicate:
 
 
 def parts_of(predicate: Predicate) -> tuple[Predicate, ...]:
+    """Return the filters directly inside this one. A test of a property has none."""
     match predicate:
         case And(parts) | Or(parts):
             return parts

@@ -7,7 +7,7 @@ from ontology.query.predicates import EVERYTHING, Predicate
 
 @dataclass(frozen=True)
 class Ordering:
-    """Nulls come last in either direction, and text sorts by code point."""
+    """An order by one property. Nulls come last either way, and text sorts by code point."""
 
     type: str
     property: str
@@ -16,7 +16,7 @@ class Ordering:
 
 @dataclass(frozen=True)
 class Select:
-    """The objects of a type that meet a condition. Their key breaks ties in the order."""
+    """A request for the objects of a type that match a filter. The key breaks ties in order."""
 
     type: str
     where: Predicate = EVERYTHING

@@ -1,4 +1,4 @@
-"""The commands that run a team's server, and let people in."""
+"""`ontofn serve`, which runs a team's server."""
 
 from __future__ import annotations
 
@@ -14,16 +14,41 @@ from functions.cli.shared_options import agent_options, tool_options
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
-@click.option("--host", default="127.0.0.1", help="The address to listen on. By default, loopback.")
-@click.option("--allow-host", "hosts", multiple=True, metavar="NAME", help="A name it goes by.")
-@click.option("--public-url", metavar="URL", help="Where people reach it, if behind a proxy.")
-@click.option("--allow-origin", "origins", multiple=True, metavar="URL", help="A web app's origin.")
 @click.option(
-    "--ontology", "ontologies", multiple=True, metavar="NAME", help="Another name or rid."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    help="The port to listen on. 0 picks a free one.",
 )
-@click.option("--workers", type=click.IntRange(1, 256), default=8, help="Calls that run at once.")
-@click.option("--queue", type=click.IntRange(0), default=64, help="Calls that may wait their turn.")
+@click.option("--host", default="127.0.0.1", help="The address to listen on. By default, loopback.")
+@click.option(
+    "--allow-host",
+    "hosts",
+    multiple=True,
+    metavar="NAME",
+    help="A host name by which clients may reach the server.",
+)
+@click.option("--public-url", metavar="URL", help="The server's URL, if it is behind a proxy.")
+@click.option(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    metavar="URL",
+    help="The origin of a web app that may call the server.",
+)
+@click.option(
+    "--ontology",
+    "ontologies",
+    multiple=True,
+    metavar="NAME",
+    help="Another name or rid by which clients may ask for the ontology.",
+)
+@click.option(
+    "--workers", type=click.IntRange(1, 256), default=8, help="How many calls may run at once."
+)
+@click.option(
+    "--queue", type=click.IntRange(0), default=64, help="How many more calls may wait for a worker."
+)
 @agent_options
 @pass_options
 def serve(

@@ -1,4 +1,4 @@
-"""Asks the person about a plan, and keeps the plan until they answer."""
+"""For `--confirm`: asks the agent's person about a plan, and keeps it until they answer."""
 
 import asyncio
 import json
@@ -32,12 +32,17 @@ Context = ServerRequestContext[object]
 
 
 class _WaitingPlan(NamedTuple):
+    """A plan that awaits an answer, with the identity of the call that made it."""
+
     call: str
     plan: Plan
 
 
 class Confirmations:
-    """A client holds only a random ticket, which is good once, for one user and one call."""
+    """The plans that await a person's answer.
+
+    A client holds only a random ticket, which is good once, for one user and one call.
+    """
 
     def __init__(self) -> None:
         self._waiting: dict[str | None, dict[str, _WaitingPlan]] = defaultdict(dict)
@@ -45,7 +50,11 @@ class Confirmations:
     async def ask(
         self, context: Context, call: Call, asked: Unconfirmed
     ) -> Plan | types.InputRequiredResult:
-        """The plan, on a yes. From protocol 2026-07-28 on, the answer comes as another request."""
+        """Ask the person, and return the plan if they agree. Raise `Refused` if they do not.
+
+        From protocol 2026-07-28 on, this returns the question for the client to ask instead, and
+        the answer comes as another request.
+        """
         _check_can_ask(context)
         form = types.ElicitRequestFormParams(message=question(asked), requested_schema=_FORM)
         ticket = self._keep(call, asked.plan)
@@ -55,7 +64,7 @@ class Confirmations:
         return types.InputRequiredResult(input_requests=requests, request_state=ticket)
 
     def answered(self, call: Call, request: types.CallToolRequestParams) -> Plan | None:
-        """The plan that this request says yes to, or None if it answers no question."""
+        """Return the plan that this request agrees to, or None if it answers no question."""
         if request.request_state is None:
             return None
         return self._plan_if_agreed(
@@ -63,7 +72,9 @@ class Confirmations:
         )
 
     def _keep(self, call: Call, plan: Plan) -> str:
-        own, ticket = self._waiting[call.user], secrets.token_urlsafe(32)
+        """Keep a plan for a while, and return its ticket. A user's oldest plan makes room."""
+        own = self._waiting[call.user]
+        ticket = secrets.token_urlsafe(32)
         if len(own) == _MOST_PER_USER:
             del own[next(iter(own))]
         own[ticket] = _WaitingPlan(_identity(call), plan)
@@ -71,6 +82,7 @@ class Confirmations:
         return ticket
 
     def _plan_if_agreed(self, call: Call, ticket: str, answer: object) -> Plan:
+        """Use up a ticket, and return its plan if the answer is yes. Otherwise raise `Refused`."""
         own = self._waiting[call.user]
         if ticket not in own or own[ticket].call != _identity(call):
             raise Refused(
@@ -87,9 +99,11 @@ class Confirmations:
 
 
 def _check_can_ask(context: Context) -> None:
+    """Raise `Refused` unless the client can show its person a form."""
     capabilities = context.session.client_capabilities
     modes = capabilities.elicitation if capabilities else None
-    if modes is None or (modes.url is not None and modes.form is None):  # Naming none means forms.
+    # A client that names no mode of elicitation supports forms.
+    if modes is None or (modes.url is not None and modes.form is None):
         raise Refused(
             "This server runs with --confirm, and this client cannot ask the person (MCP "
             "elicitation), so nothing was applied. Use a client that can, or --propose instead."
@@ -99,7 +113,7 @@ def _check_can_ask(context: Context) -> None:
 async def _elicit(
     context: Context, form: types.ElicitRequestFormParams
 ) -> types.ElicitResult | None:
-    """None if the client fails to get an answer."""
+    """Send the form to the client, and return its answer, or None if it fails to get one."""
     try:
         with anyio.fail_after(_MINUTES_TO_ANSWER * 60):
             return await context.session.elicit_form(
@@ -110,4 +124,5 @@ async def _elicit(
 
 
 def _identity(call: Call) -> str:
+    """Return a text that is equal for two calls of one tool with the same arguments."""
     return json.dumps([call.name, call.arguments], sort_keys=True)

@@ -1,4 +1,4 @@
-"""The console that `ontofn mcp --console` keeps beside its agent."""
+"""Serves the console beside an agent's MCP server, for `ontofn mcp --console`."""
 
 import subprocess
 import sys
@@ -13,13 +13,14 @@ from functions.tools import ToolOptions
 
 @contextmanager
 def console_beside(listener: Listener, options: ToolOptions, project: Project) -> Iterator[None]:
-    host = Server(project, listener, Settings(tools=options))
-    link = listener.url + host.site.console_path()
+    """Serve the console for the length of the block, and open it in a browser."""
+    server = Server(project, listener, Settings(tools=options))
+    link = listener.url + server.site.console_path()
     print(f"Open the console: {link}", file=sys.stderr, flush=True)
     # In a process of its own, since a browser would inherit the streams that carry MCP.
     nowhere = subprocess.DEVNULL
     command = [sys.executable, "-m", "webbrowser", "-t", link]
     opening = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere)
-    with host.in_background():
+    with server.in_background():
         yield
     opening.poll()

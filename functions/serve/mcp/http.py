@@ -15,9 +15,10 @@ from functions.tools import ToolOptions
 
 
 class McpEndpoint:
-    """An ASGI app, to go behind one that checks `Host`, `Origin` and the token.
+    """The ASGI app at `/mcp`.
 
-    That one puts the project, as the token's user, in `scope["state"]["project"]`.
+    It must sit behind `Authentication`, which checks `Host`, `Origin` and the token, and puts the
+    project as the token's user in `scope["state"]["project"]`.
     """
 
     def __init__(self, options: ToolOptions, run: Run) -> None:
@@ -27,10 +28,11 @@ class McpEndpoint:
         )
 
     def running(self) -> AbstractAsyncContextManager[None]:
+        """Return the context that must be open for as long as the endpoint serves."""
         return self._sessions.run()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # The SDK keeps a session for the `user` who began it, and tells others that there is none.
+        # The SDK ties a session to the `user` who began it, and hides it from any other user.
         user = _project_in(scope).store.user
         identity = AccessToken(token="", client_id=user.name if user else "", scopes=[])
         owned = {**scope, "user": AuthenticatedUser(identity)}

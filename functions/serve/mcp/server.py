@@ -1,4 +1,4 @@
-"""The tools as an MCP server, whatever its transport."""
+"""Offers the agent's tools as an MCP server, over any transport."""
 
 import itertools
 import threading
@@ -39,7 +39,7 @@ class Run(Protocol):
 
 
 def mcp_server(project_of: ProjectOf, options: ToolOptions, run: Run) -> Server[object]:
-    """`project_of` gives the project as a request's user."""
+    """Return the MCP server. `project_of` gives the project as a request's user."""
     handlers = _Handlers(project_of, options, run)
     return Server(
         "ontofn",
@@ -47,7 +47,8 @@ def mcp_server(project_of: ProjectOf, options: ToolOptions, run: Run) -> Server[
         instructions=_INSTRUCTIONS,
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
-        # No argument travels in a header. Without this, each call would list the tools to see.
+        # No argument travels in a header. Without this, the SDK lists the tools at each call to
+        # find that out.
         get_tool_input_schema=lambda _name: None,
     )
 
@@ -65,6 +66,8 @@ class _CallState:
 
 @dataclass(frozen=True)
 class _Handlers:
+    """Answers MCP's requests to list the tools and to call one."""
+
     project_of: ProjectOf
     options: ToolOptions
     run: Run
@@ -73,7 +76,7 @@ class _Handlers:
     async def list_tools(self, context: Context, _request: object) -> types.ListToolsResult:
         try:
             tools = toolbox.offered((await self.project_of(context)).catalog, self.options)
-        except OntologyError:  # Each call will report it.
+        except OntologyError:  # The project does not open. Each call will report why.
             tools = toolbox.offered_unopened(self.options)
         return types.ListToolsResult(tools=await run_sync(list, map(_listed, tools.values())))
 
@@ -130,6 +133,7 @@ async def _attend(context: Context, state: _CallState) -> None:
 
 
 def _listed(tool: Definition) -> types.Tool:
+    """Return a tool's definition in MCP's form."""
     return types.Tool(
         name=tool.name,
         description=tool.description,
@@ -141,6 +145,7 @@ def _listed(tool: Definition) -> types.Tool:
 
 
 def _sent(reply: Reply) -> types.CallToolResult:
+    """Return a tool's reply in MCP's form."""
     texts = (types.TextContent(text=each) for each in reply.messages)
     pictures = (
         types.ImageContent(data=b64encode(each).decode(), mime_type="image/png")

@@ -27,6 +27,7 @@ Open = Callable[[], Project]
 
 
 def serve_stdio(open_project: Open, options: ToolOptions, *, with_console: bool) -> None:
+    """Serve MCP until standard input closes. With `with_console`, serve the console too."""
     with ExitStack() as resources:
         opener = _Opener(open_project, resources)
         if with_console:
@@ -40,16 +41,21 @@ def serve_stdio(open_project: Open, options: ToolOptions, *, with_console: bool)
 
 
 class _Opener:
-    """Until the project opens, every call tries again, so a mended file needs no restart."""
+    """Opens the project when it is first needed.
+
+    Until that succeeds, every call tries again, so a mended file needs no restart.
+    """
 
     def __init__(self, open_project: Open, resources: ExitStack) -> None:
         self.run_alongside: Callable[[Project], AbstractContextManager[object]] = nullcontext
+        """Entered once the project opens, and left when the server stops."""
         self._open_project = open_project
         self._resources = resources
         self._project: Project | None = None
         self._lock = threading.Lock()
 
     def opened(self) -> Project:
+        """Return the project, opening it if need be."""
         with self._lock:
             if self._project is None:
                 self._project = self._resources.enter_context(closing(self._open_project()))
@@ -57,14 +63,15 @@ class _Opener:
             return self._project
 
     def warm_up(self) -> None:
-        with suppress(OntologyError):  # Each call will report it.
+        """Open the project and start its sandbox, so that the first call need not wait."""
+        with suppress(OntologyError):  # Each call will report the error.
             self.opened().runtime.sandbox.start()
 
 
 async def _serve(opener: _Opener, options: ToolOptions) -> None:
     run = partial(run_sync, abandon_on_cancel=True)
     server = mcp_server(lambda _context: run(opener.opened), options, run)
-    async with stdio_server() as (reading, writing), anyio.create_task_group() as tasks:
+    async with stdio_server() as (incoming, outgoing), anyio.create_task_group() as tasks:
         with redirect_stdout(sys.stderr):  # A project's module may print while it is imported.
             tasks.start_soon(run_sync, opener.warm_up)
-            await server.run(reading, writing, server.create_initialization_options())
+            await server.run(incoming, outgoing, server.create_initialization_options())

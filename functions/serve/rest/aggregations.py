@@ -1,4 +1,4 @@
-"""Foundry's aggregation requests, and their answers."""
+"""Reads Foundry's aggregation requests, and writes their answers."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -23,6 +23,8 @@ _MEASURES = {
 
 
 class Metric(AboutProperty):
+    """A number to compute for each group. With a `direction`, the groups are sorted by it."""
+
     type: Literal[
         "count",
         "sum",
@@ -39,6 +41,8 @@ class Metric(AboutProperty):
 
 
 class ExactGrouping(AboutProperty):
+    """A group for each value. `defaultValue` names the group of objects that have none."""
+
     type: Literal["exact"]
     max_group_count: Annotated[int, Field(gt=0)] | None = None
     include_null_values: bool | None = None
@@ -46,21 +50,29 @@ class ExactGrouping(AboutProperty):
 
 
 class FixedWidthGrouping(AboutProperty):
+    """A group for each interval of a number."""
+
     type: Literal["fixedWidth"]
     fixed_width: Annotated[int | float, Field(ge=1e-9)]
 
 
 class Bounds(Message):
+    """A range that includes its start and excludes its end. Either may be left out."""
+
     start_value: Any = None
     end_value: Any = None
 
 
 class RangesGrouping(AboutProperty):
+    """A group for each range."""
+
     type: Literal["ranges"]
     ranges: list[Bounds]
 
 
 class DurationGrouping(AboutProperty):
+    """A group for each period of `value` units, in UTC."""
+
     type: Literal["duration"]
     value: Annotated[int, Field(gt=0, le=100_000)]
     unit: Literal[
@@ -80,6 +92,8 @@ Grouping = ExactGrouping | FixedWidthGrouping | RangesGrouping | DurationGroupin
 
 
 class AggregationRequest(Message):
+    """The metrics to compute, and how to group the objects."""
+
     aggregation: Annotated[list[Metric], Field(max_length=100)]
     group_by: Annotated[
         list[Annotated[Grouping, Field(discriminator="type")]], Field(max_length=10)
@@ -88,29 +102,36 @@ class AggregationRequest(Message):
 
 @dataclass(frozen=True)
 class AggregationRunner:
+    """Runs Foundry's aggregation requests on one object set."""
+
     reader: SetReader
     objects: ObjectSet
 
     def answer(self, asked: AggregationRequest) -> Json:
+        """Run the request, and return Foundry's JSON for its result."""
         metrics = {self._name(each): self._metric(each) for each in asked.aggregation}
         if len(metrics) < len(asked.aggregation):
             raise InvalidValue("Two metrics have one name. Give each a `name` of its own.")
         groupings, top = _groupings_and_limit(asked)
         response = self.objects.group_by(*map(self._grouping, groupings)).respond(metrics)
         rows = [self._row(each, asked) for each in _sorted(response.data, asked.aggregation)[:top]]
-        excluded = {"excludedItems": response.excluded_items} if response.excluded_items else {}
-        return {"accuracy": response.accuracy, "data": rows, **excluded}
+        answer: Json = {"accuracy": response.accuracy, "data": rows}
+        if response.excluded_items:
+            answer["excludedItems"] = response.excluded_items
+        return answer
 
     def _subject(self, about: AboutProperty) -> Property:
         return about.subject(self.objects._type, self.reader.caller)
 
     def _name(self, metric: Metric) -> str:
+        """Return the name of a metric in the answer: its own, or one made from its property."""
         if metric.name or metric.type == "count":
             return metric.name or "count"
         return f"{self._subject(metric).api_name}.{metric.type}"
 
     def _metric(self, metric: Metric) -> nodes.Metric:
-        type_name, fraction = self.objects._type.name, metric.approximate_percentile
+        type_name = self.objects._type.name
+        fraction = metric.approximate_percentile
         if metric.type == "count":
             return nodes.Metric("count", type_name)
         if metric.type == "approximatePercentile" and fraction is None:
@@ -119,7 +140,8 @@ class AggregationRunner:
         return nodes.Metric(measure, type_name, self._subject(metric).name, fraction or 0.0)
 
     def _grouping(self, grouping: Grouping) -> nodes.AnyGrouping:
-        reference = PropertyReference(subject := self._subject(grouping))
+        subject = self._subject(grouping)
+        reference = PropertyReference(subject)
         match grouping:
             case ExactGrouping():
                 with_nulls = grouping.include_null_values or grouping.default_value is not None
@@ -134,6 +156,7 @@ class AggregationRunner:
                 return nodes.Period(subject.owner, subject.name, unit, grouping.value)
 
     def _row(self, result: GroupResult, asked: AggregationRequest) -> Json:
+        """Return the JSON for one group and its metrics."""
         values = zip(result.group.items(), asked.group_by, strict=True)
         group = {name: _group_value(value, grouping) for (name, value), grouping in values}
         metrics = [{k: x for k, x in vars(m).items() if x is not None} for m in result.metrics]
@@ -141,7 +164,11 @@ class AggregationRunner:
 
 
 def _groupings_and_limit(asked: AggregationRequest) -> tuple[list[Grouping], int | None]:
-    """With an order by metric, `maxGroupCount` keeps the first groups in that order."""
+    """Return the groupings to query with, and how many groups to keep after sorting.
+
+    With an order by metric, `maxGroupCount` keeps the first groups in that order, so it cannot be
+    left to the query, which would keep the largest.
+    """
     limited = [x for x in asked.group_by if isinstance(x, ExactGrouping) and x.max_group_count]
     if not (limited and any(each.direction for each in asked.aggregation)):
         return asked.group_by, None
@@ -151,6 +178,7 @@ def _groupings_and_limit(asked: AggregationRequest) -> tuple[list[Grouping], int
 
 
 def _group_value(value: object, grouping: Grouping) -> object:
+    """Return a group's value as Foundry's JSON spells it."""
     if value is None and isinstance(grouping, ExactGrouping):
         return grouping.default_value
     if isinstance(value, Decimal) or (isinstance(value, int) and abs(value) > 2**53):
@@ -159,7 +187,10 @@ def _group_value(value: object, grouping: Grouping) -> object:
 
 
 def _sorted(rows: list[GroupResult], metrics: list[Metric]) -> list[GroupResult]:
-    """By each metric that has a direction, the first foremost. Groups without a value come last."""
+    """Return the groups sorted by each metric that has a direction, the first foremost.
+
+    Groups without a value come last.
+    """
     for index, metric in reversed(list(enumerate(metrics))):
         if metric.direction:
             valued = [row for row in rows if row.metrics[index].value is not None]

@@ -1,4 +1,4 @@
-"""The shape of each property, parameter and result, from its Python type."""
+"""Finds the `Shape` of each property, parameter and result, from its Python type."""
 
 import collections.abc
 import enum
@@ -36,6 +36,7 @@ _AGGREGATIONS = (api.TwoDimensionalAggregation, api.ThreeDimensionalAggregation)
 
 @cache
 def stored_shape(kind: Kind) -> Shape:
+    """Return the shape of a property of this kind."""
     if kind.element:
         return shapes.Array(stored_shape(kind.element))
     if kind.family == "enum":
@@ -46,13 +47,16 @@ def stored_shape(kind: Kind) -> Shape:
 
 @cache
 def parameter_shapes(function: Function) -> shapes.Struct:
+    """Return a function's parameters as the fields of one struct."""
     finder = _ShapeFinder("action" if function.is_edit else "query")
     return shapes.Struct({name: finder.shape(hint) for name, hint in function.hints.items()})
 
 
 @cache
 def result_shape(function: Function) -> Shape:
-    finder, returns = _ShapeFinder("query"), function.returns
+    """Return the shape of a query's result."""
+    finder = _ShapeFinder("query")
+    returns = function.returns
     if typing.get_origin(returns) not in _AGGREGATIONS:
         return finder.shape(returns)
     *keys, value = typing.get_args(returns)
@@ -60,6 +64,7 @@ def result_shape(function: Function) -> Shape:
 
 
 def _bucket_key(annotation: Any) -> Shape:
+    """Return the shape of the keys of an aggregation's buckets."""
     if typing.get_origin(annotation) is api.Range:
         return shapes.Span(_bucket_value(typing.get_args(annotation)[0]))
     if annotation in (str, bool):
@@ -68,16 +73,20 @@ def _bucket_key(annotation: Any) -> Shape:
 
 
 def _bucket_value(annotation: Any) -> Shape:
+    """Return the shape of a bucket's value: a date, a timestamp, or else a double."""
     return _SCALARS[annotation if annotation in (date, datetime) else float]
 
 
 @dataclass(frozen=True)
 class _ShapeFinder:
+    """Finds the shapes of annotations, for one use."""
+
     use: Use
     enclosing: tuple[type, ...] = ()
-    """The structs that are being read, one of which may hold itself."""
+    """The structs around the current annotation, so that a recursive one is not followed."""
 
     def shape(self, annotation: Any) -> Shape:
+        """Return an annotation's shape. One that Foundry cannot describe counts as any JSON."""
         origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
         if annotation == api.Long or (annotation is int and self.use == "property"):
             return Scalar("long")
@@ -91,6 +100,7 @@ class _ShapeFinder:
         return self._of_class(cls, arguments) if isinstance(cls, type) else Shape()
 
     def _union(self, members: tuple[Any, ...]) -> Shape:
+        """Return the shape of a union. With several members besides None, that is any JSON."""
         others = [each for each in members if each is not NoneType]
         inner = self.shape(others[0]) if len(others) == 1 else Shape()
         return shapes.Nullable(inner) if NoneType in members else inner
@@ -108,13 +118,14 @@ class _ShapeFinder:
             return shapes.AttachmentRid(self.use == "property")
         if issubclass(cls, api.Media):
             return shapes.MediaReference()
-        if hints := _fields_of(cls):
+        hints = _fields_of(cls)
+        if hints and cls not in self.enclosing:
             inner = replace(self, enclosing=(*self.enclosing, cls))
-            if cls not in self.enclosing:
-                return shapes.Struct({name: inner.shape(hint) for name, hint in hints.items()})
+            return shapes.Struct({name: inner.shape(hint) for name, hint in hints.items()})
         return self._container(cls, arguments)
 
     def _container(self, cls: type, arguments: tuple[Any, ...]) -> Shape:
+        """Return the shape of a mapping or a collection, or any JSON for another class."""
         if issubclass(cls, collections.abc.Mapping):
             is_typed = self.use == "query" and len(arguments) == 2
             return shapes.Map(*map(self.shape, arguments)) if is_typed else Shape()
@@ -126,6 +137,7 @@ class _ShapeFinder:
 
 
 def _fields_of(cls: type) -> dict[str, Any]:
+    """Return the annotation of each field of a class, or nothing if it is not a struct."""
     if issubclass(cls, BaseModel):
         aliased = any(each.alias for each in cls.model_fields.values())
         return {} if aliased else {name: x.annotation for name, x in cls.model_fields.items()}

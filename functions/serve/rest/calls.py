@@ -28,6 +28,7 @@ router = router_for("Actions and queries", ONTOLOGY_PATH)
 
 OPERATION_PREFIX = "ri.actions.main.action."
 _LARGEST_BATCH = 100
+# For each kind of change, Foundry's name for the edit and for the count of such edits.
 _EDITS = {
     "create": ("addObject", "addedObjectCount"),
     "edit": ("modifyObject", "modifiedObjectsCount"),
@@ -47,26 +48,38 @@ IdempotencyKey = Annotated[str | None, Header(description="A repeat applies noth
 
 
 class Call(Message):
+    """The parameters of one call, by their camelCase names."""
+
     parameters: Json = Field(default_factory=dict)
 
 
 class ApplyOptions(Message, extra="forbid"):
-    """A misspelt `mode` must not apply what was only to be validated."""
+    """Whether to apply an action or only validate it, and which edits to return.
+
+    Unknown fields are refused, so that a misspelt `mode` cannot apply what was only to be
+    validated.
+    """
 
     mode: Literal["VALIDATE_ONLY", "VALIDATE_AND_EXECUTE"] | None = None
     return_edits: Literal["NONE", "ALL", "ALL_V2_WITH_DELETIONS"] | None = None
 
 
 class Apply(Call):
+    """A request to apply an action once."""
+
     options: ApplyOptions | None = None
 
 
 class BatchOptions(Message, extra="forbid"):
+    """Whether to return the edits. Several requests cannot be validated only."""
+
     mode: Literal["VALIDATE_AND_EXECUTE"] | None = None
     return_edits: Literal["NONE", "ALL"] | None = None
 
 
 class ApplyBatch(Message):
+    """A request to apply an action several times, in one transaction."""
+
     requests: Annotated[list[Call], Field(max_length=_LARGEST_BATCH)]
     options: BatchOptions | None = None
 
@@ -80,8 +93,12 @@ def apply_action(
     asked: Apply,
     idempotency_key: IdempotencyKey = None,
 ) -> Json:
-    """An action that becomes a proposal answers 403, `ActionAwaitingApproval`."""
-    function, options = caller.action_named(action), asked.options or ApplyOptions()
+    """Apply an action, or only validate it.
+
+    An action that becomes a proposal answers 403, `ActionAwaitingApproval`.
+    """
+    function = caller.action_named(action)
+    options = asked.options or ApplyOptions()
     if options.mode == "VALIDATE_ONLY":
         return {"validation": _validation(function, _why_invalid(caller, function, asked))}
     receipt = _applied(caller, function, [asked], idempotency_key)
@@ -97,7 +114,7 @@ def apply_batch(
     asked: ApplyBatch,
     idempotency_key: IdempotencyKey = None,
 ) -> Json:
-    """All the requests are applied in one transaction, or none is."""
+    """Apply an action once for each request, in one transaction: all of them, or none."""
     receipt = _applied(caller, caller.action_named(action), asked.requests, idempotency_key)
     return _outcome(caller, receipt, asked.options.return_edits if asked.options else None)
 
@@ -105,25 +122,30 @@ def apply_batch(
 @router.post("/queries/{query}/execute")
 @in_run_pool
 def execute_query(caller: CurrentCaller, ontology: str, query: Segment, asked: Call) -> Json:
+    """Call a read-only function, and return its value."""
     function = caller.query_named(query)
     arguments = arguments_for(caller, function, asked)
     with renaming(_IN_A_QUERY), blaming_parameters(function, [arguments]):
-        return {
-            "value": sent(result_shape(function), caller.project.call(function.name, arguments))
-        }
+        value = caller.project.call(function.name, arguments)
+        return {"value": sent(result_shape(function), value)}
 
 
 def arguments_for(caller: Caller, function: Function, call: Call) -> Json:
-    """To Foundry's clients, a null means that an optional parameter is left out."""
+    """Return a call's parameters under the function's own names.
+
+    Nulls are dropped, since Foundry's clients send one for an optional parameter that is left out.
+    """
     given = parameter_shapes(function).received(call.parameters, SetReader(caller).from_json)
-    for name in given.keys() - function.parameters.keys():
-        message = no_such(function.name, "parameter", name, map(camel_case, function.parameters))
-        raise Failure(400, "UnknownParameter", message)
+    for name in given:
+        if name not in function.parameters:
+            known = map(camel_case, function.parameters)
+            raise Failure(400, "UnknownParameter", no_such(function.name, "parameter", name, known))
     return {name: value for name, value in given.items() if value is not None}
 
 
 @contextmanager
 def blaming_parameters(function: Function, calls: Sequence[Json]) -> Iterator[None]:
+    """Give an error that blames parameters Foundry's name for it, and the parameters' ids."""
     try:
         yield
     except OntologyError as error:
@@ -139,7 +161,10 @@ def blaming_parameters(function: Function, calls: Sequence[Json]) -> Iterator[No
 
 
 def _applied(caller: Caller, function: Function, calls: list[Call], key: str | None) -> Receipt:
-    """Anything but an applied action is an error, since clients take a 200 for success."""
+    """Apply an action, and return its receipt.
+
+    A proposal raises a `Failure`, since clients take any 200 to mean that it was applied.
+    """
     arguments = [arguments_for(caller, function, each) for each in calls]
     with renaming(_IN_AN_ACTION), blaming_parameters(function, arguments):
         receipt = caller.project.submit(CallAction(function.name, arguments), SubmitOptions(key))
@@ -153,6 +178,7 @@ def _applied(caller: Caller, function: Function, calls: list[Call], key: str | N
 
 
 def _why_invalid(caller: Caller, function: Function, call: Call) -> OntologyError | None:
+    """Preview an action, and return the error that makes the call invalid, or None."""
     invalid = errors.NotPermitted, errors.InvalidEdits, UserFacingError
     try:
         caller.project.preview(function.name, arguments_for(caller, function, call))
@@ -164,6 +190,7 @@ def _why_invalid(caller: Caller, function: Function, call: Call) -> OntologyErro
 
 
 def _validation(function: Function, fault: OntologyError | None = None) -> Json:
+    """Return Foundry's JSON for a validation, which is `INVALID` if there is a fault."""
     parameters: Json = {
         camel_case(name): {
             "result": "INVALID" if fault and name in fault.parameters else "VALID",
@@ -178,17 +205,20 @@ def _validation(function: Function, fault: OntologyError | None = None) -> Json:
 
 
 def _outcome(caller: Caller, receipt: Receipt, return_edits: str | None) -> Json:
+    """Return Foundry's JSON for an applied action, with its edits if they were asked for."""
     outcome: Json = {"operationId": OPERATION_PREFIX + receipt.id} if receipt.id else {}
     if return_edits in (None, "NONE"):
         return outcome
     left_out = ("delete", "unlink") if return_edits == "ALL" else ()
-    schema, counts = caller.project.catalog.schema, Counter[str](x.kind for x in receipt.changes)
+    schema = caller.project.catalog.schema
+    counts = Counter[str](change.kind for change in receipt.changes)
     edits = [_edit(change, schema) for change in receipt.changes if change.kind not in left_out]
     totals = {total: counts[kind] for kind, (_, total) in _EDITS.items()}
     return outcome | {"edits": {"type": "edits", "edits": edits, **totals}}
 
 
 def _edit(change: Change, schema: Schema) -> Json:
+    """Return Foundry's JSON for one change."""
     if not change.is_link:
         return {"type": _EDITS[change.kind][0], **_side(schema.types[change.type], change.key)}
     link, (key, target_key) = link_of(change, schema)
@@ -202,6 +232,7 @@ def _edit(change: Change, schema: Schema) -> Json:
 
 
 def _side(type_schema: TypeSchema, key: object) -> Json:
+    """Return Foundry's JSON that names an object in an edit."""
     return {
         "objectType": type_schema.name,
         "primaryKey": stored_shape(type_schema.key.kind).sent(key),

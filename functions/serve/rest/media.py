@@ -1,4 +1,4 @@
-"""The routes that send and take files."""
+"""The routes that upload and download files."""
 
 from typing import Annotated
 
@@ -33,7 +33,9 @@ _TAKES_BYTES = {
 
 
 async def _content(request: Request) -> bytes:
-    if not (content := await body_of(request, "media_mb")):
+    """Return the bytes of an uploaded file, which may be neither empty nor over `media_mb`."""
+    content = await body_of(request, "media_mb")
+    if not content:
         raise InvalidValue("The file is empty. Send its bytes as the body.")
     return content
 
@@ -44,18 +46,21 @@ Content = Annotated[bytes, Depends(_content)]
 @router.post(_ATTACHMENTS + "/upload", openapi_extra=_TAKES_BYTES)
 @in_run_pool
 def upload_attachment(caller: CurrentCaller, filename: str, content: Content) -> Json:
+    """Upload a file as an attachment. Its sender can give the rid to an action for an hour."""
     return _attachment(caller.project.store.stage(content, filename))
 
 
 @router.get(_ATTACHMENTS + "/{rid}")
 @in_read_pool
 def get_attachment(caller: CurrentCaller, rid: Segment) -> Json:
+    """Return an attachment's name, size and media type."""
     return _attachment(caller.file_at(rid))
 
 
 @router.get(_ATTACHMENTS + "/{rid}/content")
 @in_read_pool
 def read_attachment(caller: CurrentCaller, rid: Segment) -> Response:
+    """Download an attachment."""
     media = caller.file_at(rid)
     return download(media, caller.content_of(media))
 
@@ -64,7 +69,7 @@ def read_attachment(caller: CurrentCaller, rid: Segment) -> Response:
 @router.put("/api/v2/mediasets/media/upload", openapi_extra=_TAKES_BYTES)
 @in_run_pool
 def upload_media(caller: CurrentCaller, filename: str, content: Content) -> Json:
-    """The reference is the caller's to give to an action, for an hour."""
+    """Upload a file. Its sender can give the returned reference to an action for an hour."""
     return MediaReference().sent(caller.project.store.stage(content, filename))  # type: ignore[no-any-return]
 
 
@@ -80,6 +85,7 @@ def upload_media_for_property(
     content: Content,
     path: Annotated[str, Query(alias="mediaItemPath")] = "upload",
 ) -> Json:
+    """Upload a file for a media property. No object changes until an action assigns it."""
     _media_property(caller, type, property)
     return MediaReference().sent(caller.project.store.stage(content, path))  # type: ignore[no-any-return]
 
@@ -90,6 +96,7 @@ def upload_media_for_property(
 def read_media(
     caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Response:
+    """Download the file in an object's property."""
     media = _file_on_object(caller, type, key, property)
     return download(media, caller.content_of(media))
 
@@ -99,6 +106,7 @@ def read_media(
 def get_media_metadata(
     caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Json:
+    """Return the name, size and media type of the file in an object's property."""
     file = _file_on_object(caller, type, key, property).file
     return {"path": file.filename, "sizeBytes": str(file.size_bytes), "mediaType": file.media_type}
 
@@ -108,10 +116,12 @@ def get_media_metadata(
 def get_attachment_of_object(
     caller: CurrentCaller, ontology: str, type: Segment, key: Segment, property: Segment
 ) -> Json:
+    """Describe the file in an object's property as an attachment."""
     return _attachment(_file_on_object(caller, type, key, property))
 
 
 def _media_property(caller: Caller, type_name: str, name: str) -> Property:
+    """Return the property with this name, or raise `InvalidValue` if it cannot hold a file."""
     subject = caller.property_named(caller.type_named(type_name), name)
     if subject.kind.family != "media":
         raise InvalidValue(f"{subject} is {subject.kind.label}, and holds no file.")
@@ -119,6 +129,7 @@ def _media_property(caller: Caller, type_name: str, name: str) -> Property:
 
 
 def _file_on_object(caller: Caller, type_name: str, key: str, name: str) -> Media:
+    """Return the file in an object's property, or fail with a 404 if there is none."""
     subject = _media_property(caller, type_name, name)
     media: Media | None = getattr(caller.object_at(type_name, key), subject.name)
     if media is None:
@@ -127,6 +138,7 @@ def _file_on_object(caller: Caller, type_name: str, key: str, name: str) -> Medi
 
 
 def _attachment(media: Media) -> Json:
+    """Return Foundry's JSON that describes a file as an attachment."""
     file = media.file
     return {
         "type": "single",

@@ -1,6 +1,5 @@
 """The routes that describe the ontology, as far as the caller may see it."""
 
-from functools import partial
 from importlib.metadata import version
 from typing import Annotated
 
@@ -21,10 +20,13 @@ router = router_for("Metadata")
 
 
 class _Page(Message):
+    """The query parameters that choose a page of a list."""
+
     page_size: PageSize = None
     page_token: str | None = None
 
     def of(self, items: list[Json]) -> Json:
+        """Return the chosen page of these items."""
         return page_of_list(items, self.page_size, self.page_token)
 
 
@@ -34,18 +36,21 @@ Page = Annotated[_Page, Query()]
 @router.get("/api/v2/ontologies")
 @in_read_pool
 def list_ontologies(caller: CurrentCaller) -> Json:
+    """List the server's one ontology."""
     return {"data": [_ontology(caller)]}
 
 
 @router.get(ONTOLOGY_PATH)
 @in_read_pool
 def get_ontology(caller: CurrentCaller, ontology: str) -> Json:
+    """Return the ontology's name and rid."""
     return _ontology(caller)
 
 
 @router.get(ONTOLOGY_PATH + "/fullMetadata")
 @in_read_pool
 def get_full_metadata(caller: CurrentCaller, ontology: str) -> Json:
+    """Describe all the object types, links, actions and queries that the caller may see."""
     actions = {name: _action(caller, each) for name, each in caller.actions.items()}
     queries = map(_query, caller.queries.values())
     return {
@@ -65,54 +70,63 @@ def get_full_metadata(caller: CurrentCaller, ontology: str) -> Json:
 @router.get(ONTOLOGY_PATH + "/objectTypes")
 @in_read_pool
 def list_object_types(caller: CurrentCaller, ontology: str, page: Page) -> Json:
+    """List the object types that the caller may see."""
     return page.of([_object_type(caller, each) for each in caller.types.values()])
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}")
 @in_read_pool
 def get_object_type(caller: CurrentCaller, ontology: str, type: Segment) -> Json:
+    """Describe an object type and its properties."""
     return _object_type(caller, caller.type_named(type))
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}/fullMetadata")
 @in_read_pool
 def get_object_type_with_links(caller: CurrentCaller, ontology: str, type: Segment) -> Json:
+    """Describe an object type, its properties and its links."""
     return _with_links(caller, caller.type_named(type))
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}/outgoingLinkTypes")
 @in_read_pool
 def list_link_types(caller: CurrentCaller, ontology: str, type: Segment, page: Page) -> Json:
-    return page.of([*map(partial(_link, caller), caller.links(caller.type_named(type)).values())])
+    """List the links that lead from an object type."""
+    return page.of(_links(caller, caller.type_named(type)))
 
 
 @router.get(ONTOLOGY_PATH + "/objectTypes/{type}/outgoingLinkTypes/{link}")
 @in_read_pool
 def get_link_type(caller: CurrentCaller, ontology: str, type: Segment, link: Segment) -> Json:
+    """Describe one link of an object type."""
     return _link(caller, caller.link_named(caller.type_named(type), link))
 
 
 @router.get(ONTOLOGY_PATH + "/actionTypes")
 @in_read_pool
 def list_action_types(caller: CurrentCaller, ontology: str, page: Page) -> Json:
+    """List the actions that the caller may apply."""
     return page.of([_action(caller, each) for each in caller.actions.values()])
 
 
 @router.get(ONTOLOGY_PATH + "/actionTypes/{action}")
 @in_read_pool
 def get_action_type(caller: CurrentCaller, ontology: str, action: Segment) -> Json:
+    """Describe an action and its parameters."""
     return _action(caller, caller.action_named(action))
 
 
 @router.get(ONTOLOGY_PATH + "/queryTypes")
 @in_read_pool
 def list_query_types(caller: CurrentCaller, ontology: str, page: Page) -> Json:
-    return page.of([*map(_query, caller.queries.values())])
+    """List the read-only functions that the caller may execute."""
+    return page.of([_query(each) for each in caller.queries.values()])
 
 
 @router.get(ONTOLOGY_PATH + "/queryTypes/{query}")
 @in_read_pool
 def get_query_type(caller: CurrentCaller, ontology: str, query: Segment) -> Json:
+    """Describe a read-only function, its parameters and its result."""
     return _query(caller.query_named(query))
 
 
@@ -122,8 +136,11 @@ def _ontology(caller: Caller) -> Json:
 
 
 def _named(api_name: str, description: str | None = None) -> Json:
+    """Return the fields with which Foundry names and describes anything."""
     named = {"apiName": api_name, "displayName": in_words(api_name)}
-    return named | {"description": description} if description else named
+    if description:
+        named["description"] = description
+    return named
 
 
 def _object_type(caller: Caller, type_schema: TypeSchema) -> Json:
@@ -148,11 +165,15 @@ def _property(subject: Property) -> Json:
 def _with_links(caller: Caller, type_schema: TypeSchema) -> Json:
     return {
         "objectType": _object_type(caller, type_schema),
-        "linkTypes": [*map(partial(_link, caller), caller.links(type_schema).values())],
+        "linkTypes": _links(caller, type_schema),
         "implementsInterfaces": [],
         "implementsInterfaces2": {},
         "sharedPropertyTypeMapping": {},
     }
+
+
+def _links(caller: Caller, type_schema: TypeSchema) -> list[Json]:
+    return [_link(caller, each) for each in caller.links(type_schema).values()]
 
 
 def _link(caller: Caller, link: Link) -> Json:

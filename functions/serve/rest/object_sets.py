@@ -1,4 +1,4 @@
-"""Foundry's object sets and filters, read into ours."""
+"""Reads Foundry's JSON for object sets and filters, and builds ontofn's own from it."""
 
 from __future__ import annotations
 
@@ -33,15 +33,20 @@ _WORD_MATCHES: dict[str, WordMatch] = {
 
 
 class PropertyIdentifier(Message):
+    """Foundry's newer way to name a property."""
+
     type: Literal["property"]
     api_name: str
 
 
 class AboutProperty(Message):
+    """A part of a request that names a property, as `field` or as `propertyIdentifier`."""
+
     field: str | None = None
     property_identifier: PropertyIdentifier | None = None
 
     def subject(self, type_schema: TypeSchema, caller: Caller) -> Property:
+        """Return the named property, if the caller may see it."""
         name = self.property_identifier.api_name if self.property_identifier else self.field
         if name is None:
             raise InvalidValue("Name a property, as `field` or `propertyIdentifier`.")
@@ -49,21 +54,29 @@ class AboutProperty(Message):
 
 
 class Comparison(AboutProperty):
+    """A filter that compares a property with a value, or finds a value in an array."""
+
     type: Literal["eq", "lt", "lte", "gt", "gte", "contains"]
     value: Any
 
 
 class OneOf(AboutProperty):
+    """A filter for a property that equals any of the values."""
+
     type: Literal["in"]
     value: list[Any]
 
 
 class NullTest(AboutProperty):
+    """A filter for a property that has no value, or with `value: false`, that has one."""
+
     type: Literal["isNull"]
     value: bool
 
 
 class TextTest(AboutProperty):
+    """A filter that searches text for words, a wildcard or a regular expression."""
+
     type: Literal[
         "startsWith",
         "containsAnyTerm",
@@ -78,11 +91,15 @@ class TextTest(AboutProperty):
 
 
 class Junction(Message):
+    """A filter that needs all, or any, of its parts to match."""
+
     type: Literal["and", "or"]
     value: list[Where]
 
 
 class Negation(Message):
+    """A filter that matches what its part does not."""
+
     type: Literal["not"]
     value: Where
 
@@ -93,33 +110,45 @@ Where = Annotated[
 
 
 class Base(Message):
+    """The set of all the objects of a type."""
+
     type: Literal["base"]
     object_type: str
 
 
 class Filter(Message):
+    """The objects of a set that match a filter."""
+
     type: Literal["filter"]
     object_set: SetDefinition
     where: Where
 
 
 class Combination(Message):
+    """The union or intersection of sets, or the first set without the others."""
+
     type: Literal["union", "intersect", "subtract"]
     object_sets: Annotated[list[SetDefinition], Field(min_length=1, max_length=1000)]
 
 
 class SearchAround(Message):
+    """The objects that a link leads to from those of a set."""
+
     type: Literal["searchAround"]
     object_set: SetDefinition
     link: str
 
 
 class Static(Message):
+    """A set of objects of one type, listed by their rids."""
+
     type: Literal["static"]
     objects: list[str]
 
 
 class Reference(Message):
+    """A set that a query returned, named by its rid."""
+
     type: Literal["reference"]
     reference: str
 
@@ -163,15 +192,21 @@ _definitions: TypeAdapter[SetDefinition] = TypeAdapter(WholeSet)
 
 @dataclass(frozen=True)
 class SetReader:
+    """Builds object sets from Foundry's JSON, with the names that one caller may use."""
+
     caller: Caller
 
     def from_json(self, data: object) -> ObjectSet:
+        """Return the set that unvalidated JSON defines, such as a parameter of an action."""
         try:
             return self.object_set(_definitions.validate_python(data))
         except ValidationError as error:
-            raise InvalidValue(f"This is no object set: {': '.join(faults(error)[0])}.") from None
+            raise InvalidValue(
+                f"This is not a valid object set: {': '.join(faults(error)[0])}."
+            ) from None
 
     def object_set(self, definition: SetDefinition) -> ObjectSet:
+        """Return the set that a validated definition describes."""
         match definition:
             case Base():
                 return self.caller.all_of(self.caller.type_named(definition.object_type))
@@ -192,9 +227,11 @@ class SetReader:
                 return self.caller.all_of(self.caller.type_named(select.type)).where(select.where)
 
     def filtered(self, objects: ObjectSet, where: Where | None) -> ObjectSet:
+        """Return the objects that match `where`, or all of them if there is no filter."""
         return objects.where(self._predicate(where, objects._type)) if where else objects
 
     def value(self, subject: Property, data: object) -> Any:
+        """Return the Python value for JSON that is to be compared with this property."""
         if subject.kind.family == "enum" and isinstance(data, str):
             return subject.spelled(data)
         return stored_shape(subject.kind).received(data, self.from_json)
@@ -206,7 +243,7 @@ class SetReader:
             parts = tuple(self._predicate(each, type_schema) for each in where.value)
             return predicates.And(parts) if where.type == "and" else predicates.Or(parts)
         subject = where.subject(type_schema, self.caller)
-        reference, place = PropertyReference(subject), (subject.owner, subject.name)
+        reference = PropertyReference(subject)
         match where:
             case NullTest():
                 return reference.is_null() if where.value else ~reference.is_null()
@@ -216,27 +253,33 @@ class SetReader:
                 return reference.contains(self.value(subject.element(), where.value))
             case Comparison():
                 operand = subject.operand(self.value(subject, where.value))
-                return predicates.Compare(*place, _OPERATORS[where.type], operand)
-        return _text_test(where, place)
+                return predicates.Compare(
+                    subject.owner, subject.name, _OPERATORS[where.type], operand
+                )
+        return _text_test(where, subject)
 
     def _listed(self, rids: list[str]) -> ObjectSet:
+        """Return the set of the objects that have these rids."""
         identities = list(map(_identity, rids))
-        if len(names := {name for name, _ in identities}) != 1:
+        names = {name for name, _ in identities}
+        if len(names) != 1:
             raise unsupported("A static set that is empty, or has objects of several types,")
         type_schema = self.caller.type_named(names.pop())
         keys = PropertyReference(type_schema.key).in_(key for _, key in identities)
         return self.caller.all_of(type_schema).where(keys)
 
 
-def _text_test(test: TextTest, place: tuple[str, str]) -> Predicate:
+def _text_test(test: TextTest, subject: Property) -> Predicate:
+    names = subject.owner, subject.name
     if test.type in _WORD_MATCHES:
         fuzzy = bool(test.fuzzy)
-        return predicates.HasWords(*place, _WORD_MATCHES[test.type], (test.value,), fuzzy)
+        return predicates.HasWords(*names, _WORD_MATCHES[test.type], (test.value,), fuzzy)
     pattern = from_wildcard(test.value) if test.type == "wildcard" else test.value
-    return predicates.Matches(*place, pattern)
+    return predicates.Matches(*names, pattern)
 
 
 def _identity(rid: str) -> tuple[str, Any]:
+    """Return the type's name and the key inside an object's rid."""
     try:
         match from_json(identity_in(rid, OBJECT_RID_KIND) or b""):
             case [str(type_name), key]:

@@ -25,6 +25,8 @@ router = router_for("Objects", ONTOLOGY_PATH)
 
 
 class Selection(Message):
+    """The query parameters that choose which properties to return."""
+
     select: list[str] = []
     exclude_rid: bool = False
 
@@ -33,18 +35,20 @@ class Selection(Message):
 
 
 class Listing(Selection):
+    """The query parameters that choose the properties, the order and the page of a list."""
+
     order_by: str | None = None
     page_size: PageSize = None
     page_token: str | None = None
 
     def paging(self) -> Paging:
-        """`orderBy` is written as in `p.a:desc,p.b`."""
-        terms = [each.strip().partition(":") for each in (self.order_by or "").split(",") if each]
+        """Return the same choices as a request body has them. `orderBy` is like `p.a:desc,p.b`."""
+        fields = [each.strip().partition(":") for each in (self.order_by or "").split(",") if each]
         try:
             order = OrderBy(
                 fields=[
                     OrderField(field=name.rpartition(".")[2], direction=direction or None)  # type: ignore[arg-type]
-                    for name, _, direction in terms
+                    for name, _, direction in fields
                 ]
             )
         except ValueError:
@@ -53,18 +57,26 @@ class Listing(Selection):
 
 
 class Search(Paging):
+    """A request for a page of the objects that match a filter."""
+
     where: WholeFilter = None
 
 
 class Load(Paging):
+    """A request for a page of an object set."""
+
     object_set: WholeSet
 
 
 class AggregateObjects(AggregationRequest):
+    """A request to aggregate the objects that match a filter."""
+
     where: WholeFilter = None
 
 
 class AggregateSet(AggregationRequest):
+    """A request to aggregate an object set."""
+
     object_set: WholeSet
 
 
@@ -77,6 +89,7 @@ def get_object(
     key: Segment,
     asked: Annotated[Selection, Query()],
 ) -> Json:
+    """Return the object with this key."""
     loaded = caller.object_at(type, key)
     return ObjectEncoder(caller, loaded._type, asked.loading())(loaded)
 
@@ -86,12 +99,14 @@ def get_object(
 def list_objects(
     caller: CurrentCaller, ontology: str, type: Segment, asked: Annotated[Listing, Query()]
 ) -> Json:
+    """Return a page of a type's objects."""
     return page_of(caller, caller.all_of(caller.type_named(type)), asked.paging())
 
 
 @router.post("/objects/{type}/search")
 @in_read_pool
 def search(caller: CurrentCaller, ontology: str, type: Segment, asked: Search) -> Json:
+    """Return a page of the objects that match a filter."""
     objects = caller.all_of(caller.type_named(type))
     return page_of(caller, SetReader(caller).filtered(objects, asked.where), asked)
 
@@ -99,12 +114,14 @@ def search(caller: CurrentCaller, ontology: str, type: Segment, asked: Search) -
 @router.post("/objects/{type}/count")
 @in_read_pool
 def count(caller: CurrentCaller, ontology: str, type: Segment) -> Json:
+    """Count the objects of a type that the caller may see."""
     return {"count": int(caller.all_of(caller.type_named(type)).count().compute())}
 
 
 @router.post("/objects/{type}/aggregate")
 @in_read_pool
 def aggregate(caller: CurrentCaller, ontology: str, type: Segment, asked: AggregateObjects) -> Json:
+    """Compute metrics for each group of the objects that match a filter."""
     reader = SetReader(caller)
     objects = reader.filtered(caller.all_of(caller.type_named(type)), asked.where)
     return AggregationRunner(reader, objects).answer(asked)
@@ -120,6 +137,7 @@ def list_linked_objects(
     link: Segment,
     asked: Annotated[Listing, Query()],
 ) -> Json:
+    """Return a page of the objects that a link leads to from one object."""
     return page_of(caller, _linked(caller, type, key, link), asked.paging())
 
 
@@ -134,6 +152,7 @@ def get_linked_object(
     linked_key: Segment,
     asked: Annotated[Selection, Query()],
 ) -> Json:
+    """Return one of the objects that a link leads to from another."""
     loaded = member_of(_linked(caller, type, key, link), linked_key, "LinkedObjectNotFound")
     return ObjectEncoder(caller, loaded._type, asked.loading())(loaded)
 
@@ -141,17 +160,20 @@ def get_linked_object(
 @router.post("/objectSets/loadObjects")
 @in_read_pool
 def load_object_set(caller: CurrentCaller, ontology: str, asked: Load) -> Json:
+    """Return a page of an object set."""
     return page_of(caller, SetReader(caller).object_set(asked.object_set), asked)
 
 
 @router.post("/objectSets/aggregate")
 @in_read_pool
 def aggregate_object_set(caller: CurrentCaller, ontology: str, asked: AggregateSet) -> Json:
+    """Compute metrics for each group of an object set."""
     reader = SetReader(caller)
     return AggregationRunner(reader, reader.object_set(asked.object_set)).answer(asked)
 
 
 def _linked(caller: Caller, type_name: str, key: str, link_name: str) -> ObjectSet:
+    """Return the set that a link leads to from one object, which must exist."""
     link = caller.link_named(caller.type_named(type_name), link_name)
     source = caller.object_at(type_name, key)
     return linked_set(link, source.get_primary_key(), caller.project.store.live)

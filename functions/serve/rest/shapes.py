@@ -1,4 +1,4 @@
-"""Types as Foundry describes them, and their values as Foundry's JSON spells them."""
+"""Shapes: how Foundry describes each type, and how its JSON spells the values of that type."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -16,15 +16,19 @@ from ontology.schema.names import camel_case
 from ontology.values import as_text
 
 Use = Literal["property", "action", "query"]
-"""Foundry describes a type a little differently for each."""
+"""Where a type is used. Foundry describes the same type a little differently in each place."""
 ReadSet = Callable[[Any], Any]
-"""Gives the object set that some JSON defines."""
+"""A function that returns the object set which some JSON defines."""
 
 
 class Shape:
-    """By itself, the shape of any JSON. Foundry has no name for that but an empty struct."""
+    """The base class of shapes. Used by itself, it stands for any JSON.
+
+    Foundry has no type for that, so it is described as an empty struct.
+    """
 
     def data_type(self, use: Use) -> Json:
+        """Return Foundry's description of the type, for metadata."""
         return {"type": "struct", "structFieldTypes" if use == "property" else "fields": []}
 
     def sent(self, value: Any) -> Any:
@@ -32,12 +36,17 @@ class Shape:
         return to_json_data(value, object_as_key)
 
     def received(self, data: Any, read_set: ReadSet) -> Any:
-        """What does not fit is passed on, for the check that knows how to say so."""
+        """Return Foundry's JSON for a value in the form that ontofn's own validation takes.
+
+        Data that do not fit are returned unchanged, so that the validation can say what is wrong.
+        """
         return data
 
 
 @dataclass(frozen=True)
 class Scalar(Shape):
+    """A number, a text, a boolean, a date or a time. `name` is Foundry's name for the type."""
+
     name: str
 
     def data_type(self, use: Use) -> Json:
@@ -52,17 +61,22 @@ class Scalar(Shape):
         return as_text(value) if self.name in ("long", "string") else super().sent(value)
 
     def received(self, data: Any, read_set: ReadSet) -> Any:
-        is_whole = isinstance(data, str) and re.fullmatch(r"-?[0-9]{1,30}", data)
-        return int(data) if is_whole and self.name in ("long", "integer") else data
+        if self.name in ("long", "integer") and isinstance(data, str):
+            return int(data) if re.fullmatch(r"-?[0-9]{1,30}", data) else data
+        return data
 
 
 class Binary(Shape):
+    """Bytes, which are described and sent as text."""
+
     def data_type(self, use: Use) -> Json:
         return {"type": "string"}
 
 
 @dataclass(frozen=True)
 class Nullable(Shape):
+    """A value of the inner shape, or None."""
+
     inner: Shape
 
     def data_type(self, use: Use) -> Json:
@@ -79,11 +93,15 @@ class Nullable(Shape):
 
 @dataclass(frozen=True)
 class Array(Shape):
+    """A collection whose elements have one shape."""
+
     element: Shape
 
     def data_type(self, use: Use) -> Json:
-        data_type = {"type": "array", "subType": self.element.data_type(use)}
-        return data_type | {"reducers": []} if use == "property" else data_type
+        data_type: Json = {"type": "array", "subType": self.element.data_type(use)}
+        if use == "property":
+            data_type["reducers"] = []
+        return data_type
 
     def sent(self, value: Any) -> Any:
         return [sent(self.element, each) for each in value]
@@ -96,7 +114,7 @@ class Array(Shape):
 
 @dataclass(frozen=True)
 class Tuple(Array):
-    """Foundry has none, so it is described as an array."""
+    """A tuple whose members differ in shape. Foundry has none, so it is described as an array."""
 
     members: tuple[Shape, ...]
 
@@ -106,11 +124,14 @@ class Tuple(Array):
 
 @dataclass(frozen=True)
 class Map(Shape):
+    """A mapping, which is sent as a list of keys and values."""
+
     key: Shape
     value: Shape
 
     def data_type(self, use: Use) -> Json:
-        key, value = self.key.data_type(use), self.value.data_type(use)
+        key = self.key.data_type(use)
+        value = self.value.data_type(use)
         return {"type": "entrySet", "keyType": key, "valueType": value}
 
     def sent(self, value: Any) -> Any:
@@ -126,6 +147,8 @@ class Map(Shape):
 
 @dataclass(frozen=True)
 class Struct(Shape):
+    """A record whose fields are sent under their camelCase names."""
+
     fields: Mapping[str, Shape]
 
     def data_type(self, use: Use) -> Json:
@@ -149,6 +172,8 @@ class Struct(Shape):
 
 @dataclass(frozen=True)
 class Object(Shape):
+    """An object, which is sent as its key."""
+
     type: TypeSchema
     key: Shape
 
@@ -164,6 +189,8 @@ class Object(Shape):
 
 @dataclass(frozen=True)
 class Objects(Shape):
+    """An object set. It is sent as its rid, and received as a rid or as a definition."""
+
     type: TypeSchema
 
     def data_type(self, use: Use) -> Json:
@@ -177,6 +204,8 @@ class Objects(Shape):
 
 
 class MediaReference(Shape):
+    """A file, as Foundry refers to media."""
+
     def data_type(self, use: Use) -> Json:
         return {"type": "mediaReference"}
 
@@ -195,6 +224,8 @@ class MediaReference(Shape):
 
 @dataclass(frozen=True)
 class AttachmentRid(Shape):
+    """A file, as Foundry refers to an attachment: by its rid, which a property wraps in a dict."""
+
     in_property: bool
 
     def data_type(self, use: Use) -> Json:
@@ -214,7 +245,8 @@ class Buckets(Shape):
     def data_type(self, use: Use) -> Json:
         name = "twoDimensionalAggregation" if len(self.keys) == 1 else "threeDimensionalAggregation"
         inner = Buckets(self.keys[1:], self.value) if self.keys[1:] else self.value
-        key, value = self.keys[0].data_type(use), inner.data_type(use)
+        key = self.keys[0].data_type(use)
+        value = inner.data_type(use)
         return {"type": name, "keyType": key, "valueType": value}
 
     def sent(self, value: Any) -> Any:
@@ -229,6 +261,8 @@ class Buckets(Shape):
 
 @dataclass(frozen=True)
 class Span(Shape):
+    """A range of values, as the key of an aggregation's bucket."""
+
     end: Shape
 
     def data_type(self, use: Use) -> Json:
@@ -239,21 +273,29 @@ class Span(Shape):
 
 
 def sent(shape: Shape, value: Any) -> Any:
+    """Return Foundry's JSON for a value of this shape, which may be None."""
     return None if value is None else shape.sent(value)
 
 
 def rid_for(kind: str, *names: str) -> str:
-    """Stable, since it is made of names. Those that a rid cannot hold are spelled in hex."""
+    """Return the rid of a part of the ontology.
+
+    It is made of names, so it is the same on every server. A name that is not ASCII is spelled in
+    hex.
+    """
     spelled = (name if name.isascii() else name.encode().hex() for name in names)
     return f"ri.ontology.main.{kind}.{'.'.join(spelled)}"
 
 
 def _of_type(kind: str, type_schema: TypeSchema) -> Json:
+    """Return Foundry's description of an object, or a set of objects, of this type."""
     return {"type": kind, "objectApiName": type_schema.name, "objectTypeApiName": type_schema.name}
 
 
 def _field(name: str, shape: Shape, use: Use) -> Json:
-    name, data_type = camel_case(name), shape.data_type(use)
+    """Return Foundry's description of one field of a struct."""
+    name = camel_case(name)
+    data_type = shape.data_type(use)
     if use == "property":
         return {"apiName": name, "rid": rid_for("struct-field", name), "dataType": data_type}
     if use == "query":
@@ -263,7 +305,7 @@ def _field(name: str, shape: Shape, use: Use) -> Json:
 
 
 def _inside_a_struct(data_type: Json) -> Json:
-    """There, an action's types have yet another spelling."""
+    """Return an action's data type as Foundry spells it inside a struct, which differs."""
     if data_type["type"] == "array":
         return {"type": "array", "itemType": _inside_a_struct(data_type["subType"])}
     return {"type": "string"} if data_type["type"] == "attachment" else data_type

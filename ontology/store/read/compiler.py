@@ -26,33 +26,42 @@ Statement = sa.Select[*tuple[Any, ...]]
 # SQLite parses `a OR b OR ...` into a tree as deep as the list is long, and stops at 1,000.
 _WIDEST_JUNCTION = 100
 _MOST_LETTERS = 2000
+_LARGEST_LIMIT = 2**31 - 1
 _LARGE_FILTER = 100
 """A filter with more parts than this is worth simplifying."""
 
 
 class Compiler:
-    """A user's grants are inside every statement, so that counts, links and pages all agree."""
+    """Compiles queries for one user.
+
+    The user's grants are inside every statement, so that counts, links and pages all agree.
+    """
 
     def __init__(self, schema: Schema, dialect: Dialect, access: Access = OWNER) -> None:
         self.access = access
         self.unbound: Compiler = Compiler(schema, dialect) if access.user else self
-        """The owner's, which also compiles the grants themselves."""
+        """A compiler that no grant restricts. It also compiles the grants themselves."""
         self.schema = schema
         self._dialect = dialect
         self._is_for_large_filter = False
 
     def select(self, select: Select) -> Statement:
+        """Return the statement that loads the requested objects, in order."""
         type_schema = self.schema.type_named(select.type)
+        limit = None if select.limit is None else min(max(select.limit, 0), _LARGEST_LIMIT)
         return (
             self.rows(type_schema, select.properties)
             .where(self.matching(select.where, type_schema))
             .order_by(*(self._ordering(each, type_schema) for each in select.order))
             .order_by(self._dialect.sortable(type_schema.key))
-            .limit(None if select.limit is None else min(max(select.limit, 0), 2**31 - 1))
+            .limit(limit)
         )
 
     def matching(self, predicate: nodes.Predicate, type_schema: TypeSchema) -> Clause:
-        """True of the objects that the user can see, and that meet the condition."""
+        """Return the clause for the objects that the user may see and that match the filter.
+
+        Raise `LimitExceeded` if the filter is too large.
+        """
         compiler = self
         if checked_size(predicate) > _LARGE_FILTER:
             predicate = simplified(predicate)
@@ -61,7 +70,11 @@ class Compiler:
         return self._visible(type_schema) & compiler.condition(predicate, type_schema)
 
     def subject(self, node: Any, type_schema: TypeSchema) -> Property:
-        """The property that a filter, an order, a metric or a grouping is about."""
+        """Return the property that a filter, an order, a metric or a grouping is about.
+
+        It reads as null wherever it is hidden. A property that is hidden on every object raises the
+        same `UnknownName` as one that does not exist.
+        """
         if node.type != type_schema.name:
             raise InvalidValue(
                 f"A set of {type_schema.name} cannot be filtered, sorted or grouped by {node.type}."
@@ -74,15 +87,14 @@ class Compiler:
         return self._masked(subject)
 
     def condition(self, predicate: nodes.Predicate, type_schema: TypeSchema) -> Clause:
+        """Return the clause for a filter alone. Unlike `matching`, it admits hidden objects too."""
         match predicate:
             case nodes.And(parts):
-                return _junction(
-                    sa.and_, sa.true(), [self.condition(p, type_schema) for p in parts]
-                )
+                clauses = [self.condition(part, type_schema) for part in parts]
+                return _junction(sa.and_, sa.true(), clauses)
             case nodes.Or(parts):
-                return _junction(
-                    sa.or_, sa.false(), [self.condition(p, type_schema) for p in parts]
-                )
+                clauses = [self.condition(part, type_schema) for part in parts]
+                return _junction(sa.or_, sa.false(), clauses)
             case nodes.Not(part):
                 # SQL's NOT would leave a comparison with a null unknown.
                 return _bracketed(self.condition(part, type_schema)).is_not(sa.true())
@@ -92,19 +104,25 @@ class Compiler:
                 return self._test(predicate, self.subject(predicate, type_schema))
 
     def rows(self, type_schema: TypeSchema, names: Sequence[str] | None = None) -> Statement:
-        """Values are left as the driver gives them, for the client to decode."""
+        """Return a statement for these properties, or all, of every row in the type's table.
+
+        Hidden values are null, but hidden objects are not left out. Values stay as the driver gives
+        them, for the client to decode.
+        """
         properties = map(type_schema.property_named, names or type_schema.properties)
         return sa.select(
             *(self._dialect.loaded(self._masked(each)) for each in properties)
         ).select_from(type_schema.table)
 
     def _visible(self, type_schema: TypeSchema) -> Clause:
+        """Return the clause for the objects that the user may see."""
         return self.unbound.condition(self.access.visible(type_schema), type_schema)
 
     def _masked(self, subject: Property) -> Property:
-        """The property with null in each object on which it is hidden."""
+        """Return the property with a column that is null in each object on which it is hidden."""
         type_schema = self.schema.types[subject.owner]
-        if (mask := self.access.mask(type_schema, subject.name)) is nodes.EVERYTHING:
+        mask = self.access.mask(type_schema, subject.name)
+        if mask is nodes.EVERYTHING:
             return subject
         shown = sa.case((_bracketed(self.unbound.condition(mask, type_schema)), subject.column))
         return replace(subject, column=shown)  # type: ignore[arg-type]
@@ -114,6 +132,7 @@ class Compiler:
         return self._dialect.among_many(value) if self._is_for_large_filter else value
 
     def _any_element(self, array: Property, check: Callable[[Expression], Clause]) -> Clause:
+        """Return the clause for the objects whose array has an element that passes `check`."""
         table = self.schema.types[array.owner].table
         return sa.exists().where(check(self._dialect.elements(array))).correlate(table)
 
@@ -124,6 +143,7 @@ class Compiler:
         return directed.nulls_last() if subject.nullable else directed
 
     def _test(self, test: nodes.PropertyTest, subject: Property) -> Clause:
+        """Return the clause for a test of one property."""
         dialect = self._dialect
         match test:
             case nodes.IsNull():
@@ -149,6 +169,8 @@ class Compiler:
     def _text_test(
         self, test: nodes.StartsWith | nodes.HasWords | nodes.Matches, subject: Property
     ) -> Clause:
+        """Return the clause for a search of a text, or of any element of an array of texts."""
+
         def holds(check: Callable[[Expression], Clause]) -> Clause:
             is_array = subject.kind.family == "array"
             return self._any_element(subject, check) if is_array else check(raw(subject.column))
@@ -165,16 +187,17 @@ class Compiler:
         return _junction(sa.and_, sa.true(), matches) if matches else sa.false()
 
     def _reached(self, reached: nodes.Reached, type_schema: TypeSchema) -> Clause:
+        """Return the clause for the objects that a link leads to from visible, matching ones."""
         link = self.schema.type_named(reached.type).link_to(reached.link, type_schema.name)
         # Uncorrelated, so that for a self link the inner table hides the outer one.
         sources = self._visible(link.source) & self.condition(reached.where, link.source)
-        held = self._masked(link.reference.property).column if link.reference else None
+        foreign_key = self._masked(link.reference.property).column if link.reference else None
         if link.source_holds_key:
-            keys = sa.select(raw(held)).select_from(link.source.table).where(sources)
+            keys = sa.select(raw(foreign_key)).select_from(link.source.table).where(sources)
         else:
             source_keys = _as_cte(sa.select(raw(link.source.key.column)).where(sources))
-            if held is not None:
-                return raw(held).in_(source_keys)
+            if foreign_key is not None:
+                return raw(foreign_key).in_(source_keys)
             keys = sa.select(raw(link.target_column)).where(
                 raw(link.source_column).in_(source_keys)
             )
@@ -182,18 +205,21 @@ class Compiler:
 
 
 def _as_cte(keys: Statement) -> Statement:
-    """As a common table expression, since SQLite's parser takes few nested queries."""
+    """Return the query as a common table expression, as SQLite parses few nested queries."""
     return sa.select(*keys.correlate(None).cte().columns).correlate(None)
 
 
 def _patterns(test: nodes.HasWords, wanted: list[str]) -> list[str]:
-    """Patterns that must all match."""
-    if sum(len(word) ** (1 + test.fuzzy) for word in wanted) > _MOST_LETTERS:
+    """Return the patterns that must all match, or raise `LimitExceeded` for a long search."""
+    # A fuzzy pattern spells a word out again for each of its letters.
+    letters = sum(len(word) ** 2 if test.fuzzy else len(word) for word in wanted)
+    if letters > _MOST_LETTERS:
         raise LimitExceeded("This search has too many letters. Use fewer terms, or in_().")
     return words.patterns_for(test.match, wanted, test.fuzzy)
 
 
 def _junction(join: Callable[..., Clause], neutral: Clause, clauses: Sequence[Clause]) -> Clause:
+    """Join clauses with AND or OR, as a balanced tree if there are many of them."""
     if len(clauses) <= _WIDEST_JUNCTION:
         return join(neutral, *clauses)
     halves = clauses[: len(clauses) // 2], clauses[len(clauses) // 2 :]
@@ -201,5 +227,5 @@ def _junction(join: Callable[..., Clause], neutral: Clause, clauses: Sequence[Cl
 
 
 def _bracketed(clause: Clause) -> Clause:
-    """In brackets that SQLAlchemy will not flatten away."""
+    """Return the clause in brackets that SQLAlchemy will not flatten away."""
     return raw(sa.tuple_(clause))

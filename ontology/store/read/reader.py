@@ -1,4 +1,4 @@
-"""The `Backend` on SQL. Every read passes through here."""
+"""The `Backend` that reads from the database. Every read of objects passes through here."""
 
 import secrets
 from collections import deque
@@ -42,7 +42,11 @@ _KEYS_PER_QUERY = 20_000
 
 
 class Reader(Backend):
-    """Reads the latest data or, while it is pinned to a transaction, what that one sees."""
+    """Reads the data as one user.
+
+    While it is pinned to a transaction it is a snapshot, and sees what that transaction sees.
+    Otherwise each read sees the latest data.
+    """
 
     def __init__(
         self, schema: Schema, database: Database, uploads: Uploads, user: User | None = None
@@ -51,7 +55,9 @@ class Reader(Backend):
         self.uploads = uploads
         self._database = database
         self.reads: Reads | None = None
+        """Where the queries are recorded, if a commit is to check their answers."""
         self.version: object = None
+        """The dialect's token for the data as they were when the snapshot was taken."""
         self.read_before: dict[Source, list[Media]] = {}
         """For each upload, the stored files that it may derive from, the likeliest first."""
         self._last_read: deque[Media] = deque(maxlen=3)
@@ -64,11 +70,14 @@ class Reader(Backend):
 
     @property
     def access(self) -> Access:
+        """What the user's grants allow."""
         return self._compiler.access
 
     @contextmanager
     def pinned_to(self, connection: sa.Connection) -> Iterator[None]:
-        self._pinned, self._pinned_compiler = connection, self._compiler
+        """Read through this connection, and so in its transaction, until the block ends."""
+        self._pinned_compiler = self._compiler
+        self._pinned = connection
         try:
             yield
         finally:
@@ -97,6 +106,7 @@ class Reader(Backend):
         return pages if self.reads is None else self.reads.through(select, pages)
 
     def _pages(self, select: Select) -> Pages:
+        """Run a query, and yield its rows a page at a time."""
         statement = self._compiler.select(select)
         if self._user:
             self._note_missing_grants(self._user, [select.type, *reached_types(select.where)])
@@ -104,10 +114,13 @@ class Reader(Backend):
             statement = statement.execution_options(stream_results=True)
         with self._connection() as connection, connection.execute(statement) as result:
             # The first page drains SQLAlchemy's buffer. Its rows cost more than the driver's.
-            page: Sequence[Row] = list(map(tuple, result.fetchmany(size := SMALLEST_PAGE)))
+            size = SMALLEST_PAGE
+            page: Sequence[Row] = list(map(tuple, result.fetchmany(size)))
             yield page
             while len(page) == size:
-                yield (page := result.cursor.fetchmany(size := _page_size_after(page)))
+                size = _page_size_after(page)
+                page = result.cursor.fetchmany(size)
+                yield page
 
     def aggregate(self, request: Aggregation) -> Figures:
         type_schema = self.schema.type_named(request.type)
@@ -143,13 +156,16 @@ class Reader(Backend):
         return self._read_blob(media.file)
 
     def adopt(self, file: File, source: UploadSource | None = None) -> Upload:
-        """Make a stored file usable, like an upload. The caller has checked the right to it."""
+        """Return a stored file as an upload that edits may assign.
+
+        The caller must have checked the user's right to the file.
+        """
         upload = self.stored(file, source)
         self.uploads.adopted[upload.source] = upload
         return upload
 
     def stored(self, file: File, source: UploadSource | None = None) -> Upload:
-        """A way to read it, whatever the user's grants."""
+        """Return an `Upload` that reads a stored file, whatever the user's grants."""
         source = source or UploadSource(secrets.token_hex(16))
         return Upload(source, file, partial(self._read_blob, file))
 
@@ -159,7 +175,10 @@ class Reader(Backend):
         return Media(upload.source, upload.file, self)
 
     def trace(self, media: Media) -> Upload | None:
-        """Check that a file is where its reference says. Returns the upload, if it is one."""
+        """Raise `InvalidValue` unless the file is where its reference says, and may be read.
+
+        Return its upload if the reference names an upload, and None if it names a property.
+        """
         if isinstance(media.source, UploadSource):
             upload = self.uploads.find(media.source) or self._staged(media.source)
             if upload and upload.file == media.file:
@@ -174,27 +193,29 @@ class Reader(Backend):
     def having(
         self, subject: Property, values: Iterable[Any], wanted: Iterable[str] | None = None
     ) -> Iterator[Values]:
-        """The objects whose `subject` is one of `values`: whole, or their key and `wanted`.
+        """Yield the values of each object whose property `subject` is one of `values`.
 
-        Grants do not bind this, which is for the store's own use.
+        With `wanted`, only those properties and the key are loaded. Grants are ignored, so this is
+        for the store's own use.
         """
         type_schema = self.schema.types[subject.owner]
         names = None if wanted is None else tuple(sorted({type_schema.key.name, *wanted}))
-        for rows in self._matching(
-            self._compiler.unbound.rows(type_schema, names), subject, values
-        ):
+        statement = self._compiler.unbound.rows(type_schema, names)
+        for rows in self._matching(statement, subject, values):
             with self._database.translating():  # A damaged value is not for a user to see.
                 found = values_from(rows, type_schema, self, names)
             yield from found
 
     def existing(self, type_schema: TypeSchema, keys: Iterable[Any]) -> set[Any]:
-        """Those that the user can see."""
+        """Return the keys among `keys` whose objects exist and are visible to the user."""
         return self.keys_where(type_schema, keys, self.access.visible(type_schema))
 
     def keys_where(
         self, type_schema: TypeSchema, keys: Iterable[Any], grant: Predicate
     ) -> set[Any]:
-        compiler, key = self._compiler.unbound, type_schema.key
+        """Return the keys among `keys` whose objects match a grant's filter, hidden or not."""
+        compiler = self._compiler.unbound
+        key = type_schema.key
         statement = compiler.rows(type_schema, [key.name]).where(
             compiler.condition(grant, type_schema)
         )
@@ -204,7 +225,10 @@ class Reader(Backend):
     def pairs(
         self, link: Link, sources: Iterable[Any], targets: Iterable[Any] = ()
     ) -> Iterator[tuple[Any, Any]]:
-        """The stored pairs of a many-to-many link that have one of these keys at that end."""
+        """Yield the source and target keys of a many-to-many link's stored rows.
+
+        A row is yielded if its source is in `sources`, and again if its target is in `targets`.
+        """
         source = replace(link.source.key, column=link.source_column)
         target = replace(link.target.key, column=link.target_column)
         statement = sa.select(raw(source.column), raw(target.column))
@@ -213,16 +237,17 @@ class Reader(Backend):
                 yield from ((source.kind.decode(a), target.kind.decode(b)) for a, b in rows)
 
     def evaluate(self, expression: sa.ColumnElement[Any]) -> Any:
-        """The driver's value for an expression of the schema, such as a default."""
+        """Return the driver's value for a SQL expression of the schema, such as a default."""
         with self._connection() as connection:
             return connection.scalar(sa.select(raw(expression)))
 
     def rows(self, query: sa.Select[*tuple[Any, ...]]) -> Sequence[Any]:
-        """From our own tables."""
+        """Return the rows of a query on ontofn's own tables. No grant applies."""
         with self._connection() as connection:
             return connection.execute(query).all()
 
     def _staged(self, source: UploadSource) -> Upload | None:
+        """Return the upload that this user sent to a server earlier, if it is still kept."""
         with self._connection() as connection:
             file = staged_file(connection, source, self._user)
         return self.stored(file, source) if file else None
@@ -235,6 +260,7 @@ class Reader(Backend):
     def _matching(
         self, statement: Statement, subject: Property, values: Iterable[Any]
     ) -> Iterator[Sequence[Row]]:
+        """Yield the statement's rows whose `subject` is one of `values`, a chunk at a time."""
         known = (each for each in values if not isinstance(each, NewKey))
         for chunk in chunks(known, _KEYS_PER_QUERY):
             narrowed = statement.where(self._database.dialect.is_in(subject, chunk))
@@ -243,6 +269,7 @@ class Reader(Backend):
             yield rows
 
     def _holds(self, source: PropertySource, media: Media) -> bool:
+        """Return whether the user may read this property, and it holds or once held the file."""
         type_schema, name = self.schema.types.get(source.type), source.property
         if type_schema is None or name not in type_schema.properties:
             return False
@@ -252,22 +279,27 @@ class Reader(Backend):
         holder = self.load(type_schema, source.key)
         if holder is not None and getattr(holder, name) == media:
             return True
-        if self._user and not (
-            holder and self.keys_where(type_schema, [holder.get_primary_key()], readable)
-        ):
-            return False
+        if self._user:
+            keys = [] if holder is None else [holder.get_primary_key()]
+            if not self.keys_where(type_schema, keys, readable):
+                return False
         with self._connection() as connection:
             return history.once_held(connection, source, media.file)
 
     @property
     def _compiler(self) -> Compiler:
-        """A grant may depend on the date, so outside a transaction it is evaluated each time."""
-        return self._pinned_compiler or Compiler(
-            self.schema, self._database.dialect, Access(self._user) if self._user else OWNER
-        )
+        """The compiler for this user.
+
+        Outside a transaction it is new each time, since a grant may depend on the date.
+        """
+        if self._pinned_compiler is not None:
+            return self._pinned_compiler
+        access = Access(self._user) if self._user else OWNER
+        return Compiler(self.schema, self._database.dialect, access)
 
     @contextmanager
     def _connection(self) -> Iterator[sa.Connection]:
+        """Yield the pinned connection, or else a new one. Database errors become ontofn's."""
         if self._pinned is None:
             with self._database.reading() as connection:
                 yield connection
@@ -277,7 +309,7 @@ class Reader(Backend):
 
 
 def _page_size_after(page: Sequence[Row]) -> int:
-    """Fewer rows if they are long, so that a page of them fits in memory."""
+    """Return the size of the next page: fewer rows if they are long, to bound memory."""
     sample = page[:: len(page) // 10]
     size = sum(len(value) for row in sample for value in row if isinstance(value, str)) + 1
     return max(SMALLEST_PAGE, min(_LARGEST_PAGE, _PAGE_BYTES * len(sample) // size))
