@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from functions.loading.value_limits import check_parameters
 from functions.tools.replies import Reply
 from ontology.errors import InvalidValue, listing
 from ontology.plan import Plan
@@ -98,6 +99,7 @@ def _schema_of(model: type[Arguments]) -> dict[str, Any]:
 
 
 def _validated(model: type[_Given], call: Call) -> _Given:
+    check_parameters(call.arguments)
     try:
         return model.model_validate(call.arguments)
     except ValidationError as error:

@@ -87,10 +87,10 @@ def test_tools_reply_with_the_refusal(project, kind):
     assert said in tools["preview_action"](action="act", parameters={"value": make()})
 
 
-def test_a_huge_integer_can_be_quoted_in_any_refusal(project):
+def test_a_huge_integer_is_refused_outside_a_functions_parameters(project):
     tools = {tool.name: tool for tool in project.tools()}
     assert tools["act"].reply({"value": 1, "idempotency_key": 10**50_000}).failed
-    assert tools["list_actions"].reply({"limit": 10**50_000}).failed
+    assert "digits" in tools["list_actions"](offset=10**50_000)
 
 
 @pytest.mark.parametrize("parameter", ["thing", "rate"])
