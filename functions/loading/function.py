@@ -226,7 +226,10 @@ def _translating_errors(what: str, mend: str, *, blame: bool) -> Iterator[None]:
 
 
 def _list_faults(error: ValidationError) -> str:
-    reasons = [f"{place}: {reason.rstrip('.')}" for place, reason in faults(error)]
+    """Join pydantic's faults into one sentence, in plainer words."""
+    reasons = [
+        f"{place}: {reason}".removeprefix(": ").rstrip(".") for place, reason in faults(error)
+    ]
     text = without_server_paths(listing(reasons, separator="; "))  # A validator may name a file.
     text = text.replace("Field required", "it is missing")
     return text.replace("Unexpected keyword argument", "there is no such field")

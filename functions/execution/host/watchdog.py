@@ -67,6 +67,7 @@ class Watchdog:
             )
 
     def _watch(self) -> None:
+        """Check the limits at every tick, until the job ends."""
         while not self._done.wait(TICK_SECONDS):
             try:
                 if not self.breach:
