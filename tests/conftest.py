@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -26,6 +27,44 @@ for name in ("ONTOFN_PROJECT", "ONTOFN_DATABASE", "ONTOFN_MEDIA"):
     os.environ.pop(name, None)
 
 
+# These run first, in this order, so that the short files can even out the cores at the end.
+SLOW_PATHS = [
+    "tests/test_manual.py",
+    "tests/functions/execution",
+    "tests/functions/serve",
+    "tests/ontology/store/test_serializable.py",
+    "tests/ontology/store/test_compiler.py",
+    "tests/functions/batches",
+    "tests/functions/loading",
+    "tests/functions/tools",
+    "tests/ontology/store/test_state_machine.py",
+    "tests/ontology/store/test_blob_stores.py",
+    "tests/ontology/maintenance",
+    "tests/functions/actions/test_document_plans.py",
+    "tests/test_packaging.py",
+]
+
+
+def place_in_queue(item):
+    """Return the index of the test's entry in `SLOW_PATHS`, or one past the last."""
+    for place, path in enumerate(SLOW_PATHS):
+        if item.path.is_relative_to(ROOT / path):
+            return place
+    return len(SLOW_PATHS)
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` selects by marker.
+def pytest_collection_modifyitems(items):
+    items.sort(key=place_in_queue)
+    for item in items:
+        if place_in_queue(item) < len(SLOW_PATHS) or "new_postgres_database" in item.fixturenames:
+            item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise every full collection would walk through all the imported libraries.
+
+
 @pytest.fixture(scope="module", autouse=True)
 def preloaded_sandboxes(request):
     """Spare sandboxes their imports, except in the tests of the sandbox itself."""
@@ -37,15 +76,18 @@ def preloaded_sandboxes(request):
 
 @pytest.fixture(scope="session")
 def new_postgres_database():
+    """Start PostgreSQL, and yield a function that returns the URL of a new, empty database."""
     if programs() is None:
         missing("PostgreSQL is not installed")
     with scratch_cluster() as new_database:
         yield new_database
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+@pytest.fixture(
+    scope="module", params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
+)
 def new_database(request):
-    """Runs a test on both databases. Each call gives the URL of an empty one."""
+    """Run a test on both databases. Each call of the result returns an empty database's URL."""
     if request.param == "sqlite":
         return lambda: "sqlite:///ontofn.db"
     return request.getfixturevalue("new_postgres_database")
@@ -58,7 +100,7 @@ def database_url(new_database):
 
 @pytest.fixture
 def make_project(tmp_path):
-    """Writes a project, as `write_project` does, and opens it."""
+    """Yield a function that writes a project, as `write_project` does, and opens it."""
     with ExitStack() as opened:
         yield lambda *modules, **named: opened.enter_context(
             Project.open(write_project(tmp_path / "project", *modules, **named))

@@ -21,6 +21,9 @@ from preloading import preloaded_ontofn
 ROOT = Path(__file__).parents[2]
 ONTOFN = str(Path(sys.executable).with_name("ontofn"))
 
+# For a test on the `new_database` fixture whose subject has nothing to do with SQL.
+sqlite_only = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
+
 OBJECTS_HEADER = """\
 import enum, uuid
 from dataclasses import dataclass

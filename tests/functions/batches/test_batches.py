@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from functions import Project, documents
-from helpers import ONTOFN, command, copy_project, plain_sql
+from helpers import ONTOFN, command, copy_project, plain_sql, sqlite_only
 from network import eventually
 from office_files import contract
 from ontology import OntologyError
@@ -139,6 +139,7 @@ def test_one_that_has_not_ended_cannot_be_approved(stock):
     assert (stock.log.entry(id).reason, sealed(stock)) == ("No.", [False] * 4)
 
 
+@sqlite_only
 def test_a_preview_shows_a_sample_and_starts_nothing(stock):
     result = command("-C", stock.folder, "apply", "add", "--each", "item", "--preview")
     assert (result.stdout.count("count: 0 -> 1"), "3 of 60 objects" in result.stdout) == (3, True)
@@ -157,6 +158,7 @@ def test_a_preview_shows_a_sample_and_starts_nothing(stock):
         ("add item=1 --workers 2", "go with --each"),
     ],
 )
+@sqlite_only
 def test_a_mistake_is_refused_before_the_first_object(stock, arguments, message):
     assert message in command("-C", stock.folder, "apply", *arguments.split()).stderr
     assert plain_sql(stock, "SELECT * FROM ontofn_batches") == []

@@ -17,6 +17,10 @@ LIMITS = """
 """
 
 
+# For a limit that no backend has a part in. With nono, every call starts a new interpreter.
+landlock_only = pytest.mark.parametrize("project", ["landlock"], indirect=True)
+
+
 @pytest.fixture(scope="module", params=["landlock", "nono"])
 def project(request, tmp_path_factory):
     settings = f'[sandbox]\nbackend = "{request.param}"\n{LIMITS}'
@@ -37,9 +41,6 @@ def test_a_worker_is_killed_at_the_deadline(project, stall):
     ("code", "key"),
     [
         ("kept = np.ones(2**26); import time; time.sleep(2)", "memory_mb"),
-        ("#" * 5000, "code_kb"),
-        ("client.ontology.media.upload_media(bytes(2**20 + 1), 'a')", "media_mb"),
-        ("for _ in 'abc': client.ontology.media.upload_media(bytes(2**20), 'a')", "uploads_mb"),
         ("open('a', 'wb').write(bytes(3 * 2**20))", "uploads_mb"),
         ("for n in 'abc': open(n, 'wb').write(bytes(2**20))", "uploads_mb"),
         (
@@ -48,11 +49,6 @@ def test_a_worker_is_killed_at_the_deadline(project, stall):
             "uploads_mb",
         ),
         ("os.mkdir('a')\nfor _ in range(3000): os.chdir('a'); os.mkdir('a')", "uploads_mb"),
-        (
-            "x = y = Contract.id == 'a'\nfor _ in range(30): x = ~(x & y)\n"
-            "client.ontology.objects.Contract.where(x).take(1)",
-            "nested too deeply",
-        ),
     ],
     ids=lambda value: value[:12],
 )
@@ -61,6 +57,27 @@ def test_passing_a_limit_names_its_key(project, code, key):
     assert execute(project, "print(1)") == "1\n"
 
 
+@landlock_only
+@pytest.mark.parametrize(
+    ("code", "key"),
+    [
+        ("#" * 5000, "code_kb"),
+        ("client.ontology.media.upload_media(bytes(2**20 + 1), 'a')", "media_mb"),
+        ("for _ in 'abc': client.ontology.media.upload_media(bytes(2**20), 'a')", "uploads_mb"),
+        (
+            "x = y = Contract.id == 'a'\nfor _ in range(30): x = ~(x & y)\n"
+            "client.ontology.objects.Contract.where(x).take(1)",
+            "nested too deeply",
+        ),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_request_that_is_too_large_names_its_limit(project, code, key):
+    assert key in execute(project, code)
+    assert execute(project, "print(1)") == "1\n"
+
+
+@landlock_only
 def test_a_flood_of_output_is_cut_in_the_middle(project):
     result = execute(project, "for n in range(20000): print(n)")
     assert result.startswith("0\n1\n")

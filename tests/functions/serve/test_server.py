@@ -311,6 +311,7 @@ def test_past_the_queue_a_call_gets_429_and_never_runs_while_reads_go_on(bank):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM], ids=lambda how: how.name)
 def test_a_signal_lets_a_running_action_finish(bank, how):
+    """The installed program is used, so that the signal reaches the server with no proxy."""
     options = "--workers", 1, "--queue", 0
     with served(bank.folder, *options, program=ONTOFN) as server, ThreadPoolExecutor() as pool:
         http = server.http()

@@ -7,7 +7,7 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from helpers import apply, command, keys
+from helpers import apply, command, keys, sqlite_only
 
 CLEAN = "id,text,whole,money,day\n1,007,1200,1234.50,2026-01-31\n2,NA,-5,0.25,2026-02-01\n"
 VALUES = [
@@ -80,6 +80,7 @@ def samples(project):
         ),
     ],
 )
+@sqlite_only
 def test_a_file_as_people_save_it_gives_the_clean_result(shop, tmp_path, name, content):
     result = imported(shop, tmp_path / name, content)
     assert result.exit_code == 0, result.output

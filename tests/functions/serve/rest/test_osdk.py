@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from helpers import ROOT, missing
+from helpers import ROOT, missing, sqlite_only
 
 
 @pytest.fixture(scope="module")
@@ -14,12 +14,13 @@ def installed(tmp_path_factory):
     if not shutil.which("npm"):
         missing("Node.js and npm are not installed")
     folder = shutil.copytree(ROOT / "tests/clients/osdk", tmp_path_factory.mktemp("npm") / "osdk")
-    install = ["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
+    install = ["npm", "install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"]
+    install += ["--loglevel=error"]
     subprocess.run(install, cwd=folder, check=True)
     return folder
 
 
-@pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
+@sqlite_only
 def test_the_typescript_client(installed, library_server, shop_server):
     servers = {
         "LIBRARY_URL": library_server.url,
