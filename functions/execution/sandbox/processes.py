@@ -23,10 +23,14 @@ ENVIRONMENT = {
     **({"SYSTEMROOT": os.environ["SYSTEMROOT"]} if sys.platform == "win32" else {}),
 }
 _BOOTSTRAP = """\
-import importlib, sys
+import gc, importlib, sys
 module, *paths = sys.argv[1:]
 sys.path += [path for path in paths if path not in sys.path]
-importlib.import_module(module).main()
+gc.disable()  # Collecting during imports would slow the start, and find little.
+main = importlib.import_module(module).main
+gc.freeze()
+gc.enable()
+main()
 """
 
 

@@ -1,5 +1,6 @@
 """What a sandbox process does before it takes a job: import libraries, and load the project."""
 
+import gc
 import importlib
 import mimetypes
 import sys
@@ -24,6 +25,7 @@ from ontology.schema.registry import Registry
 
 def import_libraries(setup: Setup) -> None:
     """Import the standard set of libraries and `[sandbox] preload`, before confinement."""
+    gc.disable()  # Imports leave little garbage, and looking for it takes a fifth of their time.
     for name in (*LIBRARIES, *setup.preload):
         try:
             importlib.import_module(name)
@@ -32,6 +34,8 @@ def import_libraries(setup: Setup) -> None:
                 f"The library {name} cannot be imported: {error}. Install it, or take it out "
                 "of `preload` under [sandbox]."
             ) from None
+    gc.freeze()
+    gc.enable()
     mimetypes.knownfiles.clear()  # Once confined, mimetypes.init() could not read these files.
     current_backend.default = _no_data_yet
 
