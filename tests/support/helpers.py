@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from click.testing import CliRunner
 
 from functions.actions.operations import Seed
+from functions.actions.submission import SubmitOptions
 from functions.cli import main
 from functions.loading.config import read_config
 from ontology.transfer.edit_source import BuiltEdits
@@ -85,7 +86,7 @@ def apply(project, code):
     return project.apply("execute_code_with_edits", editing(code))
 
 
-def store_edits(project, record):
+def store_edits(project, record, propose=False):
     """Commit the edits that `record(client, edits)` makes, in this process and with no sandbox."""
 
     def build(snapshot):
@@ -94,7 +95,7 @@ def store_edits(project, record):
         record(client, edits)
         return BuiltEdits(edits.get_edits())
 
-    return project.submit(Seed(build))
+    return project.submit(Seed(build), SubmitOptions(propose=propose))
 
 
 def empty(project):

@@ -10,9 +10,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from functions.actions.operations import CallAction
-from functions.actions.submission import SubmitOptions
-from helpers import editing, empty, keys
+from helpers import empty, keys, store_edits
 from ontology import OntologyError
 
 BOOK, TOPIC, COPIES = st.integers(1, 3), st.sampled_from("xy"), st.integers(0, 2)
@@ -21,13 +19,26 @@ STEPS = st.one_of(
     st.tuples(st.sampled_from(["link", "unlink"]), BOOK, TOPIC),
     st.tuples(st.just("delete"), BOOK, st.none()),
 )
-CODE = {
-    "create": "edits.objects.Book.create({}, copies={})",
-    "edit": "edits.objects.Book.edit({}).copies = {}",
-    "link": "edits.objects.Book.edit({}).topics.add({!r})",
-    "unlink": "edits.objects.Book.edit({}).topics.remove({!r})",
-    "delete": "edits.objects.Book.delete({})",
-}
+
+
+def record_step(edits, kind, book, value):
+    books = edits.objects.Book
+    match kind:
+        case "create":
+            books.create(book, copies=value)
+        case "edit":
+            books.edit(book).copies = value
+        case "link":
+            books.edit(book).topics.add(value)
+        case "unlink":
+            books.edit(book).topics.remove(value)
+        case "delete":
+            books.delete(book)
+
+
+def create_topics(_client, edits):
+    edits.objects.Topic.create("x")
+    edits.objects.Topic.create("y")
 
 
 def wanted(state, kind, book, value):
@@ -61,10 +72,11 @@ class Library(RuleBasedStateMachine):
     def __init__(self, project):
         super().__init__()
         empty(project)
-        project.apply(
-            "execute_code_with_edits", editing("[*map(edits.objects.Topic.create, 'xy')]")
-        )
-        self.project, self.state, self.applied, self.waiting = project, {}, [], []
+        store_edits(project, create_topics)
+        self.project = project
+        self.state = {}
+        self.applied = []
+        self.waiting = []
 
     def attempt(self, act, change):
         try:
@@ -87,12 +99,11 @@ class Library(RuleBasedStateMachine):
         change = values and {
             k: (self.state.get(k), v) for k, v in values.items() if self.state.get(k) != v
         }
-        call = [editing(CODE[step[0]].format(*step[1:]))]
-        request = SubmitOptions(propose=propose)
-        self.attempt(
-            lambda: self.project.submit(CallAction("execute_code_with_edits", call), request),
-            change,
-        )
+
+        def record(_client, edits):
+            record_step(edits, *step)
+
+        self.attempt(lambda: store_edits(self.project, record, propose), change)
 
     @precondition(lambda self: self.waiting)
     @rule(data=st.data())
