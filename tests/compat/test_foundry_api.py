@@ -158,10 +158,14 @@ def test_an_action_reports_its_edits_if_asked(project):
     response = ontology.actions.retitle(action_config=ALL_EDITS, book=book, title="A", topic="sea")
     assert response.validation.result == "VALID"
     changed, linked = response.edits.edits
-    assert (changed.type, changed.object_type, changed.primary_key) == ("modifyObject", "Book", 2)
-    assert (linked.type, linked.link_type_api_name_ato_b) == ("addLink", "topics")
+    assert changed.type == "modifyObject"
+    assert changed.object_type == "Book"
+    assert changed.primary_key == 2
+    assert linked.type == "addLink"
+    assert linked.link_type_api_name_ato_b == "topics"
     assert linked.b_side_object.primary_key == "sea"
-    assert (response.edits.modified_objects_count, response.edits.added_links_count) == (1, 1)
+    assert response.edits.modified_objects_count == 1
+    assert response.edits.added_links_count == 1
 
 
 def test_a_failed_validation_is_a_result_and_a_failed_function_an_error(project):
@@ -200,7 +204,8 @@ def test_an_attachment_is_uploaded_and_given_to_an_action(project, tmp_path):
     (tmp_path / "a").write_bytes(b"scan")
     ontology.actions.attach(book=1, scan=ontology.attachments.upload(tmp_path / "a", "scan.pdf"))
     scan = ontology.objects.Book.get(1).scan
-    assert (scan.read().read(), scan.get_metadata().filename) == (b"scan", "scan.pdf")
+    assert scan.read().read() == b"scan"
+    assert scan.get_metadata().filename == "scan.pdf"
     upload = asyncio.run(ontology.media.async_upload_media(b"x", "x.txt"))
     assert upload.get_media_metadata().size_bytes == 1
 

@@ -191,10 +191,12 @@ def test_files_keep_their_bytes_and_names(project, stored):
     sample = project.client.ontology.objects.Sample.get("full")
     assert sample.media.get_media_content().read() == b"\x00\xff bytes"
     about = sample.media.get_media_metadata()
-    assert (about.path, about.size_bytes) == ("raw.bin", 8)
+    assert about.path == "raw.bin"
+    assert about.size_bytes == 8
     assert sample.attachment.read().read() == b"A note"
     about = sample.attachment.get_metadata()
-    assert (about.filename, about.media_type) == ("note.txt", "text/plain")
+    assert about.filename == "note.txt"
+    assert about.media_type == "text/plain"
     terms = contract(project, "eu-1").file.get_media_content().read()
     assert terms == (stored.source / "terms.docx").read_bytes()
     assert "Black tea" in documents.text(contract(project, "eu-2").file)
@@ -247,9 +249,11 @@ def test_each_action_and_proposal_shows_as_it_did(stored, server):
 
 def test_a_proposal_keeps_its_submitter_and_its_diff(stored):
     waiting = printed(stored, "proposals", stored.ids["waiting"])
-    assert (waiting["status"], waiting["user"]) == ("proposed", "clerk")
+    assert waiting["status"] == "proposed"
+    assert waiting["user"] == "clerk"
     [passage] = waiting["diffs"][0]["changes"]
-    assert (passage["before"], passage["after"]) == ("Pay within 30 days.", "Pay within 45 days.")
+    assert passage["before"] == "Pay within 30 days."
+    assert passage["after"] == "Pay within 45 days."
 
 
 def test_a_token_still_stands_for_its_user(stored, server):
@@ -264,7 +268,8 @@ def test_a_token_still_stands_for_its_user(stored, server):
 def test_a_repeated_key_gives_the_first_receipt(project, stored):
     plain = {"id": "cask", "name": "Cask", "since": date(2026, 3, 1), "credit": Decimal("1.10")}
     receipt = project.apply("add_supplier", plain, idempotency_key="plain")
-    assert (receipt.id, receipt.status) == (stored.ids["plain key"], "applied")
+    assert receipt.id == stored.ids["plain key"]
+    assert receipt.status == "applied"
     assert receipt.output == "Added Cask\n"
     assert [(each.kind, each.after) for each in receipt.changes] == [("create", plain)]
 
@@ -318,13 +323,15 @@ def test_a_key_of_an_undo_is_repeated_by_an_agent(project, stored):
 
 def test_a_key_of_a_batch_is_repeated(project, stored):
     batch = raise_margins(project, "US", idempotency_key="batch")
-    assert (batch.id, batch.counts) == (stored.ids["finished batch"], {"applied": 2})
+    assert batch.id == stored.ids["finished batch"]
+    assert batch.counts == {"applied": 2}
     assert values_in(project, "US", "margin") == {"us-1": Decimal("1.5"), "us-2": Decimal("2.5")}
 
 
 def test_the_waiting_proposal_can_be_approved(own):
     receipt = own.project.as_user("counsel").approve(own.ids["waiting"])
-    assert (receipt.id, receipt.status) == (own.ids["waiting"], "applied")
+    assert receipt.id == own.ids["waiting"]
+    assert receipt.status == "applied"
     assert [each.after for each in receipt.diffs[0].changes] == ["Pay within 45 days."]
     assert documents.text(contract(own.project, "eu-1").file).strip() == "Pay within 45 days."
 
@@ -345,7 +352,8 @@ def test_the_same_call_resumes_the_unfinished_batch(own):
     (margins := own.folder / "margins.csv").write_text("id,margin\njp-2,2.0\n")
     printed(own, "import", "Contract", margins)
     batch = raise_margins(own.project, "JP")
-    assert (batch.id, batch.counts) == (own.ids["unfinished batch"], {"applied": 2})
+    assert batch.id == own.ids["unfinished batch"]
+    assert batch.counts == {"applied": 2}
     margins = values_in(own.project, "JP", "margin")
     assert margins == {"jp-1": Decimal("1.5"), "jp-2": Decimal("2.5")}
 

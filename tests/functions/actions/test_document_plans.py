@@ -32,10 +32,8 @@ def test_a_clean_edit_shows_its_changes_and_gives_no_warning(shop):
     code = "c = edits.objects.Contract.edit('c-1')\n"
     code += "c.file = documents.replace(c.file, {'Signed': 'Sealed'})"
     receipt = shop.commit(preview(shop, code))
-    assert (receipt.warnings, receipt.diffs[0].changes) == (
-        [],
-        [Passage("paragraph 2", "Signed", "Sealed")],
-    )
+    assert receipt.warnings == []
+    assert receipt.diffs[0].changes == [Passage("paragraph 2", "Signed", "Sealed")]
     assert (
         "paragraph 2: 'Signed' -> 'Sealed'" in command("-C", shop.folder, "log", receipt.id).stdout
     )
@@ -47,7 +45,8 @@ def test_a_loss_is_a_warning_that_names_the_mend(shop, key):
     warnings = preview(shop, THROUGH_OPENPYXL.format(key, PLAIN_UPLOAD)).warnings
     assert [x for x in ("drops", "1 sparkline", "documents.reapply") if x not in warnings[0]] == []
     plan = preview(shop, THROUGH_OPENPYXL.format(key, "documents.reapply(old, buffer)"))
-    assert (plan.diffs[0].changes, plan.diffs[0].losses) == ([Passage("Data!B3", "20", "21")], [])
+    assert plan.diffs[0].changes == [Passage("Data!B3", "20", "21")]
+    assert plan.diffs[0].losses == []
 
 
 def test_on_loss_turns_the_warning_into_a_refusal(tmp_path):

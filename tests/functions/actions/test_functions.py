@@ -14,9 +14,11 @@ def test_calling_an_edit_function_changes_nothing_and_applying_it_does(shop):
         {"contract": "c-1", "region": "UK"},
     )
     [edit] = shop.call("move", parameters)
-    assert (edit.fields, contracts.get("c-1").region) == ({"region": "UK"}, "EU")
+    assert edit.fields == {"region": "UK"}
+    assert contracts.get("c-1").region == "EU"
     receipt = shop.apply("move", parameters)
-    assert (receipt.status, receipt.output) == ("applied", "moving c-1\n")
+    assert receipt.status == "applied"
+    assert receipt.output == "moving c-1\n"
     assert contracts.get("c-1").region == "UK"
 
 

@@ -38,22 +38,29 @@ def test_each_object_is_its_own_action_as_the_user_and_workers_are_shared(stock)
     receipt = stock.as_user("cy").apply_each(
         "add", "item", items(stock), {"amount": 2}, workers=2, progress=lambda *x: seen.append(x)
     )
-    assert (receipt.status, receipt.counts, seen[-1]) == ("applied", {"applied": 40}, (40, 40))
+    assert receipt.status == "applied"
+    assert receipt.counts == {"applied": 40}
+    assert seen[-1] == (40, 40)
     assert counts(stock) == [2] * 40 + [0] * 20
     assert [each.user for each in stock.log.entries(99)] == ["cy"] * 40
     whole = stock.log.entry(receipt.id)
-    assert (len(whole.changes), len({*whole.output.split()})) == (40, 2)
+    assert len(whole.changes) == 40
+    assert len({*whole.output.split()}) == 2
 
 
 def test_failures_are_listed_and_only_they_are_tried_again(stock):
     plain_sql(stock, "UPDATE item SET note = 'refuse' WHERE id = 1")
     plain_sql(stock, "UPDATE item SET note = 'crash' WHERE id = 3")
     first = stock.apply_each("add", "item", items(stock, 6), workers=1)
-    assert (first.status, counts(stock)[:6]) == ("incomplete", [1, 0, 1, 0, 1, 1])
-    assert (first.failures[1], "status 3" in first.failures[3]) == ("Not this one.", True)
+    assert first.status == "incomplete"
+    assert counts(stock)[:6] == [1, 0, 1, 0, 1, 1]
+    assert first.failures[1] == "Not this one."
+    assert "status 3" in first.failures[3]
     plain_sql(stock, "UPDATE item SET note = NULL")
     second = stock.apply_each("add", "item", items(stock, 6))
-    assert (second.id, second.failures, counts(stock)[:6]) == (first.id, {}, [1] * 6)
+    assert second.id == first.id
+    assert second.failures == {}
+    assert counts(stock)[:6] == [1] * 6
     stock.apply_each("add", "item", items(stock, 6))
     assert counts(stock)[:6] == [2] * 6
 
@@ -64,7 +71,8 @@ def test_with_a_key_it_is_applied_once_even_by_two_at_a_time(stock):
 
     with ThreadPoolExecutor() as pool:
         ids = {*pool.map(run, "ab"), run("later")}
-    assert (len(ids), counts(stock)[:13]) == (1, [1] * 12 + [0])
+    assert len(ids) == 1
+    assert counts(stock)[:13] == [1] * 12 + [0]
 
 
 def test_a_killed_batch_resumes_with_the_objects_that_it_began_with(stock):
@@ -76,7 +84,8 @@ def test_a_killed_batch_resumes_with_the_objects_that_it_began_with(stock):
     assert sum(counts(stock)) < 60
     plain_sql(stock, "INSERT INTO item (id, count) VALUES (60, 0)")
     result = command(*arguments)
-    assert ("60 applied" in result.stdout, "60 of 60" in result.stderr) == (True, True)
+    assert "60 applied" in result.stdout
+    assert "60 of 60" in result.stderr
     assert counts(stock) == [1] * 60 + [0]
 
 
@@ -85,7 +94,8 @@ def test_a_whole_batch_is_undone_but_for_what_has_moved_on(stock):
     assert "3 of the batch's 5" in stock.preview_undo(batch.id).warnings[0]
     later = stock.apply("add", {"item": 2})
     result = command("-C", stock.folder, "--as", "jo", "undo", batch.id)
-    assert (result.exit_code, later.id in result.stdout) == (1, True)
+    assert result.exit_code == 1
+    assert later.id in result.stdout
     stock.approve(stock.log.proposals()[0].id)
     assert counts(stock)[:5] == [0, 0, 2, 0, 0]
     for id in (later.id, batch.id):
@@ -111,17 +121,23 @@ def sealed(stock):
 def test_one_that_needs_approval_is_reviewed_whole(stock):
     batch, kim = reword(with_files(stock)), stock.as_user("kim")
     [entry] = kim.log.proposals()
-    assert (batch.status, entry.id, len(entry.diffs)) == ("proposed", batch.id, 4)
+    assert batch.status == "proposed"
+    assert entry.id == batch.id
+    assert len(entry.diffs) == 4
     for user, message in (("jo", "their own"), ("cy", "not permitted")):
         with pytest.raises(OntologyError, match=message):
             stock.as_user(user).approve(batch.id)
     stock.apply("add", {"item": 0})
     assert kim.approve(batch.id).failures.keys() == {0}
-    assert (sealed(stock), len(kim.log.entry(batch.id).changes)) == ([False, True, True, True], 1)
-    assert (kim.approve(batch.id, anyway=True).status, kim.log.proposals()) == ("applied", [])
+    assert sealed(stock) == [False, True, True, True]
+    assert len(kim.log.entry(batch.id).changes) == 1
+    assert kim.approve(batch.id, anyway=True).status == "applied"
+    assert kim.log.proposals() == []
     undo = stock.as_user("jo").undo(batch.id)
-    assert (undo.status, sealed(stock)) == ("proposed", [True] * 4)
-    assert (kim.approve(undo.id).status, sealed(stock)) == ("applied", [False] * 4)
+    assert undo.status == "proposed"
+    assert sealed(stock) == [True] * 4
+    assert kim.approve(undo.id).status == "applied"
+    assert sealed(stock) == [False] * 4
 
 
 def test_one_that_has_not_ended_cannot_be_approved(stock):
@@ -136,14 +152,17 @@ def test_one_that_has_not_ended_cannot_be_approved(stock):
     with pytest.raises(OntologyError, match="has not ended"):
         stock.approve(id)
     stock.reject(reword(stock).id, "No.")
-    assert (stock.log.entry(id).reason, sealed(stock)) == ("No.", [False] * 4)
+    assert stock.log.entry(id).reason == "No."
+    assert sealed(stock) == [False] * 4
 
 
 @sqlite_only
 def test_a_preview_shows_a_sample_and_starts_nothing(stock):
     result = command("-C", stock.folder, "apply", "add", "--each", "item", "--preview")
-    assert (result.stdout.count("count: 0 -> 1"), "3 of 60 objects" in result.stdout) == (3, True)
-    assert (sum(counts(stock)), plain_sql(stock, "SELECT * FROM ontofn_batches")) == (0, [])
+    assert result.stdout.count("count: 0 -> 1") == 3
+    assert "3 of 60 objects" in result.stdout
+    assert sum(counts(stock)) == 0
+    assert plain_sql(stock, "SELECT * FROM ontofn_batches") == []
 
 
 @pytest.mark.parametrize(
@@ -181,7 +200,8 @@ def test_one_that_is_undone_midway_takes_no_more_objects(stock):
 
     slowly = {"pause": 0.03}
     batch = stock.apply_each("add", "item", items(stock), slowly, workers=1, progress=undo)
-    assert (batch.status, sum(counts(stock))) == ("incomplete", 0)
+    assert batch.status == "incomplete"
+    assert sum(counts(stock)) == 0
 
 
 def test_a_user_who_sees_a_part_decides_nothing_and_a_prune_keeps_it_whole(stock):

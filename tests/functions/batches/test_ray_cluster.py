@@ -69,7 +69,8 @@ def test_each_object_is_applied_once_though_an_actor_is_killed(
             actors(head)[0].kill()
             assert sum(counts(stock)) < 39
             said = batch.communicate()[0]
-        assert ("39 applied, 1 failed" in said, counts(stock)) == (True, [1] * 39 + [0] * 21)
+        assert "39 applied, 1 failed" in said
+        assert counts(stock) == [1] * 39 + [0] * 21
         assert [each.user for each in stock.log.entries(99)] == ["cy"] * 39
     logs = [each for each in head.home.glob("ray/session_latest/logs/**/*") if each.is_file()]
     assert logs

@@ -34,7 +34,8 @@ def test_init_makes_a_working_project_and_overwrites_nothing(tmp_path):
         "file": None,
     }
     again = forked_ontofn("init", "--demo", tmp_path)
-    assert (again.returncode, "already holds" in again.stderr) == (1, True)
+    assert again.returncode == 1
+    assert "already holds" in again.stderr
     assert "Note" in (tmp_path / "objects.py").read_text()
 
 
@@ -43,18 +44,21 @@ def test_exec_takes_standard_input_and_returns_a_variable(demo_folder):
     result = forked_ontofn(
         "exec", "-", "--input", "hi", "--return", "x", "-C", demo_folder, input=code
     )
-    assert (json.loads(result.stdout), result.stderr) == (["hi"], "aside\n")
+    assert json.loads(result.stdout) == ["hi"]
+    assert result.stderr == "aside\n"
 
 
 def test_exec_is_a_dry_run_until_told_to_apply(demo_folder):
     dry = forked_ontofn("-C", demo_folder, "exec", "-c", PAY["code"])
-    assert (dry.stdout, "1 edit was not applied" in dry.stderr) == ("paying\n", True)
+    assert dry.stdout == "paying\n"
+    assert "1 edit was not applied" in dry.stderr
     shown = forked_ontofn("-C", demo_folder, "exec", "-c", PAY["code"], "--preview")
     assert "paid_on: None -> 2026-09-01" in shown.stdout
     receipt = json.loads(
         forked_ontofn("--json", "-C", demo_folder, "exec", "-c", PAY["code"], "--apply").stdout
     )
-    assert (receipt["status"], receipt["output"]) == ("applied", "paying\n")
+    assert receipt["status"] == "applied"
+    assert receipt["output"] == "paying\n"
     assert receipt["changes"][0]["before"] == {"paid_on": None}
 
 
@@ -63,7 +67,8 @@ def test_the_exit_status_does_not_depend_on_the_text(demo_folder):
         forked_ontofn("-C", demo_folder, "exec", "-c", "print('Execution error:')").returncode == 0
     )
     failed = forked_ontofn("-C", demo_folder, "exec", "-c", "1 / 0")
-    assert (failed.returncode, failed.stdout) == (1, "")
+    assert failed.returncode == 1
+    assert failed.stdout == ""
     assert "ZeroDivisionError" in failed.stderr
 
 
@@ -93,7 +98,8 @@ def test_call_apply_and_schema(demo_folder):
 )
 def test_failures_and_wrong_usage(demo_folder, arguments, status, message):
     result = forked_ontofn(*arguments, cwd=demo_folder)
-    assert (result.returncode, result.stdout) == (status, "")
+    assert result.returncode == status
+    assert result.stdout == ""
     assert message in result.stderr
     assert "Traceback" not in result.stderr
 

@@ -34,7 +34,10 @@ def runner(request):
 def test_every_runner_gives_the_value_and_the_output(runner, code, result, output):
     assert isinstance(runner, CodeRunner)
     run = runner.run(code)
-    assert (run.success, run.error, run.result, run.output) == (True, None, result, output)
+    assert run.success is True
+    assert run.error is None
+    assert run.result == result
+    assert run.output == output
 
 
 @pytest.mark.parametrize(
@@ -47,7 +50,9 @@ def test_every_runner_gives_the_value_and_the_output(runner, code, result, outpu
 )
 def test_a_failure_is_a_result_and_the_next_run_works(runner, code, said):
     run = runner.run(f"print('before')\n{code}")
-    assert (run.success, said in run.error, run.output) == (False, True, "before\n")
+    assert run.success is False
+    assert said in run.error
+    assert run.output == "before\n"
     assert runner.run("2").result == 2
 
 
@@ -98,7 +103,8 @@ def test_in_process_output_does_not_mix_threads(capsys):
         time.sleep(0.02)
         print("the host's")
         assert [run.output for run in runs] == [f"{n}\n" * 20 for n in range(4)]
-    assert (capsys.readouterr().out, sys.stdout) == ("the host's\n", stdout)
+    assert capsys.readouterr().out == "the host's\n"
+    assert sys.stdout == stdout
 
 
 TOOLS = """

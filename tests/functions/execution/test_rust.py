@@ -39,7 +39,9 @@ DOUBLE = program('println!("hi"); json!({"twice": input["n"].as_i64().unwrap() *
 
 def test_json_goes_in_and_comes_out_and_the_binary_is_cached(rust, cache):
     run = rust.execute(DOUBLE, {"n": 21}, 10)
-    assert (run.success, run.result, run.output) == (True, {"twice": 42}, "hi\n")
+    assert run.success is True
+    assert run.result == {"twice": 42}
+    assert run.output == "hi\n"
     built = {path: path.stat().st_mtime_ns for path in cache.rglob("programs/*")}
     assert "panicked at code.rs:2" in rust.execute(DOUBLE, {}).error
     assert {path: path.stat().st_mtime_ns for path in cache.rglob("programs/*")} == built != {}
@@ -97,4 +99,5 @@ def test_the_program_is_held_to_its_limits(rust):
 def test_the_command_line_offers_it(cache, tmp_path):
     options = {"cwd": tmp_path, "env": os.environ | {"XDG_CACHE_HOME": str(cache)}}
     done = ontofn("exec", "--lang", "rust", "-c", DOUBLE, "--input", '{"n": 1}', **options)
-    assert (done.stdout, done.stderr) == ('{"twice": 2}\n', "hi\n")
+    assert done.stdout == '{"twice": 2}\n'
+    assert done.stderr == "hi\n"

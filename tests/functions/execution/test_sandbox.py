@@ -105,7 +105,8 @@ def test_file_metadata_cannot_be_changed(project):
     canary = project.folder / ".env"
     before = canary.stat()
     execute(project, f"os.chmod({str(canary)!r}, 0o777); os.utime({str(canary)!r}, (0, 0))")
-    assert (canary.stat().st_mode, canary.stat().st_mtime) == (before.st_mode, before.st_mtime)
+    assert canary.stat().st_mode == before.st_mode
+    assert canary.stat().st_mtime == before.st_mtime
 
 
 def test_there_is_no_network(project, tmp_path):
@@ -247,7 +248,8 @@ def test_a_guard_that_is_not_enforced_is_found_by_the_probes(tmp_path):
 
 def test_doctor_shows_what_is_enforced(project):
     result = command("-C", project.folder, "doctor")
-    assert (result.exit_code, "code cannot use UDP" in result.stdout) == (0, True)
+    assert result.exit_code == 0
+    assert "code cannot use UDP" in result.stdout
 
 
 def test_the_sandbox_works_with_no_privileges(tmp_path):

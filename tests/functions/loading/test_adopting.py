@@ -134,7 +134,8 @@ def test_with_stubs_mypy_finds_each_misspelling_and_nothing_else(tmp_path):
     assert [command("-C", tmp_path, "stubs").exit_code for _ in "12"] == [0, 0]
     said = run("mypy", cwd=tmp_path).stdout
     lines = [int(each) for each in re.findall(r"^tools.py:(\d+): error", said, re.M)]
-    assert (lines, "_sdk/" in said) == ([*range(13, 19)], False), said
+    assert lines == [*range(13, 19)], said
+    assert "_sdk/" not in said, said
     script = "from ontology_sdk.ontology.objects import Book; print(Book.api_name())"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path) == b"Book\n"
 
@@ -186,7 +187,8 @@ METADATA = {
 def test_saved_metadata_becomes_types_that_work(tmp_path):
     (saved := tmp_path / "fullMetadata.json").write_text("\ufeff" + json.dumps(METADATA))
     said = command("init", tmp_path / "new", "--from", saved).stderr
-    assert ("Employee.at: its geopoint" in said, "link Employee.car" in said) == (True, True)
+    assert "Employee.at: its geopoint" in said
+    assert "link Employee.car" in said
     with Project.open(tmp_path / "new") as project:
         apply(project, """
             boss = edits.objects.Employee.create(1, class_="a", home={"moved_in": "2026-01-02"})
@@ -194,7 +196,9 @@ def test_saved_metadata_becomes_types_that_work(tmp_path):
             new.work_sites.add(edits.objects.Site.create("hq")), new.mentors.add(boss)
         """)  # fmt: skip
         boss = project.client.ontology.objects.Employee.get(1)
-        assert (keys(boss.reports()), keys(boss.pupils()), boss.home.moved_in.day) == ([2], [2], 2)
+        assert keys(boss.reports()) == [2]
+        assert keys(boss.pupils()) == [2]
+        assert boss.home.moved_in.day == 2
         assert keys(project.client.ontology.objects.Site.get("hq").staff()) == [2]
     assert "already has Employee" in command("init", tmp_path / "new", "--from", saved).stderr
 

@@ -77,7 +77,8 @@ def test_folders_with_equal_names_do_not_see_each_other(tmp_path):
     with Project.open(folder("a")) as first:
         with Project.open(folder("b")) as second:
             apply(second, "edits.objects.Thing.create(1)")
-            assert (first.call("who"), second.call("who")) == ("a ['a', 'id']", "b ['b', 'id']")
+            assert first.call("who") == "a ['a', 'id']"
+            assert second.call("who") == "b ['b', 'id']"
             assert keys(FoundryClient().ontology.objects.Thing) == [1]
         assert keys(FoundryClient().ontology.objects.Thing) == []
 
@@ -119,7 +120,8 @@ def test_a_script_gets_the_nearest_project(tmp_path, first_import):
         print(isinstance(FoundryClient().ontology.objects.Contract.get("c"), Contract))
     """
     result = python(script, cwd=copy_project("shop", tmp_path))
-    assert (result.stdout, result.stderr) == ("[]\nTrue\n", "")
+    assert result.stdout == "[]\nTrue\n"
+    assert result.stderr == ""
 
 
 def test_the_environment_names_the_project_and_the_database(tmp_path):

@@ -80,7 +80,8 @@ def test_a_port_in_use_is_named(shop_server):
     result = forked_ontofn(
         "-C", shop_server.folder, "serve", "--port", httpx.URL(shop_server.url).port
     )
-    assert (result.returncode, "Give another --port" in result.stderr) == (1, True)
+    assert result.returncode == 1
+    assert "Give another --port" in result.stderr
 
 
 def test_host_and_origin_are_checked(shop_server):
@@ -150,7 +151,8 @@ def test_an_idempotency_key_applies_once(shop_server):
 def test_preview_history_and_undo(shop_server):
     http, move = shop_server.http("lee"), {"contract": "c-5", "region": "UK"}
     [change] = http.post(f"{OWN}/actions/move/preview", json={"parameters": move}).json()["changes"]
-    assert (change["before"], change["after"]) == ({"region": "EU"}, {"region": "UK"})
+    assert change["before"] == {"region": "EU"}
+    assert change["after"] == {"region": "UK"}
     act(http, "move", **move)
     latest, first = http.get(f"{OWN}/history?type=Contract&key=c-5").json()["data"]
     assert http.get(f"{OWN}/history/{latest['id']}").json()["changes"] == [change]
@@ -158,7 +160,8 @@ def test_preview_history_and_undo(shop_server):
         "data"
     ] == [first]
     undo = http.post(f"{OWN}/history/{latest['id']}/undo").json()
-    assert (undo["status"], contract(http, "c-5")["region"]) == ("proposed", "UK")
+    assert undo["status"] == "proposed"
+    assert contract(http, "c-5")["region"] == "UK"
     shop_server.http("max").post(f"{OWN}/proposals/{undo['id']}/approve")
     assert contract(http, "c-5")["region"] == "EU"
 
@@ -180,7 +183,8 @@ def test_a_proposal_is_rejected_and_its_key_never_looks_applied(shop_server):
 def test_what_was_not_meant_for_the_real_data_is_refused(shop_server, query, options):
     body = {"parameters": {"contract": "c-7", "region": "UK"}, "options": options}
     response = shop_server.http().post(f"{API}/actions/move/apply?{query}", json=body)
-    assert (response.status_code, contract(shop_server.http(), "c-7")["region"]) == (400, "EU")
+    assert response.status_code == 400
+    assert contract(shop_server.http(), "c-7")["region"] == "EU"
 
 
 def test_our_routes_take_the_names_that_foundrys_give(shop_server):
@@ -283,7 +287,9 @@ def test_an_unknown_name_is_not_found(shop_server, path, name):
 def test_each_request_is_a_line_of_json_without_its_query(shop_server):
     id = shop_server.http("ana").get(f"{API}/objects/Nothing?secret=1").json()["errorInstanceId"]
     line = json.loads(shop_server.wait_for(f".*{id}.*")[0])
-    assert (line["path"], line["status"], line["user"]) == (f"{API}/objects/Nothing", 404, "ana")
+    assert line["path"] == f"{API}/objects/Nothing"
+    assert line["status"] == 404
+    assert line["user"] == "ana"
 
 
 @pytest.fixture
@@ -320,4 +326,5 @@ def test_a_signal_lets_a_running_action_finish(bank, how):
         server.process.send_signal(how)
         assert sorted(each.result().status_code for each in calls) == [200, 429]
         assert server.process.wait(30) == 0
-    assert (balance_of_b(bank), "Traceback" in server.log.read_text()) == (1, False)
+    assert balance_of_b(bank) == 1
+    assert "Traceback" not in server.log.read_text()

@@ -57,8 +57,10 @@ def test_one_commits_while_the_other_is_in_the_middle_of_its_own(team):
         holder.execute("SELECT FROM item WHERE id = 1 FOR UPDATE")
         held = pool.submit(add, team.servers[0], 1)
         eventually(lambda: plain_sql(team.project, waiting))
-        assert (add(team.servers[1], 2).status_code, held.done()) == (200, False)
-    assert (held.result().status_code, counts(team.project)[:3]) == (200, [0, 1, 1])
+        assert add(team.servers[1], 2).status_code == 200
+        assert held.done() is False
+    assert held.result().status_code == 200
+    assert counts(team.project)[:3] == [0, 1, 1]
 
 
 def test_a_key_applies_once_and_a_proposal_is_approved_once(team):
@@ -67,7 +69,8 @@ def test_a_key_applies_once_and_a_proposal_is_approved_once(team):
     id = team.servers[0].http("jo").post(f"{OWN}/history/{rid}/undo").json()["id"]
     replies = on_both(team, lambda x: x.http("kim").post(f"{OWN}/proposals/{id}/approve"))
     assert sorted(each.status_code for each in replies) == [200, 400, 400, 400]
-    assert (counts(team.project)[1], len(team.project.log.entries(9))) == (0, 2)
+    assert counts(team.project)[1] == 0
+    assert len(team.project.log.entries(9)) == 2
 
 
 def test_a_revoked_token_stops_working_on_both(team):
@@ -97,7 +100,8 @@ def test_a_restart_in_the_middle_of_an_action_loses_and_doubles_nothing(
             replies = call.result(), server.http("jo").get(f"{API}/objects/Item/1")
     assert [each.json()["errorName"] for each in replies] == ["StorageUnavailable"] * 2
     assert [add(each, 1, "k", pause=2).status_code for each in team.servers] == [200, 200]
-    assert (counts(team.project)[1], "Traceback" in server.log.read_text()) == (2, False)
+    assert counts(team.project)[1] == 2
+    assert "Traceback" not in server.log.read_text()
 
 
 def lose_a_commit(relay, fate, after=0):
@@ -128,7 +132,8 @@ def test_a_connection_lost_during_the_commit_says_so(team, fate, count):
 def test_after_a_lost_commit_a_key_or_a_batch_applies_once(team, fate):
     lose_a_commit(team.relay, fate)
     add(team.servers[0], 59, "k")
-    assert (add(team.servers[1], 59, "k").status_code, counts(team.project)[59]) == (200, 1)
+    assert add(team.servers[1], 59, "k").status_code == 200
+    assert counts(team.project)[59] == 1
     cy = team.project.as_user("cy")
     arguments = "add", "item", cy.client.ontology.objects.Item
     lose_a_commit(team.relay, fate, after=5)

@@ -146,7 +146,8 @@ def test_undo_takes_a_key_and_obeys_propose(papers):
     assert keys(papers.client.ontology.objects.Paper) == [1]
     undo = tools_of(papers)["undo_action"]
     first, second = (undo(id=receipt.id, idempotency_key="k") for _ in "ab")
-    assert (first.startswith("Status: applied"), second) == (True, first)
+    assert first.startswith("Status: applied") is True
+    assert second == first
     assert keys(papers.client.ontology.objects.Paper) == []
 
 

@@ -39,7 +39,9 @@ def test_an_editable_reads_its_own_changes(shop):
     original = shop.client.ontology.objects.Contract.get("c-1")
     editable = shop.client.ontology.edits().objects.Contract.edit("c-1")
     editable.region = "UK"
-    assert (editable.region, editable.margin, original.region) == ("UK", Decimal("9.5"), "EU")
+    assert editable.region == "UK"
+    assert editable.margin == Decimal("9.5")
+    assert original.region == "EU"
 
 
 def test_a_plan_holds_only_what_changes(shop):
@@ -51,13 +53,16 @@ def test_a_plan_holds_only_what_changes(shop):
 @pytest.mark.parametrize("code", ["pass", "edits.objects.Contract.edit('c-1').region = 'EU'"])
 def test_no_change_is_unchanged(shop, code):
     receipt = apply(shop, code)
-    assert (receipt.status, receipt.id, receipt.changes) == ("unchanged", None, [])
+    assert receipt.status == "unchanged"
+    assert receipt.id is None
+    assert receipt.changes == []
 
 
 def test_a_plan_spells_out_defaults_and_commit_writes_those(shop):
     plan = preview(shop, "edits.objects.Clause.create(1, contract_id='c-1')")
     planned = plan.changes[0].after
-    assert (planned["status"], planned["weight"]) == ("draft", 7)
+    assert planned["status"] == "draft"
+    assert planned["weight"] == 7
     assert abs(planned["added"] - datetime.now(UTC)) < timedelta(minutes=5)
     shop.commit(plan)
     assert vars(shop.client.ontology.objects.Clause.get(1)) == planned

@@ -13,14 +13,14 @@ def objects(library):
 def test_links_of_a_loaded_object_in_both_spellings(objects):
     sequel = objects.Book.get(2)
     assert sequel.shelf() == sequel.shelf.get() == objects.Shelf.get(1)
-    assert (sequel.sequel_to().title, sequel.cover(), objects.Book.get(3).shelf()) == (
-        "Tides",
-        None,
-        None,
-    )
+    assert sequel.sequel_to().title == "Tides"
+    assert sequel.cover() is None
+    assert objects.Book.get(3).shelf() is None
     books = objects.Shelf.get(1).books
     assert keys(books) == keys(books()) == keys(books.iterate()) == [1, 2]
-    assert (books.get(2), books.get(3), books().count().compute()) == (sequel, None, 2.0)
+    assert books.get(2) == sequel
+    assert books.get(3) is None
+    assert books().count().compute() == 2.0
     assert keys(objects.Topic.get("sea").books) == [1, 2]
 
 
@@ -140,7 +140,9 @@ def test_generated_keys_are_reported_linked_and_never_reused(library, objects):
     library.commit(plan := preview(library, code))
     assert repr(plan.changes[0].key) == "(new)"
     [book] = objects.Topic.get("sky").books
-    assert (book.title, book.shelf().id) == ("New", 5001)
+    assert book.title == "New"
+    assert book.shelf().id == 5001
     apply(library, "edits.objects.Shelf.delete(5001)")
     [change] = apply(library, "edits.objects.Shelf.create()").changes
-    assert (change.key, change.after) == (5002, {"id": 5002})
+    assert change.key == 5002
+    assert change.after == {"id": 5002}

@@ -16,7 +16,8 @@ def test_an_upload_is_stored_with_its_metadata(shop):
     file = file_of(shop, "c-2")
     metadata = file.get_media_metadata()
     assert file.get_media_content().read() == b"x"
-    assert (metadata.path, metadata.size_bytes) == ("A.PPTX", 1)
+    assert metadata.path == "A.PPTX"
+    assert metadata.size_bytes == 1
     assert metadata.media_type.endswith("presentationml.presentation")
 
 

@@ -113,11 +113,9 @@ def test_pages_stay_in_step_while_the_data_changes(shop, contracts, p):
         shop, "edits.objects.Contract.delete('c-2'); edits.objects.Contract.create('a', region='Z')"
     )
     second = ordered.page(2, first.next_page_token)
-    assert (keys(first.data), keys(second.data), second.next_page_token) == (
-        ["c-2", "c-1"],
-        ["c-3"],
-        None,
-    )
+    assert keys(first.data) == ["c-2", "c-1"]
+    assert keys(second.data) == ["c-3"]
+    assert second.next_page_token is None
     for token in (first.next_page_token, "nonsense"):
         with pytest.raises(OntologyError, match="page token"):
             contracts.page(2, token)
@@ -125,7 +123,8 @@ def test_pages_stay_in_step_while_the_data_changes(shop, contracts, p):
 
 def test_properties_loads_only_those(contracts, p):
     loaded = contracts.get("c-1", properties=[p.region], include_rid=True)
-    assert (vars(loaded), loaded.margin) == ({"id": "c-1", "region": "EU"}, None)
+    assert vars(loaded) == {"id": "c-1", "region": "EU"}
+    assert loaded.margin is None
     assert loaded.customer().name == "Acme"
     assert loaded.rid.startswith("ri.phonograph2-objects.main.object.")
 
@@ -139,15 +138,15 @@ def test_a_grouped_result_has_foundrys_shape(contracts, p):
         "group": {"customerId": "acme", "margin": {"startValue": 0, "endValue": 10}},
         "metrics": [{"name": "total", "value": 9.5}],
     }
-    assert (len(response.data), response.accuracy, response.excluded_items) == (2, "ACCURATE", None)
+    assert len(response.data) == 2
+    assert response.accuracy == "ACCURATE"
+    assert response.excluded_items is None
 
 
 def test_groups_past_the_maximum_are_counted_as_excluded(contracts, p):
     response = contracts.group_by(p.region.exact(max_group_count=1)).count().compute()
-    assert ([each.group for each in response.data], response.excluded_items) == (
-        [{"region": "EU"}],
-        1,
-    )
+    assert [each.group for each in response.data] == [{"region": "EU"}]
+    assert response.excluded_items == 1
     with_nulls = contracts.group_by(p.customer_id.exact(include_null_values=True)).count().compute()
     assert [each.group["customerId"] for each in with_nulls.data] == ["acme", None]
 

@@ -51,7 +51,9 @@ def test_the_log_passes_through_the_viewers_grants(bank):
     ]
     entry = teller.entry(both)
     assert [each.after for each in entry.changes] == [{"note": None, "balance": 7}]
-    assert (entry.code, entry.parameters, entry.output) == (None, None, None)
+    assert entry.code is None
+    assert entry.parameters is None
+    assert entry.output is None
     assert "hush" not in repr(teller.entry(gone))
     assert teller.entries(9, target=("Account", "vault")) == []
     with pytest.raises(OntologyError, match="There is no action"):

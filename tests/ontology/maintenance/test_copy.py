@@ -30,18 +30,18 @@ def test_a_project_is_copied_to_postgresql_and_s3_and_back(
     for database, media in [(new_postgres_database(), "s3://media/copy"), ("sqlite:///b.db", "")]:
         arguments = "-C", folder, "--json", "copy", "--database", database, "--media", media
         done = json.loads(command(*arguments).stdout)
-        assert (done["files"], done["rows"]["book"]) == (1, 1)
+        assert done["files"] == 1
+        assert done["rows"]["book"] == 1
         assert "already has rows" in command(*arguments).stderr
         monkeypatch.setenv("ONTOFN_DATABASE", database), monkeypatch.setenv("ONTOFN_MEDIA", media)
         assert command("-C", folder, "log", last).stdout == record
         with Project.open(folder) as project:
             undo = project.undo(last)
             book = project.client.ontology.objects.Book.get(7)
-            assert (book.scan.get_media_content().read(), book.topics().count().compute()) == (
-                b"first",
-                1,
-            )
-            assert (book.added.hour, book.extra) == (11, {"z": 1e22, "a": [None]})
+            assert book.scan.get_media_content().read() == b"first"
+            assert book.topics().count().compute() == 1
+            assert book.added.hour == 11
+            assert book.extra == {"z": 1e22, "a": [None]}
             project.undo(undo.id)
 
 

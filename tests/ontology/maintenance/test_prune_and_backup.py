@@ -26,7 +26,8 @@ def test_prune_keeps_what_objects_proposals_and_newer_history_need(bank):
         "Only the project's owner" in run(bank, "--as", "max", "prune", "--before", cutoff).stderr
     )
     pruned = json.loads(run(bank, "prune", "--before", cutoff, "--json").stdout)
-    assert (pruned["actions"], pruned["files"]) == (2, 1)
+    assert pruned["actions"] == 2
+    assert pruned["files"] == 1
     bank.undo(kept.id)
     bank.as_user("max").approve(waiting.id)
     objects = bank.client.ontology.objects
@@ -43,9 +44,7 @@ def test_a_backup_holds_only_what_was_committed(bank, tmp_path):
         dump = "\n".join(sqlite3.connect(tmp_path / "copy").iterdump())
     else:
         dump = subprocess.check_output(["pg_restore", "-f", "-", tmp_path / "copy"], text=True)
-    assert (
-        b"kept".hex() in dump.lower(),
-        "vault" in dump,
-        "\t4242\t" in dump or ",4242," in dump,
-    ) == (True, True, False)
+    assert b"kept".hex() in dump.lower()
+    assert "vault" in dump
+    assert not ("\t4242\t" in dump or ",4242," in dump)
     assert "already exists" in run(bank, "backup", tmp_path / "copy").stderr

@@ -86,11 +86,9 @@ def test_objects_are_read_only_instances_of_the_users_class(shop):
 
     acme = shop.client.ontology.objects.Customer.get("acme")
     assert isinstance(acme, Customer)
-    assert (acme.shout(), acme.get_primary_key(), Customer.api_name()) == (
-        "ACME",
-        "acme",
-        "Customer",
-    )
+    assert acme.shout() == "ACME"
+    assert acme.get_primary_key() == "acme"
+    assert Customer.api_name() == "Customer"
     assert {acme} == {shop.client.ontology.objects.Customer.get("acme")}
     assert dir(Customer.object_type) == ["id", "name"]
     assert "customer" in ObjectType.metadata.tables

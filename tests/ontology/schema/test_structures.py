@@ -24,14 +24,14 @@ def test_enums_arrays_structs_and_attachments_come_back_whole(library):
     """
     apply(library, code)
     stored = book(library)
-    assert (stored.format, stored.language, stored.prices) == (
-        Format.HARD,
-        "fr",
-        [Decimal("1.1"), 2],
-    )
-    assert (stored.size, stored.editions) == (Size(10, date(2026, 1, 31)), [Size(5)])
+    assert stored.format == Format.HARD
+    assert stored.language == "fr"
+    assert stored.prices == [Decimal("1.1"), 2]
+    assert stored.size == Size(10, date(2026, 1, 31))
+    assert stored.editions == [Size(5)]
     assert stored.extra == {"a": [1, None]}
-    assert (stored.scan.read().read(), stored.scan.get_metadata().filename) == (b"scan", "scan.pdf")
+    assert stored.scan.read().read() == b"scan"
+    assert stored.scan.get_metadata().filename == "scan.pdf"
     query = "print(client.ontology.objects.Book.where(Book.format == 'hardback').get(1).size)"
     assert execute(library, query) == f"{stored.size}\n"
 

@@ -62,15 +62,15 @@ def statement(project, key):
 def test_a_file_is_kept_once_outside_the_database_and_pruned(shelved):
     project = shelved.project
     apply(project, attaching("a", b"one")), apply(project, attaching("b", b"one"))
-    assert (len(shelved.names()), plain_sql(project, "SELECT content FROM ontofn_blobs")) == (
-        1,
-        [(None,)],
-    )
+    assert len(shelved.names()) == 1
+    assert plain_sql(project, "SELECT content FROM ontofn_blobs") == [(None,)]
     project.undo(apply(project, attaching("a", b"two")).id)
     project.preview("execute_code_with_edits", editing(attaching("a", b"three")))
-    assert (prune(project.store, LATER, preview=True).files, len(shelved.names())) == (1, 2)
+    assert prune(project.store, LATER, preview=True).files == 1
+    assert len(shelved.names()) == 2
     prune(project.store, LATER, preview=False)
-    assert (statement(project, "a"), len(shelved.names())) == (b"one", 1)
+    assert statement(project, "a") == b"one"
+    assert len(shelved.names()) == 1
 
 
 @pytest.mark.parametrize("is_overdue", [False, True])
@@ -88,7 +88,9 @@ def test_a_prune_during_a_commit_takes_nothing_that_it_needs(shelved, monkeypatc
 
     monkeypatch.setattr(blob_store, "put", put_and_prune)
     apply(project, f"{attaching('a', b'old')}; {attaching('b', b'new')}")
-    assert (pruned, statement(project, "a"), statement(project, "b")) == ([1], b"old", b"new")
+    assert pruned == [1]
+    assert statement(project, "a") == b"old"
+    assert statement(project, "b") == b"new"
     assert len(shelved.names()) == 2
 
 
@@ -135,10 +137,12 @@ def test_a_wrong_key_is_named_and_never_quoted(s3, tmp_path, monkeypatch):
     ):
         project.store.stage(b"a", "a.txt")
     told = "".join(traceback.format_exception(raised.value))
-    assert (KEY in told, wrong in told) == (False, False)
+    assert KEY not in told
+    assert wrong not in told
 
 
 @pytest.mark.parametrize("place", ["gs://bucket", "s3://id:hunter2@bucket/x"])
 def test_another_kind_of_url_is_refused(tmp_path, place):
     said = command("-C", copy_project("bank", tmp_path, f'media = "{place}"'), "log").stderr
-    assert ("s3://bucket/prefix" in said, "hunter2" in said) == (True, False)
+    assert "s3://bucket/prefix" in said
+    assert "hunter2" not in said

@@ -30,7 +30,8 @@ def test_history_keeps_who_did_what_with_before_images(shop):
         from ontofn_actions join ontofn_changes on number = action_number where id = '{receipt.id}'
     """
     [(action, parameters, output, *change)] = plain_sql(shop, query)
-    assert (action, output) == ("move", "moving c-1\n")
+    assert action == "move"
+    assert output == "moving c-1\n"
     assert json.loads(parameters) == {"contract": "c-1", "region": "UK"}
     assert change == ["edit", "Contract", '"c-1"', '{"region":"EU"}', '{"region":"UK"}']
 

@@ -73,11 +73,16 @@ def test_tables_become_types_and_foreign_keys_links(app):
     with Project.open(app.folder) as project:
         objects = project.client.ontology.objects
         ann, order = objects.Customers.get(1), objects.Orders.get(1)
-        assert (ann.full_name, ann.class_, ann.extra) == ("Ann", "new", {"a": [1]})
+        assert ann.full_name == "Ann"
+        assert ann.class_ == "new"
+        assert ann.extra == {"a": [1]}
         assert ann.balance_percent == Decimal("9.5")
         assert ann.joined == datetime(2026, 1, 2, 3, 4, 5, tzinfo=UTC)
-        assert (order.buyer(), order.payer().full_name, ann.referrer()) == (ann, "Bo", None)
-        assert (keys(ann.orders_by_buyer()), keys(order.tags())) == ([1], ["rush"])
+        assert order.buyer() == ann
+        assert order.payer().full_name == "Bo"
+        assert ann.referrer() is None
+        assert keys(ann.orders_by_buyer()) == [1]
+        assert keys(order.tags()) == ["rush"]
         assert keys(objects.Tags.get("rush").synonyms_other()) == ["urgent"]
         by_balance = objects.Customers.order_by(type(ann).balance_percent.desc())
         assert keys(by_balance) == [2, 1]
@@ -158,6 +163,7 @@ def test_a_shared_key_is_a_link_and_a_timestamp_key_is_found(app):
     assert app.init().exit_code == 0
     with Project.open(app.folder) as project:
         ann, bo = project.client.ontology.objects.Customers
-        assert (ann.profiles().customers(), bo.profiles()) == (ann, None)
+        assert ann.profiles().customers() == ann
+        assert bo.profiles() is None
         apply(project, "edits.objects.Days.edit(objects.Days.take(1)[0]).n = 9")
     assert plain_sql(app, "SELECT n FROM days") == [(9,)]

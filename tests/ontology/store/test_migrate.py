@@ -127,7 +127,8 @@ def test_a_key_changes_type_along_with_its_foreign_keys(club):
     club.declare(("id: Mapped[int]", "id: Mapped[str]"))
     result = club.migrate()
     assert result.exit_code == 0, result.output
-    assert (club.stored("Team")[0]["id"], club.stored("Player")[0]["team_id"]) == ("1", "1")
+    assert club.stored("Team")[0]["id"] == "1"
+    assert club.stored("Player")[0]["team_id"] == "1"
     club.declare()
     assert club.migrate().exit_code == 0
     with Project.open(club.folder) as project:

@@ -254,11 +254,13 @@ def test_plans_and_receipts_hide_values_that_the_history_keeps(users, owner):
     assert [each.kind for each in receipt.changes] == ["delete", "create", "edit", "link"]
     assert "4242" not in repr((plan, receipt))
     deals = owner.client.ontology.objects.Deal
-    assert (deals.get("new").margin, deals.get("eu-won").touched) == (4242, 4242)
+    assert deals.get("new").margin == 4242
+    assert deals.get("eu-won").touched == 4242
     history = f"""SELECT "user", "before" FROM ontofn_changes JOIN ontofn_actions
         ON number = action_number WHERE id = '{receipt.id}' AND kind = 'delete'"""
     [(user, before)] = plain_sql(owner, history)
-    assert (user, "4242" in before) == ("ana", True)
+    assert user == "ana"
+    assert "4242" in before
 
 
 def test_edit_only_and_via_narrow_a_grant(users):

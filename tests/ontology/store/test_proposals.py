@@ -17,16 +17,20 @@ def proposed(bank):
 
 
 def test_approving_commits_the_very_edits_and_uploads_once(bank, proposed):
-    assert (proposed.status, loans(bank)) == ("proposed", [])
+    assert proposed.status == "proposed"
+    assert loans(bank) == []
     with Project.open(bank.folder, user="max") as elsewhere:
         receipt = elsewhere.approve(proposed.id)
         with pytest.raises(OntologyError, match="already been applied"):
             elsewhere.approve(proposed.id)
     [loan], shown = loans(bank), proposed.changes[0].after
-    assert (receipt.status, loan.amount) == ("applied", shown["amount"])
+    assert receipt.status == "applied"
+    assert loan.amount == shown["amount"]
     assert loan.file.get_media_content().read() == shown["file"].get_media_content().read()
     entry = bank.log.entry(receipt.id)
-    assert (entry.user, entry.decided_by, entry.output) == ("tia", "max", "balance 100\n")
+    assert entry.user == "tia"
+    assert entry.decided_by == "max"
+    assert entry.output == "balance 100\n"
 
 
 def test_who_may_approve(bank, proposed):
@@ -90,14 +94,16 @@ def test_the_command_line_lists_shows_and_rejects_with_a_reason(bank, proposed):
     assert run("max", "reject", proposed.id, "--reason", "Too much.").exit_code == 0
     assert "Too much." in run("tia", "log", proposed.id).stdout
     assert "already been rejected" in run("mo", "approve", proposed.id).stderr
-    assert (run("max", "proposals").stdout, loans(bank)) == ("", [])
+    assert run("max", "proposals").stdout == ""
+    assert loans(bank) == []
 
 
 def test_the_owner_of_a_project_without_users_reviews_their_agent(tmp_path):
     settings = '[actions.execute_code_with_edits]\napprovers = ["owner"]'
     with Project.open(copy_project("bank", tmp_path, settings)) as project:
         proposal = apply(project, "edits.objects.Loan.create(amount=1)")
-        assert (proposal.status, project.approve(proposal.id).status) == ("proposed", "applied")
+        assert proposal.status == "proposed"
+        assert project.approve(proposal.id).status == "applied"
 
 
 def test_every_undo_in_a_chain_needs_the_first_actions_approvers(tmp_path):

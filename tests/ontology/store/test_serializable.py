@@ -51,7 +51,8 @@ def test_transfers_from_8_threads_all_succeed_and_every_read_sees_the_total(bank
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(work, range(8)))
     assert balances(bank) == after([t for seed in range(8) for t in transfers(seed, 6)])
-    assert (count(bank, "ontofn_actions"), count(bank, "ontofn_turns")) == (48, 0)
+    assert count(bank, "ontofn_actions") == 48
+    assert count(bank, "ontofn_turns") == 0
 
 
 def test_transfers_from_4_processes_all_succeed(bank):
@@ -169,7 +170,9 @@ def test_a_key_applies_once_even_from_concurrent_calls(bank):
     given, tia = {"source": "a", "target": "b", "pause": 0.1}, bank.as_user("tia")
     first, *others = outcomes(*[lambda: bank.apply("transfer", given, idempotency_key="k")] * 4)
     assert others == [first] * 3
-    assert (first.status, first.output, balances(bank)["a"]) == ("applied", "moved\n", 99)
+    assert first.status == "applied"
+    assert first.output == "moved\n"
+    assert balances(bank)["a"] == 99
     with pytest.raises(OntologyError, match="other parameters"):
         bank.apply("transfer", given | {"target": "c"}, idempotency_key="k")
     assert tia.apply("transfer", given, idempotency_key="k").id != first.id
@@ -190,7 +193,8 @@ def test_a_cancelled_call_applies_nothing(bank):
             CallAction("transfer", [{"source": "a", "target": "b"}]),
             SubmitOptions("k", False, lambda: True),
         )
-    assert (balances(bank)["a"], count(bank, "ontofn_keys")) == (100, 0)
+    assert balances(bank)["a"] == 100
+    assert count(bank, "ontofn_keys") == 0
 
 
 KILLED_AT_EACH_STATEMENT = """
@@ -262,9 +266,7 @@ def test_a_full_disk_leaves_nothing_and_the_next_action_works(bank):
     finally:
         sa.event.remove(engine, "before_cursor_execute", fill_up)
         engine.dispose()
-    assert (balances(bank)["a"], count(bank, "ontofn_actions"), count(bank, "ontofn_blobs")) == (
-        100,
-        0,
-        0,
-    )
+    assert balances(bank)["a"] == 100
+    assert count(bank, "ontofn_actions") == 0
+    assert count(bank, "ontofn_blobs") == 0
     assert apply(bank, code).status == "applied"

@@ -102,7 +102,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(shop, tmp_path, name, c
 )
 def test_a_doubt_names_the_option_that_settles_it(shop, tmp_path, content, said, options, value):
     refused = imported(shop, tmp_path / "a.csv", content)
-    assert (refused.exit_code, samples(shop)) == (1, [])
+    assert refused.exit_code == 1
+    assert samples(shop) == []
     assert said in refused.stderr
     assert imported(shop, tmp_path / "a.csv", content, *options).exit_code == 0
     stored = vars(shop.client.ontology.objects.SampleValue.get(1))
@@ -137,7 +138,8 @@ def test_a_doubt_names_the_option_that_settles_it(shop, tmp_path, content, said,
 )
 def test_a_bad_file_is_explained_and_imports_nothing(shop, tmp_path, name, content, said):
     result = imported(shop, tmp_path / name, content)
-    assert (result.exit_code, samples(shop)) == (1, [])
+    assert result.exit_code == 1
+    assert samples(shop) == []
     assert said in result.stderr
 
 
@@ -151,7 +153,8 @@ def test_import_updates_what_it_names_and_creates_the_rest(shop, tmp_path):
         ("edit", "c-1"),
         ("create", "c-9"),
     ]
-    assert (contracts.get("c-1").margin, contracts.get("c-1").customer_id) == (None, "acme")
+    assert contracts.get("c-1").margin is None
+    assert contracts.get("c-1").customer_id == "acme"
     assert "unchanged" in imported(shop, path, content, into="Contract").stdout
     assert "required region" in imported(shop, path, "id\nc-8", into="Contract").stderr
     assert "is blank" in imported(shop, path, "id,region\nc-1,", into="Contract").stderr
@@ -228,7 +231,8 @@ def test_exported_text_is_never_a_formula(shop, tmp_path):
     assert run(shop, "export", "SampleValue").stdout.splitlines()[1] == "1,'=cmd(),,-1,,,,,,"
     run(shop, "export", "SampleValue", tmp_path / "a.xlsx")
     cell = openpyxl.load_workbook(tmp_path / "a.xlsx").active["B2"]
-    assert (cell.value, cell.data_type) == ("=cmd()", "s")
+    assert cell.value == "=cmd()"
+    assert cell.data_type == "s"
 
 
 def test_export_overwrites_only_with_force(shop, tmp_path):

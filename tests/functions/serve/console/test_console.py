@@ -126,7 +126,8 @@ def test_a_document_edit_is_reviewed_approved_and_undone(firm, visit):
         page.get_by_role("link", name="as a zip").click()
     assert "Sealed" in documents.text(zipfile.ZipFile(download.value.path()).read("terms.docx"))
     press(page, "Approve")
-    assert ("Approved by max" in text(page), firm.contracts.get("c-00").region) == (True, "UK")
+    assert "Approved by max" in text(page)
+    assert firm.contracts.get("c-00").region == "UK"
 
     follow(page, "Undo")
     assert page.locator("ins").all_inner_texts() == ["EU"]
@@ -143,7 +144,8 @@ def test_a_large_proposal_puts_outliers_first_and_ticks_outlast_paging(firm, vis
     """)
     page = visit("max", f"/proposals/{id}")
     odd, alike = page.locator("article").all_inner_texts()
-    assert ("c-41" in odd, "59 objects" in alike) == (True, True)
+    assert "c-41" in odd
+    assert "59 objects" in alike
     page.get_by_label("Wrong", exact=True).check()
     expect(page.get_by_role("button", name="Approve")).to_be_disabled()
     follow(page, "All 60 changes")
@@ -210,10 +212,8 @@ def test_approving_twice_applies_once_and_needs_the_forms_secret(firm, visit):
     assert http.get(API).status_code == 401
     with ThreadPoolExecutor() as pool:
         replies = [*pool.map(lambda _: http.post(f"{path}/approve", data=form), range(3))]
-    assert ([x.status_code for x in replies], firm.contracts.get("c-09").margin) == (
-        [303] * 3,
-        7010,
-    )
+    assert [x.status_code for x in replies] == [303] * 3
+    assert firm.contracts.get("c-09").margin == 7010
 
 
 def test_a_restricted_user_sees_only_what_is_granted(firm, visit):
@@ -229,9 +229,8 @@ def test_a_restricted_user_sees_only_what_is_granted(firm, visit):
     paths = ["/objects/Contract/c-11", f"/history/{first}", f"/history/{first}/files.zip", proposed]
     paths += [f"/files/{rid}{end}" for end in ("", "/pages/1", f"?entry={waiting}")]
     for path in [*paths, f"/pages?after={rid}"]:
-        assert (ana.get(path).status_code, lee.get(path, timeout=120).status_code) == (404, 200), (
-            path
-        )
+        assert ana.get(path).status_code == 404, path
+        assert lee.get(path, timeout=120).status_code == 200, path
     assert (
         zipfile.ZipFile(BytesIO(ana.get(f"/proposals/{waiting}/files.zip").content)).filelist == []
     )
@@ -239,7 +238,8 @@ def test_a_restricted_user_sees_only_what_is_granted(firm, visit):
     for path in [*paths, "history", "objects/Contract?sort=margin", f"proposals/{waiting}"]:
         page.goto(f"{firm.url}/{path}")
         assert not re.search(r"c-11|>\s*70\d\d|s\.txt", page.content()), path
-    assert ("c-12" in text(page), page.locator("main button").count()) == (True, 0)
+    assert "c-12" in text(page)
+    assert page.locator("main button").count() == 0
 
 
 def test_markup_in_every_field_stays_text(firm, visit):
@@ -255,7 +255,8 @@ def test_markup_in_every_field_stays_text(firm, visit):
     page = visit("max", f"/proposals/{id}")
 
     def check(times=1):
-        assert (text(page).count(MARKUP) >= times, page.locator("#injected").count()) == (True, 0)
+        assert text(page).count(MARKUP) >= times
+        assert page.locator("#injected").count() == 0
 
     check(7)
     assert "\\u202e" in page.locator("article", has_text="Customer").first.inner_text()
@@ -321,7 +322,9 @@ def test_a_session_is_no_token_and_ends_with_it(firm, new_page):
     assert "unknown" in text(page)
     sign_in(page, made["token"])
     [cookie] = page.context.cookies()
-    assert (page.url, cookie["httpOnly"], cookie["sameSite"]) == (f"{firm.url}/", True, "Lax")
+    assert page.url == f"{firm.url}/"
+    assert cookie["httpOnly"] is True
+    assert cookie["sameSite"] == "Lax"
     assert made["token"] not in cookie["value"]
     old = http_of(page)
     assert "default-src 'none'" in old.get("/").headers["content-security-policy"]
@@ -335,7 +338,8 @@ def test_a_session_is_no_token_and_ends_with_it(firm, new_page):
 @pytest.mark.parametrize("path", ["nope", "proposals/nope", "files/x", "objects/Nope", "?page=0"])
 def test_a_wrong_address_gets_a_page(visit, path):
     reply = http_of(visit("lee")).get(path)
-    assert (reply.is_client_error, "Go to the proposals" in reply.text) == (True, True)
+    assert reply.is_client_error is True
+    assert "Go to the proposals" in reply.text
 
 
 def test_the_demo_leaves_a_proposal_and_its_link_works_once(tmp_path, new_page):
@@ -372,10 +376,8 @@ def test_an_agents_reply_links_to_the_console_that_opened_beside_it(
             result = json.loads(process.stdout.readline())["result"]
         reply = result["content"][0]["text"]
         page = new_page(link := pipe.read_text().strip())
-        assert ("Nothing was applied yet" in reply, link.partition("=")[2] in reply) == (
-            True,
-            False,
-        )
+        assert "Nothing was applied yet" in reply
+        assert link.partition("=")[2] not in reply
         page.goto(re.search(r"http://127.0.0.1:\d+/proposals/\w+", reply)[0])
         press(page, "Approve")
         assert "Approved by the owner" in text(page)

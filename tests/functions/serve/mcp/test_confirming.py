@@ -88,7 +88,8 @@ def test_anything_but_a_yes_applies_nothing(asking, team, answer):
     (agent, person), before = asking, memos(team)
     person.answer = lambda: answer
     reply = agent.call(EDIT, **RANDOM_MEMO)
-    assert (reply.failed, "did not agree" in reply.texts[0]) == (True, True)
+    assert reply.failed is True
+    assert "did not agree" in reply.texts[0]
     assert memos(team) == before
 
 
@@ -97,7 +98,8 @@ def test_a_plan_that_went_stale_while_the_person_read_it_is_refused(asking, team
     key = apply(team, "edits.objects.Memo.create(os.urandom(8).hex())").changes[0].key
     person.answer = lambda: apply(team, f"edits.objects.Memo.edit('{key}').text = 'theirs'") and YES
     reply = agent.call(EDIT, **editing(f"edits.objects.Memo.edit('{key}').text = 'ours'"))
-    assert (reply.failed, "changed after this plan" in reply.texts[0]) == (True, True)
+    assert reply.failed is True
+    assert "changed after this plan" in reply.texts[0]
     assert team.client.ontology.objects.Memo.get(key).text == "theirs"
     assert len(person.asked) == 1
 
@@ -129,7 +131,8 @@ def test_a_client_that_cannot_ask_is_refused(confirming_server, team, mode):
     before = memos(team)
     with over_http(confirming_server, "ana", mode=mode) as agent:
         reply = agent.call(EDIT, **RANDOM_MEMO)
-    assert (reply.failed, "cannot ask the person" in reply.texts[0]) == (True, True)
+    assert reply.failed is True
+    assert "cannot ask the person" in reply.texts[0]
     assert memos(team) == before
 
 
@@ -170,6 +173,7 @@ def test_waiting_plans_are_bounded_in_number_and_in_time(team, monkeypatch):
         over_http(server, "bo", elicitation_callback=Person()) as agent,
     ):
         oldest, kept, *_ = [ticket_for(agent) for _ in range(33)]
-        assert (is_honoured(agent, oldest), is_honoured(agent, kept)) == (False, True)
+        assert is_honoured(agent, oldest) is False
+        assert is_honoured(agent, kept) is True
         monkeypatch.setattr(confirmation, "_MINUTES_TO_ANSWER", 0)
         assert not is_honoured(agent, ticket_for(agent))

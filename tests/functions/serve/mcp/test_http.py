@@ -60,7 +60,8 @@ def test_a_full_queue_is_a_tool_error(team):
 
     with endpoint(team, refuse) as server, over_http(server, "ana") as agent:
         reply = agent.call("execute_code", code="print(1)")
-        assert (reply.failed, reply.texts) == (True, ["The server is busy."])
+        assert reply.failed is True
+        assert reply.texts == ["The server is busy."]
 
 
 @both_protocols

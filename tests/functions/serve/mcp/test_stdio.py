@@ -114,7 +114,8 @@ def test_a_project_that_cannot_open_gives_its_reason_until_it_is_mended(tmp_path
     with connected(preloaded_ontofn(), ["-C", str(tmp_path), "mcp"], mode="legacy") as agent:
         assert "execute_code" in agent.tools
         reply = agent.call("execute_code", code="print(1)")
-        assert (reply.failed, "ZeroDivisionError" in reply.texts[0]) == (True, True)
+        assert reply.failed is True
+        assert "ZeroDivisionError" in reply.texts[0]
         write_project(tmp_path, tools="print('noise on import')")
         assert agent.call("execute_code", code="print(1)").texts == ["1\n"]
 
@@ -123,7 +124,8 @@ def test_a_sandbox_that_cannot_start_gives_its_reason(tmp_path):
     write_project(tmp_path, tools="import os; os.environ['PATH']")
     with connected(preloaded_ontofn(), ["-C", str(tmp_path), "mcp"]) as agent:
         reply = agent.call("get_code_executor_docs")
-        assert (reply.failed, "not in the sandbox" in reply.texts[0]) == (True, True)
+        assert reply.failed is True
+        assert "not in the sandbox" in reply.texts[0]
 
 
 NOTES = "class Note(ObjectType):\n    id: Mapped[int] = mapped_column(primary_key=True)"
@@ -172,7 +174,8 @@ def test_the_printed_config_keeps_the_options_and_serves_the_outbox(demo_folder,
     assert launch["args"][-3:] == ["--confirm", "--outbox", str(tmp_path.resolve() / "out")]
     with connected(**launch) as agent:
         hints = agent.tools["export_files"].annotations
-        assert (hints.read_only_hint, hints.destructive_hint) == (False, False)
+        assert hints.read_only_hint is False
+        assert hints.destructive_hint is False
         agent.call("export_files", type="ExampleObjectWithMedia", keys=["deck"])
     assert (tmp_path / "out/export-1/q3-review.pptx").is_file()
 

@@ -38,7 +38,8 @@ def test_metadata_describes_types_links_actions_and_queries(library):
     assert library.Ontology.get(listed.rid) == listed
     whole = library.Ontology.get_full_metadata(ONTOLOGY, preview=True)
     book = whole.object_types["Book"].object_type
-    assert (book.primary_key, book.title_property) == ("id", "title")
+    assert book.primary_key == "id"
+    assert book.title_property == "title"
     kinds = {name: each.data_type.type for name, each in book.properties.items()}
     expected = {"copies": "long", "listPrice": "decimal", "added": "timestamp", "tags": "array"}
     assert kinds.items() >= (expected | {"size": "struct", "scan": "attachment"}).items()
@@ -87,7 +88,9 @@ def test_pages_cover_every_object_once_in_order(library):
     rest = library.OntologyObjectSet.load(
         ONTOLOGY, object_set=BOOKS, select=[], page_token=page.next_page_token
     )
-    assert (len(rest.data), rest.total_count, rest.next_page_token) == (6, 26, None)
+    assert len(rest.data) == 6
+    assert rest.total_count == 26
+    assert rest.next_page_token is None
 
 
 @pytest.mark.parametrize(
@@ -205,7 +208,8 @@ def test_a_link_edit_is_returned(library):
     parameters, options = {"book": "25", "topic": "sea"}, {"returnEdits": "ALL"}
     result = library.Action.apply(ONTOLOGY, "fileUnder", parameters=parameters, options=options)
     [edit] = result.edits.edits
-    assert (edit.type, result.edits.added_links_count) == ("addLink", 1)
+    assert edit.type == "addLink"
+    assert result.edits.added_links_count == 1
     assert {edit.a_side_object.primary_key, edit.b_side_object.primary_key} == {"25", "sea"}
 
 
@@ -215,7 +219,8 @@ def test_an_attachment_is_uploaded_given_to_an_action_and_read(library):
     )
     library.Action.apply(ONTOLOGY, "scan", parameters={"book": 24, "file": sent.rid})
     held = library.AttachmentProperty.get_attachment(ONTOLOGY, "Book", "24", "scan")
-    assert (held.filename, library.Attachment.read(held.rid)) == ("p.txt", b"page")
+    assert held.filename == "p.txt"
+    assert library.Attachment.read(held.rid) == b"page"
 
 
 def region_of(store, key):
@@ -233,7 +238,8 @@ def test_validating_applies_nothing_and_names_the_parameter_at_fault(store):
     assert region_of(store, "c-1") == "EU"
     invalid = validate(contract="c-1", region=[])
     results = {name: each.result for name, each in invalid.parameters.items()}
-    assert (invalid.result, results) == ("INVALID", {"contract": "VALID", "region": "INVALID"})
+    assert invalid.result == "INVALID"
+    assert results == {"contract": "VALID", "region": "INVALID"}
 
 
 def test_an_action_returns_its_edits(store):
@@ -245,7 +251,8 @@ def test_an_action_returns_its_edits(store):
     assert [(each.type, each.primary_key) for each in result.edits.edits] == [
         ("modifyObject", "c-3")
     ]
-    assert (result.validation.result, region_of(store, "c-3")) == ("VALID", "UK")
+    assert result.validation.result == "VALID"
+    assert region_of(store, "c-3") == "UK"
 
 
 def test_a_batch_is_applied_whole_or_not_at_all(store):
@@ -280,7 +287,9 @@ def test_media_is_uploaded_assigned_and_read(store, shop_server):
         media.get_media_content(ONTOLOGY, "Contract", "c-7", "file", preview=True) == b"new terms"
     )
     metadata = media.get_media_metadata(ONTOLOGY, "Contract", "c-7", "file", preview=True)
-    assert (metadata.path, metadata.size_bytes, metadata.media_type) == ("new.txt", 9, "text/plain")
+    assert metadata.path == "new.txt"
+    assert metadata.size_bytes == 9
+    assert metadata.media_type == "text/plain"
 
 
 @pytest.mark.parametrize(
