@@ -14,16 +14,16 @@ from network import free_ports
 
 
 def programs():
-    """The folder with initdb and pg_ctl, which Debian keeps off the PATH."""
+    """Return the folder with initdb and pg_ctl, which Debian keeps off the PATH, or None."""
     found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))[-1:]]
     return next((Path(path).resolve().parent for path in found if path), None)
 
 
 @contextmanager
 def scratch_cluster(durable=False):
-    """Yields a function that makes an empty database and returns its URL.
+    """Start PostgreSQL, and yield a function that makes an empty database and returns its URL.
 
-    While its `crashed()` lasts, the server is down.
+    The function has a context manager, `crashed()`, inside which the server is down.
     """
     folder = Path(tempfile.mkdtemp(prefix="ontofn-postgres-"))
     owner = "postgres" if os.geteuid() == 0 else None  # The server refuses to run as root.
@@ -38,7 +38,8 @@ def scratch_cluster(durable=False):
     # A locale and a time zone unlike SQLite's, so that tests see any that leaks into an answer.
     locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en-US"]
     settings = f"-h 127.0.0.1 -p {port} -k '' -c timezone=Asia/Tokyo -c fsync={durable}"
-    server, numbers = f"postgresql://ontofn@127.0.0.1:{port}", itertools.count()
+    server = f"postgresql://ontofn@127.0.0.1:{port}"
+    numbers = itertools.count()
 
     def new_database():
         name = f"test{next(numbers)}"

@@ -23,7 +23,7 @@ both_protocols = pytest.mark.parametrize("mode", ["auto", "legacy"])
 
 @contextmanager
 def talking_to(server, **settings):
-    """The SDK's own client, behind plain calls."""
+    """Connect the SDK's client, and yield an object with its `tools` and a blocking `call`."""
     client = Client(server, **settings)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
 
@@ -36,10 +36,13 @@ def talking_to(server, **settings):
 
 
 def connected(command, args, **settings):
+    """Start an MCP server as a command, and talk to it over stdio."""
     return talking_to(StdioServerParameters(command=command, args=args), **settings)
 
 
 def over_http(server, user, **settings):
+    """Talk to a server's /mcp route, with a user's token."""
+
     @asynccontextmanager
     async def transport():
         headers = {"Authorization": f"Bearer {server.token(user)}"}
@@ -54,7 +57,10 @@ def over_http(server, user, **settings):
 
 @contextmanager
 def endpoint(project, run=run_sync, **options):
-    """A bare `McpEndpoint`, for what `ontofn serve` has no option for. A token is a name."""
+    """Serve a bare `McpEndpoint`, for settings that `ontofn serve` has no option for.
+
+    A user's token is simply their name.
+    """
     mcp = McpEndpoint(ToolOptions(**options), run)
     routes = Starlette(routes=[Route("/mcp", mcp)], lifespan=lambda _app: mcp.running())
 
@@ -65,7 +71,8 @@ def endpoint(project, run=run_sync, **options):
 
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        (thread := threading.Thread(target=server.run, args=[[listener]])).start()
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
         try:
             yield SimpleNamespace(url=f"http://127.0.0.1:{listener.getsockname()[1]}", token=str)
         finally:

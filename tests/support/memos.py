@@ -39,4 +39,5 @@ RANDOM_MEMO = editing("edits.objects.Memo.create(os.urandom(8).hex())")
 
 
 def memos(project):
+    """Return the set of the memos' keys."""
     return set(keys(project.client.ontology.objects.Memo))

@@ -8,7 +8,7 @@ from itertools import groupby
 
 
 def comparable(value):
-    """An enum sorts by its name."""
+    """Return what a value sorts by, which for an enum is its name."""
     return getattr(value, "name", value)
 
 
@@ -17,6 +17,7 @@ def words(text):
 
 
 def matches(book, test, books, topics):
+    """Return whether a book is in the object set that `test` describes."""
     match test:
         case ("and" | "intersect", left, right):
             return all(matches(book, side, books, topics) for side in (left, right))
@@ -34,6 +35,7 @@ def matches(book, test, books, topics):
 
 
 def leads_to(source, link, book, topics):
+    """Return whether following a link from `source` reaches `book`."""
     if link == "topics":  # And back again.
         return bool(topics[source["id"]] & topics[book["id"]])
     first, second = (source, book) if link == "sequels" else (book, source)
@@ -41,6 +43,7 @@ def leads_to(source, link, book, topics):
 
 
 def passes(value, method, operand):
+    """Return whether a property's value passes one comparison."""
     if method in ("is_null", "ne"):
         return value is None or (method == "ne" and value != operand)
     if value is None:
@@ -86,7 +89,7 @@ def metric(books, measure, name):
 
 
 def groups_of(value, method, argument):
-    """The groups that a value falls in, as a response names them."""
+    """Return the groups that a value falls in, as a response names them."""
     if value is None:
         return []
     if method == "exact":
@@ -110,6 +113,7 @@ def groups_of(value, method, argument):
 
 
 def reported(value):
+    """Return a value as an aggregation's response spells it."""
     if hasattr(value, "isoformat"):
         return value.isoformat().replace("+00:00", "Z")
     return getattr(value, "value", value)

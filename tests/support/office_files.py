@@ -9,16 +9,19 @@ import xlsxwriter
 
 
 def saved(file):
+    """Return the bytes that a document, workbook or presentation saves."""
     file.save(buffer := BytesIO())
     return buffer.getvalue()
 
 
 def parts(data):
+    """Return the bytes of each part of an Office file, by name."""
     with ZipFile(BytesIO(data)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
 def rewritten(data, part, replacements):
+    """Return an Office file with some text replaced in one part's XML."""
     contents = parts(data)
     for old, new in replacements.items():
         assert old.encode() in contents[part]
@@ -31,6 +34,7 @@ def rewritten(data, part, replacements):
 
 @cache
 def contract():
+    """Return a Word file with a sentence split across runs, a table and a header."""
     document = docx.Document()
     terms = document.add_paragraph("Pay within Ac")
     terms.add_run("me\u2019s\u00a030")

@@ -7,6 +7,7 @@ import pytest
 
 
 def is_running(pid):
+    """Return whether a process exists and is not a zombie."""
     try:
         return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
     except OSError:
@@ -14,6 +15,7 @@ def is_running(pid):
 
 
 def wait_until_gone(pid):
+    """Wait for a process to end, and fail the test if it has not after ten seconds."""
     for _ in range(200):
         if not is_running(pid):
             return

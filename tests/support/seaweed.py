@@ -16,7 +16,7 @@ KEY, SECRET = "testkey0123456789", "testsecret0123456789"
 
 
 def environment(port):
-    """With all of these set, the client looks nowhere else."""
+    """Return the variables for an S3 client. With all of them set, it looks nowhere else."""
     return {
         "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}",
         "AWS_ENDPOINT_URL_S3": f"http://127.0.0.1:{port}",
@@ -27,6 +27,7 @@ def environment(port):
 
 
 def bucket_at(port, prefix=None):
+    """Return a client for the bucket `media` on that port."""
     settings = {name.lower(): x for name, x in environment(port).items() if name[-3:] != "_S3"}
     return S3Store(
         "media",
@@ -39,7 +40,7 @@ def bucket_at(port, prefix=None):
 
 @contextmanager
 def s3_server(folder):
-    """Yields its port. It has the bucket `media`."""
+    """Start SeaweedFS with a bucket named `media`, and yield its S3 port."""
     if not (weed := shutil.which("weed")):
         missing("SeaweedFS (weed) is not installed")
     identity = {"name": "test", "actions": ["Admin", "Read", "Write", "List"]}

@@ -13,6 +13,7 @@ roles = ["chief"]
 
 
 def restock(project):
+    """Reset the project to sixty items with a count of 0 and no history, and return it."""
     ours = ["changes", "actions", "proposals", "keys", "batches"]
     for table in ("item", *(f"ontofn_{name}" for name in ours)):
         plain_sql(project, f"DELETE FROM {table}")
@@ -23,4 +24,5 @@ def restock(project):
 
 
 def counts(project):
+    """Return each item's count, in the order of their keys."""
     return [count for (count,) in plain_sql(project, "SELECT count FROM item ORDER BY id")]

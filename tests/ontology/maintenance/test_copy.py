@@ -33,7 +33,8 @@ def test_a_project_is_copied_to_postgresql_and_s3_and_back(
         assert done["files"] == 1
         assert done["rows"]["book"] == 1
         assert "already has rows" in command(*arguments).stderr
-        monkeypatch.setenv("ONTOFN_DATABASE", database), monkeypatch.setenv("ONTOFN_MEDIA", media)
+        monkeypatch.setenv("ONTOFN_DATABASE", database)
+        monkeypatch.setenv("ONTOFN_MEDIA", media)
         assert command("-C", folder, "log", last).stdout == record
         with Project.open(folder) as project:
             undo = project.undo(last)

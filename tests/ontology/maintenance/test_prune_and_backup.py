@@ -46,5 +46,6 @@ def test_a_backup_holds_only_what_was_committed(bank, tmp_path):
         dump = subprocess.check_output(["pg_restore", "-f", "-", tmp_path / "copy"], text=True)
     assert b"kept".hex() in dump.lower()
     assert "vault" in dump
-    assert not ("\t4242\t" in dump or ",4242," in dump)
+    assert "\t4242\t" not in dump
+    assert ",4242," not in dump
     assert "already exists" in run(bank, "backup", tmp_path / "copy").stderr

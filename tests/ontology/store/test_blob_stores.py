@@ -17,7 +17,7 @@ LATER = datetime.now(UTC) + timedelta(days=1)
 
 @pytest.fixture(scope="module", params=["folder on sqlite", "s3 on postgresql"])
 def opened(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("shelved")
+    folder = tmp_path_factory.mktemp("storage")
     if request.param.startswith("folder"):
         settings = 'media = "files"'
 
@@ -37,7 +37,7 @@ def opened(request, tmp_path_factory):
 
 
 @pytest.fixture
-def shelved(opened):
+def storage(opened):
     apply(opened.project, "for key in 'ab': edits.objects.Account.edit(key).statement = None")
     age_loose_files(opened.project)
     prune(opened.project.store, LATER, preview=False)
@@ -59,31 +59,33 @@ def statement(project, key):
     return media and media.get_media_content().read()
 
 
-def test_a_file_is_kept_once_outside_the_database_and_pruned(shelved):
-    project = shelved.project
-    apply(project, attaching("a", b"one")), apply(project, attaching("b", b"one"))
-    assert len(shelved.names()) == 1
+def test_a_file_is_kept_once_outside_the_database_and_pruned(storage):
+    project = storage.project
+    apply(project, attaching("a", b"one"))
+    apply(project, attaching("b", b"one"))
+    assert len(storage.names()) == 1
     assert plain_sql(project, "SELECT content FROM ontofn_blobs") == [(None,)]
     project.undo(apply(project, attaching("a", b"two")).id)
     project.preview("execute_code_with_edits", editing(attaching("a", b"three")))
     assert prune(project.store, LATER, preview=True).files == 1
-    assert len(shelved.names()) == 2
+    assert len(storage.names()) == 2
     prune(project.store, LATER, preview=False)
     assert statement(project, "a") == b"one"
-    assert len(shelved.names()) == 1
+    assert len(storage.names()) == 1
 
 
 @pytest.mark.parametrize("is_overdue", [False, True])
-def test_a_prune_during_a_commit_takes_nothing_that_it_needs(shelved, monkeypatch, is_overdue):
+def test_a_prune_during_a_commit_takes_nothing_that_it_needs(storage, monkeypatch, is_overdue):
     """The commit needs an old file that the prune does take, and a new one that is on its way."""
-    project, blob_store = shelved.project, type(shelved.project.store.database.blob_store)
+    project, blob_store = storage.project, type(storage.project.store.database.blob_store)
     project.undo(apply(project, attaching("a", b"old")).id)
     put, pruned = blob_store.put, []
 
     def put_and_prune(*arguments):
         put(*arguments)
         if not pruned:
-            is_overdue and age_loose_files(project)
+            if is_overdue:
+                age_loose_files(project)
             pruned.append(prune(project.store, LATER, preview=False).files)
 
     monkeypatch.setattr(blob_store, "put", put_and_prune)
@@ -91,31 +93,32 @@ def test_a_prune_during_a_commit_takes_nothing_that_it_needs(shelved, monkeypatc
     assert pruned == [1]
     assert statement(project, "a") == b"old"
     assert statement(project, "b") == b"new"
-    assert len(shelved.names()) == 2
+    assert len(storage.names()) == 2
 
 
-def test_a_changed_file_is_never_read_as_the_original(shelved):
-    apply(project := shelved.project, attaching("a", b"true"))
+def test_a_changed_file_is_never_read_as_the_original(storage):
+    apply(project := storage.project, attaching("a", b"true"))
     [(name,)], blob_store = (
         plain_sql(project, "SELECT name FROM ontofn_blobs"),
         project.store.database.blob_store,
     )
-    blob_store.delete(name), blob_store.put(name, b"fake")
+    blob_store.delete(name)
+    blob_store.put(name, b"fake")
     with pytest.raises(OntologyError, match="missing or damaged"):
         statement(project, "a")
 
 
-def test_code_reaches_neither_the_keys_nor_the_folder(shelved):
-    apply(project := shelved.project, attaching("a", b"one"))
+def test_code_reaches_neither_the_keys_nor_the_folder(storage):
+    apply(project := storage.project, attaching("a", b"one"))
     assert SECRET not in execute(project, "print(os.environ)")
-    if not shelved.is_s3:
+    if not storage.is_s3:
         [path] = (project.folder / "files").glob("*/*")
         assert "PermissionError" in execute(project, f"open({str(path)!r})")
 
 
 @pytest.mark.parametrize("opened", ["s3 on postgresql"], indirect=True)
-def test_an_outage_changes_nothing_and_passes(shelved, s3, monkeypatch):
-    apply(project := shelved.project, attaching("a", b"one"))
+def test_an_outage_changes_nothing_and_passes(storage, s3, monkeypatch):
+    apply(project := storage.project, attaching("a", b"one"))
     with monkeypatch.context() as patch:
         patch.setattr(s3, "fate", lambda _: "drop")
         for code in (

@@ -30,6 +30,8 @@ MARKUP = "</pre></textarea>\"'><img src=x id=injected onerror=alert(1)>{{7*7}}"
 
 
 class Firm:
+    """The shop project with its staff, and a server for it."""
+
     def __init__(self, project, server):
         self.project, self.server, self.url = project, server, server.url
         self.contracts = project.client.ontology.objects.Contract
@@ -62,10 +64,14 @@ def new_page(browser):
     """A script's error, or anything that the security policy blocks, fails the test."""
     faults = []
 
+    def note_if_blocked(message):
+        if "Security Policy" in message.text:
+            faults.append(message.text)
+
     def opened(url):
         page = contexts.enter_context(browser.new_context()).new_page()
         page.on("pageerror", faults.append)
-        page.on("console", lambda x: "Security Policy" in x.text and faults.append(x.text))
+        page.on("console", note_if_blocked)
         page.goto(url)
         return page
 
@@ -77,7 +83,8 @@ def new_page(browser):
 @pytest.fixture
 def visit(firm, new_page):
     def signed_in(user, path="/"):
-        sign_in(page := new_page(firm.url + path), firm.server.token(user))
+        page = new_page(firm.url + path)
+        sign_in(page, firm.server.token(user))
         return page
 
     return signed_in
@@ -98,7 +105,7 @@ def text(page):
 
 
 def http_of(page):
-    """A client with the page's cookie."""
+    """Return an HTTP client with the page's cookie."""
     cookies = {each["name"]: each["value"] for each in page.context.cookies()}
     return httpx.Client(base_url=httpx.URL(page.url).join("/"), cookies=cookies, trust_env=False)
 

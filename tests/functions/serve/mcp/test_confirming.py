@@ -96,7 +96,12 @@ def test_anything_but_a_yes_applies_nothing(asking, team, answer):
 def test_a_plan_that_went_stale_while_the_person_read_it_is_refused(asking, team):
     agent, person = asking
     key = apply(team, "edits.objects.Memo.create(os.urandom(8).hex())").changes[0].key
-    person.answer = lambda: apply(team, f"edits.objects.Memo.edit('{key}').text = 'theirs'") and YES
+
+    def agree_after_another_edit():
+        apply(team, f"edits.objects.Memo.edit('{key}').text = 'theirs'")
+        return YES
+
+    person.answer = agree_after_another_edit
     reply = agent.call(EDIT, **editing(f"edits.objects.Memo.edit('{key}').text = 'ours'"))
     assert reply.failed is True
     assert "changed after this plan" in reply.texts[0]
