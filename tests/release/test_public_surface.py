@@ -96,7 +96,8 @@ def written(name, required):
 def with_named(head, required_by_name, before=()):
     """The line of something whose parameters, other than those `before`, are given by name."""
     named = [written(*each) for each in sorted(required_by_name.items())]
-    return f"{head}({', '.join([*before, *['*'] * bool(named), *named])})"
+    parameters = [*before, "*", *named] if named else before
+    return f"{head}({', '.join(parameters)})"
 
 
 def parameters_in(line):
@@ -280,11 +281,11 @@ def command_lines(label, command):
     options = [each for each in command.params if isinstance(each, click.Option)]
     placed = [written(x.name.upper(), x.required) for x in arguments if x.nargs == 1]
     flags = {
-        flag + " VALUE" * (not x.is_flag): x.required
+        flag if x.is_flag else f"{flag} VALUE": x.required
         for x in options
         for flag in (*x.opts, *x.secondary_opts)
     }
-    yield with_named(f"command {label}", flags, [*placed, *["/"] * bool(placed)])
+    yield with_named(f"command {label}", flags, [*placed, "/"] if placed else [])
     if any(each.nargs == -1 for each in arguments):
         yield f"command {label} takes any number of arguments"
     for option in options:
