@@ -83,7 +83,7 @@ class _Handlers:
     async def call_tool(self, context: Context, request: types.CallToolRequestParams) -> _Result:
         state = _CallState()
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(_attend, context, state)
+            tasks.start_soon(_report_progress, context, state)
             try:
                 result = await self._answer(context, request, state)
             except OntologyError as error:
@@ -121,7 +121,7 @@ class _Handlers:
         return await self.run(partial(toolbox.answer, call))
 
 
-async def _attend(context: Context, state: _CallState) -> None:
+async def _report_progress(context: Context, state: _CallState) -> None:
     """Send progress for as long as a call is wanted, and then tell its thread that it is not."""
     try:
         for seconds in itertools.count(_SECONDS_BETWEEN_PROGRESS, _SECONDS_BETWEEN_PROGRESS):
