@@ -97,6 +97,7 @@ class _Handlers:
         request: types.CallToolRequestParams,
         state: _CallState,
     ) -> Reply | types.InputRequiredResult:
+        """Run a call, and ask the person first if its plan needs their confirmation."""
         project = await self.project_of(context)
         arguments = request.arguments or {}
         call = Call(
@@ -122,7 +123,7 @@ class _Handlers:
 
 
 async def _report_progress(context: Context, state: _CallState) -> None:
-    """Send progress for as long as a call is wanted, and then tell its thread that it is not."""
+    """Send progress until the call ends or is cancelled, and then tell its thread to stop."""
     try:
         for seconds in itertools.count(_SECONDS_BETWEEN_PROGRESS, _SECONDS_BETWEEN_PROGRESS):
             await anyio.sleep(_SECONDS_BETWEEN_PROGRESS)

@@ -32,7 +32,7 @@ class Shape:
         return {"type": "struct", "structFieldTypes" if use == "property" else "fields": []}
 
     def sent(self, value: Any) -> Any:
-        """`value` is not None."""
+        """Return Foundry's JSON for a value, which must not be None."""
         return to_json_data(value, object_as_key)
 
     def received(self, data: Any, read_set: ReadSet) -> Any:
