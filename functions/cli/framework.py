@@ -1,4 +1,4 @@
-"""What all commands share: three options that go anywhere, and how failures are shown."""
+"""What all commands share: the options -C, --as and --json, and how failures are shown."""
 
 from __future__ import annotations
 
@@ -27,15 +27,18 @@ if TYPE_CHECKING:
 
 @dataclass
 class Options:
+    """The values of -C, --as and --json, which may come before or after the command's name."""
+
     directory: Path | None = None
     user: str | None = None
     json: bool = False
 
     def folder(self) -> Path:
+        """Return the project's folder: the one that -C names, or else the nearest."""
         return self.directory.expanduser().resolve() if self.directory else find_project()
 
     def config_if_any(self) -> Config:
-        """The defaults, if there is no project."""
+        """Return the project's settings, or the default settings if there is no project."""
         from functions.loading.config import Config, read_config
 
         try:
@@ -45,19 +48,23 @@ class Options:
         return read_config(folder)
 
     def owned_folder(self) -> Path:
-        """For a command that is the owner's alone."""
+        """Return the project's folder for a command that only the owner may run. Refuse --as."""
         if self.user not in (None, "owner"):
             raise click.ClickException("Only the project's owner can do this. Leave out --as.")
         return self.folder()
 
     def open_project(self) -> Project:
+        """Open the project as the user that --as names. The caller must close it."""
         from functions.project import Project
 
         return Project.open(self.directory, user=self.user)
 
     @contextmanager
     def project(self) -> Iterator[Project]:
-        """The open project. What its modules print in this process is no result of ours."""
+        """Yield the open project.
+
+        What its modules print in this process goes to standard error, to keep results apart.
+        """
         with redirect_stdout(sys.stderr), self.open_project() as project:
             yield project
 
@@ -66,6 +73,8 @@ pass_options = click.make_pass_decorator(Options, ensure=True)
 
 
 class Ontofn(click.Group):
+    """The `ontofn` command, whose help lists the subcommands in sections."""
+
     def __init__(self, sections: dict[str, list[click.Command]]) -> None:
         super().__init__(
             "ontofn",
@@ -131,6 +140,8 @@ def _is_output_unwritable() -> bool:
 
 
 def _common_options() -> list[click.Parameter]:
+    """Return new copies of -C, --as and --json, which store their values in `Options`."""
+
     def remember(context: click.Context, option: click.Parameter, value: object) -> None:
         if value:
             setattr(context.find_root().ensure_object(Options), str(option.name), value)
@@ -151,6 +162,7 @@ def _common_options() -> list[click.Parameter]:
 
 
 def require_server_extra() -> None:
+    """Stop the command, saying what to install, if the server's packages are missing."""
     if not all(map(find_spec, ("fastapi", "fastapi_offline", "uvicorn"))):
         raise click.ClickException(f"The server needs an extra. {how_to_install('server')}")
 

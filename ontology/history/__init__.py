@@ -1,1 +1,1 @@
-"""Looking back: the log, undoing an action, and keeping the record in order."""
+"""Reads the record of actions and proposals as a user may see it, and plans undos."""

@@ -1,4 +1,4 @@
-"""Applied actions and proposals, as one user may see them."""
+"""Reads applied actions and proposals, as one user may see them."""
 
 import json
 import sys
@@ -30,11 +30,19 @@ _HEADS = [actions.c[name] for name in ("number", "id", "action", "user", "applie
 
 @dataclass(frozen=True)
 class Log:
+    """The history and the proposals, within the grants of the reader's user.
+
+    `approvers_of` gives the roles that may approve an action, by the action's name.
+    """
+
     reader: Reader
     approvers_of: Callable[[str], Collection[str]] = lambda _action: ()
 
     def entry(self, id: str) -> Entry:
-        """One that shows the user nothing looks absent."""
+        """Return the action, proposal or batch with this id.
+
+        Raise `UnknownName` if it does not exist, or if the user may see none of it.
+        """
         if (entry := self._single(id) or self._whole_batch(id)) is None:
             raise UnknownName(
                 f"There is no action or proposal {brief(id)}. `ontofn log` and `ontofn proposals` "
@@ -43,8 +51,9 @@ class Log:
         return entry
 
     def shows(self, id: str) -> bool:
-        """Whether the user sees any change of this action or proposal."""
-        return bool((entry := self._single(id)) and entry.changes)
+        """Return whether the user sees any change of this action or proposal."""
+        entry = self._single(id)
+        return entry is not None and bool(entry.changes)
 
     def entries(
         self,
@@ -54,11 +63,12 @@ class Log:
         target: tuple[str, Any] | None = None,
         before: str | None = None,
     ) -> list[Entry]:
-        """The latest first, with their counts only.
+        """Return up to `limit` applied actions, the latest first, with counts but no changes.
 
-        `target` is a type, and a key or None. `before` is the id of the last of an earlier page.
+        `target` is a type's name, and an object's key or None. `before` is the id of the last entry
+        of the previous page.
         """
-        if not f"{user}{action}".isprintable():
+        if not f"{user}{action}".isprintable():  # The database might refuse such text.
             return []
         query = sa.select(*_HEADS)
         if before is not None:
@@ -76,7 +86,7 @@ class Log:
         return list(islice(filter(None, heads), min(limit, sys.maxsize)))
 
     def timeline(self, type_name: str, key: Any) -> Iterator[Entry]:
-        """The actions that changed an object, the latest first, each with those changes only."""
+        """Yield the actions that changed an object, the latest first, with only those changes."""
         about = _about(type_name, key)
         numbers = sa.select(tables.changes.c.action_number).where(*about)
         for row in self._paged(sa.select(*_HEADS).where(actions.c.number.in_(numbers))):
@@ -84,11 +94,15 @@ class Log:
                 yield replace(_heading(row, counts_of(own)), changes=own)
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
+        """Return the waiting proposals, or all proposals, the oldest first."""
         statuses = ["proposed"] if pending_only else ["proposed", "applied", "rejected"]
-        return [*self.latest_proposals(statuses)][::-1]
+        return list(self.latest_proposals(statuses))[::-1]
 
     def latest_proposals(self, statuses: Collection[str]) -> Iterator[Entry]:
-        """A batch is one, once it has been closed."""
+        """Yield the proposals with these statuses, the latest first.
+
+        A closed batch appears as one entry, and an open batch is left out.
+        """
         id = sa.func.coalesce(batch_items.c.batch, proposals.c.id)
         joined = proposals.outerjoin(batch_items, batch_items.c.id == proposals.c.id)
         is_whole = batch_items.c.batch.is_(None) | batches.c.closed_at.is_not(None)
@@ -103,18 +117,19 @@ class Log:
                 yield entry
 
     def whole_changes(self, id: str) -> list[Change] | None:
-        """Of an applied action, whatever the user's grants."""
-        return self._changes(row.number) if (row := self._row(actions, id)) else None
+        """Return all of an action's changes, whatever the grants, or None if it is not applied."""
+        row = self._row(actions, id)
+        return self._changes(row.number) if row else None
 
     def first_cause(self, id: str) -> str | None:
-        """The name of an applied action or, for an undo, of the one that its chain began with."""
+        """Return an applied action's name or, for an undo, that of the action first undone."""
         row = self._row(actions, id)
         if row is None:
             return None
         return str(json.loads(row.parameters)["action"] if row.action == "undo" else row.action)
 
     def undo_of(self, id: str) -> str | None:
-        """The id of the latest action that took this one back."""
+        """Return the id of the latest action or batch that undid this one, or None."""
         about = actions.c.parameters.startswith(f'{{"id":"{id}"', autoescape=True)
         query = sa.select(actions.c.id).where(actions.c.action == "undo", about)
         has_applied = sa.exists().where(
@@ -125,24 +140,31 @@ class Log:
         return rows[0].id if rows else None
 
     def whole_plan(self, id: str) -> Plan | None:
-        """Of a proposal, whatever the user's grants."""
-        return plan_from(row, self.reader) if (row := self._row(proposals, id)) else None
+        """Return a proposal's plan, whatever the user's grants, or None if there is no such id."""
+        row = self._row(proposals, id)
+        return plan_from(row, self.reader) if row else None
 
     def _single(self, id: str) -> Entry | None:
-        applied, proposed = self._row(actions, id), self._row(proposals, id)
-        entry = (
-            self._applied(applied, proposed) if applied else proposed and self._proposed(proposed)
-        )
+        """Return the entry of one action or proposal, or None if it is absent or hidden."""
+        applied = self._row(actions, id)
+        proposed = self._row(proposals, id)
+        entry = None
+        if applied:
+            entry = self._applied(applied, proposed)
+        elif proposed:
+            entry = self._proposed(proposed)
         item = self._row(batch_items, id) if entry else None
         return replace(entry, batch=item.batch) if entry and item else entry
 
     def _whole_batch(self, id: str) -> Entry | None:
+        """Return one entry for all of a batch, or None if it is absent or hidden."""
         if (row := self._row(batches, id)) is None:
             return None
         c = batch_items.c
         query = sa.select(c.id, c.status).where(c.batch == id).order_by(c.position)
         items = self.reader.rows(query)
-        parts = [*filter(None, (self._single(each.id) for each in items if each.id))]
+        entries = (self._single(each.id) for each in items if each.id)
+        parts = [entry for entry in entries if entry]
         left_out = sum(each.status != "done" for each in items)
         return merged(id, parts, json.loads(row.parameters), left_out) if parts else None
 
@@ -167,6 +189,7 @@ class Log:
         return self._for_viewer(_with_decision(entry, row), plan_from(row, self.reader), None)
 
     def _for_viewer(self, entry: Entry, whole: Plan, number: int | None) -> Entry | None:
+        """Fill an entry with what the user may see of its plan. Return None if that is nothing."""
         changes = through_grants(whole.changes, self.reader, number)
         # Diffs hold the text of files, so they need every file to be readable.
         diffs = whole.diffs if len(files_in(changes)) == len(files_in(whole.changes)) else []
@@ -188,7 +211,9 @@ class Log:
         )
 
     def _head(self, row: sa.Row[Any], target: tuple[str, Any] | None) -> Entry | None:
-        viewer, by_type = self.reader.access.user, json.loads(row.counts)
+        """Return an action's entry with counts only, or None if it is hidden or misses `target`."""
+        viewer = self.reader.access.user
+        by_type = json.loads(row.counts)
         if target and target[0] not in by_type:
             return None
         counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
@@ -203,16 +228,19 @@ class Log:
         return _heading(row, dict(counts))
 
     def _changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
+        """Return the stored changes of the action with this number that meet the conditions."""
         c = tables.changes.c
         query = (
             sa.select(c.kind, c.type, c.key, c.before, c.after).where(*only).order_by(c.position)
         )
+        rows = self.reader.rows(query.where(c.action_number == number))
         return [
-            change_from(kind, name, *(each and json.loads(each) for each in images), self.reader)  # type: ignore[call-arg]
-            for kind, name, *images in self.reader.rows(query.where(c.action_number == number))
+            change_from(kind, name, json.loads(key), _parsed(before), _parsed(after), self.reader)
+            for kind, name, key, before, after in rows
         ]
 
     def _paged(self, query: sa.Select[*tuple[Any, ...]]) -> Iterator[sa.Row[Any]]:
+        """Yield the rows of a query on the actions, the latest first, a page at a time."""
         query = query.order_by(actions.c.number.desc()).limit(_PAGE)
         rows = self.reader.rows(query)
         while rows:
@@ -224,7 +252,12 @@ class Log:
         return rows[0] if rows else None
 
 
+def _parsed(text: str | None) -> Any:
+    return None if text is None else json.loads(text)
+
+
 def _about(type_name: str, key: Any) -> list[sa.ColumnElement[bool]]:
+    """Return the conditions that select the stored changes of one object."""
     return [tables.changes.c.type == type_name, tables.changes.c.key == to_record(key)]
 
 
@@ -233,6 +266,7 @@ def _concerns(change: Change, type_name: str, key: Any) -> bool:
 
 
 def _heading(action: sa.Row[Any], counts: dict[str, int]) -> Entry:
+    """Return the entry for a row of the actions, without its changes and details."""
     at = TIMESTAMP.decode(action.applied_at)
     return Entry(action.id, "applied", action.action, action.user, at, counts)
 

@@ -1,4 +1,4 @@
-"""The plan that takes an action back."""
+"""Makes the plan that undoes an applied action."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,44 +29,62 @@ _INVERSE: dict[str, Any] = {
 
 
 class _Obstacle(NamedTuple):
+    """A later event that prevents the undo of a change. `what` says what befell its object."""
+
     change: Change
     what: str
     names: Sequence[str] = ()
-    """The properties that have moved, if it is those."""
+    """The properties that have changed, if the obstacle is a later edit."""
 
 
 def plan_undo(id: str, snapshot: Reader) -> Plan:
+    """Return the plan that undoes the action with this id.
+
+    Raise `CannotUndo` if a later change stands in the way, and `NotPermitted` if the user may not
+    see or make every change.
+    """
     log = Log(snapshot)
-    entry, changes = log.entry(id), log.whole_changes(id)
+    entry = log.entry(id)
+    changes = log.whole_changes(id)
     if changes is None:
         raise Refused(f"{id} is a proposal that was not applied, so there is nothing to undo.")
     if len(entry.changes) < len(changes):
         raise NotPermitted(f"{id} changed objects that you cannot see, so you cannot undo it.")
-    plan = _Undo(id, snapshot).plan(
-        [*filter(None, (_still_declared(c, snapshot) for c in changes))]
-    )
+    remaining = (_still_declared(change, snapshot) for change in changes)
+    plan = _Undo(id, snapshot).plan([change for change in remaining if change])
     return replace(plan, parameters={"id": id, "action": log.first_cause(id)})
 
 
 def _still_declared(change: Change, snapshot: Reader) -> Change | None:
-    """Properties that a migration has dropped since stay dropped."""
-    if change.is_link or (type_schema := snapshot.schema.types.get(change.type)) is None:
+    """Return the change without the properties that have been dropped, or None if none remain.
+
+    Raise `CannotUndo` if its type or link is no longer declared.
+    """
+    type_schema = snapshot.schema.types.get(change.type)
+    if change.is_link or type_schema is None:
         if gone := misfit_in(change, snapshot.schema):
             raise CannotUndo(f"This cannot be undone, since {gone} is no longer declared.")
         return change
-    before, after = (
-        side and {name: value for name, value in side.items() if name in type_schema.properties}
-        for side in (change.before, change.after)
-    )
+    before = _declared_values(change.before, type_schema)
+    after = _declared_values(change.after, type_schema)
     return replace(change, before=before, after=after) if before or after else None
+
+
+def _declared_values(values: Values | None, type_schema: TypeSchema) -> Values | None:
+    if values is None:
+        return None
+    return {name: value for name, value in values.items() if name in type_schema.properties}
 
 
 @dataclass(frozen=True)
 class _Undo:
+    """Plans the undo of one action on one snapshot."""
+
     id: str
     snapshot: Reader
 
     def plan(self, changes: list[Change]) -> Plan:
+        """Plan the inverse of the changes. Refuse if the plan would do anything more or less."""
         stored = self._stored(changes)
         objects = [each for each in changes if not each.is_link]
         self._refuse([x for each in objects for x in self._moved(each, stored.get(each.target))])
@@ -81,6 +99,7 @@ class _Undo:
         return plan
 
     def _stored(self, changes: list[Change]) -> dict[Target, Values]:
+        """Return the present values of the objects that the changes touched."""
         keys: dict[TypeSchema, set[Any]] = defaultdict(set)
         for change in changes:
             keys[self.snapshot.schema.types[change.type]].add(change.key)
@@ -91,7 +110,10 @@ class _Undo:
         }
 
     def _moved(self, change: Change, stored: Values | None) -> Iterator[_Obstacle]:
-        """An `onupdate` value moves with any later edit, and so is no obstacle."""
+        """Yield an obstacle if the object is no longer as the change left it.
+
+        An `onupdate` value changes with any later edit, and so is no obstacle.
+        """
         if change.after is None or stored is None:
             if change.after is not stored:
                 yield _Obstacle(change, f"has been {'created' if stored else 'deleted'}")
@@ -105,46 +127,56 @@ class _Undo:
             yield _Obstacle(change, f"has had {what} changed", moved)
 
     def _inverse(self, change: Change, stored: Values) -> EditRecord:
+        """Return the edit that takes a change back.
+
+        An `onupdate` value is restored only if the user may write it and it has not changed since.
+        """
         if change.is_link:
             link, (key, target_key) = link_of(change, self.snapshot.schema)
             target = {link.name: (link.target.name, target_key)}
             return _INVERSE[change.kind], change.type, key, target
         values = {name: self._restorable(value) for name, value in (change.before or {}).items()}
         type_schema = self.snapshot.schema.types[change.type]
-        for name in (each.name for each in type_schema.updated_by_rule if change.kind == "edit"):
-            may_write = (
-                self.snapshot.access.writable("edit", type_schema, name, UNDO) is not NOTHING
-            )
-            if not may_write or stored[name] != (change.after or {}).get(name):
-                values.pop(name, None)
+        if change.kind == "edit":
+            for name in (each.name for each in type_schema.updated_by_rule):
+                writable = self.snapshot.access.writable("edit", type_schema, name, UNDO)
+                if writable is NOTHING or stored[name] != (change.after or {}).get(name):
+                    values.pop(name, None)
         return _INVERSE[change.kind], change.type, change.key, values
 
     def _restorable(self, value: object) -> object:
-        """The right to an old file is the right to write its property, which the plan checks."""
+        """Return an old value in a form that an edit can assign.
+
+        An old file needs no right but that to write its property, which the plan checks.
+        """
         if not isinstance(value, Media):
             return value
         return type(value)(self.snapshot.adopt(value.file).source, value.file, self.snapshot)
 
     def _refuse(self, obstacles: list[_Obstacle]) -> None:
+        """Raise `CannotUndo`, naming the first few obstacles, if there are any."""
         if obstacles:
             told = [self._explained(*each) for each in obstacles[:5]]
-            more = f" And {len(obstacles) - 5:,} more." * (len(obstacles) > 5)
+            more = f" And {len(obstacles) - 5:,} more." if len(obstacles) > 5 else ""
             raise CannotUndo(
                 f"{self.id} cannot be undone, so nothing was changed. {' '.join(told)}{more} Undo "
                 "the later change first, or make a new edit."
             )
 
     def _explained(self, change: Change, what: str, names: Sequence[str]) -> str:
-        log, label = Log(self.snapshot), self.snapshot.schema.types[change.type].label(change.key)
+        """Describe an obstacle, with the later action that caused it if the user can see that."""
+        log = Log(self.snapshot)
+        label = self.snapshot.schema.types[change.type].label(change.key)
         for head in log.entries(_MOST_LOOKED_AT, target=change.target):
             if head.id == self.id:
                 break
             later = [each for each in log.entry(head.id).changes if each.target == change.target]
-            if not names or any({*names} & {*(each.after or ())} for each in later):
+            if not names or any(set(names).intersection(each.after or ()) for each in later):
                 by = f"{head.action} ({head.id}) of {head.user or 'the owner'}"
                 return f"{label} {what} since, by {by}."
         return f"{label} {what} since."
 
 
 def _identity(change: Change) -> tuple[Any, ...]:
+    """Return what tells a change from the others of its plan, without its values."""
     return change.kind, change.type, change.key, *change.far_end.items()

@@ -1,4 +1,4 @@
-"""Shows changes, past or proposed, through a user's grants."""
+"""Filters past and proposed changes by a user's grants."""
 
 import json
 from collections import defaultdict
@@ -40,18 +40,20 @@ def sees_every_value(changes: Sequence[Change], reader: Reader, number: int | No
 
 
 def _masked(changes: Sequence[Change], reader: Reader, number: int | None) -> list[Change]:
-    lens = _Lens(reader, changes, number)
-    return [shown for change in changes if (shown := lens.shown(change))]
+    visibility = _Lens(reader, changes, number)
+    return [shown for shown in map(visibility.shown, changes) if shown]
 
 
 class _Lens:
+    """Decides what a user may see of one action's changes, from the states of its objects."""
+
     def __init__(self, reader: Reader, changes: Sequence[Change], number: int | None) -> None:
         self._reader = reader
         self._access = reader.access
         self._then: dict[Target, Values | None] = {}
         """Each object as the action left it."""
         self._last: dict[Target, Values | None] = {}
-        """As it is now, or was when deleted. A later object with the same key is another."""
+        """Each object as it is now, or was when deleted, even if its key has been reused."""
         keys: dict[TypeSchema, set[Any]] = defaultdict(set)
         for type_schema, key in (end for change in changes for end in self._ends(change)):
             if self._access.visible(type_schema) is not NOTHING and _is_key(type_schema, key):
@@ -69,6 +71,7 @@ class _Lens:
                 )
 
     def shown(self, change: Change) -> Change | None:
+        """Return the change with None for each hidden value, or None if all of it is hidden."""
         ends = list(self._ends(change))
         if change.is_link:
             seen = (
@@ -77,23 +80,27 @@ class _Lens:
             return change if len(ends) == 2 and all(seen) else None
         if not ends:
             return None
-        [(type_schema, _)], (then, last) = ends, self._states(change.target)
+        [(type_schema, _)] = ends
+        then, last = self._states(change.target)
         sides = [side for side in (change.before, change.after) if side]
-        images = [last, *(then and then | side for side in sides)]
-        if not self._holds(self._access.visible(type_schema), images):
+        states = [last, *(then | side if then else None for side in sides)]
+        if not self._holds(self._access.visible(type_schema), states):
             return None
         hidden = {
             name
             for name in sides[0]
             if name not in type_schema.properties
-            or not self._holds(self._access.mask(type_schema, name), images)
+            or not self._holds(self._access.mask(type_schema, name), states)
         }
-        return None if change.kind == "edit" and hidden >= {*sides[0]} else change.without(hidden)
+        if change.kind == "edit" and hidden.issuperset(sides[0]):
+            return None
+        return change.without(hidden)
 
     def _states(self, target: Target) -> list[Values | None]:
         return [self._then.get(target), self._last.get(target)]
 
     def _ends(self, change: Change) -> Iterator[tuple[TypeSchema, Any]]:
+        """Yield the type and key of the change's object and, for a link, of its other end."""
         if type_schema := self._reader.schema.types.get(change.type):
             yield type_schema, change.key
             for name, key in change.far_end.items():
@@ -101,7 +108,7 @@ class _Lens:
                     yield link.target, key
 
     def _rewind(self, type_schema: TypeSchema, keys: set[Any], number: int) -> None:
-        """Take back, the latest first, what later actions did to these objects."""
+        """Work out these objects' earlier states, by taking back each later action in turn."""
         later = sa.select(stored.c.kind, stored.c.key, stored.c.before).where(
             stored.c.type == type_schema.name,
             stored.c.action_number > number,
@@ -110,9 +117,9 @@ class _Lens:
         later = later.order_by(stored.c.action_number.desc())
         for some in chunks(map(to_record, keys), MOST_PARAMETERS):
             for kind, key, before in self._reader.rows(later.where(stored.c.key.in_(some))):
-                image = json.loads(before or "null")
+                values = json.loads(before or "null")
                 change = change_from(
-                    kind, type_schema.name, json.loads(key), image, None, self._reader
+                    kind, type_schema.name, json.loads(key), values, None, self._reader
                 )
                 if kind != "edit":
                     self._then[change.target] = self._last[change.target] = change.before
@@ -120,14 +127,16 @@ class _Lens:
                     self._then[change.target] = then | (change.before or {})
 
     @staticmethod
-    def _holds(grant: Predicate, images: Iterable[Values | None]) -> bool:
+    def _holds(grant: Predicate, states: Iterable[Values | None]) -> bool:
+        """Return whether a grant's condition is true of the object in every one of these states."""
         try:
-            return grant is EVERYTHING or all(image and holds(grant, image) for image in images)
-        except (KeyError, TypeError, AttributeError):  # From before a migration.
+            return grant is EVERYTHING or all(values and holds(grant, values) for values in states)
+        except (KeyError, TypeError, AttributeError):  # The values predate a migration.
             return False
 
 
 def _is_key(type_schema: TypeSchema, key: object) -> bool:
+    """Return whether a stored key is still a valid key of its type, and is no placeholder."""
     try:
         return not isinstance(key, NewKey) and type_schema.key.kind.base.check(key) == key
     except ValueError:

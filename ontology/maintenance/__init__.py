@@ -1,1 +1,1 @@
-"""Looks after a database as a whole: backup, prune and copy."""
+"""Looks after a database as a whole: migrate, back up, prune and copy."""

@@ -31,15 +31,22 @@ from ontology.values import to_record
 Page = Sequence[Sequence[Any]]
 _PAGE_ROWS = 500
 _HISTORY = (
-    *(tables.actions, tables.changes, tables.proposals, tables.idempotency_keys),
-    *(tables.batches, tables.batch_items, tables.tokens),
+    tables.actions,
+    tables.changes,
+    tables.proposals,
+    tables.idempotency_keys,
+    tables.batches,
+    tables.batch_items,
+    tables.tokens,
 )
 
 
 @dataclass(frozen=True)
 class Copied:
+    """The counts of what was copied."""
+
     rows: dict[str, int]
-    """By table."""
+    """The number of rows in each table."""
     files: int
     file_bytes: int
 
@@ -73,7 +80,7 @@ def _copy_into(target: Store, source: Store, track: Track) -> Copied:
         ):
             _check_empty(writing, parts)
             with target.database.dialect.loading(
-                writing, [*source.schema.metadata.tables.values()]
+                writing, list(source.schema.metadata.tables.values())
             ):
                 rows = {
                     part.table.name: part.copy(old, reading, new, writing, target)
@@ -86,14 +93,20 @@ def _copy_into(target: Store, source: Store, track: Track) -> Copied:
 
 @dataclass(frozen=True)
 class _Part:
+    """One table to copy, with its object type if it has one."""
+
     table: sa.Table
     type_schema: TypeSchema | None = None
 
     def copy(
         self, old: Reader, reading: sa.Connection, new: Reader, writing: sa.Connection, into: Store
     ) -> int:
-        columns = [*(self.type_schema.columns.values() if self.type_schema else self.table.columns)]
-        sql, sent = Statements(into.database.dialect), _Tally()
+        """Copy the table's rows, read them back to compare, and return how many there are."""
+        columns = list(
+            self.type_schema.columns.values() if self.type_schema else self.table.columns
+        )
+        sql = Statements(into.database.dialect)
+        sent = _Tally()
         for page in filter(None, self._pages(old, reading)):
             sql.run(writing, sql.insert(columns), columns, page)
             sent.add(page)
@@ -108,9 +121,10 @@ class _Part:
         return sent.count
 
     def _pages(self, reader: Reader, connection: sa.Connection) -> Iterator[Page]:
+        """Yield the table's rows as Python values, a page at a time."""
         if self.type_schema:
             for rows in reader.scan(Select(self.type_schema.name)):
-                yield [(*each.values(),) for each in values_from(rows, self.type_schema, reader)]
+                yield [tuple(each.values()) for each in values_from(rows, self.type_schema, reader)]
             return
         query = sa.select(self.table).execution_options(yield_per=_PAGE_ROWS)
         for rows in connection.execute(query).partitions():
@@ -119,7 +133,7 @@ class _Part:
 
 @dataclass
 class _Tally:
-    """Equal for the same rows in any order, however each database spells their numbers."""
+    """A count and digest of rows, the same in any order and however numbers are spelled."""
 
     count: int = 0
     digest: int = 0
@@ -139,6 +153,7 @@ def _parts_of(store: Store) -> list[_Part]:
 
 
 def _check_empty(connection: sa.Connection, parts: list[_Part]) -> None:
+    """Raise `Refused` if any of the tables has a row."""
     for table in (each.table for each in parts):
         if connection.scalar(sa.select(sa.literal(1)).select_from(table).limit(1)):
             raise Refused(
@@ -148,6 +163,7 @@ def _check_empty(connection: sa.Connection, parts: list[_Part]) -> None:
 
 
 def _copy_files(old: Reader, target: Store, track: Track) -> list[int]:
+    """Copy every stored file, check its hash in the target, and return the sizes."""
     stored = old.rows(sa.select(tables.blobs.c.sha256, tables.blobs.c.size_bytes))
     for digest, size in track(stored, len(stored), "Copying files"):
         file = File(digest, "a stored file", size, "")

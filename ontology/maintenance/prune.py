@@ -1,4 +1,4 @@
-"""Backing up a database, and dropping its old history."""
+"""Drops old history, and the files that nothing refers to any more."""
 
 import re
 from collections.abc import Iterator
@@ -26,6 +26,8 @@ _DIGEST = re.compile(r"[0-9a-f]{64}")
 
 @dataclass(frozen=True)
 class Pruned:
+    """The counts of what was dropped or, for a preview, would be."""
+
     actions: int
     proposals: int
     files: int
@@ -65,7 +67,10 @@ def _in_utc(moment: datetime) -> datetime:
 
 
 def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int]:
-    """A proposal that still waits is kept, with its key. A batch is kept or dropped whole."""
+    """Drop the records from before a time. Return the numbers of actions and proposals dropped.
+
+    A proposal that still waits is kept, with its idempotency key. A batch is kept or dropped whole.
+    """
     recent = actions.alias()
     is_in_use = sa.or_(batches.c.closed_at.is_(None), recent.c.applied_at >= before)
     joined = batch_items.join(batches).outerjoin(recent, recent.c.id == batch_items.c.id)
@@ -93,13 +98,14 @@ def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int
 
 
 def _drop_files(connection: sa.Connection, store: Store) -> tuple[int, int]:
+    """Drop the files that nothing refers to. Return their number and their total size."""
     wanted = {digest for text in _mentions(connection, store) for digest in _DIGEST.findall(text)}
     sizes = drop_blobs(connection, keeping=wanted)
     return len(sizes), sum(sizes)
 
 
 def _mentions(connection: sa.Connection, store: Store) -> Iterator[str]:
-    """Every text that may name a file, in tables that are no longer declared too."""
+    """Yield every stored text that may name a file, even from tables no longer declared."""
     named = {(p.column.table.name, p.column.name) for each in store.schema for p in each.media}
     for table, definition in definitions.recorded(connection).items():
         media = (name for name, each in definition.columns.items() if each.family == "media")

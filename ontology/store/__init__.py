@@ -1,1 +1,1 @@
-"""The backend on SQL: snapshots, plans, and the one path by which changes are committed."""
+"""Keeps objects in a SQL database: reads snapshots, makes plans, and commits them."""

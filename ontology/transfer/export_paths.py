@@ -1,4 +1,4 @@
-"""Where exported files go. Names come from the data, so none is trusted."""
+"""Chooses safe paths for exported files. Their names come from the data, so none is trusted."""
 
 import itertools
 import re
@@ -13,13 +13,17 @@ _LONGEST_BYTES = 240
 
 
 def safe_path(stored: str) -> PurePosixPath:
-    """A relative path that stays inside any folder, on any system."""
+    """Return a stored filename as a relative path that stays inside any folder, on any system."""
     parts = [_safe_name(part) for part in re.split(r"[/\\]", stored) if part.strip(". ")]
     return PurePosixPath(*parts or ["unnamed"])
 
 
 def _safe_name(name: str) -> str:
-    """No dotfile, since one such as .git/config or .envrc can make a program run commands."""
+    """Return one part of a path without control characters or a drive, and short enough to write.
+
+    It never starts with a dot, since a file such as .git/config or .envrc can make a program run
+    commands.
+    """
     name = re.sub(r"^\.|(?<=^[A-Za-z]):|[\x00-\x1f]", "_", name)
     if len(name.encode()) <= _LONGEST_BYTES:
         return name
@@ -27,9 +31,9 @@ def _safe_name(name: str) -> str:
 
 
 def distinct_paths(wanted: Sequence[tuple[str, str]]) -> Iterator[PurePosixPath]:
-    """For each stored path and its owner's name, a safe path.
+    """Yield a different safe path for each stored filename, given with the key of its object.
 
-    Those that would collide go in a folder named for the owner.
+    Files that would collide each go in a folder that is named after that key.
     """
     paths = [safe_path(stored) for stored, _ in wanted]
     uses = Counter(_as_disk_sees(path) for path in paths)
@@ -39,22 +43,28 @@ def distinct_paths(wanted: Sequence[tuple[str, str]]) -> Iterator[PurePosixPath]
             name = _safe_name("_".join(safe_path(owner).parts))
             folders = (f"{name}-{n}" if n > 1 else name for n in itertools.count(1))
             folder = next(each for each in folders if _as_disk_sees(each) not in uses)
-            uses[_as_disk_sees(folder)], path = 1, folder / path
+            uses[_as_disk_sees(folder)] = 1
+            path = folder / path
         yield path
 
 
 def _as_disk_sees(path: object) -> str:
-    """Linux's tell case apart, and the others' mostly do not."""
+    """Return a path in a form that is equal for the same file. Only Linux is taken to mind case."""
     return str(path) if sys.platform == "linux" else str(path).casefold()
 
 
 def check_free(folder: Path, paths: list[PurePosixPath], force: bool) -> None:
+    """Raise `Refused` if a path follows a link out of the folder, or exists and `force` is off."""
     root = folder.resolve()
     for path in paths:
         if not (folder / path).resolve().is_relative_to(root):
             raise Refused(f"{folder / path} is a link out of {folder}. Nothing was written.")
-    if not force and (present := [str(folder / p) for p in paths if (folder / p).exists()]):
+    if force:
+        return
+    present = [str(folder / path) for path in paths if (folder / path).exists()]
+    if present:
+        verb = "exists" if len(present) == 1 else "exist"
         raise Refused(
-            f"{listing(present)} already exist{'s' * (len(present) == 1)}, so nothing was written. "
+            f"{listing(present)} already {verb}, so nothing was written. "
             "To overwrite, pass --force."
         )

@@ -36,10 +36,12 @@ def token(
         tokens = Tokens(project.store.database)
         if listing:
             found = tokens.all()
-            data, text = to_json_data(found), "\n".join(map(_token_line, found))
+            data = to_json_data(found)
+            text = "\n".join(map(_token_line, found))
         elif revoke is not None:
             tokens.revoke(revoke)
-            data, text = {"id": revoke, "status": "revoked"}, f"The token {revoke} is revoked."
+            data = {"id": revoke, "status": "revoked"}
+            text = f"The token {revoke} is revoked."
         else:
             holder = project.runtime.config.user_named(name)
             issued, text = tokens.issue(holder.name if holder else None, expires)
@@ -47,8 +49,10 @@ def token(
             click.echo(f"{_token_line(issued)}. It is shown only this once.", err=True)
     if options.json:
         print_json(data)
+    elif text:
+        click.echo(text)
     else:
-        click.echo(text or "There are no tokens.", err=not text)
+        click.echo("There are no tokens.", err=True)
 
 
 def _token_line(token: Token) -> str:

@@ -1,4 +1,4 @@
-"""Whether the data are still what a plan was made on, and if not, what to say of it."""
+"""Detects that the data have changed since a plan was made, and says how."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,22 +16,28 @@ from ontology.store.read.reader import Reader
 
 @dataclass(frozen=True)
 class Conflicts:
+    """Compares a plan with the data that its commit's transaction sees."""
+
     reader: Reader
-    """That of the plan's user."""
+    """Reads with the grants of the plan's user."""
     viewer: Reader
-    """That of whoever is told, on the same connection."""
+    """Reads on the same connection as the user who gets the error, such as an approver."""
 
     def check_writes(self, changes: list[Change]) -> None:
+        """Raise `Conflict` if an object or link that the changes touch is no longer as planned."""
         objects = by_type(changes, self.reader)
         moved = list(dict.fromkeys(self._moved_objects(objects)))
-        around = [*broken_references(objects, self.reader)]
-        around += moved_pairs([each for each in changes if each.is_link], objects, self.reader)
-        if around and self.viewer.access.user:
-            around = ["Its links, or the objects that they lead to, have changed."]
-        if moved or around:
-            raise Conflict.about(listing(moved + around, separator=" "))
+        link_problems = list(broken_references(objects, self.reader))
+        link_problems += moved_pairs(
+            [each for each in changes if each.is_link], objects, self.reader
+        )
+        if link_problems and self.viewer.access.user:
+            link_problems = ["Its links, or the objects that they lead to, have changed."]
+        if moved or link_problems:
+            raise Conflict.about(listing(moved + link_problems, separator=" "))
 
     def check_reads(self, plan: Plan) -> None:
+        """Raise `ReadsMoved` if a read that the plan's code made would now give another answer."""
         if moved := [self._named(read) for read in plan.reads if self._has_moved(read)]:
             names = listing(list(dict.fromkeys(moved)))
             raise ReadsMoved.about(f"What its code read has changed: {names}.")
@@ -45,6 +51,7 @@ class Conflicts:
             return True
 
     def _named(self, read: Read) -> str:
+        """Describe a read, naming only what the viewer may see."""
         if not self._redactor.shows_type(read.type):
             return "data that you cannot see"
         type_schema = self.reader.schema.types.get(read.type)
@@ -56,6 +63,7 @@ class Conflicts:
         return type_schema.label(key) if is_known else f"a {read.type}"
 
     def _moved_objects(self, changes: ChangesByType) -> Iterator[str]:
+        """Yield a sentence for each difference between a planned object and the stored one."""
         for type_schema, by_key in list(changes.items()):
             names = {name for change in by_key.values() for name in change.before or ()}
             rows = self.reader.having(type_schema.key, by_key, names)

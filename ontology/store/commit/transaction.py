@@ -1,4 +1,4 @@
-"""The transaction that checks a plan and writes it. Nothing else changes users' tables' rows."""
+"""The transaction that checks a plan and writes it. Every change to an object passes here."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -26,15 +26,17 @@ from ontology.values import NewKey
 
 @dataclass(frozen=True)
 class Approval:
+    """The decision to apply a proposal. `proposal` is its id, and `by` is None for the owner."""
+
     proposal: str
     by: User | None
     anyway: bool
-    """Go ahead even if what the code read has moved."""
+    """Whether to go ahead even if data that the code only read have changed."""
 
 
 @dataclass(frozen=True)
 class CommitOptions:
-    """What comes with a plan to its commit."""
+    """What a commit needs besides its plan: an idempotency key, approvers, or an approval."""
 
     key: IdempotencyGuard | None = None
     approvers: proposals.Approvers = ()
@@ -45,6 +47,8 @@ class CommitOptions:
 
 @dataclass(frozen=True)
 class Commit:
+    """The commit of one plan as one user. It can be run again after `Contention`."""
+
     database: Database
     reader_on: Callable[[sa.Connection, User | None], AbstractContextManager[Reader]]
     user: User | None
@@ -52,12 +56,18 @@ class Commit:
     options: CommitOptions
 
     def rehearse(self) -> None:
+        """Write the plan and roll it back, to raise whatever a real commit would."""
         with self.database.writing() as connection:
             self._write(connection, lasting=False)
 
     def run(self) -> Receipt:
-        """Objects, files, history, key and decision are stored together, or none of them is."""
-        plan, options = self.plan, self.options
+        """Apply the plan, or store it as a proposal, and return the receipt.
+
+        Objects, files, history, idempotency key and decision are stored together, or none of them
+        is.
+        """
+        plan = self.plan
+        options = self.options
         if plan.changes:
             self._blob_writer.send_ahead()
         with self.database.writing() as connection:
@@ -65,10 +75,10 @@ class Commit:
                 options.key.check_unused(connection)
             if not plan.changes:
                 receipt = plan.receipt(None, "unchanged")
+            elif options.approvers:
+                receipt = self._propose(connection)
             else:
-                receipt = (
-                    self._propose(connection) if options.approvers else self._apply(connection)
-                )
+                receipt = self._apply(connection)
             if options.key:
                 options.key.spend(connection, receipt.id, plan)
             if options.is_cancelled():
@@ -77,7 +87,7 @@ class Commit:
         return receipt
 
     def _propose(self, connection: sa.Connection) -> Receipt:
-        """One that could not be applied now is refused now."""
+        """Store the plan as a proposal, once a rehearsal has shown that it could be applied."""
         with connection.begin_nested() as rehearsal:
             self._write(connection, lasting=False)
             rehearsal.rollback()
@@ -88,16 +98,18 @@ class Commit:
         return self.plan.receipt(id, "proposed")
 
     def _apply(self, connection: sa.Connection) -> Receipt:
-        plan, approval = self.plan, self.options.approval
+        plan = self.plan
+        approval = self.options.approval
         if approval:
             proposals.decide(connection, approval.proposal, "applied", _name(approval.by))
         keys = self._write(connection, lasting=True)
         self._store_files(connection)
-        whole, id = with_keys(plan.revealed(), keys), approval.proposal if approval else None
-        id = history.record(connection, whole, _name(self.user), id, self.database.dialect)
+        whole = with_keys(plan.revealed(), keys)
+        proposal_id = approval.proposal if approval else None
+        id = history.record(connection, whole, _name(self.user), proposal_id, self.database.dialect)
         self._check_reads_once_more(connection)
         shown = with_keys(plan, keys) if plan.concealed else whole
-        if approval and approval.by:  # A stored proposal is whole.
+        if approval and approval.by:  # A stored proposal conceals nothing.
             with self.reader_on(connection, approval.by) as viewer:
                 changes = list(map(Redactor(viewer).without_hidden, shown.changes))
             shown = replace(shown, changes=changes)
@@ -108,8 +120,12 @@ class Commit:
         check_blobs(connection, [each.file for each in files_in(self.plan.changes)])
 
     def _write(self, connection: sa.Connection, lasting: bool) -> dict[NewKey, Any]:
-        """Returns the keys that were generated. A plan is only data, so grants are checked here."""
-        dialect, plan = self.database.dialect, self.plan.revealed()
+        """Check the plan and write its changes. Return the keys generated for new objects.
+
+        A plan is only data, which anyone can make, so grants are checked again here.
+        """
+        dialect = self.database.dialect
+        plan = self.plan.revealed()
         with (
             self.reader_on(connection, self.user) as reader,
             self.reader_on(connection, self._viewer) as viewer,
@@ -134,12 +150,14 @@ class Commit:
             conflicts.check_reads(self.plan)
 
     def _check_reads_once_more(self, connection: sa.Connection) -> None:
-        """PostgreSQL's SERIALIZABLE does not see a program that writes at a weaker level.
+        """Repeat the plan's reads on a fresh snapshot, if others have committed meanwhile.
 
-        Now that our rows are locked, a fresh view shows all that such a program could have done
-        without seeing our writes.
+        PostgreSQL's SERIALIZABLE does not notice a program that writes at a weaker level. Now that
+        our rows are locked, a fresh snapshot shows all that such a program could have done without
+        seeing our writes.
         """
-        if not (self._minds_reads and (view := self.database.dialect.view_of(connection))):
+        view = self.database.dialect.view_of(connection) if self._minds_reads else None
+        if not view:
             return
         with (
             self.database.reading() as fresh,
@@ -155,12 +173,14 @@ class Commit:
 
     @property
     def _minds_reads(self) -> bool:
-        return bool(self.plan.reads) and not (
-            self.options.approval and self.options.approval.anyway
-        )
+        """Whether a change in what the plan's code read must stop the commit."""
+        if self.options.approval and self.options.approval.anyway:
+            return False
+        return bool(self.plan.reads)
 
     @property
     def _viewer(self) -> User | None:
+        """The user who is shown this commit's errors: its approver, if it has one."""
         return self.options.approval.by if self.options.approval else self.user
 
 

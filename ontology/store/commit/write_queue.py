@@ -1,6 +1,6 @@
-"""Turns at data that many actions want, so that a slow action is not beaten to it for ever.
+"""A queue for data that many actions want, so that quick actions cannot starve a slow one.
 
-They are a courtesy between our writers. No commit's correctness depends on them.
+It only makes ontofn's writers fair to each other. No commit's correctness depends on it.
 """
 
 import json
@@ -19,13 +19,13 @@ from ontology.store.db.tables import turns
 from ontology.values import to_record
 
 LEASE_SECONDS = 5
-"""The longest that others wait for a holder that has died."""
+"""The longest that others wait for a ticket whose process has died."""
 _MOST_OBJECTS = 100
 _LIVE = sa.select(turns.c.number, turns.c.claims).where(turns.c.expires > sa.bindparam("now"))
 
 
 def claims_of(plan: Plan) -> set[str]:
-    """What it reads and writes. Each is an object, as `Type key`, or a whole type."""
+    """Return a claim on all that a plan reads and writes: `Type key` for an object, or `Type`."""
     claims = writes_of(plan)
     for read in plan.reads:
         is_query = read.select or read.aggregation or len(plan.reads) > _MOST_OBJECTS
@@ -34,13 +34,14 @@ def claims_of(plan: Plan) -> set[str]:
 
 
 def writes_of(plan: Plan) -> set[str]:
+    """Return a claim on each object that a plan writes or, if there are many, on their types."""
     if len(plan.changes) > _MOST_OBJECTS:
         return {each.type for each in plan.changes}
     return {c.type if c.is_link else f"{c.type} {to_record(c.key)}" for c in plan.changes}
 
 
 class QueueTicket:
-    """A place in the queue, which is not taken until it is needed."""
+    """A place in the queue. It is taken only when needed, and given up when its block ends."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -50,19 +51,21 @@ class QueueTicket:
 
     @property
     def is_held(self) -> bool:
+        """Whether this ticket has joined the queue."""
         return self._number is not None
 
     def take(self, claims: Collection[str]) -> None:
-        """Returns once all who asked earlier for any of this have finished."""
+        """Join the queue with these claims, and wait for each earlier ticket that overlaps them."""
         if not self._claims.issuperset(claims):
             self._claims.update(claims)
             self._enqueue()
         pause = 0.002
         while self._is_claimed_ahead(self._claims):
-            time.sleep(pause := min(pause * 1.3, 0.05))
+            pause = min(pause * 1.3, 0.05)
+            time.sleep(pause)
 
     def wait_for_earlier_claims(self, plan: Plan) -> None:
-        """Queue behind anyone whose turn this commit would spoil."""
+        """Join the queue and wait, if an earlier ticket claims anything that the plan writes."""
         if self._is_claimed_ahead(writes_of(plan)):
             self.take(claims_of(plan))
 
@@ -72,7 +75,7 @@ class QueueTicket:
     def __exit__(self, *_exception: object) -> None:
         if self._number is not None:
             self._done.set()
-            with suppress(OntologyError):  # It expires by itself.
+            with suppress(OntologyError):  # A ticket that is left behind expires by itself.
                 is_over = (turns.c.number == self._number) | (turns.c.expires < time.time() - 3600)
                 self._write(turns.delete().where(is_over))
 
@@ -83,9 +86,10 @@ class QueueTicket:
             return
         entry = turns.insert().values(claims=claims, expires=time.time() + LEASE_SECONDS)
         self._number = self._write(entry.returning(turns.c.number))
-        threading.Thread(target=self._renew, name="ontofn-turn", daemon=True).start()
+        threading.Thread(target=self._renew, name="ontofn-write-queue", daemon=True).start()
 
     def _renew(self) -> None:
+        """Extend the ticket's lease until the ticket is given up."""
         own = turns.update().where(turns.c.number == self._number)
         while not self._done.wait(LEASE_SECONDS / 3):
             with suppress(OntologyError):
@@ -94,8 +98,8 @@ class QueueTicket:
     def _is_claimed_ahead(self, wanted: set[str]) -> bool:
         with self._database.at_once() as connection:
             rows = connection.execute(_LIVE, {"now": time.time()}).all()
-        ahead = (claims for number, claims in rows if number < (self._number or number + 1))
-        return any(_overlap(wanted, {*json.loads(claims)}) for claims in ahead)
+        ahead = [claims for number, claims in rows if self._number is None or number < self._number]
+        return any(_overlap(wanted, set(json.loads(claims))) for claims in ahead)
 
     def _write(self, statement: sa.Executable) -> int | None:
         with self._database.at_once() as connection, connection.execute(statement) as result:
@@ -103,6 +107,8 @@ class QueueTicket:
 
 
 def _overlap(ours: set[str], theirs: set[str]) -> bool:
+    """Return whether two sets of claims share an object, counting a type as all its objects."""
+
     def types(claims: set[str]) -> set[str]:
         return {claim.partition(" ")[0] for claim in claims}
 

@@ -1,4 +1,4 @@
-"""Writes a plan's changes to the users' tables."""
+"""Writes a plan's changes to the tables of the object types."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ from ontology.store.planning.redaction import Redactor
 
 @dataclass(frozen=True)
 class Writer:
+    """Runs the statements for a plan's changes, inside the commit's transaction."""
+
     connection: sa.Connection
     schema: Schema
     dialect: Dialect
@@ -28,6 +30,7 @@ class Writer:
     redactor: Redactor
 
     def write(self, changes: list[Change]) -> None:
+        """Write the changes in a safe order. Raise `InvalidEdits` if one breaks a constraint."""
         unlinks = [each for each in changes if each.kind == "unlink"]
         links = [each for each in changes if each.kind == "link"]
         objects = [each for each in changes if not each.is_link]
@@ -49,12 +52,13 @@ class Writer:
             raise refusal([f"The edits break {self._unknown(error)}."]) from None
 
     def _write_chunk(self, chunk: list[Change]) -> None:
-        """Write like changes in one statement. If one breaks a constraint, find it by halving."""
+        """Write alike changes in one statement. If that breaks a constraint, halve to find why."""
         statement, columns, rows = self._statement_for(chunk)
         try:
             with self.connection.begin_nested():
                 written = Statements(self.dialect).run(self.connection, statement, columns, rows)
-            # An insert may go on to a partition, and a table of pairs may hold one twice.
+            # A trigger may send an insert to a partition, where it is not counted. A link's table
+            # may hold one link twice, so the count may also be higher.
             if chunk[0].kind != "create" and written < len(chunk):
                 raise StorageError(
                     f"The database did not change every {chunk[0].type} that it was told to, as "
@@ -67,22 +71,26 @@ class Writer:
             self._write_chunk(chunk[len(chunk) // 2 :])
 
     def _statement_for(self, chunk: list[Change]) -> tuple[str, Columns, Rows]:
-        first, sql = chunk[0], Statements(self.dialect)
+        """Return the SQL for alike changes, the columns of its placeholders, and the values."""
+        first = chunk[0]
+        sql = Statements(self.dialect)
         if first.is_link:
             link, _ = link_of(first, self.schema)
             ends = [link.source_column, link.target_column]
-            pairs = [link_of(each, self.schema)[1] for each in chunk]
-            return sql.insert(ends) if first.kind == "link" else sql.delete(ends), ends, pairs
+            statement = sql.insert(ends) if first.kind == "link" else sql.delete(ends)
+            return statement, ends, [link_of(each, self.schema)[1] for each in chunk]
         type_schema = self.schema.types[first.type]
         key = [type_schema.key.column]
         columns = [type_schema.properties[name].column for name in first.after or ()]
         if first.kind == "create":
-            return sql.insert(columns), columns, [(*(each.after or {}).values(),) for each in chunk]
+            rows = [tuple((each.after or {}).values()) for each in chunk]
+            return sql.insert(columns), columns, rows
         rows = [(*(each.after or {}).values(), each.key) for each in chunk]
         statement = sql.update(columns, key) if first.kind == "edit" else sql.delete(key)
         return statement, [*columns, *key], rows
 
     def _violation(self, change: Change, error: IntegrityError | DataError) -> str:
+        """Say which constraint a change breaks."""
         type_schema = self.schema.types[change.type]
         constraint = self.dialect.constraint_in(_cause(error), type_schema.table)
         if constraint and self.redactor.mentions_hidden_column(type_schema, constraint):
@@ -95,6 +103,7 @@ class Writer:
         )
 
     def _unknown(self, error: IntegrityError | DataError) -> str:
+        """Describe a constraint that the dialect cannot name."""
         reason = "" if self.discreet else f" ({self.dialect.reason(_cause(error))})"
         return f"a constraint of the database{reason}"
 

@@ -1,4 +1,4 @@
-"""Connections and transactions. The database's exceptions become ours here."""
+"""Opens connections and transactions, and turns the database's exceptions into ontofn's."""
 
 import logging
 from collections.abc import Iterator
@@ -26,10 +26,15 @@ from ontology.store.media.blob_stores import BlobStore
 
 
 class Contention(Conflict):
-    """The database gave way to another transaction. The same one may succeed next time."""
+    """The transaction lost to a concurrent transaction. It may succeed if it is tried again."""
 
 
 class Database:
+    """A SQLite or PostgreSQL database, and the blob store that holds its files, if there is one.
+
+    With `manage_schema` off, another application owns the tables of the object types.
+    """
+
     def __init__(
         self, url: sa.URL, manage_schema: bool = True, blob_store: BlobStore | None = None
     ) -> None:
@@ -38,40 +43,44 @@ class Database:
         self.is_discreet = False
         self.manage_schema = manage_schema
         self.dialect = _dialect_for(url, manage_schema)
-        is_guest = not manage_schema and not isinstance(self.dialect, Sqlite)
-        self.own_schema = OWN_SCHEMA if is_guest else None
-        """The schema that holds our tables, if they are not beside the user's."""
+        needs_own_schema = not manage_schema and not isinstance(self.dialect, Sqlite)
+        self.own_schema = OWN_SCHEMA if needs_own_schema else None
+        """The SQL schema of ontofn's tables, or None if they are beside the project's."""
         self.dialect.engine.update_execution_options(
             schema_translate_map={OWN_SCHEMA: self.own_schema}
         )
 
     def discreet(self) -> Self:
-        """The same database for a user, whose errors say nothing of what it holds."""
-        twin = copy(self)
-        twin.is_discreet = True
-        return twin
+        """Return a view of this database whose errors are fit for a user.
+
+        They hold no stored value, no path and none of the database's own text.
+        """
+        view = copy(self)
+        view.is_discreet = True
+        return view
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        """A connection that sees the data as they are now, however long it is kept."""
+        """Yield a connection that sees the data as they are now, however long it is kept."""
         with self.translating(), self.dialect.engine.connect() as connection:
             self.dialect.begin_read(connection)
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
-        """A connection in a write transaction, which is rolled back unless it is committed."""
+        """Yield a connection in a write transaction, which rolls back unless it is committed."""
         with self.translating(), self.dialect.engine.connect() as connection:
             self.dialect.begin_write(connection)
             yield connection
 
     @contextmanager
     def at_once(self) -> Iterator[sa.Connection]:
-        """A connection on which each statement stands alone."""
+        """Yield a connection that commits each statement by itself."""
         with self.translating(), self.dialect.engine.connect() as connection:
             yield self.dialect.without_transaction(connection)
 
     def commit(self, connection: sa.Connection) -> None:
+        """Commit the connection's transaction. Raise `OutcomeUnknown` if the connection is lost."""
         try:
             connection.commit()
         except DBAPIError as error:
@@ -84,31 +93,34 @@ class Database:
 
     @contextmanager
     def changing_tables(self) -> Iterator[sa.Connection]:
-        """Like `writing`, for one process at a time."""
+        """Yield a connection like that of `writing`, which one process at a time can hold."""
         with self.translating(), self.dialect.engine.connect() as connection:
             try:
                 self.dialect.begin_changing_tables(connection)
                 yield connection
             finally:
-                connection.invalidate()  # Its settings must reach no other user of the pool.
+                connection.invalidate()  # The pool must not reuse it, as its settings changed.
 
     @contextmanager
     def translating(self) -> Iterator[None]:
+        """Turn the database's exceptions in the block into ontofn's errors."""
         try:
             yield
         except (SQLAlchemyError, self.dialect.driver_error) as error:
             raise self.translated(error) from self.cause(error)
-        except (Unavailable, OutcomeUnknown):  # These say nothing of the data.
+        except (Unavailable, OutcomeUnknown):  # These say nothing about the data.
             raise
         except StorageError as error:
-            raise (self.translated(error) if self.is_discreet else error) from self.cause(
-                error.__cause__
-            )
+            if self.is_discreet:
+                raise self.translated(error) from None
+            raise
 
     def cause(self, error: BaseException | None) -> BaseException | None:
+        """Return the error to chain as a cause, or None if a user must not see it."""
         return None if self.is_discreet else error
 
     def translated(self, error: Exception) -> OntologyError:
+        """Return the error to raise for an exception of SQLAlchemy, the driver or the store."""
         cause = getattr(error, "orig", None) or error
         if self.dialect.is_contention(cause):
             return Contention(

@@ -1,4 +1,4 @@
-"""What a database must do for the store, so that each gives the same answers."""
+"""The interface that hides the differences between SQLite and PostgreSQL from the store."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -17,12 +17,13 @@ Expression = sa.ColumnElement[Any]
 Clause = sa.ColumnElement[bool]
 Rows = Sequence[Sequence[Any]]
 
-# Each run holds a connection, so callers bound their number. Ranges are joined to on purpose.
+# The pool has no upper limit: each run holds a connection, and callers limit the runs. The check
+# for cartesian products is off, since grouping by ranges makes one on purpose.
 ENGINE_OPTIONS: dict[str, Any] = {"max_overflow": -1, "enable_from_linting": False}
 
 
 class _Raw(UserDefinedType[Any]):
-    """Keeps SQLAlchemy from converting or casting a value on its way to or from the driver."""
+    """A type that keeps SQLAlchemy from converting a value on its way to or from the driver."""
 
     cache_ok = True
 
@@ -31,40 +32,44 @@ RAW = _Raw()
 
 
 def raw(value: object) -> Expression:
-    """An expression, or a driver's value, with no conversion."""
+    """Wrap an expression or a driver's value so that SQLAlchemy does not convert or cast it."""
     return sa.type_coerce(value, RAW)
 
 
 @dataclass(frozen=True)
 class ForeignKey:
-    """One that the database has, to a table in the default schema."""
+    """A foreign key that the database has, leading to a table in the default schema."""
 
     schema: str | None
     table: str
     columns: tuple[str, ...]
     target: str
     target_columns: tuple[str, ...]
-    """Empty if it leaves them to be the primary key."""
+    """Empty if the foreign key names no columns, and so refers to the primary key."""
     on_delete: str
 
 
 class Dialect(ABC):
+    """What one kind of database must provide, so that every kind gives the same answers."""
+
     own_tables: bool
-    """If not, another program made them, and writes them in its own way."""
+    """Whether ontofn made the tables. If not, another program writes values in its own way."""
     engine: sa.Engine
     driver_error: type[Exception]
     placeholder: str
     insert_option = ""
 
     def encoder(self, column_type: TypeEngine[Any]) -> Callable[[Any], Any] | None:
-        """Turns a Python value into the driver's, if they differ."""
+        """Return a function from a Python value to the driver's, or None if they are the same."""
         return column_type.dialect_impl(self.engine.dialect).bind_processor(self.engine.dialect)
 
     def encoded(self, subject: Property, values: Sequence[Any]) -> list[Any]:
+        """Return the driver's form of each of a property's values."""
         encode = self.encoder(subject.column.type)
         return list(map(encode, values) if encode else values)
 
     def literal(self, subject: Property, value: object) -> Expression:
+        """Return one of a property's values as a bound parameter."""
         return raw(self.encoded(subject, [value])[0])
 
     def among_many(self, value: Expression) -> Expression:
@@ -72,11 +77,11 @@ class Dialect(ABC):
         return value
 
     def as_we_write(self, column: str, column_type: TypeEngine[Any]) -> str:
-        """SQL for a column's value in our spelling, which another program may not have used."""
+        """Return SQL for a column's value in ontofn's format, whichever program wrote it."""
         return column
 
     def loaded(self, subject: Property) -> Expression:
-        """The property in the form that its kind decodes."""
+        """Return the expression that selects a property in the form that its kind decodes."""
         is_json = subject.kind.family in ("array", "struct")
         if is_json and not isinstance(subject.column.type, sa.ARRAY):
             return raw(sa.cast(subject.column, sa.Text))
@@ -86,29 +91,43 @@ class Dialect(ABC):
         self.engine.dispose()
 
     def version(self) -> object:
-        """A token for the data as they are now, if that can spare a commit its replay."""
+        """Return a marker that changes with each commit, or None if the database has none.
+
+        While the marker is unchanged, a commit need not repeat the reads of its plan.
+        """
         return None
 
     def may_have_moved(self, version: object) -> bool:
-        """Call this inside a write transaction."""
+        """Return whether the data may have changed since `version` was taken.
+
+        Call this inside a write transaction.
+        """
         return version is None or version != self.version()
 
     def is_outage(self, error: Exception) -> bool:
+        """Return whether a driver's error means that the database cannot be reached."""
         return False
 
     @contextmanager
     def loading(self, connection: sa.Connection, tables: Sequence[sa.Table]) -> Iterator[None]:
-        """While tables are being changed, these may be filled in any order."""
+        """Let these tables be filled in any order, despite their foreign keys.
+
+        Use this inside `Database.changing_tables`.
+        """
         yield
 
     def count_on(self, connection: sa.Connection, column: sa.Column[int]) -> None:  # noqa: B027
-        """Have the column's next generated number follow those that were put in it."""
+        """Make the column's next generated number follow the highest that it holds."""
 
     def view_of(self, connection: sa.Connection) -> str | None:
-        """Which commits a transaction sees, if others can commit while it writes."""
+        """Return a marker of the commits that a transaction sees.
+
+        Return None if no other transaction can commit while one writes.
+        """
         return None
 
     def without_transaction(self, connection: sa.Connection) -> sa.Connection:
+        """Return the connection, set to commit each statement by itself."""
         return connection
 
     @abstractmethod
@@ -119,20 +138,24 @@ class Dialect(ABC):
         """
 
     @abstractmethod
-    def begin_read(self, connection: sa.Connection) -> None: ...
+    def begin_read(self, connection: sa.Connection) -> None:
+        """Begin a transaction that goes on seeing the data as they are now."""
 
     @abstractmethod
-    def begin_write(self, connection: sa.Connection) -> None: ...
+    def begin_write(self, connection: sa.Connection) -> None:
+        """Begin a serializable write transaction."""
 
     @abstractmethod
-    def begin_changing_tables(self, connection: sa.Connection) -> None: ...
+    def begin_changing_tables(self, connection: sa.Connection) -> None:
+        """Begin a transaction that may alter tables, once no other process is in one."""
 
     @abstractmethod
-    def foreign_keys(self, connection: sa.Connection) -> list[ForeignKey]: ...
+    def foreign_keys(self, connection: sa.Connection) -> list[ForeignKey]:
+        """Return every foreign key in the database, whether or not a class declares it."""
 
     @abstractmethod
     def append(self, connection: sa.Connection, target: str, rows: Rows) -> None:
-        """`target` is SQL: a table, with its columns in brackets."""
+        """Insert rows in the fastest way. `target` is SQL: a table, and its columns in brackets."""
 
     @abstractmethod
     def check_deferred(self, connection: sa.Connection) -> None:
@@ -140,7 +163,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def reason(self, error: Exception) -> str:
-        """What a driver's error says, in one line."""
+        """Return what a driver's error says, in one line."""
 
     @abstractmethod
     def explain_storage_failure(self, error: Exception) -> str | None:
@@ -151,57 +174,65 @@ class Dialect(ABC):
 
     @abstractmethod
     def constraint_in(self, error: Exception, table: sa.Table) -> str | None:
-        """Which constraint an error is about, in our own words and with no stored value."""
+        """Describe the constraint that an error is about, with no stored value, or return None."""
 
     @abstractmethod
-    def interrupt(self, driver_connection: Any) -> None: ...
+    def interrupt(self, driver_connection: Any) -> None:
+        """Cancel the query that another thread is running on this connection."""
 
     @abstractmethod
     def is_contention(self, error: Exception) -> bool:
-        """Whether the same transaction may succeed if it is tried again."""
+        """Return whether the failed transaction may succeed if it is tried again."""
 
     @abstractmethod
     def next_keys(
         self, connection: sa.Connection, key: Property, count: int, above: int, *, spend: bool
     ) -> Sequence[int]:
-        """Unused values for a generated key. Unless they are spent, they may be given again."""
+        """Return `count` unused values for a generated key, all greater than `above`.
+
+        Without `spend`, a later call may return the same values.
+        """
 
     @abstractmethod
     def equatable(self, subject: Property) -> Expression:
-        """The property in a form that is equal when its Python values are."""
+        """Return the property in a form that is equal when its Python values are."""
 
     @abstractmethod
     def sortable(self, subject: Property) -> Expression:
-        """The property in a form that sorts as its Python values do."""
+        """Return the property in a form that sorts as its Python values do."""
 
     @abstractmethod
-    def is_in(self, subject: Property, values: Sequence[Any]) -> Clause: ...
+    def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
+        """Return the condition that the property is one of these values, however many."""
 
     @abstractmethod
     def elements(self, array: Property) -> Expression:
-        """Each element as an equatable JSON scalar: a column of a table, to select from."""
+        """Return a column to select from, with each element of the array in equatable form."""
 
     @abstractmethod
-    def element_literal(self, array: Property, value: object) -> Expression: ...
+    def element_literal(self, array: Property, value: object) -> Expression:
+        """Return a value in the form that can be compared with `elements`."""
 
     @abstractmethod
     def total(self, subject: Property) -> Expression:
-        """The sum, as a float. Integers and decimals are added exactly first."""
+        """Return the sum, as a float. Integers and decimals are added exactly first."""
 
     @abstractmethod
     def percentile(self, subject: Property, fraction: float) -> Expression:
-        """The least value that this fraction of the values does not exceed, as a float."""
+        """Return the least value that this fraction of the values does not exceed, as a float."""
 
     @abstractmethod
     def fits(self, text: Expression, pattern: str) -> Clause:
-        """Whether the whole text matches a portable pattern."""
+        """Return the condition that the whole text matches a portable regular expression."""
 
     @abstractmethod
-    def rounded_down(self, subject: Property, width: float) -> Expression: ...
+    def rounded_down(self, subject: Property, width: float) -> Expression:
+        """Return the number rounded down to a multiple of `width`."""
 
     @abstractmethod
-    def period_start(self, subject: Property, period: Period) -> Expression: ...
+    def period_start(self, subject: Property, period: Period) -> Expression:
+        """Return the start, in UTC, of the period in which a date or time falls."""
 
     @abstractmethod
     def counting_to(self, count: int) -> Expression:
-        """0 to count - 1: a column of a table, to select from."""
+        """Return a column to select from, which holds the numbers from 0 to `count - 1`."""

@@ -1,13 +1,16 @@
-"""The ids in our own tables."""
+"""Makes and recognises the ids of actions, proposals, batches and uploads."""
 
 import secrets
 
 
 def new_id() -> str:
-    """For an action, a proposal or a batch. One command takes any of the three."""
+    """Return a random id for an action, a proposal or a batch.
+
+    The three look alike, since one command takes any of them.
+    """
     return secrets.token_hex(6)
 
 
 def is_id(given: object) -> bool:
-    """Anything else names nothing, and may be text that the database would refuse."""
+    """Return whether `given` could be an id. Other text might make the database fail a query."""
     return isinstance(given, str) and given.isascii() and given.isalnum()

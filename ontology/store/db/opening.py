@@ -1,4 +1,4 @@
-"""Opening a database: checks its format and its tables, and creates those that it lacks."""
+"""Checks a database's format and tables when it is opened, and creates the missing tables."""
 
 import warnings
 
@@ -10,14 +10,13 @@ from ontology.store.db import tables
 from ontology.store.db.database import Database
 from ontology.store.migrations import definitions
 
-_OTHER_OWNER = "As manage_schema = false, ontofn changes no table: correct the class instead."
-
 
 def prepare(database: Database, schema: Schema) -> None:
+    """Create the missing tables. Raise `ProjectError` if the others differ from their classes."""
     with database.reading() as connection:
         if _is_ready(connection, database, schema):
             return
-    # Looked at again under the lock, as another process may be opening it too.
+    # These look again under the lock, as another process may be opening it too.
     with database.changing_tables() as connection:
         create_own_tables(connection, database)
         if database.manage_schema:
@@ -26,6 +25,7 @@ def prepare(database: Database, schema: Schema) -> None:
 
 
 def create_own_tables(connection: sa.Connection, database: Database) -> None:
+    """Create ontofn's own tables and record the format version, unless that has been done."""
     if _is_ours(connection, database):
         return
     if database.own_schema and not sa.inspect(connection).has_schema(database.own_schema):
@@ -35,12 +35,21 @@ def create_own_tables(connection: sa.Connection, database: Database) -> None:
 
 
 def _is_ready(connection: sa.Connection, database: Database, schema: Schema) -> bool:
-    """The quick test, which spares most openings the import of Alembic."""
-    is_ours, missing = _is_ours(connection, database), _missing(connection, schema)
+    """Return whether there is nothing to create or compare.
+
+    This quick test spares most openings the slow import of Alembic.
+    """
+    is_ours = _is_ours(connection, database)
+    missing = _missing(connection, schema)
     if not database.manage_schema and missing:
-        raise ProjectError(f"The database has no {listing(missing)}. {_OTHER_OWNER}")
-    if not database.manage_schema or not is_ours or missing:
-        return is_ours and not missing
+        raise ProjectError(
+            f"The database has no {listing(missing)}. As manage_schema = false, ontofn changes no "
+            "table: correct the class instead."
+        )
+    if not is_ours or missing:
+        return False
+    if not database.manage_schema:
+        return True
     known = definitions.recorded(connection)
     declared = definitions.declared(schema, connection.dialect)
     if any(known.get(name) != each for name, each in declared.items()):
@@ -55,7 +64,7 @@ def _is_ready(connection: sa.Connection, database: Database, schema: Schema) -> 
 
 
 def _is_ours(connection: sa.Connection, database: Database) -> bool:
-    """Raises if it is a newer ontofn's."""
+    """Return whether ontofn's own tables exist. Raise `StorageError` if their format is too new."""
     if not sa.inspect(connection).has_table(tables.format_version.name, database.own_schema):
         return False
     version = connection.scalar(sa.select(sa.func.max(tables.format_version.c.version))) or 0
@@ -68,6 +77,7 @@ def _is_ours(connection: sa.Connection, database: Database) -> bool:
 
 
 def _missing(connection: sa.Connection, schema: Schema) -> list[str]:
+    """Name each declared table or column that the database lacks."""
     declared = schema.metadata.tables
     found = sa.inspect(connection).get_multi_columns(filter_names=list(declared))
     present = {name: {each["name"] for each in columns} for (_, name), columns in found.items()}
@@ -82,7 +92,7 @@ def _missing(connection: sa.Connection, schema: Schema) -> list[str]:
 def _create_tables(connection: sa.Connection, schema: Schema) -> None:
     known = definitions.recorded(connection)
     declared = definitions.declared(schema, connection.dialect)
-    if {*sa.inspect(connection).get_table_names()} & {*known, *declared}:
+    if {*known, *declared}.intersection(sa.inspect(connection).get_table_names()):
         from ontology.store.migrations.comparison import check_only_creates
 
         check_only_creates(connection, schema, known)

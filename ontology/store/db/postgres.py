@@ -1,4 +1,4 @@
-"""What is particular to PostgreSQL."""
+"""The dialect for PostgreSQL."""
 
 import errno
 import os
@@ -29,8 +29,8 @@ from ontology.store.db.dialect import (
 )
 from ontology.values import to_wire
 
-# Times are read in UTC. Our cursors are read to their end, and compiling a query costs more
-# than it saves on the long conditions that filters make.
+# Times are read in UTC. Cursors are planned to be read to their end. JIT is off, since compiling
+# costs more than it saves on the long conditions that filters make.
 _SETTINGS = """
     SET timezone = 'UTC'; SET datestyle = 'ISO'; SET cursor_tuple_fraction = 1; SET jit = off;
     SET lock_timeout = '30s'
@@ -82,6 +82,8 @@ _LAST_VALUE = "coalesce(pg_sequence_last_value(CAST(:sequence AS regclass)), 0)"
 
 
 class Postgres(Dialect):
+    """PostgreSQL, through psycopg. Reads are REPEATABLE READ, and writes are SERIALIZABLE."""
+
     driver_error = psycopg.Error
     placeholder = "%s"
     insert_option = "OVERRIDING SYSTEM VALUE"  # The plan holds the key, even for an identity.
@@ -121,7 +123,9 @@ class Postgres(Dialect):
         public = sa.URL.create("postgresql", url.username, None, url.host, url.port, url.database)
         query = {name: value for name, value in url.query.items() if name != "password"}
         password = url.password or url.query.get("password")
-        environment = os.environ | ({"PGPASSWORD": str(password)} if password else {})
+        environment = dict(os.environ)
+        if password:  # Other users could read it in the command line.
+            environment["PGPASSWORD"] = str(password)
         command = ["pg_dump", "--format=custom", "--no-password", f"--file={path}"]
         command.append(f"--dbname={public.set(query=query)}")
         try:
@@ -132,7 +136,7 @@ class Postgres(Dialect):
             raise OSError(errno.EIO, error.stderr.strip() or "pg_dump was stopped") from None
 
     def begin_changing_tables(self, connection: sa.Connection) -> None:
-        # It must see what the process that held the lock before it has made.
+        # This transaction must see the tables that the lock's previous holder made.
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('ontofn tables'))")
 
@@ -183,13 +187,14 @@ class Postgres(Dialect):
         )
 
     def is_outage(self, error: Exception) -> bool:
-        """The connection's own failures have no state, or that of a shutdown."""
-        is_operational = isinstance(error, psycopg.OperationalError)
-        return is_operational and (getattr(error, "sqlstate", "") or "08").startswith(("08", "57P"))
+        """Return whether the error has no SQLSTATE, or that of a lost connection or a shutdown."""
+        if not isinstance(error, psycopg.OperationalError):
+            return False
+        return not error.sqlstate or error.sqlstate.startswith(("08", "57P"))
 
     @contextmanager
     def loading(self, connection: sa.Connection, tables: Sequence[sa.Table]) -> Iterator[None]:
-        names = [*map(self.engine.dialect.identifier_preparer.format_table, tables)]
+        names = [self.engine.dialect.identifier_preparer.format_table(each) for each in tables]
         constraints = connection.execute(_REMAKING_FOREIGN_KEYS, {"tables": names}).all()
         as_written = {"no_parameters": True}
         for drop, _ in constraints:
@@ -209,7 +214,7 @@ class Postgres(Dialect):
         last = connection.scalar(sa.text(f"SELECT {_LAST_VALUE}"), given)
         if not spend:
             return range(max(last, above) + 1, max(last, above) + 1 + count)
-        if last < above:  # A key that is given, not drawn, leaves the sequence behind.
+        if last < above:  # Rows with explicit keys have passed the sequence.
             connection.execute(
                 sa.text(f"SELECT setval(:sequence, greatest(:above, {_LAST_VALUE}))"), given
             )
@@ -225,7 +230,7 @@ class Postgres(Dialect):
         return self.equatable(subject).collate("C") if is_text else self.equatable(subject)
 
     def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
-        """One array of the column's own type, which PostgreSQL can then hash."""
+        """Bind the values as one array of the column's own type, which PostgreSQL can hash."""
         member_type = subject.column.type
         if subject.kind.family in ("text", "enum"):
             member_type = sa.Text()
@@ -243,7 +248,8 @@ class Postgres(Dialect):
         return raw(text if element_type is None else sa.cast(text, element_type))
 
     def element_literal(self, array: Property, value: object) -> Expression:
-        element, declared = array.element(), array.column.type
+        element = array.element()
+        declared = array.column.type
         if element.kind.family in _ELEMENT_TYPES:
             return raw(value)
         if isinstance(declared, sa.ARRAY) and (encode := self.encoder(declared.item_type)):
@@ -263,7 +269,8 @@ class Postgres(Dialect):
         column = raw(subject.column)
         if subject.kind.family == "float":
             return raw(sa.func.floor(column.op("/")(raw(float(width))))) * raw(float(width))
-        step, number = raw(Decimal(str(width))), raw(sa.cast(column, sa.Numeric))
+        step = raw(Decimal(str(width)))
+        number = raw(sa.cast(column, sa.Numeric))
         return number - sa.func.mod(raw(sa.func.mod(number, step)) + step, step)
 
     def period_start(self, subject: Property, period: Period) -> Expression:
@@ -277,12 +284,14 @@ class Postgres(Dialect):
         return sa.func.generate_series(0, count - 1).table_valued("value").render_derived().c.value
 
     def _sequence_of(self, key: Property, connection: sa.Connection) -> str:
-        names, column = self.engine.dialect.identifier_preparer, key.column
+        """Return the name of the sequence that generates a key."""
+        names = self.engine.dialect.identifier_preparer
+        column = key.column
         declared = column.default if isinstance(column.default, sa.Sequence) else None
         given = {
             "table": names.format_table(column.table),
             "column": column.name,
-            "declared": declared and names.format_sequence(declared),
+            "declared": names.format_sequence(declared) if declared else None,
         }
         if (sequence := connection.scalar(_SEQUENCE, given)) is None:
             raise InvalidEdits(f"The database generates no value for {key}. Give create() a key.")
@@ -290,6 +299,7 @@ class Postgres(Dialect):
 
 
 def _fits(subject: Property, value: object) -> bool:
+    """Return whether the property could hold this value."""
     with suppress(InvalidValue):
         return subject.accept(value) is not None
     return False

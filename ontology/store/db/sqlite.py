@@ -1,4 +1,4 @@
-"""What is particular to SQLite."""
+"""The dialect for SQLite."""
 
 import errno
 import json
@@ -47,6 +47,8 @@ _FOREIGN_KEYS = """
 
 
 class Sqlite(Dialect):
+    """A SQLite file in WAL mode. Readers see snapshots, and one writer at a time holds the lock."""
+
     driver_error = sqlite3.Error
     placeholder = "?"
 
@@ -94,13 +96,12 @@ class Sqlite(Dialect):
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     def foreign_keys(self, connection: sa.Connection) -> list[ForeignKey]:
-        """SQLAlchemy's inspector misses an ON DELETE that is written beside its column."""
+        """Ask SQLite itself, as SQLAlchemy misses an ON DELETE that is written beside a column."""
         keys = []
         for _, group in groupby(connection.exec_driver_sql(_FOREIGN_KEYS), lambda row: row[:2]):
             table, _, own, target, theirs, rule = zip(*group, strict=True)
-            keys.append(
-                ForeignKey(None, table[0], own, target[0], (*filter(None, theirs),), rule[0])
-            )
+            target_columns = tuple(name for name in theirs if name)
+            keys.append(ForeignKey(None, table[0], own, target[0], target_columns, rule[0]))
         return keys
 
     def version(self) -> object:
@@ -174,7 +175,7 @@ class Sqlite(Dialect):
         connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({values})", list(rows))
 
     def check_deferred(self, connection: sa.Connection) -> None:
-        """Only foreign keys can wait, and the store has checked those itself."""
+        """Do nothing: only foreign keys can be deferred, and the store has checked those itself."""
 
     def reason(self, error: Exception) -> str:
         return str(error)
@@ -223,10 +224,11 @@ class Sqlite(Dialect):
     sortable = equatable
 
     def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
-        """The values go as one JSON array, since a statement's parameters are limited."""
+        """Bind the values as one JSON array, since SQLite limits a statement's parameters."""
         if len(values) == 1:  # The commonest case, and much quicker to build.
             return self.equatable(subject) == self.literal(subject, values[0])
-        is_float = subject.kind.family == "float"  # SQLite does not read every one back exactly.
+        # Floats go in hexadecimal, since SQLite does not read every decimal float exactly.
+        is_float = subject.kind.family == "float"
         array = [each.hex() for each in values] if is_float else self.encoded(subject, values)
         member = sa.func.json_each(json.dumps(array)).table_valued("value").c.value
         members = sa.select(sa.func.ontofn_float(member) if is_float else member)
@@ -247,8 +249,9 @@ class Sqlite(Dialect):
             return sa.func.ontofn_sum(column)
         if subject.kind.family == "float":
             return sa.func.sum(column)
-        # In halves, as sum() fails on overflow and total() rounds along the way.
-        high, low = sa.func.sum(column.op("/")(2**32)), sa.func.sum(column.op("%")(2**32))
+        # Add the high and low 32 bits apart: sum() fails on overflow, and total() rounds.
+        high = sa.func.sum(column.op("/")(2**32))
+        low = sa.func.sum(column.op("%")(2**32))
         return raw(raw(high) * 2.0**32 + raw(low))
 
     def percentile(self, subject: Property, fraction: float) -> Expression:
@@ -264,10 +267,11 @@ class Sqlite(Dialect):
         return sa.func.ontofn_period(raw(subject.column), period.unit, period.length)
 
     def counting_to(self, count: int) -> Expression:
-        return sa.func.json_each(json.dumps([*range(count)])).table_valued("value").c.value
+        return sa.func.json_each(json.dumps(list(range(count)))).table_valued("value").c.value
 
 
 def _as_decimal(text: Expression) -> Expression:
+    """Make text that holds a decimal compare and sort as a number."""
     return raw(sa.cast(text, sa.Text).collate("ontofn_decimal"))
 
 
@@ -296,7 +300,10 @@ def _as_write_failure(error: sqlite3.Error) -> OSError | None:
 
 @compiles(sa.CheckConstraint, "sqlite")
 def _check_on_numbers(check: sa.CheckConstraint, compiler: DDLCompiler, **options: Any) -> str:
-    """A decimal column holds text, in which 99 is more than 100. Have a CHECK read a number."""
+    """Compile a CHECK so that it casts decimal columns to numbers.
+
+    They hold text, in which 99 is more than 100.
+    """
     parent = check.parent.table if isinstance(check.parent, sa.Column) else check.parent
     decimals = {each.name.lower() for each in parent.columns if isinstance(each.type, ExactDecimal)}
 

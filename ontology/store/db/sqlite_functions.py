@@ -1,4 +1,4 @@
-"""Functions that queries need and SQLite lacks. No table's definition depends on them."""
+"""SQL functions that queries need and SQLite lacks. No table's definition depends on them."""
 
 import math
 import sqlite3
@@ -15,6 +15,7 @@ Number = int | float | str
 
 
 def install(connection: sqlite3.Connection) -> None:
+    """Register the functions, and the collation for decimals, on a connection."""
     connection.create_collation("ontofn_decimal", _compare_decimals)
     connection.create_aggregate("ontofn_sum", 1, _ExactSum)  # type: ignore[arg-type]
     connection.create_aggregate("ontofn_percentile", 2, _Percentile)  # type: ignore[arg-type]
@@ -33,6 +34,8 @@ def _compare_decimals(left: str, right: str) -> int:
 
 
 class _ExactSum:
+    """An aggregate that adds decimals exactly, and rounds only the result."""
+
     def __init__(self) -> None:
         self._total: Decimal | None = None
 
@@ -45,6 +48,8 @@ class _ExactSum:
 
 
 class _Percentile:
+    """An aggregate that gives the nearest-rank percentile, like PostgreSQL's `percentile_disc`."""
+
     def __init__(self) -> None:
         self._values: list[float] = []
         self._fraction = 0.0
@@ -60,16 +65,19 @@ class _Percentile:
 
 
 def _round_down(value: Number | None, width: float) -> float | None:
+    """Round a stored number down to a multiple of `width`."""
     if value is None:
         return None
     if isinstance(value, float):
         return math.floor(value / width) * float(width)
-    number, step = Decimal(value), Decimal(str(width))
+    number = Decimal(value)
+    step = Decimal(str(width))
     start = _EXACT.subtract(number, _EXACT.remainder(_EXACT.remainder(number, step) + step, step))
     return int(start) if isinstance(width, int) and abs(start) < 2**63 else float(start)
 
 
 def _moment(stored: Number) -> datetime:
+    """Parse ISO text, or seconds since 1970, into a naive time in UTC."""
     if not isinstance(stored, str):
         return _EPOCH + timedelta(seconds=stored)
     moment = datetime.fromisoformat(stored)
@@ -77,11 +85,12 @@ def _moment(stored: Number) -> datetime:
 
 
 def _instant(stored: Number | None) -> str | None:
-    """Any ISO spelling of a time, in ours."""
+    """Return a time that another program stored, in the text format that ontofn writes."""
     return None if stored is None else _moment(stored).isoformat(" ", "microseconds")
 
 
 def _period_start(stored: Number | None, unit: str, length: int) -> str | None:
+    """Return the start of the period in which a stored time falls, as text."""
     if stored is None:
         return None
     moment = _moment(stored)

@@ -16,22 +16,27 @@ Columns = Sequence[sa.Column[Any]]
 
 @dataclass(frozen=True)
 class Statements:
+    """Builds the SQL of inserts, updates and deletes, and runs it for many rows."""
+
     dialect: Dialect
 
     def insert(self, columns: Columns) -> str:
+        """Return an INSERT with a placeholder for each column."""
         values = ", ".join(self.dialect.placeholder for _ in columns)
         option = self.dialect.insert_option
         return f"INSERT INTO {self._target(columns)} {option} VALUES ({values})"
 
     def update(self, columns: Columns, key: Columns) -> str:
+        """Return an UPDATE with a placeholder for each column, and then for each key column."""
         assignments = (f"{self._quoted(each)} = {self.dialect.placeholder}" for each in columns)
         return f"UPDATE {self._table(key)} SET {', '.join(assignments)} WHERE {self._finding(key)}"
 
     def delete(self, key: Columns) -> str:
+        """Return a DELETE with a placeholder for each key column."""
         return f"DELETE FROM {self._table(key)} WHERE {self._finding(key)}"
 
     def append(self, connection: sa.Connection, columns: Columns, rows: Rows) -> None:
-        """Add rows of the driver's own values to a table of ours, in the fastest way."""
+        """Add rows to one of ontofn's tables in the fastest way. They hold the driver's values."""
         self.dialect.append(connection, self._target(columns), rows)
 
     def run(
@@ -41,7 +46,10 @@ class Statements:
         columns: Columns,
         rows: Rows,
     ) -> int:
-        """`rows` hold Python values, one for each of `columns`. Returns how many were written."""
+        """Run a statement for each row, and return how many rows were written.
+
+        Each row holds Python values, one for each of `columns`.
+        """
         encoders = [self.dialect.encoder(column.type) for column in columns]
         by_column = zip(encoders, zip(*rows, strict=True), strict=True)
         encoded = [map(encode, values) if encode else values for encode, values in by_column]
@@ -58,9 +66,11 @@ class Statements:
         return self.dialect.engine.dialect.identifier_preparer.quote(column.name)
 
     def _table(self, columns: Columns) -> str:
-        table, engine = columns[0].table, self.dialect.engine
+        """Return the quoted name of the columns' table, with its SQL schema if it has one."""
+        table = columns[0].table
+        engine = self.dialect.engine
         schema = engine.get_execution_options()["schema_translate_map"].get(
             table.schema, table.schema
         )
         quote = engine.dialect.identifier_preparer.quote
-        return ".".join(map(quote, filter(None, [schema, table.name])))
+        return f"{quote(schema)}.{quote(table.name)}" if schema else quote(table.name)

@@ -31,11 +31,12 @@ blobs = sa.Table(
     metadata,
     sa.Column("sha256", sa.Text, primary_key=True),
     sa.Column("size_bytes", LONG, nullable=False),
-    sa.Column("name", sa.Text),  # In the media store. Otherwise it has `content`.
+    sa.Column("name", sa.Text),  # Its name in the media store, or null if it has `content`.
     sa.Column("content", sa.LargeBinary),
 )
 
-# Names in the media store that no blob has: on their way in or, with no `since`, on their way out.
+# Names in the media store that no blob has. Those with `since` are being stored, and those without
+# are waiting to be deleted.
 loose_files = sa.Table(
     "ontofn_loose_files",
     metadata,
@@ -74,7 +75,7 @@ changes = sa.Table(
     sa.Index("ontofn_changes_by_object", "type", "key", "action_number"),
 )
 
-# Once it is applied, its action has the same id.
+# When a proposal is applied, its action gets the same id.
 proposals = sa.Table(
     "ontofn_proposals",
     metadata,
@@ -140,7 +141,7 @@ tokens = sa.Table(
     sa.Column("expires_at", UtcTimestamp),
 )
 
-# A browser's. One without a token is the owner's, from a one-time link.
+# The console's sessions. A session without a token is the owner's, opened by a one-time link.
 sessions = sa.Table(
     "ontofn_sessions",
     metadata,
@@ -161,6 +162,7 @@ staged_uploads = sa.Table(
     sa.Column("expires_at", UtcTimestamp, nullable=False),
 )
 
+# The tickets of actions that wait for busy objects.
 turns = sa.Table(
     "ontofn_turns",
     metadata,

@@ -1,4 +1,4 @@
-"""Where the bytes of files are kept, if not in the database."""
+"""Blob stores, which keep the bytes of files outside the database."""
 
 import os
 from collections.abc import Iterator
@@ -11,18 +11,20 @@ from ontology.errors import ProjectError, Unavailable, how_to_install
 
 
 class BlobStore(Protocol):
-    """A name is written once. Failures raise `Unavailable`."""
+    """Keeps bytes under names, each of which is written only once. Failures raise `Unavailable`."""
 
     def put(self, name: str, content: bytes) -> None:
-        """Returns once it is durable."""
+        """Store the content, and return only when it is durable."""
 
-    def get(self, name: str) -> bytes | None: ...
+    def get(self, name: str) -> bytes | None:
+        """Return the content, or None if there is nothing under this name."""
 
     def delete(self, name: str) -> None:
-        """One that is absent is no failure."""
+        """Remove the content. It is no error if there is none."""
 
 
 def blob_store_at(place: str | Path | None) -> BlobStore | None:
+    """Return the blob store for an S3 URL or a folder, or None if files stay in the database."""
     if not isinstance(place, str):
         return FolderBlobStore(place) if place else None
     try:
@@ -34,7 +36,7 @@ def blob_store_at(place: str | Path | None) -> BlobStore | None:
 
 @dataclass(frozen=True)
 class FolderBlobStore:
-    """Not obstore's local store, which does not sync what it writes."""
+    """A blob store in a local folder. obstore has one too, but does not sync what it writes."""
 
     root: Path
 
@@ -48,8 +50,9 @@ class FolderBlobStore:
                 _sync(folder)
 
     def get(self, name: str) -> bytes | None:
+        path = self.root / name
         with self._reaching():
-            return path.read_bytes() if (path := self.root / name).exists() else None
+            return path.read_bytes() if path.exists() else None
 
     def delete(self, name: str) -> None:
         with self._reaching():
@@ -57,6 +60,7 @@ class FolderBlobStore:
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
+        """Turn an `OSError` into an `Unavailable` that names no path, so any user may see it."""
         try:
             yield
         except OSError as error:
@@ -79,6 +83,7 @@ def _write_new_file(path: Path, content: bytes) -> None:
 
 
 def _sync(folder: Path) -> None:
+    """Make a folder's list of files durable."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -1,8 +1,8 @@
-"""The bytes of files, kept once for each SHA-256: in the database, or on a shelf.
+"""Stores the bytes of files once for each SHA-256, in the database or in a blob store.
 
-A file goes on the shelf before the transaction that records it, under a name that is never used
-again. Until then the name is listed as loose. A commit and a prune both have to take it off that
-list, so only one of them can.
+A file goes to the blob store before the transaction that records it, under a name that is never
+used again. Until that transaction, the name is listed as loose. A commit and a prune must each take
+the name off that list, so only one of them can get the file.
 """
 
 import hashlib
@@ -29,7 +29,7 @@ _CLAIM = loose_files.delete().where(
 
 
 class BlobWriter:
-    """Some uploads on their way in. It lasts through the attempts of one commit."""
+    """Stores the uploads of one commit, and remembers across retries what it has sent."""
 
     def __init__(self, database: Database, uploads: Iterable[Upload]) -> None:
         self._database = database
@@ -37,8 +37,12 @@ class BlobWriter:
         self._shelved: dict[str, str] = {}
 
     def send_ahead(self) -> None:
-        """Outside the transaction, so that a slow shelf holds no lock."""
-        if not ((blob_store := self._database.blob_store) and self._uploads):
+        """Put the new files in the blob store, if there is one.
+
+        Call this before the transaction, so that a slow blob store holds no lock.
+        """
+        blob_store = self._database.blob_store
+        if blob_store is None or not self._uploads:
             return
         with self._database.at_once() as connection:
             wanted = _missing(connection, self._uploads.keys() - self._shelved.keys())
@@ -50,8 +54,10 @@ class BlobWriter:
             self._shelved[digest] = name
 
     def record(self, connection: sa.Connection) -> None:
+        """Add a row for each new file, inside the commit's transaction."""
         for digest in _missing(connection, self._uploads):
-            upload, name = self._uploads[digest], self._shelved.get(digest)
+            upload = self._uploads[digest]
+            name = self._shelved.get(digest)
             if (
                 self._database.blob_store
                 and not connection.execute(_CLAIM, {"claimed": name}).rowcount
@@ -68,13 +74,14 @@ class BlobWriter:
 
 
 def locate_blob(connection: sa.Connection, file: File) -> bytes | str:
-    """Its content, or its name on the shelf."""
+    """Return a file's content if it is in the database, or else its name in the blob store."""
     if (row := connection.execute(_CONTENT, {"digest": file.sha256}).first()) is None:
         raise _lost(file)
     return row.name or bytes(row.content)
 
 
 def fetch_blob(database: Database, file: File, name: str) -> bytes:
+    """Read a file from the blob store. Raise `StorageError` if it is absent or has another hash."""
     if database.blob_store is None:
         raise StorageError(f"{file} is in a media store. Name it, as `media` in ontofn.toml.")
     content = database.blob_store.get(name)
@@ -84,14 +91,21 @@ def fetch_blob(database: Database, file: File, name: str) -> bytes:
 
 
 def check_blobs(connection: sa.Connection, files: Sequence[File]) -> None:
-    """A file that is copied or restored may have been pruned since its plan was made."""
+    """Raise `Conflict` if one of the files is not stored.
+
+    A file that a plan copies or restores may have been pruned since the plan was made.
+    """
     wanted = {file.sha256: file for file in files}
-    for digest in _missing(connection, wanted):
-        raise Conflict.about(f"The file {wanted[digest]} has been pruned.")
+    pruned = next(_missing(connection, wanted), None)
+    if pruned is not None:
+        raise Conflict.about(f"The file {wanted[pruned]} has been pruned.")
 
 
 def drop_blobs(connection: sa.Connection, keeping: Collection[str]) -> list[int]:
-    """Returns their sizes. Those on the shelf stay there until `sweep`."""
+    """Drop every blob whose digest is not in `keeping`, and return the sizes of those dropped.
+
+    Content in the blob store stays there until `sweep`.
+    """
     every = connection.execute(sa.select(blobs.c.sha256, blobs.c.size_bytes, blobs.c.name))
     if unwanted := [row for row in every if row.sha256 not in keeping]:
         each = blobs.delete().where(blobs.c.sha256 == sa.bindparam("digest"))
@@ -104,7 +118,10 @@ def drop_blobs(connection: sa.Connection, keeping: Collection[str]) -> list[int]
 
 
 def sweep(database: Database) -> None:
-    """Only names that we have listed are deleted, so nothing else on the shelf is at risk."""
+    """Delete the dropped and abandoned files from the blob store.
+
+    Only names that the database lists are deleted, so nothing else in the blob store is at risk.
+    """
     if blob_store := database.blob_store:
         leaving = sa.select(loose_files.c.name).where(loose_files.c.since.is_(None))
         with database.at_once() as connection:
@@ -114,8 +131,9 @@ def sweep(database: Database) -> None:
 
 
 def _missing(connection: sa.Connection, digests: Iterable[str]) -> Iterator[str]:
+    """Yield the digests that have no blob."""
     for some in chunks(digests, MOST_PARAMETERS):
-        yield from sorted({*some} - {*connection.scalars(_STORED, {"digests": some})})
+        yield from sorted(set(some).difference(connection.scalars(_STORED, {"digests": some})))
 
 
 def _lost(file: File) -> StorageError:

@@ -1,4 +1,4 @@
-"""Files that are sent ahead of the action that will use them. Each is its sender's alone."""
+"""Files that a user sends ahead of an action. Only the sender can use them, for an hour."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -19,6 +19,7 @@ _KEPT_FOR = timedelta(hours=1)
 def stage(
     connection: sa.Connection, upload: Upload, user: User | None, limits: UploadLimits
 ) -> None:
+    """Record an upload as this user's. Raise `LimitExceeded` if their uploads pass the limit."""
     waiting = connection.scalar(sa.select(sa.func.sum(staged.c.size_bytes)).where(*_live(user)))
     if (waiting or 0) + upload.file.size_bytes > limits.uploads_mb * MB:
         raise LimitExceeded(
@@ -27,7 +28,7 @@ def stage(
         )
     entry = staged.insert().values(
         id=upload.source.upload,
-        user=user and user.name,
+        user=user.name if user else None,
         file=to_record(upload.file),
         size_bytes=upload.file.size_bytes,
         expires_at=datetime.now(UTC) + _KEPT_FOR,
@@ -36,11 +37,14 @@ def stage(
 
 
 def staged_file(connection: sa.Connection, source: UploadSource, user: User | None) -> File | None:
+    """Return the file of this user's upload, or None if it is unknown, expired or another's."""
     if not is_id(source.upload):
         return None
     own = sa.select(staged.c.file).where(staged.c.id == source.upload, *_live(user))
-    return MEDIA.decode(found) if (found := connection.scalar(own)) else None
+    found = connection.scalar(own)
+    return MEDIA.decode(found) if found else None
 
 
 def _live(user: User | None) -> list[sa.ColumnElement[bool]]:
-    return [staged.c.user == (user and user.name), staged.c.expires_at > datetime.now(UTC)]
+    """Return the conditions that select this user's unexpired uploads."""
+    return [staged.c.user == (user.name if user else None), staged.c.expires_at > datetime.now(UTC)]

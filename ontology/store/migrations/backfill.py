@@ -1,4 +1,4 @@
-"""The values of new and converted columns."""
+"""Fills the columns that a migration adds or converts."""
 
 import json
 from collections.abc import Callable
@@ -25,15 +25,23 @@ Convert = Callable[[Any], Any]
 
 @dataclass(frozen=True)
 class Filler:
-    """It finds a row by its key as stored, since that may be changing type too."""
+    """Writes defaults and converted values into the existing rows of a table.
+
+    It finds each row by its key as stored, since the key may be changing type too.
+    """
 
     ddl: Ddl
     dialect: Dialect
     defaults: Defaults
 
     def convert(self, subject: Property, old_family: str, spare: str) -> str | None:
-        """Put the converted values in a spare column. Says what is lost, if anything is."""
-        old_kind, changed, cleared = _BY_FAMILY.get(old_family.partition("(")[0]), [], []
+        """Put a property's converted values in the column `spare`.
+
+        Return a description of the values that are cleared or changed, or None if nothing is lost.
+        """
+        old_kind = _BY_FAMILY.get(old_family.partition("(")[0])
+        changed = []
+        cleared = []
 
         def converted(stored: Any) -> Any:
             old = stored
@@ -43,7 +51,7 @@ class Filler:
             if new is None:
                 cleared.append(old)
             elif old_family.startswith("array") and subject.kind.element:
-                if [*map(as_text, json.loads(old))] != [*map(as_text, new)]:
+                if list(map(as_text, json.loads(old))) != list(map(as_text, new)):
                     changed.append(f"{brief(old)} to {as_text(new)}")
             elif old_kind and old not in (new, _as_kind(new, old_kind)):
                 changed.append(f"{brief(old)} to {as_text(new)}")
@@ -54,12 +62,19 @@ class Filler:
         self._fill(subject, spare, value, source.is_not(None), converted)
         if cleared and not subject.nullable:
             raise InvalidEdits(f"{subject} is required, and cannot hold {brief(cleared[0])}")
-        losses = {"clears": [brief(each) for each in cleared], "changes": changed}
-        told = [f"{v} {counted(len(x), 'value')}, such as {x[0]}" for v, x in losses.items() if x]
-        return " and ".join(told) or None
+        losses = []
+        if cleared:
+            losses.append(f"clears {counted(len(cleared), 'value')}, such as {brief(cleared[0])}")
+        if changed:
+            losses.append(f"changes {counted(len(changed), 'value')}, such as {changed[0]}")
+        return " and ".join(losses) or None
 
     def give_default(self, subject: Property, column: str) -> None:
-        """To each row that has no value."""
+        """Give a property's default to each row in which `column` is null.
+
+        Raise `InvalidEdits` if the property is required, has no default, and some row lacks a
+        value.
+        """
         empty = sa.column(column).is_(None)
         if getattr(subject.column.default, "is_callable", False):
             self._fill(
@@ -77,19 +92,24 @@ class Filler:
                 )
 
     def _fill(self, subject: Property, column: str, source: Any, where: Any, make: Convert) -> None:
-        table, quoted, slot = subject.column.table, self.ddl.quoted, self.dialect.placeholder
+        """Set `column` to `make` of the value of `source`, in each row that meets `where`."""
+        table = subject.column.table
+        quoted = self.ddl.quoted
+        placeholder = self.dialect.placeholder
         [key] = (each.name for each in table.primary_key)
         rows = sa.select(raw(sa.column(key)), raw(source)).select_from(table).where(where)
-        update = f"UPDATE {quoted(table.name)} SET {quoted(column)} = {slot}"
-        update += f" WHERE {quoted(key)} = {slot}"
+        update = f"UPDATE {quoted(table.name)} SET {quoted(column)} = {placeholder}"
+        update += f" WHERE {quoted(key)} = {placeholder}"
         for chunk in chunks(self.ddl.connection.execute(rows).all(), ROWS_PER_WRITE):
             values = self.dialect.encoded(subject, [make(value) for _, value in chunk])
-            pairs = [(value, row[0]) for value, row in zip(values, chunk, strict=True)]
-            self.ddl.connection.exec_driver_sql(update, pairs)
+            parameters = [(value, row[0]) for value, row in zip(values, chunk, strict=True)]
+            self.ddl.connection.exec_driver_sql(update, parameters)
 
 
 def _as_kind(value: Any, kind: Kind) -> Any:
-    """None if it has no counterpart of that kind."""
+    """Return the value converted to another kind, or None if it has no counterpart there."""
+    if kind.family == "media":
+        return None
     readings: list[Convert] = [lambda same: same, as_text, lambda x: json.loads(as_text(x))]
     if kind.is_number:
         readings.append(Decimal)
@@ -97,13 +117,14 @@ def _as_kind(value: Any, kind: Kind) -> Any:
         readings.append(lambda x: [_as_kind(each, element) for each in _array_in(x)])
     if kind.family == "boolean":
         readings.append(kind.decode)
-    for read in readings if kind.family != "media" else ():
+    for read in readings:
         with suppress(ValueError, TypeError, ArithmeticError):
             return kind.check(read(value))
     return None
 
 
 def _array_in(text: str) -> list[Any]:
-    if not isinstance(array := json.loads(text), list):
+    array = json.loads(text)
+    if not isinstance(array, list):
         raise TypeError
     return array

@@ -1,4 +1,4 @@
-"""How the tables differ from their classes: Alembic's comparison, and what it cannot see."""
+"""Finds how the tables differ from their classes, with Alembic and the recorded definitions."""
 
 import warnings
 from collections.abc import Iterator
@@ -21,6 +21,8 @@ Action = Literal[
 
 @dataclass
 class Step:
+    """One step of a migration. `text` describes it, and `column` is empty for a whole table."""
+
     action: Action
     table: str
     column: str
@@ -28,11 +30,14 @@ class Step:
     loses_data: bool = False
 
     def __str__(self) -> str:
-        return self.text + " (loses data)" * self.loses_data
+        return f"{self.text} (loses data)" if self.loses_data else self.text
 
 
 def steps_for(connection: sa.Connection, schema: Schema, known: Definitions) -> list[Step]:
-    """`known` holds the tables that have been declared before. Any other is left alone."""
+    """Return the steps that would make the tables match the classes.
+
+    `known` holds the tables that have been declared before. Any other table is left alone.
+    """
     declared = definitions.declared(schema, connection.dialect)
     steps = [
         step
@@ -47,15 +52,17 @@ def steps_for(connection: sa.Connection, schema: Schema, known: Definitions) -> 
 
 
 def check_only_creates(connection: sa.Connection, schema: Schema, known: Definitions) -> None:
+    """Raise `ProjectError`, listing the steps, if opening the project needs a migration."""
     steps = steps_for(connection, schema, known)
     # A table that is merely undeclared does no harm, unless a new one may be its new name.
     if {each.action for each in steps} not in (set(), {"create"}, {"drop"}):
         heading = "The object types differ from the database. Run `ontofn migrate`, which would:"
         advice = rename_advice(steps, known, schema)
-        raise ProjectError(bulleted(heading, [*map(str, steps)]) + advice)
+        raise ProjectError(bulleted(heading, [str(each) for each in steps]) + advice)
 
 
 def rename_advice(steps: list[Step], known: Definitions, schema: Schema) -> str:
+    """Return a line that suggests `--rename`, if a drop and an addition may be a rename."""
     names = {type_schema.table.name: type_schema.name for type_schema in schema}
     gone = [known[each.table].type or each.table for each in steps if each.action == "drop"]
     new = [names.get(each.table, each.table) for each in steps if each.action == "create"]
@@ -77,10 +84,15 @@ def _one_of(names: list[str]) -> str:
 def _differences(
     connection: sa.Connection, schema: Schema, known: Definitions, declared: Definitions
 ) -> Iterator[tuple[Any, ...]]:
+    """Yield Alembic's differences, for the tables and indexes that have ever been declared."""
     indexes = {name for each in (*known.values(), *declared.values()) for name in each.indexes}
 
     def is_ours(name: str | None, kind: str, _parents: object) -> bool:
-        return name in {"table": {*known, *declared}, "index": indexes}.get(kind, [name])
+        if kind == "table":
+            return name in known or name in declared
+        if kind == "index":
+            return name in indexes
+        return True
 
     context = MigrationContext.configure(connection, opts={"include_name": is_ours})
     with warnings.catch_warnings(action="ignore"):  # About indexes that it cannot compare.
@@ -90,6 +102,7 @@ def _differences(
 
 
 def _step(difference: tuple[Any, ...], known: Definitions, declared: Definitions) -> Step | None:
+    """Return the step for one of Alembic's differences, or None if it needs none."""
     match difference:
         case "add_table", table:
             return Step("create", table.name, "", f"create the table {table.name}")
@@ -106,7 +119,7 @@ def _step(difference: tuple[Any, ...], known: Definitions, declared: Definitions
         case "modify_nullable", _, table, column, _, _, nullable:
             text = f"make {table}.{column} {'optional' if nullable else 'required'}"
             return Step("nullability", table, column, text)
-        # For a known table the record says, since SQLite's own account of these has gaps.
+        # For a known table the recorded definition decides, as SQLite does not report them all.
         case "add_index" | "add_constraint" | "add_fk", added if added.table.name not in known:
             table = added.table.name
             return Step("constrain", table, "", f"set the constraints and indexes of {table}")
@@ -114,15 +127,16 @@ def _step(difference: tuple[Any, ...], known: Definitions, declared: Definitions
 
 
 def _recorded_steps(table: str, old: Definition, new: Definition) -> Iterator[Step]:
+    """Yield the steps that only a comparison with the table's recorded definition can find."""
     for name in (name for name in new.columns if name in old.columns):
         was, now = old.columns[name], new.columns[name]
-        if was.family != now.family or was.sql_type != now.sql_type:
-            a, b = (
-                (was.family, now.family)
-                if was.family != now.family
-                else (was.sql_type, now.sql_type)
-            )
-            yield Step("convert", table, name, f"convert {table}.{name} from {a} to {b}")
+        if was.family != now.family:
+            change = f"from {was.family} to {now.family}"
+        elif was.sql_type != now.sql_type:
+            change = f"from {was.sql_type} to {now.sql_type}"
+        else:
+            continue
+        yield Step("convert", table, name, f"convert {table}.{name} {change}")
     before, after = ({*each.keys, *(f"check ({x})" for x in each.checks)} for each in (old, new))
     changes = [f"add {each}" for each in sorted(after - before)]
     changes += [f"remove {each}" for each in sorted(before - after)]

@@ -1,4 +1,4 @@
-"""The statements that reshape a table, which differ by database."""
+"""Runs the statements that alter tables, which differ between SQLite and PostgreSQL."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
@@ -16,17 +16,19 @@ _OLD = "ontofn_old"
 
 @dataclass(frozen=True)
 class Reshaping:
-    """A table whose new columns are there and filled, and which lacks only its final form."""
+    """What remains to be done to a table once its new columns have been added and filled."""
 
     table: sa.Table
     converted: Mapping[str, str]
-    """For each column that changes type, the spare one that holds its new values."""
+    """For each column that changes type, the spare column that holds its new values."""
     dropped: Collection[str]
     old_indexes: Collection[str]
     new_constraints: bool
 
 
 class Ddl(ABC):
+    """Alters tables on one connection."""
+
     def __init__(self, connection: sa.Connection) -> None:
         self.connection = connection
 
@@ -34,16 +36,17 @@ class Ddl(ABC):
         return self.connection.dialect.identifier_preparer.quote_identifier(name)
 
     def run(self, statement: str, *names: str) -> None:
-        """Each {} stands for a name."""
+        """Run a statement in which each {} stands for one of the names, quoted."""
         self.connection.exec_driver_sql(statement.format(*map(self.quoted, names)))
 
     def add_column(self, table: str, name: str, like: sa.Column[Any]) -> None:
-        """With no constraint, since it is empty."""
+        """Add a column with the type of `like`, and no constraint, since it starts empty."""
         if isinstance(like.type, sa.Enum):
             like.type.create(self.connection, checkfirst=True)
         self._run_with(f"ALTER TABLE {self.quoted(table)} ADD COLUMN {self.quoted(name)}", like)
 
     def _run_with(self, start: str, typed_like: sa.Column[Any], end: str = "") -> None:
+        """Run a statement that has a column's SQL type between `start` and `end`."""
         sql_type = typed_like.type.compile(self.connection.dialect)
         self.connection.exec_driver_sql(f"{start} {sql_type} {end}")
 
@@ -53,10 +56,11 @@ class Ddl(ABC):
 
 
 class SqliteDdl(Ddl):
-    """SQLite alters almost nothing in place, so a table is made anew and its rows copied."""
+    """Alters a table by making it anew and copying its rows, as SQLite alters little in place."""
 
     def finish(self, reshapings: list[Reshaping], dropped: list[str], new: list[sa.Table]) -> None:
-        self.run("PRAGMA legacy_alter_table = ON")  # Others go on referring to the table's name.
+        # So that renaming a table does not rewrite the foreign keys that refer to it.
+        self.run("PRAGMA legacy_alter_table = ON")
         for name in dropped:
             self.run("DROP TABLE {}", name)
         for reshaping in reshapings:
@@ -69,7 +73,8 @@ class SqliteDdl(Ddl):
                 raise InvalidEdits(f"rows of {name} refer to a {broken[2]} that does not exist")
 
     def _rebuild(self, reshaping: Reshaping) -> None:
-        table, execute = reshaping.table, self.connection.exec_driver_sql
+        table = reshaping.table
+        execute = self.connection.exec_driver_sql
         query = "SELECT type, name, sql FROM sqlite_master WHERE tbl_name = ? AND sql IS NOT NULL"
         attached = [each for each in execute(query, (table.name,)) if each.type != "table"]
         for each in attached:
@@ -78,18 +83,18 @@ class SqliteDdl(Ddl):
         table.create(self.connection)
         names = [column.name for column in table.columns]
         sources = [reshaping.converted.get(name, name) for name in names]
-        slots = ", ".join(["{}"] * len(names))
-        copy = f"INSERT INTO {{}} ({slots}) SELECT {slots} FROM {{}}"
+        columns = ", ".join(["{}"] * len(names))
+        copy = f"INSERT INTO {{}} ({columns}) SELECT {columns} FROM {{}}"
         self.run(copy, table.name, *names, *sources, _OLD)
         self._keep_counter(table.name)
         self.run("DROP TABLE {}", _OLD)
         ours = {*reshaping.old_indexes, *(each.name for each in execute(query, (table.name,)))}
-        for each in attached:  # The triggers and indexes that someone added by hand.
+        for each in attached:  # Restore the triggers and indexes that someone added by hand.
             if each.name not in ours:
                 execute(each.sql)
 
     def _keep_counter(self, name: str) -> None:
-        """Or the keys of deleted objects would be given out again."""
+        """Carry over a table's AUTOINCREMENT counter, so that no deleted object's key is reused."""
         if sa.inspect(self.connection).has_table("sqlite_sequence"):
             execute = self.connection.exec_driver_sql
             if execute("SELECT 1 FROM sqlite_sequence WHERE name = ?", (_OLD,)).first():
@@ -98,6 +103,8 @@ class SqliteDdl(Ddl):
 
 
 class PostgresDdl(Ddl):
+    """Alters a table in place, dropping its constraints first and adding them again last."""
+
     def finish(self, reshapings: list[Reshaping], dropped: list[str], new: list[sa.Table]) -> None:
         loosened = [each for each in reshapings if each.new_constraints or each.converted]
         for each in loosened:
@@ -121,7 +128,8 @@ class PostgresDdl(Ddl):
             self.run("ALTER TABLE {} DROP CONSTRAINT {}", table, str(each["name"]))
 
     def _drop_constraints(self, reshaping: Reshaping) -> None:
-        inspector, table = sa.inspect(self.connection), reshaping.table.name
+        inspector = sa.inspect(self.connection)
+        table = reshaping.table.name
         for found in (inspector.get_unique_constraints, inspector.get_check_constraints):
             for each in found(table):
                 self.run("ALTER TABLE {} DROP CONSTRAINT {}", table, str(each["name"]))
@@ -151,7 +159,7 @@ class PostgresDdl(Ddl):
                 execute(f"{alter} SET DEFAULT {default}")
 
     def _number(self, table: str, column: str, alter: str) -> None:
-        """A key that has become an integer is generated from now on."""
+        """Have the database generate a key that has just become an integer."""
         found = sa.inspect(self.connection).get_columns(table)
         if not any(each.get("autoincrement") for each in found if each["name"] == column):
             self.connection.exec_driver_sql(f"{alter} ADD GENERATED BY DEFAULT AS IDENTITY")

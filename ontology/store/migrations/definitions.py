@@ -1,7 +1,8 @@
-"""What each table was declared as when it was last made or migrated.
+"""Records how each table was declared when it was last made or migrated.
 
-It tells a renamed class from a new one, and our tables from those of others. It also holds what
-the database cannot say: on SQLite a decimal, a list and a file are all text.
+The record tells a renamed class from a new one, and the project's tables from those of other
+programs. It also holds what the database cannot say: on SQLite a decimal, a list and a file are all
+text.
 """
 
 from dataclasses import dataclass
@@ -19,19 +20,21 @@ from ontology.store.records import history
 
 @dataclass(frozen=True)
 class ColumnDefinition:
+    """How one column was declared. These fields are part of the storage format."""
+
     property: str
     family: str
-    """With an array's elements and a decimal's digits: `array of text`, `decimal(8, 2)`."""
+    """The kind of value, such as `text`, `array of text` or `decimal(8, 2)`."""
     sql_type: str
     nullable: bool
 
 
 @dataclass(frozen=True)
 class Definition:
-    """These fields are part of the storage format."""
+    """How one table was declared. These fields are part of the storage format."""
 
     type: str | None
-    """None for the table of a many-to-many link."""
+    """The object type's name, or None for the table of a many-to-many link."""
     columns: dict[str, ColumnDefinition]
     checks: list[str]
     indexes: list[str]
@@ -44,27 +47,31 @@ _json = TypeAdapter(Definition)
 
 
 def declared(schema: Schema, dialect: sa.Dialect) -> Definitions:
+    """Return the definition of each table that the classes declare now, by the table's name."""
     types = {type_schema.table: type_schema for type_schema in schema}
     tables = schema.metadata.tables.values()
     return {table.name: _define(table, types.get(table), dialect) for table in tables}
 
 
 def recorded(connection: sa.Connection) -> Definitions:
-    """Of the tables that still exist, whether or not they are still declared."""
+    """Return the recorded definition of each table that still exists, declared or not."""
     present = set(sa.inspect(connection).get_table_names())
     rows = connection.execute(sa.select(declared_tables))
     return {name: _json.validate_json(definition) for name, definition in rows if name in present}
 
 
 def record(connection: sa.Connection, old: Definitions, new: Definitions) -> None:
-    """Both are keyed by the tables' present names. The history follows any change of name."""
+    """Replace the recorded definitions, and rename types and properties in the history to match.
+
+    `old` and `new` are both keyed by the tables' present names.
+    """
     connection.execute(declared_tables.delete())
     for name, definition in new.items():
         encoded = _json.dump_json(definition).decode()
         connection.execute(declared_tables.insert().values(name=name, definition=encoded))
     kept = [(old[name], new[name]) for name in old.keys() & new.keys()]
     types = {a.type: b.type for a, b in kept if a.type and b.type and a.type != b.type}
-    # So that a later one of the same name, under other grants, is not taken for it.
+    # Mark dropped types, or a later type of the same name would show their history to its users.
     types |= {x.type: x.type + _DROPPED for name, x in old.items() if x.type and name not in new}
     history.rename_types(connection, types)
     for before, after in kept:
@@ -77,21 +84,22 @@ def record(connection: sa.Connection, old: Definitions, new: Definitions) -> Non
 
 
 def checks_of(table: sa.Table) -> list[sa.CheckConstraint]:
+    """Return a table's check constraints, including those declared on its columns."""
     constraints = [*table.constraints, *(x for column in table.columns for x in column.constraints)]
     return [each for each in constraints if isinstance(each, sa.CheckConstraint)]
 
 
 def _define(table: sa.Table, type_schema: TypeSchema | None, dialect: sa.Dialect) -> Definition:
     properties = {p.column.name: p for p in type_schema.properties.values()} if type_schema else {}
-    columns = {
-        column.name: ColumnDefinition(
-            subject.name if (subject := properties.get(column.name)) else column.name,
+    columns = {}
+    for column in table.columns:
+        subject = properties.get(column.name)
+        columns[column.name] = ColumnDefinition(
+            subject.name if subject else column.name,
             _family(subject.kind, column) if subject else "",
             column.type.compile(dialect),
             bool(column.nullable),
         )
-        for column in table.columns
-    }
     checks = (
         str(each.sqltext.compile(compile_kwargs={"literal_binds": True, "include_table": False}))
         for each in checks_of(table)
@@ -103,7 +111,7 @@ def _define(table: sa.Table, type_schema: TypeSchema | None, dialect: sa.Dialect
         columns,
         sorted(checks),
         sorted(indexes),
-        sorted({*keys} - {""}),
+        sorted(set(keys) - {""}),
     )
 
 
@@ -116,6 +124,7 @@ def _family(kind: Kind, column: sa.Column[Any]) -> str:
 
 
 def _spelled(constraint: sa.Constraint | sa.Index) -> str:
+    """Describe a key or an index in words. Return an empty string for any other constraint."""
     columns = ", ".join(column.name for column in getattr(constraint, "columns", ()))
     match constraint:
         case sa.ForeignKeyConstraint(referred_table=target, ondelete=rule):

@@ -1,4 +1,4 @@
-"""`ontofn migrate`: every step is tried in one transaction, which is kept only if all is well."""
+"""Works out and takes the steps of a migration, inside a transaction that the caller ends."""
 
 from collections.abc import Sequence
 
@@ -22,21 +22,26 @@ from ontology.uploads import UploadLimits, Uploads
 
 
 class Migration:
+    """One attempt to make the tables match the classes. `known` holds the recorded definitions."""
+
     def __init__(self, database: Database, connection: sa.Connection, schema: Schema) -> None:
         self.known: Definitions = definitions.recorded(connection)
         self._declared = definitions.declared(schema, connection.dialect)
         self._schema = schema
         self._database = database
-        self._ddl: Ddl = (SqliteDdl if isinstance(database.dialect, Sqlite) else PostgresDdl)(
-            connection
-        )
+        is_sqlite = isinstance(database.dialect, Sqlite)
+        self._ddl: Ddl = SqliteDdl(connection) if is_sqlite else PostgresDdl(connection)
         self._reader = Reader(schema, database, Uploads(UploadLimits(0)))
         self._filler = Filler(self._ddl, database.dialect, Defaults(self._reader))
 
     def run(self, renames: Sequence[tuple[str, str]]) -> list[Step]:
+        """Take every step, the renames first, and return the steps.
+
+        Raise `ProjectError` if the stored data do not fit the classes.
+        """
         connection = self._ddl.connection
         try:
-            renamed = [*Renamer(self._ddl, self.known, self._declared).rename(renames)]
+            renamed = list(Renamer(self._ddl, self.known, self._declared).rename(renames))
             steps = steps_for(connection, self._schema, self.known)
             with self._reader.pinned_to(connection):
                 self._apply(steps)
@@ -59,6 +64,7 @@ class Migration:
         )
 
     def _filled(self, table: sa.Table, steps: list[Step]) -> Reshaping:
+        """Add and fill a table's new and converted columns. Return what remains to be done."""
         self._check_key(table)
         converted: dict[str, str] = {}
         columns = {column.name: column for column in table.columns}
@@ -70,7 +76,8 @@ class Migration:
             elif step.action == "add column":
                 self._ddl.add_column(table.name, step.column, columns[step.column])
             is_stricter = step.action == "nullability" and not columns[step.column].nullable
-            if (step.action == "add column" or is_stricter) and (subject := self._property(step)):
+            subject = self._property(step)
+            if subject and (step.action == "add column" or is_stricter):
                 self._filler.give_default(subject, converted.get(step.column, step.column))
         old = self.known.get(table.name)
         dropped = [step.column for step in steps if step.action == "drop column"]
@@ -78,6 +85,7 @@ class Migration:
         return Reshaping(table, converted, dropped, old.indexes if old else [], is_constrained)
 
     def _convert(self, step: Step, spare: str) -> None:
+        """Fill the column `spare` with converted values, and note in the step what is lost."""
         if (subject := self._property(step)) is None:  # A key in the table of a link.
             column = next(
                 c for c in self._schema.metadata.tables[step.table].c if c.name == step.column
@@ -88,16 +96,19 @@ class Migration:
             return
         old = self.known[step.table].columns.get(step.column) if step.table in self.known else None
         if loss := self._filler.convert(subject, old.family if old else "text", spare):
-            step.text, step.loses_data = f"{step.text}, which {loss}", True
+            step.text += f", which {loss}"
+            step.loses_data = True
 
     def _property(self, step: Step) -> Property | None:
+        """Return the property of a step's column, or None for a column of a link's table."""
         types = (each for each in self._schema if each.table.name == step.table)
         properties = (each for type_schema in types for each in type_schema.properties.values())
         return next((each for each in properties if each.column.name == step.column), None)
 
     def _check_key(self, table: sa.Table) -> None:
+        """Raise `Refused` if the table's primary key would move to another column."""
         stored = sa.inspect(self._ddl.connection).get_pk_constraint(table.name)
-        if {*stored["constrained_columns"]} != {column.name for column in table.primary_key}:
+        if set(stored["constrained_columns"]) != {column.name for column in table.primary_key}:
             raise Refused(
                 f"The primary key of {table.name} cannot move to another column, as links and the "
                 "history depend on it. If it was renamed, use --rename. Otherwise restore it, "

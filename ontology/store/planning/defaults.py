@@ -26,16 +26,21 @@ class _Context:
 
 
 class Defaults:
+    """Evaluates the defaults that a class declares, whether values, functions or SQL."""
+
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
 
     def on_create(self, target: Property, values: Values) -> Any:
+        """Return a property's default for a new object that has these `values` so far."""
         return self._value(target, target.column.default or target.column.server_default, values)
 
     def on_update(self, target: Property, values: Values) -> Any:
+        """Return a property's `onupdate` value for an edited object that has these `values`."""
         return self._value(target, target.column.onupdate, values)
 
     def _value(self, target: Property, default: Any, values: Values) -> Any:
+        """Compute and check a default. Raise `ProjectError` if that fails."""
         try:
             return target.accept(self._computed(target, default, values))
         except (StorageError, Conflict):
@@ -69,6 +74,7 @@ class Defaults:
         return None if stored is None else target.kind.decode(stored)
 
     def _evaluated(self, expression: Any) -> Any:
+        """Return the driver's value for a SQL default. Plain text stands for itself."""
         if isinstance(expression, str):
             return expression
         if isinstance(expression, sa.TextClause):

@@ -21,6 +21,10 @@ def generated_keys(
     *,
     spend: bool,
 ) -> dict[NewKey, Any]:
+    """Return a generated key for each new object that has only a placeholder.
+
+    Without `spend`, as in a rehearsal, the keys are not used up.
+    """
     created: dict[str, list[Any]] = defaultdict(list)
     for change in changes:
         if change.kind == "create":
@@ -37,13 +41,15 @@ def generated_keys(
 
 
 def with_keys(plan: Plan, keys: Mapping[NewKey, Any]) -> Plan:
-    """The plan with these placeholders filled in, also where other objects refer to them."""
+    """Return the plan with these placeholders filled in, also where other objects refer to them."""
 
     def filled(value: Any) -> Any:
         return keys.get(value, value) if isinstance(value, NewKey) else value
 
     def each_filled(values: Values | None) -> Values | None:
-        return values and {name: filled(value) for name, value in values.items()}
+        if values is None:
+            return None
+        return {name: filled(value) for name, value in values.items()}
 
     if not keys:
         return plan

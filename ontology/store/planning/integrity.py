@@ -1,4 +1,4 @@
-"""Foreign keys, checked when a plan is made and again when it is committed."""
+"""Checks foreign keys, when a plan is made and again when it is committed."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,6 +15,7 @@ ChangesByType = defaultdict[TypeSchema, dict[Any, Change]]
 
 
 def by_type(changes: Iterable[Change], reader: Reader) -> ChangesByType:
+    """Group the changes to objects by type and then by key. Links are left out."""
     grouped: ChangesByType = defaultdict(dict)
     for change in changes:
         if not change.is_link:
@@ -23,6 +24,7 @@ def by_type(changes: Iterable[Change], reader: Reader) -> ChangesByType:
 
 
 def deleted_keys(changes: ChangesByType, type_schema: TypeSchema) -> list[Any]:
+    """Return the keys of the objects of one type that the changes delete."""
     return [key for key, change in changes[type_schema].items() if change.kind == "delete"]
 
 
@@ -34,7 +36,7 @@ def will_exist(planned: Change | None, *, is_stored: bool) -> bool:
 
 
 def broken_references(changes: ChangesByType, reader: Reader) -> Iterator[str]:
-    """A message for each foreign key that these changes would leave pointing at nothing."""
+    """Yield a message for each foreign key that the changes would leave pointing at nothing."""
     for type_schema in list(changes):
         for reference in type_schema.references:
             yield from _dangling(reference, changes, reader)
@@ -72,7 +74,9 @@ def _dangling(reference: Reference, changes: ChangesByType, reader: Reader) -> I
 
 
 def _orphaned(reference: Reference, changes: ChangesByType, reader: Reader) -> Iterator[str]:
-    holder, name = reference.holder, reference.property.name
+    """Yield a message for each deleted object that other objects would still refer to."""
+    holder = reference.holder
+    name = reference.property.name
     deleted = deleted_keys(changes, reference.target)
     left: dict[Any, list[Any]] = defaultdict(list)
     for row in reader.having(reference.property, deleted, [name]):

@@ -1,4 +1,4 @@
-"""Many-to-many links, whose changes are pairs of keys that come or go."""
+"""Plans and checks changes to many-to-many links, each of which is stored as a pair of keys."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,10 @@ from ontology.store.read.reader import Reader
 
 
 def planned_pairs(ledger: Ledger, objects: ChangesByType, reader: Reader) -> Iterator[Change]:
-    """The changes that the edits ask for, if they change anything, and those of deletes."""
+    """Yield the link changes that the edits ask for, and unlink each deleted object.
+
+    An edit that asks for what is already so gives no change.
+    """
     wanted: dict[Link, dict[Pair, bool]] = defaultdict(dict)
     for link, pair, linked in ledger.links():
         wanted[link][pair] = linked
@@ -25,13 +28,16 @@ def planned_pairs(ledger: Ledger, objects: ChangesByType, reader: Reader) -> Ite
         for (key, target_key), linked in pairs.items():
             if linked != ((key, target_key) in stored):
                 values = {link.name: target_key}
-                sides = (None, values) if linked else (values, None)
-                yield Change("link" if linked else "unlink", link.source.name, key, *sides)
+                if linked:
+                    yield Change("link", link.source.name, key, None, values)
+                else:
+                    yield Change("unlink", link.source.name, key, values, None)
 
 
 def missing_ends(
     pairs: Iterable[tuple[Link, Pair]], objects: ChangesByType, reader: Reader
 ) -> Iterator[str]:
+    """Yield a message for each object at an end of these links that will not exist."""
     ends: dict[TypeSchema, dict[Any, Link]] = defaultdict(dict)
     for link, (key, target_key) in pairs:
         ends[link.source][key] = ends[link.target][target_key] = link
@@ -48,7 +54,7 @@ def missing_ends(
 
 
 def moved_pairs(changes: list[Change], objects: ChangesByType, reader: Reader) -> Iterator[str]:
-    """How the stored links differ from those that a plan was made on."""
+    """Yield a message for each way in which the stored links differ from what a plan assumed."""
     planned: dict[Link, dict[Pair, bool]] = defaultdict(dict)
     for change in changes:
         link, pair = link_of(change, reader.schema)
@@ -67,11 +73,14 @@ def moved_pairs(changes: list[Change], objects: ChangesByType, reader: Reader) -
 
 
 def _stored(link: Link, pairs: Iterable[Pair], reader: Reader) -> set[Pair]:
+    """Return the stored links that start from the same objects as these."""
     return set(reader.pairs(link, sources={key for key, _ in pairs}))
 
 
 def _of_deleted(objects: ChangesByType, reader: Reader) -> Iterator[tuple[Link, Pair]]:
+    """Yield each stored link that has a deleted object at either end."""
     for link in reader.schema.many_to_many:
-        sources, targets = deleted_keys(objects, link.source), deleted_keys(objects, link.target)
+        sources = deleted_keys(objects, link.source)
+        targets = deleted_keys(objects, link.target)
         for pair in reader.pairs(link, sources, targets):
             yield link, pair

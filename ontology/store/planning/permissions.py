@@ -1,4 +1,4 @@
-"""Holds a user's changes to their grants: when a plan is made, and again as it is written."""
+"""Checks a user's changes against their grants, when a plan is made and as it is written."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,17 +15,23 @@ from ontology.store.planning.integrity import by_type
 from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 
-# An ability, a type, and a property or None.
 Need = tuple[str, TypeSchema, str | None]
+"""A right that a change needs: an ability, a type, and a property, or None for the object."""
 
 
 @dataclass(frozen=True)
 class Permissions:
+    """Checks what the reader's user may do through one action. A refusal is `NotPermitted`."""
+
     reader: Reader
     action: str
 
     def check_drafts(self, drafts: Iterable[Draft]) -> None:
-        """Even a hidden property's own value cannot be assigned, or guessing would reveal it."""
+        """Refuse the edits that no grant could allow, before any stored value is loaded.
+
+        A hidden property cannot be assigned even the value that it has, or guessing would reveal
+        it.
+        """
         assigned: dict[Need, list[Any]] = defaultdict(list)
         for draft in drafts:
             for name in (None, *draft.values):
@@ -40,11 +46,13 @@ class Permissions:
                 raise self._refusal(need, keys)
 
     def check_cascade(self, type_schema: TypeSchema, foreign_key: str, keys: list[Any]) -> None:
+        """Refuse a cascade to objects on which the user cannot read the foreign key."""
         readable = self.reader.access.readable(type_schema, foreign_key)
         if len(self.reader.keys_where(type_schema, keys, readable)) < len(keys):
             raise self._out_of_sight()
 
     def check_before(self, plan: Plan) -> None:
+        """Check the edits, deletes and links against the objects as they are before the plan."""
         access = self.reader.access
         for need, keys in self._needs(plan, unless="create").items():
             _, type_schema, name = need
@@ -54,13 +62,17 @@ class Permissions:
         self._check_links(plan.changes, [each for each in plan.changes if each.is_link])
 
     def check_after(self, plan: Plan) -> None:
-        """Call this once it is written, so that the database itself judges the new values."""
+        """Check the creates, edits and new links against the objects as the plan leaves them.
+
+        Call this once the plan is written, so that the database itself judges the new values.
+        """
         for need, keys in self._needs(plan, unless="delete").items():
             self._require(need, keys, self._writable(need), " with these values")
         created = {each.target for each in plan.changes if each.kind == "create"}
         self._check_link_rights([c for c in plan.changes if c.kind == "link"], exempt=created)
 
     def check_files(self, plan: Plan) -> None:
+        """Raise `InvalidValue` if the plan assigns a stored file that the user may not read."""
         uploaded = {each.source for each in plan.uploads}
         for media in files_in(plan.changes):
             if media.source not in uploaded:
@@ -99,6 +111,7 @@ class Permissions:
         return hidden
 
     def _needs(self, plan: Plan, unless: str) -> dict[Need, list[Any]]:
+        """Return the keys that need each right, leaving out changes of the kind `unless`."""
         needs: dict[Need, list[Any]] = defaultdict(list)
         for change in plan.changes:
             if not change.is_link and change.kind != unless:
@@ -108,25 +121,29 @@ class Permissions:
         return needs
 
     def _check_links(self, changes: Sequence[Change], links: list[Change]) -> None:
+        """Check that the user sees both ends of each link, and may change it."""
         ends: dict[TypeSchema, set[Any]] = defaultdict(set)
-        whole = {each.target for each in changes if each.kind in ("create", "delete")}
+        created_or_deleted = {each.target for each in changes if each.kind in ("create", "delete")}
         for link, pair in (link_of(each, self.reader.schema) for each in links):
             for type_schema, key in zip((link.source, link.target), pair, strict=True):
-                if (type_schema.name, key) not in whole:
+                if (type_schema.name, key) not in created_or_deleted:
                     ends[type_schema].add(key)
         if any(
             self.reader.existing(type_schema, keys) != keys for type_schema, keys in ends.items()
         ):
             raise self._out_of_sight()
-        self._check_link_rights(links, exempt=whole)
+        self._check_link_rights(links, exempt=created_or_deleted)
 
     def _check_link_rights(self, links: list[Change], exempt: set[Target]) -> None:
-        """A link is for whoever may edit either end, or creates or deletes one."""
-        pairs = defaultdict(list)
+        """Check that the user may edit one end of each link, unless an end is in `exempt`.
+
+        The exempt objects are those that the plan creates or deletes.
+        """
+        keys_by_link = defaultdict(list)
         for link, pair in (link_of(each, self.reader.schema) for each in links):
             if not {(link.source.name, pair[0]), (link.target.name, pair[1])} & exempt:
-                pairs[link].append(pair)
-        for link, keys in pairs.items():
+                keys_by_link[link].append(pair)
+        for link, keys in keys_by_link.items():
             near: Need = "edit", link.source, link.name
             far: Need = "edit", link.target, link.reverse.name if link.reverse else str(link)
             sources = self.reader.keys_where(
@@ -140,6 +157,7 @@ class Permissions:
         return self.reader.access.writable(*need, self.action)
 
     def _require(self, need: Need, keys: Iterable[Any], where: Predicate, how: str = "") -> None:
+        """Refuse unless every object with one of these keys meets the condition."""
         if where is not EVERYTHING:
             allowed = self.reader.keys_where(need[1], keys, where)
             if refused := [key for key in keys if key not in allowed]:
@@ -179,6 +197,7 @@ class Permissions:
 
 
 def _written_by_user(change: Change, type_schema: TypeSchema, automatic: Names) -> Iterator[str]:
+    """Yield the properties that the user's edit sets, as opposed to a default or an `onupdate`."""
     for name, value in (change.after or {}).items():
         subject = type_schema.property_named(name)
         if change.kind == "create" and (value is None or subject is type_schema.key):

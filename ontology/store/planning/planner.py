@@ -1,6 +1,6 @@
 """Turns edits into the exact changes that they mean on one snapshot."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -35,11 +35,15 @@ from ontology.values import NewKey
 
 
 def make_plan(action: str, records: Iterable[EditRecord], snapshot: Reader) -> Plan:
-    """Raises `InvalidEdits` with all the problems at once, so that one retry can mend them."""
+    """Return the plan for an action's edits, with defaults and cascades worked out.
+
+    Raise `InvalidEdits` with all the problems at once, so that one retry can mend them.
+    """
     return _Planner(snapshot, action).plan(records)
 
 
 def refusal(problems: list[str], kind: type[InvalidEdits] = InvalidEdits) -> InvalidEdits:
+    """Return one error that lists these problems."""
     if len(problems) == 1:
         return kind(f"{problems[0]} Nothing was changed.")
     heading = f"The edits have {counted(len(problems), 'problem')}, so nothing was changed:"
@@ -47,7 +51,7 @@ def refusal(problems: list[str], kind: type[InvalidEdits] = InvalidEdits) -> Inv
 
 
 def _needed(type_schema: TypeSchema, drafts: list[Draft]) -> set[str] | None:
-    """The stored properties that planning these drafts reads, or None for all."""
+    """Return the stored properties that planning these drafts reads, or None for all of them."""
     if type_schema.updated_by_rule or any(draft.kind == "delete" for draft in drafts):
         return None
     return {name for draft in drafts if draft.kind == "edit" for name in draft.values}
@@ -59,6 +63,8 @@ def _folded(name: str) -> str:
 
 
 class _Planner:
+    """Makes one plan, and collects the problems that it finds on the way."""
+
     def __init__(self, snapshot: Reader, action: str) -> None:
         self._action = action
         self._permissions = Permissions(snapshot, action) if snapshot.access.user else None
@@ -87,12 +93,13 @@ class _Planner:
         changes = list(self._changes())
         objects = by_type(changes, self._snapshot)
         self._problems += broken_references(objects, self._snapshot)
-        pairs = ((link, pair) for link, pair, _ in self._ledger.links())
-        self._problems += missing_ends(pairs, objects, self._snapshot)
+        links = ((link, pair) for link, pair, _ in self._ledger.links())
+        self._problems += missing_ends(links, objects, self._snapshot)
         if self._problems:
             raise refusal(self._problems, self._kind)
         changes += planned_pairs(self._ledger, objects, self._snapshot)
-        uploads, warnings = list(self._uploads.values()), list(self._warnings())
+        uploads = list(self._uploads.values())
+        warnings = list(self._warnings())
         plan = Plan(self._action, changes, warnings, uploads=uploads, automatic=self._automatic)
         plan = with_keys(self._with_reads(plan), self._default_keys)
         if not self._permissions:
@@ -115,28 +122,35 @@ class _Planner:
         return error.message
 
     def _with_reads(self, plan: Plan) -> Plan:
-        """An assignment that changes nothing is left out, which relies on the stored value."""
+        """Return the plan with the reads that its commit must check.
+
+        An assignment that changes nothing is left out of the plan. That relies on the stored value,
+        so it counts as a read.
+        """
         snapshot = self._snapshot
         if snapshot.reads is None:
             return plan
         for (type_schema, name), keys in self._already_so.items():
-            where = In(type_schema.name, type_schema.key.name, (*keys,))
-            deque(snapshot.scan(Select(type_schema.name, where, properties=(name,))), maxlen=0)
-        return replace(plan, reads=[*snapshot.reads], version=snapshot.version)
+            where = In(type_schema.name, type_schema.key.name, tuple(keys))
+            for _page in snapshot.scan(Select(type_schema.name, where, properties=(name,))):
+                pass  # The snapshot records the scan as it is read.
+        return replace(plan, reads=list(snapshot.reads), version=snapshot.version)
 
     def _load_before_images(self) -> None:
+        """Load the stored values of the objects that the edits touch."""
         drafts: dict[TypeSchema, list[Draft]] = defaultdict(list)
         for draft in self._ledger.drafts.values():
             drafts[draft.type].append(draft)
         for type_schema, alike in drafts.items():
-            keys, name = [draft.key for draft in alike], type_schema.key.name
+            keys = [draft.key for draft in alike]
             if self._permissions:  # A hidden object looks absent, but its key is still taken.
                 seen = self._snapshot.existing(type_schema, keys)
                 keys = [each.key for each in alike if each.key in seen or each.kind == "create"]
             rows = self._snapshot.having(type_schema.key, keys, _needed(type_schema, alike))
-            self._stored[type_schema] = {row[name]: row for row in rows}
+            self._stored[type_schema] = {row[type_schema.key.name]: row for row in rows}
 
     def _cascade(self) -> None:
+        """Add the deletes and edits that follow from the deletes, until no more follow."""
         deleted = [draft for draft in self._ledger.drafts.values() if draft.kind == "delete"]
         while deleted:
             keys: dict[Reference, list[Any]] = defaultdict(list)
@@ -146,10 +160,11 @@ class _Planner:
             deleted = [draft for each in keys.items() for draft in self._follow(*each)]
 
     def _follow(self, reference: Reference, deleted_keys: list[Any]) -> Iterator[Draft]:
-        """Apply a foreign key's rule to the objects that hold it. Yields those it deletes."""
+        """Apply a foreign key's ON DELETE rule to the objects that hold it. Yield new deletes."""
         if reference.on_delete == "refuse":
             return
-        holder, name = reference.holder, reference.property.name
+        holder = reference.holder
+        name = reference.property.name
         rows = list(self._snapshot.having(reference.property, deleted_keys))
         if self._permissions:
             self._permissions.check_cascade(holder, name, [row[holder.key.name] for row in rows])
@@ -157,7 +172,7 @@ class _Planner:
             key = row[holder.key.name]
             draft = self._ledger.drafts.get((holder, key))
             if draft and (draft.kind != "edit" or name in draft.values):
-                continue  # The code has decided what becomes of this one.
+                continue  # The code has decided what becomes of this object.
             self._stored[holder][key] = row
             if reference.on_delete == "cascade":
                 yield self._ledger.open("delete", holder, key)
@@ -175,6 +190,7 @@ class _Planner:
                 self._problems.append(error.message)
 
     def _change(self, draft: Draft, stored: Values | None) -> Change | None:
+        """Return the change that a draft makes to a stored object, or None if it makes none."""
         if draft.kind == "create":
             if stored is not None:
                 raise AlreadyExists(f"{draft} already exists. Use edit(), or another key.")
@@ -188,7 +204,7 @@ class _Planner:
                 f"{draft} does not exist, so there is nothing to {draft.kind}. Check the key"
                 + (", or use create()." if draft.kind == "edit" else ".")
             )
-        key = stored[draft.type.key.name]  # As it is stored: 1.0 finds the decimal 1.00.
+        key = stored[draft.type.key.name]  # The stored spelling: 1.0 finds the decimal 1.00.
         if draft.kind == "delete":
             return Change("delete", draft.type.name, key, stored, None)
         after = self._edited(draft, stored)
@@ -196,6 +212,7 @@ class _Planner:
         return Change("edit", draft.type.name, key, before, after) if after else None
 
     def _created(self, draft: Draft) -> Values:
+        """Return every value of a new object, with its defaults."""
         values = {draft.type.key.name: draft.key, **self._traced(draft.values)}
         properties = draft.type.properties
         for name, each in properties.items():
@@ -222,10 +239,12 @@ class _Planner:
             )
 
     def _edited(self, draft: Draft, stored: Values) -> Values:
+        """Return the values that an edit really changes, with the `onupdate` values that follow."""
         assigned = self._traced(draft.values)
         changed = {name: value for name, value in assigned.items() if value != stored[name]}
-        for name in assigned.keys() - changed.keys() if self._snapshot.reads is not None else ():
-            self._already_so[draft.type, name].append(draft.key)
+        if self._snapshot.reads is not None:
+            for name in assigned.keys() - changed.keys():
+                self._already_so[draft.type, name].append(draft.key)
         if changed:
             for each in draft.type.updated_by_rule:
                 if each.name not in changed:
@@ -234,11 +253,12 @@ class _Planner:
         return changed
 
     def _note_automatic(self, draft: Draft, name: str) -> None:
-        """Grants do not bind what the schema itself writes."""
+        """Record that a default or `onupdate` set this property, so that grants do not bind it."""
         if self._permissions:
             self._automatic[draft.type.name, draft.key].append(name)
 
     def _traced(self, values: Values) -> Values:
+        """Check that each file among the values exists, and collect the uploads among them."""
         return {
             name: self._trace(value) if isinstance(value, Media) else value
             for name, value in values.items()
@@ -251,9 +271,8 @@ class _Planner:
 
     def _warnings(self) -> Iterator[str]:
         uploads = self._snapshot.uploads.own.values()
-        if unused := [
-            repr(each.file.filename) for each in uploads if each.source not in self._uploads
-        ]:
+        unused = [repr(each.file.filename) for each in uploads if each.source not in self._uploads]
+        if unused:
             yield (
                 f"The upload {listing(unused)} was never assigned to a property, so it is not "
                 "stored. Assign what upload_media returns to a media property of an editable."

@@ -19,6 +19,8 @@ _MOST_RANGES = 500
 
 @dataclass(frozen=True)
 class _Group:
+    """One grouping in SQL: the value to group by, the objects it includes, and its most groups."""
+
     value: Expression
     includes: Clause
     most: int = _MOST_GROUPS
@@ -26,19 +28,20 @@ class _Group:
 
 @dataclass(frozen=True)
 class Aggregator:
+    """Runs the aggregations of one type on one connection, within the user's grants."""
+
     type_schema: TypeSchema
     compiler: Compiler
     dialect: Dialect
     connection: sa.Connection
 
     def figures(self, request: nodes.Aggregation) -> nodes.Figures:
+        """Return each group's metrics. If there are too many groups, keep the largest."""
         if len({each.property for each in request.groupings}) < len(request.groupings):
             raise InvalidValue("A property can be grouped by only once.")
         groups = [self._group(each) for each in request.groupings]
-        where = [
-            self.compiler.matching(request.where, self.type_schema),
-            *(g.includes for g in groups),
-        ]
+        where = [self.compiler.matching(request.where, self.type_schema)]
+        where += [group.includes for group in groups]
         metrics = [self._metric(each) for each in request.metrics]
         fewest = min((group.most for group in groups), default=1)
         rows = self._rows(groups, metrics, where, fewest)
@@ -57,7 +60,10 @@ class Aggregator:
     def _rows(
         self, groups: list[_Group], metrics: list[Expression], where: list[Clause], most: int
     ) -> list[list[Any]]:
-        """Each ends with its count of objects. One more than `most` shows that there are more."""
+        """Return a row for each group: its values, its metrics, and last its count of objects.
+
+        There is one row more than `most` if there are too many groups.
+        """
         labels = [raw(group.value).label(f"ontofn_{n}") for n, group in enumerate(groups)]
         statement = self._select([*labels, *map(raw, metrics), sa.func.count()], where)
         statement = statement.group_by(*labels).order_by(*(each.nulls_last() for each in labels))
@@ -67,6 +73,7 @@ class Aggregator:
         return sa.select(*columns).select_from(self.type_schema.table).where(*where)
 
     def _among_largest(self, group: _Group, where: list[Clause]) -> Clause:
+        """Return the condition that an object is in one of the largest groups, or has no value."""
         value = raw(group.value)
         ranked = self._select([value], [*where, value.is_not(None)]).group_by(value)
         ranked = ranked.order_by(sa.func.count().desc(), value).limit(group.most)
@@ -90,7 +97,7 @@ class Aggregator:
                 assert_never(grouping)
 
     def _ranges(self, grouping: nodes.Ranges, subject: Property) -> _Group:
-        """Each object is paired with each range, as ranges may overlap."""
+        """Group by ranges. Each object is joined with each range, since ranges may overlap."""
         if not 0 < len(grouping.bounds) <= _MOST_RANGES:
             raise InvalidValue(f"ranges() takes from 1 to {_MOST_RANGES} ranges.")
         index = self.dialect.counting_to(len(grouping.bounds))
@@ -132,6 +139,7 @@ class Aggregator:
 
 
 def _number(subject: Property) -> Property:
+    """Return the property, or raise `InvalidValue` if it is not a number."""
     if not subject.kind.is_number:
         raise InvalidValue(f"{subject} is {subject.kind.label}, and this needs a number.")
     return subject
@@ -143,4 +151,6 @@ def _check_period(period: nodes.Period, subject: Property) -> None:
     if subject.kind.family == "date" and nodes.SECONDS_IN.get(period.unit, 86400) < 86400:
         raise InvalidValue(f"{subject} is a date, so its shortest period is a day.")
     if period.unit not in nodes.SECONDS_IN and period.length != 1:
-        raise InvalidValue(f"Periods of {period.unit} are one long. For others, use by_days(n).")
+        raise InvalidValue(
+            f"Periods of {period.unit} must have a length of 1. For longer ones, use by_days(n)."
+        )

@@ -1,4 +1,7 @@
-"""Finds one object, on the driver itself and with SQL made once: functions loop over `get`."""
+"""Finds one object by its key, quickly, since functions often call `get` in a loop.
+
+The SQL is compiled once, and runs on the driver itself.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -18,6 +21,7 @@ _KEY = "ontofn_key"
 
 
 def lookup_for(type_schema: TypeSchema, compiler: Compiler, database: Database) -> Lookup:
+    """Return a function that fetches the row with a key, within the compiler's user's grants."""
     if compiler.access.user:
         return _lookup(type_schema, compiler, database)
     return _owners_lookup(type_schema, compiler.schema, database)
@@ -25,17 +29,20 @@ def lookup_for(type_schema: TypeSchema, compiler: Compiler, database: Database) 
 
 @lru_cache(maxsize=1024)
 def _owners_lookup(type_schema: TypeSchema, schema: Schema, database: Database) -> Lookup:
+    """Return the owner's lookup, which can be cached since it depends on no grant."""
     return _lookup(type_schema, Compiler(schema, database.dialect), database)
 
 
 def _lookup(type_schema: TypeSchema, compiler: Compiler, database: Database) -> Lookup:
-    dialect, key = database.dialect, type_schema.key
+    dialect = database.dialect
+    key = type_schema.key
     is_wanted = dialect.equatable(key) == sa.bindparam(_KEY, None, RAW)
     statement = compiler.rows(type_schema).where(
         is_wanted, compiler.matching(EVERYTHING, type_schema)
     )
     compiled = statement.compile(dialect.engine).construct_expanded_state()
-    sql, bound = compiled.statement, dict(compiled.parameters)
+    sql = compiled.statement
+    bound = dict(compiled.parameters)
     for name, process in compiled.processors.items():
         bound[name] = process(bound[name])
     order = compiled.positiontup

@@ -1,6 +1,5 @@
-"""Stored changes, as JSON, back into values. The type may have changed since they were written."""
+"""Reads stored changes back from JSON. Their type may have changed since they were written."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -16,24 +15,29 @@ from ontology.values import NewKey
 def change_from(
     kind: EditKind, type_name: str, key: Any, before: Any, after: Any, reader: Reader
 ) -> Change:
-    """What no longer fits the type is left as JSON has it."""
+    """Return the change that stored JSON data describe.
+
+    A value that no longer fits its property, or whose type is gone, stays as JSON data.
+    """
     if (type_schema := reader.schema.types.get(type_name)) is None:
         return Change(kind, type_name, key, before, after)
     key = _value(type_schema.key, key)
-    decode: Callable[[str, Any], Any] = (
-        (lambda name, value: _linked_key(type_schema, name, value))
-        if kind in ("link", "unlink")
-        else (lambda name, value: _property_value(type_schema, key, name, value, reader))
-    )
 
-    def decoded(image: Values | None) -> Values | None:
-        return image and {name: decode(name, value) for name, value in image.items()}
+    def decode(name: str, value: Any) -> Any:
+        if kind in ("link", "unlink"):
+            return _linked_key(type_schema, name, value)
+        return _property_value(type_schema, key, name, value, reader)
+
+    def decoded(values: Values | None) -> Values | None:
+        if values is None:
+            return None
+        return {name: decode(name, value) for name, value in values.items()}
 
     return Change(kind, type_name, key, decoded(before), decoded(after))
 
 
 def misfit_in(change: Change, schema: Schema) -> str | None:
-    """What of it the schema no longer has, if anything."""
+    """Name a type, property or link of the change that is no longer declared, or return None."""
     if (type_schema := schema.types.get(change.type)) is None:
         return f"the type {change.type}"
     known = type_schema.links if change.is_link else type_schema.properties
@@ -42,7 +46,8 @@ def misfit_in(change: Change, schema: Schema) -> str | None:
 
 
 def _linked_key(type_schema: TypeSchema, name: str, value: Any) -> Any:
-    return _value(link.target.key, value) if (link := type_schema.links.get(name)) else value
+    link = type_schema.links.get(name)
+    return _value(link.target.key, value) if link else value
 
 
 def _property_value(
@@ -61,6 +66,7 @@ def _property_value(
 
 
 def _value(subject: Property, value: Any) -> Any:
+    """Decode a value or a key's placeholder. A value that does not fit is returned as it is."""
     if isinstance(value, dict) and subject.kind.comparable and "new_key" in value:
         return NewKey(**value)
     with suppress(ValueError):

@@ -1,4 +1,4 @@
-"""The record of applied actions, with each value before and after."""
+"""Writes the history: each applied action, with every value before and after."""
 
 import json
 from collections import Counter, defaultdict
@@ -21,7 +21,7 @@ from ontology.values import to_record
 def record(
     connection: sa.Connection, plan: Plan, user: str | None, id: str | None, dialect: Dialect
 ) -> str:
-    """Write the plan into the history, and return its id there."""
+    """Write the plan into the history under `id`, or else a new id, and return that id."""
     action_id = id or new_id()
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for change in plan.changes:
@@ -39,7 +39,8 @@ def record(
         counts=to_record(counts),
     )
     number = connection.scalar(entry.returning(actions.c.number))
-    sql, columns = Statements(dialect), list(changes.columns)
+    sql = Statements(dialect)
+    columns = list(changes.columns)
     every = ((number, position, *_as_json(each)) for position, each in enumerate(plan.changes))
     for rows in chunks(every, ROWS_PER_WRITE):
         sql.append(connection, columns, rows)
@@ -53,38 +54,57 @@ def _as_json(change: Change) -> tuple[str | None, ...]:
 
 
 def once_held(connection: sa.Connection, source: PropertySource, file: File) -> bool:
-    """Whether an action replaced or deleted this file on this object."""
-    images = sa.select(changes.c.before).where(
+    """Return whether an action replaced or deleted this file on this object."""
+    earlier_values = sa.select(changes.c.before).where(
         changes.c.type == source.type,
         changes.c.key == to_record(source.key),
         changes.c.before.contains(file.sha256, autoescape=True),
     )
-    held = (json.loads(image).get(source.property) for image in connection.scalars(images).all())
+    held = (
+        json.loads(values_json).get(source.property)
+        for values_json in connection.scalars(earlier_values).all()
+    )
     return asdict(file) in held
 
 
 def rename_types(connection: sa.Connection, names: Mapping[str, str]) -> None:
-    if names:
-        renamed = sa.case(dict(names), value=changes.c.type)
-        connection.execute(changes.update().where(changes.c.type.in_(names)).values(type=renamed))
-        # In JSON, where only a type's counts are an object. Marked first, as names may be swapped.
-        marks = [(old, f"{number}>") for number, old in enumerate(names)]
-        for old, new in [*marks, *((mark, names[old]) for old, mark in marks)]:
-            counts = sa.func.replace(actions.c.counts, f'"{old}":{{', f'"{new}":{{')
-            connection.execute(actions.update().values(counts=counts))
+    """Rename types throughout the history. `names` maps each old name to the new one."""
+    if not names:
+        return
+    renamed = sa.case(dict(names), value=changes.c.type)
+    connection.execute(changes.update().where(changes.c.type.in_(names)).values(type=renamed))
+    # Two names may be swapped, so each first becomes a temporary name that no type can have.
+    temporary = {old: f"{number}>" for number, old in enumerate(names)}
+    for old in names:
+        _rename_in_counts(connection, old, temporary[old])
+    for old, new in names.items():
+        _rename_in_counts(connection, temporary[old], new)
+
+
+def _rename_in_counts(connection: sa.Connection, old: str, new: str) -> None:
+    """Replace a type's name in the JSON of the counts, where only a type's value is an object."""
+    counts = sa.func.replace(actions.c.counts, f'"{old}":{{', f'"{new}":{{')
+    connection.execute(actions.update().values(counts=counts))
 
 
 def rename_properties(connection: sa.Connection, type_name: str, names: Mapping[str, str]) -> None:
-    def renamed(image: str | None) -> str | None:
-        return image and to_record({names.get(n, n): x for n, x in json.loads(image).items()})
+    """Rename one type's properties throughout the history."""
+
+    def renamed(values_json: str | None) -> str | None:
+        if values_json is None:
+            return None
+        values = json.loads(values_json)
+        return to_record({names.get(name, name): value for name, value in values.items()})
 
     place = changes.c.action_number, changes.c.position
     query = sa.select(*place, changes.c.before, changes.c.after).where(
         changes.c.type == type_name, changes.c.kind.not_in(["link", "unlink"])
     )
-    update = changes.update().where(sa.tuple_(*place) == sa.tuple_(*map(sa.bindparam, "np")))
+    wanted = sa.tuple_(sa.bindparam("number"), sa.bindparam("index"))
+    update = changes.update().where(sa.tuple_(*place) == wanted)
     for rows in connection.execute(query).partitions(ROWS_PER_WRITE):
         values = [
-            {"n": n, "p": p, "before": renamed(a), "after": renamed(b)} for n, p, a, b in rows
+            {"number": number, "index": index, "before": renamed(before), "after": renamed(after)}
+            for number, index, before, after in rows
         ]
         connection.execute(update, values)

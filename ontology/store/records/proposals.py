@@ -1,4 +1,4 @@
-"""Plans that wait for approval, with their uploads."""
+"""Stores proposals, which are plans that wait for approval, and the decisions on them."""
 
 import json
 from collections.abc import Sequence
@@ -21,17 +21,17 @@ from ontology.store.records.change_json import change_from
 from ontology.values import to_wire
 
 Approvers = Sequence[Sequence[str]]
-"""Whoever approves must hold one role from each of these."""
+"""Whoever approves must hold one role from each of these sets of roles."""
 Status = Literal["proposed", "applied", "rejected"]
 
 
 @dataclass(frozen=True)
 class _StoredPlan:
-    """These fields are part of the storage format."""
+    """A proposal's plan, as it is kept in JSON. These fields are part of the storage format."""
 
     changes: list[tuple[EditKind, str, Any, Values | None, Values | None]]
     automatic: dict[int, list[str]]
-    """By the change's position."""
+    """The properties that a default or an `onupdate` set, by the position of their change."""
     uploads: list[tuple[UploadSource, File]]
     reads: list[Read]
     warnings: list[str]
@@ -47,21 +47,23 @@ _stored_plans = TypeAdapter(_StoredPlan)
 def store_proposal(
     connection: sa.Connection, plan: Plan, user: str | None, approvers: Approvers
 ) -> str:
+    """Store the plan, hidden values included, as a waiting proposal. Return the proposal's id."""
     changes = plan.revealed().changes
-    automatic = {n: [*plan.automatic.get(each.target, ())] for n, each in enumerate(changes)}
+    automatic = {n: list(plan.automatic.get(each.target, ())) for n, each in enumerate(changes)}
     stored = _StoredPlan(
         [(each.kind, each.type, each.key, each.before, each.after) for each in changes],
         {position: names for position, names in automatic.items() if names},
         [(each.source, each.file) for each in plan.uploads],
-        [*plan.reads],
+        list(plan.reads),
         plan.warnings,
         plan.output,
         plan.parameters,
         plan.code,
         plan.diffs,
     )
+    proposal_id = new_id()
     entry = proposals.insert().values(
-        id=(proposal_id := new_id()),
+        id=proposal_id,
         action=plan.action,
         user=user,
         submitted_at=datetime.now(UTC),
@@ -75,7 +77,7 @@ def store_proposal(
 
 
 def plan_from(row: sa.Row[Any], reader: Reader) -> Plan:
-    """Whole. Its uploads become readable through `reader`."""
+    """Return a proposal's plan, hidden values included. `reader` can then read its uploads."""
     stored = _stored_plans.validate_json(row.plan)
     changes = [change_from(*each, reader) for each in stored.changes]
     plan = Plan(row.action, changes, stored.warnings, stored.output, stored.parameters, stored.code)
@@ -91,7 +93,11 @@ def plan_from(row: sa.Row[Any], reader: Reader) -> Plan:
 def decide(
     connection: sa.Connection, id: str, status: Status, by: str | None, reason: str | None = None
 ) -> None:
-    """Only once, however many try at the same time."""
+    """Mark a waiting proposal as applied or rejected.
+
+    Raise `Refused` if it has been decided, so that only one of several concurrent deciders
+    succeeds.
+    """
     own = proposals.c.id == id
     decision = {
         "status": status,
@@ -105,4 +111,5 @@ def decide(
 
 
 def already_decided(id: str, status: str | None) -> Refused:
+    """Return the error for a proposal that no longer waits."""
     return Refused(f"The proposal {id} has already been {status}, so nothing was done.")

@@ -1,4 +1,4 @@
-"""Secrets that stand for a user. Only their hashes are stored."""
+"""Bearer tokens and console sessions: secrets that stand for a user. Only hashes are stored."""
 
 import hashlib
 import secrets
@@ -23,6 +23,8 @@ _LONGEST_LIFETIME_DAYS = 36_500
 
 @dataclass(frozen=True)
 class Token:
+    """The record of a token, without its secret."""
+
     id: str
     user: str | None
     """None for the owner."""
@@ -36,6 +38,8 @@ class Token:
 
 @dataclass(frozen=True)
 class Tokens:
+    """Issues, finds and revokes a project's bearer tokens."""
+
     database: Database
 
     def issue(self, user: str | None, days: float | None) -> tuple[Token, str]:
@@ -52,15 +56,21 @@ class Tokens:
         return token, secret
 
     def find(self, secret: str) -> Token | None:
-        """Never cached, so that a revoked token stops working at once, on every server."""
+        """Return the token with this secret, or None if it is unknown or has expired.
+
+        Nothing is cached, so a revoked token stops working at once, on every server.
+        """
         return _unexpired(self.database, _BY_DIGEST, secret)
 
     def all(self) -> list[Token]:
+        """Return every token, expired or not, the oldest first."""
         with self.database.at_once() as connection:
             return [_token(*x) for x in connection.execute(_FIELDS.order_by(tokens.c.issued_at))]
 
     def revoke(self, id: str) -> None:
-        if id not in (known := [each.id for each in self.all()]):
+        """Delete a token and its sessions. Raise `UnknownName` if no token has this id."""
+        known = [each.id for each in self.all()]
+        if id not in known:
             raise UnknownName(no_such("The project", "token with the id", id, known))
         with self.database.at_once() as connection:
             connection.execute(tokens.delete().where(tokens.c.id == id))
@@ -68,25 +78,38 @@ class Tokens:
 
 @dataclass(frozen=True)
 class Sessions:
-    """What a browser holds in place of a token. It ends with its token, if not before."""
+    """The console's sessions, whose secrets a browser holds in place of a token.
+
+    A session ends with its token, if not before.
+    """
 
     database: Database
 
     def open(self, token: Token | None) -> str:
-        now, secret = datetime.now(UTC), secrets.token_urlsafe(32)
-        ends = [now + SESSION_LIFETIME, *filter(None, [token.expires_at if token else None])]
-        row = {"token_id": token and token.id, "user": token and token.user, "issued_at": now}
+        """Start a session for a token, or with None for the owner, and return its secret."""
+        now = datetime.now(UTC)
+        secret = secrets.token_urlsafe(32)
+        expires_at = now + SESSION_LIFETIME
+        if token and token.expires_at:
+            expires_at = min(expires_at, token.expires_at)
+        session = sessions.insert().values(
+            sha256=_digest(secret),
+            token_id=token.id if token else None,
+            user=token.user if token else None,
+            issued_at=now,
+            expires_at=expires_at,
+        )
         with self.database.at_once() as connection:
             connection.execute(sessions.delete().where(sessions.c.expires_at < now))
-            connection.execute(
-                sessions.insert().values(sha256=_digest(secret), expires_at=min(ends), **row)
-            )
+            connection.execute(session)
         return secret
 
     def find(self, secret: str) -> Token | None:
+        """Return who a session stands for, or None if it is unknown or has expired."""
         return _unexpired(self.database, _SESSION_BY_DIGEST, secret)
 
     def close(self, secret: str) -> None:
+        """End the session with this secret, if there is one."""
         with self.database.at_once() as connection:
             connection.execute(sessions.delete().where(sessions.c.sha256 == _digest(secret)))
 
@@ -104,13 +127,17 @@ def _lifetime(days: float) -> timedelta:
 def _unexpired(database: Database, query: sa.Executable, secret: str) -> Token | None:
     with database.at_once() as connection:
         row = connection.execute(query, {"digest": _digest(secret)}).first()
-    return token if row and not (token := _token(*row)).has_expired else None
+    if row is None:
+        return None
+    token = _token(*row)
+    return None if token.has_expired else token
 
 
 def _token(id: str, user: str | None, issued_at: datetime, expires_at: datetime | None) -> Token:
-    return Token(id, user, TIMESTAMP.decode(issued_at), expires_at and TIMESTAMP.decode(expires_at))
+    expiry = TIMESTAMP.decode(expires_at) if expires_at else None
+    return Token(id, user, TIMESTAMP.decode(issued_at), expiry)
 
 
 def _digest(secret: str) -> str:
-    """A secret is 256 random bits, so it needs neither a salt nor a slow hash."""
+    """Return a secret's hash. A secret is 256 random bits, so it needs no salt or slow hash."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
