@@ -25,7 +25,9 @@ from ontology.store.records.proposals import plan_from
 from ontology.values import to_record
 
 _PAGE = 100
-_HEADS = [actions.c[name] for name in ("number", "id", "action", "user", "applied_at", "counts")]
+_SUMMARY_COLUMNS = [
+    actions.c[name] for name in ("number", "id", "action", "user", "applied_at", "counts")
+]
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ class Log:
         """
         if not f"{user}{action}".isprintable():  # The database might refuse such text.
             return []
-        query = sa.select(*_HEADS)
+        query = sa.select(*_SUMMARY_COLUMNS)
         if before is not None:
             if (last := self._row(actions, before)) is None:
                 raise UnknownName(f"There is no action {brief(before)} to list from.")
@@ -82,16 +84,16 @@ class Log:
         if target and target[1] is not None:
             about = sa.select(tables.changes.c.action_number).where(*_about(*target))
             query = query.where(actions.c.number.in_(about))
-        heads = (self._head(row, target) for row in self._paged(query))
-        return list(islice(filter(None, heads), min(limit, sys.maxsize)))
+        summaries = (self._summary(row, target) for row in self._paged(query))
+        return list(islice(filter(None, summaries), min(limit, sys.maxsize)))
 
     def timeline(self, type_name: str, key: Any) -> Iterator[Entry]:
         """Yield the actions that changed an object, the latest first, with only those changes."""
         about = _about(type_name, key)
         numbers = sa.select(tables.changes.c.action_number).where(*about)
-        for row in self._paged(sa.select(*_HEADS).where(actions.c.number.in_(numbers))):
+        for row in self._paged(sa.select(*_SUMMARY_COLUMNS).where(actions.c.number.in_(numbers))):
             if own := through_grants(self._changes(row.number, *about), self.reader, row.number):
-                yield replace(_heading(row, counts_of(own)), changes=own)
+                yield replace(_bare_entry(row, counts_of(own)), changes=own)
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
         """Return the waiting proposals, or all proposals, the oldest first."""
@@ -178,7 +180,7 @@ class Log:
             row.code,
             file_diffs.validate_json(row.diffs),
         )
-        entry = _heading(row, {})
+        entry = _bare_entry(row, {})
         return self._for_viewer(
             _with_decision(entry, proposal) if proposal else entry, whole, row.number
         )
@@ -210,7 +212,7 @@ class Log:
             diffs=diffs,
         )
 
-    def _head(self, row: sa.Row[Any], target: tuple[str, Any] | None) -> Entry | None:
+    def _summary(self, row: sa.Row[Any], target: tuple[str, Any] | None) -> Entry | None:
         """Return an action's entry with counts only, or None if it is hidden or misses `target`."""
         viewer = self.reader.access.user
         by_type = json.loads(row.counts)
@@ -225,7 +227,7 @@ class Log:
             if not wanted and (target or viewer.name != row.user):
                 return None
             counts = counts_of(changes)
-        return _heading(row, dict(counts))
+        return _bare_entry(row, dict(counts))
 
     def _changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         """Return the stored changes of the action with this number that meet the conditions."""
@@ -265,7 +267,7 @@ def _concerns(change: Change, type_name: str, key: Any) -> bool:
     return change.type == type_name and key in (None, change.key)
 
 
-def _heading(action: sa.Row[Any], counts: dict[str, int]) -> Entry:
+def _bare_entry(action: sa.Row[Any], counts: dict[str, int]) -> Entry:
     """Return the entry for a row of the actions, without its changes and details."""
     at = TIMESTAMP.decode(action.applied_at)
     return Entry(action.id, "applied", action.action, action.user, at, counts)

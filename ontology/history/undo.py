@@ -167,12 +167,12 @@ class _Undo:
         """Describe an obstacle, with the later action that caused it if the user can see that."""
         log = Log(self.snapshot)
         label = self.snapshot.schema.types[change.type].label(change.key)
-        for head in log.entries(_MOST_LOOKED_AT, target=change.target):
-            if head.id == self.id:
+        for summary in log.entries(_MOST_LOOKED_AT, target=change.target):
+            if summary.id == self.id:
                 break
-            later = [each for each in log.entry(head.id).changes if each.target == change.target]
+            later = [each for each in log.entry(summary.id).changes if each.target == change.target]
             if not names or any(set(names).intersection(each.after or ()) for each in later):
-                by = f"{head.action} ({head.id}) of {head.user or 'the owner'}"
+                by = f"{summary.action} ({summary.id}) of {summary.user or 'the owner'}"
                 return f"{label} {what} since, by {by}."
         return f"{label} {what} since."
 

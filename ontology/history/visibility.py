@@ -40,11 +40,11 @@ def sees_every_value(changes: Sequence[Change], reader: Reader, number: int | No
 
 
 def _masked(changes: Sequence[Change], reader: Reader, number: int | None) -> list[Change]:
-    visibility = _Lens(reader, changes, number)
+    visibility = _Visibility(reader, changes, number)
     return [shown for shown in map(visibility.shown, changes) if shown]
 
 
-class _Lens:
+class _Visibility:
     """Decides what a user may see of one action's changes, from the states of its objects."""
 
     def __init__(self, reader: Reader, changes: Sequence[Change], number: int | None) -> None:

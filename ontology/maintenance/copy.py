@@ -69,7 +69,7 @@ def copy(
 
 
 def _copy_into(target: Store, source: Store, track: Track) -> Copied:
-    parts = _parts_of(source)
+    parts = _tables_to_copy(source)
     with target.database.reading() as connection:
         _check_empty(connection, parts)
     with source.database.reading() as reading, source.reader_on(reading, None) as old:
@@ -86,13 +86,13 @@ def _copy_into(target: Store, source: Store, track: Track) -> Copied:
                     part.table.name: part.copy(old, reading, new, writing, target)
                     for part in track(parts, len(parts), "Copying tables")
                 }
-            target.database.dialect.count_on(writing, tables.actions.c.number)
+            target.database.dialect.advance_sequence(writing, tables.actions.c.number)
             target.database.commit(writing)
     return Copied(rows, len(sizes), sum(sizes))
 
 
 @dataclass(frozen=True)
-class _Part:
+class _TableCopy:
     """One table to copy, with its object type if it has one."""
 
     table: sa.Table
@@ -147,12 +147,14 @@ class _Tally:
             self.digest += int.from_bytes(hashlib.sha256(text.encode()).digest())
 
 
-def _parts_of(store: Store) -> list[_Part]:
+def _tables_to_copy(store: Store) -> list[_TableCopy]:
     types = {each.table: each for each in store.schema}
-    return [_Part(x, types.get(x)) for x in (*store.schema.metadata.tables.values(), *_HISTORY)]
+    return [
+        _TableCopy(x, types.get(x)) for x in (*store.schema.metadata.tables.values(), *_HISTORY)
+    ]
 
 
-def _check_empty(connection: sa.Connection, parts: list[_Part]) -> None:
+def _check_empty(connection: sa.Connection, parts: list[_TableCopy]) -> None:
     """Raise `Refused` if any of the tables has a row."""
     for table in (each.table for each in parts):
         if connection.scalar(sa.select(sa.literal(1)).select_from(table).limit(1)):

@@ -36,19 +36,19 @@ def distinct_paths(wanted: Sequence[tuple[str, str]]) -> Iterator[PurePosixPath]
     Files that would collide each go in a folder that is named after that key.
     """
     paths = [safe_path(stored) for stored, _ in wanted]
-    uses = Counter(_as_disk_sees(path) for path in paths)
-    uses.update({_as_disk_sees(folder) for path in paths for folder in path.parents})
+    uses = Counter(_comparable(path) for path in paths)
+    uses.update({_comparable(folder) for path in paths for folder in path.parents})
     for path, (_, owner) in zip(paths, wanted, strict=True):
-        if uses[_as_disk_sees(path)] > 1:
+        if uses[_comparable(path)] > 1:
             name = _safe_name("_".join(safe_path(owner).parts))
             folders = (f"{name}-{n}" if n > 1 else name for n in itertools.count(1))
-            folder = next(each for each in folders if _as_disk_sees(each) not in uses)
-            uses[_as_disk_sees(folder)] = 1
+            folder = next(each for each in folders if _comparable(each) not in uses)
+            uses[_comparable(folder)] = 1
             path = folder / path
         yield path
 
 
-def _as_disk_sees(path: object) -> str:
+def _comparable(path: object) -> str:
     """Return a path in a form that is equal for the same file. Only Linux is taken to mind case."""
     return str(path) if sys.platform == "linux" else str(path).casefold()
 

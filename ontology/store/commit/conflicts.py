@@ -9,7 +9,7 @@ from ontology.plan import Change, Plan, Values
 from ontology.reads import Read
 from ontology.schema.model import TypeSchema
 from ontology.store.planning.integrity import ChangesByType, broken_references, by_type
-from ontology.store.planning.links import moved_pairs
+from ontology.store.planning.links import changed_links
 from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 
@@ -28,7 +28,7 @@ class Conflicts:
         objects = by_type(changes, self.reader)
         moved = list(dict.fromkeys(self._moved_objects(objects)))
         link_problems = list(broken_references(objects, self.reader))
-        link_problems += moved_pairs(
+        link_problems += changed_links(
             [each for each in changes if each.is_link], objects, self.reader
         )
         if link_problems and self.viewer.access.user:

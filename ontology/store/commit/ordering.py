@@ -23,7 +23,9 @@ def in_rounds(changes: list[Change], schema: Schema) -> list[list[Change]]:
     """
     rounds, stuck = _sorted(changes, schema)
     if stuck:
-        first, middle, last = zip(*(_loosened(change, schema) for change in stuck), strict=True)
+        first, middle, last = zip(
+            *(_split_for_cycle(change, schema) for change in stuck), strict=True
+        )
         later_rounds, still_stuck = _sorted([each for each in middle if each], schema)
         rounds.append([each for each in first if each])
         rounds += later_rounds
@@ -86,7 +88,7 @@ def _claims(
             yield (event, target, value)
 
 
-def _loosened(change: Change, schema: Schema) -> tuple[Change | None, ...]:
+def _split_for_cycle(change: Change, schema: Schema) -> tuple[Change | None, ...]:
     """Split a change in three, so that its optional constrained properties are null in the middle.
 
     The first part clears their old values and the last sets the new ones. Either may be None.

@@ -146,7 +146,7 @@ class Commit:
 
     def _check_unmoved(self, conflicts: Conflicts) -> None:
         conflicts.check_writes(self.plan.revealed().changes)
-        if self._minds_reads and self.database.dialect.may_have_moved(self.plan.version):
+        if self._checks_reads and self.database.dialect.may_have_moved(self.plan.version):
             conflicts.check_reads(self.plan)
 
     def _check_reads_once_more(self, connection: sa.Connection) -> None:
@@ -156,7 +156,7 @@ class Commit:
         our rows are locked, a fresh snapshot shows all that such a program could have done without
         seeing our writes.
         """
-        view = self.database.dialect.view_of(connection) if self._minds_reads else None
+        view = self.database.dialect.snapshot_marker(connection) if self._checks_reads else None
         if not view:
             return
         with (
@@ -164,7 +164,7 @@ class Commit:
             self.reader_on(fresh, self.user) as reader,
             self.reader_on(fresh, self._viewer) as viewer,
         ):
-            if self.database.dialect.view_of(fresh) != view:
+            if self.database.dialect.snapshot_marker(fresh) != view:
                 Conflicts(reader, viewer).check_reads(self.plan)
 
     @cached_property
@@ -172,7 +172,7 @@ class Commit:
         return BlobWriter(self.database, self.plan.uploads)
 
     @property
-    def _minds_reads(self) -> bool:
+    def _checks_reads(self) -> bool:
         """Whether a change in what the plan's code read must stop the commit."""
         if self.options.approval and self.options.approval.anyway:
             return False

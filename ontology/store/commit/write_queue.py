@@ -15,13 +15,15 @@ import sqlalchemy as sa
 from ontology.errors import OntologyError
 from ontology.plan import Plan
 from ontology.store.db.database import Database
-from ontology.store.db.tables import turns
+from ontology.store.db.tables import write_queue
 from ontology.values import to_record
 
 LEASE_SECONDS = 5
 """The longest that others wait for a ticket whose process has died."""
 _MOST_OBJECTS = 100
-_LIVE = sa.select(turns.c.number, turns.c.claims).where(turns.c.expires > sa.bindparam("now"))
+_LIVE = sa.select(write_queue.c.number, write_queue.c.claims).where(
+    write_queue.c.expires > sa.bindparam("now")
+)
 
 
 def claims_of(plan: Plan) -> set[str]:
@@ -76,21 +78,27 @@ class QueueTicket:
         if self._number is not None:
             self._done.set()
             with suppress(OntologyError):  # A ticket that is left behind expires by itself.
-                is_over = (turns.c.number == self._number) | (turns.c.expires < time.time() - 3600)
-                self._write(turns.delete().where(is_over))
+                is_over = (write_queue.c.number == self._number) | (
+                    write_queue.c.expires < time.time() - 3600
+                )
+                self._write(write_queue.delete().where(is_over))
 
     def _enqueue(self) -> None:
         claims = json.dumps(sorted(self._claims))
         if self._number is not None:
-            self._write(turns.update().where(turns.c.number == self._number).values(claims=claims))
+            self._write(
+                write_queue.update()
+                .where(write_queue.c.number == self._number)
+                .values(claims=claims)
+            )
             return
-        entry = turns.insert().values(claims=claims, expires=time.time() + LEASE_SECONDS)
-        self._number = self._write(entry.returning(turns.c.number))
+        entry = write_queue.insert().values(claims=claims, expires=time.time() + LEASE_SECONDS)
+        self._number = self._write(entry.returning(write_queue.c.number))
         threading.Thread(target=self._renew, name="ontofn-write-queue", daemon=True).start()
 
     def _renew(self) -> None:
         """Extend the ticket's lease until the ticket is given up."""
-        own = turns.update().where(turns.c.number == self._number)
+        own = write_queue.update().where(write_queue.c.number == self._number)
         while not self._done.wait(LEASE_SECONDS / 3):
             with suppress(OntologyError):
                 self._write(own.values(expires=time.time() + LEASE_SECONDS))

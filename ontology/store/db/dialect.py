@@ -76,7 +76,7 @@ class Dialect(ABC):
         """Return a bound value in the form that suits a statement with thousands of them."""
         return value
 
-    def as_we_write(self, column: str, column_type: TypeEngine[Any]) -> str:
+    def normalized(self, column: str, column_type: TypeEngine[Any]) -> str:
         """Return SQL for a column's value in ontofn's format, whichever program wrote it."""
         return column
 
@@ -116,10 +116,10 @@ class Dialect(ABC):
         """
         yield
 
-    def count_on(self, connection: sa.Connection, column: sa.Column[int]) -> None:  # noqa: B027
+    def advance_sequence(self, connection: sa.Connection, column: sa.Column[int]) -> None:  # noqa: B027
         """Make the column's next generated number follow the highest that it holds."""
 
-    def view_of(self, connection: sa.Connection) -> str | None:
+    def snapshot_marker(self, connection: sa.Connection) -> str | None:
         """Return a marker of the commits that a transaction sees.
 
         Return None if no other transaction can commit while one writes.

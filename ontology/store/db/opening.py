@@ -26,7 +26,7 @@ def prepare(database: Database, schema: Schema) -> None:
 
 def create_own_tables(connection: sa.Connection, database: Database) -> None:
     """Create ontofn's own tables and record the format version, unless that has been done."""
-    if _is_ours(connection, database):
+    if _has_own_tables(connection, database):
         return
     if database.own_schema and not sa.inspect(connection).has_schema(database.own_schema):
         connection.execute(sa.schema.CreateSchema(database.own_schema))
@@ -39,14 +39,14 @@ def _is_ready(connection: sa.Connection, database: Database, schema: Schema) -> 
 
     This quick test spares most openings the slow import of Alembic.
     """
-    is_ours = _is_ours(connection, database)
+    has_own_tables = _has_own_tables(connection, database)
     missing = _missing(connection, schema)
     if not database.manage_schema and missing:
         raise ProjectError(
             f"The database has no {listing(missing)}. As manage_schema = false, ontofn changes no "
             "table: correct the class instead."
         )
-    if not is_ours or missing:
+    if not has_own_tables or missing:
         return False
     if not database.manage_schema:
         return True
@@ -63,7 +63,7 @@ def _is_ready(connection: sa.Connection, database: Database, schema: Schema) -> 
     return True
 
 
-def _is_ours(connection: sa.Connection, database: Database) -> bool:
+def _has_own_tables(connection: sa.Connection, database: Database) -> bool:
     """Return whether ontofn's own tables exist. Raise `StorageError` if their format is too new."""
     if not sa.inspect(connection).has_table(tables.format_version.name, database.own_schema):
         return False

@@ -112,7 +112,7 @@ class Postgres(Dialect):
     def begin_write(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
 
-    def view_of(self, connection: sa.Connection) -> str | None:
+    def snapshot_marker(self, connection: sa.Connection) -> str | None:
         return connection.exec_driver_sql("SELECT pg_current_snapshot()::text").scalar()
 
     def without_transaction(self, connection: sa.Connection) -> sa.Connection:
@@ -203,7 +203,7 @@ class Postgres(Dialect):
         for _, add in constraints:
             connection.exec_driver_sql(add, execution_options=as_written)
 
-    def count_on(self, connection: sa.Connection, column: sa.Column[int]) -> None:
+    def advance_sequence(self, connection: sa.Connection, column: sa.Column[int]) -> None:
         sequence = sa.func.pg_get_serial_sequence(column.table.name, column.name)
         connection.execute(sa.select(sa.func.setval(sequence, sa.func.max(column))))
 

@@ -79,7 +79,7 @@ class Sqlite(Dialect):
         """
         return sa.Grouping(sa.UnaryExpression(value, operator=_SELECT, type_=value.type))
 
-    def as_we_write(self, column: str, column_type: TypeEngine[Any]) -> str:
+    def normalized(self, column: str, column_type: TypeEngine[Any]) -> str:
         is_foreign_time = not self.own_tables and isinstance(column_type, UtcTimestamp)
         return f"ontofn_instant({column})" if is_foreign_time else column
 

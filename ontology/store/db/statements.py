@@ -29,11 +29,13 @@ class Statements:
     def update(self, columns: Columns, key: Columns) -> str:
         """Return an UPDATE with a placeholder for each column, and then for each key column."""
         assignments = (f"{self._quoted(each)} = {self.dialect.placeholder}" for each in columns)
-        return f"UPDATE {self._table(key)} SET {', '.join(assignments)} WHERE {self._finding(key)}"
+        return (
+            f"UPDATE {self._table(key)} SET {', '.join(assignments)} WHERE {self._where_key(key)}"
+        )
 
     def delete(self, key: Columns) -> str:
         """Return a DELETE with a placeholder for each key column."""
-        return f"DELETE FROM {self._table(key)} WHERE {self._finding(key)}"
+        return f"DELETE FROM {self._table(key)} WHERE {self._where_key(key)}"
 
     def append(self, connection: sa.Connection, columns: Columns, rows: Rows) -> None:
         """Add rows to one of ontofn's tables in the fastest way. They hold the driver's values."""
@@ -58,8 +60,8 @@ class Statements:
     def _target(self, columns: Columns) -> str:
         return f"{self._table(columns)} ({', '.join(map(self._quoted, columns))})"
 
-    def _finding(self, key: Columns) -> str:
-        stored = (self.dialect.as_we_write(self._quoted(each), each.type) for each in key)
+    def _where_key(self, key: Columns) -> str:
+        stored = (self.dialect.normalized(self._quoted(each), each.type) for each in key)
         return " AND ".join(f"{each} = {self.dialect.placeholder}" for each in stored)
 
     def _quoted(self, column: sa.Column[Any]) -> str:

@@ -163,7 +163,7 @@ staged_uploads = sa.Table(
 )
 
 # The tickets of actions that wait for busy objects.
-turns = sa.Table(
+write_queue = sa.Table(
     "ontofn_turns",
     metadata,
     sa.Column("number", LONG, primary_key=True),

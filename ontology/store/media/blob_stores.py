@@ -42,7 +42,7 @@ class FolderBlobStore:
 
     def put(self, name: str, content: bytes) -> None:
         path = self.root / name
-        with self._reaching():
+        with self._translating_errors():
             missing = [each for each in path.parents if not each.exists()]
             path.parent.mkdir(parents=True, exist_ok=True)
             _write_new_file(path, content)
@@ -51,15 +51,15 @@ class FolderBlobStore:
 
     def get(self, name: str) -> bytes | None:
         path = self.root / name
-        with self._reaching():
+        with self._translating_errors():
             return path.read_bytes() if path.exists() else None
 
     def delete(self, name: str) -> None:
-        with self._reaching():
+        with self._translating_errors():
             (self.root / name).unlink(missing_ok=True)
 
     @contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         """Turn an `OSError` into an `Unavailable` that names no path, so any user may see it."""
         try:
             yield

@@ -34,7 +34,7 @@ class BlobWriter:
     def __init__(self, database: Database, uploads: Iterable[Upload]) -> None:
         self._database = database
         self._uploads = {each.file.sha256: each for each in uploads}
-        self._shelved: dict[str, str] = {}
+        self._sent: dict[str, str] = {}
 
     def send_ahead(self) -> None:
         """Put the new files in the blob store, if there is one.
@@ -45,24 +45,24 @@ class BlobWriter:
         if blob_store is None or not self._uploads:
             return
         with self._database.at_once() as connection:
-            wanted = _missing(connection, self._uploads.keys() - self._shelved.keys())
+            wanted = _missing(connection, self._uploads.keys() - self._sent.keys())
             names = {digest: f"{digest[:2]}/{digest}.{secrets.token_hex(6)}" for digest in wanted}
             for name in names.values():
                 connection.execute(loose_files.insert(), {"name": name, "since": datetime.now(UTC)})
         for digest, name in names.items():
             blob_store.put(name, self._uploads[digest].read())
-            self._shelved[digest] = name
+            self._sent[digest] = name
 
     def record(self, connection: sa.Connection) -> None:
         """Add a row for each new file, inside the commit's transaction."""
         for digest in _missing(connection, self._uploads):
             upload = self._uploads[digest]
-            name = self._shelved.get(digest)
+            name = self._sent.get(digest)
             if (
                 self._database.blob_store
                 and not connection.execute(_CLAIM, {"claimed": name}).rowcount
             ):
-                self._shelved.pop(digest, None)
+                self._sent.pop(digest, None)
                 raise Contention("A file was pruned while it was being stored. Try again.")
             row = {"sha256": digest, "size_bytes": upload.file.size_bytes, "name": name}
             try:

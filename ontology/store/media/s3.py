@@ -14,7 +14,7 @@ class S3BlobStore:
     """Keeps blobs under a bucket's URL. The AWS_* environment variables configure it."""
 
     def __init__(self, url: str) -> None:
-        with self._reaching():
+        with self._translating_errors():
             self._store = S3Store.from_url(
                 url,
                 # Plain HTTP is used only if the endpoint's URL starts with http://.
@@ -23,20 +23,20 @@ class S3BlobStore:
             )
 
     def put(self, name: str, content: bytes) -> None:
-        with self._reaching():
+        with self._translating_errors():
             self._store.put(name, content)
 
     def get(self, name: str) -> bytes | None:
-        with self._reaching(), suppress(FileNotFoundError):
+        with self._translating_errors(), suppress(FileNotFoundError):
             return self._store.get(name).bytes().to_bytes()
         return None
 
     def delete(self, name: str) -> None:
-        with self._reaching(), suppress(FileNotFoundError):
+        with self._translating_errors(), suppress(FileNotFoundError):
             self._store.delete(name)
 
     @contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         """Turn obstore's errors into `Unavailable`.
 
         Their text is dropped, since it quotes the service's replies, which can hold the access key.

@@ -24,7 +24,7 @@ Convert = Callable[[Any], Any]
 
 
 @dataclass(frozen=True)
-class Filler:
+class Backfiller:
     """Writes defaults and converted values into the existing rows of a table.
 
     It finds each row by its key as stored, since the key may be changing type too.

@@ -105,7 +105,7 @@ def _define(table: sa.Table, type_schema: TypeSchema | None, dialect: sa.Dialect
         for each in checks_of(table)
     )
     indexes = (dialect.identifier_preparer.format_index(each).strip('"') for each in table.indexes)
-    keys = [*map(_spelled, table.constraints), *map(_spelled, table.indexes)]
+    keys = [*map(_describe_key, table.constraints), *map(_describe_key, table.indexes)]
     return Definition(
         type_schema.name if type_schema else None,
         columns,
@@ -123,7 +123,7 @@ def _family(kind: Kind, column: sa.Column[Any]) -> str:
     return kind.family
 
 
-def _spelled(constraint: sa.Constraint | sa.Index) -> str:
+def _describe_key(constraint: sa.Constraint | sa.Index) -> str:
     """Describe a key or an index in words. Return an empty string for any other constraint."""
     columns = ", ".join(column.name for column in getattr(constraint, "columns", ()))
     match constraint:

@@ -11,7 +11,7 @@ from ontology.schema.properties import Property
 from ontology.store.db.database import Database
 from ontology.store.db.sqlite import Sqlite
 from ontology.store.migrations import definitions
-from ontology.store.migrations.backfill import Filler
+from ontology.store.migrations.backfill import Backfiller
 from ontology.store.migrations.comparison import Step, steps_for
 from ontology.store.migrations.ddl import Ddl, PostgresDdl, Reshaping, SqliteDdl
 from ontology.store.migrations.definitions import Definitions
@@ -32,7 +32,7 @@ class Migration:
         is_sqlite = isinstance(database.dialect, Sqlite)
         self._ddl: Ddl = SqliteDdl(connection) if is_sqlite else PostgresDdl(connection)
         self._reader = Reader(schema, database, Uploads(UploadLimits(0)))
-        self._filler = Filler(self._ddl, database.dialect, Defaults(self._reader))
+        self._backfiller = Backfiller(self._ddl, database.dialect, Defaults(self._reader))
 
     def run(self, renames: Sequence[tuple[str, str]]) -> list[Step]:
         """Take every step, the renames first, and return the steps.
@@ -78,7 +78,7 @@ class Migration:
             is_stricter = step.action == "nullability" and not columns[step.column].nullable
             subject = self._property(step)
             if subject and (step.action == "add column" or is_stricter):
-                self._filler.give_default(subject, converted.get(step.column, step.column))
+                self._backfiller.give_default(subject, converted.get(step.column, step.column))
         old = self.known.get(table.name)
         dropped = [step.column for step in steps if step.action == "drop column"]
         is_constrained = any(step.action == "constrain" for step in steps)
@@ -95,7 +95,7 @@ class Migration:
             self._ddl.connection.execute(table.update().values({spare: as_new}))
             return
         old = self.known[step.table].columns.get(step.column) if step.table in self.known else None
-        if loss := self._filler.convert(subject, old.family if old else "text", spare):
+        if loss := self._backfiller.convert(subject, old.family if old else "text", spare):
             step.text += f", which {loss}"
             step.loses_data = True
 

@@ -13,7 +13,7 @@ from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 
 
-def planned_pairs(ledger: Ledger, objects: ChangesByType, reader: Reader) -> Iterator[Change]:
+def planned_links(ledger: Ledger, objects: ChangesByType, reader: Reader) -> Iterator[Change]:
     """Yield the link changes that the edits ask for, and unlink each deleted object.
 
     An edit that asks for what is already so gives no change.
@@ -53,7 +53,7 @@ def missing_ends(
                 yield "A link leads to an object of a hidden type. Ask the project's owner."
 
 
-def moved_pairs(changes: list[Change], objects: ChangesByType, reader: Reader) -> Iterator[str]:
+def changed_links(changes: list[Change], objects: ChangesByType, reader: Reader) -> Iterator[str]:
     """Yield a message for each way in which the stored links differ from what a plan assumed."""
     planned: dict[Link, dict[Pair, bool]] = defaultdict(dict)
     for change in changes:

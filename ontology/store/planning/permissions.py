@@ -49,7 +49,7 @@ class Permissions:
         """Refuse a cascade to objects on which the user cannot read the foreign key."""
         readable = self.reader.access.readable(type_schema, foreign_key)
         if len(self.reader.keys_where(type_schema, keys, readable)) < len(keys):
-            raise self._out_of_sight()
+            raise self._hidden_cascade_refusal()
 
     def check_before(self, plan: Plan) -> None:
         """Check the edits, deletes and links against the objects as they are before the plan."""
@@ -131,7 +131,7 @@ class Permissions:
         if any(
             self.reader.existing(type_schema, keys) != keys for type_schema, keys in ends.items()
         ):
-            raise self._out_of_sight()
+            raise self._hidden_cascade_refusal()
         self._check_link_rights(links, exempt=created_or_deleted)
 
     def _check_link_rights(self, links: list[Change], exempt: set[Target]) -> None:
@@ -181,7 +181,7 @@ class Permissions:
         refused = f"{self._user} is not permitted to {what}{how}"
         return NotPermitted(f"{refused}. Nothing was changed. {mend}.")
 
-    def _out_of_sight(self) -> NotPermitted:
+    def _hidden_cascade_refusal(self) -> NotPermitted:
         return NotPermitted(
             f"These edits would cascade to objects that {self._user} is not permitted to change. "
             "Nothing was changed. Leave the delete out, or ask the owner."

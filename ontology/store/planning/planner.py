@@ -26,7 +26,7 @@ from ontology.schema.model import TypeSchema
 from ontology.store.planning.defaults import Defaults
 from ontology.store.planning.generated_keys import with_keys
 from ontology.store.planning.integrity import broken_references, by_type
-from ontology.store.planning.links import missing_ends, planned_pairs
+from ontology.store.planning.links import missing_ends, planned_links
 from ontology.store.planning.permissions import Permissions
 from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
@@ -78,7 +78,7 @@ class _Planner:
         self._default_keys: dict[NewKey, Any] = {}
         self._problems: list[str] = []
         self._kind = InvalidEdits
-        self._already_so: dict[tuple[TypeSchema, str], list[Any]] = defaultdict(list)
+        self._unchanged_assignments: dict[tuple[TypeSchema, str], list[Any]] = defaultdict(list)
 
     def plan(self, records: Iterable[EditRecord]) -> Plan:
         for record in records:
@@ -88,7 +88,7 @@ class _Planner:
                 self._problems.append(self._explain_bad_record(record, error))
         if self._permissions:
             self._permissions.check_drafts(self._ledger.drafts.values())
-        self._load_before_images()
+        self._load_stored_values()
         self._cascade()
         changes = list(self._changes())
         objects = by_type(changes, self._snapshot)
@@ -97,7 +97,7 @@ class _Planner:
         self._problems += missing_ends(links, objects, self._snapshot)
         if self._problems:
             raise refusal(self._problems, self._kind)
-        changes += planned_pairs(self._ledger, objects, self._snapshot)
+        changes += planned_links(self._ledger, objects, self._snapshot)
         uploads = list(self._uploads.values())
         warnings = list(self._warnings())
         plan = Plan(self._action, changes, warnings, uploads=uploads, automatic=self._automatic)
@@ -130,13 +130,13 @@ class _Planner:
         snapshot = self._snapshot
         if snapshot.reads is None:
             return plan
-        for (type_schema, name), keys in self._already_so.items():
+        for (type_schema, name), keys in self._unchanged_assignments.items():
             where = In(type_schema.name, type_schema.key.name, tuple(keys))
             for _page in snapshot.scan(Select(type_schema.name, where, properties=(name,))):
                 pass  # The snapshot records the scan as it is read.
         return replace(plan, reads=list(snapshot.reads), version=snapshot.version)
 
-    def _load_before_images(self) -> None:
+    def _load_stored_values(self) -> None:
         """Load the stored values of the objects that the edits touch."""
         drafts: dict[TypeSchema, list[Draft]] = defaultdict(list)
         for draft in self._ledger.drafts.values():
@@ -244,7 +244,7 @@ class _Planner:
         changed = {name: value for name, value in assigned.items() if value != stored[name]}
         if self._snapshot.reads is not None:
             for name in assigned.keys() - changed.keys():
-                self._already_so[draft.type, name].append(draft.key)
+                self._unchanged_assignments[draft.type, name].append(draft.key)
         if changed:
             for each in draft.type.updated_by_rule:
                 if each.name not in changed:
