@@ -50,7 +50,7 @@ def test_the_log_passes_through_the_viewers_grants(bank):
         (both, {"edit": 1}),
     ]
     entry = teller.entry(both)
-    assert [each.after for each in entry.changes] == [{"note": None, "balance": 7}]
+    assert [each.after for each in entry.changes] == [{"balance": 7}]
     assert entry.code is None
     assert entry.parameters is None
     assert entry.output is None
@@ -109,7 +109,10 @@ def test_undo_never_cascades_beyond_its_action(shop, library):
 def test_undo_needs_the_permissions_that_its_edits_need(bank):
     teller = bank.as_user("tia")
     noted = apply(bank, "a = edits.objects.Account.edit('a'); a.note = 'hush'; a.balance = 1")
-    for user, said in ((teller, "set note"), (bank.as_user("ada"), "not permitted|cannot see")):
+    for user, said in (
+        (teller, "set a hidden property"),
+        (bank.as_user("ada"), "not permitted|cannot see"),
+    ):
         with pytest.raises(OntologyError, match=said):
             user.undo(noted.id)
     apply(teller, UPLOAD.format(b"one"))
