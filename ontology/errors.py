@@ -10,21 +10,25 @@ from typing import Self
 
 
 class OntologyError(Exception):
-    """The root of ontofn's errors. `output` is what the code had printed by then."""
+    """The base class of all of ontofn's errors."""
 
     output = ""
+    """What the code had printed before the failure."""
     parameters: Sequence[str] = ()
     """The call's parameters that are at fault, if that is where the fault lies."""
 
     @property
     def message(self) -> str:
+        """The error's own text, without the printed output."""
         return super().__str__()
 
     def blaming(self, parameters: Iterable[str]) -> Self:
+        """Record which of the call's parameters are at fault, and return this error."""
         self.parameters = list(parameters)
         return self
 
     def after_printing(self, output: str) -> Self:
+        """Record what the code had printed, and return this error."""
         self.output = output
         return self
 
@@ -47,7 +51,7 @@ class InvalidValue(OntologyError, TypeError, ValueError):
 
 
 class ReadOnly(OntologyError, AttributeError):
-    """Something was assigned that only an edit can change, or that nothing can."""
+    """A value was assigned to a loaded object, or to a property that cannot be edited."""
 
 
 class ObjectNotFound(OntologyError):
@@ -55,7 +59,7 @@ class ObjectNotFound(OntologyError):
 
 
 class InvalidEdits(OntologyError):
-    """Edits that cannot be applied."""
+    """The edits cannot be applied, for instance because they break a constraint."""
 
 
 class AlreadyExists(InvalidEdits):
@@ -67,7 +71,7 @@ class NothingToEdit(InvalidEdits, ObjectNotFound):
 
 
 class DuplicateEdits(InvalidEdits):
-    """Two calls of a batch change one object."""
+    """Two calls that share one transaction change the same object."""
 
 
 class BadInput(OntologyError):
@@ -78,9 +82,11 @@ class Conflict(OntologyError):
     """The data changed between a plan and its commit."""
 
     moved = ""
+    """Sentences that say what changed, if that is known."""
 
     @classmethod
     def about(cls, moved: str) -> Self:
+        """Return a conflict whose message says what changed."""
         ending = "Nothing was applied: run the action again."
         error = cls(f"The data changed after this plan was made. {moved} {ending}")
         error.moved = moved
@@ -92,15 +98,15 @@ class ReadsMoved(Conflict):
 
 
 class Stale(Conflict):
-    """A proposal no longer fits the data."""
+    """A proposal cannot be approved, because the data or the types have changed since."""
 
 
 class Cancelled(OntologyError):
-    """The caller gave up before the commit."""
+    """The caller cancelled the call before its commit, or a batch before its end."""
 
 
 class LimitExceeded(OntologyError):
-    """A key of `[limits]` was passed."""
+    """A limit was exceeded. The message names it, and its key under `[limits]` if it has one."""
 
 
 class TimedOut(LimitExceeded):
@@ -120,7 +126,7 @@ class AwaitingApproval(NotPermitted):
 
 
 class CannotUndo(Refused):
-    """A later change stands in the way."""
+    """An action cannot be undone, because a later change stands in the way."""
 
 
 class UnknownLink(UnknownName, RuntimeError):
@@ -140,7 +146,7 @@ class Unavailable(StorageError):
 
 
 class OutcomeUnknown(OntologyError):
-    """The database did not answer a commit."""
+    """The database did not answer a commit, so the action may or may not have been applied."""
 
 
 class FunctionFailed(OntologyError):
@@ -153,7 +159,7 @@ class SandboxError(OntologyError):
 
 @contextmanager
 def showing_output(output: str) -> Iterator[None]:
-    """Whatever goes wrong in here, the caller still sees what the code printed."""
+    """Attach the code's printed output to any error that is raised in the block."""
     try:
         yield
     except OntologyError as error:
@@ -162,6 +168,7 @@ def showing_output(output: str) -> Iterator[None]:
 
 
 def unsupported(feature: str) -> Unsupported:
+    """Return the error for a feature of Foundry's that ontofn lacks."""
     return Unsupported(f"{feature} is not supported by ontofn. Rewrite the code to do without it.")
 
 
@@ -181,11 +188,12 @@ def listing(items: Sequence[str], most: int = 5, separator: str = ", ") -> str:
 
 
 def bulleted(heading: str, items: Sequence[str]) -> str:
-    """The first few items on lines of their own."""
+    """Return the heading, with the first few items below it on lines of their own."""
     return heading + "\n- " + listing(items, 10, "\n- ")
 
 
 def counted(number: int, noun: str) -> str:
+    """Return the number with its noun, as in "1 file" or "2,000 files"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
@@ -205,5 +213,6 @@ brief = _shortener.repr
 
 
 def how_to_install(extra: str) -> str:
+    """Return a sentence with the command that installs an extra, for how ontofn was installed."""
     installer = "uv tool" if Path(sys.prefix, "uv-receipt.toml").exists() else "pip"
     return f'In ontofn\'s folder, run: {installer} install ".[{extra}]"'

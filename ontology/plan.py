@@ -18,22 +18,30 @@ Status = Literal["applied", "proposed", "unchanged", "rejected", "incomplete"]
 Target = tuple[str, Any]
 """An object's type and key."""
 Names = Mapping[Target, Collection[str]]
+"""Some property names for each object."""
+Pair = tuple[Any, Any]
+"""The keys at the two ends of a many-to-many link."""
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What happens to one object.
+    """What happens to one object, or to one many-to-many link.
 
     An edit holds only the properties that change. A create has no `before` and a delete no
     `after`; their other side holds every property. A link holds in `after`, and an unlink in
-    `before`, the name of a many-to-many link and the key of the object at its other end.
+    `before`, the name of the link and the key of the object at its other end.
     """
 
     kind: EditKind
+    """One of "create", "edit", "delete", "link" and "unlink"."""
     type: str
+    """The name of the object's type."""
     key: Any
+    """The object's primary key. In a plan, a key that is yet to be generated is a placeholder."""
     before: Values | None
+    """The old values, by property."""
     after: Values | None
+    """The new values, by property."""
 
     @property
     def is_link(self) -> bool:
@@ -49,43 +57,57 @@ class Change:
         return (self.after or self.before or {}) if self.is_link else {}
 
     def without(self, names: Collection[str]) -> "Change":
-        """With None for these properties."""
-        before, after = (
-            values and {name: None if name in names else x for name, x in values.items()}
-            for values in (self.before, self.after)
-        )
-        return replace(self, before=before, after=after) if names and not self.is_link else self
+        """Return the change with None for the values of these properties."""
+        if not names or self.is_link:
+            return self
+        return replace(self, before=_blanked(self.before, names), after=_blanked(self.after, names))
+
+
+def _blanked(values: Values | None, names: Collection[str]) -> Values | None:
+    if values is None:
+        return None
+    return {name: None if name in names else value for name, value in values.items()}
 
 
 def files_in(changes: Iterable[Change]) -> list[Media]:
-    """Those that the changes put on objects."""
+    """Return the files that the changes put on objects."""
     values = (value for change in changes for value in (change.after or {}).values())
     return [value for value in values if isinstance(value, Media)]
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A cell or a paragraph that changes. A side is None if it does not exist there."""
+    """A cell or a paragraph that changes."""
 
     address: str
+    """Where it is in the file."""
     before: str | None
+    """Its old text, or None if it is new."""
     after: str | None
+    """Its new text, or None if it is removed."""
 
 
 @dataclass(frozen=True)
 class FileDiff:
-    """What changes inside one Office file. These fields are part of the storage format."""
+    """What changes inside one Office file."""
 
+    # These fields, and those of `Passage`, are part of the storage format.
     type: str
+    """The type of the object that holds the file."""
     key: Any
+    """That object's primary key."""
     property: str
+    """The media property that holds the file."""
     filename: str
+    """The new file's name."""
     changes: list[Passage]
-    """The first of them."""
+    """The first 200 passages that change."""
     more_changes: int
+    """How many more passages change."""
     losses: list[str]
+    """What the old file has and the new one lacks, such as a chart."""
     derived_from: str | None = None
-    """If the property held no file before, the rid of the one that this was compared with."""
+    """If the property held no file before, the rid of the file that this one was compared with."""
 
 
 file_diffs = TypeAdapter(list[FileDiff])
@@ -96,16 +118,25 @@ class Plan:
     """Every change that an action would make, with defaults and cascades spelled out."""
 
     action: str
+    """The action's name."""
     changes: list[Change]
+    """What would happen to each object and link."""
     warnings: list[str] = field(default_factory=list)
+    """What a reviewer should check."""
     output: str = ""
+    """What the code printed."""
     parameters: Values = field(default_factory=dict)
+    """The action's parameters, as JSON data."""
     code: str | None = field(default=None, repr=False)
+    """The code that ran."""
     diffs: list[FileDiff] = field(default_factory=list)
+    """What would change inside each Office file."""
     reads: Sequence[Read] = field(default=(), repr=False, compare=False)
+    """The queries that the code made, for the commit to check."""
     version: object = field(default=None, repr=False, compare=False)
-    """Of the database when they were read, if it has such a thing."""
+    """The database's version when the queries were made, if the database has versions."""
     uploads: list[Upload] = field(default_factory=list, repr=False, compare=False)
+    """The new files that the commit must store."""
     automatic: Names = field(default_factory=dict, repr=False, compare=False)
     """For a user's plan, the properties that a default or an `onupdate` has set."""
     concealed: Mapping[Target, tuple[Change, Change]] = field(
@@ -119,42 +150,54 @@ class Plan:
         )
 
     def revealed(self) -> "Plan":
-        def whole(change: Change) -> Change:
-            shown, unmasked = self.concealed.get(change.target, (None, change))
-            return unmasked if change == shown else change
+        """Return the plan with its hidden values, in each change that nobody has altered since."""
+        if not self.concealed:
+            return self
 
-        return replace(self, changes=[*map(whole, self.changes)]) if self.concealed else self
+        def unmasked(change: Change) -> Change:
+            masked, whole = self.concealed.get(change.target, (None, change))
+            return whole if change == masked else change
+
+        return replace(self, changes=[unmasked(change) for change in self.changes])
 
 
 @dataclass(frozen=True)
 class Receipt:
-    """The end of an action. `id` names its record or its proposal, and is None if it is unchanged.
-
-    It is "rejected" only when an idempotency key brings back a proposal that has been.
-    """
+    """What came of submitting an action."""
 
     id: str | None
+    """The id of its entry in the history or of its proposal, or None if nothing changed."""
     status: Status
+    """One of "applied", "proposed" and "unchanged".
+
+    It is "rejected" if an idempotency key brings back a proposal that has been rejected since.
+    """
     action: str
+    """The action's name."""
     changes: list[Change]
+    """What happened to each object and link or, for a proposal, what would happen."""
     warnings: list[str]
+    """What a reviewer should check."""
     output: str
+    """What the code printed."""
     diffs: list[FileDiff] = field(default_factory=list)
+    """What changed inside each Office file."""
 
 
 @dataclass(frozen=True)
 class BatchReceipt(Receipt):
-    """It lists no changes, as there may be very many. It is "incomplete" if any object failed."""
+    """The receipt of a batch. Its status is "incomplete" if any object failed.
+
+    It lists no changes, as there may be very many. `Project.entry` gives them.
+    """
 
     counts: dict[str, int] = field(default_factory=dict)
-    """Of the objects that are applied, proposed, rejected, unchanged, failed or pending."""
+    """How many objects are applied, proposed, rejected, unchanged, failed or pending."""
     failures: dict[Any, str] = field(default_factory=dict)
-    """Why, by each object's key."""
-
-
-Pair = tuple[Any, Any]
+    """Why each failed object failed, by its key."""
 
 
 def link_of(change: Change, schema: Schema) -> tuple[Link, Pair]:
+    """Return the link that a link or unlink change is about, and the keys at its two ends."""
     [(name, target_key)] = change.far_end.items()
     return schema.type_named(change.type).link_named(name), (change.key, target_key)

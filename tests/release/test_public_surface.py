@@ -25,6 +25,7 @@ import pytest
 
 from functions import Project, documents
 from functions.loading.config import Config
+from public_names import public
 from serving import served
 
 HERE = Path(__file__).parent
@@ -54,31 +55,6 @@ PAGES = {
         /history/{id}/undo /objects/{type}/{key}/{property} /proposals/{id}/approve
         /proposals/{id}/reject /sign-in /sign-out
     """,
-}
-# Names with no underscore that are no promise, by module or class. `()` is the constructor.
-NOT_PUBLIC = {
-    "foundry_sdk_runtime.context_vars": "absent",
-    "foundry_sdk_runtime.errors": "name_of",
-    "foundry_sdk_runtime.markings": "absent",
-    "foundry_sdk_runtime.properties.property_types": "absent",
-    "foundry_sdk_runtime.vectors": "absent",
-    "functions.sources": "absent",
-    "functions.testing": "Batch FoundryClient InvalidValue Media ObjectType Project Reader",
-    "Change": "far_end is_link target without",
-    "Difference": "shortened",
-    "Edited": "()",
-    "FoundryClient": "on",
-    "Grouped": "backend groupings respond type where",
-    "Media": "() file parse source",
-    "ObjectSet": "()",
-    "OntologyError": "after_printing blaming message parameters",
-    "Plan": "automatic concealed reads receipt revealed uploads version",
-    "Project": """
-        () import_operation obstacle_to_approval open_export open_log preview_operation run
-        sample_batch submit type_schema
-    """,
-    "Reply": "()",
-    "Tool": "()",
 }
 
 
@@ -143,11 +119,6 @@ def is_ours(thing):
 def is_stand_in(thing):
     """Whether it is one of Foundry's names that can be imported, but not used."""
     return inspect.isclass(thing) and "_feature" in vars(thing)
-
-
-def public(names, *owners):
-    hidden = " ".join(NOT_PUBLIC.get(each, "") for each in owners).split()
-    return sorted({name for name in names if not name.startswith("_") and name not in hidden})
 
 
 def signature(function):

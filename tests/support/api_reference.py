@@ -1,0 +1,172 @@
+"""Writes docs/api.md from the docstrings of the public names. Run `scripts/api-reference`."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import griffe
+
+from public_names import public
+
+ROOT = Path(__file__).parents[2]
+PAGE = ROOT / "docs/api.md"
+PACKAGES = {"ontology": ROOT, "functions": ROOT, "ontology_sdk": ROOT / "compat"}
+MODULES = """
+    functions ontology ontology_sdk functions.api functions.documents functions.tools
+    functions.testing functions.execution functions.code_executor functions.aliases
+""".split()  # noqa: SIM905
+RETURNED_CLASSES = """
+    ontology.client.ontology.Ontology ontology.client.ontology.MediaClient
+    ontology.client.object_set.ObjectSet ontology.client.paging.Page
+    ontology.query.references.PropertyReference ontology.client.container.Edits
+    ontology.client.container.TypeEdits ontology.plan.FileDiff ontology.plan.Passage
+    ontology.transfer.exporting.Exported
+""".split()  # noqa: SIM905
+INTRODUCTION = """\
+# API reference
+
+This page lists the public Python names, with their docstrings. A program that uses only these, and
+what the rest of the manual shows, keeps working in later releases. The names that exist only so
+that Foundry code runs are in [For Foundry developers](foundry.md).
+
+`scripts/api-reference` writes this page, so change the docstrings rather than the page.
+"""
+RETURNED_HEADING = """\
+## Classes that are returned
+
+You get these from other calls, and need not import them.
+"""
+
+
+@dataclass(frozen=True)
+class Item:
+    """A public name, with its signature, its docstring and, for a class, its members."""
+
+    path: str
+    signature: str
+    docstring: str
+    members: tuple["Item", ...] = ()
+
+
+@cache
+def loaded_packages():
+    loader = griffe.GriffeLoader(search_paths=[*PACKAGES.values()], allow_inspection=False)
+    for package in PACKAGES:
+        loader.load(package)
+    return loader.modules_collection
+
+
+def module_items(path, seen):
+    """Return a module's public names. One that an earlier module has shown is only pointed to."""
+    module = loaded_packages()[path]
+    defined = [name for name, member in module.members.items() if not member.is_alias]
+    names = public(map(str, module.exports or defined), path)
+    return [item_for(f"{path}.{name}", module.members[name], seen) for name in names]
+
+
+def item_for(path, member, seen):
+    name = path.rpartition(".")[2]
+    if member.is_alias and member.target_path.partition(".")[0] not in PACKAGES:
+        return Item(path, name, f"The same as `{member.target_path}`.")
+    target = member.final_target if member.is_alias else member
+    if (first := seen.setdefault(target.path, path)) != path:
+        return Item(path, name, f"The same as `{first}`.")
+    members = class_members(path, target, seen) if target.is_class else ()
+    return Item(path, signature_of(name, target), docstring_of(target), members)
+
+
+def class_members(path, cls, seen):
+    """Return a class's public members, with those of its base classes that are not public."""
+    members = dict(cls.members)
+    for base in cls.mro():
+        if base.path not in public_paths():
+            members = base.members | members
+    names = public(members, cls.name, *(base.name for base in cls.mro()))
+    return tuple(item_for(f"{path}.{name}", members[name], {}) for name in members if name in names)
+
+
+@cache
+def public_paths():
+    """Return where each exported name of ours is defined."""
+    modules = [loaded_packages()[path] for path in MODULES]
+    exported = [module.members[str(name)] for module in modules for name in module.exports or ()]
+    ours = [each for each in exported if each.is_alias and is_ours(each.target_path)]
+    return {each.final_target.path for each in ours} | {"functions.testing.ScratchProject"}
+
+
+def is_ours(path):
+    return path.partition(".")[0] in PACKAGES
+
+
+def signature_of(name, target):
+    if target.is_function:
+        returns = f" -> {target.returns}" if target.returns else ""
+        return f"{name}({parameters_of(target)}){returns}"
+    if target.is_class:
+        constructor = target.all_members.get("__init__")
+        owners = [target.name, *(base.name for base in target.mro())]
+        if constructor and public(["()"], *owners):
+            return f"{name}({parameters_of(constructor)})"
+        return name
+    return f"{name}: {target.annotation}" if target.annotation else name
+
+
+def parameters_of(function):
+    kinds, parts = griffe.ParameterKind, []
+    stars = {kinds.var_positional: "*", kinds.var_keyword: "**"}
+    for parameter in function.parameters:
+        if parameter.name in ("self", "cls"):
+            continue
+        if parameter.kind is kinds.keyword_only and not any(x.startswith("*") for x in parts):
+            parts.append("*")
+        text = stars.get(parameter.kind, "") + parameter.name
+        if parameter.default is not None and parameter.kind not in stars:
+            text += f"={parameter.default}"
+        parts.append(text)
+    return ", ".join(parts)
+
+
+def docstring_of(target):
+    """Return the docstring. An error's also names its base classes, by which it can be caught."""
+    text = target.docstring.value if target.docstring else ""
+    if text and target.is_class and any(base.name == "OntologyError" for base in target.mro()):
+        bases = " and ".join(f"`{base}`" for base in target.bases)
+        return f"{text} It is a subclass of {bases}."
+    return text
+
+
+def sections():
+    """Return each section's heading, with its items."""
+    seen = {}
+    by_heading = {f"## {path}\n": module_items(path, seen) for path in MODULES}
+    returned = [item_for(path, loaded_packages()[path], seen) for path in RETURNED_CLASSES]
+    return by_heading | {RETURNED_HEADING: returned}
+
+
+def undocumented():
+    items = [item for section in sections().values() for item in section]
+    items += [member for item in items for member in item.members]
+    return [item.path for item in items if not item.docstring]
+
+
+def bullet(item):
+    paragraph = re.sub(r"\s+", " ", item.docstring)
+    return f"- `{item.signature}`: {paragraph}"
+
+
+def page():
+    blocks = [INTRODUCTION]
+    for heading, items in sections().items():
+        blocks.append(heading)
+        if simple := [item for item in items if not item.members]:
+            blocks.append("\n".join(map(bullet, simple)) + "\n")
+        for item in items:
+            if item.members:
+                blocks.append(f"### `{item.signature}`\n\n{item.docstring}\n")
+                blocks.append("\n".join(map(bullet, item.members)) + "\n")
+    return "\n".join(blocks)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page())

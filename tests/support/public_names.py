@@ -1,0 +1,40 @@
+"""Which names are public. The API reference and the pinned surface both follow this."""
+
+# Names with no underscore that are no promise, by module or class. `()` is the constructor.
+NOT_PUBLIC = {
+    "foundry_sdk_runtime.context_vars": "absent",
+    "foundry_sdk_runtime.errors": "name_of",
+    "foundry_sdk_runtime.markings": "absent",
+    "foundry_sdk_runtime.properties.property_types": "absent",
+    "foundry_sdk_runtime.vectors": "absent",
+    "functions.sources": "absent",
+    "functions.testing": "Batch BuiltEdits Seed FoundryClient InvalidValue Media ObjectType Project Reader",
+    "Change": "() far_end is_link target without",
+    "Conflict": "about moved",
+    "Difference": "shortened",
+    "Edited": "()",
+    "Entry": "receipt summary",
+    "EntrySummary": "()",
+    "Exported": "()",
+    "FileDiff": "()",
+    "FoundryClient": "on",
+    "Grouped": "backend groupings respond type where",
+    "Media": "() file parse source",
+    "ObjectSet": "()",
+    "OntologyError": "after_printing blaming message parameters",
+    "Passage": "()",
+    "Plan": "() automatic concealed reads receipt revealed uploads version",
+    "Project": """
+        () approver batch_runner catalog folder import_operation log obstacle_to_approval
+        open_export open_log preview_operation run runtime sample_batch store submit type_schema
+    """,
+    "Receipt": "()",
+    "Reply": "()",
+    "Tool": "()",
+}
+
+
+def public(names, *owners):
+    """Return the names that are public on all of these modules or classes, sorted."""
+    hidden = " ".join(NOT_PUBLIC.get(each, "") for each in owners).split()
+    return sorted({name for name in names if not name.startswith("_") and name not in hidden})
