@@ -21,8 +21,10 @@ from ontology.store.store import Store
 
 
 class Runtime:
+    """A project's code, database and sandbox, which all its users share."""
+
     def __init__(self, folder: Path, config: Config, scratch: Path | None = None) -> None:
-        """With `scratch`, that SQLite file stands in for the project's database and media."""
+        """Load the project. With `scratch`, that SQLite file replaces its database and media."""
         self.folder = folder
         self.config = config
         self.closed = False
@@ -76,6 +78,7 @@ def _scratch(path: Path) -> Database:
 
 
 def _files_of(url: sa.URL, media: str | Path | None) -> Iterator[Path]:
+    """Yield the local paths that hold the data, which the sandbox must not be able to read."""
     if url.database and url.get_backend_name() == "sqlite":
         yield from (Path(f"{url.database}{suffix}") for suffix in ("", "-wal"))
     if isinstance(media, Path):

@@ -1,1 +1,1 @@
-"""Takes a call from its parameters to a value, or to a plan that is ready to commit."""
+"""Takes an operation from its request to a plan, and on to a receipt."""

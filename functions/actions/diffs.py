@@ -24,8 +24,14 @@ _MENDS = {
 
 
 def with_diffs(plan: Plan, snapshot: Reader, sandbox: SandboxBackend, limits: Limits) -> Plan:
-    """Raises `InvalidEdits` if a file would no longer open."""
-    if not any(each.media for each in snapshot.schema) or not (files := [*_office_files(plan)]):
+    """Return the plan with a diff of each Office file that it stores.
+
+    Raise `InvalidEdits` if a file would no longer open.
+    """
+    if not any(each.media for each in snapshot.schema):
+        return plan
+    files = list(_office_files(plan))
+    if not files:
         return plan
     wanted = [_candidate(change, name, new, snapshot) for change, name, new in files]
     diffs, warnings = [], []
@@ -46,6 +52,7 @@ def with_diffs(plan: Plan, snapshot: Reader, sandbox: SandboxBackend, limits: Li
 
 
 def loss_warnings(diffs: Sequence[FileDiff]) -> list[str]:
+    """Return a warning for each file that drops something, such as a chart."""
     return [
         f"{each.filename!r} ({each.type} {brief(each.key)}) drops {listing(each.losses, 12)}. If "
         f"that is not meant, use {_MENDS[kind_by_name(each.filename) or 'deck']}."
@@ -55,6 +62,7 @@ def loss_warnings(diffs: Sequence[FileDiff]) -> list[str]:
 
 
 def _office_files(plan: Plan) -> Iterator[tuple[Change, str, Media]]:
+    """Yield each Office file that the plan stores, with its change and its property."""
     for change in plan.changes:
         for name, value in (change.after or {}).items():
             if isinstance(value, Media) and kind_by_name(value.file.filename):
@@ -77,7 +85,11 @@ def _candidate(change: Change, name: str, new: Media, snapshot: Reader) -> Candi
 def _inspected(
     wanted: list[Candidate], snapshot: Reader, sandbox: SandboxBackend, limits: Limits
 ) -> Iterator[Verdict]:
-    """Each job has a budget of its own. Its reads are ours, and none that a commit need repeat."""
+    """Have fresh workers compare the files, and yield their results in order.
+
+    Each job has a time limit of its own. Its reads are not recorded, since they are not the
+    action's, and the commit need not repeat them.
+    """
     budget = limits.model_copy(
         update={"timeout_seconds": max(limits.timeout_seconds, _LEAST_SECONDS)}
     )

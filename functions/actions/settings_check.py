@@ -11,26 +11,35 @@ from ontology.errors import InvalidValue, ProjectError, Refused, UnknownName, no
 
 
 def check_settings(config: Config, catalog: Catalog) -> None:
+    """Raise `ProjectError` if a setting names something absent, or cannot be honoured."""
     try:
-        for name, settings in config.functions.items():
-            catalog.function_named(name)
-            if name in AGENT_TOOLS and not settings.sandbox:
-                raise Refused(f"{name} runs an agent's code, so it cannot be sandbox = false.")
-        for name, action in config.actions.items():
-            if name not in BUILT_IN_ACTIONS:
-                catalog.action_named(name)
-            roles = {OWNER, *(role for user in config.users.values() for role in user.roles)}
-            if action.approvers and config.users and roles.isdisjoint(action.approvers):
-                missing = no_such("The project", "role", action.approvers[0], roles)
-                warnings.warn(f"{missing} Only the owner can approve {name}.", stacklevel=1)
-            for type_name in action.edits or ():
-                catalog.schema.type_named(type_name)
+        _check_function_settings(config, catalog)
+        _check_action_settings(config, catalog)
         for dependency in config.dependencies.values():
             resolver_for(dependency)
         for function in catalog.functions.values():
             _check_dependencies(function, config)
     except (UnknownName, Refused, InvalidValue) as error:
         raise ProjectError(f"{FILENAME}: {error}") from None
+
+
+def _check_function_settings(config: Config, catalog: Catalog) -> None:
+    for name, settings in config.functions.items():
+        catalog.function_named(name)
+        if name in AGENT_TOOLS and not settings.sandbox:
+            raise Refused(f"{name} runs an agent's code, so it cannot be sandbox = false.")
+
+
+def _check_action_settings(config: Config, catalog: Catalog) -> None:
+    roles = {OWNER, *(role for user in config.users.values() for role in user.roles)}
+    for name, action in config.actions.items():
+        if name not in BUILT_IN_ACTIONS:
+            catalog.action_named(name)
+        if action.approvers and config.users and roles.isdisjoint(action.approvers):
+            missing = no_such("The project", "role", action.approvers[0], roles)
+            warnings.warn(f"{missing} Only the owner can approve {name}.", stacklevel=1)
+        for type_name in action.edits or ():
+            catalog.schema.type_named(type_name)
 
 
 def _check_dependencies(function: Function, config: Config) -> None:

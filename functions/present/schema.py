@@ -1,4 +1,4 @@
-"""What `ontofn schema` prints."""
+"""A project's types, functions and actions, as `ontofn schema` prints them."""
 
 import textwrap
 from typing import Any

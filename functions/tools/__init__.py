@@ -1,4 +1,4 @@
-"""A project's tools for an agent, in no framework's terms."""
+"""A project's tools for an agent. They depend on no agent framework."""
 
 from functions.tools.definition import ToolOptions
 from functions.tools.replies import Reply

@@ -8,7 +8,9 @@ NOT_PUBLIC = {
     "foundry_sdk_runtime.properties.property_types": "absent",
     "foundry_sdk_runtime.vectors": "absent",
     "functions.sources": "absent",
-    "functions.testing": "Batch BuiltEdits Seed FoundryClient InvalidValue Media ObjectType Project Reader",
+    "functions.testing": """
+        Batch BuiltEdits FoundryClient InvalidValue Media ObjectType Project Reader Seed
+    """,
     "Change": "() far_end is_link target without",
     "Conflict": "about moved",
     "Difference": "shortened",

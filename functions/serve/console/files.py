@@ -47,8 +47,9 @@ def picture(caller: Visiting, rid: Segment, number: int, entry: str | None = Non
 def pages(
     caller: Visiting, after: str, before: str | None = None, entry: str | None = None
 ) -> Response:
-    """One file's, or two files' side by side."""
-    new, old = _pages(caller, after, entry), []
+    """Show the pages of one file, or of two files side by side."""
+    new = _pages(caller, after, entry)
+    old = []
     try:
         old = _pages(caller, before, entry) if before else []
     except OntologyError:  # The new file is still worth seeing.
@@ -61,6 +62,7 @@ def pages(
 @router.get("/history/{id}/files.zip")
 @in_run_pool
 def all_files(caller: Visiting, id: Segment) -> Response:
+    """Download a zip of every file that an entry stores."""
     spool = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
     with caller.project.open_log() as log, zipfile.ZipFile(spool, "w") as archive:
         files = [*Review(log.entry(id).changes).files()]

@@ -1,4 +1,4 @@
-"""Values, code and files as a person should see them."""
+"""The templates' filters for code and for files."""
 
 import shutil
 
@@ -15,6 +15,7 @@ _LONGEST_COLOURED = 50_000
 
 
 def as_python(code: str) -> str:
+    """Return the code as highlighted HTML, or as it is if it is very long."""
     if len(code) > _LONGEST_COLOURED:
         return code
     return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)))
@@ -25,5 +26,6 @@ def is_picture(value: object) -> bool:
 
 
 def is_drawable(value: object) -> bool:
+    """Return whether the value is an Office file, and LibreOffice is there to draw it."""
     is_office = isinstance(value, Media) and kind_by_name(value.file.filename)
     return bool(is_office and shutil.which("soffice"))

@@ -1,4 +1,4 @@
-"""Puts the console in an application."""
+"""Adds the console's routes to the application."""
 
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles

@@ -38,7 +38,7 @@ async def sign_in(request: Request) -> Response:
     if token is None:
         problem = "That token is unknown, has expired or was revoked."
         return _form(request, field(form, "next"), problem)
-    return await _admitted(request, token, field(form, "next"))
+    return await _start_session(request, token, field(form, "next"))
 
 
 @router.get("/enter")
@@ -46,10 +46,12 @@ async def enter_by_link(request: Request, once: str = "") -> Response:
     site: Site = request.state.site
     if once in site.sign_in_links:
         site.sign_in_links.remove(once)
-        return await _admitted(request, None, "")
+        return await _start_session(request, None, "")
     if await site.sign_in_pool.run(partial(site.session_for, cookie_of(request))):
         return see("/")
-    return _form(request, "", "That link has been used. Sign in with a token, or restart.")
+    return _form(
+        request, "", "That link has been used. Sign in with a token, or restart the server."
+    )
 
 
 @router.post("/sign-out")
@@ -60,7 +62,7 @@ def sign_out(caller: Visiting, form: Form) -> Response:
 
 
 def _form(request: Request, next: str, problem: str | None = None) -> Response:
-    """A stranger gets a cookie that stands for nobody, for the form's check to rest on."""
+    """Render the sign-in form. A new visitor gets an anonymous cookie, for its CSRF token."""
     cookie = cookie_of(request) or secrets.token_urlsafe(32)
     context = {"next": next, "problem": problem, "csrf": csrf_for(cookie)}
     return _with_cookie(
@@ -68,14 +70,15 @@ def _form(request: Request, next: str, problem: str | None = None) -> Response:
     )
 
 
-async def _admitted(request: Request, token: Token | None, next: str) -> Response:
+async def _start_session(request: Request, token: Token | None, next: str) -> Response:
+    """Open a session, for the owner if there is no token, and redirect to the page wanted."""
     site: Site = request.state.site
     cookie = await site.sign_in_pool.run(partial(site.sessions.open, token))
     return _with_cookie(see(next if _OWN_PAGE.fullmatch(next) else "/"), request, cookie)
 
 
 def _with_cookie(response: Response, request: Request, cookie: str) -> Response:
-    """Lax, so that a proposal's link opens from a chat without another sign-in."""
+    """Set the session cookie. It is Lax, so that a link from a chat needs no new sign-in."""
     response.set_cookie(
         cookie_name(request),
         cookie,

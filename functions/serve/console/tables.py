@@ -1,4 +1,4 @@
-"""A page of objects. Nothing is counted, so that a million take no longer than a few."""
+"""The table of a type's objects. It counts nothing, so a million load as quickly as a few."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -30,6 +30,8 @@ _TESTS = [*_COMPARISONS, "has the words", "is empty", "is not empty"]
 
 
 class View(BaseModel):
+    """The search, filter, order and page that a table's address asks for."""
+
     search: str = ""
     property: str = ""
     test: str = "is"
@@ -43,7 +45,10 @@ InView = Annotated[View, Query()]
 
 
 def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any) -> Response:
-    type_schema, page, problem = objects._type, Page([], None), None
+    """Render one page of these objects, or the mistake in the view."""
+    type_schema = objects._type
+    page = Page([], None)
+    problem = None
     try:
         page = _narrowed(visitor, objects, view).page(PAGE_SIZE, view.after)
     except OntologyError as error:
@@ -62,23 +67,31 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
 
 
 def columns_of(visitor: Visitor, type_schema: TypeSchema) -> list[Property]:
+    """Return the properties that the visitor may see, with the primary key first."""
     return sorted(visitor.properties(type_schema).values(), key=lambda x: x is not type_schema.key)
 
 
 def _narrowed(visitor: Visitor, objects: ObjectSet, view: View) -> ObjectSet:
+    """Return the objects searched, filtered and sorted as the view says."""
     type_schema = objects._type
     if words := view.search.strip():
-        objects = objects.where(_mentioning(words, type_schema, columns_of(visitor, type_schema)))
+        objects = objects.where(
+            _search_condition(words, type_schema, columns_of(visitor, type_schema))
+        )
     if view.property:
-        objects = objects.where(_passing(visitor.property_named(type_schema, view.property), view))
+        objects = objects.where(
+            _filter_condition(visitor.property_named(type_schema, view.property), view)
+        )
     if view.sort:
         subject = visitor.property_named(type_schema, view.sort.removeprefix("-")).compared()
         objects = objects.order_by(Ordering(type_schema.name, subject.name, view.sort[0] == "-"))
     return objects
 
 
-def _mentioning(words: str, type_schema: TypeSchema, columns: list[Property]) -> Predicate:
-    key, keys = PropertyReference(type_schema.key), []
+def _search_condition(words: str, type_schema: TypeSchema, columns: list[Property]) -> Predicate:
+    """Return the condition that these words are the key, or occur in a text property."""
+    key = PropertyReference(type_schema.key)
+    keys = []
     with suppress(InvalidValue):
         keys.append(type_schema.key.spelled(words))
     texts = (PropertyReference(each) for each in columns if each.kind.family == "text")
@@ -86,7 +99,8 @@ def _mentioning(words: str, type_schema: TypeSchema, columns: list[Property]) ->
     return reduce(or_, matches, key.in_(keys))
 
 
-def _passing(subject: Property, view: View) -> Predicate:
+def _filter_condition(subject: Property, view: View) -> Predicate:
+    """Return the condition for the view's filter on this property."""
     reference = PropertyReference(subject)
     match view.test:
         case "is empty":

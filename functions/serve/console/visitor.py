@@ -1,4 +1,4 @@
-"""Who is looking at a page, and whether a form really came from one of ours."""
+"""Identifies who is looking at a page, and checks that a form came from one of our pages."""
 
 import hmac
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ _MOST_FIELDS = 100_000
 
 @dataclass(frozen=True)
 class Visitor(Caller):
+    """A caller who is signed in to the console. `name` is None for the owner."""
+
     request: Request
     name: str | None
 
@@ -32,7 +34,11 @@ class Visitor(Caller):
 
 
 def cookie_name(request: Request) -> str:
-    """Browsers share cookies between ports, where two projects would sign each other out."""
+    """Return the session cookie's name.
+
+    It holds the port, since browsers share cookies between ports, and two projects would
+    otherwise sign each other out.
+    """
     return f"ontofn_{request.url.port or 0}"
 
 
@@ -41,10 +47,12 @@ def cookie_of(request: Request) -> str:
 
 
 def csrf_for(cookie: str) -> str:
+    """Return the token that the forms of this session must carry."""
     return hmac.new(cookie.encode(), b"csrf", "sha256").hexdigest()
 
 
 async def checked_form(request: Request, limit: str = "request_mb") -> FormData:
+    """Read the request's form, up to the limit of this name, and check its CSRF token."""
     body = await body_of(request, limit)
 
     async def again() -> Message:
@@ -59,6 +67,7 @@ async def checked_form(request: Request, limit: str = "request_mb") -> FormData:
 
 
 def field(form: FormData, name: str) -> str:
+    """Return a text field of the form, or an empty text if it is missing or is a file."""
     return value if isinstance(value := form.get(name), str) else ""
 
 
