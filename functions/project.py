@@ -271,18 +271,14 @@ class Project:
         *,
         force: bool = False,
         changed_by: str | None = None,
-        track: Track = untracked,
     ) -> "Exported":
         """Write a type's objects as a table, or its files into a folder.
 
         Only `force` overwrites a file. With `changed_by`, an action's id, only the files that the
-        action stored are written. `track` can show progress: it is given each step's items, their
-        number and a caption, and must yield the items.
+        action stored are written.
         """
-        with self.open_export(type, track, force=force) as export:
-            if changed_by is None:
-                return export.to_path(Path(path).expanduser())
-            return export.files_of(self.entry(changed_by).changes, Path(path).expanduser())
+        with self.open_export(type, force=force) as export:
+            return self.write_export(export, Path(path).expanduser(), changed_by)
 
     # What follows, and every attribute but `client`, serves the command line and the servers. It
     # is not a stable interface.
@@ -341,6 +337,12 @@ class Project:
 
         with self._in_use(), self.store.snapshot() as snapshot:
             yield Export(snapshot, self.type_schema(type), track, force)
+
+    def write_export(self, export: "Export", path: Path, changed_by: str | None) -> "Exported":
+        """Write the whole type or, with `changed_by`, only the files that this action stored."""
+        if changed_by is None:
+            return export.to_path(path)
+        return export.files_of(Log(export.snapshot).entry(changed_by).changes, path)
 
     @contextmanager
     def open_log(self) -> Iterator[Log]:

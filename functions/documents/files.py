@@ -35,8 +35,11 @@ class Edited:
     """A changed file. Assign it to a media property, or it is lost."""
 
     data: bytes = field(repr=False)
+    """The new file's bytes."""
     filename: str
+    """The name under which it is stored."""
     notes: list[str]
+    """What the helper did that the caller should know."""
 
     def named(self, filename: str) -> "Edited":
         """The same file, to be stored under another name."""

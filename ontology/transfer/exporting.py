@@ -27,7 +27,9 @@ class Exported:
     """How many objects and how many files an export wrote."""
 
     objects: int
+    """The number of rows in the table, or 0 if only files were written."""
     files: int
+    """The number of files that were written from media properties."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Writes docs/api.md from the docstrings of the public names. Run `scripts/api-reference`."""
 
-import re
+import textwrap
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -67,7 +67,7 @@ def module_items(path, seen):
 
 def item_for(path, member, seen):
     name = path.rpartition(".")[2]
-    if member.is_alias and member.target_path.partition(".")[0] not in PACKAGES:
+    if member.is_alias and not is_ours(member.target_path):
         return Item(path, name, f"The same as `{member.target_path}`.")
     target = member.final_target if member.is_alias else member
     if (first := seen.setdefault(target.path, path)) != path:
@@ -106,15 +106,19 @@ def signature_of(name, target):
     if target.is_class:
         constructor = target.all_members.get("__init__")
         owners = [target.name, *(base.name for base in target.mro())]
-        if constructor and public(["()"], *owners):
+        if constructor and public(["()"], *owners) and target.path not in RETURNED_CLASSES:
             return f"{name}({parameters_of(constructor)})"
         return name
-    return f"{name}: {target.annotation}" if target.annotation else name
+    if target.is_attribute and target.annotation:
+        return f"{name}: {target.annotation}"
+    return name
 
 
 def parameters_of(function):
     kinds, parts = griffe.ParameterKind, []
     stars = {kinds.var_positional: "*", kinds.var_keyword: "**"}
+    unnamed = [each for each in function.parameters if each.kind is kinds.positional_only]
+    last_unnamed = unnamed[-1] if unnamed else None
     for parameter in function.parameters:
         if parameter.name in ("self", "cls"):
             continue
@@ -124,15 +128,21 @@ def parameters_of(function):
         if parameter.default is not None and parameter.kind not in stars:
             text += f"={parameter.default}"
         parts.append(text)
+        if parameter is last_unnamed:
+            parts.append("/")
     return ", ".join(parts)
 
 
 def docstring_of(target):
-    """Return the docstring. An error's also names its base classes, by which it can be caught."""
+    """Return the docstring. That of a class also names its public base classes."""
     text = target.docstring.value if target.docstring else ""
-    if text and target.is_class and any(base.name == "OntologyError" for base in target.mro()):
-        bases = " and ".join(f"`{base}`" for base in target.bases)
-        return f"{text} It is a subclass of {bases}."
+    if not text and target.is_attribute and target.parent.is_module:
+        return f"Another name for `{target.value}`."
+    if text and target.is_class:
+        public_bases = [base.name for base in target.resolved_bases if base.path in public_paths()]
+        if public_bases:
+            bases = " and ".join(f"`{name}`" for name in public_bases)
+            return f"{text}\n\nIt is a subclass of {bases}."
     return text
 
 
@@ -151,8 +161,12 @@ def undocumented():
 
 
 def bullet(item):
-    paragraph = re.sub(r"\s+", " ", item.docstring)
-    return f"- `{item.signature}`: {paragraph}"
+    """Return a list item. A docstring's later paragraphs and examples are indented below it."""
+    first, _, rest = item.docstring.partition("\n\n")
+    line = f"- `{item.signature}`: {' '.join(first.split())}"
+    if "\n    " in f"\n{rest}":
+        return f"{line}\n\n{textwrap.indent(rest, '  ')}\n"
+    return " ".join([line, *rest.split()])
 
 
 def page():

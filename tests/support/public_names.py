@@ -29,8 +29,10 @@ NOT_PUBLIC = {
     "Project": """
         () approver batch_runner catalog folder import_operation log obstacle_to_approval
         open_export open_log preview_operation run runtime sample_batch store submit type_schema
+        write_export
     """,
     "Receipt": "()",
+    "Resolver": "for_one_call",
     "Reply": "()",
     "Tool": "()",
 }

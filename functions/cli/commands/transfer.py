@@ -71,10 +71,12 @@ def export(
         with options.project() as project, project.open_export(type_name) as objects:
             objects.to_stream(stdout, ".json" if options.json else ".csv")
         return
-    with options.project() as project, progress("Exporting") as track:
-        done = project.export_to(
-            type_name, path, force=force, changed_by=changed_by or None, track=track
-        )
+    with (
+        options.project() as project,
+        progress("Exporting") as track,
+        project.open_export(type_name, track, force=force) as objects,
+    ):
+        done = project.write_export(objects, path, changed_by or None)
     if options.json:
         print_json({"path": str(path), "objects": done.objects, "files": done.files})
     else:
