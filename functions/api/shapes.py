@@ -20,7 +20,9 @@ class Principal:
     """A user or a group, identified by its id."""
 
     type: Literal["user", "group"]
+    """Whether it is a user or a group."""
     id: str
+    """The user's or the group's id."""
 
     @classmethod
     def user(cls, id: str) -> Self:
@@ -38,7 +40,9 @@ class Range(Generic[V]):
     """A range of values, as the key of a bucket. An end that is None is open."""
 
     min: V | None = None
+    """The lower end."""
     max: V | None = None
+    """The upper end."""
 
 
 @dataclass
@@ -46,7 +50,9 @@ class SingleBucket(Generic[K, V]):
     """One group of an aggregation: its key, and the metric's value for it."""
 
     key: K
+    """The value that the group's objects share."""
     value: V
+    """The metric's value for the group."""
 
 
 @dataclass
@@ -54,7 +60,9 @@ class NestedBucket(Generic[K, S, V]):
     """One group of a three-dimensional aggregation: its key, and a bucket for each segment."""
 
     key: K
+    """The value that the group's objects share."""
     buckets: list[SingleBucket[S, V]]
+    """A bucket for each segment of the group."""
 
 
 @dataclass
@@ -62,6 +70,7 @@ class TwoDimensionalAggregation(Generic[K, V]):
     """A metric's value for each group of one grouping."""
 
     buckets: list[SingleBucket[K, V]]
+    """A bucket for each group."""
 
     @classmethod
     def from_osdk(cls, result: Grouped, key: str | None = None) -> Self:
@@ -77,6 +86,7 @@ class ThreeDimensionalAggregation(Generic[K, S, V]):
     """A metric's value for each group of one grouping, split into segments by a second."""
 
     buckets: list[NestedBucket[K, S, V]]
+    """A nested bucket for each group."""
 
     @classmethod
     def from_osdk(cls, result: Grouped, key: str | None = None, segment: str | None = None) -> Self:

@@ -21,12 +21,14 @@ def copy_slide(file: File, number: int, to: int | None = None) -> Edited:
 
 
 def move_slide(file: File, number: int, to: int) -> Edited:
+    """Move slide `number`, so that it becomes slide `to`."""
     deck = Deck(Package(file))
     deck.move(number, to)
     return deck.package.result([])
 
 
 def delete_slide(file: File, number: int) -> Edited:
+    """Delete slide `number`."""
     deck = Deck(Package(file))
     deck.delete(number)
     return deck.package.result([])

@@ -61,6 +61,7 @@ class ObjectType:
     if TYPE_CHECKING:
         __tablename__: ClassVar[str]
         object_type: ClassVar[TypeReference]
+        """The type's properties, for use in filters, orderings and aggregations."""
         _type: ClassVar[TypeSchema]
         _backend: Backend
 

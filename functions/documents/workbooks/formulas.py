@@ -39,6 +39,7 @@ class Formula:
     """As the value of a cell in `set_cells`. A plain string is always text."""
 
     text: str
+    """The formula, such as "=SUM(B2:B9)"."""
 
 
 class Formulas:

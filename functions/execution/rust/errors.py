@@ -10,11 +10,12 @@ class InvalidCode(OntologyError):
 
 
 class CompileError(OntologyError):
-    """rustc refused the code. `diagnostics` holds its messages."""
+    """rustc refused the code."""
 
     def __init__(self, diagnostics: str) -> None:
         super().__init__(f"The code does not compile.\n{diagnostics}")
         self.diagnostics = diagnostics
+        """The compiler's messages."""
 
 
 class DependencyNotFound(OntologyError):
