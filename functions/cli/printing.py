@@ -46,6 +46,8 @@ def print_action(result: Plan | Receipt, options: Options, most: int | None = No
         text = plan_text(result, most)
         _print_text(result.output, err=True)
         _print_changes(text.changes)
+        if most and len(result.changes) > most:
+            click.echo("This list is shortened. --json lists every change.")
         click.secho(text.headline, bold=True)  # Last, where a terminal leaves it in view.
         _print_text("\n".join(text.warnings), err=True)
     if isinstance(result, Receipt) and result.status in ("rejected", "incomplete"):

@@ -103,12 +103,24 @@ class Card:
     position: int
     """The index of the change in the plan."""
     change: Change
-    rows: list[Row]
+    diffs: Sequence[FileDiff]
+    """The diffs of the files that the change stores."""
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """A row for each property that has a value on either side."""
+        before, after = self.change.before or {}, self.change.after or {}
+        diffs = {diff.property: diff for diff in self.diffs}
+        return [
+            Row(name, before.get(name), after.get(name), diffs.get(name))
+            for name in before | after
+            if before.get(name) is not None or after.get(name) is not None
+        ]
 
     @property
     def losses(self) -> list[str]:
         """What the change drops from its files."""
-        return [loss for row in self.rows if row.diff for loss in row.diff.losses]
+        return [loss for diff in self.diffs for loss in diff.losses]
 
     @property
     def shape(self) -> Hashable:
@@ -142,7 +154,7 @@ class Review:
         for diff in diffs or ():
             by_property[to_wire((diff.type, diff.key)), diff.property].append(diff)
         self.cards = [
-            Card(position, change, list(_rows(change, by_property)))
+            Card(position, change, _take_diffs(change, by_property) if diffs else ())
             for position, change in enumerate(changes)
         ]
 
@@ -176,19 +188,19 @@ def _text_or_empty(value: object) -> str:
     return "" if value is None else text_of(value)
 
 
-def _rows(change: Change, diffs: _DiffsByProperty) -> Iterator[Row]:
-    before, after = change.before or {}, change.after or {}
-    for name in before | after:
-        old, new = before.get(name), after.get(name)
-        if isinstance(new, Media):
-            waiting = diffs.get((to_wire(change.target), name))
-            yield Row(name, old, new, waiting.popleft() if waiting else None)
-        elif old is not None or new is not None:
-            yield Row(name, old, new)
+def _take_diffs(change: Change, diffs: _DiffsByProperty) -> list[FileDiff]:
+    """Remove and return the next diff of each file that the change stores."""
+    target = to_wire(change.target)
+    files = (name for name, value in (change.after or {}).items() if isinstance(value, Media))
+    return [diffs[target, name].popleft() for name in files if diffs.get((target, name))]
 
 
 def _groups(cards: list[Card]) -> Iterator[Group]:
     """Divide changes of one shape by their effect, and those of one effect by their places."""
+    if cards[0].change.kind in ("create", "delete") and len(cards) > _MOST_GROUPS:
+        # Each holds its own primary key, so no two have the same effect. This spares the work.
+        yield Group(cards, "shape")
+        return
     by_effect = _split(cards, lambda card: frozenset((row.name, row.effect) for row in card.rows))
     effects, varied = _worth_showing_apart(by_effect)
     for alike in effects:

@@ -83,7 +83,7 @@ def _examples(group: Group, share: int) -> list[Card]:
 
 
 def _cost(group: Group) -> int:
-    return _FILE_COST if any(row.diff for row in group.cards[0].rows) else 1
+    return _FILE_COST if group.cards[0].diffs else 1
 
 
 def _with_headings(review: Review) -> Iterator[tuple[Group, list[str]]]:
