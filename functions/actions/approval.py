@@ -10,7 +10,6 @@ from functions.present.approvers import describe_approvers
 from ontology.errors import Conflict, InvalidValue, NotPermitted, OntologyError, ReadsMoved, Stale
 from ontology.history.entries import Entry
 from ontology.history.log import Log
-from ontology.history.visibility import sees_every_value
 from ontology.plan import Plan, Receipt
 from ontology.store.commit.transaction import Approval, CommitOptions
 from ontology.store.commit.write_queue import QueueTicket
@@ -89,7 +88,7 @@ class Approver:
         submitter = self.config.user_named(entry.user)
         rules = Rules(self.config, self.whole_catalog, submitter)
         self._check_may_decide(entry, rules.approvers(plan) or entry.approvers, "approve")
-        if not sees_every_value(plan.changes, self.store.live):
+        if entry.changes != plan.changes:
             raise NotPermitted(f"You cannot read all that {id} changes, so you cannot approve it.")
         rules.check_plan(plan)
         return plan, self.store.as_user(submitter)

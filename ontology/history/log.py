@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
 from ontology.history.entries import Entry, counts_of, merged
-from ontology.history.visibility import sees_every_value, through_grants
+from ontology.history.visibility import through_grants
 from ontology.plan import Change, Plan, file_diffs, files_in
 from ontology.schema.kinds import TIMESTAMP
 from ontology.store.db import tables
@@ -201,7 +201,7 @@ class Log:
         if viewer and viewer.name != entry.user:
             is_approver = bool(viewer.roles & roles)
             # The code may have printed what is hidden from this user.
-            if not (is_approver and sees_every_value(whole.changes, self.reader, number)):
+            if not is_approver or changes != whole.changes:
                 return replace(entry, reason=None) if changes or is_approver else None
         return replace(
             entry,

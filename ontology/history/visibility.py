@@ -14,7 +14,6 @@ from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
 from ontology.store.db.chunks import MOST_PARAMETERS, chunks
 from ontology.store.db.tables import changes as stored
-from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 from ontology.store.records.change_json import change_from
 from ontology.values import NewKey, to_record
@@ -26,20 +25,12 @@ def through_grants(
     """Return the changes that the reader's user may see, without the values that they may not.
 
     A change shows only if its object was visible before it and after it, and still is. A value
-    that fails the same test becomes None, and a property that is always hidden is left out.
+    that fails the same test becomes None.
+
     `number` is the action's number in the history, or None for a proposal.
     """
     if reader.access.user is None:
         return list(changes)
-    return list(map(Redactor(reader).without_hidden, _masked(changes, reader, number)))
-
-
-def sees_every_value(changes: Sequence[Change], reader: Reader, number: int | None = None) -> bool:
-    """Return whether the user may see all the changes, and every value in them but None."""
-    return reader.access.user is None or _masked(changes, reader, number) == list(changes)
-
-
-def _masked(changes: Sequence[Change], reader: Reader, number: int | None) -> list[Change]:
     visibility = _Visibility(reader, changes, number)
     return [shown for shown in map(visibility.shown, changes) if shown]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -109,10 +109,6 @@ class Commit:
         id = history.record(connection, whole, _name(self.user), proposal_id, self.database.dialect)
         self._check_reads_once_more(connection)
         shown = with_keys(plan, keys) if plan.concealed else whole
-        if approval and approval.by:  # A stored proposal conceals nothing.
-            with self.reader_on(connection, approval.by) as viewer:
-                changes = list(map(Redactor(viewer).without_hidden, shown.changes))
-            shown = replace(shown, changes=changes)
         return shown.receipt(id, "applied")
 
     def _store_files(self, connection: sa.Connection) -> None:

@@ -81,14 +81,13 @@ class Permissions:
     def concealing(self, plan: Plan) -> Plan:
         """Return the plan as its user may see it. `Plan.revealed` gives the whole plan back.
 
-        A value that they may not read becomes None, and an always hidden property is left out.
+        A value that they may not read becomes None.
         """
         unreadable = self._unreadable_values(plan)
-        redactor = Redactor(self.reader)
         shown_changes = []
         concealed = {}
         for whole in plan.changes:
-            shown = redactor.without_hidden(whole.without(unreadable.get(whole.target, ())))
+            shown = whole.without(unreadable.get(whole.target, ()))
             shown_changes.append(shown)
             if shown is not whole:
                 concealed[whole.target] = shown, whole

@@ -1,16 +1,14 @@
 """Keeps the names of hidden types and properties out of what a user is told."""
 
-from dataclasses import replace
 from functools import cached_property
 
-from ontology.plan import Change, Values
 from ontology.schema.model import TypeSchema
 from ontology.store.read.reader import Reader
 from ontology.visible_names import VisibleNames
 
 
 class Redactor:
-    """Words messages and changes with only the names in a reader's user's view of the schema.
+    """Words messages with only the names in a reader's user's view of the schema.
 
     A property that is hidden on only some objects is in that view, so it may be named.
     """
@@ -41,17 +39,6 @@ class Redactor:
             if not self.shows(type_schema.name, each.name)
         )
 
-    def without_hidden(self, change: Change) -> Change:
-        """Return the change with its hidden properties left out, or itself if it has none."""
-        if self._access.user is None or change.is_link:
-            return change
-        names = change.before or change.after or {}
-        hidden = {name for name in names if not self.shows(change.type, name)}
-        if not hidden:
-            return change
-        before = _omitting(change.before, hidden)
-        return replace(change, before=before, after=_omitting(change.after, hidden))
-
     @cached_property
     def _visible(self) -> VisibleNames:
         return VisibleNames(self._access.view(self._schema) if self._access.user else None)
@@ -60,9 +47,3 @@ class Redactor:
     def _names_by_type(self) -> dict[str, set[str]]:
         visible = self._visible
         return {x.name: {*visible.properties(x), *visible.links(x)} for x in self._schema}
-
-
-def _omitting(values: Values | None, names: set[str]) -> Values | None:
-    if values is None:
-        return None
-    return {name: value for name, value in values.items() if name not in names}

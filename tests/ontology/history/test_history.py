@@ -50,7 +50,7 @@ def test_the_log_passes_through_the_viewers_grants(bank):
         (both, {"edit": 1}),
     ]
     entry = teller.entry(both)
-    assert [each.after for each in entry.changes] == [{"balance": 7}]
+    assert [each.after for each in entry.changes] == [{"note": None, "balance": 7}]
     assert entry.code is None
     assert entry.parameters is None
     assert entry.output is None

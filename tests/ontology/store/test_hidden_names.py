@@ -130,16 +130,16 @@ def test_a_stale_proposal(owner, ana):
     assert "data that you cannot see" in refusal(ana.approve, proposal.id)
 
 
-def test_plans_receipts_and_the_history(owner, ana):
+def test_plans_receipts_and_the_history_show_a_hidden_value_as_none(owner, ana):
     plan = ana.preview("edit", {"code": "new.Deal.delete('d'); new.Deal.create('e')"})
     receipt = ana.commit(plan)
     for changes in (plan.changes, receipt.changes, ana.log.entry(receipt.id).changes):
-        assert changes[0].before == {"id": "d", "price": 10, "fund_id": None}
-        assert changes[1].after == {"id": "e", "price": 10, "fund_id": None}
+        assert changes[0].before == {"id": "d", "price": 10, "fund_id": None, "secret_cost": None}
+        assert changes[1].after == {"id": "e", "price": 10, "fund_id": None, "secret_cost": None}
     assert owner.log.entry(receipt.id).changes[0].before["secret_cost"] == 5
 
 
 def test_a_hidden_property_with_no_value_does_not_stop_an_approver(owner, ana):
     proposal = owner.as_user("aud").apply("suggest", {"code": "new.Deal.create('e')"})
     assert ana.log.entry(proposal.id).parameters == {"code": "new.Deal.create('e')"}
-    assert "secret" not in repr(ana.approve(proposal.id).changes)
+    assert ana.approve(proposal.id).status == "applied"
