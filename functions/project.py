@@ -33,6 +33,7 @@ from ontology.context import current_backend
 from ontology.errors import InvalidValue, OntologyError, Refused
 from ontology.history.entries import Entry, EntrySummary, with_readable_files
 from ontology.history.log import Log
+from ontology.notices import collect_or_warn, collecting_notices
 from ontology.plan import BatchReceipt, Plan, Receipt
 from ontology.progress import Progress, Track, ignore_progress, untracked
 from ontology.schema.access import Access, User
@@ -114,7 +115,11 @@ class Project:
 
     def call(self, name: str, parameters: Arguments | None = None) -> Any:
         """Call a function and return its value. This changes nothing, even for an action."""
-        return self.run(name, parameters or {}).value
+        with collecting_notices() as notices:
+            outcome = self.run(name, parameters or {})
+        for notice in notices:
+            collect_or_warn(notice)
+        return outcome.value
 
     def preview(self, action: str, parameters: Arguments | None = None) -> Plan:
         """Run an action and return the plan of what it would change. Nothing is applied."""
@@ -337,6 +342,8 @@ class Project:
 
         with self._in_use(), self.store.snapshot() as snapshot:
             yield Export(snapshot, self.type_schema(type), track, force)
+        for notice in snapshot.notices:
+            collect_or_warn(notice)
 
     def write_export(self, export: "Export", path: Path, changed_by: str | None) -> "Exported":
         """Write the whole type or, with `changed_by`, only the files that this action stored."""

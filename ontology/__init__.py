@@ -33,6 +33,7 @@ from ontology.errors import (
     UnknownName,
     Unsupported,
 )
+from ontology.notices import NoAccessWarning
 
 if TYPE_CHECKING:
     from ontology.history.entries import Entry, EntrySummary
@@ -60,6 +61,7 @@ __all__ = [
     "InvalidValue",
     "LimitExceeded",
     "Media",
+    "NoAccessWarning",
     "NotPermitted",
     "NothingToEdit",
     "ObjectNotFound",

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+_OWN_MODULES = ("ontology.", "ontology_sdk.", "functions.", "contextlib")
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 
@@ -48,9 +49,9 @@ def collect_or_warn(notice: str) -> None:
 
 
 def _level_of_caller() -> int:
-    """Return the `stacklevel` of the nearest frame outside this package: the user's own line."""
+    """Return the `stacklevel` of the nearest frame outside ontofn: the user's own line."""
     frame, level = sys._getframe(1), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("ontology."):
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OWN_MODULES):
         frame = frame.f_back
         level += 1
     return level

@@ -92,7 +92,9 @@ class Log:
         about = _about(type_name, key)
         numbers = sa.select(tables.changes.c.action_number).where(*about)
         for row in self._paged(sa.select(*_SUMMARY_COLUMNS).where(actions.c.number.in_(numbers))):
-            if own := through_grants(self._changes(row.number, *about), self.reader, row.number):
+            if own := through_grants(
+                self.stored_changes(row.number, *about), self.reader, row.number
+            ):
                 yield replace(_bare_entry(row, counts_of(own)), changes=own)
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
@@ -121,7 +123,7 @@ class Log:
     def whole_changes(self, id: str) -> list[Change] | None:
         """Return all of an action's changes, whatever the grants, or None if it is not applied."""
         row = self._row(actions, id)
-        return self._changes(row.number) if row else None
+        return self.stored_changes(row.number) if row else None
 
     def first_cause(self, id: str) -> str | None:
         """Return an applied action's name or, for an undo, that of the action first undone."""
@@ -173,7 +175,7 @@ class Log:
     def _applied(self, row: sa.Row[Any], proposal: sa.Row[Any] | None) -> Entry | None:
         whole = Plan(
             row.action,
-            self._changes(row.number),
+            self.stored_changes(row.number),
             json.loads(row.warnings),
             row.output,
             json.loads(row.parameters),
@@ -221,7 +223,7 @@ class Log:
         counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
         if viewer:
             is_relevant = by_type.keys() & self.reader.access.view(self.reader.schema).keys()
-            whole = self._changes(row.number) if is_relevant else []
+            whole = self.stored_changes(row.number) if is_relevant else []
             changes = through_grants(whole, self.reader, row.number)
             wanted = [each for each in changes if not target or _concerns(each, *target)]
             if not wanted and (target or viewer.name != row.user):
@@ -229,7 +231,7 @@ class Log:
             counts = counts_of(changes)
         return _bare_entry(row, dict(counts))
 
-    def _changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
+    def stored_changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         """Return the stored changes of the action with this number that meet the conditions."""
         c = tables.changes.c
         query = (

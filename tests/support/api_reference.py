@@ -136,7 +136,7 @@ def parameters_of(function):
 def docstring_of(target):
     """Return the docstring. That of a class also names its public base classes."""
     text = target.docstring.value if target.docstring else ""
-    if not text and target.is_attribute and target.parent.is_module:
+    if not text and is_other_name(target):
         return f"Another name for `{target.value}`."
     if text and target.is_class:
         public_bases = [base.name for base in target.resolved_bases if base.path in public_paths()]
@@ -144,6 +144,13 @@ def docstring_of(target):
             bases = " and ".join(f"`{name}`" for name in public_bases)
             return f"{text}\n\nIt is a subclass of {bases}."
     return text
+
+
+def is_other_name(target):
+    """Return whether this is a type alias, or a second name for another member of its class."""
+    if not target.is_attribute:
+        return False
+    return target.parent.is_module or str(target.value) in target.parent.members
 
 
 def sections():

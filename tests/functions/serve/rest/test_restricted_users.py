@@ -6,8 +6,8 @@ import pytest
 
 from functions import Project
 from helpers import apply, preview, write_project
+from ontology import NoAccessWarning
 from ontology.errors import UnknownName
-from ontology.notices import NoAccessWarning
 from ontology.values import rid_of
 from serving import API, served
 
@@ -231,6 +231,14 @@ def test_code_is_told_once_for_each_type(ana, ending):
 def test_a_function_is_told(owner, ana, name):
     assert NOTICE in tool(ana, name)
     assert "no access" not in tool(owner, name)
+
+
+def test_a_call_and_an_export_warn(ana, tmp_path):
+    with pytest.warns(NoAccessWarning, match=NOTICE) as caught:
+        ana.call("vaults")
+    with pytest.warns(NoAccessWarning, match=NOTICE):
+        assert ana.export_to("Vault", tmp_path / "vaults.csv").objects == 0
+    assert [each.filename for each in caught] == [__file__]
 
 
 def test_an_action_has_the_notice_among_its_warnings(ana):
