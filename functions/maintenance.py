@@ -6,7 +6,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from functions.loading.config import database_url, media_place, read_config
+from functions.loading.config import database_url, media_location, read_config
 from functions.loading.folder import load_folder
 from functions.runtime import Runtime
 from ontology.maintenance.copy import Copied, copy
@@ -36,5 +36,5 @@ def copy_project(
     `database` and `media` are written as in `ontofn.toml`, so paths are relative to the project.
     """
     url = database_url(database, runtime.folder)
-    place = media_place(media, runtime.folder)
+    place = media_location(media, runtime.folder)
     return url, copy(runtime.store, url, place, runtime.config.limits.for_uploads, track)

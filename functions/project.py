@@ -377,7 +377,7 @@ class Project:
             return type_schema.name, None
         primary_key = type_schema.key
         return type_schema.name, (
-            primary_key.spelled(key) if isinstance(key, str) else primary_key.accept(key)
+            primary_key.parse_text(key) if isinstance(key, str) else primary_key.accept(key)
         )
 
     @contextmanager

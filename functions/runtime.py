@@ -32,7 +32,7 @@ class Runtime:
         functions, self.code = agent_tools() | loaded.functions(), loaded.code
         self.catalog = Catalog(self.code.schema(), functions, config.limits, config.sandbox.preload)
         check_settings(config, self.catalog)
-        url, media = config.database_url(folder), config.media_place(folder)
+        url, media = config.database_url(folder), config.media_location(folder)
         setup = Setup(
             code=self.code.settings,
             folder=folder,

@@ -1,4 +1,4 @@
-"""Edits, which are plain records of requested changes, and the ledger that merges them.
+"""Edits, which are plain records of requested changes, and the class that merges them.
 
 The public classes have the same names and fields as Foundry's.
 """
@@ -124,7 +124,7 @@ class Draft:
         return self.type.label(self.key)
 
 
-class Ledger:
+class MergedEdits:
     """Merges a series of edits into one draft for each object and one change for each link."""
 
     def __init__(self) -> None:
@@ -190,7 +190,7 @@ class Ledger:
         Links of deleted objects are left out, because the delete removes them anyway.
         """
         for (link, key), targets in self._link_changes.items():
-            if link.principal is link and (link.source, key) not in self._deleted:
+            if link.canonical is link and (link.source, key) not in self._deleted:
                 for target_key, linked in targets.items():
                     if (link.target, target_key) not in self._deleted:
                         yield link, (key, target_key), linked
@@ -257,17 +257,17 @@ def _as_edit(kind: EditKind, type_name: str, key: Any, fields: dict[str, Any]) -
     return edit_class(name, locator, ObjectLocator(*target))
 
 
-def enter(record: EditRecord, ledger: Ledger, schema: Schema) -> None:
-    """Check an untrusted record against the schema, and add it to the ledger."""
+def merge_record(record: EditRecord, merged: MergedEdits, schema: Schema) -> None:
+    """Check an untrusted record against the schema, and add it to the merged edits."""
     kind, type_name, key, fields = record
     type_schema = schema.type_named(type_name)
     key = new_key(type_schema, key) if kind == "create" else type_schema.key_of(key)
     if kind in ("link", "unlink"):
         for name, target in fields.items():
             link, target_key = _link_in(type_schema, name, target)
-            ledger.link(link, key, target_key, linked=kind == "link")
+            merged.link(link, key, target_key, linked=kind == "link")
         return
-    draft = ledger.open(kind, type_schema, key)
+    draft = merged.open(kind, type_schema, key)
     for name, value in fields.items():
         draft.assign(name, value)
 
@@ -286,7 +286,7 @@ def _link_in(type_schema: TypeSchema, name: str, target: object) -> tuple[Link, 
 
 def from_records(records: Iterable[EditRecord], schema: Schema) -> list[OntologyEdit]:
     """Check and merge untrusted records, and return them as `OntologyEdit` objects."""
-    ledger = Ledger()
+    merged = MergedEdits()
     for record in records:
-        enter(record, ledger, schema)
-    return ledger.edits()
+        merge_record(record, merged, schema)
+    return merged.edits()

@@ -40,7 +40,7 @@ class Read:
             return {self.type}
         return {self.type, *reached_types(query.where)}
 
-    def has_moved(self, backend: Backend) -> bool:
+    def has_changed(self, backend: Backend) -> bool:
         """Run the query again, and return whether its answer has changed."""
         if self.select:
             digest = hashlib.sha256()
@@ -72,7 +72,7 @@ class Reads:
             request.type, _digest(answer), aggregation=request
         )
 
-    def through(self, select: Select, pages: Pages) -> Pages:
+    def recording(self, select: Select, pages: Pages) -> Pages:
         """Yield the pages of a scan, and record the scan as they are consumed.
 
         A scan that is left unfinished is recorded with a limit, so that the run depends only on the

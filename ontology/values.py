@@ -84,7 +84,7 @@ def _file_of(media: Any) -> object:
     return media.file
 
 
-def faults(error: ValidationError) -> list[tuple[str, str]]:
+def validation_problems(error: ValidationError) -> list[tuple[str, str]]:
     """Return the dotted location and the message of each problem in a pydantic error."""
     return [
         (".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, "))

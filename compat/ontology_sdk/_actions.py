@@ -50,7 +50,7 @@ class Actions(ByName):
         invalid = (NotPermitted,) if apply else (NotPermitted, UserFacingError, InvalidEdits)
         try:
             with naming_errors():
-                changes = backend.calls.act(name, [without_empty(named)], apply=apply)
+                changes = backend.calls.run_action(name, [without_empty(named)], apply=apply)
         except OntologyError as error:
             if not (error.parameters or isinstance(error, invalid)):
                 raise
@@ -82,7 +82,7 @@ class BatchActions(Actions):
                 "that class from ontology_sdk.ontology.action_types."
             )
         with naming_errors():
-            changes = backend.calls.act(
+            changes = backend.calls.run_action(
                 name, [without_empty(vars(each)) for each in listed], apply=True
             )
         return types.BatchApplyActionResponse(_edits(changes, backend.schema, config.return_edits))

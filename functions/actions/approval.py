@@ -13,7 +13,7 @@ from ontology.history.log import Log
 from ontology.plan import Plan, Receipt
 from ontology.store.commit.transaction import Approval, CommitOptions
 from ontology.store.commit.write_queue import QueueTicket
-from ontology.store.records.change_json import misfit_in
+from ontology.store.records.change_json import undeclared_name_in
 from ontology.store.records.proposals import Approvers, already_decided, decide
 from ontology.store.store import Store, retry_on_contention
 
@@ -81,7 +81,7 @@ class Approver:
         if entry.user is not None and entry.user not in self.config.users:
             raise NotPermitted(f"{entry.user}, who proposed {id}, is no longer a user. Reject it.")
         for change in plan.changes:
-            if gone := misfit_in(change, self.whole_catalog.schema):
+            if gone := undeclared_name_in(change, self.whole_catalog.schema):
                 # Its grants are gone too, so nothing says that a user may know its name.
                 what = "a type or property that it changes" if self.store.user else gone
                 raise Stale(f"The proposal {id} is stale: {what} is no longer declared. Reject it.")

@@ -29,7 +29,9 @@ class ProjectCalls(Calls):
     def actions(self) -> Mapping[str, Mapping[str, bool]]:
         return {name: each.required for name, each in self.catalog.actions.items()}
 
-    def act(self, action: str, requests: Sequence[Arguments], *, apply: bool) -> Sequence[Change]:
+    def run_action(
+        self, action: str, requests: Sequence[Arguments], *, apply: bool
+    ) -> Sequence[Change]:
         operation = CallAction(action, requests)
         if not apply:
             return self.preview(operation).changes

@@ -5,7 +5,12 @@ from dataclasses import replace
 
 from functions.documents.formats import kind_by_name
 from functions.execution.host.supervisor import run_job
-from functions.execution.protocol.inspection import Candidate, Verdict, candidates, verdicts
+from functions.execution.protocol.inspection import (
+    FileToInspect,
+    InspectionResult,
+    candidates,
+    verdicts,
+)
 from functions.execution.protocol.messages import Inspection
 from functions.execution.sandbox.backend import SandboxBackend
 from functions.loading.config import Limits
@@ -69,22 +74,22 @@ def _office_files(plan: Plan) -> Iterator[tuple[Change, str, Media]]:
                 yield change, name, value
 
 
-def _file_diff(change: Change, name: str, new: Media, found: Verdict) -> FileDiff:
+def _file_diff(change: Change, name: str, new: Media, found: InspectionResult) -> FileDiff:
     passages = [Passage(each.address, each.before, each.after) for each in found.changes]
     source = None if (change.before or {}).get(name) else found.compared_with
     place = change.type, change.key, name, new.file.filename
     return FileDiff(*place, passages, found.more_changes, found.losses, source)
 
 
-def _candidate(change: Change, name: str, new: Media, snapshot: Reader) -> Candidate:
+def _candidate(change: Change, name: str, new: Media, snapshot: Reader) -> FileToInspect:
     old = (change.before or {}).get(name)
     sources = [each.rid for each in snapshot.read_before.get(new.source, ())]
-    return Candidate(new.rid, old.rid if old else None, sources)
+    return FileToInspect(new.rid, old.rid if old else None, sources)
 
 
 def _inspected(
-    wanted: list[Candidate], snapshot: Reader, sandbox: SandboxBackend, limits: Limits
-) -> Iterator[Verdict]:
+    wanted: list[FileToInspect], snapshot: Reader, sandbox: SandboxBackend, limits: Limits
+) -> Iterator[InspectionResult]:
     """Have fresh workers compare the files, and yield their results in order.
 
     Each job has a time limit of its own. Its reads are not recorded, since they are not the

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from functions.actions.approvers import check_approvable
 from functions.actions.diffs import loss_warnings
-from functions.execution.runners.resolvers import fits_sandbox
+from functions.execution.runners.resolvers import works_in_sandbox
 from functions.folders import FILENAME
 from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS, Catalog
 from functions.loading.config import ActionSettings, Config, DependencySettings, FunctionSettings
@@ -46,7 +46,7 @@ class Rules:
     def dependencies(self, *, trusted: bool) -> dict[str, DependencySettings]:
         """Return the configured dependencies that a trusted, or a sandboxed, function can use."""
         configured = self._config.dependencies.items()
-        return {name: each for name, each in configured if trusted or fits_sandbox(each)}
+        return {name: each for name, each in configured if trusted or works_in_sandbox(each)}
 
     def check_previewable(self, name: str) -> None:
         """Raise `Refused` if previewing the function could have side effects."""
@@ -186,4 +186,4 @@ def _what_changes(declared: str, schema: Schema) -> str:
     if not link_name:
         return type_name
     link = schema.type_named(type_name).link_named(link_name)
-    return link.reference.holder.name if link.reference else str(link.principal)
+    return link.reference.holder.name if link.reference else str(link.canonical)

@@ -12,7 +12,7 @@ from functions.actions.returned_edits import merge_edits, parse_edits, unreturne
 from functions.actions.rights import undo_warnings
 from functions.actions.rules import Rules
 from functions.code_executor.text_values import with_text_input
-from functions.code_executor.tools import failure_text, own_tool_failed
+from functions.code_executor.tools import failure_text, is_failure_text
 from functions.documents.files import RunContext, current_run_context
 from functions.execution.host.rendering import render_pages
 from functions.execution.host.supervisor import Run, run_job
@@ -69,7 +69,7 @@ class Runner:
                 return Outcome(str(failure_text(error)), run.output, [], failed=True)
             with showing_output(run.output):
                 value = function.decode_result(run.result, snapshot)
-            if run.report.failure or own_tool_failed(function, value):
+            if run.report.failure or is_failure_text(function, value):
                 return Outcome(value, run.output, snapshot.notices, failed=True)
             recorded = [*(as_records(value) if function.is_edit else []), *run.report.unreturned]
             notices = [*self._dry_run_notices(function, recorded, snapshot), *run.report.warnings]

@@ -2,7 +2,7 @@
 
 import warnings
 
-from functions.execution.runners.resolvers import fits_sandbox, resolver_for
+from functions.execution.runners.resolvers import resolver_for, works_in_sandbox
 from functions.folders import FILENAME
 from functions.loading.catalog import AGENT_TOOLS, BUILT_IN_ACTIONS, Catalog
 from functions.loading.config import OWNER, Config, FunctionSettings
@@ -48,7 +48,7 @@ def _check_dependencies(function: Function, config: Config) -> None:
             missing = no_such("[dependencies]", "entry", name, config.dependencies)
             raise Refused(f"{missing} {function.name} depends on it: add [dependencies.{name}].")
         is_sandboxed = config.functions.get(function.name, FunctionSettings()).sandbox
-        if is_sandboxed and not fits_sandbox(config.dependencies[name]):
+        if is_sandboxed and not works_in_sandbox(config.dependencies[name]):
             raise Refused(
                 f"{function.name} runs in the sandbox, which cannot start another, so {name} must "
                 "be an InProcessCodeInterpreterResolver. Change that, or set sandbox = false."

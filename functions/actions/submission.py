@@ -149,5 +149,5 @@ class _Submission:
 
     def _check_guard(self) -> None:
         if self.guard:
-            with self.runner.store.database.at_once() as connection:
+            with self.runner.store.database.autocommit() as connection:
                 self.guard.check_unused(connection)

@@ -132,7 +132,7 @@ def _apply_item(runner: Runner, spec: BatchSpec, item: BatchItem, options: Submi
     except OntologyError as error:
         if set(error.parameters) - {spec.each}:  # Every object would fail in the same way.
             raise
-        with runner.store.database.at_once() as connection:
+        with runner.store.database.autocommit() as connection:
             item.fail(connection, error.message)
         return False
     return True

@@ -37,7 +37,7 @@ def objects_where(project: Project, action: str, each: str, where: dict[str, str
         if text == "null" and subject.kind.family != "text":
             objects = objects.where(reference.is_null())
         else:
-            objects = objects.where(reference == subject.spelled(text))
+            objects = objects.where(reference == subject.parse_text(text))
     return objects
 
 

@@ -87,7 +87,7 @@ def execute_code_with_edits(code: str, input_data: str | None = None) -> list[On
     )
 
 
-def own_tool_failed(called: Function, value: object) -> bool:
+def is_failure_text(called: Function, value: object) -> bool:
     """Return whether a project's own `execute_code` reported a failure in its returned text."""
     is_own = called.name == EXECUTE and called.body is not execute_code
     return is_own and str(value).startswith(("Execution error:", "Error: variable '"))

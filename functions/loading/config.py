@@ -138,9 +138,9 @@ class Config(CodeSettings):
         """Return the database's URL. `ONTOFN_DATABASE` overrides the setting."""
         return database_url(os.environ.get("ONTOFN_DATABASE") or self.database, folder)
 
-    def media_place(self, folder: Path) -> str | Path | None:
+    def media_location(self, folder: Path) -> str | Path | None:
         """Return where files are stored. `ONTOFN_MEDIA` overrides the setting."""
-        return media_place(os.environ.get("ONTOFN_MEDIA") or self.media, folder)
+        return media_location(os.environ.get("ONTOFN_MEDIA") or self.media, folder)
 
 
 def database_url(written: str, folder: Path) -> sa.URL:
@@ -157,7 +157,7 @@ def database_url(written: str, folder: Path) -> sa.URL:
     return url
 
 
-def media_place(written: str | None, folder: Path) -> str | Path | None:
+def media_location(written: str | None, folder: Path) -> str | Path | None:
     """Parse the `media` setting into a bucket's URL, a folder, or None for the database."""
     written = (written or "").removeprefix("file://")
     if not written:

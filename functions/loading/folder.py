@@ -16,7 +16,7 @@ from functions.loading.function import Function
 from functions.loading.layout import expand_modules, top_level_names
 from functions.loading.tracebacks import is_library_file
 from functions.sdk_names import is_free_module_name
-from ontology.schema.registry import Registry, abandon, loose_registry
+from ontology.schema.registry import Registry, discard_declarations, fallback_registry
 
 _lock = threading.RLock()
 _folders: dict[Path, "FolderCode"] = {}
@@ -59,7 +59,7 @@ class FolderCode:
     def forget(self) -> None:
         """Drop this folder's modules and types, so that the next load imports them afresh."""
         _folders.pop(self.folder, None)
-        abandon(self.code.registry)
+        discard_declarations(self.code.registry)
         for name, module in self.modules.items():
             if sys.modules.get(name) is module:
                 del sys.modules[name]
@@ -127,7 +127,7 @@ def load_folder(folder: Path, settings: CodeSettings, *, for_script: bool = Fals
         if (known := _folders.get(folder)) and not known.is_current(settings):
             known.forget()
         if folder not in _folders:
-            loose = loose_registry()
+            loose = fallback_registry()
             taken = any(each.code.registry is loose for each in _folders.values())
             adopt = not taken and (for_script or _declares_in(loose, folder))
             _folders[folder] = FolderCode(folder, settings, loose if adopt else Registry())

@@ -33,7 +33,7 @@ from ontology.errors import (
 )
 from ontology.schema.model import TypeSchema
 from ontology.schema.object_type import ObjectType
-from ontology.values import faults, native, to_wire, wire_fallback
+from ontology.values import native, to_wire, validation_problems, wire_fallback
 
 _STREAMS = (
     collections.abc.Iterable,
@@ -213,7 +213,9 @@ def _translating_errors(what: str, mend: str, *, blame: bool) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        fields = {place.partition(".")[0] for place, _ in faults(error)} if blame else set()
+        fields = (
+            {place.partition(".")[0] for place, _ in validation_problems(error)} if blame else set()
+        )
         raise InvalidValue(f"{what}. {_list_faults(error)}. {mend}.").blaming(fields) from None
     except PydanticSerializationError as error:
         raise InvalidValue(f"{what}. {error}. {mend}.") from None
@@ -228,7 +230,8 @@ def _translating_errors(what: str, mend: str, *, blame: bool) -> Iterator[None]:
 def _list_faults(error: ValidationError) -> str:
     """Join pydantic's faults into one sentence, in plainer words."""
     reasons = [
-        f"{place}: {reason}".removeprefix(": ").rstrip(".") for place, reason in faults(error)
+        f"{place}: {reason}".removeprefix(": ").rstrip(".")
+        for place, reason in validation_problems(error)
     ]
     text = without_server_paths(listing(reasons, separator="; "))  # A validator may name a file.
     text = text.replace("Field required", "it is missing")

@@ -6,7 +6,7 @@ from functools import partial
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from functions.serve.failures import Failure, error_response, for_caller
+from functions.serve.failures import HttpError, error_response, for_caller
 from functions.serve.site import Site
 from ontology.errors import OntologyError, brief
 
@@ -50,7 +50,7 @@ class Authentication:
         is_known = name in _LOOPBACK or name in map(str.lower, self.site.settings.hosts)
         if not is_known and path != "/health":  # A load balancer checks health by address.
             message = f"This server does not go by {brief(name)}. To allow it, pass --allow-host."
-            raise Failure(403, "InvalidHost", message)
+            raise HttpError(403, "InvalidHost", message)
 
     def _check_origin(self, headers: Headers) -> None:
         """Refuse a request from a web page that is neither this server's nor an allowed app's."""
@@ -60,7 +60,7 @@ class Authentication:
             message = (
                 f"Pages of {brief(origin)} may not call this. To allow it, use --allow-origin."
             )
-            raise Failure(403, "InvalidOrigin", message)
+            raise HttpError(403, "InvalidOrigin", message)
 
     async def _authenticate(self, authorization: str, scope: Scope) -> None:
         """Note the bearer token and its user's project in the state, or fail with a 401."""
@@ -69,7 +69,7 @@ class Authentication:
         if scheme.lower() == "bearer":
             token = await self.site.sign_in_pool.run(partial(self.site.token_for, secret.strip()))
         if token is None:
-            raise Failure(
+            raise HttpError(
                 401,
                 "Unauthorized",
                 "Send `Authorization: Bearer TOKEN`, with a token that has neither expired nor "

@@ -2,14 +2,14 @@
 
 from starlette.requests import ClientDisconnect, Request
 
-from functions.serve.failures import Failure
+from functions.serve.failures import HttpError
 from ontology.uploads import MB
 
 
 async def body_of(request: Request, limit: str) -> bytes:
     """Return the body, or fail with a 413 if it is over the key `limit` of `[limits]`."""
     megabytes = getattr(request.state.site.config.limits, limit)
-    too_large = Failure(
+    too_large = HttpError(
         413,
         "RequestTooLarge",
         f"The request is over the limit ([limits] {limit} = {megabytes:g}). Send less at a time.",
@@ -23,5 +23,5 @@ async def body_of(request: Request, limit: str) -> bytes:
             if len(body) > megabytes * MB:
                 raise too_large
     except ClientDisconnect:
-        raise Failure(400, "InvalidRequest", "The request was cut short.") from None
+        raise HttpError(400, "InvalidRequest", "The request was cut short.") from None
     return bytes(body)

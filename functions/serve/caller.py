@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 
 from functions.loading.function import Function
 from functions.project import Project
-from functions.serve.failures import Failure, renaming
+from functions.serve.failures import HttpError, renaming
 from functions.serve.site import Site
 from ontology.client.object_set import ObjectSet, object_set_class
 from ontology.errors import UnknownName, Unsupported, no_such
@@ -125,10 +125,10 @@ def member_of(objects: ObjectSet, key: str, error_name: str) -> ObjectType:
     """Return the object of the set whose key is spelled `key`, or fail with a 404."""
     type_schema = objects._type
     with collecting_notices() as notices:
-        found: ObjectType | None = objects.get(type_schema.key.spelled(key))
+        found: ObjectType | None = objects.get(type_schema.key.parse_text(key))
     if found is None:
         advice = " ".join(notices) or "Check the key."
-        raise Failure(404, error_name, f"{type_schema.label(key)} was not found. {advice}")
+        raise HttpError(404, error_name, f"{type_schema.label(key)} was not found. {advice}")
     return found
 
 
@@ -137,7 +137,7 @@ def _find_by_name(name: str, known: Mapping[str, T], owner: str, noun: str, erro
     for spelling in (name, camel_case(name.replace("-", "_"))):
         if spelling in known:
             return known[spelling]
-    raise Failure(404, error, no_such(owner, noun, name, known))
+    raise HttpError(404, error, no_such(owner, noun, name, known))
 
 
 class _CallerDependency(HTTPBearer):
@@ -153,7 +153,7 @@ class _CallerDependency(HTTPBearer):
         ontology = request.path_params.get("ontology", ONTOLOGY)
         if ontology not in names:
             message = no_such("This server", "ontology", ontology, names)
-            raise Failure(404, "OntologyNotFound", message)
+            raise HttpError(404, "OntologyNotFound", message)
         for name in _OTHER_VERSIONS:
             if request.query_params.get(name):
                 raise Unsupported(f"There is one version of the data, so leave `{name}` out.")

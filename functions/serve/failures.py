@@ -68,7 +68,7 @@ class Envelope(BaseModel):
     parameters: dict[str, Any]
 
 
-class Failure(OntologyError):
+class HttpError(OntologyError):
     """An error that carries its own HTTP status and Foundry name.
 
     `details` are sent in the envelope's `parameters`.
@@ -90,12 +90,12 @@ def renaming(statuses: Mapping[type[OntologyError], ErrorStatus]) -> Iterator[No
         yield
     except tuple(statuses) as error:
         status = next(statuses[kind] for kind in type(error).__mro__ if kind in statuses)
-        raise Failure(*status, str(error)) from None
+        raise HttpError(*status, str(error)) from None
 
 
 def status_of(error: OntologyError) -> ErrorStatus:
     """Return an error's HTTP status and Foundry name."""
-    if isinstance(error, Failure):
+    if isinstance(error, HttpError):
         return error.status
     return next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
 
@@ -103,7 +103,7 @@ def status_of(error: OntologyError) -> ErrorStatus:
 def error_response(error: OntologyError, request_id: str) -> Response:
     """Return the JSON response for an error."""
     status, name = status_of(error)
-    details = error.details if isinstance(error, Failure) else {}
+    details = error.details if isinstance(error, HttpError) else {}
     envelope = Envelope(
         errorCode=_CODES.get(status, "INVALID_ARGUMENT"),
         errorName=name,
@@ -139,14 +139,14 @@ def as_ontology_error(error: Exception, request: Request) -> OntologyError:
             return cause
         case HTTPException(status_code=404 | 405):
             message = f"Nothing is served at {request.method} {request.url.path}. See /docs."
-            return Failure(error.status_code, "EndpointNotFound", message)
+            return HttpError(error.status_code, "EndpointNotFound", message)
         case HTTPException():
-            return Failure(error.status_code, "InvalidRequest", error.detail)
+            return HttpError(error.status_code, "InvalidRequest", error.detail)
         case RequestValidationError():
-            faults = [_fault(cast(dict[str, Any], each)) for each in error.errors()]
-            message = f"The request is not valid. {listing(faults, separator='; ')}."
-            return Failure(400, "InvalidRequest", message)
-    return Failure(500, "Internal", "The server failed. Its log has the cause, under this id.")
+            problems = [_fault(cast(dict[str, Any], each)) for each in error.errors()]
+            message = f"The request is not valid. {listing(problems, separator='; ')}."
+            return HttpError(400, "InvalidRequest", message)
+    return HttpError(500, "Internal", "The server failed. Its log has the cause, under this id.")
 
 
 def _fault(fault: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import from_json, to_json
 
 from functions.serve.bodies import body_of
-from functions.serve.failures import Failure
+from functions.serve.failures import HttpError
 from ontology.notices import collecting_notices
 
 ONTOLOGY_PATH = "/api/v2/ontologies/{ontology}"
@@ -47,7 +47,7 @@ class _BoundedRequest(Request):
             message = f"The body is not JSON: {error}."
             if "recursion limit" in str(error):
                 message = f"The body is nested over {_DEEPEST_JSON} levels deep. Flatten it."
-            raise Failure(400, "InvalidRequest", message) from None
+            raise HttpError(400, "InvalidRequest", message) from None
 
 
 class _Route(APIRoute):

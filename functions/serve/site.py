@@ -37,7 +37,7 @@ class Site:
     def __init__(self, project: Project, settings: Settings) -> None:
         self.settings = settings
         self.config = project.runtime.config
-        self.tokens = Tokens(project.store.database.discreet())
+        self.tokens = Tokens(project.store.database.redacting())
         self.sessions = Sessions(self.tokens.database)
         self.sign_in_links: set[str] = set()
         """The secrets of the one-time links that have not been used."""

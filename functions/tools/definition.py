@@ -13,7 +13,7 @@ from functions.tools.replies import Reply
 from ontology.errors import InvalidValue, listing
 from ontology.plan import Plan
 from ontology.progress import Progress, ignore_progress
-from ontology.values import faults
+from ontology.values import validation_problems
 
 if TYPE_CHECKING:
     from functions.project import Project
@@ -103,6 +103,6 @@ def _validated(model: type[_Given], call: Call) -> _Given:
     try:
         return model.model_validate(call.arguments)
     except ValidationError as error:
-        found = listing([": ".join(fault) for fault in faults(error)], separator="; ")
+        found = listing([": ".join(fault) for fault in validation_problems(error)], separator="; ")
         takes = ", ".join(f"`{name}`" for name in model.model_fields)
         raise InvalidValue(f"{call.name} cannot take these: {found}. It takes {takes}.") from None

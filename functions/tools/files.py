@@ -39,7 +39,7 @@ def render_media(call: Call, given: _Rendering) -> Reply:
     object's type, its key, and the media property.
     """
     type_schema = _type_with_files(call.project.catalog, given.type)
-    key = type_schema.key.spelled(str(given.key))
+    key = type_schema.key.parse_text(str(given.key))
     found = _load(call.project.store.live, type_schema, key)
     visible = current_names.get()
     if given.property not in visible.properties(type_schema):
@@ -83,7 +83,7 @@ def export_files(call: Call, given: _Export) -> Reply:
 
 def _holding_files(snapshot: Reader, type_schema: TypeSchema, given: _Export) -> Iterable[Change]:
     """Return the changes that stored the wanted files. An object stands as its own creation."""
-    keys = None if given.keys is None else {type_schema.key.spelled(str(k)) for k in given.keys}
+    keys = None if given.keys is None else {type_schema.key.parse_text(str(k)) for k in given.keys}
     if given.changed_by:
         changes = Log(snapshot).entry(given.changed_by).changes
         return [each for each in changes if keys is None or each.key in keys]

@@ -110,7 +110,7 @@ class Aggregatable:
             raise InvalidValue(
                 'aggregate() takes metrics by name: {"total": T.object_type.x.sum()}.'
             )
-        return Pending(lambda: self._grouped().respond(metrics))
+        return Pending(lambda: self._grouped().run_query(metrics))
 
     def count(self) -> Pending:
         """Return an aggregation that counts the objects."""
@@ -165,7 +165,7 @@ class Grouped(Aggregatable):
     def _grouped(self) -> Grouped:
         return self
 
-    def respond(self, metrics: Mapping[str, nodes.Metric]) -> AggregateObjectsResponse:
+    def run_query(self, metrics: Mapping[str, nodes.Metric]) -> AggregateObjectsResponse:
         """Run the query for these metrics, and return the result in Foundry's shape."""
         request = nodes.Aggregation(
             self.type.name, self.where, tuple(metrics.values()), self.groupings

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ontology.client.calls import Calls
 from ontology.client.rows import objects_from
 from ontology.media import Media
-from ontology.query.aggregation import Aggregation, Figures
+from ontology.query.aggregation import Aggregation, AggregationResult
 from ontology.query.select import Select
 from ontology.schema.links import Link
 from ontology.schema.model import Schema, TypeSchema
@@ -48,7 +48,7 @@ class Backend(ABC):
         """Yield the rows that `select` matches, a page at a time."""
 
     @abstractmethod
-    def aggregate(self, request: Aggregation) -> Figures:
+    def aggregate(self, request: Aggregation) -> AggregationResult:
         """Run an aggregation and return its rows."""
 
     @abstractmethod

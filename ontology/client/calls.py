@@ -36,7 +36,9 @@ class Calls(ABC):
         """Return, for each action, its parameter names and whether each one is required."""
         raise _inside_a_run()
 
-    def act(self, action: str, requests: Sequence[Arguments], *, apply: bool) -> Sequence[Change]:
+    def run_action(
+        self, action: str, requests: Sequence[Arguments], *, apply: bool
+    ) -> Sequence[Change]:
         """Run an action once for each set of arguments, and return the changes.
 
         The changes are committed together if `apply` is true, and are only previewed otherwise.

@@ -37,10 +37,10 @@ class Edits:
 
         Return this list from a function, and the function's action applies it.
         """
-        return self._workspace.ledger.edits()
+        return self._workspace.merged.edits()
 
     def _records(self) -> list[EditRecord]:
-        return list(self._workspace.ledger.records())
+        return list(self._workspace.merged.records())
 
     def add_link(self, name: str, source: ObjectLocator, target: ObjectLocator) -> None:
         """Record that `source` is linked to `target` through the link called `name`."""
@@ -93,7 +93,7 @@ class TypeEdits:
         checked = Draft("create", type_schema, new_key(type_schema, primary_key), {})
         for name, value in values.items():
             checked.assign(name, self._workspace.upload_if_document(value))
-        draft = self._workspace.ledger.open("create", type_schema, checked.key)
+        draft = self._workspace.merged.open("create", type_schema, checked.key)
         draft.values = checked.values
         editable = Editable(draft, self._workspace)
         for name, target in links.items():
@@ -110,7 +110,7 @@ class TypeEdits:
     def delete(self, target: object, /) -> None:
         """Record that an object is deleted, given the object or its primary key."""
         key = self._workspace.key_of(self._type, target)
-        self._workspace.ledger.open("delete", self._type, key)
+        self._workspace.merged.open("delete", self._type, key)
 
     if not TYPE_CHECKING:
 

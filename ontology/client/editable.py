@@ -8,7 +8,7 @@ from typing import Any
 
 from ontology.client.backend import Backend
 from ontology.client.linked import ToOne, linked_set
-from ontology.edits import Draft, Ledger
+from ontology.edits import Draft, MergedEdits
 from ontology.errors import InvalidEdits, InvalidValue, ObjectNotFound
 from ontology.schema.links import Link
 from ontology.schema.model import TypeSchema
@@ -22,7 +22,7 @@ class Workspace:
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
-        self.ledger = Ledger()
+        self.merged = MergedEdits()
 
     def key_of(self, type_schema: TypeSchema, given: object) -> Any:
         """Return the primary key of `given`, which is an editable, a loaded object or a key."""
@@ -38,7 +38,7 @@ class Workspace:
 
     def edit(self, type_schema: TypeSchema, given: object) -> Editable:
         """Return an editable view of the object that `given` is, or is the key of."""
-        draft = self.ledger.open("edit", type_schema, self.key_of(type_schema, given))
+        draft = self.merged.open("edit", type_schema, self.key_of(type_schema, given))
         return Editable(draft, self, given if isinstance(given, ObjectType) else None)
 
     def find(self, type_schema: TypeSchema, key: Any) -> Any:
@@ -46,7 +46,7 @@ class Workspace:
 
         An object that these edits create is returned as an editable. Any other is loaded as stored.
         """
-        draft = self.ledger.drafts.get((type_schema, key))
+        draft = self.merged.drafts.get((type_schema, key))
         if draft and draft.kind != "edit":
             return Editable(draft, self) if draft.kind == "create" else None
         return None if isinstance(key, NewKey) else self.backend.load(type_schema, key)
@@ -61,7 +61,7 @@ class Workspace:
             [] if source._draft.kind == "create" else linked_set(link, key, self.backend)
         )
         is_linked = {each.get_primary_key(): True for each in stored}
-        is_linked |= self.ledger.pending_links(link, key)
+        is_linked |= self.merged.pending_links(link, key)
         return [other for other, linked in is_linked.items() if linked]
 
     def connect(self, link: Link, source: Editable, target: object, *, linked: bool) -> None:
@@ -72,7 +72,7 @@ class Workspace:
         key = source.get_primary_key()
         target_key = self.key_of(link.target, target)
         if link.reference is None:
-            self.ledger.link(link, key, target_key, linked=linked)
+            self.merged.link(link, key, target_key, linked=linked)
             return
         if link.source_holds_key:
             holder, foreign_key = source, target_key

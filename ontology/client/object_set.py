@@ -141,7 +141,7 @@ class ObjectSet(Aggregatable):
         size = paging.LARGEST_PAGE if page_size is None else _checked_count(page_size, minimum=1)
         size = min(size, paging.LARGEST_PAGE)
         order = paging.total_order(self._type, self._select.order)
-        rest = self.where(paging.beyond(page_token, self._type, order)) if page_token else self
+        rest = self.where(paging.after_token(page_token, self._type, order)) if page_token else self
         wanted = None if properties is None else [*properties, *(each.property for each in order)]
         found = rest.take(size + 1, wanted, **options)
         token = paging.token_after(found[size - 1], order) if len(found) > size else None

@@ -40,7 +40,7 @@ def token_after(last: object, order: tuple[Ordering, ...]) -> str:
     return rid_of(_RID_KIND, (order, [getattr(last, each.property) for each in order]))
 
 
-def beyond(token: str, type_schema: TypeSchema, order: tuple[Ordering, ...]) -> Predicate:
+def after_token(token: str, type_schema: TypeSchema, order: tuple[Ordering, ...]) -> Predicate:
     """Return a filter for the objects that sort after the position in a page token."""
     ties: list[Predicate] = []
     alternatives = []

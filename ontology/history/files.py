@@ -36,7 +36,7 @@ def visible_file(log: Log, rid: str, entry_id: str | None = None) -> Media:
 
 def _is_held(log: Log, media: Media) -> bool:
     try:
-        log.reader.trace(media)
+        log.reader.check_source(media)
     except InvalidValue:
         return False
     return True

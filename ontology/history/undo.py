@@ -15,7 +15,7 @@ from ontology.schema.model import TypeSchema
 from ontology.store.planning.planner import make_plan
 from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
-from ontology.store.records.change_json import misfit_in
+from ontology.store.records.change_json import undeclared_name_in
 
 UNDO = "undo"
 _MOST_LOOKED_AT = 20
@@ -62,7 +62,7 @@ def _still_declared(change: Change, snapshot: Reader) -> Change | None:
     """
     type_schema = snapshot.schema.types.get(change.type)
     if change.is_link or type_schema is None:
-        if gone := misfit_in(change, snapshot.schema):
+        if gone := undeclared_name_in(change, snapshot.schema):
             raise CannotUndo(f"This cannot be undone, since {gone} is no longer declared.")
         return change
     before = _declared_values(change.before, type_schema)
@@ -106,7 +106,7 @@ class _Undo:
         return {
             (type_schema.name, row[type_schema.key.name]): row
             for type_schema, wanted in keys.items()
-            for row in self.snapshot.having(type_schema.key, wanted)
+            for row in self.snapshot.rows_with_value(type_schema.key, wanted)
         }
 
     def _moved(self, change: Change, stored: Values | None) -> Iterator[_Obstacle]:
@@ -118,7 +118,9 @@ class _Undo:
             if change.after is not stored:
                 yield _Obstacle(change, f"has been {'created' if stored else 'deleted'}")
             return
-        automatic = {each.name for each in self.snapshot.schema.types[change.type].updated_by_rule}
+        automatic = {
+            each.name for each in self.snapshot.schema.types[change.type].onupdate_properties
+        }
         watched = change.after.keys() - automatic or change.after.keys()
         if moved := sorted(name for name in watched if stored[name] != change.after[name]):
             redactor = Redactor(self.snapshot)
@@ -138,7 +140,7 @@ class _Undo:
         values = {name: self._restorable(value) for name, value in (change.before or {}).items()}
         type_schema = self.snapshot.schema.types[change.type]
         if change.kind == "edit":
-            for name in (each.name for each in type_schema.updated_by_rule):
+            for name in (each.name for each in type_schema.onupdate_properties):
                 writable = self.snapshot.access.writable("edit", type_schema, name, UNDO)
                 if writable is NOTHING or stored[name] != (change.after or {}).get(name):
                     values.pop(name, None)

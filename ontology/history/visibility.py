@@ -50,7 +50,7 @@ class _Visibility:
             if self._access.visible(type_schema) is not NOTHING and _is_key(type_schema, key):
                 keys[type_schema].add(key)
         for type_schema, wanted in keys.items():
-            for row in reader.having(type_schema.key, wanted):
+            for row in reader.rows_with_value(type_schema.key, wanted):
                 target = type_schema.name, row[type_schema.key.name]
                 self._then[target] = self._last[target] = row
             if number is not None:

@@ -88,7 +88,7 @@ class Aggregation:
 
 
 @dataclass(frozen=True)
-class Figures:
+class AggregationResult:
     """The answer to an `Aggregation`.
 
     Each row holds one group's values and then its metrics, as the database driver gives them.

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, Json, TypeAdapter, ValidationError
 
 from ontology.media import Attachment, File, Media
-from ontology.values import faults, native
+from ontology.values import native, validation_problems
 
 Family = Literal[
     "text",
@@ -66,7 +66,7 @@ class Kind:
             return self._validate(value)
         except ValidationError as error:
             _refuse_missing(value)
-            place, reason = faults(error)[0]
+            place, reason = validation_problems(error)[0]
             raise ValueError(f"at {place}: {reason}" if place else reason) from None
         except ArithmeticError:
             raise ValueError("it is out of range") from None

@@ -53,7 +53,7 @@ class Link:
         return camel_case(self.name)
 
     @property
-    def principal(self) -> Link:
+    def canonical(self) -> Link:
         """The direction in which changes to this many-to-many link are recorded.
 
         It is this link or its reverse, whichever name sorts first, so that each change has one

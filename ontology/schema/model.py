@@ -66,7 +66,7 @@ class TypeSchema:
         return self.key
 
     @cached_property
-    def updated_by_rule(self) -> list[Property]:
+    def onupdate_properties(self) -> list[Property]:
         """The properties whose column has an `onupdate` value."""
         return [each for each in self.properties.values() if each.column.onupdate is not None]
 
@@ -82,10 +82,10 @@ class TypeSchema:
     @property
     def generates_keys(self) -> bool:
         """Whether a new object may be created without a key."""
-        return self.key.has_default or self.counts_keys
+        return self.key.has_default or self.has_generated_key
 
     @property
-    def counts_keys(self) -> bool:
+    def has_generated_key(self) -> bool:
         """Whether the database auto-increments the key, so that it is known only at the commit."""
         column = self.key.column
         is_computed = column.default is not None and not column.default.is_sequence
@@ -183,7 +183,7 @@ class Schema:
     def many_to_many(self) -> list[Link]:
         """The many-to-many links, one for each join table, each in its principal direction."""
         links = (link for type_schema in self for link in type_schema.links.values())
-        return [link for link in links if link.reference is None and link.principal is link]
+        return [link for link in links if link.reference is None and link.canonical is link]
 
     def type_named(self, name: str) -> TypeSchema:
         """Return the object type with this name, or raise `UnknownName`."""

@@ -14,7 +14,7 @@ from ontology.errors import ObjectNotFound, ReadOnly, Refused, unsupported
 from ontology.query.references import TypeReference
 from ontology.schema.grants import Grant
 from ontology.schema.model import OBJECT_RID_KIND, TypeSchema
-from ontology.schema.registry import declaring_registry, loose_registry
+from ontology.schema.registry import declaring_registry, fallback_registry
 from ontology.values import rid_of
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class _ProjectMetadata:
             return vars(owner)["__table__"].metadata  # type: ignore[no-any-return]
         if owner is not ObjectType:
             return declaring_registry().metadata
-        return (current_registry.peek() or loose_registry()).metadata
+        return (current_registry.peek() or fallback_registry()).metadata
 
 
 class ObjectType:

@@ -64,7 +64,7 @@ class Property:
         is_fraction = kind is INTEGER and isinstance(value, (float, Decimal)) and value % 1 != 0
         return self._checked(value, FLOAT if is_fraction else kind)
 
-    def spelled(self, text: str) -> Any:
+    def parse_text(self, text: str) -> Any:
         """Parse text from a URL, a form or a command line as a value to compare this with."""
         if self.kind.family in ("integer", "float", "boolean"):
             with suppress(ValueError):
@@ -74,9 +74,9 @@ class Property:
 
     @cached_property
     def _operand_kind(self) -> Kind:
-        return self.compared().kind.base
+        return self.check_comparable().kind.base
 
-    def compared(self) -> "Property":
+    def check_comparable(self) -> "Property":
         """Return this property.
 
         Raise `InvalidValue` if it cannot be compared, sorted or grouped.

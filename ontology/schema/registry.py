@@ -130,7 +130,7 @@ def _never_reuse_keys(type_schema: TypeSchema) -> None:
 _loose = Registry()
 
 
-def loose_registry() -> Registry:
+def fallback_registry() -> Registry:
     """Return the registry for types that are declared while no project is loading.
 
     That happens when a script imports a project's module itself. The project takes over this
@@ -142,7 +142,7 @@ def loose_registry() -> Registry:
     return _loose
 
 
-def abandon(registry: Registry) -> None:
+def discard_declarations(registry: Registry) -> None:
     """Forget the declarations of a project that failed to load."""
     global _loose
     if registry is _loose:
@@ -152,7 +152,7 @@ def abandon(registry: Registry) -> None:
 def declaring_registry() -> Registry:
     """Return the registry that a class being defined now should be added to."""
     registry = current_registry.peek()
-    return loose_registry() if registry is None or registry.sealed else registry
+    return fallback_registry() if registry is None or registry.sealed else registry
 
 
 @contextmanager

@@ -57,7 +57,7 @@ class Store:
         """
         other = copy(self)
         other.user = user
-        other.database = self.database.discreet() if user else self.database
+        other.database = self.database.redacting() if user else self.database
         other.live = Reader(self.schema, other.database, Uploads(self.live.uploads.limits), user)
         return other
 
@@ -114,7 +114,7 @@ class Store:
         blob_writer = BlobWriter(self.database, uploads)
 
         def transaction() -> None:
-            blob_writer.send_ahead()
+            blob_writer.upload_to_blob_store()
             with self.database.writing() as connection:
                 also(connection)
                 blob_writer.record(connection)

@@ -20,7 +20,7 @@ NOT_PUBLIC = {
     "Exported": "()",
     "FileDiff": "()",
     "FoundryClient": "on",
-    "Grouped": "backend groupings respond type where",
+    "Grouped": "backend groupings run_query type where",
     "Media": "() file parse source",
     "ObjectSet": "()",
     "OntologyError": "after_printing blaming message parameters",

@@ -8,7 +8,7 @@ from functions.documents.difference import Difference
 
 
 @dataclass(frozen=True)
-class Candidate:
+class FileToInspect:
     """A file that a plan stores, and the files to compare it with. Each is given by its rid."""
 
     new: str
@@ -18,7 +18,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class InspectionResult:
     """What a worker found when it opened a new file and compared it with an earlier one."""
 
     is_compared: bool = False
@@ -34,5 +34,5 @@ class Verdict:
     """Whether the edit caused `fault`. It is False for a file that never was an Office file."""
 
 
-candidates = TypeAdapter(list[Candidate])
-verdicts = TypeAdapter(list[Verdict])
+candidates = TypeAdapter(list[FileToInspect])
+verdicts = TypeAdapter(list[InspectionResult])

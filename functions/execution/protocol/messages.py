@@ -69,7 +69,7 @@ class Snippet:
 
 @dataclass(frozen=True)
 class Inspection:
-    """Asks a worker to compare files. The body lists `Candidate`s, and the result `Verdict`s."""
+    """A job that compares files. The body lists them, and the result has an entry for each."""
 
     op: Literal["inspection"] = "inspection"
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Protocol, runtime_checkable
 from pydantic import ValidationError
 
 from ontology.errors import InvalidValue, no_such
-from ontology.values import faults
+from ontology.values import validation_problems
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Resolver:
         try:
             self.resolve()
         except ValidationError as error:
-            name, reason = faults(error)[0]
+            name, reason = validation_problems(error)[0]
             raise InvalidValue(f"{type(self).__name__}: {name}: {reason}") from None
 
     def resolve(self) -> CodeRunner:

@@ -38,7 +38,7 @@ def resolver_for(settings: DependencySettings) -> Resolver:
     return _RESOLVERS[name](**settings.properties)
 
 
-def fits_sandbox(settings: DependencySettings) -> bool:
+def works_in_sandbox(settings: DependencySettings) -> bool:
     """Return whether a sandboxed function can have this dependency.
 
     A worker cannot start another worker, so only the in-process runner qualifies.

@@ -4,7 +4,12 @@ from functions.documents.comparing import compare
 from functions.documents.package import Package
 from functions.documents.searching import addressed_texts
 from functions.documents.soundness import check_sound
-from functions.execution.protocol.inspection import Candidate, Verdict, candidates, verdicts
+from functions.execution.protocol.inspection import (
+    FileToInspect,
+    InspectionResult,
+    candidates,
+    verdicts,
+)
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError
 from ontology.media import Media
@@ -14,11 +19,11 @@ _LONGEST_TEXT = 5000
 
 
 def inspect_files(body: bytes, backend: Backend) -> bytes:
-    """Return a `Verdict` for each `Candidate`. Both lists are JSON."""
+    """Return a `InspectionResult` for each `FileToInspect`. Both lists are JSON."""
     return verdicts.dump_json([_verdict(each, backend) for each in candidates.validate_json(body)])
 
 
-def _verdict(candidate: Candidate, backend: Backend) -> Verdict:
+def _verdict(candidate: FileToInspect, backend: Backend) -> InspectionResult:
     """Check that a new file opens, and compare it with the file it replaces or derives from."""
     media = Media.parse(candidate.new, backend)
     rids = [candidate.old] if candidate.old else candidate.sources
@@ -34,15 +39,17 @@ def _verdict(candidate: Candidate, backend: Backend) -> Verdict:
     except Exception as error:  # Any failure here means that the file does not open.
         fault = str(error) if isinstance(error, OntologyError) else "Its content is malformed."
         is_zip = media.get_media_content().read(4) == b"PK\3\4"
-        return Verdict(fault=fault, is_damage=is_zip or bool(earlier))
+        return InspectionResult(fault=fault, is_damage=is_zip or bool(earlier))
     try:
         diff = compare(old, new) if old else None
     except Exception:  # The old file has a fault of its own.
-        return Verdict(True, losses=["an unknown amount, since the old file cannot be read"])
+        return InspectionResult(
+            True, losses=["an unknown amount, since the old file cannot be read"]
+        )
     if old is None or diff is None:
-        return Verdict()
+        return InspectionResult()
     shown = [each.shortened(_LONGEST_TEXT) for each in diff.changes[:_MOST_CHANGES]]
-    return Verdict(True, shown, len(diff.changes) - len(shown), diff.losses, earlier[old])
+    return InspectionResult(True, shown, len(diff.changes) - len(shown), diff.losses, earlier[old])
 
 
 def _opened(media: Media) -> Package | None:

@@ -12,7 +12,7 @@ from functions.execution.protocol.channel import Channel
 from functions.loading.catalog import Catalog
 from ontology.client.backend import Backend, Row
 from ontology.media import Media
-from ontology.query.aggregation import Aggregation, Figures
+from ontology.query.aggregation import Aggregation, AggregationResult
 from ontology.query.select import Select
 
 
@@ -46,8 +46,8 @@ class PipeBackend(Backend):
             if more:
                 self._abandoned_scans.append(number)
 
-    def aggregate(self, request: Aggregation) -> Figures:
-        return Figures(**self._ask(messages.Aggregate(request))[0])
+    def aggregate(self, request: Aggregation) -> AggregationResult:
+        return AggregationResult(**self._ask(messages.Aggregate(request))[0])
 
     def read_media(self, media: Media) -> bytes:
         self.digests.add(media.file.sha256)

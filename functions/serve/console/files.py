@@ -17,7 +17,7 @@ from functions.present.values import text_of
 from functions.serve.console.formatting import is_drawable
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.downloads import as_attachment, download
-from functions.serve.failures import Failure
+from functions.serve.failures import HttpError
 from functions.serve.routing import Segment, in_read_pool, in_render_pool, in_run_pool
 from ontology.errors import InvalidValue, OntologyError
 from ontology.transfer.export_paths import distinct_paths
@@ -38,7 +38,7 @@ def file(caller: Visiting, rid: Segment, entry: str | None = None) -> Response:
 def picture(caller: Visiting, rid: Segment, number: int, entry: str | None = None) -> Response:
     pages = _pages(caller, rid, entry)
     if not 0 < number <= len(pages):
-        raise Failure(404, "NotFound", f"The file has {len(pages)} pages.")
+        raise HttpError(404, "NotFound", f"The file has {len(pages)} pages.")
     return Response(pages[number - 1], media_type="image/png")
 
 

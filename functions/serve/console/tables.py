@@ -83,7 +83,9 @@ def _narrowed(visitor: Visitor, objects: ObjectSet, view: View) -> ObjectSet:
             _filter_condition(visitor.property_named(type_schema, view.property), view)
         )
     if view.sort:
-        subject = visitor.property_named(type_schema, view.sort.removeprefix("-")).compared()
+        subject = visitor.property_named(
+            type_schema, view.sort.removeprefix("-")
+        ).check_comparable()
         objects = objects.order_by(Ordering(type_schema.name, subject.name, view.sort[0] == "-"))
     return objects
 
@@ -93,7 +95,7 @@ def _search_condition(words: str, type_schema: TypeSchema, columns: list[Propert
     key = PropertyReference(type_schema.key)
     keys = []
     with suppress(InvalidValue):
-        keys.append(type_schema.key.spelled(words))
+        keys.append(type_schema.key.parse_text(words))
     texts = (PropertyReference(each) for each in columns if each.kind.family == "text")
     matches = (each.contains_all_terms_in_order_prefix_last_term([words]) for each in texts)
     return reduce(or_, matches, key.in_(keys))
@@ -110,5 +112,5 @@ def _filter_condition(subject: Property, view: View) -> Predicate:
         case "has the words":
             return reference.contains_all_terms([view.value])
         case test if test in _COMPARISONS:
-            return _COMPARISONS[test](reference, subject.spelled(view.value))
+            return _COMPARISONS[test](reference, subject.parse_text(view.value))
     raise InvalidValue(no_such("A filter", "test", view.test, _TESTS))

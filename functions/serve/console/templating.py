@@ -101,7 +101,7 @@ _templates.filters |= {
     "text": text_of,
     "checkbox_value": checkbox_value,
     "parameters": parameters_besides_code,
-    "spelled": as_text,
+    "key_text": as_text,
     "python": formatting.as_python,
     "json": partial(json.dumps, indent=2, ensure_ascii=False),
 }

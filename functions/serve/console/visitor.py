@@ -12,7 +12,7 @@ from starlette.types import Message
 from functions.serve.bodies import body_of
 from functions.serve.caller import Caller
 from functions.serve.console.templating import page
-from functions.serve.failures import Failure
+from functions.serve.failures import HttpError
 from functions.serve.site import Site
 
 _MOST_FIELDS = 100_000
@@ -62,7 +62,7 @@ async def checked_form(request: Request, limit: str = "request_mb") -> FormData:
     cookie, given = cookie_of(request), field(form, "csrf")
     if not (cookie and hmac.compare_digest(csrf_for(cookie).encode(), given.encode())):
         message = "This form is out of date, so nothing was done. Reload its page, and try again."
-        raise Failure(403, "InvalidForm", message)
+        raise HttpError(403, "InvalidForm", message)
     return form
 
 
@@ -75,7 +75,7 @@ async def _signed_in(request: Request) -> Visitor:
     site: Site = request.state.site
     session = await site.sign_in_pool.run(partial(site.session_for, cookie_of(request)))
     if session is None:
-        raise Failure(401, "Unauthorized", "Sign in first.")
+        raise HttpError(401, "Unauthorized", "Sign in first.")
     visitor = Visitor(site, site.project_of(session.user), request, session.user)
     request.state.token, request.state.visitor = session, visitor
     return visitor

@@ -113,7 +113,7 @@ class AggregationRunner:
         if len(metrics) < len(asked.aggregation):
             raise InvalidValue("Two metrics have one name. Give each a `name` of its own.")
         groupings, top = _groupings_and_limit(asked)
-        response = self.objects.group_by(*map(self._grouping, groupings)).respond(metrics)
+        response = self.objects.group_by(*map(self._grouping, groupings)).run_query(metrics)
         rows = [self._row(each, asked) for each in _sorted(response.data, asked.aggregation)[:top]]
         answer: Json = {"accuracy": response.accuracy, "data": rows}
         if response.excluded_items:

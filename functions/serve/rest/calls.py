@@ -13,7 +13,7 @@ from functions.actions.submission import SubmitOptions
 from functions.api import UserFacingError
 from functions.loading.function import Function
 from functions.serve.caller import Caller, CurrentCaller
-from functions.serve.failures import ErrorStatus, Failure, renaming
+from functions.serve.failures import ErrorStatus, HttpError, renaming
 from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
 from functions.serve.rest.object_sets import SetReader
 from functions.serve.rest.shapes import sent
@@ -139,7 +139,9 @@ def arguments_for(caller: Caller, function: Function, call: Call) -> Json:
     for name in given:
         if name not in function.parameters:
             known = map(camel_case, function.parameters)
-            raise Failure(400, "UnknownParameter", no_such(function.name, "parameter", name, known))
+            raise HttpError(
+                400, "UnknownParameter", no_such(function.name, "parameter", name, known)
+            )
     return {name: value for name, value in given.items() if value is not None}
 
 
@@ -157,23 +159,23 @@ def blaming_parameters(function: Function, calls: Sequence[Json]) -> Iterator[No
         elif any({*error.parameters} - each.keys() for each in calls):
             status = 400, "MissingParameter"
         ids = sorted(map(camel_case, error.parameters))
-        raise Failure(*status, str(error), parameterIds=ids) from None
+        raise HttpError(*status, str(error), parameterIds=ids) from None
 
 
 def _applied(caller: Caller, function: Function, calls: list[Call], key: str | None) -> Receipt:
     """Apply an action, and return its receipt.
 
-    A proposal raises a `Failure`, since clients take any 200 to mean that it was applied.
+    A proposal raises a `HttpError`, since clients take any 200 to mean that it was applied.
     """
     arguments = [arguments_for(caller, function, each) for each in calls]
     with renaming(_IN_AN_ACTION), blaming_parameters(function, arguments):
         receipt = caller.project.submit(CallAction(function.name, arguments), SubmitOptions(key))
     if receipt.status == "proposed":
         message = f"Nothing was applied yet: the proposal {receipt.id} needs approval."
-        raise Failure(403, "ActionAwaitingApproval", message, proposalId=receipt.id)
+        raise HttpError(403, "ActionAwaitingApproval", message, proposalId=receipt.id)
     if receipt.status == "rejected":
         message = " ".join([f"The proposal {receipt.id} changed nothing.", *receipt.warnings])
-        raise Failure(403, "ActionRejected", message, proposalId=receipt.id)
+        raise HttpError(403, "ActionRejected", message, proposalId=receipt.id)
     return receipt
 
 

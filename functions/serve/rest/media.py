@@ -7,7 +7,7 @@ from fastapi import Depends, Query, Request, Response
 from functions.serve.bodies import body_of
 from functions.serve.caller import Caller, CurrentCaller
 from functions.serve.downloads import download
-from functions.serve.failures import Failure
+from functions.serve.failures import HttpError
 from functions.serve.rest.shapes import MediaReference
 from functions.serve.routing import (
     ONTOLOGY_PATH,
@@ -133,7 +133,7 @@ def _file_on_object(caller: Caller, type_name: str, key: str, name: str) -> Medi
     subject = _media_property(caller, type_name, name)
     media: Media | None = getattr(caller.object_at(type_name, key), subject.name)
     if media is None:
-        raise Failure(404, "MediaItemNotFound", f"{type_name} {brief(key)} has no {name}.")
+        raise HttpError(404, "MediaItemNotFound", f"{type_name} {brief(key)} has no {name}.")
     return media
 
 

@@ -20,7 +20,7 @@ from ontology.query.predicates import Predicate, WordMatch
 from ontology.query.references import PropertyReference
 from ontology.schema.model import OBJECT_RID_KIND, TypeSchema
 from ontology.schema.properties import Property
-from ontology.values import faults, identity_in
+from ontology.values import identity_in, validation_problems
 
 _OPERATORS: dict[str, Any] = {"eq": "eq", "lt": "lt", "lte": "le", "gt": "gt", "gte": "ge"}
 _WORD_MATCHES: dict[str, WordMatch] = {
@@ -202,7 +202,7 @@ class SetReader:
             return self.object_set(_definitions.validate_python(data))
         except ValidationError as error:
             raise InvalidValue(
-                f"This is not a valid object set: {': '.join(faults(error)[0])}."
+                f"This is not a valid object set: {': '.join(validation_problems(error)[0])}."
             ) from None
 
     def object_set(self, definition: SetDefinition) -> ObjectSet:
@@ -233,7 +233,7 @@ class SetReader:
     def value(self, subject: Property, data: object) -> Any:
         """Return the Python value for JSON that is to be compared with this property."""
         if subject.kind.family == "enum" and isinstance(data, str):
-            return subject.spelled(data)
+            return subject.parse_text(data)
         return stored_shape(subject.kind).received(data, self.from_json)
 
     def _predicate(self, where: Where, type_schema: TypeSchema) -> Predicate:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from functions.serve.caller import Caller
-from functions.serve.failures import Failure
+from functions.serve.failures import HttpError
 from functions.serve.rest.annotations import stored_shape
 from functions.serve.rest.object_sets import PropertyIdentifier
 from functions.serve.routing import Json, Message
@@ -153,7 +153,7 @@ def _token_parts(
         return None, None
     try:
         total, check, place = token.split(".", 2)
-        paging.beyond(place, objects._type, paging.total_order(objects._type, order))
+        paging.after_token(place, objects._type, paging.total_order(objects._type, order))
         if check == _checksum(objects, int(total)):
             return int(total), place
     except (InvalidValue, ValueError):
@@ -169,6 +169,6 @@ def _checksum(objects: ObjectSet, total: int) -> str:
     return hashlib.sha256(to_wire([objects._as_wire(), total])).hexdigest()[:8]
 
 
-def _invalid_token() -> Failure:
+def _invalid_token() -> HttpError:
     message = "This page token is not from this request. Pass the last page's nextPageToken."
-    return Failure(400, "InvalidPageToken", message)
+    return HttpError(400, "InvalidPageToken", message)

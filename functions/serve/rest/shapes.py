@@ -283,8 +283,8 @@ def rid_for(kind: str, *names: str) -> str:
     It is made of names, so it is the same on every server. A name that is not ASCII is spelled in
     hex.
     """
-    spelled = (name if name.isascii() else name.encode().hex() for name in names)
-    return f"ri.ontology.main.{kind}.{'.'.join(spelled)}"
+    parts = (name if name.isascii() else name.encode().hex() for name in names)
+    return f"ri.ontology.main.{kind}.{'.'.join(parts)}"
 
 
 def _of_type(kind: str, type_schema: TypeSchema) -> Json:

@@ -44,7 +44,7 @@ class Conflicts:
 
     def _has_moved(self, read: Read) -> bool:
         try:
-            return read.has_moved(self.reader)
+            return read.has_changed(self.reader)
         except (StorageError, Conflict):
             raise
         except OntologyError:  # The schema or a grant no longer allows it.
@@ -66,7 +66,7 @@ class Conflicts:
         """Yield a sentence for each difference between a planned object and the stored one."""
         for type_schema, by_key in list(changes.items()):
             names = {name for change in by_key.values() for name in change.before or ()}
-            rows = self.reader.having(type_schema.key, by_key, names)
+            rows = self.reader.rows_with_value(type_schema.key, by_key, names)
             stored = {row[type_schema.key.name]: row for row in rows}
             for key, change in by_key.items():
                 yield from self._differences(type_schema, change, stored.get(key))

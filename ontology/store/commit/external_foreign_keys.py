@@ -18,10 +18,10 @@ class ExternalForeignKeys:
     """Finds the changes to objects that rows outside the ontology refer to."""
 
     def __init__(
-        self, connection: sa.Connection, schema: Schema, dialect: Dialect, discreet: bool
+        self, connection: sa.Connection, schema: Schema, dialect: Dialect, redacting: bool
     ) -> None:
-        """With `discreet`, messages are for a user, and name no table outside the ontology."""
-        self._discreet = discreet
+        """With `redacting`, messages are for a user, and name no table outside the ontology."""
+        self._redacting = redacting
         self._connection = connection
         self._schema = schema
         self._dialect = dialect
@@ -58,7 +58,7 @@ class ExternalForeignKeys:
         query = sa.select(raw(type_schema.key.column)).where(keys, sa.exists().where(*joins))
         if (found := self._connection.scalar(query.limit(1))) is not None:
             done = "deleted" if chunk[0].kind == "delete" else "changed in this way"
-            referrer = "a row" if self._discreet else f"{key.table}.{', '.join(key.columns)}"
+            referrer = "a row" if self._redacting else f"{key.table}.{', '.join(key.columns)}"
             yield (
                 f"{type_schema.label(found)} cannot be {done} while {referrer} "
                 "refers to it. That is outside the ontology, so no plan "

@@ -69,7 +69,7 @@ class Commit:
         plan = self.plan
         options = self.options
         if plan.changes:
-            self._blob_writer.send_ahead()
+            self._blob_writer.upload_to_blob_store()
         with self.database.writing() as connection:
             if options.key:
                 options.key.check_unused(connection)
@@ -133,8 +133,8 @@ class Commit:
                 permissions.check_files(plan)
             keys = generated_keys(plan.changes, reader.schema, connection, dialect, spend=lasting)
             plan = with_keys(plan, keys)
-            is_discreet = self.database.is_discreet
-            writer = Writer(connection, reader.schema, dialect, is_discreet, Redactor(viewer))
+            redacts_errors = self.database.redacts_errors
+            writer = Writer(connection, reader.schema, dialect, redacts_errors, Redactor(viewer))
             writer.write(plan.changes)
             if self.user:
                 permissions.check_after(plan)

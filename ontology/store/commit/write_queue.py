@@ -104,13 +104,13 @@ class QueueTicket:
                 self._write(own.values(expires=time.time() + LEASE_SECONDS))
 
     def _is_claimed_ahead(self, wanted: set[str]) -> bool:
-        with self._database.at_once() as connection:
+        with self._database.autocommit() as connection:
             rows = connection.execute(_LIVE, {"now": time.time()}).all()
         ahead = [claims for number, claims in rows if self._number is None or number < self._number]
         return any(_overlap(wanted, set(json.loads(claims))) for claims in ahead)
 
     def _write(self, statement: sa.Executable) -> int | None:
-        with self._database.at_once() as connection, connection.execute(statement) as result:
+        with self._database.autocommit() as connection, connection.execute(statement) as result:
             return result.scalar() if result.returns_rows else None
 
 

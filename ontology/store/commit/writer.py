@@ -25,7 +25,7 @@ class Writer:
     connection: sa.Connection
     schema: Schema
     dialect: Dialect
-    discreet: bool
+    redacting: bool
     """Whether messages are for a user, who sees neither values nor the database's own words."""
     redactor: Redactor
 
@@ -35,7 +35,7 @@ class Writer:
         links = [each for each in changes if each.kind == "link"]
         objects = [each for each in changes if not each.is_link]
         external_keys = ExternalForeignKeys(
-            self.connection, self.schema, self.dialect, self.discreet
+            self.connection, self.schema, self.dialect, self.redacting
         )
         for round_ in (unlinks, *in_rounds(objects, self.schema), links):
             alike: dict[object, list[Change]] = defaultdict(list)
@@ -96,7 +96,7 @@ class Writer:
         if constraint and self.redactor.mentions_hidden_column(type_schema, constraint):
             constraint = "a constraint that involves a hidden property"
         values = ", ".join(f"{name}={brief(value)}" for name, value in (change.after or {}).items())
-        shown = "" if self.discreet else f" Its new values: {values or 'none'}."
+        shown = "" if self.redacting else f" Its new values: {values or 'none'}."
         return (
             f"{type_schema.label(change.key)} breaks {constraint or self._unknown(error)}.{shown} "
             "Choose values that meet it."
@@ -104,7 +104,7 @@ class Writer:
 
     def _unknown(self, error: IntegrityError | DataError) -> str:
         """Describe a constraint that the dialect cannot name."""
-        reason = "" if self.discreet else f" ({self.dialect.reason(_cause(error))})"
+        reason = "" if self.redacting else f" ({self.dialect.reason(_cause(error))})"
         return f"a constraint of the database{reason}"
 
 

@@ -40,7 +40,7 @@ class Database:
     ) -> None:
         self.url = url
         self.blob_store = blob_store
-        self.is_discreet = False
+        self.redacts_errors = False
         self.manage_schema = manage_schema
         self.dialect = _dialect_for(url, manage_schema)
         needs_own_schema = not manage_schema and not isinstance(self.dialect, Sqlite)
@@ -50,13 +50,13 @@ class Database:
             schema_translate_map={OWN_SCHEMA: self.own_schema}
         )
 
-    def discreet(self) -> Self:
+    def redacting(self) -> Self:
         """Return a view of this database whose errors are fit for a user.
 
         They hold no stored value, no path and none of the database's own text.
         """
         view = copy(self)
-        view.is_discreet = True
+        view.redacts_errors = True
         return view
 
     @contextmanager
@@ -74,7 +74,7 @@ class Database:
             yield connection
 
     @contextmanager
-    def at_once(self) -> Iterator[sa.Connection]:
+    def autocommit(self) -> Iterator[sa.Connection]:
         """Yield a connection that commits each statement by itself."""
         with self.translating(), self.dialect.engine.connect() as connection:
             yield self.dialect.without_transaction(connection)
@@ -111,13 +111,13 @@ class Database:
         except (Unavailable, OutcomeUnknown):  # These say nothing about the data.
             raise
         except StorageError as error:
-            if self.is_discreet:
+            if self.redacts_errors:
                 raise self.translated(error) from None
             raise
 
     def cause(self, error: BaseException | None) -> BaseException | None:
         """Return the error to chain as a cause, or None if a user must not see it."""
-        return None if self.is_discreet else error
+        return None if self.redacts_errors else error
 
     def translated(self, error: Exception) -> OntologyError:
         """Return the error to raise for an exception of SQLAlchemy, the driver or the store."""
@@ -130,14 +130,14 @@ class Database:
         if "parser stack overflow" in reason:
             return LimitExceeded("The filter is nested too deeply for SQLite. Simplify it.")
         if self.dialect.is_outage(cause):
-            detail = "" if self.is_discreet else f" ({reason})"
+            detail = "" if self.redacts_errors else f" ({reason})"
             return Unavailable(
                 f"The database cannot be reached{detail}. Nothing was changed: try again."
             )
         if explanation := self.dialect.explain_storage_failure(cause):
-            subject = "The database" if self.is_discreet else f"The database {self.url.database}"
+            subject = "The database" if self.redacts_errors else f"The database {self.url.database}"
             return Unavailable(f"{subject} {explanation}. Nothing was changed.")
-        if self.is_discreet:
+        if self.redacts_errors:
             logging.getLogger("ontofn").info("The database failed: %s", reason)
             return StorageError(
                 "The database failed, and nothing was changed. Try again, or tell the project's "

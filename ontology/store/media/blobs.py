@@ -36,7 +36,7 @@ class BlobWriter:
         self._uploads = {each.file.sha256: each for each in uploads}
         self._sent: dict[str, str] = {}
 
-    def send_ahead(self) -> None:
+    def upload_to_blob_store(self) -> None:
         """Put the new files in the blob store, if there is one.
 
         Call this before the transaction, so that a slow blob store holds no lock.
@@ -44,7 +44,7 @@ class BlobWriter:
         blob_store = self._database.blob_store
         if blob_store is None or not self._uploads:
             return
-        with self._database.at_once() as connection:
+        with self._database.autocommit() as connection:
             wanted = _missing(connection, self._uploads.keys() - self._sent.keys())
             names = {digest: f"{digest[:2]}/{digest}.{secrets.token_hex(6)}" for digest in wanted}
             for name in names.values():
@@ -124,7 +124,7 @@ def sweep(database: Database) -> None:
     """
     if blob_store := database.blob_store:
         leaving = sa.select(loose_files.c.name).where(loose_files.c.since.is_(None))
-        with database.at_once() as connection:
+        with database.autocommit() as connection:
             for name in connection.scalars(leaving).all():
                 blob_store.delete(name)
                 connection.execute(loose_files.delete().where(loose_files.c.name == name))

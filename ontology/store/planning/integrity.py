@@ -79,7 +79,7 @@ def _orphaned(reference: Reference, changes: ChangesByType, reader: Reader) -> I
     name = reference.property.name
     deleted = deleted_keys(changes, reference.target)
     left: dict[Any, list[Any]] = defaultdict(list)
-    for row in reader.having(reference.property, deleted, [name]):
+    for row in reader.rows_with_value(reference.property, deleted, [name]):
         planned = changes[holder].get(row[holder.key.name])
         if planned is None or (planned.after is not None and name not in planned.after):
             left[row[name]].append(row[holder.key.name])

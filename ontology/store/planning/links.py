@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ontology.edits import Ledger
+from ontology.edits import MergedEdits
 from ontology.plan import Change, Pair, link_of
 from ontology.schema.links import Link
 from ontology.schema.model import TypeSchema
@@ -13,13 +13,13 @@ from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 
 
-def planned_links(ledger: Ledger, objects: ChangesByType, reader: Reader) -> Iterator[Change]:
+def planned_links(merged: MergedEdits, objects: ChangesByType, reader: Reader) -> Iterator[Change]:
     """Yield the link changes that the edits ask for, and unlink each deleted object.
 
     An edit that asks for what is already so gives no change.
     """
     wanted: dict[Link, dict[Pair, bool]] = defaultdict(dict)
-    for link, pair, linked in ledger.links():
+    for link, pair, linked in merged.links():
         wanted[link][pair] = linked
     for link, pair in _of_deleted(objects, reader):
         wanted[link][pair] = False
@@ -74,7 +74,7 @@ def changed_links(changes: list[Change], objects: ChangesByType, reader: Reader)
 
 def _stored(link: Link, pairs: Iterable[Pair], reader: Reader) -> set[Pair]:
     """Return the stored links that start from the same objects as these."""
-    return set(reader.pairs(link, sources={key for key, _ in pairs}))
+    return set(reader.link_keys(link, sources={key for key, _ in pairs}))
 
 
 def _of_deleted(objects: ChangesByType, reader: Reader) -> Iterator[tuple[Link, Pair]]:
@@ -82,5 +82,5 @@ def _of_deleted(objects: ChangesByType, reader: Reader) -> Iterator[tuple[Link, 
     for link in reader.schema.many_to_many:
         sources = deleted_keys(objects, link.source)
         targets = deleted_keys(objects, link.target)
-        for pair in reader.pairs(link, sources, targets):
+        for pair in reader.link_keys(link, sources, targets):
             yield link, pair

@@ -76,7 +76,7 @@ class Permissions:
         uploaded = {each.source for each in plan.uploads}
         for media in files_in(plan.changes):
             if media.source not in uploaded:
-                self.reader.trace(media)
+                self.reader.check_source(media)
 
     def concealing(self, plan: Plan) -> Plan:
         """Return the plan as its user may see it. `Plan.revealed` gives the whole plan back.
@@ -201,6 +201,6 @@ def _written_by_user(change: Change, type_schema: TypeSchema, automatic: Names) 
         subject = type_schema.property_named(name)
         if change.kind == "create" and (value is None or subject is type_schema.key):
             continue
-        has_rule = subject.has_default or subject in type_schema.updated_by_rule
+        has_rule = subject.has_default or subject in type_schema.onupdate_properties
         if not (has_rule and name in automatic.get(change.target, ())):
             yield name

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from ontology.edits import Draft, EditRecord, Ledger, enter
+from ontology.edits import Draft, EditRecord, MergedEdits, merge_record
 from ontology.errors import (
     AlreadyExists,
     InvalidEdits,
@@ -52,7 +52,7 @@ def refusal(problems: list[str], kind: type[InvalidEdits] = InvalidEdits) -> Inv
 
 def _needed(type_schema: TypeSchema, drafts: list[Draft]) -> set[str] | None:
     """Return the stored properties that planning these drafts reads, or None for all of them."""
-    if type_schema.updated_by_rule or any(draft.kind == "delete" for draft in drafts):
+    if type_schema.onupdate_properties or any(draft.kind == "delete" for draft in drafts):
         return None
     return {name for draft in drafts if draft.kind == "edit" for name in draft.values}
 
@@ -72,7 +72,7 @@ class _Planner:
         self._snapshot = snapshot
         self._redactor = Redactor(snapshot)
         self._defaults = Defaults(snapshot)
-        self._ledger = Ledger()
+        self._merged = MergedEdits()
         self._stored: dict[TypeSchema, dict[Any, Values]] = defaultdict(dict)
         self._uploads: dict[UploadSource, Upload] = {}
         self._default_keys: dict[NewKey, Any] = {}
@@ -83,21 +83,21 @@ class _Planner:
     def plan(self, records: Iterable[EditRecord]) -> Plan:
         for record in records:
             try:
-                enter(record, self._ledger, self._snapshot.schema)
+                merge_record(record, self._merged, self._snapshot.schema)
             except (InvalidEdits, InvalidValue, UnknownName) as error:
                 self._problems.append(self._explain_bad_record(record, error))
         if self._permissions:
-            self._permissions.check_drafts(self._ledger.drafts.values())
+            self._permissions.check_drafts(self._merged.drafts.values())
         self._load_stored_values()
         self._cascade()
         changes = list(self._changes())
         objects = by_type(changes, self._snapshot)
         self._problems += broken_references(objects, self._snapshot)
-        links = ((link, pair) for link, pair, _ in self._ledger.links())
+        links = ((link, pair) for link, pair, _ in self._merged.links())
         self._problems += missing_ends(links, objects, self._snapshot)
         if self._problems:
             raise refusal(self._problems, self._kind)
-        changes += planned_links(self._ledger, objects, self._snapshot)
+        changes += planned_links(self._merged, objects, self._snapshot)
         uploads = list(self._uploads.values())
         warnings = list(self._warnings())
         plan = Plan(self._action, changes, warnings, uploads=uploads, automatic=self._automatic)
@@ -139,19 +139,21 @@ class _Planner:
     def _load_stored_values(self) -> None:
         """Load the stored values of the objects that the edits touch."""
         drafts: dict[TypeSchema, list[Draft]] = defaultdict(list)
-        for draft in self._ledger.drafts.values():
+        for draft in self._merged.drafts.values():
             drafts[draft.type].append(draft)
         for type_schema, alike in drafts.items():
             keys = [draft.key for draft in alike]
             if self._permissions:  # A hidden object looks absent, but its key is still taken.
                 seen = self._snapshot.existing(type_schema, keys)
                 keys = [each.key for each in alike if each.key in seen or each.kind == "create"]
-            rows = self._snapshot.having(type_schema.key, keys, _needed(type_schema, alike))
+            rows = self._snapshot.rows_with_value(
+                type_schema.key, keys, _needed(type_schema, alike)
+            )
             self._stored[type_schema] = {row[type_schema.key.name]: row for row in rows}
 
     def _cascade(self) -> None:
         """Add the deletes and edits that follow from the deletes, until no more follow."""
-        deleted = [draft for draft in self._ledger.drafts.values() if draft.kind == "delete"]
+        deleted = [draft for draft in self._merged.drafts.values() if draft.kind == "delete"]
         while deleted:
             keys: dict[Reference, list[Any]] = defaultdict(list)
             for draft in (each for each in deleted if each.key in self._stored[each.type]):
@@ -165,22 +167,22 @@ class _Planner:
             return
         holder = reference.holder
         name = reference.property.name
-        rows = list(self._snapshot.having(reference.property, deleted_keys))
+        rows = list(self._snapshot.rows_with_value(reference.property, deleted_keys))
         if self._permissions:
             self._permissions.check_cascade(holder, name, [row[holder.key.name] for row in rows])
         for row in rows:
             key = row[holder.key.name]
-            draft = self._ledger.drafts.get((holder, key))
+            draft = self._merged.drafts.get((holder, key))
             if draft and (draft.kind != "edit" or name in draft.values):
                 continue  # The code has decided what becomes of this object.
             self._stored[holder][key] = row
             if reference.on_delete == "cascade":
-                yield self._ledger.open("delete", holder, key)
+                yield self._merged.open("delete", holder, key)
             else:
-                self._ledger.open("edit", holder, key).values[name] = None
+                self._merged.open("edit", holder, key).values[name] = None
 
     def _changes(self) -> Iterator[Change]:
-        for draft in self._ledger.drafts.values():
+        for draft in self._merged.drafts.values():
             try:
                 if change := self._change(draft, self._stored[draft.type].get(draft.key)):
                     yield change
@@ -219,7 +221,7 @@ class _Planner:
             if name not in values and each.has_default:
                 values[name] = self._defaults.on_create(each, values)
                 self._note_automatic(draft, name)
-        if isinstance(draft.key, NewKey) and not draft.type.counts_keys:
+        if isinstance(draft.key, NewKey) and not draft.type.has_generated_key:
             self._default_keys[draft.key] = self._defaults.on_create(draft.type.key, values)
         self._check_required(draft, values)
         return {name: values.get(name) for name in properties}
@@ -246,7 +248,7 @@ class _Planner:
             for name in assigned.keys() - changed.keys():
                 self._unchanged_assignments[draft.type, name].append(draft.key)
         if changed:
-            for each in draft.type.updated_by_rule:
+            for each in draft.type.onupdate_properties:
                 if each.name not in changed:
                     changed[each.name] = self._defaults.on_update(each, stored | changed)
                     self._note_automatic(draft, each.name)
@@ -265,7 +267,7 @@ class _Planner:
         }
 
     def _trace(self, media: Media) -> Media:
-        if upload := self._snapshot.trace(media):
+        if upload := self._snapshot.check_source(media):
             self._uploads[upload.source] = upload
         return type(media)(media.source, media.file, self._snapshot)
 

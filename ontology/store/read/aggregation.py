@@ -35,7 +35,7 @@ class Aggregator:
     dialect: Dialect
     connection: sa.Connection
 
-    def figures(self, request: nodes.Aggregation) -> nodes.Figures:
+    def figures(self, request: nodes.Aggregation) -> nodes.AggregationResult:
         """Return each group's metrics. If there are too many groups, keep the largest."""
         if len({each.property for each in request.groupings}) < len(request.groupings):
             raise InvalidValue("A property can be grouped by only once.")
@@ -55,7 +55,7 @@ class Aggregator:
             raise LimitExceeded(
                 f"There are over {_MOST_GROUPS:,} groups. Filter, or group more coarsely."
             )
-        return nodes.Figures([row[:-1] for row in rows], excluded)
+        return nodes.AggregationResult([row[:-1] for row in rows], excluded)
 
     def _rows(
         self, groups: list[_Group], metrics: list[Expression], where: list[Clause], most: int
@@ -80,7 +80,7 @@ class Aggregator:
         return value.in_(ranked.correlate(None)) | value.is_(None)
 
     def _group(self, grouping: nodes.Grouping) -> _Group:
-        subject = self.compiler.subject(grouping, self.type_schema).compared()
+        subject = self.compiler.subject(grouping, self.type_schema).check_comparable()
         has_value = self.compiler.condition(~IsNull(subject.owner, subject.name), self.type_schema)
         match grouping:
             case nodes.Exact(most=most, with_nulls=with_nulls):
@@ -121,7 +121,7 @@ class Aggregator:
             case "count":
                 return count
             case "distinct":
-                return sa.func.count(self.dialect.equatable(subject.compared()).distinct())
+                return sa.func.count(self.dialect.equatable(subject.check_comparable()).distinct())
             case "sum":
                 return self.dialect.total(_number(subject))
             case "percentile":
@@ -135,7 +135,7 @@ class Aggregator:
                         f"{subject} is {subject.kind.label}, which has no {metric.measure}."
                     )
                 extreme = sa.func.min if metric.measure == "min" else sa.func.max
-                return extreme(self.dialect.sortable(subject.compared()))
+                return extreme(self.dialect.sortable(subject.check_comparable()))
 
 
 def _number(subject: Property) -> Property:

@@ -137,7 +137,7 @@ class Compiler:
         return sa.exists().where(check(self._dialect.elements(array))).correlate(table)
 
     def _ordering(self, ordering: Ordering, type_schema: TypeSchema) -> Expression:
-        subject = self.subject(ordering, type_schema).compared()
+        subject = self.subject(ordering, type_schema).check_comparable()
         expression = self._dialect.sortable(subject)
         directed = expression.desc() if ordering.descending else expression.asc()
         return directed.nulls_last() if subject.nullable else directed

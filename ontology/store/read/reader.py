@@ -16,7 +16,7 @@ from ontology.errors import InvalidValue
 from ontology.media import File, Media, PropertySource, Source, UploadSource
 from ontology.notices import collect_or_warn, no_access_notice
 from ontology.plan import Values
-from ontology.query.aggregation import Aggregation, Figures
+from ontology.query.aggregation import Aggregation, AggregationResult
 from ontology.query.predicates import Predicate, reached_types
 from ontology.query.select import Select
 from ontology.reads import SMALLEST_PAGE, Pages, Reads
@@ -103,7 +103,7 @@ class Reader(Backend):
 
     def scan(self, select: Select) -> Pages:
         pages = self._pages(select)
-        return pages if self.reads is None else self.reads.through(select, pages)
+        return pages if self.reads is None else self.reads.recording(select, pages)
 
     def _pages(self, select: Select) -> Pages:
         """Run a query, and yield its rows a page at a time."""
@@ -122,7 +122,7 @@ class Reader(Backend):
                 page = result.cursor.fetchmany(size)
                 yield page
 
-    def aggregate(self, request: Aggregation) -> Figures:
+    def aggregate(self, request: Aggregation) -> AggregationResult:
         type_schema = self.schema.type_named(request.type)
         with self._connection() as connection:
             aggregator = Aggregator(type_schema, self._compiler, self._database.dialect, connection)
@@ -149,7 +149,7 @@ class Reader(Backend):
                 self.notices.append(notice)
 
     def read_media(self, media: Media) -> bytes:
-        if upload := self.trace(media):
+        if upload := self.check_source(media):
             return upload.read()
         if self._pinned is not None:
             self._last_read.append(media)
@@ -174,7 +174,7 @@ class Reader(Backend):
         self.read_before[upload.source] = [*reversed(self._last_read)]
         return Media(upload.source, upload.file, self)
 
-    def trace(self, media: Media) -> Upload | None:
+    def check_source(self, media: Media) -> Upload | None:
         """Raise `InvalidValue` unless the file is where its reference says, and may be read.
 
         Return its upload if the reference names an upload, and None if it names a property.
@@ -190,7 +190,7 @@ class Reader(Backend):
             "that made it, or for an hour if it was sent to the server. Upload it again."
         )
 
-    def having(
+    def rows_with_value(
         self, subject: Property, values: Iterable[Any], wanted: Iterable[str] | None = None
     ) -> Iterator[Values]:
         """Yield the values of each object whose property `subject` is one of `values`.
@@ -222,7 +222,7 @@ class Reader(Backend):
         chunks_of_rows = self._matching(statement, key, keys)
         return {key.kind.decode(value) for rows in chunks_of_rows for (value,) in rows}
 
-    def pairs(
+    def link_keys(
         self, link: Link, sources: Iterable[Any], targets: Iterable[Any] = ()
     ) -> Iterator[tuple[Any, Any]]:
         """Yield the source and target keys of a many-to-many link's stored rows.
@@ -284,7 +284,7 @@ class Reader(Backend):
             if not self.keys_where(type_schema, keys, readable):
                 return False
         with self._connection() as connection:
-            return history.once_held(connection, source, media.file)
+            return history.was_ever_held(connection, source, media.file)
 
     @property
     def _compiler(self) -> Compiler:

@@ -135,7 +135,7 @@ class Batch:
 
     def close(self) -> None:
         own = batches.update().where(batches.c.id == self.id, batches.c.closed_at.is_(None))
-        with self.database.at_once() as connection:
+        with self.database.autocommit() as connection:
             connection.execute(own.values(closed_at=datetime.now(UTC)))
 
     def _rows(self, query: sa.Select[*tuple[Any, ...]]) -> Iterable[Any]:

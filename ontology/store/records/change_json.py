@@ -36,7 +36,7 @@ def change_from(
     return Change(kind, type_name, key, decoded(before), decoded(after))
 
 
-def misfit_in(change: Change, schema: Schema) -> str | None:
+def undeclared_name_in(change: Change, schema: Schema) -> str | None:
     """Name a type, property or link of the change that is no longer declared, or return None."""
     if (type_schema := schema.types.get(change.type)) is None:
         return f"the type {change.type}"

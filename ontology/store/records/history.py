@@ -53,7 +53,7 @@ def _as_json(change: Change) -> tuple[str | None, ...]:
     return change.kind, change.type, to_record(change.key), before, after
 
 
-def once_held(connection: sa.Connection, source: PropertySource, file: File) -> bool:
+def was_ever_held(connection: sa.Connection, source: PropertySource, file: File) -> bool:
     """Return whether an action replaced or deleted this file on this object."""
     earlier_values = sa.select(changes.c.before).where(
         changes.c.type == source.type,

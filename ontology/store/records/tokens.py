@@ -51,7 +51,7 @@ class Tokens:
         expires_at = None if days is None else now + _lifetime(days)
         secret = f"ontofn_{secrets.token_urlsafe(32)}"
         token = Token(secrets.token_hex(4), user, now, expires_at)
-        with self.database.at_once() as connection:
+        with self.database.autocommit() as connection:
             connection.execute(tokens.insert().values(sha256=_digest(secret), **vars(token)))
         return token, secret
 
@@ -64,7 +64,7 @@ class Tokens:
 
     def all(self) -> list[Token]:
         """Return every token, expired or not, the oldest first."""
-        with self.database.at_once() as connection:
+        with self.database.autocommit() as connection:
             return [_token(*x) for x in connection.execute(_FIELDS.order_by(tokens.c.issued_at))]
 
     def revoke(self, id: str) -> None:
@@ -72,7 +72,7 @@ class Tokens:
         known = [each.id for each in self.all()]
         if id not in known:
             raise UnknownName(no_such("The project", "token with the id", id, known))
-        with self.database.at_once() as connection:
+        with self.database.autocommit() as connection:
             connection.execute(tokens.delete().where(tokens.c.id == id))
 
 
@@ -99,7 +99,7 @@ class Sessions:
             issued_at=now,
             expires_at=expires_at,
         )
-        with self.database.at_once() as connection:
+        with self.database.autocommit() as connection:
             connection.execute(sessions.delete().where(sessions.c.expires_at < now))
             connection.execute(session)
         return secret
@@ -110,7 +110,7 @@ class Sessions:
 
     def close(self, secret: str) -> None:
         """End the session with this secret, if there is one."""
-        with self.database.at_once() as connection:
+        with self.database.autocommit() as connection:
             connection.execute(sessions.delete().where(sessions.c.sha256 == _digest(secret)))
 
 
@@ -125,7 +125,7 @@ def _lifetime(days: float) -> timedelta:
 
 
 def _unexpired(database: Database, query: sa.Executable, secret: str) -> Token | None:
-    with database.at_once() as connection:
+    with database.autocommit() as connection:
         row = connection.execute(query, {"digest": _digest(secret)}).first()
     if row is None:
         return None

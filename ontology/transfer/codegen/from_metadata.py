@@ -21,7 +21,7 @@ from ontology.transfer.codegen.source import (
     StructSource,
 )
 from ontology.transfer.naming import class_names, property_names
-from ontology.values import faults
+from ontology.values import validation_problems
 
 _ANNOTATIONS = {
     **dict.fromkeys(["byte", "short", "integer", "long"], "int"),
@@ -129,7 +129,11 @@ def _read_types(path: Path) -> list[_WithLinks]:
     try:
         metadata = _Metadata.model_validate_json(path.read_text("utf-8-sig"))
     except ValueError as error:
-        place, reason = faults(error)[0] if isinstance(error, ValidationError) else ("", str(error))
+        place, reason = (
+            validation_problems(error)[0]
+            if isinstance(error, ValidationError)
+            else ("", str(error))
+        )
         raise BadInput(
             f"{path} is not a complete fullMetadata response. {place}: {reason}."
         ) from None

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ontology.errors import InvalidValue, brief, no_such
 from ontology.transfer.reading.table import ReadingOptions
-from ontology.values import faults
+from ontology.values import validation_problems
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 DECIMAL_MARKS = (".", ",")
@@ -25,7 +25,7 @@ def import_options(given: Mapping[str, Any]) -> ReadingOptions:
     try:
         options = TypeAdapter(ReadingOptions).validate_python(given)
     except ValidationError as error:
-        raise InvalidValue(": ".join(faults(error)[0])) from None
+        raise InvalidValue(": ".join(validation_problems(error)[0])) from None
     _check_choice("date_order", options.date_order, DATE_ORDERS)
     _check_choice("decimal", options.decimal, DECIMAL_MARKS)
     if options.header_row is not None and options.header_row < 1:
