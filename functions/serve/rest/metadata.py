@@ -181,7 +181,7 @@ def _link(caller: Caller, link: Link) -> Json:
         "status": "ACTIVE",
         "objectTypeApiName": link.target.name,
         "cardinality": "MANY" if link.to_many else "ONE",
-        "linkTypeRid": rid_for("relation", link.canonical.source.name, link.principal.name),
+        "linkTypeRid": rid_for("relation", link.canonical.source.name, link.canonical.name),
     }
     if link.reference and link.source_holds_key:
         foreign_key = link.reference.property.api_name
