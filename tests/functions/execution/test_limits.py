@@ -3,7 +3,7 @@
 import pytest
 
 from functions import Project
-from helpers import apply, copy_project, execute
+from helpers import copy_project, execute, store_edits
 from processes import is_running
 
 LIMITS = """
@@ -93,6 +93,11 @@ def test_nonsense_from_a_worker_fails_only_its_call(project, noise):
     assert execute(project, "print(1)") == "1\n"
 
 
+def create_long_notes(_client, edits):
+    for _ in range(3000):
+        edits.objects.Note.create(text="ab " * 3000)
+
+
 def test_a_slow_query_is_cancelled_at_the_deadline(make_project, database_url):
     objects = """
         class Note(ObjectType):
@@ -100,7 +105,7 @@ def test_a_slow_query_is_cancelled_at_the_deadline(make_project, database_url):
             text: Mapped[str]
     """
     project = make_project(objects, settings=f'database = "{database_url}"\n{LIMITS}')
-    apply(project, "for _ in range(3000): edits.objects.Note.create(text='ab ' * 3000)")
+    store_edits(project, create_long_notes)
     endless = """
         import functools, operator
         tests = (Note.text.contains_any_term([f'x{n}']) for n in range(3000))

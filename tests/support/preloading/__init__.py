@@ -107,5 +107,11 @@ def _start_parent(interpreter, imports, environment):
             env=environment,
             start_new_session=True,
         )
-    atexit.register(parent.stdin.close)
+    atexit.register(_stop, parent)
     return folder, [sys.executable, "-I", "-S", str(_HERE / "proxy.py"), address]
+
+
+def _stop(parent):
+    parent.stdin.close()
+    parent.wait()
+    parent.stdout.close()
