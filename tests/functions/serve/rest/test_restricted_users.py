@@ -209,7 +209,8 @@ def test_the_client_refuses_a_hidden_property_as_an_absent_one(ana):
 def test_the_client_warns_of_a_type_with_no_grant(ana, read, expected):
     with pytest.warns(NoAccessWarning, match=NOTICE) as caught:
         assert read(ana.client.ontology.objects) == expected
-    assert [each.filename for each in caught] == [__file__]
+    ours = [each for each in caught if each.category is NoAccessWarning]
+    assert [each.filename for each in ours] == [__file__]
 
 
 def test_a_grant_that_matches_nothing_gives_no_notice(ana):
