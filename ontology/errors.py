@@ -15,7 +15,7 @@ class OntologyError(Exception):
     output = ""
     """What the code had printed before the failure."""
     parameters: Sequence[str] = ()
-    """The call's parameters that are at fault, if that is where the fault lies."""
+    """The names of the call's parameters that caused the error, if any did."""
 
     @property
     def message(self) -> str:

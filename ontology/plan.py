@@ -18,7 +18,7 @@ Status = Literal["applied", "proposed", "unchanged", "rejected", "incomplete"]
 Target = tuple[str, Any]
 """An object's type and key."""
 Names = Mapping[Target, Collection[str]]
-"""Some property names for each object."""
+"""A set of property names for each object."""
 Pair = tuple[Any, Any]
 """The keys at the two ends of a many-to-many link."""
 
@@ -142,7 +142,7 @@ class Plan:
     concealed: Mapping[Target, tuple[Change, Change]] = field(
         default_factory=dict, repr=False, compare=False
     )
-    """Each change that holds values hidden from the user: as it is shown, and whole."""
+    """For each change with values hidden from the user: the change as shown, and the whole one."""
 
     def receipt(self, id: str | None, status: Status) -> "Receipt":
         return Receipt(
@@ -150,7 +150,7 @@ class Plan:
         )
 
     def revealed(self) -> "Plan":
-        """Return the plan with its hidden values, in each change that nobody has altered since."""
+        """Return the plan with its hidden values put back. A change that was altered gets none."""
         if not self.concealed:
             return self
 

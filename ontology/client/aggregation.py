@@ -170,9 +170,9 @@ class Grouped(Aggregatable):
         request = nodes.Aggregation(
             self.type.name, self.where, tuple(metrics.values()), self.groupings
         )
-        figures = self.backend.aggregate(request)
-        data = [self._result(row, metrics) for row in figures.rows]
-        return AggregateObjectsResponse(data, figures.excluded or None)
+        result = self.backend.aggregate(request)
+        data = [self._result(row, metrics) for row in result.rows]
+        return AggregateObjectsResponse(data, result.excluded or None)
 
     def _result(self, row: list[Any], metrics: Mapping[str, nodes.Metric]) -> GroupResult:
         """Convert one row, which holds a value for each grouping and then one for each metric."""

@@ -1,4 +1,4 @@
-"""What the log says about one action, one proposal, or one batch of them."""
+"""The entries of the history, each for one action, one proposal or one batch."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace

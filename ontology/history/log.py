@@ -126,7 +126,10 @@ class Log:
         return self.stored_changes(row.number) if row else None
 
     def first_cause(self, id: str) -> str | None:
-        """Return an applied action's name or, for an undo, that of the action first undone."""
+        """Return an applied action's name, or None if no applied action has this id.
+
+        For an undo, even an undo of an undo, return the name of the original action.
+        """
         row = self._row(actions, id)
         if row is None:
             return None
@@ -193,7 +196,7 @@ class Log:
         return self._for_viewer(_with_decision(entry, row), plan_from(row, self.reader), None)
 
     def _for_viewer(self, entry: Entry, whole: Plan, number: int | None) -> Entry | None:
-        """Fill an entry with what the user may see of its plan. Return None if that is nothing."""
+        """Return the entry with the parts of its plan that the user may see, or None if none."""
         changes = through_grants(whole.changes, self.reader, number)
         # Diffs hold the text of files, so they need every file to be readable.
         diffs = whole.diffs if len(files_in(changes)) == len(files_in(whole.changes)) else []

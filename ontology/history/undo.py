@@ -29,7 +29,7 @@ _INVERSE: dict[str, Any] = {
 
 
 class _Obstacle(NamedTuple):
-    """A later event that prevents the undo of a change. `what` says what befell its object."""
+    """A later change that prevents an undo. `what` says what has happened to the object."""
 
     change: Change
     what: str
@@ -149,7 +149,7 @@ class _Undo:
     def _restorable(self, value: object) -> object:
         """Return an old value in a form that an edit can assign.
 
-        An old file needs no right but that to write its property, which the plan checks.
+        Restoring an old file needs only the right to write its property, which the planner checks.
         """
         if not isinstance(value, Media):
             return value
@@ -180,5 +180,5 @@ class _Undo:
 
 
 def _identity(change: Change) -> tuple[Any, ...]:
-    """Return what tells a change from the others of its plan, without its values."""
+    """Return a value that identifies a change within its plan, ignoring property values."""
     return change.kind, change.type, change.key, *change.far_end.items()

@@ -68,7 +68,7 @@ class Access:
         return _any_of(where for grant, where in grants if name not in grant.hide)
 
     def mask(self, type_schema: TypeSchema, name: str) -> Predicate:
-        """Return the filter that `readable` does, for use on objects known to be visible.
+        """Return a filter like `readable`'s, for use on objects that are known to be visible.
 
         It is `EVERYTHING` if no grant hides the property, which saves a test in the SQL.
         """

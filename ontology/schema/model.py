@@ -181,7 +181,7 @@ class Schema:
 
     @cached_property
     def many_to_many(self) -> list[Link]:
-        """The many-to-many links, one for each join table, each in its principal direction."""
+        """The many-to-many links, one for each join table, each in its canonical direction."""
         links = (link for type_schema in self for link in type_schema.links.values())
         return [link for link in links if link.reference is None and link.canonical is link]
 

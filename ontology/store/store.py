@@ -110,7 +110,7 @@ class Store:
         return Media(upload.source, upload.file, self.live)
 
     def keep(self, uploads: list[Upload], also: Callable[[sa.Connection], None]) -> None:
-        """Store files that no object holds yet, in one transaction with `also`."""
+        """Store files that no object holds yet, and call `also` in the same transaction."""
         blob_writer = BlobWriter(self.database, uploads)
 
         def transaction() -> None:

@@ -36,7 +36,11 @@ class Drafts:
             yield draft
 
     def publish(self) -> None:
-        """Rename each draft. The first goes last, as a table must not precede its files."""
+        """Give each draft its real name.
+
+        The first draft is renamed last, so that a table never appears before the files that it
+        names.
+        """
         for draft, path in reversed(self._targets.items()):
             with _blaming(path):
                 draft.replace(path)
@@ -77,11 +81,12 @@ def _blaming(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _unwinding_on_stop_signal() -> Iterator[None]:
-    """Let the block clean up before a signal that would end the process at once does so.
+    """Turn a fatal signal into an exception, so that the block cleans up before the process ends.
 
     A signal that the program handles or ignores, as a server does, is left alone.
     """
-    if threading.current_thread() is not threading.main_thread():  # No other can set a handler.
+    # Only the main thread can set a signal handler.
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
     fatal = [each for each in _STOP_SIGNALS if signal.getsignal(each) is signal.SIG_DFL]

@@ -1,4 +1,4 @@
-"""Keys that make a retried call harmless. Each is stored in the transaction that it stands for."""
+"""Idempotency keys, which make a retry harmless. A key is stored in its call's own transaction."""
 
 import hashlib
 import json
@@ -19,7 +19,7 @@ _LONGEST = 255
 
 
 class AlreadyDone(Exception):
-    """The key has been used, for the same call. `id` is its action's or proposal's, if any."""
+    """The same call has already used this key. `id` is that call's action or proposal, if any."""
 
     def __init__(self, id: str | None, output: str, warnings: list[str]) -> None:
         self.id = id
@@ -61,7 +61,7 @@ class IdempotencyKey:
 
     @classmethod
     def of(cls, text: object, user: str | None, action: str, identities: Sequence[object]) -> Self:
-        """Make the key of a call. Each of `identities` is its parameters, as JSON data."""
+        """Return the key for a call. Each of `identities` describes its parameters as JSON data."""
         digests = dict.fromkeys(_digest(action, each) for each in identities)
         return cls(user or "", check_key_text(text), tuple(digests))
 

@@ -142,7 +142,7 @@ class Commit:
 
     def _check_unmoved(self, conflicts: Conflicts) -> None:
         conflicts.check_writes(self.plan.revealed().changes)
-        if self._checks_reads and self.database.dialect.may_have_moved(self.plan.version):
+        if self._checks_reads and self.database.dialect.may_have_changed(self.plan.version):
             conflicts.check_reads(self.plan)
 
     def _check_reads_once_more(self, connection: sa.Connection) -> None:

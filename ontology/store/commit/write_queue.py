@@ -1,4 +1,4 @@
-"""A queue for data that many actions want, so that quick actions cannot starve a slow one.
+"""Queues actions that keep conflicting, so that quick actions cannot starve a slow one.
 
 It only makes ontofn's writers fair to each other. No commit's correctness depends on it.
 """

@@ -52,7 +52,10 @@ class Writer:
             raise refusal([f"The edits break {self._unknown(error)}."]) from None
 
     def _write_chunk(self, chunk: list[Change]) -> None:
-        """Write alike changes in one statement. If that breaks a constraint, halve to find why."""
+        """Write alike changes in one statement.
+
+        If that breaks a constraint, write each half in turn, to find the change at fault.
+        """
         statement, columns, rows = self._statement_for(chunk)
         try:
             with self.connection.begin_nested():

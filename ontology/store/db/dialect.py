@@ -97,7 +97,7 @@ class Dialect(ABC):
         """
         return None
 
-    def may_have_moved(self, version: object) -> bool:
+    def may_have_changed(self, version: object) -> bool:
         """Return whether the data may have changed since `version` was taken.
 
         Call this inside a write transaction.

@@ -107,7 +107,7 @@ class Postgres(Dialect):
         return super().loaded(subject)
 
     def begin_read(self, connection: sa.Connection) -> None:
-        connection.exec_driver_sql("SELECT 1").all()  # The first query fixes the view.
+        connection.exec_driver_sql("SELECT 1").all()  # The snapshot is taken at the first query.
 
     def begin_write(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
@@ -124,7 +124,7 @@ class Postgres(Dialect):
         query = {name: value for name, value in url.query.items() if name != "password"}
         password = url.password or url.query.get("password")
         environment = dict(os.environ)
-        if password:  # Other users could read it in the command line.
+        if password:  # Other users could read a password on the command line.
             environment["PGPASSWORD"] = str(password)
         command = ["pg_dump", "--format=custom", "--no-password", f"--file={path}"]
         command.append(f"--dbname={public.set(query=query)}")

@@ -85,14 +85,16 @@ class Sqlite(Dialect):
 
     def begin_read(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("BEGIN")
-        connection.exec_driver_sql("PRAGMA schema_version").all()  # The first read fixes the view.
+        # The snapshot is taken at the first read.
+        connection.exec_driver_sql("PRAGMA schema_version").all()
 
     def begin_write(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         connection.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
 
     def begin_changing_tables(self, connection: sa.Connection) -> None:
-        connection.exec_driver_sql("PRAGMA foreign_keys = OFF")  # Or dropping a table cascades.
+        # With foreign keys on, dropping a table would cascade to the rows that refer to it.
+        connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     def foreign_keys(self, connection: sa.Connection) -> list[ForeignKey]:

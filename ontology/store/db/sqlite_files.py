@@ -99,7 +99,8 @@ def _may_write(file: Path) -> bool:
 
 
 def _open_read_only(path: Path, timeout: float) -> ReadOnlyConnection:
-    stamp = _settled_stamp(path)  # Taken first, so that it covers the look at the other files.
+    # Take the stamp first, so that it also detects a write while the other files are checked.
+    stamp = _settled_stamp(path)
     wal, shm, journal = (_size_of(Path(f"{path}{suffix}")) for suffix in SIDE_FILE_SUFFIXES)
     uri = f"{path.as_uri()}?mode=ro"
     options: dict[str, Any] = {"uri": True, "isolation_level": None, "check_same_thread": False}

@@ -30,7 +30,9 @@ def _compare_decimals(left: str, right: str) -> int:
     try:
         return int(Decimal(left).compare(Decimal(right)))
     except (ArithmeticError, ValueError):  # Not a number. Reading the object will say so.
-        return (left > right) - (left < right)
+        if left == right:
+            return 0
+        return 1 if left > right else -1
 
 
 class _ExactSum:

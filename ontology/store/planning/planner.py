@@ -108,7 +108,7 @@ class _Planner:
         return self._permissions.concealing(plan)
 
     def _explain_bad_record(self, record: EditRecord, error: OntologyError) -> str:
-        """Return the error's message, or another if that might name what the user cannot see."""
+        """Return the error's message, or a vaguer one if it might name something hidden."""
         if isinstance(error, UnknownName):  # It lists only the names that the user may see.
             return error.message
         _, type_name, _, fields = record

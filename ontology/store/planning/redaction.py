@@ -8,9 +8,9 @@ from ontology.visible_names import VisibleNames
 
 
 class Redactor:
-    """Words messages with only the names in a reader's user's view of the schema.
+    """Decides which types and properties a message to the reader's user may name.
 
-    A property that is hidden on only some objects is in that view, so it may be named.
+    A property that is hidden on only some objects may be named.
     """
 
     def __init__(self, reader: Reader) -> None:

@@ -35,7 +35,7 @@ class Aggregator:
     dialect: Dialect
     connection: sa.Connection
 
-    def figures(self, request: nodes.Aggregation) -> nodes.AggregationResult:
+    def aggregate(self, request: nodes.Aggregation) -> nodes.AggregationResult:
         """Return each group's metrics. If there are too many groups, keep the largest."""
         if len({each.property for each in request.groupings}) < len(request.groupings):
             raise InvalidValue("A property can be grouped by only once.")

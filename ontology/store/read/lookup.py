@@ -21,7 +21,7 @@ _KEY = "ontofn_key"
 
 
 def lookup_for(type_schema: TypeSchema, compiler: Compiler, database: Database) -> Lookup:
-    """Return a function that fetches the row with a key, within the compiler's user's grants."""
+    """Return a function that fetches a row by its key, within the grants that `compiler` has."""
     if compiler.access.user:
         return _lookup(type_schema, compiler, database)
     return _owners_lookup(type_schema, compiler.schema, database)

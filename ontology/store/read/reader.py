@@ -126,12 +126,12 @@ class Reader(Backend):
         type_schema = self.schema.type_named(request.type)
         with self._connection() as connection:
             aggregator = Aggregator(type_schema, self._compiler, self._database.dialect, connection)
-            figures = aggregator.figures(request)
+            result = aggregator.aggregate(request)
         if self._user:
             self._note_missing_grants(self._user, [request.type, *reached_types(request.where)])
         if self.reads is not None:
-            self.reads.add_aggregation(request, figures)
-        return figures
+            self.reads.add_aggregation(request, result)
+        return result
 
     def _note_missing_grants(self, user: User, type_names: list[str]) -> None:
         """Give a notice for each of these types that the user has no grant to read.

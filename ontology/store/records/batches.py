@@ -1,4 +1,4 @@
-"""A batch's list of objects, and how far each has got.
+"""Records each batch, and the status of each of its objects.
 
 An item is marked done in the transaction of its own action, so none is ever applied twice.
 """
