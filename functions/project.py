@@ -362,7 +362,7 @@ class Project:
         return self.catalog.schema.type_named(getattr(type, "__name__", str(type)))
 
     def _recorded(self, id: str) -> SingleAction | WholeBatch:
-        """Return what this id names. Only this method asks whether it is a batch."""
+        """Return the batch with this id, or else the single action or proposal."""
         if batch := find_batch(self.store.database, id):
             return WholeBatch(batch, self.log, self.approver, self.batch_runner)
         return SingleAction(id, self.approver, self._runner)

@@ -57,7 +57,7 @@ class Runtime:
             )
 
     def start_over(self, scratch: Path) -> None:
-        """Swap the data for an empty database, and keep the sandbox."""
+        """Replace the database with the empty SQLite file `scratch`, and keep the sandbox."""
         self.store.close()
         self.store = self._store_on(_scratch(scratch))
 

@@ -1,1 +1,1 @@
-"""Takes an operation from its request to a plan, and on to a receipt."""
+"""Plans and commits operations: action calls, undos, imports and uploads."""

@@ -20,7 +20,7 @@ from ontology.store.store import Store, retry_on_contention
 
 @dataclass(frozen=True)
 class Approver:
-    """One user's decisions on proposals."""
+    """Approves and rejects proposals as one user."""
 
     store: Store
     """The store, with the approver's permissions."""
@@ -82,7 +82,7 @@ class Approver:
             raise NotPermitted(f"{entry.user}, who proposed {id}, is no longer a user. Reject it.")
         for change in plan.changes:
             if gone := undeclared_name_in(change, self.whole_catalog.schema):
-                # Its grants are gone too, so nothing says that a user may know its name.
+                # The name's grants went with its declaration, so only the owner is told it.
                 what = "a type or property that it changes" if self.store.user else gone
                 raise Stale(f"The proposal {id} is stale: {what} is no longer declared. Reject it.")
         submitter = self.config.user_named(entry.user)

@@ -1,4 +1,4 @@
-"""Who may approve a proposal."""
+"""Decides whether a user may approve a proposal, and whether anyone could."""
 
 from collections.abc import Collection
 
@@ -16,7 +16,8 @@ def qualifies(roles: Collection[str], approvers: Approvers) -> bool:
 def check_approvable(config: Config, submitter: str | None, approvers: Approvers) -> None:
     """Raise `Refused` if nobody could approve this submitter's proposal.
 
-    The owner can approve anyone else's. The owner's own needs a user, if the project has any.
+    The owner can approve any user's proposal. In a project with users, the owner's own proposal
+    needs a user who has the roles to approve it.
     """
     if not approvers or not config.users or submitter not in (None, OWNER):
         return

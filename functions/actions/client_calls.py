@@ -13,7 +13,7 @@ from ontology.plan import Change, Plan, Receipt
 
 @dataclass(frozen=True)
 class ProjectCalls(Calls):
-    """Gives `client.ontology.queries` and `client.ontology.actions` their project."""
+    """Runs the calls that a script makes through `client.ontology.queries` and `actions`."""
 
     catalog: Catalog
     call: Callable[[str, Arguments], Any]

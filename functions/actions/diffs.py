@@ -1,4 +1,4 @@
-"""Adds to a plan what changes inside its Office files. The host itself parses none of them."""
+"""Adds a diff of each changed Office file to a plan. Workers parse the files, never the host."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,8 +8,8 @@ from functions.execution.host.supervisor import run_job
 from functions.execution.protocol.inspection import (
     FileToInspect,
     InspectionResult,
-    candidates,
-    verdicts,
+    inspection_requests,
+    inspection_results,
 )
 from functions.execution.protocol.messages import Inspection
 from functions.execution.sandbox.backend import SandboxBackend
@@ -38,7 +38,7 @@ def with_diffs(plan: Plan, snapshot: Reader, sandbox: SandboxBackend, limits: Li
     files = list(_office_files(plan))
     if not files:
         return plan
-    wanted = [_candidate(change, name, new, snapshot) for change, name, new in files]
+    wanted = [_file_to_inspect(change, name, new, snapshot) for change, name, new in files]
     diffs, warnings = [], []
     for (change, name, new), found in zip(
         files, _inspected(wanted, snapshot, sandbox, limits), strict=True
@@ -81,7 +81,7 @@ def _file_diff(change: Change, name: str, new: Media, found: InspectionResult) -
     return FileDiff(*place, passages, found.more_changes, found.losses, source)
 
 
-def _candidate(change: Change, name: str, new: Media, snapshot: Reader) -> FileToInspect:
+def _file_to_inspect(change: Change, name: str, new: Media, snapshot: Reader) -> FileToInspect:
     old = (change.before or {}).get(name)
     sources = [each.rid for each in snapshot.read_before.get(new.source, ())]
     return FileToInspect(new.rid, old.rid if old else None, sources)
@@ -101,7 +101,7 @@ def _inspected(
     recording, snapshot.reads = snapshot.reads, None
     try:
         for start in range(0, len(wanted), _FILES_IN_A_JOB):
-            body = candidates.dump_json(wanted[start : start + _FILES_IN_A_JOB])
+            body = inspection_requests.dump_json(wanted[start : start + _FILES_IN_A_JOB])
             with sandbox.worker() as worker:
                 run = run_job(sandbox, worker, Inspection(), body, snapshot, budget)
             if run.report.failure:
@@ -109,6 +109,6 @@ def _inspected(
                     "The changed files could not be checked, so nothing was changed. Change fewer "
                     f"or smaller ones at a time. {run.report.failure.message}"
                 )
-            yield from verdicts.validate_json(run.result)
+            yield from inspection_results.validate_json(run.result)
     finally:
         snapshot.reads = recording

@@ -1,4 +1,4 @@
-"""Adds to a run's reply the notices about types that its user has no grant to read."""
+"""Tells the caller of a function when it has read a type that the user has no grant to read."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,9 +9,9 @@ from ontology.store.read.reader import Reader
 
 
 def run_with_notices(run_function: Callable[[], Run], snapshot: Reader) -> Run:
-    """Run a function, and return its run with the notices that it has added to the snapshot.
+    """Run a function, and add its no-access notices to the warnings of the returned run.
 
-    They join its warnings, and also its failure, which the missing objects may have caused.
+    If the run failed, they are added to its error too, since the missing objects may be the cause.
     """
     earlier = len(snapshot.notices)
     run = run_function()

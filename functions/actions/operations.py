@@ -1,6 +1,6 @@
-"""Operations: each kind of request to change the data, as a value.
+"""The kinds of request that change the data: call an action, undo, import and upload.
 
-`Project.preview_operation` turns any of them into a plan, and `Project.submit` commits it. So all
+`Project.preview_operation` turns any operation into a plan, and `Project.submit` commits it. So all
 of them get idempotency keys, reruns after a conflict, approval and cancellation in the same way.
 """
 
@@ -37,14 +37,17 @@ class Operation(ABC):
 
     @abstractmethod
     def identities(self) -> list[Any]:
-        """Return the request as JSON data, in each form by which a retry is recognised."""
+        """Return one or more descriptions of the request as JSON data, for its idempotency key.
+
+        A later request with the same key counts as a retry if any of its descriptions matches.
+        """
 
     def check(self, runner: Runner, *, is_preview: bool) -> None:
-        """Raise an error if the user may not ask for this."""
+        """Raise an error if the user may not submit this operation, or may not preview it."""
         runner.catalog.check_offered(self.action)
 
     def is_repeatable(self, runner: Runner) -> bool:
-        """Return whether it may be planned again after a conflict."""
+        """Return whether this operation may be planned again after a conflict."""
         return True
 
 

@@ -8,6 +8,7 @@ from ontology.errors import DuplicateEdits, FunctionFailed, InvalidEdits, brief,
 
 
 def parse_edits(result: bytes) -> list[EditRecord]:
+    """Return the edit records in a function's result, or raise `FunctionFailed`."""
     try:
         return edit_records.validate_json(result)
     except ValidationError:

@@ -1,4 +1,4 @@
-"""A user's grants in words, so that an agent need not learn them from refusals."""
+"""Describes a user's grants in words, so that an agent need not learn them from refusals."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from ontology.schema.model import Schema, TypeSchema
 
 
 def rights_in(schema: Schema, access: Access) -> dict[str, str]:
-    """Return a sentence for each type, on what the user's code may do. The owner needs none."""
+    """Return a sentence for each type on what the user's code may do, or nothing for the owner."""
     return {each.name: _rights(each, access) for each in schema} if access.user else {}
 
 

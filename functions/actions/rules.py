@@ -1,4 +1,4 @@
-"""What `@function` and `ontofn.toml` allow each action."""
+"""Enforces what `@function` and `ontofn.toml` allow an action: roles, types, size and approvers."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -18,7 +18,7 @@ from ontology.store.records.proposals import Approvers
 
 
 class Rules:
-    """The rules that bind one user's calls. `user` is None for the owner."""
+    """Checks one user's calls and plans against the settings. `user` is None for the owner."""
 
     def __init__(self, config: Config, catalog: Catalog, user: User | None) -> None:
         self._config = config
@@ -57,7 +57,7 @@ class Rules:
             )
 
     def check_size(self, action: str, edits: int) -> None:
-        """Raise `LimitExceeded` if these are too many edits for one action."""
+        """Raise `LimitExceeded` if `edits` is more than the action's `max_edits`."""
         limits = {"limits": self._config.limits.max_edits}
         if own := self._action(action).max_edits:
             limits[f"actions.{action}"] = own
@@ -181,7 +181,10 @@ def _not_allowed(plan: Plan, declared: Iterable[str], schema: Schema) -> list[st
 
 
 def _what_changes(declared: str, schema: Schema) -> str:
-    """Return what a declared name stands for. A foreign key's link means the type that holds it."""
+    """Return the name of the type or many-to-many link that an entry of `edits=` lets change.
+
+    For a link by foreign key, that is the type that holds the foreign key.
+    """
     type_name, _, link_name = declared.partition(".")
     if not link_name:
         return type_name

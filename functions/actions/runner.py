@@ -53,9 +53,9 @@ class Runner:
     rules: Rules
     store: Store
     sandbox: SandboxBackend
-    """Gives the workers that run the project's code."""
+    """Provides the workers that run the project's code."""
     inspector: SandboxBackend
-    """Gives the workers that compare files. They must have run no code."""
+    """Provides the workers that compare files, which must never have run a function."""
 
     def call(self, name: str, arguments: Arguments) -> Outcome:
         """Call a function and return its outcome. Any edits are checked, and then discarded."""
@@ -179,7 +179,7 @@ class Runner:
         """Return the plan of these edits, with its diffs, if the action's rules allow it."""
         self.rules.check_size(action, len(records))
         plan = make_plan(action, records, snapshot)
-        self.rules.check_plan(plan)  # Also before the diffs, which are slow.
+        self.rules.check_plan(plan)  # Refuse early, since the diffs are slow.
         plan.warnings.extend(undo_warnings(plan, snapshot.access, snapshot.schema))
         plan = with_diffs(plan, snapshot, self.inspector, self.catalog.limits)
         if plan.diffs:
@@ -189,7 +189,7 @@ class Runner:
     def _dry_run_notices(
         self, function: Function, records: list[EditRecord], snapshot: Reader
     ) -> Iterator[str]:
-        """Say that a call's edits were discarded, and what applying them would run into."""
+        """Yield notices that a call's edits were discarded, and of any problem in applying them."""
         action = function.name if function.is_edit else EXECUTE_WITH_EDITS
         if not records and not snapshot.uploads.own:
             return

@@ -1,4 +1,4 @@
-"""Takes an operation to its plan, or on to its receipt, in one transaction."""
+"""Previews or commits an operation, and plans it again after a conflict."""
 
 import random
 import time
@@ -24,15 +24,15 @@ _ATTEMPTS_BEFORE_QUEUEING = 2
 
 @dataclass(frozen=True)
 class SubmitOptions:
-    """How an operation is submitted. Every option works for every operation."""
+    """The options for submitting an operation."""
 
     idempotency_key: str | None = None
     propose: bool = False
     """Make a proposal, even if the operation needs no approval."""
     is_cancelled: Callable[[], bool] = lambda: False
-    """Asked before each commit, which is abandoned if it returns true."""
+    """Called before each commit. If it returns true, the commit is abandoned."""
     progress: Progress = ignore_progress
-    """Told how far a batch has got."""
+    """Called with the number of a batch's objects that are done, and the total."""
     ask_first: bool = False
     """Raise `Unconfirmed` rather than commit any change."""
     confirmed: Plan | None = None
@@ -40,7 +40,7 @@ class SubmitOptions:
 
 
 class Unconfirmed(Exception):
-    """A plan is ready to commit, and a person must agree to it first."""
+    """Raised in place of a commit when a person must first agree to the plan."""
 
     def __init__(self, plan: Plan, approvers: Approvers) -> None:
         self.plan = plan
@@ -81,9 +81,10 @@ def submit(runner: Runner, operation: Operation, options: SubmitOptions) -> Rece
 def submit_once(
     runner: Runner, operation: Operation, options: SubmitOptions, guard: IdempotencyGuard | None
 ) -> Receipt:
-    """Plan and commit the operation, and spend the guard in the same transaction.
+    """Plan and commit the operation, and mark `guard` as used in the same transaction.
 
-    Raises `AlreadyDone` if the guard has been spent.
+    The guard is an idempotency key or an item of a batch. Raise `AlreadyDone` if an earlier commit
+    has used it.
     """
     with QueueTicket(runner.store.database) as ticket:
         return _Submission(runner, operation, options, guard, ticket).run()
@@ -91,6 +92,8 @@ def submit_once(
 
 @dataclass(frozen=True)
 class _Submission:
+    """One submission of an operation, with its retries and its place in the write queue."""
+
     runner: Runner
     operation: Operation
     options: SubmitOptions
@@ -120,6 +123,7 @@ class _Submission:
         return self._commit(self.operation.plan(self.runner))
 
     def _wait_to_retry(self, plan: Plan, attempt: int) -> None:
+        """Pause after a conflict. After repeated conflicts, also join the write queue."""
         if self.options.is_cancelled():
             raise Cancelled("The call was cancelled, so nothing was changed.") from None
         if self.ticket.is_held or attempt >= _ATTEMPTS_BEFORE_QUEUEING:

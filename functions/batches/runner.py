@@ -30,13 +30,13 @@ from ontology.store.commit.idempotency import AlreadyDone
 from ontology.store.records.batches import Batch, BatchItem, BatchSpec
 
 Executor = Callable[[Batch, list[range]], Iterator[int]]
-"""Applies these chunks of a batch. As it goes, it yields how many more objects are dealt with."""
+"""A function that applies a batch's chunks, and yields the number of objects newly finished."""
 
 _USUAL_CHUNK = 25
 _LARGEST_CHUNK = 100
 _MOST_WORKERS = 10_000
 _MOST_DEFAULT_WORKERS = 8
-# These are no fault of the object at hand, so they stop the batch.
+# These errors are not caused by one object, so they stop the whole batch.
 _OUTAGES = (Unavailable, OutcomeUnknown, SandboxError)
 
 
@@ -46,7 +46,7 @@ class BatchRunner:
 
     runner: Runner
     in_use: Callable[[], AbstractContextManager[None]]
-    """Makes the project current in a thread."""
+    """Returns a context manager that makes the project current in the calling thread."""
     reopen: Callable[[], object]
     """Opens the project for this user, in another process."""
 
@@ -191,7 +191,7 @@ def _resumption_notes(batch: Batch, counts_before: dict[str, int]) -> list[str]:
 
 
 def _chunks(size: int, workers: int) -> list[range]:
-    """Divide a batch's positions. Large chunks save forks, and small ones balance the load."""
+    """Split a batch's positions into chunks. Large chunks save forks; small ones share the load."""
     per_worker = size // workers
     step = min(max(per_worker // 10, _USUAL_CHUNK), _LARGEST_CHUNK, per_worker) or 1
     return [range(start, min(start + step, size)) for start in range(0, size, step)]

@@ -86,7 +86,7 @@ class BatchRequest:
         return object_set_class(type_schema)(runner.store.live, self.objects._select)
 
     def _shared_parameters(self, function: Function) -> dict[str, Any]:
-        """Return the parameters as JSON data. A mistake in them would fail every object."""
+        """Check the parameters that all the objects share, and return them as JSON data."""
         if self.each in self.parameters:
             raise InvalidValue(
                 f"Each object is given as {self.each}, so leave {self.each} out of the parameters."

@@ -56,7 +56,10 @@ class WholeBatch:
         self.batch.close()
 
     def obstacle(self, entry: Entry) -> OntologyError | None:
-        """Return why this user may not approve the batch. A stale proposal holds up no other."""
+        """Return the error if this user may not approve the batch, or None.
+
+        A stale proposal is no obstacle, since the other proposals can still be approved.
+        """
         return self.approver.refusal(entry)
 
     def preview_undo(self) -> Plan:
@@ -88,7 +91,7 @@ class WholeBatch:
         if key is not None and (started := started_with_key(database, spec, None, key)):
             return started
         if not self.batch.is_closed:
-            self._undoable_ids()  # Only a user who may undo it may also stop it.
+            self._undoable_ids()  # Raises unless the user may undo the batch, before closing it.
             self.batch.close()
         ids = self._undoable_ids()
         return retry_on_contention(lambda: start_batch(database, spec, None, lambda: ids, key))

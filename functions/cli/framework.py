@@ -121,7 +121,8 @@ def _failures_as_messages() -> Iterator[None]:
 def _explain_failed_write(error: OSError) -> str:
     if error.filename or not _is_output_unwritable():
         return f"{error.filename or 'A file'} cannot be written: {error.strerror}."
-    with Path(os.devnull).open("wb") as nowhere:  # Or Python would try again at exit, and fail.
+    # Discard the unwritten output, or Python would try to write it again at exit, and fail.
+    with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), sys.stdout.fileno())
     return (
         f"Standard output cannot be written: {error.strerror}. Send it somewhere else. If the "

@@ -121,7 +121,7 @@ def load_folder(folder: Path, settings: CodeSettings, *, for_script: bool = Fals
     """Return a folder's code, which is loaded again only if it has changed.
 
     A script may import a project's modules itself, before or after this call. The types that they
-    declare are then in the loose registry, which becomes the project's.
+    declare are then in the fallback registry, which becomes the project's.
     """
     with _lock:
         if (known := _folders.get(folder)) and not known.is_current(settings):

@@ -63,9 +63,10 @@ class Row:
 
     @property
     def tendency(self) -> Hashable:
-        """Whether the value is filled or emptied or, for a number, how it moves.
+        """How the value changes: it is filled, is emptied or, for a number, goes up or down.
 
-        Numbers have one tendency if they move the same way, by a factor of the same magnitude.
+        Two numbers have the same tendency if they move the same way, by a factor of the same
+        magnitude.
         """
         old, new = self.before, self.after
         if not all(isinstance(each, int | float | Decimal) for each in (old, new)):
@@ -137,7 +138,7 @@ class Group:
 
     cards: list[Card]
     likeness: Likeness
-    """The most that they have in common."""
+    """How closely the changes match: the same edit in the same place, the same edit, or less."""
 
     @property
     def stands_out(self) -> bool:
@@ -196,9 +197,10 @@ def _take_diffs(change: Change, diffs: _DiffsByProperty) -> list[FileDiff]:
 
 
 def _groups(cards: list[Card]) -> Iterator[Group]:
-    """Divide changes of one shape by their effect, and those of one effect by their places."""
+    """Group the cards by shape, then by the edit that they make, then by where they make it."""
     if cards[0].change.kind in ("create", "delete") and len(cards) > _MOST_GROUPS:
-        # Each holds its own primary key, so no two have the same effect. This spares the work.
+        # Each of these changes holds its own primary key, so comparing their values would find no
+        # two alike.
         yield Group(cards, "shape")
         return
     by_effect = _split(cards, lambda card: frozenset((row.name, row.effect) for row in card.rows))

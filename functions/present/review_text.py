@@ -12,7 +12,7 @@ from ontology.plan import FileDiff, Passage
 _MOST_KEYS = 20
 _PASSAGES_WHEN_SHORTENED = 10
 _FILE_COST = 5
-"""A change with a diff takes as much of a shortened review as this many other changes."""
+"""In a shortened review, a change with a file's diff counts as this many changes."""
 
 
 def review_lines(review: Review, most: int | None = None) -> Iterator[str]:

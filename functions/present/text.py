@@ -23,12 +23,12 @@ _PAST_TENSES = {
 
 @dataclass(frozen=True)
 class PlanText:
-    """The parts of a plan's text. Text from a run is indented, so that it cannot pass for ours."""
+    """The parts of a plan's text. A run's text is indented, so that it cannot pass for ontofn's."""
 
     headline: str
     warnings: list[str]
     background: list[str]
-    """For an entry: who decides on it, and its parameters, code and output."""
+    """For a history entry or a proposal: its approvers, parameters, code and output."""
     changes: list[str]
 
     def joined(self, *notes: str) -> str:

@@ -44,7 +44,10 @@ def result_text(value: object) -> str:
 
 
 def quoted(value: object) -> str:
-    """Return a value on one short line, where it can pass neither for ours nor for a command."""
+    """Return a value quoted on one short line, so that it cannot pass for ontofn's own output.
+
+    Control characters are escaped, so it cannot command a terminal either.
+    """
     if isinstance(value, Media):
         return str(value.file)
     text = str(value) if isinstance(value, Decimal | date) else repr(value)

@@ -77,7 +77,8 @@ def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt | None:
             files["test_tools.py"] = _FIRST_TEST.format(first).encode()
             _create(folder, {FILENAME: _config_with(settings).encode(), **files})
         if not any(each.loads for each in origins):
-            names_in_use(folder)  # Loads the classes. Opening would need the password.
+            # Check that the classes load. Opening the project would need the database's password.
+            names_in_use(folder)
             return None
         with Project.open(folder) as project:
             return project.submit(Seed(load, IMPORT))

@@ -7,7 +7,7 @@ from ontology.uploads import MB
 
 
 async def body_of(request: Request, limit: str) -> bytes:
-    """Return the body, or fail with a 413 if it is over the key `limit` of `[limits]`."""
+    """Return the body, or fail with a 413 if it is too large. `limit` is a key of `[limits]`."""
     megabytes = getattr(request.state.site.config.limits, limit)
     too_large = HttpError(
         413,

@@ -1,4 +1,4 @@
-"""What defines a tool, and what a call hands to it."""
+"""The definition of an agent's tool, and the options and arguments of a call to it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -46,7 +46,7 @@ class Call:
     is_cancelled: Callable[[], bool] = lambda: False
     progress: Progress = ignore_progress
     confirmed: Plan | None = field(default=None, repr=False)
-    """The plan that this same call gave before, and that the person has agreed to."""
+    """The plan from an earlier attempt at this call, which the person has since agreed to."""
 
     @property
     def user(self) -> str | None:

@@ -82,7 +82,7 @@ def export_files(call: Call, given: _Export) -> Reply:
 
 
 def _holding_files(snapshot: Reader, type_schema: TypeSchema, given: _Export) -> Iterable[Change]:
-    """Return the changes that stored the wanted files. An object stands as its own creation."""
+    """Return changes that hold the wanted files. A stored object is given as a create of it."""
     keys = None if given.keys is None else {type_schema.key.parse_text(str(k)) for k in given.keys}
     if given.changed_by:
         changes = Log(snapshot).entry(given.changed_by).changes

@@ -44,7 +44,7 @@ def for_outcome(outcome: Outcome) -> Reply:
 
 
 def for_action(result: Plan | Receipt, console_url: str | None = None) -> Reply:
-    """Return a plan or a receipt, with the console's link if it is a proposal."""
+    """Return the reply for a plan or a receipt, with the console's link if it is a proposal."""
     text = plan_text(result, _MOST_LISTED)
     if isinstance(result, Plan):
         return _reply(text.joined(), _printed(result.output))
@@ -57,7 +57,10 @@ def for_entry(entry: Entry, console_url: str | None) -> Reply:
 
 
 def for_page(title: str, items: Iterable[Iterable[str]], offset: int, most: int) -> Reply:
-    """Return as many items as fit whole, and where the next page starts. An item is its lines."""
+    """Return a reply with as many whole items as fit, and the offset of the next page.
+
+    Each item is a list of lines.
+    """
     page: list[str] = []
     room = _PAGE_BYTES
     for item in map("\n".join, items):
@@ -110,7 +113,7 @@ def _printed(output: str) -> str:
 
 
 def _reply(*texts: str, failed: bool = False) -> Reply:
-    """Return a message for each text. Short texts stay whole, and long ones share the rest."""
+    """Return a reply with a message for each text. Long texts are cut to share the space left."""
     blocks = [_encoded(text) for text in texts if text]
     room = _REPLY_BYTES
     by_size = sorted(range(len(blocks)), key=lambda index: len(blocks[index]))

@@ -1,4 +1,4 @@
-"""Which tools a user is offered, and how one is called."""
+"""Chooses the tools that a user is offered, and answers a call of one."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -66,7 +66,7 @@ def offered(catalog: Catalog, options: ToolOptions) -> dict[str, Definition]:
 
 
 def offered_unopened(options: ToolOptions) -> dict[str, Definition]:
-    """Return the tools that a project which cannot be opened is likely to offer once mended."""
+    """Return the tools to list while the project cannot be opened: the built-in ones."""
     extras = [undo_action] if options.outbox is None else [undo_action, export_files]
     return _all_tools(agent_tools(), extras)
 
@@ -83,7 +83,7 @@ def answer(call: Call) -> Reply:
 def _all_tools(
     functions: Mapping[str, Function], extras: Iterable[Definition]
 ) -> dict[str, Definition]:
-    """Return the functions' tools and ours, by name. A function wins a name that both have."""
+    """Return the functions' tools and `extras`, by name. If two share a name, the function wins."""
     tools = {name: function_tool(each) for name, each in functions.items()}
     actions = [name for name, each in functions.items() if each.is_edit]
     previews = [preview_tool(actions)] if actions else []

@@ -56,7 +56,7 @@ def _require_user(options: Options, propose: bool) -> None:
     try:
         config = read_config(options.folder())
     except OntologyError:
-        return  # Each tool will report it.
+        return  # Each tool call will report the error.
     if config.users and options.user is None:
         raise Refused(
             "This project has users, so say whom the agent acts as: "

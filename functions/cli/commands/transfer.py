@@ -67,7 +67,7 @@ def export(
     if path is None or path == Path("-"):
         if changed_by:
             raise click.UsageError("--changed-by writes files, so name a FOLDER.")
-        stdout = sys.stdout.buffer  # Taken first, since an open project redirects it.
+        stdout = sys.stdout.buffer  # Saved now, since opening the project redirects sys.stdout.
         with options.project() as project, project.open_export(type_name) as objects:
             objects.to_stream(stdout, ".json" if options.json else ".csv")
         return

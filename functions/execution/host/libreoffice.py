@@ -112,7 +112,9 @@ def _entries_if_safe(target: Path, off_limits: Sequence[Path]) -> list[Path] | N
     if any(os.access(folder / FILENAME, os.F_OK) for folder in target.parents):
         return None
     mode = target.stat().st_mode
-    if not mode & stat.S_IROTH or mode & stat.S_IWOTH:  # A secret, or anybody's to add links to.
+    # A path that not everyone may read may be secret. If everyone may write it, anyone could add
+    # links to it.
+    if not mode & stat.S_IROTH or mode & stat.S_IWOTH:
         return None
     if not stat.S_ISDIR(mode):
         return []

@@ -79,7 +79,7 @@ class Pool:
         return _result(spare)
 
     def _replenish(self) -> None:
-        """Start new spares. This follows a call, since on few cores it would slow the call down."""
+        """Start new spare workers. This runs after a call, since on few cores it would slow one."""
         with self._lock:
             if self._source.is_running:
                 self._start_spares(_SPARE_WORKERS)

@@ -66,7 +66,8 @@ class SpawnedWorker:
 
     def end(self) -> int | None:
         with self._lock:
-            for child in reversed(self._children):  # The shell first, before the id is reused.
+            # Kill the watching shell first, so that it cannot kill a reused process id.
+            for child in reversed(self._children):
                 child.kill()
                 with child:  # Closes its input, and waits.
                     pass
@@ -101,7 +102,7 @@ class SpawnedWorker:
                 subprocess.Popen(killer, stdin=subprocess.PIPE, start_new_session=True, env={})
             )
         given = process.stdin
-        process.stdin = None  # It is closed here, and not by `end`.
+        process.stdin = None  # The pipe is closed below, so `end` must not close it.
         assert given
         with given:
             given.write(" ".join(words).encode() + b"\n" + setups.dump_json(setup))

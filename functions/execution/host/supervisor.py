@@ -128,7 +128,7 @@ class _WorkerConnection(io.RawIOBase):
 
     def _take_output(self) -> bool:
         """Collect the output that is waiting. Return False if the worker has closed its output."""
-        data = self._worker.output.recv(MB)  # More than a socket holds.
+        data = self._worker.output.recv(MB)  # One read empties the socket's buffer.
         self._output.add(data)
         return bool(data)
 

@@ -75,5 +75,6 @@ class Watchdog:
             except LimitExceeded as breach:
                 self.breach = breach
                 self._worker.end()
-            if self.breach:  # At every tick, since an interrupt between two queries is lost.
+            # Interrupt at every tick, since an interrupt between two queries is lost.
+            if self.breach:
                 self._interrupt()

@@ -34,5 +34,5 @@ class InspectionResult:
     """Whether the edit caused `fault`. It is False for a file that never was an Office file."""
 
 
-candidates = TypeAdapter(list[FileToInspect])
-verdicts = TypeAdapter(list[InspectionResult])
+inspection_requests = TypeAdapter(list[FileToInspect])
+inspection_results = TypeAdapter(list[InspectionResult])

@@ -37,7 +37,7 @@ _UNKNOWN_CRATE = re.compile(
 )
 _LARGEST_RESULT_MB = 64
 _MOST_BINARIES = 200
-_COMPILER_MEMORY_MB = 8192  # Of address space, which rustc reserves freely.
+_COMPILER_MEMORY_MB = 8192  # This limits address space, of which rustc reserves a lot.
 
 
 def _default_cache() -> Path:

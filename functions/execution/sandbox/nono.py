@@ -30,7 +30,8 @@ def confine(readable: Sequence[Path], folder: Path, *, may_execute: bool, may_sp
                 capabilities.platform_rule("(deny process-exec*)")
             if not may_spawn:
                 capabilities.platform_rule("(deny process-fork)")
-        if sys.platform == "linux":  # There, nono leaves chmod, forks and some sockets open.
+        # On Linux, nono allows chmod, forks and some sockets, so our seccomp filter is added.
+        if sys.platform == "linux":
             from functions.execution.sandbox.linux.confinement import filter_system_calls
 
             apply(capabilities)

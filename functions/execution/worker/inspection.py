@@ -7,8 +7,8 @@ from functions.documents.soundness import check_sound
 from functions.execution.protocol.inspection import (
     FileToInspect,
     InspectionResult,
-    candidates,
-    verdicts,
+    inspection_requests,
+    inspection_results,
 )
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError
@@ -19,14 +19,15 @@ _LONGEST_TEXT = 5000
 
 
 def inspect_files(body: bytes, backend: Backend) -> bytes:
-    """Return a `InspectionResult` for each `FileToInspect`. Both lists are JSON."""
-    return verdicts.dump_json([_verdict(each, backend) for each in candidates.validate_json(body)])
+    """Return an `InspectionResult` for each `FileToInspect`. Both lists are JSON."""
+    files = inspection_requests.validate_json(body)
+    return inspection_results.dump_json([_inspect(each, backend) for each in files])
 
 
-def _verdict(candidate: FileToInspect, backend: Backend) -> InspectionResult:
+def _inspect(file: FileToInspect, backend: Backend) -> InspectionResult:
     """Check that a new file opens, and compare it with the file it replaces or derives from."""
-    media = Media.parse(candidate.new, backend)
-    rids = [candidate.old] if candidate.old else candidate.sources
+    media = Media.parse(file.new, backend)
+    rids = [file.old] if file.old else file.sources
     earlier: dict[Package, str] = {}
     for rid in rids:
         if package := _opened(Media.parse(rid, backend)):
@@ -34,7 +35,7 @@ def _verdict(candidate: FileToInspect, backend: Backend) -> InspectionResult:
     try:
         new = Package(media)
         alike = (each for each in earlier if each.kind == new.kind)
-        old = next((each for each in alike if candidate.old or _derives(new, each)), None)
+        old = next((each for each in alike if file.old or _derives(new, each)), None)
         check_sound(new, old)
     except Exception as error:  # Any failure here means that the file does not open.
         fault = str(error) if isinstance(error, OntologyError) else "Its content is malformed."

@@ -32,7 +32,8 @@ class WarmUp:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._tool: Function = agent_tools()[EXECUTE]  # Built in, even if the project has its own.
+        # Use the built-in tool, even if the project has its own.
+        self._tool: Function = agent_tools()[EXECUTE]
         for _ in range(_TIMES_IN_THE_SERVER):
             self._run(_FOR_THE_SERVER)
 

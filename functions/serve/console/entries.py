@@ -61,7 +61,7 @@ def entry_page(
 
 
 def _obstacle(visitor: Visitor, entry: Entry, place: Place) -> OntologyError | None:
-    """Return what stands in the way of the visitor's approval.
+    """Return the error that the visitor would get by approving the entry, or None.
 
     A full check rehearses the whole commit, so later pages check only the visitor's roles.
     """

@@ -52,9 +52,8 @@ def approve(caller: Visiting, id: Segment, form: Form) -> Response:
     try:
         check_complete(caller.project.approve(id, anyway="anyway" in form))
     except OntologyError as error:
-        if (
-            entry := entry_named(caller, id)
-        ).status != "applied":  # Or the button was pressed twice.
+        entry = entry_named(caller, id)
+        if entry.status != "applied":  # If it is applied, the button was only pressed twice.
             return entry_page(caller, entry, Place(), error)
     return see(f"/proposals/{id}")
 

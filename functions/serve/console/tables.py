@@ -1,4 +1,4 @@
-"""The table of a type's objects. It counts nothing, so a million load as quickly as a few."""
+"""Renders the table of a type's objects. It never counts them, so a million load quickly."""
 
 from collections.abc import Callable
 from contextlib import suppress

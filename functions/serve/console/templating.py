@@ -1,4 +1,4 @@
-"""Renders templates as responses. Whatever a template is given stays text."""
+"""Renders templates as responses. Every value is escaped, so that none is read as HTML."""
 
 import json
 import secrets

@@ -72,7 +72,7 @@ class Confirmations:
         )
 
     def _keep(self, call: Call, plan: Plan) -> str:
-        """Keep a plan for a while, and return its ticket. A user's oldest plan makes room."""
+        """Keep a plan for a while, and return its ticket. A user with too many loses the oldest."""
         own = self._waiting[call.user]
         ticket = secrets.token_urlsafe(32)
         if len(own) == _MOST_PER_USER:

@@ -55,7 +55,7 @@ def mcp_server(project_of: ProjectOf, options: ToolOptions, run: Run) -> Server[
 
 @dataclass
 class _CallState:
-    """What a call's thread and its request tell each other."""
+    """The state that a call's thread shares with its request: progress and cancellation."""
 
     given_up: threading.Event = field(default_factory=threading.Event)
     batch_progress: str = ""

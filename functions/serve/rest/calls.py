@@ -165,7 +165,7 @@ def blaming_parameters(function: Function, calls: Sequence[Json]) -> Iterator[No
 def _applied(caller: Caller, function: Function, calls: list[Call], key: str | None) -> Receipt:
     """Apply an action, and return its receipt.
 
-    A proposal raises a `HttpError`, since clients take any 200 to mean that it was applied.
+    A proposal raises an `HttpError`, since clients take any 200 to mean that it was applied.
     """
     arguments = [arguments_for(caller, function, each) for each in calls]
     with renaming(_IN_AN_ACTION), blaming_parameters(function, arguments):

@@ -132,13 +132,15 @@ def _sender(subject: Property) -> Callable[[Any], Any] | None:
 
 
 def _order(caller: Caller, type_schema: TypeSchema, asked: Paging) -> tuple[Ordering, ...]:
+    if asked.order_by is None:
+        return ()
     return tuple(
         Ordering(
             type_schema.name,
-            caller.property_named(type_schema, x.field).name,
-            x.direction == "desc",
+            caller.property_named(type_schema, each.field).name,
+            each.direction == "desc",
         )
-        for x in (asked.order_by.fields if asked.order_by else ())
+        for each in asked.order_by.fields
     )
 
 

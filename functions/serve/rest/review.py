@@ -1,4 +1,4 @@
-"""Our own routes, for what Foundry's API lacks. They answer as the command line's `--json` does."""
+"""ontofn's own routes for previews, proposals, history and undo. They answer as `--json` does."""
 
 from typing import Annotated
 

@@ -91,7 +91,8 @@ def _dropping_privileges() -> Iterator[None]:
     """
     if platform.machine() not in ARCHITECTURES or sys.maxsize < 2**32:
         raise unavailable("it needs a 64-bit Python on x86-64 or arm64")
-    if Path("/proc/self/task").stat().st_nlink > 3:  # It has two links, and one per thread.
+    # This folder's link count is two, plus one for each thread.
+    if Path("/proc/self/task").stat().st_nlink > 3:
         raise unavailable("a library started a thread, which would stay unconfined")
     try:
         landlock.version()
