@@ -198,7 +198,7 @@ class Project:
         such an object are listed. For the next page, pass the last entry's id as `before`.
         """
         if not isinstance(limit, int) or limit < 1:
-            raise InvalidValue("`limit` is a whole number, from 1.")
+            raise InvalidValue("`limit` must be a whole number of at least 1.")
         with self._in_use():
             entries = self.log.entries(limit, user, action, self._target(type, key), before)
         return [entry.summary() for entry in entries]

@@ -121,5 +121,5 @@ def _as_stale(id: str, conflict: Conflict) -> Conflict:
         return conflict
     mend = "Reject it, and have it proposed again"
     if isinstance(conflict, ReadsMoved):
-        mend = "Nothing that it writes has moved, so you may approve it with --anyway"
+        mend = "Nothing that it writes has changed, so you may approve it with --anyway"
     return Stale(f"The proposal {id} is stale, and was not applied. {conflict.moved} {mend}.")

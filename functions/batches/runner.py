@@ -53,7 +53,7 @@ class BatchRunner:
     def check_options(self, action: str, workers: int | None, ray: str | None) -> None:
         """Raise an error if the action cannot be run with these workers, or on Ray."""
         if workers is not None and not (isinstance(workers, int) and 0 < workers <= _MOST_WORKERS):
-            raise InvalidValue(f"`workers` is a whole number, from 1 to {_MOST_WORKERS:,}.")
+            raise InvalidValue(f"`workers` must be a whole number from 1 to {_MOST_WORKERS:,}.")
         if ray is not None and self.runner.rules.is_trusted(action):
             raise Refused(
                 f"{action} runs outside the sandbox, so it must never be rerun, as Ray may do. Run "

@@ -49,13 +49,24 @@ def reading_options(command: F) -> F:
     return _with_options(
         command,
         option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="For 01/02/03."),
-        option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, for 1,234."),
-        option("--null", multiple=True, metavar="TEXT", help="Read this as no value. Repeats."),
-        option("--skip", multiple=True, metavar="COLUMN", help="Leave this column out. Repeats."),
+        option(
+            "--decimal",
+            type=click.Choice([".", ","]),
+            help="The decimal mark, for numbers like 1,234.",
+        ),
+        option("--null", multiple=True, metavar="TEXT", help="Read this as no value. Repeatable."),
+        option(
+            "--skip", multiple=True, metavar="COLUMN", help="Leave this column out. Repeatable."
+        ),
         option("--sheet", metavar="NAME", help="Read only this sheet of a workbook."),
         option("--header-row", type=click.IntRange(1), metavar="N", help="The header's row."),
         option("--separator", metavar="CHAR", callback=_checked, help="A CSV's separator."),
-        option("--encoding", metavar="NAME", callback=_checked, help="If it is not UTF-8."),
+        option(
+            "--encoding",
+            metavar="NAME",
+            callback=_checked,
+            help="The file's encoding, if it is not UTF-8.",
+        ),
     )
 
 

@@ -166,7 +166,7 @@ def media_location(written: str | None, folder: Path) -> str | Path | None:
         return folder / Path(written).expanduser()
     if not re.fullmatch(r"s3://[\w.-]+(/[^?#@]*)?", written):
         raise ProjectError(
-            "`media` is a folder, or a URL like s3://bucket/prefix. Its keys go in "
+            "`media` must be a folder, or a URL like s3://bucket/prefix. Its keys go in "
             "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and not in the URL."
         )
     return written

@@ -49,7 +49,7 @@ class Authentication:
         name = host if host.endswith("]") else host.rsplit(":", 1)[0]
         is_known = name in _LOOPBACK or name in map(str.lower, self.site.settings.hosts)
         if not is_known and path != "/health":  # A load balancer checks health by address.
-            message = f"This server does not go by {brief(name)}. To allow it, pass --allow-host."
+            message = f"{brief(name)} is not a name of this server. To allow it, pass --allow-host."
             raise HttpError(403, "InvalidHost", message)
 
     def _check_origin(self, headers: Headers) -> None:

@@ -46,7 +46,9 @@ def render_media(call: Call, given: _Rendering) -> Reply:
         raise type_schema.unknown_property(given.property, visible)
     media = getattr(found, given.property)
     if not isinstance(media, Media) or not kind_by_name(media.file.filename):
-        raise InvalidValue(f"The {given.property} of {type_schema.label(key)} is no Office file.")
+        raise InvalidValue(
+            f"The {given.property} of {type_schema.label(key)} is not an Office file."
+        )
     content, suffix = media.get_media_content().read(), PurePath(media.file.filename).suffix.lower()
     pages = render_pages(call.project.runtime.sandbox, content, suffix)
     return replies.for_pictures(pages, given.first_page)

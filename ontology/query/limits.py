@@ -20,20 +20,24 @@ def checked_size(predicate: Predicate) -> int:
         if any(isinstance(each, Reached) for each in level):
             links += 1
         if links > _MOST_LINKS:
-            raise LimitExceeded(f"A query can follow {_MOST_LINKS} links in a row. Split it.")
+            raise LimitExceeded(
+                f"A query can follow at most {_MOST_LINKS} links in a row. Split it."
+            )
         values += sum(len(each.values) for each in level if isinstance(each, In))
         parts += sum(len(parts_of(each)) for each in level)
         check_counts(parts, values)
         level = [inner for each in level for inner in parts_of(each)]
         if not level:
             return parts
-    raise LimitExceeded(f"The filter is nested too deeply: {_MOST_LEVELS} levels. Simplify it.")
+    raise LimitExceeded(
+        f"The filter is nested too deeply: over {_MOST_LEVELS} levels. Simplify it."
+    )
 
 
 def check_counts(parts: int, values: int) -> None:
     """Raise `LimitExceeded` if a filter may not have this many parts, or values in `in_` lists."""
     if parts > _MOST_PARTS or values > _MOST_VALUES:
         raise LimitExceeded(
-            f"A filter can have {_MOST_PARTS:,} parts and {_MOST_VALUES:,} values. Use in_() "
-            "for many values, or split the query."
+            f"A filter can have at most {_MOST_PARTS:,} parts and {_MOST_VALUES:,} values. "
+            "Use in_() for many values, or split the query."
         )

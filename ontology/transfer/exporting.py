@@ -92,7 +92,7 @@ class Export:
         count = self._count()
         if suffix == ".xlsx" and count > EXCEL_ROWS:
             raise LimitExceeded(
-                f"A sheet holds {EXCEL_ROWS:,} rows, not {count:,}. Export to .csv."
+                f"A sheet holds at most {EXCEL_ROWS:,} rows, not {count:,}. Export to .csv."
             )
         paths = [PurePosixPath(path.name), *(each for each, _ in files.values())]
         check_free(path.parent, paths, self.force)

@@ -17,9 +17,20 @@ from functions.cli.shared_options import key_option
 @pairs_argument
 @click.option("--preview", is_flag=True, help="Show each old and new value, and apply nothing.")
 @key_option
-@click.option("--each", metavar="PARAMETER", help="Apply it once for each object, given as this.")
-@click.option("--where", multiple=True, metavar="NAME=VALUE", help="Only such objects. Repeats.")
-@click.option("--workers", type=click.IntRange(1), help="Objects at once. By default, one a core.")
+@click.option(
+    "--each", metavar="PARAMETER", help="Apply it once for each object, passed as PARAMETER."
+)
+@click.option(
+    "--where",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Only the objects with this value. Repeatable.",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    help="How many objects to work on at once. By default, one for each core, up to 8.",
+)
 @click.option("--ray", metavar="ADDRESS", help="Run the batch on this Ray cluster.")
 @pass_options
 def apply(

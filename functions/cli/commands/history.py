@@ -16,7 +16,12 @@ _MOST_CHANGES_SHOWN = 200
     "--user", "by", metavar="USER", help="Only this user's, or with `owner`, the owner's."
 )
 @click.option("--action", metavar="NAME", help="Only this action.")
-@click.option("--object", "about", metavar="TYPE[:KEY]", help="Only those that changed this.")
+@click.option(
+    "--object",
+    "about",
+    metavar="TYPE[:KEY]",
+    help="Only the actions that changed this type or object.",
+)
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="How many.")
 @pass_options
 def log(

@@ -21,7 +21,9 @@ from functions.cli.shared_options import reading_options
     help="Make types for this data, or a saved fullMetadata. Repeats, and adds to a project.",
 )
 @click.option("--tables", multiple=True, metavar="A,B", help="Only these tables of the database.")
-@click.option("--text", multiple=True, metavar="COLUMN", help="Keep this column as text. Repeats.")
+@click.option(
+    "--text", multiple=True, metavar="COLUMN", help="Keep this column as text. Repeatable."
+)
 @reading_options
 @pass_options
 def init(
@@ -34,7 +36,9 @@ def init(
         raise click.UsageError("Choose one of --demo and --from.")
     databases = sum(map(_is_database, sources))
     if (databases and len(sources) > 1) or (reading["tables"] and not databases):
-        raise click.UsageError("A database is a project's only source, and --tables is for that.")
+        raise click.UsageError(
+            "A database must be the only --from, and --tables works only with a database."
+        )
     folder = (options.directory or Path()) / (folder or Path())
     is_new = not (folder / "ontofn.toml").exists()
     if sources:

@@ -19,7 +19,7 @@ from ontology.errors import counted
     "renames",
     multiple=True,
     metavar="OLD=NEW",
-    help="Keep the data of a renamed type (Old=New) or property (Type.old=new). Repeats.",
+    help="Keep the data of a renamed type (Old=New) or property (Type.old=new). Repeatable.",
 )
 @click.option("--preview", is_flag=True, help="Try the steps, show them, and change nothing.")
 @pass_options

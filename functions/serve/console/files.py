@@ -75,7 +75,7 @@ def all_files(caller: Visiting, id: Segment) -> Response:
 def _pages(visitor: Visitor, rid: str, entry: str | None) -> list[bytes]:
     media = visitor.file_at(rid, entry)
     if not is_drawable(media):
-        raise InvalidValue("Pages are drawn of Office files only, and with LibreOffice.")
+        raise InvalidValue("Only Office files can be drawn, and only if LibreOffice is installed.")
     suffix = PurePath(media.file.filename).suffix.lower()
     return render_pages(visitor.project.runtime.sandbox, visitor.content_of(media), suffix)
 

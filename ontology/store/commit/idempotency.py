@@ -45,7 +45,7 @@ def check_key_text(text: object) -> str:
     """Return the text, or raise `InvalidValue` if it cannot be an idempotency key."""
     if not (isinstance(text, str) and 0 < len(text) <= _LONGEST and text.isprintable()):
         raise InvalidValue(
-            f"An idempotency key is text of 1 to {_LONGEST} characters, not {brief(text)}."
+            f"An idempotency key must be text of 1 to {_LONGEST} characters, not {brief(text)}."
         )
     return text
 

@@ -23,7 +23,7 @@ def stage(
     waiting = connection.scalar(sa.select(sa.func.sum(staged.c.size_bytes)).where(*_live(user)))
     if (waiting or 0) + upload.file.size_bytes > limits.uploads_mb * MB:
         raise LimitExceeded(
-            f"Your uploads of the last hour pass the limit ([limits] uploads_mb = "
+            f"Your uploads of the last hour exceed the limit ([limits] uploads_mb = "
             f"{limits.uploads_mb:g}). Send this one later."
         )
     entry = staged.insert().values(

@@ -44,7 +44,7 @@ def checked_encoding(name: str | None) -> str | None:
     try:
         b"a".decode(name, errors="ignore")
     except (LookupError, ValueError):
-        raise InvalidValue(f"{brief(name)} is no encoding. Try cp1252 or utf-16.") from None
+        raise InvalidValue(f"{brief(name)} is not an encoding. Try cp1252 or utf-16.") from None
     return None if codecs.lookup(name).name == "utf-8" else name
 
 
@@ -58,4 +58,4 @@ def checked_separator(given: str | None) -> str | None:
 
 def _check_choice(name: str, given: str | None, choices: tuple[str, ...]) -> None:
     if given is not None and given not in choices:
-        raise InvalidValue(f"{name} is {' or '.join(map(repr, choices))}, not {brief(given)}.")
+        raise InvalidValue(f"{name} must be {' or '.join(map(repr, choices))}, not {brief(given)}.")

@@ -41,7 +41,7 @@ def test_history_is_filtered_and_paged(tasks):
     [
         ({"key": 1}, InvalidValue, "needs the type"),
         ({"type": "Tsk"}, UnknownName, "Did you mean 'Task'"),
-        ({"limit": 0}, InvalidValue, "from 1"),
+        ({"limit": 0}, InvalidValue, "at least 1"),
     ],
 )
 def test_a_mistake_in_a_filter_is_named(tasks, arguments, error, words):
@@ -103,7 +103,7 @@ def test_an_import_takes_the_commands_options(tasks, every_task, tmp_path):
     [
         ({"seperator": ";"}, "Did you mean 'separator'"),
         ({"separator": ";;"}, "one character"),
-        ({"encoding": "klingon"}, "no encoding"),
+        ({"encoding": "klingon"}, "not an encoding"),
         ({"date_order": "ydm"}, "'dmy' or 'mdy' or 'ymd'"),
         ({"skip": "colour"}, "skip"),
         ({"header_row": 0}, "counts from 1"),
