@@ -20,6 +20,7 @@ from functions.actions.rules import Rules
 from functions.actions.runner import Runner
 from functions.actions.single_action import SingleAction
 from functions.actions.submission import SubmitOptions
+from functions.argument_checks import checked_id, checked_name, checked_path, checked_type_name
 from functions.batches.runner import BatchRunner
 from functions.batches.starting import BatchRequest, BatchSample
 from functions.batches.whole_batch import WholeBatch
@@ -199,6 +200,8 @@ class Project:
         """
         if not isinstance(limit, int) or limit < 1:
             raise InvalidValue("`limit` must be a whole number of at least 1.")
+        user = checked_name("user", user)
+        action = checked_name("action", action)
         with self._in_use():
             entries = self.log.entries(limit, user, action, self._target(type, key), before)
         return [entry.summary() for entry in entries]
@@ -218,7 +221,7 @@ class Project:
         such id, or if the user may see nothing of the entry.
         """
         with self.open_log() as log:
-            return with_readable_files(log.entry(id), log.reader)
+            return with_readable_files(log.entry(checked_id(id)), log.reader)
 
     def approve(self, id: str, *, anyway: bool = False) -> Receipt:
         """Commit a proposal, or a batch of them. Raise `Stale` if the data have changed.
@@ -283,7 +286,7 @@ class Project:
         action stored are written.
         """
         with self.open_export(type, force=force) as export:
-            return self.write_export(export, Path(path).expanduser(), changed_by)
+            return self.write_export(export, path, changed_by)
 
     # What follows, and every attribute but `client`, serves the command line and the servers. It
     # is not a stable interface.
@@ -329,9 +332,7 @@ class Project:
         """Check an import's arguments, and return it as an operation."""
         from ontology.transfer.reading.option_checks import import_options
 
-        return Import(
-            self.type_schema(type), Path(path).expanduser(), import_options(options), track
-        )
+        return Import(self.type_schema(type), checked_path(path), import_options(options), track)
 
     @contextmanager
     def open_export(
@@ -345,11 +346,13 @@ class Project:
         for notice in snapshot.notices:
             collect_or_warn(notice)
 
-    def write_export(self, export: "Export", path: Path, changed_by: str | None) -> "Exported":
+    def write_export(self, export: "Export", path: StrPath, changed_by: str | None) -> "Exported":
         """Write the whole type or, with `changed_by`, only the files that this action stored."""
         if changed_by is None:
-            return export.to_path(path)
-        return export.files_of(Log(export.snapshot).entry(changed_by).changes, path)
+            return export.to_path(checked_path(path))
+        return export.files_of(
+            Log(export.snapshot).entry(checked_id(changed_by)).changes, checked_path(path)
+        )
 
     @contextmanager
     def open_log(self) -> Iterator[Log]:
@@ -359,11 +362,11 @@ class Project:
 
     def type_schema(self, type: type[ObjectType] | str) -> TypeSchema:
         """Return the schema of an object type, given as its class or its name."""
-        return self.catalog.schema.type_named(getattr(type, "__name__", str(type)))
+        return self.catalog.schema.type_named(checked_type_name(type))
 
     def _recorded(self, id: str) -> SingleAction | WholeBatch:
         """Return the batch with this id, or else the single action or proposal."""
-        if batch := find_batch(self.store.database, id):
+        if batch := find_batch(self.store.database, checked_id(id)):
             return WholeBatch(batch, self.log, self.approver, self.batch_runner)
         return SingleAction(id, self.approver, self._runner)
 

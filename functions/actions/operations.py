@@ -106,7 +106,10 @@ class Import(Operation):
         return runner.plan_built_in(self.action, self._edits, self._parameters())
 
     def identities(self) -> list[Any]:
-        return [[self._parameters(), to_json_data(self.reading), _digests_under(self.path)]]
+        from ontology.transfer.importing import input_digests
+
+        digests = input_digests(self.type_schema, self.path, self.reading)
+        return [[self._parameters(), to_json_data(self.reading), digests]]
 
     def _parameters(self) -> dict[str, str]:
         return {"type": self.type_schema.name, "source": self.path.resolve().name}
@@ -177,17 +180,3 @@ class CommitPlan(Operation):
 
     def is_repeatable(self, runner: Runner) -> bool:
         return False
-
-
-def _digests_under(path: Path) -> dict[str, str | None]:
-    """Return the SHA-256 of this file, or of each file in this folder, by its relative path."""
-    files = [each for each in path.rglob("*") if each.is_file()] if path.is_dir() else [path]
-    return {each.relative_to(path).as_posix(): _digest(each) for each in files}
-
-
-def _digest(path: Path) -> str | None:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:  # The import itself says what is wrong with the file.
-        return None

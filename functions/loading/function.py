@@ -142,10 +142,10 @@ class Function:
         """
         if self.unsupported:
             raise Unsupported(f"{self.name} cannot be called. {self.unsupported}")
+        check_parameters(arguments)
         for name in arguments:
             if name not in self.parameters:
                 raise InvalidValue(no_such(self.name, "parameter", name, self.parameters))
-        check_parameters(arguments)
         try:
             return to_json(dict(arguments), fallback=_sendable, bytes_mode="base64")
         except (PydanticSerializationError, TypeError) as error:

@@ -81,6 +81,8 @@ PARAMETER_LIMITS = ValueLimits(levels=199, digits=4299)
 
 def check_parameters(parameters: Mapping[str, Any]) -> None:
     """Raise `InvalidValue`, blaming the parameter, if one of them cannot be sent as JSON."""
+    if not isinstance(parameters, Mapping):
+        raise InvalidValue(f"Give the parameters as a dict by name, not {brief(parameters)}.")
     for name, value in parameters.items():
         try:
             PARAMETER_LIMITS.check(value, f"The parameter {brief(name)}")

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from functions.documents.formats import kind_by_name
+from functions.present.outliers import Traits, unusual_traits
 from functions.present.values import text_of
 from functions.present.word_diff import Span, context_words, word_spans
 from ontology.media import Media
@@ -81,12 +82,23 @@ class Row:
         if self.diff and not self.diff.more_changes:
             spans = (span for _, words in self.passages for span in words)
             edits = Counter(span for span in spans if not span.is_same)
-            return frozenset(edits.items()), tuple(self.diff.losses)
+            return frozenset(edits.items()), tuple(self.diff.losses), self.renaming
         if self.is_file:
-            return self.after.file.sha256 if isinstance(self.after, Media) else None
+            content = self.after.file.sha256 if isinstance(self.after, Media) else None
+            return content, self.renaming
         if isinstance(self.before, str) and isinstance(self.after, str):
             return tuple(span for span in self.words if not span.is_same)
         return to_wire((self.before, self.after))
+
+    @property
+    def renaming(self) -> Hashable:
+        """The words that change in the name of a file."""
+        if not isinstance(self.after, Media):
+            return None
+        old_name = self.earlier_file.file.filename if self.earlier_file else ""
+        return tuple(
+            span for span in word_spans(old_name, self.after.file.filename) if not span.is_same
+        )
 
     @property
     def places(self) -> Hashable:
@@ -122,6 +134,21 @@ class Card:
     def losses(self) -> list[str]:
         """What the change drops from its files."""
         return [loss for diff in self.diffs for loss in diff.losses]
+
+    @property
+    def traits(self) -> Traits:
+        """The respects in which the change may be unusual among changes of its shape."""
+        values = self.change.after or self.change.before or {}
+        traits: dict[Hashable, Hashable] = {name: _hashable(each) for name, each in values.items()}
+        if self.change.kind == "edit" or self.diffs:
+            for row in self.rows:
+                traits[row.name, "effect"] = row.effect
+                traits[row.name, "renaming"] = row.renaming
+        for diff in self.diffs:
+            growth = [len(each.after or "") - len(each.before or "") for each in diff.changes]
+            traits[diff.property, "passages"] = len(diff.changes) + diff.more_changes
+            traits[diff.property, "growth"] = tuple(growth)
+        return traits
 
     @property
     def shape(self) -> Hashable:
@@ -201,7 +228,7 @@ def _groups(cards: list[Card]) -> Iterator[Group]:
     if cards[0].change.kind in ("create", "delete") and len(cards) > _MOST_GROUPS:
         # Each of these changes holds its own primary key, so comparing their values would find no
         # two alike.
-        yield Group(cards, "shape")
+        yield from _varied_groups(cards)
         return
     by_effect = _split(cards, lambda card: frozenset((row.name, row.effect) for row in card.rows))
     effects, varied = _worth_showing_apart(by_effect)
@@ -214,7 +241,25 @@ def _groups(cards: list[Card]) -> Iterator[Group]:
         if scattered:
             yield Group(scattered, "effect")
     if varied:
-        yield Group(varied, "shape")
+        yield from _varied_groups(varied)
+
+
+def _varied_groups(cards: list[Card]) -> Iterator[Group]:
+    """Group changes that each have values of their own, setting apart those with a rare trait."""
+    rare_traits = unusual_traits([card.traits for card in cards])
+    by_traits = defaultdict(list)
+    for index, traits in rare_traits.items():
+        by_traits[traits].append(cards[index])
+    unusual = sorted(by_traits.values(), key=len)
+    others = [card for part in unusual[_MOST_GROUPS:] for card in part]
+    usual = [card for index, card in enumerate(cards) if index not in rare_traits]
+    yield from (Group(part, "shape") for part in (*unusual[:_MOST_GROUPS], others, usual) if part)
+
+
+def _hashable(value: object) -> Hashable:
+    if isinstance(value, Media):
+        return value.file.sha256
+    return value if isinstance(value, str | int | float | None) else to_wire(value)
 
 
 def _split(cards: list[Card], by: Callable[[Card], Hashable]) -> list[list[Card]]:

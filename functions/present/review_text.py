@@ -10,6 +10,8 @@ from ontology.errors import counted, listing
 from ontology.plan import FileDiff, Passage
 
 _MOST_KEYS = 20
+_LINES_A_PIECE = 25
+_PASSAGES_OF_FEW = 20
 _PASSAGES_WHEN_SHORTENED = 10
 _FILE_COST = 5
 """In a shortened review, a change with a file's diff counts as this many changes."""
@@ -21,22 +23,31 @@ def review_lines(review: Review, most: int | None = None) -> Iterator[str]:
     With `most`, a review of more changes than that is shortened. The odd changes are kept, and the
     groups share the room that is left.
     """
-    if most is None or (not review.is_large and len(review.cards) <= most):
-        passages = None if most is None else _PASSAGES_WHEN_SHORTENED
-        yield from (line for item in review_items(review, passages) for line in item)
-    else:
+    if most is None:
+        yield from (line for item in review_items(review) for line in item)
+    elif review.is_large or len(review.cards) > most:
         yield from _shortened(review, most)
+    else:
+        yield from (line for card in review.cards for line in card_lines(card, _PASSAGES_OF_FEW))
 
 
-def review_items(review: Review, most_passages: int | None = None) -> Iterator[list[str]]:
-    """Yield the lines of each change, in the review's order, with any headings that precede it."""
+def review_items(review: Review) -> Iterator[list[str]]:
+    """Yield the whole review in short pieces, for paging. Most pieces are one change each."""
+    for card, headings in _in_order(review):
+        title, *lines = card_lines(card)
+        yield [*headings, title, *lines[:_LINES_A_PIECE]]
+        for start in range(_LINES_A_PIECE, len(lines), _LINES_A_PIECE):
+            yield lines[start : start + _LINES_A_PIECE]
+
+
+def _in_order(review: Review) -> Iterator[tuple[Card, list[str]]]:
+    """Yield each card in the review's order, with the headings to put above it."""
     if not review.is_large:
-        yield from (list(card_lines(card, most_passages)) for card in review.cards)
+        yield from ((card, []) for card in review.cards)
         return
     for group, headings in _with_headings(review):
-        first, *others = group.cards
-        yield [*headings, *card_lines(first, most_passages)]
-        yield from (list(card_lines(card, most_passages)) for card in others)
+        yield group.cards[0], headings
+        yield from ((card, []) for card in group.cards[1:])
 
 
 def card_lines(card: Card, most_passages: int | None = None) -> Iterator[str]:

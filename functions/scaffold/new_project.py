@@ -36,17 +36,19 @@ Settings = Mapping[str, str | bool]
 
 def create_starter(folder: Path) -> None:
     """Write a small project, with an empty database."""
-    _create(folder, _template("starter"))
-    Project.open(folder).close()
+    with _undone_on_failure(folder):
+        _create(folder, _template("starter"))
+        Project.open(folder).close()
 
 
 def create_demo(folder: Path) -> None:
     """Write the demo project, with its objects and files."""
     from ontofn_demo.seed import seed
 
-    _create(folder, _template("project"))
-    with Project.open(folder) as project:
-        project.submit(Seed(lambda data: BuiltEdits(seed(FoundryClient.on(data)))))
+    with _undone_on_failure(folder):
+        _create(folder, _template("project"))
+        with Project.open(folder) as project:
+            project.submit(Seed(lambda data: BuiltEdits(seed(FoundryClient.on(data)))))
 
 
 def names_in_use(folder: Path) -> list[str]:

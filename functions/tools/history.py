@@ -1,7 +1,6 @@
 """The tools with which an agent looks back on its actions and proposals."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from pydantic import Field, NonNegativeInt
 
@@ -17,7 +16,6 @@ from ontology.history.entries import Entry, EntrySummary
 
 _ACTIONS_A_PAGE = 20
 _CHANGES_A_PAGE = 100
-_PASSAGES_A_FILE = 20
 _CHANGES_UNASKED = 5
 
 
@@ -67,6 +65,6 @@ def _action_lines(call: Call, summary: EntrySummary) -> Iterator[str]:
 
 
 def _page_of_changes(entry: Entry, offset: int) -> Reply:
-    items = review_items(Review(entry.changes, entry.diffs), _PASSAGES_A_FILE)
-    remaining = islice(items, min(offset, len(entry.changes)), None)
+    items = review_items(Review(entry.changes, entry.diffs))
+    remaining = (item for index, item in enumerate(items) if index >= offset)
     return replies.for_page(entry_line(entry), remaining, offset, _CHANGES_A_PAGE)

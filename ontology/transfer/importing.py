@@ -19,23 +19,39 @@ from ontology.transfer.folders import folder_table
 from ontology.transfer.matching import properties_for, table_for
 from ontology.transfer.reading.cells import values_in
 from ontology.transfer.reading.table import ABSENT, Column, ReadingOptions, Table
-from ontology.transfer.uploading import Uploader
+from ontology.transfer.uploading import Uploader, digest_of
 
 
 def import_path(
     snapshot: Reader, type_schema: TypeSchema, path: Path, options: ReadingOptions, track: Track
 ) -> BuiltEdits:
     """Return the edits that import a table file, or a folder of documents, into one type."""
-    if path.is_dir():
-        return import_table(
-            snapshot, type_schema, folder_table(path, type_schema), path, options, track
-        )
-    table = table_for(type_schema, path, options)
+    table, files = _table_at(type_schema, path, options)
     if not table.columns:
         return BuiltEdits([], [f"{table.label} is empty."])
-    return import_table(
-        snapshot, type_schema, table, options.files_in or path.parent, options, track
-    )
+    return import_table(snapshot, type_schema, table, files, options, track)
+
+
+def input_digests(
+    type_schema: TypeSchema, path: Path, options: ReadingOptions
+) -> dict[str, str | None]:
+    """Return the SHA-256 of each file that an import would read: its table, and those it names."""
+    table, files = _table_at(type_schema, path, options)
+    digests = {} if path.is_dir() else {"": digest_of(path.resolve().parent, path.resolve().name)}
+    if not table.columns:
+        return digests
+    columns = properties_for(type_schema, table).items()
+    kinds = {column: each.kind for column, each in columns if each.kind.family == "media"}
+    for names in values_in(table, kinds, options).values():
+        digests |= {name: digest_of(files, name) for name in names if isinstance(name, str)}
+    return digests
+
+
+def _table_at(type_schema: TypeSchema, path: Path, options: ReadingOptions) -> tuple[Table, Path]:
+    """Return the table that a path stands for, and the folder of the files that it names."""
+    if path.is_dir():
+        return folder_table(path, type_schema), path
+    return table_for(type_schema, path, options), options.files_in or path.parent
 
 
 def import_table(

@@ -1,8 +1,10 @@
 """A review that is shortened keeps its odd changes, and counts what it leaves out."""
 
 from functions.present.review import Review
-from functions.present.review_text import review_lines
+from functions.present.review_text import review_items, review_lines
 from ontology import Change
+from ontology.media import File, Media, UploadSource
+from ontology.plan import FileDiff, Passage
 
 
 def edit(key, old, new, name="price"):
@@ -43,3 +45,14 @@ def test_groups_share_the_room_and_a_whole_review_leaves_out_nothing():
 def test_more_groups_than_there_is_room_for_are_counted():
     changes = [edit(key, 1, 2, name=f"p{key}") for key in range(40)]
     assert list(review_lines(Review(changes), 10))[-1] == "... and 30 more changes."
+
+
+def test_every_passage_of_a_file_can_be_paged_through():
+    file = Media(UploadSource("u"), File("0" * 64, "a.docx", 1, "application/zip"))
+    passages = [Passage(f"paragraph {n}", "old", "new") for n in range(1, 61)]
+    diff = FileDiff("Item", 1, "file", "a.docx", passages, 0, [])
+    review = Review([edit(1, None, file, name="file")], [diff])
+    pieces = list(review_items(review))
+    assert [len(piece) for piece in pieces] == [26, 25, 11]
+    assert pieces[-1][-1] == "    paragraph 60: 'old' -> 'new'"
+    assert list(review_lines(review, 100))[-1] == "    ... and 40 more"

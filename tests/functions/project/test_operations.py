@@ -113,6 +113,19 @@ def test_an_imports_key_is_refused_for_other_content(tasks, table):
     assert hours(tasks)[1] == 7
 
 
+@pytest.mark.parametrize("source", ["tasks.csv", "~$tasks.csv"])
+def test_an_imports_key_covers_the_files_that_its_table_names(tasks, tmp_path, monkeypatch, source):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / source).write_text("id,file\n1,notes.txt\n")
+    (tmp_path / "notes.txt").write_text("one")
+    first = tasks.import_from("Task", source, idempotency_key="k")
+    (tmp_path / "unrelated.txt").write_text("two")
+    assert tasks.import_from("Task", source, idempotency_key="k").id == first.id
+    (tmp_path / "notes.txt").write_text("two")
+    with pytest.raises(Refused, match="other parameters"):
+        tasks.import_from("Task", source, idempotency_key="k")
+
+
 def test_a_key_recognises_a_set_that_the_first_call_emptied(tasks, every_task, task_property):
     still_open = every_task.where(task_property.is_done == False)  # noqa: E712
     first = tasks.apply("finish_all", {"tasks": still_open}, idempotency_key="k")

@@ -49,6 +49,30 @@ def test_a_mistake_in_a_filter_is_named(tasks, arguments, error, words):
         tasks.history(**arguments)
 
 
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda project: project.undo(object(), idempotency_key="k"), "such as receipt.id"),
+        (lambda project: project.entry(None), "such as receipt.id"),
+        (lambda project: project.history(action=print), "`action` is a name"),
+        (lambda project: project.history(user=["wen"]), "`user` is a name"),
+        (
+            lambda project: project.history(type=project.client.ontology.objects.Task),
+            "name or class",
+        ),
+        (lambda project: project.import_from("Task", b"id"), "Give the path"),
+        (lambda project: project.import_from("Task", "a\0.csv"), "Give the path"),
+        (lambda project: project.export_to("Task", None), "Give the path"),
+        (lambda project: project.export_to("Task", "x" * 300 + ".csv"), "name too long"),
+        (lambda project: project.apply("add_hour", [1], idempotency_key="k"), "as a dict"),
+        (lambda project: project.apply("add_hour", [1]), "as a dict"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(tasks, mistake, words):
+    with pytest.raises(InvalidValue, match=words):
+        mistake(tasks)
+
+
 def test_an_entry_is_bound_by_the_users_grants(tasks):
     hidden = tasks.apply("add_hour", {"task": 20})
     assert tasks.as_user("wen").history() == []

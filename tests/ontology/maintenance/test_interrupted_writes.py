@@ -78,6 +78,14 @@ def test_full_standard_output_is_named_in_one_line(project, disk):
     assert line.startswith("Error: Standard output cannot be written: No space left")
 
 
+@pytest.mark.parametrize("flags", [[], ["--demo"]])
+def test_a_new_project_on_a_full_disk_leaves_no_file(disk, flags):
+    fill(disk)
+    result = command("init", disk / "new", *flags)
+    assert "No space left" in result.stderr
+    assert [path.name for path in disk.rglob("*") if path.is_file()] == ["filler"]
+
+
 def test_a_migration_with_no_room_for_its_backup_changes_nothing(tmp_path):
     with small_disk(tmp_path / "disk", 4096) as disk:
         project = stocked(disk, "sqlite:///ontofn.db")
