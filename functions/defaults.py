@@ -30,7 +30,7 @@ def install_defaults() -> None:
 
 
 def _nearest_backend() -> Backend:
-    from functions.project import nearest_backend
+    from functions.nearest_project import nearest_backend
 
     return nearest_backend()
 

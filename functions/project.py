@@ -1,7 +1,6 @@
 """`Project`: a folder's objects, functions and actions, ready for use."""
 
 import os
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -27,7 +26,6 @@ from functions.batches.whole_batch import WholeBatch
 from functions.folders import find_project
 from functions.loading.config import read_config
 from functions.runtime import Runtime
-from ontology.client.backend import Backend
 from ontology.client.calls import Arguments
 from ontology.client.object_set import ObjectSet
 from ontology.context import current_backend
@@ -399,16 +397,3 @@ class Project:
             self.catalog.as_current(shared=shared),
         ):
             yield
-
-
-_nearest: dict[Path, Project] = {}
-_nearest_lock = threading.RLock()
-
-
-def nearest_backend() -> Backend:
-    """Return the data of the nearest project, for a script that has opened none."""
-    folder = find_project()
-    with _nearest_lock:
-        if folder not in _nearest:
-            _nearest[folder] = Project(Runtime(folder, read_config(folder)), None)
-        return _nearest[folder].store.live
