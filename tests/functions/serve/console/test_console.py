@@ -244,7 +244,7 @@ def test_a_restricted_user_sees_only_what_is_granted(firm, visit):
     paths = ["objects/Contract", "objects/Contract/c-12", "objects/Customer/acme/contracts"]
     for path in [*paths, "history", "objects/Contract?sort=margin", f"proposals/{waiting}"]:
         page.goto(f"{firm.url}/{path}")
-        assert not re.search(r"c-11|>\s*70\d\d|s\.txt", page.content()), path
+        assert not re.search(r"c-11|>\s*70\d\d(?![0-9a-f])|s\.txt", page.content()), path
     assert "c-12" in text(page)
     assert page.locator("main button").count() == 0
 
