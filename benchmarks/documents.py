@@ -12,8 +12,8 @@ import pptx
 
 from functions import documents
 from functions.documents.formats import kind_by_name
-from functions.documents.package import Package
-from functions.documents.workbooks.book import Book
+from functions.documents.opc.package import Package
+from functions.documents.workbook.book import Book
 
 
 def losses_in(folder):

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from functions.documents.comparing import diff
+    from functions.documents.drawing.pictures import replace_chart_data, replace_picture
     from functions.documents.files import CannotEdit, Edited, NoMatch, UnreadableFile
-    from functions.documents.filling import fill
     from functions.documents.outlining import outline
-    from functions.documents.pictures import replace_chart_data, replace_picture
     from functions.documents.rendering import render
     from functions.documents.replacing import replace
     from functions.documents.searching import find, text
-    from functions.documents.slides import copy_slide, delete_slide, move_slide
-    from functions.documents.workbooks.cells import append_rows, set_cells
-    from functions.documents.workbooks.formulas import Formula
-    from functions.documents.workbooks.reapplying import reapply
+    from functions.documents.slides.editing import copy_slide, delete_slide, move_slide
+    from functions.documents.templates.filling import fill
+    from functions.documents.workbook.cells import append_rows, set_cells
+    from functions.documents.workbook.formulas import Formula
+    from functions.documents.workbook.reapplying import reapply
 
 __all__ = [
     "CannotEdit",
@@ -44,8 +44,22 @@ __all__ = [
 HOMES = tuple(
     f"{__name__}.{home}"
     for home in (
-        *("files", "comparing", "searching", "slides", "rendering", "outlining", "pictures"),
-        *("replacing", "filling", "workbooks.formulas", "workbooks.cells", "workbooks.reapplying"),
+        *(
+            "files",
+            "comparing",
+            "searching",
+            "slides.editing",
+            "rendering",
+            "outlining",
+            "drawing.pictures",
+        ),
+        *(
+            "replacing",
+            "templates.filling",
+            "workbook.formulas",
+            "workbook.cells",
+            "workbook.reapplying",
+        ),
     )
 )
 

@@ -6,14 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from functions.documents.difference import Difference
+from functions.documents.compare.changes import Difference
 from functions.documents.features import features_of, other_content
 from functions.documents.files import File
-from functions.documents.package import Package, relations_part, tag_of
-from functions.documents.passages import Passage, labelled_parts, passages_in, slide_entries
-from functions.documents.runs import format_of, properties_in
-from functions.documents.workbooks.book import Book, Cell, address_of
-from functions.documents.workbooks.formulas import Formulas, Place
+from functions.documents.opc.package import Package, relations_part, tag_of
+from functions.documents.paragraphs.paragraph import (
+    Passage,
+    labelled_parts,
+    passages_in,
+    slide_entries,
+)
+from functions.documents.paragraphs.runs import format_of, properties_in
+from functions.documents.workbook.book import Book, Cell, address_of
+from functions.documents.workbook.formulas import Formulas, Place
 from ontology.errors import InvalidValue, counted
 
 

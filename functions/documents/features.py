@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from functions.documents.package import Element, Package, tag_of
-from functions.documents.passages import labelled_parts
-from functions.documents.workbooks.book import Book
+from functions.documents.opc.package import Element, Package, tag_of
+from functions.documents.paragraphs.paragraph import labelled_parts
+from functions.documents.workbook.book import Book
 
 _BY_PART = {
     r".*/charts/chart\w*\.xml": "chart",

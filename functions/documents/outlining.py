@@ -5,14 +5,14 @@ from contextlib import suppress
 from io import BytesIO
 from itertools import groupby
 
+from functions.documents.drawing.pictures import names_of
 from functions.documents.features import series_in
 from functions.documents.files import File, content_of
-from functions.documents.package import Element, Package, qualified, tag_of
-from functions.documents.passages import Passage, labelled_parts, passages_in
-from functions.documents.pictures import names_of
-from functions.documents.workbooks.areas import Area, cell_name, unquoted
-from functions.documents.workbooks.book import Book, Cell
-from functions.documents.workbooks.formulas import Formulas
+from functions.documents.opc.package import Element, Package, qualified, tag_of
+from functions.documents.paragraphs.paragraph import Passage, labelled_parts, passages_in
+from functions.documents.workbook.areas import Area, cell_name, unquoted
+from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.formulas import Formulas
 from ontology.errors import InvalidValue, brief
 
 _BUDGET = 12_000

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from functions.documents.files import File, current_run_context
 from functions.documents.formats import SUFFIXES, kind_by_name
-from functions.documents.package import Package
+from functions.documents.opc.package import Package
 
 
 def render(file: File) -> list[bytes]:

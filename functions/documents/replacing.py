@@ -6,11 +6,18 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 
 from functions.documents.files import CannotEdit, Edited, File, NoMatch, current_run_context
-from functions.documents.package import Element, Package, qualified
-from functions.documents.passages import labelled_parts, passages, pieces_of
-from functions.documents.runs import NOT_IN_XML, Reviser, format_of, holds_text, overwrite, spans_in
+from functions.documents.opc.package import Element, Package, qualified
+from functions.documents.paragraphs.paragraph import labelled_parts, passages, pieces_of
+from functions.documents.paragraphs.runs import (
+    NOT_IN_XML,
+    Reviser,
+    format_of,
+    holds_text,
+    overwrite,
+    spans_in,
+)
 from functions.documents.searching import addressed_texts, nearest, pattern_for
-from functions.documents.workbooks.editing import BookEditor
+from functions.documents.workbook.editing import BookEditor
 from ontology.errors import InvalidValue, brief, counted, listing
 
 

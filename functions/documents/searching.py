@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from functions.documents.files import File
-from functions.documents.package import Package
-from functions.documents.passages import passages
-from functions.documents.workbooks.book import Book
+from functions.documents.opc.package import Package
+from functions.documents.paragraphs.paragraph import passages
+from functions.documents.workbook.book import Book
 from ontology.errors import InvalidValue, brief
 
 _ALIKE = ("'\u2018\u2019\u201a\u02bc", '"\u201c\u201d\u201e', "-\u2010\u2011")

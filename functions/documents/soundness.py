@@ -1,7 +1,7 @@
 """Checks that an edit has left a file whole."""
 
-from functions.documents.package import CONTENT_TYPES, Package
-from functions.documents.workbooks.book import Book
+from functions.documents.opc.package import CONTENT_TYPES, Package
+from functions.documents.workbook.book import Book
 
 
 def check_sound(package: Package, original: Package | None) -> None:

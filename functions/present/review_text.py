@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from functions.documents.difference import Difference
+from functions.documents.compare.changes import Difference
 from functions.present.review import LIKENESS_WORDS, Card, Group, Review, Row
 from functions.present.values import contrasted, quoted
 from ontology.edits import EditKind

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
-from functions.documents.difference import Difference
+from functions.documents.compare.changes import Difference
 
 
 @dataclass(frozen=True)

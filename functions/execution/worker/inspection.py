@@ -1,7 +1,7 @@
 """Compares the files that a plan stores with their predecessors, in a worker that ran no code."""
 
 from functions.documents.comparing import compare
-from functions.documents.package import Package
+from functions.documents.opc.package import Package
 from functions.documents.searching import addressed_texts
 from functions.documents.soundness import check_sound
 from functions.execution.protocol.inspection import (

@@ -12,7 +12,7 @@ from PIL import Image
 
 from functions import documents
 from functions.documents import CannotEdit, Formula, NoMatch
-from functions.documents.package import Package
+from functions.documents.opc.package import Package
 from functions.documents.soundness import check_sound
 from office_files import contract, ledger, parts, rewritten, saved
 from ontofn_demo import office

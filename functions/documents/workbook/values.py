@@ -10,9 +10,9 @@ from lxml import etree
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 from openpyxl.utils.datetime import to_excel
 
-from functions.documents.package import XML_SPACE, Element, qualified, tag_of
-from functions.documents.workbooks.book import Book
-from functions.documents.workbooks.formulas import Formula
+from functions.documents.opc.package import XML_SPACE, Element, qualified, tag_of
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.formulas import Formula
 from ontology.errors import InvalidValue, brief
 from ontology.values import native
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from functions.documents.files import CannotEdit
-from functions.documents.package import Package
-from functions.documents.templates import (
+from functions.documents.opc.package import Package
+from functions.documents.templates.jinja import (
     TAG,
     Context,
     environment,
@@ -15,9 +15,9 @@ from functions.documents.templates import (
     loop_in,
     straightened,
 )
-from functions.documents.workbooks.book import Cell
-from functions.documents.workbooks.editing import BookEditor
-from functions.documents.workbooks.formulas import Formula, Formulas
+from functions.documents.workbook.book import Cell
+from functions.documents.workbook.editing import BookEditor
+from functions.documents.workbook.formulas import Formula, Formulas
 
 
 def fill_cells(package: Package, context: Context) -> list[str]:

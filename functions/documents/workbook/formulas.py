@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from functions.documents.workbooks.areas import Area, cell_name
-from functions.documents.workbooks.book import Book, Cell
+from functions.documents.workbook.areas import Area, cell_name
+from functions.documents.workbook.book import Book, Cell
 
 Place = tuple[str, int, int]
 Range = tuple[str, Area]

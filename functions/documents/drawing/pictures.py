@@ -9,8 +9,8 @@ from typing import Any
 from lxml import etree
 
 from functions.documents.files import CannotEdit, Edited, File, content_of
-from functions.documents.package import Element, Package, qualified
-from functions.documents.passages import labelled_parts
+from functions.documents.opc.package import Element, Package, qualified
+from functions.documents.paragraphs.paragraph import labelled_parts
 from ontology.errors import InvalidValue, brief, no_such
 
 _WHOLE = 100_000

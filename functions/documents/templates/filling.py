@@ -7,11 +7,12 @@ from xml.sax.saxutils import escape
 from lxml import etree
 
 from functions.documents.files import CannotEdit, Edited, File
-from functions.documents.package import Element, Package, qualified, tag_of
-from functions.documents.passages import Passage, labelled_parts, passages_in, slides_of
-from functions.documents.runs import NOT_IN_XML, overwrite, set_text, spans_in
-from functions.documents.slides import Deck
-from functions.documents.templates import (
+from functions.documents.opc.package import Element, Package, qualified, tag_of
+from functions.documents.paragraphs.paragraph import Passage, labelled_parts, passages_in, slides_of
+from functions.documents.paragraphs.runs import NOT_IN_XML, overwrite, set_text, spans_in
+from functions.documents.slides.editing import Deck
+from functions.documents.templates.cells import fill_cells
+from functions.documents.templates.jinja import (
     TAG,
     Context,
     as_value,
@@ -21,7 +22,6 @@ from functions.documents.templates import (
     loop_in,
     straightened,
 )
-from functions.documents.workbooks.filling import fill_cells
 from ontology.errors import InvalidValue, brief
 
 # A tag stands in the XML as its number between these, and in Jinja between control codes. So no

@@ -11,9 +11,9 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from functions.documents.package import Element, Package
-from functions.documents.workbooks.areas import Area, cell_name
-from functions.documents.workbooks.grid import Grid
+from functions.documents.opc.package import Element, Package
+from functions.documents.workbook.areas import Area, cell_name
+from functions.documents.workbook.grid import Grid
 from ontology.errors import InvalidValue, no_such
 
 

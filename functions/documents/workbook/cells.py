@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from functions.documents.files import CannotEdit, Edited, File
-from functions.documents.package import Package
-from functions.documents.workbooks.areas import LAST_COLUMN, LAST_ROW, Area, unquoted
-from functions.documents.workbooks.book import Book, Table
-from functions.documents.workbooks.editing import BookEditor
-from functions.documents.workbooks.formulas import Formula, Formulas, Place
+from functions.documents.opc.package import Package
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, unquoted
+from functions.documents.workbook.book import Book, Table
+from functions.documents.workbook.editing import BookEditor
+from functions.documents.workbook.formulas import Formula, Formulas, Place
 from ontology.errors import InvalidValue, brief, no_such
 
 

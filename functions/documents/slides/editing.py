@@ -3,8 +3,8 @@
 from copy import deepcopy
 
 from functions.documents.files import CannotEdit, Edited, File
-from functions.documents.package import Element, Package
-from functions.documents.passages import slide_entries, slides_of
+from functions.documents.opc.package import Element, Package
+from functions.documents.paragraphs.paragraph import slide_entries, slides_of
 from ontology.errors import InvalidValue, brief
 
 # A copy shares these with its original. It gets its own of all else, such as a chart's workbook.

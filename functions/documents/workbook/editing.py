@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from functions.documents.files import CannotEdit
-from functions.documents.package import Element, Package, qualified, tag_of
-from functions.documents.workbooks import values
-from functions.documents.workbooks.areas import Area
-from functions.documents.workbooks.book import Book, Cell, Table, address_of
-from functions.documents.workbooks.formulas import Formulas, Place, Range
+from functions.documents.opc.package import Element, Package, qualified, tag_of
+from functions.documents.workbook import values
+from functions.documents.workbook.areas import Area
+from functions.documents.workbook.book import Book, Cell, Table, address_of
+from functions.documents.workbook.formulas import Formulas, Place, Range
 from ontology.errors import counted, listing
 
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")

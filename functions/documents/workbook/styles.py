@@ -5,7 +5,7 @@ from typing import Any
 from lxml import etree
 from openpyxl.styles.numbers import BUILTIN_FORMATS_REVERSE
 
-from functions.documents.package import Element, Package, qualified
+from functions.documents.opc.package import Element, Package, qualified
 
 
 def look_of(cell: Any) -> tuple[Any, ...]:

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from lxml import etree
 
-from functions.documents.package import Element, Package, qualified
-from functions.documents.workbooks.areas import cell_name, column_number
+from functions.documents.opc.package import Element, Package, qualified
+from functions.documents.workbook.areas import cell_name, column_number
 
 _ATTRIBUTES = rb"""(?:\s+[^\s=>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
 _ROOT = re.compile(rb"<((?:[\w.-]+:)?)worksheet" + _ATTRIBUTES + rb">")

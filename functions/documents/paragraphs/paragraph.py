@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from functions.documents.package import Element, Package, tag_of
-from functions.documents.workbooks.book import Book
+from functions.documents.opc.package import Element, Package, tag_of
+from functions.documents.workbook.book import Book
 
 _PARAGRAPHS = ("{*}p", "{*}text")
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}

@@ -10,11 +10,11 @@ import openpyxl
 from lxml import etree
 
 from functions.documents.files import CannotEdit, Edited, File, content_of
-from functions.documents.package import Package, qualified, tag_of
-from functions.documents.workbooks.book import Book, address_of
-from functions.documents.workbooks.editing import BookEditor
-from functions.documents.workbooks.formulas import Formula
-from functions.documents.workbooks.styles import Styles, look_of
+from functions.documents.opc.package import Package, qualified, tag_of
+from functions.documents.workbook.book import Book, address_of
+from functions.documents.workbook.editing import BookEditor
+from functions.documents.workbook.formulas import Formula
+from functions.documents.workbook.styles import Styles, look_of
 from ontology.errors import listing
 
 _WORKSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"

@@ -1,0 +1,1 @@
+"""What comparing needs in every format: alignment, the walk over two trees, and its results."""

@@ -1,0 +1,1 @@
+"""Pictures, shapes and charts, which all three formats share."""

@@ -1,0 +1,1 @@
+"""Paragraphs and runs, which Word, slides, charts and cells share."""

@@ -1,0 +1,1 @@
+"""Reads, edits, compares and checks PowerPoint decks."""

@@ -1,0 +1,1 @@
+"""Fills Jinja2 templates inside Office files."""

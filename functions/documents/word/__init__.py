@@ -1,0 +1,1 @@
+"""Reads, edits, compares and checks Word documents."""
