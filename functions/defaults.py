@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from functions.context import current_aliases
-from functions.documents.files import RunContext, current_run_context
+from functions.documents.run_context import RunContext, current_run_context
 from functions.sdk_names import sdk_names
 from ontology.context import current_backend, current_registry
 

@@ -13,7 +13,7 @@ from functions.actions.rights import undo_warnings
 from functions.actions.rules import Rules
 from functions.code_executor.text_values import with_text_input
 from functions.code_executor.tools import failure_text, is_failure_text
-from functions.documents.files import RunContext, current_run_context
+from functions.documents.run_context import RunContext, current_run_context
 from functions.execution.host.rendering import render_pages
 from functions.execution.host.supervisor import Run, run_job
 from functions.execution.invocation.invoke import invoke

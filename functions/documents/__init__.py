@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from functions.documents.comparing import diff
     from functions.documents.drawing.pictures import replace_chart_data, replace_picture
-    from functions.documents.files import CannotEdit, Edited, NoMatch, UnreadableFile
+    from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
+    from functions.documents.files import Edited
     from functions.documents.outlining import outline
     from functions.documents.rendering import render
     from functions.documents.replacing import replace
@@ -40,28 +41,32 @@ __all__ = [
     "text",
 ]
 
-# Imported on first use, since the host imports this package and needs none of their libraries.
-HOMES = tuple(
-    f"{__name__}.{home}"
-    for home in (
-        *(
-            "files",
-            "comparing",
-            "searching",
-            "slides.editing",
-            "rendering",
-            "outlining",
-            "drawing.pictures",
-        ),
-        *(
-            "replacing",
-            "templates.filling",
-            "workbook.formulas",
-            "workbook.cells",
-            "workbook.reapplying",
-        ),
-    )
-)
+# Each is imported on first use, since the host imports this package and needs none of their
+# libraries.
+_HOMES = {
+    "CannotEdit": "errors",
+    "Edited": "files",
+    "Formula": "workbook.formulas",
+    "NoMatch": "errors",
+    "UnreadableFile": "errors",
+    "append_rows": "workbook.cells",
+    "copy_slide": "slides.editing",
+    "delete_slide": "slides.editing",
+    "diff": "comparing",
+    "fill": "templates.filling",
+    "find": "searching",
+    "move_slide": "slides.editing",
+    "outline": "outlining",
+    "reapply": "workbook.reapplying",
+    "render": "rendering",
+    "replace": "replacing",
+    "replace_chart_data": "drawing.pictures",
+    "replace_picture": "drawing.pictures",
+    "set_cells": "workbook.cells",
+    "text": "searching",
+}
+HOMES = sorted({f"{__name__}.{home}" for home in _HOMES.values()})
+"""The modules that define the public names, for the sandbox to import in advance."""
 
 
 def __dir__() -> list[str]:
@@ -71,7 +76,7 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # Or a type checker would accept any name.
 
     def __getattr__(name: str) -> object:
-        for module in map(import_module, HOMES if name in __all__ else ()):
-            if hasattr(module, name):
-                return globals().setdefault(name, getattr(module, name))
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = import_module(f"{__name__}.{_HOMES[name]}")
+        return globals().setdefault(name, getattr(module, name))

@@ -3,35 +3,33 @@
 import difflib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import zip_longest
 
-from functions.documents.compare.changes import Difference
+from functions.documents.addresses import Address, Only
+from functions.documents.compare.changes import Diff, Difference
 from functions.documents.features import features_of, other_content
 from functions.documents.files import File
-from functions.documents.opc.package import Package, relations_part, tag_of
-from functions.documents.paragraphs.paragraph import (
-    Passage,
-    labelled_parts,
-    passages_in,
-    slide_entries,
-)
+from functions.documents.opc.package import Package
+from functions.documents.opc.relationships import listing_of
+from functions.documents.opc.xml import tag_of
+from functions.documents.opening import open_package
+from functions.documents.paragraphs.paragraph import Paragraph, pieces_of
 from functions.documents.paragraphs.runs import format_of, properties_in
+from functions.documents.paragraphs.story import Story
+from functions.documents.slides.deck import slide_entries
+from functions.documents.stories import stories_of
 from functions.documents.workbook.book import Book, Cell, address_of
 from functions.documents.workbook.formulas import Formulas, Place
 from ontology.errors import InvalidValue, counted
 
 
-@dataclass(frozen=True)
-class Diff:
-    changes: list[Difference]
-    losses: list[str]
-    """Each as a phrase, such as "2 charts"."""
+def _change(address, before, after):
+    return Difference(Address.of(Only(address)), "text", before, after)
 
 
 def diff(before: File, after: File) -> Diff:
     """The cells and paragraphs that differ, and the features that `after` has fewer of."""
-    return compare(Package(before), Package(after))
+    return compare(open_package(before), open_package(after))
 
 
 def compare(old: Package, new: Package) -> Diff:
@@ -50,8 +48,8 @@ def _of_deleted_slides(old: Package, new: Package) -> set[str]:
     parts: set[str] = set()
     while pending:
         if (part := pending.pop()) and part not in parts and part not in new:
-            parts |= {part, relations_part(part)}
-            pending += [each.target for each in old.relations(part)]
+            parts |= {part, listing_of(part)}
+            pending += [each.target for each in old.relationships(part)]
     return parts
 
 
@@ -69,31 +67,29 @@ class _Comparison:
         had = features_of(old, books[0], [x for x in old.differing_from(new) if x not in deleted])
         has = features_of(new, books[1], [x for x in new.differing_from(old) if x not in deleted])
         if slides := sum("/slides/slide" in part and part.endswith(".xml") for part in deleted):
-            changes.append(Difference("deleted", counted(slides, "slide"), None))
+            changes.append(_change("deleted", counted(slides, "slide"), None))
         before, after = map(other_content, self._packages)
         shared = (name for name in before if name in after and before[name] != after[name])
-        changes += [Difference(name, before[name], after[name]) for name in shared]
+        changes += [_change(name, before[name], after[name]) for name in shared]
         for noun, number in sorted((has - had).items()):
             if noun in ("slide", "sheet", "picture", "chart", "table"):
-                changes.append(Difference("added", None, counted(number, noun)))
+                changes.append(_change("added", None, counted(number, noun)))
         lost = (had - has) + self._lost
         return Diff(changes, [_phrase(number, noun) for noun, number in lost.most_common()])
 
     def _paragraphs(self) -> Iterator[Difference]:
         """Parts are matched by their labels' order, since saving may give them other names."""
         old, new = self._packages
-        labels = [labelled_parts(each) for each in self._packages]
+        labels = [{x.part: x.address for x in stories_of(each)} for each in self._packages]
         same = {
-            p
-            for p in labels[0]
-            if labels[0][p] == labels[1].get(p) and old.fingerprint(p) == new.fingerprint(p)
+            p for p in labels[0] if labels[0][p] == labels[1].get(p) and old.has_same_part(p, new)
         }
         before, after = (
             [
                 x
                 for part, label in named.items()
                 if part not in same
-                for x in passages_in(package, part, label)
+                for x in Story(package, part, label).paragraphs
                 if x.text and not x.is_copy
             ]
             for package, named in zip(self._packages, labels, strict=True)
@@ -102,9 +98,9 @@ class _Comparison:
             if a and b and _lost_format(a, b):
                 self._lost["paragraph's formatting"] += 1
             if not (a and b) or a.text != b.text:
-                address = (b or a).address  # type: ignore[union-attr]
+                address = str((b or a).address)  # type: ignore[union-attr]
                 address += " (tracked)" * (_revisions(b) > _revisions(a))
-                yield Difference(address, a.text if a else None, b.text if b else None)
+                yield _change(address, a.text if a else None, b.text if b else None)
 
     def _cells(self, old: Book, new: Book) -> Iterator[Difference]:
         pairs = [
@@ -120,12 +116,12 @@ class _Comparison:
                 changed.add(place)
                 if a and a.formula is not None and b and b.formula is None and b.value == a.value:
                     self._lost["formula"] += 1
-                yield Difference(address_of(*place), before, after)
+                yield _change(address_of(*place), before, after)
             elif a and b and a.value is not None and b.value is None:
                 emptied.add(place)
             elif a and b and _runs(a) > 1 >= _runs(b):
                 self._lost["cell's rich text"] += 1
-        if changed and len({each.fingerprint(each.main) for each in self._packages}) == 1:
+        if changed and old.package.has_same_part(old.package.main, new.package):
             self._lost["stored formula result's validity"] += _outdated(changed, formulas, new)
         if emptied:
             explained = formulas[1].affected_by({*changed, *_joined_tables(old, new)})
@@ -136,9 +132,11 @@ class _Comparison:
     ) -> Iterator[tuple[Place, Cell | None, Cell | None]]:
         """Rows that are the same bytes are skipped, if their strings are too."""
         packages, books = self._packages, (old, new)
-        strings = [[p.fingerprint(x) for x in p.related(p.main, "sharedStrings")] for p in packages]
+        strings = [[p.read(x) for x in p.related(p.main, "sharedStrings")] for p in packages]
         is_comparable = strings[0] == strings[1] and all(sheet in book.sheets for book in books)
-        if is_comparable and len({b.package.fingerprint(b.parts[sheet]) for b in books}) == 1:
+        if is_comparable and packages[0].has_same_part(
+            old.parts[sheet], packages[1], new.parts[sheet]
+        ):
             return
         rows = [book.grid(sheet).rows if sheet in book.sheets else {} for book in books]
         numbers = sorted(
@@ -194,8 +192,8 @@ def _runs(cell: Cell) -> int:
 
 
 def _aligned(
-    before: list[Passage], after: list[Passage]
-) -> Iterator[tuple[Passage | None, Passage | None]]:
+    before: list[Paragraph], after: list[Paragraph]
+) -> Iterator[tuple[Paragraph | None, Paragraph | None]]:
     old, new = ([each.text for each in side] for side in (before, after))
     if [each.address for each in before] == [each.address for each in after]:
         yield from zip(before, after, strict=True)
@@ -204,28 +202,32 @@ def _aligned(
         yield from zip_longest(before[a:a_end], after[b:b_end])
 
 
-def _revisions(passage: Passage | None) -> int:
+def _revisions(passage: Paragraph | None) -> int:
     return sum(1 for _ in passage.element.iter("{*}ins", "{*}del")) if passage else 0
 
 
-def _lost_format(old: Passage, new: Passage) -> bool:
+def _lost_format(old: Paragraph, new: Paragraph) -> bool:
     """Whether a format has gone with its run. Our own edits keep a run even when they empty it."""
-    if len(old.pieces) == len(new.pieces) and old.text == new.text and not _is_plain(new):
+    if (
+        len(pieces_of(old.element)) == len(pieces_of(new.element))
+        and old.text == new.text
+        and not _is_plain(new)
+    ):
         return False
     words = {*old.text.split()}
     if old.address != new.address and len(words & {*new.text.split()}) * 2 < len(words):
         return False  # They are two paragraphs, and only happen to be paired.
-    had = {format_of(node) for node, text in old.pieces if text.strip()}
+    had = {format_of(node) for node, text in pieces_of(old.element) if text.strip()}
     formats = new.element.iterfind(".//{*}rPr")  # One inside `pPr` is the paragraph mark's.
     has = {properties_in(each) for each in formats if tag_of(each.getparent()) != "pPr"}
     return bool(had - has - {()}) or (bool(_properties(old)) and not _properties(new))
 
 
-def _is_plain(passage: Passage) -> bool:
-    return all(len(node.getparent()) == 1 for node, _ in passage.pieces)
+def _is_plain(passage: Paragraph) -> bool:
+    return all(len(node.getparent()) == 1 for node, _ in pieces_of(passage.element))
 
 
-def _properties(passage: Passage) -> tuple[object, ...]:
+def _properties(passage: Paragraph) -> tuple[object, ...]:
     return properties_in(passage.element.find("{*}pPr"))
 
 

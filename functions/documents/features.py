@@ -1,11 +1,13 @@
 """Counts the things in a file that careless saving loses."""
 
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 
-from functions.documents.opc.package import Element, Package, tag_of
-from functions.documents.paragraphs.paragraph import labelled_parts
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, tag_of
+from functions.documents.stories import part_addresses
 from functions.documents.workbook.book import Book
 
 _BY_PART = {
@@ -87,15 +89,18 @@ def series_in(chart: Element) -> Iterable[str]:
 
 def other_content(package: Package) -> dict[str, str]:
     """Besides text and cells: each part's chart data, pictures and links, by its address."""
-    parts, content = labelled_parts(package), {}
-    if package.kind == "workbook":
-        parts = {part: name for name, part in Book(package).parts.items()} | parts
+    parts, content = {p: str(x) for p, x in part_addresses(package).items()}, {}
     for part, label in parts.items():
         if "/charts/" in part and package.kind != "workbook":
             content[f"{label}, data"] = "; ".join(series_in(package.xml(part)))
-        images = {package.fingerprint(each) or (0, 0) for each in package.related(part, "image")}
+        images = {
+            (zlib.crc32(x := package.read(each)), len(x)) for each in package.related(part, "image")
+        }
         sizes = (f"{size:,} bytes ({crc:08x})" for crc, size in sorted(images))
-        for noun, texts in {"pictures": [*sizes], "links": sorted(package.links(part))}.items():
+        for noun, texts in {
+            "pictures": [*sizes],
+            "links": sorted(x.target for x in package.relationships(part) if x.is_external),
+        }.items():
             if texts:
                 content[f"{label or 'body'}, {noun}"] = ", ".join(texts)
     return content

@@ -8,8 +8,11 @@ from itertools import groupby
 from functions.documents.drawing.pictures import names_of
 from functions.documents.features import series_in
 from functions.documents.files import File, content_of
-from functions.documents.opc.package import Element, Package, qualified, tag_of
-from functions.documents.paragraphs.paragraph import Passage, labelled_parts, passages_in
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, qualified, tag_of
+from functions.documents.opening import open_package
+from functions.documents.paragraphs.paragraph import Paragraph
+from functions.documents.stories import stories_of
 from functions.documents.workbook.areas import Area, cell_name, unquoted
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.formulas import Formulas
@@ -28,7 +31,7 @@ def outline(file: File, part: str | int | None = None) -> str:
     """
     if (picture := _picture(content_of(file)[0])) is not None:
         return picture
-    package = Package(file)
+    package = open_package(file)
     title, start = _requested(f"slide {part}" if isinstance(part, int) else str(part or ""))
     if package.kind == "workbook" and "!" in title:
         sections = [_range(Book(package), str(part))]
@@ -117,28 +120,29 @@ def _rows(cells: list[Cell], formulas: Formulas) -> Iterator[str]:
 
 
 def _parts(package: Package) -> Iterator[Section]:
-    for part, label in labelled_parts(package).items():
+    for story in stories_of(package):
+        part, label = story.part, str(story.address) if story.address.steps else ""
         if "SmartArt copy" in label:
             continue
-        shown = [
-            each for each in passages_in(package, part, label) if each.text and not each.is_copy
-        ]
+        shown = [each for each in story.paragraphs if each.text and not each.is_copy]
         lines = [*_paragraph_lines(shown, label), *_other_lines(package.xml(part))]
         if lines or (label.startswith("slide") and "," not in label):
             yield label or "body", lines
 
 
-def _paragraph_lines(passages: list[Passage], label: str) -> Iterator[str]:
+def _paragraph_lines(passages: list[Paragraph], label: str) -> Iterator[str]:
     """A table's row is one line."""
 
-    def row_of(passage: Passage) -> str:
-        address = passage.address.removeprefix(label).lstrip(", ")
+    def row_of(passage: Paragraph) -> str:
+        address = str(passage.address).removeprefix(label).lstrip(", ")
         return address.rpartition(", cell ")[0] or address
 
     for address, group in groupby(passages, row_of):
         members = list(group)
-        if ", cell " in members[0].address:
-            cells = (f"{each.address.rpartition(', cell ')[2]}: {each.text}" for each in members)
+        if ", cell " in str(members[0].address):
+            cells = (
+                f"{str(each.address).rpartition(', cell ')[2]}: {each.text}" for each in members
+            )
             yield f"[{address}] {' | '.join(cells)}"
         else:
             yield from (f"{_heading(each.element)}[{address}] {each.text}" for each in members)

@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 
-from functions.documents.files import CannotEdit, Edited, File, NoMatch, current_run_context
-from functions.documents.opc.package import Element, Package, qualified
-from functions.documents.paragraphs.paragraph import labelled_parts, passages, pieces_of
+from functions.documents.errors import CannotEdit, NoMatch
+from functions.documents.files import Edited, File
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, qualified
+from functions.documents.opening import Edit, open_package
+from functions.documents.paragraphs.paragraph import pieces_of
 from functions.documents.paragraphs.runs import (
     NOT_IN_XML,
     Reviser,
@@ -16,7 +19,9 @@ from functions.documents.paragraphs.runs import (
     overwrite,
     spans_in,
 )
+from functions.documents.run_context import current_run_context
 from functions.documents.searching import addressed_texts, nearest, pattern_for
+from functions.documents.stories import paragraphs_of, stories_of
 from functions.documents.workbook.editing import BookEditor
 from ontology.errors import InvalidValue, brief, counted, listing
 
@@ -26,16 +31,19 @@ def replace(file: File, replacements: Mapping[str, str], track: bool = False) ->
 
     With `track`, a document gets revisions in the acting user's name.
     """
-    package, replacer = Package(file), _Replacer(replacements)
+    edit, replacer = Edit(file), _Replacer(replacements)
+    package = edit.package
     if track and package.kind != "document":
         raise CannotEdit(f"Only a Word document can track changes, and this is a {package.kind}.")
     reviser = Reviser(current_run_context.get().user, _ids_in(package)) if track else None
     notes = _in_cells(package, replacer) if package.kind == "workbook" else []
-    for passage in [each for each in passages(package) if replacer.pattern.search(each.text)]:
-        if replacer.apply(passage.element, "" if passage.is_copy else passage.address, reviser):
-            package.changed(passage.part)
+    for passage in [each for each in paragraphs_of(package) if replacer.pattern.search(each.text)]:
+        if replacer.apply(
+            passage.element, "" if passage.is_copy else str(passage.address), reviser
+        ):
+            package.changed(passage.story.part)
     _check_all_found(package, file, replacer)
-    return package.result([*replacer.notes(), *notes, *_untouched(package, replacer, track)])
+    return edit.result([*replacer.notes(), *notes, *_untouched(package, replacer, track)])
 
 
 class _Replacer:
@@ -123,7 +131,7 @@ def _in_cells(package: Package, replacer: _Replacer) -> list[str]:
 
 def _check_all_found(package: Package, file: File, replacer: _Replacer) -> None:
     for old in (old for old, _ in replacer.pairs if not replacer.counts[old]):
-        texts = list(addressed_texts(Package(file)))
+        texts = list(addressed_texts(open_package(file)))
         pattern = re.compile(pattern_for(old))
         if any(pattern.search(text) for _, text in texts):
             continue  # Only inside a longer match.
@@ -138,10 +146,10 @@ def _check_all_found(package: Package, file: File, replacer: _Replacer) -> None:
 
 
 def _untouched(package: Package, replacer: _Replacer, track: bool) -> Iterator[str]:
-    for part, label in labelled_parts(package).items():
-        values = package.xml(part).iter("{*}v") if "chart" in label else ()
+    for story in package.view(stories_of):
+        values = story.root.iter("{*}v") if story.address.has("chart") else ()
         if any(replacer.pattern.search(each.text or "") for each in values):
-            yield f"The data of {label} also match, and were left: they come from its workbook."
+            yield f"The data of {story.address} also match, and were left: they come from its workbook."
     for part in package.related(package.main, "settings") if not track else ():
         for flag in package.xml(part).iterfind("{*}trackRevisions"):
             if flag.get(qualified(flag, "val")) not in ("0", "false", "off"):
@@ -149,6 +157,6 @@ def _untouched(package: Package, replacer: _Replacer, track: bool) -> Iterator[s
 
 
 def _ids_in(package: Package) -> Iterator[int]:
-    for root in map(package.xml, labelled_parts(package)):
+    for root in (story.root for story in package.view(stories_of)):
         marks = (each.get(qualified(each, "id"), "") for each in root.iter(qualified(root, "*")))
         yield from (int(mark) for mark in marks if mark.isdigit() and int(mark) < 2**30)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from functions.documents.files import File
 from functions.documents.opc.package import Package
-from functions.documents.paragraphs.paragraph import passages
+from functions.documents.opening import open_package
+from functions.documents.stories import paragraphs_of
 from functions.documents.workbook.book import Book
 from ontology.errors import InvalidValue, brief
 
@@ -26,9 +27,9 @@ class Match:
 
 def text(file: File) -> str:
     """All of a file's text: a line for each paragraph, or for each row of a sheet."""
-    package = Package(file)
+    package = open_package(file)
     lines = [*Book(package).lines()] if package.kind == "workbook" else []
-    lines += [each.text for each in passages(package) if not each.is_copy]
+    lines += [each.text for each in paragraphs_of(package) if not each.is_copy]
     return "\n".join(filter(str.strip, lines))
 
 
@@ -37,7 +38,7 @@ def find(file: File, words: str) -> list[Match]:
     pattern = re.compile(pattern_for(words))
     return [
         Match(address, found, *match.span())
-        for address, found in addressed_texts(Package(file))
+        for address, found in addressed_texts(open_package(file))
         for match in pattern.finditer(found)
     ]
 
@@ -45,7 +46,9 @@ def find(file: File, words: str) -> list[Match]:
 def addressed_texts(package: Package) -> Iterator[tuple[str, str]]:
     if package.kind == "workbook":
         yield from ((cell.address, cell.text) for cell in Book(package).all_cells() if cell.text)
-    yield from ((each.address, each.text) for each in passages(package) if not each.is_copy)
+    yield from (
+        (str(each.address), each.text) for each in paragraphs_of(package) if not each.is_copy
+    )
 
 
 def pattern_for(words: object) -> str:

@@ -1,6 +1,7 @@
 """Checks that an edit has left a file whole."""
 
-from functions.documents.opc.package import CONTENT_TYPES, Package
+from functions.documents.opc.content_types import CONTENT_TYPES
+from functions.documents.opc.package import Package
 from functions.documents.workbook.book import Book
 
 
@@ -23,10 +24,10 @@ def check_sound(package: Package, original: Package | None) -> None:
 
 
 def _dangling(package: Package) -> set[str]:
-    relations = (each for part in ("", *package.names) for each in package.relations(part))
+    relations = (each for part in ("", *package.names) for each in package.relationships(part))
     optional = ("hyperlink", "calcChain")
     return {
         each.target
         for each in relations
-        if each.target not in package and each.type not in optional
+        if not each.is_external and each.target not in package and each.type not in optional
     }

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import ontology
 from functions.context import current_folder
-from functions.documents.files import current_run_context
+from functions.documents.run_context import current_run_context
 
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 # A path starts a word, or follows the scheme of a URL such as file:///srv.

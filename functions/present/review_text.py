@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from functions.documents.compare.changes import Difference
+from functions.documents.compare.changes import change_line
 from functions.present.review import LIKENESS_WORDS, Card, Group, Review, Row
 from functions.present.values import contrasted, quoted
 from ontology.edits import EditKind
@@ -61,8 +61,8 @@ def card_lines(card: Card, most_passages: int | None = None) -> Iterator[str]:
 
 
 def passage_line(passage: Passage) -> str:
-    difference = Difference(passage.address, passage.before, passage.after)
-    return " ".join(str(difference).splitlines())
+    difference = change_line(passage.address, "text", passage.before, passage.after)
+    return " ".join(difference.splitlines())
 
 
 def _shortened(review: Review, most: int) -> Iterator[str]:

@@ -1,42 +1,112 @@
-"""One text before and after, and how to show it briefly."""
+"""The results of comparing two files, and the line in which a person reads a change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
+from functions.documents.addresses import Address
+
+ChangeKind = Literal[
+    "text", "value", "formula", "result", "format", "structure", "visibility", "setting", "other"
+]
+
+_QUOTED_KINDS = ("text", "value", "formula", "result")
 _LONGEST_SHOWN = 240
+_CONTEXT = 40
 
 
 @dataclass(frozen=True)
 class Difference:
-    address: str
+    """One change in a file.
+
+    For text, values, formulas and results, `before` and `after` are the content itself. For the
+    other kinds they are phrases that need no further label, such as "font size 11 pt".
+    """
+
+    location: Address
+    kind: ChangeKind
+    """One of "text", "value", "formula", "result", "format", "structure", "visibility",
+    "setting" and "other"."""
     before: str | None
+    """What was there, or None if there was nothing."""
     after: str | None
+    """What is there now, or None if there is nothing."""
+    is_tracked: bool = False
+    """Whether it is recorded as a tracked change, which a reader can still reject."""
+
+    @property
+    def address(self) -> str:
+        """Where it is in the new file or, for something that was removed, where it was."""
+        return f"{self.location} (tracked)" if self.is_tracked else str(self.location)
 
     def __str__(self) -> str:
-        same = _shared_start(self.before or "", self.after or "")
-        start = max(0, same - 40) if len(self.before or "") > _LONGEST_SHOWN else 0
-        old, new = (_excerpt(each, start) for each in (self.before, self.after))
-        return f"{self.address}: {old} -> {new}"
+        return change_line(self.address, self.kind, self.before, self.after)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} at {self}>"
 
     def shortened(self, longest: int) -> "Difference":
-        """Long texts are kept from just before the place where they differ."""
+        """Return the change with long texts cut, starting just before they first differ."""
         before, after = self.before or "", self.after or ""
         if max(len(before), len(after)) <= longest:
             return self
-        start = max(0, _shared_start(before, after) - 40)
-        old, new = (
-            x and "…" * (start > 0) + x[start : start + longest] + "…" * (len(x) > start + longest)
-            for x in (self.before, self.after)
+        start = _first_shown(before, after)
+        return replace(
+            self,
+            before=self.before and _cut(before, start, longest),
+            after=self.after and _cut(after, start, longest),
         )
-        return Difference(self.address, old, new)
 
 
-def _shared_start(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
+@dataclass(frozen=True)
+class Alert:
+    """A change that a reader of the new file would not notice, such as text that became hidden."""
+
+    location: Address
+    message: str
+    """A whole sentence."""
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.message}"
 
 
-def _excerpt(text: str | None, start: int) -> str:
-    if text is None:
-        return "nothing"
-    shown = repr(text[start : start + _LONGEST_SHOWN])
-    return "..." * (start > 0) + shown + "..." * (len(text) > start + _LONGEST_SHOWN)
+@dataclass(frozen=True)
+class Diff:
+    """Everything that differs between two files."""
+
+    changes: list[Difference]
+    """Each change, in the order of the file. It is empty only if the files mean the same."""
+    losses: list[str] = field(default_factory=list)
+    """What the new file has fewer of, each as a phrase such as "2 charts"."""
+    warnings: list[str] = field(default_factory=list)
+    """The changes that a reader of the new file would not notice, each with its address."""
+
+
+def change_line(address: str, kind: str, before: str | None, after: str | None) -> str:
+    """Return a change as one line, with long texts cut to where they differ."""
+    is_long = max(len(before or ""), len(after or "")) > _LONGEST_SHOWN
+    start = _first_shown(before or "", after or "") if is_long else 0
+    old, new = (each and _cut(each, start, _LONGEST_SHOWN) for each in (before, after))
+    if kind in _QUOTED_KINDS:
+        old, new = ("nothing" if each is None else repr(each) for each in (old, new))
+        return f"{address}: {old} -> {new}"
+    if old is None:
+        return f"{address}: {_on_one_line(new or 'nothing')}"
+    return f"{address}: {_on_one_line(old)} -> {_on_one_line(new or 'nothing')}"
+
+
+def _first_shown(before: str, after: str) -> int:
+    """Return the position a little before the first character in which two texts differ."""
+    pairs = enumerate(zip(before, after, strict=False))
+    shared = next((index for index, (a, b) in pairs if a != b), min(len(before), len(after)))
+    return max(0, shared - _CONTEXT)
+
+
+def _cut(text: str, start: int, longest: int) -> str:
+    opening = "…" if start else ""
+    closing = "…" if len(text) > start + longest else ""
+    return opening + text[start : start + longest] + closing
+
+
+def _on_one_line(phrase: str) -> str:
+    """Escape line breaks and control codes, so that a file's text cannot pose as another line."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in phrase)

@@ -8,9 +8,12 @@ from typing import Any
 
 from lxml import etree
 
-from functions.documents.files import CannotEdit, Edited, File, content_of
-from functions.documents.opc.package import Element, Package, qualified
-from functions.documents.paragraphs.paragraph import labelled_parts
+from functions.documents.errors import CannotEdit
+from functions.documents.files import Edited, File, content_of
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, qualified
+from functions.documents.opening import Edit
+from functions.documents.stories import stories_of
 from ontology.errors import InvalidValue, brief, no_such
 
 _WHOLE = 100_000
@@ -21,10 +24,9 @@ def replace_picture(file: File, name: str, image: File, where: str | None = None
 
     The image is turned upright, and cropped to fill the frame without being stretched.
     """
-    package = Package(file)
-    labels = {
-        p: label for p, label in labelled_parts(package).items() if where in (None, label or "body")
-    }
+    edit = Edit(file)
+    package = edit.package
+    labels = [x.part for x in stories_of(package) if where in (None, str(x.address))]
     every = [(part, picture) for part in labels for picture in package.xml(part).iter("{*}pic")]
     if not (found := [each for each in every if name in names_of(each[1])]):
         names = {names_of(picture)[0] for _, picture in every}
@@ -32,15 +34,15 @@ def replace_picture(file: File, name: str, image: File, where: str | None = None
     data, suffix, size = _upright(content_of(image)[0])
     like = f"{posixpath.dirname(package.main)}/media/image.{suffix}"
     stored = package.add(like, data, f"image/{suffix}")
-    embed = f"{{{package.relation_namespace}}}embed"
+    embed = package.relationship_attribute("embed")
     for part, picture in found:
         root, blip = package.changed(part), picture.find(".//{*}blip")
         old = {each.get(embed) for each in blip.iter()} - {None}
         blip[:] = [each for each in blip if not each.tag.endswith("}extLst")]  # An SVG would win.
         blip.set(embed, package.relate(part, "image", stored))
         _crop(blip, size, _frame_of(package, part, picture))
-        package.release(part, old - {x for each in root.iter() for x in each.attrib.values()})
-    return package.result([])
+        package.unrelate(part, old - {x for each in root.iter() for x in each.attrib.values()})
+    return edit.result()
 
 
 def replace_chart_data(
@@ -51,7 +53,8 @@ def replace_chart_data(
     from pptx.chart.xmlwriter import SeriesXmlRewriterFactory
     from pptx.oxml import parse_xml
 
-    package = Package(file)
+    edit = Edit(file)
+    package = edit.package
     part, root = _chart(package, chart)
     if not series or not len(categories):
         raise InvalidValue("A chart needs at least one category and one series.")
@@ -68,7 +71,7 @@ def replace_chart_data(
     package.write(part, etree.tostring(space, xml_declaration=True, encoding="UTF-8"))
     for workbook in package.related(part, "package"):
         package.write(workbook, data.xlsx_blob)
-    return package.result(["The chart's own workbook now holds just these data."])
+    return edit.result(["The chart's own workbook now holds just these data."])
 
 
 def names_of(picture: Element) -> list[str]:
@@ -82,7 +85,7 @@ def names_of(picture: Element) -> list[str]:
 
 
 def _chart(package: Package, title: str) -> tuple[str, Element]:
-    charts = {label: p for p, label in labelled_parts(package).items() if "/charts/" in p}
+    charts = {str(x.address): x.part for x in stories_of(package) if "/charts/" in x.part}
     if package.kind == "workbook":
         raise CannotEdit("A workbook's chart shows its cells. Change those with set_cells.")
     if (part := charts.get(title) or charts.get(f"{title}, chart")) is None:

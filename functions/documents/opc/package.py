@@ -1,321 +1,293 @@
-"""An Office file as a zip of parts. A part that is not written keeps its bytes."""
+"""An open Office file: its parts, their XML and their relationships."""
 
 import itertools
 import posixpath
-import struct
-import zlib
-from collections.abc import Collection, Sequence
-from copy import copy
-from dataclasses import dataclass
-from functools import lru_cache
-from io import BytesIO
-from typing import Any
-from urllib.parse import unquote
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
 
 from lxml import etree
 
-from functions.documents.files import Edited, File, UnreadableFile, content_of, edited
-from functions.documents.formats import SUFFIXES, Kind, kind_by_name, what_it_is
-from ontology.errors import LimitExceeded
-
-Element = Any
-
-_LARGEST_MB = 1024
-_MOST_PARTS = 20_000
-_BY_ROOT: dict[str, Kind] = {"document": "document", "presentation": "deck", "workbook": "workbook"}
-CONTENT_TYPES = "[Content_Types].xml"
-XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-_NO_RELATIONS = (
-    b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
+from functions.documents.errors import UnreadableFile, damaged
+from functions.documents.formats import SUFFIXES, Kind, kind_by_name
+from functions.documents.opc.archive import (
+    Archive,
+    Part,
+    Snapshot,
+    WrittenPart,
+    have_same_content,
 )
-_EXTERNAL = "(external)"
-# A file and its edited copy, or two from one template, list nearly all the same relations.
-_known_listings: dict[object, list[tuple[str, str, str]]] = {}
-_MOST_REMEMBERED, _LARGEST_REMEMBERED = 1000, 16_000
+from functions.documents.opc.content_types import CONTENT_TYPES, ContentTypes, declare, undeclare
+from functions.documents.opc.relationships import (
+    EMPTY_LISTING,
+    ROOT,
+    Relationship,
+    listing_of,
+    path_from,
+    relationship_from,
+    unescaped,
+)
+from functions.documents.opc.xml import BadXml, Element, parse, qualified, remove, serialise, tag_of
 
+View = TypeVar("View")
 
-@dataclass(frozen=True)
-class Relation:
-    id: str
-    type: str
-    """The last word of it, which Strict files share."""
-    target: str
+_KINDS_BY_ROOT: dict[str, Kind] = {
+    "document": "document",
+    "presentation": "deck",
+    "workbook": "workbook",
+}
 
 
 class Package:
-    def __init__(self, file: File) -> None:
-        self.data, given = content_of(file)
-        self.label = repr(given) if given else "The file"
-        self._zip = self._opened()
-        self._members = {each.filename.lower(): each for each in self._zip.infolist()}
-        self._written: dict[str, bytes] = {}
+    """An Office file that can be read and edited. A part that is not written keeps its bytes.
+
+    A part's content is its tree once `changed` has been called for it, and its bytes otherwise.
+    Part names are compared without regard to case, as Office compares them.
+    """
+
+    def __init__(self, source: bytes | Snapshot, filename: str = "") -> None:
+        self.label = repr(filename) if filename else "The file"
+        """What to call the file at the start of a sentence."""
+        if isinstance(source, bytes):
+            source = Snapshot.of(Archive(source, self.label))
+        self.archive = source.archive
+        self._parts = dict(source.parts)
+        self._is_edited = source.is_edited
         self._trees: dict[str, Element] = {}
-        self._dirty: set[str] = set()
-        self._relations: dict[str, list[Relation]] = {}
+        self._changed: set[str] = set()
+        self._relationships: dict[str, list[Relationship]] = {}
+        self._views: dict[object, Any] = {}
         self.main, self.kind = self._main_part()
-        self.filename = given or f"edited{SUFFIXES[self.kind][0]}"
-        if (claimed := kind_by_name(given)) not in (None, self.kind):
+        self.filename = filename or f"edited{SUFFIXES[self.kind][0]}"
+        if (claimed := kind_by_name(filename)) not in (None, self.kind):
             raise UnreadableFile(
                 f"{self.label} is misnamed: it is a {self.kind}, not a {claimed}. Give it the "
                 f"suffix {SUFFIXES[self.kind][0]}."
             )
 
+    # Reading parts
+
     @property
     def names(self) -> list[str]:
-        return [each.filename for each in self._members.values() if not each.is_dir()]
+        """The name of every part, including the listings of relationships and content types."""
+        return [each.name for each in self._parts.values() if not each.name.endswith("/")]
 
     def __contains__(self, name: str) -> bool:
-        return name.lower() in self._members
-
-    def fingerprint(self, name: str) -> tuple[int, int] | None:
-        """Of the part as it was opened, without unpacking it."""
-        member = self._members.get(name.lower())
-        return (member.CRC, member.file_size) if member else None
-
-    def differing_from(self, other: "Package | None") -> list[str]:
-        """The parts that the other lacks, or has with other bytes."""
-        return [n for n in self.names if not other or self.fingerprint(n) != other.fingerprint(n)]
+        return name.lower() in self._parts
 
     def read(self, name: str) -> bytes:
-        if (content := self._written.get(name.lower())) is not None:
-            return content
-        try:
-            return self._zip.read(self._members[name.lower()])
-        except (KeyError, BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError):
-            raise self.damaged(f"its part {name} is missing or corrupt") from None
+        """Return a part's bytes, with the changes made so far."""
+        return self._part(name).read()
 
     def xml(self, name: str) -> Element:
-        if name not in self._trees:
-            self._trees[name] = self.parsed(self.read(name), name)
-        return self._trees[name]
+        """Return a part's root element. To alter the tree, call `changed` as well."""
+        if (key := name.lower()) not in self._trees:
+            self._trees[key] = self.parsed(self.read(name), name)
+        return self._trees[key]
 
     def parsed(self, content: bytes, name: str) -> Element:
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
+        """Parse some of the XML of the part `name`. Raise `UnreadableFile` if it is malformed."""
         try:
-            root = etree.fromstring(content, parser)
-        except etree.XMLSyntaxError as error:
-            raise self.damaged(f"its part {name} is not valid XML ({error.msg})") from None
-        if root.getroottree().docinfo.doctype:
-            raise self.damaged(f"its part {name} declares XML entities, which Office never does")
-        return root
+            return parse(content)
+        except BadXml as error:
+            raise self.damaged(f"its part {name} {error}") from None
 
-    def changed(self, name: str) -> Element:
-        """The part's XML, which will be saved as the caller leaves it."""
-        self._dirty.add(name)
-        self._relations.clear()
-        return self.xml(name)
+    def content_type(self, name: str) -> str | None:
+        """Return a part's content type, or None if the file gives it none."""
+        return self.view(_content_types).of(name)
 
-    def write(self, name: str, content: bytes) -> None:
-        self._written[name.lower()] = content
-        self._relations.clear()
+    def has_same_part(self, name: str, other: "Package", other_name: str | None = None) -> bool:
+        """Return whether another file has this part with the same bytes, under either name."""
+        other_name = other_name or name
+        if name not in self or other_name not in other:
+            return False
+        return have_same_content(self._part(name), other._part(other_name))
 
-    def add(self, like: str, content: bytes, content_type: str | None = None) -> str:
-        """A new part, named like another. Without a content type, it gets that one's."""
-        stem, suffix = posixpath.splitext(like)
-        names = (f"{stem.rstrip('0123456789')}{number}{suffix}" for number in itertools.count(1))
-        name = next(each for each in names if each not in self)
-        self._create(name, content)
-        types = self.changed(CONTENT_TYPES)
-        own = (each.get("ContentType") for each in types if each.get("PartName") == f"/{like}")
-        if content_type := content_type or next(own, None):
-            entry = {"PartName": f"/{name}", "ContentType": content_type}
-            etree.SubElement(types, qualified(types, "Override"), entry)
-        return name
+    def differing_from(self, other: "Package | None") -> list[str]:
+        """Return the parts that the other file lacks, or has with other bytes."""
+        return [name for name in self.names if not other or not self.has_same_part(name, other)]
 
-    def relate(self, owner: str, kind: str, target: str, id: str | None = None) -> str:
-        """Returns the new relation's id."""
-        if (listing := relations_part(owner)) not in self:
-            self._create(listing, _NO_RELATIONS)
-        root = self.changed(listing)
-        taken = {each.get("Id") for each in root}
-        id = id or next(f"rId{n}" for n in itertools.count(1) if f"rId{n}" not in taken)
-        path = _path_from(owner, target)
-        entry = {"Id": id, "Type": f"{self.relation_namespace}/{kind}", "Target": path}
-        etree.SubElement(root, qualified(root, "Relationship"), entry)
-        return id
+    def view(self, build: Callable[["Package"], View]) -> View:
+        """Return `build(self)`, which is made once and then remembered until `forget_views`."""
+        if build not in self._views:
+            self._views[build] = build(self)
+        view: View = self._views[build]
+        return view
 
-    def copy_relations(self, source: str, owner: str, targets: dict[str, str | None]) -> None:
-        """With the same ids, so that a copied part needs no change. None leaves one out."""
-        if relations_part(source) in self:
-            self._create(
-                listing := relations_part(owner), etree.tostring(self.xml(relations_part(source)))
-            )
-            for each in list(root := self.changed(listing)):
-                if (target := targets.get(each.get("Id"), "")) is None:
-                    root.remove(each)
-                elif target:
-                    each.set("Target", _path_from(owner, target))
+    def forget_views(self, keeping: Collection[object] = ()) -> None:
+        """Drop what `view` remembers, apart from the results of the builders in `keeping`."""
+        self._views = {build: view for build, view in self._views.items() if build in keeping}
 
-    @property
-    def relation_namespace(self) -> str:
-        types = (each.get("Type") for each in self.xml(relations_part("")))
-        return str(
-            next(each for each in types if each.endswith("/officeDocument")).rpartition("/")[0]
-        )
+    def damaged(self, how: str) -> UnreadableFile:
+        """Return the error that says how this file is damaged."""
+        return damaged(self.label, how)
 
-    def current(self, name: str) -> bytes:
-        """With the changes made so far."""
-        return etree.tostring(self._trees[name]) if name in self._dirty else self.read(name)
+    # Reading relationships
 
-    def _create(self, name: str, content: bytes) -> None:
-        self._members[name.lower()] = ZipInfo(name)
-        self._trees.pop(name, None)
-        self.write(name, content)
+    def relationships(self, owner: str) -> list[Relationship]:
+        """Return all of a part's relationships. A target that is a part may not exist."""
+        if (listing := listing_of(owner).lower()) in self._relationships:
+            return self._relationships[listing]
+        entries = self.xml(listing_of(owner)).iterfind("{*}*") if listing in self else ()
+        found = [self._resolved(relationship_from(each, owner)) for each in entries]
+        if listing not in self._changed:
+            self._relationships[listing] = found
+        return found
 
-    def release(self, owner: str, ids: Collection[str]) -> None:
-        """Drop these relations, and then every part that only they led to."""
-        before = self._reachable()
-        for entry in [
-            each for each in self.changed(relations_part(owner)) if each.get("Id") in ids
-        ]:
-            entry.getparent().remove(entry)
-        gone = before - self._reachable()
-        for name in (*gone, *map(relations_part, gone)):
-            self._members.pop(name.lower(), None)
-            self._dirty.discard(name)
-        for entry in [x for x in self.changed(CONTENT_TYPES) if x.get("PartName", "")[1:] in gone]:
-            entry.getparent().remove(entry)
+    def related(self, owner: str, *types: str) -> list[str]:
+        """Return the parts that `owner` refers to by relationships of these types."""
+        targets = (each.target for each in self._to_parts(owner) if each.type in types)
+        return list(dict.fromkeys(targets))
 
-    def _reachable(self) -> set[str]:
+    def target_of(self, owner: str, element: Element) -> str | None:
+        """Return the part that an element's `r:id` refers to, if it exists."""
+        id = element.get(self.relationship_attribute("id"))
+        return next((each.target for each in self._to_parts(owner) if each.id == id), None)
+
+    def reachable_from(self, owner: str = ROOT) -> set[str]:
+        """Return the parts that any chain of relationships leads to from `owner`."""
         found: set[str] = set()
-        pending = [""]
+        pending = [owner]
         while pending:
-            new = {each.target for each in self.relations(pending.pop())} - found
+            new = {each.target for each in self._to_parts(pending.pop())} - found
             found |= new
             pending += new
         return found
 
-    def relations(self, part: str) -> list[Relation]:
-        """To other parts, whether or not they exist."""
-        if part in self._relations:
-            return self._relations[part]
-        found = []
-        for id, kind, target in self._listed(part):
-            if kind != _EXTERNAL:
-                found.append(Relation(id, kind, target if target in self else unquote(target)))
-        if relations_part(part) not in self._dirty:
-            self._relations[part] = found
-        return found
+    def relationship_attribute(self, name: str) -> str:
+        """Return the full name that this file uses for an attribute such as `r:id`."""
+        return f"{{{self._relationship_namespace}}}{name}"
 
-    def links(self, part: str) -> set[str]:
-        """The addresses outside the file that it refers to."""
-        return {target for _, kind, target in self._listed(part) if kind == _EXTERNAL}
+    @property
+    def is_strict(self) -> bool:
+        """Whether the file is in the Strict form of Open XML, which has other namespaces."""
+        return "purl.oclc.org" in self._relationship_namespace
 
-    def _listed(self, part: str) -> Sequence[tuple[str, str, str]]:
-        if (member := self._members.get((listing := relations_part(part)).lower())) is None:
-            return ()
-        is_changed = listing in self._dirty or listing.lower() in self._written
-        if is_changed or member.file_size > _LARGEST_REMEMBERED:
-            return _entries(self.xml(listing), part)
-        key = part, member.CRC, member.file_size, member.compress_type, self._packed(member)
-        if (entries := _known_listings.get(key)) is None:
-            if len(_known_listings) >= _MOST_REMEMBERED:
-                _known_listings.clear()
-            entries = _known_listings[key] = _entries(self.xml(listing), part)
-        return entries
+    # Editing
 
-    def related(self, part: str, *types: str) -> list[str]:
-        found = (each.target for each in self.relations(part) if each.type in types)
-        return [name for name in dict.fromkeys(found) if name in self]
+    def changed(self, name: str) -> Element:
+        """Return a part's root element, which will be saved as the caller leaves it."""
+        root = self.xml(name)
+        self._changed.add(name.lower())
+        self._relationships.pop(name.lower(), None)
+        return root
 
-    def target_of(self, part: str, element: Element) -> str | None:
-        """The part that an element's `r:id` names."""
-        ids = {value for name, value in element.attrib.items() if name.endswith("}id")}
-        found = (each.target for each in self.relations(part) if each.id in ids)
-        return next((name for name in found if name in self), None)
+    def write(self, name: str, content: bytes | Callable[[], bytes]) -> None:
+        """Replace or make a part. A function is called only when the bytes are needed."""
+        known = self._parts.get(name.lower())
+        if known is None:
+            self._relationships.clear()  # One of them may have been waiting for this part.
+        self._drop_tree(name)
+        self._parts[name.lower()] = WrittenPart(known.name if known else name, content)
+        self._is_edited = True
 
-    def result(self, notes: list[str]) -> Edited:
-        for name in self._dirty:
-            options = {"xml_declaration": True, "encoding": "UTF-8", "standalone": True}
-            self.write(name, etree.tostring(self._trees[name].getroottree(), **options))
-        return edited(
-            self.data, self._saved() if self._written else self.data, self.filename, notes
-        )
+    def add(self, like: str, content: bytes, content_type: str | None = None) -> str:
+        """Make a part that is named like another, and return its name.
 
-    def damaged(self, how: str) -> UnreadableFile:
-        return UnreadableFile(f"{self.label} is damaged: {how}. Get another copy of it.")
+        Without a `content_type`, it gets the other part's.
+        """
+        stem, suffix = posixpath.splitext(like)
+        names = (f"{stem.rstrip('0123456789')}{number}{suffix}" for number in itertools.count(1))
+        name = next(each for each in names if each not in self)
+        self.write(name, content)
+        if content_type := content_type or self.content_type(like):
+            self.set_content_type(name, content_type)
+        return name
 
-    def _saved(self) -> bytes:
-        with ZipFile(buffer := BytesIO(), "w") as archive:
-            for key, member in self._members.items():
-                if key not in self._written:
-                    self._copy_packed(member, archive, buffer)
-                else:
-                    content = self._written[key]
-                    level = 1 if len(content) > 2**22 else 6
-                    entry = ZipInfo(member.filename, member.date_time)
-                    archive.writestr(entry, content, ZIP_DEFLATED, level)
-        return buffer.getvalue()
+    def set_content_type(self, name: str, content_type: str) -> None:
+        """Give a part this content type."""
+        if self.content_type(name) != content_type:
+            declare(self.changed(CONTENT_TYPES), name, content_type)
+            self._views.pop(_content_types, None)
 
-    def _copy_packed(self, member: ZipInfo, archive: ZipFile, buffer: BytesIO) -> None:
-        """zipfile would unpack it and pack it again."""
-        entry = copy(member)
-        entry.header_offset, entry.extra = buffer.tell(), b""
-        entry.flag_bits &= ~0x08  # Its sizes go in the header, not after the data.
-        buffer.write(entry.FileHeader() + self._packed(member))
-        archive.filelist.append(entry)
-        archive.start_dir = buffer.tell()
+    def relate(self, owner: str, type: str, target: str) -> str:
+        """Add a relationship of a type such as "image" to another part, and return its id."""
+        if (listing := listing_of(owner)) not in self:
+            self.write(listing, EMPTY_LISTING)
+        root = self.changed(listing)
+        taken = {each.get("Id") for each in root}
+        id = next(f"rId{n}" for n in itertools.count(1) if f"rId{n}" not in taken)
+        uri = f"{self._relationship_namespace}/{type}"
+        entry = {"Id": id, "Type": uri, "Target": path_from(owner, target)}
+        etree.SubElement(root, qualified(root, "Relationship"), entry)
+        return id
 
-    def _packed(self, member: ZipInfo) -> bytes:
-        start = member.header_offset + 30
-        if not 30 <= start <= len(self.data):
-            raise self.damaged(f"its part {member.filename} is missing or corrupt")
-        start += sum(struct.unpack_from("<HH", self.data, start - 4))
-        return self.data[start : start + member.compress_size]
+    def copy_relationships(
+        self, source: str, owner: str, targets: Mapping[str, str | None]
+    ) -> None:
+        """Give `owner` the relationships of `source`, under the same ids.
 
-    def _opened(self) -> ZipFile:
-        try:
-            archive = ZipFile(BytesIO(self.data)) if self.data.startswith(b"PK") else None
-        except (BadZipFile, ValueError, NotImplementedError):
-            raise self.damaged("it is truncated, so the end of its zip is missing") from None
-        if archive is None:
-            raise UnreadableFile(f"{self.label} {what_it_is(self.data)}.")
-        members = archive.infolist()
-        if len(members) > _MOST_PARTS or sum(x.file_size for x in members) > _LARGEST_MB * 2**20:
-            raise LimitExceeded(
-                f"{self.label} unpacks to over {_LARGEST_MB} MB or {_MOST_PARTS:,} parts. Split it."
-            )
-        return archive
+        `targets` maps an id to another part for it to lead to, or to None to leave it out.
+        """
+        if listing_of(source) not in self:
+            return
+        self.write(listing_of(owner), self.read(listing_of(source)))
+        for entry in list(self.changed(listing_of(owner))):
+            target = targets.get(entry.get("Id", ""), "")
+            if target is None:
+                remove(entry)
+            elif target:
+                entry.set("Target", path_from(owner, target))
+
+    def unrelate(self, owner: str, ids: Collection[str]) -> None:
+        """Remove these relationships, and then every part that only they led to."""
+        before = self.reachable_from()
+        for entry in list(self.changed(listing_of(owner))):
+            if entry.get("Id") in ids:
+                remove(entry)
+        if gone := before - self.reachable_from():
+            for name in (*gone, *map(listing_of, gone)):
+                self._drop_tree(name)
+                self._parts.pop(name.lower(), None)
+            undeclare(self.changed(CONTENT_TYPES), gone)
+            self._views.pop(_content_types, None)
+
+    def snapshot(self) -> Snapshot:
+        """Return the file as it is now. To alter a tree further, call `changed` again."""
+        for key in self._changed:
+            self._parts[key] = self._part(key)
+            self._is_edited = True
+        self._changed.clear()
+        return Snapshot(self.archive, dict(self._parts), self._is_edited)
+
+    def _part(self, name: str) -> Part:
+        if (part := self._parts.get(key := name.lower())) is None:
+            raise self.damaged(f"its part {name} is missing or corrupt")
+        return WrittenPart(part.name, serialise(self._trees[key])) if key in self._changed else part
+
+    def _drop_tree(self, name: str) -> None:
+        self._trees.pop(key := name.lower(), None)
+        self._changed.discard(key)
+        self._relationships.pop(key, None)
+
+    def _resolved(self, relationship: Relationship) -> Relationship:
+        """Return a relationship with its target spelled as the zip spells that part."""
+        if relationship.is_external:
+            return relationship
+        if relationship.target not in self:
+            relationship = unescaped(relationship)
+        part = self._parts.get(relationship.target.lower())
+        if part is None or part.name == relationship.target:
+            return relationship
+        return Relationship(relationship.id, relationship.uri, part.name, False)
+
+    def _to_parts(self, owner: str) -> list[Relationship]:
+        every = self.relationships(owner)
+        return [each for each in every if not each.is_external and each.target in self]
+
+    @property
+    def _relationship_namespace(self) -> str:
+        main = next(each for each in self.relationships(ROOT) if each.type == "officeDocument")
+        return main.uri.rpartition("/")[0]
 
     def _main_part(self) -> tuple[str, Kind]:
-        for name in self.related("", "officeDocument"):
+        for name in self.related(ROOT, "officeDocument"):
             if name.endswith(".bin"):
                 raise UnreadableFile(f"{self.label} is a binary .xlsb. Save it as .xlsx.")
-            if kind := _BY_ROOT.get(tag_of(self.xml(name))):
+            if kind := _KINDS_BY_ROOT.get(tag_of(self.xml(name))):
                 return name, kind
         what = "an OpenDocument file" if "mimetype" in self else "a zip archive"
         raise UnreadableFile(f"{self.label} is {what}, not a .pptx, .xlsx or .docx.")
 
 
-def _path_from(owner: str, target: str) -> str:
-    return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{owner}"))
-
-
-def _entries(listing: Element, part: str) -> list[tuple[str, str, str]]:
-    """Each relation's id, type and target."""
-    entries = []
-    for each in (each for each in listing if each.get("Target")):
-        kind, target = _EXTERNAL, each.get("Target")
-        if each.get("TargetMode") != "External":
-            kind = each.get("Type", "").rpartition("/")[2]
-            target = posixpath.normpath(posixpath.join("/", posixpath.dirname(part), target))
-            target = target.lstrip("/")
-        entries.append((each.get("Id"), kind, target))
-    return entries
-
-
-@lru_cache(maxsize=4096)
-def relations_part(part: str) -> str:
-    folder, name = posixpath.split(part)
-    return posixpath.join(folder, "_rels", f"{name}.rels")
-
-
-def tag_of(element: Element) -> str:
-    """Without its namespace, in which Strict files differ."""
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
-def qualified(like: Element, name: str) -> str:
-    """A name in the namespace of this element."""
-    return "".join(like.tag.rpartition("}")[:2]) + name
+def _content_types(package: Package) -> ContentTypes:
+    return ContentTypes(package.xml(CONTENT_TYPES))

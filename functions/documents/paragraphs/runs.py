@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from functions.documents.files import CannotEdit
-from functions.documents.opc.package import XML_SPACE, Element, qualified, tag_of
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.xml import XML_SPACE, Element, qualified, tag_of
 from functions.documents.paragraphs.paragraph import pieces_of
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

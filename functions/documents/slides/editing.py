@@ -2,9 +2,12 @@
 
 from copy import deepcopy
 
-from functions.documents.files import CannotEdit, Edited, File
-from functions.documents.opc.package import Element, Package
-from functions.documents.paragraphs.paragraph import slide_entries, slides_of
+from functions.documents.errors import CannotEdit
+from functions.documents.files import Edited, File
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element
+from functions.documents.opening import Edit
+from functions.documents.slides.deck import slide_entries, slides_of
 from ontology.errors import InvalidValue, brief
 
 # A copy shares these with its original. It gets its own of all else, such as a chart's workbook.
@@ -13,25 +16,28 @@ _SHARED = {"slideLayout", "slide", "notesMaster", "image", "media", "video", "au
 
 def copy_slide(file: File, number: int, to: int | None = None) -> Edited:
     """The copy becomes slide `to`, by default the next. Comments are not copied."""
-    deck = Deck(Package(file))
+    edit = Edit(file)
+    deck = Deck(edit.package)
     deck.copy(number)
     if to is not None:
         deck.move(number + 1, to)
-    return deck.package.result([])
+    return edit.result()
 
 
 def move_slide(file: File, number: int, to: int) -> Edited:
     """Move slide `number`, so that it becomes slide `to`."""
-    deck = Deck(Package(file))
+    edit = Edit(file)
+    deck = Deck(edit.package)
     deck.move(number, to)
-    return deck.package.result([])
+    return edit.result()
 
 
 def delete_slide(file: File, number: int) -> Edited:
     """Delete slide `number`."""
-    deck = Deck(Package(file))
+    edit = Edit(file)
+    deck = Deck(edit.package)
     deck.delete(number)
-    return deck.package.result([])
+    return edit.result()
 
 
 class Deck:
@@ -66,11 +72,11 @@ class Deck:
         shown = [each for each in shows if each.get(self._rid) == entry.get(self._rid)]
         for each in (*self._in_sections(entry), *shown, entry):
             each.getparent().remove(each)
-        package.release(package.main, [entry.get(self._rid)])
+        package.unrelate(package.main, [entry.get(self._rid)])
 
     @property
     def _rid(self) -> str:
-        return f"{{{self.package.relation_namespace}}}id"
+        return self.package.relationship_attribute("id")
 
     def _entry(self, number: object) -> Element:
         entries = slide_entries(self.package.changed(self.package.main))
@@ -84,16 +90,16 @@ class Deck:
 
     def _copied(self, part: str, copies: dict[str, str]) -> str:
         package = self.package
-        copies[part] = copy = package.add(part, package.current(part))
+        copies[part] = copy = package.add(part, package.read(part))
         targets: dict[str, str | None] = {}
-        for each in list(package.relations(part)):
+        for each in [x for x in package.relationships(part) if not x.is_external]:
             if each.type == "comments" or each.target not in package:
                 targets[each.id] = None
             elif each.target in copies:  # Notes point back at their slide.
                 targets[each.id] = copies[each.target]
             elif each.type not in _SHARED:
                 targets[each.id] = self._copied(each.target, copies)
-        package.copy_relations(part, copy, targets)
+        package.copy_relationships(part, copy, targets)
         if copy.endswith(".xml") and b"commentRel" in package.read(copy):
             for mark in package.changed(copy).findall(".//{*}commentRel"):
                 mark.getparent().getparent().remove(mark.getparent())

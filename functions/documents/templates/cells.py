@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from functions.documents.files import CannotEdit
+from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.templates.jinja import (
     TAG,

@@ -6,11 +6,18 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from functions.documents.files import CannotEdit, Edited, File
-from functions.documents.opc.package import Element, Package, qualified, tag_of
-from functions.documents.paragraphs.paragraph import Passage, labelled_parts, passages_in, slides_of
+from functions.documents.addresses import Address, Numbered
+from functions.documents.errors import CannotEdit
+from functions.documents.files import Edited, File
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, qualified, tag_of
+from functions.documents.opening import Edit
+from functions.documents.paragraphs.paragraph import Paragraph
 from functions.documents.paragraphs.runs import NOT_IN_XML, overwrite, set_text, spans_in
+from functions.documents.paragraphs.story import Story
+from functions.documents.slides.deck import slides_of
 from functions.documents.slides.editing import Deck
+from functions.documents.stories import stories_of
 from functions.documents.templates.cells import fill_cells
 from functions.documents.templates.jinja import (
     TAG,
@@ -40,23 +47,24 @@ def fill(template: File, context: Context) -> Edited:
     """A name that the context lacks is an error, and every value stays text."""
     if not isinstance(context, Mapping):
         raise InvalidValue(f"The context is a dict of names and values, not {brief(context)}.")
-    package = Package(template)
+    edit = Edit(template)
+    package = edit.package
     notes = fill_cells(package, context) if package.kind == "workbook" else []
     by_slide = dict(_repeated_slides(package, context)) if package.kind == "deck" else {}
-    for part, label in labelled_parts(package).items():
-        own = by_slide.get(label.partition(",")[0], context)
-        tagged = [each for each in passages_in(package, part, label) if TAG.search(each.text)]
+    for story in stories_of(package):
+        own = by_slide.get(Address(story.address.steps[:1]), context)
+        tagged = [each for each in story.paragraphs if TAG.search(each.text)]
         if tagged:
-            with explaining(label or "the body", own):
-                _fill_part(package, part, tagged, own)
-    return package.result(notes)
+            with explaining(str(story.address), own):
+                _fill_part(package, story.part, tagged, own)
+    return edit.result(notes)
 
 
-def _repeated_slides(package: Package, context: Context) -> Iterator[tuple[str, Context]]:
+def _repeated_slides(package: Package, context: Context) -> Iterator[tuple[Address, Context]]:
     """Makes the copies. Yields the label and context of each."""
     deck, number = Deck(package), 1
     while number <= len(slides := slides_of(package)):
-        found = passages_in(package, part := slides[number - 1], "")
+        found = Story(package, part := slides[number - 1], Address()).paragraphs
         loops = [(each, loop) for each in found if (loop := loop_in(each.text, "slide"))]
         if not loops:
             number += 1
@@ -70,11 +78,14 @@ def _repeated_slides(package: Package, context: Context) -> Iterator[tuple[str, 
             deck.copy(number)
         if not items:
             deck.delete(number)
-        yield from ((f"slide {n}", {**context, loop[1]: x}) for n, x in enumerate(items, number))
+        yield from (
+            (Address.of(Numbered("slide", n)), {**context, loop[1]: x})
+            for n, x in enumerate(items, number)
+        )
         number += len(items)
 
 
-def _fill_part(package: Package, part: str, tagged: list[Passage], context: Context) -> None:
+def _fill_part(package: Package, part: str, tagged: list[Paragraph], context: Context) -> None:
     root, tags = package.changed(part), _Tags()
     for passage in tagged:
         tags.mark(passage)
@@ -125,7 +136,7 @@ class _Tags:
         self.sources: list[str] = []
         self._blocks: list[tuple[Element, str]] = []
 
-    def mark(self, passage: Passage) -> None:
+    def mark(self, passage: Paragraph) -> None:
         """Each tag, however many runs it is split over, becomes a mark in its first."""
         for tag in reversed(list(TAG.finditer(straightened(passage.text)))):
             is_block, inner = tag[0].startswith("{%"), tag[0][2:-2]

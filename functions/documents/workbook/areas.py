@@ -1,6 +1,7 @@
 """Cells and ranges by their A1 names."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -55,3 +56,31 @@ def cell_name(row: int, column: int) -> str:
 def unquoted(sheet: str) -> str:
     """A sheet's name, from the way that an address writes it."""
     return sheet[1:-1].replace("''", "'") if sheet[:1] == sheet[-1:] == "'" else sheet
+
+
+def quoted(sheet: str) -> str:
+    """Return a sheet's name as an address writes it."""
+    return sheet if sheet.isidentifier() else "'{}'".format(sheet.replace("'", "''"))
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """The step to a sheet in an address."""
+
+    name: str
+    noun = "sheet"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Cells:
+    """The step to a cell or a range in an address, such as "Data!B2:B9"."""
+
+    sheet: str
+    area: Area
+    noun = "cells"
+
+    def __str__(self) -> str:
+        return f"{quoted(self.sheet)}!{self.area}"

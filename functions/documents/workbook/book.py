@@ -11,8 +11,9 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from functions.documents.opc.package import Element, Package
-from functions.documents.workbook.areas import Area, cell_name
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element
+from functions.documents.workbook.areas import Area, cell_name, quoted
 from functions.documents.workbook.grid import Grid
 from ontology.errors import InvalidValue, no_such
 
@@ -48,8 +49,7 @@ class Table:
 
 
 def address_of(sheet: str, row: int, column: int) -> str:
-    name = sheet if sheet.isidentifier() else "'{}'".format(sheet.replace("'", "''"))
-    return f"{name}!{cell_name(row, column)}"
+    return f"{quoted(sheet)}!{cell_name(row, column)}"
 
 
 class Book:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from functions.documents.files import CannotEdit, Edited, File
-from functions.documents.opc.package import Package
+from functions.documents.errors import CannotEdit
+from functions.documents.files import Edited, File
+from functions.documents.opening import Edit
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, unquoted
 from functions.documents.workbook.book import Book, Table
 from functions.documents.workbook.editing import BookEditor
@@ -17,7 +18,8 @@ def set_cells(file: File, cells: Mapping[str, Any]) -> Edited:
     """Write values, as in `{"Sheet1!B2": 5}`. Text stays text: for a formula, give a `Formula`."""
     if not isinstance(cells, Mapping):
         raise InvalidValue(f'set_cells takes {{"Sheet1!B2": value}}, not {brief(cells)}.')
-    editor = BookEditor(package := Package(file))
+    edit = Edit(file)
+    editor = BookEditor(edit.package)
     places = {_place(editor.book, address): value for address, value in cells.items()}
     held = {
         (sheet, cell.row, cell.column): cell
@@ -31,14 +33,15 @@ def set_cells(file: File, cells: Mapping[str, Any]) -> Edited:
         )
         if not (is_same or (old is None and value is None)):
             editor.put(*place, value)
-    return package.result(editor.finish())
+    return edit.result(editor.finish())
 
 
 def append_rows(
     file: File, target: str, rows: Iterable[Sequence[Any] | Mapping[str, Any]]
 ) -> Edited:
     """Add rows below a table or a sheet, styled like its last. A table's rows may be dicts."""
-    editor = BookEditor(package := Package(file))
+    edit = Edit(file)
+    editor = BookEditor(edit.package)
     book, given = editor.book, list(rows)
     table = next((each for each in book.tables if each.name.casefold() == target.casefold()), None)
     sheet = table.sheet if table else book.sheet_named(target)
@@ -59,7 +62,7 @@ def append_rows(
                 book.grid(sheet).edit(row, column).set("s", styles[column])
             if value is not None or table:  # A table that grows changes what refers to it.
                 editor.put(sheet, row, column, value)
-    return package.result(editor.finish())
+    return edit.result(editor.finish())
 
 
 def _place(book: Book, address: object) -> Place:

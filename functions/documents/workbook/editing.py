@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from functions.documents.files import CannotEdit
-from functions.documents.opc.package import Element, Package, qualified, tag_of
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, qualified, tag_of
 from functions.documents.workbook import values
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book, Cell, Table, address_of
@@ -136,9 +137,11 @@ class BookEditor:
 
     def _ask_for_calculation(self, is_needed: bool) -> None:
         package = self._package
-        chains = {each.id for each in package.relations(package.main) if each.type == "calcChain"}
+        chains = {
+            each.id for each in package.relationships(package.main) if each.type == "calcChain"
+        }
         if chains and any(place in self._formulas.cells for place in self._changed):
-            package.release(package.main, chains)  # Excel makes it anew.
+            package.unrelate(package.main, chains)  # Excel makes it anew.
         if is_needed:
             root = package.changed(package.main)
             if (settings := root.find("{*}calcPr")) is None:

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from lxml import etree
 
-from functions.documents.opc.package import Element, Package, qualified
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, qualified
 from functions.documents.workbook.areas import cell_name, column_number
 
 _ATTRIBUTES = rb"""(?:\s+[^\s=>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""

@@ -9,8 +9,11 @@ from typing import Any
 import openpyxl
 from lxml import etree
 
-from functions.documents.files import CannotEdit, Edited, File, content_of
-from functions.documents.opc.package import Package, qualified, tag_of
+from functions.documents.errors import CannotEdit
+from functions.documents.files import Edited, File, content_of
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import qualified, tag_of
+from functions.documents.opening import Edit
 from functions.documents.workbook.book import Book, address_of
 from functions.documents.workbook.editing import BookEditor
 from functions.documents.workbook.formulas import Formula
@@ -45,11 +48,12 @@ _OF_A_NEW_SHEET = (
 
 def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
     """Values, formulas, cell styles and new sheets are carried. Any other change is refused."""
-    package = Package(original)
-    if package.kind != "workbook" or "purl.oclc.org" in package.relation_namespace:
+    edit = Edit(original)
+    package = edit.package
+    if package.kind != "workbook" or package.is_strict:
         raise CannotEdit("reapply is for workbooks that openpyxl opens. Use set_cells or replace.")
     # Compared with what openpyxl makes of it unchanged, so that its own losses are no changes.
-    plain = _saved(_loaded(package.data))
+    plain = _saved(_loaded(content_of(original)[0]))
     changed = _saved(edited) if isinstance(edited, openpyxl.Workbook) else content_of(edited)[0]
     books = Book(Package(plain)), Book(Package(changed))
     old, new = _loaded(plain), _loaded(changed)
@@ -64,7 +68,7 @@ def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
     editor, styles = BookEditor(package), Styles(package)
     for sheet in new.worksheets:
         _carry(old[sheet.title]._cells if sheet.title in old else {}, sheet, editor, styles)
-    return package.result(editor.finish())
+    return edit.result(editor.finish())
 
 
 def _carry(before: dict[Any, Any], sheet: Any, editor: BookEditor, styles: Styles) -> None:
@@ -216,7 +220,7 @@ def _add_sheet(package: Package, source: Book, title: str, position: int) -> Non
     )
     sheets = package.changed(package.main).find("{*}sheets")
     number = str(max(int(each.get("sheetId")) for each in sheets) + 1)
-    entry = {"name": title, "sheetId": number, f"{{{package.relation_namespace}}}id": relation}
+    entry = {"name": title, "sheetId": number, package.relationship_attribute("id"): relation}
     sheets.insert(position, sheets.makeelement(qualified(sheets, "sheet"), entry))
 
 

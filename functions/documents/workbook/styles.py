@@ -5,7 +5,8 @@ from typing import Any
 from lxml import etree
 from openpyxl.styles.numbers import BUILTIN_FORMATS_REVERSE
 
-from functions.documents.opc.package import Element, Package, qualified
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, qualified
 
 
 def look_of(cell: Any) -> tuple[Any, ...]:

@@ -10,7 +10,7 @@ from lxml import etree
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 from openpyxl.utils.datetime import to_excel
 
-from functions.documents.opc.package import XML_SPACE, Element, qualified, tag_of
+from functions.documents.opc.xml import XML_SPACE, Element, qualified, tag_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas import Formula
 from ontology.errors import InvalidValue, brief

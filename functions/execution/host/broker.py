@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from typing import Any, assert_never
 
-from functions.documents.files import Renderer
+from functions.documents.run_context import Renderer
 from functions.execution.protocol import messages
 from functions.execution.protocol.channel import LARGEST_BODY, Channel
 from ontology.client.backend import Backend, Row

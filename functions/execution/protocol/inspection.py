@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
-from functions.documents.compare.changes import Difference
+from ontology.plan import Passage
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class InspectionResult:
     """What a worker found when it opened a new file and compared it with an earlier one."""
 
     is_compared: bool = False
-    changes: list[Difference] = field(default_factory=list)
+    changes: list[Passage] = field(default_factory=list)
     more_changes: int = 0
     """How many further changes were found and left out of `changes`."""
     losses: list[str] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from functions.documents.comparing import compare
 from functions.documents.opc.package import Package
+from functions.documents.opening import open_package
 from functions.documents.searching import addressed_texts
 from functions.documents.soundness import check_sound
 from functions.execution.protocol.inspection import (
@@ -13,6 +14,7 @@ from functions.execution.protocol.inspection import (
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError
 from ontology.media import Media
+from ontology.plan import Passage
 
 _MOST_CHANGES = 200
 _LONGEST_TEXT = 5000
@@ -33,7 +35,7 @@ def _inspect(file: FileToInspect, backend: Backend) -> InspectionResult:
         if package := _opened(Media.parse(rid, backend)):
             earlier[package] = rid
     try:
-        new = Package(media)
+        new = open_package(media)
         alike = (each for each in earlier if each.kind == new.kind)
         old = next((each for each in alike if file.old or _derives(new, each)), None)
         check_sound(new, old)
@@ -49,14 +51,15 @@ def _inspect(file: FileToInspect, backend: Backend) -> InspectionResult:
         )
     if old is None or diff is None:
         return InspectionResult()
-    shown = [each.shortened(_LONGEST_TEXT) for each in diff.changes[:_MOST_CHANGES]]
+    cut = [each.shortened(_LONGEST_TEXT) for each in diff.changes[:_MOST_CHANGES]]
+    shown = [Passage(x.address, x.before, x.after) for x in cut]
     return InspectionResult(True, shown, len(diff.changes) - len(shown), diff.losses, earlier[old])
 
 
 def _opened(media: Media) -> Package | None:
     """Return a file as an Office package, or None if it is not one."""
     try:
-        return Package(media)
+        return open_package(media)
     except OntologyError:
         return None
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy
 
-from functions.documents.files import RunContext, current_run_context
+from functions.documents.run_context import RunContext, current_run_context
 from functions.execution.invocation.invoke import invoke, invoke_nested
 from functions.execution.invocation.nested import NestedCalls
 from functions.execution.invocation.snippets import check_length, parse_code, result_of
@@ -62,7 +62,7 @@ def _call(
     }
     nested = partial(invoke_nested, backend, dependencies)
     backend.calls = NestedCalls(whole, backend, job.refusals, nested)
-    run_context = RunContext(job.user, backend.render, {})
+    run_context = RunContext(job.user, backend.render, [])
     with (
         current_backend.set_to(backend, shared=True),
         whole.narrowed(job.view, job.withheld, job.rights).as_current(shared=True),

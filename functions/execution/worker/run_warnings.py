@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from functions.documents.files import RunContext
+from functions.documents.run_context import RunContext
 from functions.execution.invocation.invoke import RunWarning
 from functions.loading.server_paths import without_server_paths
 from functions.loading.tracebacks import encodable
@@ -40,8 +40,8 @@ def _python_warnings(caught: list[warnings.WarningMessage]) -> list[str]:
 
 def _unassigned_results(run_context: RunContext, known_digests: set[str]) -> Iterator[str]:
     """Yield a warning if a file that a `documents` helper returned was never stored."""
-    results = (run_context.results or {}).items()
-    if lost := [repr(name) for digest, name in results if digest not in known_digests]:
+    results = [each for each in run_context.results or () if not each.is_edited_further]
+    if lost := [repr(each.filename) for each in results if each.digest not in known_digests]:
         yield (
             f"The edited {listing(lost)} was never assigned, so it is not stored. Assign what the "
             "documents helper returns to a media property of an editable."

@@ -13,6 +13,7 @@ from PIL import Image
 from functions import documents
 from functions.documents import CannotEdit, Formula, NoMatch
 from functions.documents.opc.package import Package
+from functions.documents.opening import open_package
 from functions.documents.soundness import check_sound
 from office_files import contract, ledger, parts, rewritten, saved
 from ontofn_demo import office
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Sparkline")
 
 
 def changed_parts(before, after):
-    check_sound(Package(after), Package(before))
+    check_sound(open_package(after), Package(before))
     old, new = parts(before), parts(after.data)
     return {name for name in old | new if old.get(name) != new.get(name)}
 
@@ -96,7 +97,7 @@ def test_tracked_changes_are_revisions_even_inside_anothers():
     assert "six short weeks, always." in documents.text(twice)
     outline = documents.outline(twice)
     assert "Pending deletion by owner: 'whole'" in outline
-    body = Package(twice).xml("word/document.xml")
+    body = open_package(twice).xml("word/document.xml")
     assert body.findall(".//{*}ins//{*}ins") == []
     assert documents.diff(once, twice).losses == []
 

@@ -1,0 +1,77 @@
+"""Parses XML safely, and finds names whatever their namespace, in which Strict files differ."""
+
+from typing import TypeAlias
+
+from lxml import etree
+
+Element: TypeAlias = etree._Element
+
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+class BadXml(ValueError):
+    """The bytes are no XML that Office reads. The message completes "The part ..."."""
+
+
+def parse(content: bytes, *, keep_comments: bool = False) -> Element:
+    """Return the root element, or raise `BadXml`. Nothing outside `content` is ever loaded."""
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=not keep_comments
+    )
+    try:
+        root = etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as error:
+        raise BadXml(f"is not valid XML ({error.msg})") from None
+    if root.getroottree().docinfo.doctype:
+        raise BadXml("declares XML entities, which Office never does")
+    return root
+
+
+def serialise(root: Element) -> bytes:
+    """Return the bytes of the part that has this root."""
+    tree = root.getroottree()
+    return etree.tostring(tree, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def tag_of(element: Element) -> str:
+    """Return the element's name without its namespace, or "" for a processing instruction."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def namespace_of(element: Element) -> str:
+    """Return the URI of the element's namespace, or "" if it has none."""
+    return element.tag.rpartition("}")[0][1:] if isinstance(element.tag, str) else ""
+
+
+def qualified(like: Element, name: str) -> str:
+    """Return `name` in the namespace of another element."""
+    namespace = namespace_of(like)
+    return f"{{{namespace}}}{name}" if namespace else name
+
+
+def word_attribute(element: Element | None, name: str = "val") -> str | None:
+    """Return an attribute that is in its element's namespace, as Word's are, such as `w:val`."""
+    return None if element is None else element.get(qualified(element, name))
+
+
+def is_true(value: str | None) -> bool:
+    """Return whether an attribute's value is one of the spellings of true."""
+    return value in ("1", "true", "on")
+
+
+def parent_of(element: Element) -> Element:
+    """Return the parent of an element that is not a root."""
+    parent = element.getparent()
+    if parent is None:
+        raise ValueError(f"<{tag_of(element)}> has no parent")
+    return parent
+
+
+def ancestor_of(element: Element, *names: str) -> Element | None:
+    """Return the nearest ancestor that has one of these names, in any namespace."""
+    return next(element.iterancestors([f"{{*}}{name}" for name in names]), None)
+
+
+def remove(element: Element) -> None:
+    """Take an element out of its tree."""
+    parent_of(element).remove(element)

@@ -1,0 +1,54 @@
+"""Opens a file for a helper, and turns the package that a helper has edited into its result."""
+
+import threading
+from collections.abc import Collection, Iterable
+from weakref import WeakKeyDictionary
+
+from functions.documents.files import Edited, File, source_of
+from functions.documents.opc.archive import Snapshot
+from functions.documents.opc.package import Package
+
+# The packages behind the newest results stay parsed, so that the next helper in a chain carries on
+# where the last one stopped. That helper takes the package away. The earlier `Edited` keeps its
+# snapshot, which is unaffected, and is parsed again only if someone goes back to it.
+_MOST_KEPT_OPEN = 4
+_kept_open: WeakKeyDictionary[Snapshot, Package] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def open_package(file: File) -> Package:
+    """Open an Office file for reading."""
+    return Package(*source_of(file))
+
+
+class Edit:
+    """One helper's edit of a file. The helper alters `package`, and returns `result()`."""
+
+    def __init__(self, file: File) -> None:
+        source, filename = source_of(file)
+        self.package = _take_open(source, filename) or Package(source, filename)
+        self._earlier = file if isinstance(file, Edited) else None
+
+    def result(self, notes: Iterable[str] = (), *, current: Collection[object] = ()) -> Edited:
+        """Return the edited file, with these notes after those of the earlier edits.
+
+        `current` lists the builders of those `Package.view`s that this edit has kept up to date.
+        Only they are remembered for the next helper.
+        """
+        notes = list(notes)
+        self.package.forget_views(keeping=current)
+        snapshot = self.package.snapshot()
+        with _lock:
+            _kept_open[snapshot] = self.package
+            for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:
+                del _kept_open[oldest]
+        return Edited._of_helper(snapshot, self.package.filename, notes, self._earlier)
+
+
+def _take_open(source: bytes | Snapshot, filename: str) -> Package | None:
+    """Return the package that is still open for an earlier result, if there is one."""
+    if isinstance(source, bytes):
+        return None
+    with _lock:
+        package = _kept_open.pop(source, None)
+    return package if package and package.filename == filename else None

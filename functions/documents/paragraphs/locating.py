@@ -1,0 +1,110 @@
+"""Works out the steps to an element inside a part, such as "table 1, row 2, cell 3"."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from functions.documents.addresses import Named, Numbered, Step
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    namespace_of,
+    parent_of,
+    tag_of,
+    word_attribute,
+)
+
+PARAGRAPH_TAGS = ("{*}p", "{*}text")
+
+_SHAPES = {"sp", "grpSp", "graphicFrame", "cxnSp", "pic"}
+_NOUNS = {
+    "tbl": "table",
+    "tr": "row",
+    "tc": "cell",
+    "txbxContent": "text box",
+    "comment": "comment",
+    "threadedComment": "threadedComment",
+    "cm": "cm",
+    "footnote": "footnote",
+    "endnote": "endnote",
+}
+_CONTAINER_TAGS = [f"{{*}}{name}" for name in (*_SHAPES, *_NOUNS)]
+
+
+@dataclass(frozen=True, slots=True)
+class CommentedCell:
+    """The step to a comment on a sheet, which is known by its cell."""
+
+    name: str
+    noun = "comment"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def is_fallback(element: Element) -> bool:
+    """Return whether an element is in content that only older programs read."""
+    return ancestor_of(element, "Fallback") is not None
+
+
+class Locator:
+    """Numbers all of a part's containers and paragraphs in one pass, when first asked."""
+
+    def __init__(self, root: Element) -> None:
+        self._steps: dict[Element, tuple[Step, ...]] = {}
+        self._counts: Counter[object] = Counter()
+        for element in root.iter(*_CONTAINER_TAGS, *PARAGRAPH_TAGS):
+            self._add(element)
+
+    def steps_to(self, element: Element) -> tuple[Step, ...]:
+        """Return the steps to the nearest paragraph or container that is or holds an element."""
+        for each in (element, *element.iterancestors()):
+            if each in self._steps:
+                return self._steps[each]
+        return ()
+
+    def _add(self, element: Element) -> None:
+        containers = element.iterancestors(*_CONTAINER_TAGS)
+        container = next((each for each in containers if each in self._steps), None)
+        outer = () if container is None else self._steps[container]
+        if tag_of(element) in ("p", "text"):
+            number = self._count("paragraph", container, is_fallback(element))
+            is_implied = container is not None and number == 1
+            self._steps[element] = outer if is_implied else (*outer, Numbered("paragraph", number))
+        elif step := self._step_to(element, container):
+            self._steps[element] = (*outer, step)
+
+    def _step_to(self, element: Element, container: Element | None) -> Step | None:
+        tag = tag_of(element)
+        if tag in _SHAPES:
+            return self._shape(element, container)
+        if cell := element.get("ref"):
+            return CommentedCell(cell)
+        if tag == "txbxContent":
+            return Numbered("text box", self._count(tag, is_fallback(element)))
+        if tag == "tc":
+            return Numbered("cell", self._column(element, container))
+        return Numbered(_NOUNS[tag], self._count(tag, container))
+
+    def _shape(self, shape: Element, container: Element | None) -> Step | None:
+        """Return the step to a shape. A picture in Word has none, since its paragraph has one."""
+        properties = shape.find("*/{*}cNvPr")
+        if properties is None or namespace_of(shape).endswith("/picture"):
+            return None
+        name = properties.get("name", "")
+        return Named("shape", name, self._count("shape", container, name, is_fallback(shape)))
+
+    def _column(self, cell: Element, row: Element | None) -> int:
+        """Return the number of a cell's first column. In Word, one cell can span several."""
+        skipped = _number_in(parent_of(cell).find("{*}trPr/{*}gridBefore"), 0)
+        first = skipped + self._count("column", row)
+        self._counts["column", row] += _number_in(cell.find("{*}tcPr/{*}gridSpan"), 1) - 1
+        return first
+
+    def _count(self, *among: object) -> int:
+        self._counts[among] += 1
+        return self._counts[among]
+
+
+def _number_in(element: Element | None, default: int) -> int:
+    value = word_attribute(element) or ""
+    return int(value) if value.isdecimal() else default
