@@ -13,14 +13,11 @@ from functions.documents.opc.xml import Element, qualified, tag_of
 from functions.documents.opening import open_package
 from functions.documents.paragraphs.paragraph import Paragraph
 from functions.documents.stories import stories_of
-from functions.documents.workbook.areas import Area, cell_name, unquoted
-from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.formulas import Formulas
+from functions.documents.workbook.reading.outline import addressed_section, workbook_sections
 from ontology.errors import InvalidValue, brief
 
 _BUDGET = 12_000
 _LONGEST_LINE = 1500
-_MOST_ROWS = 400
 _HEADINGS = ("heading", "berschrift", "titre", "tulo", "titolo", "kop")  # In style ids.
 Section = tuple[str, list[str]]
 
@@ -33,11 +30,11 @@ def outline(file: File, part: str | int | None = None) -> str:
         return picture
     package = open_package(file)
     title, start = _requested(f"slide {part}" if isinstance(part, int) else str(part or ""))
-    if package.kind == "workbook" and "!" in title:
-        sections = [_range(Book(package), str(part))]
+    if package.kind == "workbook" and (section := addressed_section(package, str(part or ""))):
+        sections, start = [section], 0
     else:
         sections = [
-            *(_sheets(Book(package)) if package.kind == "workbook" else ()),
+            *(workbook_sections(package) if package.kind == "workbook" else ()),
             *_parts(package),
         ]
         chosen = [s for s in sections if not title or _is_within(s[0], title)]
@@ -81,42 +78,6 @@ def _picture(data: bytes) -> str | None:
             advice = ", stored turned: use PIL.ImageOps.exif_transpose" * turned
             return f"# {image.format} image, {image.width} x {image.height}, {image.mode}{advice}"
     return None
-
-
-def _sheets(book: Book) -> Iterator[Section]:
-    formulas = Formulas(book)
-    for sheet in book.sheets:
-        rows = sorted(book.grid(sheet).rows)
-        lines = [f"Table {each.name}: {each.area}" for each in book.tables if each.sheet == sheet]
-        merged = book.grid(sheet).frame.iterfind("{*}mergeCells/{*}mergeCell")
-        lines += (
-            [f"Merged: {', '.join(names)}"] if (names := [x.get("ref") for x in merged]) else []
-        )
-        if len(rows) > _MOST_ROWS:
-            lines.append(f"{rows[-1]:,} rows. For others, pass part='{sheet}!A{_MOST_ROWS}:Z450'.")
-        yield sheet, [*lines, *_rows(list(book.cells(sheet, rows[:_MOST_ROWS])), formulas)]
-
-
-def _range(book: Book, address: str) -> Section:
-    name, _, cells = address.rpartition("!")
-    sheet = book.sheet_named(unquoted(name))
-    try:
-        area = Area.named(cells)
-    except ValueError:
-        raise InvalidValue(f"{brief(address)} is no range. Write it as {sheet}!A1:F50.") from None
-    rows = range(area.top, min(area.bottom, area.top + _MOST_ROWS) + 1)
-    inside = [each for each in book.cells(sheet, rows) if area.holds(each.row, each.column)]
-    return address, [*_rows(inside, Formulas(book))]
-
-
-def _rows(cells: list[Cell], formulas: Formulas) -> Iterator[str]:
-    def shown(cell: Cell) -> str:
-        value = repr(cell.value) if isinstance(cell.value, str) else cell.text
-        if cell.formula is not None:
-            value = formulas.text_of(cell) + f" -> {value}" * (cell.value is not None)
-        return f"{cell_name(cell.row, cell.column)} {value}"
-
-    return (" | ".join(map(shown, row)) for _, row in groupby(cells, lambda cell: cell.row))
 
 
 def _parts(package: Package) -> Iterator[Section]:

@@ -1,0 +1,1 @@
+"""Reads a workbook as a person sees it: its styles, displayed values and hidden places."""
