@@ -77,21 +77,39 @@ def files_in(changes: Iterable[Change]) -> list[Media]:
 
 @dataclass(frozen=True)
 class Passage:
-    """A cell or a paragraph that changes."""
+    """One change inside a file, such as to a cell, a paragraph, a format or a setting."""
 
     address: str
     """Where it is in the file."""
     before: str | None
-    """Its old text, or None if it is new."""
+    """What was there, or None if there was nothing."""
     after: str | None
-    """Its new text, or None if it is removed."""
+    """What is there now, or None if there is nothing."""
+    kind: str = "text"
+    """One of "text", "value", "formula", "result", "format", "structure", "visibility",
+    "setting" and "other"."""
+    is_cut: bool = False
+    """Whether `before` or `after` is only a part of a long text."""
+
+
+@dataclass(frozen=True)
+class FileProblem:
+    """Something that is wrong in a stored file, and was not wrong in the file that it came from."""
+
+    address: str
+    """Where it is in the file."""
+    message: str
+    """What is wrong, and how to mend it."""
+    severity: Literal["damage", "warning"]
+    """It is "damage" if Office would refuse the file or offer to repair it, or else "warning"."""
 
 
 @dataclass(frozen=True)
 class FileDiff:
-    """What changes inside one Office file."""
+    """What changes inside one file, and what a reviewer should know about it."""
 
-    # These fields, and those of `Passage`, are part of the storage format.
+    # These fields, and those of `Passage` and `FileProblem`, are part of the storage format. A new
+    # field needs a default, which the diffs that are already stored will get.
     type: str
     """The type of the object that holds the file."""
     key: Any
@@ -101,13 +119,31 @@ class FileDiff:
     filename: str
     """The new file's name."""
     changes: list[Passage]
-    """The first 200 passages that change."""
+    """The first 200 changes. If the comparison failed, it holds one change that says so."""
     more_changes: int
-    """How many more passages change."""
+    """How many more changes there are. `Project.file_changes` lists them all."""
     losses: list[str]
     """What the old file has and the new one lacks, such as a chart."""
     derived_from: str | None = None
     """If the property held no file before, the rid of the file that this one was compared with."""
+    warnings: list[str] = field(default_factory=list)
+    """What a reader of the new file would not notice, such as text that became hidden."""
+    problems: list[FileProblem] = field(default_factory=list)
+    """What is wrong in the new file and was not wrong before, with any damage first."""
+    fingerprint: str | None = None
+    """A digest of all the changes, losses, warnings and problems, whole and without addresses.
+
+    Two files with the same fingerprint change in the same way. It is None in a diff that an earlier
+    version stored, which covers only text and cells.
+    """
+    is_new: bool = False
+    """Whether there was no earlier file to compare with, so that this one was only checked."""
+    failure: str | None = None
+    """Why the file could not be compared or checked, as a sentence, or None if it could."""
+
+    def is_complete(self) -> bool:
+        """Return whether `changes` holds every change, each with its whole text."""
+        return not self.more_changes and not any(each.is_cut for each in self.changes)
 
 
 file_diffs = TypeAdapter(list[FileDiff])
@@ -130,7 +166,7 @@ class Plan:
     code: str | None = field(default=None, repr=False)
     """The code that ran."""
     diffs: list[FileDiff] = field(default_factory=list)
-    """What would change inside each Office file."""
+    """What would change inside each file."""
     reads: Sequence[Read] = field(default=(), repr=False, compare=False)
     """The queries that the code made, for the commit to check."""
     version: object = field(default=None, repr=False, compare=False)
@@ -181,7 +217,7 @@ class Receipt:
     output: str
     """What the code printed."""
     diffs: list[FileDiff] = field(default_factory=list)
-    """What changed inside each Office file."""
+    """What changed inside each file."""
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ class Entry(EntrySummary):
     warnings: list[str] | None = None
     """The warnings of its plan."""
     diffs: list[FileDiff] | None = None
-    """What it changes inside each Office file."""
+    """What it changes inside each file."""
 
     def summary(self) -> EntrySummary:
         """Return only the fields that a list of entries shows."""
