@@ -138,9 +138,28 @@ def demo_folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
+def real_files(name):
+    """Return a folder of real Office files, which are not part of the project, or skip the test."""
+    parent = os.environ.get("ONTOFN_REAL_FILES")
+    if not parent or not Path(parent, name).is_dir():
+        pytest.skip(f"set ONTOFN_REAL_FILES to a folder that holds real Office files in {name}/")
+    return Path(parent, name)
+
+
+@pytest.fixture(scope="session")
 def corpus():
+    """A folder of files that Office saved."""
     folder = os.environ.get("ONTOFN_CORPUS")
-    if not folder:
-        pytest.skip("set ONTOFN_CORPUS to a folder of real Office files")
-    return Path(folder)
+    return Path(folder) if folder else real_files("corpus")
+
+
+@pytest.fixture(scope="session")
+def workbook_edits():
+    """A folder of workbooks that people edited, as NAME-before.xlsx and NAME-after.xlsx."""
+    return real_files("workbook-edits")
+
+
+@pytest.fixture(scope="session")
+def word_revisions():
+    """A folder of Word files with tracked changes, and of several versions of one document."""
+    return real_files("word-revisions")

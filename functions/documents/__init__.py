@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from functions.documents.checking import check
     from functions.documents.comparing import diff
     from functions.documents.drawing.pictures import replace_chart_data, replace_picture
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
@@ -25,6 +26,7 @@ __all__ = [
     "NoMatch",
     "UnreadableFile",
     "append_rows",
+    "check",
     "copy_slide",
     "delete_slide",
     "diff",
@@ -50,6 +52,7 @@ _HOMES = {
     "NoMatch": "errors",
     "UnreadableFile": "errors",
     "append_rows": "workbook.cells",
+    "check": "checking",
     "copy_slide": "slides.editing",
     "delete_slide": "slides.editing",
     "diff": "comparing",
