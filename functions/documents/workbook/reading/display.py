@@ -1,0 +1,31 @@
+"""A cell's value as Excel displays it, in English and in a column that is wide enough."""
+
+import math
+
+from functions.documents.workbook.reading.display_dates import date_text
+from functions.documents.workbook.reading.display_numbers import number_text
+from functions.documents.workbook.reading.number_formats import parse_format
+
+_CANNOT_BE_DISPLAYED = "########"
+
+
+def displayed(value: str | float | bool, code: str, *, is_1904: bool = False) -> str:
+    """Return a value as a number format shows it, without the spaces that only align it.
+
+    A date or a time is given as the number that the file stores.
+    """
+    number_format = parse_format(code)
+    if isinstance(value, bool):
+        value = str(value).upper()
+    if isinstance(value, str):
+        tokens = number_format.for_text.tokens
+        return "".join(value if each.kind == "text" else each.text for each in tokens).strip(" ")
+    if not math.isfinite(value):
+        return "#NUM!"
+    section, has_minus = number_format.section_for(value)
+    if "date" not in section.kinds:
+        return number_text(abs(value), section, has_minus).strip(" ")
+    text = date_text(abs(value), section, is_1904)
+    if text is None or (has_minus and not is_1904):
+        return _CANNOT_BE_DISPLAYED
+    return f"-{text.strip(' ')}" if has_minus else text.strip(" ")
