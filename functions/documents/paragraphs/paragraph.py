@@ -3,18 +3,33 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from functions.documents.addresses import Address
-from functions.documents.opc.xml import Element, parent_of, tag_of
+from functions.documents.opc.xml import Element, tag_of
+from functions.documents.paragraphs.equations import (
+    GAP,
+    STRUCTURES,
+    Operand,
+    needs_brackets,
+    terms_of,
+)
+from functions.documents.paragraphs.symbols import as_drawn, symbol_of
 
 if TYPE_CHECKING:
     from functions.documents.paragraphs.story import Story
 
-_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_PIECE_TAGS = ["{*}t", *(f"{{*}}{name}" for name in _CHARACTERS)]
-_NOT_ITS_TEXT = {"p", "pPr", "del", "moveFrom", "rPh"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOLS = ("sym", "symEx")
+_DELETIONS = ("del", "moveFrom")
+_DELETION_MARKS = {"tr": "{*}trPr/{*}del", "tc": "{*}tcPr/{*}cellDel"}
+_NOT_ITS_TEXT = {
+    *_DELETIONS,
+    *("pPr", "endParaRPr", "sdtPr", "ctrlPr"),  # Properties.
+    *("p", "drawing", "pict", "object"),  # A text box has paragraphs of its own.
+    *("rt", "rPh"),  # Phonetic guides, which repeat the text under them.
+}
 
 
 class Piece(NamedTuple):
@@ -22,6 +37,26 @@ class Piece(NamedTuple):
 
     node: Element
     text: str
+
+    @property
+    def role(self) -> Literal["text", "symbols", "character", "notation"]:
+        """What the node is, which decides how it can be edited.
+
+        - "text": a text node that holds just these characters, perhaps in an equation.
+        - "symbols": a text node in a symbol font. It holds another code for each character.
+        - "character": an element that stands for one character, such as a tab or a `w:sym`.
+        - "notation": a structure of an equation, such as a fraction, for which "/" is written.
+          The node holds other pieces, and removing it would remove them.
+        """
+        name = tag_of(self.node)
+        if name in ("t", "text"):
+            return "text" if self.text == (self.node.text or "") else "symbols"
+        return "character" if name in _CHARACTERS or name in _SYMBOLS else "notation"
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether the node's text is the piece's, so that any of its characters can be changed."""
+        return self.role == "text"
 
 
 @dataclass(frozen=True)
@@ -45,18 +80,110 @@ class Paragraph:
 
 def text_of(paragraph: Element) -> str:
     """Return a paragraph's text as a reader has it once every tracked change is accepted."""
-    return "".join(piece.text for piece in pieces_of(paragraph))
+    return "".join([piece.text for piece in pieces_of(paragraph)])
 
 
 def pieces_of(paragraph: Element) -> list[Piece]:
-    """Return a paragraph's own pieces: not those of a text box in it, nor any that are deleted."""
+    """Return a paragraph's own pieces: not those of a text box in it, nor any that are deleted.
+
+    An optional hyphen gives no piece, so the word that has it reads as one.
+    """
     if len(paragraph) == 0:
-        return [Piece(paragraph, paragraph.text)] if paragraph.text else []
-    pieces = []
-    for node in paragraph.iter(*_PIECE_TAGS):
-        parent = parent_of(node)
-        while parent is not paragraph and tag_of(parent) not in _NOT_ITS_TEXT:
-            parent = parent_of(parent)
-        if parent is paragraph:
-            pieces.append(Piece(node, _CHARACTERS.get(tag_of(node)) or node.text or ""))
+        is_plain_text = paragraph.text and tag_of(paragraph) == "text"
+        return [Piece(paragraph, paragraph.text or "")] if is_plain_text else []
+    pieces: list[Piece] = []
+    if not is_deleted(paragraph):
+        _add_children(paragraph, pieces)
     return pieces
+
+
+def is_deleted(element: Element) -> bool:
+    """Return whether an element is in a run, a row or a cell that a tracked change deletes."""
+    for ancestor in element.iterancestors():
+        name = _name_in(ancestor.tag)
+        if name in _DELETIONS:
+            return True
+        if name in _DELETION_MARKS and ancestor.find(_DELETION_MARKS[name]) is not None:
+            return True
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _name_in(tag: object) -> str:
+    """Return a tag without its namespace. A structure of an equation gets the prefix "m:"."""
+    namespace, _, name = str(tag).rpartition("}")
+    return f"m:{name}" if name in STRUCTURES and namespace.endswith("/math") else name
+
+
+def _add_children(parent: Element, pieces: list[Piece]) -> None:
+    properties = None
+    for node in parent:
+        name = _name_in(node.tag)
+        if name == "r":
+            _add_children(node, pieces)
+        elif name == "t":
+            text = node.text or ""
+            pieces.append(Piece(node, text if properties is None else as_drawn(text, properties)))
+        elif name == "rPr":
+            properties = node
+        elif name not in _NOT_ITS_TEXT:
+            _add_element(node, name, pieces)
+
+
+def _add_element(node: Element, name: str, pieces: list[Piece]) -> None:
+    if name in _CHARACTERS:
+        pieces.append(Piece(node, _CHARACTERS[name]))
+    elif name in _SYMBOLS:
+        pieces.append(Piece(node, symbol_of(node)))
+    elif name == "AlternateContent":
+        _add_first_readable(node, pieces)
+    elif name == "oMath":
+        _add_equation(node, pieces)
+    elif name.startswith("m:"):
+        _add_structure(node, name.removeprefix("m:"), pieces)
+    else:
+        _add_children(node, pieces)
+
+
+def _add_first_readable(alternatives: Element, pieces: list[Piece]) -> None:
+    count = len(pieces)
+    for alternative in alternatives:
+        if len(pieces) == count:
+            _add_children(alternative, pieces)
+
+
+def _add_equation(equation: Element, pieces: list[Piece]) -> None:
+    inside: list[Piece] = []
+    _add_children(equation, inside)
+    gap = None
+    for piece in inside:
+        if piece.text == GAP:
+            gap = piece.node if piece.role == "notation" else gap
+            continue
+        if gap is not None and pieces and (pieces[-1].text[-1:] + piece.text[0]).isalnum():
+            pieces.append(Piece(gap, " "))
+        pieces.append(piece)
+        gap = None
+
+
+def _add_structure(structure: Element, name: str, pieces: list[Piece]) -> None:
+    for term in terms_of(structure, name):
+        if isinstance(term, str):
+            pieces.append(Piece(structure, term))
+        elif isinstance(term, Operand):
+            _add_operand(structure, term, pieces)
+        elif (inner := _name_in(term.tag)) not in _NOT_ITS_TEXT:
+            _add_element(term, inner, pieces)
+
+
+def _add_operand(structure: Element, operand: Operand, pieces: list[Piece]) -> None:
+    inside: list[Piece] = []
+    if operand.element is not None:
+        _add_children(operand.element, inside)
+    if text := "".join(piece.text for piece in inside):
+        opening, closing = ("(", ")") if needs_brackets(text) else ("", "")
+        if operand.sign or opening:
+            pieces.append(Piece(structure, operand.sign + opening))
+        pieces += inside
+        if closing:
+            pieces.append(Piece(structure, closing))
