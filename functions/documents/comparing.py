@@ -18,8 +18,9 @@ from functions.documents.paragraphs.runs import format_of, properties_in
 from functions.documents.paragraphs.story import Story
 from functions.documents.slides.deck import slide_entries
 from functions.documents.stories import stories_of
-from functions.documents.workbook.book import Book, Cell, address_of
-from functions.documents.workbook.formulas import Formulas, Place
+from functions.documents.workbook.areas import address_of
+from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.formulas.superseded import Formulas, Place
 from ontology.errors import InvalidValue, counted
 
 
@@ -116,7 +117,7 @@ class _Comparison:
                 changed.add(place)
                 if a and a.formula is not None and b and b.formula is None and b.value == a.value:
                     self._lost["formula"] += 1
-                yield _change(address_of(*place), before, after)
+                yield _change(str(address_of(*place)), before, after)
             elif a and b and a.value is not None and b.value is None:
                 emptied.add(place)
             elif a and b and _runs(a) > 1 >= _runs(b):

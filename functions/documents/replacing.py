@@ -118,8 +118,8 @@ def _in_cells(package: Package, replacer: _Replacer) -> list[str]:
     editor, skipped = BookEditor(package), []
     for cell in [each for each in editor.book.all_cells() if replacer.pattern.search(each.text)]:
         if cell.string is None:
-            skipped.append(cell.address)
-        elif replacer.apply(string := deepcopy(cell.string), cell.address):
+            skipped.append(str(cell.address))
+        elif replacer.apply(string := deepcopy(cell.string), str(cell.address)):
             editor.put_string(cell.sheet, cell.row, cell.column, string)
     if skipped and not replacer.counts:
         raise CannotEdit(

@@ -45,7 +45,7 @@ def find(file: File, words: str) -> list[Match]:
 
 def addressed_texts(package: Package) -> Iterator[tuple[str, str]]:
     if package.kind == "workbook":
-        yield from ((cell.address, cell.text) for cell in Book(package).all_cells() if cell.text)
+        yield from ((str(x.address), x.text) for x in Book(package).all_cells() if x.text)
     yield from (
         (str(each.address), each.text) for each in paragraphs_of(package) if not each.is_copy
     )

@@ -17,7 +17,8 @@ from functions.documents.templates.jinja import (
 )
 from functions.documents.workbook.book import Cell
 from functions.documents.workbook.editing import BookEditor
-from functions.documents.workbook.formulas import Formula, Formulas
+from functions.documents.workbook.formulas import Formula
+from functions.documents.workbook.formulas.superseded import Formulas
 
 
 def fill_cells(package: Package, context: Context) -> list[str]:

@@ -3,13 +3,21 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+from functions.documents.addresses import Address
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
-_CORNER = re.compile(r"\$?([A-Za-z]{0,3})\$?(\d{0,7})")
+
+Place: TypeAlias = tuple[str, int, int]
+"""A cell's sheet, row and column."""
+
+_CORNER = re.compile(r"(?:\$?([A-Za-z]{1,3}))?(?:\$?([0-9]{1,7}))?")
 
 
 class Area(NamedTuple):
+    """A rectangle of cells. Rows and columns count from 1, and all four edges belong to it."""
+
     top: int
     left: int
     bottom: int
@@ -17,19 +25,44 @@ class Area(NamedTuple):
 
     @classmethod
     def named(cls, name: str) -> "Area":
-        """Such as `B2`, `$B$2:C5`, `B:C` or `2:5`."""
-        corners = [_CORNER.fullmatch(each) for each in name.split(":")]
-        if not all(each and each[0] for each in corners):
-            raise ValueError(name)
-        rows = [int(each[2]) for each in corners if each and each[2]] or [1, LAST_ROW]
-        letters = [each[1] for each in corners if each and each[1]]
-        columns = [*map(column_number, letters)] or [1, LAST_COLUMN]
+        """Return the area with a name such as `B2`, `$B$2:C5`, `B:C` or `2:5`.
+
+        Raise `ValueError` if the name is malformed, or goes past the edge of a sheet.
+        """
+        matches = [_CORNER.fullmatch(each) for each in name.split(":")]
+        corners = [each for each in matches if each and each[0]]
+        rows = [int(each[2]) for each in corners if each[2]]
+        columns = [column_number(each[1]) for each in corners if each[1]]
+        are_alike = {len(rows), len(columns)} <= {0, len(matches)}
+        if not corners or len(matches) > 2 or not are_alike:
+            raise ValueError(f"{name!r} is not a range")
+        rows, columns = rows or [1, LAST_ROW], columns or [1, LAST_COLUMN]
+        if min(rows) < 1 or max(rows) > LAST_ROW:
+            raise ValueError(f"{name!r} is outside a sheet")
         return cls(min(rows), min(columns), max(rows), max(columns))
+
+    @classmethod
+    def of_cell(cls, row: int, column: int) -> "Area":
+        return cls(row, column, row, column)
+
+    @property
+    def rows(self) -> range:
+        return range(self.top, self.bottom + 1)
+
+    @property
+    def columns(self) -> range:
+        return range(self.left, self.right + 1)
 
     def holds(self, row: int, column: int) -> bool:
         return self.top <= row <= self.bottom and self.left <= column <= self.right
 
+    def overlaps(self, other: "Area") -> bool:
+        """Return whether the two areas have a cell in common."""
+        share_rows = self.top <= other.bottom and other.top <= self.bottom
+        return share_rows and self.left <= other.right and other.left <= self.right
+
     def joined(self, row: int, column: int) -> "Area":
+        """Return the smallest area that holds this one and a cell."""
         top, left, bottom, right = self
         return Area(min(top, row), min(left, column), max(bottom, row), max(right, column))
 
@@ -40,21 +73,32 @@ class Area(NamedTuple):
 
 @cache
 def column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
+    """Return a column's number, such as 28 for "AB". Raise `ValueError` if there is none."""
+    number = 0
+    if len(letters) <= 3 and letters.isascii() and letters.isalpha():
+        for letter in letters.upper():
+            number = number * 26 + ord(letter) - ord("A") + 1
+    if not 1 <= number <= LAST_COLUMN:
+        raise ValueError(f"{letters!r} is not a column")
+    return number
 
 
 @cache
-def _letters(column: int) -> str:
-    higher, last = divmod(column - 1, 26)
-    return (_letters(higher) if higher else "") + chr(65 + last)
+def column_letters(column: int) -> str:
+    """Return a column's name, such as "AB" for 28."""
+    letters = ""
+    while column > 0:
+        column, last = divmod(column - 1, 26)
+        letters = chr(ord("A") + last) + letters
+    return letters
 
 
 def cell_name(row: int, column: int) -> str:
-    return f"{_letters(column)}{row}"
+    return f"{column_letters(column)}{row}"
 
 
 def unquoted(sheet: str) -> str:
-    """A sheet's name, from the way that an address writes it."""
+    """Return a sheet's name, given the way that an address writes it."""
     return sheet[1:-1].replace("''", "'") if sheet[:1] == sheet[-1:] == "'" else sheet
 
 
@@ -84,3 +128,8 @@ class Cells:
 
     def __str__(self) -> str:
         return f"{quoted(self.sheet)}!{self.area}"
+
+
+def address_of(sheet: str, row: int, column: int) -> Address:
+    """Return the address of one cell."""
+    return Address.of(Cells(sheet, Area.of_cell(row, column)))

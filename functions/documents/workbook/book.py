@@ -1,21 +1,25 @@
-"""A workbook's sheets, cells, tables and names.
-
-The host imports this module, so openpyxl, which is slow to import, waits until it is needed.
-"""
+"""A workbook's sheets, cells, tables and names."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from itertools import groupby
-from typing import Any
+from typing import NamedTuple, TypeAlias
 
+from functions.documents.addresses import Address
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element
-from functions.documents.workbook.areas import Area, cell_name, quoted
+from functions.documents.opc.xml import Element, is_true, tag_of
+from functions.documents.workbook.areas import Place, address_of
+from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.grid import Grid
+from functions.documents.workbook.number_formats import Meaning, format_codes, meaning_of
+from functions.documents.workbook.strings import text_of, unescaped
+from functions.documents.workbook.tables import Table, read_table
 from ontology.errors import InvalidValue, no_such
+
+Value: TypeAlias = str | bool | int | float | datetime | time | timedelta | None
 
 
 @dataclass(slots=True)
@@ -23,52 +27,86 @@ class Cell:
     sheet: str
     row: int
     column: int
-    value: Any
-    """For a formula, its stored result, if it has one."""
-    formula: Element
-    string: Element
-    """Its text with the formatting, if it is a constant text."""
+    value: Value
+    """For a formula, its stored result, if it has one. An error is its text, such as "#N/A"."""
+    formula: Element | None
+    """Its `f` element. For the formula's text, use `Book.formula_of`."""
+    string: Element | None
+    """Its shared or inline string, which has the formatting of its runs, if it is a constant."""
+    style: int
+    """The index of its style."""
+    element: Element
 
     @property
-    def address(self) -> str:
+    def place(self) -> Place:
+        return self.sheet, self.row, self.column
+
+    @property
+    def address(self) -> Address:
         return address_of(self.sheet, self.row, self.column)
 
     @property
+    def is_error(self) -> bool:
+        return self.value is not None and self.element.get("t") == "e"
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it holds text that is neither an error nor the result of a formula."""
+        return isinstance(self.value, str) and self.formula is None and not self.is_error
+
+    @property
     def text(self) -> str:
-        if self.value is None:
-            return "" if self.formula is None else f"={self.formula.text or ''}"
-        return str(self.value).removesuffix(" 00:00:00" * isinstance(self.value, datetime))
+        """Its value as plain text, or else the formula that is stored in it."""
+        value = self.value
+        if value is None:
+            return "" if self.formula is None else f"={unescaped(self.formula.text or '')}"
+        if isinstance(value, timedelta):
+            minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+            sign = "-" if value < timedelta() else ""
+            return f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        return str(value).removesuffix(" 00:00:00") if isinstance(value, date) else str(value)
 
 
-@dataclass(frozen=True)
-class Table:
+class DefinedName(NamedTuple):
     name: str
-    sheet: str
-    part: str
-    area: Area
-
-
-def address_of(sheet: str, row: int, column: int) -> str:
-    return f"{quoted(sheet)}!{cell_name(row, column)}"
+    sheet: str | None
+    """The sheet that it is local to, or None if it belongs to the whole workbook."""
+    formula: str
+    """What it stands for, without a leading `=`."""
+    element: Element
 
 
 class Book:
+    """Reads a workbook. `package.view(Book)` gives the one that a package's readers share."""
+
     def __init__(self, package: Package) -> None:
         self.package = package
         self.root = package.xml(package.main)
-        listed = self.root.iterfind("{*}sheets/{*}sheet")
-        parts = {each.get("name"): package.target_of(package.main, each) for each in listed}
-        self.parts: dict[str, str] = {name: part for name, part in parts.items() if part}
-        """Of every sheet, even one that is just a chart."""
-        worksheets = package.related(package.main, "worksheet")
-        self.sheets = [name for name, part in self.parts.items() if part in worksheets]
+        self._entries = self.root.findall("{*}sheets/{*}sheet")
+        related = {each.id: each for each in package.relationships(package.main)}
+        self.parts: dict[str, str] = {}
+        """The part of every sheet in order, even of one that is just a chart."""
+        self.sheets: list[str] = []
+        """The names of the sheets that have cells."""
+        for entry in self._entries:
+            link = related.get(entry.get(package.relationship_attribute("id"), ""))
+            if link and not link.is_external and link.target in package:
+                self.parts[name := unescaped(entry.get("name", ""))] = link.target
+                if link.type == "worksheet":
+                    self.sheets.append(name)
+        self._by_folded_name = {name.casefold(): name for name in self.sheets}
         self._grids: dict[str, Grid] = {}
+        self._shared: dict[str, dict[str | None, tuple[int, int, str]]] = {}
+
+    def find_sheet(self, name: str) -> str | None:
+        """Return the sheet that has this name in any case, as the workbook spells it."""
+        return self._by_folded_name.get(name.casefold())
 
     def sheet_named(self, name: str) -> str:
-        for each in self.sheets:
-            if each.casefold() == name.casefold():
-                return each
-        raise InvalidValue(no_such(self.package.label, "sheet", name, self.sheets))
+        """Like `find_sheet`, but raise `InvalidValue` if there is no such sheet."""
+        if (sheet := self.find_sheet(name)) is None:
+            raise InvalidValue(no_such(self.package.label, "sheet", name, self.sheets))
+        return sheet
 
     def grid(self, sheet: str) -> Grid:
         if sheet not in self._grids:
@@ -76,84 +114,158 @@ class Book:
         return self._grids[sheet]
 
     def cells(self, sheet: str, rows: Iterable[int] | None = None) -> Iterator[Cell]:
-        """Those that hold something."""
+        """Yield the cells that hold a value or a formula, in these rows or else in all."""
         grid = self.grid(sheet)
-        for row, column, element in grid.cells(grid.rows if rows is None else rows):
+        for row, column, element in grid.cells(sorted(grid.rows) if rows is None else rows):
             if len(element):
-                try:
-                    cell = self._cell(sheet, row, column, element)
-                except (ValueError, IndexError):
-                    where = address_of(sheet, row, column)
-                    raise self.package.damaged(f"its cell {where} cannot be read") from None
+                cell = self.cell_from(sheet, row, column, element)
                 if cell.value is not None or cell.formula is not None:
                     yield cell
 
     def all_cells(self) -> Iterator[Cell]:
         return (cell for sheet in self.sheets for cell in self.cells(sheet))
 
+    def cell_from(self, sheet: str, row: int, column: int, element: Element) -> Cell:
+        """Return what a `c` element holds. Raise `UnreadableFile` if it is malformed."""
+        formula = string = stored = None
+        for child in element:
+            if (tag := tag_of(child)) == "v":
+                stored = child.text or ""
+            elif tag == "f":
+                formula = child
+            elif tag == "is":
+                string = child
+        try:
+            kind, style = element.get("t"), _index(element.get("s") or "0")
+            if kind == "s" and stored:
+                string = self.strings[_index(stored)]
+            value = self._value(kind, stored, style) if string is None else text_of(string)
+        except (ValueError, IndexError):
+            where = address_of(sheet, row, column)
+            raise self.package.damaged(f"its cell {where} cannot be read") from None
+        constant = string if formula is None else None
+        return Cell(sheet, row, column, value, formula, constant, style, element)
+
+    def formula_of(self, cell: Cell) -> str | None:
+        """Return a cell's formula with its `=`. A shared one is given as it applies there."""
+        if cell.formula is None:
+            return None
+        if not cell.formula.text and cell.formula.get("t") == "shared":
+            source = self.shared_formulas(cell.sheet).get(cell.formula.get("si"))
+            if source:
+                row, column, text = source
+                return shifted(text, cell.row - row, cell.column - column)
+        return f"={unescaped(cell.formula.text or '')}"
+
     def lines(self) -> Iterator[str]:
+        """Yield the text of each row that holds something, with a tab between its columns."""
         for _, row in groupby(self.all_cells(), lambda cell: (cell.sheet, cell.row)):
             texts = {cell.column: cell.text for cell in row}
             yield "\t".join(texts.get(column, "") for column in range(1, max(texts) + 1))
 
-    @cached_property
-    def tables(self) -> list[Table]:
-        related = (
-            (s, p) for s in self.sheets for p in self.package.related(self.parts[s], "table")
-        )
-        roots = ((sheet, part, self.package.xml(part)) for sheet, part in related)
-        return [Table(x.get("displayName"), s, p, Area.named(x.get("ref"))) for s, p, x in roots]
+    def number_format(self, style: int) -> str:
+        """Return the code of a style's number format, such as "0.0%"."""
+        return self.number_formats[style] if style < len(self.number_formats) else "General"
 
     @cached_property
-    def epoch(self) -> datetime:
-        from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
-
-        flags = (each.get("date1904") for each in self.root.iterfind("{*}workbookPr"))
-        return MAC_EPOCH if {"1", "true"} & {*flags} else WINDOWS_EPOCH  # type: ignore[no-any-return]
-
-    @cached_property
-    def date_styles(self) -> set[str]:
-        from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
-
-        styles = set()
-        for root in map(self.package.xml, self.package.related(self.package.main, "styles")):
-            own = root.iterfind("{*}numFmts/{*}numFmt")
-            codes = BUILTIN_FORMATS | {int(x.get("numFmtId")): x.get("formatCode") for x in own}
-            for index, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
-                if is_date_format(codes.get(int(style.get("numFmtId", 0)))):
-                    styles.add(str(index))
-        return styles
+    def number_formats(self) -> list[str]:
+        """The code of each style's number format. Whoever adds a style appends to it."""
+        try:
+            return (
+                [] if self.styles_part is None else format_codes(self.package.xml(self.styles_part))
+            )
+        except ValueError:
+            raise self.package.damaged("a number format in its styles has no valid id") from None
 
     @cached_property
-    def _strings(self) -> list[Element]:
+    def styles_part(self) -> str | None:
+        return next(iter(self.package.related(self.package.main, "styles")), None)
+
+    @cached_property
+    def strings(self) -> list[Element]:
+        """The shared strings."""
         parts = self.package.related(self.package.main, "sharedStrings")
         return [each for part in parts for each in self.package.xml(part).iterchildren("{*}si")]
 
-    def _cell(self, sheet: str, row: int, column: int, element: Element) -> Cell:
-        kind, formula = element.get("t"), element.find("{*}f")
-        stored, string = element.findtext("{*}v"), element.find("{*}is")
-        if kind == "s" and stored:
-            string = self._strings[int(stored)]
-        if string is not None:
-            nodes = (*string.iterfind("{*}t"), *string.iterfind("{*}r/{*}t"))
-            if "_x" in (text := "".join(each.text or "" for each in nodes)):
-                from openpyxl.utils.escape import unescape
+    @cached_property
+    def tables(self) -> list[Table]:
+        """Every table. Whoever changes one replaces it here."""
+        return [
+            read_table(self.package, sheet, part)
+            for sheet in self.sheets
+            for part in self.package.related(self.parts[sheet], "table")
+        ]
 
-                text = unescape(text)
-            return Cell(sheet, row, column, text, formula, string if formula is None else None)
-        return Cell(sheet, row, column, self._value(kind, stored, element.get("s")), formula, None)
+    def find_table(self, name: str) -> Table | None:
+        """Return the table that has this name in any case."""
+        return next((x for x in self.tables if x.name.casefold() == name.casefold()), None)
 
-    def _value(self, kind: str | None, stored: str | None, style: str | None) -> Any:
-        if kind in ("str", "e", "d"):
-            return stored
+    @cached_property
+    def names(self) -> list[DefinedName]:
+        """The defined names, including Excel's own, such as `_xlnm.Print_Area`."""
+        sheets = {str(n): unescaped(each.get("name", "")) for n, each in enumerate(self._entries)}
+        return [
+            DefinedName(
+                unescaped(each.get("name", "")),
+                sheets.get(each.get("localSheetId", "")),
+                unescaped(each.text or ""),
+                each,
+            )
+            for each in self.root.iterfind("{*}definedNames/{*}definedName")
+        ]
+
+    @cached_property
+    def epoch(self) -> datetime:
+        """The day from which dates are counted."""
+        is_1904 = any(is_true(each.get("date1904")) for each in self.root.iterfind("{*}workbookPr"))
+        return datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30)
+
+    def shared_formulas(self, sheet: str) -> dict[str | None, tuple[int, int, str]]:
+        """Return the row, column and text of each formula that other cells share, by its id."""
+        if sheet not in self._shared:
+            grid = self.grid(sheet)
+            closing = b"</%sf" % grid.prefix
+            rows = [n for n, xml in grid.rows.items() if b"shared" in xml and closing in xml]
+            self._shared[sheet] = {
+                formula.get("si"): (row, column, f"={unescaped(formula.text)}")
+                for row, column, cell in grid.cells(rows)
+                for formula in cell.iterchildren("{*}f")
+                if formula.text and formula.get("t") == "shared"
+            }
+        return self._shared[sheet]
+
+    def _value(self, kind: str | None, stored: str | None, style: int) -> Value:
+        if kind in ("str", "e", "inlineStr"):
+            return stored and unescaped(stored)
         if not stored:
             return None
         if kind == "b":
-            return stored in ("1", "true")
+            return is_true(stored.strip())
+        if kind == "d":
+            return _from_iso(stored)
         number = float(stored)
-        if style in self.date_styles:
-            from openpyxl.utils.datetime import from_excel
-
+        if (meaning := meaning_of(self.number_format(style))) is not Meaning.NUMBER:
             with suppress(OverflowError, ValueError):
-                return from_excel(number, self.epoch)
+                return _from_serial(number, meaning, self.epoch)
         return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def _index(digits: str) -> int:
+    if (index := int(digits)) < 0:
+        raise ValueError(digits)
+    return index
+
+
+def _from_iso(stored: str) -> Value:
+    """Return a date or a time that is stored as text, as in a Strict file."""
+    for kind in (datetime, time):
+        with suppress(ValueError):
+            return kind.fromisoformat(stored).replace(tzinfo=None)
+    return stored
+
+
+def _from_serial(number: float, meaning: Meaning, epoch: datetime) -> Value:
+    from openpyxl.utils.datetime import from_excel  # Slow to import.
+
+    value: Value = from_excel(number, epoch, timedelta=meaning is Meaning.DURATION)
+    return value

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from functions.documents.errors import CannotEdit
@@ -10,7 +11,8 @@ from functions.documents.opening import Edit
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, unquoted
 from functions.documents.workbook.book import Book, Table
 from functions.documents.workbook.editing import BookEditor
-from functions.documents.workbook.formulas import Formula, Formulas, Place
+from functions.documents.workbook.formulas import Formula
+from functions.documents.workbook.formulas.superseded import Formulas, Place
 from ontology.errors import InvalidValue, brief, no_such
 
 
@@ -52,7 +54,7 @@ def append_rows(
     if last + len(given) > LAST_ROW:
         raise CannotEdit(f"A sheet holds {LAST_ROW:,} rows.")
     lists = _extend(book, table, given) if table and given else [*map(_as_list, given)]
-    for each in book.grid(sheet).frame.iterfind("{*}autoFilter"):
+    for each in book.grid(sheet).edit_frame().iterfind("{*}autoFilter"):
         if (area := Area.named(each.get("ref"))).bottom == last:
             each.set("ref", str(area._replace(bottom=last + len(lists))))
     styles = {column: cell.get("s") for _, column, cell in book.grid(sheet).cells([last])}
@@ -100,7 +102,7 @@ def _extend(book: Book, table: Table, rows: list[Any]) -> list[list[Any]]:
         )
     for each in (root, *root.iterfind("{*}autoFilter")):
         each.set("ref", str(grown))
-    book.tables[book.tables.index(table)] = Table(table.name, table.sheet, table.part, grown)
+    book.tables[book.tables.index(table)] = replace(table, area=grown)
     columns = root.findall("{*}tableColumns/{*}tableColumn")
     names = [each.get("name") for each in columns]
     formulas = Formulas(book)

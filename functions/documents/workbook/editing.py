@@ -11,7 +11,7 @@ from functions.documents.opc.xml import Element, qualified, tag_of
 from functions.documents.workbook import values
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book, Cell, Table, address_of
-from functions.documents.workbook.formulas import Formulas, Place, Range
+from functions.documents.workbook.formulas.superseded import Formulas, Place, Range
 from ontology.errors import counted, listing
 
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
@@ -76,7 +76,7 @@ class BookEditor:
 
     def _blocks_of(self, sheet: str) -> list[tuple[Area, str]]:
         if sheet not in self._blocks:
-            merged = self.book.grid(sheet).frame.iterfind("{*}mergeCells/{*}mergeCell")
+            merged = self.book.grid(sheet).edit_frame().iterfind("{*}mergeCells/{*}mergeCell")
             own = (each.formula for each in self._formulas.cells.values() if each.sheet == sheet)
             arrays = (
                 x for x in own if x.get("t") in ("array", "dataTable") and ":" in x.get("ref", "")
@@ -100,7 +100,7 @@ class BookEditor:
                     formula.attrib.pop(name, None)
 
     def _widen(self, sheet: str) -> None:
-        for dimension in self.book.grid(sheet).frame.iterfind("{*}dimension"):
+        for dimension in self.book.grid(sheet).edit_frame().iterfind("{*}dimension"):
             area = Area.named(dimension.get("ref"))
             for _, row, column in (each for each in self._changed if each[0] == sheet):
                 area = area.joined(row, column)
@@ -153,7 +153,7 @@ class BookEditor:
         if stale:
             yield (
                 f"Cleared {counted(len(stale), 'formula result')} that this may change, at "
-                f"{listing([address_of(*each) for each in stale], 10)}. Excel computes them when "
+                f"{listing([str(address_of(*each)) for each in stale], 10)}. Excel computes them when "
                 "it opens the file; until then they read as empty."
             )
         moved = defaultdict(list)

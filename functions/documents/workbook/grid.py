@@ -2,116 +2,230 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from lxml import etree
 
+from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, qualified
-from functions.documents.workbook.areas import cell_name, column_number
+from functions.documents.opc.xml import Element, is_true, parent_of, qualified, serialise
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, cell_name, column_number
+from ontology.errors import brief
 
 _ATTRIBUTES = rb"""(?:\s+[^\s=>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
 _ROOT = re.compile(rb"<((?:[\w.-]+:)?)worksheet" + _ATTRIBUTES + rb">")
+_OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf-8))""")
+_FIRST_CELLS_ROW = re.compile(rb"""[^>]*>\s*<[^>]*?\sr\s*=\s*["'][A-Za-z]+([0-9]+)["']""")
 _ROWS_AT_ONCE = 2000
 
 
 class Grid:
+    """The rows of one worksheet, and the frame around them.
+
+    To change it, alter what `edit`, `edit_row` and `edit_frame` return, and then call `save`.
+    """
+
     def __init__(self, package: Package, part: str) -> None:
-        self._package, self._part = package, part
+        self._package, self.part = package, part
         xml = package.read(part)
-        if b"<!" in xml or not _ROOT.search(xml, 0, 20_000):  # Comments, CDATA or UTF-16.
+        # Patterns would misread comments, CDATA and other encodings, so lxml removes them first.
+        if b"<!" in xml or _OTHER_ENCODING.match(xml) or not _ROOT.search(xml, 0, 20_000):
             xml = etree.tostring(package.parsed(xml, part), encoding="UTF-8")
         root = _ROOT.search(xml)
         data = root and re.search(rb"<" + root[1] + rb"sheetData\s*(/?)>", xml)
         if not root or not data:
-            raise package.damaged(f"its part {part} is no worksheet")
-        self._opening, self._prefix = root[0], root[1]
-        closing = b"</%ssheetData>" % self._prefix
-        end = data.end() if data[1] else xml.rfind(closing)
-        self._outside = xml[: data.start()], xml[end + (0 if data[1] else len(closing)) :]
+            raise self.damaged("is no worksheet")
+        self._opening = root[0]
+        self.prefix: bytes = root[1]
+        """What the names of its elements start with in `rows`, such as `x:`. Usually nothing."""
+        end = data.end() if data[1] else xml.rfind(b"</%ssheetData" % self.prefix)
+        if end < data.end():
+            raise self.damaged("is cut short")
+        rest = end if data[1] else xml.find(b">", end) + 1
+        self._outside = xml[: data.start()], xml[rest:]
         self.rows = self._split(xml, data.end(), end)
-        self._edited: dict[int, Element] = {}
+        """The XML of each row by its number, as last committed, and not always in order."""
+        self._edited: dict[int, _EditedRow] = {}
+        self._is_frame_edited = False
 
     @cached_property
     def frame(self) -> Element:
         """The sheet without its rows."""
         head, tail = self._outside
-        return self._package.parsed(b"%s<%ssheetData/>%s" % (head, self._prefix, tail), self._part)
+        return self._package.parsed(b"%s<%ssheetData/>%s" % (head, self.prefix, tail), self.part)
+
+    @property
+    def merged(self) -> list[Area]:
+        """The merged ranges."""
+        ranges = self.frame.iterfind("{*}mergeCells/{*}mergeCell")
+        return [self.area(each.get("ref")) for each in ranges]
+
+    def area(self, name: str | None) -> Area:
+        """Return a range that this sheet's XML names. Raise `UnreadableFile` if it is malformed."""
+        try:
+            return Area.named(name or "")
+        except ValueError:
+            raise self.damaged(f"names the range {brief(name)}, which cannot exist") from None
+
+    def damaged(self, how: str) -> UnreadableFile:
+        """Return the error for a fault in this sheet. `how` completes "Its part ..."."""
+        return self._package.damaged(f"its part {self.part} {how}")
 
     def rows_with(self, tag: bytes) -> list[int]:
-        start = re.compile(b"<" + self._prefix + tag + rb"[\s/>]").search
-        return [number for number, row in self.rows.items() if start(row)]
+        """Return the numbers of the rows that hold an element with this name, such as `b"f"`."""
+        search = re.compile(b"<" + re.escape(self.prefix) + tag + rb"[\s/>]").search
+        return [number for number, row in self.rows.items() if search(row)]
 
-    def cells(self, numbers: Iterable[int]) -> Iterator[tuple[int, int, Element]]:
-        """The row, column and element of each, as last saved."""
+    def row_elements(self, numbers: Iterable[int]) -> Iterator[tuple[int, Element]]:
+        """Yield the number and the parsed XML of those of these rows that exist."""
         wanted = [number for number in numbers if number in self.rows]
         for start in range(0, len(wanted), _ROWS_AT_ONCE):
             batch = wanted[start : start + _ROWS_AT_ONCE]
-            rows = self._parsed(b"".join(self.rows[number] for number in batch)).iterfind("{*}row")
-            for number, row in zip(batch, rows, strict=True):
-                yield from ((number, column, cell) for column, cell in _cells_in(row))
+            parsed = self._parsed(b"".join([self.rows[number] for number in batch]))
+            rows = list(parsed.iterchildren("{*}row"))
+            if len(rows) != len(batch):
+                raise self.damaged("has a row inside another")
+            yield from zip(batch, rows, strict=True)
+
+    def cells(self, numbers: Iterable[int]) -> Iterator[tuple[int, int, Element]]:
+        """Yield the row, column and element of each cell in these rows, even an empty one."""
+        for number, row in self.row_elements(numbers):
+            for column, cell in self.cells_in(number, row):
+                yield number, column, cell
+
+    def cells_in(self, number: int, row: Element) -> Iterator[tuple[int, Element]]:
+        """Yield the column and element of each cell in a parsed row."""
+        column, digits = 0, str(number)
+        for cell in row.iterchildren("{*}c"):
+            name = cell.get("r")
+            try:
+                column = column + 1 if name is None else _column_in(name, digits)
+            except ValueError:
+                raise self.damaged(f"has a cell named {brief(name)} in row {number}") from None
+            if column > LAST_COLUMN:
+                raise self.damaged(f"has over {LAST_COLUMN:,} cells in row {number}")
+            yield column, cell
+
+    def edit_frame(self) -> Element:
+        """Return `frame`, which the next `save` stores as the caller leaves it."""
+        self._is_frame_edited = True
+        return self.frame
+
+    def edit_row(self, number: int) -> Element:
+        """Return a row, made if need be. Add cells to it only through `edit`."""
+        return self._edited_row(number).element
 
     def edit(self, number: int, column: int) -> Element:
-        """The cell, made if need be, which is saved as the caller leaves it."""
-        if number not in self._edited:
-            self._edited[number] = row = self._parsed(
-                self.rows.get(number, b"<%srow/>" % self._prefix)
-            )[0]
-            row.set("r", str(number))
-            row.attrib.pop("spans", None)
-            for position, cell in list(_cells_in(row)):
-                cell.set("r", cell_name(number, position))
-        row, place = self._edited[number], 0
-        for position, cell in _cells_in(row):
-            if position == column:
-                return cell
-            place += position < column
-        row.insert(place, cell := row.makeelement(qualified(row, "c"), r=cell_name(number, column)))
-        if style := self._default_style(row, column):
-            cell.set("s", style)
+        """Return a cell. A new one has the style that Excel shows for that empty place."""
+        row = self._edited_row(number)
+        if (cell := row.cells.get(column)) is None:
+            cell = row.add(column, cell_name(number, column))
+            if style := self._default_style(row.element, column):
+                cell.set("s", style)
         return cell
 
     def commit(self) -> None:
-        """Make the edits visible to `cells`."""
+        """Make the edits visible to `rows` and `cells`."""
         for number, row in self._edited.items():
-            wrapped = etree.tostring(row.getparent(), encoding="UTF-8")
-            self.rows[number] = wrapped[_ROOT.search(wrapped).end() : wrapped.rindex(b"</")]  # type: ignore[union-attr]
+            wrapped = etree.tostring(parent_of(row.element), encoding="UTF-8")
+            # lxml writes any > in an attribute as &gt;, so the first one ends the wrapper's tag.
+            self.rows[number] = wrapped[wrapped.index(b">") + 1 : wrapped.rindex(b"</")]
         self._edited.clear()
 
     def save(self) -> None:
+        """Write the sheet to the package. Its rows are joined only when its bytes are needed."""
         self.commit()
-        frame = etree.tostring(self.frame, xml_declaration=True, encoding="UTF-8", standalone=True)
-        head, _, tail = frame.partition(b"<%ssheetData/>" % self._prefix)
-        rows = (self.rows[number] for number in sorted(self.rows))
-        tags = b"<%ssheetData>" % self._prefix, b"</%ssheetData>" % self._prefix
-        self._package.write(self._part, b"".join([head, tags[0], *rows, tags[1], tail]))
+        if self._is_frame_edited:
+            head, _, tail = serialise(self.frame).partition(b"<%ssheetData/>" % self.prefix)
+            self._outside, self._is_frame_edited = (head, tail), False
+        # The copy keeps later edits out of the file that this one returns.
+        self._package.write(
+            self.part, partial(_joined, *self._outside, self.prefix, self.rows.copy())
+        )
 
     def _split(self, xml: bytes, start: int, end: int) -> dict[int, bytes]:
-        opening = re.compile(b"<" + self._prefix + rb"""row(?:[^>]*?\sr\s*=\s*["'](\d+)|[\s/>])""")
-        found = [(match.start(), match[1]) for match in opening.finditer(xml, start, end)]
-        rows, number = {}, 0
+        opening = b"<" + re.escape(self.prefix) + rb"row(?=[\s/>])"
+        pattern = re.compile(opening + rb"""(?:[^>]*?\sr\s*=\s*["']([^"']*))?""")
+        found = [(match.start(), match[1]) for match in pattern.finditer(xml, start, end)]
+        rows: dict[int, bytes] = {}
+        number = 0
         for (at, given), (until, _) in zip(found, [*found[1:], (end, b"")], strict=False):
-            number = int(given) if given else number + 1
+            row = xml[at:until]
+            if given is None and (first := _FIRST_CELLS_ROW.match(row)):
+                given = first[1]
+            if given is None:
+                number += 1
+            else:
+                number = int(given) if len(given) < 10 and given.strip().isdigit() else 0
+            if not 1 <= number <= LAST_ROW:
+                name = given.decode(errors="replace") if given else number
+                raise self.damaged(f"has a row numbered {brief(name)}")
             if number in rows:
-                raise self._package.damaged(f"its part {self._part} has row {number} twice")
-            rows[number] = xml[at:until]
+                raise self.damaged(f"has row {number} twice")
+            rows[number] = row
         return rows
 
     def _parsed(self, rows: bytes) -> Element:
-        wrapped = b"%s%s</%sworksheet>" % (self._opening, rows, self._prefix)
-        return self._package.parsed(wrapped, self._part)
+        wrapped = b"%s%s</%sworksheet>" % (self._opening, rows, self.prefix)
+        return self._package.parsed(wrapped, self.part)
+
+    def _edited_row(self, number: int) -> "_EditedRow":
+        if number not in self._edited:
+            element = self._parsed(self.rows.get(number, b"<%srow/>" % self.prefix))[0]
+            element.set("r", str(number))
+            element.attrib.pop("spans", None)
+            cells = dict(self.cells_in(number, element))
+            for column, cell in cells.items():
+                if cell.get("r") is None:
+                    cell.set("r", cell_name(number, column))
+            self._edited[number] = _EditedRow(element, cells)
+        return self._edited[number]
 
     def _default_style(self, row: Element, column: int) -> str | None:
-        if row.get("customFormat") in ("1", "true"):
-            return row.get("s")  # type: ignore[no-any-return]
-        columns = self.frame.iterfind("{*}cols/{*}col")
-        own = (each for each in columns if int(each.get("min")) <= column <= int(each.get("max")))
-        return next((each.get("style") for each in own), None)
+        if is_true(row.get("customFormat")):
+            return row.get("s")
+        return self._column_styles.get(column)
+
+    @cached_property
+    def _column_styles(self) -> dict[int, str]:
+        styles: dict[int, str] = {}
+        for each in self.frame.iterfind("{*}cols/{*}col[@style]"):
+            try:
+                columns = range(int(each.get("min", "")), int(each.get("max", "")) + 1)
+            except ValueError:
+                raise self.damaged("has a column whose number is malformed") from None
+            styles |= dict.fromkeys(columns[:LAST_COLUMN], each.get("style", "0"))
+        return styles
 
 
-def _cells_in(row: Element) -> Iterator[tuple[int, Element]]:
-    column = 0
-    for cell in row.iterchildren("{*}c"):
-        letters = cell.get("r", "").rstrip("0123456789")
-        column = column_number(letters) if letters else column + 1
-        yield column, cell
+class _EditedRow:
+    """A parsed row, with its cells by column."""
+
+    def __init__(self, element: Element, cells: dict[int, Element]) -> None:
+        self.element, self.cells = element, cells
+        self._last = max(cells, default=0)
+
+    def add(self, column: int, name: str) -> Element:
+        """Make an empty cell in its place among the others."""
+        cell = self.element.makeelement(qualified(self.element, "c"), r=name)
+        before = min(column - 1, self._last)
+        while before and before not in self.cells:
+            before -= 1
+        if before:
+            self.cells[before].addnext(cell)
+        else:
+            self.element.insert(0, cell)
+        self.cells[column], self._last = cell, max(column, self._last)
+        return cell
+
+
+def _column_in(name: str, digits: str) -> int:
+    """Return the column of a cell's name. Raise `ValueError` unless it is in the row `digits`."""
+    if not name.endswith(digits):
+        raise ValueError(name)
+    return column_number(name[: -len(digits)])
+
+
+def _joined(head: bytes, tail: bytes, prefix: bytes, rows: dict[int, bytes]) -> bytes:
+    ordered = [rows[number] for number in sorted(rows)]
+    return b"".join([head, b"<%ssheetData>" % prefix, *ordered, b"</%ssheetData>" % prefix, tail])

@@ -13,6 +13,7 @@ from openpyxl.utils.datetime import to_excel
 from functions.documents.opc.xml import XML_SPACE, Element, qualified, tag_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas import Formula
+from functions.documents.workbook.number_formats import Meaning, meaning_of
 from ontology.errors import InvalidValue, brief
 from ontology.values import native
 
@@ -54,7 +55,9 @@ class Values:
             value = value.astimezone(UTC).replace(tzinfo=None)
         if (serial := float(to_excel(value, self._book.epoch))) < 0:
             raise InvalidValue(f"{value} is before this workbook's first date. Write it as text.")
-        if (style := cell.get("s", "0")) not in self._book.date_styles:
+        if (style := cell.get("s", "0")) and meaning_of(
+            self._book.number_format(int(style))
+        ) is Meaning.NUMBER:
             code = next(code for kind, code in _DATE_FORMATS.items() if isinstance(value, kind))
             cell.set("s", self._dated.get((style, code)) or self._new_style(style, code))
         return serial

@@ -6,7 +6,7 @@ from itertools import groupby
 from functions.documents.opc.package import Package
 from functions.documents.workbook.areas import Area, cell_name, unquoted
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.formulas import Formulas
+from functions.documents.workbook.formulas.superseded import Formulas
 from ontology.errors import InvalidValue, brief
 
 _MOST_ROWS = 400

@@ -1,9 +1,8 @@
-"""Which formulas an edit can affect. When in doubt, one counts as affected."""
+"""Superseded by `Book.formula_of` and `dependencies`. It goes when its last caller does."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 from functions.documents.workbook.areas import Area, cell_name
@@ -32,14 +31,6 @@ _MOST_COMPARISONS = 3_000_000
 
 class _Unpredictable(Exception):
     """What a formula reads cannot be told from its text."""
-
-
-@dataclass(frozen=True)
-class Formula:
-    """As the value of a cell in `set_cells`. A plain string is always text."""
-
-    text: str
-    """The formula, such as "=SUM(B2:B9)"."""
 
 
 class Formulas:

@@ -1,0 +1,53 @@
+"""Structured references, which name parts of a table, as in `Sales[[#This Row],[Qty]]`."""
+
+import re
+from typing import NamedTuple
+
+from functions.documents.workbook.formulas.references import Scope, scope_of
+from functions.documents.workbook.formulas.tokens import Token, split_prefix
+
+ALL, DATA, HEADERS, TOTALS, THIS_ROW = "#All", "#Data", "#Headers", "#Totals", "#This Row"
+
+_ITEMS = {each.casefold(): each for each in (ALL, DATA, HEADERS, TOTALS, THIS_ROW)}
+_BRACKETED = re.compile(r"\[((?:[^\[\]']|'.)*)\]", re.DOTALL)
+_ESCAPED = re.compile("'(.)", re.DOTALL)
+
+
+class TableReference(NamedTuple):
+    """A structured reference. Its `str` is the form that a file stores."""
+
+    table: str
+    """Empty if it is left out, as people do in a formula inside the table."""
+    items: tuple[str, ...]
+    """Such as `THIS_ROW`. With none, it means the rows of data."""
+    columns: tuple[str, ...]
+    """None for all columns, one, or the first and last of several."""
+    scope: Scope = Scope()
+
+    def __str__(self) -> str:
+        columns = ":".join("[{}]".format(re.sub(r"['#\[\]@]", r"'\g<0>", x)) for x in self.columns)
+        parts = [f"[{each}]" for each in self.items] + ([columns] if columns else [])
+        is_single = len(self.items) + len(self.columns) == 1
+        inner = parts[0] if is_single else f"[{','.join(parts)}]"
+        return f"{self.scope}{self.table}{inner}"
+
+
+def table_reference_of(token: Token) -> TableReference:
+    """Return what a token of the kind `TABLE` refers to. `[@Qty]` is read as `THIS_ROW`."""
+    table, _, inner = split_prefix(token)[1][:-1].partition("[")
+    items, columns = [], []
+    if is_abbreviated(token):
+        items.append(THIS_ROW)
+        inner = inner[1:]
+    is_nested = inner.lstrip().startswith("[")
+    for part in filter(None, _BRACKETED.findall(inner) if is_nested else [inner]):
+        if item := _ITEMS.get(part.strip().casefold()):
+            items.append(item)
+        else:
+            columns.append(_ESCAPED.sub(r"\1", part))
+    return TableReference(table, tuple(items), tuple(columns), scope_of(token))
+
+
+def is_abbreviated(token: Token) -> bool:
+    """Return whether a structured reference has the `@` that Excel shows but never stores."""
+    return split_prefix(token)[1].partition("[")[2].startswith("@")
