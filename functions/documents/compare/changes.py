@@ -44,6 +44,11 @@ class Difference:
     def __repr__(self) -> str:
         return f"<{self.kind} at {self}>"
 
+    def in_full(self, *, with_address: bool = True) -> str:
+        """Return the change as one line, however long its texts are."""
+        wording = _wording(self.kind, self.before, self.after)
+        return f"{self.address}: {wording}" if with_address else wording
+
     def shortened(self, longest: int) -> "Difference":
         """Return the change with long texts cut, starting just before they first differ."""
         before, after = self.before or "", self.after or ""
@@ -86,12 +91,15 @@ def change_line(address: str, kind: str, before: str | None, after: str | None) 
     is_long = max(len(before or ""), len(after or "")) > _LONGEST_SHOWN
     start = _first_shown(before or "", after or "") if is_long else 0
     old, new = (each and _cut(each, start, _LONGEST_SHOWN) for each in (before, after))
+    return f"{address}: {_wording(kind, old, new)}"
+
+
+def _wording(kind: str, before: str | None, after: str | None) -> str:
     if kind in _QUOTED_KINDS:
-        old, new = ("nothing" if each is None else repr(each) for each in (old, new))
-        return f"{address}: {old} -> {new}"
-    if old is None:
-        return f"{address}: {_on_one_line(new or 'nothing')}"
-    return f"{address}: {_on_one_line(old)} -> {_on_one_line(new or 'nothing')}"
+        return " -> ".join("nothing" if each is None else repr(each) for each in (before, after))
+    if before is None:
+        return _on_one_line(after or "nothing")
+    return f"{_on_one_line(before)} -> {_on_one_line(after or 'nothing')}"
 
 
 def _first_shown(before: str, after: str) -> int:

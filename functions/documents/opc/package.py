@@ -91,6 +91,10 @@ class Package:
         except BadXml as error:
             raise self.damaged(f"its part {name} {error}") from None
 
+    def is_parsed(self, name: str, root: Element) -> bool:
+        """Return whether `root` is the tree that `xml` gives for a part, without parsing it."""
+        return self._trees.get(name.lower()) is root
+
     def content_type(self, name: str) -> str | None:
         """Return a part's content type, or None if the file gives it none."""
         return self.view(_content_types).of(name)
@@ -153,14 +157,20 @@ class Package:
             pending += new
         return found
 
+    @property
+    def relationship_namespace(self) -> str:
+        """The namespace of this file's relationship types, and of attributes such as `r:id`."""
+        main = next(each for each in self.relationships(ROOT) if each.type == "officeDocument")
+        return main.uri.rpartition("/")[0]
+
     def relationship_attribute(self, name: str) -> str:
         """Return the full name that this file uses for an attribute such as `r:id`."""
-        return f"{{{self._relationship_namespace}}}{name}"
+        return f"{{{self.relationship_namespace}}}{name}"
 
     @property
     def is_strict(self) -> bool:
         """Whether the file is in the Strict form of Open XML, which has other namespaces."""
-        return "purl.oclc.org" in self._relationship_namespace
+        return "purl.oclc.org" in self.relationship_namespace
 
     # Editing
 
@@ -206,7 +216,7 @@ class Package:
         root = self.changed(listing)
         taken = {each.get("Id") for each in root}
         id = next(f"rId{n}" for n in itertools.count(1) if f"rId{n}" not in taken)
-        uri = f"{self._relationship_namespace}/{type}"
+        uri = f"{self.relationship_namespace}/{type}"
         entry = {"Id": id, "Type": uri, "Target": path_from(owner, target)}
         etree.SubElement(root, qualified(root, "Relationship"), entry)
         return id
@@ -273,11 +283,6 @@ class Package:
     def _to_parts(self, owner: str) -> list[Relationship]:
         every = self.relationships(owner)
         return [each for each in every if not each.is_external and each.target in self]
-
-    @property
-    def _relationship_namespace(self) -> str:
-        main = next(each for each in self.relationships(ROOT) if each.type == "officeDocument")
-        return main.uri.rpartition("/")[0]
 
     def _main_part(self) -> tuple[str, Kind]:
         for name in self.related(ROOT, "officeDocument"):

@@ -1,0 +1,111 @@
+"""Counts the things in a file that careless saving loses."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from functions.documents.compare.comparison import Comparison
+from functions.documents.compare.report import Feature
+from functions.documents.errors import UnreadableFile
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, ancestor_of, tag_of
+from functions.documents.workbook.book import Book
+
+_named = Feature.named
+_BY_PART = {
+    r".*/charts/chart\w*\.xml": _named("chart"),
+    r".*/diagrams/data\w*\.xml": _named("SmartArt diagram"),
+    r".*/vbaProject\.bin": _named("macro project"),
+    r".*/pivotTables/[^/]*\.xml": _named("pivot table"),
+    r".*/(slicers|timelines)/[^/]*\.xml": _named("slicer"),
+    r".*/queryTables/[^/]*\.xml": _named("query table"),
+    r".*/connections\.xml": _named("set of data connections", "sets of data connections"),
+    r".*/externalLinks/[^/]*\.xml": _named("external link"),
+    r".*/embeddings/.*": _named("embedded object"),
+    r".*/(ctrlProps|activeX)/[^/]*\.xml": _named("form control"),
+    r".*/richData/rdrichvalue\.xml": _named(
+        "set of in-cell pictures or data types", "sets of in-cell pictures or data types"
+    ),
+    r"xl/metadata\.xml": _named("set of cell metadata", "sets of cell metadata"),
+    r".*/tables/[^/]*\.xml": _named("table"),
+    r".*/notesSlides/[^/]*\.xml": _named("page of notes", "pages of notes"),
+    r"xl/(work|chart)sheets/[^/]*\.xml": _named("sheet"),
+    r"customXml/item\d+\.xml": _named("custom XML part"),
+}
+_BY_TAGS = {
+    "hyperlink hlinkClick": _named("hyperlink"),
+    "ins del moveFrom moveTo rPrChange": _named("tracked change"),
+    "commentRangeStart commentReference": _named("comment anchor"),
+    "footnoteReference endnoteReference": _named("footnote"),
+    "fldSimple instrText fld": _named("field"),
+    "comment cm": _named("comment"),
+    "sp cxnSp wsp": _named("shape"),
+    "threadedComment": _named("threaded comment"),
+    "bookmarkStart": _named("bookmark"),
+    "sdt": _named("content control"),
+    "txbxContent": _named("text box", "text boxes"),
+    "pic": _named("picture"),
+    "tbl": _named("table"),
+    "grpSp": _named("group of shapes", "groups of shapes"),
+    "sectPr": _named("section"),
+    "sheetProtection": Feature("the protection of {} sheet", "the protection of {} sheets"),
+    "pane": _named("set of frozen panes", "sets of frozen panes"),
+    "oMath": _named("equation"),
+    "timing": _named("set of animations", "sets of animations"),
+    "sparkline": _named("sparkline"),
+    "cfRule": _named("conditional format"),
+    "dataValidation": _named("validation"),
+    "mergeCell": _named("merged range"),
+    "definedName": _named("defined name"),
+}
+_BY_TAG = {tag: feature for tags, feature in _BY_TAGS.items() for tag in tags.split()}
+_PAGE_BREAK, _CHART_SETTING = _named("page break"), _named("chart setting")
+
+
+def losses_in(comparison: Comparison) -> list[str]:
+    """Return what the new file has fewer of, most first, each as a phrase such as "2 charts"."""
+    old, new = comparison.old.package, comparison.new.package
+    left_out = comparison.not_counted
+    unchanged = set(old.names) - set(old.differing_from(new)) - left_out[0] - left_out[1]
+    had = _count(old, skipping=unchanged | left_out[0])
+    has = _count(new, skipping=unchanged | left_out[1])
+    lost = (had - has) + comparison.report.losses
+    return [feature.counted(number) for feature, number in lost.most_common()]
+
+
+def outline_tree(package: Package, part: str) -> Element | None:
+    """Return an XML part's tree, without a sheet's rows. Return None for any other part."""
+    if not part.endswith(".xml") or part.startswith("customXml/"):
+        return None
+    try:
+        if package.kind == "workbook":
+            book = package.view(Book)
+            sheets = {book.parts[name]: name for name in book.sheets}
+            if part in sheets:
+                return book.grid(sheets[part]).frame
+            if part in package.related(package.main, "sharedStrings", "calcChain"):
+                return None
+        return package.xml(part)
+    except UnreadableFile:
+        return None
+
+
+def _count(package: Package, skipping: set[str]) -> Counter[Feature]:
+    counts: Counter[Feature] = Counter()
+    for part in package.reachable_from() - skipping:
+        counts.update(each for pattern, each in _BY_PART.items() if re.fullmatch(pattern, part))
+        if (root := outline_tree(package, part)) is not None:
+            counts.update(_features_in(root))
+    return Counter(dict(sorted(counts.items())))
+
+
+def _features_in(root: Element) -> Iterator[Feature]:
+    for each in root.iter([f"{{*}}{tag}" for tag in _BY_TAG]):
+        if "_GoBack" not in each.values():  # That bookmark is only where the cursor was.
+            yield _BY_TAG[tag_of(each)]
+    yield from (_PAGE_BREAK for each in root.iter("{*}br") if "page" in each.values())
+    if tag_of(root) == "chartSpace":
+        first = root.find(".//{*}ser")
+        for setting in root.iter("{*}ext", "{*}userShapes", "{*}spPr"):
+            if ancestor_of(setting, "ser") in (None, first):  # The later series may come and go.
+                yield _CHART_SETTING

@@ -1,0 +1,272 @@
+"""A file's XML without the differences that mean nothing, for comparers to claim piece by piece."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from lxml import etree
+
+from functions.documents.addresses import Address, address_of_part
+from functions.documents.compare.markup import Markup
+from functions.documents.compare.names import attribute_name, element_name, namespaces_for
+from functions.documents.opc.package import Package
+from functions.documents.opc.relationships import Relationship
+from functions.documents.opc.xml import Element
+from functions.documents.paragraphs.story import Story
+from functions.documents.stories import part_addresses
+
+PART = "part"
+"""The table of aliases for parts that are linked to, such as slides, rather than owned."""
+
+_BOOLEANS = {"true": "1", "false": "0", "on": "1", "off": "0"}
+_FREE_TEXT_ATTRIBUTES = {"name", "descr", "title", "author", "tooltip", "prompt", "error"}
+_OTHER_RELATIONSHIP_ATTRIBUTES = ("o:relid",)
+
+
+class Version:
+    """One of the two files being compared."""
+
+    def __init__(self, package: Package, markup: Markup) -> None:
+        self.package = package
+        self.markup = markup
+        self.is_strict = package.is_strict
+        self.addresses = part_addresses(package)
+        """The address of each part. The comparison adds those of the parts that are no stories."""
+        self.aliases: dict[str, dict[str, str]] = defaultdict(dict)
+        """Names for arbitrary ids, by table. What is paired has the same name in both versions."""
+        self.accounted_for: set[str] = set()
+        """The parts that have been compared, or reported along with what refers to them."""
+
+    def root(self, part: str, element: Element | None = None) -> Node:
+        """Return a fresh node for a part's root, or for other XML that was parsed from the part."""
+        element = self.package.xml(part) if element is None else element
+        return Node(element, Source(self, part, element))
+
+    def address_of(self, part: str) -> Address:
+        return self.addresses.get(part) or address_of_part(part)
+
+    def is_owned(self, relationship: Relationship) -> bool:
+        """Return whether a relationship leads to content of its owner's, such as a picture."""
+        target = relationship.target
+        if relationship.is_external or target not in self.package:
+            return False
+        return target not in self.aliases[PART]
+
+    def meaning_of(self, relationship: Relationship) -> str:
+        """Return what a relationship leads to, in words that do not depend on parts' names."""
+        if relationship.is_external:
+            return relationship.target
+        if self.is_owned(relationship):
+            return relationship.type
+        return self.aliases[PART].get(relationship.target, f"missing part {relationship.target}")
+
+    def owned_by(self, part: str) -> set[str]:
+        """Return a part with all the parts that it owns, directly or not."""
+        found, pending = {part}, [part]
+        while pending:
+            listed = self.package.relationships(pending.pop())
+            new = {each.target for each in listed if self.is_owned(each)} - found
+            found |= new
+            pending += new
+        return found
+
+
+class Source:
+    """The tree that some nodes come from."""
+
+    def __init__(self, version: Version, part: str, root: Element) -> None:
+        self.version = version
+        self.part = part
+        self._root = root
+
+    @cached_property
+    def story(self) -> Story:
+        return Story(self.version.package, self.part, self.version.address_of(self.part))
+
+    @cached_property
+    def relationships(self) -> dict[str, Relationship]:
+        return {each.id: each for each in self.version.package.relationships(self.part)}
+
+    @cached_property
+    def references(self) -> dict[Element, list[str]]:
+        """The relationship ids that each element holds, for the elements that hold any."""
+        prefixes = {prefix: namespaces_for(prefix)[0] for prefix in ("r", "o")}
+        prefixes["r"] = self.version.package.relationship_namespace
+        found = defaultdict(list)
+        for id in self._root.xpath("//@r:* | //@o:relid", namespaces=prefixes):
+            found[id.getparent()].append(str(id))
+        return found
+
+    @cached_property
+    def context_dependent(self) -> set[Element]:
+        """The elements whose XML holds an id that can mean something else in the other file."""
+        holders = {each.partition("@")[0].partition(":")[2] for each in self.version.markup.aliased}
+        aliased = self._root.iter([f"{{*}}{name}" for name in holders]) if holders else []
+        elements = [*self.references, *aliased]
+        return {each for element in elements for each in (element, *element.iterancestors())}
+
+    def address_of(self, element: Element) -> Address:
+        """Return the address of an element. One that is in no story's own tree has its part's."""
+        if self.version.package.is_parsed(self.part, self._root):
+            return self.story.address_of(element)
+        return self.version.address_of(self.part)
+
+
+class Node:
+    """An element as the diff sees it. `element` is the original, which is never altered.
+
+    A comparer claims what it explains by taking it out of the node. Whatever is left in a pair of
+    nodes afterwards is compared in general terms, so that nothing can be overlooked.
+    """
+
+    def __init__(self, element: Element, source: Source) -> None:
+        self.element = element
+        self.source = source
+        self.name = element_name(str(element.tag), source.version.is_strict)
+        self.relationships: dict[str, Relationship] = {}
+        """The relationship that each attribute refers to, for those that refer to one."""
+        self.attributes = self._read_attributes() if element.attrib else {}
+        self.text = self._read_text()
+        self._children: list[Node] | None = None
+        self._digest: Hashable = None
+
+    @property
+    def children(self) -> list[Node]:
+        if self._children is None:
+            nodes = (Node(each, self.source) for each in self.element.iterchildren("{*}*"))
+            self._children = [each for each in nodes if not each._is_ignored()]
+        return self._children
+
+    @property
+    def address(self) -> Address:
+        return self.source.address_of(self.element)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.attributes or self.text or self.children)
+
+    @property
+    def digest(self) -> Hashable:
+        """A value that is equal for nodes that mean the same, apart from the parts that they own.
+
+        It is the whole content and not a hash, since code could forge a short hash.
+        """
+        if self._digest is None:
+            children = tuple(each.digest for each in self.children)
+            self._digest = (self.name, frozenset(self.attributes.items()), self.text, children)
+        return self._digest
+
+    @property
+    def is_context_dependent(self) -> bool:
+        return self.element in self.source.context_dependent
+
+    @cached_property
+    def xml(self) -> bytes:
+        """The original element's XML, which is much quicker to make than the digest."""
+        return etree.tostring(self.element, with_tail=False)
+
+    def value(self, attribute: str = "val") -> str | None:
+        """Return an attribute's value, or its default."""
+        default = self.source.version.markup.defaults.get(f"{self.name}@{attribute}")
+        return self.attributes.get(attribute, default)
+
+    def find(self, *path: str) -> Node | None:
+        """Return the first node that is reached through children of these names."""
+        node: Node | None = self
+        for name in path:
+            node = node and next((each for each in node.children if each.name == name), None)
+        return node
+
+    def descendants(self, *names: str) -> Iterator[Node]:
+        """Yield this node and those inside it that have one of these names, or all of them."""
+        if not names or self.name in names:
+            yield self
+        for child in self.children:
+            yield from child.descendants(*names)
+
+    def claim(self, *names: str) -> list[Node]:
+        """Take out and return the children that have these names, or all the children."""
+        claimed = [each for each in self.children if not names or each.name in names]
+        self._children = [each for each in self.children if names and each.name not in names]
+        self._digest = None
+        return claimed
+
+    def claim_one(self, name: str) -> Node | None:
+        """Take out and return the first child that has this name. A second one stays."""
+        if child := self.find(name):
+            self.children.remove(child)
+            self._digest = None
+        return child
+
+    def claim_all_but(self, *names: str) -> list[Node]:
+        """Take out and return the children that have none of these names."""
+        kept = self.claim(*names)
+        claimed, self._children = self.children, kept
+        return claimed
+
+    def claim_attribute(self, name: str) -> str | None:
+        """Take out an attribute, and return its value or its default."""
+        value = self.value(name)
+        self.attributes.pop(name, None)
+        self._digest = None
+        return value
+
+    def claim_text(self) -> str:
+        """Take out and return the element's own text."""
+        text, self.text, self._digest = self.text, "", None
+        return text
+
+    def copy(self) -> Node:
+        """Return a node for the same element, from which nothing has been claimed."""
+        return Node(self.element, self.source)
+
+    def _is_ignored(self) -> bool:
+        markup = self.source.version.markup
+        test = markup.ignored_if.get(self.name)
+        return self.name in markup.ignored or bool(test and test(self))
+
+    def _read_text(self) -> str:
+        """Return the text directly in the element. White space between elements is no text."""
+        text = self.element.text or ""
+        if len(self.element):
+            return (text + "".join(each.tail or "" for each in self.element)).strip()
+        return "" if text.isspace() and text.startswith("\n") and self.name[-2:] != ":t" else text
+
+    def _read_attributes(self) -> dict[str, str]:
+        version = self.source.version
+        markup, attributes = version.markup, {}
+        for full_name, value in self.element.items():
+            name = attribute_name(full_name, self.name, version.is_strict)
+            key = f"{self.name}@{name}"
+            if key in markup.ignored or f"@{name}" in markup.ignored:
+                continue
+            if name.startswith("r:") or name in _OTHER_RELATIONSHIP_ATTRIBUTES:
+                value = self._follow(name, value)
+            elif key in markup.aliased:
+                value = version.aliases[markup.aliased[key]].get(value, f"missing {value}")
+            elif name not in _FREE_TEXT_ATTRIBUTES:
+                value = _BOOLEANS.get(value, value)
+            if value != markup.defaults.get(key):
+                attributes[name] = value
+        return attributes
+
+    def _follow(self, attribute: str, id: str) -> str:
+        """Return what a relationship id refers to, and remember the relationship."""
+        if (relationship := self.source.relationships.get(id)) is None:
+            return id and f"missing relationship {id}"
+        self.relationships[attribute] = relationship
+        return self.source.version.meaning_of(relationship)
+
+
+def quick_key(node: Node) -> Hashable:
+    """Return a key for `align` that is cheap, and equal only for nodes that mean the same."""
+    return node.digest if node.is_context_dependent else node.xml
+
+
+def are_same(old: Node, new: Node) -> bool:
+    """Return whether two nodes certainly mean the same, along with any parts that they own."""
+    if old.is_context_dependent or new.is_context_dependent:
+        return False
+    return old.xml == new.xml

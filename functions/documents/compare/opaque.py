@@ -1,0 +1,102 @@
+"""Compares and describes parts without following their XML: pictures, macros, embedded files."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+from functions.documents.compare import phrases
+from functions.documents.compare.changes import Alert
+from functions.documents.compare.markup import Term
+from functions.documents.compare.nodes import Version
+from functions.documents.errors import UnreadableFile
+from functions.documents.opc.package import Package
+from functions.documents.paragraphs.story import Story
+
+if TYPE_CHECKING:
+    from functions.documents.compare.comparison import PartPair
+
+# In a sheet of a million rows, searching the bytes is far quicker than parsing them.
+_PREFIXED_ATTRIBUTE = re.compile(
+    rb""":(?:id|embed|link|pict|href|relid|blip|dm|lo|qs|cs)\s*=\s*["']([^"']*)"""
+)
+
+
+def is_xml(package: Package, part: str) -> bool:
+    """Return whether a part is XML that Office reads, rather than a picture or other data."""
+    content_type = package.content_type(part) or ""
+    if content_type.startswith("image/"):
+        return False
+    return content_type.endswith(("xml", "vmlDrawing")) or part.endswith((".xml", ".vml"))
+
+
+def are_well_formed(parts: PartPair) -> bool:
+    """Return whether both parts can be parsed. Excel's VML often cannot."""
+    try:
+        parts.comparison.old.package.xml(parts.old)
+        parts.comparison.new.package.xml(parts.new)
+    except UnreadableFile:
+        return False
+    return True
+
+
+def compare_bytes(parts: PartPair) -> None:
+    """Report that a part's content changed. For an embedded Office file, say how."""
+    if parts.has_same_bytes:
+        return
+    comparison, term = parts.comparison, parts.term
+    old, new = comparison.old.package.read(parts.old), comparison.new.package.read(parts.new)
+    kind = (term.kind or "setting") if term else "other"
+    diff = comparison.compare_embedded(old, new)
+    if diff is None:
+        what = "" if _picture_size(new) else ", whose content was not compared"
+        comparison.add(parts.address, kind, describe_bytes(old), describe_bytes(new) + what)
+    elif diff.changes:
+        inside = "; ".join(each.in_full() for each in diff.changes)
+        comparison.add(parts.address, kind, None, f"changed inside: {inside}")
+        comparison.report.alerts += [Alert(parts.address, each) for each in diff.warnings]
+
+
+def describe_bytes(content: bytes) -> str:
+    """Return the size of some content, and enough of its hash to tell it from other content."""
+    size = _picture_size(content)
+    pixels = f"{size[0]} x {size[1]} pixels, " if size else ""
+    return f"{pixels}{len(content):,} bytes (SHA-256 {hashlib.sha256(content).hexdigest()[:12]})"
+
+
+def describe_part(version: Version, part: str, term: Term | None, *, with_content: bool) -> str:
+    """Return what a part is and, if wanted, what it says."""
+    name = term.label if term else f"part {part!r}"
+    package = version.package
+    if not is_xml(package, part):
+        return f"{name} of {describe_bytes(package.read(part))}"
+    try:
+        root = version.root(part)
+    except UnreadableFile:
+        return f"{name} of {describe_bytes(package.read(part))}"
+    if term and term.describe:
+        return term.describe(root)
+    paragraphs = Story(package, part, version.address_of(part)).paragraphs
+    if texts := [each.text for each in paragraphs if each.text and not each.is_copy]:
+        return f"{name} with the text {' / '.join(texts)!r}"
+    if with_content and term is None:
+        return f"{name} with {phrases.as_xml(root)}"
+    return name
+
+
+def quoted_words(package: Package, part: str) -> set[str]:
+    """Return the values of those attributes of a part that can hold a relationship's id."""
+    if not is_xml(package, part):
+        return set()
+    return {each.decode("latin-1") for each in _PREFIXED_ATTRIBUTE.findall(package.read(part))}
+
+
+def _picture_size(content: bytes) -> tuple[int, int] | None:
+    from PIL import Image
+
+    try:
+        return Image.open(BytesIO(content)).size
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None

@@ -1,0 +1,149 @@
+"""Collects the changes of a comparison, and joins those that are one act into one line."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from functions.documents.addresses import Address, Numbered
+from functions.documents.compare.changes import Alert, Difference
+from functions.documents.compare.units import excerpt
+
+_KINDS_OVER_RANGES = ("format", "setting")
+
+
+class Subject(NamedTuple):
+    """The text that a change of format applies to."""
+
+    text: str
+    is_whole: bool
+    """Whether it is all the text at the change's address."""
+
+
+class Feature(NamedTuple):
+    """Something that a file can lose. Each form of its name has a `{}` for the number."""
+
+    one: str
+    many: str
+
+    @classmethod
+    def named(cls, noun: str, plural: str | None = None) -> "Feature":
+        return cls(f"{{}} {noun}", f"{{}} {plural or noun + 's'}")
+
+    def counted(self, number: int) -> str:
+        return (self.one if number == 1 else self.many).format(f"{number:,}")
+
+
+@dataclass
+class Line:
+    change: Difference
+    is_property: bool = False
+    subject: Subject | None = None
+
+
+class Report:
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self.alerts: list[Alert] = []
+        self.losses: Counter[Feature] = Counter()
+        """The losses that comparers see. Those that counting shows are added at the end."""
+
+    def add(self, change: Difference) -> None:
+        """Add a change as a line of its own."""
+        self.lines.append(Line(change))
+
+    def add_property(self, change: Difference, subject: Subject | None = None) -> None:
+        """Add a change to one property. It shares a line with others of the same thing."""
+        self.lines.append(Line(change, True, subject))
+
+    @contextmanager
+    def diverted(self) -> Iterator[list[Line]]:
+        """Collect the lines of a `with` block in a list of their own, for the caller to sift."""
+        kept, self.lines = self.lines, []
+        try:
+            yield self.lines
+        finally:
+            self.lines = kept
+
+    def changes(self) -> list[Difference]:
+        """Return the changes, with one line for each act."""
+        return changes_in(self.lines)
+
+
+def changes_in(lines: list[Line]) -> list[Difference]:
+    """Join the lines about one thing, and then the equal lines about consecutive things."""
+    joined = _joined_properties(lines)
+    depth = max((len(each.change.location.steps) for each in joined), default=0)
+    for position in reversed(range(depth)):
+        joined = _joined_ranges(joined, position)
+    return [_finished(each) for each in joined]
+
+
+def _joined_properties(lines: list[Line]) -> list[Line]:
+    groups: list[list[Line]] = []
+    open_groups: dict[object, list[Line]] = {}
+    for line in lines:
+        if groups and groups[-1][0].change.location != line.change.location:
+            open_groups = {}
+        key = line.change.kind, line.subject
+        if line.is_property and key in open_groups:
+            open_groups[key].append(line)
+        else:
+            groups.append([line])
+            if line.is_property:
+                open_groups[key] = groups[-1]
+    return [_as_one(group) for group in groups]
+
+
+def _as_one(group: list[Line]) -> Line:
+    if len(group) == 1:
+        return group[0]
+    phrases = dict.fromkeys((each.change.before, each.change.after) for each in group)
+    before, after = ("; ".join(filter(None, side)) or None for side in zip(*phrases, strict=True))
+    return replace(group[0], change=replace(group[0].change, before=before, after=after))
+
+
+def _joined_ranges(lines: list[Line], position: int) -> list[Line]:
+    """Join equal changes whose addresses differ only by consecutive numbers at this position."""
+    joined: list[Line] = []
+    ranges: dict[object, Line] = {}
+    for line in lines:
+        change, steps = line.change, line.change.location.steps
+        step = steps[position] if position < len(steps) else None
+        if not (isinstance(step, Numbered) and _can_be_in_a_range(line)):
+            joined.append(line)
+            continue
+        others = steps[:position], step.noun, steps[position + 1 :]
+        key = change.kind, change.before, change.after, others
+        if earlier := ranges.pop((key, step.number), None):
+            _extend(earlier, position, step.number)
+        else:
+            joined.append(earlier := replace(line))
+        ranges[key, step.number + 1] = earlier
+    return joined
+
+
+def _can_be_in_a_range(line: Line) -> bool:
+    is_whole = line.subject is None or line.subject.is_whole
+    return line.is_property and line.change.kind in _KINDS_OVER_RANGES and is_whole
+
+
+def _extend(line: Line, position: int, last: int) -> None:
+    steps = list(line.change.location.steps)
+    if isinstance(first := steps[position], Numbered):
+        steps[position] = replace(first, last=last)
+    line.change, line.subject = replace(line.change, location=Address(tuple(steps))), None
+
+
+def _finished(line: Line) -> Difference:
+    """Return a line's change, saying which text it is about and that a property was removed."""
+    change = line.change
+    if line.is_property and change.after is None:
+        change = replace(change, after="removed")
+    if line.subject is None or not line.subject.text.strip():
+        return change
+    quoted = excerpt(line.subject.text)
+    if change.before is None:
+        return replace(change, after=f"{quoted}: {change.after}")
+    return replace(change, before=f"{quoted}: {change.before}")
