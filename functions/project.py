@@ -12,6 +12,7 @@ from functions.actions import submission
 from functions.actions.approval import Approver
 from functions.actions.approvers import check_may_propose
 from functions.actions.client_calls import ProjectCalls
+from functions.actions.diffs.listing import checked_page, list_changes
 from functions.actions.operations import CallAction, CommitPlan, Import, Operation, Undo
 from functions.actions.outcome import Outcome
 from functions.actions.rights import rights_in
@@ -23,6 +24,7 @@ from functions.argument_checks import checked_id, checked_name, checked_path, ch
 from functions.batches.runner import BatchRunner
 from functions.batches.starting import BatchRequest, BatchSample
 from functions.batches.whole_batch import WholeBatch
+from functions.execution.protocol.inspection import Page
 from functions.folders import find_project
 from functions.loading.config import read_config
 from functions.runtime import Runtime
@@ -33,7 +35,7 @@ from ontology.errors import InvalidValue, OntologyError, Refused
 from ontology.history.entries import Entry, EntrySummary, with_readable_files
 from ontology.history.log import Log
 from ontology.notices import collect_or_warn, collecting_notices
-from ontology.plan import BatchReceipt, Plan, Receipt
+from ontology.plan import BatchReceipt, FileChanges, FileDiff, Plan, Receipt
 from ontology.progress import Progress, Track, ignore_progress, untracked
 from ontology.schema.access import Access, User
 from ontology.schema.model import TypeSchema
@@ -67,9 +69,10 @@ class Project:
         self.runtime = runtime
         self.store = runtime.store.as_user(user)
         self.catalog = whole.narrowed(view, rules.withheld(), rights_in(whole.schema, access))
-        self.log = Log(self.store.live, rules.own_approvers)
-        self.approver = Approver(self.store, runtime.config, whole)
-        self._runner = Runner(whole, self.catalog, rules, self.store, sandbox, inspector=sandbox)
+        outdated = runtime.outdated_proposals
+        self.log = Log(self.store.live, rules.own_approvers, outdated.compared_anew)
+        self.approver = Approver(self.store, runtime.config, whole, outdated)
+        self._runner = Runner(whole, self.catalog, rules, self.store, sandbox, runtime.inspector)
         reopen = partial(Project.open, self.folder, user=self.store.user_name)
         self.batch_runner = BatchRunner(self._runner, self._in_use, reopen)
         self._resources = ExitStack()
@@ -221,6 +224,22 @@ class Project:
         with self.open_log() as log:
             return with_readable_files(log.entry(checked_id(id)), log.reader)
 
+    def file_changes(
+        self,
+        source: Plan | str,
+        file: FileDiff | str | None = None,
+        *,
+        offset: int = 0,
+        limit: int | None = 200,
+    ) -> FileChanges:
+        """Return a page of all the changes inside one file, each with its whole text.
+
+        `source` is a preview's plan, or the id of an action, proposal or batch. `file` is one of
+        its diffs, a text such as "Contract/c-1/file", or a filename. Leave it out if there is only
+        one. With `limit=None`, the page holds all the rest.
+        """
+        return self.page_of_changes(source, file, checked_page(offset, limit))
+
     def approve(self, id: str, *, anyway: bool = False) -> Receipt:
         """Commit a proposal, or a batch of them. Raise `Stale` if the data have changed.
 
@@ -309,6 +328,14 @@ class Project:
         """Call a function, and return its value with its output and notices."""
         with self._in_use():
             return self._runner.call(name, parameters)
+
+    def page_of_changes(
+        self, source: Plan | str, file: FileDiff | str | None, page: Page
+    ) -> FileChanges:
+        """Do the work of `file_changes`, for a page that may divide long texts into parts."""
+        with self.open_log() as log:
+            subject = source if isinstance(source, Plan) else log.entry(checked_id(source))
+            return list_changes(subject, file, page, log.reader, self.runtime.inspector)
 
     def sample_batch(self, request: BatchRequest) -> BatchSample:
         """Preview a batch's action for its first few objects."""

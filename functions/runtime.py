@@ -7,6 +7,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from functions.actions.diffs.inspector import Inspector
+from functions.actions.diffs.outdated import OutdatedProposals
 from functions.actions.settings_check import check_settings
 from functions.code_executor.tools import agent_tools
 from functions.execution.host.backends import sandbox_for
@@ -43,6 +45,8 @@ class Runtime:
             private=[folder, folder / FILENAME, *_files_of(url, media)],
         )
         self.sandbox = sandbox_for(config.sandbox.backend, setup)
+        self.inspector = Inspector(self.sandbox, config.limits, self.catalog.schema)
+        self.outdated_proposals = OutdatedProposals(self.inspector)
         self.store = self._store_on(
             _scratch(scratch)
             if scratch

@@ -7,11 +7,13 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from ontology.edits import EditKind
+from ontology.file_warnings import file_warnings
 from ontology.media import Media
 from ontology.reads import Read
 from ontology.schema.links import Link
 from ontology.schema.model import Schema
 from ontology.uploads import Upload
+from ontology.values import NewKey, as_text
 
 Values = dict[str, Any]
 Status = Literal["applied", "proposed", "unchanged", "rejected", "incomplete"]
@@ -102,6 +104,8 @@ class FileProblem:
     """What is wrong, and how to mend it."""
     severity: Literal["damage", "warning"]
     """It is "damage" if Office would refuse the file or offer to repair it, or else "warning"."""
+    by_code: bool = False
+    """Whether it is damage that the action's code made. A plan with such damage is refused."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +144,12 @@ class FileDiff:
     """Whether there was no earlier file to compare with, so that this one was only checked."""
     failure: str | None = None
     """Why the file could not be compared or checked, as a sentence, or None if it could."""
+    loss_advice: str | None = None
+    """How the code could keep what is in `losses`."""
+
+    def reference(self) -> str:
+        """Return the text that names this file in a request for all of its changes."""
+        return file_reference(self.type, self.key, self.property)
 
     def is_complete(self) -> bool:
         """Return whether `changes` holds every change, each with its whole text."""
@@ -147,6 +157,32 @@ class FileDiff:
 
 
 file_diffs = TypeAdapter(list[FileDiff])
+
+
+def file_reference(type_name: str, key: Any, name: str) -> str:
+    """Return the text that names an object's media property, such as "Contract/c-1/file"."""
+    is_placeholder = isinstance(key, NewKey | dict)
+    return f"{type_name}/{'new' if is_placeholder else as_text(key)}/{name}"
+
+
+@dataclass(frozen=True)
+class FileChanges:
+    """One page of the changes inside a file."""
+
+    file: str
+    """The type, key and property that hold the file, as in "Contract/c-1/file"."""
+    changes: list[Passage]
+    """The changes on this page, each with its whole text."""
+    offset: int
+    """How many changes come before this page."""
+    total: int
+    """How many changes the file has."""
+
+    @property
+    def next_offset(self) -> int | None:
+        """The offset of the next page, or None if this is the last."""
+        end = self.offset + len(self.changes)
+        return end if end < self.total else None
 
 
 @dataclass(frozen=True)
@@ -179,6 +215,29 @@ class Plan:
         default_factory=dict, repr=False, compare=False
     )
     """For each change with values hidden from the user: the change as shown, and the whole one."""
+    has_outdated_diffs: bool = field(default=False, repr=False, compare=False)
+    """Whether it is a proposal of an earlier version, which did not compare files in full."""
+
+    @classmethod
+    def joined(cls, action: str, plans: Iterable["Plan"]) -> "Plan":
+        """Return several plans as one, to show a batch. It is not for a commit."""
+        whole = cls(action, [])
+        diffs = []
+        for plan in plans:
+            whole.changes.extend(plan.changes)
+            whole.warnings.extend(plan.own_warnings())
+            whole.uploads.extend(plan.uploads)
+            diffs += plan.diffs
+        return whole.with_diffs(diffs)
+
+    def with_diffs(self, diffs: list[FileDiff]) -> "Plan":
+        """Return the plan with these diffs, and with their warnings in place of the old diffs'."""
+        return replace(self, diffs=diffs, warnings=[*file_warnings(diffs), *self.own_warnings()])
+
+    def own_warnings(self) -> list[str]:
+        """Return the warnings that do not come from the diffs. Only these are stored."""
+        of_files = set(file_warnings(self.diffs))
+        return [each for each in self.warnings if each not in of_files]
 
     def receipt(self, id: str | None, status: Status) -> "Receipt":
         return Receipt(

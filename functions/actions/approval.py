@@ -1,13 +1,15 @@
 """Approves or rejects one proposal. Approving runs no code: it commits the stored plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from functions.actions.approvers import qualifies
+from functions.actions.diffs.outdated import OutdatedProposals
 from functions.actions.rules import Rules
 from functions.loading.catalog import Catalog
 from functions.loading.config import Config
 from functions.present.approvers import describe_approvers
 from ontology.errors import Conflict, InvalidValue, NotPermitted, OntologyError, ReadsMoved, Stale
+from ontology.history.diffs import with_visible_diffs
 from ontology.history.entries import Entry
 from ontology.history.log import Log
 from ontology.plan import Plan, Receipt
@@ -27,6 +29,7 @@ class Approver:
     config: Config
     whole_catalog: Catalog
     """Everything that the project declares, whatever the approver may use."""
+    outdated_proposals: OutdatedProposals
 
     def approve(self, id: str, anyway: bool) -> Receipt:
         """Commit the proposal with its submitter's permissions."""
@@ -35,9 +38,13 @@ class Approver:
         try:
             with QueueTicket(self.store.database) as ticket:
                 ticket.wait_for_earlier_claims(plan)
-                return submitter.commit(plan, options)
+                receipt = submitter.commit(plan, options)
         except Conflict as conflict:
             raise _as_stale(id, conflict) from None
+        # The submitter may have compared a file with one that the approver may not see.
+        applied = Plan(plan.action, receipt.changes, receipt.warnings, diffs=receipt.diffs)
+        visible = with_visible_diffs(applied, receipt.changes, self.store.live)
+        return replace(receipt, warnings=visible.warnings, diffs=visible.diffs)
 
     def obstacle(self, id: str) -> OntologyError | None:
         """Return the error that approving the proposal now would raise, or None."""
@@ -64,7 +71,7 @@ class Approver:
         visible = "".join(reason.split()) if isinstance(reason, str) else ""
         if not visible or not visible.isprintable():
             raise InvalidValue("A rejection needs a reason, as text, for its submitter to read.")
-        entry, _ = self._waiting(id)
+        entry, _ = self._waiting(id, compare=False)
         if entry.user != self.store.user_name:
             self._check_may_decide(entry, entry.approvers, "reject")
 
@@ -77,7 +84,7 @@ class Approver:
 
     def _approvable(self, id: str) -> tuple[Plan, Store]:
         """Check that this user may approve the proposal. Return its plan and submitter's store."""
-        entry, plan = self._waiting(id)
+        entry, plan = self._waiting(id, compare=True)
         if entry.user is not None and entry.user not in self.config.users:
             raise NotPermitted(f"{entry.user}, who proposed {id}, is no longer a user. Reject it.")
         for change in plan.changes:
@@ -93,10 +100,14 @@ class Approver:
         rules.check_plan(plan)
         return plan, self.store.as_user(submitter)
 
-    def _waiting(self, id: str) -> tuple[Entry, Plan]:
-        """Return a waiting proposal as this user sees it, and its whole plan."""
+    def _waiting(self, id: str, *, compare: bool) -> tuple[Entry, Plan]:
+        """Return a waiting proposal as this user sees it, and its whole plan.
+
+        With `compare`, outdated diffs are replaced.
+        """
+        compared_anew = self.outdated_proposals.compared_anew if compare else None
         with self.store.snapshot() as snapshot:
-            log = Log(snapshot)
+            log = Log(snapshot, compared_anew=compared_anew)
             entry = log.entry(id)
             plan = log.whole_plan(id)
         if plan is None or entry.status != "proposed":

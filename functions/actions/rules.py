@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from functions.actions.approvers import check_approvable
-from functions.actions.diffs import loss_warnings
+from functions.actions.diffs.refusals import check_no_damage, check_no_loss
 from functions.execution.runners.resolvers import works_in_sandbox
 from functions.folders import FILENAME
 from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS, Catalog
@@ -74,11 +74,9 @@ class Rules:
             raise NotPermitted(reason)
         if plan.action not in BUILT_IN_ACTIONS or self._action(plan.action).max_edits:
             self.check_size(plan.action, len(plan.changes))
-        if self._action(plan.action).on_loss == "refuse" and (losses := loss_warnings(plan.diffs)):
-            raise Refused(
-                f"{listing(losses, separator=' ')} Nothing was changed, since [actions."
-                f'{plan.action}] has on_loss = "refuse".'
-            )
+        check_no_damage(plan)
+        if self._action(plan.action).on_loss == "refuse":
+            check_no_loss(plan)
         self._check_declared(plan)
 
     def _check_declared(self, plan: Plan) -> None:

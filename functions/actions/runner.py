@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from functions.actions.diffs import with_diffs
+from functions.actions.diffs.comparison import with_diffs
+from functions.actions.diffs.inspector import Inspector
 from functions.actions.notices import run_with_notices
 from functions.actions.outcome import Outcome
 from functions.actions.parameters import recorded_parameters
@@ -22,7 +23,13 @@ from functions.execution.invocation.output import Output, capturing
 from functions.execution.protocol.messages import Job
 from functions.execution.runners.resolvers import resolver_for
 from functions.execution.sandbox.backend import SandboxBackend
-from functions.loading.catalog import AGENT_TOOLS, EXECUTE, EXECUTE_WITH_EDITS, UPLOAD, Catalog
+from functions.loading.catalog import (
+    AGENT_TOOLS,
+    BUILT_IN_ACTIONS,
+    EXECUTE,
+    EXECUTE_WITH_EDITS,
+    Catalog,
+)
 from functions.loading.config import OWNER
 from functions.loading.function import Function
 from ontology.client.calls import Arguments
@@ -54,8 +61,8 @@ class Runner:
     store: Store
     sandbox: SandboxBackend
     """Provides the workers that run the project's code."""
-    inspector: SandboxBackend
-    """Provides the workers that compare files, which must never have run a function."""
+    inspector: Inspector
+    """Compares files, in workers that must never have run a function."""
 
     def call(self, name: str, arguments: Arguments) -> Outcome:
         """Call a function and return its outcome. Any edits are checked, and then discarded."""
@@ -107,9 +114,7 @@ class Runner:
     def plan_undo(self, id: str) -> Plan:
         """Return the plan that takes one applied action back."""
         with self.store.snapshot(bulk=True) as snapshot:
-            plan = plan_undo(id, snapshot)
-        self.rules.check_plan(plan)
-        return plan
+            return self._compared(plan_undo(id, snapshot), snapshot)
 
     def rehearse(self, plan: Plan) -> None:
         """Try the plan's writes, and keep none. Data that changed meanwhile give only a warning."""
@@ -123,12 +128,12 @@ class Runner:
         with self.store.snapshot(bulk=True) as snapshot:
             built = build(snapshot)
             plan = make_plan(name, map(as_record, built.edits), snapshot)
-            if name == UPLOAD:
-                plan = with_diffs(plan, snapshot, self.inspector, self.catalog.limits)
-        self.rules.check_plan(plan)
-        return replace(
-            plan, parameters=dict(parameters), warnings=[*built.warnings, *plan.warnings]
-        )
+            warnings = [*built.warnings, *plan.warnings]
+            plan = replace(plan, parameters=dict(parameters), warnings=warnings)
+            if name in BUILT_IN_ACTIONS:
+                return self._compared(plan, snapshot)
+        self.rules.check_plan(plan)  # The seed of a new project or a test has no reviewer.
+        return plan
 
     def _run(self, function: Function, arguments: Arguments, snapshot: Reader) -> Run:
         return run_with_notices(partial(self._invoke, function, arguments, snapshot), snapshot)
@@ -179,9 +184,13 @@ class Runner:
         """Return the plan of these edits, with its diffs, if the action's rules allow it."""
         self.rules.check_size(action, len(records))
         plan = make_plan(action, records, snapshot)
-        self.rules.check_plan(plan)  # Refuse early, since the diffs are slow.
         plan.warnings.extend(undo_warnings(plan, snapshot.access, snapshot.schema))
-        plan = with_diffs(plan, snapshot, self.inspector, self.catalog.limits)
+        return self._compared(plan, snapshot)
+
+    def _compared(self, plan: Plan, snapshot: Reader) -> Plan:
+        """Return the plan with the diffs of its files, if the action's rules allow it."""
+        self.rules.check_plan(plan)  # Refuse early, since the diffs are slow.
+        plan = with_diffs(plan, snapshot, self.inspector)
         if plan.diffs:
             self.rules.check_plan(plan)
         return plan

@@ -89,7 +89,8 @@ class BatchRunner:
             closing(ReusedWorker(self.runner.sandbox)) as inspector,
             suppress(Cancelled),
         ):
-            runner = replace(self.runner, sandbox=worker, inspector=inspector)
+            reusing = replace(self.runner.inspector, sandbox=inspector)
+            runner = replace(self.runner, sandbox=worker, inspector=reusing)
             open_items = batch.open_items(positions)
             count_done(len(positions) - len(open_items))
             for item in open_items:

@@ -66,14 +66,15 @@ class WholeBatch:
         """Return the changes that would take back the batch's latest few actions."""
         ids = self._undoable_ids()
         sample = ids[:SAMPLE_SIZE]
-        changes = []
+        plans = []
         notes = [f"This shows {len(sample)} of the batch's {counted(len(ids), 'action')}."]
         for id in sample:
             try:
-                changes += Undo(id).plan(self.batch_runner.runner).changes
+                plans.append(Undo(id).plan(self.batch_runner.runner))
             except CannotUndo as error:
                 notes.append(str(error))
-        return Plan(UNDO, changes, notes)
+        joined = Plan.joined(UNDO, plans)
+        return replace(joined, warnings=[*notes, *joined.warnings])
 
     def undo(self, options: SubmitOptions) -> BatchReceipt:
         """Undo the batch's actions, as a new batch.

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ontology.errors import counted
 from ontology.media import Media
-from ontology.plan import Change, FileDiff, Receipt, Values
+from ontology.plan import Change, FileDiff, Plan, Receipt, Values
 from ontology.store.read.reader import Reader
 from ontology.store.records.proposals import Approvers, Status
 
@@ -113,7 +113,9 @@ def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) ->
     if any(each.parameters is None for each in shown):
         hidden = dict.fromkeys(("parameters", "code", "output", "warnings", "diffs", "reason"))
         return replace(whole, **hidden)  # type: ignore[arg-type]
-    warnings = [warning for each in shown for warning in each.warnings or ()]
+    plans = (Plan(x.action, [], x.warnings or [], diffs=x.diffs or []) for x in shown)
+    joined = Plan.joined(whole.action, plans)
+    warnings = joined.warnings
     if others := left_out + len(parts) - len(shown):
         warnings.append(f"This leaves out {counted(others, 'object')} of the batch, not {status}.")
     return replace(
@@ -121,5 +123,5 @@ def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) ->
         parameters=parameters,
         output="".join(each.output or "" for each in shown),
         warnings=warnings,
-        diffs=[diff for each in shown for diff in each.diffs or ()],
+        diffs=joined.diffs,
     )

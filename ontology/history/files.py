@@ -6,7 +6,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ontology.errors import InvalidValue, UnknownName, brief
+from ontology.errors import UnknownName, brief
+from ontology.history.diffs import is_held
 from ontology.history.log import Log
 from ontology.history.visibility import through_grants
 from ontology.media import Media
@@ -27,19 +28,11 @@ def visible_file(log: Log, rid: str, entry_id: str | None = None) -> Media:
         media = Media.parse(rid, log.reader)
         # The holder is checked first. Reading a proposal makes all its uploads traceable, even
         # those of changes that the user cannot see.
-        if _is_held(log, media) or (entry_id and _entry_shows(log, entry_id, media)):
+        if is_held(log.reader, media) or (entry_id and _entry_shows(log, entry_id, media)):
             return media
     except (ValueError, UnknownName):
         pass
     raise UnknownName(f"{brief(rid)} leads to no file.")
-
-
-def _is_held(log: Log, media: Media) -> bool:
-    try:
-        log.reader.check_source(media)
-    except InvalidValue:
-        return False
-    return True
 
 
 def _entry_shows(log: Log, id: str, media: Media) -> bool:

@@ -11,9 +11,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
+from ontology.history.diffs import with_visible_diffs
 from ontology.history.entries import Entry, counts_of, merged
 from ontology.history.visibility import through_grants
-from ontology.plan import Change, Plan, file_diffs, files_in
+from ontology.plan import Change, Plan, file_diffs
 from ontology.schema.kinds import TIMESTAMP
 from ontology.store.db import tables
 from ontology.store.db.ids import is_id
@@ -35,10 +36,12 @@ class Log:
     """The history and the proposals, within the grants of the reader's user.
 
     `approvers_of` gives the roles that may approve an action, by the action's name.
+    `compared_anew` gives a waiting proposal's plan with diffs in place of its outdated ones.
     """
 
     reader: Reader
     approvers_of: Callable[[str], Collection[str]] = lambda _action: ()
+    compared_anew: Callable[[str, Plan, Reader], Plan] | None = None
 
     def entry(self, id: str) -> Entry:
         """Return the action, proposal or batch with this id.
@@ -54,7 +57,7 @@ class Log:
 
     def shows(self, id: str) -> bool:
         """Return whether the user sees any change of this action or proposal."""
-        entry = self._single(id)
+        entry = self._as_stored._single(id)
         return entry is not None and bool(entry.changes)
 
     def entries(
@@ -116,7 +119,7 @@ class Log:
             query.order_by(sa.func.max(proposals.c.submitted_at).desc())
         ):
             row = self._row(proposals, each)
-            entry = self._proposed(row) if row else self._whole_batch(each)
+            entry = self._as_stored._proposed(row) if row else self._as_stored._whole_batch(each)
             if entry and entry.status in statuses:
                 yield entry
 
@@ -149,7 +152,18 @@ class Log:
     def whole_plan(self, id: str) -> Plan | None:
         """Return a proposal's plan, whatever the user's grants, or None if there is no such id."""
         row = self._row(proposals, id)
-        return plan_from(row, self.reader) if row else None
+        return self._plan_of(row) if row else None
+
+    @property
+    def _as_stored(self) -> "Log":
+        """The same log, for a caller that shows no diff and so should not wait for new ones."""
+        return replace(self, compared_anew=None)
+
+    def _plan_of(self, proposal: sa.Row[Any]) -> Plan:
+        plan = plan_from(proposal, self.reader)
+        if self.compared_anew and plan.has_outdated_diffs and proposal.status == "proposed":
+            return self.compared_anew(proposal.id, plan, self.reader)
+        return plan
 
     def _single(self, id: str) -> Entry | None:
         """Return the entry of one action or proposal, or None if it is absent or hidden."""
@@ -183,8 +197,7 @@ class Log:
             row.output,
             json.loads(row.parameters),
             row.code,
-            file_diffs.validate_json(row.diffs),
-        )
+        ).with_diffs(file_diffs.validate_json(row.diffs))
         entry = _bare_entry(row, {})
         return self._for_viewer(
             _with_decision(entry, proposal) if proposal else entry, whole, row.number
@@ -193,13 +206,11 @@ class Log:
     def _proposed(self, row: sa.Row[Any]) -> Entry | None:
         at = TIMESTAMP.decode(row.submitted_at)
         entry = Entry(row.id, row.status, row.action, row.user, at, {})
-        return self._for_viewer(_with_decision(entry, row), plan_from(row, self.reader), None)
+        return self._for_viewer(_with_decision(entry, row), self._plan_of(row), None)
 
     def _for_viewer(self, entry: Entry, whole: Plan, number: int | None) -> Entry | None:
         """Return the entry with the parts of its plan that the user may see, or None if none."""
         changes = through_grants(whole.changes, self.reader, number)
-        # Diffs hold the text of files, so they need every file to be readable.
-        diffs = whole.diffs if len(files_in(changes)) == len(files_in(whole.changes)) else []
         entry = replace(entry, changes=changes, counts=counts_of(changes))
         viewer = self.reader.access.user
         roles = {*self.approvers_of(entry.action), *(r for each in entry.approvers for r in each)}
@@ -208,13 +219,14 @@ class Log:
             # The code may have printed what is hidden from this user.
             if not is_approver or changes != whole.changes:
                 return replace(entry, reason=None) if changes or is_approver else None
+        visible = with_visible_diffs(whole, changes, self.reader)
         return replace(
             entry,
             parameters=whole.parameters,
             code=whole.code,
             output=whole.output,
-            warnings=whole.warnings,
-            diffs=diffs,
+            warnings=visible.warnings,
+            diffs=visible.diffs,
         )
 
     def _summary(self, row: sa.Row[Any], target: tuple[str, Any] | None) -> Entry | None:

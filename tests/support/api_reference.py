@@ -21,6 +21,7 @@ RETURNED_CLASSES = """
     ontology.client.object_set.ObjectSet ontology.client.paging.Page
     ontology.query.references.PropertyReference ontology.client.container.Edits
     ontology.client.container.TypeEdits ontology.plan.FileDiff ontology.plan.Passage
+    ontology.plan.FileProblem ontology.plan.FileChanges
     ontology.transfer.exporting.Exported
 """.split()  # noqa: SIM905
 INTRODUCTION = """\

@@ -18,18 +18,23 @@ NOT_PUBLIC = {
     "Entry": "receipt summary",
     "EntrySummary": "()",
     "Exported": "()",
+    "FileChanges": "()",
     "FileDiff": "()",
+    "FileProblem": "()",
     "FoundryClient": "on",
     "Grouped": "backend groupings run_query type where",
     "Media": "() file parse source",
     "ObjectSet": "()",
     "OntologyError": "after_printing blaming message parameters",
     "Passage": "()",
-    "Plan": "() automatic concealed reads receipt revealed uploads version",
+    "Plan": """
+        () automatic concealed has_outdated_diffs joined own_warnings reads receipt revealed uploads
+        version with_diffs
+    """,
     "Project": """
         () approver batch_runner catalog folder import_operation log obstacle_to_approval
-        open_export open_log preview_operation run runtime sample_batch store submit type_schema
-        write_export
+        open_export open_log page_of_changes preview_operation run runtime sample_batch store submit
+        type_schema write_export
     """,
     "Receipt": "()",
     "Resolver": "for_one_call",

@@ -27,7 +27,11 @@ class ReusedWorker:
         if self._worker is None:
             self._worker = self._lease.enter_context(self._sandbox.worker())
         worker = self._worker
-        yield worker
+        try:
+            yield worker
+        except BaseException:  # The worker may be dead, or in the middle of a job.
+            self.close()
+            raise
         if any(worker.folder.iterdir()):  # Each job starts in an empty folder.
             self.close()
 

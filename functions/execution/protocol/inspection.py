@@ -1,38 +1,65 @@
-"""What the host asks a worker about the files in a plan, and what it answers."""
+"""What the host asks a worker about a file in a plan, and what it answers."""
 
 from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
-from ontology.plan import Passage
+from ontology.plan import FileProblem, Passage
+
+WHOLE_FILE = "file"
+"""The address of a change or a problem that has no place of its own."""
 
 
 @dataclass(frozen=True)
-class FileToInspect:
+class Page:
+    """Which of a file's changes to send. The default is what a plan holds."""
+
+    offset: int = 0
+    limit: int | None = 200
+    longest: int | None = 5000
+    """Texts with more characters than this are cut."""
+    part_length: int | None = None
+    """A change with longer texts than this is divided into parts, which each count as a change."""
+
+
+@dataclass(frozen=True)
+class InspectionRequest:
     """A file that a plan stores, and the files to compare it with. Each is given by its rid."""
 
     new: str
     old: str | None
-    sources: list[str]
-    """Files that the run had just read. If there is no old file, the new may derive from one."""
+    sources: list[str] = field(default_factory=list)
+    """Files that the run had read. If there is no old file, the new may derive from one."""
+    other_inputs: list[str] = field(default_factory=list)
+    """Further files that the run had read, from which the new one may have inherited damage."""
+    is_from_code: bool = False
+    """Whether an action's code chose the file."""
+    is_written_by_code: bool = False
+    """Whether that code also gave its bytes."""
+    should_check: bool = True
+    should_compare: bool = True
+    page: Page = Page()
 
 
 @dataclass(frozen=True)
 class InspectionResult:
-    """What a worker found when it opened a new file and compared it with an earlier one."""
+    """What a worker found when it checked a new file and compared it with an earlier one."""
 
-    is_compared: bool = False
     changes: list[Passage] = field(default_factory=list)
-    more_changes: int = 0
-    """How many further changes were found and left out of `changes`."""
+    """The changes on the page that was asked for."""
+    total: int = 0
+    """How many changes there are on all pages."""
     losses: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    problems: list[FileProblem] = field(default_factory=list)
+    fingerprint: str = ""
     compared_with: str | None = None
     """The rid of the earlier file."""
-    fault: str | None = None
-    """Why the new file cannot be opened."""
-    is_damage: bool = False
-    """Whether the edit caused `fault`. It is False for a file that never was an Office file."""
+    is_checked: bool = False
+    """Whether `problems` is the result of a check that came to its end."""
+    failure: str | None = None
+    """Why the file could not be compared or checked."""
 
 
-inspection_requests = TypeAdapter(list[FileToInspect])
-inspection_results = TypeAdapter(list[InspectionResult])
+inspection_requests = TypeAdapter(InspectionRequest)
+inspection_results = TypeAdapter(InspectionResult)

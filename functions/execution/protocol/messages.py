@@ -69,7 +69,7 @@ class Snippet:
 
 @dataclass(frozen=True)
 class Inspection:
-    """A job that compares files. The body lists them, and the result has an entry for each."""
+    """A job that compares and checks a file. Its body is an `InspectionRequest`."""
 
     op: Literal["inspection"] = "inspection"
 

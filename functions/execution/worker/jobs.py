@@ -23,7 +23,7 @@ from functions.execution.protocol import messages
 from functions.execution.protocol.channel import Channel
 from functions.execution.protocol.messages import Report
 from functions.execution.runners.in_process import InProcessCodeInterpreterResolver
-from functions.execution.worker.inspection import inspect_files
+from functions.execution.worker.inspection.job import inspect_file
 from functions.execution.worker.pipe_backend import PipeBackend
 from functions.execution.worker.run_warnings import warnings_after
 from functions.loading.catalog import Catalog
@@ -46,7 +46,7 @@ def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> Non
             _call(job, body, catalog, channel, folder)
         elif isinstance(job, messages.Inspection):
             backend = PipeBackend(catalog, channel)
-            backend.finish(Report(), inspect_files(body, backend))
+            backend.finish(Report(), inspect_file(body, backend))
         else:
             channel.send(*_run_snippet(body.decode(), namespace, catalog))
 

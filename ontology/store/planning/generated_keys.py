@@ -58,4 +58,4 @@ def with_keys(plan: Plan, keys: Mapping[NewKey, Any]) -> Plan:
     ]
     automatic = {(name, filled(key)): each for (name, key), each in plan.automatic.items()}
     diffs = [replace(each, key=filled(each.key)) for each in plan.diffs]
-    return replace(plan, changes=changes, automatic=automatic, diffs=diffs)
+    return replace(plan, changes=changes, automatic=automatic).with_diffs(diffs)

@@ -1,7 +1,6 @@
 """The `Backend` that reads from the database. Every read of objects passes through here."""
 
 import secrets
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,7 +12,7 @@ import sqlalchemy as sa
 from ontology.client.backend import Backend, Row
 from ontology.client.rows import values_from
 from ontology.errors import InvalidValue
-from ontology.media import File, Media, PropertySource, Source, UploadSource
+from ontology.media import File, Media, PropertySource, UploadSource
 from ontology.notices import collect_or_warn, no_access_notice
 from ontology.plan import Values
 from ontology.query.aggregation import Aggregation, AggregationResult
@@ -31,6 +30,7 @@ from ontology.store.media.blobs import fetch_blob, locate_blob
 from ontology.store.media.staging import staged_file
 from ontology.store.read.aggregation import Aggregator
 from ontology.store.read.compiler import Compiler, Statement
+from ontology.store.read.inputs import FilesRead
 from ontology.store.read.lookup import Lookup, lookup_for
 from ontology.store.records import history
 from ontology.uploads import Upload, Uploads
@@ -58,9 +58,8 @@ class Reader(Backend):
         """Where the queries are recorded, if a commit is to check their answers."""
         self.version: object = None
         """The dialect's token for the data as they were when the snapshot was taken."""
-        self.read_before: dict[Source, list[Media]] = {}
-        """For each upload, the stored files that it may derive from, the likeliest first."""
-        self._last_read: deque[Media] = deque(maxlen=3)
+        self.inputs = FilesRead()
+        """The files that a snapshot has read, from which its uploads may derive."""
         self._user = user
         self.notices: list[str] = []
         """A notice for each type that this snapshot has read without a grant."""
@@ -149,11 +148,10 @@ class Reader(Backend):
                 self.notices.append(notice)
 
     def read_media(self, media: Media) -> bytes:
-        if upload := self.check_source(media):
-            return upload.read()
-        if self._pinned is not None:
-            self._last_read.append(media)
-        return self._read_blob(media.file)
+        upload = self.check_source(media)
+        if self._pinned is not None and media.source not in self.uploads.own:
+            self.inputs.add(media)
+        return upload.read() if upload else self._read_blob(media.file)
 
     def adopt(self, file: File, source: UploadSource | None = None) -> Upload:
         """Return a stored file as an upload that edits may assign.
@@ -171,8 +169,10 @@ class Reader(Backend):
 
     def upload(self, body: bytes, filename: str) -> Media:
         upload = self.uploads.add(body, filename)
-        self.read_before[upload.source] = [*reversed(self._last_read)]
-        return Media(upload.source, upload.file, self)
+        media = Media(upload.source, upload.file, self)
+        if self._pinned is not None:
+            self.inputs.add_upload(media)
+        return media
 
     def check_source(self, media: Media) -> Upload | None:
         """Raise `InvalidValue` unless the file is where its reference says, and may be read.

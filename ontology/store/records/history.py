@@ -33,7 +33,7 @@ def record(
         applied_at=datetime.now(UTC),
         parameters=to_record(plan.parameters),
         output=plan.output.replace("\0", "\ufffd"),  # PostgreSQL stores no NUL.
-        warnings=to_record(plan.warnings),
+        warnings=to_record(plan.own_warnings()),
         code=plan.code,
         diffs=to_record(plan.diffs),
         counts=to_record(counts),

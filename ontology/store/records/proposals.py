@@ -39,6 +39,8 @@ class _StoredPlan:
     parameters: Values
     code: str | None
     diffs: list[FileDiff]
+    has_full_diffs: bool = False
+    """False in a proposal of an earlier version, which compared only text and cells."""
 
 
 _stored_plans = TypeAdapter(_StoredPlan)
@@ -55,11 +57,12 @@ def store_proposal(
         {position: names for position, names in automatic.items() if names},
         [(each.source, each.file) for each in plan.uploads],
         list(plan.reads),
-        plan.warnings,
+        plan.own_warnings(),
         plan.output,
         plan.parameters,
         plan.code,
         plan.diffs,
+        has_full_diffs=True,
     )
     proposal_id = new_id()
     entry = proposals.insert().values(
@@ -86,8 +89,8 @@ def plan_from(row: sa.Row[Any], reader: Reader) -> Plan:
         uploads=[reader.adopt(file, source) for source, file in stored.uploads],
         automatic={changes[position].target: names for position, names in stored.automatic.items()},
         reads=stored.reads,
-        diffs=stored.diffs,
-    )
+        has_outdated_diffs=not stored.has_full_diffs,
+    ).with_diffs(stored.diffs)
 
 
 def decide(

@@ -1,0 +1,100 @@
+"""Has workers that never ran a function compare and check files."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
+
+from functions.execution.host.supervisor import run_job
+from functions.execution.protocol.inspection import (
+    InspectionRequest,
+    InspectionResult,
+    inspection_requests,
+    inspection_results,
+)
+from functions.execution.protocol.messages import Inspection
+from functions.execution.sandbox.backend import SandboxBackend, Worker
+from functions.loading.config import Limits
+from ontology.client.backend import Backend
+from ontology.errors import Refused, SandboxError, TimedOut
+from ontology.media import Media
+from ontology.schema.model import Schema
+
+ReadFile = Callable[[Media], bytes]
+
+_LEAST_SECONDS = 60
+_FILES_FOR_A_WORKER = 100
+
+
+@dataclass(frozen=True)
+class Inspector:
+    """Sends each file to a worker as a job of its own, so that one bad file spoils no other."""
+
+    sandbox: SandboxBackend
+    limits: Limits
+    schema: Schema
+
+    def inspect(
+        self, requests: Sequence[InspectionRequest], read: ReadFile
+    ) -> list[InspectionResult]:
+        """Return a result for each request. If its worker failed, the result says why."""
+        results: list[InspectionResult] = []
+        pending = deque(requests)
+        while pending:
+            try:
+                with self.sandbox.worker() as worker:
+                    for _ in range(min(len(pending), _FILES_FOR_A_WORKER)):
+                        results.append(self._run(worker, pending[0], read))
+                        pending.popleft()
+            except _WorkerLost as lost:
+                results.append(self._after_losing_worker(pending.popleft(), str(lost), read))
+            except SandboxError as error:
+                results += [InspectionResult(failure=error.message) for _ in pending]
+                break
+        return results
+
+    def _after_losing_worker(
+        self, request: InspectionRequest, why: str, read: ReadFile
+    ) -> InspectionResult:
+        """Check a file whose comparison did not end, since checking alone may well succeed."""
+        if not (request.should_compare and request.should_check):
+            return InspectionResult(failure=why)
+        [checked] = self.inspect([replace(request, should_compare=False)], read)
+        return replace(checked, failure=why)
+
+    def _run(self, worker: Worker, request: InspectionRequest, read: ReadFile) -> InspectionResult:
+        seconds = max(self.limits.timeout_seconds, _LEAST_SECONDS)
+        limits = self.limits.model_copy(update={"timeout_seconds": seconds})
+        backend = _FilesOnly(self.schema, request, read)
+        body = inspection_requests.dump_json(request)
+        run = run_job(self.sandbox, worker, Inspection(), body, backend, limits)
+        if not run.report.failure:
+            return inspection_results.validate_json(run.result)
+        if isinstance(run.report.failure.as_error(), TimedOut):
+            raise _WorkerLost(f"It took over {seconds:g} seconds. Raise [limits] timeout_seconds.")
+        raise _WorkerLost(
+            f"Its worker was stopped, perhaps for passing [limits] memory_mb = {limits.memory_mb}."
+        )
+
+
+class _WorkerLost(Exception):
+    """A worker was killed or has crashed. The message says why, for a reviewer."""
+
+
+class _FilesOnly(Backend):
+    """Gives a worker the files of one request, and nothing else."""
+
+    def __init__(self, schema: Schema, request: InspectionRequest, read: ReadFile) -> None:
+        super().__init__(schema)
+        self._rids = {request.new, request.old, *request.sources, *request.other_inputs}
+        self._read = read
+
+    def read_media(self, media: Media) -> bytes:
+        if media.rid not in self._rids:
+            self._refuse()
+        return self._read(media)
+
+    def _refuse(self, *_arguments: Any, **_options: Any) -> NoReturn:
+        raise Refused("A comparison may read only the files that it compares.")
+
+    get = scan = aggregate = upload = _refuse

@@ -1,0 +1,109 @@
+"""Lists all the changes inside one file, a page at a time, by comparing its two versions again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from functions.actions.diffs.inspector import Inspector, ReadFile
+from functions.actions.diffs.stored_files import StoredFile, diffs_by_file, stored_files
+from functions.execution.protocol.inspection import InspectionRequest, Page
+from ontology.errors import InvalidValue, Refused, StorageError, UnknownName, brief, listing
+from ontology.history.entries import Entry
+from ontology.media import Media
+from ontology.plan import FileChanges, FileDiff, Plan, file_reference
+from ontology.store.read.reader import Reader
+
+
+@dataclass(frozen=True)
+class _ComparedFile:
+    """A stored file that has an earlier version."""
+
+    reference: str
+    old: Media
+    new: Media
+    diff: FileDiff | None
+
+
+def checked_page(offset: int, limit: int | None, part_length: int | None = None) -> Page:
+    """Return a page of whole texts. Raise `InvalidValue` if `offset` or `limit` is not valid."""
+    if not isinstance(offset, int) or offset < 0:
+        raise InvalidValue("`offset` must be a whole number of at least 0.")
+    if limit is not None and (not isinstance(limit, int) or limit < 1):
+        raise InvalidValue("`limit` must be a whole number of at least 1.")
+    return Page(offset, limit, longest=None, part_length=part_length)
+
+
+def list_changes(
+    subject: Plan | Entry,
+    wanted: FileDiff | str | None,
+    page: Page,
+    reader: Reader,
+    inspector: Inspector,
+) -> FileChanges:
+    """Return a page of the changes in one file of a plan, or of an entry as the user sees it."""
+    file = _chosen(_compared_files(subject), wanted)
+    read = _file_reader(subject, reader)
+    contents = {each.file: _content(each, read) for each in (file.old, file.new)}
+    request = InspectionRequest(file.new.rid, file.old.rid, should_check=False, page=page)
+    [found] = inspector.inspect([request], lambda media: contents[media.file])
+    if found.failure:
+        raise Refused(f"The changes in {file.reference} cannot be listed. {found.failure}")
+    return FileChanges(file.reference, found.changes, page.offset, found.total)
+
+
+def _compared_files(subject: Plan | Entry) -> list[_ComparedFile]:
+    files = list(stored_files(subject.changes))
+    return [
+        _ComparedFile(file_reference(*file.change.target, file.name), old, file.new, diff)
+        for file, diff in zip(files, diffs_by_file(files, subject.diffs or ()), strict=True)
+        if (old := _earlier_version(file, diff))
+    ]
+
+
+def _earlier_version(file: StoredFile, diff: FileDiff | None) -> Media | None:
+    return Media.parse(diff.derived_from) if diff and diff.derived_from else file.old
+
+
+def _chosen(files: Sequence[_ComparedFile], wanted: FileDiff | str | None) -> _ComparedFile:
+    """Return the one file that `wanted` names. A file that is hidden counts as absent."""
+    if not isinstance(wanted, FileDiff | str | None):
+        raise InvalidValue(f"Name the file with text or one of the diffs, not {brief(wanted)}.")
+    if not files:
+        raise UnknownName("It stores no file that has an earlier version to compare with.")
+    matches = [each for each in files if _is_named(each, wanted)]
+    if len(matches) == 1 or (matches and isinstance(wanted, FileDiff)):
+        return matches[0]
+    references = list(dict.fromkeys(each.reference for each in matches or files))
+    if not matches:
+        name = wanted.reference() if isinstance(wanted, FileDiff) else wanted
+        raise UnknownName(f"It compares no file {brief(name)}. Its files: {listing(references)}.")
+    if len(references) == 1:
+        raise InvalidValue(
+            f"The batch changes {references[0]} more than once. Give the id of one of its actions."
+        )
+    raise InvalidValue(f"There are several files, so name one of them: {listing(references)}.")
+
+
+def _is_named(file: _ComparedFile, wanted: FileDiff | str | None) -> bool:
+    if isinstance(wanted, FileDiff):
+        if file.diff and file.diff.fingerprint != wanted.fingerprint and wanted.fingerprint:
+            return False
+        return file.reference == wanted.reference()
+    return wanted in (None, file.reference, file.new.file.filename)
+
+
+def _file_reader(subject: Plan | Entry, reader: Reader) -> ReadFile:
+    if isinstance(subject, Entry):  # The log has left out all that the user may not see.
+        return lambda media: reader.stored(media.file).read()
+    # A plan is only data, which anyone can make, so the right to each stored file is checked.
+    uploads = {each.file: each for each in subject.uploads}
+    return lambda x: uploads[x.file].read() if x.file in uploads else reader.read_media(x)
+
+
+def _content(media: Media, read: ReadFile) -> bytes:
+    try:
+        return read(media)
+    except StorageError as error:
+        raise type(error)(
+            f"The changes cannot be listed, since {media.file} cannot be read. It may have been "
+            f"pruned. {error.message}"
+        ) from None

@@ -1,0 +1,39 @@
+"""Refuses a plan for what the diffs of its files show."""
+
+from functions.documents.formats import kind_by_name
+from functions.loading.catalog import BUILT_IN_ACTIONS
+from ontology.errors import InvalidEdits, Refused, listing
+from ontology.file_warnings import label_of, loss_warning
+from ontology.plan import Plan
+
+
+def check_no_damage(plan: Plan) -> None:
+    """Raise `InvalidEdits` if the action's code has damaged a file."""
+    damage = [
+        f"{label_of(diff)}, {each.address}: {each.message}"
+        for diff in plan.diffs
+        for each in diff.problems
+        if each.by_code
+    ]
+    if damage:
+        raise InvalidEdits(
+            "A file would not open, or Office would offer to repair it, so nothing was changed. "
+            f"{listing(damage, 10, ' ')} Mend the code that writes it. documents.check(file) "
+            "lists a file's damage before it is stored."
+        )
+
+
+def check_no_loss(plan: Plan) -> None:
+    """Raise `Refused` if a file drops something or, since code made it, may do so unseen."""
+    losses = [loss_warning(each) for each in plan.diffs if each.losses]
+    if plan.action not in BUILT_IN_ACTIONS:
+        losses += [
+            f"{label_of(each)} could not be compared, so what it drops is unknown. {each.failure}"
+            for each in plan.diffs
+            if each.failure and not each.is_new and kind_by_name(each.filename)
+        ]
+    if losses:
+        raise Refused(
+            f"{listing(losses, separator=' ')} Nothing was changed, since [actions.{plan.action}] "
+            'has on_loss = "refuse".'
+        )

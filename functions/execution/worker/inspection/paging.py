@@ -1,0 +1,38 @@
+"""Picks one page of a file's changes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from functions.documents.compare.changes import Difference
+from functions.execution.protocol.inspection import Page
+from ontology.plan import Passage
+
+
+def page_of(changes: Sequence[Difference], page: Page) -> tuple[list[Passage], int]:
+    """Return the changes on a page, and how many there are on all pages."""
+    if page.part_length:
+        parts = [part for each in changes for part in _parts(_passage(each), page.part_length)]
+        return parts[page.offset :][: page.limit], len(parts)
+    shown = changes[page.offset :][: page.limit]
+    return [_passage(each, page.longest) for each in shown], len(changes)
+
+
+def _passage(change: Difference, longest: int | None = None) -> Passage:
+    cut = change.shortened(longest) if longest else change
+    return Passage(cut.address, cut.before, cut.after, cut.kind, is_cut=cut != change)
+
+
+def _parts(passage: Passage, length: int) -> Iterator[Passage]:
+    """Yield a change with long texts as several, which together hold both texts whole."""
+    starts = range(0, max(len(passage.before or ""), len(passage.after or "")), length)
+    if len(starts) <= 1:
+        yield passage
+        return
+    for number, start in enumerate(starts, 1):
+        yield replace(
+            passage,
+            address=f"{passage.address} (part {number} of {len(starts)})",
+            before=passage.before and passage.before[start : start + length],
+            after=passage.after and passage.after[start : start + length],
+            is_cut=True,
+        )

@@ -1,0 +1,76 @@
+"""The versions of a file that an inspection reads, and which of them the new one came from."""
+
+from contextlib import suppress
+from functools import cached_property
+from io import BytesIO
+
+from functions.documents.formats import kind_by_name
+from functions.documents.opc.package import Package
+from functions.documents.opening import open_package
+from functions.documents.searching import addressed_texts
+from ontology.client.backend import Backend
+from ontology.errors import OntologyError
+from ontology.media import Media
+
+
+class Version:
+    """A file of any type. It is fetched and opened when first needed, and only once."""
+
+    def __init__(self, rid: str, backend: Backend) -> None:
+        self.rid = rid
+        self._media = Media.parse(rid, backend)
+        self.filename = self._media.file.filename
+        self.sha256 = self._media.file.sha256
+
+    @cached_property
+    def content(self) -> bytes:
+        return self._media.get_media_content().getvalue()
+
+    def as_file(self) -> BytesIO:
+        """Return it in a form that the documents helpers take."""
+        file = BytesIO(self.content)
+        file.name = self.filename
+        return file
+
+    @property
+    def package(self) -> Package | None:
+        """The open file, if it is an Office file under any name, or else None."""
+        return self._opened if isinstance(self._opened, Package) else None
+
+    @property
+    def fault(self) -> str | None:
+        """Why it does not open, if it is named as an Office file, or else None."""
+        if isinstance(self._opened, str) and kind_by_name(self.filename):
+            return self._opened
+        return None
+
+    def is_same_kind(self, other: "Version") -> bool:
+        """Return whether both are Office files that open, such as two workbooks."""
+        return bool(self.package and other.package and self.package.kind == other.package.kind)
+
+    def derives_from(self, source: "Version") -> bool:
+        """Return whether this is an edit of `source`: it has its name, or half of its text.
+
+        A summary of a file keeps less than that, and so is not compared with it.
+        """
+        if self.filename == source.filename:
+            return True
+        if not self.is_same_kind(source):
+            return False
+        return bool(source._texts) and len(source._texts & self._texts) * 2 >= len(source._texts)
+
+    @cached_property
+    def _opened(self) -> Package | str:
+        try:
+            return open_package(self.as_file())
+        except OntologyError as error:
+            return error.message
+        except Exception:  # Any failure here means that the file does not open.
+            return f"{self.filename!r} is malformed."
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        with suppress(Exception):  # A file whose text cannot be read shares none with another.
+            if self.package:
+                return {text for _, text in addressed_texts(self.package) if text}
+        return set()

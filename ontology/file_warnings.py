@@ -1,0 +1,82 @@
+"""Turns the diffs of a plan's files into a few warnings for its reviewer.
+
+These warnings quote the files. So they are never stored with the plan, but are made anew from the
+diffs that each reader may see.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ontology.errors import brief, counted, listing
+
+if TYPE_CHECKING:
+    from ontology.plan import FileDiff
+
+_MOST_WARNINGS = 30
+_MOST_FILES_NAMED = 10
+_LONGEST = 700
+
+
+def file_warnings(diffs: Iterable["FileDiff"]) -> list[str]:
+    """Return the warnings of all the files. One that several files share is given once.
+
+    Each file's gravest comes before any file's second, and the rare before the common, so that a
+    file with very many warnings cannot crowd out those of another.
+    """
+    files: dict[str, list[FileDiff]] = defaultdict(list)
+    ranks: dict[str, int] = {}
+    # An earlier version stored the warnings of its diffs among the plan's own.
+    for diff in (each for each in diffs if each.fingerprint is not None):
+        for rank, remark in enumerate(dict.fromkeys(_remarks(diff))):
+            files[remark].append(diff)
+            ranks[remark] = min(rank, ranks.get(remark, rank))
+    remarks = sorted(files, key=lambda each: (ranks[each], len(files[each])))
+    warnings = [_subject(files[each]) + _shortened(each) for each in remarks[:_MOST_WARNINGS]]
+    if rest := remarks[_MOST_WARNINGS:]:
+        labels = list(dict.fromkeys(label_of(diff) for each in rest for diff in files[each]))
+        warnings.append(
+            f"The diff of each file has {counted(len(rest), 'more warning')} in all, about "
+            f"{listing(labels, _MOST_FILES_NAMED)}."
+        )
+    return warnings
+
+
+def label_of(diff: "FileDiff") -> str:
+    """Return how a message names a file and the object that holds it."""
+    is_placeholder = isinstance(diff.key, dict)  # As a proposal stores a key yet to be generated.
+    return f"{diff.filename!r} ({diff.type} {'(new)' if is_placeholder else brief(diff.key)})"
+
+
+def loss_warning(diff: "FileDiff") -> str:
+    """Return the warning about what a file drops."""
+    return label_of(diff) + _loss(diff)
+
+
+def _remarks(diff: "FileDiff") -> Iterator[str]:
+    """Yield what to say after a file's name, the gravest first."""
+    for each in diff.problems:
+        if each.severity == "damage":
+            yield f" does not open, or Office would offer to repair it. {each.address}: {each.message}"
+    if diff.failure and diff.is_new:
+        yield f" was not checked. {diff.failure}"
+    elif diff.failure:
+        yield f" was not compared with its earlier version, so anything may differ. {diff.failure}"
+    if diff.losses:
+        yield _loss(diff)
+    yield from (f": {each}" for each in diff.warnings)
+    yield from (f": {x.address}: {x.message}" for x in diff.problems if x.severity != "damage")
+
+
+def _loss(diff: "FileDiff") -> str:
+    return f" drops {listing(diff.losses, 12)}. {diff.loss_advice or ''}".rstrip()
+
+
+def _subject(diffs: Sequence["FileDiff"]) -> str:
+    if len(diffs) == 1:
+        return label_of(diffs[0])
+    return f"Each of {listing([label_of(each) for each in diffs], _MOST_FILES_NAMED)}"
+
+
+def _shortened(remark: str) -> str:
+    return remark if len(remark) <= _LONGEST else remark[:_LONGEST] + "…"
