@@ -57,7 +57,7 @@ def _remarks(diff: "FileDiff") -> Iterator[str]:
     """Yield what to say after a file's name, the gravest first."""
     for each in diff.problems:
         if each.severity == "damage":
-            yield f" does not open, or Office would offer to repair it. {each.address}: {each.message}"
+            yield f" does not open in Office, or needs a repair. {each.address}: {each.message}"
     if diff.failure and diff.is_new:
         yield f" was not checked. {diff.failure}"
     elif diff.failure:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from functions.cli.framework import Options
+from functions.cli.shared_options import ChangesRequest
 from ontology.errors import brief
 
 if TYPE_CHECKING:
@@ -31,13 +32,21 @@ def call_and_print(options: Options, name: str, parameters: ParameterSource) -> 
 
 
 def act_and_print(
-    options: Options, name: str, parameters: ParameterSource, preview: bool, key: str | None = None
+    options: Options,
+    name: str,
+    parameters: ParameterSource,
+    preview: bool,
+    changes: ChangesRequest | None,
+    key: str | None = None,
 ) -> None:
     """Preview or apply an action, and print its plan or its receipt."""
-    from functions.cli.printing import print_action
+    from functions.cli.printing import print_action, print_file_changes
 
     with options.project() as project:
         given = parameters(project.catalog.action_named(name))
+        if changes:
+            print_file_changes(project, project.preview(name, given), changes, options)
+            return
         result = (
             project.preview(name, given)
             if preview

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -18,6 +20,44 @@ F = TypeVar("F", bound=Callable[..., object])
 key_option = click.option(
     "--key", metavar="KEY", help="An idempotency key: a repeat gives the first receipt."
 )
+
+
+@dataclass(frozen=True)
+class ChangesRequest:
+    """A request to list the changes inside one file, in place of a command's usual output."""
+
+    file: str
+    offset: int
+    limit: int | None
+
+
+def changes_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --changes-in and its paging. The command gets `changes`, a `ChangesRequest` or None."""
+
+    @wraps(command)
+    def with_request(
+        *arguments: Any, changes_in: str | None, offset: int, page_size: int | None, **named: Any
+    ) -> None:
+        if changes_in is None and (offset or page_size):
+            raise click.UsageError("--offset and --page-size go with --changes-in FILE.")
+        if changes_in is not None and not (named["preview"] if "preview" in named else named["id"]):
+            needed = "--preview" if "preview" in named else "an ID"
+            raise click.UsageError(f"--changes-in goes with {needed}.")
+        request = None if changes_in is None else ChangesRequest(changes_in, offset, page_size)
+        command(*arguments, changes=request, **named)
+
+    return _with_options(
+        with_request,
+        click.option(
+            "--changes-in",
+            metavar="FILE",
+            help="List every change in one file, given as TYPE/KEY/PROPERTY or by its name.",
+        ),
+        click.option(
+            "--offset", type=click.IntRange(0), default=0, metavar="N", help="Skip N of those."
+        ),
+        click.option("--page-size", type=click.IntRange(1), metavar="N", help="List only N."),
+    )
 
 
 def agent_options(command: F) -> F:

@@ -12,6 +12,7 @@ from functions.actions.submission import SubmitOptions
 from functions.loading.function import Function
 from functions.tools import replies
 from functions.tools.definition import Arguments, Call, Definition, built_in
+from functions.tools.file_changes import ChangesIn, Offset, changes_reply
 from functions.tools.replies import Reply
 
 _KEY = "idempotency_key"
@@ -44,12 +45,17 @@ def preview_tool(actions: Sequence[str]) -> Definition:
 class _Preview(Arguments):
     action: str
     parameters: dict[str, Any] | None = Field(None, description="As the action's own tool takes.")
+    changes_in: ChangesIn = None
+    offset: Offset = 0
 
 
 @built_in(_Preview)
 def preview_action(call: Call, given: _Preview) -> Reply:
     """Show each old and new value that an action would change, and apply nothing."""
-    return replies.for_action(call.project.preview(given.action, given.parameters))
+    plan = call.project.preview(given.action, given.parameters)
+    if given.changes_in:
+        return changes_reply(call, plan, given.changes_in, given.offset)
+    return replies.for_action(plan)
 
 
 class _Undo(Arguments):

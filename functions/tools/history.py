@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pydantic import Field, NonNegativeInt
+from pydantic import Field
 
 from functions.loading.config import OWNER
 from functions.present.review import Review
@@ -10,8 +10,9 @@ from functions.present.review_text import review_items, review_lines
 from functions.present.text import entry_line
 from functions.tools import replies
 from functions.tools.definition import Arguments, Call, built_in
+from functions.tools.file_changes import ChangesIn, Offset, changes_reply
 from functions.tools.replies import Reply
-from ontology.errors import UnknownName, brief
+from ontology.errors import InvalidValue, UnknownName, brief
 from ontology.history.entries import Entry, EntrySummary
 
 _ACTIONS_A_PAGE = 20
@@ -21,17 +22,22 @@ _CHANGES_UNASKED = 5
 
 class _Proposal(Arguments):
     id: str
+    changes_in: ChangesIn = None
+    offset: Offset = 0
 
 
 @built_in(_Proposal)
 def get_proposal(call: Call, given: _Proposal) -> Reply:
     """Learn whether a proposal still waits, was applied, or was rejected and why."""
+    if given.changes_in:
+        return changes_reply(call, given.id, given.changes_in, given.offset)
     return replies.for_entry(call.project.entry(given.id), call.options.console_url)
 
 
 class _Listing(Arguments):
     id: str | None = Field(None, description="An action or proposal, to list all its changes.")
-    offset: NonNegativeInt = Field(0, description="How many to skip, as the last page said.")
+    changes_in: ChangesIn = None
+    offset: Offset = 0
 
 
 @built_in(_Listing)
@@ -40,10 +46,14 @@ def list_actions(call: Call, given: _Listing) -> Reply:
     list each old and new value of one of them. Both come in pages.
     """
     if given.id is None:
+        if given.changes_in:
+            raise InvalidValue("`changes_in` needs the `id` of the action that stored the file.")
         return _page_of_actions(call, given.offset)
     entry = call.project.entry(given.id)
     if entry.user != call.user:
         raise UnknownName(f"{brief(given.id)} is not yours. Leave out `id` to list your actions.")
+    if given.changes_in:
+        return changes_reply(call, given.id, given.changes_in, given.offset)
     return _page_of_changes(entry, given.offset)
 
 

@@ -13,7 +13,7 @@ from ontology.values import to_wire
 
 
 def with_visible_diffs(plan: Plan, changes: Sequence[Change], reader: Reader) -> Plan:
-    """Return the plan without the diffs, and their warnings, that quote a file hidden from the user.
+    """Return the plan without the diffs and warnings that quote a file hidden from the user.
 
     `changes` are those of the plan that the user sees. A diff needs its own property to be among
     them and, if it was compared with another object's file, the right to read that file too.

@@ -113,17 +113,24 @@ def _file_diff(file: StoredFile, found: InspectionResult) -> FileDiff:
         found.losses,
         derived_from=source,
         warnings=found.warnings,
-        problems=found.problems,
+        problems=_problems(file, found),
         fingerprint=found.fingerprint,
         is_new=not (file.old or source),
         loss_advice=_LOSS_ADVICE[kind] if kind and found.losses and file.is_from_code else None,
     )
-    if found.failure is None:
-        return diff
-    if kind and file.is_written_by_code and not found.is_checked:
-        message = f"It could not be checked for damage. {found.failure}"
-        diff = replace(diff, problems=[FileProblem(WHOLE_FILE, message, "damage", by_code=True)])
-    return _as_failed(diff, file, found.failure)
+    return _as_failed(diff, file, found.failure) if found.failure else diff
+
+
+def _problems(file: StoredFile, found: InspectionResult) -> list[FileProblem]:
+    """Return a file's new problems. One that code wrote counts as damaged until it is checked."""
+    if found.check_failure is None:
+        return found.problems
+    message = f"It could not be checked for damage. {found.check_failure}"
+    if file.is_written_by_code and kind_by_name(file.new.file.filename):
+        return [FileProblem(WHOLE_FILE, message, "damage", by_code=True)]
+    if found.check_failure == found.failure:
+        return []  # The diff already says so.
+    return [FileProblem(WHOLE_FILE, message, "warning")]
 
 
 def _as_failed(diff: FileDiff, file: StoredFile, why: str) -> FileDiff:

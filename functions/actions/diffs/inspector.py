@@ -49,7 +49,7 @@ class Inspector:
             except _WorkerLost as lost:
                 results.append(self._after_losing_worker(pending.popleft(), str(lost), read))
             except SandboxError as error:
-                results += [InspectionResult(failure=error.message) for _ in pending]
+                results += [_failed(error.message) for _ in pending]
                 break
         return results
 
@@ -58,7 +58,7 @@ class Inspector:
     ) -> InspectionResult:
         """Check a file whose comparison did not end, since checking alone may well succeed."""
         if not (request.should_compare and request.should_check):
-            return InspectionResult(failure=why)
+            return _failed(why)
         [checked] = self.inspect([replace(request, should_compare=False)], read)
         return replace(checked, failure=why)
 
@@ -75,6 +75,10 @@ class Inspector:
         raise _WorkerLost(
             f"Its worker was stopped, perhaps for passing [limits] memory_mb = {limits.memory_mb}."
         )
+
+
+def _failed(why: str) -> InspectionResult:
+    return InspectionResult(failure=why, check_failure=why)
 
 
 class _WorkerLost(Exception):

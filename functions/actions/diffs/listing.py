@@ -23,13 +23,13 @@ class _ComparedFile:
     diff: FileDiff | None
 
 
-def checked_page(offset: int, limit: int | None, part_length: int | None = None) -> Page:
+def checked_page(offset: int, limit: int | None) -> Page:
     """Return a page of whole texts. Raise `InvalidValue` if `offset` or `limit` is not valid."""
     if not isinstance(offset, int) or offset < 0:
         raise InvalidValue("`offset` must be a whole number of at least 0.")
     if limit is not None and (not isinstance(limit, int) or limit < 1):
         raise InvalidValue("`limit` must be a whole number of at least 1.")
-    return Page(offset, limit, longest=None, part_length=part_length)
+    return Page(offset, limit, longest=None)
 
 
 def list_changes(

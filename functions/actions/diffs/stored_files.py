@@ -22,7 +22,7 @@ class StoredFile:
     is_from_code: bool = False
     """Whether an action's code chose it, rather than an import, an upload or an undo."""
     is_written_by_code: bool = False
-    """Whether that code also gave its bytes, rather than assigning a file that it had been given."""
+    """Whether that code also gave its bytes, rather than assigning a file that it was given."""
     sources: Sequence[Media] = ()
     """Stored files that it may be an edit of, the likeliest first."""
     other_inputs: Sequence[Media] = ()

@@ -9,7 +9,7 @@ from functions.cli.running import (
     parameters_from,
     values_by_name,
 )
-from functions.cli.shared_options import key_option
+from functions.cli.shared_options import ChangesRequest, changes_options, key_option
 
 
 @click.command()
@@ -32,6 +32,7 @@ from functions.cli.shared_options import key_option
     help="How many objects to work on at once. By default, one for each core, up to 8.",
 )
 @click.option("--ray", metavar="ADDRESS", help="Run the batch on this Ray cluster.")
+@changes_options
 @pass_options
 def apply(
     options: Options,
@@ -43,6 +44,7 @@ def apply(
     where: tuple[str, ...],
     workers: int | None,
     ray: str | None,
+    changes: ChangesRequest | None,
 ) -> None:
     """Apply an action: all of its edits, or none.
 
@@ -53,8 +55,12 @@ def apply(
     if each is None:
         if where or workers or ray:
             raise click.UsageError("--where, --workers and --ray go with --each PARAMETER.")
-        act_and_print(options, action, parameters, preview, key)
+        act_and_print(options, action, parameters, preview, changes, key)
         return
+    if changes:
+        raise click.UsageError(
+            f"--changes-in lists one object's file. In place of --each, pass {each}=KEY."
+        )
     from functions.batches.starting import BatchRequest
     from functions.cli.batches import objects_where, print_sample, resumable
     from functions.cli.printing import print_action

@@ -10,6 +10,7 @@ import click
 
 from functions.cli.framework import Options, pass_options
 from functions.cli.running import act_and_print, call_and_print
+from functions.cli.shared_options import ChangesRequest, changes_options
 
 
 @click.command("exec")
@@ -20,6 +21,7 @@ from functions.cli.running import act_and_print, call_and_print
 @click.option("--preview", is_flag=True, help="Show what the code's `edits` would change.")
 @click.option("--apply", is_flag=True, help="Apply the code's `edits`.")
 @click.option("--lang", type=click.Choice(["python", "rust"]), help="Rust gets --input as JSON.")
+@changes_options
 @pass_options
 def exec_(
     options: Options,
@@ -30,6 +32,7 @@ def exec_(
     preview: bool,
     apply: bool,
     lang: str | None,
+    changes: ChangesRequest | None,
 ) -> None:
     """Run Python in the sandbox, as an agent would.
 
@@ -52,7 +55,7 @@ def exec_(
     if variable:
         given["return_variable"] = variable
     if preview or apply:
-        act_and_print(options, "execute_code_with_edits", lambda _: given, preview)
+        act_and_print(options, "execute_code_with_edits", lambda _: given, preview, changes)
     else:
         call_and_print(options, "execute_code", lambda _: given)
 

@@ -5,7 +5,7 @@ import re
 import click
 
 from functions.cli.framework import Options, pass_options
-from functions.cli.shared_options import key_option
+from functions.cli.shared_options import ChangesRequest, changes_options, key_option
 
 _MOST_CHANGES_SHOWN = 200
 
@@ -23,6 +23,7 @@ _MOST_CHANGES_SHOWN = 200
     help="Only the actions that changed this type or object.",
 )
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="How many.")
+@changes_options
 @pass_options
 def log(
     options: Options,
@@ -31,12 +32,16 @@ def log(
     action: str | None,
     about: str | None,
     limit: int,
+    changes: ChangesRequest | None,
 ) -> None:
     """List the applied actions, the latest first, or show one."""
-    from functions.cli.printing import print_entries, print_entry
+    from functions.cli.printing import print_entries, print_entry, print_file_changes
 
     type_name, key = _type_and_key(about)
     with options.project() as project:
+        if id and changes:
+            print_file_changes(project, id, changes, options)
+            return
         if id is None:
             found = project.history(user=by, action=action, type=type_name, key=key, limit=limit)
         else:
@@ -51,13 +56,19 @@ def log(
 @click.argument("id")
 @click.option("--preview", is_flag=True, help="Show what would change, and apply nothing.")
 @key_option
+@changes_options
 @pass_options
-def undo(options: Options, id: str, preview: bool, key: str | None) -> None:
+def undo(
+    options: Options, id: str, preview: bool, key: str | None, changes: ChangesRequest | None
+) -> None:
     """Take an action or a batch back, as a new one."""
     from functions.cli.batches import resumable
-    from functions.cli.printing import print_action
+    from functions.cli.printing import print_action, print_file_changes
 
     with options.project() as project, resumable("undo") as progress:
+        if changes:
+            print_file_changes(project, project.preview_undo(id), changes, options)
+            return
         result = (
             project.preview_undo(id)
             if preview

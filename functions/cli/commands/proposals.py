@@ -3,17 +3,24 @@
 import click
 
 from functions.cli.framework import Options, pass_options
+from functions.cli.shared_options import ChangesRequest, changes_options
 
 
 @click.command()
 @click.argument("id", required=False)
 @click.option("--all", "everything", is_flag=True, help="Also those that have been decided.")
+@changes_options
 @pass_options
-def proposals(options: Options, id: str | None, everything: bool) -> None:
+def proposals(
+    options: Options, id: str | None, everything: bool, changes: ChangesRequest | None
+) -> None:
     """List the proposals that wait for approval, or show one."""
-    from functions.cli.printing import print_entries, print_entry
+    from functions.cli.printing import print_entries, print_entry, print_file_changes
 
     with options.project() as project:
+        if id and changes:
+            print_file_changes(project, id, changes, options)
+            return
         found = project.entry(id) if id else project.proposals(include_decided=everything)
     if isinstance(found, list):
         print_entries(found, options, "No proposal is waiting.")

@@ -7,7 +7,12 @@ from typing import Any
 import click
 
 from functions.cli.framework import Options, pass_options
-from functions.cli.shared_options import key_option, reading_options
+from functions.cli.shared_options import (
+    ChangesRequest,
+    changes_options,
+    key_option,
+    reading_options,
+)
 from ontology.errors import counted
 
 type_argument = click.argument("type_name", metavar="TYPE")
@@ -25,9 +30,17 @@ _MOST_CHANGES_SHOWN = 50
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="The folder of the files that a media column names. By default, the table's.",
 )
+@changes_options
 @pass_options
 def import_(
-    options: Options, /, type_name: str, path: Path, preview: bool, key: str | None, **reading: Any
+    options: Options,
+    /,
+    type_name: str,
+    path: Path,
+    preview: bool,
+    key: str | None,
+    changes: ChangesRequest | None,
+    **reading: Any,
 ) -> None:
     """Create or update objects from a table or a folder, as one action.
 
@@ -35,8 +48,9 @@ def import_(
     is left out changes nothing.
     """
     from functions.actions.submission import SubmitOptions
-    from functions.cli.printing import print_action
+    from functions.cli.printing import print_action, print_file_changes
     from functions.cli.progress import progress, without_garbage_collection
+    from ontology.plan import Plan
 
     with options.project() as project, without_garbage_collection(), progress("Importing") as track:
         operation = project.import_operation(type_name, path, reading, track)
@@ -45,6 +59,9 @@ def import_(
             if preview
             else project.submit(operation, SubmitOptions(key))
         )
+        if changes and isinstance(result, Plan):
+            print_file_changes(project, result, changes, options)
+            return
     print_action(result, options, most=_MOST_CHANGES_SHOWN if preview else 0)
 
 

@@ -55,10 +55,10 @@ class InspectionResult:
     fingerprint: str = ""
     compared_with: str | None = None
     """The rid of the earlier file."""
-    is_checked: bool = False
-    """Whether `problems` is the result of a check that came to its end."""
     failure: str | None = None
-    """Why the file could not be compared or checked."""
+    """Why the file could not be compared."""
+    check_failure: str | None = None
+    """Why the file could not be checked for problems."""
 
 
 inspection_requests = TypeAdapter(InspectionRequest)

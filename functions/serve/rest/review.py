@@ -3,11 +3,12 @@
 from typing import Annotated
 
 from fastapi import Query
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BaseModel, Field
 
+from functions.present.file_changes import changes_as_json
 from functions.present.json_data import to_json_data
 from functions.present.json_output import entry_as_json, result_as_json
-from functions.serve.caller import CurrentCaller
+from functions.serve.caller import Caller, CurrentCaller
 from functions.serve.rest.calls import (
     OPERATION_PREFIX,
     Call,
@@ -16,6 +17,7 @@ from functions.serve.rest.calls import (
     blaming_parameters,
 )
 from functions.serve.routing import Json, Message, Segment, in_read_pool, in_run_pool, router_for
+from ontology.plan import Plan
 
 router = router_for("Preview, proposals and history", "/api/ontofn/v1")
 Id = Annotated[Segment, AfterValidator(lambda id: id.removeprefix(OPERATION_PREFIX))]
@@ -29,14 +31,29 @@ class Rejection(Message):
     reason: str
 
 
+class ChangesPage(BaseModel):
+    """Which file's changes to list, and which of them."""
+
+    file: str | None = Field(None, description="TYPE/KEY/PROPERTY or a name, if there are several.")
+    offset: Annotated[int, Field(ge=0)] = 0
+    limit: Annotated[int, Field(gt=0, le=10_000)] = 200
+
+
+AtPage = Annotated[ChangesPage, Query()]
+
+
 @router.post("/actions/{action}/preview")
 @in_run_pool
 def preview(caller: CurrentCaller, action: Segment, asked: Call) -> Json:
     """Return each old and new value that the action would change. Nothing is applied."""
-    function = caller.action_named(action)
-    arguments = arguments_for(caller, function, asked)
-    with blaming_parameters(function, [arguments]):
-        return result_as_json(caller.project.preview(function.name, arguments))
+    return result_as_json(_previewed(caller, action, asked))
+
+
+@router.post("/actions/{action}/preview/changes")
+@in_run_pool
+def preview_changes(caller: CurrentCaller, action: Segment, asked: Call, page: AtPage) -> Json:
+    """List a page of all that the action would change inside one file. Nothing is applied."""
+    return _changes(caller, _previewed(caller, action, asked), page)
 
 
 @router.get("/proposals")
@@ -52,6 +69,14 @@ def list_proposals(caller: CurrentCaller, all: bool = False) -> Json:
 def get_entry(caller: CurrentCaller, id: Id) -> Json:
     """Return an action, a proposal or a batch, with its changes."""
     return entry_as_json(caller.project.entry(id))
+
+
+@router.get("/proposals/{id}/changes")
+@router.get("/history/{id}/changes")
+@in_run_pool
+def list_changes(caller: CurrentCaller, id: Id, page: AtPage) -> Json:
+    """List a page of all that an action, a proposal or a batch changes inside one file."""
+    return _changes(caller, id, page)
 
 
 @router.post("/proposals/{id}/approve")
@@ -99,3 +124,22 @@ def undo(
     if preview:
         return result_as_json(caller.project.preview_undo(id))
     return result_as_json(caller.project.undo(id, idempotency_key=idempotency_key))
+
+
+@router.get("/history/{id}/undo/changes")
+@in_run_pool
+def list_undo_changes(caller: CurrentCaller, id: Id, page: AtPage) -> Json:
+    """List a page of all that an undo would change inside one file. Nothing is applied."""
+    return _changes(caller, caller.project.preview_undo(id), page)
+
+
+def _previewed(caller: Caller, action: str, asked: Call) -> Plan:
+    function = caller.action_named(action)
+    arguments = arguments_for(caller, function, asked)
+    with blaming_parameters(function, [arguments]):
+        return caller.project.preview(function.name, arguments)
+
+
+def _changes(caller: Caller, source: Plan | str, page: ChangesPage) -> Json:
+    found = caller.project.file_changes(source, page.file, offset=page.offset, limit=page.limit)
+    return changes_as_json(found)

@@ -48,9 +48,9 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
         try:
             inputs = [each for each in (*sources, *others) if each is not old]
             problems = problems_of(new, old, inputs, request)
-            result = replace(result, problems=_first_problems(problems), is_checked=True)
+            result = replace(result, problems=_first_problems(problems))
         except Exception as error:
-            result = replace(result, failure=_explained(error))
+            result = replace(result, check_failure=_explained(error))
     if request.should_compare:
         try:
             result = _with_comparison(result, new, old, problems, request.page)

@@ -1,0 +1,25 @@
+"""A page of all the changes inside one file, as text and as JSON. No text is cut."""
+
+from typing import Any
+
+from functions.present.json_data import to_json_data
+from ontology.errors import counted
+from ontology.plan import FileChanges, Passage
+
+
+def page_title(page: FileChanges) -> str:
+    """Return the line above a page's changes."""
+    skipped = f", after the first {page.offset:,}" if page.offset else ""
+    return f"{page.file} has {counted(page.total, 'change')}{skipped}:"
+
+
+def whole_line(change: Passage) -> str:
+    """Return a change as one line. It is all escaped, so a file's text cannot pose as another."""
+    before, after = ("nothing" if x is None else repr(x) for x in (change.before, change.after))
+    address = change.address if change.address.isprintable() else repr(change.address)
+    return f"{address} [{change.kind}]: {before} -> {after}"
+
+
+def changes_as_json(page: FileChanges) -> dict[str, Any]:
+    """Return the page as JSON data, with the offset of the next."""
+    return {**to_json_data(page), "next_offset": page.next_offset}
