@@ -4,7 +4,15 @@ from typing import Any
 
 from functions.present.json_data import to_json_data
 from ontology.errors import counted
-from ontology.plan import FileChanges, Passage
+from ontology.plan import FileChanges, FileDiff, Passage
+
+
+def how_to_list(diff: FileDiff) -> str:
+    """Return the sentence that tells a person, or an agent, how to get all of a file's changes."""
+    return (
+        f"To list them all, pass {diff.reference()!r} as --changes-in to `ontofn log ID` or a "
+        "--preview, or as changes_in to list_actions or preview_action."
+    )
 
 
 def page_title(page: FileChanges) -> str:

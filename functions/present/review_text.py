@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from functions.documents.compare.changes import change_line
+from functions.present.file_changes import how_to_list
 from functions.present.review import LIKENESS_WORDS, Card, Group, Review, Row
 from functions.present.values import contrasted, quoted
 from ontology.edits import EditKind
@@ -122,4 +123,4 @@ def _diff_lines(diff: FileDiff, most: int | None) -> Iterator[str]:
     if not shown:
         yield "no text or cell changes"
     if others := len(diff.changes) - len(shown) + diff.more_changes:
-        yield f"... and {others:,} more"
+        yield f"... and {others:,} more. {how_to_list(diff)}"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from functions.documents.compare.changes import Diff
-from functions.documents.comparing import diff, warnings_about_new
+from functions.documents.comparing import diff
 from functions.documents.formats import kind_by_name
 from functions.execution.protocol.inspection import (
     WHOLE_FILE,
@@ -87,8 +87,6 @@ def _compared(new: Version, old: Version | None) -> Diff:
     if new.package is None:
         return found
     warnings = list(found.warnings)
-    if not (old and new.is_same_kind(old)):
-        warnings += warnings_about_new(new.as_file())
     if not kind_by_name(new.filename) and not (
         old and old.package and old.filename == new.filename
     ):
