@@ -36,8 +36,8 @@ def get_proposal(call: Call, given: _Proposal) -> Reply:
 
 class _Listing(Arguments):
     id: str | None = Field(None, description="An action or proposal, to list all its changes.")
-    changes_in: ChangesIn = None
     offset: Offset = 0
+    changes_in: ChangesIn = None
 
 
 @built_in(_Listing)
