@@ -12,6 +12,7 @@ from functions.documents.workbook.reading.number_formats import (
     GENERAL,
     REGIONAL_DATE_IDS,
 )
+from functions.documents.workbook.strings import unescaped
 
 # A workbook numbers each of the first two pairs in the reverse of the theme's own order.
 _THEME_SLOTS = (
@@ -185,7 +186,10 @@ class CellStyles:
     @cached_property
     def _own_formats(self) -> dict[int, str]:
         entries = self.listed("numFmts")
-        return {index_in(each.get("numFmtId")): each.get("formatCode", "") for each in entries}
+        return {
+            index_in(each.get("numFmtId")): unescaped(each.get("formatCode", ""))
+            for each in entries
+        }
 
     @cached_property
     def _theme(self) -> dict[int, Colour | None]:
