@@ -29,8 +29,6 @@ def illegibility(
 ) -> Concealment | None:
     """Return why a cell cannot be read in a style, or None if it can."""
     value = stored_value(cell)
-    if isinstance(value, str) and cell.is_text and not value.strip():
-        return None
     # Many formats leave out zeros, which hides nothing. A formula is also judged by what its
     # format does to any number, since programs such as openpyxl drop the stored results.
     values = [value] if value else []

@@ -4,10 +4,11 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from functions.documents.opc.xml import Element, is_true
-from functions.documents.workbook.areas import Area
+from functions.documents.workbook.areas import LAST_COLUMN, Area
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.reading.cell_styles import index_in, number_in
 
@@ -51,10 +52,18 @@ class SheetLayout:
         """All that it depends on but the rows themselves, to compare with another version's."""
         return self._default_row, self._default_column, self._starts, self._columns
 
-    @property
-    def has_concealed_columns(self) -> bool:
-        extents = [self._default_column, *(extent for _, extent in self._columns)]
-        return any(each.concealment for each in extents)
+    def concealed_columns(self) -> list[range]:
+        """Return each run of columns that cannot be seen."""
+        ends = (last + 1 for last, _ in self._columns)
+        edges = sorted(
+            {1, LAST_COLUMN + 1, *(x for x in (*self._starts, *ends) if 0 < x <= LAST_COLUMN)}
+        )
+        runs: list[range] = []
+        for start, stop in pairwise(edges):
+            if self.column(start).concealment:
+                first = runs.pop().start if runs and runs[-1].stop == start else start
+                runs.append(range(first, stop))
+        return runs
 
     def column(self, number: int) -> Extent:
         index = bisect_right(self._starts, number) - 1

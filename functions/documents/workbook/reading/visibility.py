@@ -59,6 +59,18 @@ class Visibility:
             self.package.has_same_part(each, other.package) for each in own
         )
 
+    def is_internal(self, name: DefinedName) -> bool:
+        """Return whether Excel made a name for its own use, and keeps it from the user."""
+        is_excels = _EXCELS_NAME.match(name.name) or name.name in self._query_names
+        return bool(is_excels) and is_true(name.element.get("hidden"))
+
+    @cached_property
+    def _query_names(self) -> set[str]:
+        package = self.package
+        owners = [*self.book.parts.values(), *(table.part for table in self.book.tables)]
+        queries = (package.xml(x) for owner in owners for x in package.related(owner, "queryTable"))
+        return {re.sub(r"\W", "_", each.get("name", "")) for each in queries}
+
     @cached_property
     def cell_styles(self) -> list[CellStyle]:
         return [self.styles.style(index) for index in range(len(self.styles))]
@@ -89,7 +101,8 @@ class SheetVisibility:
         self.drawings = list(drawings_on(workbook.package, grid.part, self.layout))
         self.rules = AreaIndex(rules_in(grid.frame, workbook.styles))
         merges = grid.frame.iterfind("{*}mergeCells/{*}mergeCell")
-        self._merges = AreaIndex((x, x) for each in merges for x in areas_in(each.get("ref")))
+        self.merged = [area for each in merges for area in areas_in(each.get("ref"))]
+        self._merges = AreaIndex((each, each) for each in self.merged)
         self._covers = AreaIndex((each.covered, each) for each in self.drawings if each.covered)
         self._backdrops = AreaIndex((area, area) for area in self._areas_with_backdrops())
 
@@ -104,6 +117,8 @@ class SheetVisibility:
 
     def concealment(self, cell: Cell) -> Concealment | None:
         """Return why a cell's value cannot be seen, or None if it can."""
+        if cell.is_text and not cell.text.strip():
+            return None
         if reason := self._by_place(cell.row, cell.column):
             return Concealment(reason)
         styles = self.workbook.styles
@@ -115,7 +130,7 @@ class SheetVisibility:
 
     def rows_that_may_conceal(self, rows: Iterable[int]) -> list[int]:
         """Leave out the rows whose bytes show that they conceal nothing, without parsing them."""
-        if self.layout.has_concealed_columns:
+        if self.layout.concealed_columns():
             return list(rows)
         styles, strings = self.workbook.doubtful_styles, self.workbook.rich_strings
         places = [each for each in (self._merges, self._covers) if each.entries]
@@ -177,11 +192,6 @@ class SheetVisibility:
                 (not _PALE_TABLE_STYLE.fullmatch(info.get("name", "")), area),
             )
             yield from (edge for is_filled, edge in edges if is_filled)
-
-
-def is_excels_own(name: DefinedName) -> bool:
-    """Return whether Excel made a defined name for its own use."""
-    return _EXCELS_NAME.match(name.name) is not None
 
 
 def holds_content(row: bytes) -> bool:

@@ -11,8 +11,8 @@ from lxml import etree
 
 from functions.documents.compare.alignment import LAST_RESORT, align
 from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.reading.concealment.unseen_cells import Unseen, content_of
 from functions.documents.workbook.reading.legibility import Concealment
-from functions.documents.workbook.reading.unseen_cells import Unseen, content_of
 from functions.documents.workbook.reading.visibility import SheetVisibility, strings_in
 
 _Judge = Callable[[Cell], Concealment | None]

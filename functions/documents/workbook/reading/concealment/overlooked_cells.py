@@ -14,17 +14,17 @@ from itertools import pairwise
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Cell
 from functions.documents.workbook.reading.cell_styles import CellStyle, Overlay
-from functions.documents.workbook.reading.concealed_cells import SheetVersions
+from functions.documents.workbook.reading.concealment.concealed_cells import SheetVersions
+from functions.documents.workbook.reading.concealment.unseen_cells import (
+    Unseen,
+    content_of,
+    without_references,
+)
 from functions.documents.workbook.reading.conditional_formats import Rule
 from functions.documents.workbook.reading.legibility import (
     Concealment,
     illegibility,
     may_be_illegible,
-)
-from functions.documents.workbook.reading.unseen_cells import (
-    Unseen,
-    content_of,
-    without_references,
 )
 from functions.documents.workbook.reading.visibility import (
     SheetVisibility,

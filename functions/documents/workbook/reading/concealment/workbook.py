@@ -8,33 +8,33 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cache, partial
 from itertools import islice
 
-from functions.documents.addresses import WHOLE_FILE, Address, Named, Only
+from functions.documents.addresses import WHOLE_FILE, Address, Only
 from functions.documents.compare.alignment import align, text_similarity
 from functions.documents.compare.changes import Alert
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Sheet
 from functions.documents.workbook.book import Book, DefinedName
-from functions.documents.workbook.formulas.tokens import Kind, split_prefix, tokenize
-from functions.documents.workbook.reading.concealed_cells import (
+from functions.documents.workbook.reading.concealment.concealed_cells import (
     SheetVersions,
     changed_cells,
     newly_concealed_cells,
 )
-from functions.documents.workbook.reading.legibility import Concealment
-from functions.documents.workbook.reading.overlooked_cells import (
+from functions.documents.workbook.reading.concealment.overlooked_cells import (
     cells_under_hiding_rules,
     distant_cells,
     unprinted_cells,
 )
-from functions.documents.workbook.reading.sheet_drawings import Drawing
-from functions.documents.workbook.reading.sheet_layout import areas_in
-from functions.documents.workbook.reading.unseen_cells import (
+from functions.documents.workbook.reading.concealment.unseen_cells import (
+    MOST_ALIKE,
     alerts_for,
     quoted_text,
     without_references,
 )
-from functions.documents.workbook.reading.visibility import Visibility, holds_content, is_excels_own
+from functions.documents.workbook.reading.legibility import Concealment
+from functions.documents.workbook.reading.locating import address_of_name, ranges_of
+from functions.documents.workbook.reading.sheet_drawings import Drawing
+from functions.documents.workbook.reading.visibility import Visibility, holds_content
 
 _WHOLE_SHEET = Area(1, 1, LAST_ROW, LAST_COLUMN)
 _ROWS_SAMPLED = 30
@@ -173,10 +173,7 @@ def _print_areas(book: Book, sheet: str) -> list[Area]:
     """Return the ranges of a sheet that are printed, or none if a formula works them out."""
     for each in book.names:
         if each.sheet == sheet and each.name.casefold() == "_xlnm.print_area":
-            tokens = [token for token in tokenize(each.formula) if token.text.strip(" ,")]
-            if any(token.kind is not Kind.REFERENCE for token in tokens):
-                return []
-            return [area for token in tokens for area in areas_in(split_prefix(token)[1])]
+            return [cells.area for cells in ranges_of(book, each)]
     return [_WHOLE_SHEET]
 
 
@@ -191,21 +188,32 @@ def _name_alerts(
     before: Visibility | None, after: Visibility, have_references_moved: Callable[[], bool]
 ) -> Iterator[Alert]:
     known: dict[str, list[str]] = {}
-    for each in _hidden_names(before.book) if before else ():
+    for each in _hidden_names(before.book) if before else []:
         known.setdefault(each.name.casefold(), []).append(each.formula)
-    for each in _hidden_names(after.book):
-        formulas = known.get(each.name.casefold(), [])
-        is_alike = without_references(each.formula) in map(without_references, formulas)
-        if each.formula not in formulas and not (is_alike and have_references_moved()):
-            yield Alert(
-                Address.of(Named("name", each.name)),
-                f"The name stands for {quoted_text(each.formula)} and is hidden, so Excel's Name "
-                "Manager does not list it.",
-            )
+
+    def is_new(name: DefinedName) -> bool:
+        formulas = known.get(name.name.casefold(), [])
+        if name.formula in formulas or after.is_internal(name):
+            return False
+        is_alike = without_references(name.formula) in map(without_references, formulas)
+        return not (is_alike and have_references_moved())
+
+    names = list(filter(is_new, _hidden_names(after.book)))
+    if len(names) > MOST_ALIKE:
+        listed = ", ".join(repr(each.name) for each in names[:MOST_ALIKE])
+        message = (
+            f"{len(names):,} defined names are hidden from Excel's Name Manager, such as {listed}."
+        )
+        yield Alert(WHOLE_FILE, message)
+        return
+    for name in names:
+        formula = quoted_text(name.formula)
+        message = f"The name stands for {formula}, and is hidden from Excel's Name Manager."
+        yield Alert(address_of_name(name), message)
 
 
 def _hidden_names(book: Book) -> list[DefinedName]:
-    return [x for x in book.names if is_true(x.element.get("hidden")) and not is_excels_own(x)]
+    return [each for each in book.names if is_true(each.element.get("hidden"))]
 
 
 def _window_alerts(before: Visibility | None, after: Visibility) -> Iterator[Alert]:

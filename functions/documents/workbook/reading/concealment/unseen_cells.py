@@ -16,7 +16,8 @@ from functions.documents.workbook.reading.legibility import Concealment
 
 _MOST_QUOTED = 3
 _LONGEST_QUOTE = 60
-_MOST_RANGES = 5  # For one reason on one sheet. Any more share a single alert.
+MOST_ALIKE = 5
+"""How many ranges or names get an alert each for one reason. Any more share a single alert."""
 
 
 class Unseen(NamedTuple):
@@ -52,8 +53,8 @@ def alerts_for(sheet: str, unseen: Iterable[Unseen]) -> Iterator[Alert]:
     for each in unseen:
         by_reason[each.concealment.reason].append(each)
     for reason, members in by_reason.items():
-        ranges = min(_runs(members, by_row=True), _runs(members, by_row=False), key=_looseness)
-        for group in ranges if len(ranges) <= _MOST_RANGES else [members]:
+        ranges = min(_runs(members, by_row=True), _runs(members, by_row=False), key=_untidiness)
+        for group in ranges if len(ranges) <= MOST_ALIKE else [members]:
             verb = "is" if len(group) == 1 else "are"
             quotation = quoted_values([each.text for each in group[:_MOST_QUOTED]], len(group))
             message = f"{quotation} {verb} {reason}, so a reader would miss "
@@ -89,9 +90,10 @@ def _runs(members: list[Unseen], by_row: bool) -> list[list[Unseen]]:
     return [list(run) for _, run in groupby(sorted(members, key=run_of), run_of)]
 
 
-def _looseness(ranges: list[list[Unseen]]) -> tuple[bool, int]:
-    areas = map(_bounds, ranges)
-    return len(ranges) > _MOST_RANGES, sum(len(x.rows) * len(x.columns) for x in areas)
+def _untidiness(ranges: list[list[Unseen]]) -> tuple[bool, int]:
+    """Rank ways to split cells. The best has few ranges, with few other cells in them."""
+    size = sum(len(each.rows) * len(each.columns) for each in map(_bounds, ranges))
+    return len(ranges) > MOST_ALIKE, size * len(ranges)
 
 
 def _bounds(group: list[Unseen]) -> Area:
