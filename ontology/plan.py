@@ -77,6 +77,10 @@ def files_in(changes: Iterable[Change]) -> list[Media]:
     return [value for value in values if isinstance(value, Media)]
 
 
+EASILY_MISSED_KINDS = ("visibility", "setting", "other")
+"""The kinds of change that a shortened list keeps, since reading the file would not show them."""
+
+
 @dataclass(frozen=True)
 class Passage:
     """One change inside a file, such as to a cell, a paragraph, a format or a setting."""
@@ -146,6 +150,10 @@ class FileDiff:
     """Why the file could not be compared or checked, as a sentence, or None if it could."""
     loss_advice: str | None = None
     """How the code could keep what is in `losses`."""
+    later_changes: list[Passage] = field(default_factory=list)
+    """Of the `more_changes`, up to 50 of each of the kinds "visibility", "setting" and "other"."""
+    notes: list[str] = field(default_factory=list)
+    """What the `documents` helpers said as they made the file. The action's code reports these."""
 
     def reference(self) -> str:
         """Return the text that names this file in a request for all of its changes."""

@@ -10,7 +10,7 @@ from rich.syntax import Syntax
 
 from functions.actions.operations import CallAction
 from functions.actions.submission import SubmitOptions
-from functions.present.review_text import passage_line
+from functions.present.file_text import passage_line
 from functions.present.text import headline
 from functions.project import Project
 from ontofn_demo.script import CODE, NEXT_CODE, REQUEST

@@ -1,35 +1,42 @@
 """A review as lines of text, for the command line and for agents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from functions.documents.compare.changes import change_line
-from functions.present.file_changes import how_to_list
-from functions.present.review import LIKENESS_WORDS, Card, Group, Review, Row
+from functions.present.cards import Card, Row
+from functions.present.file_text import ALLOWANCES, Allowance, inside_lines
+from functions.present.review import LIKENESS_WORDS, Group, Review
 from functions.present.values import contrasted, quoted
 from ontology.edits import EditKind
 from ontology.errors import counted, listing
-from ontology.plan import FileDiff, Passage
 
 _MOST_KEYS = 20
 _LINES_A_PIECE = 25
-_PASSAGES_OF_FEW = 20
-_PASSAGES_WHEN_SHORTENED = 10
 _FILE_COST = 5
 """In a shortened review, a change with a file's diff counts as this many changes."""
 
 
-def review_lines(review: Review, most: int | None = None) -> Iterator[str]:
-    """Yield the changes as text: a large review in groups, with the odd changes first.
+def review_lines(review: Review, most: int | None = None, room: int | None = None) -> list[str]:
+    """Return the changes as text: a large review in groups, with the odd changes first.
 
     With `most`, a review of more changes than that is shortened. The odd changes are kept, and the
-    groups share the room that is left.
+    groups share the room that is left. Fewer of each file's changes are then listed, until the text
+    has no more than `room` bytes or lists the fewest.
     """
     if most is None:
-        yield from (line for item in review_items(review) for line in item)
-    elif review.is_large or len(review.cards) > most:
-        yield from _shortened(review, most)
-    else:
-        yield from (line for card in review.cards for line in card_lines(card, _PASSAGES_OF_FEW))
+        return [line for item in review_items(review) for line in item]
+    for allowance in ALLOWANCES:
+        if review.is_large or len(review.cards) > most:
+            lines = list(_shortened(review, most, allowance))
+        else:
+            lines = [line for card in review.cards for line in card_lines(card, allowance)]
+        if room is None or size_of(lines) <= room:
+            break
+    return lines
+
+
+def size_of(lines: Iterable[str]) -> int:
+    """Return how many bytes the lines take."""
+    return sum(len(line.encode(errors="backslashreplace")) + 1 for line in lines)
 
 
 def review_items(review: Review) -> Iterator[list[str]]:
@@ -51,22 +58,19 @@ def _in_order(review: Review) -> Iterator[tuple[Card, list[str]]]:
         yield from ((card, []) for card in group.cards[1:])
 
 
-def card_lines(card: Card, most_passages: int | None = None) -> Iterator[str]:
+def card_lines(card: Card, allowance: Allowance | None = None) -> Iterator[str]:
     """Yield a line that names the change, and below it each value and what changes in a file."""
     change = card.change
     yield f"{change.kind} {change.type} {quoted(change.key)}"
     for row in card.rows:
         yield f"  {row.name}: {_values(change.kind, row)}"
-        if row.diff:
-            yield from (f"    {line}" for line in _diff_lines(row.diff, most_passages))
+        if row.inside:
+            yield from (f"    {line}" for line in inside_lines(row.inside, allowance))
+        if caveat := card.caveat_on(row):
+            yield f"    {caveat}"
 
 
-def passage_line(passage: Passage) -> str:
-    difference = change_line(passage.address, "text", passage.before, passage.after)
-    return " ".join(difference.splitlines())
-
-
-def _shortened(review: Review, most: int) -> Iterator[str]:
+def _shortened(review: Review, most: int, allowance: Allowance) -> Iterator[str]:
     room = most
     unlisted = len(review.cards)
     for index, (group, headings) in enumerate(_with_headings(review)):
@@ -76,7 +80,7 @@ def _shortened(review: Review, most: int) -> Iterator[str]:
         share = room if group.stands_out else room // (len(review.groups) - index)
         shown = _examples(group, share)
         yield from headings
-        yield from (line for card in shown for line in card_lines(card, _PASSAGES_WHEN_SHORTENED))
+        yield from (line for card in shown for line in card_lines(card, allowance))
         if others := group.cards[len(shown) :]:
             keys = [quoted(card.change.key) for card in others[:_MOST_KEYS]]
             ending = ", ..." if len(others) > _MOST_KEYS else ""
@@ -115,12 +119,3 @@ def _values(kind: EditKind, row: Row) -> str:
     if kind == "edit":
         return " -> ".join(contrasted(row.before, row.after))
     return quoted(row.before if row.after is None else row.after)
-
-
-def _diff_lines(diff: FileDiff, most: int | None) -> Iterator[str]:
-    shown = diff.changes[:most]
-    yield from map(passage_line, shown)
-    if not shown:
-        yield "no text or cell changes"
-    if others := len(diff.changes) - len(shown) + diff.more_changes:
-        yield f"... and {others:,} more. {how_to_list(diff)}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from functions.present.approvers import describe_approvers
 from functions.present.review import Review
-from functions.present.review_text import review_lines
+from functions.present.review_text import review_lines, size_of
 from ontology.errors import counted
 from ontology.history.entries import Entry, EntrySummary
 from ontology.plan import BatchReceipt, Plan, Receipt
@@ -36,15 +36,23 @@ class PlanText:
         return "\n".join([self.headline, *notes, *self.warnings, *self.background, *self.changes])
 
 
-def plan_text(subject: Plan | Receipt | Entry, most: int | None = None) -> PlanText:
-    """Return the text of a plan, a receipt or an entry, with about `most` changes, or all."""
-    changes = []
-    if most != 0:
-        changes = list(review_lines(Review(subject.changes, subject.diffs), most))
+def plan_text(
+    subject: Plan | Receipt | Entry, most: int | None = None, room: int | None = None
+) -> PlanText:
+    """Return the text of a plan, a receipt or an entry, with about `most` changes, or all.
+
+    With `room` too, it lists fewer changes inside files, to keep within that many bytes if it can.
+    """
     warnings = ["Warning: " + "\n    ".join(each.splitlines()) for each in subject.warnings or ()]
     if isinstance(subject, Entry):
-        return PlanText(entry_line(subject), warnings, list(_background(subject)), changes)
-    return PlanText(headline(subject), warnings, [], changes)
+        title, background = entry_line(subject), list(_background(subject))
+    else:
+        title, background = headline(subject), []
+    changes = []
+    if most != 0:
+        left = None if room is None else room - size_of([title, *warnings, *background])
+        changes = review_lines(Review(subject.changes, subject.diffs), most, left)
+    return PlanText(title, warnings, background, changes)
 
 
 def headline(result: Plan | Receipt) -> str:

@@ -15,6 +15,7 @@ from ontology.plan import Plan, Receipt
 
 _REPLY_BYTES = 19_500
 _PAGE_BYTES = 18_500
+_PLAN_BYTES = 9_500  # Half of a reply, which a plan gets however much its code printed.
 _MOST_LISTED = 100
 _MOST_PICTURES = 4
 
@@ -45,7 +46,7 @@ def for_outcome(outcome: Outcome) -> Reply:
 
 def for_action(result: Plan | Receipt, console_url: str | None = None) -> Reply:
     """Return the reply for a plan or a receipt, with the console's link if it is a proposal."""
-    text = plan_text(result, _MOST_LISTED)
+    text = plan_text(result, _MOST_LISTED, _PLAN_BYTES)
     if isinstance(result, Plan):
         return _reply(text.joined(), _printed(result.output))
     failed = result.status in ("rejected", "incomplete")
@@ -53,7 +54,7 @@ def for_action(result: Plan | Receipt, console_url: str | None = None) -> Reply:
 
 
 def for_entry(entry: Entry, console_url: str | None) -> Reply:
-    return _reply(plan_text(entry, _MOST_LISTED).joined(*_link(entry, console_url)))
+    return _reply(plan_text(entry, _MOST_LISTED, _PLAN_BYTES).joined(*_link(entry, console_url)))
 
 
 def for_page(title: str, items: Iterable[Iterable[str]], offset: int, most: int) -> Reply:
@@ -98,8 +99,8 @@ def question(asked: Unconfirmed) -> str:
     effect = "applies it"
     if asked.approvers:
         effect = f"proposes it to {describe_approvers(asked.approvers)}"
-    text = plan_text(asked.plan, _MOST_LISTED).joined(f"A yes {effect}, exactly as planned.")
-    return _reply(text).text
+    text = plan_text(asked.plan, _MOST_LISTED, _PLAN_BYTES)
+    return _reply(text.joined(f"A yes {effect}, exactly as planned.")).text
 
 
 def _link(result: Receipt | Entry, console_url: str | None) -> list[str]:

@@ -111,6 +111,7 @@ def _file_diff(file: StoredFile, found: InspectionResult) -> FileDiff:
         found.changes,
         found.total - len(found.changes),
         found.losses,
+        later_changes=found.later_changes,
         derived_from=source,
         warnings=found.warnings,
         problems=_problems(file, found),

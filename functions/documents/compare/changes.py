@@ -9,7 +9,7 @@ ChangeKind = Literal[
     "text", "value", "formula", "result", "format", "structure", "visibility", "setting", "other"
 ]
 
-_QUOTED_KINDS = ("text", "value", "formula", "result")
+QUOTED_KINDS = ("text", "value", "formula", "result")
 _LONGEST_SHOWN = 240
 _CONTEXT = 40
 
@@ -95,11 +95,11 @@ def change_line(address: str, kind: str, before: str | None, after: str | None) 
 
 
 def _wording(kind: str, before: str | None, after: str | None) -> str:
-    if kind in _QUOTED_KINDS:
+    if kind in QUOTED_KINDS:
         return " -> ".join("nothing" if each is None else repr(each) for each in (before, after))
     if before is None:
-        return _on_one_line(after or "nothing")
-    return f"{_on_one_line(before)} -> {_on_one_line(after or 'nothing')}"
+        return on_one_line(after or "nothing")
+    return f"{on_one_line(before)} -> {on_one_line(after or 'nothing')}"
 
 
 def _first_shown(before: str, after: str) -> int:
@@ -115,6 +115,6 @@ def _cut(text: str, start: int, longest: int) -> str:
     return opening + text[start : start + longest] + closing
 
 
-def _on_one_line(phrase: str) -> str:
+def on_one_line(phrase: str) -> str:
     """Escape line breaks and control codes, so that a file's text cannot pose as another line."""
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in phrase)

@@ -49,6 +49,8 @@ class InspectionResult:
     """The changes on the page that was asked for."""
     total: int = 0
     """How many changes there are on all pages."""
+    later_changes: list[Passage] = field(default_factory=list)
+    """The first few easily missed changes after the page."""
     losses: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     problems: list[FileProblem] = field(default_factory=list)

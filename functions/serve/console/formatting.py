@@ -10,7 +10,7 @@ from pygments.lexers import PythonLexer
 from functions.documents.formats import kind_by_name
 from ontology.media import Media
 
-_PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
 _LONGEST_COLOURED = 50_000
 
 

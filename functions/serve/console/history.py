@@ -62,9 +62,8 @@ def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
         plan = caller.project.preview_undo(id)
     except OntologyError as error:
         return entry_page(caller, entry, Place(), error)
-    return caller.page(
-        "undo", entry=entry, notes=plan.warnings, **changes_at(Review(plan.changes), place)
-    )
+    changes = changes_at(Review(plan.changes, plan.diffs), place)
+    return caller.page("undo", entry=entry, notes=plan.warnings, **changes)
 
 
 @router.post("/history/{id}/undo")

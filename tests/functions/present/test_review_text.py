@@ -55,4 +55,4 @@ def test_every_passage_of_a_file_can_be_paged_through():
     pieces = list(review_items(review))
     assert [len(piece) for piece in pieces] == [26, 25, 11]
     assert pieces[-1][-1] == "    paragraph 60: 'old' -> 'new'"
-    assert list(review_lines(review, 100))[-1].startswith("    ... and 40 more. To list them all")
+    assert list(review_lines(review, 100))[-1] == "    ... and 40 more"

@@ -17,7 +17,7 @@ from functions.execution.protocol.inspection import (
     inspection_results,
 )
 from functions.execution.worker.inspection.damage import problems_of
-from functions.execution.worker.inspection.paging import page_of
+from functions.execution.worker.inspection.paging import easily_missed_after, page_of
 from functions.execution.worker.inspection.versions import Version
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError, counted
@@ -74,6 +74,7 @@ def _with_comparison(
         result,
         changes=changes,
         total=total,
+        later_changes=easily_missed_after(found.changes, page),
         losses=found.losses,
         warnings=_first_warnings(found.warnings),
         fingerprint=_fingerprint(found, problems, new),

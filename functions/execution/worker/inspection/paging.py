@@ -1,11 +1,14 @@
 """Picks one page of a file's changes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from functions.documents.compare.changes import Difference
 from functions.execution.protocol.inspection import Page
-from ontology.plan import Passage
+from ontology.plan import EASILY_MISSED_KINDS, Passage
+
+_MOST_LATER = 50
 
 
 def page_of(changes: Sequence[Difference], page: Page) -> tuple[list[Passage], int]:
@@ -15,6 +18,18 @@ def page_of(changes: Sequence[Difference], page: Page) -> tuple[list[Passage], i
         return parts[page.offset :][: page.limit], len(parts)
     shown = changes[page.offset :][: page.limit]
     return [_passage(each, page.longest) for each in shown], len(changes)
+
+
+def easily_missed_after(changes: Sequence[Difference], page: Page) -> list[Passage]:
+    """Return the first few changes of each easily missed kind that come after a page."""
+    later = [] if page.limit is None else changes[page.offset + page.limit :]
+    seen: Counter[str] = Counter()
+    found = []
+    for change in (each for each in later if each.kind in EASILY_MISSED_KINDS):
+        seen[change.kind] += 1
+        if seen[change.kind] <= _MOST_LATER:
+            found.append(_passage(change, page.longest))
+    return found
 
 
 def _passage(change: Difference, longest: int | None = None) -> Passage:

@@ -1,0 +1,160 @@
+"""One change of a plan as a reviewer sees it, and the values by which two changes are compared."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from functions.present.inside_files import Inside
+from functions.present.outliers import Traits
+from functions.present.values import text_of
+from functions.present.word_diff import Span, context_words, word_spans
+from ontology.media import Media
+from ontology.plan import Change, FileDiff
+from ontology.values import to_wire
+
+
+@dataclass(frozen=True)
+class Row:
+    """The old and new value of one property of one object."""
+
+    name: str
+    before: Any
+    after: Any
+    inside: Inside | None = None
+    """What changes inside the file, if it was compared or checked."""
+
+    @cached_property
+    def words(self) -> list[Span]:
+        """The two values as text, divided into the spans that differ and those that do not."""
+        return word_spans(_text_or_empty(self.before), _text_or_empty(self.after))
+
+    @property
+    def earlier_file(self) -> Media | None:
+        """The file that the new one was compared with."""
+        if self.inside and self.inside.diff.derived_from:
+            return Media.parse(self.inside.diff.derived_from)
+        return self.before if isinstance(self.before, Media) else None
+
+    @property
+    def is_file(self) -> bool:
+        return isinstance(self.before, Media) or isinstance(self.after, Media)
+
+    @property
+    def replaces_content(self) -> bool:
+        """Whether it puts a file in the place of one with other bytes."""
+        old, new = self.before, self.after
+        are_files = isinstance(old, Media) and isinstance(new, Media)
+        return are_files and old.file.sha256 != new.file.sha256
+
+    @property
+    def tendency(self) -> Hashable:
+        """How the value changes: it is filled, is emptied or, for a number, goes up or down.
+
+        Two numbers have the same tendency if they move the same way, by a factor of the same
+        magnitude.
+        """
+        old, new = self.before, self.after
+        if not all(isinstance(each, int | float | Decimal) for each in (old, new)):
+            return old is None, new is None
+        if not (old and new) or (old < 0) != (new < 0):
+            return new > old, new == 0
+        return new > old, round((Decimal(new) / Decimal(old)).log10() * 2)
+
+    @property
+    def effect(self) -> Hashable:
+        """A value that is equal for two rows with the same edit, whatever text surrounds it."""
+        if self.inside and self.inside.effect is not None:
+            return self.inside.effect, self.renaming
+        if self.is_file:
+            content = self.after.file.sha256 if isinstance(self.after, Media) else None
+            return content, self.renaming
+        if isinstance(self.before, str) and isinstance(self.after, str):
+            return tuple(span for span in self.words if not span.is_same)
+        return to_wire((self.before, self.after))
+
+    @property
+    def renaming(self) -> Hashable:
+        """The words that change in the name of a file."""
+        if not isinstance(self.after, Media):
+            return None
+        old_name = self.earlier_file.file.filename if self.earlier_file else ""
+        return tuple(
+            span for span in word_spans(old_name, self.after.file.filename) if not span.is_same
+        )
+
+    @property
+    def places(self) -> Hashable:
+        """The cells that change or, in text, the words next to the words that change."""
+        if self.is_file:
+            return self.inside.places if self.inside else ()
+        return tuple(context_words(self.words))
+
+
+@dataclass(frozen=True)
+class Card:
+    """One change, with a row for each property that it shows."""
+
+    position: int
+    """The index of the change in the plan."""
+    change: Change
+    diffs: Sequence[FileDiff] | None
+    """The diffs of the files that the change stores, or None if the review is without diffs."""
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """A row for each property that has a value on either side."""
+        before, after = self.change.before or {}, self.change.after or {}
+        insides = {diff.property: Inside(diff) for diff in self.diffs or ()}
+        return [
+            Row(name, before.get(name), after.get(name), insides.get(name))
+            for name in before | after
+            if before.get(name) is not None or after.get(name) is not None
+        ]
+
+    @property
+    def concerns(self) -> frozenset[str]:
+        """The reasons to look at the change's files before those of other changes."""
+        if not self.diffs:
+            return frozenset()
+        return frozenset(x for row in self.rows if row.inside for x in row.inside.concerns)
+
+    def caveat_on(self, row: Row) -> str | None:
+        """Return a sentence on how far the content of a row's file was compared, if one is due."""
+        if row.inside:
+            return row.inside.caveat
+        if self.diffs is not None and row.replaces_content:
+            return "Its content was not compared."
+        return None
+
+    @property
+    def traits(self) -> Traits:
+        """The respects in which the change may be unusual among changes of its shape."""
+        values = self.change.after or self.change.before or {}
+        traits: dict[Hashable, Hashable] = {name: _hashable(each) for name, each in values.items()}
+        if self.change.kind == "edit" or self.diffs:
+            for row in self.rows:
+                traits[row.name, "effect"] = row.effect
+                traits[row.name, "renaming"] = row.renaming
+                if row.inside:
+                    traits |= {(row.name, name): each for name, each in row.inside.traits.items()}
+        return traits
+
+    @property
+    def shape(self) -> Hashable:
+        """A value that is equal for changes of the same kind, type, concerns and tendencies."""
+        tendencies = None
+        if self.change.kind == "edit":
+            tendencies = frozenset((row.name, row.tendency) for row in self.rows)
+        return self.change.kind, self.change.type, self.concerns, tendencies
+
+
+def _text_or_empty(value: object) -> str:
+    return "" if value is None else text_of(value)
+
+
+def _hashable(value: object) -> Hashable:
+    if isinstance(value, Media):
+        return value.file.sha256
+    return value if isinstance(value, str | int | float | None) else to_wire(value)

@@ -1,0 +1,154 @@
+"""What a reviewer is told about the inside of one file, and how two files' changes are compared."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+from functions.documents.addresses import WHOLE_FILE
+from functions.documents.compare.changes import QUOTED_KINDS
+from functions.documents.formats import kind_by_name
+from functions.present.word_diff import Span, context_words, word_spans
+from ontology.plan import EASILY_MISSED_KINDS, FileDiff, Passage
+
+
+@dataclass(frozen=True)
+class ShownPassage:
+    """One change inside a file, ready to be shown."""
+
+    passage: Passage
+
+    @cached_property
+    def words(self) -> list[Span]:
+        """The two sides, divided into the spans that differ and those that do not."""
+        return word_spans(self.passage.before or "", self.passage.after or "")
+
+    @property
+    def is_content(self) -> bool:
+        """Whether its two sides are the content itself, rather than phrases about it."""
+        return self.passage.kind in QUOTED_KINDS
+
+    @property
+    def is_statement(self) -> bool:
+        """Whether `after` says it all, as in "2 rows inserted at 5"."""
+        return not self.is_content and self.passage.before is None
+
+    @property
+    def is_easily_missed(self) -> bool:
+        return self.passage.kind in EASILY_MISSED_KINDS
+
+    @property
+    def stands_for_unread_content(self) -> bool:
+        """Whether it stands for content that was not compared, such as a picture's."""
+        return self.passage.kind == "other" and self.passage.address == str(WHOLE_FILE)
+
+    @property
+    def edits(self) -> list[Hashable]:
+        """What it does, without the words around that. A phrase counts as a whole."""
+        passage = self.passage
+        manner = passage.kind, passage.address.endswith("(tracked)")
+        spans = [each for each in self.words if not each.is_same] if self.is_content else []
+        return [(manner, each) for each in spans or [(passage.before, passage.after)]]
+
+
+@dataclass(frozen=True)
+class Inside:
+    """What changes inside one file."""
+
+    diff: FileDiff
+
+    @cached_property
+    def passages(self) -> list[ShownPassage]:
+        """The changes that the diff holds, in the file's order."""
+        return [ShownPassage(each) for each in (*self.diff.changes, *self.diff.later_changes)]
+
+    @property
+    def total(self) -> int:
+        """How many changes the file has."""
+        return len(self.diff.changes) + self.diff.more_changes
+
+    @property
+    def is_office_file(self) -> bool:
+        return kind_by_name(self.diff.filename) is not None
+
+    @property
+    def damage(self) -> list[str]:
+        """Each problem for which Office would refuse the file or offer to repair it."""
+        return [f"{x.address}: {x.message}" for x in self.diff.problems if x.severity == "damage"]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader of the file would not notice, and then its lesser problems."""
+        lesser = [f"{x.address}: {x.message}" for x in self.diff.problems if x.severity != "damage"]
+        return [*self.diff.warnings, *lesser]
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an earlier version of ontofn stored the diff, comparing only text and cells."""
+        return self.diff.fingerprint is None
+
+    @property
+    def caveat(self) -> str | None:
+        """What it means that the diff has no change, or None if it has some."""
+        if self.total or self.diff.is_new:
+            return None
+        if self.is_outdated:
+            return "No text or cell changed. Nothing else was compared."
+        return "Nothing in its content changed."
+
+    @cached_property
+    def concerns(self) -> frozenset[str]:
+        """The reasons to look at this file before others."""
+        reasons = {
+            "losses": self.diff.losses,
+            "warnings": self.diff.warnings,
+            "problems": self.diff.problems,
+            "failure": self.diff.failure,
+        }
+        kinds = {each.passage.kind for each in self.passages if each.is_easily_missed}
+        return frozenset({name for name, found in reasons.items() if found} | kinds)
+
+    @cached_property
+    def effect(self) -> Hashable | None:
+        """A value that two files share only if all their changes and warnings are alike.
+
+        It is None if the diff cannot tell.
+        """
+        is_partial = any(each.stands_for_unread_content for each in self.passages)
+        if self.diff.is_new:
+            return None
+        if is_partial or not self.diff.is_complete():
+            return self.diff.fingerprint
+        edits = Counter(edit for each in self.passages for edit in each.edits)
+        return frozenset(edits.items()), self._remarks
+
+    @property
+    def places(self) -> Hashable:
+        """The address of each change or, for text, the words next to the words that change."""
+        is_workbook = kind_by_name(self.diff.filename) == "workbook"
+        places: list[Hashable] = []
+        for each in self.passages:
+            if each.passage.kind == "text" and not is_workbook:
+                places += context_words(each.words)
+            else:
+                places.append(each.passage.address)
+        return tuple(places)
+
+    @property
+    def traits(self) -> dict[str, Hashable]:
+        """The respects in which the file may be unusual among files that all differ."""
+        passages = [each.passage for each in self.passages]
+        phrases = (each.edits[0] for each in self.passages if not each.is_content)
+        return {
+            "passages": self.total,
+            "growth": tuple(len(x.after or "") - len(x.before or "") for x in passages),
+            "kinds": frozenset(each.kind for each in passages),
+            "phrases": frozenset(phrases),
+            "remarks": self._remarks,
+        }
+
+    @property
+    def _remarks(self) -> Hashable:
+        """The losses, warnings and problems, without their addresses."""
+        warnings = (each.partition(": ")[2] or each for each in self.diff.warnings)
+        return *self.diff.losses, *warnings, *(each.message for each in self.diff.problems)

@@ -1,0 +1,71 @@
+"""The pages that list all the changes inside one file."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, NonNegativeInt, PositiveInt
+
+from functions.documents.formats import kind_by_name
+from functions.present.cards import Card, Row
+from functions.present.inside_files import ShownPassage
+from functions.present.review import Review
+from functions.serve.console.entries import entry_named
+from functions.serve.console.visitor import Visiting, Visitor
+from functions.serve.failures import HttpError
+from functions.serve.routing import Segment, in_run_pool
+from ontology.history.entries import Entry
+from ontology.media import Media
+from ontology.plan import Plan, file_reference
+
+_CHANGES_A_PAGE = 200
+
+router = APIRouter()
+
+
+class _Wanted(BaseModel):
+    """A page of one file's changes."""
+
+    change: NonNegativeInt
+    """The position of the change that stores the file. A new object has no key to name it by."""
+    property: str
+    page: PositiveInt = 1
+
+
+@router.get("/proposals/{id}/changes")
+@router.get("/history/{id}/changes")
+@in_run_pool
+def of_entry(caller: Visiting, id: Segment, wanted: Annotated[_Wanted, Query()]) -> Response:
+    return _changes_page(caller, entry_named(caller, id), wanted)
+
+
+@router.get("/history/{id}/undo/changes")
+@in_run_pool
+def of_undo(caller: Visiting, id: Segment, wanted: Annotated[_Wanted, Query()]) -> Response:
+    return _changes_page(caller, caller.project.preview_undo(id), wanted)
+
+
+def _changes_page(visitor: Visitor, subject: Plan | Entry, wanted: _Wanted) -> Response:
+    card, row = _row_with_file(Review(subject.changes, subject.diffs), wanted)
+    listed = visitor.project.file_changes(
+        subject if isinstance(subject, Plan) else subject.id,
+        row.inside.diff if row.inside else file_reference(*card.change.target, row.name),
+        offset=(wanted.page - 1) * _CHANGES_A_PAGE,
+        limit=_CHANGES_A_PAGE,
+    )
+    filename = row.after.file.filename
+    return visitor.page(
+        "file-changes",
+        filename=filename,
+        is_office_file=kind_by_name(filename) is not None,
+        listed=listed,
+        shown=[ShownPassage(each) for each in listed.changes],
+        number=wanted.page,
+    )
+
+
+def _row_with_file(review: Review, wanted: _Wanted) -> tuple[Card, Row]:
+    for card in review.cards[wanted.change : wanted.change + 1]:
+        for row in card.rows:
+            if row.name == wanted.property and isinstance(row.after, Media):
+                return card, row
+    raise HttpError(404, "NotFound", "No file is stored there. Go back to the review.")
