@@ -5,7 +5,7 @@ diffs that each reader may see.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ontology.errors import brief, counted, listing
@@ -18,8 +18,15 @@ _MOST_FILES_NAMED = 10
 _LONGEST = 700
 
 
-def file_warnings(diffs: Iterable["FileDiff"]) -> list[str]:
-    """Return the warnings of all the files. One that several files share is given once.
+def file_warnings(diffs: Sequence["FileDiff"]) -> list[str]:
+    """Return the warnings of all the files, and after them the helpers' notes on the files."""
+    return [*_folded(diffs, _remarks, "warning"), *_folded(diffs, _notes, "note")]
+
+
+def _folded(
+    diffs: Sequence["FileDiff"], remarks_of: Callable[["FileDiff"], Iterable[str]], noun: str
+) -> list[str]:
+    """Return the remarks on all the files. One that several files share is given once.
 
     Each file's gravest comes before any file's second, and the rare before the common, so that a
     file with very many warnings cannot crowd out those of another.
@@ -28,7 +35,7 @@ def file_warnings(diffs: Iterable["FileDiff"]) -> list[str]:
     ranks: dict[str, int] = {}
     # An earlier version stored the warnings of its diffs among the plan's own.
     for diff in (each for each in diffs if each.fingerprint is not None):
-        for rank, remark in enumerate(dict.fromkeys(_remarks(diff))):
+        for rank, remark in enumerate(dict.fromkeys(remarks_of(diff))):
             files[remark].append(diff)
             ranks[remark] = min(rank, ranks.get(remark, rank))
     remarks = sorted(files, key=lambda each: (ranks[each], len(files[each])))
@@ -36,7 +43,7 @@ def file_warnings(diffs: Iterable["FileDiff"]) -> list[str]:
     if rest := remarks[_MOST_WARNINGS:]:
         labels = list(dict.fromkeys(label_of(diff) for each in rest for diff in files[each]))
         warnings.append(
-            f"The diff of each file has {counted(len(rest), 'more warning')} in all, about "
+            f"The diff of each file has {counted(len(rest), f'more {noun}')} in all, about "
             f"{listing(labels, _MOST_FILES_NAMED)}."
         )
     return warnings
@@ -66,6 +73,10 @@ def _remarks(diff: "FileDiff") -> Iterator[str]:
         yield _loss(diff)
     yield from (f": {each}" for each in diff.warnings)
     yield from (f": {x.address}: {x.message}" for x in diff.problems if x.severity != "damage")
+
+
+def _notes(diff: "FileDiff") -> list[str]:
+    return [f": {each}" for each in diff.notes]
 
 
 def _loss(diff: "FileDiff") -> str:

@@ -90,7 +90,7 @@ class Attachments:
         The attachment is called `attachment_name`, or by default has the file's own name.
         """
         path = Path(file_path)
-        upload = self._backend().upload(path.read_bytes(), attachment_name or path.name)
+        upload = self._backend().upload_for_code(path.read_bytes(), attachment_name or path.name)
         return Attachment.parse(upload)
 
     def get(self, rid: str) -> Attachment:

@@ -6,6 +6,7 @@ from functools import partial
 
 from functions.actions.diffs.comparison import with_diffs
 from functions.actions.diffs.inspector import Inspector
+from functions.actions.diffs.notes import Notes, with_notes
 from functions.actions.notices import run_with_notices
 from functions.actions.outcome import Outcome
 from functions.actions.parameters import recorded_parameters
@@ -14,6 +15,7 @@ from functions.actions.rights import undo_warnings
 from functions.actions.rules import Rules
 from functions.code_executor.text_values import with_text_input
 from functions.code_executor.tools import failure_text, is_failure_text
+from functions.documents.results.ledger import Ledger
 from functions.documents.run_context import RunContext, current_run_context
 from functions.execution.host.rendering import render_pages
 from functions.execution.host.supervisor import Run, run_job
@@ -79,8 +81,8 @@ class Runner:
             if run.report.failure or is_failure_text(function, value):
                 return Outcome(value, run.output, snapshot.notices, failed=True)
             recorded = [*(as_records(value) if function.is_edit else []), *run.report.unreturned]
-            notices = [*self._dry_run_notices(function, recorded, snapshot), *run.report.warnings]
-            return Outcome(value, run.output, notices)
+            notices = self._dry_run_notices(function, recorded, run.report.notes, snapshot)
+            return Outcome(value, run.output, [*notices, *run.report.warnings])
 
     def plan_calls(self, name: str, requests: Sequence[Arguments]) -> Plan:
         """Run the action with each set of parameters, on one snapshot, and return one plan."""
@@ -88,6 +90,7 @@ class Runner:
         edits_by_call: list[list[EditRecord]] = []
         output = ""
         warnings = []
+        notes: dict[str, list[str]] = {}
         with self.store.recorded_snapshot() as snapshot:
             for arguments in requests:
                 run = self._run(function, arguments, snapshot)
@@ -99,10 +102,11 @@ class Runner:
                         *unreturned_warnings(name, run.report.unreturned),
                         *run.report.warnings,
                     ]
+                    notes |= run.report.notes
                     edits_by_call.append(parse_edits(run.result))
                     self.rules.check_size(name, sum(map(len, edits_by_call)))
             with showing_output(output):
-                plan = self._checked_plan(name, merge_edits(edits_by_call), snapshot)
+                plan = self._checked_plan(name, merge_edits(edits_by_call), notes, snapshot)
         return replace(
             plan,
             parameters=recorded_parameters(requests),
@@ -153,7 +157,8 @@ class Runner:
         )
         configured = self.rules.dependencies(trusted=True)
         dependencies = {name: resolver_for(configured[name]) for name in function.depends_on}
-        run_context = RunContext(self.store.user_name or OWNER, partial(render_pages, self.sandbox))
+        render = partial(render_pages, self.sandbox)
+        run_context = RunContext(self.store.user_name or OWNER, render, Ledger())
         output = Output(self.catalog.limits.output_kb)
         with current_run_context.set_to(run_context), capturing(output):
             report, result = invoke(function, encoded, snapshot, dependencies)
@@ -180,12 +185,14 @@ class Runner:
             raise run.report.failure.as_error().after_printing(run.output)
         return run.result
 
-    def _checked_plan(self, action: str, records: list[EditRecord], snapshot: Reader) -> Plan:
+    def _checked_plan(
+        self, action: str, records: list[EditRecord], notes: Notes, snapshot: Reader
+    ) -> Plan:
         """Return the plan of these edits, with its diffs, if the action's rules allow it."""
         self.rules.check_size(action, len(records))
         plan = make_plan(action, records, snapshot)
         plan.warnings.extend(undo_warnings(plan, snapshot.access, snapshot.schema))
-        return self._compared(plan, snapshot)
+        return with_notes(self._compared(plan, snapshot), notes)
 
     def _compared(self, plan: Plan, snapshot: Reader) -> Plan:
         """Return the plan with the diffs of its files, if the action's rules allow it."""
@@ -196,7 +203,7 @@ class Runner:
         return plan
 
     def _dry_run_notices(
-        self, function: Function, records: list[EditRecord], snapshot: Reader
+        self, function: Function, records: list[EditRecord], notes: Notes, snapshot: Reader
     ) -> Iterator[str]:
         """Yield notices that a call's edits were discarded, and of any problem in applying them."""
         action = function.name if function.is_edit else EXECUTE_WITH_EDITS
@@ -208,7 +215,7 @@ class Runner:
                 f"applied: this was a dry run. To apply edits, use the action {action}."
             )
         try:
-            plan = self._checked_plan(action, records, snapshot)
+            plan = self._checked_plan(action, records, notes, snapshot)
             self.rehearse(plan)
         except OntologyError as error:
             yield f"Applying them would fail: {error}"

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
+from dataclasses import dataclass
 from io import BytesIO
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-from functions.documents.run_context import HelperResult, current_run_context
+from functions.documents.results.ledger import Ledger
+from functions.documents.results.result import Result
+from functions.documents.run_context import current_run_context
 from ontology.errors import InvalidValue, brief
+from ontology.media import Media, PropertySource
 
 if TYPE_CHECKING:
     from functions.documents.opc.archive import Snapshot
@@ -21,12 +24,22 @@ class HasContent(Protocol):
     def get_media_metadata(self) -> Any: ...
 
 
+@dataclass(frozen=True)
+class _Entry:
+    """Where a run has recorded an `Edited`."""
+
+    ledger: Ledger
+    result: Result
+    original: bytes
+    """The file that the edits started from."""
+
+
 class Edited:
     """A changed file. Assign it to a media property, or it is lost."""
 
     def __init__(self, data: bytes | Snapshot, filename: str, notes: list[str]) -> None:
         self._content = data
-        self._record: HelperResult | None = None
+        self._entry: _Entry | None = None
         self.filename = filename
         """The name under which it is stored."""
         self.notes = notes
@@ -35,23 +48,21 @@ class Edited:
     @property
     def data(self) -> bytes:
         """The new file's bytes. They are made when first asked for."""
-        content = self._content
-        if not isinstance(content, bytes | bytearray):
-            content = self._content = content.zipped()
-            if self._record:
-                self._record.digest = hashlib.sha256(content).hexdigest()
-        return content
+        data = self._zipped()
+        if entry := self._entry:
+            entry.ledger.record_taken(entry.result, entry.original, data)
+        return data
 
     def named(self, filename: str) -> Edited:
         """Return the same file, to be stored under another name."""
         renamed = Edited(self._content, filename, self.notes)
-        renamed._record = self._record
+        renamed._entry = self._entry
         return renamed
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Edited):
             return NotImplemented
-        return (self.filename, self.notes, self.data) == (other.filename, other.notes, other.data)
+        return self.notes == other.notes and self._as_upload() == other._as_upload()
 
     def __repr__(self) -> str:
         return f"Edited(filename={self.filename!r}, notes={self.notes!r})"
@@ -59,24 +70,17 @@ class Edited:
     def __reduce__(self) -> tuple[object, ...]:
         return Edited, (self.data, self.filename, self.notes)
 
-    @classmethod
-    def _of_helper(
-        cls, snapshot: Snapshot, filename: str, notes: list[str], earlier: Edited | None
-    ) -> Edited:
-        """Return a helper's result, and record it in the run that is under way."""
-        edited = cls(snapshot, filename, [*(earlier.notes if earlier else ()), *notes])
-        results = current_run_context.get().results
-        if results is not None and snapshot.is_edited:
-            original = hashlib.sha256(snapshot.archive.data).hexdigest()
-            for each in results:
-                if each.digest == original or (earlier and each is earlier._record):
-                    each.is_edited_further = True
-            edited._record = HelperResult(filename, edited.notes)
-            results.append(edited._record)
-        return edited
+    def _zipped(self) -> bytes:
+        """Return the bytes, for our own use. The run does not count them as taken by its code."""
+        content = self._content
+        if not isinstance(content, bytes | bytearray):
+            content = self._content = content.zipped()
+            if entry := self._entry:
+                entry.ledger.record_bytes(entry.result, content)
+        return bytes(content)
 
     def _as_upload(self) -> tuple[bytes, str]:
-        return self.data, self.filename
+        return self._zipped(), self.filename
 
 
 File = bytes | IO[bytes] | HasContent | Edited
@@ -85,7 +89,7 @@ File = bytes | IO[bytes] | HasContent | Edited
 def content_of(file: File) -> tuple[bytes, str]:
     """Return a file's bytes, and its name or "" if it has none."""
     if isinstance(file, Edited):
-        return bytes(file.data), file.filename
+        return file._as_upload()
     if isinstance(file, bytes | bytearray):
         return bytes(file), ""
     if isinstance(file, HasContent):
@@ -104,3 +108,20 @@ def source_of(file: File) -> tuple[bytes | Snapshot, str]:
     if isinstance(file, Edited) and not isinstance(file._content, bytes | bytearray):
         return file._content, file.filename
     return content_of(file)
+
+
+def result_of_edit(file: File, snapshot: Snapshot, filename: str, notes: list[str]) -> Edited:
+    """Return what a helper made of `file`, and record it in the run that is under way."""
+    earlier_notes = file.notes if isinstance(file, Edited) else []
+    edited = Edited(snapshot, filename, [*earlier_notes, *notes])
+    if ledger := current_run_context.get().ledger:
+        original = snapshot.archive.data
+        if isinstance(file, Edited) and file._entry:
+            sources = [file._entry.result]
+        elif isinstance(file, Media) and isinstance(file.source, PropertySource):
+            sources = []  # It was stored before this run began.
+        else:
+            sources = ledger.sources_of(original, filename)
+        result = ledger.add(filename, notes, sources, snapshot.is_edited)
+        edited._entry = _Entry(ledger, result, original)
+    return edited

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Collection, Iterable
 from weakref import WeakKeyDictionary
 
-from functions.documents.files import Edited, File, source_of
+from functions.documents.files import Edited, File, result_of_edit, source_of
 from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
 
@@ -27,7 +27,7 @@ class Edit:
     def __init__(self, file: File) -> None:
         source, filename = source_of(file)
         self.package = _take_open(source, filename) or Package(source, filename)
-        self._earlier = file if isinstance(file, Edited) else None
+        self._file = file
 
     def result(self, notes: Iterable[str] = (), *, current: Collection[object] = ()) -> Edited:
         """Return the edited file, with these notes after those of the earlier edits.
@@ -42,7 +42,7 @@ class Edit:
             _kept_open[snapshot] = self.package
             for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:
                 del _kept_open[oldest]
-        return Edited._of_helper(snapshot, self.package.filename, notes, self._earlier)
+        return result_of_edit(self._file, snapshot, self.package.filename, notes)
 
 
 def _take_open(source: bytes | Snapshot, filename: str) -> Package | None:

@@ -3,21 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from functions.documents.results.ledger import Ledger
 from ontology.context import ContextValue
 
 Renderer = Callable[[bytes, str], list[bytes]]
 """Takes a file and its suffix, and returns a PNG of each page."""
-
-
-@dataclass(eq=False)
-class HelperResult:
-    """A changed file that a helper returned during a run."""
-
-    filename: str
-    notes: list[str]
-    digest: str | None = None
-    """The SHA-256 of its bytes, once something has asked for them."""
-    is_edited_further: bool = False
 
 
 @dataclass
@@ -25,8 +15,8 @@ class RunContext:
     user: str
     """The name of the user for whom the code runs."""
     render: Renderer
-    results: list[HelperResult] | None = None
-    """The files that helpers have returned, or None if this run keeps no record of them."""
+    ledger: Ledger | None = None
+    """The record of the files that helpers return, or None if the code is no function's."""
 
 
 current_run_context: ContextValue[RunContext] = ContextValue()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ontology.client.calls import Calls
@@ -38,6 +38,8 @@ class Backend(ABC):
 
         They are kept so that edits which the function forgets to return can be reported.
         """
+        self.on_upload: Callable[[bytes, Media], None] | None = None
+        """What to call with each file that the running function uploads."""
 
     @abstractmethod
     def get(self, type_name: str, key: Any) -> Row | None:
@@ -58,6 +60,13 @@ class Backend(ABC):
     @abstractmethod
     def upload(self, body: bytes, filename: str) -> Media:
         """Keep a file until an edit stores it, and return the `Media` that refers to it."""
+
+    def upload_for_code(self, body: bytes, filename: str) -> Media:
+        """Upload a file that code gives to its client, and tell `on_upload` of it."""
+        media = self.upload(body, filename)
+        if self.on_upload:
+            self.on_upload(body, media)
+        return media
 
     def interrupt(self) -> None:  # noqa: B027
         """Stop the running query, if this backend can. Called from another thread."""

@@ -33,7 +33,7 @@ class Workspace:
     def upload_if_document(self, value: Any) -> Any:
         """Upload an edited document and return its `Media`. Return any other value unchanged."""
         if hasattr(type(value), "_as_upload"):
-            return self.backend.upload(*value._as_upload())
+            return self.backend.upload_for_code(*value._as_upload())
         return value
 
     def edit(self, type_schema: TypeSchema, given: object) -> Editable:

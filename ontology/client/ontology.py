@@ -58,4 +58,4 @@ class MediaClient:
             )
         if not isinstance(filename, str):
             raise InvalidValue(f"upload_media takes a str as filename, not {brief(filename)}.")
-        return self._backend().upload(bytes(content), filename)
+        return self._backend().upload_for_code(bytes(content), filename)

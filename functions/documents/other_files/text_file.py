@@ -15,8 +15,7 @@ LEGACY_ENCODING = "Windows-1252"
 """What a file is read as if it is not Unicode. Nothing in such a file names its encoding."""
 
 _LINE_ENDING = re.compile(r"(\r\n|\n|\r)")
-_CONTROL_CODES = bytes(set(range(32)) - set(b"\t\n\f\r\x1b"))
-_FEW_CONTROL_CODES = 2
+_CONTROL_CODES = bytes(set(range(32)) - set(b"\t\n\f\r\x1a\x1b"))
 _LARGEST_CONTROL_SHARE = 0.02
 
 
@@ -69,4 +68,4 @@ def _decoded(data: bytes) -> tuple[str, str] | None:
 def _is_binary(data: bytes) -> bool:
     """Return whether the bytes hold a NUL, or more control codes than stray ones would explain."""
     controls = len(data) - len(data.translate(None, _CONTROL_CODES))
-    return b"\0" in data or controls > max(_FEW_CONTROL_CODES, len(data) * _LARGEST_CONTROL_SHARE)
+    return b"\0" in data or controls > len(data) * _LARGEST_CONTROL_SHARE

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, ExitStack
 from typing import Any, Protocol
 
 from functions.api import UserFacingError
+from functions.documents.run_context import current_run_context
 from functions.execution.protocol.messages import Failure, Report
 from functions.loading.function import Function
 from functions.loading.tracebacks import describe_failure
@@ -41,6 +42,9 @@ def invoke(
     and did not return.
     """
     containers = backend.containers = []
+    run_context = current_run_context.peek()
+    ledger = run_context.ledger if run_context else None
+    backend.on_upload = ledger.record_upload if ledger else None
     try:
         with current_backend.set_to(backend):
             value = _value(function, arguments, backend, dependencies)
@@ -48,11 +52,12 @@ def invoke(
     except OntologyError as error:
         return Report(Failure.of(error)), b""
     finally:
-        backend.containers = None
+        backend.containers = backend.on_upload = None
     if isinstance(value, FailureText):
         return Report(Failure.of(FunctionFailed(value))), result
     returned = as_records(value) if function.is_edit else []
-    return Report(unreturned=list(_unreturned(containers, returned))), result
+    unreturned = list(_unreturned(containers, returned))
+    return Report(unreturned=unreturned, notes=ledger.notes if ledger else {}), result
 
 
 def invoke_nested(

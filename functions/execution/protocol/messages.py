@@ -168,6 +168,8 @@ class Report:
     unreturned: list[EditRecord] = field(default_factory=list)
     """Edits that the code recorded, and the function did not return."""
     warnings: list[str] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=dict)
+    """The document helpers' notes on each uploaded file, by the file's SHA-256."""
     op: Literal["report"] = "report"
 
 

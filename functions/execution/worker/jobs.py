@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy
 
+from functions.documents.results.ledger import Ledger
 from functions.documents.run_context import RunContext, current_run_context
 from functions.execution.invocation.invoke import invoke, invoke_nested
 from functions.execution.invocation.nested import NestedCalls
@@ -62,7 +63,8 @@ def _call(
     }
     nested = partial(invoke_nested, backend, dependencies)
     backend.calls = NestedCalls(whole, backend, job.refusals, nested)
-    run_context = RunContext(job.user, backend.render, [])
+    ledger = Ledger()
+    run_context = RunContext(job.user, backend.render, ledger)
     with (
         current_backend.set_to(backend, shared=True),
         whole.narrowed(job.view, job.withheld, job.rights).as_current(shared=True),
@@ -70,7 +72,7 @@ def _call(
         warnings.catch_warnings(record=True) as caught,
     ):
         report, result = invoke(whole.functions[job.function], arguments, backend, dependencies)
-        advice = warnings_after(caught, run_context, folder, backend.digests)
+        advice = warnings_after(caught, ledger, folder, backend)
     backend.finish(replace(report, warnings=advice), result)
 
 

@@ -23,6 +23,7 @@ class PipeBackend(Backend):
         super().__init__(catalog.schema)
         self.digests: set[str] = set()
         """The SHA-256 of every file that the code has read or uploaded."""
+        self.uploaded: list[Media] = []
         self._limits = catalog.limits.for_uploads
         self._channel = channel
         self._lock = threading.Lock()
@@ -57,6 +58,7 @@ class PipeBackend(Backend):
         self._limits.check_file(filename, len(body))
         media = Media.parse(self._ask(messages.UploadMedia(filename), body)[0], self)
         self.digests.add(media.file.sha256)
+        self.uploaded.append(media)
         return media
 
     def render(self, document: bytes, suffix: str) -> list[bytes]:

@@ -1,0 +1,1 @@
+"""What becomes of the files that the helpers return in a run."""

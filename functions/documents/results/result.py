@@ -1,0 +1,18 @@
+"""What a run remembers of one result of a helper."""
+
+from dataclasses import dataclass
+
+
+@dataclass(eq=False)
+class Result:
+    """A file that a helper returned."""
+
+    filename: str
+    notes: list[str]
+    """The noteworthy notes of this edit and of those that led to it."""
+    is_changed: bool
+    """Whether those edits changed anything."""
+    digest: str | None = None
+    """The SHA-256 of its bytes, once they have been made."""
+    is_used: bool = False
+    """Whether it was uploaded or edited further."""
