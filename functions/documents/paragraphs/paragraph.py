@@ -77,6 +77,10 @@ class Paragraph:
     def text(self) -> str:
         return text_of(self.element)
 
+    def refresh(self) -> None:
+        """Forget the text that was read, after an edit has changed it."""
+        vars(self).pop("text", None)
+
 
 def text_of(paragraph: Element) -> str:
     """Return a paragraph's text as a reader has it once every tracked change is accepted."""

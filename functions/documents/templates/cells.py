@@ -7,14 +7,14 @@ from itertools import groupby
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.templates.jinja import (
-    TAG,
     Context,
-    environment,
     evaluated,
     explaining,
     loop_in,
-    straightened,
+    only_placeholder,
 )
+from functions.documents.templates.strings import fill_text
+from functions.documents.templates.tags import TAG_START
 from functions.documents.workbook.book import Cell
 from functions.documents.workbook.editing import BookEditor
 from functions.documents.workbook.formulas import Formula
@@ -29,7 +29,9 @@ def fill_cells(package: Package, context: Context) -> list[str]:
             if loops := [loop for cell in row if (loop := loop_in(cell.text, "tr"))]:
                 _repeat(editor, row, loops[0], context, is_last=row is rows[-1])
                 continue
-            for cell in (each for each in row if each.string is not None and TAG.search(each.text)):
+            for cell in (
+                each for each in row if each.string is not None and TAG_START.search(each.text)
+            ):
                 editor.put(sheet, cell.row, cell.column, _filled(cell, cell.text, context))
     return editor.finish()
 
@@ -75,14 +77,18 @@ def _values(
         elif cell.string is None:
             yield cell, cell.value
         else:
-            yield cell, _filled(cell, straightened(cell.text).replace(loop[0], ""), context)
+            yield cell, _filled(cell, _without_loop(cell.text), context)
 
 
 def _filled(cell: Cell, text: str, context: Context) -> object:
     """A cell that is one placeholder gets the value itself, so that a number stays one."""
-    text = straightened(text)
     with explaining(cell.address, context):
-        if TAG.findall(text) == [text.strip()] and text.strip().startswith("{{"):
-            value = evaluated(text.strip()[2:-2], context)
+        if expression := only_placeholder(text, str(cell.address)):
+            value = evaluated(expression, context)
             return str(value) if isinstance(value, list | dict | tuple) else value
-        return environment().from_string(text).render(context)
+        return fill_text(text, context, str(cell.address))
+
+
+def _without_loop(text: str) -> str:
+    loop = loop_in(text, "tr")
+    return text[: loop.start()] + text[loop.end() :] if loop else text

@@ -1,195 +1,104 @@
-"""`fill`: Jinja2 inside a document, a deck or a workbook."""
+"""`fill`, which runs the Jinja2 tags in a document, a deck or a workbook."""
 
-import re
 from collections.abc import Iterator, Mapping
-from xml.sax.saxutils import escape
-
-from lxml import etree
 
 from functions.documents.addresses import Address, Numbered
-from functions.documents.errors import CannotEdit
+from functions.documents.drawing.repairs import Repairs
 from functions.documents.files import Edited, File
+from functions.documents.formats import Kind
+from functions.documents.identifiers import find_copies, stamp_originals
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, qualified, tag_of
 from functions.documents.opening import Edit
-from functions.documents.paragraphs.paragraph import Paragraph
-from functions.documents.paragraphs.runs import NOT_IN_XML, overwrite, set_text, spans_in
+from functions.documents.paragraphs.editor import TextEditor
+from functions.documents.paragraphs.runs import Runs, overwrite
 from functions.documents.paragraphs.story import Story
 from functions.documents.slides.deck import slides_of
 from functions.documents.slides.editing import Deck
+from functions.documents.slides.repairs import SlideRepairs
 from functions.documents.stories import stories_of
+from functions.documents.templates.attributes import mark_attributes, relate_links
+from functions.documents.templates.blocks import arrange_blocks
 from functions.documents.templates.cells import fill_cells
-from functions.documents.templates.jinja import (
-    TAG,
-    Context,
-    as_value,
-    environment,
-    evaluated,
-    explaining,
-    loop_in,
-    straightened,
-)
+from functions.documents.templates.jinja import Context, evaluated, explaining, loop_in
+from functions.documents.templates.marks import Marks
+from functions.documents.word.editing.editor import DocumentEditor
+from functions.documents.word.editing.repairs import DocumentRepairs
 from ontology.errors import InvalidValue, brief
 
-# A tag stands in the XML as its number between these, and in Jinja between control codes. So no
-# text of the file's is ever read as Jinja.
-_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
-_DELIMITERS = {
-    f"{kind}_{end}_string": chr(code)
-    for code, (kind, end) in enumerate(
-        ((k, e) for k in ("block", "variable", "comment") for e in ("start", "end")), 1
-    )
+_FORMATS: dict[Kind, tuple[type[TextEditor], type[Repairs]]] = {
+    "document": (DocumentEditor, DocumentRepairs),
+    "deck": (TextEditor, SlideRepairs),
+    "workbook": (TextEditor, Repairs),
 }
-_UNIT = re.compile(r"^-?\s*(?:p|tr)\s")
 
 
 def fill(template: File, context: Context) -> Edited:
-    """A name that the context lacks is an error, and every value stays text."""
+    """Fill a template's Jinja2 tags. Values stay text, and a missing name is an error."""
     if not isinstance(context, Mapping):
         raise InvalidValue(f"The context is a dict of names and values, not {brief(context)}.")
     edit = Edit(template)
     package = edit.package
     notes = fill_cells(package, context) if package.kind == "workbook" else []
-    by_slide = dict(_repeated_slides(package, context)) if package.kind == "deck" else {}
-    for story in stories_of(package):
+    by_slide = dict(_repeat_slides(package, context)) if package.kind == "deck" else {}
+    editor_type, repairs_type = _FORMATS[package.kind]
+    editor = editor_type(package)
+    for story in _outermost_first(package):
         own = by_slide.get(Address(story.address.steps[:1]), context)
-        tagged = [each for each in story.paragraphs if TAG.search(each.text)]
-        if tagged:
-            with explaining(str(story.address), own):
-                _fill_part(package, story.part, tagged, own)
-    return edit.result(notes)
+        notes += _fill_story(story, own, editor, repairs_type)
+    package.forget_views()
+    return edit.result([*notes, *editor.finish()])
 
 
-def _repeated_slides(package: Package, context: Context) -> Iterator[tuple[Address, Context]]:
-    """Makes the copies. Yields the label and context of each."""
+def _outermost_first(package: Package) -> Iterator[Story]:
+    """Yield each story after the one that holds it, whose blocks may copy it or leave it out."""
+    done: set[str] = set()
+    while pending := [each for each in stories_of(package) if each.part not in done]:
+        depth = min(len(each.address.steps) for each in pending)
+        for story in (each for each in pending if len(each.address.steps) == depth):
+            done.add(story.part)
+            yield story
+
+
+def _fill_story(
+    story: Story, context: Context, editor: TextEditor, repairs_type: type[Repairs]
+) -> list[str]:
+    marks = Marks()
+    marks.mark_paragraphs([each.element for each in story.paragraphs], story.address_of)
+    mark_attributes(story, marks)
+    if not marks.tags:
+        return []
+    root = story.package.changed(story.part)
+    filled_story = Story(story.package, story.part, story.address)  # Its addresses will be new.
+    repairs = repairs_type(filled_story)
+    stamp_originals(root)
+    arrange_blocks(root, marks)
+    for element in marks.render(root, context):
+        editor.record(filled_story, element)
+    relate_links(filled_story)
+    return list(repairs.apply(find_copies(root)))
+
+
+def _repeat_slides(package: Package, context: Context) -> Iterator[tuple[Address, Context]]:
+    """Copy each slide that has a `{%slide for ... %}`, and yield every address and context."""
     deck, number = Deck(package), 1
-    while number <= len(slides := slides_of(package)):
-        found = Story(package, part := slides[number - 1], Address()).paragraphs
-        loops = [(each, loop) for each in found if (loop := loop_in(each.text, "slide"))]
-        if not loops:
-            number += 1
-            continue
-        passage, loop = loops[0]
-        package.changed(part)
-        overwrite(spans_in(passage.element, *loop.span()), "")
-        with explaining(f"slide {number}", context):
-            items = list(evaluated(loop[2], context))
-        for _ in items[1:]:
-            deck.copy(number)
-        if not items:
+    for part in slides_of(package):
+        contexts = _take_loop(Story(package, part, Address.of(Numbered("slide", number))), context)
+        if not contexts:
             deck.delete(number)
-        yield from (
-            (Address.of(Numbered("slide", n)), {**context, loop[1]: x})
-            for n, x in enumerate(items, number)
-        )
-        number += len(items)
+        for position, own in enumerate(contexts):
+            if position > 0:
+                deck.copy(number - 1)
+            yield Address.of(Numbered("slide", number)), own
+            number += 1
 
 
-def _fill_part(package: Package, part: str, tagged: list[Paragraph], context: Context) -> None:
-    root, tags = package.changed(part), _Tags()
-    for passage in tagged:
-        tags.mark(passage)
-    tags.lift()
-    source = re.sub(
-        f"{_OPEN}(\\d+){_CLOSE}",
-        lambda m: tags.sources[int(m[1])],
-        etree.tostring(root, encoding="unicode"),
-    )
-    rendered = environment(finalize=_as_xml, **_DELIMITERS).from_string(source).render(context)
-    try:
-        filled = etree.fromstring(rendered, etree.XMLParser(resolve_entities=False))
-    except etree.XMLSyntaxError:
-        raise CannotEdit(
-            "A block's two tags are at different levels, such as one inside a table and one "
-            "outside. Put each in a paragraph, or a table row, of its own."
-        ) from None
-    root[:] = list(filled)
-    _tidy(root)
-
-
-def _tidy(root: Element) -> None:
-    """Put right what loops and values can leave, and Office would refuse."""
-    for table in [each for each in root.iter("{*}tbl") if each.find("{*}tr") is None]:
-        whole = next(table.iterancestors("{*}graphicFrame"), table)
-        whole.getparent().remove(whole)
-    drawings = list(root.iter("{*}docPr"))
-    seen: set[int] = set()
-    for each in drawings:
-        if int(each.get("id", 0)) in seen:
-            each.set("id", str(max(int(x.get("id", 0)) for x in drawings) + 1))
-        seen.add(int(each.get("id", 0)))
-    for node in [each for each in root.iter("{*}t") if re.search(r"[\n\t]", each.text or "")]:
-        set_text(node, node.text)
-    for holder in root.iter("{*}tc", "{*}txbxContent", "{*}txBody", "{*}hdr", "{*}ftr"):
-        if holder.find("{*}p") is None and holder.find("{*}txBody") is None:  # Office needs one.
-            like = holder[0] if tag_of(holder) == "txBody" else holder
-            etree.SubElement(holder, qualified(like, "p"))
-
-
-def _as_xml(value: object) -> str:
-    text = str(as_value(value)).replace("\r\n", "\n")
-    return escape(NOT_IN_XML.sub("", text))
-
-
-class _Tags:
-    def __init__(self) -> None:
-        self.sources: list[str] = []
-        self._blocks: list[tuple[Element, str]] = []
-
-    def mark(self, passage: Paragraph) -> None:
-        """Each tag, however many runs it is split over, becomes a mark in its first."""
-        for tag in reversed(list(TAG.finditer(straightened(passage.text)))):
-            is_block, inner = tag[0].startswith("{%"), tag[0][2:-2]
-            self.sources.append(f"\1{_UNIT.sub('', inner)}\2" if is_block else f"\3{inner}\4")
-            mark = f"{_OPEN}{len(self.sources) - 1}{_CLOSE}"
-            overwrite(spans_in(passage.element, *tag.span()), mark)
-            if is_block:
-                self._blocks.append((passage.element, mark))
-
-    def lift(self) -> None:
-        """A block tag that is alone in its row or paragraph takes that one's place."""
-        for paragraph, mark in self._blocks:
-            row = next(paragraph.iterancestors("{*}tr"), None)
-            unit = next(
-                (x for x in (row, paragraph) if x is not None and _holds_only(x, mark)), None
-            )
-            if unit is not None:
-                _put_before(unit, mark + (unit.tail or ""))
-                unit.getparent().remove(unit)
-            elif row is not None:
-                self._around_row(row)
-
-    def _around_row(self, row: Element) -> None:
-        """A loop that opens in a row's first cell and ends in its last repeats the row."""
-        cells = row.findall("{*}tc")
-        ends = re.fullmatch(
-            f"({_OPEN}(\\d+){_CLOSE}).*({_OPEN}(\\d+){_CLOSE})", _text_in(row), re.S
-        )
-        if not ends or ends[3] in _text_in(cells[0]):
-            return
-        opening, closing = (self.sources[int(ends[n])].strip("\1\2- ") for n in (2, 4))
-        is_closed_early = any(
-            self.sources[int(n)].strip("\1\2- ") == "endfor"
-            for n in re.findall(f"{_OPEN}(\\d+)", _text_in(cells[0]))
-        )
-        if opening.startswith("for ") and closing == "endfor" and not is_closed_early:
-            for node in row.iter("{*}t"):
-                node.text = (node.text or "").replace(ends[1], "").replace(ends[3], "")
-            _put_before(row, ends[1])
-            row.tail = ends[3] + (row.tail or "")
-
-
-def _holds_only(element: Element, mark: str) -> bool:
-    others = element.iter("{*}drawing", "{*}pict", "{*}object", "{*}sectPr", "{*}br")
-    return _text_in(element) == mark and next(others, None) is None
-
-
-def _text_in(element: Element) -> str:
-    return "".join(node.text or "" for node in element.iter("{*}t")).strip()
-
-
-def _put_before(element: Element, text: str) -> None:
-    if (previous := element.getprevious()) is None:
-        element.getparent().text = (element.getparent().text or "") + text
-    else:
-        previous.tail = (previous.tail or "") + text
+def _take_loop(slide: Story, context: Context) -> list[Context]:
+    """Remove a slide's loop, if it has one, and return a context for each time that it is shown."""
+    loops = [(each, loop) for each in slide.paragraphs if (loop := loop_in(each.text, "slide"))]
+    if not loops:
+        return [context]
+    slide.package.changed(slide.part)
+    paragraph, loop = loops[0]
+    overwrite(Runs(paragraph.element).spans(*loop.span()), "")
+    with explaining(str(paragraph.address), context):
+        return [{**context, loop[1]: item} for item in evaluated(loop[2], context)]

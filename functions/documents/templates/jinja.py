@@ -1,23 +1,119 @@
 """Jinja2 for Office files: sandboxed, strict about names, and with values that stay text."""
 
 import re
-from collections.abc import Iterator, Mapping
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from jinja2 import StrictUndefined, Undefined
+from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined
 from jinja2.sandbox import SandboxedEnvironment
 
+from functions.documents.paragraphs.markup import NOT_IN_XML
+from functions.documents.templates.tags import Tag, straightened, tags_in
 from ontology.errors import InvalidValue, OntologyError, listing
 
-TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
-_STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u00a0", "''\"\" ")
 Context = Mapping[str, Any]
 
+_RESERVED = re.compile("[\ufdd0-\ufdef]")
+"""Unicode keeps these for a program's own use. Here they stand for tags and for XML."""
 
-def straightened(text: str) -> str:
-    """Office curls the quotes inside a tag as they are typed."""
-    return TAG.sub(lambda tag: tag[0].translate(_STRAIGHT), text)
+
+def render(pieces: Sequence[str | Tag], context: Context) -> str:
+    """Run a template that is given as its tags and the text between them, which is only copied."""
+    sources = [each if isinstance(each, str) else _source_of(each) for each in pieces]
+    try:
+        return _ENVIRONMENT.from_string("".join(sources)).render(context)
+    except OntologyError:
+        raise
+    except Exception as error:  # Jinja's own, or any that an expression raises.
+        tag = _tag_at(_line_of(error), pieces, sources)
+        raise _failure(f"{tag.place}, at {tag}" if tag else "a tag", error, context) from None
+
+
+def evaluated(expression: str, context: Context) -> Any:
+    """Return the value of an expression, such as "items[0].price". Call it in `explaining`."""
+    value = _ENVIRONMENT.compile_expression(expression, undefined_to_none=False)(context)
+    return None if value is None else _checked(value)
+
+
+def only_placeholder(text: str, place: str) -> str | None:
+    """Return the expression of a text that is one placeholder and nothing else, or else None."""
+    text = text.strip()
+    match tags_in(text, place):
+        case [(0, end, tag)] if end == len(text) and tag.is_value:
+            return tag.source
+    return None
+
+
+def loop_in(text: str, unit: str) -> re.Match[str] | None:
+    """Find a tag such as `{%slide for item in items %}`. The groups are "item" and "items"."""
+    return re.search(rf"\{{%\s*{unit}\s+for\s+(\w+)\s+in\s+(.*?)%\}}", straightened(text))
+
+
+@contextmanager
+def explaining(place: str, context: Context) -> Iterator[None]:
+    """Turn an error in evaluating the template at this place into `InvalidValue`."""
+    try:
+        yield
+    except OntologyError:
+        raise
+    except Exception as error:  # Jinja's own, or any that an expression raises.
+        raise _failure(place, error, context) from None
+
+
+def _failure(place: str, error: Exception, context: Context) -> InvalidValue:
+    names = listing(sorted(map(str, context)), 30) or "nothing"
+    reason = error.message if isinstance(error, TemplateSyntaxError) else error
+    return InvalidValue(
+        f"The template fails in {place}: {str(reason).rstrip('.')}. The context has: {names}. "
+        "Correct the tag, or the context."
+    )
+
+
+def _source_of(tag: Tag) -> str:
+    """Each tag ends a line of the source, so that the line of an error tells its tag."""
+    if tag.is_value:
+        return f"\3 {tag.source}\n\4"
+    return f"\1 {tag.source}\n\2" if tag.source else "\5\n\6"
+
+
+def _line_of(error: Exception) -> int:
+    if isinstance(error, TemplateSyntaxError):
+        return error.lineno
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == "<template>"]
+    return lines[-1] if lines else 1
+
+
+def _tag_at(line: int, pieces: Sequence[str | Tag], sources: list[str]) -> Tag | None:
+    """Return the tag that starts on a line of the source, or else the last one before it."""
+    reached, last = 1, None
+    for piece, source in zip(pieces, sources, strict=True):
+        if isinstance(piece, Tag) and reached <= line:
+            last = piece
+        reached += source.count("\n")
+    return last
+
+
+def _checked(value: Any) -> Any:
+    if isinstance(value, Undefined):
+        return str(value)  # Which raises.
+    if callable(value):
+        raise TypeError(f"{getattr(value, '__name__', 'it')} is a function: call it, with ()")
+    if hasattr(value, "unescape"):  # After |e, which is needless, since all values are text.
+        return value.unescape()
+    return value
+
+
+def _as_text(value: Any) -> str:
+    text = "" if value is None else str(_checked(value))
+    return _RESERVED.sub("", NOT_IN_XML.sub("", re.sub(r"\r\n?|\v", "\n", text)))
+
+
+def _for_field_code(value: Any) -> str:
+    """Escape a value, so that it cannot end the quoted argument that it is put in."""
+    return re.sub(r'["\\]', r"\\\g<0>", _as_text(value))
 
 
 class _Environment(SandboxedEnvironment):
@@ -28,39 +124,16 @@ class _Environment(SandboxedEnvironment):
         return super().getattr(obj, attribute)
 
 
-def environment(**options: Any) -> SandboxedEnvironment:
-    options.setdefault("finalize", as_value)
-    return _Environment(undefined=StrictUndefined, keep_trailing_newline=True, **options)
-
-
-def as_value(value: Any) -> Any:
-    if isinstance(value, Undefined):
-        return str(value)  # Which raises.
-    if callable(value):
-        raise TypeError(f"{getattr(value, '__name__', 'it')} is a function: call it, with ()")
-    if hasattr(value, "unescape"):  # After |e, which is needless, since all values are text.
-        return value.unescape()
-    return "" if value is None else value
-
-
-def evaluated(expression: str, context: Context) -> Any:
-    value = environment().compile_expression(expression, undefined_to_none=False)(context)
-    return None if value is None else as_value(value)
-
-
-def loop_in(text: str, unit: str) -> re.Match[str] | None:
-    """Such as `{%slide for item in items %}`: its variable, and its expression."""
-    return re.search(rf"\{{%\s*{unit}\s+for\s+(\w+)\s+in\s+(.*?)%\}}", straightened(text))
-
-
-@contextmanager
-def explaining(where: str, context: Context) -> Iterator[None]:
-    try:
-        yield
-    except OntologyError:
-        raise
-    except Exception as error:  # Jinja's own, or any that an expression raises.
-        raise InvalidValue(
-            f"The template fails in {where}: {error}. The context has: "
-            f"{listing(sorted(context), 30) or 'nothing'}. Correct the tag, or the context."
-        ) from None
+# The delimiters are control codes, which XML cannot hold, so no text of a file is read as a tag.
+_ENVIRONMENT = _Environment(
+    block_start_string="\1",
+    block_end_string="\2",
+    variable_start_string="\3",
+    variable_end_string="\4",
+    comment_start_string="\5",
+    comment_end_string="\6",
+    undefined=StrictUndefined,
+    keep_trailing_newline=True,
+    finalize=_as_text,
+)
+_ENVIRONMENT.filters["for_field_code"] = _for_field_code

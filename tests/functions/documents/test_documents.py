@@ -204,14 +204,14 @@ def test_reapply_refuses_by_name_what_it_cannot_carry(change, said):
 def test_a_document_is_filled_across_runs_with_repeated_rows():
     document = docx.Document()
     greeting = document.add_paragraph("Dear {{ na")
-    greeting.add_run("me }}, {# kept #}").bold = True
+    greeting.add_run("me }}, {# dropped #}").bold = True
     table = document.add_table(4, 2)
     texts = ["{%tr for x in items %}", "", "{{ x }}", "{{ loop.index }}", "{%tr endfor %}", ""]
     texts += ["{% for x in items %}{{ x }}", "!{% endfor %}"]
     for cell, text in zip(table._cells, texts, strict=True):
         cell.text = text
     set_to = documents.fill(template := saved(document), {"name": "<b>{{ 7*7 }}", "items": "ab"})
-    assert runs(set_to) == [("Dear <b>{{ 7*7 }}", None), (", {# kept #}", True)]
+    assert runs(set_to) == [("Dear <b>{{ 7*7 }}", None), (", ", True)]
     [table] = docx.Document(BytesIO(set_to.data)).tables
     assert ["".join(x.text for x in row.cells) for row in table.rows] == ["a1", "b2", "a!", "b!"]
     with pytest.raises(OntologyError, match="'name' is undefined"):

@@ -1,0 +1,81 @@
+"""Marks the tags that are not in a paragraph's text: in alternative text, fields and links."""
+
+import re
+from dataclasses import replace
+from urllib.parse import quote, unquote
+
+from functions.documents.copying import Listing, relationship_attributes
+from functions.documents.opc.xml import XML_SPACE, Element, qualified
+from functions.documents.paragraphs.story import Story
+from functions.documents.templates.marks import Marks
+from functions.documents.templates.tags import TAG_START, Found, tags_in
+from functions.documents.word.editing.fields import Fields
+
+_DESCRIPTIONS = {"descr", "title", "alt", "tooltip"}
+_TARGET = "ontofn-target"
+"""A temporary attribute of a link, which holds its address while that is filled."""
+_ESCAPED_TAG = re.compile(r"%7b%7b.*?%7d%7d|%7b%25.*?%25%7d", re.IGNORECASE)
+
+
+def mark_attributes(story: Story, marks: Marks) -> None:
+    """Replace by marks the tags in a story's alternative texts, field codes and link targets."""
+    _mark_descriptions(story, marks)
+    _mark_field_codes(story, marks)
+    _mark_links(story, marks)
+
+
+def relate_links(story: Story) -> None:
+    """Give each link whose address was filled a relationship to that address."""
+    links = story.root.findall(f".//*[@{_TARGET}]")
+    if not links:
+        return
+    listing = Listing(story.package, story.part)
+    name = story.package.relationship_attribute("id")
+    for link in links:
+        address = quote(link.attrib.pop(_TARGET).strip(), safe="%/:?#[]@!$&'()*+,;=\\")
+        link.set(name, listing.add_like(link.get(name, ""), address))
+
+
+def _mark_descriptions(story: Story, marks: Marks) -> None:
+    for element in story.root.xpath("//*[@*[contains(., '{{') or contains(., '{%')]]"):
+        for name, text in element.items():
+            if name.rpartition("}")[2] in _DESCRIPTIONS:
+                place = f"the description at {story.address_of(element)}"
+                element.set(name, marks.marked(text, tags_in(text, place)))
+
+
+def _mark_field_codes(story: Story, marks: Marks) -> None:
+    for field in Fields(story.root).all:
+        if TAG_START.search(field.code):
+            first, *others = field.code_nodes
+            first.text = _marked_code(field.code, story, first, marks)
+            first.set(XML_SPACE, "preserve")
+            for each in others:
+                each.text = ""
+    for simple in story.root.iter("{*}fldSimple"):
+        if TAG_START.search(code := simple.get(name := qualified(simple, "instr"), "")):
+            simple.set(name, _marked_code(code, story, simple, marks))
+
+
+def _marked_code(code: str, story: Story, element: Element, marks: Marks) -> str:
+    found = tags_in(code, f"the field at {story.address_of(element)}")
+    return marks.marked(code, map(_escaping, found))
+
+
+def _escaping(found: Found) -> Found:
+    if not found.tag.is_value:
+        return found
+    return found._replace(tag=replace(found.tag, source=f"({found.tag.source})|for_field_code"))
+
+
+def _mark_links(story: Story, marks: Marks) -> None:
+    """Word saves the braces of a tag in a link's address as percent escapes."""
+    links = (each for each in story.package.relationships(story.part) if each.is_external)
+    targets = {x.id: _ESCAPED_TAG.sub(lambda tag: unquote(tag[0]), x.target) for x in links}
+    tagged = {id: target for id, target in targets.items() if TAG_START.search(target)}
+    if not tagged:
+        return
+    for element, name in relationship_attributes(story.package, story.root.iter("{*}*")):
+        if name.endswith("}id") and (target := tagged.get(element.get(name, ""))):
+            found = tags_in(target, f"the link at {story.address_of(element)}")
+            element.set(_TARGET, marks.marked(target, found))

@@ -1,0 +1,242 @@
+"""Moves the tags of each block to one level of the XML, so that the block holds whole elements.
+
+A tag at the edge of a paragraph, a row or a shape moves out of it, and one that is alone in it
+takes its place. Only a block that starts or ends in the middle of a paragraph joins two paragraphs.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from lxml import etree
+
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.xml import Element, ancestor_of, parent_of, remove, tag_of
+from functions.documents.paragraphs.runs import is_properties, split_before
+from functions.documents.templates.marks import MARK, Marks
+from functions.documents.templates.tags import Tag, blocks_of
+
+_CAN_BE_SPLIT = {"r", "fld", "hyperlink", "ins", "moveTo", "smartTag", "dir", "bdo"}
+_CAN_BE_LEFT = {"p", "tr", "tbl", "sdt", "customXml", "fldSimple", "sp", "grpSp", "graphicFrame"}
+_INSIDE_THEIR_OWNER = {"tc", "txBody", "sdtContent", "graphicData", "graphic"}
+_CONTENT = {
+    *("br", "sym", "fldChar", "del", "footnoteReference", "endnoteReference", "oMath", "tr"),
+    *("drawing", "pict", "object", "pic", "sp", "cxnSp", "graphicFrame", "altChunk"),
+}
+
+
+def arrange_blocks(root: Element, marks: Marks) -> None:
+    """Put the statements of a marked tree where they give well-formed XML, or refuse."""
+    _Blocks(root, marks).arrange()
+
+
+class _Blocks:
+    def __init__(self, root: Element, marks: Marks) -> None:
+        self._root = root
+        self._marks = marks
+        self._joining: set[Element] = set()
+        """The markers that must stay inside their paragraphs."""
+
+    def arrange(self) -> None:
+        for node in self._nodes_to_split():
+            self._turn_into_markers(node)
+        for block in reversed(self._blocks()):
+            if self._is_condition_across_cells(block):
+                self._repeat_in_each_cell(block)
+        for block in self._blocks():
+            self._level(block)
+        for block in self._blocks():
+            self._drop_empty_holders(block)
+
+    def _nodes_to_split(self) -> list[Element]:
+        """Return the text nodes with statements, but for those whose blocks are all within them."""
+        nodes = self._root.iter("{*}t", "{*}text")
+        homes = {tag: node for node in nodes for tag in self._marks.tags_in(node.text)}
+        found: list[Element] = []
+        for block in blocks_of(homes):
+            own = list(dict.fromkeys(homes[tag] for tag in block))
+            if len(own) > 1 and (block[0].keyword == "call" or any(map(_is_outside_runs, own))):
+                raise _misplaced(block[0], block[-1])
+            if len(own) > 1 or self._is_only_statements(own[0]):
+                found += own
+        return list(dict.fromkeys(found))
+
+    def _is_only_statements(self, node: Element) -> bool:
+        text = MARK.sub("", node.text or "")
+        has_values = any(tag.is_value for tag in self._marks.tags_in(node.text))
+        return not (text.strip() or has_values or _is_outside_runs(node))
+
+    def _turn_into_markers(self, node: Element) -> None:
+        """Cut a text node and its run at each statement, which becomes a marker between runs."""
+        text = node.text or ""
+        for mark in reversed(list(MARK.finditer(text))):
+            if not (tag := self._marks.tags[int(mark[1])]).is_value:
+                if text[mark.end() :]:
+                    node.addnext(tail := node.makeelement(node.tag, node.attrib))
+                    tail.text = text[mark.end() :]
+                node.addnext(marker := self._marks.marker_for(tag))
+                node.text = text = text[: mark.start()]
+                _split_at(marker)
+        if not text:
+            run = parent_of(node)
+            remove(node)
+            _remove_if_empty(run)
+
+    def _blocks(self) -> list[list[Element]]:
+        markers = {self._tag(each): each for each in _markers_in(self._root)}
+        return [[markers[tag] for tag in block] for block in blocks_of(markers)]
+
+    def _tag(self, marker: Element) -> Tag:
+        return self._marks.tags_in(marker.text)[0]
+
+    # A condition that covers some of a row's cells empties them, since the columns must stay.
+
+    def _is_condition_across_cells(self, block: list[Element]) -> bool:
+        row = ancestor_of(block[0], "tr")
+        if row is None or self._tag(block[0]).keyword != "if":
+            return False
+        if any(ancestor_of(each, "tr") is not row for each in block):
+            return False
+        is_whole_row = len(block) == 2 and not (
+            self._has_content(_before(block[0], row)) or self._has_content(_after(block[1], row))
+        )
+        return not is_whole_row and ancestor_of(block[0], "tc") is not ancestor_of(block[-1], "tc")
+
+    def _repeat_in_each_cell(self, block: list[Element]) -> None:
+        row = ancestor_of(block[0], "tr")
+        cells = [] if row is None else [x for x in row.iter("{*}tc") if ancestor_of(x, "tr") is row]
+        passed: list[Tag] = []
+        for cell in cells:
+            paragraphs = [x for x in cell.iter("{*}p") if ancestor_of(x, "tc", "p") is cell]
+            if not paragraphs:
+                continue
+            first = sum(tag_of(each) == "pPr" for each in paragraphs[0])
+            paragraphs[0][first:first] = [self._marks.marker_for(replace(x)) for x in passed]
+            passed += [self._tag(each) for each in block if ancestor_of(each, "tc") is cell]
+            if len(passed) == len(block):
+                return
+            if passed:
+                paragraphs[-1].append(self._marks.marker_for(replace(self._tag(block[-1]))))
+
+    # Bringing a block's markers under one parent
+
+    def _level(self, block: list[Element]) -> None:
+        while len({parent_of(each) for each in block}) > 1:
+            if self._joins_paragraphs(block):
+                self._joining.update(block)
+                return
+            deepest = max(block, key=lambda marker: sum(1 for _ in marker.iterancestors()))
+            if not self._lift(deepest):
+                raise _misplaced(self._tag(block[0]), self._tag(block[-1]))
+
+    def _joins_paragraphs(self, block: list[Element]) -> bool:
+        paragraphs = [parent_of(each) for each in block]
+        if {tag_of(each) for each in paragraphs} != {"p"}:
+            return False
+        return len({parent_of(each) for each in paragraphs}) == 1 and any(
+            self._has_content(_before(marker, paragraph))
+            and self._has_content(_after(marker, paragraph))
+            for marker, paragraph in zip(block, paragraphs, strict=True)
+        )
+
+    def _lift(self, marker: Element) -> bool:
+        """Move a marker out of what holds it. Return False if it is in the middle of that."""
+        if tag_of(parent_of(marker)) in _CAN_BE_SPLIT:
+            _split_at(marker)
+            return True
+        if tag_of(holder := _holder_of(marker)) not in _CAN_BE_LEFT:
+            return False
+        is_first = not self._has_content(_before(marker, holder))
+        is_last = not self._has_content(_after(marker, holder))
+        markers = list(_markers_in(holder))
+        if is_first and is_last and holder.find(".//{*}sectPr") is None:
+            _replace_by_markers(holder)
+        elif is_last and (not is_first or self._tag(marker).opens_block):
+            for each in reversed(markers[markers.index(marker) :]):
+                holder.addnext(each)
+        elif is_first:
+            for each in markers[: markers.index(marker) + 1]:
+                holder.addprevious(each)
+        return is_first or is_last
+
+    def _drop_empty_holders(self, block: list[Element]) -> None:
+        """Remove the paragraph, and the row, that hold nothing but this block's tags."""
+        for name in ("p", "tr"):
+            holder = ancestor_of(block[0], name)
+            if holder is None or any(ancestor_of(each, name) is not holder for each in block):
+                return
+            if self._has_content(holder) or holder.find(".//{*}sectPr") is not None:
+                return
+            _replace_by_markers(holder)
+
+    def _has_content(self, elements: Iterable[Element]) -> bool:
+        for element in (each for top in elements if not is_properties(top) for each in top.iter()):
+            name = tag_of(element)
+            is_text = name == "t" and (element.text or "").strip()
+            if is_text or name in _CONTENT or element in self._joining:
+                return True
+        return False
+
+
+def _markers_in(element: Element) -> Iterator[Element]:
+    return (x for x in element.iter(etree.ProcessingInstruction) if MARK.fullmatch(x.text or ""))
+
+
+def _is_outside_runs(node: Element) -> bool:
+    return tag_of(parent_of(node)) not in ("r", "fld")
+
+
+def _holder_of(marker: Element) -> Element:
+    """Return the smallest thing round a marker that a block can repeat or leave out."""
+    holder = parent_of(marker)
+    while tag_of(holder) in _INSIDE_THEIR_OWNER or _is_among_cells(holder):
+        holder = parent_of(holder)
+    frame = ancestor_of(holder, "graphicFrame") if tag_of(holder) == "tbl" else None
+    return holder if frame is None else frame
+
+
+def _is_among_cells(element: Element) -> bool:
+    return tag_of(element) in ("sdt", "customXml") and tag_of(parent_of(element)) == "tr"
+
+
+def _before(marker: Element, holder: Element) -> Iterator[Element]:
+    return _beside(marker, holder, preceding=True)
+
+
+def _after(marker: Element, holder: Element) -> Iterator[Element]:
+    return _beside(marker, holder, preceding=False)
+
+
+def _beside(element: Element, holder: Element, *, preceding: bool) -> Iterator[Element]:
+    while element is not holder:
+        yield from element.itersiblings(preceding=preceding)
+        element = parent_of(element)
+
+
+def _split_at(marker: Element) -> None:
+    parent = parent_of(marker)
+    if (following := marker.getnext()) is not None:
+        split_before(following)
+    parent.addnext(marker)
+    _remove_if_empty(parent)
+
+
+def _remove_if_empty(element: Element) -> None:
+    if all(map(is_properties, element)):
+        remove(element)
+
+
+def _replace_by_markers(holder: Element) -> None:
+    """Remove an element, but for its markers and the ends of bookmarks."""
+    for each in list(
+        holder.iter(etree.ProcessingInstruction, "{*}bookmarkStart", "{*}bookmarkEnd")
+    ):
+        holder.addprevious(each)
+    remove(holder)
+
+
+def _misplaced(opener: Tag, closer: Tag) -> CannotEdit:
+    return CannotEdit(
+        f"{opener} at {opener.place} and {closer} at {closer.place} are at different levels, so "
+        "the block would hold only a part of a table, a text box or a shape. Put both in one cell "
+        "or box, or give each a paragraph or a table row of its own, at the same level."
+    )

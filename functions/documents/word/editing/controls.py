@@ -1,0 +1,127 @@
+"""A content control, which keeps a date, a choice or a tick beside the text that it shows."""
+
+from dataclasses import dataclass
+
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    is_true,
+    qualified,
+    remove,
+    tag_of,
+    word_attribute,
+)
+from functions.documents.paragraphs.paragraph import is_deleted, text_of
+from functions.documents.word.editing.dates import date_in, formatted
+
+_DEFAULT_DATE_FORMAT = "M/d/yyyy"
+_DEFAULT_TICKS = {"checkedState": "2612", "uncheckedState": "2610"}
+
+
+@dataclass(frozen=True)
+class Control:
+    element: Element
+    """Its `sdt`."""
+
+    def setting(self, *names: str) -> Element | None:
+        """Return the first of its properties that has one of these names."""
+        found = (self.element.find(f"{{*}}sdtPr/{{*}}{name}") for name in names)
+        return next((each for each in found if each is not None), None)
+
+    @property
+    def paragraphs(self) -> list[Element]:
+        """Its paragraphs or, for a control inside a paragraph, the element that holds its runs."""
+        content = self.element.findall("{*}sdtContent")
+        holder = ancestor_of(self.element, "p", "txbxContent")
+        if holder is not None and tag_of(holder) == "p":
+            return content
+        return [paragraph for each in content for paragraph in each.iter("{*}p")]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(text_of, self.paragraphs))
+
+    @property
+    def has_unlisted_choice(self) -> bool:
+        """Whether it is a drop-down list, and shows a text that is none of its choices."""
+        return self.setting("dropDownList") is not None and self.text not in self._choices()
+
+    def stop_prompting(self, placeholder_styles: set[str]) -> None:
+        """Make its text a value, if it was a prompt such as "Click here to enter text"."""
+        if (flag := self.setting("showingPlcHdr")) is None:
+            return
+        remove(flag)
+        for style in self.element.findall("{*}sdtContent//{*}rPr/{*}rStyle"):
+            if word_attribute(style) in placeholder_styles and not is_deleted(style):
+                remove(style)
+
+    def adopt_text(self) -> str:
+        """Make its date, choice or tick agree with its text. Return the value to store for it."""
+        text = self.text
+        if (calendar := self.setting("date")) is not None:
+            return _adopt_date(calendar, text)
+        if (box := self.setting("checkbox")) is not None:
+            return _adopt_tick(box, text)
+        if (choices := self.setting("dropDownList", "comboBox")) is not None:
+            value = self._choices().get(text, text)
+            choices.set(qualified(choices, "lastValue"), value)
+            return value
+        return text
+
+    def text_for(self, value: str) -> str:
+        """Return what the control shows for a stored value."""
+        if (calendar := self.setting("date")) is not None:
+            day = date_in(value, "")
+            return formatted(day, _date_format(calendar)) if day else value
+        if (box := self.setting("checkbox")) is not None:
+            return _tick(box, "checkedState" if is_true(value) else "uncheckedState")
+        return next((text for text, each in self._choices().items() if each == value), value)
+
+    def _choices(self) -> dict[str, str]:
+        """Return the value of each choice, by its text."""
+        choices = {}
+        for item in self.element.iterfind("{*}sdtPr/*/{*}listItem"):
+            value = word_attribute(item, "value") or ""
+            choices[word_attribute(item, "displayText") or value] = value
+        return choices
+
+
+def placeholder_styles(package: Package) -> set[str]:
+    """Return the ids of the grey style of prompts, which Word spells in the author's language."""
+    ids = {"PlaceholderText"}
+    for part in package.related(package.main, "styles"):
+        for style in package.xml(part).iterfind("{*}style"):
+            if (word_attribute(style.find("{*}name")) or "").lower() == "placeholder text":
+                ids.add(word_attribute(style, "styleId") or "")
+    return ids
+
+
+def _date_format(calendar: Element) -> str:
+    return word_attribute(calendar.find("{*}dateFormat")) or _DEFAULT_DATE_FORMAT
+
+
+def _adopt_date(calendar: Element, text: str) -> str:
+    """Without a `fullDate`, Word leaves a text that is no date as it is."""
+    full_date = qualified(calendar, "fullDate")
+    if (day := date_in(text, _date_format(calendar))) is None:
+        calendar.attrib.pop(full_date, "")
+        return text
+    moment = f"{day.isoformat()}T00:00:00Z"
+    calendar.set(full_date, moment)
+    stored_as = word_attribute(calendar.find("{*}storeMappedDataAs"))
+    return {"text": text, "date": day.isoformat()}.get(stored_as or "", moment)
+
+
+def _adopt_tick(box: Element, text: str) -> str:
+    is_ticked = text not in (_tick(box, "uncheckedState"), "")
+    for flag in box.iterfind("{*}checked"):
+        flag.set(qualified(flag, "val"), "1" if is_ticked else "0")
+    return "true" if is_ticked else "false"
+
+
+def _tick(box: Element, state: str) -> str:
+    try:
+        return chr(int(word_attribute(box.find(f"{{*}}{state}")) or "", 16))
+    except (ValueError, OverflowError):
+        return chr(int(_DEFAULT_TICKS[state], 16))

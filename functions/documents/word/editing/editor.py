@@ -1,0 +1,174 @@
+"""Edits a Word document's text, and keeps its content controls and their data in step."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from lxml import etree
+
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, qualified, remove
+from functions.documents.paragraphs.editor import TextEditor
+from functions.documents.paragraphs.runs import Runs, Span, can_overwrite, overwrite
+from functions.documents.paragraphs.story import Story
+from functions.documents.stories import stories_of
+from functions.documents.word.editing.bindings import BoundValue, Stores
+from functions.documents.word.editing.controls import Control, placeholder_styles
+from functions.documents.word.editing.fields import Fields
+from functions.documents.word.editing.revisions import Reviser
+from ontology.errors import brief, listing
+
+_HOLD_NO_TEXT_VALUE = ("repeatingSection", "picture")
+
+
+def fields_by_story(package: Package) -> dict[str, Fields]:
+    """Return the fields of each story, by its part. This is a `Package.view`."""
+    return {story.part: Fields(story.root) for story in package.view(stories_of)}
+
+
+class DocumentEditor(TextEditor):
+    """With an `author`, the edits are tracked changes in that name."""
+
+    def __init__(self, package: Package, author: str | None = None) -> None:
+        super().__init__(package)
+        self._reviser = None if author is None else Reviser(package, author)
+        self._controls: dict[Control, Story] = {}
+
+    def write(self, story: Story, spans: list[Span], new: str) -> None:
+        for span in spans:
+            self._record_controls(story, span.node)
+        self.record(story, self._rewrite(story, spans, new), new)
+
+    def record(self, story: Story, node: Element, text: str = "") -> None:
+        super().record(story, node, text)
+        self._record_controls(story, node)
+
+    def finish(self) -> Iterator[str]:
+        yield from self._notes_on_fields()
+        values = {control: self._settle(control) for control in self._controls}
+        for control in self._shown(values):
+            if control.has_unlisted_choice:
+                yield (
+                    f"{brief(control.text)} is not among the choices of the drop-down list at "
+                    f"{self._place(control)}. Use one, or add a w:listItem with python-docx."
+                )
+        if unbound := self._shown(self._store(values)):
+            yield (
+                f"The content control at {_listed([self._place(each) for each in unbound])} is no "
+                "longer bound to the document's data, from which Word would reload other text."
+            )
+
+    def _record_controls(self, story: Story, node: Element) -> None:
+        for each in node.iterancestors("{*}sdt"):
+            self._controls[Control(each)] = story
+
+    def _rewrite(self, story: Story, spans: list[Span], new: str) -> Element:
+        self.package.changed(story.part)
+        if self._reviser is None:
+            return overwrite(spans, new)
+        if not self._reviser.can_revise(spans):
+            raise CannotEdit(
+                f"The match at {story.address_of(spans[0].node)} is in a chart, SmartArt or an "
+                "equation, where changes cannot be tracked. Replace it with track=False, or match "
+                "a longer passage that is only in the text."
+            )
+        return self._reviser.revise(spans, new)
+
+    def _notes_on_fields(self) -> Iterator[str]:
+        fields = self.package.view(fields_by_story)
+        edits = [(new, fields[new.story.part].updated_around(new.node)) for new in self._written]
+        # A field that quotes the document stays right if what it quotes got the same edit.
+        outside = {new.text for new, field in edits if field is None}
+        places = [
+            f"{story.address_of(node)} ({field.kind})"
+            for (story, node, text), field in edits
+            if field and not story.is_copy(node)
+            if not (field.quotes_the_document and text in outside)
+        ]
+        if places:
+            yield (
+                f"The text at {_listed(places)} is a field's result, which Word works out anew "
+                "when it updates fields. Change what the field reads as well, or lock it: with "
+                "python-docx, set w:fldLock to 1 on its w:fldSimple or its first w:fldChar."
+            )
+
+    def _settle(self, control: Control) -> str:
+        """Make a control's properties agree with its new text, and return its value."""
+        if control.setting("showingPlcHdr") is not None:
+            control.stop_prompting(self.package.view(placeholder_styles))
+        return control.adopt_text()
+
+    def _store(self, values: dict[Control, str]) -> list[Control]:
+        """Write the values of bound controls to their data. Return those that had to be unbound."""
+        bindings = {x: binding for x in values if (binding := _binding_of(x)) is not None}
+        if not bindings:
+            return []
+        stores, unbound = Stores(self.package), []
+        stored: dict[BoundValue, str] = {}
+        for control, binding in bindings.items():
+            if (target := stores.find_or_add(binding)) is None:
+                continue
+            is_rich_text = "<pkg:package" in target.read()
+            if is_rich_text or not _agrees(control, values[control], stored.get(target)):
+                remove(binding)
+                unbound.append(control)
+            elif target not in stored:
+                stored[target] = values[control]
+                target.write(self.package, values[control])
+        for target, others in self._unedited_controls(stores).items():
+            if target in stored:
+                for story, control in others:
+                    self._show(story, control, control.text_for(stored[target]))
+        return unbound
+
+    def _unedited_controls(self, stores: Stores) -> dict[BoundValue, list[tuple[Story, Control]]]:
+        found = defaultdict(list)
+        for story in self.package.view(stories_of):
+            for control in map(Control, story.root.iter("{*}sdt")):
+                binding = None if control in self._controls else _binding_of(control)
+                if binding is not None and (target := stores.find(binding)):
+                    found[target].append((story, control))
+        return found
+
+    def _show(self, story: Story, control: Control, text: str) -> None:
+        """Give a control the text that Word would load into it, so that every reader agrees."""
+        if not text or text == control.text:
+            return
+        self.package.changed(story.part)
+        for paragraph in control.paragraphs:
+            runs = Runs(paragraph)
+            if not runs.text and text:
+                _add_blank_run(paragraph)
+                runs = Runs(paragraph)
+            if runs.text and can_overwrite(spans := runs.spans(0, len(runs.text))):
+                self._rewrite(story, spans, text)
+                text = ""
+        self._settle(control)
+        for each in story.paragraphs:
+            each.refresh()
+
+    def _shown(self, controls: Iterable[Control]) -> list[Control]:
+        return [each for each in controls if not self._controls[each].is_copy(each.element)]
+
+    def _place(self, control: Control) -> str:
+        first = next(iter(control.paragraphs), control.element)
+        return str(self._controls[control].address_of(first))
+
+
+def _binding_of(control: Control) -> Element | None:
+    has_value = control.setting(*_HOLD_NO_TEXT_VALUE) is None
+    return control.setting("dataBinding") if has_value else None
+
+
+def _agrees(control: Control, value: str, stored: str | None) -> bool:
+    """Return whether a control can share its data with one whose value has been stored."""
+    return stored in (None, value) or control.text == control.text_for(stored or "")
+
+
+def _add_blank_run(paragraph: Element) -> None:
+    run = etree.SubElement(paragraph, qualified(paragraph, "r"))
+    etree.SubElement(run, qualified(paragraph, "t")).text = " "
+
+
+def _listed(places: list[str]) -> str:
+    return listing(list(dict.fromkeys(places)), separator="; ")

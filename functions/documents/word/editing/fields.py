@@ -1,0 +1,121 @@
+"""Finds the fields whose results an edit has changed, and mends fields that were cut in two."""
+
+import re
+from dataclasses import dataclass, field
+
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    is_true,
+    parent_of,
+    tag_of,
+    word_attribute,
+)
+from functions.documents.paragraphs.markup import markup_of
+
+_KEEP_THEIR_RESULT = {"", "HYPERLINK", "FORMTEXT", "MACROBUTTON", "GOTOBUTTON", "CONTROL"}
+_QUOTE_THE_DOCUMENT = {"REF", "TOC", "STYLEREF"}
+_ASKS_FOR_A_NUMBER = re.compile(r"\\[nrwp]\b")
+
+
+@dataclass(eq=False)
+class Field:
+    """A field, with the elements that have been read of it so far."""
+
+    start: Element
+    """Its `fldSimple`, or its first `fldChar`."""
+    code_nodes: list[Element] = field(default_factory=list)
+    separator: Element | None = None
+
+    @property
+    def code(self) -> str:
+        own = word_attribute(self.start, "instr")
+        return own or "".join(each.text or "" for each in self.code_nodes)
+
+    @property
+    def kind(self) -> str:
+        """The first word of its code, such as "REF"."""
+        return next(iter(self.code.split()), "").upper()
+
+    @property
+    def is_updated(self) -> bool:
+        """Whether Word works out its result anew when it updates fields."""
+        is_locked = is_true(word_attribute(self.start, "fldLock"))
+        return not is_locked and self.kind not in _KEEP_THEIR_RESULT
+
+    @property
+    def quotes_the_document(self) -> bool:
+        """Whether its result is a copy of other text in the document, such as a heading."""
+        is_number = self.kind != "TOC" and _ASKS_FOR_A_NUMBER.search(self.code)
+        return self.kind in _QUOTE_THE_DOCUMENT and not is_number
+
+
+class Fields:
+    """The fields of a story that are made of `fldChar`s, which need not share a paragraph."""
+
+    def __init__(self, root: Element) -> None:
+        self.all: list[Field] = []
+        self.strays: list[Element] = []
+        """The characters and code of fields that lack a beginning or an end."""
+        self._open_at_paragraph: dict[Element, tuple[Field, ...]] = {}
+        self._open_after: dict[Element, tuple[Field, ...]] = {}
+        if next(root.iter("{*}fldChar", "{*}instrText"), None) is not None:
+            self._read(root)
+
+    def updated_around(self, node: Element) -> Field | None:
+        """Return the innermost field that holds a text node, and whose result Word updates."""
+        simple = [Field(each) for each in node.iterancestors("{*}fldSimple")]
+        around = [*simple, *reversed(self._open_at(node))]
+        return next((each for each in around if each.is_updated), None)
+
+    def _open_at(self, node: Element) -> tuple[Field, ...]:
+        paragraph = ancestor_of(node, "p")
+        if paragraph is None or not self.all:
+            return ()
+        fields = self._open_at_paragraph.get(paragraph, ())
+        if paragraph.find(".//{*}fldChar") is not None:
+            for each in paragraph.iter("{*}fldChar", node.tag):
+                if each is node:
+                    break
+                fields = self._open_after.get(each, fields)
+        return fields
+
+    def _read(self, root: Element) -> None:
+        fields: tuple[Field, ...] = ()
+        for element in root.iter("{*}p", "{*}fldChar", "{*}instrText"):
+            if tag_of(element) == "p":
+                self._open_at_paragraph[element] = fields
+            else:
+                fields = self._open_after[element] = self._after(element, fields)
+        for each in fields:
+            self.strays += [each.start, *each.code_nodes]
+            if each.separator is not None:
+                self.strays.append(each.separator)
+
+    def _after(self, element: Element, fields: tuple[Field, ...]) -> tuple[Field, ...]:
+        """Return the fields that are open after a `fldChar` or an `instrText`."""
+        kind = word_attribute(element, "fldCharType")
+        if kind == "begin":
+            self.all.append(Field(element))
+            return (*fields, self.all[-1])
+        if fields and kind == "end":
+            return fields[:-1]
+        if not fields or (fields[-1].separator is not None and kind == "separate"):
+            self.strays.append(element)
+        elif kind == "separate":
+            fields[-1].separator = element
+        else:
+            fields[-1].code_nodes.append(element)
+        return fields
+
+
+def unlink_cut_fields(root: Element) -> list[Element]:
+    """Turn each field that lacks a beginning or an end into its result, as plain text.
+
+    Return what held the elements that were removed.
+    """
+    holders = []
+    for element in Fields(root).strays:
+        holders.append(parent_of(parent_of(element)))
+        markup_of(element).remove(element)
+    return holders
