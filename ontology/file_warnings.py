@@ -65,10 +65,8 @@ def _remarks(diff: "FileDiff") -> Iterator[str]:
     for each in diff.problems:
         if each.severity == "damage":
             yield f" does not open in Office, or needs a repair. {each.address}: {each.message}"
-    if diff.failure and diff.is_new:
-        yield f" was not checked. {diff.failure}"
-    elif diff.failure:
-        yield f" was not compared with its earlier version, so anything may differ. {diff.failure}"
+    if diff.failure:
+        yield _failure(diff)
     if diff.losses:
         yield _loss(diff)
     yield from (f": {each}" for each in diff.warnings)
@@ -77,6 +75,14 @@ def _remarks(diff: "FileDiff") -> Iterator[str]:
 
 def _notes(diff: "FileDiff") -> list[str]:
     return [f": {each}" for each in diff.notes]
+
+
+def _failure(diff: "FileDiff") -> str:
+    if diff.is_new:
+        return f" was not checked. {diff.failure}"
+    is_explained = any(each.message == diff.failure for each in diff.problems)
+    cause = "" if is_explained else f" {diff.failure}"
+    return f" was not compared with its earlier version, so anything may differ.{cause}"
 
 
 def _loss(diff: "FileDiff") -> str:

@@ -89,7 +89,7 @@ class BatchRunner:
             closing(ReusedWorker(self.runner.sandbox)) as inspector,
             suppress(Cancelled),
         ):
-            reusing = replace(self.runner.inspector, sandbox=inspector)
+            reusing = replace(self.runner.inspector, sandbox=inspector, workers=1)
             runner = replace(self.runner, sandbox=worker, inspector=reusing)
             open_items = batch.open_items(positions)
             count_done(len(positions) - len(open_items))

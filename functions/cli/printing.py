@@ -4,23 +4,18 @@ import json
 import sys
 import textwrap
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import click
 
 from functions.actions.outcome import Outcome
 from functions.cli.framework import Options
-from functions.cli.shared_options import ChangesRequest
 from functions.present.file_changes import changes_as_json, page_title, whole_line
 from functions.present.json_data import to_json_data
 from functions.present.json_output import entry_as_json, result_as_json
 from functions.present.text import entry_line, headline, plan_text
 from functions.present.values import result_text
 from ontology.history.entries import Entry, EntrySummary
-from ontology.plan import BatchReceipt, Plan, Receipt
-
-if TYPE_CHECKING:
-    from functions.project import Project
+from ontology.plan import BatchReceipt, FileChanges, Plan, Receipt
 
 _COLOURS = {"create": "green", "edit": "yellow", "delete": "red", "link": "green", "unlink": "red"}
 # Text from the data or the sandbox must not be able to command the terminal.
@@ -67,11 +62,7 @@ def print_entry(entry: Entry, options: Options) -> None:
         _print_text(plan_text(entry).joined())
 
 
-def print_file_changes(
-    project: "Project", source: Plan | str, asked: ChangesRequest, options: Options
-) -> None:
-    """Print the changes inside one file of a plan, or of the entry with this id."""
-    page = project.file_changes(source, asked.file, offset=asked.offset, limit=asked.limit)
+def print_file_changes(page: FileChanges, options: Options) -> None:
     if options.json:
         print_json(changes_as_json(page))
         return

@@ -41,18 +41,20 @@ def act_and_print(
 ) -> None:
     """Preview or apply an action, and print its plan or its receipt."""
     from functions.cli.printing import print_action, print_file_changes
+    from ontology.plan import Plan
 
     with options.project() as project:
         given = parameters(project.catalog.action_named(name))
-        if changes:
-            print_file_changes(project, project.preview(name, given), changes, options)
-            return
         result = (
             project.preview(name, given)
             if preview
             else project.apply(name, given, idempotency_key=key)
         )
-    print_action(result, options)
+        page = changes.page_of(project, result) if changes and isinstance(result, Plan) else None
+    if page:
+        print_file_changes(page, options)
+    else:
+        print_action(result, options)
 
 
 def values_by_name(pairs: tuple[str, ...]) -> dict[str, str]:

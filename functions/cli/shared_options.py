@@ -13,7 +13,9 @@ import click
 from ontology.errors import InvalidValue
 
 if TYPE_CHECKING:
+    from functions.project import Project
     from functions.tools import ToolOptions
+    from ontology.plan import FileChanges, Plan
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -29,6 +31,10 @@ class ChangesRequest:
     file: str
     offset: int
     limit: int | None
+
+    def page_of(self, project: Project, source: Plan | str) -> FileChanges:
+        """Return the changes that were asked for, of a plan or of the entry with this id."""
+        return project.file_changes(source, self.file, offset=self.offset, limit=self.limit)
 
 
 def changes_options(command: Callable[..., None]) -> Callable[..., None]:

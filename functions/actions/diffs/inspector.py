@@ -1,8 +1,12 @@
 """Has workers that never ran a function compare and check files."""
 
+import os
+import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NoReturn
 
 from functions.execution.host.supervisor import run_job
@@ -19,11 +23,13 @@ from ontology.client.backend import Backend
 from ontology.errors import Refused, SandboxError, TimedOut
 from ontology.media import Media
 from ontology.schema.model import Schema
+from ontology.store.db.chunks import chunks
 
 ReadFile = Callable[[Media], bytes]
 
 _LEAST_SECONDS = 60
-_FILES_FOR_A_WORKER = 100
+_FILES_FOR_A_WORKER = 50
+_MOST_WORKERS = 4
 
 
 @dataclass(frozen=True)
@@ -33,17 +39,36 @@ class Inspector:
     sandbox: SandboxBackend
     limits: Limits
     schema: Schema
+    workers: int = min(os.cpu_count() or 1, _MOST_WORKERS)
+    """How many workers may compare the files of one large plan at once."""
 
     def inspect(
         self, requests: Sequence[InspectionRequest], read: ReadFile
     ) -> list[InspectionResult]:
         """Return a result for each request. If its worker failed, the result says why."""
+        shares = list(chunks(requests, _FILES_FOR_A_WORKER))
+        if len(shares) <= 1 or self.workers == 1:
+            return [result for each in shares for result in self._in_one_worker(each, read)]
+        lock = threading.Lock()
+
+        def read_in_turn(media: Media) -> bytes:
+            with lock:  # The files come through one connection to the database.
+                return read(media)
+
+        with ThreadPoolExecutor(self.workers, thread_name_prefix="ontofn-diff") as threads:
+            done = threads.map(partial(self._in_one_worker, read=read_in_turn), shares)
+            return [result for results in done for result in results]
+
+    def _in_one_worker(
+        self, requests: Sequence[InspectionRequest], read: ReadFile
+    ) -> list[InspectionResult]:
+        """Send the requests to one worker, and to a new one after each that kills it."""
         results: list[InspectionResult] = []
         pending = deque(requests)
         while pending:
             try:
                 with self.sandbox.worker() as worker:
-                    for _ in range(min(len(pending), _FILES_FOR_A_WORKER)):
+                    while pending:
                         results.append(self._run(worker, pending[0], read))
                         pending.popleft()
             except _WorkerLost as lost:

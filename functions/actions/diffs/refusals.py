@@ -17,9 +17,9 @@ def check_no_damage(plan: Plan) -> None:
     ]
     if damage:
         raise InvalidEdits(
-            "A file would not open, or Office would offer to repair it, so nothing was changed. "
-            f"{listing(damage, 10, ' ')} Mend the code that writes it. documents.check(file) "
-            "lists a file's damage before it is stored."
+            "Nothing was changed, since a file would not open, or may need a repair, in Office. "
+            f"{listing(damage, 10, ' ')} Code can find damage before it stores a file, with "
+            "documents.check(file)."
         )
 
 

@@ -37,11 +37,13 @@ def log(
     """List the applied actions, the latest first, or show one."""
     from functions.cli.printing import print_entries, print_entry, print_file_changes
 
+    if id and changes:
+        with options.project() as project:
+            page = changes.page_of(project, id)
+        print_file_changes(page, options)
+        return
     type_name, key = _type_and_key(about)
     with options.project() as project:
-        if id and changes:
-            print_file_changes(project, id, changes, options)
-            return
         if id is None:
             found = project.history(user=by, action=action, type=type_name, key=key, limit=limit)
         else:
@@ -65,10 +67,12 @@ def undo(
     from functions.cli.batches import resumable
     from functions.cli.printing import print_action, print_file_changes
 
+    if changes:
+        with options.project() as project:
+            page = changes.page_of(project, project.preview_undo(id))
+        print_file_changes(page, options)
+        return
     with options.project() as project, resumable("undo") as progress:
-        if changes:
-            print_file_changes(project, project.preview_undo(id), changes, options)
-            return
         result = (
             project.preview_undo(id)
             if preview

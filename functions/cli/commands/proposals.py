@@ -17,10 +17,12 @@ def proposals(
     """List the proposals that wait for approval, or show one."""
     from functions.cli.printing import print_entries, print_entry, print_file_changes
 
+    if id and changes:
+        with options.project() as project:
+            page = changes.page_of(project, id)
+        print_file_changes(page, options)
+        return
     with options.project() as project:
-        if id and changes:
-            print_file_changes(project, id, changes, options)
-            return
         found = project.entry(id) if id else project.proposals(include_decided=everything)
     if isinstance(found, list):
         print_entries(found, options, "No proposal is waiting.")

@@ -59,10 +59,11 @@ def import_(
             if preview
             else project.submit(operation, SubmitOptions(key))
         )
-        if changes and isinstance(result, Plan):
-            print_file_changes(project, result, changes, options)
-            return
-    print_action(result, options, most=_MOST_CHANGES_SHOWN if preview else 0)
+        page = changes.page_of(project, result) if changes and isinstance(result, Plan) else None
+    if page:
+        print_file_changes(page, options)
+    else:
+        print_action(result, options, most=_MOST_CHANGES_SHOWN if preview else 0)
 
 
 @click.command()

@@ -2,17 +2,16 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from functions.documents.compare.changes import Diff
-from functions.documents.comparing import diff
+from functions.documents.comparing import diff, warnings_about_new
 from functions.documents.formats import kind_by_name
 from functions.execution.protocol.inspection import (
     WHOLE_FILE,
     InspectionRequest,
     InspectionResult,
-    Page,
     inspection_requests,
     inspection_results,
 )
@@ -41,58 +40,56 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
         old: Version | None = Version(request.old, backend)
     else:
         old = next(filter(new.derives_from, sources), None)
-    result = InspectionResult(compared_with=old.rid if old else None)
+    found, failure = _compared(new, old) if request.should_compare else (Diff([]), None)
     problems: list[FileProblem] = []
-    # A failure of either step, for any reason, is reported and does not stop the other.
+    check_failure = None
     if request.should_check:
         try:
             inputs = [each for each in (*sources, *others) if each is not old]
             problems = problems_of(new, old, inputs, request)
-            result = replace(result, problems=_first_problems(problems))
-        except Exception as error:
-            result = replace(result, check_failure=_explained(error))
-    if request.should_compare:
-        try:
-            result = _with_comparison(result, new, old, problems, request.page)
-        except Exception as error:
-            result = replace(result, failure=_explained(error))
-    return result
-
-
-def _with_comparison(
-    result: InspectionResult,
-    new: Version,
-    old: Version | None,
-    problems: Sequence[FileProblem],
-    page: Page,
-) -> InspectionResult:
-    if old and new.fault and old.sha256 != new.sha256:
-        return replace(result, failure="The new file does not open.")
-    found = _compared(new, old)
-    changes, total = page_of(found.changes, page)
-    return replace(
-        result,
+        except Exception as error:  # Whatever the cause, the plan must say that it is unchecked.
+            check_failure = _explained(error)
+        is_compared = request.should_compare and not failure
+        further = _further_warnings(new, old if is_compared else None)
+        found = replace(found, warnings=list(dict.fromkeys([*found.warnings, *further])))
+    changes, total = page_of(found.changes, request.page)
+    return InspectionResult(
         changes=changes,
         total=total,
-        later_changes=easily_missed_after(found.changes, page),
+        later_changes=easily_missed_after(found.changes, request.page),
         losses=found.losses,
         warnings=_first_warnings(found.warnings),
+        problems=_first_problems(problems),
         fingerprint=_fingerprint(found, problems, new),
+        compared_with=old.rid if old else None,
+        failure=failure,
+        check_failure=check_failure,
     )
 
 
-def _compared(new: Version, old: Version | None) -> Diff:
-    """Return the diff of two versions. An Office file with no like predecessor counts as new."""
-    is_changed = old is not None and old.sha256 != new.sha256
-    found = diff(old.as_file(), new.as_file()) if old and is_changed else Diff([])
+def _compared(new: Version, old: Version | None) -> tuple[Diff, str | None]:
+    """Return the diff of two versions or, if that fails, an empty one with the reason."""
+    if old is None or old.sha256 == new.sha256:
+        return Diff([]), None
+    try:
+        return diff(old.as_file(), new.as_file()), None
+    except Exception as error:  # Whatever the cause, the plan must say that it is not compared.
+        return Diff([]), _explained(error)
+
+
+def _further_warnings(new: Version, compared: Version | None) -> Iterator[str]:
+    """Yield the warnings that an Office file's diff with the version `compared` cannot give."""
     if new.package is None:
-        return found
-    warnings = list(found.warnings)
-    if not kind_by_name(new.filename) and not (
-        old and old.package and old.filename == new.filename
-    ):
-        warnings.append(f"{WHOLE_FILE}: It is an Office {new.package.kind}, which its name hides.")
-    return replace(found, warnings=list(dict.fromkeys(warnings)))
+        return
+    is_like_earlier = compared is not None and new.is_same_kind(compared)
+    if not is_like_earlier:
+        try:
+            yield from warnings_about_new(new.as_file())
+        except Exception as error:
+            yield f"{WHOLE_FILE}: It was not searched for hidden content. {_explained(error)}"
+    had_this_name = compared is not None and compared.filename == new.filename
+    if not kind_by_name(new.filename) and not (is_like_earlier and had_this_name):
+        yield f"{WHOLE_FILE}: It is an Office {new.package.kind}, which its name hides."
 
 
 def _explained(error: Exception) -> str:
