@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from functions.documents.searching import find, text
     from functions.documents.slides.editing import copy_slide, delete_slide, move_slide
     from functions.documents.templates.filling import fill
-    from functions.documents.workbook.cells import append_rows, set_cells
+    from functions.documents.workbook.editing.appending import append_rows
+    from functions.documents.workbook.editing.cells import set_cells
+    from functions.documents.workbook.editing.reapplying import reapply
     from functions.documents.workbook.formulas import Formula
-    from functions.documents.workbook.reapplying import reapply
 
 __all__ = [
     "CannotEdit",
@@ -51,7 +52,7 @@ _HOMES = {
     "Formula": "workbook.formulas",
     "NoMatch": "errors",
     "UnreadableFile": "errors",
-    "append_rows": "workbook.cells",
+    "append_rows": "workbook.editing.appending",
     "check": "checking",
     "copy_slide": "slides.editing",
     "delete_slide": "slides.editing",
@@ -60,12 +61,12 @@ _HOMES = {
     "find": "searching",
     "move_slide": "slides.editing",
     "outline": "outlining",
-    "reapply": "workbook.reapplying",
+    "reapply": "workbook.editing.reapplying",
     "render": "rendering",
     "replace": "replacing",
     "replace_chart_data": "drawing.pictures",
     "replace_picture": "drawing.pictures",
-    "set_cells": "workbook.cells",
+    "set_cells": "workbook.editing.cells",
     "text": "searching",
 }
 HOMES = sorted({f"{__name__}.{home}" for home in _HOMES.values()})

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
 from functools import partial
 
 from functions.documents.errors import CannotEdit, NoMatch
@@ -18,11 +17,12 @@ from functions.documents.searching import addressed_texts, nearest, pattern_for
 from functions.documents.stories import paragraphs_of, stories_of
 from functions.documents.word.editing.editor import DocumentEditor, fields_by_story
 from functions.documents.word.editing.revisions import annotation_ids
-from functions.documents.workbook.editing import BookEditor
-from ontology.errors import brief, listing
+from functions.documents.workbook.editing.editor import KEPT_CURRENT
+from functions.documents.workbook.editing.replacing import replace_in_cells
+from ontology.errors import brief
 
 # Replacing text adds and removes no paragraph or field, and takes its new ids from the view.
-_VIEWS_KEPT_CURRENT = (stories_of, fields_by_story, annotation_ids)
+_VIEWS_KEPT_CURRENT = (stories_of, fields_by_story, annotation_ids, *KEPT_CURRENT)
 
 
 def replace(file: File, replacements: Mapping[str, str], track: bool = False) -> Edited:
@@ -33,10 +33,10 @@ def replace(file: File, replacements: Mapping[str, str], track: bool = False) ->
     replacer, edit = Replacer(replacements), Edit(file)
     package = edit.package
     editor = _editor_for(package, track)
-    notes = _in_cells(package, replacer) if package.kind == "workbook" else []
     for paragraph in paragraphs_of(package):
         if replacer.pattern.search(paragraph.text):
             _in_paragraph(paragraph, replacer, editor)
+    notes = replace_in_cells(package, replacer) if package.kind == "workbook" else []
     for old in replacer.unmatched():
         _refuse_if_absent(old, open_package(file), replacer)
     notes += [*editor.finish(), *_notes_on_chart_data(package, replacer)]
@@ -57,22 +57,6 @@ def _in_paragraph(paragraph: Paragraph, replacer: Replacer, editor: TextEditor) 
     place = None if paragraph.is_copy else lambda: paragraph.address
     if replacer.apply(paragraph.element, place, partial(editor.write, paragraph.story)):
         paragraph.refresh()
-
-
-def _in_cells(package: Package, replacer: Replacer) -> list[str]:
-    """A shared string is copied into its cell, as other cells may use it."""
-    editor, skipped = BookEditor(package), []
-    for cell in [each for each in editor.book.all_cells() if replacer.pattern.search(each.text)]:
-        if cell.string is None:
-            skipped.append(str(cell.address))
-        elif replacer.apply(string := deepcopy(cell.string), partial(str, cell.address)):
-            editor.put_string(cell.sheet, cell.row, cell.column, string)
-    if skipped and not replacer.counts:
-        raise CannotEdit(
-            f"The match at {listing(skipped)} is a number or a formula. Use set_cells."
-        )
-    notes = [f"The numbers or formulas at {listing(skipped)} match too, and were left."]
-    return editor.finish() + notes * bool(skipped)
 
 
 def _refuse_if_absent(old: str, original: Package, replacer: Replacer) -> None:

@@ -14,6 +14,7 @@ from functions.documents.opc.xml import (
     remove,
     tag_of,
 )
+from functions.documents.workbook.strings import set_text, unescaped
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -100,15 +101,11 @@ class DrawingMarkup(Markup):
 class CellMarkup(Markup):
     """A cell's string spells a control character as an escape, such as `_x000D_`."""
 
-    _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
-    _NEEDS_ESCAPE = re.compile(f"_(?=x[0-9A-Fa-f]{{4}}_)|\r|{NOT_IN_XML.pattern}")
-
     def read(self, node: Element) -> str:
-        return self._ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), node.text or "")
+        return unescaped(node.text or "")
 
     def write(self, node: Element, text: str) -> None:
-        node.text = self._NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-        node.set(XML_SPACE, "preserve")
+        set_text(node, text)
 
 
 def markup_of(node: Element) -> Markup:

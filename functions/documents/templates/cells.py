@@ -6,6 +6,8 @@ from itertools import groupby
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element
+from functions.documents.paragraphs.runs import Runs, overwrite
 from functions.documents.templates.jinja import (
     Context,
     evaluated,
@@ -13,82 +15,132 @@ from functions.documents.templates.jinja import (
     loop_in,
     only_placeholder,
 )
-from functions.documents.templates.strings import fill_text
-from functions.documents.templates.tags import TAG_START
-from functions.documents.workbook.book import Cell
-from functions.documents.workbook.editing import BookEditor
-from functions.documents.workbook.formulas import Formula
-from functions.documents.workbook.formulas.superseded import Formulas
+from functions.documents.templates.strings import fill_string
+from functions.documents.templates.tags import TAG_START, tags_in
+from functions.documents.workbook.areas import LAST_COLUMN, Area, Place, address_of
+from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.editing.rows import check_fits, extend_formats, repeat_merges
+from functions.documents.workbook.formulas.blocks import blocks_of
+from functions.documents.workbook.formulas.inputs import Inputs
+from functions.documents.workbook.strings import rewritten, text_of
+
+_ASSIGNMENT = re.compile(r"set\s+(\w+)\s*=(.*)", re.DOTALL)
 
 
 def fill_cells(package: Package, context: Context) -> list[str]:
-    editor = BookEditor(package)
+    """Fill every cell that has a tag, in reading order, and return notes for the caller."""
+    editor = package.view(BookEditor)
+    variables = dict(context)
     for sheet in editor.book.sheets:
-        rows = [list(row) for _, row in groupby(editor.book.cells(sheet), lambda cell: cell.row)]
-        for row in rows:
-            if loops := [loop for cell in row if (loop := loop_in(cell.text, "tr"))]:
-                _repeat(editor, row, loops[0], context, is_last=row is rows[-1])
+        last_row = editor.book.last_row(sheet)
+        for _, group in groupby(editor.book.cells(sheet), lambda cell: cell.row):
+            row = list(group)
+            if loops := [loop for x in row if x.is_text and (loop := loop_in(x.text, "tr"))]:
+                _repeat(editor, row, loops[0], variables, last_row)
                 continue
-            for cell in (
-                each for each in row if each.string is not None and TAG_START.search(each.text)
-            ):
-                editor.put(sheet, cell.row, cell.column, _filled(cell, cell.text, context))
+            for cell in filter(_has_tag, row):
+                variables |= _fill(editor, cell, cell.place, variables)
     return editor.finish()
 
 
+def _has_tag(cell: Cell) -> bool:
+    return cell.is_text and bool(TAG_START.search(cell.text))
+
+
 def _repeat(
-    editor: BookEditor, row: list[Cell], loop: re.Match[str], context: Context, is_last: bool
+    editor: BookEditor, row: list[Cell], loop: re.Match[str], context: Context, last_row: int
 ) -> None:
-    first, book = row[0], editor.book
-    if not is_last or any(each.sheet == first.sheet for each in book.tables):
+    """Write a row once for each item of its loop."""
+    sheet, first, _ = row[0].place
+    if first != last_row or any(each.sheet == sheet for each in editor.book.tables):
         raise CannotEdit(
-            f"The repeated row at {first.address} must be the last of a sheet with no table, since "
-            "moving cells would leave references behind. For a table, use append_rows."
+            f"The repeated row at {row[0].address} must be the last of a sheet with no table, "
+            "since moving cells would leave references behind. For a table, use append_rows."
         )
-    with explaining(first.address, context):
+    with explaining(str(row[0].address), context):
         items = list(evaluated(loop[2], context))
-    grid, formulas = book.grid(first.sheet), Formulas(book)
-    for cell in (
-        x for x in formulas.cells.values() if (x.sheet, x.row) != (first.sheet, first.row)
-    ):
-        ranges = formulas.ranges_in(formulas.text_of(cell), cell.sheet) or ()
-        if len(items) > 1 and any((s, x.bottom) == (first.sheet, first.row) for s, x in ranges):
-            raise CannotEdit(
-                f"The formula at {cell.address} ends at the repeated row, and would miss the new "
-                "ones. In the template, let its range go well below that row."
-            )
-    styles = {column: element.get("s") for _, column, element in grid.cells([first.row])}
-    for cell in row if not items else ():
-        editor.put(cell.sheet, cell.row, cell.column, None)
-    for number, item in enumerate(items, first.row):
-        for column, style in styles.items():
-            if style:
-                grid.edit(number, column).set("s", style)
-        for cell, value in _values(row, number, loop, {**context, loop[1]: item}, formulas):
-            editor.put(cell.sheet, number, cell.column, value)
+    if not items:
+        for cell in row:
+            editor.put(cell.place, None)
+    elif len(items) > 1:
+        _check_repeatable(editor, row)
+        check_fits(new := Area(first + 1, 1, first + len(items) - 1, LAST_COLUMN))
+        extend_formats(editor, sheet, new, whole_rows=True)
+        repeat_merges(editor, sheet, new)
+    for number, item in enumerate(items, first):
+        variables = {**context, loop[1]: item}
+        for cell in row:
+            if _has_tag(cell):
+                variables |= _fill(editor, cell, (sheet, number, cell.column), variables)
+            elif number > first:
+                editor.fill_down(cell, number)
 
 
-def _values(
-    row: list[Cell], number: int, loop: re.Match[str], context: Context, formulas: Formulas
-) -> Iterator[tuple[Cell, object]]:
+def _check_repeatable(editor: BookEditor, row: list[Cell]) -> None:
+    sheet, number, _ = row[0].place
     for cell in row:
-        if cell.formula is not None:
-            yield cell, Formula(formulas.text_at(cell, number))
-        elif cell.string is None:
-            yield cell, cell.value
-        else:
-            yield cell, _filled(cell, _without_loop(cell.text), context)
+        if area := editor.spans(sheet).arrays.at(number, cell.column):
+            raise CannotEdit(
+                f"The repeated row holds the array formula of {area}, which cannot be copied. In "
+                "the template, give each of those cells a formula of its own."
+            )
+    if place := next(_formulas_ending_at(editor.book, sheet, number), None):
+        raise CannotEdit(
+            f"The formula at {address_of(*place)} ends at the repeated row, and would miss the new "
+            "ones. In the template, let its range go well below that row."
+        )
 
 
-def _filled(cell: Cell, text: str, context: Context) -> object:
-    """A cell that is one placeholder gets the value itself, so that a number stays one."""
-    with explaining(cell.address, context):
-        if expression := only_placeholder(text, str(cell.address)):
+def _formulas_ending_at(book: Book, sheet: str, row: int) -> Iterator[Place]:
+    """Yield the formulas outside a row that read a range whose last row it is."""
+    inputs = Inputs(book)
+    for block in (each for name in book.sheets for each in blocks_of(book, name)):
+        for each in inputs.of(block.formula, block.sheet, block.top) or ():
+            distance = row - each.area.bottom
+            furthest = block.bottom - block.top if each.bottom_moves else 0
+            is_outside = (block.sheet, block.top + distance) != (sheet, row)
+            if each.sheet == sheet and 0 <= distance <= furthest and is_outside:
+                yield block.sheet, block.top + distance, block.column
+
+
+def _fill(editor: BookEditor, cell: Cell, place: Place, context: Context) -> Context:
+    """Write a cell's filled text to a place, and return the variables that it sets.
+
+    A cell that is one placeholder gets the value itself, so that a number stays one.
+    """
+    where, text = str(cell.address), cell.text
+    if loop := loop_in(text, "tr"):
+        text = text[: loop.start()] + text[loop.end() :]
+    if expression := only_placeholder(text, where):
+        with explaining(where, context):
             value = evaluated(expression, context)
-            return str(value) if isinstance(value, list | dict | tuple) else value
-        return fill_text(text, context, str(cell.address))
+        editor.put(place, str(value) if isinstance(value, list | dict | tuple) else value)
+        return {}
+
+    def fill(string: Element) -> None:
+        if loop:
+            overwrite(Runs(string).spans(*loop.span()), "")
+        fill_string(string, context, where)
+
+    filled = rewritten(cell.as_string(), fill)
+    if text_of(filled):
+        editor.put_string(place, filled)
+    else:
+        editor.put(place, None)
+    return _assignments(text, context, where)
 
 
-def _without_loop(text: str) -> str:
-    loop = loop_in(text, "tr")
-    return text[: loop.start()] + text[loop.end() :] if loop else text
+def _assignments(text: str, context: Context, where: str) -> Context:
+    """Return the variables that a cell sets outside any block, which later cells may use."""
+    variables: dict[str, object] = {}
+    depth = 0
+    for _, _, tag in tags_in(text, where):
+        if tag.opens_block:
+            depth += 1
+        elif tag.keyword.startswith("end"):
+            depth -= 1
+        elif depth == 0 and not tag.is_value and (assignment := _ASSIGNMENT.fullmatch(tag.source)):
+            with explaining(where, context):
+                variables[assignment[1]] = evaluated(assignment[2], {**context, **variables})
+    return variables

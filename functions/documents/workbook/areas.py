@@ -6,12 +6,14 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from functions.documents.addresses import Address
+from functions.documents.workbook.strings import length_of
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 
 Place: TypeAlias = tuple[str, int, int]
 """A cell's sheet, row and column."""
 
+_LONGEST_SHEET_NAME = 31
 _CORNER = re.compile(r"(?:\$?([A-Za-z]{1,3}))?(?:\$?([0-9]{1,7}))?")
 
 
@@ -95,6 +97,17 @@ def column_letters(column: int) -> str:
 
 def cell_name(row: int, column: int) -> str:
     return f"{column_letters(column)}{row}"
+
+
+def sheet_name_error(name: str) -> str | None:
+    """Return why Excel would not accept a sheet's name, in words that follow that name."""
+    if not 0 < length_of(name) <= _LONGEST_SHEET_NAME:
+        return f"has {length_of(name)} characters, and must have 1 to {_LONGEST_SHEET_NAME}"
+    if forbidden := re.search(r"[\\/?*:\[\]\x00]", name):
+        return f"holds {forbidden[0]!r}, and may hold none of \\ / ? * : [ ]"
+    if "'" in (name[0], name[-1]):
+        return "starts or ends with an apostrophe"
+    return None
 
 
 def unquoted(sheet: str) -> str:

@@ -15,7 +15,7 @@ from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.number_formats import Meaning, format_codes, meaning_of
-from functions.documents.workbook.strings import text_of, unescaped
+from functions.documents.workbook.strings import new_string, text_of, unescaped
 from functions.documents.workbook.tables import Table, read_table
 from ontology.errors import InvalidValue, no_such
 
@@ -53,6 +53,10 @@ class Cell:
     def is_text(self) -> bool:
         """Whether it holds text that is neither an error nor the result of a formula."""
         return isinstance(self.value, str) and self.formula is None and not self.is_error
+
+    def as_string(self) -> Element:
+        """Return its string element, or a new one if its text is stored as a plain value."""
+        return new_string(self.element, self.text) if self.string is None else self.string
 
     @property
     def text(self) -> str:
@@ -135,8 +139,8 @@ class Book:
                 formula = child
             elif tag == "is":
                 string = child
+        kind, style = element.get("t"), self.style_of(element)
         try:
-            kind, style = element.get("t"), _index(element.get("s") or "0")
             if kind == "s" and stored:
                 string = self.strings[_index(stored)]
             value = self._value(kind, stored, style) if string is None else text_of(string)
@@ -151,17 +155,32 @@ class Book:
         if cell.formula is None:
             return None
         if not cell.formula.text and cell.formula.get("t") == "shared":
-            source = self.shared_formulas(cell.sheet).get(cell.formula.get("si"))
-            if source:
-                row, column, text = source
-                return shifted(text, cell.row - row, cell.column - column)
+            id = cell.formula.get("si")
+            return f"={self.shared_formula(cell.sheet, id, cell.row, cell.column)}"
         return f"={unescaped(cell.formula.text or '')}"
+
+    def shared_formula(self, sheet: str, id: str | None, row: int, column: int) -> str:
+        """Return a shared formula as it applies to a cell, or "" if no cell spells it out."""
+        first_row, first_column, text = self._shared_formulas(sheet).get(id, (row, column, ""))
+        return shifted(text, row - first_row, column - first_column)
+
+    def last_row(self, sheet: str) -> int:
+        """Return the last row that holds a value or a formula, or 0 if none does."""
+        rows = sorted(self.grid(sheet).rows, reverse=True)
+        return next((row for row in rows if any(self.cells(sheet, [row]))), 0)
 
     def lines(self) -> Iterator[str]:
         """Yield the text of each row that holds something, with a tab between its columns."""
         for _, row in groupby(self.all_cells(), lambda cell: (cell.sheet, cell.row)):
             texts = {cell.column: cell.text for cell in row}
             yield "\t".join(texts.get(column, "") for column in range(1, max(texts) + 1))
+
+    def style_of(self, element: Element) -> int:
+        """Return the index of a `c` element's style. Raise `UnreadableFile` if it is malformed."""
+        try:
+            return _index(element.get("s") or "0")
+        except ValueError:
+            raise self.package.damaged(f"its cell {element.get('r')} has no valid style") from None
 
     def number_format(self, style: int) -> str:
         """Return the code of a style's number format, such as "0.0%"."""
@@ -170,10 +189,10 @@ class Book:
     @cached_property
     def number_formats(self) -> list[str]:
         """The code of each style's number format. Whoever adds a style appends to it."""
+        if self.styles_part is None:
+            return []
         try:
-            return (
-                [] if self.styles_part is None else format_codes(self.package.xml(self.styles_part))
-            )
+            return format_codes(self.package.xml(self.styles_part))
         except ValueError:
             raise self.package.damaged("a number format in its styles has no valid id") from None
 
@@ -220,14 +239,14 @@ class Book:
         is_1904 = any(is_true(each.get("date1904")) for each in self.root.iterfind("{*}workbookPr"))
         return datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30)
 
-    def shared_formulas(self, sheet: str) -> dict[str | None, tuple[int, int, str]]:
+    def _shared_formulas(self, sheet: str) -> dict[str | None, tuple[int, int, str]]:
         """Return the row, column and text of each formula that other cells share, by its id."""
         if sheet not in self._shared:
             grid = self.grid(sheet)
             closing = b"</%sf" % grid.prefix
             rows = [n for n, xml in grid.rows.items() if b"shared" in xml and closing in xml]
             self._shared[sheet] = {
-                formula.get("si"): (row, column, f"={unescaped(formula.text)}")
+                formula.get("si"): (row, column, unescaped(formula.text))
                 for row, column, cell in grid.cells(rows)
                 for formula in cell.iterchildren("{*}f")
                 if formula.text and formula.get("t") == "shared"

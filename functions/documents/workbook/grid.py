@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 
 from lxml import etree
@@ -45,7 +46,8 @@ class Grid:
         self._outside = xml[: data.start()], xml[rest:]
         self.rows = self._split(xml, data.end(), end)
         """The XML of each row by its number, as last committed, and not always in order."""
-        self._edited: dict[int, _EditedRow] = {}
+        self._open: dict[int, _OpenRow] = {}
+        self._new_cells: Area | None = None
         self._is_frame_edited = False
 
     @cached_property
@@ -106,6 +108,11 @@ class Grid:
                 raise self.damaged(f"has over {LAST_COLUMN:,} cells in row {number}")
             yield column, cell
 
+    def find(self, number: int, column: int) -> Element | None:
+        """Return a cell as the edits have left it so far, for reading."""
+        is_known = number in self._open or number in self.rows
+        return self._opened(number).cells.get(column) if is_known else None
+
     def edit_frame(self) -> Element:
         """Return `frame`, which the next `save` stores as the caller leaves it."""
         self._is_frame_edited = True
@@ -113,28 +120,40 @@ class Grid:
 
     def edit_row(self, number: int) -> Element:
         """Return a row, made if need be. Add cells to it only through `edit`."""
-        return self._edited_row(number).element
+        row = self._opened(number)
+        row.is_edited = True
+        return row.element
 
     def edit(self, number: int, column: int) -> Element:
         """Return a cell. A new one has the style that Excel shows for that empty place."""
-        row = self._edited_row(number)
+        row = self._opened(number)
+        row.is_edited = True
         if (cell := row.cells.get(column)) is None:
             cell = row.add(column, cell_name(number, column))
+            area = self._new_cells or Area.of_cell(number, column)
+            self._new_cells = area if area.holds(number, column) else area.joined(number, column)
             if style := self._default_style(row.element, column):
                 cell.set("s", style)
         return cell
 
+    def replace_row(self, number: int, xml: bytes) -> None:
+        """Give a row other XML. Any edit to it that is not committed is dropped."""
+        self.rows[number] = xml
+        self._open.pop(number, None)
+
     def commit(self) -> None:
         """Make the edits visible to `rows` and `cells`."""
-        for number, row in self._edited.items():
-            wrapped = etree.tostring(parent_of(row.element), encoding="UTF-8")
-            # lxml writes any > in an attribute as &gt;, so the first one ends the wrapper's tag.
-            self.rows[number] = wrapped[wrapped.index(b">") + 1 : wrapped.rindex(b"</")]
-        self._edited.clear()
+        for number, row in self._open.items():
+            if row.is_edited:
+                wrapped = etree.tostring(parent_of(row.element), encoding="UTF-8")
+                # lxml writes a > in an attribute as &gt;, so the first one ends the wrapper's tag.
+                self.rows[number] = wrapped[wrapped.index(b">") + 1 : wrapped.rindex(b"</")]
+        self._open.clear()
 
     def save(self) -> None:
         """Write the sheet to the package. Its rows are joined only when its bytes are needed."""
         self.commit()
+        self._widen_dimension()
         if self._is_frame_edited:
             head, _, tail = serialise(self.frame).partition(b"<%ssheetData/>" % self.prefix)
             self._outside, self._is_frame_edited = (head, tail), False
@@ -142,6 +161,17 @@ class Grid:
         self._package.write(
             self.part, partial(_joined, *self._outside, self.prefix, self.rows.copy())
         )
+
+    def _widen_dimension(self) -> None:
+        """Take the new cells into the range that the sheet says it uses, which readers trust."""
+        new, self._new_cells = self._new_cells, None
+        if new is None or (dimension := self.frame.find("{*}dimension")) is None:
+            return
+        with suppress(ValueError):  # Excel ignores one that is malformed.
+            old = Area.named(dimension.get("ref", ""))
+            if (area := old.joined(new.top, new.left).joined(new.bottom, new.right)) != old:
+                self.edit_frame()
+                dimension.set("ref", str(area))
 
     def _split(self, xml: bytes, start: int, end: int) -> dict[int, bytes]:
         opening = b"<" + re.escape(self.prefix) + rb"row(?=[\s/>])"
@@ -169,8 +199,8 @@ class Grid:
         wrapped = b"%s%s</%sworksheet>" % (self._opening, rows, self.prefix)
         return self._package.parsed(wrapped, self.part)
 
-    def _edited_row(self, number: int) -> "_EditedRow":
-        if number not in self._edited:
+    def _opened(self, number: int) -> "_OpenRow":
+        if number not in self._open:
             element = self._parsed(self.rows.get(number, b"<%srow/>" % self.prefix))[0]
             element.set("r", str(number))
             element.attrib.pop("spans", None)
@@ -178,8 +208,8 @@ class Grid:
             for column, cell in cells.items():
                 if cell.get("r") is None:
                     cell.set("r", cell_name(number, column))
-            self._edited[number] = _EditedRow(element, cells)
-        return self._edited[number]
+            self._open[number] = _OpenRow(element, cells)
+        return self._open[number]
 
     def _default_style(self, row: Element, column: int) -> str | None:
         if is_true(row.get("customFormat")):
@@ -198,11 +228,12 @@ class Grid:
         return styles
 
 
-class _EditedRow:
+class _OpenRow:
     """A parsed row, with its cells by column."""
 
     def __init__(self, element: Element, cells: dict[int, Element]) -> None:
         self.element, self.cells = element, cells
+        self.is_edited = False
         self._last = max(cells, default=0)
 
     def add(self, column: int, name: str) -> Element:

@@ -5,6 +5,9 @@ removes those escapes. Text is escaped in the XML, and plain everywhere else.
 """
 
 import re
+from collections.abc import Callable
+from copy import deepcopy
+from difflib import SequenceMatcher
 
 from lxml import etree
 
@@ -14,13 +17,21 @@ LONGEST_TEXT = 32_767
 """How long a cell's text may be, as `length_of` counts."""
 
 _NOT_IN_XML = r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]"
-_NEEDS_ESCAPE = re.compile(rf"{_NOT_IN_XML}|_(?=x[0-9A-Fa-f]{{4}}(?:_|{_NOT_IN_XML}))")
+_LIKE_AN_ESCAPE = rf"_(?=x[0-9A-Fa-f]{{4}}(?:_|{_NOT_IN_XML}))"
+_NEEDS_ESCAPE = re.compile(f"{_NOT_IN_XML}|{_LIKE_AN_ESCAPE}")
+_NEEDS_ESCAPE_IN_ATTRIBUTE = re.compile(rf"{_NEEDS_ESCAPE.pattern}|[\t\n]|_(?=x\w{{4}}[\t\n])")
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+_SPAN = ("sb", "eb")
 
 
 def escaped(text: str) -> str:
     """Return text as a workbook stores it."""
     return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def escaped_attribute(text: str) -> str:
+    """Return text as a workbook stores it in an attribute, where line breaks are escaped too."""
+    return _NEEDS_ESCAPE_IN_ATTRIBUTE.sub(lambda match: f"_x{ord(match[0]):04x}_", text)
 
 
 def unescaped(stored: str) -> str:
@@ -50,16 +61,50 @@ def text_nodes(string: Element) -> list[Element]:
 
 def text_of(string: Element) -> str:
     """Return the text of a shared or inline string."""
-    return "".join([unescaped(node.text or "") for node in text_nodes(string)])
+    return "".join(runs_of(string))
 
 
 def new_string(like: Element, text: str) -> Element:
     """Return an inline string with no formatting, in the namespace of another element."""
     string = like.makeelement(qualified(like, "is"))
-    _set_text(etree.SubElement(string, qualified(like, "t")), text)
+    set_text(etree.SubElement(string, qualified(like, "t")), text)
     return string
 
 
-def _set_text(node: Element, text: str) -> None:
+def set_text(node: Element, text: str) -> None:
+    """Give a `t` element this text."""
     node.text = escaped(text)
     node.set(XML_SPACE, "preserve")
+
+
+def runs_of(string: Element) -> list[str]:
+    """Return the text of each run of a string. One with no formatting has one run."""
+    return [unescaped(node.text or "") for node in text_nodes(string)]
+
+
+def rewritten(string: Element, rewrite: Callable[[Element], object]) -> Element:
+    """Return a copy of a string as `rewrite` leaves it, with its phonetic guides still right."""
+    rewrite(copy := deepcopy(string))
+    _move_phonetic_runs(copy, text_of(string))
+    return copy
+
+
+def _move_phonetic_runs(string: Element, old_text: str) -> None:
+    """Keep each phonetic guide over its characters, and drop it if those have changed."""
+    guides = string.findall("{*}rPh")
+    if not guides:
+        return
+    matcher = SequenceMatcher(None, _units(old_text), _units(text_of(string)))
+    kept = matcher.get_matching_blocks()
+    for guide in guides:
+        start, end = (int(x) if (x := guide.get(name, "")).isdecimal() else -1 for name in _SPAN)
+        block = next((each for each in kept if each.a <= start < end <= each.a + each.size), None)
+        if block is None:
+            string.remove(guide)
+        else:
+            guide.set("sb", str(start + block.b - block.a))
+            guide.set("eb", str(end + block.b - block.a))
+
+
+def _units(text: str) -> list[int]:
+    return memoryview(text.encode("utf-16-le", "surrogatepass")).cast("H").tolist()

@@ -9,7 +9,6 @@ from html import unescape
 from functions.documents.workbook.areas import Area, column_number
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import reference_of
-from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.tokens import Kind, split_prefix, tokenize
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.strings import unescaped
@@ -70,10 +69,7 @@ def blocks_of(book: Book, sheet: str) -> list[Block]:
             if above and id == id_above:
                 above.bottom = row
                 continue
-            source_row, source_column, source = book.shared_formulas(sheet).get(
-                id, (row, column, "")
-            )
-            text = shifted(source[1:], row - source_row, column - source_column)
+            text = book.shared_formula(sheet, id, row, column)
         area = grid.area(ref) if kind != "shared" and (ref := attributes.get("ref")) else None
         if area and (kind == "dataTable" or area != Area.of_cell(row, column)):
             blocks.append(Block(sheet, column, row, row, text, area, kind == "dataTable"))

@@ -142,12 +142,12 @@ def _part_of(table: Table, reference: TableReference) -> Area:
     whole, body = table.area, table.body
     ends = {
         ALL: (whole.top, whole.bottom),
+        DATA: (body.top, body.bottom),
+        THIS_ROW: (body.top, body.bottom),
         HEADERS: (whole.top, whole.top),
         TOTALS: (whole.bottom, whole.bottom),
     }
-    rows = [
-        n for item in reference.items or [DATA] for n in ends.get(item, (body.top, body.bottom))
-    ]
+    rows = [row for item in reference.items or [DATA] for row in ends[item]]
     columns = [table.column_named(each) or 0 for each in reference.columns]
     if not columns or 0 in columns:
         columns = [whole.left, whole.right]

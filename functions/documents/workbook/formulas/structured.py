@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from functions.documents.workbook.formulas.references import Scope, scope_of
-from functions.documents.workbook.formulas.tokens import Token, split_prefix
+from functions.documents.workbook.formulas.tokens import Kind, Token, split_prefix, tokenize
 
 ALL, DATA, HEADERS, TOTALS, THIS_ROW = "#All", "#Data", "#Headers", "#Totals", "#This Row"
 
@@ -46,6 +46,12 @@ def table_reference_of(token: Token) -> TableReference:
         else:
             columns.append(_ESCAPED.sub(r"\1", part))
     return TableReference(table, tuple(items), tuple(columns), scope_of(token))
+
+
+def table_references_in(formula: str) -> list[TableReference]:
+    """Return a formula's structured references."""
+    tokens = tokenize(formula) if "[" in formula else ()
+    return [table_reference_of(each) for each in tokens if each.kind is Kind.TABLE]
 
 
 def is_abbreviated(token: Token) -> bool:

@@ -103,6 +103,12 @@ def function_name(token: Token) -> str:
     return re.sub(r"^(?:_XL\w+\.)+", "", split_prefix(token)[1].upper()).removesuffix("(")
 
 
+def texts_in(formula: str) -> list[str]:
+    """Return what each text in quotes says."""
+    tokens = tokenize(formula) if '"' in formula else ()
+    return [text_value(each) for each in tokens if each.kind is Kind.TEXT]
+
+
 def text_value(token: Token) -> str:
     """Return what a text token says, without its quotes."""
     return token.text[1:-1].replace('""', '"')

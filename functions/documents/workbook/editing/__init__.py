@@ -1,0 +1,1 @@
+"""Changes a workbook's cells, and keeps right all that depends on them."""

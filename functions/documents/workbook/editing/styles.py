@@ -1,0 +1,119 @@
+"""Adds cell styles to a workbook, each as a variant of one that it has."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+
+from lxml import etree
+
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.xml import Element, parse, qualified, tag_of
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.reading.number_formats import BUILT_IN_FORMATS
+from functions.documents.workbook.strings import escaped
+
+Aspects = Mapping[str, int | str | bytes]
+"""Parts of a style. "numFmt" is a built-in format's id or a code, and each of "font", "fill",
+"border", "alignment" and "protection" is XML with no namespace."""
+
+_FIRST_CUSTOM_FORMAT = 164
+_FONT_ORDER = (
+    *("b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign"),
+    *("sz", "color", "name", "family", "charset", "scheme"),
+)
+
+
+class Styles:
+    """The list of a workbook's cell styles, for adding to."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._variants: dict[object, int] = {}
+        self._indexes: dict[bytes, str] = {}
+
+    def variant(self, style: int, aspects: Aspects) -> int:
+        """Return the index of a style that is like another but for these aspects."""
+        key = style, *aspects.items()
+        if key not in self._variants:
+            self._variants[key] = self._add(style, aspects)
+        return self._variants[key]
+
+    def is_locked(self, style: int) -> bool:
+        """Return whether a sheet's protection covers the cells that have this style."""
+        part = self._book.styles_part
+        path = f"{{*}}cellXfs/{{*}}xf[{style + 1}]/{{*}}protection"
+        protection = None if part is None else self._book.package.xml(part).find(path)
+        return protection is None or protection.get("locked") not in ("0", "false")
+
+    def _add(self, like: int, aspects: Aspects) -> int:
+        codes, part = self._book.number_formats, self._book.styles_part
+        if part is None or not codes:
+            raise CannotEdit(
+                "This workbook has no list of styles, which a date or a format needs. Write the "
+                "date as text, or load and save the file with openpyxl first, which adds the list."
+            )
+        root = self._book.package.changed(part)
+        like = like if like < len(codes) else 0
+        style, code = deepcopy(root.findall("{*}cellXfs/{*}xf")[like]), codes[like]
+        for name, value in aspects.items():
+            if isinstance(value, bytes):
+                self._set_aspect(root, style, name, value)
+            else:
+                code = BUILT_IN_FORMATS[value] if isinstance(value, int) else value
+                style.set("numFmtId", str(value if isinstance(value, int) else _id_of(root, code)))
+            style.set("applyNumberFormat" if name == "numFmt" else f"apply{name.title()}", "1")
+        self._append(root, "cellXfs", style)
+        codes.append(code)
+        return len(codes) - 1
+
+    def _set_aspect(self, root: Element, style: Element, name: str, xml: bytes) -> None:
+        if name in ("alignment", "protection"):
+            for old in style.findall(f"{{*}}{name}"):
+                style.remove(old)
+            position = 0 if name == "alignment" else len(style.findall("{*}alignment"))
+            style.insert(position, _adopted(xml, root))
+            return
+        if xml not in self._indexes:
+            self._indexes[xml] = str(self._append(root, f"{name}s", _adopted(xml, root)))
+        style.set(f"{name}Id", self._indexes[xml])
+
+    def _append(self, root: Element, tag: str, entry: Element) -> int:
+        listing = root.find(f"{{*}}{tag}")
+        if listing is None:
+            raise self._book.package.damaged(f"its styles have no list of {tag}")
+        return _append(listing, entry)
+
+
+def _id_of(root: Element, code: str) -> int:
+    """Return the id of a number format, which is added to the styles if need be."""
+    from openpyxl.styles.numbers import BUILTIN_FORMATS_REVERSE  # The codes are openpyxl's.
+
+    if code in BUILTIN_FORMATS_REVERSE:
+        return int(BUILTIN_FORMATS_REVERSE[code])
+    if (formats := root.find("{*}numFmts")) is None:
+        root.insert(0, formats := root.makeelement(qualified(root, "numFmts")))
+    for each in formats:
+        if each.get("formatCode") == escaped(code):
+            return int(each.get("numFmtId", "0"))
+    # Conditional formats define number formats too.
+    ids = (each.get("numFmtId", "") for each in root.iter("{*}numFmt"))
+    taken = [int(each) for each in ids if each.isdecimal()]
+    id = max([_FIRST_CUSTOM_FORMAT - 1, *taken]) + 1
+    entry = {"numFmtId": str(id), "formatCode": escaped(code)}
+    _append(formats, root.makeelement(qualified(root, "numFmt"), entry))
+    return id
+
+
+def _adopted(xml: bytes, root: Element) -> Element:
+    """Return some XML as an element for this part, with its children in the schema's order."""
+    element = parse(xml)
+    if tag_of(element) == "font":
+        element[:] = sorted(element, key=lambda each: _FONT_ORDER.index(tag_of(each)))
+    for each in element.iter(etree.Element):
+        each.tag = qualified(root, tag_of(each))
+    return element
+
+
+def _append(listing: Element, entry: Element) -> int:
+    listing.append(entry)
+    listing.set("count", str(len(listing)))
+    return len(listing) - 1

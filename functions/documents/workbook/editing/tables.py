@@ -1,0 +1,181 @@
+"""Keeps a table's definition in step with its cells. Excel repairs a file in which they differ."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.xml import Element, qualified, tag_of
+from functions.documents.workbook.areas import Place, address_of
+from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.editing.notes import pivot_sources
+from functions.documents.workbook.formulas.blocks import blocks_of
+from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.formulas.structured import TableReference, table_references_in
+from functions.documents.workbook.strings import escaped, escaped_attribute, length_of, unescaped
+from functions.documents.workbook.tables import Table, column_elements
+from ontology.errors import InvalidValue, brief, listing, no_such
+
+_LONGEST_HEADER = 255
+_FORMULAS = ("calculatedColumnFormula", "totalsRowFormula")
+_TOTALS_FUNCTIONS = {
+    101: "average",
+    102: "countNums",
+    103: "count",
+    104: "max",
+    105: "min",
+    107: "stdDev",
+    109: "sum",
+    110: "var",
+}
+
+
+def update_tables(book: Book, written: Collection[Place]) -> None:
+    """Bring every table up to date with these cells, whose edits are committed."""
+    renamed: list[tuple[Table, str]] = []
+    for index, table in enumerate(book.tables):
+        columns = table.area.columns[: len(table.columns)]
+        if table.has_header and any((table.sheet, table.area.top, x) in written for x in columns):
+            book.tables[index] = updated = _with_new_headers(book, table, written)
+            renamed += [(table, old) for old in table.columns if not updated.column_named(old)]
+            table = updated
+        for column in columns:
+            if table.has_totals and (table.sheet, table.area.bottom, column) in written:
+                _update_total(book, table, column)
+            rows = table.body.rows
+            if rows and all((table.sheet, row, column) in written for row in rows):
+                _update_calculation(book, table, column)
+    for table, old in renamed:
+        _check_unused(book, table, old)
+
+
+def check_table_references(book: Book, place: Place, formula: str) -> None:
+    """Refuse a formula that names a table or a column that does not exist."""
+    for reference in table_references_in(formula):
+        if reference.scope.book is not None:
+            continue
+        where = f"The formula for {address_of(*place)} cannot be stored."
+        if (table := book.find_table(reference.table)) is None:
+            names = [each.name for each in book.tables]
+            raise InvalidValue(
+                f"{where} {no_such('The workbook', 'table', reference.table, names)}"
+            )
+        for name in reference.columns:
+            if table.column_named(name) is None:
+                owner = f"The table {table.name}"
+                raise InvalidValue(f"{where} {no_such(owner, 'column', name, table.columns)}")
+
+
+def _with_new_headers(book: Book, table: Table, written: Collection[Place]) -> Table:
+    names, (top, left, _, _) = list(table.columns), table.area
+    cells = {each.column: each for each in book.cells(table.sheet, [top])}
+    changed = [n for n in range(len(names)) if (table.sheet, top, left + n) in written]
+    for index in changed:
+        cell = cells.get(left + index)
+        names[index] = cell.text if cell and cell.is_text else ""
+    folded = [each.casefold() for each in names]
+    definitions = column_elements(book.package.changed(table.part))
+    for index in changed:
+        if not 0 < length_of(names[index]) <= _LONGEST_HEADER or folded.count(folded[index]) > 1:
+            raise CannotEdit(
+                f"{address_of(table.sheet, top, left + index)} is a header of {table.name}, so it "
+                f"must be text, of up to {_LONGEST_HEADER} characters, that no other header has."
+            )
+        definitions[index].set("name", escaped_attribute(names[index]))
+    return replace(table, columns=tuple(names))
+
+
+def _update_total(book: Book, table: Table, column: int) -> None:
+    """Record what a cell of the totals row now holds."""
+    definition = _definition(book, table, column)
+    definition.attrib.pop("totalsRowLabel", None)
+    definition.attrib.pop("totalsRowFunction", None)
+    _set_formula(definition, "totalsRowFormula", None)
+    if (cell := _cell_at(book, table, table.area.bottom, column)) is None:
+        return
+    if cell.is_text:
+        definition.set("totalsRowLabel", escaped_attribute(cell.text))
+    elif formula := book.formula_of(cell):
+        own = TableReference(table.name, (), (table.columns[column - table.area.left],))
+        usual = {f"=SUBTOTAL({code},{own})": name for code, name in _TOTALS_FUNCTIONS.items()}
+        definition.set("totalsRowFunction", usual.get(formula, "custom"))
+        _set_formula(definition, "totalsRowFormula", None if formula in usual else formula)
+    else:
+        raise CannotEdit(
+            f"{cell.address} is in the totals row of {table.name}, which holds only text and "
+            "formulas. Give text, None, or a formula such as documents.Formula('=5')."
+        )
+
+
+def _update_calculation(book: Book, table: Table, column: int) -> None:
+    """Give a calculated column the formula that all its cells were given, or else none."""
+    index, rows = column - table.area.left, table.body.rows
+    if column_elements(book.package.xml(table.part))[index].find(f"{{*}}{_FORMULAS[0]}") is None:
+        return
+    cells = [each for each in book.cells(table.sheet, rows) if each.column == column]
+    formulas = {shifted(book.formula_of(each) or "", rows[0] - each.row) for each in cells}
+    formula = formulas.pop() if len(formulas) == 1 and len(cells) == len(rows) else None
+    _set_formula(_definition(book, table, column), "calculatedColumnFormula", formula)
+
+
+def _check_unused(book: Book, table: Table, column: str) -> None:
+    """Refuse to take a column's name away while something uses it."""
+    start = f"The header {brief(column)} of {table.name} cannot change"
+    if others := list(_other_users(book, table, column)):
+        raise CannotEdit(f"{start}, since {listing(others)} would break. Leave that cell as it is.")
+    cells = [
+        str(address_of(sheet, row, block.column))
+        for sheet in book.sheets
+        for block in blocks_of(book, sheet)
+        if _uses(block.formula, table, column)
+        for row in range(block.top, block.bottom + 1)
+    ]
+    if cells:
+        raise CannotEdit(
+            f"{start} while the formulas at {listing(cells, 10)} use it. In one call of set_cells, "
+            "change the header and give those cells formulas with the new name."
+        )
+    for each in book.tables:
+        root = book.package.xml(each.part)
+        formulas = (x.text or "" for x in root.iter(*(f"{{*}}{tag}" for tag in _FORMULAS)))
+        if any(_uses(unescaped(formula), table, column) for formula in formulas):
+            raise CannotEdit(
+                f"{start} while a calculated column of {each.name} uses it. In one call of "
+                "set_cells, change the header and give that whole column a formula with the new "
+                "name."
+            )
+
+
+def _other_users(book: Book, table: Table, column: str) -> Iterator[str]:
+    """Yield whatever uses a column's name and is not a cell."""
+    yield from (f"the name {x.name}" for x in book.names if _uses(x.formula, table, column))
+    if any(each.get("name") == table.name for each in pivot_sources(book)):
+        yield "a pivot table"
+    slicers = book.package.related(book.package.main, "slicerCache")
+    if any(book.package.xml(part).get("sourceName") == column for part in slicers):
+        yield "a slicer"
+
+
+def _uses(formula: str, table: Table, column: str) -> bool:
+    return any(
+        each.table.casefold() in ("", table.name.casefold())
+        and column.casefold() in map(str.casefold, each.columns)
+        for each in table_references_in(formula)
+    )
+
+
+def _definition(book: Book, table: Table, column: int) -> Element:
+    return column_elements(book.package.changed(table.part))[column - table.area.left]
+
+
+def _cell_at(book: Book, table: Table, row: int, column: int) -> Cell | None:
+    return next((each for each in book.cells(table.sheet, [row]) if each.column == column), None)
+
+
+def _set_formula(definition: Element, tag: str, formula: str | None) -> None:
+    for old in definition.findall(f"{{*}}{tag}"):
+        definition.remove(old)
+    if formula:
+        element = definition.makeelement(qualified(definition, tag))
+        element.text = escaped(formula.removeprefix("="))
+        earlier = _FORMULAS[: _FORMULAS.index(tag)]
+        definition.insert(sum(tag_of(each) in earlier for each in definition), element)

@@ -1,0 +1,47 @@
+"""An index of the texts in a workbook's cells, so that a chain of searches reads them once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from functions.documents.opc.xml import Element
+from functions.documents.workbook.areas import Place
+from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.formulas.tokens import texts_in
+from functions.documents.workbook.strings import unescaped
+
+
+class TextIndex:
+    """The rows in which each text is or was, as a cell's value or in quotes in a formula."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._rows: dict[str, dict[str, list[int]]] = {}
+
+    def cells_near(self, pattern: re.Pattern[str]) -> Iterator[Cell]:
+        """Yield the cells of every row in which the pattern may match."""
+        for sheet in self._book.sheets:
+            if sheet not in self._rows:
+                self._rows[sheet] = defaultdict(list)
+                self._add(self._book.cells(sheet))
+            by_text = self._rows[sheet]
+            rows = {row for text in filter(pattern.search, by_text) for row in by_text[text]}
+            yield from self._book.cells(sheet, sorted(rows))
+
+    def update(self, written: Mapping[Place, Element]) -> None:
+        """Add what these cells now hold."""
+        indexed = ((place, cell) for place, cell in written.items() if place[0] in self._rows)
+        self._add(self._book.cell_from(*place, cell) for place, cell in indexed)
+
+    def _add(self, cells: Iterable[Cell]) -> None:
+        for cell in cells:
+            by_text = self._rows[cell.sheet]
+            if cell.value is not None:
+                by_text[cell.text].append(cell.row)
+            for text in quoted_texts(cell.formula):
+                by_text[text].append(cell.row)
+
+
+def quoted_texts(formula: Element | None) -> list[str]:
+    """Return the texts in quotes in the formula that an element spells out."""
+    return [] if formula is None else texts_in(unescaped(formula.text or ""))

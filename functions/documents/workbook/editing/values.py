@@ -1,0 +1,191 @@
+"""Writes a Python value into a cell's XML."""
+
+import math
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+
+from functions.documents.opc.xml import Element, qualified, tag_of
+from functions.documents.workbook.areas import Place, address_of
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.editing.notes import listed
+from functions.documents.workbook.editing.styles import Styles
+from functions.documents.workbook.formulas import Formula
+from functions.documents.workbook.formulas.structured import is_abbreviated, table_reference_of
+from functions.documents.workbook.formulas.syntax import syntax_error
+from functions.documents.workbook.formulas.tokens import Kind, Token, tokenize
+from functions.documents.workbook.number_formats import Meaning, meaning_of
+from functions.documents.workbook.strings import (
+    LONGEST_TEXT,
+    escaped,
+    length_of,
+    new_string,
+    text_of,
+)
+from ontology.errors import InvalidValue, brief
+
+_DIGITS_KEPT = 15
+_FORMAT_IDS = {datetime: 22, date: 14, time: 21, timedelta: 46}
+
+
+@dataclass(frozen=True)
+class ErrorValue:
+    """An error such as "#N/A", as a constant in a cell."""
+
+    code: str
+
+
+class Values:
+    """Writes values into the cells of one workbook."""
+
+    def __init__(self, book: Book, styles: Styles) -> None:
+        self._book, self._styles = book, styles
+        self._long_integers: list[Place] = []
+
+    def write(self, cell: Element, place: Place, value: object) -> None:
+        """Make a cell hold a value. Raise `InvalidValue` if no cell can."""
+        clear(cell)
+        if is_missing(value):
+            return
+        if isinstance(value, Formula):
+            add_child(cell, "f").text = escaped(self._stored_form(value, place))
+        elif isinstance(value, str):
+            put_string(cell, place, new_string(cell, value))
+        elif isinstance(value, bool):
+            cell.set("t", "b")
+            add_child(cell, "v").text = str(int(value))
+        elif isinstance(value, int | float | Decimal):
+            self._write_number(cell, place, value)
+        elif isinstance(value, date | time | timedelta):
+            add_child(cell, "v").text = repr(self._serial(value, place))
+            self._show_as_time(cell, value)
+        elif isinstance(value, ErrorValue):
+            cell.set("t", "e")
+            add_child(cell, "v").text = value.code
+        else:
+            raise InvalidValue(
+                f"{address_of(*place)} cannot hold {brief(value)}. Give text, a number, a bool, a "
+                "date, None, or documents.Formula('=...')."
+            )
+
+    def take_notes(self) -> Iterator[str]:
+        """Yield the notes on what was written since the last call."""
+        places, self._long_integers = self._long_integers, []
+        if places:
+            yield (
+                f"The whole number at {listed(places)} was written as text, since a number in a "
+                f"cell keeps only {_DIGITS_KEPT} digits. To store it rounded, pass a float."
+            )
+
+    def _write_number(self, cell: Element, place: Place, number: int | float | Decimal) -> None:
+        if not -sys.float_info.max <= number <= sys.float_info.max:
+            raise InvalidValue(
+                f"{address_of(*place)} cannot hold {brief(number)}: a number in a cell must be "
+                "between -1.79e308 and 1.79e308. Write it as text."
+            )
+        if isinstance(number, float) or number != int(number):
+            add_child(cell, "v").text = repr(float(number))
+        elif has_too_many_digits(int(number)):
+            put_string(cell, place, new_string(cell, str(int(number))))
+            self._long_integers.append(place)
+        else:
+            add_child(cell, "v").text = str(int(number))
+
+    def _serial(self, value: date | time | timedelta, place: Place) -> float:
+        from openpyxl.utils.datetime import to_excel  # Slow to import.
+
+        if isinstance(value, datetime) and value.tzinfo:
+            value = value.astimezone(UTC).replace(tzinfo=None)
+        first_year = max(self._book.epoch.year, 1900)
+        if isinstance(value, date) and value.year < first_year:
+            raise InvalidValue(
+                f"{address_of(*place)} cannot hold {value}, since this workbook's dates start in "
+                f"{first_year}. Write it as text."
+            )
+        return float(to_excel(value, self._book.epoch))
+
+    def _show_as_time(self, cell: Element, value: date | time | timedelta) -> None:
+        """Give a cell a number format for this value, unless it has one."""
+        style = self._book.style_of(cell)
+        meaning = meaning_of(self._book.number_format(style))
+        wanted = Meaning.DURATION if isinstance(value, timedelta) else Meaning.DATE
+        if meaning is Meaning.NUMBER or (meaning is not wanted and not isinstance(value, time)):
+            id = next(id for kind, id in _FORMAT_IDS.items() if isinstance(value, kind))
+            cell.set("s", str(self._styles.variant(style, {"numFmt": id})))
+
+    def _stored_form(self, formula: Formula, place: Place) -> str:
+        """Return a formula as the file stores it. Refuse one that would make Excel repair it."""
+        text = str(formula.text).strip().replace("\r\n", "\n")
+        if "[" in text:
+            text = "".join(self._spelled_out(each, place) for each in tokenize(text))
+        if error := syntax_error(text):
+            raise InvalidValue(
+                f"{brief(text)}, for {address_of(*place)}, is not a formula. {error}"
+            )
+        return text.removeprefix("=")
+
+    def _spelled_out(self, token: Token, place: Place) -> str:
+        """Return a token's text, with `[@Qty]` turned into `Sales[[#This Row],[Qty]]`."""
+        if token.kind is not Kind.TABLE:
+            return token.text
+        reference = table_reference_of(token)
+        if reference.table:
+            return str(reference) if is_abbreviated(token) else token.text
+        sheet, row, column = place
+        for table in self._book.tables:
+            if table.sheet == sheet and table.area.holds(row, column):
+                return str(reference._replace(table=table.name))
+        raise InvalidValue(
+            f"{address_of(*place)} is in no table, so {token.text} needs a table's name before it."
+        )
+
+
+def is_missing(value: object) -> bool:
+    """Return whether a value stands for an empty cell: None, NaN, or pandas' NA or NaT."""
+    if isinstance(value, Decimal):
+        return value.is_nan()
+    if isinstance(value, float):
+        return math.isnan(value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def has_too_many_digits(number: int) -> bool:
+    """Return whether Excel would round a whole number."""
+    return len("".join(map(str, Decimal(number).as_tuple().digits)).rstrip("0")) > _DIGITS_KEPT
+
+
+def clear(cell: Element) -> None:
+    """Empty a cell, which keeps its style."""
+    clear_result(cell)
+    for formula in list(cell.iterchildren("{*}f")):
+        cell.remove(formula)
+    cell.attrib.pop("cm", None)
+
+
+def clear_result(cell: Element) -> None:
+    """Remove a cell's stored value, and leave its formula."""
+    for child in [each for each in cell if tag_of(each) in ("v", "is")]:
+        cell.remove(child)
+    for name in ("t", "vm"):
+        cell.attrib.pop(name, None)
+
+
+def put_string(cell: Element, place: Place, string: Element) -> None:
+    """Make a string element, which belongs to no tree, the content of a cell."""
+    if (length := length_of(text_of(string))) > LONGEST_TEXT:
+        raise InvalidValue(
+            f"{address_of(*place)} would have {length:,} characters, and a cell holds "
+            f"{LONGEST_TEXT:,}, with an emoji counted as two. Split the text over several cells."
+        )
+    clear(cell)
+    string.tag, string.tail = qualified(cell, "is"), None
+    cell.set("t", "inlineStr")
+    cell.insert(0, string)
+
+
+def add_child(cell: Element, tag: str) -> Element:
+    """Return a new first child of a cell."""
+    cell.insert(0, child := cell.makeelement(qualified(cell, tag)))
+    return child
