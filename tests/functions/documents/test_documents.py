@@ -12,9 +12,9 @@ from PIL import Image
 
 from functions import documents
 from functions.documents import CannotEdit, Formula, NoMatch
+from functions.documents.checking import new_problems
 from functions.documents.opc.package import Package
 from functions.documents.opening import open_package
-from functions.documents.soundness import check_sound
 from office_files import contract, ledger, parts, rewritten, saved
 from ontofn_demo import office
 from ontology import OntologyError
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Sparkline")
 
 
 def changed_parts(before, after):
-    check_sound(open_package(after), Package(before))
+    assert new_problems(open_package(after), Package(before)) == []
     old, new = parts(before), parts(after.data)
     return {name for name in old | new if old.get(name) != new.get(name)}
 

@@ -1,0 +1,52 @@
+"""Checks that the calculation chain lists only cells that have formulas."""
+
+from collections.abc import Iterator
+
+from functions.documents.addresses import Address
+from functions.documents.findings import Fault, Finding, Version
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import parent_of
+from functions.documents.workbook.areas import Cells
+from functions.documents.workbook.checking.frame import area_named
+from functions.documents.workbook.checking.sheet_xml import SheetXml
+from functions.documents.workbook.strings import unescaped
+
+_NO_FORMULA = Fault(
+    "damage",
+    "The calculation chain lists this cell, which has no formula. Remove {part} and its "
+    "relationship, since Excel makes it anew, or change cells with documents.set_cells.",
+)
+
+
+def check_chain(
+    version: Version, sheet: str, xml: SheetXml, other: SheetXml | None
+) -> Iterator[Finding]:
+    """Find cells that the chain lists in vain. Given `other`, look only at its formulas' cells."""
+    for part in version.parts("calcChain"):
+        present = _formula_cells(xml)
+        lost = None if other is None else _formula_cells(other) - present
+        if lost == set() or None in present:  # A cell without a name could be any.
+            continue
+        for name in version.package.view(_chain).get(sheet, []):
+            is_stale = name not in present if lost is None else name in lost
+            if is_stale and (area := area_named(name)):
+                yield _NO_FORMULA.at(Address.of(Cells(sheet, area)), part=part)
+
+
+def _formula_cells(xml: SheetXml) -> set[str | None]:
+    rows = xml.parsed([row for row in xml.affected if b"<f" in row or b":f" in row])
+    return {parent_of(each).get("r") for row in rows for each in row.iter("{*}f")}
+
+
+def _chain(package: Package) -> dict[str, list[str]]:
+    """Return the names of the cells in the chain, by their sheets."""
+    entries = package.xml(package.main).iterfind("{*}sheets/{*}sheet")
+    sheets = {each.get("sheetId"): unescaped(each.get("name", "")) for each in entries}
+    cells: dict[str, list[str]] = {}
+    id = None
+    for part in package.related(package.main, "calcChain"):
+        for entry in package.xml(part).iterchildren("{*}c"):
+            id = entry.get("i", id)  # An entry without one is on the sheet of the one before.
+            if id in sheets:
+                cells.setdefault(sheets[id], []).append(entry.get("r", ""))
+    return cells
