@@ -12,12 +12,14 @@ from functions.documents.stories import paragraphs_of
 from functions.documents.workbook.book import Book
 from ontology.errors import InvalidValue, brief
 
-_ALIKE = ("'\u2018\u2019\u201a\u02bc", '"\u201c\u201d\u201e', "-\u2010\u2011")
+_ALIKE = ("'\u2018\u2019\u201a\u02bc", '"\u201c\u201d\u201e', "-\u2010\u2011", "\u00b5\u03bc")
 _CLASSES = {letter: f"[{re.escape(group)}]" for group in _ALIKE for letter in group}
 
 
 @dataclass(frozen=True)
 class Match:
+    """One place where `find` found the words. They are `text[start:end]`."""
+
     address: str
     text: str
     """The whole paragraph or cell."""
@@ -26,7 +28,10 @@ class Match:
 
 
 def text(file: File) -> str:
-    """All of a file's text: a line for each paragraph, or for each row of a sheet."""
+    """Return all of a file's text: a line for each paragraph, or for each row of a sheet.
+
+    Hidden text is included, and tracked changes read as if they were accepted.
+    """
     package = open_package(file)
     lines = [*Book(package).lines()] if package.kind == "workbook" else []
     lines += [each.text for each in paragraphs_of(package) if not each.is_copy]
@@ -34,7 +39,10 @@ def text(file: File) -> str:
 
 
 def find(file: File, words: str) -> list[Match]:
-    """Each place that has these words, in this case. Kinds of quote and of space are alike."""
+    """Return each place that has these words, with its `.address`, `.text`, `.start` and `.end`.
+
+    Case matters. Straight and curly quotes are equal, and so are kinds of space and of hyphen.
+    """
     pattern = re.compile(pattern_for(words))
     return [
         Match(address, found, *match.span())
@@ -44,6 +52,7 @@ def find(file: File, words: str) -> list[Match]:
 
 
 def addressed_texts(package: Package) -> Iterator[tuple[str, str]]:
+    """Yield the address and the text of every cell and paragraph."""
     if package.kind == "workbook":
         yield from ((str(x.address), x.text) for x in Book(package).all_cells() if x.text)
     yield from (
@@ -52,21 +61,23 @@ def addressed_texts(package: Package) -> Iterator[tuple[str, str]]:
 
 
 def pattern_for(words: object) -> str:
+    """Return a regular expression for some words, in which alike characters match each other."""
     if not isinstance(words, str) or not words:
-        raise InvalidValue(f"The text to look for must be a str with some, not {brief(words)}.")
+        raise InvalidValue(f"The search text must be a non-empty string, not {brief(words)}.")
     tokens = re.findall(r"\s+|.", words, re.DOTALL)
-    # Inside, any amount of space matches. At either end, only as much as was given.
-    spaces = rf"\s{{{len(tokens[0])}}}", r"\s+", rf"\s{{{len(tokens[-1])}}}"
-    return "".join(
-        spaces[(index > 0) + (index == len(tokens) - 1 and index > 0)]
-        if token.isspace()
-        else _CLASSES.get(token) or re.escape(token)
-        for index, token in enumerate(tokens)
-    )
+    pattern = []
+    for index, token in enumerate(tokens):
+        if not token.isspace():
+            pattern.append(_CLASSES.get(token) or re.escape(token))
+        elif 0 < index < len(tokens) - 1:
+            pattern.append(r"\s+")
+        else:  # At either end, only as much space matches as was given.
+            pattern.append(rf"\s{{{len(token)}}}")
+    return "".join(pattern)
 
 
 def nearest(words: str, texts: Iterable[tuple[str, str]]) -> str:
-    """A sentence about the passage that is most like these words."""
+    """Return a sentence about the passage that is most like these words."""
     wanted = set(_trigrams(words))
     scored = ((len(wanted.intersection(_trigrams(each[1]))), each) for each in texts)
     score, (address, passage) = max(scored, key=lambda pair: pair[0], default=(0, ("", "")))

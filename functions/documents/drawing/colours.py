@@ -81,12 +81,10 @@ def theme_of(package: Package, owner: str) -> Element | None:
 
 def theme_colours(theme: Element | None) -> dict[str, Colour]:
     """Return a theme's colours by name: "dk1", "lt1", "dk2", "lt2", "accent1" and so on."""
-    entries = () if theme is None else theme.iterfind(".//{*}clrScheme[1]/{*}*")
-    colours: dict[str, Colour] = {}
-    for entry in entries:
-        if colour := Palette().colour_in(entry):
-            colours.setdefault(tag_of(entry), colour)
-    return colours
+    scheme = None if theme is None else theme.find(".//{*}clrScheme")
+    if scheme is None:
+        return {}
+    return {tag_of(entry): colour for entry in scheme if (colour := Palette().colour_in(entry))}
 
 
 @dataclass(frozen=True)

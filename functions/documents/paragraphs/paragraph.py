@@ -101,10 +101,17 @@ def pieces_of(paragraph: Element) -> list[Piece]:
     return pieces
 
 
+def text_in_revision(revision: Element) -> str:
+    """Return the text that an element such as `w:ins` or `w:del` inserts, deletes or moves."""
+    pieces: list[Piece] = []
+    _add_children(revision, pieces)
+    return "".join([piece.text for piece in pieces])
+
+
 def is_deleted(element: Element) -> bool:
     """Return whether an element is in a run, a row or a cell that a tracked change deletes."""
     for ancestor in element.iterancestors():
-        name = _name_in(ancestor.tag)
+        name = _name_in(str(ancestor.tag))
         if name in _DELETIONS:
             return True
         if name in _DELETION_MARKS and ancestor.find(_DELETION_MARKS[name]) is not None:
@@ -113,19 +120,19 @@ def is_deleted(element: Element) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _name_in(tag: object) -> str:
+def _name_in(tag: str) -> str:
     """Return a tag without its namespace. A structure of an equation gets the prefix "m:"."""
-    namespace, _, name = str(tag).rpartition("}")
+    namespace, _, name = tag.rpartition("}")
     return f"m:{name}" if name in STRUCTURES and namespace.endswith("/math") else name
 
 
 def _add_children(parent: Element, pieces: list[Piece]) -> None:
     properties = None
     for node in parent:
-        name = _name_in(node.tag)
+        name = _name_in(str(node.tag))
         if name == "r":
             _add_children(node, pieces)
-        elif name == "t":
+        elif name in ("t", "delText"):
             text = node.text or ""
             pieces.append(Piece(node, text if properties is None else as_drawn(text, properties)))
         elif name == "rPr":
@@ -176,7 +183,7 @@ def _add_structure(structure: Element, name: str, pieces: list[Piece]) -> None:
             pieces.append(Piece(structure, term))
         elif isinstance(term, Operand):
             _add_operand(structure, term, pieces)
-        elif (inner := _name_in(term.tag)) not in _NOT_ITS_TEXT:
+        elif (inner := _name_in(str(term.tag))) not in _NOT_ITS_TEXT:
             _add_element(term, inner, pieces)
 
 

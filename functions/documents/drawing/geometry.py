@@ -1,0 +1,70 @@
+"""Lengths and rectangles, in points."""
+
+import math
+import re
+from typing import NamedTuple
+
+EMU = 1 / 12_700
+"""DrawingML's unit of length."""
+TWIP = 1 / 20
+"""Word's unit of length."""
+
+_POINTS_IN = {"pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "px": 0.75}
+_LENGTH = re.compile(rf"\s*([-+]?(?:\d{{1,18}}(?:\.\d*)?|\.\d+))({'|'.join(_POINTS_IN)})?\s*")
+
+
+def points(length: str | None, unit: float, default: float = 0) -> float:
+    """Return a length in points. It is a number of `unit`s, or names its own, as "2.5cm" does."""
+    match = _LENGTH.fullmatch(length or "")
+    if not match:
+        return default
+    return float(match[1]) * (_POINTS_IN[match[2]] if match[2] else unit)
+
+
+class Box(NamedTuple):
+    """An upright rectangle."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.top + self.height / 2
+
+    def share_in(self, other: "Box") -> float:
+        """Return how much of this box is inside another, from 0 to 1."""
+        across = _share(self.left, self.right, other.left, other.right)
+        return across * _share(self.top, self.bottom, other.top, other.bottom)
+
+    def resized(self, width: float, height: float) -> "Box":
+        """Return a box of another size with the same centre."""
+        x, y = self.centre
+        return Box(x - width / 2, y - height / 2, width, height)
+
+    def turned(self, degrees: float, pivot: tuple[float, float]) -> "Box":
+        """Return the bounds of this box once it is turned clockwise about a point."""
+        if not degrees:
+            return self
+        sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+        x, y = self.centre[0] - pivot[0], self.centre[1] - pivot[1]
+        centre = Box(pivot[0] + x * cosine - y * sine, pivot[1] + x * sine + y * cosine, 0, 0)
+        return centre.resized(
+            abs(self.width * cosine) + abs(self.height * sine),
+            abs(self.width * sine) + abs(self.height * cosine),
+        )
+
+
+def _share(start: float, end: float, low: float, high: float) -> float:
+    if end <= start:
+        return 1 if low <= start <= high else 0
+    return max(min(end, high) - max(start, low), 0) / (end - start)

@@ -1,0 +1,1 @@
+"""The parts of `outline` that all formats share."""

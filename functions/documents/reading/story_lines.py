@@ -1,0 +1,169 @@
+"""Writes a story as the lines of an outline: its text, charts, pictures and pending revisions."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from functions.documents.addresses import Address, Numbered
+from functions.documents.drawing.pictures import names_of
+from functions.documents.drawing.series import Points, Series, series_of
+from functions.documents.opc.xml import Element, is_true, tag_of, word_attribute
+from functions.documents.paragraphs.paragraph import Paragraph, is_deleted, text_in_revision
+from functions.documents.paragraphs.reader import Stretch
+from functions.documents.paragraphs.story import Story
+from functions.documents.paragraphs.visibility import (
+    ConcealedObject,
+    Reason,
+    with_invisible_characters_marked,
+)
+from functions.documents.reading.readers import reader_of
+from functions.documents.workbook.reading.display import displayed
+
+_MOST_POINTS = 1000
+_NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
+_REVISIONS = {"ins": "insertion", "del": "deletion", "moveFrom": "move out", "moveTo": "move in"}
+
+
+class Line(NamedTuple):
+    """A line of an outline, and the addresses of what it shows."""
+
+    text: str
+    addresses: tuple[Address, ...] = ()
+
+
+class StoryLines:
+    """The outline of one story."""
+
+    def __init__(self, story: Story) -> None:
+        self._story = story
+        self._reader = reader_of(story)
+
+    @property
+    def title(self) -> str:
+        """The story's address, and a mark if it is a hidden slide."""
+        whole = self._concealed.get(self._story.root)
+        return f"{self._story.address}{_mark(whole.reason if whole else None)}"
+
+    def text(self) -> Iterator[Line]:
+        """Yield a line for each paragraph that has text, or for each row of a table."""
+        shown = (each for each in self._story.paragraphs if each.text and not each.is_copy)
+        for row, paragraphs in groupby(shown, lambda each: _row_of(each.address)):
+            if row is None:
+                yield from map(self._paragraph, paragraphs)
+            else:
+                yield self._row(row, list(paragraphs))
+
+    def others(self) -> Iterator[Line]:
+        """Yield a line for each series, picture, pending revision and concealed shape."""
+        story = self._story
+        if story.address.has("chart"):
+            is_1904 = any(is_true(x.get("val", "1")) for x in story.root.iter("{*}date1904"))
+            yield from (Line(_series(each, is_1904)) for each in series_of(story.root))
+        for each in story.root.iter("{*}pic", *(f"{{*}}{name}" for name in _REVISIONS)):
+            text = self._picture(each) if tag_of(each) == "pic" else _revision(each)
+            if text and not story.is_copy(each):
+                yield Line(text, (story.address_of(each),))
+        for element, noun, content, reason, _ in self._concealed.values():
+            if noun not in ("slide", "picture") and element.find(".//{*}t") is None:
+                text = f"{noun.capitalize()} {content!r}{_mark(reason)}"
+                yield Line(text, (story.address_of(element),))
+
+    def _paragraph(self, paragraph: Paragraph) -> Line:
+        level = self._reader.heading_level(paragraph.element)
+        heading = f"{'#' * (2 + level)} " if level else ""
+        label = paragraph.address.relative_to(self._story.address)
+        return Line(f"{heading}[{label}] {self._text_of(paragraph)}", addresses_of(paragraph))
+
+    def _row(self, row: Address, paragraphs: list[Paragraph]) -> Line:
+        cells = []
+        for paragraph in paragraphs:
+            cell, *inside = paragraph.address.relative_to(row).steps
+            column = cell.number if isinstance(cell, Numbered) else cell
+            cells.append(f"{', '.join(map(str, [column, *inside]))}: {self._text_of(paragraph)}")
+        addresses = tuple(each for paragraph in paragraphs for each in addresses_of(paragraph))
+        return Line(f"[{row.relative_to(self._story.address)}] {' | '.join(cells)}", addresses)
+
+    def _text_of(self, paragraph: Paragraph) -> str:
+        text = "".join(map(_marked, self._reader.stretches(paragraph.element)))
+        if number := self._reader.number_of(paragraph.element):
+            text = f"{number} {text}"
+        reason = self._reason_around(paragraph.element)
+        return f"[{reason.state}: {text}]" if reason else text
+
+    def _picture(self, picture: Element) -> str:
+        if is_deleted(picture):
+            return ""
+        return f"Picture {names_of(picture)[0]!r}{_mark(self._reason_around(picture))}"
+
+    def _reason_around(self, element: Element) -> Reason | None:
+        """Return why a shape that is or holds an element is not seen."""
+        for each in (element, *element.iterancestors()):
+            if each in self._concealed and each is not self._story.root:
+                return self._concealed[each].reason
+        return None
+
+    @cached_property
+    def _concealed(self) -> dict[Element, ConcealedObject]:
+        return {each.element: each for each in self._reader.concealed_objects()}
+
+
+def addresses_of(paragraph: Paragraph) -> tuple[Address, ...]:
+    """Return a paragraph's addresses. The first in a cell or a shape is also its "paragraph 1"."""
+    address = paragraph.address
+    if address.steps and address.steps[-1].noun == "paragraph":
+        return (address,)
+    return address, address.inner(Numbered("paragraph", 1))
+
+
+def _row_of(address: Address) -> Address | None:
+    """Return the innermost row of a table that an address is in."""
+    cells = [index for index, step in enumerate(address.steps) if step.noun == "cell"]
+    return Address(address.steps[: cells[-1]]) if cells else None
+
+
+def _marked(stretch: Stretch) -> str:
+    text, (reason, script) = with_invisible_characters_marked(stretch.text), stretch.look
+    if text.isspace():
+        return text
+    if script:
+        text = f"<{script}>{text}</{script}>"
+    return f"[{reason.state}: {text}]" if reason else text
+
+
+def _mark(reason: Reason | None) -> str:
+    return f" ({reason.state})" if reason else ""
+
+
+def _revision(element: Element) -> str:
+    if not (text := text_in_revision(element)):
+        return ""
+    return f"Pending {_REVISIONS[tag_of(element)]} by {word_attribute(element, 'author')}: {text!r}"
+
+
+def _series(series: Series, is_1904: bool) -> str:
+    count = max(series.categories.count, series.values.count)
+
+    def listed(points: Mapping[int, str]) -> str:
+        texts = [points.get(index, "(blank)") for index in range(min(count, _MOST_POINTS))]
+        rest = [f"and {count - _MOST_POINTS:,} more"] if count > _MOST_POINTS else []
+        return ", ".join([*texts, *rest])
+
+    mark = " (hidden)" if series.is_hidden else ""
+    labels = _labels(series.categories, is_1904)
+    categories = listed(labels) if labels else "points"
+    sizes = f", with sizes {listed(series.sizes.texts)}" if series.sizes.texts else ""
+    return f"Series {series.name!r}{mark}: {listed(series.values.texts)} for {categories}{sizes}"
+
+
+def _labels(categories: Points, is_1904: bool) -> Mapping[int, str]:
+    """Return the categories as the axis shows them, so that a date does not read as a number."""
+    code = categories.number_format
+    if not code or code == "General":
+        return categories.texts
+    return {
+        index: displayed(float(text), code, is_1904=is_1904) if _NUMBER.fullmatch(text) else text
+        for index, text in categories.texts.items()
+        if index < _MOST_POINTS
+    }

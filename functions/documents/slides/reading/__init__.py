@@ -1,0 +1,1 @@
+"""Reads a deck as a person sees it: what its slides inherit, and what they conceal."""

@@ -1,0 +1,181 @@
+"""Reads a slide, a layout or a master: its numbered lists and what it conceals."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from functions.documents.drawing.fills import NO_PAINT, Paint, colour_reason
+from functions.documents.drawing.geometry import Box
+from functions.documents.drawing.picture_visibility import frame_reason, picture_reason
+from functions.documents.opc.package import Package
+from functions.documents.opc.relationships import listing_of
+from functions.documents.opc.xml import Element, ancestor_of, is_true, parent_of
+from functions.documents.paragraphs.paragraph import Piece
+from functions.documents.paragraphs.reader import (
+    PLAIN,
+    Look,
+    StoryReader,
+    run_properties,
+    script_in,
+    text_within,
+)
+from functions.documents.paragraphs.story import Story
+from functions.documents.paragraphs.visibility import ConcealedObject, Reason, size_reason
+from functions.documents.slides.deck import slide_entries
+from functions.documents.slides.reading.numbering import numbers_in
+from functions.documents.slides.reading.scene import Scene, is_empty_placeholder
+from functions.documents.slides.reading.shapes import Shape, placeholder_of
+from functions.documents.slides.reading.tables import CellPaints, cell_paints, table_styles
+from functions.documents.slides.reading.text_styles import TextStyles, letter_spacing
+
+_NOUNS = {"pic": "picture", "grpSp": "group"}
+_LEAST_ON_SLIDE = 0.02
+_MOST_OF_TEXT = 0.7
+
+
+class SlideReader(StoryReader):
+    """Reads a slide, a layout or a master."""
+
+    def __init__(self, story: Story) -> None:
+        super().__init__(story)
+        self._package = story.package
+        self._text_styles: dict[Shape, TextStyles] = {}
+        self._areas: dict[Shape, Box | None] = {}
+        self._cells: dict[Element, CellPaints] = {}
+        self._numbers: dict[Element, dict[Element, str]] = {}
+
+    @property
+    def sources(self) -> list[str]:
+        package, parts = self._package, [self.story.part]
+        for type in ("slideLayout", "slideMaster", "theme"):
+            parts += package.related(parts[-1], type)[:1]
+        listings = [listing_of(part) for part in parts if listing_of(part) in package]
+        images = package.related(self.story.part, "image", "themeOverride")
+        shared = [package.main, *package.related(package.main, "tableStyles")]
+        return [*parts, *listings, *images, *shared]
+
+    def number_of(self, paragraph: Element) -> str:
+        shape, body = self._shape_of(paragraph), parent_of(paragraph)
+        if shape is None:
+            return ""
+        if body not in self._numbers:
+            self._numbers[body] = numbers_in(body, self._styles_of(shape))
+        return self._numbers[body].get(paragraph, "")
+
+    def looks(self, paragraph: Element, pieces: list[Piece]) -> Iterator[Look]:
+        shape = self._shape_of(paragraph)
+        for piece in pieces:
+            own = run_properties(piece.node)
+            if shape is None or piece.role in ("character", "notation"):
+                yield PLAIN
+            else:
+                yield Look(self._text_reason(shape, paragraph, own), script_in(own))
+
+    def concealed_objects(self) -> Iterator[ConcealedObject]:
+        root = self.story.root
+        if not is_true(root.get("show", "1")):
+            yield ConcealedObject(
+                root, "slide", text_within(root), Reason("hidden"), self._slide_id
+            )
+        is_slide = self.story.address.has("slide")
+        concealed: set[Shape | None] = set()
+        for shape in self._scene.shapes:
+            is_prompt = not is_slide and placeholder_of(shape.element) is not None
+            if shape.group in concealed:
+                concealed.add(shape)
+            elif not is_prompt and (reason := self._shape_reason(shape)):
+                concealed.add(shape)
+                content = text_within(shape.element) or shape.name
+                yield ConcealedObject(shape.element, _noun_for(shape), content, reason)
+
+    def _shape_reason(self, shape: Shape) -> Reason | None:
+        if is_empty_placeholder(shape):
+            return None
+        if shape.is_hidden:
+            return Reason("hidden")
+        has_text = shape.kind == "sp" and bool(text_within(shape.element).strip())
+        area = self._area_of(shape) if has_text else shape.box
+        if area is None:
+            return None
+        if area.share_in(self._scene.bounds) < _LEAST_ON_SLIDE and not self._scene.has_motion_path(
+            shape
+        ):
+            return Reason("off the slide")
+        if has_text:
+            return _covered_by(self._scene.cover_of(shape, area, _MOST_OF_TEXT))
+        return self._picture_reason(shape, area) if shape.kind in ("pic", "graphicFrame") else None
+
+    def _picture_reason(self, shape: Shape, box: Box) -> Reason | None:
+        """Return why a picture, a chart or a table on the slide is not seen."""
+        too_small = frame_reason(
+            self._package, self.story.part, shape.element, box.width, box.height
+        )
+        # A table is as large as its rows and columns, whatever its frame says.
+        if too_small and _noun_for(shape) != "table":
+            return too_small
+        return picture_reason(shape.element) or _covered_by(self._scene.cover_of(shape, box))
+
+    def _text_reason(self, shape: Shape, paragraph: Element, own: Element | None) -> Reason | None:
+        styles, scene = self._styles_of(shape), self._scene
+        run = styles.of_run(own, paragraph)
+        if reason := size_reason(styles.size(run), letter_spacing(run)):
+            return reason
+        if (cell := ancestor_of(paragraph, "tc")) is None:
+            paints = CellPaints(NO_PAINT, [scene.paint_of(shape)])
+        elif is_true(cell.get("hMerge")) or is_true(cell.get("vMerge")):
+            return Reason("hidden", "its cell is merged into another")
+        else:
+            paints = self._paints_of(cell)
+        highlight = scene.painter.palette.colour_in(
+            None if own is None else own.find("{*}highlight")
+        )
+        fills: list[Paint] = [(highlight,)] if highlight else paints.fills
+        text = styles.paint(run, scene.painter, paints.text)
+        return colour_reason(text, scene.behind(shape, self._area_of(shape), fills))
+
+    def _paints_of(self, cell: Element) -> CellPaints:
+        table = ancestor_of(cell, "tbl")
+        if cell not in self._cells and table is not None:
+            self._cells |= cell_paints(table, self._package.view(table_styles), self._scene.painter)
+        return self._cells.setdefault(cell, CellPaints(None, [None]))
+
+    def _shape_of(self, paragraph: Element) -> Shape | None:
+        return self._shapes.get(ancestor_of(paragraph, "sp", "graphicFrame"))
+
+    def _styles_of(self, shape: Shape) -> TextStyles:
+        if shape not in self._text_styles:
+            presentation = self._package.xml(self._package.main)
+            self._text_styles[shape] = TextStyles(shape, self._scene.roots[-1], presentation)
+        return self._text_styles[shape]
+
+    def _area_of(self, shape: Shape) -> Box | None:
+        if shape not in self._areas:
+            self._areas[shape] = self._styles_of(shape).area()
+        return self._areas[shape]
+
+    @cached_property
+    def _scene(self) -> Scene:
+        return Scene(self._package, self.story.part)
+
+    @cached_property
+    def _shapes(self) -> dict[Element | None, Shape]:
+        return {shape.element: shape for shape in self._scene.shapes}
+
+    @property
+    def _slide_id(self) -> str:
+        return self._package.view(_slide_ids).get(self.story.part, "")
+
+
+def _slide_ids(package: Package) -> dict[str | None, str]:
+    entries = slide_entries(package.xml(package.main))
+    return {package.target_of(package.main, each): each.get("id", "") for each in entries}
+
+
+def _covered_by(cover: Shape | None) -> Reason | None:
+    return Reason("covered", f"{cover.name!r} is in front of it") if cover else None
+
+
+def _noun_for(shape: Shape) -> str:
+    for name, noun in {"tbl": "table", "chart": "chart", "relIds": "diagram"}.items():
+        if shape.element.find(f"{{*}}graphic/{{*}}graphicData/{{*}}{name}") is not None:
+            return noun
+    return _NOUNS.get(shape.kind, "shape")

@@ -1,0 +1,173 @@
+"""Works out the automatic numbers of paragraphs, such as "2.1" and "(iv)", as Word counts them."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, ancestor_of, word_attribute
+from functions.documents.paragraphs.locating import is_fallback
+from functions.documents.paragraphs.numerals import numeral
+from functions.documents.paragraphs.paragraph import is_deleted, text_of
+from functions.documents.word.reading.styles import Styles, child, child_value, is_set, whole_number
+from functions.documents.word.reading.tables import continues_a_merge
+
+_LEVELS = 9
+_LONGEST_PATTERN = 255
+
+
+class _Level(NamedTuple):
+    start: int
+    format: str
+    pattern: str
+    """Such as "%1.%2", in which %1 stands for the number of the first level."""
+    restarts_within: int
+    """It starts again after an item of any level before this one."""
+    is_legal: bool
+    style: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class _List:
+    """A `w:num`. All that have one `definition` count on together, unless they restart it."""
+
+    definition: Element
+    levels: dict[int, _Level]
+    restarted: set[int]
+    """The levels that start again the first time that this list uses them."""
+
+
+class Numbering:
+    """The lists that a document defines."""
+
+    def __init__(self, package: Package) -> None:
+        self._styles = package.view(Styles)
+        roots = [package.xml(part) for part in package.related(package.main, "numbering")]
+        self._definitions = _by_id(roots, "abstractNum", "abstractNumId")
+        self._instances = _by_id(roots, "num", "numId")
+        self._lists: dict[int, _List | None] = {}
+
+    def numbers_in(self, story: Element) -> dict[Element, str]:
+        """Return the number of each numbered paragraph, once tracked changes are accepted."""
+        numbers = {}
+        counters: dict[bool, _Counter] = defaultdict(_Counter)
+        for paragraph in story.iter("{*}p"):
+            if (item := self._item(child(paragraph, "pPr"))) and _is_counted(paragraph):
+                is_in_text_box = ancestor_of(paragraph, "txbxContent") is not None
+                numbers[paragraph] = counters[is_in_text_box].next(*item)
+        return numbers
+
+    def _item(self, direct: Element | None) -> tuple[_List, int] | None:
+        """Return the list and the level of a paragraph that has these properties."""
+        styles = self._styles.chain("paragraph", child_value(direct, "pStyle"))
+        own = child(direct, "numPr")
+        settings = [own, *(child(child(style, "pPr"), "numPr") for style in styles)]
+        found = self._list(_first_number(settings, "numId"))
+        if found is None:
+            return None
+        depth = _first_number(settings, "ilvl")
+        if child(own, "ilvl") is None:
+            linked = {level.style: index for index, level in found.levels.items() if level.style}
+            ids = (word_attribute(style, "styleId") or "" for style in styles)
+            inherited = next((linked[id] for id in ids if id in linked), 0)
+            depth = depth or inherited
+        return (found, depth) if depth in found.levels else None
+
+    def _list(self, id: int) -> _List | None:
+        if id not in self._lists:
+            self._lists[id] = self._read_list(id) if id else None
+        return self._lists[id]
+
+    def _read_list(self, id: int) -> _List | None:
+        definition = self._definition_of(id)
+        if link := child_value(definition, "numStyleLink"):
+            styles = self._styles.chain("numbering", link)
+            settings = [child(child(style, "pPr"), "numPr") for style in styles]
+            linked = self._definition_of(_first_number(settings, "numId"))
+            definition = definition if linked is None else linked
+        if definition is None:
+            return None
+        levels = {x: _level(each, x) for x, each in _by_id([definition], "lvl", "ilvl").items()}
+        restarted = set()
+        for depth, override in _by_id([self._instances[id]], "lvlOverride", "ilvl").items():
+            if (replacement := child(override, "lvl")) is not None:
+                levels[depth] = _level(replacement, depth)
+            if (start := child_value(override, "startOverride")) and depth in levels:
+                levels[depth] = levels[depth]._replace(start=whole_number(start, 1))
+                restarted.add(depth)
+        return _List(definition, {x: levels[x] for x in range(_LEVELS) if x in levels}, restarted)
+
+    def _definition_of(self, id: int) -> Element | None:
+        reference = child_value(self._instances.get(id), "abstractNumId")
+        return self._definitions.get(whole_number(reference, -1))
+
+
+class _Counter:
+    """Counts the items of every list in one flow of text."""
+
+    def __init__(self) -> None:
+        self._counts: dict[Element, dict[int, int]] = defaultdict(dict)
+        self._used: set[tuple[_List, int]] = set()
+
+    def next(self, items: _List, depth: int) -> str:
+        """Count an item, and return its number. A bullet has none."""
+        counts = self._counts[items.definition]
+        if depth in items.restarted and (items, depth) not in self._used:
+            counts.pop(depth, None)
+        self._used.add((items, depth))
+        for index, level in items.levels.items():
+            if index < depth:
+                counts.setdefault(index, level.start)
+            elif index == depth:
+                counts[index] = counts.get(index, level.start - 1) + 1
+            elif depth < level.restarts_within:
+                counts.pop(index, None)
+        return _written(items.levels, depth, counts)
+
+
+def _written(levels: dict[int, _Level], depth: int, counts: dict[int, int]) -> str:
+    own = levels[depth]
+
+    def number(placeholder: re.Match[str]) -> str:
+        index = int(placeholder[1]) - 1
+        if index > depth or index not in levels:
+            return ""
+        format = levels[index].format
+        is_made_decimal = own.is_legal and format not in ("decimalZero", "none")
+        return numeral(counts[index], "decimal" if is_made_decimal else format)
+
+    return "" if own.format == "bullet" else re.sub("%([1-9])", number, own.pattern).strip()
+
+
+def _level(element: Element, depth: int) -> _Level:
+    formats = [word_attribute(each) or "" for each in element.iter("{*}numFmt")]
+    return _Level(
+        start=whole_number(child_value(element, "start"), 0),
+        format=formats[-1] if formats else "decimal",  # A custom one is followed by a plain one.
+        pattern=(child_value(element, "lvlText") or "")[:_LONGEST_PATTERN],
+        restarts_within=whole_number(child_value(element, "lvlRestart"), depth),
+        is_legal=is_set(child(element, "isLgl")),
+        style=child_value(element, "pStyle"),
+    )
+
+
+def _is_counted(paragraph: Element) -> bool:
+    mark = child(child(paragraph, "pPr"), "rPr")
+    if child(mark, "del") is not None or child(mark, "moveFrom") is not None:
+        return False
+    if is_deleted(paragraph) or is_fallback(paragraph):
+        return False
+    if continues_a_merge(ancestor_of(paragraph, "tc")):
+        return False
+    return paragraph.find("{*}pPr/{*}sectPr") is None or bool(text_of(paragraph))
+
+
+def _by_id(parents: list[Element], name: str, attribute: str) -> dict[int, Element]:
+    elements = (each for parent in parents for each in parent.iterchildren(f"{{*}}{name}"))
+    return {whole_number(word_attribute(each, attribute), 0): each for each in elements}
+
+
+def _first_number(settings: list[Element | None], name: str) -> int:
+    values = (child_value(each, name) for each in settings)
+    return whole_number(next(filter(None, values), None), 0)

@@ -1,0 +1,101 @@
+"""Works out which parts of a table's style apply to each of its cells."""
+
+from collections.abc import Iterator
+
+from functions.documents.opc.xml import Element, ancestor_of, is_true, word_attribute
+from functions.documents.word.reading.styles import (
+    Properties,
+    Styles,
+    child,
+    child_value,
+    layers_in,
+    whole_number,
+)
+
+_LOOK_BITS = {
+    "firstRow": 0x20,
+    "lastRow": 0x40,
+    "firstColumn": 0x80,
+    "lastColumn": 0x100,
+    "noHBand": 0x200,
+    "noVBand": 0x400,
+}
+_USUAL_LOOK = 0x4A0
+_CORNERS = {
+    ("firstRow", "firstCol"): "nwCell",
+    ("firstRow", "lastCol"): "neCell",
+    ("lastRow", "firstCol"): "swCell",
+    ("lastRow", "lastCol"): "seCell",
+}
+
+
+def continues_a_merge(cell: Element | None) -> bool:
+    """Return whether a cell is merged into the one above it, so that its content is not shown."""
+    merge = child(child(cell, "tcPr"), "vMerge")
+    return merge is not None and word_attribute(merge) != "restart"
+
+
+def cell_styles(table: Element, styles: Styles) -> dict[Element, tuple[Element, ...]]:
+    """Return the parts of the table's style that format each cell, the strongest first."""
+    settings = child(table, "tblPr")
+    chain = styles.chain("table", child_value(settings, "tblStyle"))
+    parts: dict[str | None, list[Element]] = {}
+    for part in (each for style in chain for each in style.iterchildren("{*}tblStylePr")):
+        parts.setdefault(word_attribute(part, "type"), []).append(part)
+    look, inherited = _look_of(settings), Properties(layers_in(chain, "tblPr"))
+    row_band = whole_number(inherited.value("tblStyleRowBandSize"), 1)
+    column_band = whole_number(inherited.value("tblStyleColBandSize"), 1)
+    found = {}
+    rows = _own(table, "tr")
+    for row_index, row in enumerate(rows):
+        row_edge = _edge(row_index, len(rows), "Row", look["firstRow"], look["lastRow"])
+        stripe = _band(row_index - look["firstRow"], row_band, "Horz", look["noHBand"])
+        cells = _own(row, "tc")
+        for index, cell in enumerate(cells):
+            edge = _edge(index, len(cells), "Col", look["firstColumn"], look["lastColumn"])
+            band = _band(index - look["firstColumn"], column_band, "Vert", look["noVBand"])
+            names = (_CORNERS.get((row_edge, edge), ""), row_edge, edge, stripe, band, "wholeTable")
+            found[cell] = (*(part for name in names for part in parts.get(name, ())), *chain)
+    return found
+
+
+def shadings_of(cell: Element, parts: tuple[Element, ...]) -> Iterator[Element]:
+    """Yield the `w:shd`s that apply to a cell with these parts of a style, the strongest first."""
+    holders = [
+        child(cell, "tcPr"),
+        child(ancestor_of(cell, "tr"), "tblPrEx"),
+        *(child(part, "tcPr") for part in parts),
+        child(ancestor_of(cell, "tbl"), "tblPr"),
+        *(child(part, "tblPr") for part in parts),
+    ]
+    for holder in holders:
+        if (shading := child(holder, "shd")) is not None:
+            yield shading
+
+
+def _own(parent: Element, name: str) -> list[Element]:
+    """Return a table's rows or a row's cells, also from content controls around them."""
+    found = []
+    for each in parent.iterchildren(f"{{*}}{name}", "{*}sdt", "{*}sdtContent", "{*}customXml"):
+        found += [each] if str(each.tag).endswith(f"}}{name}") else _own(each, name)
+    return found
+
+
+def _look_of(settings: Element | None) -> dict[str, bool]:
+    look = child(settings, "tblLook")
+    try:
+        bits = int(word_attribute(look) or "", 16)
+    except ValueError:
+        bits = _USUAL_LOOK if look is None else 0
+    flags = {name: word_attribute(look, name) for name in _LOOK_BITS}
+    return {x: is_true(flag) if flag else bool(bits & _LOOK_BITS[x]) for x, flag in flags.items()}
+
+
+def _edge(index: int, count: int, noun: str, has_first: bool, has_last: bool) -> str:
+    if has_first and index == 0:
+        return f"first{noun}"
+    return f"last{noun}" if has_last and index == count - 1 else ""
+
+
+def _band(index: int, size: int, direction: str, is_off: bool) -> str:
+    return "" if is_off or index < 0 or size < 1 else f"band{index // size % 2 + 1}{direction}"
