@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from functions.documents import legacy_comparing
+from functions.documents.compare.active_content import active_content_alerts, signature_alerts
 from functions.documents.compare.changes import Diff
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
 from functions.documents.compare.losses import losses_in
@@ -13,17 +14,22 @@ from functions.documents.formats import Kind, kind_by_name
 from functions.documents.opc.package import Package
 from functions.documents.opening import open_package
 from functions.documents.other_files.comparing import compare_other_files
+from functions.documents.slides.comparing.decks import compare_decks
+from functions.documents.word.comparing.documents import compare_documents
 from ontology.errors import InvalidValue, LimitExceeded
 
-_COMPARERS: dict[Kind, Callable[[Package, Package, CompareEmbedded], Comparison]] = {}
+_COMPARERS: dict[Kind, Callable[[Package, Package, CompareEmbedded], Comparison]] = {
+    "document": compare_documents,
+    "deck": compare_decks,
+}
 _DEEPEST_EMBEDDING = 2
 
 
 def diff(before: File, after: File) -> Diff:
     """Return everything that differs between two files, in a reviewer's words.
 
-    The result has `.changes`, each with an `.address`, a `.kind`, `.before` and `.after`; `.losses`,
-    which is what `after` has fewer of; and `.warnings` of what its reader would not notice.
+    The result has `.changes`, each with an `.address`, a `.kind`, `.before` and `.after`;
+    `.losses`, which is what `after` has fewer of; and `.warnings` of what a reader would miss.
     """
     old, new = _office_package(before), _office_package(after)
     if old and new:
@@ -45,14 +51,18 @@ def compare(old: Package, new: Package, depth: int = 0) -> Diff:
     changes = comparison.report.changes()
     if not changes:
         return Diff([])
-    alerts = [*comparison.report.alerts]
+    alerts = [
+        *comparison.report.alerts,
+        *active_content_alerts(old, new),
+        *signature_alerts(old, new),
+    ]
     return Diff(changes, losses_in(comparison), list(dict.fromkeys(map(str, alerts))))
 
 
 def warnings_about_new(file: File) -> list[str]:
     """Return what a reader would not notice in an Office file that has no earlier version."""
-    open_package(file)
-    return []
+    package = open_package(file)
+    return [str(each) for each in active_content_alerts(None, package)]
 
 
 def _office_package(file: File) -> Package | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from functions.documents.addresses import WHOLE_FILE, Address, Only, address_of_part
+from functions.documents.addresses import BODY, WHOLE_FILE, Address, Only, address_of_part
 from functions.documents.compare import containers, opaque
 from functions.documents.compare.alignment import LAST_RESORT, align
 from functions.documents.compare.changes import ChangeKind, Diff, Difference
@@ -94,12 +94,12 @@ class Comparison:
         for each in align(sides[0], sides[1], keys, _Listed.similarity):
             self._compare_listed(each.old, each.new, owner)
 
-    def account_for(self, node: Node, owner: Address, *, is_added: bool) -> None:
-        """Note the parts that came or went with an element, and show what added ones say."""
+    def account_for(self, node: Node, owner: Address | None, *, is_added: bool) -> None:
+        """Note the parts that came or went with an element. Show added ones at any `owner`."""
         version = node.source.version
         for each in node.descendants() if node.is_context_dependent else [node]:
             for relationship in filter(version.is_owned, each.relationships.values()):
-                if is_added and relationship.type != "image":
+                if is_added and owner and relationship.type != "image":
                     self._report_part(version, relationship, owner)
                 version.accounted_for |= version.owned_by(relationship.target)
 
@@ -115,10 +115,13 @@ class Comparison:
             return
         if new is None and old and old.is_dangling:
             return  # python-pptx drops these, which lead nowhere and which nothing uses.
-        before_link, after_link = (each and each.link() for each in (old, new))
+        if not (old and new) and either.is_reported:
+            return
+        before_link, after_link = (each.link() if each else None for each in (old, new))
         if before_link != after_link:
             self.add(owner, "setting", before_link, after_link or "removed")
-        self.compare_related(old and old.relationship, new and new.relationship, owner)
+        had, has = (each.relationship if each else None for each in (old, new))
+        self.compare_related(had, has, owner)
 
     def _report_part(self, version: Version, relationship: Relationship, owner: Address) -> None:
         term = self.markup.parts.get(relationship.type)
@@ -126,7 +129,10 @@ class Comparison:
         is_added = version is self.new
         what = opaque.describe_part(version, relationship.target, term, with_content=is_added)
         kind = (term.kind or "structure") if term else "other"
-        self.add(owner, kind, None, f"{what} {'added' if is_added else 'removed'}")
+        if kind == "value":  # That is the kind of a picture's replacement.
+            kind = "structure"
+        at = version.addresses.get(relationship.target, WHOLE_FILE if _is_top(owner) else owner)
+        self.add(at, kind, None, f"{what} {'added' if is_added else 'removed'}")
         version.accounted_for |= parts
 
 
@@ -231,8 +237,12 @@ def _address_for(part: str, term: Term | None, owner: Address) -> Address:
     """Return the address of a part that is no story: "styles", or "slide 2, tags"."""
     if term is None:
         return address_of_part(part)
-    is_top_level = owner == WHOLE_FILE or not owner.steps or owner.has("workbook", "presentation")
-    return (Address() if is_top_level else owner).inner(Only(term.label))
+    return (Address() if _is_top(owner) else owner).inner(Only(term.label))
+
+
+def _is_top(address: Address) -> bool:
+    """Return whether an address is that of the file or of its main part."""
+    return address in (WHOLE_FILE, BODY) or address.has("workbook", "presentation")
 
 
 @dataclass(frozen=True)
@@ -254,6 +264,11 @@ class _Listed:
     def is_dangling(self) -> bool:
         is_there = self.relationship.is_external or self.relationship.target in self.version.package
         return not is_there
+
+    @property
+    def is_reported(self) -> bool:
+        """Whether it leads to a part, such as a slide, that was reported as come or gone."""
+        return self.version.meaning_of(self.relationship) in self.version.unpaired
 
     def link(self) -> str | None:
         """Return where it leads, in words, unless that is a part which it owns."""

@@ -73,7 +73,7 @@ class Markup:
 
 def terms(kind: ChangeKind | None, labels: Mapping[str, str | tuple[str, Show]]) -> dict[str, Term]:
     """Return terms of one kind. A key may hold several names, separated by spaces."""
-    found = {}
+    found: dict[str, Term] = {}
     for names, entry in labels.items():
         label, show = (entry, str) if isinstance(entry, str) else entry
         found |= dict.fromkeys(names.split(), Term(label, kind, show))

@@ -89,7 +89,7 @@ _WITH_QUALIFIED_ATTRIBUTES = {"w", "m", "ds", "w14", "w15", "w16cid", "w16cex"}
 
 @lru_cache(maxsize=8192)
 def element_name(tag: str, is_strict: bool) -> str:
-    """Return the short form of lxml's "{uri}name". A name in an unknown namespace stays as it is."""
+    """Return the short form of lxml's "{uri}name". One in an unknown namespace stays as it is."""
     namespace, _, local = tag.rpartition("}")
     prefix = _PREFIXES[is_strict].get(namespace[1:])
     return f"{prefix}:{local}" if prefix else tag

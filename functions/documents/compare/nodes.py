@@ -36,6 +36,8 @@ class Version:
         """The address of each part. The comparison adds those of the parts that are no stories."""
         self.aliases: dict[str, dict[str, str]] = defaultdict(dict)
         """Names for arbitrary ids, by table. What is paired has the same name in both versions."""
+        self.unpaired: set[str] = set()
+        """The aliases of what only this version has, and has been reported as come or gone."""
         self.accounted_for: set[str] = set()
         """The parts that have been compared, or reported along with what refers to them."""
 
@@ -196,9 +198,13 @@ class Node:
     def claim_one(self, name: str) -> Node | None:
         """Take out and return the first child that has this name. A second one stays."""
         if child := self.find(name):
-            self.children.remove(child)
-            self._digest = None
+            self.claim_child(child)
         return child
+
+    def claim_child(self, child: Node) -> None:
+        """Take out this child, if it is one."""
+        self._children = [each for each in self.children if each is not child]
+        self._digest = None
 
     def claim_all_but(self, *names: str) -> list[Node]:
         """Take out and return the children that have none of these names."""

@@ -81,8 +81,8 @@ def describe_part(version: Version, part: str, term: Term | None, *, with_conten
     paragraphs = Story(package, part, version.address_of(part)).paragraphs
     if texts := [each.text for each in paragraphs if each.text and not each.is_copy]:
         return f"{name} with the text {' / '.join(texts)!r}"
-    if with_content and term is None:
-        return f"{name} with {phrases.as_xml(root)}"
+    if with_content and not root.is_empty and (term is None or term.kind):
+        return f"{name} with {phrases.describe(root) if term else phrases.as_xml(root)}"
     return name
 
 

@@ -41,6 +41,11 @@ def _compare_alternatives(pair: Pair) -> None:
             pair.report(kind, None, phrase, at=each.location)
 
 
+def _first_alternative(node: Node) -> str:
+    contents = (each for alternative in node.children[:1] for each in alternative.children)
+    return ", ".join(map(describe, contents)) or "empty alternative content"
+
+
 def _custom_property(node: Node) -> str:
     values = " ".join(map(describe, node.children))
     return f"property {node.attributes.get('name')!r} with the value {values}"
@@ -60,7 +65,8 @@ PACKAGE = Markup(
                 "vt:lpwstr vt:bool vt:i4 vt:r8 vt:filetime": "",
             },
         ),
-        **terms(None, {"mc:AlternateContent mc:Choice mc:Fallback": ""}),
+        **terms(None, {"mc:Choice mc:Fallback": ""}),
+        "mc:AlternateContent": Term("", describe=_first_alternative),
         "custom:property": Term(
             "property",
             "setting",

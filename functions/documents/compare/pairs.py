@@ -45,9 +45,9 @@ class Topic:
             return replace(self, kind=None)
         if term and term.step:
             return replace(self, kind=term.kind, label="", steps=(*self.steps, term.step(node)))
-        if term and term.kind and not self.kind:
-            return replace(self, kind=term.kind, label=term.label)
-        label = f"{self.label} {phrases.label_of(node)}".strip()
+        identity = term.identify(node) if term and term.identify else None
+        words = [self.label if self.kind else "", phrases.label_of(node), identity]
+        label = " ".join(filter(None, words))
         return replace(self, kind=(term and term.kind) or self.kind, label=label)
 
 
@@ -109,9 +109,12 @@ class Pair:
         old, new = self.old, self.new
         by_kind: dict[ChangeKind | None, list[str]] = {}
         for name in old.attributes | new.attributes:
-            if old.attributes.get(name) != new.attributes.get(name):
+            had, has = old.attributes.get(name), new.attributes.get(name)
+            if had != has and is_foreign(name):
+                self.comparison.report.add_foreign_attribute(self.address, name, had, has)
+            elif had != has:
                 term = phrases.term_of(new, name)
-                kind = None if is_foreign(name) else (term and term.kind) or self.topic.kind
+                kind = (term and term.kind) or self.topic.kind
                 by_kind.setdefault(kind, []).append(name)
         for kind, names in by_kind.items():
             if kind is None:
@@ -119,8 +122,8 @@ class Pair:
             else:
                 self._report_property(kind, *self._attribute_phrases(names))
         for name in old.relationships | new.relationships:
-            had, has = old.relationships.get(name), new.relationships.get(name)
-            self.comparison.compare_related(had, has, self.address)
+            related = old.relationships.get(name), new.relationships.get(name)
+            self.comparison.compare_related(*related, self.address)
         for node in (old, new):
             node.attributes, node.relationships = {}, {}
 
@@ -164,12 +167,15 @@ class Pair:
             topic = replace(inside, address=self.topic.address or self.new.address)
             Pair(*sides, self.comparison, topic).compare()
             return
+        verb = "added" if is_added else "removed"
         if inside.kind is None and not (term and term.describe):
             xml = phrases.as_xml(node)
             self._report_other(*((None, xml) if is_added else (xml, None)))
-        elif term and (term.describe or term.step):
-            verb = "added" if is_added else "removed"
-            self.report(term.kind or "structure", None, f"{phrases.describe(node)} {verb}")
+        elif term and term.describe:
+            self.report(term.kind or "structure", None, f"{term.describe(node)} {verb}")
+        elif term and term.step:
+            phrase = phrases.labelled(verb, phrases.details_of(node)) if is_added else verb
+            self.report(term.kind or "structure", None, phrase, self.address.inner(term.step(node)))
         else:
             label = self.topic.label if self.topic.kind else ""
             phrase = f"{label} {phrases.describe(node) or node.name}".strip()
@@ -201,13 +207,14 @@ def align_nodes(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]]
     names = [each.name for each in old]
     if names == [each.name for each in new] and len(set(names)) == len(names):
         pairs = [Aligned(*each) for each in zip(old, new, strict=True)]
-        if all(_identity(a) == _identity(b) for a, b in zip(old, new, strict=True)):
+        if all(identity_of(a) == identity_of(b) for a, b in zip(old, new, strict=True)):
             return pairs
-    keys = (_identity, quick_key, lambda node: node.digest, _name_if_anonymous)
+    keys = (identity_of, quick_key, lambda node: node.digest, _name_if_anonymous)
     return align(old, new, keys, _similarity)
 
 
-def _identity(node: Node) -> Hashable:
+def identity_of(node: Node) -> Hashable:
+    """Return what tells a node from its siblings, if its term says."""
     term = phrases.term_of(node)
     identity = term.identify(node) if term and term.identify else None
     return None if identity is None else (node.name, identity)
@@ -215,7 +222,7 @@ def _identity(node: Node) -> Hashable:
 
 def _name_if_anonymous(node: Node) -> str | None:
     """Return the name of an element that has no siblings like it, as most properties have none."""
-    if _identity(node) is not None:
+    if identity_of(node) is not None:
         return None
     tag = node.element.tag
     neighbours = (node.element.getprevious(), node.element.getnext())
@@ -223,7 +230,7 @@ def _name_if_anonymous(node: Node) -> str | None:
 
 
 def _similarity(old: Node, new: Node) -> float:
-    if old.name != new.name or _identity(old) != _identity(new):
+    if old.name != new.name or identity_of(old) != identity_of(new):
         return 0
     had, has = ({*x.attributes.items(), *(c.digest for c in x.children)} for x in (old, new))
     return max(len(had & has) / (len(had | has) or 1), LAST_RESORT)

@@ -33,12 +33,19 @@ def describe(node: Node) -> str:
         return term.describe(node)
     if is_foreign(node.name):
         return as_xml(node)
-    details = [
-        *(attribute_phrase(node, name, value) for name, value in node.attributes.items()),
+    return labelled(label_of(node), details_of(node))
+
+
+def details_of(node: Node) -> list[str]:
+    """Return a phrase for each attribute and child of a node, and for its text."""
+    attributes = dict(node.attributes)
+    if (value := node.value("val")) is not None:  # A switch is "on" without saying so.
+        attributes["val"] = value
+    return [
+        *(attribute_phrase(node, name, value) for name, value in attributes.items()),
         text_phrase(node),
         *map(describe, node.children),
     ]
-    return labelled(label_of(node), details)
 
 
 def labelled(label: str, details: Iterable[str]) -> str:

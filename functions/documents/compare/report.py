@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import NamedTuple
 
-from functions.documents.addresses import Address, Numbered
-from functions.documents.compare.changes import Alert, Difference
+from functions.documents.addresses import WHOLE_FILE, Address, Numbered
+from functions.documents.compare.changes import QUOTED_KINDS, Alert, Difference
 from functions.documents.compare.units import excerpt
 
 _KINDS_OVER_RANGES = ("format", "setting")
@@ -48,6 +49,7 @@ class Report:
         self.alerts: list[Alert] = []
         self.losses: Counter[Feature] = Counter()
         """The losses that comparers see. Those that counting shows are added at the end."""
+        self._foreign_attributes: dict[str, list[Difference]] = {}
 
     def add(self, change: Difference) -> None:
         """Add a change as a line of its own."""
@@ -56,6 +58,12 @@ class Report:
     def add_property(self, change: Difference, subject: Subject | None = None) -> None:
         """Add a change to one property. It shares a line with others of the same thing."""
         self.lines.append(Line(change, True, subject))
+
+    def add_foreign_attribute(
+        self, at: Address, name: str, before: str | None, after: str | None
+    ) -> None:
+        """Add a change to another program's attribute, which is often on every element."""
+        self._foreign_attributes.setdefault(name, []).append(Difference(at, "other", before, after))
 
     @contextmanager
     def diverted(self) -> Iterator[list[Line]]:
@@ -66,14 +74,24 @@ class Report:
         finally:
             self.lines = kept
 
+    @contextmanager
+    def tracked(self, is_tracked: bool) -> Iterator[None]:
+        """If `is_tracked`, mark the changes of a `with` block as tracked."""
+        first = len(self.lines)
+        yield
+        if is_tracked:
+            for line in self.lines[first:]:
+                line.change = replace(line.change, is_tracked=True)
+
     def changes(self) -> list[Difference]:
         """Return the changes, with one line for each act."""
-        return changes_in(self.lines)
+        foreign = (_as_one_attribute(*each) for each in self._foreign_attributes.items())
+        return [*changes_in(self.lines), *foreign]
 
 
 def changes_in(lines: list[Line]) -> list[Difference]:
     """Join the lines about one thing, and then the equal lines about consecutive things."""
-    joined = _joined_properties(lines)
+    joined = _counted_repeats(_joined_properties(lines))
     depth = max((len(each.change.location.steps) for each in joined), default=0)
     for position in reversed(range(depth)):
         joined = _joined_ranges(joined, position)
@@ -86,7 +104,7 @@ def _joined_properties(lines: list[Line]) -> list[Line]:
     for line in lines:
         if groups and groups[-1][0].change.location != line.change.location:
             open_groups = {}
-        key = line.change.kind, line.subject
+        key = line.change.kind, line.change.is_tracked, line.subject
         if line.is_property and key in open_groups:
             open_groups[key].append(line)
         else:
@@ -104,6 +122,38 @@ def _as_one(group: list[Line]) -> Line:
     return replace(group[0], change=replace(group[0].change, before=before, after=after))
 
 
+def _as_one_attribute(name: str, changes: list[Difference]) -> Difference:
+    places = {each.location for each in changes}
+    before, after = (
+        f"{name}={', '.join(map(repr, filter(None, values)))}" if any(values) else None
+        for values in ([x.before for x in changes], [x.after for x in changes])
+    )
+    at = places.pop() if len(places) == 1 else WHOLE_FILE
+    return Difference(at, "other", before, after or f"{name} {'removed' if before else 'empty'}")
+
+
+def _counted_repeats(lines: list[Line]) -> list[Line]:
+    """Replace each series of equal statements at one address with one that gives their number."""
+    counted = []
+    for _, group in groupby(lines, lambda line: line.change.location):
+        statements: dict[Difference, list[Line]] = {}
+        for line in group:
+            is_statement = line.change.kind not in QUOTED_KINDS and not line.is_property
+            if is_statement and line.change in statements:
+                statements[line.change].append(line)
+            else:
+                counted.append(
+                    statements.setdefault(line.change, [line]) if is_statement else [line]
+                )
+    return [_with_count(first, len(rest) + 1) for first, *rest in counted]
+
+
+def _with_count(line: Line, count: int) -> Line:
+    if count == 1:
+        return line
+    return Line(replace(line.change, after=f"{line.change.after} ({count:,} times)"))
+
+
 def _joined_ranges(lines: list[Line], position: int) -> list[Line]:
     """Join equal changes whose addresses differ only by consecutive numbers at this position."""
     joined: list[Line] = []
@@ -115,7 +165,7 @@ def _joined_ranges(lines: list[Line], position: int) -> list[Line]:
             joined.append(line)
             continue
         others = steps[:position], step.noun, steps[position + 1 :]
-        key = change.kind, change.before, change.after, others
+        key = change.kind, change.before, change.after, change.is_tracked, others
         if earlier := ranges.pop((key, step.number), None):
             _extend(earlier, position, step.number)
         else:

@@ -43,12 +43,14 @@ def series_of(chart: Element) -> list[Series]:
     """Return the series in a chart's part, which may be a modern one such as a waterfall."""
     data = {each.get("id"): each for each in chart.iterfind("{*}chartData/{*}data")}
     return [
-        *(_classic_series(each) for each in chart.iter("{*}ser")),
+        *(series_at(each) for each in chart.iter("{*}ser")),
         *(_modern_series(each, data) for each in chart.iter("{*}series")),
     ]
 
 
-def _classic_series(series: Element) -> Series:
+def series_at(series: Element) -> Series:
+    """Return the series that a `c:ser` element defines."""
+
     def points(*names: str) -> Points:
         return _classic_points(next(series.iterchildren([f"{{*}}{x}" for x in names]), None))
 

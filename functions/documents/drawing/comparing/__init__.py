@@ -1,0 +1,1 @@
+"""Compares the shapes, pictures, charts and themes that all formats share."""

@@ -1,0 +1,190 @@
+"""Compares charts: their series point by point, and their look in the words of Office."""
+
+from collections.abc import Mapping
+
+from functions.documents.addresses import Named, Only, Step
+from functions.documents.compare.markup import Markup, Term, attributes, names, terms
+from functions.documents.compare.nodes import Node
+from functions.documents.compare.pairs import Pair
+from functions.documents.compare.units import on_off
+from functions.documents.drawing.series import Series, series_at, series_of
+from functions.documents.opc.xml import ancestor_of, tag_of
+
+_CACHES = "c:numCache c:strCache c:numLit c:strLit c:lvl cx:lvl"
+_PLOTS = """
+    area area3D bar bar3D bubble doughnut line line3D ofPie pie pie3D radar scatter stock surface
+    surface3D
+"""
+_MOST_SINGLE_POINTS = 12
+
+
+def compare_points(pair: Pair) -> None:
+    """Compare the stored values, categories or name of a series."""
+    old, new = _claim_points(pair.old), _claim_points(pair.new)
+    counts = [_claim_count(each) for each in (pair.old, pair.new)]
+    changed = sorted(index for index in old | new if old.get(index) != new.get(index))
+    source = ancestor_of(pair.new.element, "tx", "cat", "xVal", "strDim")
+    role = "values" if source is None else "name" if tag_of(source) == "tx" else "categories"
+    if role == "name":
+        if changed:
+            pair.report("text", " ".join(old.values()) or None, " ".join(new.values()) or None)
+    elif counts[0] != counts[1] or len(changed) > _MOST_SINGLE_POINTS or role == "categories":
+        if changed or counts[0] != counts[1]:
+            before, after = _listed(old, counts[0]), _listed(new, counts[1])
+            pair.report("value", before, after, at=pair.address.inner(Only(role)))
+    else:
+        labels = _categories(pair.new)
+        for index in changed:
+            point = Named("point", labels.get(index, str(index + 1)))
+            pair.report("value", old.get(index), new.get(index), at=pair.address.inner(point))
+
+
+def describe_series(series: Series) -> str:
+    """Return a series with all its points."""
+    points = (
+        f"{series.categories.texts.get(index, index + 1)}: {series.values.texts.get(index, 'gap')}"
+        for index in series.indexes
+    )
+    return f"series {series.name!r} ({', '.join(points)})"
+
+
+def _claim_points(cache: Node) -> dict[int, str]:
+    """Claim the points' values. What else a point has, such as its own format, stays."""
+    points: dict[int, str] = {}
+    for point in list(cache.children):
+        index = point.value("idx") or ""
+        if point.name.endswith(":pt") and index.isdecimal() and int(index) not in points:
+            holder = point.find("c:v") or point
+            points[int(index)] = _as_number(holder.claim_text(), cache)
+            if holder.is_empty:
+                point.claim_child(holder)
+            if len(point.attributes) == 1 and not (point.children or point.text):
+                cache.claim_child(point)
+    return points
+
+
+def _as_number(text: str, cache: Node) -> str:
+    """Return a number in one spelling, so that 5 and 5.0 are the same."""
+    try:
+        return f"{float(text):.15g}" if cache.name.startswith("c:num") else text
+    except ValueError:
+        return text
+
+
+def _claim_count(cache: Node) -> str | None:
+    count = cache.find("c:ptCount")
+    if count is None:
+        return cache.claim_attribute("ptCount")
+    value = count.claim_attribute("val")
+    if count.is_empty:
+        cache.claim_child(count)
+    return value
+
+
+def _listed(points: Mapping[int, str], count: str | None) -> str:
+    """Return the points in order, saying where the gaps are."""
+    if list(points) == list(range(len(points))) and count in (None, str(len(points))):
+        return ", ".join(points.values())
+    numbered = ", ".join(f"{index + 1}: {text}" for index, text in sorted(points.items()))
+    return f"{numbered} (of {count} points)"
+
+
+def _categories(cache: Node) -> Mapping[int, str]:
+    series = ancestor_of(cache.element, "ser")
+    return {} if series is None else series_at(series).categories.texts
+
+
+def _series_step(node: Node) -> Step:
+    index = node.find("c:idx")
+    unnamed = f"number {index.value() if index else ''}"
+    return Named("series", series_at(node.element).name or unnamed)
+
+
+def _plot(kind: str) -> Term:
+    def describe(node: Node) -> str:
+        series = "; ".join(map(describe_series, series_of(node.element)))
+        return f"{kind} plot of {series or 'nothing'}"
+
+    return Term(f"{kind} plot", "format", describe=describe)
+
+
+def _describe_chart(root: Node) -> str:
+    texts = " ".join(each.text or "" for each in root.element.iter("{*}t"))
+    series = "; ".join(map(describe_series, series_of(root.element)))
+    return f"chart {f'{texts!r} ' if texts else ''}of {series or 'nothing'}"
+
+
+def _axis(label: str) -> Term:
+    return Term(label, "format", describe=lambda node: label, step=lambda node: Only(label))
+
+
+def _title(node: Node) -> str:
+    texts = (each.text or "" for each in node.element.iter("{*}t", "{*}v"))
+    return f"title {''.join(texts)!r}"
+
+
+_SERIES = Term(
+    "series",
+    "format",
+    describe=lambda node: describe_series(series_at(node.element)),
+    step=_series_step,
+)
+
+CHARTS = Markup(
+    terms={
+        **{f"c:{kind}Chart": _plot(kind) for kind in _PLOTS.split()},
+        "c:ser": _SERIES,
+        "c:valAx": _axis("value axis"),
+        "c:catAx": _axis("category axis"),
+        "c:dateAx": _axis("date axis"),
+        "c:serAx": _axis("series axis"),
+        "c:title": Term("title", "format", describe=_title),
+        "c:dPt": Term("point", "format"),
+        **terms(
+            "format",
+            {
+                "c:chart c:plotArea cx:chart cx:plotArea cx:plotAreaRegion c:scaling": "",
+                "c:numRef c:strRef c:multiLvlStrRef c:multiLvlStrCache c:rich c:txPr": "",
+                _CACHES: "",
+                "c:spPr c:extLst c:ext c:layout": "",
+                "c:tx": "name",
+                "c:cat c:xVal": "categories",
+                "c:val c:yVal": "values",
+                "c:min": "minimum",
+                "c:max": "maximum",
+                "c:logBase": "logarithmic to the base",
+                "c:numFmt c:formatCode": "number format",
+                "c:numFmt@formatCode": "",
+                "c:dLbls": "data labels",
+                "c:dLbl": "data label",
+                "c:showVal": ("show the value", on_off),
+                "c:barDir": "direction",
+                "c:dispUnits": "display units",
+                "c:dispBlanksAs": "gaps shown as",
+                "c:plotVisOnly": ("only visible cells", on_off),
+                "c:manualLayout": "position",
+                "c:legendPos c:axPos c:dLblPos": "position",
+                "c:tickLblPos": "labels",
+                "c:idx": "index",
+            },
+        ),
+        **terms("visibility", {"c:delete": ("hidden", on_off), "cx:series@hidden": "hidden"}),
+        **terms("formula", {"c:f cx:f": "from the cells"}),
+        **terms("value", {"cx:v": "name"}),
+        **terms("setting", {"c:externalData cx:externalData": "data source"}),
+    },
+    comparers=dict.fromkeys(_CACHES.split(), compare_points),
+    parts={
+        **dict.fromkeys(["chart", "chartEx"], Term("chart", "format", describe=_describe_chart)),
+        **terms(
+            "format",
+            {
+                "chartStyle": "chart style",
+                "chartColorStyle": "chart colours",
+                "chartUserShapes": "shapes on a chart",
+            },
+        ),
+    },
+    ignored=names("c16:uniqueId"),
+    defaults=attributes("c:delete c:overlay c:autoTitleDeleted c:plotVisOnly", val="1"),
+)

@@ -1,0 +1,1 @@
+"""Compares paragraphs and tables, whichever markup they are in."""

@@ -1,0 +1,88 @@
+"""Reports the pictures, links, fields and other markers that came, went, moved or changed."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from functions.documents.compare import phrases
+from functions.documents.compare.pairs import Pair, align_nodes
+from functions.documents.compare.report import Subject
+from functions.documents.compare.units import excerpt
+from functions.documents.paragraphs.comparing.content import Content, Marker, Stretch
+
+_NEARBY = 12
+
+
+def compare_markers(pair: Pair, old: Content, new: Content, common: Sequence[Stretch]) -> None:
+    """Compare the markers of two versions of a paragraph."""
+    markers = {each.node: each for each in (*old.markers, *new.markers)}
+    positions = _Positions(old.text, new.text, common)
+    for each in align_nodes([x.node for x in old.markers], [x.node for x in new.markers]):
+        had, has = (node and markers[node] for node in (each.old, each.new))
+        if had and has:
+            if each.is_moved or positions.has_moved(had, has):
+                _report_move(pair, _place(old, had), _place(new, has), has)
+            about = _about(pair, new, has)
+            about.compare_child(had.node, has.node)
+            about.compare_child(had.format and had.format.copy(), has.format and has.format.copy())
+        elif had:
+            report_marker(pair, old, had, is_added=False)
+        elif has:
+            report_marker(pair, new, has, is_added=True)
+
+
+def report_marker(pair: Pair, content: Content, marker: Marker, *, is_added: bool) -> None:
+    """Report a marker that only one version has."""
+    with pair.comparison.report.tracked(marker.is_tracked):
+        sides = (None, marker.node) if is_added else (marker.node, None)
+        _about(pair, content, marker).compare_child(*sides)
+
+
+def _about(pair: Pair, content: Content, marker: Marker) -> Pair:
+    """Return the paragraph's pair, with the marker's text as the subject of its changes."""
+    covered = content.text[marker.start : marker.end]
+    return pair.about(replace(pair.topic, subject=Subject(covered, is_whole=False)))
+
+
+def _report_move(pair: Pair, before: str, after: str, marker: Marker) -> None:
+    name = phrases.describe(marker.node)
+    pair.report("structure", f"{name} {before}", f"{name} {after if after != before else 'moved'}")
+
+
+def _place(content: Content, marker: Marker) -> str:
+    if marker.end > marker.start:
+        return f"on {excerpt(content.text[marker.start : marker.end])}"
+    earlier = content.text[: marker.start]
+    return f"after {earlier[-30:]!r}" if earlier else "at the start"
+
+
+class _Positions:
+    """Tells whether positions in two versions of a text are the same place."""
+
+    def __init__(self, old: str, new: str, common: Sequence[Stretch]) -> None:
+        self._texts = old, new
+        self._common = common
+        self._shared_before = [0, *accumulate(each.length for each in common)]
+
+    def has_moved(self, old: Marker, new: Marker) -> bool:
+        return not (self._is_same(old.start, new.start) and self._is_same(old.end, new.end))
+
+    def _is_same(self, old: int, new: int) -> bool:
+        old_text, new_text = self._texts
+        if old_text == new_text:
+            return old == new
+        # A word that is repeated can be paired with either of its copies.
+        if old_text[:old][-_NEARBY:] == new_text[:new][-_NEARBY:]:
+            return True
+        if old_text[old : old + _NEARBY] == new_text[new : new + _NEARBY]:
+            return True
+        return self._shared_up_to(old, 0) == self._shared_up_to(new, 1)
+
+    def _shared_up_to(self, position: int, side: int) -> int:
+        """Return how many characters before a position are in both texts."""
+        index = bisect_right(self._common, position, key=lambda each: each[side]) - 1
+        if index < 0:
+            return 0
+        stretch = self._common[index]
+        return self._shared_before[index] + min(position - stretch[side], stretch.length)

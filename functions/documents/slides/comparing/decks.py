@@ -1,0 +1,169 @@
+"""`compare_decks`: the diff of two decks."""
+
+from collections.abc import Iterator
+
+from functions.documents.addresses import WHOLE_FILE, Address, Only
+from functions.documents.compare import phrases
+from functions.documents.compare.alignment import Aligned
+from functions.documents.compare.changes import Alert
+from functions.documents.compare.comparison import CompareEmbedded, Comparison
+from functions.documents.compare.nodes import PART, Version
+from functions.documents.compare.package_markup import PACKAGE
+from functions.documents.compare.units import excerpt
+from functions.documents.drawing.comparing.markup import DRAWING
+from functions.documents.drawing.comparing.shapes import SHAPES
+from functions.documents.opc.package import Package
+from functions.documents.paragraphs.comparing.blocks import text_in
+from functions.documents.slides.comparing.alignment import (
+    Slide,
+    align_layouts,
+    align_slides,
+    name_of,
+)
+from functions.documents.slides.comparing.markup import SLIDE_ID, SLIDES
+
+_PRESENTATION = Address.of(Only("presentation"))
+_SHARED_MASTERS = {"notesMaster": "notes master", "handoutMaster": "handout master"}
+Layout = tuple[Package, str]
+
+
+def compare_decks(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
+    """Compare two decks."""
+    comparison = Comparison(old, new, PACKAGE | DRAWING | SLIDES, embedded)
+    slides = align_slides(old, new)
+    layouts = {type: align_layouts(old, new, type) for type in ("slideMaster", "slideLayout")}
+    _name_slides(comparison, slides)
+    for type, aligned in layouts.items():
+        _name_layouts(comparison, aligned, type)
+    for version in (comparison.old, comparison.new):
+        _name_other_parts(version)
+    for each in slides:
+        _compare_slides(comparison, each)
+    for type, aligned in layouts.items():
+        for layout in aligned:
+            _compare_layouts(comparison, layout, type)
+    _compare_shared_masters(comparison)
+    comparison.run()
+    comparison.report.alerts += _protection_alerts(old, new)
+    return comparison
+
+
+def _name_slides(comparison: Comparison, slides: list[Aligned[Slide]]) -> None:
+    """Give each pair of slides one name, by which links and sections then refer to both."""
+    for old, new, _ in slides:
+        name = f"slide {new.number}" if new else f"the deleted slide {old.number if old else ''}"
+        for version, slide in ((comparison.old, old), (comparison.new, new)):
+            if slide:
+                version.aliases[PART][slide.part] = name
+                version.aliases[SLIDE_ID][slide.id or ""] = name
+                if not (old and new):
+                    version.unpaired.add(name)
+
+
+def _name_layouts(comparison: Comparison, layouts: list[Aligned[Layout]], type: str) -> None:
+    for old, new, _ in layouts:
+        if either := new or old:
+            version = comparison.new if new else comparison.old
+            name = f"{version.address_of(either[1])} {name_of(*either)!r}".removesuffix(" ''")
+            name = name if new else f"the deleted {name}"
+            for version, layout in ((comparison.old, old), (comparison.new, new)):
+                if layout:
+                    version.aliases[PART][layout[1]] = name
+                    if not (old and new):
+                        version.unpaired.add(name)
+
+
+def _name_other_parts(version: Version) -> None:
+    package = version.package
+    version.addresses[package.main] = _PRESENTATION
+    for type, name in _SHARED_MASTERS.items():
+        for part in _parts_of_type(package, type):
+            version.aliases[PART][part] = name
+            version.addresses[part] = Address.of(Only(name))
+
+
+def _compare_slides(comparison: Comparison, slides: Aligned[Slide]) -> None:
+    old, new, is_moved = slides
+    if old and new:
+        address = comparison.new.address_of(new.part)
+        if is_moved:
+            comparison.add(address, "structure", None, f"{_named(old)} moved to {new.number}")
+        comparison.compare_parts(old.part, new.part, "slide", address)
+    elif old:
+        address = comparison.old.address_of(old.part)
+        comparison.add(address, "structure", None, f"{_named(old)} deleted")
+        # No library drops a slide by accident, so what was on it is no loss.
+        comparison.not_counted[0].update(_account_for(comparison.old, old.part))
+    elif new:
+        _report_new_slide(comparison, new)
+        comparison.not_counted[1].update(_account_for(comparison.new, new.part))
+
+
+def _report_new_slide(comparison: Comparison, slide: Slide) -> None:
+    """Report a slide in one line that has all its text, and then its charts and its like."""
+    version, package = comparison.new, slide.package
+    root, address = version.root(slide.part), version.address_of(slide.part)
+    tree = root.find("p:cSld", "p:spTree")
+    shapes = [phrases.describe(each) for each in tree.claim(*SHAPES)] if tree else []
+    notes = [text_in(version.root(each)) for each in package.related(slide.part, "notesSlide")]
+    contents = "; ".join([*shapes, *(f"the notes {each!r}" for each in notes if each)])
+    state = " as a hidden slide" if root.value("show") == "0" else ""
+    phrase = f"{_named(slide)} inserted{state}" + (f", with {contents}" if contents else "")
+    comparison.add(address, "structure", None, phrase)
+    comparison.account_for(root.copy(), address, is_added=True)
+    comments = [each for each in package.relationships(slide.part) if each.type == "comments"]
+    comparison.compare_relationships([], comments, address)
+
+
+def _compare_layouts(comparison: Comparison, layouts: Aligned[Layout], type: str) -> None:
+    old, new, _ = layouts
+    if old and new:
+        comparison.compare_parts(old[1], new[1], type, _PRESENTATION)
+    elif layout := old or new:
+        version, part = comparison.new if new else comparison.old, layout[1]
+        name = version.aliases[PART][part].removeprefix("the deleted ")
+        text = text_in(version.root(part))
+        phrase = f"{name} added, with the text {text!r}" if new else f"{name} deleted"
+        comparison.add(version.address_of(part), "structure", None, phrase)
+        _account_for(version, part)
+
+
+def _compare_shared_masters(comparison: Comparison) -> None:
+    for type, name in _SHARED_MASTERS.items():
+        old, new = (_parts_of_type(x.package, type) for x in (comparison.old, comparison.new))
+        if old and new:
+            comparison.compare_parts(old[0], new[0], type, _PRESENTATION)
+        elif old or new:
+            version = comparison.new if new else comparison.old
+            comparison.add(
+                _PRESENTATION, "setting", None, f"{name} {'added' if new else 'removed'}"
+            )
+            version.unpaired.add(name)
+            _account_for(version, (old or new)[0])
+
+
+def _account_for(version: Version, part: str) -> set[str]:
+    """Note that a part has been reported along with all that it owns, and return those parts."""
+    owned = version.owned_by(part)
+    version.accounted_for |= owned
+    return owned
+
+
+def _parts_of_type(package: Package, type: str) -> list[str]:
+    return package.related(package.main, type)
+
+
+def _named(slide: Slide) -> str:
+    return (
+        f"slide {slide.number} {excerpt(slide.title)}" if slide.title else f"slide {slide.number}"
+    )
+
+
+def _protection_alerts(old: Package, new: Package) -> Iterator[Alert]:
+    had, has = (
+        [dict(each.items()) for each in package.xml(package.main).iter("{*}modifyVerifier")]
+        for package in (old, new)
+    )
+    if had != has:
+        what = "changed" if had and has else "added" if has else "removed"
+        yield Alert(WHOLE_FILE, f"The deck's password against changes is {what}.")

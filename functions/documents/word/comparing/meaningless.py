@@ -1,0 +1,57 @@
+"""The differences between two Word documents that mean nothing."""
+
+from functions.documents.compare.markup import Markup, attributes, if_empty, names
+from functions.documents.compare.nodes import Node
+
+SWITCHES = """
+    w:b w:bCs w:i w:iCs w:caps w:smallCaps w:strike w:dstrike w:outline w:shadow w:emboss w:imprint
+    w:noProof w:snapToGrid w:vanish w:webHidden w:specVanish w:rtl w:cs w:keepNext w:keepLines
+    w:pageBreakBefore w:widowControl w:suppressLineNumbers w:suppressAutoHyphens w:bidi
+    w:contextualSpacing w:mirrorIndents w:cantSplit w:tblHeader w:hidden w:noWrap w:titlePg
+    w:trackRevisions w:qFormat w:semiHidden w:unhideWhenUsed w:showingPlcHdr w:updateFields
+"""
+_REVISIONS = """
+    w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge w:rPrChange w:pPrChange
+    w:tblPrChange w:tblPrExChange w:tblGridChange w:trPrChange w:tcPrChange w:sectPrChange
+    w:numberingChange
+"""
+_REVISION_SAVE_IDS = """
+    w:rsids w:rsid @rsidR @rsidRPr @rsidRDefault @rsidP @rsidDel @rsidSect @rsidTr @w:rsidR
+    @w14:paraId @w14:textId @w14:anchorId @wp14:anchorId @wp14:editId w14:docId w15:docId
+"""
+_CACHES_OF_THE_EDITOR = "w:proofErr w:proofState w:lastRenderedPageBreak w:zoom"
+_ALIASES = {
+    "bookmark": "w:bookmarkStart w:bookmarkEnd",
+    "move": "w:moveFromRangeStart w:moveFromRangeEnd w:moveToRangeStart w:moveToRangeEnd",
+    "footnote": "w:footnote w:footnoteReference",
+    "endnote": "w:endnote w:endnoteReference",
+    "comment": "w:comment w:commentRangeStart w:commentRangeEnd w:commentReference",
+}
+
+
+def _is_cursor(bookmark: Node) -> bool:
+    """Return whether a bookmark is the one in which Word remembers the last edit's place."""
+    return bookmark.value("id") == "_GoBack"
+
+
+MEANINGLESS = Markup(
+    ignored=names(f"{_REVISION_SAVE_IDS} {_CACHES_OF_THE_EDITOR}")
+    | {f"{name}@id" for name in _REVISIONS.split()},
+    ignored_if={
+        **if_empty("w:rPr w:pPr w:trPr w:tcPr w:tblPr w:tblPrEx w:sdtEndPr"),
+        "w:bookmarkStart": _is_cursor,
+        "w:bookmarkEnd": _is_cursor,
+    },
+    aliased={f"{name}@id": table for table, each in _ALIASES.items() for name in each.split()},
+    defaults={
+        **attributes(SWITCHES, val="1"),
+        **attributes("w:br", type="textWrapping", clear="none"),
+        **attributes("w:vMerge w:hMerge", val="continue"),
+        **attributes("w:pgSz", orient="portrait"),
+        **attributes("w:footnote w:endnote", type="normal"),
+        **attributes("w:style", default="0", customStyle="0"),
+        **attributes("w:hyperlink", history="0"),
+        **attributes("w:cols", num="1"),
+    },
+    unordered=names("w:rPr w:pPr w:trPr w:sdtPr w:styles w:latentStyles w:fonts w:numbering"),
+)
