@@ -7,7 +7,18 @@ from pathlib import Path
 
 import click
 
-from benchmarks import actions, batches, calls, console, contracts, data, documents, scale, server
+from benchmarks import (
+    actions,
+    batches,
+    calls,
+    chains,
+    console,
+    contracts,
+    data,
+    documents,
+    scale,
+    server,
+)
 from cluster import programs, scratch_cluster
 
 
@@ -40,6 +51,7 @@ PARTS = {
     "scale": lambda _: before_and_after("Rows", *map("{:,}".format, scale.SIZES), scale.compare()),
     "calls": lambda rounds: against_peers("Calls", calls.compare(rounds)),
     "workbook": lambda _: against_peers("100,000 rows", documents.one_cell()),
+    "chains": lambda rounds: against_peers("Ten chained edits", chains.compare(rounds)),
     "contracts": lambda _: contracts.change_a_clause(),
     "server": on_each_database(
         lambda name, new, rounds: against_peers(name, server.throughput(new(), rounds))

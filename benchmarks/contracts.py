@@ -24,7 +24,7 @@ def change_a_clause(count=300):
     with tempfile.TemporaryDirectory() as name:
         files = Path(name, "contracts")
         files.mkdir()
-        (files / "0.docx").write_bytes(_contract())
+        (files / "0.docx").write_bytes(long_contract())
         for number in range(1, count):
             shutil.copy(files / "0.docx", files / f"{number}.docx")
         main(["init", f"{name}/project", "--from", str(files)], standalone_mode=False)
@@ -37,7 +37,7 @@ def change_a_clause(count=300):
             )
 
 
-def _contract():
+def long_contract():
     """Return a contract of about 15,000 words, split into short runs as Word would leave it."""
     document = docx.Document()
     for number in range(300):

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from functions.documents.checking import check
     from functions.documents.comparing import diff
-    from functions.documents.drawing.pictures import replace_chart_data, replace_picture
+    from functions.documents.drawing.chart_data import replace_chart_data
+    from functions.documents.drawing.pictures import replace_picture
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
     from functions.documents.files import Edited
     from functions.documents.outlining import outline
@@ -64,7 +65,7 @@ _HOMES = {
     "reapply": "workbook.editing.reapplying",
     "render": "rendering",
     "replace": "replacing",
-    "replace_chart_data": "drawing.pictures",
+    "replace_chart_data": "drawing.chart_data",
     "replace_picture": "drawing.pictures",
     "set_cells": "workbook.editing.cells",
     "text": "searching",

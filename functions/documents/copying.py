@@ -63,7 +63,7 @@ def relationship_attributes(
 
 def relationships_in_use(package: Package, part: str) -> set[str]:
     """Return the ids of the relationships that a part's XML uses, or that its SmartArt does."""
-    namespaces = {"r": package.relationship_attribute("").strip("{}")}
+    namespaces = {"r": package.relationship_namespace}
     ids = set(package.xml(part).xpath("//@r:*", namespaces=namespaces, smart_strings=False))
     for each in package.relationships(part):
         if each.type == "diagramData" and each.id in ids and each.target in package:

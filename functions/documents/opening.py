@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from functions.documents.files import Edited, File, result_of_edit, source_of
 from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
+from functions.documents.protection import protection_notes
 
 # The packages behind the newest results stay parsed, so that the next helper in a chain carries on
 # where the last one stopped. That helper takes the package away. The earlier `Edited` keeps its
@@ -29,15 +30,25 @@ class Edit:
         self.package = _take_open(source, filename) or Package(source, filename)
         self._file = file
 
-    def result(self, notes: Iterable[str] = (), *, current: Collection[object] = ()) -> Edited:
+    def result(
+        self,
+        notes: Iterable[str] = (),
+        *,
+        current: Collection[object] = (),
+        is_tracked: bool = False,
+    ) -> Edited:
         """Return the edited file, with these notes after those of the earlier edits.
 
         `current` lists the builders of those `Package.view`s that this edit has kept up to date.
-        Only they are remembered for the next helper.
+        Only they are remembered for the next helper. `is_tracked` says that the edit was made
+        as tracked changes, which a protected document may allow.
         """
         notes = list(notes)
         self.package.forget_views(keeping=current)
         snapshot = self.package.snapshot()
+        if snapshot.is_edited:
+            given = self._file.notes if isinstance(self._file, Edited) else []
+            notes += [x for x in protection_notes(self.package, is_tracked) if x not in given]
         with _lock:
             _kept_open[snapshot] = self.package
             for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:

@@ -42,7 +42,7 @@ def replace(file: File, replacements: Mapping[str, str], track: bool = False) ->
     notes += [*editor.finish(), *_notes_on_chart_data(package, replacer)]
     if not track and _tracks_changes(package):
         notes.append("The document has Track Changes on, and this is untracked. Pass track=True.")
-    return edit.result([*replacer.notes(), *notes], current=_VIEWS_KEPT_CURRENT)
+    return edit.result([*replacer.notes(), *notes], current=_VIEWS_KEPT_CURRENT, is_tracked=track)
 
 
 def _editor_for(package: Package, track: bool) -> TextEditor:

@@ -1,81 +1,60 @@
-"""Replaces a picture, or a chart's data."""
+"""`replace_picture`, which puts another image in a picture's frame."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from io import BytesIO
-from math import isfinite
-from typing import Any
 
-from lxml import etree
-
+from functions.documents.addresses import Address
+from functions.documents.copying import drop_unused, relationships_in_use
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File, content_of
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, qualified
+from functions.documents.opc.xml import Element, ancestor_of, parent_of, qualified, remove
 from functions.documents.opening import Edit
+from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
-from ontology.errors import InvalidValue, brief, no_such
+from functions.documents.word.editing.bindings import store_picture
+from ontology.errors import InvalidValue, no_such
 
 _WHOLE = 100_000
+_EXIF_ORIENTATION = 0x0112
+
+
+@dataclass(frozen=True)
+class _Image:
+    data: bytes
+    suffix: str
+    proportions: float
+    """Its width over its height."""
 
 
 def replace_picture(file: File, name: str, image: File, where: str | None = None) -> Edited:
-    """Every picture of that name; or only those in `where`, such as "slide 2".
+    """Replace every picture of that name, or only those in `where`, such as "slide 2".
 
     The image is turned upright, and cropped to fill the frame without being stretched.
     """
     edit = Edit(file)
     package = edit.package
-    labels = [x.part for x in stories_of(package) if where in (None, str(x.address))]
-    every = [(part, picture) for part in labels for picture in package.xml(part).iter("{*}pic")]
-    if not (found := [each for each in every if name in names_of(each[1])]):
-        names = {names_of(picture)[0] for _, picture in every}
-        raise InvalidValue(no_such(where or package.label, "picture", name, names))
-    data, suffix, size = _upright(content_of(image)[0])
-    like = f"{posixpath.dirname(package.main)}/media/image.{suffix}"
-    stored = package.add(like, data, f"image/{suffix}")
-    embed = package.relationship_attribute("embed")
-    for part, picture in found:
-        root, blip = package.changed(part), picture.find(".//{*}blip")
-        old = {each.get(embed) for each in blip.iter()} - {None}
-        blip[:] = [each for each in blip if not each.tag.endswith("}extLst")]  # An SVG would win.
-        blip.set(embed, package.relate(part, "image", stored))
-        _crop(blip, size, _frame_of(package, part, picture))
-        package.unrelate(part, old - {x for each in root.iter() for x in each.attrib.values()})
-    return edit.result()
-
-
-def replace_chart_data(
-    file: File, chart: str, categories: Sequence[Any], series: Mapping[str, Sequence[float | None]]
-) -> Edited:
-    """`chart` is as `outline` titles it, such as "slide 3, chart". Its look is kept."""
-    from pptx.chart.data import CategoryChartData
-    from pptx.chart.xmlwriter import SeriesXmlRewriterFactory
-    from pptx.oxml import parse_xml
-
-    edit = Edit(file)
-    package = edit.package
-    part, root = _chart(package, chart)
-    if not series or not len(categories):
-        raise InvalidValue("A chart needs at least one category and one series.")
-    data = CategoryChartData(root.findtext(".//{*}val//{*}formatCode") or "General")
-    data.categories = list(categories)
-    for title, values in series.items():
-        if len(values := list(values)) != len(categories) or any(
-            isinstance(x, str) for x in values
-        ):
-            raise InvalidValue(f"The series {brief(title)} needs a number for each category.")
-        data.add_series(title, [x if x is not None and isfinite(x) else None for x in values])
-    space = parse_xml(etree.tostring(root))
-    SeriesXmlRewriterFactory(None, data).replace_series_data(space)
-    package.write(part, etree.tostring(space, xml_declaration=True, encoding="UTF-8"))
-    for workbook in package.related(part, "package"):
-        package.write(workbook, data.xlsx_blob)
-    return edit.result(["The chart's own workbook now holds just these data."])
+    found = _pictures_named(package, name, where)
+    new = _upright(content_of(image)[0])
+    like = f"{posixpath.dirname(package.main)}/media/image.{new.suffix}".lstrip("/")
+    stored = package.add(like, new.data, f"image/{new.suffix}")
+    for story, pictures in found.items():
+        used = relationships_in_use(package, story.part)
+        package.changed(story.part)
+        id = package.relate(story.part, "image", stored)
+        for picture in pictures:
+            wider = new.proportions / _frame_proportions(story, picture)
+            for blip in picture.findall(".//{*}blipFill/{*}blip"):
+                _point_at(package, blip, id)
+                _crop(blip, wider)
+            store_picture(package, picture, new.data)
+        drop_unused(package, story.part, used)
+    return edit.result(current=[stories_of])
 
 
 def names_of(picture: Element) -> list[str]:
-    """The one that Office shows comes first."""
+    """Return the names that a picture has. The one that Office shows comes first."""
     frames = picture.iterancestors("{*}inline", "{*}anchor")
     named = [
         *(x for each in frames for x in each.iterfind("{*}docPr")),
@@ -84,57 +63,112 @@ def names_of(picture: Element) -> list[str]:
     return [each.get("name", "") for each in named] or [""]
 
 
-def _chart(package: Package, title: str) -> tuple[str, Element]:
-    charts = {str(x.address): x.part for x in stories_of(package) if "/charts/" in x.part}
-    if package.kind == "workbook":
-        raise CannotEdit("A workbook's chart shows its cells. Change those with set_cells.")
-    if (part := charts.get(title) or charts.get(f"{title}, chart")) is None:
-        raise InvalidValue(no_such(package.label, "chart", title, charts))
-    root = package.xml(part)
-    is_plain = "2006/chart}" in root.tag and root.find(".//{*}xVal") is None
-    is_linked = root.find("{*}externalData") is not None and not package.related(part, "package")
-    if not is_plain or is_linked:
-        raise CannotEdit(
-            f"{title} is a scatter, bubble, modern, Strict or linked chart, whose data cannot be "
-            "replaced. Edit it in Office."
-        )
-    return part, root
+def _pictures_named(package: Package, name: str, where: str | None) -> dict[Story, list[Element]]:
+    found: dict[Story, list[Element]] = {}
+    names = set()
+    for story in package.view(stories_of):
+        for picture in story.root.iter("{*}pic"):
+            if picture.find(".//{*}blip") is not None and _is_in(story, picture, where):
+                names.add(names_of(picture)[0])
+                if name in names_of(picture):
+                    found.setdefault(story, []).append(picture)
+    if not found:
+        raise InvalidValue(no_such(where or package.label, "picture", name, names))
+    return found
 
 
-def _upright(data: bytes) -> tuple[bytes, str, tuple[int, int]]:
+def _is_in(story: Story, picture: Element, where: str | None) -> bool:
+    """Return whether `where` is the address of a picture's story, or of something round it."""
+    if where is None:
+        return True
+    steps = story.address_of(picture).steps
+    lengths = range(len(story.address.steps), len(steps) + 1)
+    return any(str(Address(steps[:length])) == where for length in lengths)
+
+
+def _upright(data: bytes) -> _Image:
     from PIL import Image, ImageOps
 
     try:
         image = Image.open(BytesIO(data))
         upright = ImageOps.exif_transpose(image)
-    except (OSError, Image.DecompressionBombError):
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         raise InvalidValue("The new picture is no image that can be read. Give a PNG.") from None
     suffix = "jpeg" if image.format in ("JPEG", "MPO") else "png"
-    if image.format != suffix.upper() or image.getexif().get(0x0112, 1) != 1:
-        upright.convert("RGB" if suffix == "jpeg" else "RGBA").save(
-            buffer := BytesIO(), suffix, quality=92
-        )
+    if image.format != suffix.upper() or image.getexif().get(_EXIF_ORIENTATION, 1) != 1:
+        buffer = BytesIO()
+        upright.convert("RGB" if suffix == "jpeg" else "RGBA").save(buffer, suffix, quality=92)
         data = buffer.getvalue()
-    return data, suffix, upright.size
+    return _Image(data, suffix, upright.width / upright.height)
 
 
-def _frame_of(package: Package, part: str, picture: Element) -> tuple[int, int] | None:
-    """A placeholder's may be its layout's."""
-    shapes = [picture]
-    for own in picture.iterfind("*/*/{*}ph"):
-        for layout in map(package.xml, package.related(part, "slideLayout")):
-            alike = layout.iterfind(f".//{{*}}ph[@idx='{int(own.get('idx', 0))}']")
-            shapes += [each.getparent().getparent().getparent() for each in alike]
-    sizes = (size for shape in shapes for size in shape.iterfind("{*}spPr/{*}xfrm/{*}ext"))
-    return next(((int(size.get("cx")), int(size.get("cy"))) for size in sizes), None)
+def _point_at(package: Package, blip: Element, id: str) -> None:
+    """Make a `blip` show an image, and drop the link or the SVG that Office would prefer to it."""
+    embed = package.relationship_attribute("embed")
+    if (alternatives := ancestor_of(blip, "AlternateContent")) is not None:
+        for older in alternatives.iterfind("{*}Fallback//{*}imagedata"):
+            if older.get(package.relationship_attribute("id")) == blip.get(embed):
+                older.set(package.relationship_attribute("id"), id)
+    for extensions in blip.findall("{*}extLst"):
+        remove(extensions)
+    blip.attrib.pop(package.relationship_attribute("link"), "")
+    blip.set(embed, id)
 
 
-def _crop(blip: Element, image: tuple[int, int], frame: tuple[int, int] | None) -> None:
-    if not frame or not all(frame):
-        raise CannotEdit("That picture has no frame of its own. Replace it in Office.")
-    for old in blip.getparent().findall("{*}srcRect"):
-        old.getparent().remove(old)
-    wider = (image[0] / image[1]) / (frame[0] / frame[1])
+def _crop(blip: Element, wider: float) -> None:
+    """Crop an image that is this many times wider than its frame, for the same height."""
+    fill = parent_of(blip)
+    for old in (*fill.findall("{*}srcRect"), *fill.findall("{*}tile"), *fill.findall("{*}stretch")):
+        remove(old)
     sides, cut = ("lr", 1 - 1 / wider) if wider > 1 else ("tb", 1 - wider)
-    margins = dict.fromkeys(sides, str(round(cut / 2 * _WHOLE)))
-    blip.addnext(blip.makeelement(qualified(blip, "srcRect"), margins))
+    # A Strict file spells a percentage with its sign, and any other in thousandths.
+    is_strict = "purl.oclc.org" in str(blip.tag)
+    margin = f"{cut * 50:.3f}%" if is_strict else str(round(cut / 2 * _WHOLE))
+    blip.addnext(stretch := blip.makeelement(qualified(blip, "stretch")))
+    stretch.append(blip.makeelement(qualified(blip, "fillRect")))
+    blip.addnext(blip.makeelement(qualified(blip, "srcRect"), dict.fromkeys(sides, margin)))
+
+
+def _frame_proportions(story: Story, picture: Element) -> float:
+    """Return the width over the height of a picture's frame, as its groups stretch it."""
+    sizes = [
+        *(each.find("{*}spPr/{*}xfrm/{*}ext") for each in (picture, *_inherited(story, picture))),
+        *(each.find("{*}extent") for each in picture.iterancestors("{*}inline", "{*}anchor")),
+        parent_of(picture).find("{*}ext"),
+    ]
+    proportions = next(filter(None, map(_proportions, sizes)), None)
+    if proportions is None:
+        raise CannotEdit(
+            f"The picture at {story.address_of(picture)} has no size. Give it a width and a height "
+            "with python-pptx, python-docx or openpyxl, and then replace it."
+        )
+    for group in picture.iterancestors("{*}grpSp", "{*}wgp"):
+        outer = _proportions(group.find("{*}grpSpPr/{*}xfrm/{*}ext"))
+        inner = _proportions(group.find("{*}grpSpPr/{*}xfrm/{*}chExt"))
+        if outer and inner:
+            proportions *= outer / inner
+    return proportions
+
+
+def _inherited(story: Story, picture: Element) -> list[Element]:
+    """Return the shapes from which a placeholder takes its size: the layout's and the master's."""
+    placeholder, package = picture.find("*/*/{*}ph"), story.package
+    if placeholder is None:
+        return []
+    shapes = []
+    for layout in package.related(story.part, "slideLayout"):
+        for shape in package.xml(layout).iter("{*}sp", "{*}pic"):
+            own = shape.find("*/*/{*}ph")
+            if own is not None and own.get("idx", "0") == placeholder.get("idx", "0"):
+                shapes.append(shape)
+        for master in map(package.xml, package.related(layout, "slideMaster")):
+            bodies = master.iter("{*}sp")
+            shapes += [each for each in bodies if each.find("*/*/{*}ph[@type='body']") is not None]
+    return shapes
+
+
+def _proportions(size: Element | None) -> float | None:
+    sides = [] if size is None else [size.get("cx", ""), size.get("cy", "")]
+    if not sides or not all(each.isdecimal() and int(each) for each in sides):
+        return None
+    return int(sides[0]) / int(sides[1])

@@ -1,21 +1,25 @@
 """Copies, moves and deletes slides. They are numbered from 1."""
 
-from copy import deepcopy
+from numbers import Integral
 
+from functions.documents.addresses import address_of_part
+from functions.documents.copying import copy_part, relationship_attributes
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
+from functions.documents.identifiers import unused_numbers
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element
+from functions.documents.opc.xml import Element, parent_of, remove, tag_of
 from functions.documents.opening import Edit
-from functions.documents.slides.deck import slide_entries, slides_of
+from functions.documents.paragraphs.story import Story
+from functions.documents.slides.deck import slide_entries
+from functions.documents.stories import part_addresses
 from ontology.errors import InvalidValue, brief
 
-# A copy shares these with its original. It gets its own of all else, such as a chart's workbook.
-_SHARED = {"slideLayout", "slide", "notesMaster", "image", "media", "video", "audio", "hdphoto"}
+_FIRST_SLIDE_ID, _LAST_SLIDE_ID = 256, 2**31 - 1
 
 
 def copy_slide(file: File, number: int, to: int | None = None) -> Edited:
-    """The copy becomes slide `to`, by default the next. Comments are not copied."""
+    """Copy slide `number`, without its comments. The copy becomes slide `to`, or else the next."""
     edit = Edit(file)
     deck = Deck(edit.package)
     deck.copy(number)
@@ -27,80 +31,115 @@ def copy_slide(file: File, number: int, to: int | None = None) -> Edited:
 def move_slide(file: File, number: int, to: int) -> Edited:
     """Move slide `number`, so that it becomes slide `to`."""
     edit = Edit(file)
-    deck = Deck(edit.package)
-    deck.move(number, to)
+    Deck(edit.package).move(number, to)
     return edit.result()
 
 
 def delete_slide(file: File, number: int) -> Edited:
-    """Delete slide `number`."""
+    """Delete slide `number`, with its notes and whatever only it used."""
     edit = Edit(file)
-    deck = Deck(edit.package)
-    deck.delete(number)
+    Deck(edit.package).delete(number)
     return edit.result()
 
 
 class Deck:
+    """Edits a deck's list of slides, and its sections with it."""
+
     def __init__(self, package: Package) -> None:
         if package.kind != "deck":
             raise CannotEdit(f"{package.label} is a {package.kind}, which has no slides.")
-        self.package = package
+        self._package = package
+        self._root = package.xml(package.main)
 
     def copy(self, number: int) -> None:
-        package, entry = self.package, self._entry(number)
-        part = self._copied(slides_of(package)[number - 1], {})
-        new_id = str(max(int(each.get("id")) for each in entry.getparent()) + 1)
-        for twin in self._in_sections(entry):
-            twin.addnext(twin.makeelement(twin.tag, id=new_id))
-        entry.addnext(copy := deepcopy(entry))
-        copy.set("id", new_id)
-        copy.set(self._rid, package.relate(package.main, "slide", part))
+        """Put a copy of a slide after it."""
+        package, entry = self._package, self._entry(number)
+        part = copy_part(package, self._part_of(entry))
+        self._forget_comments(part)
+        package.changed(package.main)
+        id = self._unused_id()
+        for each in (*self._in_sections(entry), entry):
+            each.addnext(copy := each.makeelement(each.tag, id=id))
+        copy.set(package.relationship_attribute("id"), package.relate(package.main, "slide", part))
 
     def move(self, number: int, to: int) -> None:
+        """Move a slide to the place of another, and into that one's section."""
         entry, target = self._entry(number), self._entry(to)
-        pairs = zip(self._in_sections(entry), self._in_sections(target), strict=False)
-        for moved, anchor in [(entry, target), *pairs] if number != to else ():
-            (anchor.addnext if to > number else anchor.addprevious)(moved)
+        if entry is target:
+            return
+        self._package.changed(self._package.main)
+        in_sections = zip(self._in_sections(entry), self._in_sections(target), strict=False)
+        for moved, anchor in [(entry, target), *in_sections]:
+            if to > number:
+                anchor.addnext(moved)
+            else:
+                anchor.addprevious(moved)
 
     def delete(self, number: int) -> None:
-        package, entry = self.package, self._entry(number)
-        slides = slides_of(package)
-        for other, part in enumerate(slides, 1):
-            if other != number and slides[number - 1] in package.related(part, "slide"):
-                raise CannotEdit(f"Slide {other} links to slide {number}. Remove that link first.")
-        shows = package.xml(package.main).iterfind("{*}custShowLst//{*}sld")
-        shown = [each for each in shows if each.get(self._rid) == entry.get(self._rid)]
-        for each in (*self._in_sections(entry), *shown, entry):
-            each.getparent().remove(each)
-        package.unrelate(package.main, [entry.get(self._rid)])
+        """Remove a slide, and each mention of it that would keep its part in the file."""
+        package, entry = self._package, self._entry(number)
+        slide = self._part_of(entry)
+        for each in self._in_sections(entry):
+            remove(each)
+        others = package.reachable_from() - {slide, package.main, *self._own_parts(slide)}
+        for owner in (*sorted(others), package.main):
+            if owner in package and slide in package.related(owner, "slide"):
+                self._remove_mentions(owner, slide, number)
 
-    @property
-    def _rid(self) -> str:
-        return self.package.relationship_attribute("id")
+    def _own_parts(self, slide: str) -> list[str]:
+        """Return the parts that may refer to a slide and that go with it."""
+        return self._package.related(
+            slide, "notesSlide", "comments", "diagramData", "diagramDrawing"
+        )
 
-    def _entry(self, number: object) -> Element:
-        entries = slide_entries(self.package.changed(self.package.main))
-        if type(number) is not int or not 1 <= number <= len(entries):
-            raise InvalidValue(f"There is no slide {brief(number)}. They are 1 to {len(entries)}.")
+    def _remove_mentions(self, owner: str, slide: str, number: int) -> None:
+        """Take a slide out of a part's lists, such as a custom show or the outline view."""
+        package = self._package
+        ids = {each.id for each in package.relationships(owner) if each.target == slide}
+        uses = relationship_attributes(package, package.xml(owner).iter("{*}*"))
+        for element in [element for element, name in uses if element.get(name) in ids]:
+            if tag_of(element) not in ("sld", "sldId"):
+                raise self._linked(owner, element, number)
+            package.changed(owner)
+            remove(element)
+        package.unrelate(owner, ids)
+
+    def _linked(self, owner: str, link: Element, number: int) -> CannotEdit:
+        address = part_addresses(self._package).get(owner) or address_of_part(owner)
+        place = Story(self._package, owner, address).address_of(link)
+        return CannotEdit(
+            f"Slide {number} cannot be deleted, since {place} links to it. Delete that slide "
+            "first, or remove the link with python-pptx: shape.click_action.target_slide = None, "
+            "or run.hyperlink.address = None."
+        )
+
+    def _entry(self, number: int) -> Element:
+        entries = slide_entries(self._root)
+        is_whole = isinstance(number, Integral) and not isinstance(number, bool)
+        if not is_whole or not 1 <= number <= len(entries):
+            known = f"They are 1 to {len(entries)}" if entries else "The deck has none"
+            raise InvalidValue(f"There is no slide {brief(number)}. {known}.")
         return entries[number - 1]
 
+    def _part_of(self, entry: Element) -> str:
+        part = self._package.target_of(self._package.main, entry)
+        if part is None:
+            raise self._package.damaged("one of the slides that it lists is missing")
+        return part
+
     def _in_sections(self, entry: Element) -> list[Element]:
-        listed = self.package.xml(self.package.main).iterfind(".//{*}section//{*}sldId")
+        listed = self._root.iterfind("{*}extLst//{*}section//{*}sldId")
         return [each for each in listed if each.get("id") == entry.get("id")]
 
-    def _copied(self, part: str, copies: dict[str, str]) -> str:
-        package = self.package
-        copies[part] = copy = package.add(part, package.read(part))
-        targets: dict[str, str | None] = {}
-        for each in [x for x in package.relationships(part) if not x.is_external]:
-            if each.type == "comments" or each.target not in package:
-                targets[each.id] = None
-            elif each.target in copies:  # Notes point back at their slide.
-                targets[each.id] = copies[each.target]
-            elif each.type not in _SHARED:
-                targets[each.id] = self._copied(each.target, copies)
-        package.copy_relationships(part, copy, targets)
-        if copy.endswith(".xml") and b"commentRel" in package.read(copy):
-            for mark in package.changed(copy).findall(".//{*}commentRel"):
-                mark.getparent().getparent().remove(mark.getparent())
-        return copy
+    def _unused_id(self) -> str:
+        """Return the id after the highest, as PowerPoint does, unless that is too high."""
+        taken = [each.get("id", "") for each in self._root.iter("{*}sldId")]
+        id = max((int(each) + 1 for each in taken if each.isdecimal()), default=0)
+        if not _FIRST_SLIDE_ID <= id <= _LAST_SLIDE_ID:
+            id = next(unused_numbers(taken, _FIRST_SLIDE_ID))
+        return str(id)
+
+    def _forget_comments(self, part: str) -> None:
+        if b"commentRel" in self._package.read(part):
+            for mention in self._package.changed(part).findall(".//{*}ext/{*}commentRel"):
+                remove(parent_of(mention))

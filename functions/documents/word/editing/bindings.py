@@ -1,13 +1,15 @@
 """The data that a content control is bound to, from which Word reloads its text on opening."""
 
 import re
+from base64 import b64encode
 from dataclasses import dataclass
 
 from lxml import etree
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
-from functions.documents.opc.xml import Element, word_attribute
+from functions.documents.opc.xml import Element, ancestor_of, word_attribute
+from functions.documents.word.editing.controls import Control
 
 _PROPERTY_STORES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": ("core-properties",),
@@ -95,3 +97,14 @@ def _described(binding: Element) -> tuple[str, str, dict[str, str]]:
     values = {name.rpartition("}")[2]: value for name, value in binding.items()}
     prefixes = dict(_PREFIX.findall(values.get("prefixMappings", "")))
     return values.get("storeItemID", "").upper(), values.get("xpath", ""), prefixes
+
+
+def store_picture(package: Package, picture: Element, image: bytes) -> None:
+    """If a picture is in a picture control, make the image that control's value."""
+    holder = ancestor_of(picture, "sdt")
+    if holder is None or (control := Control(holder)).setting("picture") is None:
+        return
+    control.stop_prompting(set())
+    binding = control.setting("dataBinding")
+    if binding is not None and (target := Stores(package).find(binding)):
+        target.write(package, b64encode(image).decode())

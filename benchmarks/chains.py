@@ -1,0 +1,78 @@
+"""Times ten chained edits against one call that makes all ten, with the saving of the file."""
+
+import time
+from functools import reduce
+from io import BytesIO
+
+import openpyxl
+import pptx
+
+from benchmarks.contracts import long_contract
+from functions import documents
+
+TARGET = 2
+
+
+def compare(rounds):
+    """Yield (job, peer, target ratio, the chain's seconds, the one call's seconds) for each job."""
+    contract, deck, workbook = long_contract(), _deck(), _workbook()
+    clauses = {f"{number}. The": f"{number}. Both" for number in range(110, 300, 19)}
+    titles = {f"Region {number}:": f"Area {number}:" for number in range(10, 40, 3)}
+    cells = {f"Data!B{row}": -row for row in range(100, 5000, 490)}
+    jobs = {
+        "replace, contract": (documents.replace, contract, clauses),
+        "replace, tracked": (_tracked, contract, clauses),
+        "replace, deck": (documents.replace, deck, titles),
+        "set_cells": (documents.set_cells, workbook, cells),
+    }
+    for job, (helper, file, changes) in jobs.items():
+        steps = [{key: value} for key, value in changes.items()]
+        yield job, "one call", TARGET, *_times(helper, file, steps, changes, rounds)
+    # No call edits ten slides, so these chains are measured against the edit of one.
+    for helper in (documents.copy_slide, _to_the_front, documents.delete_slide):
+        job = "move_slide" if helper is _to_the_front else helper.__name__
+        yield job, "one slide", None, *_times(helper, deck, range(2, 12), 2, rounds)
+
+
+def _times(helper, file, steps, whole, rounds):
+    """Return the least CPU time of the chain of `steps`, and of the one call with `whole`."""
+    contenders = (lambda: reduce(helper, steps, file).data, lambda: helper(file, whole).data)
+    times = [[_seconds(each) for each in contenders] for _ in range(rounds)]
+    return map(min, zip(*times, strict=True))
+
+
+def _seconds(work):
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def _tracked(file, replacements):
+    return documents.replace(file, replacements, track=True)
+
+
+def _to_the_front(file, number):
+    return documents.move_slide(file, number, 1)
+
+
+def _deck():
+    deck = pptx.Presentation()
+    for number in range(40):
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text = f"Region {number}: results"
+        slide.placeholders[1].text = "\n".join(["Sales rose in the third quarter."] * 6)
+        slide.notes_slide.notes_text_frame.text = "Mention the new warehouse."
+    return _saved(deck)
+
+
+def _workbook():
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("Data")
+    for row in range(1, 5001):
+        sheet.append([f"Item {row}", row, row / 8, f"=B{row}*C{row}"])
+    return _saved(workbook)
+
+
+def _saved(file):
+    file.save(buffer := BytesIO())
+    return buffer.getvalue()
