@@ -37,10 +37,15 @@ def illegibility(
     for each in values:
         if reason := _by_format(each, style.number_format):
             return Concealment(reason)
-    if cell.string is not None and cell.string.find("{*}r") is not None:
+    if cell.string is not None and has_runs(cell):
         return _in_runs(styles, cell.string, style, judge_colour)
     reasons = (_by_font(_font_for(styles, x, style), style.fill, judge_colour) for x in values)
     return next((Concealment(reason) for reason in reasons if reason), None)
+
+
+def has_runs(cell: Cell) -> bool:
+    """Return whether a cell holds rich text."""
+    return cell.string is not None and next(cell.string.iterchildren("{*}r"), None) is not None
 
 
 def may_be_illegible(styles: CellStyles, style: CellStyle) -> bool:

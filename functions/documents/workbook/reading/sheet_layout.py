@@ -150,6 +150,8 @@ class AreaIndex(Generic[T]):
 
     def at(self, row: int, column: int) -> list[T]:
         """Return the value of each area that holds a cell."""
+        if not self.entries:
+            return []
         return [value for area, value in self._near(row) if area.holds(row, column)]
 
     def reaches(self, row: int) -> bool:

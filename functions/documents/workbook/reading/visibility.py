@@ -13,6 +13,7 @@ from functions.documents.workbook.reading.conditional_formats import rules_in
 from functions.documents.workbook.reading.legibility import (
     Concealment,
     can_be_read_on,
+    has_runs,
     illegibility,
     may_be_illegible,
 )
@@ -117,10 +118,12 @@ class SheetVisibility:
 
     def concealment(self, cell: Cell) -> Concealment | None:
         """Return why a cell's value cannot be seen, or None if it can."""
-        if cell.is_text and not cell.text.strip():
+        if cell.formula is None and isinstance(cell.value, str) and not cell.value.strip():
             return None
         if reason := self._by_place(cell.row, cell.column):
             return Concealment(reason)
+        if cell.style not in self.workbook.doubtful_styles and not has_runs(cell):
+            return None
         styles = self.workbook.styles
         style = styles.style(cell.style)
         found = illegibility(styles, cell, style)
@@ -147,15 +150,24 @@ class SheetVisibility:
         return [number for number in rows if may_conceal(number, self.grid.rows[number])]
 
     def _by_place(self, row: int, column: int) -> str | None:
-        area = next(iter(self._merges.at(row, column)), Area.of_cell(row, column))
+        if merged := self._merges.at(row, column):
+            return self._in_merge(row, column, merged[0])
+        reason = self.layout.row(row).concealment or self.layout.column(column).concealment
+        return reason or self._cover_of(row, column, row, column)
+
+    def _in_merge(self, row: int, column: int, area: Area) -> str | None:
+        """Return why a merged cell is concealed. The first one shows wherever the range does."""
         if (row, column) != (area.top, area.left):
             return f"hidden under the merged range {area}"
         for extent_of, numbers in (self.layout.row, area.rows), (self.layout.column, area.columns):
             if all(extent_of(each).concealment for each in numbers):
                 return extent_of(numbers[0]).concealment
-        for cover in self._covers.at(row, column):
-            if cover.covered and cover.covered.holds(area.bottom, area.right):
-                return f"covered by the {cover.noun} {cover.name!r}"
+        return self._cover_of(*area)
+
+    def _cover_of(self, top: int, left: int, bottom: int, right: int) -> str | None:
+        for each in self._covers.at(top, left):
+            if each.covered and each.covered.holds(bottom, right):
+                return f"covered by the {each.noun} {each.name!r}"
         return None
 
     def _may_have_other_colours(self, cell: Cell, style: CellStyle) -> bool:

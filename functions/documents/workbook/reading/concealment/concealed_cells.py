@@ -41,6 +41,7 @@ class _Row:
     concealed: tuple[Hashable, ...]
     """The content of each of `unseen`."""
     visible: tuple[Hashable, ...]
+    """Its other constants, by which it can be recognised."""
 
     @property
     def content(self) -> Hashable:
@@ -72,8 +73,12 @@ def changed_cells(sheet: SheetVersions, concealment: Concealment) -> Iterator[Un
     """Yield the cells whose content is new, in a sheet that is concealed as a whole."""
     old, new = sheet.old, sheet.new
     assert old
-    rows = _rows(new, _differing(sorted(new.grid.rows), new, old), lambda _: concealment)
-    earlier = _rows(old, _differing(sorted(old.grid.rows), old, new), lambda _: concealment)
+
+    def judge(cell: Cell) -> Concealment | None:
+        return concealment if cell.formula is not None or cell.text.strip() else None
+
+    rows = _rows(new, _differing(sorted(new.grid.rows), new, old), judge)
+    earlier = _rows(old, _differing(sorted(old.grid.rows), old, new), judge)
     return _without_counterpart(sheet, earlier, rows)
 
 
@@ -113,10 +118,10 @@ def _differing(numbers: list[int], sheet: SheetVisibility, other: SheetVisibilit
 def _rows(sheet: SheetVisibility, numbers: list[int], judge: _Judge) -> list[_Row]:
     book, rows = sheet.workbook.book, []
     for number, cells in groupby(sheet.cells(numbers), attrgetter("row")):
-        judged = [(cell, judge(cell)) for cell in cells if cell.formula is not None or cell.text]
+        judged = [(cell, judge(cell)) for cell in cells]
         if unseen := [Unseen(cell, found) for cell, found in judged if found]:
             concealed = tuple(_concealed_content(book, each) for each in unseen)
-            visible = tuple(content_of(book, cell) for cell, found in judged if not found)
+            visible = tuple(x.value for x, found in judged if not found and x.formula is None)
             rows.append(_Row(number, unseen, concealed, visible))
     return rows
 
@@ -130,6 +135,9 @@ def _without_counterpart(
     sheet: SheetVersions, earlier: list[_Row], rows: list[_Row]
 ) -> Iterator[Unseen]:
     """Yield the cells in `rows` whose content the same row did not conceal before."""
+    if not earlier:
+        yield from (each for row in rows for each in row.unseen)
+        return
     keys: list[Callable[[_Row], Hashable | None]] = [
         lambda row: row.content,
         lambda row: row.visible or None,
