@@ -126,10 +126,10 @@ class CellStyles:
         pattern = element.find("{*}patternFill")
         if pattern is None or (name := pattern.get("patternType", "none")) == "none":
             return Fill()
-        ink = self.colour(pattern.find("{*}fgColor"))
+        ink = self.colour(pattern.find("{*}fgColor")) or BLACK
         if name == "solid":
-            return Fill(name, (ink or WHITE,))
-        return Fill(name, (ink or BLACK, self.colour(pattern.find("{*}bgColor")) or WHITE))
+            return Fill(name, (ink,))
+        return Fill(name, (ink, self.colour(pattern.find("{*}bgColor")) or WHITE))
 
     def colour(self, element: Element | None) -> Colour | None:
         """Return the colour of an element such as `fgColor`, or None if it is automatic."""

@@ -87,8 +87,8 @@ def _scientific(number: Decimal, tokens: Sequence[Token], shape: str) -> str:
     exponent = exponent_of(number)
     # Rounding can carry into another digit, as 9.99 becomes 10.0.
     exponent = exponent_of(_rounded(number.scaleb(-exponent), after.count("#")).scaleb(exponent))
-    letter, sign = tokens[at].text
-    sign = "-" if exponent < 0 else sign.strip("-")
+    letter = tokens[at].text[0]
+    sign = "-" if exponent < 0 else tokens[at].text[1].strip("-")
     mantissa = _decimal(number.scaleb(-exponent), tokens[:at], shape[:at])
     return mantissa + letter + sign + _right_aligned(str(abs(exponent)), tokens[at + 1 :])
 

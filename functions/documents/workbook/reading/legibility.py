@@ -22,6 +22,8 @@ class Concealment(NamedTuple):
     """It completes "The value is ...", as "in a hidden row" does."""
     words: str | None = None
     """What cannot be seen, if that is only a part of the cell's text."""
+    is_of_column: bool = False
+    """Whether the reason holds for the cell's whole column."""
 
 
 def illegibility(

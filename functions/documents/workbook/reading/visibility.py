@@ -121,7 +121,8 @@ class SheetVisibility:
         if cell.formula is None and isinstance(cell.value, str) and not cell.value.strip():
             return None
         if reason := self._by_place(cell.row, cell.column):
-            return Concealment(reason)
+            is_of_column = reason == self.layout.column(cell.column).concealment
+            return Concealment(reason, is_of_column=is_of_column)
         if cell.style not in self.workbook.doubtful_styles and not has_runs(cell):
             return None
         styles = self.workbook.styles

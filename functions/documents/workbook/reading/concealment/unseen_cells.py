@@ -24,10 +24,6 @@ class Unseen(NamedTuple):
     cell: Cell
     concealment: Concealment
 
-    @property
-    def text(self) -> str:
-        return self.concealment.words or self.cell.text
-
 
 def content_of(book: Book, cell: Cell) -> Hashable:
     """Return what a cell holds, in a form that does not change when it is moved or recalculated."""
@@ -47,40 +43,27 @@ def without_references(formula: str) -> str:
     )
 
 
-def alerts_for(sheet: str, unseen: Iterable[Unseen]) -> Iterator[Alert]:
-    """Yield an alert for each range of these cells that is unseen for one reason."""
+def alerts_for(book: Book, unseen: Iterable[Unseen]) -> Iterator[Alert]:
+    """Yield an alert for each range of one sheet's cells that is unseen for one reason."""
     by_reason: dict[str, list[Unseen]] = defaultdict(list)
     for each in unseen:
         by_reason[each.concealment.reason].append(each)
-    for reason, members in by_reason.items():
-        ranges = min(_runs(members, by_row=True), _runs(members, by_row=False), key=_untidiness)
-        for group in ranges if len(ranges) <= MOST_ALIKE else [members]:
-            verb = "is" if len(group) == 1 else "are"
-            quotation = quoted_values([each.text for each in group[:_MOST_QUOTED]], len(group))
-            message = f"{quotation} {verb} {reason}, so a reader would miss "
-            yield Alert(
-                Address.of(Cells(sheet, _bounds(group))),
-                message + ("it." if len(group) == 1 else "them."),
-            )
-
-
-def quoted_values(texts: list[str], count: int) -> str:
-    """Return the first of `count` values as a phrase, such as "'Tea', '10' and 4 more values"."""
-    quotes = [quoted_text(each) for each in texts[:_MOST_QUOTED]]
-    if rest := count - len(quotes):
-        quotes.append("1 more value" if rest == 1 else f"{rest:,} more values")
-    return quotes[0] if len(quotes) == 1 else f"{', '.join(quotes[:-1])} and {quotes[-1]}"
+    for members in by_reason.values():
+        ranges = _ranges(members)
+        if len(ranges) > MOST_ALIKE:
+            ranges = [members]
+        yield from (_alert(book, each) for each in ranges)
 
 
 def quoted_text(text: str) -> str:
     return repr(text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…")
 
 
-def _runs(members: list[Unseen], by_row: bool) -> list[list[Unseen]]:
-    """Split cells wherever a row, or else a column, that has none of them lies between."""
+def _ranges(members: list[Unseen]) -> list[list[Unseen]]:
+    """Split cells wherever a row without any lies between or, in hidden columns, a column."""
 
     def line_of(each: Unseen) -> int:
-        return each.cell.row if by_row else each.cell.column
+        return each.cell.column if each.concealment.is_of_column else each.cell.row
 
     ranks = {line: rank for rank, line in enumerate(sorted(set(map(line_of, members))))}
 
@@ -90,12 +73,23 @@ def _runs(members: list[Unseen], by_row: bool) -> list[list[Unseen]]:
     return [list(run) for _, run in groupby(sorted(members, key=run_of), run_of)]
 
 
-def _untidiness(ranges: list[list[Unseen]]) -> tuple[bool, int]:
-    """Rank ways to split cells. The best has few ranges, with few other cells in them."""
-    size = sum(len(each.rows) * len(each.columns) for each in map(_bounds, ranges))
-    return len(ranges) > MOST_ALIKE, size * len(ranges)
-
-
-def _bounds(group: list[Unseen]) -> Area:
+def _alert(book: Book, group: list[Unseen]) -> Alert:
     rows, columns = [x.cell.row for x in group], [x.cell.column for x in group]
-    return Area(min(rows), min(columns), max(rows), max(columns))
+    area = Area(min(rows), min(columns), max(rows), max(columns))
+    quotes = [quoted_text(_text_of(book, each)) for each in group[:_MOST_QUOTED]]
+    if rest := len(group) - len(quotes):
+        quotes.append("1 more value" if rest == 1 else f"{rest:,} more values")
+    reason = group[0].concealment.reason
+    if len(quotes) == 1:
+        message = f"{quotes[0]} is {reason}, so a reader would miss it."
+    else:
+        listed = f"{', '.join(quotes[:-1])} and {quotes[-1]}"
+        message = f"{listed} are {reason}, so a reader would miss them."
+    return Alert(Address.of(Cells(group[0].cell.sheet, area)), message)
+
+
+def _text_of(book: Book, unseen: Unseen) -> str:
+    cell = unseen.cell
+    if cell.value in (None, ""):
+        return book.formula_of(cell) or ""
+    return unseen.concealment.words or cell.text

@@ -77,18 +77,18 @@ def _sheet_alerts(
     if not _is_untouched(before, old_name, after, name):
         if state:
             concealment = Concealment(f"new in a {state} sheet")
-            yield from alerts_for(name, changed_cells(versions(), concealment))
+            yield from alerts_for(after.book, changed_cells(versions(), concealment))
         else:
             yield from _shown_sheet_alerts(versions())
     printed, now_printed = _print_areas(before.book, old_name), _print_areas(after.book, name)
     if not state and printed and now_printed and not _contain(now_printed, printed):
-        yield from alerts_for(name, unprinted_cells(versions(), printed, now_printed))
+        yield from alerts_for(after.book, unprinted_cells(versions(), printed, now_printed))
 
 
 def _shown_sheet_alerts(sheet: SheetVersions) -> Iterator[Alert]:
     name = sheet.new.name
     for find in newly_concealed_cells, cells_under_hiding_rules, distant_cells:
-        yield from alerts_for(name, find(sheet))
+        yield from alerts_for(sheet.new.workbook.book, find(sheet))
     known = Counter(
         _identity(x) for x in (sheet.old.drawings if sheet.old else ()) if x.concealment
     )
@@ -160,7 +160,7 @@ def _have_references_moved(
     if before is None or any(earlier_names.get(name) != name for name in before.book.parts):
         return True
 
-    def size(book: Book, name: str) -> Hashable:
+    def size(book: Book, name: str) -> tuple[int, list[str | None]]:
         grid = book.grid(name)
         ranges = [each.get("ref") for each in grid.frame.iterfind("{*}dimension")]
         return max(grid.rows, default=0), ranges
