@@ -3,6 +3,7 @@
 import pytest
 
 from filing import (
+    OBJECTS,
     given,
     stock,
     upload,
@@ -18,7 +19,7 @@ from functions.execution.host.watchdog import timed_out
 from functions.execution.protocol.inspection import inspection_requests
 from functions.execution.protocol.messages import Failure, Report
 from functions.execution.sandbox.backend import unavailable
-from helpers import apply, empty, preview
+from helpers import apply, empty, plain_sql, preview
 from office_files import contract, ledger, rewritten
 from ontology import InvalidEdits, Refused
 
@@ -248,6 +249,14 @@ def test_on_loss_refuses_a_file_whose_losses_are_unknown(project, monkeypatch):
         project.apply("seal", {"folder": "a"})
 
 
+def test_code_may_replace_a_file_whose_content_is_lost(project):
+    stock(project, a=TERMS)
+    plain_sql(project, "DELETE FROM ontofn_blobs")
+    [warning] = apply(project, writing("a", "terms.docx", SEALED)).warnings
+    assert "was not compared" in warning
+    assert "is missing or damaged" in warning
+
+
 def test_an_import_goes_ahead_where_there_is_no_sandbox(project, tmp_path, monkeypatch):
     def no_worker():
         raise unavailable("this kernel has no Landlock")
@@ -257,7 +266,8 @@ def test_an_import_goes_ahead_where_there_is_no_sandbox(project, tmp_path, monke
     assert "was not checked. The sandbox is unavailable" in warning
 
 
-def test_many_files_are_shared_between_workers_and_keep_their_order(project):
+def test_many_files_are_shared_between_workers_and_keep_their_order(make_project, database_url):
+    project = make_project(OBJECTS, settings=f'database = "{database_url}"')
     stock(project, **{f"f{n:03}": ("list.txt", b"tea %d" % n) for n in range(120)})
     code = """
         for each in objects.Folder:

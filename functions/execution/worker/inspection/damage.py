@@ -18,6 +18,7 @@ def problems_of(
 
     `inputs` are the other files that the code read. Damage that one of them has is not the code's.
     """
+    new.fetch()  # A file that cannot be fetched must not pass for one without problems.
     if new.fault:
         by_code = _is_unreadable_by_code(new, old, inputs, request)
         return [FileProblem(WHOLE_FILE, new.fault, "damage", by_code)]
@@ -50,4 +51,4 @@ def _is_unreadable_by_code(
     origins = [old, *inputs] if old else inputs
     if not request.is_written_by_code or any(x.sha256 == new.sha256 and x.fault for x in origins):
         return False
-    return new.content.startswith(b"PK\3\4") or any(each.package for each in inputs)
+    return new.fetch().startswith(b"PK\3\4") or any(each.package for each in inputs)

@@ -9,7 +9,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opening import open_package
 from functions.documents.searching import addressed_texts
 from ontology.client.backend import Backend
-from ontology.errors import OntologyError
+from ontology.errors import OntologyError, StorageError
 from ontology.media import Media
 
 
@@ -21,14 +21,17 @@ class Version:
         self._media = Media.parse(rid, backend)
         self.filename = self._media.file.filename
         self.sha256 = self._media.file.sha256
+        self._content: bytes | None = None
 
-    @cached_property
-    def content(self) -> bytes:
-        return self._media.get_media_content().getvalue()
+    def fetch(self) -> bytes:
+        """Return its content. Raise `StorageError` if the host cannot read that."""
+        if self._content is None:
+            self._content = self._media.get_media_content().getvalue()
+        return self._content
 
     def as_file(self) -> BytesIO:
         """Return it in a form that the documents helpers take."""
-        file = BytesIO(self.content)
+        file = BytesIO(self.fetch())
         file.name = self.filename
         return file
 
@@ -60,9 +63,14 @@ class Version:
         return bool(source._texts) and len(source._texts & self._texts) * 2 >= len(source._texts)
 
     @cached_property
-    def _opened(self) -> Package | str:
+    def _opened(self) -> Package | str | None:
+        """The open file, or why it does not open, or None if its content cannot be fetched."""
         try:
             return open_package(self.as_file())
+        except StorageError:
+            return None
+        except MemoryError:
+            raise
         except OntologyError as error:
             return error.message
         except Exception:  # Any failure here means that the file does not open.
