@@ -1,5 +1,6 @@
 """Lists all the changes inside one file, a page at a time, by comparing its two versions again."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,14 +14,21 @@ from ontology.plan import FileChanges, FileDiff, Plan, file_reference
 from ontology.store.read.reader import Reader
 
 
-@dataclass(frozen=True)
+@dataclass
 class _ComparedFile:
     """A stored file that has an earlier version."""
 
-    reference: str
+    place: str
+    """Its type, key and property, as `file_reference` writes them."""
     old: Media
     new: Media
     diff: FileDiff | None
+    number: int | None = None
+    """Which it is, from 1, if several files have the same place."""
+
+    @property
+    def reference(self) -> str:
+        return self.place if self.number is None else f"{self.place}#{self.number}"
 
 
 def checked_page(offset: int, limit: int | None) -> Page:
@@ -51,12 +59,19 @@ def list_changes(
 
 
 def _compared_files(subject: Plan | Entry) -> list[_ComparedFile]:
-    files = list(stored_files(subject.changes))
-    return [
+    stored = list(stored_files(subject.changes))
+    files = [
         _ComparedFile(file_reference(*file.change.target, file.name), old, file.new, diff)
-        for file, diff in zip(files, diffs_by_file(files, subject.diffs or ()), strict=True)
+        for file, diff in zip(stored, diffs_by_file(stored, subject.diffs or ()), strict=True)
         if (old := _earlier_version(file, diff))
     ]
+    # New objects may have no key yet, and a batch may change one property more than once.
+    totals = Counter(each.place for each in files)
+    seen: Counter[str] = Counter()
+    for each in files:
+        seen[each.place] += 1
+        each.number = seen[each.place] if totals[each.place] > 1 else None
+    return files
 
 
 def _earlier_version(file: StoredFile, diff: FileDiff | None) -> Media | None:
@@ -69,26 +84,17 @@ def _chosen(files: Sequence[_ComparedFile], wanted: FileDiff | str | None) -> _C
         raise InvalidValue(f"Name the file with text or one of the diffs, not {brief(wanted)}.")
     if not files:
         raise UnknownName("It stores no file that has an earlier version to compare with.")
-    matches = [each for each in files if _is_named(each, wanted)]
-    if len(matches) == 1 or (matches and isinstance(wanted, FileDiff)):
-        return matches[0]
-    references = list(dict.fromkeys(each.reference for each in matches or files))
-    if not matches:
-        name = wanted.reference() if isinstance(wanted, FileDiff) else wanted
-        raise UnknownName(f"It compares no file {brief(name)}. Its files: {listing(references)}.")
-    if len(references) == 1:
-        raise InvalidValue(
-            f"The batch changes {references[0]} more than once. Give the id of one of its actions."
-        )
-    raise InvalidValue(f"There are several files, so name one of them: {listing(references)}.")
-
-
-def _is_named(file: _ComparedFile, wanted: FileDiff | str | None) -> bool:
     if isinstance(wanted, FileDiff):
-        if file.diff and file.diff.fingerprint != wanted.fingerprint and wanted.fingerprint:
-            return False
-        return file.reference == wanted.reference()
-    return wanted in (None, file.reference, file.new.file.filename)
+        if own := next((each for each in files if each.diff == wanted), None):
+            return own
+        wanted = wanted.reference()
+    matches = [x for x in files if wanted in (None, x.reference, x.place, x.new.file.filename)]
+    if len(matches) == 1:
+        return matches[0]
+    choices = listing([each.reference for each in matches or files])
+    if matches:
+        raise InvalidValue(f"There are several files, so name one of them: {choices}.")
+    raise UnknownName(f"It compares no file {brief(wanted)}. Its files: {choices}.")
 
 
 def _file_reader(subject: Plan | Entry, reader: Reader) -> ReadFile:

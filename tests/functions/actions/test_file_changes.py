@@ -8,7 +8,7 @@ import pytest
 
 from filing import given, stock, upload, with_hidden_word, write_filing
 from functions import Project
-from helpers import apply, command, editing, empty
+from helpers import apply, command, editing, empty, preview
 from office_files import contract, rewritten
 from ontology import InvalidValue, OntologyError, UnknownName
 from ontology.maintenance.prune import prune
@@ -86,6 +86,20 @@ def test_one_of_several_files_is_named_by_its_place_or_its_diff(project):
         project.file_changes(batch.id, "x")
 
 
+def test_the_files_of_objects_that_have_no_key_yet_are_numbered(project):
+    code = """
+        text = objects.Folder.get("a").file.get_media_content().read()
+        for old in (b"tea 1\\n", b"tea 2\\n"):
+            new = client.ontology.media.upload_media(text.replace(old, old.upper()), "list.txt")
+            edits.objects.Note.create(file=new)
+    """
+    plan = preview(project, code)
+    with pytest.raises(InvalidValue, match="Note/new/file#1, Note/new/file#2"):
+        project.file_changes(plan, plan.diffs[1].reference())
+    assert project.file_changes(plan, "Note/new/file#2").changes[0].after == "TEA 2"
+    assert project.file_changes(plan, plan.diffs[1]).changes[0].after == "TEA 2"
+
+
 @pytest.mark.parametrize("wrong", [{"offset": -1}, {"limit": 0}, {"limit": "9"}, {"file": 1}])
 def test_a_wrong_argument_is_refused(project, wrong):
     with pytest.raises(InvalidValue):
@@ -106,9 +120,9 @@ def test_the_command_line_lists_them(project):
 
 
 def test_the_tools_list_them(project):
-    preview = {"action": "shout", "parameters": A}
-    assert "'Folder/a/file'" in pages_of_tool(project, "preview_action", **preview)
-    listed = pages_of_tool(project, "preview_action", **preview, changes_in="Folder/a/file")
+    asked = {"action": "shout", "parameters": A}
+    assert "'Folder/a/file'" in pages_of_tool(project, "preview_action", **asked)
+    listed = pages_of_tool(project, "preview_action", **asked, changes_in="Folder/a/file")
     assert shouted_in(listed) == SHOUTED
     id = project.apply("shout", A).id
     assert (
