@@ -137,7 +137,7 @@ def test_a_document_edit_is_reviewed_approved_and_undone(firm, visit):
     assert firm.contracts.get("c-00").region == "UK"
 
     follow(page, "Undo")
-    assert page.locator("ins").all_inner_texts() == ["EU"]
+    assert page.locator("ins").all_inner_texts() == ["Signed", "EU"]
     press(page, "Undo")
     press(visit("lee", httpx.URL(page.url).path), "Approve")
     assert firm.contracts.get("c-00").file.get_media_content().read() == original

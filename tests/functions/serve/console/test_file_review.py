@@ -1,0 +1,155 @@
+"""The changes inside files, as the console's pages show them."""
+
+from io import BytesIO
+
+import docx
+import httpx
+import pytest
+from lxml import html
+from PIL import Image
+
+from functions import Project
+from helpers import SHOP_STAFF, apply, copy_project, store_edits
+from office_files import rewritten, saved
+from serving import served
+
+HIDE_THREE = """
+for number in range(24):
+    contract = edits.objects.Contract.edit(f"c-{number:02}")
+    document = Document(contract.file.get_media_content())
+    document.paragraphs[0].runs[0].text = "Pay within 60 days."
+    if number in (5, 11, 23):
+        document.paragraphs[1].runs[0].font.hidden = True
+    document.save(buffer := BytesIO())
+    contract.file = client.ontology.media.upload_media(buffer.getvalue(), "terms.docx")
+"""
+
+
+def terms():
+    document = docx.Document()
+    document.add_paragraph("Pay within 30 days.")
+    document.add_paragraph("The supplier is liable for all losses.")
+    return saved(document)
+
+
+def picture(size):
+    Image.new("RGB", size, "teal").save(buffer := BytesIO(), "PNG")
+    return buffer.getvalue()
+
+
+class Console:
+    """The shop project, and a browser's view of its console."""
+
+    def __init__(self, project, server):
+        self.project, self.server = project, server
+        self.http = self.signed_in(None)
+
+    def signed_in(self, user):
+        http = httpx.Client(base_url=self.server.url, timeout=120, trust_env=False)
+        form = html.fromstring(http.get("/sign-in").text).forms[0]
+        http.post("/sign-in", data={**form.fields, "token": self.server.token(user)})
+        return http
+
+    def page(self, address):
+        return html.fromstring(self.http.get(address).raise_for_status().text).find(".//main")
+
+    def follow(self, page, words):
+        return self.page(page.xpath(".//a[contains(., $words)]/@href", words=words)[0])
+
+    def replaced(self, before, after, name):
+        """Store one file in place of another, and return the address of that action's page."""
+        for data in (before, after):
+            file = self.project.client.ontology.media.upload_media(data, name)
+            receipt = self.project.apply("attach", {"contract": "spare", "file": file})
+        return f"/history/{receipt.id}"
+
+
+@pytest.fixture(scope="module")
+def console(tmp_path_factory):
+    def stock(client, edits):
+        file = client.ontology.media.upload_media(terms(), "terms.docx")
+        edits.objects.Contract.create("spare", region="US")
+        for number in range(24):
+            edits.objects.Contract.create(f"c-{number:02}", region="EU", file=file)
+
+    folder = copy_project("shop", tmp_path_factory.mktemp("files"), SHOP_STAFF)
+    with Project.open(folder) as project, served(folder) as server:
+        store_edits(project, stock)
+        yield Console(project, server)
+
+
+def words_of(element):
+    return " ".join(element.text_content().split())
+
+
+def passages(page):
+    return [[words_of(cell) for cell in row] for row in page.find_class("passage")]
+
+
+def test_contracts_that_also_hide_a_clause_come_first(console):
+    page = console.page(f"/history/{apply(console.project, HIDE_THREE).id}")
+    cards = page.find_class("card")
+    assert [words_of(each.find(".//h3")) for each in cards] == [
+        "Edited Contract c-05",
+        "Edited Contract c-11",
+        "Edited Contract c-23",
+        "Edited 21 objects of Contract, all in the same way",
+    ]
+    assert "hidden" in words_of(cards[0].find_class("notice")[0])
+    assert "paragraph 2 visibility" in [row[0] for row in passages(cards[0])]
+
+
+def test_a_text_file_shows_its_line_diff_as_text(console):
+    page = console.page(console.replaced(b"tea,4\nmilk,2\n", b"tea,4\nmilk,<b>3\n", "prices.csv"))
+    assert passages(page) == [["line 2", "milk,2", "milk,<b>3"]]
+
+
+def test_all_of_a_files_changes_can_be_paged_through_and_so_can_those_of_its_undo(console):
+    old, new = ("".join(f"{n},{end}\n" for n in range(450)).encode() for end in ("old", "new"))
+    address = console.replaced(old, new, "rows.csv")
+    page = console.follow(console.page(address), "List all 450 changes")
+    last = console.follow(console.follow(page, "Next"), "Next")
+    assert len(passages(last)) == 50
+    assert passages(last)[-1] == ["line 450", "449,old", "449,new"]
+    undoing = console.follow(console.page(f"{address}/undo"), "List all 450 changes")
+    assert passages(undoing)[0] == ["line 1", "0,new", "0,old"]
+
+
+def test_the_list_of_changes_is_bound_by_grants_and_by_what_exists(console):
+    address = console.replaced(b"one\n", b"two\n", "secret.txt") + "/changes?property=file&change="
+    assert console.http.get(address + "0").status_code == 200
+    assert console.http.get(address + "1").status_code == 404
+    assert console.signed_in("ana").get(address + "0").status_code == 404
+
+
+def test_someone_who_sees_only_the_files_can_have_them_compared(console):
+    address = console.replaced(b"one\n", b"two\n", "a.txt")
+    lee = console.signed_in("lee")
+    [link] = html.fromstring(lee.get(address).text).xpath("//a[.='Compare the two files']/@href")
+    assert passages(html.fromstring(lee.get(link).text)) == [["line 1", "one", "two"]]
+
+
+def test_a_changed_image_shows_both_pictures_and_their_sizes(console):
+    page = console.page(console.replaced(picture((64, 48)), picture((32, 20)), "logo.png"))
+    shown = [console.http.get(each.get("src")).content for each in page.iter("img")]
+    assert [Image.open(BytesIO(each)).size for each in shown] == [(64, 48), (32, 20)]
+    assert "32 x 20 pixels" in passages(page)[0][2]
+
+
+def test_a_drawing_that_could_hold_a_script_is_only_offered_for_download(console):
+    page = console.page(console.replaced(b"<svg/>", b"<svg><script/></svg>", "logo.svg"))
+    assert list(page.iter("img", "svg", "script")) == []
+    download = console.http.get(page.xpath(".//a[@download]/@href")[1])
+    assert download.headers["content-disposition"].startswith("attachment")
+
+
+def test_a_file_that_was_not_compared_says_so(console):
+    page = console.page(console.replaced(b"\0\1", b"\0\2", "model.bin"))
+    assert "The content was not compared" in passages(page)[0][1]
+
+
+def test_a_file_that_was_only_saved_again_says_that_nothing_changed(console):
+    original = terms()
+    resaved = rewritten(original, "word/document.xml", {"<w:p>": '<w:p w:rsidR="00AB12CD">'})
+    page = console.page(console.replaced(original, resaved, "terms.docx"))
+    assert "Nothing in its content changed." in words_of(page)
