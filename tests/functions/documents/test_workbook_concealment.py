@@ -89,6 +89,7 @@ CONCEALMENTS = [
     (with_cell("B3", fill=PatternFill("solid", fgColor="000000")), "in black on black"),
     (with_cell("B3", number_format="[White]0"), "in white on white"),
     (with_cell("A3", value=SMALL_PRINT), "Data!A3: ' is not included' is invisible"),
+    (with_cell("A3", value="Malt\U000e004e\U000e006f"), "Data!A3: 'No' is invisible"),
     (with_cell("B3", font=Font(size=1)), "in a tiny font of 1 pt"),
     (with_cell("B3", number_format=";;;"), "hidden by the number format ';;;'"),
     (with_cell("B3", number_format='[>100]"60";0'), "hidden behind the fixed text '60'"),
@@ -224,6 +225,11 @@ def test_a_shape_that_is_hidden_or_shrunk_is_warned_of():
     ]
     [warning] = warnings(before, with_text_box("F2", width=1))
     assert "too tiny to see" in warning
+
+
+def test_text_in_a_shape_can_be_invisible():
+    [warning] = warnings(with_text_box("F2"), with_text_box("F2", font={"color": "white"}))
+    assert "which says 'Sixty', is written in invisible text, as it is white on white" in warning
 
 
 def test_a_shared_string_that_changes_under_a_hidden_row_is_warned_of():

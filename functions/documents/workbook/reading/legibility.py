@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from functions.documents.drawing.colours import BLACK, WHITE, Colour, can_tell_apart
 from functions.documents.opc.xml import Element
+from functions.documents.paragraphs.visibility import size_reason
 from functions.documents.workbook.book import Cell
 from functions.documents.workbook.reading.cell_styles import CellStyle, CellStyles, Fill, Font
 from functions.documents.workbook.reading.display import displayed, stored_value
 from functions.documents.workbook.reading.number_formats import FormatSection, parse_format
 from functions.documents.workbook.strings import text_of
 
-_LEAST_SIZE = 4.0  # Points.
 _SHARES_OF_INK = {"darkGray": 0.75, "mediumGray": 0.5, "gray125": 0.125, "gray0625": 0.0625}
 _SAMPLES = (1, -1, "text")
 
@@ -21,7 +21,7 @@ class Concealment(NamedTuple):
     reason: str
     """It completes "The value is ...", as "in a hidden row" does."""
     words: str | None = None
-    """What cannot be seen, if that is only a part of the cell's text."""
+    """What cannot be seen, if that is not a cell's whole value."""
     is_of_column: bool = False
     """Whether the reason holds for the cell's whole column."""
 
@@ -89,7 +89,7 @@ def _font_for(styles: CellStyles, value: str | float, style: CellStyle) -> Font:
 
 
 def _by_font(font: Font, fill: Fill, judge_colour: bool = True) -> str | None:
-    if font.size < _LEAST_SIZE:
+    if size_reason(font.size):
         return f"in a tiny font of {font.size:g} pt"
     if judge_colour and not can_be_read_on(font.colour, fill):
         ink, ground = font.colour or BLACK, _backgrounds(fill)[0]

@@ -93,7 +93,7 @@ def _sheet_lines(workbook: Visibility, name: str) -> Iterator[str]:
     )
     for each in sheet.drawings:
         if each.concealment:
-            yield f"The {each.noun} {each.name!r} is {each.concealment}."
+            yield f"The {each.noun} {each.name!r} is {each.concealment.reason}."
     if len(filled) > _MOST_ROWS:
         rest = f"{quoted(name)}!{filled[_MOST_ROWS]}:{filled[-1]}"
         yield f"{filled[-1]:,} rows. For the later ones, pass part={rest!r}."

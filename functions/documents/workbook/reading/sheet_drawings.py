@@ -1,47 +1,103 @@
 """The shapes, pictures and charts on a sheet: which cells they cover, and which are hidden."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
-from functions.documents.drawing.colours import fraction
+from functions.documents.drawing.colours import Palette, theme_colours, theme_of
+from functions.documents.drawing.fills import Paint, Painter, colour_reason, fill_in, is_opaque
+from functions.documents.drawing.picture_visibility import is_opaque_picture, picture_reason
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, is_true, tag_of
+from functions.documents.paragraphs.reader import text_within
+from functions.documents.paragraphs.visibility import Reason, size_reason
 from functions.documents.workbook.areas import Area
-from functions.documents.workbook.reading.cell_styles import index_in, number_in
-from functions.documents.workbook.reading.sheet_layout import Extent, SheetLayout
+from functions.documents.workbook.reading.anchors import placement_of
+from functions.documents.workbook.reading.cell_styles import number_in
+from functions.documents.workbook.reading.legibility import Concealment
+from functions.documents.workbook.reading.sheet_layout import SheetLayout
 
 _NOUNS = {"sp": "shape", "pic": "picture", "graphicFrame": "chart"}
-_FILLS = [f"{{*}}{kind}Fill" for kind in ("no", "solid", "grad", "blip", "patt", "grp")]
 _OUTLINE_ONLY = re.compile("^line|^arc$|Connector|[bB]rac|^frame$|^donut$")
-_EMU_PER_POINT = 12_700
 _LEAST_SIZE = 3.0  # Points.
-_LEAST_OPACITY = 0.85
-_LEAST_SHARE_COVERED = 0.7  # Of a cell's height, and of its width.
-_MOST_SPANNED = 2000  # Rows or columns. It bounds the work for a drawing of any size.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Drawing:
-    noun: str
-    name: str
-    text: str
-    concealment: str | None
-    """Why it cannot be seen, such as "hidden"."""
-    covered: Area | None
-    """The cells that cannot be seen behind it."""
+    """A shape, a picture or a chart."""
 
+    package: Package
+    part: str
+    element: Element
+    is_tiny: bool
+    cells: Area | None
+    """Those that it lies over."""
 
-class _Span(NamedTuple):
-    """Where a drawing lies along one axis, in points from the start of a row or a column."""
+    @property
+    def noun(self) -> str:
+        noun = _NOUNS[tag_of(self.element)]
+        return "object" if noun == "chart" and self.element.find(".//{*}chart") is None else noun
 
-    origin: int
-    start: float
-    length: float
+    @property
+    def name(self) -> str:
+        return next((each.get("name", "") for each in self.element.iterfind("*/{*}cNvPr")), "")
 
+    @cached_property
+    def concealment(self) -> Concealment | None:
+        """Why it cannot be seen, or else why some of its text cannot."""
+        text = text_within(self.element).strip()
+        if self._is_hidden:
+            return Concealment("hidden", text)
+        if self.is_tiny and (text or self.noun != "shape"):  # A thin shape without text is a rule.
+            return Concealment("too tiny to see", text)
+        if reason := picture_reason(self.element):
+            return Concealment(f"{reason.state}, as {reason.detail}")
+        judged = [(run, self._reason_for(run)) for run in self.element.iterfind(".//{*}r")]
+        unread = [(run.findtext("{*}t") or "", reason) for run, reason in judged if reason]
+        if words := "".join(text for text, _ in unread).strip():
+            reason = unread[0][1]
+            return Concealment(f"written in {reason.state} text, as {reason.detail}", words)
+        return None
 
-_ExtentOf = Callable[[int], Extent]
+    @cached_property
+    def is_opaque(self) -> bool:
+        """Whether it hides the cells that it lies over."""
+        if self._is_hidden:
+            return False
+        if self.element.find(".//{*}blipFill") is not None:
+            return is_opaque_picture(self.package, self.part, self.element)
+        if (chart := self.element.find(".//{*}chart")) is not None:
+            target = self.package.target_of(self.part, chart)
+            fill = fill_in(self.package.xml(target).find("{*}spPr")) if target else None
+            return fill is None or is_opaque(self.package.view(_painter).paint(fill))
+        forms = self.element.iterfind("{*}spPr/{*}prstGeom")
+        is_outline = any(_OUTLINE_ONLY.search(each.get("prst", "")) for each in forms)
+        return not is_outline and is_opaque(self._paint)
+
+    @property
+    def _is_hidden(self) -> bool:
+        owners = (self.element, *self.element.iterancestors("{*}grpSp"))
+        return any(is_true(x.get("hidden")) for each in owners for x in each.iterfind("*/{*}cNvPr"))
+
+    @cached_property
+    def _paint(self) -> Paint:
+        painter = self.package.view(_painter)
+        if (fill := fill_in(self.element.find("{*}spPr"))) is not None:
+            return painter.paint(fill)
+        return painter.referenced(self.element.find("{*}style/{*}fillRef"))
+
+    def _reason_for(self, run: Element) -> Reason | None:
+        painter, properties = self.package.view(_painter), run.find("{*}rPr")
+        hundredths = None if properties is None else properties.get("sz")
+        if hundredths and (reason := size_reason(number_in(hundredths) / 100)):
+            return reason
+        if (fill := fill_in(properties)) is not None:
+            ink = painter.paint(fill)
+        else:
+            colour = painter.palette.colour_in(self.element.find("{*}style/{*}fontRef"))
+            ink = (colour,) if colour else None
+        return colour_reason(ink, self._paint if is_opaque(self._paint) else None)
 
 
 def drawings_on(package: Package, sheet_part: str, layout: SheetLayout) -> Iterator[Drawing]:
@@ -49,119 +105,19 @@ def drawings_on(package: Package, sheet_part: str, layout: SheetLayout) -> Itera
     for part in package.related(sheet_part, "drawing"):
         anchors = ("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor")
         for anchor in package.xml(part).iter(*anchors):
-            across = _anchored(anchor, "col", "x", layout.column)
-            down = _anchored(anchor, "row", "y", layout.row)
             for element in anchor.iter(*(f"{{*}}{tag}" for tag in _NOUNS)):
                 if not _is_stand_in(element):
-                    spans = _in_groups(element, across, "x"), _in_groups(element, down, "y")
-                    yield _drawing(element, *spans, layout, _is_opaque(package, part, element))
+                    place = placement_of(element, anchor, layout)
+                    is_tiny = min(place.width, place.height) < _LEAST_SIZE
+                    yield Drawing(package, part, element, is_tiny, place.cells)
+
+
+def _painter(package: Package) -> Painter:
+    theme = theme_of(package, package.main)
+    return Painter(theme, Palette(theme_colours(theme)))
 
 
 def _is_stand_in(element: Element) -> bool:
     """Return whether a shape is only there in place of a control, or for older programs."""
     is_for_control = element.find("*/{*}cNvPr/{*}extLst/*/{*}compatExt") is not None
     return is_for_control or ancestor_of(element, "Fallback") is not None
-
-
-def _drawing(
-    element: Element, across: _Span, down: _Span, layout: SheetLayout, is_opaque: bool
-) -> Drawing:
-    noun = _NOUNS[tag_of(element)]
-    if noun == "chart" and element.find(".//{*}chart") is None:
-        noun = "object"
-    text = " ".join(
-        "".join(each.text or "" for each in p.iter("{*}t")) for p in element.iter("{*}p")
-    )
-    owners = (element, *element.iterancestors("{*}grpSp"))
-    properties = [each for owner in owners for each in owner.iterfind("*/{*}cNvPr")]
-    concealment = covered = None
-    if any(is_true(each.get("hidden")) for each in properties):
-        concealment = "hidden"
-    elif min(across.length, down.length) < _LEAST_SIZE:
-        is_rule = noun == "shape" and not text.strip()
-        concealment = None if is_rule else "too tiny to see"
-    elif is_opaque:
-        columns, rows = _covered(across, layout.column), _covered(down, layout.row)
-        covered = Area(rows[0], columns[0], rows[-1], columns[-1]) if rows and columns else None
-    name = properties[0].get("name", "") if properties else ""
-    return Drawing(noun, name, text.strip(), concealment, covered)
-
-
-def _anchored(anchor: Element, line: str, axis: str, extent_of: _ExtentOf) -> _Span:
-    """Return an anchor's span. `line` is "row" or "col", and `axis` is "y" or "x"."""
-
-    def corner(name: str) -> tuple[int, float]:
-        number = max(index_in(anchor.findtext(f"{{*}}{name}/{{*}}{line}")), 0) + 1
-        offset = number_in(anchor.findtext(f"{{*}}{name}/{{*}}{line}Off")) / _EMU_PER_POINT
-        return number, min(offset, extent_of(number).points)
-
-    size = _number(anchor, "ext", f"c{axis}") / _EMU_PER_POINT
-    if tag_of(anchor) == "absoluteAnchor":
-        return _Span(1, _number(anchor, "pos", axis) / _EMU_PER_POINT, size)
-    first, start = corner("from")
-    if tag_of(anchor) == "twoCellAnchor":
-        last, end = corner("to")
-        between = range(first, last)[:_MOST_SPANNED]
-        size = sum(extent_of(each).points for each in between) + end - start
-    return _Span(first, start, size)
-
-
-def _in_groups(element: Element, span: _Span, axis: str) -> _Span:
-    """Return the part of its anchor's span that a member of a group takes."""
-    members = [element, *element.iterancestors("{*}grpSp")]
-    for member, group in zip(reversed(members[:-1]), reversed(members), strict=False):
-        outer, inner = _transform(group), _transform(member)
-        if outer is None or inner is None or not (whole := _number(outer, "chExt", f"c{axis}")):
-            break
-        scale = span.length / whole
-        offset = (_number(inner, "off", axis) - _number(outer, "chOff", axis)) * scale
-        span = _Span(span.origin, span.start + offset, _number(inner, "ext", f"c{axis}") * scale)
-    return span
-
-
-def _transform(element: Element) -> Element | None:
-    return next(element.iterfind("*/{*}xfrm"), element.find("{*}xfrm"))
-
-
-def _number(parent: Element, child: str, attribute: str) -> float:
-    found = parent.find(f"{{*}}{child}")
-    return 0 if found is None else number_in(found.get(attribute))
-
-
-def _covered(span: _Span, extent_of: _ExtentOf) -> list[int]:
-    """Return the rows or columns of which a span covers the most part."""
-    covered, position, end = [], 0.0, span.start + span.length
-    for number in range(span.origin, span.origin + _MOST_SPANNED):
-        if position >= end:
-            break
-        size = extent_of(number).points
-        overlap = min(position + size, end) - max(position, span.start)
-        if size and overlap >= _LEAST_SHARE_COVERED * size:
-            covered.append(number)
-        position += size
-    return covered
-
-
-def _is_opaque(package: Package, part: str, element: Element) -> bool:
-    match tag_of(element):
-        case "pic":
-            fades = element.iterfind("{*}blipFill/{*}blip/{*}alphaModFix")
-            return all(fraction(each.get("amt"), 1) >= _LEAST_OPACITY for each in fades)
-        case "graphicFrame":
-            chart = element.find(".//{*}chart")
-            target = None if chart is None else package.target_of(part, chart)
-            return target is not None and _is_filled(package.xml(target), by_default=True)
-        case _:
-            forms = element.iterfind("{*}spPr/{*}prstGeom")
-            if any(_OUTLINE_ONLY.search(each.get("prst", "")) for each in forms):
-                return False
-            from_theme = element.iterfind("{*}style/{*}fillRef")
-            return _is_filled(element, any(index_in(each.get("idx")) > 0 for each in from_theme))
-
-
-def _is_filled(owner: Element, by_default: bool) -> bool:
-    fills = (fill for each in owner.iterfind("{*}spPr") for fill in each.iterchildren(_FILLS))
-    if (fill := next(fills, None)) is None:
-        return by_default
-    opacities = (fraction(each.get("val"), 1) for each in fill.iter("{*}alpha"))
-    return tag_of(fill) != "noFill" and all(each >= _LEAST_OPACITY for each in opacities)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import is_true
+from functions.documents.paragraphs.visibility import invisible_characters
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
 from functions.documents.workbook.book import Book, Cell, DefinedName
 from functions.documents.workbook.reading.cell_styles import CellStyle, CellStyles, index_in
@@ -19,7 +20,7 @@ from functions.documents.workbook.reading.legibility import (
 )
 from functions.documents.workbook.reading.sheet_drawings import drawings_on
 from functions.documents.workbook.reading.sheet_layout import AreaIndex, SheetLayout, areas_in
-from functions.documents.workbook.strings import unescaped
+from functions.documents.workbook.strings import text_of, unescaped
 
 _STATES = {"hidden": "hidden", "veryHidden": "very hidden"}
 _STYLE_INDEX = re.compile(rb"""\ss\s*=\s*["']([^"']*)""")
@@ -27,6 +28,7 @@ _STRING_INDEX = re.compile(rb"""["']s["'][^>]*>\s*<[^>]*>([^<]*)""")
 _UNFILLED_TABLE_STYLE = re.compile(r"|TableStyleLight(?:[1-7]|1[5-9]|2[01])")
 _PALE_TABLE_STYLE = re.compile(r"TableStyle(?:Light|Medium)\d+")
 _UNREADABLE_INDEX = -1
+_FEW_ROWS = 2  # Parsing these is quicker than going through the shared strings.
 # Those of Excel itself, of its Solver, of custom views and of queries.
 _EXCELS_NAME = re.compile(
     r"(?i)_xl\w+\.|_FilterDatabase$|solver_|Z_[0-9A-F_]+\.wvu\.|ExternalData_"
@@ -60,6 +62,13 @@ class Visibility:
             self.package.has_same_part(each, other.package) for each in own
         )
 
+    def has_same_attachments(self, other: "Visibility", part: str, other_part: str) -> bool:
+        """Return whether the drawings, tables and the like of two sheets have the same bytes."""
+        own = self.package.reachable_from(part)
+        return own == other.package.reachable_from(other_part) and all(
+            self.package.has_same_part(each, other.package) for each in own
+        )
+
     def is_internal(self, name: DefinedName) -> bool:
         """Return whether Excel made a name for its own use, and keeps it from the user."""
         is_excels = _EXCELS_NAME.match(name.name) or name.name in self._query_names
@@ -83,13 +92,16 @@ class Visibility:
         return {index for index, style in enumerate(self.cell_styles) if style in doubtful}
 
     @cached_property
-    def rich_strings(self) -> set[int]:
-        """The indexes of the shared strings that have fonts of their own."""
+    def doubtful_strings(self) -> set[int]:
+        """The indexes of the shared strings that have runs or invisible characters."""
         parts = self.package.related(self.package.main, "sharedStrings")
-        if not any(next(self.package.xml(x).iter("{*}rPr"), None) is not None for x in parts):
+        if not any(_has_unusual_text(self.package.read(each)) for each in parts):
             return set()
-        rich = (n for n, each in enumerate(self.book.strings) if each.find("{*}r") is not None)
-        return {_UNREADABLE_INDEX, *rich}
+        return {_UNREADABLE_INDEX} | {
+            index
+            for index, each in enumerate(self.book.strings)
+            if each.find("{*}r") is not None or any(invisible_characters(text_of(each)))
+        }
 
 
 class SheetVisibility:
@@ -104,14 +116,15 @@ class SheetVisibility:
         merges = grid.frame.iterfind("{*}mergeCells/{*}mergeCell")
         self.merged = [area for each in merges for area in areas_in(each.get("ref"))]
         self._merges = AreaIndex((each, each) for each in self.merged)
-        self._covers = AreaIndex((each.covered, each) for each in self.drawings if each.covered)
+        self._covers = AreaIndex((each.cells, each) for each in self.drawings if each.cells)
         self._backdrops = AreaIndex((area, area) for area in self._areas_with_backdrops())
 
     @property
     def settings(self) -> object:
-        """All that it depends on but rows, styles and strings, to compare with another version."""
-        indexes = self._merges, self._covers, self._backdrops, self.rules
-        return self.layout.settings, [each.entries for each in indexes]
+        """All that it depends on but rows and other parts, to compare with another version's."""
+        covered = [area for area, _ in self._covers.entries]
+        indexes = self._merges, self._backdrops, self.rules
+        return self.layout.settings, covered, [each.entries for each in indexes]
 
     def cells(self, rows: Iterable[int] | None = None) -> Iterator[Cell]:
         return self.workbook.book.cells(self.name, rows)
@@ -123,6 +136,9 @@ class SheetVisibility:
         if reason := self._by_place(cell.row, cell.column):
             is_of_column = reason == self.layout.column(cell.column).concealment
             return Concealment(reason, is_of_column=is_of_column)
+        return self._by_style(cell) or _by_characters(cell)
+
+    def _by_style(self, cell: Cell) -> Concealment | None:
         if cell.style not in self.workbook.doubtful_styles and not has_runs(cell):
             return None
         styles = self.workbook.styles
@@ -132,17 +148,17 @@ class SheetVisibility:
             return illegibility(styles, cell, style, judge_colour=False)
         return found
 
-    def rows_that_may_conceal(self, rows: Iterable[int]) -> list[int]:
+    def rows_that_may_conceal(self, rows: list[int]) -> list[int]:
         """Leave out the rows whose bytes show that they conceal nothing, without parsing them."""
-        if self.layout.concealed_columns():
-            return list(rows)
-        styles, strings = self.workbook.doubtful_styles, self.workbook.rich_strings
+        if len(rows) <= _FEW_ROWS or self.layout.concealed_columns():
+            return rows
+        styles, strings = self.workbook.doubtful_styles, self.workbook.doubtful_strings
         places = [each for each in (self._merges, self._covers) if each.entries]
 
         def may_conceal(number: int, xml: bytes) -> bool:
             return bool(
                 self.layout.may_conceal_row(xml)
-                or b"rPr" in xml
+                or _has_unusual_text(xml)
                 or (styles and uses_style(xml, styles))
                 or (strings and not strings.isdisjoint(strings_in(xml)))
                 or (places and any(each.reaches(number) for each in places))
@@ -167,7 +183,7 @@ class SheetVisibility:
 
     def _cover_of(self, top: int, left: int, bottom: int, right: int) -> str | None:
         for each in self._covers.at(top, left):
-            if each.covered and each.covered.holds(bottom, right):
+            if each.cells and each.cells.holds(bottom, right) and each.is_opaque:
                 return f"covered by the {each.noun} {each.name!r}"
         return None
 
@@ -207,9 +223,21 @@ class SheetVisibility:
             yield from (edge for is_filled, edge in edges if is_filled)
 
 
+def _by_characters(cell: Cell) -> Concealment | None:
+    if not isinstance(cell.value, str) or not (found := list(invisible_characters(cell.value))):
+        return None
+    reason = found[0][1]
+    return Concealment(f"{reason.state}, as {reason.detail}", "".join(text for text, _ in found))
+
+
 def holds_content(row: bytes) -> bool:
     """Return whether a row's XML may have a value or a formula."""
     return b"v>" in row or b"f>" in row or b"is>" in row
+
+
+def _has_unusual_text(xml: bytes) -> bool:
+    """Return whether some XML may have text with its own font, or with invisible characters."""
+    return b"rPr" in xml or not xml.isascii() or b"&#" in xml or b"_x" in xml
 
 
 def uses_style(row: bytes, indexes: Collection[int]) -> bool:

@@ -86,6 +86,9 @@ def _is_judged_alike(old: SheetVisibility, new: SheetVisibility) -> bool:
     """Return whether a row with the same content conceals the same in both versions."""
     if old.settings != new.settings:
         return False
+    parts = new.grid.part, old.grid.part
+    if new.drawings and not new.workbook.has_same_attachments(old.workbook, *parts):
+        return False
     if old.workbook.has_same_parts(new.workbook, "styles", "theme"):
         return True
     styles = old.workbook.cell_styles

@@ -4,7 +4,7 @@ What was concealed already is no news, even if it has moved. New content in such
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import islice
 
@@ -33,7 +33,6 @@ from functions.documents.workbook.reading.concealment.unseen_cells import (
 )
 from functions.documents.workbook.reading.legibility import Concealment
 from functions.documents.workbook.reading.locating import address_of_name, ranges_of
-from functions.documents.workbook.reading.sheet_drawings import Drawing
 from functions.documents.workbook.reading.visibility import Visibility, holds_content
 
 _WHOLE_SHEET = Area(1, 1, LAST_ROW, LAST_COLUMN)
@@ -86,25 +85,24 @@ def _sheet_alerts(
 
 
 def _shown_sheet_alerts(sheet: SheetVersions) -> Iterator[Alert]:
-    name = sheet.new.name
     for find in newly_concealed_cells, cells_under_hiding_rules, distant_cells:
         yield from alerts_for(sheet.new.workbook.book, find(sheet))
-    known = Counter(
-        _identity(x) for x in (sheet.old.drawings if sheet.old else ()) if x.concealment
-    )
-    for each in (x for x in sheet.new.drawings if x.concealment):
-        if known[_identity(each)]:
-            known[_identity(each)] -= 1
+    yield from _drawing_alerts(sheet)
+
+
+def _drawing_alerts(sheet: SheetVersions) -> Iterator[Alert]:
+    # A drawing is not recognised by its name, which openpyxl replaces.
+    earlier = sheet.old.drawings if sheet.old else []
+    known = Counter((each.noun, each.concealment.words) for each in earlier if each.concealment)
+    for each in sheet.new.drawings:
+        if each.concealment is None:
             continue
-        words = f", which says {quoted_text(each.text)}," if each.text else ""
-        yield Alert(
-            Address.of(Sheet(name), Only("drawing")),
-            f"The {each.noun} {each.name!r}{words} is {each.concealment}.",
-        )
-
-
-def _identity(drawing: Drawing) -> Hashable:
-    return drawing.noun, drawing.text  # Not its name, which openpyxl replaces.
+        reason, words, _ = each.concealment
+        known[each.noun, words] -= 1
+        if known[each.noun, words] < 0:
+            saying = f", which says {quoted_text(words)}," if words else ""
+            address = Address.of(Sheet(sheet.new.name), Only("drawing"))
+            yield Alert(address, f"The {each.noun} {each.name!r}{saying} is {reason}.")
 
 
 def _hidden_sheet_alert(book: Book, name: str, state: str) -> Alert:
@@ -148,8 +146,7 @@ def _is_untouched(before: Visibility, old_name: str, after: Visibility, name: st
         part == before.book.parts[old_name]
         and new.has_same_part(part, old)
         and after.has_same_parts(before, "styles", "theme", "sharedStrings")
-        and new.reachable_from(part) == old.reachable_from(part)
-        and all(new.has_same_part(each, old) for each in new.reachable_from(part))
+        and after.has_same_attachments(before, part, part)
     )
 
 
