@@ -60,6 +60,8 @@ class Locator:
         for each in (element, *element.iterancestors()):
             if each in self._steps:
                 return self._steps[each]
+            if tag_of(each) == "sdt" and (first := each.find("{*}sdtContent/{*}p")) is not None:
+                return self._steps.get(first, ())  # A content control goes by its first paragraph.
         return ()
 
     def _add(self, element: Element) -> None:

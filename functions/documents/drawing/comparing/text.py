@@ -5,7 +5,7 @@ from functions.documents.paragraphs.comparing.blocks import TextComparer
 from functions.documents.paragraphs.comparing.content import LINE_BREAK, Content
 
 
-class DrawingTextComparer(TextComparer):
+class DrawingTextComparer(TextComparer[Content]):
     paragraph = "a:p"
 
     def claim_content(self, paragraph: Node) -> Content:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
+from typing import Generic, TypeVar
 
 from functions.documents.addresses import Address, Numbered
 from functions.documents.compare import phrases
@@ -23,15 +24,17 @@ from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.paragraphs.paragraph import text_of
 from ontology.errors import counted
 
+C = TypeVar("C", bound=Content)
 
-class TextComparer(ABC):
+
+class TextComparer(ABC, Generic[C]):
     """Compares text. A subclass reads the paragraphs of one markup."""
 
     paragraph: str
     """The name of the markup's paragraph element."""
 
     @abstractmethod
-    def claim_content(self, paragraph: Node) -> Content:
+    def claim_content(self, paragraph: Node) -> C:
         """Claim and return all that is in a paragraph, apart from its own properties."""
 
     def is_tracked(self, block: Node) -> bool:
@@ -72,7 +75,7 @@ class TextComparer(ABC):
         pair.about(replace(pair.topic, subject=whole(new.text))).compare_unclaimed()
         compare_markers(pair, old, new, common)
 
-    def compare_wording(self, pair: Pair, old: Content, new: Content) -> bool:
+    def compare_wording(self, pair: Pair, old: C, new: C) -> bool:
         """Report a change in a paragraph's text, and return whether there is one."""
         return report_text(pair, old.text, new.text)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from functions.documents.addresses import Address
 from functions.documents.compare.alignment import LAST_RESORT, Aligned, align
@@ -43,7 +44,7 @@ def align_columns(
 
 @dataclass(frozen=True)
 class TableComparer:
-    text: TextComparer
+    text: TextComparer[Any]
     prefix: str
     """That of the markup's table elements: "w" or "a"."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from functions.documents.addresses import WHOLE_FILE
-from functions.documents.compare.changes import Alert, Difference
+from functions.documents.compare.changes import Alert
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
 from functions.documents.compare.markup import Markup, Term
 from functions.documents.compare.nodes import Node, Version
@@ -11,49 +11,45 @@ from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.compare.units import excerpt
 from functions.documents.drawing.comparing.markup import DRAWING
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import is_true, word_attribute
+from functions.documents.opc.xml import word_attribute
 from functions.documents.paragraphs.comparing.blocks import align_blocks, text_in
 from functions.documents.paragraphs.comparing.tables import TableComparer
-from functions.documents.run_context import current_run_context
 from functions.documents.stories import stories_of
 from functions.documents.word.comparing.meaningless import MEANINGLESS
 from functions.documents.word.comparing.objects import OBJECTS
-from functions.documents.word.comparing.text import (
-    WordTextComparer,
-    compare_paragraph_properties,
-    compare_tracked_properties,
-    revision_authors,
+from functions.documents.word.comparing.text import WordTextComparer
+from functions.documents.word.comparing.tracking import (
+    PROPERTIES,
+    PropertyComparer,
+    setting_of,
+    tracking_alerts,
 )
 from functions.documents.word.comparing.vocabulary import VOCABULARY
-from ontology.errors import listing
 
 _BLOCK_CONTAINERS = """
     w:body w:hdr w:ftr w:tc w:txbxContent w:sdtContent w:docPartBody
     w:footnotes w:footnote w:endnotes w:endnote w:comments w:comment
 """
-_TRACKED_PROPERTIES = "w:rPr w:tblPr w:tblPrEx w:tblGrid w:trPr w:tcPr w:sectPr"
 _NOTE_PARTS = {"footnotes": "footnote", "endnotes": "endnote", "comments": "comment"}
-_TRACKABLE_KINDS = ("text", "format", "structure", "visibility")
 
 
 def compare_documents(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
     """Compare two Word documents."""
-    text = WordTextComparer()
-    markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | _comparers(text)
+    properties = PropertyComparer()
+    markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | _comparers(properties)
     comparison = Comparison(old, new, markup, embedded)
     for version in (comparison.old, comparison.new):
         _name_ranges(version)
     for type, noun in _NOTE_PARTS.items():
         _pair_notes(comparison, type, noun)
     comparison.run()
-    comparison.report.alerts += [
-        *_protection_alerts(old, new),
-        *_tracking_alerts(comparison, text),
-    ]
+    properties.report_settled(comparison)
+    comparison.report.alerts += [*_protection_alerts(old, new), *tracking_alerts(comparison)]
     return comparison
 
 
-def _comparers(text: WordTextComparer) -> Markup:
+def _comparers(properties: PropertyComparer) -> Markup:
+    text = WordTextComparer()
     tables = TableComparer(text, "w")
     return Markup(
         terms={
@@ -62,8 +58,7 @@ def _comparers(text: WordTextComparer) -> Markup:
         },
         comparers={
             **dict.fromkeys(_BLOCK_CONTAINERS.split(), text.compare_blocks),
-            **dict.fromkeys(_TRACKED_PROPERTIES.split(), compare_tracked_properties),
-            "w:pPr": compare_paragraph_properties,
+            **dict.fromkeys(PROPERTIES, properties.compare),
             "w:p": text.compare_paragraphs,
             "w:tbl": tables.compare_tables,
             "w:tr": tables.compare_rows,
@@ -105,51 +100,7 @@ def _pair_notes(comparison: Comparison, type: str, noun: str) -> None:
 
 def _protection_alerts(old: Package, new: Package) -> Iterator[Alert]:
     for tag in ("documentProtection", "writeProtection"):
-        had, has = _setting(old, tag), _setting(new, tag)
+        had, has = setting_of(old, tag), setting_of(new, tag)
         if had != has:
             what = "added" if had is None else "removed" if has is None else "changed"
             yield Alert(WHOLE_FILE, f"The document's protection is {what}.")
-
-
-def _tracking_alerts(comparison: Comparison, text: WordTextComparer) -> Iterator[Alert]:
-    old, new = comparison.old.package, comparison.new.package
-    if _tracks_changes(old) and not _tracks_changes(new):
-        yield Alert(WHOLE_FILE, "Track Changes is turned off.")
-    if _tracks_changes(old):
-        changes = [each.change for each in comparison.report.lines]
-        untracked = [x for x in changes if _is_untracked(x) and x.location not in text.reviewed]
-        if places := list(dict.fromkeys(each.address for each in untracked)):
-            yield Alert(
-                WHOLE_FILE,
-                f"The document has Track Changes on, but Word will not mark the changes at "
-                f"{listing(places, separator='; ')}. To track a change of wording, use "
-                "documents.replace with track=True.",
-            )
-    if others := sorted(_authors(new) - _authors(old) - {current_run_context.get().user}):
-        names = listing([*map(repr, others)])
-        yield Alert(WHOLE_FILE, f"It has new tracked changes in another's name: {names}.")
-
-
-def _is_untracked(change: Difference) -> bool:
-    if change.kind not in _TRACKABLE_KINDS or change.is_tracked:
-        return False
-    return change.location.has("paragraph", "table", "text box") and not change.location.has(
-        "comments"
-    )
-
-
-def _authors(package: Package) -> set[str]:
-    return {name for story in package.view(stories_of) for name in revision_authors(story.root)}
-
-
-def _tracks_changes(package: Package) -> bool:
-    setting = _setting(package, "trackRevisions")
-    return setting is not None and all(map(is_true, setting.values()))
-
-
-def _setting(package: Package, tag: str) -> dict[str, str] | None:
-    """Return the attributes of an element of the document's settings, if it is there."""
-    for part in package.related(package.main, "settings"):
-        if (element := package.xml(part).find(f"{{*}}{tag}")) is not None:
-            return dict(element.items())
-    return None

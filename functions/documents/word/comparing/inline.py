@@ -125,7 +125,7 @@ class _Reader:
         if (stage := node.value("fldCharType")) not in ("separate", "end"):
             return None
         marker = self._fields.pop() if stage == "end" else self._fields[-1]
-        marker.node.attributes[f"has {stage}"] = "1"
+        marker.node.attributes["parts"] = f"{marker.node.attributes.get('parts', 'begin')}, {stage}"
         return marker
 
     def _add_marker(self, node: Node, format: Node | None, within: tuple[Revision, ...]) -> Marker:

@@ -2,18 +2,14 @@
 
 from functions.documents.compare.markup import Markup, attributes, if_empty, names
 from functions.documents.compare.nodes import Node
+from functions.documents.word.comparing.tracking import MARKS
 
-SWITCHES = """
+_SWITCHES = """
     w:b w:bCs w:i w:iCs w:caps w:smallCaps w:strike w:dstrike w:outline w:shadow w:emboss w:imprint
     w:noProof w:snapToGrid w:vanish w:webHidden w:specVanish w:rtl w:cs w:keepNext w:keepLines
     w:pageBreakBefore w:widowControl w:suppressLineNumbers w:suppressAutoHyphens w:bidi
     w:contextualSpacing w:mirrorIndents w:cantSplit w:tblHeader w:hidden w:noWrap w:titlePg
     w:trackRevisions w:qFormat w:semiHidden w:unhideWhenUsed w:showingPlcHdr w:updateFields
-"""
-_REVISIONS = """
-    w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge w:rPrChange w:pPrChange
-    w:tblPrChange w:tblPrExChange w:tblGridChange w:trPrChange w:tcPrChange w:sectPrChange
-    w:numberingChange
 """
 _REVISION_SAVE_IDS = """
     w:rsids w:rsid @rsidR @rsidRPr @rsidRDefault @rsidP @rsidDel @rsidSect @rsidTr @w:rsidR
@@ -36,7 +32,7 @@ def _is_cursor(bookmark: Node) -> bool:
 
 MEANINGLESS = Markup(
     ignored=names(f"{_REVISION_SAVE_IDS} {_CACHES_OF_THE_EDITOR}")
-    | {f"{name}@id" for name in _REVISIONS.split()},
+    | {f"{name}@id" for name in MARKS},
     ignored_if={
         **if_empty("w:rPr w:pPr w:trPr w:tcPr w:tblPr w:tblPrEx w:sdtEndPr"),
         "w:bookmarkStart": _is_cursor,
@@ -44,7 +40,7 @@ MEANINGLESS = Markup(
     },
     aliased={f"{name}@id": table for table, each in _ALIASES.items() for name in each.split()},
     defaults={
-        **attributes(SWITCHES, val="1"),
+        **attributes(_SWITCHES, val="1"),
         **attributes("w:br", type="textWrapping", clear="none"),
         **attributes("w:vMerge w:hMerge", val="continue"),
         **attributes("w:pgSz", orient="portrait"),

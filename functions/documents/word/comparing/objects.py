@@ -15,6 +15,10 @@ _TRACKED = {
     "w:ins w:cellIns": "tracked insertion",
     "w:del w:cellDel": "tracked deletion",
     "w:moveFrom w:moveTo w:moveFromRangeStart w:moveToRangeStart": "tracked move",
+    "w:customXmlInsRangeStart w:customXmlInsRangeEnd": "tracked insertion of a control",
+    "w:customXmlDelRangeStart w:customXmlDelRangeEnd": "tracked deletion of a control",
+    "w:customXmlMoveFromRangeStart w:customXmlMoveFromRangeEnd": "tracked move of a control",
+    "w:customXmlMoveToRangeStart w:customXmlMoveToRangeEnd": "tracked move of a control",
     "w:cellMerge": "tracked merge",
     "w:rPrChange w:pPrChange w:tblPrChange w:tblPrExChange w:tblGridChange": "tracked format",
     "w:trPrChange w:tcPrChange w:sectPrChange w:numberingChange": "tracked format",
@@ -22,7 +26,10 @@ _TRACKED = {
 
 
 def _tracked(label: str) -> Term:
-    return Term(label, "setting", describe=lambda node: f"{label} by {node.value('author')}")
+    def describe(node: Node) -> str:
+        return f"{label} by {author}" if (author := node.value("author")) else label
+
+    return Term(label, "setting", describe=describe)
 
 
 def _known_by_id(label: str) -> Term:
@@ -106,8 +113,8 @@ OBJECTS = Markup(
         "w:headerReference": Term("header", "setting", identify=by_attribute("type")),
         "w:footerReference": Term("footer", "setting", identify=by_attribute("type")),
         "m:oMath": Term("equation", "format", describe=_equation),
-        "m:oMathPara": Term("equation", "format", describe=_equation),
-        **terms(None, {"w:sdtContent w:r w:t w:delText": "", "w:hyperlink@r:id": "to"}),
+        "m:oMathPara": Term("", "format", describe=_equation),
+        **terms(None, {"w:sdtContent w:r w:t w:delText m:r m:t": "", "w:hyperlink@r:id": "to"}),
         **terms(
             "structure",
             {

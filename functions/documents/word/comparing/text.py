@@ -1,13 +1,10 @@
 """Compares Word's text, telling tracked changes from the others."""
 
-from dataclasses import replace
-
-from functions.documents.addresses import Address
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
-from functions.documents.opc.xml import Element, ancestor_of, word_attribute
+from functions.documents.opc.xml import ancestor_of
 from functions.documents.paragraphs.comparing.blocks import TextComparer, report_text, text_in
-from functions.documents.paragraphs.comparing.content import LINE_BREAK, Content
+from functions.documents.paragraphs.comparing.content import LINE_BREAK
 from functions.documents.word.comparing.inline import Revision, WordContent, claim_content
 
 _NOTES = ("w:footnote", "w:endnote", "w:comment")
@@ -17,91 +14,43 @@ _REVISION_NOUNS = {
     "w:moveTo": "move here",
     "w:moveFrom": "move away",
 }
-_INSERTION_MARKS = ("{*}trPr/{*}ins", "{*}tcPr/{*}cellIns", "{*}pPr/{*}rPr/{*}ins")
 
 
-class WordTextComparer(TextComparer):
+class WordTextComparer(TextComparer[WordContent]):
     paragraph = "w:p"
-
-    def __init__(self) -> None:
-        self.reviewed: set[Address] = set()
-        """The paragraphs whose text changed only because tracked changes were rejected."""
 
     def claim_content(self, paragraph: Node) -> WordContent:
         return claim_content(paragraph)
 
     def is_tracked(self, block: Node) -> bool:
-        element = block.element
-        if any(element.find(mark) is not None for mark in _INSERTION_MARKS):
-            is_marked = True
-        else:
-            is_marked = element.find(".//{*}ins") is not None or _has_moved_here(element)
-        texts = (each for each in element.iter("{*}t") if each.text)
-        return is_marked and all(ancestor_of(x, "ins", "moveTo") is not None for x in texts)
+        if next(block.element.iter("{*}ins", "{*}moveTo", "{*}cellIns"), None) is None:
+            return False
+        texts = (each for each in block.element.iter("{*}t") if each.text)
+        return all(ancestor_of(each, "ins", "moveTo") is not None for each in texts)
 
-    def compare_wording(self, pair: Pair, old: Content, new: Content) -> bool:
-        assert isinstance(old, WordContent)
-        assert isinstance(new, WordContent)
+    def compare_wording(self, pair: Pair, old: WordContent, new: WordContent) -> bool:
+        """Report the text, and the tracked changes that the text does not show."""
+        report = pair.comparison.report
+        count = len(report.lines)
         fresh = new.revisions.keys() - old.revisions.keys()
-        is_within_revisions = old.original == new.original
-        is_tracked = is_within_revisions and bool(fresh)
-        with pair.comparison.report.tracked(is_tracked):
+        is_tracked = bool(fresh) and old.original == new.original
+        with report.tracked(is_tracked):
             is_rewritten = report_text(pair, old.current, new.current)
-        if is_within_revisions and old.revisions.keys() - new.revisions.keys():
-            self.reviewed.add(pair.address)
         shown = fresh - new.around_markers if is_tracked and is_rewritten else set()
-        count = len(pair.comparison.report.lines)
         for revision in old.revisions | new.revisions:
             if revision not in shown:
                 _compare_revision(pair, revision, old, new)
-        is_explained = is_rewritten or len(pair.comparison.report.lines) > count
-        if not is_explained and (old.text, old.original) != (new.text, new.original):
-            before, after = (f"with changes rejected: {x.original!r}" for x in (old, new))
-            pair.report("setting", *((before, after) if before != after else (None, _REORDERED)))
+        if len(report.lines) == count and (old.text, old.original) != (new.text, new.original):
+            pair.report("setting", None, "its tracked changes are in other places")
         return is_rewritten
 
     def report_block(self, pair: Pair, block: Node, *, is_added: bool) -> None:
-        if block.name in _NOTES and (text := text_in(block)):
-            sides = (None, self.summary(block)) if is_added else (text, None)
+        if block.name in _NOTES and (text := text_in(block).strip()):
+            sides = (None, self.summary(block).strip()) if is_added else (text, None)
             pair.report("text", *sides, at=block.address)
             pair.comparison.account_for(block, block.address, is_added=is_added)
         else:
             super().report_block(pair, block, is_added=is_added)
-
-
-_REORDERED = "its tracked changes come in another order"
-
-
-def compare_tracked_properties(pair: Pair) -> None:
-    """Mark a change of properties as tracked, if Word has recorded what they were before."""
-    name = f"{pair.new.name}Change"
-    record, earlier = pair.new.find(name), pair.old.find(name)
-    if record is None or earlier is not None:
-        return
-    untracked = (name, "w:rPr", "w:sectPr", "w:ins", "w:del")
-    recorded = record.find(pair.new.name)
-    had = [each.digest for each in pair.old.children if each.name not in untracked]
-    if had == [each.digest for each in (recorded.children if recorded else [])]:
-        pair.new.claim_child(record)
-        count = len(pair.comparison.report.lines)
-        with pair.comparison.report.tracked(True):
-            pair.compare_unclaimed()
-            if len(pair.comparison.report.lines) == count:
-                pair.compare_child(None, record)
-
-
-def compare_paragraph_properties(pair: Pair) -> None:
-    """Compare a paragraph's properties, among which are the run properties of its mark."""
-    marks = pair.old.claim_one("w:rPr"), pair.new.claim_one("w:rPr")
-    compare_tracked_properties(pair)
-    pair.about(replace(pair.topic, label="paragraph mark")).compare_child(*marks)
-
-
-def revision_authors(root: Element) -> set[str]:
-    """Return the names under which a part's changes are tracked."""
-    marks = ("ins", "del", "moveFrom", "moveTo", "rPrChange", "pPrChange", "cellIns", "cellDel")
-    found = (word_attribute(each, "author") for each in root.iter([f"{{*}}{x}" for x in marks]))
-    return {each for each in found if each is not None}
 
 
 def _compare_revision(pair: Pair, revision: Revision, old: WordContent, new: WordContent) -> None:
@@ -129,7 +78,3 @@ def _outcome(revision: Revision, text: str, old: WordContent, new: WordContent) 
     if old.original == new.original and old.current != new.current:
         return "rejected"
     return "no longer tracked"
-
-
-def _has_moved_here(element: Element) -> bool:
-    return element.find(".//{*}moveTo") is not None
