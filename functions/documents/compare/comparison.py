@@ -44,6 +44,7 @@ class Comparison:
         self.compare_parts(old.main, new.main, "officeDocument", WHOLE_FILE)
         self.compare_relationships(old.relationships(ROOT), new.relationships(ROOT), WHOLE_FILE)
         containers.compare_stray_parts(self)
+        containers.compare_listings(self)
         containers.compare_zips(self)
 
     def compare_parts(self, old: str, new: str, type: str, owner: Address) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from functions.documents.addresses import WHOLE_FILE, address_of_part
@@ -12,13 +13,22 @@ from functions.documents.compare.nodes import Version
 from functions.documents.opc.content_types import CONTENT_TYPES
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT, listing_of
-from functions.documents.opc.xml import parse
+from functions.documents.opc.xml import Element, parse, tag_of
 
 if TYPE_CHECKING:
     from functions.documents.compare.comparison import Comparison, PartPair
 
 # In UTF-8 or UTF-16, and not the declaration at the start.
 _COMMENT_OR_INSTRUCTION = re.compile(rb"<\0?(?:!\0?-|\?(?!\0?x\0?m\0?l\0?\s))")
+_RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
+_TARGET_MODES = (None, "Internal", "External")
+_LISTED_ATTRIBUTES = {  # The first one identifies an entry.
+    "Relationships": (),
+    "Relationship": ("Id", "Type", "Target", "TargetMode"),
+    "Types": (),
+    "Default": ("Extension", "ContentType"),
+    "Override": ("PartName", "ContentType"),
+}
 
 
 def compare_stray_parts(comparison: Comparison) -> None:
@@ -69,6 +79,37 @@ def compare_zips(comparison: Comparison) -> None:
     before, after = _shadowed_entries(old), _shadowed_entries(new)
     if before != after:
         comparison.add(WHOLE_FILE, "other", before, after or "removed")
+
+
+def compare_listings(comparison: Comparison) -> None:
+    """Report whatever the lists of relationships and content types hold besides their entries."""
+    old, new = comparison.old.package, comparison.new.package
+    before, after = _oddities_in_listings(old, new), _oddities_in_listings(new, old)
+    if before != after:
+        comparison.add(WHOLE_FILE, "other", before, after or "removed")
+
+
+def _oddities_in_listings(package: Package, other: Package) -> str | None:
+    found = []
+    if (content_type := package.content_type(listing_of(ROOT))) != _RELATIONSHIPS_TYPE:
+        found.append(f"relationships have the content type {content_type}")
+    for part in package.differing_from(other):
+        if part == CONTENT_TYPES or part.endswith(".rels"):
+            found += _oddities_in(package.xml(part))
+            found += filter(None, [_comments_in(package.read(part))])
+    return f"in the lists of parts: {'; '.join(sorted(found))}" if found else None
+
+
+def _oddities_in(listing: Element) -> Iterator[str]:
+    seen = set()
+    for each in listing.iter("{*}*"):
+        usual = _LISTED_ATTRIBUTES.get(tag_of(each))
+        key = usual and (each.tag, each.get(usual[0]))
+        text = f"{each.text or ''}{each.tail or ''}".strip()
+        is_usual = usual is not None and set(each.keys()) <= set(usual)
+        if not is_usual or text or key in seen or each.get("TargetMode") not in _TARGET_MODES:
+            yield f"<{each.tag} {dict(each.items())}>{text}"
+        seen.add(key)
 
 
 def _unaccounted(version: Version) -> list[str]:

@@ -133,6 +133,7 @@ class Node:
         self.text = self._read_text()
         self._children: list[Node] | None = None
         self._digest: Hashable = None
+        self._is_extended = False
 
     @property
     def children(self) -> list[Node]:
@@ -162,7 +163,8 @@ class Node:
 
     @property
     def is_context_dependent(self) -> bool:
-        return self.element in self.source.context_dependent
+        """Whether the node can differ from one that has the same XML."""
+        return self._is_extended or self.element in self.source.context_dependent
 
     @cached_property
     def xml(self) -> bytes:
@@ -223,6 +225,11 @@ class Node:
         """Take out and return the element's own text."""
         text, self.text, self._digest = self.text, "", None
         return text
+
+    def extend_attribute(self, name: str, text: str) -> None:
+        """Append to an attribute what a later element says of this one, such as a field's code."""
+        self.attributes[name] = self.attributes.get(name, "") + text
+        self._digest, self._is_extended = None, True
 
     def copy(self) -> Node:
         """Return a node for the same element, from which nothing has been claimed."""

@@ -96,8 +96,7 @@ class _Reader:
             elif node.is_empty and node.name in _CHARACTERS:
                 self._add_text(_CHARACTERS[node.name], format, within)
             elif is_bare and node.name in ("w:instrText", "w:delInstrText") and self._fields:
-                field = self._fields[-1].node
-                field.attributes["code"] = field.attributes.get("code", "") + node.text
+                self._fields[-1].node.extend_attribute("code", node.text)
             else:
                 self._read_object(node, format, within)
         if not run.is_empty:
@@ -119,13 +118,16 @@ class _Reader:
         if len(node.attributes) != 1 or node.children or node.text:
             return None
         if node.name in _STARTS_BY_END:
-            return self._ranges.get((_STARTS_BY_END[node.name], node.value("id")))
+            marker = self._ranges.get((_STARTS_BY_END[node.name], node.value("id")))
+            if marker:
+                marker.node.extend_attribute(f"has {node.name}", "1")
+            return marker
         if node.name != "w:fldChar" or not self._fields:
             return None
         if (stage := node.value("fldCharType")) not in ("separate", "end"):
             return None
         marker = self._fields.pop() if stage == "end" else self._fields[-1]
-        marker.node.attributes["parts"] = f"{marker.node.attributes.get('parts', 'begin')}, {stage}"
+        marker.node.extend_attribute(f"has {stage}", "1")
         return marker
 
     def _add_marker(self, node: Node, format: Node | None, within: tuple[Revision, ...]) -> Marker:
