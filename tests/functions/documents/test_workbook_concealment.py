@@ -137,9 +137,10 @@ def test_what_can_still_be_seen_gets_no_warning(changes):
     assert warnings(workbook(), workbook(*changes)) == []
 
 
-def test_a_file_without_a_predecessor_is_warned_of_as_a_whole():
-    [warning] = warnings(None, workbook(with_row(3, hidden=True)))
-    assert "in a hidden row" in warning
+@pytest.mark.parametrize(("change", "phrase"), [x for x in CONCEALMENTS if "print" not in x[1]])
+def test_in_a_file_without_a_predecessor_all_that_is_concealed_is_new(change, phrase):
+    [warning] = warnings(None, workbook(change))
+    assert phrase in warning
 
 
 @pytest.mark.parametrize(

@@ -224,10 +224,13 @@ class SheetVisibility:
 
 
 def _by_characters(cell: Cell) -> Concealment | None:
-    if not isinstance(cell.value, str) or not (found := list(invisible_characters(cell.value))):
+    if not isinstance(cell.value, str) or cell.value.isascii():
         return None
-    reason = found[0][1]
-    return Concealment(f"{reason.state}, as {reason.detail}", "".join(text for text, _ in found))
+    # Marks of direction are left out, since Windows adds them to dates and numbers that are copied.
+    found = [each for each in invisible_characters(cell.value) if each[1].state == "invisible"]
+    if not found:
+        return None
+    return Concealment(f"invisible, as {found[0][1].detail}", "".join(text for text, _ in found))
 
 
 def holds_content(row: bytes) -> bool:
