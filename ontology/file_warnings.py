@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _MOST_WARNINGS = 30
 _MOST_FILES_NAMED = 10
-_LONGEST = 700
+_LONGEST = 1000
 
 
 def file_warnings(diffs: Sequence["FileDiff"]) -> list[str]:
@@ -96,4 +96,6 @@ def _subject(diffs: Sequence["FileDiff"]) -> str:
 
 
 def _shortened(remark: str) -> str:
-    return remark if len(remark) <= _LONGEST else remark[:_LONGEST] + "…"
+    if len(remark) <= _LONGEST:
+        return remark
+    return f"{remark[:_LONGEST]}… (The file's diff has the rest.)"

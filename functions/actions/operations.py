@@ -103,7 +103,9 @@ class Import(Operation):
     action = IMPORT
 
     def plan(self, runner: Runner) -> Plan:
-        return runner.plan_built_in(self.action, self._edits, self._parameters())
+        return runner.tracking(self.track).plan_built_in(
+            self.action, self._edits, self._parameters()
+        )
 
     def identities(self) -> list[Any]:
         from ontology.transfer.importing import input_digests
@@ -157,9 +159,10 @@ class Seed(Operation):
 
     edits: EditSource
     action: str = "seed"
+    track: Track = untracked
 
     def plan(self, runner: Runner) -> Plan:
-        return runner.plan_built_in(self.action, self.edits, {})
+        return runner.tracking(self.track).plan_built_in(self.action, self.edits, {})
 
     def identities(self) -> list[Any]:
         return [None]

@@ -46,6 +46,7 @@ from ontology.errors import (
 )
 from ontology.history.undo import plan_undo
 from ontology.plan import Plan
+from ontology.progress import Track
 from ontology.store.planning.planner import make_plan
 from ontology.store.read.reader import Reader
 from ontology.store.store import Store
@@ -126,6 +127,10 @@ class Runner:
             self.store.rehearse(replace(plan, reads=()))
         except Conflict:
             plan.warnings.append("The data changed while this ran, so its commit may be refused.")
+
+    def tracking(self, track: Track) -> "Runner":
+        """Return a runner that reports its progress through the files of a plan."""
+        return replace(self, inspector=replace(self.inspector, track=track))
 
     def plan_built_in(self, name: str, build: EditSource, parameters: Arguments) -> Plan:
         """Return the plan of a built-in action, whose edits are made in the host."""

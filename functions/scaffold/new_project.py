@@ -15,6 +15,7 @@ from functions.loading.folder import load_folder
 from functions.project import Project
 from ontology.errors import ProjectError, listing
 from ontology.plan import Receipt
+from ontology.progress import Track, untracked
 from ontology.store.read.reader import Reader
 from ontology.transfer.codegen.origin import Origin
 from ontology.transfer.codegen.source import TypeSource, render
@@ -59,7 +60,9 @@ def names_in_use(folder: Path) -> list[str]:
     return [*schema.types, *schema.metadata.tables]
 
 
-def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt | None:
+def create_from(
+    folder: Path, origins: Sequence[Origin], track: Track = untracked
+) -> Receipt | None:
     """Declare the origins' types and bring their data in. A failure leaves the files as before."""
 
     def load(snapshot: Reader) -> BuiltEdits:
@@ -83,7 +86,7 @@ def create_from(folder: Path, origins: Sequence[Origin]) -> Receipt | None:
             names_in_use(folder)
             return None
         with Project.open(folder) as project:
-            return project.submit(Seed(load, IMPORT))
+            return project.submit(Seed(load, IMPORT, track))
 
 
 def _config_with(settings: Settings) -> str:

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -22,6 +22,7 @@ from functions.loading.config import Limits
 from ontology.client.backend import Backend
 from ontology.errors import Refused, SandboxError, TimedOut
 from ontology.media import Media
+from ontology.progress import Track, untracked
 from ontology.schema.model import Schema
 from ontology.store.db.chunks import chunks
 
@@ -41,23 +42,36 @@ class Inspector:
     schema: Schema
     workers: int = min(os.cpu_count() or 1, _MOST_WORKERS)
     """How many workers may compare the files of one large plan at once."""
+    track: Track = untracked
 
     def inspect(
         self, requests: Sequence[InspectionRequest], read: ReadFile
     ) -> list[InspectionResult]:
         """Return a result for each request. If its worker failed, the result says why."""
+        if not requests:
+            return []
+        return list(self.track(self._results(requests, read), len(requests), "Checking files"))
+
+    def _results(
+        self, requests: Sequence[InspectionRequest], read: ReadFile
+    ) -> Iterator[InspectionResult]:
         shares = list(chunks(requests, _FILES_FOR_A_WORKER))
-        if len(shares) <= 1 or self.workers == 1:
-            return [result for each in shares for result in self._in_one_worker(each, read)]
+        if len(shares) == 1 or self.workers == 1:
+            for share in shares:
+                yield from self._in_one_worker(share, read)
+            return
         lock = threading.Lock()
 
         def read_in_turn(media: Media) -> bytes:
             with lock:  # The files come through one connection to the database.
                 return read(media)
 
-        with ThreadPoolExecutor(self.workers, thread_name_prefix="ontofn-diff") as threads:
-            done = threads.map(partial(self._in_one_worker, read=read_in_turn), shares)
-            return [result for results in done for result in results]
+        threads = ThreadPoolExecutor(self.workers, thread_name_prefix="ontofn-diff")
+        try:
+            for results in threads.map(partial(self._in_one_worker, read=read_in_turn), shares):
+                yield from results
+        finally:
+            threads.shutdown(cancel_futures=True)
 
     def _in_one_worker(
         self, requests: Sequence[InspectionRequest], read: ReadFile

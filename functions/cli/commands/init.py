@@ -82,7 +82,7 @@ def _create_from(
             else:
                 origins.append(from_file(Path(source), taken, ReadingOptions(**reading), track))
             taken += [each.name for each in origins[-1].declarations]
-        receipt = create_from(folder, origins)
+        receipt = create_from(folder, origins, track)
     for origin in origins:
         declared = ", ".join(each.name for each in origin.declarations)
         click.echo("\n".join([*origin.notes, f"Declared {declared}."]), err=True)
