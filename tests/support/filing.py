@@ -1,10 +1,12 @@
 """A project of folders that hold files, for the tests of what a plan says about files."""
 
+import re
 import zlib
+from functools import cache
 
 from functions.actions.operations import Upload
 from helpers import store_edits, write_project
-from office_files import contract, rewritten
+from office_files import contract, parts, rewritten
 
 OBJECTS = """
 class Folder(ObjectType):
@@ -97,12 +99,23 @@ def writing(key, name, content):
     return f"import zlib; edits.objects.Folder.edit({key!r}).file = {file}"
 
 
+@cache
+def terms():
+    """Return the contract without its unused table styles, which take most of the time to read."""
+    content = contract()
+    for part in ("word/styles.xml", "word/stylesWithEffects.xml"):
+        xml = parts(content)[part].decode()
+        fewer = re.sub(r'(?s)<w:style w:type="table" w:styleId=.*?</w:style>', "", xml)
+        content = rewritten(content, part, {xml: fewer})
+    return content
+
+
 def with_hidden_word():
     """Return the contract with its word "Signed" hidden."""
     hidden = {"<w:t>Signed": "<w:rPr><w:vanish/></w:rPr><w:t>Signed"}
-    return rewritten(contract(), "word/document.xml", hidden)
+    return rewritten(terms(), "word/document.xml", hidden)
 
 
 def with_missing_part():
     """Return the contract with a relationship to a part that it lacks. It opens, but is damaged."""
-    return rewritten(contract(), "word/_rels/document.xml.rels", {"header1.xml": "header9.xml"})
+    return rewritten(terms(), "word/_rels/document.xml.rels", {"header1.xml": "header9.xml"})

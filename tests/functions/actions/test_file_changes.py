@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from filing import given, stock, upload, with_hidden_word, write_filing
+from filing import given, stock, terms, upload, with_hidden_word, write_filing
 from functions import Project
 from helpers import apply, command, editing, empty, preview
-from office_files import contract, rewritten
+from office_files import rewritten
 from ontology import InvalidValue, OntologyError, UnknownName
 from ontology.maintenance.prune import prune
 from serving import OWN, served
@@ -47,7 +47,7 @@ def shouted_in(text):
 
 def propose_from_secret(project):
     """Have the clerk propose an edit of a file that the approver may not see."""
-    stock(project, "closed", secret=("terms.docx", contract()))
+    stock(project, "closed", secret=("terms.docx", terms()))
     stock(project, b=None)
     clerk = project.as_user("cleo")
     file = given(clerk, "given.docx", with_hidden_word())
@@ -66,8 +66,8 @@ def test_the_pages_of_a_plan_and_of_its_action_hold_every_change(project):
 
 def test_a_text_that_the_plan_cuts_is_listed_whole(project):
     text = "word " * 6000
-    stock(project, b=("terms.docx", contract()))
-    longer = rewritten(contract(), "word/document.xml", {"Signed": f"Signed {text}."})
+    stock(project, b=("terms.docx", terms()))
+    longer = rewritten(terms(), "word/document.xml", {"Signed": f"Signed {text}."})
     receipt = upload(project, "b", "terms.docx", longer)
     assert not receipt.diffs[0].is_complete()
     assert project.file_changes(receipt.id).changes[0].after == f"Signed {text}."
@@ -159,7 +159,7 @@ def test_a_user_who_may_not_see_the_property_is_told_of_no_file(project):
 
 
 def test_a_submitter_who_has_lost_sight_of_a_file_loses_its_diff_and_warnings(project):
-    stock(project, b=("terms.docx", contract()))
+    stock(project, b=("terms.docx", terms()))
     chief = project.as_user("chen")
     receipt = chief.apply(
         "attach", {"folder": "b", "file": given(chief, "a.docx", with_hidden_word())}

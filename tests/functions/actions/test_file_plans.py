@@ -6,6 +6,7 @@ from filing import (
     OBJECTS,
     given,
     stock,
+    terms,
     upload,
     with_hidden_word,
     with_missing_part,
@@ -20,11 +21,11 @@ from functions.execution.protocol.inspection import inspection_requests
 from functions.execution.protocol.messages import Failure, Report
 from functions.execution.sandbox.backend import unavailable
 from helpers import apply, empty, plain_sql, preview
-from office_files import contract, ledger, rewritten
+from office_files import ledger, rewritten
 from ontology import InvalidEdits, Refused
 
-TERMS = "terms.docx", contract()
-SEALED = rewritten(contract(), "word/document.xml", {"Signed": "Sealed"})
+TERMS = "terms.docx", terms()
+SEALED = rewritten(terms(), "word/document.xml", {"Signed": "Sealed"})
 STRICT = '[actions.seal]\non_loss = "refuse"'
 
 
@@ -163,7 +164,7 @@ def test_damage_that_code_makes_is_refused_with_its_place(project):
         apply(project, writing("a", "terms.docx", with_missing_part()))
 
 
-@pytest.mark.parametrize("content", [with_missing_part(), contract()[:-200]], ids=["part", "zip"])
+@pytest.mark.parametrize("content", [with_missing_part(), terms()[:-200]], ids=["part", "zip"])
 def test_an_upload_an_import_and_an_undo_only_warn_of_damage(project, tmp_path, content):
     stock(project, a=TERMS)
     uploaded = upload(project, "a", "terms.docx", content)
@@ -204,7 +205,7 @@ def test_damage_in_a_parameter_is_a_warning(project, action):
 
 
 def test_code_may_copy_a_file_that_does_not_open_but_not_make_one_by_renaming(project):
-    stock(project, a=None, b=("old.docx", contract()[:-200]), c=("old.bin", contract()[:-200]))
+    stock(project, a=None, b=("old.docx", terms()[:-200]), c=("old.bin", terms()[:-200]))
     code = """
         content = objects.Folder.get({!r}).file.get_media_content().read()
         edits.objects.Folder.edit("a").file = client.ontology.media.upload_media(content, "a.docx")
