@@ -98,14 +98,16 @@ def _concealed(reader: StoryReader) -> Iterator[_Concealed]:
 def _not_among(found: list[_Concealed], earlier: list[_Concealed]) -> list[_Concealed]:
     """Return what was not concealed before, either as it is or in slightly other words."""
     found, earlier = _without(found, earlier), _without(earlier, found)
-    by_place: dict[tuple[str, Address], list[_Concealed]] = defaultdict(list)
-    for each in earlier:
-        by_place[each.noun, each.address].append(each)
-    now: dict[tuple[str, Address], list[_Concealed]] = defaultdict(list)
-    for each in found:
-        now[each.noun, each.address].append(each)
-    reworded = {x for x in now if x in by_place and _is_reworded(by_place[x], now[x])}
+    before, after = _by_place(earlier), _by_place(found)
+    reworded = {x for x in after if x in before and _is_reworded(before[x], after[x])}
     return [each for each in found if (each.noun, each.address) not in reworded]
+
+
+def _by_place(items: list[_Concealed]) -> dict[tuple[str, Address], list[_Concealed]]:
+    places = defaultdict(list)
+    for each in items:
+        places[each.noun, each.address].append(each)
+    return places
 
 
 def _without(these: list[_Concealed], those: list[_Concealed]) -> list[_Concealed]:
@@ -118,6 +120,7 @@ def _without(these: list[_Concealed], those: list[_Concealed]) -> list[_Conceale
 
 
 def _less(items: list[_Concealed], keys: Iterable[Key], counts: Counter[Key]) -> list[_Concealed]:
+    """Return the items, without as many of each key as `counts` says."""
     left, kept = counts.copy(), []
     for item, key in zip(items, keys, strict=True):
         left[key] -= 1
@@ -131,7 +134,7 @@ def _is_reworded(old: list[_Concealed], new: list[_Concealed]) -> bool:
     before, after = (_words(" ".join(each.content for each in side)) for side in (old, new))
     gained, lost = after - before, before - after
     if not gained:
-        return not new[0].identity
+        return not new[0].identity  # With another identity, it is another slide.
     is_written_anew = gained <= _words(new[0].context) - _words(old[0].context)
     is_replacement = bool(lost) and gained.total() <= lost.total() + _MOST_WORDS_ADDED
     return is_written_anew and is_replacement

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 from io import BytesIO
 
+from functions.documents.addresses import WHOLE_FILE
 from functions.documents.files import File, content_of
 from functions.documents.opc.package import Package
 from functions.documents.opening import open_package
-from functions.documents.reading.sections import Section, Wanted, inner_sections, story_sections
+from functions.documents.reading.sections import Section, inner_sections, story_sections
+from functions.documents.reading.textless_parts import owner_of_textless_part
+from functions.documents.reading.wanted import Wanted
 from functions.documents.workbook.reading.outline import addressed_section, workbook_sections
 from ontology.errors import InvalidValue, brief, listing
 
@@ -16,6 +19,7 @@ _LONGEST_LINE = 1500
 _LINES_SEARCHED_FOR_HEADINGS = 2000
 _MOST_TITLES = 40
 _EXIF_ORIENTATION = 0x0112
+_NO_TEXT = "(This holds settings, formats or data, which an outline does not show.)"
 
 
 def outline(file: File, part: str | int | None = None) -> str:
@@ -43,6 +47,10 @@ def _requested(package: Package, address: str) -> tuple[list[Section], int]:
         title, start = from_line[1], max(int(from_line[2]), 1) - 1
     if sections := _sections_at(package, Wanted(title)):
         return sections, start
+    if title == str(WHOLE_FILE):
+        return _all_sections(package), start
+    if (owner := owner_of_textless_part(package, title)) is not None:
+        return _requested(package, owner) if owner else ([Section(title, [_NO_TEXT], title)], 0)
     titles = listing([repr(each.part) for each in _all_sections(package)], _MOST_TITLES)
     raise InvalidValue(f"{package.label} has no part {brief(title)}. It has: {titles}.")
 

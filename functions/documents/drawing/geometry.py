@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 EMU = 1 / 12_700
@@ -46,6 +47,10 @@ class Box(NamedTuple):
         across = _share(self.left, self.right, other.left, other.right)
         return across * _share(self.top, self.bottom, other.top, other.bottom)
 
+    def moved(self, right: float, down: float) -> "Box":
+        """Return the same box in another place."""
+        return self._replace(left=self.left + right, top=self.top + down)
+
     def resized(self, width: float, height: float) -> "Box":
         """Return a box of another size with the same centre."""
         x, y = self.centre
@@ -62,6 +67,15 @@ class Box(NamedTuple):
             abs(self.width * cosine) + abs(self.height * sine),
             abs(self.width * sine) + abs(self.height * cosine),
         )
+
+
+def bounds_of(boxes: Collection[Box]) -> Box | None:
+    """Return the smallest box that holds these, or None if there are none."""
+    if not boxes:
+        return None
+    left, top = min(each.left for each in boxes), min(each.top for each in boxes)
+    right, bottom = max(each.right for each in boxes), max(each.bottom for each in boxes)
+    return Box(left, top, right - left, bottom - top)
 
 
 def _share(start: float, end: float, low: float, high: float) -> float:

@@ -30,9 +30,13 @@ def needs_brackets(operand: str) -> bool:
 
 def terms_of(structure: Element, name: str) -> Sequence[Term]:
     """Return the linear form of an element whose name is one of `STRUCTURES`."""
-    if structure.find("*/{*}ctrlPr//{*}del") is not None:
+    if structure.find(f"{{*}}{name}Pr/{{*}}ctrlPr//{{*}}del") is not None:
         return list(structure)
     return STRUCTURES[name](structure)
+
+
+def _lines(element: Element) -> list[Term]:
+    return _joined((each for each in element if each.find(".//{*}t") is not None), "\n")
 
 
 def _fraction(element: Element) -> list[Term]:
@@ -97,7 +101,7 @@ def _setting(element: Element, name: str, default: str) -> str:
 
 
 STRUCTURES: dict[str, Callable[[Element], Sequence[Term]]] = {
-    "oMathPara": lambda x: _joined(x.iterchildren("{*}oMath", "{*}r", "{*}ins"), "\n"),
+    "oMathPara": _lines,
     "f": _fraction,
     "sSub": _scripts,
     "sSup": _scripts,

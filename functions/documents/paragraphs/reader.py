@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from functions.documents.opc.xml import Element, ancestor_of
+from functions.documents.opc.xml import Element, ancestor_of, parent_of
 from functions.documents.paragraphs.paragraph import Piece, pieces_of, text_of
 from functions.documents.paragraphs.story import Story
 from functions.documents.paragraphs.visibility import ConcealedObject, Reason
@@ -70,10 +70,8 @@ class StoryReader:
 
 def run_properties(node: Element) -> Element | None:
     """Return the properties of the run that holds a piece. In an equation, they come second."""
-    for sibling in node.itersiblings(preceding=True):
-        if str(sibling.tag).endswith("}rPr"):
-            return sibling
-    return None
+    found = [each for each in parent_of(node)[:2] if str(each.tag).endswith("}rPr")]
+    return found[-1] if found else None
 
 
 def script_in(properties: Element | None) -> Script | None:

@@ -1,6 +1,7 @@
 """The reasons why a reader does not see something, and the rules that all formats share."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -15,7 +16,7 @@ _TAGS_OFFSET = 0xE0000
 _INVISIBLE_CHARACTERS = re.compile(
     "(?P<flag>\U0001f3f4[\U000e0030-\U000e007a]{3,7}\U000e007f)"  # As Scotland's is spelled.
     "|(?P<tags>[\U000e0000-\U000e007f]+)"
-    "|(?P<override>[\u202d\u202e][^\u202c]*\u202c?)"
+    "|(?P<override>[\u202d\u202e][^\u202c-\u202e\U000e0000-\U000e007f]*\u202c?)"
     "|[\u200b-\u200d\u2060-\u2064\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,}"
 )
 
@@ -84,6 +85,10 @@ def _revealed(match: re.Match[str]) -> tuple[str, Reason] | None:
         spelled = "".join(chr(ord(each) - _TAGS_OFFSET) for each in match[0])
         return _printable(spelled), Reason("invisible", "it is in Unicode's tag characters")
     if match["override"]:
+        # Telephone numbers are often copied with an override that changes nothing.
+        reordered = ("R", "AL") if match[0].startswith("\u202d") else ("L", "EN")
+        if not any(unicodedata.bidirectional(each) in reordered for each in match[0]):
+            return None
         detail = "a bidirectional override shows its characters in another order"
         return _printable(match[0]), Reason("hidden", detail)
     return _printable(match[0]), Reason("invisible", "its characters have no width")

@@ -125,11 +125,12 @@ def _row_of(address: Address) -> Address | None:
 
 def _marked(stretch: Stretch) -> str:
     text, (reason, script) = with_invisible_characters_marked(stretch.text), stretch.look
-    if text.isspace():
-        return text
+    words = marked = text.strip()
     if script:
-        text = f"<{script}>{text}</{script}>"
-    return f"[{reason.state}: {text}]" if reason else text
+        marked = f"<{script}>{marked}</{script}>"
+    if reason:
+        marked = f"[{reason.state}: {marked}]"
+    return text.replace(words, marked, 1) if words else text
 
 
 def _mark(reason: Reason | None) -> str:

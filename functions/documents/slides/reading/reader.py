@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from functions.documents.drawing.fills import NO_PAINT, Paint, colour_reason
-from functions.documents.drawing.geometry import Box
+from functions.documents.drawing.geometry import Box, bounds_of
 from functions.documents.drawing.picture_visibility import frame_reason, picture_reason
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import listing_of
@@ -25,11 +26,20 @@ from functions.documents.slides.reading.numbering import numbers_in
 from functions.documents.slides.reading.scene import Scene, is_empty_placeholder
 from functions.documents.slides.reading.shapes import Shape, placeholder_of
 from functions.documents.slides.reading.tables import CellPaints, cell_paints, table_styles
+from functions.documents.slides.reading.text_areas import text_areas
 from functions.documents.slides.reading.text_styles import TextStyles, letter_spacing
 
 _NOUNS = {"pic": "picture", "grpSp": "group"}
 _LEAST_ON_SLIDE = 0.02
 _MOST_OF_TEXT = 0.7
+
+
+class _Text(NamedTuple):
+    """The formats of a shape's text, and where it lies."""
+
+    styles: TextStyles
+    areas: dict[Element, Box]
+    whole_area: Box | None
 
 
 class SlideReader(StoryReader):
@@ -38,8 +48,7 @@ class SlideReader(StoryReader):
     def __init__(self, story: Story) -> None:
         super().__init__(story)
         self._package = story.package
-        self._text_styles: dict[Shape, TextStyles] = {}
-        self._areas: dict[Shape, Box | None] = {}
+        self._texts: dict[Shape, _Text] = {}
         self._cells: dict[Element, CellPaints] = {}
         self._numbers: dict[Element, dict[Element, str]] = {}
 
@@ -58,7 +67,7 @@ class SlideReader(StoryReader):
         if shape is None:
             return ""
         if body not in self._numbers:
-            self._numbers[body] = numbers_in(body, self._styles_of(shape))
+            self._numbers[body] = numbers_in(body, self._text_in(shape).styles)
         return self._numbers[body].get(paragraph, "")
 
     def looks(self, paragraph: Element, pieces: list[Piece]) -> Iterator[Look]:
@@ -93,12 +102,10 @@ class SlideReader(StoryReader):
         if shape.is_hidden:
             return Reason("hidden")
         has_text = shape.kind == "sp" and bool(text_within(shape.element).strip())
-        area = self._area_of(shape) if has_text else shape.box
+        area = self._text_in(shape).whole_area if has_text else shape.box
         if area is None:
             return None
-        if area.share_in(self._scene.bounds) < _LEAST_ON_SLIDE and not self._scene.has_motion_path(
-            shape
-        ):
+        if self._is_off_slide(shape, area):
             return Reason("off the slide")
         if has_text:
             return _covered_by(self._scene.cover_of(shape, area, _MOST_OF_TEXT))
@@ -115,10 +122,13 @@ class SlideReader(StoryReader):
         return picture_reason(shape.element) or _covered_by(self._scene.cover_of(shape, box))
 
     def _text_reason(self, shape: Shape, paragraph: Element, own: Element | None) -> Reason | None:
-        styles, scene = self._styles_of(shape), self._scene
+        (styles, areas, whole_area), scene = self._text_in(shape), self._scene
         run = styles.of_run(own, paragraph)
         if reason := size_reason(styles.size(run), letter_spacing(run)):
             return reason
+        area = areas.get(paragraph, whole_area)
+        if self._is_off_slide(shape, area) and not self._is_off_slide(shape, whole_area):
+            return Reason("off the slide", "the text of its shape runs past the edge")
         if (cell := ancestor_of(paragraph, "tc")) is None:
             paints = CellPaints(NO_PAINT, [scene.paint_of(shape)])
         elif is_true(cell.get("hMerge")) or is_true(cell.get("vMerge")):
@@ -130,7 +140,7 @@ class SlideReader(StoryReader):
         )
         fills: list[Paint] = [(highlight,)] if highlight else paints.fills
         text = styles.paint(run, scene.painter, paints.text)
-        return colour_reason(text, scene.behind(shape, self._area_of(shape), fills))
+        return colour_reason(text, scene.behind(shape, whole_area, fills))
 
     def _paints_of(self, cell: Element) -> CellPaints:
         table = ancestor_of(cell, "tbl")
@@ -141,16 +151,18 @@ class SlideReader(StoryReader):
     def _shape_of(self, paragraph: Element) -> Shape | None:
         return self._shapes.get(ancestor_of(paragraph, "sp", "graphicFrame"))
 
-    def _styles_of(self, shape: Shape) -> TextStyles:
-        if shape not in self._text_styles:
+    def _text_in(self, shape: Shape) -> _Text:
+        if shape not in self._texts:
             presentation = self._package.xml(self._package.main)
-            self._text_styles[shape] = TextStyles(shape, self._scene.roots[-1], presentation)
-        return self._text_styles[shape]
+            styles = TextStyles(shape, self._scene.roots[-1], presentation)
+            areas = text_areas(shape, styles)
+            self._texts[shape] = _Text(styles, areas, bounds_of(areas.values()) or shape.box)
+        return self._texts[shape]
 
-    def _area_of(self, shape: Shape) -> Box | None:
-        if shape not in self._areas:
-            self._areas[shape] = self._styles_of(shape).area()
-        return self._areas[shape]
+    def _is_off_slide(self, shape: Shape, area: Box | None) -> bool:
+        if area is None or self._scene.has_motion_path(shape):
+            return False
+        return area.share_in(self._scene.bounds) < _LEAST_ON_SLIDE
 
     @cached_property
     def _scene(self) -> Scene:

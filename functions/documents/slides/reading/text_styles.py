@@ -1,22 +1,13 @@
-"""Works out the format that a slide's text inherits, and roughly where the text lies."""
-
-import math
-from collections.abc import Iterator
+"""Works out the format that a slide's text inherits."""
 
 from functions.documents.drawing.colours import fraction
 from functions.documents.drawing.fills import NO_PAINT, Paint, Painter, fill_in
-from functions.documents.drawing.geometry import EMU, Box, points
+from functions.documents.drawing.geometry import points
 from functions.documents.opc.xml import Element, tag_of
-from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.slides.reading.shapes import Shape, master_type
 
 _HUNDREDTH = 1 / 100
 _DEFAULT_POINTS = 18
-_LETTER_WIDTH = 0.42
-"""As a share of the font's size. Most fonts are wider, so text fills the area estimated for it."""
-_INSETS = {"lIns": 7.2, "tIns": 3.6, "rIns": 7.2, "bIns": 3.6}
-_SPACE_BEFORE = {"ctr": 0.5, "r": 1.0, "b": 1.0}
-"""How much of the spare room comes before text with each alignment."""
 
 
 class TextStyles:
@@ -25,7 +16,7 @@ class TextStyles:
     def __init__(self, shape: Shape, master: Element, presentation: Element) -> None:
         self._shape = shape
         kind = master_type(shape.inherits[-1] if shape.inherits else shape.element)
-        shared = master.findall(f"{{*}}txStyles/{{*}}{kind}Style")
+        shared = master.findall(f"{{*}}txStyles/{{*}}{kind}Style") if kind else []
         self._lists = [
             *shape.inherited("{*}txBody/{*}lstStyle"),
             *(shared or presentation.iterfind("{*}defaultTextStyle")),
@@ -69,40 +60,6 @@ class TextStyles:
             return of_cell
         colour = styled or palette.named("tx1")
         return (colour,) if colour else None
-
-    def area(self) -> Box | None:
-        """Return roughly where on the slide the text is. It may be only part of the shape."""
-        frame, box = self._shape.frame, self._shape.box
-        bodies = list(self._shape.inherited("{*}txBody/{*}bodyPr"))
-        is_plain = first_value(bodies, "vert") in (None, "horz") and not self._shape.group
-        if frame is None or not is_plain or first_value(bodies, "numCol") not in (None, "1"):
-            return box
-        left, top, right, bottom = (
-            points(first_value(bodies, name), EMU, usual) for name, usual in _INSETS.items()
-        )
-        room = max(frame.width - left - right, 1)
-        lines = list(self._lines())
-        if not lines:
-            return box
-        is_wrapped = first_value(bodies, "wrap") != "none"
-        width = max(min(length, room) if is_wrapped else length for length, _, _ in lines)
-        height = sum(
-            size * (max(math.ceil(length / room), 1) if is_wrapped else 1)
-            for length, size, _ in lines
-        )
-        across = _SPACE_BEFORE.get(lines[0][2], 0) * (room - width)
-        anchor = _SPACE_BEFORE.get(first_value(bodies, "anchor") or "", 0)
-        down = anchor * (frame.height - top - bottom - height)
-        area = Box(frame.left + left + across, frame.top + top + down, width, height)
-        return self._shape.on_slide(area)
-
-    def _lines(self) -> Iterator[tuple[float, float, str]]:
-        """Yield the length, the size and the alignment of each line, before it is wrapped."""
-        for paragraph in self._shape.element.iterfind("{*}txBody/{*}p"):
-            size = self.size(self.of_run(paragraph.find("{*}r/{*}rPr"), paragraph))
-            alignment = first_value(self.of_paragraph(paragraph), "algn") or ""
-            for line in text_of(paragraph).split("\n"):
-                yield len(line) * size * _LETTER_WIDTH, size, alignment
 
     def _of_level(self, level: int) -> list[Element]:
         if level not in self._levels:

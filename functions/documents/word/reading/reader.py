@@ -1,10 +1,12 @@
 """Reads a story of a Word document: its numbers, its headings and what it conceals."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from functions.documents.drawing.fills import NO_PAINT, Paint, colour_reason, flattened
+from functions.documents.drawing.fills import Paint, colour_reason, flattened
 from functions.documents.drawing.geometry import TWIP, points
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of, word_attribute
@@ -29,6 +31,7 @@ _BODY_TEXT_LEVEL = 9
 _DEFAULT_POINTS = 10
 _SINGLE_SPACING = 240
 _LEAST_SCALE = 25
+_MOST_LINES_IN_A_ROW = 100
 
 
 class _Surroundings(NamedTuple):
@@ -40,6 +43,8 @@ class _Surroundings(NamedTuple):
     row_height: float | None = None
     """The height of its row, if that cannot grow."""
     concealment: Reason | None = None
+    lines_above: int = 0
+    """At least how many lines come before it in a row that cannot grow."""
 
 
 class WordReader(StoryReader):
@@ -48,7 +53,8 @@ class WordReader(StoryReader):
     def __init__(self, story: Story) -> None:
         super().__init__(story)
         self._package = story.package
-        self._looks: dict[object, tuple[Look, Look]] = {}
+        self._looks: dict[object, dict[object, tuple[Look, Look]]] = defaultdict(dict)
+        """By the format of a paragraph, and then by that of a run. A story has few of either."""
         self._containers: dict[Element, _Surroundings] = {}
         self._cell_styles: dict[Element, tuple[Element, ...]] = {}
 
@@ -68,12 +74,14 @@ class WordReader(StoryReader):
 
     def looks(self, paragraph: Element, pieces: list[Piece]) -> Iterator[Look]:
         own, around = child(paragraph, "pPr"), self._surroundings_of(paragraph)
-        setting, cover = (_key_of(own), around), self._drawings.covers.get(paragraph)
+        if around.row_height:
+            around = around._replace(lines_above=_lines_above(paragraph))
+        known, cover = self._looks[_key_of(own), around], self._drawings.covers.get(paragraph)
         for piece in pieces:
             run = run_properties(piece.node)
-            if (key := (setting, _key_of(run))) not in self._looks:
-                self._looks[key] = self._looks_of(run, own, around)
-            look, on_backdrop = self._looks[key]
+            if (key := _key_of(run)) not in known:
+                known[key] = self._looks_of(run, own, around)
+            look, on_backdrop = known[key]
             if look != on_backdrop and self._may_have_backdrop(paragraph):
                 look = on_backdrop
             if cover and not look.concealment:
@@ -98,7 +106,7 @@ class WordReader(StoryReader):
         paragraph = self._styles.of_paragraph(paragraph_own, around.table_styles)
         script = _SCRIPTS.get(run.value("vertAlign"))
         reason = (
-            _format_reason(run, paragraph, around.row_height)
+            _format_reason(run, paragraph, around)
             or around.concealment
             or self._package.view(page_of).paragraph_reason(paragraph)
         )
@@ -141,7 +149,6 @@ class WordReader(StoryReader):
     def _in_cell(self, cell: Element, outer: _Surroundings) -> _Surroundings:
         styles = self._cell_styles.get(cell, ())
         paints = map(self._package.view(Paints).of_shading, shadings_of(cell, styles))
-        paint = next((each for each in paints if each != NO_PAINT), NO_PAINT)
         row = child(ancestor_of(cell, "tr"), "trPr")
         height = child(row, "trHeight")
         is_merged = child(child(cell, "tcPr"), "vMerge") is not None
@@ -150,7 +157,7 @@ class WordReader(StoryReader):
         if continues_a_merge(cell):
             reason = Reason("hidden", "its cell is merged into the one above")
         fixed_height = points(word_attribute(height), TWIP) if is_fixed else None
-        return _Surroundings(styles, (paint, *outer.backgrounds), fixed_height or None, reason)
+        return _Surroundings(styles, (*paints, *outer.backgrounds), fixed_height or None, reason)
 
     def _may_have_backdrop(self, paragraph: Element) -> bool:
         return self._package.view(_has_page_backdrop) or self._drawings.may_lie_behind(paragraph)
@@ -168,9 +175,7 @@ class WordReader(StoryReader):
         return self._package.view(Numbering).numbers_in(self.story.root)
 
 
-def _format_reason(
-    run: Properties, paragraph: Properties, row_height: float | None
-) -> Reason | None:
+def _format_reason(run: Properties, paragraph: Properties, around: _Surroundings) -> Reason | None:
     """Return why a run is not seen, whatever its colour and its place."""
     if run.is_on("vanish"):
         return Reason("hidden", "", run.style_that_sets("vanish"))
@@ -185,9 +190,14 @@ def _format_reason(
     if (height := _line_height(paragraph, size)) and is_too_low(height, size):
         detail = f"its lines are {round(height, 1):g} pt high"
         return Reason("clipped", detail, paragraph.style_that_sets("spacing"))
-    if row_height and is_too_low(row_height, size):
-        return Reason("clipped", f"its row is {row_height:g} pt high")
+    if around.row_height and is_too_low(around.row_height - around.lines_above * size, size):
+        return Reason("clipped", f"its row is {around.row_height:g} pt high")
     return None
+
+
+def _lines_above(paragraph: Element) -> int:
+    earlier = islice(paragraph.itersiblings("{*}p", preceding=True), _MOST_LINES_IN_A_ROW)
+    return sum(each.find("{*}r/{*}t") is not None for each in earlier)
 
 
 def _line_height(paragraph: Properties, size: float) -> float | None:

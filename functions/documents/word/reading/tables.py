@@ -1,7 +1,5 @@
 """Works out which parts of a table's style apply to each of its cells."""
 
-from collections.abc import Iterator
-
 from functions.documents.opc.xml import Element, ancestor_of, is_true, word_attribute
 from functions.documents.word.reading.styles import (
     Properties,
@@ -59,18 +57,17 @@ def cell_styles(table: Element, styles: Styles) -> dict[Element, tuple[Element, 
     return found
 
 
-def shadings_of(cell: Element, parts: tuple[Element, ...]) -> Iterator[Element]:
-    """Yield the `w:shd`s that apply to a cell with these parts of a style, the strongest first."""
-    holders = [
-        child(cell, "tcPr"),
-        child(ancestor_of(cell, "tr"), "tblPrEx"),
-        *(child(part, "tcPr") for part in parts),
-        child(ancestor_of(cell, "tbl"), "tblPr"),
-        *(child(part, "tblPr") for part in parts),
-    ]
-    for holder in holders:
-        if (shading := child(holder, "shd")) is not None:
-            yield shading
+def shadings_of(cell: Element, parts: tuple[Element, ...]) -> list[Element | None]:
+    """Return the `w:shd` of a cell that has these parts of a style, and then its table's."""
+    of_cell = [child(each, "tcPr") for each in (cell, *parts)]
+    of_table = [child(each, "tblPr") for each in (ancestor_of(cell, "tbl"), *parts)]
+    exception = child(ancestor_of(cell, "tr"), "tblPrEx")
+    return [_first_shading(of_cell), _first_shading([exception, *of_table])]
+
+
+def _first_shading(holders: list[Element | None]) -> Element | None:
+    shadings = (child(each, "shd") for each in holders)
+    return next((each for each in shadings if each is not None), None)
 
 
 def _own(parent: Element, name: str) -> list[Element]:
