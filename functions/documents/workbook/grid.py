@@ -47,6 +47,8 @@ class Grid:
         self.rows = self._split(xml, data.end(), end)
         """The XML of each row by its number, as last committed, and not always in order."""
         self._open: dict[int, _OpenRow] = {}
+        self._latest: tuple[bytes, Element] | None = None
+        """The row that was committed last, and its tree, which appending reads next."""
         self._new_cells: Area | None = None
         self._is_frame_edited = False
 
@@ -83,7 +85,10 @@ class Grid:
         wanted = [number for number in numbers if number in self.rows]
         for start in range(0, len(wanted), _ROWS_AT_ONCE):
             batch = wanted[start : start + _ROWS_AT_ONCE]
-            parsed = self._parsed(b"".join([self.rows[number] for number in batch]))
+            xml = b"".join([self.rows[number] for number in batch])
+            parsed = (
+                self._latest[1] if self._latest and self._latest[0] == xml else self._parsed(xml)
+            )
             rows = list(parsed.iterchildren("{*}row"))
             if len(rows) != len(batch):
                 raise self.damaged("has a row inside another")
@@ -148,6 +153,7 @@ class Grid:
                 wrapped = etree.tostring(parent_of(row.element), encoding="UTF-8")
                 # lxml writes a > in an attribute as &gt;, so the first one ends the wrapper's tag.
                 self.rows[number] = wrapped[wrapped.index(b">") + 1 : wrapped.rindex(b"</")]
+                self._latest = self.rows[number], parent_of(row.element)
         self._open.clear()
 
     def save(self) -> None:

@@ -1,7 +1,6 @@
 """Clears the stored results that an edit may have made wrong, and asks Excel to compute them."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -18,8 +17,8 @@ from ontology.errors import counted
 
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
 _USUAL_FORMULA_CELL = re.compile(
-    rb'(<c r="([A-Z]+)[0-9]+"(?: s="[0-9]+")?)( t="\w+")?(><f[^>]*?(?:/>|>[^<]*</f>))'
-    rb"(?:<v>([^<]*)</v>|<v ?/>)?</c>"
+    rb'(<c r="\w+"(?: s="[0-9]+")?)( t="\w+")?(><f[^>]*?(?:/>|>[^<]*</f>))'
+    rb"(?:<v>([^<]*)</v>|<v ?/>)?(?=</c>)"
 )
 
 
@@ -57,18 +56,24 @@ class Results:
         self._has_asked = False
 
     def clear_affected(self, written: Collection[Place], grown_tables: Collection[str]) -> Stale:
-        """Clear the results that depend on these cells and tables, whose edits are committed."""
+        """Clear the results that depend on these cells and tables, whose edits are committed.
+
+        The caller saves the sheets in which results were cleared.
+        """
         self._written.update(written)
-        columns: dict[tuple[str, int], set[int]] = defaultdict(set)
+        stale, unusual = Stale([], []), []
         for place in self._propagation.follow(written, grown_tables):
             if place not in self._written:
-                columns[place[:2]].add(place[2])
-        stale = Stale([], [])
-        for (sheet, row), wanted in columns.items():
-            cleared = _clear_in_row(self._book.grid(sheet), row, wanted)
-            for column in wanted:
-                places = stale.cleared if column in cleared else stale.uncalculated
-                places.append((sheet, row, column))
+                sheet, row, column = place
+                had_result = _clear_as_bytes(self._book.grid(sheet), row, column)
+                if had_result is None:
+                    unusual.append(place)
+                else:
+                    (stale.cleared if had_result else stale.uncalculated).append(place)
+        for place in unusual:
+            sheet, row, column = place
+            had_result = _clear_as_xml(self._book.grid(sheet), row, column)
+            (stale.cleared if had_result else stale.uncalculated).append(place)
         return stale
 
     def ask_for_calculation(self) -> None:
@@ -93,27 +98,26 @@ class Results:
         return Propagation(Dependencies(self._book))
 
 
-def _clear_in_row(grid: Grid, row: int, columns: set[int]) -> set[int]:
-    """Clear the results in some columns of a row, and return the columns that had one.
+def _clear_as_bytes(grid: Grid, row: int, column: int) -> bool | None:
+    """Clear a result, and return whether there was one, or None if the cell's XML is unusual.
 
-    Cells that are spelled as usual are patched as bytes, several times faster than parsing them.
+    This is several times faster than parsing the row.
     """
-    pending = {column_letters(each).encode(): each for each in columns}
-    cleared = set()
+    xml = grid.rows[row]
+    start = xml.find(f'<c r="{column_letters(column)}{row}"'.encode())
+    if start < 0 or (cell := _USUAL_FORMULA_CELL.match(xml, start)) is None:
+        return None
+    opening, kind, formula, result = cell.groups()
+    if not (result or kind):
+        return False
+    grid.replace_row(row, b"".join((xml[:start], opening, formula, xml[cell.end() :])))
+    return True
 
-    def without_result(cell: re.Match[bytes]) -> bytes:
-        opening, letters, kind, formula, result = cell.groups()
-        column = pending.pop(letters, None)
-        if column is None or not (result or kind):
-            return cell[0]
-        cleared.add(column)
-        return b"%s%s</c>" % (opening, formula)
 
-    grid.replace_row(row, _USUAL_FORMULA_CELL.sub(without_result, grid.rows[row]))
-    for column in pending.values():
-        cell = grid.edit(row, column)
-        if cell.get("t") or cell.findtext("{*}v"):
-            clear_result(cell)
-            cleared.add(column)
-    grid.commit()
-    return cleared
+def _clear_as_xml(grid: Grid, row: int, column: int) -> bool:
+    """Clear a result, and return whether there was one."""
+    cell = grid.find(row, column)
+    if cell is None or not (cell.get("t") or cell.findtext("{*}v")):
+        return False
+    clear_result(grid.edit(row, column))
+    return True

@@ -93,7 +93,8 @@ def _formulas_in(grid: Grid) -> Iterator[tuple[int, int, dict[str, str], str]]:
         found = _USUAL_CELL.findall(xml.decode(errors="replace"))
         if len(found) == xml.count(opening):
             for letters, attributes, text in found:
-                text = unescaped(unescape(text))
+                if "&" in text or "_x" in text:
+                    text = unescaped(unescape(text))
                 yield number, column_number(letters), _attributes(attributes), text
             continue
         for _, column, cell in grid.cells([number]):

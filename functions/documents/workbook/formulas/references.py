@@ -128,19 +128,15 @@ def rewrite_references(formula: str, change: Callable[[Reference], Reference | N
     None stands for cells that no longer exist, and gives `#REF!`. All else keeps its spelling.
     """
 
-    def rewritten(token: Token) -> str:
-        if token.kind is not Kind.REFERENCE:
-            return token.text
-        old = reference_of(token)
-        new = change(old)
-        if new == old:
+    def rewritten(token: Token, old: Reference | None) -> str:
+        if old is None or (new := change(old)) == old:
             return token.text
         prefix = split_prefix(token)[0]
         if new is None:
             return f"{prefix}#REF!"
-        return prefix + str(new._replace(scope=Scope())) if new.scope == old.scope else str(new)
+        return prefix + str(Reference(new.first, new.last)) if new.scope == old.scope else str(new)
 
-    return "".join(map(rewritten, tokenize(formula)))
+    return "".join([rewritten(*each) for each in _with_references(formula)])
 
 
 def rename_sheets(formula: str, rename: Callable[[str], str]) -> str:
@@ -157,6 +153,11 @@ def rename_sheets(formula: str, rename: Callable[[str], str]) -> str:
         return token.text if new == old else f"{new}{split_prefix(token)[1]}"
 
     return "".join(map(rewritten, tokenize(formula)))
+
+
+@lru_cache(maxsize=256)  # One formula is often copied to many cells.
+def _with_references(formula: str) -> list[tuple[Token, Reference | None]]:
+    return [(x, reference_of(x) if x.kind is Kind.REFERENCE else None) for x in tokenize(formula)]
 
 
 @lru_cache(maxsize=1024)
