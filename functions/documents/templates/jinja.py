@@ -2,8 +2,9 @@
 
 import re
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined
@@ -19,11 +20,16 @@ _RESERVED = re.compile("[\ufdd0-\ufdef]")
 """Unicode keeps these for a program's own use. Here they stand for tags and for XML."""
 
 
-def render(pieces: Sequence[str | Tag], context: Context) -> str:
-    """Run a template that is given as its tags and the text between them, which is only copied."""
+def render(
+    pieces: Sequence[str | Tag], context: Context, encode: Callable[[str], str] = str
+) -> str:
+    """Run a template that is given as its tags and the text between them, which is only copied.
+
+    `encode` spells each value as the text around it is spelled.
+    """
     sources = [each if isinstance(each, str) else _source_of(each) for each in pieces]
     try:
-        return _ENVIRONMENT.from_string("".join(sources)).render(context)
+        return _encoding_with(encode).from_string("".join(sources)).render(context)
     except OntologyError:
         raise
     except Exception as error:  # Jinja's own, or any that an expression raises.
@@ -111,6 +117,11 @@ def _as_text(value: Any) -> str:
     return _RESERVED.sub("", NOT_IN_XML.sub("", re.sub(r"\r\n?|\v", "\n", text)))
 
 
+@cache
+def _encoding_with(encode: Callable[[str], str]) -> SandboxedEnvironment:
+    return _ENVIRONMENT.overlay(finalize=lambda value: encode(_as_text(value)))
+
+
 def _for_field_code(value: Any) -> str:
     """Escape a value, so that it cannot end the quoted argument that it is put in."""
     return re.sub(r'["\\]', r"\\\g<0>", _as_text(value))
@@ -134,6 +145,5 @@ _ENVIRONMENT = _Environment(
     comment_end_string="\6",
     undefined=StrictUndefined,
     keep_trailing_newline=True,
-    finalize=_as_text,
 )
 _ENVIRONMENT.filters["for_field_code"] = _for_field_code

@@ -62,11 +62,13 @@ class Marks:
                 for start, end, tag in reversed(found):
                     self._mark(runs, start, end, tag)
 
-    def render(self, root: Element, context: Context) -> list[Element]:
+    def render(
+        self, root: Element, context: Context, encode: Callable[[str], str] = str
+    ) -> list[Element]:
         """Replace a tree's content by what its tags give. Return the elements that had tags."""
         xml: list[str] = []
         source = _MARKER.sub(r"\1", etree.tostring(root, encoding="unicode", with_tail=False))
-        output = escape(render(list(self._pieces(source, xml)), context), _ESCAPES)
+        output = escape(render(list(self._pieces(source, xml)), context, encode), _ESCAPES)
         try:
             root[:] = list(parse(_XML_NUMBER.sub(lambda n: xml[int(n[1])], output).encode()))
         except (BadXml, IndexError):

@@ -102,7 +102,8 @@ def _check_room(editor: BookEditor, table: Table, below: Area) -> None:
     if table.has_totals:
         raise CannotEdit(
             f"The table {table.name} has totals right below its rows, and moving those would leave "
-            f"references behind. Move them and extend the table with openpyxl, {elsewhere}."
+            f"references behind. Move them and extend the table with openpyxl and store the file "
+            f"that it saves, {elsewhere}."
         )
     if not below.rows:
         return

@@ -121,7 +121,10 @@ def _check_unused(book: Book, table: Table, column: str) -> None:
     """Refuse to take a column's name away while something uses it."""
     start = f"The header {brief(column)} of {table.name} cannot change"
     if others := list(_other_users(book, table, column)):
-        raise CannotEdit(f"{start}, since {listing(others)} would break. Leave that cell as it is.")
+        raise CannotEdit(
+            f"{start}, since {listing(others)} would break. Keep that header, and change any other "
+            "cells with set_cells."
+        )
     cells = [
         str(address_of(sheet, row, block.column))
         for sheet in book.sheets

@@ -9,7 +9,8 @@ from functions.documents.workbook.formulas.tokens import Kind, Token, split_pref
 ALL, DATA, HEADERS, TOTALS, THIS_ROW = "#All", "#Data", "#Headers", "#Totals", "#This Row"
 
 _ITEMS = {each.casefold(): each for each in (ALL, DATA, HEADERS, TOTALS, THIS_ROW)}
-_BRACKETED = re.compile(r"\[((?:[^\[\]']|'.)*)\]", re.DOTALL)
+# Excel writes each part of several in brackets, but also reads a simple name without them.
+_PART = re.compile(r"\[((?:[^\[\]']|'.)*)\]|([^\[\],:\s][^\[\],:]*)", re.DOTALL)
 _ESCAPED = re.compile("'(.)", re.DOTALL)
 
 
@@ -40,7 +41,8 @@ def table_reference_of(token: Token) -> TableReference:
         items.append(THIS_ROW)
         inner = inner[1:]
     is_nested = inner.lstrip().startswith("[")
-    for part in filter(None, _BRACKETED.findall(inner) if is_nested else [inner]):
+    parts = [x or bare.strip() for x, bare in _PART.findall(inner)] if is_nested else [inner]
+    for part in filter(None, parts):
         if item := _ITEMS.get(part.strip().casefold()):
             items.append(item)
         else:

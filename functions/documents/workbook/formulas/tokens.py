@@ -67,7 +67,7 @@ _PATTERNS = {
     Kind.SPACE: r"[ \t\r\n]+",
     Kind.TEXT: r'"(?:[^"]|"")*+"',
     Kind.REFERENCE: rf"(?:{_PREFIX})?{_AREA}",
-    Kind.ERROR: rf"#REF!(?:#REF!|{_AREA}|{_NAME})|(?:{_PREFIX})?{_ERRORS}",
+    Kind.ERROR: rf"(?:\[[0-9]+\])?#REF!(?:#REF!|{_AREA}|{_NAME})|(?:{_PREFIX})?{_ERRORS}",
     Kind.FUNCTION: rf"(?:{_PREFIX})?{_NAME}\(",
     Kind.BOOLEAN: rf"(?i:TRUE|FALSE)(?!{_IN_NAME}|[\[!])",
     Kind.TABLE: rf"(?:{_PREFIX})?{_NAME}{_BRACKETS}|(?!{_PREFIX}){_BRACKETS}",
