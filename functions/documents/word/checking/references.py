@@ -1,9 +1,8 @@
 """Checks a Word document's ids, and its references to notes, comments, styles and lists."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from functions.documents.findings import Fault, Finding, Version, repeats
-from functions.documents.opc.checking.selecting import select
 from functions.documents.opc.xml import Element, ancestor_of, qualified, tag_of, word_attribute
 from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.word.checking.content import elements, story_roots
@@ -84,12 +83,13 @@ def check_ids(version: Version) -> Iterator[Finding]:
 
 def check_styles(version: Version) -> Iterator[Finding]:
     """Find styles and lists that are used and not defined. Each is reported once."""
-    for id, (part, element) in _first_uses(version, "pStyle", "rStyle", "tblStyle").items():
-        if not _is_defined(version, "styles", "style", "styleId", id):
-            yield _MISSING_STYLE.at(part, element, id)
-    for id, (part, element) in _first_uses(version, "numId").items():
-        if id != "0" and not _is_defined(version, "numbering", "num", "numId", id):
-            yield _MISSING_LIST.at(part, element, id)
+    styles = _first_uses(version, "pStyle", "rStyle", "tblStyle")
+    for id in _undefined(version, styles, "styles", "style", "styleId"):
+        yield _MISSING_STYLE.at(*styles[id], id)
+    lists = _first_uses(version, "numId")
+    lists.pop("0", None)  # It stands for no list.
+    for id in _undefined(version, lists, "numbering", "num", "numId"):
+        yield _MISSING_LIST.at(*lists[id], id)
 
 
 def _ids(version: Version) -> Iterator[tuple[str, list[tuple[str, Element, str | None]]]]:
@@ -118,10 +118,17 @@ def _first_uses(version: Version, *names: str) -> dict[str, tuple[str, Element]]
     return uses
 
 
-def _is_defined(version: Version, type: str, name: str, attribute: str, id: str) -> bool:
+def _undefined(
+    version: Version, ids: Iterable[str], type: str, name: str, attribute: str
+) -> list[str]:
+    """Return the ids that no element called `name` has, in the document's part of this type."""
+    missing = list(ids)
     for part in version.package.related(version.package.main, type):
-        if (root := version.root(part)) is None or any(
-            word_attribute(each, attribute) == id for each in select(root, f"x:{name}")
-        ):
-            return True
-    return False
+        # The part is large, so it is parsed only if its bytes leave a doubt.
+        content = version.package.read(part) if missing else b""
+        missing = [id for id in missing if f':{attribute}="{id}"'.encode() not in content]
+        if missing:
+            definitions = version.package.xml(part).iterfind(f"{{*}}{name}")
+            defined = {word_attribute(each, attribute) for each in definitions}
+            missing = [id for id in missing if id not in defined]
+    return missing

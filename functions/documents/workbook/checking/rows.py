@@ -20,7 +20,7 @@ from functions.documents.workbook.areas import (
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.checking.formulas import FormulaChecker
 from functions.documents.workbook.checking.sheet_xml import SheetXml
-from functions.documents.workbook.checking.texts import check_string, check_text, faulty_strings
+from functions.documents.workbook.checking.texts import check_string, check_text
 from functions.documents.workbook.strings import unescaped
 from ontology.errors import brief
 
@@ -82,7 +82,8 @@ class RowChecker:
     def __init__(self, package: Package, sheet: str, xml: SheetXml) -> None:
         self._package, self._sheet, self._xml = package, sheet, xml
         self._formulas = package.view(FormulaChecker)
-        self._known_styles: set[str | None] = {None, "0"}
+        self._sound_styles: set[str | None] = {None, "0"}
+        self._sound_strings: set[str] = set()
 
     def check(self) -> Iterator[Finding]:
         """Find the faults of the sheet's affected rows."""
@@ -118,12 +119,12 @@ class RowChecker:
             yield from self._check_cell(number, column, cell)
 
     def _check_cell(self, row: int, column: int, cell: Element) -> Iterator[Finding]:
-        if (style := cell.get("s")) not in self._known_styles:
+        if (style := cell.get("s")) not in self._sound_styles:
             count = self._package.view(style_count)
             if index_in(style or "0", count) is None:
                 yield _NO_SUCH_STYLE.at(self._address(row, column), index=style, count=count)
             else:
-                self._known_styles.add(style)
+                self._sound_styles.add(style)
         for child in cell:
             if (tag := tag_of(child)) == "v" and child.text:
                 yield from self._check_value(row, column, cell.get("t", "n"), child.text)
@@ -134,11 +135,8 @@ class RowChecker:
 
     def _check_value(self, row: int, column: int, type: str, value: str) -> Iterator[Finding]:
         if type == "s":
-            count = len(self._package.view(Book).strings)
-            if (index := index_in(value, count)) is None:
-                yield _NO_SUCH_STRING.at(self._address(row, column), index=value, count=count)
-            elif (string := self._faulty_strings.get(index)) is not None:
-                yield from check_string(string, self._address(row, column))
+            if value not in self._sound_strings:
+                yield from self._check_shared_string(value, self._address(row, column))
         elif type == "str":
             yield from check_text(unescaped(value), self._address(row, column))
         else:
@@ -146,16 +144,20 @@ class RowChecker:
             if pattern is None or not pattern.fullmatch(value):
                 yield _WRONG_VALUE.at(self._address(row, column), subject=noun, value=brief(value))
 
+    def _check_shared_string(self, value: str, place: Address) -> list[Finding]:
+        strings = self._package.view(Book).strings
+        if (index := index_in(value, len(strings))) is None:
+            return [_NO_SUCH_STRING.at(place, index=value, count=len(strings))]
+        if not (findings := list(check_string(strings[index], place))):
+            self._sound_strings.add(value)
+        return findings
+
     def _check_formula(self, row: int, column: int, formula: Element) -> Iterator[Finding]:
         if text := formula.text:
             if not self._formulas.is_sound(text, self._sheet):
                 yield from self._formulas.check(text, self._sheet, self._address(row, column))
         elif formula.get("t") == "shared" and formula.get("si") not in self._shared_ids:
             yield _NO_SHARED_FORMULA.at(self._address(row, column))
-
-    @cached_property
-    def _faulty_strings(self) -> dict[int, Element]:
-        return self._package.view(faulty_strings)
 
     @cached_property
     def _shared_ids(self) -> set[str]:

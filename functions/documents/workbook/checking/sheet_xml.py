@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -74,16 +74,20 @@ class SheetXml:
         return content.count(b"<%srow" % prefix, 0, end) == len(self.rows)
 
 
-def differing_rows(one: SheetXml, other: SheetXml) -> Collection[bytes]:
-    """Return the rows of either sheet that the other lacks, or has next to other rows.
+def differing_rows(one: SheetXml, other: SheetXml) -> tuple[list[bytes], list[bytes]]:
+    """Return the rows of each sheet that the other lacks, or has next to other rows.
 
     With their neighbours among them, these are enough to show any new fault in the rows' order.
     """
-    first, second = [b"", *one.rows, b""], [b"", *other.rows, b""]
-    start = _common_length(first, second)
-    end = _common_length(first[start:][::-1], second[start:][::-1])
-    pairs = [set(pairwise(each[start - 1 : len(each) - end + 1])) for each in (first, second)]
-    return {row for pair in pairs[0] ^ pairs[1] for row in pair if row}
+    start = _common_length(one.rows, other.rows)
+    end = _common_length(one.rows[start:][::-1], other.rows[start:][::-1])
+    # Between the equal starts and ends, and one row further. b"" stands for the edge of the sheet.
+    first, second = (
+        [b"", *each.rows, b""][start : len(each.rows) - end + 2] for each in (one, other)
+    )
+    differing = {row for pair in set(pairwise(first)) ^ set(pairwise(second)) for row in pair}
+    differing.discard(b"")
+    return [x for x in first if x in differing], [x for x in second if x in differing]
 
 
 def _common_length(one: list[bytes], other: list[bytes]) -> int:

@@ -18,7 +18,6 @@ from functions.documents.workbook.checking.rows import RowChecker, index_in, sty
 from functions.documents.workbook.checking.sheet_xml import SheetXml, differing_rows
 from functions.documents.workbook.checking.tables import check_tables
 from functions.documents.workbook.checking.texts import faulty_strings
-from functions.documents.workbook.strings import text_of
 
 _NO_SUCH_ENTRY = Fault(
     "damage",
@@ -102,7 +101,7 @@ def _affects_every_row(version: Version) -> bool:
             return True
         return _differ(new, old, "sharedStrings") and (
             len(new.view(Book).strings) < len(old.view(Book).strings)
-            or _faulty_texts(new) != _faulty_texts(old)
+            or new.view(faulty_strings) != old.view(faulty_strings)
         )
     except UnreadableFile:
         return True
@@ -115,10 +114,6 @@ def _differ(new: Package, old: Package, type: str) -> bool:
     return not is_same or parts != old.related(old.main, type)
 
 
-def _faulty_texts(package: Package) -> dict[int, str]:
-    return {index: text_of(each) for index, each in package.view(faulty_strings).items()}
-
-
 def _other_sheet(version: Version, part: str) -> SheetXml | None:
     if version.other:
         with suppress(BadXml, UnreadableFile):
@@ -128,7 +123,6 @@ def _other_sheet(version: Version, part: str) -> SheetXml | None:
 
 def _narrow(new: SheetXml, old: SheetXml) -> None:
     """Count only the differing rows as affected, unless a formula that others share has gone."""
-    differing = differing_rows(new, old)
-    now, before = ([row for row in each.rows if row in differing] for each in (new, old))
+    now, before = differing_rows(new, old)
     if new.shared_formula_ids(now) >= old.shared_formula_ids(before):
         new.affected, old.affected = now, before

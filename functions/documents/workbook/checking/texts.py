@@ -30,7 +30,7 @@ _ESCAPED_TWICE = Fault(
 
 _ESCAPE_OF_CONTROL = re.compile("_x00(?:[01][0-9A-F]|5F)_", re.IGNORECASE)
 # Only a string like this can have a fault. XPath counts an emoji as one character.
-MAY_BE_FAULTY = (
+_MAY_BE_FAULTY = (
     f"[x:rPh or contains(., '{{') or contains(., '_x') or string-length() > {LONGEST_TEXT // 2}]"
 )
 
@@ -53,13 +53,13 @@ def check_text(text: str, place: Address) -> Iterator[Finding]:
     yield from tags_in(text, place)
 
 
-def faulty_strings(package: Package) -> dict[int, Element]:
-    """Return the shared strings that have a fault, by their indexes."""
-    faulty = {
-        each
+def faulty_strings(package: Package) -> dict[int, list[str]]:
+    """Return what is wrong with each shared string that has a fault, by its index."""
+    faults = {
+        each: messages
         for part in package.related(package.main, "sharedStrings")
-        for each in select(package.xml(part), f"x:si{MAY_BE_FAULTY}")
-        if any(check_string(each, Address()))
+        for each in select(package.xml(part), f"x:si{_MAY_BE_FAULTY}")
+        if (messages := [finding.message for finding in check_string(each, Address())])
     }
-    strings = package.view(Book).strings if faulty else []
-    return {index: each for index, each in enumerate(strings) if each in faulty}
+    strings = package.view(Book).strings if faults else []
+    return {index: faults[each] for index, each in enumerate(strings) if each in faults}
