@@ -38,7 +38,7 @@ _WRONG_FORMAT = Fault(
     "edit the data. Store them in a part that is named and typed as .xlsx.",
 )
 
-_NUMBER_OR_ERROR = re.compile(r"\s*([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|#[A-Z/0_]+[!?]?)?\s*")
+_NUMBER_OR_ERROR = re.compile(r"\s*([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|#\S+)?\s*")
 _AXES = ("{*}catAx", "{*}valAx", "{*}dateAx", "{*}serAx")
 _BESIDE_A_POINT = ("ctr", "l", "r", "t", "b")
 _LABEL_POSITIONS = {

@@ -6,7 +6,7 @@ from functions.documents.addresses import Address
 from functions.documents.findings import Fault, Finding, Version
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import parent_of
-from functions.documents.workbook.areas import Cells
+from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.checking.frame import area_named
 from functions.documents.workbook.checking.sheet_xml import SheetXml
 from functions.documents.workbook.strings import unescaped
@@ -23,19 +23,26 @@ def check_chain(
 ) -> Iterator[Finding]:
     """Find cells that the chain lists in vain. Given `other`, look only at its formulas' cells."""
     for part in version.parts("calcChain"):
-        present = _formula_cells(xml)
-        lost = None if other is None else _formula_cells(other) - present
+        present, arrays = _formulas_in(xml)
+        lost = None if other is None else _formulas_in(other)[0] - present
         if lost == set() or None in present:  # A cell without a name could be any.
             continue
         for name in version.package.view(_chain).get(sheet, []):
             is_stale = name not in present if lost is None else name in lost
-            if is_stale and (area := area_named(name)):
+            area = area_named(name) if is_stale else None
+            if area and not any(map(area.overlaps, arrays)):
                 yield _NO_FORMULA.at(Address.of(Cells(sheet, area)), part=part)
 
 
-def _formula_cells(xml: SheetXml) -> set[str | None]:
-    rows = xml.parsed([row for row in xml.affected if b"<f" in row or b":f" in row])
-    return {parent_of(each).get("r") for row in rows for each in row.iter("{*}f")}
+def _formulas_in(xml: SheetXml) -> tuple[set[str | None], list[Area]]:
+    """Return the names of the cells with formulas, and the ranges that array formulas fill."""
+    names, arrays = set(), []
+    for row in xml.parsed([row for row in xml.affected if b"<f" in row or b":f" in row]):
+        for each in row.iter("{*}f"):
+            names.add(parent_of(each).get("r"))
+            if each.get("t") in ("array", "dataTable") and (area := area_named(each.get("ref"))):
+                arrays.append(area)
+    return names, arrays
 
 
 def _chain(package: Package) -> dict[str, list[str]]:

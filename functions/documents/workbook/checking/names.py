@@ -73,12 +73,16 @@ def check_names(version: Version) -> Iterator[Finding]:
             yield _NO_SUCH_SHEET.at(place, index=index)
         if formula:
             yield from formulas.check(element.text or "", None, place)
-    for each in repeats(names, lambda x: (x.name.lower(), x.element.get("localSheetId"))):
+    own = (
+        each for each in names if each.name != "_xlnm._FilterDatabase"
+    )  # LibreOffice repeats it.
+    for each in repeats(own, lambda x: (x.name.lower(), x.element.get("localSheetId"))):
         yield _REPEATED_NAME.at(_address_of(each.name, each.sheet), subject=each.name)
 
 
 def is_valid_name(name: str) -> bool:
     """Return whether Excel accepts this as a defined name or a table's name."""
+    name = re.sub(r"[^\x00-\x7f]", "_", name)  # Old workbooks have names with all sorts of those.
     is_one_name = [each.kind for each in tokenize(name)] == [Kind.NAME] and "!" not in name
     return is_one_name and len(name) <= _LONGEST_NAME and not _LIKE_R1C1.fullmatch(name)
 

@@ -74,7 +74,7 @@ def _check_sheet(version: Version, sheet: str, part: str, is_all: bool) -> Itera
     if faults := list(check_root(part, xml.frame, "worksheet")):
         yield from faults
         return
-    other = None if is_all else _other_sheet(version, part)
+    other = None if is_all else _other_sheet(version, part, xml)
     if other:
         _narrow(*((other, xml) if version.is_old else (xml, other)))
     yield from RowChecker(package, sheet, xml).check()
@@ -114,10 +114,13 @@ def _differ(new: Package, old: Package, type: str) -> bool:
     return not is_same or parts != old.related(old.main, type)
 
 
-def _other_sheet(version: Version, part: str) -> SheetXml | None:
+def _other_sheet(version: Version, part: str, xml: SheetXml) -> SheetXml | None:
+    """Return the other version of a sheet, if its rows can be compared with this one's."""
     if version.other:
         with suppress(BadXml, UnreadableFile):
-            return SheetXml(version.other.read(part))
+            other = SheetXml(version.other.read(part))
+            # With other namespaces, the same bytes in a row could have another meaning.
+            return other if other.frame.nsmap == xml.frame.nsmap else None
     return None
 
 
