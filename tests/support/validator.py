@@ -35,14 +35,18 @@ def errors(file):
 
 
 def new_errors(original, edited):
-    """Return the errors of `edited`, less those that `original` had too."""
+    """Return the errors of `edited`, less those that `original` had too.
+
+    Copying a slide or a paragraph copies its errors, and they are not new. One more repeated id is.
+    """
     found = errors(edited)
     known = Counter(each.identity for each in errors(original)) if found else Counter()
     new = []
     for error in found:
-        known[error.identity] -= 1
-        if known[error.identity] < 0:
+        if known[error.identity] == 0:
             new.append(error)
+        elif "should have unique value" in error.description:
+            known[error.identity] -= 1
     return new
 
 

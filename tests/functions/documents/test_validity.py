@@ -113,7 +113,7 @@ def reapply(file):
 
 def set_cells(file):
     book = Book(open_package(file))
-    values = [" a\r\n_x000D_ ", 1.5, True, date(2025, 3, 9), None, Formula("=SUM(1,2)")]
+    values = [" a\r\n_x0041_ ", 1.5, True, date(2025, 3, 9), None, Formula("=SUM(1,2)")]
     cells = {str(address_of(book.sheets[0], 2, 60 + n)): each for n, each in enumerate(values)}
     file = documents.set_cells(file, cells)
     formulas = [each for each in book.all_cells() if each.formula is not None]

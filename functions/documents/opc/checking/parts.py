@@ -147,9 +147,10 @@ def check_content_types(version: Version) -> Iterator[Finding]:
     for part in package.names:
         if _lacks_content_type(version, part):
             yield _NO_CONTENT_TYPE.at(part, part=part)
-    suffix, name = _proper_suffix(package), PurePosixPath(package.filename.lower())
-    is_named = name.stem != "edited" and name.suffix in _SUFFIXES_BY_TYPE.values()
-    if suffix and is_named and name.suffix != suffix:
+    suffix, given = _proper_suffix(package), PurePosixPath(package.filename.lower())
+    # "edited" is what a package calls a file that came with no name.
+    is_named = given.stem != "edited" and given.suffix in _SUFFIXES_BY_TYPE.values()
+    if suffix and is_named and given.suffix != suffix:
         yield _WRONG_SUFFIX.at(WHOLE_FILE, subject=suffix)
 
 

@@ -24,8 +24,8 @@ _GUIDE_PAST_END = Fault(
 )
 _ESCAPED_TWICE = Fault(
     "warning",
-    "The text shows the code {subject}, because a character was escaped twice. Write the character "
-    "itself, with documents.set_cells.",
+    "The text shows the code {subject}, which is what a character that was escaped twice looks "
+    "like. If that is not meant, write the character itself, with documents.set_cells.",
 )
 
 _ESCAPE_OF_CONTROL = re.compile("_x00(?:[01][0-9A-F]|5F)_", re.IGNORECASE)
