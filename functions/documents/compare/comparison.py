@@ -125,16 +125,18 @@ class Comparison:
         self.compare_related(had, has, owner)
 
     def _report_part(self, version: Version, relationship: Relationship, owner: Address) -> None:
-        term = self.markup.parts.get(relationship.type)
-        parts = version.owned_by(relationship.target)
-        is_added = version is self.new
-        what = opaque.describe_part(version, relationship.target, term, with_content=is_added)
-        kind = (term.kind or "structure") if term else "other"
-        if kind == "value":  # That is the kind of a picture's replacement.
-            kind = "structure"
-        at = version.addresses.get(relationship.target, WHOLE_FILE if _is_top(owner) else owner)
-        self.add(at, kind, None, f"{what} {'added' if is_added else 'removed'}")
-        version.accounted_for |= parts
+        """Report a part that only one version has: its text if it has any, and what it is."""
+        part, term = relationship.target, self.markup.parts.get(relationship.type)
+        owned, is_added = version.owned_by(part), version is self.new
+        version.accounted_for |= owned
+        paragraphs = [] if term and term.describe else opaque.paragraphs_in(version, part)
+        for each in paragraphs:
+            self.add(each.address, "text", *((None, each.text) if is_added else (each.text, None)))
+        if len(owned) > 1 or not paragraphs:
+            what = opaque.describe_part(version, part, term, with_content=is_added)
+            at = version.addresses.get(part, WHOLE_FILE if _is_top(owner) else owner)
+            kind = term.kind_if_whole if term else "other"
+            self.add(at, kind, None, f"{what} {'added' if is_added else 'removed'}")
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ class Term:
     step: Callable[[Node], Step] | None = None
     """Returns the step that an element adds to the address of a change inside it."""
 
+    @property
+    def kind_if_whole(self) -> ChangeKind:
+        """The kind of the change when a whole thing, such as a picture, is added or removed."""
+        return self.kind if self.kind in ("setting", "visibility") else "structure"
+
 
 @dataclass(frozen=True)
 class Markup:

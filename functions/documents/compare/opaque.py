@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections import Counter
 from io import BytesIO
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,9 @@ from functions.documents.compare.markup import Term
 from functions.documents.compare.nodes import Version
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
+from functions.documents.paragraphs.paragraph import Paragraph
 from functions.documents.paragraphs.story import Story
+from ontology.errors import counted
 
 if TYPE_CHECKING:
     from functions.documents.compare.comparison import PartPair
@@ -78,12 +81,20 @@ def describe_part(version: Version, part: str, term: Term | None, *, with_conten
         return f"{name} of {describe_bytes(package.read(part))}"
     if term and term.describe:
         return term.describe(root)
-    paragraphs = Story(package, part, version.address_of(part)).paragraphs
-    if texts := [each.text for each in paragraphs if each.text and not each.is_copy]:
-        return f"{name} with the text {' / '.join(texts)!r}"
-    if with_content and not root.is_empty and (term is None or term.kind):
+    if term and not term.kind:
+        owned = Counter(x.type for x in package.relationships(part) if version.is_owned(x))
+        return phrases.labelled(name, [f"with {counted(n, type)}" for type, n in owned.items()])
+    if with_content and not root.is_empty:
         return f"{name} with {phrases.describe(root) if term else phrases.as_xml(root)}"
     return name
+
+
+def paragraphs_in(version: Version, part: str) -> list[Paragraph]:
+    """Return the paragraphs that have text in a part, if it is a story such as a header."""
+    if part not in version.addresses or not is_xml(version.package, part):
+        return []
+    story = Story(version.package, part, version.addresses[part])
+    return [each for each in story.paragraphs if each.text.strip() and not each.is_copy]
 
 
 def quoted_words(package: Package, part: str) -> set[str]:

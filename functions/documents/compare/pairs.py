@@ -10,18 +10,16 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from functions.documents.addresses import Address, Step
+from functions.documents.addresses import Address, Only, Step
 from functions.documents.compare import phrases
 from functions.documents.compare.alignment import LAST_RESORT, Aligned, align
-from functions.documents.compare.changes import ChangeKind, Difference
+from functions.documents.compare.changes import QUOTED_KINDS, ChangeKind, Difference
 from functions.documents.compare.names import is_foreign
 from functions.documents.compare.nodes import Node, are_same, quick_key
 from functions.documents.compare.report import Subject
 
 if TYPE_CHECKING:
     from functions.documents.compare.comparison import Comparison
-
-_CONTENT_KINDS = ("text", "value", "formula", "result")
 
 
 @dataclass(frozen=True)
@@ -147,8 +145,9 @@ class Pair:
             pass
         elif self.topic.kind is None:
             self._report_other(*(f"<{each.name}>{each.text}" for each in sides))
-        elif self.topic.kind in _CONTENT_KINDS and not self.topic.label:
-            self.report(self.topic.kind, self.old.text or None, self.new.text or None)
+        elif self.topic.kind in QUOTED_KINDS:
+            at = self.address.inner(Only(self.topic.label)) if self.topic.label else None
+            self.report(self.topic.kind, self.old.text or None, self.new.text or None, at)
         else:
             shown = [phrases.text_phrase(each) for each in sides]
             if shown[0] == shown[1]:
@@ -172,7 +171,7 @@ class Pair:
             xml = phrases.as_xml(node)
             self._report_other(*((None, xml) if is_added else (xml, None)))
         elif term and term.describe:
-            self.report(term.kind or "structure", None, f"{term.describe(node)} {verb}")
+            self.report(term.kind_if_whole, None, f"{term.describe(node)} {verb}")
         elif term and term.step:
             phrase = phrases.labelled(verb, phrases.details_of(node)) if is_added else verb
             self.report(term.kind or "structure", None, phrase, self.address.inner(term.step(node)))

@@ -25,6 +25,11 @@ def on_off(value: str) -> str:
     return {"1": "on", "0": "off"}.get(value, value)
 
 
+def hidden_or_shown(value: str) -> str:
+    """Show a switch that hides something."""
+    return {"1": "hidden", "0": "shown"}.get(value, f"hidden: {value}")
+
+
 def colour(value: str) -> str:
     """Show an RGB colour, with its name if it is white or black."""
     name = {"FFFFFF": "white", "000000": "black"}.get(value[-6:].upper())

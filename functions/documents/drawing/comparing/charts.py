@@ -6,7 +6,7 @@ from functions.documents.addresses import Named, Only, Step
 from functions.documents.compare.markup import Markup, Term, attributes, names, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
-from functions.documents.compare.units import on_off
+from functions.documents.compare.units import hidden_or_shown, on_off
 from functions.documents.drawing.series import Series, series_at, series_of
 from functions.documents.opc.xml import ancestor_of, tag_of
 
@@ -168,8 +168,11 @@ CHARTS = Markup(
                 "c:idx": "index",
             },
         ),
-        **terms("visibility", {"c:delete": ("hidden", on_off), "cx:series@hidden": "hidden"}),
-        **terms("formula", {"c:f cx:f": "from the cells"}),
+        **terms(
+            "visibility",
+            {"c:delete": ("", hidden_or_shown), "cx:series@hidden": ("", hidden_or_shown)},
+        ),
+        **terms("formula", {"c:f cx:f": "source"}),
         **terms("value", {"cx:v": "name"}),
         **terms("setting", {"c:externalData cx:externalData": "data source"}),
     },

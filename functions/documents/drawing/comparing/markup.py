@@ -17,6 +17,7 @@ from functions.documents.compare.units import (
     degrees,
     emus,
     emus_as_points,
+    hidden_or_shown,
     hundredth_points,
     on_off,
     thousandth_percent,
@@ -147,7 +148,7 @@ _SETTINGS = terms(
     },
 )
 _OTHER_KINDS = {
-    **terms("visibility", {_of_shapes("hidden"): ("hidden", on_off)}),
+    **terms("visibility", {_of_shapes("hidden"): ("", hidden_or_shown)}),
     **terms("structure", {"a:tc@gridSpan": "columns spanned", "a:tc@rowSpan": "rows spanned"}),
     **terms("structure", {"a:tc@hMerge a:tc@vMerge": ("merged", on_off)}),
     **terms("format", {"xdr:from": "top left", "xdr:to": "bottom right", "xdr:ext xdr:pos": ""}),

@@ -12,6 +12,7 @@ from functions.documents.compare import phrases
 from functions.documents.compare.alignment import Aligned, align, text_similarity
 from functions.documents.compare.nodes import Node, quick_key
 from functions.documents.compare.pairs import Pair, Topic, identity_of
+from functions.documents.compare.report import Subject
 from functions.documents.compare.units import excerpt
 from functions.documents.paragraphs.comparing.content import LINE_BREAK, Content, common_stretches
 from functions.documents.paragraphs.comparing.formats import (
@@ -45,18 +46,16 @@ class TextComparer(ABC, Generic[C]):
         """Compare the paragraphs and other children of a body, a cell or a text box."""
         aligned = align_blocks(pair.old.claim(), pair.new.claim())
         inside = pair.about(Topic(steps=pair.topic.steps))
-        for act, group in groupby(aligned, self._act):
+        for (has_old, has_new, is_moved), group in groupby(aligned, _act):
             items = list(group)
-            if act == "moved":
+            if is_moved:
                 _report_moves(inside, items)
-            if act in ("empty inserted", "empty deleted"):
-                self._report_empty(inside, items)
-                continue
-            for old, new, _ in items:
-                if old and new:
+            if has_old and has_new:
+                for old, new, _ in items:
                     inside.compare_child(old, new)
-                elif block := old or new:
-                    self.report_block(inside, block, is_added=block is new)
+            else:
+                blocks = [block for each in items if (block := each.old or each.new)]
+                self._report_blocks(inside, blocks, is_added=has_new)
 
     def compare_paragraphs(self, pair: Pair) -> None:
         """Compare two versions of a paragraph: its text, its formats and its markers."""
@@ -80,23 +79,19 @@ class TextComparer(ABC, Generic[C]):
         return report_text(pair, old.text, new.text)
 
     def report_block(self, pair: Pair, block: Node, *, is_added: bool) -> None:
-        """Report a child that only one version has."""
-        own = pair.about(replace(pair.topic, address=block.address))
-        with pair.comparison.report.tracked(is_added and self.is_tracked(block)):
-            if block.name != self.paragraph:
-                own.compare_child(*((None, block) if is_added else (block, None)))
-                return
-            if text := text_of(block.element):
-                own.report("text", *((None, text) if is_added else (text, None)))
-            self.report_markers(own, block, is_added=is_added)
-
-    def report_markers(self, pair: Pair, paragraph: Node, *, is_added: bool) -> None:
-        """Report what is in a paragraph that came or went, besides its text."""
-        content = self.claim_content(paragraph)
-        for marker in content.markers:
-            if not marker.is_in_text:
-                report_marker(pair, content, marker, is_added=is_added)
-        pair.comparison.account_for(paragraph.copy(), None, is_added=is_added)
+        """Report a child that only one version has, with its text and its markers."""
+        if block.name != self.paragraph:
+            pair.compare_child(*((None, block) if is_added else (block, None)))
+            return
+        content = self.claim_content(block.copy())
+        markers = [each for each in content.markers if not each.is_in_text]
+        if (text := text_of(block.element)).strip() or (text and not markers):
+            pair.report("text", *((None, text) if is_added else (text, None)))
+        for marker in markers:
+            report_marker(pair, content, marker, is_added=is_added)
+        if section := _section_in(block):
+            pair.compare_child(*((None, section) if is_added else (section, None)))
+        pair.comparison.account_for(block, None, is_added=is_added)
 
     def summary(self, node: Node) -> str:
         """Return the text in a cell or another container, with its markers in brackets."""
@@ -114,19 +109,53 @@ class TextComparer(ABC, Generic[C]):
         extras = (f"[{phrases.describe(each.node)}]" for each in markers)
         return " ".join(filter(None, [text_of(paragraph.element), *extras]))
 
-    def _act(self, item: Aligned[Node]) -> str:
-        if item.old and item.new:
-            return "moved" if item.is_moved else "kept"
-        block = item.old or item.new
-        if block and block.name == self.paragraph and not text_of(block.element):
-            is_blank = not self.claim_content(block.copy()).markers
-            if is_blank:
-                return "empty inserted" if item.new else "empty deleted"
-        return "inserted or deleted"
+    def _report_blocks(self, pair: Pair, blocks: list[Node], *, is_added: bool) -> None:
+        """Report consecutive blocks that only one version has."""
+        known = self._formats_around(blocks)
+        for is_empty, group in groupby(blocks, self._is_empty):
+            if is_empty:
+                self._report_empty(pair, list(group), is_added=is_added)
+                continue
+            for block in group:
+                own = pair.about(replace(pair.topic, address=block.address))
+                with pair.comparison.report.tracked(is_added and self.is_tracked(block)):
+                    self.report_block(own, block, is_added=is_added)
+                    if is_added and block.name == self.paragraph:
+                        self._report_formats(own, block, known)
 
-    def _report_empty(self, pair: Pair, items: list[Aligned[Node]]) -> None:
-        blocks = [block for each in items if (block := each.old or each.new)]
-        is_added = items[0].new is not None
+    def _formats_around(self, blocks: list[Node]) -> set[Hashable]:
+        """Return the digests of the formats in the paragraphs before and after some blocks."""
+        elements = (blocks[0].element.getprevious(), blocks[-1].element.getnext())
+        nodes = (Node(each, blocks[0].source) for each in elements if each is not None)
+        paragraphs = (each for each in nodes if each.name == self.paragraph)
+        return {format.digest for each in paragraphs for format, _ in self._formats_of(each)}
+
+    def _report_formats(self, pair: Pair, paragraph: Node, known: set[Hashable]) -> None:
+        """Report the formats of a new paragraph that are not `known`, and then know them."""
+        for format, subject in self._formats_of(paragraph):
+            if not format.is_empty and format.digest not in known:
+                known.add(format.digest)
+                pair.about(replace(pair.topic, subject=subject)).compare_child(None, format)
+
+    def _formats_of(self, paragraph: Node) -> Iterator[tuple[Node, Subject]]:
+        """Yield a paragraph's own properties and those of its runs, each with its text."""
+        paragraph = paragraph.copy()
+        content = self.claim_content(paragraph)
+        if properties := paragraph.find(f"{self.paragraph}Pr"):
+            properties.claim("w:rPr", "w:sectPr")
+            yield properties, whole(content.text)
+        for start, end, format in content.spans:
+            if format:
+                format = format.copy()  # Several spans may share it, and comparing empties it.
+                text = content.text[start:end]
+                yield format, Subject(text, is_whole=text == content.text)
+
+    def _is_empty(self, block: Node) -> bool:
+        if block.name != self.paragraph or text_of(block.element) or _section_in(block):
+            return False
+        return not self.claim_content(block.copy()).markers
+
+    def _report_empty(self, pair: Pair, blocks: list[Node], *, is_added: bool) -> None:
         what = counted(len(blocks), "empty paragraph")
         with pair.comparison.report.tracked(is_added and all(map(self.is_tracked, blocks))):
             phrase = f"{what} {'inserted' if is_added else 'deleted'}"
@@ -184,6 +213,15 @@ def address_of_all(blocks: Sequence[Node]) -> Address:
         if isinstance(start, Numbered) and isinstance(end, Numbered) and start.noun == end.noun:
             return Address((*first.steps[:-1], replace(start, last=end.number)))
     return first
+
+
+def _act(item: Aligned[Node]) -> tuple[bool, bool, bool]:
+    return item.old is not None, item.new is not None, item.is_moved
+
+
+def _section_in(paragraph: Node) -> Node | None:
+    """Return the section that a paragraph ends, which Word keeps among its properties."""
+    return paragraph.copy().find("w:pPr", "w:sectPr")
 
 
 def _report_moves(pair: Pair, items: list[Aligned[Node]]) -> None:

@@ -125,7 +125,7 @@ def _compare_layouts(comparison: Comparison, layouts: Aligned[Layout], type: str
         text = text_in(version.root(part))
         phrase = f"{name} added, with the text {text!r}" if new else f"{name} deleted"
         comparison.add(version.address_of(part), "structure", None, phrase)
-        _account_for(version, part)
+        comparison.not_counted[1 if new else 0].update(_account_for(version, part))
 
 
 def _compare_shared_masters(comparison: Comparison) -> None:

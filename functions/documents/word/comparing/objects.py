@@ -41,6 +41,15 @@ def _known_by_id(label: str) -> Term:
     return Term(label, "structure", describe=describe, identify=by_attribute("id"))
 
 
+def _for_some_pages(label: str) -> Term:
+    """Return the term for a header or a footer, whose type says which pages it is for."""
+
+    def describe(node: Node) -> str:
+        return f"{node.value('type')} {label}"
+
+    return Term(label, "structure", describe=describe, identify=by_attribute("type"))
+
+
 def _always(label: str) -> Callable[[Node], str]:
     return lambda node: label
 
@@ -110,8 +119,8 @@ OBJECTS = Markup(
         "w:drawing": Term("", describe=describe_drawing),
         "w:pict": Term("drawing", "format", describe=describe_drawing),
         "w:object": Term("embedded object", "format", describe=describe_drawing),
-        "w:headerReference": Term("header", "setting", identify=by_attribute("type")),
-        "w:footerReference": Term("footer", "setting", identify=by_attribute("type")),
+        "w:headerReference": _for_some_pages("header"),
+        "w:footerReference": _for_some_pages("footer"),
         "m:oMath": Term("equation", "format", describe=_equation),
         "m:oMathPara": Term("", "format", describe=_equation),
         **terms(None, {"w:sdtContent w:r w:t w:delText m:r m:t": "", "w:hyperlink@r:id": "to"}),

@@ -5,7 +5,15 @@ from collections.abc import Callable
 from functions.documents.addresses import Named, Only, Step
 from functions.documents.compare.markup import Markup, Term, by_attribute, terms
 from functions.documents.compare.nodes import Node
-from functions.documents.compare.units import colour, eighth_points, half_points, on_off, twips
+from functions.documents.compare.phrases import details_of, labelled
+from functions.documents.compare.units import (
+    colour,
+    eighth_points,
+    half_points,
+    hidden_or_shown,
+    on_off,
+    twips,
+)
 
 _CHARACTERS = terms(
     "format",
@@ -114,7 +122,7 @@ _TABLES = terms(
 _VISIBILITY = terms(
     "visibility",
     {
-        "w:vanish w:specVanish w:hidden": ("hidden", on_off),
+        "w:vanish w:specVanish w:hidden": ("", hidden_or_shown),
         "w:webHidden": ("hidden in web view", on_off),
     },
 )
@@ -155,6 +163,10 @@ def _style_name(style: Node) -> str | None:
     return name.value() if name else style.value("styleId")
 
 
+def _section(node: Node) -> str:
+    return labelled("section break", details_of(node))
+
+
 def _listed(noun: str, attribute: str) -> Term:
     """Return the term for a format that is known by one attribute."""
     identify = by_attribute(attribute)
@@ -170,7 +182,7 @@ VOCABULARY = Markup(
         **_VISIBILITY,
         **_SETTINGS,
         "w:background": Term("page colour", "format"),
-        "w:sectPr": Term("section", "setting", describe=lambda node: "section break"),
+        "w:sectPr": Term("section", "setting", describe=_section),
         "w:docDefaults": Term("defaults", "format", step=lambda node: Only("defaults")),
         "w:rPrDefault": Term("", "format"),
         "w:pPrDefault": Term("", "format"),
