@@ -8,6 +8,7 @@ from functions.documents.compare.active_content import active_content_alerts, si
 from functions.documents.compare.changes import Diff
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
 from functions.documents.compare.losses import losses_in
+from functions.documents.concealment import newly_concealed
 from functions.documents.errors import UnreadableFile
 from functions.documents.files import File, content_of, source_of
 from functions.documents.formats import Kind, kind_by_name
@@ -52,6 +53,7 @@ def compare(old: Package, new: Package, depth: int = 0) -> Diff:
     if not changes:
         return Diff([])
     alerts = [
+        *newly_concealed(old, new),
         *comparison.report.alerts,
         *active_content_alerts(old, new),
         *signature_alerts(old, new),
@@ -62,7 +64,8 @@ def compare(old: Package, new: Package, depth: int = 0) -> Diff:
 def warnings_about_new(file: File) -> list[str]:
     """Return what a reader would not notice in an Office file that has no earlier version."""
     package = open_package(file)
-    return [str(each) for each in active_content_alerts(None, package)]
+    alerts = [*newly_concealed(None, package), *active_content_alerts(None, package)]
+    return list(dict.fromkeys(map(str, alerts)))
 
 
 def _office_package(file: File) -> Package | None:

@@ -108,7 +108,7 @@ def _oddities_in(listing: Element) -> Iterator[str]:
         text = f"{each.text or ''}{each.tail or ''}".strip()
         is_usual = usual is not None and set(each.keys()) <= set(usual)
         if not is_usual or text or key in seen or each.get("TargetMode") not in _TARGET_MODES:
-            yield f"<{each.tag} {dict(each.items())}>{text}"
+            yield f"<{each.tag!s} {dict(each.items())}>{text}"
         seen.add(key)
 
 

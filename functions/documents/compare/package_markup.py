@@ -46,6 +46,10 @@ def _first_alternative(node: Node) -> str:
     return ", ".join(map(describe, contents)) or "empty alternative content"
 
 
+def _is_off(node: Node) -> bool:
+    return node.text in ("0", "false") and not (node.attributes or node.children)
+
+
 def _custom_property(node: Node) -> str:
     values = " ".join(map(describe, node.children))
     return f"property {node.attributes.get('name')!r} with the value {values}"
@@ -102,7 +106,7 @@ PACKAGE = Markup(
     ignored=names(f"@mc:Ignorable @xml:space custom:property@pid {_SAVE_TIMES_AND_STATISTICS}"),
     ignored_if={
         **if_empty(_PROPERTIES),
-        **dict.fromkeys(_SWITCHES.split(), lambda node: node.text in ("0", "false")),
+        **dict.fromkeys(_SWITCHES.split(), _is_off),
     },
     unordered=names("cp:coreProperties app:Properties custom:Properties"),
 )

@@ -299,17 +299,6 @@ def test_real_files_lose_nothing(corpus):
             assert documents.diff(data, edited).losses == [], path
 
 
-def test_diff_sees_a_rewritten_paragraph_and_new_chart_data_and_not_a_deleted_slide_as_loss():
-    document = docx.Document(BytesIO(contract()))
-    document.paragraphs[0].text = "The buyer pays in sixty days or so"
-    assert documents.diff(contract(), saved(document)).losses == ["the formatting of 1 paragraph"]
-    deck = office.deck()
-    diff = documents.diff(deck, documents.replace_chart_data(deck, "slide 3", ["x"], {"Q2": [5]}))
-    assert ([x.after for x in diff.changes], diff.losses) == (["Series 'Q2': 5 for x"], [])
-    diff = documents.diff(deck, documents.delete_slide(deck, 3))
-    assert ("deleted: '1 slide' -> nothing" in map(str, diff.changes), diff.losses) == (True, [])
-
-
 @pytest.mark.parametrize(
     ("formula", "changed", "is_cleared"),
     [

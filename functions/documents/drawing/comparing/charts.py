@@ -51,7 +51,7 @@ def describe_series(series: Series) -> str:
 def _claim_points(cache: Node) -> dict[int, str]:
     """Claim the points' values. What else a point has, such as its own format, stays."""
     points: dict[int, str] = {}
-    for point in list(cache.children):
+    for point in cache.claim():
         index = point.value("idx") or ""
         if point.name.endswith(":pt") and index.isdecimal() and int(index) not in points:
             holder = point.find("c:v") or point
@@ -59,7 +59,8 @@ def _claim_points(cache: Node) -> dict[int, str]:
             if holder.is_empty:
                 point.claim_child(holder)
             if len(point.attributes) == 1 and not (point.children or point.text):
-                cache.claim_child(point)
+                continue
+        cache.children.append(point)
     return points
 
 

@@ -231,7 +231,7 @@ DRAWING = CHARTS | Markup(
         **if_empty(f"a:srcRect {_in_each_host('extLst')}"),
         **dict.fromkeys(
             ["a:ext", "p:ext", "c:ext"],
-            lambda node: "uri" in node.attributes and not (node.children or node.text),
+            lambda node: node.attributes.keys() == {"uri"} and not (node.children or node.text),
         ),
     },
     defaults={

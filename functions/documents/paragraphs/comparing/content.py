@@ -12,7 +12,7 @@ from functions.documents.compare.nodes import Node
 LINE_BREAK = "\v"
 """Stands for a break element. No XML text can hold it."""
 
-_TOKEN = re.compile(r"[\u3040-\u9fff]|\w+\s*|\W\s*")
+_TOKEN = re.compile(r"[\u3040-\u9fff]|\w+|\S")
 
 
 class Span(NamedTuple):
@@ -77,7 +77,10 @@ class _Token(NamedTuple):
 
 
 def common_stretches(old: str, new: str) -> list[Stretch]:
-    """Return the stretches of whole words that two texts share, in order."""
+    """Return the stretches of whole words that two texts share, in order.
+
+    Spaces are shared only between shared words, since any space is like any other.
+    """
     if old == new:
         return [Stretch(0, 0, len(old))]
     tokens = [[_Token(x.start(), x[0]) for x in _TOKEN.finditer(text)] for text in (old, new)]
@@ -88,8 +91,20 @@ def common_stretches(old: str, new: str) -> list[Stretch]:
         similarity=lambda one, other: float(one.text == other.text),
         can_move=lambda token: False,
     )
-    return [
-        Stretch(each.old.start, each.new.start, len(each.new.text))
-        for each in aligned
-        if each.old and each.new
-    ]
+    stretches: list[Stretch] = []
+    for had, has, _ in aligned:
+        if had and has:
+            stretch = Stretch(had.start, has.start, len(has.text))
+            if stretches and (joined := _joined(stretches[-1], stretch, old, new)):
+                stretches[-1] = joined
+            else:
+                stretches.append(stretch)
+    return stretches
+
+
+def _joined(first: Stretch, second: Stretch, old: str, new: str) -> Stretch | None:
+    """Return two stretches as one, if both texts have the same between them."""
+    between = old[first.old_start + first.length : second.old_start]
+    if between != new[first.new_start + first.length : second.new_start]:
+        return None
+    return first._replace(length=first.length + len(between) + second.length)

@@ -24,9 +24,7 @@ def compare_formats(pair: Pair, old: Content, new: Content, common: Sequence[Str
         for change in known[key]:
             spans[change].append(span)
     for change, changed in spans.items():
-        subject = _subject(new.text, changed)
-        if subject.text.strip() or old.text == new.text:  # Spaces pair at random in new text.
-            pair.comparison.report.add_property(change, subject)
+        pair.comparison.report.add_property(change, _subject(new.text, changed))
 
 
 def count_lost_formatting(pair: Pair, old: Content, new: Content) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from functions.documents.addresses import Address
+from functions.documents.addresses import Address, Numbered
 from functions.documents.compare.alignment import LAST_RESORT, Aligned, align
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
@@ -94,17 +94,20 @@ class TableComparer:
                 verb = "inserted" if each.new else "deleted"
                 phrase = f"1 column {verb} at {column.number}"
                 self._report(pair, cells, phrase, [*map(self._cell, cells)], bool(each.new))
-        for side, table in enumerate((pair.old, pair.new)):
-            numbers = {
-                column.number for each in columns if isinstance(column := each[side], Column)
-            }
-            for row in rows:
-                _claim_numbered(row[side], f"{self.prefix}:tc", numbers)
-            if grid := table.find(f"{self.prefix}:tblGrid"):
-                _claim_numbered(grid, f"{self.prefix}:gridCol", numbers)
+        deleted = {each.old.number for each in columns if each.old}
+        inserted = {each.new.number for each in columns if each.new}
+        self._claim_cells(pair.old, [row for row, _ in rows], deleted)
+        self._claim_cells(pair.new, [row for _, row in rows], inserted)
+
+    def _claim_cells(self, table: Node, rows: list[Node], columns: set[int]) -> None:
+        for row in rows:
+            _claim_numbered(row, f"{self.prefix}:tc", columns)
+        if grid := table.find(f"{self.prefix}:tblGrid"):
+            _claim_numbered(grid, f"{self.prefix}:gridCol", columns)
 
     def _report_rows(self, pair: Pair, rows: list[Node], is_added: bool) -> None:
-        number = 1 + sum(1 for _ in rows[0].element.itersiblings("{*}tr", preceding=True))
+        step = rows[0].address.steps[-1]
+        number = step.number if isinstance(step, Numbered) else 1
         phrase = f"{counted(len(rows), 'row')} {'inserted' if is_added else 'deleted'} at {number}"
         self._report(pair, rows, phrase, [*map(self._row, rows)], is_added, address_of_all(rows))
 

@@ -46,8 +46,8 @@ class WordTextComparer(TextComparer[WordContent]):
 
     def report_block(self, pair: Pair, block: Node, *, is_added: bool) -> None:
         if block.name in _NOTES and (text := text_in(block).strip()):
-            sides = (None, self.summary(block).strip()) if is_added else (text, None)
-            pair.report("text", *sides, at=block.address)
+            before, after = (None, self.summary(block).strip()) if is_added else (text, None)
+            pair.report("text", before, after)
             pair.comparison.account_for(block, block.address, is_added=is_added)
         else:
             super().report_block(pair, block, is_added=is_added)
