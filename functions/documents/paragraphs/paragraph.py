@@ -53,11 +53,6 @@ class Piece(NamedTuple):
             return "text" if self.text == (self.node.text or "") else "symbols"
         return "character" if name in _CHARACTERS or name in _SYMBOLS else "notation"
 
-    @property
-    def is_editable(self) -> bool:
-        """Whether the node's text is the piece's, so that any of its characters can be changed."""
-        return self.role == "text"
-
 
 @dataclass(frozen=True)
 class Paragraph:
