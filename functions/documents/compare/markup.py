@@ -59,7 +59,7 @@ class Markup:
     aliased: Mapping[str, str] = field(default_factory=dict)
     """For an attribute that holds an arbitrary id, the table in `Version.aliases` that names it."""
 
-    # The differences that mean nothing. docs/file-changes.md lists them for users.
+    # The differences that mean nothing. docs/comparing.md lists them for users.
     ignored: Set[str] = frozenset()
     """Elements and attributes that are left out."""
     ignored_if: Mapping[str, Callable[[Node], bool]] = field(default_factory=dict)

@@ -13,7 +13,15 @@ from functions.documents.opc.xml import (
     word_attribute,
 )
 
-PARAGRAPH_TAGS = ("{*}p", "{*}text")
+# In these, a comment's text is an element named `text`. In Word, that is a kind of content control.
+_COMMENT_NAMESPACES = (
+    "http://schemas.openxmlformats.org/spreadsheetml/2006/main",
+    "http://schemas.openxmlformats.org/presentationml/2006/main",
+    "http://purl.oclc.org/ooxml/spreadsheetml/main",
+    "http://purl.oclc.org/ooxml/presentationml/main",
+    "http://schemas.microsoft.com/office/spreadsheetml/2018/threadedcomments",
+)
+PARAGRAPH_TAGS = ("{*}p", *(f"{{{namespace}}}text" for namespace in _COMMENT_NAMESPACES))
 
 _SHAPES = {"sp", "grpSp", "graphicFrame", "cxnSp", "pic"}
 _NOUNS = {
@@ -22,8 +30,8 @@ _NOUNS = {
     "tc": "cell",
     "txbxContent": "text box",
     "comment": "comment",
-    "threadedComment": "threadedComment",
-    "cm": "cm",
+    "threadedComment": "comment",
+    "cm": "comment",
     "footnote": "footnote",
     "endnote": "endnote",
 }
@@ -109,4 +117,4 @@ class Locator:
 
 def _number_in(element: Element | None, default: int) -> int:
     value = word_attribute(element) or ""
-    return int(value) if value.isdecimal() else default
+    return int(value) if value.isdecimal() and len(value) < 10 else default

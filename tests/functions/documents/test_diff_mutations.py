@@ -12,7 +12,7 @@ from functions import documents
 from office_files import parts
 from rich_files import agreement, briefing, zipped
 
-# The differences that docs/file-changes.md lists as meaning nothing.
+# The differences that docs/comparing.md lists as meaning nothing.
 MEANINGLESS_ELEMENTS = """
     rsids rsid rsidRoot docId creationId proofState zoom modified revision TotalTime Pages Words
     Characters CharactersWithSpaces Lines Paragraphs Slides Notes HiddenSlides MMClips HeadingPairs

@@ -215,13 +215,13 @@ def test_a_tracked_change_says_so():
 
 def test_an_edit_inside_anothers_tracked_insertion_is_not_called_tracked():
     forged = rewritten(agreement(), BODY, {">five<": ">nine<"})
-    assert documents.diff(agreement(), forged).changes[0].address == "paragraph 13"
+    assert documents.diff(agreement(), forged).changes[0].address == "paragraph 12"
 
 
 def test_a_tracked_format_says_so():
     record = f'<w:i/><w:rPrChange w:id="8" {STAMP}><w:rPr/></w:rPrChange>'
     tracked = rewritten(agreement(), BODY, {run("Net"): run("Net", record)})
-    assert lines(agreement(), tracked) == [("format", "paragraph 14 (tracked): 'Net': italic on")]
+    assert lines(agreement(), tracked) == [("format", "paragraph 13 (tracked): 'Net': italic on")]
 
 
 def test_accepting_a_tracked_change_is_a_change():
