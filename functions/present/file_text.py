@@ -8,7 +8,7 @@ from functions.documents.compare.changes import change_line, on_one_line
 from functions.present.file_changes import how_to_list
 from functions.present.inside_files import Inside, ShownPassage
 from functions.present.word_diff import Span
-from ontology.errors import counted, listing
+from ontology.errors import listing
 from ontology.plan import Passage
 
 _LONGEST_WHOLE = 240
@@ -30,12 +30,13 @@ ALLOWANCES = (Allowance(20), Allowance(5), Allowance(1), Allowance(1, 20), Allow
 
 
 def inside_lines(inside: Inside, allowance: Allowance | None = None) -> Iterator[str]:
-    """Yield a file's damage and warnings, and then its changes."""
+    """Yield a file's damage, losses, warnings and notes, and then its changes."""
     most = allowance.vital if allowance else None
     yield from _remarks("Damage", inside.damage, most)
     if inside.diff.losses:
         yield on_one_line(f"Drops: {', '.join(inside.diff.losses)}")
     yield from _remarks("Warning", inside.warnings, most)
+    yield from _remarks("Note", inside.diff.notes, most)
     shown, left_out = _chosen(inside.passages, allowance)
     others = inside.total - len(shown)
     if others or any(each.passage.is_cut for each in shown):
@@ -60,7 +61,7 @@ def passage_line(passage: Passage) -> str:
 def _remarks(title: str, remarks: Sequence[str], most: int | None) -> Iterator[str]:
     yield from (on_one_line(f"{title}: {each}") for each in remarks[:most])
     if most is not None and len(remarks) > most:
-        yield f"{title}: ... and {counted(len(remarks) - most, 'more place')}"
+        yield f"{title}: ... and {len(remarks) - most:,} more"
 
 
 def _chosen(

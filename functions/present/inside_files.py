@@ -39,7 +39,7 @@ class ShownPassage:
 
     @property
     def stands_for_unread_content(self) -> bool:
-        """Whether it stands for content that was not compared, such as a picture's."""
+        """Whether it may stand for content that was not compared, such as a picture's."""
         return self.passage.kind == "other" and self.passage.address == str(WHOLE_FILE)
 
     @property

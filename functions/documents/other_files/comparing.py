@@ -18,6 +18,7 @@ from ontology.errors import counted
 
 _MOST_LINES = 500_000
 _LARGEST_TEXT_MB = 50
+_TYPE_CHANGED = "the type of the file changed"
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def compare_other_files(before: bytes, after: bytes, before_name: str, after_nam
     if old.image and new.image:
         return Diff([Difference(WHOLE_FILE, "other", _image_line(old), _image_line(new))])
     if old.is_pdf or new.is_pdf or old.image or new.image:
-        return _not_compared(old, new, "the type of the file changed")
+        return _not_compared(old, new, _TYPE_CHANGED)
     if old.is_too_long or new.is_too_long:
         limit = f"only text of up to {_MOST_LINES:,} lines and {_LARGEST_TEXT_MB} MB is read"
         return _not_compared(old, new, limit)
@@ -79,7 +80,9 @@ def compare_other_files(before: bytes, after: bytes, before_name: str, after_nam
         return _text_diff(old_text, new_text) or _not_compared(old, new, "it is not valid text")
     if old_text or new_text:
         return _not_compared(old, new, f"only the {'old' if old_text else 'new'} file is text")
-    return _not_compared(old, new, "files of this type are not read")
+    if old.name and new.name and old.sort != new.sort:
+        return _not_compared(old, new, _TYPE_CHANGED)
+    return _not_compared(old, new, "ontofn cannot read such a file")
 
 
 def _text_diff(old: TextFile, new: TextFile) -> Diff | None:
