@@ -48,7 +48,9 @@ class ShownPassage:
         passage = self.passage
         manner = passage.kind, passage.address.endswith("(tracked)")
         spans = [each for each in self.words if not each.is_same] if self.is_content else []
-        return [(manner, each) for each in spans or [(passage.before, passage.after)]]
+        if not spans:
+            return [(manner, passage.before, passage.after)]
+        return [(manner, each) for each in spans]
 
 
 @dataclass(frozen=True)

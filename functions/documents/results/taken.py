@@ -4,7 +4,9 @@ from functions.documents.results.result import Result
 from functions.documents.results.wording import Wording, words_in
 
 _MOST_HELD_WHOLE = 4
-_MOST_RECOGNISED = 1000
+# These bound the work of matching one file.
+_MOST_UNUSED = 500
+_MOST_USED = 20
 
 
 class TakenResults:
@@ -40,6 +42,8 @@ class TakenResults:
         for each in ranked:
             if not by_edit or (not each.is_used and possible[each].is_added_to(words)):
                 by_edit.setdefault(possible[each].added, each)
+        for each in by_edit.values():  # It counts as the newest, since it may be a template.
+            self._wordings[each] = self._wordings.pop(each)
         return list(by_edit.values())
 
     def carried_into(self, result: Result, data: bytes) -> list[Result]:
@@ -64,5 +68,10 @@ class TakenResults:
         while len(self._whole) > sparing:
             oldest = next(iter(self._whole))
             self._wordings[oldest] = Wording.of_edit(*self._whole.pop(oldest))
-        while len(self._wordings) > _MOST_RECOGNISED:
-            del self._wordings[next(iter(self._wordings))]
+        self._forget_oldest()
+
+    def _forget_oldest(self) -> None:
+        used = [each for each in self._wordings if each.is_used]
+        unused = [each for each in self._wordings if not each.is_used]
+        for each in (*used[:-_MOST_USED], *unused[:-_MOST_UNUSED]):
+            del self._wordings[each]

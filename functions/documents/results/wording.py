@@ -59,14 +59,12 @@ class Wording:
 
     def may_lead_to(self, words: set[str]) -> bool:
         """Return whether a file with these words could have been made from the edited file."""
-        if not words or _share_in(self.kept, words) < _LEAST_SHARE_KEPT:
-            return False
-        signs = []
-        if self.added:
-            signs.append(_share_in(self.added, words))
-        if self.removed:
-            signs.append(1 - _share_in(self.removed, words))
-        return not signs or max(signs) >= _LEAST_SHARE_OF_EDIT
+        is_edit_evident = (
+            (self.added and _share_in(self.added, words) >= _LEAST_SHARE_OF_EDIT)
+            or (self.removed and 1 - _share_in(self.removed, words) >= _LEAST_SHARE_OF_EDIT)
+            or not (self.added or self.removed)
+        )
+        return is_edit_evident and bool(words) and _share_in(self.kept, words) >= _LEAST_SHARE_KEPT
 
     def likeness_to(self, words: set[str]) -> float:
         """Return a number that is higher the more of the edited file's words are among these."""
