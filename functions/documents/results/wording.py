@@ -64,7 +64,9 @@ class Wording:
             or (self.removed and 1 - _share_in(self.removed, words) >= _LEAST_SHARE_OF_EDIT)
             or not (self.added or self.removed)
         )
-        return is_edit_evident and bool(words) and _share_in(self.kept, words) >= _LEAST_SHARE_KEPT
+        if not (is_edit_evident and words):
+            return False
+        return _share_in(self.kept, words) >= _LEAST_SHARE_KEPT
 
     def likeness_to(self, words: set[str]) -> float:
         """Return a number that is higher the more of the edited file's words are among these."""

@@ -99,6 +99,19 @@ def test_contracts_that_also_hide_a_clause_come_first(console):
     assert "paragraph 2 visibility" in [row[0] for row in passages(cards[0])]
 
 
+def test_a_clause_that_is_hidden_after_200_other_changes_is_still_shown(console):
+    def clauses(days, hidden):
+        document = docx.Document()
+        for number in range(220):
+            document.add_paragraph(f"Invoice {number} is due in {days} days.")
+        document.add_paragraph().add_run("The supplier is liable.").font.hidden = hidden
+        return saved(document)
+
+    page = console.page(console.replaced(clauses(30, None), clauses(60, True), "long.docx"))
+    assert passages(page)[-1][0] == "paragraph 221 visibility"
+    assert "20 more changes in this file" in words_of(page)
+
+
 def test_a_text_file_shows_its_line_diff_as_text(console):
     page = console.page(console.replaced(b"tea,4\nmilk,2\n", b"tea,4\nmilk,<b>3\n", "prices.csv"))
     assert passages(page) == [["line 2", "milk,2", "milk,<b>3"]]
