@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from functions.documents.files import Edited, File, result_of_edit, source_of
 from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
-from functions.documents.protection import protection_notes
+from functions.documents.protection import protections_of
 
 # The packages behind the newest results stay parsed, so that the next helper in a chain carries on
 # where the last one stopped. That helper takes the package away. The earlier `Edited` keeps its
@@ -44,16 +44,24 @@ class Edit:
         as tracked changes, which a protected document may allow.
         """
         notes = list(notes)
-        self.package.forget_views(keeping=current)
+        self.package.forget_views(keeping=[*current, protections_of])
         snapshot = self.package.snapshot()
         if snapshot.is_edited:
-            given = self._file.notes if isinstance(self._file, Edited) else []
-            notes += [x for x in protection_notes(self.package, is_tracked) if x not in given]
+            notes += self._notes_on_protection(is_tracked)
         with _lock:
             _kept_open[snapshot] = self.package
             for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:
                 del _kept_open[oldest]
         return result_of_edit(self._file, snapshot, self.package.filename, notes)
+
+    def _notes_on_protection(self, is_tracked: bool) -> list[str]:
+        """Return a note for each protection that this edit is the first to go against."""
+        given = self._file.notes if isinstance(self._file, Edited) else []
+        return [
+            each.note
+            for each in self.package.view(protections_of)
+            if each.note not in given and not (is_tracked and each.allows_tracked_changes)
+        ]
 
 
 def _take_open(source: bytes | Snapshot, filename: str) -> Package | None:

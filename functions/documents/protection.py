@@ -1,6 +1,7 @@
 """Tells what a file asks of those who edit it. Office enforces that, and our helpers do not."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
@@ -15,26 +16,36 @@ _WHAT_WORD_ALLOWS = {
 _PASSWORD_ATTRIBUTES = {"hash", "hashValue", "hashData", "reservationPassword"}
 
 
-def protection_notes(package: Package, is_tracked: bool) -> Iterator[str]:
-    """Yield a note for each protection that an edit of this file goes against."""
+class Protection(NamedTuple):
+    note: str
+    """What to say of an edit that goes against it."""
+    allows_tracked_changes: bool = False
+
+
+def protections_of(package: Package) -> list[Protection]:
+    """Return a file's protections. This is a `Package.view`, and no helper's edit alters it."""
+    return [*_restrictions(package), *map(Protection, _other_notes(package))]
+
+
+def _other_notes(package: Package) -> Iterator[str]:
     if any(package.related(each, "signature") for each in package.related(ROOT, "origin")):
         yield "This edit breaks the file's digital signature. It must be signed again."
-    if allowed := _restriction(package, is_tracked):
-        yield f"The document is protected, and allows {allowed}. It was edited all the same."
     if _has_modify_password(package):
         yield "The file is protected by a password to modify it. It was edited all the same."
     if _is_marked_as_final(package):
         yield "The file is marked as final. It was edited all the same."
 
 
-def _restriction(package: Package, is_tracked: bool) -> str | None:
+def _restrictions(package: Package) -> Iterator[Protection]:
     for part in package.related(package.main, "settings"):
         protection = package.xml(part).find("{*}documentProtection")
         kind = word_attribute(protection, "edit") or ""
-        is_obeyed = is_tracked and kind == "trackedChanges"
-        if is_true(word_attribute(protection, "enforcement")) and not is_obeyed:
-            return _WHAT_WORD_ALLOWS.get(kind)
-    return None
+        if is_true(word_attribute(protection, "enforcement")) and kind in _WHAT_WORD_ALLOWS:
+            yield Protection(
+                f"The document is protected, and allows {_WHAT_WORD_ALLOWS[kind]}. It was edited "
+                "all the same.",
+                allows_tracked_changes=kind == "trackedChanges",
+            )
 
 
 def _has_modify_password(package: Package) -> bool:

@@ -121,9 +121,7 @@ def _crop(blip: Element, wider: float) -> None:
     for old in (*fill.findall("{*}srcRect"), *fill.findall("{*}tile"), *fill.findall("{*}stretch")):
         remove(old)
     sides, cut = ("lr", 1 - 1 / wider) if wider > 1 else ("tb", 1 - wider)
-    # A Strict file spells a percentage with its sign, and any other in thousandths.
-    is_strict = "purl.oclc.org" in str(blip.tag)
-    margin = f"{cut * 50:.3f}%" if is_strict else str(round(cut / 2 * _WHOLE))
+    margin = str(round(cut / 2 * _WHOLE))
     blip.addnext(stretch := blip.makeelement(qualified(blip, "stretch")))
     stretch.append(blip.makeelement(qualified(blip, "fillRect")))
     blip.addnext(blip.makeelement(qualified(blip, "srcRect"), dict.fromkeys(sides, margin)))

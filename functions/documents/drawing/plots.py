@@ -97,7 +97,7 @@ def remove_empty_plots(area: Element) -> None:
         remove(axis)
         # A secondary axis of categories is hidden, since it repeats the one that is now gone.
         if tag_of(axis) != "valAx" and not is_true(setting(axis, "delete")):
-            for other in area.iterchildren(axis.tag):
+            for other in area.iterchildren(str(axis.tag)):
                 _set(other, "delete", "0")
 
 

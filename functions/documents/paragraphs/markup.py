@@ -60,7 +60,8 @@ class WordMarkup(Markup):
     """In Word, a tab and a line break are elements inside the run."""
 
     def write(self, node: Element, text: str) -> None:
-        node.text, *rest = re.split(r"([\n\t])", text)
+        has_breaks = "\n" in text or "\t" in text  # Much quicker than splitting a long text.
+        node.text, *rest = re.split(r"([\n\t])", text) if has_breaks else [text]
         node.set(XML_SPACE, "preserve")
         for each in reversed([each for each in rest if each]):
             if each in ("\n", "\t"):

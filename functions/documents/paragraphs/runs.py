@@ -50,7 +50,10 @@ class Runs:
         for index in range(bisect_right(self._offsets, start) - 1, bisect_left(self._offsets, end)):
             piece, offset = self._pieces[index], self._offsets[index]
             first, last = max(start - offset, 0), min(end - offset, piece.end)
-            spans.append(Span(piece.node, piece.role, first, last))
+            role, shown = piece.role, self.text[offset + first : offset + last]
+            if role == "symbols" and (piece.node.text or "")[first:last] == shown:
+                role = "text"  # A run on a slide can hold both words and symbols.
+            spans.append(Span(piece.node, role, first, last))
         return spans
 
 

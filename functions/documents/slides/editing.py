@@ -1,5 +1,7 @@
 """Copies, moves and deletes slides. They are numbered from 1."""
 
+from collections.abc import Iterator
+from itertools import islice
 from numbers import Integral
 
 from functions.documents.addresses import address_of_part
@@ -51,16 +53,17 @@ class Deck:
         self._package = package
         self._root = package.xml(package.main)
 
-    def copy(self, number: int) -> None:
-        """Put a copy of a slide after it."""
+    def copy(self, number: int, times: int = 1) -> None:
+        """Put copies of a slide after it."""
         package, entry = self._package, self._entry(number)
-        part = copy_part(package, self._part_of(entry))
-        self._forget_comments(part)
+        original, entries = self._part_of(entry), [entry, *self._in_sections(entry)]
         package.changed(package.main)
-        id = self._unused_id()
-        for each in (*self._in_sections(entry), entry):
-            each.addnext(copy := each.makeelement(each.tag, id=id))
-        copy.set(package.relationship_attribute("id"), package.relate(package.main, "slide", part))
+        for id in islice(self._unused_ids(), times):
+            part = copy_part(package, original)
+            self._forget_comments(part)
+            entries = [_listed_after(each, id) for each in entries]
+            link = package.relate(package.main, "slide", part)
+            entries[0].set(package.relationship_attribute("id"), link)
 
     def move(self, number: int, to: int) -> None:
         """Move a slide to the place of another, and into that one's section."""
@@ -81,16 +84,16 @@ class Deck:
         slide = self._part_of(entry)
         for each in self._in_sections(entry):
             remove(each)
-        others = package.reachable_from() - {slide, package.main, *self._own_parts(slide)}
-        for owner in (*sorted(others), package.main):
-            if owner in package and slide in package.related(owner, "slide"):
-                self._remove_mentions(owner, slide, number)
+        for owner in (*self._others_that_mention(slide), package.main):
+            self._remove_mentions(owner, slide, number)
 
-    def _own_parts(self, slide: str) -> list[str]:
-        """Return the parts that may refer to a slide and that go with it."""
-        return self._package.related(
-            slide, "notesSlide", "comments", "diagramData", "diagramDrawing"
-        )
+    def _others_that_mention(self, slide: str) -> list[str]:
+        """Return the parts that refer to a slide, but for the deck's list and the slide's own."""
+        package = self._package
+        own = package.related(slide, "notesSlide", "comments", "diagramData", "diagramDrawing")
+        names = set(package.names) - {package.main, slide, *own}
+        found = {x for x in names for each in package.relationships(x) if each.target == slide}
+        return sorted(found & package.reachable_from()) if found else []
 
     def _remove_mentions(self, owner: str, slide: str, number: int) -> None:
         """Take a slide out of a part's lists, such as a custom show or the outline view."""
@@ -131,15 +134,19 @@ class Deck:
         listed = self._root.iterfind("{*}extLst//{*}section//{*}sldId")
         return [each for each in listed if each.get("id") == entry.get("id")]
 
-    def _unused_id(self) -> str:
-        """Return the id after the highest, as PowerPoint does, unless that is too high."""
+    def _unused_ids(self) -> Iterator[int]:
+        """Yield the ids after the highest, as PowerPoint does, and then the gaps below it."""
         taken = [each.get("id", "") for each in self._root.iter("{*}sldId")]
-        id = max((int(each) + 1 for each in taken if each.isdecimal()), default=0)
-        if not _FIRST_SLIDE_ID <= id <= _LAST_SLIDE_ID:
-            id = next(unused_numbers(taken, _FIRST_SLIDE_ID))
-        return str(id)
+        highest = max((int(each) for each in taken if each.isdecimal()), default=0)
+        yield from range(max(highest + 1, _FIRST_SLIDE_ID), _LAST_SLIDE_ID + 1)
+        yield from unused_numbers(taken, _FIRST_SLIDE_ID)
 
     def _forget_comments(self, part: str) -> None:
         if b"commentRel" in self._package.read(part):
             for mention in self._package.changed(part).findall(".//{*}ext/{*}commentRel"):
                 remove(parent_of(mention))
+
+
+def _listed_after(entry: Element, id: int) -> Element:
+    entry.addnext(new := entry.makeelement(entry.tag, id=str(id)))
+    return new

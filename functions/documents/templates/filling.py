@@ -8,6 +8,7 @@ from functions.documents.files import Edited, File
 from functions.documents.formats import Kind
 from functions.documents.identifiers import find_copies, stamp_originals
 from functions.documents.opc.package import Package
+from functions.documents.opc.xml import serialise
 from functions.documents.opening import Edit
 from functions.documents.paragraphs.editor import TextEditor
 from functions.documents.paragraphs.runs import Runs, overwrite
@@ -20,7 +21,7 @@ from functions.documents.templates.attributes import mark_attributes, relate_lin
 from functions.documents.templates.blocks import arrange_blocks
 from functions.documents.templates.cells import fill_cells
 from functions.documents.templates.jinja import Context, evaluated, explaining, loop_in
-from functions.documents.templates.marks import Marks
+from functions.documents.templates.marks import Marks, finish_text
 from functions.documents.word.editing.editor import DocumentEditor
 from functions.documents.word.editing.repairs import DocumentRepairs
 from ontology.errors import InvalidValue, brief
@@ -67,12 +68,15 @@ def _fill_story(
     mark_attributes(story, marks)
     if not marks.tags:
         return []
-    root = story.package.changed(story.part)
-    filled_story = Story(story.package, story.part, story.address)  # Its addresses will be new.
+    package = story.package
+    filled_story = Story(package, story.part, story.address)  # Its addresses will be new.
     repairs = repairs_type(filled_story)
-    stamp_originals(root)
-    arrange_blocks(root, marks)
-    for element in marks.render(root, context):
+    stamp_originals(story.root)
+    arrange_blocks(story.root, marks)
+    # Moving a large tree's content into another would take lxml quadratic time.
+    package.write(story.part, serialise(marks.render(story.root, context)))
+    root = package.changed(story.part)
+    for element in finish_text(root):
         editor.record(filled_story, element)
     relate_links(filled_story)
     return list(repairs.apply(find_copies(root)))
@@ -85,9 +89,9 @@ def _repeat_slides(package: Package, context: Context) -> Iterator[tuple[Address
         contexts = _take_loop(Story(package, part, Address.of(Numbered("slide", number))), context)
         if not contexts:
             deck.delete(number)
-        for position, own in enumerate(contexts):
-            if position > 0:
-                deck.copy(number - 1)
+        elif len(contexts) > 1:
+            deck.copy(number, times=len(contexts) - 1)
+        for own in contexts:
             yield Address.of(Numbered("slide", number)), own
             number += 1
 

@@ -78,10 +78,10 @@ def _failure(place: str, error: Exception, context: Context) -> InvalidValue:
 
 
 def _source_of(tag: Tag) -> str:
-    """Each tag ends a line of the source, so that the line of an error tells its tag."""
+    """Each tag starts a line of the source, so that the line of an error tells its tag."""
     if tag.is_value:
-        return f"\3 {tag.source}\n\4"
-    return f"\1 {tag.source}\n\2" if tag.source else "\5\n\6"
+        return f"\3\n{tag.source} \4"
+    return f"\1\n{tag.source} \2" if tag.source else "\5\n\6"
 
 
 def _line_of(error: Exception) -> int:
@@ -93,10 +93,10 @@ def _line_of(error: Exception) -> int:
 
 
 def _tag_at(line: int, pieces: Sequence[str | Tag], sources: list[str]) -> Tag | None:
-    """Return the tag that starts on a line of the source, or else the last one before it."""
+    """Return the tag that is on a line of the source, or else the last one before it."""
     reached, last = 1, None
     for piece, source in zip(pieces, sources, strict=True):
-        if isinstance(piece, Tag) and reached <= line:
+        if isinstance(piece, Tag) and reached < line:
             last = piece
         reached += source.count("\n")
     return last

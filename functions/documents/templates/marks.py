@@ -64,25 +64,18 @@ class Marks:
 
     def render(
         self, root: Element, context: Context, encode: Callable[[str], str] = str
-    ) -> list[Element]:
-        """Replace a tree's content by what its tags give. Return the elements that had tags."""
+    ) -> Element:
+        """Return a new tree with what the tags give. Pass it to `finish_text`."""
         xml: list[str] = []
         source = _MARKER.sub(r"\1", etree.tostring(root, encoding="unicode", with_tail=False))
         output = escape(render(list(self._pieces(source, xml)), context, encode), _ESCAPES)
         try:
-            root[:] = list(parse(_XML_NUMBER.sub(lambda n: xml[int(n[1])], output).encode()))
+            return parse(_XML_NUMBER.sub(lambda n: xml[int(n[1])], output).encode())
         except (BadXml, IndexError):
             raise CannotEdit(
                 "A filter block in the template cuts through the text's formats. Apply the filter "
                 "to a value instead, as in {{ name|truncate(20) }}."
             ) from None
-        filled = root.findall(f".//*[@{_FILLED}]")
-        for element in filled:
-            del element.attrib[_FILLED]
-            if element.text:  # Word and PowerPoint show a line break only if it is an element.
-                markup = markup_of(element)
-                markup.write(element, markup.read(element))
-        return filled
 
     def _mark(self, runs: Runs, start: int, end: int, tag: Tag) -> None:
         spans = runs.spans(start, end)
@@ -115,6 +108,20 @@ class Marks:
                     yield f"\ufdd2{len(xml) - 1}\ufdd3"
                 else:
                     yield unescape(each)
+
+
+def finish_text(root: Element) -> list[Element]:
+    """Write a rendered tree's tabs and line breaks as its markup needs.
+
+    Return the text nodes that had tags, and the contents of the content controls round them.
+    """
+    filled = root.findall(f".//*[@{_FILLED}]")
+    for element in filled:
+        del element.attrib[_FILLED]
+        if element.text:
+            markup = markup_of(element)
+            markup.write(element, markup.read(element))
+    return filled
 
 
 def _track_blocks(captures: list[bool], tag: Tag) -> None:

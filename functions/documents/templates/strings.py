@@ -3,7 +3,7 @@
 from functions.documents.opc.xml import Element
 from functions.documents.templates.blocks import arrange_blocks
 from functions.documents.templates.jinja import Context
-from functions.documents.templates.marks import Marks
+from functions.documents.templates.marks import Marks, finish_text
 from functions.documents.workbook.strings import escaped
 
 
@@ -12,4 +12,5 @@ def fill_string(string: Element, context: Context, place: str) -> None:
     marks = Marks()
     marks.mark_paragraphs([string], lambda _: place)
     arrange_blocks(string, marks)
-    marks.render(string, context, escaped)
+    string[:] = list(marks.render(string, context, escaped))
+    finish_text(string)

@@ -45,7 +45,8 @@ class Control:
     @property
     def has_unlisted_choice(self) -> bool:
         """Whether it is a drop-down list, and shows a text that is none of its choices."""
-        return self.setting("dropDownList") is not None and self.text not in self._choices()
+        is_list = self.setting("dropDownList") is not None
+        return is_list and self.text not in ("", *self._choices())
 
     def stop_prompting(self, placeholder_styles: set[str]) -> None:
         """Make its text a value, if it was a prompt such as "Click here to enter text"."""

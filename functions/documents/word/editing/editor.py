@@ -14,7 +14,7 @@ from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.bindings import BoundValue, Stores
 from functions.documents.word.editing.controls import Control, placeholder_styles
-from functions.documents.word.editing.fields import Fields
+from functions.documents.word.editing.fields import Field, Fields
 from functions.documents.word.editing.revisions import Reviser
 from ontology.errors import brief, listing
 
@@ -75,14 +75,18 @@ class DocumentEditor(TextEditor):
         return self._reviser.revise(spans, new)
 
     def _notes_on_fields(self) -> Iterator[str]:
-        fields = self.package.view(fields_by_story)
-        edits = [(new, fields[new.story.part].updated_around(new.node)) for new in self._written]
+        nodes = defaultdict(list)
+        for new in self._written:
+            nodes[new.story.part].append(new.node)
+        fields: dict[Element, Field] = {}
+        for part, own in nodes.items():
+            fields |= self.package.view(fields_by_story)[part].updated_around(own)
         # A field that quotes the document stays right if what it quotes got the same edit.
-        outside = {new.text for new, field in edits if field is None}
+        outside = {new.text for new in self._written if new.node not in fields}
         places = [
             f"{story.address_of(node)} ({field.kind})"
-            for (story, node, text), field in edits
-            if field and not story.is_copy(node)
+            for story, node, text in self._written
+            if (field := fields.get(node)) and not story.is_copy(node)
             if not (field.quotes_the_document and text in outside)
         ]
         if places:
@@ -115,25 +119,28 @@ class DocumentEditor(TextEditor):
             elif target not in stored:
                 stored[target] = values[control]
                 target.write(self.package, values[control])
-        for target, others in self._unedited_controls(stores).items():
-            if target in stored:
-                for story, control in others:
-                    self._show(story, control, control.text_for(stored[target]))
+        for story in self.package.view(stories_of):
+            self._update_other_controls(story, stores, stored)
         return unbound
 
-    def _unedited_controls(self, stores: Stores) -> dict[BoundValue, list[tuple[Story, Control]]]:
-        found = defaultdict(list)
-        for story in self.package.view(stories_of):
-            for control in map(Control, story.root.iter("{*}sdt")):
-                binding = None if control in self._controls else _binding_of(control)
-                if binding is not None and (target := stores.find(binding)):
-                    found[target].append((story, control))
-        return found
+    def _update_other_controls(
+        self, story: Story, stores: Stores, stored: dict[BoundValue, str]
+    ) -> None:
+        """Give controls the text that Word would load into them, so that every reader agrees."""
+        texts = {}
+        for control in map(Control, story.root.iter("{*}sdt")):
+            binding = None if control in self._controls else _binding_of(control)
+            target = None if binding is None else stores.find(binding)
+            if target is not None and target in stored:
+                texts[control] = control.text_for(stored[target])
+        stale = {control: text for control, text in texts.items() if text != control.text}
+        for control, text in stale.items():
+            self._show(story, control, text)
+        if stale:
+            for paragraph in story.paragraphs:
+                paragraph.refresh()
 
     def _show(self, story: Story, control: Control, text: str) -> None:
-        """Give a control the text that Word would load into it, so that every reader agrees."""
-        if not text or text == control.text:
-            return
         self.package.changed(story.part)
         for paragraph in control.paragraphs:
             runs = Runs(paragraph)
@@ -144,8 +151,6 @@ class DocumentEditor(TextEditor):
                 self._rewrite(story, spans, text)
                 text = ""
         self._settle(control)
-        for each in story.paragraphs:
-            each.refresh()
 
     def _shown(self, controls: Iterable[Control]) -> list[Control]:
         return [each for each in controls if not self._controls[each].is_copy(each.element)]

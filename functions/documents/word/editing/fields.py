@@ -1,6 +1,7 @@
 """Finds the fields whose results an edit has changed, and mends fields that were cut in two."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from functions.documents.opc.xml import (
@@ -25,7 +26,8 @@ class Field:
     start: Element
     """Its `fldSimple`, or its first `fldChar`."""
     code_nodes: list[Element] = field(default_factory=list)
-    separator: Element | None = None
+    other_nodes: list[Element] = field(default_factory=list)
+    """The `fldChar` before its result, and any code that a tracked change has deleted."""
 
     @property
     def code(self) -> str:
@@ -36,6 +38,10 @@ class Field:
     def kind(self) -> str:
         """The first word of its code, such as "REF"."""
         return next(iter(self.code.split()), "").upper()
+
+    @property
+    def has_result(self) -> bool:
+        return any(tag_of(each) == "fldChar" for each in self.other_nodes)
 
     @property
     def is_updated(self) -> bool:
@@ -62,35 +68,36 @@ class Fields:
         if next(root.iter("{*}fldChar", "{*}instrText"), None) is not None:
             self._read(root)
 
-    def updated_around(self, node: Element) -> Field | None:
-        """Return the innermost field that holds a text node, and whose result Word updates."""
-        simple = [Field(each) for each in node.iterancestors("{*}fldSimple")]
-        around = [*simple, *reversed(self._open_at(node))]
-        return next((each for each in around if each.is_updated), None)
+    def updated_around(self, nodes: Collection[Element]) -> dict[Element, Field]:
+        """Return the innermost field whose result Word updates, for each node that is in one."""
+        open_at: dict[Element, tuple[Field, ...]] = {}
+        for paragraph in {ancestor_of(each, "p") for each in nodes}:
+            if self.all and paragraph is not None:
+                open_at |= self._open_in(paragraph)
+        found = {}
+        for node in nodes:
+            simple = map(Field, node.iterancestors("{*}fldSimple"))
+            around = [*simple, *reversed(open_at.get(node, ()))]
+            if innermost := next((each for each in around if each.is_updated), None):
+                found[node] = innermost
+        return found
 
-    def _open_at(self, node: Element) -> tuple[Field, ...]:
-        paragraph = ancestor_of(node, "p")
-        if paragraph is None or not self.all:
-            return ()
-        fields = self._open_at_paragraph.get(paragraph, ())
-        if paragraph.find(".//{*}fldChar") is not None:
-            for each in paragraph.iter("{*}fldChar", node.tag):
-                if each is node:
-                    break
-                fields = self._open_after.get(each, fields)
-        return fields
+    def _open_in(self, paragraph: Element) -> dict[Element, tuple[Field, ...]]:
+        """Return the fields that are open at each of a paragraph's text nodes."""
+        fields, open_at = self._open_at_paragraph.get(paragraph, ()), {}
+        for each in paragraph.iter("{*}fldChar", "{*}t", "{*}delText"):
+            fields = open_at[each] = self._open_after.get(each, fields)
+        return open_at
 
     def _read(self, root: Element) -> None:
         fields: tuple[Field, ...] = ()
-        for element in root.iter("{*}p", "{*}fldChar", "{*}instrText"):
+        for element in root.iter("{*}p", "{*}fldChar", "{*}instrText", "{*}delInstrText"):
             if tag_of(element) == "p":
                 self._open_at_paragraph[element] = fields
             else:
                 fields = self._open_after[element] = self._after(element, fields)
         for each in fields:
-            self.strays += [each.start, *each.code_nodes]
-            if each.separator is not None:
-                self.strays.append(each.separator)
+            self.strays += [each.start, *each.code_nodes, *each.other_nodes]
 
     def _after(self, element: Element, fields: tuple[Field, ...]) -> tuple[Field, ...]:
         """Return the fields that are open after a `fldChar` or an `instrText`."""
@@ -100,12 +107,12 @@ class Fields:
             return (*fields, self.all[-1])
         if fields and kind == "end":
             return fields[:-1]
-        if not fields or (fields[-1].separator is not None and kind == "separate"):
+        if not fields or (kind == "separate" and fields[-1].has_result):
             self.strays.append(element)
-        elif kind == "separate":
-            fields[-1].separator = element
-        else:
+        elif tag_of(element) == "instrText":
             fields[-1].code_nodes.append(element)
+        else:
+            fields[-1].other_nodes.append(element)
         return fields
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
+from functions.documents.copying import drop_unused, relationships_in_use
 from functions.documents.identifiers import Copy, NewIds, named, renumber
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, qualified, remove, word_attribute
@@ -23,7 +24,7 @@ def rebuild_notes(package: Package, root: Element, kind: str, copies: list[Copy]
     parts = package.related(package.main, f"{kind}s")
     if not parts:
         return []
-    listed = package.changed(parts[0])
+    listed, used = package.changed(parts[0]), relationships_in_use(package, parts[0])
     id = qualified(listed, "id")
     notes = {x.get(id): x for x in listed if word_attribute(x, "type") in (None, "normal")}
     for note in notes.values():
@@ -39,6 +40,7 @@ def rebuild_notes(package: Package, root: Element, kind: str, copies: list[Copy]
         reference.set(id, str(position))
         if reference in numbers:
             added += [Copy(each, numbers[reference]) for each in note.iterdescendants("{*}*")]
+    drop_unused(package, parts[0], used)
     return added
 
 
@@ -93,7 +95,9 @@ def remove_comments(package: Package, ids: set[str]) -> None:
 def _remove_entries(package: Package, type: str, attribute: str, values: set[str]) -> list[Element]:
     gone = []
     for part in package.related(package.main, type):
+        used = relationships_in_use(package, part)
         for entry in [x for x in package.xml(part) if word_attribute(x, attribute) in values]:
             package.changed(part).remove(entry)
             gone.append(entry)
+        drop_unused(package, part, used)
     return gone

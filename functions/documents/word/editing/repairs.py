@@ -16,7 +16,7 @@ from functions.documents.opc.xml import (
 )
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing import notes
-from functions.documents.word.editing.fields import unlink_cut_fields
+from functions.documents.word.editing.fields import Fields, unlink_cut_fields
 from functions.documents.word.editing.renumbering import Renumbering
 from functions.documents.word.editing.revisions import annotation_ids
 
@@ -32,6 +32,7 @@ class DocumentRepairs(Repairs):
         super().__init__(story)
         kinds = ("footnote", "endnote", "comment")
         self._referenced = {kind: notes.referenced(story.root, kind) for kind in kinds}
+        self._had_whole_fields = not Fields(story.root).strays
         self._ids = story.package.view(annotation_ids)
 
     def apply(self, copies: list[Copy]) -> Iterator[str]:
@@ -47,7 +48,7 @@ class DocumentRepairs(Repairs):
         for kind in _RANGES:
             _pair_ends(root, kind)
         _end_in_paragraphs(root, namespace_of(package.xml(package.main)))
-        if cut := unlink_cut_fields(root):
+        if (cut := unlink_cut_fields(root)) and self._had_whole_fields:
             yield (
                 f"A block left out or repeated only a part of the field at "
                 f"{self.story.address_of(cut[0])}, so its result is now plain text. To keep the "
@@ -66,10 +67,12 @@ class DocumentRepairs(Repairs):
 
 def _pair_ends(root: Element, kind: str) -> None:
     """Remove the end of a range that has lost its start, and close at once one that has no end."""
-    starts = {word_attribute(each, "id"): each for each in root.iter(f"{{*}}{kind}Start")}
-    for end in list(root.iter(f"{{*}}{kind}End")):
-        if starts.pop(word_attribute(end, "id"), None) is None:
-            remove(end)
+    starts: dict[str | None, Element] = {}
+    for each in list(root.iter(f"{{*}}{kind}Start", f"{{*}}{kind}End")):
+        if tag_of(each).endswith("Start"):
+            starts[word_attribute(each, "id")] = each
+        elif starts.pop(word_attribute(each, "id"), None) is None:
+            remove(each)
     for id, start in starts.items():
         attributes = {qualified(start, "id"): id or ""}
         start.addnext(start.makeelement(qualified(start, f"{kind}End"), attributes))
