@@ -84,14 +84,17 @@ class Deck:
         slide = self._part_of(entry)
         for each in self._in_sections(entry):
             remove(each)
-        for owner in (*self._others_that_mention(slide), package.main):
-            self._remove_mentions(owner, slide, number)
-
-    def _others_that_mention(self, slide: str) -> list[str]:
-        """Return the parts that refer to a slide, but for the deck's list and the slide's own."""
-        package = self._package
         own = package.related(slide, "notesSlide", "comments", "diagramData", "diagramDrawing")
-        names = set(package.names) - {package.main, slide, *own}
+        for owner in (*self._mentioning(slide, {package.main, *own}), package.main):
+            self._remove_mentions(owner, slide, number)
+        if slide in package:  # Another slide shares its notes, which lead back to it.
+            for owner in self._mentioning(slide, set()):
+                self._remove_mentions(owner, slide, number)
+
+    def _mentioning(self, slide: str, ignored: set[str]) -> list[str]:
+        """Return the other parts that have a relationship to a slide."""
+        package = self._package
+        names = set(package.names) - {slide, *ignored}
         found = {x for x in names for each in package.relationships(x) if each.target == slide}
         return sorted(found & package.reachable_from()) if found else []
 

@@ -11,7 +11,8 @@ from functions.documents.templates.marks import Marks
 from functions.documents.templates.tags import TAG_START, Found, tags_in
 from functions.documents.word.editing.fields import Fields
 
-_DESCRIPTIONS = {"descr", "title", "alt", "tooltip"}
+_DESCRIPTIONS = {"descr", "title", "alt", "tooltip", "anchor"}
+"""Word keeps what follows the "#" of a link's address in its `anchor`."""
 _TARGET = "ontofn-target"
 """A temporary attribute of a link, which holds its address while that is filled."""
 _ESCAPED_TAG = re.compile(r"%7b%7b.*?%7d%7d|%7b%25.*?%25%7d", re.IGNORECASE)

@@ -106,16 +106,15 @@ class _Blocks:
         cells = [] if row is None else [x for x in row.iter("{*}tc") if ancestor_of(x, "tr") is row]
         passed: list[Tag] = []
         for cell in cells:
-            paragraphs = [x for x in cell.iter("{*}p") if ancestor_of(x, "tc", "p") is cell]
-            if not paragraphs:
+            own = [x for x in cell.iter("{*}p", "{*}tbl") if ancestor_of(x, "tc", "p") is cell]
+            if not own:
                 continue
-            first = sum(tag_of(each) == "pPr" for each in paragraphs[0])
-            paragraphs[0][first:first] = [self._marks.marker_for(replace(x)) for x in passed]
+            _put_at_start(own[0], [self._marks.marker_for(replace(each)) for each in passed])
             passed += [self._tag(each) for each in block if ancestor_of(each, "tc") is cell]
             if len(passed) == len(block):
                 return
             if passed:
-                paragraphs[-1].append(self._marks.marker_for(replace(self._tag(block[-1]))))
+                _put_at_end(own[-1], self._marks.marker_for(replace(self._tag(block[-1]))))
 
     # Bringing a block's markers under one parent
 
@@ -210,6 +209,23 @@ def _beside(element: Element, holder: Element, *, preceding: bool) -> Iterator[E
     while element is not holder:
         yield from element.itersiblings(preceding=preceding)
         element = parent_of(element)
+
+
+def _put_at_start(block: Element, markers: list[Element]) -> None:
+    """Put markers first in a paragraph, or before a table."""
+    if tag_of(block) == "p":
+        first = len(block.findall("{*}pPr"))
+        block[first:first] = markers
+    else:
+        for each in markers:
+            block.addprevious(each)
+
+
+def _put_at_end(block: Element, marker: Element) -> None:
+    if tag_of(block) == "p":
+        block.append(marker)
+    else:
+        block.addnext(marker)
 
 
 def _split_at(marker: Element) -> None:

@@ -95,6 +95,11 @@ def test_a_block_across_cells_keeps_the_columns(row, expected):
     assert rows(filled(table(["A", "B", "C"], row)))[1:] == expected
 
 
+def test_a_condition_across_cells_takes_a_table_in_them_too():
+    cell = blocks(table(["inner"]), "{% endif %}c")
+    assert documents.text(filled(table(["a{% if no %}b", cell]))) == "a\nc"
+
+
 def test_a_cell_never_ends_in_a_table():
     cell = blocks("{%p if yes %}", table(["inner"]), "{%p endif %}")
     assert len(found(filled(table([cell])), "//w:tc/*[last()][self::w:p]")) == 2

@@ -71,8 +71,8 @@ def test_sections_follow_a_copy_a_move_and_a_deletion():
 def test_a_deleted_slide_leaves_the_file_whatever_listed_it():
     deck = deck_of("Secret", "Public")
     secret = deck.slides[0]
-    secret.notes_slide.notes_text_frame.text = "Secret"
     deck.slides[1].part.relate_to(secret.part, f"{RELATIONSHIPS}/slide")
+    deck.slides[1].part.relate_to(secret.notes_slide.part, f"{RELATIONSHIPS}/notesSlide")
     view = deck.part.part_related_by(f"{RELATIONSHIPS}/viewProps")
     id = view.relate_to(secret.part, f"{RELATIONSHIPS}/slide")
     scale = '<p:scale><a:sx n="1" d="1"/><a:sy n="1" d="1"/></p:scale><p:origin x="0" y="0"/>'

@@ -85,7 +85,7 @@ class Stores:
             return None
         first = found[0] if isinstance(found, list) and found else None
         if isinstance(first, Element):
-            return BoundValue(part, first)
+            return BoundValue(part, first) if len(first) == 0 else None  # Word binds only leaves.
         if isinstance(first, etree._ElementUnicodeResult):
             holder = first.getparent()
             return None if holder is None else BoundValue(part, holder, first.attrname)
