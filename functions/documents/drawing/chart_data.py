@@ -72,18 +72,21 @@ def _plotted_series(chart: Story) -> list[Series]:
     if any(each.is_external for each in _workbook_links(chart)):
         raise CannotEdit(
             f"The data of {chart.address} are in a linked workbook, from which Office reloads "
-            "them. Change that with set_cells, or make a new chart with python-pptx's add_chart."
+            "them. Change that workbook with set_cells or, in a deck, make a new chart with "
+            "python-pptx's add_chart."
         )
     if next(root.iter("{*}scatterChart", "{*}bubbleChart"), None) is not None:
         raise CannotEdit(
             f"{chart.address} is a scatter or bubble chart, which has no categories. In a deck, "
-            "use python-pptx: chart.replace_data(), with XyChartData or BubbleChartData."
+            "use python-pptx: chart.replace_data(), with XyChartData or BubbleChartData. In a "
+            "document, add a picture of a new chart with python-docx's add_picture."
         )
     found = [x for x in series_of(root) if tag_of(x.element) == "ser" and not x.is_hidden]
     if not found:
         raise CannotEdit(
             f"{chart.address} has no series, or is of a modern kind such as a waterfall. Make a "
-            "new chart with python-pptx's add_chart, or show a picture of one."
+            "new chart with python-pptx's add_chart or, in a document, add a picture of one with "
+            "python-docx's add_picture."
         )
     return sorted(found, key=lambda each: plots.setting(each.element, "order").zfill(10))
 

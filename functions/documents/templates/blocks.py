@@ -4,20 +4,28 @@ A tag at the edge of a paragraph, a row or a shape moves out of it, and one that
 takes its place. Only a block that starts or ends in the middle of a paragraph joins two paragraphs.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-
-from lxml import etree
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, remove, tag_of
-from functions.documents.paragraphs.runs import is_properties, split_before
+from functions.documents.paragraphs.runs import is_properties
+from functions.documents.templates.markers import (
+    after,
+    before,
+    holder_of,
+    markers_in,
+    put_at_end,
+    put_at_start,
+    remove_if_empty,
+    replace_by_markers,
+    split_at,
+)
 from functions.documents.templates.marks import MARK, Marks
 from functions.documents.templates.tags import Tag, blocks_of
 
 _CAN_BE_SPLIT = {"r", "fld", "hyperlink", "ins", "moveTo", "smartTag", "dir", "bdo"}
 _CAN_BE_LEFT = {"p", "tr", "tbl", "sdt", "customXml", "fldSimple", "sp", "grpSp", "graphicFrame"}
-_INSIDE_THEIR_OWNER = {"tc", "txBody", "sdtContent", "graphicData", "graphic"}
 _CONTENT = {
     *("br", "sym", "fldChar", "del", "footnoteReference", "endnoteReference", "oMath", "tr"),
     *("drawing", "pict", "object", "pic", "sp", "cxnSp", "graphicFrame", "altChunk"),
@@ -75,14 +83,14 @@ class _Blocks:
                     tail.text = text[mark.end() :]
                 node.addnext(marker := self._marks.marker_for(tag))
                 node.text = text = text[: mark.start()]
-                _split_at(marker)
+                split_at(marker)
         if not text:
             run = parent_of(node)
             remove(node)
-            _remove_if_empty(run)
+            remove_if_empty(run)
 
     def _blocks(self) -> list[list[Element]]:
-        markers = {self._tag(each): each for each in _markers_in(self._root)}
+        markers = {self._tag(each): each for each in markers_in(self._root)}
         return [[markers[tag] for tag in block] for block in blocks_of(markers)]
 
     def _tag(self, marker: Element) -> Tag:
@@ -97,7 +105,7 @@ class _Blocks:
         if any(ancestor_of(each, "tr") is not row for each in block):
             return False
         is_whole_row = len(block) == 2 and not (
-            self._has_content(_before(block[0], row)) or self._has_content(_after(block[1], row))
+            self._has_content(before(block[0], row)) or self._has_content(after(block[1], row))
         )
         return not is_whole_row and ancestor_of(block[0], "tc") is not ancestor_of(block[-1], "tc")
 
@@ -109,12 +117,12 @@ class _Blocks:
             own = [x for x in cell.iter("{*}p", "{*}tbl") if ancestor_of(x, "tc", "p") is cell]
             if not own:
                 continue
-            _put_at_start(own[0], [self._marks.marker_for(replace(each)) for each in passed])
+            put_at_start(own[0], [self._marks.marker_for(replace(each)) for each in passed])
             passed += [self._tag(each) for each in block if ancestor_of(each, "tc") is cell]
             if len(passed) == len(block):
                 return
             if passed:
-                _put_at_end(own[-1], self._marks.marker_for(replace(self._tag(block[-1]))))
+                put_at_end(own[-1], self._marks.marker_for(replace(self._tag(block[-1]))))
 
     # Bringing a block's markers under one parent
 
@@ -132,23 +140,23 @@ class _Blocks:
         if {tag_of(each) for each in paragraphs} != {"p"}:
             return False
         return len({parent_of(each) for each in paragraphs}) == 1 and any(
-            self._has_content(_before(marker, paragraph))
-            and self._has_content(_after(marker, paragraph))
+            self._has_content(before(marker, paragraph))
+            and self._has_content(after(marker, paragraph))
             for marker, paragraph in zip(block, paragraphs, strict=True)
         )
 
     def _lift(self, marker: Element) -> bool:
         """Move a marker out of what holds it. Return False if it is in the middle of that."""
         if tag_of(parent_of(marker)) in _CAN_BE_SPLIT:
-            _split_at(marker)
+            split_at(marker)
             return True
-        if tag_of(holder := _holder_of(marker)) not in _CAN_BE_LEFT:
+        if tag_of(holder := holder_of(marker)) not in _CAN_BE_LEFT:
             return False
-        is_first = not self._has_content(_before(marker, holder))
-        is_last = not self._has_content(_after(marker, holder))
-        markers = list(_markers_in(holder))
+        is_first = not self._has_content(before(marker, holder))
+        is_last = not self._has_content(after(marker, holder))
+        markers = list(markers_in(holder))
         if is_first and is_last and holder.find(".//{*}sectPr") is None:
-            _replace_by_markers(holder)
+            replace_by_markers(holder)
         elif is_last and (not is_first or self._tag(marker).opens_block):
             for each in reversed(markers[markers.index(marker) :]):
                 holder.addnext(each)
@@ -165,7 +173,7 @@ class _Blocks:
                 return
             if self._has_content(holder) or holder.find(".//{*}sectPr") is not None:
                 return
-            _replace_by_markers(holder)
+            replace_by_markers(holder)
 
     def _has_content(self, elements: Iterable[Element]) -> bool:
         for element in (each for top in elements if not is_properties(top) for each in top.iter()):
@@ -176,78 +184,8 @@ class _Blocks:
         return False
 
 
-def _markers_in(element: Element) -> Iterator[Element]:
-    return (x for x in element.iter(etree.ProcessingInstruction) if MARK.fullmatch(x.text or ""))
-
-
 def _is_outside_runs(node: Element) -> bool:
     return tag_of(parent_of(node)) not in ("r", "fld")
-
-
-def _holder_of(marker: Element) -> Element:
-    """Return the smallest thing round a marker that a block can repeat or leave out."""
-    holder = parent_of(marker)
-    while tag_of(holder) in _INSIDE_THEIR_OWNER or _is_among_cells(holder):
-        holder = parent_of(holder)
-    frame = ancestor_of(holder, "graphicFrame") if tag_of(holder) == "tbl" else None
-    return holder if frame is None else frame
-
-
-def _is_among_cells(element: Element) -> bool:
-    return tag_of(element) in ("sdt", "customXml") and tag_of(parent_of(element)) == "tr"
-
-
-def _before(marker: Element, holder: Element) -> Iterator[Element]:
-    return _beside(marker, holder, preceding=True)
-
-
-def _after(marker: Element, holder: Element) -> Iterator[Element]:
-    return _beside(marker, holder, preceding=False)
-
-
-def _beside(element: Element, holder: Element, *, preceding: bool) -> Iterator[Element]:
-    while element is not holder:
-        yield from element.itersiblings(preceding=preceding)
-        element = parent_of(element)
-
-
-def _put_at_start(block: Element, markers: list[Element]) -> None:
-    """Put markers first in a paragraph, or before a table."""
-    if tag_of(block) == "p":
-        first = len(block.findall("{*}pPr"))
-        block[first:first] = markers
-    else:
-        for each in markers:
-            block.addprevious(each)
-
-
-def _put_at_end(block: Element, marker: Element) -> None:
-    if tag_of(block) == "p":
-        block.append(marker)
-    else:
-        block.addnext(marker)
-
-
-def _split_at(marker: Element) -> None:
-    parent = parent_of(marker)
-    if (following := marker.getnext()) is not None:
-        split_before(following)
-    parent.addnext(marker)
-    _remove_if_empty(parent)
-
-
-def _remove_if_empty(element: Element) -> None:
-    if all(map(is_properties, element)):
-        remove(element)
-
-
-def _replace_by_markers(holder: Element) -> None:
-    """Remove an element, but for its markers and the ends of bookmarks."""
-    for each in list(
-        holder.iter(etree.ProcessingInstruction, "{*}bookmarkStart", "{*}bookmarkEnd")
-    ):
-        holder.addprevious(each)
-    remove(holder)
 
 
 def _misplaced(opener: Tag, closer: Tag) -> CannotEdit:
