@@ -1,7 +1,7 @@
 """Times ten chained edits against one call that makes all ten, with the saving of the file."""
 
 import time
-from functools import reduce
+from functools import partial, reduce
 from io import BytesIO
 
 import openpyxl
@@ -27,23 +27,30 @@ def compare(rounds):
     }
     for job, (helper, file, changes) in jobs.items():
         steps = [{key: value} for key, value in changes.items()]
-        yield job, "one call", TARGET, *_times(helper, file, steps, changes, rounds)
-    # No call edits ten slides, so these chains are measured against the edit of one.
-    for helper in (documents.copy_slide, _to_the_front, documents.delete_slide):
-        job = "move_slide" if helper is _to_the_front else helper.__name__
-        yield job, "one slide", None, *_times(helper, deck, range(2, 12), 2, rounds)
+        chain = partial(reduce, helper, steps, file)
+        yield job, "one call", TARGET, *_times(chain, partial(helper, file, changes), rounds)
+    template = documents.replace(deck, {"Region 1:": "{%slide for n in range(11) %}"}).data
+    chain = partial(reduce, documents.copy_slide, [2] * 10, deck)
+    loop = partial(documents.fill, template, {})
+    yield "copy_slide", "a loop in fill", TARGET, *_times(chain, loop, rounds)
+    # No call moves or deletes ten slides, so these chains are measured against the edit of one.
+    for job, helper in {
+        "move_slide": _to_the_front,
+        "delete_slide": documents.delete_slide,
+    }.items():
+        chain = partial(reduce, helper, range(2, 12), deck)
+        yield job, "one slide", None, *_times(chain, partial(helper, deck, 2), rounds)
 
 
-def _times(helper, file, steps, whole, rounds):
-    """Return the least CPU time of the chain of `steps`, and of the one call with `whole`."""
-    contenders = (lambda: reduce(helper, steps, file).data, lambda: helper(file, whole).data)
-    times = [[_seconds(each) for each in contenders] for _ in range(rounds)]
+def _times(chain, call, rounds):
+    """Return the least CPU time of each of two edits, which run in turn."""
+    times = [(_seconds(chain), _seconds(call)) for _ in range(rounds)]
     return map(min, zip(*times, strict=True))
 
 
-def _seconds(work):
+def _seconds(edit):
     start = time.process_time()
-    work()
+    assert edit().data
     return time.process_time() - start
 
 

@@ -10,7 +10,14 @@ from functions.documents.paragraphs.story import Story
 from ontology.errors import listing
 
 
+def listed_places(places: list[str]) -> str:
+    """Join the first few addresses for a note. Each has commas of its own, and is given once."""
+    return listing(list(dict.fromkeys(places)), separator="; ")
+
+
 class NewText(NamedTuple):
+    """A text node that an edit wrote, with the words that it put there if they are known."""
+
     story: Story
     node: Element
     text: str
@@ -41,7 +48,7 @@ class TextEditor:
         ]
         if places:
             yield (
-                f"The text at {listing(places, separator='; ')} is a field, such as a date or a "
+                f"The text at {listed_places(places)} is a field, such as a date or a "
                 "slide number, which Office works out anew. To fix the text, set that paragraph's "
                 "text with python-pptx, which removes the field."
             )

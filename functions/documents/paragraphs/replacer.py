@@ -8,10 +8,11 @@ from typing import NamedTuple
 from functions.documents.errors import CannotEdit
 from functions.documents.notes import Routine
 from functions.documents.opc.xml import Element, ancestor_of
+from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.markup import NOT_IN_XML
 from functions.documents.paragraphs.runs import Runs, Span, can_overwrite, format_of, overwrite
 from functions.documents.searching import pattern_for
-from ontology.errors import InvalidValue, brief, counted, listing
+from ontology.errors import InvalidValue, brief, counted
 
 Writer = Callable[[list[Span], str], object]
 """Puts new text in the place of some spans, as `overwrite` does."""
@@ -76,11 +77,11 @@ class Replacer:
         """Yield how often each text was replaced, and then what the caller may not expect."""
         for old in self._old:
             yield Routine(f"Replaced {brief(old)} {counted(self.counts[old], 'time')}.")
-        if places := _listed(self._with_breaks):
+        if places := listed_places(self._with_breaks):
             yield f"The match at {places} held a tab or a break, which went with it."
-        if places := _listed(self._with_several_formats):
+        if places := listed_places(self._with_several_formats):
             yield f"The match at {places} had several formats, and got its first."
-        if places := _listed([place for _, place in self._left]):
+        if places := listed_places([place for _, place in self._left]):
             yield f"The match at {places} was left as it is. {_WHY_LEFT}"
 
     def _remember(
@@ -106,10 +107,6 @@ def _checked(new: object) -> str:
             f"The new text must be a string with no control codes, not {brief(new)}."
         )
     return re.sub(r"\r\n?", "\n", new)
-
-
-def _listed(places: list[str]) -> str:
-    return listing(list(dict.fromkeys(places)), separator="; ")
 
 
 def _changes_for(match: re.Match[str], old: str, new: str, runs: Runs) -> list[_Change]:

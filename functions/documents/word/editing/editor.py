@@ -8,7 +8,7 @@ from lxml import etree
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, qualified, remove
-from functions.documents.paragraphs.editor import TextEditor
+from functions.documents.paragraphs.editor import TextEditor, listed_places
 from functions.documents.paragraphs.runs import Runs, Span, can_overwrite, overwrite
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
@@ -16,7 +16,7 @@ from functions.documents.word.editing.bindings import BoundValue, Stores
 from functions.documents.word.editing.controls import Control, placeholder_styles
 from functions.documents.word.editing.fields import Field, Fields
 from functions.documents.word.editing.revisions import Reviser
-from ontology.errors import brief, listing
+from ontology.errors import brief
 
 _HOLD_NO_TEXT_VALUE = ("repeatingSection", "picture")
 
@@ -46,15 +46,15 @@ class DocumentEditor(TextEditor):
     def finish(self) -> Iterator[str]:
         yield from self._notes_on_fields()
         values = {control: self._settle(control) for control in self._controls}
-        for control in self._shown(values):
+        for control in self._without_copies(values):
             if control.has_unlisted_choice:
                 yield (
                     f"{brief(control.text)} is not among the choices of the drop-down list at "
                     f"{self._place(control)}. Use one, or add a w:listItem with python-docx."
                 )
-        if unbound := self._shown(self._store(values)):
+        if unbound := [self._place(each) for each in self._without_copies(self._store(values))]:
             yield (
-                f"The content control at {_listed([self._place(each) for each in unbound])} is no "
+                f"The content control at {listed_places(unbound)} is no "
                 "longer bound to the document's data, from which Word would reload other text."
             )
 
@@ -91,7 +91,7 @@ class DocumentEditor(TextEditor):
         ]
         if places:
             yield (
-                f"The text at {_listed(places)} is a field's result, which Word works out anew "
+                f"The text at {listed_places(places)} is a field's result, which Word works out anew "
                 "when it updates fields. Change what the field reads as well, or lock it: with "
                 "python-docx, set w:fldLock to 1 on its w:fldSimple or its first w:fldChar."
             )
@@ -135,12 +135,12 @@ class DocumentEditor(TextEditor):
                 texts[control] = control.text_for(stored[target])
         stale = {control: text for control, text in texts.items() if text != control.text}
         for control, text in stale.items():
-            self._show(story, control, text)
+            self._set_text(story, control, text)
         if stale:
             for paragraph in story.paragraphs:
                 paragraph.refresh()
 
-    def _show(self, story: Story, control: Control, text: str) -> None:
+    def _set_text(self, story: Story, control: Control, text: str) -> None:
         self.package.changed(story.part)
         for paragraph in control.paragraphs:
             runs = Runs(paragraph)
@@ -152,7 +152,7 @@ class DocumentEditor(TextEditor):
                 text = ""
         self._settle(control)
 
-    def _shown(self, controls: Iterable[Control]) -> list[Control]:
+    def _without_copies(self, controls: Iterable[Control]) -> list[Control]:
         return [each for each in controls if not self._controls[each].is_copy(each.element)]
 
     def _place(self, control: Control) -> str:
@@ -173,7 +173,3 @@ def _agrees(control: Control, value: str, stored: str | None) -> bool:
 def _add_blank_run(paragraph: Element) -> None:
     run = etree.SubElement(paragraph, qualified(paragraph, "r"))
     etree.SubElement(run, qualified(paragraph, "t")).text = " "
-
-
-def _listed(places: list[str]) -> str:
-    return listing(list(dict.fromkeys(places)), separator="; ")
