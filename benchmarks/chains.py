@@ -33,11 +33,13 @@ def compare(rounds):
     chain = partial(reduce, documents.copy_slide, [2] * 10, deck)
     loop = partial(documents.fill, template, {})
     yield "copy_slide", "a loop in fill", TARGET, *_times(chain, loop, rounds)
-    # No call moves or deletes ten slides, so these chains are measured against the edit of one.
-    for job, helper in {
+    # No call moves or deletes ten slides, so these are measured against the edit of one.
+    helpers = {
+        "copy_slide": documents.copy_slide,
         "move_slide": _to_the_front,
         "delete_slide": documents.delete_slide,
-    }.items():
+    }
+    for job, helper in helpers.items():
         chain = partial(reduce, helper, range(2, 12), deck)
         yield job, "one slide", None, *_times(chain, partial(helper, deck, 2), rounds)
 

@@ -95,7 +95,7 @@ def test_a_loop_unbinds_the_copies_that_differ():
     edited = documents.fill(file, {"xs": ["Ash", "Elm", "Ash"]})
     assert found(edited, "//w:sdt[.//w:dataBinding]//w:t/text()") == ["Ash", "Ash"]
     assert client(edited) == "Ash"
-    assert "is no longer bound" in edited.notes[0]
+    assert "paragraph 2 is no longer bound" in edited.notes[0]
     assert validator.new_errors(file, edited) == []
 
 

@@ -91,9 +91,9 @@ class DocumentEditor(TextEditor):
         ]
         if places:
             yield (
-                f"The text at {listed_places(places)} is a field's result, which Word works out anew "
-                "when it updates fields. Change what the field reads as well, or lock it: with "
-                "python-docx, set w:fldLock to 1 on its w:fldSimple or its first w:fldChar."
+                f"The text at {listed_places(places)} is a field's result, which Word works out "
+                "anew when it updates fields. Change what the field reads as well, or lock it: "
+                "with python-docx, set w:fldLock to 1 on its w:fldSimple or its first w:fldChar."
             )
 
     def _settle(self, control: Control) -> str:
