@@ -202,7 +202,8 @@ class Runner:
     def _compared(self, plan: Plan, snapshot: Reader) -> Plan:
         """Return the plan with the diffs of its files, if the action's rules allow it."""
         self.rules.check_plan(plan)  # Refuse early, since the diffs are slow.
-        plan = with_diffs(plan, snapshot, self.inspector)
+        inspector = replace(self.inspector, user=self.store.user_name or OWNER)
+        plan = with_diffs(plan, snapshot, inspector)
         if plan.diffs:
             self.rules.check_plan(plan)
         return plan

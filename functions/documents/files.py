@@ -37,13 +37,16 @@ class _Entry:
 class Edited:
     """A changed file. Assign it to a media property, or it is lost."""
 
+    filename: str
+    """The name under which it is stored."""
+    notes: list[str]
+    """What the helpers that made it did that the caller should know, oldest first."""
+
     def __init__(self, data: bytes | Snapshot, filename: str, notes: list[str]) -> None:
         self._content = data
         self._entry: _Entry | None = None
         self.filename = filename
-        """The name under which it is stored."""
         self.notes = notes
-        """What the helpers that made it did that the caller should know, oldest first."""
 
     @property
     def data(self) -> bytes:

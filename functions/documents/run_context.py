@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from functions.documents.results.ledger import Ledger
 from ontology.context import ContextValue
+
+if TYPE_CHECKING:
+    from functions.documents.results.ledger import Ledger
 
 Renderer = Callable[[bytes, str], list[bytes]]
 """Takes a file and its suffix, and returns a PNG of each page."""
@@ -15,7 +18,7 @@ class RunContext:
     user: str
     """The name of the user for whom the code runs."""
     render: Renderer
-    ledger: Ledger | None = None
+    ledger: "Ledger | None" = None
     """The record of the files that helpers return, or None if the code is no function's."""
 
 

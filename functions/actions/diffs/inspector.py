@@ -18,7 +18,7 @@ from functions.execution.protocol.inspection import (
 )
 from functions.execution.protocol.messages import Inspection
 from functions.execution.sandbox.backend import SandboxBackend, Worker
-from functions.loading.config import Limits
+from functions.loading.config import OWNER, Limits
 from ontology.client.backend import Backend
 from ontology.errors import Refused, SandboxError, TimedOut
 from ontology.media import Media
@@ -43,6 +43,8 @@ class Inspector:
     workers: int = min(os.cpu_count() or 1, _MOST_WORKERS)
     """How many workers may compare the files of one large plan at once."""
     track: Track = untracked
+    user: str = OWNER
+    """Who makes the changes. One that is tracked in any other name gets a warning."""
 
     def inspect(
         self, requests: Sequence[InspectionRequest], read: ReadFile
@@ -106,7 +108,7 @@ class Inspector:
         limits = self.limits.model_copy(update={"timeout_seconds": seconds})
         backend = _FilesOnly(self.schema, request, read)
         body = inspection_requests.dump_json(request)
-        run = run_job(self.sandbox, worker, Inspection(), body, backend, limits)
+        run = run_job(self.sandbox, worker, Inspection(self.user), body, backend, limits)
         if not run.report.failure:
             return inspection_results.validate_json(run.result)
         if isinstance(run.report.failure.as_error(), TimedOut):

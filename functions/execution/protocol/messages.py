@@ -71,6 +71,7 @@ class Snippet:
 class Inspection:
     """A job that compares and checks a file. Its body is an `InspectionRequest`."""
 
+    user: str
     op: Literal["inspection"] = "inspection"
 
 

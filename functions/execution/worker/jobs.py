@@ -47,7 +47,8 @@ def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> Non
             _call(job, body, catalog, channel, folder)
         elif isinstance(job, messages.Inspection):
             backend = PipeBackend(catalog, channel)
-            backend.finish(Report(), inspect_file(body, backend))
+            with current_run_context.set_to(RunContext(job.user, backend.render)):
+                backend.finish(Report(), inspect_file(body, backend))
         else:
             channel.send(*_run_snippet(body.decode(), namespace, catalog))
 

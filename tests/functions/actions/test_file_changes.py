@@ -9,7 +9,7 @@ import pytest
 from filing import given, stock, terms, upload, with_hidden_word, write_filing
 from functions import Project
 from helpers import apply, command, editing, empty, preview
-from office_files import rewritten
+from office_files import contract, rewritten
 from ontology import InvalidValue, OntologyError, UnknownName
 from ontology.maintenance.prune import prune
 from serving import OWN, served
@@ -199,3 +199,14 @@ def test_a_version_that_was_pruned_is_said_to_be(project):
     prune(project.store, datetime.now(UTC) + timedelta(days=1), preview=False)
     with pytest.raises(OntologyError, match=r"'once.txt'.*may have been pruned"):
         project.file_changes(project.proposals()[-1].id)
+
+
+def test_a_change_that_is_tracked_in_the_users_own_name_gives_no_warning(project):
+    stock(project, b=("terms.docx", contract()))
+    code = """
+        folder = edits.objects.Folder.edit("b")
+        folder.file = documents.replace(folder.file, {"Signed": "Sealed"}, track=True)
+    """
+    plan = preview(project.as_user("cleo"), code)
+    assert [each.address for each in plan.diffs[0].changes] == ["paragraph 2 (tracked)"]
+    assert plan.warnings == []
