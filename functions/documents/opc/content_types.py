@@ -10,12 +10,11 @@ CONTENT_TYPES = "[Content_Types].xml"
 
 
 class ContentTypes:
-    """Looks parts up in the list, by their names or else by their extensions."""
+    """The list, which gives a part's type by its name or else by its extension."""
 
     def __init__(self, root: Element) -> None:
-        self._by_name = {
-            _part_name(each): each.get("ContentType") for each in root.iterfind("{*}Override")
-        }
+        self._root = root
+        self._overrides = {_key(x.get("PartName", "")): x for x in root.iterfind("{*}Override")}
         self._by_extension = {
             each.get("Extension", "").lower(): each.get("ContentType")
             for each in root.iterfind("{*}Default")
@@ -23,24 +22,22 @@ class ContentTypes:
 
     def of(self, part: str) -> str | None:
         """Return a part's content type, or None if the list gives it none."""
-        name = unquote(part).lower()
-        return self._by_name.get(name) or self._by_extension.get(name.rpartition(".")[2])
+        if (override := self._overrides.get(key := _key(part))) is not None:
+            return override.get("ContentType")
+        return self._by_extension.get(key.rpartition(".")[2])
+
+    def declare(self, part: str, content_type: str) -> None:
+        """Give a part this content type."""
+        self.undeclare(part)
+        entry = {"PartName": f"/{part}", "ContentType": content_type}
+        tag = qualified(self._root, "Override")
+        self._overrides[_key(part)] = etree.SubElement(self._root, tag, entry)
+
+    def undeclare(self, part: str) -> None:
+        """Remove the entry that names a part, if there is one."""
+        if (override := self._overrides.pop(_key(part), None)) is not None:
+            remove(override)
 
 
-def declare(root: Element, part: str, content_type: str) -> None:
-    """Give a part this content type."""
-    undeclare(root, {part})
-    entry = {"PartName": f"/{part}", "ContentType": content_type}
-    etree.SubElement(root, qualified(root, "Override"), entry)
-
-
-def undeclare(root: Element, parts: set[str]) -> None:
-    """Remove the entries that name these parts."""
-    names = {unquote(each).lower() for each in parts}
-    for entry in root.findall("{*}Override"):
-        if _part_name(entry) in names:
-            remove(entry)
-
-
-def _part_name(entry: Element) -> str:
-    return unquote(entry.get("PartName", "")).lstrip("/").lower()
+def _key(part: str) -> str:
+    return unquote(part).lstrip("/").lower()

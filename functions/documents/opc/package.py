@@ -2,7 +2,7 @@
 
 import itertools
 import posixpath
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from lxml import etree
@@ -16,7 +16,7 @@ from functions.documents.opc.archive import (
     WrittenPart,
     have_same_content,
 )
-from functions.documents.opc.content_types import CONTENT_TYPES, ContentTypes, declare, undeclare
+from functions.documents.opc.content_types import CONTENT_TYPES, ContentTypes
 from functions.documents.opc.relationships import (
     EMPTY_LISTING,
     ROOT,
@@ -55,6 +55,7 @@ class Package:
         self._trees: dict[str, Element] = {}
         self._changed: set[str] = set()
         self._relationships: dict[str, list[Relationship]] = {}
+        self._unused_numbers: dict[tuple[str, str], Iterator[int]] = {}
         self._views: dict[object, Any] = {}
         self.main, self.kind = self._main_part()
         self.filename = filename or f"edited{SUFFIXES[self.kind][0]}"
@@ -144,8 +145,13 @@ class Package:
 
     def target_of(self, owner: str, element: Element) -> str | None:
         """Return the part that an element's `r:id` refers to, if it exists."""
-        id = element.get(self.relationship_attribute("id"))
-        return next((each.target for each in self._to_parts(owner) if each.id == id), None)
+        return self.targets_of(owner, [element])[0]
+
+    def targets_of(self, owner: str, elements: Iterable[Element]) -> list[str | None]:
+        """Return the part that each element's `r:id` refers to, or None where there is none."""
+        targets = {each.id: each.target for each in reversed(self._to_parts(owner))}
+        attribute = self.relationship_attribute("id")
+        return [targets.get(each.get(attribute, "")) for each in elements]
 
     def reachable_from(self, owner: str = ROOT) -> set[str]:
         """Return the parts that any chain of relationships leads to from `owner`."""
@@ -184,8 +190,6 @@ class Package:
     def write(self, name: str, content: bytes | Callable[[], bytes]) -> None:
         """Replace or make a part. A function is called only when the bytes are needed."""
         known = self._parts.get(name.lower())
-        if known is None:
-            self._relationships.clear()  # One of them may have been waiting for this part.
         self._drop_tree(name)
         self._parts[name.lower()] = WrittenPart(known.name if known else name, content)
         self._is_edited = True
@@ -196,7 +200,9 @@ class Package:
         Without a `content_type`, it gets the other part's.
         """
         stem, suffix = posixpath.splitext(like)
-        names = (f"{stem.rstrip('0123456789')}{number}{suffix}" for number in itertools.count(1))
+        stem = stem.rstrip("0123456789")
+        numbers = self._unused_numbers.setdefault((stem, suffix), itertools.count(1))
+        names = (f"{stem}{number}{suffix}" for number in numbers)
         name = next(each for each in names if each not in self)
         self.write(name, content)
         if content_type := content_type or self.content_type(like):
@@ -206,8 +212,8 @@ class Package:
     def set_content_type(self, name: str, content_type: str) -> None:
         """Give a part this content type."""
         if self.content_type(name) != content_type:
-            declare(self.changed(CONTENT_TYPES), name, content_type)
-            self._views.pop(_content_types, None)
+            self.changed(CONTENT_TYPES)
+            self.view(_content_types).declare(name, content_type)
 
     def relate(self, owner: str, type: str, target: str) -> str:
         """Add a relationship of a type such as "image" to another part, and return its id."""
@@ -248,8 +254,8 @@ class Package:
             for name in (*gone, *map(listing_of, gone)):
                 self._drop_tree(name)
                 self._parts.pop(name.lower(), None)
-            undeclare(self.changed(CONTENT_TYPES), gone)
-            self._views.pop(_content_types, None)
+                self.view(_content_types).undeclare(name)
+            self.changed(CONTENT_TYPES)
 
     def snapshot(self) -> Snapshot:
         """Return the file as it is now. To alter a tree further, call `changed` again."""

@@ -27,7 +27,7 @@ def slide_entries(presentation: Element) -> list[Element]:
 def slides_of(package: Package) -> list[str]:
     """Return the slides' parts, in the order of the show."""
     entries = slide_entries(package.xml(package.main))
-    return [part for each in entries if (part := package.target_of(package.main, each))]
+    return [part for part in package.targets_of(package.main, entries) if part]
 
 
 def slide_addresses(package: Package) -> dict[str, Address]:

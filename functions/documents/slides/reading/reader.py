@@ -179,7 +179,8 @@ class SlideReader(StoryReader):
 
 def _slide_ids(package: Package) -> dict[str | None, str]:
     entries = slide_entries(package.xml(package.main))
-    return {package.target_of(package.main, each): each.get("id", "") for each in entries}
+    parts = package.targets_of(package.main, entries)
+    return {part: entry.get("id", "") for part, entry in zip(parts, entries, strict=True)}
 
 
 def _covered_by(cover: Shape | None) -> Reason | None:
