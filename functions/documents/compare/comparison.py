@@ -164,7 +164,7 @@ class PartPair:
     def compare_trees(self) -> None:
         """Compare the two parts' XML, and the parts that it refers to."""
         comparison = self.comparison
-        if self.has_same_bytes and self._has_same_relationships():
+        if self.has_same_bytes and self.has_same_relationships():
             return
         if not opaque.are_well_formed(self):
             opaque.compare_bytes(self)
@@ -185,7 +185,7 @@ class PartPair:
         old, new = (version.package.relationships(part) for version, part in versions)
         if not (old or new):
             return [], []
-        if self.has_same_bytes and self._has_same_relationships():
+        if self.has_same_bytes and self.has_same_relationships():
             for version, part in versions:
                 version.accounted_for |= version.owned_by(part)
             return [], []
@@ -205,7 +205,7 @@ class PartPair:
         used = used - {(each.type, each.target) for each in others}
         return [each for each in unused if (each.type, each.target) not in used]
 
-    def _has_same_relationships(self) -> bool:
+    def has_same_relationships(self) -> bool:
         """Return whether both parts lead to the same things, all the way down."""
         old, new = self.comparison.old, self.comparison.new
         pending, seen = deque([(self.old, self.new)]), {(self.old, self.new)}
