@@ -1,0 +1,1 @@
+"""Aligns two versions of a workbook: where each sheet, row, column and reference went."""

@@ -1,0 +1,152 @@
+"""Where a sheet's rows and columns went between two versions."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import TypeAlias, TypeVar
+
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
+
+T = TypeVar("T")
+
+ByPlace: TypeAlias = dict[int, dict[int, T]]
+"""Something for each cell, by its row and then its column."""
+
+ALL_COLUMNS = range(1, LAST_COLUMN + 1)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """What became of a sheet's rows, or of its columns.
+
+    Either some were inserted and deleted, or some changed places. `Axis()` changes nothing.
+    """
+
+    deleted: Sequence[range] = ()
+    """By their old numbers, in order."""
+    inserted: Sequence[range] = ()
+    """By their new numbers, in order."""
+    reordered: Mapping[int, int] = field(default_factory=dict)
+    """The new number of each that changed places with others, as in a sort."""
+
+    @property
+    def is_shifted(self) -> bool:
+        return bool(self.deleted or self.inserted)
+
+    @property
+    def is_unchanged(self) -> bool:
+        return not (self.deleted or self.inserted or self.reordered)
+
+    @cached_property
+    def inverse(self) -> "Axis":
+        """The axis that leads from the new version to the old."""
+        return Axis(self.inserted, self.deleted, {new: old for old, new in self.reordered.items()})
+
+    def new_number(self, number: int) -> int | None:
+        """Return where a row or a column is now, or None if it was deleted."""
+        if not self.is_shifted:
+            return self.reordered.get(number, number)
+        span = self.new_span(number, number)
+        return span[0] if span else None
+
+    def new_span(self, first: int, last: int) -> tuple[int, int] | None:
+        """Return the ends of a range as insertions and deletions leave it. A sort leaves it alone.
+
+        Return None if all of it was deleted.
+        """
+        before, after = self._survivors
+        start, end = before.count_through(first - 1) + 1, before.count_through(last)
+        return (after.nth(start), after.nth(end)) if start <= end else None
+
+    def around(self, number: int) -> tuple[int, ...]:
+        """Return the nearest on each side that were not deleted, or the number if it was not."""
+        before = self._survivors[0]
+        rank = before.count_through(number)
+        if rank and before.nth(rank) == number:
+            return (number,)
+        return (before.nth(rank), before.nth(rank + 1)) if rank else (before.nth(1),)
+
+    @cached_property
+    def _survivors(self) -> tuple["_Survivors", "_Survivors"]:
+        return _Survivors(self.deleted), _Survivors(self.inserted)
+
+
+class _Survivors:
+    """The numbers from 1 on that are outside some ranges."""
+
+    def __init__(self, gaps: Sequence[range]) -> None:
+        self._gaps = gaps
+        self._starts = [gap.start for gap in gaps]
+        self._skipped = [0, *accumulate(map(len, gaps))]
+        self._ranks = [gap.start - n for gap, n in zip(gaps, self._skipped, strict=False)]
+
+    def count_through(self, number: int) -> int:
+        begun = bisect_right(self._starts, number)
+        beyond = max(self._gaps[begun - 1][-1] - number, 0) if begun else 0
+        return number - self._skipped[begun] + beyond
+
+    def nth(self, rank: int) -> int:
+        return rank + self._skipped[bisect_right(self._ranks, rank)]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What became of a sheet's cells. `Layout()` leaves each where it was."""
+
+    rows: Axis = field(default_factory=Axis)
+    columns: Axis = field(default_factory=Axis)
+    across: range = ALL_COLUMNS
+    """The columns in which the rows moved. A list may be sorted while another beside it is not."""
+
+    @property
+    def whole_rows(self) -> Axis:
+        """What became of the rows themselves, with their heights."""
+        return self.rows if self.across == ALL_COLUMNS else Axis()
+
+    @property
+    def is_unchanged(self) -> bool:
+        return self.rows.is_unchanged and self.columns.is_unchanged
+
+    @cached_property
+    def inverse(self) -> "Layout":
+        """The layout that leads from the new version to the old."""
+        return Layout(self.rows.inverse, self.columns.inverse, self.across)
+
+    def new_place(self, row: int, column: int) -> tuple[int, int] | None:
+        """Return the row and column where a cell is now, or None if it was deleted."""
+        new_row = self.rows.new_number(row) if column in self.across else row
+        new_column = self.columns.new_number(column)
+        return (new_row, new_column) if new_row and new_column else None
+
+    def new_area(self, area: Area) -> Area | None:
+        """Return a range as insertions and deletions leave it, or None if it was deleted."""
+        rows = _new_span(self.whole_rows, area.top, area.bottom, LAST_ROW)
+        columns = _new_span(self.columns, area.left, area.right, LAST_COLUMN)
+        return Area(rows[0], columns[0], rows[1], columns[1]) if rows and columns else None
+
+    def arranged(self, cells: ByPlace[T]) -> ByPlace[T]:
+        """Return the old version's cells at their new places, without those that were deleted."""
+        if self.columns.is_unchanged and self.across == ALL_COLUMNS:
+            return {new: row for old, row in cells.items() if (new := self.rows.new_number(old))}
+        columns = {column for row in cells.values() for column in row}
+        new_columns = {column: self.columns.new_number(column) for column in columns}
+        arranged: ByPlace[T] = {}
+        for number, row in cells.items():
+            new_number = self.rows.new_number(number)
+            for column, cell in row.items():
+                new_row = new_number if column in self.across else number
+                if new_row and (new_column := new_columns[column]):
+                    arranged.setdefault(new_row, {})[new_column] = cell
+        return arranged
+
+
+def _new_span(axis: Axis, first: int, last: int, edge: int) -> tuple[int, int] | None:
+    """A range that reaches the edge of the sheet still does so afterwards."""
+    if (first, last) == (1, edge):
+        return first, last
+    span = axis.new_span(first, last)
+    if span is None or span[0] > edge:
+        return None
+    return span[0], edge if last == edge else min(span[1], edge)

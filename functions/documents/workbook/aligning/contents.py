@@ -1,0 +1,263 @@
+"""A sheet's cells as compact values, which are equal if they are stored alike."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from datetime import datetime, time, timedelta
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from functions.documents.errors import UnreadableFile
+from functions.documents.opc.xml import Element, is_true, qualified
+from functions.documents.workbook.aligning.axes import ByPlace
+from functions.documents.workbook.areas import LAST_COLUMN, Area
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.number_formats import Meaning, meaning_of
+from functions.documents.workbook.strings import text_of, unescaped
+
+_CELL_ATTRIBUTES = {"r", "s", "t", "cm"}
+_FORMULA_ATTRIBUTES = {"t", "ref", "si", "ca", "aca"}
+_BOOLEANS = ("0", "1", "false", "true")
+
+
+class Symbol(NamedTuple):
+    """A value that is neither a number nor text: a boolean, or an error such as "#N/A"."""
+
+    text: str
+    is_error: bool = False
+
+
+Stored: TypeAlias = float | str | Symbol | None
+"""A value. A date is the number that stands for it."""
+
+
+class Array(NamedTuple):
+    """The cells that an array formula or a data table fills."""
+
+    area: Area
+    is_dynamic: bool
+
+
+class Entry(NamedTuple):
+    """What one cell holds."""
+
+    value: Stored = None
+    """For a formula, its stored result."""
+    style: int = 0
+    formula: str | None = None
+    """With its `=`. A shared one is given as it applies in this cell."""
+    array: Array | None = None
+    date: str | None = None
+    """The value as a date or a time, if its number format makes it one."""
+    rich_text: Element | None = None
+    """Its string, if that has more to it than text."""
+    unusual: Element | None = None
+    """Its `c` element, if that has something that the other fields do not cover."""
+    is_malformed: bool = False
+
+    @property
+    def is_blank(self) -> bool:
+        return self.value is None and self.formula is None
+
+
+class SheetContent:
+    """Reads a sheet's rows as they are asked for, and remembers them.
+
+    `format_of` gives a value for a style's index that is equal for equal styles in any workbook.
+    """
+
+    def __init__(self, book: Book, name: str, format_of: Callable[[int], Hashable]) -> None:
+        self.book, self.name, self.format_of = book, name, format_of
+        self.cells: ByPlace[Entry] = {}
+        """The cells of the rows that have been read."""
+        self.row_attributes: dict[int, dict[str, str]] = {}
+        self.strays: list[tuple[int, Element | str]] = []
+        """The elements and text that have no place among rows and cells, each with its row."""
+        self.strings_used: set[int] = set()
+        self._strings: dict[int, tuple[str, Element | None]] = {}
+        self._date_styles: dict[int, bool] = {}
+        self._attribute_sets: dict[Hashable, dict[str, str]] = {}
+
+    @property
+    def xml_rows(self) -> dict[int, bytes]:
+        return self.book.grid(self.name).rows
+
+    @property
+    def frame(self) -> Element:
+        """The sheet without its rows."""
+        return self.book.grid(self.name).frame
+
+    @cached_property
+    def column_elements(self) -> dict[int, Element]:
+        """The `col` element of each column that has one."""
+        columns: dict[int, Element] = {}
+        for each in self.frame.iterfind("{*}cols/{*}col"):
+            columns |= dict.fromkeys(columns_of(each), each)
+        return columns
+
+    @cached_property
+    def merged(self) -> list[Area]:
+        """The merged ranges, without any that is malformed."""
+        found = []
+        for each in self.frame.iterfind("{*}mergeCells/{*}mergeCell"):
+            with suppress(ValueError):
+                found.append(Area.named(each.get("ref", "")))
+        return found
+
+    def blank(self) -> "SheetContent":
+        """Return the content of an empty sheet, to compare this one with if it is new."""
+        blank = SheetContent(self.book, self.name, self.format_of)
+        blank.column_elements = {}
+        return blank
+
+    def read(self, numbers: Iterable[int]) -> None:
+        """Add those of these rows that exist to `cells`."""
+        grid = self.book.grid(self.name)
+        for number, row in grid.row_elements(sorted(set(numbers) - self.cells.keys())):
+            cells = grid.cells_in(number, row)
+            self.cells[number] = {at: self._entry(number, at, cell) for at, cell in cells}
+            attributes = tuple([each for each in row.items() if each[0] != "r"])
+            if attributes not in self._attribute_sets:
+                self._attribute_sets[attributes] = dict(attributes)
+            self.row_attributes[number] = self._attribute_sets[attributes]
+            self._collect_strays(number, row)
+
+    def _collect_strays(self, number: int, row: Element) -> None:
+        if len(row) != len(self.cells[number]):
+            kept = set(dict(self.book.grid(self.name).cells_in(number, row)).values())
+            self.strays += [(number, each) for each in row if each not in kept]
+        following = row.getnext()
+        while following is not None and following.tag != row.tag:
+            self.strays.append((number, following))
+            following = following.getnext()
+        for text in (row.text, row.tail):
+            if text and not text.isspace():
+                self.strays.append((number, text.strip()))
+
+    @cached_property
+    def _tags(self) -> tuple[str, ...]:
+        frame = self.frame
+        return tuple(qualified(frame, name) for name in ("v", "f", "is"))
+
+    def _entry(self, row: int, column: int, cell: Element) -> Entry:
+        value_tag, formula_tag, string_tag = self._tags
+        attributes = dict(cell.items())
+        is_usual = _CELL_ATTRIBUTES.issuperset(attributes) and not _has_loose_text(cell)
+        stored = formula = string = None
+        for child in cell:
+            tag = child.tag
+            if tag == value_tag and stored is None and not len(child):
+                stored = child.text or ""
+            elif tag == formula_tag and formula is None and not len(child):
+                formula = child
+            elif tag == string_tag and string is None:
+                string = child
+            else:
+                is_usual = False
+        try:
+            style = int(attributes.get("s") or 0)
+            value, rich_text = self._value(attributes.get("t", "n"), stored, string)
+            date = None
+            if attributes.get("t") == "d" and value:
+                value, date = self._iso_date(row, column, cell)
+            elif isinstance(value, float) and self._is_date(style):
+                date = self.book.cell_from(self.name, row, column, cell).text
+            text, array = self._formula(row, column, formula, attributes.get("cm"))
+        except (ValueError, IndexError, UnreadableFile):
+            return Entry(stored or None, unusual=cell, is_malformed=True)
+        if formula is not None and not _FORMULA_ATTRIBUTES.issuperset(formula.keys()):
+            is_usual = False
+        if "cm" in attributes and (array is None or attributes["cm"] != "1"):
+            is_usual = False
+        return Entry(value, style, text, array, date, rich_text, None if is_usual else cell)
+
+    def _value(
+        self, type: str, stored: str | None, string: Element | None
+    ) -> tuple[Stored, Element | None]:
+        """Return a value and its rich text. Raise `ValueError` or `IndexError` if malformed."""
+        if string is not None:
+            if type != "inlineStr" or stored:
+                raise ValueError(type)
+            return _text_and_markup(string)
+        if type == "n":
+            number = float(stored) if stored else None
+            if number is not None and not math.isfinite(number):
+                raise ValueError(stored)
+            return number, None
+        if type == "s":
+            return self._shared_string(int(stored)) if stored else (None, None)
+        if type in ("str", "inlineStr", "d"):
+            return stored and unescaped(stored), None
+        if type == "e":
+            return Symbol(stored, is_error=True) if stored else None, None
+        if type != "b" or (stored and stored not in _BOOLEANS):
+            raise ValueError(type)
+        return Symbol(str(is_true(stored))) if stored else None, None
+
+    def _shared_string(self, index: int) -> tuple[str, Element | None]:
+        if index not in self._strings:
+            if index < 0:
+                raise IndexError(index)
+            self._strings[index] = _text_and_markup(self.book.strings[index])
+            self.strings_used.add(index)
+        return self._strings[index]
+
+    def _is_date(self, style: int) -> bool:
+        if style not in self._date_styles:
+            if style < 0:
+                raise IndexError(style)
+            meaning = meaning_of(self.book.number_format(style))
+            self._date_styles[style] = meaning is not Meaning.NUMBER
+        return self._date_styles[style]
+
+    def _iso_date(self, row: int, column: int, element: Element) -> tuple[Stored, str]:
+        """Return the number and the text of a date that is stored as text."""
+        from openpyxl.utils.datetime import to_excel  # Slow to import.
+
+        cell = self.book.cell_from(self.name, row, column, element)
+        if not isinstance(cell.value, datetime | time | timedelta):
+            raise ValueError(cell.value)
+        return float(to_excel(cell.value, self.book.epoch)), cell.text
+
+    def _formula(
+        self, row: int, column: int, formula: Element | None, metadata: str | None
+    ) -> tuple[str | None, Array | None]:
+        if formula is None:
+            return None, None
+        text, type = f"={unescaped(formula.text or '')}", formula.get("t", "normal")
+        if type in ("array", "dataTable"):
+            return text, Array(Area.named(formula.get("ref", "")), metadata is not None)
+        if type not in ("normal", "shared"):
+            raise ValueError(type)
+        if type == "shared" and not formula.text:
+            text = f"={self.book.shared_formula(self.name, formula.get('si'), row, column)}"
+        return text, None
+
+
+def columns_of(element: Element) -> range:
+    """Return the columns that a `col` element is for, which are none if it is malformed."""
+    try:
+        first, last = int(element.get("min", "")), int(element.get("max", ""))
+    except ValueError:
+        return range(0)
+    return range(max(first, 1), min(last, LAST_COLUMN) + 1)
+
+
+def is_plain(string: Element) -> bool:
+    """Return whether a shared or inline string is nothing but text."""
+    if string.keys() or len(string) != 1 or _has_loose_text(string):
+        return False
+    text = string[0]
+    is_bare = not len(text) and all(name.endswith("}space") for name in text.attrib)
+    return is_bare and str(text.tag).endswith("}t")
+
+
+def _text_and_markup(string: Element) -> tuple[str, Element | None]:
+    if is_plain(string):
+        return unescaped(string[0].text or ""), None
+    return text_of(string), string
+
+
+def _has_loose_text(element: Element) -> bool:
+    text = element.text
+    return bool(text and not text.isspace())
