@@ -17,11 +17,13 @@ from functions.documents.opening import open_package
 from functions.documents.other_files.comparing import compare_other_files
 from functions.documents.slides.comparing.decks import compare_decks
 from functions.documents.word.comparing.documents import compare_documents
+from functions.documents.workbook.comparing.workbooks import compare_workbooks
 from ontology.errors import InvalidValue, LimitExceeded
 
 _COMPARERS: dict[Kind, Callable[[Package, Package, CompareEmbedded], Comparison]] = {
     "document": compare_documents,
     "deck": compare_decks,
+    "workbook": compare_workbooks,
 }
 _DEEPEST_EMBEDDING = 2
 

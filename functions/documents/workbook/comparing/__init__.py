@@ -1,0 +1,1 @@
+"""The diff of two workbooks: their alignment, in a reviewer's words."""

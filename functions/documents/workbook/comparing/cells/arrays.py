@@ -1,0 +1,30 @@
+"""Tells which cells hold a result of an array formula, though they have no formula of their own."""
+
+from bisect import bisect_right
+from collections import defaultdict
+
+from functions.documents.workbook.aligning.contents import SheetContent
+from functions.documents.workbook.comparing.cells.ranges import size_of
+
+
+class ArrayCells:
+    """The cells of a sheet that its array formulas and data tables fill."""
+
+    def __init__(self, sheet: SheetContent | None) -> None:
+        self._rows_by_column: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        if sheet is None:
+            return
+        rows = sheet.xml_rows.items()
+        arrays = SheetContent(sheet.book, sheet.name, sheet.format_of)
+        arrays.read(n for n, xml in rows if b"ref=" in xml and (b"array" in xml or b"Table" in xml))
+        for number, row in arrays.cells.items():
+            for column, entry in row.items():
+                area = entry.array and entry.array.area
+                if area and size_of(area) > 1 and (area.top, area.left) == (number, column):
+                    for each in area.columns:
+                        self._rows_by_column[each].append((area.top, area.bottom))
+
+    def holds(self, row: int, column: int) -> bool:
+        spans = self._rows_by_column.get(column, [])
+        begun = bisect_right(spans, row, key=lambda span: span[0])
+        return begun > 0 and row <= spans[begun - 1][1]

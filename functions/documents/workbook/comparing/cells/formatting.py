@@ -1,0 +1,191 @@
+"""Compares how cells look, and whatever else they have. One format over a range is one line."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from functions.documents.compare import phrases
+from functions.documents.compare.changes import ChangeKind
+from functions.documents.compare.report import Feature
+from functions.documents.workbook.aligning.contents import Entry
+from functions.documents.workbook.areas import Area
+from functions.documents.workbook.comparing.cells.ranges import areas_of, bounds_of, places_in
+from functions.documents.workbook.comparing.cells.rich_text import markup_of
+from functions.documents.workbook.comparing.properties import (
+    Properties,
+    Property,
+    PropertyChange,
+    any_of,
+    attribute_properties,
+    property_changes,
+)
+from functions.documents.workbook.comparing.sheet_pair import BLANK, CellPair, SheetPair, Side
+
+_RICH_TEXT = Feature("the rich text of {} cell", "the rich text of {} cells")
+_MOST_RANGES_ONE_BY_ONE = 3
+
+
+def compare_formatting(sheet: SheetPair) -> None:
+    """Report the changes to cells' formats, rich text and other attributes."""
+    comparer = _FormatComparer(sheet)
+    groups: dict[tuple[ChangeKind, str], dict[tuple[int, int], str]] = defaultdict(dict)
+    for cell in sheet.cells:
+        for kind, before, after in comparer.changes(cell):
+            groups[kind, after][cell.row, cell.column] = before
+    for (kind, after), befores in groups.items():
+        areas = areas_of(befores)
+        if len(areas) > _MOST_RANGES_ONE_BY_ONE:
+            ranges = ", ".join(map(str, areas))
+            sheet.report(bounds_of(areas), kind, any_of(befores.values()), f"{after} (in {ranges})")
+        else:
+            for area in areas:
+                sheet.report(area, kind, any_of(befores[x] for x in places_in(area)), after)
+    _compare_strays(sheet)
+    locks = [x for (kind, after), x in groups.items() if kind == "setting" and "locked" in after]
+    if locks:
+        _warn_of_locks(sheet, bounds_of(each for places in locks for each in areas_of(places)))
+
+
+class _FormatComparer:
+    def __init__(self, sheet: SheetPair) -> None:
+        self._sheet = sheet
+        self._between = cache(self._changes_between)
+
+    def changes(self, cell: CellPair) -> Iterator[PropertyChange]:
+        yield from self._changes_of_style(cell)
+        old, new = cell.old, cell.new
+        if old.rich_text is not None or new.rich_text is not None:
+            yield from self._changes_of_rich_text(old, new)
+        if old.unusual is not None or new.unusual is not None:
+            had, has = _unusual(self._sheet.old, old), _unusual(self._sheet.new, new)
+            yield from property_changes(had, has)
+
+    def _changes_between(self, old_style: int, new_style: int) -> list[PropertyChange]:
+        old, new = self._sheet.old.formats, self._sheet.new.formats
+        if old.key(old_style) == new.key(new_style):
+            return []
+        return list(property_changes(old.of(old_style), new.of(new_style)))
+
+    def _changes_of_style(self, cell: CellPair) -> list[PropertyChange]:
+        sheet, (row, column, old, new, origin) = self._sheet, cell
+        style = sheet.new.style_of(new, row, column)
+        if origin is None:
+            if style == 0 or self._is_like_a_neighbour(cell, style):
+                return []
+            return list(property_changes(sheet.new.formats.of(0), sheet.new.formats.of(style)))
+        changes = self._between(sheet.old.style_of(old, *origin), style)
+        if changes and (sheet.layout.rows.reordered or sheet.layout.columns.reordered):
+            # Code that sorts by writing values leaves the formats where they were.
+            was_here = sheet.old.content.cells.get(row, {}).get(column, BLANK)
+            if not self._between(sheet.old.style_of(was_here, row, column), style):
+                return []
+        if changes and (merge := self._merges.get((row, column))):
+            return self._changes_in_a_merge(cell, origin, merge)
+        return changes
+
+    def _is_like_a_neighbour(self, cell: CellPair, style: int) -> bool:
+        """Return whether an inserted cell looks like one next to the insertion, as in Excel."""
+        new, layout = self._sheet.new, self._sheet.layout.inverse
+        rows, columns = layout.rows.around(cell.row), layout.columns.around(cell.column)
+        for row, column in ((row, column) for row in rows for column in columns):
+            entry = new.content.cells.get(row, {}).get(column, BLANK)
+            if new.formats.key(new.style_of(entry, row, column)) == new.formats.key(style):
+                return True
+        return False
+
+    @cached_property
+    def _merges(self) -> dict[tuple[int, int], Area]:
+        """The merged range of each cell that may differ and is in one."""
+        columns_by_row = defaultdict(list)
+        for cell in self._sheet.cells:
+            columns_by_row[cell.row].append(cell.column)
+        merges: dict[tuple[int, int], Area] = {}
+        for area in self._sheet.new.content.merged:
+            rows = area.rows if len(area.rows) < len(columns_by_row) else columns_by_row
+            for row in rows:
+                covered = (x for x in columns_by_row.get(row, ()) if area.holds(row, x))
+                merges |= {(row, x): area for x in covered}
+        return merges
+
+    def _changes_in_a_merge(
+        self, cell: CellPair, origin: tuple[int, int], merge: Area
+    ) -> list[PropertyChange]:
+        """Compare what shows of a merged cell: its outer borders, and all else of the first."""
+        is_outer = {
+            "x:border/x:top": cell.row == merge.top,
+            "x:border/x:left": cell.column == merge.left,
+            "x:border/x:bottom": cell.row == merge.bottom,
+            "x:border/x:right": cell.column == merge.right,
+        }
+        is_shown = cell[:2] == merge[:2] or cell.new.value is not None
+        old, new = self._sheet.old, self._sheet.new
+        formats = (
+            old.formats.of(old.style_of(cell.old, *origin)),
+            new.formats.of(new.style_of(cell.new, cell.row, cell.column)),
+        )
+        had, has = ({k: v for k, v in x.items() if is_outer.get(k, is_shown)} for x in formats)
+        return list(property_changes(had, has))
+
+    def _changes_of_rich_text(self, old: Entry, new: Entry) -> Iterator[PropertyChange]:
+        sheet = self._sheet
+        before, after = _markup(sheet.old, old), _markup(sheet.new, new)
+        if before == after or new.value is None:
+            return
+        if not after and old.value == new.value:
+            sheet.comparison.report.losses[_RICH_TEXT] += 1
+        if old.value == new.value or _fonts(sheet.old, old) != _fonts(sheet.new, new):
+            yield PropertyChange("format", before or "plain text", after or "plain text")
+
+
+def _markup(side: Side, entry: Entry) -> str:
+    if entry.rich_text is None:
+        return ""
+    return markup_of(side.node(entry.rich_text), side.formats.of(entry.style))
+
+
+def _fonts(side: Side, entry: Entry) -> str:
+    """Return a string's markup without the words that each font applies to."""
+    if entry.rich_text is None:
+        return ""
+    return markup_of(side.node(entry.rich_text), side.formats.of(entry.style), with_text=False)
+
+
+def _unusual(side: Side, entry: Entry) -> Properties:
+    """Return what a cell has that its entry does not cover. A malformed one is given as XML."""
+    if entry.unusual is None:
+        return {}
+    cell = side.node(entry.unusual)
+    cell.claim_attribute("r")
+    if entry.is_malformed:
+        return {"cell": Property("other", phrases.as_xml(cell), "a well-formed cell")}
+    for name in ("s", "t"):
+        cell.claim_attribute(name)
+    found = attribute_properties(cell)
+    for child in filter(None, map(cell.find, ("x:f", "x:v", "x:is"))):
+        if child.name == "x:f":
+            for name in ("t", "ref", "si"):
+                child.claim_attribute(name)
+            found |= attribute_properties(child)
+        if child.name == "x:is" or not child.children:
+            cell.claim_child(child)
+    if rest := cell.text + "".join(map(phrases.as_xml, cell.children)):
+        found["rest"] = Property("other", f"in <x:c>: {rest}", "nothing more")
+    return found
+
+
+def _compare_strays(sheet: SheetPair) -> None:
+    """Report a change in the XML that lies among the rows and cells, and is none of them."""
+    before, after = (
+        " ".join(
+            each if isinstance(each, str) else phrases.as_xml(side.node(each))
+            for _, each in side.content.strays
+        )
+        for side in (sheet.old, sheet.new)
+    )
+    if before != after:
+        sheet.comparison.add(sheet.address, "other", before or None, after or "removed")
+
+
+def _warn_of_locks(sheet: SheetPair, area: Area) -> None:
+    if not sheet.is_added and sheet.new.node(sheet.new.content.frame).find("x:sheetProtection"):
+        sheet.warn(sheet.at(area), "Cells of a protected sheet were locked or unlocked.")

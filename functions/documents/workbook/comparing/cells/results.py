@@ -1,0 +1,183 @@
+"""Compares the formulas' stored results, and tells those that nothing explains."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from functions.documents.compare.comparison import Comparison
+from functions.documents.compare.report import Feature
+from functions.documents.opc.xml import is_true
+from functions.documents.workbook.aligning.books import BookAlignment
+from functions.documents.workbook.aligning.contents import SheetContent
+from functions.documents.workbook.areas import Area, Place
+from functions.documents.workbook.comparing.cells.contents import ContentChanges
+from functions.documents.workbook.comparing.cells.ranges import areas_of, bounds_of, places_in
+from functions.documents.workbook.comparing.cells.wording import (
+    texts_of_change,
+    value_in_a_list,
+    values_text,
+)
+from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair
+from functions.documents.workbook.formulas.dependencies import Dependencies
+from ontology.errors import counted
+
+_RESULT = Feature.named("formula result")
+_VALIDITY = Feature(
+    "the validity of {} stored formula result", "the validity of {} stored formula results"
+)
+_VOLATILE = re.compile(
+    r"(?i)\b(?:NOW|TODAY|RAND\w*|CELL|INFO|RTD|WEBSERVICE|STOCKHISTORY|CUBE\w+)\(|\[[0-9]+\]"
+)
+_OF_POSITION = re.compile(r"(?i)\b(?:ROWS?|COLUMNS?|SHEETS?|INDIRECT|OFFSET|FORMULATEXT)\(")
+_OF_VISIBLE_CELLS = re.compile(r"(?i)\b(?:SUBTOTAL|AGGREGATE)\(")
+_WORD = re.compile(r"[\w.\\]+")
+_MOST_ONE_BY_ONE = 10
+_MOST_WARNINGS = 5
+
+
+def report_results(sheet: SheetPair, changes: ContentChanges) -> None:
+    """Report the stored results that differ. All that a sheet had cleared are one line."""
+    edited = {(each.row, each.column) for each in changes.edited}
+    stored = {(x.row, x.column): x for x in changes.results if x.new.value is not None}
+    for area in areas_of(stored):
+        cells = [stored[each] for each in places_in(area)]
+        if len(cells) > _MOST_ONE_BY_ONE or (len(cells) > 1 and edited.issuperset(places_in(area))):
+            before, after = values_text(x.old for x in cells), values_text(x.new for x in cells)
+            sheet.report(area, "result", before, after)
+            continue
+        for row, column, old, new, _ in cells:
+            sheet.report(Area.of_cell(row, column), "result", *texts_of_change(old, new))
+    cleared = [x for x in changes.results if x.new.value is None and x[:2] not in edited]
+    if cleared:
+        area = bounds_of(areas_of(each[:2] for each in cleared))
+        before = values_text([cleared[0].old])
+        if len(cleared) > 1:
+            before = counted(len(cleared), "stored result")
+        sheet.report(area, "result", before, None)
+
+
+class ResultAudit:
+    """Checks the results that differ, and those that do not, against what was edited."""
+
+    def __init__(
+        self,
+        comparison: Comparison,
+        alignment: BookAlignment,
+        sheets: list[tuple[SheetPair, ContentChanges]],
+        changed_names: set[str],
+    ) -> None:
+        self._comparison, self._alignment, self._sheets = comparison, alignment, sheets
+        self._changed_names = {name.casefold() for name in changed_names}
+
+    def run(self) -> None:
+        """Count the results that were lost or left stale, and warn of those changed by hand."""
+        losses = self._comparison.report.losses
+        for sheet, changes in self._sheets:
+            unexplained = [
+                each
+                for each in changes.results
+                if each.old.value is not None
+                and (sheet.name, each.row, each.column) not in self._explained
+            ]
+            losses[_RESULT] += sum(each.new.value is None for each in unexplained)
+            _warn_of_changed_results(sheet, [x for x in unexplained if x.new.value is not None])
+        losses[_VALIDITY] += self._count_stale()
+
+    @cached_property
+    def _dependencies(self) -> Dependencies:
+        return Dependencies(self._alignment.new)
+
+    @cached_property
+    def _edited(self) -> set[Place]:
+        return {(x.name, *cell[:2]) for x, changes in self._sheets for cell in changes.edited}
+
+    @cached_property
+    def _explained(self) -> set[Place]:
+        """The cells whose results may rightly differ."""
+        causes = {*self._edited, *self._moved(), *self._in_resized_tables(), *self._unsettled()}
+        return causes | self._dependencies.affected_by(causes) if causes else causes
+
+    def _moved(self) -> Iterator[Place]:
+        """Yield the cells that changed places, and those next to an insertion or a deletion."""
+        for sheet, _ in self._sheets:
+            rows, columns = sheet.layout.rows, sheet.layout.columns
+            if sheet.layout.is_unchanged:
+                continue
+            moved_rows, moved_columns = (
+                {
+                    *axis.reordered,
+                    *(n for gap in axis.inserted for n in (gap.start - 1, gap.stop)),
+                    *(
+                        axis.new_number(n)
+                        for gap in axis.deleted
+                        for n in (gap.start - 1, gap.stop)
+                    ),
+                }
+                for axis in (rows, columns)
+            )
+            used = {column for row in sheet.new.content.cells.values() for column in row}
+            yield from ((sheet.name, row, x) for row in filter(None, moved_rows) for x in used)
+            for row in sheet.new.content.cells:
+                yield from ((sheet.name, row, x) for x in filter(None, moved_columns))
+
+    def _in_resized_tables(self) -> Iterator[Place]:
+        """Yield the last row of each table whose size changed, which may be empty."""
+        sizes = {each.name: len(each.area.rows) for each in self._alignment.old.tables}
+        for table in self._alignment.new.tables:
+            if sizes.get(table.name) != len(table.area.rows):
+                yield from ((table.sheet, table.body.bottom, x) for x in table.area.columns)
+
+    def _unsettled(self) -> Iterator[Place]:
+        """Yield the cells whose results differ, and can do so without a change to any cell."""
+        patterns = [_VOLATILE]
+        alignment = self._alignment
+        if alignment.moves_references or any(not (x.old and x.new) for x in alignment.sheets):
+            patterns.append(_OF_POSITION)
+        if any(each.change.kind == "visibility" for each in self._comparison.report.lines):
+            patterns.append(_OF_VISIBLE_CELLS)
+        pattern = re.compile("|".join(f"(?i:{each.pattern[4:]})" for each in patterns))
+        for sheet, changes in self._sheets:
+            for row, column, _, new, _ in changes.results:
+                formula = new.formula or ""
+                is_unsettled = new.value is not None and pattern.search(formula)
+                if is_unsettled or self._uses_a_changed_name(formula):
+                    area = new.array.area if new.array else Area.of_cell(row, column)
+                    stored = sheet.new.content.cells if new.array else (row,)
+                    rows = [each for each in stored if each in area.rows]
+                    yield from ((sheet.name, n, x) for n in rows for x in area.columns)
+
+    def _uses_a_changed_name(self, formula: str) -> bool:
+        names = self._changed_names
+        return bool(names) and not names.isdisjoint(_WORD.findall(formula.casefold()))
+
+    def _count_stale(self) -> int:
+        """Count the results that an edit affects, and that something which patched the XML kept."""
+        old, new = self._alignment.old, self._alignment.new
+        settings = new.root.iterfind("{*}calcPr")
+        if not self._edited or any(is_true(each.get("fullCalcOnLoad")) for each in settings):
+            return 0
+        if not old.package.has_same_part(old.package.main, new.package):
+            return 0  # A program saved it, and may have calculated the same results again.
+        kept = self._dependencies.affected_by(self._edited) - self._edited
+        count = 0
+        for sheet, changes in self._sheets:
+            places = {place[1:] for place in kept if place[0] == sheet.name}
+            places -= {each[:2] for each in changes.results}
+            content = SheetContent(new, sheet.name, sheet.new.formats.key)
+            if places:
+                content.read(row for row, _ in places)
+            entries = (content.cells.get(row, {}).get(column) for row, column in places)
+            count += sum(each is not None and each.value is not None for each in entries)
+        return count
+
+
+def _warn_of_changed_results(sheet: SheetPair, cells: list[CellPair]) -> None:
+    for row, column, old, new, _ in cells[:_MOST_WARNINGS]:
+        sheet.warn(
+            sheet.at(Area.of_cell(row, column)),
+            f"The stored result changed from {value_in_a_list(old)} to {value_in_a_list(new)}, "
+            "though the formula and the cells that it reads did not.",
+        )
+    if rest := len(cells[_MOST_WARNINGS:]):
+        message = f"{rest:,} more of its stored results changed, though their inputs did not."
+        sheet.warn(sheet.address, message)

@@ -1,0 +1,90 @@
+"""A cell's content as a change shows it."""
+
+from collections.abc import Iterable
+
+from functions.documents.workbook.aligning.contents import Entry, Stored, Symbol
+from functions.documents.workbook.areas import cell_name
+from functions.documents.workbook.comparing.cells.ranges import size_of
+
+_EXACT_BELOW = 2**53
+
+
+def value_text(entry: Entry) -> str | None:
+    """Return a cell's value, or its formula's result, as plain text."""
+    value = entry.value
+    if entry.date is not None:
+        return entry.date
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < _EXACT_BELOW else repr(value)
+    return value.text if isinstance(value, Symbol) else value
+
+
+def formula_text(entry: Entry) -> str | None:
+    """Return a cell's formula. An array's is in braces, as in Excel, or says that it spills."""
+    if entry.array is None:
+        return entry.formula
+    area, is_dynamic = entry.array
+    if size_of(area) == 1:
+        return f"{entry.formula} (dynamic array)" if is_dynamic else f"{{{entry.formula}}}"
+    return (
+        f"{entry.formula} (spills over {area})" if is_dynamic else f"{{{entry.formula}}} in {area}"
+    )
+
+
+def content_text(entry: Entry) -> str | None:
+    """Return a cell's formula, or else its value."""
+    return formula_text(entry) or value_text(entry)
+
+
+def value_in_a_list(entry: Entry) -> str:
+    """Return a value with text in quotes, so that it is not taken for a number or for several."""
+    return repr(entry.value) if isinstance(entry.value, str) else value_text(entry) or "nothing"
+
+
+def content_in_a_list(entry: Entry) -> str:
+    """Like `value_in_a_list`, but give a formula, with its result after it."""
+    if entry.formula is None:
+        return value_in_a_list(entry)
+    result = "" if entry.value is None else f" (gives {value_in_a_list(entry)})"
+    return f"{formula_text(entry)}{result}"
+
+
+def cell_in_a_list(row: int, column: int, entry: Entry) -> str:
+    """Return a cell's name and its content, as in "B5 'Tea'"."""
+    return f"{cell_name(row, column)} {content_in_a_list(entry)}"
+
+
+def values_text(entries: Iterable[Entry]) -> str | None:
+    """Return the values of several cells, or None if they have none."""
+    listed = list(entries)
+    if all(each.value is None for each in listed):
+        return None
+    return value_text(listed[0]) if len(listed) == 1 else ", ".join(map(value_in_a_list, listed))
+
+
+def texts_of_change(old: Entry, new: Entry) -> tuple[str | None, str | None]:
+    """Return two values as text. One that is text says so, if it would be taken for the other."""
+    before, after = value_text(old), value_text(new)
+    if before is None or after is None or type(old.value) is type(new.value):
+        return before, after
+    if isinstance(new.value, str) and (after == before or _looks_like_a_number(after)):
+        return before, f"{after} (as text)"
+    if isinstance(old.value, str) and (after == before or _looks_like_a_number(before)):
+        return f"{before} (as text)", after
+    return before, after
+
+
+def are_same_values(old: Stored, new: Stored) -> bool:
+    """Return whether two values are equal, in the 15 digits that Excel keeps of a fraction."""
+    if old == new or not (isinstance(old, float) and isinstance(new, float)):
+        return old == new
+    if old.is_integer() and new.is_integer() and abs(old) < _EXACT_BELOW:
+        return False
+    return f"{old:.15g}" == f"{new:.15g}" or abs(old - new) <= abs(old) * 1e-15
+
+
+def _looks_like_a_number(text: str) -> bool:
+    """Return whether text reads as a number, a date, a boolean or an error."""
+    has_digits = any(each.isdigit() for each in text)
+    is_numeric = has_digits and not any(each.isalpha() for each in text)
+    return is_numeric or text.upper() in ("TRUE", "FALSE") or text.startswith("#")

@@ -1,0 +1,206 @@
+"""Resolves the indexes into a workbook's style tables to what they stand for."""
+
+import re
+from collections.abc import Iterator, Set
+from functools import cached_property
+
+from functions.documents.compare.nodes import Node, Version
+from functions.documents.workbook.comparing.markup import phrase_of
+from functions.documents.workbook.comparing.properties import (
+    Properties,
+    Property,
+    content_properties,
+    listed,
+)
+from functions.documents.workbook.reading.number_formats import (
+    BUILT_IN_FORMATS,
+    GENERAL,
+    REGIONAL_DATE_IDS,
+)
+
+TABLES = ("x:numFmts", "x:fonts", "x:fills", "x:borders", "x:cellStyleXfs", "x:cellXfs", "x:dxfs")
+
+_NEEDLESS_ESCAPE = re.compile(r'("[^"]*"|[_*].)|\\([-+() $:/])|(\\.)')
+_SWITCHED_OFF = ("0", "none", "baseline")
+_SWITCHES = "x:b x:i x:strike x:outline x:shadow x:condense x:extend x:u x:vertAlign x:scheme"
+
+
+class Formats:
+    """The styles of one version. Nothing is read until it is needed."""
+
+    def __init__(self, version: Version) -> None:
+        self._version = version
+        self._resolved: dict[int, Properties] = {}
+        self._keys: dict[int, str] = {}
+        self._components: dict[tuple[str, str], Properties] = {}
+
+    def of(self, index: int) -> Properties:
+        """Return the format of a cell whose `s` is this index."""
+        if index not in self._resolved:
+            styles = self.entries("x:cellXfs")
+            if 0 <= index < len(styles):
+                self._resolved[index] = self.of_style(styles[index])
+            else:
+                self._resolved[index] = _missing("style", str(index)) if index else {}
+        return self._resolved[index]
+
+    def key(self, index: int) -> str:
+        """Return a value that is equal for equal formats, in any workbook."""
+        if index not in self._keys:
+            self._keys[index] = listed(self.of(index))
+        return self._keys[index]
+
+    def of_style(self, entry: Node) -> Properties:
+        """Return the format that an `xf` element stands for."""
+        style = entry.copy()
+        found = dict(self._number_format(style.claim_attribute("numFmtId") or "0"))
+        for name in ("font", "fill", "border"):
+            found |= self._component(name, style.claim_attribute(f"{name}Id") or "0")
+        if named := self._style_names.get(style.claim_attribute("xfId") or ""):
+            found["style"] = Property("format", f"style {named!r}", "style 'Normal'")
+        for each in (style.claim_one("x:alignment"), style.claim_one("x:protection")):
+            if each:
+                found |= content_properties(each, kind="format")
+        return {**found, **content_properties(style, kind="format")}
+
+    def entries(self, table: str) -> list[Node]:
+        """Return the entries of one of the `TABLES`, or of "x:cellStyles"."""
+        found = self._root and self._root.find(table)
+        return found.children if found else []
+
+    @cached_property
+    def named(self) -> dict[str, tuple[str, Properties]]:
+        """Each named style's name and format. Excel's own have the same keys in any language."""
+        named: dict[str, tuple[str, Properties]] = {}
+        bases = {str(index): each for index, each in enumerate(self.entries("x:cellStyleXfs"))}
+        for entry in (each.copy() for each in self.entries("x:cellStyles")):
+            name, id = entry.claim_attribute("name") or "", entry.claim_attribute("builtinId")
+            index = entry.claim_attribute("xfId") or ""
+            format = self.of_style(bases[index]) if index in bases else _missing("style", index)
+            key = f"built-in {id}" if id and f"built-in {id}" not in named else name
+            named[key] = name, {**format, **content_properties(entry, kind="format")}
+        return named
+
+    def overlays(self, *, of_tables: bool = False) -> dict[str, str]:
+        """Return the phrase for each format that a rule or a table can lay over cells, by index."""
+        entries = enumerate(self.entries("x:dxfs"))
+        return {str(index): _overlay_phrase(each.copy(), of_tables) for index, each in entries}
+
+    def unused_components(self, other_fonts: Set[str] = frozenset()) -> Iterator[str]:
+        """Yield each number format, font, fill, border and base that no style refers to.
+
+        `other_fonts` are the indexes of the fonts that something else refers to.
+        """
+        styles = [*self.entries("x:cellXfs"), *self.entries("x:cellStyleXfs")]
+        used = {each.value("numFmtId") for each in styles}
+        for id in sorted(self._codes.keys() - used):
+            yield f"number format {self._codes[id]!r}"
+        for name in ("font", "fill", "border"):
+            used = {each.value(f"{name}Id") or "0" for each in styles}
+            used |= other_fonts if name == "font" else set()
+            indexes = map(str, range(len(self.entries(f"x:{name}s"))))
+            yield from (listed(self._component(name, x)) for x in indexes if x not in used)
+        used = {each.value("xfId") for each in self.entries("x:cellStyles")}
+        for index, base in enumerate(self.entries("x:cellStyleXfs")):
+            if str(index) not in used:
+                yield listed(self.of_style(base))
+
+    @cached_property
+    def _root(self) -> Node | None:
+        package = self._version.package
+        parts = package.related(package.main, "styles")
+        return self._version.root(parts[0]) if parts else None
+
+    @cached_property
+    def _codes(self) -> dict[str, str]:
+        entries = (each.element for each in self.entries("x:numFmts"))
+        return {each.get("numFmtId", ""): each.get("formatCode", "") for each in entries}
+
+    @cached_property
+    def _style_names(self) -> dict[str, str]:
+        entries = (each.element for each in self.entries("x:cellStyles"))
+        named = (each for each in entries if each.get("builtinId") != "0")
+        return {each.get("xfId", ""): each.get("name", "") for each in named}
+
+    def _number_format(self, id: str) -> Properties:
+        number = int(id) if id.isdecimal() and len(id) < 10 else -1
+        code = self._codes.get(id, BUILT_IN_FORMATS.get(number))
+        if code is None:
+            phrase = f"number format {id}"
+        elif id not in self._codes and number in REGIONAL_DATE_IDS:
+            phrase = f"number format {code!r} (regional format {id})"
+        elif code.casefold() == GENERAL.casefold():
+            return {}
+        else:
+            plain = _NEEDLESS_ESCAPE.sub(r"\1\2\3", code)
+            phrase = f"number format '{plain}'"
+        return {"number format": Property("format", phrase, f"number format '{GENERAL}'")}
+
+    def _component(self, name: str, index: str) -> Properties:
+        if (name, index) not in self._components:
+            entries = self.entries(f"x:{name}s")
+            if index.isdecimal() and len(index) < 10 and int(index) < len(entries):
+                found = _READERS[name](entries[int(index)].copy())
+            else:
+                found = _missing(name, index) if entries else {}
+            self._components[name, index] = found
+        return self._components[name, index]
+
+
+def font_properties(font: Node) -> Properties:
+    """Return what a `font` says, or the `rPr` of a run of text."""
+    _claim_switched_off(font)
+    found = content_properties(font, kind="format")
+    return {key.replace("x:rPr", "x:font"): _of_the_font(each) for key, each in found.items()}
+
+
+def _claim_switched_off(font: Node) -> None:
+    for each in [x for x in font.children if x.name in _SWITCHES.split()]:
+        if each.value() in _SWITCHED_OFF and len(each.attributes) == 1 and not each.children:
+            font.claim_child(each)
+
+
+def _overlay_phrase(dxf: Node, is_of_a_table: bool) -> str:
+    if number_format := dxf.find("x:numFmt"):
+        number_format.claim_attribute("numFmtId")
+    if (fill := dxf.find("x:fill", "x:patternFill")) and fill.value("patternType") == "solid":
+        fill.claim_attribute("patternType")
+    if is_of_a_table and (font := dxf.find("x:font")):
+        _claim_switched_off(font)
+    return phrase_of(dxf) or "none"
+
+
+def _of_the_font(setting: Property) -> Property:
+    if setting.phrase.startswith("colour"):
+        return Property(setting.kind, f"font {setting.phrase}", "font colour automatic")
+    return setting
+
+
+def _fill_properties(fill: Node) -> Properties:
+    """Leave out the colours that the fill's pattern does not paint."""
+    if pattern := fill.find("x:patternFill"):
+        type = pattern.value("patternType") or "none"
+        if type in ("none", "solid"):
+            pattern.claim_attribute("patternType")
+            pattern.claim("x:bgColor", *(["x:fgColor"] if type == "none" else []))
+        if type == "none" and pattern.is_empty:
+            fill.claim_child(pattern)
+    return {} if fill.is_empty else {"fill": Property("format", phrase_of(fill), "no fill")}
+
+
+def _border_properties(border: Node) -> Properties:
+    """Leave out the colour of a side if it is automatic, as it is by default."""
+    for side in border.children:
+        colour = side.find("x:color")
+        if colour and colour.attributes in ({"auto": "1"}, {"indexed": "64"}):
+            side.claim_child(colour)
+    for side in [each for each in border.children if each.is_empty]:
+        border.claim_child(side)
+    return content_properties(border, "border ", "format")
+
+
+def _missing(name: str, index: str) -> Properties:
+    return {name: Property("format", f"missing {name} {index}", f"a {name}")}
+
+
+_READERS = {"font": font_properties, "fill": _fill_properties, "border": _border_properties}

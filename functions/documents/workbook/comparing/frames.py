@@ -1,0 +1,161 @@
+"""Compares what a sheet has around its cells: rules, links, tables, drawings and settings."""
+
+import re
+from collections.abc import Hashable, Iterator
+from copy import deepcopy
+from itertools import zip_longest
+from typing import NamedTuple
+
+from functions.documents.addresses import Address, Named
+from functions.documents.compare import containers, opaque
+from functions.documents.compare.alignment import align
+from functions.documents.compare.comparison import PartPair
+from functions.documents.compare.nodes import Node
+from functions.documents.compare.pairs import Pair, Topic
+from functions.documents.opc.relationships import Relationship
+from functions.documents.opc.xml import Element, qualified, remove, tag_of
+from functions.documents.workbook.aligning.contents import columns_of
+from functions.documents.workbook.comparing.drawings import compare_drawings
+from functions.documents.workbook.comparing.followed import followed_frame
+from functions.documents.workbook.comparing.markup import phrase_of
+from functions.documents.workbook.comparing.notes import compare_notes
+from functions.documents.workbook.comparing.rules import compare_rules
+from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
+
+_COMPARED_APART = ("comments", "pivotTable")
+_PROTECTIONS = ("x:sheetProtection", "x:protectedRanges")
+_BEFORE_THE_ROWS = re.compile(rb"sheetData\s*>(.*?)<(?:/[\w.:-]*sheetData|[\w.:-]*row[\s/>])", re.S)
+_OF_A_NEW_SHEET = {
+    "sheetFormatPr": [{"defaultRowHeight": "15"}],
+    "pageMargins": [
+        {"left": "0.7", "right": "0.7", "top": "0.75", "bottom": "0.75"}
+        | {"header": "0.3", "footer": "0.3"},
+        {"left": "0.75", "right": "0.75", "top": "1", "bottom": "1"}
+        | {"header": "0.5", "footer": "0.5"},
+    ],
+}
+
+
+class _NamedPart(NamedTuple):
+    relationship: Relationship
+    address: Address
+    place: Hashable
+
+
+def compare_frames(sheet: SheetPair, parts: PartPair | None) -> None:
+    """Compare a sheet's XML outside its rows, and the parts that it leads to.
+
+    `parts` is None for a sheet that was added.
+    """
+    new = deepcopy(sheet.alignment.new.grid(sheet.name).frame)
+    old = followed_frame(sheet.alignment, sheet.old.content.name) if parts else _blank_like(new)
+    compare_rules(sheet, old, new)
+    _compare_parts(sheet, old, new)
+    for frame in (old, new):
+        for column in filter(columns_of, frame.findall("{*}cols/{*}col")):
+            remove(column)
+    roots = sheet.old.node(old), sheet.new.node(new)
+    _warn_of_protection(sheet, *roots)
+    Pair(*roots, sheet.comparison, Topic(address=sheet.address)).compare()
+    if parts and not parts.has_same_bytes:
+        containers.compare_comments(parts)
+        _compare_what_precedes_the_rows(sheet)
+    _compare_unused_relationships(sheet, parts)
+
+
+def _blank_like(frame: Element) -> Element:
+    """Return a sheet with none of this one's settings, but those that any new sheet has."""
+    blank = frame.makeelement(frame.tag)
+    blank.append(frame.makeelement(qualified(frame, "sheetData")))
+    for each in frame:
+        usual = _OF_A_NEW_SHEET.get(tag_of(each), [])
+        if any(attributes.items() <= dict(each.items()).items() for attributes in usual):
+            blank.append(frame.makeelement(each.tag, usual[0] if len(usual) == 1 else each.attrib))
+    return blank
+
+
+def _compare_parts(sheet: SheetPair, old: Element, new: Element) -> None:
+    """Compare a sheet's tables, drawings and notes, and take their entries out of its frames."""
+
+    def take(path: str) -> tuple[list[Relationship], list[Relationship]]:
+        return list(_take_related(sheet.old, old, path)), list(_take_related(sheet.new, new, path))
+
+    def first(listed: list[Relationship]) -> Relationship | None:
+        return listed[0] if listed else None
+
+    _compare_named_parts(sheet, *take("tableParts/{*}tablePart"), "table", "displayName")
+    pivots = [
+        [x for x in side.version.package.relationships(side.part) if x.type == "pivotTable"]
+        for side in (sheet.old, sheet.new)
+    ]
+    _compare_named_parts(
+        sheet, [] if sheet.is_added else pivots[0], pivots[1], "pivot table", "name"
+    )
+    for drawings in zip_longest(*take("drawing")):
+        compare_drawings(sheet.comparison, *drawings, sheet.address)
+    compare_notes(sheet, *map(first, take("legacyDrawing")))
+    for printers in zip_longest(*take("pageSetup")):
+        sheet.comparison.compare_related(*printers, sheet.address)
+
+
+def _take_related(side: Side, frame: Element, path: str) -> Iterator[Relationship]:
+    """Yield where some elements lead, and remove them unless they have something else to say."""
+    attribute = side.version.package.relationship_attribute("id")
+    for element in frame.findall(f"{{*}}{path}"):
+        relationship = side.node(element).relationships.get("r:id")
+        if relationship and side.version.is_owned(relationship):
+            del element.attrib[attribute]
+            if side.node(element).is_empty:
+                remove(element)
+            yield relationship
+
+
+def _compare_named_parts(
+    sheet: SheetPair, old: list[Relationship], new: list[Relationship], noun: str, attribute: str
+) -> None:
+    """Pair tables by their names or else by their places, since saving renumbers their parts."""
+
+    def named(side: Side, listed: list[Relationship]) -> Iterator[_NamedPart]:
+        for each in filter(side.version.is_owned, listed):
+            root = side.version.package.xml(each.target)
+            name, place = root.get(attribute, ""), root.xpath("string((. | *)/@ref)")
+            side.version.addresses[each.target] = address = sheet.address.inner(Named(noun, name))
+            yield _NamedPart(each, address, place)
+
+    sides = list(named(sheet.old, old)), list(named(sheet.new, new))
+    keys = (lambda part: part.address, lambda part: part.place)
+    for had, has, _ in align(*sides, keys, lambda a, b: 0):
+        if either := has or had:
+            before, after = (each.relationship if each else None for each in (had, has))
+            sheet.comparison.compare_related(before, after, either.address)
+
+
+def _compare_unused_relationships(sheet: SheetPair, parts: PartPair | None) -> None:
+    if parts:
+        old, new = parts.unused_relationships()
+    else:
+        package = sheet.new.version.package
+        ids = opaque.quoted_words(package, sheet.new.part)
+        old, new = [], [x for x in package.relationships(sheet.new.part) if x.id not in ids]
+    old, new = ([x for x in listed if x.type not in _COMPARED_APART] for listed in (old, new))
+    sheet.comparison.compare_relationships(old, new, sheet.address)
+
+
+def _warn_of_protection(sheet: SheetPair, old: Node, new: Node) -> None:
+    before, after = (
+        [phrase_of(x.copy()) for x in root.children if x.name in _PROTECTIONS]
+        for root in (old, new)
+    )
+    if before != after:
+        was, now = (bool(each.find("x:sheetProtection")) for each in (old, new))
+        what = "was changed" if was == now else "was turned on" if now else "was removed"
+        sheet.warn(sheet.address, f"The sheet's protection {what}.")
+
+
+def _compare_what_precedes_the_rows(sheet: SheetPair) -> None:
+    found = (
+        _BEFORE_THE_ROWS.search(x.version.package.read(x.part)) for x in (sheet.old, sheet.new)
+    )
+    before, after = (each[1].strip().decode(errors="replace") if each else "" for each in found)
+    if before != after:
+        sheet.comparison.add(sheet.address, "other", before or None, after or "removed")

@@ -1,0 +1,151 @@
+"""Compares the notes on a sheet's cells, and the older kind of drawing that holds their boxes."""
+
+import re
+from copy import deepcopy
+from typing import NamedTuple
+
+from functions.documents.addresses import Address, Only
+from functions.documents.compare import phrases
+from functions.documents.compare.nodes import Node, Version
+from functions.documents.compare.pairs import Pair, Topic
+from functions.documents.errors import UnreadableFile
+from functions.documents.opc.relationships import Relationship
+from functions.documents.opc.xml import Element, remove
+from functions.documents.workbook.areas import Area, cell_name
+from functions.documents.workbook.comparing.cells.rich_text import markup_of
+from functions.documents.workbook.comparing.properties import (
+    Properties,
+    Property,
+    content_properties,
+    property_changes,
+)
+from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
+from functions.documents.workbook.reading.cell_styles import index_in
+from functions.documents.workbook.strings import text_of
+
+_FROM_THE_ANCHOR = re.compile(r"(?:margin-left|margin-top|z-index)\s*:[^;]*;?|\s")
+
+
+class _Note(NamedTuple):
+    text: str | None
+    properties: Properties
+
+
+_NO_NOTE = _Note(None, {})
+
+
+def compare_notes(sheet: SheetPair, old: Relationship | None, new: Relationship | None) -> None:
+    """Compare the notes, given the relationships to the drawing of their boxes in each version."""
+    had, old_rest = ({}, "") if sheet.is_added else _read_notes(sheet.old)
+    has, new_rest = _read_notes(sheet.new)
+    for cell in dict.fromkeys([*has, *had]):
+        before, after = had.get(cell, _NO_NOTE), has.get(cell, _NO_NOTE)
+        address = _address(sheet, cell)
+        if before.text != after.text:
+            sheet.comparison.add(address, "text", before.text, after.text)
+        if after is not _NO_NOTE:
+            for kind, was, now in property_changes(before.properties, after.properties):
+                if before is not _NO_NOTE:
+                    sheet.comparison.add(address, kind, was, now)
+                elif kind != "setting":
+                    sheet.comparison.add(address, kind, None, now)
+    if old_rest != new_rest:
+        address = sheet.address.inner(Only("comments"))
+        sheet.comparison.add(address, "other", old_rest or None, new_rest or "removed")
+    _compare_drawings(sheet, old, new)
+
+
+def _address(sheet: SheetPair, cell: str) -> Address:
+    try:
+        return sheet.at(Area.named(cell.rstrip("+"))).inner(Only("comment"))
+    except ValueError:
+        return sheet.address.inner(Only("comments"))
+
+
+def _read_notes(side: Side) -> tuple[dict[str, _Note], str]:
+    """Return a sheet's notes by their cells, and the XML of whatever else their part has."""
+    notes: dict[str, _Note] = {}
+    rest = ""
+    for part in side.version.package.related(side.part, "comments"):
+        side.version.accounted_for.add(part)
+        root = side.version.root(part)
+        authors, listed = root.claim_one("x:authors"), root.claim_one("x:commentList")
+        names = [each.text for each in authors.claim("x:author")] if authors else []
+        used = set()
+        for note in listed.claim("x:comment") if listed else []:
+            cell = note.claim_attribute("ref") or ""
+            while cell in notes:
+                cell += "+"
+            used.add(author := index_in(note.claim_attribute("authorId")))
+            notes[cell] = _note(note, dict(enumerate(names)).get(author, ""))
+        rest += "".join(phrases.as_xml(x) for x in (root, authors, listed) if x and not x.is_empty)
+        rest += "".join(f"<x:author>{x}" for n, x in enumerate(names) if x and n not in used)
+    return notes, rest
+
+
+def _note(note: Node, author: str) -> _Note:
+    string = note.claim_one("x:text")
+    found = dict(content_properties(note, kind="format"))
+    found["author"] = Property("setting", f"by {author!r}", "by nobody")
+    if string and (markup := markup_of(string, with_text=False)):
+        found["fonts"] = Property("format", f"text in {markup}", "plain text")
+    return _Note(text_of(string.element) if string else "", found)
+
+
+def _compare_drawings(sheet: SheetPair, old: Relationship | None, new: Relationship | None) -> None:
+    """Compare the box of each note that both versions have, and then the other shapes."""
+    comparison = sheet.comparison
+    try:
+        had, has = (_Drawing(x.version, link) for x, link in ((sheet.old, old), (sheet.new, new)))
+    except UnreadableFile:
+        comparison.compare_related(old, new, sheet.address)
+        return
+    for place, box in had.boxes.items():
+        if (moved := sheet.layout.new_place(*place)) and moved in has.boxes:
+            address = _address(sheet, cell_name(*moved))
+            pair = Pair(box, has.boxes.pop(moved), comparison, Topic("format", "box", (), address))
+            pair.compare()
+    for place, box in has.boxes.items():
+        if text := "".join(
+            map(str, box.element.xpath("*[local-name()='textbox']//text()"))
+        ).strip():
+            comparison.add(_address(sheet, cell_name(*place)), "text", None, text)
+    topic = Topic("format", address=sheet.address.inner(Only("older drawing")))
+    if had.rest and has.rest:
+        Pair(had.rest, has.rest, comparison, topic).compare()
+    elif (rest := had.rest or has.rest) and rest.find("v:shape"):
+        rest.claim("o:shapelayout", "v:shapetype")
+        pair = Pair(rest, rest, comparison, topic)
+        pair.compare_children(*((rest.claim(), []) if had.rest else ([], rest.claim())))
+
+
+class _Drawing:
+    """The boxes of the notes in a VML part, by their cells, and the rest of it."""
+
+    def __init__(self, version: Version, relationship: Relationship | None) -> None:
+        self.boxes: dict[tuple[int, int], Node] = {}
+        self.rest: Node | None = None
+        if relationship is None:
+            return
+        root = deepcopy(version.package.xml(relationship.target))
+        version.accounted_for.add(relationship.target)
+        for shape in root.findall("{*}shape"):
+            if (place := _take_place(shape)) and place not in self.boxes:
+                remove(shape)
+                self.boxes[place] = version.root(relationship.target, shape)
+        self.rest = version.root(relationship.target, root)
+
+
+def _take_place(shape: Element) -> tuple[int, int] | None:
+    """Return the cell of a note's box, and take out what only repeats where that is."""
+    data = shape.find("{*}ClientData[@ObjectType='Note']")
+    if data is None:
+        return None
+    row, column = (index_in(data.findtext(f"{{*}}{tag}")) + 1 for tag in ("Row", "Column"))
+    for each in data.findall("{*}Row") + data.findall("{*}Column"):
+        remove(each)
+    for anchor in data.iterfind("{*}Anchor"):
+        anchor.text = ", ".join(each.strip() for each in (anchor.text or "").split(","))
+    shape.attrib.pop("id", None)
+    shape.set("style", _FROM_THE_ANCHOR.sub("", shape.get("style", "")))
+    return row, column

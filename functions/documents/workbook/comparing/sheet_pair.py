@@ -1,0 +1,123 @@
+"""A sheet in both versions, with what its comparers share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from functions.documents.addresses import Address
+from functions.documents.compare.changes import Alert, ChangeKind
+from functions.documents.compare.comparison import Comparison
+from functions.documents.compare.nodes import Node, Version
+from functions.documents.opc.xml import Element, is_true
+from functions.documents.workbook.aligning.axes import Layout
+from functions.documents.workbook.aligning.books import BookAlignment
+from functions.documents.workbook.aligning.contents import Entry, SheetContent
+from functions.documents.workbook.areas import Area, Cells, Sheet
+from functions.documents.workbook.comparing.formats import Formats
+from functions.documents.workbook.reading.cell_styles import index_in
+
+BLANK = Entry()
+"""Stands for a cell that a version does not have. Its style means nothing."""
+
+
+@dataclass(frozen=True)
+class Side:
+    """One version of a sheet."""
+
+    version: Version
+    part: str
+    content: SheetContent
+    formats: Formats
+
+    def node(self, element: Element) -> Node:
+        """Return a node for some of the sheet's XML."""
+        return self.version.root(self.part, element)
+
+    def style_of(self, entry: Entry, row: int, column: int) -> int:
+        """Return a cell's style. One that is not stored has that of its row, or else its column."""
+        if entry is not BLANK:
+            return entry.style
+        attributes = self.content.row_attributes.get(row, {})
+        if is_true(attributes.get("customFormat")):
+            return index_in(attributes.get("s", "0"))
+        element = self.content.column_elements.get(column)
+        return 0 if element is None else index_in(element.get("style", "0"))
+
+
+class CellPair(NamedTuple):
+    """A cell in both versions, at its new place."""
+
+    row: int
+    column: int
+    old: Entry
+    new: Entry
+    origin: tuple[int, int] | None
+    """Its old row and column, or None if it came with an inserted row or column."""
+
+
+@dataclass(frozen=True)
+class SheetPair:
+    """A sheet that was added is paired with a blank one."""
+
+    comparison: Comparison
+    alignment: BookAlignment
+    old: Side
+    new: Side
+    layout: Layout
+    is_added: bool
+
+    @property
+    def name(self) -> str:
+        return self.new.content.name
+
+    @property
+    def address(self) -> Address:
+        return Address.of(Sheet(self.name))
+
+    @cached_property
+    def cells(self) -> list[CellPair]:
+        """The cells that may differ, in reading order, without those that were deleted."""
+        if self.alignment.moves_references and not self.is_added:
+            self._read_references_to_other_sheets()
+        return list(self._cells_that_may_differ())
+
+    def at(self, area: Area) -> Address:
+        return Address.of(Cells(self.name, area))
+
+    def report(self, area: Area, kind: ChangeKind, before: str | None, after: str | None) -> None:
+        """Report a change in a line of its own."""
+        self.comparison.add(self.at(area), kind, before, after)
+
+    def warn(self, address: Address, message: str) -> None:
+        self.comparison.report.alerts.append(Alert(address, message))
+
+    def _read_references_to_other_sheets(self) -> None:
+        """Read the rows whose formulas may be the same bytes, and yet mean other cells now."""
+        rows = self.new.content.xml_rows
+        if numbers := {number for number, xml in rows.items() if b"!" in xml}:
+            numbers |= {number for number, xml in rows.items() if b"shared" in xml}
+            self.old.content.read(numbers)
+            self.new.content.read(numbers)
+
+    def _cells_that_may_differ(self) -> Iterator[CellPair]:
+        old, new = self.layout.arranged(self.old.content.cells), self.new.content.cells
+        old_key, new_key = self.old.formats.key, self.new.formats.key
+        may_follow, is_in_place = self.alignment.moves_references, self.layout.is_unchanged
+        for row in sorted(old.keys() | new.keys()):
+            before, after = old.get(row, {}), new.get(row, {})
+            for column in sorted(before.keys() | after.keys()):
+                had, has = before.get(column, BLANK), after.get(column, BLANK)
+                is_alike = (
+                    had is not BLANK
+                    and has is not BLANK
+                    and had.value == has.value
+                    and had[2:] == has[2:]
+                    and old_key(had.style) == new_key(has.style)
+                )
+                if not is_alike or (may_follow and has.formula):
+                    place = row, column
+                    origin = place if is_in_place else self.layout.inverse.new_place(*place)
+                    yield CellPair(row, column, had, has, origin)

@@ -1,0 +1,249 @@
+"""`compare_workbooks`: the diff of two workbooks."""
+
+from collections.abc import Iterator
+
+from functions.documents.addresses import Address, Only
+from functions.documents.compare import containers, opaque
+from functions.documents.compare.changes import Alert
+from functions.documents.compare.comparison import CompareEmbedded, Comparison, PartPair
+from functions.documents.compare.markup import Markup
+from functions.documents.compare.nodes import PART, Node, Version
+from functions.documents.compare.package_markup import PACKAGE
+from functions.documents.compare.pairs import Pair
+from functions.documents.drawing.comparing.markup import DRAWING
+from functions.documents.opc.package import Package
+from functions.documents.workbook.aligning.books import BookAlignment, SheetAlignment, Tab
+from functions.documents.workbook.aligning.contents import SheetContent
+from functions.documents.workbook.aligning.skipping import have_same_parts
+from functions.documents.workbook.areas import Sheet
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.comparing.cells.contents import ContentChanges, compare_contents
+from functions.documents.workbook.comparing.cells.formatting import compare_formatting
+from functions.documents.workbook.comparing.cells.results import ResultAudit, report_results
+from functions.documents.workbook.comparing.cells.sizes import compare_rows_and_columns
+from functions.documents.workbook.comparing.cells.structure import report_layout
+from functions.documents.workbook.comparing.cells.wording import cell_in_a_list
+from functions.documents.workbook.comparing.drawings import SHEET_DRAWING
+from functions.documents.workbook.comparing.followed import (
+    alerts_for_references_left_behind,
+    followed_package,
+)
+from functions.documents.workbook.comparing.formats import Formats
+from functions.documents.workbook.comparing.frames import compare_frames
+from functions.documents.workbook.comparing.markup import DXF, TABLE_DXF, WORKBOOK, phrase_of
+from functions.documents.workbook.comparing.names import compare_names
+from functions.documents.workbook.comparing.properties import (
+    Properties,
+    content_properties,
+    property_changes,
+)
+from functions.documents.workbook.comparing.shared_tables import compare_strings, compare_styles
+from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
+from ontology.errors import counted
+
+_MARKUP = PACKAGE | DRAWING | SHEET_DRAWING | WORKBOOK
+_WORKBOOK = Address.of(Only("workbook"))
+_ROWS_SHOWN_OF_A_DELETED_SHEET = 3
+_CALCULATION_ALERTS = {
+    ("calcMode", "manual"): "Calculation is now manual, so results no longer follow their inputs.",
+    ("calcMode", "autoNoTable"): "Data tables are no longer calculated automatically.",
+    ("calcMode", "auto"): "Calculation is now automatic.",
+    ("iterate", "1"): "Iterative calculation is now on, so circular references go unreported.",
+    ("iterate", "0"): "Iterative calculation is now off.",
+    ("fullPrecision", "0"): "Calculation now rounds every number to its precision as displayed.",
+    ("fullPrecision", "1"): "Calculation no longer rounds numbers to their precision as displayed.",
+}
+
+
+def compare_workbooks(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
+    """Compare two workbooks."""
+    return _WorkbookComparer(old, new, embedded).run()
+
+
+class _WorkbookComparer:
+    def __init__(self, old: Package, new: Package, embedded: CompareEmbedded) -> None:
+        self._formats = Formats(Version(old, _MARKUP)), Formats(Version(new, _MARKUP))
+        keys = (each.key for each in self._formats)
+        self._alignment = BookAlignment(old.view(Book), new.view(Book), *keys)
+        own = Markup(
+            part_comparers={
+                **dict.fromkeys(["table", "pivotTable"], _compare_with_overlays),
+                "officeDocument": self._compare_main_parts,
+                "styles": lambda parts: compare_styles(parts, self._alignment, *self._formats),
+            }
+        )
+        self._comparison = Comparison(
+            followed_package(self._alignment), new, _MARKUP | own, embedded
+        )
+        self._contents: list[tuple[SheetPair, ContentChanges]] = []
+
+    def run(self) -> Comparison:
+        comparison, alignment = self._comparison, self._alignment
+        for version, formats in zip((comparison.old, comparison.new), self._formats, strict=True):
+            version.addresses[version.package.main] = _WORKBOOK
+            version.aliases[DXF] = formats.overlays()
+            version.aliases[TABLE_DXF] = formats.overlays(of_tables=True)
+        for each in alignment.sheets:
+            self._name_parts(each)
+        for each in alignment.sheets:
+            self._compare_sheets(each)
+        changed_names = compare_names(comparison, alignment)
+        ResultAudit(comparison, alignment, self._contents, changed_names).run()
+        compare_strings(comparison, alignment)
+        comparison.run()
+        comparison.report.alerts += alerts_for_references_left_behind(alignment)
+        return comparison
+
+    def _name_parts(self, sheet: SheetAlignment) -> None:
+        """Give both versions of a sheet one name, by which relationships then lead to either."""
+        name = f"sheet {sheet.new.name!r}" if sheet.new else f"sheet {sheet.old and sheet.old.part}"
+        for version, tab in ((self._comparison.old, sheet.old), (self._comparison.new, sheet.new)):
+            if tab:
+                version.aliases[PART][tab.part] = name
+                version.accounted_for.add(tab.part)
+                if not (sheet.old and sheet.new):
+                    version.unpaired.add(name)
+
+    def _compare_sheets(self, sheet: SheetAlignment) -> None:
+        comparison, old, new = self._comparison, sheet.old, sheet.new
+        if new is None:
+            if old:
+                comparison.add(_address(old), "structure", None, _deletion(old))
+                comparison.old.accounted_for |= comparison.old.owned_by(old.part)
+            return
+        for before, after in _structural_changes(sheet, new):
+            comparison.add(_address(new), "structure", before, after)
+        had = _entry_properties(comparison.old, old) if old else {}
+        for change in property_changes(had, _entry_properties(comparison.new, new)):
+            comparison.add(_address(new), *change)
+        if new.content:
+            self._compare_worksheets(sheet, new, new.content)
+        elif old:
+            comparison.compare_parts(old.part, new.part, "", _address(new))
+        else:
+            root = comparison.new.root(new.part)
+            comparison.account_for(root, _address(new), is_added=True)
+            if not root.find("x:drawing"):
+                what = opaque.describe_part(comparison.new, new.part, None, with_content=True)
+                comparison.add(_address(new), "other", None, what)
+
+    def _compare_worksheets(self, sheet: SheetAlignment, tab: Tab, content: SheetContent) -> None:
+        comparison, parts = self._comparison, None
+        new = Side(comparison.new, tab.part, content, self._formats[1])
+        if sheet.old and sheet.old.content:
+            old = Side(comparison.old, sheet.old.part, sheet.old.content, self._formats[0])
+            parts = PartPair(old.part, new.part, comparison, None)
+        else:
+            old = Side(new.version, new.part, content.blank(), new.formats)
+        pair = SheetPair(comparison, self._alignment, old, new, sheet.layout, parts is None)
+        if parts:
+            containers.compare_content_types(parts)
+        if parts and self._is_untouched(sheet, parts):
+            self._contents.append((pair, ContentChanges()))
+            for side in (old, new):
+                side.version.accounted_for |= side.version.owned_by(side.part)
+            return
+        report_layout(pair)
+        changes = compare_contents(pair)
+        self._contents.append((pair, changes))
+        report_results(pair, changes)
+        compare_formatting(pair)
+        compare_rows_and_columns(pair)
+        compare_frames(pair, parts)
+
+    def _is_untouched(self, sheet: SheetAlignment, parts: PartPair) -> bool:
+        """Return whether a sheet, what it leads to and all that it refers to are as they were."""
+        alignment = self._alignment
+        if alignment.moves_references or (
+            sheet.new and sheet.new.content and sheet.new.content.cells
+        ):
+            return False
+        has_same_styles = have_same_parts(alignment.old, alignment.new, "styles")
+        return has_same_styles and parts.has_same_bytes and parts.has_same_relationships()
+
+    def _compare_main_parts(self, parts: PartPair) -> None:
+        if parts.has_same_bytes and parts.has_same_relationships():
+            return
+        comparison = self._comparison
+        old, new = comparison.old.root(parts.old), comparison.new.root(parts.new)
+        tabs = {tab.entry for x in self._alignment.sheets for tab in (x.old, x.new) if tab}
+        for root in (old, new):
+            _claim_sheets_and_names(root, {each.get("name") for each in tabs})
+        comparison.report.alerts += _alerts(old, new)
+        Pair(old, new, comparison).compare()
+        containers.compare_comments(parts)
+
+
+def _address(tab: Tab) -> Address:
+    return Address.of(Sheet(tab.name))
+
+
+def _structural_changes(sheet: SheetAlignment, new: Tab) -> Iterator[tuple[str | None, str]]:
+    if sheet.old is None:
+        yield None, f"{'sheet' if new.content else 'chart sheet'} {new.name!r} added"
+        return
+    if sheet.old.name != new.name:
+        yield f"sheet {sheet.old.name!r}", f"renamed {new.name!r}"
+    if sheet.is_moved:
+        was, now = (list(each.book.parts).index(each.name) + 1 for each in (sheet.old, new))
+        yield None, f"sheet {was} {new.name!r} moved to {now}"
+
+
+def _deletion(tab: Tab) -> str:
+    """Say that a sheet was deleted, with its size and how it began."""
+    phrase = f"sheet {tab.name!r} deleted"
+    if tab.content is None or not (rows := sorted(tab.content.xml_rows)):
+        return phrase
+    tab.content.read(rows[:_ROWS_SHOWN_OF_A_DELETED_SHEET])
+    cells = [
+        cell_in_a_list(row, column, entry)
+        for row, entries in tab.content.cells.items()
+        for column, entry in entries.items()
+        if not entry.is_blank
+    ]
+    beginning = f", beginning {', '.join(cells)}" if cells else ""
+    return f"{phrase}, with {counted(len(rows), 'row')}{beginning}"
+
+
+def _entry_properties(version: Version, tab: Tab) -> Properties:
+    node = version.root(version.package.main, tab.entry)
+    node.claim_attribute("name")
+    node.claim_attribute("r:id")
+    return content_properties(node)
+
+
+def _compare_with_overlays(parts: PartPair) -> None:
+    """Compare parts that refer to formats, which may differ though the parts' bytes do not."""
+    old, new = parts.comparison.old, parts.comparison.new
+    if parts.has_same_bytes and old.aliases[DXF] != new.aliases[DXF]:
+        Pair(old.root(parts.old), new.root(parts.new), parts.comparison, parts.topic).compare()
+    else:
+        parts.compare_trees()
+
+
+def _claim_sheets_and_names(root: Node, sheets: set[str | None]) -> None:
+    """Claim the entries that have been compared. A sheet that leads to no part is not one."""
+    if listed := root.find("x:sheets"):
+        listed.children.extend(
+            x for x in listed.claim("x:sheet") if x.element.get("name") not in sheets
+        )
+    if names := root.find("x:definedNames"):
+        names.claim("x:definedName")
+        if names.is_empty:
+            root.claim_child(names)
+
+
+def _alerts(old: Node, new: Node) -> Iterator[Alert]:
+    """Yield an alert for each change to the workbook's protection or to how it calculates."""
+    for name in ("x:workbookProtection", "x:fileSharing"):
+        had, has = (each and phrase_of(each.copy()) for each in (old.find(name), new.find(name)))
+        if had != has:
+            what = "was changed" if had and has else "was turned on" if has else "was removed"
+            yield Alert(_WORKBOOK, f"The workbook's protection {what}.")
+    for (name, value), message in _CALCULATION_ALERTS.items():
+        default = _MARKUP.defaults[f"x:calcPr@{name}"]
+        before, after = (
+            x.value(name) if (x := root.find("x:calcPr")) else default for root in (old, new)
+        )
+        if before != after == value:
+            yield Alert(_WORKBOOK, message)
