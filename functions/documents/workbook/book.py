@@ -166,13 +166,19 @@ class Book:
 
     def last_row(self, sheet: str) -> int:
         """Return the last row that holds a value or a formula, or 0 if none does."""
-        rows = sorted(self.grid(sheet).rows, reverse=True)
+        grid = self.grid(sheet)
+        closing = b"</%sc" % grid.prefix  # Rows that are only formatted have none.
+        rows = (row for row in sorted(grid.rows, reverse=True) if closing in grid.rows[row])
         return next((row for row in rows if any(self.cells(sheet, [row]))), 0)
+
+    def text_of(self, cell: Cell) -> str:
+        """Like `Cell.text`, but spell out a shared formula that has no result."""
+        return (self.formula_of(cell) or "") if cell.value is None else cell.text
 
     def lines(self) -> Iterator[str]:
         """Yield the text of each row that holds something, with a tab between its columns."""
         for _, row in groupby(self.all_cells(), lambda cell: (cell.sheet, cell.row)):
-            texts = {cell.column: cell.text for cell in row}
+            texts = {cell.column: self.text_of(cell) for cell in row}
             yield "\t".join(texts.get(column, "") for column in range(1, max(texts) + 1))
 
     def style_of(self, element: Element) -> int:

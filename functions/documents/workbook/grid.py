@@ -17,6 +17,7 @@ _ATTRIBUTES = rb"""(?:\s+[^\s=>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
 _ROOT = re.compile(rb"<((?:[\w.-]+:)?)worksheet" + _ATTRIBUTES + rb">")
 _OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf-8))""")
 _FIRST_CELLS_ROW = re.compile(rb"""[^>]*>\s*<[^>]*?\sr\s*=\s*["'][A-Za-z]+([0-9]+)["']""")
+_DIMENSION = re.compile(rb"""(dimension\s+ref\s*=\s*["'])[^"']*""")
 _ROWS_AT_ONCE = 2000
 
 
@@ -176,12 +177,14 @@ class Grid:
         with suppress(ValueError):  # Excel ignores one that is malformed.
             old = Area.named(dimension.get("ref", ""))
             if (area := old.joined(new.top, new.left).joined(new.bottom, new.right)) != old:
-                self.edit_frame()
-                dimension.set("ref", str(area))
+                dimension.set("ref", name := str(area))
+                # Patching the bytes too saves serialising the frame for each appended row.
+                head, tail = self._outside
+                self._outside = _DIMENSION.sub(lambda x: x[1] + name.encode(), head, 1), tail
 
     def _split(self, xml: bytes, start: int, end: int) -> dict[int, bytes]:
         opening = b"<" + re.escape(self.prefix) + rb"row(?=[\s/>])"
-        pattern = re.compile(opening + rb"""(?:[^>]*?\sr\s*=\s*["']([^"']*))?""")
+        pattern = re.compile(opening + rb"""(?:(?: r=|[^>]*?\sr\s*=\s*)["']([^"']*))?""")
         found = [(match.start(), match[1]) for match in pattern.finditer(xml, start, end)]
         rows: dict[int, bytes] = {}
         number = 0

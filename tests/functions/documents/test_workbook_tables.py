@@ -14,7 +14,7 @@ from workbooks import SHEET, first_sheet, holding, written, xml_of
 TABLE = "xl/tables/table1.xml"
 
 
-def priced(more=None, *, formula="=T[@Qty]*2", totals=False):
+def priced(more=None, *, formula="=T[@[Qty]]*2", totals=False):
     """Return a workbook with the table T in A1:C3, and perhaps its totals in row 4."""
 
     def build(book, sheet):

@@ -58,7 +58,7 @@ def repeat_merges(editor: BookEditor, sheet: str, new: Area) -> None:
 
 def _extend_rules(grid: Grid, new: Area) -> None:
     rules = [
-        (rule, [grid.area(name) for name in _ranges_of(rule).split()])
+        (rule, _areas_of(rule))
         for rule in grid.frame.iter("{*}dataValidation", "{*}conditionalFormatting")
     ]
     # A cell has only one validation, so one that is there already wins.
@@ -90,9 +90,14 @@ def _extended(area: Area, new: Area, taken: list[Area]) -> Iterator[Area]:
         yield from (area, added)
 
 
-def _ranges_of(rule: Element) -> str:
-    """Return where a rule applies. Those that came with Excel 2010 say it in a child."""
-    return rule.get("sqref") or rule.findtext("{*}sqref") or ""
+def _areas_of(rule: Element) -> list[Area]:
+    """Return where a rule applies, or nothing if that is malformed, so that it is left alone."""
+    # The rules that came with Excel 2010 say it in a child.
+    names = rule.get("sqref") or rule.findtext("{*}sqref") or ""
+    try:
+        return [Area.named(each) for each in names.split()]
+    except ValueError:
+        return []
 
 
 def _set_ranges(rule: Element, names: str) -> None:

@@ -49,7 +49,8 @@ class Spans:
     def __init__(self, sheet: str, grid: Grid) -> None:
         self._sheet = sheet
         self.merged = Areas(grid.merged)
-        rows = [n for n, xml in grid.rows.items() if b"array" in xml or b"dataTable" in xml]
+        with_range = ((number, xml) for number, xml in grid.rows.items() if b"ref" in xml)
+        rows = [number for number, xml in with_range if b"array" in xml or b"dataTable" in xml]
         areas = (
             grid.area(each.get("ref"))
             for _, _, cell in grid.cells(rows)

@@ -55,7 +55,7 @@ class Dependencies:
         self.readers_of_table: dict[str, list[Block]] = defaultdict(list)
         self.chains: set[Block] = set()
         """The blocks in which each cell reads the one above it, as a running balance does."""
-        self._index: dict[_Columns, _ByRows] = {}
+        self.readers: dict[_Columns, _ByRows] = {}
         for sheet in book.sheets:
             for block in blocks_of(book, sheet):
                 self._add(block)
@@ -63,11 +63,6 @@ class Dependencies:
     def affected_by(self, changed: Iterable[Place]) -> set[Place]:
         """Return the formulas whose results may differ, with all the cells that an array fills."""
         return set(Propagation(self).follow(changed))
-
-    def readers_of_column(self, sheet: str, column: int) -> Iterator[_ByRows]:
-        for shift in range(LAST_COLUMN.bit_length()):
-            if found := self._index.get((sheet, shift, (column - 1) >> shift)):
-                yield found
 
     def _add(self, block: Block) -> None:
         inputs = self.inputs.of(block.formula, block.sheet, block.top)
@@ -88,7 +83,7 @@ class Dependencies:
             # The rows lie in two neighbouring spans of this size, and reach the border of the two.
             shift = max((top ^ bottom).bit_length() - 1, 0)
             for span in _aligned_spans(left - 1, right):
-                by_key = self._index.setdefault((each.sheet, *span), {}).setdefault(shift, {})
+                by_key = self.readers.setdefault((each.sheet, *span), {}).setdefault(shift, {})
                 for key in {top >> shift, bottom >> shift}:
                     by_key.setdefault(key, []).append(reader)
 
@@ -99,8 +94,8 @@ class Propagation:
     def __init__(self, dependencies: Dependencies) -> None:
         self._dependencies = dependencies
         self._unvisited: dict[Block, _Unvisited] = {}
-        self._spans: dict[tuple[str, int], list[tuple[int, dict[int, list[_Reader]]]]] = {}
-        self._waiting: dict[int, list[_Reader]] = {}
+        self._waiting: dict[_Columns, _ByRows] = {}
+        self._by_column: dict[tuple[str, int], list[tuple[int, dict[int, list[_Reader]]]]] = {}
         self._has_started = False
 
     def follow(self, changed: Iterable[Place], grown_tables: Iterable[str] = ()) -> list[Place]:
@@ -114,27 +109,22 @@ class Propagation:
         pending += affected
         while pending:
             sheet, row, column = pending.pop()
-            for shift, by_key in self._spans_of(sheet, column):
-                readers = by_key.get(key := row >> shift)
-                if readers and (waiting := self._waiting_of(readers, key)):
+            if (spans := self._by_column.get((sheet, column))) is None:
+                spans = self._by_column[sheet, column] = list(self._row_spans(sheet, column))
+            for shift, by_key in spans:
+                if waiting := by_key.get(row >> shift):
                     found = self._follow_row(row, waiting)
                     affected += found
                     pending += found
         return affected
 
-    def _spans_of(self, sheet: str, column: int) -> list[tuple[int, dict[int, list[_Reader]]]]:
-        if (spans := self._spans.get((sheet, column))) is None:
-            found = self._dependencies.readers_of_column(sheet, column)
-            spans = self._spans[sheet, column] = [x for by_rows in found for x in by_rows.items()]
-        return spans
-
-    def _waiting_of(self, readers: list[_Reader], key: int) -> list[_Reader]:
-        """Return a span's readers that may have unvisited cells, with those of most rows last."""
-        if (waiting := self._waiting.get(id(readers))) is None:
-            is_lower_span = key % 2 == 1
-            waiting = sorted(readers, key=lambda x: x.bottom if is_lower_span else -x.top)
-            self._waiting[id(readers)] = waiting
-        return waiting
+    def _row_spans(self, sheet: str, column: int) -> Iterator[tuple[int, dict[int, list[_Reader]]]]:
+        """Yield the readers of a column that may have unvisited cells, by their spans of rows."""
+        for shift in range(LAST_COLUMN.bit_length()):
+            span = sheet, shift, (column - 1) >> shift
+            if span not in self._waiting:
+                self._waiting[span] = _ordered_copy(self._dependencies.readers.get(span, {}))
+            yield from self._waiting[span].items()
 
     def _follow_row(self, row: int, waiting: list[_Reader]) -> list[Place]:
         """Visit the cells that read a row, and drop each reader whose block is then finished."""
@@ -184,6 +174,19 @@ class _Unvisited:
             jumps[each] = row
         self.count -= len(taken)
         return taken
+
+
+def _ordered_copy(readers: _ByRows) -> _ByRows:
+    """Return a copy in which the readers that reach furthest into each span of rows come last."""
+
+    def ordered(key: int, each: list[_Reader]) -> list[_Reader]:
+        is_lower_span = key % 2 == 1
+        return sorted(each, key=lambda reader: reader.bottom if is_lower_span else -reader.top)
+
+    return {
+        shift: {key: ordered(key, each) for key, each in by_key.items()}
+        for shift, by_key in readers.items()
+    }
 
 
 def _aligned_spans(start: int, stop: int) -> Iterator[tuple[int, int]]:
