@@ -28,15 +28,9 @@ def pivot_sources(book: Book) -> Iterator[Element]:
 
 
 def is_protected(book: Book) -> bool:
-    """Return whether a workbook's structure is locked, or it asks for a password to modify it."""
-    is_locked = any(
-        is_true(each.get("lockStructure"))
-        for each in book.root.iterchildren("{*}workbookProtection")
-    )
-    return is_locked or any(
-        each.get("reservationPassword") or each.get("hashValue")
-        for each in book.root.iterchildren("{*}fileSharing")
-    )
+    """Return whether a workbook's structure is locked."""
+    locks = book.root.iterchildren("{*}workbookProtection")
+    return any(is_true(each.get("lockStructure")) for each in locks)
 
 
 class Sources:

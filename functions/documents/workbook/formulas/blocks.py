@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from html import unescape
+from typing import NamedTuple
 
 from functions.documents.workbook.areas import Area, column_number
 from functions.documents.workbook.book import Book
@@ -54,14 +55,28 @@ class Block:
         return "".join(pieces), rows
 
 
+class _Attributes(NamedTuple):
+    """What matters here among the attributes of an `f` element."""
+
+    shared_id: str | None
+    ref: str | None
+    """The range that it fills, if it is an array or a data table."""
+    is_data_table: bool
+
+    @classmethod
+    def of(cls, attributes: dict[str, str]) -> "_Attributes":
+        if (kind := attributes.get("t")) == "shared":
+            return cls(attributes.get("si"), None, False)
+        return cls(None, attributes.get("ref"), kind == "dataTable")
+
+
 def blocks_of(book: Book, sheet: str) -> list[Block]:
     """Return blocks that hold each of a sheet's formulas once."""
     grid = book.grid(sheet)
     blocks: list[Block] = []
     latest: dict[int, tuple[Block, str | None]] = {}  # By column, with the id that it shares.
     for row, column, attributes, text in _formulas_in(grid):
-        kind = attributes.get("t")
-        id = attributes.get("si") if kind == "shared" else None
+        id = attributes.shared_id
         above, id_above = latest.get(column, (None, None))
         if above and above.bottom != row - 1:
             above = None
@@ -70,10 +85,11 @@ def blocks_of(book: Book, sheet: str) -> list[Block]:
                 above.bottom = row
                 continue
             text = book.shared_formula(sheet, id, row, column)
-        area = grid.area(ref) if kind != "shared" and (ref := attributes.get("ref")) else None
-        if area and (kind == "dataTable" or area != Area.of_cell(row, column)):
-            blocks.append(Block(sheet, column, row, row, text, area, kind == "dataTable"))
-            continue
+        if attributes.ref:
+            area = grid.area(attributes.ref)
+            if attributes.is_data_table or area != Area.of_cell(row, column):
+                blocks.append(Block(sheet, column, row, row, text, area, attributes.is_data_table))
+                continue
         if above and above.continues_as(text):
             above.bottom = row
         else:
@@ -82,7 +98,7 @@ def blocks_of(book: Book, sheet: str) -> list[Block]:
     return blocks
 
 
-def _formulas_in(grid: Grid) -> Iterator[tuple[int, int, dict[str, str], str]]:
+def _formulas_in(grid: Grid) -> Iterator[tuple[int, int, _Attributes, str]]:
     """Yield the row, column, attributes and text of each `f` element.
 
     A pattern reads the rows that are spelled as usual, several times faster than parsing them.
@@ -99,12 +115,12 @@ def _formulas_in(grid: Grid) -> Iterator[tuple[int, int, dict[str, str], str]]:
             continue
         for _, column, cell in grid.cells([number]):
             for each in cell.iterchildren("{*}f"):
-                yield number, column, dict(each.items()), unescaped(each.text or "")
+                yield number, column, _Attributes.of(dict(each.items())), unescaped(each.text or "")
 
 
 @lru_cache(maxsize=1024)
-def _attributes(spelled: str) -> dict[str, str]:
-    return dict(_ATTRIBUTE.findall(spelled))
+def _attributes(spelled: str) -> _Attributes:
+    return _Attributes.of(dict(_ATTRIBUTE.findall(spelled)))
 
 
 def _outline(formula: str) -> str:

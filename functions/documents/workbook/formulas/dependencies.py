@@ -53,8 +53,6 @@ class Dependencies:
         self.unpredictable: list[Block] = []
         """The formulas that any change may affect."""
         self.readers_of_table: dict[str, list[Block]] = defaultdict(list)
-        self.chains: set[Block] = set()
-        """The blocks in which each cell reads the one above it, as a running balance does."""
         self.readers: dict[_Columns, _ByRows] = {}
         for sheet in book.sheets:
             for block in blocks_of(book, sheet):
@@ -74,9 +72,6 @@ class Dependencies:
             if each.table:
                 self.readers_of_table[each.table].append(block)
             top, left, bottom, right = each.area
-            is_sliding = each.top_moves and each.bottom_moves and each.sheet == block.sheet
-            if is_sliding and each.area.holds(block.top - 1, block.column):
-                self.chains.add(block)
             if each.top_moves or each.bottom_moves:
                 bottom = max(bottom, (bottom if each.bottom_moves else top) + length)
             reader = _Reader(top, bottom, block, each)
@@ -140,8 +135,6 @@ class Propagation:
     def _visit(self, block: Block, first: int, last: int) -> list[Place]:
         if (unvisited := self._unvisited.get(block)) is None:
             unvisited = self._unvisited[block] = _Unvisited(block.bottom - block.top + 1)
-        if first <= last and block in self._dependencies.chains:
-            last = block.bottom
         rows = unvisited.take(first, last)
         if rows and (area := block.fills):
             grid = self._dependencies.book.grid(block.sheet)
