@@ -30,13 +30,14 @@ _OVERLAP = Fault(
 )
 _WRONG_HEADER = Fault(
     "damage",
-    "The table {table!r} calls this column {subject!r}, but its header holds {found}. Make the "
-    "cell hold that name as text, or rename the column with documents.set_cells, which sets both.",
+    "The table {table!r} calls this column {subject!r}, but its header holds {found}. Put that "
+    "name back, as text. To rename a column, set its header in the original with "
+    "documents.set_cells, which changes the table too.",
 )
 _WRONG_TOTAL = Fault(
     "damage",
-    "The table {table!r} has {subject} for this cell, which holds {found}. Make them agree, or "
-    "change the cell with documents.set_cells.",
+    "The table {table!r} has {subject} for this cell, which holds {found}. Put back what it held, "
+    "or change it in the original with documents.set_cells, which changes the table too.",
 )
 _DOUBTFUL_TOTAL = Fault("warning", _WRONG_TOTAL.template)
 
