@@ -5,15 +5,14 @@ from functools import partial
 
 from functions.documents import legacy_comparing
 from functions.documents.compare.active_content import active_content_alerts, signature_alerts
-from functions.documents.compare.changes import Diff
+from functions.documents.compare.changes import Alert, Diff, distinct
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
 from functions.documents.compare.losses import losses_in
 from functions.documents.concealment import newly_concealed
 from functions.documents.errors import UnreadableFile
 from functions.documents.files import File, content_of, source_of
-from functions.documents.formats import Kind, kind_by_name
+from functions.documents.formats import Kind, kind_by_name, looks_like_office
 from functions.documents.opc.package import Package
-from functions.documents.opening import open_package
 from functions.documents.other_files.comparing import compare_other_files
 from functions.documents.slides.comparing.decks import compare_decks
 from functions.documents.word.comparing.documents import compare_documents
@@ -38,6 +37,9 @@ def diff(before: File, after: File) -> Diff:
     if old and new:
         return compare(old, new)
     (old_data, old_name), (new_data, new_name) = content_of(before), content_of(after)
+    if (old or new) and not (new_name if old else old_name):
+        # Bare bytes beside an Office file were meant as one too. Opening them says what is wrong.
+        return compare(old or Package(old_data), new or Package(new_data))
     return compare_other_files(old_data, new_data, old_name, new_name)
 
 
@@ -60,14 +62,12 @@ def compare(old: Package, new: Package, depth: int = 0) -> Diff:
         *active_content_alerts(old, new),
         *signature_alerts(old, new),
     ]
-    return Diff(changes, losses_in(comparison), list(dict.fromkeys(map(str, alerts))))
+    return Diff(changes, losses_in(comparison), distinct(alerts))
 
 
-def warnings_about_new(file: File) -> list[str]:
+def alerts_about_new(package: Package) -> list[Alert]:
     """Return what a reader would not notice in an Office file that has no earlier version."""
-    package = open_package(file)
-    alerts = [*newly_concealed(None, package), *active_content_alerts(None, package)]
-    return list(dict.fromkeys(map(str, alerts)))
+    return distinct([*newly_concealed(None, package), *active_content_alerts(None, package)])
 
 
 def _office_package(file: File) -> Package | None:
@@ -76,8 +76,7 @@ def _office_package(file: File) -> Package | None:
     try:
         return Package(source, filename)
     except UnreadableFile:
-        is_unnamed_zip = not filename and isinstance(source, bytes) and source.startswith(b"PK")
-        if kind_by_name(filename) or is_unnamed_zip:
+        if kind_by_name(filename) or (not filename and looks_like_office(content_of(file)[0])):
             raise
         return None
 

@@ -10,6 +10,7 @@ SUFFIXES: dict[Kind, tuple[str, ...]] = {
     "workbook": (".xlsx", ".xlsm", ".xltx", ".xltm"),
 }
 _OLE = b"\xd0\xcf\x11\xe0"
+_USUAL_PARTS = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"word/document", b"xl/work")
 _OTHERS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "a PNG image",
@@ -22,6 +23,12 @@ _LEGACY = {"WordDocument": ".doc", "PowerPoint Document": ".ppt", "Workbook": ".
 
 def kind_by_name(filename: str) -> Kind | None:
     return next((kind for kind, ends in SUFFIXES.items() if filename.lower().endswith(ends)), None)
+
+
+def looks_like_office(data: bytes) -> bool:
+    """Return whether bytes seem meant as an Office file, if only a broken or encrypted one."""
+    is_package = data.startswith(b"PK") and any(name in data for name in _USUAL_PARTS)
+    return is_package or data.startswith(_OLE)
 
 
 def what_it_is(data: bytes) -> str:

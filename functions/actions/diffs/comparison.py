@@ -7,12 +7,9 @@ from functools import partial
 
 from functions.actions.diffs.inspector import Inspector, ReadFile
 from functions.actions.diffs.stored_files import StoredFile, stored_files
+from functions.documents.addresses import WHOLE_FILE
 from functions.documents.formats import kind_by_name
-from functions.execution.protocol.inspection import (
-    WHOLE_FILE,
-    InspectionRequest,
-    InspectionResult,
-)
+from functions.execution.protocol.inspection import InspectionRequest, InspectionResult
 from functions.loading.catalog import BUILT_IN_ACTIONS
 from ontology.errors import StorageError
 from ontology.media import Media, PropertySource, UploadSource
@@ -128,10 +125,10 @@ def _problems(file: StoredFile, found: InspectionResult) -> list[FileProblem]:
         return found.problems
     message = f"It could not be checked for damage. {found.check_failure}"
     if file.is_written_by_code and kind_by_name(file.new.file.filename):
-        return [FileProblem(WHOLE_FILE, message, "damage", by_code=True)]
+        return [FileProblem(str(WHOLE_FILE), message, "damage", by_code=True)]
     if found.check_failure == found.failure:
         return []  # The diff already says so.
-    return [FileProblem(WHOLE_FILE, message, "warning")]
+    return [FileProblem(str(WHOLE_FILE), message, "warning")]
 
 
 def _as_failed(diff: FileDiff, file: StoredFile, why: str) -> FileDiff:
@@ -140,7 +137,7 @@ def _as_failed(diff: FileDiff, file: StoredFile, why: str) -> FileDiff:
     verb = "checked" if diff.is_new else "compared"
     return replace(
         diff,
-        changes=[Passage(WHOLE_FILE, None, f"Its content was not {verb}. {why}", "other")],
+        changes=[Passage(str(WHOLE_FILE), None, f"Its content was not {verb}. {why}", "other")],
         more_changes=0,
         fingerprint=hashlib.sha256(to_wire(contents)).hexdigest(),
         failure=why,

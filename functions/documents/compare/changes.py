@@ -1,5 +1,6 @@
 """The results of comparing two files, and the line in which a person reads a change."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -74,6 +75,11 @@ class Alert:
         return f"{self.location}: {self.message}"
 
 
+def distinct(alerts: Iterable[Alert]) -> list[Alert]:
+    """Return the alerts, without those that read the same as an earlier one."""
+    return list({str(each): each for each in alerts}.values())
+
+
 @dataclass(frozen=True)
 class Diff:
     """Everything that differs between two files."""
@@ -82,8 +88,15 @@ class Diff:
     """Each change, in the order of the file. It is empty only if the files mean the same."""
     losses: list[str] = field(default_factory=list)
     """What the new file has fewer of, each as a phrase such as "2 charts"."""
-    warnings: list[str] = field(default_factory=list)
-    """The changes that a reader of the new file would not notice, each with its address."""
+    alerts: list[Alert] = field(default_factory=list)
+
+    @property
+    def warnings(self) -> list[str]:
+        """The changes that a reader of the new file would not notice, each with its address."""
+        return [str(each) for each in self.alerts]
+
+    def __repr__(self) -> str:
+        return f"Diff(changes={self.changes}, losses={self.losses}, warnings={self.warnings})"
 
 
 def change_line(address: str, kind: str, before: str | None, after: str | None) -> str:

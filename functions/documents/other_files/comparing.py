@@ -95,7 +95,7 @@ def _text_diff(old: TextFile, new: TextFile) -> Diff | None:
             "encoding, the diff shows the wrong letters for those beyond ASCII."
         )
         alerts.append(Alert(WHOLE_FILE, message))
-    return Diff(changes, warnings=[str(each) for each in alerts]) if changes else None
+    return Diff(changes, alerts=alerts) if changes else None
 
 
 def _shows_guessed_letters(changes: list[Difference], old: TextFile, new: TextFile) -> bool:
@@ -120,8 +120,8 @@ def _pdf_diff(old: _File, new: _File) -> Diff:
     else:
         opening = "The pages have no text, and the bytes differ."
     rest = f"{opening} Pictures, layout, annotations, forms and scripts were not compared."
-    warnings = [str(each) for each in invisible_character_alerts(changes)]
-    return Diff([*changes, Difference(WHOLE_FILE, "other", None, rest)], warnings=warnings)
+    alerts = invisible_character_alerts(changes)
+    return Diff([*changes, Difference(WHOLE_FILE, "other", None, rest)], alerts=alerts)
 
 
 def _image_line(file: _File) -> str:

@@ -6,9 +6,6 @@ from pydantic import TypeAdapter
 
 from ontology.plan import FileProblem, Passage
 
-WHOLE_FILE = "file"
-"""The address of a change or a problem that has no place of its own."""
-
 
 @dataclass(frozen=True)
 class Page:

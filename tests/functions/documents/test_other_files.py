@@ -2,13 +2,16 @@
 
 import json
 from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from functions import documents
 from functions.documents.other_files.comparing import compare_other_files
+from office_files import contract
 
 PRICES = "item,price\ntea,4\ncafé,5\nmilk,2\n"
 
@@ -217,3 +220,31 @@ files = st.lists(st.sampled_from(FRAGMENTS), max_size=8).map(b"".join)
 @given(files, files)
 def test_a_diff_is_empty_only_for_the_same_bytes(before, after):
     assert bool(diff(before, after).changes) == (before != after)
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
+        (contract()[:-200], "truncated"),
+    ],
+    ids=["encrypted", "truncated"],
+)
+def test_the_bytes_of_an_office_file_that_does_not_open_raise(content, reason):
+    with pytest.raises(documents.UnreadableFile, match=reason):
+        documents.diff(content, content + b"\0")
+
+
+def test_bytes_that_are_compared_with_an_office_file_must_be_one():
+    with pytest.raises(documents.UnreadableFile, match="a PDF"):
+        documents.diff(contract(), b"%PDF-1.4")
+
+
+def test_the_bytes_of_a_plain_zip_are_said_not_to_be_compared():
+    def zipped(text):
+        with ZipFile(buffer := BytesIO(), "w") as archive:
+            archive.writestr("list.txt", text)
+        return buffer.getvalue()
+
+    [change] = documents.diff(zipped("tea"), zipped("malt")).changes
+    assert "not compared" in change.after

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from functions.documents.addresses import WHOLE_FILE
 from functions.documents.checking import new_problems
 from functions.documents.problems import Problem
-from functions.execution.protocol.inspection import WHOLE_FILE, InspectionRequest
+from functions.execution.protocol.inspection import InspectionRequest
 from functions.execution.worker.inspection.versions import Version
 from ontology.errors import OntologyError
 from ontology.plan import FileProblem
@@ -21,7 +22,7 @@ def problems_of(
     new.fetch()  # A file that cannot be fetched must not pass for one without problems.
     if new.fault:
         by_code = _is_unreadable_by_code(new, old, inputs, request)
-        return [FileProblem(WHOLE_FILE, new.fault, "damage", by_code)]
+        return [FileProblem(str(WHOLE_FILE), new.fault, "damage", by_code)]
     found = _problems_since(new, old)
     made = {each for each in found if each.severity == "damage" and request.is_written_by_code}
     for origin in inputs:

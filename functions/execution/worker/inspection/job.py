@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from functions.documents.compare.changes import Diff
-from functions.documents.comparing import diff, warnings_about_new
+from functions.documents.addresses import WHOLE_FILE
+from functions.documents.compare.changes import Alert, Diff, distinct
+from functions.documents.comparing import alerts_about_new, compare, diff
 from functions.documents.formats import kind_by_name
 from functions.execution.protocol.inspection import (
-    WHOLE_FILE,
     InspectionRequest,
     InspectionResult,
     inspection_requests,
@@ -36,10 +36,7 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
     new = Version(request.new, backend)
     sources = [Version(rid, backend) for rid in request.sources]
     others = [Version(rid, backend) for rid in request.other_inputs]
-    if request.old:
-        old: Version | None = Version(request.old, backend)
-    else:
-        old = next(filter(new.derives_from, sources), None)
+    old = Version(request.old, backend) if request.old else new.origin_among(sources)
     found, failure = _compared(new, old) if request.should_compare else (Diff([]), None)
     problems: list[FileProblem] = []
     check_failure = None
@@ -50,15 +47,15 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
         except Exception as error:  # Whatever the cause, the plan must say that it is unchecked.
             check_failure = _explained(error)
         is_compared = request.should_compare and not failure
-        further = _further_warnings(new, old if is_compared else None)
-        found = replace(found, warnings=list(dict.fromkeys([*found.warnings, *further])))
+        further = _further_alerts(new, old if is_compared else None)
+        found = replace(found, alerts=distinct([*found.alerts, *further]))
     changes, total = page_of(found.changes, request.page)
     return InspectionResult(
         changes=changes,
         total=total,
         later_changes=easily_missed_after(found.changes, request.page),
         losses=found.losses,
-        warnings=_first_warnings(found.warnings),
+        warnings=[str(each) for each in _first_alerts(found.alerts)],
         problems=_first_problems(problems),
         fingerprint=_fingerprint(found, problems, new),
         compared_with=old.rid if old else None,
@@ -72,24 +69,26 @@ def _compared(new: Version, old: Version | None) -> tuple[Diff, str | None]:
     if old is None or old.sha256 == new.sha256:
         return Diff([]), None
     try:
+        if old.package and new.package:
+            return compare(old.package, new.package), None
         return diff(old.as_file(), new.as_file()), None
     except Exception as error:  # Whatever the cause, the plan must say that it is not compared.
         return Diff([]), _explained(error)
 
 
-def _further_warnings(new: Version, compared: Version | None) -> Iterator[str]:
-    """Yield the warnings that an Office file's diff with the version `compared` cannot give."""
+def _further_alerts(new: Version, compared: Version | None) -> Iterator[Alert]:
+    """Yield the alerts that an Office file's diff with the version `compared` cannot give."""
     if new.package is None:
         return
     is_like_earlier = compared is not None and new.is_same_kind(compared)
     if not is_like_earlier:
         try:
-            yield from warnings_about_new(new.as_file())
+            yield from alerts_about_new(new.package)
         except Exception as error:
-            yield f"{WHOLE_FILE}: It was not searched for hidden content. {_explained(error)}"
+            yield Alert(WHOLE_FILE, f"It was not searched for hidden content. {_explained(error)}")
     had_this_name = compared is not None and compared.filename == new.filename
     if not kind_by_name(new.filename) and not (is_like_earlier and had_this_name):
-        yield f"{WHOLE_FILE}: It is an Office {new.package.kind}, which its name hides."
+        yield Alert(WHOLE_FILE, f"It is an Office {new.package.kind}, which its name hides.")
 
 
 def _explained(error: Exception) -> str:
@@ -107,7 +106,7 @@ def _fingerprint(found: Diff, problems: Sequence[FileProblem], new: Version) -> 
     digest = hashlib.sha256()
     for change in found.changes:
         digest.update(to_wire((change.kind, change.before, change.after, change.is_tracked)))
-    messages = [each.partition(": ")[2] for each in found.warnings]
+    messages = [each.message for each in found.alerts]
     digest.update(to_wire((found.losses, messages, [(x.severity, x.message) for x in problems])))
     # The diff of a picture, say, does not spell out its content, so equal words prove nothing.
     if new.package is None and any(each.kind != "text" for each in found.changes):
@@ -115,19 +114,19 @@ def _fingerprint(found: Diff, problems: Sequence[FileProblem], new: Version) -> 
     return digest.hexdigest()
 
 
-def _first_warnings(warnings: list[str]) -> list[str]:
-    if len(warnings) <= _MOST_NOTED:
-        return warnings
+def _first_alerts(alerts: list[Alert]) -> list[Alert]:
+    if len(alerts) <= _MOST_NOTED:
+        return alerts
     # The rarest are kept, so that a thousand hidden rows cannot crowd out one macro.
-    counts = Counter(each.partition(": ")[2] for each in warnings)
-    kept = sorted(warnings, key=lambda each: counts[each.partition(": ")[2]])[:_MOST_NOTED]
-    more = counted(len(warnings) - len(kept), "more warning")
-    return [*kept, f"{WHOLE_FILE}: It has {more}, which documents.diff lists."]
+    counts = Counter(each.message for each in alerts)
+    kept = sorted(alerts, key=lambda each: counts[each.message])[:_MOST_NOTED]
+    more = counted(len(alerts) - len(kept), "more warning")
+    return [*kept, Alert(WHOLE_FILE, f"It has {more}, which documents.diff lists.")]
 
 
 def _first_problems(problems: list[FileProblem]) -> list[FileProblem]:
     if len(problems) <= _MOST_NOTED:
         return problems
     more = counted(len(problems) - _MOST_NOTED, "more problem")
-    rest = FileProblem(WHOLE_FILE, f"It has {more}, which documents.check lists.", "warning")
+    rest = FileProblem(str(WHOLE_FILE), f"It has {more}, which documents.check lists.", "warning")
     return [*problems[:_MOST_NOTED], rest]

@@ -1,5 +1,6 @@
 """The versions of a file that an inspection reads, and which of them the new one came from."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
@@ -51,13 +52,16 @@ class Version:
         """Return whether both are Office files that open, such as two workbooks."""
         return bool(self.package and other.package and self.package.kind == other.package.kind)
 
-    def derives_from(self, source: "Version") -> bool:
-        """Return whether this is an edit of `source`: it has its name, or half of its text.
+    def origin_among(self, sources: Sequence["Version"]) -> "Version | None":
+        """Return the first source with this file's name, or else the first whose text it keeps.
 
-        A summary of a file keeps less than that, and so is not compared with it.
+        The name comes first, since files that were made from one template share most of their text.
         """
-        if self.filename == source.filename:
-            return True
+        namesakes = (each for each in sources if each.filename == self.filename)
+        return next(namesakes, None) or next(filter(self._keeps_text_of, sources), None)
+
+    def _keeps_text_of(self, source: "Version") -> bool:
+        """Return whether it has half of an Office file's text. A summary keeps less than that."""
         if not self.is_same_kind(source):
             return False
         return bool(source._texts) and len(source._texts & self._texts) * 2 >= len(source._texts)
