@@ -110,6 +110,8 @@ def _of_content(package: Package, part: str) -> Iterator[_Finding]:
 
 
 def _fetching_formulas(xml: bytes) -> Iterator[str]:
+    if b"(" not in xml and b"|" not in xml:
+        return  # Looking for one byte is many times quicker than looking for formulas.
     for formula in dict.fromkeys(_FORMULA.findall(xml)):
         if _FETCHING_FORMULA.search(formula):
             yield formula.decode(errors="replace")

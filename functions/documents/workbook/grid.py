@@ -31,7 +31,10 @@ class Grid:
         self._package, self.part = package, part
         xml = package.read(part)
         # Patterns would misread comments, CDATA and other encodings, so lxml removes them first.
-        if b"<!" in xml or _OTHER_ENCODING.match(xml) or not _ROOT.search(xml, 0, 20_000):
+        is_unusual = b"<!" in xml or _OTHER_ENCODING.match(xml) or not _ROOT.search(xml, 0, 20_000)
+        self.may_have_comments = bool(is_unusual) or xml.find(b"<?", 8) >= 0
+        """Whether the part may hold XML comments or processing instructions."""
+        if is_unusual:
             xml = etree.tostring(package.parsed(xml, part), encoding="UTF-8")
         root = _ROOT.search(xml)
         data = root and re.search(rb"<" + root[1] + rb"sheetData\s*(/?)>", xml)
@@ -45,7 +48,10 @@ class Grid:
             raise self.damaged("is cut short")
         rest = end if data[1] else xml.find(b">", end) + 1
         self._outside = xml[: data.start()], xml[rest:]
-        self.rows = self._split(xml, data.end(), end)
+        first = xml.find(b"<%srow" % self.prefix, data.end(), end)
+        self.before_rows = xml[data.end() : end if first < 0 else first].strip()
+        """What precedes the first row in `sheetData`, which should be nothing."""
+        self.rows = _split_usual(xml, data.end(), end) or self._split(xml, data.end(), end)
         """The XML of each row by its number, as last committed, and not always in order."""
         self._open: dict[int, _OpenRow] = {}
         self._latest: tuple[bytes, Element] | None = None
@@ -257,6 +263,23 @@ class _OpenRow:
             self.element.insert(0, cell)
         self.cells[column], self._last = cell, max(column, self._last)
         return cell
+
+
+def _split_usual(xml: bytes, start: int, end: int) -> dict[int, bytes] | None:
+    """Split rows quickly if all start as Excel's do, with valid numbers. Otherwise return None."""
+    opening = b'<row r="'
+    rows = {}
+    at = xml.find(b"<row", start, end)
+    while at >= 0:
+        following = xml.find(b"<row", at + 1, end)
+        row = xml[at : end if following < 0 else following]
+        digits = row[len(opening) : row.find(b'"', len(opening))]
+        if not (row.startswith(opening) and digits.isdigit() and len(digits) < 8):
+            return None
+        if (number := int(digits)) in rows or not 1 <= number <= LAST_ROW:
+            return None
+        rows[number], at = row, following
+    return rows
 
 
 def _column_in(name: str, digits: str) -> int:
