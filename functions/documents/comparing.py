@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from functions.documents import legacy_comparing
+from functions.documents.addresses import WHOLE_FILE
 from functions.documents.compare.active_content import active_content_alerts, signature_alerts
 from functions.documents.compare.changes import Alert, Diff, distinct
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
@@ -57,7 +58,7 @@ def compare(old: Package, new: Package, depth: int = 0) -> Diff:
     if not changes:
         return Diff([])
     alerts = [
-        *newly_concealed(old, new),
+        *_concealment_alerts(old, new),
         *comparison.report.alerts,
         *active_content_alerts(old, new),
         *signature_alerts(old, new),
@@ -68,6 +69,14 @@ def compare(old: Package, new: Package, depth: int = 0) -> Diff:
 def alerts_about_new(package: Package) -> list[Alert]:
     """Return what a reader would not notice in an Office file that has no earlier version."""
     return distinct([*newly_concealed(None, package), *active_content_alerts(None, package)])
+
+
+def _concealment_alerts(old: Package, new: Package) -> list[Alert]:
+    """A malformed cell can be compared, but not judged. That must not cost the whole diff."""
+    try:
+        return list(newly_concealed(old, new))
+    except UnreadableFile as error:
+        return [Alert(WHOLE_FILE, f"Hidden content could not be looked for. {error}")]
 
 
 def _office_package(file: File) -> Package | None:
