@@ -51,6 +51,9 @@ PARTS = {
     "scale": lambda _: before_and_after("Rows", *map("{:,}".format, scale.SIZES), scale.compare()),
     "calls": lambda rounds: against_peers("Calls", calls.compare(rounds)),
     "workbook": lambda _: against_peers("100,000 rows", documents.one_cell()),
+    "diffs": lambda _: before_and_after(
+        "Diff of rows", *map("{:,}".format, documents.SIZES), documents.diffs_at_two_sizes()
+    ),
     "chains": lambda rounds: against_peers("Ten chained edits", chains.compare(rounds)),
     "contracts": lambda _: contracts.change_a_clause(),
     "server": on_each_database(

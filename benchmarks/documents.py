@@ -4,6 +4,7 @@ import re
 import time
 import tracemalloc
 import warnings
+from functools import partial
 from io import BytesIO
 
 import docx
@@ -14,6 +15,8 @@ from functions import documents
 from functions.documents.formats import kind_by_name
 from functions.documents.opc.package import Package
 from functions.documents.workbook.book import Book
+
+SIZES = (10_000, 100_000)
 
 
 def losses_in(folder):
@@ -58,11 +61,7 @@ def one_cell(rows=100_000):
 
     Yield (job, peer, target ratio, our seconds, the peer's seconds) for each.
     """
-    workbook = openpyxl.Workbook(write_only=True)
-    sheet = workbook.create_sheet("Data")
-    for n in range(rows):
-        sheet.append([n, f"Item {n % 5000}", n / 8, n % 7, "EU", n * 3, n % 100 / 4, "open"])
-    data = _saved(workbook)
+    data = _workbook_of(map(_record, range(rows)))
     theirs = _timed(lambda: _with_openpyxl(data, "Data", 500, 3))[1]
     edited, editing = _timed(lambda: documents.set_cells(data, {"Data!C500": 4242}))
     diff, comparing = _timed(lambda: documents.diff(data, edited))
@@ -75,6 +74,58 @@ def one_cell(rows=100_000):
     ]
     peer = _peak_mb(lambda: openpyxl.load_workbook(BytesIO(data)))
     print(f"Python's peak, MB: {peaks[0]:.0f} and {peaks[1]:.0f}; openpyxl's load alone {peer:.0f}")
+
+
+def diffs_at_two_sizes():
+    """Yield each kind of change to a workbook, with its diff's milliseconds at each of `SIZES`."""
+    timings = [dict(_time_diffs(rows)) for rows in SIZES]
+    for job in timings[0]:
+        yield job, *(each[job] for each in timings)
+
+
+def _time_diffs(rows):
+    for job, before, after, lines in _changed_workbooks(rows):
+        diff, seconds = _timed(partial(documents.diff, before, after))
+        assert len(diff.changes) == lines, job
+        yield job, seconds * 1000
+
+
+def _changed_workbooks(rows):
+    """Yield a change's name, the workbook before and after it, and the length of their diff."""
+    records = [_record(n) for n in range(rows)]
+    data = _workbook_of(records)
+    yield "one cell", data, documents.set_cells(data, {"Data!C500": 4242}).data, 1
+    respelled = _with_xml(data, lambda xml: xml.replace(b'"><c ', b'" spans="1:8"><c '))
+    yield "every row saved again", data, respelled, 0
+    yield "a row inserted", data, _workbook_of([*records[:4], ["New"], *records[4:]]), 1
+    yield "a sort", data, _workbook_of(sorted(records, key=lambda record: record[1])), 1
+    yield "a whole column", data, _workbook_of([*x[:7], "closed"] for x in records), rows
+    for formula in ("=B{above}+A{row}", "=SUM(A$1:A{row})"):
+        totals = ([1, formula.format(above=row - 1, row=row)] for row in range(2, rows + 1))
+        uncalculated = _workbook_of([[1, "=A1"], *totals])
+        before = _with_xml(uncalculated, partial(re.sub, rb"<v ?/>|<v></v>", b"<v>1</v>"))
+        after = documents.set_cells(before, {"Data!A2": 5}).data
+        yield f"one cell, {formula.format(above=1, row=2)}", before, after, 2
+
+
+def _record(n):
+    return [n, f"Item {n % 5000}", n / 8, n % 7, "EU", n * 3, n % 100 / 4, "open"]
+
+
+def _workbook_of(rows):
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("Data")
+    for row in rows:
+        sheet.append(row)
+    return _saved(workbook)
+
+
+def _with_xml(data, rewrite):
+    """Return a workbook whose sheet has the XML `rewrite(xml)`."""
+    package = Package(data)
+    part = Book(package).parts["Data"]
+    package.write(part, rewrite(package.read(part)))
+    return package.snapshot().zipped()
 
 
 def _lost(data, edited):
@@ -126,9 +177,9 @@ def _saved(file):
 
 
 def _timed(work):
-    """Return the result of `work()` and the seconds that it took."""
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
+    """Return the result of `work()` and the seconds of CPU time that it took."""
+    start = time.process_time()
+    return work(), time.process_time() - start
 
 
 def _peak_mb(work):
