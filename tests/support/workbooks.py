@@ -5,7 +5,8 @@ from io import BytesIO
 import openpyxl
 import xlsxwriter
 
-from office_files import parts
+from functions import documents
+from office_files import parts, saved
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -41,3 +42,23 @@ def first_sheet(file, **options):
 
 def xml_of(file, part=SHEET):
     return parts(getattr(file, "data", file))[part].decode()
+
+
+def table_of(rows):
+    """Return the workbook that openpyxl makes of these rows. Its sheet is "S"."""
+    book = openpyxl.Workbook()
+    book.active.title = "S"
+    for row in rows:
+        book.active.append(row)
+    return saved(book)
+
+
+def edited(file, edit=lambda book: None):
+    """Return a workbook after openpyxl has loaded it, applied `edit(book)` and saved it."""
+    edit(book := loaded(file))
+    return saved(book)
+
+
+def changes(before, after):
+    """Return the lines of a diff."""
+    return [str(each) for each in documents.diff(before, after).changes]

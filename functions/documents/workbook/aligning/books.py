@@ -1,6 +1,6 @@
 """Pairs the sheets of two versions of a workbook, and finds how each one's cells moved."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nsmallest
@@ -58,6 +58,8 @@ class SheetAlignment:
     new: Tab | None
     is_moved: bool = False
     layout: Layout = field(default_factory=Layout)
+    cleared: Mapping[int, list[int]] = field(default_factory=dict)
+    """The columns of the results in rows that only lost those, and so need not be read."""
 
 
 class BookAlignment:
@@ -90,12 +92,13 @@ class BookAlignment:
     def _aligned(self, tabs: Aligned[Tab]) -> SheetAlignment:
         old, new = (each and each.content for each in (tabs.old, tabs.new))
         if old and new:
-            rows = self._filter.rows_that_may_differ(old, new)
+            rows, cleared = self._filter.sift(old, new)
             if rows:
                 old.read(rows)
                 new.read(rows)
-                return SheetAlignment(*tabs, find_layout(old, new))
-        elif new:
+            layout = find_layout(old, new) if rows else Layout()
+            return SheetAlignment(*tabs, layout, cleared)
+        if new:
             new.read(new.xml_rows)
         return SheetAlignment(*tabs)
 

@@ -8,14 +8,15 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from functions.documents.errors import UnreadableFile
-from functions.documents.opc.xml import Element, is_true, qualified
+from functions.documents.opc.xml import Element, is_true, qualified, tag_of
 from functions.documents.workbook.aligning.axes import ByPlace
 from functions.documents.workbook.areas import LAST_COLUMN, Area
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.number_formats import Meaning, meaning_of
 from functions.documents.workbook.strings import text_of, unescaped
 
-_CELL_ATTRIBUTES = {"r", "s", "t", "cm"}
+_CELL_ATTRIBUTES = {"r", "s", "t"}
 _FORMULA_ATTRIBUTES = {"t", "ref", "si", "ca", "aca"}
 _BOOLEANS = ("0", "1", "false", "true")
 
@@ -71,21 +72,25 @@ class SheetContent:
         self.cells: ByPlace[Entry] = {}
         """The cells of the rows that have been read."""
         self.row_attributes: dict[int, dict[str, str]] = {}
-        self.strays: list[tuple[int, Element | str]] = []
-        """The elements and text that have no place among rows and cells, each with its row."""
+        self.strays: list[Element | str] = []
+        """The elements and text that have no place among rows and cells."""
         self.strings_used: set[int] = set()
         self._strings: dict[int, tuple[str, Element | None]] = {}
         self._date_styles: dict[int, bool] = {}
         self._attribute_sets: dict[Hashable, dict[str, str]] = {}
 
     @property
+    def grid(self) -> Grid:
+        return self.book.grid(self.name)
+
+    @property
     def xml_rows(self) -> dict[int, bytes]:
-        return self.book.grid(self.name).rows
+        return self.grid.rows
 
     @property
     def frame(self) -> Element:
         """The sheet without its rows."""
-        return self.book.grid(self.name).frame
+        return self.grid.frame
 
     @cached_property
     def column_elements(self) -> dict[int, Element]:
@@ -112,7 +117,7 @@ class SheetContent:
 
     def read(self, numbers: Iterable[int]) -> None:
         """Add those of these rows that exist to `cells`."""
-        grid = self.book.grid(self.name)
+        grid = self.grid
         for number, row in grid.row_elements(sorted(set(numbers) - self.cells.keys())):
             cells = grid.cells_in(number, row)
             self.cells[number] = {at: self._entry(number, at, cell) for at, cell in cells}
@@ -124,15 +129,15 @@ class SheetContent:
 
     def _collect_strays(self, number: int, row: Element) -> None:
         if len(row) != len(self.cells[number]):
-            kept = set(dict(self.book.grid(self.name).cells_in(number, row)).values())
-            self.strays += [(number, each) for each in row if each not in kept]
+            kept = set(dict(self.grid.cells_in(number, row)).values())
+            self.strays += [each for each in row.iterchildren("{*}*") if each not in kept]
         following = row.getnext()
         while following is not None and following.tag != row.tag:
-            self.strays.append((number, following))
+            if tag_of(following):
+                self.strays.append(following)
             following = following.getnext()
-        for text in (row.text, row.tail):
-            if text and not text.isspace():
-                self.strays.append((number, text.strip()))
+        texts = (row.text, row.tail, *(each.tail for each in row))
+        self.strays += [text.strip() for text in texts if text and _is_text(text)]
 
     @cached_property
     def _tags(self) -> tuple[str, ...]:
@@ -140,36 +145,45 @@ class SheetContent:
         return tuple(qualified(frame, name) for name in ("v", "f", "is"))
 
     def _entry(self, row: int, column: int, cell: Element) -> Entry:
-        value_tag, formula_tag, string_tag = self._tags
         attributes = dict(cell.items())
-        is_usual = _CELL_ATTRIBUTES.issuperset(attributes) and not _has_loose_text(cell)
-        stored = formula = string = None
-        for child in cell:
-            tag = child.tag
-            if tag == value_tag and stored is None and not len(child):
-                stored = child.text or ""
-            elif tag == formula_tag and formula is None and not len(child):
-                formula = child
-            elif tag == string_tag and string is None:
-                string = child
-            else:
-                is_usual = False
+        stored, formula, string, is_usual = self._children(cell)
         try:
-            style = int(attributes.get("s") or 0)
-            value, rich_text = self._value(attributes.get("t", "n"), stored, string)
+            type, style = attributes.get("t", "n"), int(attributes.get("s") or 0)
+            value, rich_text = self._value(type, stored, string)
             date = None
-            if attributes.get("t") == "d" and value:
+            if type == "d" and value:
                 value, date = self._iso_date(row, column, cell)
             elif isinstance(value, float) and self._is_date(style):
                 date = self.book.cell_from(self.name, row, column, cell).text
             text, array = self._formula(row, column, formula, attributes.get("cm"))
         except (ValueError, IndexError, UnreadableFile):
             return Entry(stored or None, unusual=cell, is_malformed=True)
-        if formula is not None and not _FORMULA_ATTRIBUTES.issuperset(formula.keys()):
-            is_usual = False
-        if "cm" in attributes and (array is None or attributes["cm"] != "1"):
-            is_usual = False
+        if array and attributes.get("cm") == "1":  # Excel's usual mark of a dynamic array.
+            del attributes["cm"]
+        is_usual = is_usual and _CELL_ATTRIBUTES.issuperset(attributes)
         return Entry(value, style, text, array, date, rich_text, None if is_usual else cell)
+
+    def _children(self, cell: Element) -> tuple[str | None, Element | None, Element | None, bool]:
+        """Return a cell's stored value, formula and string, and whether it has nothing else."""
+        value_tag, formula_tag, string_tag = self._tags
+        stored = formula = string = None
+        is_usual = not _is_text(cell.text)
+        for child in cell:
+            tag = child.tag
+            if tag == value_tag and stored is None:
+                stored = child.text or ""
+                is_usual = is_usual and not (len(child) or child.keys())
+            elif tag == formula_tag and formula is None:
+                formula = child
+                is_usual = (
+                    is_usual and not len(child) and _FORMULA_ATTRIBUTES.issuperset(child.keys())
+                )
+            elif tag == string_tag and string is None:
+                string = child
+            else:
+                is_usual = False
+            is_usual = is_usual and not _is_text(child.tail)
+        return stored, formula, string, is_usual
 
     def _value(
         self, type: str, stored: str | None, string: Element | None
@@ -245,10 +259,12 @@ def columns_of(element: Element) -> range:
 
 def is_plain(string: Element) -> bool:
     """Return whether a shared or inline string is nothing but text."""
-    if string.keys() or len(string) != 1 or _has_loose_text(string):
+    if string.keys() or len(string) != 1 or _is_text(string.text):
         return False
     text = string[0]
-    is_bare = not len(text) and all(name.endswith("}space") for name in text.attrib)
+    is_bare = not (len(text) or _is_text(text.tail)) and all(
+        name.endswith("}space") for name in text.attrib
+    )
     return is_bare and str(text.tag).endswith("}t")
 
 
@@ -258,6 +274,6 @@ def _text_and_markup(string: Element) -> tuple[str, Element | None]:
     return text_of(string), string
 
 
-def _has_loose_text(element: Element) -> bool:
-    text = element.text
+def _is_text(text: str | None) -> bool:
+    """Return whether there is more between two tags than the white space of a layout."""
     return bool(text and not text.isspace())

@@ -41,15 +41,14 @@ def equivalents(
 
 
 def are_spelled_alike(one: str, other: str) -> bool:
-    """Return whether two formulas differ at most in how their references are quoted and cased."""
-    return one == other or _canonical(one) == _canonical(other)
+    """Return whether two formulas differ at most in the spelling of their references."""
+    return one == other or respelled(one) == respelled(other)
 
 
-def _canonical(formula: str) -> list[str]:
-    return [
-        str(reference_of(each)).casefold() if each.kind is Kind.REFERENCE else each.text
-        for each in tokenize(formula)
-    ]
+def respelled(formula: str) -> str:
+    """Return a formula with its references in capitals, and with no needless quotes."""
+    tokens = tokenize(formula)
+    return "".join(str(reference_of(x)) if x.kind is Kind.REFERENCE else x.text for x in tokens)
 
 
 def _followed(

@@ -92,7 +92,10 @@ def _cost(old: ByPlace[Hashable], new: ByPlace[Hashable], layout: Layout) -> flo
     for number in arranged.keys() | new.keys():
         had, has = arranged.get(number, {}), new.get(number, {})
         if had != has:
-            cost += len({column for column, _ in had.items() ^ has.items()})
+            differing = had.items() ^ has.items()
+            # A row that moved and was overwritten too is less likely than one that was only edited.
+            is_moved = number in layout.rows.reordered
+            cost += len(differing) if is_moved else len({column for column, _ in differing})
     for axis in (layout.rows, layout.columns):
         cost += _COST_OF_A_BLOCK * (len(axis.deleted) + len(axis.inserted))
         if axis.reordered:

@@ -1,11 +1,11 @@
 """Proposes how the rows of a sheet, or its columns, may have moved. A line is either of those."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
 
-from functions.documents.compare.alignment import LAST_RESORT, align
+from functions.documents.compare.alignment import LAST_RESORT, Key, align
 from functions.documents.workbook.aligning.axes import Axis
 
 _ALIKE = 0.5
@@ -64,18 +64,27 @@ def propose_order(old: Lines, new: Lines) -> Axis:
     )
     unsettled = [(a, b) for a, b in zip(had, has, strict=True) if a.cells != b.cells]
     had, has = [a for a, _ in unsettled], [b for _, b in unsettled]
-    order: dict[int, int] = {}
-    for key in (*_KEYS, lambda line: line.number, lambda line: True):
-        order |= _pairs_by(key, had, has)
-        taken = set(order.values())
-        had = [each for each in had if each.number not in order]
-        has = [each for each in has if each.number not in taken]
+    order = _pair(_KEYS, had, has)
+    recognised = [new for _, new in sorted(order.items())]
+    if recognised == sorted(recognised):
+        return Axis()  # Lines that keep their order were at most pushed along by others.
+    order = _pair((lambda line: line.number, lambda line: True), had, has, order)
     return Axis(reordered={a: b for a, b in sorted(order.items()) if a != b})
 
 
-def _pairs_by(
-    key: Callable[[Line], Hashable], old: list[Line], new: list[Line]
-) -> Iterator[tuple[int, int]]:
+def _pair(
+    keys: Iterable[Key[Line]], old: list[Line], new: list[Line], known: dict[int, int] | None = None
+) -> dict[int, int]:
+    """Return the new number of each line that is `known`, or that one of the keys pairs."""
+    order = dict(known or {})
+    for key in keys:
+        taken = set(order.values())
+        had = [each for each in old if each.number not in order]
+        order |= _pairs_by(key, had, [each for each in new if each.number not in taken])
+    return order
+
+
+def _pairs_by(key: Key[Line], old: list[Line], new: list[Line]) -> Iterator[tuple[int, int]]:
     waiting: dict[Hashable, deque[int]] = defaultdict(deque)
     for line in new:
         waiting[key(line)].append(line.number)
@@ -90,7 +99,7 @@ def _content(line: Line) -> Hashable:
     return hash(frozenset(line.cells.items())) if line.cells else None
 
 
-_KEYS: tuple[Callable[[Line], Hashable], ...] = (_content, lambda line: line.label)
+_KEYS: tuple[Key[Line], ...] = (_content, lambda line: line.label)
 
 
 def _shared(old: Line, new: Line) -> int:

@@ -24,6 +24,8 @@ from functions.documents.workbook.reading.cell_styles import index_in
 from functions.documents.workbook.reading.display import displayed
 
 _ANCHORS = ("xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteAnchor")
+_MARKERS = ("xdr:from", "xdr:to", "xdr:ext", "xdr:pos")
+_RESIZING = ("structure", "format", "visibility")
 _SHAPES = ("{*}sp", "{*}pic", "{*}graphicFrame", "{*}grpSp", "{*}cxnSp")
 
 
@@ -80,34 +82,51 @@ def _corner(anchor: Node) -> Hashable:
 
 
 def _compare_anchor(pair: Pair) -> None:
-    """Claim the position and size of an anchored shape, which Excel works out from the anchor."""
-    for anchor in (pair.old, pair.new):
-        for shape in anchor.children:
-            holder = shape.find("xdr:spPr") or shape.find("xdr:grpSpPr") or shape
-            if frame := holder.find("a:xfrm") or holder.find("xdr:xfrm"):
-                frame.claim("a:off", "a:ext")
-                if frame.is_empty:
-                    holder.claim_child(frame)
+    """Claim a shape's own position and size, if Excel had a reason to work them out again.
+
+    It takes them from the anchor, and from the sizes of the rows and columns.
+    """
+    old, new = _frames_in(pair.old), _frames_in(pair.new)
+    if [frame.digest for _, frame in old] == [frame.digest for _, frame in new]:
+        return
+    markers = [
+        [x.digest for x in each.children if x.name in _MARKERS] for each in (pair.old, pair.new)
+    ]
+    kinds = (each.change.kind for each in reversed(pair.comparison.report.lines))
+    if not (old and new) or markers[0] != markers[1] or any(x in _RESIZING for x in kinds):
+        for holder, frame in (*old, *new):
+            frame.claim("a:off", "a:ext")
+            if frame.is_empty:
+                holder.claim_child(frame)
+
+
+def _frames_in(anchor: Node) -> list[tuple[Node, Node]]:
+    """Return the `xfrm` of an anchor's shape, if it has one, with the node that holds it."""
+    holders = (x.find("xdr:spPr") or x.find("xdr:grpSpPr") or x for x in anchor.children)
+    return [(x, frame) for x in holders if (frame := x.find("a:xfrm") or x.find("xdr:xfrm"))]
 
 
 def _compare_source(pair: Pair) -> None:
     """Claim the values that a chart has copied from cells, unless the cells say otherwise."""
-    caches = [each.find("c:numCache") or each.find("c:strCache") for each in (pair.old, pair.new)]
-    old, new = caches
-    if old and new:
-        if _points_in(old) == _points_in(new) or _mirrors_the_cells(pair.new, new):
-            old.claim("c:pt", "c:ptCount")
-            new.claim("c:pt", "c:ptCount")
-    elif old:
-        pair.old.claim_child(old)
-    elif new and _mirrors_the_cells(pair.new, new):
-        pair.new.claim_child(new)
+    old, new = (x.find("c:numCache") or x.find("c:strCache") for x in (pair.old, pair.new))
+    if new is None or (old and _stored_in(old) == _stored_in(new)):
+        return
+    if old is None:
+        if _mirrors_the_cells(pair.new, new):
+            pair.new.claim_child(new)
+    elif _points_in(old) == _points_in(new) or _mirrors_the_cells(pair.new, new):
+        for cache in (old, new):
+            cache.claim("c:pt", "c:ptCount")
+
+
+def _stored_in(cache: Node) -> dict[int, str]:
+    points = cache.element.iterfind("{*}pt")
+    return {index_in(each.get("idx")): each.findtext("{*}v") or "" for each in points}
 
 
 def _points_in(cache: Node) -> dict[int, str]:
     """Return a cache's values by their indexes, with numbers rounded alike."""
-    points = cache.element.iterfind("{*}pt")
-    texts = {index_in(each.get("idx")): each.findtext("{*}v") or "" for each in points}
+    texts = _stored_in(cache)
     return {n: _rounded(x) for n, x in texts.items()} if cache.name == "c:numCache" else texts
 
 

@@ -73,7 +73,7 @@ def alerts_for_references_left_behind(alignment: BookAlignment) -> Iterator[Aler
             context = Context(alignment, sheet.old.name)
             now = {(_noun_of(each), each.text) for each in _references_of(sheet.new)}
             stale = {
-                f"the {noun} {each.text}": None
+                f"the {noun} {each.text} (make it {each.followed(context) or '#REF!'})": None
                 for each in _references_of(sheet.old)
                 if (noun := _noun_of(each))
                 and (noun, each.text) in now

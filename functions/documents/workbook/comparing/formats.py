@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Set
 from functools import cached_property
 
+from functions.documents.compare import phrases
 from functions.documents.compare.nodes import Node, Version
 from functions.documents.workbook.comparing.markup import phrase_of
 from functions.documents.workbook.comparing.properties import (
@@ -12,6 +13,7 @@ from functions.documents.workbook.comparing.properties import (
     content_properties,
     listed,
 )
+from functions.documents.workbook.reading.cell_styles import index_in
 from functions.documents.workbook.reading.number_formats import (
     BUILT_IN_FORMATS,
     GENERAL,
@@ -21,6 +23,7 @@ from functions.documents.workbook.reading.number_formats import (
 TABLES = ("x:numFmts", "x:fonts", "x:fills", "x:borders", "x:cellStyleXfs", "x:cellXfs", "x:dxfs")
 
 _NEEDLESS_ESCAPE = re.compile(r'("[^"]*"|[_*].)|\\([-+() $:/])|(\\.)')
+_AUTOMATIC = ('<x:color auto="1"/>', '<x:color indexed="64"/>')
 _SWITCHED_OFF = ("0", "none", "baseline")
 _SWITCHES = "x:b x:i x:strike x:outline x:shadow x:condense x:extend x:u x:vertAlign x:scheme"
 
@@ -56,8 +59,8 @@ class Formats:
         found = dict(self._number_format(style.claim_attribute("numFmtId") or "0"))
         for name in ("font", "fill", "border"):
             found |= self._component(name, style.claim_attribute(f"{name}Id") or "0")
-        if named := self._style_names.get(style.claim_attribute("xfId") or ""):
-            found["style"] = Property("format", f"style {named!r}", "style 'Normal'")
+        if base := style.claim_attribute("xfId"):
+            found |= self._base(base)
         for each in (style.claim_one("x:alignment"), style.claim_one("x:protection")):
             if each:
                 found |= content_properties(each, kind="format")
@@ -122,8 +125,15 @@ class Formats:
         named = (each for each in entries if each.get("builtinId") != "0")
         return {each.get("xfId", ""): each.get("name", "") for each in named}
 
+    def _base(self, index: str) -> Properties:
+        """Return the named style that a format starts from, unless that is the normal one."""
+        if name := self._style_names.get(index):
+            return {"style": Property("format", f"style {name!r}", "the normal style")}
+        is_known = index == "0" or 0 < index_in(index) < len(self.entries("x:cellStyleXfs"))
+        return {} if is_known else _missing("named style", index)
+
     def _number_format(self, id: str) -> Properties:
-        number = int(id) if id.isdecimal() and len(id) < 10 else -1
+        number = index_in(id)
         code = self._codes.get(id, BUILT_IN_FORMATS.get(number))
         if code is None:
             phrase = f"number format {id}"
@@ -139,8 +149,8 @@ class Formats:
     def _component(self, name: str, index: str) -> Properties:
         if (name, index) not in self._components:
             entries = self.entries(f"x:{name}s")
-            if index.isdecimal() and len(index) < 10 and int(index) < len(entries):
-                found = _READERS[name](entries[int(index)].copy())
+            if 0 <= index_in(index) < len(entries):
+                found = _READERS[name](entries[index_in(index)].copy())
             else:
                 found = _missing(name, index) if entries else {}
             self._components[name, index] = found
@@ -190,12 +200,12 @@ def _fill_properties(fill: Node) -> Properties:
 
 def _border_properties(border: Node) -> Properties:
     """Leave out the colour of a side if it is automatic, as it is by default."""
-    for side in border.children:
+    for side in list(border.children):
         colour = side.find("x:color")
-        if colour and colour.attributes in ({"auto": "1"}, {"indexed": "64"}):
+        if colour and phrases.as_xml(colour) in _AUTOMATIC:
             side.claim_child(colour)
-    for side in [each for each in border.children if each.is_empty]:
-        border.claim_child(side)
+            if side.is_empty:
+                border.claim_child(side)
     return content_properties(border, "border ", "format")
 
 

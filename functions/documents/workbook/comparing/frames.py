@@ -1,13 +1,12 @@
 """Compares what a sheet has around its cells: rules, links, tables, drawings and settings."""
 
-import re
 from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from itertools import zip_longest
 from typing import NamedTuple
 
 from functions.documents.addresses import Address, Named
-from functions.documents.compare import containers, opaque
+from functions.documents.compare import containers, opaque, phrases
 from functions.documents.compare.alignment import align
 from functions.documents.compare.comparison import PartPair
 from functions.documents.compare.nodes import Node
@@ -24,7 +23,6 @@ from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
 
 _COMPARED_APART = ("comments", "pivotTable")
 _PROTECTIONS = ("x:sheetProtection", "x:protectedRanges")
-_BEFORE_THE_ROWS = re.compile(rb"sheetData\s*>(.*?)<(?:/[\w.:-]*sheetData|[\w.:-]*row[\s/>])", re.S)
 _OF_A_NEW_SHEET = {
     "sheetFormatPr": [{"defaultRowHeight": "15"}],
     "pageMargins": [
@@ -47,7 +45,7 @@ def compare_frames(sheet: SheetPair, parts: PartPair | None) -> None:
 
     `parts` is None for a sheet that was added.
     """
-    new = deepcopy(sheet.alignment.new.grid(sheet.name).frame)
+    new = deepcopy(sheet.new.content.frame)
     old = followed_frame(sheet.alignment, sheet.old.content.name) if parts else _blank_like(new)
     compare_rules(sheet, old, new)
     _compare_parts(sheet, old, new)
@@ -57,9 +55,7 @@ def compare_frames(sheet: SheetPair, parts: PartPair | None) -> None:
     roots = sheet.old.node(old), sheet.new.node(new)
     _warn_of_protection(sheet, *roots)
     Pair(*roots, sheet.comparison, Topic(address=sheet.address)).compare()
-    if parts and not parts.has_same_bytes:
-        containers.compare_comments(parts)
-        _compare_what_precedes_the_rows(sheet)
+    _compare_what_no_reader_sees(sheet, parts)
     _compare_unused_relationships(sheet, parts)
 
 
@@ -76,12 +72,11 @@ def _blank_like(frame: Element) -> Element:
 
 def _compare_parts(sheet: SheetPair, old: Element, new: Element) -> None:
     """Compare a sheet's tables, drawings and notes, and take their entries out of its frames."""
+    frames = (sheet.old, old), (sheet.new, new)
 
     def take(path: str) -> tuple[list[Relationship], list[Relationship]]:
-        return list(_take_related(sheet.old, old, path)), list(_take_related(sheet.new, new, path))
-
-    def first(listed: list[Relationship]) -> Relationship | None:
-        return listed[0] if listed else None
+        had, has = (list(_take_related(*each, path)) for each in frames)
+        return had, has
 
     _compare_named_parts(sheet, *take("tableParts/{*}tablePart"), "table", "displayName")
     pivots = [
@@ -93,7 +88,8 @@ def _compare_parts(sheet: SheetPair, old: Element, new: Element) -> None:
     )
     for drawings in zip_longest(*take("drawing")):
         compare_drawings(sheet.comparison, *drawings, sheet.address)
-    compare_notes(sheet, *map(first, take("legacyDrawing")))
+    had, has = (next(_take_related(*each, "legacyDrawing"), None) for each in frames)
+    compare_notes(sheet, had, has)
     for printers in zip_longest(*take("pageSetup")):
         sheet.comparison.compare_related(*printers, sheet.address)
 
@@ -152,10 +148,16 @@ def _warn_of_protection(sheet: SheetPair, old: Node, new: Node) -> None:
         sheet.warn(sheet.address, f"The sheet's protection {what}.")
 
 
-def _compare_what_precedes_the_rows(sheet: SheetPair) -> None:
-    found = (
-        _BEFORE_THE_ROWS.search(x.version.package.read(x.part)) for x in (sheet.old, sheet.new)
-    )
-    before, after = (each[1].strip().decode(errors="replace") if each else "" for each in found)
-    if before != after:
+def _compare_what_no_reader_sees(sheet: SheetPair, parts: PartPair | None) -> None:
+    """Compare the XML comments, and the XML among the rows and cells that is none of them."""
+    old, new = (side.content.grid for side in (sheet.old, sheet.new))
+    if parts and (old.may_have_comments or new.may_have_comments):
+        containers.compare_comments(parts)
+    before = _strays(sheet.old) if parts else ""
+    if before != (after := _strays(sheet.new)):
         sheet.comparison.add(sheet.address, "other", before or None, after or "removed")
+
+
+def _strays(side: Side) -> str:
+    found = [x if isinstance(x, str) else phrases.as_xml(side.node(x)) for x in side.content.strays]
+    return " ".join([side.content.grid.before_rows.decode(errors="replace"), *found]).strip()

@@ -9,6 +9,7 @@ from functions.documents.compare.markup import Markup, Term, by_attribute, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
 from functions.documents.compare.units import colour, on_off
+from functions.documents.workbook.aligning.following import are_spelled_alike, respelled
 from functions.documents.workbook.comparing.meaningless import MEANINGLESS
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 
@@ -22,6 +23,7 @@ _COLOURS = """
     x14:colorMarkers x14:colorFirst x14:colorLast x14:colorHigh x14:colorLow x14:borderColor
     x14:fillColor x14:negativeFillColor x14:negativeBorderColor x14:axisColor
 """
+_FORMULAS = "c:f cx:f c15:f xm:f x:calculatedColumnFormula x:totalsRowFormula"
 _WITH_NUMBERS = "x:pageMargins x:sheetFormatPr x:pane x:calcPr x:rgbColor x:n x:sharedItems"
 _THEME_COLOURS = (
     *("background", "text", "second background", "second text"),
@@ -97,7 +99,7 @@ def _rgb(value: str) -> str:
 
 def _as_formula(text: str) -> str:
     """Show a rule's formula without the spaces after its commas, which some programs drop."""
-    tokens = tokenize(f"={text}")
+    tokens = tokenize(f"={respelled(text)}")
     kept = (b for a, b in pairwise(tokens) if (a.kind, b.kind) != (Kind.COMMA, Kind.SPACE))
     return repr("=" + "".join(each.text for each in kept))
 
@@ -126,6 +128,12 @@ def _describe_metadata(root: Node) -> str:
     if names == {"XLDAPR"} and len(nodes) <= _NODES_IN_USUAL_METADATA:
         return "cell metadata for dynamic arrays"
     return phrase_of(root.copy())
+
+
+def _claim_equal_formulas(pair: Pair) -> None:
+    if are_spelled_alike(pair.old.text, pair.new.text):
+        pair.old.claim_text()
+        pair.new.claim_text()
 
 
 def _claim_purpose(pair: Pair) -> None:
@@ -353,6 +361,7 @@ WORKBOOK = MEANINGLESS | Markup(
     comparers={
         **dict.fromkeys(_WITH_NUMBERS.split() + _COLOURS.split(), _claim_equal_spellings),
         **dict.fromkeys(["x:rowItems", "x:colItems"], _compare_pivot_items),
+        **dict.fromkeys(_FORMULAS.split(), _claim_equal_formulas),
         "x:ext": _claim_purpose,
     },
     parts={

@@ -6,9 +6,11 @@ Others need no entry, because the comparers work with what the XML stands for:
 - inline against shared strings, how text is split into runs, and shared against separate formulas
 - the spelling of a number, a colour or a reference, and how columns are grouped into `col` elements
 - the numbers that give conditional formats their order, as long as that order stays
-- what does not show: the background of a solid fill, and formats inside a merged range
+- what does not show: the background of a solid fill, and inner borders of a merged range
 - the height of a row that fits its text, and the values that a chart has copied from its cells
 """
+
+from collections.abc import Callable
 
 from functions.documents.compare.markup import Markup, if_empty, names
 from functions.documents.compare.nodes import Node
@@ -44,7 +46,7 @@ _ARBITRARY_IDS = """
 _THE_PROGRAM_THAT_SAVED = """
     x:fileVersion x:calcPr@calcId x:workbookPr@defaultThemeVersion x15ac:absPath xcalcf:calcFeatures
     x:dataValidations@xWindow x:dataValidations@yWindow x15:workbookPr@chartTrackingRefBase
-    app:Application x:pivotCacheDefinition@refreshedDate
+    app:Application dcterms:created x:pivotCacheDefinition@refreshedDate
 """
 _IGNORED = (_SELECTION_AND_WINDOW, _WHAT_EXCEL_WORKS_OUT, _ARBITRARY_IDS, _THE_PROGRAM_THAT_SAVED)
 
@@ -52,6 +54,15 @@ _IGNORED = (_SELECTION_AND_WINDOW, _WHAT_EXCEL_WORKS_OUT, _ARBITRARY_IDS, _THE_P
 def _holds_nothing(node: Node) -> bool:
     """Return whether a wrapper has nothing in it, whatever it says that it is for."""
     return not (node.children or node.text) and node.attributes.keys() <= {"uri", "Requires"}
+
+
+def _has_only(**attributes: str) -> Callable[[Node], bool]:
+    return lambda node: node.attributes == attributes and not (node.children or node.text)
+
+
+def _names_no_author(node: Node) -> bool:
+    """openpyxl puts its own name where there was none."""
+    return node.text in ("", "openpyxl") and not (node.attributes or node.children)
 
 
 def _protects_nothing(node: Node) -> bool:
@@ -81,8 +92,10 @@ MEANINGLESS = Markup(
         """),
         **dict.fromkeys(["x:ext", "mc:Choice"], _holds_nothing),
         "x:sheetProtection": _protects_nothing,
+        "dc:creator": _names_no_author,
+        "c:gapWidth": _has_only(val="150"),
         "x:phoneticPr": _only_names_a_font,
-        "a:prstDash": lambda node: node.attributes == {"val": "solid"} and not node.children,
+        "a:prstDash": _has_only(val="solid"),
     },
     defaults=DEFAULTS,
     unordered=names("""

@@ -2,17 +2,18 @@
 
 from collections.abc import Hashable
 
-from functions.documents.compare.changes import Alert, ChangeKind
+from functions.documents.compare.changes import Alert
 from functions.documents.compare.comparison import Comparison
 from functions.documents.compare.nodes import Version
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.following import are_spelled_alike, followed
-from functions.documents.workbook.book import DefinedName
+from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.comparing.properties import (
     Properties,
     content_properties,
     property_changes,
 )
+from functions.documents.workbook.formulas.references import reference_of
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.reading.locating import address_of_name
 
@@ -23,16 +24,18 @@ def compare_names(comparison: Comparison, alignment: BookAlignment) -> set[str]:
     """Report the names that changed, and return those that stand for something else now."""
     old = _by_key([x for x in (_moved(alignment, each) for each in alignment.old.names) if x])
     new = _by_key(alignment.new.names)
-    originals = {each.element: each for each in alignment.old.names}
+    originals = {each.element: each.formula for each in alignment.old.names}
     changed = set()
     for key, either in (old | new).items():
         had, has = old.get(key), new.get(key)
-        if had and has and _means_the_same(originals[had.element], had, has):
-            pass
-        elif not all(_only_marks_a_filter(each) for each in (had, has) if each):
-            _report(comparison, had and originals[had.element], had, has, either)
+        is_a_copy = _only_marks_a_filter(alignment.new, either, is_kept=bool(had and has))
+        if is_a_copy and not (had and has):
+            continue
+        original = originals[had.element] if had else None
+        if not (is_a_copy or (had and has and _means_the_same(originals[had.element], had, has))):
+            _report(comparison, either, original, had, has)
             changed.add(either.name)
-        if has and (had or not _only_marks_a_filter(has)):
+        if has:
             before = _properties(comparison.old, had) if had else {}
             for change in property_changes(before, _properties(comparison.new, has)):
                 comparison.add(address_of_name(has), *change)
@@ -60,41 +63,44 @@ def _by_key(names: list[DefinedName]) -> dict[Hashable, DefinedName]:
     return found
 
 
-def _means_the_same(original: DefinedName, expected: DefinedName, new: DefinedName) -> bool:
-    is_broken = new.formula.count("#REF!") > original.formula.count("#REF!")
+def _means_the_same(original: str, expected: DefinedName, new: DefinedName) -> bool:
+    is_broken = new.formula.count("#REF!") > original.count("#REF!")
     return are_spelled_alike(expected.formula, new.formula) and not is_broken
 
 
-def _only_marks_a_filter(name: DefinedName) -> bool:
+def _only_marks_a_filter(book: Book, name: DefinedName, *, is_kept: bool) -> bool:
     """Return whether a name is Excel's own copy of a filter's range, which the sheet has too."""
-    kinds = [each.kind for each in tokenize(name.formula)]
-    return name.name == "_xlnm._FilterDatabase" and kinds in ([Kind.REFERENCE], [Kind.ERROR])
+    tokens = tokenize(name.formula)
+    if name.name != "_xlnm._FilterDatabase" or name.sheet is None or len(tokens) != 1:
+        return False
+    if tokens[0].kind is not Kind.REFERENCE or name.sheet not in book.sheets:
+        return tokens[0].kind is Kind.ERROR
+    reference = reference_of(tokens[0])
+    ranges = [each.get("ref") for each in book.grid(name.sheet).frame.iterfind("{*}autoFilter")]
+    return reference.scope.sheet == name.sheet and (not is_kept or str(reference.area) in ranges)
 
 
 def _report(
     comparison: Comparison,
-    original: DefinedName | None,
+    name: DefinedName,
+    original: str | None,
     expected: DefinedName | None,
     new: DefinedName | None,
-    either: DefinedName,
 ) -> None:
-    address = address_of_name(either)
-    before, after = (f"={each.formula}" if each else None for each in (original, new))
-    if original and expected and new and are_spelled_alike(original.formula, new.formula):
+    """Report a name, given its old formula and what following would have made of that."""
+    address = address_of_name(name)
+    before = None if original is None else f"={original}"
+    after = f"={new.formula}" if new else None
+    if original and expected and new and are_spelled_alike(original, new.formula):
         before = f"{before}, which would now be ={expected.formula}"
         message = (
             "The name did not follow the cells that it stood for, so it now means something else. "
             f"To keep its meaning, make it {expected.formula!r}."
         )
         comparison.report.alerts.append(Alert(address, message))
-    kind: ChangeKind = "formula"
-    if label := _PRINTING.get(either.name.casefold()):
-        kind, before, after = (
-            "setting",
-            before and f"{label} {before}",
-            after and f"{label} {after}",
-        )
-    comparison.add(address, kind, before, after)
+    if label := _PRINTING.get(name.name.casefold()):
+        before, after = (each and f"{label} {each}" for each in (before, after))
+    comparison.add(address, "setting" if label else "formula", before, after)
 
 
 def _properties(version: Version, name: DefinedName) -> Properties:

@@ -1,6 +1,7 @@
 """Compares the notes on a sheet's cells, and the older kind of drawing that holds their boxes."""
 
 import re
+from collections.abc import Container
 from copy import deepcopy
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class _Note(NamedTuple):
 
 
 _NO_NOTE = _Note(None, {})
+_Boxes = dict[tuple[int, int], Node]
 
 
 def compare_notes(sheet: SheetPair, old: Relationship | None, new: Relationship | None) -> None:
@@ -52,7 +54,7 @@ def compare_notes(sheet: SheetPair, old: Relationship | None, new: Relationship 
     if old_rest != new_rest:
         address = sheet.address.inner(Only("comments"))
         sheet.comparison.add(address, "other", old_rest or None, new_rest or "removed")
-    _compare_drawings(sheet, old, new)
+    _compare_drawings(sheet, old, new, has.keys())
 
 
 def _address(sheet: SheetPair, cell: str) -> Address:
@@ -70,7 +72,8 @@ def _read_notes(side: Side) -> tuple[dict[str, _Note], str]:
         side.version.accounted_for.add(part)
         root = side.version.root(part)
         authors, listed = root.claim_one("x:authors"), root.claim_one("x:commentList")
-        names = [each.text for each in authors.claim("x:author")] if authors else []
+        entries = authors.claim("x:author") if authors else []
+        names = [each.claim_text() for each in entries]
         used = set()
         for note in listed.claim("x:comment") if listed else []:
             cell = note.claim_attribute("ref") or ""
@@ -78,7 +81,8 @@ def _read_notes(side: Side) -> tuple[dict[str, _Note], str]:
                 cell += "+"
             used.add(author := index_in(note.claim_attribute("authorId")))
             notes[cell] = _note(note, dict(enumerate(names)).get(author, ""))
-        rest += "".join(phrases.as_xml(x) for x in (root, authors, listed) if x and not x.is_empty)
+        left = (root, authors, listed, *entries)
+        rest += "".join(phrases.as_xml(each) for each in left if each and not each.is_empty)
         rest += "".join(f"<x:author>{x}" for n, x in enumerate(names) if x and n not in used)
     return notes, rest
 
@@ -92,24 +96,20 @@ def _note(note: Node, author: str) -> _Note:
     return _Note(text_of(string.element) if string else "", found)
 
 
-def _compare_drawings(sheet: SheetPair, old: Relationship | None, new: Relationship | None) -> None:
-    """Compare the box of each note that both versions have, and then the other shapes."""
+def _compare_drawings(
+    sheet: SheetPair, old: Relationship | None, new: Relationship | None, noted: Container[str]
+) -> None:
+    """Compare the box of each note that both versions have, and then the other shapes.
+
+    `noted` has the names of the cells that have a note now.
+    """
     comparison = sheet.comparison
     try:
         had, has = (_Drawing(x.version, link) for x, link in ((sheet.old, old), (sheet.new, new)))
     except UnreadableFile:
         comparison.compare_related(old, new, sheet.address)
         return
-    for place, box in had.boxes.items():
-        if (moved := sheet.layout.new_place(*place)) and moved in has.boxes:
-            address = _address(sheet, cell_name(*moved))
-            pair = Pair(box, has.boxes.pop(moved), comparison, Topic("format", "box", (), address))
-            pair.compare()
-    for place, box in has.boxes.items():
-        if text := "".join(
-            map(str, box.element.xpath("*[local-name()='textbox']//text()"))
-        ).strip():
-            comparison.add(_address(sheet, cell_name(*place)), "text", None, text)
+    _compare_boxes(sheet, had.boxes, has.boxes, noted)
     topic = Topic("format", address=sheet.address.inner(Only("older drawing")))
     if had.rest and has.rest:
         Pair(had.rest, has.rest, comparison, topic).compare()
@@ -119,11 +119,28 @@ def _compare_drawings(sheet: SheetPair, old: Relationship | None, new: Relations
         pair.compare_children(*((rest.claim(), []) if had.rest else ([], rest.claim())))
 
 
+def _compare_boxes(sheet: SheetPair, old: _Boxes, new: _Boxes, noted: Container[str]) -> None:
+    comparison = sheet.comparison
+    for place, box in old.items():
+        if moved := sheet.layout.new_place(*place):
+            address = _address(sheet, cell_name(*moved))
+            if now := new.pop(moved, None):
+                Pair(box, now, comparison, Topic("format", "box", address=address)).compare()
+            elif cell_name(*moved) in noted:
+                comparison.add(address, "format", None, "box removed")
+    for place, box in new.items():
+        address = _address(sheet, cell_name(*place))
+        if text := " ".join(x.text for x in box.descendants("div", "font") if x.text.strip()):
+            comparison.add(address, "text", None, text)
+        if box.find("xvml:ClientData", "xvml:Visible"):
+            comparison.add(address, "visibility", None, "always shown")
+
+
 class _Drawing:
     """The boxes of the notes in a VML part, by their cells, and the rest of it."""
 
     def __init__(self, version: Version, relationship: Relationship | None) -> None:
-        self.boxes: dict[tuple[int, int], Node] = {}
+        self.boxes: _Boxes = {}
         self.rest: Node | None = None
         if relationship is None:
             return
@@ -142,8 +159,9 @@ def _take_place(shape: Element) -> tuple[int, int] | None:
     if data is None:
         return None
     row, column = (index_in(data.findtext(f"{{*}}{tag}")) + 1 for tag in ("Row", "Column"))
-    for each in data.findall("{*}Row") + data.findall("{*}Column"):
-        remove(each)
+    for each in (data.find("{*}Row"), data.find("{*}Column")):
+        if each is not None and not (len(each) or each.keys()):
+            remove(each)
     for anchor in data.iterfind("{*}Anchor"):
         anchor.text = ", ".join(each.strip() for each in (anchor.text or "").split(","))
     shape.attrib.pop("id", None)

@@ -58,9 +58,11 @@ def _rule(side: Side, element: Element, holder: Element | None) -> _Rule:
     node = side.node(element)
     node.claim_attribute("priority")
     place = node if holder is None else side.node(holder)
-    in_text = place.claim_one("xm:sqref")
-    given = place.claim_attribute("sqref" if "sqref" in place.attributes else "ref")
-    ranges = in_text.text if in_text else given
+    ranges = place.claim_attribute("sqref" if "sqref" in place.attributes else "ref")
+    if ranges is None and (in_text := place.find("xm:sqref")):
+        ranges = in_text.claim_text()
+        if in_text.is_empty:
+            place.claim_child(in_text)
     phrase = phrase_of(node)
     if place is not node and not place.is_empty:
         phrase += f" in {phrase_of(place)}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -68,6 +68,7 @@ class SheetPair:
     new: Side
     layout: Layout
     is_added: bool
+    cleared: Mapping[int, list[int]]
 
     @property
     def name(self) -> str:
@@ -83,6 +84,13 @@ class SheetPair:
         if self.alignment.moves_references and not self.is_added:
             self._read_references_to_other_sheets()
         return list(self._cells_that_may_differ())
+
+    @cached_property
+    def cleared_unread(self) -> list[tuple[int, int]]:
+        """The places of the results that were cleared in rows which `cells` leaves out."""
+        read = self.new.content.cells
+        rows = sorted(number for number in self.cleared if number not in read)
+        return [(row, column) for row in rows for column in self.cleared[row]]
 
     def at(self, area: Area) -> Address:
         return Address.of(Cells(self.name, area))

@@ -39,6 +39,7 @@ from functions.documents.workbook.comparing.properties import (
 )
 from functions.documents.workbook.comparing.shared_tables import compare_strings, compare_styles
 from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
+from functions.documents.workbook.strings import unescaped
 from ontology.errors import counted
 
 _MARKUP = PACKAGE | DRAWING | SHEET_DRAWING | WORKBOOK
@@ -135,7 +136,10 @@ class _WorkbookComparer:
             parts = PartPair(old.part, new.part, comparison, None)
         else:
             old = Side(new.version, new.part, content.blank(), new.formats)
-        pair = SheetPair(comparison, self._alignment, old, new, sheet.layout, parts is None)
+        is_added = parts is None
+        pair = SheetPair(
+            comparison, self._alignment, old, new, sheet.layout, is_added, sheet.cleared
+        )
         if parts:
             containers.compare_content_types(parts)
         if parts and self._is_untouched(sheet, parts):
@@ -166,9 +170,8 @@ class _WorkbookComparer:
             return
         comparison = self._comparison
         old, new = comparison.old.root(parts.old), comparison.new.root(parts.new)
-        tabs = {tab.entry for x in self._alignment.sheets for tab in (x.old, x.new) if tab}
-        for root in (old, new):
-            _claim_sheets_and_names(root, {each.get("name") for each in tabs})
+        _claim_sheets_and_names(old, self._alignment.old)
+        _claim_sheets_and_names(new, self._alignment.new)
         comparison.report.alerts += _alerts(old, new)
         Pair(old, new, comparison).compare()
         containers.compare_comments(parts)
@@ -221,12 +224,12 @@ def _compare_with_overlays(parts: PartPair) -> None:
         parts.compare_trees()
 
 
-def _claim_sheets_and_names(root: Node, sheets: set[str | None]) -> None:
-    """Claim the entries that have been compared. A sheet that leads to no part is not one."""
+def _claim_sheets_and_names(root: Node, book: Book) -> None:
+    """Claim the entries that have been compared. A sheet with no part, or listed twice, was not."""
     if listed := root.find("x:sheets"):
-        listed.children.extend(
-            x for x in listed.claim("x:sheet") if x.element.get("name") not in sheets
-        )
+        by_name = {unescaped(x.element.get("name", "")): x for x in listed.children}
+        for name in by_name.keys() & book.parts.keys():
+            listed.claim_child(by_name[name])
     if names := root.find("x:definedNames"):
         names.claim("x:definedName")
         if names.is_empty:

@@ -11,7 +11,7 @@ class ArrayCells:
     """The cells of a sheet that its array formulas and data tables fill."""
 
     def __init__(self, sheet: SheetContent | None) -> None:
-        self._rows_by_column: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        self._rows_by_column: dict[int, list[tuple[int, int, str | None]]] = defaultdict(list)
         if sheet is None:
             return
         rows = sheet.xml_rows.items()
@@ -22,9 +22,10 @@ class ArrayCells:
                 area = entry.array and entry.array.area
                 if area and size_of(area) > 1 and (area.top, area.left) == (number, column):
                     for each in area.columns:
-                        self._rows_by_column[each].append((area.top, area.bottom))
+                        self._rows_by_column[each].append((area.top, area.bottom, entry.formula))
 
-    def holds(self, row: int, column: int) -> bool:
+    def formula_at(self, row: int, column: int) -> str | None:
+        """Return the formula that fills a cell, or None if none does."""
         spans = self._rows_by_column.get(column, [])
         begun = bisect_right(spans, row, key=lambda span: span[0])
-        return begun > 0 and row <= spans[begun - 1][1]
+        return spans[begun - 1][2] if begun and row <= spans[begun - 1][1] else None

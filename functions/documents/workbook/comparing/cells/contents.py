@@ -98,8 +98,10 @@ class _ContentComparer:
     def _compare_values(self, cell: CellPair, origin: tuple[int, int]) -> None:
         if are_same_values(cell.old.value, cell.new.value):
             return
-        was_filled = cell.old.value is None or self._arrays[0].holds(*origin)
-        if self._arrays[1].holds(cell.row, cell.column) and (was_filled or cell.new.value):
+        old_arrays, new_arrays = self._arrays
+        was_filled = cell.old.value is None or old_arrays.formula_at(*origin)
+        is_filled = new_arrays.formula_at(cell.row, cell.column)
+        if is_filled and (was_filled or cell.new.value is not None):
             self.changes.results.append(cell)
             return
         self.changes.edited.append(cell)

@@ -40,7 +40,6 @@ def compare_formatting(sheet: SheetPair) -> None:
         else:
             for area in areas:
                 sheet.report(area, kind, any_of(befores[x] for x in places_in(area)), after)
-    _compare_strays(sheet)
     locks = [x for (kind, after), x in groups.items() if kind == "setting" and "locked" in after]
     if locks:
         _warn_of_locks(sheet, bounds_of(each for places in locks for each in areas_of(places)))
@@ -110,21 +109,28 @@ class _FormatComparer:
     def _changes_in_a_merge(
         self, cell: CellPair, origin: tuple[int, int], merge: Area
     ) -> list[PropertyChange]:
-        """Compare what shows of a merged cell: its outer borders, and all else of the first."""
+        """Leave out what openpyxl does unseen to merged cells.
+
+        It moves their inner borders about, and resets all else of every cell but the first.
+        """
         is_outer = {
             "x:border/x:top": cell.row == merge.top,
             "x:border/x:left": cell.column == merge.left,
             "x:border/x:bottom": cell.row == merge.bottom,
             "x:border/x:right": cell.column == merge.right,
         }
-        is_shown = cell[:2] == merge[:2] or cell.new.value is not None
         old, new = self._sheet.old, self._sheet.new
-        formats = (
-            old.formats.of(old.style_of(cell.old, *origin)),
-            new.formats.of(new.style_of(cell.new, cell.row, cell.column)),
-        )
-        had, has = ({k: v for k, v in x.items() if is_outer.get(k, is_shown)} for x in formats)
-        return list(property_changes(had, has))
+        had = old.formats.of(old.style_of(cell.old, *origin))
+        has = new.formats.of(new.style_of(cell.new, cell.row, cell.column))
+        is_covered = cell[:2] != merge[:2] and cell.new.is_blank
+        default = new.formats.of(0)
+
+        def counts(key: str) -> bool:
+            is_reset = is_covered and has.get(key) in (default.get(key), None)
+            return is_outer.get(key, not is_reset)
+
+        before, after = ({k: v for k, v in x.items() if counts(k)} for x in (had, has))
+        return list(property_changes(before, after))
 
     def _changes_of_rich_text(self, old: Entry, new: Entry) -> Iterator[PropertyChange]:
         sheet = self._sheet
@@ -166,24 +172,13 @@ def _unusual(side: Side, entry: Entry) -> Properties:
             for name in ("t", "ref", "si"):
                 child.claim_attribute(name)
             found |= attribute_properties(child)
-        if child.name == "x:is" or not child.children:
+        if child.name == "x:is" or not (
+            child.children or (child.name == "x:v" and child.attributes)
+        ):
             cell.claim_child(child)
     if rest := cell.text + "".join(map(phrases.as_xml, cell.children)):
         found["rest"] = Property("other", f"in <x:c>: {rest}", "nothing more")
     return found
-
-
-def _compare_strays(sheet: SheetPair) -> None:
-    """Report a change in the XML that lies among the rows and cells, and is none of them."""
-    before, after = (
-        " ".join(
-            each if isinstance(each, str) else phrases.as_xml(side.node(each))
-            for _, each in side.content.strays
-        )
-        for side in (sheet.old, sheet.new)
-    )
-    if before != after:
-        sheet.comparison.add(sheet.address, "other", before or None, after or "removed")
 
 
 def _warn_of_locks(sheet: SheetPair, area: Area) -> None:

@@ -10,11 +10,13 @@ from functions.documents.opc.xml import is_true
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.areas import Area, Place
+from functions.documents.workbook.comparing.cells.arrays import ArrayCells
 from functions.documents.workbook.comparing.cells.contents import ContentChanges
-from functions.documents.workbook.comparing.cells.ranges import areas_of, bounds_of, places_in
+from functions.documents.workbook.comparing.cells.ranges import areas_of, places_in
 from functions.documents.workbook.comparing.cells.wording import (
     texts_of_change,
     value_in_a_list,
+    value_text,
     values_text,
 )
 from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair
@@ -25,11 +27,9 @@ _RESULT = Feature.named("formula result")
 _VALIDITY = Feature(
     "the validity of {} stored formula result", "the validity of {} stored formula results"
 )
-_VOLATILE = re.compile(
-    r"(?i)\b(?:NOW|TODAY|RAND\w*|CELL|INFO|RTD|WEBSERVICE|STOCKHISTORY|CUBE\w+)\(|\[[0-9]+\]"
-)
-_OF_POSITION = re.compile(r"(?i)\b(?:ROWS?|COLUMNS?|SHEETS?|INDIRECT|OFFSET|FORMULATEXT)\(")
-_OF_VISIBLE_CELLS = re.compile(r"(?i)\b(?:SUBTOTAL|AGGREGATE)\(")
+_VOLATILE = r"\b(?:NOW|TODAY|RAND\w*|CELL|INFO|RTD|WEBSERVICE|STOCKHISTORY|CUBE\w+)\(|\[[0-9]+\]"
+_OF_POSITION = r"\b(?:ROWS?|COLUMNS?|SHEETS?|INDIRECT|OFFSET|FORMULATEXT)\("
+_OF_VISIBLE_CELLS = r"\b(?:SUBTOTAL|AGGREGATE)\("
 _WORD = re.compile(r"[\w.\\]+")
 _MOST_ONE_BY_ONE = 10
 _MOST_WARNINGS = 5
@@ -48,12 +48,11 @@ def report_results(sheet: SheetPair, changes: ContentChanges) -> None:
         for row, column, old, new, _ in cells:
             sheet.report(Area.of_cell(row, column), "result", *texts_of_change(old, new))
     cleared = [x for x in changes.results if x.new.value is None and x[:2] not in edited]
-    if cleared:
-        area = bounds_of(areas_of(each[:2] for each in cleared))
-        before = values_text([cleared[0].old])
-        if len(cleared) > 1:
-            before = counted(len(cleared), "stored result")
-        sheet.report(area, "result", before, None)
+    if places := [*(each[:2] for each in cleared), *sheet.cleared_unread]:
+        rows, columns = zip(*places, strict=True)
+        is_single = cleared and len(places) == 1
+        before = value_text(cleared[0].old) if is_single else counted(len(places), "stored result")
+        sheet.report(Area(min(rows), min(columns), max(rows), max(columns)), "result", before, None)
 
 
 class ResultAudit:
@@ -80,6 +79,8 @@ class ResultAudit:
                 and (sheet.name, each.row, each.column) not in self._explained
             ]
             losses[_RESULT] += sum(each.new.value is None for each in unexplained)
+            unread = ((sheet.name, *each) for each in sheet.cleared_unread)
+            losses[_RESULT] += sum(each not in self._explained for each in unread)
             _warn_of_changed_results(sheet, [x for x in unexplained if x.new.value is not None])
         losses[_VALIDITY] += self._count_stale()
 
@@ -135,16 +136,14 @@ class ResultAudit:
             patterns.append(_OF_POSITION)
         if any(each.change.kind == "visibility" for each in self._comparison.report.lines):
             patterns.append(_OF_VISIBLE_CELLS)
-        pattern = re.compile("|".join(f"(?i:{each.pattern[4:]})" for each in patterns))
+        pattern = re.compile("|".join(patterns), re.IGNORECASE)
         for sheet, changes in self._sheets:
+            spills = ArrayCells(sheet.new.content if changes.results else None)
             for row, column, _, new, _ in changes.results:
-                formula = new.formula or ""
-                is_unsettled = new.value is not None and pattern.search(formula)
-                if is_unsettled or self._uses_a_changed_name(formula):
-                    area = new.array.area if new.array else Area.of_cell(row, column)
-                    stored = sheet.new.content.cells if new.array else (row,)
-                    rows = [each for each in stored if each in area.rows]
-                    yield from ((sheet.name, n, x) for n in rows for x in area.columns)
+                formula = new.formula or spills.formula_at(row, column) or ""
+                is_volatile = new.value is not None and pattern.search(formula)
+                if is_volatile or self._uses_a_changed_name(formula):
+                    yield sheet.name, row, column
 
     def _uses_a_changed_name(self, formula: str) -> bool:
         names = self._changed_names
@@ -163,6 +162,7 @@ class ResultAudit:
         for sheet, changes in self._sheets:
             places = {place[1:] for place in kept if place[0] == sheet.name}
             places -= {each[:2] for each in changes.results}
+            places.difference_update(sheet.cleared_unread)
             content = SheetContent(new, sheet.name, sheet.new.formats.key)
             if places:
                 content.read(row for row, _ in places)

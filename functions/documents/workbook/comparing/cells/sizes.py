@@ -76,6 +76,8 @@ def _changes_between(old: _Line, new: _Line) -> Iterator[PropertyChange]:
             has.pop(key, None)
             if not is_fitted:
                 yield rounded
+    if old.size == new.size > 0 and new.fits_its_text and not old.fits_its_text:
+        yield PropertyChange("format", "fixed row height", "row height fits the text")
     yield from property_changes(had, has)
 
 
