@@ -13,8 +13,10 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table, TableStyleInfo
 
 import office_files as office
+from functions import documents
+from functions.documents.comparing import warnings_about_new
+from functions.documents.concealment import newly_concealed
 from functions.documents.opening import open_package
-from functions.documents.workbook.reading.concealment import newly_concealed_in_workbook
 from ontofn_demo.office import image
 from workbooks_by_hand import resaved, with_cell, with_column, with_row, with_sheet, workbook
 
@@ -24,8 +26,7 @@ NAVY = PatternFill("solid", fgColor="000080", bgColor="000080")
 
 
 def warnings(before, after):
-    old = before and open_package(before)
-    return [str(each) for each in newly_concealed_in_workbook(old, open_package(after))]
+    return documents.diff(before, after).warnings
 
 
 def with_rule(cells, rule):
@@ -139,7 +140,7 @@ def test_what_can_still_be_seen_gets_no_warning(changes):
 
 @pytest.mark.parametrize(("change", "phrase"), [x for x in CONCEALMENTS if "print" not in x[1]])
 def test_in_a_file_without_a_predecessor_all_that_is_concealed_is_new(change, phrase):
-    [warning] = warnings(None, workbook(change))
+    [warning] = warnings_about_new(workbook(change))
     assert phrase in warning
 
 
@@ -239,7 +240,9 @@ def test_a_shared_string_that_changes_under_a_hidden_row_is_warned_of():
 
 
 def test_the_edits_that_people_made_raise_few_alarms(workbook_edits):
-    befores = sorted(workbook_edits.glob("*-before.xlsx"))
-    pairs = [(x, x.with_name(x.name.replace("-before", "-after"))) for x in befores]
-    warned = [old.name for old, new in pairs if warnings(old.read_bytes(), new.read_bytes())]
-    assert len(warned) <= len(pairs) // 20
+    def is_warned_of(before):
+        after = before.with_name(before.name.replace("-before", "-after"))
+        return any(newly_concealed(*(open_package(x.read_bytes()) for x in (before, after))))
+
+    befores = list(workbook_edits.glob("*-before.xlsx"))
+    assert len(list(filter(is_warned_of, befores))) <= len(befores) // 20

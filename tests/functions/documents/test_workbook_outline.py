@@ -158,6 +158,7 @@ def test_defined_names_are_listed_without_those_that_excel_keeps_to_itself():
         ("Q1, it's", "A3 'Malt' | B3 6000"),
         ("'Q1, it''s'", "A3 'Malt' | B3 6000"),
         ("name 'Rate'", "B2 10"),
+        ("workbook", "Sheet 'Notes'"),
         ("Q1, it's, name 'Cap'", "[Q1, it's, name 'Cap'] =5 (hidden)"),
     ],
 )

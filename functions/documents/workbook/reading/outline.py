@@ -61,7 +61,14 @@ def addressed_section(package: Package, address: str) -> Section | None:
                 _name_line(name),
                 *(x for r in ranges for x in _range_lines(workbook, r)),
             ]
+    if address == "workbook":  # Where `diff` puts what belongs to no sheet.
+        return address, [_sheet_summary(workbook, name) for name in workbook.book.parts]
     return None
+
+
+def _sheet_summary(workbook: Visibility, name: str) -> str:
+    state = workbook.hidden_sheets.get(name)
+    return f"Sheet {name!r} ({state})" if state else f"Sheet {name!r}"
 
 
 def _is_in_section(package: Package, address: str) -> bool:

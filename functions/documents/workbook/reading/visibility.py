@@ -7,6 +7,7 @@ from functools import cached_property
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import is_true
 from functions.documents.paragraphs.visibility import invisible_characters
+from functions.documents.workbook.aligning.skipping import have_same_parts
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
 from functions.documents.workbook.book import Book, Cell, DefinedName
 from functions.documents.workbook.reading.cell_styles import CellStyle, CellStyles, index_in
@@ -57,10 +58,7 @@ class Visibility:
 
     def has_same_parts(self, other: "Visibility", *types: str) -> bool:
         """Return whether another version has the same bytes in parts such as its "styles"."""
-        own, others = (each.package.related(each.package.main, *types) for each in (self, other))
-        return sorted(own) == sorted(others) and all(
-            self.package.has_same_part(each, other.package) for each in own
-        )
+        return all(have_same_parts(other.book, self.book, each) for each in types)
 
     def has_same_attachments(self, other: "Visibility", part: str, other_part: str) -> bool:
         """Return whether the drawings, tables and the like of two sheets have the same bytes."""
