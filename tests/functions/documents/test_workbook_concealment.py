@@ -14,7 +14,6 @@ from openpyxl.worksheet.table import Table, TableStyleInfo
 
 import office_files as office
 from functions import documents
-from functions.documents.comparing import warnings_about_new
 from functions.documents.concealment import newly_concealed
 from functions.documents.opening import open_package
 from ontofn_demo.office import image
@@ -140,7 +139,7 @@ def test_what_can_still_be_seen_gets_no_warning(changes):
 
 @pytest.mark.parametrize(("change", "phrase"), [x for x in CONCEALMENTS if "print" not in x[1]])
 def test_in_a_file_without_a_predecessor_all_that_is_concealed_is_new(change, phrase):
-    [warning] = warnings_about_new(workbook(change))
+    [warning] = map(str, newly_concealed(None, open_package(workbook(change))))
     assert phrase in warning
 
 
