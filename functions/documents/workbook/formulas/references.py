@@ -84,10 +84,6 @@ class Reference(NamedTuple):
         last = self.last and placed(self.last, area.bottom, area.right)
         return Reference(placed(self.first, area.top, area.left), last, self.scope)
 
-    def on_sheet(self, sheet: str | None) -> "Reference":
-        """Return the same reference with another sheet's name."""
-        return self._replace(scope=self.scope._replace(sheet=sheet))
-
     def __str__(self) -> str:
         return f"{self.scope}{self.first}" + (f":{self.last}" if self.last else "")
 
