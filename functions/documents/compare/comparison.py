@@ -13,7 +13,7 @@ from functions.documents.compare.alignment import LAST_RESORT, align
 from functions.documents.compare.changes import ChangeKind, Diff, Difference
 from functions.documents.compare.markup import Markup, Term
 from functions.documents.compare.nodes import Node, Version
-from functions.documents.compare.pairs import Pair, Topic
+from functions.documents.compare.pairs import Pair, Topic, one_sided
 from functions.documents.compare.report import Report
 from functions.documents.opc.relationships import ROOT, Relationship
 
@@ -98,11 +98,17 @@ class Comparison:
     def account_for(self, node: Node, owner: Address | None, *, is_added: bool) -> None:
         """Note the parts that came or went with an element. Show added ones at any `owner`."""
         version = node.source.version
-        for each in node.descendants() if node.is_context_dependent else [node]:
-            for relationship in filter(version.is_owned, each.relationships.values()):
-                if is_added and owner and relationship.type != "image":
+        nodes = node.descendants() if node.is_context_dependent else [node]
+        related = {x.target: x for each in nodes for x in each.relationships.values()}
+        for part, relationship in related.items():
+            if not version.is_owned(relationship):
+                continue
+            if is_added and owner and relationship.type != "image":
+                if self.new.package.has_same_part(part, self.old.package):  # It is only reused.
+                    self.compare_parts(part, part, relationship.type, owner)
+                else:
                     self._report_part(version, relationship, owner)
-                version.accounted_for |= version.owned_by(relationship.target)
+            version.accounted_for |= version.owned_by(part)
 
     def add(self, at: Address, kind: ChangeKind, before: str | None, after: str | None) -> None:
         """Report a change in a line of its own."""
@@ -131,7 +137,7 @@ class Comparison:
         version.accounted_for |= owned
         paragraphs = [] if term and term.describe else opaque.paragraphs_in(version, part)
         for each in paragraphs:
-            self.add(each.address, "text", *((None, each.text) if is_added else (each.text, None)))
+            self.add(each.address, "text", *one_sided(each.text, is_added=is_added))
         if len(owned) > 1 or not paragraphs:
             what = opaque.describe_part(version, part, term, with_content=is_added)
             at = version.addresses.get(part, WHOLE_FILE if _is_top(owner) else owner)
@@ -189,7 +195,7 @@ class PartPair:
             for version, part in versions:
                 version.accounted_for |= version.owned_by(part)
             return [], []
-        old_ids, new_ids = (opaque.quoted_words(x.package, part) for x, part in versions)
+        old_ids, new_ids = (opaque.relationship_ids_in(x, part) for x, part in versions)
         was_used = {(each.type, each.target) for each in old if each.id in old_ids}
         is_used = {(each.type, each.target) for each in new if each.id in new_ids}
         old_unused = [x for x in old if x.id not in old_ids]

@@ -9,12 +9,12 @@ from functions.documents.compare.report import Feature
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, tag_of
+from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.workbook.book import Book
 
 _named = Feature.named
+_FIELD, _CHART = _named("field"), _named("chart")
 _BY_PART = {
-    r".*/charts/chart\w*\.xml": _named("chart"),
-    r".*/diagrams/data\w*\.xml": _named("SmartArt diagram"),
     r".*/vbaProject\.bin": _named("macro project"),
     r".*/pivotTables/[^/]*\.xml": _named("pivot table"),
     r".*/(slicers|timelines)/[^/]*\.xml": _named("slicer"),
@@ -35,9 +35,10 @@ _BY_PART = {
 _BY_TAGS = {
     "hyperlink hlinkClick": _named("hyperlink"),
     "ins del moveFrom moveTo rPrChange": _named("tracked change"),
-    "commentRangeStart commentReference": _named("comment anchor"),
+    "commentReference": _named("comment anchor"),
     "footnoteReference endnoteReference": _named("footnote"),
-    "fldSimple instrText fld": _named("field"),
+    "fldSimple fld": _FIELD,
+    "relIds": _named("SmartArt diagram"),
     "comment cm": _named("comment"),
     "sp cxnSp wsp": _named("shape"),
     "threadedComment": _named("threaded comment"),
@@ -101,8 +102,13 @@ def _count(package: Package, skipping: set[str]) -> Counter[Feature]:
 
 def _features_in(root: Element) -> Iterator[Feature]:
     for each in root.iter([f"{{*}}{tag}" for tag in _BY_TAG]):
-        if "_GoBack" not in each.values():  # That bookmark is only where the cursor was.
+        is_cursor = "_GoBack" in each.values()  # That bookmark is only where the last edit was.
+        if not is_cursor and not is_fallback(each):
             yield _BY_TAG[tag_of(each)]
+    for each in root.iter("{*}fldChar"):
+        if "begin" in each.values() and not is_fallback(each):
+            yield _FIELD
+    yield from (_CHART for _ in root.iterfind(".//{*}graphicData/{*}chart"))
     yield from (_PAGE_BREAK for each in root.iter("{*}br") if "page" in each.values())
     if tag_of(root) == "chartSpace":
         first = root.find(".//{*}ser")

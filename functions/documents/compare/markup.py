@@ -58,6 +58,8 @@ class Markup:
     """For a type of relationship, the function that compares two such parts' content."""
     aliased: Mapping[str, str] = field(default_factory=dict)
     """For an attribute that holds an arbitrary id, the table in `Version.aliases` that names it."""
+    free_text: Set[str] = frozenset()
+    """Attributes in which "on" or "true" is a word, and not a spelling of 1."""
 
     # The differences that mean nothing. docs/comparing.md lists them for users.
     ignored: Set[str] = frozenset()

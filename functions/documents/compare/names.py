@@ -29,6 +29,9 @@ _STANDARD = {
 _EXTENSIONS = {
     "w14": "word/2010/wordml",
     "w15": "word/2012/wordml",
+    "wne": "word/2006/wordml",
+    "w16": "word/2018/wordml",
+    "w16se": "word/2015/wordml/symex",
     "w16cid": "word/2016/wordml/cid",
     "w16cex": "word/2018/wordml/cex",
     "w16du": "word/2023/wordml/word16du",
@@ -37,7 +40,11 @@ _EXTENSIONS = {
     "wpg": "word/2010/wordprocessingGroup",
     "wps": "word/2010/wordprocessingShape",
     "a14": "drawing/2010/main",
+    "a15": "drawing/2012/main",
     "a16": "drawing/2014/main",
+    "adec": "drawing/2017/decorative",
+    "ahyp": "drawing/2018/hyperlinkcolor",
+    "dgm14": "drawing/2010/diagram",
     "asvg": "drawing/2016/SVG/main",
     "c14": "drawing/2007/8/2/chart",
     "c15": "drawing/2012/chart",
@@ -50,6 +57,7 @@ _EXTENSIONS = {
     "thm15": "thememl/2012/main",
     "p14": "powerpoint/2010/main",
     "p15": "powerpoint/2012/main",
+    "p159": "powerpoint/2015/09/main",
     "p188": "powerpoint/2018/8/main",
     "x14": "spreadsheetml/2009/9/main",
     "x14ac": "spreadsheetml/2009/9/ac",
@@ -69,6 +77,7 @@ _EXTENSIONS = {
 }
 _IN_BOTH_FORMS = {
     **{_MICROSOFT + end: prefix for prefix, end in _EXTENSIONS.items()},
+    _MICROSOFT + "word/2010/11/wordml": "w15",  # As the previews of Word 2013 wrote it.
     _TRANSITIONAL + "markup-compatibility/2006": "mc",
     _TRANSITIONAL + "package/2006/metadata/core-properties": "cp",
     "http://purl.org/dc/elements/1.1/": "dc",
@@ -84,7 +93,7 @@ _PREFIXES = {
     False: _IN_BOTH_FORMS | {_TRANSITIONAL + ends[0]: name for name, ends in _STANDARD.items()},
     True: _IN_BOTH_FORMS | {_STRICT + ends[1]: name for name, ends in _STANDARD.items()},
 }
-_WITH_QUALIFIED_ATTRIBUTES = {"w", "m", "ds", "w14", "w15", "w16cid", "w16cex"}
+_WITH_QUALIFIED_ATTRIBUTES = {"w", "m", "ds", "wne", "w14", "w15", "w16se", "w16cid", "w16cex"}
 
 
 @lru_cache(maxsize=8192)

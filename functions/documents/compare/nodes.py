@@ -21,7 +21,6 @@ PART = "part"
 """The table of aliases for parts that are linked to, such as slides, rather than owned."""
 
 _BOOLEANS = {"true": "1", "false": "0", "on": "1", "off": "0"}
-_FREE_TEXT_ATTRIBUTES = {"name", "descr", "title", "author", "tooltip", "prompt", "error"}
 _OTHER_RELATIONSHIP_ATTRIBUTES = ("o:relid",)
 
 
@@ -36,6 +35,8 @@ class Version:
         """The address of each part. The comparison adds those of the parts that are no stories."""
         self.aliases: dict[str, dict[str, str]] = defaultdict(dict)
         """Names for arbitrary ids, by table. What is paired has the same name in both versions."""
+        self.unaliased: set[str] = set()
+        """The parts whose ids have nothing to do with those that the aliases name."""
         self.unpaired: set[str] = set()
         """The aliases of what only this version has, and has been reported as come or gone."""
         self.accounted_for: set[str] = set()
@@ -104,10 +105,13 @@ class Source:
     @cached_property
     def context_dependent(self) -> set[Element]:
         """The elements whose XML holds an id that can mean something else in the other file."""
-        holders = {each.partition("@")[0].partition(":")[2] for each in self.version.markup.aliased}
-        aliased = self._root.iter([f"{{*}}{name}" for name in holders]) if holders else []
-        elements = [*self.references, *aliased]
+        elements = [*self.references, *self.alias_holders()]
         return {each for element in elements for each in (element, *element.iterancestors())}
+
+    def alias_holders(self) -> list[Element]:
+        """Return the elements that can hold an id which has an alias."""
+        names = {each.partition("@")[0].partition(":")[2] for each in self.version.markup.aliased}
+        return list(self._root.iter([f"{{*}}{name}" for name in names])) if names else []
 
     def address_of(self, element: Element) -> Address:
         """Return the address of an element. One that is in no story's own tree has its part's."""
@@ -148,7 +152,12 @@ class Node:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.attributes or self.text or self.children)
+        return not (self.attributes or self.has_content)
+
+    @property
+    def has_content(self) -> bool:
+        """Whether it holds text or other nodes."""
+        return bool(self.text or self.children)
 
     @property
     def digest(self) -> Hashable:
@@ -208,6 +217,17 @@ class Node:
         self._children = [each for each in self.children if each is not child]
         self._digest = None
 
+    def claim_at(self, *path: str) -> Node | None:
+        """Take out and return what `find` returns, along with any parents that it leaves empty."""
+        child = self.find(path[0])
+        if child is None or len(path) == 1:
+            return self.claim_one(path[0])
+        found = child.claim_at(*path[1:])
+        if child.is_empty:
+            self.claim_child(child)
+        self._digest = None
+        return found
+
     def claim_all_but(self, *names: str) -> list[Node]:
         """Take out and return the children that have none of these names."""
         kept = self.claim(*names)
@@ -257,10 +277,10 @@ class Node:
                 continue
             if name.startswith("r:") or name in _OTHER_RELATIONSHIP_ATTRIBUTES:
                 value = self._follow(name, value)
-            elif key in markup.aliased:
+            elif key in markup.aliased and self.source.part not in version.unaliased:
                 value = version.aliases[markup.aliased[key]].get(value, f"missing {value}")
-            elif name not in _FREE_TEXT_ATTRIBUTES:
-                value = _BOOLEANS.get(value, value)
+            elif value in _BOOLEANS and markup.free_text.isdisjoint([key, f"@{name}"]):
+                value = _BOOLEANS[value]
             if value != markup.defaults.get(key):
                 attributes[name] = value
         return attributes

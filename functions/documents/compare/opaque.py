@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections import Counter
+from contextlib import suppress
 from io import BytesIO
 from typing import TYPE_CHECKING
 
@@ -97,10 +98,14 @@ def paragraphs_in(version: Version, part: str) -> list[Paragraph]:
     return [each for each in story.paragraphs if each.text.strip() and not each.is_copy]
 
 
-def quoted_words(package: Package, part: str) -> set[str]:
-    """Return the values of those attributes of a part that can hold a relationship's id."""
+def relationship_ids_in(version: Version, part: str) -> set[str]:
+    """Return the relationship ids that a part uses. For a workbook's part, there may be others."""
+    package = version.package
     if not is_xml(package, part):
         return set()
+    if package.kind != "workbook":
+        with suppress(UnreadableFile):
+            return {id for ids in version.root(part).source.references.values() for id in ids}
     return {each.decode("latin-1") for each in _PREFIXED_ATTRIBUTE.findall(package.read(part))}
 
 

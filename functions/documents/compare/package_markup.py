@@ -1,11 +1,12 @@
 """The markup that every Office file has: its properties, and the parts that all formats share."""
 
 from functions.documents.addresses import Named
+from functions.documents.compare.changes import QUOTED_KINDS
 from functions.documents.compare.markup import Markup, Term, by_attribute, if_empty, names, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
 from functions.documents.compare.phrases import describe
-from functions.documents.compare.report import changes_in
+from functions.documents.compare.report import changes_in, not_repeating
 
 _SAVE_TIMES_AND_STATISTICS = """
     dcterms:modified cp:revision cp:lastPrinted
@@ -18,14 +19,13 @@ _PROPERTIES = """
     cp:contentStatus cp:version cp:lastModifiedBy app:Company app:Manager app:Template
     app:HyperlinkBase
 """
+_FREE_TEXT = "@name @descr @title @author @tooltip @prompt @error @formatCode @typeface"
+_IN_THE_COPY = "in the copy for older programs"
 _SWITCHES = "app:DocSecurity app:ScaleCrop app:LinksUpToDate app:SharedDoc app:HyperlinksChanged"
 
 
 def _compare_alternatives(pair: Pair) -> None:
-    """Compare content that is stored twice, and fold the copy's changes into one line.
-
-    If only the copy changed, or its text changed in another way, that is shown in full.
-    """
+    """Compare content that is stored twice, without repeating the changes that the copy shares."""
     copies = pair.old.claim("mc:Fallback"), pair.new.claim("mc:Fallback")
     report = pair.comparison.report
     with report.diverted() as own:
@@ -33,17 +33,29 @@ def _compare_alternatives(pair: Pair) -> None:
     with report.diverted() as of_copy:
         pair.compare_children(*copies)
     report.lines += own
-    shown = {(each.kind, each.before, each.after) for each in changes_in(own)}
-    for each in changes_in(of_copy):
-        if (each.kind, each.before, each.after) not in shown and (each.kind == "text" or not own):
-            phrase = f"in the copy for older programs: {each.in_full(with_address=False)}"
-            kind = "structure" if each.kind == "text" else each.kind
+    for each in not_repeating(changes_in(of_copy), changes_in(own)):
+        # Office draws the copy's outline anew, in other markup, whenever the original changes.
+        is_redrawn = own and each.kind == "format" and not each.location.has("text box")
+        if not is_redrawn:
+            phrase = f"{_IN_THE_COPY}: {each.in_full(with_address=False)}"
+            kind = "structure" if each.kind in QUOTED_KINDS else each.kind
             pair.report(kind, None, phrase, at=each.location)
 
 
-def _first_alternative(node: Node) -> str:
-    contents = (each for alternative in node.children[:1] for each in alternative.children)
-    return ", ".join(map(describe, contents)) or "empty alternative content"
+def _describe_alternatives(node: Node) -> str:
+    """Return what the first alternative is, and any other text that the others have."""
+    if not node.children:
+        return "empty alternative content"
+    first, *copies = node.children
+    phrase = ", ".join(map(describe, first.children)) or "empty alternative content"
+    others = [
+        text for each in copies if (text := _characters(each)) not in ("", _characters(first))
+    ]
+    return f"{phrase} ({_IN_THE_COPY}: {', '.join(map(repr, others))})" if others else phrase
+
+
+def _characters(node: Node) -> str:
+    return "".join(each.text or "" for each in node.element.iter("{*}t")).strip()
 
 
 def _is_off(node: Node) -> bool:
@@ -70,7 +82,7 @@ PACKAGE = Markup(
             },
         ),
         **terms(None, {"mc:Choice mc:Fallback": ""}),
-        "mc:AlternateContent": Term("", describe=_first_alternative),
+        "mc:AlternateContent": Term("", describe=_describe_alternatives),
         "custom:property": Term(
             "property",
             "setting",
@@ -103,6 +115,7 @@ PACKAGE = Markup(
         },
     )
     | terms("value", {"image hdphoto": "picture", "media video audio": "recording"}),
+    free_text=names(_FREE_TEXT),
     ignored=names(f"@mc:Ignorable @xml:space custom:property@pid {_SAVE_TIMES_AND_STATISTICS}"),
     ignored_if={
         **if_empty(_PROPERTIES),

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from functions.documents.addresses import Address, Only, Step
 from functions.documents.compare import phrases
@@ -20,6 +20,8 @@ from functions.documents.compare.report import Subject
 
 if TYPE_CHECKING:
     from functions.documents.compare.comparison import Comparison
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -169,7 +171,7 @@ class Pair:
         verb = "added" if is_added else "removed"
         if inside.kind is None and not (term and term.describe):
             xml = phrases.as_xml(node)
-            self._report_other(*((None, xml) if is_added else (xml, None)))
+            self._report_other(*one_sided(xml, is_added=is_added))
         elif term and term.describe:
             self.report(term.kind_if_whole, None, f"{term.describe(node)} {verb}")
         elif term and term.step:
@@ -178,8 +180,7 @@ class Pair:
         else:
             label = self.topic.label if self.topic.kind else ""
             phrase = f"{label} {phrases.describe(node) or node.name}".strip()
-            sides_shown = (None, phrase) if is_added else (phrase, None)
-            self._report_property(inside.kind or "other", *sides_shown)
+            self._report_property(inside.kind or "other", *one_sided(phrase, is_added=is_added))
         self.comparison.account_for(node, self.address, is_added=is_added)
 
     def _report_move(self, node: Node) -> None:
@@ -199,6 +200,11 @@ class Pair:
             for each in (before, after)
         )
         self._report_property("other", before, after)
+
+
+def one_sided(item: T, *, is_added: bool) -> tuple[T | None, T | None]:
+    """Return the old and the new version of something that was added or else removed."""
+    return (None, item) if is_added else (item, None)
 
 
 def align_nodes(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]]:
@@ -240,5 +246,7 @@ def _emptied(node: Node) -> Node:
     empty = node.copy()
     empty.claim()
     empty.claim_text()
-    empty.attributes, empty.relationships = {}, {}
+    empty.relationships = {}
+    # An extension's `uri` only says what kind of content it has.
+    empty.attributes = {"uri": uri} if node.children and (uri := node.value("uri")) else {}
     return empty

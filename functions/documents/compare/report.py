@@ -98,6 +98,15 @@ def changes_in(lines: list[Line]) -> list[Difference]:
     return [_finished(each) for each in joined]
 
 
+def not_repeating(changes: list[Difference], shown: list[Difference]) -> Iterator[Difference]:
+    """Yield the changes to a copy of some content, without one for each equal one that is shown."""
+    left = Counter((each.kind, each.before, each.after) for each in shown)
+    for each in changes:
+        left[key := (each.kind, each.before, each.after)] -= 1
+        if left[key] < 0:
+            yield each
+
+
 def _joined_properties(lines: list[Line]) -> list[Line]:
     groups: list[list[Line]] = []
     open_groups: dict[object, list[Line]] = {}

@@ -20,6 +20,11 @@ degrees = _scaled(60_000, "°")
 thousandth_percent = _scaled(1000, "%")
 
 
+def verbatim(value: str) -> str:
+    """Show a value that is a phrase already, without quoting it."""
+    return value
+
+
 def on_off(value: str) -> str:
     """Show a switch as "on" or "off"."""
     return {"1": "on", "0": "off"}.get(value, value)

@@ -1,8 +1,10 @@
 """Compares charts: their series point by point, and their look in the words of Office."""
 
+import re
 from collections.abc import Mapping
 
 from functions.documents.addresses import Named, Only, Step
+from functions.documents.compare import phrases
 from functions.documents.compare.markup import Markup, Term, attributes, names, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
@@ -15,6 +17,16 @@ _PLOTS = """
     area area3D bar bar3D bubble doughnut line line3D ofPie pie pie3D radar scatter stock surface
     surface3D
 """
+_INDEX = re.compile("[0-9]{1,10}")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?")
+_ROLES = {
+    "tx": "name",
+    "cat": "categories",
+    "strDim": "categories",
+    "xVal": "x values",
+    "bubbleSize": "bubble sizes",
+    "errBars": "error bars",
+}
 _MOST_SINGLE_POINTS = 12
 
 
@@ -23,12 +35,12 @@ def compare_points(pair: Pair) -> None:
     old, new = _claim_points(pair.old), _claim_points(pair.new)
     counts = [_claim_count(each) for each in (pair.old, pair.new)]
     changed = sorted(index for index in old | new if old.get(index) != new.get(index))
-    source = ancestor_of(pair.new.element, "tx", "cat", "xVal", "strDim")
-    role = "values" if source is None else "name" if tag_of(source) == "tx" else "categories"
+    source = ancestor_of(pair.new.element, *_ROLES)
+    role = "values" if source is None else _ROLES[tag_of(source)]
     if role == "name":
         if changed:
             pair.report("text", " ".join(old.values()) or None, " ".join(new.values()) or None)
-    elif counts[0] != counts[1] or len(changed) > _MOST_SINGLE_POINTS or role == "categories":
+    elif counts[0] != counts[1] or len(changed) > _MOST_SINGLE_POINTS or role != "values":
         if changed or counts[0] != counts[1]:
             before, after = _listed(old, counts[0]), _listed(new, counts[1])
             pair.report("value", before, after, at=pair.address.inner(Only(role)))
@@ -45,7 +57,9 @@ def describe_series(series: Series) -> str:
         f"{series.categories.texts.get(index, index + 1)}: {series.values.texts.get(index, 'gap')}"
         for index in series.indexes
     )
-    return f"series {series.name!r} ({', '.join(points)})"
+    sizes = f"; sizes {', '.join(series.sizes.texts.values())}" if series.sizes.texts else ""
+    noun = "hidden series" if series.is_hidden else "series"
+    return f"{noun} {series.name!r} ({', '.join(points)}{sizes})"
 
 
 def _claim_points(cache: Node) -> dict[int, str]:
@@ -53,12 +67,12 @@ def _claim_points(cache: Node) -> dict[int, str]:
     points: dict[int, str] = {}
     for point in cache.claim():
         index = point.value("idx") or ""
-        if point.name.endswith(":pt") and index.isdecimal() and int(index) not in points:
+        if point.name.endswith(":pt") and _INDEX.fullmatch(index) and int(index) not in points:
             holder = point.find("c:v") or point
             points[int(index)] = _as_number(holder.claim_text(), cache)
             if holder.is_empty:
                 point.claim_child(holder)
-            if len(point.attributes) == 1 and not (point.children or point.text):
+            if len(point.attributes) == 1 and not point.has_content:
                 continue
         cache.children.append(point)
     return points
@@ -66,10 +80,8 @@ def _claim_points(cache: Node) -> dict[int, str]:
 
 def _as_number(text: str, cache: Node) -> str:
     """Return a number in one spelling, so that 5 and 5.0 are the same."""
-    try:
-        return f"{float(text):.15g}" if cache.name.startswith("c:num") else text
-    except ValueError:
-        return text
+    is_number = cache.name.startswith("c:num") and _NUMBER.fullmatch(text)
+    return f"{float(text):.15g}" if is_number else text
 
 
 def _claim_count(cache: Node) -> str | None:
@@ -112,7 +124,13 @@ def _plot(kind: str) -> Term:
 def _describe_chart(root: Node) -> str:
     texts = " ".join(each.text or "" for each in root.element.iter("{*}t"))
     series = "; ".join(map(describe_series, series_of(root.element)))
-    return f"chart {f'{texts!r} ' if texts else ''}of {series or 'nothing'}"
+    return f"chart {f'{texts!r} ' if texts else ''}of {series or 'nothing'}{_limits(root)}"
+
+
+def _limits(root: Node) -> str:
+    """Return where a chart's axes are cut, which decides how its values look."""
+    limits = [phrases.describe(each) for each in root.descendants("c:min", "c:max", "c:logBase")]
+    return f", with the axis {', '.join(limits)}" if limits else ""
 
 
 def _axis(label: str) -> Term:
@@ -159,6 +177,15 @@ CHARTS = Markup(
                 "c:dLbls": "data labels",
                 "c:dLbl": "data label",
                 "c:showVal": ("show the value", on_off),
+                "c:showCatName": ("show the category", on_off),
+                "c:showSerName": ("show the series' name", on_off),
+                "c:showPercent": ("show the percentage", on_off),
+                "c:showLegendKey": ("show the legend key", on_off),
+                "c:showBubbleSize": ("show the bubble's size", on_off),
+                "c:orientation": (
+                    "",
+                    lambda x: {"maxMin": "reversed", "minMax": "rising"}.get(x, x),
+                ),
                 "c:barDir": "direction",
                 "c:dispUnits": "display units",
                 "c:dispBlanksAs": "gaps shown as",

@@ -1,5 +1,6 @@
 """DrawingML as the diff knows it: the words for shapes and their text, and what means nothing."""
 
+from functions.documents.addresses import Address
 from functions.documents.compare.comparison import PartPair
 from functions.documents.compare.markup import (
     Markup,
@@ -11,7 +12,7 @@ from functions.documents.compare.markup import (
     terms,
 )
 from functions.documents.compare.nodes import Node
-from functions.documents.compare.report import changes_in
+from functions.documents.compare.report import changes_in, not_repeating
 from functions.documents.compare.units import (
     colour,
     degrees,
@@ -21,6 +22,7 @@ from functions.documents.compare.units import (
     hundredth_points,
     on_off,
     thousandth_percent,
+    verbatim,
 )
 from functions.documents.drawing.comparing.charts import CHARTS
 from functions.documents.drawing.comparing.shapes import SHAPES, compare_shapes, describe_drawing
@@ -103,6 +105,7 @@ _TEXT_FORMATS = terms(
         _of_runs("b"): ("bold", on_off),
         _of_runs("i"): ("italic", on_off),
         _of_runs("u"): "underline",
+        _of_runs("strike"): "strikethrough",
         _of_runs("lang"): "language",
         _of_runs("spc"): ("character spacing", hundredth_points),
         _of_runs("baseline"): ("raised by", thousandth_percent),
@@ -135,6 +138,7 @@ _SETTINGS = terms(
         _in_each_host("nvSpPr nvPicPr nvCxnSpPr nvGrpSpPr nvGraphicFramePr nvPr cNvPr"): "",
         _in_each_host("cNvSpPr cNvPicPr cNvCxnSpPr cNvGrpSpPr cNvGraphicFramePr"): "",
         "wp:docPr": "",
+        _of_shapes("id"): "internal number",
         _of_shapes("descr"): "alternative text",
         "a:spLocks a:picLocks a:graphicFrameLocks a:grpSpLocks": "locks",
         "a:hlinkClick": "link",
@@ -152,7 +156,7 @@ _OTHER_KINDS = {
     **terms("structure", {"a:tc@gridSpan": "columns spanned", "a:tc@rowSpan": "rows spanned"}),
     **terms("structure", {"a:tc@hMerge a:tc@vMerge": ("merged", on_off)}),
     **terms("format", {"xdr:from": "top left", "xdr:to": "bottom right", "xdr:ext xdr:pos": ""}),
-    **terms(None, {_in_each_host("txBody"): "", "dgm:t dgm:ptLst dgm:cxnLst": ""}),
+    **terms(None, {_in_each_host("txBody tr tc"): "", "dgm:t dgm:ptLst dgm:cxnLst": ""}),
 }
 
 
@@ -163,10 +167,12 @@ def _smartart_item(node: Node) -> str:
 def _compare_smartart_copies(parts: PartPair) -> None:
     """Compare the shapes that Office drew from a diagram's data, without repeating the data."""
     report = parts.comparison.report
-    shown = {(each.change.before, each.change.after) for each in report.lines}
+    owner = Address(parts.address.steps[:-1])
+    of_data = (each for each in report.lines if each.change.location.has("SmartArt"))
+    shown = changes_in([each for each in of_data if each.change.location.is_within(owner)])
     with report.diverted() as lines:
         parts.compare_trees()
-    changes = [each for each in changes_in(lines) if (each.before, each.after) not in shown]
+    changes = list(not_repeating(changes_in(lines), shown))
     for each in changes:
         if each.kind not in _REDRAWN:
             report.add(each)
@@ -188,6 +194,8 @@ DRAWING = CHARTS | Markup(
         **_TEXT_FORMATS,
         **_SETTINGS,
         **_OTHER_KINDS,
+        "v:textpath@string": Term("", "text", verbatim),
+        "v:textpath": Term("WordArt"),
         **dict.fromkeys([*SHAPES, *_ANCHORS.split()], Term("", describe=describe_drawing)),
         "a:tbl": Term("", describe=_tables.describe_table),
         "dgm:cxn": Term(
@@ -231,7 +239,7 @@ DRAWING = CHARTS | Markup(
         **if_empty(f"a:srcRect {_in_each_host('extLst')}"),
         **dict.fromkeys(
             ["a:ext", "p:ext", "c:ext"],
-            lambda node: node.attributes.keys() == {"uri"} and not (node.children or node.text),
+            lambda node: node.attributes.keys() == {"uri"} and not node.has_content,
         ),
     },
     defaults={

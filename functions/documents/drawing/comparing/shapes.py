@@ -1,22 +1,24 @@
 """Aligns and compares the shapes of a slide, a group or a sheet's drawing."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 
+from functions.documents.addresses import Address
+from functions.documents.compare import phrases
 from functions.documents.compare.alignment import Aligned, Key, align, text_similarity
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair, Topic
 from functions.documents.drawing.comparing.text import DrawingTextComparer
-from functions.documents.opc.xml import Element, is_true, tag_of
+from functions.documents.opc.xml import Element, is_true, parent_of, tag_of
 from functions.documents.paragraphs.comparing.blocks import text_in
-from functions.documents.paragraphs.comparing.tables import TableComparer
 
 SHAPES = tuple(
     f"{prefix}:{name}"
     for prefix in ("p", "xdr", "cdr", "dsp")
     for name in ("sp", "pic", "cxnSp", "grpSp", "graphicFrame", "contentPart")
 )
+LAYERS = (*SHAPES, "mc:AlternateContent")
+"""What lies one above another in a group. A shape with an equation comes as alternatives."""
 _NOUNS = {
     "grpSp": "group",
     "wgp": "group",
@@ -33,21 +35,21 @@ _NOUNS = {
 }
 _ALIKE = 0.5
 _text = DrawingTextComparer()
-_tables = TableComparer(_text, "a")
 
 
 def compare_shapes(pair: Pair) -> None:
     """Compare the shapes in a tree or a group. Their order says which is in front."""
-    aligned = align_shapes(pair.old.claim(*SHAPES), pair.new.claim(*SHAPES))
+    had, has = pair.old.claim(*LAYERS), pair.new.claim(*LAYERS)
+    layers = {shape: number for side in (had, has) for number, shape in enumerate(side, 1)}
     inside = pair.about(Topic())
-    for old, new, is_moved in aligned:
+    for old, new, is_moved in align_shapes(had, has):
         if old and new:
             if is_moved:
-                before, after = (f"layer {_layer(x.element)} from the back" for x in (old, new))
-                inside.report("structure", before, after, at=new.address)
+                before, after = (f"layer {layers[each]} from the back" for each in (old, new))
+                inside.report("structure", before, after, at=_address_of(new))
             inside.compare_child(old, new)
         elif shape := old or new:
-            inside.about(replace(inside.topic, address=shape.address)).compare_child(old, new)
+            inside.about(Topic(address=_address_of(shape))).compare_child(old, new)
 
 
 def align_shapes(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]]:
@@ -76,25 +78,43 @@ def describe_drawing(node: Node) -> str:
     words.append("shape" if found is None else _NOUNS[tag_of(found)])
     if name := _property(element, "name"):
         words.append(repr(name))
-    if details := list(_details(node)):
+    if node.name.endswith(":grpSp") and (members := node.copy().claim(*LAYERS)):
+        words.append(f"of ({'; '.join(map(phrases.describe, members))})")
+    elif details := list(_details(node.copy())):
         words.append(f"with {' and '.join(details)}")
     return " ".join(words)
 
 
 def _details(node: Node) -> Iterator[str]:
-    if table := next(node.copy().descendants("a:tbl"), None):
-        yield f"a {_tables.describe_table(table)}"
+    if contents := list(_outermost(node, "a:tbl", "w:txbxContent")):
+        for each in contents:
+            yield f"{'a' if each.name == 'a:tbl' else 'the'} {phrases.describe(each)}"
     elif text := _text.summary(node) if node.name in SHAPES else text_in(node):
         yield f"the text {text!r}"
+    for each in node.descendants("v:textpath"):
+        if text := each.value("string") or "":
+            yield f"the WordArt {text!r}"
+    for each in node.descendants("a:hlinkClick"):
+        is_on_text = tag_of(parent_of(each.element)) == "rPr"
+        if not is_on_text and (target := each.value("r:id")):
+            yield f"a link to {target}"
     if description := _property(node.element, "descr"):
         yield f"the alternative text {description!r}"
+
+
+def _outermost(node: Node, *names: str) -> Iterator[Node]:
+    for child in node.children:
+        if child.name in names:
+            yield child
+        elif child.name != "mc:Fallback":
+            yield from _outermost(child, *names)
+
+
+def _address_of(shape: Node) -> Address:
+    """Return a shape's address, or that of the first of its alternatives."""
+    return next(shape.descendants(*SHAPES), shape).address
 
 
 def _property(shape: Element, attribute: str) -> str | None:
     properties = next(shape.iter("{*}docPr", "{*}cNvPr"), None)
     return None if properties is None else properties.get(attribute)
-
-
-def _layer(shape: Element) -> int:
-    earlier = shape.itersiblings(preceding=True)
-    return 1 + sum(not tag_of(each).endswith("Pr") for each in earlier)

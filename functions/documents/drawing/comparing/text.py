@@ -21,7 +21,8 @@ class DrawingTextComparer(TextComparer[Content]):
         return content
 
     def summary(self, node: Node) -> str:
-        links = (each.value("r:id") for each in node.copy().descendants("a:hlinkClick"))
+        formats = node.copy().descendants("a:rPr")
+        links = (link.value("r:id") for each in formats if (link := each.find("a:hlinkClick")))
         return " ".join([super().summary(node), *(f"[link to {x}]" for x in links if x)]).strip()
 
 

@@ -11,13 +11,14 @@ from functions.documents.addresses import Address, Numbered
 from functions.documents.compare import phrases
 from functions.documents.compare.alignment import Aligned, align, text_similarity
 from functions.documents.compare.nodes import Node, quick_key
-from functions.documents.compare.pairs import Pair, Topic, identity_of
+from functions.documents.compare.pairs import Pair, Topic, identity_of, one_sided
 from functions.documents.compare.report import Subject
 from functions.documents.compare.units import excerpt
 from functions.documents.paragraphs.comparing.content import LINE_BREAK, Content, common_stretches
 from functions.documents.paragraphs.comparing.formats import (
     compare_formats,
     count_lost_formatting,
+    voiding,
     whole,
 )
 from functions.documents.paragraphs.comparing.markers import compare_markers, report_marker
@@ -81,20 +82,22 @@ class TextComparer(ABC, Generic[C]):
     def report_block(self, pair: Pair, block: Node, *, is_added: bool) -> None:
         """Report a child that only one version has, with its text and its markers."""
         if block.name != self.paragraph:
-            pair.compare_child(*((None, block) if is_added else (block, None)))
+            pair.compare_child(*one_sided(block, is_added=is_added))
             return
         content = self.claim_content(block.copy())
         markers = [each for each in content.markers if not each.is_in_text]
         if (text := text_of(block.element)).strip() or (text and not markers):
-            pair.report("text", *((None, text) if is_added else (text, None)))
+            pair.report("text", *one_sided(text, is_added=is_added))
         for marker in markers:
             report_marker(pair, content, marker, is_added=is_added)
+        for remark in content.remarks():
+            pair.report("setting", None, f"{remark} {'added' if is_added else 'removed'}")
         if section := _section_in(block):
-            pair.compare_child(*((None, section) if is_added else (section, None)))
+            pair.compare_child(*one_sided(section, is_added=is_added))
         pair.comparison.account_for(block, None, is_added=is_added)
 
     def summary(self, node: Node) -> str:
-        """Return the text in a cell or another container, with its markers in brackets."""
+        """Return the text in a cell or another container, with what else it has in brackets."""
         return " / ".join(filter(None, map(self._summary_of_paragraph, self._paragraphs_in(node))))
 
     def _paragraphs_in(self, node: Node) -> Iterator[Node]:
@@ -105,21 +108,23 @@ class TextComparer(ABC, Generic[C]):
                 yield from self._paragraphs_in(child)
 
     def _summary_of_paragraph(self, paragraph: Node) -> str:
-        markers = (each for each in self.claim_content(paragraph).markers if not each.is_in_text)
-        extras = (f"[{phrases.describe(each.node)}]" for each in markers)
-        return " ".join(filter(None, [text_of(paragraph.element), *extras]))
+        content = self.claim_content(paragraph)
+        markers = (x.node for x in content.markers if not (x.is_in_text or x.is_implied))
+        extras = [*map(phrases.describe, markers), *_voided_in(content), *content.remarks()]
+        return " ".join(filter(None, [text_of(paragraph.element), *(f"[{x}]" for x in extras)]))
 
     def _report_blocks(self, pair: Pair, blocks: list[Node], *, is_added: bool) -> None:
         """Report consecutive blocks that only one version has."""
         known = self._formats_around(blocks)
         for is_empty, group in groupby(blocks, self._is_empty):
+            members = list(group)
             if is_empty:
-                self._report_empty(pair, list(group), is_added=is_added)
-                continue
-            for block in group:
+                self._report_empty(pair, members, is_added=is_added)
+            for block in members:
                 own = pair.about(replace(pair.topic, address=block.address))
                 with pair.comparison.report.tracked(is_added and self.is_tracked(block)):
-                    self.report_block(own, block, is_added=is_added)
+                    if not is_empty:
+                        self.report_block(own, block, is_added=is_added)
                     if is_added and block.name == self.paragraph:
                         self._report_formats(own, block, known)
 
@@ -131,9 +136,9 @@ class TextComparer(ABC, Generic[C]):
         return {format.digest for each in paragraphs for format, _ in self._formats_of(each)}
 
     def _report_formats(self, pair: Pair, paragraph: Node, known: set[Hashable]) -> None:
-        """Report the formats of a new paragraph that are not `known`, and then know them."""
+        """Report a new paragraph's formats that void text or are not `known`, and know them."""
         for format, subject in self._formats_of(paragraph):
-            if not format.is_empty and format.digest not in known:
+            if voiding(format) or not (format.is_empty or format.digest in known):
                 known.add(format.digest)
                 pair.about(replace(pair.topic, subject=subject)).compare_child(None, format)
 
@@ -144,16 +149,18 @@ class TextComparer(ABC, Generic[C]):
         if properties := paragraph.find(f"{self.paragraph}Pr"):
             properties.claim("w:rPr", "w:sectPr")
             yield properties, whole(content.text)
-        for start, end, format in content.spans:
-            if format:
-                format = format.copy()  # Several spans may share it, and comparing empties it.
-                text = content.text[start:end]
-                yield format, Subject(text, is_whole=text == content.text)
+        for _, group in groupby(content.spans, lambda span: span.format and span.format.digest):
+            first, *others = group
+            if first.format:
+                text = "".join(map(content.text_in, (first, *others)))
+                # Several spans may share the format, and comparing empties it.
+                yield first.format.copy(), Subject(text, is_whole=text == content.text)
 
     def _is_empty(self, block: Node) -> bool:
         if block.name != self.paragraph or text_of(block.element) or _section_in(block):
             return False
-        return not self.claim_content(block.copy()).markers
+        content = self.claim_content(block.copy())
+        return not content.remarks() and all(each.is_in_text for each in content.markers)
 
     def _report_empty(self, pair: Pair, blocks: list[Node], *, is_added: bool) -> None:
         what = counted(len(blocks), "empty paragraph")
@@ -217,6 +224,13 @@ def address_of_all(blocks: Sequence[Node]) -> Address:
 
 def _act(item: Aligned[Node]) -> tuple[bool, bool, bool]:
     return item.old is not None, item.new is not None, item.is_moved
+
+
+def _voided_in(content: Content) -> Iterator[str]:
+    """Yield a phrase for each stretch of text that is hidden or struck out."""
+    for state, spans in groupby(content.spans, lambda span: voiding(span.format)):
+        if state and (text := "".join(map(content.text_in, spans)).strip()):
+            yield f"{state}: {text}"
 
 
 def _section_in(paragraph: Node) -> Node | None:

@@ -33,6 +33,8 @@ class Marker:
     format: Node | None = None
     is_in_text: bool = False
     """Whether the paragraph's text shows it too, as it does a symbol."""
+    is_implied: bool = False
+    """Whether it goes without saying in something new, as a footnote's own number does."""
     is_tracked: bool = False
 
 
@@ -52,6 +54,13 @@ class Content:
         """Add a marker at the current position. To have it cover text, set its end later."""
         self.markers.append(Marker(node, len(self.text), len(self.text), format))
         return self.markers[-1]
+
+    def text_in(self, span: Span | Marker) -> str:
+        return self.text[span.start : span.end]
+
+    def remarks(self) -> list[str]:
+        """Return a phrase for each thing that is in neither the text as read nor the markers."""
+        return []
 
     def spans_in(self, start: int, end: int) -> Iterator[Span]:
         """Yield the spans between two positions, cut to fit."""

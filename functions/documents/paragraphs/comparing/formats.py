@@ -27,9 +27,20 @@ def compare_formats(pair: Pair, old: Content, new: Content, common: Sequence[Str
         pair.comparison.report.add_property(change, _subject(new.text, changed))
 
 
+def voiding(format: Node | None) -> str | None:
+    """Return "hidden" or "struck out" if a run's format takes its words out of what is said."""
+    if format is None:
+        return None
+    switched_on = {each.name for each in format.children if each.value() != "0"}
+    if "w:vanish" in switched_on:
+        return "hidden"
+    is_struck = format.value("strike") not in (None, "noStrike")
+    return "struck out" if is_struck or switched_on & {"w:strike", "w:dstrike"} else None
+
+
 def count_lost_formatting(pair: Pair, old: Content, new: Content) -> None:
     """Count a paragraph whose runs or properties were dropped, as assigning `.text` drops them."""
-    formats = (span.format for span in old.spans if old.text[span.start : span.end].strip())
+    formats = (span.format for span in old.spans if old.text_in(span).strip())
     had_formats = any(map(_says_something, formats))
     has_formats = pair.new.element.find(".//{*}r/{*}rPr") is not None
     had_properties = _says_something(pair.old.copy().find(f"{pair.old.name}Pr"))
@@ -53,15 +64,20 @@ def _kept(
 def _written(
     old: Content, new: Content, common: Sequence[Stretch]
 ) -> Iterator[tuple[Node | None, Span]]:
-    """Yield the spans of new text that look neither like what they replace nor like a neighbour."""
+    """Yield the spans of new text that look neither like what they replace nor like a neighbour.
+
+    A neighbour that is hidden or struck out is no reason to keep quiet about new words that are.
+    """
     old_at = new_at = 0
     for old_start, new_start, length in (*common, Stretch(len(old.text), len(new.text), 0)):
         if new_at < new_start:
-            near = (*old.spans_in(old_at, old_start), *old.spans_in(old_at - 1, old_start + 1))
-            formats = [each.format for each in near] or [None]
+            replaced = (x for x in old.spans_in(old_at, old_start) if old.text_in(x).strip())
+            near = (x for x in old.spans_in(old_at - 1, old_start + 1) if not voiding(x.format))
+            formats = [each.format for each in (*replaced, *near)] or [None]
             digests = set(map(_digest, formats))
             for span in new.spans_in(new_at, new_start):
-                if _digest(span.format) not in digests:
+                is_void_space = voiding(span.format) and new.text_in(span).isspace()
+                if _digest(span.format) not in digests and not is_void_space:
                     yield formats[0], span
         old_at, new_at = old_start + length, new_start + length
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import accumulate
 
 from functions.documents.compare import phrases
-from functions.documents.compare.pairs import Pair, align_nodes
+from functions.documents.compare.pairs import Pair, align_nodes, one_sided
 from functions.documents.compare.report import Subject
 from functions.documents.compare.units import excerpt
 from functions.documents.paragraphs.comparing.content import Content, Marker, Stretch
 
 _NEARBY = 12
+_QUOTED = 30
 
 
 def compare_markers(pair: Pair, old: Content, new: Content, common: Sequence[Stretch]) -> None:
@@ -35,14 +36,12 @@ def compare_markers(pair: Pair, old: Content, new: Content, common: Sequence[Str
 def report_marker(pair: Pair, content: Content, marker: Marker, *, is_added: bool) -> None:
     """Report a marker that only one version has."""
     with pair.comparison.report.tracked(marker.is_tracked):
-        sides = (None, marker.node) if is_added else (marker.node, None)
-        _about(pair, content, marker).compare_child(*sides)
+        _about(pair, content, marker).compare_child(*one_sided(marker.node, is_added=is_added))
 
 
 def _about(pair: Pair, content: Content, marker: Marker) -> Pair:
     """Return the paragraph's pair, with the marker's text as the subject of its changes."""
-    covered = content.text[marker.start : marker.end]
-    return pair.about(replace(pair.topic, subject=Subject(covered, is_whole=False)))
+    return pair.about(replace(pair.topic, subject=Subject(content.text_in(marker), is_whole=False)))
 
 
 def _report_move(pair: Pair, before: str, after: str, marker: Marker) -> None:
@@ -52,9 +51,13 @@ def _report_move(pair: Pair, before: str, after: str, marker: Marker) -> None:
 
 def _place(content: Content, marker: Marker) -> str:
     if marker.end > marker.start:
-        return f"on {excerpt(content.text[marker.start : marker.end])}"
-    earlier = content.text[: marker.start]
-    return f"after {earlier[-30:]!r}" if earlier else "at the start"
+        return f"on {excerpt(content.text_in(marker))}"
+    earlier = _ending_at(content.text, marker.start, _QUOTED)
+    return f"after {earlier!r}" if earlier else "at the start"
+
+
+def _ending_at(text: str, position: int, length: int) -> str:
+    return text[max(0, position - length) : position]
 
 
 class _Positions:
@@ -72,12 +75,13 @@ class _Positions:
         old_text, new_text = self._texts
         if old_text == new_text:
             return old == new
+        distance = abs(self._shared_up_to(old, 0) - self._shared_up_to(new, 1))
+        if distance == 0 or distance > _QUOTED:
+            return distance == 0
         # A word that is repeated can be paired with either of its copies.
-        if old_text[:old][-_NEARBY:] == new_text[:new][-_NEARBY:]:
+        if _ending_at(old_text, old, _NEARBY) == _ending_at(new_text, new, _NEARBY):
             return True
-        if old_text[old : old + _NEARBY] == new_text[new : new + _NEARBY]:
-            return True
-        return self._shared_up_to(old, 0) == self._shared_up_to(new, 1)
+        return old_text[old : old + _NEARBY] == new_text[new : new + _NEARBY]
 
     def _shared_up_to(self, position: int, side: int) -> int:
         """Return how many characters before a position are in both texts."""

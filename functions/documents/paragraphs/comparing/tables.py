@@ -1,14 +1,16 @@
 """Compares tables row by row and column by column, in either markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from functions.documents.addresses import Address, Numbered
+from functions.documents.compare import phrases
 from functions.documents.compare.alignment import LAST_RESORT, Aligned, align
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
+from functions.documents.opc.xml import word_attribute
 from functions.documents.paragraphs.comparing.blocks import (
     TextComparer,
     address_of_all,
@@ -16,6 +18,8 @@ from functions.documents.paragraphs.comparing.blocks import (
     text_in,
 )
 from ontology.errors import counted
+
+_ROW_PROPERTIES = ("trPr", "tblPrEx", "extLst")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,37 +53,62 @@ class TableComparer:
     """That of the markup's table elements: "w" or "a"."""
 
     def compare_tables(self, pair: Pair) -> None:
-        rows = align_blocks(
-            pair.old.claim(f"{self.prefix}:tr"), pair.new.claim(f"{self.prefix}:tr")
+        """Compare the rows, and in their order whatever is among them, such as content controls."""
+        properties = self._names("tblPr", "tblGrid")
+        self.compare_row_lists(pair, *(x.claim_all_but(*properties) for x in (pair.old, pair.new)))
+
+    def compare_row_lists(self, pair: Pair, old: list[Node], new: list[Node]) -> None:
+        """Compare the rows that have been claimed from a table, or from a control inside one."""
+        aligned = align_blocks(old, new)
+        self._claim_columns(
+            pair, [(x.old, x.new) for x in aligned if x.old and x.new and self._is_row(x.new)]
         )
-        self._claim_columns(pair, [(x.old, x.new) for x in rows if x.old and x.new])
-        for (has_old, has_new), group in groupby(rows, lambda x: (bool(x.old), bool(x.new))):
+        for (has_old, has_new, is_row), group in groupby(aligned, self._act):
             items = list(group)
-            if not (has_old and has_new):
+            if is_row and not (has_old and has_new):
                 self._report_rows(pair, [row for x in items if (row := x.old or x.new)], has_new)
-            for old, new, is_moved in items:
-                if old and new:
-                    if is_moved:
-                        phrase = f"row {self._row(new)} moved here from {old.address}"
-                        pair.report("structure", None, phrase, at=new.address)
-                    pair.compare_child(old, new)
+                continue
+            for had, has, is_moved in items:
+                if had and has and is_moved:
+                    what = f"row {self._row(has)}" if is_row else phrases.describe(has)
+                    phrase = f"{what} moved here from {had.address}"
+                    pair.report("structure", None, phrase, at=has.address)
+                pair.compare_child(had, has)
 
     def compare_rows(self, pair: Pair) -> None:
         """Compare cells by position or, if there are more or fewer, by their text."""
-        old, new = pair.old.claim(f"{self.prefix}:tc"), pair.new.claim(f"{self.prefix}:tc")
-        by_position = (Aligned(*each) for each in zip(old, new, strict=False))
-        for each in by_position if len(old) == len(new) else align_blocks(old, new):
-            if each.old and each.new:
-                if each.is_moved:
-                    pair.report("structure", None, f"cell moved here from {each.old.address}")
-                pair.compare_child(each.old, each.new)
-            elif cell := each.old or each.new:
-                phrase = f"cell {'inserted' if each.new else 'deleted'}"
-                self._report(pair, [cell], phrase, [self._cell(cell)], bool(each.new), cell.address)
+        old, new = (x.claim_all_but(*self._names(*_ROW_PROPERTIES)) for x in (pair.old, pair.new))
+        has_same_shape = [each.name for each in old] == [each.name for each in new]
+        aligned = [*map(Aligned, old, new)] if has_same_shape else align_blocks(old, new)
+        for had, has, is_moved in aligned:
+            if had and has and is_moved:
+                pair.report("structure", None, f"cell moved here from {had.address}", has.address)
+            cell = had or has
+            if (had and has) or cell is None or cell.name != f"{self.prefix}:tc":
+                pair.compare_child(had, has)
+            else:
+                phrase = f"cell {'inserted' if has else 'deleted'}"
+                self._report(pair, [cell], phrase, [self._cell(cell)], bool(has), cell.address)
 
     def describe_table(self, table: Node) -> str:
-        rows = [each for each in table.copy().children if each.name == f"{self.prefix}:tr"]
+        """Return a table with all its text."""
+        rows = list(self._rows_in(table.copy()))
         return f"table of {counted(len(rows), 'row')} ({'; '.join(map(self._row, rows))})"
+
+    def _names(self, *local_names: str) -> list[str]:
+        return [f"{self.prefix}:{each}" for each in local_names]
+
+    def _is_row(self, node: Node) -> bool:
+        return node.name == f"{self.prefix}:tr"
+
+    def _act(self, item: Aligned[Node]) -> tuple[bool, bool, bool]:
+        node = item.old or item.new
+        return bool(item.old), bool(item.new), bool(node and self._is_row(node))
+
+    def _rows_in(self, node: Node) -> Iterator[Node]:
+        """Yield a table's rows, including those that a content control holds."""
+        for child in node.children:
+            yield from [child] if self._is_row(child) else self._rows_in(child)
 
     def _claim_columns(self, pair: Pair, rows: list[tuple[Node, Node]]) -> None:
         """Report the columns that came or went, and take their cells out of the rows."""
@@ -87,6 +116,8 @@ class TableComparer:
         old_widths, new_widths = {len(each) for each in old}, {len(each) for each in new}
         if len(old_widths) != 1 or len(new_widths) != 1 or old_widths == new_widths:
             return
+        if _spans([x for x, _ in rows]) != _spans([x for _, x in rows]):
+            return  # Word has one cell for all that are merged, so no column need have gone.
         columns = [each for each in align_columns(old, new) if not (each.old and each.new)]
         for each in columns:
             if column := each.old or each.new:
@@ -106,8 +137,8 @@ class TableComparer:
             _claim_numbered(grid, f"{self.prefix}:gridCol", columns)
 
     def _report_rows(self, pair: Pair, rows: list[Node], is_added: bool) -> None:
-        step = rows[0].address.steps[-1]
-        number = step.number if isinstance(step, Numbered) else 1
+        steps = reversed(rows[0].address.steps)
+        number = next((each.number for each in steps if isinstance(each, Numbered)), 1)
         phrase = f"{counted(len(rows), 'row')} {'inserted' if is_added else 'deleted'} at {number}"
         self._report(pair, rows, phrase, [*map(self._row, rows)], is_added, address_of_all(rows))
 
@@ -129,12 +160,15 @@ class TableComparer:
         return [each for each in row.children if each.name == f"{self.prefix}:tc"]
 
     def _row(self, row: Node) -> str:
-        cells = row.copy().children
-        properties = (f"{self.prefix}:trPr", f"{self.prefix}:tblPrEx", f"{self.prefix}:extLst")
-        return " | ".join(self._cell(each) for each in cells if each.name not in properties)
+        cells = row.copy().claim_all_but(*self._names(*_ROW_PROPERTIES))
+        return " | ".join(map(self._cell, cells))
 
     def _cell(self, cell: Node) -> str:
         return repr(self.text.summary(cell))
+
+
+def _spans(rows: list[Node]) -> list[str | None]:
+    return [word_attribute(x) for row in rows for x in row.element.iterfind("*/*/{*}gridSpan")]
 
 
 def _claim_numbered(parent: Node, name: str, numbers: set[int]) -> None:

@@ -11,7 +11,7 @@ from functions.documents.compare.nodes import PART, Version
 from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.compare.units import excerpt
 from functions.documents.drawing.comparing.markup import DRAWING
-from functions.documents.drawing.comparing.shapes import SHAPES
+from functions.documents.drawing.comparing.shapes import LAYERS
 from functions.documents.opc.package import Package
 from functions.documents.paragraphs.comparing.blocks import text_in
 from functions.documents.slides.comparing.alignment import (
@@ -77,7 +77,7 @@ def _name_other_parts(version: Version) -> None:
     package = version.package
     version.addresses[package.main] = _PRESENTATION
     for type, name in _SHARED_MASTERS.items():
-        for part in _parts_of_type(package, type):
+        for part in package.related(package.main, type):
             version.aliases[PART][part] = name
             version.addresses[part] = Address.of(Only(name))
 
@@ -104,15 +104,28 @@ def _report_new_slide(comparison: Comparison, slide: Slide) -> None:
     version, package = comparison.new, slide.package
     root, address = version.root(slide.part), version.address_of(slide.part)
     tree = root.find("p:cSld", "p:spTree")
-    shapes = [phrases.describe(each) for each in tree.claim(*SHAPES)] if tree else []
+    shapes = [phrases.describe(each) for each in tree.claim(*LAYERS)] if tree else []
     notes = [text_in(version.root(each)) for each in package.related(slide.part, "notesSlide")]
-    contents = "; ".join([*shapes, *(f"the notes {each!r}" for each in notes if each)])
+    effects = map(phrases.describe, root.claim("p:transition", "mc:AlternateContent", "p:timing"))
+    contents = "; ".join([*shapes, *effects, *(f"the notes {each!r}" for each in notes if each)])
     state = " as a hidden slide" if root.value("show") == "0" else ""
     phrase = f"{_named(slide)} inserted{state}" + (f", with {contents}" if contents else "")
     comparison.add(address, "structure", None, phrase)
     comparison.account_for(root.copy(), address, is_added=True)
     comments = [each for each in package.relationships(slide.part) if each.type == "comments"]
     comparison.compare_relationships([], comments, address)
+    _report_smartart_copies(comparison, slide)
+
+
+def _report_smartart_copies(comparison: Comparison, slide: Slide) -> None:
+    """Report the text that a new slide's SmartArt is drawn with, if its data does not have it."""
+    version, package = comparison.new, slide.package
+    data = (text_in(version.root(each)) for each in package.related(slide.part, "diagramData"))
+    known = {line for text in data for line in text.split("\n")}
+    for part in package.related(slide.part, "diagramDrawing"):
+        for line in text_in(version.root(part)).split("\n"):
+            if line.strip() and line not in known:
+                comparison.add(version.address_of(part), "text", None, line)
 
 
 def _compare_layouts(comparison: Comparison, layouts: Aligned[Layout], type: str) -> None:
@@ -130,7 +143,8 @@ def _compare_layouts(comparison: Comparison, layouts: Aligned[Layout], type: str
 
 def _compare_shared_masters(comparison: Comparison) -> None:
     for type, name in _SHARED_MASTERS.items():
-        old, new = (_parts_of_type(x.package, type) for x in (comparison.old, comparison.new))
+        packages = comparison.old.package, comparison.new.package
+        old, new = (each.related(each.main, type) for each in packages)
         if old and new:
             comparison.compare_parts(old[0], new[0], type, _PRESENTATION)
         elif old or new:
@@ -147,10 +161,6 @@ def _account_for(version: Version, part: str) -> set[str]:
     owned = version.owned_by(part)
     version.accounted_for |= owned
     return owned
-
-
-def _parts_of_type(package: Package, type: str) -> list[str]:
-    return package.related(package.main, type)
 
 
 def _named(slide: Slide) -> str:

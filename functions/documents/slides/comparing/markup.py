@@ -17,6 +17,7 @@ from functions.documents.paragraphs.comparing.blocks import text_in
 SLIDE_ID = "slide id"
 """The table of aliases for the numbers by which sections refer to slides."""
 
+_EFFECTS = {"entr": "entrance", "emph": "emphasis", "path": "motion", "mediacall": "playing"}
 _LISTS = "p:sldIdLst p14:sldIdLst p:sldMasterIdLst p:sldLayoutIdLst p:notesMasterIdLst p:sldLst"
 _LIST_ENTRIES = (
     "p:sldId p14:sldId p:sldMasterId p:sldLayoutId p:notesMasterId p:handoutMasterId p:sld"
@@ -36,6 +37,20 @@ def _compare_slide_lists(pair: Pair) -> None:
 
 def _comment(node: Node) -> str:
     return f"comment {text_in(node) or node.element.findtext('{*}text')!r}"
+
+
+def _animations(timing: Node) -> str:
+    """Return what a slide's animations do, as in "animations (exit of 'Title 1')"."""
+    slide = timing.element.getroottree()
+    shapes = {each.get("id"): each.get("name") for each in slide.iter("{*}cNvPr")}
+    effects = (
+        f"{_EFFECTS.get(effect, effect)} of {shapes.get(target.get('spid'))!r}"
+        for each in timing.element.iter("{*}cTn")
+        if (effect := each.get("presetClass"))
+        for target in each.iter("{*}spTgt")
+    )
+    listed = ", ".join(dict.fromkeys(effects))
+    return f"animations ({listed})" if listed else "animation timing"
 
 
 def _section(node: Node) -> str:
@@ -59,6 +74,9 @@ SLIDES = Markup(
                 "p:sldSz@cx p:notesSz@cx": ("width", emus),
                 "p:sldSz@cy p:notesSz@cy": ("height", emus),
                 "p:transition": "transition",
+                "p:transition@spd": "speed",
+                "p:transition@advTm": ("advances after", lambda time: f"{int(time) / 1000:g} s"),
+                "p:transition@advClick": ("advances on a click", on_off),
                 "p:oleObj": "embedded object",
             },
         ),
@@ -86,7 +104,7 @@ SLIDES = Markup(
         ),
         **terms(None, {"p:cSld p:spTree": ""}),
         "p:text": Term("", "text"),
-        "p:timing": Term("animations", "format", describe=lambda node: "animations"),
+        "p:timing": Term("animations", "format", describe=_animations),
         "p:cm": Term("comment", "setting", describe=_comment),
         "p188:cm": Term("comment", "setting", describe=_comment),
         "p14:section": Term("section", "setting", describe=_section, identify=by_attribute("id")),

@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 
 from functions.documents.addresses import WHOLE_FILE
+from functions.documents.compare import phrases
 from functions.documents.compare.changes import Alert
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
 from functions.documents.compare.markup import Markup, Term
 from functions.documents.compare.nodes import Node, Version
 from functions.documents.compare.package_markup import PACKAGE
+from functions.documents.compare.pairs import Pair
 from functions.documents.compare.units import excerpt
 from functions.documents.drawing.comparing.markup import DRAWING
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import word_attribute
-from functions.documents.paragraphs.comparing.blocks import align_blocks, text_in
+from functions.documents.paragraphs.comparing.blocks import align_blocks
 from functions.documents.paragraphs.comparing.tables import TableComparer
 from functions.documents.stories import stories_of
-from functions.documents.word.comparing.meaningless import MEANINGLESS
+from functions.documents.word.comparing.meaningless import COMMENT_PARAGRAPH, MEANINGLESS
 from functions.documents.word.comparing.objects import OBJECTS
 from functions.documents.word.comparing.text import WordTextComparer
 from functions.documents.word.comparing.tracking import (
@@ -27,7 +29,7 @@ from functions.documents.word.comparing.tracking import (
 from functions.documents.word.comparing.vocabulary import VOCABULARY
 
 _BLOCK_CONTAINERS = """
-    w:body w:hdr w:ftr w:tc w:txbxContent w:sdtContent w:docPartBody
+    w:body w:hdr w:ftr w:tc w:txbxContent w:docPartBody
     w:footnotes w:footnote w:endnotes w:endnote w:comments w:comment
 """
 _NOTE_PARTS = {"footnotes": "footnote", "endnotes": "endnote", "comments": "comment"}
@@ -40,6 +42,8 @@ def compare_documents(old: Package, new: Package, embedded: CompareEmbedded) -> 
     comparison = Comparison(old, new, markup, embedded)
     for version in (comparison.old, comparison.new):
         _name_ranges(version)
+        for glossary in version.package.related(version.package.main, "glossaryDocument"):
+            version.unaliased |= version.owned_by(glossary)
     for type, noun in _NOTE_PARTS.items():
         _pair_notes(comparison, type, noun)
     comparison.run()
@@ -51,14 +55,31 @@ def compare_documents(old: Package, new: Package, embedded: CompareEmbedded) -> 
 def _comparers(properties: PropertyComparer) -> Markup:
     text = WordTextComparer()
     tables = TableComparer(text, "w")
+
+    def describe_control(control: Node) -> str:
+        settings = control.find("w:sdtPr")
+        content = text.summary(control)
+        details = [phrases.describe(settings) if settings else "", content and repr(content)]
+        return phrases.labelled("content control", details)
+
+    def compare_controlled(pair: Pair) -> None:
+        if pair.old.find("w:tr") or pair.new.find("w:tr"):
+            tables.compare_row_lists(pair, pair.old.claim(), pair.new.claim())
+        elif pair.old.find("w:tc") or pair.new.find("w:tc"):
+            tables.compare_rows(pair)
+        else:
+            text.compare_blocks(pair)
+
     return Markup(
         terms={
+            "w:sdt": Term("content control", describe=describe_control),
             "w:tbl": Term("table", describe=tables.describe_table),
             "w:txbxContent": Term("text", describe=lambda node: f"text {text.summary(node)!r}"),
         },
         comparers={
             **dict.fromkeys(_BLOCK_CONTAINERS.split(), text.compare_blocks),
             **dict.fromkeys(PROPERTIES, properties.compare),
+            "w:sdtContent": compare_controlled,
             "w:p": text.compare_paragraphs,
             "w:tbl": tables.compare_tables,
             "w:tr": tables.compare_rows,
@@ -89,13 +110,25 @@ def _pair_notes(comparison: Comparison, type: str, noun: str) -> None:
     names: set[str] = set()
     for number, each in enumerate(align_blocks(notes(comparison.old), notes(comparison.new)), 1):
         if note := each.new or each.old:
-            name = excerpt(text_in(note).strip())
+            name = excerpt(_characters_in(note))
             if author := word_attribute(note.element, "author"):
                 name += f" by {author}"
             names.add(name := f"{name} ({number})" if name in names else name)
             for either in filter(None, (each.old, each.new)):
-                id = word_attribute(either.element, "id") or ""
-                either.source.version.aliases[noun][id] = name
+                _name_note(either, noun, name)
+
+
+def _name_note(note: Node, noun: str, name: str) -> None:
+    aliases = note.source.version.aliases
+    aliases[noun][word_attribute(note.element, "id") or ""] = name
+    if noun == "comment":
+        for id in note.element.xpath("*/@*[local-name() = 'paraId']"):
+            aliases[COMMENT_PARAGRAPH][str(id)] = name
+
+
+def _characters_in(note: Node) -> str:
+    """Return a note's text, even if a tracked change deletes it."""
+    return "".join(each.text or "" for each in note.element.iter("{*}t", "{*}delText")).strip()
 
 
 def _protection_alerts(old: Package, new: Package) -> Iterator[Alert]:

@@ -14,6 +14,13 @@ _WRAPPER_PROPERTIES = ("w:smartTagPr", "w:customXmlPr", "w:fldData")
 _CHARACTERS = {"w:tab": "\t", "w:br": LINE_BREAK}
 _SHOWN_IN_TEXT = ("w:sym", "w:cr", "w:ptab", "w:noBreakHyphen", "m:oMath", "m:oMathPara")
 _OWN_NUMBERS = ("w:footnoteRef", "w:endnoteRef", "w:annotationRef")
+_DELETED_TEXT = ("w:delText", "w:delInstrText")
+_REVISION_NOUNS = {
+    "w:ins": "insertion",
+    "w:del": "deletion",
+    "w:moveTo": "move here",
+    "w:moveFrom": "move away",
+}
 _STARTS_BY_END = {
     "w:bookmarkEnd": "w:bookmarkStart",
     "w:commentRangeEnd": "w:commentRangeStart",
@@ -39,6 +46,12 @@ class Revision(NamedTuple):
     def is_insertion(self) -> bool:
         return self.name in _ADDING
 
+    def describe(self, text: str) -> str:
+        """Return a phrase for the change, given what it inserts or deletes."""
+        others = (f", {name} {value}" for name, value in self.details if name != "author")
+        quoted = repr(text.replace(LINE_BREAK, "\n"))
+        return f"tracked {_REVISION_NOUNS[self.name]} of {quoted} by {self.author}{''.join(others)}"
+
 
 @dataclass
 class WordContent(Content):
@@ -48,8 +61,13 @@ class WordContent(Content):
     """The characters once every tracked change is rejected."""
     revisions: dict[Revision, str] = field(default_factory=dict)
     """What each tracked change inserts or deletes."""
-    around_markers: set[Revision] = field(default_factory=set)
-    """The tracked deletions that hold more than the text shows, such as a picture."""
+    with_more: set[Revision] = field(default_factory=set)
+    """The tracked changes that hold more than the text shows: deletions of such things as
+    pictures, and insertions of text that is also deleted."""
+
+    def remarks(self) -> list[str]:
+        deletions = ((x, text) for x, text in self.revisions.items() if not x.is_insertion)
+        return [revision.describe(text) for revision, text in deletions if text]
 
 
 def claim_content(paragraph: Node) -> WordContent:
@@ -88,19 +106,26 @@ class _Reader:
         format = run.claim_one("w:rPr")
         for node in run.claim():
             is_bare = not (node.attributes or node.children)
-            if node.name in ("w:t", "w:delText"):
+            if node.name in _DELETED_TEXT and all(each.is_insertion for each in within):
+                self._add_marker(node, format, within)  # It is out of place, so it is not shown.
+            elif node.name in ("w:t", "w:delText"):
                 text, is_kept = node.claim_text(), node.element.get(XML_SPACE) == "preserve"
                 self._add_text(text if is_kept else text.strip(" \t\n"), format, within)
                 if not is_bare:
                     self.content.add_marker(node)
             elif node.is_empty and node.name in _CHARACTERS:
                 self._add_text(_CHARACTERS[node.name], format, within)
-            elif is_bare and node.name in ("w:instrText", "w:delInstrText") and self._fields:
+            elif is_bare and node.name in ("w:instrText", "w:delInstrText") and self._is_in_code():
                 self._fields[-1].node.extend_attribute("code", node.text)
+                self._note_revisions(node.text, within)
             else:
                 self._read_object(node, format, within)
         if not run.is_empty:
             self.content.add_marker(run)
+
+    def _is_in_code(self) -> bool:
+        """Return whether a field has begun, and its result has not."""
+        return bool(self._fields) and "has separate" not in self._fields[-1].node.attributes
 
     def _read_object(self, node: Node, format: Node | None, within: tuple[Revision, ...]) -> None:
         """Add a marker, or extend the one that this node is the end of."""
@@ -115,7 +140,7 @@ class _Reader:
 
     def _opened_by(self, node: Node) -> Marker | None:
         """Return the marker that a node continues, if it began in this paragraph."""
-        if len(node.attributes) != 1 or node.children or node.text:
+        if len(node.attributes) != 1 or node.has_content:
             return None
         if node.name in _STARTS_BY_END:
             marker = self._ranges.get((_STARTS_BY_END[node.name], node.value("id")))
@@ -133,16 +158,22 @@ class _Reader:
     def _add_marker(self, node: Node, format: Node | None, within: tuple[Revision, ...]) -> Marker:
         marker = self.content.add_marker(node, format)
         marker.is_tracked = any(each.is_insertion for each in within)
-        marker.is_in_text = node.name in (*_SHOWN_IN_TEXT, *_OWN_NUMBERS)
+        marker.is_in_text = node.name in _SHOWN_IN_TEXT
+        marker.is_implied = node.name in _OWN_NUMBERS
         if not marker.is_in_text:
-            self.content.around_markers.update(x for x in within if not x.is_insertion)
-        self._note_revisions(f"[{phrases.label_of(node) or 'drawing'}]", within)
+            self.content.with_more.update(x for x in within if not x.is_insertion)
+        if within:
+            is_range = node.name.endswith(("Start", "End"))
+            label = "" if is_range else f"[{phrases.label_of(node) or 'drawing'}]"
+            self._note_revisions(label, within)
         return marker
 
     def _add_text(self, text: str, format: Node | None, within: tuple[Revision, ...]) -> None:
         self.content.add_text(text, format)
         if all(each.is_insertion for each in within):
             self.content.current += text
+        else:
+            self.content.with_more.update(each for each in within if each.is_insertion)
         if not any(each.is_insertion for each in within):
             self.content.original += text
         self._note_revisions(text, within)

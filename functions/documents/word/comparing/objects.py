@@ -1,15 +1,16 @@
 """A reviewer's words for what stands in Word's text: links, fields, controls and drawings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from functions.documents.compare import phrases
 from functions.documents.compare.markup import Markup, Term, by_attribute, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
-from functions.documents.compare.units import emus, on_off
+from functions.documents.compare.units import emus, excerpt, on_off
 from functions.documents.drawing.comparing.shapes import describe_drawing
+from functions.documents.opc.xml import parent_of, tag_of
 from functions.documents.paragraphs.comparing.blocks import text_in
-from functions.documents.paragraphs.paragraph import text_of
+from functions.documents.paragraphs.paragraph import is_deleted, text_of
+from functions.documents.paragraphs.symbols import symbol_of
 
 _TRACKED = {
     "w:ins w:cellIns": "tracked insertion",
@@ -23,11 +24,15 @@ _TRACKED = {
     "w:rPrChange w:pPrChange w:tblPrChange w:tblPrExChange w:tblGridChange": "tracked format",
     "w:trPrChange w:tcPrChange w:sectPrChange w:numberingChange": "tracked format",
 }
+_MARKED = {"rPr": "of the paragraph mark", "trPr": "of the row"}
 
 
 def _tracked(label: str) -> Term:
     def describe(node: Node) -> str:
-        return f"{label} by {author}" if (author := node.value("author")) else label
+        is_mark = node.name in ("w:ins", "w:del", "w:moveFrom", "w:moveTo")
+        marked = _MARKED.get(tag_of(parent_of(node.element)), "") if is_mark else ""
+        author = node.value("author")
+        return " ".join(filter(None, [label, marked, author and f"by {author}"]))
 
     return Term(label, "setting", describe=describe)
 
@@ -45,9 +50,16 @@ def _for_some_pages(label: str) -> Term:
     """Return the term for a header or a footer, whose type says which pages it is for."""
 
     def describe(node: Node) -> str:
-        return f"{node.value('type')} {label}"
+        version, link = node.source.version, node.relationships.get("r:id")
+        text = text_in(version.root(link.target)) if link and version.is_owned(link) else ""
+        return f"the section's own {node.value('type')} {label} {excerpt(text)}".removesuffix(" ''")
 
     return Term(label, "structure", describe=describe, identify=by_attribute("type"))
+
+
+def _about_a_comment() -> Term:
+    """Return the term for a comment's details, whose id has been replaced by the comment's text."""
+    return Term("comment", "setting", identify=by_attribute("paraId"))
 
 
 def _always(label: str) -> Callable[[Node], str]:
@@ -65,14 +77,6 @@ def _field(node: Node) -> str:
     return f"{node.value('fldCharType')} of a field"
 
 
-def _control(node: Node) -> str:
-    properties = node.find("w:sdtPr")
-    return phrases.labelled(
-        "content control",
-        [phrases.describe(properties) if properties else "", text_in(node) and repr(text_in(node))],
-    )
-
-
 def _break(node: Node) -> str:
     return f"{node.value('type')} break"
 
@@ -85,15 +89,45 @@ def _compare_equations(pair: Pair) -> None:
     """Leave an equation's characters and structure to its paragraph's text, if that shows them."""
     if text_of(pair.old.element) == text_of(pair.new.element):
         return
-    formats = [
-        {each.digest: each for each in node.descendants("w:rPr", "a:rPr")}
-        for node in (pair.old, pair.new)
-    ]
-    for node in (pair.old, pair.new):
-        node.claim()
-    for digest, format in formats[1].items():
-        if digest not in formats[0] and formats[0]:
-            pair.compare_child(next(iter(formats[0].values())).copy(), format)
+    had, has = ({x.digest: x for x in _besides_notation(y.claim())} for y in (pair.old, pair.new))
+    usual = next((each for each in had.values() if each.name == "w:rPr"), None)
+    for node in (each for digest, each in has.items() if digest not in had):
+        is_format = usual and node.name == usual.name
+        pair.compare_child(usual.copy() if usual and is_format else None, node)
+    for node in (each for digest, each in had.items() if digest not in has):
+        if node.name != "w:rPr":
+            pair.compare_child(node, None)
+
+
+def _besides_notation(nodes: list[Node]) -> Iterator[Node]:
+    """Yield what an equation holds that its text does not show, such as formats and fields."""
+    for node in nodes:
+        if node.name.startswith("m:") or node.name in ("w:r", "w:t", "w:ins", "w:del"):
+            yield from _besides_notation(node.children)
+        else:
+            yield node
+
+
+def _compare_symbols(pair: Pair) -> None:
+    """Leave a symbol to its paragraph's text, if that shows the change."""
+    old, new = pair.old.element, pair.new.element
+    if symbol_of(old) != symbol_of(new) and not is_deleted(new):
+        for node in (pair.old, pair.new):
+            node.claim_attribute("char")
+            node.claim_attribute("font")
+
+
+def _compare_tick_boxes(pair: Pair) -> None:
+    """Compare the state of a form's tick box, which is its default until someone clicks it."""
+
+    def state(box: Node) -> str:
+        switch = box.find("w:checked") or box.find("w:default")
+        return "ticked" if switch and switch.value() != "0" else "not ticked"
+
+    if state(pair.old) != state(pair.new):
+        pair.report("value", state(pair.old), state(pair.new))
+        for node in (pair.old, pair.new):
+            node.claim_one("w:checked")
 
 
 OBJECTS = Markup(
@@ -111,10 +145,11 @@ OBJECTS = Markup(
         "w:footnote": Term("footnote", describe=_always("footnote"), identify=by_attribute("id")),
         "w:endnote": Term("endnote", describe=_always("endnote"), identify=by_attribute("id")),
         "w:comment": Term("comment", describe=_always("comment"), identify=by_attribute("id")),
+        "w15:commentEx": _about_a_comment(),
+        "w16cid:commentId": _about_a_comment(),
         "w:hyperlink": Term("link", "setting", describe=_link),
         "w:fldChar": Term("field", "setting", describe=_field),
         "w:fldSimple": Term("field", "setting", describe=_field),
-        "w:sdt": Term("content control", describe=_control),
         "w:br": Term("break", "structure", describe=_break),
         "w:drawing": Term("", describe=describe_drawing),
         "w:pict": Term("drawing", "format", describe=describe_drawing),
@@ -142,7 +177,7 @@ OBJECTS = Markup(
         **terms(
             "setting",
             {
-                "w:sdtPr w:sdtEndPr w:ffData": "",
+                "w:sdtPr w:sdtEndPr w:ffData w14:checkbox": "",
                 "w:instrText w:delInstrText": "field code",
                 "w:permStart w:permEnd": "range that may be edited",
                 "w:smartTag w:customXml": "XML tag",
@@ -165,7 +200,7 @@ OBJECTS = Markup(
             {
                 "wp:inline": "",
                 "wp:anchor": "floating",
-                "wp:extent": "size",
+                "wp:extent": "",
                 "wp:extent@cx": ("width", emus),
                 "wp:extent@cy": ("height", emus),
                 "wp:positionH": "horizontal position",
@@ -177,5 +212,9 @@ OBJECTS = Markup(
             },
         ),
     },
-    comparers={"m:oMath": _compare_equations},
+    comparers={
+        "m:oMath": _compare_equations,
+        "w:sym": _compare_symbols,
+        "w:checkBox": _compare_tick_boxes,
+    },
 )

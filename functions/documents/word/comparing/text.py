@@ -1,19 +1,13 @@
 """Compares Word's text, telling tracked changes from the others."""
 
 from functions.documents.compare.nodes import Node
-from functions.documents.compare.pairs import Pair
+from functions.documents.compare.pairs import Pair, one_sided
 from functions.documents.opc.xml import ancestor_of
-from functions.documents.paragraphs.comparing.blocks import TextComparer, report_text, text_in
-from functions.documents.paragraphs.comparing.content import LINE_BREAK
+from functions.documents.paragraphs.comparing.blocks import TextComparer, report_text
 from functions.documents.word.comparing.inline import Revision, WordContent, claim_content
 
 _NOTES = ("w:footnote", "w:endnote", "w:comment")
-_REVISION_NOUNS = {
-    "w:ins": "insertion",
-    "w:del": "deletion",
-    "w:moveTo": "move here",
-    "w:moveFrom": "move away",
-}
+_DELETED_MARK = ("w:pPr", "w:rPr", "w:del")
 
 
 class WordTextComparer(TextComparer[WordContent]):
@@ -36,43 +30,49 @@ class WordTextComparer(TextComparer[WordContent]):
         is_tracked = bool(fresh) and old.original == new.original
         with report.tracked(is_tracked):
             is_rewritten = report_text(pair, old.current, new.current)
-        shown = fresh - new.around_markers if is_tracked and is_rewritten else set()
-        for revision in old.revisions | new.revisions:
-            if revision not in shown:
-                _compare_revision(pair, revision, old, new)
+        shown = fresh - new.with_more if is_tracked and is_rewritten else set()
+        if not new.current:
+            _claim_deleted_mark(pair, shown)
+        _compare_revisions(pair, old, new, shown)
         if len(report.lines) == count and (old.text, old.original) != (new.text, new.original):
             pair.report("setting", None, "its tracked changes are in other places")
         return is_rewritten
 
     def report_block(self, pair: Pair, block: Node, *, is_added: bool) -> None:
-        if block.name in _NOTES and (text := text_in(block).strip()):
-            before, after = (None, self.summary(block).strip()) if is_added else (text, None)
-            pair.report("text", before, after)
+        if block.name in _NOTES and (text := self.summary(block).strip()):
+            pair.report("text", *one_sided(text, is_added=is_added))
             pair.comparison.account_for(block, block.address, is_added=is_added)
         else:
             super().report_block(pair, block, is_added=is_added)
 
 
-def _compare_revision(pair: Pair, revision: Revision, old: WordContent, new: WordContent) -> None:
-    had, has = old.revisions.get(revision), new.revisions.get(revision)
-    if had == has:
-        return
-
-    def phrase(text: str) -> str:
-        details = "".join(f", {name} {value}" for name, value in revision.details[1:])
-        quoted = repr(text.replace(LINE_BREAK, "\n"))
-        return f"tracked {_REVISION_NOUNS[revision.name]} of {quoted} by {revision.author}{details}"
-
-    if had is not None and has is None:
-        pair.report("setting", phrase(had), _outcome(revision, had, old, new))
-    else:
-        pair.report("setting", None if had is None else phrase(had), phrase(has or ""))
+def _claim_deleted_mark(pair: Pair, revisions: set[Revision]) -> None:
+    """Claim the deletion of a paragraph's mark, if it came with that of all its text."""
+    mark = pair.new.find(*_DELETED_MARK)
+    is_new = mark and pair.old.find(*_DELETED_MARK) is None and not mark.has_content
+    if mark and is_new and mark.value("author") in {each.author for each in revisions}:
+        pair.new.claim_at(*_DELETED_MARK)
 
 
-def _outcome(revision: Revision, text: str, old: WordContent, new: WordContent) -> str:
-    """Return what became of a tracked change that is gone."""
-    if any(text == other for each, other in new.revisions.items() if each not in old.revisions):
-        return "removed"
+def _compare_revisions(
+    pair: Pair, old: WordContent, new: WordContent, shown: set[Revision]
+) -> None:
+    """Report the tracked changes that came, went or changed, apart from those that are `shown`."""
+    fresh_texts = {text for each, text in new.revisions.items() if each not in old.revisions}
+    outcome = _outcome(old, new)
+    for revision in old.revisions | new.revisions:
+        had, has = old.revisions.get(revision), new.revisions.get(revision)
+        if had == has or revision in shown:
+            continue
+        before = None if had is None else revision.describe(had)
+        if has is None:
+            pair.report("setting", before, "removed" if had in fresh_texts else outcome)
+        else:
+            pair.report("setting", before, revision.describe(has))
+
+
+def _outcome(old: WordContent, new: WordContent) -> str:
+    """Return what became of the tracked changes that are gone."""
     if old.current == new.current and old.original != new.original:
         return "accepted"
     if old.original == new.original and old.current != new.current:

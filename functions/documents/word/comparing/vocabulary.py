@@ -1,10 +1,12 @@
 """A reviewer's words for the formats, styles and settings of a Word document."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from functions.documents.addresses import Named, Only, Step
 from functions.documents.compare.markup import Markup, Term, by_attribute, terms
 from functions.documents.compare.nodes import Node
+from functions.documents.compare.pairs import Pair
 from functions.documents.compare.phrases import details_of, labelled
 from functions.documents.compare.units import (
     colour,
@@ -13,8 +15,10 @@ from functions.documents.compare.units import (
     hidden_or_shown,
     on_off,
     twips,
+    verbatim,
 )
 
+_LINE_RULES = {"auto": "where 12 pt is single", "atLeast": "at least", "exact": "exactly"}
 _CHARACTERS = terms(
     "format",
     {
@@ -60,7 +64,8 @@ _PARAGRAPHS = terms(
         "w:spacing": ("spacing", twips),
         "w:spacing@before": ("before", twips),
         "w:spacing@after": ("after", twips),
-        "w:spacing@line": "between lines",
+        "w:spacing@line": ("between lines", twips),
+        "w:spacing@lineRule": ("", lambda rule: _LINE_RULES.get(rule, rule)),
         "w:numPr": "numbering",
         "w:numId": "list",
         "w:ilvl": ("level", lambda level: str(int(level) + 1)),
@@ -144,8 +149,12 @@ _SETTINGS = terms(
         "w:updateFields": ("update fields on opening", on_off),
         "w:compat": "compatibility",
         "w:latentStyles": "built-in styles",
-        "w:lsdException": "",
+        "w:evenAndOddHeaders": ("different odd and even pages", on_off),
+        "w:mirrorMargins": ("mirror margins", on_off),
+        "w:autoHyphenation": ("automatic hyphenation", on_off),
         "w15:commentEx@done": ("resolved", on_off),
+        "w15:commentEx@paraId w16cid:commentId@paraId": ("", verbatim),
+        "w15:commentEx@paraIdParent": ("in reply to", verbatim),
         "w:comment@author": "author",
         "w:comment@date": "date",
         "w:comment@initials": "initials",
@@ -161,6 +170,22 @@ def _step(noun: str, name: Callable[[Node], str | None]) -> Callable[[Node], Ste
 def _style_name(style: Node) -> str | None:
     name = style.find("w:name")
     return name.value() if name else style.value("styleId")
+
+
+def _level(node: Node) -> str:
+    """Return the number of a list's level as Word shows it, counting from 1."""
+    index = node.value("ilvl") or ""
+    return str(int(index) + 1) if index.isdecimal() and len(index) == 1 else repr(index)
+
+
+def _compare_built_in_styles(pair: Pair) -> None:
+    """Name the styles whose place in Word's menus changed, which every version of Word redoes."""
+    had, has = (
+        Counter((each.value("name") or "", each.digest) for each in node.claim("w:lsdException"))
+        for node in (pair.old, pair.new)
+    )
+    if changed := sorted({name for name, _ in (had - has) + (has - had)}):
+        pair.report("setting", None, f"Word's menus list these differently: {', '.join(changed)}")
 
 
 def _section(node: Node) -> str:
@@ -191,14 +216,14 @@ VOCABULARY = Markup(
         ),
         "w:abstractNum": _listed("list definition", "abstractNumId"),
         "w:num": _listed("list", "numId"),
-        "w:lvl": Term("level", "format", identify=by_attribute("ilvl")),
+        "w:lvl": Term("level", "format", identify=_level),
         "w:numFmt": Term("number format"),
         "w:lvlText": Term("number text"),
         "w:font": Term("font", "setting", identify=by_attribute("name")),
-        "w:lsdException": Term("", "setting", identify=by_attribute("name")),
         "w:compatSetting": Term("", "setting", identify=by_attribute("name")),
         "w:docVar": Term("variable", "setting", identify=by_attribute("name")),
     },
+    comparers={"w:latentStyles": _compare_built_in_styles},
     parts={
         **terms("format", {"styles": "styles", "stylesWithEffects": "older styles"}),
         **terms("format", {"numbering": "numbering"}),
