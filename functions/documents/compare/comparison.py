@@ -170,7 +170,7 @@ class PartPair:
     def compare_trees(self) -> None:
         """Compare the two parts' XML, and the parts that it refers to."""
         comparison = self.comparison
-        if self.has_same_bytes and self.has_same_relationships():
+        if self.has_same_bytes and self.has_same_relationships() and self._has_same_aliases():
             return
         if not opaque.are_well_formed(self):
             opaque.compare_bytes(self)
@@ -210,6 +210,14 @@ class PartPair:
     ) -> list[Relationship]:
         used = used - {(each.type, each.target) for each in others}
         return [each for each in unused if (each.type, each.target) not in used]
+
+    def _has_same_aliases(self) -> bool:
+        """Return whether the ids in the part, such as a comment's, surely mean what they did."""
+        old, new = self.comparison.old, self.comparison.new
+        tables = set(self.comparison.markup.aliased.values())
+        if all(old.aliases[each] == new.aliases[each] for each in tables):
+            return True
+        return not (opaque.are_well_formed(self) and new.root(self.new).source.alias_holders())
 
     def has_same_relationships(self) -> bool:
         """Return whether both parts lead to the same things, all the way down."""

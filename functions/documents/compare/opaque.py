@@ -101,11 +101,16 @@ def paragraphs_in(version: Version, part: str) -> list[Paragraph]:
 def relationship_ids_in(version: Version, part: str) -> set[str]:
     """Return the relationship ids that a part uses. For a workbook's part, there may be others."""
     package = version.package
-    if not is_xml(package, part):
-        return set()
-    if package.kind != "workbook":
+    if package.kind != "workbook" and is_xml(package, part):
         with suppress(UnreadableFile):
             return {id for ids in version.root(part).source.references.values() for id in ids}
+    return quoted_words(package, part)
+
+
+def quoted_words(package: Package, part: str) -> set[str]:
+    """Return the values of those attributes of a part that can hold a relationship's id."""
+    if not is_xml(package, part):
+        return set()
     return {each.decode("latin-1") for each in _PREFIXED_ATTRIBUTE.findall(package.read(part))}
 
 

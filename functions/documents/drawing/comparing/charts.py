@@ -17,6 +17,7 @@ _PLOTS = """
     area area3D bar bar3D bubble doughnut line line3D ofPie pie pie3D radar scatter stock surface
     surface3D
 """
+_PLOT_NAMES = {f"c:{kind}Chart": kind for kind in _PLOTS.split()}
 _INDEX = re.compile("[0-9]{1,10}")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?")
 _ROLES = {
@@ -49,6 +50,16 @@ def compare_points(pair: Pair) -> None:
         for index in changed:
             point = Named("point", labels.get(index, str(index + 1)))
             pair.report("value", old.get(index), new.get(index), at=pair.address.inner(point))
+
+
+def _compare_plot_areas(pair: Pair) -> None:
+    """Report a chart whose one plot is of another type, and go on to compare the two plots."""
+    old, new = ([x for x in y.children if x.name in _PLOT_NAMES] for y in (pair.old, pair.new))
+    if len(old) == len(new) == 1 and old[0].name != new[0].name:
+        pair.old.claim_child(old[0])
+        pair.new.claim_child(new[0])
+        pair.report("format", phrases.label_of(old[0]), phrases.label_of(new[0]))
+        Pair(old[0], new[0], pair.comparison, pair.topic).compare()
 
 
 def describe_series(series: Series) -> str:
@@ -151,7 +162,7 @@ _SERIES = Term(
 
 CHARTS = Markup(
     terms={
-        **{f"c:{kind}Chart": _plot(kind) for kind in _PLOTS.split()},
+        **{name: _plot(kind) for name, kind in _PLOT_NAMES.items()},
         "c:ser": _SERIES,
         "c:valAx": _axis("value axis"),
         "c:catAx": _axis("category axis"),
@@ -204,7 +215,8 @@ CHARTS = Markup(
         **terms("value", {"cx:v": "name"}),
         **terms("setting", {"c:externalData cx:externalData": "data source"}),
     },
-    comparers=dict.fromkeys(_CACHES.split(), compare_points),
+    comparers={
+**dict.fromkeys(_CACHES.split(), compare_points), "c:plotArea": _compare_plot_areas},
     parts={
         **dict.fromkeys(["chart", "chartEx"], Term("chart", "format", describe=_describe_chart)),
         **terms(

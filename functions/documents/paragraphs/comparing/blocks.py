@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from functions.documents.addresses import Address, Numbered
 from functions.documents.compare import phrases
-from functions.documents.compare.alignment import Aligned, align, text_similarity
+from functions.documents.compare.alignment import Aligned, Key, align, text_similarity
 from functions.documents.compare.nodes import Node, quick_key
 from functions.documents.compare.pairs import Pair, Topic, identity_of, one_sided
 from functions.documents.compare.report import Subject
@@ -27,6 +27,8 @@ from functions.documents.paragraphs.paragraph import text_of
 from ontology.errors import counted
 
 C = TypeVar("C", bound=Content)
+
+_TELLING_WORDS = 7
 
 
 class TextComparer(ABC, Generic[C]):
@@ -192,6 +194,16 @@ def align_blocks(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]
     def by_text(node: Node) -> Hashable:
         return (node.name, text(node)) if text(node).strip() else None
 
+    def by_words(end: slice) -> Key[Node]:
+        """Return a key by which a long text is known after it was both reworded and moved."""
+
+        def key(node: Node) -> Hashable:
+            words = text(node).split()
+            is_known = len(words) > _TELLING_WORDS and identity_of(node) is None
+            return (node.name, *words[end]) if is_known else None
+
+        return key
+
     def similarity(one: Node, other: Node) -> float:
         if one.name != other.name or identity_of(one) != identity_of(other):
             return 0
@@ -202,7 +214,9 @@ def align_blocks(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]
     def can_move(node: Node) -> bool:
         return bool(text(node).strip()) or node.is_context_dependent
 
-    return align(old, new, (identity_of, quick_key, by_text), similarity, can_move)
+    opening, closing = by_words(slice(_TELLING_WORDS)), by_words(slice(-_TELLING_WORDS, None))
+    keys = (identity_of, quick_key, by_text, opening, closing)
+    return align(old, new, keys, similarity, can_move)
 
 
 def text_in(node: Node) -> str:

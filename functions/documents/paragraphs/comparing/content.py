@@ -31,6 +31,8 @@ class Marker:
     start: int
     end: int
     format: Node | None = None
+    later_formats: list[Node | None] = field(default_factory=list)
+    """The other formats of the runs that continue it, such as those with a field's code."""
     is_in_text: bool = False
     """Whether the paragraph's text shows it too, as it does a symbol."""
     is_implied: bool = False

@@ -1,7 +1,7 @@
 """Reports which characters of a paragraph have another format."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from functions.documents.compare.changes import Difference
 from functions.documents.compare.nodes import Node
@@ -71,14 +71,15 @@ def _written(
     old_at = new_at = 0
     for old_start, new_start, length in (*common, Stretch(len(old.text), len(new.text), 0)):
         if new_at < new_start:
+            near = list(old.spans_in(old_at - 1, old_start + 1))
             replaced = (x for x in old.spans_in(old_at, old_start) if old.text_in(x).strip())
-            near = (x for x in old.spans_in(old_at - 1, old_start + 1) if not voiding(x.format))
-            formats = [each.format for each in (*replaced, *near)] or [None]
-            digests = set(map(_digest, formats))
+            usual = [x.format for x in (*replaced, *(x for x in near if not voiding(x.format)))]
+            for_words = _digests(usual or [None])
+            for_spaces = for_words | _digests(each.format for each in near)
             for span in new.spans_in(new_at, new_start):
-                is_void_space = voiding(span.format) and new.text_in(span).isspace()
-                if _digest(span.format) not in digests and not is_void_space:
-                    yield formats[0], span
+                expected = for_spaces if new.text_in(span).isspace() else for_words
+                if _digest(span.format) not in expected:
+                    yield (usual[0] if usual else None), span
         old_at, new_at = old_start + length, new_start + length
 
 
@@ -108,6 +109,17 @@ def whole(text: str) -> Subject:
 
 def _digest(format: Node | None) -> Hashable:
     return format and format.digest
+
+
+def _digests(formats: Iterable[Node | None]) -> set[Hashable]:
+    """Return the digests of some formats, both with and without the record of a tracked format."""
+    digests = set()
+    for format in formats:
+        digests.add(_digest(format))
+        if format and format.find("w:rPrChange"):
+            (plain := format.copy()).claim("w:rPrChange")
+            digests.add(None if plain.is_empty else plain.digest)
+    return digests
 
 
 def _says_something(properties: Node | None) -> bool:

@@ -26,7 +26,7 @@ def compare_markers(pair: Pair, old: Content, new: Content, common: Sequence[Str
                 _report_move(pair, _place(old, had), _place(new, has), has)
             about = _about(pair, new, has)
             about.compare_child(had.node, has.node)
-            about.compare_child(had.format and had.format.copy(), has.format and has.format.copy())
+            _compare_formats(about, had, has)
         elif had:
             report_marker(pair, old, had, is_added=False)
         elif has:
@@ -37,6 +37,13 @@ def report_marker(pair: Pair, content: Content, marker: Marker, *, is_added: boo
     """Report a marker that only one version has."""
     with pair.comparison.report.tracked(marker.is_tracked):
         _about(pair, content, marker).compare_child(*one_sided(marker.node, is_added=is_added))
+
+
+def _compare_formats(pair: Pair, old: Marker, new: Marker) -> None:
+    count = 1 + max(len(old.later_formats), len(new.later_formats))
+    had, has = ([x.format, *x.later_formats, *[x.format] * count][:count] for x in (old, new))
+    for before, after in zip(had, has, strict=True):
+        pair.compare_child(before and before.copy(), after and after.copy())
 
 
 def _about(pair: Pair, content: Content, marker: Marker) -> Pair:

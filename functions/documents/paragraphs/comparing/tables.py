@@ -43,7 +43,17 @@ def align_columns(
         return max(same / len(one.texts), LAST_RESORT)
 
     keys = [lambda column: column.texts if any(column.texts) else None]
-    return align(columns(old), columns(new), keys, similarity, can_move=lambda column: False)
+    return align(columns(old), columns(new), keys, similarity, can_move=lambda column: len(old) > 1)
+
+
+def _changed_columns(old: list[list[Node]], new: list[list[Node]]) -> list[Aligned[Column]]:
+    """Return the columns that came, went or moved, unless cells are better paired by position."""
+    old_widths, new_widths = {len(each) for each in old}, {len(each) for each in new}
+    if len(old_widths) != 1 or len(new_widths) != 1:
+        return []
+    changed = [x for x in align_columns(old, new) if x.is_moved or not (x.old and x.new)]
+    is_reordered = all(each.is_moved for each in changed)
+    return changed if old_widths != new_widths or is_reordered else []
 
 
 @dataclass(frozen=True)
@@ -111,24 +121,26 @@ class TableComparer:
             yield from [child] if self._is_row(child) else self._rows_in(child)
 
     def _claim_columns(self, pair: Pair, rows: list[tuple[Node, Node]]) -> None:
-        """Report the columns that came or went, and take their cells out of the rows."""
-        old, new = ([self._cells(row[side]) for row in rows] for side in (0, 1))
-        old_widths, new_widths = {len(each) for each in old}, {len(each) for each in new}
-        if len(old_widths) != 1 or len(new_widths) != 1 or old_widths == new_widths:
-            return
-        if _spans([x for x, _ in rows]) != _spans([x for _, x in rows]):
+        """Report the columns that came, went or moved, and take their cells out of the rows."""
+        old_rows, new_rows = [row for row, _ in rows], [row for _, row in rows]
+        if _spans(old_rows) != _spans(new_rows):
             return  # Word has one cell for all that are merged, so no column need have gone.
-        columns = [each for each in align_columns(old, new) if not (each.old and each.new)]
-        for each in columns:
-            if column := each.old or each.new:
-                cells = [row[column.number - 1] for row in (new if each.new else old)]
-                verb = "inserted" if each.new else "deleted"
-                phrase = f"1 column {verb} at {column.number}"
-                self._report(pair, cells, phrase, [*map(self._cell, cells)], bool(each.new))
-        deleted = {each.old.number for each in columns if each.old}
-        inserted = {each.new.number for each in columns if each.new}
-        self._claim_cells(pair.old, [row for row, _ in rows], deleted)
-        self._claim_cells(pair.new, [row for _, row in rows], inserted)
+        old, new = ([*map(self._cells, each)] for each in (old_rows, new_rows))
+        columns = _changed_columns(old, new)
+        for had, has, _ in columns:
+            were = [row[had.number - 1] for row in old] if had else []
+            are = [row[has.number - 1] for row in new] if has else []
+            if had and has:
+                heading = self._cell(are[0])
+                pair.report("structure", None, f"column {had.number} {heading} moved to {has.number}")
+                for cells in zip(were, are, strict=True):
+                    pair.compare_child(*cells)
+            elif column := had or has:
+                phrase = f"1 column {'inserted' if has else 'deleted'} at {column.number}"
+                self._report(pair, were + are, phrase, [*map(self._cell, were + are)], bool(has))
+        if columns:
+            self._claim_cells(pair.old, old_rows, {x.old.number for x in columns if x.old})
+            self._claim_cells(pair.new, new_rows, {x.new.number for x in columns if x.new})
 
     def _claim_cells(self, table: Node, rows: list[Node], columns: set[int]) -> None:
         for row in rows:

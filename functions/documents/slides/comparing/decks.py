@@ -106,9 +106,13 @@ def _report_new_slide(comparison: Comparison, slide: Slide) -> None:
     tree = root.find("p:cSld", "p:spTree")
     shapes = [phrases.describe(each) for each in tree.claim(*LAYERS)] if tree else []
     notes = [text_in(version.root(each)) for each in package.related(slide.part, "notesSlide")]
-    effects = map(phrases.describe, root.claim("p:transition", "mc:AlternateContent", "p:timing"))
+    background = root.find("p:cSld", "p:bg")
+    extras = [background, *root.claim("p:transition", "mc:AlternateContent", "p:timing")]
+    effects = map(phrases.describe, filter(None, extras))
     contents = "; ".join([*shapes, *effects, *(f"the notes {each!r}" for each in notes if each)])
     state = " as a hidden slide" if root.value("show") == "0" else ""
+    for layout in package.related(slide.part, "slideLayout"):
+        state += f" on the layout {name_of(package, layout)!r}"
     phrase = f"{_named(slide)} inserted{state}" + (f", with {contents}" if contents else "")
     comparison.add(address, "structure", None, phrase)
     comparison.account_for(root.copy(), address, is_added=True)

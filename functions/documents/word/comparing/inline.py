@@ -117,7 +117,8 @@ class _Reader:
                 self._add_text(_CHARACTERS[node.name], format, within)
             elif is_bare and node.name in ("w:instrText", "w:delInstrText") and self._is_in_code():
                 self._fields[-1].node.extend_attribute("code", node.text)
-                self._note_revisions(node.text, within)
+                self._continue(self._fields[-1], format, within)
+                self._note_revisions(node.text, tuple(x for x in within if not x.is_insertion))
             else:
                 self._read_object(node, format, within)
         if not run.is_empty:
@@ -128,9 +129,10 @@ class _Reader:
         return bool(self._fields) and "has separate" not in self._fields[-1].node.attributes
 
     def _read_object(self, node: Node, format: Node | None, within: tuple[Revision, ...]) -> None:
-        """Add a marker, or extend the one that this node is the end of."""
+        """Add a marker, or extend the one that this node is the middle or the end of."""
         if opened := self._opened_by(node):
-            opened.end = len(self.content.text)
+            self._extend(opened, node)
+            self._continue(opened, format, within)
             return
         marker = self._add_marker(node, format, within)
         if node.name in _STARTS_BY_END.values():
@@ -143,17 +145,28 @@ class _Reader:
         if len(node.attributes) != 1 or node.has_content:
             return None
         if node.name in _STARTS_BY_END:
-            marker = self._ranges.get((_STARTS_BY_END[node.name], node.value("id")))
-            if marker:
-                marker.node.extend_attribute(f"has {node.name}", "1")
-            return marker
-        if node.name != "w:fldChar" or not self._fields:
+            return self._ranges.get((_STARTS_BY_END[node.name], node.value("id")))
+        stage = node.value("fldCharType")
+        if node.name != "w:fldChar" or not self._fields or stage not in ("separate", "end"):
             return None
-        if (stage := node.value("fldCharType")) not in ("separate", "end"):
-            return None
-        marker = self._fields.pop() if stage == "end" else self._fields[-1]
+        return self._fields.pop() if stage == "end" else self._fields[-1]
+
+    def _extend(self, marker: Marker, node: Node) -> None:
+        """Have a marker reach this node, or note the text between them if that is not its own."""
+        stage = node.value("fldCharType") or node.name
+        has_ended = "has w:commentRangeEnd" in marker.node.attributes
         marker.node.extend_attribute(f"has {stage}", "1")
-        return marker
+        if stage != "separate" and not has_ended:
+            marker.end = len(self.content.text)
+        elif between := self.content.text[marker.end :]:
+            marker.node.extend_attribute(f"text before {stage}", between)
+
+    def _continue(self, marker: Marker, format: Node | None, within: tuple[Revision, ...]) -> None:
+        """Note the format and the tracked changes of a node that has no marker of its own."""
+        known = (each and each.digest for each in (marker.format, *marker.later_formats[-1:]))
+        if (format and format.digest) not in known:
+            marker.later_formats.append(format)
+        self._note_revisions("", within)
 
     def _add_marker(self, node: Node, format: Node | None, within: tuple[Revision, ...]) -> Marker:
         marker = self.content.add_marker(node, format)

@@ -11,6 +11,7 @@ from functions.documents.opc.xml import parent_of, tag_of
 from functions.documents.paragraphs.comparing.blocks import text_in
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.symbols import symbol_of
+from functions.documents.word.comparing.text import WordTextComparer
 
 _TRACKED = {
     "w:ins w:cellIns": "tracked insertion",
@@ -51,8 +52,10 @@ def _for_some_pages(label: str) -> Term:
 
     def describe(node: Node) -> str:
         version, link = node.source.version, node.relationships.get("r:id")
-        text = text_in(version.root(link.target)) if link and version.is_owned(link) else ""
-        return f"the section's own {node.value('type')} {label} {excerpt(text)}".removesuffix(" ''")
+        text = ""
+        if link and link.type == label and version.is_owned(link):
+            text = WordTextComparer().summary(version.root(link.target))
+        return f"the section's own {node.value('type')} {label} {text!r}".removesuffix(" ''")
 
     return Term(label, "structure", describe=describe, identify=by_attribute("type"))
 
@@ -149,6 +152,13 @@ OBJECTS = Markup(
         "w16cid:commentId": _about_a_comment(),
         "w:hyperlink": Term("link", "setting", describe=_link),
         "w:fldChar": Term("field", "setting", describe=_field),
+        "w:fldChar@has separate": Term("has a result", show=on_off),
+        "w:fldChar@has end": Term("ends in this paragraph", show=on_off),
+        "w:fldChar@text before separate": Term("hides in its code the text"),
+        "w:bookmarkStart@has w:bookmarkEnd": Term("ends in this paragraph", show=on_off),
+        "w:commentRangeStart@has w:commentRangeEnd": Term("ends in this paragraph", show=on_off),
+        "w:commentRangeStart@has w:commentReference": Term("has its mark here", show=on_off),
+        "w:commentRangeStart@text before w:commentReference": Term("has its mark after"),
         "w:fldSimple": Term("field", "setting", describe=_field),
         "w:br": Term("break", "structure", describe=_break),
         "w:drawing": Term("", describe=describe_drawing),

@@ -7,6 +7,7 @@ from functions.documents.paragraphs.comparing.blocks import TextComparer, report
 from functions.documents.word.comparing.inline import Revision, WordContent, claim_content
 
 _NOTES = ("w:footnote", "w:endnote", "w:comment")
+_OBJECTS = ("{*}drawing", "{*}pict", "{*}object", "{*}sym", "{*}instrText")
 _DELETED_MARK = ("w:pPr", "w:rPr", "w:del")
 
 
@@ -20,7 +21,8 @@ class WordTextComparer(TextComparer[WordContent]):
         if next(block.element.iter("{*}ins", "{*}moveTo", "{*}cellIns"), None) is None:
             return False
         texts = (each for each in block.element.iter("{*}t") if each.text)
-        return all(ancestor_of(each, "ins", "moveTo") is not None for each in texts)
+        contents = (*texts, *block.element.iter(*_OBJECTS))
+        return all(ancestor_of(each, "ins", "moveTo") is not None for each in contents)
 
     def compare_wording(self, pair: Pair, old: WordContent, new: WordContent) -> bool:
         """Report the text, and the tracked changes that the text does not show."""
