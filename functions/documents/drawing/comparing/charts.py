@@ -215,8 +215,7 @@ CHARTS = Markup(
         **terms("value", {"cx:v": "name"}),
         **terms("setting", {"c:externalData cx:externalData": "data source"}),
     },
-    comparers={
-**dict.fromkeys(_CACHES.split(), compare_points), "c:plotArea": _compare_plot_areas},
+    comparers={**dict.fromkeys(_CACHES.split(), compare_points), "c:plotArea": _compare_plot_areas},
     parts={
         **dict.fromkeys(["chart", "chartEx"], Term("chart", "format", describe=_describe_chart)),
         **terms(

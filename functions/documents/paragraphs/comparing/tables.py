@@ -132,7 +132,9 @@ class TableComparer:
             are = [row[has.number - 1] for row in new] if has else []
             if had and has:
                 heading = self._cell(are[0])
-                pair.report("structure", None, f"column {had.number} {heading} moved to {has.number}")
+                pair.report(
+                    "structure", None, f"column {had.number} {heading} moved to {has.number}"
+                )
                 for cells in zip(were, are, strict=True):
                     pair.compare_child(*cells)
             elif column := had or has:

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from functions.documents.compare.markup import Markup, Term, by_attribute, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
-from functions.documents.compare.units import emus, excerpt, on_off
+from functions.documents.compare.units import emus, on_off
 from functions.documents.drawing.comparing.shapes import describe_drawing
 from functions.documents.opc.xml import parent_of, tag_of
-from functions.documents.paragraphs.comparing.blocks import text_in
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.symbols import symbol_of
 from functions.documents.word.comparing.text import WordTextComparer
