@@ -162,8 +162,10 @@ class Pair:
     def _report_whole(self, node: Node, *, is_added: bool) -> None:
         """Report an element that only one version has."""
         term, inside = phrases.term_of(node), self.topic.inside(node)
-        if term and not (term.label or term.describe or term.step) and not node.is_empty:
-            # It only groups others, each of which may be of another kind.
+        is_plain = term is not None and not (term.describe or term.step)
+        only_groups = term is not None and not term.label and not node.is_empty
+        if is_plain and (only_groups or (node.text and inside.kind in QUOTED_KINDS)):
+            # Its text is quoted, or each thing in it has a line of that thing's own kind.
             sides = (_emptied(node), node) if is_added else (node, _emptied(node))
             topic = replace(inside, address=self.topic.address or self.new.address)
             Pair(*sides, self.comparison, topic).compare()

@@ -167,3 +167,13 @@ def test_real_files_saved_with_no_edit_have_no_change(corpus):
         # python-pptx really does break a link to a place, such as "#_ftn1".
         changes = [line for _, line in lines(path.read_bytes(), again) if "link to #" not in line]
         assert changes == [], path
+
+
+def test_categories_that_become_numbers_are_compared_with_what_they_were():
+    data = CategoryChartData()
+    data.categories = [2024, 2025, 2026]
+    data.add_series("Tea", [10, 20, 30])
+    changed = edited_deck(briefing(), lambda deck: chart(deck).replace_data(data))
+    assert [line for kind, line in lines(briefing(), changed) if kind == "value"] == [
+        "slide 2, chart, series 'Tea', categories: 'Jan, Feb, Mar' -> '2024, 2025, 2026'"
+    ]

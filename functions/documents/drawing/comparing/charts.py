@@ -1,7 +1,7 @@
 """Compares charts: their series point by point, and their look in the words of Office."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from functions.documents.addresses import Named, Only, Step
 from functions.documents.compare import phrases
@@ -18,6 +18,7 @@ _PLOTS = """
     surface3D
 """
 _PLOT_NAMES = {f"c:{kind}Chart": kind for kind in _PLOTS.split()}
+_SOURCES = {"c:numRef": "numbers", "c:strRef": "text"}
 _INDEX = re.compile("[0-9]{1,10}")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?")
 _ROLES = {
@@ -54,18 +55,37 @@ def compare_points(pair: Pair) -> None:
 
 def _compare_plot_areas(pair: Pair) -> None:
     """Report a chart whose one plot is of another type, and go on to compare the two plots."""
-    old, new = ([x for x in y.children if x.name in _PLOT_NAMES] for y in (pair.old, pair.new))
-    if len(old) == len(new) == 1 and old[0].name != new[0].name:
-        pair.old.claim_child(old[0])
-        pair.new.claim_child(new[0])
-        pair.report("format", phrases.label_of(old[0]), phrases.label_of(new[0]))
-        Pair(old[0], new[0], pair.comparison, pair.topic).compare()
+    if plots := _claim_replaced(pair, _PLOT_NAMES):
+        pair.report("format", phrases.label_of(plots.old), phrases.label_of(plots.new))
+        plots.compare()
+
+
+def _compare_categories(pair: Pair) -> None:
+    """Report categories that were numbers and are now text, or the reverse, and compare them."""
+    if sources := _claim_replaced(pair, _SOURCES):
+        before, after = (f"categories are {_SOURCES[x.name]}" for x in (sources.old, sources.new))
+        pair.report("format", before, after)
+        caches = _claim_replaced(sources, _CACHES.split())
+        sources.compare()
+        if caches:
+            caches.compare()
+
+
+def _claim_replaced(pair: Pair, names: Collection[str]) -> Pair | None:
+    """Claim and pair the one child on each side that has one of these names, if they differ."""
+    old, new = ([x for x in y.children if x.name in names] for y in (pair.old, pair.new))
+    if len(old) != 1 or len(new) != 1 or old[0].name == new[0].name:
+        return None
+    pair.old.claim_child(old[0])
+    pair.new.claim_child(new[0])
+    return Pair(old[0], new[0], pair.comparison, pair.topic)
 
 
 def describe_series(series: Series) -> str:
     """Return a series with all its points."""
+    categories, values = series.categories.texts, series.values.texts
     points = (
-        f"{series.categories.texts.get(index, index + 1)}: {series.values.texts.get(index, 'gap')}"
+        f"{categories.get(index, index + 1)}: {_as_number(values.get(index, 'gap'))}"
         for index in series.indexes
     )
     sizes = f"; sizes {', '.join(series.sizes.texts.values())}" if series.sizes.texts else ""
@@ -80,7 +100,8 @@ def _claim_points(cache: Node) -> dict[int, str]:
         index = point.value("idx") or ""
         if point.name.endswith(":pt") and _INDEX.fullmatch(index) and int(index) not in points:
             holder = point.find("c:v") or point
-            points[int(index)] = _as_number(holder.claim_text(), cache)
+            text = holder.claim_text()
+            points[int(index)] = _as_number(text) if cache.name.startswith("c:num") else text
             if holder.is_empty:
                 point.claim_child(holder)
             if len(point.attributes) == 1 and not point.has_content:
@@ -89,10 +110,9 @@ def _claim_points(cache: Node) -> dict[int, str]:
     return points
 
 
-def _as_number(text: str, cache: Node) -> str:
+def _as_number(text: str) -> str:
     """Return a number in one spelling, so that 5 and 5.0 are the same."""
-    is_number = cache.name.startswith("c:num") and _NUMBER.fullmatch(text)
-    return f"{float(text):.15g}" if is_number else text
+    return f"{float(text):.15g}" if _NUMBER.fullmatch(text) else text
 
 
 def _claim_count(cache: Node) -> str | None:
@@ -215,7 +235,11 @@ CHARTS = Markup(
         **terms("value", {"cx:v": "name"}),
         **terms("setting", {"c:externalData cx:externalData": "data source"}),
     },
-    comparers={**dict.fromkeys(_CACHES.split(), compare_points), "c:plotArea": _compare_plot_areas},
+    comparers={
+        **dict.fromkeys(_CACHES.split(), compare_points),
+        "c:plotArea": _compare_plot_areas,
+        "c:cat": _compare_categories,
+    },
     parts={
         **dict.fromkeys(["chart", "chartEx"], Term("chart", "format", describe=_describe_chart)),
         **terms(
