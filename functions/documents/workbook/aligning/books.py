@@ -9,7 +9,7 @@ from functions.documents.compare.alignment import Aligned, align
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.contents import SheetContent
-from functions.documents.workbook.aligning.layouts import find_layout
+from functions.documents.workbook.aligning.layouts import cell_key, find_layout
 from functions.documents.workbook.aligning.skipping import RowFilter
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.strings import unescaped
@@ -38,13 +38,13 @@ class Tab:
 
     @cached_property
     def sample(self) -> frozenset[Hashable]:
-        """The constants in its first rows, which recognise it under another name."""
+        """What is in its first rows, which recognises it under another name."""
         if self.content is None:
             return frozenset()
         sheet = SheetContent(self.book, self.name, self.content.format_of)
         sheet.read(nsmallest(_SAMPLED_ROWS, sheet.xml_rows))
         entries = (each for row in sheet.cells.values() for each in row.values())
-        return frozenset(x.value for x in entries if x.formula is None) - {None}
+        return frozenset(map(cell_key, entries)) - {None}
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,7 +49,7 @@ def _seems_to_have_moved(old: SheetContent, new: SheetContent) -> bool:
     return found > 0 and found * 10 >= min(left.total(), came.total())
 
 
-def _key(entry: Entry) -> Hashable:
+def cell_key(entry: Entry) -> Hashable:
     """Return what recognises a cell. A formula's references may or may not have followed it."""
     if entry.formula is not None:
         return _REFERENCE.sub("", entry.formula)
@@ -59,7 +59,7 @@ def _key(entry: Entry) -> Hashable:
 
 
 def _row_keys(row: dict[int, Entry]) -> dict[int, Hashable]:
-    return {column: key for column, entry in row.items() if (key := _key(entry)) is not None}
+    return {column: key for column, entry in row.items() if (key := cell_key(entry)) is not None}
 
 
 def _keys_of(sheet: SheetContent) -> ByPlace[Hashable]:

@@ -57,6 +57,14 @@ class CellPair(NamedTuple):
     origin: tuple[int, int] | None
     """Its old row and column, or None if it came with an inserted row or column."""
 
+    @property
+    def before(self) -> tuple[int, int, Entry]:
+        return self.row, self.column, self.old
+
+    @property
+    def after(self) -> tuple[int, int, Entry]:
+        return self.row, self.column, self.new
+
 
 @dataclass(frozen=True)
 class SheetPair:

@@ -15,7 +15,7 @@ from functions.documents.workbook.comparing.cells.arrays import ArrayCells
 from functions.documents.workbook.comparing.cells.ranges import areas_of, places_in, size_of
 from functions.documents.workbook.comparing.cells.wording import (
     are_same_values,
-    content_in_a_list,
+    cell_in_a_list,
     content_text,
     formula_text,
     texts_of_change,
@@ -82,7 +82,7 @@ class _ContentComparer:
         yield from self._single
         for area, cells in _by_area(self._cleared):
             if len(cells) > _MOST_CLEARED_ONE_BY_ONE:
-                yield _Line(area, "value", values_text(each.old for each in cells), None)
+                yield _Line(area, "value", values_text(each.before for each in cells), None)
             else:
                 yield from map(_value_line, cells)
         for group in self._filled.values():
@@ -187,16 +187,17 @@ def _is_same_one_cell_array(old: Entry, new: Entry) -> bool:
 
 
 def _what_was_in(cells: list[CellPair]) -> str | None:
-    """Return the first cell's old formula if all had it, and otherwise each one's old content."""
-    first = cells[0]
+    """Return what a range held. A formula that several cells had is given for the first of them."""
     if len(cells) == 1:
-        return content_text(first.old)
+        return content_text(cells[0].old)
     if all(each.old.formula is None for each in cells):
-        return values_text(each.old for each in cells)
-    forms = {_relative_form(each.old, *(each.origin or (0, 0))) for each in cells}
-    if len(forms) == 1:
-        return formula_text(first.old)
-    return ", ".join(content_in_a_list(each.old) for each in cells)
+        return values_text(each.before for each in cells)
+    distinct: dict[Hashable, CellPair] = {}
+    for each in cells:
+        distinct.setdefault(_relative_form(each.old, *(each.origin or (0, 0))) or each[:2], each)
+    if len(distinct) == 1:
+        return formula_text(cells[0].old)
+    return ", ".join(cell_in_a_list(*x.before) for x in distinct.values() if not x.old.is_blank)
 
 
 def _relative_form(entry: Entry, row: int, column: int) -> Hashable:

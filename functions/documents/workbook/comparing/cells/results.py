@@ -42,7 +42,10 @@ def report_results(sheet: SheetPair, changes: ContentChanges) -> None:
     for area in areas_of(stored):
         cells = [stored[each] for each in places_in(area)]
         if len(cells) > _MOST_ONE_BY_ONE or (len(cells) > 1 and edited.issuperset(places_in(area))):
-            before, after = values_text(x.old for x in cells), values_text(x.new for x in cells)
+            before, after = (
+                values_text(x.before for x in cells),
+                values_text(x.after for x in cells),
+            )
             sheet.report(area, "result", before, after)
             continue
         for row, column, old, new, _ in cells:

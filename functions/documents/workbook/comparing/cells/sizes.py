@@ -21,8 +21,8 @@ _HEIGHT, _WIDTH = "x:row@ht", "x:col@width"
 _LEAST_FITTED_HEIGHT = 10  # Points.
 # Each program rounds sizes to its screen's pixels when it saves.
 _ROUNDED = {
-    _HEIGHT: (0.8, PropertyChange("format", "row heights", "changed by a pixel or so")),
-    _WIDTH: (0.25, PropertyChange("format", "column widths", "changed by a pixel or so")),
+    _HEIGHT: (0.8, PropertyChange("format", "", "height changed by a pixel or so")),
+    _WIDTH: (0.25, PropertyChange("format", "", "width changed by a pixel or so")),
 }
 _MOST_RANGES_ONE_BY_ONE = 3
 
@@ -96,7 +96,7 @@ def _report(
             if is_scattered:
                 after += f" (in {', '.join(map(dimension.named, runs))})"
             before = any_of(group[number].before for number in run if number in group)
-            sheet.comparison.add(dimension.address(sheet.name, run), kind, before, after)
+            sheet.comparison.add(dimension.address(sheet.name, run), kind, before or None, after)
 
 
 def _row_reader() -> _Read:

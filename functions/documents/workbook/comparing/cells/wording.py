@@ -41,25 +41,25 @@ def value_in_a_list(entry: Entry) -> str:
     return repr(entry.value) if isinstance(entry.value, str) else value_text(entry) or "nothing"
 
 
-def content_in_a_list(entry: Entry) -> str:
-    """Like `value_in_a_list`, but give a formula, with its result after it."""
-    if entry.formula is None:
-        return value_in_a_list(entry)
-    result = "" if entry.value is None else f" (gives {value_in_a_list(entry)})"
-    return f"{formula_text(entry)}{result}"
-
-
 def cell_in_a_list(row: int, column: int, entry: Entry) -> str:
-    """Return a cell's name and its content, as in "B5 'Tea'"."""
-    return f"{cell_name(row, column)} {content_in_a_list(entry)}"
+    """Return a cell's name and its content, as in "B5 'Tea'" or "C5 =B5*2 (gives 20)"."""
+    name = cell_name(row, column)
+    if entry.formula is None:
+        return f"{name} {value_in_a_list(entry)}"
+    result = "" if entry.value is None else f" (gives {value_in_a_list(entry)})"
+    return f"{name} {formula_text(entry)}{result}"
 
 
-def values_text(entries: Iterable[Entry]) -> str | None:
-    """Return the values of several cells, or None if they have none."""
-    listed = list(entries)
-    if all(each.value is None for each in listed):
-        return None
-    return value_text(listed[0]) if len(listed) == 1 else ", ".join(map(value_in_a_list, listed))
+def values_text(cells: Iterable[tuple[int, int, Entry]]) -> str | None:
+    """Return the values of a range, with their cells' names if there are gaps between them."""
+    listed = list(cells)
+    filled = [each for each in listed if each[2].value is not None]
+    if len(listed) == 1:
+        return value_text(listed[0][2])
+    if len(filled) == len(listed):
+        return ", ".join(value_in_a_list(entry) for _, _, entry in listed)
+    named = (f"{cell_name(row, column)} {value_in_a_list(entry)}" for row, column, entry in filled)
+    return ", ".join(named) or None
 
 
 def texts_of_change(old: Entry, new: Entry) -> tuple[str | None, str | None]:
