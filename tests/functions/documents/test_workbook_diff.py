@@ -1,9 +1,13 @@
 """What the diff says of a workbook's cells, formats and settings."""
 
+from datetime import date
+
 import pytest
+from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Protection, Side
+from openpyxl.utils.datetime import MAC_EPOCH
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.workbook.protection import WorkbookProtection
 from openpyxl.worksheet.formula import ArrayFormula
@@ -284,3 +288,20 @@ def test_a_chart_that_copies_a_changed_cell_is_no_change_but_one_that_does_not_i
     assert [each.after for each in documents.diff(accounts(), chart).changes] == ["66"]
     both = rewritten(chart, SHEET, {'<c r="B7"><v>60</v>': '<c r="B7"><v>66</v>'})
     assert changes(accounts(), both) == ["Sales!B7: '60' -> '66'"]
+
+
+@pytest.mark.parametrize("host", [sheet, lambda book: book.create_chartsheet("Plot")])
+def test_a_new_chart_says_which_cells_it_shows(host):
+    def add_chart(book):
+        (chart := BarChart()).add_data(Reference(book["S"], range_string="S!B2:B4"))
+        host(book).add_chart(chart)
+
+    assert "from 'S'!$B$2:$B$4" in changes(prices(), edited(prices(), add_chart))[-1]
+
+
+def test_a_date_that_is_stored_as_another_number_says_so():
+    before = table_of([[date(2026, 1, 31)]])
+    assert changes(before, edited(before, assign(lambda book: book, epoch=MAC_EPOCH))) == [
+        "S!A1: '2026-01-31 (stored as 46053)' -> '2026-01-31 (stored as 44591)'",
+        "workbook: dates counted from 1900 -> dates counted from 1904",
+    ]

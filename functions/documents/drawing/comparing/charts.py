@@ -152,7 +152,8 @@ def _plot(kind: str) -> Term:
     return Term(f"{kind} plot", "format", describe=describe)
 
 
-def _describe_chart(root: Node) -> str:
+def describe_chart(root: Node) -> str:
+    """Return a chart's titles and all its series."""
     texts = " ".join(each.text or "" for each in root.element.iter("{*}t"))
     series = "; ".join(map(describe_series, series_of(root.element)))
     return f"chart {f'{texts!r} ' if texts else ''}of {series or 'nothing'}{_limits(root)}"
@@ -241,7 +242,7 @@ CHARTS = Markup(
         "c:cat": _compare_categories,
     },
     parts={
-        **dict.fromkeys(["chart", "chartEx"], Term("chart", "format", describe=_describe_chart)),
+        **dict.fromkeys(["chart", "chartEx"], Term("chart", "format", describe=describe_chart)),
         **terms(
             "format",
             {

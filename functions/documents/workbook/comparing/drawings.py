@@ -6,10 +6,11 @@ from functools import partial
 from functions.documents.addresses import Address
 from functions.documents.compare.alignment import align, text_similarity
 from functions.documents.compare.comparison import Comparison
-from functions.documents.compare.markup import Markup, terms
+from functions.documents.compare.markup import Markup, Term, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair, Topic
 from functions.documents.compare.units import emus
+from functions.documents.drawing.comparing.charts import describe_chart
 from functions.documents.drawing.comparing.shapes import describe_drawing
 from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import tag_of
@@ -169,6 +170,13 @@ def _mirrors_the_cells(source: Node, cache: Node) -> bool:
     return True
 
 
+def _describe_chart(root: Node) -> str:
+    """Say which cells a chart shows, since one that openpyxl made has no copy of their values."""
+    described = describe_chart(root)
+    sources = [each.text for each in root.element.iter("{*}f") if each.text]
+    return f"{described} from {', '.join(sources)}" if sources else described
+
+
 SHEET_DRAWING = Markup(
     terms=terms(
         "format",
@@ -182,6 +190,7 @@ SHEET_DRAWING = Markup(
             "xvml:Anchor": "anchored at",
         },
     ),
+    parts=dict.fromkeys(["chart", "chartEx"], Term("chart", "format", describe=_describe_chart)),
     comparers={
         "xdr:wsDr": _compare_anchors,
         **dict.fromkeys(_ANCHORS, _compare_anchor),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from functions.documents.addresses import Address, Only
-from functions.documents.compare import containers, opaque
+from functions.documents.compare import containers, phrases
 from functions.documents.compare.changes import Alert
 from functions.documents.compare.comparison import CompareEmbedded, Comparison, PartPair
 from functions.documents.compare.markup import Markup
@@ -23,7 +23,7 @@ from functions.documents.workbook.comparing.cells.results import ResultAudit, re
 from functions.documents.workbook.comparing.cells.sizes import compare_rows_and_columns
 from functions.documents.workbook.comparing.cells.structure import report_layout
 from functions.documents.workbook.comparing.cells.wording import cell_in_a_list
-from functions.documents.workbook.comparing.drawings import SHEET_DRAWING
+from functions.documents.workbook.comparing.drawings import SHEET_DRAWING, compare_drawings
 from functions.documents.workbook.comparing.followed import (
     alerts_for_references_left_behind,
     followed_package,
@@ -122,11 +122,7 @@ class _WorkbookComparer:
         elif old:
             comparison.compare_parts(old.part, new.part, "", _address(new))
         else:
-            root = comparison.new.root(new.part)
-            comparison.account_for(root, _address(new), is_added=True)
-            if not root.find("x:drawing"):
-                what = opaque.describe_part(comparison.new, new.part, None, with_content=True)
-                comparison.add(_address(new), "other", None, what)
+            _report_new_chart_sheet(comparison, new)
 
     def _compare_worksheets(self, sheet: SheetAlignment, tab: Tab, content: SheetContent) -> None:
         comparison, parts = self._comparison, None
@@ -190,6 +186,19 @@ def _structural_changes(sheet: SheetAlignment, new: Tab) -> Iterator[tuple[str |
     if sheet.is_moved:
         was, now = (list(each.book.parts).index(each.name) + 1 for each in (sheet.old, new))
         yield None, f"sheet {was} {new.name!r} moved to {now}"
+
+
+def _report_new_chart_sheet(comparison: Comparison, tab: Tab) -> None:
+    """Show a new sheet's chart or, if it is some other kind of sheet without cells, its XML."""
+    version, address = comparison.new, _address(tab)
+    root = version.root(tab.part)
+    if root.name != "x:chartsheet":
+        comparison.add(address, "other", None, phrases.as_xml(root))
+    for each in filter(version.is_owned, version.package.relationships(tab.part)):
+        if each.type == "drawing":
+            compare_drawings(comparison, None, each, address)
+        else:
+            comparison.compare_related(None, each, address)
 
 
 def _deletion(tab: Tab) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from functions.documents.compare.changes import ChangeKind
 from functions.documents.compare.report import Feature
+from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.contents import Entry
 from functions.documents.workbook.aligning.following import are_spelled_alike, equivalents
 from functions.documents.workbook.areas import Area
@@ -26,6 +27,7 @@ from functions.documents.workbook.formulas.references import Corner, reference_o
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 
 _FORMULA = Feature.named("formula")
+_IN_PLACE = Layout()
 _MOST_CLEARED_ONE_BY_ONE = 10
 _MOST_WARNINGS = 5
 
@@ -114,8 +116,7 @@ class _ContentComparer:
         old, new, sheet = cell.old, cell.new, self._sheet
         if old.formula is None or new.formula is None:
             return False
-        array = old.array and (sheet.layout.new_area(old.array.area), old.array.is_dynamic)
-        if array != new.array and not _is_same_one_cell_array(old, new):
+        if _array_in(old, *origin, sheet.layout) != _array_in(new, *cell[:2], _IN_PLACE):
             return False
         if not sheet.alignment.moves_references:
             return are_spelled_alike(old.formula, new.formula)
@@ -179,11 +180,12 @@ def _by_area(cells: list[CellPair]) -> Iterator[tuple[Area, list[CellPair]]]:
         yield area, [by_place[each] for each in places_in(area)]
 
 
-def _is_same_one_cell_array(old: Entry, new: Entry) -> bool:
-    """Return whether both are arrays of their own cell alone, wherever a sort has put that."""
-    if old.array is None or new.array is None or old.array.is_dynamic != new.array.is_dynamic:
-        return False
-    return size_of(old.array.area) == 1 == size_of(new.array.area)
+def _array_in(entry: Entry, row: int, column: int, layout: Layout) -> Hashable:
+    """Return what an array formula fills. One that fills only its own cell does so anywhere."""
+    if entry.array is None:
+        return None
+    area, is_dynamic = entry.array
+    return is_dynamic, "itself" if area == Area.of_cell(row, column) else layout.new_area(area)
 
 
 def _what_was_in(cells: list[CellPair]) -> str | None:
@@ -219,7 +221,5 @@ def _relative_form(entry: Entry, row: int, column: int) -> Hashable:
             form += [offsets(first), offsets(last), scope]
         else:
             form.append(token.text)
-    if entry.array:
-        area = entry.array.area
-        form += [entry.array.is_dynamic, area if size_of(area) > 1 else None]
+    form.append(_array_in(entry, row, column, _IN_PLACE))
     return tuple(form)

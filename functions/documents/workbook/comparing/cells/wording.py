@@ -65,6 +65,8 @@ def values_text(cells: Iterable[tuple[int, int, Entry]]) -> str | None:
 def texts_of_change(old: Entry, new: Entry) -> tuple[str | None, str | None]:
     """Return two values as text. One that is text says so, if it would be taken for the other."""
     before, after = value_text(old), value_text(new)
+    if before == after and isinstance(old.value, float) and isinstance(new.value, float):
+        return f"{before} (stored as {old.value:.15g})", f"{after} (stored as {new.value:.15g})"
     if before is None or after is None or type(old.value) is type(new.value):
         return before, after
     if isinstance(new.value, str) and (after == before or _looks_like_a_number(after)):
