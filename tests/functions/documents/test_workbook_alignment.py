@@ -43,10 +43,10 @@ def test_deleted_rows_and_columns_say_what_they_held():
     [
         ({"extra_row": True}, ["1 row inserted at 4"]),
         ({"extra_column": True}, ["1 column inserted at B"]),
-        ({"name": "Q1 stock"}, ["renamed 'Q1 stock'"]),
+        ({"name": "Q1 stock"}, ["sheet renamed to 'Q1 stock'"]),
         (
             {"extra_row": True, "extra_column": True, "name": "Q1"},
-            ["renamed 'Q1'", "1 row inserted at 4", "1 column inserted at B"],
+            ["sheet renamed to 'Q1'", "1 row inserted at 4", "1 column inserted at B"],
         ),
     ],
 )

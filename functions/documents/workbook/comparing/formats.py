@@ -6,7 +6,7 @@ from functools import cached_property
 
 from functions.documents.compare import phrases
 from functions.documents.compare.nodes import Node, Version
-from functions.documents.workbook.comparing.markup import phrase_of
+from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from functions.documents.workbook.comparing.properties import (
     Properties,
     Property,

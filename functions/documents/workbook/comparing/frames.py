@@ -5,6 +5,8 @@ from copy import deepcopy
 from itertools import zip_longest
 from typing import NamedTuple
 
+from lxml import etree
+
 from functions.documents.addresses import Address, Named
 from functions.documents.compare import containers, opaque, phrases
 from functions.documents.compare.alignment import align
@@ -12,26 +14,20 @@ from functions.documents.compare.comparison import PartPair
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair, Topic
 from functions.documents.opc.relationships import Relationship
-from functions.documents.opc.xml import Element, qualified, remove, tag_of
+from functions.documents.opc.xml import Element, qualified, remove
 from functions.documents.workbook.aligning.contents import columns_of
 from functions.documents.workbook.comparing.drawings import compare_drawings
 from functions.documents.workbook.comparing.followed import followed_frame
-from functions.documents.workbook.comparing.markup import phrase_of
+from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from functions.documents.workbook.comparing.notes import compare_notes
 from functions.documents.workbook.comparing.rules import compare_rules
 from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
 
 _COMPARED_APART = ("comments", "pivotTable")
 _PROTECTIONS = ("x:sheetProtection", "x:protectedRanges")
-_OF_A_NEW_SHEET = {
-    "sheetFormatPr": [{"defaultRowHeight": "15"}],
-    "pageMargins": [
-        {"left": "0.7", "right": "0.7", "top": "0.75", "bottom": "0.75"}
-        | {"header": "0.3", "footer": "0.3"},
-        {"left": "0.75", "right": "0.75", "top": "1", "bottom": "1"}
-        | {"header": "0.5", "footer": "0.5"},
-    ],
-}
+_MARGINS = ("left", "right", "top", "bottom", "header", "footer")
+# Excel's and openpyxl's.
+_USUAL_MARGINS = ("0.7 0.7 0.75 0.75 0.3 0.3", "0.75 0.75 1 1 0.5 0.5")
 
 
 class _NamedPart(NamedTuple):
@@ -62,11 +58,13 @@ def compare_frames(sheet: SheetPair, parts: PartPair | None) -> None:
 def _blank_like(frame: Element) -> Element:
     """Return a sheet with none of this one's settings, but those that any new sheet has."""
     blank = frame.makeelement(frame.tag)
-    blank.append(frame.makeelement(qualified(frame, "sheetData")))
-    for each in frame:
-        usual = _OF_A_NEW_SHEET.get(tag_of(each), [])
-        if any(attributes.items() <= dict(each.items()).items() for attributes in usual):
-            blank.append(frame.makeelement(each.tag, usual[0] if len(usual) == 1 else each.attrib))
+    etree.SubElement(blank, qualified(frame, "sheetData"))
+    if frame.find("{*}sheetFormatPr") is not None:
+        etree.SubElement(blank, qualified(frame, "sheetFormatPr"), defaultRowHeight="15")
+    for margins in frame.iterfind("{*}pageMargins"):
+        sizes = {name: margins.get(name, "") for name in _MARGINS}
+        if " ".join(sizes.values()) in _USUAL_MARGINS:
+            etree.SubElement(blank, margins.tag, sizes)
     return blank
 
 

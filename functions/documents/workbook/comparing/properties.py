@@ -7,7 +7,7 @@ from functions.documents.compare import phrases
 from functions.documents.compare.changes import ChangeKind
 from functions.documents.compare.names import is_foreign
 from functions.documents.compare.nodes import Node
-from functions.documents.workbook.comparing.markup import phrase_of
+from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from ontology.errors import listing
 
 _TYPEFACE = "x:font/x:name"

@@ -1,13 +1,13 @@
 """`compare_workbooks`: the diff of two workbooks."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from functions.documents.addresses import Address, Only
+from functions.documents.addresses import Address
 from functions.documents.compare import containers, phrases
-from functions.documents.compare.changes import Alert
 from functions.documents.compare.comparison import CompareEmbedded, Comparison, PartPair
 from functions.documents.compare.markup import Markup
-from functions.documents.compare.nodes import PART, Node, Version
+from functions.documents.compare.nodes import PART, Version
 from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.compare.pairs import Pair
 from functions.documents.drawing.comparing.markup import DRAWING
@@ -30,30 +30,24 @@ from functions.documents.workbook.comparing.followed import (
 )
 from functions.documents.workbook.comparing.formats import Formats
 from functions.documents.workbook.comparing.frames import compare_frames
-from functions.documents.workbook.comparing.markup import DXF, TABLE_DXF, WORKBOOK, phrase_of
+from functions.documents.workbook.comparing.markup.spreadsheet import (
+    DXF,
+    TABLE_DXF,
+    WORKBOOK,
+)
 from functions.documents.workbook.comparing.names import compare_names
 from functions.documents.workbook.comparing.properties import (
     Properties,
     content_properties,
     property_changes,
 )
+from functions.documents.workbook.comparing.settings import WHOLE_WORKBOOK, compare_settings
 from functions.documents.workbook.comparing.shared_tables import compare_strings, compare_styles
 from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
-from functions.documents.workbook.strings import unescaped
 from ontology.errors import counted
 
 _MARKUP = PACKAGE | DRAWING | SHEET_DRAWING | WORKBOOK
-_WORKBOOK = Address.of(Only("workbook"))
 _ROWS_SHOWN_OF_A_DELETED_SHEET = 3
-_CALCULATION_ALERTS = {
-    ("calcMode", "manual"): "Calculation is now manual, so results no longer follow their inputs.",
-    ("calcMode", "autoNoTable"): "Data tables are no longer calculated automatically.",
-    ("calcMode", "auto"): "Calculation is now automatic.",
-    ("iterate", "1"): "Iterative calculation is now on, so circular references go unreported.",
-    ("iterate", "0"): "Iterative calculation is now off.",
-    ("fullPrecision", "0"): "Calculation now rounds every number to its precision as displayed.",
-    ("fullPrecision", "1"): "Calculation no longer rounds numbers to their precision as displayed.",
-}
 
 
 def compare_workbooks(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
@@ -69,7 +63,7 @@ class _WorkbookComparer:
         own = Markup(
             part_comparers={
                 **dict.fromkeys(["table", "pivotTable"], _compare_with_overlays),
-                "officeDocument": self._compare_main_parts,
+                "officeDocument": partial(compare_settings, self._alignment),
                 "styles": lambda parts: compare_styles(parts, self._alignment, *self._formats),
             }
         )
@@ -81,7 +75,7 @@ class _WorkbookComparer:
     def run(self) -> Comparison:
         comparison, alignment = self._comparison, self._alignment
         for version, formats in zip((comparison.old, comparison.new), self._formats, strict=True):
-            version.addresses[version.package.main] = _WORKBOOK
+            version.addresses[version.package.main] = WHOLE_WORKBOOK
             version.aliases[DXF] = formats.overlays()
             version.aliases[TABLE_DXF] = formats.overlays(of_tables=True)
         for each in alignment.sheets:
@@ -97,7 +91,7 @@ class _WorkbookComparer:
 
     def _name_parts(self, sheet: SheetAlignment) -> None:
         """Give both versions of a sheet one name, by which relationships then lead to either."""
-        name = f"sheet {sheet.new.name!r}" if sheet.new else f"sheet {sheet.old and sheet.old.part}"
+        name = next(f"sheet {tab.name!r}" for tab in (sheet.new, sheet.old) if tab)
         for version, tab in ((self._comparison.old, sheet.old), (self._comparison.new, sheet.new)):
             if tab:
                 version.aliases[PART][tab.part] = name
@@ -138,39 +132,31 @@ class _WorkbookComparer:
         )
         if parts:
             containers.compare_content_types(parts)
-        if parts and self._is_untouched(sheet, parts):
-            self._contents.append((pair, ContentChanges()))
+        if parts and _is_untouched(pair, parts):
             for side in (old, new):
                 side.version.accounted_for |= side.version.owned_by(side.part)
-            return
-        report_layout(pair)
-        changes = compare_contents(pair)
-        self._contents.append((pair, changes))
-        report_results(pair, changes)
-        compare_formatting(pair)
-        compare_rows_and_columns(pair)
-        compare_frames(pair, parts)
+            self._contents.append((pair, ContentChanges()))
+        else:
+            self._contents.append((pair, _compare_grids(pair)))
+            compare_frames(pair, parts)
 
-    def _is_untouched(self, sheet: SheetAlignment, parts: PartPair) -> bool:
-        """Return whether a sheet, what it leads to and all that it refers to are as they were."""
-        alignment = self._alignment
-        if alignment.moves_references or (
-            sheet.new and sheet.new.content and sheet.new.content.cells
-        ):
-            return False
-        has_same_styles = have_same_parts(alignment.old, alignment.new, "styles")
-        return has_same_styles and parts.has_same_bytes and parts.has_same_relationships()
 
-    def _compare_main_parts(self, parts: PartPair) -> None:
-        if parts.has_same_bytes and parts.has_same_relationships():
-            return
-        comparison = self._comparison
-        old, new = comparison.old.root(parts.old), comparison.new.root(parts.new)
-        _claim_sheets_and_names(old, self._alignment.old)
-        _claim_sheets_and_names(new, self._alignment.new)
-        comparison.report.alerts += _alerts(old, new)
-        Pair(old, new, comparison).compare()
-        containers.compare_comments(parts)
+def _is_untouched(sheet: SheetPair, parts: PartPair) -> bool:
+    """Return whether a sheet, what it leads to and all that it refers to are as they were."""
+    alignment = sheet.alignment
+    if alignment.moves_references or sheet.new.content.cells:
+        return False
+    has_same_styles = have_same_parts(alignment.old, alignment.new, "styles")
+    return has_same_styles and parts.has_same_bytes and parts.has_same_relationships()
+
+
+def _compare_grids(sheet: SheetPair) -> ContentChanges:
+    report_layout(sheet)
+    changes = compare_contents(sheet)
+    report_results(sheet, changes)
+    compare_formatting(sheet)
+    compare_rows_and_columns(sheet)
+    return changes
 
 
 def _address(tab: Tab) -> Address:
@@ -182,7 +168,7 @@ def _structural_changes(sheet: SheetAlignment, new: Tab) -> Iterator[tuple[str |
         yield None, f"{'sheet' if new.content else 'chart sheet'} {new.name!r} added"
         return
     if sheet.old.name != new.name:
-        yield f"sheet {sheet.old.name!r}", f"renamed {new.name!r}"
+        yield f"sheet {sheet.old.name!r}", f"sheet renamed to {new.name!r}"
     if sheet.is_moved:
         was, now = (list(each.book.parts).index(each.name) + 1 for each in (sheet.old, new))
         yield None, f"sheet {was} {new.name!r} moved to {now}"
@@ -231,31 +217,3 @@ def _compare_with_overlays(parts: PartPair) -> None:
         Pair(old.root(parts.old), new.root(parts.new), parts.comparison, parts.topic).compare()
     else:
         parts.compare_trees()
-
-
-def _claim_sheets_and_names(root: Node, book: Book) -> None:
-    """Claim the entries that have been compared. A sheet with no part, or listed twice, was not."""
-    if listed := root.find("x:sheets"):
-        by_name = {unescaped(x.element.get("name", "")): x for x in listed.children}
-        for name in by_name.keys() & book.parts.keys():
-            listed.claim_child(by_name[name])
-    if names := root.find("x:definedNames"):
-        names.claim("x:definedName")
-        if names.is_empty:
-            root.claim_child(names)
-
-
-def _alerts(old: Node, new: Node) -> Iterator[Alert]:
-    """Yield an alert for each change to the workbook's protection or to how it calculates."""
-    for name in ("x:workbookProtection", "x:fileSharing"):
-        had, has = (each and phrase_of(each.copy()) for each in (old.find(name), new.find(name)))
-        if had != has:
-            what = "was changed" if had and has else "was turned on" if has else "was removed"
-            yield Alert(_WORKBOOK, f"The workbook's protection {what}.")
-    for (name, value), message in _CALCULATION_ALERTS.items():
-        default = _MARKUP.defaults[f"x:calcPr@{name}"]
-        before, after = (
-            x.value(name) if (x := root.find("x:calcPr")) else default for root in (old, new)
-        )
-        if before != after == value:
-            yield Alert(_WORKBOOK, message)

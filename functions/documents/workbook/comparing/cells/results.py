@@ -7,6 +7,7 @@ from functools import cached_property
 from functions.documents.compare.comparison import Comparison
 from functions.documents.compare.report import Feature
 from functions.documents.opc.xml import is_true
+from functions.documents.workbook.aligning.axes import Axis
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.areas import Area, Place
@@ -42,10 +43,8 @@ def report_results(sheet: SheetPair, changes: ContentChanges) -> None:
     for area in areas_of(stored):
         cells = [stored[each] for each in places_in(area)]
         if len(cells) > _MOST_ONE_BY_ONE or (len(cells) > 1 and edited.issuperset(places_in(area))):
-            before, after = (
-                values_text(x.before for x in cells),
-                values_text(x.after for x in cells),
-            )
+            before = values_text(each.before for each in cells)
+            after = values_text(each.after for each in cells)
             sheet.report(area, "result", before, after)
             continue
         for row, column, old, new, _ in cells:
@@ -98,31 +97,18 @@ class ResultAudit:
     @cached_property
     def _explained(self) -> set[Place]:
         """The cells whose results may rightly differ."""
-        causes = {*self._edited, *self._moved(), *self._in_resized_tables(), *self._unsettled()}
+        causes = {*self._edited, *self._moved(), *self._in_resized_tables(), *self._volatile()}
         return causes | self._dependencies.affected_by(causes) if causes else causes
 
     def _moved(self) -> Iterator[Place]:
         """Yield the cells that changed places, and those next to an insertion or a deletion."""
         for sheet, _ in self._sheets:
-            rows, columns = sheet.layout.rows, sheet.layout.columns
-            if sheet.layout.is_unchanged:
-                continue
-            moved_rows, moved_columns = (
-                {
-                    *axis.reordered,
-                    *(n for gap in axis.inserted for n in (gap.start - 1, gap.stop)),
-                    *(
-                        axis.new_number(n)
-                        for gap in axis.deleted
-                        for n in (gap.start - 1, gap.stop)
-                    ),
-                }
-                for axis in (rows, columns)
-            )
-            used = {column for row in sheet.new.content.cells.values() for column in row}
-            yield from ((sheet.name, row, x) for row in filter(None, moved_rows) for x in used)
-            for row in sheet.new.content.cells:
-                yield from ((sheet.name, row, x) for x in filter(None, moved_columns))
+            if not sheet.layout.is_unchanged:
+                rows, columns = _disturbed(sheet.layout.rows), _disturbed(sheet.layout.columns)
+                cells = sheet.new.content.cells
+                used = {column for row in cells.values() for column in row}
+                yield from ((sheet.name, row, column) for row in rows for column in used)
+                yield from ((sheet.name, row, column) for row in cells for column in columns)
 
     def _in_resized_tables(self) -> Iterator[Place]:
         """Yield the last row of each table whose size changed, which may be empty."""
@@ -131,7 +117,7 @@ class ResultAudit:
             if sizes.get(table.name) != len(table.area.rows):
                 yield from ((table.sheet, table.body.bottom, x) for x in table.area.columns)
 
-    def _unsettled(self) -> Iterator[Place]:
+    def _volatile(self) -> Iterator[Place]:
         """Yield the cells whose results differ, and can do so without a change to any cell."""
         patterns = [_VOLATILE]
         alignment = self._alignment
@@ -172,6 +158,13 @@ class ResultAudit:
             entries = (content.cells.get(row, {}).get(column) for row, column in places)
             count += sum(each is not None and each.value is not None for each in entries)
         return count
+
+
+def _disturbed(axis: Axis) -> set[int]:
+    """Return the new numbers of those that changed places, or are next to what came or went."""
+    inserted = [number for gap in axis.inserted for number in (gap.start - 1, gap.stop)]
+    deleted = [axis.new_number(n) for gap in axis.deleted for n in (gap.start - 1, gap.stop)]
+    return {number for number in (*axis.reordered, *inserted, *deleted) if number}
 
 
 def _warn_of_changed_results(sheet: SheetPair, cells: list[CellPair]) -> None:

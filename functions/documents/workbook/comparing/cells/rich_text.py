@@ -5,7 +5,7 @@ from itertools import groupby
 from functions.documents.compare import phrases
 from functions.documents.compare.nodes import Node
 from functions.documents.workbook.comparing.formats import font_properties
-from functions.documents.workbook.comparing.markup import phrase_of
+from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from functions.documents.workbook.comparing.properties import Properties, listed, property_changes
 from functions.documents.workbook.strings import unescaped
 

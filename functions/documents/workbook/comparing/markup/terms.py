@@ -1,30 +1,19 @@
-"""SpreadsheetML as the diff knows it: the words for its elements, attributes and parts."""
+"""A reviewer's words for the elements and attributes of a workbook."""
 
 from collections.abc import Callable
 from itertools import pairwise
 
 from functions.documents.addresses import Named
-from functions.documents.compare import phrases
-from functions.documents.compare.markup import Markup, Term, by_attribute, terms
-from functions.documents.compare.nodes import Node
-from functions.documents.compare.pairs import Pair
+from functions.documents.compare.markup import Term, by_attribute, terms
 from functions.documents.compare.units import colour, on_off
-from functions.documents.workbook.aligning.following import are_spelled_alike, respelled
-from functions.documents.workbook.comparing.meaningless import MEANINGLESS
+from functions.documents.workbook.aligning.following import respelled
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 
-DXF = "dxf"
-"""The table of aliases for the formats that rules lay over cells."""
-TABLE_DXF = "table dxf"
-"""The same for the formats of tables, in which a switch that is off may be left out."""
-
-_COLOURS = """
+COLOURS = """
     x:color x:fgColor x:bgColor x:tabColor x14:colorSeries x14:colorNegative x14:colorAxis
     x14:colorMarkers x14:colorFirst x14:colorLast x14:colorHigh x14:colorLow x14:borderColor
     x14:fillColor x14:negativeFillColor x14:negativeBorderColor x14:axisColor
 """
-_FORMULAS = "c:f cx:f c15:f xm:f x:calculatedColumnFormula x:totalsRowFormula"
-_WITH_NUMBERS = "x:pageMargins x:sheetFormatPr x:pane x:calcPr x:rgbColor x:n x:sharedItems"
 _THEME_COLOURS = (
     *("background", "text", "second background", "second text"),
     *(f"accent {number}" for number in range(1, 7)),
@@ -41,7 +30,7 @@ _DXF_ATTRIBUTES = {
         "totalsRowBorderDxfId": "border of the totals",
     },
 }
-_DXF_LABELS = {
+DXF_LABELS = {
     f"{element}@{name}": label
     for elements, labels in _DXF_ATTRIBUTES.items()
     for element in elements.split()
@@ -62,7 +51,6 @@ _ACTIONS = {
     "autoFilter": "filtering",
     "pivotTables": "using pivot tables",
 }
-_NODES_IN_USUAL_METADATA = 11
 _CALCULATION_MODES = {"auto": "automatic", "autoNoTable": "automatic but for data tables"}
 
 
@@ -71,30 +59,17 @@ def number(value: str) -> str:
     return f"{float(value):.10g}"
 
 
-def phrase_of(node: Node) -> str:
-    """Return all that a node says, in words that do not depend on the order of its attributes."""
-    for each in node.descendants():
-        each.attributes = dict(sorted(each.attributes.items(), key=_leading_first))
-        if each.name in MEANINGLESS.unordered:
-            each.children.sort(key=lambda child: child.name)
-    return phrases.describe(node)
-
-
-def _leading_first(attribute: tuple[str, str]) -> tuple[bool, str]:
-    name = attribute[0]
-    return name not in ("type", "name", "theme", "style", "patternType", "r:id"), name
-
-
 def _of_colours(attribute: str) -> str:
-    return " ".join(f"{each}@{attribute}" for each in _COLOURS.split())
+    return " ".join(f"{each}@{attribute}" for each in COLOURS.split())
 
 
 def _theme_colour(index: str) -> str:
     return "of the theme's " + dict(enumerate(_THEME_COLOURS)).get(int(index), f"slot {index}")
 
 
-def _rgb(value: str) -> str:
-    return colour(value[2:].upper() if len(value) == 8 else value.upper())  # Excel has no opacity.
+def rgb_colour(value: str) -> str:
+    """Show a colour without its opacity, which Excel ignores."""
+    return colour(value[2:].upper() if len(value) == 8 else value.upper())
 
 
 def _as_formula(text: str) -> str:
@@ -117,53 +92,6 @@ def _whole(label: str, *attribute_names: str) -> Term:
     return Term(label, "setting", identify=by_attribute(*attribute_names))
 
 
-def _describe_table(root: Node) -> str:
-    return phrase_of(root.copy())
-
-
-def _describe_metadata(root: Node) -> str:
-    """Say what cell metadata is, or only what it is for if it is Excel's usual mark of an array."""
-    nodes = list(root.copy().descendants())
-    names = {each.value("name") for each in nodes} - {None}
-    if names == {"XLDAPR"} and len(nodes) <= _NODES_IN_USUAL_METADATA:
-        return "cell metadata for dynamic arrays"
-    return phrase_of(root.copy())
-
-
-def _claim_equal_formulas(pair: Pair) -> None:
-    if are_spelled_alike(pair.old.text, pair.new.text):
-        pair.old.claim_text()
-        pair.new.claim_text()
-
-
-def _claim_purpose(pair: Pair) -> None:
-    """Claim the id of an extension that only one version has, since its content says more."""
-    if pair.old.is_empty or pair.new.is_empty:
-        for node in (pair.old, pair.new):
-            node.claim_attribute("uri")
-
-
-def _compare_pivot_items(pair: Pair) -> None:
-    """Compare a pivot table's headings as XML, since its `i` is not a font's italic."""
-    before, after = ("".join(map(phrases.as_xml, x.claim())) for x in (pair.old, pair.new))
-    if before != after:
-        pair.report("setting", f"{pair.topic.label} {before}", f"{pair.topic.label} {after}")
-
-
-def _claim_equal_spellings(pair: Pair) -> None:
-    """Claim the attributes that are the same number or colour, spelled in another way."""
-    for name in pair.old.attributes.keys() | pair.new.attributes.keys():
-        had, has = pair.old.value(name), pair.new.value(name)
-        spell = _rgb if name == "rgb" else number
-        try:
-            is_same = had and has and spell(had) == spell(has)
-        except ValueError:
-            continue
-        if is_same:
-            pair.old.claim_attribute(name)
-            pair.new.claim_attribute(name)
-
-
 _FORMATS = terms(
     "format",
     {
@@ -182,13 +110,13 @@ _FORMATS = terms(
         "x:fgColor": "colour",
         "x:bgColor": "background",
         "x:tabColor": "tab colour",
-        _of_colours("rgb"): ("", _rgb),
+        _of_colours("rgb"): ("", rgb_colour),
         _of_colours("theme"): ("", _theme_colour),
         _of_colours("tint"): ("lightened by", lambda tint: f"{float(tint):.1%}"),
         _of_colours("indexed"): "number",
         _of_colours("auto"): ("", _either("automatic", "")),
         "x:rgbColor": "",
-        "x:rgbColor@rgb": ("", _rgb),
+        "x:rgbColor@rgb": ("", rgb_colour),
         "x:indexedColors": "palette",
         "x:patternFill": "fill",
         "x:patternFill@patternType x:numFmt@formatCode": "",
@@ -217,7 +145,7 @@ _FORMATS = terms(
         "x:cfRule x14:cfRule": "conditional format",
         "x:cfvo x14:cfvo": "threshold",
         "x14:sparklineGroup": "sparklines",
-        **{name: (label, _verbatim) for name, label in _DXF_LABELS.items()},
+        **{name: (label, _verbatim) for name, label in DXF_LABELS.items()},
     },
 )
 _SETTINGS = terms(
@@ -356,46 +284,4 @@ _OTHER_KINDS = {
     "xtc:person": _whole("person", "id"),
 }
 
-WORKBOOK = MEANINGLESS | Markup(
-    terms={**_FORMATS, **_SETTINGS, **_OTHER_KINDS},
-    comparers={
-        **dict.fromkeys(_WITH_NUMBERS.split() + _COLOURS.split(), _claim_equal_spellings),
-        **dict.fromkeys(["x:rowItems", "x:colItems"], _compare_pivot_items),
-        **dict.fromkeys(_FORMULAS.split(), _claim_equal_formulas),
-        "x:ext": _claim_purpose,
-    },
-    parts={
-        **terms(
-            "setting",
-            {
-                "externalLink": "external link",
-                "externalLinkPath xlPathMissing": "linked workbook",
-                "connections": "data connections",
-                "queryTable": "query",
-                "pivotTable": "pivot table",
-                "pivotCacheDefinition": "pivot cache",
-                "pivotCacheRecords": "records",
-                "slicer": "slicers",
-                "slicerCache": "slicer cache",
-                "timeline": "timelines",
-                "timelineCache": "timeline cache",
-                "person": "people who commented",
-                "customProperty": "custom property",
-                "volatileDependencies": "live data",
-                "xmlMaps": "XML maps",
-                "powerPivotData": "data model",
-                "workbookmetadata": "data of Google Sheets",
-                "rdRichValue rdRichValueStructure rdRichValueTypes richValueRel rdArray richStyles"
-                " rdSupportingPropertyBag rdSupportingPropertyBagStructure": (
-                    "pictures and data types in cells"
-                ),
-                "FeaturePropertyBag": "tick boxes in cells",
-            },
-        ),
-        **terms("format", {"styles": "styles"}),
-        "sheetMetadata": Term("cell metadata", "setting", describe=_describe_metadata),
-        "threadedComment": Term("comments"),
-        "table": Term("table", "structure", describe=_describe_table),
-    },
-    aliased={name: TABLE_DXF if name.startswith("x:table") else DXF for name in _DXF_LABELS},
-)
+TERMS = _FORMATS | _SETTINGS | _OTHER_KINDS

@@ -14,7 +14,7 @@ from collections.abc import Callable
 
 from functions.documents.compare.markup import Markup, if_empty, names
 from functions.documents.compare.nodes import Node
-from functions.documents.workbook.comparing.defaults import DEFAULTS
+from functions.documents.workbook.comparing.markup.defaults import DEFAULTS
 
 _SELECTION_AND_WINDOW = """
     x:selection x:pivotSelection x:sheetView@tabSelected x:sheetView@topLeftCell
