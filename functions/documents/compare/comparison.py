@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 CompareEmbedded = Callable[[bytes, bytes], Diff | None]
 """Compares two embedded files, or returns None if they are not both Office files."""
 
+_LOOKS = ("image", "diagramLayout", "diagramQuickStyle", "diagramColors")
+"""The parts that need no line of their own when they come with a new picture or diagram."""
+
 
 class Comparison:
     """The state of one diff. A format's comparer pairs what it can first, and then calls `run`."""
@@ -103,7 +106,7 @@ class Comparison:
         for part, relationship in related.items():
             if not version.is_owned(relationship):
                 continue
-            if is_added and owner and relationship.type != "image":
+            if is_added and owner and relationship.type not in _LOOKS:
                 if self.new.package.has_same_part(part, self.old.package):  # It is only reused.
                     self.compare_parts(part, part, relationship.type, owner)
                 else:

@@ -337,3 +337,20 @@ def test_resolving_a_comment_names_it(corpus):
     [change] = documents.diff(before, after).changes
     assert change.kind == "setting"
     assert "I like this new feature" in change.after
+
+
+def test_the_line_for_text_boxes_in_text_boxes_grows_no_faster_than_they_do():
+    nested = "Tea"
+    for _ in range(20):
+        nested = f"<w:r>{box(nested)}</w:r>"
+    [line] = lines(document(p("Rye")), document(p("Rye", nested)))
+    assert len(line) < 2000
+
+
+def test_new_smartart_is_one_line_and_its_drawn_copy_cannot_say_something_else(corpus):
+    original = (corpus / "smartart-text.pptx").read_bytes()
+    before = rewritten(original, "ppt/diagrams/drawing1.xml", {">abc<": ">xyz<"})
+    assert lines(before, documents.copy_slide(before, 1))[1:] == [
+        "slide 2, SmartArt: SmartArt with the text 'abc / def / ghi' added",
+        "slide 2, SmartArt copy: nothing -> 'xyz'",
+    ]

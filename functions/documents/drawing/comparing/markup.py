@@ -164,6 +164,13 @@ def _smartart_item(node: Node) -> str:
     return f"item {text!r}" if (text := text_in(node)) else "layout item"
 
 
+def _smartart_part(label: str) -> Term:
+    def describe(root: Node) -> str:
+        return f"{label} with the text {_text.summary(root)!r}"
+
+    return Term(label, "format", describe=describe)
+
+
 def _compare_smartart_copies(parts: PartPair) -> None:
     """Compare the shapes that Office drew from a diagram's data, without repeating the data."""
     report = parts.comparison.report
@@ -223,14 +230,14 @@ DRAWING = CHARTS | Markup(
             "format",
             {
                 "theme themeOverride": "theme",
-                "diagramData": "SmartArt",
-                "diagramDrawing": "SmartArt copy",
                 "diagramLayout": "SmartArt layout",
                 "diagramQuickStyle": "SmartArt style",
                 "diagramColors": "SmartArt colours",
                 "vmlDrawing": "older drawing",
             },
         ),
+        "diagramData": _smartart_part("SmartArt"),
+        "diagramDrawing": _smartart_part("SmartArt copy"),
         "drawing": Term("drawing"),
     },
     ignored=names(f"{_IDS_OF_EDITS} {_STATE_OF_THE_SPELLING_CHECK}"),

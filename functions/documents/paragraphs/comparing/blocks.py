@@ -1,5 +1,6 @@
 """Compares sequences of paragraphs, and two versions of one, in either markup."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -113,7 +114,9 @@ class TextComparer(ABC, Generic[C]):
         content = self.claim_content(paragraph)
         markers = (x.node for x in content.markers if not (x.is_in_text or x.is_implied))
         extras = [*map(phrases.describe, markers), *_voided_in(content), *content.remarks()]
-        return " ".join(filter(None, [text_of(paragraph.element), *(f"[{x}]" for x in extras)]))
+        # The summary is quoted in its turn, which would double the backslashes at each level.
+        bracketed = ("[" + re.sub(r"\\+", r"\\", each) + "]" for each in extras)
+        return " ".join(filter(None, [text_of(paragraph.element), *bracketed]))
 
     def _report_blocks(self, pair: Pair, blocks: list[Node], *, is_added: bool) -> None:
         """Report consecutive blocks that only one version has."""

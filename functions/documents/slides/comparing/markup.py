@@ -105,7 +105,7 @@ SLIDES = Markup(
         **terms(None, {"p:cSld p:spTree": ""}),
         "p:text": Term("", "text"),
         "p:timing": Term("animations", "format", describe=_animations),
-        "p:cm": Term("comment", "setting", describe=_comment),
+        "p:cm": Term("", "setting", describe=_comment),
         "p188:cm": Term("comment", "setting", describe=_comment),
         "p14:section": Term("section", "setting", describe=_section, identify=by_attribute("id")),
     },
