@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from functions.documents import legacy_comparing
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.compare.active_content import active_content_alerts, signature_alerts
 from functions.documents.compare.changes import Alert, Diff, distinct
@@ -48,8 +47,6 @@ def compare(old: Package, new: Package, depth: int = 0) -> Diff:
     """Return the diff of two Office files. `depth` is how deeply they are embedded in others."""
     if old.kind != new.kind:
         raise InvalidValue(f"A {old.kind} cannot be compared with a {new.kind}.")
-    if old.kind not in _COMPARERS:
-        return legacy_comparing.compare(old, new)
     try:
         comparison = _COMPARERS[old.kind](old, new, partial(_compare_embedded, depth + 1))
     except RecursionError:

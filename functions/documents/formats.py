@@ -9,6 +9,22 @@ SUFFIXES: dict[Kind, tuple[str, ...]] = {
     "deck": (".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm"),
     "workbook": (".xlsx", ".xlsm", ".xltx", ".xltm"),
 }
+_SUFFIXES_BY_TYPE = {
+    "wordprocessingml.document.main": ".docx",
+    "wordprocessingml.template.main": ".dotx",
+    "ms-word.document.macroenabled.main": ".docm",
+    "ms-word.template.macroenabledtemplate.main": ".dotm",
+    "presentationml.presentation.main": ".pptx",
+    "presentationml.template.main": ".potx",
+    "presentationml.slideshow.main": ".ppsx",
+    "ms-powerpoint.presentation.macroenabled.main": ".pptm",
+    "ms-powerpoint.template.macroenabled.main": ".potm",
+    "ms-powerpoint.slideshow.macroenabled.main": ".ppsm",
+    "spreadsheetml.sheet.main": ".xlsx",
+    "spreadsheetml.template.main": ".xltx",
+    "ms-excel.sheet.macroenabled.main": ".xlsm",
+    "ms-excel.template.macroenabled.main": ".xltm",
+}
 _OLE = b"\xd0\xcf\x11\xe0"
 _USUAL_PARTS = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"word/document", b"xl/work")
 _OTHERS = {
@@ -21,7 +37,14 @@ _OTHERS = {
 _LEGACY = {"WordDocument": ".doc", "PowerPoint Document": ".ppt", "Workbook": ".xls"}
 
 
+def suffix_for(content_type: str | None) -> str | None:
+    """Return the suffix that Office requires of a file whose main part has this content type."""
+    given = (content_type or "").lower()
+    return next((suffix for type, suffix in _SUFFIXES_BY_TYPE.items() if type in given), None)
+
+
 def kind_by_name(filename: str) -> Kind | None:
+    """Return the kind of Office file that has this name's suffix, if there is one."""
     return next((kind for kind, ends in SUFFIXES.items() if filename.lower().endswith(ends)), None)
 
 

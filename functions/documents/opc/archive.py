@@ -98,13 +98,13 @@ Part = PackedPart | WrittenPart
 
 
 def have_same_content(one: Part, other: Part) -> bool:
-    """Return whether two parts hold the same bytes, trusting no checksum, which can be forged."""
+    """Return whether two parts hold the same bytes. Equal checksums are no proof of that."""
     if one is other:
         return True
     if isinstance(one, PackedPart) and isinstance(other, PackedPart):
         if one.is_packed_like(other):
             return True
-        if one.info.file_size != other.info.file_size:
+        if (one.info.CRC, one.info.file_size) != (other.info.CRC, other.info.file_size):
             return False
     return one.read() == other.read()
 

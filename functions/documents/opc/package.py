@@ -3,12 +3,13 @@
 import itertools
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from lxml import etree
 
 from functions.documents.errors import UnreadableFile, damaged
-from functions.documents.formats import SUFFIXES, Kind, kind_by_name
+from functions.documents.formats import SUFFIXES, Kind, kind_by_name, suffix_for
 from functions.documents.opc.archive import (
     Archive,
     Part,
@@ -58,12 +59,20 @@ class Package:
         self._unused_numbers: dict[tuple[str, str], Iterator[int]] = {}
         self._views: dict[object, Any] = {}
         self.main, self.kind = self._main_part()
-        self.filename = filename or f"edited{SUFFIXES[self.kind][0]}"
+        self.filename = filename or f"edited{self.suffix}"
         if (claimed := kind_by_name(filename)) not in (None, self.kind):
             raise UnreadableFile(
                 f"{self.label} is misnamed: it is a {self.kind}, not a {claimed}. Give it the "
-                f"suffix {SUFFIXES[self.kind][0]}."
+                f"suffix {self.suffix}."
             )
+
+    @property
+    def suffix(self) -> str:
+        """The suffix that the file's name should have, such as ".xlsm" if it may hold macros."""
+        with suppress(UnreadableFile):  # A damaged list of content types is for `check` to report.
+            if (suffix := suffix_for(self.content_type(self.main))) in SUFFIXES[self.kind]:
+                return str(suffix)
+        return SUFFIXES[self.kind][0]
 
     # Reading parts
 

@@ -343,3 +343,9 @@ def test_a_paragraph_marks_format_does_not_hide_the_loss_of_its_runs():
     before = saved(document)
     paragraph.text = "Terms of hire"
     assert documents.diff(before, saved(document)).losses == ["the formatting of 1 paragraph"]
+
+
+def test_a_file_with_no_name_gets_the_suffix_of_its_content():
+    types = {"openxmlformats-officedocument.spreadsheetml.sheet": "ms-excel.sheet.macroEnabled"}
+    with_macros = rewritten(ledger(), "[Content_Types].xml", types)
+    assert documents.set_cells(with_macros, {"Data!B2": 1}).filename == "edited.xlsm"

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import PurePosixPath
 
 from functions.documents.addresses import WHOLE_FILE, address_of_part
 from functions.documents.errors import UnreadableFile
 from functions.documents.findings import Fault, Finding, Version, repeats
+from functions.documents.formats import kind_by_name, suffix_for
 from functions.documents.opc.archive import Archive, PackedPart
 from functions.documents.opc.content_types import CONTENT_TYPES
 from functions.documents.opc.package import Package
@@ -64,22 +64,6 @@ _ROOT_TAGS = {
     "theme": "theme",
 }
 _NEED_OWN_TYPE = {*_ROOT_TAGS, "comments", "drawing", "officeDocument", "styles", "worksheet"}
-_SUFFIXES_BY_TYPE = {
-    "wordprocessingml.document.main": ".docx",
-    "wordprocessingml.template.main": ".dotx",
-    "ms-word.document.macroenabled.main": ".docm",
-    "ms-word.template.macroenabledtemplate.main": ".dotm",
-    "presentationml.presentation.main": ".pptx",
-    "presentationml.template.main": ".potx",
-    "presentationml.slideshow.main": ".ppsx",
-    "ms-powerpoint.presentation.macroenabled.main": ".pptm",
-    "ms-powerpoint.template.macroenabled.main": ".potm",
-    "ms-powerpoint.slideshow.macroenabled.main": ".ppsm",
-    "spreadsheetml.sheet.main": ".xlsx",
-    "spreadsheetml.template.main": ".xltx",
-    "ms-excel.sheet.macroenabled.main": ".xlsm",
-    "ms-excel.template.macroenabled.main": ".xltm",
-}
 _MAIN_PARTS = {"word/": "document.xml", "ppt/": "presentation.xml", "xl/": "workbook.xml"}
 _IGNORABLE = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Ignorable"
 
@@ -147,10 +131,8 @@ def check_content_types(version: Version) -> Iterator[Finding]:
     for part in package.names:
         if _lacks_content_type(version, part):
             yield _NO_CONTENT_TYPE.at(part, part=part)
-    suffix, given = _proper_suffix(package), PurePosixPath(package.filename.lower())
-    # "edited" is what a package calls a file that came with no name.
-    is_named = given.stem != "edited" and given.suffix in _SUFFIXES_BY_TYPE.values()
-    if suffix and is_named and given.suffix != suffix:
+    suffix = suffix_for(package.content_type(package.main))
+    if suffix and kind_by_name(package.filename) and not package.filename.lower().endswith(suffix):
         yield _WRONG_SUFFIX.at(WHOLE_FILE, subject=suffix)
 
 
@@ -201,9 +183,3 @@ def _lacks_content_type(version: Version, part: str) -> bool:
     if version.types.get(part) in _NEED_OWN_TYPE:
         return content_type in (None, "application/xml", "text/xml")
     return content_type is None
-
-
-def _proper_suffix(package: Package) -> str | None:
-    """Return the suffix that goes with the content type of the main part."""
-    content_type = (package.content_type(package.main) or "").lower()
-    return next((end for type, end in _SUFFIXES_BY_TYPE.items() if type in content_type), None)
