@@ -27,6 +27,7 @@ requirements:
     - docstring_parser >=0.16
     - jinja2 >=3.1.6
     - lxml >=5.3
+    - mammoth >=1.8,<2
     - mcp >=2.4,<3
     - numpy >=2.0
     - openpyxl >=3.1.5
