@@ -39,7 +39,7 @@ def _folded(
             files[remark].append(diff)
             ranks[remark] = min(rank, ranks.get(remark, rank))
     remarks = sorted(files, key=lambda each: (ranks[each], len(files[each])))
-    warnings = [_subject(files[each]) + _shortened(each) for each in remarks[:_MOST_WARNINGS]]
+    warnings = [_subject(files[each]) + _as_line(each) for each in remarks[:_MOST_WARNINGS]]
     if rest := remarks[_MOST_WARNINGS:]:
         labels = list(dict.fromkeys(label_of(diff) for each in rest for diff in files[each]))
         warnings.append(
@@ -95,7 +95,9 @@ def _subject(diffs: Sequence["FileDiff"]) -> str:
     return f"Each of {listing([label_of(each) for each in diffs], _MOST_FILES_NAMED)}"
 
 
-def _shortened(remark: str) -> str:
+def _as_line(remark: str) -> str:
+    """Return a remark as one line of bounded length, so that it cannot pose as further lines."""
+    remark = " ".join(remark.splitlines())
     if len(remark) <= _LONGEST:
         return remark
     return f"{remark[:_LONGEST]}… (The file's diff has the rest.)"

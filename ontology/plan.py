@@ -91,10 +91,11 @@ class Passage:
     """What was there, or None if there was nothing."""
     after: str | None
     """What is there now, or None if there is nothing."""
-    kind: str = "text"
+    # These two are left out of comparisons, so a passage equals one that is made without them.
+    kind: str = field(default="text", compare=False)
     """One of "text", "value", "formula", "result", "format", "structure", "visibility",
     "setting" and "other"."""
-    is_cut: bool = False
+    is_cut: bool = field(default=False, compare=False)
     """Whether `before` or `after` is only a part of a long text."""
 
 

@@ -71,7 +71,7 @@ def execute_code_with_edits(code: str, input_data: str | None = None) -> list[On
 
     Read the guide from get_code_executor_docs first, and try the code in execute_code, which is
     the dry run. The code must create `edits = client.ontology.edits()` once, at the top level,
-    and record every change in it.
+    and record every change in it. Code that damages an Office file is refused.
 
     Args:
         code: Python source that leaves its changes in a variable named `edits`.

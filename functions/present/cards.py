@@ -1,6 +1,6 @@
 """One change of a plan as a reviewer sees it, and the values by which two changes are compared."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -33,8 +33,8 @@ class Row:
     @property
     def earlier_file(self) -> Media | None:
         """The file that the new one was compared with."""
-        if self.inside and self.inside.diff.derived_from:
-            return Media.parse(self.inside.diff.derived_from)
+        if self.inside and self.inside.source:
+            return self.inside.source
         return self.before if isinstance(self.before, Media) else None
 
     @property
@@ -99,14 +99,14 @@ class Card:
     position: int
     """The index of the change in the plan."""
     change: Change
-    diffs: Sequence[FileDiff] | None
-    """The diffs of the files that the change stores, or None if the review is without diffs."""
+    diffs: Mapping[str, FileDiff] | None
+    """The diff of each file that it stores, by property, or None if the review has no diffs."""
 
     @cached_property
     def rows(self) -> list[Row]:
         """A row for each property that has a value on either side."""
         before, after = self.change.before or {}, self.change.after or {}
-        insides = {diff.property: Inside(diff) for diff in self.diffs or ()}
+        insides = {name: Inside(diff) for name, diff in (self.diffs or {}).items()}
         return [
             Row(name, before.get(name), after.get(name), insides.get(name))
             for name in before | after

@@ -32,6 +32,8 @@ ALLOWANCES = (Allowance(20), Allowance(5), Allowance(1), Allowance(1, 20), Allow
 def inside_lines(inside: Inside, allowance: Allowance | None = None) -> Iterator[str]:
     """Yield a file's damage, losses, warnings and notes, and then its changes."""
     most = allowance.vital if allowance else None
+    if inside.origin:
+        yield inside.origin
     yield from _remarks("Damage", inside.damage, most)
     if inside.diff.losses:
         yield on_one_line(f"Drops: {', '.join(inside.diff.losses)}")

@@ -9,6 +9,8 @@ from functions.documents.addresses import WHOLE_FILE
 from functions.documents.compare.changes import QUOTED_KINDS
 from functions.documents.formats import kind_by_name
 from functions.present.word_diff import Span, context_words, word_spans
+from ontology.errors import brief
+from ontology.media import Media, PropertySource
 from ontology.plan import EASILY_MISSED_KINDS, FileDiff, Passage
 
 
@@ -68,6 +70,19 @@ class Inside:
     def total(self) -> int:
         """How many changes the file has."""
         return len(self.diff.changes) + self.diff.more_changes
+
+    @property
+    def source(self) -> Media | None:
+        """The file in another property that this one was compared with."""
+        return Media.parse(self.diff.derived_from) if self.diff.derived_from else None
+
+    @property
+    def origin(self) -> str | None:
+        """A sentence that names that file, since the change itself does not show it."""
+        if self.source is None or not isinstance(place := self.source.source, PropertySource):
+            return None
+        holder = f"the {place.property} of {place.type} {brief(place.key)}"
+        return f"Compared with {self.source.file.filename!r}, {holder}."
 
     @property
     def is_office_file(self) -> bool:

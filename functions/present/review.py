@@ -3,7 +3,7 @@
 The command line, the agent's tools, REST and the console all show this one grouping.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,9 +11,9 @@ from typing import Literal
 
 from functions.present.cards import Card
 from functions.present.outliers import unusual_traits
+from ontology.file_diffs import diffs_by_change
 from ontology.media import Media
 from ontology.plan import Change, FileDiff
-from ontology.values import to_wire
 
 Likeness = Literal["place", "effect", "shape"]
 LIKENESS_WORDS: dict[Likeness, str] = {
@@ -24,8 +24,6 @@ LIKENESS_WORDS: dict[Likeness, str] = {
 _MOST_UNGROUPED = 12
 _MOST_GROUPS = 12
 _LARGEST_OUTLIER = 3
-
-_DiffsByProperty = dict[tuple[bytes, str], deque[FileDiff]]
 
 
 @dataclass(frozen=True)
@@ -49,13 +47,10 @@ class Review:
     """
 
     def __init__(self, changes: Sequence[Change], diffs: Sequence[FileDiff] | None = None) -> None:
-        # A queue for each property, since a batch can change the same file more than once.
-        by_property: _DiffsByProperty = defaultdict(deque)
-        for diff in diffs or ():
-            by_property[to_wire((diff.type, diff.key)), diff.property].append(diff)
+        paired = zip(changes, diffs_by_change(changes, diffs or ()), strict=True)
         self.cards = [
-            Card(position, change, None if diffs is None else _take_diffs(change, by_property))
-            for position, change in enumerate(changes)
+            Card(position, change, None if diffs is None else own_diffs)
+            for position, (change, own_diffs) in enumerate(paired)
         ]
 
     @property
@@ -82,15 +77,6 @@ class Review:
             for row in card.rows:
                 if isinstance(row.after, Media):
                     yield card.change, row.after
-
-
-def _take_diffs(change: Change, diffs: _DiffsByProperty) -> list[FileDiff]:
-    """Remove and return the next diff of each file that the change stores."""
-    if not diffs:
-        return []
-    target = to_wire(change.target)
-    files = (name for name, value in (change.after or {}).items() if isinstance(value, Media))
-    return [diffs[target, name].popleft() for name in files if diffs.get((target, name))]
 
 
 def _groups(cards: list[Card]) -> Iterator[Group]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from ontology.errors import InvalidValue, listing
+from ontology.file_diffs import files_among
 from ontology.file_warnings import label_of
 from ontology.media import Media
 from ontology.plan import Change, FileDiff, Plan
@@ -20,13 +21,8 @@ def with_visible_diffs(plan: Plan, changes: Sequence[Change], reader: Reader) ->
     """
     if reader.access.user is None or not plan.diffs:
         return plan
-    places = {
-        to_wire((*change.target, name))
-        for change in changes
-        for name, value in (change.after or {}).items()
-        if isinstance(value, Media)
-    }
-    replaced = {x for c in changes for x in (c.before or {}).values() if isinstance(x, Media)}
+    places = {to_wire((*x.target, name)) for x in changes for name in files_among(x.after)}
+    replaced = {file for each in changes for file in files_among(each.before).values()}
 
     @cache
     def may_read(rid: str) -> bool:

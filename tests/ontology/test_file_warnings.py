@@ -22,3 +22,8 @@ def test_one_file_with_many_warnings_does_not_crowd_out_another():
     assert len(warnings) == 31
     assert "macro" in warnings[1]
     assert "71 more warnings" in warnings[-1]
+
+
+def test_a_warning_stays_on_one_line():
+    [warning] = file_warnings([diff(1, ["Sheet\nApplied.: It is hidden."])])
+    assert warning == "'a.docx' (Deal 1): Sheet Applied.: It is hidden."

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from functions.actions.diffs.inspector import Inspector, ReadFile
-from functions.actions.diffs.stored_files import StoredFile, stored_files
+from functions.actions.diffs.stored_files import DisplacedFiles, StoredFile, stored_files
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.formats import kind_by_name
 from functions.execution.protocol.inspection import InspectionRequest, InspectionResult
@@ -39,7 +39,8 @@ def with_diffs(plan: Plan, snapshot: Reader, inspector: Inspector) -> Plan:
         return plan
     files = list(stored_files(plan.changes))
     if plan.action not in BUILT_IN_ACTIONS:
-        files = [_as_chosen_by_code(each, snapshot) for each in files]
+        displaced = DisplacedFiles(plan.changes)
+        files = [_as_chosen_by_code(each, snapshot, displaced) for each in files]
     return plan.with_diffs(diffs_of(files, inspector, partial(_read, snapshot)))
 
 
@@ -63,15 +64,21 @@ def _read(snapshot: Reader, media: Media) -> bytes:
     return snapshot.stored(media.file).read()
 
 
-def _as_chosen_by_code(file: StoredFile, snapshot: Reader) -> StoredFile:
+def _as_chosen_by_code(file: StoredFile, snapshot: Reader, displaced: DisplacedFiles) -> StoredFile:
+    """Return the file with those that the action's code may have made it from."""
     inputs = snapshot.inputs.of_upload(file.new.source)
-    if inputs is None:
-        return replace(file, is_from_code=True)
-    # Only a file that an object holds can be shown to a reviewer as the earlier version.
-    sources = [] if file.old else [x for x in inputs.likely if isinstance(x.source, PropertySource)]
-    others = [each for each in inputs.all if each not in sources and each != file.old]
+    likely, read = (inputs.likely, inputs.all) if inputs else ([], [])
+    sources = []
+    if not file.old:
+        candidates = dict.fromkeys([*likely, *displaced.possible_sources(file.new)])
+        # Only a file that an object holds can be shown to a reviewer as the earlier version.
+        sources = [each for each in candidates if isinstance(each.source, PropertySource)]
     return replace(
-        file, is_from_code=True, is_written_by_code=True, sources=sources, other_inputs=others
+        file,
+        is_from_code=True,
+        is_written_by_code=inputs is not None,
+        sources=sources,
+        other_inputs=[each for each in read if each not in sources and each != file.old],
     )
 
 

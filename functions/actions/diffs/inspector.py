@@ -100,7 +100,7 @@ class Inspector:
         """Check a file whose comparison did not end, since checking alone may well succeed."""
         if not (request.should_compare and request.should_check):
             return _failed(why)
-        [checked] = self.inspect([replace(request, should_compare=False)], read)
+        [checked] = self._in_one_worker([replace(request, should_compare=False)], read)
         return replace(checked, failure=why)
 
     def _run(self, worker: Worker, request: InspectionRequest, read: ReadFile) -> InspectionResult:

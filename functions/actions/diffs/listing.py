@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from functions.actions.diffs.inspector import Inspector, ReadFile
-from functions.actions.diffs.stored_files import StoredFile, diffs_by_file, stored_files
+from functions.actions.diffs.stored_files import stored_files
 from functions.execution.protocol.inspection import InspectionRequest, Page
 from ontology.errors import InvalidValue, Refused, StorageError, UnknownName, brief, listing
 from ontology.history.entries import Entry
@@ -59,11 +59,10 @@ def list_changes(
 
 
 def _compared_files(subject: Plan | Entry) -> list[_ComparedFile]:
-    stored = list(stored_files(subject.changes))
     files = [
-        _ComparedFile(file_reference(*file.change.target, file.name), old, file.new, diff)
-        for file, diff in zip(stored, diffs_by_file(stored, subject.diffs or ()), strict=True)
-        if (old := _earlier_version(file, diff))
+        _ComparedFile(file_reference(*file.change.target, file.name), old, file.new, file.diff)
+        for file in stored_files(subject.changes, subject.diffs or ())
+        if (old := file.derived_from or file.old)
     ]
     # New objects may have no key yet, and a batch may change one property more than once.
     totals = Counter(each.place for each in files)
@@ -72,10 +71,6 @@ def _compared_files(subject: Plan | Entry) -> list[_ComparedFile]:
         seen[each.place] += 1
         each.number = seen[each.place] if totals[each.place] > 1 else None
     return files
-
-
-def _earlier_version(file: StoredFile, diff: FileDiff | None) -> Media | None:
-    return Media.parse(diff.derived_from) if diff and diff.derived_from else file.old
 
 
 def _chosen(files: Sequence[_ComparedFile], wanted: FileDiff | str | None) -> _ComparedFile:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from functions.actions.diffs.stored_files import StoredFile, diffs_by_file, stored_files
+from functions.actions.diffs.stored_files import StoredFile, stored_files
 from ontology.plan import FileDiff, Plan
 
 Notes = Mapping[str, Sequence[str]]
@@ -18,14 +18,13 @@ def with_notes(plan: Plan, notes: Notes) -> Plan:
     """Return the plan with these notes in the diffs, and so in the warnings, of its files."""
     if not notes:
         return plan
-    files = list(stored_files(plan.changes))
     diffs = []
-    for file, diff in zip(files, diffs_by_file(files, plan.diffs), strict=True):
+    for file in stored_files(plan.changes, plan.diffs):
         if found := notes.get(file.new.file.sha256):
             kept = [each[:_LONGEST_NOTE] for each in found[:_MOST_NOTES]]
-            diffs.append(replace(diff or _diff_of_new(file), notes=kept))
-        elif diff:
-            diffs.append(diff)
+            diffs.append(replace(file.diff or _diff_of_new(file), notes=kept))
+        elif file.diff:
+            diffs.append(file.diff)
     return plan.with_diffs(diffs)
 
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from functions.actions.diffs.comparison import diffs_of
 from functions.actions.diffs.inspector import Inspector
-from functions.actions.diffs.stored_files import StoredFile, diffs_by_file, stored_files
+from functions.actions.diffs.stored_files import StoredFile, stored_files
 from functions.loading.catalog import BUILT_IN_ACTIONS
 from ontology.file_warnings import label_of
-from ontology.media import Media, UploadSource
+from ontology.media import UploadSource
 from ontology.plan import FileDiff, Plan
 from ontology.store.read.reader import Reader
 
@@ -30,9 +30,7 @@ class OutdatedProposals:
         """Return the whole plan of the proposal with this id, with new diffs and their warnings."""
         diffs = self._diffs.get(id)
         if diffs is None:
-            files = list(stored_files(plan.changes))
-            earlier = diffs_by_file(files, plan.diffs)
-            files = [_as_proposed(*each, plan) for each in zip(files, earlier, strict=True)]
+            files = [_as_proposed(each, plan) for each in stored_files(plan.changes, plan.diffs)]
             diffs = diffs_of(files, self._inspector, lambda x: reader.stored(x.file).read())
             if not any(each.failure for each in diffs):  # Otherwise another try may succeed.
                 self._diffs[id] = diffs
@@ -41,7 +39,7 @@ class OutdatedProposals:
         return replace(plan, warnings=warnings, has_outdated_diffs=False).with_diffs(diffs)
 
 
-def _as_proposed(file: StoredFile, diff: FileDiff | None, plan: Plan) -> StoredFile:
+def _as_proposed(file: StoredFile, plan: Plan) -> StoredFile:
     """Return the file with what the proposal still tells of where it came from."""
     if plan.action in BUILT_IN_ACTIONS:
         return file
@@ -51,5 +49,5 @@ def _as_proposed(file: StoredFile, diff: FileDiff | None, plan: Plan) -> StoredF
         file,
         is_from_code=True,
         is_written_by_code=isinstance(file.new.source, UploadSource) and not was_given,
-        sources=[Media.parse(diff.derived_from)] if diff and diff.derived_from else [],
+        sources=[file.derived_from] if file.derived_from else [],
     )

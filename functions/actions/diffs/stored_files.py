@@ -1,12 +1,14 @@
 """The files that a plan stores, each with the files that it may be compared with."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from ontology.file_diffs import diffs_by_change, files_among
 from ontology.media import Media
 from ontology.plan import Change, FileDiff
-from ontology.values import to_wire
+
+_FEW = 3
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class StoredFile:
     new: Media
     old: Media | None
     """The file that it replaces."""
+    diff: FileDiff | None = None
+    """The diff that the plan already has for it."""
     is_from_code: bool = False
     """Whether an action's code chose it, rather than an import, an upload or an undo."""
     is_written_by_code: bool = False
@@ -28,21 +32,35 @@ class StoredFile:
     other_inputs: Sequence[Media] = ()
     """Further files that the code read, from which it may have inherited damage."""
 
-
-def stored_files(changes: Iterable[Change]) -> Iterator[StoredFile]:
-    """Yield each file that the changes store, in their order."""
-    for change in changes:
-        for name, new in (change.after or {}).items():
-            if isinstance(new, Media):
-                old = (change.before or {}).get(name)
-                yield StoredFile(change, name, new, old if isinstance(old, Media) else None)
+    @property
+    def derived_from(self) -> Media | None:
+        """The file in another property that its diff compares it with."""
+        return Media.parse(self.diff.derived_from) if self.diff and self.diff.derived_from else None
 
 
-def diffs_by_file(files: Sequence[StoredFile], diffs: Iterable[FileDiff]) -> list[FileDiff | None]:
-    """Return each file's diff, or None for a file that has none."""
-    # A queue for each property, since a batch can change the same one more than once.
-    queues: dict[bytes, deque[FileDiff]] = defaultdict(deque)
-    for diff in diffs:
-        queues[to_wire((diff.type, diff.key, diff.property))].append(diff)
-    found = (queues[to_wire((*each.change.target, each.name))] for each in files)
-    return [queue.popleft() if queue else None for queue in found]
+def stored_files(changes: Sequence[Change], diffs: Iterable[FileDiff] = ()) -> Iterator[StoredFile]:
+    """Yield each file that the changes store, in their order, with its diff among `diffs`."""
+    for change, own_diffs in zip(changes, diffs_by_change(changes, diffs), strict=True):
+        for name, new in files_among(change.after).items():
+            old = files_among(change.before).get(name)
+            yield StoredFile(change, name, new, old, own_diffs.get(name))
+
+
+class DisplacedFiles:
+    """The files that a plan deletes or replaces. A new file elsewhere may be an edit of one."""
+
+    def __init__(self, changes: Iterable[Change]) -> None:
+        self._files = [x for change in changes for x in files_among(change.before).values()]
+        self._digests = {each.file.sha256 for each in self._files}
+        self._by_name: dict[str, list[Media]] = defaultdict(list)
+        for each in self._files:
+            self._by_name[each.file.filename].append(each)
+
+    def possible_sources(self, new: Media) -> list[Media]:
+        """Return the only one with the new file's name, or else all of them if they are few."""
+        if new.file.sha256 in self._digests:  # It was only moved.
+            return []
+        namesakes = self._by_name.get(new.file.filename, [])
+        if len(namesakes) == 1:
+            return namesakes
+        return self._files if len(self._files) <= _FEW else []

@@ -45,7 +45,8 @@ def test_a_loss_is_a_warning_that_names_the_mend(shop, key):
     warnings = preview(shop, THROUGH_OPENPYXL.format(key, PLAIN_UPLOAD)).warnings
     assert [x for x in ("drops", "1 sparkline", "documents.reapply") if x not in warnings[0]] == []
     plan = preview(shop, THROUGH_OPENPYXL.format(key, "documents.reapply(old, buffer)"))
-    assert plan.diffs[0].changes == [Passage("Data!B3", "20", "21")]
+    edited = [each for each in plan.diffs[0].changes if each.kind != "result"]
+    assert edited == [Passage("Data!B3", "20", "21")]
     assert plan.diffs[0].losses == []
 
 

@@ -20,6 +20,7 @@ from functions.execution.host.watchdog import timed_out
 from functions.execution.protocol.inspection import inspection_requests
 from functions.execution.protocol.messages import Failure, Report
 from functions.execution.sandbox.backend import unavailable
+from functions.present.text import plan_text
 from helpers import apply, empty, plain_sql, preview
 from office_files import ledger, rewritten
 from ontology import InvalidEdits, Refused
@@ -129,6 +130,29 @@ def test_a_new_file_is_compared_with_its_namesake_among_many_that_were_read(proj
     code = "for n in range(5): objects.Folder.get(f'f{n}').file.get_media_content()\n"
     [diff] = preview(project, code + writing("to", "0.txt", b"malt\n")).diffs
     assert texts(diff) == [("tea", "malt")]
+
+
+def test_a_namesake_is_preferred_to_a_similar_file_that_was_read_later(project):
+    stock(project, to=None, a=TERMS, b=("other.docx", SEALED))
+    code = "for key in 'ab': objects.Folder.get(key).file.get_media_content()\n"
+    plan = preview(project, code + writing("to", "terms.docx", SEALED))
+    assert texts(plan.diffs[0]) == [("Signed", "Sealed")]
+    assert "Compared with 'terms.docx', the file of Folder 'a'." in plan_text(plan).joined()
+
+
+@pytest.mark.parametrize("name", ["terms.docx", "final.docx"])
+@pytest.mark.parametrize("removal", ["delete('a')", "edit('a').file = None"])
+def test_a_file_that_takes_the_place_of_a_removed_one_is_compared_with_it(project, removal, name):
+    stock(project, a=TERMS, to=None)
+    receipt = apply(project, f"edits.objects.Folder.{removal}\n{writing('to', name, SEALED)}")
+    assert texts(receipt.diffs[0]) == [("Signed", "Sealed")]
+    assert texts(project.file_changes(receipt.id)) == [("Signed", "Sealed")]
+
+
+def test_a_file_that_is_only_moved_has_no_diff(project):
+    stock(project, a=TERMS)
+    code = "a = edits.objects.Folder.edit('a')\na.copy, a.file = a.file, None"
+    assert preview(project, code).diffs == []
 
 
 def test_a_warning_of_the_diff_reaches_the_plan_and_the_history(project):
