@@ -169,6 +169,18 @@ def test_a_hidden_row_cannot_come_in_unseen_with_an_insertion():
     ]
 
 
+def test_a_deleted_column_is_told_from_the_blank_ones_beside_it_though_the_widths_stayed():
+    def widen(book):
+        for letter, width in zip("BCD", (20, 30, 40), strict=True):
+            book["S"].column_dimensions[letter].width = width
+
+    before = edited(
+        table_of([name, "x", None, None, count] for name, count, _ in records(4)), widen
+    )
+    after = edited(before, lambda book: book["S"].delete_cols(2))
+    assert changes(before, after)[0].startswith("S!B:B: 1 column deleted at B, which held B1 'x'")
+
+
 def three_sheets(edit=lambda book: None):
     book = openpyxl.Workbook()
     book.remove(book.active)

@@ -116,15 +116,14 @@ def _is_recognised(old: Line, new: Line) -> bool:
 
 def _kept_at_the_start(old: Lines, new: Lines, had: range, has: range) -> int:
     """Return how many lines of a gap come before those that were inserted or deleted in it."""
+    count = min(len(had), len(has))
 
     def gain(old_number: int, new_number: int) -> int:
+        """Score a pair of lines. How they look only decides between equal scores for content."""
         a, b = old.filled.get(old_number), new.filled.get(new_number)
-        looks_alike = old.format_of(old_number) == new.format_of(new_number)
-        if a and b:
-            return 2 + 4 * _shared(a, b) + looks_alike
-        return (2 if a is b else 0) + looks_alike
+        content = 1 + 2 * _shared(a, b) if a and b else int(a is b)
+        return content * (count + 1) + (old.format_of(old_number) == new.format_of(new_number))
 
-    count = min(len(had), len(has))
     from_start = [0, *accumulate(map(gain, had, has))]
     from_end = [0, *accumulate(map(gain, reversed(had), reversed(has)))]
     return max(reversed(range(count + 1)), key=lambda n: from_start[n] + from_end[count - n])
