@@ -28,10 +28,11 @@ def compare_names(comparison: Comparison, alignment: BookAlignment) -> set[str]:
     changed = set()
     for key, either in (old | new).items():
         had, has = old.get(key), new.get(key)
-        is_a_copy = _only_marks_a_filter(alignment.new, either, is_kept=bool(had and has))
+        original = originals[had.element] if had else None
+        is_rewritten = bool(had and has and original != has.formula)
+        is_a_copy = _only_marks_a_filter(alignment.new, either, is_rewritten=is_rewritten)
         if is_a_copy and not (had and has):
             continue
-        original = originals[had.element] if had else None
         if not (is_a_copy or (had and has and _means_the_same(originals[had.element], had, has))):
             _report(comparison, either, original, had, has)
             changed.add(either.name)
@@ -68,8 +69,11 @@ def _means_the_same(original: str, expected: DefinedName, new: DefinedName) -> b
     return are_spelled_alike(expected.formula, new.formula) and not is_broken
 
 
-def _only_marks_a_filter(book: Book, name: DefinedName, *, is_kept: bool) -> bool:
-    """Return whether a name is Excel's own copy of a filter's range, which the sheet has too."""
+def _only_marks_a_filter(book: Book, name: DefinedName, *, is_rewritten: bool) -> bool:
+    """Return whether a name is Excel's own copy of a filter's range, which the sheet has too.
+
+    Excel lets such a copy go out of date, so only one that was rewritten must match the filter.
+    """
     tokens = tokenize(name.formula)
     if name.name != "_xlnm._FilterDatabase" or name.sheet is None or len(tokens) != 1:
         return False
@@ -77,7 +81,9 @@ def _only_marks_a_filter(book: Book, name: DefinedName, *, is_kept: bool) -> boo
         return tokens[0].kind is Kind.ERROR
     reference = reference_of(tokens[0])
     ranges = [each.get("ref") for each in book.grid(name.sheet).frame.iterfind("{*}autoFilter")]
-    return reference.scope.sheet == name.sheet and (not is_kept or str(reference.area) in ranges)
+    return reference.scope.sheet == name.sheet and (
+        not is_rewritten or str(reference.area) in ranges
+    )
 
 
 def _report(
