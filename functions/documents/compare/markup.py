@@ -14,9 +14,9 @@ from functions.documents.addresses import Step
 from functions.documents.compare.changes import ChangeKind
 
 if TYPE_CHECKING:
-    from functions.documents.compare.comparison import PartPair
     from functions.documents.compare.nodes import Node
     from functions.documents.compare.pairs import Pair
+    from functions.documents.compare.parts.pair import PartPair
 
 Show = Callable[[str], str]
 """Returns a stored value in a reader's units. It may raise `ValueError`."""

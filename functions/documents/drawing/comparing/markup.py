@@ -1,7 +1,6 @@
 """DrawingML as the diff knows it: the words for shapes and their text, and what means nothing."""
 
 from functions.documents.addresses import Address
-from functions.documents.compare.comparison import PartPair
 from functions.documents.compare.markup import (
     Markup,
     Term,
@@ -12,6 +11,7 @@ from functions.documents.compare.markup import (
     terms,
 )
 from functions.documents.compare.nodes import Node
+from functions.documents.compare.parts.pair import PartPair
 from functions.documents.compare.report import changes_in, not_repeating
 from functions.documents.compare.units import (
     colour,

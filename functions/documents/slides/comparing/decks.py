@@ -7,9 +7,9 @@ from functions.documents.compare import phrases
 from functions.documents.compare.alignment import Aligned
 from functions.documents.compare.changes import Alert
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
-from functions.documents.compare.nodes import PART, Version
 from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.compare.units import excerpt
+from functions.documents.compare.versions import PART, Version
 from functions.documents.drawing.comparing.markup import DRAWING
 from functions.documents.drawing.comparing.shapes import LAYERS
 from functions.documents.opc.package import Package

@@ -7,10 +7,11 @@ from functions.documents.compare import phrases
 from functions.documents.compare.changes import Alert
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
 from functions.documents.compare.markup import Markup, Term
-from functions.documents.compare.nodes import Node, Version
+from functions.documents.compare.nodes import Node
 from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.compare.pairs import Pair
 from functions.documents.compare.units import excerpt
+from functions.documents.compare.versions import Version
 from functions.documents.drawing.comparing.markup import DRAWING
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import word_attribute

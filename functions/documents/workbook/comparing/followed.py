@@ -5,7 +5,7 @@ from copy import deepcopy
 
 from functions.documents.addresses import Address
 from functions.documents.compare.changes import Alert
-from functions.documents.compare.opaque import is_xml
+from functions.documents.compare.parts.opaque import is_xml
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of

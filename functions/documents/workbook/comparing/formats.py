@@ -5,7 +5,8 @@ from collections.abc import Iterator, Set
 from functools import cached_property
 
 from functions.documents.compare import phrases
-from functions.documents.compare.nodes import Node, Version
+from functions.documents.compare.nodes import Node
+from functions.documents.compare.versions import Version
 from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from functions.documents.workbook.comparing.properties import (
     Properties,

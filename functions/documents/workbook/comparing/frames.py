@@ -8,11 +8,12 @@ from typing import NamedTuple
 from lxml import etree
 
 from functions.documents.addresses import Address, Named
-from functions.documents.compare import containers, opaque, phrases
+from functions.documents.compare import phrases
 from functions.documents.compare.alignment import align
-from functions.documents.compare.comparison import PartPair
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair, Topic
+from functions.documents.compare.parts import containers, opaque
+from functions.documents.compare.parts.pair import PartPair
 from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import Element, qualified, remove
 from functions.documents.workbook.aligning.contents import columns_of

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from functions.documents.compare.changes import Alert
 from functions.documents.compare.comparison import Comparison
-from functions.documents.compare.nodes import Version
+from functions.documents.compare.versions import Version
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.following import are_spelled_alike, followed
 from functions.documents.workbook.book import Book, DefinedName

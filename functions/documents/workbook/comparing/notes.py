@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from functions.documents.addresses import Address, Only
 from functions.documents.compare import phrases
-from functions.documents.compare.nodes import Node, Version
+from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair, Topic
+from functions.documents.compare.versions import Version
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import Element, remove

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from functions.documents.addresses import Address, Only
-from functions.documents.compare import containers
 from functions.documents.compare.changes import Alert
-from functions.documents.compare.comparison import PartPair
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
+from functions.documents.compare.parts import containers
+from functions.documents.compare.parts.pair import PartPair
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.comparing.markup.defaults import DEFAULTS

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from functions.documents.addresses import Address, Named, Only
 from functions.documents.compare import phrases
-from functions.documents.compare.comparison import Comparison, PartPair
-from functions.documents.compare.nodes import Node, Version
+from functions.documents.compare.comparison import Comparison
+from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
+from functions.documents.compare.parts.pair import PartPair
+from functions.documents.compare.versions import Version
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.contents import SheetContent, is_plain
 from functions.documents.workbook.aligning.skipping import have_same_parts

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from functions.documents.addresses import Address
 from functions.documents.compare.changes import Alert, ChangeKind
 from functions.documents.compare.comparison import Comparison
-from functions.documents.compare.nodes import Node, Version
+from functions.documents.compare.nodes import Node
+from functions.documents.compare.versions import Version
 from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.books import BookAlignment

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from functions.documents.addresses import Address
-from functions.documents.compare import containers, phrases
-from functions.documents.compare.comparison import CompareEmbedded, Comparison, PartPair
+from functions.documents.compare import phrases
+from functions.documents.compare.comparison import CompareEmbedded, Comparison
 from functions.documents.compare.markup import Markup
-from functions.documents.compare.nodes import PART, Version
 from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.compare.pairs import Pair
+from functions.documents.compare.parts import containers
+from functions.documents.compare.parts.pair import PartPair
+from functions.documents.compare.versions import PART, Version
 from functions.documents.drawing.comparing.markup import DRAWING
 from functions.documents.opc.package import Package
 from functions.documents.workbook.aligning.books import BookAlignment, SheetAlignment, Tab

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from functions.documents.compare import phrases
 from functions.documents.compare.changes import Alert
 from functions.documents.compare.markup import Term
-from functions.documents.compare.nodes import Version
+from functions.documents.compare.versions import Version
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.paragraphs.paragraph import Paragraph
@@ -20,7 +20,7 @@ from functions.documents.paragraphs.story import Story
 from ontology.errors import counted
 
 if TYPE_CHECKING:
-    from functions.documents.compare.comparison import PartPair
+    from functions.documents.compare.parts.pair import PartPair
 
 # In a sheet of a million rows, searching the bytes is far quicker than parsing them.
 _PREFIXED_ATTRIBUTE = re.compile(

@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from functions.documents.addresses import WHOLE_FILE, address_of_part
-from functions.documents.compare import opaque
-from functions.documents.compare.nodes import Version
+from functions.documents.compare.parts import opaque
+from functions.documents.compare.versions import Version
 from functions.documents.opc.content_types import CONTENT_TYPES
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT, listing_of
 from functions.documents.opc.xml import Element, parse, tag_of
 
 if TYPE_CHECKING:
-    from functions.documents.compare.comparison import Comparison, PartPair
+    from functions.documents.compare.comparison import Comparison
+    from functions.documents.compare.parts.pair import PartPair
 
 # In UTF-8 or UTF-16, and not the declaration at the start.
 _COMMENT_OR_INSTRUCTION = re.compile(rb"<\0?(?:!\0?-|\?(?!\0?x\0?m\0?l\0?\s))")

@@ -1,0 +1,1 @@
+"""Compares whole parts, their relationships, and the zip that holds them."""
