@@ -3,14 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
-from ontology.media import Media
-from ontology.plan import Change, FileDiff, Values
+from ontology.plan import Change, FileDiff, files_among
 from ontology.values import to_wire
-
-
-def files_among(values: Values | None) -> dict[str, Media]:
-    """Return the files on one side of a change, by the property's name."""
-    return {name: each for name, each in (values or {}).items() if isinstance(each, Media)}
 
 
 def diffs_by_change(

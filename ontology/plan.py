@@ -71,10 +71,14 @@ def _blanked(values: Values | None, names: Collection[str]) -> Values | None:
     return {name: None if name in names else value for name, value in values.items()}
 
 
+def files_among(values: Values | None) -> dict[str, Media]:
+    """Return the files on one side of a change, by the property's name."""
+    return {name: each for name, each in (values or {}).items() if isinstance(each, Media)}
+
+
 def files_in(changes: Iterable[Change]) -> list[Media]:
     """Return the files that the changes put on objects."""
-    values = (value for change in changes for value in (change.after or {}).values())
-    return [value for value in values if isinstance(value, Media)]
+    return [file for change in changes for file in files_among(change.after).values()]
 
 
 EASILY_MISSED_KINDS = ("visibility", "setting", "other")

@@ -13,6 +13,7 @@ import click
 from ontology.errors import InvalidValue
 
 if TYPE_CHECKING:
+    from functions.cli.framework import Options
     from functions.project import Project
     from functions.tools import ToolOptions
     from ontology.plan import FileChanges, Plan
@@ -35,6 +36,14 @@ class ChangesRequest:
     def page_of(self, project: Project, source: Plan | str) -> FileChanges:
         """Return the changes that were asked for, of a plan or of the entry with this id."""
         return project.file_changes(source, self.file, offset=self.offset, limit=self.limit)
+
+    def print_for_entry(self, id: str, options: Options) -> None:
+        """Print the changes that were asked for, of the action, proposal or batch with this id."""
+        from functions.cli.printing import print_file_changes
+
+        with options.project() as project:
+            page = self.page_of(project, id)
+        print_file_changes(page, options)
 
 
 def changes_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -32,10 +32,11 @@ def walk_through(folder: Path) -> None:
     console.print(Padding.indent(code, 3))
     with Project.open(folder) as project:
         plan = project.preview("execute_code_with_edits", {"code": CODE})
+        texts = [diff.changes[0] for diff in plan.diffs if diff.changes[0].kind != "other"]
         step(
             "3. You preview it",
             *map(_old_and_new, plan.changes),
-            *(passage_line(x.changes[0]) for x in plan.diffs),
+            *map(passage_line, texts),
             headline(plan),
         )
         receipt = project.commit(plan)

@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import cache
 
 from ontology.errors import InvalidValue, listing
-from ontology.file_diffs import files_among
 from ontology.file_warnings import label_of
 from ontology.media import Media
-from ontology.plan import Change, FileDiff, Plan
+from ontology.plan import Change, FileDiff, Plan, files_among
 from ontology.store.read.reader import Reader
 from ontology.values import to_wire
 

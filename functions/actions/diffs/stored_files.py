@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ontology.file_diffs import diffs_by_change, files_among
+from ontology.file_diffs import diffs_by_change
 from ontology.media import Media
-from ontology.plan import Change, FileDiff
+from ontology.plan import Change, FileDiff, files_among
 
 _FEW = 3
 

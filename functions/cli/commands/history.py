@@ -35,12 +35,10 @@ def log(
     changes: ChangesRequest | None,
 ) -> None:
     """List the applied actions, the latest first, or show one."""
-    from functions.cli.printing import print_entries, print_entry, print_file_changes
+    from functions.cli.printing import print_entries, print_entry
 
     if id and changes:
-        with options.project() as project:
-            page = changes.page_of(project, id)
-        print_file_changes(page, options)
+        changes.print_for_entry(id, options)
         return
     type_name, key = _type_and_key(about)
     with options.project() as project:

@@ -15,12 +15,10 @@ def proposals(
     options: Options, id: str | None, everything: bool, changes: ChangesRequest | None
 ) -> None:
     """List the proposals that wait for approval, or show one."""
-    from functions.cli.printing import print_entries, print_entry, print_file_changes
+    from functions.cli.printing import print_entries, print_entry
 
     if id and changes:
-        with options.project() as project:
-            page = changes.page_of(project, id)
-        print_file_changes(page, options)
+        changes.print_for_entry(id, options)
         return
     with options.project() as project:
         found = project.entry(id) if id else project.proposals(include_decided=everything)
