@@ -33,11 +33,13 @@ class Difference:
     """What is there now, or None if there is nothing."""
     is_tracked: bool = False
     """Whether it is recorded as a tracked change, which a reader can still reject."""
+    address: str = field(init=False, compare=False)
+    """Where it is in the new file or, for something that was removed, where it was."""
 
-    @property
-    def address(self) -> str:
-        """Where it is in the new file or, for something that was removed, where it was."""
-        return f"{self.location} (tracked)" if self.is_tracked else str(self.location)
+    def __post_init__(self) -> None:
+        # A field rather than a property, so that `dataclasses.asdict` gives it.
+        address = f"{self.location} (tracked)" if self.is_tracked else str(self.location)
+        object.__setattr__(self, "address", address)
 
     def __str__(self) -> str:
         return change_line(self.address, self.kind, self.before, self.after)
