@@ -15,6 +15,7 @@ from functions.documents.paragraphs.equations import (
     needs_brackets,
     terms_of,
 )
+from functions.documents.paragraphs.markup import markup_of
 from functions.documents.paragraphs.symbols import as_drawn, symbol_of
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class Piece(NamedTuple):
         """
         name = tag_of(self.node)
         if name in ("t", "text"):
-            return "text" if self.text == (self.node.text or "") else "symbols"
+            return "text" if self.text == markup_of(self.node).read(self.node) else "symbols"
         return "character" if name in _CHARACTERS or name in _SYMBOLS else "notation"
 
 
@@ -128,7 +129,7 @@ def _add_children(parent: Element, pieces: list[Piece]) -> None:
         if name == "r":
             _add_children(node, pieces)
         elif name in ("t", "delText"):
-            text = node.text or ""
+            text = markup_of(node).read(node)
             pieces.append(Piece(node, text if properties is None else as_drawn(text, properties)))
         elif name == "rPr":
             properties = node

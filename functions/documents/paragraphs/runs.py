@@ -38,7 +38,7 @@ class Runs:
             node, role = piece.node, piece.role
             if role == "character" and tag_of(parent_of(node)) == "Choice":
                 node = parent_of(parent_of(node))  # An emoji, with its form for older programs.
-            if text := markup_of(node).read(node) if role == "text" else piece.text:
+            if text := piece.text:
                 self._pieces.append(Span(node, role, 0, len(text)))
                 texts.append(text)
         self._offsets = [0, *accumulate(map(len, texts))]

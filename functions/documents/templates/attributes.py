@@ -5,10 +5,11 @@ from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from functions.documents.copying import Listing, relationship_attributes
+from functions.documents.opc.package import Package
 from functions.documents.opc.xml import XML_SPACE, Element, qualified
 from functions.documents.paragraphs.story import Story
 from functions.documents.templates.marks import Marks
-from functions.documents.templates.tags import TAG_START, Found, tags_in
+from functions.documents.templates.tags import WHOLE_TAG, Found, tags_in
 from functions.documents.word.editing.fields import Fields
 
 _DESCRIPTIONS = {"descr", "title", "alt", "tooltip", "anchor"}
@@ -33,28 +34,42 @@ def relate_links(story: Story) -> None:
     listing = Listing(story.package, story.part)
     name = story.package.relationship_attribute("id")
     for link in links:
-        address = quote(link.attrib.pop(_TARGET).strip(), safe="%/:?#[]@!$&'()*+,;=\\")
-        link.set(name, listing.add_like(link.get(name, ""), address))
+        link.set(name, listing.add_like(link.get(name, ""), as_target(link.attrib.pop(_TARGET))))
+
+
+def tagged_targets(package: Package, part: str) -> dict[str, str]:
+    """Return the addresses of a part's links that have tags, by the ids of their relationships.
+
+    Office saves the braces of such a tag as percent escapes.
+    """
+    links = (each for each in package.relationships(part) if each.is_external)
+    targets = {x.id: _ESCAPED_TAG.sub(lambda tag: unquote(tag[0]), x.target) for x in links}
+    return {id: target for id, target in targets.items() if WHOLE_TAG.search(target)}
+
+
+def as_target(address: str) -> str:
+    """Return a filled address as a relationship stores it."""
+    return quote(address.strip(), safe="%/:?#[]@!$&'()*+,;=\\")
 
 
 def _mark_descriptions(story: Story, marks: Marks) -> None:
     for element in story.root.xpath("//*[@*[contains(., '{{') or contains(., '{%')]]"):
         for name, text in element.items():
-            if name.rpartition("}")[2] in _DESCRIPTIONS:
+            if name.rpartition("}")[2] in _DESCRIPTIONS and WHOLE_TAG.search(text):
                 place = f"the description at {story.address_of(element)}"
                 element.set(name, marks.marked(text, tags_in(text, place)))
 
 
 def _mark_field_codes(story: Story, marks: Marks) -> None:
     for field in Fields(story.root).all:
-        if TAG_START.search(field.code):
+        if WHOLE_TAG.search(field.code):
             first, *others = field.code_nodes
             first.text = _marked_code(field.code, story, first, marks)
             first.set(XML_SPACE, "preserve")
             for each in others:
                 each.text = ""
     for simple in story.root.iter("{*}fldSimple"):
-        if TAG_START.search(code := simple.get(name := qualified(simple, "instr"), "")):
+        if WHOLE_TAG.search(code := simple.get(name := qualified(simple, "instr"), "")):
             simple.set(name, _marked_code(code, story, simple, marks))
 
 
@@ -70,10 +85,7 @@ def _escaping(found: Found) -> Found:
 
 
 def _mark_links(story: Story, marks: Marks) -> None:
-    """Word saves the braces of a tag in a link's address as percent escapes."""
-    links = (each for each in story.package.relationships(story.part) if each.is_external)
-    targets = {x.id: _ESCAPED_TAG.sub(lambda tag: unquote(tag[0]), x.target) for x in links}
-    tagged = {id: target for id, target in targets.items() if TAG_START.search(target)}
+    tagged = tagged_targets(story.package, story.part)
     if not tagged:
         return
     for element, name in relationship_attributes(story.package, story.root.iter("{*}*")):

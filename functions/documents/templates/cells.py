@@ -8,6 +8,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.runs import Runs, overwrite
+from functions.documents.templates.frames import Frame
 from functions.documents.templates.jinja import (
     Context,
     evaluated,
@@ -20,7 +21,13 @@ from functions.documents.templates.tags import TAG_START, tags_in
 from functions.documents.workbook.areas import LAST_COLUMN, Area, Place, address_of
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.editing.rows import check_fits, extend_formats, repeat_merges
+from functions.documents.workbook.editing.rows import (
+    check_fits,
+    extend_filter,
+    extend_formats,
+    extend_print_area,
+    repeat_merges,
+)
 from functions.documents.workbook.formulas.blocks import blocks_of
 from functions.documents.workbook.formulas.inputs import Inputs
 from functions.documents.workbook.strings import rewritten, text_of
@@ -32,16 +39,20 @@ def fill_cells(package: Package, context: Context) -> list[str]:
     """Fill every cell that has a tag, in reading order, and return notes for the caller."""
     editor = package.view(BookEditor)
     variables = dict(context)
-    for sheet in editor.book.sheets:
+    frames = {sheet: Frame(editor.book, sheet) for sheet in editor.book.sheets}
+    for sheet, frame in frames.items():
         last_row = editor.book.last_row(sheet)
         for _, group in groupby(editor.book.cells(sheet), lambda cell: cell.row):
             row = list(group)
             if loops := [loop for x in row if x.is_text and (loop := loop_in(x.text, "tr"))]:
-                _repeat(editor, row, loops[0], variables, last_row)
+                frame.repeat_links(last_row, _repeat(editor, row, loops[0], variables, last_row))
                 continue
             for cell in filter(_has_tag, row):
                 variables |= _fill(editor, cell, cell.place, variables)
-    return editor.finish()
+    notes = editor.finish()
+    for frame in frames.values():
+        frame.fill(variables)
+    return notes
 
 
 def _has_tag(cell: Cell) -> bool:
@@ -50,8 +61,8 @@ def _has_tag(cell: Cell) -> bool:
 
 def _repeat(
     editor: BookEditor, row: list[Cell], loop: re.Match[str], context: Context, last_row: int
-) -> None:
-    """Write a row once for each item of its loop."""
+) -> list[Context]:
+    """Write a row once for each item of its loop, and return the context of each."""
     sheet, first, _ = row[0].place
     if first != last_row or any(each.sheet == sheet for each in editor.book.tables):
         raise CannotEdit(
@@ -67,14 +78,17 @@ def _repeat(
         _check_repeatable(editor, row)
         check_fits(new := Area(first + 1, 1, first + len(items) - 1, LAST_COLUMN))
         extend_formats(editor, sheet, new, whole_rows=True)
+        extend_filter(editor, sheet, new)
+        extend_print_area(editor, sheet, new)
         repeat_merges(editor, sheet, new)
-    for number, item in enumerate(items, first):
-        variables = {**context, loop[1]: item}
+    contexts = [{**context, loop[1]: item} for item in items]
+    for number, variables in enumerate(contexts, first):
         for cell in row:
             if _has_tag(cell):
                 variables |= _fill(editor, cell, (sheet, number, cell.column), variables)
             elif number > first:
                 editor.fill_down(cell, number)
+    return list(contexts)
 
 
 def _check_repeatable(editor: BookEditor, row: list[Cell]) -> None:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ontology.errors import InvalidValue, brief
 
 TAG_START = re.compile(r"\{[{%#]")
+WHOLE_TAG = re.compile(r"\{\{[^{].{0,500}?\}\}|\{%.{1,500}?%\}", re.DOTALL)
+"""What marks a link or a description as a template. An address may well hold `{%22`."""
 
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u201e\u00a0", '\'\'""" ')
 _STRING_OR_BRACE = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%\}|[{}]""", re.DOTALL)

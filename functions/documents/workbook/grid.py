@@ -82,11 +82,6 @@ class Grid:
         """Return the error for a fault in this sheet. `how` completes "Its part ..."."""
         return self._package.damaged(f"its part {self.part} {how}")
 
-    def rows_with(self, tag: bytes) -> list[int]:
-        """Return the numbers of the rows that hold an element with this name, such as `b"f"`."""
-        search = re.compile(b"<" + re.escape(self.prefix) + tag + rb"[\s/>]").search
-        return [number for number, row in self.rows.items() if search(row)]
-
     def row_elements(self, numbers: Iterable[int]) -> Iterator[tuple[int, Element]]:
         """Yield the number and the parsed XML of those of these rows that exist."""
         wanted = [number for number in numbers if number in self.rows]

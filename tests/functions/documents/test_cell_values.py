@@ -1,6 +1,6 @@
 """What a cell is read as, and what is written for each kind of value."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 
 import pytest
@@ -150,3 +150,15 @@ def test_an_earlier_result_is_unchanged_by_a_later_edit_even_one_that_fails():
         documents.set_cells(second, {"A1": 5, "A2": object()})
     assert documents.text(documents.set_cells(second, {"C1": 3})) == "1\t1\t3\nnew\n9999-12-31"
     assert first.data == documents.set_cells(file, {"C1": 2}).data
+
+
+def test_a_file_that_gets_a_date_every_day_does_not_get_a_style_every_day():
+    first = documents.set_cells(BLANK, {"A1": date(2025, 1, 1)}).data
+    second = documents.set_cells(first, {"A2": date(2025, 1, 2)})
+    assert xml_of(second, "xl/styles.xml") == xml_of(first, "xl/styles.xml")
+
+
+def test_the_earliest_time_in_another_zone_is_refused():
+    earliest = datetime.min.replace(tzinfo=timezone(timedelta(hours=1)))
+    with pytest.raises(InvalidValue, match="dates start in 1900"):
+        documents.set_cells(BLANK, {"A1": earliest})

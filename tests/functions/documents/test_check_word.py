@@ -180,3 +180,9 @@ def test_mending_one_problem_does_not_excuse_another():
     original = document(p(field("REF Fee", "9")))
     (problem,) = introduced(original, rewritten(original, "word/document.xml", {"Fee": "Term"}))
     assert "'Term'" in problem.message
+
+
+def test_a_comment_that_python_docx_adds_is_no_problem():
+    file = docx.Document()
+    file.add_comment(file.add_paragraph("Rent").runs, "Too high?")
+    assert documents.check(saved(file)) == []

@@ -145,9 +145,31 @@ def test_every_formula_that_excel_saved_parses(corpus, workbook_edits):
         elements = [
             each
             for grid in map(book.grid, book.sheets)
-            for _, root in [(0, grid.frame), *grid.row_elements(grid.rows_with(b"f"))]
+            for _, root in [(0, grid.frame), *grid.row_elements(grid.rows)]
             for each in root.iter("{*}f", "{*}formula", "{*}formula1", "{*}formula2")
         ]
         errors = {syntax_error(text) for text in {each.text for each in elements} if text}
         errors |= {syntax_error(each.formula, is_name=True) for each in book.names}
         assert errors <= {None}, path.name
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("=IFERROR(A1/B1)", "has 1 argument, and takes 2 arguments"),
+        ("=if(A1,1,2,3)", "has 4 arguments, and takes 2 or 3"),
+        ("=1+SUM( )", "has 0 arguments, and takes 1, 2, 3 and so on"),
+        ('=SUMIFS(A:A,B:B,"x",C:C)', "takes 3, 5, 7 and so on"),
+    ],
+)
+def test_a_call_with_the_wrong_number_of_arguments_is_damage(formula, words):
+    [problem] = documents.check(holding(D1=formula))
+    assert problem.severity == "damage"
+    assert words in problem.message
+
+
+@pytest.mark.parametrize(
+    "formula", ["=ROUND(A1,)", "=TODAY( )", "=ROWS({1,2;3,4})", "=LARGE((A1,B1),1)", "=[1]!IF(1)"]
+)
+def test_only_a_calls_own_commas_count_its_arguments(formula):
+    assert syntax_error(formula) is None

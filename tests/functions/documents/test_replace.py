@@ -131,3 +131,10 @@ def test_an_edit_of_a_field_on_a_slide_is_noted():
     as_field = {"<a:r>": opening, "</a:r>": "</a:fld>"}
     file = rewritten(slide_with("1/2/2025"), "ppt/slides/slide1.xml", as_field)
     assert "is a field" in noteworthy(documents.replace(file, {"2025": "2026"}).notes)[0]
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_a_match_that_takes_in_a_field_is_noted(track):
+    file = document_of(paragraph(run("Due on "), field("DATE", "1 May"), run(" at noon")))
+    edited = documents.replace(file, {"on 1 May at noon": "now"}, track=track)
+    assert "paragraph 1 (DATE) took in a field's result" in noteworthy(edited.notes)[0]

@@ -107,3 +107,8 @@ def test_the_copies_of_a_repeated_row_have_all_that_it_has():
 def test_a_total_that_would_miss_the_repeated_rows_is_refused():
     with pytest.raises(CannotEdit, match="S!A1 ends at the repeated row"):
         documents.fill(holding(A1="=SUM(A2:A3)", A3="{%tr for x in xs %}{{ x }}"), {"xs": [1, 2]})
+
+
+def test_the_escapes_in_a_comment_are_read():
+    file = written(lambda _, sheet: sheet.write_comment("A1", "Lot 2000\rof 3"))
+    assert [each.text for each in documents.find(file, "000")] == ["Lot 2000\rof 3"]

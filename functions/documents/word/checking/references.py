@@ -55,6 +55,8 @@ _DRAWING_IDS = {
     ),
 }
 _PARAGRAPH_ID = "{http://schemas.microsoft.com/office/word/2010/wordml}paraId"
+# python-docx uses these in every comment without defining them, and the comment shows all the same.
+_COMMENT_STYLES = ("CommentReference", "CommentText")
 _RANGES = {"bookmarkStart": "bookmarkEnd", "commentRangeStart": "commentRangeEnd"}
 
 
@@ -84,6 +86,8 @@ def check_ids(version: Version) -> Iterator[Finding]:
 def check_styles(version: Version) -> Iterator[Finding]:
     """Find styles and lists that are used and not defined. Each is reported once."""
     styles = _first_uses(version, "pStyle", "rStyle", "tblStyle")
+    for id in _COMMENT_STYLES:
+        styles.pop(id, None)
     for id in _undefined(version, styles, "styles", "style", "styleId"):
         yield _MISSING_STYLE.at(*styles[id], id)
     lists = _first_uses(version, "numId")

@@ -7,9 +7,9 @@ from lxml import etree
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, qualified, remove
+from functions.documents.opc.xml import Element, ancestor_of, qualified, remove
 from functions.documents.paragraphs.editor import TextEditor, listed_places
-from functions.documents.paragraphs.runs import Runs, Span, can_overwrite, overwrite
+from functions.documents.paragraphs.runs import Runs, Span, can_overwrite, overwrite, receiver_of
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.bindings import BoundValue, Stores
@@ -33,10 +33,14 @@ class DocumentEditor(TextEditor):
         super().__init__(package)
         self._reviser = None if author is None else Reviser(package, author)
         self._controls: dict[Control, Story] = {}
+        self._fields_by_paragraph: dict[Element, dict[Element, Field]] = {}
+        self._cut_fields: list[str] = []
 
     def write(self, story: Story, spans: list[Span], new: str) -> None:
         for span in spans:
             self._record_controls(story, span.node)
+        if len(spans) > 1 and not story.is_copy(spans[0].node):
+            self._record_cut_fields(story, spans)
         self.record(story, self._rewrite(story, spans, new), new)
 
     def record(self, story: Story, node: Element, text: str = "") -> None:
@@ -45,6 +49,12 @@ class DocumentEditor(TextEditor):
 
     def finish(self) -> Iterator[str]:
         yield from self._notes_on_fields()
+        if places := listed_places(self._cut_fields):
+            yield (
+                f"The match at {places} took in a field's result, which comes back when Word "
+                "updates fields. Remove that field's runs with python-docx, or replace only the "
+                "words on either side of it."
+            )
         values = {control: self._settle(control) for control in self._controls}
         for control in self._without_copies(values):
             if control.has_unlisted_choice:
@@ -61,6 +71,20 @@ class DocumentEditor(TextEditor):
     def _record_controls(self, story: Story, node: Element) -> None:
         for each in node.iterancestors("{*}sdt"):
             self._controls[Control(each)] = story
+
+    def _record_cut_fields(self, story: Story, spans: list[Span]) -> None:
+        """Remember the fields that are about to lose text, and will not get the new text."""
+        if (paragraph := ancestor_of(node := receiver_of(spans).node, "p")) is None:
+            return
+        if paragraph not in self._fields_by_paragraph:
+            fields = self.package.view(fields_by_story)[story.part]
+            nodes = list(paragraph.iter("{*}t"))
+            self._fields_by_paragraph[paragraph] = fields.updated_around(nodes)
+        around = self._fields_by_paragraph[paragraph]
+        kinds = {around[x.node].start: around[x.node].kind for x in spans if x.node in around}
+        if node in around:
+            del kinds[around[node].start]
+        self._cut_fields += [f"{story.address_of(node)} ({kind})" for kind in kinds.values()]
 
     def _rewrite(self, story: Story, spans: list[Span], new: str) -> Element:
         self.package.changed(story.part)

@@ -11,7 +11,7 @@ from functions.documents.opening import Edit
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
-from functions.documents.workbook.editing.rows import check_fits, extend_formats
+from functions.documents.workbook.editing.rows import check_fits, extend_filter, extend_formats
 from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.formulas import Formula
 from functions.documents.workbook.formulas.shifting import shifted
@@ -47,13 +47,9 @@ def append_rows(
 
 def _append_to_sheet(editor: BookEditor, sheet: str, last: int, rows: list[list[object]]) -> None:
     check_fits(new := Area(last + 1, 1, last + len(rows), max(map(len, rows))))
-    grid = editor.book.grid(sheet)
     if last > 1:  # The first row is taken for a header.
         extend_formats(editor, sheet, new, whole_rows=False)
-    for filter in grid.frame.iterchildren("{*}autoFilter"):
-        if filter.get("ref") and (area := grid.area(filter.get("ref"))).bottom == last:
-            grid.edit_frame()
-            filter.set("ref", str(area._replace(bottom=new.bottom)))
+    extend_filter(editor, sheet, new)
     for row, values in zip(new.rows, rows, strict=True):
         for column, value in enumerate(values, 1):
             editor.put((sheet, row, column), value)

@@ -8,7 +8,9 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, parent_of, tag_of
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
 from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.formulas.references import Reference, rewrite_references
 from functions.documents.workbook.grid import Grid
+from functions.documents.workbook.strings import escaped
 
 _HEIGHT = ("ht", "customHeight")
 _LAYOUT = (*_HEIGHT, "s", "customFormat", "outlineLevel", "thickTop", "thickBot")
@@ -39,6 +41,33 @@ def extend_formats(editor: BookEditor, sheet: str, new: Area, *, whole_rows: boo
             for column, cell in cells:
                 editor.copy_style(cell, (sheet, row, column))
     _extend_rules(grid, new)
+
+
+def extend_filter(editor: BookEditor, sheet: str, new: Area) -> None:
+    """Make a sheet's filter take in the rows of `new`, if it ends just above them."""
+    grid = editor.book.grid(sheet)
+    for filter in grid.frame.iterchildren("{*}autoFilter"):
+        if filter.get("ref") and (area := grid.area(filter.get("ref"))).bottom == new.top - 1:
+            grid.edit_frame()
+            filter.set("ref", str(area._replace(bottom=new.bottom)))
+
+
+def extend_print_area(editor: BookEditor, sheet: str, new: Area) -> None:
+    """Make a sheet's print area take in the rows of `new`, if it ends just above them."""
+
+    def extended(reference: Reference) -> Reference:
+        last = reference.last or reference.first
+        if last.row != new.top - 1:
+            return reference
+        return reference._replace(last=last._replace(row=new.bottom))
+
+    book = editor.book
+    for index, name in enumerate(book.names):
+        is_print_area = (name.name, name.sheet) == ("_xlnm.Print_Area", sheet)
+        if is_print_area and (areas := rewrite_references(name.formula, extended)) != name.formula:
+            book.package.changed(book.package.main)
+            name.element.text = escaped(areas)
+            book.names[index] = name._replace(formula=areas)
 
 
 def repeat_merges(editor: BookEditor, sheet: str, new: Area) -> None:

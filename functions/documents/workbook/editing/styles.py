@@ -1,6 +1,6 @@
 """Adds cell styles to a workbook, each as a variant of one that it has."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from copy import deepcopy
 
 from lxml import etree
@@ -28,7 +28,7 @@ class Styles:
     def __init__(self, book: Book) -> None:
         self._book = book
         self._variants: dict[object, int] = {}
-        self._indexes: dict[bytes, str] = {}
+        self._indexes: dict[str, dict[Hashable, int]] = {}
 
     def variant(self, style: int, aspects: Aspects) -> int:
         """Return the index of a style that is like another but for these aspects."""
@@ -61,9 +61,9 @@ class Styles:
                 code = BUILT_IN_FORMATS[value] if isinstance(value, int) else value
                 style.set("numFmtId", str(value if isinstance(value, int) else _id_of(root, code)))
             style.set("applyNumberFormat" if name == "numFmt" else f"apply{name.title()}", "1")
-        self._append(root, "cellXfs", style)
-        codes.append(code)
-        return len(codes) - 1
+        if (index := self._index_of(root, "cellXfs", style)) == len(codes):
+            codes.append(code)
+        return index
 
     def _set_aspect(self, root: Element, style: Element, name: str, xml: bytes) -> None:
         if name in ("alignment", "protection"):
@@ -72,15 +72,23 @@ class Styles:
             position = 0 if name == "alignment" else len(style.findall("{*}alignment"))
             style.insert(position, _adopted(xml, root))
             return
-        if xml not in self._indexes:
-            self._indexes[xml] = str(self._append(root, f"{name}s", _adopted(xml, root)))
-        style.set(f"{name}Id", self._indexes[xml])
+        style.set(f"{name}Id", str(self._index_of(root, f"{name}s", _adopted(xml, root))))
 
-    def _append(self, root: Element, tag: str, entry: Element) -> int:
+    def _index_of(self, root: Element, tag: str, entry: Element) -> int:
+        """Return where an entry is in one of the lists, to which it is added if need be."""
         listing = root.find(f"{{*}}{tag}")
         if listing is None:
             raise self._book.package.damaged(f"its styles have no list of {tag}")
-        return _append(listing, entry)
+        if tag not in self._indexes:
+            self._indexes[tag] = {_content(each): n for n, each in enumerate(listing)}
+        if (content := _content(entry)) not in self._indexes[tag]:
+            self._indexes[tag][content] = _append(listing, entry)
+        return self._indexes[tag][content]
+
+
+def _content(entry: Element) -> Hashable:
+    """Return a value that is equal for two entries if they say the same."""
+    return str(entry.tag), frozenset(entry.items()), tuple(map(_content, entry))
 
 
 def _id_of(root: Element, code: str) -> int:

@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
 from functions.documents.opc.xml import Element, qualified, tag_of
@@ -96,9 +96,11 @@ class Values:
     def _serial(self, value: date | time | timedelta, place: Place) -> float:
         from openpyxl.utils.datetime import to_excel  # Slow to import.
 
-        if isinstance(value, datetime) and value.tzinfo:
-            value = value.astimezone(UTC).replace(tzinfo=None)
         first_year = max(self._book.epoch.year, 1900)
+        if isinstance(value, datetime) and value.tzinfo and MINYEAR < value.year < MAXYEAR:
+            value = value.astimezone(UTC)
+        if isinstance(value, datetime):
+            value = value.replace(tzinfo=None)
         if isinstance(value, date) and value.year < first_year:
             raise InvalidValue(
                 f"{address_of(*place)} cannot hold {value}, since this workbook's dates start in "

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from functions.documents.workbook.formulas.arguments import MOST_ARGUMENTS, arguments_wanted
 from functions.documents.workbook.formulas.references import Scope
 from functions.documents.workbook.formulas.structured import is_abbreviated, table_reference_of
 from functions.documents.workbook.formulas.tokens import Kind, Token, text_value, tokenize
 from functions.documents.workbook.strings import length_of
+from ontology.errors import counted
 
-_LONGEST_FORMULA, _LONGEST_TEXT, _MOST_ARGUMENTS, _DEEPEST_CALL = 8192, 255, 255, 65
+_LONGEST_FORMULA, _LONGEST_TEXT, _DEEPEST_CALL = 8192, 255, 65
 _RANGES = (Kind.REFERENCE, Kind.TABLE, Kind.NAME, Kind.ERROR)
 _CONSTANTS = (Kind.NUMBER, Kind.TEXT, Kind.BOOLEAN, Kind.ERROR)
 _OPENINGS = (Kind.FUNCTION, Kind.OPEN)
@@ -135,7 +137,7 @@ class _Parser:
         is_range = last.kind in (*_RANGES, Kind.CLOSE)
         is_adjacent = last.start + len(last.text) == token.start
         if token.kind is Kind.CLOSE and self._open:
-            self._open.pop()
+            self._leave(self._open.pop())
         elif token.kind is Kind.COMMA:
             self._comma(token, is_range)
         elif token.text == "#":
@@ -169,10 +171,17 @@ class _Parser:
         self._open.append(_Bracket(token, calls))
         self._has_operand = False
 
+    def _leave(self, bracket: _Bracket) -> None:
+        opening = bracket.opening
+        given = 0 if self._last is opening else bracket.commas + 1
+        if wanted := arguments_wanted(opening.text.removesuffix("("), given):
+            fault = f"has {counted(given, 'argument')}, and takes {wanted}"
+            raise _mistake(opening, fault, "Check its commas and brackets")
+
     def _comma(self, token: Token, follows_range: bool) -> None:
         if self._open and (call := self._open[-1]).is_call:
             call.commas += 1
-            if call.commas >= _MOST_ARGUMENTS:
+            if call.commas >= MOST_ARGUMENTS:
                 raise _mistake(call.opening, "has over 255 arguments", "Give it a range instead")
         elif not follows_range or not (self._open or self._is_name):
             mend = "Check the brackets, and write a number as 1234.5"

@@ -171,11 +171,6 @@ class NumberFormat:
     for_numbers: tuple[FormatSection, ...]
     for_text: FormatSection
 
-    @property
-    def is_date(self) -> bool:
-        """Whether it displays a number as a date, a time or a duration."""
-        return "date" in self.for_numbers[0].kinds
-
     def section_for(self, number: float) -> tuple[FormatSection, bool]:
         """Return the section that displays a number, and whether a minus sign goes before it."""
         sections = self.for_numbers
