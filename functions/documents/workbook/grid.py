@@ -17,6 +17,7 @@ _ATTRIBUTES = rb"""(?:\s+[^\s=>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
 _ROOT = re.compile(rb"<((?:[\w.-]+:)?)worksheet" + _ATTRIBUTES + rb">")
 _OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf-8))""")
 _FIRST_CELLS_ROW = re.compile(rb"""[^>]*>\s*<[^>]*?\sr\s*=\s*["'][A-Za-z]+([0-9]+)["']""")
+_USUAL_ROW = re.compile(rb'<row r="([1-9][0-9]{0,6})"')
 _DIMENSION = re.compile(rb"""(dimension\s+ref\s*=\s*["'])[^"']*""")
 _ROWS_AT_ONCE = 2000
 
@@ -262,19 +263,12 @@ class _OpenRow:
 
 def _split_usual(xml: bytes, start: int, end: int) -> dict[int, bytes] | None:
     """Split rows quickly if all start as Excel's do, with valid numbers. Otherwise return None."""
-    opening = b'<row r="'
-    rows = {}
-    at = xml.find(b"<row", start, end)
-    while at >= 0:
-        following = xml.find(b"<row", at + 1, end)
-        row = xml[at : end if following < 0 else following]
-        digits = row[len(opening) : row.find(b'"', len(opening))]
-        if not (row.startswith(opening) and digits.isdigit() and len(digits) < 8):
-            return None
-        if (number := int(digits)) in rows or not 1 <= number <= LAST_ROW:
-            return None
-        rows[number], at = row, following
-    return rows
+    numbers = list(map(int, _USUAL_ROW.findall(xml, start, end)))
+    # XML cannot hold a null byte. In a file that does, the counts will differ.
+    pieces = xml[start:end].replace(b"<row", b"\0<row").split(b"\0")[1:]
+    rows = dict(zip(numbers, pieces, strict=False))
+    is_usual = len(rows) == len(pieces) and max(numbers, default=0) <= LAST_ROW
+    return rows if is_usual else None
 
 
 def _column_in(name: str, digits: str) -> int:

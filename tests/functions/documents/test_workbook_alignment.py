@@ -11,7 +11,7 @@ from functions import documents
 from functions.documents.workbook.aligning.axes import Axis
 from office_files import saved
 from rich_workbook import accounts
-from workbooks import changes, edited, table_of
+from workbooks import changes, edited, table_of, written
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*extension is not supported")
 
@@ -128,7 +128,6 @@ def test_a_moved_row_or_column_is_one_line():
         lambda rows: [[name, count + 1, state] for name, count, state in rows],
         lambda rows: [*rows[:3], [], *rows[4:]],
         lambda rows: [[name, None, state] for name, _, state in rows],
-        lambda rows: rows[:-2],
     ],
 )
 def test_plain_edits_are_not_taken_for_insertions(edit):
@@ -227,3 +226,25 @@ def test_an_axis_agrees_with_deleting_from_a_list_and_inserting_into_it(deleted,
     for old in range(1, 20):
         assert axis.new_number(old) == (rows.index(old) + 1 if old in rows else None)
         assert axis.inverse.new_number(old) == rows[old - 1]
+
+
+def test_rows_that_are_gone_from_the_end_are_one_deletion():
+    before = table_of([["a", 1], ["b", 2], ["c", 3], ["d", 4]])
+    assert changes(before, edited(before, lambda book: book["S"].delete_rows(3, 2))) == [
+        "S!3:4: 2 rows deleted at 3, which held A3 'c', B3 3, A4 'd', B4 4"
+    ]
+
+
+def test_many_appended_rows_are_a_line_each_and_take_after_the_last_unannounced():
+    def build(book, sheet):
+        sheet.set_row(1, 30)
+        sheet.write_row("A1", ["Item", "Count"])
+        sheet.write_row("A2", ["Tea", 1], book.add_format({"italic": True}))
+
+    before = written(build)
+    assert changes(before, documents.append_rows(before, "S", [["Rye", 2]])) == [
+        "S!A3: nothing -> 'Rye'",
+        "S!B3: nothing -> '2'",
+    ]
+    lines = changes(before, documents.append_rows(before, "S", [["Rye", n] for n in range(30)]))
+    assert lines == [f"S!A{n}:B{n}: nothing -> \"A{n} 'Rye', B{n} {n - 3}\"" for n in range(3, 33)]

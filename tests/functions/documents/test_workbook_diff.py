@@ -153,7 +153,7 @@ def test_saving_with_openpyxl_shows_only_the_edit_and_the_results_that_it_droppe
             {'<c r="A2" t="s"><v>4</v></c>': '<c r="A2" t="inlineStr"><is><t>Tea</t></is></c>'},
         ),
         (STRINGS, {"<t>Malt</t>": "<r><t>Ma</t></r><r><t>lt</t></r>"}),
-        (SHEET, {' tabSelected="1"': ' topLeftCell="C9" showGridLines="true"'}),
+        (SHEET, {' tabSelected="1"': ' topLeftCell="C1" showGridLines="true"'}),
         (
             SHEET,
             {
@@ -162,7 +162,7 @@ def test_saving_with_openpyxl_shows_only_the_edit_and_the_results_that_it_droppe
             },
         ),
         ("xl/worksheets/sheet2.xml", {"<f>'Sales'!D8</f>": "<f>Sales!D8</f>"}),
-        (BOOK, {' fullCalcOnLoad="1"': ' calcMode="auto"'}),
+        (BOOK, {"<calcPr ": '<calcPr calcMode="auto" '}),
     ],
 )
 def test_another_spelling_is_no_change(part, replacements):

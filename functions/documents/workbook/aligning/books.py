@@ -1,6 +1,6 @@
 """Pairs the sheets of two versions of a workbook, and finds how each one's cells moved."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nsmallest
@@ -58,8 +58,8 @@ class SheetAlignment:
     new: Tab | None
     is_moved: bool = False
     layout: Layout = field(default_factory=Layout)
-    cleared: Mapping[int, list[int]] = field(default_factory=dict)
-    """The columns of the results in rows that only lost those, and so need not be read."""
+    cleared: Sequence[tuple[int, int]] = ()
+    """The places of the results in rows that only lost those, and so need not be read."""
 
 
 class BookAlignment:

@@ -1,10 +1,12 @@
 """A sheet's cells as compact values, which are equal if they are stored alike."""
 
 import math
+import re
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 from functions.documents.errors import UnreadableFile
@@ -108,6 +110,11 @@ class SheetContent:
             with suppress(ValueError):
                 found.append(Area.named(each.get("ref", "")))
         return found
+
+    def rows_matching(self, pattern: bytes) -> set[int]:
+        """Return the numbers of the rows in whose XML a pattern is found."""
+        rows = self.xml_rows
+        return set(compress(rows, map(re.compile(pattern).search, rows.values())))
 
     def blank(self) -> "SheetContent":
         """Return the content of an empty sheet, to compare this one with if it is new."""

@@ -8,26 +8,21 @@ from typing import NamedTuple
 from lxml import etree
 
 from functions.documents.workbook.aligning.contents import SheetContent
-from functions.documents.workbook.areas import column_number
+from functions.documents.workbook.aligning.rewritten_rows import rewritten_rows
 from functions.documents.workbook.book import Book
 
 # An index that is spelled in any unusual way is found as b"", which is never a safe one.
 _STRING_INDEX = re.compile(rb"""t\s*=\s*["'](?:s["'][^>]*>(?:<v>([0-9]+)</v>)?|&)""")
 _SHARED_FORMULA = re.compile(rb"<[^<]*<[^<>]*shared[^<>]*>[^<]+")
 _STYLE_INDEX = re.compile(rb"""\ss\s*=\s*["']([^"']*)""")
-_RESULT = re.compile(
-    rb'(<c r="([A-W]?[A-Z]{1,2})[0-9]+"(?: s="[0-9]+")?)(?: t="(?:n|str|b|e)")?'
-    rb"(><f(?: [^<>]*?)?(?:/>|>[^<]*</f>))<v>[^<]+</v>(?=</c>)"
-)
-_QUICK_TO_PARSE = 500
 
 
 class SiftedRows(NamedTuple):
     """The rows that are not certainly the same."""
 
     to_read: set[int]
-    cleared: dict[int, list[int]]
-    """For a row that only lost its formulas' results, their columns."""
+    cleared: list[tuple[int, int]]
+    """The row and column of each result that was cleared in a row with no other change."""
 
 
 class RowFilter:
@@ -49,19 +44,18 @@ class RowFilter:
         parts = self._old.parts[old.name], self._new.parts[new.name]
         is_same = self._old.package.has_same_part(parts[0], self._new.package, parts[1])
         if is_same and all(safe is None for _, safe in checks):
-            return SiftedRows(set(), {})
+            return SiftedRows(set(), [])
         had, has = old.xml_rows, new.xml_rows
         if self._safe_styles is not None and b"0" not in self._safe_styles:
-            return SiftedRows({*had, *has}, {})
-        rows = {n for n, xml in has.items() if had.get(n) != xml} | (had.keys() - has.keys())
-        cleared = _cleared_results(had, has, rows) if len(rows) > _QUICK_TO_PARSE else {}
-        rows -= cleared.keys()
+            return SiftedRows({*had, *has}, [])
+        changed, cleared = rewritten_rows(self._new.package, old.grid, new.grid)
+        rows = set(changed)
         for pattern, safe in checks:
             if safe is not None:
                 others = ((n, xml) for n, xml in has.items() if n not in rows)
                 rows |= {n for n, xml in others if not safe.issuperset(pattern.findall(xml))}
         if _shared_formulas_in(had, rows) != _shared_formulas_in(has, rows):
-            rows |= {n for n, xml in has.items() if b"shared" in xml}
+            rows |= new.rows_matching(b"shared")
         return SiftedRows(rows, cleared)
 
     @cached_property
@@ -90,21 +84,6 @@ def have_same_parts(old: Book, new: Book, type: str) -> bool:
     return len(had) == len(has) and all(
         old.package.has_same_part(a, new.package, b) for a, b in pairs
     )
-
-
-def _cleared_results(
-    old: dict[int, bytes], new: dict[int, bytes], numbers: set[int]
-) -> dict[int, list[int]]:
-    """Find the rows that only lost their results, as they do when an input is edited."""
-    cleared = {}
-    for number in numbers:
-        if b"<f" in old.get(number, b""):
-            pieces = _RESULT.split(old[number])
-            columns = pieces[2::4]
-            del pieces[2::4]
-            if b"".join(pieces) == new.get(number):
-                cleared[number] = [column_number(each.decode()) for each in columns]
-    return cleared
 
 
 def _shared_formulas_in(rows: dict[int, bytes], numbers: set[int]) -> set[tuple[int, bytes]]:

@@ -96,7 +96,11 @@ def _compare_anchor(pair: Pair) -> None:
     kinds = (each.change.kind for each in reversed(pair.comparison.report.lines))
     if not (old and new) or markers[0] != markers[1] or any(x in _RESIZING for x in kinds):
         for holder, frame in (*old, *new):
-            frame.claim("a:off", "a:ext")
+            for each in filter(None, map(frame.find, ("a:off", "a:ext"))):
+                for name in ("x", "y", "cx", "cy"):
+                    each.claim_attribute(name)
+                if each.is_empty:
+                    frame.claim_child(each)
             if frame.is_empty:
                 holder.claim_child(frame)
 
@@ -159,7 +163,9 @@ def _mirrors_the_cells(source: Node, cache: Node) -> bool:
     for index in points.keys() | entries.keys():
         entry, text = entries.get(index), points.get(index)
         if entry is None or text is None:
-            is_copy = not text and (entry is None or not isinstance(entry.value, float))
+            is_no_number = entry is not None and not isinstance(entry.value, float)
+            is_left_out = is_no_number and cache.name == "c:numCache"
+            is_copy = not text and (entry is None or entry.value == "" or is_left_out)
         elif isinstance(entry.value, float):
             shown = displayed(entry.value, book.number_format(entry.style))
             is_copy = text == shown or _rounded(text) == _rounded(str(entry.value))

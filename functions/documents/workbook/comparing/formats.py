@@ -7,8 +7,10 @@ from functools import cached_property
 from functions.documents.compare import phrases
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.versions import Version
+from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from functions.documents.workbook.comparing.properties import (
+    TYPEFACE,
     Properties,
     Property,
     content_properties,
@@ -23,7 +25,23 @@ from functions.documents.workbook.reading.number_formats import (
 
 TABLES = ("x:numFmts", "x:fonts", "x:fills", "x:borders", "x:cellStyleXfs", "x:cellXfs", "x:dxfs")
 
-_NEEDLESS_ESCAPE = re.compile(r'("[^"]*"|[_*].)|\\([-+() $:/])|(\\.)')
+_NEEDLESS_ESCAPE = re.compile(r'("[^"]*"|[_*].)|\\([-+() $:]|/(?![?#0-9]))|(\\.)')
+_APPLIED = {
+    "applyNumberFormat": ("numFmtId", "number format"),
+    "applyFont": ("fontId", "font"),
+    "applyFill": ("fillId", "fill"),
+    "applyBorder": ("borderId", "border"),
+    "applyAlignment": ("alignment", "alignment"),
+    "applyProtection": ("protection", "protection"),
+}
+_COLOUR, _SCHEME = "x:font/x:color", "x:font/x:scheme"
+_IF_A_FONT_LACKS = {
+    _COLOUR: "font colour automatic",
+    TYPEFACE: "typeface left to Excel",
+    "x:font/x:sz": "font size left to Excel",
+    "x:font/x:family": "default font family",
+    "x:font/x:charset": "default character set",
+}
 _AUTOMATIC = ('<x:color auto="1"/>', '<x:color indexed="64"/>')
 _SWITCHED_OFF = ("0", "none", "baseline")
 _SWITCHES = "x:b x:i x:strike x:outline x:shadow x:condense x:extend x:u x:vertAlign x:scheme"
@@ -43,7 +61,9 @@ class Formats:
         if index not in self._resolved:
             styles = self.entries("x:cellXfs")
             if 0 <= index < len(styles):
-                self._resolved[index] = self.of_style(styles[index])
+                style = styles[index]
+                unapplied = dict(self._unapplied(style.element))
+                self._resolved[index] = {**self.of_style(style), **unapplied}
             else:
                 self._resolved[index] = _missing("style", str(index)) if index else {}
         return self._resolved[index]
@@ -133,6 +153,15 @@ class Formats:
         is_known = index == "0" or 0 < index_in(index) < len(self.entries("x:cellStyleXfs"))
         return {} if is_known else _missing("named style", index)
 
+    def _unapplied(self, style: Element) -> Iterator[tuple[str, Property]]:
+        """Yield what a format has but says not to apply, which some programs then leave out."""
+        bases, index = self.entries("x:cellStyleXfs"), index_in(style.get("xfId", "0"))
+        base = bases[index].element if 0 <= index < len(bases) else style
+        for flag, (name, label) in _APPLIED.items():
+            is_own = _setting(style, name) != _setting(base, name)
+            if is_own and not is_true(style.get(flag, "1")):
+                yield flag, Property("format", f"{label} marked as not applied", f"{label} applied")
+
     def _number_format(self, id: str) -> Properties:
         number = index_in(id)
         code = self._codes.get(id, BUILT_IN_FORMATS.get(number))
@@ -161,8 +190,23 @@ class Formats:
 def font_properties(font: Node) -> Properties:
     """Return what a `font` says, or the `rPr` of a run of text."""
     _claim_switched_off(font)
-    found = content_properties(font, kind="format")
-    return {key.replace("x:rPr", "x:font"): _of_the_font(each) for key, each in found.items()}
+    stored = content_properties(font, kind="format")
+    found = {x.replace("x:rPr", "x:font").replace("x:rFont", "x:name"): stored[x] for x in stored}
+    for key, otherwise in _IF_A_FONT_LACKS.items():
+        if key in found:
+            found[key] = found[key]._replace(otherwise=otherwise)
+    if colour := found.get(_COLOUR):
+        found[_COLOUR] = colour._replace(phrase=f"font {colour.phrase}")
+    if TYPEFACE in found and _SCHEME in found:
+        phrase = f"{found[TYPEFACE].phrase} ({found.pop(_SCHEME).phrase})"
+        found[TYPEFACE] = found[TYPEFACE]._replace(phrase=phrase)
+    return found
+
+
+def _setting(style: Element, name: str) -> object:
+    """Return the id that an `xf` element has in an attribute, or the attributes of a child."""
+    child = style.find(f"{{*}}{name}")
+    return style.get(name) if child is None else sorted(child.items())
 
 
 def _claim_switched_off(font: Node) -> None:
@@ -179,12 +223,6 @@ def _overlay_phrase(dxf: Node, is_of_a_table: bool) -> str:
     if is_of_a_table and (font := dxf.find("x:font")):
         _claim_switched_off(font)
     return phrase_of(dxf) or "none"
-
-
-def _of_the_font(setting: Property) -> Property:
-    if setting.phrase.startswith("colour"):
-        return Property(setting.kind, f"font {setting.phrase}", "font colour automatic")
-    return setting
 
 
 def _fill_properties(fill: Node) -> Properties:

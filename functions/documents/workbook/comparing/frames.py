@@ -1,6 +1,7 @@
 """Compares what a sheet has around its cells: rules, links, tables, drawings and settings."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from copy import deepcopy
 from itertools import zip_longest
 from typing import NamedTuple
@@ -15,14 +16,16 @@ from functions.documents.compare.pairs import Pair, Topic
 from functions.documents.compare.parts import containers, opaque
 from functions.documents.compare.parts.pair import PartPair
 from functions.documents.opc.relationships import Relationship
-from functions.documents.opc.xml import Element, qualified, remove
+from functions.documents.opc.xml import Element, parent_of, qualified, remove
 from functions.documents.workbook.aligning.contents import columns_of
+from functions.documents.workbook.areas import Area
 from functions.documents.workbook.comparing.drawings import compare_drawings
 from functions.documents.workbook.comparing.followed import followed_frame
 from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from functions.documents.workbook.comparing.notes import compare_notes
 from functions.documents.workbook.comparing.rules import compare_rules
 from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
+from functions.documents.workbook.reading.cell_styles import number_in
 
 _COMPARED_APART = ("comments", "pivotTable")
 _PROTECTIONS = ("x:sheetProtection", "x:protectedRanges")
@@ -46,6 +49,7 @@ def compare_frames(sheet: SheetPair, parts: PartPair | None) -> None:
     old = followed_frame(sheet.alignment, sheet.old.content.name) if parts else _blank_like(new)
     compare_rules(sheet, old, new)
     _compare_parts(sheet, old, new)
+    _compare_frozen_start(sheet, old, new)
     for frame in (old, new):
         for column in filter(columns_of, frame.findall("{*}cols/{*}col")):
             remove(column)
@@ -134,6 +138,27 @@ def _compare_unused_relationships(sheet: SheetPair, parts: PartPair | None) -> N
         old, new = [], [x for x in package.relationships(sheet.new.part) if x.id not in ids]
     old, new = ([x for x in listed if x.type not in _COMPARED_APART] for listed in (old, new))
     sheet.comparison.compare_relationships(old, new, sheet.address)
+
+
+def _compare_frozen_start(sheet: SheetPair, old: Element, new: Element) -> None:
+    """Compare where frozen panes begin. No reader can scroll to the cells before that."""
+    before, after = _frozen_start(old), _frozen_start(new)
+    if before != after:
+        was, now = (f"frozen panes begin at {each}" for each in (before, after))
+        sheet.comparison.add(sheet.address, "visibility", was, now)
+        if after.top > before.top or after.left > before.left:
+            message = f"The frozen panes begin at {after}, so the cells before it are out of reach."
+            sheet.warn(sheet.address, message)
+
+
+def _frozen_start(frame: Element) -> Area:
+    pane = frame.find("{*}sheetViews/{*}sheetView/{*}pane")
+    if pane is not None and pane.get("state", "").startswith("frozen"):
+        with suppress(ValueError):
+            start = Area.named(parent_of(pane).get("topLeftCell", "A1"))
+            row = start.top if number_in(pane.get("ySplit")) else 1
+            return Area.of_cell(row, start.left if number_in(pane.get("xSplit")) else 1)
+    return Area.of_cell(1, 1)
 
 
 def _warn_of_protection(sheet: SheetPair, old: Node, new: Node) -> None:

@@ -14,10 +14,11 @@ from functions.documents.errors import UnreadableFile
 from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import Element, remove
 from functions.documents.workbook.areas import Area, cell_name
-from functions.documents.workbook.comparing.cells.rich_text import markup_of
+from functions.documents.workbook.comparing.cells.rich_text import RichText, read_rich_text
 from functions.documents.workbook.comparing.properties import (
     Properties,
     Property,
+    PropertyChange,
     content_properties,
     property_changes,
 )
@@ -31,9 +32,10 @@ _FROM_THE_ANCHOR = re.compile(r"(?:margin-left|margin-top|z-index)\s*:[^;]*;?|\s
 class _Note(NamedTuple):
     text: str | None
     properties: Properties
+    rich_text: RichText
 
 
-_NO_NOTE = _Note(None, {})
+_NO_NOTE = _Note(None, {}, RichText())
 _Boxes = dict[tuple[int, int], Node]
 
 
@@ -46,12 +48,16 @@ def compare_notes(sheet: SheetPair, old: Relationship | None, new: Relationship 
         address = _address(sheet, cell)
         if before.text != after.text:
             sheet.comparison.add(address, "text", before.text, after.text)
-        if after is not _NO_NOTE:
-            for kind, was, now in property_changes(before.properties, after.properties):
-                if before is not _NO_NOTE:
-                    sheet.comparison.add(address, kind, was, now)
-                elif kind != "setting":
-                    sheet.comparison.add(address, kind, None, now)
+        if after is _NO_NOTE:
+            continue
+        changes = list(property_changes(before.properties, after.properties))
+        if before.rich_text.is_restyled_in(after.rich_text):
+            changes.append(PropertyChange("format", str(before.rich_text), str(after.rich_text)))
+        for kind, was, now in changes:
+            if before is not _NO_NOTE:
+                sheet.comparison.add(address, kind, was, now)
+            elif kind != "setting":
+                sheet.comparison.add(address, kind, None, now)
     if old_rest != new_rest:
         address = sheet.address.inner(Only("comments"))
         sheet.comparison.add(address, "other", old_rest or None, new_rest or "removed")
@@ -92,9 +98,9 @@ def _note(note: Node, author: str) -> _Note:
     string = note.claim_one("x:text")
     found = dict(content_properties(note, kind="format"))
     found["author"] = Property("setting", f"by {author!r}", "by nobody")
-    if string and (markup := markup_of(string, with_text=False)):
-        found["fonts"] = Property("format", f"text in {markup}", "plain text")
-    return _Note(text_of(string.element) if string else "", found)
+    if string is None:
+        return _Note("", found, RichText())
+    return _Note(text_of(string.element), found, read_rich_text(string))
 
 
 def _compare_drawings(

@@ -10,7 +10,7 @@ from functions.documents.compare.nodes import Node
 from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from ontology.errors import listing
 
-_TYPEFACE = "x:font/x:name"
+TYPEFACE = "x:font/x:name"
 _OF_THE_TYPEFACE = {"x:font/x:family", "x:font/x:charset"}
 
 
@@ -36,7 +36,7 @@ def property_changes(old: Properties, new: Properties) -> Iterator[PropertyChang
     """Yield one change for each kind of property that differs."""
     by_kind: dict[ChangeKind, list[tuple[str, str]]] = {}
     keys = old.keys() | new.keys()
-    if old.get(_TYPEFACE) != new.get(_TYPEFACE):
+    if old.get(TYPEFACE) != new.get(TYPEFACE):
         keys -= _OF_THE_TYPEFACE
     for key in sorted(keys):
         had, has = old.get(key), new.get(key)

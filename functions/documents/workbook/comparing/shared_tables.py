@@ -14,7 +14,7 @@ from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.contents import SheetContent, is_plain
 from functions.documents.workbook.aligning.skipping import have_same_parts
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.comparing.cells.rich_text import markup_of
+from functions.documents.workbook.comparing.cells.rich_text import read_rich_text
 from functions.documents.workbook.comparing.formats import TABLES, Formats
 from functions.documents.workbook.comparing.properties import (
     PropertyChange,
@@ -70,7 +70,8 @@ def _compare_named_styles(comparison: Comparison, at: Address, old: Formats, new
     for key, (name, format) in new.named.items():
         old_name, old_format = old.named.get(key, (name, format))
         if old_name != name:
-            changed.append((name, PropertyChange("format", f"named {old_name!r}", "renamed")))
+            renaming = PropertyChange("format", f"named {old_name!r}", f"named {name!r}")
+            changed.append((name, renaming))
         changed += [(name, each) for each in property_changes(old_format, format)]
     if len(changed) > _MOST_STYLES_ONE_BY_ONE:
         details = (f"{name!r} ({each.before} -> {each.after})" for name, each in changed)
@@ -155,8 +156,11 @@ def _claim_standard_palette(roots: Iterable[Node]) -> None:
 
 def _string_phrases(version: Version, book: Book, indexes: Iterable[int]) -> Iterator[str]:
     for string in (book.strings[index] for index in indexes):
-        markup = "" if is_plain(string) else markup_of(version.root(book.package.main, string))
-        yield f"{text_of(string)!r} {markup}".strip()
+        phrase = repr(text_of(string))
+        if not is_plain(string):
+            rich_text = read_rich_text(version.root(book.package.main, string))
+            phrase += "" if rich_text.is_plain else f" {rich_text}"
+        yield phrase
 
 
 def _besides_strings(version: Version) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -77,7 +77,7 @@ class SheetPair:
     new: Side
     layout: Layout
     is_added: bool
-    cleared: Mapping[int, list[int]]
+    cleared: Sequence[tuple[int, int]]
 
     @property
     def name(self) -> str:
@@ -92,14 +92,38 @@ class SheetPair:
         """The cells that may differ, in reading order, without those that were deleted."""
         if self.alignment.moves_references and not self.is_added:
             self._read_references_to_other_sheets()
+        if self.appended_rows:
+            for side in (self.old, self.new):
+                side.content.read([self.appended_rows.start - 1])
         return list(self._cells_that_may_differ())
 
     @cached_property
     def cleared_unread(self) -> list[tuple[int, int]]:
         """The places of the results that were cleared in rows which `cells` leaves out."""
         read = self.new.content.cells
-        rows = sorted(number for number in self.cleared if number not in read)
-        return [(row, column) for row in rows for column in self.cleared[row]]
+        return [each for each in self.cleared if each[0] not in read]
+
+    @cached_property
+    def appended_rows(self) -> range:
+        """The rows that were added below the last one, if that has not moved."""
+        old, new = self.old.content, self.new.content
+        if self.is_added or not self.layout.is_unchanged or new.cells.keys() <= old.cells.keys():
+            return range(0)
+        return range(max(old.xml_rows) + 1, max(new.cells) + 1) if old.xml_rows else range(0)
+
+    @cached_property
+    def dropped_rows(self) -> range:
+        """The rows that are gone from the end of the sheet, unless they held just one cell.
+
+        They are not in `layout`, because no reference can tell this from clearing them.
+        """
+        old, new = self.old.content, self.new.content
+        if not self.layout.is_unchanged or old.cells.keys() <= new.cells.keys():
+            return range(0)
+        end = max(new.xml_rows, default=0)
+        gone = ((number, row) for number, row in old.cells.items() if number > end)
+        filled = [number for number, row in gone for each in row.values() if not each.is_blank]
+        return range(min(filled), max(filled) + 1) if len(filled) > 1 else range(0)
 
     def at(self, area: Area) -> Address:
         return Address.of(Cells(self.name, area))
@@ -113,9 +137,8 @@ class SheetPair:
 
     def _read_references_to_other_sheets(self) -> None:
         """Read the rows whose formulas may be the same bytes, and yet mean other cells now."""
-        rows = self.new.content.xml_rows
-        if numbers := {number for number, xml in rows.items() if b"!" in xml}:
-            numbers |= {number for number, xml in rows.items() if b"shared" in xml}
+        if numbers := self.new.content.rows_matching(b"!"):
+            numbers |= self.new.content.rows_matching(b"shared")
             self.old.content.read(numbers)
             self.new.content.read(numbers)
 

@@ -14,9 +14,8 @@ class ArrayCells:
         self._rows_by_column: dict[int, list[tuple[int, int, str | None]]] = defaultdict(list)
         if sheet is None:
             return
-        rows = sheet.xml_rows.items()
         arrays = SheetContent(sheet.book, sheet.name, sheet.format_of)
-        arrays.read(n for n, xml in rows if b"ref=" in xml and (b"array" in xml or b"Table" in xml))
+        arrays.read(sheet.rows_matching(rb"a(?:rray|taTable)"))
         for number, row in arrays.cells.items():
             for column, entry in row.items():
                 area = entry.array and entry.array.area

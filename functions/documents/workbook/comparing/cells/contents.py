@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from functions.documents.compare.changes import ChangeKind
@@ -29,6 +30,7 @@ from functions.documents.workbook.formulas.tokens import Kind, tokenize
 _FORMULA = Feature.named("formula")
 _IN_PLACE = Layout()
 _MOST_CLEARED_ONE_BY_ONE = 10
+_MOST_ENTERED_ONE_BY_ONE = 50
 _MOST_WARNINGS = 5
 
 
@@ -64,24 +66,26 @@ class _ContentComparer:
         self._sheet = sheet
         self.changes = ContentChanges()
         self._single: list[_Line] = []
+        self._entered: list[CellPair] = []
         self._cleared: list[CellPair] = []
         self._filled: dict[Hashable, list[CellPair]] = defaultdict(list)
         self._left_behind: dict[Hashable, list[CellPair]] = defaultdict(list)
 
     def compare(self, cell: CellPair) -> None:
         old, new = cell.old, cell.new
-        if cell.origin is None:
+        if cell.origin is None or cell.row in self._sheet.dropped_rows:
             self.changes.edited.append(cell)
         elif old.formula is None and new.formula is None:
             self._compare_values(cell, cell.origin)
         else:
             if not self._has_same_formula(cell, cell.origin):
                 self._add_formula(cell)
-            if new.formula is not None and not are_same_values(old.value, new.value):
+            if new.formula is not None and not are_same_values(old, new):
                 self.changes.results.append(cell)
 
     def lines(self) -> Iterator[_Line]:
         yield from self._single
+        yield from _lines_of_entries(self._entered)
         for area, cells in _by_area(self._cleared):
             if len(cells) > _MOST_CLEARED_ONE_BY_ONE:
                 yield _Line(area, "value", values_text(each.before for each in cells), None)
@@ -98,7 +102,7 @@ class _ContentComparer:
         return ArrayCells(old), ArrayCells(self._sheet.new.content)
 
     def _compare_values(self, cell: CellPair, origin: tuple[int, int]) -> None:
-        if are_same_values(cell.old.value, cell.new.value):
+        if are_same_values(cell.old, cell.new):
             return
         old_arrays, new_arrays = self._arrays
         was_filled = cell.old.value is None or old_arrays.formula_at(*origin)
@@ -109,6 +113,8 @@ class _ContentComparer:
         self.changes.edited.append(cell)
         if cell.new.value is None:
             self._cleared.append(cell)
+        elif cell.old.value is None:
+            self._entered.append(cell)
         else:
             self._single.append(_value_line(cell))
 
@@ -133,7 +139,7 @@ class _ContentComparer:
             if isinstance(new.value, str) and new.value.startswith("="):
                 after = f"{after} (as text)"
             self._single.append(_Line(_area_of(cell), "formula", formula_text(old), after))
-            if are_same_values(old.value, new.value):
+            if are_same_values(old, new):
                 self._sheet.comparison.report.losses[_FORMULA] += 1
             return
         is_untouched = old.formula == new.formula and (old.array is None) == (new.array is None)
@@ -172,6 +178,23 @@ def _area_of(cell: CellPair) -> Area:
 
 def _value_line(cell: CellPair) -> _Line:
     return _Line(_area_of(cell), "value", *texts_of_change(cell.old, cell.new))
+
+
+def _lines_of_entries(cells: list[CellPair]) -> Iterator[_Line]:
+    """Yield the lines for values in cells that were empty. If they are many, a row is a line.
+
+    One line for all of them would be cut short where it is shown.
+    """
+    if len(cells) <= _MOST_ENTERED_ONE_BY_ONE:
+        yield from map(_value_line, cells)
+        return
+    for _, group in groupby(cells, lambda cell: cell.row):
+        first, *others = row = list(group)
+        if others:
+            area = _area_of(first).joined(first.row, others[-1].column)
+            yield _Line(area, "value", None, ", ".join(cell_in_a_list(*x.after) for x in row))
+        else:
+            yield _value_line(first)
 
 
 def _by_area(cells: list[CellPair]) -> Iterator[tuple[Area, list[CellPair]]]:

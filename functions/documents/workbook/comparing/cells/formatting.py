@@ -10,7 +10,7 @@ from functions.documents.compare.report import Feature
 from functions.documents.workbook.aligning.contents import Entry
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.comparing.cells.ranges import areas_of, bounds_of, places_in
-from functions.documents.workbook.comparing.cells.rich_text import markup_of
+from functions.documents.workbook.comparing.cells.rich_text import RichText, read_rich_text
 from functions.documents.workbook.comparing.properties import (
     Properties,
     Property,
@@ -22,6 +22,7 @@ from functions.documents.workbook.comparing.properties import (
 from functions.documents.workbook.comparing.sheet_pair import BLANK, CellPair, SheetPair, Side
 
 _RICH_TEXT = Feature("the rich text of {} cell", "the rich text of {} cells")
+_FORMAT_STAYED = PropertyChange("format", "", "formats stayed in place while the content moved")
 _MOST_RANGES_ONE_BY_ONE = 3
 
 
@@ -30,16 +31,19 @@ def compare_formatting(sheet: SheetPair) -> None:
     comparer = _FormatComparer(sheet)
     groups: dict[tuple[ChangeKind, str], dict[tuple[int, int], str]] = defaultdict(dict)
     for cell in sheet.cells:
-        for kind, before, after in comparer.changes(cell):
-            groups[kind, after][cell.row, cell.column] = before
+        if cell.row not in sheet.dropped_rows:
+            for kind, before, after in comparer.changes(cell):
+                groups[kind, after][cell.row, cell.column] = before
     for (kind, after), befores in groups.items():
         areas = areas_of(befores)
         if len(areas) > _MOST_RANGES_ONE_BY_ONE:
             ranges = ", ".join(map(str, areas))
-            sheet.report(bounds_of(areas), kind, any_of(befores.values()), f"{after} (in {ranges})")
+            before = any_of(befores.values())
+            sheet.report(bounds_of(areas), kind, before or None, f"{after} (in {ranges})")
         else:
             for area in areas:
-                sheet.report(area, kind, any_of(befores[x] for x in places_in(area)), after)
+                before = any_of(befores[each] for each in places_in(area))
+                sheet.report(area, kind, before or None, after)
     locks = [x for (kind, after), x in groups.items() if kind == "setting" and "locked" in after]
     if locks:
         _warn_of_locks(sheet, bounds_of(each for places in locks for each in areas_of(places)))
@@ -72,25 +76,36 @@ class _FormatComparer:
             if style == 0 or self._is_like_a_neighbour(cell, style):
                 return []
             return list(property_changes(sheet.new.formats.of(0), sheet.new.formats.of(style)))
+        if row in sheet.appended_rows and self._is_like(
+            sheet.appended_rows.start - 1, column, style
+        ):
+            return []
         changes = self._between(sheet.old.style_of(old, *origin), style)
-        if changes and (sheet.layout.rows.reordered or sheet.layout.columns.reordered):
-            # Code that sorts by writing values leaves the formats where they were.
-            was_here = sheet.old.content.cells.get(row, {}).get(column, BLANK)
-            if not self._between(sheet.old.style_of(was_here, row, column), style):
-                return []
+        if changes and self._kept_its_format(cell, style):
+            return [_FORMAT_STAYED]
         if changes and (merge := self._merges.get((row, column))):
             return self._changes_in_a_merge(cell, origin, merge)
         return changes
 
+    def _kept_its_format(self, cell: CellPair, style: int) -> bool:
+        """Return whether a place looks as it did, as after code has sorted by writing values."""
+        old, layout = self._sheet.old, self._sheet.layout
+        if not (layout.rows.reordered or layout.columns.reordered):
+            return False
+        was_here = old.content.cells.get(cell.row, {}).get(cell.column, BLANK)
+        return not self._between(old.style_of(was_here, cell.row, cell.column), style)
+
     def _is_like_a_neighbour(self, cell: CellPair, style: int) -> bool:
         """Return whether an inserted cell looks like one next to the insertion, as in Excel."""
-        new, layout = self._sheet.new, self._sheet.layout.inverse
+        layout = self._sheet.layout.inverse
         rows, columns = layout.rows.around(cell.row), layout.columns.around(cell.column)
-        for row, column in ((row, column) for row in rows for column in columns):
-            entry = new.content.cells.get(row, {}).get(column, BLANK)
-            if new.formats.key(new.style_of(entry, row, column)) == new.formats.key(style):
-                return True
-        return False
+        return any(self._is_like(row, column, style) for row in rows for column in columns)
+
+    def _is_like(self, row: int, column: int, style: int) -> bool:
+        """Return whether a cell of the new version has the format of this style."""
+        new = self._sheet.new
+        entry = new.content.cells.get(row, {}).get(column, BLANK)
+        return new.formats.key(new.style_of(entry, row, column)) == new.formats.key(style)
 
     @cached_property
     def _merges(self) -> dict[tuple[int, int], Area]:
@@ -134,26 +149,18 @@ class _FormatComparer:
 
     def _changes_of_rich_text(self, old: Entry, new: Entry) -> Iterator[PropertyChange]:
         sheet = self._sheet
-        before, after = _markup(sheet.old, old), _markup(sheet.new, new)
-        if before == after or new.value is None:
+        before, after = _rich_text(sheet.old, old), _rich_text(sheet.new, new)
+        if new.value is None or not before.is_restyled_in(after):
             return
-        if not after and old.value == new.value:
+        if after.is_plain and old.value == new.value:
             sheet.comparison.report.losses[_RICH_TEXT] += 1
-        if old.value == new.value or _fonts(sheet.old, old) != _fonts(sheet.new, new):
-            yield PropertyChange("format", before or "plain text", after or "plain text")
+        yield PropertyChange("format", str(before), str(after))
 
 
-def _markup(side: Side, entry: Entry) -> str:
+def _rich_text(side: Side, entry: Entry) -> RichText:
     if entry.rich_text is None:
-        return ""
-    return markup_of(side.node(entry.rich_text), side.formats.of(entry.style))
-
-
-def _fonts(side: Side, entry: Entry) -> str:
-    """Return a string's markup without the words that each font applies to."""
-    if entry.rich_text is None:
-        return ""
-    return markup_of(side.node(entry.rich_text), side.formats.of(entry.style), with_text=False)
+        return RichText()
+    return read_rich_text(side.node(entry.rich_text), side.formats.of(entry.style))
 
 
 def _unusual(side: Side, entry: Entry) -> Properties:

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from functions.documents.compare.comparison import Comparison
 from functions.documents.compare.report import Feature
-from functions.documents.opc.xml import is_true
 from functions.documents.workbook.aligning.axes import Axis
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.contents import SheetContent
@@ -15,13 +14,15 @@ from functions.documents.workbook.comparing.cells.arrays import ArrayCells
 from functions.documents.workbook.comparing.cells.contents import ContentChanges
 from functions.documents.workbook.comparing.cells.ranges import areas_of, places_in
 from functions.documents.workbook.comparing.cells.wording import (
+    are_close,
     texts_of_change,
     value_in_a_list,
     value_text,
     values_text,
 )
+from functions.documents.workbook.comparing.settings import asks_for_calculation, was_saved_again
 from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair
-from functions.documents.workbook.formulas.dependencies import Dependencies
+from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
 from ontology.errors import counted
 
 _RESULT = Feature.named("formula result")
@@ -51,7 +52,7 @@ def report_results(sheet: SheetPair, changes: ContentChanges) -> None:
             sheet.report(Area.of_cell(row, column), "result", *texts_of_change(old, new))
     cleared = [x for x in changes.results if x.new.value is None and x[:2] not in edited]
     if places := [*(each[:2] for each in cleared), *sheet.cleared_unread]:
-        rows, columns = zip(*places, strict=True)
+        rows, columns = [row for row, _ in places], {column for _, column in places}
         is_single = cleared and len(places) == 1
         before = value_text(cleared[0].old) if is_single else counted(len(places), "stored result")
         sheet.report(Area(min(rows), min(columns), max(rows), max(columns)), "result", before, None)
@@ -74,17 +75,31 @@ class ResultAudit:
         """Count the results that were lost or left stale, and warn of those changed by hand."""
         losses = self._comparison.report.losses
         for sheet, changes in self._sheets:
-            unexplained = [
+            stored = [each for each in changes.results if each.old.value is not None]
+            changed = [
                 each
-                for each in changes.results
-                if each.old.value is not None
-                and (sheet.name, each.row, each.column) not in self._explained
+                for each in stored
+                if each.new.value is not None
+                and not are_close(each.old.value, each.new.value)
+                and not self._is_explained(sheet, each.row, each.column)
             ]
-            losses[_RESULT] += sum(each.new.value is None for each in unexplained)
-            unread = ((sheet.name, *each) for each in sheet.cleared_unread)
-            losses[_RESULT] += sum(each not in self._explained for each in unread)
-            _warn_of_changed_results(sheet, [x for x in unexplained if x.new.value is not None])
+            _warn_of_changed_results(sheet, changed)
+            if not self._follows_a_wide_edit:
+                cleared = [x[:2] for x in stored if x.new.value is None] + sheet.cleared_unread
+                losses[_RESULT] += sum(not self._is_explained(sheet, *each) for each in cleared)
         losses[_VALIDITY] += self._count_stale()
+
+    def _is_explained(self, sheet: SheetPair, row: int, column: int) -> bool:
+        return (sheet.name, row, column) in self._explained
+
+    @cached_property
+    def _follows_a_wide_edit(self) -> bool:
+        """Whether an edit cleared the results of many rows in place, and asked for new ones.
+
+        They are then taken to depend on it, since tracing them takes longer than all the rest.
+        """
+        is_wide = any(sheet.cleared for sheet, _ in self._sheets)
+        return is_wide and bool(self._edited) and asks_for_calculation(self._alignment.new)
 
     @cached_property
     def _dependencies(self) -> Dependencies:
@@ -97,8 +112,14 @@ class ResultAudit:
     @cached_property
     def _explained(self) -> set[Place]:
         """The cells whose results may rightly differ."""
-        causes = {*self._edited, *self._moved(), *self._in_resized_tables(), *self._volatile()}
-        return causes | self._dependencies.affected_by(causes) if causes else causes
+        causes = {*self._edited, *self._moved(), *self._volatile()}
+        sizes = {each.name: len(each.area.rows) for each in self._alignment.old.tables}
+        resized = [
+            x.name for x in self._alignment.new.tables if sizes.get(x.name) != len(x.area.rows)
+        ]
+        if not (causes or resized):
+            return causes
+        return causes.union(Propagation(self._dependencies).follow(causes, resized))
 
     def _moved(self) -> Iterator[Place]:
         """Yield the cells that changed places, and those next to an insertion or a deletion."""
@@ -109,13 +130,6 @@ class ResultAudit:
                 used = {column for row in cells.values() for column in row}
                 yield from ((sheet.name, row, column) for row in rows for column in used)
                 yield from ((sheet.name, row, column) for row in cells for column in columns)
-
-    def _in_resized_tables(self) -> Iterator[Place]:
-        """Yield the last row of each table whose size changed, which may be empty."""
-        sizes = {each.name: len(each.area.rows) for each in self._alignment.old.tables}
-        for table in self._alignment.new.tables:
-            if sizes.get(table.name) != len(table.area.rows):
-                yield from ((table.sheet, table.body.bottom, x) for x in table.area.columns)
 
     def _volatile(self) -> Iterator[Place]:
         """Yield the cells whose results differ, and can do so without a change to any cell."""
@@ -140,12 +154,9 @@ class ResultAudit:
 
     def _count_stale(self) -> int:
         """Count the results that an edit affects, and that something which patched the XML kept."""
-        old, new = self._alignment.old, self._alignment.new
-        settings = new.root.iterfind("{*}calcPr")
-        if not self._edited or any(is_true(each.get("fullCalcOnLoad")) for each in settings):
+        new = self._alignment.new
+        if not self._edited or asks_for_calculation(new) or self._was_calculated():
             return 0
-        if not old.package.has_same_part(old.package.main, new.package):
-            return 0  # A program saved it, and may have calculated the same results again.
         kept = self._dependencies.affected_by(self._edited) - self._edited
         count = 0
         for sheet, changes in self._sheets:
@@ -158,6 +169,12 @@ class ResultAudit:
             entries = (content.cells.get(row, {}).get(column) for row, column in places)
             count += sum(each is not None and each.value is not None for each in entries)
         return count
+
+    def _was_calculated(self) -> bool:
+        """Return whether a program may have worked out the same results again."""
+        results = (each for _, changes in self._sheets for each in changes.results)
+        has_new_results = any(each.new.value is not None for each in results)
+        return has_new_results or was_saved_again(self._alignment)
 
 
 def _disturbed(axis: Axis) -> set[int]:

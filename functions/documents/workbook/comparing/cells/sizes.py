@@ -18,7 +18,6 @@ from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
 from functions.documents.workbook.reading.cell_styles import index_in, number_in
 
 _HEIGHT, _WIDTH = "x:row@ht", "x:col@width"
-_LEAST_FITTED_HEIGHT = 10  # Points.
 # Each program rounds sizes to its screen's pixels when it saves.
 _ROUNDED = {
     _HEIGHT: (0.8, PropertyChange("format", "", "height changed by a pixel or so")),
@@ -33,7 +32,11 @@ class _Line(NamedTuple):
     properties: Properties
     size: float = 0
     fits_its_text: bool = True
-    """Whether Excel works out its size, so that a change of that means nothing."""
+    """Whether Excel works out its size anew when its text is edited. Until then it has `size`."""
+
+    @property
+    def is_hidden(self) -> bool:
+        return any(each.kind == "visibility" for each in self.properties.values())
 
 
 _PLAIN = _Line({})
@@ -41,9 +44,17 @@ _Read = Callable[[Side, int], _Line]
 
 
 def compare_rows_and_columns(sheet: SheetPair) -> None:
-    """Report the changes, with one line for those that are alike."""
+    """Report the changes, with one line for those that are alike. A new row may copy the last."""
     old, new, layout = sheet.old.content, sheet.new.content, sheet.layout
-    rows = _changes(sheet, layout.whole_rows, old.row_attributes, new.row_attributes, _row_reader())
+    read_row, appended = _row_reader(), sheet.appended_rows
+    last = read_row(sheet.new, appended.start - 1)
+    had = [each for each in old.row_attributes if each not in sheet.dropped_rows]
+    has = [
+        each
+        for each in new.row_attributes
+        if each not in appended or last.is_hidden or read_row(sheet.new, each) != last
+    ]
+    rows = _changes(sheet, layout.whole_rows, had, has, read_row)
     _report(sheet, ROWS, rows)
     columns = old.column_elements, new.column_elements
     _report(sheet, COLUMNS, _changes(sheet, layout.columns, *columns, _column_reader()))
@@ -52,30 +63,31 @@ def compare_rows_and_columns(sheet: SheetPair) -> None:
 def _changes(
     sheet: SheetPair, axis: Axis, old: Iterable[int], new: Iterable[int], read: _Read
 ) -> Iterator[tuple[int, PropertyChange]]:
-    for number in sorted({*new, *filter(None, map(axis.new_number, old))}):
+    numbers = sorted({*new, *filter(None, map(axis.new_number, old))})
+    # A sort leaves every height in place, and rows that are cut and inserted take theirs along.
+    have_stayed = all(read(sheet.old, each) == read(sheet.new, each) for each in axis.reordered)
+    for number in numbers:
         has = read(sheet.new, number)
         if (origin := axis.inverse.new_number(number)) is None:
             # What was inserted takes after a neighbour, but must not be hidden unannounced.
-            is_hidden = any(each.kind == "visibility" for each in has.properties.values())
-            if is_hidden or has not in (read(sheet.new, x) for x in axis.inverse.around(number)):
+            neighbours = (read(sheet.new, each) for each in axis.inverse.around(number))
+            if has.is_hidden or has not in neighbours:
                 yield from ((number, each) for each in _changes_between(_PLAIN, has))
-            continue
-        had = read(sheet.old, origin)
-        has_stayed = axis.reordered and read(sheet.old, number) == has  # As heights do in a sort.
-        if had != has and not has_stayed:
-            yield from ((number, each) for each in _changes_between(had, has))
+        elif (had := read(sheet.old, origin)) != has:
+            is_as_it_was = have_stayed and number in axis.reordered
+            for each in _changes_between(had, has):
+                if each.kind == "visibility" or not is_as_it_was:
+                    yield number, each
 
 
 def _changes_between(old: _Line, new: _Line) -> Iterator[PropertyChange]:
     had, has = dict(old.properties), dict(new.properties)
     for key, (pixel, rounded) in _ROUNDED.items():
-        is_fitted = old.fits_its_text and new.fits_its_text
         is_rounded = min(old.size, new.size) > 4 * pixel > 4 * abs(old.size - new.size)
-        if had.get(key) != has.get(key) and (is_fitted or is_rounded):
+        if is_rounded and had.get(key) != has.get(key):
             had.pop(key, None)
             has.pop(key, None)
-            if not is_fitted:
-                yield rounded
+            yield rounded
     if old.size == new.size > 0 and new.fits_its_text and not old.fits_its_text:
         yield PropertyChange("format", "fixed row height", "row height fits the text")
     yield from property_changes(had, has)
@@ -110,11 +122,8 @@ def _row_reader() -> _Read:
             row = frame.makeelement(qualified(frame, "row"), attributes)
             style = index_in(row.get("s", "0")) if is_true(row.get("customFormat")) else 0
             properties = _properties(side, row, style, "s customFormat customHeight")
-            height = number_in(row.get("ht"))
-            is_fitted = "ht" not in attributes or (
-                not is_true(row.get("customHeight")) and height >= _LEAST_FITTED_HEIGHT
-            )
-            known[id(attributes)] = _Line(properties, height, is_fitted)
+            is_fitted = "ht" not in attributes or not is_true(row.get("customHeight"))
+            known[id(attributes)] = _Line(properties, number_in(row.get("ht")), is_fitted)
         return known[id(attributes)]
 
     return read

@@ -16,6 +16,8 @@ from ontology.errors import counted
 
 def report_layout(sheet: SheetPair) -> None:
     """Report each insertion, deletion and sort in one line, which shows all that came or went."""
+    if dropped := sheet.dropped_rows:
+        _report_blocks(sheet, ROWS, [dropped], sheet.old, "deleted", "which held")
     for dimension, axis in ((ROWS, sheet.layout.rows), (COLUMNS, sheet.layout.columns)):
         _report_blocks(sheet, dimension, axis.deleted, sheet.old, "deleted", "which held")
         _report_blocks(sheet, dimension, axis.inserted, sheet.new, "inserted", "holding")

@@ -1,12 +1,14 @@
 """A cell's content as a change shows it."""
 
 from collections.abc import Iterable
+from math import isclose
 
 from functions.documents.workbook.aligning.contents import Entry, Stored, Symbol
 from functions.documents.workbook.areas import cell_name
 from functions.documents.workbook.comparing.cells.ranges import size_of
 
 _EXACT_BELOW = 2**53
+_SAVED_DIGITS = (15, 16)  # By LibreOffice, and by openpyxl.
 
 
 def value_text(entry: Entry) -> str | None:
@@ -15,8 +17,16 @@ def value_text(entry: Entry) -> str | None:
     if entry.date is not None:
         return entry.date
     if isinstance(value, float):
-        return str(int(value)) if value.is_integer() and abs(value) < _EXACT_BELOW else repr(value)
+        return _number_text(value)
     return value.text if isinstance(value, Symbol) else value
+
+
+def _number_text(number: float) -> str:
+    return str(int(number)) if _is_exact(number) else repr(number)
+
+
+def _is_exact(number: float) -> bool:
+    return number.is_integer() and abs(number) < _EXACT_BELOW
 
 
 def formula_text(entry: Entry) -> str | None:
@@ -66,7 +76,8 @@ def texts_of_change(old: Entry, new: Entry) -> tuple[str | None, str | None]:
     """Return two values as text. One that is text says so, if it would be taken for the other."""
     before, after = value_text(old), value_text(new)
     if before == after and isinstance(old.value, float) and isinstance(new.value, float):
-        return f"{before} (stored as {old.value:.15g})", f"{after} (stored as {new.value:.15g})"
+        was, now = _number_text(old.value), _number_text(new.value)
+        return f"{before} (stored as {was})", f"{after} (stored as {now})"
     if before is None or after is None or type(old.value) is type(new.value):
         return before, after
     if isinstance(new.value, str) and (after == before or _looks_like_a_number(after)):
@@ -76,13 +87,19 @@ def texts_of_change(old: Entry, new: Entry) -> tuple[str | None, str | None]:
     return before, after
 
 
-def are_same_values(old: Stored, new: Stored) -> bool:
-    """Return whether two values are equal, in the 15 digits that Excel keeps of a fraction."""
-    if old == new or not (isinstance(old, float) and isinstance(new, float)):
-        return old == new
-    if old.is_integer() and new.is_integer() and abs(old) < _EXACT_BELOW:
-        return False
-    return f"{old:.15g}" == f"{new:.15g}" or abs(old - new) <= abs(old) * 1e-15
+def are_same_values(old: Entry, new: Entry) -> bool:
+    """Return whether a value is as it was, or only rounded as a program does when it saves."""
+    had, has = old.value, new.value
+    if had == has or not (isinstance(had, float) and isinstance(has, float)):
+        return had == has
+    if old.date is not None and old.date == new.date:
+        return are_close(had, has)  # Excel works out a time's last digits anew.
+    return not _is_exact(had) and any(float(f"{had:.{each}g}") == has for each in _SAVED_DIGITS)
+
+
+def are_close(old: Stored, new: Stored) -> bool:
+    """Return whether two numbers differ no more than two calculations of one formula may."""
+    return isinstance(old, float) and isinstance(new, float) and isclose(old, new, rel_tol=1e-14)
 
 
 def _looks_like_a_number(text: str) -> bool:

@@ -7,7 +7,11 @@ Others need no entry, because the comparers work with what the XML stands for:
 - the spelling of a number, a colour or a reference, and how columns are grouped into `col` elements
 - the numbers that give conditional formats their order, as long as that order stays
 - what does not show: the background of a solid fill, and inner borders of a merged range
-- the height of a row that fits its text, and the values that a chart has copied from its cells
+- the values that a chart has copied from its cells, as long as they agree with those
+
+A few of the attributes listed here matter in one case, which a comparer then reports: a `tabRatio`
+that hides the tabs, a `topLeftCell` under frozen panes, an `apply...` that is off for something
+which a format has, and a `fullCalcOnLoad` that was removed though nothing calculated.
 """
 
 from collections.abc import Callable

@@ -8,6 +8,7 @@ from functions.documents.compare.markup import Term, by_attribute, terms
 from functions.documents.compare.units import colour, on_off
 from functions.documents.workbook.aligning.following import respelled
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.strings import unescaped
 
 COLOURS = """
     x:color x:fgColor x:bgColor x:tabColor x14:colorSeries x14:colorNegative x14:colorAxis
@@ -51,6 +52,7 @@ _ACTIONS = {
     "autoFilter": "filtering",
     "pivotTables": "using pivot tables",
 }
+_THEME_FONTS = {"minor": "text", "major": "headings"}
 _CALCULATION_MODES = {"auto": "automatic", "autoNoTable": "automatic but for data tables"}
 
 
@@ -65,6 +67,11 @@ def _of_colours(attribute: str) -> str:
 
 def _theme_colour(index: str) -> str:
     return "of the theme's " + dict(enumerate(_THEME_COLOURS)).get(int(index), f"slot {index}")
+
+
+def _tint(value: str) -> str:
+    tint = float(value)
+    return f"{abs(tint):.1%} {'darker' if tint < 0 else 'lighter'}"
 
 
 def rgb_colour(value: str) -> str:
@@ -105,14 +112,14 @@ _FORMATS = terms(
         "x:vertAlign": "position",
         "x:family": "font family",
         "x:charset": "character set",
-        "x:scheme": "font from the theme",
+        "x:scheme": ("the theme's font for", lambda use: _THEME_FONTS.get(use, use)),
         "x:color": "colour",
         "x:fgColor": "colour",
         "x:bgColor": "background",
         "x:tabColor": "tab colour",
         _of_colours("rgb"): ("", rgb_colour),
         _of_colours("theme"): ("", _theme_colour),
-        _of_colours("tint"): ("lightened by", lambda tint: f"{float(tint):.1%}"),
+        _of_colours("tint"): ("", _tint),
         _of_colours("indexed"): "number",
         _of_colours("auto"): ("", _either("automatic", "")),
         "x:rgbColor": "",
@@ -143,6 +150,7 @@ _FORMATS = terms(
         "x14:slicerStyles": "slicer styles",
         "x15:timelineStyles": "timeline styles",
         "x:cfRule x14:cfRule": "conditional format",
+        "x:cfRule@stopIfTrue": ("stop if true", on_off),
         "x:cfvo x14:cfvo": "threshold",
         "x14:sparklineGroup": "sparklines",
         **{name: (label, _verbatim) for name, label in DXF_LABELS.items()},
@@ -188,6 +196,15 @@ _SETTINGS = terms(
         "x:row@collapsed x:col@collapsed": ("collapsed", on_off),
         "x:row@ph x:col@phonetic x:c@ph": ("phonetic guides shown", on_off),
         "x:pageSetup x:pageSetUpPr": "page set-up",
+        "x:pageSetUpPr@fitToPage": ("fit to page", on_off),
+        "x:printOptions@gridLines": ("gridlines", on_off),
+        "x:printOptions@headings": ("headings", on_off),
+        "x:printOptions@horizontalCentered": ("centred across the page", on_off),
+        "x:printOptions@verticalCentered": ("centred down the page", on_off),
+        "x:headerFooter@alignWithMargins": ("header and footer aligned with the margins", on_off),
+        "x:headerFooter@differentFirst": ("own header and footer for the first page", on_off),
+        "x:headerFooter@differentOddEven": ("own header and footer for even pages", on_off),
+        "x:sheetPr@codeName x:workbookPr@codeName": "name for macros",
         "x:pageMargins": "page margins",
         "x:printOptions": "printing",
         "x:rowBreaks": "page breaks between rows",
@@ -205,6 +222,7 @@ _SETTINGS = terms(
         "x:formula2": ("and", _as_formula),
         "x14:formula1 x14:sparklines x14:sparklineGroups": "",
         "x14:formula2": "and",
+        "@showDropDown": ("list's arrow", _either("hidden", "shown")),
         "@allowBlank": ("blanks allowed", on_off),
         "@showErrorMessage": ("error shown", on_off),
         "@showInputMessage": ("prompt shown", on_off),
@@ -235,6 +253,7 @@ _SETTINGS = terms(
         "x14:slicerList x15:slicerCaches x14:slicerCaches": "slicers",
         "x15:timelineRefs x15:timelineCacheRefs": "timelines",
         "x:table": "table",
+        "x:tableColumn@name": ("name", lambda name: repr(unescaped(name))),
         "x:table@totalsRowCount": "rows of totals",
         "x:table@headerRowCount": "rows of headings",
         "x:c@vm": "picture or data type number",
@@ -273,7 +292,7 @@ _OTHER_KINDS = {
         "column",
         "setting",
         identify=by_attribute("id"),
-        step=lambda node: Named("column", node.element.get("name", "")),
+        step=lambda node: Named("column", unescaped(node.element.get("name", ""))),
     ),
     "xtc:threadedComment": Term(
         "comment",

@@ -10,6 +10,7 @@ from operator import attrgetter
 from lxml import etree
 
 from functions.documents.compare.alignment import LAST_RESORT, align
+from functions.documents.workbook.aligning.rewritten_rows import rewritten_rows
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.reading.concealment.unseen_cells import Unseen, content_of
 from functions.documents.workbook.reading.legibility import Concealment
@@ -27,9 +28,12 @@ class SheetVersions:
 
     @cached_property
     def rewritten_rows(self) -> list[int]:
-        """The new rows that the old version does not have with the same bytes."""
-        earlier = self.old.grid.rows if self.old else {}
-        return sorted(n for n, xml in self.new.grid.rows.items() if earlier.get(n) != xml)
+        """The new rows that may have content which the old version does not have there."""
+        new = self.new
+        if self.old is None:
+            return sorted(new.grid.rows)
+        changed = rewritten_rows(new.workbook.package, self.old.grid, new.grid).changed
+        return sorted(each for each in changed if each in new.grid.rows)
 
 
 @dataclass(frozen=True)
