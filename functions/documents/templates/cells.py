@@ -17,7 +17,7 @@ from functions.documents.templates.jinja import (
     only_placeholder,
 )
 from functions.documents.templates.strings import fill_string
-from functions.documents.templates.tags import TAG_START, tags_in
+from functions.documents.templates.tags import TAG_START, WHOLE_TAG, tags_in
 from functions.documents.workbook.areas import LAST_COLUMN, Area, Place, address_of
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.editor import BookEditor
@@ -31,6 +31,7 @@ from functions.documents.workbook.editing.rows import (
 from functions.documents.workbook.formulas.blocks import blocks_of
 from functions.documents.workbook.formulas.inputs import Inputs
 from functions.documents.workbook.strings import rewritten, text_of
+from ontology.errors import listing
 
 _ASSIGNMENT = re.compile(r"set\s+(\w+)\s*=(.*)", re.DOTALL)
 
@@ -39,11 +40,13 @@ def fill_cells(package: Package, context: Context) -> list[str]:
     """Fill every cell that has a tag, in reading order, and return notes for the caller."""
     editor = package.view(BookEditor)
     variables = dict(context)
+    unfilled: list[str] = []
     frames = {sheet: Frame(editor.book, sheet) for sheet in editor.book.sheets}
     for sheet, frame in frames.items():
         last_row = editor.book.last_row(sheet)
         for _, group in groupby(editor.book.cells(sheet), lambda cell: cell.row):
             row = list(group)
+            unfilled += [f"the formula at {x.address}" for x in row if _formula_has_tag(x)]
             if loops := [loop for x in row if x.is_text and (loop := loop_in(x.text, "tr"))]:
                 frame.repeat_links(last_row, _repeat(editor, row, loops[0], variables, last_row))
                 continue
@@ -52,11 +55,21 @@ def fill_cells(package: Package, context: Context) -> list[str]:
     notes = editor.finish()
     for frame in frames.values():
         frame.fill(variables)
+        unfilled += frame.unfilled()
+    if unfilled:
+        notes.append(
+            f"The tags in {listing(unfilled, 10)} were left, since fill does not reach there. "
+            "Put such a tag in a cell that the formula reads, and rename a sheet with openpyxl."
+        )
     return notes
 
 
 def _has_tag(cell: Cell) -> bool:
     return cell.is_text and bool(TAG_START.search(cell.text))
+
+
+def _formula_has_tag(cell: Cell) -> bool:
+    return cell.formula is not None and bool(WHOLE_TAG.search(cell.formula.text or ""))
 
 
 def _repeat(

@@ -1,7 +1,7 @@
 """Fills the tags that a sheet has outside its cells: in links, and in its header and footer."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 
 from functions.documents.copying import Listing
@@ -53,6 +53,14 @@ class Frame:
         if self._is_edited:
             self._grid.edit_frame()
             self._grid.save()
+
+    def unfilled(self) -> Iterator[str]:
+        """Yield the places that have a tag which is not filled."""
+        if WHOLE_TAG.search(self._sheet):
+            yield f"the name of the sheet {self._sheet}"
+        for rule in self._grid.frame.iter("{*}dataValidation"):
+            if any(map(WHOLE_TAG.search, [*rule.values(), *rule.itertext()])):
+                yield f"a validation of {self._sheet}"
 
     def _fill_links(self, links: list[Element], context: Context) -> None:
         listing = Listing(self._package, self._grid.part) if self._targets else None

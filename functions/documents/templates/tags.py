@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from ontology.errors import InvalidValue, brief
 
-TAG_START = re.compile(r"\{[{%#]")
+TAG_START = re.compile(r"\{(?:[{#]|%(?![0-9A-F]{2}|\d))")
+"""It passes over a brace before a percent escape, as in the address `?q={%22id%22:1}`."""
 WHOLE_TAG = re.compile(r"\{\{[^{].{0,500}?\}\}|\{%.{1,500}?%\}", re.DOTALL)
-"""What marks a link or a description as a template. An address may well hold `{%22`."""
+"""Outside a file's running text, only a tag that is closed is taken for one."""
 
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u201e\u00a0", '\'\'""" ')
 _STRING_OR_BRACE = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%\}|[{}]""", re.DOTALL)

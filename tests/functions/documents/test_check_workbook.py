@@ -85,6 +85,7 @@ DAMAGE = [
     (STRINGS, MALT, f"<t>{'😀' * 16_384}</t>", "Data!A3", "32,768 characters"),
     (STRINGS, MALT, MALT + '<rPh sb="0" eb="5"><t>x</t></rPh>', "Data!A3", "phonetic guide"),
     (STRINGS, "<t>Item</t>", "<t>Thing</t>", "Data!A1", "calls this column 'Item'"),
+    (TABLE, 'name="Item"', 'name="Item "', "Data!A1", "calls this column 'Item '"),
     (STRINGS, "<t>Total</t>", "<t>Sum</t>", "Data!A4", "totalsRowLabel 'Total'"),
     (SHEET, "<f>SUBTOTAL(109,[Count])</f>", "", "Data!B4", "totalsRowFunction 'sum'"),
     (TABLE, 'ref="A1:B4"', 'ref="A1:C4"', STOCK, "3 columns wide"),

@@ -75,3 +75,19 @@ def test_braces_in_the_address_of_a_link_are_no_tag():
 def test_braces_in_the_code_of_a_field_are_no_tag():
     template = document_of(paragraph(field(f'HYPERLINK "{QUERY}"', "{{ x }}")))
     assert documents.text(documents.fill(template, {"x": "Search"})) == "Search"
+
+
+def test_braces_in_an_address_that_is_written_out_are_no_tag():
+    assert documents.text(documents.fill(document_of("{{ x }} " + QUERY), {"x": 1})) == f"1 {QUERY}"
+
+
+def test_tags_that_fill_does_not_reach_are_named_by_it_and_by_check():
+    def build(book, sheet):
+        sheet.write("A1", '="Dear {{ x }}"')
+        sheet.data_validation("B1", {"validate": "list", "source": ["{{ x }}"]})
+        book.add_worksheet("{{ x }}")
+
+    filled = documents.fill(written(build), {"x": 1})
+    [note] = filled.notes
+    assert all(each in note for each in ("the formula at", "a validation", "the name of the sheet"))
+    assert ["{{ x }} is left in" in each.message for each in documents.check(filled)] == [True] * 3

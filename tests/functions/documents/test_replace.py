@@ -1,5 +1,6 @@
 """`replace` in the runs of documents and decks, with and without tracking."""
 
+import re
 from io import BytesIO
 
 import pptx
@@ -10,7 +11,7 @@ from documents_by_hand import document_of, field, found, paragraph, run, texts
 from functions import documents
 from functions.documents import CannotEdit
 from functions.documents.notes import noteworthy
-from office_files import rewritten, saved
+from office_files import parts, rewritten, saved
 
 REFORMATTED = '<w:b/><w:rPrChange w:id="1" w:author="Ann"><w:rPr/></w:rPrChange>'
 MICRO = '<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>'
@@ -138,3 +139,13 @@ def test_a_match_that_takes_in_a_field_is_noted(track):
     file = document_of(paragraph(run("Due on "), field("DATE", "1 May"), run(" at noon")))
     edited = documents.replace(file, {"on 1 May at noon": "now"}, track=track)
     assert "paragraph 1 (DATE) took in a field's result" in noteworthy(edited.notes)[0]
+
+
+def test_tracked_edits_get_the_same_ids_whether_or_not_the_file_is_saved_between_them():
+    first = documents.replace(document_of("Rent is now due"), {"now ": ""}, track=True)
+
+    def ids_after_editing(file):
+        edited = documents.replace(file, {"Rent": "Tax"}, track=True)
+        return re.findall(rb'w:id="\d+"', parts(edited.data)["word/document.xml"])
+
+    assert ids_after_editing(first) == ids_after_editing(first.data)

@@ -112,3 +112,13 @@ def test_a_total_that_would_miss_the_repeated_rows_is_refused():
 def test_the_escapes_in_a_comment_are_read():
     file = written(lambda _, sheet: sheet.write_comment("A1", "Lot 2000\rof 3"))
     assert [each.text for each in documents.find(file, "000")] == ["Lot 2000\rof 3"]
+
+
+@pytest.mark.parametrize(
+    ("font", "shown"), [({"font_name": "Symbol"}, "5 µg"), ({"font_script": 1}, "5 <sup>m</sup>g")]
+)
+def test_outline_says_what_a_run_of_symbols_or_a_raised_run_shows(font, shown):
+    def build(book, sheet):
+        sheet.write_rich_string("A1", "5 ", book.add_format(font), "m", book.add_format(), "g")
+
+    assert f"A1 '5 mg' (shows '{shown}')" in documents.outline(written(build))

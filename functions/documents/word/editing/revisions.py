@@ -46,11 +46,11 @@ class Reviser:
 
         Return the first new text node or, if there is no new text, the last deleted node.
         """
-        insertion = self._insertion_like(parent_of(receiver_of(spans).node))
+        insertion = self._insertion_like(parent_of(receiver_of(spans).node)) if new else None
         nodes = [self._isolated(span) for span in spans]
         for node in nodes:
             deletion = self.delete(parent_of(node))
-        if not new:
+        if insertion is None:
             return nodes[-1]
         self._outside_insertions(deletion).addnext(insertion)
         node = etree.SubElement(insertion[0], self._name("t"))

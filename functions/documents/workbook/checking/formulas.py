@@ -8,6 +8,7 @@ from functions.documents.addresses import Address
 from functions.documents.errors import UnreadableFile
 from functions.documents.findings import Fault, Finding
 from functions.documents.opc.package import Package
+from functions.documents.templates.checking import tags_in
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import name_of, scope_of
 from functions.documents.workbook.formulas.structured import table_reference_of
@@ -87,6 +88,9 @@ class FormulaChecker:
             return
         if has_deleted:
             yield _DELETED_CELLS.at(place, None, **details)
+        for each in tokens:
+            if each.kind is Kind.TEXT:
+                yield from tags_in(each.text, place)
         functions = {function_name(each) for each in tokens if each.kind is Kind.FUNCTION}
         if functions & {"LET", "LAMBDA"}:  # Any name in it may be one of its variables.
             tokens = [each for each in tokens if each.kind is not Kind.NAME]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from functions.documents.addresses import WHOLE_FILE, Address, Named
 from functions.documents.findings import Fault, Finding, Version, repeats
+from functions.documents.templates.checking import tags_in
 from functions.documents.workbook.areas import Sheet
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.checking.formulas import FormulaChecker
@@ -51,6 +52,7 @@ def check_sheet_list(version: Version) -> Iterator[Finding]:
             yield _LONG_SHEET_NAME.at(places[entry], length=length_of(name))
         if _NOT_IN_SHEET_NAME.search(name):
             yield _BAD_SHEET_NAME.at(places[entry])
+        yield from tags_in(name, places[entry], where=" its name")
         if entry.get(link) is None:
             yield _NO_SHEET_PART.at(places[entry])
     for noun, attribute in (("name", "name"), ("sheetId", "sheetId"), ("relationship", link)):

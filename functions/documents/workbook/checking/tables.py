@@ -1,5 +1,6 @@
 """Checks that a workbook's tables agree with their cells, and keep clear of each other."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -41,6 +42,8 @@ _WRONG_TOTAL = Fault(
 )
 _DOUBTFUL_TOTAL = Fault("warning", _WRONG_TOTAL.template)
 
+_BREAK = re.compile(r"\r\n|[\r\n\t]")
+"""XML turns each of these into a space in an attribute, unless its writer escaped it."""
 _SUBTOTALS = {
     "average": 101,
     "countNums": 102,
@@ -173,7 +176,7 @@ def _cells(book: Book, table: Table, xml: SheetXml, number: int) -> dict[int, Ce
 
 def _is_same_text(value: object, name: str) -> bool:
     """Return whether a cell's value is this text. A table keeps only 255 characters of it."""
-    return isinstance(value, str) and value[:255].split() == name[:255].split()
+    return isinstance(value, str) and _BREAK.sub(" ", value)[:255] == _BREAK.sub(" ", name)[:255]
 
 
 def _content(cell: Cell | None) -> str:

@@ -1,6 +1,7 @@
 """Resolves a cell's style index to its number format, font and fill, with the actual colours."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from functions.documents.workbook.reading.number_formats import (
     GENERAL,
     REGIONAL_DATE_IDS,
 )
-from functions.documents.workbook.strings import unescaped
+from functions.documents.workbook.strings import text_of, unescaped
 
 # A workbook numbers each of the first two pairs in the reverse of the theme's own order.
 _THEME_SLOTS = (
@@ -31,10 +32,6 @@ class Font:
     """In points."""
     colour: Colour | None = None
     """None is automatic, which is black."""
-    is_bold: bool = False
-    is_italic: bool = False
-    is_struck: bool = False
-    underline: str = "none"
     position: str = "baseline"
     """Or "superscript" or "subscript"."""
 
@@ -110,12 +107,15 @@ class CellStyles:
             name=_setting(element, "name") or _setting(element, "rFont") or "",
             size=number_in(_setting(element, "sz"), _DEFAULT_SIZE),
             colour=self.colour(element.find("{*}color")),
-            is_bold=is_true(_setting(element, "b", bare="1")),
-            is_italic=is_true(_setting(element, "i", bare="1")),
-            is_struck=is_true(_setting(element, "strike", bare="1")),
-            underline=_setting(element, "u", bare="single") or "none",
             position=_setting(element, "vertAlign") or "baseline",
         )
+
+    def runs(self, string: Element, own: Font) -> Iterator[tuple[str, Font]]:
+        """Yield the text and the font of each run of a string, in a cell whose font is `own`."""
+        yield unescaped(string.findtext("{*}t") or ""), own
+        for run in string.iterfind("{*}r"):
+            properties = run.find("{*}rPr")
+            yield text_of(run), own if properties is None else self.font(properties)
 
     def fill(self, element: Element | None) -> Fill:
         """Return what a cell style's `fill` says."""
@@ -212,10 +212,10 @@ def index_in(text: str | None) -> int:
     return int(number_in(text, -1))
 
 
-def _setting(font: Element, name: str, bare: str | None = None) -> str | None:
-    """Return the `val` of a font's child, or `bare` if that child is there without one."""
+def _setting(font: Element, name: str) -> str | None:
+    """Return the `val` of a font's child."""
     child = font.find(f"{{*}}{name}")
-    return None if child is None else child.get("val", bare)
+    return None if child is None else child.get("val")
 
 
 def _without_alternatives(entry: Element) -> Element:

@@ -1,6 +1,5 @@
 """Judges whether a cell's number format, font and fill let a reader see its value."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +10,6 @@ from functions.documents.workbook.book import Cell
 from functions.documents.workbook.reading.cell_styles import CellStyle, CellStyles, Fill, Font
 from functions.documents.workbook.reading.display import displayed, stored_value
 from functions.documents.workbook.reading.number_formats import FormatSection, parse_format
-from functions.documents.workbook.strings import text_of
 
 _SHARES_OF_INK = {"darkGray": 0.75, "mediumGray": 0.5, "gray125": 0.125, "gray0625": 0.0625}
 _SAMPLES = (1, -1, "text")
@@ -101,20 +99,13 @@ def _in_runs(
     styles: CellStyles, string: Element, style: CellStyle, judge_colour: bool
 ) -> Concealment | None:
     own = _font_for(styles, "text", style)
-    runs = [run for run in _runs(styles, string, own) if run[0].strip()]
+    runs = [run for run in styles.runs(string, own) if run[0].strip()]
     judged = [(text, _by_font(font, style.fill, judge_colour)) for text, font in runs]
     unseen = [(text, reason) for text, reason in judged if reason]
     if not unseen:
         return None
     words = None if len(unseen) == len(runs) else "".join(text for text, _ in unseen)
     return Concealment(unseen[0][1], words)
-
-
-def _runs(styles: CellStyles, string: Element, own: Font) -> Iterator[tuple[str, Font]]:
-    yield string.findtext("{*}t") or "", own
-    for run in string.iterfind("{*}r"):
-        properties = run.find("{*}rPr")
-        yield text_of(run), own if properties is None else styles.font(properties)
 
 
 def _backgrounds(fill: Fill) -> tuple[Colour, ...]:

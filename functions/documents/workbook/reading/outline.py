@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import is_true
+from functions.documents.paragraphs.symbols import in_font
 from functions.documents.stories import part_addresses
 from functions.documents.workbook.areas import (
     Cells,
@@ -29,6 +30,7 @@ from functions.documents.workbook.strings import text_of
 Section = tuple[str, list[str]]
 """A title and its lines."""
 
+_POSITION_TAGS = {"superscript": "sup", "subscript": "sub"}
 _MOST_ROWS = 400
 _MOST_LISTED = 40
 # These two stay under what `outline` shows of a section and of a line, so that it cuts nothing.
@@ -164,7 +166,7 @@ def _notes(workbook: Visibility, cell: Cell, concealment: Concealment | None) ->
     """Yield each way in which what a reader sees is not the cell's value."""
     if cell.is_error and cell.element.get("vm"):
         yield "in place of a picture or a linked value"
-    elif shown := _display(workbook, cell):
+    elif shown := _as_drawn(workbook, cell) or _display(workbook, cell):
         yield shown
     if guides := _shown_guides(cell):
         yield f"phonetic guide {guides!r}"
@@ -179,6 +181,17 @@ def _shown_guides(cell: Cell) -> str:
     if cell.string is None or not is_true(cell.element.get("ph")):
         return ""
     return "".join(map(text_of, cell.string.iterfind("{*}rPh")))
+
+
+def _as_drawn(workbook: Visibility, cell: Cell) -> str | None:
+    """Say what a text shows, if a symbol font or a raised or lowered run changes its meaning."""
+    if cell.string is None:
+        return None
+    own, drawn = workbook.styles.style(cell.style).font, ""
+    for text, font in workbook.styles.runs(cell.string, own):
+        tag = _POSITION_TAGS.get(font.position) if text else None
+        drawn += f"<{tag}>{in_font(text, font.name)}</{tag}>" if tag else in_font(text, font.name)
+    return None if drawn == cell.text else f"shows {drawn!r}"
 
 
 def _display(workbook: Visibility, cell: Cell) -> str | None:
