@@ -8,12 +8,12 @@ if TYPE_CHECKING:
     from functions.documents.comparing import diff
     from functions.documents.drawing.chart_data import replace_chart_data
     from functions.documents.drawing.pictures import replace_picture
+    from functions.documents.editing.replacing import replace
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
     from functions.documents.files import Edited
-    from functions.documents.outlining import outline
+    from functions.documents.reading.outlining import outline
+    from functions.documents.reading.searching import find, text
     from functions.documents.rendering import render
-    from functions.documents.replacing import replace
-    from functions.documents.searching import find, text
     from functions.documents.slides.editing import copy_slide, delete_slide, move_slide
     from functions.documents.templates.filling import fill
     from functions.documents.workbook.editing.appending import append_rows
@@ -59,16 +59,16 @@ _HOMES = {
     "delete_slide": "slides.editing",
     "diff": "comparing",
     "fill": "templates.filling",
-    "find": "searching",
+    "find": "reading.searching",
     "move_slide": "slides.editing",
-    "outline": "outlining",
+    "outline": "reading.outlining",
     "reapply": "workbook.editing.reapplying",
     "render": "rendering",
-    "replace": "replacing",
+    "replace": "editing.replacing",
     "replace_chart_data": "drawing.chart_data",
     "replace_picture": "drawing.pictures",
     "set_cells": "workbook.editing.cells",
-    "text": "searching",
+    "text": "reading.searching",
 }
 HOMES = sorted({f"{__name__}.{home}" for home in _HOMES.values()})
 """The modules that define the public names, for the sandbox to import in advance."""

@@ -8,12 +8,12 @@ from functions.documents.compare.active_content import active_content_alerts, si
 from functions.documents.compare.changes import Alert, Diff, distinct
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
 from functions.documents.compare.losses import losses_in
-from functions.documents.concealment import newly_concealed
 from functions.documents.errors import UnreadableFile
 from functions.documents.files import File, content_of, source_of
 from functions.documents.formats import Kind, kind_by_name, looks_like_office
 from functions.documents.opc.package import Package
 from functions.documents.other_files.comparing import compare_other_files
+from functions.documents.reading.concealment import newly_concealed
 from functions.documents.slides.comparing.decks import compare_decks
 from functions.documents.word.comparing.documents import compare_documents
 from functions.documents.workbook.comparing.workbooks import compare_workbooks

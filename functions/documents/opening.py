@@ -4,10 +4,10 @@ import threading
 from collections.abc import Collection, Iterable
 from weakref import WeakKeyDictionary
 
+from functions.documents.editing.protection import protections_of
 from functions.documents.files import Edited, File, result_of_edit, source_of
 from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
-from functions.documents.protection import protections_of
 
 # The packages behind the newest results stay parsed, so that the next helper in a chain carries on
 # where the last one stopped. That helper takes the package away. The earlier `Edited` keeps its

@@ -15,9 +15,9 @@ from functions.documents.drawing.chart_table import (
     workbook_of,
 )
 from functions.documents.drawing.series import Series, series_of
+from functions.documents.editing.notes import Routine
 from functions.documents.errors import CannotEdit, UnreadableFile
 from functions.documents.files import Edited, File
-from functions.documents.notes import Routine
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import Element, is_true, parent_of, tag_of

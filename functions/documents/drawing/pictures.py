@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from io import BytesIO
 
 from functions.documents.addresses import Address
-from functions.documents.copying import drop_unused, relationships_in_use
+from functions.documents.editing.copying import drop_unused, relationships_in_use
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File, content_of
 from functions.documents.opc.package import Package

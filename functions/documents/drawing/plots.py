@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
 
-from functions.documents.identifiers import unused_numbers
+from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.opc.xml import (
     Element,
     ancestor_of,

@@ -5,8 +5,12 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from functions.documents.copying import drop_unused, give_copies_their_parts, relationships_in_use
-from functions.documents.identifiers import (
+from functions.documents.editing.copying import (
+    drop_unused,
+    give_copies_their_parts,
+    relationships_in_use,
+)
+from functions.documents.editing.identifiers import (
     Copy,
     attribute_values,
     follow,

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from functions.documents.editing.notes import Routine
 from functions.documents.errors import CannotEdit
-from functions.documents.notes import Routine
 from functions.documents.opc.xml import Element, ancestor_of
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.markup import NOT_IN_XML
 from functions.documents.paragraphs.runs import Runs, Span, can_overwrite, format_of, overwrite
-from functions.documents.searching import pattern_for
+from functions.documents.reading.searching import pattern_for
 from ontology.errors import InvalidValue, brief, counted
 
 Writer = Callable[[list[Span], str], object]

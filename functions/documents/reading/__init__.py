@@ -1,1 +1,1 @@
-"""The parts of `outline` that all formats share."""
+"""The reading that all formats share: `outline`, `text`, `find`, and what is concealed."""

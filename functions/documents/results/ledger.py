@@ -4,7 +4,7 @@ import hashlib
 import threading
 from collections.abc import Collection, Iterable, Sequence
 
-from functions.documents.notes import noteworthy
+from functions.documents.editing.notes import noteworthy
 from functions.documents.results.result import Result
 from functions.documents.results.taken import TakenResults
 from ontology.media import Media

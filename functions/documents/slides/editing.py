@@ -5,10 +5,10 @@ from itertools import islice
 from numbers import Integral
 
 from functions.documents.addresses import address_of_part
-from functions.documents.copying import copy_part, relationship_attributes
+from functions.documents.editing.copying import copy_part, relationship_attributes
+from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
-from functions.documents.identifiers import unused_numbers
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, parent_of, remove, tag_of
 from functions.documents.opening import Edit

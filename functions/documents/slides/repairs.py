@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from functions.documents.drawing.repairs import Repairs
-from functions.documents.identifiers import Copy
+from functions.documents.editing.identifiers import Copy
 from functions.documents.opc.xml import Element, parent_of, remove, tag_of
 from functions.documents.paragraphs.story import Story
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
-from functions.documents.copying import Listing, relationship_attributes
+from functions.documents.editing.copying import Listing, relationship_attributes
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import XML_SPACE, Element, qualified
 from functions.documents.paragraphs.story import Story

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from functions.documents.addresses import Address, Numbered
 from functions.documents.drawing.repairs import Repairs
+from functions.documents.editing.identifiers import find_copies, stamp_originals
 from functions.documents.files import Edited, File
 from functions.documents.formats import Kind
-from functions.documents.identifiers import find_copies, stamp_originals
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import serialise
 from functions.documents.opening import Edit

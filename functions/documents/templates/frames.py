@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from copy import copy
 
-from functions.documents.copying import Listing
+from functions.documents.editing.copying import Listing
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, parent_of, remove
 from functions.documents.templates.attributes import as_target, tagged_targets

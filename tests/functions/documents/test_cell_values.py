@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from functions import documents
 from functions.documents import CannotEdit, Formula, UnreadableFile
-from functions.documents.notes import noteworthy
+from functions.documents.editing.notes import noteworthy
 from office_files import rewritten
 from ontology.errors import InvalidValue
 from workbooks import SHEET, first_sheet, holding, written, xml_of

@@ -6,7 +6,7 @@ import pytest
 from documents_by_hand import add_part, document_of
 from functions import documents
 from functions.documents import NoMatch
-from functions.documents.notes import noteworthy
+from functions.documents.editing.notes import noteworthy
 from functions.documents.opc import package
 from office_files import contract, ledger, rewritten
 from ontofn_demo import office

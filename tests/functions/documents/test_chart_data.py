@@ -16,7 +16,7 @@ import validator
 from documents_by_hand import XMLNS
 from functions import documents
 from functions.documents import CannotEdit
-from functions.documents.notes import noteworthy
+from functions.documents.editing.notes import noteworthy
 from office_files import parts, saved
 from ontology.errors import InvalidValue
 

@@ -6,7 +6,7 @@ import pytest
 import validator
 from documents_by_hand import add_part, control, document_of, found, opened, paragraph, run
 from functions import documents
-from functions.documents.notes import noteworthy
+from functions.documents.editing.notes import noteworthy
 from office_files import rewritten
 
 STORE = "{11111111-2222-3333-4444-555555555555}"

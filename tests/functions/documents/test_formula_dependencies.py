@@ -6,7 +6,7 @@ import pytest
 
 from functions import documents
 from functions.documents import Formula
-from functions.documents.notes import noteworthy
+from functions.documents.editing.notes import noteworthy
 from office_files import rewritten
 from workbooks import SHEET, first_sheet, holding, loaded, written, xml_of
 

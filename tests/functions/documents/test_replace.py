@@ -10,7 +10,7 @@ import validator
 from documents_by_hand import document_of, field, found, paragraph, run, texts
 from functions import documents
 from functions.documents import CannotEdit
-from functions.documents.notes import noteworthy
+from functions.documents.editing.notes import noteworthy
 from office_files import parts, rewritten, saved
 
 REFORMATTED = '<w:b/><w:rPrChange w:id="1" w:author="Ann"><w:rPr/></w:rPrChange>'

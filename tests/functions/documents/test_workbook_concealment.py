@@ -14,8 +14,8 @@ from openpyxl.worksheet.table import Table, TableStyleInfo
 
 import office_files as office
 from functions import documents
-from functions.documents.concealment import newly_concealed
 from functions.documents.opening import open_package
+from functions.documents.reading.concealment import newly_concealed
 from ontofn_demo.office import image
 from workbooks_by_hand import resaved, with_cell, with_column, with_row, with_sheet, workbook
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
-from functions.documents.copying import drop_unused, relationships_in_use
-from functions.documents.identifiers import Copy, NewIds, named, renumber
+from functions.documents.editing.copying import drop_unused, relationships_in_use
+from functions.documents.editing.identifiers import Copy, NewIds, named, renumber
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, qualified, remove, word_attribute
 

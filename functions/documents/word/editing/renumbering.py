@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import count
 
-from functions.documents.identifiers import (
+from functions.documents.editing.identifiers import (
     Copy,
     NewIds,
     attribute_values,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from functions.documents.drawing.repairs import Repairs
-from functions.documents.identifiers import Copy
+from functions.documents.editing.identifiers import Copy
 from functions.documents.opc.xml import (
     Element,
     namespace_of,

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from lxml import etree
 
-from functions.documents.identifiers import attribute_values, unused_numbers
+from functions.documents.editing.identifiers import attribute_values, unused_numbers
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import (
     Element,

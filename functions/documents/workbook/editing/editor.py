@@ -5,8 +5,8 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from functions.documents.editing.notes import Routine
 from functions.documents.errors import CannotEdit
-from functions.documents.notes import Routine
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.areas import Area, Place, cell_name

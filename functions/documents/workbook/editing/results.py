@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from functions.documents.notes import Routine
+from functions.documents.editing.notes import Routine
 from functions.documents.opc.xml import qualified, tag_of
 from functions.documents.workbook.areas import Place, column_letters
 from functions.documents.workbook.book import Book

@@ -8,7 +8,7 @@ from io import BytesIO
 from functions.documents.formats import kind_by_name
 from functions.documents.opc.package import Package
 from functions.documents.opening import open_package
-from functions.documents.searching import addressed_texts
+from functions.documents.reading.searching import addressed_texts
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError, StorageError
 from ontology.media import Media

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from copy import copy
 
-from functions.documents.identifiers import Copy, unused_numbers
+from functions.documents.editing.identifiers import Copy, unused_numbers
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import listing_of, path_from
 from functions.documents.opc.xml import Element

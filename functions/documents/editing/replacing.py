@@ -12,8 +12,8 @@ from functions.documents.opening import Edit, open_package
 from functions.documents.paragraphs.editor import TextEditor
 from functions.documents.paragraphs.paragraph import Paragraph
 from functions.documents.paragraphs.replacer import Replacer
+from functions.documents.reading.searching import addressed_texts, nearest, pattern_for
 from functions.documents.run_context import current_run_context
-from functions.documents.searching import addressed_texts, nearest, pattern_for
 from functions.documents.stories import paragraphs_of, stories_of
 from functions.documents.word.editing.editor import DocumentEditor, fields_by_story
 from functions.documents.word.editing.revisions import annotation_ids
