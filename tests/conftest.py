@@ -30,6 +30,7 @@ for name in ("ONTOFN_PROJECT", "ONTOFN_DATABASE", "ONTOFN_MEDIA"):
 # These run first, in this order, so that the short files can even out the cores at the end.
 SLOW_PATHS = [
     "tests/test_manual.py",
+    "tests/functions/documents/test_validity.py",
     "tests/functions/execution",
     "tests/functions/serve",
     "tests/ontology/store/test_serializable.py",

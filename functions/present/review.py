@@ -5,7 +5,7 @@ The command line, the agent's tools, REST and the console all show this one grou
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -16,7 +16,7 @@ from ontology.media import Media
 from ontology.plan import Change, FileDiff
 
 Likeness = Literal["place", "effect", "shape"]
-LIKENESS_WORDS: dict[Likeness, str] = {
+_LIKENESS_WORDS: dict[Likeness, str] = {
     "place": "all in the same way",
     "effect": "the same change in different places",
     "shape": "each with values of its own",
@@ -33,6 +33,15 @@ class Group:
     cards: list[Card]
     likeness: Likeness
     """How closely the changes match: the same edit in the same place, the same edit, or less."""
+    is_beside_warnings: bool = False
+    """Whether another group's files give more concern than this one's."""
+
+    @property
+    def likeness_in_words(self) -> str:
+        # Beside a warning, "all" could be taken to include the files that it is about.
+        if self.likeness == "place" and self.is_beside_warnings:
+            return "like each other, and unlike those above"
+        return _LIKENESS_WORDS[self.likeness]
 
     @property
     def stands_out(self) -> bool:
@@ -63,7 +72,8 @@ class Review:
         """The groups: first those whose files give the most concern, and then the smallest."""
         by_shape = _split(self.cards, lambda card: card.shape)
         groups = [group for cards in by_shape for group in _groups(cards)]
-        return sorted(groups, key=lambda group: (-len(group.cards[0].concerns), len(group.cards)))
+        groups.sort(key=lambda group: (-_concerns(group), len(group.cards)))
+        return [replace(x, is_beside_warnings=_concerns(x) < _concerns(groups[0])) for x in groups]
 
     def cards_of(self, group: int | None) -> list[Card]:
         """Return the cards of the group with this index, or with None all the cards."""
@@ -77,6 +87,10 @@ class Review:
             for row in card.rows:
                 if isinstance(row.after, Media):
                     yield card.change, row.after
+
+
+def _concerns(group: Group) -> int:
+    return len(group.cards[0].concerns)
 
 
 def _groups(cards: list[Card]) -> Iterator[Group]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from functions.present.cards import Card, Row
 from functions.present.file_text import ALLOWANCES, Allowance, inside_lines
-from functions.present.review import LIKENESS_WORDS, Group, Review
+from functions.present.review import Group, Review
 from functions.present.values import contrasted, quoted
 from ontology.edits import EditKind
 from ontology.errors import counted, listing
@@ -109,7 +109,7 @@ def _with_headings(review: Review) -> Iterator[tuple[Group, list[str]]]:
         if not group.stands_out:
             change = group.cards[0].change
             objects = f"{counted(len(group.cards), 'object')} of {change.type}"
-            yield group, [f"Alike: {change.kind} {objects}, {LIKENESS_WORDS[group.likeness]}"]
+            yield group, [f"Alike: {change.kind} {objects}, {group.likeness_in_words}"]
         else:
             yield group, [] if follows_odd_group else ["Unlike the others:"]
         follows_odd_group = group.stands_out

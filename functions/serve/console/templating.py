@@ -10,7 +10,6 @@ import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from functions.present.review import LIKENESS_WORDS
 from functions.present.text import counts_in_words, parameters_besides_code
 from functions.present.values import legible, text_of
 from functions.serve.console import formatting
@@ -88,7 +87,6 @@ _templates.globals |= {
     "object_url": object_url,
     "entry_url": entry_url,
     "counted": counted,
-    "likeness_words": LIKENESS_WORDS,
     "form_key": partial(secrets.token_hex, 8),
 }
 _templates.tests |= {

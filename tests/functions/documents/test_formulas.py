@@ -10,7 +10,6 @@ from functions.documents.opening import open_package
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import (
     Scope,
-    references_in,
     rename_sheets,
     rewrite_references,
 )
@@ -58,7 +57,8 @@ def test_what_is_one_token(text, kind):
 
 
 def test_a_reference_knows_its_workbook_and_its_sheets():
-    found = references_in("'[2]It''s'!A1+Jan:Dec!A1+A1:Data!B2")
+    found = []
+    rewrite_references("'[2]It''s'!A1+Jan:Dec!A1+A1:Data!B2", found.append)
     scopes = [Scope("It's", book="2"), Scope("Jan", "Dec"), Scope(), Scope("Data")]
     assert [each.scope for each in found] == scopes
 

@@ -1,7 +1,7 @@
 """What a formula refers to, as typed values, and how to rewrite those references."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -111,11 +111,6 @@ def name_of(token: Token) -> Name:
     """Return the name in a token of the kind `NAME` or `FUNCTION`."""
     prefix, name = split_prefix(token)
     return Name(name.removesuffix("("), _scope(prefix))
-
-
-def references_in(formula: str) -> Iterator[Reference]:
-    """Yield each cell and range that a formula spells out."""
-    return (reference_of(each) for each in tokenize(formula) if each.kind is Kind.REFERENCE)
 
 
 def rewrite_references(formula: str, change: Callable[[Reference], Reference | None]) -> str:
