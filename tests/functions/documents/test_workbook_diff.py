@@ -217,12 +217,12 @@ def test_a_result_that_had_a_reason_to_change_gets_no_warning(formula, first):
     assert diff.warnings == []
 
 
-@pytest.mark.parametrize("rows", [20, 700])
+@pytest.mark.parametrize("rows", [20, 700, 5100])
 def test_results_cleared_by_an_edit_are_one_line_and_no_loss(rows):
     totals = {f"B{n}": f"=SUM(A$1:A{n})" for n in range(1, rows + 1)}
     before = holding(A2=1, **totals)
     diff = documents.diff(before, documents.set_cells(before, {"S!A2": 5}))
-    assert str(diff.changes[1]) == f"S!B2:B{rows}: '{rows - 1} stored results' -> nothing"
+    assert str(diff.changes[1]) == f"S!B2:B{rows}: '{rows - 1:,} stored results' -> nothing"
     assert len(diff.changes) == 2
     assert diff.losses == []
 

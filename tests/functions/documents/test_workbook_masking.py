@@ -133,3 +133,18 @@ def test_results_are_stale_unless_something_has_calculated():
     calculated = rewritten(patched, SHEET, {"2</f><v>1</v>": "2</f><v>12</v>"})
     assert documents.diff(before, renamed).losses == ["the validity of 2 stored formula results"]
     assert documents.diff(before, calculated).losses == []
+
+
+def test_the_old_result_under_a_new_formula_is_stale():
+    before = rewritten(holding(A1=5, B1="=A1*2"), BOOK, {ASKING: ""})
+    after = rewritten(before, SHEET, {"A1*2": "A1*3"})
+    assert documents.diff(before, after).losses == ["the validity of 1 stored formula result"]
+
+
+def test_results_that_read_a_whole_table_are_no_loss_when_it_grows():
+    def build(_, sheet):
+        sheet.add_table("A1:B2", {"name": "Stock", "data": [["Tea", 1]]})
+        sheet.write_formula("D1", "=SUM(Stock[Column2])", None, 1)
+
+    before = written(build)
+    assert documents.diff(before, documents.append_rows(before, "Stock", [["Rye"]])).losses == []

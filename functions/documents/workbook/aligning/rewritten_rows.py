@@ -7,7 +7,7 @@ passes over all their bytes at once.
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import compress, filterfalse
+from itertools import compress, cycle, filterfalse
 from operator import ne
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from functions.documents.opc.package import Package
 from functions.documents.workbook.areas import column_number
 from functions.documents.workbook.grid import Grid
 
+# The groups with no name are the cell as it is without its result.
 _CELL_WITH_A_RESULT = re.compile(
     rb'(<c r="(?P<column>[A-W]?[A-Z]{1,2}+)(?P<row>[0-9]{1,7}+)"(?: s="[0-9]++")?+)'
     rb'(?P<type> t="(?:n|str|b|e)")?+(><f(?: [^<>]*?)?(?:/>|>[^<]*+</f>))'
@@ -74,12 +75,10 @@ class _Stripped:
 
     def __init__(self, rows: list[bytes]) -> None:
         pieces = _CELL_WITH_A_RESULT.split(_BETWEEN_ROWS.join(rows))
-        step = _CELL_WITH_A_RESULT.groups + 1
-        self._groups: dict[str, list[bytes]] = {}
-        for name, index in _CELL_WITH_A_RESULT.groupindex.items():
-            self._groups[name] = pieces[index::step]
-            pieces[index::step] = [b""] * len(self._groups[name])
-        self.rows = b"".join(filter(None, pieces)).split(_BETWEEN_ROWS)
+        step, named = _CELL_WITH_A_RESULT.groups + 1, _CELL_WITH_A_RESULT.groupindex
+        self._groups = {name: pieces[index::step] for name, index in named.items()}
+        is_kept = [index not in named.values() for index in range(step)]
+        self.rows = b"".join(compress(pieces, cycle(is_kept))).split(_BETWEEN_ROWS)
 
     def results(self) -> Iterator[tuple[int, int, bytes | None, bytes]]:
         """Yield each result's row, column, type and value."""

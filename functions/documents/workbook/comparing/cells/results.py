@@ -35,6 +35,7 @@ _OF_VISIBLE_CELLS = r"\b(?:SUBTOTAL|AGGREGATE)\("
 _WORD = re.compile(r"[\w.\\]+")
 _MOST_ONE_BY_ONE = 10
 _MOST_WARNINGS = 5
+_QUICK_TO_TRACE = 5000  # Rows.
 
 
 def report_results(sheet: SheetPair, changes: ContentChanges) -> None:
@@ -84,8 +85,8 @@ class ResultAudit:
                 and not self._is_explained(sheet, each.row, each.column)
             ]
             _warn_of_changed_results(sheet, changed)
-            if not self._follows_a_wide_edit:
-                cleared = [x[:2] for x in stored if x.new.value is None] + sheet.cleared_unread
+            cleared = [x[:2] for x in stored if x.new.value is None] + sheet.cleared_unread
+            if cleared and not self._is_a_large_patch:
                 losses[_RESULT] += sum(not self._is_explained(sheet, *each) for each in cleared)
         losses[_VALIDITY] += self._count_stale()
 
@@ -93,13 +94,17 @@ class ResultAudit:
         return (sheet.name, row, column) in self._explained
 
     @cached_property
-    def _follows_a_wide_edit(self) -> bool:
-        """Whether an edit cleared the results of many rows in place, and asked for new ones.
+    def _is_a_large_patch(self) -> bool:
+        """Whether a large workbook was edited in place, by something that asked for new results.
 
-        They are then taken to depend on it, since tracing them takes longer than all the rest.
+        The cleared ones are then taken to depend on the edit, since tracing them would take
+        several times as long as the rest of the diff.
         """
-        is_wide = any(sheet.cleared for sheet, _ in self._sheets)
-        return is_wide and bool(self._edited) and asks_for_calculation(self._alignment.new)
+        if not (self._edited and asks_for_calculation(self._alignment.new)):
+            return False
+        sheets = (each.new.content for each, _ in self._sheets)
+        is_large = any(len(x.xml_rows) - len(x.cells) > _QUICK_TO_TRACE for x in sheets)
+        return is_large and not was_saved_again(self._alignment)
 
     @cached_property
     def _dependencies(self) -> Dependencies:
@@ -161,6 +166,7 @@ class ResultAudit:
         count = 0
         for sheet, changes in self._sheets:
             places = {place[1:] for place in kept if place[0] == sheet.name}
+            places |= {x[:2] for x in changes.edited if x.old.formula and x.new.formula}
             places -= {each[:2] for each in changes.results}
             places.difference_update(sheet.cleared_unread)
             content = SheetContent(new, sheet.name, sheet.new.formats.key)
