@@ -31,9 +31,11 @@ _ACTIVE_PARTS = {
 _FETCHING_FIELD = re.compile(
     r"\s*(INCLUDE\w*|IMPORT|LINK|DDE\w*|DATABASE|HYPERLINK(?!\s+\\l)|MACROBUTTON|RD)\b", re.I
 )
+_FETCHING_CALLS = (
+    b"WEBSERVICE( HYPERLINK( IMAGE( RTD( STOCKHISTORY( REGISTER.ID( CALL( EXEC(".split()
+)
 _FETCHING_FORMULA = re.compile(
-    rb"(?:WEBSERVICE|HYPERLINK|IMAGE|RTD|STOCKHISTORY|REGISTER\.ID|CALL|EXEC)\(|\|['\w][^!<]*!",
-    re.I,
+    b"|".join([*map(re.escape, _FETCHING_CALLS), rb"\|['\w][^!<]*!"]), re.IGNORECASE
 )
 _FORMULA = re.compile(rb"<(?:\w+:)?(?:f|definedName)(?:\s[^>]*)?(?<!/)>([^<]+)")
 _RUNS_A_PROGRAM = ("ppaction://program", "ppaction://macro", "ppaction://ole")
@@ -110,8 +112,9 @@ def _of_content(package: Package, part: str) -> Iterator[_Finding]:
 
 
 def _fetching_formulas(xml: bytes) -> Iterator[str]:
-    if b"(" not in xml and b"|" not in xml:
-        return  # Looking for one byte is many times quicker than looking for formulas.
+    capitals = xml.upper() if b"(" in xml else b""
+    if b"|" not in xml and not any(each in capitals for each in _FETCHING_CALLS):
+        return  # Looking for these is many times quicker than going through the formulas.
     for formula in dict.fromkeys(_FORMULA.findall(xml)):
         if _FETCHING_FORMULA.search(formula):
             yield formula.decode(errors="replace")
