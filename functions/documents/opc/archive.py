@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
@@ -74,6 +75,10 @@ class PackedPart:
     def read(self) -> bytes:
         return self.archive.unpacked(self.info)
 
+    @property
+    def size(self) -> int:
+        return self.info.file_size
+
     def is_packed_like(self, other: "PackedPart") -> bool:
         """Return whether both have the same packed bytes, which proves their content equal."""
         fields = ("CRC", "file_size", "compress_size", "compress_type")
@@ -91,6 +96,14 @@ class WrittenPart:
     """Its bytes or, if those are costly to make, a function that always returns the same ones."""
 
     def read(self) -> bytes:
+        return self._bytes
+
+    @property
+    def size(self) -> int:
+        return len(self._bytes)
+
+    @cached_property
+    def _bytes(self) -> bytes:
         return self.content if isinstance(self.content, bytes) else self.content()
 
 
@@ -104,9 +117,9 @@ def have_same_content(one: Part, other: Part) -> bool:
     if isinstance(one, PackedPart) and isinstance(other, PackedPart):
         if one.is_packed_like(other):
             return True
-        if (one.info.CRC, one.info.file_size) != (other.info.CRC, other.info.file_size):
+        if one.info.CRC != other.info.CRC:
             return False
-    return one.read() == other.read()
+    return one.size == other.size and one.read() == other.read()
 
 
 @dataclass(frozen=True, eq=False)
