@@ -68,6 +68,11 @@ def one_cell(rows=100_000):
     assert [each.address for each in diff.changes] == ["Data!C500"]
     yield "set one cell", "openpyxl load, save", 0.1, editing, theirs
     yield "its diff", "openpyxl load, save", 0.1, comparing, theirs
+    totals = _running_totals("=B{above}+A{row}", rows)
+    cleared = documents.set_cells(totals, {"Data!A2": 5}).data
+    comparing = _timed(lambda: documents.diff(totals, cleared))[1]
+    theirs = _timed(lambda: _with_openpyxl(totals, "Data", 2, 1))[1]
+    yield "with running totals", "openpyxl load, save", 0.1, comparing, theirs
     peaks = [
         _peak_mb(lambda: documents.set_cells(data, {"Data!C500": 1})),
         _peak_mb(lambda: documents.diff(data, edited)),
@@ -101,11 +106,16 @@ def _changed_workbooks(rows):
     yield "a sort", data, _workbook_of(sorted(records, key=lambda record: record[1])), 1
     yield "a whole column", data, _workbook_of([*x[:7], "closed"] for x in records), rows
     for formula in ("=B{above}+A{row}", "=SUM(A$1:A{row})"):
-        totals = ([1, formula.format(above=row - 1, row=row)] for row in range(2, rows + 1))
-        uncalculated = _workbook_of([[1, "=A1"], *totals])
-        before = _with_xml(uncalculated, partial(re.sub, rb"<v ?/>|<v></v>", b"<v>1</v>"))
+        before = _running_totals(formula, rows)
         after = documents.set_cells(before, {"Data!A2": 5}).data
         yield f"one cell, {formula.format(above=1, row=2)}", before, after, 2
+
+
+def _running_totals(formula, rows):
+    """Return a workbook of two columns, in which each row has this formula and a result."""
+    totals = ([1, formula.format(above=row - 1, row=row)] for row in range(2, rows + 1))
+    uncalculated = _workbook_of([[1, "=A1"], *totals])
+    return _with_xml(uncalculated, partial(re.sub, rb"<v ?/>|<v></v>", b"<v>1</v>"))
 
 
 def _record(n):

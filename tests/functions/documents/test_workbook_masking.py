@@ -1,6 +1,9 @@
 """A change to a workbook shows, though it is small, or comes with another that could hide it."""
 
+from io import BytesIO
+
 import pytest
+import xlsxwriter
 from openpyxl.styles import Font
 
 from functions import documents
@@ -148,3 +151,16 @@ def test_results_that_read_a_whole_table_are_no_loss_when_it_grows():
 
     before = written(build)
     assert documents.diff(before, documents.append_rows(before, "Stock", [["Rye"]])).losses == []
+
+
+def test_a_cleared_result_that_no_edit_affects_is_a_loss_in_a_large_sheet_too():
+    with xlsxwriter.Workbook(buffer := BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Data")
+        for row in range(1, 6001):
+            sheet.write(f"A{row}", 1)
+            sheet.write_formula(f"B{row}", f"=SUM(A$1:A{row})", None, row)
+        sheet.write_formula("C9", "=3+4", None, 7)
+    edited = documents.set_cells(buffer, {"Data!A2": 5}).data
+    assert documents.diff(buffer, edited).losses == []
+    emptied = rewritten(edited, SHEET, {"<f>3+4</f><v>7</v>": "<f>3+4</f>"})
+    assert documents.diff(buffer, emptied).losses == ["1 formula result"]

@@ -35,7 +35,6 @@ _OF_VISIBLE_CELLS = r"\b(?:SUBTOTAL|AGGREGATE)\("
 _WORD = re.compile(r"[\w.\\]+")
 _MOST_ONE_BY_ONE = 10
 _MOST_WARNINGS = 5
-_QUICK_TO_TRACE = 5000  # Rows.
 
 
 def report_results(sheet: SheetPair, changes: ContentChanges) -> None:
@@ -86,25 +85,11 @@ class ResultAudit:
             ]
             _warn_of_changed_results(sheet, changed)
             cleared = [x[:2] for x in stored if x.new.value is None] + sheet.cleared_unread
-            if cleared and not self._is_a_large_patch:
-                losses[_RESULT] += sum(not self._is_explained(sheet, *each) for each in cleared)
+            losses[_RESULT] += sum(not self._is_explained(sheet, *each) for each in cleared)
         losses[_VALIDITY] += self._count_stale()
 
     def _is_explained(self, sheet: SheetPair, row: int, column: int) -> bool:
         return (sheet.name, row, column) in self._explained
-
-    @cached_property
-    def _is_a_large_patch(self) -> bool:
-        """Whether a large workbook was edited in place, by something that asked for new results.
-
-        The cleared ones are then taken to depend on the edit, since tracing them would take
-        several times as long as the rest of the diff.
-        """
-        if not (self._edited and asks_for_calculation(self._alignment.new)):
-            return False
-        sheets = (each.new.content for each, _ in self._sheets)
-        is_large = any(len(x.xml_rows) - len(x.cells) > _QUICK_TO_TRACE for x in sheets)
-        return is_large and not was_saved_again(self._alignment)
 
     @cached_property
     def _dependencies(self) -> Dependencies:
