@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from functions.documents.addresses import Address
 from functions.documents.compare.changes import Alert
+from functions.documents.compare.units import excerpt
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.reader import StoryReader
@@ -161,7 +162,9 @@ def _alert(group: list[_Concealed]) -> Alert:
     places: dict[Address, list[str]] = defaultdict(list)
     for each in group:
         places[each.address].append(each.content.strip())
-    excerpts = [(address, _excerpt(" … ".join(texts))) for address, texts in places.items()]
+    excerpts = [
+        (address, excerpt(" … ".join(texts), _LONGEST_EXCERPT)) for address, texts in places.items()
+    ]
     what = f"The {first.noun} {excerpts[0][1]}" if first.content else f"The {first.noun}"
     how = f" through the style {reason.style!r}" if reason.style else ""
     why = f": {reason.detail}" if reason.detail else ", so a reader will not see it"
@@ -172,7 +175,3 @@ def _alert(group: list[_Concealed]) -> Alert:
         message += f" The same goes for {counted(len(others), 'more place')}{among} "
         message += f"{'; '.join(named)}."
     return Alert(first.address, message)
-
-
-def _excerpt(text: str) -> str:
-    return repr(text if len(text) <= _LONGEST_EXCERPT else f"{text[:_LONGEST_EXCERPT]}…")

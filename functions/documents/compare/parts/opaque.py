@@ -104,10 +104,10 @@ def relationship_ids_in(version: Version, part: str) -> set[str]:
     if package.kind != "workbook" and is_xml(package, part):
         with suppress(UnreadableFile):
             return {id for ids in version.root(part).source.references.values() for id in ids}
-    return quoted_words(package, part)
+    return possible_relationship_ids(package, part)
 
 
-def quoted_words(package: Package, part: str) -> set[str]:
+def possible_relationship_ids(package: Package, part: str) -> set[str]:
     """Return the values of those attributes of a part that can hold a relationship's id."""
     if not is_xml(package, part):
         return set()

@@ -134,7 +134,7 @@ def _compare_unused_relationships(sheet: SheetPair, parts: PartPair | None) -> N
         old, new = parts.unused_relationships()
     else:
         package = sheet.new.version.package
-        ids = opaque.quoted_words(package, sheet.new.part)
+        ids = opaque.possible_relationship_ids(package, sheet.new.part)
         old, new = [], [x for x in package.relationships(sheet.new.part) if x.id not in ids]
     old, new = ([x for x in listed if x.type not in _COMPARED_APART] for listed in (old, new))
     sheet.comparison.compare_relationships(old, new, sheet.address)
