@@ -18,8 +18,19 @@ if TYPE_CHECKING:
     from functions.documents.templates.filling import fill
     from functions.documents.workbook.editing.appending import append_rows
     from functions.documents.workbook.editing.cells import set_cells
-    from functions.documents.workbook.editing.reapplying import reapply
+    from functions.documents.workbook.editing.recalculating import recalculate
     from functions.documents.workbook.formulas import Formula
+    from functions.documents.workbook.merging.reapplying import reapply
+    from functions.documents.workbook.reading.ranges import cells
+    from functions.documents.workbook.reading.tracing import trace
+    from functions.documents.workbook.structure.rows_and_columns import (
+        delete_columns,
+        delete_rows,
+        insert_columns,
+        insert_rows,
+    )
+    from functions.documents.workbook.structure.sheets import copy_sheet, delete_sheet, rename_sheet
+    from functions.documents.workbook.structure.sorting import sort_rows
 
 __all__ = [
     "CannotEdit",
@@ -28,21 +39,32 @@ __all__ = [
     "NoMatch",
     "UnreadableFile",
     "append_rows",
+    "cells",
     "check",
+    "copy_sheet",
     "copy_slide",
+    "delete_columns",
+    "delete_rows",
+    "delete_sheet",
     "delete_slide",
     "diff",
     "fill",
     "find",
+    "insert_columns",
+    "insert_rows",
     "move_slide",
     "outline",
     "reapply",
+    "recalculate",
+    "rename_sheet",
     "render",
     "replace",
     "replace_chart_data",
     "replace_picture",
     "set_cells",
+    "sort_rows",
     "text",
+    "trace",
 ]
 
 # Each is imported on first use, since the host imports this package and needs none of their
@@ -54,21 +76,32 @@ _HOMES = {
     "NoMatch": "errors",
     "UnreadableFile": "errors",
     "append_rows": "workbook.editing.appending",
+    "cells": "workbook.reading.ranges",
     "check": "checking",
+    "copy_sheet": "workbook.structure.sheets",
     "copy_slide": "slides.editing",
+    "delete_columns": "workbook.structure.rows_and_columns",
+    "delete_rows": "workbook.structure.rows_and_columns",
+    "delete_sheet": "workbook.structure.sheets",
     "delete_slide": "slides.editing",
     "diff": "comparing",
     "fill": "templates.filling",
     "find": "reading.searching",
+    "insert_columns": "workbook.structure.rows_and_columns",
+    "insert_rows": "workbook.structure.rows_and_columns",
     "move_slide": "slides.editing",
     "outline": "reading.outlining",
-    "reapply": "workbook.editing.reapplying",
+    "reapply": "workbook.merging.reapplying",
+    "recalculate": "workbook.editing.recalculating",
+    "rename_sheet": "workbook.structure.sheets",
     "render": "rendering",
     "replace": "editing.replacing",
     "replace_chart_data": "drawing.chart_data",
     "replace_picture": "drawing.pictures",
     "set_cells": "workbook.editing.cells",
+    "sort_rows": "workbook.structure.sorting",
     "text": "reading.searching",
+    "trace": "workbook.reading.tracing",
 }
 HOMES = sorted({f"{__name__}.{home}" for home in _HOMES.values()})
 """The modules that define the public names, for the sandbox to import in advance."""

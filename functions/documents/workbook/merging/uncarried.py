@@ -6,7 +6,7 @@ from lxml import etree
 from openpyxl.worksheet.worksheet import Worksheet
 
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.loaded import Loaded, look_of
+from functions.documents.workbook.merging.loaded import Loaded, look_of
 from functions.documents.workbook.strings import runs_of
 
 _NOUNS_BY_TAG = {

@@ -16,11 +16,11 @@ from functions.documents.opening import Edit
 from functions.documents.workbook.areas import Place, address_of, sheet_name_error
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
-from functions.documents.workbook.editing.loaded import Loaded, load, look_of
 from functions.documents.workbook.editing.styles import Aspects
-from functions.documents.workbook.editing.uncarried import uncarried_changes
 from functions.documents.workbook.editing.values import ErrorValue, has_too_many_digits
 from functions.documents.workbook.formulas import Formula
+from functions.documents.workbook.merging.loaded import Loaded, load, look_of
+from functions.documents.workbook.merging.uncarried import uncarried_changes
 from functions.documents.workbook.strings import escaped, unescaped
 from ontology.errors import brief, listing
 

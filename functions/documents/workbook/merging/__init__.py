@@ -1,0 +1,1 @@
+"""Carries the changes between two versions of a workbook onto a third."""

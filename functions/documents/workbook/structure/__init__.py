@@ -1,0 +1,1 @@
+"""Moves rows, columns and sheets, and with them every reference."""
