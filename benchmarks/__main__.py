@@ -19,6 +19,8 @@ from benchmarks import (
     scale,
     server,
 )
+from benchmarks.workbook_edits import scores, speed
+from benchmarks.workbook_edits.pairs import pairs_in
 from cluster import programs, scratch_cluster
 
 
@@ -78,15 +80,29 @@ PARTS = {
     type=click.Path(path_type=Path),
     help="Report what one edit loses from each Office file in this folder.",
 )
-def main(rounds, only, files):
-    """Run the benchmarks: all of them, or only those that --only and --files ask for."""
+@click.option(
+    "--edits",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Repeat the edits in this folder of NAME-before.xlsx and NAME-after.xlsx, and score them.",
+)
+@click.option("--quick", is_flag=True, help="With --edits, leave out the validator and the timing.")
+def main(rounds, only, files, edits, quick):
+    """Run the benchmarks: all of them, or only those that the options ask for."""
+    if edits:
+        repeat_edits(edits, quick)
     if files:
         for name, ours, theirs in documents.losses_in(files):
             print(f"{name:36}ours: {_listed(ours):10} plain library: {_listed(theirs)}")
-    elif not only:
-        only = PARTS
-    for name in only:
+    for name in only if only or files or edits else PARTS:
         PARTS[name](rounds)
+
+
+def repeat_edits(folder, is_quick):
+    if not (pairs := pairs_in(folder)):
+        raise click.UsageError(f"{folder} has no NAME-before.xlsx with a NAME-after.xlsx.")
+    scores.print_scores(pairs, should_validate=not is_quick)
+    if not is_quick:
+        against_peers("One edit, with results", speed.compare(pairs))
 
 
 def _listed(losses):
