@@ -1,6 +1,6 @@
 """Changes cells, and then puts right all that depends on them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -33,7 +33,16 @@ class _Changes:
     grown_tables: set[str] = field(default_factory=set)
     arrays: set[tuple[str, Area]] = field(default_factory=set)
     shared_formulas: list[tuple[str, SharedFormula]] = field(default_factory=list)
+    affected: set[Place] = field(default_factory=set)
     has_overwritten_formula: bool = False
+    has_moved_cells: bool = False
+
+    def move(self, new_place: Callable[[Place], Place | None]) -> None:
+        """Give every recorded cell its place after a change of structure."""
+        self.written = {new: x for old, x in self.written.items() if (new := new_place(old))}
+        self.restyled = {new: x for old, x in self.restyled.items() if (new := new_place(old))}
+        self.affected = {new for old in self.affected if (new := new_place(old))}
+        self.has_moved_cells = True
 
 
 class BookEditor:
@@ -46,13 +55,19 @@ class BookEditor:
     def __init__(self, package: Package) -> None:
         if package.kind != "workbook":
             raise CannotEdit(f"{package.label} is a {package.kind}, which has no cells.")
+        self._changes = _Changes()
+        self._notes: list[str] = []
+        self._read(package)
+
+    def _read(self, package: Package) -> None:
         self.book = package.view(Book)
+        """The workbook as it is now. `cells_moved` replaces it."""
         self.texts = TextIndex(self.book)
         self._styles = Styles(self.book)
         self._values = values.Values(self.book, self._styles)
         self._results = Results(self.book)
         self._spans: dict[str, Spans] = {}
-        self._changes = _Changes()
+        self._sources: Sources | None = None
 
     def put(self, place: Place, value: object) -> None:
         """Write a value, a `Formula` or None. A cell that holds the value already is left alone."""
@@ -102,45 +117,83 @@ class BookEditor:
         """Record that a table has more rows, which changes every formula that reads it."""
         self._changes.grown_tables.add(name)
 
+    def affect(self, places: Iterable[Place]) -> None:
+        """Record that these formulas may have other results, though nobody wrote to their cells.
+
+        A place that holds no formula counts as a changed value: what reads it is affected.
+        """
+        self._changes.affected.update(places)
+
+    def cells_moved(self, new_place: Callable[[Place], Place | None]) -> None:
+        """Read the workbook anew, after a change of its structure was saved to the package.
+
+        `new_place` returns where a cell is now, or None if it is gone.
+        """
+        self._changes.move(new_place)
+        self._notes += self._values.take_notes()
+        package = self.book.package
+        package.forget_views(keeping=[BookEditor])
+        self._read(package)
+
     def spans(self, sheet: str) -> Spans:
         if sheet not in self._spans:
             self._spans[sheet] = Spans(sheet, self.book.grid(sheet))
         return self._spans[sheet]
 
-    def finish(self) -> list[str]:
-        """Save the edits, update what depends on them, and return notes for the caller."""
-        changes, self._changes = self._changes, _Changes()
-        cells = changes.written | changes.restyled
-        sheets = {sheet for sheet, _, _ in cells}
+    def save(self) -> None:
+        """Save the written cells, with their tables, to the package. Results are left as they are.
+
+        Call this before a change of structure, if cells may have been written since the last one.
+        """
+        changes = self._changes
+        sheets = {sheet for sheet, _, _ in changes.written | changes.restyled}
         for sheet in sheets:
             self.book.grid(sheet).commit()
-        notes = (
-            list(self._follow_values(changes)) if changes.written or changes.grown_tables else []
-        )
-        for sheet in sheets:
-            self.book.grid(sheet).save()
-        return [*notes, *self._values.take_notes(), *self._protection_notes(sheets, cells)]
-
-    def _follow_values(self, changes: _Changes) -> Iterator[str]:
-        """Update the formulas, tables and results that depend on the written cells."""
-        for sheet, area in changes.arrays:
+        while changes.arrays:
+            sheet, area = changes.arrays.pop()
             self.spans(sheet).remove_array(area, changes.written)
-        for sheet, shared in changes.shared_formulas:
+        while changes.shared_formulas:
+            sheet, shared = changes.shared_formulas.pop(0)
             shared.hand_over(self.book.grid(sheet))
             self.book.grid(sheet).commit()
-        update_tables(self.book, changes.written)
-        for place, formula in changes.new_formulas.items():
-            check_table_references(self.book, place, formula)
+        if changes.written:
+            update_tables(self.book, changes.written)
+        while changes.new_formulas:
+            check_table_references(self.book, *changes.new_formulas.popitem())
+            self._results.ask_for_calculation()
+        for sheet in sheets:
+            self.book.grid(sheet).save()
+
+    def finish(self) -> list[str]:
+        """Save the edits, update what depends on them, and return notes for the caller."""
+        self.save()
+        changes, self._changes = self._changes, _Changes()
+        notes, self._notes = self._notes, []
+        cells = changes.written | changes.restyled
+        return [
+            *self._update_results(changes),
+            *notes,
+            *self._values.take_notes(),
+            *self._protection_notes({sheet for sheet, _, _ in cells}, cells),
+        ]
+
+    def _update_results(self, changes: _Changes) -> Iterator[str]:
+        """Update the results that depend on the changes."""
+        if changes.has_overwritten_formula or changes.has_moved_cells:
+            self._results.drop_calculation_chain()
+        if not (changes.written or changes.grown_tables or changes.affected):
+            return
         self.texts.update(changes.written)
-        stale = self._results.clear_affected(changes.written, changes.grown_tables)
+        stale = self._results.clear_affected(
+            changes.written, changes.grown_tables, changes.affected
+        )
         for sheet in {sheet for sheet, _, _ in stale.cleared}:
             self.book.grid(sheet).save()
-        if changes.has_overwritten_formula:
-            self._results.drop_calculation_chain()
-        if stale.cleared or stale.uncalculated or changes.new_formulas:
+        if stale.cleared or stale.uncalculated:
             self._results.ask_for_calculation()
         yield from stale.notes()
         changed = [*changes.written, *stale.cleared, *stale.uncalculated]
+        self._sources = self._sources or Sources(self.book)
         yield from self._sources.notes(changed, changes.grown_tables)
 
     def _holds(self, place: Place, value: object) -> bool:
@@ -183,10 +236,6 @@ class BookEditor:
     @cached_property
     def _is_protected(self) -> bool:
         return is_protected(self.book)
-
-    @cached_property
-    def _sources(self) -> Sources:
-        return Sources(self.book)
 
 
 KEPT_CURRENT = (Book, BookEditor)

@@ -55,14 +55,17 @@ class Results:
         self._written: set[Place] = set()
         self._has_asked = False
 
-    def clear_affected(self, written: Collection[Place], grown_tables: Collection[str]) -> Stale:
+    def clear_affected(
+        self, written: Collection[Place], grown_tables: Collection[str], affected: Collection[Place]
+    ) -> Stale:
         """Clear the results that depend on these cells and tables, whose edits are committed.
 
         The caller saves the sheets in which results were cleared.
         """
         self._written.update(written)
         stale, unusual = Stale([], []), []
-        for place in self._propagation.follow(written, grown_tables):
+        found = self._propagation.follow([*written, *affected], grown_tables)
+        for place in dict.fromkeys([*affected, *found]):
             if place not in self._written:
                 sheet, row, column = place
                 had_result = _clear_as_bytes(self._book.grid(sheet), row, column)
@@ -72,6 +75,9 @@ class Results:
                     (stale.cleared if had_result else stale.uncalculated).append(place)
         for place in unusual:
             sheet, row, column = place
+            cell = self._book.grid(sheet).find(row, column)
+            if place in affected and (cell is None or cell.find("{*}f") is None):
+                continue
             had_result = _clear_as_xml(self._book.grid(sheet), row, column)
             (stale.cleared if had_result else stale.uncalculated).append(place)
         return stale
@@ -103,7 +109,7 @@ def _clear_as_bytes(grid: Grid, row: int, column: int) -> bool | None:
 
     This is several times faster than parsing the row.
     """
-    xml = grid.rows[row]
+    xml = grid.rows.get(row, b"")
     start = xml.find(f'<c r="{column_letters(column)}{row}"'.encode())
     if start < 0 or (cell := _USUAL_FORMULA_CELL.match(xml, start)) is None:
         return None
