@@ -1,6 +1,6 @@
 """Copies parts, and keeps a part's relationships in step with the XML that uses them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 
 from functions.documents.editing.identifiers import Copy, unused_numbers
@@ -11,27 +11,34 @@ from functions.documents.opc.xml import Element
 # A copy shares these with its original. It gets its own of all else, such as a chart's workbook.
 _SHARED = {
     *("slide", "slideLayout", "slideMaster", "notesMaster", "header", "footer"),
+    "pivotCacheDefinition",
     *("image", "media", "video", "audio", "hdphoto", "model3d"),
 }
 
 
-def copy_part(package: Package, part: str, copies: dict[str, str] | None = None) -> str:
-    """Copy a part and those that belong to it alone, apart from comments. Return the copy's name.
+def copy_part(
+    package: Package,
+    part: str,
+    copies: dict[str, str] | None = None,
+    without: Collection[str] = ("comments",),
+) -> str:
+    """Copy a part and those that belong to it alone, and return the copy's name.
 
-    `copies` has the parts that are copied already, since notes point back at their slide.
+    `copies` collects the name of each part's copy, since notes point back at their slide.
+    `without` lists the types of the relationships to leave out.
     """
     copies = {} if copies is None else copies
     copies[part] = name = package.add(part, package.read(part))
     targets: dict[str, str | None] = {}
     for each in package.relationships(part):
-        if each.type == "comments":
+        if each.type in without:
             targets[each.id] = None
         elif each.is_external or each.target not in package:
             continue
         elif each.target in copies:
             targets[each.id] = copies[each.target]
         elif each.type not in _SHARED:
-            targets[each.id] = copy_part(package, each.target, copies)
+            targets[each.id] = copy_part(package, each.target, copies, without)
     package.copy_relationships(part, name, targets)
     return name
 
