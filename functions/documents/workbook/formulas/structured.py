@@ -3,8 +3,10 @@
 import re
 from typing import NamedTuple
 
+from functions.documents.workbook.areas import Area
 from functions.documents.workbook.formulas.references import Scope, scope_of
 from functions.documents.workbook.formulas.tokens import Kind, Token, split_prefix, tokenize
+from functions.documents.workbook.tables import Table
 
 ALL, DATA, HEADERS, TOTALS, THIS_ROW = "#All", "#Data", "#Headers", "#Totals", "#This Row"
 
@@ -24,6 +26,27 @@ class TableReference(NamedTuple):
     columns: tuple[str, ...]
     """None for all columns, one, or the first and last of several."""
     scope: Scope = Scope()
+
+    def area_in(self, table: Table) -> Area | None:
+        """Return the cells that this selects in its table, or None if the table lacks them.
+
+        For `THIS_ROW`, those are all the rows of data.
+        """
+        whole, body = table.area, table.body
+        rows_of = {
+            ALL: whole.rows,
+            DATA: body.rows,
+            THIS_ROW: body.rows,
+            HEADERS: range(whole.top, body.top),
+            TOTALS: range(body.bottom + 1, whole.bottom + 1),
+        }
+        parts = [rows_of[item] for item in self.items or [DATA] if rows_of[item]]
+        found = [table.column_named(each) for each in self.columns] or [whole.left, whole.right]
+        columns = [each for each in found if each]
+        if not parts or len(columns) < len(found):
+            return None
+        top, bottom = min(each[0] for each in parts), max(each[-1] for each in parts)
+        return Area(top, min(columns), bottom, max(columns))
 
     def __str__(self) -> str:
         columns = ":".join("[{}]".format(re.sub(r"['#\[\]@]", r"'\g<0>", x)) for x in self.columns)
