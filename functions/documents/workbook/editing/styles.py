@@ -9,7 +9,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, parse, qualified, tag_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.reading.number_formats import BUILT_IN_FORMATS
-from functions.documents.workbook.strings import escaped
+from functions.documents.workbook.strings import escaped, unescaped
 
 Aspects = Mapping[str, int | str | bytes]
 """Parts of a style. "numFmt" is a built-in format's id or a code, and each of "font", "fill",
@@ -18,7 +18,11 @@ Aspects = Mapping[str, int | str | bytes]
 _FIRST_CUSTOM_FORMAT = 164
 _FONT_ORDER = (
     *("b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign"),
-    *("sz", "color", "name", "family", "charset", "scheme"),
+    *("sz", "color", "name", "rFont", "family", "charset", "scheme"),
+)
+_LISTS = (
+    *("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles"),
+    *("dxfs", "tableStyles", "colors"),
 )
 
 
@@ -37,6 +41,15 @@ class Styles:
             self._variants[key] = self._add(style, aspects)
         return self._variants[key]
 
+    def import_differential(self, source: Book, index: int) -> int:
+        """Return the index of a differential format that equals one of another workbook."""
+        root = self._root()
+        entry = _differential(source, index)
+        entry = root.makeelement(qualified(root, "dxf")) if entry is None else adopted(entry, root)
+        for format in entry.iterfind("{*}numFmt"):
+            format.set("numFmtId", str(_id_of(root, unescaped(format.get("formatCode", "")))))
+        return self._index_of(root, "dxfs", entry)
+
     def is_locked(self, style: int) -> bool:
         """Return whether a sheet's protection covers the cells that have this style."""
         part = self._book.styles_part
@@ -44,14 +57,18 @@ class Styles:
         protection = None if part is None else self._book.package.xml(part).find(path)
         return protection is None or protection.get("locked") not in ("0", "false")
 
-    def _add(self, like: int, aspects: Aspects) -> int:
-        codes, part = self._book.number_formats, self._book.styles_part
-        if part is None or not codes:
+    def _root(self) -> Element:
+        """Return the root of the styles, for changing."""
+        part = self._book.styles_part
+        if part is None or not self._book.number_formats:
             raise CannotEdit(
                 "This workbook has no list of styles, which a date or a format needs. Write the "
                 "date as text, or load and save the file with openpyxl first, which adds the list."
             )
-        root = self._book.package.changed(part)
+        return self._book.package.changed(part)
+
+    def _add(self, like: int, aspects: Aspects) -> int:
+        root, codes = self._root(), self._book.number_formats
         like = like if like < len(codes) else 0
         style, code = deepcopy(root.findall("{*}cellXfs/{*}xf")[like]), codes[like]
         for name, value in aspects.items():
@@ -70,20 +87,40 @@ class Styles:
             for old in style.findall(f"{{*}}{name}"):
                 style.remove(old)
             position = 0 if name == "alignment" else len(style.findall("{*}alignment"))
-            style.insert(position, _adopted(xml, root))
+            style.insert(position, adopted(parse(xml), root))
             return
-        style.set(f"{name}Id", str(self._index_of(root, f"{name}s", _adopted(xml, root))))
+        style.set(f"{name}Id", str(self._index_of(root, f"{name}s", adopted(parse(xml), root))))
 
     def _index_of(self, root: Element, tag: str, entry: Element) -> int:
         """Return where an entry is in one of the lists, to which it is added if need be."""
-        listing = root.find(f"{{*}}{tag}")
-        if listing is None:
-            raise self._book.package.damaged(f"its styles have no list of {tag}")
+        listing = _listing(root, tag)
         if tag not in self._indexes:
             self._indexes[tag] = {_content(each): n for n, each in enumerate(listing)}
         if (content := _content(entry)) not in self._indexes[tag]:
             self._indexes[tag][content] = _append(listing, entry)
         return self._indexes[tag][content]
+
+
+def differential_of(book: Book, index: int) -> Hashable:
+    """Return a value that is equal for equal differential formats, in any workbook."""
+    entry = _differential(book, index)
+    return None if entry is None else _content(entry)
+
+
+def adopted(element: Element, like: Element) -> Element:
+    """Return a copy of an element in the namespace of another, with its fonts in schema order."""
+    copy = like.makeelement(qualified(like, tag_of(element)), element.attrib)
+    copy.text = element.text
+    children = [adopted(each, like) for each in element.iterchildren(etree.Element)]
+    if tag_of(element) in ("font", "rPr"):
+        children.sort(key=lambda each: _FONT_ORDER.index(tag_of(each)))
+    copy.extend(children)
+    return copy
+
+
+def _differential(book: Book, index: int) -> Element | None:
+    path = f"{{*}}dxfs/{{*}}dxf[{index + 1}]"
+    return None if book.styles_part is None else book.package.xml(book.styles_part).find(path)
 
 
 def _content(entry: Element) -> Hashable:
@@ -97,8 +134,7 @@ def _id_of(root: Element, code: str) -> int:
 
     if code in BUILTIN_FORMATS_REVERSE:
         return int(BUILTIN_FORMATS_REVERSE[code])
-    if (formats := root.find("{*}numFmts")) is None:
-        root.insert(0, formats := root.makeelement(qualified(root, "numFmts")))
+    formats = _listing(root, "numFmts")
     for each in formats:
         if each.get("formatCode") == escaped(code):
             return int(each.get("numFmtId", "0"))
@@ -111,14 +147,13 @@ def _id_of(root: Element, code: str) -> int:
     return id
 
 
-def _adopted(xml: bytes, root: Element) -> Element:
-    """Return some XML as an element for this part, with its children in the schema's order."""
-    element = parse(xml)
-    if tag_of(element) == "font":
-        element[:] = sorted(element, key=lambda each: _FONT_ORDER.index(tag_of(each)))
-    for each in element.iter(etree.Element):
-        each.tag = qualified(root, tag_of(each))
-    return element
+def _listing(root: Element, tag: str) -> Element:
+    """Return one of the lists of the styles, which is made if need be."""
+    if (listing := root.find(f"{{*}}{tag}")) is None:
+        earlier = _LISTS[: _LISTS.index(tag)]
+        position = sum(tag_of(each) in earlier for each in root)
+        root.insert(position, listing := root.makeelement(qualified(root, tag)))
+    return listing
 
 
 def _append(listing: Element, entry: Element) -> int:
