@@ -25,6 +25,7 @@ requirements:
     - anyio >=4.10
     - click >=8.2
     - docstring_parser >=0.16
+    - formulon ==0.18.0
     - jinja2 >=3.1.6
     - lxml >=5.3
     - mammoth >=1.8,<2
@@ -40,6 +41,7 @@ requirements:
     - rich >=14.0
     - sqlalchemy >=2.1,<2.2
     - typing_extensions >=4.14.1
+    - wasmtime >=49,<50
 
 test:
   commands:

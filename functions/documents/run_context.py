@@ -23,3 +23,18 @@ class RunContext:
 
 
 current_run_context: ContextValue[RunContext] = ContextValue()
+
+
+@dataclass
+class EngineResources:
+    """What a sandboxed job gives the engine that calculates workbooks."""
+
+    fetch_code: Callable[[], bytes]
+    """Returns the engine's machine code, which only the host can compile and cache."""
+    deadline: float
+    """When the job will be stopped, as a `time.monotonic()` value."""
+    memory_mb: int
+    """The job's memory limit."""
+
+
+current_engine_resources: ContextValue[EngineResources] = ContextValue()

@@ -1,0 +1,180 @@
+"""Calculates a workbook's formulas with formulon. Only values are ever taken from it."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from functions.documents.workbook.areas import Area, Place
+from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.calculation.engine_values import ErrorValue, Result
+from functions.documents.workbook.calculation.failure import EngineFailure
+from functions.documents.workbook.calculation.plain_copy import (
+    copy_with_only,
+    needs_more_parts,
+    plain_copy,
+)
+
+if TYPE_CHECKING:
+    from functions.documents.workbook.calculation.wasm.workbook import Position, Workbook
+
+__all__ = ["LOCALES", "Engine", "EngineFailure", "ErrorValue", "Result"]
+
+LOCALES = (
+    *("en_US", "de_DE", "es_ES", "fr_FR", "pt_BR", "it_IT", "nl_NL"),
+    *("es_MX", "ru_RU", "ja_JP", "zh_CN", "zh_TW", "ko_KR", "th_TH"),
+)
+_BYTES_LOADED_PER_WRITE = 100
+"""Writing one cell takes about as long as loading this much of a copy."""
+
+
+class Engine:
+    """A workbook in the engine, as its saved grids had it. It holds no stored results.
+
+    Every failure raises `EngineFailure`, after which this object is of no more use. Engines share
+    nothing, but each is for one thread at a time. A circular reference gives 0 or #REF!, a link to
+    another file gives #REF!, and a function that the engine does not know gives #NAME?.
+    """
+
+    def __init__(self, book: Book, locale: str = LOCALES[0]) -> None:
+        try:
+            from functions.documents.workbook.calculation.wasm.instance import Instance
+        except (ImportError, OSError) as error:  # Slow to import, and it loads a native library.
+            raise EngineFailure(f"the engine cannot start: {error}") from error
+        self._instance = Instance()
+        self._locale = locale
+        self._fixed: dict[Place, Result] = {}
+        self._load(book)
+
+    def calculate(self) -> None:
+        """Calculate every formula at first, and later those that the changes since affect."""
+        self._workbook.calculate()
+
+    def values(self, places: Iterable[Place]) -> list[Result]:
+        """Return what these cells held after the last calculation. Ask for many at once."""
+        return self._workbook.values(self._positions(places))
+
+    def spills(self, places: Collection[Place]) -> dict[Place, Area]:
+        """Return the range of each of these formulas whose result covers more than one cell."""
+        areas = self._workbook.spills(self._positions(places))
+        return {
+            place: area
+            for place, area in zip(places, areas, strict=True)
+            if area and area[:2] == place[1:] and area[:2] != area[2:]
+        }
+
+    def evaluate(self, place: Place, formula: str) -> list[list[Result]]:
+        """Return the rows of values that a formula would give in a cell, and change nothing."""
+        return self._workbook.evaluate(*self._positions([place]), formula)
+
+    def knows(self, function: str) -> bool:
+        """Return whether the engine can calculate a function, such as "XLOOKUP"."""
+        return self._workbook.knows(function)
+
+    def set_locale(self, locale: str) -> None:
+        """Read and write text as Excel does in one of `LOCALES`, from the next calculation on."""
+        self._locale = locale
+        self._workbook.set_profile(f"win-365-{locale}")
+
+    def fix(self, values: Mapping[Place, Result]) -> None:
+        """Treat these formulas' cells as constants, until `update` is told of them."""
+        self._fixed |= values
+        for position, value in zip(self._positions(values), values.values(), strict=True):
+            self._workbook.set_value(position, value)
+
+    def update(self, book: Book, places: Collection[Place]) -> None:
+        """Take from a workbook the cells that were written, and its names and tables.
+
+        After rows or columns have been moved or hidden, make a new engine instead.
+        """
+        for place in places:
+            self._fixed.pop(place, None)
+        if not self._update_in_place(book, places):
+            self._workbook.close()
+            self._load(book)
+
+    def close(self) -> None:
+        """Free the engine's memory now, and not when it is collected."""
+        self._instance.close()
+
+    def _load(self, book: Book) -> None:
+        self._sheets = {sheet: index for index, sheet in enumerate(book.parts)}
+        self._frame, self._tables = _frame_of(book), list(book.tables)
+        copy = plain_copy(book)
+        self._size = len(copy)
+        self._workbook = self._opened(copy)
+        if self._locale != LOCALES[0]:
+            self.set_locale(self._locale)
+        self.fix(self._fixed.copy())
+
+    def _opened(self, copy: bytes) -> "Workbook":
+        from functions.documents.workbook.calculation.wasm.workbook import Workbook
+
+        return Workbook(self._instance, copy)
+
+    def _update_in_place(self, book: Book, places: Collection[Place]) -> bool:
+        """Write the changes one by one. Return False if loading again is quicker, or needed."""
+        if len(places) * _BYTES_LOADED_PER_WRITE > self._size or _frame_of(book) != self._frame:
+            return False
+        cells = {cell.place: cell for cell in _cells_at(book, places)}
+        formulas = {place: text for place, x in cells.items() if (text := book.formula_of(x))}
+        positions = self._positions(places)
+        if (
+            not all(map(_can_be_written, cells.values()))
+            or any(map(needs_more_parts, formulas.values()))
+            or any(self._workbook.spills(positions))
+        ):
+            return False
+        for index, (old, new) in enumerate(zip(self._tables, book.tables, strict=True)):
+            if new.area != old.area:
+                self._workbook.resize_table(index, new.area)
+        self._tables = list(book.tables)
+        for place, position in zip(places, positions, strict=True):
+            if place not in formulas:
+                self._workbook.set_value(position, _constant_in(cells.get(place)))
+        self._set_formulas(book, formulas)
+        return True
+
+    def _set_formulas(self, book: Book, formulas: Mapping[Place, str]) -> None:
+        """Write formulas that are stored as plain ones, in which a range does not spill.
+
+        The engine adds the `@` that says so only as it loads, so it loads these formulas alone.
+        """
+        if formulas:
+            alone = self._opened(copy_with_only(book, formulas))
+            for position in self._positions(formulas):
+                self._workbook.set_formula(position, alone.formula(position))
+            alone.close()
+
+    def _positions(self, places: Iterable[Place]) -> list["Position"]:
+        sheets = self._sheets
+        return [(sheets[sheet], row - 1, column - 1) for sheet, row, column in places]
+
+
+def _frame_of(book: Book) -> object:
+    """Return all about a workbook's sheets, names and tables that `update` cannot write."""
+    tables = [replace(each, area=each.area._replace(bottom=0)) for each in book.tables]
+    return list(book.parts), [each[:3] for each in book.names], tables
+
+
+def _cells_at(book: Book, places: Collection[Place]) -> Iterator[Cell]:
+    wanted = set(places)
+    for sheet in {sheet for sheet, _, _ in wanted}:
+        rows = sorted({row for each, row, _ in wanted if each == sheet})
+        yield from (cell for cell in book.cells(sheet, rows) if cell.place in wanted)
+
+
+def _can_be_written(cell: Cell) -> bool:
+    """Return False for an array, a data table or a date in text, which the engine only loads."""
+    if cell.formula is None:
+        return cell.element.get("t") != "d"
+    return cell.formula.get("t") not in ("array", "dataTable")
+
+
+def _constant_in(cell: Cell | None) -> Result:
+    if cell is None:
+        return None
+    if cell.is_error:
+        return ErrorValue(cell.value)
+    if isinstance(cell.value, str | bool):
+        return cell.value
+    return float(cell.element.findtext("{*}v", ""))  # `value` would be a date if it shows as one.

@@ -1,0 +1,1 @@
+"""Runs formulon, the calculation engine, which is a WebAssembly module."""
