@@ -1,6 +1,7 @@
 """Cells and ranges by their A1 names."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, TypeAlias
@@ -63,6 +64,13 @@ class Area(NamedTuple):
         share_rows = self.top <= other.bottom and other.top <= self.bottom
         return share_rows and self.left <= other.right and other.left <= self.right
 
+    def within(self, other: "Area") -> "Area | None":
+        """Return the cells that the two areas have in common, if there are any."""
+        if not self.overlaps(other):
+            return None
+        top, left = max(self.top, other.top), max(self.left, other.left)
+        return Area(top, left, min(self.bottom, other.bottom), min(self.right, other.right))
+
     def joined(self, row: int, column: int) -> "Area":
         """Return the smallest area that holds this one and a cell."""
         top, left, bottom, right = self
@@ -71,6 +79,27 @@ class Area(NamedTuple):
     def __str__(self) -> str:
         corners = cell_name(self.top, self.left), cell_name(self.bottom, self.right)
         return ":".join(dict.fromkeys(corners))
+
+
+def bounds_of(areas: Iterable[Area]) -> Area:
+    """Return the smallest area that holds all of these, of which there must be one at least."""
+    tops, lefts, bottoms, rights = zip(*areas, strict=True)
+    return Area(min(tops), min(lefts), max(bottoms), max(rights))
+
+
+def coalesced(areas: Iterable[Area]) -> list[Area]:
+    """Return the same cells, with the areas that share a whole side joined into one."""
+    stacked: list[Area] = []
+    for area in sorted(areas, key=lambda x: (x.left, x.right, x.top)):
+        if stacked and stacked[-1].columns == area.columns and area.top <= stacked[-1].bottom + 1:
+            area = bounds_of([stacked.pop(), area])
+        stacked.append(area)
+    joined: list[Area] = []
+    for area in sorted(stacked, key=lambda x: (x.top, x.bottom, x.left)):
+        if joined and joined[-1].rows == area.rows and area.left <= joined[-1].right + 1:
+            area = bounds_of([joined.pop(), area])
+        joined.append(area)
+    return joined
 
 
 @cache

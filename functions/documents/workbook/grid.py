@@ -1,9 +1,11 @@
 """A sheet's XML, cut into rows as bytes. Only the rows that are asked for are parsed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
+from html import unescape
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -11,6 +13,7 @@ from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, is_true, parent_of, qualified, serialise
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, cell_name, column_number
+from functions.documents.workbook.strings import unescaped
 from ontology.errors import brief
 
 _ATTRIBUTES = rb"""(?:\s+[^\s=>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
@@ -19,7 +22,18 @@ _OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf-8))""
 _FIRST_CELLS_ROW = re.compile(rb"""[^>]*>\s*<[^>]*?\sr\s*=\s*["'][A-Za-z]+([0-9]+)["']""")
 _USUAL_ROW = re.compile(rb'<row r="([1-9][0-9]{0,6})"')
 _DIMENSION = re.compile(rb"""(dimension\s+ref\s*=\s*["'])[^"']*""")
+_USUAL_FORMULA = re.compile(r'<c r="([A-W]?[A-Z]{1,2})[0-9]+"[^>]*><f( [^>]*?)?(?:/>|>([^<]*))')
+_ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*["']([^"']*)""")
 _ROWS_AT_ONCE = 2000
+
+
+class FormulaElement(NamedTuple):
+    """What the `f` element of a cell holds."""
+
+    row: int
+    column: int
+    attributes: Mapping[str, str]
+    text: str
 
 
 class Grid:
@@ -116,6 +130,26 @@ class Grid:
                 raise self.damaged(f"has over {LAST_COLUMN:,} cells in row {number}")
             yield column, cell
 
+    def formulas(self) -> Iterator[FormulaElement]:
+        """Yield each formula as it is stored, in reading order.
+
+        A pattern reads the rows that are spelled as usual, several times faster than parsing them.
+        """
+        opening = b"<%sf" % self.prefix
+        for number in sorted([number for number, xml in self.rows.items() if opening in xml]):
+            xml = self.rows[number]
+            found = _USUAL_FORMULA.findall(xml.decode(errors="replace"))
+            if len(found) == xml.count(opening):
+                for letters, spelled, text in found:
+                    if "&" in text or "_x" in text or "\r" in text:
+                        text = unescaped(unescape(re.sub("\r\n?", "\n", text)))
+                    yield FormulaElement(number, column_number(letters), _attributes(spelled), text)
+                continue
+            for _, column, cell in self.cells([number]):
+                for each in cell.iterchildren("{*}f"):
+                    attributes = {k: v for k, v in each.items() if not k.startswith("{")}
+                    yield FormulaElement(number, column, attributes, unescaped(each.text or ""))
+
     def find(self, number: int, column: int) -> Element | None:
         """Return a cell as the edits have left it so far, for reading."""
         is_known = number in self._open or number in self.rows
@@ -148,6 +182,11 @@ class Grid:
         """Give a row other XML. Any edit to it that is not committed is dropped."""
         self.rows[number] = xml
         self._open.pop(number, None)
+
+    def replace_rows(self, rows: dict[int, bytes]) -> None:
+        """Give the sheet other rows altogether. Any edit that is not committed is dropped."""
+        self.rows = rows
+        self._open.clear()
 
     def commit(self) -> None:
         """Make the edits visible to `rows` and `cells`."""
@@ -269,6 +308,11 @@ def _split_usual(xml: bytes, start: int, end: int) -> dict[int, bytes] | None:
     rows = dict(zip(numbers, pieces, strict=False))
     is_usual = len(rows) == len(pieces) and max(numbers, default=0) <= LAST_ROW
     return rows if is_usual else None
+
+
+@lru_cache(maxsize=1024)
+def _attributes(spelled: str) -> Mapping[str, str]:
+    return dict(_ATTRIBUTE.findall(spelled))
 
 
 def _column_in(name: str, digits: str) -> int:

@@ -10,8 +10,8 @@ from functions.documents.opening import open_package
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import (
     Scope,
-    rename_sheets,
     rewrite_references,
+    rewrite_scopes,
 )
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.syntax import syntax_error
@@ -78,7 +78,7 @@ def test_a_copy_moves_only_its_relative_references(formula, copied):
 
 
 def test_a_renamed_sheet_is_quoted_if_it_must_be():
-    renamed = rename_sheets('Data!A1+Data!Rate+[1]Data!A1&"Data!A1"', lambda _: "Q1")
+    renamed = rewrite_scopes('Data!A1+Data!Rate+[1]Data!A1&"Data!A1"', lambda _: Scope("Q1"))
     assert renamed == "'Q1'!A1+'Q1'!Rate+[1]Data!A1&\"Data!A1\""
 
 

@@ -14,7 +14,7 @@ T = TypeVar("T")
 ByPlace: TypeAlias = dict[int, dict[int, T]]
 """Something for each cell, by its row and then its column."""
 
-ALL_COLUMNS = range(1, LAST_COLUMN + 1)
+ALL_ROWS, ALL_COLUMNS = range(1, LAST_ROW + 1), range(1, LAST_COLUMN + 1)
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,14 @@ class Axis:
         return (before.nth(rank), before.nth(rank + 1)) if rank else (before.nth(1),)
 
     @cached_property
+    def edges(self) -> list[int]:
+        """The old numbers, in order, of those that did not move as the one before them did."""
+        before, after = self._survivors
+        pushed = (before.nth(after.count_through(gap.start) + 1) for gap in self.inserted)
+        ends = (end for gap in self.deleted for end in (gap.start, gap.stop))
+        return sorted({*pushed, *ends} - {1})
+
+    @cached_property
     def _survivors(self) -> tuple["_Survivors", "_Survivors"]:
         return _Survivors(self.deleted), _Survivors(self.inserted)
 
@@ -99,11 +107,23 @@ class Layout:
     columns: Axis = field(default_factory=Axis)
     across: range = ALL_COLUMNS
     """The columns in which the rows moved. A list may be sorted while another beside it is not."""
+    down: range = ALL_ROWS
+    """The rows in which the columns moved, which are a table's if one was inserted in it."""
 
     @property
     def whole_rows(self) -> Axis:
         """What became of the rows themselves, with their heights."""
         return self.rows if self.across == ALL_COLUMNS else Axis()
+
+    @property
+    def whole_columns(self) -> Axis:
+        """What became of the columns themselves, with their widths."""
+        return self.columns if self.down == ALL_ROWS else Axis()
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether cells moved only within some columns or rows, and not across the whole sheet."""
+        return self.across != ALL_COLUMNS or self.down != ALL_ROWS
 
     @property
     def is_unchanged(self) -> bool:
@@ -112,18 +132,25 @@ class Layout:
     @cached_property
     def inverse(self) -> "Layout":
         """The layout that leads from the new version to the old."""
-        return Layout(self.rows.inverse, self.columns.inverse, self.across)
+        return Layout(self.rows.inverse, self.columns.inverse, self.across, self.down)
 
     def new_place(self, row: int, column: int) -> tuple[int, int] | None:
         """Return the row and column where a cell is now, or None if it was deleted."""
         new_row = self.rows.new_number(row) if column in self.across else row
-        new_column = self.columns.new_number(column)
+        new_column = self.columns.new_number(column) if row in self.down else column
         return (new_row, new_column) if new_row and new_column else None
+
+    def axes_of(self, area: Area) -> tuple[Axis, Axis]:
+        """Return how a range's rows and columns move. One that sticks out of what moved stays."""
+        rows = self.rows if area.left in self.across and area.right in self.across else _UNMOVED
+        columns = self.columns if area.top in self.down and area.bottom in self.down else _UNMOVED
+        return rows, columns
 
     def new_area(self, area: Area) -> Area | None:
         """Return a range as insertions and deletions leave it, or None if it was deleted."""
-        rows = _new_span(self.whole_rows, area.top, area.bottom, LAST_ROW)
-        columns = _new_span(self.columns, area.left, area.right, LAST_COLUMN)
+        row_axis, column_axis = self.axes_of(area)
+        rows = _new_span(row_axis, area.top, area.bottom, LAST_ROW)
+        columns = _new_span(column_axis, area.left, area.right, LAST_COLUMN)
         return Area(rows[0], columns[0], rows[1], columns[1]) if rows and columns else None
 
     def arranged(self, cells: ByPlace[T]) -> ByPlace[T]:
@@ -137,16 +164,20 @@ class Layout:
             new_number = self.rows.new_number(number)
             for column, cell in row.items():
                 new_row = new_number if column in self.across else number
-                if new_row and (new_column := new_columns[column]):
+                new_column = new_columns[column] if number in self.down else column
+                if new_row and new_column:
                     arranged.setdefault(new_row, {})[new_column] = cell
         return arranged
 
 
 def _new_span(axis: Axis, first: int, last: int, edge: int) -> tuple[int, int] | None:
     """A range that reaches the edge of the sheet still does so afterwards."""
-    if (first, last) == (1, edge):
+    if (first, last) == (1, edge) or not axis.is_shifted:
         return first, last
     span = axis.new_span(first, last)
     if span is None or span[0] > edge:
         return None
     return span[0], edge if last == edge else min(span[1], edge)
+
+
+_UNMOVED = Axis()

@@ -1,6 +1,7 @@
 """Rewrites a formula of the old version so that it means the same cells in the new."""
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.books import BookAlignment
@@ -8,11 +9,24 @@ from functions.documents.workbook.areas import Area
 from functions.documents.workbook.formulas.references import (
     Reference,
     reference_of,
-    rename_sheets,
     rewrite_references,
 )
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.structure.mapping import ReferenceMap, Renames, sheet_of
+
+_mappings: WeakKeyDictionary[BookAlignment, ReferenceMap] = WeakKeyDictionary()
+
+
+def mapping_of(alignment: BookAlignment) -> ReferenceMap:
+    """Return the renames, insertions and deletions between two versions."""
+    if alignment not in _mappings:
+        kept = [(x.old.name, x.new.name, x.layout) for x in alignment.sheets if x.old and x.new]
+        _mappings[alignment] = ReferenceMap(
+            sheets=Renames({old: new for old, new, _ in kept}),
+            layouts={old: layout for old, _, layout in kept},
+        )
+    return _mappings[alignment]
 
 
 def followed(alignment: BookAlignment, formula: str, sheet: str | None) -> str:
@@ -20,7 +34,7 @@ def followed(alignment: BookAlignment, formula: str, sheet: str | None) -> str:
 
     `sheet` is the old name of the sheet that it is on, if it is on one.
     """
-    return _followed(alignment, formula, sheet, with_reordering=False)
+    return mapping_of(alignment).formula(formula, sheet)
 
 
 def equivalents(
@@ -31,13 +45,13 @@ def equivalents(
     After a sort, references stay as they were, and a formula moves as if it was copied. After
     cells are cut and pasted, references go with them.
     """
-    layout = _layout_of(alignment, sheet)
+    layout = mapping_of(alignment).layout_of(sheet)
     rows = columns = 0
     if place := layout.new_place(row, column):
         rows = 0 if layout.whole_rows.is_shifted else place[0] - row
         columns = 0 if layout.columns.is_shifted else place[1] - column
     yield followed(alignment, shifted(formula, rows, columns), sheet)
-    yield _followed(alignment, formula, sheet, with_reordering=True)
+    yield _cut_and_pasted(mapping_of(alignment), formula, sheet)
 
 
 def are_spelled_alike(one: str, other: str) -> bool:
@@ -51,33 +65,12 @@ def respelled(formula: str) -> str:
     return "".join(str(reference_of(x)) if x.kind is Kind.REFERENCE else x.text for x in tokens)
 
 
-def _followed(
-    alignment: BookAlignment, formula: str, sheet: str | None, *, with_reordering: bool
-) -> str:
+def _cut_and_pasted(mapping: ReferenceMap, formula: str, sheet: str) -> str:
     def moved(reference: Reference) -> Reference | None:
-        if reference.scope.book is not None or reference.scope.last_sheet is not None:
-            return reference
-        layout = _layout_of(alignment, reference.scope.sheet or sheet)
-        if layout.is_unchanged:
-            return reference
-        area = (_carried if with_reordering else Layout.new_area)(layout, reference.area)
-        if area == reference.area:
-            return reference
-        return area and reference.with_area(area)
+        area = _carried(mapping.layout_of(sheet_of(reference, sheet)), reference.area)
+        return reference if area == reference.area else area and reference.with_area(area)
 
-    def renamed(name: str) -> str:
-        found = alignment.of_old_sheet(name)
-        return found.new.name if found and found.new else name
-
-    if not alignment.moves_references:
-        return formula
-    formula = rewrite_references(formula, moved)
-    return rename_sheets(formula, renamed) if "!" in formula else formula
-
-
-def _layout_of(alignment: BookAlignment, sheet: str | None) -> Layout:
-    found = None if sheet is None else alignment.of_old_sheet(sheet)
-    return found.layout if found else _UNCHANGED
+    return ReferenceMap(mapping.sheets).formula(rewrite_references(formula, moved), sheet)
 
 
 def _carried(layout: Layout, area: Area) -> Area | None:
@@ -85,6 +78,3 @@ def _carried(layout: Layout, area: Area) -> Area | None:
     first = layout.new_place(area.top, area.left)
     last = layout.new_place(area.bottom, area.right)
     return Area.of_cell(*first).joined(*last) if first and last else layout.new_area(area)
-
-
-_UNCHANGED = Layout()

@@ -6,7 +6,7 @@ from functions.documents.compare.changes import Alert
 from functions.documents.compare.comparison import Comparison
 from functions.documents.compare.versions import Version
 from functions.documents.workbook.aligning.books import BookAlignment
-from functions.documents.workbook.aligning.following import are_spelled_alike, followed
+from functions.documents.workbook.aligning.following import are_spelled_alike, mapping_of
 from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.comparing.properties import (
     Properties,
@@ -16,6 +16,7 @@ from functions.documents.workbook.comparing.properties import (
 from functions.documents.workbook.formulas.references import reference_of
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.reading.locating import address_of_name
+from functions.documents.workbook.structure.rewriting import followed_name
 
 _PRINTING = {"_xlnm.print_area": "print area", "_xlnm.print_titles": "print titles"}
 
@@ -48,7 +49,7 @@ def _moved(alignment: BookAlignment, name: DefinedName) -> DefinedName | None:
     sheet = None if name.sheet is None else alignment.of_old_sheet(name.sheet)
     if sheet and not sheet.new:
         return None
-    formula = followed(alignment, name.formula, name.sheet)
+    formula = followed_name(name, mapping_of(alignment))
     return name._replace(
         sheet=sheet.new.name if sheet and sheet.new else name.sheet, formula=formula
     )

@@ -129,12 +129,11 @@ def _compare_drawings(
 def _compare_boxes(sheet: SheetPair, old: _Boxes, new: _Boxes, noted: Container[str]) -> None:
     comparison = sheet.comparison
     for place, box in old.items():
-        if moved := sheet.layout.new_place(*place):
-            address = _address(sheet, cell_name(*moved))
-            if now := new.pop(moved, None):
-                Pair(box, now, comparison, Topic("format", "box", address=address)).compare()
-            elif cell_name(*moved) in noted:
-                comparison.add(address, "format", None, "box removed")
+        address = _address(sheet, cell_name(*place))
+        if now := new.pop(place, None):
+            Pair(box, now, comparison, Topic("format", "box", address=address)).compare()
+        elif cell_name(*place) in noted:
+            comparison.add(address, "format", None, "box removed")
     for place, box in new.items():
         address = _address(sheet, cell_name(*place))
         if text := " ".join(x.text for x in box.descendants("div", "font") if x.text.strip()):

@@ -32,6 +32,10 @@ class Scope(NamedTuple):
     book: str | None = None
     """Another workbook. As stored, it is the number of an external link, such as "1"."""
 
+    @property
+    def is_external(self) -> bool:
+        return self.book not in (None, "0")  # Link 0 is the workbook itself.
+
     def __str__(self) -> str:
         sheets = [each for each in (self.sheet, self.last_sheet) if each]
         text = ("" if self.book is None else f"[{self.book}]") + ":".join(sheets)
@@ -66,6 +70,10 @@ class Reference(NamedTuple):
     scope: Scope = Scope()
 
     @property
+    def corners(self) -> tuple[Corner, ...]:
+        return (self.first, self.last) if self.last else (self.first,)
+
+    @property
     def area(self) -> Area:
         first, last = self.first, self.last or self.first
         top, bottom = sorted((first.row or 1, last.row or LAST_ROW))
@@ -81,8 +89,11 @@ class Reference(NamedTuple):
         def placed(corner: Corner, row: int, column: int) -> Corner:
             return corner._replace(row=corner.row and row, column=corner.column and column)
 
-        last = self.last and placed(self.last, area.bottom, area.right)
-        return Reference(placed(self.first, area.top, area.left), last, self.scope)
+        first, last = self.first, self.last or self.first
+        rows = (area.top, area.bottom)[:: -1 if (first.row or 0) > (last.row or 0) else 1]
+        columns = (area.left, area.right)[:: -1 if (first.column or 0) > (last.column or 0) else 1]
+        end = self.last and placed(last, rows[1], columns[1])
+        return Reference(placed(first, rows[0], columns[0]), end, self.scope)
 
     def __str__(self) -> str:
         return f"{self.scope}{self.first}" + (f":{self.last}" if self.last else "")
@@ -130,20 +141,27 @@ def rewrite_references(formula: str, change: Callable[[Reference], Reference | N
     return "".join([rewritten(*each) for each in _with_references(formula)])
 
 
-def rename_sheets(formula: str, rename: Callable[[str], str]) -> str:
-    """Return the formula with `rename(sheet)` for each sheet of this workbook that it names.
+def references_in(formula: str) -> list[Reference]:
+    """Return the cells and ranges that a formula spells out."""
+    return [each for _, each in _with_references(formula) if each]
 
-    Unlike `rewrite_references`, this also reaches the sheet of a name, as in `Data!Rate`.
+
+def rewrite_scopes(formula: str, change: Callable[[Scope], Scope | None]) -> str:
+    """Return the formula with `change(scope)` wherever it names a sheet of this workbook.
+
+    None stands for a sheet that no longer exists, and gives `#REF!`. Unlike
+    `rewrite_references`, this also reaches the sheet of a name, as in `Data!Rate`.
     """
 
     def rewritten(token: Token) -> str:
         old = scope_of(token) if token.kind in _WITH_A_SCOPE else Scope()
-        if old.sheet is None or old.book is not None:
+        if old.sheet is None or old.is_external or (new := change(old)) == old:
             return token.text
-        new = Scope(rename(old.sheet), old.last_sheet and rename(old.last_sheet))
-        return token.text if new == old else f"{new}{split_prefix(token)[1]}"
+        if new is None and token.kind is not Kind.FUNCTION:
+            return "#REF!"
+        return f"{new or ''}{split_prefix(token)[1]}"
 
-    return "".join(map(rewritten, tokenize(formula)))
+    return "".join([rewritten(token) for token, _ in _with_references(formula)])
 
 
 @lru_cache(maxsize=256)  # One formula is often copied to many cells.
