@@ -10,7 +10,7 @@ from functions.documents.opc.xml import Element
 from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.aligning.layouts import cell_key, find_layout
-from functions.documents.workbook.aligning.skipping import ResultPair, RowFilter
+from functions.documents.workbook.aligning.skipping import RowFilter
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.strings import unescaped
 
@@ -58,8 +58,8 @@ class SheetAlignment:
     new: Tab | None
     is_moved: bool = False
     layout: Layout = field(default_factory=Layout)
-    results: Sequence[ResultPair] = ()
-    """The results that differ in rows with no other change, which need not be read."""
+    cleared: Sequence[tuple[int, int]] = ()
+    """The places of the results in rows that only lost those, and so need not be read."""
 
 
 class BookAlignment:
@@ -92,12 +92,12 @@ class BookAlignment:
     def _aligned(self, tabs: Aligned[Tab]) -> SheetAlignment:
         old, new = (each and each.content for each in (tabs.old, tabs.new))
         if old and new:
-            rows, results = self._filter.sift(old, new)
+            rows, cleared = self._filter.sift(old, new)
             if rows:
                 old.read(rows)
                 new.read(rows)
             layout = find_layout(old, new) if rows else Layout()
-            return SheetAlignment(*tabs, layout, results)
+            return SheetAlignment(*tabs, layout, cleared)
         if new:
             new.read(new.xml_rows)
         return SheetAlignment(*tabs)

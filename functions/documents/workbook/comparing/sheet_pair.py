@@ -16,7 +16,6 @@ from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
-from functions.documents.workbook.aligning.skipping import ResultPair
 from functions.documents.workbook.areas import Area, Cells, Sheet
 from functions.documents.workbook.comparing.formats import Formats
 from functions.documents.workbook.reading.cell_styles import index_in
@@ -78,7 +77,7 @@ class SheetPair:
     new: Side
     layout: Layout
     is_added: bool
-    results: Sequence[ResultPair]
+    cleared: Sequence[tuple[int, int]]
 
     @property
     def name(self) -> str:
@@ -98,11 +97,11 @@ class SheetPair:
                 side.content.read([self.appended_rows.start - 1])
         return list(self._cells_that_may_differ())
 
-    @property
-    def unread_results(self) -> list[CellPair]:
-        """The results that differ in rows which `cells` leaves out, without their formulas."""
+    @cached_property
+    def cleared_unread(self) -> list[tuple[int, int]]:
+        """The places of the results that were cleared in rows which `cells` leaves out."""
         read = self.new.content.cells
-        return [CellPair(*each, each[:2]) for each in self.results if each.row not in read]
+        return [each for each in self.cleared if each[0] not in read]
 
     @cached_property
     def appended_rows(self) -> range:

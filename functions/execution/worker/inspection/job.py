@@ -16,7 +16,7 @@ from functions.execution.protocol.inspection import (
     inspection_results,
 )
 from functions.execution.worker.inspection.damage import problems_of
-from functions.execution.worker.inspection.paging import notable_after, page_of
+from functions.execution.worker.inspection.paging import easily_missed_after, page_of
 from functions.execution.worker.inspection.versions import Version
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError, counted
@@ -53,7 +53,7 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
     return InspectionResult(
         changes=changes,
         total=total,
-        later_changes=notable_after(found.changes, request.page),
+        later_changes=easily_missed_after(found.changes, request.page),
         losses=found.losses,
         warnings=[str(each) for each in _first_alerts(found.alerts)],
         problems=_first_problems(problems),
@@ -104,8 +104,7 @@ def _explained(error: Exception) -> str:
 def _fingerprint(found: Diff, problems: Sequence[FileProblem], new: Version) -> str:
     """Return a digest that two files share only if they change in the same way, in any places."""
     digest = hashlib.sha256()
-    # Calculated results follow from the edits, and from figures that differ from file to file.
-    for change in (each for each in found.changes if not each.calculated_by):
+    for change in found.changes:
         digest.update(to_wire((change.kind, change.before, change.after, change.is_tracked)))
     messages = [each.message for each in found.alerts]
     digest.update(to_wire((found.losses, messages, [(x.severity, x.message) for x in problems])))
