@@ -108,7 +108,7 @@ class Inspector:
         limits = self.limits.model_copy(update={"timeout_seconds": seconds})
         backend = _FilesOnly(self.schema, request, read)
         body = inspection_requests.dump_json(request)
-        run = run_job(self.sandbox, worker, Inspection(self.user), body, backend, limits)
+        run = run_job(self.sandbox, worker, Inspection(self.user, seconds), body, backend, limits)
         if not run.report.failure:
             return inspection_results.validate_json(run.result)
         if isinstance(run.report.failure.as_error(), TimedOut):

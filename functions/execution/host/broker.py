@@ -43,7 +43,7 @@ class _Scan:
 
 
 class Broker:
-    """Serves one job's requests for objects, files and rendered pages.
+    """Serves one job's requests for objects, files, rendered pages and the calculation engine.
 
     `backend` is None for code with no project. `before_query` is called before any request that may
     be slow.
@@ -55,7 +55,9 @@ class Broker:
         channel: Channel,
         before_query: Callable[[], None],
         render: Renderer,
+        fetch_engine: Callable[[], bytes],
     ) -> None:
+        self._fetch_engine: Callable[[], bytes] | None = fetch_engine
         self._render = render
         self._before_query = before_query
         self._data = backend
@@ -124,8 +126,17 @@ class Broker:
                 self._before_query()
                 pages = self._render(body, suffix)
                 return [len(page) for page in pages], b"".join(pages)
+            case messages.FetchEngine():
+                return None, self._engine_code()
             case _:
                 assert_never(request)
+
+    def _engine_code(self) -> bytes:
+        """Return the engine's machine code, but only once, since the job's clock stops for it."""
+        fetch, self._fetch_engine = self._fetch_engine, None
+        if fetch is None:
+            raise Refused("This call has already asked for the engine.")
+        return fetch()
 
     def _next_page(self, number: int) -> tuple[bool, bytes]:
         """Take a scan's next page, and close the scan if it has ended or failed."""

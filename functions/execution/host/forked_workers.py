@@ -4,15 +4,17 @@ import socket
 import subprocess
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from functions.execution.protocol.fork_commands import COMMAND, END, FORK, REPLY
+from functions.execution.protocol.fork_commands import COMMAND, END, FORK, LOAD_ENGINE, REPLY
 from functions.execution.protocol.setup import Setup, setups
 from functions.execution.sandbox import processes
 
 _REPLY_SECONDS = 30
+_ENGINE_FILE = "engine"
 
 
 class ForkedWorkers:
@@ -34,6 +36,12 @@ class ForkedWorkers:
             raise ConnectionResetError
         return ForkedWorker(self._server)
 
+    def engine_loader(self, code: bytes) -> Callable[[], None] | None:
+        if self._server is None or self._server.was_given_engine:
+            return None
+        self._server.was_given_engine = True
+        return partial(self._server.load_engine, code)
+
     def stop(self) -> None:
         if self._server is not None:
             self._server.close()
@@ -45,6 +53,7 @@ class ServerProcess:
 
     def __init__(self, setup: Setup) -> None:
         self.scratch = processes.new_folder()
+        self.was_given_engine = False
         self._lock = threading.Lock()
         self._control, theirs = socket.socketpair()
         with theirs, tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as log:
@@ -84,6 +93,15 @@ class ServerProcess:
             except BaseException:
                 self._kill()  # A reply that came late would be taken for the next command's.
                 raise
+
+    def load_engine(self, code: bytes) -> None:
+        """Have the server load the engine's machine code. If that fails, workers go on fetching it.
+
+        The file is in the server's own folder, which its workers can neither read nor write.
+        """
+        with suppress(OSError):
+            Path(self.scratch.name, _ENGINE_FILE).write_bytes(code)
+            self.command(LOAD_ENGINE, _ENGINE_FILE)
 
     def close(self) -> None:
         """Kill the server, and delete its folder and its workers' folders."""

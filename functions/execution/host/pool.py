@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -26,6 +26,9 @@ class WorkerSource(Protocol):
     def start(self) -> None: ...
 
     def new_worker(self) -> Worker: ...
+
+    def engine_loader(self, code: bytes) -> Callable[[], None] | None:
+        """Return what makes later workers inherit the engine, or None if nothing need be done."""
 
     def stop(self) -> None: ...
 
@@ -59,6 +62,14 @@ class Pool:
                 self._background.submit(worker.close)
             except RuntimeError:  # The sandbox was closed during the call.
                 worker.close()
+
+    def preload_engine(self, code: bytes) -> None:
+        with self._lock, suppress(RuntimeError):  # The sandbox may have been closed.
+            if load := self._source.engine_loader(code):
+                self._background.submit(load)
+                while self._spares:  # They were started without it.
+                    self._background.submit(_close, self._spares.pop())
+                self._start_spares(_SPARE_WORKERS)
 
     def run_program(self, program: Program, stdin: bytes = b"") -> Finished:
         self._check_platform()
@@ -100,8 +111,7 @@ class Pool:
 
     def _stop(self) -> None:
         while self._spares:
-            with suppress(Exception):  # The spare was cancelled, or failed to start.
-                self._spares.pop().result().close()
+            _close(self._spares.pop())
         self._source.stop()
 
     def _check_platform(self) -> None:
@@ -119,6 +129,11 @@ def _explaining_no_space() -> Iterator[None]:
         if not is_out_of_space(error):
             raise
         raise SandboxError(f"The sandbox cannot start. {temporary_folder_failure(error)}") from None
+
+
+def _close(spare: Future[Worker]) -> None:
+    with suppress(Exception):  # The spare was cancelled, or failed to start.
+        spare.result().close()
 
 
 def _result(spare: Future[Worker]) -> Worker:

@@ -35,6 +35,9 @@ class ReusedWorker:
         if any(worker.folder.iterdir()):  # Each job starts in an empty folder.
             self.close()
 
+    def preload_engine(self, code: bytes) -> None:
+        self._sandbox.preload_engine(code)
+
     def run_program(self, program: Program, stdin: bytes = b"") -> Finished:
         return self._sandbox.run_program(program, stdin)
 

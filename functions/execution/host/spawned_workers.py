@@ -31,6 +31,9 @@ class SpawnedWorkers:
     def new_worker(self) -> "SpawnedWorker":
         return SpawnedWorker(self._setup)
 
+    def engine_loader(self, code: bytes) -> None:
+        """Return None: a new process inherits nothing, so each worker fetches the engine."""
+
     def stop(self) -> None:
         self.is_running = False
 

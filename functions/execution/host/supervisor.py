@@ -20,8 +20,9 @@ from functions.execution.protocol import messages
 from functions.execution.protocol.channel import Channel
 from functions.execution.sandbox.backend import MB, SandboxBackend, Worker
 from functions.loading.config import Limits
+from functions.loading.server_paths import without_absolute_paths
 from ontology.client.backend import Backend
-from ontology.errors import FunctionFailed, LimitExceeded, OntologyError
+from ontology.errors import FunctionFailed, LimitExceeded, OntologyError, Unsupported
 
 _POLL_SECONDS = 100e-6
 # Windows has neither poll nor sched_yield.
@@ -59,9 +60,11 @@ def run_job(
             io.BufferedReader(connection, 2**16), connection.send, limits.media_mb * MB
         )
         render = partial(render_pages, sandbox, deadline=watchdog.deadline)
+        fetch_engine = partial(_engine_code, sandbox, watchdog)
+        broker = Broker(backend, channel, watchdog.ensure_started, render, fetch_engine)
         try:
             channel.send(job, body)
-            with closing(Broker(backend, channel, watchdog.ensure_started, render)) as broker:
+            with closing(broker):
                 report, result = broker.serve()
             if any(worker.folder.iterdir()):  # It may have filled its folder between two checks.
                 watchdog.check()
@@ -70,6 +73,23 @@ def run_job(
             failed = messages.Report(messages.Failure.of(error))
             return Run(failed, b"", connection.printed(), killed=True)
     return Run(report, result, connection.printed())
+
+
+def _engine_code(sandbox: SandboxBackend, watchdog: Watchdog) -> bytes:
+    """Return the calculation engine's machine code, and have later workers start with it.
+
+    The first time on a machine, this compiles it, which must not use up the job's time.
+    """
+    watchdog.ensure_started()
+    with watchdog.paused():
+        try:
+            from functions.documents.workbook.calculation.wasm.cache import machine_code
+
+            code = machine_code()
+        except Exception as error:  # Such as a native library that does not load here.
+            raise Unsupported(without_absolute_paths(str(error))) from error
+    sandbox.preload_engine(code)
+    return code
 
 
 class _WorkerConnection(io.RawIOBase):

@@ -2,7 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
 from typing import Self
 
 from functions.execution.host.usage import check_usage
@@ -52,6 +54,15 @@ class Watchdog:
         """
         if not self._thread.ident:
             self._thread.start()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Keep the time that the block takes from counting towards the deadline."""
+        left, self.deadline = self.deadline - time.monotonic(), inf
+        try:
+            yield
+        finally:
+            self.deadline = time.monotonic() + left
 
     def check(self) -> None:
         """Raise `LimitExceeded` if the worker has passed its time, disk, thread or memory limit."""

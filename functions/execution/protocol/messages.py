@@ -64,6 +64,7 @@ class Job:
 class Snippet:
     """Asks a worker to run a piece of code with no project. The body is the code."""
 
+    timeout_seconds: float
     op: Literal["snippet"] = "snippet"
 
 
@@ -72,6 +73,7 @@ class Inspection:
     """A job that compares and checks a file. Its body is an `InspectionRequest`."""
 
     user: str
+    timeout_seconds: float
     op: Literal["inspection"] = "inspection"
 
 
@@ -162,6 +164,13 @@ class Render:
 
 
 @dataclass(frozen=True)
+class FetchEngine:
+    """Asks for the machine code of the engine that calculates workbooks, as the answer's body."""
+
+    op: Literal["fetch_engine"] = "fetch_engine"
+
+
+@dataclass(frozen=True)
 class Report:
     """Ends a job. The body is the function's result, if it has one."""
 
@@ -174,7 +183,7 @@ class Report:
     op: Literal["report"] = "report"
 
 
-Question = Get | OpenScan | NextPage | Aggregate | ReadMedia | UploadMedia | Render
+Question = Get | OpenScan | NextPage | Aggregate | ReadMedia | UploadMedia | Render | FetchEngine
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )

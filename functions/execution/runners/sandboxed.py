@@ -57,7 +57,8 @@ class CodeSession:
             body = code.encode(errors="backslashreplace")
             killed = True  # If `run_job` raises, the worker cannot be used again.
             try:
-                run = run_job(sandbox, self._worker, Snippet(), body, None, self._limits)
+                job = Snippet(self._limits.timeout_seconds)
+                run = run_job(sandbox, self._worker, job, body, None, self._limits)
                 killed = run.killed
             finally:
                 if killed:

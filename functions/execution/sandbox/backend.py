@@ -85,6 +85,9 @@ class SandboxBackend(Protocol):
     def worker(self) -> AbstractContextManager[Worker]:
         """Return a context manager that gives a fresh worker, and kills it afterwards."""
 
+    def preload_engine(self, code: bytes) -> None:
+        """Have later workers start with the calculation engine loaded, if they can inherit it."""
+
     def run_program(self, program: Program, stdin: bytes = b"") -> Finished:
         """Run a program to its end. Raise `LimitExceeded` if it had to be killed."""
 

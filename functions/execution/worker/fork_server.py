@@ -10,17 +10,17 @@ import socket
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NoReturn
 
-from functions.execution.protocol.fork_commands import COMMAND, FORK, REPLY
+from functions.execution.protocol.fork_commands import COMMAND, FORK, LOAD_ENGINE, REPLY
 from functions.execution.protocol.setup import Setup, setups
 from functions.execution.sandbox.probes import CANARY, check_enforced
 from functions.execution.sandbox.processes import report_failure
 from functions.execution.worker.jobs import prepare_process, serve_jobs
 from functions.execution.worker.startup import import_libraries, load_project, readable_paths
-from functions.execution.worker.warm_up import WarmUp
+from functions.execution.worker.warm_up import WarmUp, load_engine
 from ontology.errors import OntologyError
 
 _CHANNEL = 3  # The descriptor of a worker's connection to the host.
@@ -61,6 +61,7 @@ class _Server:
         self._scratch = scratch
         self._workers: set[int] = set()
         self._confine_worker: Callable[[Path], None] = lambda _folder: None
+        self._measure: Callable[[], None] = lambda: None
         import_libraries(setup)
         if not setup.confined:
             self._load(setup, resources)
@@ -71,6 +72,7 @@ class _Server:
             readable_paths(setup), setup.limits.memory_mb, setup.limits.uploads_mb
         )
         self._confine_worker = confinement.confine_worker
+        self._measure = confinement.measure_server
         with confinement.confining_server(scratch):
             self._load(setup, resources)
         self._probe()
@@ -85,6 +87,8 @@ class _Server:
                 verb, text = COMMAND.unpack(command)
                 if verb == FORK:
                     reply = self._fork(self._scratch / text.decode(), *descriptors)
+                elif verb == LOAD_ENGINE:
+                    reply = self._load_engine(self._scratch / text.decode())
                 else:
                     reply = self._end(int(text))
                 control.sendall(REPLY.pack(reply))
@@ -97,6 +101,14 @@ class _Server:
     def _load(self, setup: Setup, resources: ExitStack) -> None:
         self._catalog = load_project(setup, resources)
         self._warm_up = WarmUp(self._catalog)
+
+    def _load_engine(self, code: Path) -> int:
+        """Load the calculation engine, for the workers that are forked from now on."""
+        with suppress(Exception):  # Each worker then tries for itself, and reports what fails.
+            load_engine(code)
+        _compact_memory()
+        self._measure()
+        return 0
 
     def _probe(self) -> None:
         """Fork a worker that only tries each guard, and exit if any guard does not hold."""

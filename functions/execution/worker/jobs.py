@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 import tempfile
+import time
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +17,12 @@ from typing import Any
 import numpy
 
 from functions.documents.results.ledger import Ledger
-from functions.documents.run_context import RunContext, current_run_context
+from functions.documents.run_context import (
+    EngineResources,
+    RunContext,
+    current_engine_resources,
+    current_run_context,
+)
 from functions.execution.invocation.invoke import invoke, invoke_nested
 from functions.execution.invocation.nested import NestedCalls
 from functions.execution.invocation.snippets import check_length, parse_code, result_of
@@ -43,21 +49,29 @@ def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> Non
     namespace = {"__name__": "__main__"}
     while True:
         job, body = channel.receive(messages.jobs)
-        if isinstance(job, messages.Job):
-            _call(job, body, catalog, channel, folder)
-        elif isinstance(job, messages.Inspection):
-            backend = PipeBackend(catalog, channel)
-            with current_run_context.set_to(RunContext(job.user, backend.render)):
-                backend.finish(Report(), inspect_file(body, backend))
-        else:
-            channel.send(*_run_snippet(body.decode(), namespace, catalog))
+        backend = PipeBackend(catalog, channel)
+        with current_engine_resources.set_to(_engine_resources(job, catalog, backend), shared=True):
+            if isinstance(job, messages.Job):
+                _call(job, body, catalog, backend, folder)
+            elif isinstance(job, messages.Inspection):
+                with current_run_context.set_to(RunContext(job.user, backend.render)):
+                    backend.finish(Report(), inspect_file(body, backend))
+            else:
+                backend.finish(*_run_snippet(body.decode(), namespace, catalog))
+
+
+def _engine_resources(
+    job: messages.AnyJob, catalog: Catalog, backend: PipeBackend
+) -> EngineResources:
+    limits = catalog.limits
+    seconds = limits.timeout_seconds if isinstance(job, messages.Job) else job.timeout_seconds
+    return EngineResources(backend.fetch_engine, time.monotonic() + seconds, limits.memory_mb)
 
 
 def _call(
-    job: messages.Job, arguments: bytes, whole: Catalog, channel: Channel, folder: Path
+    job: messages.Job, arguments: bytes, whole: Catalog, backend: PipeBackend, folder: Path
 ) -> None:
     """Call a function as the job's user, and send the host its report, warnings and result."""
-    backend = PipeBackend(whole, channel)
     dependencies = {  # The host sends only those that need no sandbox of their own.
         name: InProcessCodeInterpreterResolver(**settings.properties)
         for name, settings in job.dependencies.items()

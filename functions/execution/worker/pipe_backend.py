@@ -67,6 +67,10 @@ class PipeBackend(Backend):
         ends = itertools.accumulate(sizes, initial=0)
         return [pages[start:end] for start, end in itertools.pairwise(ends)]
 
+    def fetch_engine(self) -> bytes:
+        """Return the calculation engine's machine code, which the host compiles and caches."""
+        return self._ask(messages.FetchEngine())[1]
+
     def finish(self, report: messages.Report, result: bytes) -> None:
         """End the job by sending its report and result to the host."""
         with self._lock:

@@ -8,6 +8,7 @@ import io
 import select
 import socket
 from contextlib import redirect_stdout
+from pathlib import Path
 
 from functions.code_executor.tools import agent_tools
 from functions.execution.invocation.invoke import invoke
@@ -25,6 +26,13 @@ print(table.groupby("a").b.sum().iloc[0], table.sort_values("c").describe())
 Presentation().save(BytesIO()); docx.Document().save(BytesIO()); Image.init()
 """
 _TIMES_IN_THE_SERVER = 3
+
+
+def load_engine(code: Path) -> None:
+    """Import the calculation engine's modules, and map its machine code from a file."""
+    from functions.documents.workbook.calculation.wasm import compilation, workbook  # noqa: F401
+
+    compilation.modules(lambda: code)
 
 
 class WarmUp:

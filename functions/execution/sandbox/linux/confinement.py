@@ -42,12 +42,17 @@ class Confinement:
         The server is measured after the block, so what is loaded in it does not count towards a
         worker's memory limit.
         """
-        with Path("/proc/self/statm").open() as memory:
-            with _dropping_privileges():
-                landlock.restrict(self._readable, [scratch, _NULL])
-                seccomp.install(seccomp.assemble(policy.server_rules()))
-            yield
-            self._server_size = int(memory.read().split()[0]) * resource.getpagesize()
+        self._memory_status = os.open("/proc/self/statm", os.O_RDONLY)  # Each worker closes it.
+        with _dropping_privileges():
+            landlock.restrict(self._readable, [scratch, _NULL])
+            seccomp.install(seccomp.assemble(policy.server_rules()))
+        yield
+        self.measure_server()
+
+    def measure_server(self) -> None:
+        """Note the server's present size, to which a worker may add its memory limit."""
+        pages = int(os.pread(self._memory_status, 100, 0).split()[0])
+        self._server_size = pages * resource.getpagesize()
 
     def confine_worker(self, folder: Path) -> None:
         """Confine a new worker to its own folder and limits.

@@ -11,6 +11,7 @@ from functions.execution.sandbox.linux.seccomp import ALLOW, Rule, When, fail_wi
 _DENY = fail_with(errno.EPERM)
 _CLONE_THREAD = 0x00010000
 _CLONE_NAMESPACES = 0x7E020000
+_MEMBARRIER_SYNC_CORE = 32
 _SOCKET_TYPE = 0xF
 
 # Landlock restricts the calls here that take a path.
@@ -81,6 +82,9 @@ def server_rules() -> dict[str, Rule]:
         "fcntl": [When(1, command) for command in fcntls],
         # asyncio needs a pair. A datagram pair could still send to any socket, by its path.
         "socketpair": [When(1, socket.SOCK_STREAM, mask=_SOCKET_TYPE)],
+        # On arm64, wasmtime aborts if it cannot have this barrier after it maps code. No core has
+        # run that code before, so the call can pretend to succeed.
+        "membarrier": [When(0, _MEMBARRIER_SYNC_CORE, fail_with(0))],
         "prlimit64": [When(0, 0)],
         "clone": [When(0, 0, mask=_CLONE_NAMESPACES)],
     }

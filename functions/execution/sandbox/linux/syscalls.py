@@ -89,6 +89,7 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "lsetxattr": (189, 6),
     "lstat": (6, None),
     "madvise": (28, 233),
+    "membarrier": (324, 283),
     "mkdir": (83, None),
     "mkdirat": (258, 34),
     "mmap": (9, 222),
