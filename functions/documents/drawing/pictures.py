@@ -46,7 +46,7 @@ def replace_picture(file: File, name: str, image: File, where: str | None = None
         for picture in pictures:
             wider = new.proportions / _frame_proportions(story, picture)
             for blip in picture.findall(".//{*}blipFill/{*}blip"):
-                _point_at(package, blip, id)
+                point_at(package, blip, id)
                 _crop(blip, wider)
             store_picture(package, picture, new.data)
         drop_unused(package, story.part, used)
@@ -102,7 +102,7 @@ def _upright(data: bytes) -> _Image:
     return _Image(data, suffix, upright.width / upright.height)
 
 
-def _point_at(package: Package, blip: Element, id: str) -> None:
+def point_at(package: Package, blip: Element, id: str) -> None:
     """Make a `blip` show an image, and drop the link or the SVG that Office would prefer to it."""
     embed = package.relationship_attribute("embed")
     if (alternatives := ancestor_of(blip, "AlternateContent")) is not None:

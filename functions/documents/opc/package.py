@@ -225,16 +225,16 @@ class Package:
             self.view(_content_types).declare(name, content_type)
 
     def relate(self, owner: str, type: str, target: str) -> str:
-        """Add a relationship of a type such as "image" to another part, and return its id."""
-        if (listing := listing_of(owner)) not in self:
-            self.write(listing, EMPTY_LISTING)
-        root = self.changed(listing)
-        taken = {each.get("Id") for each in root}
-        id = next(f"rId{n}" for n in itertools.count(1) if f"rId{n}" not in taken)
-        uri = f"{self.relationship_namespace}/{type}"
-        entry = {"Id": id, "Type": uri, "Target": path_from(owner, target)}
-        etree.SubElement(root, qualified(root, "Relationship"), entry)
-        return id
+        """Add a relationship to another part, and return its id.
+
+        `type` is a word such as "image", or a URI.
+        """
+        return self._add_relationships(owner, type, [{"Target": path_from(owner, target)}])[0]
+
+    def link(self, owner: str, addresses: Iterable[str], type: str = "hyperlink") -> list[str]:
+        """Add a relationship to each of these addresses outside the file, and return their ids."""
+        entries = [{"Target": each, "TargetMode": "External"} for each in addresses]
+        return self._add_relationships(owner, type, entries) if entries else []
 
     def copy_relationships(
         self, source: str, owner: str, targets: Mapping[str, str | None]
@@ -273,6 +273,19 @@ class Package:
             self._is_edited = True
         self._changed.clear()
         return Snapshot(self.archive, dict(self._parts), self._is_edited)
+
+    def _add_relationships(self, owner: str, type: str, entries: list[dict[str, str]]) -> list[str]:
+        if (listing := listing_of(owner)) not in self:
+            self.write(listing, EMPTY_LISTING)
+        root = self.changed(listing)
+        taken = {each.get("Id") for each in root}
+        unused = (f"rId{n}" for n in itertools.count(1) if f"rId{n}" not in taken)
+        ids = list(itertools.islice(unused, len(entries)))
+        uri = type if ":" in type else f"{self.relationship_namespace}/{type}"
+        for id, entry in zip(ids, entries, strict=True):
+            attributes = {"Id": id, "Type": uri, **entry}
+            etree.SubElement(root, qualified(root, "Relationship"), attributes)
+        return ids
 
     def _part(self, name: str) -> Part:
         if (part := self._parts.get(key := name.lower())) is None:
