@@ -1,0 +1,77 @@
+"""Gives the copy of a sheet its own defined names."""
+
+from collections.abc import Collection
+from copy import deepcopy
+from itertools import count
+
+from functions.documents.workbook.book import Book, DefinedName
+from functions.documents.workbook.formulas.references import Scope, name_of
+from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.strings import escaped, unescaped
+from functions.documents.workbook.structure.mapping import ReferenceMap
+from functions.documents.workbook.structure.sheets import tabs
+
+_CHART_SOURCE = "_xlchart."
+"""The newer kinds of chart, such as the waterfall, name their cells by hidden names like this."""
+
+
+def copy_names(
+    book: Book, sheet: str, new: str, mapping: ReferenceMap, parts: Collection[str]
+) -> None:
+    """Copy a sheet's local names, and as local ones, the workbook's names that refer to it.
+
+    So, as in Excel, `=Rate*2` on the copy reads the copy's rate. `parts` are the copy's own.
+    """
+    local = [each for each in book.names if each.sheet == sheet]
+    shared = _names_of_cells(book, sheet, mapping, local)
+    for each in (*local, *shared):
+        book.package.changed(book.package.main)
+        each.element.addnext(copy := deepcopy(each.element))
+        copy.set("localSheetId", str(list(tabs.entries(book)).index(new)))
+    now_local = {each.name.casefold() for each in shared}
+    for part in (each for each in parts if "chart" in (book.package.content_type(each) or "")):
+        for source in book.package.xml(part).iter("{*}f"):
+            name = unescaped(source.text or "").removeprefix("[0]!")
+            if name.casefold() in now_local:
+                book.package.changed(part)
+                source.text = escaped(f"{Scope(new)}{name}")
+            elif name.startswith(_CHART_SOURCE):
+                book.package.changed(part)
+                source.text = _copy_chart_source(book, name, mapping)
+
+
+def _names_of_cells(
+    book: Book, sheet: str, mapping: ReferenceMap, local: list[DefinedName]
+) -> list[DefinedName]:
+    """Return the workbook's names that refer to a sheet, directly or through others of them."""
+    hidden = {each.name.casefold() for each in local}
+    names = {
+        each.name.casefold(): each
+        for each in book.names
+        if each.sheet is None and not each.name.startswith("_xl")
+        if each.name.casefold() not in hidden
+    }
+    uses = {key: _names_in(each.formula) for key, each in names.items()}
+    found = {key for key, x in names.items() if mapping.formula(x.formula, None) != x.formula}
+    while more := {key for key in names.keys() - found if uses[key] & found}:
+        found |= more
+    return [each for key, each in names.items() if key in found]
+
+
+def _names_in(formula: str) -> set[str]:
+    tokens = (each for each in tokenize(formula) if each.kind in (Kind.NAME, Kind.FUNCTION))
+    return {name_of(each).name.casefold() for each in tokens}
+
+
+def _copy_chart_source(book: Book, name: str, mapping: ReferenceMap) -> str:
+    """Define a hidden name like a chart's, but for the copy's cells, and return it."""
+    original = next((each for each in book.names if each.name == name), None)
+    if original is None:
+        return name
+    root = book.package.changed(book.package.main)
+    taken = {each.get("name") for each in root.iterfind("{*}definedNames/{*}definedName")}
+    candidates = (f"{name.rpartition('.')[0]}.{number}" for number in count())
+    original.element.addnext(copy := deepcopy(original.element))
+    copy.set("name", new := next(each for each in candidates if each not in taken))
+    copy.text = escaped(mapping.formula(original.formula, None))
+    return new

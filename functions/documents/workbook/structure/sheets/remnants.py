@@ -1,0 +1,100 @@
+"""Removes what a deleted sheet leaves of its data in other parts, or tells what stays."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from lxml import etree
+
+from functions.documents.opc.package import Package
+from functions.documents.opc.relationships import ROOT
+from functions.documents.opc.xml import qualified, remove
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.formulas.inputs import Inputs
+from functions.documents.workbook.structure.sheets.slicers import remove_mentions
+from ontology.errors import listing
+
+_USUAL_STRING_CELL = re.compile(rb' t="s"><v>([0-9]+)</v>')
+_PICTURE_IN_CELL = re.compile(rb"""\svm=["']""")
+
+
+def erase_unused_strings(book: Book) -> None:
+    """Erase the shared strings that no cell uses. The others keep their numbers."""
+    package = book.package
+    parts = package.related(package.main, "sharedStrings")
+    if not parts:
+        return
+    used = {index for part in book.parts.values() for index in _strings_in(package, part)}
+    if not (unused := [(n, each) for n, each in enumerate(book.strings) if n not in used]):
+        return
+    root, last_used = package.changed(parts[0]), max(used, default=-1)
+    for index, string in unused:
+        if index > last_used:
+            remove(string)
+        else:
+            string.clear()
+            etree.SubElement(string, qualified(string, "t"))
+    del book.strings[last_used + 1 :]
+    root.attrib.pop("count", None)
+    root.attrib.pop("uniqueCount", None)
+
+
+def remove_pivot_caches(book: Book, caches: Collection[str]) -> None:
+    """Remove those of these pivot caches that no pivot table uses."""
+    package = book.package
+    unused = set(caches) - {
+        cache for part in book.parts.values() for cache in caches_of(package, part)
+    }
+    if ids := [each.id for each in package.relationships(package.main) if each.target in unused]:
+        remove_mentions(package, package.changed(package.main), ids)
+        package.unrelate(package.main, ids)
+
+
+def caches_of(package: Package, sheet_part: str) -> list[str]:
+    """Return the caches of the pivot tables on a sheet."""
+    pivots = package.related(sheet_part, "pivotTable")
+    return [cache for each in pivots for cache in package.related(each, "pivotCacheDefinition")]
+
+
+def remove_preview(package: Package) -> None:
+    """Remove the picture of the active sheet that a file may hold."""
+    if ids := [each.id for each in package.relationships(ROOT) if each.type == "thumbnail"]:
+        package.unrelate(ROOT, ids)
+
+
+def notes_on_remnants(book: Book, sheets: Collection[str]) -> Iterator[str]:
+    """Yield a note on each copy of these sheets' data that stays when they are deleted."""
+    package = book.package
+    for sheet in sheets:
+        if users := [x for x in book.sheets if x not in sheets and _has_pivot_of(book, x, sheet)]:
+            yield (
+                f"The pivot tables on {listing(users)} were made from {sheet}. They can no longer "
+                "be refreshed, and the file still holds their copy of its data. To remove that, "
+                "delete those sheets too, with delete_sheet."
+            )
+        if package.related(package.main, "rdRichValue") and _PICTURE_IN_CELL.search(
+            package.read(book.parts[sheet])
+        ):
+            yield f"The file still holds any pictures and linked data from the cells of {sheet}."
+        if package.related(package.main, "powerPivotData"):
+            yield f"The workbook's data model still holds whatever was loaded into it from {sheet}."
+
+
+def _has_pivot_of(book: Book, sheet: str, source: str) -> bool:
+    """Return whether a pivot table on one sheet takes its data from another."""
+    package, inputs = book.package, Inputs(book)
+    for cache in caches_of(package, book.parts[sheet]):
+        for each in package.xml(cache).iter("{*}worksheetSource", "{*}rangeSet"):
+            read = inputs.of(each.get("name") or each.get("ref", ""), each.get("sheet", ""))
+            if read is None or any(x.sheet == source for x in read):
+                return True
+    return False
+
+
+def _strings_in(package: Package, part: str) -> set[int]:
+    """Return the numbers of the shared strings that a sheet uses."""
+    xml = package.read(part)
+    found = _USUAL_STRING_CELL.findall(xml)
+    if found and len(found) == xml.count(b'"s"') + xml.count(b"'s'"):
+        return set(map(int, found))
+    values = package.parsed(xml, part).iterfind(".//{*}c[@t='s']/{*}v")
+    return {int(text) for each in values if (text := (each.text or "").strip()).isdecimal()}

@@ -1,0 +1,76 @@
+"""The list of sheets and named ranges that a workbook keeps among its properties."""
+
+from collections.abc import Callable, Mapping
+from itertools import islice
+
+from lxml import etree
+
+from functions.documents.opc.package import Package
+from functions.documents.opc.relationships import ROOT
+from functions.documents.opc.xml import Element, qualified
+from functions.documents.workbook.areas import unquoted
+from functions.documents.workbook.formulas.references import Scope
+from functions.documents.workbook.strings import escaped, unescaped
+
+Groups = list[tuple[str, list[str]]]
+"""Each heading, which is in the author's language, with the titles below it."""
+
+
+def update_titles(package: Package, origins: Mapping[str, str], old: list[str]) -> None:
+    """List the present sheets. `origins` gives, for each in order, the old sheet that it is like.
+
+    A sheet goes under the heading that its origin was under, such as "Worksheets" or "Charts".
+    """
+
+    def updated(titles: list[str]) -> list[str]:
+        if set(titles) <= set(old):
+            return [name for name, origin in origins.items() if origin in titles]
+        return [new for title in titles for new in _range_titles(title, origins)]
+
+    for part in package.related(ROOT, "extended-properties", "extendedProperties"):
+        _rewrite(package, part, updated)
+
+
+def _range_titles(title: str, origins: Mapping[str, str]) -> list[str]:
+    """Return what becomes of a title such as `Data!Print_Area`."""
+    sheet, _, name = title.rpartition("!")
+    if not sheet:
+        return [title]
+    return [f"{Scope(new)}{name}" for new, origin in origins.items() if origin == unquoted(sheet)]
+
+
+def _rewrite(package: Package, part: str, updated: Callable[[list[str]], list[str]]) -> None:
+    root = package.xml(part)
+    headings, titles = (
+        root.find(f"{{*}}{x}/{{*}}vector") for x in ("HeadingPairs", "TitlesOfParts")
+    )
+    if headings is None or titles is None:
+        return
+    old = _groups(headings, titles)
+    if (new := [(name, kept) for name, group in old if (kept := updated(group))]) in (old, []):
+        return
+    package.changed(part)
+    del headings[:], titles[:]
+    for name, group in new:
+        _append(_append(headings, "variant"), "lpstr", name)
+        _append(_append(headings, "variant"), "i4", str(len(group)))
+        for title in group:
+            _append(titles, "lpstr", escaped(title))
+    for vector in (headings, titles):
+        vector.set("size", str(len(vector)))
+
+
+def _groups(headings: Element, titles: Element) -> Groups:
+    values = [each.text or "" for each in headings.iterfind("{*}variant/*")]
+    remaining = (unescaped(each.text or "") for each in titles)
+    return [
+        (name, list(islice(remaining, int(count))))
+        for name, count in zip(values[::2], values[1::2], strict=False)
+        if count.isdecimal()
+    ]
+
+
+def _append(parent: Element, tag: str, text: str | None = None) -> Element:
+    child = etree.SubElement(parent, qualified(parent, tag))
+    child.text = text
+    return child
