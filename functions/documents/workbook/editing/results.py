@@ -1,129 +1,106 @@
-"""Clears the stored results that an edit may have made wrong, and asks Excel to compute them."""
+"""Brings the stored results up to date after each helper, or clears those that are in doubt."""
 
-import re
-from collections.abc import Collection, Iterator
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
-from functions.documents.editing.notes import Routine
-from functions.documents.opc.xml import qualified, tag_of
-from functions.documents.workbook.areas import Place, column_letters
+from functions.documents.opc.package import Package
+from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.notes import listed
-from functions.documents.workbook.editing.values import clear_result
-from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
-from functions.documents.workbook.grid import Grid
-from ontology.errors import counted
-
-_BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
-_USUAL_FORMULA_CELL = re.compile(
-    rb'(<c r="\w+"(?: s="[0-9]+")?)( t="\w+")?(><f[^>]*?(?:/>|>[^<]*</f>))'
-    rb"(?:<v>([^<]*)</v>|<v ?/>)?(?=</c>)"
-)
+from functions.documents.workbook.calculation.calculator import Calculator, Doubt
+from functions.documents.workbook.calculation.engine import ErrorValue, Result
+from functions.documents.workbook.editing.affected import Affected
+from functions.documents.workbook.editing.changes import Changes
+from functions.documents.workbook.editing.spans import resize_array
+from functions.documents.workbook.editing.storing import mark, store_results
+from functions.documents.workbook.formulas.blocks import places_in
+from functions.documents.workbook.formulas.dependencies import Dependencies
 
 
-class Stale(NamedTuple):
-    """The formulas that an edit affects."""
+@dataclass
+class Outcome:
+    """What became of the results that one helper affected."""
 
-    cleared: list[Place]
-    uncalculated: list[Place]
-    """Those that had no result."""
-
-    def notes(self) -> Iterator[str]:
-        if self.cleared:
-            yield (
-                f"Cleared {counted(len(self.cleared), 'formula result')} that this may change, at "
-                f"{listed(self.cleared)}. Excel computes them when it opens the file; until then "
-                "they read as empty."
-            )
-        if self.uncalculated:
-            yield Routine(
-                f"This may change {counted(len(self.uncalculated), 'formula')} with no stored "
-                f"result, at {listed(self.uncalculated)}. Excel computes them on opening the file."
-            )
+    calculated: list[Place] = field(default_factory=list)
+    doubts: dict[Place, Doubt] = field(default_factory=dict)
+    """The cells that are left without a result."""
+    changed: set[Place] = field(default_factory=set)
+    """The cells that now store something else."""
+    volatile: Collection[Place] = ()
+    """The calculated formulas that use the date or chance."""
+    blocked: list[Place] = field(default_factory=list)
+    """The dynamic arrays that have no room to spill."""
+    resized: set[Place] = field(default_factory=set)
+    """The first cells of the dynamic arrays that now fill another range."""
 
 
 class Results:
     """The stored results of a workbook's formulas, through a chain of edits.
 
-    One index serves the whole chain. A formula that is written later need not be in it, since it
-    has no result, and all that depends on its cell was cleared when it was written.
+    The engine is loaded when an edit first affects a formula, and then serves the whole chain.
     """
 
-    def __init__(self, book: Book) -> None:
-        self._book = book
-        self._written: set[Place] = set()
-        self._has_asked = False
+    def __init__(self, package: Package) -> None:
+        self._original = package.snapshot()
+        self._dependencies: Dependencies | None = None
+        self._calculator: Calculator | None = None
+        self._untold = Changes()
+        """What has changed since the engine last calculated."""
 
-    def clear_affected(
-        self, written: Collection[Place], grown_tables: Collection[str], affected: Collection[Place]
-    ) -> Stale:
-        """Clear the results that depend on these cells and tables, whose edits are committed.
+    def update(self, book: Book, changes: Changes) -> Outcome:
+        """Store the results that some saved changes affect."""
+        dependencies = self.dependencies(book, changes)
+        self._untold.add(changes)
+        affected = Affected(dependencies, changes)
+        if not affected.places:
+            return Outcome()
+        calculator = self._calculated(dependencies, affected)
+        results = calculator.results(affected.places)
+        outcome = Outcome()
+        stored = _as_stored(results, outcome)
+        for first in dependencies.first_cells_of_spills():
+            if first in results and first not in outcome.doubts:
+                stored |= dict.fromkeys(_fit_to_spill(calculator, first, outcome))
+        outcome.changed.update(store_results(book, stored))
+        mark(book, [each for each in calculator.unreproduced if each in results])
+        dependencies.update(outcome.resized)
+        outcome.calculated = [place for place, result in stored.items() if result is not None]
+        outcome.volatile = affected.volatile - outcome.doubts.keys()
+        return outcome
 
-        The caller saves the sheets in which results were cleared.
-        """
-        self._written.update(written)
-        stale, unusual = Stale([], []), []
-        found = self._propagation.follow([*written, *affected], grown_tables)
-        for place in dict.fromkeys([*affected, *found]):
-            if place not in self._written:
-                sheet, row, column = place
-                had_result = _clear_as_bytes(self._book.grid(sheet), row, column)
-                if had_result is None:
-                    unusual.append(place)
-                else:
-                    (stale.cleared if had_result else stale.uncalculated).append(place)
-        for place in unusual:
-            sheet, row, column = place
-            cell = self._book.grid(sheet).find(row, column)
-            if place in affected and (cell is None or cell.find("{*}f") is None):
-                continue
-            had_result = _clear_as_xml(self._book.grid(sheet), row, column)
-            (stale.cleared if had_result else stale.uncalculated).append(place)
-        return stale
+    def dependencies(self, book: Book, changes: Changes) -> Dependencies:
+        """Return the index of the formulas, with these changes taken in."""
+        if self._dependencies is None or changes.moves or changes.names:
+            self._dependencies = Dependencies(book)
+        elif changes.has_changed_formulas or changes.grown_tables:
+            self._dependencies.update(changes.written, changes.grown_tables)
+        return self._dependencies
 
-    def ask_for_calculation(self) -> None:
-        """Have Excel compute every formula when it opens the file."""
-        if self._has_asked:
-            return
-        root = self._book.package.changed(self._book.package.main)
-        if (settings := root.find("{*}calcPr")) is None:
-            settings = root.makeelement(qualified(root, "calcPr"))
-            [each for each in root if tag_of(each) in _BEFORE_CALCULATION][-1].addnext(settings)
-        settings.set("fullCalcOnLoad", "1")
-        self._has_asked = True
-
-    def drop_calculation_chain(self) -> None:
-        """Remove the list of formula cells. Excel makes it anew, and repairs one that is wrong."""
-        package = self._book.package
-        if ids := {x.id for x in package.relationships(package.main) if x.type == "calcChain"}:
-            package.unrelate(package.main, ids)
-
-    @cached_property
-    def _propagation(self) -> Propagation:
-        return Propagation(Dependencies(self._book))
-
-
-def _clear_as_bytes(grid: Grid, row: int, column: int) -> bool | None:
-    """Clear a result, and return whether there was one, or None if the cell's XML is unusual.
-
-    This is several times faster than parsing the row.
-    """
-    xml = grid.rows.get(row, b"")
-    start = xml.find(f'<c r="{column_letters(column)}{row}"'.encode())
-    if start < 0 or (cell := _USUAL_FORMULA_CELL.match(xml, start)) is None:
-        return None
-    opening, kind, formula, result = cell.groups()
-    if not (result or kind):
-        return False
-    grid.replace_row(row, b"".join((xml[:start], opening, formula, xml[cell.end() :])))
-    return True
+    def _calculated(self, dependencies: Dependencies, affected: Affected) -> Calculator:
+        """Return the calculator, with the new results. Add the cells that arrays now spill into."""
+        changes, self._untold = self._untold, Changes()
+        if self._calculator is None:
+            is_other = changes.is_structural or changes.has_changed_formulas or changes.grown_tables
+            original = Book(Package(self._original))
+            self._calculator = Calculator(original, None if is_other else dependencies)
+        calculator = self._calculator
+        for new_place in changes.moves:
+            calculator.move(new_place)
+        if changes.is_structural or changes.grown_tables:
+            calculator.move(lambda place: place)
+        calculator.update(dependencies, changes.written, affected.places)
+        while spilled := _newly_spilled(calculator, affected.places):
+            affected.places |= spilled
+            affected.follow(spilled)
+            calculator.update(dependencies, (), affected.places)
+        return calculator
 
 
-def _clear_as_xml(grid: Grid, row: int, column: int) -> bool:
-    """Clear a result, and return whether there was one."""
-    cell = grid.find(row, column)
-    if cell is None or not (cell.get("t") or cell.findtext("{*}v")):
-        return False
-    clear_result(grid.edit(row, column))
-    return True
+def _newly_spilled(calculator: Calculator, affected: set[Place]) -> set[Place]:
+    spills = [(first[0], area) for first, area in calculator.spills.items() if first in affected]
+    return {cell for each in spills for cell in places_in(*each)} - affected
+
+
+def _as_stored(results: dict[Place, Result | Doubt], outcome: Outcome) -> dict[Place, Result]:
+    """Return what to store in each cell, and record the doubts."""
+    outcome.doubts = {x: result for x, result in results.items() if isinstance(result, Doubt)}
+    return {x: None if isinstance(result, Doubt) else result for x, result in results.items()}

@@ -1,20 +1,21 @@
 """Finds a sheet's formulas quickly, and groups those that were filled down into blocks."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from html import unescape
 from typing import NamedTuple
 
-from functions.documents.workbook.areas import Area, column_number
+from functions.documents.workbook.areas import LAST_ROW, Area, Place, column_number
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import reference_of
 from functions.documents.workbook.formulas.tokens import Kind, split_prefix, tokenize
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.strings import unescaped
 
-_USUAL_CELL = re.compile(r'<c r="([A-W]?[A-Z]{1,2})[0-9]+"[^>]*><f( [^>]*?)?(?:/>|>([^<]*))')
+_USUAL_CELL = re.compile(r'<c r="([A-W]?[A-Z]{1,2})[0-9]+"([^>]*)><f( [^>]*?)?(?:/>|>([^<]*))')
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*["']([^"']*)""")
 _RELATIVE_ROW = re.compile(r"(?<![$0-9])[0-9]+")
 _WITHOUT_DIGITS = dict.fromkeys(b"0123456789")
@@ -33,6 +34,14 @@ class Block:
     fills: Area | None = None
     """The cells that get their values from it, if it is an array or a data table of several."""
     is_data_table: bool = False
+    is_array: bool = False
+    is_dynamic: bool = False
+    """Whether it is an array whose result decides how many cells it fills."""
+
+    @property
+    def places(self) -> list[Place]:
+        """The cells that hold its formulas."""
+        return [(self.sheet, row, self.column) for row in range(self.top, self.bottom + 1)]
 
     def continues_as(self, formula: str) -> bool:
         """Return whether the cell below the block would have this formula, if it was filled."""
@@ -61,66 +70,92 @@ class _Attributes(NamedTuple):
     shared_id: str | None
     ref: str | None
     """The range that it fills, if it is an array or a data table."""
-    is_data_table: bool
+    kinds: tuple[bool, bool, bool]
+    """Whether it is a data table, an array and a dynamic array."""
 
     @classmethod
-    def of(cls, attributes: dict[str, str]) -> "_Attributes":
-        if (kind := attributes.get("t")) == "shared":
-            return cls(attributes.get("si"), None, False)
-        return cls(None, attributes.get("ref"), kind == "dataTable")
+    def of(cls, attributes: dict[str, str], has_metadata: bool) -> "_Attributes":
+        kind = attributes.get("t")
+        kinds = kind == "dataTable", kind == "array", kind == "array" and has_metadata
+        if kind == "shared":
+            return cls(attributes.get("si"), None, kinds)
+        return cls(None, attributes.get("ref"), kinds)
 
 
-def blocks_of(book: Book, sheet: str) -> list[Block]:
-    """Return blocks that hold each of a sheet's formulas once."""
+def blocks_of(book: Book, sheet: str, rows: Iterable[int] | None = None) -> list[Block]:
+    """Return blocks that hold each of a sheet's formulas once, or each of those in some rows."""
     grid = book.grid(sheet)
     blocks: list[Block] = []
-    latest: dict[int, tuple[Block, str | None]] = {}  # By column, with the id that it shares.
-    for row, column, attributes, text in _formulas_in(grid):
-        id = attributes.shared_id
-        above, id_above = latest.get(column, (None, None))
-        if above and above.bottom != row - 1:
+    latest: dict[int, tuple[Block, _Attributes]] = {}  # By column.
+    for row, column, attributes, text in _formulas_in(grid, grid.rows if rows is None else rows):
+        id, ref, kinds = attributes
+        above, attributes_above = latest.get(column, (None, attributes))
+        if above and (above.bottom != row - 1 or attributes_above.kinds != kinds):
             above = None
         if id is not None and not text:
-            if above and id == id_above:
+            if above and id == attributes_above.shared_id:
                 above.bottom = row
                 continue
             text = book.shared_formula(sheet, id, row, column)
-        if attributes.ref:
-            area = grid.area(attributes.ref)
-            if attributes.is_data_table or area != Area.of_cell(row, column):
-                blocks.append(Block(sheet, column, row, row, text, area, attributes.is_data_table))
-                continue
+        if ref and ((area := grid.area(ref)) != Area.of_cell(row, column) or kinds[0]):
+            blocks.append(Block(sheet, column, row, row, text, area, *kinds))
+            continue
         if above and above.continues_as(text):
             above.bottom = row
         else:
-            blocks.append(above := Block(sheet, column, row, row, text))
-        latest[column] = above, id
+            blocks.append(above := Block(sheet, column, row, row, text, None, *kinds))
+        latest[column] = above, attributes
     return blocks
 
 
-def _formulas_in(grid: Grid) -> Iterator[tuple[int, int, _Attributes, str]]:
+def places_filled_by(book: Book, block: Block) -> list[Place]:
+    """Return the cells that get their values from a block."""
+    sheet, area = block.sheet, block.fills
+    if area is None:
+        return block.places
+    if len(area.rows) * len(area.columns) <= LAST_ROW:
+        return places_in(sheet, area)
+    grid = book.grid(sheet)  # Of a range that is too large to list, take the cells that exist.
+    return [(sheet, r, c) for r, c, _ in grid.cells(grid.rows) if area.holds(r, c)]
+
+
+def places_in(sheet: str, area: Area) -> list[Place]:
+    """Return every cell of an area, row by row."""
+    return [(sheet, row, column) for row in area.rows for column in area.columns]
+
+
+def rows_by_sheet(places: Iterable[Place]) -> dict[str, dict[int, list[int]]]:
+    """Return the columns of some cells, by their sheet and row."""
+    found: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for sheet, row, column in places:
+        found[sheet][row].append(column)
+    return found
+
+
+def _formulas_in(grid: Grid, rows: Iterable[int]) -> Iterator[tuple[int, int, _Attributes, str]]:
     """Yield the row, column, attributes and text of each `f` element.
 
     A pattern reads the rows that are spelled as usual, several times faster than parsing them.
     """
     opening = b"<%sf" % grid.prefix
-    for number in sorted([number for number, xml in grid.rows.items() if opening in xml]):
+    for number in sorted([number for number in rows if opening in grid.rows.get(number, b"")]):
         xml = grid.rows[number]
         found = _USUAL_CELL.findall(xml.decode(errors="replace"))
         if len(found) == xml.count(opening):
-            for letters, attributes, text in found:
+            for letters, of_cell, attributes, text in found:
                 if "&" in text or "_x" in text:
                     text = unescaped(unescape(text))
-                yield number, column_number(letters), _attributes(attributes), text
+                yield number, column_number(letters), _attributes(attributes, "cm" in of_cell), text
             continue
         for _, column, cell in grid.cells([number]):
             for each in cell.iterchildren("{*}f"):
-                yield number, column, _Attributes.of(dict(each.items())), unescaped(each.text or "")
+                parsed = _Attributes.of(dict(each.items()), "cm" in cell.attrib)
+                yield number, column, parsed, unescaped(each.text or "")
 
 
 @lru_cache(maxsize=1024)
-def _attributes(spelled: str) -> _Attributes:
-    return _Attributes.of(dict(_ATTRIBUTE.findall(spelled)))
+def _attributes(spelled: str, has_metadata: bool) -> _Attributes:
+    return _Attributes.of(dict(_ATTRIBUTE.findall(spelled)), has_metadata)
 
 
 def _outline(formula: str) -> str:

@@ -4,14 +4,23 @@ Formulas that were filled down are indexed as one block, and each formula is vis
 so the time is about linear in their number even if each reads all the rows above it.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 from functions.documents.workbook.areas import LAST_COLUMN, Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.blocks import Block, blocks_of
-from functions.documents.workbook.formulas.inputs import Input, Inputs
+from functions.documents.workbook.formulas.blocks import (
+    Block,
+    blocks_of,
+    places_filled_by,
+    rows_by_sheet,
+)
+from functions.documents.workbook.formulas.inputs import Input, Inputs, Reading
+
+_BOTTOM = attrgetter("bottom")
 
 
 class _Reader(NamedTuple):
@@ -45,32 +54,75 @@ _ByRows: TypeAlias = dict[int, dict[int, list[_Reader]]]
 
 
 class Dependencies:
-    """An index of what a workbook's formulas read, as they were when it was made."""
+    """An index of what a workbook's formulas read. `update` keeps it in step with edits."""
 
     def __init__(self, book: Book) -> None:
         self.book = book
         self.inputs = Inputs(book)
-        self.unpredictable: list[Block] = []
-        """The formulas that any change may affect."""
-        self.readers_of_table: dict[str, list[Block]] = defaultdict(list)
+        self.blocks: dict[Block, Reading] = {}
+        """Every block with all that it uses. `places_of` says which cells it still has."""
+        self.readers_of_sheet: dict[str, list[Block]] = defaultdict(list)
+        """The formulas that any change on a sheet may affect."""
+        self.readers_of_table: dict[str, set[Block]] = defaultdict(set)
         self.readers: dict[_Columns, _ByRows] = {}
+        self._by_column: dict[tuple[str, int], list[Block]] = defaultdict(list)
+        self._rewritten: dict[Place, Block | None] = {}
         for sheet in book.sheets:
             for block in blocks_of(book, sheet):
+                self._by_column[sheet, block.column].append(block)
                 self._add(block)
 
     def affected_by(self, changed: Iterable[Place]) -> set[Place]:
         """Return the formulas whose results may differ, with all the cells that an array fills."""
         return set(Propagation(self).follow(changed))
 
+    def block_at(self, place: Place) -> Block | None:
+        """Return the block that has a formula in this cell."""
+        if place in self._rewritten:
+            return self._rewritten[place]
+        sheet, row, column = place
+        blocks = self._by_column.get((sheet, column), ())
+        index = bisect_left(blocks, row, key=_BOTTOM)
+        return blocks[index] if index < len(blocks) and blocks[index].top <= row else None
+
+    def places_of(self, block: Block, rows: Iterable[int] | None = None) -> list[Place]:
+        """Return the cells that get their values from a block, or from some of its rows."""
+        places = block.places if rows is None else [(block.sheet, x, block.column) for x in rows]
+        if self._rewritten:
+            places = [each for each in places if self._rewritten.get(each, block) is block]
+        return places_filled_by(self.book, block) if places and block.fills else places
+
+    def places_where(self, test: Callable[[Block, Reading], object]) -> list[Place]:
+        """Return the cells that get their values from the blocks that pass a test."""
+        blocks = (block for block, reading in self.blocks.items() if test(block, reading))
+        return [place for block in blocks for place in self.places_of(block)]
+
+    def first_cells_of_spills(self) -> list[Place]:
+        """Return the cells that hold the formula of a dynamic array."""
+        dynamic = (block for block in self.blocks if block.is_dynamic)
+        return [x for block in dynamic for x in block.places if self.block_at(x) is block]
+
+    def update(self, written: Collection[Place], grown_tables: Iterable[str] = ()) -> None:
+        """Take in these cells and tables as the workbook now has them."""
+        for block in {x for name in grown_tables for x in self.readers_of_table[name]}:
+            self._add(block)
+        self._rewritten |= {place: None for place in written if self.block_at(place)}
+        for sheet, rows in rows_by_sheet(written).items():
+            for block in blocks_of(self.book, sheet, rows):
+                if any(each in written for each in block.places):
+                    self._rewritten |= dict.fromkeys(block.places, block)
+                    self._add(block)
+
     def _add(self, block: Block) -> None:
-        inputs = self.inputs.of(block.formula, block.sheet, block.top)
-        if inputs is None or block.is_data_table:
-            self.unpredictable.append(block)
-            return
+        reading = self.blocks[block] = self.inputs.reading_of(block.formula, block.sheet, block.top)
+        if block.is_data_table:
+            reading.whole_sheets.update(self.book.sheets)
+        for sheet in reading.whole_sheets:
+            self.readers_of_sheet[sheet].append(block)
         length = block.bottom - block.top
-        for each in set(inputs):
+        for each in set(reading.inputs):
             if each.table:
-                self.readers_of_table[each.table].append(block)
+                self.readers_of_table[each.table].add(block)
             top, left, bottom, right = each.area
             if each.top_moves or each.bottom_moves:
                 bottom = max(bottom, (bottom if each.bottom_moves else top) + length)
@@ -91,21 +143,21 @@ class Propagation:
         self._unvisited: dict[Block, _Unvisited] = {}
         self._waiting: dict[_Columns, _ByRows] = {}
         self._by_column: dict[tuple[str, int], list[tuple[int, dict[int, list[_Reader]]]]] = {}
-        self._has_started = False
+        self._changed_sheets: set[str] = set()
 
     def follow(self, changed: Iterable[Place], grown_tables: Iterable[str] = ()) -> list[Place]:
         """Return the results that these cells and tables affect, and no earlier change did."""
         pending = list(changed)
         blocks = [x for name in grown_tables for x in self._dependencies.readers_of_table[name]]
-        if (pending or blocks) and not self._has_started:
-            blocks += self._dependencies.unpredictable
-            self._has_started = True
-        affected = [x for block in blocks for x in self._visit(block, block.top, block.bottom)]
+        affected = self._visit_all(blocks)
         pending += affected
         while pending:
             sheet, row, column = pending.pop()
             if (spans := self._by_column.get((sheet, column))) is None:
                 spans = self._by_column[sheet, column] = list(self._row_spans(sheet, column))
+                found = self._follow_sheet(sheet)
+                affected += found
+                pending += found
             for shift, by_key in spans:
                 if waiting := by_key.get(row >> shift):
                     found = self._follow_row(row, waiting)
@@ -120,6 +172,13 @@ class Propagation:
             if span not in self._waiting:
                 self._waiting[span] = _ordered_copy(self._dependencies.readers.get(span, {}))
             yield from self._waiting[span].items()
+
+    def _follow_sheet(self, sheet: str) -> list[Place]:
+        """Visit the formulas that may read any cell of a sheet."""
+        if sheet in self._changed_sheets:
+            return []
+        self._changed_sheets.add(sheet)
+        return self._visit_all(self._dependencies.readers_of_sheet[sheet])
 
     def _follow_row(self, row: int, waiting: list[_Reader]) -> list[Place]:
         """Visit the cells that read a row, and drop each reader whose block is then finished."""
@@ -136,11 +195,10 @@ class Propagation:
         if (unvisited := self._unvisited.get(block)) is None:
             unvisited = self._unvisited[block] = _Unvisited(block.bottom - block.top + 1)
         rows = unvisited.take(first, last)
-        if rows and (area := block.fills):
-            grid = self._dependencies.book.grid(block.sheet)
-            numbers = area.rows if len(area.rows) < len(grid.rows) else grid.rows
-            return [(block.sheet, r, c) for r, c, _ in grid.cells(numbers) if area.holds(r, c)]
-        return [(block.sheet, row, block.column) for row in rows]
+        return self._dependencies.places_of(block, rows)
+
+    def _visit_all(self, blocks: Iterable[Block]) -> list[Place]:
+        return [place for block in blocks for place in self._visit(block, block.top, block.bottom)]
 
 
 class _Unvisited:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
@@ -12,20 +13,19 @@ from functions.documents.workbook.formulas.references import (
     Scope,
     name_of,
     reference_of,
+    scope_of,
 )
 from functions.documents.workbook.formulas.structured import (
-    ALL,
-    DATA,
-    HEADERS,
     THIS_ROW,
-    TOTALS,
     TableReference,
     table_reference_of,
 )
 from functions.documents.workbook.formulas.tokens import Kind, Token, function_name, tokenize
-from functions.documents.workbook.tables import Table
 
-_UNPREDICTABLE = {"INDIRECT", "OFFSET", "CELL", "GETPIVOTDATA", "EVALUATE"}
+_READING_ANY_SHEET = {"INDIRECT", "EVALUATE"}
+_MEASURING = {"ROW(", "ROWS(", "COLUMN(", "COLUMNS("}
+_WITH_A_SCOPE = (Kind.REFERENCE, Kind.FUNCTION, Kind.NAME, Kind.TABLE)
+_OF_ADD_INS = ("_xll.", "_xludf.")
 _STRETCHING = {"SUMIF", "AVERAGEIF"}
 
 
@@ -40,9 +40,28 @@ class Input(NamedTuple):
     table: str | None = None
     """The table whose growth makes this range grow."""
 
+    def filled_down(self, distance: int) -> Area:
+        """Return the range that a copy of the formula reads, this many rows further down."""
+        top, left, bottom, right = self.area
+        rows = top + distance * self.top_moves, bottom + distance * self.bottom_moves
+        return Area(min(rows), left, max(rows), right)
 
-class _Unpredictable(Exception):
-    """What a formula reads cannot be told from its text."""
+
+@dataclass(slots=True)
+class Reading:
+    """All that a formula uses, directly or through defined names."""
+
+    ranges: list[Input] = field(default_factory=list)
+    """The ranges that it names."""
+    inputs: list[Input] = field(default_factory=list)
+    """Those ranges, and the larger ones that SUMIF may read in their place."""
+    whole_sheets: set[str] = field(default_factory=set)
+    """The sheets of which it may read any cell, as OFFSET and INDIRECT can."""
+    functions: set[str] = field(default_factory=set)
+    """The functions that it calls, in capitals, apart from those that the workbook defines."""
+    names: set[str] = field(default_factory=set)
+    """The defined names and tables that it mentions, case-folded, even if they do not exist."""
+    has_external_link: bool = False
 
 
 class Inputs:
@@ -59,50 +78,66 @@ class Inputs:
 
         When in doubt, the result holds more cells rather than fewer.
         """
-        found: list[Input] = []
-        pending, seen = [formula], set[DefinedName]()
-        is_stretching = False
-        try:
-            while pending:
-                tokens = tokenize(pending.pop())
-                is_stretching = is_stretching or _may_stretch(tokens)
-                is_in_a_name = bool(seen)
-                for token in tokens:
-                    found += self._direct(token, sheet, row, is_in_a_name)
-                    if self._names and token.kind in (Kind.NAME, Kind.FUNCTION):
-                        new = set(self._definitions(name_of(token), sheet)) - seen
-                        seen |= new
-                        pending += [each.formula for each in new]
-        except _Unpredictable:
-            return None
-        return _stretched(found) if is_stretching and found else found
+        reading = self.reading_of(formula, sheet, row)
+        return None if reading.whole_sheets else reading.inputs
 
-    def _direct(self, token: Token, sheet: str, row: int | None, is_in_a_name: bool) -> list[Input]:
-        """Return what one token reads by itself."""
-        if token.kind is Kind.REFERENCE:
+    def reading_of(self, formula: str, sheet: str, row: int | None = None) -> Reading:
+        """Return all that a formula on a sheet uses."""
+        reading = Reading()
+        is_stretching = is_unbounded = False
+        for depth, tokens in enumerate(self._with_definitions(formula, sheet)):
+            is_stretching = is_stretching or _may_stretch(tokens)
+            for index, token in enumerate(tokens):
+                if token.kind is Kind.OPERATOR:
+                    is_unbounded = is_unbounded or token.text == ":"
+                elif token.kind in _WITH_A_SCOPE and not _is_only_measured(tokens, index):
+                    self._add(reading, token, sheet, row)
+                    is_unbounded = is_unbounded or (depth > 0 and _is_relative(token))
+        ranges = reading.ranges
+        reading.inputs = _stretched(ranges) if is_stretching and ranges else ranges
+        if reading.functions & _READING_ANY_SHEET:
+            reading.whole_sheets.update(self._book.sheets)
+        elif is_unbounded or "OFFSET" in reading.functions:
+            reading.whole_sheets.update({each.sheet for each in ranges} or [sheet])
+        return reading
+
+    def _with_definitions(self, formula: str, sheet: str) -> Iterator[list[Token]]:
+        """Yield the tokens of a formula, and then those of each defined name that it leads to."""
+        pending, seen = [formula], set[DefinedName]()
+        while pending:
+            yield (tokens := tokenize(pending.pop()))
+            for token in tokens:
+                if self._names and token.kind in (Kind.NAME, Kind.FUNCTION):
+                    new = set(self._definitions(name_of(token), sheet)) - seen
+                    seen |= new
+                    pending += [each.formula for each in new]
+
+    def _add(self, reading: Reading, token: Token, sheet: str, row: int | None) -> None:
+        """Record what one token uses by itself."""
+        if "!" in token.text and scope_of(token).book not in (None, "0"):  # 0 is this workbook.
+            reading.has_external_link = True
+        elif token.kind is Kind.REFERENCE:
             reference = reference_of(token)
-            if is_in_a_name and _is_relative(reference):
-                raise _Unpredictable
-            return [_input(each, reference) for each in self._sheets(reference.scope, sheet)]
-        if token.kind is Kind.TABLE:
-            return list(self._in_tables(table_reference_of(token), sheet, row))
-        if token.kind is Kind.NAME:
-            return list(self._in_tables(TableReference(name_of(token).name, (), ()), sheet, row))
-        if token.text == ":" or (
-            token.kind is Kind.FUNCTION and function_name(token) in _UNPREDICTABLE
-        ):
-            raise _Unpredictable
-        return []
+            reading.ranges += [_input(x, reference) for x in self._sheets(reference.scope, sheet)]
+        elif token.kind is Kind.FUNCTION:
+            name = name_of(token).name.casefold()
+            reading.names.add(name)
+            if name.startswith(_OF_ADD_INS):
+                reading.functions.add(name.upper())
+            elif not name.startswith("_xlpm.") and name not in self._names:
+                reading.functions.add(function_name(token))
+        else:
+            part = _as_table_reference(token)
+            reading.names.add(part.table.casefold())
+            reading.ranges += self._in_tables(part, sheet, row)
 
     def _sheets(self, scope: Scope, own: str) -> list[str]:
-        if scope.book not in (None, "0"):  # Link 0 is the workbook itself.
-            return []
         first = self._book.find_sheet(scope.sheet or own)
         if scope.last_sheet is None:
             return [first] if first else []
         last, sheets = self._book.find_sheet(scope.last_sheet), self._book.sheets
         if first is None or last is None:
-            raise _Unpredictable
+            return sheets
         start, end = sorted((sheets.index(first), sheets.index(last)))
         return sheets[start : end + 1]
 
@@ -116,7 +151,7 @@ class Inputs:
         name = reference.table.casefold()
         for table in self._book.tables:
             if table.name.casefold() == name or (not name and table.sheet == own):
-                area = _part_of(table, reference)
+                area = reference.area_in(table) or table.area
                 if row and THIS_ROW in reference.items:
                     yield Input(table.sheet, area._replace(top=row, bottom=row), True, True)
                 else:
@@ -129,29 +164,31 @@ def _input(sheet: str, reference: Reference) -> Input:
     return Input(sheet, reference.area, top_moves, bottom_moves)
 
 
-def _is_relative(reference: Reference) -> bool:
-    corners = (reference.first, reference.last or reference.first)
+def _as_table_reference(token: Token) -> TableReference:
+    """Return a structured reference. A bare name may be a table's, and then means all its data."""
+    if token.kind is Kind.NAME:
+        return TableReference(name_of(token).name, (), ())
+    return table_reference_of(token)
+
+
+def _is_relative(token: Token) -> bool:
+    if token.kind is not Kind.REFERENCE:
+        return False
+    first, last, _ = reference_of(token)
     return any(
         (x.row and not x.is_row_absolute) or (x.column and not x.is_column_absolute)
-        for x in corners
+        for x in (first, last or first)
     )
 
 
-def _part_of(table: Table, reference: TableReference) -> Area:
-    """Return the cells of a table that a structured reference selects."""
-    whole, body = table.area, table.body
-    ends = {
-        ALL: (whole.top, whole.bottom),
-        DATA: (body.top, body.bottom),
-        THIS_ROW: (body.top, body.bottom),
-        HEADERS: (whole.top, whole.top),
-        TOTALS: (whole.bottom, whole.bottom),
-    }
-    rows = [row for item in reference.items or [DATA] for row in ends[item]]
-    columns = [table.column_named(each) or 0 for each in reference.columns]
-    if not columns or 0 in columns:
-        columns = [whole.left, whole.right]
-    return Area(min(rows), min(columns), max(rows), max(columns))
+def _is_only_measured(tokens: list[Token], index: int) -> bool:
+    """Return whether a token is a range whose cells are not read, as in `ROWS(A$1:A5)`."""
+    return (
+        0 < index < len(tokens) - 1
+        and tokens[index + 1].kind is Kind.CLOSE
+        and tokens[index].kind is Kind.REFERENCE
+        and tokens[index - 1].text.upper() in _MEASURING
+    )
 
 
 def _may_stretch(tokens: list[Token]) -> bool:

@@ -1,0 +1,160 @@
+"""Gives the result of each formula, or the reason why we have none that can be trusted."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from functions.documents.workbook.areas import Area, Place, address_of
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation import verification
+from functions.documents.workbook.calculation.engine import EngineFailure, ErrorValue, Result
+from functions.documents.workbook.calculation.locales import (
+    ENGLISH,
+    UNLIKE_ENGLISH,
+    likely_locales,
+    may_depend_on_locale,
+)
+from functions.documents.workbook.calculation.model import Model
+from functions.documents.workbook.calculation.stored import marked_places, stored_results
+from functions.documents.workbook.calculation.unreproduced import Unreproduced
+from functions.documents.workbook.formulas.blocks import places_in
+from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
+
+_UNREPRODUCED = "had a stored result that our calculation does not reproduce"
+_MOST_FAILURES_IN_A_ROW = 2
+
+
+class Doubt(NamedTuple):
+    """Why a formula has no result that can be trusted."""
+
+    cause: str
+    """What is wrong with `origin`, in words that follow its address."""
+    origin: Place | None = None
+    """The formula itself or one that it depends on. With None, `cause` is a whole clause."""
+
+    def reason(self, place: Place) -> str:
+        """Return a clause that says why this cell has no result."""
+        if self.origin is None:
+            return self.cause
+        if self.origin == place:
+            return f"it {self.cause}"
+        return f"it depends on {address_of(*self.origin)}, which {self.cause}"
+
+
+class Calculator:
+    """Calculates a workbook without changing it. A failure of the engine gives a `Doubt`.
+
+    It starts by testing the engine against the stored results, so make it from a workbook as it
+    was before any edit, and tell it of later edits with `move` and `update`.
+    """
+
+    def __init__(self, book: Book, dependencies: Dependencies | None = None) -> None:
+        self.dependencies = dependencies = dependencies or Dependencies(book)
+        self.disagreements: dict[Place, Result] = {}
+        """The engine's results that differed from the stored ones, for no reason that we know."""
+        self._model: Model | None = None
+        self._values: dict[Place, Result] = {}
+        self._failures: list[str] = []
+        self._is_current = False
+        locales = likely_locales(book)
+        self._locales = locales or [ENGLISH]
+        if stored := stored_results(book, places := self._all_places()):
+            with self._noting_failure():
+                self._verify(book, places, stored)
+        causes = verification.first_causes(dependencies, self.disagreements)
+        self.unreproduced = Unreproduced(dependencies, causes.union(marked_places(book)))
+        local = set(dependencies.places_where(may_depend_on_locale))
+        if locales is None or not local.isdisjoint(self.unreproduced):
+            self._suspect_another_locale()
+
+    def results(self, places: Collection[Place]) -> dict[Place, Result | Doubt]:
+        """Return the result of each of these formulas, or cells that an array fills."""
+        if not self._is_current:
+            self.update(self.dependencies, (), ())
+        if self._model and (unread := [x for x in places if x not in self._values]):
+            with self._noting_failure():
+                self._values |= self._model.values(unread)
+        if self._model is None:
+            return dict.fromkeys(places, Doubt(f"our calculation failed: {self._failures[-1]}"))
+        doubts, values = self._doubts(self._model), self._values
+        return {x: doubts.get(x) or self._as_result(x, values[x]) for x in places}
+
+    @property
+    def spills(self) -> dict[Place, Area]:
+        """The cells that each dynamic array of several values fills, as last calculated."""
+        return self._model.spills if self._model else {}
+
+    def move(self, new_place: Callable[[Place], Place | None]) -> None:
+        """Follow a change of structure. The next `update` loads the workbook again."""
+        self.unreproduced.move(new_place)
+        self._model = None
+
+    def update(
+        self, dependencies: Dependencies, written: Collection[Place], affected: Collection[Place]
+    ) -> None:
+        """Calculate again, after these cells were written and saved."""
+        self.dependencies, self._is_current, self._values = dependencies, True, {}
+        self.unreproduced.update(dependencies, written)
+        if len(self._failures) >= _MOST_FAILURES_IN_A_ROW:
+            return
+        with self._noting_failure():
+            if self._model:
+                self._model.dependencies = dependencies
+                self._model.update(written, affected)
+                self._values = self._model.values(affected)
+            else:
+                self._model = Model(dependencies.book, dependencies, self._locales, affected)
+                self._values = self._model.values(self._all_places())
+            self._model.examine(self._values)
+            self._failures.clear()
+
+    def _verify(self, book: Book, places: list[Place], stored: dict[Place, Result]) -> None:
+        self._is_current = True
+        self._model = model = Model(book, self.dependencies, self._locales)
+        verification.choose_locales(model, stored)
+        self._locales, self._values = model.locales, model.values(places)
+        model.examine(self._values, verified=stored)
+        self.disagreements = verification.disagreements(model, stored, self._values)
+
+    def _suspect_another_locale(self) -> None:
+        """From now on, doubt every result that the regional settings would change."""
+        contrast = UNLIKE_ENGLISH if self._locales[0] == ENGLISH else ENGLISH
+        self._locales = list(dict.fromkeys([*self._locales, contrast]))
+        if self._model:
+            self._model.locales = self._locales
+
+    def _doubts(self, model: Model) -> dict[Place, Doubt]:
+        """Return the formulas that are in doubt, and all the cells that depend on them."""
+        causes = dict.fromkeys(self.unreproduced, _UNREPRODUCED) | model.doubts
+        doubts = {place: Doubt(cause, place) for place, cause in causes.items()}
+        propagation = Propagation(self.dependencies)
+        for origin in sorted(causes):
+            new = [origin]
+            while new:
+                new += [cell for place in new for cell in self._filled_from(place)]
+                doubts |= {place: doubts[origin] for place in new if place not in doubts}
+                new = propagation.follow(new)
+        return doubts
+
+    def _filled_from(self, place: Place) -> list[Place]:
+        """Return the cells that an array in this cell fills, in the file or in the engine."""
+        block = self.dependencies.block_at(place)
+        cells = self.dependencies.places_of(block) if block and block.fills else []
+        return cells + places_in(place[0], self.spills[place]) if place in self.spills else cells
+
+    def _as_result(self, place: Place, value: Result) -> Result:
+        """Return what Excel shows for the engine's value. A formula's result is never blank."""
+        if value is not None:
+            return value
+        return ErrorValue("#CALC!") if self.dependencies.block_at(place) else 0.0
+
+    def _all_places(self) -> list[Place]:
+        return self.dependencies.places_where(lambda *_: True)
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except EngineFailure as failure:
+            self._model = None
+            self._failures.append(str(failure))

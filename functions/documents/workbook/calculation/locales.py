@@ -1,0 +1,45 @@
+"""Which regional settings a workbook may have been calculated with. No file records them."""
+
+from functions.documents.opc.relationships import ROOT
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.inputs import Reading
+
+ENGLISH = "en_US"
+UNLIKE_ENGLISH = "de_DE"
+"""A locale with other names of months, format codes, dates and decimal signs than `ENGLISH`."""
+
+# Excel lists the sheets among a file's properties, under a heading in its own language.
+_BY_HEADING = {
+    "Worksheets": [],
+    "Arbeitsblätter": ["de_DE"],
+    "Feuilles de calcul": ["fr_FR"],
+    "Fogli di lavoro": ["it_IT"],
+    "Hojas de cálculo": ["es_ES", "es_MX"],
+    "Planilhas": ["pt_BR"],
+    "Werkbladen": ["nl_NL"],
+    "Листы": ["ru_RU"],
+    "เวิร์กชีต": ["th_TH"],
+    "ワークシート": ["ja_JP"],
+    "工作表": ["zh_CN", "zh_TW"],
+    "워크시트": ["ko_KR"],
+}
+_CONVERTING = {
+    *("TEXT", "VALUE", "DATEVALUE", "TIMEVALUE", "NUMBERVALUE", "DOLLAR", "FIXED"),
+    *("CONCAT", "CONCATENATE", "TEXTJOIN", "ARRAYTOTEXT", "VALUETOTEXT", "CHAR", "CODE"),
+    *("LENB", "LEFTB", "MIDB", "RIGHTB", "FINDB", "SEARCHB", "REPLACEB"),
+}
+
+
+def likely_locales(book: Book) -> list[str] | None:
+    """Return English and the locales of the Excel that saved a file, or None if we lack those."""
+    package = book.package
+    parts = package.related(ROOT, "extended-properties", "extendedProperties")
+    headings = (package.xml(part).findtext("{*}HeadingPairs//{*}lpstr") for part in parts)
+    others = _BY_HEADING.get(next(filter(None, headings), "Worksheets"))
+    return None if others is None else [ENGLISH, *others]
+
+
+def may_depend_on_locale(block: Block, reading: Reading) -> bool:
+    """Return whether a formula turns numbers or dates into text, or the other way round."""
+    return "&" in block.formula or not _CONVERTING.isdisjoint(reading.functions)

@@ -1,0 +1,45 @@
+"""What a formula needs besides its workbook's cells, and whether we have it."""
+
+from collections.abc import Callable
+
+from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.inputs import Reading
+from functions.documents.workbook.formulas.tokens import texts_in
+
+_OF_DATE_OR_CHANCE = {"TODAY", "NOW", "RAND", "RANDBETWEEN", "RANDARRAY"}
+_OF_POSITION = {
+    *("ROW", "ROWS", "COLUMN", "COLUMNS", "OFFSET", "INDIRECT", "SINGLE"),
+    *("SHEET", "SHEETS", "CELL", "FORMULATEXT"),
+}
+_CELL_FACTS_IN_THE_FILE = {"address", "col", "contents", "row", "type"}
+
+
+def unmet_need(block: Block, reading: Reading, knows: Callable[[str], bool]) -> str | None:
+    """Return why we cannot calculate a formula, if so. `knows` tells the engine's functions."""
+    functions = reading.functions
+    if reading.has_external_link:
+        return "needs an external link to another workbook"
+    if unknown := sorted(name for name in functions if not knows(name)):
+        return f"needs {unknown[0]}, a macro, an add-in or another function that we lack"
+    if "GETPIVOTDATA" in functions:
+        return "needs a pivot table, which we do not refresh"
+    if "INFO" in functions or ("CELL" in functions and not _asks_for_cell_fact(block)):
+        return "needs facts about the computer or the window in which the file is open"
+    return None
+
+
+def is_volatile(_: Block, reading: Reading) -> bool:
+    """Return whether a formula gives another result each day, or each time."""
+    return not _OF_DATE_OR_CHANCE.isdisjoint(reading.functions)
+
+
+def depends_on_position(block: Block, reading: Reading) -> bool:
+    """Return whether a formula's result can change when cells move and its references follow."""
+    if not reading.functions and not block.is_array:
+        # Of a range, such a formula takes the cell in its own row or column.
+        return any(each.area[:2] != each.area[2:] for each in reading.ranges)
+    return not _OF_POSITION.isdisjoint(reading.functions)
+
+
+def _asks_for_cell_fact(block: Block) -> bool:
+    return any(text.lower() in _CELL_FACTS_IN_THE_FILE for text in texts_in(block.formula))

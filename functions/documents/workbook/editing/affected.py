@@ -1,0 +1,88 @@
+"""Finds the results that a helper's changes can affect."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from functions.documents.workbook.areas import Place
+from functions.documents.workbook.calculation.needs import depends_on_position, is_volatile
+from functions.documents.workbook.calculation.stored import VALUE_ERROR, stored_results
+from functions.documents.workbook.editing.changes import Changes
+from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
+from functions.documents.workbook.formulas.inputs import Reading
+
+_OF_VISIBLE_ROWS = {"SUBTOTAL", "AGGREGATE"}
+
+
+class Affected:
+    """The formulas, and the cells that arrays fill, whose results must be worked out again."""
+
+    def __init__(self, dependencies: Dependencies, changes: Changes) -> None:
+        self.places: set[Place] = set()
+        self.volatile: set[Place] = set()
+        """Those that use the date or chance."""
+        self._dependencies = dependencies
+        self._propagation = Propagation(dependencies)
+        if changes.affects_everything or changes.is_structural:
+            self.add(dependencies.places_where(lambda *formula: _is_reached(*formula, changes)))
+        if changes.moves:
+            self.add(self._blocked_arrays())
+        self.add(self._propagation.follow((), changes.grown_tables))
+        self.follow(changes.written | changes.affected)
+        self._add_volatile_inputs()
+
+    def follow(self, changed: Collection[Place]) -> None:
+        """Add the formulas in these cells, and all that depends on the cells."""
+        self.add(x for place in changed for x in self._filled_from(place))
+        self.add(self._blocked_arrays_near(changed))
+        self.places.update(self._propagation.follow(changed))
+
+    def add(self, places: Iterable[Place]) -> None:
+        """Add these results, and all that depends on them."""
+        new = {x for place in places for x in self._filled_from(place) or [place]} - self.places
+        self.places |= new
+        self.places.update(self._propagation.follow(new))
+
+    def _filled_from(self, place: Place) -> list[Place]:
+        block = self._dependencies.block_at(place)
+        return self._dependencies.places_of(block, [place[1]]) if block else []
+
+    def _blocked_arrays(self) -> list[Place]:
+        """Return the dynamic arrays that may be waiting for room to spill."""
+        firsts = self._dependencies.first_cells_of_spills()
+        stored = stored_results(self._dependencies.book, firsts)
+        return [each for each in firsts if stored.get(each) in (None, VALUE_ERROR, "#SPILL!")]
+
+    def _blocked_arrays_near(self, changed: Collection[Place]) -> Iterator[Place]:
+        """Yield those of the `_blocked_arrays` that could spill into one of these cells."""
+        corners: dict[str, tuple[int, int]] = {}
+        for sheet, row, column in changed:
+            last_row, last_column = corners.get(sheet, (0, 0))
+            corners[sheet] = max(row, last_row), max(column, last_column)
+        for sheet, row, column in self._blocked_arrays() if corners else ():
+            last_row, last_column = corners.get(sheet, (0, 0))
+            if row <= last_row and column <= last_column:
+                yield sheet, row, column
+
+    def _add_volatile_inputs(self) -> None:
+        """Add the formulas of the date or chance, if an affected result depends on one of them.
+
+        Otherwise that result would be worked out from the date on which the file was last saved.
+        """
+        if not self.places:
+            return
+        volatile = set(self._dependencies.places_where(is_volatile))
+        if (others := volatile - self.places) and self.places & self._dependencies.affected_by(others):
+            self.add(others)
+        self.volatile = volatile & self.places
+
+
+def _is_reached(block: Block, reading: Reading, changes: Changes) -> bool:
+    """Return whether a formula is affected by a change that is not to any cell."""
+    if changes.affects_everything or not reading.names.isdisjoint(changes.names):
+        return True
+    if changes.names and "INDIRECT" in reading.functions:
+        return True
+    if changes.moves and depends_on_position(block, reading):
+        return True
+    sheets = reading.whole_sheets.union(each.sheet for each in reading.inputs)
+    return bool(reading.functions & _OF_VISIBLE_ROWS and sheets & changes.sheets_with_hidden_rows)
