@@ -1,6 +1,6 @@
 """Gives the result of each formula, or the reason why we have none that can be trusted."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ class Calculator:
     """Calculates a workbook without changing it. A failure of the engine gives a `Doubt`.
 
     It starts by testing the engine against the stored results, so make it from a workbook as it
-    was before any edit, and tell it of later edits with `move` and `update`.
+    was before any edit, and tell it of later edits with `update`.
     """
 
     def __init__(self, book: Book, dependencies: Dependencies | None = None) -> None:
@@ -84,9 +84,10 @@ class Calculator:
         """The cells that each dynamic array of several values fills, as last calculated."""
         return self._model.spills if self._model else {}
 
-    def move(self, new_place: Callable[[Place], Place | None]) -> None:
-        """Follow a change of structure. The next `update` loads the workbook again."""
-        self.unreproduced.move(new_place)
+    def unload(self) -> None:
+        """Free the engine. The next `update` loads the workbook again, whatever its structure."""
+        if self._model:
+            self._model.close()
         self._model = None
 
     def update(
@@ -156,5 +157,5 @@ class Calculator:
         try:
             yield
         except EngineFailure as failure:
-            self._model = None
+            self.unload()
             self._failures.append(str(failure))

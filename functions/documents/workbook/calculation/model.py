@@ -25,7 +25,11 @@ class Model:
     """
 
     def __init__(
-        self, book: Book, dependencies: Dependencies, locales: list[str], affected: Collection[Place] = ()
+        self,
+        book: Book,
+        dependencies: Dependencies,
+        locales: list[str],
+        affected: Collection[Place] = (),
     ) -> None:
         self.dependencies = dependencies
         self.locales = locales
@@ -89,6 +93,10 @@ class Model:
                 places = (x for x in self.dependencies.places_of(block) if x not in self.fixed)
                 self.doubts |= dict.fromkeys(places, need)
 
+    def close(self) -> None:
+        """Free the engine's memory."""
+        self._engine.close()
+
     def _uncalculable(self) -> list[Place]:
         """Return the plain formulas whose stored results the engine cannot be expected to give."""
         return self.dependencies.places_where(
@@ -98,7 +106,9 @@ class Model:
             )
         )
 
-    def _varying_by_locale(self, values: Mapping[Place, Result], verified: Collection[Place]) -> Iterator[Place]:
+    def _varying_by_locale(
+        self, values: Mapping[Place, Result], verified: Collection[Place]
+    ) -> Iterator[Place]:
         if len(self.locales) == 1:
             return
         local = self.dependencies.places_where(may_depend_on_locale)

@@ -71,7 +71,9 @@ class Affected:
         if not self.places:
             return
         volatile = set(self._dependencies.places_where(is_volatile))
-        if (others := volatile - self.places) and self.places & self._dependencies.affected_by(others):
+        if (others := volatile - self.places) and self.places & self._dependencies.affected_by(
+            others
+        ):
             self.add(others)
         self.volatile = volatile & self.places
 

@@ -1,20 +1,25 @@
 """Changes cells, and then puts right all that depends on them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from functions.documents.editing.notes import Routine
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, is_true
+from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Area, Place, cell_name
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing import values
-from functions.documents.workbook.editing.notes import Sources, is_protected
+from functions.documents.workbook.editing.calculation_settings import (
+    ask_for_calculation,
+    drop_calculation_chain,
+)
+from functions.documents.workbook.editing.changes import Changes, NewPlace
+from functions.documents.workbook.editing.notes import Sources
+from functions.documents.workbook.editing.protection import protection_notes
+from functions.documents.workbook.editing.result_notes import result_notes
 from functions.documents.workbook.editing.results import Results
-from functions.documents.workbook.editing.spans import SharedFormula, Spans
+from functions.documents.workbook.editing.spans import SharedFormula, Spans, array_range
 from functions.documents.workbook.editing.styles import Aspects, Styles
 from functions.documents.workbook.editing.tables import check_table_references, update_tables
 from functions.documents.workbook.editing.texts import TextIndex
@@ -24,25 +29,15 @@ from ontology.values import native
 
 
 @dataclass
-class _Changes:
-    """What one helper has done so far."""
+class _Unsaved:
+    """The cells that were edited since the last save, and what that disturbed."""
 
     written: dict[Place, Element] = field(default_factory=dict)
     restyled: dict[Place, Element] = field(default_factory=dict)
     new_formulas: dict[Place, str] = field(default_factory=dict)
-    grown_tables: set[str] = field(default_factory=set)
     arrays: set[tuple[str, Area]] = field(default_factory=set)
     shared_formulas: list[tuple[str, SharedFormula]] = field(default_factory=list)
-    affected: set[Place] = field(default_factory=set)
     has_overwritten_formula: bool = False
-    has_moved_cells: bool = False
-
-    def move(self, new_place: Callable[[Place], Place | None]) -> None:
-        """Give every recorded cell its place after a change of structure."""
-        self.written = {new: x for old, x in self.written.items() if (new := new_place(old))}
-        self.restyled = {new: x for old, x in self.restyled.items() if (new := new_place(old))}
-        self.affected = {new for old in self.affected if (new := new_place(old))}
-        self.has_moved_cells = True
 
 
 class BookEditor:
@@ -55,7 +50,9 @@ class BookEditor:
     def __init__(self, package: Package) -> None:
         if package.kind != "workbook":
             raise CannotEdit(f"{package.label} is a {package.kind}, which has no cells.")
-        self._changes = _Changes()
+        self._results = Results(package)
+        self._unsaved, self._changes = _Unsaved(), Changes()
+        self._new_charts: set[str] = set()
         self._notes: list[str] = []
         self._read(package)
 
@@ -63,9 +60,8 @@ class BookEditor:
         self.book = package.view(Book)
         """The workbook as it is now. `cells_moved` replaces it."""
         self.texts = TextIndex(self.book)
-        self._styles = Styles(self.book)
-        self._values = values.Values(self.book, self._styles)
-        self._results = Results(self.book)
+        self.styles = Styles(self.book)
+        self._values = values.Values(self.book, self.styles)
         self._spans: dict[str, Spans] = {}
         self._sources: Sources | None = None
 
@@ -78,7 +74,7 @@ class BookEditor:
             self.spans(place[0]).check_not_merged(*place[1:])
         self._values.write(cell := self._overwritten(place), place, value)
         if (formula := cell.find("{*}f")) is not None:
-            self._changes.new_formulas[place] = unescaped(formula.text or "")
+            self._unsaved.new_formulas[place] = unescaped(formula.text or "")
 
     def put_string(self, place: Place, string: Element) -> None:
         """Write a string element, which keeps the formatting of its runs."""
@@ -95,7 +91,6 @@ class BookEditor:
             (element := values.add_child(cell, "f")).text = escaped(formula.removeprefix("="))
             if source.formula.get("t") == "array":
                 element.attrib.update({"t": "array", "ref": cell_name(row, source.column)})
-            self._results.ask_for_calculation()
         for name in ("t", "vm") if source.formula is None else ("cm",):
             if value := source.element.get(name):
                 cell.set(name, value)
@@ -103,13 +98,13 @@ class BookEditor:
     def restyle(self, place: Place, aspects: Aspects) -> None:
         """Change some aspects of a cell's style, and keep the others."""
         sheet, row, column = place
-        cell = self._changes.restyled[place] = self.book.grid(sheet).edit(row, column)
-        cell.set("s", str(self._styles.variant(self.book.style_of(cell), aspects)))
+        cell = self._unsaved.restyled[place] = self.book.grid(sheet).edit(row, column)
+        cell.set("s", str(self.styles.variant(self.book.style_of(cell), aspects)))
 
     def copy_style(self, source: Element, place: Place) -> None:
         """Give a cell the style of another."""
         sheet, row, column = place
-        cell = self._changes.restyled[place] = self.book.grid(sheet).edit(row, column)
+        cell = self._unsaved.restyled[place] = self.book.grid(sheet).edit(row, column)
         if style := source.get("s"):
             cell.set("s", style)
 
@@ -124,13 +119,28 @@ class BookEditor:
         """
         self._changes.affected.update(places)
 
-    def cells_moved(self, new_place: Callable[[Place], Place | None]) -> None:
+    def affect_readers_of(self, names: Iterable[str]) -> None:
+        """Record that these defined names or tables were added, changed, resized or removed."""
+        self._changes.names.update(name.casefold() for name in names)
+
+    def affect_everything(self) -> None:
+        """Have `finish` calculate every formula."""
+        self._changes.affects_everything = True
+
+    def affect_chart(self, part: str) -> None:
+        """Record that a chart is new, or shows other cells, so that its caches must be filled."""
+        self._new_charts.add(part)
+
+    def rows_hidden(self, sheet: str) -> None:
+        """Record that rows were hidden or shown, which SUBTOTAL and AGGREGATE take into account."""
+        self._changes.sheets_with_hidden_rows.add(sheet)
+
+    def cells_moved(self, new_place: NewPlace) -> None:
         """Read the workbook anew, after a change of its structure was saved to the package.
 
         `new_place` returns where a cell is now, or None if it is gone.
         """
         self._changes.move(new_place)
-        self._notes += self._values.take_notes()
         package = self.book.package
         package.forget_views(keeping=[BookEditor])
         self._read(package)
@@ -141,65 +151,70 @@ class BookEditor:
         return self._spans[sheet]
 
     def save(self) -> None:
-        """Save the written cells, with their tables, to the package. Results are left as they are.
+        """Save the edited cells, with their tables, to the package. Results are left as they are.
 
-        Call this before a change of structure, if cells may have been written since the last one.
+        Call this before a change of structure, if cells may have been edited since the last one.
         """
-        changes = self._changes
-        sheets = {sheet for sheet, _, _ in changes.written | changes.restyled}
+        unsaved, self._unsaved = self._unsaved, _Unsaved()
+        cells = unsaved.written | unsaved.restyled
+        sheets = {sheet for sheet, _, _ in cells}
         for sheet in sheets:
             self.book.grid(sheet).commit()
-        while changes.arrays:
-            sheet, area = changes.arrays.pop()
-            self.spans(sheet).remove_array(area, changes.written)
-        while changes.shared_formulas:
-            sheet, shared = changes.shared_formulas.pop(0)
-            shared.hand_over(self.book.grid(sheet))
-            self.book.grid(sheet).commit()
-        if changes.written:
-            update_tables(self.book, changes.written)
-        while changes.new_formulas:
-            check_table_references(self.book, *changes.new_formulas.popitem())
-            self._results.ask_for_calculation()
+        if unsaved.written:
+            self._follow_written(unsaved)
         for sheet in sheets:
             self.book.grid(sheet).save()
+        self._notes += self._values.take_notes()
+        self._notes += protection_notes(self.book, self.styles, cells)
 
     def finish(self) -> list[str]:
         """Save the edits, update what depends on them, and return notes for the caller."""
         self.save()
-        changes, self._changes = self._changes, _Changes()
+        changes, self._changes = self._changes, Changes()
         notes, self._notes = self._notes, []
-        cells = changes.written | changes.restyled
-        return [
-            *self._update_results(changes),
-            *notes,
-            *self._values.take_notes(),
-            *self._protection_notes({sheet for sheet, _, _ in cells}, cells),
-        ]
+        return list(dict.fromkeys([*self._update_results(changes), *notes]))
 
-    def _update_results(self, changes: _Changes) -> Iterator[str]:
-        """Update the results that depend on the changes."""
-        if changes.has_overwritten_formula or changes.has_moved_cells:
-            self._results.drop_calculation_chain()
-        if not (changes.written or changes.grown_tables or changes.affected):
+    def _follow_written(self, unsaved: _Unsaved) -> None:
+        """Update the arrays, shared formulas and tables that the written cells belong to."""
+        written = unsaved.written
+        for sheet, shared in unsaved.shared_formulas:
+            shared.hand_over(self.book.grid(sheet))
+            self.book.grid(sheet).commit()
+        for sheet, area in unsaved.arrays:
+            written |= self.spans(sheet).dissolve_array(area, written)
+        formulas = {place: x for place, x in written.items() if x.find("{*}f") is not None}
+        with_arrays = {at[0] for at, x in formulas.items() if array_range(self.book.grid(at[0]), x)}
+        for sheet in with_arrays.union(sheet for sheet, _ in unsaved.arrays):
+            self.spans(sheet).read_arrays()
+        update_tables(self.book, written)
+        for place, formula in unsaved.new_formulas.items():
+            check_table_references(self.book, place, formula)
+        self._changes.written.update(written)
+        self._changes.has_changed_formulas |= bool(formulas) or unsaved.has_overwritten_formula
+        if unsaved.has_overwritten_formula:
+            drop_calculation_chain(self.book)
+
+    def _update_results(self, changes: Changes) -> Iterator[str]:
+        """Update the results that depend on the changes, and the charts that show them."""
+        if changes.moves:
+            drop_calculation_chain(self.book)
+        if not changes:
             return
-        self.texts.update(changes.written)
-        stale = self._results.clear_affected(
-            changes.written, changes.grown_tables, changes.affected
-        )
-        for sheet in {sheet for sheet, _, _ in stale.cleared}:
-            self.book.grid(sheet).save()
-        if stale.cleared or stale.uncalculated:
-            self._results.ask_for_calculation()
-        yield from stale.notes()
-        changed = [*changes.written, *stale.cleared, *stale.uncalculated]
+        outcome = self._results.update(self.book, changes)
+        if outcome.calculated or outcome.doubts:
+            ask_for_calculation(self.book)
+        for sheet in {sheet for sheet, _, _ in outcome.resized}:
+            self.spans(sheet).read_arrays()
+        changed = changes.written | changes.affected | outcome.changed
+        self.texts.update(changed)
+        yield from result_notes(outcome, changes.written)
         self._sources = self._sources or Sources(self.book)
         yield from self._sources.notes(changed, changes.grown_tables)
 
     def _holds(self, place: Place, value: object) -> bool:
         """Return whether a cell had this constant before the edit, and still has."""
         sheet, row, column = place
-        if place in self._changes.written or self.spans(sheet).arrays.at(row, column):
+        if place in self._unsaved.written or self.spans(sheet).arrays.at(row, column):
             return False
         element = self.book.grid(sheet).find(row, column)
         if element is None or len(element) == 0:
@@ -210,32 +225,15 @@ class BookEditor:
 
     def _overwritten(self, place: Place) -> Element:
         """Return a cell that is about to be written, having recorded what that disturbs."""
-        (sheet, row, column), changes = place, self._changes
+        (sheet, row, column), unsaved = place, self._unsaved
         if area := self.spans(sheet).arrays.at(row, column):
-            changes.arrays.add((sheet, area))
-        cell = changes.written[place] = self.book.grid(sheet).edit(row, column)
+            unsaved.arrays.add((sheet, area))
+        cell = unsaved.written[place] = self.book.grid(sheet).edit(row, column)
         for formula in cell.iterchildren("{*}f"):
-            changes.has_overwritten_formula = True
+            unsaved.has_overwritten_formula = True
             if formula.get("t") == "shared" and formula.text:
-                changes.shared_formulas.append((sheet, SharedFormula(row, column, formula)))
+                unsaved.shared_formulas.append((sheet, SharedFormula(row, column, formula)))
         return cell
-
-    def _protection_notes(self, sheets: set[str], cells: dict[Place, Element]) -> Iterator[str]:
-        if sheets and self._is_protected:
-            yield "The workbook is protected. It was edited all the same, and stays protected."
-        for sheet in sorted(sheets):
-            protection = self.book.grid(sheet).frame.find("{*}sheetProtection")
-            if protection is None or not is_true(protection.get("sheet")):
-                continue
-            styles = {self.book.style_of(cell) for at, cell in cells.items() if at[0] == sheet}
-            if any(map(self._styles.is_locked, styles)):
-                yield f"The sheet {sheet} is protected. Its locked cells were edited all the same."
-            else:
-                yield Routine(f"The sheet {sheet} is protected. Only unlocked cells were edited.")
-
-    @cached_property
-    def _is_protected(self) -> bool:
-        return is_protected(self.book)
 
 
 KEPT_CURRENT = (Book, BookEditor)

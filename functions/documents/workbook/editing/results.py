@@ -7,10 +7,11 @@ from functions.documents.opc.package import Package
 from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
-from functions.documents.workbook.calculation.engine import ErrorValue, Result
+from functions.documents.workbook.calculation.engine import ErrorValue
+from functions.documents.workbook.calculation.stored import as_stored
 from functions.documents.workbook.editing.affected import Affected
 from functions.documents.workbook.editing.changes import Changes
-from functions.documents.workbook.editing.spans import resize_array
+from functions.documents.workbook.editing.spans import resize_arrays
 from functions.documents.workbook.editing.storing import mark, store_results
 from functions.documents.workbook.formulas.blocks import places_in
 from functions.documents.workbook.formulas.dependencies import Dependencies
@@ -27,8 +28,8 @@ class Outcome:
     """The cells that now store something else."""
     volatile: Collection[Place] = ()
     """The calculated formulas that use the date or chance."""
-    blocked: list[Place] = field(default_factory=list)
-    """The dynamic arrays that have no room to spill."""
+    modern_errors: dict[Place, ErrorValue] = field(default_factory=dict)
+    """The results such as #SPILL!, which a cell stores as #VALUE!."""
     resized: set[Place] = field(default_factory=set)
     """The first cells of the dynamic arrays that now fill another range."""
 
@@ -48,26 +49,17 @@ class Results:
 
     def update(self, book: Book, changes: Changes) -> Outcome:
         """Store the results that some saved changes affect."""
-        dependencies = self.dependencies(book, changes)
+        dependencies = self._index(book, changes)
         self._untold.add(changes)
         affected = Affected(dependencies, changes)
         if not affected.places:
             return Outcome()
         calculator = self._calculated(dependencies, affected)
-        results = calculator.results(affected.places)
-        outcome = Outcome()
-        stored = _as_stored(results, outcome)
-        for first in dependencies.first_cells_of_spills():
-            if first in results and first not in outcome.doubts:
-                stored |= dict.fromkeys(_fit_to_spill(calculator, first, outcome))
-        outcome.changed.update(store_results(book, stored))
-        mark(book, [each for each in calculator.unreproduced if each in results])
-        dependencies.update(outcome.resized)
-        outcome.calculated = [place for place, result in stored.items() if result is not None]
+        outcome = _store(calculator, affected.places)
         outcome.volatile = affected.volatile - outcome.doubts.keys()
         return outcome
 
-    def dependencies(self, book: Book, changes: Changes) -> Dependencies:
+    def _index(self, book: Book, changes: Changes) -> Dependencies:
         """Return the index of the formulas, with these changes taken in."""
         if self._dependencies is None or changes.moves or changes.names:
             self._dependencies = Dependencies(book)
@@ -84,9 +76,9 @@ class Results:
             self._calculator = Calculator(original, None if is_other else dependencies)
         calculator = self._calculator
         for new_place in changes.moves:
-            calculator.move(new_place)
-        if changes.is_structural or changes.grown_tables:
-            calculator.move(lambda place: place)
+            calculator.unreproduced.move(new_place)
+        if changes.is_structural:
+            calculator.unload()
         calculator.update(dependencies, changes.written, affected.places)
         while spilled := _newly_spilled(calculator, affected.places):
             affected.places |= spilled
@@ -100,7 +92,32 @@ def _newly_spilled(calculator: Calculator, affected: set[Place]) -> set[Place]:
     return {cell for each in spills for cell in places_in(*each)} - affected
 
 
-def _as_stored(results: dict[Place, Result | Doubt], outcome: Outcome) -> dict[Place, Result]:
-    """Return what to store in each cell, and record the doubts."""
-    outcome.doubts = {x: result for x, result in results.items() if isinstance(result, Doubt)}
-    return {x: None if isinstance(result, Doubt) else result for x, result in results.items()}
+def _store(calculator: Calculator, affected: set[Place]) -> Outcome:
+    """Store the calculator's results in these cells, and clear those that it doubts."""
+    dependencies, results = calculator.dependencies, calculator.results(affected)
+    outcome = Outcome(doubts={x: each for x, each in results.items() if isinstance(each, Doubt)})
+    values = {x: None if isinstance(each, Doubt) else each for x, each in results.items()}
+    arrays = [x for x in dependencies.first_cells_of_spills() if values.get(x) is not None]
+    outcome.resized, vacated = _fit_arrays(calculator, arrays)
+    values |= dict.fromkeys(vacated)
+    outcome.changed.update(store_results(dependencies.book, values))
+    mark(dependencies.book, [each for each in calculator.unreproduced if each in affected])
+    dependencies.update(outcome.resized)
+    outcome.calculated = [place for place, value in values.items() if value is not None]
+    errors = {x: value for x, value in values.items() if isinstance(value, ErrorValue)}
+    outcome.modern_errors = {x: error for x, error in errors.items() if as_stored(error) != error}
+    return outcome
+
+
+def _fit_arrays(calculator: Calculator, firsts: list[Place]) -> tuple[set[Place], set[Place]]:
+    """Give dynamic arrays their new ranges. Return those that changed, and the cells they left."""
+    dependencies, resized = calculator.dependencies, {}
+    old_cells: set[Place] = set()
+    for first in firsts:
+        block = dependencies.block_at(first)
+        if block and block.fills != (area := calculator.spills.get(first)):
+            resized[first] = area or Area.of_cell(*first[1:])
+            old_cells.update(dependencies.places_of(block) if block.fills else ())
+    resize_arrays(dependencies.book, resized)
+    new_cells = (cell for first, area in resized.items() for cell in places_in(first[0], area))
+    return set(resized), old_cells.difference(new_cells)

@@ -1,12 +1,14 @@
 """Things that span several cells: merged ranges, array formulas and shared formulas."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Area, Place, address_of, cell_name
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.editing.values import clear_result
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.strings import escaped, unescaped
@@ -26,10 +28,6 @@ class Areas:
         for band in _bands_of(area):
             self._bands[band].append(area)
 
-    def remove(self, area: Area) -> None:
-        for band in _bands_of(area):
-            self._bands[band].remove(area)
-
     def at(self, row: int, column: int) -> Area | None:
         """Return the area that holds a cell."""
         for area in self._bands.get(row // _ROWS_PER_BAND, ()):
@@ -47,17 +45,22 @@ class Spans:
     """The merged ranges and the array formulas of one sheet, which limit what may be written."""
 
     def __init__(self, sheet: str, grid: Grid) -> None:
-        self._sheet = sheet
+        self._sheet, self._grid = sheet, grid
         self.merged = Areas(grid.merged)
+        self.read_arrays()
+
+    def read_arrays(self) -> None:
+        """Find the array formulas that fill several cells, as the sheet was last committed."""
+        grid = self._grid
         with_range = ((number, xml) for number, xml in grid.rows.items() if b"ref" in xml)
         rows = [number for number, xml in with_range if b"array" in xml or b"dataTable" in xml]
-        areas = (
-            grid.area(each.get("ref"))
+        arrays = {
+            area: "cm" in cell.attrib
             for _, _, cell in grid.cells(rows)
-            for each in cell.iterchildren("{*}f")
-            if each.get("t") in ("array", "dataTable") and each.get("ref")
-        )
-        self.arrays = Areas(each for each in areas if len(each.rows) * len(each.columns) > 1)
+            if (area := array_range(grid, cell))
+        }
+        self.arrays = Areas(arrays)
+        self._dynamic = {area for area, is_dynamic in arrays.items() if is_dynamic}
 
     def check_not_merged(self, row: int, column: int) -> None:
         """Refuse to write to a cell that a merged range covers."""
@@ -67,15 +70,55 @@ class Spans:
                 f"to its first cell, {cell_name(area.top, area.left)}."
             )
 
-    def remove_array(self, area: Area, written: Collection[Place]) -> None:
-        """Forget an array formula that was overwritten. Refuse if only a part of it was."""
-        if not all((self._sheet, r, c) in written for r in area.rows for c in area.columns):
+    def dissolve_array(self, area: Area, written: Collection[Place]) -> dict[Place, Element]:
+        """Empty the unwritten cells of an array that was partly overwritten, and return them.
+
+        A dynamic array keeps its formula, and spills again if there is room. Any other array can
+        only be replaced as a whole.
+        """
+        sheet, grid = self._sheet, self._grid
+        if area not in self._dynamic and not self._is_replaced(area, written):
             raise CannotEdit(
                 f"The edit changes part of the array formula's range {area} on {self._sheet}. To "
                 "replace that formula, give every cell of the range a value, or None, in one call "
                 "of set_cells."
             )
-        self.arrays.remove(area)
+        rows = [number for number in area.rows if number in grid.rows]
+        rest = [(sheet, r, c) for r, c, _ in grid.cells(rows) if area.holds(r, c)]
+        emptied = {place: grid.edit(*place[1:]) for place in rest if place not in written}
+        for cell in emptied.values():
+            clear_result(cell)
+            for formula in cell.iterchildren("{*}f"):
+                formula.set("ref", cell_name(area.top, area.left))
+        grid.commit()
+        return emptied
+
+    def _is_replaced(self, area: Area, written: Collection[Place]) -> bool:
+        """Return whether all of an array was written, or its first cell with another array."""
+        first = self._grid.find(area.top, area.left)
+        if (self._sheet, area.top, area.left) not in written or first is None:
+            return False
+        if first.find("{*}f[@t='array']") is not None:
+            return True
+        return all((self._sheet, r, c) in written for r in area.rows for c in area.columns)
+
+
+def array_range(grid: Grid, cell: Element) -> Area | None:
+    """Return the range that a cell's array formula or data table fills, if it is several cells."""
+    for formula in cell.iterchildren("{*}f"):
+        if formula.get("t") in ("array", "dataTable") and formula.get("ref"):
+            area = grid.area(formula.get("ref"))
+            return area if area[:2] != area[2:] else None
+    return None
+
+
+def resize_arrays(book: Book, areas: Mapping[Place, Area]) -> None:
+    """Give the array formulas in these cells other ranges, and save their sheets."""
+    for (sheet, row, column), area in areas.items():
+        for formula in book.grid(sheet).edit(row, column).iterchildren("{*}f"):
+            formula.set("ref", str(area))
+    for sheet in {sheet for sheet, _, _ in areas}:
+        book.grid(sheet).save()
 
 
 class SharedFormula(NamedTuple):

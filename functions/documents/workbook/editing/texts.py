@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.formulas.blocks import rows_by_sheet
 from functions.documents.workbook.formulas.tokens import texts_in
 from functions.documents.workbook.strings import unescaped
 
@@ -28,10 +29,12 @@ class TextIndex:
             rows = {row for text in filter(pattern.search, by_text) for row in by_text[text]}
             yield from self._book.cells(sheet, sorted(rows))
 
-    def update(self, written: Mapping[Place, Element]) -> None:
-        """Add what these cells now hold."""
-        indexed = ((place, cell) for place, cell in written.items() if place[0] in self._rows)
-        self._add(self._book.cell_from(*place, cell) for place, cell in indexed)
+    def update(self, changed: Iterable[Place]) -> None:
+        """Add what these cells now hold. Their edits must be committed."""
+        indexed = (place for place in changed if place[0] in self._rows)
+        for sheet, columns in rows_by_sheet(indexed).items():
+            cells = self._book.cells(sheet, columns)
+            self._add(cell for cell in cells if cell.column in columns[cell.row])
 
     def _add(self, cells: Iterable[Cell]) -> None:
         for cell in cells:
