@@ -58,11 +58,10 @@ class Calculator:
         self._is_current = False
         locales = likely_locales(book)
         self._locales = locales or [ENGLISH]
-        if stored := stored_results(book, places := self._all_places()):
-            with self._noting_failure():
-                self._verify(book, places, stored)
-        causes = verification.first_causes(dependencies, self.disagreements)
-        self.unreproduced = Unreproduced(dependencies, causes.union(marked_places(book)))
+        unreproduced = set(marked_places(book))
+        with self._noting_failure():
+            unreproduced |= self._verify(book)
+        self.unreproduced = Unreproduced(dependencies, unreproduced)
         local = set(dependencies.places_where(may_depend_on_locale))
         if locales is None or not local.isdisjoint(self.unreproduced):
             self._suspect_another_locale()
@@ -109,13 +108,17 @@ class Calculator:
             self._model.examine(self._values)
             self._failures.clear()
 
-    def _verify(self, book: Book, places: list[Place], stored: dict[Place, Result]) -> None:
+    def _verify(self, book: Book) -> set[Place]:
+        """Calculate the workbook if it stores any result. Return the formulas that fail to agree."""
+        if not (stored := stored_results(book, places := self._all_places())):
+            return set()
         self._is_current = True
         self._model = model = Model(book, self.dependencies, self._locales)
         verification.choose_locales(model, stored)
         self._locales, self._values = model.locales, model.values(places)
         model.examine(self._values, verified=stored)
         self.disagreements = verification.disagreements(model, stored, self._values)
+        return verification.unreproduced(model, stored, self.disagreements)
 
     def _suspect_another_locale(self) -> None:
         """From now on, doubt every result that the regional settings would change."""

@@ -40,11 +40,14 @@ class Model:
         """The cells that each dynamic array of several values fills, by its first cell."""
         self._engine = Engine(book, locales[0])
         self._knows = cache(self._engine.knows)
-        kept = [each for each in self._uncalculable() if each not in affected]
-        fixed = stored_results(book, kept)
-        self._engine.fix(fixed)
-        self.fixed = set(fixed)
+        self.fixed: set[Place] = set()
         """The formulas that keep their stored results."""
+        self.fix(stored_results(book, [x for x in self._uncalculable() if x not in affected]))
+
+    def fix(self, results: Mapping[Place, Result]) -> None:
+        """Give some plain formulas these results until an edit affects them, and calculate."""
+        self.fixed.update(results)
+        self._engine.fix(results)
         self._engine.calculate()
 
     def update(self, written: Collection[Place], affected: Collection[Place]) -> None:
@@ -101,7 +104,7 @@ class Model:
         """Return the plain formulas whose stored results the engine cannot be expected to give."""
         return self.dependencies.places_where(
             lambda block, reading: (
-                not (block.is_array or block.is_data_table)
+                block.is_plain
                 and (is_volatile(block, reading) or unmet_need(block, reading, self._knows))
             )
         )

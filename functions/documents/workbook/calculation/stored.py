@@ -68,10 +68,13 @@ def stored_values(book: Book, places: Iterable[Place]) -> Iterator[tuple[Place, 
                         yield (sheet, row, column), result
             if wanted:
                 unusual[row] = wanted
-        for row, column, cell in grid.cells(unusual):
-            if column in unusual[row]:
-                if (result := parsed_value(book, (sheet, row, column), cell)) is not None:
-                    yield (sheet, row, column), result
+        for row, column, element in grid.cells(unusual):
+            place = sheet, row, column
+            if (
+                column in unusual[row]
+                and (result := parsed_value(book, place, element)) is not None
+            ):
+                yield place, result
 
 
 def usual_value(kind: bytes | None, text: bytes | None) -> Result:

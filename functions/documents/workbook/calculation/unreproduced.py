@@ -44,7 +44,7 @@ class Unreproduced:
 
 def _shape_at(dependencies: Dependencies, place: Place) -> str | None:
     block = dependencies.block_at(place)
-    return block and _shape(block.formula)
+    return _shape(block.formula) if block else None
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,6 @@ from functions.documents.workbook.calculation.locales import may_depend_on_local
 from functions.documents.workbook.calculation.model import Model
 from functions.documents.workbook.calculation.needs import is_volatile
 from functions.documents.workbook.calculation.stored import agree
-from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
 
 
 def choose_locales(model: Model, stored: Mapping[Place, Result]) -> None:
@@ -40,14 +39,26 @@ def disagreements(
     return {place: value for place, value in differing.items() if place not in excused}
 
 
-def first_causes(dependencies: Dependencies, differing: Collection[Place]) -> set[Place]:
-    """Return the formulas that differ by themselves, rather than by reading another that does."""
+def unreproduced(
+    model: Model, stored: Mapping[Place, Result], differing: Collection[Place]
+) -> set[Place]:
+    """Return the formulas that differ by themselves, rather than by reading another that does.
+
+    The first to differ are given their stored results. Those that then agree were not at fault.
+    """
     if not differing:
         return set()
-    causes = set(differing) - dependencies.affected_by(differing)
-    explained = causes.union(Propagation(dependencies).follow(causes))
-    causes |= set(differing) - explained  # These seem to read one another.
+    dependencies = model.dependencies
+    following = dependencies.affected_by(differing).intersection(differing)
+    found = set(differing) - following
+    if following:
+        plain = (x for x in found if (block := dependencies.block_at(x)) and block.is_plain)
+        model.fix({place: stored[place] for place in plain})
+        found.update(
+            x for x, value in model.values(following).items() if not agree(stored[x], value)
+        )
     for block in dependencies.blocks:
-        if block.fills and not causes.isdisjoint(cells := dependencies.places_of(block)):
-            causes = causes.difference(cells).union(block.places)
-    return causes
+        if block.fills and not found.isdisjoint(cells := dependencies.places_of(block)):
+            found.difference_update(cells)
+            found.update(block.places)
+    return found

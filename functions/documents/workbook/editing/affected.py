@@ -1,6 +1,7 @@
 """Finds the results that a helper's changes can affect."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.calculation.needs import depends_on_position, is_volatile
@@ -23,7 +24,7 @@ class Affected:
         self._dependencies = dependencies
         self._propagation = Propagation(dependencies)
         if changes.affects_everything or changes.is_structural:
-            self.add(dependencies.places_where(lambda *formula: _is_reached(*formula, changes)))
+            self.add(dependencies.places_where(partial(_is_reached, changes)))
         if changes.moves:
             self.add(self._blocked_arrays())
         self.add(self._propagation.follow((), changes.grown_tables))
@@ -78,7 +79,7 @@ class Affected:
         self.volatile = volatile & self.places
 
 
-def _is_reached(block: Block, reading: Reading, changes: Changes) -> bool:
+def _is_reached(changes: Changes, block: Block, reading: Reading) -> bool:
     """Return whether a formula is affected by a change that is not to any cell."""
     if changes.affects_everything or not reading.names.isdisjoint(changes.names):
         return True

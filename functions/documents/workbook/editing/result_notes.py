@@ -48,8 +48,8 @@ def _doubt_notes(outcome: Outcome, written: Collection[Place]) -> Iterator[str]:
         results = counted(len(places), "formula result")
         if any(place in outcome.changed or place in written for place in places):
             yield (
-                f"Cleared {results}, at {listed(places)}, because {reason}. Excel calculates them "
-                "when it opens the file. Until then they have no value."
+                f"Cleared {results} that this may change, at {listed(places)}, because {reason}. "
+                "Excel calculates them when it opens the file. Until then they have no value."
             )
         else:
             yield Routine(f"Left {results} empty, at {listed(places)}, because {reason}.")

@@ -39,6 +39,10 @@ class Block:
     """Whether it is an array whose result decides how many cells it fills."""
 
     @property
+    def is_plain(self) -> bool:
+        return not (self.is_array or self.is_data_table)
+
+    @property
     def places(self) -> list[Place]:
         """The cells that hold its formulas."""
         return [(self.sheet, row, self.column) for row in range(self.top, self.bottom + 1)]
