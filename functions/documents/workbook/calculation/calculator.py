@@ -15,6 +15,7 @@ from functions.documents.workbook.calculation.locales import (
     may_depend_on_locale,
 )
 from functions.documents.workbook.calculation.model import Model
+from functions.documents.workbook.calculation.needs import unmet_need
 from functions.documents.workbook.calculation.stored import marked_places, stored_results
 from functions.documents.workbook.calculation.unreproduced import Unreproduced
 from functions.documents.workbook.formulas.blocks import places_in
@@ -32,7 +33,7 @@ class Doubt(NamedTuple):
     origin: Place | None = None
     """The formula itself or one that it depends on. With None, `cause` is a whole clause."""
 
-    def reason(self, place: Place) -> str:
+    def reason(self, place: Place | None) -> str:
         """Return a clause that says why this cell has no result."""
         if self.origin is None:
             return self.cause
@@ -68,19 +69,31 @@ class Calculator:
 
     def results(self, places: Collection[Place]) -> dict[Place, Result | Doubt]:
         """Return the result of each of these formulas, or cells that an array fills."""
-        if not self._is_current:
-            self.update(self.dependencies, (), ())
+        self._ensure_current()
         if self._model and (unread := [x for x in places if x not in self._values]):
             with self._noting_failure():
                 self._values |= self._model.values(unread)
         if self._model is None:
-            return dict.fromkeys(places, Doubt(f"our calculation failed: {self._failures[-1]}"))
+            return dict.fromkeys(places, self._failure)
         doubts, values = self._doubts(self._model), self._values
         return {x: doubts.get(x) or self._as_result(x, values[x]) for x in places}
 
+    def evaluate(self, formula: str, sheet: str) -> list[list[Result]] | Doubt:
+        """Return the rows of values that a formula gives, which is in no cell."""
+        self._ensure_current()
+        reading = self.dependencies.inputs.reading_of(formula, sheet)
+        with self._noting_failure():
+            if model := self._model:
+                if need := unmet_need(formula, reading, model.knows):
+                    return Doubt(f"it {need}")
+                doubts = (x for place, x in self._doubts(model).items() if reading.holds(place))
+                return next(doubts, None) or model.evaluate(formula, sheet)
+        return self._failure
+
     @property
     def spills(self) -> dict[Place, Area]:
-        """The cells that each dynamic array of several values fills, as last calculated."""
+        """The cells that each dynamic array of several values fills."""
+        self._ensure_current()
         return self._model.spills if self._model else {}
 
     def unload(self) -> None:
@@ -108,8 +121,16 @@ class Calculator:
             self._model.examine(self._values)
             self._failures.clear()
 
+    def _ensure_current(self) -> None:
+        if not self._is_current:
+            self.update(self.dependencies, (), ())
+
+    @property
+    def _failure(self) -> Doubt:
+        return Doubt(f"our calculation failed: {self._failures[-1]}")
+
     def _verify(self, book: Book) -> set[Place]:
-        """Calculate the workbook if it stores any result. Return the formulas that fail to agree."""
+        """Calculate the workbook if it stores any result, and return the formulas that differ."""
         if not (stored := stored_results(book, places := self._all_places())):
             return set()
         self._is_current = True

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 
-from functions.documents.workbook.areas import Area, Place
+from functions.documents.workbook.areas import LAST_COLUMN, Area, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.cycles import circular_among
 from functions.documents.workbook.calculation.engine import Engine, ErrorValue, Result
@@ -39,7 +39,7 @@ class Model:
         self.spills: dict[Place, Area] = {}
         """The cells that each dynamic array of several values fills, by its first cell."""
         self._engine = Engine(book, locales[0])
-        self._knows = cache(self._engine.knows)
+        self.knows = cache(self._engine.knows)
         self.fixed: set[Place] = set()
         """The formulas that keep their stored results."""
         self.fix(stored_results(book, [x for x in self._uncalculable() if x not in affected]))
@@ -73,6 +73,10 @@ class Model:
         self._calculate_in(self.locales[0])
         return values
 
+    def evaluate(self, formula: str, sheet: str) -> list[list[Result]]:
+        """Return the rows of values that a formula gives, where it has room to spill."""
+        return self._engine.evaluate((sheet, 1, LAST_COLUMN // 2), formula)
+
     def narrow_locales(self, locales: list[str]) -> None:
         """Rule out all locales but these."""
         if locales[0] != self.locales[0]:
@@ -92,7 +96,7 @@ class Model:
         self.doubts |= dict.fromkeys(self._varying_by_locale(values, verified), _LOCAL)
         self.doubts |= dict.fromkeys(self._circular(values), _CIRCULAR)
         for block, reading in self.dependencies.blocks.items():
-            if need := unmet_need(block, reading, self._knows):
+            if need := unmet_need(block.formula, reading, self.knows):
                 places = (x for x in self.dependencies.places_of(block) if x not in self.fixed)
                 self.doubts |= dict.fromkeys(places, need)
 
@@ -105,7 +109,7 @@ class Model:
         return self.dependencies.places_where(
             lambda block, reading: (
                 block.is_plain
-                and (is_volatile(block, reading) or unmet_need(block, reading, self._knows))
+                and (is_volatile(block, reading) or unmet_need(block.formula, reading, self.knows))
             )
         )
 

@@ -14,7 +14,7 @@ _OF_POSITION = {
 _CELL_FACTS_IN_THE_FILE = {"address", "col", "contents", "row", "type"}
 
 
-def unmet_need(block: Block, reading: Reading, knows: Callable[[str], bool]) -> str | None:
+def unmet_need(formula: str, reading: Reading, knows: Callable[[str], bool]) -> str | None:
     """Return why we cannot calculate a formula, if so. `knows` tells the engine's functions."""
     functions = reading.functions
     if reading.has_external_link:
@@ -23,7 +23,7 @@ def unmet_need(block: Block, reading: Reading, knows: Callable[[str], bool]) -> 
         return f"needs {unknown[0]}, a macro, an add-in or another function that we lack"
     if "GETPIVOTDATA" in functions:
         return "needs a pivot table, which we do not refresh"
-    if "INFO" in functions or ("CELL" in functions and not _asks_for_cell_fact(block)):
+    if "INFO" in functions or ("CELL" in functions and not _asks_for_cell_fact(formula)):
         return "needs facts about the computer or the window in which the file is open"
     return None
 
@@ -41,5 +41,5 @@ def depends_on_position(block: Block, reading: Reading) -> bool:
     return not _OF_POSITION.isdisjoint(reading.functions)
 
 
-def _asks_for_cell_fact(block: Block) -> bool:
-    return any(text.lower() in _CELL_FACTS_IN_THE_FILE for text in texts_in(block.formula))
+def _asks_for_cell_fact(formula: str) -> bool:
+    return any(text.lower() in _CELL_FACTS_IN_THE_FILE for text in texts_in(formula))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Place
 from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.formulas.references import (
     Name,
@@ -62,6 +62,12 @@ class Reading:
     names: set[str] = field(default_factory=set)
     """The defined names and tables that it mentions, case-folded, even if they do not exist."""
     has_external_link: bool = False
+
+    def holds(self, place: Place) -> bool:
+        """Return whether the formula may read a cell."""
+        sheet, row, column = place
+        inputs = (each for each in self.inputs if each.sheet == sheet)
+        return sheet in self.whole_sheets or any(each.area.holds(row, column) for each in inputs)
 
 
 class Inputs:
