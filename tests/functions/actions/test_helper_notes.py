@@ -12,7 +12,7 @@ from functions.documents.opc.archive import Snapshot
 from functions.documents.results.ledger import Ledger
 from functions.documents.run_context import RunContext, current_run_context
 from helpers import copy_project, preview, store_edits
-from office_files import contract, ledger, saved
+from office_files import contract, ledger, rewritten, saved
 
 START = """
 upload = client.ontology.media.upload_media
@@ -40,7 +40,9 @@ def recount() -> list[OntologyEdit]:
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     def stock(client, edits):
-        for key, data, name in (("book", ledger(), "a.xlsx"), ("terms", contract(), "a.docx")):
+        # An edit clears a stored result that is not its formula's, and says so in a note.
+        book = rewritten(ledger(), "xl/worksheets/sheet1.xml", {"2</f><v>20<": "2</f><v>21<"})
+        for key, data, name in (("book", book, "a.xlsx"), ("terms", contract(), "a.docx")):
             file = client.ontology.media.upload_media(data, name)
             edits.objects.Contract.create(key, region="EU", file=file)
         for number in range(12):

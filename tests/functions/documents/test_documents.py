@@ -108,14 +108,14 @@ def test_a_shared_string_is_never_altered_in_place():
     assert (cells(edited)["A2"].value, cells(edited)["A2"].data_type) == ("=Chai", "s")
 
 
-def test_set_cells_clears_just_the_results_that_it_can_affect():
+def test_set_cells_calculates_just_the_results_that_it_can_affect():
     edited = documents.set_cells(
         ledger(), {"Data!B2": 11, "data!F9": "=text", "Data!F8": date(2026, 1, 31)}
     )
     results = cells(edited, data_only=True)
-    assert [results[name].value for name in ("B2", "C2", "C3", "F9")] == [11, None, 40, "=text"]
+    assert [results[name].value for name in ("B2", "C2", "C3", "F9")] == [11, 22, 40, "=text"]
     assert results["F8"].value.date() == date(2026, 1, 31)
-    assert [cell.value for cell in cells(edited, "Sums", data_only=True)["A"]] == [None, None, 7]
+    assert [cell.value for cell in cells(edited, "Sums", data_only=True)["A"]] == [62, 63, 7]
     assert "Data!C2, Sums!A1, Sums!A2" in edited.notes[0]
     assert "chart" in edited.notes[1]
     assert documents.diff(ledger(), edited).losses == []

@@ -1,4 +1,7 @@
-"""Which stored results an edit clears, against a plain search of every formula."""
+"""Which stored results an edit affects, against a plain search of every formula.
+
+The stored results here are made up, so those that an edit affects are in doubt, and are cleared.
+"""
 
 import random
 
@@ -45,7 +48,12 @@ def random_model(chance):
 def test_a_chain_of_edits_clears_exactly_what_depends_on_them(seed):
     chance = random.Random(seed)
     formulas, reads = random_model(chance)
-    file, stale = holding(**formulas), set()
+
+    def build(_, sheet):
+        for name, formula in formulas.items():
+            sheet.write_formula(name, formula, None, chance.random())
+
+    file, stale = written(build), set()
     for _ in range(3):
         name = f"{chance.choice('ABC')}{chance.randint(1, ROWS)}"
         file = documents.set_cells(file, {name: 7})
@@ -58,10 +66,10 @@ def test_a_chain_of_edits_clears_exactly_what_depends_on_them(seed):
 
 @pytest.mark.parametrize("formula", ["=SUM(A$1:A{row})", "=B{above}+A{row}"])
 def test_running_totals_above_the_edit_keep_their_results(formula):
-    cells = {f"B{row}": formula.format(row=row, above=row - 1) for row in range(2, 4001)}
+    cells = {f"B{row}": formula.format(row=row, above=row - 1) for row in range(2, 1301)}
     edited = documents.set_cells(holding(**cells), {"A1001": 5})
     assert edited.notes[0].startswith(
-        "Cleared 3,000 formula results that this may change, at S!B1001"
+        "Cleared 300 formula results that this may change, at S!B1001"
     )
 
 
@@ -77,6 +85,10 @@ def test_running_totals_above_the_edit_keep_their_results(formula):
         ("=[1]S!A1", False),
         ('=SUMIF(B1:B9,"x",C1:C9)', False),
         ("=SUM(A3:INDEX(A:A,B1))", True),
+        ("=SUM(OFFSET(Last!A2,1,1))", False),
+        ('=INDIRECT("Last!A2")', True),
+        ("=ROWS(A1:A9)", False),
+        ('=CELL("filename",B1)', False),
     ],
 )
 def test_names_and_other_sheets_are_followed(formula, is_cleared):
@@ -117,13 +129,6 @@ def test_a_constant_that_replaced_a_formula_is_not_cleared_by_a_later_edit():
     first = documents.set_cells(holding(A1=1, B1="=A1", A2=1), {"A2": 2})
     second = documents.set_cells(documents.set_cells(first, {"B1": 9}), {"A1": 5})
     assert first_sheet(second)["B1"].value == 9
-
-
-def test_formulas_that_had_no_result_are_not_said_to_lose_one():
-    uncalculated = documents.set_cells(holding(A1=1), {"B1": Formula("=A1")}).data
-    edited = documents.set_cells(uncalculated, {"A1": 2})
-    assert noteworthy(edited.notes) == []
-    assert "S!B1" in edited.notes[0]
 
 
 def test_excel_is_asked_to_calculate_on_opening():

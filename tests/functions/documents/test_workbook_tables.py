@@ -134,10 +134,10 @@ def test_a_calculated_column_carries_on_below_a_constant():
     assert first_sheet(edited)["C4"].value == "=T[[#This Row],[Qty]]*2"
 
 
-def test_what_reads_a_table_is_cleared_when_it_grows_later_in_a_chain():
+def test_what_reads_a_table_is_calculated_when_it_grows_later_in_a_chain():
     file = priced(lambda _, sheet: sheet.write_formula("F1", "=ROWS(T[Qty])", None, 2))
     edited = documents.append_rows(documents.set_cells(file, {"H1": 1}), "T", [["c"]])
-    assert first_sheet(edited, data_only=True)["F1"].value is None
+    assert first_sheet(edited, data_only=True)["F1"].value == 3
 
 
 @pytest.mark.parametrize(
