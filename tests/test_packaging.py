@@ -32,6 +32,7 @@ def test_the_wheel_holds_the_packages_and_their_data(tmp_path):
         "ontofn_demo",
         "ontofn_pytest",
     }
-    assert {"functions/code_executor/guide.md.jinja", "ontofn_demo/project/ontofn.toml"} <= set(
-        names
-    )
+    assert {
+        "functions/code_executor/pages/overview.md.jinja",
+        "ontofn_demo/project/ontofn.toml",
+    } <= set(names)

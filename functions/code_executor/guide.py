@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 from functions.execution.invocation.libraries import provided_names
 from functions.loading.catalog import AGENT_TOOLS, EXECUTE_WITH_EDITS, Catalog
+from ontology.errors import UnknownName, no_such
 from ontology.schema import kinds
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
 
 if TYPE_CHECKING:
-    from jinja2 import Template
+    from jinja2 import Environment
 
+_TOPICS = ["workbooks"]
 # In characters. Longer descriptions of the types would not fit one MCP reply with the guide.
 _ROOM_FOR_TYPES = 6000
 _SAMPLES = {
@@ -36,8 +38,9 @@ class _Example:
     value: str
 
 
-def write_guide(catalog: Catalog) -> str:
-    """Return the guide as Markdown, showing only what the catalog's user may see."""
+def write_guide(catalog: Catalog, topic: str | None = None) -> str:
+    """Return the guide or one of its topics as Markdown, with only what the user may see."""
+    page = _page_on(topic)
     types = catalog.types
     names = list(provided_names(catalog.preloaded))
     properties = [
@@ -48,21 +51,34 @@ def write_guide(catalog: Catalog) -> str:
     descriptions = {each.name: catalog.describe(each) for each in types}
     links = (link for each in types for link in each.links.values() if link.target in types)
     creations = (_creation(each) for each in types if not catalog.hidden_in(each))
-    return _template().render(
-        types=descriptions,
-        types_fit=sum(map(len, descriptions.values())) <= _ROOM_FOR_TYPES,
-        is_user=catalog.view is not None,
-        provided=[name for name in names if name not in catalog.schema.types],
-        hidden=[name for name in names if name in descriptions],
-        functions=[each for each in catalog.functions.values() if each.name not in AGENT_TOOLS],
-        can_edit=EXECUTE_WITH_EDITS in catalog.functions,
-        editable=_example(editable),
-        filtered=_example(editable or keys),
-        creation=next(filter(None, creations), None),
-        link=next(links, None),
-        media=next((each for each in properties if each.kind.family == "media"), None),
-        limits=catalog.limits,
+    return (
+        _environment()
+        .get_template(f"{page}.md.jinja")
+        .render(
+            types=descriptions,
+            types_fit=sum(map(len, descriptions.values())) <= _ROOM_FOR_TYPES,
+            is_user=catalog.view is not None,
+            provided=[name for name in names if name not in catalog.schema.types],
+            hidden=[name for name in names if name in descriptions],
+            functions=[each for each in catalog.functions.values() if each.name not in AGENT_TOOLS],
+            can_edit=EXECUTE_WITH_EDITS in catalog.functions,
+            editable=_example(editable),
+            filtered=_example(editable or keys),
+            creation=next(filter(None, creations), None),
+            link=next(links, None),
+            media=next((each for each in properties if each.kind.family == "media"), None),
+            limits=catalog.limits,
+        )
     )
+
+
+def _page_on(topic: str | None) -> str:
+    """Return the name of a topic's page. Raise `UnknownName` if there is no such topic."""
+    if not topic:
+        return "overview"
+    if (page := topic.strip().casefold()) not in _TOPICS:
+        raise UnknownName(no_such("The guide", "topic", topic, _TOPICS))
+    return page
 
 
 def _example(candidates: list[Property]) -> _Example | None:
@@ -103,9 +119,10 @@ def _creation(type_schema: TypeSchema) -> tuple[str, str, str] | None:
 
 
 @cache
-def _template() -> "Template":
-    from jinja2 import Environment, StrictUndefined
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-    text = Path(__file__).with_name("guide.md.jinja").read_text(encoding="utf-8")
-    environment = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(text)
+    pages = FileSystemLoader(Path(__file__).with_name("pages"))
+    return Environment(
+        loader=pages, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )

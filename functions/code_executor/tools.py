@@ -20,13 +20,16 @@ NO_OUTPUT = "Code executed successfully (no output)."
 
 
 @function
-def get_code_executor_docs() -> str:
+def get_code_executor_docs(topic: str | None = None) -> str:
     """Read this guide first, before execute_code or execute_code_with_edits.
 
     It lists this project's object types and their properties, and shows how to query objects,
     open their Office files and images, and record edits.
+
+    Args:
+        topic: Leave it out at first. Then pass "workbooks" for recipes, before you edit one.
     """
-    return write_guide(current_catalog.get())
+    return write_guide(current_catalog.get(), topic)
 
 
 @function

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from io import BytesIO
+from operator import itemgetter
 
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.files import File, content_of
@@ -11,7 +12,11 @@ from functions.documents.opening import open_package
 from functions.documents.reading.sections import Section, inner_sections, story_sections
 from functions.documents.reading.textless_parts import owner_of_textless_part
 from functions.documents.reading.wanted import Wanted
-from functions.documents.workbook.reading.outline import addressed_section, workbook_sections
+from functions.documents.workbook.reading.outline import (
+    addressed_section,
+    summary_section,
+    workbook_sections,
+)
 from ontology.errors import InvalidValue, brief, listing
 
 _BUDGET = 12_000
@@ -25,8 +30,9 @@ _NO_TEXT = "(This holds settings, formats or data, which an outline does not sho
 def outline(file: File, part: str | int | None = None) -> str:
     """Return a file as Markdown with addresses, in which what a reader would not see is marked.
 
-    A long file is cut short. `part` asks for what is at an address, such as "slide 3",
-    "paragraph 3 to 9", "table 1, row 2" or "Sheet1!A200:F260". "body:120" starts at line 120.
+    A long file is cut short, and a large sheet is summarised as its tables, headers and blocks of
+    like formulas. `part` asks for what is at an address, such as "slide 3", "paragraph 3 to 9",
+    "table 1, row 2" or "Sheet1!A200:F260". "body:120" starts at line 120.
     """
     if (picture := _picture(content_of(file)[0])) is not None:
         return picture
@@ -40,23 +46,28 @@ def _requested(package: Package, address: str) -> tuple[list[Section], int]:
     """Return the sections at an address, and the index of the first line to show of each."""
     if not address:
         return _all_sections(package), 0
-    if package.kind == "workbook" and (cells := addressed_section(package, address)):
-        return [Section(*cells, part=cells[0])], 0
     title, start = address, 0
     if from_line := re.fullmatch(r"(.+):(\d{1,9})", address):
         title, start = from_line[1], max(int(from_line[2]), 1) - 1
+    if package.kind == "workbook":
+        if summary := summary_section(package, title):
+            return [summary], start
+        if cells := addressed_section(package, address):
+            return [cells], 0
     if sections := _sections_at(package, Wanted(title)):
         return sections, start
     if title == str(WHOLE_FILE):
         return _all_sections(package), start
     if (owner := owner_of_textless_part(package, title)) is not None:
         return _requested(package, owner) if owner else ([Section(title, [_NO_TEXT], title)], 0)
-    titles = listing([repr(each.part) for each in _all_sections(package)], _MOST_TITLES)
+    titles = listing(
+        [repr(x.part) for x in (*_sheet_sections(package), *story_sections(package))], _MOST_TITLES
+    )
     raise InvalidValue(f"{package.label} has no part {brief(title)}. It has: {titles}.")
 
 
 def _all_sections(package: Package) -> list[Section]:
-    return [*_sheet_sections(package), *story_sections(package)]
+    return [*_sheet_sections(package, _BUDGET), *story_sections(package)]
 
 
 def _sections_at(package: Package, wanted: Wanted) -> list[Section]:
@@ -64,18 +75,14 @@ def _sections_at(package: Package, wanted: Wanted) -> list[Section]:
     return [*sheets, *story_sections(package, wanted)] or inner_sections(package, wanted)
 
 
-def _sheet_sections(package: Package) -> list[Section]:
-    if package.kind != "workbook":
-        return []
-    return [Section(title, lines, title) for title, lines in workbook_sections(package)]
+def _sheet_sections(package: Package, room: int | None = None) -> list[Section]:
+    return workbook_sections(package, room) if package.kind == "workbook" else []
 
 
 def _fitted(sections: list[Section], start: int) -> Iterator[str]:
     """Yield each section's title, and as many of its lines as its share of the budget holds."""
-    left = _BUDGET
-    for index, section in enumerate(sections):
+    for section, room in zip(sections, _shares(sections), strict=True):
         yield f"## {section.title}"
-        room = left // (len(sections) - index)
         is_only_line = len(sections) == len(section.lines) == 1
         for position, line in enumerate(section.lines[start:], start):
             if room <= 0:
@@ -83,7 +90,17 @@ def _fitted(sections: list[Section], start: int) -> Iterator[str]:
                 break
             shown = _cut(line, _BUDGET if is_only_line else _LONGEST_LINE)
             yield shown
-            room, left = room - len(shown), left - len(shown)
+            room -= len(shown)
+
+
+def _shares(sections: list[Section]) -> list[int]:
+    """Divide the budget equally, and give what the short sections leave to the long ones."""
+    shares, left = [0] * len(sections), _BUDGET
+    by_length = sorted(enumerate(each.length for each in sections), key=itemgetter(1))
+    for done, (index, length) in enumerate(by_length):
+        shares[index] = left // (len(sections) - done)
+        left -= min(length, shares[index])
+    return shares
 
 
 def _summary_from(position: int, section: Section) -> Iterator[str]:

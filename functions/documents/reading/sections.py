@@ -19,6 +19,10 @@ class Section(NamedTuple):
     part: str
     """What to pass to `outline` for these lines."""
 
+    @property
+    def length(self) -> int:
+        return sum(map(len, self.lines))
+
 
 def story_sections(package: Package, wanted: Wanted | None = None) -> list[Section]:
     """Return a section for each slide and each other story with content, or for the wanted ones."""
