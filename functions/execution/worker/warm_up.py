@@ -30,7 +30,7 @@ _TIMES_IN_THE_SERVER = 3
 
 def load_engine(code: Path) -> None:
     """Import the calculation engine's modules, and map its machine code from a file."""
-    from functions.documents.workbook.calculation.wasm import compilation, workbook  # noqa: F401
+    from functions.documents.workbook.calculation.wasm import compilation, instance  # noqa: F401
 
     compilation.modules(lambda: code)
 

@@ -1,6 +1,7 @@
 """Calculates a workbook's formulas with formulon. Only values are ever taken from it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,11 +14,13 @@ from functions.documents.workbook.calculation.plain_copy import (
     needs_more_parts,
     plain_copy,
 )
+from functions.documents.workbook.calculation.wasm import catalog
+from functions.documents.workbook.calculation.wasm.workbook import Position, Workbook
 
 if TYPE_CHECKING:
-    from functions.documents.workbook.calculation.wasm.workbook import Position, Workbook
+    from functions.documents.workbook.calculation.wasm.instance import Instance
 
-__all__ = ["LOCALES", "Engine", "EngineFailure", "ErrorValue", "Result"]
+__all__ = ["LOCALES", "Engine", "EngineFailure", "ErrorValue", "Result", "english_function_name"]
 
 LOCALES = (
     *("en_US", "de_DE", "es_ES", "fr_FR", "pt_BR", "it_IT", "nl_NL"),
@@ -36,11 +39,7 @@ class Engine:
     """
 
     def __init__(self, book: Book, locale: str = LOCALES[0]) -> None:
-        try:
-            from functions.documents.workbook.calculation.wasm.instance import Instance
-        except (ImportError, OSError) as error:  # Slow to import, and it loads a native library.
-            raise EngineFailure(f"the engine cannot start: {error}") from error
-        self._instance = Instance()
+        self._instance = _new_instance()
         self._locale = locale
         self._fixed: dict[Place, Result] = {}
         self._load(book)
@@ -64,16 +63,26 @@ class Engine:
 
     def evaluate(self, place: Place, formula: str) -> list[list[Result]]:
         """Return the rows of values that a formula would give in a cell, and change nothing."""
-        return self._workbook.evaluate(*self._positions([place]), formula)
+        [position] = self._positions([place])
+        return self._workbook.evaluate(position, formula)
+
+    def gave_up(self, place: Place) -> bool:
+        """Return whether a formula's result of 0 only means that it needs too large an array.
+
+        The engine then makes 0 of the whole formula, and so of anything that is wrapped round it.
+        """
+        [position] = self._positions([place])
+        formula = self._workbook.formula(position).removeprefix("=")
+        return bool(formula) and self._workbook.evaluate(position, f"TYPE({formula})") == [[0.0]]
 
     def knows(self, function: str) -> bool:
         """Return whether the engine can calculate a function, such as "XLOOKUP"."""
-        return self._workbook.knows(function)
+        return catalog.is_implemented(self._instance, function)
 
     def set_locale(self, locale: str) -> None:
         """Read and write text as Excel does in one of `LOCALES`, from the next calculation on."""
         self._locale = locale
-        self._workbook.set_profile(f"win-365-{locale}")
+        self._workbook.set_locale(locale)
 
     def fix(self, values: Mapping[Place, Result]) -> None:
         """Treat these formulas' cells as constants, until `update` is told of them."""
@@ -101,15 +110,10 @@ class Engine:
         self._frame, self._tables = _frame_of(book), list(book.tables)
         copy = plain_copy(book)
         self._size = len(copy)
-        self._workbook = self._opened(copy)
+        self._workbook = Workbook(self._instance, copy)
         if self._locale != LOCALES[0]:
             self.set_locale(self._locale)
         self.fix(self._fixed.copy())
-
-    def _opened(self, copy: bytes) -> "Workbook":
-        from functions.documents.workbook.calculation.wasm.workbook import Workbook
-
-        return Workbook(self._instance, copy)
 
     def _update_in_place(self, book: Book, places: Collection[Place]) -> bool:
         """Write the changes one by one. Return False if loading again is quicker, or needed."""
@@ -140,14 +144,32 @@ class Engine:
         The engine adds the `@` that says so only as it loads, so it loads these formulas alone.
         """
         if formulas:
-            alone = self._opened(copy_with_only(book, formulas))
+            alone = Workbook(self._instance, copy_with_only(book, formulas))
             for position in self._positions(formulas):
                 self._workbook.set_formula(position, alone.formula(position))
             alone.close()
 
-    def _positions(self, places: Iterable[Place]) -> list["Position"]:
+    def _positions(self, places: Iterable[Place]) -> list[Position]:
         sheets = self._sheets
         return [(sheets[sheet], row - 1, column - 1) for sheet, row, column in places]
+
+
+def english_function_name(name: str) -> str | None:
+    """Return the English name of a function that Excel calls `name` in another language."""
+    with suppress(EngineFailure), closing(_new_instance()) as instance:
+        for locale in LOCALES[1:]:
+            english = catalog.english_name(instance, name.upper(), locale)
+            if english and english != name.upper():
+                return english
+    return None
+
+
+def _new_instance() -> "Instance":
+    try:  # Only now, since it loads wasmtime's native library, which takes a while and may fail.
+        from functions.documents.workbook.calculation.wasm.instance import Instance
+    except (ImportError, OSError) as error:
+        raise EngineFailure(f"the engine cannot start: {error}") from error
+    return Instance()
 
 
 def _frame_of(book: Book) -> object:

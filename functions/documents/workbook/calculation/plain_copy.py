@@ -1,34 +1,25 @@
 """Makes the copy of a workbook that the engine loads.
 
 The copy has only what calculation needs, and no stored result, so that none can pass for a
-calculated one. Its XML is plain, since the engine knows neither prefixes nor the Strict form.
+calculated one. It is never in the Strict form, which the engine cannot open.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
 from itertools import groupby
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZipFile
 
-from lxml import etree
-
 from functions.documents.opc.content_types import CONTENT_TYPES
 from functions.documents.opc.relationships import ROOT, listing_of, path_from
-from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Place, cell_name
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation.plain_xml import plain_element, plain_part, plain_rows
 from functions.documents.workbook.strings import escaped, escaped_attribute
 
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _MAIN = "xl/workbook.xml"
 _MAIN_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
-_PLAIN_START = re.compile(rb"""(?:<\?xml[^>]*["'](?i:utf-8)["'][^>]*>)?\s*<\w+[\s/>]""")
-_STORED_RESULT = re.compile(rb"(</f>|<f\b[^>]*/>)\s*(?:<v\b[^>/]*>[^<]*</v>|<is>(?s:.*?)</is>)")
-# The engine refuses a cell that has a type and no value.
-_IDLE_TYPE = re.compile(
-    rb"""(<c\s[^<>]*?)\bt=["']\w+["'](?=[^<>]*(?:/>|>\s*<(?:f[\s/>]|/c>|v\s*/>|v></v>)))"""
-)
 # Hidden rows and filters matter to SUBTOTAL, and a merged cell blocks a spill.
 _BEFORE_ROWS = ("{*}sheetPr", "{*}sheetFormatPr", "{*}cols")
 _AFTER_ROWS = ("{*}autoFilter", "{*}mergeCells")
@@ -40,7 +31,7 @@ _PARTS_READ_BY = {
 
 def plain_copy(book: Book) -> bytes:
     """Return a workbook for the engine. Its sheets are those of `book.parts`, in that order."""
-    rows = {sheet: _plain_rows(book, sheet) for sheet in book.sheets}
+    rows = {sheet: plain_rows(book.grid(sheet)) for sheet in book.sheets}
     types = {"sharedStrings", "sheetMetadata"}
     for xml in (*rows.values(), *(escaped(each.formula).encode() for each in book.names)):
         types |= _parts_read_by(xml)
@@ -124,9 +115,9 @@ class _Copy:
         tables = [(f"table{n}", "table", self._add_part(part)) for n, part in enumerate(parts)]
         xml = [
             b"<worksheet>",
-            *map(_plain_element, grid.frame.iterchildren(*_BEFORE_ROWS)),
+            *map(plain_element, grid.frame.iterchildren(*_BEFORE_ROWS)),
             b"<sheetData>%s</sheetData>" % rows,
-            *map(_plain_element, grid.frame.iterchildren(*_AFTER_ROWS)),
+            *map(plain_element, grid.frame.iterchildren(*_AFTER_ROWS)),
             b"<tableParts>",
             *(b'<tablePart r:id="%s"/>' % id.encode() for id, _, _ in tables),
             b"</tableParts></worksheet>",
@@ -144,10 +135,7 @@ class _Copy:
 
     def _add_part(self, name: str) -> str:
         if name not in self._parts:
-            xml = self._package.read(name)
-            if not _PLAIN_START.match(xml):
-                xml = _plain_element(self._package.xml(name))
-            self._parts[name] = xml
+            self._parts[name] = plain_part(self._package, name)
             self._relate(name, self._add_related(name))
         return name
 
@@ -163,23 +151,6 @@ class _Copy:
         )
         if entries:
             self._parts[listing_of(owner)] = f"<Relationships>{entries}</Relationships>".encode()
-
-
-def _plain_rows(book: Book, sheet: str) -> bytes:
-    """Return a sheet's rows in order, with no prefixes and no results of formulas."""
-    grid = book.grid(sheet)
-    xml = b"".join([grid.rows[number] for number in sorted(grid.rows)])
-    xml = _STORED_RESULT.sub(rb"\1", _unprefixed(xml, grid.prefix))
-    return _IDLE_TYPE.sub(rb"\1", xml)
-
-
-def _plain_element(element: Element) -> bytes:
-    xml = etree.tostring(element, encoding="UTF-8", with_tail=False)
-    return _unprefixed(xml, f"{element.prefix}:".encode() if element.prefix else b"")
-
-
-def _unprefixed(xml: bytes, prefix: bytes) -> bytes:
-    return xml.replace(b"<" + prefix, b"<").replace(b"</" + prefix, b"</") if prefix else xml
 
 
 def _parts_read_by(formulas: bytes) -> set[str]:

@@ -8,7 +8,7 @@ import math
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +78,10 @@ class Instance:
             self._memory.write(self._store, content, address)
         yield address
         self.call("free", address)  # Not after a failure, which ends the instance's use.
+
+    def string(self, text: str) -> AbstractContextManager[int]:
+        """Give the address of a copy of a text, as a C string."""
+        return self.buffer(text.encode(errors="replace") + b"\0")
 
     def read(self, address: int, size: int) -> bytearray:
         return self._memory.read(self._store, address, address + size)

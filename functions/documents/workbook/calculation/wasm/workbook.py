@@ -2,14 +2,16 @@
 
 import struct
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.calculation.engine_values import ErrorValue, Result
 from functions.documents.workbook.calculation.failure import EngineFailure
-from functions.documents.workbook.calculation.wasm.instance import Instance
+from functions.documents.workbook.calculation.wasm.catalog import profile_of
+
+if TYPE_CHECKING:
+    from functions.documents.workbook.calculation.wasm.instance import Instance
 
 Position: TypeAlias = tuple[int, int, int]
 """A cell's sheet, row and column, all counted from 0."""
@@ -22,8 +24,6 @@ _ERRORS = [ErrorValue(name) for name in _ERROR_NAMES.split()]
 _NUMBER, _BOOLEAN, _TEXT, _ERROR = 1, 2, 3, 4
 _VALUE_SIZE = 16  # An fm_value_t: its kind, and at offset 8 a double, or an i32.
 _SPILL = struct.Struct("<5I")
-_FUNCTION = struct.Struct("<12xi8x")  # An fm_function_metadata_t, of which we read `availability`.
-_UNAVAILABLE = 3
 _UNCHANGED = -1
 _CELLS_AT_ONCE = 20_000
 _TEXT_BUFFER = 2**19
@@ -33,7 +33,7 @@ _LARGEST_EVALUATED = 100_000
 class Workbook:
     """A loaded workbook. Formulas are written as Excel 365 shows them, where ranges spill."""
 
-    def __init__(self, instance: Instance, data: bytes) -> None:
+    def __init__(self, instance: "Instance", data: bytes) -> None:
         self._instance = instance
         with instance.buffer(data) as start, instance.buffer(4) as out, instance.time_limit():
             instance.run("fm_workbook_load", start, len(data), out)
@@ -46,8 +46,8 @@ class Workbook:
         with self._instance.time_limit():
             self._run("recalc")
 
-    def set_profile(self, profile: str) -> None:
-        with self._string(profile) as address, self._instance.time_limit():
+    def set_locale(self, locale: str) -> None:
+        with self._instance.string(profile_of(locale)) as address, self._instance.time_limit():
             self._run("set_excel_profile_id", address)
 
     def set_value(self, position: Position, value: Result) -> None:
@@ -60,13 +60,13 @@ class Workbook:
                 known = value if value in _ERRORS else _ERRORS[-1]
                 self._run("set_error", *position, _ERRORS.index(known))
             case str():
-                with self._string(value) as address:
+                with self._instance.string(value) as address:
                     self._run("set_text", *position, address)
             case _:
                 self._run("set_number", *position, float(value))
 
     def set_formula(self, position: Position, formula: str) -> None:
-        with self._string(formula) as address:
+        with self._instance.string(formula) as address:
             self._run("set_formula", *position, address)
 
     def formula(self, position: Position) -> str:
@@ -75,15 +75,8 @@ class Workbook:
             return self._instance.read_text(self._instance.read_integer(out))
 
     def resize_table(self, index: int, area: Area) -> None:
-        with self._string(str(area)) as address:
+        with self._instance.string(str(area)) as address:
             self._run("table_update", index, address, 0, _UNCHANGED, _UNCHANGED)
-
-    def knows(self, function: str) -> bool:
-        instance = self._instance
-        with self._string(function) as name, instance.buffer(_FUNCTION.size) as out:
-            if instance.call("fm_function_metadata", name, out):
-                return False
-            return bool(_FUNCTION.unpack(instance.read(out, _FUNCTION.size))[0] != _UNAVAILABLE)
 
     def values(self, positions: Sequence[Position]) -> list[Result]:
         found: list[Result] = []
@@ -107,7 +100,7 @@ class Workbook:
 
     def evaluate(self, position: Position, formula: str) -> list[list[Result]]:
         instance = self._instance
-        with self._string(formula) as text, instance.buffer(_VALUE_SIZE) as out:
+        with self._instance.string(formula) as text, instance.buffer(_VALUE_SIZE) as out:
             with instance.time_limit():
                 self._run("evaluate_formula_array", *position, text, out, out + 4)
             rows, columns = instance.read_integer(out), instance.read_integer(out + 4)
@@ -142,11 +135,6 @@ class Workbook:
 
     def _run(self, name: str, *arguments: float) -> None:
         self._instance.run(f"fm_workbook_{name}", self._handle, *arguments)
-
-    @contextmanager
-    def _string(self, text: str) -> Iterator[int]:
-        with self._instance.buffer(text.encode(errors="replace") + b"\0") as address:
-            yield address
 
 
 def _packed(positions: Sequence[Position]) -> bytes:
