@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, time, timedelta
@@ -10,12 +11,11 @@ from decimal import Decimal
 from functions.documents.opc.xml import Element, qualified, tag_of
 from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.dynamic_arrays import DynamicArrays
+from functions.documents.workbook.editing.entering import as_typed
 from functions.documents.workbook.editing.notes import listed
 from functions.documents.workbook.editing.styles import Styles
-from functions.documents.workbook.formulas import Formula
-from functions.documents.workbook.formulas.structured import is_abbreviated, table_reference_of
-from functions.documents.workbook.formulas.syntax import syntax_error
-from functions.documents.workbook.formulas.tokens import Kind, Token, tokenize
+from functions.documents.workbook.formulas import Formula, StoredFormula
 from functions.documents.workbook.number_formats import Meaning, meaning_of
 from functions.documents.workbook.strings import (
     LONGEST_TEXT,
@@ -27,6 +27,10 @@ from functions.documents.workbook.strings import (
 from ontology.errors import InvalidValue, brief
 
 _DIGITS_KEPT = 15
+_WRITTEN_AS_TEXT = (
+    "The whole number at {places} was written as text, since a number in a cell keeps only "
+    f"{_DIGITS_KEPT} digits. To store it rounded, pass a float."
+)
 _FORMAT_IDS = {datetime: 22, date: 14, time: 21, timedelta: 46}
 
 
@@ -42,7 +46,7 @@ class Values:
 
     def __init__(self, book: Book, styles: Styles) -> None:
         self._book, self._styles = book, styles
-        self._long_integers: list[Place] = []
+        self._notes: dict[str, list[Place]] = defaultdict(list)
 
     def write(self, cell: Element, place: Place, value: object) -> None:
         """Make a cell hold a value. Raise `InvalidValue` if no cell can."""
@@ -50,7 +54,9 @@ class Values:
         if is_missing(value):
             return
         if isinstance(value, Formula):
-            add_child(cell, "f").text = escaped(self._stored_form(value, place))
+            self._write_formula(cell, place, as_typed(self._book, place, str(value.text)))
+        elif isinstance(value, StoredFormula):
+            self._write_formula(cell, place, value)
         elif isinstance(value, str):
             put_string(cell, place, new_string(cell, value))
         elif isinstance(value, bool):
@@ -71,13 +77,18 @@ class Values:
             )
 
     def take_notes(self) -> Iterator[str]:
-        """Yield the notes on what was written since the last call."""
-        places, self._long_integers = self._long_integers, []
-        if places:
-            yield (
-                f"The whole number at {listed(places)} was written as text, since a number in a "
-                f"cell keeps only {_DIGITS_KEPT} digits. To store it rounded, pass a float."
-            )
+        """Return the notes on what was written since the last call."""
+        notes, self._notes = self._notes, defaultdict(list)
+        return (note.replace("{places}", listed(places)) for note, places in notes.items())
+
+    def _write_formula(self, cell: Element, place: Place, formula: StoredFormula) -> None:
+        (element := add_child(cell, "f")).text = escaped(formula.text)
+        if formula.array:
+            element.attrib.update({"t": "array", "ref": str(formula.array)})
+        if formula.is_dynamic:
+            self._book.package.view(DynamicArrays).mark(cell)
+        for note in formula.notes:
+            self._notes[note].append(place)
 
     def _write_number(self, cell: Element, place: Place, number: int | float | Decimal) -> None:
         if not -sys.float_info.max <= number <= sys.float_info.max:
@@ -89,7 +100,7 @@ class Values:
             add_child(cell, "v").text = repr(float(number))
         elif has_too_many_digits(int(number)):
             put_string(cell, place, new_string(cell, str(int(number))))
-            self._long_integers.append(place)
+            self._notes[_WRITTEN_AS_TEXT].append(place)
         else:
             add_child(cell, "v").text = str(int(number))
 
@@ -116,32 +127,6 @@ class Values:
         if meaning is Meaning.NUMBER or (meaning is not wanted and not isinstance(value, time)):
             id = next(id for kind, id in _FORMAT_IDS.items() if isinstance(value, kind))
             cell.set("s", str(self._styles.variant(style, {"numFmt": id})))
-
-    def _stored_form(self, formula: Formula, place: Place) -> str:
-        """Return a formula as the file stores it. Refuse one that would make Excel repair it."""
-        text = str(formula.text).strip().replace("\r\n", "\n")
-        if "[" in text:
-            text = "".join(self._spelled_out(each, place) for each in tokenize(text))
-        if error := syntax_error(text):
-            raise InvalidValue(
-                f"{brief(text)}, for {address_of(*place)}, is not a formula. {error}"
-            )
-        return text.removeprefix("=")
-
-    def _spelled_out(self, token: Token, place: Place) -> str:
-        """Return a token's text, with `[@Qty]` turned into `Sales[[#This Row],[Qty]]`."""
-        if token.kind is not Kind.TABLE:
-            return token.text
-        reference = table_reference_of(token)
-        if reference.table:
-            return str(reference) if is_abbreviated(token) else token.text
-        sheet, row, column = place
-        for table in self._book.tables:
-            if table.sheet == sheet and table.area.holds(row, column):
-                return str(reference._replace(table=table.name))
-        raise InvalidValue(
-            f"{address_of(*place)} is in no table, so {token.text} needs a table's name before it."
-        )
 
 
 def is_missing(value: object) -> bool:

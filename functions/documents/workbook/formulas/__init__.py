@@ -23,3 +23,5 @@ class StoredFormula:
     """The range of an array formula, which starts at its own cell. None for a plain formula."""
     is_dynamic: bool = False
     """Whether the array spills, so that its range follows the size of its result."""
+    notes: tuple[str, ...] = ()
+    """What to tell the caller once it is written. `{places}` stands for the cells that have it."""

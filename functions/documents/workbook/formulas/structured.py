@@ -48,9 +48,13 @@ class TableReference(NamedTuple):
         top, bottom = min(each[0] for each in parts), max(each[-1] for each in parts)
         return Area(top, min(columns), bottom, max(columns))
 
+    @property
+    def column_range(self) -> str:
+        """Its columns as a formula writes them, such as `[Qty]:[Price]`."""
+        return ":".join("[{}]".format(re.sub(r"['#\[\]@]", r"'\g<0>", x)) for x in self.columns)
+
     def __str__(self) -> str:
-        columns = ":".join("[{}]".format(re.sub(r"['#\[\]@]", r"'\g<0>", x)) for x in self.columns)
-        parts = [f"[{each}]" for each in self.items] + ([columns] if columns else [])
+        parts = [f"[{each}]" for each in self.items] + ([self.column_range] if self.columns else [])
         is_single = len(self.items) + len(self.columns) == 1
         inner = parts[0] if is_single else f"[{','.join(parts)}]"
         return f"{self.scope}{self.table}{inner}"

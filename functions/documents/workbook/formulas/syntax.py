@@ -1,12 +1,18 @@
-"""Parses a formula as a file stores it, to say why Excel would not open it."""
+"""Parses a formula, to say why Excel would not accept it."""
 
 import re
 from dataclasses import dataclass
 
-from functions.documents.workbook.formulas.arguments import MOST_ARGUMENTS, arguments_wanted
 from functions.documents.workbook.formulas.references import Scope
+from functions.documents.workbook.formulas.signatures import MOST_ARGUMENTS, SIGNATURES
 from functions.documents.workbook.formulas.structured import is_abbreviated, table_reference_of
-from functions.documents.workbook.formulas.tokens import Kind, Token, text_value, tokenize
+from functions.documents.workbook.formulas.tokens import (
+    Kind,
+    Token,
+    builtin_name,
+    text_value,
+    tokenize,
+)
 from functions.documents.workbook.strings import length_of
 from ontology.errors import counted
 
@@ -44,29 +50,46 @@ _MENDS = {
 }
 
 
-def syntax_error(formula: str, *, is_name: bool = False) -> str | None:
-    """Return what is wrong with a formula, where, and the likely mend. Return None if it parses.
+class Mistake(Exception):
+    """The first thing that is wrong with a formula: where it is, and the likely mend."""
 
-    The formula may have its leading `=`. `is_name` says that it defines a name or a chart's
-    source, which may list ranges without brackets. The result is one or two whole sentences.
-    """
-    start = 1 if formula.startswith("=") else 0
-    if not formula[start:].strip():
-        return "The formula is empty."
-    if (length := length_of(_NOT_TYPED.sub("", formula[start:]))) > _LONGEST_FORMULA:
-        return (
-            f"The formula has {length:,} characters, and the limit is {_LONGEST_FORMULA:,}. "
-            "Split it over several cells."
-        )
+    def __init__(self, token: Token | None, fault: str, mend: str) -> None:
+        subject = "The formula"
+        if token:
+            text = token.text if len(token.text) <= 40 else f"{token.text[:37]}..."
+            subject = f"{text!r} at character {token.start + 1:,}"
+        super().__init__(f"{subject} {fault}. {mend}{'' if mend.endswith(('.', '?')) else '.'}")
+
+
+def syntax_error(formula: str, *, is_name: bool = False) -> str | None:
+    """Return what is wrong with a stored formula, in whole sentences, or None if it parses."""
     try:
-        _Parser(formula, is_name).parse(tokenize(formula)[start:])
-    except _Mistake as mistake:
+        checked_tokens(formula, is_name=is_name)
+    except Mistake as mistake:
         return str(mistake)
     return None
 
 
-class _Mistake(Exception):
-    """The first thing that is wrong with a formula."""
+def checked_tokens(formula: str, *, is_name: bool = False, is_typed: bool = False) -> list[Token]:
+    """Return a formula's tokens after any leading `=`. Raise `Mistake` if it does not parse.
+
+    `is_name` says that it defines a name or a chart's source, which may list ranges without
+    brackets. `is_typed` allows what Excel shows but never stores, such as `A2#`.
+    """
+    start = 1 if formula.startswith("=") else 0
+    if not formula[start:].strip():
+        raise Mistake(None, "is empty", "To empty a cell, give None")
+    if len(formula) * 2 > _LONGEST_FORMULA:
+        _check_length(formula[start:])
+    tokens = tokenize(formula, is_typed=is_typed)[start:]
+    _Parser(formula, is_name, is_typed).parse(tokens)
+    return tokens
+
+
+def _check_length(formula: str) -> None:
+    if (length := length_of(_NOT_TYPED.sub("", formula))) > _LONGEST_FORMULA:
+        fault = f"has {length:,} characters, and the limit is {_LONGEST_FORMULA:,}"
+        raise Mistake(None, fault, "Split it over several cells")
 
 
 @dataclass
@@ -86,8 +109,8 @@ class _Bracket:
 class _Parser:
     """Checks that operands and operators alternate. A stack of brackets stands in for recursion."""
 
-    def __init__(self, formula: str, is_name: bool) -> None:
-        self._formula, self._is_name = formula, is_name
+    def __init__(self, formula: str, is_name: bool, is_typed: bool) -> None:
+        self._formula, self._is_name, self._is_typed = formula, is_name, is_typed
         self._open: list[_Bracket] = []
         self._last: Token | None = None
         self._has_operand = False
@@ -107,9 +130,9 @@ class _Parser:
                 self._operand(token)
             self._last = token
         if self._last and not self._has_operand and self._last.kind is Kind.OPERATOR:
-            raise _mistake(self._last, "has nothing after it", "Add a value, or remove it")
+            raise Mistake(self._last, "has nothing after it", "Add a value, or remove it")
         if self._open:
-            raise _mistake(self._open[-1].opening, "is never closed", "Add a )")
+            raise Mistake(self._open[-1].opening, "is never closed", "Add a )")
         if self._last and not self._has_operand:
             raise self._unexpected(self._last)
 
@@ -117,33 +140,35 @@ class _Parser:
         """Take a token where a value should start."""
         last = self._last
         if last and self._joins_ranges(last) and token.kind not in (*_RANGES, *_OPENINGS):
-            raise _mistake(token, f"follows {last.text!r} but is not a range", _RANGE_MEND)
+            raise Mistake(token, f"follows {last.text!r} but is not a range", _RANGE_MEND)
         if token.kind in _OPENINGS:
             self._enter(token)
         elif token.kind in (*_RANGES, *_CONSTANTS):
             _check_operand(token)
+            if token.kind is Kind.TABLE and not self._is_typed:
+                _check_spelled_out(token)
             self._has_operand = True
         elif token.kind in (Kind.COMMA, Kind.CLOSE) and self._is_at_an_argument():
             self._has_operand = True  # An argument may be left out.
             self._after_operand(token)
-        elif token.text == "@":
-            raise _mistake(token, "is not stored in a file", "Write _xlfn.SINGLE(...) for it")
-        elif token.text not in ("+", "-"):
+        elif token.text == "@" and not self._is_typed:
+            raise Mistake(token, "is not stored in a file", "Write _xlfn.SINGLE(...) for it")
+        elif token.text not in ("+", "-", "@") or (last and last.text == "@"):
             raise self._unexpected(token)
 
     def _after_operand(self, token: Token) -> None:
         """Take a token that follows a complete value."""
         last = self._last or token
-        is_range = last.kind in (*_RANGES, Kind.CLOSE)
+        is_range = last.kind in (*_RANGES, Kind.CLOSE) or last.text == "#"
         is_adjacent = last.start + len(last.text) == token.start
         if token.kind is Kind.CLOSE and self._open:
             self._leave(self._open.pop())
         elif token.kind is Kind.COMMA:
             self._comma(token, is_range)
         elif token.text == "#":
-            raise _mistake(token, "is not stored in a file", "Write _xlfn.ANCHORARRAY(A2) for A2#")
+            self._check_spill(token, last)
         elif token.text == ":" and not is_range:
-            raise _mistake(token, "does not follow a range", _RANGE_MEND)
+            raise Mistake(token, "does not follow a range", _RANGE_MEND)
         elif token.kind is Kind.OPERATOR and token.text != "@":
             self._has_operand = token.text == "%"
         elif token.kind is Kind.OPEN and last.kind in (Kind.CLOSE, Kind.REFERENCE) and is_adjacent:
@@ -155,8 +180,16 @@ class _Parser:
         else:
             raise self._unexpected(token)
 
+    def _check_spill(self, mark: Token, last: Token) -> None:
+        if not self._is_typed:
+            raise Mistake(mark, "is not stored in a file", "Write _xlfn.ANCHORARRAY(A2) for A2#")
+        if last.kind not in (*_RANGES, Kind.CLOSE) or last.start + len(last.text) != mark.start:
+            raise Mistake(mark, "does not follow a cell", "Write A2# for all that A2 spills")
+
     def _check_intersection(self, left: Token, right: Token) -> None:
-        """Tell the space in a sheet's name from the one that intersects two ranges."""
+        """Tell a space in a sheet's name, or after a function's, from one that intersects."""
+        if self._is_typed and right.kind is Kind.OPEN and left.text.upper() in SIGNATURES:
+            raise Mistake(left, "has a space before its bracket", f"Write {left.text.upper()}(")
         if left.kind is Kind.NAME and "!" not in left.text and right.kind in _RANGES:
             sheet, mark, _ = right.text.partition("!")
             if mark and sheet[:1] not in ("'", "#", "["):
@@ -167,31 +200,34 @@ class _Parser:
         if token.kind is Kind.FUNCTION:
             calls += 1
         if calls > _DEEPEST_CALL:
-            raise _mistake(token, "is inside over 64 other calls", "Split it over several cells")
+            raise Mistake(token, "is inside over 64 other calls", "Split it over several cells")
         self._open.append(_Bracket(token, calls))
         self._has_operand = False
 
     def _leave(self, bracket: _Bracket) -> None:
         opening = bracket.opening
         given = 0 if self._last is opening else bracket.commas + 1
-        if wanted := arguments_wanted(opening.text.removesuffix("("), given):
+        signature = SIGNATURES.get(builtin_name(opening) or "")
+        if signature is None or not (self._is_typed or opening.text.startswith(signature.prefix)):
+            return  # Without its prefix, the name of a newer function may be a macro's.
+        if wanted := signature.arguments_wanted(given):
             fault = f"has {counted(given, 'argument')}, and takes {wanted}"
-            raise _mistake(opening, fault, "Check its commas and brackets")
+            raise Mistake(opening, fault, "Check its commas and brackets")
 
     def _comma(self, token: Token, follows_range: bool) -> None:
         if self._open and (call := self._open[-1]).is_call:
             call.commas += 1
             if call.commas >= MOST_ARGUMENTS:
-                raise _mistake(call.opening, "has over 255 arguments", "Give it a range instead")
+                raise Mistake(call.opening, "has over 255 arguments", "Give it a range instead")
         elif not follows_range or not (self._open or self._is_name):
             mend = "Check the brackets, and write a number as 1234.5"
-            raise _mistake(token, "is outside any function's brackets", mend)
+            raise Mistake(token, "is outside any function's brackets", mend)
         self._has_operand = False
 
     def _array(self, tokens: list[Token]) -> None:
         """Take the tokens from a { to its }."""
         if tokens[-1].kind is not Kind.CLOSE_ARRAY:
-            raise _mistake(tokens[0], "is never closed", "Add a }")
+            raise Mistake(tokens[0], "is never closed", "Add a }")
         widths, needs_value = [0], True
         for token, following in zip(tokens[1:], [*tokens[2:], tokens[-1]], strict=True):
             if needs_value and token.text in ("-", "+") and following.kind is Kind.NUMBER:
@@ -201,12 +237,12 @@ class _Parser:
                 widths[-1] += 1
             elif needs_value or token.kind not in (Kind.COMMA, Kind.SEMICOLON, Kind.CLOSE_ARRAY):
                 mend = "Between { and }, write only constants, as in {1,2;3,4}"
-                raise _mistake(token, "is unexpected", mend)
+                raise Mistake(token, "is unexpected", mend)
             elif token.kind is Kind.SEMICOLON:
                 widths.append(0)
             needs_value = not needs_value
         if len(set(widths)) > 1:
-            raise _mistake(tokens[0], "has rows of different lengths", "Make them equally long")
+            raise Mistake(tokens[0], "has rows of different lengths", "Make them equally long")
         self._has_operand = True
 
     def _is_at_an_argument(self) -> bool:
@@ -217,35 +253,33 @@ class _Parser:
         is_in_call = bool(self._open) and self._open[-1].is_call
         return token.text == ":" or (token.kind is Kind.COMMA and not is_in_call)
 
-    def _unexpected(self, token: Token) -> _Mistake:
+    def _unexpected(self, token: Token) -> Mistake:
         for start in (token.start - 1, token.start):
             pair = self._formula[max(start, 0) : start + 2]
             if len(pair) == 2 and pair in _MENDS:
-                return _mistake(Token(token.kind, pair, start), "is no operator", _MENDS[pair])
+                return Mistake(Token(token.kind, pair, start), "is no operator", _MENDS[pair])
         for match in _UNQUOTED_SHEET.finditer(self._formula):
             if match.start(1) <= token.start < match.end() and not match[1].isidentifier():
                 name = Token(Kind.NAME, match[1], match.start(1))
-                return _mistake(name, "needs quotes", f"Write {Scope(match[1])}")
+                return Mistake(name, "needs quotes", f"Write {Scope(match[1])}")
         if token.text in _MENDS:
-            return _mistake(token, "is unexpected", _MENDS[token.text])
+            return Mistake(token, "is unexpected", _MENDS[token.text])
         if token.kind is Kind.UNKNOWN or (token.kind is Kind.CLOSE and not self._open):
-            return _mistake(token, "is unexpected", "Remove it")
+            return Mistake(token, "is unexpected", "Remove it")
         if self._has_operand:
-            return _mistake(token, "is unexpected", "Put an operator or a comma before it")
-        return _mistake(token, "is unexpected", "Put a value before it, or remove it")
+            return Mistake(token, "is unexpected", "Put an operator or a comma before it")
+        return Mistake(token, "is unexpected", "Put a value before it, or remove it")
 
 
 def _check_operand(token: Token) -> None:
     if token.kind is Kind.TEXT and length_of(text_value(token)) > _LONGEST_TEXT:
-        raise _mistake(token, "is a text of over 255 characters", "Join shorter ones with &")
+        raise Mistake(token, "is a text of over 255 characters", "Join shorter ones with &")
     if token.kind is Kind.NUMBER and float(token.text) == float("inf"):
-        raise _mistake(token, "is too large a number", "Write it as text, in quotes")
-    if token.kind is Kind.TABLE and is_abbreviated(token):
+        raise Mistake(token, "is too large a number", "Write it as text, in quotes")
+
+
+def _check_spelled_out(token: Token) -> None:
+    if is_abbreviated(token):
         reference = table_reference_of(token)
         stored = reference._replace(table=reference.table or "TableName")
-        raise _mistake(token, "is not stored in a file", f"Write {stored}")
-
-
-def _mistake(token: Token, fault: str, mend: str) -> _Mistake:
-    text = token.text if len(token.text) <= 40 else f"{token.text[:37]}..."
-    return _Mistake(f"{text!r} at character {token.start + 1:,} {fault}. {mend}.")
+        raise Mistake(token, "is not stored in a file", f"Write {stored}")

@@ -2,7 +2,10 @@
 
 import re
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
+
+from functions.documents.workbook.formulas.signatures import SIGNATURES
 
 
 class Kind(Enum):
@@ -49,7 +52,10 @@ _NAME = rf"(?![0-9.?]){_IN_NAME}++"
 _COLUMN = r"\$?(?ai:[A-W][A-Z]{2}|X[A-E][A-Z]|XF[A-D]|[A-Z]{1,2})"
 _ROW = r"\$?0*(?a:10[0-3]\d{4}|104[0-7]\d{3}|1048[0-4]\d\d|10485[0-6]\d|104857[0-6]|[1-9]\d{0,5})"
 _CELL = _COLUMN + _ROW
-_AREA = rf"(?:{_CELL}(?::{_CELL})?|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})(?!{_IN_NAME}|[(\[!])"
+_TO = "[:]"
+_AREA = (
+    rf"(?:{_CELL}(?:{_TO}{_CELL})?|{_COLUMN}{_TO}{_COLUMN}|{_ROW}{_TO}{_ROW})(?!{_IN_NAME}|[(\[!])"
+)
 _SHEET = r"[\w.\x80-\U0010ffff]++"
 _SHEETS = rf"(?:(?!{_CELL}:){_SHEET}:)?{_SHEET}"
 _PREFIX = rf"(?:'(?:[^']|'')++'|(?:\[[^\[\]]++\])?(?:{_SHEETS})?)!"
@@ -79,15 +85,18 @@ _PATTERNS = {
     Kind.UNKNOWN: ".",
 }
 _KINDS = list(_PATTERNS)
-_TOKEN = re.compile("|".join(f"({each})" for each in _PATTERNS.values()), re.DOTALL)
 _LEADING_PREFIX = re.compile(_PREFIX)
 
 
-def tokenize(formula: str) -> list[Token]:
-    """Return a formula's tokens. A leading `=` is an operator like any other."""
+def tokenize(formula: str, *, is_typed: bool = False) -> list[Token]:
+    """Return a formula's tokens. A leading `=` is an operator like any other.
+
+    If it `is_typed` rather than stored, a reference may have dots that trim it, as `A:.A` has.
+    """
+    pattern = _pattern(is_typed and (".:" in formula or ":." in formula))
     return [
         Token(_KINDS[(match.lastindex or 0) - 1], match[0], match.start())
-        for match in _TOKEN.finditer(formula)
+        for match in pattern.finditer(formula)
     ]
 
 
@@ -103,6 +112,14 @@ def function_name(token: Token) -> str:
     return re.sub(r"^(?:_XL\w+\.)+", "", split_prefix(token)[1].upper()).removesuffix("(")
 
 
+def builtin_name(token: Token) -> str | None:
+    """Return the name of the function that a token calls, if it is one of Excel's own."""
+    if token.kind is not Kind.FUNCTION:
+        return None
+    name = token.text[:-1].upper().removeprefix("_XLFN.").removeprefix("_XLWS.")
+    return name if name in SIGNATURES else None
+
+
 def texts_in(formula: str) -> list[str]:
     """Return what each text in quotes says."""
     tokens = tokenize(formula) if '"' in formula else ()
@@ -112,3 +129,12 @@ def texts_in(formula: str) -> list[str]:
 def text_value(token: Token) -> str:
     """Return what a text token says, without its quotes."""
     return token.text[1:-1].replace('""', '"')
+
+
+@cache
+def _pattern(with_trimming: bool) -> re.Pattern[str]:
+    patterns = dict(_PATTERNS)
+    if with_trimming:
+        area = _AREA.replace(_TO, r"\.?:\.?")
+        patterns[Kind.REFERENCE] = rf"(?:{_PREFIX})?{area}"
+    return re.compile("|".join(f"({each})" for each in patterns.values()), re.DOTALL)

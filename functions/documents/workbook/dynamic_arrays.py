@@ -1,0 +1,109 @@
+"""The metadata that tells a formula that spills from an array formula of a fixed size."""
+
+from lxml import etree
+
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, is_true, namespace_of, qualified, serialise, tag_of
+
+_TYPE = "XLDAPR"
+_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml"
+_NAMESPACE = "http://schemas.microsoft.com/office/spreadsheetml/2017/dynamicarray"
+_EXTENSION = "{bdbb8cdc-fa1e-496e-a857-3c3f30c029c3}"
+_TYPE_FLAGS = (
+    "copy pasteAll pasteValues merge splitFirst rowColShift clearFormats clearComments assign "
+    "coerce cellMeta"
+)
+_ORDER = ("metadataTypes", "metadataStrings", "mdxMetadata", "futureMetadata", "cellMetadata")
+
+
+class DynamicArrays:
+    """Reads and extends a workbook's cell metadata. Get it with `package.view`."""
+
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._part = next(iter(package.related(package.main, "sheetMetadata")), None)
+        self._properties = _dynamic_blocks(package.xml(self._part)) if self._part else {}
+
+    def is_dynamic(self, cell: Element) -> bool:
+        """Return whether a `c` element is marked as the first cell of a dynamic array."""
+        return cell.get("cm") in self._properties
+
+    def mark(self, cell: Element) -> None:
+        """Mark a `c` element, whose formula is an array formula, as one that spills."""
+        usable = (cm for cm, x in self._properties.items() if not is_true(x.get("fCollapsed")))
+        cell.set("cm", next(usable, None) or self._add_block())
+
+    def _add_block(self) -> str:
+        """Add the metadata of a dynamic array, and return the `cm` that refers to it."""
+        root = self._package.changed(self._part or self._add_part())
+        types = _list(root, "metadataTypes")
+        if _TYPE not in (each.get("name") for each in types):
+            flags = dict.fromkeys(_TYPE_FLAGS.split(), "1")
+            _append(types, "metadataType", name=_TYPE, minSupportedVersion="120000", **flags)
+        future = _list(root, "futureMetadata", name=_TYPE)
+        extensions = etree.SubElement(_append(future, "bk"), qualified(root, "extLst"))
+        extension = etree.SubElement(extensions, qualified(root, "ext"), uri=_EXTENSION)
+        properties = etree.SubElement(
+            extension,
+            f"{{{_NAMESPACE}}}dynamicArrayProperties",
+            {"fDynamic": "1", "fCollapsed": "0"},
+            nsmap={"xda": _NAMESPACE},
+        )
+        blocks = _list(root, "cellMetadata")
+        type_number = [each.get("name") for each in types].index(_TYPE) + 1
+        record = {"t": str(type_number), "v": str(len(future.findall("{*}bk")) - 1)}
+        etree.SubElement(_append(blocks, "bk"), qualified(root, "rc"), record)
+        self._properties[cm := str(len(blocks))] = properties
+        return cm
+
+    def _add_part(self) -> str:
+        package = self._package
+        namespace = namespace_of(package.xml(package.main))
+        root = etree.Element(f"{{{namespace}}}metadata", nsmap={None: namespace})  # type: ignore[dict-item]
+        name = f"{package.main.rpartition('/')[0]}/metadata.xml".lstrip("/")
+        if name in package:
+            name = package.add(name, serialise(root))
+        package.write(name, serialise(root))
+        package.set_content_type(name, _CONTENT_TYPE)
+        package.relate(package.main, "sheetMetadata", name)
+        self._part = name
+        return name
+
+
+def _dynamic_blocks(root: Element) -> dict[str, Element]:
+    """Return the properties of each block of cell metadata that is a dynamic array's, by `cm`."""
+    types = enumerate(root.iterfind("{*}metadataTypes/{*}metadataType"), 1)
+    numbers = {str(number) for number, each in types if each.get("name") == _TYPE}
+    future = {
+        str(index): properties
+        for index, block in enumerate(
+            root.iterfind(f"{{*}}futureMetadata[@name='{_TYPE}']/{{*}}bk")
+        )
+        for properties in block.iter("{*}dynamicArrayProperties")
+        if is_true(properties.get("fDynamic"))
+    }
+    return {
+        str(cm): future[record.get("v", "")]
+        for cm, block in enumerate(root.iterfind("{*}cellMetadata/{*}bk"), 1)
+        for record in block.iterchildren("{*}rc")
+        if record.get("t") in numbers and record.get("v") in future
+    }
+
+
+def _list(root: Element, tag: str, **attributes: str) -> Element:
+    """Return the child that has this tag and these attributes, made in its place if need be."""
+    for each in root.iterchildren(f"{{*}}{tag}"):
+        if all(each.get(name) == value for name, value in attributes.items()):
+            return each
+    earlier = _ORDER[: _ORDER.index(tag) + 1]
+    new = root.makeelement(qualified(root, tag), attributes)
+    root.insert(sum(tag_of(each) in earlier for each in root), new)
+    return new
+
+
+def _append(parent: Element, tag: str, **attributes: str) -> Element:
+    """Add an entry after a list's others, and count it."""
+    count = len(parent.findall(f"{{*}}{tag}"))
+    parent.insert(count, new := parent.makeelement(qualified(parent, tag), attributes))
+    parent.set("count", str(count + 1))
+    return new

@@ -1,0 +1,59 @@
+"""Tells a misspelt or translated function from one that a macro or an add-in provides."""
+
+import difflib
+import re
+
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.formulas.signatures import SIGNATURES
+from functions.documents.workbook.formulas.syntax import Mistake
+from functions.documents.workbook.formulas.tokens import Token
+from functions.documents.workbook.formulas.vocabulary import Vocabulary
+
+_LIKENESS = 0.82
+_FROM_OTHER_LANGUAGES = {
+    "AVG": "AVERAGE",
+    "MEAN": "AVERAGE",
+    "STD": "STDEV.S",
+    "STDDEV": "STDEV.S",
+    "LENGTH": "LEN",
+    "SUBSTR": "MID",
+    "SUBSTRING": "MID",
+    "POW": "POWER",
+    "CEIL": "CEILING",
+    "IIF": "IF",
+    "ISNULL": "ISBLANK",
+    "DATEDIFF": "DATEDIF",
+    "SPLIT": "TEXTSPLIT",
+    "JOIN": "TEXTJOIN",
+    "REGEXMATCH": "REGEXTEST",
+}
+
+
+def check_unknown_function(vocabulary: Vocabulary, call: Token) -> str | None:
+    """Raise `Mistake` if an unknown function is likely a slip, or else return any note."""
+    name = call.text.removesuffix("(")
+    if name.upper() == "TABLE":
+        raise Mistake(call, "is how Excel shows a data table", "Write a formula for each cell")
+    if vocabulary.has_macros or _is_in_use(vocabulary.book, call):
+        return None
+    if meant := _likely_meant(name.upper()):
+        mend = f"Did you mean {meant}? If an add-in provides it, write _xludf.{name}"
+        raise Mistake(call, "is no function of Excel's, whose names are in English", mend)
+    return (
+        f"The formula at {{places}} calls {name}, which Excel does not have. It gives #NAME? "
+        "unless an add-in or a defined name provides it."
+    )
+
+
+def _likely_meant(name: str) -> str | None:
+    if meant := _FROM_OTHER_LANGUAGES.get(name):
+        return meant
+    swaps = (name[:n] + name[n + 1] + name[n] + name[n + 2 :] for n in range(len(name) - 1))
+    near = difflib.get_close_matches(name, SIGNATURES, n=1, cutoff=_LIKENESS)
+    return next((each for each in (*swaps, *near) if each in SIGNATURES), None)
+
+
+def _is_in_use(book: Book, call: Token) -> bool:
+    """Return whether a formula in the workbook calls this function already."""
+    pattern = re.compile(rb"<(?:\w+:)?f\b[^>]*>[^<]*?(?<![\w.])" + re.escape(call.text.encode()))
+    return any(pattern.search(book.package.read(book.parts[sheet])) for sheet in book.sheets)
