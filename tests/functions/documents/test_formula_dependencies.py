@@ -45,7 +45,7 @@ def random_model(chance):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_a_chain_of_edits_clears_exactly_what_depends_on_them(seed):
+def test_a_chain_of_edits_changes_exactly_what_depends_on_them(seed):
     chance = random.Random(seed)
     formulas, reads = random_model(chance)
 
@@ -53,7 +53,8 @@ def test_a_chain_of_edits_clears_exactly_what_depends_on_them(seed):
         for name, formula in formulas.items():
             sheet.write_formula(name, formula, None, chance.random())
 
-    file, stale = written(build), set()
+    file = original = written(build)
+    stale = set()
     for _ in range(3):
         name = f"{chance.choice('ABC')}{chance.randint(1, ROWS)}"
         file = documents.set_cells(file, {name: 7})
@@ -61,7 +62,8 @@ def test_a_chain_of_edits_clears_exactly_what_depends_on_them(seed):
         stale.add(name)
         while new := {each for each in reads.keys() - stale if reads[each] & stale}:
             stale |= new
-    assert cleared(file) == stale & reads.keys()
+    before, after = (first_sheet(each, data_only=True) for each in (original, file))
+    assert {x for x in reads if before[x].value != after[x].value} == stale & reads.keys()
 
 
 @pytest.mark.parametrize("formula", ["=SUM(A$1:A{row})", "=B{above}+A{row}"])
