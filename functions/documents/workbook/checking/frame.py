@@ -41,7 +41,7 @@ _NO_SUCH_FORMAT = Fault(
     "Add its format to <dxfs>.",
 )
 
-_ORDER = """
+WORKSHEET_ORDER = """
     sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection
     protectedRanges scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells
     phoneticPr conditionalFormatting dataValidations hyperlinks printOptions pageMargins pageSetup
@@ -120,12 +120,12 @@ def _check_children(frame: Element, place: Address) -> Iterator[Finding]:
         yield _NO_SHEET_DATA.at(place)
     for name in repeats(names, lambda each: None if each in _REPEATABLE else each):
         yield _REPEATED.at(place, subject=name)
-    later = _ORDER[0]
+    later = WORKSHEET_ORDER[0]
     for name, child in zip(names, children, strict=True):
-        if name not in _ORDER:
+        if name not in WORKSHEET_ORDER:
             yield _UNKNOWN.at(place, subject=name)
             continue
-        if _ORDER.index(name) < _ORDER.index(later):
+        if WORKSHEET_ORDER.index(name) < _ORDER.index(later):
             yield _OUT_OF_ORDER.at(place, subject=name, later=later)
         if name in _NEVER_EMPTY and len(child) == 0:
             yield _EMPTY.at(place, subject=name)
