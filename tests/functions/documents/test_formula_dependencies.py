@@ -8,8 +8,6 @@ import random
 import pytest
 
 from functions import documents
-from functions.documents import Formula
-from functions.documents.editing.notes import noteworthy
 from office_files import rewritten
 from workbooks import SHEET, first_sheet, holding, loaded, written, xml_of
 

@@ -1,7 +1,7 @@
 """Gives the copy of a sheet its own ids, where they must be unique in a workbook."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import count
 from uuid import NAMESPACE_URL, uuid5
 
@@ -21,20 +21,30 @@ _SHAPE_ID = re.compile(
     rb"""(_x0000_[si]|(?:shapeId|(?:cNvPr|stCxn|endCxn) id)=["'])([0-9]{1,10})""" + _IN_A_TAG
 )
 _CODE_NAME = re.compile(rb"""(<(?:\w+:)?sheetPr\s[^>]*?codeName=["'])([^"']*)""")
-_SHAPES_PER_BLOCK = 1024
+SHAPES_PER_BLOCK = 1024
 
 
 def renew_identifiers(book: Book, sheet_part: str, parts: Collection[str]) -> None:
     """Give new ids to the part of a sheet that is not listed yet, and to its other `parts`."""
     package = book.package
     comments = package.related(sheet_part, "comments", "threadedComment")
-    for part in parts:
-        if part.endswith(".xml"):
-            _renew_guids(
-                package, part, _COMMENT_ID if part in comments else _REVISION_ID, sheet_part
-            )
+    for part in (each for each in parts if each.endswith(".xml")):
+        pattern = _COMMENT_ID if part in comments else _REVISION_ID
+        _renew_guids(package, part, pattern, seed=sheet_part)
     _renumber_shapes(package, sheet_part)
     _renew_code_name(book, sheet_part)
+
+
+def blocks_in(vml: bytes) -> list[int]:
+    """Return the blocks of shape ids that a VML drawing claims, apart from 0."""
+    lists = (match[2] for match in _BLOCKS.finditer(vml))
+    return [int(each) for listed in lists for each in re.findall(rb"[1-9][0-9]*", listed)]
+
+
+def unused_blocks(package: Package) -> Iterator[int]:
+    """Return the blocks of shape ids that no VML drawing claims."""
+    drawings = (package.read(each) for each in package.names if each.lower().endswith(".vml"))
+    return unused_numbers(str(block) for vml in drawings for block in blocks_in(vml))
 
 
 def _renew_guids(package: Package, part: str, pattern: re.Pattern[bytes], seed: str) -> None:
@@ -54,33 +64,25 @@ def _renumber_shapes(package: Package, sheet_part: str) -> None:
     """
     if not (own := package.related(sheet_part, "vmlDrawing")):
         return
-    every = [each for each in package.names if each.lower().endswith(".vml")]
-    unused = unused_numbers(str(block) for part in every for block in _blocks(package, part))
-    new_blocks = {block: next(unused) for part in own for block in _blocks(package, part)}
+    unused = unused_blocks(package)
+    new_blocks = {block: next(unused) for part in own for block in blocks_in(package.read(part))}
 
     def moved_shape(match: re.Match[bytes]) -> bytes:
-        block, offset = divmod(int(match[2]), _SHAPES_PER_BLOCK)
-        return b"%s%d" % (match[1], new_blocks.get(block, block) * _SHAPES_PER_BLOCK + offset)
+        block, offset = divmod(int(match[2]), SHAPES_PER_BLOCK)
+        return b"%s%d" % (match[1], new_blocks.get(block, block) * SHAPES_PER_BLOCK + offset)
 
     def moved_blocks(match: re.Match[bytes]) -> bytes:
         blocks = map(int, re.findall(rb"[0-9]+", match[2]))
         return match[1] + b",".join(b"%d" % new_blocks.get(each, each) for each in blocks)
 
     for part in own:
-        package.write(
-            part, _BLOCKS.sub(moved_blocks, _SHAPE_ID.sub(moved_shape, package.read(part)))
-        )
+        vml = _SHAPE_ID.sub(moved_shape, package.read(part))
+        package.write(part, _BLOCKS.sub(moved_blocks, vml))
     for part in package.related(sheet_part, "drawing"):
         if b"compatExt" in (xml := package.read(part)):
             package.write(part, _SHAPE_ID.sub(moved_shape, xml))
     rows, end, rest = package.read(sheet_part).rpartition(b"sheetData")
     package.write(sheet_part, rows + end + _SHAPE_ID.sub(moved_shape, rest))
-
-
-def _blocks(package: Package, part: str) -> list[int]:
-    """Return the blocks of shape ids that a VML drawing claims, apart from 0."""
-    lists = (match[2] for match in _BLOCKS.finditer(package.read(part)))
-    return [int(each) for listed in lists for each in re.findall(rb"[1-9][0-9]*", listed)]
 
 
 def _renew_code_name(book: Book, sheet_part: str) -> None:

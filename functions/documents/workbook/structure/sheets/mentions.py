@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 from functions.documents.editing.notes import Routine
 from functions.documents.workbook.areas import Area, Cells
-from functions.documents.workbook.book import Book
+from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.editing.notes import listed
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
@@ -16,63 +17,61 @@ from ontology.errors import listing
 _TAKES_AN_ADDRESS = re.compile(r"(?:INDIRECT|HYPERLINK)\(", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
 class Formulas:
-    """The formulas, in cells and in defined names, whose text passes a test."""
+    """Some of the formulas in a workbook's cells and defined names."""
 
-    def __init__(self, book: Book, test: Callable[[str], object]) -> None:
-        self.blocks = [
-            x for sheet in book.sheets for x in blocks_of(book, sheet) if test(x.formula)
-        ]
-        self.names = [each.name for each in book.names if test(each.formula)]
+    blocks: list[Block]
+    names: list[DefinedName]
+
+    @classmethod
+    def of(cls, book: Book, without: Collection[str] = ()) -> "Formulas":
+        """Return all of a workbook's formulas, but for those of some sheets."""
+        sheets = (each for each in book.sheets if each not in without)
+        blocks = [block for sheet in sheets for block in blocks_of(book, sheet)]
+        return cls(blocks, [each for each in book.names if each.sheet not in without])
+
+    def where(self, test: Callable[[str], object]) -> "Formulas":
+        """Return those whose text passes a test."""
+        blocks = [each for each in self.blocks if test(each.formula)]
+        return Formulas(blocks, [each for each in self.names if test(each.formula)])
+
+    def across_other_sheets(self, old: Sequence[str], new: Sequence[str]) -> "Formulas":
+        """Return those with a range such as `Jan:Dec!B2` that a new order gives other sheets."""
+        return self.where(lambda text: _sheets_spanned(text, old) != _sheets_spanned(text, new))
+
+    def affect(self, editor: BookEditor) -> None:
+        """Have the editor bring their results up to date."""
+        editor.affect(place for each in self.blocks for place in each.places)
+        editor.affect_readers_of(each.name for each in self.names)
 
     def __bool__(self) -> bool:
         return bool(self.blocks or self.names)
 
     def __str__(self) -> str:
-        names = (f"the name {each}" for each in dict.fromkeys(self.names))
-        return listing([*map(address_of_block, self.blocks), *names], 10)
-
-    def affect(self, editor: BookEditor) -> None:
-        """Have the editor bring their results up to date."""
-        for each in self.blocks:
-            editor.affect(
-                (each.sheet, row, each.column) for row in range(each.top, each.bottom + 1)
-            )
-        if self.names:
-            used = re.compile("|".join(map(re.escape, self.names)), re.IGNORECASE)
-            for each in Formulas(editor.book, used.search).blocks:
-                editor.affect(
-                    (each.sheet, x, each.column) for x in range(each.top, each.bottom + 1)
-                )
+        cells = (str(Cells(each.sheet, area_of(each))) for each in self.blocks)
+        names = dict.fromkeys(f"the name {each.name}" for each in self.names)
+        return listing([*cells, *names], 10)
 
 
-def affect_ranges_of_sheets(
-    editor: BookEditor, old: Sequence[str], new: Sequence[str]
-) -> list[str]:
-    """Have results updated where a range such as `Jan:Dec!B2` has other sheets in the new order."""
-    changed = Formulas(editor.book, lambda x: _sheets_spanned(x, old) != _sheets_spanned(x, new))
-    if not changed:
-        return []
-    changed.affect(editor)
-    return [f"A range of sheets now takes in other sheets than before, at {changed}."]
+def area_of(block: Block) -> Area:
+    """Return the cells that hold a block's formulas."""
+    return Area(block.top, block.column, block.bottom, block.column)
 
 
-def notes_on_mentions(book: Book, sheets: Collection[str]) -> Iterator[str]:
+def notes_on_mentions(book: Book, formulas: Formulas, sheets: Collection[str]) -> Iterator[str]:
     """Yield a note wherever a text or a macro may name these sheets, which are losing the names."""
+    calls = formulas.where(_TAKES_AN_ADDRESS.search)
     for sheet in sheets:
-        yield from _in_texts(book, sheet)
+        if calls:
+            yield from _in_texts(book, calls, sheet)
         yield from _in_macros(book, sheet)
 
 
-def _in_texts(book: Book, sheet: str) -> Iterator[str]:
-    if not (calls := Formulas(book, _TAKES_AN_ADDRESS.search)):
-        return
+def _in_texts(book: Book, calls: Formulas, sheet: str) -> Iterator[str]:
     name = re.escape(sheet).replace("'", "''?")
     names_it = re.compile(rf"^{name}$|(?<![\w.]){name}'?!", re.IGNORECASE).search
-    spelling_it = Formulas(
-        book, lambda x: _TAKES_AN_ADDRESS.search(x) and any(map(names_it, texts_in(x)))
-    )
-    if spelling_it:
+    if spelling_it := calls.where(lambda formula: any(map(names_it, texts_in(formula)))):
         yield (
             f"A text in INDIRECT or HYPERLINK still names the sheet {sheet}, at {spelling_it}. "
             "Excel does not change such texts either. Correct them with set_cells."
@@ -105,8 +104,3 @@ def _sheets_spanned(formula: str, order: Sequence[str]) -> list[set[str]]:
             indexes = [folded.index(each) for each in ends if each in folded]
             spans.append(set(folded[min(indexes, default=0) : max(indexes, default=-1) + 1]))
     return spans
-
-
-def address_of_block(block: Block) -> str:
-    """Return the address of a block's cells."""
-    return str(Cells(block.sheet, Area(block.top, block.column, block.bottom, block.column)))

@@ -8,7 +8,6 @@ from collections.abc import Collection, Mapping, Sequence
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import namespace_of
-from functions.documents.workbook.areas import Place
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.strings import escaped_attribute
 from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
@@ -16,7 +15,7 @@ from functions.documents.workbook.structure.rewriting import rewrite_workbook
 from functions.documents.workbook.structure.sheets import tabs
 from functions.documents.workbook.structure.sheets.copying import copy_contents
 from functions.documents.workbook.structure.sheets.mentions import (
-    affect_ranges_of_sheets,
+    Formulas,
     notes_on_mentions,
 )
 from functions.documents.workbook.structure.sheets.naming import check_new_name
@@ -52,7 +51,8 @@ def rename(editor: BookEditor, names: Mapping[str, str]) -> list[str]:
     for new in names.values():
         check_new_name(new, taken)
         taken.append(new)
-    notes = list(notes_on_mentions(book, [x for x in names if x.casefold() != names[x].casefold()]))
+    lost = [old for old, new in names.items() if old.casefold() != new.casefold()]
+    notes = list(notes_on_mentions(book, Formulas.of(book), lost))
     rewrite_workbook(book, ReferenceMap(sheets=Renames(names)))
     book.package.changed(book.package.main)
     for old, new in names.items():
@@ -91,7 +91,7 @@ def remove(editor: BookEditor, sheets: Collection[str]) -> list[str]:
             "First add or unhide one with openpyxl, and pass that workbook to reapply."
         )
     old = list(tabs.entries(book))
-    notes = [*notes_on_mentions(book, sheets), *remove_sheets(editor, sheets)]
+    notes = remove_sheets(editor, sheets)
     update_titles(book.package, {each: each for each in old if each not in gone}, old)
     editor.cells_moved(lambda place: None if place[0] in gone else place)
     return notes
@@ -101,9 +101,9 @@ def _after_rearranging(editor: BookEditor, old: list[str], added: dict[str, str]
     """Follow a change in the order of the sheets. `added` has each new one's origin."""
     new = list(tabs.entries(editor.book))
     update_titles(editor.book.package, {each: added.get(each, each) for each in new}, old)
-    editor.cells_moved(_same_place)
-    return affect_ranges_of_sheets(editor, old, new)
-
-
-def _same_place(place: Place) -> Place:
-    return place
+    editor.cells_moved(lambda place: place)
+    changed = Formulas.of(editor.book).across_other_sheets(old, new)
+    changed.affect(editor)
+    if not changed:
+        return []
+    return [f"A range of sheets now takes in other sheets than before, at {changed}."]

@@ -7,9 +7,10 @@ from lxml import etree
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
-from functions.documents.opc.xml import qualified, remove
+from functions.documents.opc.xml import parent_of, qualified, remove
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.inputs import Inputs
+from functions.documents.workbook.strings import unescaped
 from functions.documents.workbook.structure.sheets.slicers import remove_mentions
 from ontology.errors import listing
 
@@ -36,6 +37,22 @@ def erase_unused_strings(book: Book) -> None:
     del book.strings[last_used + 1 :]
     root.attrib.pop("count", None)
     root.attrib.pop("uniqueCount", None)
+
+
+def empty_chart_caches(book: Book, sheets: Collection[str]) -> None:
+    """Remove the values that other sheets' charts have copied from these sheets."""
+    package, inputs = book.package, Inputs(book)
+    kept = (part for name, part in book.parts.items() if name not in sheets)
+    drawings = (drawing for part in kept for drawing in package.related(part, "drawing"))
+    for chart in (x for each in drawings for x in package.related(each, "chart", "chartEx")):
+        for source in package.xml(chart).findall(".//{*}f"):
+            if not _sheets_read(inputs, unescaped(source.text or ""), "").isdisjoint(sheets):
+                package.changed(chart)
+                for point in parent_of(source).findall(".//{*}pt"):
+                    remove(point)
+        for pivot in package.xml(chart).findall("{*}pivotSource"):
+            if pivot.findtext("{*}name", "").rpartition("]")[2].rpartition("!")[0] in sheets:
+                package.changed(chart).remove(pivot)
 
 
 def remove_pivot_caches(book: Book, caches: Collection[str]) -> None:
@@ -84,10 +101,14 @@ def _has_pivot_of(book: Book, sheet: str, source: str) -> bool:
     package, inputs = book.package, Inputs(book)
     for cache in caches_of(package, book.parts[sheet]):
         for each in package.xml(cache).iter("{*}worksheetSource", "{*}rangeSet"):
-            read = inputs.of(each.get("name") or each.get("ref", ""), each.get("sheet", ""))
-            if read is None or any(x.sheet == source for x in read):
+            text = unescaped(each.get("name") or each.get("ref", ""))
+            if source in _sheets_read(inputs, text, unescaped(each.get("sheet", ""))):
                 return True
     return False
+
+
+def _sheets_read(inputs: Inputs, formula: str, sheet: str) -> set[str]:
+    return {each.sheet for each in inputs.reading_of(formula, sheet).ranges}
 
 
 def _strings_in(package: Package, part: str) -> set[int]:

@@ -7,7 +7,7 @@ from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
 from functions.documents.workbook.structure.rewriting import note_on_broken, rewrite_workbook
 from functions.documents.workbook.structure.sheets import remnants, slicers, tabs
-from functions.documents.workbook.structure.sheets.mentions import Formulas, affect_ranges_of_sheets
+from functions.documents.workbook.structure.sheets.mentions import Formulas, notes_on_mentions
 from ontology.errors import listing
 
 
@@ -42,6 +42,9 @@ def _break_references(editor: BookEditor, sheets: Collection[str]) -> list[str]:
         sheets=Renames(dict.fromkeys(sheets), order=order),
         tables=Renames({each.name: None for each in book.tables if each.sheet in sheets}),
     )
-    Formulas(book, lambda formula: mapping.formula(formula, None) != formula).affect(editor)
-    affect_ranges_of_sheets(editor, order, [each for each in order if each not in sheets])
-    return note_on_broken(rewrite_workbook(book, mapping))
+    formulas = Formulas.of(book, without=sheets)
+    formulas.where(lambda text: mapping.formula(text, None) != text).affect(editor)
+    formulas.across_other_sheets(order, [x for x in order if x not in sheets]).affect(editor)
+    notes = list(notes_on_mentions(book, formulas, sheets))
+    remnants.empty_chart_caches(book, sheets)
+    return [*note_on_broken(rewrite_workbook(book, mapping)), *notes]

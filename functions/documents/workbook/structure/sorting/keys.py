@@ -4,8 +4,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from functions.documents.workbook.areas import column_letters, column_number
-from functions.documents.workbook.book import Book, Cell
+from functions.documents.errors import CannotEdit
+from functions.documents.workbook.areas import Place, address_of, column_letters, column_number
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation.calculator import Doubt
+from functions.documents.workbook.calculation.engine import ErrorValue, Result
+from functions.documents.workbook.calculation.stored import stored_values
+from functions.documents.workbook.calculation.unstored import calculate_unstored
 from functions.documents.workbook.structure.sorting.collation import collation_key
 from functions.documents.workbook.structure.sorting.ranges import SortRange
 from ontology.errors import InvalidValue, brief, counted, no_such
@@ -80,20 +85,27 @@ def _headers(book: Book, target: SortRange) -> dict[str, int]:
 
 def _ranks(book: Book, target: SortRange, keys: list[Key]) -> dict[int, dict[int, Any]]:
     """Return what to compare each cell by, by its column and row. Blank cells are left out."""
-    ranks: dict[int, dict[int, Any]] = {each.column: {} for each in keys}
-    for row, column, element in book.grid(target.sheet).cells(target.rows):
-        if column in ranks:
-            cell = book.cell_from(target.sheet, row, column, element)
-            if cell.value is not None:
-                ranks[column][row] = _rank(book, cell)
+    sheet, columns = target.sheet, [each.column for each in keys]
+    places = [(sheet, row, column) for row in target.rows for column in columns]
+    values: dict[Place, Result | Doubt] = dict(stored_values(book, places))
+    values |= calculate_unstored(
+        book, sheet, target.area._replace(left=min(columns), right=max(columns))
+    )
+    ranks: dict[int, dict[int, Any]] = {column: {} for column in columns}
+    for place in places:
+        if isinstance(value := values.get(place), Doubt):
+            raise CannotEdit(
+                f"{target} cannot be sorted by {address_of(*place)}, which has no result, since "
+                f"{value.reason(place)}. Sort by another column, or give it a value with set_cells."
+            )
+        if value is not None:
+            ranks[place[2]][place[1]] = _rank(value)
     return ranks
 
 
-def _rank(book: Book, cell: Cell) -> tuple[int, Any]:
-    if cell.is_error:
+def _rank(value: float | bool | str) -> tuple[int, Any]:
+    if isinstance(value, ErrorValue):
         return _ERROR, 0
-    if isinstance(cell.value, bool):
-        return _BOOLEAN, cell.value
-    if isinstance(cell.value, str):
-        return _TEXT, collation_key(cell.value)
-    return _NUMBER, float(cell.element.findtext("{*}v"))
+    if isinstance(value, str):
+        return _TEXT, collation_key(value)
+    return _BOOLEAN if isinstance(value, bool) else _NUMBER, value

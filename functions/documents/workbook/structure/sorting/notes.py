@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from functions.documents.workbook.areas import Area, Cells, column_letters
+from functions.documents.opc.xml import is_true
+from functions.documents.workbook.areas import Area, Cells, bounds_of, column_letters
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.formulas.blocks import Block, blocks_of
+from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.inputs import Input, Inputs
 from functions.documents.workbook.formulas.references import reference_of
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
-from functions.documents.workbook.structure.sheets.mentions import address_of_block
+from functions.documents.workbook.structure.sheets.mentions import Formulas, area_of
 from functions.documents.workbook.structure.sorting.moving import is_on_sheet
 from functions.documents.workbook.structure.sorting.ranges import SortRange, filtered_area
-from ontology.errors import counted, listing
+from ontology.errors import counted
 
 _ROWS_SAMPLED = 50
 
@@ -21,15 +22,16 @@ def notes_on_range(book: Book, target: SortRange) -> Iterator[str]:
     sheet, area = target.sheet, target.area
     if hidden := len(area.rows) - len(target.rows):
         yield f"The sort left {counted(hidden, 'hidden row')} of {target} in place, as Excel does."
+    if any(is_true(x.get("sheet")) for x in book.grid(sheet).frame.iterfind("{*}sheetProtection")):
+        yield f"The sheet {sheet} is protected. It was sorted all the same."
     sample = list(book.cells(sheet, area.rows[:_ROWS_SAMPLED]))
     if not target.table and _starts_with_header(book, target, sample):
         yield (
             f"Row {area.top} looks like a header, and was sorted with the other rows. If it is "
             f"one, sort {Cells(sheet, area._replace(top=area.top + 1))} of the original instead."
         )
-    if (whole := _with_neighbours(area, sample)) != area and area != (
-        target.table and target.table.body
-    ):
+    whole = _with_neighbours(area, sample)
+    if whole != area and not (target.table and area == target.table.body):
         yield (
             f"Only the columns {column_letters(area.left)} to {column_letters(area.right)} were "
             f"sorted, and the cells beside them stayed. To keep each row together, sort "
@@ -41,23 +43,21 @@ def notes_on_formulas(book: Book, target: SortRange) -> Iterator[str]:
     """Yield notes on the formulas that will read other values after the sort."""
     inputs = Inputs(book)
     inside, outside = [], []
-    for block in (block for sheet in book.sheets for block in blocks_of(book, sheet)):
-        is_sorted = block.sheet == target.sheet and _area_of(block).overlaps(target.area)
+    for block in Formulas.of(book).blocks:
+        is_sorted = block.sheet == target.sheet and area_of(block).overlaps(target.area)
+        ranges = inputs.reading_of(block.formula, block.sheet, block.top).ranges
         if is_sorted and _reads_another_row(block):
-            inside.append(address_of_block(block))
-        elif any(
-            _picks_rows(block, x, target)
-            for x in inputs.of(block.formula, block.sheet, block.top) or ()
-        ):
-            outside.append(address_of_block(block))
+            inside.append(block)
+        elif any(_picks_rows(block, each, target) for each in ranges):
+            outside.append(block)
     if inside:
         yield (
-            f"The formulas that were at {listing(inside, 10)} read other rows than their own. They "
+            f"The formulas that were at {Formulas(inside, [])} read other rows than their own. They "
             "changed as if they were copied, as in Excel, so they now read other cells."
         )
     if outside:
         yield (
-            f"The formulas at {listing(outside, 10)} read particular rows of {target}. As in "
+            f"The formulas at {Formulas(outside, [])} read particular rows of {target}. As in "
             "Excel, they still read those places, which now hold other values."
         )
 
@@ -97,15 +97,9 @@ def _reads_another_row(block: Block) -> bool:
 
 def _picks_rows(block: Block, read: Input, target: SortRange) -> bool:
     """Return whether a block reads some of the sorted rows but not all, other than its own."""
-    area, height = read.area, block.bottom - block.top
-    if read.sheet != target.sheet or (
-        area.top <= target.area.top and target.area.bottom <= area.bottom
-    ):
+    area, rows = read.area, target.area.rows
+    is_every_row = area.top <= rows.start and rows.stop <= area.bottom + 1
+    is_own_row = block.sheet == read.sheet and area.top == area.bottom == block.top
+    if read.sheet != target.sheet or is_every_row or (is_own_row and read.top_moves):
         return False
-    if block.sheet == read.sheet and area.top == area.bottom == block.top and read.top_moves:
-        return False
-    return area._replace(bottom=area.bottom + height * read.bottom_moves).overlaps(target.area)
-
-
-def _area_of(block: Block) -> Area:
-    return Area(block.top, block.column, block.bottom, block.column)
+    return bounds_of([area, read.filled_down(block.bottom - block.top)]).overlaps(target.area)
