@@ -14,6 +14,7 @@ from functions.documents.workbook.calculation.plain_copy import (
     needs_more_parts,
     plain_copy,
 )
+from functions.documents.workbook.calculation.table_ranges import TableRanges
 from functions.documents.workbook.calculation.wasm import catalog
 from functions.documents.workbook.calculation.wasm.workbook import Position, Workbook
 
@@ -26,6 +27,7 @@ LOCALES = (
     *("en_US", "de_DE", "es_ES", "fr_FR", "pt_BR", "it_IT", "nl_NL"),
     *("es_MX", "ru_RU", "ja_JP", "zh_CN", "zh_TW", "ko_KR", "th_TH"),
 )
+_MOST_ROUNDS = 10
 _BYTES_LOADED_PER_WRITE = 100
 """Writing one cell takes about as long as loading this much of a copy."""
 
@@ -47,6 +49,29 @@ class Engine:
     def calculate(self) -> None:
         """Calculate every formula at first, and later those that the changes since affect."""
         self._workbook.calculate()
+
+    def settle(self, places: Collection[Place]) -> list[Place]:
+        """Calculate again until these formulas stop changing. Return those that do not stop.
+
+        It is for formulas that read more cells than they name, such as `A1:OFFSET(...)`. The engine
+        may calculate those before their inputs, or miss that one has changed.
+        """
+        positions = self._positions(places)
+        arrays = self._workbook.spills(positions)  # Writing one would change its kind.
+        plain = [each for each, array in zip(positions, arrays, strict=True) if not array]
+        formulas = {each: text for each in plain if (text := self._workbook.formula(each))}
+        values, changing = self._workbook.values(positions), list(places)
+        for _ in range(_MOST_ROUNDS):
+            if not changing:
+                break
+            for position, formula in formulas.items():
+                self._workbook.set_formula(position, formula)
+            self._workbook.calculate()
+            earlier, values = values, self._workbook.values(positions)
+            changing = [
+                x for x, old, new in zip(places, earlier, values, strict=True) if old != new
+            ]
+        return changing
 
     def values(self, places: Iterable[Place]) -> list[Result]:
         """Return what these cells held after the last calculation. Ask for many at once."""
@@ -108,31 +133,36 @@ class Engine:
     def _load(self, book: Book) -> None:
         self._sheets = {sheet: index for index, sheet in enumerate(book.parts)}
         self._frame, self._tables = _frame_of(book), list(book.tables)
-        copy = plain_copy(book)
-        self._size = len(copy)
+        ranges = TableRanges(book)
+        copy = plain_copy(book, ranges)
+        self._size, self._table_readers = len(copy), ranges.readers
         self._workbook = Workbook(self._instance, copy)
         if self._locale != LOCALES[0]:
             self.set_locale(self._locale)
         self.fix(self._fixed.copy())
 
-    def _update_in_place(self, book: Book, places: Collection[Place]) -> bool:
+    def _update_in_place(self, book: Book, written: Collection[Place]) -> bool:
         """Write the changes one by one. Return False if loading again is quicker, or needed."""
-        if len(places) * _BYTES_LOADED_PER_WRITE > self._size or _frame_of(book) != self._frame:
+        if _frame_of(book) != self._frame:
+            return False
+        pairs = enumerate(zip(self._tables, book.tables, strict=True))
+        resized = [(index, old, new) for index, (old, new) in pairs if new.area != old.area]
+        readers = {place for _, _, new in resized for place in self._table_readers[new.name]}
+        places = list(readers.difference(self._fixed).union(written))
+        if len(places) * _BYTES_LOADED_PER_WRITE > self._size:
             return False
         cells = {cell.place: cell for cell in _cells_at(book, places)}
-        formulas = {place: text for place, x in cells.items() if (text := book.formula_of(x))}
-        positions = self._positions(places)
         if (
-            not all(map(_can_be_written, cells.values()))
-            or any(map(needs_more_parts, formulas.values()))
-            or any(self._workbook.spills(positions))
+            any(new.area.bottom < old.area.bottom for _, old, new in resized)
+            or not all(map(_can_be_written, cells.values()))
+            or any(self._workbook.spills(self._positions(places)))
         ):
             return False
-        for index, (old, new) in enumerate(zip(self._tables, book.tables, strict=True)):
-            if new.area != old.area:
-                self._workbook.resize_table(index, new.area)
+        for index, _, new in resized:
+            self._workbook.resize_table(index, new.area)
         self._tables = list(book.tables)
-        for place, position in zip(places, positions, strict=True):
+        formulas = {place: text for place, x in cells.items() if (text := book.formula_of(x))}
+        for place, position in zip(places, self._positions(places), strict=True):
             if place not in formulas:
                 self._workbook.set_value(position, _constant_in(cells.get(place)))
         self._set_formulas(book, formulas)
@@ -143,11 +173,15 @@ class Engine:
 
         The engine adds the `@` that says so only as it loads, so it loads these formulas alone.
         """
-        if formulas:
-            alone = Workbook(self._instance, copy_with_only(book, formulas))
-            for position in self._positions(formulas):
-                self._workbook.set_formula(position, alone.formula(position))
-            alone.close()
+        if not formulas:
+            return
+        ranges = TableRanges(book)
+        alone = Workbook(self._instance, copy_with_only(book, ranges, formulas))
+        for position in self._positions(formulas):
+            self._workbook.set_formula(position, alone.formula(position))
+        alone.close()
+        for table, places in ranges.readers.items():
+            self._table_readers[table] |= places
 
     def _positions(self, places: Iterable[Place]) -> list[Position]:
         sheets = self._sheets
@@ -175,7 +209,9 @@ def _new_instance() -> "Instance":
 def _frame_of(book: Book) -> object:
     """Return all about a workbook's sheets, names and tables that `update` cannot write."""
     tables = [replace(each, area=each.area._replace(bottom=0)) for each in book.tables]
-    return list(book.parts), [each[:3] for each in book.names], tables
+    ranges = TableRanges(book)
+    names = [(each.name, each.sheet, ranges.in_formula(each.formula)) for each in book.names]
+    return list(book.parts), names, tables
 
 
 def _cells_at(book: Book, places: Collection[Place]) -> Iterator[Cell]:
@@ -186,10 +222,12 @@ def _cells_at(book: Book, places: Collection[Place]) -> Iterator[Cell]:
 
 
 def _can_be_written(cell: Cell) -> bool:
-    """Return False for an array, a data table or a date in text, which the engine only loads."""
+    """Return False for a cell that the engine takes only by loading, such as an array's."""
     if cell.formula is None:
         return cell.element.get("t") != "d"
-    return cell.formula.get("t") not in ("array", "dataTable")
+    kind, text = cell.formula.get("t", "normal"), cell.formula.text or ""
+    is_alone = kind == "normal" or (kind == "shared" and not text)
+    return is_alone and not needs_more_parts(text)
 
 
 def _constant_in(cell: Cell | None) -> Result:

@@ -15,6 +15,7 @@ from functions.documents.opc.relationships import ROOT, listing_of, path_from
 from functions.documents.workbook.areas import Place, cell_name
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.plain_xml import plain_element, plain_part, plain_rows
+from functions.documents.workbook.calculation.table_ranges import TableRanges
 from functions.documents.workbook.strings import escaped, escaped_attribute
 
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -29,18 +30,18 @@ _PARTS_READ_BY = {
 }
 
 
-def plain_copy(book: Book) -> bytes:
+def plain_copy(book: Book, ranges: TableRanges) -> bytes:
     """Return a workbook for the engine. Its sheets are those of `book.parts`, in that order."""
-    rows = {sheet: plain_rows(book.grid(sheet)) for sheet in book.sheets}
+    rows = {sheet: ranges.in_rows(plain_rows(book.grid(sheet)), sheet) for sheet in book.sheets}
     types = {"sharedStrings", "sheetMetadata"}
     for xml in (*rows.values(), *(escaped(each.formula).encode() for each in book.names)):
         types |= _parts_read_by(xml)
     if _rounds_as_displayed(book):
         types.add("styles")
-    return _Copy(book, rows, types).zipped()
+    return _Copy(book, ranges, rows, types).zipped()
 
 
-def copy_with_only(book: Book, formulas: Mapping[Place, str]) -> bytes:
+def copy_with_only(book: Book, ranges: TableRanges, formulas: Mapping[Place, str]) -> bytes:
     """Return a copy with the workbook's sheets, names and tables, and no cells but these."""
     rows = dict.fromkeys(book.sheets, b"")
     for (sheet, row), places in groupby(sorted(formulas), lambda place: place[:2]):
@@ -48,8 +49,8 @@ def copy_with_only(book: Book, formulas: Mapping[Place, str]) -> bytes:
             f'<c r="{cell_name(*place[1:])}"><f>{escape(escaped(formulas[place]))}</f></c>'
             for place in places
         )
-        rows[sheet] += f'<row r="{row}">{cells}</row>'.encode()
-    return _Copy(book, rows, set()).zipped()
+        rows[sheet] += ranges.in_rows(f'<row r="{row}">{cells}</row>'.encode(), sheet)
+    return _Copy(book, ranges, rows, set()).zipped()
 
 
 def needs_more_parts(formula: str) -> bool:
@@ -60,7 +61,10 @@ def needs_more_parts(formula: str) -> bool:
 class _Copy:
     """Builds a copy, given each sheet's rows, and the types of the further parts to take along."""
 
-    def __init__(self, book: Book, rows: Mapping[str, bytes], types: set[str]) -> None:
+    def __init__(
+        self, book: Book, ranges: TableRanges, rows: Mapping[str, bytes], types: set[str]
+    ) -> None:
+        self._ranges = ranges
         self._book, self._package, self._types = book, book.package, types
         self._parts: dict[str, bytes] = {}
         sheets = [
@@ -89,7 +93,8 @@ class _Copy:
         for each in book.names:
             if each.sheet is None or each.sheet in indexes:
                 scope = "" if each.sheet is None else f' localSheetId="{indexes[each.sheet]}"'
-                name, formula = quoteattr(escaped(each.name)), escape(escaped(each.formula))
+                name = quoteattr(escaped(each.name))
+                formula = escape(escaped(self._ranges.in_formula(each.formula)))
                 xml.append(f"<definedName name={name}{scope}>{formula}</definedName>")
         # The other settings stay at their defaults: automatic calculation, and no iteration.
         xml.append(
