@@ -96,6 +96,11 @@ class Calculator:
         self._ensure_current()
         return self._model.spills if self._model else {}
 
+    @property
+    def kept(self) -> set[Place]:
+        """The formulas whose stored results were used without being checked."""
+        return self._model.fixed if self._model else set()
+
     def unload(self) -> None:
         """Free the engine. The next `update` loads the workbook again, whatever its structure."""
         if self._model:

@@ -5,16 +5,14 @@ from functools import cache
 
 from functions.documents.workbook.areas import LAST_COLUMN, Area, Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.cycles import circular_among
-from functions.documents.workbook.calculation.engine import Engine, ErrorValue, Result
+from functions.documents.workbook.calculation.engine import Engine, Result
+from functions.documents.workbook.calculation.limits import beyond_limits, circular
 from functions.documents.workbook.calculation.locales import may_depend_on_locale
 from functions.documents.workbook.calculation.needs import is_volatile, unmet_need
 from functions.documents.workbook.calculation.stored import agree, stored_results
 from functions.documents.workbook.formulas.dependencies import Dependencies
 
-_CIRCULAR = "is part of a circular reference"
 _LOCAL = "depends on the locale (regional settings), which the file does not record"
-_ZERO, _REFERENCE_ERROR = 0.0, ErrorValue("#REF!")
 
 
 class Model:
@@ -86,7 +84,7 @@ class Model:
     def examine(self, values: Mapping[Place, Result], verified: Collection[Place] = ()) -> None:
         """Bring `doubts` and `spills` up to date for these cells, given their `values`.
 
-        The locale is not in question for those that are `verified` against a stored result.
+        A mere suspicion is dropped for those that will be `verified` against a stored result.
         """
         for known in (self.doubts, self.spills):
             for place in [each for each in known if each in values]:
@@ -94,7 +92,9 @@ class Model:
         dynamic = [x for x in self.dependencies.first_cells_of_spills() if x in values]
         self.spills |= self._engine.spills(dynamic)
         self.doubts |= dict.fromkeys(self._varying_by_locale(values, verified), _LOCAL)
-        self.doubts |= dict.fromkeys(self._circular(values), _CIRCULAR)
+        suspected = beyond_limits(self._engine, self.dependencies, values)
+        self.doubts |= {place: cause for place, cause in suspected if place not in verified}
+        self.doubts |= circular(self._engine, self.dependencies, values)
         for block, reading in self.dependencies.blocks.items():
             if need := unmet_need(block.formula, reading, self.knows):
                 places = (x for x in self.dependencies.places_of(block) if x not in self.fixed)
@@ -123,11 +123,6 @@ class Model:
         for locale in self.locales[1:] if places else ():
             others = self.values_in(locale, places)
             yield from (place for place in places if not agree(values[place], others[place]))
-
-    def _circular(self, values: Mapping[Place, Result]) -> set[Place]:
-        """Return some cells of each cycle. The engine gives 0 or #REF! for all that are in one."""
-        suspects = [x for x, value in values.items() if value in (_ZERO, _REFERENCE_ERROR)]
-        return circular_among(self.dependencies, suspects)
 
     def _calculate_in(self, locale: str) -> None:
         self._engine.set_locale(locale)

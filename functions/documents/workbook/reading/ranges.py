@@ -12,6 +12,7 @@ from functions.documents.workbook.calculation.engine import ErrorValue, Result
 from functions.documents.workbook.calculation.unstored import calculate_unstored
 from functions.documents.workbook.editing.storing import store_results
 from functions.documents.workbook.reading.selections import NotCells, Selection, select, used_area
+from functions.documents.workbook.reading.typed_formulas import typed_formula, typed_text
 from ontology.errors import InvalidValue, LimitExceeded, brief
 
 _MOST_CELLS = 10_000_000
@@ -38,7 +39,11 @@ def cells(file: File, where: str, formulas: bool = False) -> list[list[Any]]:
         selection = select(book, where)
     except NotCells as error:
         name = error.defined_name
-        return [[f"={name.formula}"]] if formulas else _evaluated(book, name)
+        return (
+            [[f"={typed_text(book, name.formula, name.sheet)}"]]
+            if formulas
+            else _evaluated(book, name)
+        )
     errors = {} if formulas else _store_missing_results(book, selection)
     if (area := _area_to_read(book, selection)) is None:
         return []
@@ -86,7 +91,7 @@ def _size(area: Area) -> int:
 
 
 def _formula_or_value(book: Book, cell: Cell) -> Value:
-    return book.formula_of(cell) or cell.value
+    return typed_formula(book, cell) or cell.value
 
 
 def _evaluated(book: Book, name: DefinedName) -> list[list[Any]]:
