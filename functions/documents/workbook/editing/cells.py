@@ -1,40 +1,128 @@
 """`set_cells`."""
 
-import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
 from functions.documents.opening import Edit
-from functions.documents.workbook.areas import Area, Place, quoted, unquoted
-from functions.documents.workbook.book import Book
+from functions.documents.workbook.areas import Area, Cells, Place
+from functions.documents.workbook.book import Book, DefinedName
+from functions.documents.workbook.editing.constant_names import is_constant, redefine
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
-from ontology.errors import InvalidValue, brief, listing
+from functions.documents.workbook.editing.entering import as_typed
+from functions.documents.workbook.editing.given_rows import fitted_rows, has_many_values
+from functions.documents.workbook.editing.values import is_missing
+from functions.documents.workbook.formulas import Formula, StoredFormula
+from functions.documents.workbook.formulas.blocks import places_in
+from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.reading.selections import NotCells, Selection, select, select_all
+from ontology.errors import InvalidValue, LimitExceeded, brief
 
-_ADDRESS = re.compile(r"(?:(.+)!)?(\$?[A-Za-z]+\$?[0-9]+)", re.DOTALL)
+_MOST_CELLS = 1_000_000
 
 
 def set_cells(file: File, cells: Mapping[str, Any]) -> Edited:
-    """Write values, as in `{"Sheet1!B2": 5}`. Text stays text: for a formula, give a `Formula`."""
+    """Write values, as in `{"Sheet1!B2": 5}`. Text stays text: for a formula, give a `Formula`.
+
+    A key may be a range, a defined name or a table's column. Give it rows of values, or one value
+    for all its cells, or one `Formula` that is filled across it from its first cell.
+    """
     if not isinstance(cells, Mapping):
         raise InvalidValue(f'set_cells takes {{"Sheet1!B2": value}}, not {brief(cells)}.')
     edit = Edit(file)
     editor = edit.package.view(BookEditor)
-    for address, value in cells.items():
-        editor.put(_place(editor.book, address), value)
+    constants: dict[DefinedName, object] = {}
+    targets: list[tuple[list[Selection], object]] = []
+    for where, value in cells.items():
+        try:
+            targets.append((_targets(editor.book, where, value), value))
+        except NotCells as error:
+            if not is_constant(error.defined_name):
+                raise
+            constants[error.defined_name] = value
+    _check_size([each for found, value in targets if not is_missing(value) for each in found])
+    redefine(editor, constants)
+    for found, value in targets:
+        _write(editor, found, value)
     return edit.result(editor.finish(), current=KEPT_CURRENT)
 
 
-def _place(book: Book, address: object) -> Place:
-    """Return the cell that an address names. A workbook with one sheet needs no sheet's name."""
-    area = None
-    if match := _ADDRESS.fullmatch(str(address).strip()):
-        with suppress(ValueError):
-            area = Area.named(match[2])
-    first = next(iter(book.sheets), "Sheet1")
-    if match is None or area is None:
-        raise InvalidValue(f"{brief(address)} is not one cell. Write it as {quoted(first)}!B2.")
-    if match[1] is None and len(book.sheets) > 1:
-        raise InvalidValue(f"Say which sheet {address} is on: {listing(book.sheets, 60)}.")
-    return book.sheet_named(unquoted(match[1]) if match[1] else first), area.top, area.left
+def _targets(book: Book, where: object, value: object) -> list[Selection]:
+    if has_many_values(value):
+        return [select(book, where, sheet_last=True)]
+    found = select_all(book, where, sheet_last=True)
+    return [replace(each, area=each.table.body) if each.table else each for each in found]
+
+
+def _check_size(targets: Sequence[Selection]) -> None:
+    if (size := sum(each.area.size for each in targets)) > _MOST_CELLS:
+        largest = max(targets, key=lambda each: each.area.size)
+        top, left, _, _ = largest.area
+        example = Cells(largest.sheet, Area(top, left, top + 99, left))
+        raise LimitExceeded(
+            f"This would write {size:,} cells, and set_cells writes up to {_MOST_CELLS:,}. In "
+            f"place of {largest}, give a range that ends where the data does, like {example}."
+        )
+
+
+def _write(editor: BookEditor, targets: list[Selection], value: object) -> None:
+    first = targets[0]
+    if has_many_values(value):
+        area, rows = fitted_rows(first, value)
+        values = (each for row in rows for each in row)
+        for place, each in zip(places_in(first.sheet, area), values, strict=True):
+            editor.put(place, each)
+    elif isinstance(value, Formula):
+        _fill(editor, targets, value)
+    else:
+        for place in _places(editor, targets):
+            editor.put(place, value)
+
+
+def _fill(editor: BookEditor, targets: list[Selection], formula: Formula) -> None:
+    """Type a formula into the first cell, and copy it to the others."""
+    sheet, area = targets[0].sheet, targets[0].area
+    stored = as_typed(editor.book, (sheet, area.top, area.left), str(formula.text), area)
+    if stored.array and not stored.is_dynamic and len(targets) == 1:
+        _write_fixed_array(editor, targets[0], stored)
+        return
+    for place in _places(editor, targets):
+        _, row, column = place
+        text = shifted(stored.text, row - area.top, column - area.left)
+        array = stored.array and Area.of_cell(row, column)
+        editor.put(place, replace(stored, text=text, array=array))
+
+
+def _write_fixed_array(editor: BookEditor, target: Selection, stored: StoredFormula) -> None:
+    sheet, area = target.sheet, target.area
+    tables = [x for x in editor.book.tables if x.sheet == sheet and x.area.overlaps(area)]
+    if area.size > 1 and (tables or editor.spans(sheet).merged.overlapping(area)):
+        obstacle = f"the table {tables[0].name}" if tables else "merged cells"
+        raise CannotEdit(
+            f"One array formula cannot cover {target}, which overlaps {obstacle}. Leave out the "
+            "braces, to give each cell its own formula."
+        )
+    first, *others = places_in(sheet, area)
+    for place in others:
+        editor.put(place, None)
+    editor.put(first, stored)
+
+
+def _places(editor: BookEditor, targets: list[Selection]) -> Iterator[Place]:
+    """Yield the cells to fill, leaving out those that a merged range among them hides."""
+    for target in targets:
+        sheet, area = target.sheet, target.area
+        merged = editor.spans(sheet).merged
+        is_huge = area.size > _MOST_CELLS  # Such a range can only be emptied.
+        for place in _existing(editor.book, target) if is_huge else places_in(sheet, area):
+            cover = merged.at(*place[1:])
+            if not cover or cover[:2] == place[1:] or not area.holds(cover.top, cover.left):
+                yield place
+
+
+def _existing(book: Book, target: Selection) -> list[Place]:
+    (grid := book.grid(target.sheet)).commit()
+    cells = grid.cells(each for each in grid.rows if each in target.area.rows)
+    return [(target.sheet, row, column) for row, column, _ in cells if column in target.area.columns]

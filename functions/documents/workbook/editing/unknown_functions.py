@@ -4,6 +4,7 @@ import difflib
 import re
 
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation.engine import english_function_name
 from functions.documents.workbook.formulas.signatures import SIGNATURES
 from functions.documents.workbook.formulas.syntax import Mistake
 from functions.documents.workbook.formulas.tokens import Token
@@ -46,7 +47,7 @@ def check_unknown_function(vocabulary: Vocabulary, call: Token) -> str | None:
 
 
 def _likely_meant(name: str) -> str | None:
-    if meant := _FROM_OTHER_LANGUAGES.get(name):
+    if meant := _FROM_OTHER_LANGUAGES.get(name) or english_function_name(name):
         return meant
     swaps = (name[:n] + name[n + 1] + name[n] + name[n + 2 :] for n in range(len(name) - 1))
     near = difflib.get_close_matches(name, SIGNATURES, n=1, cutoff=_LIKENESS)

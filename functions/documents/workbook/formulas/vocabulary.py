@@ -23,7 +23,7 @@ class Vocabulary:
 
     def definition(self, name: Name, own_sheet: str | None) -> DefinedName | None:
         """Return the defined name that a formula on a sheet means."""
-        if name.scope.book not in (None, "0"):  # Link 0 is the workbook itself.
+        if name.scope.is_external:
             return None
         sheet = self.sheet(name.scope.sheet) if name.scope.sheet else own_sheet
         folded = name.name.casefold()

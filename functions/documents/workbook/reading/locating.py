@@ -5,10 +5,20 @@ from collections.abc import Iterator
 from functions.documents.addresses import Address, Named
 from functions.documents.workbook.areas import Area, Cells, Sheet, quoted, unquoted
 from functions.documents.workbook.book import Book, DefinedName
+from functions.documents.workbook.formulas.references import name_of, reference_of
+from functions.documents.workbook.formulas.structured import (
+    THIS_ROW,
+    TableReference,
+    table_reference_of,
+)
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.formulas.tree import Node, parse
+from functions.documents.workbook.formulas.vocabulary import Vocabulary
 from ontology.errors import InvalidValue, brief
 
 Located = Sheet | Cells | DefinedName
+
+_DEEPEST_NESTING = 20
 
 
 def locate(book: Book, address: str) -> Located | None:
@@ -37,10 +47,60 @@ def address_of_name(name: DefinedName) -> Address:
 
 def ranges_of(book: Book, name: DefinedName) -> list[Cells]:
     """Return the ranges that a name stands for, or none if it is anything but a list of them."""
-    tokens = [each for each in tokenize(name.formula) if each.text.strip(" ,")]
-    ranges = [_cells(book, each.text) for each in tokens if each.kind is Kind.REFERENCE]
-    found = [each for each in ranges if each]
-    return found if len(found) == len(tokens) else []
+    return ranges_in(book, name.formula, name.sheet)
+
+
+def ranges_in(book: Book, formula: str, sheet: str | None = None) -> list[Cells]:
+    """Like `ranges_of`, for a formula. It may give them through names, tables and spills."""
+    return _listed(book, parse(tokenize(formula.removeprefix("="))), sheet, 0)
+
+
+def spill_of(book: Book, first: Cells) -> Cells | None:
+    """Return the range that the array formula in a cell fills, if the cell has one."""
+    grid = book.grid(first.sheet)
+    cell = grid.find(first.area.top, first.area.left)
+    formula = None if cell is None else cell.find("{*}f[@t='array'][@ref]")
+    return None if formula is None else Cells(first.sheet, grid.area(formula.get("ref")))
+
+
+def _listed(book: Book, nodes: list[Node], sheet: str | None, depth: int) -> list[Cells]:
+    """Return the ranges in a list with commas between them, or none if anything else is in it."""
+    if depth > _DEEPEST_NESTING or any(x.token.kind is not Kind.COMMA for x in nodes[1::2]):
+        return []
+    return _joined([_ranges(book, each, sheet, depth + 1) for each in nodes[::2]])
+
+
+def _joined(lists: list[list[Cells]]) -> list[Cells]:
+    return [each for ranges in lists for each in ranges] if all(lists) else []
+
+
+def _ranges(book: Book, node: Node, sheet: str | None, depth: int) -> list[Cells]:
+    token = node.token
+    if token.kind is Kind.OPEN:
+        return _joined([_listed(book, each, sheet, depth) for each in node.arguments])
+    if node.function == "ANCHORARRAY":
+        spills = (spill_of(book, each) for each in _listed(book, node.arguments[0], sheet, depth))
+        return [each for each in spills if each]
+    if token.kind is Kind.REFERENCE:
+        reference = reference_of(token)
+        found = book.find_sheet(reference.scope.sheet or "")
+        is_here = not reference.scope.is_external and not reference.scope.last_sheet
+        return [Cells(found, reference.area)] if found and is_here else []
+    if token.kind is Kind.TABLE:
+        return _in_table(book, table_reference_of(token))
+    if token.kind is not Kind.NAME:
+        return []
+    name = name_of(token)
+    if defined := book.package.view(Vocabulary).definition(name, sheet):
+        return _listed(book, parse(tokenize(defined.formula)), defined.sheet, depth)
+    return _in_table(book, TableReference(name.name, (), (), name.scope))
+
+
+def _in_table(book: Book, reference: TableReference) -> list[Cells]:
+    table = book.find_table(reference.table)
+    if table is None or reference.scope.is_external or THIS_ROW in reference.items:
+        return []
+    return [Cells(table.sheet, area)] if (area := reference.area_in(table)) else []
 
 
 def _spellings(book: Book) -> Iterator[tuple[str, Located]]:

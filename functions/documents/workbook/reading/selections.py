@@ -22,7 +22,7 @@ from functions.documents.workbook.formulas.structured import (
     table_reference_of,
 )
 from functions.documents.workbook.formulas.tokens import Kind, Token, function_name, tokenize
-from functions.documents.workbook.reading.locating import address_of_name
+from functions.documents.workbook.reading.locating import address_of_name, ranges_of, spill_of
 from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, brief, counted, listing, no_such
 
@@ -149,15 +149,11 @@ def _range(book: Book, text: str) -> list[Selection]:
             return []
         raise InvalidValue(f"Say which sheet {text} is on: {listing(book.sheets, 60)}.")
     sheet = book.sheet_named(unquoted(match[1])) if match[1] else book.sheets[0]
-    return [Selection(sheet, _spill(book, sheet, area) if match[3] else area)]
-
-
-def _spill(book: Book, sheet: str, first: Area) -> Area:
-    grid = book.grid(sheet)
-    cell = grid.find(first.top, first.left)
-    if cell is None or (formula := cell.find("{*}f[@t='array'][@ref]")) is None:
-        raise InvalidValue(f"{Cells(sheet, first)} has no formula that spills. Leave out the #.")
-    return grid.area(formula.get("ref"))
+    if not match[3]:
+        return [Selection(sheet, area)]
+    if (spill := spill_of(book, Cells(sheet, area))) is None:
+        raise InvalidValue(f"{Cells(sheet, area)} has no formula that spills. Leave out the #.")
+    return [Selection(sheet, spill.area)]
 
 
 def _range_with_steps(book: Book, text: str) -> list[Selection]:
@@ -206,7 +202,9 @@ def _name(book: Book, text: str) -> list[Selection]:
     if len(names) > 1:
         choices = [f"{quoted(each.sheet or '')}!{each.name}" for each in names]
         raise InvalidValue(f"Several sheets define {brief(text)}. Give one of {listing(choices)}.")
-    return _cells_of(book, names[0], ()) if names else []
+    if names and not ranges_of(book, names[0]):
+        raise NotCells(names[0])
+    return [Selection(x.sheet, x.area) for name in names for x in ranges_of(book, name)]
 
 
 def _definitions(book: Book, text: str) -> list[DefinedName]:
@@ -229,32 +227,6 @@ def _definitions(book: Book, text: str) -> list[DefinedName]:
 def _spellings(name: DefinedName) -> tuple[str, ...]:
     shown = name.name.removeprefix("_xlnm.")
     return name.name, shown, str(Named("name", name.name)), str(address_of_name(name))
-
-
-def _cells_of(book: Book, name: DefinedName, outer: tuple[DefinedName, ...]) -> list[Selection]:
-    """Return the ranges of a name, which may be given through other names and tables."""
-    tokens = [each for each in tokenize(name.formula) if each.text not in ("(", ")", "=")]
-    if len(tokens) == 2 and function_name(tokens[0]) == "ANCHORARRAY":
-        return _range(book, f"{tokens[1].text}#")
-    ranges = [_operand(book, each, (*outer, name)) for each in tokens[::2]]
-    if not ranges or not all(ranges) or any(x.kind is not Kind.COMMA for x in tokens[1::2]):
-        raise NotCells(name)
-    return [each for found in ranges for each in found]
-
-
-def _operand(book: Book, token: Token, outer: tuple[DefinedName, ...]) -> list[Selection]:
-    with suppress(InvalidValue):
-        if token.kind is Kind.REFERENCE:
-            return _range(book, token.text.removeprefix("[0]"))
-        if token.kind is Kind.TABLE:
-            return _table(book, token.text)
-        if token.kind is Kind.NAME and book.find_table(token.text):
-            return _table(book, f"{token.text}[]")
-        if token.kind is Kind.NAME and len(outer) < len(book.names):
-            own = f"{quoted(outer[-1].sheet)}!" if outer[-1].sheet and "!" not in token.text else ""
-            for name in _definitions(book, own + token.text):
-                return [] if name in outer else _cells_of(book, name, outer)
-    return []
 
 
 def _unknown(book: Book, text: str) -> InvalidValue:

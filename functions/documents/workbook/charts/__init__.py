@@ -1,0 +1,1 @@
+"""The copies that charts keep of the cells that they show."""

@@ -1,0 +1,125 @@
+"""Works out what a chart's cache should hold."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+
+from functions.documents.workbook.areas import Area, Cells, Place
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation.calculator import Calculator, Doubt
+from functions.documents.workbook.calculation.engine import ErrorValue
+from functions.documents.workbook.charts.sources import Source
+from functions.documents.workbook.charts.values import Block, CellReader, NoResult, Point
+from functions.documents.workbook.formulas.inputs import Inputs
+from functions.documents.workbook.reading.display import displayed
+from functions.documents.workbook.reading.locating import ranges_in
+from functions.documents.workbook.reading.number_formats import GENERAL
+
+_EXTENT = "_xlfn.HSTACK(_xlfn.SHEET({0}),MIN(ROW({0})),MIN(COLUMN({0})),ROWS({0}),COLUMNS({0}))"
+
+
+class Content(NamedTuple):
+    length: int
+    """How many points there are, with the blank ones."""
+    levels: list[dict[int, Point]]
+    """The points by their indexes. Only categories have several levels, the innermost first."""
+
+
+class Contents:
+    """Resolves the formulas of a workbook's charts, while the workbook does not change."""
+
+    def __init__(self, book: Book) -> None:
+        self._book, self._reader = book, CellReader(book)
+
+    def shows_any(self, source: Source, places: Collection[Place]) -> bool:
+        """Return whether a source may read any of these cells."""
+        if ranges := ranges_in(self._book, source.formula):
+            return any(_holds_any(each, places) for each in ranges)
+        return any(map(self._inputs.reading_of(source.formula, source.sheet).holds, places))
+
+    def is_external(self, source: Source) -> bool:
+        return self._inputs.reading_of(source.formula, source.sheet).has_external_link
+
+    def of(self, source: Source) -> Content:
+        """Return the points of a source. Raise `NoResult` if any of them cannot be told."""
+        count, levels = 0, [dict[int, Point]()]
+        for block in self._blocks(source):
+            if self._runs_across(source, block):
+                block = block.transposed()
+            for (row, column), point in block.points.items():
+                if source.is_categories:
+                    levels += [{} for _ in range(block.width - len(levels))]
+                    levels[block.width - 1 - column][count + row] = point
+                else:
+                    levels[0][count + row * block.width + column] = point
+            count += block.height * (min(block.width, 1) if source.is_categories else block.width)
+        return Content(count, levels)
+
+    def text_of(self, point: Point, as_number: bool) -> str:
+        """Return a point as a cache holds it. Among numbers, all else but #N/A is plotted as 0."""
+        value = point.value
+        if not as_number:
+            if isinstance(value, str) or value is None:
+                return value or ""
+            return displayed(value, point.number_format, is_1904=self._book.epoch.year == 1904)
+        if isinstance(value, float | bool):
+            return repr(float(value)).removesuffix(".0")
+        return "#N/A" if isinstance(value, ErrorValue) and value == "#N/A" else "0"
+
+    def _runs_across(self, source: Source, block: Block) -> bool:
+        """Return whether a block has a category in each column, rather than in each row."""
+        if not source.is_categories:
+            return False
+        for values in ranges_in(self._book, source.values_formula or "")[:1]:
+            if values.area.size > 1 and min(block.height, block.width) != 1:
+                return len(values.area.rows) == 1
+        for cells in ranges_in(self._book, source.formula)[:1]:
+            return len(cells.area.columns) > len(cells.area.rows)
+        return block.width > block.height
+
+    def _blocks(self, source: Source) -> list[Block]:
+        ranges = ranges_in(self._book, source.formula) or self._calculated_range(source)
+        if ranges:
+            return [self._reader.block(each, source.skips_hidden_cells) for each in ranges]
+        rows = self._calculator.evaluate(_without_link(source.formula), self._sheet_of(source))
+        if isinstance(rows, Doubt):
+            raise NoResult(f"its source {source.formula} has no result")
+        points = {
+            (row, column): Point(value, GENERAL)
+            for row, values in enumerate(rows)
+            for column, value in enumerate(values)
+            if value is not None
+        }
+        return [Block(len(rows), max(map(len, rows), default=0), points)]
+
+    def _calculated_range(self, source: Source) -> list[Cells]:
+        """Return the cells of a name that finds them with a function such as OFFSET."""
+        formula = _EXTENT.format(_without_link(source.formula))
+        match self._calculator.evaluate(formula, self._sheet_of(source)):
+            case [[float(number), float(top), float(left), float(height), float(width)]]:
+                area = Area(int(top), int(left), int(top + height) - 1, int(left + width) - 1)
+                return [Cells(self._book.sheets[int(number) - 1], area)]
+        return []
+
+    def _sheet_of(self, source: Source) -> str:
+        return self._book.find_sheet(source.sheet) or self._book.sheets[0]
+
+    @cached_property
+    def _inputs(self) -> Inputs:
+        return Inputs(self._book)
+
+    @cached_property
+    def _calculator(self) -> Calculator:
+        return Calculator(self._book)
+
+
+def _without_link(formula: str) -> str:
+    """Return a name without the link to its own workbook, which a chart puts before it."""
+    return formula.removeprefix("[0]!")
+
+
+def _holds_any(cells: Cells, places: Collection[Place]) -> bool:
+    sheet, area = cells.sheet, cells.area
+    if area.size < len(places):
+        return any((sheet, row, column) in places for row in area.rows for column in area.columns)
+    return any(each[0] == sheet and area.holds(*each[1:]) for each in places)
