@@ -1,7 +1,6 @@
 """Refreshes the values that charts keep, which is all that a program without Excel can see."""
 
 from collections.abc import Collection, Mapping, Set
-from dataclasses import replace
 
 from lxml import etree
 
@@ -103,7 +102,9 @@ def _texts(
 
     return [
         {index: text(point, old.get(index)) for index, point in sorted(level.items())}
-        for level, old in zip(content.levels, [*old_levels, *[{}] * len(content.levels)], strict=False)
+        for level, old in zip(
+            content.levels, [*old_levels, *[{}] * len(content.levels)], strict=False
+        )
     ]
 
 
@@ -161,7 +162,9 @@ def _emptied_cache(source: Source) -> Element:
     return cache
 
 
-def _formats(root: Element, cache: Element, points: Mapping[int, Point]) -> dict[int, dict[str, str]]:
+def _formats(
+    root: Element, cache: Element, points: Mapping[int, Point]
+) -> dict[int, dict[str, str]]:
     """Give a cache its first point's number format. Return the attributes of points with others."""
     usual = points[min(points)].number_format if points else GENERAL
     if cache.find("{*}formatCode") is None:

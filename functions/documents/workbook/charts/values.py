@@ -60,7 +60,9 @@ class CellReader:
             for column, element in self._rows.get((sheet, row), {}).items()
             if column in indexes and (point := self._point((sheet, row, column), element))
         }
-        if len(points) < len(rows) * len(columns) and (array := self._arrays(sheet).overlapping(area)):
+        if len(points) < len(rows) * len(columns) and (
+            array := self._arrays(sheet).overlapping(area)
+        ):
             self._parse(sheet, [array.top])
             self._point((sheet, array.top, array.left), self._rows[sheet, array.top][array.left])
         return Block(len(rows), len(columns), points)

@@ -125,7 +125,7 @@ def _check_children(frame: Element, place: Address) -> Iterator[Finding]:
         if name not in WORKSHEET_ORDER:
             yield _UNKNOWN.at(place, subject=name)
             continue
-        if WORKSHEET_ORDER.index(name) < _ORDER.index(later):
+        if WORKSHEET_ORDER.index(name) < WORKSHEET_ORDER.index(later):
             yield _OUT_OF_ORDER.at(place, subject=name, later=later)
         if name in _NEVER_EMPTY and len(child) == 0:
             yield _EMPTY.at(place, subject=name)

@@ -62,7 +62,8 @@ def _misfit(cells: Cells, rows: Rows) -> str:
     needed = Area(top, left, top + len(rows) - 1, left + len(rows[0]) - 1)
     fits = needed.bottom <= LAST_ROW and needed.right <= LAST_COLUMN
     other = f", or write them to {Cells(cells.sheet, needed)}" if fits else ""
-    return f"{has}, and was given {_shape(len(rows), len(rows[0]))}. Give a value for each cell{other}."
+    given = _shape(len(rows), len(rows[0]))
+    return f"{has}, and was given {given}. Give a value for each cell{other}."
 
 
 def _shape(height: int, width: int) -> str:

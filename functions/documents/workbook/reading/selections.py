@@ -21,7 +21,7 @@ from functions.documents.workbook.formulas.structured import (
     TableReference,
     table_reference_of,
 )
-from functions.documents.workbook.formulas.tokens import Kind, Token, function_name, tokenize
+from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.reading.locating import address_of_name, ranges_of, spill_of
 from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, brief, counted, listing, no_such
