@@ -1,10 +1,8 @@
 """Fills the tags in a workbook's cells."""
 
 import re
-from collections.abc import Iterator
 from itertools import groupby
 
-from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.runs import Runs, overwrite
@@ -18,19 +16,11 @@ from functions.documents.templates.jinja import (
 )
 from functions.documents.templates.strings import fill_string
 from functions.documents.templates.tags import TAG_START, WHOLE_TAG, tags_in
-from functions.documents.workbook.areas import LAST_COLUMN, Area, Place, address_of
-from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.areas import Place
+from functions.documents.workbook.book import Cell
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.editing.rows import (
-    check_fits,
-    extend_filter,
-    extend_formats,
-    extend_print_area,
-    repeat_merges,
-)
-from functions.documents.workbook.formulas.blocks import blocks_of
-from functions.documents.workbook.formulas.inputs import Inputs
 from functions.documents.workbook.strings import rewritten, text_of
+from functions.documents.workbook.structure.repeating import repeat_row
 from ontology.errors import listing
 
 _ASSIGNMENT = re.compile(r"set\s+(\w+)\s*=(.*)", re.DOTALL)
@@ -40,28 +30,74 @@ def fill_cells(package: Package, context: Context) -> list[str]:
     """Fill every cell that has a tag, in reading order, and return notes for the caller."""
     editor = package.view(BookEditor)
     variables = dict(context)
-    unfilled: list[str] = []
-    frames = {sheet: Frame(editor.book, sheet) for sheet in editor.book.sheets}
-    for sheet, frame in frames.items():
-        last_row = editor.book.last_row(sheet)
-        for _, group in groupby(editor.book.cells(sheet), lambda cell: cell.row):
-            row = list(group)
-            unfilled += [f"the formula at {x.address}" for x in row if _formula_has_tag(x)]
-            if loops := [loop for x in row if x.is_text and (loop := loop_in(x.text, "tr"))]:
-                frame.repeat_links(last_row, _repeat(editor, row, loops[0], variables, last_row))
-                continue
-            for cell in filter(_has_tag, row):
-                variables |= _fill(editor, cell, cell.place, variables)
-    notes = editor.finish()
-    for frame in frames.values():
+    sheets = {name: _Sheet(editor, name) for name in editor.book.sheets}
+    for sheet in sheets.values():
+        sheet.fill(variables)
+    notes = [*(note for sheet in sheets.values() for note in sheet.notes), *editor.finish()]
+    unfilled = [place for sheet in sheets.values() for place in sheet.unfilled]
+    for name, sheet in sheets.items():
+        frame = Frame(editor.book, name)
+        for row, contexts in sheet.loops.items():
+            frame.repeat_links(row, contexts)
         frame.fill(variables)
         unfilled += frame.unfilled()
     if unfilled:
         notes.append(
             f"The tags in {listing(unfilled, 10)} were left, since fill does not reach there. "
-            "Put such a tag in a cell that the formula reads, and rename a sheet with openpyxl."
+            "Put such a tag in a cell that the formula reads, and rename a sheet with rename_sheet."
         )
     return notes
+
+
+class _Sheet:
+    """The cells of one sheet of a template. A `Cell` here has its place in the template."""
+
+    def __init__(self, editor: BookEditor, name: str) -> None:
+        self._editor, self._name = editor, name
+        self._added = 0
+        """How many rows the loops have inserted so far."""
+        self.loops: dict[int, list[Context]] = {}
+        """The context of each copy of a repeated row, by the new number of the first copy."""
+        self.notes: list[str] = []
+        self.unfilled: list[str] = []
+
+    def fill(self, variables: dict[str, object]) -> None:
+        """Fill its tags, and add the variables that they set to `variables`."""
+        cells = self._editor.book.cells(self._name)
+        tagged = [each for each in cells if _has_tag(each) or _formula_has_tag(each)]
+        self.unfilled += [f"the formula at {x.address}" for x in tagged if not x.is_text]
+        for number, group in groupby(filter(_has_tag, tagged), lambda cell: cell.row):
+            row, first = list(group), number + self._added
+            if loops := [loop for each in row if (loop := loop_in(each.text, "tr"))]:
+                self.loops[first] = self._repeat(row, first, loops[0], variables)
+                continue
+            for cell in row:
+                variables |= _fill(self._editor, cell, (self._name, first, cell.column), variables)
+
+    def _repeat(
+        self, tagged: list[Cell], first: int, loop: re.Match[str], context: Context
+    ) -> list[Context]:
+        """Write a row once for each item of its loop, and return the context of each.
+
+        With no items the row is left empty, so that what refers to it still can.
+        """
+        editor, sheet = self._editor, self._name
+        with explaining(str(tagged[0].address), context):
+            contexts = [{**context, loop[1]: item} for item in evaluated(loop[2], context)]
+        if len(contexts) > 1:
+            self.notes += repeat_row(editor, sheet, first, len(contexts) - 1)
+            self._added += len(contexts) - 1
+        row, templates = list(editor.book.cells(sheet, [first])), {x.column: x for x in tagged}
+        if not contexts:
+            for cell in row:
+                editor.put(cell.place, None)
+        for number, variables in enumerate(contexts, first):
+            for cell in row:
+                if template := templates.get(cell.column):
+                    variables |= _fill(editor, template, (sheet, number, cell.column), variables)
+                elif number > first:
+                    editor.fill_down(cell, number)
+        return list(contexts)
 
 
 def _has_tag(cell: Cell) -> bool:
@@ -70,65 +106,6 @@ def _has_tag(cell: Cell) -> bool:
 
 def _formula_has_tag(cell: Cell) -> bool:
     return cell.formula is not None and bool(WHOLE_TAG.search(cell.formula.text or ""))
-
-
-def _repeat(
-    editor: BookEditor, row: list[Cell], loop: re.Match[str], context: Context, last_row: int
-) -> list[Context]:
-    """Write a row once for each item of its loop, and return the context of each."""
-    sheet, first, _ = row[0].place
-    if first != last_row or any(each.sheet == sheet for each in editor.book.tables):
-        raise CannotEdit(
-            f"The repeated row at {row[0].address} must be the last of a sheet with no table, "
-            "since moving cells would leave references behind. For a table, use append_rows."
-        )
-    with explaining(str(row[0].address), context):
-        items = list(evaluated(loop[2], context))
-    if not items:
-        for cell in row:
-            editor.put(cell.place, None)
-    elif len(items) > 1:
-        _check_repeatable(editor, row)
-        check_fits(new := Area(first + 1, 1, first + len(items) - 1, LAST_COLUMN))
-        extend_formats(editor, sheet, new, whole_rows=True)
-        extend_filter(editor, sheet, new)
-        extend_print_area(editor, sheet, new)
-        repeat_merges(editor, sheet, new)
-    contexts = [{**context, loop[1]: item} for item in items]
-    for number, variables in enumerate(contexts, first):
-        for cell in row:
-            if _has_tag(cell):
-                variables |= _fill(editor, cell, (sheet, number, cell.column), variables)
-            elif number > first:
-                editor.fill_down(cell, number)
-    return list(contexts)
-
-
-def _check_repeatable(editor: BookEditor, row: list[Cell]) -> None:
-    sheet, number, _ = row[0].place
-    for cell in row:
-        if area := editor.spans(sheet).arrays.at(number, cell.column):
-            raise CannotEdit(
-                f"The repeated row holds the array formula of {area}, which cannot be copied. In "
-                "the template, give each of those cells a formula of its own."
-            )
-    if place := next(_formulas_ending_at(editor.book, sheet, number), None):
-        raise CannotEdit(
-            f"The formula at {address_of(*place)} ends at the repeated row, and would miss the new "
-            "ones. In the template, let its range go well below that row."
-        )
-
-
-def _formulas_ending_at(book: Book, sheet: str, row: int) -> Iterator[Place]:
-    """Yield the formulas outside a row that read a range whose last row it is."""
-    inputs = Inputs(book)
-    for block in (each for name in book.sheets for each in blocks_of(book, name)):
-        for each in inputs.of(block.formula, block.sheet, block.top) or ():
-            distance = row - each.area.bottom
-            furthest = block.bottom - block.top if each.bottom_moves else 0
-            is_outside = (block.sheet, block.top + distance) != (sheet, row)
-            if each.sheet == sheet and 0 <= distance <= furthest and is_outside:
-                yield block.sheet, block.top + distance, block.column
 
 
 def _fill(editor: BookEditor, cell: Cell, place: Place, context: Context) -> Context:

@@ -22,7 +22,7 @@ _OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf-8))""
 _FIRST_CELLS_ROW = re.compile(rb"""[^>]*>\s*<[^>]*?\sr\s*=\s*["'][A-Za-z]+([0-9]+)["']""")
 _USUAL_ROW = re.compile(rb'<row r="([1-9][0-9]{0,6})"')
 _DIMENSION = re.compile(rb"""(dimension\s+ref\s*=\s*["'])[^"']*""")
-_USUAL_FORMULA = re.compile(r'<c r="([A-W]?[A-Z]{1,2})[0-9]+"[^>]*><f( [^>]*?)?(?:/>|>([^<]*))')
+_USUAL_FORMULA = re.compile(r'<c r="([A-W]?[A-Z]{1,2})[0-9]+"([^>]*)><f( [^>]*?)?(?:/>|>([^<]*))')
 _ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*["']([^"']*)""")
 _ROWS_AT_ONCE = 2000
 
@@ -34,6 +34,8 @@ class FormulaElement(NamedTuple):
     column: int
     attributes: Mapping[str, str]
     text: str
+    has_metadata: bool
+    """Whether its cell has a `cm`, as that of a dynamic array has."""
 
 
 class Grid:
@@ -130,25 +132,23 @@ class Grid:
                 raise self.damaged(f"has over {LAST_COLUMN:,} cells in row {number}")
             yield column, cell
 
-    def formulas(self) -> Iterator[FormulaElement]:
-        """Yield each formula as it is stored, in reading order.
+    def formulas(self, numbers: Iterable[int] | None = None) -> Iterator[FormulaElement]:
+        """Yield each formula in these rows, or else in all, as it is stored, in reading order.
 
         A pattern reads the rows that are spelled as usual, several times faster than parsing them.
         """
-        opening = b"<%sf" % self.prefix
-        for number in sorted([number for number, xml in self.rows.items() if opening in xml]):
-            xml = self.rows[number]
-            found = _USUAL_FORMULA.findall(xml.decode(errors="replace"))
-            if len(found) == xml.count(opening):
-                for letters, spelled, text in found:
-                    if "&" in text or "_x" in text or "\r" in text:
-                        text = unescaped(unescape(re.sub("\r\n?", "\n", text)))
-                    yield FormulaElement(number, column_number(letters), _attributes(spelled), text)
+        opening, rows = b"<%sf" % self.prefix, self.rows
+        wanted = rows if numbers is None else numbers
+        for number in sorted([each for each in wanted if opening in rows.get(each, b"")]):
+            found = _USUAL_FORMULA.findall(rows[number].decode(errors="replace"))
+            if len(found) != rows[number].count(opening):
+                yield from self._parsed_formulas(number)
                 continue
-            for _, column, cell in self.cells([number]):
-                for each in cell.iterchildren("{*}f"):
-                    attributes = {k: v for k, v in each.items() if not k.startswith("{")}
-                    yield FormulaElement(number, column, attributes, unescaped(each.text or ""))
+            for letters, of_cell, spelled, text in found:
+                if "&" in text or "_x" in text or "\r" in text:
+                    text = unescaped(unescape(re.sub("\r\n?", "\n", text)))
+                column, attributes = column_number(letters), _attributes(spelled)
+                yield FormulaElement(number, column, attributes, text, "cm" in of_cell)
 
     def find(self, number: int, column: int) -> Element | None:
         """Return a cell as the edits have left it so far, for reading."""
@@ -209,6 +209,13 @@ class Grid:
         self._package.write(
             self.part, partial(_joined, *self._outside, self.prefix, self.rows.copy())
         )
+
+    def _parsed_formulas(self, number: int) -> Iterator[FormulaElement]:
+        for _, column, cell in self.cells([number]):
+            for each in cell.iterchildren("{*}f"):
+                attributes = {name: x for name, x in each.items() if not name.startswith("{")}
+                text = unescaped(each.text or "")
+                yield FormulaElement(number, column, attributes, text, "cm" in cell.attrib)
 
     def _widen_dimension(self) -> None:
         """Take the new cells into the range that the sheet says it uses, which readers trust."""

@@ -17,7 +17,7 @@ from ontology.errors import InvalidValue, brief, listing, no_such
 
 _LONGEST_HEADER = 255
 _FORMULAS = ("calculatedColumnFormula", "totalsRowFormula")
-_TOTALS_FUNCTIONS = {
+TOTALS_FUNCTIONS = {
     101: "average",
     102: "countNums",
     103: "count",
@@ -40,7 +40,7 @@ def update_tables(book: Book, written: Collection[Place]) -> None:
             table = updated
         for column in columns:
             if table.has_totals and (table.sheet, table.area.bottom, column) in written:
-                _update_total(book, table, column)
+                update_total(book, table, column)
             rows = table.body.rows
             if rows and all((table.sheet, row, column) in written for row in rows):
                 _update_calculation(book, table, column)
@@ -84,7 +84,7 @@ def _with_new_headers(book: Book, table: Table, written: Collection[Place]) -> T
     return replace(table, columns=tuple(names))
 
 
-def _update_total(book: Book, table: Table, column: int) -> None:
+def update_total(book: Book, table: Table, column: int) -> None:
     """Record what a cell of the totals row now holds."""
     definition = _definition(book, table, column)
     definition.attrib.pop("totalsRowLabel", None)
@@ -96,7 +96,7 @@ def _update_total(book: Book, table: Table, column: int) -> None:
         definition.set("totalsRowLabel", escaped_attribute(cell.text))
     elif formula := book.formula_of(cell):
         own = TableReference(table.name, (), (table.columns[column - table.area.left],))
-        usual = {f"=SUBTOTAL({code},{own})": name for code, name in _TOTALS_FUNCTIONS.items()}
+        usual = {f"=SUBTOTAL({code},{own})": name for code, name in TOTALS_FUNCTIONS.items()}
         definition.set("totalsRowFunction", usual.get(formula, "custom"))
         _set_formula(definition, "totalsRowFormula", None if formula in usual else formula)
     else:

@@ -1,19 +1,21 @@
-"""Rewrites the formulas in a sheet's cells. Rows are edited as bytes, which is much faster."""
+"""Rewrites the formulas in a sheet's cells."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
-from itertools import groupby
 
+from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.areas import Area, Place, bounds_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
 from functions.documents.workbook.formulas.shifting import filled_down, shifted, wrapped
 from functions.documents.workbook.grid import FormulaElement, Grid
-from functions.documents.workbook.strings import escaped
+from functions.documents.workbook.structure.formula_elements import (
+    NewFormula,
+    replace_formulas,
+    unshared,
+)
 from functions.documents.workbook.structure.mapping import (
     BROKEN,
     ReferenceMap,
@@ -57,7 +59,7 @@ def rewrite_formulas(book: Book, sheet: str, mapping: ReferenceMap) -> list[Plac
     if mapping.layout_of(sheet).is_unchanged and all(x.formula == x.old_formula for x in runs):
         return []
     by_cell = {(row, run.old.left): run for run in runs for row in run.old.rows}
-    _Writer(grid, sheet, mapping, by_cell).write()
+    _Writer(grid, mapping.layout_of(sheet), by_cell).write()
     name = mapping.sheets.new_name(sheet) or sheet
     broken = (run.new for run in runs if is_newly_broken(run.old_formula, run.formula))
     return [(name, row, area.left) for area in broken for row in area.rows]
@@ -81,23 +83,13 @@ def _runs(book: Book, block: Block, mapping: ReferenceMap) -> Iterator[_Run]:
 class _Writer:
     """Stores the new formulas. One stays shared if its first cell survives and all still agree."""
 
-    def __init__(
-        self, grid: Grid, sheet: str, mapping: ReferenceMap, runs: dict[tuple[int, int], _Run]
-    ) -> None:
-        self._grid, self._runs, self._layout = grid, runs, mapping.layout_of(sheet)
+    def __init__(self, grid: Grid, layout: Layout, runs: dict[tuple[int, int], _Run]) -> None:
+        self._grid, self._layout, self._runs = grid, layout, runs
         self._formulas = list(grid.formulas())
-        self._opening, self._closing = b"<%sf" % grid.prefix, b"</%sf>" % grid.prefix
-        self._element = re.compile(rb"<%sf(?=[\s/>])[^>]*?(?:/>|>[^<]*<[^>]*>)" % grid.prefix)
         self._shared = self._still_shared()
 
     def write(self) -> None:
-        for number, formulas in groupby(self._formulas, lambda each: each.row):
-            if any(new := [self._rewritten(each) for each in formulas]):
-                self._grid.replace_row(number, self._replaced(self._grid.rows[number], new))
-
-    def _replaced(self, xml: bytes, elements: list[bytes | None]) -> bytes:
-        pending = iter(elements)
-        return self._element.sub(lambda old: next(pending, None) or old[0], xml)
+        replace_formulas(self._grid, self._formulas, self._rewritten)
 
     def _still_shared(self) -> dict[str | None, Area]:
         """Return the new range of each formula that can stay shared, by its id."""
@@ -113,7 +105,7 @@ class _Writer:
                     ranges[id] = bounds_of(Area.of_cell(*each) for each in places)
         return ranges
 
-    def _rewritten(self, old: FormulaElement) -> bytes | None:
+    def _rewritten(self, old: FormulaElement) -> NewFormula | None:
         """Return the new `f` element, or None if it stays as it is."""
         if (run := self._runs.get(old[:2])) is None:
             return None
@@ -123,14 +115,12 @@ class _Writer:
                 return None
             attributes = {**attributes, "ref": str(self._shared[attributes.get("si")])}
         elif attributes.get("t") == "shared":
-            attributes = {k: v for k, v in attributes.items() if k not in ("t", "si", "ref")}
+            attributes = unshared(attributes)
         elif attributes:
             attributes = dict(self._with_ranges_moved(attributes))
         if attributes == old.attributes and run.formula == run.old_formula:
             return None
-        spelled = "".join([f' {name}="{escape(value)}"' for name, value in attributes.items()])
-        text = escape(escaped(run.formula_at(old.row)), quote=False)
-        return b"%s%s>%s%s" % (self._opening, spelled.encode(), text.encode(), self._closing)
+        return attributes, run.formula_at(old.row)
 
     def _with_ranges_moved(self, attributes: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         """Yield the attributes of an array or a data table, with its range and inputs moved."""

@@ -1,15 +1,23 @@
 """Moves the cells and the rows of a sheet. Rows are edited as bytes, which is much faster."""
 
 import re
-from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
+from functions.documents.errors import CannotEdit
 from functions.documents.workbook.aligning.axes import Layout
-from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, column_letters, column_number
+from functions.documents.workbook.areas import (
+    LAST_COLUMN,
+    LAST_ROW,
+    Area,
+    column_letters,
+    column_number,
+)
 from functions.documents.workbook.grid import Grid
 
 _NUMBERING = re.compile(rb"""\s(?:r|spans)\s*=\s*(?:"[^"]*"|'[^']*')""")
+_STYLE = re.compile(rb"""\ss\s*=\s*["'][0-9]+["']""")
+_CONTENT = re.compile(rb"<[^/]")
 
 
 class _Row(NamedTuple):
@@ -24,36 +32,47 @@ class _Row(NamedTuple):
 def move_cells(grid: Grid, layout: Layout) -> None:
     """Put each cell and each row where a layout says. The caller saves the grid.
 
-    What is pushed past the edge of the sheet is dropped.
+    Raise `CannotEdit` if a cell that holds something would be pushed off the sheet.
     """
     syntax, whole_rows = _Syntax(grid), layout.whole_rows
     new_column = cache(layout.columns.new_number)
-    rows: dict[int, _Row] = {}
-    arrived: dict[int, dict[int, bytes]] = defaultdict(dict)
     moved: dict[int, bytes] = {}
+    staying: dict[int, _Row] = {}
+    arriving: dict[int, dict[int, bytes]] = {}
     for number, xml in grid.rows.items():
-        target, home = layout.rows.new_number(number), whole_rows.new_number(number)
+        target = layout.rows.new_number(number)
+        home = target if whole_rows is layout.rows else number
         are_columns_moved = not layout.columns.is_unchanged and number in layout.down
         if target == number and not are_columns_moved:
             moved[number] = xml
-        elif home and home <= LAST_ROW:
+        elif home:
             row = syntax.split(number, xml)
             if are_columns_moved:
-                cells = ((new_column(n) or 0, cell) for n, cell in row.cells.items())
-                row = row._replace(cells={n: cell for n, cell in cells if 0 < n <= LAST_COLUMN})
-            if target == home:
+                cells = {new: x for n, x in row.cells.items() if (new := new_column(n))}
+                row = row._replace(cells=cells)
+            if target != home:
+                leaving = {n: row.cells.pop(n) for n in list(row.cells) if n in layout.across}
+                staying[home] = row
+                if target and leaving:
+                    arriving[target] = leaving
+            else:
                 moved[home] = syntax.joined(home, row)
-                continue
-            rows[home] = row
-            leaving = {n: row.cells.pop(n) for n in list(row.cells) if n in layout.across}
-            if leaving and target and target <= LAST_ROW:
-                arrived[target] = leaving
-    for number in rows.keys() | arrived.keys():
-        row = rows.get(number, _Row(b"", {}))
-        if row.attributes or row.cells or number in arrived:
-            row.cells.update(arrived.get(number, {}))
-            moved[number] = syntax.joined(number, row)
-    grid.replace_rows(moved)
+    for number in staying.keys() | arriving.keys():
+        row = staying.get(number, _Row(b"", {}))
+        row.cells.update(arriving.get(number, {}))
+        moved[number] = syntax.joined(number, row) if row.attributes or row.cells else b""
+    grid.replace_rows({number: xml for number, xml in moved.items() if xml})
+
+
+def copy_styles_across(grid: Grid, model: int, new: Area) -> None:
+    """Give the cells of `new`, which are not there yet, the style that each row has in a column."""
+    syntax = _Syntax(grid)
+    for number, xml in grid.rows.items():
+        if number in new.rows and _STYLE.search(xml):
+            row = syntax.split(number, xml)
+            if style := _STYLE.search(row.cells.get(model, b"").partition(b">")[0]):
+                row.cells.update(dict.fromkeys(new.columns, style[0] + b"/>"))
+                grid.replace_row(number, syntax.joined(number, row))
 
 
 class _Syntax:
@@ -88,6 +107,16 @@ class _Syntax:
         return _Row(_NUMBERING.sub(b"", opening[1]), cells, rest)
 
     def joined(self, number: int, row: _Row) -> bytes:
+        """Return a row's XML without what lies past the edge of the sheet, which must be empty."""
+        if number > LAST_ROW or max(row.cells, default=0) > LAST_COLUMN:
+            for column in [n for n in row.cells if number > LAST_ROW or n > LAST_COLUMN]:
+                if _CONTENT.search(row.cells.pop(column)):
+                    raise CannotEdit(
+                        "That would push cells that hold something off the end of the sheet. "
+                        "Insert fewer, or first delete the last rows or columns that are in use."
+                    )
+            if number > LAST_ROW:
+                return b""
         prefix, digits, name = self._grid.prefix, b'%d"' % number, self._name
         cells = b"".join([name(n) + digits + cell for n, cell in sorted(row.cells.items())])
         return b'<%srow r="%s%s>%s%s</%srow>' % (

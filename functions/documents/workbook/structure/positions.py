@@ -5,14 +5,15 @@ from copy import deepcopy
 
 from functions.documents.opc.xml import Element, parent_of, remove, tag_of
 from functions.documents.workbook.aligning.axes import Axis, Layout
+from functions.documents.workbook.aligning.contents import columns_of
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, cell_name
 from functions.documents.workbook.structure.anchors import move_anchor, next_survivor
 
 
 def move_columns(frame: Element, axis: Axis) -> None:
     """Move the widths, styles and outline levels of a sheet's columns. New columns get none."""
-    for column in frame.findall("{*}cols/{*}col") if axis.is_shifted else ():
-        first, last = int(column.get("min", "")), int(column.get("max", ""))
+    for column in filter(columns_of, frame.findall("{*}cols/{*}col") if axis.is_shifted else ()):
+        first, last = columns_of(column)[0], columns_of(column)[-1]
         starts = [first, *(edge for edge in axis.edges if first < edge <= last)]
         for start, stop in zip(starts, [*starts[1:], last + 1], strict=True):
             span = axis.new_span(start, stop - 1)

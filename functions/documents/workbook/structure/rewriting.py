@@ -39,7 +39,7 @@ def rewrite_workbook(book: Book, mapping: ReferenceMap) -> list[str]:
     kept = [sheet for sheet in book.parts if mapping.sheets.new_name(sheet)]
     broken = [place for sheet in kept for place in rewrite_sheet(book, sheet, mapping)]
     broken += _rewrite_names(book, None, mapping)
-    broken += _rewrite_parts(book.package, book.package.main, Context(mapping, None))
+    broken += rewrite_parts(book.package, book.package.main, Context(mapping, None))
     return list(dict.fromkeys(broken))
 
 
@@ -47,7 +47,7 @@ def rewrite_sheet(book: Book, sheet: str, mapping: ReferenceMap) -> list[str]:
     """Like `rewrite_workbook`, for one sheet with its parts and its own defined names."""
     context = Context(mapping, sheet)
     broken = list(_rewrite_grid(book, sheet, context)) if sheet in book.sheets else []
-    broken += _rewrite_parts(book.package, book.parts[sheet], context)
+    broken += rewrite_parts(book.package, book.parts[sheet], context)
     broken += _rewrite_names(book, sheet, mapping)
     return list(dict.fromkeys(broken))
 
@@ -91,23 +91,23 @@ def _rewrite_grid(book: Book, sheet: str, context: Context) -> Iterator[str]:
     yield from _rewrite(book.package, grid.part, grid.frame, context)
     if not layout.is_unchanged:
         move_cells(grid, layout)
-        try:
-            move_columns(grid.frame, layout.whole_columns)
-        except ValueError:
-            raise grid.damaged("has a column whose number is malformed") from None
+        move_columns(grid.frame, layout.whole_columns)
     if grid.rows != rows or etree.tostring(grid.frame) != frame:
         grid.edit_frame()
         grid.save()
 
 
-def _rewrite_parts(package: Package, owner: str, context: Context) -> Iterator[str]:
+def rewrite_parts(package: Package, owner: str, context: Context) -> list[str]:
+    """Like `rewrite_workbook`, for the parts that a sheet, or the workbook itself, leads to."""
     if not context.layout.is_unchanged:
         _mend_line_breaks(package, owner)
+    broken: list[str] = []
     for part, root in parts_with_references(package, owner):
         before = etree.tostring(root)
-        yield from _rewrite(package, part, root, context)
+        broken += _rewrite(package, part, root, context)
         if etree.tostring(root) != before:
             package.changed(part)
+    return broken
 
 
 def _rewrite(package: Package, part: str, root: Element, context: Context) -> Iterator[str]:

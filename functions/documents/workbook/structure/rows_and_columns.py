@@ -1,26 +1,165 @@
 """The helpers that insert and delete rows and columns."""
 
 from collections.abc import Iterable
-from typing import Any
+from contextlib import suppress
+from numbers import Integral
+from typing import Any, TypeGuard
 
+from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
+from functions.documents.opening import Edit
+from functions.documents.workbook.areas import (
+    LAST_COLUMN,
+    LAST_ROW,
+    Area,
+    column_letters,
+    column_number,
+)
+from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
+from functions.documents.workbook.reading.selections import select_sheet_or_table
+from functions.documents.workbook.structure import operations
+from functions.documents.workbook.structure.new_values import rows_of, write_rows
+from ontology.errors import InvalidValue, brief, no_such
+
+_MOST_NEW_CELLS = 2_000_000
 
 
 def insert_rows(file: File, where: str, at: int, rows: int | Iterable[Any] = 1) -> Edited:
-    """Insert rows into a sheet or a table. Every reference follows."""
-    raise NotImplementedError
+    """Insert rows into a sheet or a table, so that the first has the sheet's row number `at`.
+
+    `rows` is a count, or lists of values (for a table also dicts). Every reference follows, and
+    the new rows take their neighbour's formats and a table's formulas.
+    """
+    target = _Target(file, where, "insert_rows")
+    editor, sheet, table = target.editor, target.sheet, target.table
+    values = [] if isinstance(rows, Integral | float) else rows_of(rows, table)
+    count = _count(rows) if isinstance(rows, Integral | float) else len(values)
+    first = target.row(at, extra=1)
+    if not count:
+        return target.result([])
+    if not values:
+        model = editor.book.grid(sheet).cells([first - 1, first])
+        _check_size(count * sum("s" in cell.attrib for _, _, cell in model) // 2)
+    notes = operations.insert_rows(editor, sheet, first, count, table)
+    operations.check_fits(Area(first, 1, first, max(map(len, values), default=1)))
+    write_rows(editor, (sheet, first, table.area.left if table else 1), values)
+    return target.result(notes)
 
 
 def delete_rows(file: File, where: str, at: int, count: int = 1) -> Edited:
-    """Delete rows of a sheet or a table. Every reference follows."""
-    raise NotImplementedError
+    """Delete rows of a sheet or a table, from the sheet's row number `at` on.
+
+    Every reference follows, and a note says where one became `#REF!`.
+    """
+    target = _Target(file, where, "delete_rows")
+    first, count = target.row(at), _count(count)
+    if not count:
+        return target.result([])
+    target.row(first + count - 1)
+    return target.result(
+        operations.delete_rows(target.editor, target.sheet, first, count, target.table)
+    )
 
 
 def insert_columns(file: File, where: str, at: str | int, count: int = 1) -> Edited:
-    """Insert columns into a sheet or a table. Every reference follows."""
-    raise NotImplementedError
+    """Insert columns into a sheet or a table, so that the first is the sheet's column `at`.
+
+    `at` is a letter, a number or the name of a table's column. Every reference follows, and the
+    new columns take their neighbour's formats.
+    """
+    target = _Target(file, where, "insert_columns")
+    first, count = target.column(at, extra=1), _count(count)
+    if not count:
+        return target.result([])
+    _check_size((count - 1) * len(target.editor.book.grid(target.sheet).rows))
+    return target.result(
+        operations.insert_columns(target.editor, target.sheet, first, count, target.table)
+    )
 
 
 def delete_columns(file: File, where: str, at: str | int, count: int = 1) -> Edited:
-    """Delete columns of a sheet or a table. Every reference follows."""
-    raise NotImplementedError
+    """Delete columns of a sheet or a table, from the sheet's column `at` on.
+
+    `at` is a letter, a number or the name of a table's column. Every reference follows, and a
+    note says where one became `#REF!`.
+    """
+    target = _Target(file, where, "delete_columns")
+    first, count = target.column(at), _count(count)
+    if not count:
+        return target.result([])
+    target.column(first + count - 1)
+    return target.result(
+        operations.delete_columns(target.editor, target.sheet, first, count, target.table)
+    )
+
+
+class _Target:
+    """The sheet or the table that one of these helpers edits."""
+
+    def __init__(self, file: File, where: str, helper: str) -> None:
+        self._edit = Edit(file)
+        package = self._edit.package
+        if package.kind != "workbook":
+            library = "python-docx" if package.kind == "document" else "python-pptx"
+            raise CannotEdit(
+                f"{package.label} is a {package.kind}, and {helper} edits only workbooks. Change "
+                f"its table with {library}, or repeat a row with fill."
+            )
+        self.editor = package.view(BookEditor)
+        found = select_sheet_or_table(self.editor.book, where)
+        self.table = None if isinstance(found, str) else found
+        self.sheet = found if isinstance(found, str) else found.sheet
+
+    def row(self, at: object, extra: int = 0) -> int:
+        """Return a row's number, if it is one of the target's, or `extra` rows past its last."""
+        if not _is_whole(at):
+            raise InvalidValue(f"A row is given by its number, such as 5, not {brief(at)}.")
+        number, table = int(at), self.table
+        if table and not table.body.top <= number <= table.body.bottom + extra:
+            raise InvalidValue(
+                f"Row {number} is outside the data of the table {table.name}. Rows have the "
+                f"sheet's numbers: give {table.body.top} to {table.body.bottom + extra}."
+            )
+        if not 1 <= number <= LAST_ROW:
+            raise InvalidValue(f"There is no row {number}. A sheet has rows 1 to {LAST_ROW}.")
+        return number
+
+    def column(self, at: object, extra: int = 0) -> int:
+        """Return a column's number, if it is one of the target's, or `extra` past its last."""
+        table, number = self.table, int(at) if _is_whole(at) else None
+        if isinstance(at, str):
+            with suppress(ValueError):
+                number = (table and table.column_named(at)) or column_number(at.strip())
+        if table and (number is None or not table.area.left <= number <= table.area.right + extra):
+            ends = table.area.left, min(table.area.right + extra, LAST_COLUMN)
+            raise InvalidValue(
+                f"{no_such(f'The table {table.name}', 'column', at, table.columns)} Give one of "
+                f"those names, or the sheet's column from {' to '.join(map(column_letters, ends))}."
+            )
+        if number is None or not 1 <= number <= LAST_COLUMN:
+            raise InvalidValue(
+                f"There is no column {brief(at)}. Give a letter from A to XFD, or a number from 1 "
+                f"to {LAST_COLUMN}. Only a table's columns have names."
+            )
+        return number
+
+    def result(self, notes: list[str]) -> Edited:
+        return self._edit.result([*notes, *self.editor.finish()], current=KEPT_CURRENT)
+
+
+def _is_whole(value: object) -> TypeGuard[int]:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def _count(count: object) -> int:
+    if not _is_whole(count) or count < 0:
+        raise InvalidValue(f"The count must be a whole number, 0 or more, not {brief(count)}.")
+    return int(count)
+
+
+def _check_size(cells: int) -> None:
+    if cells > _MOST_NEW_CELLS:
+        raise CannotEdit(
+            f"That would format about {cells:,} empty cells, and the limit is "
+            f"{_MOST_NEW_CELLS:,}. Insert fewer."
+        )

@@ -26,6 +26,7 @@ class Rule:
 
     def __init__(self, element: Element) -> None:
         self.element = element
+        self.is_validation = tag_of(element) == "dataValidation"
         self._range: StoredReference | None = None
         self._formulas: list[StoredReference] = []
         for each in stored_references(element):
@@ -100,6 +101,38 @@ def rewrite_rule(rule: Rule, context: Context) -> Iterator[Rule]:
         if new and before != formulas_now and _rejoin(rule):
             return
     yield rule
+
+
+def extend_rules(frame: Element, model: Area, new: Area) -> bool:
+    """Make the rules of a row or a column apply to the new cells next to it as well.
+
+    Return whether any changed.
+    """
+    rules = [(rule, rule.areas) for rule in rules_in(frame)]
+    # A cell has only one validation, so one that is there already wins.
+    validated = [x for rule, areas in rules if rule.is_validation for x in areas if x.overlaps(new)]
+    has_changed = False
+    for rule, areas in rules:
+        taken = validated if rule.is_validation else areas
+        extended = [each for area in areas for each in _extended(area, model, new, taken)]
+        if extended != areas:
+            rule.apply_to(extended)
+            has_changed = True
+    return has_changed
+
+
+def _extended(area: Area, model: Area, new: Area, taken: list[Area]) -> list[Area]:
+    """Return what an area becomes if it has cells in `model`, and can grow from there."""
+    if (shared := area.within(model)) is None:
+        return [area]
+    if model.columns != new.columns:
+        added = shared._replace(left=new.left, right=new.right)
+    else:
+        top = area.bottom + 1 if area.bottom in new.rows else new.top
+        added = shared._replace(top=top, bottom=new.bottom)
+    if not added.rows or any(map(added.overlaps, taken)):
+        return [area]
+    return joined if len(joined := coalesced([area, added])) == 1 else [area, added]
 
 
 def _parts_by_formulas(rule: Rule, context: Context) -> dict[tuple[str, ...], list[Area]]:

@@ -36,9 +36,17 @@ def like_parts(
 
 def moving_parts(layout: Layout, area: Area) -> list[Area]:
     """Return the parts of an area that survive, in each of which all cells move alike."""
-    rows = sorted({*layout.rows.edges, layout.down.start, layout.down.stop})
-    columns = sorted({*layout.columns.edges, layout.across.start, layout.across.stop})
-    return [each for each in _cut(area, rows, columns) if layout.new_place(each.top, each.left)]
+    return [x for x in _cut(area, *_edges(layout)) if layout.new_place(x.top, x.left)]
+
+
+def is_moved_whole(layout: Layout, area: Area) -> bool:
+    """Return whether a range keeps all of its cells, in their order, and gets no others."""
+    new = layout.new_area(area)
+    if new is None or (len(new.rows), len(new.columns)) != (len(area.rows), len(area.columns)):
+        return False
+    down, across = new.top - area.top, new.left - area.left
+    parts = _cut(area, *_edges(layout))
+    return all(layout.new_place(x.top, x.left) == (x.top + down, x.left + across) for x in parts)
 
 
 def new_areas(layout: Layout, area: Area) -> list[Area]:
@@ -69,6 +77,15 @@ class _Cuts:
         if first is not None:
             distances = ((edge - first) % len(self._whole) for edge in edges)
             self.numbers.update(self._span.start + x for x in distances if x < len(self._span))
+
+
+def _edges(layout: Layout) -> tuple[Sequence[int], Sequence[int]]:
+    """Return the rows, and the columns, whose cells do not move as those before them do."""
+    rows, columns = layout.rows.edges, layout.columns.edges
+    if layout.is_partial:
+        rows = sorted({*rows, layout.down.start, layout.down.stop})
+        columns = sorted({*columns, layout.across.start, layout.across.stop})
+    return rows, columns
 
 
 def _relative_parts(reference: Reference) -> Iterator[tuple[int | None, int | None]]:

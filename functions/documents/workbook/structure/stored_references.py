@@ -38,6 +38,11 @@ class StoredReference(NamedTuple):
         element = self.element
         return (element.get(self.attribute) if self.attribute else element.text) or ""
 
+    @property
+    def can_grow(self) -> bool:
+        """Whether it takes in the new rows of a list that it covers."""
+        return self.follow in (_formula, _series, _source)
+
     def followed(self, context: Context) -> str:
         """Return its new text. A malformed one stays as it is."""
         if tag_of(self.element) in SOURCES:
@@ -68,7 +73,9 @@ def stored_references(root: Element) -> Iterator[StoredReference]:
         if _is_elsewhere(element, tag):
             continue
         for name in sorted(map(str, element.attrib)):
-            if follow := _IN_ATTRIBUTES.get((tag, name)) or _IN_ATTRIBUTES.get(("", name)):
+            if (tag, name) == ("autoFilter", "ref") and ancestor_of(element, "table") is None:
+                yield StoredReference(element, name, _source)
+            elif follow := _IN_ATTRIBUTES.get((tag, name)) or _IN_ATTRIBUTES.get(("", name)):
                 yield StoredReference(element, name, follow)
 
 

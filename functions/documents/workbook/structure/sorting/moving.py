@@ -19,7 +19,7 @@ from functions.documents.workbook.structure.formula_elements import (
     unshared,
 )
 from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
-from functions.documents.workbook.structure.rewriting import _rewrite_parts
+from functions.documents.workbook.structure.rewriting import rewrite_parts
 from functions.documents.workbook.structure.stored_references import Context
 
 
@@ -34,7 +34,7 @@ def move_rows(editor: BookEditor, sheet: str, moves: Mapping[int, int], columns:
     for link in grid.frame.findall("{*}hyperlinks/{*}hyperlink[@ref]"):
         _move_link(grid, link, layout)
     grid.save()
-    list(_rewrite_parts(book.package, grid.part, Context(mapping, sheet)))
+    rewrite_parts(book.package, grid.part, Context(mapping, sheet))
     editor.cells_moved(mapping.new_place)
     editor.affect((sheet, row, column) for row in moves for column in columns)
 

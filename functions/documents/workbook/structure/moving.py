@@ -1,0 +1,96 @@
+"""Moves a sheet's cells for an insertion or a deletion, and tells the editor what that affects."""
+
+from collections.abc import Iterator, Mapping
+
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.xml import is_true
+from functions.documents.workbook.aligning.axes import Layout
+from functions.documents.workbook.areas import Area
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.editing.notes import listed
+from functions.documents.workbook.structure.mapping import Growth, ReferenceMap, Renames
+from functions.documents.workbook.structure.obstacles import arrays_on, check_obstacles, pivots_on
+from functions.documents.workbook.structure.readers import Readers
+from functions.documents.workbook.structure.rewriting import note_on_broken, rewrite_workbook
+from functions.documents.workbook.structure.sheets.remnants import remove_pivot_caches
+from functions.documents.workbook.structure.splitting import is_moved_whole
+from functions.documents.workbook.structure.table_parts import (
+    deleted_columns,
+    redefine,
+    remove_tables,
+)
+
+
+def move(
+    editor: BookEditor,
+    sheet: str,
+    layout: Layout,
+    growth: Growth | None,
+    table_areas: Mapping[str, Area],
+) -> list[str]:
+    """Move the cells, with every reference and every table, and return notes."""
+    editor.save()
+    check_obstacles(editor.book, sheet, layout)
+    _unspill(editor, sheet, layout)
+    book = editor.book
+    tables = [each for each in book.tables if each.sheet == sheet]
+    gone = [each for each in tables if layout.new_area(each.area) is None]
+    mapping = ReferenceMap(
+        tables=Renames({each.name: None for each in gone}),
+        columns={x.name: lost for x in tables if (lost := deleted_columns(x, layout))},
+        layouts={sheet: layout},
+        growth=growth,
+    )
+    readers = Readers(book, sheet, mapping)
+    notes = [*remove_tables(book, gone), *_remove_pivots(book, sheet, layout)]
+    notes += note_on_broken(rewrite_workbook(book, mapping))
+    for table in tables:
+        if area := table_areas.get(table.name) or layout.new_area(table.area):
+            redefine(book.package, table, layout, area)
+        if table.name in table_areas or not is_moved_whole(layout, table.area):
+            editor.affect_readers_of([table.name])
+    editor.cells_moved(mapping.new_place)
+    editor.affect(readers.affected)
+    if layout.is_partial and any(b"hidden" in xml for xml in book.grid(sheet).rows.values()):
+        editor.rows_hidden(sheet)  # Other cells are now in the hidden rows.
+    return [*notes, *_other_notes(book, sheet, readers)]
+
+
+def _unspill(editor: BookEditor, sheet: str, layout: Layout) -> None:
+    """Take back each spill that is cut through. It spills again if its formula survives."""
+    for area, kind in list(arrays_on(editor.book, sheet)):
+        if kind == "spill" and not is_moved_whole(layout, area):
+            editor.affect([(sheet, area.top, area.left)])
+            editor.affect(editor.spans(sheet).dissolve_array(area, ()))
+            editor.book.grid(sheet).save()
+
+
+def _remove_pivots(book: Book, sheet: str, layout: Layout) -> Iterator[str]:
+    """Remove the pivot tables whose cells are all deleted, and yield a note on each."""
+    package, owner = book.package, book.parts[sheet]
+    for part, area in list(pivots_on(book, sheet)):
+        if layout.new_area(area) is None:
+            name = package.xml(part).get("name")
+            for cache in package.related(package.main, "slicerCache", "timelineCache"):
+                if any(x.get("name") == name for x in package.xml(cache).iter("{*}pivotTable")):
+                    raise CannotEdit(
+                        f"A slicer filters the pivot table {name}, so its cells cannot be deleted. "
+                        "delete_sheet removes both."
+                    )
+            caches = package.related(part, "pivotCacheDefinition")
+            package.unrelate(
+                owner, [x.id for x in package.relationships(owner) if x.target == part]
+            )
+            remove_pivot_caches(book, caches)
+            yield f"The pivot table {name} was deleted with its cells."
+
+
+def _other_notes(book: Book, sheet: str, readers: Readers) -> Iterator[str]:
+    if readers.left_behind:
+        yield (
+            f"A range across sheets, at {listed(readers.left_behind)}, does not follow the cells "
+            f"of {sheet} alone, and now reads others there. Check those formulas."
+        )
+    if any(is_true(x.get("sheet")) for x in book.grid(sheet).frame.iterfind("{*}sheetProtection")):
+        yield f"The sheet {sheet} is protected. Its cells were moved all the same."

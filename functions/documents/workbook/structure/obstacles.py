@@ -1,0 +1,120 @@
+"""Refuses the insertions and deletions that Excel refuses."""
+
+from collections.abc import Iterator
+
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.xml import is_true
+from functions.documents.workbook.aligning.axes import ALL_COLUMNS, Layout
+from functions.documents.workbook.areas import Area, Cells, column_letters
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.structure.splitting import is_moved_whole, moving_parts, new_areas
+from functions.documents.workbook.tables import Table
+
+
+def check_obstacles(book: Book, sheet: str, layout: Layout) -> None:
+    """Raise `CannotEdit` if moving a sheet's cells in this way would tear something apart."""
+    for what, area in _indivisible(book, sheet):
+        if moving_parts(layout, area) and not is_moved_whole(layout, area):
+            if _is_torn(layout, area):
+                raise _torn(what, sheet, area, layout)
+            raise CannotEdit(
+                f"That would cut through {what} at {Cells(sheet, area)}, which Excel does not "
+                "allow. Insert before or after it, or delete all of it or none of it."
+            )
+    for what, area in _stretchable(book, sheet) if layout.is_partial else ():
+        if _is_torn(layout, area):
+            raise _torn(what, sheet, area, layout)
+    for table in book.tables:
+        if table.sheet == sheet and layout.new_area(table.area):
+            _check_table(book, table, layout)
+
+
+def pivots_on(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
+    """Yield the part and the range of each pivot table on a sheet."""
+    for part in book.package.related(book.parts[sheet], "pivotTable"):
+        for location in book.package.xml(part).iterchildren("{*}location"):
+            yield part, book.grid(sheet).area(location.get("ref"))
+
+
+def arrays_on(book: Book, sheet: str) -> Iterator[tuple[Area, str]]:
+    """Yield each range that a formula fills, and whether by an "array", "dataTable" or "spill"."""
+    grid = book.grid(sheet)
+    rows = [n for n, xml in grid.rows.items() if b"array" in xml or b"dataTable" in xml]
+    for _, _, cell in grid.cells(rows):
+        for formula in cell.iterfind("{*}f[@ref]"):
+            if (kind := formula.get("t", "")) in ("array", "dataTable"):
+                yield grid.area(formula.get("ref")), "spill" if cell.get("cm") else kind
+
+
+def _indivisible(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
+    nouns = {"array": "the array formula", "dataTable": "the data table"}
+    yield from ((nouns[kind], area) for area, kind in arrays_on(book, sheet) if kind in nouns)
+    for part, area in pivots_on(book, sheet):
+        yield f"the pivot table {book.package.xml(part).get('name')}", area
+
+
+def _stretchable(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
+    yield from ((f"the table {x.name}", x.area) for x in book.tables if x.sheet == sheet)
+    yield from (("the merged cells", area) for area in book.grid(sheet).merged)
+    yield from (("the spill", area) for area, kind in arrays_on(book, sheet) if kind == "spill")
+
+
+def _is_torn(layout: Layout, area: Area) -> bool:
+    """Return whether an area sticks out of the cells that move, so that only some of it would."""
+    return layout.new_area(area) == area and new_areas(layout, area) != [area]
+
+
+def _torn(what: str, sheet: str, area: Area, layout: Layout) -> CannotEdit:
+    lines = "columns" if layout.across == ALL_COLUMNS else "rows"
+    axis = layout.columns if lines == "columns" else layout.rows
+    verb, changed = ("insert", axis.inserted[0]) if axis.inserted else ("delete", axis.deleted[0])
+    at = column_letters(changed.start) if lines == "columns" else changed.start
+    return CannotEdit(
+        f"Moving the cells {'beside' if lines == 'columns' else 'below'} the table would move only "
+        f"a part of {what} at {Cells(sheet, area)}. Move whole {lines} of the sheet instead, with "
+        f"{verb}_{lines}(file, {sheet!r}, {at!r}, {len(changed)})."
+    )
+
+
+def _check_table(book: Book, table: Table, layout: Layout) -> None:
+    """Refuse to take from a table, which survives, something that it cannot do without."""
+    area, name = table.area, table.name
+    if table.has_header and layout.new_area(area._replace(bottom=area.top)) is None:
+        raise CannotEdit(
+            f"Row {area.top} is the header of the table {name}, and can only be deleted with all "
+            f"of it, which is rows {area.top} to {area.bottom}."
+        )
+    if table.body.rows and layout.new_area(table.body) is None:
+        raise CannotEdit(
+            f"That would leave the table {name} with no row of data. To empty it, call "
+            f"delete_rows(file, {name!r}, {table.body.top}, {len(table.body.rows)})."
+        )
+    if layout.across != ALL_COLUMNS and _moves_filtered_rows(book, table, layout):
+        raise CannotEdit(
+            f"A filter hides rows of the table {name}, so its cells cannot move without their "
+            f"rows. Give the sheet, {table.sheet!r}, to insert_rows or delete_rows instead."
+        )
+    for column in _sliced_columns(book, table):
+        if layout.new_area(area._replace(left=column, right=column)) is None:
+            raise CannotEdit(
+                f"A slicer filters the table {name} by column {column_letters(column)}, so that "
+                "column must stay. To empty its cells, give them None with set_cells."
+            )
+
+
+def _moves_filtered_rows(book: Book, table: Table, layout: Layout) -> bool:
+    if book.package.xml(table.part).find("{*}autoFilter/{*}filterColumn/{*}*") is None:
+        return False
+    grid, left = book.grid(table.sheet), table.area.left
+    rows = [n for n in table.body.rows if b"hidden" in grid.rows.get(n, b"")]
+    hidden = (n for n, row in grid.row_elements(rows) if is_true(row.get("hidden")))
+    return any(layout.new_place(n, left) != (n, left) for n in hidden)
+
+
+def _sliced_columns(book: Book, table: Table) -> Iterator[int]:
+    package = book.package
+    for part in package.related(package.main, "slicerCache"):
+        ids = [each.get("tableId") for each in package.xml(part).iter("{*}tableSlicerCache")]
+        column = table.column_named(package.xml(part).get("sourceName", ""))
+        if column and package.xml(table.part).get("id") in ids:
+            yield column

@@ -1,0 +1,143 @@
+"""Inserts and deletes rows and columns, of a sheet or of one table, with a `BookEditor`.
+
+Rows and columns have the sheet's numbers. Each operation returns its notes, and leaves `finish` to
+the caller. With `formatted=False`, new cells stay bare.
+"""
+
+from collections.abc import Mapping
+
+from functions.documents.errors import CannotEdit
+from functions.documents.workbook.aligning.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
+from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.structure.mapping import Growth
+from functions.documents.workbook.structure.moving import move
+from functions.documents.workbook.structure.neighbours import (
+    copy_sparklines,
+    fill_table_formulas,
+    format_columns,
+    format_rows,
+    model_row,
+)
+from functions.documents.workbook.tables import Table
+
+
+def insert_rows(
+    editor: BookEditor,
+    sheet: str,
+    at: int,
+    count: int,
+    table: Table | None = None,
+    formatted: bool = True,
+) -> list[str]:
+    """Insert rows so that the first is row `at`. With a `table`, only its columns move."""
+    rows = range(at, at + count)
+    check_fits(Area(at, 1, rows[-1], 1))
+    if table is None:
+        return rearrange(editor, sheet, Layout(Axis(inserted=[rows])), formatted)
+    layout = Layout(Axis(inserted=[rows]), across=table.area.columns)
+    is_at_an_end = at in (table.body.top, table.body.bottom + 1)
+    growth = Growth(sheet, table.body, rows) if is_at_an_end else None
+    area = table.area._replace(bottom=table.area.bottom + count)
+    return rearrange(editor, sheet, layout, formatted, growth, {table.name: area})
+
+
+def delete_rows(
+    editor: BookEditor, sheet: str, at: int, count: int, table: Table | None = None
+) -> list[str]:
+    """Delete rows from row `at` on. A table that loses all of its rows keeps a blank one."""
+    rows = range(at, at + count)
+    across = table.area.columns if table else ALL_COLUMNS
+    notes = []
+    if is_emptied := table and rows == table.body.rows:
+        notes += insert_rows(editor, sheet, rows.stop, 1, table, formatted=False)
+        format_rows(editor, sheet, _rows(rows.stop, 1, across), rows[-1], whole=False)
+    notes += rearrange(editor, sheet, Layout(Axis(deleted=[rows]), across=across))
+    if table and is_emptied:
+        editor.book.package.changed(table.part).set("insertRow", "1")
+    return notes
+
+
+def insert_columns(
+    editor: BookEditor,
+    sheet: str,
+    at: int,
+    count: int,
+    table: Table | None = None,
+    formatted: bool = True,
+) -> list[str]:
+    """Insert columns so that the first is column `at`. With a `table`, only its rows move."""
+    columns = range(at, at + count)
+    check_fits(Area(1, at, 1, columns[-1]))
+    layout = Layout(columns=Axis(inserted=[columns]), down=table.area.rows if table else ALL_ROWS)
+    areas = {table.name: table.area._replace(right=table.area.right + count)} if table else {}
+    return rearrange(editor, sheet, layout, formatted, table_areas=areas)
+
+
+def delete_columns(
+    editor: BookEditor, sheet: str, at: int, count: int, table: Table | None = None
+) -> list[str]:
+    """Delete columns from column `at` on. With a `table`, only its rows move."""
+    down = table.area.rows if table else ALL_ROWS
+    return rearrange(editor, sheet, Layout(columns=Axis([range(at, at + count)]), down=down))
+
+
+def rearrange(
+    editor: BookEditor,
+    sheet: str,
+    layout: Layout,
+    formatted: bool = True,
+    growth: Growth | None = None,
+    table_areas: Mapping[str, Area] | None = None,
+) -> list[str]:
+    """Make any number of insertions and deletions in one pass.
+
+    `table_areas` has the new range of each table that grows at its edge, by its name.
+    """
+    notes = move(editor, sheet, layout, growth, table_areas or {})
+    for columns in layout.columns.inserted:
+        new = Area(layout.down[0], columns[0], layout.down[-1], columns[-1])
+        _complete_columns(editor, sheet, new, formatted)
+    for rows in layout.rows.inserted if formatted else ():
+        new = _rows(rows.start, len(rows), layout.across)
+        complete_rows(editor, sheet, new, model_row(editor.book, sheet, new))
+    return notes
+
+
+def complete_rows(editor: BookEditor, sheet: str, new: Area, model: int | None) -> None:
+    """Give new rows the formats of a row next to them, and the formulas of their tables."""
+    grid = editor.book.grid(sheet)
+    if model:
+        format_rows(editor, sheet, new, model, whole=new.columns == ALL_COLUMNS)
+    for table in editor.book.tables:
+        if table.sheet == sheet and (inside := table.body.within(new)):
+            fill_table_formulas(editor, table, inside.rows)
+            if model:
+                copy_sparklines(grid, inside, model)
+    grid.save()
+
+
+def check_fits(new: Area) -> None:
+    """Refuse new cells that go past the edge of a sheet."""
+    if new.bottom > LAST_ROW or new.right > LAST_COLUMN:
+        raise CannotEdit(
+            f"A sheet holds {LAST_ROW:,} rows and {LAST_COLUMN:,} columns. Put the rest on another."
+        )
+
+
+def _complete_columns(editor: BookEditor, sheet: str, new: Area, formatted: bool) -> None:
+    """Give new columns their neighbour's formats, and their headers if they are in a table."""
+    editor.save()
+    grid = editor.book.grid(sheet)
+    tables = [x for x in editor.book.tables if x.sheet == sheet and x.area.overlaps(new)]
+    model = new.right + 1 if any(x.area.left == new.left for x in tables) else new.left - 1
+    if formatted and model:
+        format_columns(grid, new, model, whole=new.rows == ALL_ROWS)
+        grid.save()
+    for table in tables:
+        for column in new.columns if table.has_header else ():
+            editor.put((sheet, table.area.top, column), table.columns[column - table.area.left])
+
+
+def _rows(first: int, count: int, columns: range) -> Area:
+    return Area(first, columns[0], first + count - 1, columns[-1])

@@ -1,0 +1,86 @@
+"""Finds the formulas whose results may change when cells move, though their references follow."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from functions.documents.opc.package import Package
+from functions.documents.workbook.areas import Area, Place
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.formulas.blocks import Block, blocks_of
+from functions.documents.workbook.formulas.inputs import Inputs
+from functions.documents.workbook.formulas.references import references_in
+from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
+from functions.documents.workbook.structure.rewriting import parts_with_references
+from functions.documents.workbook.structure.splitting import is_moved_whole, like_parts
+from functions.documents.workbook.structure.stored_references import stored_references
+
+_RANGE_END = re.compile(r":\$?[A-Za-z]{1,3}(\$?)([0-9]{1,7})")
+
+
+class Readers:
+    """What a change of one sheet's layout does to the formulas that read it. Make it beforehand."""
+
+    def __init__(self, book: Book, sheet: str, mapping: ReferenceMap) -> None:
+        self._sheet, self._mapping = sheet, mapping
+        self._layout, self._inputs = mapping.layout_of(sheet), Inputs(book)
+        self._is_disturbed = cache(self._gets_other_cells)
+        self._unfollowed = {
+            each.name.casefold() for each in book.names if self._stays_behind(each.formula)
+        }
+        self.left_behind: list[Place] = []
+        """The new places of formulas with a range across sheets, which cannot follow one sheet."""
+        self.affected: list[Place] = []
+        """The new places of the formulas that read a range which has gained or lost cells."""
+        for block in (block for each in book.sheets for block in blocks_of(book, each)):
+            self._add(block)
+
+    def _add(self, block: Block) -> None:
+        whole = Area(block.top, block.column, block.bottom, block.column)
+        is_single = block.top == block.bottom
+        parts = like_parts(self._mapping, block.sheet, whole, [block.formula])
+        for part in [whole] if is_single else parts:
+            formula = shifted(block.formula, part.top - block.top)
+            reading = self._inputs.reading_of(formula, block.sheet, part.top)
+            inputs = [each for each in reading.inputs if each.sheet == self._sheet]
+            areas = {x.filled_down(n) for x in inputs for n in (0, part.bottom - part.top)}
+            is_unfollowed = self._stays_behind(formula) or self._unfollowed & reading.names
+            if is_unfollowed and any(self._layout.new_area(each) != each for each in areas):
+                self.left_behind += self._new_places(block.sheet, part)
+                self.affected += self._new_places(block.sheet, part)
+            elif self._sheet in reading.whole_sheets or any(map(self._is_disturbed, areas)):
+                self.affected += self._new_places(block.sheet, part)
+
+    def _new_places(self, sheet: str, part: Area) -> Iterator[Place]:
+        if new := self._mapping.layout_of(sheet).new_area(part):
+            yield from ((sheet, row, new.left) for row in new.rows)
+
+    def _stays_behind(self, formula: str) -> bool:
+        references = references_in(formula) if "!" in formula else ()
+        return any(x.scope.last_sheet and sheet_of(x, None) is None for x in references)
+
+    def _gets_other_cells(self, area: Area) -> bool:
+        if (growth := self._mapping.growth) and area.overlaps(growth.old):
+            spans_the_list = area.top <= growth.old.top and growth.old.bottom <= area.bottom
+            if spans_the_list or area.bottom == growth.old.bottom > area.top:
+                return True
+        return not is_moved_whole(self._layout, area)
+
+
+def last_rows_of_ranges(package: Package) -> set[int]:
+    """Return each row at which a range in some formula ends, on whichever sheet.
+
+    A list that ends at any other row can grow without any reference being rewritten.
+    """
+    book, rows = package.view(Book), set[int]()
+    roots = [book.grid(sheet).frame for sheet in book.sheets]
+    for owner in (package.main, *book.parts.values()):
+        roots += [root for _, root in parts_with_references(package, owner)]
+    stored = (each for root in roots for each in stored_references(root) if each.can_grow)
+    for text in (*(each.text for each in stored), *(each.formula for each in book.names)):
+        rows.update(each.area.bottom for each in references_in(text))
+    for each in (each for sheet in book.sheets for each in book.grid(sheet).formulas()):
+        ends = _RANGE_END.findall(each.text)
+        rows.update(int(row) for sign, row in ends if sign or int(row) != each.row)
+    return rows
