@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from functions.documents.addresses import Address
 from functions.documents.errors import UnreadableFile
@@ -11,9 +12,20 @@ from functions.documents.opc.package import Package
 from functions.documents.templates.checking import tags_in
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import name_of, scope_of
+from functions.documents.workbook.formulas.signatures import SIGNATURES
+from functions.documents.workbook.formulas.spelling import WORKBOOK_FILE
 from functions.documents.workbook.formulas.structured import table_reference_of
-from functions.documents.workbook.formulas.syntax import syntax_error
-from functions.documents.workbook.formulas.tokens import Kind, Token, function_name, tokenize
+from functions.documents.workbook.formulas.syntax import Mistake, syntax_error
+from functions.documents.workbook.formulas.tokens import (
+    Kind,
+    Token,
+    builtin_name,
+    function_name,
+    tokenize,
+)
+from functions.documents.workbook.formulas.tree import parse
+from functions.documents.workbook.formulas.variables import stored_variables
+from functions.documents.workbook.formulas.vocabulary import Vocabulary
 from functions.documents.workbook.strings import unescaped
 from functions.documents.workbook.tables import read_table
 from ontology.errors import brief
@@ -30,13 +42,18 @@ _MISSING = Fault(
     "The {what} {formula} refers to the {subject}, which the workbook does not have. Correct the "
     "formula, or put back what was renamed or deleted.",
 )
+_NO_PREFIX = Fault(
+    "warning",
+    "The {what} {formula} has {subject} where a file must have {stored}, so Excel cannot "
+    "calculate it. Write the formula with documents.set_cells, or carry it over with "
+    "documents.reapply: both add such prefixes.",
+)
 
 # The row of a cell's name, outside quotes and brackets.
 _ROW_NUMBER = re.compile(
     r"""("[^"]*"|'[^']*'|\[.*\])|(?<![\w.])([A-Z]{1,2}\$?)[1-9]\d{0,5}(?![\w.!(\[])"""
 )
 _WITH_A_SHEET = (Kind.REFERENCE, Kind.NAME)
-_WORKBOOK_FILE = re.compile(r".*\.xl[a-z]{1,2}", re.IGNORECASE)
 
 
 class FormulaChecker:
@@ -54,6 +71,7 @@ class FormulaChecker:
                 for part in package.related(book.parts[sheet], "table"):
                     table = read_table(package, sheet, part)
                     self._tables[table.name.casefold()] = {*map(str.casefold, table.columns)}
+        self._has_macros = package.view(Vocabulary).has_macros
         self._sound: set[tuple[str, str]] = set()
 
     def has_all_of(self, other: "FormulaChecker") -> bool:
@@ -91,6 +109,8 @@ class FormulaChecker:
         for each in tokens:
             if each.kind is Kind.TEXT:
                 yield from tags_in(each.text, place)
+        for typed, prefixed in islice(self._without_prefix(tokens), 1):
+            yield _NO_PREFIX.at(place, None, typed, stored=prefixed, **details)
         functions = {function_name(each) for each in tokens if each.kind is Kind.FUNCTION}
         if functions & {"LET", "LAMBDA"}:  # Any name in it may be one of its variables.
             tokens = [each for each in tokens if each.kind is not Kind.NAME]
@@ -104,6 +124,19 @@ class FormulaChecker:
             if token.kind is Kind.REFERENCE and (missing := self._missing(token, None)):
                 yield _MISSING.at(place, subject=missing, what="link to", formula=brief(location))
 
+    def _without_prefix(self, tokens: list[Token]) -> Iterator[tuple[str, str]]:
+        """Yield each newer function or variable that lacks its prefix, and how it is stored."""
+        names = [(name, each) for each in tokens if (name := builtin_name(each))]
+        for name, token in names:
+            if (prefix := SIGNATURES[name].prefix) and not token.text.startswith("_"):
+                is_own = self._has_macros or (name.casefold(), "") in self._names
+                if not is_own:
+                    yield name, prefix + name
+        if any(name in ("LET", "LAMBDA") for name, _ in names):
+            with suppress(Mistake):
+                variables = stored_variables(parse(tokens))
+                yield from ((x.text, stored) for x, stored in variables if x.text[0] != "_")
+
     def _missing(self, token: Token, sheet: str | None) -> str | None:
         """Describe what a token refers to, if the workbook does not have it."""
         if token.kind not in (*_WITH_A_SHEET, Kind.TABLE):
@@ -113,7 +146,7 @@ class FormulaChecker:
             is_listed = not scope.book.isdecimal() or float(scope.book) <= self._links
             return None if is_listed else f"external link [{scope.book}]"
         for name in filter(None, (scope.sheet, scope.last_sheet)):
-            if name.casefold() not in self._sheets and not _WORKBOOK_FILE.fullmatch(name):
+            if name.casefold() not in self._sheets and not WORKBOOK_FILE.fullmatch(name):
                 return f"sheet {name!r}"
         if token.kind is Kind.NAME:
             return self._missing_name(name_of(token).name, scope.sheet or sheet)

@@ -1,12 +1,14 @@
 """Decides how a formula is stored: its text, and whether it is plain, an array or a spill."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from functions.documents.workbook.areas import Area, Place, address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.dynamic_arrays import DynamicArrays
-from functions.documents.workbook.editing.unknown_functions import check_unknown_function
+from functions.documents.workbook.editing.copies import Copies
+from functions.documents.workbook.editing.undefined_names import check_undefined
 from functions.documents.workbook.formulas import StoredFormula
 from functions.documents.workbook.formulas.intersections import Intersection, intersections_in
 from functions.documents.workbook.formulas.references import reference_of
@@ -42,11 +44,10 @@ def as_typed(book: Book, place: Place, text: str, area: Area | None = None) -> S
     One in braces becomes an array formula of a fixed size, over `area` or else the one cell.
     """
     vocabulary = book.package.view(Vocabulary)
-    in_braces = _IN_BRACES.fullmatch(text.strip())
-    stored = _spelled(vocabulary, place, in_braces[1] if in_braces else text)
-    if in_braces:
+    if in_braces := _IN_BRACES.fullmatch(text.strip()):
+        stored = _spelled(vocabulary, place, in_braces[1])
         return replace(stored, array=area or Area.of_cell(*place[1:]))
-    return _plain_or_dynamic(vocabulary, place, stored)
+    return _converted(vocabulary, place, text, _plain_or_dynamic)
 
 
 def from_openpyxl(book: Book, place: Place, text: str, array: Area | None = None) -> StoredFormula:
@@ -58,18 +59,13 @@ def from_openpyxl(book: Book, place: Place, text: str, array: Area | None = None
     vocabulary = book.package.view(Vocabulary)
     if array is None and _IN_BRACES.fullmatch(text.strip()):
         return as_typed(book, place, text)
-    stored = _spelled(vocabulary, place, text)
-    found = intersections_in(stored.text, vocabulary, place[0])
     old = book.grid(place[0]).find(*place[1:])
     was_dynamic = old is not None and book.package.view(DynamicArrays).is_dynamic(old)
-    if array:  # openpyxl drops the mark of a dynamic array.
-        return replace(stored, array=array, is_dynamic=was_dynamic or found.calls_array_function)
-    was_typed = len(_ADDED_ON_STORING.findall(stored.text)) > len(_ADDED_ON_STORING.findall(text))
-    if was_typed or was_dynamic or any(_is_unintended(each, place) for each in found.implicit):
-        return _plain_or_dynamic(vocabulary, place, stored)
-    if any(_is_range(each) for each in found.implicit):
-        return replace(stored, notes=(*stored.notes, _TAKES_ONE_CELL))
-    return stored
+    if array is None:
+        return _converted(vocabulary, place, text, _plain_or_dynamic if was_dynamic else _as_read)
+    stored = _spelled(vocabulary, place, text)  # openpyxl drops the mark of a dynamic array.
+    spills = intersections_in(stored.text, vocabulary, place[0]).calls_array_function
+    return replace(stored, array=array, is_dynamic=was_dynamic or spills)
 
 
 def stored_text(
@@ -86,11 +82,22 @@ def stored_text(
         raise _refusal(text, where, mistake) from None
 
 
+def _converted(
+    vocabulary: Vocabulary,
+    place: Place,
+    text: str,
+    rule: Callable[[Vocabulary, Place, str], StoredFormula],
+) -> StoredFormula:
+    copies, table = vocabulary.book.package.view(Copies), vocabulary.table_at(place)
+    setting = rule, table and table.name
+    return copies.converted(place, text, setting, lambda: rule(vocabulary, place, text))
+
+
 def _spelled(vocabulary: Vocabulary, place: Place, text: str) -> StoredFormula:
     speller = Speller(vocabulary, place[0], vocabulary.table_at(place))
     try:
         stored = _stored_text(speller, text, is_name=False)
-        notes = [check_unknown_function(vocabulary, each) for each in speller.unknown_functions]
+        notes = [check_undefined(vocabulary, each) for each in speller.undefined]
     except Mistake as mistake:
         raise _refusal(text, str(address_of(*place)), mistake) from None
     return StoredFormula(stored, notes=tuple(filter(None, notes)))
@@ -106,8 +113,21 @@ def _refusal(text: str, where: str, mistake: Mistake) -> InvalidValue:
     return InvalidValue(f"{brief(text.strip())}, for {where}, is not a formula. {mistake}")
 
 
-def _plain_or_dynamic(vocabulary: Vocabulary, place: Place, stored: StoredFormula) -> StoredFormula:
+def _as_read(vocabulary: Vocabulary, place: Place, text: str) -> StoredFormula:
+    """Keep a formula plain, unless it cannot have been read from a file as a plain one."""
+    stored = _spelled(vocabulary, place, text)
+    implicit = intersections_in(stored.text, vocabulary, place[0]).implicit
+    was_typed = len(_ADDED_ON_STORING.findall(stored.text)) > len(_ADDED_ON_STORING.findall(text))
+    if was_typed or any(_is_unintended(each, place) for each in implicit):
+        return _plain_or_dynamic(vocabulary, place, text)
+    if any(map(_is_range, implicit)):
+        return replace(stored, notes=(*stored.notes, _TAKES_ONE_CELL))
+    return stored
+
+
+def _plain_or_dynamic(vocabulary: Vocabulary, place: Place, typed: str) -> StoredFormula:
     """Make a formula a dynamic array if, as a plain one, it would not mean what was typed."""
+    stored = _spelled(vocabulary, place, typed)
     text, notes = stored.text, stored.notes
     found = intersections_in(text, vocabulary, place[0])
     spilling = [each for each in found.implicit if each.would_spill]

@@ -35,8 +35,8 @@ class Speller:
 
     def __init__(self, vocabulary: Vocabulary, sheet: str, table: Table | None) -> None:
         self._vocabulary, self._sheet, self._table = vocabulary, sheet, table
-        self.unknown_functions: list[Token] = []
-        """The calls so far of functions that neither Excel nor the formula nor a name defines."""
+        self.undefined: list[Token] = []
+        """The names and functions so far that neither Excel nor the workbook defines."""
 
     def splices(self, whole: Expression) -> Iterator[Splice]:
         """Yield the changes that give the stored text. Raise `Mistake` if there can be none."""
@@ -45,10 +45,20 @@ class Speller:
             if token not in special:
                 special[token] = FUNCTION_AS_VALUE + token.text.upper().removeprefix("_XLETA.")
         for expression in expressions_in(whole):
+            self._check_spans_of_sheets(expression)
             yield from _operators_as_calls(expression)
             for node in expression:
                 if (text := special.get(node.token) or self._spelled(node)) != node.token.text:
                     yield Splice.of(node.token, text)
+
+    def _check_spans_of_sheets(self, expression: Expression) -> None:
+        """Refuse `Jan:'My data'!A1`, which a file would take for a range that starts at a name."""
+        tokens = [each.token for each in expression]
+        for first, colon, last in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            is_span = colon.text == ":" and first.kind is Kind.NAME and last.text.startswith("'")
+            if is_span and not self._vocabulary.definition(name_of(first), self._sheet):
+                span = Scope(first.text, scope_of(last).sheet)
+                raise Mistake(first, "is outside the quotes", f"Write {span}")
 
     def _spelled(self, node: Node) -> str:
         token = node.token
@@ -85,11 +95,11 @@ class Speller:
         name, bracket = text.removesuffix("("), "(" if token.kind is Kind.FUNCTION else ""
         if defined := self._vocabulary.definition(name_of(token), self._sheet):
             return defined.name + bracket
-        if bracket:
-            if text == token.text and not text.lower().startswith("_xl"):
-                self.unknown_functions.append(token)
-        elif text == token.text and (table := self._vocabulary.book.find_table(name)):
+        if text != token.text or text.lower().startswith("_xl"):
+            return text
+        if not bracket and (table := self._vocabulary.book.find_table(name)):
             return f"{table.name}[]"
+        self.undefined.append(token)
         return text
 
     def _structured(self, token: Token) -> str:

@@ -1,4 +1,4 @@
-"""Tells a misspelt or translated function from one that a macro or an add-in provides."""
+"""Tells a misspelt or translated function from a macro, and notes names that are not defined."""
 
 import difflib
 import re
@@ -7,7 +7,7 @@ from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.engine import english_function_name
 from functions.documents.workbook.formulas.signatures import SIGNATURES
 from functions.documents.workbook.formulas.syntax import Mistake
-from functions.documents.workbook.formulas.tokens import Token
+from functions.documents.workbook.formulas.tokens import Kind, Token
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
 
 _LIKENESS = 0.82
@@ -30,8 +30,21 @@ _FROM_OTHER_LANGUAGES = {
 }
 
 
-def check_unknown_function(vocabulary: Vocabulary, call: Token) -> str | None:
-    """Raise `Mistake` if an unknown function is likely a slip, or else return any note."""
+def check_undefined(vocabulary: Vocabulary, token: Token) -> str | None:
+    """Return any note on a name or a function that nothing defines. Raise `Mistake` for a slip."""
+    if token.kind is Kind.FUNCTION:
+        return _check_function(vocabulary, token)
+    book = vocabulary.book
+    known = [*(each.name for each in book.names), *(each.name for each in book.tables)]
+    near = difflib.get_close_matches(token.text, known, n=1)
+    mend = f"Did you mean {near[0]}?" if near else "If it is text, put it in double quotes."
+    return (
+        f"The formula at {{places}} uses the name {token.text}, and gives #NAME? until that is "
+        f"defined. {mend}"
+    )
+
+
+def _check_function(vocabulary: Vocabulary, call: Token) -> str | None:
     name = call.text.removesuffix("(")
     if name.upper() == "TABLE":
         raise Mistake(call, "is how Excel shows a data table", "Write a formula for each cell")
