@@ -95,12 +95,18 @@ class Passage:
     """What was there, or None if there was nothing."""
     after: str | None
     """What is there now, or None if there is nothing."""
-    # These two are left out of comparisons, so a passage equals one that is made without them.
+    # The rest are left out of comparisons, so a passage equals one that is made without them.
     kind: str = field(default="text", compare=False)
     """One of "text", "value", "formula", "result", "format", "structure", "visibility",
     "setting" and "other"."""
     is_cut: bool = field(default=False, compare=False)
     """Whether `before` or `after` is only a part of a long text."""
+    label: str | None = field(default=None, compare=False)
+    """The defined name of the cells, or else the text that labels them, as in "Revenue, 2027"."""
+    displayed: tuple[str, str] | None = field(default=None, compare=False)
+    """For a result, `before` and `after` as the cell's number format shows them."""
+    calculated_by: Literal["ontofn"] | None = field(default=None, compare=False)
+    """It is "ontofn" for a result that ontofn calculated, and Excel has not."""
 
 
 @dataclass(frozen=True)
@@ -146,8 +152,9 @@ class FileDiff:
     fingerprint: str | None = None
     """A digest of all the changes, losses, warnings and problems, whole and without addresses.
 
-    Two files with the same fingerprint change in the same way. It is None in a diff that an earlier
-    version stored, which covers only text and cells.
+    Two files with the same fingerprint change in the same way, though the results that ontofn
+    calculated for them may differ. It is None in a diff that an earlier version stored, which
+    covers only text and cells.
     """
     is_new: bool = False
     """Whether there was no earlier file to compare with, so that this one was only checked."""
@@ -156,7 +163,8 @@ class FileDiff:
     loss_advice: str | None = None
     """How the code could keep what is in `losses`."""
     later_changes: list[Passage] = field(default_factory=list)
-    """Of the `more_changes`, up to 50 of each of the kinds "visibility", "setting" and "other"."""
+    """Of the `more_changes`, up to 50 each of the kinds "visibility", "setting", "other" and
+    "result"."""
     notes: list[str] = field(default_factory=list)
     """What the `documents` helpers said as they made the file. The action's code reports these."""
 

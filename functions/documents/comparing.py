@@ -16,6 +16,7 @@ from functions.documents.other_files.comparing import compare_other_files
 from functions.documents.reading.concealment import newly_concealed
 from functions.documents.slides.comparing.decks import compare_decks
 from functions.documents.word.comparing.documents import compare_documents
+from functions.documents.workbook.comparing.effect.audit import alerts_for_new_workbook
 from functions.documents.workbook.comparing.workbooks import compare_workbooks
 from ontology.errors import InvalidValue, LimitExceeded
 
@@ -43,8 +44,12 @@ def diff(before: File, after: File) -> Diff:
     return compare_other_files(old_data, new_data, old_name, new_name)
 
 
-def compare(old: Package, new: Package, depth: int = 0) -> Diff:
-    """Return the diff of two Office files. `depth` is how deeply they are embedded in others."""
+def compare(old: Package, new: Package, depth: int = 0, *, is_by_code: bool = False) -> Diff:
+    """Return the diff of two Office files.
+
+    `depth` is how deeply they are embedded in others. With `is_by_code`, the new file is not
+    believed when it says that Office saved it.
+    """
     if old.kind != new.kind:
         raise InvalidValue(f"A {old.kind} cannot be compared with a {new.kind}.")
     try:
@@ -56,16 +61,19 @@ def compare(old: Package, new: Package, depth: int = 0) -> Diff:
         return Diff([])
     alerts = [
         *_concealment_alerts(old, new),
-        *comparison.report.alerts,
+        *(each for each in comparison.report.alerts if is_by_code or not each.is_only_for_code),
         *active_content_alerts(old, new),
         *signature_alerts(old, new),
     ]
     return Diff(changes, losses_in(comparison), distinct(alerts))
 
 
-def alerts_about_new(package: Package) -> list[Alert]:
+def alerts_about_new(package: Package, *, is_by_code: bool) -> list[Alert]:
     """Return what a reader would not notice in an Office file that has no earlier version."""
-    return distinct([*newly_concealed(None, package), *active_content_alerts(None, package)])
+    alerts = [*newly_concealed(None, package), *active_content_alerts(None, package)]
+    if package.kind == "workbook":
+        alerts += alerts_for_new_workbook(package, is_by_code=is_by_code)
+    return distinct(alerts)
 
 
 def _concealment_alerts(old: Package, new: Package) -> list[Alert]:

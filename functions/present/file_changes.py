@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from functions.documents.compare.lines import labelled
 from functions.present.json_data import to_json_data
 from ontology.errors import counted
 from ontology.plan import FileChanges, FileDiff, Passage
@@ -25,7 +26,8 @@ def whole_line(change: Passage) -> str:
     """Return a change as one line. It is all escaped, so a file's text cannot pose as another."""
     before, after = ("nothing" if x is None else repr(x) for x in (change.before, change.after))
     address = change.address if change.address.isprintable() else repr(change.address)
-    return f"{address} [{change.kind}]: {before} -> {after}"
+    kind = f"{change.kind}, calculated by ontofn" if change.calculated_by else change.kind
+    return f"{labelled(address, change.label)} [{kind}]: {before} -> {after}"
 
 
 def changes_as_json(page: FileChanges) -> dict[str, Any]:

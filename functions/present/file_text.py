@@ -4,7 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from functions.documents.compare.changes import change_line, on_one_line
+from functions.documents.compare.lines import (
+    change_line,
+    labelled,
+    lines_with_headings,
+    on_one_line,
+)
 from functions.present.file_changes import how_to_list
 from functions.present.inside_files import Inside, ShownPassage
 from functions.present.word_diff import Span
@@ -20,7 +25,7 @@ class Allowance(NamedTuple):
     """How much of each file a shortened review lists."""
 
     ordinary: int
-    """How many changes, besides those that are easily missed."""
+    """How many changes, besides those that are easily missed. As many results are listed."""
     vital: int | None = None
     """How many easily missed changes, and how many warnings. With None, all are listed."""
 
@@ -43,21 +48,25 @@ def inside_lines(inside: Inside, allowance: Allowance | None = None) -> Iterator
     others = inside.total - len(shown)
     if others or any(each.passage.is_cut for each in shown):
         yield f"Its changes are shortened here. {how_to_list(inside.diff)}"
-    yield from (passage_line(each.passage) for each in shown)
+    yield from lines_with_headings((each.passage for each in shown), passage_line)
     if others:
-        vital = Counter(each.passage.kind for each in left_out if each.is_easily_missed)
-        counts = [f"{count:,} of the kind {kind!r}" for kind, count in vital.items()]
+        kinds = Counter(
+            each.passage.kind for each in left_out if each.is_easily_missed or each.is_result
+        )
+        counts = [f"{count:,} of the kind {kind!r}" for kind, count in kinds.items()]
         yield f"... and {others:,} more" + (f", including {listing(counts)}" if counts else "")
 
 
 def passage_line(passage: Passage) -> str:
     """Return a change as one line. A long text is cut to the places where it differs."""
-    if max(len(passage.before or ""), len(passage.after or "")) > _LONGEST_WHOLE:
+    is_long = max(len(passage.before or ""), len(passage.after or "")) > _LONGEST_WHOLE
+    if is_long and not passage.displayed:
         words = ShownPassage(passage).words
         if sum(not each.is_same for each in words) > 1:
             before, after = _condensed(words)
-            return on_one_line(f"{passage.address}: {before!r} -> {after!r}")
-    return on_one_line(change_line(passage.address, passage.kind, passage.before, passage.after))
+            where = labelled(passage.address, passage.label)
+            return on_one_line(f"{where}: {before!r} -> {after!r}")
+    return on_one_line(change_line(passage))
 
 
 def _remarks(title: str, remarks: Sequence[str], most: int | None) -> Iterator[str]:
@@ -73,8 +82,8 @@ def _chosen(
     shown, left_out = [], []
     seen: Counter[str] = Counter()
     for each in passages:
-        # Each easily missed kind has its own allowance, so that none can crowd out another.
-        sort = each.passage.kind if each.is_easily_missed else "ordinary"
+        # Results and each easily missed kind have their own allowance, so none crowds out another.
+        sort = each.passage.kind if each.is_easily_missed or each.is_result else "ordinary"
         most = allowance and (allowance.vital if each.is_easily_missed else allowance.ordinary)
         seen[sort] += 1
         if most is None or seen[sort] <= most:

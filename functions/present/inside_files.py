@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from functions.documents.addresses import WHOLE_FILE
-from functions.documents.compare.changes import QUOTED_KINDS
+from functions.documents.compare.lines import QUOTED_KINDS, heading_of, labelled
 from functions.documents.formats import kind_by_name
 from functions.present.word_diff import Span, context_words, word_spans
 from ontology.errors import brief
@@ -23,7 +23,23 @@ class ShownPassage:
     @cached_property
     def words(self) -> list[Span]:
         """The two sides, divided into the spans that differ and those that do not."""
+        if self.passage.displayed:
+            return [Span(*self.passage.displayed)]
         return word_spans(self.passage.before or "", self.passage.after or "")
+
+    @property
+    def where(self) -> str:
+        """Its address, after its label if it has one."""
+        return labelled(self.passage.address, self.passage.label)
+
+    @property
+    def heading(self) -> str | None:
+        """For a result, the words that say whose calculation it is."""
+        return heading_of(self.passage)
+
+    @property
+    def is_result(self) -> bool:
+        return self.passage.kind == "result"
 
     @property
     def is_content(self) -> bool:
@@ -50,7 +66,7 @@ class ShownPassage:
         passage = self.passage
         manner = passage.kind, passage.address.endswith("(tracked)")
         spans = [each for each in self.words if not each.is_same] if self.is_content else []
-        if not spans:
+        if not spans or self.is_result:
             return [(manner, passage.before, passage.after)]
         return [(manner, each) for each in spans]
 
@@ -65,6 +81,11 @@ class Inside:
     def passages(self) -> list[ShownPassage]:
         """The changes that the diff holds, in the file's order."""
         return [ShownPassage(each) for each in (*self.diff.changes, *self.diff.later_changes)]
+
+    @cached_property
+    def _causes(self) -> list[ShownPassage]:
+        """Those changes, without the calculated results that follow from them."""
+        return [each for each in self.passages if not each.passage.calculated_by]
 
     @property
     def total(self) -> int:
@@ -134,9 +155,9 @@ class Inside:
         is_partial = any(each.stands_for_unread_content for each in self.passages)
         if self.diff.is_new:
             return None
-        if is_partial or not self.diff.is_complete():
+        if is_partial or not self._has_every_cause:
             return self.diff.fingerprint
-        edits = Counter(edit for each in self.passages for edit in each.edits)
+        edits = Counter(edit for each in self._causes for edit in each.edits)
         return frozenset(edits.items()), self._remarks
 
     @property
@@ -144,7 +165,7 @@ class Inside:
         """The address of each change or, for text, the words next to the words that change."""
         is_workbook = kind_by_name(self.diff.filename) == "workbook"
         places: list[Hashable] = []
-        for each in self.passages:
+        for each in self._causes:
             if each.passage.kind == "text" and not is_workbook:
                 places += context_words(each.words)
             else:
@@ -154,15 +175,19 @@ class Inside:
     @property
     def traits(self) -> dict[str, Hashable]:
         """The respects in which the file may be unusual among files that all differ."""
-        passages = [each.passage for each in self.passages]
+        passages = [each.passage for each in self._causes]
         phrases = (each.edits[0] for each in self.passages if not each.is_content)
         return {
-            "passages": self.total,
+            "passages": self.total - len(self.passages) + len(passages),
             "growth": tuple(len(x.after or "") - len(x.before or "") for x in passages),
             "kinds": frozenset(each.kind for each in passages),
             "phrases": frozenset(phrases),
             "remarks": self._remarks,
         }
+
+    @property
+    def _has_every_cause(self) -> bool:
+        return not self.diff.more_changes and not any(x.passage.is_cut for x in self._causes)
 
     @property
     def _remarks(self) -> Hashable:

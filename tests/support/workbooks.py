@@ -1,5 +1,6 @@
 """Builds small workbooks, and reads them back with openpyxl."""
 
+from dataclasses import replace
 from io import BytesIO
 
 import openpyxl
@@ -60,5 +61,5 @@ def edited(file, edit=lambda book: None):
 
 
 def changes(before, after):
-    """Return the lines of a diff."""
-    return [str(each) for each in documents.diff(before, after).changes]
+    """Return the lines of a diff, without their labels."""
+    return [str(replace(each, label=None)) for each in documents.diff(before, after).changes]

@@ -1,18 +1,23 @@
-"""The results of comparing two files, and the line in which a person reads a change."""
+"""The results of comparing two files."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from functions.documents.addresses import Address
+from functions.documents.compare.lines import (
+    change_line,
+    cut,
+    first_shown,
+    labelled,
+    lines_with_headings,
+    on_one_line,
+    wording,
+)
 
 ChangeKind = Literal[
     "text", "value", "formula", "result", "format", "structure", "visibility", "setting", "other"
 ]
-
-QUOTED_KINDS = ("text", "value", "formula", "result")
-_LONGEST_SHOWN = 240
-_CONTEXT = 40
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,12 @@ class Difference:
     """What is there now, or None if there is nothing."""
     is_tracked: bool = False
     """Whether it is recorded as a tracked change, which a reader can still reject."""
+    label: str | None = None
+    """The defined name of the cells, or else the text that labels them, as in "Revenue, 2027"."""
+    displayed: tuple[str, str] | None = None
+    """For a result, `before` and `after` as the cell's number format shows them."""
+    calculated_by: Literal["ontofn"] | None = None
+    """It is "ontofn" for a result that ontofn calculated, and Excel has not."""
     address: str = field(init=False, compare=False)
     """Where it is in the new file or, for something that was removed, where it was."""
 
@@ -42,26 +53,26 @@ class Difference:
         object.__setattr__(self, "address", address)
 
     def __str__(self) -> str:
-        return change_line(self.address, self.kind, self.before, self.after)
+        return change_line(self)
 
     def __repr__(self) -> str:
         return f"<{self.kind} at {self}>"
 
     def in_full(self, *, with_address: bool = True) -> str:
         """Return the change as one line, however long its texts are."""
-        wording = _wording(self.kind, self.before, self.after)
-        return f"{self.address}: {wording}" if with_address else wording
+        sides = wording(self.kind, self.before, self.after)
+        return f"{self.address}: {sides}" if with_address else sides
 
     def shortened(self, longest: int) -> "Difference":
         """Return the change with long texts cut, starting just before they first differ."""
         before, after = self.before or "", self.after or ""
         if max(len(before), len(after)) <= longest:
             return self
-        start = _first_shown(before, after)
+        start = first_shown(before, after)
         return replace(
             self,
-            before=self.before and _cut(before, start, longest),
-            after=self.after and _cut(after, start, longest),
+            before=self.before and cut(before, start, longest),
+            after=self.after and cut(after, start, longest),
         )
 
 
@@ -72,9 +83,12 @@ class Alert:
     location: Address
     message: str
     """A whole sentence."""
+    label: str | None = None
+    is_only_for_code: bool = False
+    """Whether it is left out unless code wrote the file, since the file says that Office did."""
 
     def __str__(self) -> str:
-        return f"{self.location}: {self.message}"
+        return f"{labelled(str(self.location), self.label)}: {self.message}"
 
 
 def distinct(alerts: Iterable[Alert]) -> list[Alert]:
@@ -87,7 +101,7 @@ class Diff:
     """Everything that differs between two files."""
 
     changes: list[Difference]
-    """Each change, in the order of the file. It is empty only if the files mean the same."""
+    """Each change in the file's order, then the results. Empty only if the files mean the same."""
     losses: list[str] = field(default_factory=list)
     """What the new file has fewer of, each as a phrase such as "2 charts"."""
     alerts: list[Alert] = field(default_factory=list)
@@ -97,39 +111,10 @@ class Diff:
         """The changes that a reader of the new file would not notice, each with its address."""
         return [str(each) for each in self.alerts]
 
+    def __str__(self) -> str:
+        lines = [on_one_line(f"Drops: {', '.join(self.losses)}")] if self.losses else []
+        lines += [on_one_line(f"Warning: {each}") for each in self.warnings]
+        return "\n".join([*lines, *lines_with_headings(self.changes)]) or "No changes."
+
     def __repr__(self) -> str:
         return f"Diff(changes={self.changes}, losses={self.losses}, warnings={self.warnings})"
-
-
-def change_line(address: str, kind: str, before: str | None, after: str | None) -> str:
-    """Return a change as one line, with long texts cut to where they differ."""
-    is_long = max(len(before or ""), len(after or "")) > _LONGEST_SHOWN
-    start = _first_shown(before or "", after or "") if is_long else 0
-    old, new = (each and _cut(each, start, _LONGEST_SHOWN) for each in (before, after))
-    return f"{address}: {_wording(kind, old, new)}"
-
-
-def _wording(kind: str, before: str | None, after: str | None) -> str:
-    if kind in QUOTED_KINDS:
-        return " -> ".join("nothing" if each is None else repr(each) for each in (before, after))
-    if before is None:
-        return on_one_line(after or "nothing")
-    return f"{on_one_line(before)} -> {on_one_line(after or 'nothing')}"
-
-
-def _first_shown(before: str, after: str) -> int:
-    """Return the position a little before the first character in which two texts differ."""
-    pairs = enumerate(zip(before, after, strict=False))
-    shared = next((index for index, (a, b) in pairs if a != b), min(len(before), len(after)))
-    return max(0, shared - _CONTEXT)
-
-
-def _cut(text: str, start: int, longest: int) -> str:
-    opening = "…" if start else ""
-    closing = "…" if len(text) > start + longest else ""
-    return opening + text[start : start + longest] + closing
-
-
-def on_one_line(phrase: str) -> str:
-    """Escape line breaks and control codes, so that a file's text cannot pose as another line."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in phrase)

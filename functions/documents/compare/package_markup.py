@@ -1,7 +1,7 @@
 """The markup that every Office file has: its properties, and the parts that all formats share."""
 
 from functions.documents.addresses import Named
-from functions.documents.compare.changes import QUOTED_KINDS
+from functions.documents.compare.lines import QUOTED_KINDS
 from functions.documents.compare.markup import Markup, Term, by_attribute, if_empty, names, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, TypeVar
 from functions.documents.addresses import Address, Only, Step
 from functions.documents.compare import phrases
 from functions.documents.compare.alignment import LAST_RESORT, Aligned, align
-from functions.documents.compare.changes import QUOTED_KINDS, ChangeKind, Difference
+from functions.documents.compare.changes import ChangeKind, Difference
+from functions.documents.compare.lines import QUOTED_KINDS
 from functions.documents.compare.names import is_foreign
 from functions.documents.compare.nodes import Node, are_same, quick_key
 from functions.documents.compare.report import Subject

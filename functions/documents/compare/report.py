@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from functions.documents.addresses import WHOLE_FILE, Address, Numbered
-from functions.documents.compare.changes import QUOTED_KINDS, Alert, Difference
+from functions.documents.compare.changes import Alert, Difference
+from functions.documents.compare.lines import QUOTED_KINDS
 from functions.documents.compare.units import excerpt
 
 _KINDS_OVER_RANGES = ("format", "setting")

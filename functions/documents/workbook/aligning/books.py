@@ -10,7 +10,8 @@ from functions.documents.opc.xml import Element
 from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.aligning.layouts import cell_key, find_layout
-from functions.documents.workbook.aligning.skipping import RowFilter
+from functions.documents.workbook.aligning.skipping import ResultPair, RowFilter
+from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.strings import unescaped
 
@@ -58,8 +59,8 @@ class SheetAlignment:
     new: Tab | None
     is_moved: bool = False
     layout: Layout = field(default_factory=Layout)
-    cleared: Sequence[tuple[int, int]] = ()
-    """The places of the results in rows that only lost those, and so need not be read."""
+    results: Sequence[ResultPair] = ()
+    """The results that differ in rows with no other change, which need not be read."""
 
 
 class BookAlignment:
@@ -75,10 +76,18 @@ class BookAlignment:
         self.sheets = [self._aligned(each) for each in align(*tabs, keys, _similarity)]
         """In the new order, with each deleted sheet where it used to be."""
         self._by_old_name = {each.old.name.casefold(): each for each in self.sheets if each.old}
+        self._by_new_name = {each.new.name: each for each in self.sheets if each.new}
 
     def of_old_sheet(self, name: str) -> SheetAlignment | None:
         """Return what became of the sheet that had this name, in any case."""
         return self._by_old_name.get(name.casefold())
+
+    def old_place(self, place: Place) -> Place | None:
+        """Return where a cell of the new version was, or None if it is new."""
+        sheet = self._by_new_name[place[0]]
+        if sheet.old and (found := sheet.layout.inverse.new_place(*place[1:])):
+            return sheet.old.name, *found
+        return None
 
     @cached_property
     def moves_references(self) -> bool:
@@ -92,12 +101,12 @@ class BookAlignment:
     def _aligned(self, tabs: Aligned[Tab]) -> SheetAlignment:
         old, new = (each and each.content for each in (tabs.old, tabs.new))
         if old and new:
-            rows, cleared = self._filter.sift(old, new)
+            rows, results = self._filter.sift(old, new)
             if rows:
                 old.read(rows)
                 new.read(rows)
             layout = find_layout(old, new) if rows else Layout()
-            return SheetAlignment(*tabs, layout, cleared)
+            return SheetAlignment(*tabs, layout, results)
         if new:
             new.read(new.xml_rows)
         return SheetAlignment(*tabs)

@@ -134,6 +134,14 @@ class SheetContent:
             self.row_attributes[number] = self._attribute_sets[attributes]
             self._collect_strays(number, row)
 
+    def result(self, type: bytes | None, text: bytes | None, style: int) -> Entry:
+        """Return a result that is given as XML. Raise `ValueError` if its cell must be parsed."""
+        if text is None:
+            return Entry(None, style)
+        if b"&" in text or b"\r" in text or self._is_date(style):
+            raise ValueError(text)
+        return Entry(self._value((type or b"n").decode(), text.decode(), None)[0], style)
+
     def _collect_strays(self, number: int, row: Element) -> None:
         if len(row) != len(self.cells[number]):
             kept = set(dict(self.grid.cells_in(number, row)).values())

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from functions.documents.workbook.aligning.contents import SheetContent
-from functions.documents.workbook.aligning.rewritten_rows import rewritten_rows
+from functions.documents.workbook.aligning.contents import Entry, SheetContent
+from functions.documents.workbook.aligning.rewritten_rows import ChangedResult, rewritten_rows
 from functions.documents.workbook.book import Book
 
 # An index that is spelled in any unusual way is found as b"", which is never a safe one.
@@ -17,12 +17,21 @@ _SHARED_FORMULA = re.compile(rb"<[^<]*<[^<>]*shared[^<>]*>[^<]+")
 _STYLE_INDEX = re.compile(rb"""\ss\s*=\s*["']([^"']*)""")
 
 
+class ResultPair(NamedTuple):
+    """A formula's result in both versions. The entries have only a value and a style."""
+
+    row: int
+    column: int
+    old: Entry
+    new: Entry
+
+
 class SiftedRows(NamedTuple):
     """The rows that are not certainly the same."""
 
     to_read: set[int]
-    cleared: list[tuple[int, int]]
-    """The row and column of each result that was cleared in a row with no other change."""
+    results: list[ResultPair]
+    """The results that differ in rows with no other change."""
 
 
 class RowFilter:
@@ -48,15 +57,16 @@ class RowFilter:
         had, has = old.xml_rows, new.xml_rows
         if self._safe_styles is not None and b"0" not in self._safe_styles:
             return SiftedRows({*had, *has}, [])
-        changed, cleared = rewritten_rows(self._new.package, old.grid, new.grid)
-        rows = set(changed)
+        changed, raw = rewritten_rows(self._new.package, old.grid, new.grid)
+        results, unusual = _result_pairs(old, new, raw)
+        rows = set(changed).difference([each.row for each in results]) | unusual
         for pattern, safe in checks:
             if safe is not None:
                 others = ((n, xml) for n, xml in has.items() if n not in rows)
                 rows |= {n for n, xml in others if not safe.issuperset(pattern.findall(xml))}
         if _shared_formulas_in(had, rows) != _shared_formulas_in(has, rows):
             rows |= new.rows_matching(b"shared")
-        return SiftedRows(rows, cleared)
+        return SiftedRows(rows, results)
 
     @cached_property
     def _safe_strings(self) -> set[bytes] | None:
@@ -84,6 +94,19 @@ def have_same_parts(old: Book, new: Book, type: str) -> bool:
     return len(had) == len(has) and all(
         old.package.has_same_part(a, new.package, b) for a, b in pairs
     )
+
+
+def _result_pairs(
+    old: SheetContent, new: SheetContent, results: list[ChangedResult]
+) -> tuple[list[ResultPair], set[int]]:
+    """Return the results that can be read from their bytes, and the rows of the others."""
+    pairs, unusual = [], set()
+    for row, column, style, had, has in results:
+        try:
+            pairs.append(ResultPair(row, column, old.result(*had, style), new.result(*has, style)))
+        except ValueError:
+            unusual.add(row)
+    return pairs, unusual
 
 
 def _shared_formulas_in(rows: dict[int, bytes], numbers: set[int]) -> set[tuple[int, bytes]]:

@@ -55,7 +55,9 @@ def compare_strings(comparison: Comparison, alignment: BookAlignment) -> None:
     if have_same_parts(old, new, "sharedStrings"):
         return
     used = {index for each in _new_contents(alignment) for index in each.strings_used}
-    if unused := [index for index in range(len(new.strings)) if index not in used]:
+    # A string is erased by emptying it, so that the others keep their indexes.
+    others = ((index, each) for index, each in enumerate(new.strings) if index not in used)
+    if unused := [index for index, each in others if text_of(each) or not is_plain(each)]:
         known = set(_string_phrases(comparison.old, old, range(len(old.strings))))
         for phrase in dict.fromkeys(_string_phrases(comparison.new, new, unused)):
             if phrase not in known:

@@ -16,6 +16,7 @@ from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
+from functions.documents.workbook.aligning.skipping import ResultPair
 from functions.documents.workbook.areas import Area, Cells, Sheet
 from functions.documents.workbook.comparing.formats import Formats
 from functions.documents.workbook.reading.cell_styles import index_in
@@ -77,7 +78,7 @@ class SheetPair:
     new: Side
     layout: Layout
     is_added: bool
-    cleared: Sequence[tuple[int, int]]
+    results: Sequence[ResultPair]
 
     @property
     def name(self) -> str:
@@ -97,11 +98,11 @@ class SheetPair:
                 side.content.read([self.appended_rows.start - 1])
         return list(self._cells_that_may_differ())
 
-    @cached_property
-    def cleared_unread(self) -> list[tuple[int, int]]:
-        """The places of the results that were cleared in rows which `cells` leaves out."""
+    @property
+    def unread_results(self) -> list[CellPair]:
+        """The results that differ in rows which `cells` leaves out, without their formulas."""
         read = self.new.content.cells
-        return [each for each in self.cleared if each[0] not in read]
+        return [CellPair(*each, each[:2]) for each in self.results if each.row not in read]
 
     @cached_property
     def appended_rows(self) -> range:

@@ -19,13 +19,17 @@ from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.aligning.skipping import have_same_parts
 from functions.documents.workbook.areas import Sheet
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.comparing.cells.contents import ContentChanges, compare_contents
+from functions.documents.workbook.comparing.cells.contents import (
+    ChangedSheets,
+    ContentChanges,
+    compare_contents,
+)
 from functions.documents.workbook.comparing.cells.formatting import compare_formatting
-from functions.documents.workbook.comparing.cells.results import ResultAudit, report_results
 from functions.documents.workbook.comparing.cells.sizes import compare_rows_and_columns
 from functions.documents.workbook.comparing.cells.structure import report_layout
 from functions.documents.workbook.comparing.cells.wording import cell_in_a_list
 from functions.documents.workbook.comparing.drawings import SHEET_DRAWING, compare_drawings
+from functions.documents.workbook.comparing.effect.audit import report_effect
 from functions.documents.workbook.comparing.followed import (
     alerts_for_references_left_behind,
     followed_package,
@@ -72,7 +76,7 @@ class _WorkbookComparer:
         self._comparison = Comparison(
             followed_package(self._alignment), new, _MARKUP | own, embedded
         )
-        self._contents: list[tuple[SheetPair, ContentChanges]] = []
+        self._contents: ChangedSheets = []
 
     def run(self) -> Comparison:
         comparison, alignment = self._comparison, self._alignment
@@ -85,9 +89,9 @@ class _WorkbookComparer:
         for each in alignment.sheets:
             self._compare_sheets(each)
         changed_names = compare_names(comparison, alignment)
-        ResultAudit(comparison, alignment, self._contents, changed_names).run()
         compare_strings(comparison, alignment)
         comparison.run()
+        report_effect(comparison.report, alignment, self._contents, changed_names)
         comparison.report.alerts += alerts_for_references_left_behind(alignment)
         return comparison
 
@@ -130,7 +134,7 @@ class _WorkbookComparer:
             old = Side(new.version, new.part, content.blank(), new.formats)
         is_added = parts is None
         pair = SheetPair(
-            comparison, self._alignment, old, new, sheet.layout, is_added, sheet.cleared
+            comparison, self._alignment, old, new, sheet.layout, is_added, sheet.results
         )
         if parts:
             containers.compare_content_types(parts)
@@ -155,7 +159,6 @@ def _is_untouched(sheet: SheetPair, parts: PartPair) -> bool:
 def _compare_grids(sheet: SheetPair) -> ContentChanges:
     report_layout(sheet)
     changes = compare_contents(sheet)
-    report_results(sheet, changes)
     compare_formatting(sheet)
     compare_rows_and_columns(sheet)
     return changes

@@ -154,6 +154,17 @@ class AreaIndex(Generic[T]):
             return []
         return [value for area, value in self._near(row) if area.holds(row, column)]
 
+    def overlapping(self, wanted: Area) -> Iterator[T]:
+        """Yield the value of each area that has a cell in common with one."""
+        if wanted.bottom - wanted.top > len(self.entries):
+            yield from (value for area, value in self.entries if area.overlaps(wanted))
+            return
+        for scale in self._scales:
+            for band in range(wanted.top >> scale, (wanted.bottom >> scale) + 1):
+                for area, value in self._bands.get((scale, band), ()):
+                    if area.overlaps(wanted) and max(area.top, wanted.top) >> scale == band:
+                        yield value
+
     def reaches(self, row: int) -> bool:
         """Return whether any area has cells in a row."""
         return any(area.top <= row <= area.bottom for area, _ in self._near(row))

@@ -16,7 +16,7 @@ from functions.execution.protocol.inspection import (
     inspection_results,
 )
 from functions.execution.worker.inspection.damage import problems_of
-from functions.execution.worker.inspection.paging import easily_missed_after, page_of
+from functions.execution.worker.inspection.paging import notable_after, page_of
 from functions.execution.worker.inspection.versions import Version
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError, counted
@@ -37,7 +37,8 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
     sources = [Version(rid, backend) for rid in request.sources]
     others = [Version(rid, backend) for rid in request.other_inputs]
     old = Version(request.old, backend) if request.old else new.origin_among(sources)
-    found, failure = _compared(new, old) if request.should_compare else (Diff([]), None)
+    is_by_code = request.is_written_by_code
+    found, failure = _compared(new, old, is_by_code) if request.should_compare else (Diff([]), None)
     problems: list[FileProblem] = []
     check_failure = None
     if request.should_check:
@@ -47,13 +48,13 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
         except Exception as error:  # Whatever the cause, the plan must say that it is unchecked.
             check_failure = _explained(error)
         is_compared = request.should_compare and not failure
-        further = _further_alerts(new, old if is_compared else None)
+        further = _further_alerts(new, old if is_compared else None, is_by_code)
         found = replace(found, alerts=distinct([*found.alerts, *further]))
     changes, total = page_of(found.changes, request.page)
     return InspectionResult(
         changes=changes,
         total=total,
-        later_changes=easily_missed_after(found.changes, request.page),
+        later_changes=notable_after(found.changes, request.page),
         losses=found.losses,
         warnings=[str(each) for each in _first_alerts(found.alerts)],
         problems=_first_problems(problems),
@@ -64,26 +65,26 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
     )
 
 
-def _compared(new: Version, old: Version | None) -> tuple[Diff, str | None]:
+def _compared(new: Version, old: Version | None, is_by_code: bool) -> tuple[Diff, str | None]:
     """Return the diff of two versions or, if that fails, an empty one with the reason."""
     if old is None or old.sha256 == new.sha256:
         return Diff([]), None
     try:
         if old.package and new.package:
-            return compare(old.package, new.package), None
+            return compare(old.package, new.package, is_by_code=is_by_code), None
         return diff(old.as_file(), new.as_file()), None
     except Exception as error:  # Whatever the cause, the plan must say that it is not compared.
         return Diff([]), _explained(error)
 
 
-def _further_alerts(new: Version, compared: Version | None) -> Iterator[Alert]:
+def _further_alerts(new: Version, compared: Version | None, is_by_code: bool) -> Iterator[Alert]:
     """Yield the alerts that an Office file's diff with the version `compared` cannot give."""
     if new.package is None:
         return
     is_like_earlier = compared is not None and new.is_same_kind(compared)
     if not is_like_earlier:
         try:
-            yield from alerts_about_new(new.package)
+            yield from alerts_about_new(new.package, is_by_code=is_by_code)
         except Exception as error:
             yield Alert(WHOLE_FILE, f"It was not searched for hidden content. {_explained(error)}")
     had_this_name = compared is not None and compared.filename == new.filename
@@ -104,7 +105,8 @@ def _explained(error: Exception) -> str:
 def _fingerprint(found: Diff, problems: Sequence[FileProblem], new: Version) -> str:
     """Return a digest that two files share only if they change in the same way, in any places."""
     digest = hashlib.sha256()
-    for change in found.changes:
+    # Calculated results follow from the edits, and from figures that differ from file to file.
+    for change in (each for each in found.changes if not each.calculated_by):
         digest.update(to_wire((change.kind, change.before, change.after, change.is_tracked)))
     messages = [each.message for each in found.alerts]
     digest.update(to_wire((found.losses, messages, [(x.severity, x.message) for x in problems])))

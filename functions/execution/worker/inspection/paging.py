@@ -9,6 +9,7 @@ from functions.execution.protocol.inspection import Page
 from ontology.plan import EASILY_MISSED_KINDS, Passage
 
 _MOST_LATER = 50
+_NOTABLE_KINDS = (*EASILY_MISSED_KINDS, "result")
 
 
 def page_of(changes: Sequence[Difference], page: Page) -> tuple[list[Passage], int]:
@@ -20,12 +21,12 @@ def page_of(changes: Sequence[Difference], page: Page) -> tuple[list[Passage], i
     return [_passage(each, page.longest) for each in shown], len(changes)
 
 
-def easily_missed_after(changes: Sequence[Difference], page: Page) -> list[Passage]:
-    """Return the first few changes of each easily missed kind that come after a page."""
+def notable_after(changes: Sequence[Difference], page: Page) -> list[Passage]:
+    """Return the first few results, and changes of each easily missed kind, after a page."""
     later = [] if page.limit is None else changes[page.offset + page.limit :]
     seen: Counter[str] = Counter()
     found = []
-    for change in (each for each in later if each.kind in EASILY_MISSED_KINDS):
+    for change in (each for each in later if each.kind in _NOTABLE_KINDS):
         seen[change.kind] += 1
         if seen[change.kind] <= _MOST_LATER:
             found.append(_passage(change, page.longest))
@@ -34,7 +35,16 @@ def easily_missed_after(changes: Sequence[Difference], page: Page) -> list[Passa
 
 def _passage(change: Difference, longest: int | None = None) -> Passage:
     cut = change.shortened(longest) if longest else change
-    return Passage(cut.address, cut.before, cut.after, cut.kind, is_cut=cut != change)
+    return Passage(
+        cut.address,
+        cut.before,
+        cut.after,
+        cut.kind,
+        is_cut=cut != change,
+        label=cut.label,
+        displayed=cut.displayed,
+        calculated_by=cut.calculated_by,
+    )
 
 
 def _parts(passage: Passage, length: int) -> Iterator[Passage]:
@@ -50,4 +60,5 @@ def _parts(passage: Passage, length: int) -> Iterator[Passage]:
             before=passage.before and passage.before[start : start + length],
             after=passage.after and passage.after[start : start + length],
             is_cut=True,
+            displayed=None,
         )

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from functions.documents.compare.changes import ChangeKind
 from functions.documents.compare.report import Feature
@@ -51,11 +51,18 @@ class ContentChanges:
     """The cells whose stored result differs."""
 
 
+ChangedSheets: TypeAlias = list[tuple[SheetPair, ContentChanges]]
+"""Each sheet of the new version that has cells, with what changed in them."""
+
+
 def compare_contents(sheet: SheetPair) -> ContentChanges:
     """Report the values and formulas that changed."""
     comparer = _ContentComparer(sheet)
     for cell in sheet.cells:
         comparer.compare(cell)
+    comparer.changes.results += (
+        x for x in sheet.unread_results if not are_same_values(x.old, x.new)
+    )
     for line in sorted(comparer.lines(), key=lambda each: each.area):
         sheet.report(*line)
     return comparer.changes
@@ -107,7 +114,8 @@ class _ContentComparer:
         old_arrays, new_arrays = self._arrays
         was_filled = cell.old.value is None or old_arrays.formula_at(*origin)
         is_filled = new_arrays.formula_at(cell.row, cell.column)
-        if is_filled and (was_filled or cell.new.value is not None):
+        has_shrunk = was_filled and cell.new.value is None
+        if has_shrunk or (is_filled and (was_filled or cell.new.value is not None)):
             self.changes.results.append(cell)
             return
         self.changes.edited.append(cell)
@@ -204,11 +212,12 @@ def _by_area(cells: list[CellPair]) -> Iterator[tuple[Area, list[CellPair]]]:
 
 
 def _array_in(entry: Entry, row: int, column: int, layout: Layout) -> Hashable:
-    """Return what an array formula fills. One that fills only its own cell does so anywhere."""
+    """Return what an array formula must fill. How far a dynamic one spills follows from its result."""
     if entry.array is None:
         return None
     area, is_dynamic = entry.array
-    return is_dynamic, "itself" if area == Area.of_cell(row, column) else layout.new_area(area)
+    is_free = is_dynamic or area == Area.of_cell(row, column)
+    return is_dynamic, None if is_free else layout.new_area(area)
 
 
 def _what_was_in(cells: list[CellPair]) -> str | None:

@@ -60,13 +60,13 @@ def cell_in_a_list(row: int, column: int, entry: Entry) -> str:
     return f"{name} {formula_text(entry)}{result}"
 
 
-def values_text(cells: Iterable[tuple[int, int, Entry]]) -> str | None:
+def values_text(cells: Iterable[tuple[int, int, Entry]], *, are_named: bool = False) -> str | None:
     """Return the values of a range, with their cells' names if there are gaps between them."""
     listed = list(cells)
     filled = [each for each in listed if each[2].value is not None]
     if len(listed) == 1:
         return value_text(listed[0][2])
-    if len(filled) == len(listed):
+    if len(filled) == len(listed) and not are_named:
         return ", ".join(value_in_a_list(entry) for _, _, entry in listed)
     named = (f"{cell_name(row, column)} {value_in_a_list(entry)}" for row, column, entry in filled)
     return ", ".join(named) or None

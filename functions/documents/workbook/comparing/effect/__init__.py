@@ -1,0 +1,1 @@
+"""What an edit does to a workbook's results, and the warnings that it calls for."""

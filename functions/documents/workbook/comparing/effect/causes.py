@@ -1,0 +1,81 @@
+"""Works out which results an edit can have changed."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from functions.documents.workbook.aligning.axes import Axis
+from functions.documents.workbook.aligning.books import BookAlignment
+from functions.documents.workbook.areas import Place
+from functions.documents.workbook.calculation.needs import depends_on_position
+from functions.documents.workbook.comparing.cells.contents import ChangedSheets
+from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
+from functions.documents.workbook.formulas.inputs import Reading
+from functions.documents.workbook.reading.formula_graph import FormulaGraph
+
+_OF_VISIBLE_CELLS = {"SUBTOTAL", "AGGREGATE"}
+
+
+class Causes:
+    """The changes to a workbook that bear on its results."""
+
+    def __init__(
+        self, alignment: BookAlignment, sheets: ChangedSheets, names: set[str], *, hides_cells: bool
+    ) -> None:
+        self._alignment, self._sheets, self._hides_cells = alignment, sheets, hides_cells
+        self._names = {each.casefold() for each in (*names, *_resized_tables(alignment))}
+        self.edited = {(x.name, *cell[:2]) for x, changes in sheets for cell in changes.edited}
+        """The cells that were given another value or formula, or were inserted."""
+
+    @cached_property
+    def affected(self) -> set[Place]:
+        """The cells of the new version that have results which may rightly differ."""
+        changed = {*self.edited, *self._moved(), *self._sensitive()}
+        if not changed:
+            return set()
+        graph = self._alignment.new.package.view(FormulaGraph)
+        own = {each for each in changed if graph.block_at(*each)} if graph.blocks else set()
+        return own.union(Propagation(graph.dependencies).follow(changed))
+
+    @property
+    def dependencies(self) -> Dependencies:
+        return self._alignment.new.package.view(FormulaGraph).dependencies
+
+    def _moved(self) -> Iterator[Place]:
+        """Yield the cells that changed places, and those next to an insertion or a deletion."""
+        for sheet, _ in self._sheets:
+            if not sheet.layout.is_unchanged:
+                rows, columns = _disturbed(sheet.layout.rows), _disturbed(sheet.layout.columns)
+                cells = sheet.new.content.cells
+                used = {column for row in cells.values() for column in row}
+                yield from ((sheet.name, row, column) for row in rows for column in used)
+                yield from ((sheet.name, row, column) for row in cells for column in columns)
+
+    def _sensitive(self) -> list[Place]:
+        """Return the formulas that a changed name, a move or a hidden row affects by itself."""
+        alignment = self._alignment
+        are_sheets_rearranged = any(x.is_moved or not (x.old and x.new) for x in alignment.sheets)
+        has_moved = alignment.moves_references or are_sheets_rearranged
+
+        def is_affected(block: Block, reading: Reading) -> bool:
+            return bool(
+                reading.names & self._names
+                or (has_moved and depends_on_position(block, reading))
+                or (are_sheets_rearranged and len({each.sheet for each in reading.ranges}) > 1)
+                or (self._hides_cells and reading.functions & _OF_VISIBLE_CELLS)
+            )
+
+        is_possible = self._names or has_moved or self._hides_cells
+        return self.dependencies.places_where(is_affected) if is_possible else []
+
+
+def _resized_tables(alignment: BookAlignment) -> list[str]:
+    sizes = {each.name: len(each.area.rows) for each in alignment.old.tables}
+    return [x.name for x in alignment.new.tables if sizes.get(x.name) != len(x.area.rows)]
+
+
+def _disturbed(axis: Axis) -> set[int]:
+    """Return the new numbers of those that changed places, or are next to what came or went."""
+    inserted = [number for gap in axis.inserted for number in (gap.start - 1, gap.stop)]
+    deleted = [axis.new_number(n) for gap in axis.deleted for n in (gap.start - 1, gap.stop)]
+    return {number for number in (*axis.reordered, *inserted, *deleted) if number}

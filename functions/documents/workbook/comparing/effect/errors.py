@@ -1,0 +1,72 @@
+"""Warns of new error values, and of references that became `#REF!`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+from functions.documents.addresses import Address
+from functions.documents.compare.changes import Alert
+from functions.documents.compare.units import excerpt
+from functions.documents.workbook.aligning.contents import Entry, Symbol
+from functions.documents.workbook.areas import Place, Sheet
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.comparing.effect.alerts import MOST_WARNINGS, alerts_about
+from functions.documents.workbook.comparing.settings import WHOLE_WORKBOOK
+from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.reading.data_sources import data_sources
+from functions.documents.workbook.reading.locating import address_of_name
+from ontology.errors import counted, listing
+
+CellVersions: TypeAlias = tuple[Place, Entry, Entry]
+"""A cell's place, with its old and its new content."""
+
+_GONE = "refers to cells that do not exist"
+
+
+def errors_in_cells(book: Book, cells: Iterable[CellVersions]) -> Iterator[Alert]:
+    """Yield the alerts for some cells."""
+    broken: dict[Place, str] = {}
+    errors: dict[Place, str] = {}
+    for place, old, new in cells:
+        if new.formula and _broken_in(new.formula) > _broken_in(old.formula or ""):
+            broken[place] = new.formula
+        elif isinstance(new.value, Symbol) and new.value.is_error and new.value != old.value:
+            errors[place] = new.value.text
+    yield from alerts_about(
+        book,
+        dict.fromkeys(broken),
+        lambda place: f"The formula {excerpt(broken[place])} {_GONE}, which gives the error #REF!.",
+        "a new #REF! in the formula",
+    )
+    yield from alerts_about(
+        book, errors, lambda place: f"It now has the error {errors[place]}.", "a new error value"
+    )
+
+
+def errors_outside_cells(old: Book | None, new: Book) -> Iterator[Alert]:
+    """Yield an alert for each defined name, chart and rule that has a new `#REF!`."""
+    known = Counter(key for key, _, _ in _broken_outside_cells(old)) if old else Counter()
+    found = list(_broken_outside_cells(new))
+    grown = Counter(key for key, _, _ in found) - known
+    alerts = list(dict.fromkeys(Alert(at, message) for key, at, message in found if key in grown))
+    yield from alerts[:MOST_WARNINGS]
+    if rest := [str(each.location) for each in alerts[MOST_WARNINGS:]]:
+        count = counted(len(rest), "more reference")
+        yield Alert(WHOLE_WORKBOOK, f"It has {count} with a new #REF!: {listing(rest, 8)}.")
+
+
+def _broken_outside_cells(book: Book) -> Iterator[tuple[str, Address, str]]:
+    """Yield each `#REF!` with a key that stays the same if sheets are renamed, and its warning."""
+    for name in book.names:
+        for _ in range(0 if name.name.startswith("_xlnm._") else _broken_in(name.formula)):
+            message = f"The name {_GONE}: it stands for {excerpt(name.formula)}."
+            yield f"name {name.name.casefold()}", address_of_name(name), message
+    for source in data_sources(book):
+        for _ in range(_broken_in(source.formula)):
+            message = f"The {source.user} {_GONE}: it reads {excerpt(source.formula)}."
+            yield source.noun, Address.of(Sheet(source.sheet)), message
+
+
+def _broken_in(formula: str) -> int:
+    tokens = tokenize(formula) if "#REF!" in formula else ()
+    return sum(each.kind is Kind.ERROR and "#REF!" in each.text for each in tokens)

@@ -1,0 +1,36 @@
+"""Numbers as a reviewer should read them: in the cell's format, unless that would mislead."""
+
+import re
+from math import isclose
+
+from functions.documents.workbook.reading.display import displayed
+
+_FIGURE = re.compile(r"[^\d]{0,6}?(\d[\d,]*(?:\.(\d*))?|\.(\d+))[^\d]{0,12}")
+_MOST_ROUNDED_AWAY = 0.05
+
+
+def figure(number: float, code: str) -> str:
+    """Return a number as a format shows it or, if that reads as another number, plainly.
+
+    A format can hide a number or its sign, scale it, round it away, or put any digits in its place.
+    """
+    text = displayed(number, code)
+    return text if code != "General" and _reads_as(text, number) else f"{number:.12g}"
+
+
+def contrasted_figures(old: float, new: float, code: str) -> tuple[str, str]:
+    """Return two different numbers as `figure` does, with more digits if they would look alike."""
+    for before, after in (figure(old, code), figure(new, code)), (f"{old:.12g}", f"{new:.12g}"):
+        if before != after:
+            return before, after
+    return repr(old), repr(new)
+
+
+def _reads_as(text: str, number: float) -> bool:
+    if (match := _FIGURE.fullmatch(text)) is None:
+        return False
+    shown, decimals = float(match[1].replace(",", "")), len(match[2] or match[3] or "")
+    size = abs(number) * (100 if "%" in text else 1)
+    is_rounded = abs(shown - size) <= 0.51 * 10**-decimals
+    has_its_sign = (number < 0) == any(each in text for each in "-(")
+    return is_rounded and has_its_sign and isclose(shown, size, rel_tol=_MOST_ROUNDED_AWAY)
