@@ -1,12 +1,28 @@
-"""Numbers as a reviewer should read them: in the cell's format, unless that would mislead."""
+"""Values as a reviewer should read them: in the cell's format, unless that would mislead."""
 
 import re
 from math import isclose
 
+from functions.documents.compare.units import excerpt
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation.engine import ErrorValue, Result
+from functions.documents.workbook.number_formats import Meaning, meaning_of
 from functions.documents.workbook.reading.display import displayed
 
 _FIGURE = re.compile(r"[^\d]{0,6}?(\d[\d,]*(?:\.(\d*))?|\.(\d+))[^\d]{0,12}")
 _MOST_ROUNDED_AWAY = 0.05
+
+
+def shown_value(book: Book, value: Result, code: str) -> str:
+    """Return any value, for a line of a report. Text is in quotes, and is cut if it is long."""
+    if isinstance(value, float):
+        if meaning_of(code) is Meaning.NUMBER:
+            return figure(value, code)
+        date = displayed(value, code, is_1904=book.epoch.year == 1904)
+        return date if any(each.isdigit() for each in date) else figure(value, "General")
+    if isinstance(value, str) and not isinstance(value, ErrorValue):
+        return excerpt(value)
+    return "nothing" if value is None else str(value).upper()
 
 
 def figure(number: float, code: str) -> str:

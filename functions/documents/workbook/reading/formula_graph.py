@@ -53,6 +53,10 @@ class FormulaGraph:
         reading = self.dependencies.inputs.reading_of(formula, sheet, row)
         return [Cells(each.sheet, each.area) for each in reading.ranges]
 
+    def read_by(self, run: Run) -> list[Cells]:
+        """Return the ranges that some formulas name."""
+        return [run.read_through(each) for each in dict.fromkeys(self.blocks[run.block].ranges)]
+
     def block_at(self, sheet: str, row: int, column: int) -> Block | None:
         """Return the block that gives a cell its result, even if that is spilled."""
         own = self.dependencies.block_at((sheet, row, column))

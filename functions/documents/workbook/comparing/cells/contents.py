@@ -212,7 +212,7 @@ def _by_area(cells: list[CellPair]) -> Iterator[tuple[Area, list[CellPair]]]:
 
 
 def _array_in(entry: Entry, row: int, column: int, layout: Layout) -> Hashable:
-    """Return what an array formula must fill. How far a dynamic one spills follows from its result."""
+    """Return what an array formula must fill. A dynamic one fills what its result needs."""
     if entry.array is None:
         return None
     area, is_dynamic = entry.array

@@ -4,29 +4,28 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from functions.documents.compare.changes import Alert
-from functions.documents.compare.units import excerpt
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.engine import ErrorValue, Result
+from functions.documents.workbook.calculation.engine import Result
 from functions.documents.workbook.comparing.effect.alerts import alerts_about
 from functions.documents.workbook.comparing.effect.verdicts import Verdicts
-from functions.documents.workbook.reading.figures import contrasted_figures
+from functions.documents.workbook.reading.figures import contrasted_figures, shown_value
 
 
 def alerts_for_verdicts(
     book: Book, verdicts: Verdicts, unexplained: Collection[Place], *, is_from_excel: bool
 ) -> Iterator[Alert]:
-    """Yield the alerts. `unexplained` has the results that changed though no input of theirs did."""
+    """Yield the alerts. `unexplained` has the results that changed though their inputs did not."""
 
     def disagreement(place: Place) -> str:
-        stored, calculated = _contrasted(*verdicts.wrong[place])
+        stored, calculated = _contrasted(book, *verdicts.wrong[place])
         return (
             f"The stored result {stored} disagrees with its formula, which gives {calculated} by "
             "our calculation. documents.recalculate stores the results anew."
         )
 
     def error(place: Place) -> str:
-        return f"It has no stored result, and gives the error {verdicts.foreseen[place]} by our calculation."
+        return f"Its formula now gives the error {verdicts.foreseen[place]}, by our calculation."
 
     def doubt(place: Place) -> str:
         change = (
@@ -46,15 +45,7 @@ def alerts_for_verdicts(
         yield replace(each, is_only_for_code=is_from_excel)
 
 
-def _contrasted(stored: Result, calculated: Result) -> tuple[str, str]:
+def _contrasted(book: Book, stored: Result, calculated: Result) -> tuple[str, str]:
     if isinstance(stored, float) and isinstance(calculated, float):
         return contrasted_figures(stored, calculated, "General")
-    return _text_of(stored), _text_of(calculated)
-
-
-def _text_of(result: Result) -> str:
-    if isinstance(result, float):
-        return f"{result:.12g}"
-    if isinstance(result, str) and not isinstance(result, ErrorValue):
-        return excerpt(result)
-    return "nothing" if result is None else str(result).upper()
+    return shown_value(book, stored, "General"), shown_value(book, calculated, "General")

@@ -74,8 +74,7 @@ def _readers(book: Book) -> Iterator[_Reader]:
     graph = book.package.view(FormulaGraph)
     for block, reading in graph.blocks.items():
         if ranges := list(_ranges_of(block, reading.ranges, reading.functions)):
-            run = Run.whole(block)
-            everything = [run.read_through(each) for each in reading.ranges]
+            everything = graph.read_by(Run.whole(block))
             own = Cells(block.sheet, Area(block.top, block.column, block.bottom, block.column))
             yield _Reader(Address.of(own), "formula", ranges, everything, own)
     for name in book.names:

@@ -13,7 +13,7 @@ from functions.documents.workbook.reading.formula_graph import FormulaGraph
 
 _MOST_FORESEEN = 20_000
 """With more formulas than this that have no result, their errors are not worth the wait."""
-_KEPT = "it uses the time, chance, another file or a function that we lack"
+_VOLATILE = "it depends on the date or on chance"
 _NOT_REPRODUCED = "our calculation did not reproduce the earlier version's results here"
 
 
@@ -96,15 +96,20 @@ def _verdicts(calculator: Calculator, stored: dict[Place, Result], missing: set[
         else:
             verdicts.wrong[place] = stored[place], result
     if kept:
-        calculator.update(calculator.dependencies, (), kept)  # Today's date may still give them.
-        for place, result in calculator.results(kept).items():
-            if not isinstance(result, Doubt) and agree(stored[place], result):
-                verdicts.confirmed.add(place)
-            else:
-                verdicts.unverified[place] = (
-                    result.reason(place) if isinstance(result, Doubt) else _KEPT
-                )
+        _judge_kept(verdicts, calculator, {place: stored[place] for place in kept})
     return verdicts
+
+
+def _judge_kept(verdicts: Verdicts, calculator: Calculator, stored: dict[Place, Result]) -> None:
+    """Judge the results that the calculator took on trust. Today's date may still give them."""
+    calculator.update(calculator.dependencies, (), stored)
+    for place, result in calculator.results(stored).items():
+        if isinstance(result, Doubt):
+            verdicts.unverified[place] = result.reason(place)
+        elif agree(stored[place], result):
+            verdicts.confirmed.add(place)
+        else:
+            verdicts.unverified[place] = _VOLATILE
 
 
 def _excuse_what_was_so(verdicts: Verdicts, book: Book, earlier: Earlier) -> None:

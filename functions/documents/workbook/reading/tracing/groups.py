@@ -1,0 +1,91 @@
+"""Gathers what a walk has reached into ranges, each of which is a line of a trace."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+
+from functions.documents.workbook.areas import Area, Cells
+from functions.documents.workbook.comparing.cells.ranges import runs_in
+from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
+from functions.documents.workbook.reading.tracing.walks import gaps_in
+
+_MOST_ROWS_ONE_BY_ONE = 6
+_MOST_COLUMNS_SPLIT = 200
+
+
+@dataclass(eq=False)
+class Group:
+    """Formulas in adjacent cells that are copies of one another."""
+
+    cells: Cells
+    blocks: list[Block]
+
+
+def groups_of(runs: list[Run]) -> list[Group]:
+    """Join the runs that were filled to the right. The groups are in the order of the runs."""
+    group_of: dict[Run, Group] = {}
+    at_left: dict[Hashable, Group] = {}
+    for run in sorted(runs, key=lambda each: each.block.column):
+        block, rows = run.block, (run.block.sheet, run.top, run.bottom)
+        group = at_left.get((rows, block.column - 1))
+        if group and _is_copy(group.blocks[-1], block):
+            group.cells = Cells(block.sheet, group.cells.area.joined(run.top, block.column))
+            group.blocks.append(block)
+        else:
+            group = Group(run.cells, [block])
+        group_of[run] = at_left[rows, block.column] = group
+    return list(dict.fromkeys(group_of[each] for each in runs))
+
+
+def _is_copy(left: Block, right: Block) -> bool:
+    if left.fills or right.fills:
+        return False
+    return shifted(left.formula, right.top - left.top, 1) == right.formula
+
+
+def unread_among(graph: FormulaGraph, runs: Iterable[Run]) -> Iterator[Run]:
+    """Yield the parts of some runs that no formula reads."""
+    for run in runs:
+        block = run.block
+        if block.fills:
+            yield from () if any(graph.readers_of(run.cells)) else (run,)
+            continue
+        rows = range(run.top, run.bottom + 1)
+        for unread in runs_in(x for x in rows if not graph.is_read(block.sheet, x, block.column)):
+            yield Run(block, unread[0], unread[-1])
+
+
+def constants_in(graph: FormulaGraph, ranges: Iterable[Cells]) -> list[Cells]:
+    """Return the parts of some ranges that have no formulas. A short range is given row by row."""
+    parts = [x for each in dict.fromkeys(ranges) for x in _without_formulas(graph, each)]
+    order = {each: index for index, each in enumerate(dict.fromkeys(parts))}
+    side_by_side: dict[tuple[str, int, int], list[Cells]] = defaultdict(list)
+    for each in sorted(order, key=lambda each: each.area.left):
+        sheet, area = each.sheet, each.area
+        row = side_by_side[sheet, area.top, area.bottom]
+        if area.top == area.bottom and row and area.left <= row[-1].area.right + 1:
+            joined = Cells(sheet, row[-1].area.joined(area.top, area.right))
+            order[joined] = min(order[row.pop()], order[each])
+            each = joined
+        row.append(each)
+    return sorted((x for row in side_by_side.values() for x in row), key=order.__getitem__)
+
+
+def _without_formulas(graph: FormulaGraph, cells: Cells) -> Iterator[Cells]:
+    top, left, bottom, right = cells.area
+    taken = [each.cells.area for each in graph.formulas_in(cells)]
+    areas = [cells.area]
+    if taken and right - left < _MOST_COLUMNS_SPLIT:
+        areas = [
+            Area(first, column, last, column)
+            for column in cells.area.columns
+            for first, last in gaps_in(
+                top, bottom, sorted((x.top, x.bottom) for x in taken if column in x.columns)
+            )
+        ]
+    for area in areas:
+        is_short = len(area.rows) <= _MOST_ROWS_ONE_BY_ONE
+        rows = [area._replace(top=row, bottom=row) for row in area.rows] if is_short else [area]
+        yield from (Cells(cells.sheet, each) for each in rows)

@@ -1,0 +1,93 @@
+"""Follows formulas up to their inputs or down to their readers, many rows at a time."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+
+from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
+
+MOST_STEPS = 200_000
+_MOST_RETURNS = 200
+"""A block that is reached at so many distances is taken to carry a figure from row to row."""
+
+
+class Walk:
+    """The formulas that can be reached from some first ones, the nearest first."""
+
+    def __init__(self, first: Iterable[Run], following: Callable[[Run], Iterable[Run]]) -> None:
+        self.parents: dict[Block, Block | None] = {}
+        """Each block that was reached, with the one that first led to it."""
+        self.overstated: set[Block] = set()
+        """The blocks of which only some of the listed rows may be reached."""
+        self.is_complete = True
+        self._rows: dict[Block, _Rows] = defaultdict(_Rows)
+        self._distances: dict[Block, set[int]] = defaultdict(set)
+        self._follow(first, following)
+
+    @classmethod
+    def upstream(cls, graph: FormulaGraph, first: Iterable[Run]) -> "Walk":
+        return cls(first, lambda run: (x for y in graph.read_by(run) for x in graph.formulas_in(y)))
+
+    @classmethod
+    def downstream(cls, graph: FormulaGraph, first: Iterable[Run]) -> "Walk":
+        return cls(first, lambda run: graph.readers_of(run.cells))
+
+    @property
+    def runs(self) -> list[Run]:
+        return [Run(block, *span) for block in self.parents for span in self._rows[block].spans]
+
+    def _follow(self, first: Iterable[Run], following: Callable[[Run], Iterable[Run]]) -> None:
+        pending: deque[tuple[Block | None, int, Iterable[Run]]] = deque([(None, 0, first)])
+        steps = 0
+        while pending:
+            parent, distance, runs = pending.popleft()
+            for run in runs:
+                if (steps := steps + 1) > MOST_STEPS:
+                    self.is_complete = False
+                    return
+                self.parents.setdefault(run.block, parent)
+                for new in self._take(run, distance):
+                    pending.append((run.block, distance + 1, following(new)))
+
+    def _take(self, run: Run, distance: int) -> Iterator[Run]:
+        """Yield the parts of a run that were not reached before."""
+        block, top, bottom = run
+        rows = self._rows[block]
+        new = rows.add(top, bottom)
+        if new:
+            self._distances[block].add(distance)
+        if new and len(self._distances[block]) > _MOST_RETURNS:
+            if len(rows.spans) > 1:
+                self.overstated.add(block)
+            first, last = rows.spans[0][0], rows.spans[-1][1]
+            is_rising = new[0][0] == first
+            new += rows.add(block.top, last) if is_rising else rows.add(first, block.bottom)
+        return (Run(block, *span) for span in new)
+
+
+class _Rows:
+    """A set of rows, kept as the first and last of each span."""
+
+    def __init__(self) -> None:
+        self.spans: list[tuple[int, int]] = []
+
+    def add(self, top: int, bottom: int) -> list[tuple[int, int]]:
+        """Add some rows, and return the spans of those that are new."""
+        start = bisect_left(self.spans, top - 1, key=lambda span: span[1])
+        stop = bisect_right(self.spans, bottom + 1, key=lambda span: span[0])
+        touched = self.spans[start:stop]
+        new = gaps_in(top, bottom, touched)
+        if touched:
+            top, bottom = min(top, touched[0][0]), max(bottom, touched[-1][1])
+        self.spans[start:stop] = [(top, bottom)]
+        return new
+
+
+def gaps_in(top: int, bottom: int, spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Return the spans of the rows from `top` to `bottom` that are outside some sorted spans."""
+    gaps = []
+    for first, last in spans:
+        gaps.append((top, min(first - 1, bottom)))
+        top = max(top, last + 1)
+    return [(first, last) for first, last in (*gaps, (top, bottom)) if first <= last]
