@@ -147,7 +147,7 @@ def test_in_a_file_without_a_predecessor_all_that_is_concealed_is_new(change, ph
     "hide",
     [with_row(3, hidden=True), with_column("B", hidden=True), with_sheet(sheet_state="hidden")],
 )
-@pytest.mark.parametrize(("old", "new"), [(60, 6000), ("No", "Yes"), ("=B2*2", "=B1*2")])
+@pytest.mark.parametrize(("old", "new"), [(60, 6000), ("No", "Yes"), ("=B2*2", "=B2*3")])
 def test_a_change_in_a_concealed_place_is_warned_of(hide, old, new):
     before, after = (workbook(hide, with_cell("B3", value=each)) for each in (old, new))
     [warning] = warnings(before, after)

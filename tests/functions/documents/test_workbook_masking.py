@@ -102,19 +102,22 @@ def test_a_sort_leaves_heights_in_place_but_cannot_hide_another_record_unseen():
     assert "S!2:2: visible -> hidden" in lines
 
 
-def totals(first=1):
-    """Return 600 rows with a running total, and a formula that does not depend on it."""
-    running = {f"B{n}": f"=SUM(A$1:A{n})" for n in range(1, 601)}
-    return holding(A1=first, **running, **{f"C{n}": f"={n}*2" for n in range(1, 601)})
+def totals():
+    """Return 600 rows with a running total, and a formula that does not depend on it.
+
+    The stored results are made up, so an edit clears those that it affects.
+    """
+    running = {f"B{n}": f"=SUM(9,A$1:A{n})" for n in range(1, 601)}
+    return holding(A1=1, **running, **{f"C{n}": f"={n}*2" for n in range(1, 601)})
 
 
 @pytest.mark.parametrize(
     ("replacements", "said"),
     [
-        ({"<f>400*2</f><v>1</v>": "<f>400*2</f><v>9</v>"}, "S!C400: '1' -> '9'"),
-        ({'"C400"><f>': '"C400" t="b"><f>'}, "S!C400: '1' -> 'True'"),
-        ({"A400)</f>": "A400)</f><v>9</v>"}, "S!B400: '1' -> '9'"),
-        ({"A400)</f>": "A399)</f>"}, "S!B400: '=SUM(A$1:A400)' -> '=SUM(A$1:A399)'"),
+        ({"<f>400*2</f><v>1</v>": "<f>400*2</f><v>9</v>"}, "S!C400: 1 -> 9"),
+        ({'"C400"><f>': '"C400" t="b"><f>'}, "S!C400: 1 -> TRUE"),
+        ({"A400)</f>": "A400)</f><v>9</v>"}, "S!B400: 1 -> 9"),
+        ({"A400)</f>": "A399)</f>"}, "S!B400: '=SUM(9,A$1:A400)' -> '=SUM(9,A$1:A399)'"),
         ({'<row r="400"': '<row r="400" hidden="1"'}, "S!400:400: visible -> hidden"),
         ({"<f>400*2</f><v>1</v>": "<f>400*2</f>"}, "S!B1:C600: '601 stored results' -> nothing"),
     ],

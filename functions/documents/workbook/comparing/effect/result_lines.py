@@ -6,19 +6,17 @@ from typing import NamedTuple
 
 from functions.documents.addresses import BODY
 from functions.documents.compare.changes import Difference
-from functions.documents.compare.units import excerpt
-from functions.documents.workbook.aligning.contents import Entry
+from functions.documents.workbook.aligning.contents import Entry, Symbol
 from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets, ContentChanges
 from functions.documents.workbook.comparing.cells.ranges import runs_in, size_of
 from functions.documents.workbook.comparing.cells.wording import (
     texts_of_change,
-    value_in_a_list,
     values_text,
 )
 from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair
-from functions.documents.workbook.reading.figures import contrasted_figures, figure
+from functions.documents.workbook.reading.figures import contrasted_figures, shown_value
 from functions.documents.workbook.reading.formula_graph import FormulaGraph
 from functions.documents.workbook.reading.labels import Labels
 from ontology.errors import counted
@@ -150,15 +148,13 @@ def _displayed(book: Book, old: Entry, new: Entry) -> tuple[str, str]:
     if isinstance(old.value, str) and isinstance(new.value, str):
         change = Difference(BODY, "result", old.value, new.value).shortened(_LONGEST_TEXT)
         return repr(change.before), repr(change.after)
-    return displayed_value(book, old, code), displayed_value(book, new, code)
+    return _shown(book, old, code), _shown(book, new, code)
 
 
-def displayed_value(book: Book, entry: Entry, code: str) -> str:
-    if isinstance(entry.value, float) and entry.date is None:
-        return figure(entry.value, code)
-    if isinstance(entry.value, str):
-        return excerpt(entry.value, _LONGEST_TEXT)
-    return value_in_a_list(entry)
+def _shown(book: Book, entry: Entry, code: str) -> str:
+    if isinstance(entry.value, Symbol):
+        return entry.value.text.upper()
+    return entry.date or shown_value(book, entry.value, code)
 
 
 def _cleared(sheet: SheetPair, changes: ContentChanges) -> Iterator[Difference]:
