@@ -167,7 +167,7 @@ def test_diff_reports_what_the_plain_libraries_lose():
     )
     workbook["Data"]["B3"] = 21
     diff = documents.diff(ledger(), saved(workbook))
-    assert "Data!B3: '20' -> '21'" in map(str, diff.changes)
+    assert "Malt, Count (Data!B3): '20' -> '21'" in map(str, diff.changes)
     assert {"1 shape", "1 sparkline", "2 formula results"} <= {*diff.losses}
     document.paragraphs[0].text = document.paragraphs[0].text.replace("Pay", "Settle")
     assert documents.diff(contract(), saved(document)).losses == ["the formatting of 1 paragraph"]

@@ -23,7 +23,7 @@ from functions.documents.workbook.comparing.effect.errors import (
 from functions.documents.workbook.comparing.effect.result_alerts import alerts_for_verdicts
 from functions.documents.workbook.comparing.effect.result_lines import result_lines
 from functions.documents.workbook.comparing.effect.totals import alerts_for_totals
-from functions.documents.workbook.comparing.effect.verdicts import Earlier, judge
+from functions.documents.workbook.comparing.effect.verdicts import Earlier, Verdicts, judge
 from functions.documents.workbook.comparing.settings import asks_for_calculation, was_saved_again
 from functions.documents.workbook.comparing.sheet_pair import BLANK
 from functions.documents.workbook.reading.formula_graph import FormulaGraph
@@ -48,11 +48,12 @@ def report_effect(
     stored |= {x for x, _, new in _edited(sheets) if new.formula and new.value is not None}
     earlier = Earlier(alignment.old, alignment.old_place, causes.edited)
     verdicts = judge(book, stored, causes.affected, earlier)
-    # Excel drops the request to calculate when it saves, and leaves marks of its own.
-    is_from_excel = was_saved_again(alignment) and not asks_for_calculation(book)
+    # Our helpers ask Excel to calculate on opening. Excel drops that request when it saves.
+    may_be_ours = asks_for_calculation(book)
+    is_from_excel = was_saved_again(alignment) and not may_be_ours
 
     _label_edits(report, book)
-    for each in result_lines(sheets, set() if is_from_excel else verdicts.confirmed):
+    for each in result_lines(sheets, verdicts.confirmed if may_be_ours else ()):
         report.add(each)
 
     unexplained = {
@@ -63,14 +64,19 @@ def report_effect(
     }
     contents = [*_edited(sheets), *((place, x.old, x.new) for place, x in results.items())]
     report.alerts += [
-        *alerts_for_verdicts(book, verdicts, unexplained, is_from_excel=is_from_excel),
+        *alerts_for_verdicts(
+            book,
+            verdicts,
+            unexplained,
+            _untested(verdicts, causes, sheets) if is_from_excel else (),
+        ),
         *errors_in_cells(book, contents),
         *errors_outside_cells(alignment.old, book),
         *alerts_for_constants(book, sheets),
         *alerts_for_totals(book, sheets),
     ]
     report.losses[_RESULT] += sum(value is None for value in unexplained.values())
-    if not (stored & results.keys() or asks_for_calculation(book) or was_saved_again(alignment)):
+    if not (stored & results.keys() or may_be_ours or was_saved_again(alignment)):
         report.losses[_VALIDITY] += _count_stale(causes, sheets, results)
 
 
@@ -80,7 +86,7 @@ def alerts_for_new_workbook(package: Package, *, is_by_code: bool) -> Iterator[A
     if is_by_code or asks_for_calculation(book):  # Otherwise its results are Excel's.
         places = set(package.view(FormulaGraph).dependencies.places_where(lambda *_: True))
         verdicts = judge(book, places, (), None)
-        yield from alerts_for_verdicts(book, verdicts, (), is_from_excel=False)
+        yield from alerts_for_verdicts(book, verdicts, (), ())
     yield from errors_in_cells(book, _cells_with_errors(book))
     yield from errors_outside_cells(None, book)
 
@@ -88,6 +94,16 @@ def alerts_for_new_workbook(package: Package, *, is_by_code: bool) -> Iterator[A
 def _edited(sheets: ChangedSheets) -> Iterator[CellVersions]:
     for sheet, changes in sheets:
         yield from (((sheet.name, x.row, x.column), x.old, x.new) for x in changes.edited)
+
+
+def _untested(verdicts: Verdicts, causes: Causes, sheets: ChangedSheets) -> set[Place]:
+    """Return the results in doubt for which our calculation has nothing to show that it is right.
+
+    Those are the unverified ones, and the ones that rest on a new formula.
+    """
+    written = {place for place, _, new in _edited(sheets) if new.formula} if verdicts.wrong else ()
+    based_on_those = causes.dependencies.affected_by(written) if written else ()
+    return {*verdicts.unverified, *written, *based_on_those}
 
 
 def _cells_with_errors(book: Book) -> Iterator[CellVersions]:

@@ -1,7 +1,8 @@
 """Warns of stored results that are wrong or cannot be verified, and of errors to come."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from functions.documents.compare.changes import Alert
 from functions.documents.workbook.areas import Place
@@ -13,9 +14,13 @@ from functions.documents.workbook.reading.figures import contrasted_figures, sho
 
 
 def alerts_for_verdicts(
-    book: Book, verdicts: Verdicts, unexplained: Collection[Place], *, is_from_excel: bool
+    book: Book, verdicts: Verdicts, unexplained: Container[Place], believed: Container[Place]
 ) -> Iterator[Alert]:
-    """Yield the alerts. `unexplained` has the results that changed though their inputs did not."""
+    """Yield the alerts.
+
+    `unexplained` has the results that changed though their inputs did not. `believed` has those
+    for which we take Excel's word, unless it was code that wrote the file.
+    """
 
     def disagreement(place: Place) -> str:
         stored, calculated = _contrasted(book, *verdicts.wrong[place])
@@ -35,14 +40,19 @@ def alerts_for_verdicts(
         )
         return f"The stored result{change} is unverified, since {verdicts.unverified[place]}."
 
-    wrong = dict.fromkeys(sorted(verdicts.wrong))
-    yield from alerts_about(book, wrong, disagreement, "a result that disagrees with its formula")
-    yield from alerts_about(
-        book, dict(sorted(verdicts.foreseen.items())), error, "an error to come"
-    )
-    unverified = {each: each in unexplained for each in sorted(verdicts.unverified)}
-    for each in alerts_about(book, unverified, doubt, "an unverified result"):
-        yield replace(each, is_only_for_code=is_from_excel)
+    for is_believed in (False, True):
+        wrong = {x: None for x in sorted(verdicts.wrong) if (x in believed) == is_believed}
+        doubted = {
+            x: x in unexplained
+            for x in sorted(verdicts.unverified)
+            if (x in believed) == is_believed
+        }
+        alerts = chain(
+            alerts_about(book, wrong, disagreement, "a result that disagrees with its formula"),
+            alerts_about(book, doubted, doubt, "an unverified result"),
+        )
+        yield from (replace(each, is_only_for_code=is_believed) for each in alerts)
+    yield from alerts_about(book, dict(sorted(verdicts.foreseen.items())), error, "a new error")
 
 
 def _contrasted(book: Book, stored: Result, calculated: Result) -> tuple[str, str]:
