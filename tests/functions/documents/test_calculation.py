@@ -80,7 +80,10 @@ def test_replace_append_rows_and_fill_store_results():
 
 
 def test_a_later_replace_knows_the_text_of_a_new_result():
-    file = documents.replace(model(A1="tea", B1=('=A1&"pot"', "teapot")), {"tea": "ink"}, )
+    file = documents.replace(
+        model(A1="tea", B1=('=A1&"pot"', "teapot")),
+        {"tea": "ink"},
+    )
     with pytest.raises(documents.CannotEdit, match="S!B1"):
         documents.replace(file, {"inkpot": "x"})
 
@@ -91,7 +94,9 @@ def test_a_date_result_in_text_form_is_checked_and_replaced():
         sheet.write("A1", date(2026, 1, 31), style)
         sheet.write_formula("B1", "=A1+1", style, 46054)
 
-    file = rewritten(written(build), SHEET, {"><f>A1+1</f><v>46054": ' t="d"><f>A1+1</f><v>2026-02-01'})
+    file = rewritten(
+        written(build), SHEET, {"><f>A1+1</f><v>46054": ' t="d"><f>A1+1</f><v>2026-02-01'}
+    )
     result = documents.set_cells(file, {"A1": date(2026, 3, 1)})
     assert stored(result, "B1") == [datetime(2026, 3, 2)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from functions.documents.workbook.areas import Area, Place, address_of
@@ -12,7 +13,7 @@ from functions.documents.workbook.calculation.locales import (
     ENGLISH,
     UNLIKE_ENGLISH,
     likely_locales,
-    may_depend_on_locale,
+    may_differ_in,
 )
 from functions.documents.workbook.calculation.model import Model
 from functions.documents.workbook.calculation.needs import unmet_need
@@ -63,7 +64,7 @@ class Calculator:
         with self._noting_failure():
             unreproduced |= self._verify(book)
         self.unreproduced = Unreproduced(dependencies, unreproduced)
-        local = set(dependencies.places_where(may_depend_on_locale))
+        local = set(dependencies.places_where(partial(may_differ_in, UNLIKE_ENGLISH)))
         if locales is None or not local.isdisjoint(self.unreproduced):
             self._suspect_another_locale()
 

@@ -10,7 +10,7 @@ from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.formulas.inputs import Reading
 from functions.documents.workbook.formulas.shifting import shifted
 
-_CIRCULAR = "is part of a circular reference"
+CIRCULAR = "is part of a circular reference"
 _TOO_LARGE = "may need a larger array than we can calculate"
 _TOO_DEEP = "calls a LAMBDA that may never end"
 _NO_DATA_TABLE = "is a data table that we cannot calculate"
@@ -31,7 +31,7 @@ def circular(
             rows = engine.evaluate(place, shifted(block.formula, place[1] - block.top))
             if len(rows) == 1 and rows[0] not in ([values[place]], [None], ["#SPILL!"]):
                 found.add(place)
-    return dict.fromkeys(found, _CIRCULAR)
+    return dict.fromkeys(found, CIRCULAR)
 
 
 def beyond_limits(

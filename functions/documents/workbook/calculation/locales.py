@@ -1,5 +1,7 @@
 """Which regional settings a workbook may have been calculated with. No file records them."""
 
+import re
+
 from functions.documents.opc.relationships import ROOT
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.blocks import Block
@@ -21,14 +23,25 @@ _BY_HEADING = {
     "Листы": ["ru_RU"],
     "เวิร์กชีต": ["th_TH"],
     "ワークシート": ["ja_JP"],
-    "工作表": ["zh_CN", "zh_TW"],
+    "工作表": ["zh_CN"],
     "워크시트": ["ko_KR"],
 }
-_CONVERTING = {
-    *("TEXT", "VALUE", "DATEVALUE", "TIMEVALUE", "NUMBERVALUE", "DOLLAR", "FIXED"),
-    *("CONCAT", "CONCATENATE", "TEXTJOIN", "ARRAYTOTEXT", "VALUETOTEXT", "CHAR", "CODE"),
-    *("LENB", "LEFTB", "MIDB", "RIGHTB", "FINDB", "SEARCHB", "REPLACEB"),
+_READING_TEXT = {"VALUE", "DATEVALUE", "TIMEVALUE", "NUMBERVALUE"}
+_WRITING_NUMBERS = {
+    "TEXT",
+    "FIXED",
+    "CONCAT",
+    "CONCATENATE",
+    "TEXTJOIN",
+    "ARRAYTOTEXT",
+    "VALUETOTEXT",
 }
+_OF_CHARACTER_SETS = {
+    *("CHAR", "CODE", "DOLLAR", "LENB", "LEFTB", "MIDB", "RIGHTB", "FINDB", "SEARCHB", "REPLACEB"),
+}
+_WRITING_AS_ENGLISH = {"ja_JP", "ko_KR", "zh_CN"}
+"""The locales that write numbers and dates as English does, but for format codes of their own."""
+_EAST_ASIAN_CODE = re.compile(r"aaa|ggg|DBNum|G/", re.IGNORECASE)
 
 
 def likely_locales(book: Book) -> list[str] | None:
@@ -40,6 +53,11 @@ def likely_locales(book: Book) -> list[str] | None:
     return None if others is None else [ENGLISH, *others]
 
 
-def may_depend_on_locale(block: Block, reading: Reading) -> bool:
-    """Return whether a formula turns numbers or dates into text, or the other way round."""
-    return "&" in block.formula or not _CONVERTING.isdisjoint(reading.functions)
+def may_differ_in(locale: str, block: Block, reading: Reading) -> bool:
+    """Return whether a formula may have another result in a locale than in English."""
+    functions = reading.functions
+    if functions & _READING_TEXT or functions & _OF_CHARACTER_SETS:
+        return True
+    if locale in _WRITING_AS_ENGLISH:
+        return "TEXT" in functions and bool(_EAST_ASIAN_CODE.search(block.formula))
+    return "&" in block.formula or bool(functions & _WRITING_NUMBERS)

@@ -1,5 +1,6 @@
 """What a formula needs besides its workbook's cells, and whether we have it."""
 
+import re
 from collections.abc import Callable
 
 from functions.documents.workbook.formulas.blocks import Block
@@ -11,6 +12,7 @@ _OF_POSITION = {
     *("ROW", "ROWS", "COLUMN", "COLUMNS", "OFFSET", "INDIRECT", "SINGLE"),
     *("SHEET", "SHEETS", "CELL", "FORMULATEXT"),
 }
+_TABLE_OR_FILE = re.compile(r"(?<!\b[RC])(?<![0-9R]C)\[")  # R[1]C[2] is an offset.
 _CELL_FACTS_IN_THE_FILE = {"address", "col", "contents", "row", "type"}
 
 
@@ -21,6 +23,12 @@ def unmet_need(formula: str, reading: Reading, knows: Callable[[str], bool]) -> 
         return "needs an external link to another workbook"
     if unknown := sorted(name for name in functions if not knows(name)):
         return f"needs {unknown[0]}, a macro, an add-in or another function that we lack"
+    if "FORMULATEXT" in functions:
+        return "needs FORMULATEXT, for which our calculation spells formulas in its own way"
+    if reading.has_relative_name:
+        return "needs a defined name with a relative reference, which we cannot follow"
+    if "INDIRECT" in functions and any(map(_TABLE_OR_FILE.search, texts_in(formula))):
+        return "needs INDIRECT to reach a table or another workbook, which we cannot follow"
     if "GETPIVOTDATA" in functions:
         return "needs a pivot table, which we do not refresh"
     if "INFO" in functions or ("CELL" in functions and not _asks_for_cell_fact(formula)):

@@ -14,6 +14,7 @@ from functions.documents.opc.content_types import CONTENT_TYPES
 from functions.documents.opc.relationships import ROOT, listing_of, path_from
 from functions.documents.workbook.areas import Place, cell_name
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation.corrections import corrected_rows
 from functions.documents.workbook.calculation.plain_xml import plain_element, plain_part, plain_rows
 from functions.documents.workbook.calculation.table_ranges import TableRanges
 from functions.documents.workbook.strings import escaped, escaped_attribute
@@ -32,7 +33,10 @@ _PARTS_READ_BY = {
 
 def plain_copy(book: Book, ranges: TableRanges) -> bytes:
     """Return a workbook for the engine. Its sheets are those of `book.parts`, in that order."""
-    rows = {sheet: ranges.in_rows(plain_rows(book.grid(sheet)), sheet) for sheet in book.sheets}
+    rows = {
+        sheet: ranges.in_rows(corrected_rows(book, sheet, plain_rows(book.grid(sheet))), sheet)
+        for sheet in book.sheets
+    }
     types = {"sharedStrings", "sheetMetadata"}
     for xml in (*rows.values(), *(escaped(each.formula).encode() for each in book.names)):
         types |= _parts_read_by(xml)
@@ -49,7 +53,8 @@ def copy_with_only(book: Book, ranges: TableRanges, formulas: Mapping[Place, str
             f'<c r="{cell_name(*place[1:])}"><f>{escape(escaped(formulas[place]))}</f></c>'
             for place in places
         )
-        rows[sheet] += ranges.in_rows(f'<row r="{row}">{cells}</row>'.encode(), sheet)
+        xml = corrected_rows(book, sheet, f'<row r="{row}">{cells}</row>'.encode(), [row])
+        rows[sheet] += ranges.in_rows(xml, sheet)
     return _Copy(book, ranges, rows, set()).zipped()
 
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.calculation.engine import Result
-from functions.documents.workbook.calculation.locales import may_depend_on_locale
 from functions.documents.workbook.calculation.model import Model
 from functions.documents.workbook.calculation.needs import is_volatile
 from functions.documents.workbook.calculation.stored import agree
@@ -12,12 +11,10 @@ from functions.documents.workbook.calculation.stored import agree
 
 def choose_locales(model: Model, stored: Mapping[Place, Result]) -> None:
     """Keep only those of the model's locales that reproduce the most stored results."""
-    if len(model.locales) == 1:
-        return
-    if places := [x for x in model.dependencies.places_where(may_depend_on_locale) if x in stored]:
+    if places := [each for each in model.local_places() if each in stored]:
         scores = {
-            locale: sum(agree(stored[x], y) for x, y in model.values_in(locale, places).items())
-            for locale in model.locales
+            locale: sum(agree(stored[place], values[place]) for place in places)
+            for locale, values in model.values_by_locale(places).items()
         }
         model.narrow_locales([each for each in scores if scores[each] == max(scores.values())])
 

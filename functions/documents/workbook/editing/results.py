@@ -8,7 +8,7 @@ from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
 from functions.documents.workbook.calculation.engine import ErrorValue
-from functions.documents.workbook.calculation.stored import as_stored
+from functions.documents.workbook.calculation.stored import as_stored, stored_results
 from functions.documents.workbook.editing.affected import Affected
 from functions.documents.workbook.editing.changes import Changes
 from functions.documents.workbook.editing.spans import resize_arrays
@@ -81,15 +81,26 @@ class Results:
             calculator.unload()
         calculator.update(dependencies, changes.written, affected.places)
         while spilled := _newly_spilled(calculator, affected.places):
-            affected.places |= spilled
-            affected.follow(spilled)
+            affected.add(spilled)
             calculator.update(dependencies, (), affected.places)
         return calculator
 
 
 def _newly_spilled(calculator: Calculator, affected: set[Place]) -> set[Place]:
-    spills = [(first[0], area) for first, area in calculator.spills.items() if first in affected]
-    return {cell for each in spills for cell in places_in(*each)} - affected
+    """Return the further cells that spills affect: those they now fill, and arrays in their way."""
+    dependencies, spills = calculator.dependencies, calculator.spills
+    others = [
+        first
+        for first in dependencies.first_cells_of_spills()
+        if first not in affected
+        and (block := dependencies.block_at(first))
+        and block.fills != spills.get(first)
+    ]
+    results = calculator.results(stored_results(dependencies.book, others)) if others else {}
+    found = {first for first, result in results.items() if not isinstance(result, Doubt)}
+    for first in spills.keys() & affected:
+        found.update(places_in(first[0], spills[first]))
+    return found - affected
 
 
 def _store(calculator: Calculator, affected: set[Place]) -> Outcome:

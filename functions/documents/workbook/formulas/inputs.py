@@ -62,6 +62,14 @@ class Reading:
     names: set[str] = field(default_factory=set)
     """The defined names and tables that it mentions, case-folded, even if they do not exist."""
     has_external_link: bool = False
+    has_relative_name: bool = False
+    """Whether it uses a defined name whose range depends on the cell that uses it."""
+    joins_ranges: bool = False
+    """Whether it has a range with a calculated end, such as `A1:INDEX(A:A,5)`."""
+
+    @property
+    def is_stretching(self) -> bool:
+        return len(self.inputs) > len(self.ranges)
 
     def holds(self, place: Place) -> bool:
         """Return whether the formula may read a cell."""
@@ -90,20 +98,20 @@ class Inputs:
     def reading_of(self, formula: str, sheet: str, row: int | None = None) -> Reading:
         """Return all that a formula on a sheet uses."""
         reading = Reading()
-        is_stretching = is_unbounded = False
+        is_stretching = False
         for depth, tokens in enumerate(self._with_definitions(formula, sheet)):
             is_stretching = is_stretching or _may_stretch(tokens)
             for index, token in enumerate(tokens):
                 if token.kind is Kind.OPERATOR:
-                    is_unbounded = is_unbounded or token.text == ":"
+                    reading.joins_ranges |= token.text == ":"
                 elif token.kind in _WITH_A_SCOPE and not _is_only_measured(tokens, index):
                     self._add(reading, token, sheet, row)
-                    is_unbounded = is_unbounded or (depth > 0 and _is_relative(token))
+                    reading.has_relative_name |= depth > 0 and _is_relative(token)
         ranges = reading.ranges
         reading.inputs = _stretched(ranges) if is_stretching and ranges else ranges
         if reading.functions & _READING_ANY_SHEET:
             reading.whole_sheets.update(self._book.sheets)
-        elif is_unbounded or "OFFSET" in reading.functions:
+        elif reading.joins_ranges or reading.has_relative_name or "OFFSET" in reading.functions:
             reading.whole_sheets.update({each.sheet for each in ranges} or [sheet])
         return reading
 
