@@ -23,20 +23,33 @@ from functions.documents.workbook.structure.sheets.removing import remove_sheets
 from functions.documents.workbook.structure.sheets.titles import update_titles
 from ontology.errors import listing
 
-_WORKSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"
+_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
+_EMPTY = {
+    "worksheet": "<sheetData/>",
+    "chartsheet": '<sheetViews><sheetView workbookViewId="0"/></sheetViews>',
+}
 
 
-def add(editor: BookEditor, name: str, index: int | None = None) -> list[str]:
-    """Add an empty worksheet at an index among all the sheets, or else after the last."""
+def add(
+    editor: BookEditor, name: str, index: int | None = None, *, is_chart: bool = False
+) -> list[str]:
+    """Add an empty worksheet at an index among all the sheets, or else after the last.
+
+    With `is_chart`, add a chart sheet, which the caller must give its drawing.
+    """
     editor.save()
     book, package = editor.book, editor.book.package
     old = list(tabs.entries(book))
     check_new_name(name, old)
-    xml = f'<worksheet xmlns="{namespace_of(book.root)}"><sheetData/></worksheet>'
-    like = posixpath.join(posixpath.dirname(package.main), "worksheets/sheet.xml")
-    link = package.relate(package.main, "worksheet", package.add(like, xml.encode(), _WORKSHEET))
-    tabs.insert(book, name, link, len(old) if index is None else index)
-    return _after_rearranging(editor, old, {name: next(iter(book.sheets), old[0])})
+    kind = "chartsheet" if is_chart else "worksheet"
+    xml = f'<{kind} xmlns="{namespace_of(book.root)}">{_EMPTY[kind]}</{kind}>'
+    like = posixpath.join(posixpath.dirname(package.main), f"{kind}s/sheet.xml")
+    part = package.add(like, xml.encode(), _CONTENT_TYPE.format(kind))
+    tabs.insert(
+        book, name, package.relate(package.main, kind, part), len(old) if index is None else index
+    )
+    alike = (each for each in old if (each in book.sheets) != is_chart)
+    return _after_rearranging(editor, old, {name: next(alike, old[0])})
 
 
 def rename(editor: BookEditor, names: Mapping[str, str]) -> list[str]:

@@ -6,9 +6,8 @@ from copy import deepcopy
 from functions.documents.opc.xml import Element, is_true, remove
 from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import cell_name
-from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.formulas.blocks import Block, blocks_of
+from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.references import Reference, rewrite_references
 from functions.documents.workbook.formulas.shifting import filled_down, shifted_reference
 from functions.documents.workbook.grid import FormulaElement, Grid
@@ -20,40 +19,43 @@ from functions.documents.workbook.structure.formula_elements import (
 )
 from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
 from functions.documents.workbook.structure.rewriting import rewrite_parts
+from functions.documents.workbook.structure.sorting.ranges import SortRange
 from functions.documents.workbook.structure.stored_references import Context
 
 
-def move_rows(editor: BookEditor, sheet: str, moves: Mapping[int, int], columns: range) -> None:
-    """Move these columns' cells from each row in `moves` to its new row."""
-    book, grid = editor.book, editor.book.grid(sheet)
+def move_rows(
+    editor: BookEditor, target: SortRange, moves: Mapping[int, int], blocks: list[Block]
+) -> None:
+    """Move the cells of each row in `moves` to its new row. `blocks` are the sheet's formulas."""
+    book, sheet, columns = editor.book, target.sheet, target.area.columns
+    grid = book.grid(sheet)
     layout = Layout(Axis(reordered=moves), across=columns)
     mapping = ReferenceMap(layouts={sheet: layout})
     _pin_row_styles(grid, moves, columns)
-    _rewrite_formulas(book, sheet, layout)
+    _rewrite_formulas(grid, blocks, layout)
     move_cells(grid, layout)
     for link in grid.frame.findall("{*}hyperlinks/{*}hyperlink[@ref]"):
         _move_link(grid, link, layout)
     grid.save()
     rewrite_parts(book.package, grid.part, Context(mapping, sheet))
     editor.cells_moved(mapping.new_place)
-    editor.affect((sheet, row, column) for row in moves for column in columns)
 
 
-def is_on_sheet(reference: Reference, sheet: str) -> bool:
+def _is_on_sheet(reference: Reference, sheet: str) -> bool:
     """Return whether a reference, in a formula on this sheet, is to that sheet alone."""
     return (sheet_of(reference, sheet) or "").casefold() == sheet.casefold()
 
 
-def _rewrite_formulas(book: Book, sheet: str, layout: Layout) -> None:
+def _rewrite_formulas(grid: Grid, blocks: list[Block], layout: Layout) -> None:
     """Give each formula the text for its new row. Those that share a moved one get their own."""
-    grid, moves = book.grid(sheet), layout.rows.reordered
+    moves = layout.rows.reordered
     formulas = list(grid.formulas())
     moving = {(x.row, x.column) for x in formulas if x.row in moves and x.column in layout.across}
     if not moving:
         return
     ids = {x.attributes.get("si") for x in formulas if (x.row, x.column) in moving} - {None}
     texts: dict[tuple[int, int], Callable[[int, int], str]] = {}
-    for block in blocks_of(book, sheet):
+    for block in blocks:
         cells = ((row, block.column) for row in range(block.top, block.bottom + 1))
         texts |= dict.fromkeys(cells, _text_after_move(block))
 
@@ -82,7 +84,7 @@ def _text_after_move(block: Block) -> Callable[[int, int], str]:
 
     def moved(old: int, new: int) -> str:
         def shifted(reference: Reference) -> Reference | None:
-            row = new if is_on_sheet(reference, block.sheet) else old
+            row = new if _is_on_sheet(reference, block.sheet) else old
             return shifted_reference(reference, row - block.top, 0)
 
         return rewrite_references(block.formula, shifted)

@@ -1,16 +1,10 @@
-"""Notes on a sort that may not do what its caller meant."""
+"""Notes on a range that may not be the one that the caller of a sort meant."""
 
 from collections.abc import Iterator
 
 from functions.documents.opc.xml import is_true
-from functions.documents.workbook.areas import Area, Cells, bounds_of, column_letters
+from functions.documents.workbook.areas import Area, Cells, column_letters
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.formulas.blocks import Block
-from functions.documents.workbook.formulas.inputs import Input, Inputs
-from functions.documents.workbook.formulas.references import reference_of
-from functions.documents.workbook.formulas.tokens import Kind, tokenize
-from functions.documents.workbook.structure.sheets.mentions import Formulas, area_of
-from functions.documents.workbook.structure.sorting.moving import is_on_sheet
 from functions.documents.workbook.structure.sorting.ranges import SortRange, filtered_area
 from ontology.errors import counted
 
@@ -39,29 +33,6 @@ def notes_on_range(book: Book, target: SortRange) -> Iterator[str]:
         )
 
 
-def notes_on_formulas(book: Book, target: SortRange) -> Iterator[str]:
-    """Yield notes on the formulas that will read other values after the sort."""
-    inputs = Inputs(book)
-    inside, outside = [], []
-    for block in Formulas.of(book).blocks:
-        is_sorted = block.sheet == target.sheet and area_of(block).overlaps(target.area)
-        ranges = inputs.reading_of(block.formula, block.sheet, block.top).ranges
-        if is_sorted and _reads_another_row(block):
-            inside.append(block)
-        elif any(_picks_rows(block, each, target) for each in ranges):
-            outside.append(block)
-    if inside:
-        yield (
-            f"The formulas that were at {Formulas(inside, [])} read other rows than their own. They "
-            "changed as if they were copied, as in Excel, so they now read other cells."
-        )
-    if outside:
-        yield (
-            f"The formulas at {Formulas(outside, [])} read particular rows of {target}. As in "
-            "Excel, they still read those places, which now hold other values."
-        )
-
-
 def _starts_with_header(book: Book, target: SortRange, sample: list[Cell]) -> bool:
     """Return whether the first row is all text, unlike the rest or in formats of its own."""
     top, columns = target.area.top, target.area.columns
@@ -83,23 +54,3 @@ def _with_neighbours(area: Area, sample: list[Cell]) -> Area:
     while right in filled and right + 1 in filled:
         right += 1
     return area._replace(left=left, right=right)
-
-
-def _reads_another_row(block: Block) -> bool:
-    references = (reference_of(x) for x in tokenize(block.formula) if x.kind is Kind.REFERENCE)
-    return any(
-        corner and corner.row not in (None, block.top) and not corner.is_row_absolute
-        for each in references
-        if is_on_sheet(each, block.sheet)
-        for corner in (each.first, each.last)
-    )
-
-
-def _picks_rows(block: Block, read: Input, target: SortRange) -> bool:
-    """Return whether a block reads some of the sorted rows but not all, other than its own."""
-    area, rows = read.area, target.area.rows
-    is_every_row = area.top <= rows.start and rows.stop <= area.bottom + 1
-    is_own_row = block.sheet == read.sheet and area.top == area.bottom == block.top
-    if read.sheet != target.sheet or is_every_row or (is_own_row and read.top_moves):
-        return False
-    return bounds_of([area, read.filled_down(block.bottom - block.top)]).overlaps(target.area)
