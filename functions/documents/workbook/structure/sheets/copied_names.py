@@ -8,7 +8,7 @@ from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.formulas.references import Scope, name_of
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.strings import escaped, unescaped
-from functions.documents.workbook.structure.mapping import ReferenceMap
+from functions.documents.workbook.structure.mapping import BROKEN, ReferenceMap
 from functions.documents.workbook.structure.sheets import tabs
 
 _CHART_SOURCE = "_xlchart."
@@ -49,7 +49,7 @@ def _names_of_cells(
         each.name.casefold(): each
         for each in book.names
         if each.sheet is None and not each.name.startswith("_xl")
-        if each.name.casefold() not in hidden
+        if each.name.casefold() not in hidden and BROKEN not in each.formula
     }
     uses = {key: _names_in(each.formula) for key, each in names.items()}
     found = {key for key, x in names.items() if mapping.formula(x.formula, None) != x.formula}
