@@ -2,19 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import NamedTuple
 
 from functions.documents.workbook.areas import Area, Place, address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation import verification
 from functions.documents.workbook.calculation.engine import EngineFailure, ErrorValue, Result
-from functions.documents.workbook.calculation.locales import (
-    ENGLISH,
-    UNLIKE_ENGLISH,
-    likely_locales,
-    may_differ_in,
-)
+from functions.documents.workbook.calculation.locale_check import LocaleCheck
 from functions.documents.workbook.calculation.model import Model
 from functions.documents.workbook.calculation.needs import unmet_need
 from functions.documents.workbook.calculation.stored import marked_places, stored_results
@@ -23,6 +17,7 @@ from functions.documents.workbook.formulas.blocks import places_in
 from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
 
 _UNREPRODUCED = "had a stored result that our calculation does not reproduce"
+_LOCAL = "depends on the locale (regional settings), which the file does not record"
 _MOST_FAILURES_IN_A_ROW = 2
 
 
@@ -58,15 +53,12 @@ class Calculator:
         self._values: dict[Place, Result] = {}
         self._failures: list[str] = []
         self._is_current = False
-        locales = likely_locales(book)
-        self._locales = locales or [ENGLISH]
+        self._locales = LocaleCheck(book)
         unreproduced = set(marked_places(book))
         with self._noting_failure():
             unreproduced |= self._verify(book)
         self.unreproduced = Unreproduced(dependencies, unreproduced)
-        local = set(dependencies.places_where(partial(may_differ_in, UNLIKE_ENGLISH)))
-        if locales is None or not local.isdisjoint(self.unreproduced):
-            self._suspect_another_locale()
+        self._locales.allow_for_unknown(dependencies, unreproduced)
 
     def results(self, places: Collection[Place]) -> dict[Place, Result | Doubt]:
         """Return the result of each of these formulas, or cells that an array fills."""
@@ -118,13 +110,12 @@ class Calculator:
             return
         with self._noting_failure():
             if self._model:
-                self._model.dependencies = dependencies
-                self._model.update(written, affected)
+                self._model.update(dependencies, written, affected)
                 self._values = self._model.values(affected)
             else:
-                self._model = Model(dependencies.book, dependencies, self._locales, affected)
+                self._model = Model(dependencies.book, dependencies, self._locales.locale, affected)
                 self._values = self._model.values(self._all_places())
-            self._model.examine(self._values)
+            self._examine(self._model)
             self._failures.clear()
 
     def _ensure_current(self) -> None:
@@ -140,19 +131,18 @@ class Calculator:
         if not (stored := stored_results(book, places := self._all_places())):
             return set()
         self._is_current = True
-        self._model = model = Model(book, self.dependencies, self._locales)
-        verification.choose_locales(model, stored)
-        self._locales, self._values = model.locales, model.values(places)
-        model.examine(self._values, verified=stored)
+        self._model = model = Model(book, self.dependencies, self._locales.locale)
+        self._locales.weigh(model, stored)
+        self._values = model.values(places)
+        self._examine(model, verified=stored)
         self.disagreements = verification.disagreements(model, stored, self._values)
         return verification.unreproduced(model, stored, self.disagreements)
 
-    def _suspect_another_locale(self) -> None:
-        """From now on, doubt every result that the regional settings would change."""
-        contrast = UNLIKE_ENGLISH if self._locales[0] == ENGLISH else ENGLISH
-        self._locales = list(dict.fromkeys([*self._locales, contrast]))
-        if self._model:
-            self._model.locales = self._locales
+    def _examine(self, model: Model, verified: Collection[Place] = ()) -> None:
+        """Look for reasons to doubt the latest values. Those `verified` need no locale's check."""
+        model.examine(self._values, verified)
+        varying = self._locales.varying(model, self._values.keys() - verified)
+        model.doubts = dict.fromkeys(varying, _LOCAL) | model.doubts
 
     def _doubts(self, model: Model) -> dict[Place, Doubt]:
         """Return the formulas that are in doubt, and all the cells that depend on them."""

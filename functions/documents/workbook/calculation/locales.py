@@ -10,6 +10,8 @@ from functions.documents.workbook.formulas.inputs import Reading
 ENGLISH = "en_US"
 UNLIKE_ENGLISH = "de_DE"
 """A locale with other names of months, format codes, dates and decimal signs than `ENGLISH`."""
+DAY_FIRST = "es_MX"
+"""A locale that reads the day before the month, and numbers as `ENGLISH` does."""
 
 # Excel lists the sheets among a file's properties, under a heading in its own language.
 _BY_HEADING = {

@@ -43,7 +43,7 @@ def is_volatile(_: Block, reading: Reading) -> bool:
 
 def depends_on_position(block: Block, reading: Reading) -> bool:
     """Return whether a formula's result can change when cells move and its references follow."""
-    if not reading.functions and not block.is_array:
+    if not reading.functions and block.is_plain:
         # Of a range, such a formula takes the cell in its own row or column.
         return any(each.area[:2] != each.area[2:] for each in reading.ranges)
     return not _OF_POSITION.isdisjoint(reading.functions)

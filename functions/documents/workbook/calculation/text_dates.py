@@ -8,9 +8,6 @@ from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.formulas.blocks import rows_by_sheet
 from functions.documents.workbook.formulas.dependencies import Dependencies
 
-DAY_FIRST = "es_MX"
-"""A locale that reads the day before the month, and numbers as English does."""
-
 _MONTHS = 12
 _DATE = re.compile(r"(?<![0-9/.-])([0-3]?[0-9])([/.-])([0-3]?[0-9])\2(?:19|20)?[0-9]{2}(?![0-9])")
 _LIKE_A_DATE = re.compile(rb"[/.-][0-3]?[0-9][/.-][0-9]{2}")

@@ -9,16 +9,6 @@ from functions.documents.workbook.calculation.needs import is_volatile
 from functions.documents.workbook.calculation.stored import agree
 
 
-def choose_locales(model: Model, stored: Mapping[Place, Result]) -> None:
-    """Keep only those of the model's locales that reproduce the most stored results."""
-    if places := [each for each in model.local_places() if each in stored]:
-        scores = {
-            locale: sum(agree(stored[place], values[place]) for place in places)
-            for locale, values in model.values_by_locale(places).items()
-        }
-        model.narrow_locales([each for each in scores if scores[each] == max(scores.values())])
-
-
 def disagreements(
     model: Model, stored: Mapping[Place, Result], values: Mapping[Place, Result]
 ) -> dict[Place, Result]:

@@ -7,6 +7,7 @@ from functions.documents.workbook.areas import Place
 from functions.documents.workbook.calculation.needs import depends_on_position, is_volatile
 from functions.documents.workbook.calculation.stored import VALUE_ERROR, stored_results
 from functions.documents.workbook.editing.changes import Changes
+from functions.documents.workbook.editing.notes import PivotSources
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
 from functions.documents.workbook.formulas.inputs import Reading
@@ -29,6 +30,7 @@ class Affected:
             self.add(self._blocked_arrays())
         self.add(self._propagation.follow((), changes.grown_tables))
         self.follow(changes.written | changes.affected)
+        self._add_pivot_readers(changes)
         self._add_volatile_inputs()
 
     def follow(self, changed: Collection[Place]) -> None:
@@ -63,6 +65,13 @@ class Affected:
             last_row, last_column = corners.get(sheet, (0, 0))
             if row <= last_row and column <= last_column:
                 yield sheet, row, column
+
+    def _add_pivot_readers(self, changes: Changes) -> None:
+        """Add the formulas that read a pivot table, if the source of one changes."""
+        if readers := self._dependencies.places_where(lambda _, x: "GETPIVOTDATA" in x.functions):
+            changed = self.places | changes.written | changes.affected
+            if PivotSources(self._dependencies.book).are_reached(changed, changes.grown_tables):
+                self.add(readers)
 
     def _add_volatile_inputs(self) -> None:
         """Add the formulas of the date or chance, if an affected result depends on one of them.

@@ -23,6 +23,8 @@ class Changes:
     """The defined names and tables that were added, changed or removed, case-folded."""
     sheets_with_hidden_rows: set[str] = field(default_factory=set)
     """The sheets on which rows were hidden or shown."""
+    charts: set[str] = field(default_factory=set)
+    """The parts of the charts that are new, or show other cells."""
     moves: list[NewPlace] = field(default_factory=list)
     has_changed_formulas: bool = False
     affects_everything: bool = False
@@ -34,6 +36,11 @@ class Changes:
     def is_structural(self) -> bool:
         """Whether more changed than the contents of cells and the lengths of tables."""
         return bool(self.moves or self.names or self.sheets_with_hidden_rows)
+
+    @property
+    def may_move_ranges(self) -> bool:
+        """Whether a chart may show other values, though none of the changed cells is among them."""
+        return self.is_structural or bool(self.grown_tables) or self.affects_everything
 
     def move(self, new_place: NewPlace) -> None:
         """Record a change of structure, and give the cells recorded so far their new places."""

@@ -9,13 +9,15 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Area, Place, cell_name
 from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.charts.caches import refresh_charts
 from functions.documents.workbook.editing import values
 from functions.documents.workbook.editing.calculation_settings import (
     ask_for_calculation,
     drop_calculation_chain,
 )
 from functions.documents.workbook.editing.changes import Changes, NewPlace
-from functions.documents.workbook.editing.notes import Sources
+from functions.documents.workbook.editing.headers import renamed_columns
+from functions.documents.workbook.editing.notes import PivotSources
 from functions.documents.workbook.editing.protection import protection_notes
 from functions.documents.workbook.editing.result_notes import result_notes
 from functions.documents.workbook.editing.results import Results
@@ -25,6 +27,7 @@ from functions.documents.workbook.editing.tables import check_table_references, 
 from functions.documents.workbook.editing.texts import TextIndex
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.strings import escaped, unescaped
+from functions.documents.workbook.structure.rewriting import rewrite_workbook
 from ontology.values import native
 
 
@@ -52,8 +55,8 @@ class BookEditor:
             raise CannotEdit(f"{package.label} is a {package.kind}, which has no cells.")
         self._results = Results(package)
         self._unsaved, self._changes = _Unsaved(), Changes()
-        self._new_charts: set[str] = set()
         self._notes: list[str] = []
+        self._has_noted_pivots = False
         self._read(package)
 
     def _read(self, package: Package) -> None:
@@ -63,7 +66,6 @@ class BookEditor:
         self.styles = Styles(self.book)
         self._values = values.Values(self.book, self.styles)
         self._spans: dict[str, Spans] = {}
-        self._sources: Sources | None = None
 
     def put(self, place: Place, value: object) -> None:
         """Write a value, a `Formula` or None. A cell that holds the value already is left alone."""
@@ -129,7 +131,7 @@ class BookEditor:
 
     def affect_chart(self, part: str) -> None:
         """Record that a chart is new, or shows other cells, so that its caches must be filled."""
-        self._new_charts.add(part)
+        self._changes.charts.add(part)
 
     def rows_hidden(self, sheet: str) -> None:
         """Record that rows were hidden or shown, which SUBTOTAL and AGGREGATE take into account."""
@@ -160,12 +162,16 @@ class BookEditor:
         sheets = {sheet for sheet, _, _ in cells}
         for sheet in sheets:
             self.book.grid(sheet).commit()
+        tables = list(self.book.tables) if unsaved.written else []
         if unsaved.written:
             self._follow_written(unsaved)
         for sheet in sheets:
             self.book.grid(sheet).save()
         self._notes += self._values.take_notes()
         self._notes += protection_notes(self.book, self.styles, cells)
+        if tables and (mapping := renamed_columns(tables, self.book.tables)):
+            rewrite_workbook(self.book, mapping)
+            self.cells_moved(lambda place: place)
 
     def finish(self) -> list[str]:
         """Save the edits, update what depends on them, and return notes for the caller."""
@@ -208,8 +214,14 @@ class BookEditor:
         changed = changes.written | changes.affected | outcome.changed
         self.texts.update(changed)
         yield from result_notes(outcome, changes.written)
-        self._sources = self._sources or Sources(self.book)
-        yield from self._sources.notes(changed, changes.grown_tables)
+        yield from refresh_charts(
+            self.book, changed, changes.charts, has_moved=changes.may_move_ranges
+        )
+        if not self._has_noted_pivots and PivotSources(self.book).are_reached(
+            changed, changes.grown_tables
+        ):
+            self._has_noted_pivots = True
+            yield "The source of a pivot table changed. It shows old figures until refreshed."
 
     def _holds(self, place: Place, value: object) -> bool:
         """Return whether a cell had this constant before the edit, and still has."""

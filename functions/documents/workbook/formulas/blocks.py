@@ -1,24 +1,33 @@
 """Finds a sheet's formulas quickly, and groups those that were filled down into blocks."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from html import unescape
-from typing import NamedTuple
+from enum import Enum, auto
+from functools import cached_property
 
-from functions.documents.workbook.areas import LAST_ROW, Area, Place, column_number
+from functions.documents.workbook.areas import LAST_ROW, Area, Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.references import reference_of
-from functions.documents.workbook.formulas.tokens import Kind, split_prefix, tokenize
-from functions.documents.workbook.grid import Grid
-from functions.documents.workbook.strings import unescaped
+from functions.documents.workbook.formulas.shifting import filled_down
 
-_USUAL_CELL = re.compile(r'<c r="([A-W]?[A-Z]{1,2})[0-9]+"([^>]*)><f( [^>]*?)?(?:/>|>([^<]*))')
-_ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*["']([^"']*)""")
-_RELATIVE_ROW = re.compile(r"(?<![$0-9])[0-9]+")
 _WITHOUT_DIGITS = dict.fromkeys(b"0123456789")
+
+
+class FormulaKind(Enum):
+    PLAIN = auto()
+    ARRAY = auto()
+    """It fills a range of a fixed size."""
+    DYNAMIC_ARRAY = auto()
+    """Its result decides how many cells it fills."""
+    DATA_TABLE = auto()
+
+
+_KINDS = {
+    ("array", False): FormulaKind.ARRAY,
+    ("array", True): FormulaKind.DYNAMIC_ARRAY,
+    ("dataTable", False): FormulaKind.DATA_TABLE,
+}
+"""The kinds that are not plain, by the type of the `f` element and whether its cell has `cm`."""
 
 
 @dataclass(eq=False)
@@ -33,14 +42,19 @@ class Block:
     """That of the first cell, without its `=`."""
     fills: Area | None = None
     """The cells that get their values from it, if it is an array or a data table of several."""
-    is_data_table: bool = False
-    is_array: bool = False
-    is_dynamic: bool = False
-    """Whether it is an array whose result decides how many cells it fills."""
+    kind: FormulaKind = FormulaKind.PLAIN
+
+    @property
+    def is_data_table(self) -> bool:
+        return self.kind is FormulaKind.DATA_TABLE
+
+    @property
+    def is_dynamic(self) -> bool:
+        return self.kind is FormulaKind.DYNAMIC_ARRAY
 
     @property
     def is_plain(self) -> bool:
-        return not (self.is_array or self.is_data_table)
+        return self.kind is FormulaKind.PLAIN
 
     @property
     def places(self) -> list[Place]:
@@ -51,64 +65,40 @@ class Block:
         """Return whether the cell below the block would have this formula, if it was filled."""
         if self.top == self.bottom and _outline(formula) != _outline(self.formula):
             return False
-        pattern, rows = self._pattern
-        distance = self.bottom + 1 - self.top
-        return formula == pattern % tuple([row + distance for row in rows])
+        return formula == self._filled_down(self.bottom + 1 - self.top)
 
     @cached_property
-    def _pattern(self) -> tuple[str, list[int]]:
-        """The formula with %d for each relative row, and those rows."""
-        pieces, rows = [], []
-        for token in tokenize(self.formula):
-            prefix, rest = split_prefix(token) if token.kind is Kind.REFERENCE else (token.text, "")
-            pieces.append(prefix.replace("%", "%%") + _RELATIVE_ROW.sub("%d", rest))
-            if rest:
-                corners = filter(None, reference_of(token)[:2])
-                rows += [x.row for x in corners if x.row and not x.is_row_absolute]
-        return "".join(pieces), rows
-
-
-class _Attributes(NamedTuple):
-    """What matters here among the attributes of an `f` element."""
-
-    shared_id: str | None
-    ref: str | None
-    """The range that it fills, if it is an array or a data table."""
-    kinds: tuple[bool, bool, bool]
-    """Whether it is a data table, an array and a dynamic array."""
-
-    @classmethod
-    def of(cls, attributes: dict[str, str], has_metadata: bool) -> "_Attributes":
-        kind = attributes.get("t")
-        kinds = kind == "dataTable", kind == "array", kind == "array" and has_metadata
-        if kind == "shared":
-            return cls(attributes.get("si"), None, kinds)
-        return cls(None, attributes.get("ref"), kinds)
+    def _filled_down(self) -> Callable[[int], str]:
+        return filled_down(self.formula)
 
 
 def blocks_of(book: Book, sheet: str, rows: Iterable[int] | None = None) -> list[Block]:
     """Return blocks that hold each of a sheet's formulas once, or each of those in some rows."""
     grid = book.grid(sheet)
     blocks: list[Block] = []
-    latest: dict[int, tuple[Block, _Attributes]] = {}  # By column.
-    for row, column, attributes, text in _formulas_in(grid, grid.rows if rows is None else rows):
-        id, ref, kinds = attributes
-        above, attributes_above = latest.get(column, (None, attributes))
-        if above and (above.bottom != row - 1 or attributes_above.kinds != kinds):
+    latest: dict[int, tuple[Block, str | None]] = {}  # By column, with the id that it shares.
+    for row, column, attributes, text, has_metadata in grid.formulas(rows):
+        type = attributes.get("t", "")
+        id = attributes.get("si") if type == "shared" else None
+        kind = _KINDS.get((type, has_metadata), FormulaKind.PLAIN)
+        above, id_above = latest.get(column, (None, None))
+        if above and (above.bottom != row - 1 or above.kind is not kind):
             above = None
         if id is not None and not text:
-            if above and id == attributes_above.shared_id:
+            if above and id == id_above:
                 above.bottom = row
                 continue
             text = book.shared_formula(sheet, id, row, column)
-        if ref and ((area := grid.area(ref)) != Area.of_cell(row, column) or kinds[0]):
-            blocks.append(Block(sheet, column, row, row, text, area, *kinds))
-            continue
+        if kind is not FormulaKind.PLAIN and (ref := attributes.get("ref")):
+            area = grid.area(ref)
+            if kind is FormulaKind.DATA_TABLE or area != Area.of_cell(row, column):
+                blocks.append(Block(sheet, column, row, row, text, area, kind))
+                continue
         if above and above.continues_as(text):
             above.bottom = row
         else:
-            blocks.append(above := Block(sheet, column, row, row, text, None, *kinds))
-        latest[column] = above, attributes
+            blocks.append(above := Block(sheet, column, row, row, text, None, kind))
+        latest[column] = above, id
     return blocks
 
 
@@ -134,32 +124,6 @@ def rows_by_sheet(places: Iterable[Place]) -> dict[str, dict[int, list[int]]]:
     for sheet, row, column in places:
         found[sheet][row].append(column)
     return found
-
-
-def _formulas_in(grid: Grid, rows: Iterable[int]) -> Iterator[tuple[int, int, _Attributes, str]]:
-    """Yield the row, column, attributes and text of each `f` element.
-
-    A pattern reads the rows that are spelled as usual, several times faster than parsing them.
-    """
-    opening = b"<%sf" % grid.prefix
-    for number in sorted([number for number in rows if opening in grid.rows.get(number, b"")]):
-        xml = grid.rows[number]
-        found = _USUAL_CELL.findall(xml.decode(errors="replace"))
-        if len(found) == xml.count(opening):
-            for letters, of_cell, attributes, text in found:
-                if "&" in text or "_x" in text:
-                    text = unescaped(unescape(text))
-                yield number, column_number(letters), _attributes(attributes, "cm" in of_cell), text
-            continue
-        for _, column, cell in grid.cells([number]):
-            for each in cell.iterchildren("{*}f"):
-                parsed = _Attributes.of(dict(each.items()), "cm" in cell.attrib)
-                yield number, column, parsed, unescaped(each.text or "")
-
-
-@lru_cache(maxsize=1024)
-def _attributes(spelled: str, has_metadata: bool) -> _Attributes:
-    return _Attributes.of(dict(_ATTRIBUTE.findall(spelled)), has_metadata)
 
 
 def _outline(formula: str) -> str:
