@@ -64,7 +64,7 @@ def corrected_rows(book: Book, sheet: str, xml: bytes, rows: Iterable[int] | Non
 
 
 def _corrections(book: Book, sheet: str, rows: Iterable[int] | None) -> dict[Place, _Correction]:
-    found = {}
+    found: dict[Place, _Correction] = {}
     for block in blocks_of(book, sheet, rows):
         if _SUSPECT.search(block.formula) and (first := _corrected(book, block)):
             copy = filled_down(first.formula)
