@@ -143,12 +143,14 @@ def test_what_reads_a_table_is_calculated_when_it_grows_later_in_a_chain():
 @pytest.mark.parametrize(
     ("more", "said"),
     [
-        (lambda _, x: x.add_table("C5:D6", {"name": "U", "header_row": False}), "U is at C5:D6"),
-        (lambda _, sheet: sheet.merge_range("C5:D5", ""), "C5:D5 are merged"),
-        (lambda _, sheet: sheet.write("B5", 1), "other cells right below it"),
+        (
+            lambda _, x: x.add_table("C5:D6", {"name": "U", "header_row": False}),
+            "table U at S!C5:D6",
+        ),
+        (lambda _, sheet: sheet.merge_range("C5:D5", ""), "merged cells at S!C5:D5"),
     ],
 )
-def test_a_table_does_not_grow_over_anything(more, said):
+def test_a_table_does_not_grow_by_moving_a_part_of_something(more, said):
     with pytest.raises(CannotEdit, match=said):
         documents.append_rows(priced(more), "T", [["c"], ["d"]])
 

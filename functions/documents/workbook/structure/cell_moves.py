@@ -45,6 +45,8 @@ def move_cells(grid: Grid, layout: Layout) -> None:
         are_columns_moved = not layout.columns.is_unchanged and number in layout.down
         if target == number and not are_columns_moved:
             moved[number] = xml
+        elif home and home == target and not are_columns_moved:
+            moved[home] = syntax.renumbered(xml, number, home)
         elif home:
             row = syntax.split(number, xml)
             if are_columns_moved:
@@ -84,10 +86,20 @@ class _Syntax:
         self._row = re.compile(rb"<%srow%s/?>" % (prefix, attributes))
         self._usual_cell = re.compile(rb'<%sc r="([A-W]?[A-Z]{1,2})[0-9]+"' % prefix)
         self._any_cell = re.compile(rb"<%sc(?=[\s/>])%s" % (prefix, attributes))
-        self._cell_start = re.compile(rb"<%sc[\s/>]" % prefix)
+        self._usual_number = re.compile(rb'(<%s(?:c|row) r="[A-Z]*)[0-9]+' % prefix)
+        self._cell_start = b"<%sc" % grid.prefix
         self._end_of_cells = re.compile(rb"</%sc\s*>|<%sc(?=[\s/])[^>]*/>" % (prefix, prefix))
         self._name = cache(lambda n: b'<%sc r="%s' % (grid.prefix, column_letters(n).encode()))
         self._column = cache(lambda letters: column_number(letters.decode()))
+
+    def renumbered(self, xml: bytes, old: int, new: int) -> bytes:
+        """Return a row's XML with another number."""
+        pieces = self._usual_number.split(xml)
+        if len(pieces) // 2 != xml.count(self._cell_start) + 1 or new > LAST_ROW:
+            return self.joined(new, self.split(old, xml))
+        digits = b"%d" % new
+        pieces[1::2] = [each + digits for each in pieces[1::2]]
+        return b"".join(pieces)
 
     def split(self, number: int, xml: bytes) -> _Row:
         if (opening := self._row.match(xml)) is None:
@@ -98,7 +110,7 @@ class _Syntax:
             cut = max((each.end() for each in self._end_of_cells.finditer(inner)), default=0)
             inner, rest = inner[:cut], inner[cut:]
         pieces = self._usual_cell.split(inner)
-        if len(pieces) // 2 == len(self._cell_start.findall(inner)):
+        if len(pieces) // 2 == inner.count(self._cell_start):
             cells = dict(zip(map(self._column, pieces[1::2]), pieces[2::2], strict=True))
         else:
             pieces = self._any_cell.split(inner)
