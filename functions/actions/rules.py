@@ -48,6 +48,10 @@ class Rules:
         configured = self._config.dependencies.items()
         return {name: each for name, each in configured if trusted or works_in_sandbox(each)}
 
+    def repairs(self, action: str) -> bool:
+        """Return whether the workbooks that the action saves with openpyxl are to be repaired."""
+        return self._action(action).on_loss == "repair"
+
     def check_previewable(self, name: str) -> None:
         """Raise `Refused` if previewing the function could have side effects."""
         if self.is_trusted(name) and not self._function(name).previewable:
@@ -75,8 +79,8 @@ class Rules:
         if plan.action not in BUILT_IN_ACTIONS or self._action(plan.action).max_edits:
             self.check_size(plan.action, len(plan.changes))
         check_no_damage(plan)
-        if self._action(plan.action).on_loss == "refuse":
-            check_no_loss(plan)
+        if (on_loss := self._action(plan.action).on_loss) != "warn":
+            check_no_loss(plan, on_loss)
         self._check_declared(plan)
 
     def _check_declared(self, plan: Plan) -> None:

@@ -6,10 +6,11 @@ from functools import partial
 
 from functions.actions.diffs.comparison import with_diffs
 from functions.actions.diffs.inspector import Inspector
-from functions.actions.diffs.notes import Notes, with_notes
+from functions.actions.diffs.notes import with_notes
 from functions.actions.notices import run_with_notices
 from functions.actions.outcome import Outcome
 from functions.actions.parameters import recorded_parameters
+from functions.actions.repairs import Repairs
 from functions.actions.returned_edits import merge_edits, parse_edits, unreturned_warnings
 from functions.actions.rights import undo_warnings
 from functions.actions.rules import Rules
@@ -22,7 +23,7 @@ from functions.execution.host.supervisor import Run, run_job
 from functions.execution.invocation.invoke import invoke
 from functions.execution.invocation.nested import NestedCalls
 from functions.execution.invocation.output import Output, capturing
-from functions.execution.protocol.messages import Job
+from functions.execution.protocol.messages import Job, Report
 from functions.execution.runners.resolvers import resolver_for
 from functions.execution.sandbox.backend import SandboxBackend
 from functions.loading.catalog import (
@@ -82,7 +83,7 @@ class Runner:
             if run.report.failure or is_failure_text(function, value):
                 return Outcome(value, run.output, snapshot.notices, failed=True)
             recorded = [*(as_records(value) if function.is_edit else []), *run.report.unreturned]
-            notices = self._dry_run_notices(function, recorded, run.report.notes, snapshot)
+            notices = self._dry_run_notices(function, recorded, run.report, snapshot)
             return Outcome(value, run.output, [*notices, *run.report.warnings])
 
     def plan_calls(self, name: str, requests: Sequence[Arguments]) -> Plan:
@@ -91,7 +92,7 @@ class Runner:
         edits_by_call: list[list[EditRecord]] = []
         output = ""
         warnings = []
-        notes: dict[str, list[str]] = {}
+        reports = []
         with self.store.recorded_snapshot() as snapshot:
             for arguments in requests:
                 run = self._run(function, arguments, snapshot)
@@ -103,11 +104,11 @@ class Runner:
                         *unreturned_warnings(name, run.report.unreturned),
                         *run.report.warnings,
                     ]
-                    notes |= run.report.notes
+                    reports.append(run.report)
                     edits_by_call.append(parse_edits(run.result))
                     self.rules.check_size(name, sum(map(len, edits_by_call)))
             with showing_output(output):
-                plan = self._checked_plan(name, merge_edits(edits_by_call), notes, snapshot)
+                plan = self._checked_plan(name, merge_edits(edits_by_call), reports, snapshot)
         return replace(
             plan,
             parameters=recorded_parameters(requests),
@@ -163,7 +164,8 @@ class Runner:
         configured = self.rules.dependencies(trusted=True)
         dependencies = {name: resolver_for(configured[name]) for name in function.depends_on}
         render = partial(render_pages, self.sandbox)
-        run_context = RunContext(self.store.user_name or OWNER, render, Ledger())
+        ledger = Ledger(follows_origins=self._is_repaired(function))
+        run_context = RunContext(self.store.user_name or OWNER, render, ledger)
         output = Output(self.catalog.limits.output_kb)
         with current_run_context.set_to(run_context), capturing(output):
             report, result = invoke(function, encoded, snapshot, dependencies)
@@ -179,9 +181,14 @@ class Runner:
             self.rules.dependencies(trusted=False),
             self.store.user_name or OWNER,
             catalog.rights,
+            follows_origins=self._is_repaired(function),
         )
         with self.sandbox.worker() as worker:
             return run_job(self.sandbox, worker, job, encoded, snapshot, catalog.limits)
+
+    def _is_repaired(self, function: Function) -> bool:
+        """Return whether the function's workbooks are repaired, or would be after its dry run."""
+        return self.rules.repairs(EXECUTE_WITH_EDITS if function.name == EXECUTE else function.name)
 
     def _run_nested(self, snapshot: Reader, function: Function, encoded: bytes) -> bytes:
         """Run a query that a trusted function calls. The query itself is confined."""
@@ -191,25 +198,36 @@ class Runner:
         return run.result
 
     def _checked_plan(
-        self, action: str, records: list[EditRecord], notes: Notes, snapshot: Reader
+        self, action: str, records: list[EditRecord], reports: Sequence[Report], snapshot: Reader
     ) -> Plan:
         """Return the plan of these edits, with its diffs, if the action's rules allow it."""
         self.rules.check_size(action, len(records))
         plan = make_plan(action, records, snapshot)
+        repairs = Repairs(reports if self.rules.repairs(action) else [], snapshot)
+        if repairs.are_needed:
+            self.rules.check_plan(plan)  # Refuse early, since the repairs are slow.
+            repairs.make(plan, self._own_inspector)
+            plan = make_plan(action, repairs.applied_to(records), snapshot)
         plan.warnings.extend(undo_warnings(plan, snapshot.access, snapshot.schema))
-        return with_notes(self._compared(plan, snapshot), notes)
+        notes = {digest: each for report in reports for digest, each in report.notes.items()}
+        return with_notes(self._compared(plan, snapshot, repairs), repairs.with_own_notes(notes))
 
-    def _compared(self, plan: Plan, snapshot: Reader) -> Plan:
+    @property
+    def _own_inspector(self) -> Inspector:
+        return replace(self.inspector, user=self.store.user_name or OWNER)
+
+    def _compared(self, plan: Plan, snapshot: Reader, repairs: Repairs | None = None) -> Plan:
         """Return the plan with the diffs of its files, if the action's rules allow it."""
         self.rules.check_plan(plan)  # Refuse early, since the diffs are slow.
-        inspector = replace(self.inspector, user=self.store.user_name or OWNER)
-        plan = with_diffs(plan, snapshot, inspector)
+        plan = with_diffs(plan, snapshot, self._own_inspector)
+        if repairs:
+            plan = repairs.explained_in(plan)
         if plan.diffs:
             self.rules.check_plan(plan)
         return plan
 
     def _dry_run_notices(
-        self, function: Function, records: list[EditRecord], notes: Notes, snapshot: Reader
+        self, function: Function, records: list[EditRecord], report: Report, snapshot: Reader
     ) -> Iterator[str]:
         """Yield notices that a call's edits were discarded, and of any problem in applying them."""
         action = function.name if function.is_edit else EXECUTE_WITH_EDITS
@@ -221,7 +239,7 @@ class Runner:
                 f"applied: this was a dry run. To apply edits, use the action {action}."
             )
         try:
-            plan = self._checked_plan(action, records, notes, snapshot)
+            plan = self._checked_plan(action, records, [report], snapshot)
             self.rehearse(plan)
         except OntologyError as error:
             yield f"Applying them would fail: {error}"

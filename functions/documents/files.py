@@ -7,6 +7,7 @@ from io import BytesIO
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, Any, Protocol, runtime_checkable
 
+from functions.documents.formats import kind_by_name
 from functions.documents.results.ledger import Ledger
 from functions.documents.results.result import Result
 from functions.documents.run_context import current_run_context
@@ -126,5 +127,10 @@ def result_of_edit(file: File, snapshot: Snapshot, filename: str, notes: list[st
         else:
             sources = ledger.sources_of(original, filename)
         result = ledger.add(filename, notes, sources, snapshot.is_edited)
+        if ledger.origins and kind_by_name(filename) == "workbook":
+            earlier = (
+                file._entry.result.origin if isinstance(file, Edited) and file._entry else None
+            )
+            result.origin = earlier or ledger.origins.of(original)
         edited._entry = _Entry(ledger, result, original)
     return edited

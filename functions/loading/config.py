@@ -67,7 +67,7 @@ class ActionSettings(_Section):
     edits: list[str] | None = None
     max_edits: PositiveInt | None = None
     approvers: list[str] = []
-    on_loss: Literal["warn", "refuse"] = "warn"
+    on_loss: Literal["warn", "refuse", "repair"] = "warn"
 
 
 class UserSettings(_Section):

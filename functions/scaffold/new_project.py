@@ -24,6 +24,11 @@ from ontology_sdk import FoundryClient
 
 _TEMPLATES = Path(ontofn_demo.__file__).parent
 _IGNORED = "ontofn.db\nontofn.db-*\n__pycache__/\n"
+_REPAIR = """
+# A workbook that code saves with openpyxl gets back what openpyxl drops. Other losses are refused.
+[actions.execute_code_with_edits]
+on_loss = "repair"
+"""
 _NO_TOOLS = b'"""Functions, each marked with @function. One that returns edits is an action."""\n'
 _FIRST_TEST = '''\
 """Run `pytest`. Each test gets `ontofn`: this project, on an empty database."""
@@ -92,7 +97,7 @@ def create_from(
 def _config_with(settings: Settings) -> str:
     values = {"modules": ["objects", "tools"], "database": "sqlite:///ontofn.db", **settings}
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
-    return "".join(lines)
+    return "".join([*lines, _REPAIR])
 
 
 def _objects_to_extend(folder: Path, settings: Settings) -> str:

@@ -26,9 +26,9 @@ _LOSS_ADVICE = {
     "document": _FOR_TEXT.format("python-docx"),
     "deck": _FOR_TEXT.format("python-pptx"),
     "workbook": (
-        "If openpyxl dropped that, store documents.reapply(original, workbook) instead. It keeps "
-        "the rest of the original, and carries over only values, formulas, cell styles and new "
-        "sheets."
+        "If that is not meant, edit the original and do not build a new workbook: use helpers such "
+        "as documents.set_cells, or load it with openpyxl and store documents.reapply(original, "
+        "workbook). Both keep all that you did not change, and calculate the results."
     ),
 }
 
@@ -41,7 +41,7 @@ def with_diffs(plan: Plan, snapshot: Reader, inspector: Inspector) -> Plan:
     if plan.action not in BUILT_IN_ACTIONS:
         displaced = DisplacedFiles(plan.changes)
         files = [_as_chosen_by_code(each, snapshot, displaced) for each in files]
-    return plan.with_diffs(diffs_of(files, inspector, partial(_read, snapshot)))
+    return plan.with_diffs(diffs_of(files, inspector, partial(read_planned, snapshot)))
 
 
 def diffs_of(files: Sequence[StoredFile], inspector: Inspector, read: ReadFile) -> list[FileDiff]:
@@ -54,7 +54,7 @@ def diffs_of(files: Sequence[StoredFile], inspector: Inspector, read: ReadFile) 
     ]
 
 
-def _read(snapshot: Reader, media: Media) -> bytes:
+def read_planned(snapshot: Reader, media: Media) -> bytes:
     """Read a file that the plan or its code has already shown the user's right to.
 
     `Reader.read_media` would count as one of the action's reads, which the commit repeats.

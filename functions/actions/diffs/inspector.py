@@ -1,22 +1,23 @@
-"""Has workers that never ran a function compare and check files."""
+"""Has workers that never ran a function compare, check and repair files."""
 
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, Generic, NoReturn, TypeVar
 
-from functions.execution.host.supervisor import run_job
+from functions.execution.host.supervisor import Run, run_job
 from functions.execution.protocol.inspection import (
     InspectionRequest,
     InspectionResult,
     inspection_requests,
     inspection_results,
 )
-from functions.execution.protocol.messages import Inspection
+from functions.execution.protocol.messages import Inspection, Repair
+from functions.execution.protocol.repair import RepairRequest, repair_requests
 from functions.execution.sandbox.backend import SandboxBackend, Worker
 from functions.loading.config import OWNER, Limits
 from ontology.client.backend import Backend
@@ -27,10 +28,30 @@ from ontology.schema.model import Schema
 from ontology.store.db.chunks import chunks
 
 ReadFile = Callable[[Media], bytes]
+Request = TypeVar("Request")
+Result = TypeVar("Result")
 
 _LEAST_SECONDS = 60
 _FILES_FOR_A_WORKER = 50
 _MOST_WORKERS = 4
+
+
+@dataclass(frozen=True)
+class Repaired:
+    """A repaired workbook with the notes on it, or else the reason why there is none."""
+
+    data: bytes
+    notes: list[str]
+    failure: str | None = None
+
+
+@dataclass(frozen=True)
+class _Task(Generic[Request, Result]):
+    """One kind of job: how to run it, and what to answer if its worker dies or cannot start."""
+
+    run: Callable[[Worker, Request, ReadFile], Result]
+    after_losing_worker: Callable[[Request, str, ReadFile], Result]
+    failed: Callable[[str], Result]
 
 
 @dataclass(frozen=True)
@@ -50,17 +71,30 @@ class Inspector:
         self, requests: Sequence[InspectionRequest], read: ReadFile
     ) -> list[InspectionResult]:
         """Return a result for each request. If its worker failed, the result says why."""
-        if not requests:
-            return []
-        return list(self.track(self._results(requests, read), len(requests), "Checking files"))
+        return list(self._results(self._inspection, requests, read, "Checking files"))
+
+    def repair(self, requests: Sequence[RepairRequest], read: ReadFile) -> Iterator[Repaired]:
+        """Yield each repaired workbook, or why it could not be repaired."""
+        task = _Task(self._repair, lambda _request, why, _read: _unrepaired(why), _unrepaired)
+        return self._results(task, requests, read, "Repairing workbooks")
+
+    @property
+    def _inspection(self) -> _Task[InspectionRequest, InspectionResult]:
+        return _Task(self._inspect, self._after_losing_worker, _failed)
 
     def _results(
-        self, requests: Sequence[InspectionRequest], read: ReadFile
-    ) -> Iterator[InspectionResult]:
+        self, task: _Task[Request, Result], requests: Sequence[Request], read: ReadFile, title: str
+    ) -> Iterator[Result]:
+        if requests:
+            yield from self.track(self._in_shares(task, requests, read), len(requests), title)
+
+    def _in_shares(
+        self, task: _Task[Request, Result], requests: Sequence[Request], read: ReadFile
+    ) -> Iterator[Result]:
         shares = list(chunks(requests, _FILES_FOR_A_WORKER))
         if len(shares) == 1 or self.workers == 1:
             for share in shares:
-                yield from self._in_one_worker(share, read)
+                yield from self._in_one_worker(task, share, read)
             return
         lock = threading.Lock()
 
@@ -70,27 +104,28 @@ class Inspector:
 
         threads = ThreadPoolExecutor(self.workers, thread_name_prefix="ontofn-diff")
         try:
-            for results in threads.map(partial(self._in_one_worker, read=read_in_turn), shares):
+            work = partial(self._in_one_worker, task, read=read_in_turn)
+            for results in threads.map(work, shares):
                 yield from results
         finally:
             threads.shutdown(cancel_futures=True)
 
     def _in_one_worker(
-        self, requests: Sequence[InspectionRequest], read: ReadFile
-    ) -> list[InspectionResult]:
+        self, task: _Task[Request, Result], requests: Sequence[Request], read: ReadFile
+    ) -> list[Result]:
         """Send the requests to one worker, and to a new one after each that kills it."""
-        results: list[InspectionResult] = []
+        results: list[Result] = []
         pending = deque(requests)
         while pending:
             try:
                 with self.sandbox.worker() as worker:
                     while pending:
-                        results.append(self._run(worker, pending[0], read))
+                        results.append(task.run(worker, pending[0], read))
                         pending.popleft()
             except _WorkerLost as lost:
-                results.append(self._after_losing_worker(pending.popleft(), str(lost), read))
+                results.append(task.after_losing_worker(pending.popleft(), str(lost), read))
             except SandboxError as error:
-                results += [_failed(error.message) for _ in pending]
+                results += [task.failed(error.message) for _ in pending]
                 break
         return results
 
@@ -100,22 +135,43 @@ class Inspector:
         """Check a file whose comparison did not end, since checking alone may well succeed."""
         if not (request.should_compare and request.should_check):
             return _failed(why)
-        [checked] = self._in_one_worker([replace(request, should_compare=False)], read)
+        only_check = replace(request, should_compare=False)
+        [checked] = self._in_one_worker(self._inspection, [only_check], read)
         return replace(checked, failure=why)
 
-    def _run(self, worker: Worker, request: InspectionRequest, read: ReadFile) -> InspectionResult:
+    def _inspect(
+        self, worker: Worker, request: InspectionRequest, read: ReadFile
+    ) -> InspectionResult:
+        rids = {request.new, request.old, *request.sources, *request.other_inputs}
+        body = inspection_requests.dump_json(request)
+        run = self._run(worker, Inspection, body, _FilesOnly(self.schema, rids, read))
+        return inspection_results.validate_json(run.result)
+
+    def _repair(self, worker: Worker, request: RepairRequest, read: ReadFile) -> Repaired:
+        files = _FilesOnly(self.schema, {request.original, request.saved}, read)
+        run = self._run(worker, Repair, repair_requests.dump_json(request), files)
+        if run.report.failure:
+            return _unrepaired(run.report.failure.message)
+        return Repaired(run.result, run.report.warnings)
+
+    def _run(
+        self, worker: Worker, job: type[Inspection | Repair], body: bytes, files: Backend
+    ) -> Run:
+        """Run one job. Raise `_WorkerLost` if its worker does not survive it."""
         seconds = max(self.limits.timeout_seconds, _LEAST_SECONDS)
         limits = self.limits.model_copy(update={"timeout_seconds": seconds})
-        backend = _FilesOnly(self.schema, request, read)
-        body = inspection_requests.dump_json(request)
-        run = run_job(self.sandbox, worker, Inspection(self.user, seconds), body, backend, limits)
-        if not run.report.failure:
-            return inspection_results.validate_json(run.result)
+        run = run_job(self.sandbox, worker, job(self.user, seconds), body, files, limits)
+        if not (run.killed and run.report.failure):
+            return run
         if isinstance(run.report.failure.as_error(), TimedOut):
             raise _WorkerLost(f"It took over {seconds:g} seconds. Raise [limits] timeout_seconds.")
         raise _WorkerLost(
             f"Its worker was stopped, perhaps for passing [limits] memory_mb = {limits.memory_mb}."
         )
+
+
+def _unrepaired(why: str) -> Repaired:
+    return Repaired(b"", [], why)
 
 
 def _failed(why: str) -> InspectionResult:
@@ -129,9 +185,9 @@ class _WorkerLost(Exception):
 class _FilesOnly(Backend):
     """Gives a worker the files of one request, and nothing else."""
 
-    def __init__(self, schema: Schema, request: InspectionRequest, read: ReadFile) -> None:
+    def __init__(self, schema: Schema, rids: Collection[str | None], read: ReadFile) -> None:
         super().__init__(schema)
-        self._rids = {request.new, request.old, *request.sources, *request.other_inputs}
+        self._rids = rids
         self._read = read
 
     def read_media(self, media: Media) -> bytes:

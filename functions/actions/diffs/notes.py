@@ -22,13 +22,13 @@ def with_notes(plan: Plan, notes: Notes) -> Plan:
     for file in stored_files(plan.changes, plan.diffs):
         if found := notes.get(file.new.file.sha256):
             kept = [each[:_LONGEST_NOTE] for each in found[:_MOST_NOTES]]
-            diffs.append(replace(file.diff or _diff_of_new(file), notes=kept))
+            diffs.append(replace(file.diff or diff_of_new(file), notes=kept))
         elif file.diff:
             diffs.append(file.diff)
     return plan.with_diffs(diffs)
 
 
-def _diff_of_new(file: StoredFile) -> FileDiff:
+def diff_of_new(file: StoredFile) -> FileDiff:
     """Return the diff of a new file in which the check found nothing."""
     place = file.change.type, file.change.key, file.name, file.new.file.filename
     return FileDiff(*place, [], 0, [], fingerprint="", is_new=True)

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Collection, Iterable, Sequence
 
 from functions.documents.editing.notes import noteworthy
+from functions.documents.results.openpyxl_hooks import install_openpyxl_hooks
+from functions.documents.results.origins import Origins
 from functions.documents.results.result import Result
 from functions.documents.results.taken import TakenResults
 from ontology.media import Media
@@ -19,7 +21,11 @@ class Ledger:
     code has taken its bytes, a plain library may have changed them, so it is known by its words.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, follows_origins: bool = False) -> None:
+        self.origins = Origins() if follows_origins else None
+        """Where each workbook came from, if the action repairs those that openpyxl saves."""
+        if follows_origins:
+            install_openpyxl_hooks()
         self.notes: dict[str, list[str]] = {}
         """The noteworthy notes of each uploaded file that has any, by the file's SHA-256."""
         self._results: list[Result] = []
@@ -45,6 +51,8 @@ class Ledger:
             result.digest = hashlib.sha256(data).hexdigest()
             self._by_digest[result.digest] = result
             self._sizes.add(len(data))
+            if self.origins and result.origin:
+                self.origins.record_result(result.digest, result.origin)
 
     def record_taken(self, result: Result, original: bytes, data: bytes) -> None:
         """Record that the code has taken a result's bytes, which were made from `original`."""
@@ -63,6 +71,8 @@ class Ledger:
 
     def record_upload(self, data: bytes, media: Media) -> None:
         """Record that a file was uploaded, and keep the notes of the results that it came from."""
+        if self.origins:
+            self.origins.record_upload(data, media)
         with self._lock:
             if same := self._by_digest.get(media.file.sha256):
                 self._taken.discard(same)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from functions.documents.results.origins import Origin
+
 
 @dataclass(eq=False)
 class Result:
@@ -14,5 +16,7 @@ class Result:
     """Whether those edits changed anything."""
     digest: str | None = None
     """The SHA-256 of its bytes, once they have been made."""
+    origin: Origin | None = None
+    """The file that it was made from, if it is a workbook and the run follows those."""
     is_used: bool = False
     """Whether it was uploaded or edited further."""

@@ -57,7 +57,9 @@ def invoke(
         return Report(Failure.of(FunctionFailed(value))), result
     returned = as_records(value) if function.is_edit else []
     unreturned = list(_unreturned(containers, returned))
-    return Report(unreturned=unreturned, notes=ledger.notes if ledger else {}), result
+    notes = ledger.notes if ledger else {}
+    origins = ledger.origins.hand_over(backend.upload) if ledger and ledger.origins else {}
+    return Report(unreturned=unreturned, notes=notes, origins=origins), result
 
 
 def invoke_nested(

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, TypeAdapter
 
 from functions.api import UserFacingError
+from functions.documents.results.origins import Origin
 from functions.loading.config import DependencySettings
 from ontology import errors
 from ontology.edits import EditRecord
@@ -57,6 +58,8 @@ class Job:
     dependencies: dict[str, DependencySettings]
     user: str = "owner"
     rights: dict[str, str] = field(default_factory=dict)
+    follows_origins: bool = False
+    """Whether to report where each uploaded workbook came from, so that it can be repaired."""
     op: Literal["call"] = "call"
 
 
@@ -75,6 +78,15 @@ class Inspection:
     user: str
     timeout_seconds: float
     op: Literal["inspection"] = "inspection"
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A job that repairs a workbook which openpyxl saved. Its body is a `RepairRequest`."""
+
+    user: str
+    timeout_seconds: float
+    op: Literal["repair"] = "repair"
 
 
 @dataclass(frozen=True)
@@ -180,6 +192,8 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
     """The document helpers' notes on each uploaded file, by the file's SHA-256."""
+    origins: dict[str, Origin] = field(default_factory=dict)
+    """Where each uploaded workbook came from, by the upload's id, if the job asked for that."""
     op: Literal["report"] = "report"
 
 
@@ -187,6 +201,6 @@ Question = Get | OpenScan | NextPage | Aggregate | ReadMedia | UploadMedia | Ren
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )
-AnyJob = Job | Snippet | Inspection
+AnyJob = Job | Snippet | Inspection | Repair
 jobs: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="op")])
 answers = TypeAdapter(Answer)

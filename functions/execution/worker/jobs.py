@@ -1,4 +1,4 @@
-"""A worker's main loop, which calls functions, inspects files and runs pieces of code."""
+"""A worker's main loop, which calls functions, inspects and repairs files, and runs code."""
 
 import io
 import json
@@ -31,6 +31,7 @@ from functions.execution.protocol.channel import Channel
 from functions.execution.protocol.messages import Report
 from functions.execution.runners.in_process import InProcessCodeInterpreterResolver
 from functions.execution.worker.inspection.job import inspect_file
+from functions.execution.worker.inspection.repair_job import repair_file
 from functions.execution.worker.pipe_backend import PipeBackend
 from functions.execution.worker.run_warnings import warnings_after
 from functions.loading.catalog import Catalog
@@ -53,11 +54,14 @@ def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> Non
         with current_engine_resources.set_to(_engine_resources(job, catalog, backend), shared=True):
             if isinstance(job, messages.Job):
                 _call(job, body, catalog, backend, folder)
-            elif isinstance(job, messages.Inspection):
-                with current_run_context.set_to(RunContext(job.user, backend.render)):
-                    backend.finish(Report(), inspect_file(body, backend))
-            else:
+            elif isinstance(job, messages.Snippet):
                 backend.finish(*_run_snippet(body.decode(), namespace, catalog))
+            else:
+                with current_run_context.set_to(RunContext(job.user, backend.render)):
+                    if isinstance(job, messages.Repair):
+                        backend.finish(*repair_file(body, backend))
+                    else:
+                        backend.finish(Report(), inspect_file(body, backend))
 
 
 def _engine_resources(
@@ -78,7 +82,7 @@ def _call(
     }
     nested = partial(invoke_nested, backend, dependencies)
     backend.calls = NestedCalls(whole, backend, job.refusals, nested)
-    ledger = Ledger()
+    ledger = Ledger(follows_origins=job.follows_origins)
     run_context = RunContext(job.user, backend.render, ledger)
     with (
         current_backend.set_to(backend, shared=True),

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from functions.code_executor.tools import agent_tools
+from functions.documents.results.openpyxl_hooks import install_openpyxl_hooks
 from functions.execution.invocation.libraries import LIBRARIES
 from functions.execution.protocol.setup import Setup
 from functions.execution.sandbox.backend import SYSTEM_PATHS
@@ -34,6 +35,7 @@ def import_libraries(setup: Setup) -> None:
                 f"The library {name} cannot be imported: {error}. Install it, or take it out "
                 "of `preload` under [sandbox]."
             ) from None
+    install_openpyxl_hooks()  # Here, so that no worker has to.
     gc.freeze()
     gc.enable()
     mimetypes.knownfiles.clear()  # Once confined, mimetypes.init() could not read these files.

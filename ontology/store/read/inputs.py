@@ -26,6 +26,7 @@ class FilesRead:
         self._recent: deque[Media] = deque(maxlen=_RECENT)
         self._earliest: dict[Media, None] = {}
         self._by_name: dict[str, Media] = {}
+        self._by_digest: dict[str, Media] = {}
         self._inputs: dict[Source, Inputs] = {}
 
     def add(self, media: Media) -> None:
@@ -34,6 +35,7 @@ class FilesRead:
             self._recent.remove(media)
         self._recent.append(media)
         self._by_name[media.file.filename] = media
+        self._by_digest[media.file.sha256] = media
         if len(self._earliest) < _EARLIEST:
             self._earliest[media] = None
 
@@ -46,6 +48,19 @@ class FilesRead:
         self._inputs[upload.source] = Inputs(
             likely, list(dict.fromkeys([*likely, *self._earliest]))
         )
+
+    def set_origin(self, upload: Source, origin: Media) -> None:
+        """Note that an upload is known to be an edit of a file that the run has read."""
+        read = self._inputs[upload].all
+        self._inputs[upload] = Inputs([origin], list(dict.fromkeys([origin, *read])))
+
+    def copy(self, upload: Source, replacement: Source) -> None:
+        """Give an upload the inputs of the one whose place it takes."""
+        self._inputs[replacement] = self._inputs[upload]
+
+    def with_digest(self, sha256: str) -> Media | None:
+        """Return the file with this SHA-256, or None if the run has read none."""
+        return self._by_digest.get(sha256)
 
     def of_upload(self, source: Source) -> Inputs | None:
         """Return what the run had read before this upload, or None if the upload is not its own."""

@@ -46,7 +46,7 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
             inputs = [each for each in (*sources, *others) if each is not old]
             problems = problems_of(new, old, inputs, request)
         except Exception as error:  # Whatever the cause, the plan must say that it is unchecked.
-            check_failure = _explained(error)
+            check_failure = explained(error)
         is_compared = request.should_compare and not failure
         further = _further_alerts(new, old if is_compared else None, is_by_code)
         found = replace(found, alerts=distinct([*found.alerts, *further]))
@@ -74,7 +74,7 @@ def _compared(new: Version, old: Version | None, is_by_code: bool) -> tuple[Diff
             return compare(old.package, new.package, is_by_code=is_by_code), None
         return diff(old.as_file(), new.as_file()), None
     except Exception as error:  # Whatever the cause, the plan must say that it is not compared.
-        return Diff([]), _explained(error)
+        return Diff([]), explained(error)
 
 
 def _further_alerts(new: Version, compared: Version | None, is_by_code: bool) -> Iterator[Alert]:
@@ -86,13 +86,14 @@ def _further_alerts(new: Version, compared: Version | None, is_by_code: bool) ->
         try:
             yield from alerts_about_new(new.package, is_by_code=is_by_code)
         except Exception as error:
-            yield Alert(WHOLE_FILE, f"It was not searched for hidden content. {_explained(error)}")
+            yield Alert(WHOLE_FILE, f"It was not searched for hidden content. {explained(error)}")
     had_this_name = compared is not None and compared.filename == new.filename
     if not kind_by_name(new.filename) and not (is_like_earlier and had_this_name):
         yield Alert(WHOLE_FILE, f"It is an Office {new.package.kind}, which its name hides.")
 
 
-def _explained(error: Exception) -> str:
+def explained(error: Exception) -> str:
+    """Return a sentence that tells a reviewer why the work on a file failed."""
     if isinstance(error, OntologyError):
         return error.message
     if isinstance(error, MemoryError):

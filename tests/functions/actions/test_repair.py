@@ -1,0 +1,357 @@
+"""`on_loss = "repair"`: a workbook that code saves with openpyxl gets back what openpyxl drops."""
+
+import textwrap
+from io import BytesIO
+
+import openpyxl
+import pytest
+import xlsxwriter
+
+from functions import Project
+from functions.loading.config import read_config
+from helpers import apply, command, editing, empty, execute, preview, store_edits, write_project
+from office_files import contract, ledger, parts, rewritten
+from ontology.errors import Refused
+
+OBJECTS = """
+    class Report(ObjectType):
+        id: Mapped[str] = mapped_column(primary_key=True)
+        file: Mapped[Media | None]
+        copy: Mapped[Media | None]
+        __access__ = [Grant("clerk", where=lambda report, user: report.id != "secret")]
+"""
+TOOLS = """
+    from io import BytesIO
+    import openpyxl
+
+    def _counted(report):
+        workbook = openpyxl.load_workbook(report.file.get_media_content())
+        workbook["Data"]["B3"] = 21
+        workbook.save(buffer := BytesIO())
+        client = FoundryClient()
+        edits = client.ontology.edits()
+        upload = client.ontology.media.upload_media(buffer.getvalue(), "stock.xlsx")
+        edits.objects.Report.edit(report).file = upload
+        return edits.get_edits()
+
+    @function(edits=[Report])
+    def count(report: Report) -> list[OntologyEdit]:
+        return _counted(report)
+
+    @function(edits=[Report])
+    def count_in_host(report: Report) -> list[OntologyEdit]:
+        return _counted(report)
+
+    @function(edits=[Report])
+    def count_plainly(report: Report) -> list[OntologyEdit]:
+        return _counted(report)
+"""
+SETTINGS = """
+    [functions.count_in_host]
+    sandbox = false
+    [actions.count]
+    on_loss = "repair"
+    [actions.count_in_host]
+    on_loss = "repair"
+    [actions.execute_code_with_edits]
+    on_loss = "repair"
+    [users.ana]
+    roles = ["clerk"]
+"""
+PRELUDE = """
+def load(key="a", **options):
+    return openpyxl.load_workbook(objects.Report.get(key).file.get_media_content(), **options)
+
+def saved(workbook):
+    workbook.save(buffer := BytesIO())
+    return buffer.getvalue()
+
+def store(data, key="a", name="file", filename="stock.xlsx"):
+    setattr(edits.objects.Report.edit(key), name, client.ontology.media.upload_media(data, filename))
+"""
+COUNT = "workbook = load(); workbook['Data']['B3'] = 21\n"
+LEDGER = ledger()
+
+
+@pytest.fixture(scope="module")
+def empty_project(tmp_path_factory):
+    folder = write_project(tmp_path_factory.mktemp("repair"), OBJECTS, TOOLS, SETTINGS)
+    with Project.open(folder) as project:
+        yield project
+
+
+@pytest.fixture
+def project(empty_project):
+    stock(empty_project, a=LEDGER)
+    return empty_project
+
+
+def stock(project, filename="stock.xlsx", **files):
+    def create(client, edits):
+        for key, data in files.items():
+            edits.objects.Report.create(
+                key, file=client.ontology.media.upload_media(data, filename)
+            )
+
+    empty(project)
+    store_edits(project, create)
+
+
+def code(text):
+    return PRELUDE + textwrap.dedent(text)
+
+
+def stored(project, key="a", name="file"):
+    report = project.client.ontology.objects.Report.get(key)
+    return getattr(report, name).get_media_content().getvalue()
+
+
+def everything_in(data):
+    return b"".join(parts(data).values())
+
+
+def assert_repaired(data):
+    """Check for the ledger's shape and sparkline, and for the results that follow from B3 = 21."""
+    assert b"A shape" in everything_in(data)
+    assert b"sparkline" in everything_in(data)
+    results = openpyxl.load_workbook(BytesIO(data), data_only=True)
+    assert results["Data"]["C3"].value == 42
+    assert [row[0].value for row in results["Sums"].rows] == [62, 63, 7]
+
+
+def test_the_plan_stores_the_repaired_workbook_and_lists_what_was_restored(project):
+    plan = preview(project, code(COUNT + "store(saved(workbook))"))
+    [diff] = plan.diffs
+    assert [(x.address, x.after) for x in diff.changes if x.kind != "result"] == [("Data!B3", "21")]
+    assert diff.losses == []
+    [warning] = plan.warnings
+    assert [x for x in ("Restored", "1 shape", "1 sparkline") if x not in warning] == []
+
+    receipt = project.commit(plan)
+    assert_repaired(stored(project))
+    assert stored(project) == plan.uploads[0].read()
+    assert warning in project.entry(receipt.id).warnings
+    assert "Restored" in command("-C", project.folder, "log", receipt.id).stdout
+    project.undo(receipt.id)
+    assert stored(project) == LEDGER
+
+
+WAYS = {
+    "a temporary file": """
+        open("in.xlsx", "wb").write(objects.Report.get("a").file.get_media_content().read())
+        workbook = openpyxl.load_workbook("in.xlsx")
+        workbook["Data"]["B3"] = 21
+        workbook.save("out.xlsx")
+        os.remove("in.xlsx")
+        store(open("out.xlsx", "rb").read())
+    """,
+    "pandas": """
+        buffer = objects.Report.get("a").file.get_media_content()
+        with pd.ExcelWriter(buffer, engine="openpyxl", mode="a", if_sheet_exists="overlay") as writer:
+            options = dict(sheet_name="Data", startrow=2, startcol=1, header=False, index=False)
+            pd.DataFrame([[21]]).to_excel(writer, **options)
+        store(buffer.getvalue())
+    """,
+    "saved twice": """
+        workbook = openpyxl.load_workbook(BytesIO(saved(load())))
+        workbook["Data"]["B3"] = 21
+        store(saved(workbook))
+    """,
+    "then a helper": """
+        workbook = load()
+        workbook["Data"]["A2"] = "Oolong"
+        edits.objects.Report.edit("a").file = documents.set_cells(saved(workbook), {"Data!B3": 21})
+    """,
+    "after a helper": """
+        first = documents.set_cells(objects.Report.get("a").file, {"Data!B3": 21})
+        store(saved(openpyxl.load_workbook(BytesIO(first.data))))
+    """,
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_origin_is_followed_however_the_workbook_is_loaded_and_saved(project, way):
+    receipt = apply(project, code(WAYS[way]))
+    assert_repaired(stored(project))
+    assert [each for each in receipt.warnings if "Restored" not in each] == []
+
+
+def test_a_workbook_is_repaired_in_any_property_and_under_any_name(project):
+    text = """
+        store(saved(workbook), name="copy", filename="other.xlsx")
+        upload = client.ontology.media.upload_media(saved(workbook), "new.xlsx")
+        edits.objects.Report.create("new", file=upload.get_media_reference())
+    """
+    receipt = apply(project, code(COUNT + textwrap.dedent(text)))
+    assert_repaired(stored(project, name="copy"))
+    assert_repaired(stored(project, "new"))
+    assert stored(project) == LEDGER
+    assert [each.is_new for each in receipt.diffs] == [False, False]
+
+
+def test_workbooks_that_openpyxl_saves_alike_each_get_back_their_own(project):
+    shapes = {key: f"Shape of {key}" for key in "abc"}
+    drawing = "xl/drawings/drawing1.xml"
+    stock(project, **{k: rewritten(LEDGER, drawing, {"A shape": v}) for k, v in shapes.items()})
+    text = """
+        workbooks = {key: load(key) for key in "abc"}
+        for workbook in workbooks.values():
+            workbook["Data"]["B3"] = 21
+        for key, data in {key: saved(each) for key, each in workbooks.items()}.items():
+            store(data, key)
+    """
+    apply(project, code(text))
+    for key, shape in shapes.items():
+        assert shape.encode() in parts(stored(project, key))[drawing]
+
+
+def test_every_path_stores_the_bytes_that_were_previewed(project):
+    [previewed] = project.preview("count", {"report": "a"}).uploads
+    assert_repaired(previewed.read())
+
+    def approved():
+        proposal = project.as_user("ana").propose("count", {"report": "a"})
+        assert "Restored" in proposal.warnings[0]
+        project.approve(proposal.id)
+
+    for path in (
+        lambda: project.apply("count", {"report": "a"}),
+        lambda: project.apply("count_in_host", {"report": "a"}),
+        lambda: project.apply_each("count", project.client.ontology.objects.Report),
+        approved,
+    ):
+        stock(project, a=LEDGER)
+        path()
+        assert stored(project) == previewed.read()
+
+
+def test_a_dry_run_tells_of_the_repair(project):
+    said = execute(project, editing(code(COUNT + "store(saved(workbook))"))["code"])
+    assert "Restored" in said
+    assert "would fail" not in said
+
+
+def test_an_action_without_the_setting_only_warns(project):
+    receipt = project.apply("count_plainly", {"report": "a"})
+    assert "drops" in receipt.warnings[0]
+    assert b"A shape" not in everything_in(stored(project))
+
+
+FRESH = """
+    original, workbook = load(), openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for sheet in original:
+        copy = workbook.create_sheet(sheet.title)
+        for row in sheet.values:
+            copy.append(row)
+"""
+
+
+def test_a_fresh_workbook_with_the_same_name_and_text_is_not_repaired(project):
+    with pytest.raises(Refused, match=r'drops.*on_loss = "repair"'):
+        apply(project, code(FRESH) + "store(saved(workbook))")
+
+
+def salaries():
+    with xlsxwriter.Workbook(buffer := BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Pay")
+        sheet.write_column("A1", ["Ingrid", "Osvaldo"])
+        sheet.write_column("B1", [71234, 65432])
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"categories": "=Pay!$A$1:$A$2", "values": "=Pay!$B$1:$B$2"})
+        book.add_worksheet("Chart").insert_chart("A1", chart)
+        book.get_worksheet_by_name("Chart").insert_textbox("K1", "Osvaldo")
+    return buffer.getvalue()
+
+
+def test_what_the_code_removed_comes_back_in_no_string_table_or_cache(project):
+    stock(project, a=salaries())
+    apply(project, code("w = load(); w['Pay']['A1'] = 'X'; w['Pay']['B1'] = None; store(saved(w))"))
+    assert b"Ingrid" not in everything_in(stored(project))
+    assert b"71234" not in everything_in(stored(project))
+    assert b"65432" in parts(stored(project))["xl/charts/chart1.xml"]
+
+
+def test_a_repair_that_would_bring_a_removed_value_back_fails(project):
+    stock(project, a=salaries())
+    with pytest.raises(
+        Refused, match=r"could not be repaired.*drawing1.xml holds values"
+    ) as caught:
+        apply(project, code("w = load(); w['Pay']['A2'] = 'X'; store(saved(w))"))
+    assert "Osvaldo" not in str(caught.value)
+
+
+def test_results_that_were_loaded_in_place_of_formulas_are_refused_with_the_reason(project):
+    with pytest.raises(Refused, match=r"drops.*formula.*could not be repaired.*data_only=True"):
+        apply(project, code("store(saved(load(data_only=True)))"))
+
+
+def test_a_workbook_that_is_not_repaired_and_loses_nothing_is_stored_with_a_warning(project):
+    workbook = openpyxl.Workbook()
+    workbook.save(buffer := BytesIO())
+    stock(project, a=buffer.getvalue())
+    text = "w = load(); w.active['A1'] = 1; store(saved(w), filename='stock.xltx')"
+    plan = preview(project, code(text))
+    assert any("could not be repaired" in each and "stock.xlsx" in each for each in plan.warnings)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "w = load(); w['Data'].unmerge_cells('H1:I1'); w['Sums']['A3'] = 7; store(saved(w))",
+        "r = edits.objects.Report.edit('a'); r.file = documents.delete_sheet(r.file, 'Sums')",
+    ],
+    ids=["with openpyxl", "with a helper"],
+)
+def test_what_the_code_deletes_on_purpose_gives_only_a_warning(project, text):
+    receipt = apply(project, code(text))
+    assert receipt.status == "applied"
+    assert any("drops" in each for each in receipt.warnings)
+    assert b"A shape" in everything_in(stored(project))
+
+
+def test_a_loss_in_another_format_is_refused(project):
+    stock(project, "terms.docx", a=contract())
+    text = """
+        document = Document(objects.Report.get("a").file.get_media_content())
+        document.element.body.clear()
+        store(saved(document), filename="terms.docx")
+    """
+    with pytest.raises(Refused, match=r'drops.*on_loss = "repair"'):
+        apply(project, code(text))
+
+
+def test_an_origin_that_the_run_did_not_read_is_ignored(project):
+    stock(project, secret=LEDGER)
+    store_edits(project, lambda _, edits: edits.objects.Report.create("mine"))
+    digest = project.client.ontology.objects.Report.get("secret").file.file.sha256
+    text = f"""
+        from functions.documents.results.origins import Origin
+        workbook = openpyxl.Workbook()
+        workbook._ontofn_origin = Origin({digest!r}, {digest!r})
+        store(data := saved(workbook), "mine")
+        print(len(data))
+    """
+    receipt = apply(project.as_user("ana"), code(text))
+    assert len(stored(project, "mine")) == int(receipt.output)
+    assert b"A shape" not in everything_in(stored(project, "mine"))
+
+
+def test_the_diff_with_an_original_is_hidden_from_those_who_may_not_read_it(project):
+    stock(project, secret=LEDGER)
+    store_edits(project, lambda _, edits: edits.objects.Report.create("mine"))
+    receipt = apply(
+        project, code("w = load('secret'); w['Data']['B3'] = 21; store(saved(w), 'mine')")
+    )
+    assert receipt.diffs[0].derived_from
+    seen = project.as_user("ana").entry(receipt.id)
+    assert not seen.diffs
+    assert seen.warnings == []
+
+
+@pytest.mark.parametrize("options", [[], ["--demo"], ["--from", "items.csv"]], ids=str)
+def test_a_new_project_has_the_setting(tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "items.csv").write_text("id,name\n1,Tea\n")
+    assert command("init", "new", *options).exit_code == 0
+    assert read_config(tmp_path / "new").actions["execute_code_with_edits"].on_loss == "repair"
