@@ -87,10 +87,11 @@ class Repairs:
     def _withdraw_uploads(self, stored: Collection[Source]) -> None:
         """Forget the uploads that only served the repairs, or the plan would call them unused."""
         loaded = {each.loaded for each in self._origins.values()}
+        of_the_code = {*stored, *self._origins, *self._first_files}
         uploads = self._snapshot.uploads.own
         for source, upload in list(uploads.items()):
-            is_handed_over = upload.file.sha256 in loaded and source not in self._origins
-            if source in self._replacements or (is_handed_over and source not in stored):
+            is_handed_over = upload.file.sha256 in loaded and source not in of_the_code
+            if is_handed_over or source in self._replacements:
                 del uploads[source]
 
     def _take(self, saved: Media, repaired: Repaired) -> None:

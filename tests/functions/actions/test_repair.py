@@ -8,8 +8,10 @@ import pytest
 import xlsxwriter
 
 from functions import Project
+from functions.actions.operations import CallAction
+from functions.actions.submission import SubmitOptions
 from functions.loading.config import read_config
-from helpers import apply, command, editing, empty, execute, preview, store_edits, write_project
+from helpers import apply, command, editing, empty, preview, store_edits, write_project
 from office_files import contract, ledger, parts, rewritten
 from ontology.errors import Refused
 
@@ -23,6 +25,7 @@ OBJECTS = """
 TOOLS = """
     from io import BytesIO
     import openpyxl
+    from objects import Report
 
     def _counted(report):
         workbook = openpyxl.load_workbook(report.file.get_media_content())
@@ -67,10 +70,12 @@ def saved(workbook):
     return buffer.getvalue()
 
 def store(data, key="a", name="file", filename="stock.xlsx"):
-    setattr(edits.objects.Report.edit(key), name, client.ontology.media.upload_media(data, filename))
+    upload = client.ontology.media.upload_media(data, filename)
+    setattr(edits.objects.Report.edit(key), name, upload)
 """
 COUNT = "workbook = load(); workbook['Data']['B3'] = 21\n"
 LEDGER = ledger()
+PROPOSE = SubmitOptions(propose=True)
 
 
 @pytest.fixture(scope="module")
@@ -147,7 +152,7 @@ WAYS = {
     """,
     "pandas": """
         buffer = objects.Report.get("a").file.get_media_content()
-        with pd.ExcelWriter(buffer, engine="openpyxl", mode="a", if_sheet_exists="overlay") as writer:
+        with pd.ExcelWriter(buffer, "openpyxl", mode="a", if_sheet_exists="overlay") as writer:
             options = dict(sheet_name="Data", startrow=2, startcol=1, header=False, index=False)
             pd.DataFrame([[21]]).to_excel(writer, **options)
         store(buffer.getvalue())
@@ -210,14 +215,14 @@ def test_every_path_stores_the_bytes_that_were_previewed(project):
     assert_repaired(previewed.read())
 
     def approved():
-        proposal = project.as_user("ana").propose("count", {"report": "a"})
+        proposal = project.as_user("ana").submit(CallAction("count", [{"report": "a"}]), PROPOSE)
         assert "Restored" in proposal.warnings[0]
         project.approve(proposal.id)
 
     for path in (
         lambda: project.apply("count", {"report": "a"}),
         lambda: project.apply("count_in_host", {"report": "a"}),
-        lambda: project.apply_each("count", project.client.ontology.objects.Report),
+        lambda: project.apply_each("count", "report", project.client.ontology.objects.Report),
         approved,
     ):
         stock(project, a=LEDGER)
@@ -226,7 +231,9 @@ def test_every_path_stores_the_bytes_that_were_previewed(project):
 
 
 def test_a_dry_run_tells_of_the_repair(project):
-    said = execute(project, editing(code(COUNT + "store(saved(workbook))"))["code"])
+    said = "\n".join(
+        project.run("execute_code", editing(code(COUNT + "store(saved(workbook))"))).warnings
+    )
     assert "Restored" in said
     assert "would fail" not in said
 
@@ -346,7 +353,7 @@ def test_the_diff_with_an_original_is_hidden_from_those_who_may_not_read_it(proj
     assert receipt.diffs[0].derived_from
     seen = project.as_user("ana").entry(receipt.id)
     assert not seen.diffs
-    assert seen.warnings == []
+    assert not seen.warnings
 
 
 @pytest.mark.parametrize("options", [[], ["--demo"], ["--from", "items.csv"]], ids=str)

@@ -7,6 +7,7 @@ that code has redacted is clean until they are restored.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from posixpath import dirname
 from typing import TypeAlias
 
 from functions.documents.errors import CannotEdit, UnreadableFile
@@ -18,7 +19,7 @@ from functions.documents.workbook.strings import text_of, unescaped
 
 _Value: TypeAlias = str | float
 
-_CHARTS = re.compile(r"xl/charts/[^/]*\.xml", re.IGNORECASE)
+_CHART_SOURCES = ("numRef", "strRef", "multiLvlStrRef", "numDim", "strDim", "datalabelsRange")
 # These are either the cells themselves, or have no place for their values.
 _WITHOUT_COPIES = re.compile(
     r"xl/((worksheets|theme)/[^/]*|sharedStrings|styles|workbook|calcChain)\.xml|docProps/app\.xml",
@@ -26,29 +27,45 @@ _WITHOUT_COPIES = re.compile(
 )
 _DATA_MODEL = "xl/model/"
 _DIGITS = 12  # Programs round the copy of a number in different ways.
+_IN_A_PIVOT = (
+    "A pivot table's cache still holds values that were removed from the cells, as it does in the "
+    "file that openpyxl saved. If they must go, copy the cells that may stay into a new workbook."
+)
 
 
-def keep_removed_data_out(repaired: Package, original: Book, plain: Package) -> None:
-    """Take out of a repaired file each copy of a removed value that `plain` does not have too.
+def keep_removed_data_out(repaired: Package, original: Book, plain: Package) -> list[str]:
+    """Take the copies of removed values out of a repaired file, and return notes on any that stay.
 
-    Raise `CannotEdit` if one is in a place from which it cannot be taken.
+    A copy may stay only if `plain`, the file that openpyxl saved, has it in the same kind of part.
+    Raise `CannotEdit` for any other that cannot be taken out.
     """
     book = Book(repaired)
     _empty_unused_strings(book)
     if not (gone := _cell_values(original) - _cell_values(book)):
-        return
-    if previews := [each.id for each in repaired.relationships(ROOT) if each.type == "thumbnail"]:
-        repaired.unrelate(ROOT, previews)
+        return []
     if models := [part for part in repaired.names if part.lower().startswith(_DATA_MODEL)]:
         raise _refusal(models[0], "may hold")  # It copies tables, in a form that we cannot read.
-    gone -= {value for part in plain.names for value, _ in _copies_in(plain, part)}
-    for part in repaired.names:
-        for holder in [each for value, each in _copies_in(repaired, part) if value in gone]:
-            point = holder if tag_of(holder) == "pt" else ancestor_of(holder, "pt")
-            if point is None or not _CHARTS.fullmatch(part):
-                raise _refusal(part, "holds")
+    if previews := [each.id for each in repaired.relationships(ROOT) if each.type == "thumbnail"]:
+        repaired.unrelate(ROOT, previews)
+    kept = {(dirname(part), value) for part, value, _ in _copies_in(plain) if value in gone}
+    notes = []
+    for part, value, holder in [each for each in _copies_in(repaired) if each[1] in gone]:
+        if (point := _cached_point(holder)) is not None:
             repaired.changed(part)
-            remove(point)  # It is only a cache, which Excel fills again from the cells.
+            remove(point)  # Excel fills a chart's cache again from the cells.
+        elif (dirname(part), value) not in kept:
+            raise _refusal(part, "holds")
+        elif "pivotCache" in part:
+            notes = [_IN_A_PIVOT]
+    return notes
+
+
+def _cached_point(holder: Element) -> Element | None:
+    """Return the point of a chart's cache of its own workbook's cells that holds this, if any."""
+    point = holder if tag_of(holder) == "pt" else ancestor_of(holder, "pt")
+    source = ancestor_of(holder, *_CHART_SOURCES)
+    is_of_own_cells = source is not None and "[" not in source.findtext("{*}f", "[")
+    return point if is_of_own_cells else None
 
 
 def _empty_unused_strings(book: Book) -> None:
@@ -78,19 +95,23 @@ def _cell_values(book: Book) -> set[_Value]:
     return values - {""}
 
 
-def _copies_in(package: Package, part: str) -> Iterator[tuple[_Value, Element]]:
-    """Yield what in a part may be a copy of a cell's value, each with the element that holds it."""
-    if not part.endswith(".xml") or _WITHOUT_COPIES.fullmatch(part):
-        return
-    with suppress(UnreadableFile):
-        for element in package.xml(part).iter("{*}*"):
-            if (stored := element.get("v")) is not None:  # As in a pivot's cache.
-                yield _comparable(unescaped(stored)), element
-            if element.text:
-                value = _comparable(unescaped(element.text))
-                # Any other number is a position, a size or an index.
-                if isinstance(value, str) or tag_of(element) in ("v", "pt", "t"):
-                    yield value, element
+def _copies_in(package: Package) -> Iterator[tuple[str, _Value, Element]]:
+    """Yield what may be a copy of a cell's value, with the part and the element that hold it."""
+    for part in package.names:
+        if part.endswith(".xml") and not _WITHOUT_COPIES.fullmatch(part):
+            with suppress(UnreadableFile):
+                for element in package.xml(part).iter("{*}*"):
+                    yield from ((part, value, element) for value in _values_of(element))
+
+
+def _values_of(element: Element) -> Iterator[_Value]:
+    if (stored := element.get("v")) is not None and tag_of(element) != "x":  # That has an index.
+        yield _comparable(unescaped(stored))  # As in a pivot's cache.
+    if element.text:
+        value = _comparable(unescaped(element.text))
+        # Any other number is a position, a size or an index.
+        if isinstance(value, str) or tag_of(element) in ("v", "pt", "t"):
+            yield value
 
 
 def _comparable(text: str) -> _Value:

@@ -32,9 +32,9 @@ def repair(original: bytes, saved: bytes, filename: str, *, is_data_only: bool) 
     if formulas and not stored_results(before, formulas):
         edited = recalculate(edited)  # There are no results to keep, so all can be calculated.
     package = Package(source_of(edited)[0])
-    keep_removed_data_out(package, before, plain)
+    notes = [*keep_removed_data_out(package, before, plain), *noteworthy(edited.notes)]
     data = package.snapshot().zipped()
-    return Edited(data, filename, [*_restored(Package(data), plain), *noteworthy(edited.notes)])
+    return Edited(data, filename, [*_restored(Package(data), plain), *notes])
 
 
 def _check_suffix(filename: str, needed: str) -> None:
