@@ -1,6 +1,7 @@
 """The findings of `ontofn doctor`. Each part checks itself, and this module words the results."""
 
 import importlib.util
+import json
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -10,15 +11,26 @@ from functions.cli.framework import Options
 from functions.execution.host import libreoffice
 from functions.execution.host.backends import sandbox_for
 from functions.execution.host.rendering import check_rendering
+from functions.execution.host.supervisor import run_job
+from functions.execution.protocol.messages import Snippet
 from functions.execution.protocol.setup import Setup
 from functions.execution.rust.toolchain import missing_programs
 from functions.execution.sandbox.backend import SandboxBackend
 from functions.execution.sandbox.probes import GUARDS, describe_mechanisms
+from functions.loading.config import Limits
 from functions.project import Project
 from ontology.errors import OntologyError, ProjectError, counted, how_to_install, listing
 
 # Each extra, and a module that it installs.
 _EXTRAS = {"postgres": "psycopg", "server": "fastapi", "s3": "obstore", "ray": "ray"}
+_CALCULATION = b"""
+import io, openpyxl
+from functions import documents
+workbook = openpyxl.Workbook()
+workbook.active.append([6, "=A1*7"])
+workbook.save(file := io.BytesIO())
+documents.cells(file, "B1")
+"""
 
 
 @dataclass(frozen=True)
@@ -31,7 +43,7 @@ class Finding:
 
 
 def findings(options: Options) -> Iterator[Finding]:
-    """Check the project, its sandbox, the optional programs and the extras, in that order."""
+    """Check the project, its sandbox, calculation, the optional programs and the extras."""
     with ExitStack() as resources:
         finding, project = _open_project(options, resources)
         yield finding
@@ -40,6 +52,7 @@ def findings(options: Options) -> Iterator[Finding]:
         else:
             sandbox = resources.enter_context(closing(sandbox_for("auto", Setup())))
         yield from _check_sandbox(sandbox)
+        yield _check_calculation(sandbox)
         yield _check_rust()
         yield _check_libreoffice(sandbox)
     for extra, module in _EXTRAS.items():
@@ -77,6 +90,22 @@ def _check_sandbox(sandbox: SandboxBackend) -> Iterator[Finding]:
     yield Finding("Sandbox", "ok", f"{sandbox.name}, using {describe_mechanisms()}")
     for attempt in GUARDS:
         yield Finding("  enforced", "ok", f"code cannot {attempt}")
+
+
+def _check_calculation(sandbox: SandboxBackend) -> Finding:
+    """Calculate a formula in a worker. The first time, this also compiles the engine."""
+    limits = Limits()
+    try:
+        with sandbox.worker() as worker:
+            job = Snippet(limits.timeout_seconds)
+            run = run_job(sandbox, worker, job, _CALCULATION, None, limits)
+    except OntologyError:
+        return Finding("Calculation", "failed", "it needs the sandbox, which does not start")
+    if run.report.failure:
+        return Finding("Calculation", "failed", run.report.failure.message.splitlines()[-1])
+    if json.loads(run.result) != [[42]]:
+        return Finding("Calculation", "failed", f"6 times 7 gave {run.result.decode()}")
+    return Finding("Calculation", "ok", "calculated a workbook's formula in the sandbox")
 
 
 def _check_rust() -> Finding:

@@ -7,9 +7,11 @@ pages that would otherwise be copied one fault at a time while the caller waits.
 import io
 import select
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from functions import documents
 from functions.code_executor.tools import agent_tools
 from functions.execution.invocation.invoke import invoke
 from functions.execution.protocol import messages
@@ -29,10 +31,25 @@ _TIMES_IN_THE_SERVER = 3
 
 
 def load_engine(code: Path) -> None:
-    """Import the calculation engine's modules, and map its machine code from a file."""
-    from functions.documents.workbook.calculation.wasm import compilation, instance  # noqa: F401
+    """Map the calculation engine's machine code from a file, and edit a sample workbook."""
+    from functions.documents.workbook.calculation.wasm import compilation
 
     compilation.modules(lambda: code)
+    # wasmtime seeds RAND() from a generator of the thread's own, which workers must not inherit.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(_edit_a_workbook).result()
+
+
+def _edit_a_workbook() -> None:
+    import openpyxl  # Slow to import, so not before `import_libraries`.
+
+    workbook = openpyxl.Workbook()
+    workbook.active.append([1, "=SUM(A1:A2)", '=IF(B1>0,TEXT(B1,"0"),"")'])
+    workbook.save(original := io.BytesIO())
+    calculated = documents.recalculate(original).data
+    edited = documents.set_cells(calculated, {"A1": 2, "D1": documents.Formula("=A1*2")})
+    documents.diff(calculated, edited)
+    documents.check(edited)
 
 
 class WarmUp:
