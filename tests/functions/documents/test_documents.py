@@ -185,22 +185,6 @@ def test_reapply_carries_values_styles_and_sheets_and_keeps_the_rest():
     assert not any("drawing" in name for name in changed_parts(ledger(), edited))
 
 
-@pytest.mark.parametrize(
-    ("change", "said"),
-    [
-        (lambda book: book["Data"].merge_cells("A8:B8"), "merged ranges of Data"),
-        (lambda book: book["Data"].insert_rows(2), "positions of the rows"),
-        (lambda book: setattr(book["Data"], "print_area", "A1:B2"), "print area"),
-        (lambda book: book["Sums"].insert_rows(3), "positions of the rows"),
-        (lambda book: book.remove(book["Sums"]), "order of the sheets"),
-    ],
-)
-def test_reapply_refuses_by_name_what_it_cannot_carry(change, said):
-    change(workbook := openpyxl.load_workbook(BytesIO(ledger())))
-    with pytest.raises(CannotEdit, match=said):
-        documents.reapply(ledger(), workbook)
-
-
 def test_a_document_is_filled_across_runs_with_repeated_rows():
     document = docx.Document()
     greeting = document.add_paragraph("Dear {{ na")

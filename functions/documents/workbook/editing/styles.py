@@ -1,4 +1,4 @@
-"""Adds cell styles to a workbook, each as a variant of one that it has."""
+"""Adds styles to a workbook, each as a variant of one that it has."""
 
 from collections.abc import Hashable, Mapping
 from copy import deepcopy
@@ -6,15 +6,19 @@ from copy import deepcopy
 from lxml import etree
 
 from functions.documents.errors import CannotEdit
-from functions.documents.opc.xml import Element, parse, qualified, tag_of
+from functions.documents.opc.xml import Element, parse, qualified, remove, tag_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.reading.number_formats import BUILT_IN_FORMATS
+from functions.documents.workbook.reading.number_formats import BUILT_IN_FORMATS, GENERAL
 from functions.documents.workbook.strings import escaped, unescaped
 
 Aspects = Mapping[str, int | str | bytes]
-"""Parts of a style. "numFmt" is a built-in format's id or a code, and each of "font", "fill",
-"border", "alignment" and "protection" is XML with no namespace."""
+"""Parts of a style.
 
+"numFmt" is a built-in format's id or a code. Each of "font", "fill", "border", "alignment" and
+"protection" is XML. "xfId", "quotePrefix" and "pivotButton" are the values of those attributes.
+"""
+
+_ATTRIBUTES = ("xfId", "quotePrefix", "pivotButton")
 _FIRST_CUSTOM_FORMAT = 164
 _FONT_ORDER = (
     *("b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign"),
@@ -40,6 +44,36 @@ class Styles:
         if key not in self._variants:
             self._variants[key] = self._add(style, aspects)
         return self._variants[key]
+
+    def change_default(self, aspects: Aspects) -> None:
+        """Change some aspects of the style that a cell has until it is given another."""
+        root, codes = self._root(), self._book.number_formats
+        self._apply(root, _listing(root, "cellXfs")[0], aspects)
+        codes[0] = _code_of(aspects, codes[0])
+        self._indexes.pop("cellXfs", None)
+        self._variants.clear()
+
+    def define(self, entry: Element, aspects: Aspects) -> None:
+        """Change some aspects of a named style. It is added if need be, with a copy of `entry`."""
+        root = self._root()
+        bases = _listing(root, "cellStyleXfs")
+        index = named_styles(self._book).get(entry.get("name", ""))
+        if index is None or index >= len(bases):
+            self.undefine(entry.get("name", ""))
+            index = _append(bases, root.makeelement(qualified(root, "xf")))
+            entry = adopted(entry, root)
+            entry.set("xfId", str(index))
+            _append(_listing(root, "cellStyles"), entry)
+        self._apply(root, bases[index], aspects)
+
+    def undefine(self, name: str) -> None:
+        """Remove a named style. The cells that have it keep their looks."""
+        for listing in self._root().findall("{*}cellStyles"):
+            for entry in [each for each in listing if each.get("name") == name]:
+                remove(entry)
+            listing.set("count", str(len(listing)))
+            if len(listing) == 0:
+                remove(listing)
 
     def import_differential(self, source: Book, index: int) -> int:
         """Return the index of a differential format that equals one of another workbook."""
@@ -70,17 +104,22 @@ class Styles:
     def _add(self, like: int, aspects: Aspects) -> int:
         root, codes = self._root(), self._book.number_formats
         like = like if like < len(codes) else 0
-        style, code = deepcopy(root.findall("{*}cellXfs/{*}xf")[like]), codes[like]
-        for name, value in aspects.items():
-            if isinstance(value, bytes):
-                self._set_aspect(root, style, name, value)
-            else:
-                code = BUILT_IN_FORMATS[value] if isinstance(value, int) else value
-                style.set("numFmtId", str(value if isinstance(value, int) else _id_of(root, code)))
-            style.set("applyNumberFormat" if name == "numFmt" else f"apply{name.title()}", "1")
+        style = deepcopy(_listing(root, "cellXfs")[like])
+        self._apply(root, style, aspects)
         if (index := self._index_of(root, "cellXfs", style)) == len(codes):
-            codes.append(code)
+            codes.append(_code_of(aspects, codes[like]))
         return index
+
+    def _apply(self, root: Element, style: Element, aspects: Aspects) -> None:
+        for name, value in aspects.items():
+            if name in _ATTRIBUTES:
+                style.set(name, str(value))
+            elif isinstance(value, bytes):
+                self._set_aspect(root, style, name, value)
+                style.set(f"apply{name.title()}", "1")
+            else:
+                style.set("numFmtId", str(value if isinstance(value, int) else _id_of(root, value)))
+                style.set("applyNumberFormat", "1")
 
     def _set_aspect(self, root: Element, style: Element, name: str, xml: bytes) -> None:
         if name in ("alignment", "protection"):
@@ -99,6 +138,15 @@ class Styles:
         if (content := _content(entry)) not in self._indexes[tag]:
             self._indexes[tag][content] = _append(listing, entry)
         return self._indexes[tag][content]
+
+
+def named_styles(book: Book) -> dict[str, int]:
+    """Return the "xfId" of each named style."""
+    if book.styles_part is None:
+        return {}
+    entries = book.package.xml(book.styles_part).iterfind("{*}cellStyles/{*}cellStyle")
+    ids = {each.get("name", ""): each.get("xfId", "") for each in entries}
+    return {name: int(id) for name, id in ids.items() if id.isdecimal()}
 
 
 def differential_of(book: Book, index: int) -> Hashable:
@@ -126,6 +174,12 @@ def _differential(book: Book, index: int) -> Element | None:
 def _content(entry: Element) -> Hashable:
     """Return a value that is equal for two entries if they say the same."""
     return str(entry.tag), frozenset(entry.items()), tuple(map(_content, entry))
+
+
+def _code_of(aspects: Aspects, otherwise: str) -> str:
+    """Return the code of the number format among some aspects."""
+    format = aspects.get("numFmt", otherwise)
+    return BUILT_IN_FORMATS.get(format, GENERAL) if isinstance(format, int) else str(format)
 
 
 def _id_of(root: Element, code: str) -> int:

@@ -1,0 +1,182 @@
+"""Carries the changes to the contents and styles of a sheet's cells."""
+
+from collections.abc import Hashable, Iterator
+from itertools import product
+
+from lxml import etree
+
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.xml import Element, remove
+from functions.documents.workbook.aligning.contents import Entry, SheetContent, Symbol
+from functions.documents.workbook.aligning.skipping import RowFilter
+from functions.documents.workbook.areas import Area, Cells, Place, address_of
+from functions.documents.workbook.editing.entering import from_openpyxl
+from functions.documents.workbook.editing.spans import Areas
+from functions.documents.workbook.editing.styles import adopted
+from functions.documents.workbook.editing.values import ErrorValue
+from functions.documents.workbook.formulas import StoredFormula
+from functions.documents.workbook.merging.formats import StyleMerge
+from functions.documents.workbook.merging.versions import Versions
+from ontology.errors import listing
+
+_ABSENT = Entry()
+_LARGEST_EXACT = 1e15
+
+
+def carry_cells(versions: Versions, styles: StyleMerge) -> list[str]:
+    """Write each cell that differs between `base` and `edited`, and return notes."""
+    base, edited = versions.base, versions.edited
+    unchanged = RowFilter(base, edited, styles.base.key, styles.edited.key)
+    overruled: list[str] = []
+    for sheet in edited.sheets:
+        old = SheetContent(base, sheet, styles.base.key)
+        new = SheetContent(edited, sheet, styles.edited.key)
+        if rows := unchanged.sift(old, new).to_read:
+            merge = _SheetMerge(versions, styles, old, new)
+            merge.carry(rows)
+            overruled += [str(Cells(sheet, area)) for area in sorted(merge.overruled)]
+    if not overruled:
+        return []
+    return [
+        f"An array formula fills {listing(overruled)}, so the values written there were left out. "
+        "To keep them, clear the formula in the range's first cell."
+    ]
+
+
+def _content(entry: Entry) -> Hashable:
+    """Return a value that is equal for two cells if the same was typed into them."""
+    if entry.formula is None:
+        return entry.value
+    return entry.formula, entry.array and entry.array.area, frozenset(_data_table(entry).items())
+
+
+class _SheetMerge:
+    def __init__(
+        self, versions: Versions, styles: StyleMerge, old: SheetContent, new: SheetContent
+    ) -> None:
+        self._editor, self._styles = versions.editor, styles
+        self._old, self._new, self._sheet = old, new, new.name
+        self._grid = versions.target.grid(new.name)
+        self._arrays = Areas(entry.array.area for _, entry in _arrays(new) if entry.array)
+        """The ranges that the edited version's array formulas fill."""
+        self._leftovers = Areas()
+        """The ranges of array formulas that are gone, and whose results are to go with them."""
+        self._cleared = Areas()
+        self.overruled: set[Area] = set()
+        """The ranges of unchanged array formulas into which values were written."""
+
+    def carry(self, rows: set[int]) -> None:
+        """Carry the changes in these rows, and in the ranges of array formulas that changed."""
+        self._read(rows)
+        for area in self._changed_arrays():
+            rows = rows | self._clear(area)
+        unwanted = []
+        for row in sorted(rows):
+            had, has = self._old.cells.get(row, {}), self._new.cells.get(row, {})
+            for column in sorted(had.keys() | has.keys()):
+                old, new = had.get(column, _ABSENT), has.get(column, _ABSENT)
+                self._carry_style((self._sheet, row, column), old, new)
+                self._carry_content((self._sheet, row, column), old, new)
+                if new is _ABSENT and not self._arrays.at(row, column):
+                    unwanted.append((row, column))
+        self._remove(unwanted)
+
+    def _read(self, rows: set[int]) -> None:
+        self._old.read(rows)
+        self._new.read(rows)
+
+    def _changed_arrays(self) -> list[Area]:
+        """Return the old and the new range of each array formula that was changed."""
+        areas = []
+        for at in sorted({at for side in (self._old, self._new) for at, _ in _arrays(side)}):
+            self._read({at[0]})
+            old, new = _entry(self._old, *at), _entry(self._new, *at)
+            if _content(old) != _content(new):
+                areas += [each.array.area for each in (old, new) if each.array]
+                if old.array and (new.formula or new.is_blank):
+                    self._leftovers.add(old.array.area)
+        return areas
+
+    def _clear(self, area: Area) -> set[int]:
+        """Empty a range in the target, and return those of its rows that have cells."""
+        self._cleared.add(area)
+        self._read(rows := {row for row in area.rows if row in self._grid.rows})
+        is_array = self._editor.spans(self._sheet).arrays.overlapping(area) == area
+        filled = ((row, n) for row, n, _ in self._grid.cells(sorted(rows)) if n in area.columns)
+        for row, column in list(product(area.rows, area.columns) if is_array else filled):
+            self._editor.put((self._sheet, row, column), None)
+        return rows
+
+    def _carry_style(self, place: Place, old: Entry, new: Entry) -> None:
+        if new is _ABSENT or self._styles.is_unchanged(old.style, new.style):
+            return
+        style = self._editor.book.style_of(self._grid.edit(*place[1:]))
+        if aspects := self._styles.changes(old.style, new.style, style):
+            self._editor.restyle(place, aspects)
+
+    def _carry_content(self, place: Place, old: Entry, new: Entry) -> None:
+        at = place[1:]
+        is_same = _content(old) == _content(new) and not _has_other_runs(old, new)
+        is_cleared = self._cleared.at(*at) is not None
+        if (area := self._arrays.at(*at)) and new.formula is None:
+            if not (is_same or is_cleared or new.is_blank):
+                self.overruled.add(area)
+        elif not is_same or (is_cleared and (new.formula or not self._leftovers.at(*at))):
+            self._write(place, new)
+
+    def _write(self, place: Place, new: Entry) -> None:
+        editor, value = self._editor, new.value
+        if new.is_malformed or (new.array and new.array.area[:2] != place[1:]):
+            raise CannotEdit(
+                f"reapply cannot carry what is in {address_of(*place)}. If it is an array formula, "
+                "give it a range that starts at that cell. Otherwise, write it with set_cells."
+            )
+        if new.array and (inputs := _data_table(new)):
+            editor.put(place, StoredFormula("", new.array.area))
+            next(self._grid.edit(*place[1:]).iterchildren("{*}f")).attrib.update(inputs)
+        elif new.formula is not None:
+            area = new.array and new.array.area
+            editor.put(place, from_openpyxl(editor.book, place, new.formula, area))
+        elif new.rich_text is not None:
+            editor.put_string(place, adopted(new.rich_text, self._grid.frame))
+        elif isinstance(value, Symbol):
+            editor.put(place, ErrorValue(value.text) if value.is_error else value.text == "True")
+        elif isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_EXACT:
+            editor.put(place, int(value))
+        else:
+            editor.put(place, value)
+
+    def _remove(self, cells: list[tuple[int, int]]) -> None:
+        """Take cells out of the sheet, so that each looks like the rest of its row or column."""
+        for row, column in cells:
+            self._editor.put((self._sheet, row, column), None)
+        for row, column in cells:
+            if self._grid.find(row, column) is not None:
+                remove(self._grid.edit(row, column))
+        if cells:
+            self._grid.save()
+
+
+def _arrays(sheet: SheetContent) -> Iterator[tuple[tuple[int, int], Entry]]:
+    """Yield the place and the entry of each array formula and data table."""
+    sheet.read(rows := sheet.rows_matching(rb"""t=["'](?:array|dataTable)"""))
+    return (((row, n), x) for row in rows for n, x in sheet.cells[row].items() if x.array)
+
+
+def _entry(sheet: SheetContent, row: int, column: int) -> Entry:
+    return sheet.cells.get(row, {}).get(column, _ABSENT)
+
+
+def _data_table(entry: Entry) -> dict[str, str]:
+    """Return the attributes of a cell's formula, if that is a data table's."""
+    formula = None if entry.unusual is None else entry.unusual.find("{*}f[@t='dataTable']")
+    return {} if formula is None else dict(formula.items())
+
+
+def _has_other_runs(old: Entry, new: Entry) -> bool:
+    """Return whether a text was given other formatting. One read as plain text was not."""
+    return new.rich_text is not None and _runs(old.rich_text) != _runs(new.rich_text)
+
+
+def _runs(string: Element | None) -> list[bytes]:
+    return [] if string is None else [etree.tostring(each) for each in string]

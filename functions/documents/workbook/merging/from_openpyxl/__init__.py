@@ -1,0 +1,1 @@
+"""Turns what was done through openpyxl into the versions of a merge."""

@@ -1,0 +1,141 @@
+"""Makes what openpyxl left behind in the edited version follow a change of structure.
+
+Whatever is still spelled as in the base was left behind. All else was written for the new
+structure, and stays as it is.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from copy import deepcopy
+
+from lxml import etree
+
+from functions.documents.opc.xml import Element, remove
+from functions.documents.workbook.aligning.following import are_spelled_alike
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.grid import FormulaElement, Grid
+from functions.documents.workbook.merging import dimensions
+from functions.documents.workbook.merging.dimensions import Settings
+from functions.documents.workbook.merging.from_openpyxl.ranges import follow_ranges
+from functions.documents.workbook.structure.formula_elements import NewFormula, replace_formulas
+from functions.documents.workbook.structure.mapping import ReferenceMap
+from functions.documents.workbook.structure.sheets.tabs import remove_from_list
+from functions.documents.workbook.tables import Table
+
+_STYLES = ("s", "style")
+
+
+@contextmanager
+def following(base: BookEditor, editor: BookEditor, mapping: ReferenceMap) -> Iterator[None]:
+    """Make the workbook of `editor` follow the change that the `with` block makes in the base."""
+    edited = editor.book
+    follow_ranges(base.book, edited, mapping)
+    with ExitStack() as stack:
+        stack.enter_context(_names(base, edited, mapping))
+        for sheet in base.book.sheets:
+            if mapping.sheets.new_name(sheet):
+                stack.enter_context(_formulas(base, edited, mapping, sheet))
+            if not mapping.layout_of(sheet).is_unchanged:
+                stack.enter_context(_sizes(base, edited, sheet))
+        for table in base.book.tables:
+            if mine := edited.find_table(table.name):
+                stack.enter_context(_table(base, edited, table, mine))
+        yield
+        base.save()
+    editor.cells_moved(lambda place: place)
+
+
+@contextmanager
+def _formulas(base: BookEditor, edited: Book, mapping: ReferenceMap, sheet: str) -> Iterator[None]:
+    name, layout = mapping.sheets.new_name(sheet) or sheet, mapping.layout_of(sheet)
+    had = {layout.new_place(*each[:2]): each for each in base.book.grid(sheet).formulas()}
+    yield
+    followed = {each[:2]: each for each in base.book.grid(name).formulas()}
+
+    def rewritten(formula: FormulaElement) -> NewFormula | None:
+        old, new = had.get(formula[:2]), followed.get(formula[:2])
+        if old is None or new is None or old[2:] == new[2:]:
+            return None
+        attributes = new.attributes if formula.attributes == old.attributes else formula.attributes
+        return attributes, new.text if are_spelled_alike(formula.text, old.text) else formula.text
+
+    grid = edited.grid(name)
+    replace_formulas(grid, list(grid.formulas()), rewritten)
+    grid.save()
+
+
+@contextmanager
+def _names(base: BookEditor, edited: Book, mapping: ReferenceMap) -> Iterator[None]:
+    had = {(x.name, x.sheet and mapping.sheets.new_name(x.sheet)): x for x in base.book.names}
+    yield
+    followed = {each[:2]: each for each in base.book.names}
+    edited.package.changed(edited.package.main)
+    for name in edited.names:
+        if name[:2] in had and are_spelled_alike(name.formula, had[name[:2]].formula):
+            if new := followed.get(name[:2]):
+                name.element.text = new.element.text
+            else:
+                remove_from_list(name.element)
+
+
+@contextmanager
+def _table(base: BookEditor, edited: Book, old: Table, mine: Table) -> Iterator[None]:
+    """Follow a table's range, and each of its filter, its order and its list of columns."""
+    had = deepcopy(base.book.package.xml(old.part))
+    yield
+    root = edited.package.changed(mine.part)
+    if (new := base.book.find_table(old.name)) is None:
+        if root.get("ref") == had.get("ref"):
+            _remove_table(edited, mine)
+        return
+    followed = base.book.package.xml(new.part)
+    if root.get("ref") == had.get("ref"):
+        root.set("ref", followed.get("ref", ""))
+    for child in list(root):
+        if _is_alike(child, had.find(str(child.tag))):
+            if (replacement := followed.find(str(child.tag))) is not None:
+                child.addnext(deepcopy(replacement))
+            remove(child)
+
+
+def _is_alike(element: Element, other: Element | None) -> bool:
+    return other is not None and etree.tostring(element) == etree.tostring(other)
+
+
+def _remove_table(book: Book, table: Table) -> None:
+    package, grid = book.package, book.grid(table.sheet)
+    for entry in grid.edit_frame().findall("{*}tableParts/{*}tablePart"):
+        if package.target_of(grid.part, entry) == table.part:
+            package.unrelate(grid.part, [entry.get(package.relationship_attribute("id"), "")])
+            remove_from_list(entry)
+    grid.save()
+
+
+@contextmanager
+def _sizes(base: BookEditor, edited: Book, sheet: str) -> Iterator[None]:
+    """If the sizes stayed where they were, put the base's back, so that they are no change."""
+    grid = base.book.grid(sheet)
+    rows, columns = dimensions.row_settings(grid), dimensions.column_settings(grid)
+    yield
+    grid, mine = base.book.grid(sheet), edited.grid(sheet)
+    moved = dimensions.row_settings(grid)
+    if _have_stayed(dimensions.row_settings(mine), rows, moved):
+        _set_rows(grid, {number: rows.get(number, {}) for number in rows.keys() | moved.keys()})
+    if _have_stayed(dimensions.column_settings(mine), columns, dimensions.column_settings(grid)):
+        dimensions.set_column_settings(grid, columns)
+    grid.save()
+
+
+def _set_rows(grid: Grid, rows: Mapping[int, Settings]) -> None:
+    for number, settings in rows.items():
+        dimensions.set_row_settings(grid, number, settings)
+
+
+def _have_stayed(*versions: Mapping[int, Settings]) -> bool:
+    """Return whether the first settings are at least as like the second as the third."""
+    mine, unmoved, moved = (
+        {(n, *each) for n, x in lines.items() for each in x.items() if each[0] not in _STYLES}
+        for lines in versions
+    )
+    return len(mine ^ unmoved) <= len(mine ^ moved)

@@ -1,0 +1,120 @@
+"""Finds the rows and columns that were inserted and deleted, from where the cells are now."""
+
+from collections.abc import Iterator
+from copy import copy
+
+from functions.documents.workbook.aligning.axes import Axis, ByPlace, Layout
+from functions.documents.workbook.aligning.contents import Entry, SheetContent
+from functions.documents.workbook.aligning.layouts import cell_key, find_layout
+from functions.documents.workbook.structure.mapping import ReferenceMap
+
+_BLANK = Entry()
+
+
+def likeliest_layout(old: SheetContent, new: SheetContent) -> Layout:
+    """Return how a sheet's cells moved, given that the rows which may differ have been read.
+
+    The diff ignores the references in a formula. Where those were left behind, they tell one of
+    many like rows from the others, so the rows are aligned by their exact formulas too.
+    """
+    layouts = [find_layout(old, new)]
+    if _has_displaced_formulas(old, new):
+        layouts.append(find_layout(_verbatim(old), _verbatim(new)))
+    if len(layouts) == 1 or layouts[0] == layouts[1]:
+        return layouts[0]
+    return max(layouts, key=lambda each: (_count_explained(old, new, each), is_shift(each)))
+
+
+def is_shift(layout: Layout) -> bool:
+    """Return whether a layout is no more than insertions and deletions of whole lines."""
+    is_reordered = layout.rows.reordered or layout.columns.reordered
+    return not (layout.is_unchanged or layout.is_partial or is_reordered)
+
+
+def is_evident(old: SheetContent, new: SheetContent, layout: Layout) -> bool:
+    """Return whether cells that seem to be shifted cannot just have been written over with others.
+
+    A list that is filled with newer data loses some records and gains others, and so does one in
+    which rows were deleted and inserted. Only in the second do formulas and styles move along.
+    """
+    old_rows, old_columns = _extent(old.cells)
+    new_rows, new_columns = _extent(new.cells)
+    if not (
+        _loses_and_gains(layout.rows, old_rows, new_rows)
+        or _loses_and_gains(layout.columns, old_columns, new_columns)
+    ):
+        return True
+    moved = [(had, has) for had, has, is_moved in _pairs(old, new, layout) if is_moved]
+    if any(had.formula and cell_key(had) != had.formula == has.formula for had, has in moved):
+        return True
+    return _count_restyled(old, new, layout) < _count_restyled(old, new, Layout())
+
+
+def are_new_cells_styled(new: SheetContent, layout: Layout) -> bool:
+    """Return whether the inserted rows and columns were styled as fully as the rest."""
+    styled = [(n, column) for n, row in new.cells.items() for column in row if row[column].style]
+    inserted = [at for at in styled if layout.inverse.new_place(*at) is None]
+    rows, columns = ({at[axis] for at in styled} for axis in (0, 1))
+    lines = [(layout.rows, columns), (layout.columns, rows)]
+    room = sum(len(block) * len(across) for axis, across in lines for block in axis.inserted)
+    return bool(inserted) and len(inserted) * 2 >= room * len(styled) / (len(rows) * len(columns))
+
+
+def _has_displaced_formulas(old: SheetContent, new: SheetContent) -> bool:
+    had, has = (
+        {x.formula: (n, column) for n, row in each.cells.items() for column, x in row.items()}
+        for each in (old, new)
+    )
+    return any(text and has.get(text, place) != place for text, place in had.items())
+
+
+def _verbatim(sheet: SheetContent) -> SheetContent:
+    """Return a sheet in which each formula is a text."""
+    sheet.read(sheet.xml_rows)
+    verbatim = copy(sheet)
+    verbatim.cells = {
+        number: {n: Entry(x.formula, x.style) if x.formula else x for n, x in row.items()}
+        for number, row in sheet.cells.items()
+    }
+    return verbatim
+
+
+def _count_explained(old: SheetContent, new: SheetContent, layout: Layout) -> int:
+    """Count the cells that nobody need have typed, if the others moved in this way."""
+    mapping = ReferenceMap(layouts={old.name: layout} if is_shift(layout) else {})
+
+    def is_explained(had: Entry, has: Entry) -> bool:
+        if had.formula is None or has.formula is None:
+            return had.value is not None and had.value == has.value
+        return has.formula == had.formula or has.formula == mapping.formula(had.formula, old.name)
+
+    return sum(is_explained(had, has) for had, has, _ in _pairs(old, new, layout))
+
+
+def _count_restyled(old: SheetContent, new: SheetContent, layout: Layout) -> int:
+    pairs = ((had, has) for had, has, _ in _pairs(old, new, layout) if not had.is_blank)
+    return sum(old.format_of(had.style) != new.format_of(has.style) for had, has in pairs)
+
+
+def _pairs(
+    old: SheetContent, new: SheetContent, layout: Layout
+) -> Iterator[tuple[Entry, Entry, bool]]:
+    """Yield each cell that was not deleted, what is in its new place, and whether it moved."""
+    for number, row in old.cells.items():
+        for column, entry in row.items():
+            if place := layout.new_place(number, column):
+                now = new.cells.get(place[0], {}).get(place[1], _BLANK)
+                yield entry, now, place != (number, column)
+
+
+def _extent(cells: ByPlace[Entry]) -> tuple[int, int]:
+    """Return the last row and the last column that hold something."""
+    filled = [(n, column) for n, row in cells.items() for column in row if not row[column].is_blank]
+    return max((n for n, _ in filled), default=0), max((n for _, n in filled), default=0)
+
+
+def _loses_and_gains(axis: Axis, old_last: int, new_last: int) -> bool:
+    """Return whether some lines went and others came, counting those at the end."""
+    expected = (axis.new_span(1, old_last) or (0, 0))[1]
+    loses, gains = axis.deleted or new_last < expected, axis.inserted or new_last > expected
+    return axis.is_shifted and bool(loses and gains)
