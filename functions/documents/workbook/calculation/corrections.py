@@ -31,8 +31,8 @@ _MISREAD = {
     *("AGGREGATE", "IRR", "LOOKUP", "MAXIFS", "MINIFS", "MIRR"),
     *(name for name, signature in SIGNATURES.items() if signature.returns_array),
 }
-_CALLS = "|".join(map(re.escape, [*_MISREAD, "SUMPRODUCT", "TEXTJOIN"]))
-_SUSPECT = re.compile(rf"\b(?:{_CALLS})\(|\bINDEX\([^,]*[-+*/^=<>&(]", re.IGNORECASE)
+_SUSPECT_CALLS = [f"{name}(" for name in (*_MISREAD, "SUMPRODUCT", "TEXTJOIN")]
+_INDEX_OF_EXPRESSION = re.compile(r"INDEX\([^,]*[-+*/^=<>&(]")
 _FORMULA = re.compile(
     r"""(?P<cell><c\b[^>]*?\sr\s*=\s*["'](?P<column>[A-Za-z]{1,3})(?P<row>[0-9]+)["'][^>]*>\s*)"""
     r"<f\b(?P<attributes>[^>]*?)(?:/>|>[^<]*</f>)"
@@ -47,7 +47,7 @@ class _Correction(NamedTuple):
 def corrected_rows(book: Book, sheet: str, xml: bytes, rows: Iterable[int] | None = None) -> bytes:
     """Return the plain XML of a sheet's rows, or of those given, with the formulas corrected."""
     text = xml.decode(errors="replace")
-    if not (_SUSPECT.search(text) and (corrections := _corrections(book, sheet, rows))):
+    if not (_is_suspect(text) and (corrections := _corrections(book, sheet, rows))):
         return xml
 
     def rewritten(match: re.Match[str]) -> str:
@@ -63,10 +63,16 @@ def corrected_rows(book: Book, sheet: str, xml: bytes, rows: Iterable[int] | Non
     return _FORMULA.sub(rewritten, text).encode()
 
 
+def _is_suspect(text: str) -> bool:
+    """Return quickly whether some text may hold a formula that needs correcting."""
+    capitals = text.upper()
+    return any(x in capitals for x in _SUSPECT_CALLS) or bool(_INDEX_OF_EXPRESSION.search(capitals))
+
+
 def _corrections(book: Book, sheet: str, rows: Iterable[int] | None) -> dict[Place, _Correction]:
     found: dict[Place, _Correction] = {}
     for block in blocks_of(book, sheet, rows):
-        if _SUSPECT.search(block.formula) and (first := _corrected(book, block)):
+        if _is_suspect(block.formula) and (first := _corrected(book, block)):
             copy = filled_down(first.formula)
             found |= {x: first._replace(formula=copy(n)) for n, x in enumerate(block.places)}
     return found

@@ -23,6 +23,8 @@ class Changes:
     """The defined names and tables that were added, changed or removed, case-folded."""
     sheets_with_hidden_rows: set[str] = field(default_factory=set)
     """The sheets on which rows were hidden or shown."""
+    rearranged_sheets: set[str] = field(default_factory=set)
+    """The sheets on which cells went to other rows or columns."""
     charts: set[str] = field(default_factory=set)
     """The parts of the charts that are new, or show other cells."""
     moves: list[NewPlace] = field(default_factory=list)
@@ -46,6 +48,8 @@ class Changes:
         """Record a change of structure, and give the cells recorded so far their new places."""
         self.written = {new for old in self.written if (new := new_place(old))}
         self.affected = {new for old in self.affected if (new := new_place(old))}
+        for sheets in (self.rearranged_sheets, self.sheets_with_hidden_rows):
+            sheets.update([new[0] for old in sheets if (new := new_place((old, 1, 1)))])
         self.moves.append(new_place)
 
     def add(self, later: "Changes") -> None:

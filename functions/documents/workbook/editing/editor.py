@@ -137,11 +137,13 @@ class BookEditor:
         """Record that rows were hidden or shown, which SUBTOTAL and AGGREGATE take into account."""
         self._changes.sheets_with_hidden_rows.add(sheet)
 
-    def cells_moved(self, new_place: NewPlace) -> None:
+    def cells_moved(self, new_place: NewPlace, within: Iterable[str] = ()) -> None:
         """Read the workbook anew, after a change of its structure was saved to the package.
 
-        `new_place` returns where a cell is now, or None if it is gone.
+        `new_place` returns where a cell is now, or None if it is gone. `within` names the sheets on
+        which cells went to other rows or columns.
         """
+        self._changes.rearranged_sheets.update(within)
         self._changes.move(new_place)
         package = self.book.package
         package.forget_views(keeping=[BookEditor])
