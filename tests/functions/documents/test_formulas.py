@@ -91,7 +91,7 @@ def test_a_renamed_sheet_is_quoted_if_it_must_be():
         "=SUM(A1:INDEX(A:A,3))",
         '=SUM({1,-2;"a",#N/A})',
         "=IF(A1>1,\n  1,\n  0)",
-        "=_xlfn.LAMBDA(_xlpm.x,_xlpm.x+1)(2)",
+        "=_xlfn.LET(_xlpm.x,2,_xlpm.x+1)",
         "=SUM(_xlfn.ANCHORARRAY(A1))",
     ],
 )
@@ -115,7 +115,18 @@ def test_a_formula_that_parses_is_stored_as_given(formula):
         ("=A1+", "has nothing after it"),
         ("=2 A1", "Put an operator or a comma before it"),
         ("=1,5", "outside any function's brackets"),
-        ("=A2#", "_xlfn.ANCHORARRAY(A2)"),
+        ("=1#", "does not follow a cell"),
+        ("=SUM (A1)", "has a space before its bracket. Write SUM("),
+        ("=XLOOKUP(A1,B:B)", "'XLOOKUP(' at character 2 has 2 arguments, and takes 3 to 6"),
+        ("=1+vlokup(A1,B:C,2)", "'vlokup(' at character 4 is no function of Excel's"),
+        ("=SMU(A1)", "Did you mean SUM?"),
+        ("=AVG(A1:A9)", "Did you mean AVERAGE?"),
+        ("=SVERWEIS(A1,B:C,2)", "Did you mean VLOOKUP?"),
+        ("=Sheet1!A1", "The workbook has no sheet 'Sheet1'. It has: S."),
+        ("=SUM(S:'My data'!A1)", "Write 'S:My data'!"),
+        ("=LET(2,1,3)", "'2' at character 6 stands where a variable's name must"),
+        ("=[@Qty]", "needs a table's name before it"),
+        ("{=TABLE(A1,)}", "is how Excel shows a data table"),
         ("={1,2;3}", "rows of different lengths"),
         ("={A1}", "only constants"),
         ("=", "is empty"),
@@ -132,6 +143,7 @@ def test_a_formula_that_does_not_parse_is_refused_with_its_mend(formula, said):
 
 def test_the_short_form_of_this_row_is_no_stored_formula():
     assert "Write T[[#This Row],[Qty]]" in syntax_error("T[@Qty]*2")
+    assert "Write _xlfn.ANCHORARRAY(A2)" in syntax_error("A2#")
 
 
 def test_only_a_name_may_list_ranges_without_brackets():

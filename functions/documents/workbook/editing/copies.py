@@ -35,6 +35,8 @@ class Copies:
         self, place: Place, text: str, setting: Hashable, convert: Callable[[], StoredFormula]
     ) -> StoredFormula:
         """Return `convert()`. `setting` is all that it depends on besides the text and the cell."""
+        if ".:" in text:  # Only a stored formula can be filled down if it trims a range.
+            return convert()
         sheet, row, column = place
         original = self._originals.get(key := (sheet, column, setting))
         if original and row > original.row and original.text_below(row - original.row) == text:
