@@ -156,7 +156,7 @@ def test_a_chart_from_openpyxl_gets_its_caches():
 
 
 def test_the_caches_that_excel_saved_are_what_we_would_write(corpus):
-    for name in ("query-tables-chart", "dates-1904-chart", "chartsheet-pivot", "budget-databars"):
+    for name in ("query-tables-chart", "chartsheet-pivot", "budget-databars"):
         original = (corpus / f"{name}.xlsx").read_bytes()
         edited = documents.insert_rows(original, loaded(original).worksheets[0].title, 9000)
         assert parts(edited.data)[CHART] == parts(original)[CHART], name

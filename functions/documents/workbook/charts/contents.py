@@ -10,7 +10,6 @@ from functions.documents.workbook.calculation.calculator import Calculator, Doub
 from functions.documents.workbook.calculation.engine import ErrorValue
 from functions.documents.workbook.charts.sources import Source
 from functions.documents.workbook.charts.values import Block, CellReader, NoResult, Point
-from functions.documents.workbook.comparing.cells.ranges import size_of
 from functions.documents.workbook.formulas.inputs import Inputs
 from functions.documents.workbook.reading.display import displayed
 from functions.documents.workbook.reading.locating import ranges_in
@@ -72,7 +71,7 @@ class Contents:
         if not source.is_categories:
             return False
         for values in ranges_in(self._book, source.values_formula or "")[:1]:
-            if size_of(values.area) > 1 and min(block.height, block.width) != 1:
+            if values.area.size > 1 and min(block.height, block.width) != 1:
                 return len(values.area.rows) == 1
         for cells in ranges_in(self._book, source.formula)[:1]:
             return len(cells.area.columns) > len(cells.area.rows)
@@ -121,6 +120,6 @@ def _without_link(formula: str) -> str:
 
 def _holds_any(cells: Cells, places: Collection[Place]) -> bool:
     sheet, area = cells.sheet, cells.area
-    if size_of(area) < len(places):
+    if area.size < len(places):
         return any((sheet, row, column) in places for row in area.rows for column in area.columns)
     return any(each[0] == sheet and area.holds(*each[1:]) for each in places)

@@ -9,7 +9,6 @@ from functions.documents.files import Edited, File
 from functions.documents.opening import Edit
 from functions.documents.workbook.areas import Area, Cells, Place
 from functions.documents.workbook.book import Book, DefinedName
-from functions.documents.workbook.comparing.cells.ranges import size_of
 from functions.documents.workbook.editing.constant_names import is_constant, redefine
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
 from functions.documents.workbook.editing.entering import as_typed
@@ -58,8 +57,8 @@ def _targets(book: Book, where: object, value: object) -> list[Selection]:
 
 
 def _check_size(targets: Sequence[Selection]) -> None:
-    if (size := sum(size_of(each.area) for each in targets)) > _MOST_CELLS:
-        largest = max(targets, key=lambda each: size_of(each.area))
+    if (size := sum(each.area.size for each in targets)) > _MOST_CELLS:
+        largest = max(targets, key=lambda each: each.area.size)
         top, left, _, _ = largest.area
         example = Cells(largest.sheet, Area(top, left, top + 99, left))
         raise LimitExceeded(
@@ -99,7 +98,7 @@ def _fill(editor: BookEditor, targets: list[Selection], formula: Formula) -> Non
 def _write_fixed_array(editor: BookEditor, target: Selection, stored: StoredFormula) -> None:
     sheet, area = target.sheet, target.area
     tables = [x for x in editor.book.tables if x.sheet == sheet and x.area.overlaps(area)]
-    if size_of(area) > 1 and (tables or editor.spans(sheet).merged.overlapping(area)):
+    if area.size > 1 and (tables or editor.spans(sheet).merged.overlapping(area)):
         obstacle = f"the table {tables[0].name}" if tables else "merged cells"
         raise CannotEdit(
             f"One array formula cannot cover {target}, which overlaps {obstacle}. Leave out the "
@@ -116,7 +115,7 @@ def _places(editor: BookEditor, targets: list[Selection]) -> Iterator[Place]:
     for target in targets:
         sheet, area = target.sheet, target.area
         merged = editor.spans(sheet).merged
-        is_huge = size_of(area) > _MOST_CELLS  # Such a range can only be emptied.
+        is_huge = area.size > _MOST_CELLS  # Such a range can only be emptied.
         for place in _existing(editor.book, target) if is_huge else places_in(sheet, area):
             cover = merged.at(*place[1:])
             if not cover or cover[:2] == place[1:] or not area.holds(cover.top, cover.left):

@@ -1,6 +1,6 @@
 """Keeps a table's definition in step with its cells. Excel repairs a file in which they differ."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import replace
 
 from functions.documents.errors import CannotEdit
@@ -8,12 +8,11 @@ from functions.documents.opc.xml import Element, qualified, tag_of
 from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.notes import pivot_sources
-from functions.documents.workbook.formulas.blocks import blocks_of
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.structured import TableReference, table_references_in
-from functions.documents.workbook.strings import escaped, escaped_attribute, length_of, unescaped
+from functions.documents.workbook.strings import escaped, escaped_attribute, length_of
 from functions.documents.workbook.tables import Table, column_elements
-from ontology.errors import InvalidValue, brief, listing, no_such
+from ontology.errors import InvalidValue, brief, no_such
 
 _LONGEST_HEADER = 255
 _FORMULAS = ("calculatedColumnFormula", "totalsRowFormula")
@@ -45,7 +44,7 @@ def update_tables(book: Book, written: Collection[Place]) -> None:
             if rows and all((table.sheet, row, column) in written for row in rows):
                 _update_calculation(book, table, column)
     for table, old in renamed:
-        _check_unused(book, table, old)
+        _check_no_pivot_reads(book, table, old)
 
 
 def check_table_references(book: Book, place: Place, formula: str) -> None:
@@ -89,7 +88,7 @@ def update_total(book: Book, table: Table, column: int) -> None:
     definition = _definition(book, table, column)
     definition.attrib.pop("totalsRowLabel", None)
     definition.attrib.pop("totalsRowFunction", None)
-    _set_formula(definition, "totalsRowFormula", None)
+    _set_formula(book, definition, "totalsRowFormula", None)
     if (cell := _cell_at(book, table, table.area.bottom, column)) is None:
         return
     if cell.is_text:
@@ -98,7 +97,7 @@ def update_total(book: Book, table: Table, column: int) -> None:
         own = TableReference(table.name, (), (table.columns[column - table.area.left],))
         usual = {f"=SUBTOTAL({code},{own})": name for code, name in TOTALS_FUNCTIONS.items()}
         definition.set("totalsRowFunction", usual.get(formula, "custom"))
-        _set_formula(definition, "totalsRowFormula", None if formula in usual else formula)
+        _set_formula(book, definition, "totalsRowFormula", None if formula in usual else cell)
     else:
         raise CannotEdit(
             f"{cell.address} is in the totals row of {table.name}, which holds only text and "
@@ -107,63 +106,27 @@ def update_total(book: Book, table: Table, column: int) -> None:
 
 
 def _update_calculation(book: Book, table: Table, column: int) -> None:
-    """Give a calculated column the formula that all its cells were given, or else none."""
+    """Give a column the formula that all its cells were given, for new rows, or else none."""
     index, rows = column - table.area.left, table.body.rows
-    if column_elements(book.package.xml(table.part))[index].find(f"{{*}}{_FORMULAS[0]}") is None:
+    old = column_elements(book.package.xml(table.part))[index].find(f"{{*}}{_FORMULAS[0]}")
+    first = _cell_at(book, table, rows[0], column)
+    if old is None and (len(rows) == 1 or first is None or first.formula is None):
         return
     cells = [each for each in book.cells(table.sheet, rows) if each.column == column]
     formulas = {shifted(book.formula_of(each) or "", rows[0] - each.row) for each in cells}
-    formula = formulas.pop() if len(formulas) == 1 and len(cells) == len(rows) else None
-    _set_formula(_definition(book, table, column), "calculatedColumnFormula", formula)
+    is_calculated = len(formulas) == 1 and len(cells) == len(rows)
+    if is_calculated or old is not None:
+        definition = _definition(book, table, column)
+        _set_formula(book, definition, "calculatedColumnFormula", first if is_calculated else None)
 
 
-def _check_unused(book: Book, table: Table, column: str) -> None:
-    """Refuse to take a column's name away while something uses it."""
-    start = f"The header {brief(column)} of {table.name} cannot change"
-    if others := list(_other_users(book, table, column)):
-        raise CannotEdit(
-            f"{start}, since {listing(others)} would break. Keep that header, and change any other "
-            "cells with set_cells."
-        )
-    cells = [
-        str(address_of(sheet, row, block.column))
-        for sheet in book.sheets
-        for block in blocks_of(book, sheet)
-        if _uses(block.formula, table, column)
-        for row in range(block.top, block.bottom + 1)
-    ]
-    if cells:
-        raise CannotEdit(
-            f"{start} while the formulas at {listing(cells, 10)} use it. In one call of set_cells, "
-            "change the header and give those cells formulas with the new name."
-        )
-    for each in book.tables:
-        root = book.package.xml(each.part)
-        formulas = (x.text or "" for x in root.iter(*(f"{{*}}{tag}" for tag in _FORMULAS)))
-        if any(_uses(unescaped(formula), table, column) for formula in formulas):
-            raise CannotEdit(
-                f"{start} while a calculated column of {each.name} uses it. In one call of "
-                "set_cells, change the header and give that whole column a formula with the new "
-                "name."
-            )
-
-
-def _other_users(book: Book, table: Table, column: str) -> Iterator[str]:
-    """Yield whatever uses a column's name and is not a cell."""
-    yield from (f"the name {x.name}" for x in book.names if _uses(x.formula, table, column))
+def _check_no_pivot_reads(book: Book, table: Table, column: str) -> None:
+    """Refuse to rename a pivot table's field, which its next refresh would drop from the layout."""
     if any(each.get("name") == table.name for each in pivot_sources(book)):
-        yield "a pivot table"
-    slicers = book.package.related(book.package.main, "slicerCache")
-    if any(book.package.xml(part).get("sourceName") == column for part in slicers):
-        yield "a slicer"
-
-
-def _uses(formula: str, table: Table, column: str) -> bool:
-    return any(
-        each.table.casefold() in ("", table.name.casefold())
-        and column.casefold() in map(str.casefold, each.columns)
-        for each in table_references_in(formula)
-    )
+        raise CannotEdit(
+            f"The header {brief(column)} of {table.name} cannot change, since a pivot table would "
+            "lose that field. Keep that header, and change any other cells with set_cells."
+        )
 
 
 def _definition(book: Book, table: Table, column: int) -> Element:
@@ -174,11 +137,14 @@ def _cell_at(book: Book, table: Table, row: int, column: int) -> Cell | None:
     return next((each for each in book.cells(table.sheet, [row]) if each.column == column), None)
 
 
-def _set_formula(definition: Element, tag: str, formula: str | None) -> None:
+def _set_formula(book: Book, definition: Element, tag: str, cell: Cell | None) -> None:
+    """Make a column's definition hold a cell's formula, or none."""
     for old in definition.findall(f"{{*}}{tag}"):
         definition.remove(old)
-    if formula:
+    if cell and cell.formula is not None:
         element = definition.makeelement(qualified(definition, tag))
-        element.text = escaped(formula.removeprefix("="))
+        element.text = escaped((book.formula_of(cell) or "").removeprefix("="))
+        if cell.formula.get("t") == "array":
+            element.set("array", "1")
         earlier = _FORMULAS[: _FORMULAS.index(tag)]
         definition.insert(sum(tag_of(each) in earlier for each in definition), element)
