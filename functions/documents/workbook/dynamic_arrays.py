@@ -59,7 +59,7 @@ class DynamicArrays:
     def _add_part(self) -> str:
         package = self._package
         namespace = namespace_of(package.xml(package.main))
-        root = etree.Element(f"{{{namespace}}}metadata", nsmap={None: namespace})  # type: ignore[dict-item]
+        root = etree.Element(f"{{{namespace}}}metadata", nsmap={None: namespace})
         name = f"{package.main.rpartition('/')[0]}/metadata.xml".lstrip("/")
         if name in package:
             name = package.add(name, serialise(root))

@@ -8,6 +8,8 @@ from openpyxl.chart import BarChart, Reference
 import validator
 from functions import documents
 from functions.documents import Formula
+from functions.documents.opening import open_package
+from functions.documents.workbook.book import Book
 from office_files import parts, rewritten
 from workbooks import loaded, table_of, written, xml_of
 
@@ -71,6 +73,12 @@ def test_a_chart_that_shows_nothing_that_changed_keeps_its_bytes():
     assert cache(documents.set_cells(original, {"S!C2": 1}), "val") == ["1", "20", "21"]
 
 
+def test_a_source_that_is_not_in_the_workbook_keeps_its_cache():
+    original = rewritten(charted(), CHART, {"S!$C$1": "label 0", "S!$C$2": "[1]S!$C$2"})
+    edited = documents.insert_rows(documents.set_cells(original, {"S!C1:C2": 0}), "S", 9)
+    assert parts(edited.data)[CHART] == parts(original)[CHART]
+
+
 def test_text_and_errors_among_the_values_are_cached_as_excel_plots_them():
     edited = documents.set_cells(
         charted(), {"S!C2": "none", "S!C3": Formula("=NA()"), "S!C4": True}
@@ -109,8 +117,9 @@ def test_a_source_may_be_a_union_or_a_name_even_a_calculated_one():
         book.define_name("Growing", "=OFFSET(S!$B$2,0,0,COUNTA(S!$B:$B)-1)")
 
     bars = {"type": "custom", "plus_values": "=(S!$C$2,S!$C$4)", "minus_values": "=S!$C$3"}
-    series = {"categories": "=[0]!Growing", "values": "=S!Fixed", "y_error_bars": bars}
-    edited = documents.set_cells(charted(series, names), {"S!C2": 1, "S!B5": "Apr"})
+    series = {"categories": "=S!Growing", "values": "=S!Fixed", "y_error_bars": bars}
+    original = rewritten(charted(series, names), CHART, {"S!Growing": "[0]!Growing"})
+    edited = documents.set_cells(original, {"S!C2": 1, "S!B5": "Apr"})
     assert cache(edited, "val") == ["1", "20"]
     assert cache(edited, "cat") == ["Jan", "Feb", "Mar", "Apr"]
     assert cache(edited, "plus") == ["1", "21"]
@@ -158,5 +167,5 @@ def test_a_chart_from_openpyxl_gets_its_caches():
 def test_the_caches_that_excel_saved_are_what_we_would_write(corpus):
     for name in ("query-tables-chart", "chartsheet-pivot", "budget-databars"):
         original = (corpus / f"{name}.xlsx").read_bytes()
-        edited = documents.insert_rows(original, loaded(original).worksheets[0].title, 9000)
+        edited = documents.insert_rows(original, Book(open_package(original)).sheets[0], 9000)
         assert parts(edited.data)[CHART] == parts(original)[CHART], name

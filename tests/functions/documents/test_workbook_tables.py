@@ -71,8 +71,8 @@ def test_a_header_must_be_a_text_of_its_own(header):
 
 
 def test_a_column_that_formulas_use_is_renamed_together_with_them():
-    with pytest.raises(CannotEdit, match="formulas at S!C2, S!C3 use it"):
-        documents.set_cells(priced(), {"B1": "Count"})
+    renamed = documents.set_cells(priced(), {"B1": "Count"})
+    assert columns_of(renamed)[2].calculatedColumnFormula.attr_text == "T[[#This Row],[Count]]*2"
     twice = Formula("=[@Count]*2")
     edited = documents.set_cells(priced(), {"B1": "Count", "C2": twice, "C3": twice})
     assert columns_of(edited)[2].calculatedColumnFormula.attr_text == "T[[#This Row],[Count]]*2"

@@ -31,14 +31,23 @@ class Contents:
     def __init__(self, book: Book) -> None:
         self._book, self._reader = book, CellReader(book)
 
+    def can_read(self, source: Source) -> bool:
+        """Return whether a source is, or was, in this workbook, rather than in another file."""
+        if "#REF!" in source.formula or ranges_in(self._book, source.formula):
+            return True
+        reading = self._inputs.reading_of(source.formula, source.sheet)
+        is_defined = any(each.name.casefold() in reading.names for each in self._book.names)
+        return is_defined and not reading.has_external_link
+
     def shows_any(self, source: Source, places: Collection[Place]) -> bool:
         """Return whether a source may read any of these cells."""
         if ranges := ranges_in(self._book, source.formula):
             return any(_holds_any(each, places) for each in ranges)
         return any(map(self._inputs.reading_of(source.formula, source.sheet).holds, places))
 
-    def is_external(self, source: Source) -> bool:
-        return self._inputs.reading_of(source.formula, source.sheet).has_external_link
+    def size_of(self, source: Source) -> int:
+        """Return how many cells a source has, or 0 if they are calculated."""
+        return sum(each.area.size for each in ranges_in(self._book, source.formula))
 
     def of(self, source: Source) -> Content:
         """Return the points of a source. Raise `NoResult` if any of them cannot be told."""

@@ -20,6 +20,7 @@ CACHES = {
     "txData": "v",
 }
 """The tag of each element that has a formula, and that of its copy of the values."""
+OF_NEWER_CHARTS = ("numDim", "strDim", "txData")
 
 
 @dataclass(frozen=True)
@@ -82,5 +83,7 @@ def _sources(sheet: str, part: str, root: Element) -> Iterator[Source]:
     for element in list(root.iter(*(f"{{*}}{tag}" for tag in CACHES))):
         # A series that is filtered out of the chart has its formula in an extension.
         formula = element.findtext("{*}f") or element.findtext(".//{*}formulaRef/{*}sqref")
-        if formula:
-            yield Source(sheet, part, element, formula)
+        source = Source(sheet, part, element, formula or "")
+        # In a workbook, Excel saves the newer kinds of chart without their values.
+        if formula and (source.caches or source.kind not in OF_NEWER_CHARTS):
+            yield source

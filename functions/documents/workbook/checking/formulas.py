@@ -11,11 +11,12 @@ from functions.documents.findings import Fault, Finding
 from functions.documents.opc.package import Package
 from functions.documents.templates.checking import tags_in
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.formulas.mistakes import Mistake
 from functions.documents.workbook.formulas.references import name_of, scope_of
 from functions.documents.workbook.formulas.signatures import SIGNATURES
 from functions.documents.workbook.formulas.spelling import WORKBOOK_FILE
 from functions.documents.workbook.formulas.structured import table_reference_of
-from functions.documents.workbook.formulas.syntax import Mistake, syntax_error
+from functions.documents.workbook.formulas.syntax import syntax_error
 from functions.documents.workbook.formulas.tokens import (
     Kind,
     Token,

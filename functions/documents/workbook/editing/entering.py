@@ -11,10 +11,11 @@ from functions.documents.workbook.editing.copies import Copies
 from functions.documents.workbook.editing.undefined_names import check_undefined
 from functions.documents.workbook.formulas import StoredFormula
 from functions.documents.workbook.formulas.intersections import Intersection, intersections_in
+from functions.documents.workbook.formulas.mistakes import Mistake
 from functions.documents.workbook.formulas.references import reference_of
 from functions.documents.workbook.formulas.signatures import SIGNATURES
 from functions.documents.workbook.formulas.spelling import SINGLE, Speller
-from functions.documents.workbook.formulas.syntax import Mistake, checked_tokens
+from functions.documents.workbook.formulas.syntax import checked_tokens
 from functions.documents.workbook.formulas.tokens import Kind
 from functions.documents.workbook.formulas.tree import Splice, parse, spliced, unwrapped
 from functions.documents.workbook.formulas.vocabulary import Vocabulary

@@ -2,11 +2,12 @@
 
 import difflib
 import re
+from functools import lru_cache
 
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.engine import english_function_name
+from functions.documents.workbook.formulas.mistakes import Mistake
 from functions.documents.workbook.formulas.signatures import SIGNATURES
-from functions.documents.workbook.formulas.syntax import Mistake
 from functions.documents.workbook.formulas.tokens import Kind, Token
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
 
@@ -48,9 +49,9 @@ def _check_function(vocabulary: Vocabulary, call: Token) -> str | None:
     name = call.text.removesuffix("(")
     if name.upper() == "TABLE":
         raise Mistake(call, "is how Excel shows a data table", "Write a formula for each cell")
-    if vocabulary.has_macros or _is_in_use(vocabulary.book, call):
+    if vocabulary.has_macros:
         return None
-    if meant := _likely_meant(name.upper()):
+    if (meant := _likely_meant(name.upper())) and not _is_in_use(vocabulary.book, call):
         mend = f"Did you mean {meant}? If an add-in provides it, write _xludf.{name}"
         raise Mistake(call, "is no function of Excel's, whose names are in English", mend)
     return (
@@ -59,6 +60,7 @@ def _check_function(vocabulary: Vocabulary, call: Token) -> str | None:
     )
 
 
+@lru_cache(maxsize=256)
 def _likely_meant(name: str) -> str | None:
     if meant := _FROM_OTHER_LANGUAGES.get(name) or english_function_name(name):
         return meant

@@ -73,7 +73,7 @@ class _Context(NamedTuple):
 
     def inside(self, parameter: Parameter) -> "_Context":
         """Return the context of an argument of a function that is called in this one."""
-        outer = self.takes
+        takes = outer = self.takes
         match parameter:
             case Parameter.ARRAY:
                 return _Context(_Takes.ANYTHING, False, self.variables)

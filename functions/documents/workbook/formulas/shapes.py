@@ -41,8 +41,8 @@ def either(*shapes: Shape) -> Shape:
 def shape_of_cells(token: Token) -> Shape:
     """Return the shape of a reference. `$A$1:A1` counts as a range, since its copies are."""
     if token.kind is Kind.TABLE:
-        _, items, columns, _ = table_reference_of(token)
-        return Shape(len(items) != 1 or items[0] in (ALL, DATA), len(columns) != 1, True)
+        _, items, names, _ = table_reference_of(token)
+        return Shape(len(items) != 1 or items[0] in (ALL, DATA), len(names) != 1, True)
     if ":" not in token.text:
         return ONE
     first, last, _ = reference_of(token)
@@ -59,7 +59,7 @@ def shape_of_selection(call: Node, shapes: Sequence[Shape]) -> Shape:
         case "INDEX", [source, _, *_]:
             return _indexed(source, call.arguments[1:])
         case "OFFSET", [source, *_]:
-            height, width, *_ = (*call.arguments[3:], [], [])
+            height, width, *_ = (*call.arguments[3:], Expression(), Expression())
             is_tall = _number(height) != 1 if height else source.is_tall
             is_wide = _number(width) != 1 if width else source.is_wide
             return Shape(is_tall, is_wide, True)

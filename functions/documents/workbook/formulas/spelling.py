@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from functions.documents.workbook.formulas.mistakes import Mistake
 from functions.documents.workbook.formulas.references import Scope, name_of, scope_of
 from functions.documents.workbook.formulas.signatures import SIGNATURES
 from functions.documents.workbook.formulas.structured import table_reference_of
-from functions.documents.workbook.formulas.syntax import Mistake
 from functions.documents.workbook.formulas.tokens import Kind, Token, split_prefix
 from functions.documents.workbook.formulas.tree import (
     Expression,
@@ -148,7 +148,10 @@ def _operators_as_calls(expression: Expression) -> Iterator[Splice]:
     """Yield the changes that turn `A2#` and `@A:A` into the calls that a file stores."""
     for index, node in enumerate(expression):
         if node.token.text == "#":
-            start = expression[index - 1].start
+            cell = expression[index - 1].token
+            start = cell.start
+            if cell.kind is Kind.REFERENCE:  # In B1:A2#, only A2 spills.
+                start += cell.text.rfind(":") + 1
             yield Splice(start, start, "_xlfn.ANCHORARRAY(")
             yield Splice.of(node.token, ")")
         elif node.token.text == "@":

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from functions.documents.workbook.formulas.references import Scope
+from functions.documents.workbook.formulas.mistakes import Mistake, unexpected
 from functions.documents.workbook.formulas.signatures import MOST_ARGUMENTS, SIGNATURES
 from functions.documents.workbook.formulas.structured import is_abbreviated, table_reference_of
 from functions.documents.workbook.formulas.tokens import (
@@ -22,43 +22,7 @@ _CONSTANTS = (Kind.NUMBER, Kind.TEXT, Kind.BOOLEAN, Kind.ERROR)
 _OPENINGS = (Kind.FUNCTION, Kind.OPEN)
 _NOT_TYPED = re.compile(r"_xl(?:fn|ws|pm|op|eta|udf)\.|(?<![\w.])[\w.]++\[\[#This Row\],")
 """What a file adds to a formula as Excel shows it, and the limit on its length leaves out."""
-_UNQUOTED_SHEET = re.compile(r"(?<![^=(,+*/&<>^;])\s*+([^=(,+*/&<>^;!'\"]++)!")
 _RANGE_MEND = "Write a range like A1:B2, and a time as TIME(9,30,0)"
-_MENDS = {
-    "==": "Compare with a single =",
-    "**": "Raise to a power with ^",
-    "!=": "Write <> for not equal",
-    "=>": "Write >=",
-    "=<": "Write <=",
-    "><": "Write <>",
-    "&&": "Use AND(a,b)",
-    "||": "Use OR(a,b)",
-    "//": "Use QUOTIENT(a,b)",
-    ";": "Separate arguments with commas, and write decimals with a point",
-    '"': 'Close the text with ", and write a quote inside it as ""',
-    "'": "Put text in double quotes. Single quotes are for a sheet, as in 'My data'!A1",
-    "[": "Close it with ], and put ' before any [ ] # or ' in a column's name",
-    "$": "Write a number without a currency sign, and a cell like $B$2",
-    **dict.fromkeys("\u201c\u201d\u2018\u2019", "Use straight quotes"),
-    **dict.fromkeys("\u2013\u2014\u2212", "Subtract with -"),
-    "\xd7": "Multiply with *",
-    "\xf7": "Divide with /",
-    "\xa0": "It is a no-break space: use an ordinary one",
-    "\u2260": "Write <>",
-    "\u2264": "Write <=",
-    "\u2265": "Write >=",
-}
-
-
-class Mistake(Exception):
-    """The first thing that is wrong with a formula: where it is, and the likely mend."""
-
-    def __init__(self, token: Token | None, fault: str, mend: str) -> None:
-        subject = "The formula"
-        if token:
-            text = token.text if len(token.text) <= 40 else f"{token.text[:37]}..."
-            subject = f"{text!r} at character {token.start + 1:,}"
-        super().__init__(f"{subject} {fault}. {mend}{'' if mend.endswith(('.', '?')) else '.'}")
 
 
 def syntax_error(formula: str, *, is_name: bool = False) -> str | None:
@@ -254,21 +218,11 @@ class _Parser:
         return token.text == ":" or (token.kind is Kind.COMMA and not is_in_call)
 
     def _unexpected(self, token: Token) -> Mistake:
-        for start in (token.start - 1, token.start):
-            pair = self._formula[max(start, 0) : start + 2]
-            if len(pair) == 2 and pair in _MENDS:
-                return Mistake(Token(token.kind, pair, start), "is no operator", _MENDS[pair])
-        for match in _UNQUOTED_SHEET.finditer(self._formula):
-            if match.start(1) <= token.start < match.end() and not match[1].isidentifier():
-                name = Token(Kind.NAME, match[1], match.start(1))
-                return Mistake(name, "needs quotes", f"Write {Scope(match[1])}")
-        if token.text in _MENDS:
-            return Mistake(token, "is unexpected", _MENDS[token.text])
         if token.kind is Kind.UNKNOWN or (token.kind is Kind.CLOSE and not self._open):
-            return Mistake(token, "is unexpected", "Remove it")
+            return unexpected(self._formula, token, "Remove it")
         if self._has_operand:
-            return Mistake(token, "is unexpected", "Put an operator or a comma before it")
-        return Mistake(token, "is unexpected", "Put a value before it, or remove it")
+            return unexpected(self._formula, token, "Put an operator or a comma before it")
+        return unexpected(self._formula, token, "Put a value before it, or remove it")
 
 
 def _check_operand(token: Token) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from functions.documents.workbook.formulas.syntax import Mistake
+from functions.documents.workbook.formulas.mistakes import Mistake
 from functions.documents.workbook.formulas.tokens import Kind, Token
 from functions.documents.workbook.formulas.tree import Expression, Node
 

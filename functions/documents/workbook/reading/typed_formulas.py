@@ -7,13 +7,18 @@ from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.dynamic_arrays import DynamicArrays
 from functions.documents.workbook.formulas.intersections import intersections_in
-from functions.documents.workbook.formulas.spelling import TRIM_OPERATORS, functions_as_values
+from functions.documents.workbook.formulas.spelling import (
+    FUNCTION_AS_VALUE,
+    TRIM_OPERATORS,
+    functions_as_values,
+)
 from functions.documents.workbook.formulas.structured import THIS_ROW, table_reference_of
 from functions.documents.workbook.formulas.tokens import Kind, Token, split_prefix, tokenize
 from functions.documents.workbook.formulas.tree import (
     Node,
     Splice,
-    nodes_in,
+    expressions_in,
+    operands_of,
     parse,
     spliced,
     unwrapped,
@@ -22,6 +27,7 @@ from functions.documents.workbook.formulas.variables import OPTIONAL_VARIABLE, V
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
 from functions.documents.workbook.tables import Table
 
+_CELLS = (Kind.REFERENCE, Kind.NAME)
 _SIMPLE_COLUMN = re.compile(r"\[(\w+)\]")
 
 
@@ -51,16 +57,17 @@ def typed_text(
         return stored
     whole = parse(tokenize(stored))
     passed = functions_as_values(whole, book.package.view(Vocabulary), sheet or "")
-    splices = [Splice.of(x, x.text[len("_xleta.") :]) for x in passed if x.text[0] == "_"]
-    return spliced(
-        stored, [*splices, *(x for node in nodes_in(whole) for x in _typed(node, table))]
-    )
+    splices = [Splice.of(x, x.text[len(FUNCTION_AS_VALUE) :]) for x in passed if x.text[0] == "_"]
+    for operand in (x for each in expressions_in(whole) for x in operands_of(each)):
+        as_operator = _as_operator(operand[0]) if len(operand) == 1 else []
+        splices += as_operator or [each for node in operand for each in _typed(node, table)]
+    return spliced(stored, splices)
 
 
 def _typed(node: Node, table: Table | None) -> Iterator[Splice]:
     token = node.token
     if node.function:
-        yield from _as_operator(node) or [Splice.of(token, f"{node.function}(")]
+        yield Splice.of(token, f"{node.function}(")
     elif token.kind is Kind.TABLE:
         yield Splice.of(token, _structured(token, table))
     elif token.text.startswith(VARIABLE):
@@ -71,8 +78,7 @@ def _typed(node: Node, table: Table | None) -> Iterator[Splice]:
 
 def _as_operator(call: Node) -> list[Splice]:
     """Return the changes that show a call as `@A:A`, `A2#` or `A:.A`, if it stands for one."""
-    argument, *others = call.arguments
-    if others or not argument:
+    if len(call.arguments) != 1 or not (argument := call.arguments[0]):
         return []
     if call.function == "SINGLE":
         has_operator = any(x.is_arithmetic or x.function == "SINGLE" for x in argument)
@@ -80,7 +86,7 @@ def _as_operator(call: Node) -> list[Splice]:
     token = argument[0].token
     if len(argument) > 1 or argument[0].end != call.end - 1:
         return []
-    if call.function == "ANCHORARRAY" and token.kind in (Kind.REFERENCE, Kind.NAME):
+    if call.function == "ANCHORARRAY" and token.kind in _CELLS and ":" not in token.text:
         return unwrapped(call, after="#")
     prefix, cells = split_prefix(token)
     if call.function in TRIM_OPERATORS and token.kind is Kind.REFERENCE and ":" in cells:
