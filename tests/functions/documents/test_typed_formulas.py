@@ -233,7 +233,8 @@ def shown(book, formula):
     cell = book.grid("S").edit(2, 6)
     cell[:] = [cell.makeelement("f", {"t": "array"} if formula.array else {})]
     cell[0].text = formula.text
-    return typed_formula(book, book.cell_from("S", 2, 6, cell)).strip("{}")
+    text = typed_formula(book, book.cell_from("S", 2, 6, cell))
+    return text[1:-1] if formula.array else text
 
 
 PIECES = ["A2", "A2:A4", "Counts", "Sales[@Qty]", "x", "1", "A:.A", "H2#", "SUM"]

@@ -147,7 +147,8 @@ class _Parser:
     def _check_spill(self, mark: Token, last: Token) -> None:
         if not self._is_typed:
             raise Mistake(mark, "is not stored in a file", "Write _xlfn.ANCHORARRAY(A2) for A2#")
-        if last.kind not in (*_RANGES, Kind.CLOSE) or last.start + len(last.text) != mark.start:
+        is_trimmed = ":." in last.text or ".:" in last.text
+        if last.kind not in (*_RANGES, Kind.CLOSE) or is_trimmed:
             raise Mistake(mark, "does not follow a cell", "Write A2# for all that A2 spills")
 
     def _check_intersection(self, left: Token, right: Token) -> None:
