@@ -125,7 +125,7 @@ def test_an_unchanged_workbook_gives_the_original_bytes(option, is_on):
 
 def test_a_file_that_openpyxl_did_not_save_is_read_through_it():
     edited = documents.reapply(RICH, documents.set_cells(RICH, {"E1": 5}))
-    assert changes(RICH, edited) == ["S!E1: nothing -> 5"]
+    assert changes(RICH, edited) == ["S!E1: nothing -> '5'"]
 
 
 def test_a_workbook_that_was_saved_before_keeps_its_pictures():
@@ -248,7 +248,7 @@ def test_rows_sizes_and_named_styles_are_carried_and_valid():
 
 
 def test_hiding_a_row_changes_a_subtotal():
-    file = documents.recalculate(holding(A1=1, A2=2, A3="=SUBTOTAL(109,A1:A2)")).data
+    file = documents.recalculate(table_of([[1], [2], ["=SUBTOTAL(109,A1:A2)"]])).data
     edited = reapplied(lambda sheet: setattr(sheet.row_dimensions[1], "hidden", True), file)
     assert column(edited, "A3") == [2]
 

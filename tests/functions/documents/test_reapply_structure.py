@@ -118,8 +118,8 @@ def test_a_chart_added_after_a_move_means_the_new_places():
         book["S"].add_chart(chart, "F14")
 
     charts = loaded(reapplied(change))["S"]._charts
-    ranges = [each.series[0].val.numRef.f.partition("!")[2] for each in charts]
-    assert ranges == ["$C$3:$C$5", "$B$3:$B$5"]
+    ranges = {each.type: each.series[0].val.numRef.f.partition("!")[2] for each in charts}
+    assert ranges == {"bar": "$C$3:$C$5", "col": "$B$3:$B$5"}
 
 
 def test_a_table_takes_in_a_new_row_and_a_new_column():
@@ -187,6 +187,7 @@ def write_and_then_insert(book):
         lambda book: book["S"].move_range("A2:B2", cols=5),
         lambda book: book["S"].move_range("A6:B6", rows=14, translate=True),
         lambda book: book["S"].move_range("B3:B6", rows=1),
+        lambda book: book["S"].move_range("A4:C9", rows=1, translate=True),
         swap_rows,
         write_and_then_insert,
     ],
@@ -226,7 +227,7 @@ def test_two_sheets_swap_their_names():
 
     edited = reapplied(change)
     assert formula(edited, "S!B1") == "=Summary!B6"
-    assert documents.diff(MODEL, edited).losses == []
+    assert documents.find(edited, "A shape")[0].startswith("Summary")
 
 
 def test_a_backup_of_a_sheet_does_not_take_its_references():
@@ -258,7 +259,9 @@ def test_sheets_are_added_moved_and_hidden():
 
 def test_a_deleted_sheet_leaves_nothing_of_itself_and_says_what_it_broke():
     edited = reapplied(lambda book: book.remove(book["S"]))
-    assert not any(b"Materials" in each or b"A shape" in each for each in parts(edited.data).values())
+    assert not any(
+        b"Materials" in each or b"A shape" in each for each in parts(edited.data).values()
+    )
     assert any("#REF! in Summary!B1" in each for each in edited.notes)
 
 

@@ -7,9 +7,11 @@ from lxml import etree
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, remove
+from functions.documents.workbook.aligning.books import FormatOf
 from functions.documents.workbook.aligning.contents import Entry, SheetContent, Symbol
 from functions.documents.workbook.aligning.skipping import RowFilter
 from functions.documents.workbook.areas import Area, Cells, Place, address_of
+from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.entering import from_openpyxl
 from functions.documents.workbook.editing.spans import Areas
 from functions.documents.workbook.editing.styles import adopted
@@ -21,26 +23,56 @@ from ontology.errors import listing
 
 _ABSENT = Entry()
 _LARGEST_EXACT = 1e15
+_OVERRULED = (
+    "An array formula fills {}, so the values written there were left out. To keep them, clear the "
+    "formula in the range's first cell."
+)
 
 
-def carry_cells(versions: Versions, styles: StyleMerge) -> list[str]:
-    """Write each cell that differs between `base` and `edited`, and return notes."""
-    base, edited = versions.base, versions.edited
-    unchanged = RowFilter(base, edited, styles.base.key, styles.edited.key)
-    overruled: list[str] = []
-    for sheet in edited.sheets:
-        old = SheetContent(base, sheet, styles.base.key)
-        new = SheetContent(edited, sheet, styles.edited.key)
-        if rows := unchanged.sift(old, new).to_read:
-            merge = _SheetMerge(versions, styles, old, new)
+class CellMerge:
+    """Writes each cell that differs between `base` and `edited`."""
+
+    def __init__(self, versions: Versions, styles: StyleMerge) -> None:
+        self._versions, self._styles = versions, styles
+        self._absent: list[Place] = []
+
+    def carry(self) -> list[str]:
+        """Write the cells, and return notes."""
+        base, edited, styles = self._versions.base, self._versions.edited, self._styles
+        overruled: list[str] = []
+        for old, new, rows in differing_sheets(base, edited, styles.base.key, styles.edited.key):
+            merge = _SheetMerge(self._versions, styles, old, new)
             merge.carry(rows)
-            overruled += [str(Cells(sheet, area)) for area in sorted(merge.overruled)]
-    if not overruled:
-        return []
-    return [
-        f"An array formula fills {listing(overruled)}, so the values written there were left out. "
-        "To keep them, clear the formula in the range's first cell."
-    ]
+            self._absent += merge.absent
+            overruled += [str(Cells(new.name, area)) for area in sorted(merge.overruled)]
+        return [_OVERRULED.format(listing(overruled))] if overruled else []
+
+    def remove_absent(self) -> None:
+        """Take out the emptied cells that `edited` lacks, so that each looks like its column."""
+        self._versions.editor.save()
+        target = self._versions.target
+        for sheet, row, column in self._absent:
+            cell = target.grid(sheet).find(row, column)
+            if cell is not None and len(cell) == 0:
+                remove(target.grid(sheet).edit(row, column))
+        for sheet in {sheet for sheet, _, _ in self._absent}:
+            target.grid(sheet).save()
+
+
+def differing_sheets(
+    base: Book, edited: Book, base_format: FormatOf, edited_format: FormatOf
+) -> Iterator[tuple[SheetContent, SheetContent, set[int]]]:
+    """Yield both versions of each sheet whose cells may differ, and those rows, which are read."""
+    unchanged = RowFilter(base, edited, base_format, edited_format)
+    for sheet in edited.sheets:
+        old, new = (
+            SheetContent(base, sheet, base_format),
+            SheetContent(edited, sheet, edited_format),
+        )
+        if rows := unchanged.sift(old, new).to_read:
+            old.read(rows)
+            new.read(rows)
+            yield old, new, rows
 
 
 def _content(entry: Entry) -> Hashable:
@@ -62,15 +94,15 @@ class _SheetMerge:
         self._leftovers = Areas()
         """The ranges of array formulas that are gone, and whose results are to go with them."""
         self._cleared = Areas()
+        """The ranges of array formulas that changed, which are written afresh."""
+        self.absent: list[Place] = []
         self.overruled: set[Area] = set()
         """The ranges of unchanged array formulas into which values were written."""
 
     def carry(self, rows: set[int]) -> None:
         """Carry the changes in these rows, and in the ranges of array formulas that changed."""
-        self._read(rows)
         for area in self._changed_arrays():
             rows = rows | self._clear(area)
-        unwanted = []
         for row in sorted(rows):
             had, has = self._old.cells.get(row, {}), self._new.cells.get(row, {})
             for column in sorted(had.keys() | has.keys()):
@@ -78,8 +110,8 @@ class _SheetMerge:
                 self._carry_style((self._sheet, row, column), old, new)
                 self._carry_content((self._sheet, row, column), old, new)
                 if new is _ABSENT and not self._arrays.at(row, column):
-                    unwanted.append((row, column))
-        self._remove(unwanted)
+                    self._editor.put((self._sheet, row, column), None)
+                    self.absent.append((self._sheet, row, column))
 
     def _read(self, rows: set[int]) -> None:
         self._old.read(rows)
@@ -145,16 +177,6 @@ class _SheetMerge:
             editor.put(place, int(value))
         else:
             editor.put(place, value)
-
-    def _remove(self, cells: list[tuple[int, int]]) -> None:
-        """Take cells out of the sheet, so that each looks like the rest of its row or column."""
-        for row, column in cells:
-            self._editor.put((self._sheet, row, column), None)
-        for row, column in cells:
-            if self._grid.find(row, column) is not None:
-                remove(self._grid.edit(row, column))
-        if cells:
-            self._grid.save()
 
 
 def _arrays(sheet: SheetContent) -> Iterator[tuple[tuple[int, int], Entry]]:

@@ -1,14 +1,13 @@
 """`reapply`: what was changed through openpyxl, carried onto the original workbook."""
 
-from collections.abc import Iterator
-
 import openpyxl
 
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File, content_of
+from functions.documents.opc.package import Package
 from functions.documents.opening import Edit
 from functions.documents.workbook.areas import Place
-from functions.documents.workbook.book import Book
+from functions.documents.workbook.book import Book, Value
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
 from functions.documents.workbook.editing.values import has_too_many_digits
 from functions.documents.workbook.merging.carrying import carry_changes
@@ -22,6 +21,7 @@ from functions.documents.workbook.merging.from_openpyxl.restructuring import (
 from functions.documents.workbook.merging.from_openpyxl.saving import saved_versions
 from functions.documents.workbook.merging.versions import Versions
 from functions.documents.workbook.strings import unescaped
+from functions.documents.workbook.structure.mapping import BROKEN
 from functions.documents.workbook.structure.sheets.remnants import erase_unused_strings
 
 
@@ -40,18 +40,17 @@ def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
     editor = edit.package.view(BookEditor)
     base, saved = saved_versions(data, source)
     pairs = SheetPairs(base, saved)
+    is_data_only = workbook is not None and workbook.data_only
     origin.check_loaded_from(editor.book, base, saved, pairs)
-    origin.check_has_formulas(
-        editor.book, saved, is_data_only=bool(workbook and workbook.data_only)
-    )
+    origin.check_has_formulas(editor.book, saved, is_data_only=is_data_only)
     versions, notes = _aligned(editor, base, saved, pairs)
     notes += carry_changes(versions)
-    for place, number in _long_integers(workbook) if workbook else ():
-        if _is_new(place, versions):
-            editor.put(place, number)
+    if workbook is not None:
+        _restore_long_integers(workbook, versions)
     editor.save()
     if edit.package.snapshot().is_edited:
         erase_unused_strings(editor.book)
+    notes = _without_mended(notes, data, edit.package)
     return edit.result([*notes, *editor.finish()], current=KEPT_CURRENT)
 
 
@@ -67,18 +66,28 @@ def _aligned(
     return Versions(target, old.book, new.book), notes
 
 
-def _long_integers(workbook: openpyxl.Workbook) -> Iterator[tuple[Place, int]]:
-    """Yield the whole numbers that saving rounds."""
+def _restore_long_integers(workbook: openpyxl.Workbook, versions: Versions) -> None:
+    """Write again, with all their digits, the new whole numbers that saving has rounded."""
     for sheet in workbook.worksheets:
         for (row, column), cell in sheet._cells.items():
             number = cell.value
             if isinstance(number, int) and abs(number) > 10**15 and has_too_many_digits(number):
-                yield (unescaped(sheet.title), row, column), number
+                place = unescaped(sheet.title), row, column
+                if _value_at(versions.base, place) != _value_at(versions.edited, place):
+                    versions.editor.put(place, number)
 
 
-def _is_new(place: Place, versions: Versions) -> bool:
-    had, has = (
-        [each.value for each in book.cells(place[0], [place[1]]) if each.place == place]
-        for book in (versions.base, versions.edited)
-    )
-    return had != has
+def _value_at(book: Book, place: Place) -> Value:
+    return next((x.value for x in book.cells(place[0], [place[1]]) if x.place == place), None)
+
+
+def _without_mended(notes: list[str], original: bytes, result: Package) -> list[str]:
+    """Drop the notes on references that a deletion broke, if other changes replaced them all."""
+
+    def count_broken(package: Package) -> int:
+        parts = (name for name in package.names if name.endswith((".xml", ".vml", ".rels")))
+        return sum(package.read(name).count(BROKEN.encode()) for name in parts)
+
+    others = [each for each in notes if BROKEN not in each]
+    is_mended = others != notes and count_broken(result) <= count_broken(Package(original))
+    return others if is_mended else notes

@@ -6,15 +6,15 @@ from functions.documents.editing.notes import Routine
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import is_true
 from functions.documents.workbook.aligning.axes import Axis, Layout
-from functions.documents.workbook.aligning.contents import SheetContent
-from functions.documents.workbook.aligning.skipping import RowFilter
 from functions.documents.workbook.areas import column_letters
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.merging.cells import differing_sheets
 from functions.documents.workbook.merging.formats import Formats
 from functions.documents.workbook.merging.from_openpyxl import shifts, stale
 from functions.documents.workbook.merging.from_openpyxl.left_behind import following
 from functions.documents.workbook.merging.from_openpyxl.pairing import SheetPairs
+from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells
 from functions.documents.workbook.merging.sheets import SheetChanges
 from functions.documents.workbook.structure import operations
 from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
@@ -66,21 +66,16 @@ def _shifts(base: Book, edited: Book) -> dict[str, tuple[Layout, bool]]:
 
     Refuse other moves that leave references behind.
     """
-    formats = Formats(base).key, Formats(edited).key
-    unchanged = RowFilter(base, edited, *formats)
     found, strays = {}, {}
-    for sheet in edited.sheets:
-        old, new = SheetContent(base, sheet, formats[0]), SheetContent(edited, sheet, formats[1])
-        if not old.xml_rows or not (rows := unchanged.sift(old, new).to_read):
+    for old, new, _ in differing_sheets(base, edited, Formats(base).key, Formats(edited).key):
+        if not old.cells:
             continue
-        old.read(rows)
-        new.read(rows)
         likeliest, layout = shifts.likeliest_layout(old, new), Layout()
         if shifts.is_shift(likeliest) and shifts.is_evident(old, new, likeliest):
-            stale.check_written_after(old, new, layout := likeliest)
-            found[sheet] = layout, shifts.are_new_cells_styled(new, layout)
+            layout = likeliest
+            found[old.name] = layout, shifts.are_new_cells_styled(new, layout)
         is_sorted = bool(likeliest.rows.reordered or likeliest.columns.reordered)
-        strays[sheet] = stale.StrayCells(old, new, layout, is_sorted=is_sorted)
+        strays[old.name] = StrayCells(old, new, layout, is_sorted=is_sorted)
     stale.check_references(base, edited, strays)
     return found
 

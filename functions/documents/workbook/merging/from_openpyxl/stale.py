@@ -1,92 +1,45 @@
-"""Refuses moves of cells that left references behind, and are no insertion or deletion."""
+"""Refuses the moves of cells after which a formula would read other cells than were meant."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from functions.documents.errors import CannotEdit
-from functions.documents.workbook.aligning.axes import ByPlace, Layout
-from functions.documents.workbook.aligning.contents import Entry, SheetContent
+from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.areas import address_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.references import Reference, reference_of
-from functions.documents.workbook.formulas.shifting import shifted
-from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.formulas.references import Reference, references_in
+from functions.documents.workbook.formulas.shifting import shifted, shifted_reference
+from functions.documents.workbook.merging.from_openpyxl.strays import At, Content, StrayCells, plus
 from functions.documents.workbook.structure.mapping import sheet_of
 from ontology.errors import brief
 
-_At: TypeAlias = tuple[int, int]
-"""A row and a column, or a distance in rows and columns."""
-
-_MOST_DISTANCES = 3
+_HELPERS = "documents.insert_rows, delete_rows, insert_columns or delete_columns"
 
 
 class _Formula(NamedTuple):
-    label: str
+    """The formula of a cell, or of a defined name."""
+
     text: str
     sheet: str | None
-    at: _At | None = None
+    at: At | None = None
+    name: str = ""
 
+    def __str__(self) -> str:
+        if self.sheet and self.at:
+            return f"the formula at {address_of(self.sheet, *self.at)}"
+        return f"the name {self.name}"
 
-class StrayCells:
-    """The cells of a sheet whose content has turned up elsewhere than `layout` says."""
-
-    def __init__(
-        self, old: SheetContent, new: SheetContent, layout: Layout, *, is_sorted: bool
-    ) -> None:
-        self.sheet, self.layout = old.name, layout
-        self._had, self.now = _contents(old.cells), _contents(new.cells)
-        self._homes = {at: home for at in self._had if (home := layout.new_place(*at))}
-        self.distances = self._find_distances()
-        self.displaced = {at: self._had[at][1] for at in self.distances if self._had[at][0]}
-        """The text of each formula among them."""
-        self.taken = set(self._taken_away(is_sorted))
-        """Those that were moved, rather than copied and then written over."""
-
-    def new_place(self, at: _At) -> _At:
-        return _plus(self._homes[at], self.distances[at])
-
-    def moved_together(self, one: _At, other: _At) -> bool:
-        return self.distances.get(one) == self.distances.get(other)
-
-    def _find_distances(self) -> dict[_At, _At]:
-        """Return how far each is from where it should be. Unique contents show the way."""
-        had, has = self._had, self.now
-        left = {at: had[at] for at, home in self._homes.items() if has.get(home) != had[at]}
-        expected = {home: self._had[at] for at, home in self._homes.items()}
-        came = {at: content for at, content in self.now.items() if expected.get(at) != content}
-        sources, destinations = _unique(left), _unique(came)
-        distances = {
-            at: _minus(destinations[content], self._homes[at])
-            for content, at in sources.items()
-            if content in destinations
-        }
-        usual = [each for each, _ in Counter(distances.values()).most_common(_MOST_DISTANCES)]
-        by_row = {row: [distance] for (row, _), distance in distances.items()}
-        for at in left.keys() - distances.keys():
-            for distance in by_row.get(at[0], []) + usual:
-                if came.get(_plus(self._homes[at], distance)) == left[at]:
-                    distances.setdefault(at, distance)
-        return distances
-
-    def _taken_away(self, is_sorted: bool) -> Iterator[_At]:
-        """Yield those that left a blank, and the blocks that slid along over their own places."""
-        blocks = defaultdict(list)
-        for at, distance in self.distances.items():
-            blocks[distance].append(at)
-        filled = set(self._homes.values())
-        for block in blocks.values():
-            homes, places = {self._homes[at] for at in block}, set(map(self.new_place, block))
-            # Numbers alone may have been counted up, as when 1, 2, 3 become 2, 3, 4.
-            is_telling = any(isinstance(self._had[at][1], str) for at in block) or places - filled
-            has_slid = is_telling and not is_sorted and not homes.isdisjoint(places)
-            yield from (at for at in block if has_slid or self._homes[at] not in self.now)
+    def references_to(self, sheet: str) -> list[Reference]:
+        found = references_in(self.text)
+        return [x for x in found if (sheet_of(x, self.sheet) or "").casefold() == sheet.casefold()]
 
 
 def check_references(base: Book, edited: Book, strays: Mapping[str, StrayCells]) -> None:
-    """Refuse if an untouched formula or name still refers to the old place of a stray cell."""
+    """Refuse what the insertions and deletions that were found cannot put right."""
     for cells in strays.values():
         _check_displaced(cells)
+        if not cells.layout.is_unchanged:
+            _check_shifted(cells)
     if emptied := [each for each in strays.values() if each.taken]:
         layouts = {sheet: cells.layout for sheet, cells in strays.items()}
         for formula in _untouched(base, edited, layouts):
@@ -95,66 +48,87 @@ def check_references(base: Book, edited: Book, strays: Mapping[str, StrayCells])
 
 
 def _check_displaced(cells: StrayCells) -> None:
-    """Refuse a formula that moved together with a cell that it reads."""
-    for at, formula in cells.displaced.items():
-        for reference in _references(str(formula), cells.sheet, cells.sheet):
-            for corner in _corners(reference):
-                if cells.moved_together(at, corner):
-                    where = address_of(cells.sheet, *cells.new_place(at))
-                    raise _refusal(f"the formula at {where}", cells, corner)
+    """Refuse a formula that moved, unchanged, together with a cell that it reads."""
+    for at, distance in cells.distances.items():
+        text = cells.had[at].formula
+        if text and text == cells.has[cells.new_place(at)].formula:
+            formula = _Formula(text, cells.sheet, cells.new_place(at))
+            for corner in (
+                x for each in formula.references_to(cells.sheet) for x in _corners(each)
+            ):
+                if cells.distances.get(corner) == distance:
+                    raise _left_behind(formula, cells, corner)
 
 
 def _check_untouched(formula: _Formula, cells: StrayCells) -> None:
     """Refuse a formula from one of whose ranges a cell was taken away."""
-    for reference in _references(formula.text, formula.sheet, cells.sheet):
+    for reference in formula.references_to(cells.sheet):
         for corner in cells.taken.intersection(_corners(reference)):
             area = cells.layout.new_area(reference.area)
             is_inside = area and area.holds(*cells.new_place(corner))
-            if not is_inside and not _is_read_by_a_copy(formula, cells, corner):
-                raise _refusal(formula.label, cells, corner)
+            if not is_inside and not _has_copy(formula, cells, cells.distances[corner]):
+                raise _left_behind(formula, cells, corner)
 
 
-def _is_read_by_a_copy(formula: _Formula, cells: StrayCells, corner: _At) -> bool:
-    """Return whether a cell went to where a like formula reads it, as to another row of a list."""
+def _check_shifted(cells: StrayCells) -> None:
+    """Refuse a formula in a shifted cell that was changed, but not to suit its new place."""
+    known = {each.formula for each in cells.had.values()}
+    for at, (text, _) in cells.has.items():
+        was = cells.layout.inverse.new_place(*at) if text else None
+        if text is None or was is None or was == at:
+            continue
+        formula, old = _Formula(text, cells.sheet, at), cells.had.get(was, Content(None)).formula
+        distance = at[0] - was[0], at[1] - was[1]
+        if old is None and text not in known and _reads_only_the_line_of(formula, was, at):
+            cause = "was written before its cell was moved"
+        elif old and old != text and _is_mistranslated(formula, old, distance, cells):
+            cause = "was translated as if the cells that it reads had all moved with it"
+        else:
+            continue
+        raise CannotEdit(
+            f"It seems that {formula}, {brief(text)}, {cause}, and openpyxl moves no references. "
+            f"Insert and delete with {_HELPERS}, and write formulas afterwards."
+        )
+
+
+def _reads_only_the_line_of(formula: _Formula, was: At, at: At) -> bool:
+    """Return whether a formula reads only the row, or the column, from which its cell moved."""
+    corners = [x for each in formula.references_to(formula.sheet or "") for x in each.corners]
+    if was in (each[:2] for each in corners):
+        return False  # It cannot have read its own cell.
+    rows = {each.row for each in corners if not each.is_row_absolute}
+    columns = {each.column for each in corners if not each.is_column_absolute}
+    return rows == {was[0]} != {at[0]} or (columns == {was[1]} != {at[1]} and len(corners) > 1)
+
+
+def _is_mistranslated(formula: _Formula, old: str, distance: At, cells: StrayCells) -> bool:
+    """Return whether a lone formula was changed as if copied, and so reads other old cells."""
+    steps = [(1, 0), (-1, 0)] if distance[0] else [(0, 1), (0, -1)]
+    if formula.text != shifted(old, *distance) or any(_has_copy(formula, cells, x) for x in steps):
+        return False
+    own = formula._replace(text=old).references_to(cells.sheet)
+    for reference in references_in(old):
+        layout = cells.layout if reference in own else Layout()
+        copy = shifted_reference(reference, *distance) or reference
+        for had, has in zip(_corners(reference), _corners(copy), strict=True):
+            if layout.inverse.new_place(*has) not in (had, None):
+                return True
+    return False
+
+
+def _has_copy(formula: _Formula, cells: StrayCells, distance: At) -> bool:
+    """Return whether a formula was filled to the cell at some distance, as down a list."""
     if formula.at is None or formula.sheet != cells.sheet:
         return False
-    distance = cells.distances[corner]
-    return cells.now.get(_plus(formula.at, distance)) == (
-        True,
-        f"={shifted(formula.text, *distance)}",
-    )
+    return cells.has.get(plus(formula.at, distance)) == Content(shifted(formula.text, *distance))
 
 
-def check_written_after(old: SheetContent, new: SheetContent, layout: Layout) -> None:
-    """Refuse a new formula that reads only the row or the column from which its cell has moved."""
-    known = {entry.formula for row in old.cells.values() for entry in row.values()}
-    for (row, column), (is_formula, text) in _contents(new.cells).items():
-        was = layout.inverse.new_place(row, column) if is_formula and text not in known else None
-        if was is None or was == (row, column):
-            continue
-        if old.cells.get(was[0], {}).get(was[1], Entry()).formula is not None:
-            continue
-        corners = [x for each in _references(str(text), new.name, new.name) for x in each.corners]
-        if was in (each[:2] for each in corners):
-            continue  # It cannot have read its own cell.
-        rows = {each.row for each in corners if not each.is_row_absolute}
-        columns = {each.column for each in corners if not each.is_column_absolute}
-        if rows == {was[0]} != {row} or (columns == {was[1]} != {column} and len(corners) > 1):
-            raise CannotEdit(
-                f"The formula {brief(text)} at {address_of(new.name, row, column)} seems to have "
-                "been written before openpyxl moved its cell, and openpyxl moves no references. "
-                "Write formulas after inserting and deleting, or do that with "
-                "documents.insert_rows, delete_rows, insert_columns or delete_columns."
-            )
-
-
-def _refusal(where: str, cells: StrayCells, corner: _At) -> CannotEdit:
+def _left_behind(formula: _Formula, cells: StrayCells, corner: At) -> CannotEdit:
     old, new = (address_of(cells.sheet, *at) for at in (corner, cells.new_place(corner)))
     return CannotEdit(
-        f"What was in {old} is now in {new}, but {where} still refers to its old place: openpyxl "
-        "moves no references. Use documents.insert_rows, delete_rows, insert_columns, "
-        "delete_columns or sort_rows, which do, or rewrite the references yourself. If they are "
-        "meant to stay, write the cells with documents.set_cells."
+        f"What was in {old} is now in {new}, but {formula} still refers to its old place: openpyxl "
+        f"moves no references. Use {_HELPERS}, or sort_rows, or rewrite the references yourself. "
+        "If they are meant to stay, write the cells with documents.set_cells."
     )
 
 
@@ -163,44 +137,14 @@ def _untouched(base: Book, edited: Book, layouts: Mapping[str, Layout]) -> Itera
     for sheet in edited.sheets:
         new_place = layouts.get(sheet, Layout()).new_place
         had = {new_place(*each[:2]): each.text for each in base.grid(sheet).formulas()}
-        for row, column, _, text, *_ in edited.grid(sheet).formulas():
-            if text == had.get((row, column)):
-                label = f"the formula at {address_of(sheet, row, column)}"
-                yield _Formula(label, text, sheet, (row, column))
+        for each in edited.grid(sheet).formulas():
+            if each.text == had.get(each[:2]):
+                yield _Formula(f"={each.text}", sheet, each[:2])
     names = {each[:3] for each in base.names}
     for name in edited.names:
         if name[:3] in names and not name.name.startswith("_xlnm."):
-            yield _Formula(f"the name {name.name}", name.formula, name.sheet)
+            yield _Formula(name.formula, name.sheet, name=name.name)
 
 
-def _references(formula: str, own_sheet: str | None, sheet: str) -> list[Reference]:
-    """Return a formula's references to one sheet."""
-    found = (reference_of(each) for each in tokenize(formula) if each.kind is Kind.REFERENCE)
-    return [x for x in found if (sheet_of(x, own_sheet) or "").casefold() == sheet.casefold()]
-
-
-def _corners(reference: Reference) -> list[_At]:
+def _corners(reference: Reference) -> list[At]:
     return [(each.row, each.column) for each in reference.corners if each.row and each.column]
-
-
-def _contents(cells: ByPlace[Entry]) -> dict[_At, tuple[bool, Hashable]]:
-    """Return whether each filled cell holds a formula, and that formula or else its value."""
-    return {
-        (number, column): (entry.formula is not None, entry.formula or entry.value)
-        for number, row in cells.items()
-        for column, entry in row.items()
-        if not entry.is_blank
-    }
-
-
-def _unique(contents: Mapping[_At, Hashable]) -> dict[Hashable, _At]:
-    counts = Counter(contents.values())
-    return {content: at for at, content in contents.items() if counts[content] == 1}
-
-
-def _plus(at: _At, distance: _At) -> _At:
-    return at[0] + distance[0], at[1] + distance[1]
-
-
-def _minus(at: _At, other: _At) -> _At:
-    return at[0] - other[0], at[1] - other[1]
