@@ -78,11 +78,12 @@ def _text_after_move(block: Block) -> Callable[[int, int], str]:
 
     It changes as if it was copied, but still reads the same cells of other sheets.
     """
-    if "!" not in block.formula:
-        filled = filled_down(block.formula)
-        return lambda _, new: filled(new - block.top)
+    filled = None if "!" in block.formula else filled_down(block.formula)
 
     def moved(old: int, new: int) -> str:
+        if filled and block.top <= new <= block.bottom:  # No reference can leave the sheet.
+            return filled(new - block.top)
+
         def shifted(reference: Reference) -> Reference | None:
             row = new if _is_on_sheet(reference, block.sheet) else old
             return shifted_reference(reference, row - block.top, 0)

@@ -7,7 +7,10 @@ from functions.documents.workbook.areas import bounds_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.inputs import Input, Inputs, Reading
+from functions.documents.workbook.formulas.intersections import intersections_in
+from functions.documents.workbook.formulas.structured import THIS_ROW
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.formulas.vocabulary import Vocabulary
 from functions.documents.workbook.structure.sheets.mentions import Formulas, area_of
 from functions.documents.workbook.structure.sorting.ranges import SortRange
 
@@ -25,6 +28,7 @@ class Readers:
 
     def __init__(self, book: Book, target: SortRange) -> None:
         self._target, inputs = target, Inputs(book)
+        self._vocabulary = book.package.view(Vocabulary)
         self._all = [
             _Reader(
                 block,
@@ -59,19 +63,23 @@ class Readers:
         if is_data_table or self._target.sheet in reading.whole_sheets:
             return True
         if is_sorted:
-            is_within = area_of(block).within(self._target.area)
-            return not (is_within and all(self._is_kept(block, each) for each in reading.inputs))
+            if not area_of(block).within(self._target.area) or self._intersects(block):
+                return True
+            return not all(self._is_kept(block, each) for each in reading.inputs)
         sorted_inputs = [each for each in reading.inputs if self._is_sorted(block, each)]
         if _is_simple_total(reader) and all(map(self._has_every_row, sorted_inputs)):
             return False
         return bool(sorted_inputs)
 
+    def _intersects(self, block: Block) -> bool:
+        """Return whether a formula takes, of some range, the cell in its own row."""
+        found = intersections_in(block.formula, self._vocabulary, block.sheet)
+        return block.is_plain and bool(found.implicit)
+
     def _is_kept(self, block: Block, read: Input) -> bool:
         """Return whether a sorted formula finds the same values in a range from any row."""
-        if len(read.area.rows) > 1:  # It may take the cell in its own row.
-            return False
         if read.sheet != block.sheet:
-            return read.table is None and "[" not in block.formula
+            return THIS_ROW not in block.formula
         if _is_own_row(block, read):
             return all(x in self._target.area.columns for x in (read.area.left, read.area.right))
         return not (read.top_moves or read.bottom_moves or self._is_sorted(block, read))
