@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from functions.documents.workbook.aligning.axes import ALL_COLUMNS, Axis, ByPlace, Layout
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
+from functions.documents.workbook.aligning.evidence import among_blanks, refined
 from functions.documents.workbook.aligning.lines import Line, Lines, propose_order, propose_shifts
 
 _REFERENCE = re.compile(r"(?:'[^']*'!|\b[\w.]++!)|\$?\b[A-Z]{1,3}\$?[0-9]+\b|#REF!")
@@ -26,11 +27,24 @@ def find_layout(old: SheetContent, new: SheetContent) -> Layout:
     All the rows are read if any content seems to have moved.
     """
     if not _seems_to_have_moved(old, new):
-        return Layout()
+        return _layout_of_blanks(old, new)
     for side in (old, new):
         side.read(side.xml_rows)
     had, has = _keys_of(old), _keys_of(new)
-    return min(_proposals(old, new, had, has), key=partial(_cost, had, has))
+    return refined(old, new, min(_proposals(old, new, had, has), key=partial(_cost, had, has)))
+
+
+def _layout_of_blanks(old: SheetContent, new: SheetContent) -> Layout:
+    """Return how empty cells with formats moved, if nothing else in a small sheet differs."""
+    if len(new.xml_rows) > _QUICK_TO_READ or _keys_of(old) != _keys_of(new):
+        return Layout()
+    copies = [SheetContent(side.book, side.name, side.format_of) for side in (old, new)]
+    for each in copies:
+        each.read(each.xml_rows)
+    if not (layout := among_blanks(*copies)).is_unchanged:
+        for side in (old, new):
+            side.read(side.xml_rows)
+    return layout
 
 
 def _seems_to_have_moved(old: SheetContent, new: SheetContent) -> bool:
@@ -84,6 +98,24 @@ def _proposals(
         rows = _rows(old, new, _within(had, across), _within(has, across))
         yield Layout(propose_shifts(*rows), across=across)
         yield Layout(propose_order(*rows), across=across)
+    yield from _in_tables(old, new, had, has)
+
+
+def _in_tables(
+    old: SheetContent, new: SheetContent, had: ByPlace[Hashable], has: ByPlace[Hashable]
+) -> Iterator[Layout]:
+    """Yield a layout for each table that changed size, in which only its rows or columns move."""
+    for table in old.book.tables:
+        if table.sheet != old.name or (now := new.book.find_table(table.name)) is None:
+            continue
+        across, down = table.area.columns, table.area.rows
+        if now.area.columns == across and len(now.area.rows) != len(down):
+            rows = _rows(old, new, _within(had, across), _within(has, across))
+            yield Layout(propose_shifts(*rows), across=across)
+        elif now.area.rows == down and len(now.area.columns) != len(across):
+            before, after = ({n: x[n] for n in x if n in down} for x in (had, has))
+            columns = _columns(old, before), _columns(new, after)
+            yield Layout(columns=propose_shifts(*columns), down=down)
 
 
 def _cost(old: ByPlace[Hashable], new: ByPlace[Hashable], layout: Layout) -> float:

@@ -7,14 +7,17 @@ from functions.documents.addresses import Address
 from functions.documents.compare.changes import Alert
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, serialise
+from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.books import BookAlignment, Tab
 from functions.documents.workbook.aligning.following import mapping_of
-from functions.documents.workbook.areas import Sheet
+from functions.documents.workbook.areas import Area, Sheet, bounds_of
 from functions.documents.workbook.structure.rewriting import parts_with_references
+from functions.documents.workbook.structure.rules import extend_rules, rules_in
 from functions.documents.workbook.structure.stored_references import (
     Context,
     stored_references,
 )
+from functions.documents.workbook.structure.table_parts import redefine
 from functions.documents.workbook.structure.trees import noun_of, rewrite_tree
 from ontology.errors import listing
 
@@ -32,6 +35,7 @@ def followed_package(alignment: BookAlignment) -> Package:
             rewrite_tree(root, Context(mapping_of(alignment), sheet))
             if serialise(root) != before:
                 package.changed(part)
+    _follow_tables(package, alignment)
     package.snapshot()
     return package
 
@@ -41,6 +45,9 @@ def followed_frame(alignment: BookAlignment, sheet: str) -> Element:
     frame = deepcopy(alignment.old.grid(sheet).frame)
     if alignment.moves_references:
         rewrite_tree(frame, Context(mapping_of(alignment), sheet))
+    found = alignment.of_old_sheet(sheet)
+    if found and found.new and found.new.content:
+        return _with_rules_extended(frame, found.layout, found.new.content.frame)
     return frame
 
 
@@ -57,6 +64,43 @@ def alerts_for_references_left_behind(alignment: BookAlignment) -> Iterator[Aler
                     "These did not follow the cells that they referred to, and now mean others: "
                     f"{listing(stale, 8)}.",
                 )
+
+
+def _follow_tables(package: Package, alignment: BookAlignment) -> None:
+    """Give each table the rows and columns that were inserted in it, if it has them now."""
+    for table in alignment.old.tables:
+        layout = mapping_of(alignment).layout_of(table.sheet)
+        now, area = alignment.new.find_table(table.name), layout.new_area(table.area)
+        if layout.is_unchanged or not now or not area:
+            continue
+        inserted = (each for each in _inserted(layout) if each.overlaps(now.area))
+        if now.area == bounds_of([area, *filter(None, map(now.area.within, inserted))]):
+            redefine(package, table, layout, now.area, names=now.columns)
+
+
+def _with_rules_extended(frame: Element, layout: Layout, new: Element) -> Element:
+    """Return a frame in which inserted cells have a neighbour's rules, if that is how it is now."""
+    inserted = _inserted(layout)
+    for before in (True, False) if inserted else ():
+        extended = deepcopy(frame)
+        for area in inserted:
+            if area.rows == layout.down:
+                column = area.left - 1 if before else area.right + 1
+                extend_rules(extended, area._replace(left=column, right=column), area)
+            else:
+                row = area.top - 1 if before else area.bottom + 1
+                extend_rules(extended, area._replace(top=row, bottom=row), area)
+        if [x.areas for x in rules_in(extended) if x.areas] == [x.areas for x in rules_in(new)]:
+            return extended
+    return frame
+
+
+def _inserted(layout: Layout) -> list[Area]:
+    across, down = layout.across, layout.down
+    return [
+        *(Area(x[0], across[0], x[-1], across[-1]) for x in layout.rows.inserted),
+        *(Area(down[0], x[0], down[-1], x[-1]) for x in layout.columns.inserted),
+    ]
 
 
 def _left_behind(old: Tab, new: Tab, context: Context) -> Iterator[str]:

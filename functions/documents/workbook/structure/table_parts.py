@@ -1,6 +1,6 @@
 """Changes the definitions of tables whose rows or columns come and go."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -13,7 +13,7 @@ from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.shifting import wrapped
-from functions.documents.workbook.strings import escaped, unescaped
+from functions.documents.workbook.strings import escaped, escaped_attribute, unescaped
 from functions.documents.workbook.structure.mapping import Renames
 from functions.documents.workbook.structure.sheets.slicers import (
     detach_slicers,
@@ -34,22 +34,23 @@ def deleted_columns(table: Table, layout: Layout) -> Renames:
     return Renames(dict.fromkeys(gone), order=table.columns)
 
 
-def redefine(package: Package, old: Table, layout: Layout, area: Area) -> None:
-    """Fit the definition of a table, whose references were rewritten, to its new area."""
+def redefine(
+    package: Package, old: Table, layout: Layout, area: Area, names: Sequence[str] = ()
+) -> None:
+    """Fit the definition of a table, whose references were rewritten, to its new area.
+
+    A new column gets its name from `names`, which lists all columns, or else one like "Column1".
+    """
     root = package.xml(old.part)
     before = etree.tostring(root)
     if old.has_totals and layout.new_area(old.area._replace(top=old.area.bottom)) is None:
         root.attrib.pop("totalsRowCount")
     moved = read_table(package, old.sheet, old.part)
-    for formula in root.iter("{*}calculatedColumnFormula") if area.top != moved.area.top else ():
-        formula.text = escaped(wrapped(unescaped(formula.text or ""), area.top - moved.area.top, 0))
-    for column in (
-        root.iterfind("{*}autoFilter/{*}filterColumn") if area.left < moved.area.left else ()
-    ):
-        column.set("colId", str(int(column.get("colId", "0")) + moved.area.left - area.left))
+    if area[:2] != moved.area[:2]:
+        _move_first_cell(root, area.top - moved.area.top, area.left - moved.area.left)
     _set_area(root, replace(moved, area=area))
     if len(area.columns) != len(old.area.columns) or deleted_columns(old, layout):
-        _fit_columns(root, old, layout, area)
+        _fit_columns(root, old, layout, area, names)
         fit_query_fields(package, old.part)
     if etree.tostring(root) != before:
         package.changed(old.part)
@@ -87,22 +88,35 @@ def fit_query_fields(package: Package, table_part: str) -> None:
             _fit_fields(refresh, column_elements(package.changed(table_part)))
 
 
+def _move_first_cell(root: Element, rows: int, columns: int) -> None:
+    """Adjust what counts from a table's first cell, when the table grows upwards or leftwards."""
+    for formula in root.iter("{*}calculatedColumnFormula"):
+        formula.text = escaped(wrapped(unescaped(formula.text or ""), rows, 0))
+    for column in root.iterfind("{*}autoFilter/{*}filterColumn"):
+        column.set("colId", str(int(column.get("colId", "0")) - columns))
+
+
 def _set_area(root: Element, table: Table) -> None:
     root.set("ref", str(table.area))
     for each in root.iterchildren("{*}autoFilter"):
         each.set("ref", str(table.area._replace(bottom=table.body.bottom)))
 
 
-def _fit_columns(root: Element, old: Table, layout: Layout, area: Area) -> None:
+def _fit_columns(
+    root: Element, old: Table, layout: Layout, area: Area, names: Sequence[str]
+) -> None:
     """Remove the definitions of deleted columns, and add one with a new name for each new one."""
     axis, definitions = layout.axes_of(old.area)[1], column_elements(root)
     kept = {axis.new_number(n): x for n, x in zip(old.area.columns, definitions, strict=False)}
-    ids, names = unused_numbers(x.get("id", "") for x in definitions), _unused_names(old)
+    given = dict(zip(area.columns, map(escaped_attribute, names), strict=False))
+    ids, unused = unused_numbers(x.get("id", "") for x in definitions), _unused_names(old)
     columns: list[Element] = []
     for number in area.columns:
         if (column := kept.get(number)) is None:
             model = columns[-1] if columns else definitions[0]
-            column = model.makeelement(model.tag, id=str(next(ids)), name=next(names))
+            column = model.makeelement(
+                model.tag, id=str(next(ids)), name=given.get(number) or next(unused)
+            )
             column.attrib.update({name: x for name in _FORMATS if (x := model.get(name))})
         columns.append(column)
     for entries in root.iterchildren("{*}tableColumns"):

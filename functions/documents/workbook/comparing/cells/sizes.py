@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from functions.documents.opc.xml import Element, is_true, qualified
 from functions.documents.workbook.aligning.axes import Axis
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW
 from functions.documents.workbook.comparing.cells.ranges import COLUMNS, ROWS, Dimension, runs_in
 from functions.documents.workbook.comparing.properties import (
     Properties,
@@ -54,26 +55,27 @@ def compare_rows_and_columns(sheet: SheetPair) -> None:
         for each in new.row_attributes
         if each not in appended or last.is_hidden or read_row(sheet.new, each) != last
     ]
-    rows = _changes(sheet, layout.whole_rows, had, has, read_row)
+    rows = _changes(sheet, layout.whole_rows, had, has, read_row, LAST_ROW)
     _report(sheet, ROWS, rows)
     columns = old.column_elements, new.column_elements
-    _report(sheet, COLUMNS, _changes(sheet, layout.columns, *columns, _column_reader()))
+    widths = _changes(sheet, layout.whole_columns, *columns, _column_reader(), LAST_COLUMN)
+    _report(sheet, COLUMNS, widths)
 
 
 def _changes(
-    sheet: SheetPair, axis: Axis, old: Iterable[int], new: Iterable[int], read: _Read
+    sheet: SheetPair, axis: Axis, old: Iterable[int], new: Iterable[int], read: _Read, edge: int
 ) -> Iterator[tuple[int, PropertyChange]]:
     numbers = sorted({*new, *filter(None, map(axis.new_number, old))})
     # A sort leaves every height in place, and rows that are cut and inserted take theirs along.
     have_stayed = all(read(sheet.old, each) == read(sheet.new, each) for each in axis.reordered)
-    for number in numbers:
+    for number in (each for each in numbers if each <= edge):
         has = read(sheet.new, number)
         if (origin := axis.inverse.new_number(number)) is None:
             # What was inserted takes after a neighbour, but must not be hidden unannounced.
             neighbours = (read(sheet.new, each) for each in axis.inverse.around(number))
             if has.is_hidden or has not in neighbours:
                 yield from ((number, each) for each in _changes_between(_PLAIN, has))
-        elif (had := read(sheet.old, origin)) != has:
+        elif (had := read(sheet.old, min(origin, edge))) != has:
             is_as_it_was = have_stayed and number in axis.reordered
             for each in _changes_between(had, has):
                 if each.kind == "visibility" or not is_as_it_was:

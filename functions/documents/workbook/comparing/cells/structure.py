@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from functions.documents.addresses import Address
-from functions.documents.workbook.aligning.axes import ALL_COLUMNS, Axis
+from functions.documents.workbook.aligning.axes import ALL_COLUMNS, ALL_ROWS, Axis
 from functions.documents.workbook.aligning.contents import Entry, Symbol
 from functions.documents.workbook.areas import Area, column_letters
 from functions.documents.workbook.comparing.cells.ranges import COLUMNS, ROWS, Dimension, runs_in
@@ -28,9 +28,12 @@ def report_layout(sheet: SheetPair) -> None:
 
 
 def _address(sheet: SheetPair, dimension: Dimension, numbers: range) -> Address:
-    if (across := sheet.layout.across) == ALL_COLUMNS:
-        return dimension.address(sheet.name, numbers)
-    return sheet.at(Area(numbers[0], across[0], numbers[-1], across[-1]))
+    across, down = sheet.layout.across, sheet.layout.down
+    if across != ALL_COLUMNS:
+        return sheet.at(Area(numbers[0], across[0], numbers[-1], across[-1]))
+    if down != ALL_ROWS:
+        return sheet.at(Area(down[0], numbers[0], down[-1], numbers[-1]))
+    return dimension.address(sheet.name, numbers)
 
 
 def _report_blocks(
@@ -47,9 +50,11 @@ def _report_blocks(
     for row, entries in sorted(side.content.cells.items()):
         for column, entry in entries.items():
             number = row if dimension is ROWS else column
-            if number in cells and column in sheet.layout.across and not entry.is_blank:
+            is_inside = column in sheet.layout.across and row in sheet.layout.down
+            if number in cells and is_inside and not entry.is_blank:
                 cells[number].append(cell_in_a_list(row, column, entry))
-    where = "" if sheet.layout.across == ALL_COLUMNS else " in these columns only"
+    others = "columns" if dimension is ROWS else "rows"
+    where = f" in these {others} only" if sheet.layout.is_partial else ""
     for block in blocks:
         phrase = (
             f"{counted(len(block), dimension.noun)} {verb} at {dimension.name(block[0])}{where}"
