@@ -38,7 +38,7 @@ def move_rows(
         _move_link(grid, link, layout)
     grid.save()
     rewrite_parts(book.package, grid.part, Context(mapping, sheet))
-    editor.cells_moved(mapping.new_place)
+    editor.cells_moved(mapping.new_place, within=[sheet])
 
 
 def _is_on_sheet(reference: Reference, sheet: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from functions.documents.opc.xml import is_true
-from functions.documents.workbook.areas import Area, Cells, column_letters
+from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.structure.sorting.ranges import SortRange, filtered_area
 from ontology.errors import counted
@@ -27,9 +27,8 @@ def notes_on_range(book: Book, target: SortRange) -> Iterator[str]:
     whole = _with_neighbours(area, sample)
     if whole != area and not (target.table and area == target.table.body):
         yield (
-            f"Only the columns {column_letters(area.left)} to {column_letters(area.right)} were "
-            f"sorted, and the cells beside them stayed. To keep each row together, sort "
-            f"{Cells(sheet, whole)} of the original instead."
+            f"Only {target} was sorted, and the cells beside it stayed. To keep each row together, "
+            f"sort {Cells(sheet, whole)} of the original instead."
         )
 
 
