@@ -50,7 +50,7 @@ def move(
             redefine(book.package, table, layout, area)
         if table.name in table_areas or not is_moved_whole(layout, table.area):
             editor.affect_readers_of([table.name])
-    editor.cells_moved(mapping.new_place)
+    editor.cells_moved(mapping.new_place, within=[sheet])
     editor.affect(readers.affected)
     if layout.is_partial and any(b"hidden" in xml for xml in book.grid(sheet).rows.values()):
         editor.rows_hidden(sheet)  # Other cells are now in the hidden rows.
