@@ -136,6 +136,24 @@ def test_a_table_takes_in_a_new_row_and_a_new_column():
     assert documents.check(edited) == []
 
 
+def test_a_new_column_of_a_table_that_was_given_no_header_gets_one():
+    edited = reapplied(lambda book: book["Data"].insert_cols(2), ledger())
+    assert changes(documents.insert_columns(ledger(), "Data", 2), edited) == []
+
+
+def test_a_spill_spills_again_after_a_row_is_inserted_through_it():
+    def build(_, sheet):
+        sheet.write_column("A1", ["c", "a", "b"])
+        sheet.write_dynamic_array_formula("B1:B3", "=_xlfn._xlws.SORT(A1:A3)")
+
+    def change(book):
+        book["S"].insert_rows(2)
+        book["S"]["A2"] = "d"
+
+    edited = reapplied(change, documents.recalculate(written(build)).data)
+    assert documents.cells(edited, "S!B1:B4") == [["a"], ["b"], ["c"], ["d"]]
+
+
 def test_one_of_many_like_rows_is_told_by_its_formula():
     file = table_of([[1], *([f"=A{n}+1"] for n in range(1, 9)), ["end"]])
     edited = reapplied(lambda book: book["S"].delete_rows(5), file)
@@ -227,7 +245,7 @@ def test_two_sheets_swap_their_names():
 
     edited = reapplied(change)
     assert formula(edited, "S!B1") == "=Summary!B6"
-    assert documents.find(edited, "A shape")[0].startswith("Summary")
+    assert str(documents.find(edited, "A shape")[0].address).startswith("Summary")
 
 
 def test_a_backup_of_a_sheet_does_not_take_its_references():

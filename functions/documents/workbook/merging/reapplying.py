@@ -13,11 +13,9 @@ from functions.documents.workbook.editing.values import has_too_many_digits
 from functions.documents.workbook.merging.carrying import carry_changes
 from functions.documents.workbook.merging.from_openpyxl import origin
 from functions.documents.workbook.merging.from_openpyxl.columns import settle_columns
+from functions.documents.workbook.merging.from_openpyxl.moved_cells import restructure_cells
+from functions.documents.workbook.merging.from_openpyxl.moved_sheets import restructure_sheets
 from functions.documents.workbook.merging.from_openpyxl.pairing import SheetPairs
-from functions.documents.workbook.merging.from_openpyxl.restructuring import (
-    restructure_cells,
-    restructure_sheets,
-)
 from functions.documents.workbook.merging.from_openpyxl.saving import saved_versions
 from functions.documents.workbook.merging.versions import Versions
 from functions.documents.workbook.strings import unescaped

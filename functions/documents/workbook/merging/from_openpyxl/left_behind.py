@@ -42,7 +42,6 @@ def following(base: BookEditor, editor: BookEditor, mapping: ReferenceMap) -> It
             if mine := edited.find_table(table.name):
                 stack.enter_context(_table(base, edited, table, mine))
         yield
-        base.save()
     editor.cells_moved(lambda place: place)
 
 
@@ -55,7 +54,7 @@ def _formulas(base: BookEditor, edited: Book, mapping: ReferenceMap, sheet: str)
 
     def rewritten(formula: FormulaElement) -> NewFormula | None:
         old, new = had.get(formula[:2]), followed.get(formula[:2])
-        if old is None or new is None or old[2:] == new[2:]:
+        if old is None or new is None or old[2:4] == new[2:4]:
             return None
         attributes = new.attributes if formula.attributes == old.attributes else formula.attributes
         return attributes, new.text if are_spelled_alike(formula.text, old.text) else formula.text

@@ -1,26 +1,17 @@
-"""Makes the changes of structure that openpyxl only imitates, in the target and in the base."""
+"""Makes the changes to the list of sheets in all three versions, so that references follow."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
-from functions.documents.editing.notes import Routine
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import is_true
-from functions.documents.workbook.aligning.axes import Axis, Layout
-from functions.documents.workbook.areas import column_letters
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.merging.cells import differing_sheets
-from functions.documents.workbook.merging.formats import Formats
-from functions.documents.workbook.merging.from_openpyxl import shifts, stale
 from functions.documents.workbook.merging.from_openpyxl.left_behind import following
 from functions.documents.workbook.merging.from_openpyxl.pairing import SheetPairs
-from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells
 from functions.documents.workbook.merging.sheets import SheetChanges
-from functions.documents.workbook.structure import operations
 from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
 from functions.documents.workbook.structure.rewriting import rewrite_workbook
 from functions.documents.workbook.structure.sheets import tabs
-from ontology.errors import counted, listing
 
 
 def restructure_sheets(
@@ -47,52 +38,6 @@ def restructure_sheets(
     if old != changes.order and has_same_index and not _is_selected(edited.book, active):
         tabs.activate(edited.book, tabs.active(base.book))
     return notes
-
-
-def restructure_cells(target: BookEditor, base: BookEditor, edited: BookEditor) -> list[str]:
-    """Insert and delete the rows and columns that openpyxl moved cells for, and return notes."""
-    notes = []
-    for sheet, (layout, is_styled) in _shifts(base.book, edited.book).items():
-        notes.append(_note_on_shift(sheet, layout))
-        notes += operations.rearrange(target, sheet, layout, formatted=not is_styled)
-        with following(base, edited, ReferenceMap(layouts={sheet: layout})):
-            operations.rearrange(base, sheet, layout, formatted=False)
-    target.save()
-    return notes
-
-
-def _shifts(base: Book, edited: Book) -> dict[str, tuple[Layout, bool]]:
-    """Return each sheet's insertions and deletions, and whether the new cells were given styles.
-
-    Refuse other moves that leave references behind.
-    """
-    found, strays = {}, {}
-    for old, new, _ in differing_sheets(base, edited, Formats(base).key, Formats(edited).key):
-        if not old.cells:
-            continue
-        likeliest, layout = shifts.likeliest_layout(old, new), Layout()
-        if shifts.is_shift(likeliest) and shifts.is_evident(old, new, likeliest):
-            layout = likeliest
-            found[old.name] = layout, shifts.are_new_cells_styled(new, layout)
-        is_sorted = bool(likeliest.rows.reordered or likeliest.columns.reordered)
-        strays[old.name] = StrayCells(old, new, layout, is_sorted=is_sorted)
-    stale.check_references(base, edited, strays)
-    return found
-
-
-def _note_on_shift(sheet: str, layout: Layout) -> str:
-    acts = [*_acts(layout.rows, "row", str), *_acts(layout.columns, "column", column_letters)]
-    return Routine(
-        f"On {sheet}, {listing(acts)}, and the references followed. Formulas that you wrote are "
-        "taken to mean the cells in their new places."
-    )
-
-
-def _acts(axis: Axis, noun: str, name: Callable[[int], str]) -> Iterator[str]:
-    for verb, blocks in (("deleted", axis.deleted), ("inserted", axis.inserted)):
-        for block in blocks:
-            were = "was" if len(block) == 1 else "were"
-            yield f"{counted(len(block), noun)} {were} {verb} at {name(block.start)}"
 
 
 def _check_not_referred_to(edited: Book, removed: str, added: str) -> None:

@@ -1,0 +1,84 @@
+"""Turns the rows and columns that openpyxl moved into real insertions and deletions."""
+
+from collections.abc import Callable, Iterator
+
+from functions.documents.editing.notes import Routine
+from functions.documents.workbook.aligning.axes import Axis, Layout
+from functions.documents.workbook.areas import cell_name, column_letters
+from functions.documents.workbook.book import Book
+from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.editing.values import clear
+from functions.documents.workbook.merging.cells import differing_sheets
+from functions.documents.workbook.merging.formats import Formats
+from functions.documents.workbook.merging.from_openpyxl import shifts, stale
+from functions.documents.workbook.merging.from_openpyxl.left_behind import following
+from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells
+from functions.documents.workbook.structure import operations
+from functions.documents.workbook.structure.mapping import ReferenceMap
+from functions.documents.workbook.structure.obstacles import arrays_on
+from functions.documents.workbook.structure.splitting import is_moved_whole
+from ontology.errors import counted, listing
+
+
+def restructure_cells(target: BookEditor, base: BookEditor, edited: BookEditor) -> list[str]:
+    """Insert and delete the rows and columns that openpyxl moved cells for, and return notes."""
+    notes = []
+    for sheet, (layout, is_styled) in _shifts(base.book, edited.book).items():
+        notes.append(_note_on_shift(sheet, layout))
+        notes += operations.rearrange(target, sheet, layout, formatted=not is_styled)
+        with following(base, edited, ReferenceMap(layouts={sheet: layout})):
+            _shift_as_openpyxl(base, sheet, layout)
+    target.save()
+    return notes
+
+
+def _shifts(base: Book, edited: Book) -> dict[str, tuple[Layout, bool]]:
+    """Return each sheet's insertions and deletions, and whether the new cells were given styles.
+
+    Refuse other moves that leave references behind.
+    """
+    found, strays = {}, {}
+    for old, new, _ in differing_sheets(base, edited, Formats(base).key, Formats(edited).key):
+        if not old.cells:
+            continue
+        likeliest, layout = shifts.likeliest_layout(old, new), Layout()
+        if shifts.is_shift(likeliest) and shifts.is_evident(old, new, likeliest):
+            layout = likeliest
+            found[old.name] = layout, shifts.are_new_cells_styled(new, layout)
+        is_sorted = bool(likeliest.rows.reordered or likeliest.columns.reordered)
+        strays[old.name] = StrayCells(old, new, layout, is_sorted=is_sorted)
+    stale.check_references(base, edited, strays)
+    return found
+
+
+def _shift_as_openpyxl(base: BookEditor, sheet: str, layout: Layout) -> None:
+    """Insert and delete in the base, whose new cells stay empty and whose arrays keep results."""
+    grid = base.book.grid(sheet)
+    for area, _ in list(arrays_on(base.book, sheet)):
+        if not is_moved_whole(layout, area):  # It spills, or the target would have refused.
+            for formula in grid.edit(area.top, area.left).iterchildren("{*}f"):
+                formula.set("ref", cell_name(area.top, area.left))
+    grid.save()
+    operations.rearrange(base, sheet, layout, formatted=False)
+    base.save()
+    grid = base.book.grid(sheet)
+    for table in [each for each in base.book.tables if each.sheet == sheet]:
+        for column in (number for block in layout.columns.inserted for number in block):
+            if column in table.area.columns:
+                clear(grid.edit(table.area.top, column))
+    grid.save()
+
+
+def _note_on_shift(sheet: str, layout: Layout) -> str:
+    acts = [*_acts(layout.rows, "row", str), *_acts(layout.columns, "column", column_letters)]
+    return Routine(
+        f"On {sheet}, {listing(acts)}, and the references followed. Formulas that you wrote are "
+        "taken to mean the cells in their new places."
+    )
+
+
+def _acts(axis: Axis, noun: str, name: Callable[[int], str]) -> Iterator[str]:
+    for verb, blocks in (("deleted", axis.deleted), ("inserted", axis.inserted)):
+        for block in blocks:
+            were = "was" if len(block) == 1 else "were"
+            yield f"{counted(len(block), noun)} {were} {verb} at {name(block.start)}"
