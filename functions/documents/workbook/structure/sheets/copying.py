@@ -14,7 +14,7 @@ from functions.documents.workbook.strings import escaped_attribute
 from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
 from functions.documents.workbook.structure.rewriting import rewrite_sheet
 from functions.documents.workbook.structure.sheets import slicers, tabs
-from functions.documents.workbook.structure.sheets.copied_names import copy_names
+from functions.documents.workbook.structure.sheets.defined_names import copy_names
 from functions.documents.workbook.structure.sheets.identifiers import renew_identifiers
 from ontology.errors import listing
 
@@ -54,7 +54,7 @@ def copy_contents(book: Book, sheet: str, new: str) -> list[str]:
     tabs.select(book, new, is_selected=False)
     _remove_slicers(book, sheet, new)
     mapping = ReferenceMap(sheets=_OnItsOwn({sheet: new}), tables=Renames(tables))
-    copy_names(book, sheet, new, mapping, copies.values())
+    copy_names(book, sheet, new, mapping)
     rewrite_sheet(Book(package), new, mapping)
     return list(_notes(book, sheet, new, copies, tables))
 

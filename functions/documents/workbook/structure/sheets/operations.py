@@ -14,10 +14,7 @@ from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
 from functions.documents.workbook.structure.rewriting import rewrite_workbook
 from functions.documents.workbook.structure.sheets import tabs
 from functions.documents.workbook.structure.sheets.copying import copy_contents
-from functions.documents.workbook.structure.sheets.mentions import (
-    Formulas,
-    notes_on_mentions,
-)
+from functions.documents.workbook.structure.sheets.mentions import Formulas, notes_on_mentions
 from functions.documents.workbook.structure.sheets.naming import check_new_name
 from functions.documents.workbook.structure.sheets.removing import remove_sheets
 from functions.documents.workbook.structure.sheets.titles import update_titles
@@ -45,9 +42,8 @@ def add(
     xml = f'<{kind} xmlns="{namespace_of(book.root)}">{_EMPTY[kind]}</{kind}>'
     like = posixpath.join(posixpath.dirname(package.main), f"{kind}s/sheet.xml")
     part = package.add(like, xml.encode(), _CONTENT_TYPE.format(kind))
-    tabs.insert(
-        book, name, package.relate(package.main, kind, part), len(old) if index is None else index
-    )
+    link = package.relate(package.main, kind, part)
+    tabs.insert(book, name, link, len(old) if index is None else index)
     alike = (each for each in old if (each in book.sheets) != is_chart)
     return _after_rearranging(editor, old, {name: next(alike, old[0])})
 
@@ -70,8 +66,8 @@ def rename(editor: BookEditor, names: Mapping[str, str]) -> list[str]:
     book.package.changed(book.package.main)
     for old, new in names.items():
         entries[old].set("name", escaped_attribute(new))
-    update_titles(book.package, {names.get(each, each): each for each in entries}, list(entries))
     editor.cells_moved(lambda place: (names.get(place[0], place[0]), place[1], place[2]))
+    update_titles(editor.book, {names.get(each, each): each for each in entries}, list(entries))
     return notes
 
 
@@ -105,16 +101,16 @@ def remove(editor: BookEditor, sheets: Collection[str]) -> list[str]:
         )
     old = list(tabs.entries(book))
     notes = remove_sheets(editor, sheets)
-    update_titles(book.package, {each: each for each in old if each not in gone}, old)
     editor.cells_moved(lambda place: None if place[0] in gone else place)
+    update_titles(editor.book, {each: each for each in old if each not in gone}, old)
     return notes
 
 
 def _after_rearranging(editor: BookEditor, old: list[str], added: dict[str, str]) -> list[str]:
     """Follow a change in the order of the sheets. `added` has each new one's origin."""
     new = list(tabs.entries(editor.book))
-    update_titles(editor.book.package, {each: added.get(each, each) for each in new}, old)
     editor.cells_moved(lambda place: place)
+    update_titles(editor.book, {each: added.get(each, each) for each in new}, old)
     changed = Formulas.of(editor.book).across_other_sheets(old, new)
     changed.affect(editor)
     if not changed:

@@ -42,9 +42,7 @@ def erase_unused_strings(book: Book) -> None:
 def empty_chart_caches(book: Book, sheets: Collection[str]) -> None:
     """Remove the values that other sheets' charts have copied from these sheets."""
     package, inputs = book.package, Inputs(book)
-    kept = (part for name, part in book.parts.items() if name not in sheets)
-    drawings = (drawing for part in kept for drawing in package.related(part, "drawing"))
-    for chart in (x for each in drawings for x in package.related(each, "chart", "chartEx")):
+    for chart in (x for each in book.parts if each not in sheets for x in charts_on(book, each)):
         for source in package.xml(chart).findall(".//{*}f"):
             if not _sheets_read(inputs, unescaped(source.text or ""), "").isdisjoint(sheets):
                 package.changed(chart)
@@ -53,6 +51,12 @@ def empty_chart_caches(book: Book, sheets: Collection[str]) -> None:
         for pivot in package.xml(chart).findall("{*}pivotSource"):
             if pivot.findtext("{*}name", "").rpartition("]")[2].rpartition("!")[0] in sheets:
                 package.changed(chart).remove(pivot)
+
+
+def charts_on(book: Book, sheet: str) -> list[str]:
+    """Return the parts of a sheet's charts."""
+    drawings = book.package.related(book.parts[sheet], "drawing")
+    return [chart for each in drawings for chart in book.package.related(each, "chart", "chartEx")]
 
 
 def remove_pivot_caches(book: Book, caches: Collection[str]) -> None:

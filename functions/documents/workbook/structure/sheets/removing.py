@@ -7,6 +7,7 @@ from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
 from functions.documents.workbook.structure.rewriting import note_on_broken, rewrite_workbook
 from functions.documents.workbook.structure.sheets import remnants, slicers, tabs
+from functions.documents.workbook.structure.sheets.defined_names import remove_chart_sources
 from functions.documents.workbook.structure.sheets.mentions import Formulas, notes_on_mentions
 from ontology.errors import listing
 
@@ -18,6 +19,7 @@ def remove_sheets(editor: BookEditor, sheets: Collection[str]) -> list[str]:
     tables = [each for each in book.tables if each.sheet in sheets]
     table_ids = {package.xml(each.part).get("id", "") for each in tables}
     caches = [cache for each in sheets for cache in remnants.caches_of(package, book.parts[each])]
+    remove_chart_sources(book, sheets)
     notes = [*remnants.notes_on_remnants(book, sheets), *_break_references(editor, sheets)]
     if tabs.active(book) in sheets:
         remnants.remove_preview(package)

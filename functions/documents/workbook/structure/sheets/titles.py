@@ -9,6 +9,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
 from functions.documents.opc.xml import Element, qualified
 from functions.documents.workbook.areas import unquoted
+from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import Scope
 from functions.documents.workbook.strings import escaped, unescaped
 
@@ -16,19 +17,21 @@ Groups = list[tuple[str, list[str]]]
 """Each heading, which is in the author's language, with the titles below it."""
 
 
-def update_titles(package: Package, origins: Mapping[str, str], old: list[str]) -> None:
+def update_titles(book: Book, origins: Mapping[str, str], old: list[str]) -> None:
     """List the present sheets. `origins` gives, for each in order, the old sheet that it is like.
 
     A sheet goes under the heading that its origin was under, such as "Worksheets" or "Charts".
     """
+    owners = {each.sheet for each in book.names}
+    with_names = {name: origin for name, origin in origins.items() if name in owners}
 
     def updated(titles: list[str]) -> list[str]:
         if set(titles) <= set(old):
             return [name for name, origin in origins.items() if origin in titles]
-        return [new for title in titles for new in _range_titles(title, origins)]
+        return [new for title in titles for new in _range_titles(title, with_names)]
 
-    for part in package.related(ROOT, "extended-properties", "extendedProperties"):
-        _rewrite(package, part, updated)
+    for part in book.package.related(ROOT, "extended-properties", "extendedProperties"):
+        _rewrite(book.package, part, updated)
 
 
 def _range_titles(title: str, origins: Mapping[str, str]) -> list[str]:
@@ -41,9 +44,8 @@ def _range_titles(title: str, origins: Mapping[str, str]) -> list[str]:
 
 def _rewrite(package: Package, part: str, updated: Callable[[list[str]], list[str]]) -> None:
     root = package.xml(part)
-    headings, titles = (
-        root.find(f"{{*}}{x}/{{*}}vector") for x in ("HeadingPairs", "TitlesOfParts")
-    )
+    headings = root.find("{*}HeadingPairs/{*}vector")
+    titles = root.find("{*}TitlesOfParts/{*}vector")
     if headings is None or titles is None:
         return
     old = _groups(headings, titles)

@@ -47,9 +47,8 @@ def sorted_rows(book: Book, target: SortRange, keys: list[Key]) -> list[int]:
     rows = target.rows
     for column, is_descending in reversed(keys):
         filled = ranks[column]
-        ranked = sorted(
-            filter(filled.__contains__, rows), key=filled.__getitem__, reverse=is_descending
-        )
+        ranked = [row for row in rows if row in filled]
+        ranked.sort(key=filled.__getitem__, reverse=is_descending)
         rows = ranked + [row for row in rows if row not in filled]
     return rows
 
@@ -67,8 +66,10 @@ def _column(book: Book, target: SortRange, name: object) -> int:
             if column is not None and column in columns:
                 return column
     letters = f"{column_letters(columns[0])} to {column_letters(columns[-1])}"
-    unknown = no_such(str(target), "column", name, headers) if headers else ""
-    unknown = unknown or f"{target} has no column {brief(name)}."
+    if headers:
+        unknown = no_such(str(target), "column", name, headers)
+    else:
+        unknown = f"{target} has no column {brief(name)}."
     raise InvalidValue(f"{unknown} Its columns have the letters {letters}.")
 
 
@@ -88,9 +89,8 @@ def _ranks(book: Book, target: SortRange, keys: list[Key]) -> dict[int, dict[int
     sheet, columns = target.sheet, [each.column for each in keys]
     places = [(sheet, row, column) for row in target.rows for column in columns]
     values: dict[Place, Result | Doubt] = dict(stored_values(book, places))
-    values |= calculate_unstored(
-        book, sheet, target.area._replace(left=min(columns), right=max(columns))
-    )
+    around_keys = target.area._replace(left=min(columns), right=max(columns))
+    values |= calculate_unstored(book, sheet, around_keys)
     ranks: dict[int, dict[int, Any]] = {column: {} for column in columns}
     for place in places:
         if isinstance(value := values.get(place), Doubt):

@@ -1,7 +1,7 @@
 """Works out which rows a sort is to put in order, and refuses a range that Excel would."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from functions.documents.errors import CannotEdit
@@ -11,8 +11,11 @@ from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.spans import Spans
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.reading.selections import Selection, select, used_area
+from functions.documents.workbook.structure.obstacles import pivots_on
 from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue
+
+_TOTAL = re.compile(r"SUBTOTAL\(|^=SUM\(", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -80,11 +83,9 @@ def _list_on(book: Book, selection: Selection) -> Area:
 
 
 def _with_rows_below(book: Book, sheet: str, area: Area) -> Area:
-    """Return a filter's rows with those typed right below it, which Excel takes in as well."""
+    """Return a filter's rows with those right below it, as Excel does, but not with totals."""
     while cells := [x for x in book.cells(sheet, [area.bottom + 1]) if x.column in area.columns]:
-        if any(
-            "SUBTOTAL(" in (x := book.formula_of(each) or "") or x[:5] == "=SUM(" for each in cells
-        ):
+        if any(_TOTAL.search(book.formula_of(each) or "") for each in cells):
             break
         area = area._replace(bottom=area.bottom + 1)
     return area
@@ -136,18 +137,12 @@ def _check_no_arrays_or_pivots(book: Book, target: SortRange) -> None:
             f"{target} cannot be sorted, since one formula fills {array}. Leave those cells out of "
             "the range, or use set_cells to put SORT around the formula or values in its place."
         )
-    for area in _pivot_areas(book, target.sheet):
+    for _, area in pivots_on(book, target.sheet):
         if area.overlaps(target.area):
             raise CannotEdit(
                 f"{target} cannot be sorted, since {area} is a pivot table. Read it with cells, "
                 "and write the rows in order to another place with set_cells."
             )
-
-
-def _pivot_areas(book: Book, sheet: str) -> Iterator[Area]:
-    for part in book.package.related(book.parts[sheet], "pivotTable"):
-        for location in book.package.xml(part).iterchildren("{*}location"):
-            yield book.grid(sheet).area(location.get("ref"))
 
 
 def _within(inner: range, outer: range) -> bool:

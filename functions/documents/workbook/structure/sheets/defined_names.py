@@ -1,4 +1,4 @@
-"""Gives the copy of a sheet its own defined names."""
+"""The defined names that belong to a sheet, and are copied or deleted with it."""
 
 from collections.abc import Collection
 from copy import deepcopy
@@ -10,17 +10,16 @@ from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.strings import escaped, unescaped
 from functions.documents.workbook.structure.mapping import BROKEN, ReferenceMap
 from functions.documents.workbook.structure.sheets import tabs
+from functions.documents.workbook.structure.sheets.remnants import charts_on
 
 _CHART_SOURCE = "_xlchart."
 """The newer kinds of chart, such as the waterfall, name their cells by hidden names like this."""
 
 
-def copy_names(
-    book: Book, sheet: str, new: str, mapping: ReferenceMap, parts: Collection[str]
-) -> None:
+def copy_names(book: Book, sheet: str, new: str, mapping: ReferenceMap) -> None:
     """Copy a sheet's local names, and as local ones, the workbook's names that refer to it.
 
-    So, as in Excel, `=Rate*2` on the copy reads the copy's rate. `parts` are the copy's own.
+    So, as in Excel, `=Rate*2` on the copy reads the copy's rate.
     """
     local = [each for each in book.names if each.sheet == sheet]
     shared = _names_of_cells(book, sheet, mapping, local)
@@ -29,7 +28,7 @@ def copy_names(
         each.element.addnext(copy := deepcopy(each.element))
         copy.set("localSheetId", str(list(tabs.entries(book)).index(new)))
     now_local = {each.name.casefold() for each in shared}
-    for part in (each for each in parts if "chart" in (book.package.content_type(each) or "")):
+    for part in charts_on(book, new):
         for source in book.package.xml(part).iter("{*}f"):
             name = unescaped(source.text or "").removeprefix("[0]!")
             if name.casefold() in now_local:
@@ -38,6 +37,22 @@ def copy_names(
             elif name.startswith(_CHART_SOURCE):
                 book.package.changed(part)
                 source.text = _copy_chart_source(book, name, mapping)
+
+
+def remove_chart_sources(book: Book, sheets: Collection[str]) -> None:
+    """Remove the hidden names that only the charts on these sheets use."""
+    if not (names := [each for each in book.names if each.name.startswith(_CHART_SOURCE)]):
+        return
+    unused = _chart_sources(book, sheets) - _chart_sources(book, book.parts.keys() - set(sheets))
+    for each in (each for each in names if each.name in unused):
+        book.package.changed(book.package.main)
+        book.names.remove(each)
+        tabs.remove_from_list(each.element)
+
+
+def _chart_sources(book: Book, sheets: Collection[str]) -> set[str | None]:
+    charts = (book.package.xml(part) for sheet in sheets for part in charts_on(book, sheet))
+    return {source.text for chart in charts for source in chart.iter("{*}f")}
 
 
 def _names_of_cells(
