@@ -54,6 +54,8 @@ class Instance:
         """Call a function that returns a status, and raise its message unless that is success."""
         if self.call(name, *arguments):
             message = self.read_text(self.call("fm_last_error_message"))
+            if "arena exhausted" in message:
+                raise EngineFailure(self._too_large)
             raise EngineFailure(f"the engine refuses it ({message[:_LONGEST_MESSAGE]})")
 
     @contextmanager
