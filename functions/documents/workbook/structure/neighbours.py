@@ -7,7 +7,7 @@ from functions.documents.workbook.aligning.contents import columns_of
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.formulas import StoredFormula
+from functions.documents.workbook.editing.entering import from_openpyxl
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.strings import escaped, unescaped
@@ -107,7 +107,8 @@ def fill_table_formulas(editor: BookEditor, table: Table, rows: range) -> None:
             for row in rows:
                 text = shifted(unescaped(usual.text), row - body.top)
                 array = Area.of_cell(row, column) if is_true(usual.get("array")) else None
-                editor.put((table.sheet, row, column), StoredFormula(text, array))
+                place = table.sheet, row, column
+                editor.put(place, from_openpyxl(book, place, f"={text}", array))
 
 
 def _are_alike(book: Book, cells: list[Cell], count: int) -> bool:
