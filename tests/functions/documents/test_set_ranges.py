@@ -91,6 +91,11 @@ def test_one_formula_is_filled_across_a_range():
     assert stored(edited, "D2:E3") == [11, 110, 41, 410]
 
 
+def test_filling_a_range_with_a_formula_that_spills_gets_a_note():
+    edited = documents.set_cells(BOOK, {"S!F2:F3": Formula("=A2:A3*2")})
+    assert any("write the formula to the first cell alone" in each for each in edited.notes)
+
+
 def test_a_formula_in_braces_is_one_array_over_its_range():
     edited = documents.set_cells(BOOK, {"S!E2": "old", "S!D2:E3": Formula("{=A2:B3*2}")})
     assert first_sheet(edited)["D2"].value.ref == "D2:E3"

@@ -11,7 +11,7 @@ from functions.documents.workbook.areas import Area, Cells, Place
 from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.editing.constant_names import is_constant, redefine
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
-from functions.documents.workbook.editing.entering import as_typed
+from functions.documents.workbook.editing.entering import as_typed, may_spill
 from functions.documents.workbook.editing.given_rows import fitted_rows, has_many_values
 from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.formulas import Formula, StoredFormula
@@ -21,6 +21,10 @@ from functions.documents.workbook.reading.selections import NotCells, Selection,
 from ontology.errors import InvalidValue, LimitExceeded, brief
 
 _MOST_CELLS = 1_000_000
+_EACH_SPILLS = (
+    "Each of {places} got its own copy of a formula that spills, and the copies may block one "
+    "another. For one spill, write the formula to the first cell alone."
+)
 
 
 def set_cells(file: File, cells: Mapping[str, Any]) -> Edited:
@@ -88,6 +92,8 @@ def _fill(editor: BookEditor, targets: list[Selection], formula: Formula) -> Non
     if stored.array and not stored.is_dynamic and len(targets) == 1:
         _write_fixed_array(editor, targets[0], stored)
         return
+    if area.size > 1 and may_spill(editor.book, sheet, stored):
+        stored = replace(stored, notes=(*stored.notes, _EACH_SPILLS))
     for place in _places(editor, targets):
         _, row, column = place
         text = shifted(stored.text, row - area.top, column - area.left)

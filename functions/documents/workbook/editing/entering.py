@@ -51,6 +51,14 @@ def as_typed(book: Book, place: Place, text: str, area: Area | None = None) -> S
     return _converted(vocabulary, place, text, _plain_or_dynamic)
 
 
+def may_spill(book: Book, sheet: str, stored: StoredFormula) -> bool:
+    """Return whether a formula's result is a range or an array, as far as its text tells."""
+    if not stored.is_dynamic:
+        return False
+    implicit = intersections_in(stored.text, book.package.view(Vocabulary), sheet).implicit
+    return any(x.would_spill and (_is_range(x) or _is_array_function(x)) for x in implicit)
+
+
 def from_openpyxl(book: Book, place: Place, text: str, array: Area | None = None) -> StoredFormula:
     """Return how to store a formula from openpyxl. `array` is the range of an `ArrayFormula`.
 
