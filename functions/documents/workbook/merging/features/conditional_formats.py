@@ -29,10 +29,10 @@ def merge_rules(base: list[Element], edited: list[Element], frame: Element) -> N
         return
     had, has = _rules_in(base), _rules_in(edited)
     present = _rules_in(frame.findall("{*}conditionalFormatting"))
-    originals = counterparts(had, present, _position, _priority)
+    originals = counterparts(had, present, _position, _rank)
     twins = {each.get("id"): each for each in frame.iterfind("{*}extLst//{*}cfRule[@id]")}
     ranked = {}
-    for old, new, _ in paired(had, has, _effect, _look, _position):
+    for old, new, _ in paired(had, has, _effect, _look, _position, _rank):
         rule = originals.get(old)
         twin = None if rule is None else twins.get(rule.findtext("{*}extLst/*/{*}id", ""))
         if new is None:
@@ -67,8 +67,12 @@ def _effect(rule: Element) -> Hashable:
     return _ranges(rule), _look(rule)
 
 
+def _rank(rule: Element) -> Hashable:
+    return _priority(rule), rule.get("type")
+
+
 def _position(rule: Element) -> Hashable:
-    return _ranges(rule), _priority(rule), rule.get("type")
+    return _ranges(rule), _rank(rule)
 
 
 def _add(frame: Element, rule: Element) -> Element:
