@@ -14,6 +14,7 @@ from functions.documents.opc.xml import Element, is_true, qualified, tag_of
 from functions.documents.workbook.aligning.axes import ByPlace
 from functions.documents.workbook.areas import LAST_COLUMN, Area
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.dynamic_arrays import DynamicArrays
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.number_formats import Meaning, meaning_of
 from functions.documents.workbook.strings import text_of, unescaped
@@ -171,12 +172,15 @@ class SheetContent:
             elif isinstance(value, float) and self._is_date(style):
                 date = self.book.cell_from(self.name, row, column, cell).text
             text, array = self._formula(row, column, formula, attributes.get("cm"))
+            if array and array.is_dynamic and self._is_marked_as_dynamic(cell):
+                del attributes["cm"]
         except (ValueError, IndexError, UnreadableFile):
             return Entry(stored or None, unusual=cell, is_malformed=True)
-        if array and attributes.get("cm") == "1":  # Excel's usual mark of a dynamic array.
-            del attributes["cm"]
         is_usual = is_usual and _CELL_ATTRIBUTES.issuperset(attributes)
         return Entry(value, style, text, array, date, rich_text, None if is_usual else cell)
+
+    def _is_marked_as_dynamic(self, cell: Element) -> bool:
+        return cell.get("cm") == "1" or self.book.package.view(DynamicArrays).is_dynamic(cell)
 
     def _children(self, cell: Element) -> tuple[str | None, Element | None, Element | None, bool]:
         """Return a cell's stored value, formula and string, and whether it has nothing else."""

@@ -10,22 +10,23 @@ from functions.documents.compare.markup import Markup, Term, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair, Topic
 from functions.documents.compare.units import emus
-from functions.documents.drawing.comparing.charts import describe_chart
+from functions.documents.drawing.comparing.charts import CHARTS, describe_chart
 from functions.documents.drawing.comparing.shapes import describe_drawing
+from functions.documents.errors import UnreadableFile
+from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import tag_of
 from functions.documents.paragraphs.comparing.blocks import text_in
-from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.areas import column_letters
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.comparing.cells.wording import value_text
-from functions.documents.workbook.formulas.references import reference_of
-from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.charts.caches import is_current
+from functions.documents.workbook.charts.contents import Contents
+from functions.documents.workbook.charts.sources import CACHES, Source
 from functions.documents.workbook.reading.cell_styles import index_in
-from functions.documents.workbook.reading.display import displayed
 
 _ANCHORS = ("xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteAnchor")
 _MARKERS = ("xdr:from", "xdr:to", "xdr:ext", "xdr:pos")
+_SOURCES = "c:numRef c:strRef c:multiLvlStrRef cx:numDim cx:strDim"
 _RESIZING = ("structure", "format", "visibility")
 _SHAPES = ("{*}sp", "{*}pic", "{*}graphicFrame", "{*}grpSp", "{*}cxnSp")
 
@@ -113,15 +114,52 @@ def _frames_in(anchor: Node) -> list[tuple[Node, Node]]:
 
 def _compare_source(pair: Pair) -> None:
     """Claim the values that a chart has copied from cells, unless the cells say otherwise."""
-    old, new = (x.find("c:numCache") or x.find("c:strCache") for x in (pair.old, pair.new))
-    if new is None or (old and _stored_in(old) == _stored_in(new)):
+    old, new = _caches_in(pair.old), _caches_in(pair.new)
+    if [each.digest for each in old] == [each.digest for each in new]:
         return
-    if old is None:
-        if _mirrors_the_cells(pair.new, new):
+    are_alike = list(map(_points_in, old)) == list(map(_points_in, new)) and any(
+        map(_points_in, new)
+    )
+    if not (are_alike or _is_current(pair.new)):
+        return
+    for source, caches in ((pair.old, old), (pair.new, new)):
+        for cache in caches:
+            if len(old) == len(new):
+                cache.claim("c:pt", "c:ptCount", "c:lvl", "cx:pt")
+                cache.claim_attribute("ptCount")
+            else:
+                source.claim_child(cache)
+
+
+def _compare_categories(pair: Pair) -> None:
+    """Claim categories whose cells are the same, and that only became text to hold their values."""
+    if len(pair.old.children) == len(pair.new.children) == 1:
+        old, new = pair.old.children[0], pair.new.children[0]
+        has_same_cells = old.element.findtext("{*}f") == new.element.findtext("{*}f")
+        if old.name != new.name and has_same_cells and _is_current(new):
+            pair.old.claim_child(old)
             pair.new.claim_child(new)
-    elif _points_in(old) == _points_in(new) or _mirrors_the_cells(pair.new, new):
-        for cache in (old, new):
-            cache.claim("c:pt", "c:ptCount")
+    CHARTS.comparers["c:cat"](pair)
+
+
+def _caches_in(source: Node) -> list[Node]:
+    return [x for x in source.children if tag_of(x.element) == CACHES[tag_of(source.element)]]
+
+
+def _is_current(node: Node) -> bool:
+    """Return whether a chart's copy of some cells is what they say."""
+    formula = node.element.findtext("{*}f")
+    if not formula or tag_of(node.element) not in CACHES:
+        return False
+    source = Source("", node.source.part, node.element, formula)
+    try:
+        return is_current(node.source.version.package.view(_contents), source)
+    except UnreadableFile:
+        return False
+
+
+def _contents(package: Package) -> Contents:
+    return Contents(package.view(Book))
 
 
 def _stored_in(cache: Node) -> dict[int, str]:
@@ -140,40 +178,6 @@ def _rounded(text: str) -> str:
         return f"{float(text):.12g}"
     except ValueError:
         return text
-
-
-def _mirrors_the_cells(source: Node, cache: Node) -> bool:
-    book = source.source.version.package.view(Book)
-    tokens = tokenize(source.element.findtext("{*}f") or "")
-    if [each.kind for each in tokens] != [Kind.REFERENCE]:
-        return False
-    reference = reference_of(tokens[0])
-    name, area = book.find_sheet(reference.scope.sheet or ""), reference.area
-    if name is None or reference.scope.book or min(len(area.rows), len(area.columns)) > 1:
-        return False
-    sheet = SheetContent(book, name, str)
-    sheet.read(each for each in sheet.xml_rows if each in area.rows)
-    entries = {
-        row - area.top + column - area.left: entry
-        for row, cells in sheet.cells.items()
-        for column, entry in cells.items()
-        if column in area.columns and entry.value is not None
-    }
-    points = _points_in(cache)
-    for index in points.keys() | entries.keys():
-        entry, text = entries.get(index), points.get(index)
-        if entry is None or text is None:
-            is_no_number = entry is not None and not isinstance(entry.value, float)
-            is_left_out = is_no_number and cache.name == "c:numCache"
-            is_copy = not text and (entry is None or entry.value == "" or is_left_out)
-        elif isinstance(entry.value, float):
-            shown = displayed(entry.value, book.number_format(entry.style))
-            is_copy = text == shown or _rounded(text) == _rounded(str(entry.value))
-        else:
-            is_copy = text == value_text(entry) or (cache.name == "c:numCache" and text == "0")
-        if not is_copy:
-            return False
-    return True
 
 
 def _describe_chart(root: Node) -> str:
@@ -200,6 +204,7 @@ SHEET_DRAWING = Markup(
     comparers={
         "xdr:wsDr": _compare_anchors,
         **dict.fromkeys(_ANCHORS, _compare_anchor),
-        **dict.fromkeys(["c:numRef", "c:strRef"], _compare_source),
+        **dict.fromkeys(_SOURCES.split(), _compare_source),
+        "c:cat": _compare_categories,
     },
 )

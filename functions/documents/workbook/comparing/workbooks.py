@@ -1,18 +1,22 @@
 """`compare_workbooks`: the diff of two workbooks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 
 from functions.documents.addresses import Address
 from functions.documents.compare import phrases
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
+from functions.documents.compare.losses import losses_in
 from functions.documents.compare.markup import Markup
 from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.compare.pairs import Pair
 from functions.documents.compare.parts import containers
+from functions.documents.compare.parts.opaque import is_xml
 from functions.documents.compare.parts.pair import PartPair
 from functions.documents.compare.versions import PART, Version
 from functions.documents.drawing.comparing.markup import DRAWING
+from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.workbook.aligning.books import BookAlignment, SheetAlignment, Tab
 from functions.documents.workbook.aligning.contents import SheetContent
@@ -28,6 +32,7 @@ from functions.documents.workbook.comparing.cells.formatting import compare_form
 from functions.documents.workbook.comparing.cells.sizes import compare_rows_and_columns
 from functions.documents.workbook.comparing.cells.structure import report_layout
 from functions.documents.workbook.comparing.cells.wording import cell_in_a_list
+from functions.documents.workbook.comparing.copies import copied_sheets, with_copies
 from functions.documents.workbook.comparing.drawings import SHEET_DRAWING, compare_drawings
 from functions.documents.workbook.comparing.effect.audit import report_effect
 from functions.documents.workbook.comparing.followed import (
@@ -40,6 +45,7 @@ from functions.documents.workbook.comparing.markup.spreadsheet import (
     DXF,
     TABLE_DXF,
     WORKBOOK,
+    is_metadata_of_spills,
 )
 from functions.documents.workbook.comparing.names import compare_names
 from functions.documents.workbook.comparing.properties import (
@@ -50,6 +56,7 @@ from functions.documents.workbook.comparing.properties import (
 from functions.documents.workbook.comparing.settings import WHOLE_WORKBOOK, compare_settings
 from functions.documents.workbook.comparing.shared_tables import compare_strings, compare_styles
 from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
+from functions.documents.workbook.reading.formula_graph import FormulaGraph
 from ontology.errors import counted
 
 _MARKUP = PACKAGE | DRAWING | SHEET_DRAWING | WORKBOOK
@@ -58,28 +65,38 @@ _ROWS_SHOWN_OF_A_DELETED_SHEET = 3
 
 def compare_workbooks(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
     """Compare two workbooks."""
-    return _WorkbookComparer(old, new, embedded).run()
+    comparer = _WorkbookComparer(old, new, embedded)
+    if (copies := copied_sheets(comparer.alignment)) and (copied := with_copies(old, copies)):
+        comparison = _WorkbookComparer(copied, new, embedded).run(copies)
+        if not losses_in(comparison):  # What a copy lacks is no loss, so it must not count as one.
+            return comparison
+    return comparer.run({})
 
 
 class _WorkbookComparer:
     def __init__(self, old: Package, new: Package, embedded: CompareEmbedded) -> None:
         self._formats = Formats(Version(old, _MARKUP)), Formats(Version(new, _MARKUP))
         keys = (each.key for each in self._formats)
-        self._alignment = BookAlignment(old.view(Book), new.view(Book), *keys)
+        self.alignment = BookAlignment(old.view(Book), new.view(Book), *keys)
         own = Markup(
             part_comparers={
                 **dict.fromkeys(["table", "pivotTable"], _compare_with_overlays),
-                "officeDocument": partial(compare_settings, self._alignment),
-                "styles": lambda parts: compare_styles(parts, self._alignment, *self._formats),
-            }
+                "officeDocument": partial(compare_settings, self.alignment),
+                "styles": lambda parts: compare_styles(parts, self.alignment, *self._formats),
+            },
+            ignored_parts={"sheetMetadata"} if _only_marks_new_spills(old, new) else set(),
         )
         self._comparison = Comparison(
-            followed_package(self._alignment), new, _MARKUP | own, embedded
+            followed_package(self.alignment), new, _MARKUP | own, embedded
         )
         self._contents: ChangedSheets = []
 
-    def run(self) -> Comparison:
-        comparison, alignment = self._comparison, self._alignment
+    def run(self, copies: Mapping[str, Tab]) -> Comparison:
+        """Compare the two. `copies` has the source of each sheet that was added to the old one."""
+        comparison, alignment = self._comparison, self.alignment
+        for name, source in copies.items():
+            phrase = f"sheet {name!r} added, as a copy of {source.name!r}"
+            comparison.add(Address.of(Sheet(name)), "structure", None, phrase)
         for version, formats in zip((comparison.old, comparison.new), self._formats, strict=True):
             version.addresses[version.package.main] = WHOLE_WORKBOOK
             version.aliases[DXF] = formats.overlays()
@@ -134,7 +151,7 @@ class _WorkbookComparer:
             old = Side(new.version, new.part, content.blank(), new.formats)
         is_added = parts is None
         pair = SheetPair(
-            comparison, self._alignment, old, new, sheet.layout, is_added, sheet.results
+            comparison, self.alignment, old, new, sheet.layout, is_added, sheet.results
         )
         if parts:
             containers.compare_content_types(parts)
@@ -145,6 +162,17 @@ class _WorkbookComparer:
         else:
             self._contents.append((pair, _compare_grids(pair)))
             compare_frames(pair, parts)
+
+
+def _only_marks_new_spills(old: Package, new: Package) -> bool:
+    """Return whether the cell metadata is new, and just says that some formulas spill."""
+    had, has = (each.related(each.main, "sheetMetadata") for each in (old, new))
+    if had or len(has) != 1 or not is_xml(new, has[0]):
+        return False
+    with suppress(UnreadableFile):
+        is_usual = is_metadata_of_spills(Version(new, _MARKUP).root(has[0]))
+        return is_usual and any(each.is_dynamic for each in new.view(FormulaGraph).blocks)
+    return False
 
 
 def _is_untouched(sheet: SheetPair, parts: PartPair) -> bool:

@@ -42,11 +42,16 @@ def _describe_table(root: Node) -> str:
     return phrase_of(root.copy())
 
 
-def _describe_metadata(root: Node) -> str:
-    """Say what cell metadata is, or only what it is for if it is Excel's usual mark of an array."""
+def is_metadata_of_spills(root: Node) -> bool:
+    """Return whether cell metadata is just Excel's usual mark of a dynamic array."""
     nodes = list(root.copy().descendants())
     names = {each.value("name") for each in nodes} - {None}
-    if names == {"XLDAPR"} and len(nodes) <= _NODES_IN_USUAL_METADATA:
+    return names == {"XLDAPR"} and len(nodes) <= _NODES_IN_USUAL_METADATA
+
+
+def _describe_metadata(root: Node) -> str:
+    """Say what cell metadata is, or only what it is for if it is the usual."""
+    if is_metadata_of_spills(root):
         return "cell metadata for dynamic arrays"
     return phrase_of(root.copy())
 
