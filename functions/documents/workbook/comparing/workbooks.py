@@ -78,12 +78,15 @@ class _WorkbookComparer:
         self._formats = Formats(Version(old, _MARKUP)), Formats(Version(new, _MARKUP))
         keys = (each.key for each in self._formats)
         self.alignment = BookAlignment(old.view(Book), new.view(Book), *keys)
+        is_sorted = any(each.layout.rows.reordered for each in self.alignment.sheets)
         own = Markup(
             part_comparers={
                 **dict.fromkeys(["table", "pivotTable"], _compare_with_overlays),
                 "officeDocument": partial(compare_settings, self.alignment),
                 "styles": lambda parts: compare_styles(parts, self.alignment, *self._formats),
             },
+            # A sort is a line of its own, so the record that Excel keeps of it needs none.
+            ignored={"x:sortState"} if is_sorted else set(),
             ignored_parts={"sheetMetadata"} if _only_marks_new_spills(old, new) else set(),
         )
         self._comparison = Comparison(

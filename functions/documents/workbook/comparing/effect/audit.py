@@ -1,9 +1,9 @@
 """Reports what an edit does to a workbook's results, and warns of what looks wrong in them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
-from functions.documents.compare.changes import Alert
+from functions.documents.compare.changes import Alert, Difference
 from functions.documents.compare.report import Feature, Report
 from functions.documents.opc.package import Package
 from functions.documents.workbook.aligning.books import BookAlignment
@@ -40,70 +40,95 @@ def report_effect(
     report: Report, alignment: BookAlignment, sheets: ChangedSheets, changed_names: set[str]
 ) -> None:
     """Label a report's edits, and add the results after them, with their warnings and losses."""
-    book = alignment.new
     hides_cells = any(each.change.kind == "visibility" for each in report.lines)
-    causes = Causes(alignment, sheets, changed_names, hides_cells=hides_cells)
-    results = {(x.name, *cell[:2]): cell for x, changes in sheets for cell in changes.results}
-    stored = {place for place, cell in results.items() if cell.new.value is not None}
-    stored |= {x for x, _, new in _edited(sheets) if new.formula and new.value is not None}
-    earlier = Earlier(alignment.old, alignment.old_place, causes.edited)
-    verdicts = judge(book, stored, causes.affected, earlier)
-    # Our helpers ask Excel to calculate on opening. Excel drops that request when it saves.
-    may_be_ours = asks_for_calculation(book)
-    is_from_excel = was_saved_again(alignment) and not may_be_ours
-
-    _label_edits(report, book)
-    for each in result_lines(sheets, verdicts.confirmed if may_be_ours else ()):
+    audit = _Audit(
+        alignment, sheets, Causes(alignment, sheets, changed_names, hides_cells=hides_cells)
+    )
+    _label_edits(report, alignment.new)
+    for each in audit.lines():
         report.add(each)
+    report.alerts += audit.alerts()
+    report.losses.update({_RESULT: audit.count_lost(), _VALIDITY: audit.count_stale()})
 
-    unexplained = {
-        place: cell.new.value
-        for place, cell in results.items()
-        if place not in causes.affected and place not in causes.edited
-        if cell.old.value is not None and not are_close(cell.old.value, cell.new.value)
-    }
-    contents = [*_edited(sheets), *((place, x.old, x.new) for place, x in results.items())]
-    report.alerts += [
-        *alerts_for_verdicts(
-            book,
-            verdicts,
-            unexplained,
-            _untested(verdicts, causes, sheets) if is_from_excel else (),
-        ),
-        *errors_in_cells(book, contents),
-        *errors_outside_cells(alignment.old, book),
-        *alerts_for_constants(book, sheets),
-        *alerts_for_totals(book, sheets),
-    ]
-    report.losses[_RESULT] += sum(value is None for value in unexplained.values())
-    if not (stored & results.keys() or may_be_ours or was_saved_again(alignment)):
-        report.losses[_VALIDITY] += _count_stale(causes, sheets, results)
+
+class _Audit:
+    def __init__(self, alignment: BookAlignment, sheets: ChangedSheets, causes: Causes) -> None:
+        self._old, self._book = alignment.old, alignment.new
+        self._sheets, self._causes = sheets, causes
+        self._edits = {
+            (x.name, *cell[:2]): cell for x, changes in sheets for cell in changes.edited
+        }
+        self._results = {
+            (x.name, *cell[:2]): cell for x, changes in sheets for cell in changes.results
+        }
+        self._is_resaved = was_saved_again(alignment)
+        # Our helpers ask Excel to calculate on opening. Excel drops that request when it saves.
+        self._may_be_ours = asks_for_calculation(self._book)
+        self._unexplained = {
+            place: cell.new.value
+            for place, cell in self._results.items()
+            if place not in causes.affected
+            if cell.old.value is not None and not are_close(cell.old.value, cell.new.value)
+        }
+        self._cleared = {place for place, value in self._unexplained.items() if value is None}
+        changed = {x for x, cell in self._results.items() if cell.new.value is not None}
+        changed |= {x for x, cell in self._edits.items() if cell.new.formula}
+        # Where a helper has cleared a result, we can tell whether it had a reason to.
+        affected = causes.affected if self._is_resaved else causes.affected | self._cleared
+        earlier = Earlier(self._old, alignment.old_place, self._edits)
+        self._verdicts = judge(self._book, changed, affected, earlier)
+
+    def lines(self) -> Iterator[Difference]:
+        return result_lines(self._sheets, self._verdicts.confirmed if self._may_be_ours else ())
+
+    def alerts(self) -> Iterator[Alert]:
+        book, verdicts = self._book, self._verdicts
+        yield from alerts_for_verdicts(book, verdicts, self._unexplained, self._believed())
+        cells = ((place, x.old, x.new) for place, x in (self._edits | self._results).items())
+        yield from errors_in_cells(book, cells, verdicts)
+        yield from errors_outside_cells(self._old, book)
+        yield from alerts_for_constants(book, self._edits)
+        yield from alerts_for_totals(book, self._sheets)
+
+    def count_lost(self) -> int:
+        """Count the results that were cleared, though no edit affects them."""
+        return len(
+            self._cleared if self._is_resaved else self._cleared - self._verdicts.incalculable
+        )
+
+    def count_stale(self) -> int:
+        """Count the results that an edit affects, and that something which patched the XML kept."""
+        was_calculated = any(each.new.value is not None for each in self._results.values())
+        if not self._edits or was_calculated or self._may_be_ours or self._is_resaved:
+            return 0
+        kept = self._causes.dependencies.affected_by(self._edits) - self._edits.keys()
+        kept |= {place for place, x in self._edits.items() if x.old.formula and x.new.formula}
+        return len(dict(stored_values(self._book, kept - self._results.keys())))
+
+    def _believed(self) -> set[Place]:
+        """Return the results for which we take Excel's word, if the file says that Excel saved it.
+
+        They are those that we cannot verify, and those that rest on a new formula, since nothing
+        shows that our calculation gets that right.
+        """
+        if self._may_be_ours or not self._is_resaved:
+            return set()
+        written = {place for place, cell in self._edits.items() if cell.new.formula}
+        if self._verdicts.wrong:
+            written |= self._causes.dependencies.affected_by(written)
+        return written.union(self._verdicts.unverified)
 
 
 def alerts_for_new_workbook(package: Package, *, is_by_code: bool) -> Iterator[Alert]:
     """Yield the warnings about the results and errors in a workbook with no earlier version."""
     book = package.view(Book)
+    verdicts = Verdicts()
     if is_by_code or asks_for_calculation(book):  # Otherwise its results are Excel's.
         places = set(package.view(FormulaGraph).dependencies.places_where(lambda *_: True))
         verdicts = judge(book, places, (), None)
-        yield from alerts_for_verdicts(book, verdicts, (), ())
-    yield from errors_in_cells(book, _cells_with_errors(book))
+    yield from alerts_for_verdicts(book, verdicts, (), ())
+    yield from errors_in_cells(book, _cells_with_errors(book), verdicts)
     yield from errors_outside_cells(None, book)
-
-
-def _edited(sheets: ChangedSheets) -> Iterator[CellVersions]:
-    for sheet, changes in sheets:
-        yield from (((sheet.name, x.row, x.column), x.old, x.new) for x in changes.edited)
-
-
-def _untested(verdicts: Verdicts, causes: Causes, sheets: ChangedSheets) -> set[Place]:
-    """Return the results in doubt for which our calculation has nothing to show that it is right.
-
-    Those are the unverified ones, and the ones that rest on a new formula.
-    """
-    written = {place for place, _, new in _edited(sheets) if new.formula} if verdicts.wrong else ()
-    based_on_those = causes.dependencies.affected_by(written) if written else ()
-    return {*verdicts.unverified, *written, *based_on_those}
 
 
 def _cells_with_errors(book: Book) -> Iterator[CellVersions]:
@@ -121,13 +146,3 @@ def _label_edits(report: Report, book: Book) -> None:
         match line.change.location.steps:
             case [Cells(sheet, area)]:
                 line.change = replace(line.change, label=labels.of(sheet, area))
-
-
-def _count_stale(causes: Causes, sheets: ChangedSheets, results: Collection[Place]) -> int:
-    """Count the results that an edit affects, and that something which patched the XML kept."""
-    if not causes.edited:
-        return 0
-    dependencies = causes.dependencies
-    kept = dependencies.affected_by(causes.edited) - causes.edited
-    kept |= {place for place, old, new in _edited(sheets) if old.formula and new.formula}
-    return sum(1 for _ in stored_values(dependencies.book, kept.difference(results)))

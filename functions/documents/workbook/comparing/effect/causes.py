@@ -24,13 +24,12 @@ class Causes:
     ) -> None:
         self._alignment, self._sheets, self._hides_cells = alignment, sheets, hides_cells
         self._names = {each.casefold() for each in (*names, *_resized_tables(alignment))}
-        self.edited = {(x.name, *cell[:2]) for x, changes in sheets for cell in changes.edited}
-        """The cells that were given another value or formula, or were inserted."""
+        self._edited = {(x.name, *cell[:2]) for x, changes in sheets for cell in changes.edited}
 
     @cached_property
     def affected(self) -> set[Place]:
         """The cells of the new version that have results which may rightly differ."""
-        changed = {*self.edited, *self._moved(), *self._sensitive()}
+        changed = {*self._edited, *self._moved(), *self._sensitive()}
         if not changed:
             return set()
         graph = self._alignment.new.package.view(FormulaGraph)

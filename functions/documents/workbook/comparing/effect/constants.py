@@ -1,14 +1,14 @@
 """Warns of formulas that were replaced by constants."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from functions.documents.compare.changes import Alert
 from functions.documents.compare.units import excerpt
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.comparing.cells.contents import ChangedSheets
 from functions.documents.workbook.comparing.cells.wording import value_in_a_list
 from functions.documents.workbook.comparing.effect.alerts import alerts_about
+from functions.documents.workbook.comparing.sheet_pair import CellPair
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.reading.formula_graph import FormulaGraph
 
@@ -23,15 +23,15 @@ _OF_A_CONSTANT = {
 }
 
 
-def alerts_for_constants(book: Book, sheets: ChangedSheets) -> Iterator[Alert]:
-    """Yield the alerts for the cells that no longer follow their inputs."""
+def alerts_for_constants(book: Book, edits: Mapping[Place, CellPair]) -> Iterator[Alert]:
+    """Yield the alerts for those of the edited cells that no longer follow their inputs."""
     cells = {
-        (sheet.name, each.row, each.column): each
-        for sheet, changes in sheets
-        for each in changes.edited
-        if each.old.formula and not each.new.is_blank
-        if _is_constant(each.new.formula) and not _is_constant(each.old.formula)
-        if each.new.formula or not book.package.view(FormulaGraph).block_at(sheet.name, *each[:2])
+        place: each
+        for place, each in edits.items()
+        if not each.new.is_blank and _is_constant(each.new.formula)
+        if not _is_constant(each.old.formula)
+        # A cell without a formula may have its value from one that spills.
+        if each.new.formula or not book.package.view(FormulaGraph).block_at(*place)
     }
 
     def describe(place: Place) -> str:

@@ -11,6 +11,7 @@ from functions.documents.workbook.aligning.contents import Entry, Symbol
 from functions.documents.workbook.areas import Place, Sheet
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.comparing.effect.alerts import MOST_WARNINGS, alerts_about
+from functions.documents.workbook.comparing.effect.verdicts import Verdicts
 from functions.documents.workbook.comparing.settings import WHOLE_WORKBOOK
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.reading.data_sources import data_sources
@@ -23,15 +24,22 @@ CellVersions: TypeAlias = tuple[Place, Entry, Entry]
 _GONE = "refers to cells that do not exist"
 
 
-def errors_in_cells(book: Book, cells: Iterable[CellVersions]) -> Iterator[Alert]:
-    """Yield the alerts for some cells."""
+def errors_in_cells(
+    book: Book, cells: Iterable[CellVersions], verdicts: Verdicts
+) -> Iterator[Alert]:
+    """Yield the alerts for some cells, and for the errors that our own calculation found."""
     broken: dict[Place, str] = {}
     errors: dict[Place, str] = {}
     for place, old, new in cells:
         if new.formula and _broken_in(new.formula) > _broken_in(old.formula or ""):
             broken[place] = new.formula
-        elif isinstance(new.value, Symbol) and new.value.is_error and new.value != old.value:
-            errors[place] = new.value.text
+        elif place in verdicts.errors:
+            errors[place] = verdicts.errors[place]
+        elif new.value != old.value and place not in verdicts.confirmed:
+            match new.value:
+                case Symbol(text, is_error=True):
+                    errors[place] = text
+    errors |= {x: error for x, error in sorted(verdicts.errors.items()) if x not in broken}
     yield from alerts_about(
         book,
         dict.fromkeys(broken),
@@ -39,7 +47,7 @@ def errors_in_cells(book: Book, cells: Iterable[CellVersions]) -> Iterator[Alert
         "a new #REF! in the formula",
     )
     yield from alerts_about(
-        book, errors, lambda place: f"It now has the error {errors[place]}.", "a new error value"
+        book, errors, lambda place: f"It now gives the error {errors[place]}.", "a new error value"
     )
 
 

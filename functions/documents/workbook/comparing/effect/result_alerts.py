@@ -1,4 +1,4 @@
-"""Warns of stored results that are wrong or cannot be verified, and of errors to come."""
+"""Warns of stored results that are wrong or cannot be verified."""
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
@@ -29,16 +29,13 @@ def alerts_for_verdicts(
             "our calculation. documents.recalculate stores the results anew."
         )
 
-    def error(place: Place) -> str:
-        return f"Its formula now gives the error {verdicts.foreseen[place]}, by our calculation."
-
     def doubt(place: Place) -> str:
         change = (
             " changed though the formula and its inputs did not, and"
             if place in unexplained
             else ""
         )
-        return f"The stored result{change} is unverified, since {verdicts.unverified[place]}."
+        return f"The stored result{change} is unverified, since {verdicts.unverified[place].reason(place)}."
 
     for is_believed in (False, True):
         wrong = {x: None for x in sorted(verdicts.wrong) if (x in believed) == is_believed}
@@ -52,7 +49,6 @@ def alerts_for_verdicts(
             alerts_about(book, doubted, doubt, "an unverified result"),
         )
         yield from (replace(each, is_only_for_code=is_believed) for each in alerts)
-    yield from alerts_about(book, dict(sorted(verdicts.foreseen.items())), error, "a new error")
 
 
 def _contrasted(book: Book, stored: Result, calculated: Result) -> tuple[str, str]:

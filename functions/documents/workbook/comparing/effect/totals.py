@@ -45,7 +45,8 @@ def alerts_for_totals(book: Book, sheets: ChangedSheets) -> Iterator[Alert]:
     readers = _readers(book) if additions else ()
     found = [(each, message) for each in readers if (message := _omission(each, additions))]
     for (address, _, _, _, own), message in found[:MOST_WARNINGS]:
-        yield Alert(address, message, own and book.package.view(Labels).of(own.sheet, own.area))
+        label = book.package.view(Labels).of(own.sheet, own.area) if own else None
+        yield Alert(address, message, label)
     if rest := [str(reader.address) for reader, _ in found[MOST_WARNINGS:]]:
         count = counted(len(rest), "more range")
         yield Alert(
@@ -80,7 +81,7 @@ def _readers(book: Book) -> Iterator[_Reader]:
     for name in book.names:
         if not name.name.startswith("_xl"):
             yield _fixed_reader(address_of_name(name), "name", ranges_of(book, name))
-    by_user = defaultdict(list)
+    by_user: dict[tuple[str, str], list[Cells]] = defaultdict(list)
     for source in data_sources(book, with_rules=False):
         by_user[source.sheet, source.user] += graph.cells_read_by(source.formula, source.sheet)
     for (sheet, user), cells in by_user.items():

@@ -11,10 +11,10 @@ from functions.documents.workbook.calculation.engine import ErrorValue, Result
 from functions.documents.workbook.calculation.stored import agree, has_placeholders, stored_values
 from functions.documents.workbook.reading.formula_graph import FormulaGraph
 
-_MOST_FORESEEN = 20_000
+_MOST_MISSING = 20_000
 """With more formulas than this that have no result, their errors are not worth the wait."""
-_VOLATILE = "it depends on the date or on chance"
-_NOT_REPRODUCED = "our calculation did not reproduce the earlier version's results here"
+_VOLATILE = Doubt("it depends on the date or on chance")
+_NOT_REPRODUCED = Doubt("our calculation did not reproduce the earlier version's results here")
 
 
 class Earlier(NamedTuple):
@@ -40,10 +40,12 @@ class Verdicts:
     """Those whose stored results it gives too."""
     wrong: dict[Place, tuple[Result, Result]] = field(default_factory=dict)
     """The stored and the calculated result of each that newly disagrees."""
-    unverified: dict[Place, str] = field(default_factory=dict)
+    unverified: dict[Place, Doubt] = field(default_factory=dict)
     """Why it cannot tell, for each whose stored result is new."""
-    foreseen: dict[Place, str] = field(default_factory=dict)
-    """The new error that each will give, of those that have no result."""
+    errors: dict[Place, str] = field(default_factory=dict)
+    """The new error that each gives, of those that are confirmed or have no stored result."""
+    incalculable: set[Place] = field(default_factory=set)
+    """Those that have no stored result, and for which it has none either."""
 
 
 def judge(
@@ -55,14 +57,11 @@ def judge(
     """
     places = {*changed, *affected}
     stored = dict(stored_values(book, places))
-    missing = places - stored.keys()
+    missing = places - stored.keys() if len(places) - len(stored) <= _MOST_MISSING else set()
     if earlier and has_placeholders(earlier.book):
-        zeros = [x for x, value in stored.items() if value == 0 and x not in earlier.edited]
-        for place, value in earlier.values_at(zeros).items():
-            if value == 0 and place not in changed:
-                del stored[place]  # It is the placeholder that it was.
-    if len(missing) > _MOST_FORESEEN:
-        missing = set()
+        zeros = [x for x, value in stored.items() if value == 0 and x not in changed]
+        for place in earlier.values_at(zeros):
+            del stored[place]  # It is the placeholder that it was.
     if not (stored or missing):
         return Verdicts()
     calculator = Calculator(book, book.package.view(FormulaGraph).dependencies)
@@ -72,68 +71,61 @@ def judge(
         calculator.unload()
     if earlier:
         _excuse_what_was_so(verdicts, book, earlier)
-    verdicts.unverified = {x: why for x, why in verdicts.unverified.items() if x in changed}
+    verdicts.unverified = {
+        place: doubt
+        for place, doubt in verdicts.unverified.items()
+        if place in changed and doubt.origin not in verdicts.wrong
+    }
     return verdicts
 
 
 def _verdicts(calculator: Calculator, stored: dict[Place, Result], missing: set[Place]) -> Verdicts:
-    verdicts, book = Verdicts(), calculator.dependencies.book
-    differing = calculator.disagreements
-    for place, value in stored_values(book, differing):
-        verdicts.wrong[place] = value, differing[place]
-    kept = calculator.kept & stored.keys()
-    for place, result in calculator.results(
-        (stored.keys() - differing.keys() - kept) | missing
-    ).items():
-        if place in missing:
+    differing, kept = calculator.disagreements, calculator.kept & stored.keys()
+    had = stored_values(calculator.dependencies.book, differing)
+    verdicts = Verdicts(wrong={place: (value, differing[place]) for place, value in had})
+    results = calculator.results((stored.keys() - differing.keys() - kept) | missing)
+    if kept:  # The calculator took these on trust. Today's date may still give them.
+        calculator.update(calculator.dependencies, (), kept)
+        results |= calculator.results(kept)
+    for place, result in results.items():
+        if isinstance(result, Doubt):
+            if place in missing:
+                verdicts.incalculable.add(place)
+            else:
+                verdicts.unverified[place] = result
+        elif place in missing or agree(stored[place], result):
             if isinstance(result, ErrorValue):
-                verdicts.foreseen[place] = result
-        elif isinstance(result, Doubt):
-            if result.origin not in differing:  # Otherwise it follows from one that is reported.
-                verdicts.unverified[place] = result.reason(place)
-        elif agree(stored[place], result):
-            verdicts.confirmed.add(place)
+                verdicts.errors[place] = result
+            if place in stored:
+                verdicts.confirmed.add(place)
+        elif place in kept:
+            verdicts.unverified[place] = _VOLATILE
         else:
             verdicts.wrong[place] = stored[place], result
-    if kept:
-        _judge_kept(verdicts, calculator, {place: stored[place] for place in kept})
     return verdicts
-
-
-def _judge_kept(verdicts: Verdicts, calculator: Calculator, stored: dict[Place, Result]) -> None:
-    """Judge the results that the calculator took on trust. Today's date may still give them."""
-    calculator.update(calculator.dependencies, (), stored)
-    for place, result in calculator.results(stored).items():
-        if isinstance(result, Doubt):
-            verdicts.unverified[place] = result.reason(place)
-        elif agree(stored[place], result):
-            verdicts.confirmed.add(place)
-        else:
-            verdicts.unverified[place] = _VOLATILE
 
 
 def _excuse_what_was_so(verdicts: Verdicts, book: Book, earlier: Earlier) -> None:
     """Withdraw the verdicts on formulas that had the error, or disagreed, before the edit too."""
-    for place, value in earlier.values_at(verdicts.foreseen).items():
-        if value == verdicts.foreseen[place]:
-            del verdicts.foreseen[place]
-    suspects = (x for x in (*verdicts.wrong, *verdicts.foreseen) if x not in earlier.edited)
-    origins = {each: old for each in suspects if (old := earlier.place_of(each))}
+    had = earlier.values_at(verdicts.errors)
+    verdicts.errors = {
+        x: error for x, error in verdicts.errors.items() if not agree(had.get(x), error)
+    }
+    # An old result that is missing, or is a 0 and so perhaps a placeholder, may hide an error.
+    suspects = [x for x in verdicts.errors if not had.get(x) or x not in verdicts.confirmed]
+    unedited = (x for x in (*verdicts.wrong, *suspects) if x not in earlier.edited)
+    origins = {each: old for each in unedited if (old := earlier.place_of(each))}
     if not origins:
         return
     calculator = Calculator(earlier.book)
     results = calculator.results(set(origins.values()))
     calculator.unload()
-    for place, old in origins.items():
-        if place in verdicts.foreseen and results[old] == verdicts.foreseen[place]:
-            del verdicts.foreseen[place]
-    excused = {
-        x
-        for x, old in origins.items()
-        if old in calculator.disagreements or isinstance(results[old], Doubt)
-    }
-    excused |= book.package.view(FormulaGraph).dependencies.affected_by(excused)
-    for place in excused:
-        verdicts.foreseen.pop(place, None)
-        if verdicts.wrong.pop(place, None):
-            verdicts.unverified[place] = _NOT_REPRODUCED
+    doubted = {place for place, old in origins.items() if isinstance(results[old], Doubt)}
+    doubted |= book.package.view(FormulaGraph).dependencies.affected_by(doubted)
+    for place, error in list(verdicts.errors.items()):
+        was_error = place in origins and results[origins[place]] == error
+        if was_error or (place in doubted and place not in verdicts.confirmed):
+            del verdicts.errors[place]
+    for place in doubted & verdicts.wrong.keys():
+        del verdicts.wrong[place]
+        verdicts.unverified[place] = _NOT_REPRODUCED
