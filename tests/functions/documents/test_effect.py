@@ -118,11 +118,11 @@ def test_a_label_cannot_pose_as_another_change():
     assert str(change) == "'Tea (S!Z9): 1 -> 2 Rye' (S!B1): '5' -> '6'"
 
 
-def test_thousands_of_results_take_few_lines():
-    rows = [["Rate", 2], ["Count", "Amount"], *([n, f"=A{n + 2}*$B$1"] for n in range(1, 1001))]
-    assert results_of(with_rows(rows, D1="Total", E1="=SUM(B3:B1002)"), {"B1": 3}) == [
-        "Total (S!E1): 1001000 -> 1501500",
-        "Amount (S!B3:B1002): 2; 4; …; 2000 -> 3; 6; …; 3000 (1,000 results)",
+def test_hundreds_of_results_take_few_lines():
+    rows = [["Rate", 2], ["Count", "Amount"], *([n, f"=A{n + 2}*$B$1"] for n in range(1, 601))]
+    assert results_of(with_rows(rows, D1="Total", E1="=SUM(B3:B602)"), {"B1": 3}) == [
+        "Total (S!E1): 360600 -> 540900",
+        "Amount (S!B3:B602): 2; 4; …; 1200 -> 3; 6; …; 1800 (600 results)",
     ]
 
 

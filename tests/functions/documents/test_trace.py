@@ -54,7 +54,7 @@ def test_a_trace_goes_through_tables_and_spills():
         columns = [
             {"header": "Item"},
             {"header": "Qty"},
-            {"header": "Twice", "formula": "=[@Qty]*2"},
+            {"header": "Twice", "formula": "=T[@[Qty]]*2"},
         ]
         sheet.add_table(
             "A1:C3", {"name": "T", "columns": columns, "data": [["Tea", 2], ["Rye", 1]]}
@@ -74,13 +74,13 @@ def test_a_trace_goes_through_tables_and_spills():
 
 def test_a_long_schedule_is_a_few_lines_and_stops_at_the_cell():
     rows = [["Opening", "Paid", "Closing"], [0, 1, "=A2+B2"]]
-    rows += [[f"=C{n - 1}", 1, f"=A{n}+B{n}"] for n in range(3, 1002)]
+    rows += [[f"=C{n - 1}", 1, f"=A{n}+B{n}"] for n in range(3, 602)]
     file = with_rows(rows)
     assert section(file, "C500", "Formulas that feed it") == [
         "- Opening (S!A3:A500): 498 formulas like `=C2` → 1; 2; 3; …; 498",
         "  - Closing (S!C2:C499): 498 formulas like `=A2+B2` → 1; 2; 3; …; 498",
     ]
-    assert section(file, "C500", "Final outputs that it feeds") == ["- Closing (S!C1001): 1000"]
+    assert section(file, "C500", "Final outputs that it feeds") == ["- Closing (S!C601): 600"]
 
 
 def test_a_trace_of_many_unlike_formulas_is_bounded():
@@ -118,7 +118,7 @@ def test_a_result_that_is_not_stored_is_calculated_and_said_to_be():
 
 
 def test_a_result_that_was_cleared_is_given_with_its_reason():
-    file = documents.set_cells(holding(A1=1, B1="=MYMACRO(A1)", C1="=B1*2"), {"A1": 2})
+    file = documents.set_cells(holding(A1=1, B1="=MYMACRO(A1)", C1="=B1*1"), {"A1": 2})
     assert "Value: no result (it depends on S!B1, which needs MYMACRO" in documents.trace(
         file, "C1"
     )

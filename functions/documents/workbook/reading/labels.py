@@ -18,7 +18,6 @@ from functions.documents.workbook.reading.sheet_layout import AreaIndex
 from functions.documents.workbook.reading.visibility import SheetVisibility, Visibility
 
 _LONGEST_PART = 40
-_MOST_ROW_PARTS = 2
 _ROWS_SEARCHED_ABOVE = 60
 _ROWS_SEARCHED_AT_THE_TOP = 10
 _YEARS = range(1900, 2200)
@@ -82,11 +81,11 @@ class _SheetLabels:
         return list(map(self._text, [*labels, *self._headings(row, column)]))
 
     def _row_label(self, row: int, column: int) -> list[Cell]:
-        """Return the start of the nearest run of text at a cell's left, or else the row's date."""
+        """Return the ends of the nearest run of text at a cell's left, or else the row's date."""
         at_left = [self._at(row, each) for each in range(column - 1, 0, -1)]
         nearest = next((n for n, each in enumerate(at_left) if _is_text(each)), len(at_left))
         if run := [each for each in takewhile(_is_text, at_left[nearest:]) if each]:
-            return list({each.place: each for each in reversed(run)}.values())[:_MOST_ROW_PARTS]
+            return run[:1] if run[0].text.rstrip().endswith(":") else [run[-1], run[0]]
         first = next(filter(None, reversed(at_left)), None)
         return [first] if first and (isinstance(first.value, date) or _is_year(first)) else []
 

@@ -91,10 +91,11 @@ class _Audit:
         yield from alerts_for_totals(book, self._sheets)
 
     def count_lost(self) -> int:
-        """Count the results that were cleared, though no edit affects them."""
-        return len(
-            self._cleared if self._is_resaved else self._cleared - self._verdicts.incalculable
-        )
+        """Count the formulas' results that were cleared, though no edit affects them."""
+        excused = set() if self._is_resaved else self._verdicts.incalculable
+        # A cell that a spill no longer reaches has no formula, and so lacks no result.
+        view = self._book.package.view
+        return sum(bool(view(FormulaGraph).block_at(*each)) for each in self._cleared - excused)
 
     def count_stale(self) -> int:
         """Count the results that an edit affects, and that something which patched the XML kept."""

@@ -8,9 +8,12 @@ from functions.documents.compare.changes import Alert
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.engine import Result
+from functions.documents.workbook.calculation.stored import agree
 from functions.documents.workbook.comparing.effect.alerts import alerts_about
 from functions.documents.workbook.comparing.effect.verdicts import Verdicts
 from functions.documents.workbook.reading.figures import contrasted_figures, shown_value
+
+_MEND = "To store our results, pass the file through documents.recalculate."
 
 
 def alerts_for_verdicts(
@@ -23,19 +26,18 @@ def alerts_for_verdicts(
     """
 
     def disagreement(place: Place) -> str:
-        stored, calculated = _contrasted(book, *verdicts.wrong[place])
+        stored, calculated = verdicts.wrong[place]
+        if agree(stored, calculated):
+            return f"The stored result disagrees with its formula in how far it spills. {_MEND}"
+        old, new = _contrasted(book, stored, calculated)
         return (
-            f"The stored result {stored} disagrees with its formula, which gives {calculated} by "
-            "our calculation. documents.recalculate stores the results anew."
+            f"The stored result {old} disagrees with its formula, which gives {new} by our "
+            f"calculation. {_MEND}"
         )
 
     def doubt(place: Place) -> str:
-        change = (
-            " changed though the formula and its inputs did not, and"
-            if place in unexplained
-            else ""
-        )
-        return f"The stored result{change} is unverified, since {verdicts.unverified[place].reason(place)}."
+        said = f"The stored result is unverified, since {verdicts.unverified[place].reason(place)}."
+        return f"{said} It changed, though its inputs did not." if place in unexplained else said
 
     for is_believed in (False, True):
         wrong = {x: None for x in sorted(verdicts.wrong) if (x in believed) == is_believed}

@@ -17,6 +17,7 @@ _MOST_VALUES = 6
 _FIRST_VALUES = 3
 _ROWS_SAMPLED = 50
 _LONGEST_FORMULA = 500
+_NO_RESULT = "no result"
 
 
 class Describer:
@@ -44,7 +45,9 @@ class Describer:
             return "empty"
         shown = [*first[:_FIRST_VALUES], *last[-1:]] if last else first
         texts, remarks = zip(*map(self._value, shown), strict=True)
-        listed = [*texts[:-1], "…", texts[-1]] if last else texts
+        listed = [*texts[:-1], "…", texts[-1]] if last else list(texts)
+        if set(texts) == {_NO_RESULT}:
+            listed = [_NO_RESULT]
         remark = next(filter(None, remarks), None)
         return "; ".join(listed) + (f" ({remark})" if remark else "")
 
@@ -75,7 +78,7 @@ class Describer:
             return shown_value(book, stored, code), None
         result = self._calculator.results([cell.place])[cell.place]
         if isinstance(result, Doubt):
-            return "no result", on_one_line(result.reason(cell.place))
+            return _NO_RESULT, on_one_line(result.reason(cell.place))
         return shown_value(book, result, code), "by our calculation; the file stores no result"
 
     @cached_property

@@ -7,6 +7,7 @@ from itertools import islice
 from functions.documents.compare.lines import on_one_line
 from functions.documents.workbook.areas import Cells, address_of, quoted
 from functions.documents.workbook.calculation.cycles import circular_among
+from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.reading.data_sources import data_sources
 from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
 from functions.documents.workbook.reading.sheet_layout import AreaIndex
@@ -37,9 +38,11 @@ def caveats(
     """Return an item for each way in which the trace may not be the whole story."""
     feeding = [*own, *above.runs]
     remarks = [
-        *_on_cycles(graph, [*feeding, *below.runs]),
+        *_on_cycles(graph, [x for walk in (above, below) if walk.has_loop for x in walk.runs]),
         *_on_sources(graph, feeding),
-        *_on_hidden_readers(graph, below, {each.sheet for each in fed}),
+        *_on_hidden_readers(
+            graph, {each.block for each in (*own, *below.runs)}, {each.sheet for each in fed}
+        ),
     ]
     if not (above.is_complete and below.is_complete):
         remarks.append(f"The trace stopped after {MOST_STEPS:,} references, so there is more.")
@@ -68,9 +71,9 @@ def _on_sources(graph: FormulaGraph, runs: list[Run]) -> Iterator[str]:
         yield f"A reference to cells that no longer exist (#REF!) is in {listing(broken)}."
 
 
-def _on_hidden_readers(graph: FormulaGraph, below: Walk, sheets: set[str]) -> Iterator[str]:
+def _on_hidden_readers(graph: FormulaGraph, listed: set[Block], sheets: set[str]) -> Iterator[str]:
     blocks = (block for block, reading in graph.blocks.items() if reading.whole_sheets & sheets)
-    if computed := [_with_means(graph, Run.whole(x)) for x in blocks if x not in below.parents]:
+    if computed := [_with_means(graph, Run.whole(x)) for x in blocks if x not in listed]:
         yield f"It may feed more, since references are worked out in {listing(computed)}."
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
 
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
@@ -23,6 +24,7 @@ class Walk:
         self.is_complete = True
         self._rows: dict[Block, _Rows] = defaultdict(_Rows)
         self._distances: dict[Block, set[int]] = defaultdict(set)
+        self._links: dict[Block | None, set[Block]] = defaultdict(set)
         self._follow(first, following)
 
     @classmethod
@@ -37,6 +39,15 @@ class Walk:
     def runs(self) -> list[Run]:
         return [Run(block, *span) for block in self.parents for span in self._rows[block].spans]
 
+    @property
+    def has_loop(self) -> bool:
+        """Whether any block leads back to itself, as it does if it has a circular reference."""
+        try:
+            TopologicalSorter(self._links).prepare()
+        except CycleError:
+            return True
+        return False
+
     def _follow(self, first: Iterable[Run], following: Callable[[Run], Iterable[Run]]) -> None:
         pending: deque[tuple[Block | None, int, Iterable[Run]]] = deque([(None, 0, first)])
         steps = 0
@@ -47,6 +58,7 @@ class Walk:
                     self.is_complete = False
                     return
                 self.parents.setdefault(run.block, parent)
+                self._links[parent].add(run.block)
                 for new in self._take(run, distance):
                     pending.append((run.block, distance + 1, following(new)))
 
