@@ -250,6 +250,7 @@ def test_doctor_shows_what_is_enforced(project):
     result = command("-C", project.folder, "doctor")
     assert result.exit_code == 0
     assert "code cannot use UDP" in result.stdout
+    assert "calculated a workbook's formula in the sandbox" in result.stdout
 
 
 def test_the_sandbox_works_with_no_privileges(tmp_path):
@@ -279,13 +280,3 @@ def test_with_no_confinement_nothing_of_unix_is_needed(tmp_path):
     folder = write_project(tmp_path, settings='[sandbox]\nbackend = "none"')
     done = python(code, cwd=folder)
     assert done.stdout == "1\n", done.stderr
-
-
-def test_a_workbook_is_calculated_under_confinement(project):
-    code = """
-        workbook = openpyxl.Workbook()
-        workbook.active.append([6, "=A1*7"])
-        workbook.save(file := BytesIO())
-        print(documents.cells(file, "B1"))
-    """
-    assert execute(project, code) == "[[42]]\n"
