@@ -98,6 +98,12 @@ def test_the_number_of_points_follows_a_range_that_grows_or_shrinks():
     assert cache(documents.delete_rows(charted(), "S", 4), "val") == ["10", "20"]
 
 
+def test_nothing_is_kept_of_cells_that_were_deleted():
+    edited = documents.delete_columns(charted(), "S", "C")
+    assert cache(edited, "val") is None
+    assert cache(edited, "ser/{*}tx") is None
+
+
 def test_a_hidden_row_is_left_out_unless_the_chart_shows_hidden_cells():
     original = charted(prepare=lambda _, sheet: sheet.set_row(2, options={"hidden": True}))
     assert cache(documents.set_cells(original, {"S!C2": 1}), "val") == ["1", "21"]

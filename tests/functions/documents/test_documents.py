@@ -117,9 +117,8 @@ def test_set_cells_calculates_just_the_results_that_it_can_affect():
     assert results["F8"].value.date() == date(2026, 1, 31)
     assert [cell.value for cell in cells(edited, "Sums", data_only=True)["A"]] == [62, 63, 7]
     assert "Data!C2, Sums!A1, Sums!A2" in edited.notes[0]
-    assert "chart" in edited.notes[1]
     assert documents.diff(ledger(), edited).losses == []
-    assert not any("chart" in name for name in changed_parts(ledger(), edited))
+    assert any("chart" in name for name in changed_parts(ledger(), edited))
     assert documents.set_cells(ledger(), {"Data!B2": 10}).data == ledger()
 
 
@@ -142,10 +141,10 @@ def test_overwriting_a_shared_formula_keeps_those_that_borrowed_it():
         ({"Data!A1": 5}, "header of Stock"),
         ({"Dta!A1": 1}, "Did you mean 'Data'"),
         ({"B2": 1}, "which sheet"),
-        ({"Data!B2:B3": 1}, "not one cell"),
+        ({"Data!B2:B3": [1]}, "has 2 rows and 1 column"),
         ({"Data!B2": Formula("=SUM(")}, "not a formula"),
         ({"Data!B2": Formula("=SUM(1;2)")}, "not a formula"),
-        ({"Data!B2": [1]}, "cannot hold"),
+        ({"Data!B2": {1: 2}}, "cannot hold"),
     ],
 )
 def test_a_write_that_would_damage_is_refused(given, said):

@@ -14,6 +14,8 @@ from functions.documents.workbook.reading.cell_styles import number_in
 from ontology.errors import listing
 
 _OF_NUMBERS = ("numRef", "numDim")
+_OF_DELETED_CELLS = [(1, [points]) for points in ({0: "#REF!"}, {0: "1"}, dict[int, str]())]
+"""The caches that Excel itself saves for cells that are gone."""
 
 
 def refresh_charts(
@@ -61,7 +63,7 @@ def is_current(contents: Contents, source: Source) -> bool:
 
 def _refresh(book: Book, contents: Contents, source: Source, changed: Set[Place]) -> None:
     if "#REF!" in source.formula:
-        if cached_points(source)[0] > 1:  # Excel itself keeps one point for cells that are gone.
+        if cached_points(source) not in _OF_DELETED_CELLS:
             remove_cache(book, source)
         return
     content = contents.of(source)
