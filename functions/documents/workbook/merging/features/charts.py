@@ -112,16 +112,18 @@ def _owner(title: Element) -> Hashable:
 def _reworded(old: Element, new: Element) -> Element:
     """Return a copy of a title with the words of another, all in the look of its first word."""
     title = deepcopy(old)
-    if (body := title.find("{*}tx/{*}rich")) is None:
+    if title.find("{*}tx/{*}rich") is None:  # It showed a cell, or the name of the series.
         take(title, "tx")
-        title.insert(0, new[0])
-        return title
-    first = next(iter(take(body, "p")), None)
-    for paragraph in new.findall(".//{*}p"):
-        if first is not None:
-            for run in paragraph.iterfind("{*}r"):
-                run[:0] = deepcopy(first).findall("{*}r/{*}rPr")[:1]
-            paragraph[:] = [*deepcopy(first).iterfind("{*}pPr"), *take(paragraph, "r")]
+        title.insert(0, deepcopy(new[0]))
+        for look in take(title, "txPr"):
+            title[0][0][:] = list(look)
+    body = next(title.iterfind("{*}tx/{*}rich"))
+    paragraphs = new.findall(".//{*}p")
+    model = (take(body, "p") or paragraphs)[0]
+    for paragraph in paragraphs:
+        for run in paragraph.iterfind("{*}r"):
+            run[:0] = deepcopy(model).findall("{*}r/{*}rPr")[:1]
+        paragraph[:] = [*deepcopy(model).iterfind("{*}pPr"), *take(paragraph, "r")]
         body.append(paragraph)
     return title
 

@@ -34,7 +34,7 @@ def carry_external_links(parts: Parts) -> list[str]:
     """Give the target the links of the edited version, in their order, and return notes."""
     versions = parts.versions
     had, has, present = (_links_of(x) for x in (versions.base, versions.edited, versions.target))
-    if len(has) < len(had) and max(_numbers_in_use(parts), default=0) > len(has):
+    if len(has) < len(present) and max(_numbers_in_use(parts), default=0) > len(has):
         return ["The links to other workbooks were kept, since formulas still use them."]
     wanted = []
     for old, new, _ in paired(had, has, lambda each: each.address, by_position=True):

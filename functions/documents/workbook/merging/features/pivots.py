@@ -7,7 +7,7 @@ from lxml import etree
 
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.errors import CannotEdit
-from functions.documents.opc.xml import qualified
+from functions.documents.opc.xml import qualified, remove
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.merging.features.elements import (
     child_of,
@@ -58,9 +58,8 @@ class Pivots:
                 elif new:
                     added.append((sheet, new))
                 elif target:
-                    self._check_no_slicer(target, "removed")
+                    self._remove(target)
                     freed.append(target.cache)
-                    self._parts.remove(versions.target.parts[sheet], target.part)
         for sheet, new in added:
             self._add(sheet, new)
         remove_pivot_caches(versions.target, freed)
@@ -77,6 +76,15 @@ class Pivots:
             for part in self._package.related(target.cache, _RECORDS):
                 self._parts.remove(target.cache, part)
             self._add_records(new, target.cache)
+
+    def _remove(self, pivot: _Pivot) -> None:
+        self._check_no_slicer(pivot, "removed")
+        owner = pivot.book.parts[pivot.sheet]
+        with self._parts.editing(owner) as frame:
+            for selection in frame.findall(".//{*}pivotSelection"):
+                if self._package.target_of(owner, selection) == pivot.part:
+                    remove(selection)
+        self._parts.remove(owner, pivot.part)
 
     def _merge(self, base_part: str, edited_part: str, part: str) -> None:
         base = self._parts.portable(self._versions.base, base_part)

@@ -6,15 +6,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from functions.documents.editing.identifiers import unused_numbers
-from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, qualified
-from functions.documents.workbook.areas import address_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.notes import pivot_sources
-from functions.documents.workbook.formulas.blocks import blocks_of
-from functions.documents.workbook.formulas.references import name_of
-from functions.documents.workbook.formulas.structured import table_references_in
-from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.merging.features.elements import (
     child_of,
     content_of,
@@ -23,6 +16,7 @@ from functions.documents.workbook.merging.features.elements import (
     paired,
 )
 from functions.documents.workbook.merging.features.parts import Parts
+from functions.documents.workbook.merging.features.removed_tables import convert_references
 from functions.documents.workbook.merging.features.table_definitions import (
     Definition,
     completed,
@@ -33,7 +27,6 @@ from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
 from functions.documents.workbook.structure.rewriting import note_on_broken, rewrite_workbook
 from functions.documents.workbook.structure.table_parts import fit_query_fields, remove_tables
 from functions.documents.workbook.tables import Table, column_elements
-from ontology.errors import listing
 
 _TABLE = "application/vnd.openxmlformats-officedocument.spreadsheetml.table+xml"
 
@@ -49,7 +42,7 @@ class TableChange(NamedTuple):
     def affected(self) -> list[str]:
         """The table's names, if formulas that use it may now have other results."""
         tables = [each.table for each in (self.old, self.new) if each]
-        extents = {(each.area, each.body, each.columns) for each in tables}
+        extents = {(each.name, each.area, each.body, each.columns) for each in tables}
         return [] if len(extents) < len(tables) else [each.name for each in tables]
 
 
@@ -74,10 +67,8 @@ def carry_tables(parts: Parts, changes: list[TableChange]) -> list[str]:
     if not changes:
         return []
     versions = parts.versions
-    removed = [each.target for each in changes if each.target and not each.new]
-    for table in removed:
-        _check_unused(versions, table)
-    notes = _follow_names(versions, changes) + remove_tables(versions.target, removed)
+    notes = _remove(versions, [each.target for each in changes if each.target and not each.new])
+    notes += _follow_names(versions, changes)
     for old, new, target in changes:
         if old and new and target:
             _change(parts, old, new, target)
@@ -96,6 +87,18 @@ def _name(table: Table) -> str:
 
 def _corner(table: Table) -> tuple[int, int]:
     return table.area.top, table.area.left
+
+
+def _remove(versions: Versions, tables: list[Table]) -> list[str]:
+    if not tables:
+        return []
+    for table in tables:
+        if not versions.edited.find_table(table.name):  # Otherwise it went to another sheet.
+            convert_references(versions.target, table)
+            versions.editor.cells_moved(lambda place: place)
+    notes = remove_tables(versions.target, tables)
+    versions.editor.cells_moved(lambda place: place)
+    return notes
 
 
 def _follow_names(versions: Versions, changes: list[TableChange]) -> list[str]:
@@ -150,29 +153,3 @@ def _number_columns(table: Element) -> None:
         if each.get("id") is None:
             each.set("id", str(next(ids)))
     child_of(table, "tableColumns").set("count", str(len(columns)))
-
-
-def _check_unused(versions: Versions, table: Table) -> None:
-    if not versions.edited.find_table(table.name) and (users := list(_users(versions, table))):
-        raise CannotEdit(
-            f"The table {table.name} cannot be removed while {listing(users, 10)} use it. Keep the "
-            f"table, or write ranges such as {table.body} in place of its name."
-        )
-
-
-def _users(versions: Versions, table: Table) -> Iterator[str]:
-    book = versions.edited
-    for sheet in book.sheets:
-        blocks = (each for each in blocks_of(book, sheet) if _mentions(each.formula, table))
-        yield from (str(address_of(sheet, each.top, each.column)) for each in blocks)
-    yield from (f"the name {each.name}" for each in book.names if _mentions(each.formula, table))
-    if any(_mentions(each.get("name", ""), table) for each in pivot_sources(book)):
-        yield "pivot tables"
-
-
-def _mentions(formula: str, table: Table) -> bool:
-    if _name(table) not in formula.casefold():
-        return False
-    names = [name_of(each).name for each in tokenize(formula) if each.kind is Kind.NAME]
-    names += [each.table for each in table_references_in(formula)]
-    return _name(table) in map(str.casefold, names)
