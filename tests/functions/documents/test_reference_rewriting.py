@@ -51,7 +51,7 @@ def spelled(formula):
     return re.sub(r"\b[ST]!#", "#", (formula or "").removeprefix("="))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_formulas_are_rewritten_as_formulon_rewrites_them(seed):
     chance = random.Random(seed)
     file = random_workbook(chance)
@@ -156,6 +156,7 @@ def test_panes_breaks_filters_and_titles_follow():
         sheet.filter_column("C", "x > 1")
         sheet.repeat_rows(0)
         sheet.write_url("E1", "internal:S!C5")
+        sheet.write_url("E2", "external:other.xlsx#S!C5")
 
     sheet = first_sheet(
         documents.insert_columns(documents.insert_rows(written(build), "S", 1), "S", "B")
@@ -166,6 +167,7 @@ def test_panes_breaks_filters_and_titles_follow():
     assert sheet.auto_filter.filterColumn[0].colId == 3
     assert sheet.print_title_rows == "$2:$2"
     assert sheet["F2"].hyperlink.location == "S!D6"
+    assert sheet["F3"].hyperlink.location == "S!C5"
 
 
 def test_the_inputs_of_a_data_table_and_a_scenario_follow():

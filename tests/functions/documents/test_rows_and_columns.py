@@ -91,6 +91,20 @@ def test_results_follow_a_range_that_loses_or_gains_cells():
     assert documents.cells(documents.insert_rows(file, "S", 2, [[8]]), "C10:D10") == [[15, 4]]
 
 
+def test_a_formula_that_takes_the_cell_in_its_own_row_is_calculated_again():
+    def build(book, sheet):
+        sheet.write_column("A1", [1, 2, 3])
+        book.add_worksheet("T").write_formula("A2", "=ABS(S!A1:A3)", None, 2)
+
+    assert documents.cells(documents.insert_rows(written(build), "S", 1), "T!A2") == [[1]]
+
+
+def test_the_text_of_deleted_cells_leaves_the_file():
+    edited = documents.delete_rows(calculated(A1="secret", A2="kept"), "S", 1)
+    assert "secret" not in xml_of(edited, "xl/sharedStrings.xml")
+    assert documents.text(edited) == "kept"
+
+
 def test_a_range_across_sheets_stays_and_a_note_says_so():
     def build(book, sheet):
         sheet.write("A1", 1)
@@ -113,6 +127,7 @@ def test_a_new_row_of_a_table_moves_only_its_columns_and_is_counted(at):
     assert sheet["F4"].value == "beside"
     assert sheet["C10"].value == "below"
     assert sheet["H1"].value == "=SUM(C3:C6)"
+    assert '<dimension ref="B1:H10"' in xml_of(edited)
     assert sheet.tables["T"].ref == "B2:D7"
     assert sheet.tables["T"].autoFilter.ref == "B2:D6"
     assert documents.check(edited) == []
@@ -241,12 +256,14 @@ def test_append_rows_goes_above_the_total_of_a_plain_list():
     assert "went above it" in edited.notes[0]
 
 
-@pytest.mark.parametrize("row", [["A footnote"], ["Tax", Formula("=B4*0.2")]])
-def test_what_is_meant_to_follow_a_total_stays_below_it(row):
+@pytest.mark.parametrize(
+    ("row", "is_noted"), [(["A footnote"], False), (["Tax", Formula("=B4*0.2")], True)]
+)
+def test_what_is_meant_to_follow_a_total_stays_below_it(row, is_noted):
     file = calculated(A1="Item", B1="Qty", B2=1, B3=2, A4="Total", B4="=SUM(B2:B3)")
     edited = documents.append_rows(file, "S", [row])
     assert first_sheet(edited)["A5"].value == row[0]
-    assert "below the total at S!B4" in edited.notes[0]
+    assert any("below the total at S!B4" in each for each in edited.notes) == is_noted
 
 
 def invoice():

@@ -54,7 +54,9 @@ def _append_to_sheet(editor: BookEditor, sheet: str, rows: list[list[object]]) -
     last = editor.book.last_row(sheet)
     operations.check_fits(new := Area(last + 1, 1, last + len(rows), max(map(len, rows))))
     total = total_in(editor.book, sheet, last)
-    if total and total.should_count(rows):
+    if total and not total.has_figures_in(rows):
+        total = None
+    if total and not total.is_read_by(rows):
         added = range(total.summed.bottom + 1, total.summed.bottom + 1 + len(rows))
         growth = Growth(sheet, total.summed, added)
         notes = operations.rearrange(editor, sheet, Layout(Axis(inserted=[added])), growth=growth)

@@ -23,17 +23,17 @@ class TotalRow(NamedTuple):
     summed: Area
     """The whole rows that every one of its totals covers."""
 
-    def should_count(self, rows: list[list[object]]) -> bool:
-        """Return whether new rows are more of the list, and not, say, a footnote or a tax on it.
-
-        A formula that reads the total's row, or a later one, was written for a place below it.
-        """
+    def has_figures_in(self, rows: list[list[object]]) -> bool:
+        """Return whether new rows have anything in a totalled column. A footnote has not."""
         totalled = (row[n - 1] for row in rows for n in self.columns if n <= len(row))
+        return not all(is_missing(native(each)) for each in totalled)
+
+    def is_read_by(self, rows: list[list[object]]) -> bool:
+        """Return whether a new formula reads this row or a later one, and so belongs below it."""
         formulas = (each.text for row in rows for each in row if isinstance(each, Formula))
         references = (each for formula in formulas for each in references_in(formula))
         own = (x for x in references if sheet_of(x, self.sheet) == self.sheet and x.first.row)
-        has_figures = not all(is_missing(native(each)) for each in totalled)
-        return has_figures and all(each.area.bottom < self.row for each in own)
+        return any(each.area.bottom >= self.row for each in own)
 
     def note_on_rows_above(self, rows: range) -> str:
         return (
@@ -58,11 +58,9 @@ def total_in(book: Book, sheet: str, row: int) -> TotalRow | None:
     if len({area.bottom for area in ranges.values()}) != 1:
         return None
     top, bottom = max(x.top for x in ranges.values()), max(x.bottom for x in ranges.values())
-    is_running = any(
-        each.column in ranges and any(_ranges_above(book, each))
-        for each in book.cells(sheet, [bottom])
-    )
-    if is_running or any(book.cells(sheet, range(bottom + 1, row))):
+    ends = (each for each in book.cells(sheet, {top, bottom}) if each.column in ranges)
+    adds_up_totals = any(any(_ranges_above(book, each)) for each in ends)
+    if adds_up_totals or any(book.cells(sheet, range(bottom + 1, row))):
         return None
     return TotalRow(sheet, row, list(ranges), Area(top, 1, bottom, LAST_COLUMN))
 

@@ -62,7 +62,12 @@ def move_anchor(anchor: Element, layout: Layout) -> None:
 
 
 def is_deleted_with_its_cells(anchor: Element, layout: Layout) -> bool:
-    """Return whether a drawing takes its size from cells that are all deleted."""
+    """Return whether a drawing takes its size from cells that are all deleted.
+
+    A slicer or a form control never does, since the rest of it is in other parts.
+    """
+    if next(anchor.iter("{*}slicer", "{*}timeslicer", "{*}compatExt"), None) is not None:
+        return False
     area = _area_of(_read(anchor, "col"), _read(anchor, "row"))
     return _is_resized(anchor) and layout.new_area(area) is None
 

@@ -13,7 +13,10 @@ from functions.documents.workbook.structure.mapping import Growth, ReferenceMap,
 from functions.documents.workbook.structure.obstacles import arrays_on, check_obstacles, pivots_on
 from functions.documents.workbook.structure.readers import Readers
 from functions.documents.workbook.structure.rewriting import note_on_broken, rewrite_workbook
-from functions.documents.workbook.structure.sheets.remnants import remove_pivot_caches
+from functions.documents.workbook.structure.sheets.remnants import (
+    erase_unused_strings,
+    remove_pivot_caches,
+)
 from functions.documents.workbook.structure.splitting import is_moved_whole
 from functions.documents.workbook.structure.table_parts import (
     deleted_columns,
@@ -42,7 +45,7 @@ def move(
         layouts={sheet: layout},
         growth=growth,
     )
-    readers = Readers(book, sheet, mapping)
+    readers, loses_text = Readers(book, sheet, mapping), _deletes_text(book, sheet, layout)
     notes = [*remove_tables(book, gone), *_remove_pivots(book, sheet, layout)]
     notes += note_on_broken(rewrite_workbook(book, mapping))
     for table in tables:
@@ -50,11 +53,22 @@ def move(
             redefine(book.package, table, layout, area)
         if table.name in table_areas or not is_moved_whole(layout, table.area):
             editor.affect_readers_of([table.name])
+    if loses_text:
+        erase_unused_strings(book)
     editor.cells_moved(mapping.new_place, within=[sheet])
     editor.affect(readers.affected)
     if layout.is_partial and any(b"hidden" in xml for xml in book.grid(sheet).rows.values()):
         editor.rows_hidden(sheet)  # Other cells are now in the hidden rows.
     return [*notes, *_other_notes(book, sheet, readers)]
+
+
+def _deletes_text(book: Book, sheet: str, layout: Layout) -> bool:
+    """Return whether a deleted cell may have a shared string, which must not stay in the file."""
+    grid, rows = book.grid(sheet), layout.rows
+    if layout.columns.deleted:  # Parsing every row would cost more than looking for unused text.
+        return True
+    deleted = [n for n in grid.rows if rows.new_number(n) is None] if rows.deleted else []
+    return any(cell.get("t") == "s" for _, _, cell in grid.cells(deleted))
 
 
 def _unspill(editor: BookEditor, sheet: str, layout: Layout) -> None:

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from functions.documents.opc.package import Package
 from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.editing.notes import pivot_sources
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
-from functions.documents.workbook.formulas.inputs import Inputs
+from functions.documents.workbook.formulas.inputs import Input, Inputs
+from functions.documents.workbook.formulas.intersections import intersections_in
 from functions.documents.workbook.formulas.references import references_in
 from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.formulas.vocabulary import Vocabulary
 from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
 from functions.documents.workbook.structure.rewriting import parts_with_references
 from functions.documents.workbook.structure.splitting import is_moved_whole, like_parts
@@ -24,6 +28,7 @@ class Readers:
 
     def __init__(self, book: Book, sheet: str, mapping: ReferenceMap) -> None:
         self._sheet, self._mapping = sheet, mapping
+        self._vocabulary = book.package.view(Vocabulary)
         self._layout, self._inputs = mapping.layout_of(sheet), Inputs(book)
         self._is_disturbed = cache(self._gets_other_cells)
         self._unfollowed = {
@@ -35,6 +40,7 @@ class Readers:
         """The new places of the formulas that read a range which has gained or lost cells."""
         for block in (block for each in book.sheets for block in blocks_of(book, each)):
             self._add(block)
+        self._add_pivot_sources(book)
 
     def _add(self, block: Block) -> None:
         whole = Area(block.top, block.column, block.bottom, block.column)
@@ -49,8 +55,33 @@ class Readers:
             if is_unfollowed and any(self._layout.new_area(each) != each for each in areas):
                 self.left_behind += self._new_places(block.sheet, part)
                 self.affected += self._new_places(block.sheet, part)
-            elif self._sheet in reading.whole_sheets or any(map(self._is_disturbed, areas)):
+            elif (
+                self._sheet in reading.whole_sheets
+                or any(map(self._is_disturbed, areas))
+                or self._meets_other_cells(formula, block, part, reading.ranges)
+            ):
                 self.affected += self._new_places(block.sheet, part)
+
+    def _add_pivot_sources(self, book: Book) -> None:
+        """Count the first cell of a pivot table's data as changed if that data changes."""
+        for source in pivot_sources(book):
+            text = source.get("name") or source.get("ref", "")
+            for each in self._inputs.of(text, source.get("sheet", "")) or ():
+                if each.sheet == self._sheet and self._is_disturbed(each.area):
+                    self.affected += islice(self._new_places(each.sheet, each.area), 1)
+
+    def _meets_other_cells(self, formula: str, block: Block, part: Area, read: list[Input]) -> bool:
+        """Return whether a formula takes the cell in its own line of a range that moves apart."""
+        own = self._offset(block.sheet, part)
+        if not block.is_plain or all(
+            each.area.size == 1 or self._offset(each.sheet, each.area) == own for each in read
+        ):
+            return False
+        return bool(intersections_in(formula, self._vocabulary, block.sheet).implicit)
+
+    def _offset(self, sheet: str, area: Area) -> tuple[int, int] | None:
+        new = self._mapping.layout_of(sheet).new_area(area)
+        return new and (new.top - area.top, new.left - area.left)
 
     def _new_places(self, sheet: str, part: Area) -> Iterator[Place]:
         if new := self._mapping.layout_of(sheet).new_area(part):

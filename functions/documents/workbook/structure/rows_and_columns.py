@@ -7,6 +7,7 @@ from typing import Any, TypeGuard
 
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
+from functions.documents.opc.xml import Element
 from functions.documents.opening import Edit
 from functions.documents.workbook.areas import (
     LAST_COLUMN,
@@ -21,7 +22,8 @@ from functions.documents.workbook.structure import operations
 from functions.documents.workbook.structure.new_values import rows_of, write_rows
 from ontology.errors import InvalidValue, brief, no_such
 
-_MOST_NEW_CELLS = 2_000_000
+_MOST_IN_BLANK_ROWS, _MOST_IN_COLUMNS = 500_000, 10_000_000
+"""How many cells an insertion may format. Those of columns are much quicker to make."""
 
 
 def insert_rows(file: File, where: str, at: int, rows: int | Iterable[Any] = 1) -> Edited:
@@ -38,8 +40,10 @@ def insert_rows(file: File, where: str, at: int, rows: int | Iterable[Any] = 1) 
     if not count:
         return target.result([])
     if not values:
-        model = editor.book.grid(sheet).cells([first - 1, first])
-        _check_size(count * sum("s" in cell.attrib for _, _, cell in model) // 2)
+        rows_now = editor.book.grid(sheet).row_elements([first - 1, first])
+        _check_size(
+            count * max((_formats_in(x) for _, x in rows_now), default=0), _MOST_IN_BLANK_ROWS
+        )
     notes = operations.insert_rows(editor, sheet, first, count, table)
     operations.check_fits(Area(first, 1, first, max(map(len, values), default=1)))
     write_rows(editor, (sheet, first, table.area.left if table else 1), values)
@@ -71,7 +75,7 @@ def insert_columns(file: File, where: str, at: str | int, count: int = 1) -> Edi
     first, count = target.column(at, extra=1), _count(count)
     if not count:
         return target.result([])
-    _check_size((count - 1) * len(target.editor.book.grid(target.sheet).rows))
+    _check_size((count - 1) * len(target.editor.book.grid(target.sheet).rows), _MOST_IN_COLUMNS)
     return target.result(
         operations.insert_columns(target.editor, target.sheet, first, count, target.table)
     )
@@ -157,9 +161,14 @@ def _count(count: object) -> int:
     return int(count)
 
 
-def _check_size(cells: int) -> None:
-    if cells > _MOST_NEW_CELLS:
+def _formats_in(row: Element) -> int:
+    """Return how many things a new row may take from this one: a height, styles and formulas."""
+    return ("ht" in row.attrib) + sum("s" in x.attrib or x.find("{*}f") is not None for x in row)
+
+
+def _check_size(cells: int, limit: int) -> None:
+    if cells > limit:
         raise CannotEdit(
-            f"That would format about {cells:,} empty cells, and the limit is "
-            f"{_MOST_NEW_CELLS:,}. Insert fewer."
+            f"That would format up to {cells:,} empty cells, and the limit is {limit:,}. Insert "
+            "fewer, or give insert_rows the values of the new rows."
         )

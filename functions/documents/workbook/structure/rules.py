@@ -56,8 +56,8 @@ class Rule:
         if areas:
             top, left, _, _ = bounds_of(areas)
             for stored, formula in zip(self._formulas, formulas, strict=True):
-                if stored.text != (text := escaped(wrapped(formula, top - 1, left - 1))):
-                    stored.write(text)
+                if unescaped(stored.text) != (text := wrapped(formula, top - 1, left - 1)):
+                    stored.write(escaped(text))
 
     def add_copy(self) -> "Rule":
         """Put a copy right after it, and return that."""

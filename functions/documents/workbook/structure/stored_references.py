@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from functions.documents.opc.xml import Element, ancestor_of, tag_of
 from functions.documents.workbook.aligning.axes import Layout
-from functions.documents.workbook.areas import Area, coalesced
+from functions.documents.workbook.areas import Area, bounds_of, coalesced
 from functions.documents.workbook.strings import escaped, unescaped
 from functions.documents.workbook.structure.mapping import ReferenceMap, Usage
 from functions.documents.workbook.structure.splitting import new_areas
@@ -70,20 +70,20 @@ def stored_references(root: Element) -> Iterator[StoredReference]:
         if tag in _IN_TEXT and element.text and not len(element):
             is_series = tag == "f" and ancestor_of(element, *_POINTS) is not None
             yield StoredReference(element, None, _series if is_series else _IN_TEXT[tag])
-        if _is_elsewhere(element, tag):
-            continue
         for name in sorted(map(str, element.attrib)):
-            if (tag, name) == ("autoFilter", "ref") and ancestor_of(element, "table") is None:
-                yield StoredReference(element, name, _source)
-            elif follow := _IN_ATTRIBUTES.get((tag, name)) or _IN_ATTRIBUTES.get(("", name)):
+            if follow := _follow_of(element, tag, name):
                 yield StoredReference(element, name, follow)
 
 
-def _is_elsewhere(element: Element, tag: str) -> bool:
-    """Return whether an element's ranges are in another file, or on no sheet at all."""
-    if tag in SOURCES:
-        return any(str(name).endswith("}id") for name in element.attrib)
-    return tag == "autoFilter" and ancestor_of(element, "pivotTableDefinition") is not None
+def _follow_of(element: Element, tag: str, attribute: str) -> Follow | None:
+    """Return how an attribute follows, if it refers to cells of this workbook."""
+    is_linked = tag in SOURCES or attribute == "location"
+    if is_linked and any(str(name).endswith("}id") for name in element.attrib):
+        return None  # Its relationship leads to another file.
+    if (tag, attribute) == ("autoFilter", "ref"):
+        owner = tag_of(element.getroottree().getroot())
+        return {"table": _range, "pivotTableDefinition": None}.get(owner, _source)
+    return _IN_ATTRIBUTES.get((tag, attribute)) or _IN_ATTRIBUTES.get(("", attribute))
 
 
 def _formula(text: str, context: Context) -> str:
@@ -98,6 +98,19 @@ def _range(text: str, context: Context) -> str:
     area = Area.named(text)
     new = context.layout.new_area(area)
     return text if new == area else str(new or "")
+
+
+def _merge(text: str, context: Context) -> str:
+    """Follow merged cells. One that is left alone is no longer merged."""
+    new = _range(text, context)
+    return "" if new and Area.named(new).size == 1 < Area.named(text).size else new
+
+
+def _dimension(text: str, context: Context) -> str:
+    """Follow the range that holds all of a sheet's cells, which readers trust."""
+    area = Area.named(text)
+    parts = new_areas(context.layout, area)
+    return text if parts == [area] else str(bounds_of(parts)) if parts else "A1"
 
 
 def _source(text: str, context: Context) -> str:
@@ -166,6 +179,8 @@ _IN_ATTRIBUTES: dict[tuple[str, str], Follow] = {
     **{(tag, "sheet"): _sheet for tag in SOURCES},
     **{(tag, "name"): _table for tag in SOURCES},
     ("", "ref"): _range,
+    ("mergeCell", "ref"): _merge,
+    ("dimension", "ref"): _dimension,
     ("", "sqref"): _ranges,
     ("hyperlink", "location"): _formula,
     ("cfvo", "val"): _formula,

@@ -45,6 +45,8 @@ def redefine(
     before = etree.tostring(root)
     if old.has_totals and layout.new_area(old.area._replace(top=old.area.bottom)) is None:
         root.attrib.pop("totalsRowCount")
+    if len(area.rows) > len(old.area.rows):
+        root.attrib.pop("insertRow", None)
     moved = read_table(package, old.sheet, old.part)
     if area[:2] != moved.area[:2]:
         _move_first_cell(root, area.top - moved.area.top, area.left - moved.area.left)

@@ -73,9 +73,7 @@ def rewrite_tree(root: Element, context: Context) -> list[Element]:
 def prune(root: Element) -> None:
     """Remove what `rewrite_tree` has left with no cells, and bring the counts up to date."""
     for element in _emptied(root):
-        if tag_of(element) == "dimension":
-            element.set("ref", "A1")
-        elif element is not root and root in element.iterancestors():
+        if root in element.iterancestors():
             _remove_with_holders(element)
     for listing in root.iter("{*}dataValidations", "{*}mergeCells", "{*}scenario"):
         if listing.get("count"):
@@ -120,21 +118,16 @@ def _rewrite_table_formulas(table: Element, context: Context) -> Iterator[Elemen
 
 
 def _emptied(root: Element) -> list[Element]:
-    """Return the elements whose range is empty, and the merges that are down to one cell."""
+    """Return the elements whose range is empty."""
     emptied = [
         parent_of(each) if tag_of(each) == "sqref" else each
         for each in root.iter("{*}*")
         if "" in (each.get("ref"), each.get("sqref"), each.get("r"), each.get("sourceRef"))
         or (tag_of(each) == "sqref" and not each.text)
     ]
-    merges = root.iterfind("{*}mergeCells/{*}mergeCell")
     # A sparkline whose data is gone has no formula at all.
     formulas = root.iterfind(".//{*}sparkline/{*}f")
-    return [
-        *emptied,
-        *(each for each in merges if ":" not in each.get("ref", "")),
-        *(each for each in formulas if BROKEN in (each.text or "")),
-    ]
+    return [*emptied, *(each for each in formulas if BROKEN in (each.text or ""))]
 
 
 def _remove_with_holders(element: Element) -> None:
