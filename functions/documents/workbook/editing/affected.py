@@ -12,6 +12,7 @@ from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
 from functions.documents.workbook.formulas.inputs import Reading
 
+_OF_SHEETS = {"SHEET", "SHEETS", "INDIRECT", "CELL", "FORMULATEXT"}
 _OF_VISIBLE_ROWS = {"SUBTOTAL", "AGGREGATE"}
 
 
@@ -92,9 +93,10 @@ def _is_reached(changes: Changes, block: Block, reading: Reading) -> bool:
     """Return whether a formula is affected by a change that is not to any cell."""
     if changes.affects_everything or not reading.names.isdisjoint(changes.names):
         return True
-    if changes.names and "INDIRECT" in reading.functions:
+    functions = reading.functions
+    if (changes.moves and functions & _OF_SHEETS) or (changes.names and "INDIRECT" in functions):
         return True
-    if changes.moves and depends_on_position(block, reading):
+    if functions & _OF_VISIBLE_ROWS and reading.sheets & changes.sheets_with_hidden_rows:
         return True
-    sheets = reading.whole_sheets.union(each.sheet for each in reading.inputs)
-    return bool(reading.functions & _OF_VISIBLE_ROWS and sheets & changes.sheets_with_hidden_rows)
+    rearranged = changes.rearranged_sheets
+    return depends_on_position(block, reading) and bool({block.sheet, *reading.sheets} & rearranged)

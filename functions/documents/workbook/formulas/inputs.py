@@ -57,6 +57,8 @@ class Reading:
     """Those ranges, and the larger ones that SUMIF may read in their place."""
     whole_sheets: set[str] = field(default_factory=set)
     """The sheets of which it may read any cell, as OFFSET and INDIRECT can."""
+    measured_sheets: set[str] = field(default_factory=set)
+    """The sheets of the ranges whose position or size it takes, without reading them."""
     functions: set[str] = field(default_factory=set)
     """The functions that it calls, in capitals, apart from those that the workbook defines."""
     names: set[str] = field(default_factory=set)
@@ -66,6 +68,11 @@ class Reading:
     """Whether it uses a defined name whose range depends on the cell that uses it."""
     joins_ranges: bool = False
     """Whether it has a range with a calculated end, such as `A1:INDEX(A:A,5)`."""
+
+    @property
+    def sheets(self) -> set[str]:
+        """All the sheets that it refers to."""
+        return self.whole_sheets.union(self.measured_sheets, (x.sheet for x in self.ranges))
 
     @property
     def is_stretching(self) -> bool:
@@ -104,7 +111,9 @@ class Inputs:
             for index, token in enumerate(tokens):
                 if token.kind is Kind.OPERATOR:
                     reading.joins_ranges |= token.text == ":"
-                elif token.kind in _WITH_A_SCOPE and not _is_only_measured(tokens, index):
+                elif _is_only_measured(tokens, index):
+                    reading.measured_sheets.update(self._sheets(scope_of(token), sheet))
+                elif token.kind in _WITH_A_SCOPE:
                     self._add(reading, token, sheet, row)
                     reading.has_relative_name |= depth > 0 and _is_relative(token)
         ranges = reading.ranges
@@ -198,9 +207,9 @@ def _is_relative(token: Token) -> bool:
 def _is_only_measured(tokens: list[Token], index: int) -> bool:
     """Return whether a token is a range whose cells are not read, as in `ROWS(A$1:A5)`."""
     return (
-        0 < index < len(tokens) - 1
+        tokens[index].kind is Kind.REFERENCE
+        and 0 < index < len(tokens) - 1
         and tokens[index + 1].kind is Kind.CLOSE
-        and tokens[index].kind is Kind.REFERENCE
         and tokens[index - 1].text.upper() in _MEASURING
     )
 
