@@ -82,7 +82,7 @@ class Repairs:
             return None
         read = self._snapshot.inputs.with_digest(origin.loaded)
         loaded = read or self._uploads.get(origin.loaded)
-        return loaded and RepairRequest(loaded.rid, saved.rid, origin.is_data_only)
+        return RepairRequest(loaded.rid, saved.rid, origin.is_data_only) if loaded else None
 
     def _withdraw_uploads(self, stored: Collection[Source]) -> None:
         """Forget the uploads that only served the repairs, or the plan would call them unused."""
