@@ -1,7 +1,7 @@
 """Cells and ranges by their A1 names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, TypeAlias
@@ -61,6 +61,10 @@ class Area(NamedTuple):
         """How many cells it has."""
         return len(self.rows) * len(self.columns)
 
+    def positions(self) -> Iterator[tuple[int, int]]:
+        """Yield the row and column of each of its cells, in reading order."""
+        return ((row, column) for row in self.rows for column in self.columns)
+
     def holds(self, row: int, column: int) -> bool:
         return self.top <= row <= self.bottom and self.left <= column <= self.right
 
@@ -105,6 +109,35 @@ def coalesced(areas: Iterable[Area]) -> list[Area]:
             area = bounds_of([joined.pop(), area])
         joined.append(area)
     return joined
+
+
+def runs_in(numbers: Iterable[int]) -> Iterator[range]:
+    """Yield the ranges of consecutive numbers in a rising sequence."""
+    start = stop = None
+    for number in numbers:
+        if number != stop:
+            if start is not None and stop is not None:
+                yield range(start, stop)
+            start = number
+        stop = number + 1
+    if start is not None and stop is not None:
+        yield range(start, stop)
+
+
+def areas_of(places: Iterable[tuple[int, int]]) -> list[Area]:
+    """Return rectangles that hold exactly these rows and columns, which come in reading order."""
+    rows_by_column: dict[int, list[int]] = {}
+    for row, column in places:
+        rows_by_column.setdefault(column, []).append(row)
+    columns_by_rows: dict[range, list[int]] = {}
+    for column, numbers in sorted(rows_by_column.items()):
+        for rows in runs_in(numbers):
+            columns_by_rows.setdefault(rows, []).append(column)
+    return sorted(
+        Area(rows[0], columns[0], rows[-1], columns[-1])
+        for rows, numbers in columns_by_rows.items()
+        for columns in runs_in(numbers)
+    )
 
 
 @cache

@@ -7,8 +7,7 @@ from functions.documents.compare import phrases
 from functions.documents.compare.alignment import align
 from functions.documents.compare.changes import ChangeKind
 from functions.documents.opc.xml import Element, parent_of, remove, tag_of
-from functions.documents.workbook.areas import Area
-from functions.documents.workbook.comparing.cells.ranges import bounds_of
+from functions.documents.workbook.areas import Area, bounds_of
 from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
 from functions.documents.workbook.reading.cell_styles import number_in

@@ -13,10 +13,10 @@ from functions.documents.workbook.areas import (
     Sheet,
     column_letters,
     quoted,
+    runs_in,
     unquoted,
 )
 from functions.documents.workbook.book import DefinedName
-from functions.documents.workbook.comparing.cells.ranges import runs_in
 from functions.documents.workbook.reading.locating import address_of_name, locate, ranges_of
 from functions.documents.workbook.reading.row_lines import row_lines
 from functions.documents.workbook.reading.summary import summary_lines

@@ -5,9 +5,8 @@ from heapq import nlargest
 from operator import attrgetter
 from typing import NamedTuple
 
-from functions.documents.workbook.areas import Area, cell_name, quoted
+from functions.documents.workbook.areas import Area, cell_name, quoted, runs_in
 from functions.documents.workbook.book import Cell
-from functions.documents.workbook.comparing.cells.ranges import runs_in, size_of
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.reading.row_lines import row_lines
@@ -91,7 +90,7 @@ def _formula_lines(sheet: SheetVisibility) -> Iterator[str]:
     """Yield the first formula of each block. Of very many blocks, only the largest are given."""
     if not (blocks := _like_formulas(blocks_of(sheet.workbook.book, sheet.name))):
         return
-    largest = nlargest(_MOST_BLOCKS, blocks, key=lambda each: size_of(each.area))
+    largest = nlargest(_MOST_BLOCKS, blocks, key=lambda each: each.area.size)
     which = f", of which these are the {len(largest)} largest" if len(largest) < len(blocks) else ""
     yield f"{counted(len(blocks), 'block')} of like formulas{which}, each with its first cell:"
     for area, _ in sorted(largest, key=attrgetter("area")):

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import defaultdict
 
 from functions.documents.workbook.aligning.contents import SheetContent
-from functions.documents.workbook.comparing.cells.ranges import size_of
 
 
 class ArrayCells:
@@ -19,7 +18,7 @@ class ArrayCells:
         for number, row in arrays.cells.items():
             for column, entry in row.items():
                 area = entry.array and entry.array.area
-                if area and size_of(area) > 1 and (area.top, area.left) == (number, column):
+                if area and area.size > 1 and (area.top, area.left) == (number, column):
                     for each in area.columns:
                         self._rows_by_column[each].append((area.top, area.bottom, entry.formula))
 

@@ -12,9 +12,8 @@ from functions.documents.compare.report import Feature
 from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.contents import Entry
 from functions.documents.workbook.aligning.following import are_spelled_alike, equivalents
-from functions.documents.workbook.areas import Area
+from functions.documents.workbook.areas import Area, areas_of
 from functions.documents.workbook.comparing.cells.arrays import ArrayCells
-from functions.documents.workbook.comparing.cells.ranges import areas_of, places_in, size_of
 from functions.documents.workbook.comparing.cells.wording import (
     are_same_values,
     cell_in_a_list,
@@ -175,7 +174,7 @@ class _ContentComparer:
                     f"The formula {formula!r} did not follow the cells that it referred to, so it "
                     f"now means something else. To keep its meaning, make it {expected!r}.",
                 )
-        if rest := sum(size_of(area) for area, _ in ranges[_MOST_WARNINGS:]):
+        if rest := sum(area.size for area, _ in ranges[_MOST_WARNINGS:]):
             message = f"{rest:,} more of its formulas did not follow the cells they referred to."
             self._sheet.warn(self._sheet.address, message)
 
@@ -208,7 +207,7 @@ def _lines_of_entries(cells: list[CellPair]) -> Iterator[_Line]:
 def _by_area(cells: list[CellPair]) -> Iterator[tuple[Area, list[CellPair]]]:
     by_place = {(each.row, each.column): each for each in cells}
     for area in areas_of(by_place):
-        yield area, [by_place[each] for each in places_in(area)]
+        yield area, [by_place[each] for each in area.positions()]
 
 
 def _array_in(entry: Entry, row: int, column: int, layout: Layout) -> Hashable:

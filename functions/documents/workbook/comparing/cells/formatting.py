@@ -8,8 +8,7 @@ from functions.documents.compare import phrases
 from functions.documents.compare.changes import ChangeKind
 from functions.documents.compare.report import Feature
 from functions.documents.workbook.aligning.contents import Entry
-from functions.documents.workbook.areas import Area
-from functions.documents.workbook.comparing.cells.ranges import areas_of, bounds_of, places_in
+from functions.documents.workbook.areas import Area, areas_of, bounds_of
 from functions.documents.workbook.comparing.cells.rich_text import RichText, read_rich_text
 from functions.documents.workbook.comparing.properties import (
     Properties,
@@ -42,7 +41,7 @@ def compare_formatting(sheet: SheetPair) -> None:
             sheet.report(bounds_of(areas), kind, before or None, f"{after} (in {ranges})")
         else:
             for area in areas:
-                before = any_of(befores[each] for each in places_in(area))
+                before = any_of(befores[each] for each in area.positions())
                 sheet.report(area, kind, before or None, after)
     locks = [x for (kind, after), x in groups.items() if kind == "setting" and "locked" in after]
     if locks:

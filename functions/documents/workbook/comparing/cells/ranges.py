@@ -1,11 +1,11 @@
-"""Joins cells into ranges, and addresses whole rows and columns."""
+"""Addresses whole rows and columns."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from functions.documents.addresses import Address
-from functions.documents.workbook.areas import Area, column_letters, quoted
+from functions.documents.workbook.areas import column_letters, quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,47 +38,3 @@ class Dimension(NamedTuple):
 
 
 ROWS, COLUMNS = Dimension("row", str), Dimension("column", column_letters)
-
-
-def runs_in(numbers: Iterable[int]) -> Iterator[range]:
-    """Yield the ranges of consecutive numbers in a rising sequence."""
-    start = stop = None
-    for number in numbers:
-        if number != stop:
-            if start is not None and stop is not None:
-                yield range(start, stop)
-            start = number
-        stop = number + 1
-    if start is not None and stop is not None:
-        yield range(start, stop)
-
-
-def areas_of(places: Iterable[tuple[int, int]]) -> list[Area]:
-    """Return rectangles that hold exactly these rows and columns, which come in reading order."""
-    rows_by_column: dict[int, list[int]] = {}
-    for row, column in places:
-        rows_by_column.setdefault(column, []).append(row)
-    columns_by_rows: dict[range, list[int]] = {}
-    for column, numbers in sorted(rows_by_column.items()):
-        for rows in runs_in(numbers):
-            columns_by_rows.setdefault(rows, []).append(column)
-    return sorted(
-        Area(rows[0], columns[0], rows[-1], columns[-1])
-        for rows, numbers in columns_by_rows.items()
-        for columns in runs_in(numbers)
-    )
-
-
-def bounds_of(areas: Iterable[Area]) -> Area:
-    """Return the smallest area that holds all of these, of which there must be one at least."""
-    tops, lefts, bottoms, rights = zip(*areas, strict=True)
-    return Area(min(tops), min(lefts), max(bottoms), max(rights))
-
-
-def places_in(area: Area) -> Iterator[tuple[int, int]]:
-    """Yield the row and column of each of an area's cells, in reading order."""
-    return ((row, column) for row in area.rows for column in area.columns)
-
-
-def size_of(area: Area) -> int:
-    return len(area.rows) * len(area.columns)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from functions.documents.opc.xml import Element, is_true, qualified
 from functions.documents.workbook.aligning.axes import Axis
-from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW
-from functions.documents.workbook.comparing.cells.ranges import COLUMNS, ROWS, Dimension, runs_in
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, runs_in
+from functions.documents.workbook.comparing.cells.ranges import COLUMNS, ROWS, Dimension
 from functions.documents.workbook.comparing.properties import (
     Properties,
     PropertyChange,

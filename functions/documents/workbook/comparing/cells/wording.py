@@ -5,7 +5,6 @@ from math import isclose
 
 from functions.documents.workbook.aligning.contents import Entry, Stored, Symbol
 from functions.documents.workbook.areas import cell_name
-from functions.documents.workbook.comparing.cells.ranges import size_of
 
 _EXACT_BELOW = 2**53
 _SAVED_DIGITS = (15, 16)  # By LibreOffice, and by openpyxl.
@@ -34,7 +33,7 @@ def formula_text(entry: Entry) -> str | None:
     if entry.array is None:
         return entry.formula
     area, is_dynamic = entry.array
-    if size_of(area) == 1:
+    if area.size == 1:
         return f"{entry.formula} (dynamic array)" if is_dynamic else f"{{{entry.formula}}}"
     return (
         f"{entry.formula} (spills over {area})" if is_dynamic else f"{{{entry.formula}}} in {area}"

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
-from functions.documents.workbook.areas import Area, Cells
+from functions.documents.workbook.areas import Area, Cells, bounds_of
 from functions.documents.workbook.comparing.cells.contents import ContentChanges
-from functions.documents.workbook.comparing.cells.ranges import ROWS, Dimension, bounds_of
+from functions.documents.workbook.comparing.cells.ranges import ROWS, Dimension
 from functions.documents.workbook.comparing.sheet_pair import BLANK, CellPair, SheetPair
 from functions.documents.workbook.reading.formula_graph import FormulaGraph
 

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 
 from functions.documents.compare.changes import Alert
-from functions.documents.workbook.areas import Area, Cells, Place, address_of
+from functions.documents.workbook.areas import Area, Cells, Place, address_of, areas_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.comparing.cells.ranges import areas_of, size_of
 from functions.documents.workbook.comparing.settings import WHOLE_WORKBOOK
 from functions.documents.workbook.reading.labels import Labels
 from ontology.errors import counted, listing
@@ -25,11 +24,11 @@ def alerts_about(
     ranges = _ranges(found)
     for cells in ranges[:MOST_WARNINGS]:
         first = cells.sheet, cells.area.top, cells.area.left
-        others = f" The same goes for the rest of {cells.area}." if size_of(cells.area) > 1 else ""
+        others = f" The same goes for the rest of {cells.area}." if cells.area.size > 1 else ""
         label = book.package.view(Labels).of(cells.sheet, Area.of_cell(*first[1:]))
         yield Alert(address_of(*first), describe(first) + others, label)
     if rest := ranges[MOST_WARNINGS:]:
-        count = counted(sum(size_of(each.area) for each in rest), "more cell")
+        count = counted(sum(each.area.size for each in rest), "more cell")
         yield Alert(
             WHOLE_WORKBOOK, f"It has {count} with {topic}: {listing(list(map(str, rest)), 8)}."
         )

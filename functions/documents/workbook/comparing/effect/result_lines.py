@@ -7,10 +7,9 @@ from typing import NamedTuple
 from functions.documents.addresses import BODY
 from functions.documents.compare.changes import Difference
 from functions.documents.workbook.aligning.contents import Entry, Symbol
-from functions.documents.workbook.areas import Area, Place
+from functions.documents.workbook.areas import Area, Place, runs_in
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets, ContentChanges
-from functions.documents.workbook.comparing.cells.ranges import runs_in, size_of
 from functions.documents.workbook.comparing.cells.wording import (
     texts_of_change,
     values_text,
@@ -60,9 +59,7 @@ def _groups(sheet: SheetPair, changes: ContentChanges, ours: Container[Place]) -
         return []
     package, name = sheet.alignment.new.package, sheet.name
     graph = package.view(FormulaGraph)
-    named = {
-        x.area[:2] for x in package.view(Labels).names if x.sheet == name and size_of(x.area) == 1
-    }
+    named = {x.area[:2] for x in package.view(Labels).names if x.sheet == name and x.area.size == 1}
     by_rank = defaultdict(list)
     for cell in sorted(stored, key=lambda each: each[:2]):
         place = name, cell.row, cell.column
@@ -113,7 +110,7 @@ def _line(group: _Group) -> Difference:
         before, after = texts_of_change(cells[0].old, cells[0].new)
         displayed = _displayed(book, cells[0].old, cells[0].new)
     else:
-        has_gaps = len(cells) < size_of(area)
+        has_gaps = len(cells) < area.size
         before = values_text((each.before for each in cells), are_named=has_gaps)
         after = values_text((each.after for each in cells), are_named=has_gaps)
         displayed = _summary(book, cells)

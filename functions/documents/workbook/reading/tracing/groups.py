@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 
-from functions.documents.workbook.areas import Area, Cells
-from functions.documents.workbook.comparing.cells.ranges import runs_in
+from functions.documents.workbook.areas import Area, Cells, runs_in
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from functions.documents.workbook.areas import Cells
 from functions.documents.workbook.book import Book, DefinedName
-from functions.documents.workbook.comparing.cells.ranges import size_of
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
 from functions.documents.workbook.reading.labels import Labels
@@ -31,7 +30,7 @@ def trace_cells(book: Book, cells: Cells) -> str:
     own = list(graph.formulas_in(cells))
     writer = _Writer(book, describer)
     groups = groups_of(own)
-    if size_of(cells.area) > 1:
+    if cells.area.size > 1:
         opening = [f"Values: {describer.values(cells)}"]
         opening += _first(
             [writer.line(each) for each in groups[:_MOST_ENDS]], len(groups), "formulas"
@@ -85,7 +84,7 @@ class _Writer:
     def line(self, group: Group, note: str = "") -> str:
         """Return the item of a list that gives some formulas and their results."""
         describer, cells = self._describer, group.cells
-        formula, count = describer.formula(cells), size_of(cells.area)
+        formula, count = describer.formula(cells), cells.area.size
         if count > 1 and not group.blocks[0].fills:
             formula = f"{count:,} formulas like {formula}{note}"
         return f"- {describer.name(cells)}: {formula} → {describer.values(cells)}"
@@ -128,7 +127,7 @@ class _Writer:
     def _outputs(self, walk: Walk) -> list[str]:
         describer, names = self._describer, self._book.package.view(Labels).names
         ranges = [each.cells for each in groups_of(list(unread_among(self._graph, walk.runs)))]
-        ranges.sort(key=lambda each: (each not in names, size_of(each.area) > 1))
+        ranges.sort(key=lambda each: (each not in names, each.area.size > 1))
         lines = [f"- {describer.name(x)}: {describer.values(x)}" for x in ranges[:_MOST_ENDS]]
         return _first(lines, len(ranges), "cells or ranges")
 
