@@ -69,8 +69,8 @@ def one_cell(rows=100_000):
     yield "set one cell", "openpyxl load, save", 0.1, editing, theirs
     yield "its diff", "openpyxl load, save", 0.1, comparing, theirs
     totals = _running_totals("=B{above}+A{row}", rows)
-    cleared = documents.set_cells(totals, {"Data!A2": 5}).data
-    comparing = _timed(lambda: documents.diff(totals, cleared))[1]
+    changed = documents.set_cells(totals, {"Data!A2": 5}).data
+    comparing = _timed(lambda: documents.diff(totals, changed))[1]
     theirs = _timed(lambda: _with_openpyxl(totals, "Data", 2, 1))[1]
     yield "with running totals", "openpyxl load, save", 0.1, comparing, theirs
     peaks = [
@@ -91,12 +91,12 @@ def diffs_at_two_sizes():
 def _time_diffs(rows):
     for job, before, after, lines in _changed_workbooks(rows):
         diff, seconds = _timed(partial(documents.diff, before, after))
-        assert len(diff.changes) == lines, job
+        assert sum(each.kind != "result" for each in diff.changes) == lines, job
         yield job, seconds * 1000
 
 
 def _changed_workbooks(rows):
-    """Yield a change's name, the workbook before and after it, and the length of their diff."""
+    """Yield a change's name, the workbook before and after it, and its lines besides results."""
     records = [_record(n) for n in range(rows)]
     data = _workbook_of(records)
     yield "one cell", data, documents.set_cells(data, {"Data!C500": 4242}).data, 1
@@ -108,14 +108,15 @@ def _changed_workbooks(rows):
     for formula in ("=B{above}+A{row}", "=SUM(A$1:A{row})"):
         before = _running_totals(formula, rows)
         after = documents.set_cells(before, {"Data!A2": 5}).data
-        yield f"one cell, {formula.format(above=1, row=2)}", before, after, 2
+        yield f"one cell, {formula.format(above=1, row=2)}", before, after, 1
 
 
 def _running_totals(formula, rows):
-    """Return a workbook of two columns, in which each row has this formula and a result."""
+    """Return a workbook with a column of ones, and this formula for their total in each row."""
     totals = ([1, formula.format(above=row - 1, row=row)] for row in range(2, rows + 1))
     uncalculated = _workbook_of([[1, "=A1"], *totals])
-    return _with_xml(uncalculated, partial(re.sub, rb"<v ?/>|<v></v>", b"<v>1</v>"))
+    empty_result = rb'(<c r="B([0-9]+)"><f>[^<]*</f>)(?:<v ?/>|<v></v>)'
+    return _with_xml(uncalculated, partial(re.sub, empty_result, rb"\1<v>\2</v>"))
 
 
 def _record(n):

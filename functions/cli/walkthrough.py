@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from rich.console import Console
@@ -10,11 +11,12 @@ from rich.syntax import Syntax
 
 from functions.actions.operations import CallAction
 from functions.actions.submission import SubmitOptions
+from functions.documents.compare.lines import lines_with_headings
 from functions.present.file_text import passage_line
 from functions.present.text import headline
 from functions.project import Project
 from ontofn_demo.script import CODE, NEXT_CODE, REQUEST
-from ontology.plan import Change
+from ontology.plan import Change, FileDiff
 
 
 def walk_through(folder: Path) -> None:
@@ -32,11 +34,10 @@ def walk_through(folder: Path) -> None:
     console.print(Padding.indent(code, 3))
     with Project.open(folder) as project:
         plan = project.preview("execute_code_with_edits", {"code": CODE})
-        texts = [diff.changes[0] for diff in plan.diffs if diff.changes[0].kind != "other"]
         step(
             "3. You preview it",
             *map(_old_and_new, plan.changes),
-            *map(passage_line, texts),
+            *(line for diff in plan.diffs for line in _main_changes(diff)),
             headline(plan),
         )
         receipt = project.commit(plan)
@@ -44,7 +45,7 @@ def walk_through(folder: Path) -> None:
         _save_files(project, folder)
         project.submit(CallAction(plan.action, [{"code": NEXT_CODE}]), SubmitOptions(propose=True))
     command = shlex.join([_own_name(), "-C", str(folder)])
-    step(f"Compare {folder / 'original'} with {folder / 'edited'}, or connect your own agent")
+    step(f"Compare {folder / 'original'} with {folder / 'edited'}, or connect an agent")
     console.print(f"   {command} mcp --print-config", soft_wrap=True)
     step("A second edit waits for your approval. Run this, and open its link", f"{command} serve")
 
@@ -60,6 +61,13 @@ def _old_and_new(change: Change) -> str:
     before, after = change.before or {}, change.after or {}
     values = ", ".join(f"{name}: {before[name]} -> {after[name].file.filename}" for name in after)
     return f"{change.key:9} {values}"
+
+
+def _main_changes(diff: FileDiff) -> Iterator[str]:
+    """Yield the first text that changes in a file, and then its values and their results."""
+    texts = [each for each in diff.changes if each.kind == "text"]
+    figures = [each for each in diff.changes if each.kind in ("value", "result")]
+    return lines_with_headings([*texts[:1], *figures], passage_line)
 
 
 def _save_files(project: Project, folder: Path) -> None:

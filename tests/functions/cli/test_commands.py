@@ -20,6 +20,12 @@ def test_the_demo_fits_a_screen_and_leaves_edited_files(tmp_path):
     assert pptx.Presentation(edited / "q3-review.pptx").slides[0].shapes.title.text == "Leaf & Tide"
     assert docx.Document(edited / "letter.docx").paragraphs[2].runs[1].text == "Leaf & Tide"
     assert openpyxl.load_workbook(edited / "sales.xlsx").active["A1"].value.startswith("Leaf")
+    assert "Growth (Forecast!B2): " in result.stdout
+    assert "Q4 profit (Forecast!B5): 1,840 -> 2,164" in result.stdout
+    assert (
+        openpyxl.load_workbook(edited / "sales.xlsx", data_only=True)["Forecast"]["B5"].value
+        == 2164
+    )
     assert ImageChops.difference(
         *(Image.open(each / "banner.png") for each in (edited, original))
     ).getbbox()

@@ -118,14 +118,28 @@ def test_the_guide_describes_the_live_schema(empty_shop):
         assert fact in guide
 
 
-def test_every_snippet_of_the_guide_runs_and_applies(demo_folder):
+@pytest.mark.parametrize(("topic", "least"), [(None, 8), ("workbooks", 2)])
+def test_every_snippet_of_the_guide_runs_and_applies(demo_folder, topic, least):
     with Project.open(demo_folder) as project:
-        found = snippets(project.call("get_code_executor_docs"))
-        assert len(found) >= 8
+        found = snippets(project.call("get_code_executor_docs", {"topic": topic}))
+        assert len(found) >= least
         for code in found:
             assert not execute(project, code).startswith("Execution error"), code
             if "edits()" in code:
                 assert project.apply("execute_code_with_edits", {"code": code}).warnings == []
+
+
+def test_the_guide_and_its_topics_are_short(empty_shop):
+    guide = empty_shop.call("get_code_executor_docs")
+    without_schema = re.sub(r"## Object types.*?(?=\n## )", "", guide, flags=re.DOTALL)
+    assert len(without_schema.split()) < 1800
+    assert 'topic="workbooks"' in guide
+    assert len(empty_shop.call("get_code_executor_docs", {"topic": "Workbooks"}).split()) < 900
+
+
+def test_an_unknown_topic_lists_those_that_exist(empty_shop):
+    with pytest.raises(OntologyError, match=r"no topic 'excel'.*workbooks"):
+        empty_shop.call("get_code_executor_docs", {"topic": "excel"})
 
 
 def test_a_type_wins_over_a_library_name_and_the_guide_says_so(make_project):

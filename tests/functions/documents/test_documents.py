@@ -38,7 +38,7 @@ def runs(edited, index=0):
 
 
 def test_text_find_and_outline_give_addresses():
-    assert "Assam\t4200\t4650\t=C3/B3-1" in documents.text(office.workbook()).splitlines()
+    assert "Total\t9100\t10800" in documents.text(office.workbook()).splitlines()
     found = [each.address for each in documents.find(contract(), "Acme's")]
     assert found == ["paragraph 1", "table 1, row 1, cell 2", "header, paragraph 1"]
     assert [x.address for x in documents.find(office.deck(), "fastest")] == [

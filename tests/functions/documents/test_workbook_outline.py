@@ -17,6 +17,7 @@ import office_files as office
 from functions import documents
 from functions.documents.workbook.reading.display import displayed
 from ontology.errors import InvalidValue
+from workbooks import written
 from workbooks_by_hand import with_cell, with_column, with_row, with_sheet, workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -186,3 +187,62 @@ def test_following_the_hints_reads_every_cell_of_a_long_and_wide_range():
         read += re.findall(r"[A-Z]+\d+ (\d+)", outline)
         part = "".join(re.findall(r"part='(.*)'", outline))
     assert len(set(read)) == len(read) == 12 * 150
+
+
+def test_a_formula_is_shown_as_it_is_typed():
+    typed = {"Data!D1": documents.Formula('=XLOOKUP("Tea",A2:A3,B2:B3)')}
+    outline = documents.outline(documents.set_cells(workbook(), typed))
+    assert 'D1 =XLOOKUP("Tea",A2:A3,B2:B3) -> 10' in outline
+
+
+def test_a_placeholder_is_not_shown_as_a_result():
+    data = written(lambda _, sheet: sheet.write_row("A1", [2, "=A1*3"]))
+    assert documents.outline(data).endswith("A1 2 | B1 =A1*3")
+    assert documents.outline(documents.recalculate(data)).endswith("A1 2 | B1 =A1*3 -> 6")
+
+
+@pytest.fixture(scope="module")
+def large_model():
+    def build(book, orders):
+        orders.write("A1", "Orders of the year")
+        for row in range(4, 1004):
+            orders.write_row(row - 1, 0, [f"Order {row}", row, 2, f"=B{row}*C{row}"])
+        headers = [{"header": each} for each in ("Order", "Qty", "Price", "Amount")]
+        orders.add_table("A3:D1003", {"name": "Orders", "columns": headers})
+        orders.write("D500", "=B500*C500+1")
+        plan = book.add_worksheet("Plan")
+        plan.write_row("A1", ["Year", *range(2026, 2031)])
+        for row in range(2, 602):
+            grown = [f"={column}{row}*(1+Growth)" for column in "BCDE"]
+            plan.write_row(row - 1, 0, [f"Shop {row}", 100, *grown])
+        book.add_worksheet("Inputs").write_row("A1", ["Growth", 0.5])
+        book.define_name("Growth", "=Inputs!$B$1")
+
+    return documents.recalculate(written(build)).data
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Table Orders: A3:D1003. Columns: 'Order', 'Qty', 'Price', 'Amount'",
+        "A1 'Orders of the year'",
+        "- Amount (D4:D499): D4 =B4*C4 -> 8",
+        "- Order 500, Amount (D500): D500 =B500*C500+1 -> 1001",
+        "A1 'Year' | B1 2026 | C1 2027 | D1 2028 | E1 2029 | F1 2030",
+        "- C2:F601: C2 =B2*(1+Growth) -> 150",
+        "A601 'Shop 601' | B601 100",
+        "A1 'Growth' | B1 0.5",
+        "[name 'Growth'] =Inputs!$B$1",
+    ],
+)
+def test_a_large_workbook_is_summarised(large_model, line):
+    outline = documents.outline(large_model)
+    assert line in outline.splitlines()
+    assert len(outline) < 2000
+
+
+def test_a_summary_says_how_to_get_the_cells(large_model):
+    part = re.search(r"part='(.*)'", documents.outline(large_model, "Plan, summary"))[1]
+    assert "A50 'Shop 50' | B50 100 | C50 =B50*(1+Growth) -> 150" in documents.outline(
+        large_model, part
+    )

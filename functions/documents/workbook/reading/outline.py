@@ -16,10 +16,11 @@ from functions.documents.workbook.areas import (
     runs_in,
     unquoted,
 )
-from functions.documents.workbook.book import DefinedName
+from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.reading.locating import address_of_name, locate, ranges_of
 from functions.documents.workbook.reading.row_lines import row_lines
 from functions.documents.workbook.reading.summary import summary_lines
+from functions.documents.workbook.reading.typed_formulas import typed_text
 from functions.documents.workbook.reading.visibility import (
     SheetVisibility,
     Visibility,
@@ -39,7 +40,9 @@ def workbook_sections(package: Package, room: int | None = None) -> list[Section
     """
     workbook = package.view(Visibility)
     sections = {name: _sheet_section(workbook, name) for name in workbook.book.parts}
-    names = [_name_line(x) for x in workbook.book.names if not workbook.is_internal(x)]
+    names = [
+        _name_line(workbook.book, x) for x in workbook.book.names if not workbook.is_internal(x)
+    ]
     others = [Section("defined names", names, "defined names")] if names else []
     for name in sorted(workbook.book.sheets, key=lambda each: -sections[each].length):
         if room is None or sum(each.length for each in (*sections.values(), *others)) <= room:
@@ -71,7 +74,7 @@ def addressed_section(package: Package, address: str) -> Section | None:
         case DefinedName() as name:
             ranges = ranges_of(workbook.book, name)[:1]
             lines = [line for each in ranges for line in _range_lines(workbook, each)]
-            return Section(address, [_name_line(name), *lines], address)
+            return Section(address, [_name_line(workbook.book, name), *lines], address)
     if address == "workbook":  # Where `diff` puts what belongs to no sheet.
         return Section(address, [_sheet_line(workbook, x) for x in workbook.book.parts], address)
     return None
@@ -160,9 +163,9 @@ def _range_lines(workbook: Visibility, cells: Cells) -> Iterator[str]:
         yield "(empty)"
 
 
-def _name_line(name: DefinedName) -> str:
+def _name_line(book: Book, name: DefinedName) -> str:
     note = " (hidden)" if is_true(name.element.get("hidden")) else ""
-    return f"[{address_of_name(name)}] ={name.formula}{note}"
+    return f"[{address_of_name(name)}] ={typed_text(book, name.formula, name.sheet)}{note}"
 
 
 def _spans(numbers: Iterable[int]) -> Iterator[str]:

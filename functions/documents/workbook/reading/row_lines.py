@@ -1,14 +1,17 @@
 """A row of cells as `outline` shows it: values, formulas, and what a reader sees instead."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from functions.documents.opc.xml import is_true
 from functions.documents.paragraphs.symbols import in_font
 from functions.documents.workbook.areas import cell_name
-from functions.documents.workbook.book import Cell
+from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.calculation.stored import has_placeholders
 from functions.documents.workbook.reading.display import displayed_cell
 from functions.documents.workbook.reading.legibility import Concealment
 from functions.documents.workbook.reading.number_formats import GENERAL
+from functions.documents.workbook.reading.typed_formulas import typed_formula
 from functions.documents.workbook.reading.visibility import SheetVisibility, Visibility
 from functions.documents.workbook.strings import text_of
 
@@ -34,8 +37,10 @@ def row_lines(sheet: SheetVisibility, cells: list[Cell]) -> Iterator[str]:
 
 
 def _entry(workbook: Visibility, cell: Cell, concealment: Concealment | None) -> str:
+    if _has_placeholder(workbook.book, cell):
+        cell = replace(cell, value=None)
     value = repr(cell.value) if isinstance(cell.value, str) and not cell.is_error else cell.text
-    if (formula := workbook.book.formula_of(cell)) is not None:
+    if (formula := typed_formula(workbook.book, cell)) is not None:
         value = formula if cell.value is None else f"{formula} -> {value}"
     name = cell_name(cell.row, cell.column)
     if not (notes := "; ".join(_notes(workbook, cell, concealment))):
@@ -43,6 +48,12 @@ def _entry(workbook: Visibility, cell: Cell, concealment: Concealment | None) ->
     if len(value) + len(notes) > _LONGEST_LINE:  # The end of the line may be cut.
         return f"{name} ({notes}) {value}"
     return f"{name} {value} ({notes})"
+
+
+def _has_placeholder(book: Book, cell: Cell) -> bool:
+    """Return whether a formula's stored result is only the 0 of a program that cannot calculate."""
+    is_zero = cell.formula is not None and cell.element.findtext("{*}v") == "0"
+    return is_zero and cell.value is not False and has_placeholders(book)
 
 
 def _notes(workbook: Visibility, cell: Cell, concealment: Concealment | None) -> Iterator[str]:

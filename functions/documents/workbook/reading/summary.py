@@ -5,10 +5,12 @@ from heapq import nlargest
 from operator import attrgetter
 from typing import NamedTuple
 
+from functions.documents.compare.lines import labelled
 from functions.documents.workbook.areas import Area, cell_name, quoted, runs_in
 from functions.documents.workbook.book import Cell
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
 from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.reading.labels import Labels
 from functions.documents.workbook.reading.row_lines import row_lines
 from functions.documents.workbook.reading.visibility import SheetVisibility
 from functions.documents.workbook.tables import Table
@@ -93,9 +95,11 @@ def _formula_lines(sheet: SheetVisibility) -> Iterator[str]:
     largest = nlargest(_MOST_BLOCKS, blocks, key=lambda each: each.area.size)
     which = f", of which these are the {len(largest)} largest" if len(largest) < len(blocks) else ""
     yield f"{counted(len(blocks), 'block')} of like formulas{which}, each with its first cell:"
+    labels = sheet.workbook.book.package.view(Labels)
     for area, _ in sorted(largest, key=attrgetter("area")):
         cells = [each for each in sheet.cells([area.top]) if each.column == area.left]
-        yield from (f"- {area}: {line}" for line in row_lines(sheet, cells))
+        where = labelled(str(area), labels.of(sheet.name, area))
+        yield from (f"- {where}: {line}" for line in row_lines(sheet, cells))
 
 
 def _like_formulas(blocks: list[Block]) -> list[_LikeFormulas]:
