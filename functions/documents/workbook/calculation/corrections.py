@@ -5,11 +5,12 @@ those places wrong for some functions, so their formulas become arrays of one ce
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import NamedTuple
 
-from functions.documents.workbook.areas import Area, Place
+from functions.documents.workbook.areas import Place, column_number
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.respelling import Spelling
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
 from functions.documents.workbook.formulas.intersections import intersections_in
 from functions.documents.workbook.formulas.shifting import filled_down
@@ -24,6 +25,7 @@ from functions.documents.workbook.formulas.tree import (
     spliced,
 )
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
+from functions.documents.workbook.strings import escaped
 
 _MISREAD = {
     *("AGGREGATE", "IRR", "LOOKUP", "MAXIFS", "MINIFS", "MIRR"),
@@ -31,19 +33,34 @@ _MISREAD = {
 }
 _SUSPECT_CALLS = [f"{name}(" for name in (*_MISREAD, "SUMPRODUCT", "TEXTJOIN")]
 _INDEX_OF_EXPRESSION = re.compile(r"INDEX\([^,]*[-+*/^=<>&(]")
+_FORMULA = re.compile(
+    r"""(?P<cell><c\b[^>]*?\sr\s*=\s*["'](?P<column>[A-Za-z]{1,3})(?P<row>[0-9]+)["'][^>]*>\s*)"""
+    r"<f\b(?P<attributes>[^>]*?)(?:/>|>[^<]*</f>)"
+)
 
 
-def corrections(
-    book: Book, sheet: str, rows: Collection[int] | None = None
-) -> dict[Place, Spelling | None]:
-    """Return what the engine is to be given for some formulas of a sheet, or of these rows."""
-    grid = book.grid(sheet)
-    xml = b"".join(grid.rows.values() if rows is None else [grid.rows[row] for row in rows])
-    # The text of a shared formula may be in another row.
-    if not (_is_suspect(xml.decode(errors="replace")) or (rows and b"shared" in xml)):
-        return {}
-    blocks = (block for block in blocks_of(book, sheet, rows) if _is_suspect(block.formula))
-    return {place: spelling for block in blocks for place, spelling in _corrected(book, block)}
+class _Correction(NamedTuple):
+    formula: str
+    becomes_array: bool
+
+
+def corrected_rows(book: Book, sheet: str, xml: bytes, rows: Iterable[int] | None = None) -> bytes:
+    """Return the plain XML of a sheet's rows, or of those given, with the formulas corrected."""
+    text = xml.decode(errors="replace")
+    if not (_is_suspect(text) and (corrections := _corrections(book, sheet, rows))):
+        return xml
+
+    def rewritten(match: re.Match[str]) -> str:
+        name = match["column"] + match["row"]
+        place = sheet, int(match["row"]), column_number(match["column"])
+        if (correction := corrections.get(place)) is None:
+            return match[0]
+        attributes = "" if "shared" in match["attributes"] else match["attributes"]
+        if correction.becomes_array:
+            attributes = f' t="array" ref="{name}"'
+        return f"{match['cell']}<f{attributes}>{escape(escaped(correction.formula), False)}</f>"
+
+    return _FORMULA.sub(rewritten, text).encode()
 
 
 def _is_suspect(text: str) -> bool:
@@ -52,7 +69,16 @@ def _is_suspect(text: str) -> bool:
     return any(x in capitals for x in _SUSPECT_CALLS) or bool(_INDEX_OF_EXPRESSION.search(capitals))
 
 
-def _corrected(book: Book, block: Block) -> Iterator[tuple[Place, Spelling]]:
+def _corrections(book: Book, sheet: str, rows: Iterable[int] | None) -> dict[Place, _Correction]:
+    found: dict[Place, _Correction] = {}
+    for block in blocks_of(book, sheet, rows):
+        if _is_suspect(block.formula) and (first := _corrected(book, block)):
+            copy = filled_down(first.formula)
+            found |= {x: first._replace(formula=copy(n)) for n, x in enumerate(block.places)}
+    return found
+
+
+def _corrected(book: Book, block: Block) -> _Correction | None:
     calls = [each for each in nodes_in(parse(tokenize(block.formula))) if each.function]
     splices, becomes_array = list(_defaults_spelled_out(calls)), False
     if block.is_plain:
@@ -62,12 +88,8 @@ def _corrected(book: Book, block: Block) -> Iterator[tuple[Place, Spelling]]:
         if becomes_array:
             splices += [splice for each in implicit for splice in _in_single(each.operand)]
     if splices or becomes_array:
-        copy = filled_down(spliced(block.formula, splices))
-        for distance, place in enumerate(block.places):
-            yield (
-                place,
-                Spelling(copy(distance), Area.of_cell(*place[1:]) if becomes_array else None),
-            )
+        return _Correction(spliced(block.formula, splices), becomes_array)
+    return None
 
 
 def _in_single(operand: Expression) -> list[Splice]:

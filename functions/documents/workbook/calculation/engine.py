@@ -9,12 +9,10 @@ from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.calculation.engine_values import ErrorValue, Result
 from functions.documents.workbook.calculation.failure import EngineFailure
-from functions.documents.workbook.calculation.long_columns import long_columns
 from functions.documents.workbook.calculation.plain_copy import (
     copy_with_only,
     needs_more_parts,
     plain_copy,
-    rounds_as_displayed,
 )
 from functions.documents.workbook.calculation.table_ranges import TableRanges
 from functions.documents.workbook.calculation.wasm import catalog
@@ -46,16 +44,11 @@ class Engine:
         self._instance = _new_instance()
         self._locale = locale
         self._fixed: dict[Place, Result] = {}
-        self._joins_columns = not rounds_as_displayed(book)
         self._load(book)
 
     def calculate(self) -> None:
         """Calculate every formula at first, and later those that the changes since affect."""
         self._workbook.calculate()
-        ends = [(x.block.sheet, x.block.bottom, x.block.column) for x in self._columns]
-        if any(value in (None, "#REF!") for value in self.values(ends)):  # As in a cycle.
-            self._load_cell_by_cell()
-            self._workbook.calculate()
 
     def settle(self, places: Collection[Place]) -> list[Place]:
         """Calculate again until these formulas stop changing. Return those that do not stop.
@@ -119,8 +112,6 @@ class Engine:
     def fix(self, values: Mapping[Place, Result]) -> None:
         """Treat these formulas' cells as constants, until `update` is told of them."""
         self._fixed |= values
-        if self._reaches_long_column(values):
-            self._load_cell_by_cell()
         for position, value in zip(self._positions(values), values.values(), strict=True):
             self._workbook.set_value(position, value)
 
@@ -129,7 +120,6 @@ class Engine:
 
         After rows or columns have been moved or hidden, make a new engine instead.
         """
-        self._book = book
         for place in places:
             self._fixed.pop(place, None)
         if not self._update_in_place(book, places):
@@ -144,24 +134,12 @@ class Engine:
         self._sheets = {sheet: index for index, sheet in enumerate(book.parts)}
         self._frame, self._tables = _frame_of(book), list(book.tables)
         ranges = TableRanges(book)
-        self._book = book
-        self._columns = list(long_columns(book, ranges)) if self._joins_columns else []
-        copy = plain_copy(book, ranges, self._columns)
+        copy = plain_copy(book, ranges)
         self._size, self._table_readers = len(copy), ranges.readers
         self._workbook = Workbook(self._instance, copy)
         if self._locale != LOCALES[0]:
             self.set_locale(self._locale)
         self.fix(self._fixed.copy())
-
-    def _load_cell_by_cell(self) -> None:
-        """Load the workbook again, with no long column as an array."""
-        self._joins_columns = False
-        self._workbook.close()
-        self._load(self._book)
-
-    def _reaches_long_column(self, places: Iterable[Place]) -> bool:
-        """Return whether any of these cells is in a column that is an array, or is read by one."""
-        return any(column.involves(place) for place in places for column in self._columns)
 
     def _update_in_place(self, book: Book, written: Collection[Place]) -> bool:
         """Write the changes one by one. Return False if loading again is quicker, or needed."""
@@ -177,7 +155,6 @@ class Engine:
         if (
             any(new.area.bottom < old.area.bottom for _, old, new in resized)
             or not all(map(_can_be_written, cells.values()))
-            or self._reaches_long_column(x for x, cell in cells.items() if cell.formula is not None)
             or any(self._workbook.spills(self._positions(places)))
         ):
             return False

@@ -14,10 +14,8 @@ from functions.documents.opc.content_types import CONTENT_TYPES
 from functions.documents.opc.relationships import ROOT, listing_of, path_from
 from functions.documents.workbook.areas import Place, cell_name
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.corrections import corrections
-from functions.documents.workbook.calculation.long_columns import LongColumn
+from functions.documents.workbook.calculation.corrections import corrected_rows
 from functions.documents.workbook.calculation.plain_xml import plain_element, plain_part, plain_rows
-from functions.documents.workbook.calculation.respelling import respelled
 from functions.documents.workbook.calculation.table_ranges import TableRanges
 from functions.documents.workbook.strings import escaped, escaped_attribute
 
@@ -33,20 +31,16 @@ _PARTS_READ_BY = {
 }
 
 
-def plain_copy(book: Book, ranges: TableRanges, columns: list[LongColumn]) -> bytes:
+def plain_copy(book: Book, ranges: TableRanges) -> bytes:
     """Return a workbook for the engine. Its sheets are those of `book.parts`, in that order."""
-    rows = {}
-    for sheet in book.sheets:
-        spellings = corrections(book, sheet)
-        for column in columns:
-            if column.block.sheet == sheet:
-                spellings |= column.spellings()
-        xml = respelled(book, sheet, plain_rows(book.grid(sheet)), spellings)
-        rows[sheet] = ranges.in_rows(xml, sheet)
+    rows = {
+        sheet: ranges.in_rows(corrected_rows(book, sheet, plain_rows(book.grid(sheet))), sheet)
+        for sheet in book.sheets
+    }
     types = {"sharedStrings", "sheetMetadata"}
     for xml in (*rows.values(), *(escaped(each.formula).encode() for each in book.names)):
         types |= _parts_read_by(xml)
-    if rounds_as_displayed(book):
+    if _rounds_as_displayed(book):
         types.add("styles")
     return _Copy(book, ranges, rows, types).zipped()
 
@@ -59,8 +53,7 @@ def copy_with_only(book: Book, ranges: TableRanges, formulas: Mapping[Place, str
             f'<c r="{cell_name(*place[1:])}"><f>{escape(escaped(formulas[place]))}</f></c>'
             for place in places
         )
-        xml = f'<row r="{row}">{cells}</row>'.encode()
-        xml = respelled(book, sheet, xml, corrections(book, sheet, [row]))
+        xml = corrected_rows(book, sheet, f'<row r="{row}">{cells}</row>'.encode(), [row])
         rows[sheet] += ranges.in_rows(xml, sheet)
     return _Copy(book, ranges, rows, set()).zipped()
 
@@ -109,7 +102,9 @@ class _Copy:
                 formula = escape(escaped(self._ranges.in_formula(each.formula)))
                 xml.append(f"<definedName name={name}{scope}>{formula}</definedName>")
         # The other settings stay at their defaults: automatic calculation, and no iteration.
-        xml.append(f'</definedNames><calcPr fullPrecision="{int(not rounds_as_displayed(book))}"/>')
+        xml.append(
+            f'</definedNames><calcPr fullPrecision="{int(not _rounds_as_displayed(book))}"/>'
+        )
         if "pivotTable" in self._types:
             xml += ["<pivotCaches>", *self._pivot_caches(), "</pivotCaches>"]
         return "".join([*xml, "</workbook>"]).encode()
@@ -174,5 +169,5 @@ def _parts_read_by(formulas: bytes) -> set[str]:
     return {type for call, types in _PARTS_READ_BY.items() if call in capitals for type in types}
 
 
-def rounds_as_displayed(book: Book) -> bool:
+def _rounds_as_displayed(book: Book) -> bool:
     return any(x.get("fullPrecision") in ("0", "false") for x in book.root.iterfind("{*}calcPr"))
