@@ -2,6 +2,7 @@
 
 import openpyxl
 
+from functions.documents.checking import new_problems
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File, content_of
 from functions.documents.opc.package import Package
@@ -48,8 +49,9 @@ def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
     editor.save()
     if edit.package.snapshot().is_edited:
         erase_unused_strings(editor.book)
-    notes = _without_mended(notes, data, edit.package)
-    return edit.result([*notes, *editor.finish()], current=KEPT_CURRENT)
+    notes = _without_mended(notes, data, edit.package) + editor.finish()
+    _refuse_damage(edit.package, Package(data))
+    return edit.result(notes, current=KEPT_CURRENT)
 
 
 def _aligned(
@@ -62,6 +64,13 @@ def _aligned(
         settle_columns(old.book.grid(sheet), new.book.grid(sheet))
     notes += restructure_cells(target, old, new)
     return Versions(target, old.book, new.book), notes
+
+
+def _refuse_damage(result: Package, original: Package) -> None:
+    """Refuse what openpyxl allows and Excel does not, such as tables that overlap."""
+    for problem in new_problems(result, original):
+        if problem.severity == "damage":
+            raise CannotEdit(f"Excel would have to repair this workbook. {problem}")
 
 
 def _restore_long_integers(workbook: openpyxl.Workbook, versions: Versions) -> None:
