@@ -131,6 +131,32 @@ def test_a_source_may_be_a_union_or_a_name_even_a_calculated_one():
     assert cache(edited, "plus") == ["1", "21"]
 
 
+def test_a_calculated_name_gives_its_cells_with_their_formats_and_blanks():
+    def names(book, _):
+        book.define_name("Growing", "=OFFSET(S!$B$2,0,0,COUNT(S!$C:$C))")
+
+    original = charted({**USUAL, "categories": "=S!Growing"}, names, on_own_sheet=True)
+    edited = documents.set_cells(original, {"S!B3": None, "S!B4": date(2024, 3, 1)})
+    assert cache(edited, "cat") == ["Jan", None, "3/1/2024"]
+
+
+def test_a_name_for_a_spill_follows_it_as_it_shrinks():
+    def names(book, _):
+        book.define_name("Spill", "=_xlfn.ANCHORARRAY(S!$F$1)")
+
+    original = charted({"values": "=S!Spill"}, names)
+    spilling = documents.set_cells(original, {"S!F1": Formula("=SEQUENCE(C2/5)")})
+    assert cache(spilling, "val") == ["1", "2"]
+    assert cache(documents.set_cells(spilling, {"S!C2": 5}), "val") == ["1"]
+
+
+def test_numbers_among_the_labels_follow_a_sort():
+    original = documents.set_cells(charted(), {"S!B2:C4": [[2023, 3], [2024, 2], [2025, 1]]})
+    edited = documents.sort_rows(original, "S!A2:C4", "C")
+    assert cache(edited, "cat") == ["2025", "2024", "2023"]
+    assert cache(edited, "val") == ["1", "2", "3"]
+
+
 def test_labels_from_cells_and_filtered_series_are_refreshed():
     extensions = """<c:extLst xmlns:c15="http://schemas.microsoft.com/office/drawing/2012/chart">
       <c:ext uri="{02D57815-91ED-43cb-92C2-25804820EDAC}">

@@ -1,7 +1,6 @@
 """Refreshes the values that charts keep, which is all that a program without Excel can see."""
 
 from collections.abc import Collection, Set
-from itertools import chain, repeat
 
 from functions.documents.opc.xml import qualified
 from functions.documents.workbook.areas import Place
@@ -35,7 +34,7 @@ def refresh_charts(
         if not is_affected and not (has_moved and source.caches):
             continue
         try:
-            _refresh(book, contents, source, changed)
+            _refresh(book, contents, source)
         except NoResult as reason:
             if not is_affected and contents.size_of(source) == cached_points(source)[0]:
                 continue  # The same cells lacked their results before.
@@ -58,10 +57,10 @@ def is_current(contents: Contents, source: Source) -> bool:
         content = contents.of(source)
     except NoResult:
         return not source.caches
-    return (content.length, _texts(contents, source, content, None)) == cached_points(source)
+    return (content.length, _texts(contents, source, content)) == cached_points(source)
 
 
-def _refresh(book: Book, contents: Contents, source: Source, changed: Set[Place]) -> None:
+def _refresh(book: Book, contents: Contents, source: Source) -> None:
     if "#REF!" in source.formula:
         if cached_points(source) not in _OF_DELETED_CELLS:
             remove_cache(book, source)
@@ -70,7 +69,7 @@ def _refresh(book: Book, contents: Contents, source: Source, changed: Set[Place]
     if (kind := _kind_for(source, content)) != source.kind:
         remove_cache(book, source)
         source.element.tag = qualified(source.element, kind)
-    levels = _texts(contents, source, content, changed)
+    levels = _texts(contents, source, content)
     if not source.caches or (content.length, levels) != cached_points(source):
         write_cache(book, source, content, levels)
 
@@ -85,27 +84,15 @@ def _kind_for(source: Source, content: Content) -> str:
     return "strRef" if has_text and source.kind == "numRef" else source.kind
 
 
-def _texts(
-    contents: Contents, source: Source, content: Content, changed: Set[Place] | None
-) -> list[dict[int, str]]:
-    """Return the text of each level's points. An old text that is as good as the new one stays."""
-    count, old_levels = cached_points(source)
-    as_number = source.kind in _OF_NUMBERS
+def _texts(contents: Contents, source: Source, content: Content) -> list[dict[int, str]]:
+    """Return the text of each level's points. A number that is right keeps its spelling."""
     if source.kind == "txData":
         return [{0: " ".join(contents.text_of(x, False) for x in content.levels[0].values())}]
+    as_number = source.kind in _OF_NUMBERS
+    old = next(iter(cached_points(source)[1]), {}) if as_number else {}
 
-    def text(point: Point, old: str | None) -> str:
-        new = contents.text_of(point, as_number)
-        if old is None or not isinstance(point.value, float):
-            return new
-        if as_number:
-            return old if number_in(old, float("nan")) == point.value else new
-        # Excel wrote it in the author's language, which may have other months and separators.
-        is_untouched = changed is not None and point.place and point.place not in changed
-        return old if is_untouched and count == content.length else new
+    def text(index: int, point: Point) -> str:
+        is_right = index in old and number_in(old[index], float("nan")) == point.value
+        return old[index] if is_right else contents.text_of(point, as_number)
 
-    olds = chain(old_levels, repeat(dict[int, str]()))
-    return [
-        {index: text(point, old.get(index)) for index, point in sorted(level.items())}
-        for level, old in zip(content.levels, olds, strict=False)
-    ]
+    return [{n: text(n, x) for n, x in sorted(level.items())} for level in content.levels]

@@ -11,11 +11,14 @@ from functions.documents.workbook.calculation.engine import ErrorValue
 from functions.documents.workbook.charts.sources import Source
 from functions.documents.workbook.charts.values import Block, CellReader, NoResult, Point
 from functions.documents.workbook.formulas.inputs import Inputs
+from functions.documents.workbook.formulas.references import Scope, name_of
+from functions.documents.workbook.formulas.tokens import tokenize
+from functions.documents.workbook.formulas.vocabulary import Vocabulary
 from functions.documents.workbook.reading.display import displayed
 from functions.documents.workbook.reading.locating import ranges_in
 from functions.documents.workbook.reading.number_formats import GENERAL
 
-_EXTENT = "_xlfn.HSTACK(_xlfn.SHEET({0}),MIN(ROW({0})),MIN(COLUMN({0})),ROWS({0}),COLUMNS({0}))"
+_EXTENT = '_xlfn.HSTACK(CELL("address",{0}),ROWS({0}),COLUMNS({0}))'
 
 
 class Content(NamedTuple):
@@ -41,9 +44,12 @@ class Contents:
 
     def shows_any(self, source: Source, places: Collection[Place]) -> bool:
         """Return whether a source may read any of these cells."""
+        reading = self._inputs.reading_of(source.formula, source.sheet)
+        if "ANCHORARRAY" in reading.functions:
+            return True  # A spill that shrank no longer holds the cells that changed.
         if ranges := ranges_in(self._book, source.formula):
             return any(_holds_any(each, places) for each in ranges)
-        return any(map(self._inputs.reading_of(source.formula, source.sheet).holds, places))
+        return any(map(reading.holds, places))
 
     def size_of(self, source: Source) -> int:
         """Return how many cells a source has, or 0 if they are calculated."""
@@ -103,11 +109,18 @@ class Contents:
 
     def _calculated_range(self, source: Source) -> list[Cells]:
         """Return the cells of a name that finds them with a function such as OFFSET."""
-        formula = _EXTENT.format(_without_link(source.formula))
-        match self._calculator.evaluate(formula, self._sheet_of(source)):
-            case [[float(number), float(top), float(left), float(height), float(width)]]:
-                area = Area(int(top), int(left), int(top + height) - 1, int(left + width) - 1)
-                return [Cells(self._book.sheets[int(number) - 1], area)]
+        sheet, token = self._sheet_of(source), tokenize(source.formula)[0]
+        name = self._book.package.view(Vocabulary).definition(name_of(token), sheet)
+        if name is None:
+            return []
+        sheet = name.sheet or sheet
+        # The engine cannot tell where a name's cells are, so it is given the definition.
+        match self._calculator.evaluate(_EXTENT.format(name.formula), sheet):
+            case [[str(address), float(height), float(width)]] if "$" in address:
+                first = address if "!" in address else f"{Scope(sheet)}{address}"
+                return [
+                    _resized(each, int(height), int(width)) for each in ranges_in(self._book, first)
+                ]
         return []
 
     def _sheet_of(self, source: Source) -> str:
@@ -125,6 +138,11 @@ class Contents:
 def _without_link(formula: str) -> str:
     """Return a name without the link to its own workbook, which a chart puts before it."""
     return formula.removeprefix("[0]!")
+
+
+def _resized(first: Cells, height: int, width: int) -> Cells:
+    top, left, _, _ = first.area
+    return Cells(first.sheet, Area(top, left, top + height - 1, left + width - 1))
 
 
 def _holds_any(cells: Cells, places: Collection[Place]) -> bool:

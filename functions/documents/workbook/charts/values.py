@@ -16,7 +16,6 @@ from functions.documents.workbook.reading.sheet_layout import SheetLayout
 class Point(NamedTuple):
     value: Result
     number_format: str
-    place: Place | None = None
 
 
 class Block(NamedTuple):
@@ -83,7 +82,7 @@ class CellReader:
         if (value is None or is_placeholder) and element.find("{*}f") is not None:
             raise NoResult(f"{address_of(*place)} has no stored result")
         number_format = self._book.number_format(self._book.style_of(element))
-        return None if value is None else Point(value, number_format, place)
+        return None if value is None else Point(value, number_format)
 
     @cached_property
     def _has_placeholders(self) -> bool:
