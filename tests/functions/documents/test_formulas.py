@@ -93,6 +93,7 @@ def test_a_renamed_sheet_is_quoted_if_it_must_be():
         "=IF(A1>1,\n  1,\n  0)",
         "=_xlfn.LET(_xlpm.x,2,_xlpm.x+1)",
         "=SUM(_xlfn.ANCHORARRAY(A1))",
+        "=SUMIF(A1:INDEX(A:A,2+1),A1+1,OFFSET(B1,0,0,3))",
     ],
 )
 def test_a_formula_that_parses_is_stored_as_given(formula):
@@ -107,6 +108,21 @@ def test_a_formula_that_parses_is_stored_as_given(formula):
         ("=A2**2", "Raise to a power with ^"),
         ("=A2!=2", "Write <>"),
         ("=SUM(My Big Sheet!A1)", "Write 'My Big Sheet'!"),
+        ("=IF(A1>1 and B1>1,1)", "'and' at character 10 is unexpected. Use AND(a,b)"),
+        ("=IF(A1 OR B1,1)", "Use OR(a,b)"),
+        ("=IF(!A1,1)", "use NOT(a)"),
+        ("=A1 % 2", "use MOD(a,b)"),
+        ("=A{row}*2", "put an f before the string"),
+        (r"=IF(A1=\"x\",1)", "Leave out the backslash"),
+        ("=COUNTIF(A:A,>5)", "Write a criterion as text"),
+        ("=(A1+1)(B1+1)", "Multiply with *"),
+        ("=RC[-1]*2", "is in the R1C1 style"),
+        ("=T[[Qty],[Price]]", "lists several columns"),
+        ("=T[[#Headers],[#Totals]]", "parts of a table that do not adjoin"),
+        ("=SUMIFS(B:B,MONTH(A:A),1)", "takes only cells as its argument 2"),
+        ("=1+COUNTIF((A1:A9*2),2)", "'COUNTIF(' at character 4 takes only cells"),
+        ("=RANK(A1,{1,2})", "takes only cells as its argument 2"),
+        ("=LET(x1,1,x1)", "is a cell, and cannot name a variable"),
         ("=SUM(1;2)", "Separate arguments with commas"),
         ("=IF(A1='x',1)", "Put text in double quotes"),
         ("=IF(A1=\u201cx\u201d,1)", "Use straight quotes"),
@@ -139,6 +155,13 @@ def test_a_formula_that_does_not_parse_is_refused_with_its_mend(formula, said):
     with pytest.raises(InvalidValue) as refusal:
         documents.set_cells(holding(A1=1), {"F9": Formula(formula)})
     assert said in str(refusal.value)
+
+
+@pytest.mark.parametrize("typed", ["P&L!B2", '"P&L"!B2', "'P&L!B2'", "\u2018P&L\u2019!B2"])
+def test_a_sheet_without_its_proper_quotes_is_named_with_them(typed):
+    file = documents.rename_sheet(holding(A1=1), "S", "P&L")
+    with pytest.raises(InvalidValue, match=r"character 1[12] needs quotes. Write 'P&L'!A1"):
+        documents.set_cells(file, {"F9": Formula(f"='P&L'!A1+{typed}")})
 
 
 def test_the_short_form_of_this_row_is_no_stored_formula():
@@ -178,6 +201,12 @@ def test_a_call_with_the_wrong_number_of_arguments_is_damage(formula, words):
     [problem] = documents.check(holding(D1=formula))
     assert problem.severity == "damage"
     assert words in problem.message
+
+
+def test_values_in_place_of_cells_are_damage():
+    [problem] = documents.check(holding(D1="=COUNTIF(YEAR(A:A),2024)"))
+    assert problem.severity == "damage"
+    assert "SUMPRODUCT" in problem.message
 
 
 @pytest.mark.parametrize(

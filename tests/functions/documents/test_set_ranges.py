@@ -1,5 +1,7 @@
 """What `set_cells` takes as an address, and how it fills a range."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -66,6 +68,7 @@ def test_one_value_goes_to_every_cell_of_an_address(where, sheet, cells):
         ("D1:E2", pd.DataFrame({"a": [1, 3], "b": [2.0, 4.0]})),
         ("D1:G1", range(1, 5)),
         ("D1:D4", pd.Series([1, 2, 3, 4])),
+        ("D1:D4", pd.Series([1, 2, 3, 4], index=["columns", "rows", "c", "d"])),
         ("D1:D4", [[1], [2], [3], [4]]),
     ],
 )
@@ -77,6 +80,18 @@ def test_a_data_frame_brings_its_column_names_if_there_is_a_row_for_them():
     frame = pd.DataFrame({"a": [1.5, None], "b": ["=text", "y"]})
     edited = documents.set_cells(BOOK, {"S!D1:E3": frame})
     assert stored(edited, "D1:E3") == ["a", "b", 1.5, "=text", None, "y"]
+
+
+@pytest.mark.parametrize("where", ["Sales", "S!A2:B3"])
+def test_a_data_frame_goes_to_the_columns_of_a_table_by_their_names(where):
+    frame = pd.DataFrame({"Price": [50, 60], "Qty": [5, 6]})
+    assert stored(documents.set_cells(BOOK, {where: frame}), "A2:B3") == [5, 50, 6, 60]
+
+
+def test_a_string_that_starts_like_a_formula_is_text_with_a_note():
+    edited = documents.set_cells(BOOK, {"S!D1": "=A2*2", "S!D2": "====="})
+    assert stored(edited, "D1") == ["=A2*2"]
+    assert any("at S!D1 starts like a formula" in each for each in edited.notes)
 
 
 def test_what_cells_reads_from_a_table_can_be_written_back():
@@ -107,6 +122,8 @@ def test_a_spill_is_replaced_or_emptied_whole_through_its_first_cell():
     assert documents.cells(spilling, "S!F1#") == [[1], [2], [3]]
     assert stored(documents.set_cells(spilling, {"S!F1": 9}), "F1:F3") == [9, None, None]
     assert stored(documents.set_cells(spilling, {"S!F1": None}), "F1:F3") == [None] * 3
+    shorter = documents.set_cells(spilling, {"S!F1#": Formula("=SEQUENCE(2)*2")})
+    assert stored(shorter, "F1:F3") == [2, 4, None]
 
 
 def test_whole_columns_can_be_emptied():
@@ -119,6 +136,12 @@ def test_a_name_that_holds_a_constant_is_given_the_new_one():
     edited = documents.set_cells(BOOK, {"Growth": 2})
     assert loaded(edited).defined_names["Growth"].value == "2"
     assert stored(edited, "H1") == [6]
+
+
+def test_a_name_may_hold_a_date_and_then_another_value():
+    dated = documents.set_cells(BOOK, {"Growth": date(1900, 4, 9)})
+    assert stored(dated, "H1") == [300]
+    assert stored(documents.set_cells(dated, {"Growth": 1}), "H1") == [3]
 
 
 def test_a_renamed_header_renames_its_column_in_formulas_and_names():
@@ -144,6 +167,9 @@ def test_columns_that_change_places_with_their_headers_keep_their_readers():
         ("S!D1:E2", [[1, 2], [3]], InvalidValue, "the first has 2 values, and row 2 has 1"),
         ("S!D1:D2", [], InvalidValue, "was given no values"),
         ("S!D1:D2", {1, 2}, InvalidValue, "cannot hold"),
+        ("Sales", [["a", "b"]] * 3, InvalidValue, "To make Sales larger, use append_rows"),
+        ("Sales", [{"Qty": 1}] * 2, InvalidValue, "not as dicts"),
+        ("Growth", Formula("=A1"), InvalidValue, "does not say which sheet A1 is on"),
         ("Ends", [1, 2], InvalidValue, "stands for 2 ranges"),
         ("Rat", 1, InvalidValue, "Did you mean 'Rate'?"),
         ("Sales[Qt]", 1, InvalidValue, "Did you mean 'Qty'?"),

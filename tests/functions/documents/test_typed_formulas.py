@@ -80,7 +80,7 @@ AS_SHOWN = [
     ("=Sales[@[Unit price]]", "Sales[[#This Row],[Unit price]]", PLAIN),
     ("=SUM(Sales)", "SUM(Sales[])", PLAIN),
     ("=LET(Rate,Rate*2,Rate)+Rate", "_xlfn.LET(_xlpm.Rate,Rate*2,_xlpm.Rate)+Rate", PLAIN),
-    ("=LET(x1,A2:A4,x1+1)", "_xlfn.LET(_xlpm.x1,A2:A4,_xlpm.x1+1)", DYNAMIC),
+    ("=LET(x,A2:A4,x+1)", "_xlfn.LET(_xlpm.x,A2:A4,_xlpm.x+1)", DYNAMIC),
     (
         "=LET(f,LAMBDA(x,[y],x+y),f(1))",
         "_xlfn.LET(_xlpm.f,_xlfn.LAMBDA(_xlpm.x,_xlop.y,_xlpm.x+_xlpm.y),_xlpm.f(1))",
@@ -115,6 +115,7 @@ def test_all_those_formulas_make_a_valid_file(with_each_formula):
         ("sum(a2:a4,rate,'my DATA'!b:b,true)", "SUM(A2:A4,Rate,'My data'!B:B,TRUE)"),
         ("=2024!a1+s!$a$2", "'2024'!A1+S!$A$2"),
         ("=sum(sales[qty],Sales[#all])", "SUM(Sales[Qty],Sales[#All])"),
+        ("=SUM(S!Sales[ Qty ])", "SUM(Sales[Qty])"),
         ("=_xlfn.SORT(A2:A4)", "_xlfn._xlws.SORT(A2:A4)"),
         ("=_xlfn.LET(x,1,_xlpm.X)", "_xlfn.LET(_xlpm.x,1,_xlpm.x)"),
         ("=[1]Other!a1+_xll.Price(1)", "[1]Other!A1+_xll.Price(1)"),
@@ -122,6 +123,16 @@ def test_all_those_formulas_make_a_valid_file(with_each_formula):
 )
 def test_a_formula_takes_the_spelling_of_excel_and_of_the_workbook(typed, text):
     assert formula_in(typed_into("F2", typed), "F2")[0] == text
+
+
+@pytest.mark.parametrize(
+    ("header", "typed", "text"),
+    [("Item #", "Sales[Item #]", "Sales[Item '#]"), (" Net ", "Sales[ Net ]", "Sales[[ Net ]]")],
+)
+def test_an_awkward_column_is_stored_so_that_excel_finds_it(header, typed, text):
+    edited = typed_into("F2", f"=SUM({typed})", documents.set_cells(SALES, {"S!A1": header}))
+    assert formula_in(edited, "F2")[0] == f"SUM({text})"
+    assert stored(edited, "F2") == [6]
 
 
 def test_the_prefixes_agree_with_those_of_xlsxwriter():
@@ -175,7 +186,13 @@ def test_only_the_end_of_a_trimmed_range_may_move_from_row_to_row():
 
 @pytest.mark.parametrize(
     ("typed", "said"),
-    [("=BDP(A2)", "calls BDP, which Excel does not have"), ("=Rat3e*2", "Did you mean Rate?")],
+    [
+        ("=BDP(A2)", "calls BDP, which Excel does not have"),
+        ("=Rat3e*2", "Did you mean Rate?"),
+        ("=SUM(A2:A)", "Write a column as A:A"),
+        ("=TODAY+1", "write TODAY()"),
+        ("=A2(1+B2)", "To multiply, write A2*(...)"),
+    ],
 )
 def test_what_may_be_defined_elsewhere_or_later_is_stored_with_a_note(typed, said):
     edited = typed_into("F2", typed)
@@ -204,6 +221,7 @@ def test_metadata_of_another_type_keeps_its_number():
         ("=_xlfn.UNIQUE(A2:A4)", "_xlfn.UNIQUE(A2:A4)", DYNAMIC),
         ("=XLOOKUP(1,A:A*1,B:B)", "_xlfn.XLOOKUP(1,A:A*1,B:B)", DYNAMIC),
         ("=SUM(A3:A4*B3:B4)", "SUM(A3:A4*B3:B4)", DYNAMIC),
+        ("=MAX(IF(A:A=1,B:B))", "MAX(IF(A:A=1,B:B))", DYNAMIC),
         ("=A2:A4*2", "A2:A4*2", PLAIN),
         ("=INDEX(A:A,A2)", "INDEX(A:A,A2)", PLAIN),
         (ArrayFormula("F2:F4", "=A2:A4*2"), "A2:A4*2", FIXED),
@@ -213,6 +231,25 @@ def test_metadata_of_another_type_keeps_its_number():
 def test_a_formula_from_openpyxl_stays_plain_if_excel_could_have_stored_it_so(given, text, kind):
     (workbook := loaded(SALES))["S"]["F2"] = given
     assert formula_in(documents.reapply(SALES, workbook), "F2") == (text, kind)
+
+
+def test_a_copy_of_a_plain_formula_from_openpyxl_keeps_its_meaning():
+    original = typed_into("F2", "=MAX(0,@A$2:A$4-B2)")
+    (workbook := loaded(original))["S"]["F3"] = "=MAX(0,A$2:A$4-B3)"
+    assert formula_in(documents.reapply(original, workbook), "F3")[1] == PLAIN
+
+
+def test_a_formula_means_the_same_through_every_helper():
+    row = [4, 40, Formula(text := "=SUM(A$2:A$9*B$2:B$9)+[@Qty]")]
+    longer = documents.append_rows(SALES, "Sales", [row[:2]])
+    (workbook := loaded(longer))["S"]["C5"] = "=SUM(A$2:A$9*B$2:B$9)+Sales[[#This Row],[Qty]]"
+    for edited in (
+        typed_into("C5", text, longer),
+        documents.append_rows(SALES, "Sales", [row]),
+        documents.insert_rows(SALES, "Sales", 5, [row]),
+        documents.reapply(longer, workbook),
+    ):
+        assert stored(edited, "C5") == [274]
 
 
 @pytest.mark.parametrize(

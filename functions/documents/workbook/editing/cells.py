@@ -18,6 +18,7 @@ from functions.documents.workbook.formulas import Formula, StoredFormula
 from functions.documents.workbook.formulas.blocks import places_in
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.reading.selections import NotCells, Selection, select, select_all
+from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, LimitExceeded, brief
 
 _MOST_CELLS = 1_000_000
@@ -57,6 +58,8 @@ def _targets(book: Book, where: object, value: object) -> list[Selection]:
     if has_many_values(value):
         return [select(book, where, sheet_last=True)]
     found = select_all(book, where, sheet_last=True)
+    if isinstance(value, Formula) and str(where).endswith("#"):  # It replaces the one that spills.
+        return [replace(each, area=Area.of_cell(*each.area[:2])) for each in found]
     return [replace(each, area=each.table.body) if each.table else each for each in found]
 
 
@@ -74,7 +77,7 @@ def _check_size(targets: Sequence[Selection]) -> None:
 def _write(editor: BookEditor, targets: list[Selection], value: object) -> None:
     first = targets[0]
     if has_many_values(value):
-        area, rows = fitted_rows(first, value)
+        area, rows = fitted_rows(first, value, _table_around(editor.book, first))
         values = (each for row in rows for each in row)
         for place, each in zip(places_in(first.sheet, area), values, strict=True):
             editor.put(place, each)
@@ -83,6 +86,13 @@ def _write(editor: BookEditor, targets: list[Selection], value: object) -> None:
     else:
         for place in _places(editor, targets):
             editor.put(place, value)
+
+
+def _table_around(book: Book, target: Selection) -> Table | None:
+    """Return the table that is the target, or among whose rows of data the target lies."""
+    tables = (each for each in book.tables if each.sheet == target.sheet)
+    around = (each for each in tables if each.body.within(target.area) == target.area)
+    return target.table or next(around, None)
 
 
 def _fill(editor: BookEditor, targets: list[Selection], formula: Formula) -> None:

@@ -2,22 +2,26 @@
 
 import math
 from collections.abc import Mapping
+from datetime import date
 from decimal import Decimal
 
 from functions.documents.workbook.book import DefinedName
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.editing.entering import stored_text
 from functions.documents.workbook.formulas import Formula
-from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.formulas.references import Scope, references_in
+from functions.documents.workbook.formulas.tokens import Kind, builtin_name, tokenize
 from functions.documents.workbook.strings import escaped
 from ontology.errors import InvalidValue, brief
 from ontology.values import native
 
-_OF_A_CONSTANT = (Kind.NUMBER, Kind.TEXT, Kind.BOOLEAN, Kind.OPERATOR, Kind.SPACE)
+_OF_CELLS = (Kind.REFERENCE, Kind.TABLE, Kind.NAME, Kind.ERROR)
 
 
 def is_constant(name: DefinedName) -> bool:
-    return all(each.kind in _OF_A_CONSTANT for each in tokenize(name.formula))
+    """Return whether a name stands for a value that depends on no cell, such as `1/12`."""
+    tokens = tokenize(name.formula)
+    return not any(x.kind in _OF_CELLS or builtin_name(x) == "INDIRECT" for x in tokens)
 
 
 def redefine(editor: BookEditor, values: Mapping[DefinedName, object]) -> None:
@@ -28,6 +32,13 @@ def redefine(editor: BookEditor, values: Mapping[DefinedName, object]) -> None:
     for name, value in values.items():
         formula = _as_formula(name, native(value))
         text = stored_text(book, formula, f"the name {name.name}", name.sheet)
+        for reference in references_in(text):
+            if reference.scope == Scope():
+                example = f"{Scope(book.sheets[0])}$B$2"
+                raise InvalidValue(
+                    f"The formula for the name {name.name} does not say which sheet {reference} "
+                    f"is on. Write a cell like {example}."
+                )
         if text != name.formula:
             book.package.changed(book.package.main)
             name.element.text = escaped(text)
@@ -42,7 +53,9 @@ def _as_formula(name: DefinedName, value: object) -> str:
         return '"{}"'.format(value.replace('"', '""'))
     if isinstance(value, int) or (isinstance(value, float | Decimal) and math.isfinite(value)):
         return str(value).upper()
+    if type(value) is date:
+        return f"DATE({value.year},{value.month},{value.day})"
     raise InvalidValue(
         f"The name {name.name} holds its value itself, and cannot hold {brief(value)}. Give text, "
-        "a number, a bool or documents.Formula('=...')."
+        "a number, a bool, a date or documents.Formula('=...')."
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from functions.documents.opc.package import Package
 from functions.documents.workbook.areas import Area, Place, address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.dynamic_arrays import DynamicArrays
@@ -11,7 +12,7 @@ from functions.documents.workbook.editing.copies import Copies
 from functions.documents.workbook.editing.undefined_names import check_undefined
 from functions.documents.workbook.formulas import StoredFormula
 from functions.documents.workbook.formulas.intersections import Intersection, intersections_in
-from functions.documents.workbook.formulas.mistakes import Mistake
+from functions.documents.workbook.formulas.mistakes import Mistake, misquoted_sheet
 from functions.documents.workbook.formulas.references import reference_of
 from functions.documents.workbook.formulas.signatures import SIGNATURES
 from functions.documents.workbook.formulas.spelling import SINGLE, Speller
@@ -24,6 +25,7 @@ from ontology.errors import InvalidValue, brief
 
 _IN_BRACES = re.compile(r"\{(=.*)\}", re.DOTALL)
 _ADDED_ON_STORING = re.compile(r"_xl(?:fn|pm|eta)\.|\[#This Row\]")
+_CELLS = re.compile(r"\b[A-Z]{1,3}(?:\$?\d+|:\$?[A-Z]{1,3})\b")
 _CANNOT_SPILL = (
     "A formula in a table cannot spill, so the one at {places} takes the cell in its own row or "
     "column from each range, as if it had @ there."
@@ -88,7 +90,7 @@ def stored_text(
     try:
         return _stored_text(speller, text, is_name=True)
     except Mistake as mistake:
-        raise _refusal(text, where, mistake) from None
+        raise _refusal(book, text, where, mistake) from None
 
 
 def _converted(
@@ -108,7 +110,7 @@ def _spelled(vocabulary: Vocabulary, place: Place, text: str) -> StoredFormula:
         stored = _stored_text(speller, text, is_name=False)
         notes = [check_undefined(vocabulary, each) for each in speller.undefined]
     except Mistake as mistake:
-        raise _refusal(text, str(address_of(*place)), mistake) from None
+        raise _refusal(vocabulary.book, text, str(address_of(*place)), mistake) from None
     return StoredFormula(stored, notes=tuple(filter(None, notes)))
 
 
@@ -118,16 +120,18 @@ def _stored_text(speller: Speller, typed: str, *, is_name: bool) -> str:
     return spliced(text, speller.splices(parse(tokens))).removeprefix("=")
 
 
-def _refusal(text: str, where: str, mistake: Mistake) -> InvalidValue:
+def _refusal(book: Book, text: str, where: str, mistake: Mistake) -> InvalidValue:
+    mistake = misquoted_sheet(text.strip(), book.sheets) or mistake
     return InvalidValue(f"{brief(text.strip())}, for {where}, is not a formula. {mistake}")
 
 
 def _as_read(vocabulary: Vocabulary, place: Place, text: str) -> StoredFormula:
-    """Keep a formula plain, unless it cannot have been read from a file as a plain one."""
+    """Keep a formula plain, unless it can hardly have been read from a file as a plain one."""
     stored = _spelled(vocabulary, place, text)
     implicit = intersections_in(stored.text, vocabulary, place[0]).implicit
     was_typed = len(_ADDED_ON_STORING.findall(stored.text)) > len(_ADDED_ON_STORING.findall(text))
-    if was_typed or any(_is_unintended(each, place) for each in implicit):
+    is_unintended = any(_is_unintended(each, place) for each in implicit)
+    if was_typed or (is_unintended and not _has_plain_copy(vocabulary.book, stored.text)):
         return _plain_or_dynamic(vocabulary, place, text)
     if any(map(_is_range, implicit)):
         return replace(stored, notes=(*stored.notes, _TAKES_ONE_CELL))
@@ -153,6 +157,17 @@ def _plain_or_dynamic(vocabulary: Vocabulary, place: Place, typed: str) -> Store
     return StoredFormula(text, notes=notes)
 
 
+def _has_plain_copy(book: Book, text: str) -> bool:
+    """Return whether a workbook has a plain formula that differs from this one only in cells."""
+    return _CELLS.sub("", text) in book.package.view(_plain_formulas)
+
+
+def _plain_formulas(package: Package) -> set[str]:
+    book = package.view(Book)
+    formulas = (each for sheet in book.sheets for each in book.grid(sheet).formulas())
+    return {_CELLS.sub("", each.text) for each in formulas if each.attributes.get("t") != "array"}
+
+
 def _is_range(intersection: Intersection) -> bool:
     first, *others = intersection.operand
     is_variable = first.token.text.startswith("_xlpm.")
@@ -166,8 +181,14 @@ def _is_array_function(intersection: Intersection) -> bool:
 
 
 def _is_unintended(intersection: Intersection, place: Place) -> bool:
-    """Return whether nobody would mean an intersection: that of FILTER, or one with no cell."""
+    """Return whether hardly anybody would mean an intersection.
+
+    That is one of a range inside a function such as SUM, one of a function such as FILTER, or
+    one that finds no cell.
+    """
     first, *others = intersection.operand
+    if _is_range(intersection) and not intersection.would_spill:
+        return True
     if others:
         return False
     if first.token.kind is not Kind.REFERENCE:

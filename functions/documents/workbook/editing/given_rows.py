@@ -1,11 +1,12 @@
 """Fits the lists, arrays and data frames that a caller gives to the range that they are for."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any
 
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Cells
 from functions.documents.workbook.reading.selections import Selection
+from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, counted
 from ontology.values import native
 
@@ -18,28 +19,55 @@ def has_many_values(value: object) -> bool:
     return is_collection and not isinstance(value, str | bytes | bytearray | Mapping | Set)
 
 
-def fitted_rows(target: Selection, given: Any) -> tuple[Area, Rows]:
+def fitted_rows(target: Selection, given: Any, table: Table | None) -> tuple[Area, Rows]:
     """Return the cells to write and their values. Raise `InvalidValue` if the shapes differ.
 
-    A table takes its rows of data, or all its rows. A data frame's column names are written if
-    the range has a row for them.
+    A data frame's column names are written if the range has a row for them. `table` is the one
+    whose data the target is in. By its name, it also takes its rows from the header on.
     """
-    areas = [target.table.body, target.area] if target.table else [target.area]
-    readings = _readings(target, given)
-    for area in areas:
-        for rows in readings:
-            if (len(rows), len(rows[0]) if rows else 0) == (len(area.rows), len(area.columns)):
-                return area, rows
-    raise InvalidValue(_misfit(Cells(target.sheet, areas[0]), readings[0]))
+    area = target.table.body if target.table else target.area
+    if hasattr(type(given), "columns"):  # A data frame of pandas or Polars.
+        readings = _readings_of_frame(given, _headers_above(area, table))
+    else:
+        readings = _readings(target, given)
+    for rows in readings:
+        if _fits(rows, area):
+            return area, rows
+    if target.table:
+        for rows in readings:  # One row of data too many must not become the header.
+            if _fits(rows, target.area) and _starts_with_header(rows, target.table):
+                return target.area, rows
+    raise InvalidValue(_misfit(Cells(target.sheet, area), readings[0], table))
+
+
+def _fits(rows: Rows, area: Area) -> bool:
+    return len(rows) == len(area.rows) and len(rows[0]) == len(area.columns)
+
+
+def _starts_with_header(rows: Rows, table: Table) -> bool:
+    return not table.has_header or any(x in table.columns for x in rows[0] if isinstance(x, str))
+
+
+def _headers_above(area: Area, table: Table | None) -> Sequence[str]:
+    if table is None:
+        return ()
+    return table.columns[area.left - table.area.left : area.right - table.area.left + 1]
+
+
+def _readings_of_frame(frame: Any, headers: Sequence[str]) -> list[Rows]:
+    """Return a frame's rows without and with its column names, in the order of any `headers`."""
+    if len(frame.columns) == len(headers) and set(frame.columns) == set(headers):
+        frame = frame[list(headers)]
+    is_pandas = hasattr(type(frame), "itertuples")
+    rows = [list(x) for x in (frame.itertuples(index=False) if is_pandas else frame.rows())]
+    return [rows, [list(frame.columns), *rows]]
 
 
 def _readings(target: Selection, given: Any) -> list[Rows]:
     """Return each way to take some values as rows, the likeliest first."""
-    if hasattr(given, "columns"):  # A data frame of pandas or Polars.
-        is_pandas = hasattr(given, "itertuples")
-        rows = [list(x) for x in (given.itertuples(index=False) if is_pandas else given.rows())]
-        return [rows, [list(given.columns), *rows]]
     items = list(islice(native(given), LAST_ROW + 1))
+    if any(isinstance(each, Mapping) for each in items):
+        raise InvalidValue(f"Give the rows for {target} as lists or as a data frame, not as dicts.")
     if not any(map(has_many_values, items)):
         row, column = [items], [[each] for each in items]
         return [row, column] if len(target.area.columns) > 1 else [column, row]
@@ -54,7 +82,7 @@ def _readings(target: Selection, given: Any) -> list[Rows]:
     return [rows]
 
 
-def _misfit(cells: Cells, rows: Rows) -> str:
+def _misfit(cells: Cells, rows: Rows, table: Table | None) -> str:
     top, left, _, _ = area = cells.area
     has = f"{cells} has {_shape(len(area.rows), len(area.columns))}"
     if not rows or not rows[0]:
@@ -62,6 +90,8 @@ def _misfit(cells: Cells, rows: Rows) -> str:
     needed = Area(top, left, top + len(rows) - 1, left + len(rows[0]) - 1)
     fits = needed.bottom <= LAST_ROW and needed.right <= LAST_COLUMN
     other = f", or write them to {Cells(cells.sheet, needed)}" if fits else ""
+    if table and not table.body.holds(needed.bottom, needed.right):
+        other = f". To make {table.name} larger, use append_rows or insert_columns"
     given = _shape(len(rows), len(rows[0]))
     return f"{has}, and was given {given}. Give a value for each cell{other}."
 

@@ -8,7 +8,7 @@ from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.engine import english_function_name
 from functions.documents.workbook.formulas.mistakes import Mistake
 from functions.documents.workbook.formulas.signatures import SIGNATURES
-from functions.documents.workbook.formulas.tokens import Kind, Token
+from functions.documents.workbook.formulas.tokens import Kind, Token, tokenize
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
 
 _LIKENESS = 0.82
@@ -35,14 +35,21 @@ def check_undefined(vocabulary: Vocabulary, token: Token) -> str | None:
     """Return any note on a name or a function that nothing defines. Raise `Mistake` for a slip."""
     if token.kind is Kind.FUNCTION:
         return _check_function(vocabulary, token)
-    book = vocabulary.book
-    known = [*(each.name for each in book.names), *(each.name for each in book.tables)]
-    near = difflib.get_close_matches(token.text, known, n=1)
-    mend = f"Did you mean {near[0]}?" if near else "If it is text, put it in double quotes."
     return (
-        f"The formula at {{places}} uses the name {token.text}, and gives #NAME? until that is "
-        f"defined. {mend}"
+        f"The formula at {{places}} uses the name {token.text}, and gives an error until that is "
+        f"defined. {_mend_for_name(vocabulary.book, token.text)}"
     )
+
+
+def _mend_for_name(book: Book, name: str) -> str:
+    known = [*(each.name for each in book.names), *(each.name for each in book.tables)]
+    if near := difflib.get_close_matches(name, known, n=1):
+        return f"Did you mean {near[0]}?"
+    if name.upper() in SIGNATURES:
+        return f"To call the function, write {name.upper()}()."
+    if re.fullmatch("[A-Z]{1,2}", name):
+        return f"Write a column as {name}:{name}, a range as {name}2:{name}99, and text in quotes."
+    return "If it is text, put it in double quotes."
 
 
 def _check_function(vocabulary: Vocabulary, call: Token) -> str | None:
@@ -51,6 +58,8 @@ def _check_function(vocabulary: Vocabulary, call: Token) -> str | None:
         raise Mistake(call, "is how Excel shows a data table", "Write a formula for each cell")
     if vocabulary.has_macros:
         return None
+    if tokenize(name)[0].kind is Kind.REFERENCE:
+        return f"The formula at {{places}} calls the cell {name}. To multiply, write {name}*(...)."
     if (meant := _likely_meant(name.upper())) and not _is_in_use(vocabulary.book, call):
         mend = f"Did you mean {meant}? If an add-in provides it, write _xludf.{name}"
         raise Mistake(call, "is no function of Excel's, whose names are in English", mend)

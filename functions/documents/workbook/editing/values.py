@@ -1,6 +1,7 @@
 """Writes a Python value into a cell's XML."""
 
 import math
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -31,6 +32,11 @@ _WRITTEN_AS_TEXT = (
     "The whole number at {places} was written as text, since a number in a cell keeps only "
     f"{_DIGITS_KEPT} digits. To store it rounded, pass a float."
 )
+_LIKE_A_FORMULA = re.compile(r"\{?=[^=]")
+_KEPT_AS_TEXT = (
+    "The string at {places} starts like a formula, and was written as text. For a formula, give "
+    "documents.Formula('=...')."
+)
 _FORMAT_IDS = {datetime: 22, date: 14, time: 21, timedelta: 46}
 
 
@@ -59,6 +65,8 @@ class Values:
             self._write_formula(cell, place, value)
         elif isinstance(value, str):
             put_string(cell, place, new_string(cell, value))
+            if _LIKE_A_FORMULA.match(value):
+                self._notes[_KEPT_AS_TEXT].append(place)
         elif isinstance(value, bool):
             cell.set("t", "b")
             add_child(cell, "v").text = str(int(value))

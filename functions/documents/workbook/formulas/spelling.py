@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functions.documents.workbook.formulas.mistakes import Mistake
 from functions.documents.workbook.formulas.references import Scope, name_of, scope_of
 from functions.documents.workbook.formulas.signatures import SIGNATURES
-from functions.documents.workbook.formulas.structured import table_reference_of
+from functions.documents.workbook.formulas.structured import TableReference, table_reference_of
 from functions.documents.workbook.formulas.tokens import Kind, Token, split_prefix
 from functions.documents.workbook.formulas.tree import (
     Expression,
@@ -113,10 +113,10 @@ class Speller:
         if typed.scope.book is None and (
             table := self._vocabulary.book.find_table(reference.table)
         ):
-            spellings = {each.casefold(): each for each in table.columns}
-            columns = tuple(spellings.get(each.casefold(), each) for each in typed.columns)
-            reference = reference._replace(table=table.name, columns=columns)
-        is_stored = reference == typed and all(each in token.text for each in typed.items)
+            columns = tuple(_column_named(table, each) for each in typed.columns)
+            reference = TableReference(table.name, typed.items, columns)
+        # Excel keeps the spaces that were typed between the parts.
+        is_stored = reference == typed and _unspaced(token.text) == _unspaced(str(reference))
         return token.text if is_stored else str(reference)
 
 
@@ -134,6 +134,16 @@ def functions_as_values(whole: Expression, vocabulary: Vocabulary, sheet: str) -
         and not vocabulary.definition(name_of(token)._replace(name=name), sheet)
         and not vocabulary.book.find_table(name)
     ]
+
+
+def _column_named(table: Table, name: str) -> str:
+    """Return a column's name as its table spells it. Spaces may have been typed around it."""
+    column = table.column_named(name) or table.column_named(name.strip())
+    return table.columns[column - table.area.left] if column else name
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
 
 
 def _range(prefix: str, cells: str) -> str:

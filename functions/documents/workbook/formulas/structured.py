@@ -9,10 +9,12 @@ from functions.documents.workbook.formulas.tokens import Kind, Token, split_pref
 from functions.documents.workbook.tables import Table
 
 ALL, DATA, HEADERS, TOTALS, THIS_ROW = "#All", "#Data", "#Headers", "#Totals", "#This Row"
+ADJACENT_ITEMS = ({HEADERS, DATA}, {DATA, TOTALS})
 
 _ITEMS = {each.casefold(): each for each in (ALL, DATA, HEADERS, TOTALS, THIS_ROW)}
 # Excel writes each part of several in brackets, but also reads a simple name without them.
 _PART = re.compile(r"\[((?:[^\[\]']|'.)*)\]|([^\[\],:\s][^\[\],:]*)", re.DOTALL)
+_LISTED_COLUMNS = re.compile(r"\[(?!\s*#)(?:[^\[\]']|'.)*\]\s*,\s*\[(?!\s*#)", re.DOTALL)
 _ESCAPED = re.compile("'(.)", re.DOTALL)
 
 
@@ -56,7 +58,8 @@ class TableReference(NamedTuple):
     def __str__(self) -> str:
         parts = [f"[{each}]" for each in self.items] + ([self.column_range] if self.columns else [])
         is_single = len(self.items) + len(self.columns) == 1
-        inner = parts[0] if is_single else f"[{','.join(parts)}]"
+        is_padded = any(each != each.strip() for each in self.columns)  # Excel would trim it.
+        inner = parts[0] if is_single and not is_padded else f"[{','.join(parts)}]"
         return f"{self.scope}{self.table}{inner}"
 
 
@@ -81,6 +84,11 @@ def table_references_in(formula: str) -> list[TableReference]:
     """Return a formula's structured references."""
     tokens = tokenize(formula) if "[" in formula else ()
     return [table_reference_of(each) for each in tokens if each.kind is Kind.TABLE]
+
+
+def lists_columns(token: Token) -> bool:
+    """Return whether a structured reference has a comma between columns, which Excel refuses."""
+    return _LISTED_COLUMNS.search(token.text) is not None
 
 
 def is_abbreviated(token: Token) -> bool:

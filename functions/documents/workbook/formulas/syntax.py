@@ -3,9 +3,15 @@
 import re
 from dataclasses import dataclass
 
-from functions.documents.workbook.formulas.mistakes import Mistake, unexpected
+from functions.documents.workbook.formulas.arguments import check_cell_arguments
+from functions.documents.workbook.formulas.mistakes import WORDS_AS_OPERATORS, Mistake, unexpected
 from functions.documents.workbook.formulas.signatures import MOST_ARGUMENTS, SIGNATURES
-from functions.documents.workbook.formulas.structured import is_abbreviated, table_reference_of
+from functions.documents.workbook.formulas.structured import (
+    ADJACENT_ITEMS,
+    is_abbreviated,
+    lists_columns,
+    table_reference_of,
+)
 from functions.documents.workbook.formulas.tokens import (
     Kind,
     Token,
@@ -22,6 +28,7 @@ _CONSTANTS = (Kind.NUMBER, Kind.TEXT, Kind.BOOLEAN, Kind.ERROR)
 _OPENINGS = (Kind.FUNCTION, Kind.OPEN)
 _NOT_TYPED = re.compile(r"_xl(?:fn|ws|pm|op|eta|udf)\.|(?<![\w.])[\w.]++\[\[#This Row\],")
 """What a file adds to a formula as Excel shows it, and the limit on its length leaves out."""
+_R1C1 = re.compile(r"R\d+C\d+|R(?:\d*C)?\[-?\d+\]", re.IGNORECASE)
 _RANGE_MEND = "Write a range like A1:B2, and a time as TIME(9,30,0)"
 
 
@@ -47,6 +54,7 @@ def checked_tokens(formula: str, *, is_name: bool = False, is_typed: bool = Fals
         _check_length(formula[start:])
     tokens = tokenize(formula, is_typed=is_typed)[start:]
     _Parser(formula, is_name, is_typed).parse(tokens)
+    check_cell_arguments(tokens)
     return tokens
 
 
@@ -78,6 +86,8 @@ class _Parser:
         self._open: list[_Bracket] = []
         self._last: Token | None = None
         self._has_operand = False
+        self._has_closed_a_group = False
+        """Whether the last `)` ended a group, rather than a call."""
 
     def parse(self, tokens: list[Token]) -> None:
         stream = (each for each in tokens if each.kind is not Kind.SPACE)
@@ -109,14 +119,19 @@ class _Parser:
             self._enter(token)
         elif token.kind in (*_RANGES, *_CONSTANTS):
             _check_operand(token)
-            if token.kind is Kind.TABLE and not self._is_typed:
-                _check_spelled_out(token)
+            if token.kind is Kind.TABLE:
+                _check_structured(token, self._is_typed)
+            if token.text.startswith("!") and self._is_typed and not self._is_name:
+                raise Mistake(token, "has no sheet before its !", "To negate it, use NOT(a)")
             self._has_operand = True
         elif token.kind in (Kind.COMMA, Kind.CLOSE) and self._is_at_an_argument():
             self._has_operand = True  # An argument may be left out.
             self._after_operand(token)
         elif token.text == "@" and not self._is_typed:
             raise Mistake(token, "is not stored in a file", "Write _xlfn.SINGLE(...) for it")
+        elif token.text[0] in "<>" and self._is_at_an_argument():
+            mend = 'Write a criterion as text, like ">5" or ">"&B1'
+            raise Mistake(token, "has nothing before it", mend)
         elif token.text not in ("+", "-", "@") or (last and last.text == "@"):
             raise self._unexpected(token)
 
@@ -136,13 +151,19 @@ class _Parser:
         elif token.kind is Kind.OPERATOR and token.text != "@":
             self._has_operand = token.text == "%"
         elif token.kind is Kind.OPEN and last.kind in (Kind.CLOSE, Kind.REFERENCE) and is_adjacent:
-            self._enter(token._replace(kind=Kind.FUNCTION))  # It calls the result of a LAMBDA.
+            self._call_result(token)
         elif is_range and not is_adjacent and token.kind in (*_RANGES, *_OPENINGS):
             self._check_intersection(last, token)
             self._has_operand = False
             self._operand(token)
         else:
             raise self._unexpected(token)
+
+    def _call_result(self, bracket: Token) -> None:
+        """Take the bracket with which a value calls its LAMBDA, as in `LAMBDA(x,x+1)(2)`."""
+        if self._has_closed_a_group and "LAMBDA(" not in self._formula.upper():
+            raise Mistake(bracket, "follows another bracket", "Multiply with *")
+        self._enter(bracket._replace(kind=Kind.FUNCTION))
 
     def _check_spill(self, mark: Token, last: Token) -> None:
         if not self._is_typed:
@@ -155,6 +176,9 @@ class _Parser:
         """Tell a space in a sheet's name, or after a function's, from one that intersects."""
         if self._is_typed and right.kind is Kind.OPEN and left.text.upper() in SIGNATURES:
             raise Mistake(left, "has a space before its bracket", f"Write {left.text.upper()}(")
+        for each in (left, right):
+            if self._is_typed and (mend := WORDS_AS_OPERATORS.get(each.text.upper())):
+                raise Mistake(each, "is no operator", mend)
         if left.kind is Kind.NAME and "!" not in left.text and right.kind in _RANGES:
             sheet, mark, _ = right.text.partition("!")
             if mark and sheet[:1] not in ("'", "#", "["):
@@ -170,7 +194,7 @@ class _Parser:
         self._has_operand = False
 
     def _leave(self, bracket: _Bracket) -> None:
-        opening = bracket.opening
+        opening, self._has_closed_a_group = bracket.opening, not bracket.is_call
         given = 0 if self._last is opening else bracket.commas + 1
         signature = SIGNATURES.get(builtin_name(opening) or "")
         if signature is None or not (self._is_typed or opening.text.startswith(signature.prefix)):
@@ -231,10 +255,18 @@ def _check_operand(token: Token) -> None:
         raise Mistake(token, "is a text of over 255 characters", "Join shorter ones with &")
     if token.kind is Kind.NUMBER and float(token.text) == float("inf"):
         raise Mistake(token, "is too large a number", "Write it as text, in quotes")
+    if token.kind in (Kind.NAME, Kind.TABLE) and _R1C1.fullmatch(token.text):
+        raise Mistake(token, "is in the R1C1 style", "Write a cell like B2 or $B$2")
 
 
-def _check_spelled_out(token: Token) -> None:
-    if is_abbreviated(token):
-        reference = table_reference_of(token)
+def _check_structured(token: Token, is_typed: bool) -> None:
+    reference = table_reference_of(token)
+    if len(reference.columns) > 2 or lists_columns(token):
+        mend = "Write [[First]:[Last]] for adjacent ones, or join single ones with HSTACK"
+        raise Mistake(token, "lists several columns", mend)
+    if len(reference.items) > 1 and set(reference.items) not in ADJACENT_ITEMS:
+        mend = "Only [#Data] can be joined with [#Headers] or [#Totals]"
+        raise Mistake(token, "joins parts of a table that do not adjoin", mend)
+    if is_abbreviated(token) and not is_typed:
         stored = reference._replace(table=reference.table or "TableName")
         raise Mistake(token, "is not stored in a file", f"Write {stored}")

@@ -51,11 +51,13 @@ def _declared(call: Node, argument: Expression) -> tuple[str, str]:
     if len(argument) != 1 or token.kind is Kind.BOOLEAN or not _NAME.fullmatch(name):
         example = "LET(x,1,x+1)" if call.function == "LET" else "LAMBDA(x,[y],x+y)"
         raise Mistake(token, "stands where a variable's name must", f"Write it like {example}")
+    if token.kind is Kind.REFERENCE:
+        raise Mistake(token, "is a cell, and cannot name a variable", f"Call it {name}_")
     return name, OPTIONAL_VARIABLE if is_optional else VARIABLE
 
 
 def _use(node: Node, known: Mapping[str, str]) -> str | None:
-    """Return the stored form of a token that is a variable. `x1` and `a:b` may be, too."""
+    """Return the stored form of a token that is a variable, or a range of two such as `a:b`."""
     if node.function or node.token.kind not in (Kind.NAME, Kind.FUNCTION, Kind.REFERENCE):
         return None
     text = node.token.text.removesuffix("(")
