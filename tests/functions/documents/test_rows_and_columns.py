@@ -133,6 +133,14 @@ def test_a_new_row_of_a_table_moves_only_its_columns_and_is_counted(at):
     assert documents.check(edited) == []
 
 
+@pytest.mark.parametrize("at", [3, 6])
+def test_a_whole_row_at_either_end_of_a_table_is_counted(at):
+    file = sales(with_cells(H1="=SUM(C3:C5)"))
+    edited = documents.insert_rows(file, "S", at, [[None, "n", 10]])
+    assert documents.cells(edited, "H1") == [[16]]
+    assert documents.cells(edited, f"D{at}") == [[20]]
+
+
 def test_an_insertion_in_a_table_is_one_line():
     file = documents.recalculate(sales(with_cells(C9="below")))
     for edited in (documents.insert_rows(file, "T", 4), documents.insert_columns(file, "T", "Qty")):
@@ -228,6 +236,16 @@ def test_a_spill_that_is_cut_through_spills_again():
     assert documents.cells(documents.delete_rows(file, "S", 1), "A1:A2") == [[None], [None]]
 
 
+def test_a_dynamic_formula_of_one_cell_is_deleted_with_its_row():
+    file = documents.set_cells(calculated(A3=1), {"A1": Formula("=UNIQUE(A3:A3)")})
+    assert documents.cells(documents.delete_rows(file, "S", 1), "A1:A2") == [[None], [1]]
+
+
+def test_a_blocked_spill_spills_once_the_obstacle_is_deleted():
+    file = documents.set_cells(calculated(A2="x"), {"A1": Formula("=SEQUENCE(2)")})
+    assert documents.cells(documents.delete_rows(file.data, "S", 2), "A1:A2") == [[1], [2]]
+
+
 def test_rows_and_cells_without_names_move_too():
     names = {' r="1"': "", ' r="2"': "", ' r="A1"': "", ' r="B1"': "", ' r="A2"': ""}
     file = rewritten(calculated(A1=1, B1="=A2", A2=3), SHEET, names)
@@ -238,6 +256,20 @@ def test_rows_and_cells_without_names_move_too():
 def test_append_rows_goes_above_the_totals_of_a_table():
     edited = documents.append_rows(sales(with_cells(C7="below")), "T", [["d", 4], ["e", 5]])
     assert documents.cells(edited, "C7:D9") == [[5, 10], [15, None], ["below", None]]
+
+
+@pytest.mark.parametrize("totals", [True, False])
+def test_append_rows_moves_whole_rows_when_a_wider_table_is_in_the_way(totals):
+    file = sales(with_table_below, totals=totals)
+    edited = documents.append_rows(file, "T", [["n", 1]] * 4)
+    assert documents.cells(edited, "B9:D9") == [["n", 1, 2]]
+    assert first_sheet(edited).tables["U"].ref == "C13:F15"
+    assert "whole rows of S were inserted at row 6" in edited.notes[0]
+
+
+def test_a_total_beside_a_table_grows_with_it():
+    edited = documents.append_rows(sales(with_cells(H3="=SUM(C3:C5)")), "T", [["d", 4]])
+    assert documents.cells(edited, "H3") == [[10]]
 
 
 def test_a_range_that_covers_a_column_grows_with_its_table_and_a_running_one_does_not():
@@ -254,6 +286,22 @@ def test_append_rows_goes_above_the_total_of_a_plain_list():
     edited = documents.append_rows(file, "S", [["c", 4]])
     assert documents.cells(edited, "A4:B5") == [["c", 4], ["Total", 7]]
     assert "went above it" in edited.notes[0]
+
+
+def bill():
+    items = {"A1": 1, "B1": "=A1*2", "A2": 2, "B2": "=A2*2"}
+    return calculated(**items, B3="=SUM(B1:B2)", A4=0.5, B4="=B3*A4", B5="=SUM(B3:B4)")
+
+
+def test_append_rows_goes_above_a_subtotal_with_formulas_that_were_written_for_that_place():
+    edited = documents.append_rows(bill(), "S", [[3, Formula("=A3*2")], [4, Formula("=A4*2")]])
+    assert documents.cells(edited, "B3:B7") == [[6], [8], [20], [10], [30]]
+
+
+def test_append_rows_says_when_a_total_gets_nothing_from_the_new_rows():
+    edited = documents.append_rows(bill(), "S", [[3]])
+    assert documents.cells(edited, "A3:B4") == [[3, None], [None, 6]]
+    assert "nothing to add to the total in column B" in edited.notes[1]
 
 
 @pytest.mark.parametrize(

@@ -140,19 +140,11 @@ def test_what_reads_a_table_is_calculated_when_it_grows_later_in_a_chain():
     assert first_sheet(edited, data_only=True)["F1"].value == 3
 
 
-@pytest.mark.parametrize(
-    ("more", "said"),
-    [
-        (
-            lambda _, x: x.add_table("C5:D6", {"name": "U", "header_row": False}),
-            "table U at S!C5:D6",
-        ),
-        (lambda _, sheet: sheet.merge_range("C5:D5", ""), "merged cells at S!C5:D5"),
-    ],
-)
-def test_a_table_does_not_grow_by_moving_a_part_of_something(more, said):
-    with pytest.raises(CannotEdit, match=said):
-        documents.append_rows(priced(more), "T", [["c"], ["d"]])
+def test_a_table_grows_by_whole_rows_rather_than_move_a_part_of_merged_cells():
+    file = priced(lambda _, sheet: sheet.merge_range("C5:D5", ""))
+    sheet = first_sheet(documents.append_rows(file, "T", [["c"], ["d"]]))
+    assert sheet.tables["T"].ref == "A1:C5"
+    assert str(sheet.merged_cells) == "C7:D7"
 
 
 def test_the_blank_row_of_an_empty_table_is_filled_first():

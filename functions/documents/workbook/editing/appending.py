@@ -10,7 +10,7 @@ from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
-from functions.documents.workbook.editing.total_rows import total_in
+from functions.documents.workbook.editing.total_rows import closing_total
 from functions.documents.workbook.reading.selections import select_sheet_or_table
 from functions.documents.workbook.structure import operations
 from functions.documents.workbook.structure.mapping import Growth
@@ -51,28 +51,37 @@ def _table_at_the_end(book: Book, sheet: str) -> Table | None:
 def _append_to_sheet(editor: BookEditor, sheet: str, rows: list[list[object]]) -> list[str]:
     if not rows:
         return []
-    last = editor.book.last_row(sheet)
+    book = editor.book
+    last = book.last_row(sheet)
     operations.check_fits(new := Area(last + 1, 1, last + len(rows), max(map(len, rows))))
-    total = total_in(editor.book, sheet, last)
+    total = closing_total(book, sheet, last)
     if total and not total.has_figures_in(rows):
         total = None
     if total and not total.is_read_by(rows):
-        added = range(total.summed.bottom + 1, total.summed.bottom + 1 + len(rows))
-        growth = Growth(sheet, total.summed, added)
-        notes = operations.rearrange(editor, sheet, Layout(Axis(inserted=[added])), growth=growth)
+        added = range(total.next_row, total.next_row + len(rows))
+        growths = [Growth(sheet, total.summed, added)]
+        notes = operations.rearrange(editor, sheet, Layout(Axis(inserted=[added])), growths=growths)
         write_rows(editor, (sheet, added.start, 1), rows)
-        return [*notes, total.note_on_rows_above(added)]
+        return [*notes, *total.notes_on_rows_above(rows)]
     if last > 1:  # The first row is taken for a header.
-        format_rows(editor, sheet, new, last, whole=False)
-    _extend_filter(editor, sheet, new)
+        format_rows(editor, sheet, _as_wide_as_the_list(book, sheet, new), last, whole=False)
+    _extend_filter(book, sheet, new)
     write_rows(editor, (sheet, new.top, 1), rows)
-    editor.book.grid(sheet).save()
+    book.grid(sheet).save()
     return [total.note_on_rows_below()] if total else []
 
 
-def _extend_filter(editor: BookEditor, sheet: str, new: Area) -> None:
+def _as_wide_as_the_list(book: Book, sheet: str, new: Area) -> Area:
+    """Return new rows with the columns to their right in which the row above them goes on."""
+    filled = {each.column for each in book.cells(sheet, [new.top - 1])}
+    while new.right + 1 in filled:
+        new = new._replace(right=new.right + 1)
+    return new
+
+
+def _extend_filter(book: Book, sheet: str, new: Area) -> None:
     """Make a sheet's filter take in the rows of `new`, if it ends just above them."""
-    grid = editor.book.grid(sheet)
+    grid = book.grid(sheet)
     for filter in grid.frame.iterchildren("{*}autoFilter"):
         if filter.get("ref") and (area := grid.area(filter.get("ref"))).bottom == new.top - 1:
             grid.edit_frame()
@@ -106,7 +115,7 @@ def _grow(editor: BookEditor, table: Table, rows: range) -> list[str]:
     notes = []
     if table.body.bottom in book.package.view(last_rows_of_ranges):
         areas = {table.name: table.area._replace(bottom=new.bottom)}
-        notes = move(editor, sheet, Layout(), Growth(sheet, table.body, rows), areas)
+        notes = move(editor, sheet, Layout(), [Growth(sheet, table.body, rows)], areas)
     else:  # The usual case, which need not visit the rest of the workbook.
         lengthen(book, table, len(rows))
         editor.table_grew(table.name)

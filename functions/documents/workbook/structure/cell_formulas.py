@@ -70,10 +70,10 @@ def _runs(book: Book, block: Block, mapping: ReferenceMap) -> Iterator[_Run]:
     area = Area(block.top, block.column, block.bottom, block.column)
     tables = book.tables if mapping.columns else ()
     table = next((x.name for x in tables if x.sheet == sheet and x.area.overlaps(area)), "")
-    growth = mapping.growth
-    is_in_the_list = growth and growth.sheet == sheet and block.top in growth.old.rows
-    usage = Usage.FILLED if is_in_the_list or block.bottom > block.top else Usage.SINGLE
     is_single = block.top == block.bottom
+    # A formula in a list's last row, such as a running total, is about to be filled down.
+    ends_a_list = any(each.old.bottom == block.top for each in mapping.growths_on(sheet))
+    usage = Usage.SINGLE if is_single and not ends_a_list else Usage.FILLED
     for part in [area] if is_single else like_parts(mapping, sheet, area, [block.formula]):
         if new := layout.new_area(part):
             old = shifted(block.formula, part.top - block.top)

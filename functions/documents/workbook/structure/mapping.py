@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from functions.documents.workbook.aligning.axes import Layout
-from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Place, bounds_of
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Place
 from functions.documents.workbook.formulas.references import (
     Corner,
     Reference,
@@ -98,13 +98,16 @@ class ReferenceMap:
     """What becomes of the columns of each table."""
     layouts: Mapping[str, Layout] = field(default_factory=dict)
     """Where the cells of each sheet go."""
-    growth: Growth | None = None
+    growths: Sequence[Growth] = ()
 
     def layout_of(self, sheet: str | None) -> Layout:
         return self._layouts.get((sheet or "").casefold(), _UNCHANGED)
 
     def columns_of(self, table: str) -> Renames:
         return self._columns.get(table.casefold(), _NO_RENAMES)
+
+    def growths_on(self, sheet: str) -> list[Growth]:
+        return [each for each in self.growths if each.sheet.casefold() == sheet.casefold()]
 
     def new_place(self, place: Place) -> Place | None:
         """Return where a cell goes, or None if it is deleted."""
@@ -116,7 +119,7 @@ class ReferenceMap:
         self, text: str, sheet: str | None, table: str = "", usage: Usage = Usage.SINGLE
     ) -> str:
         """Return a formula as Excel leaves it, given the sheet and the table that it is in."""
-        if self._layouts or self.growth:
+        if self._layouts or self.growths:
             text = rewrite_references(text, lambda each: self._reference(each, sheet, usage))
         if self.sheets and "!" in text:
             text = rewrite_scopes(text, self._scope)
@@ -127,15 +130,16 @@ class ReferenceMap:
     def _reference(self, reference: Reference, own: str | None, usage: Usage) -> Reference | None:
         if (sheet := sheet_of(reference, own)) is None:
             return reference
-        layout, growth, old = self.layout_of(sheet), self.growth, reference.area
+        layout, old = self.layout_of(sheet), reference.area
         if usage is Usage.NAME and not all(map(_is_absolute, reference.corners)):
             return _with_absolute_parts_moved(reference, layout)
-        new = layout.new_area(old)
-        is_on_the_list = growth and growth.sheet.casefold() == sheet.casefold()
-        if new and growth and is_on_the_list and growth.is_covered_by(reference, usage):
-            new = bounds_of([new, new._replace(top=growth.new_rows[0], bottom=growth.new_rows[-1])])
-            reference = reference._replace(last=reference.corners[-1])
-        return reference if new == old else new and reference.with_area(new)
+        if (new := layout.new_area(old)) is None:
+            return None
+        for growth in self.growths_on(sheet):
+            if growth.is_covered_by(reference, usage):
+                new = new.joined(growth.new_rows[0], new.left).joined(growth.new_rows[-1], new.left)
+                reference = reference._replace(last=reference.corners[-1])
+        return reference if new == old else reference.with_area(new)
 
     def _scope(self, scope: Scope) -> Scope | None:
         first = scope.sheet or ""

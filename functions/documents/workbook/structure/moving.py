@@ -1,6 +1,6 @@
 """Moves a sheet's cells for an insertion or a deletion, and tells the editor what that affects."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import is_true
@@ -29,7 +29,7 @@ def move(
     editor: BookEditor,
     sheet: str,
     layout: Layout,
-    growth: Growth | None,
+    growths: Sequence[Growth],
     table_areas: Mapping[str, Area],
 ) -> list[str]:
     """Move the cells, with every reference and every table, and return notes."""
@@ -43,7 +43,7 @@ def move(
         tables=Renames({each.name: None for each in gone}),
         columns={x.name: lost for x in tables if (lost := deleted_columns(x, layout))},
         layouts={sheet: layout},
-        growth=growth,
+        growths=growths,
     )
     readers, loses_text = Readers(book, sheet, mapping), _deletes_text(book, sheet, layout)
     notes = [*remove_tables(book, gone), *_remove_pivots(book, sheet, layout)]
@@ -74,7 +74,7 @@ def _deletes_text(book: Book, sheet: str, layout: Layout) -> bool:
 def _unspill(editor: BookEditor, sheet: str, layout: Layout) -> None:
     """Take back each spill that is cut through. It spills again if its formula survives."""
     for area, kind in list(arrays_on(editor.book, sheet)):
-        if kind == "spill" and not is_moved_whole(layout, area):
+        if kind == "spill" and area.size > 1 and not is_moved_whole(layout, area):
             editor.affect([(sheet, area.top, area.left)])
             editor.affect(editor.spans(sheet).dissolve_array(area, ()))
             editor.book.grid(sheet).save()

@@ -29,6 +29,15 @@ def check_obstacles(book: Book, sheet: str, layout: Layout) -> None:
             _check_table(book, table, layout)
 
 
+def has_obstacles(book: Book, sheet: str, layout: Layout) -> bool:
+    """Return whether `check_obstacles` would refuse to move a sheet's cells in this way."""
+    try:
+        check_obstacles(book, sheet, layout)
+    except CannotEdit:
+        return True
+    return False
+
+
 def pivots_on(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
     """Yield the part and the range of each pivot table on a sheet."""
     for part in book.package.related(book.parts[sheet], "pivotTable"):

@@ -1,10 +1,10 @@
 """Inserts and deletes rows and columns, of a sheet or of one table, with a `BookEditor`.
 
 Rows and columns have the sheet's numbers. Each operation returns its notes, and leaves `finish` to
-the caller. With `formatted=False`, new cells stay bare.
+the caller.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from functions.documents.errors import CannotEdit
 from functions.documents.workbook.aligning.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
@@ -19,27 +19,34 @@ from functions.documents.workbook.structure.neighbours import (
     format_rows,
     model_row,
 )
+from functions.documents.workbook.structure.obstacles import has_obstacles
 from functions.documents.workbook.tables import Table
 
 
 def insert_rows(
-    editor: BookEditor,
-    sheet: str,
-    at: int,
-    count: int,
-    table: Table | None = None,
-    formatted: bool = True,
+    editor: BookEditor, sheet: str, at: int, count: int, table: Table | None = None
 ) -> list[str]:
-    """Insert rows so that the first is row `at`. With a `table`, only its columns move."""
+    """Insert rows so that the first is row `at`. With a `table`, only its columns move.
+
+    At a table's end, whole rows move if something wider than the table lies below it.
+    """
     rows = range(at, at + count)
     check_fits(Area(at, 1, rows[-1], 1))
-    if table is None:
-        return rearrange(editor, sheet, Layout(Axis(inserted=[rows])), formatted)
-    layout = Layout(Axis(inserted=[rows]), across=table.area.columns)
-    is_at_an_end = at in (table.body.top, table.body.bottom + 1)
-    growth = Growth(sheet, table.body, rows) if is_at_an_end else None
-    area = table.area._replace(bottom=table.area.bottom + count)
-    return rearrange(editor, sheet, layout, formatted, growth, {table.name: area})
+    layout = Layout(Axis(inserted=[rows]), across=table.area.columns if table else ALL_COLUMNS)
+    notes = []
+    if table and at > table.body.bottom and has_obstacles(editor.book, sheet, layout):
+        layout = Layout(layout.rows)
+        notes.append(
+            f"The cells below the table {table.name} could not move on their own, so whole rows "
+            f"of {sheet} were inserted at row {at}."
+        )
+    growing = [table] if table else []
+    if not layout.is_partial:
+        others = (each for each in editor.book.tables if each.sheet == sheet and each != table)
+        growing += [each for each in others if each.area.top < at <= each.area.bottom]
+    growths = [Growth(sheet, each.body, rows) for each in growing if _is_at_an_end(each, at)]
+    areas = {table.name: table.area._replace(bottom=table.area.bottom + count)} if table else {}
+    return notes + rearrange(editor, sheet, layout, growths=growths, table_areas=areas)
 
 
 def delete_rows(
@@ -47,31 +54,21 @@ def delete_rows(
 ) -> list[str]:
     """Delete rows from row `at` on. A table that loses all of its rows keeps a blank one."""
     rows = range(at, at + count)
+    if table and rows == table.body.rows:
+        return _empty(editor, table)
     across = table.area.columns if table else ALL_COLUMNS
-    notes = []
-    if is_emptied := table and rows == table.body.rows:
-        notes += insert_rows(editor, sheet, rows.stop, 1, table, formatted=False)
-        format_rows(editor, sheet, _rows(rows.stop, 1, across), rows[-1], whole=False)
-    notes += rearrange(editor, sheet, Layout(Axis(deleted=[rows]), across=across))
-    if table and is_emptied:
-        editor.book.package.changed(table.part).set("insertRow", "1")
-    return notes
+    return rearrange(editor, sheet, Layout(Axis(deleted=[rows]), across=across))
 
 
 def insert_columns(
-    editor: BookEditor,
-    sheet: str,
-    at: int,
-    count: int,
-    table: Table | None = None,
-    formatted: bool = True,
+    editor: BookEditor, sheet: str, at: int, count: int, table: Table | None = None
 ) -> list[str]:
     """Insert columns so that the first is column `at`. With a `table`, only its rows move."""
     columns = range(at, at + count)
     check_fits(Area(1, at, 1, columns[-1]))
     layout = Layout(columns=Axis(inserted=[columns]), down=table.area.rows if table else ALL_ROWS)
     areas = {table.name: table.area._replace(right=table.area.right + count)} if table else {}
-    return rearrange(editor, sheet, layout, formatted, table_areas=areas)
+    return rearrange(editor, sheet, layout, table_areas=areas)
 
 
 def delete_columns(
@@ -87,14 +84,15 @@ def rearrange(
     sheet: str,
     layout: Layout,
     formatted: bool = True,
-    growth: Growth | None = None,
+    growths: Sequence[Growth] = (),
     table_areas: Mapping[str, Area] | None = None,
 ) -> list[str]:
     """Make any number of insertions and deletions in one pass.
 
-    `table_areas` has the new range of each table that grows at its edge, by its name.
+    Without `formatted`, new cells stay bare. `table_areas` has the new range of each table that
+    grows at its edge, by its name.
     """
-    notes = move(editor, sheet, layout, growth, table_areas or {})
+    notes = move(editor, sheet, layout, growths, table_areas or {})
     for columns in layout.columns.inserted:
         new = Area(layout.down[0], columns[0], layout.down[-1], columns[-1])
         _complete_columns(editor, sheet, new, formatted)
@@ -123,6 +121,23 @@ def check_fits(new: Area) -> None:
         raise CannotEdit(
             f"A sheet holds {LAST_ROW:,} rows and {LAST_COLUMN:,} columns. Put the rest on another."
         )
+
+
+def _is_at_an_end(table: Table, row: int) -> bool:
+    return row in (table.body.top, table.body.bottom + 1)
+
+
+def _empty(editor: BookEditor, table: Table) -> list[str]:
+    """Replace a table's rows by a blank one, to which the ranges that covered them all shrink."""
+    sheet, rows, across = table.sheet, table.body.rows, table.area.columns
+    blank = range(rows.stop, rows.stop + 1)
+    longer = {table.name: table.area._replace(bottom=table.area.bottom + 1)}
+    insertion = Layout(Axis(inserted=[blank]), across=across)
+    notes = move(editor, sheet, insertion, [Growth(sheet, table.body, blank)], longer)
+    format_rows(editor, sheet, _rows(blank.start, 1, across), rows[-1], whole=False)
+    notes += move(editor, sheet, Layout(Axis(deleted=[rows]), across=across), (), {})
+    editor.book.package.changed(table.part).set("insertRow", "1")
+    return notes
 
 
 def _complete_columns(editor: BookEditor, sheet: str, new: Area, formatted: bool) -> None:

@@ -92,9 +92,9 @@ class Readers:
         return any(x.scope.last_sheet and sheet_of(x, None) is None for x in references)
 
     def _gets_other_cells(self, area: Area) -> bool:
-        if (growth := self._mapping.growth) and area.overlaps(growth.old):
-            spans_the_list = area.top <= growth.old.top and growth.old.bottom <= area.bottom
-            if spans_the_list or area.bottom == growth.old.bottom > area.top:
+        for old in (each.old for each in self._mapping.growths if each.old.overlaps(area)):
+            spans_the_list = area.top <= old.top and old.bottom <= area.bottom
+            if spans_the_list or area.bottom == old.bottom > area.top:
                 return True
         return not is_moved_whole(self._layout, area)
 

@@ -36,7 +36,7 @@ def repeat_row(editor: BookEditor, sheet: str, row: int, copies: int) -> list[st
     ending = [x for x in editor.book.tables if x.sheet == sheet and x.body.bottom == row]
     areas = {x.name: x.area._replace(bottom=x.area.bottom + copies) for x in ending}
     growth = Growth(sheet, new._replace(top=row, bottom=row), new.rows)
-    notes = move(editor, sheet, Layout(Axis(inserted=[new.rows])), growth, areas)
+    notes = move(editor, sheet, Layout(Axis(inserted=[new.rows])), [growth], areas)
     format_rows(editor, sheet, new, row, whole=True)
     copy_sparklines(editor.book.grid(sheet), new, row)
     _repeat_merges(editor, sheet, new)

@@ -27,9 +27,9 @@ def like_parts(
         for row, column in _relative_parts(reference):
             rows.add(row, target.rows, target.down, is_range=bool(reference.last))
             columns.add(column, target.columns, target.across, is_range=bool(reference.last))
-    if mapping.growth:
+    for growth in mapping.growths:
         for row, _ in (each for x in references if x.last for each in _relative_parts(x)):
-            rows.add_at(row, [mapping.growth.old.bottom, mapping.growth.old.bottom + 1])
+            rows.add_at(row, [growth.old.bottom, growth.old.bottom + 1])
     for part in moving_parts(layout, area):
         yield from _cut(part, sorted(rows.numbers), sorted(columns.numbers))
 

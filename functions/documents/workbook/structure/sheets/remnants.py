@@ -119,7 +119,7 @@ def _strings_in(package: Package, part: str) -> set[int]:
     """Return the numbers of the shared strings that a sheet uses."""
     xml = package.read(part)
     found = _USUAL_STRING_CELL.findall(xml)
-    if found and len(found) == xml.count(b'"s"') + xml.count(b"'s'"):
+    if len(found) == xml.count(b'"s"') + xml.count(b"'s'"):
         return set(map(int, found))
     values = package.parsed(xml, part).iterfind(".//{*}c[@t='s']/{*}v")
     return {int(text) for each in values if (text := (each.text or "").strip()).isdecimal()}
