@@ -44,6 +44,8 @@ def check_cell_arguments(tokens: Sequence[Token]) -> None:
 def _is_value(expression: Expression) -> bool:
     while len(expression) == 1 and expression[0].token.kind is Kind.OPEN:
         expression = expression[0].arguments[0]
+    if expression and expression[0].token.text == "+":  # It leaves cells as they are.
+        expression = expression[1:]
     return any(
         node.token.kind in _CONSTANTS
         or node.function in _RETURNING_VALUES

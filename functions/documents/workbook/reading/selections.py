@@ -10,7 +10,6 @@ from functions.documents.workbook.areas import (
     LAST_ROW,
     Area,
     Cells,
-    Place,
     Sheet,
     quoted,
     unquoted,
@@ -89,16 +88,6 @@ def select(book: Book, where: object, *, sheet_last: bool = False) -> Selection:
             "Give one of them."
         )
     return first
-
-
-def select_cell(book: Book, where: object) -> Place:
-    """Return the one cell that `where` stands for. A merged range counts as its first cell."""
-    found = select(book, where, sheet_last=True)
-    top, left, bottom, right = found.area
-    if (top, left) != (bottom, right) and found.area not in book.grid(found.sheet).merged:
-        first = Cells(found.sheet, Area.of_cell(top, left))
-        raise InvalidValue(f"{brief(where)} is not one cell. Give one, such as {first}.")
-    return found.sheet, top, left
 
 
 def select_sheet_or_table(book: Book, where: object) -> str | Table:
