@@ -59,7 +59,7 @@ def run_job(
         channel = Channel(
             io.BufferedReader(connection, 2**16), connection.send, limits.media_mb * MB
         )
-        render = partial(render_pages, sandbox, deadline=watchdog.deadline)
+        render = partial(_pages, sandbox, watchdog)
         fetch_engine = partial(_engine_code, sandbox, watchdog)
         broker = Broker(backend, channel, watchdog.ensure_started, render, fetch_engine)
         try:
@@ -73,6 +73,11 @@ def run_job(
             failed = messages.Report(messages.Failure.of(error))
             return Run(failed, b"", connection.printed(), killed=True)
     return Run(report, result, connection.printed())
+
+
+def _pages(sandbox: SandboxBackend, watchdog: Watchdog, data: bytes, suffix: str) -> list[bytes]:
+    """Render a file by the job's deadline, which moves if the job has waited for the engine."""
+    return render_pages(sandbox, data, suffix, deadline=watchdog.deadline)
 
 
 def _engine_code(sandbox: SandboxBackend, watchdog: Watchdog) -> bytes:

@@ -25,9 +25,9 @@ _FOR_WORKERS = "print(0)"  # Any more, and an idle worker would hold over 10 MB.
 _FOR_THE_SERVER = """
 table = pd.DataFrame({"a": [1, 2, 1], "b": range(3), "c": list("xyz")})
 print(table.groupby("a").b.sum().iloc[0], table.sort_values("c").describe())
-Presentation().save(BytesIO()); docx.Document().save(BytesIO()); Image.init()
 """
 _TIMES_IN_THE_SERVER = 3
+_ONCE_IN_THE_SERVER = "Presentation().save(BytesIO()); Document().save(BytesIO()); Image.init()"
 
 
 def load_engine(code: Path) -> None:
@@ -59,6 +59,7 @@ class WarmUp:
         self._catalog = catalog
         # Use the built-in tool, even if the project has its own.
         self._tool: Function = agent_tools()[EXECUTE]
+        self._run(_ONCE_IN_THE_SERVER)
         for _ in range(_TIMES_IN_THE_SERVER):
             self._run(_FOR_THE_SERVER)
 
