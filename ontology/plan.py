@@ -166,7 +166,9 @@ class FileDiff:
     """Of the `more_changes`, up to 50 each of the kinds "visibility", "setting", "other" and
     "result"."""
     notes: list[str] = field(default_factory=list)
-    """What the `documents` helpers said as they made the file. The action's code reports these."""
+    """What a repair restored, and what the action's code says that the helpers noted."""
+    is_loss_allowed: bool = False
+    """Whether `on_loss = "repair"` lets the `losses` pass, as they are meant or destroy nothing."""
 
     def reference(self) -> str:
         """Return the text that names this file in a request for all of its changes."""

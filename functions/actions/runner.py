@@ -203,14 +203,14 @@ class Runner:
         """Return the plan of these edits, with its diffs, if the action's rules allow it."""
         self.rules.check_size(action, len(records))
         plan = make_plan(action, records, snapshot)
-        repairs = Repairs(reports if self.rules.repairs(action) else [], snapshot)
-        if repairs.are_needed:
+        notes = {digest: each for report in reports for digest, each in report.notes.items()}
+        repairs = Repairs(reports, snapshot) if self.rules.repairs(action) else None
+        if repairs and repairs.are_needed:
             self.rules.check_plan(plan)  # Refuse early, since the repairs are slow.
-            repairs.make(plan, self._own_inspector)
+            notes |= repairs.make(plan, self._own_inspector, notes)
             plan = make_plan(action, repairs.applied_to(records), snapshot)
         plan.warnings.extend(undo_warnings(plan, snapshot.access, snapshot.schema))
-        notes = {digest: each for report in reports for digest, each in report.notes.items()}
-        return with_notes(self._compared(plan, snapshot, repairs), repairs.with_own_notes(notes))
+        return with_notes(self._compared(plan, snapshot, repairs), notes)
 
     @property
     def _own_inspector(self) -> Inspector:
@@ -221,7 +221,7 @@ class Runner:
         self.rules.check_plan(plan)  # Refuse early, since the diffs are slow.
         plan = with_diffs(plan, snapshot, self._own_inspector)
         if repairs:
-            plan = repairs.explained_in(plan)
+            plan = repairs.judged(plan)
         if plan.diffs:
             self.rules.check_plan(plan)
         return plan

@@ -24,16 +24,10 @@ def check_no_damage(plan: Plan) -> None:
 
 
 def check_no_loss(plan: Plan, on_loss: str) -> None:
-    """Raise `Refused` if a file drops something or, since code made it, may do so unseen.
-
-    Under "repair", code may drop what it meant to. Such a loss has no advice on how to avoid it.
-    """
-    is_by_code = plan.action not in BUILT_IN_ACTIONS
-    lossy = [each for each in plan.diffs if each.losses]
-    if on_loss == "repair" and is_by_code:
-        lossy = [x for x in lossy if x.loss_advice or kind_by_name(x.filename) != "workbook"]
+    """Raise `Refused` if a file drops something or, since code made it, may do so unseen."""
+    lossy = [x for x in plan.diffs if x.losses and not (x.is_loss_allowed and on_loss == "repair")]
     losses = [loss_warning(each) for each in lossy]
-    if is_by_code:
+    if plan.action not in BUILT_IN_ACTIONS:
         losses += [
             f"{label_of(each)} could not be compared, so what it drops is unknown. {each.failure}"
             for each in plan.diffs

@@ -49,10 +49,11 @@ class FilesRead:
             likely, list(dict.fromkeys([*likely, *self._earliest]))
         )
 
-    def set_origin(self, upload: Source, origin: Media) -> None:
-        """Note that an upload is known to be an edit of a file that the run has read."""
-        read = self._inputs[upload].all
-        self._inputs[upload] = Inputs([origin], list(dict.fromkeys([origin, *read])))
+    def set_origin(self, upload: Source, sha256: str) -> None:
+        """Note that an upload is an edit of the file with this SHA-256, if the run has read one."""
+        if origin := self.with_digest(sha256):
+            read = self._inputs[upload].all
+            self._inputs[upload] = Inputs([origin], list(dict.fromkeys([origin, *read])))
 
     def copy(self, upload: Source, replacement: Source) -> None:
         """Give an upload the inputs of the one whose place it takes."""

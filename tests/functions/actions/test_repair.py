@@ -6,7 +6,9 @@ from io import BytesIO
 import openpyxl
 import pytest
 import xlsxwriter
+from PIL import Image
 
+from checked import zipped
 from functions import Project
 from functions.actions.operations import CallAction
 from functions.actions.submission import SubmitOptions
@@ -75,7 +77,10 @@ def store(data, key="a", name="file", filename="stock.xlsx"):
 """
 COUNT = "workbook = load(); workbook['Data']['B3'] = 21\n"
 LEDGER = ledger()
+MICROSOFT = "http://schemas.microsoft.com/office"
 PROPOSE = SubmitOptions(propose=True)
+
+pytestmark = pytest.mark.filterwarnings("ignore:Sparkline Group extension is not supported")
 
 
 @pytest.fixture(scope="module")
@@ -254,9 +259,30 @@ FRESH = """
 """
 
 
-def test_a_fresh_workbook_with_the_same_name_and_text_is_not_repaired(project):
-    with pytest.raises(Refused, match=r'drops.*on_loss = "repair"'):
-        apply(project, code(FRESH) + "store(saved(workbook))")
+BESIDE = "store(saved(workbook), name='copy', filename='extract.xlsx')"
+
+
+@pytest.mark.parametrize(
+    "storing",
+    [
+        "store(saved(workbook))",
+        "store(saved(workbook), name='copy')",
+        BESIDE + "; edits.objects.Report.edit('a').file = None",
+    ],
+    ids=["in its place", "under its name", "while it is deleted"],
+)
+def test_a_fresh_workbook_that_succeeds_the_original_is_refused(project, storing):
+    with pytest.raises(Refused, match=r'drops.*under another name.*on_loss = "repair"'):
+        apply(project, code(FRESH) + storing)
+
+
+def test_a_fresh_workbook_is_stored_beside_the_original_as_it_was_saved(project):
+    plan = preview(project, code(FRESH) + BESIDE)
+    assert "drops" in plan.warnings[0]
+    project.commit(plan)
+    assert b"A shape" not in everything_in(stored(project, name="copy"))
+    assert "xl/charts/chart1.xml" not in parts(stored(project, name="copy"))
+    assert stored(project) == LEDGER
 
 
 def salaries():
@@ -288,6 +314,47 @@ def test_a_repair_that_would_bring_a_removed_value_back_fails(project):
     assert "Osvaldo" not in str(caught.value)
 
 
+def test_a_picture_that_the_code_cleared_from_a_cell_does_not_come_back(project):
+    Image.new("RGB", (4, 4)).save(picture := BytesIO(), "png")
+    with xlsxwriter.Workbook(buffer := BytesIO(), {"in_memory": True}) as book:
+        book.add_worksheet().embed_image("A1", "face.png", {"image_data": picture})
+    stock(project, a=buffer.getvalue())
+    with pytest.raises(Refused, match=r"could not be repaired.*richValueRel.xml may hold"):
+        apply(project, code("w = load(); w.active['A1'] = None; store(saved(w))"))
+    apply(project, code("w = load(); w.active['B1'] = 1; store(saved(w))"))
+    assert picture.getvalue() in parts(stored(project)).values()
+
+
+def discussed():
+    """Return a workbook with a threaded comment by Ingrid in A1, and one by Osvaldo in A2."""
+    people = threads = ""
+    with xlsxwriter.Workbook(buffer := BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for row, name in enumerate(["Ingrid", "Osvaldo"], 1):
+            id = f"{{00000000-0000-0000-0000-00000000000{row}}}"
+            sheet.write_comment(f"A{row}", "Why?", {"author": f"tc={id}"})
+            people += f'<person displayName="{name}" id="{id}"/>'
+            threads += f'<threadedComment ref="A{row}" personId="{id}" id="{id}"/>'
+    file = buffer.getvalue()
+    for owner, type, root, content in [
+        ("xl/_rels/workbook.xml.rels", "person", "personList", people),
+        ("xl/worksheets/_rels/sheet1.xml.rels", "threadedComment", "ThreadedComments", threads),
+    ]:
+        url = f"{MICROSOFT}/2017/10/relationships/{type}"
+        link = f'<Relationship Id="rId9" Type="{url}" Target="/xl/{type}.xml"/></Relationships>'
+        xml = f'<{root} xmlns="{MICROSOFT}/spreadsheetml/2018/threadedcomments">{content}</{root}>'
+        linked = rewritten(file, owner, {"</Relationships>": link})
+        file = zipped(parts(linked) | {f"xl/{type}.xml": xml})
+    return file
+
+
+def test_a_person_whose_comments_the_code_deleted_does_not_come_back(project):
+    stock(project, a=discussed())
+    apply(project, code("w = load(); w.active['A1'].comment = None; store(saved(w))"))
+    assert b"Ingrid" not in everything_in(stored(project))
+    assert b"Osvaldo" in everything_in(stored(project))
+
+
 def test_results_that_were_loaded_in_place_of_formulas_are_refused_with_the_reason(project):
     with pytest.raises(Refused, match=r"drops.*formula.*could not be repaired.*data_only=True"):
         apply(project, code("store(saved(load(data_only=True)))"))
@@ -311,7 +378,8 @@ def test_a_workbook_that_is_not_repaired_and_loses_nothing_is_stored_with_a_warn
     ids=["with openpyxl", "with a helper"],
 )
 def test_what_the_code_deletes_on_purpose_gives_only_a_warning(project, text):
-    receipt = apply(project, code(text))
+    call = CallAction("execute_code_with_edits", [editing(code(text))])
+    receipt = project.approve(project.as_user("ana").submit(call, PROPOSE).id)
     assert receipt.status == "applied"
     assert any("drops" in each for each in receipt.warnings)
     assert b"A shape" in everything_in(stored(project))

@@ -12,10 +12,13 @@ from typing import TypeAlias
 
 from functions.documents.errors import CannotEdit, UnreadableFile
 from functions.documents.opc.package import Package
-from functions.documents.opc.relationships import ROOT
-from functions.documents.opc.xml import Element, ancestor_of, qualified, remove, tag_of
+from functions.documents.opc.xml import Element, ancestor_of, remove, tag_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.strings import text_of, unescaped
+from functions.documents.workbook.strings import unescaped
+from functions.documents.workbook.structure.sheets.remnants import (
+    erase_unused_strings,
+    remove_preview,
+)
 
 _Value: TypeAlias = str | float
 
@@ -40,13 +43,16 @@ def keep_removed_data_out(repaired: Package, original: Book, plain: Package) -> 
     Raise `CannotEdit` for any other that cannot be taken out.
     """
     book = Book(repaired)
-    _empty_unused_strings(book)
+    erase_unused_strings(book)
+    _remove_former_commenters(repaired, original.package)
+    pictures = repaired.related(repaired.main, "richValueRel")
+    if pictures and _rich_cells(book) < _rich_cells(original):
+        raise _refusal(pictures[0], "may hold")
     if not (gone := _cell_values(original) - _cell_values(book)):
         return []
     if models := [part for part in repaired.names if part.lower().startswith(_DATA_MODEL)]:
         raise _refusal(models[0], "may hold")  # It copies tables, in a form that we cannot read.
-    if previews := [each.id for each in repaired.relationships(ROOT) if each.type == "thumbnail"]:
-        repaired.unrelate(ROOT, previews)
+    remove_preview(repaired)
     kept = {(dirname(part), value) for part, value, _ in _copies_in(plain) if value in gone}
     notes = []
     for part, value, holder in [each for each in _copies_in(repaired) if each[1] in gone]:
@@ -68,19 +74,24 @@ def _cached_point(holder: Element) -> Element | None:
     return point if is_of_own_cells else None
 
 
-def _empty_unused_strings(book: Book) -> None:
-    """Empty the shared strings that no cell has. They stay in place, so that no index changes."""
-    used = {
-        int(cell.findtext("{*}v") or -1)
-        for sheet in book.sheets
-        for _, _, cell in book.grid(sheet).cells(book.grid(sheet).rows)
-        if cell.get("t") == "s"
-    }
-    for index, string in enumerate(book.strings):
-        if index not in used and text_of(string):
-            for part in book.package.related(book.package.main, "sharedStrings"):
-                book.package.changed(part)
-            string[:] = [string.makeelement(qualified(string, "t"))]
+def _remove_former_commenters(repaired: Package, original: Package) -> None:
+    """Remove the name and address of each person whose threaded comments were all deleted."""
+    if gone := _commenters(original) - _commenters(repaired):
+        for part in repaired.related(repaired.main, "person"):
+            for person in [x for x in repaired.changed(part) if x.get("id") in gone]:
+                remove(person)
+
+
+def _commenters(package: Package) -> set[str]:
+    """Return the ids of the people who wrote threaded comments, or are mentioned in one."""
+    sheets = package.related(package.main, "worksheet")
+    threads = [package.xml(x) for each in sheets for x in package.related(each, "threadedComment")]
+    return {id for each in threads for id in each.xpath(".//@personId | .//@mentionpersonId")}
+
+
+def _rich_cells(book: Book) -> int:
+    """Count the cells that hold a picture or linked data."""
+    return sum(cell.element.get("vm") is not None for cell in book.all_cells())
 
 
 def _cell_values(book: Book) -> set[_Value]:

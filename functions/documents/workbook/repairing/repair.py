@@ -25,7 +25,8 @@ def repair(original: bytes, saved: bytes, filename: str, *, is_data_only: bool) 
     if is_data_only and formulas:
         raise CannotEdit(
             "It was loaded with data_only=True, which puts results in the place of formulas. To "
-            "keep the formulas, load it without that, and read results with documents.cells."
+            "keep the formulas, load it without that, and read results with documents.cells. To "
+            "export the results alone, copy them into a new workbook with another name."
         )
     _check_suffix(filename, before.package.suffix)
     edited = reapply(original, saved)
