@@ -93,7 +93,7 @@ def test_a_renamed_sheet_is_quoted_if_it_must_be():
         "=IF(A1>1,\n  1,\n  0)",
         "=_xlfn.LET(_xlpm.x,2,_xlpm.x+1)",
         "=SUM(_xlfn.ANCHORARRAY(A1))",
-        "=SUMIF(+A1:INDEX(A:A,2+1),A1+1,OFFSET(B1,0,0,3))",
+        "=SUMIF(A1:INDEX(A:A,2+1),A1+1,OFFSET(B1,0,0,3))",
     ],
 )
 def test_a_formula_that_parses_is_stored_as_given(formula):
@@ -201,6 +201,10 @@ def test_a_call_with_the_wrong_number_of_arguments_is_damage(formula, words):
     [problem] = documents.check(holding(D1=formula))
     assert problem.severity == "damage"
     assert words in problem.message
+
+
+def test_cells_stay_cells_after_a_plus():
+    assert syntax_error("SUMIF(+A1:A9,1)") is None
 
 
 def test_values_in_place_of_cells_are_damage():
