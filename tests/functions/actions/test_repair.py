@@ -344,7 +344,7 @@ def discussed():
         link = f'<Relationship Id="rId9" Type="{url}" Target="/xl/{type}.xml"/></Relationships>'
         xml = f'<{root} xmlns="{MICROSOFT}/spreadsheetml/2018/threadedcomments">{content}</{root}>'
         linked = rewritten(file, owner, {"</Relationships>": link})
-        file = zipped(parts(linked) | {f"xl/{type}.xml": xml})
+        file = zipped([*parts(linked).items(), (f"xl/{type}.xml", xml)])
     return file
 
 
