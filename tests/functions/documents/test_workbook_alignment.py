@@ -11,7 +11,7 @@ from functions import documents
 from functions.documents.workbook.aligning.axes import Axis
 from office_files import saved
 from rich_workbook import accounts
-from workbooks import changes, edited, table_of, written
+from workbooks import changes, edited, holding, table_of, written
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*extension is not supported")
 
@@ -248,3 +248,10 @@ def test_many_appended_rows_are_a_line_each_and_take_after_the_last_unannounced(
     ]
     lines = changes(before, documents.append_rows(before, "S", [["Rye", n] for n in range(30)]))
     assert lines == [f"S!A{n}:B{n}: nothing -> \"A{n} 'Rye', B{n} {n - 3}\"" for n in range(3, 33)]
+
+
+def test_spilled_results_that_shift_are_no_insertion():
+    spill = documents.Formula('=FILTER({"a";"b";"c";"d";"e"},{1;2;3;4;5}<>A1)')
+    before = documents.set_cells(holding(A1=2), {"C1": spill}).data
+    after = documents.set_cells(before, {"A1": 0})
+    assert {each.kind for each in documents.diff(before, after).changes} == {"value", "result"}

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from functions.documents.workbook.aligning.arrays import ArrayCells
 from functions.documents.workbook.aligning.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
 from functions.documents.workbook.areas import LAST_COLUMN
@@ -56,7 +57,8 @@ class _Evidence:
         near = (n for start in starts for n in range(start - _FURTHEST, start + _FURTHEST + 1))
         rows = dict.fromkeys([*near, *islice(old.cells, _SAMPLED_CELLS)])
         cells = ((n, at, x) for n in rows for at, x in old.cells.get(n, {}).items())
-        self._cells = list(islice(cells, _SAMPLED_CELLS))
+        arrays = ArrayCells(old)
+        self._cells = [x for x in islice(cells, _SAMPLED_CELLS) if not arrays.is_result(*x[:2])]
         self._rows = {row for row, _, _ in self._cells}
         self._columns = range(1, min(_extent(old)[1] + _FURTHEST, LAST_COLUMN))
 

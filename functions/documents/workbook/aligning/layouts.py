@@ -10,6 +10,7 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 from itertools import pairwise
 
+from functions.documents.workbook.aligning.arrays import ArrayCells
 from functions.documents.workbook.aligning.axes import ALL_COLUMNS, Axis, ByPlace, Layout
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
 from functions.documents.workbook.aligning.evidence import among_blanks, refined
@@ -26,8 +27,12 @@ def find_layout(old: SheetContent, new: SheetContent) -> Layout:
 
     All the rows are read if any content seems to have moved.
     """
-    if not _seems_to_have_moved(old, new):
-        return _layout_of_blanks(old, new)
+    is_small = len(new.xml_rows) <= _QUICK_TO_READ
+    if len(new.cells) < 3 and not is_small:
+        return Layout()
+    had, has = _keys_of(old), _keys_of(new)
+    if not _seems_to_have_moved(had, has):
+        return _layout_of_blanks(old, new) if is_small and had == has else Layout()
     for side in (old, new):
         side.read(side.xml_rows)
     had, has = _keys_of(old), _keys_of(new)
@@ -35,9 +40,7 @@ def find_layout(old: SheetContent, new: SheetContent) -> Layout:
 
 
 def _layout_of_blanks(old: SheetContent, new: SheetContent) -> Layout:
-    """Return how empty cells with formats moved, if nothing else in a small sheet differs."""
-    if len(new.xml_rows) > _QUICK_TO_READ or _keys_of(old) != _keys_of(new):
-        return Layout()
+    """Return how empty cells with formats moved, given that nothing else differs."""
     copies = [SheetContent(side.book, side.name, side.format_of) for side in (old, new)]
     for each in copies:
         each.read(each.xml_rows)
@@ -47,18 +50,14 @@ def _layout_of_blanks(old: SheetContent, new: SheetContent) -> Layout:
     return layout
 
 
-def _seems_to_have_moved(old: SheetContent, new: SheetContent) -> bool:
+def _seems_to_have_moved(old: ByPlace[Hashable], new: ByPlace[Hashable]) -> bool:
     """Return whether a fair share of what left its place has turned up in another."""
-    if len(new.cells) < 3 and len(new.xml_rows) > _QUICK_TO_READ:
-        return False
     left: Counter[Hashable] = Counter()
     came: Counter[Hashable] = Counter()
-    for number in old.cells.keys() | new.cells.keys():
-        before, after = old.cells.get(number, {}), new.cells.get(number, {})
-        if before != after:
-            had, has = _row_keys(before).items(), _row_keys(after).items()
-            left.update([key for _, key in had - has])
-            came.update([key for _, key in has - had])
+    for number in old.keys() | new.keys():
+        had, has = old.get(number, {}).items(), new.get(number, {}).items()
+        left.update([key for _, key in had - has])
+        came.update([key for _, key in has - had])
     found = (left & came).total()
     return found > 0 and found * 10 >= min(left.total(), came.total())
 
@@ -72,13 +71,15 @@ def cell_key(entry: Entry) -> Hashable:
     return None if entry.value == "" else entry.value
 
 
-def _row_keys(row: dict[int, Entry]) -> dict[int, Hashable]:
-    return {column: key for column, entry in row.items() if (key := cell_key(entry)) is not None}
-
-
 def _keys_of(sheet: SheetContent) -> ByPlace[Hashable]:
-    rows = ((number, _row_keys(sheet.cells[number])) for number in sorted(sheet.cells))
-    return {number: keys for number, keys in rows if keys}
+    """Return the key of each filled cell that was read. A spilled result is no sign of a move."""
+    arrays = ArrayCells(sheet)
+    keys: ByPlace[Hashable] = {}
+    for number in sorted(sheet.cells):
+        for column, entry in sheet.cells[number].items():
+            if (key := cell_key(entry)) is not None and not arrays.is_result(number, column):
+                keys.setdefault(number, {})[column] = key
+    return keys
 
 
 def _proposals(

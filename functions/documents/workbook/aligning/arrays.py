@@ -11,6 +11,7 @@ class ArrayCells:
 
     def __init__(self, sheet: SheetContent | None) -> None:
         self._rows_by_column: dict[int, list[tuple[int, int, str | None]]] = defaultdict(list)
+        self._firsts: set[tuple[int, int]] = set()
         if sheet is None:
             return
         arrays = SheetContent(sheet.book, sheet.name, sheet.format_of)
@@ -19,8 +20,14 @@ class ArrayCells:
             for column, entry in row.items():
                 area = entry.array and entry.array.area
                 if area and area.size > 1 and (area.top, area.left) == (number, column):
+                    self._firsts.add((number, column))
                     for each in area.columns:
                         self._rows_by_column[each].append((area.top, area.bottom, entry.formula))
+
+    def is_result(self, row: int, column: int) -> bool:
+        """Return whether a formula in another cell fills this one."""
+        is_near = column in self._rows_by_column
+        return is_near and (row, column) not in self._firsts and bool(self.formula_at(row, column))
 
     def formula_at(self, row: int, column: int) -> str | None:
         """Return the formula that fills a cell, or None if none does."""
