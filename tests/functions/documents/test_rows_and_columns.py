@@ -305,7 +305,7 @@ def test_append_rows_says_when_a_total_gets_nothing_from_the_new_rows():
 
 
 @pytest.mark.parametrize(
-    ("row", "is_noted"), [(["A footnote"], False), (["Tax", Formula("=B4*0.2")], True)]
+    ("row", "is_noted"), [(["Costs", "Amount"], False), (["Tax", Formula("=B4*0.2")], True)]
 )
 def test_what_is_meant_to_follow_a_total_stays_below_it(row, is_noted):
     file = calculated(A1="Item", B1="Qty", B2=1, B3=2, A4="Total", B4="=SUM(B2:B3)")

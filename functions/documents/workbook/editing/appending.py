@@ -10,7 +10,7 @@ from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
-from functions.documents.workbook.editing.total_rows import closing_total
+from functions.documents.workbook.editing.total_rows import closing_total, has_figures
 from functions.documents.workbook.reading.selections import select_sheet_or_table
 from functions.documents.workbook.structure import operations
 from functions.documents.workbook.structure.mapping import Growth
@@ -54,9 +54,7 @@ def _append_to_sheet(editor: BookEditor, sheet: str, rows: list[list[object]]) -
     book = editor.book
     last = book.last_row(sheet)
     operations.check_fits(new := Area(last + 1, 1, last + len(rows), max(map(len, rows))))
-    total = closing_total(book, sheet, last)
-    if total and not total.has_figures_in(rows):
-        total = None
+    total = closing_total(book, sheet, last) if has_figures(rows[0]) else None
     if total and not total.is_read_by(rows):
         added = range(total.next_row, total.next_row + len(rows))
         growths = [Growth(sheet, total.summed, added)]

@@ -30,14 +30,6 @@ class TotalRow(NamedTuple):
         """The row at which the list would go on."""
         return self.summed.bottom + 1
 
-    def has_figures_in(self, rows: list[list[object]]) -> bool:
-        """Return whether new rows look like the list's. A footnote is text in another column."""
-        return any(
-            column in self.columns or not isinstance(value, str)
-            for row in rows
-            for column, value in _filled(row).items()
-        )
-
     def is_read_by(self, rows: list[list[object]]) -> bool:
         """Return whether the first new formulas read this row or a later one, and so belong below.
 
@@ -75,6 +67,11 @@ class TotalRow(NamedTuple):
         """Return whether a reference takes in this row or a later one. A whole column does not."""
         is_own = sheet_of(reference, self.sheet) == self.sheet
         return is_own and reference.first.row is not None and reference.area.bottom >= self.row
+
+
+def has_figures(row: list[object]) -> bool:
+    """Return whether a new row may go on with a list. A footnote or a heading is only text."""
+    return not all(isinstance(each, str) for each in _filled(row).values())
 
 
 def closing_total(book: Book, sheet: str, last: int) -> TotalRow | None:
