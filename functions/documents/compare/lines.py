@@ -55,6 +55,8 @@ def heading_of(change: Shown) -> str | None:
     """Return the words that say whose calculation a result is, or None for any other change."""
     if change.kind != "result":
         return None
+    if change.after is None:
+        return "Results that the file no longer stores"
     if change.calculated_by:
         return "Results, as calculated by ontofn and not by Excel"
     return "Results, as stored in the file"

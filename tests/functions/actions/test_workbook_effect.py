@@ -38,7 +38,7 @@ def lines_of(plan, most=None):
 def test_a_plan_shows_the_results_and_one_edit_of_two_models_is_alike(project):
     plan = preview(project, "; ".join(setting(key, {"Rate": 0}) for key in "ab"))
     assert lines_of(plan)[2:5] == [
-        "Rate (S!B3): '0.25' -> '0'",
+        "Rate (S!B3): 25% -> 0%",
         "Results, as calculated by ontofn and not by Excel:",
         "NPV (Summary!B9): 1,698,816 -> 2,648,000",
     ]

@@ -27,14 +27,46 @@ def label_after(file, cell):
 
 def test_an_edit_is_followed_by_its_results_with_the_final_output_first():
     assert str(diff_of(model(), {"S!B2": 0})).splitlines() == [
-        "Growth (S!B2): '0.1' -> '0'",
+        "Growth (S!B2): 10% -> 0%",
         OURS,
         "  NPV (Summary!B9): 1,698,816 -> 1,561,600",
-        "  Revenue, 2027 (Model!C2): 1,100,000 -> 1,000,000",
-        "  Revenue, 2028 (Model!D2): 1,210,000 -> 1,000,000",
         "  Profit, 2027 (Model!C3): 880,000 -> 800,000",
         "  Profit, 2028 (Model!D3): 968,000 -> 800,000",
+        "  Revenue, 2027 (Model!C2): 1,100,000 -> 1,000,000",
+        "  Revenue, 2028 (Model!D2): 1,210,000 -> 1,000,000",
     ]
+
+
+def test_a_percentage_is_shown_with_all_its_digits_and_kept_as_a_number():
+    change = diff_of(model(), {"S!B2": 0.1000049}).changes[0]
+    assert str(change) == "Growth (S!B2): 10% -> 10.00049%"
+    assert change.after == "0.1000049"
+
+
+def test_the_bottom_line_comes_before_the_totals_above_it():
+    rows = [["Cost", 1, 1], ["EBIT", "=9-B1", "=9-C1"], ["Net", "=B2/2", "=C2/2"]]
+    file = with_rows([[*row, f"=SUM(B{n}:C{n})"] for n, row in enumerate(rows, 1)])
+    labels = [each.partition(":")[0] for each in results_of(file, {"B1": 3})]
+    assert labels == ["Net (S!D3)", "EBIT (S!D2)", "Cost (S!D1)", "Net (S!B3)", "EBIT (S!B2)"]
+
+
+def test_a_result_that_changed_only_by_rounding_comes_last():
+    file = with_rows([[0.1], ["=A1*3"], ["=A2+1-A1*3"], ["=A2+1"]])
+    _, *results = diff_of(file, {"A1": 0.7}).changes
+    assert [each.address for each in results] == ["S!A4", "S!A2", "S!A3"]
+
+
+def test_cleared_results_have_their_own_heading_and_name_an_output():
+    file = with_rows([["Rate", 1], ["Cost", "=B1*2"], ["Profit", "=9-B2"]])
+    assert str(diff_of(file, {"B1": Formula("=MYMACRO()")})).splitlines()[1:] == [
+        "Results that the file no longer stores:",
+        "  S!B2:B3: 2 results, such as Profit (S!B3) -> nothing",
+    ]
+
+
+def test_a_unit_beside_a_figure_does_not_add_a_heading_to_its_label():
+    file = table_of([["Assumption", "Value", "Unit"], ["Tax rate", 25, "%"]])
+    assert label_after(file, "B2") == "Tax rate"
 
 
 def test_a_result_keeps_its_plain_address_and_its_exact_figures():

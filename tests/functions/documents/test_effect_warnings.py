@@ -41,6 +41,15 @@ def test_an_error_is_found_though_no_result_is_stored():
     assert warnings(file, documents.recalculate(file)) == []
 
 
+def test_a_new_circular_reference_is_warned_of_and_an_old_one_is_not():
+    file = with_rows([["Bonus", 1], ["Profit", "=9-B1"]])
+    circular = documents.set_cells(file, {"B1": Formula("=B2/10")})
+    [warning] = warnings(file, circular)
+    assert warning.startswith("Bonus (S!B1): The formula has no result, since it")
+    assert warning.endswith("is part of a circular reference.")
+    assert after_setting(circular, B3=Formula("=B2*2")) == []
+
+
 def test_an_error_that_is_typed_in_is_warned_of():
     file = with_rows(COSTS)
     after = edited(file, lambda book: book["S"].cell(2, 2, "#N/A"))
@@ -87,6 +96,13 @@ def test_a_row_inserted_at_either_edge_of_a_total_is_warned_of():
     ]
     assert "leaves out the new row 2" in warnings(before, above)[0]
     assert warnings(before, documents.insert_rows(before, "S", 3, [["Oats", 4]])) == []
+
+
+def test_a_row_of_totals_that_leave_out_a_new_row_is_one_warning():
+    totals = ["=SUM(A1:A2)", "=SUM(B1:B2)", "=SUM(C1:C2)"]
+    file = with_rows([[1, 2, 3], [4, 5, 6], [], totals])
+    [warning] = after_setting(file, A3=7, B3=8, C3=9)
+    assert warning.endswith("make the range S!A1:A3. The same goes for the rest of A4:C4.")
 
 
 def test_a_new_column_that_a_formula_and_a_chart_on_another_sheet_leave_out():

@@ -45,6 +45,28 @@ def test_an_input_is_traced_to_the_final_outputs_and_charts(cell):
     ]
 
 
+def test_outputs_that_were_filled_down_keep_their_own_labels():
+    file = with_rows([[2], ["Tea", 1, "=B2*A$1"], ["Rye", 3, "=B3*A$1"]])
+    assert section(file, "A1", "Final outputs that it feeds") == [
+        "- Tea (S!C2): 2",
+        "- Rye (S!C3): 6",
+    ]
+
+
+def test_a_reference_across_sheets_reads_each_of_them():
+    def build(book, sheet):
+        sheet.write("A1", "=SUM(Jan:Feb!B1)")
+        for name in ("Jan", "Feb"):
+            book.add_worksheet(name).write_row("A1", ["Sales", 5])
+
+    file = calculated(build)
+    assert section(file, "S!A1", "Inputs that feed it") == [
+        "- Sales (Jan!B1): 5",
+        "- Sales (Feb!B1): 5",
+    ]
+    assert section(file, "Feb!B1", "Final outputs that it feeds") == ["- S!A1: 10"]
+
+
 def test_a_defined_name_stands_for_its_cell():
     assert documents.trace(model(), "Rate") == documents.trace(model(), "S!B3")
 

@@ -215,7 +215,7 @@ def test_results_cleared_by_an_edit_are_one_line_and_no_loss(rows):
     totals = {f"B{n}": f"=SUM(A$1:A{n},9)" for n in range(1, rows + 1)}
     before = holding(A2=1, **totals)
     diff = documents.diff(before, documents.set_cells(before, {"S!A2": 5}))
-    assert str(diff.changes[1]) == f"S!B2:B{rows}: '{rows - 1:,} stored results' -> nothing"
+    assert diff.changes[1].in_full() == f"S!B2:B{rows}: '{rows - 1:,} stored results' -> nothing"
     assert len(diff.changes) == 2
     assert diff.losses == []
 

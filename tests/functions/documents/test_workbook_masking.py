@@ -119,7 +119,10 @@ def totals():
         ({"A400)</f>": "A400)</f><v>9</v>"}, "S!B400: 1 -> 9"),
         ({"A400)</f>": "A399)</f>"}, "S!B400: '=SUM(9,A$1:A400)' -> '=SUM(9,A$1:A399)'"),
         ({'<row r="400"': '<row r="400" hidden="1"'}, "S!400:400: visible -> hidden"),
-        ({"<f>400*2</f><v>1</v>": "<f>400*2</f>"}, "S!B1:C600: '601 stored results' -> nothing"),
+        (
+            {"<f>400*2</f><v>1</v>": "<f>400*2</f>"},
+            "S!B1:C600: 601 results, such as S!B600 -> nothing",
+        ),
     ],
 )
 def test_a_change_shows_among_hundreds_of_cleared_results(replacements, said):

@@ -66,7 +66,8 @@ def _rule(side: Side, element: Element, holder: Element | None) -> _Rule:
     if place is not node and not place.is_empty:
         phrase += f" in {phrase_of(place)}"
     term = phrases.term_of(node)
-    listed = "nothing" if ranges is None else " ".join(sorted(ranges.split(), key=_position))
+    names = sorted((ranges or "").replace("$", "").split(), key=_position)
+    listed = "nothing" if ranges is None else " ".join(names)
     return _Rule(tag_of(element), (term and term.kind) or "other", listed, phrase)
 
 

@@ -1,6 +1,7 @@
 """Values as a reviewer should read them: in the cell's format, unless that would mislead."""
 
 import re
+from decimal import Decimal
 from math import isclose
 
 from functions.documents.compare.units import excerpt
@@ -11,6 +12,7 @@ from functions.documents.workbook.reading.display import displayed
 
 _FIGURE = re.compile(r"[^\d]{0,6}?(\d[\d,]*(?:\.(\d*))?|\.(\d+))[^\d]{0,12}")
 _MOST_ROUNDED_AWAY = 0.05
+_ROUNDING_ERROR = 1e-8
 
 
 def shown_value(book: Book, value: Result, code: str) -> str:
@@ -42,6 +44,12 @@ def contrasted_figures(old: float, new: float, code: str) -> tuple[str, str]:
     return repr(old), repr(new)
 
 
+def exact_percentage(number: float, code: str) -> str | None:
+    """Return a number as a percentage with all its digits, if its format shows it as one."""
+    is_percentage = "%" in figure(number, code)
+    return f"{Decimal(repr(number)).scaleb(2):f}%" if is_percentage else None
+
+
 def _reads_as(text: str, number: float) -> bool:
     if (match := _FIGURE.fullmatch(text)) is None:
         return False
@@ -49,4 +57,5 @@ def _reads_as(text: str, number: float) -> bool:
     size = abs(number) * (100 if "%" in text else 1)
     is_rounded = abs(shown - size) <= 0.51 * 10**-decimals
     has_its_sign = (number < 0) == any(each in text for each in "-(")
-    return is_rounded and has_its_sign and isclose(shown, size, rel_tol=_MOST_ROUNDED_AWAY)
+    is_close = isclose(shown, size, rel_tol=_MOST_ROUNDED_AWAY, abs_tol=_ROUNDING_ERROR)
+    return is_rounded and has_its_sign and is_close

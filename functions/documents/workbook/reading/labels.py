@@ -92,7 +92,7 @@ class _SheetLabels:
     def _is_only_value(self, row: int, column: int, label: Cell) -> bool:
         """Return whether a cell is the one figure beside its label, and so needs no heading."""
         others = (x for at, x in self._row(row).items() if label.column < at <= column + 1)
-        return all(each.column == column or _is_text(each) for each in others)
+        return all(each.column == column or isinstance(each.value, str) for each in others)
 
     def _headings(self, row: int, column: int) -> list[Cell]:
         """Return the heading above a cell, after any merged heading that spans that one."""

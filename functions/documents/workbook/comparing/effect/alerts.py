@@ -1,7 +1,7 @@
 """Turns a finding about any number of cells into a few warnings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
 from functions.documents.compare.changes import Alert
 from functions.documents.workbook.areas import Area, Cells, Place, address_of, areas_of
@@ -10,7 +10,7 @@ from functions.documents.workbook.comparing.settings import WHOLE_WORKBOOK
 from functions.documents.workbook.reading.labels import Labels
 from ontology.errors import counted, listing
 
-MOST_WARNINGS = 5
+_MOST_WARNINGS = 5
 
 
 def alerts_about(
@@ -22,16 +22,24 @@ def alerts_about(
     range's first cell, and `topic` says what the others have, as in "a new error value".
     """
     ranges = _ranges(found)
-    for cells in ranges[:MOST_WARNINGS]:
+    for cells in ranges[:_MOST_WARNINGS]:
         first = cells.sheet, cells.area.top, cells.area.left
         others = f" The same goes for the rest of {cells.area}." if cells.area.size > 1 else ""
         label = book.package.view(Labels).of(cells.sheet, Area.of_cell(*first[1:]))
         yield Alert(address_of(*first), describe(first) + others, label)
-    if rest := ranges[MOST_WARNINGS:]:
+    if rest := ranges[_MOST_WARNINGS:]:
         count = counted(sum(each.area.size for each in rest), "more cell")
         yield Alert(
             WHOLE_WORKBOOK, f"It has {count} with {topic}: {listing(list(map(str, rest)), 8)}."
         )
+
+
+def first_few(alerts: Sequence[Alert], topic: str) -> Iterator[Alert]:
+    """Yield the first few alerts about what is not in cells, and one that lists the others."""
+    yield from alerts[:_MOST_WARNINGS]
+    if rest := [str(each.location) for each in alerts[_MOST_WARNINGS:]]:
+        count = counted(len(rest), "more reference")
+        yield Alert(WHOLE_WORKBOOK, f"It has {count} with {topic}: {listing(rest, 8)}.")
 
 
 def _ranges(found: Mapping[Place, Hashable]) -> list[Cells]:

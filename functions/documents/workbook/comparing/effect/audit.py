@@ -17,6 +17,7 @@ from functions.documents.workbook.comparing.effect.causes import Causes
 from functions.documents.workbook.comparing.effect.constants import alerts_for_constants
 from functions.documents.workbook.comparing.effect.errors import (
     CellVersions,
+    alerts_for_cycles,
     errors_in_cells,
     errors_outside_cells,
 )
@@ -25,7 +26,8 @@ from functions.documents.workbook.comparing.effect.result_lines import result_li
 from functions.documents.workbook.comparing.effect.totals import alerts_for_totals
 from functions.documents.workbook.comparing.effect.verdicts import Earlier, Verdicts, judge
 from functions.documents.workbook.comparing.settings import asks_for_calculation, was_saved_again
-from functions.documents.workbook.comparing.sheet_pair import BLANK
+from functions.documents.workbook.comparing.sheet_pair import BLANK, CellPair
+from functions.documents.workbook.reading.figures import exact_percentage
 from functions.documents.workbook.reading.formula_graph import FormulaGraph
 from functions.documents.workbook.reading.labels import Labels
 
@@ -44,7 +46,7 @@ def report_effect(
     audit = _Audit(
         alignment, sheets, Causes(alignment, sheets, changed_names, hides_cells=hides_cells)
     )
-    _label_edits(report, alignment.new)
+    audit.label_edits(report)
     for each in audit.lines():
         report.add(each)
     report.alerts += audit.alerts()
@@ -78,8 +80,22 @@ class _Audit:
         earlier = Earlier(self._old, alignment.old_place, self._edits)
         self._verdicts = judge(self._book, changed, affected, earlier)
 
+    def label_edits(self, report: Report) -> None:
+        """Give the first changes to values and formulas their labels, and rates their % signs."""
+        book, labels = self._book, self._book.package.view(Labels)
+        lines = [each for each in report.lines if each.change.kind in ("value", "formula")]
+        for line in lines[:_MOST_LABELLED]:
+            match line.change.location.steps:
+                case [Cells(sheet, area)]:
+                    cell = self._edits.get((sheet, area.top, area.left)) if area.size == 1 else None
+                    displayed = cell and _as_percentages(book, cell)
+                    line.change = replace(
+                        line.change, label=labels.of(sheet, area), displayed=displayed
+                    )
+
     def lines(self) -> Iterator[Difference]:
-        return result_lines(self._sheets, self._verdicts.confirmed if self._may_be_ours else ())
+        ours = self._verdicts.confirmed if self._may_be_ours else ()
+        return result_lines(self._sheets, self._causes, ours)
 
     def alerts(self) -> Iterator[Alert]:
         book, verdicts = self._book, self._verdicts
@@ -87,24 +103,28 @@ class _Audit:
         cells = ((place, x.old, x.new) for place, x in (self._edits | self._results).items())
         yield from errors_in_cells(book, cells, verdicts)
         yield from errors_outside_cells(self._old, book)
+        yield from alerts_for_cycles(book, verdicts, self._edits, self._causes.affected)
         yield from alerts_for_constants(book, self._edits)
         yield from alerts_for_totals(book, self._sheets)
 
     def count_lost(self) -> int:
         """Count the formulas' results that were cleared, though no edit affects them."""
-        excused = set() if self._is_resaved else self._verdicts.incalculable
+        excused = () if self._is_resaved else self._verdicts.incalculable
         # A cell that a spill no longer reaches has no formula, and so lacks no result.
-        view = self._book.package.view
-        return sum(bool(view(FormulaGraph).block_at(*each)) for each in self._cleared - excused)
+        return sum(bool(self._graph.block_at(*x)) for x in self._cleared if x not in excused)
 
     def count_stale(self) -> int:
         """Count the results that an edit affects, and that something which patched the XML kept."""
         was_calculated = any(each.new.value is not None for each in self._results.values())
         if not self._edits or was_calculated or self._may_be_ours or self._is_resaved:
             return 0
-        kept = self._causes.dependencies.affected_by(self._edits) - self._edits.keys()
+        kept = self._graph.dependencies.affected_by(self._edits) - self._edits.keys()
         kept |= {place for place, x in self._edits.items() if x.old.formula and x.new.formula}
         return len(dict(stored_values(self._book, kept - self._results.keys())))
+
+    @property
+    def _graph(self) -> FormulaGraph:
+        return self._book.package.view(FormulaGraph)
 
     def _believed(self) -> set[Place]:
         """Return the results for which we take Excel's word, if the file says that Excel saved it.
@@ -116,7 +136,7 @@ class _Audit:
             return set()
         written = {place for place, cell in self._edits.items() if cell.new.formula}
         if self._verdicts.wrong:
-            written |= self._causes.dependencies.affected_by(written)
+            written |= self._graph.dependencies.affected_by(written)
         return written.union(self._verdicts.unverified)
 
 
@@ -140,10 +160,13 @@ def _cells_with_errors(book: Book) -> Iterator[CellVersions]:
             yield from (((name, row, column), BLANK, entry) for column, entry in cells.items())
 
 
-def _label_edits(report: Report, book: Book) -> None:
-    """Give the first changes to values and formulas the labels of their cells."""
-    labels = book.package.view(Labels)
-    for line in [x for x in report.lines if x.change.kind in ("value", "formula")][:_MOST_LABELLED]:
-        match line.change.location.steps:
-            case [Cells(sheet, area)]:
-                line.change = replace(line.change, label=labels.of(sheet, area))
+def _as_percentages(book: Book, cell: CellPair) -> tuple[str, str] | None:
+    """Return a typed number before and after, if its cell shows it as a percentage."""
+    code = book.number_format(cell.new.style)
+    before, after = (
+        exact_percentage(each.value, code)
+        if isinstance(each.value, float) and each.formula is None
+        else None
+        for each in (cell.old, cell.new)
+    )
+    return (before, after) if before and after else None

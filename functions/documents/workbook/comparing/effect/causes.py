@@ -1,19 +1,25 @@
 """Works out which results an edit can have changed."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
+from heapq import nsmallest
 
 from functions.documents.workbook.aligning.axes import Axis
 from functions.documents.workbook.aligning.books import BookAlignment
-from functions.documents.workbook.areas import Place
+from functions.documents.workbook.areas import Area, Cells, Place
 from functions.documents.workbook.calculation.needs import depends_on_position
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets
 from functions.documents.workbook.formulas.blocks import Block
-from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
+from functions.documents.workbook.formulas.dependencies import Propagation
 from functions.documents.workbook.formulas.inputs import Reading
 from functions.documents.workbook.reading.formula_graph import FormulaGraph
+from functions.documents.workbook.reading.formula_walks import Walk
+from functions.documents.workbook.reading.sheet_layout import AreaIndex
 
 _OF_VISIBLE_CELLS = {"SUBTOTAL", "AGGREGATE"}
+_MOST_ORIGINS, _MOST_STEPS = 200, 5_000
+"""Distances only order a list, so they are not worth a long search."""
 
 
 class Causes:
@@ -29,16 +35,35 @@ class Causes:
     @cached_property
     def affected(self) -> set[Place]:
         """The cells of the new version that have results which may rightly differ."""
-        changed = {*self._edited, *self._moved(), *self._sensitive()}
-        if not changed:
+        if not self._origins:
             return set()
-        graph = self._alignment.new.package.view(FormulaGraph)
-        own = {each for each in changed if graph.block_at(*each)} if graph.blocks else set()
-        return own.union(Propagation(graph.dependencies).follow(changed))
+        graph = self._graph
+        own = {each for each in self._origins if graph.block_at(*each)} if graph.blocks else set()
+        return own.union(Propagation(graph.dependencies).follow(self._origins))
+
+    def distance_to(self, sheet: str, row: int, column: int) -> float:
+        """Return how many formulas lie between the changes and a result, or else infinity."""
+        return min(self._distances[sheet].at(row, column), default=math.inf)
 
     @property
-    def dependencies(self) -> Dependencies:
-        return self._alignment.new.package.view(FormulaGraph).dependencies
+    def _graph(self) -> FormulaGraph:
+        return self._alignment.new.package.view(FormulaGraph)
+
+    @cached_property
+    def _origins(self) -> set[Place]:
+        return {*self._edited, *self._moved(), *self._sensitive()}
+
+    @cached_property
+    def _distances(self) -> dict[str, AreaIndex[int]]:
+        origins = (
+            Cells(x[0], Area.of_cell(*x[1:])) for x in nsmallest(_MOST_ORIGINS, self._origins)
+        )
+        readers = (run for cells in origins for run in self._graph.readers_of(cells))
+        reached = Walk.downstream(self._graph, readers, _MOST_STEPS).distances
+        entries: dict[str, list[tuple[Area, int]]] = {x: [] for x in self._alignment.new.sheets}
+        for run, distance in reached.items():
+            entries[run.block.sheet].append((run.cells.area, distance))
+        return {sheet: AreaIndex(each) for sheet, each in entries.items()}
 
     def _moved(self) -> Iterator[Place]:
         """Yield the cells that changed places, and those next to an insertion or a deletion."""
@@ -65,7 +90,7 @@ class Causes:
             )
 
         is_possible = self._names or has_moved or self._hides_cells
-        return self.dependencies.places_where(is_affected) if is_possible else []
+        return self._graph.dependencies.places_where(is_affected) if is_possible else []
 
 
 def _resized_tables(alignment: BookAlignment) -> list[str]:

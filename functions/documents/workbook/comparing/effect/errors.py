@@ -1,7 +1,7 @@
-"""Warns of new error values, and of references that became `#REF!`."""
+"""Warns of new error values, of references that became `#REF!`, and of circular ones."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import TypeAlias
 
 from functions.documents.addresses import Address
@@ -10,13 +10,12 @@ from functions.documents.compare.units import excerpt
 from functions.documents.workbook.aligning.contents import Entry, Symbol
 from functions.documents.workbook.areas import Place, Sheet
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.comparing.effect.alerts import MOST_WARNINGS, alerts_about
+from functions.documents.workbook.calculation.limits import CIRCULAR
+from functions.documents.workbook.comparing.effect.alerts import alerts_about, first_few
 from functions.documents.workbook.comparing.effect.verdicts import Verdicts
-from functions.documents.workbook.comparing.settings import WHOLE_WORKBOOK
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.reading.data_sources import data_sources
 from functions.documents.workbook.reading.locating import address_of_name
-from ontology.errors import counted, listing
 
 CellVersions: TypeAlias = tuple[Place, Entry, Entry]
 """A cell's place, with its old and its new content."""
@@ -56,11 +55,24 @@ def errors_outside_cells(old: Book | None, new: Book) -> Iterator[Alert]:
     known = Counter(key for key, _, _ in _broken_outside_cells(old)) if old else Counter()
     found = list(_broken_outside_cells(new))
     grown = Counter(key for key, _, _ in found) - known
-    alerts = list(dict.fromkeys(Alert(at, message) for key, at, message in found if key in grown))
-    yield from alerts[:MOST_WARNINGS]
-    if rest := [str(each.location) for each in alerts[MOST_WARNINGS:]]:
-        count = counted(len(rest), "more reference")
-        yield Alert(WHOLE_WORKBOOK, f"It has {count} with a new #REF!: {listing(rest, 8)}.")
+    alerts = dict.fromkeys(Alert(at, message) for key, at, message in found if key in grown)
+    return first_few(list(alerts), "a new #REF!")
+
+
+def alerts_for_cycles(
+    book: Book, verdicts: Verdicts, edited: Container[Place], affected: Container[Place]
+) -> Iterator[Alert]:
+    """Yield the alerts for edited formulas that have no result because of a circular reference."""
+    doubts = {
+        place: doubt
+        for place, doubt in sorted(verdicts.incalculable.items())
+        if place in edited and doubt.cause == CIRCULAR and doubt.origin in affected
+    }
+
+    def describe(place: Place) -> str:
+        return f"The formula has no result, since {doubts[place].reason(place)}."
+
+    return alerts_about(book, dict.fromkeys(doubts), describe, "a circular reference")
 
 
 def _broken_outside_cells(book: Book) -> Iterator[tuple[str, Address, str]]:

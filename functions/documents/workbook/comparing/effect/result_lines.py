@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from functions.documents.addresses import BODY
 from functions.documents.compare.changes import Difference
+from functions.documents.compare.lines import labelled
 from functions.documents.workbook.aligning.contents import Entry, Symbol
 from functions.documents.workbook.areas import Area, Place, runs_in
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation.stored import agree
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets, ContentChanges
-from functions.documents.workbook.comparing.cells.wording import (
-    texts_of_change,
-    values_text,
-)
+from functions.documents.workbook.comparing.cells.wording import texts_of_change, values_text
+from functions.documents.workbook.comparing.effect.causes import Causes
 from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair
 from functions.documents.workbook.reading.figures import contrasted_figures, shown_value
 from functions.documents.workbook.reading.formula_graph import FormulaGraph
@@ -30,6 +30,8 @@ class _Rank(NamedTuple):
 
     is_stored: bool
     """Whether it is only the file's word, rather than our calculation."""
+    is_rounding: bool
+    """Whether only its last digits changed."""
     is_read: bool
     is_unnamed: bool
 
@@ -42,10 +44,21 @@ class _Group(NamedTuple):
     cells: list[CellPair]
 
 
-def result_lines(sheets: ChangedSheets, ours: Container[Place]) -> Iterator[Difference]:
-    """Yield the changes to stored results. `ours` has the places of those that we calculated."""
+def result_lines(
+    sheets: ChangedSheets, causes: Causes, ours: Container[Place]
+) -> Iterator[Difference]:
+    """Yield the changes to stored results. `ours` has the places of those that we calculated.
+
+    Of results with one rank, those furthest from the edit come first: profit before costs.
+    """
+
+    def order(group: _Group) -> tuple[_Rank, bool, float]:
+        last = group.cells[-1]
+        distance = causes.distance_to(group.sheet.name, last.row, last.column)
+        return group.rank, len(group.cells) > 1, -distance
+
     groups = [each for sheet, changes in sheets for each in _groups(sheet, changes, ours)]
-    groups.sort(key=lambda each: (each.rank, len(each.cells) > 1))
+    groups.sort(key=order)
     for is_stored in (False, True):
         alike = [each for each in groups if each.rank.is_stored == is_stored]
         yield from map(_line, [*alike[:_MOST_LINES], *_by_sheet(alike[_MOST_LINES:])])
@@ -55,28 +68,36 @@ def result_lines(sheets: ChangedSheets, ours: Container[Place]) -> Iterator[Diff
 
 def _groups(sheet: SheetPair, changes: ContentChanges, ours: Container[Place]) -> list[_Group]:
     stored = [each for each in changes.results if each.new.value is not None]
-    if not stored:
-        return []
+    groups = []
+    for rank, cells in _by_rank(sheet, stored, ours).items():
+        lines = _series(sheet, cells) if rank.is_unnamed else _singly(cells)
+        groups += (_Group(rank, sheet, each) for each in lines)
+    return sorted(groups, key=lambda each: each.cells[0][:2])
+
+
+def _by_rank(
+    sheet: SheetPair, cells: list[CellPair], ours: Container[Place]
+) -> dict[_Rank, list[CellPair]]:
+    if not cells:
+        return {}
     package, name = sheet.alignment.new.package, sheet.name
     graph = package.view(FormulaGraph)
     named = {x.area[:2] for x in package.view(Labels).names if x.sheet == name and x.area.size == 1}
     by_rank = defaultdict(list)
-    for cell in sorted(stored, key=lambda each: each[:2]):
-        place = name, cell.row, cell.column
-        by_rank[place not in ours, graph.is_read(*place), cell[:2] not in named].append(cell)
-    groups = [
-        _Group(_Rank(*rank), sheet, each)
-        for rank, cells in by_rank.items()
-        for each in (_series(graph, name, cells) if _Rank(*rank).is_unnamed else _singly(cells))
-    ]
-    return sorted(groups, key=lambda each: each.cells[0][:2])
+    for cell in sorted(cells, key=lambda each: each[:2]):
+        place, old, new = (name, cell.row, cell.column), cell.old.value, cell.new.value
+        is_rounding = isinstance(old, float) and isinstance(new, float) and agree(old, new)
+        rank = place not in ours, is_rounding, graph.is_read(*place), cell[:2] not in named
+        by_rank[rank].append(cell)
+    return {_Rank(*rank): each for rank, each in by_rank.items()}
 
 
-def _series(graph: FormulaGraph, sheet: str, cells: list[CellPair]) -> Iterator[list[CellPair]]:
+def _series(sheet: SheetPair, cells: list[CellPair]) -> Iterator[list[CellPair]]:
     """Yield together the many results of one filled or spilled formula, or of one long row."""
+    graph = sheet.alignment.new.package.view(FormulaGraph)
     by_block = defaultdict(list)
     for cell in cells:
-        by_block[graph.block_at(sheet, cell.row, cell.column)].append(cell)
+        by_block[graph.block_at(sheet.name, cell.row, cell.column)].append(cell)
     by_row: dict[int, dict[int, CellPair]] = defaultdict(dict)
     for of_block in by_block.values():
         if len(of_block) > _MOST_ONE_BY_ONE:
@@ -158,8 +179,15 @@ def _cleared(sheet: SheetPair, changes: ContentChanges) -> Iterator[Difference]:
     """Yield one line for all the results of a sheet that are gone, though their cells were left."""
     edited = {each[:2] for each in changes.edited}
     cells = [x for x in changes.results if x.new.value is None and x[:2] not in edited]
+    if not (by_rank := _by_rank(sheet, cells, ())):
+        return
+    rank = min(by_rank)
+    figures = [each for each in by_rank[rank] if isinstance(each.old.value, float)]
+    foremost = _line(_Group(rank, sheet, (figures or by_rank[rank])[-1:]))
     if len(cells) == 1:
-        yield _line(_Group(_Rank(True, True, True), sheet, cells))
-    elif cells:
-        before = counted(len(cells), "stored result")
-        yield Difference(sheet.at(_bounds(cells)), "result", before, None)
+        yield foremost
+        return
+    example = labelled(foremost.address, foremost.label)
+    displayed = f"{counted(len(cells), 'result')}, such as {example}", "nothing"
+    before = counted(len(cells), "stored result")
+    yield Difference(sheet.at(_bounds(cells)), "result", before, None, displayed=displayed)

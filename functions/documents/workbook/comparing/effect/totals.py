@@ -6,92 +6,94 @@ from typing import NamedTuple
 
 from functions.documents.addresses import Address
 from functions.documents.compare.changes import Alert
-from functions.documents.workbook.areas import Area, Cells, Sheet, cell_name
+from functions.documents.workbook.areas import Area, Cells, Place, Sheet, bounds_of, cell_name
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets
 from functions.documents.workbook.comparing.cells.ranges import COLUMNS, ROWS, Dimension
 from functions.documents.workbook.comparing.effect.additions import Additions
-from functions.documents.workbook.comparing.effect.alerts import MOST_WARNINGS
-from functions.documents.workbook.comparing.settings import WHOLE_WORKBOOK
+from functions.documents.workbook.comparing.effect.alerts import alerts_about, first_few
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.inputs import Input
 from functions.documents.workbook.reading.data_sources import data_sources
 from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
-from functions.documents.workbook.reading.labels import Labels
 from functions.documents.workbook.reading.locating import address_of_name, ranges_of
-from ontology.errors import counted, listing
 
 _PICKING = {ROWS: {"HLOOKUP"}, COLUMNS: {"VLOOKUP", "INDEX"}}
 """The functions that pick a given row or column of a table, and so need no others."""
+_TOPIC = "a range that leaves out new rows or columns"
 
 
-class _Reader(NamedTuple):
-    """A block of formulas, a defined name, a chart or a pivot table."""
+class _Omission(NamedTuple):
+    """A range, and the new cells next to it that it lacks."""
 
-    address: Address
-    noun: str
-    ranges: list[tuple[Cells, Dimension]]
-    """Each range that it reads, with a direction in which that should grow with its data."""
-    everything: list[Cells]
-    """All that it reads."""
-    own: Cells | None = None
-    """Where its formulas are."""
+    cells: Cells
+    lines: str
+    """Such as "row 5"."""
+    whole: Cells
+    """The range with the new cells."""
 
-
-def alerts_for_totals(book: Book, sheets: ChangedSheets) -> Iterator[Alert]:
-    """Yield an alert for each reader of a range that stops just short of new cells."""
-    every = (Additions(sheet, changes) for sheet, changes in sheets if not sheet.is_added)
-    additions = {each.sheet: each for each in every if each.cells}
-    readers = _readers(book) if additions else ()
-    found = [(each, message) for each in readers if (message := _omission(each, additions))]
-    for (address, _, _, _, own), message in found[:MOST_WARNINGS]:
-        label = book.package.view(Labels).of(own.sheet, own.area) if own else None
-        yield Alert(address, message, label)
-    if rest := [str(reader.address) for reader, _ in found[MOST_WARNINGS:]]:
-        count = counted(len(rest), "more range")
-        yield Alert(
-            WHOLE_WORKBOOK, f"New rows or columns are left out of {count}: {listing(rest, 8)}."
+    def message(self, reader: str) -> str:
+        return (
+            f"The {reader} reads {self.cells}, which leaves out the new {self.lines}. "
+            f"If that is not meant, make the range {self.whole}."
         )
 
 
-def _omission(reader: _Reader, additions: Mapping[str, Additions]) -> str | None:
-    for cells, dimension in reader.ranges:
-        if cells.sheet not in additions:
-            continue
-        new = additions[cells.sheet].next_to(cells.area, dimension, reader.own)
-        if new and not any(
-            x.sheet == cells.sheet and x.area.holds(*new[2:]) for x in reader.everything
-        ):
-            whole = Cells(cells.sheet, cells.area.joined(*new[:2]).joined(*new[2:]))
-            lines = dimension.named(new.rows if dimension is ROWS else new.columns)
-            return (
-                f"The {reader.noun} reads {cells}, which leaves out the new {lines}. "
-                f"If that is not meant, make the range {whole}."
-            )
-    return None
+def alerts_for_totals(book: Book, sheets: ChangedSheets) -> Iterator[Alert]:
+    """Yield the alerts for the readers of ranges that stop just short of new cells."""
+    every = (Additions(sheet, changes) for sheet, changes in sheets if not sheet.is_added)
+    if additions := {each.sheet: each for each in every if each.cells}:
+        yield from _alerts_for_formulas(book, additions)
+        yield from first_few(list(_alerts_for_other_readers(book, additions)), _TOPIC)
 
 
-def _readers(book: Book) -> Iterator[_Reader]:
+def _alerts_for_formulas(book: Book, additions: Mapping[str, Additions]) -> Iterator[Alert]:
     graph = book.package.view(FormulaGraph)
+    found: dict[Place, _Omission] = {}
     for block, reading in graph.blocks.items():
         if ranges := list(_ranges_of(block, reading.ranges, reading.functions)):
-            everything = graph.read_by(Run.whole(block))
             own = Cells(block.sheet, Area(block.top, block.column, block.bottom, block.column))
-            yield _Reader(Address.of(own), "formula", ranges, everything, own)
+            if omission := _omission(ranges, graph.read_by(Run.whole(block)), additions, own):
+                found |= dict.fromkeys(block.places, omission)
+    lines = {place: found[place].lines for place in sorted(found)}
+    return alerts_about(book, lines, lambda place: found[place].message("formula"), _TOPIC)
+
+
+def _alerts_for_other_readers(book: Book, additions: Mapping[str, Additions]) -> Iterator[Alert]:
+    """Yield the alerts for defined names, charts and pivot tables."""
+    graph = book.package.view(FormulaGraph)
+    readers: dict[tuple[Address, str], list[Cells]] = defaultdict(list)
     for name in book.names:
         if not name.name.startswith("_xl"):
-            yield _fixed_reader(address_of_name(name), "name", ranges_of(book, name))
-    by_user: dict[tuple[str, str], list[Cells]] = defaultdict(list)
+            readers[address_of_name(name), "name"] += ranges_of(book, name)
     for source in data_sources(book, with_rules=False):
-        by_user[source.sheet, source.user] += graph.cells_read_by(source.formula, source.sheet)
-    for (sheet, user), cells in by_user.items():
-        yield _fixed_reader(Address.of(Sheet(sheet)), user, cells)
+        read = graph.cells_read_by(source.formula, source.sheet)
+        readers[Address.of(Sheet(source.sheet)), source.user] += read
+    for (address, reader), read in readers.items():
+        ranges = [(each, ROWS) for each in read if len(each.area.rows) > 1]
+        ranges += [(each, COLUMNS) for each in read if len(each.area.columns) > 1]
+        if omission := _omission(ranges, read, additions):
+            yield Alert(address, omission.message(reader))
 
 
-def _fixed_reader(address: Address, noun: str, read: list[Cells]) -> _Reader:
-    ranges = [(each, ROWS) for each in read if len(each.area.rows) > 1]
-    ranges += [(each, COLUMNS) for each in read if len(each.area.columns) > 1]
-    return _Reader(address, noun, ranges, read)
+def _omission(
+    ranges: list[tuple[Cells, Dimension]],
+    read: list[Cells],
+    additions: Mapping[str, Additions],
+    total: Cells | None = None,
+) -> _Omission | None:
+    """Return the first of some ranges that should have grown in its direction, and has not.
+
+    `read` is all that their reader reads, and `total` is where that is, if it is in cells.
+    """
+    for cells, dimension in ranges:
+        if cells.sheet not in additions:
+            continue
+        new = additions[cells.sheet].next_to(cells.area, dimension, total)
+        if new and not any(x.sheet == cells.sheet and x.area.holds(*new[2:]) for x in read):
+            lines = dimension.named(new.rows if dimension is ROWS else new.columns)
+            return _Omission(cells, lines, Cells(cells.sheet, bounds_of([cells.area, new])))
+    return None
 
 
 def _ranges_of(

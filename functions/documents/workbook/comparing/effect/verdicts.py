@@ -44,8 +44,8 @@ class Verdicts:
     """Why it cannot tell, for each whose stored result is new."""
     errors: dict[Place, str] = field(default_factory=dict)
     """The new error that each gives, of those that are confirmed or have no stored result."""
-    incalculable: set[Place] = field(default_factory=set)
-    """Those that have no stored result, and for which it has none either."""
+    incalculable: dict[Place, Doubt] = field(default_factory=dict)
+    """Why it has no result, for each that has no stored one either."""
 
 
 def judge(
@@ -89,10 +89,8 @@ def _verdicts(calculator: Calculator, stored: dict[Place, Result], missing: set[
         results |= calculator.results(kept)
     for place, result in results.items():
         if isinstance(result, Doubt):
-            if place in missing:
-                verdicts.incalculable.add(place)
-            else:
-                verdicts.unverified[place] = result
+            doubts = verdicts.incalculable if place in missing else verdicts.unverified
+            doubts[place] = result
         elif place in missing or agree(stored[place], result):
             if isinstance(result, ErrorValue):
                 verdicts.errors[place] = result

@@ -8,7 +8,7 @@ from functions.documents.workbook.areas import Area, Cells, runs_in
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
-from functions.documents.workbook.reading.tracing.walks import gaps_in
+from functions.documents.workbook.reading.formula_walks import gaps_in
 
 _MOST_ROWS_ONE_BY_ONE = 6
 _MOST_COLUMNS_SPLIT = 200
@@ -85,6 +85,12 @@ def _without_formulas(graph: FormulaGraph, cells: Cells) -> Iterator[Cells]:
             )
         ]
     for area in areas:
-        is_short = len(area.rows) <= _MOST_ROWS_ONE_BY_ONE
-        rows = [area._replace(top=row, bottom=row) for row in area.rows] if is_short else [area]
-        yield from (Cells(cells.sheet, each) for each in rows)
+        yield from row_by_row(Cells(cells.sheet, area))
+
+
+def row_by_row(cells: Cells) -> list[Cells]:
+    """Return each row of a short range, so that each gets its label, or a long range whole."""
+    sheet, area = cells.sheet, cells.area
+    if len(area.rows) > _MOST_ROWS_ONE_BY_ONE:
+        return [cells]
+    return [Cells(sheet, area._replace(top=row, bottom=row)) for row in area.rows]

@@ -10,10 +10,11 @@ from functions.documents.workbook.calculation.cycles import circular_among
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.reading.data_sources import data_sources
 from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
+from functions.documents.workbook.reading.formula_walks import Walk
 from functions.documents.workbook.reading.sheet_layout import AreaIndex
-from functions.documents.workbook.reading.tracing.walks import MOST_STEPS, Walk
 from ontology.errors import listing
 
+MOST_STEPS = 200_000
 _MOST_READERS = 15
 _MOST_SEARCHED_FOR_CYCLES = 50_000
 _COMPUTING_REFERENCES = ("INDIRECT", "OFFSET")

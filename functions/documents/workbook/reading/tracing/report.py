@@ -7,6 +7,7 @@ from functions.documents.workbook.areas import Cells
 from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
+from functions.documents.workbook.reading.formula_walks import Walk
 from functions.documents.workbook.reading.labels import Labels
 from functions.documents.workbook.reading.locating import ranges_of
 from functions.documents.workbook.reading.tracing.descriptions import Describer, code
@@ -14,10 +15,10 @@ from functions.documents.workbook.reading.tracing.groups import (
     Group,
     constants_in,
     groups_of,
+    row_by_row,
     unread_among,
 )
-from functions.documents.workbook.reading.tracing.remarks import caveats, other_readers
-from functions.documents.workbook.reading.tracing.walks import Walk
+from functions.documents.workbook.reading.tracing.remarks import MOST_STEPS, caveats, other_readers
 
 _MOST_FORMULAS = 40
 _MOST_ENDS = 25
@@ -67,8 +68,10 @@ class _Writer:
     ) -> Iterator[str]:
         """Yield the sections on some `cells`, whose `own` formulas `read` some ranges."""
         graph = self._graph
-        above = Walk.upstream(graph, (x for each in read for x in graph.formulas_in(each)))
-        below = Walk.downstream(graph, readers)
+        above = Walk.upstream(
+            graph, (x for each in read for x in graph.formulas_in(each)), MOST_STEPS
+        )
+        below = Walk.downstream(graph, readers, MOST_STEPS)
         yield from _section("Formulas that feed it", self._tree(above))
         inputs = [
             *self._inputs([*read, *(x for run in above.runs for x in graph.read_by(run))]),
@@ -125,8 +128,10 @@ class _Writer:
         return _first(lines, len(names), "names")
 
     def _outputs(self, walk: Walk) -> list[str]:
+        """Return the items for the formulas that nothing reads, the furthest first."""
         describer, names = self._describer, self._book.package.view(Labels).names
-        ranges = [each.cells for each in groups_of(list(unread_among(self._graph, walk.runs)))]
+        groups = groups_of(list(unread_among(self._graph, walk.runs)))
+        ranges = [row for each in reversed(groups) for row in row_by_row(each.cells)]
         ranges.sort(key=lambda each: (each not in names, each.area.size > 1))
         lines = [f"- {describer.name(x)}: {describer.values(x)}" for x in ranges[:_MOST_ENDS]]
         return _first(lines, len(ranges), "cells or ranges")

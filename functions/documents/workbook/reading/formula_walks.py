@@ -8,32 +8,41 @@ from graphlib import CycleError, TopologicalSorter
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
 
-MOST_STEPS = 200_000
 _MOST_RETURNS = 200
 """A block that is reached at so many distances is taken to carry a figure from row to row."""
 
 
 class Walk:
-    """The formulas that can be reached from some first ones, the nearest first."""
+    """The formulas that can be reached from some first ones, the nearest first.
 
-    def __init__(self, first: Iterable[Run], following: Callable[[Run], Iterable[Run]]) -> None:
+    It gives up after following `most_steps` references.
+    """
+
+    def __init__(
+        self, first: Iterable[Run], following: Callable[[Run], Iterable[Run]], most_steps: int
+    ) -> None:
+        self.distances: dict[Run, int] = {}
+        """The formulas that were reached, with the number of steps that it took."""
         self.parents: dict[Block, Block | None] = {}
         """Each block that was reached, with the one that first led to it."""
         self.overstated: set[Block] = set()
         """The blocks of which only some of the listed rows may be reached."""
         self.is_complete = True
         self._rows: dict[Block, _Rows] = defaultdict(_Rows)
-        self._distances: dict[Block, set[int]] = defaultdict(set)
+        self._returns: dict[Block, set[int]] = defaultdict(set)
         self._links: dict[Block | None, set[Block]] = defaultdict(set)
-        self._follow(first, following)
+        self._follow(first, following, most_steps)
 
     @classmethod
-    def upstream(cls, graph: FormulaGraph, first: Iterable[Run]) -> "Walk":
-        return cls(first, lambda run: (x for y in graph.read_by(run) for x in graph.formulas_in(y)))
+    def upstream(cls, graph: FormulaGraph, first: Iterable[Run], most_steps: int) -> "Walk":
+        def feeding(run: Run) -> Iterator[Run]:
+            return (each for cells in graph.read_by(run) for each in graph.formulas_in(cells))
+
+        return cls(first, feeding, most_steps)
 
     @classmethod
-    def downstream(cls, graph: FormulaGraph, first: Iterable[Run]) -> "Walk":
-        return cls(first, lambda run: graph.readers_of(run.cells))
+    def downstream(cls, graph: FormulaGraph, first: Iterable[Run], most_steps: int) -> "Walk":
+        return cls(first, lambda run: graph.readers_of(run.cells), most_steps)
 
     @property
     def runs(self) -> list[Run]:
@@ -48,18 +57,21 @@ class Walk:
             return True
         return False
 
-    def _follow(self, first: Iterable[Run], following: Callable[[Run], Iterable[Run]]) -> None:
+    def _follow(
+        self, first: Iterable[Run], following: Callable[[Run], Iterable[Run]], most_steps: int
+    ) -> None:
         pending: deque[tuple[Block | None, int, Iterable[Run]]] = deque([(None, 0, first)])
         steps = 0
         while pending:
             parent, distance, runs = pending.popleft()
             for run in runs:
-                if (steps := steps + 1) > MOST_STEPS:
+                if (steps := steps + 1) > most_steps:
                     self.is_complete = False
                     return
                 self.parents.setdefault(run.block, parent)
                 self._links[parent].add(run.block)
                 for new in self._take(run, distance):
+                    self.distances[new] = distance
                     pending.append((run.block, distance + 1, following(new)))
 
     def _take(self, run: Run, distance: int) -> Iterator[Run]:
@@ -68,8 +80,8 @@ class Walk:
         rows = self._rows[block]
         new = rows.add(top, bottom)
         if new:
-            self._distances[block].add(distance)
-        if new and len(self._distances[block]) > _MOST_RETURNS:
+            self._returns[block].add(distance)
+        if new and len(self._returns[block]) > _MOST_RETURNS:
             if len(rows.spans) > 1:
                 self.overstated.add(block)
             first, last = rows.spans[0][0], rows.spans[-1][1]
