@@ -163,8 +163,8 @@ class FileDiff:
     loss_advice: str | None = None
     """How the code could keep what is in `losses`."""
     later_changes: list[Passage] = field(default_factory=list)
-    """Of the `more_changes`, up to 50 each of the kinds "visibility", "setting", "other" and
-    "result"."""
+    """Of the `more_changes`, up to 50 each of the kinds "visibility", "setting" and "other", and
+    of the results that were calculated, stored and cleared."""
     notes: list[str] = field(default_factory=list)
     """What a repair restored, and what the action's code says that the helpers noted."""
     is_loss_allowed: bool = False

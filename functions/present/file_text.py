@@ -25,7 +25,7 @@ class Allowance(NamedTuple):
     """How much of each file a shortened review lists."""
 
     ordinary: int
-    """How many changes, besides those that are easily missed. As many results are listed."""
+    """How many changes, besides those that are easily missed. Results count apart."""
     vital: int | None = None
     """How many easily missed changes, and how many warnings. With None, all are listed."""
 
@@ -82,8 +82,8 @@ def _chosen(
     shown, left_out = [], []
     seen: Counter[str] = Counter()
     for each in passages:
-        # Results and each easily missed kind have their own allowance, so none crowds out another.
-        sort = each.passage.kind if each.is_easily_missed or each.is_result else "ordinary"
+        # Each heading and easily missed kind has its own allowance, so none crowds out another.
+        sort = each.passage.kind if each.is_easily_missed else each.heading or "ordinary"
         most = allowance and (allowance.vital if each.is_easily_missed else allowance.ordinary)
         seen[sort] += 1
         if most is None or seen[sort] <= most:

@@ -18,7 +18,9 @@ from workbooks import SHEET, holding, written
 def project(tmp_path_factory):
     larger = documents.set_cells(model(), {"S!B4": 2_000_000}).data
     long = with_rows([*([n] for n in range(300)), ["=SUM(A1:A300)"]])
-    files = {"a": model(), "b": larger, "long": long, "linked": holding(B1="=[1]Rates!A1")}
+    wide = holding(A1=1, B1="=MYMACRO(A1)", **{f"C{n}": f"=A$1^{n}" for n in range(1, 200)})
+    linked = holding(B1="=[1]Rates!A1")
+    files = {"a": model(), "b": larger, "long": long, "wide": wide, "linked": linked}
     with Project.open(write_filing(tmp_path_factory.mktemp("effect") / "project")) as project:
         stock(project, empty=None, **{key: ("m.xlsx", each) for key, each in files.items()})
         yield project
@@ -55,6 +57,12 @@ def test_hundreds_of_edits_do_not_crowd_out_the_final_output(project):
     lines = lines_of(plan, most=10)
     assert "S!A1: '0' -> '0.5'" in lines
     assert "S!A301: 44850 -> 45000" in lines
+
+
+def test_hundreds_of_results_do_not_crowd_out_one_that_was_cleared(project):
+    lines = lines_of(preview(project, setting("wide", {"A1": 2})), most=10)
+    assert "Results that the file no longer stores:" in lines
+    assert "S!B1: 1 -> nothing" in lines
 
 
 def test_placeholders_in_a_new_workbook_are_warned_of(project):

@@ -51,7 +51,7 @@ def test_the_bottom_line_comes_before_the_totals_above_it():
 
 
 def test_a_result_that_changed_only_by_rounding_comes_last():
-    file = with_rows([[0.1], ["=A1*3"], ["=A2+1-A1*3"], ["=A2+1"]])
+    file = with_rows([[0.1], ["=A1*3"], ["=1+A2/1E+12"], ["=A2+1"]])
     _, *results = diff_of(file, {"A1": 0.7}).changes
     assert [each.address for each in results] == ["S!A4", "S!A2", "S!A3"]
 

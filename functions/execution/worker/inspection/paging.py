@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from functions.documents.compare.changes import Difference
+from functions.documents.compare.lines import heading_of
 from functions.execution.protocol.inspection import Page
 from ontology.plan import EASILY_MISSED_KINDS, Passage
 
@@ -27,8 +28,9 @@ def notable_after(changes: Sequence[Difference], page: Page) -> list[Passage]:
     seen: Counter[str] = Counter()
     found = []
     for change in (each for each in later if each.kind in _NOTABLE_KINDS):
-        seen[change.kind] += 1
-        if seen[change.kind] <= _MOST_LATER:
+        sort = heading_of(change) or change.kind
+        seen[sort] += 1
+        if seen[sort] <= _MOST_LATER:
             found.append(_passage(change, page.longest))
     return found
 
