@@ -6,8 +6,10 @@ from io import BytesIO
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.comments import Comment
 from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill, Protection
 from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
+from openpyxl.worksheet.table import Table
 from PIL import Image
 
 import validator
@@ -121,6 +123,26 @@ def test_an_unchanged_workbook_gives_the_original_bytes(option, is_on):
     workbook = loaded(RICH, **{option: is_on})
     assert documents.reapply(RICH, workbook).data == RICH
     assert documents.reapply(RICH, saved(workbook)).data == RICH
+
+
+def test_the_workbook_that_was_passed_is_left_as_it_was():
+    workbooks = [loaded(RICH), loaded(RICH)]
+    for each in workbooks:
+        each.active.add_table(Table(displayName="Notes", ref="A1:A2"))
+        each.active["A2"].comment = Comment("Check", "Ann")
+    first = documents.reapply(RICH, workbooks[0])
+    assert parts(documents.reapply(RICH, workbooks[0]).data) == parts(first.data)
+    assert changes(*map(saved, workbooks)) == []
+
+
+@pytest.mark.parametrize("mode", ["new", "overlay", "replace"])
+def test_what_pandas_appends_is_carried(mode):
+    pandas = pytest.importorskip("pandas")
+    with pandas.ExcelWriter(file := BytesIO(RICH), "openpyxl", mode="a", if_sheet_exists=mode) as x:
+        pandas.DataFrame({"Count": [7]}).to_excel(x, sheet_name="S", startrow=9, index=False)
+    edited = documents.reapply(RICH, file)
+    assert documents.cells(edited, "S1!A11" if mode == "new" else "S!A11") == [[7]]
+    assert documents.find(edited, "A shape")
 
 
 def test_a_file_that_openpyxl_did_not_save_is_read_through_it():

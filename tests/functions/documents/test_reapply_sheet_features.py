@@ -184,6 +184,33 @@ def test_new_rules_go_beside_those_that_openpyxl_cannot_read_and_are_stored_as_e
     assert elements(edited, "formula1")[0].text == "_xlfn.ISFORMULA(C1)"
 
 
+def test_a_new_validation_takes_its_cells_from_an_older_one():
+    rule = {"validate": "custom", "value": "=A1<B1"}
+    file = written(lambda _, sheet: sheet.data_validation("A1:A9", rule))
+    new = DataValidation("list", '"x,y"', sqref="A1:A2 A5")
+    edited = reapplied(file, lambda _, sheet: sheet.add_data_validation(new))
+    rules = first_sheet(edited).data_validations.dataValidation
+    assert {str(x.sqref): x.formula1 for x in rules} == {
+        "A3:A4 A6:A9": "A3<B3",
+        "A1:A2 A5": '"x,y"',
+    }
+
+
+@pytest.mark.parametrize("inserted", [0, 1])
+def test_a_wider_merge_replaces_the_one_that_it_covers(inserted):
+    def build(book, sheet):
+        sheet.merge_range("A1:B1", "Title", book.add_format())
+        sheet.write_row("A2", ["Item", "Count"])
+
+    def edit(_, sheet):
+        if inserted:
+            sheet.insert_cols(2)
+        sheet.merge_cells("A1:C1")
+
+    merges = elements(reapplied(written(build), edit), "mergeCell")
+    assert [each.get("ref") for each in merges] == ["A1:C1"]
+
+
 def test_a_rule_that_does_not_parse_is_refused_with_its_cells():
     with pytest.raises(InvalidValue, match="the conditional format of S!A1:A5"):
         reapplied(

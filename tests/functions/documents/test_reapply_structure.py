@@ -182,6 +182,90 @@ def test_a_list_that_is_written_over_with_newer_records_keeps_its_references():
     assert value(documents.reapply(file, workbook), "S!B6") == 200
 
 
+def orders():
+    rows = [[f"Item {n}", n * 7, f"=B{n}*2"] for n in range(1, 6)]
+    return table_of([*rows, ["Total", "=SUM(B1:B5)"]])
+
+
+def test_a_total_keeps_covering_a_list_that_lost_a_row_and_gained_a_last_one():
+    def change(book):
+        book["S"].delete_rows(2)
+        book["S"].insert_rows(5)
+        book["S"]["A5"], book["S"]["B5"] = "New", 100
+
+    edited = reapplied(change, orders())
+    assert formula(edited, "S!B6") == "=SUM(B1:B5)"
+    assert formula(edited, "S!C4") == "=B4*2"
+
+
+def test_a_formula_that_was_built_from_one_left_behind_is_refused():
+    def change(book):
+        book["S"].insert_rows(1)
+        book["S"]["B7"] = f"=ROUND({book['S']['B7'].value[1:]},0)"
+
+    with pytest.raises(CannotEdit, match=r"S!B1:B5 are now B2:B6.*documents\.insert_rows"):
+        reapplied(change, orders())
+
+
+def test_a_changed_formula_may_keep_a_range_that_reaches_past_the_list():
+    def change(book):
+        book["S"].insert_rows(3)
+        book["S"]["D1"] = "=MAX(B2:B99)"
+
+    file = table_of([["Item", "Count", None, "=SUM(B2:B99)"], ["a", 1], ["b", 2], ["c", 3]])
+    assert value(reapplied(change, file), "S!D1") == 3
+
+
+@pytest.mark.parametrize("method", ["insert_rows", "delete_rows", "insert_cols"])
+def test_cells_that_moved_on_a_copy_of_a_sheet_are_refused(method):
+    with pytest.raises(CannotEdit, match=r"copied from S.*documents\.copy_sheet"):
+        reapplied(lambda book: getattr(book.copy_worksheet(book["S"]), method)(1), orders())
+
+
+def test_a_column_is_inserted_in_a_table_whose_columns_have_widths():
+    def build(_, sheet):
+        sheet.add_table("A1:C3", {"data": [["a", 1], ["b", 2]]})
+        sheet.write_column("C2", ["=B2*2", "=B3*2"])
+        for column, width in enumerate((10, 20, 30)):
+            sheet.set_column(column, column, width)
+
+    edited = reapplied(lambda book: book["S"].insert_cols(2), file := written(build))
+    assert changes(documents.insert_columns(file, "S", 2), edited) == []
+
+
+def test_a_table_whose_last_column_was_deleted_is_refused():
+    file = written(lambda _, sheet: sheet.add_table("A1:B2", {"data": [["a", 1]]}))
+    with pytest.raises(CannotEdit, match=r"Column2.*documents\.delete_columns"):
+        reapplied(lambda book: book["S"].delete_cols(2), file)
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        pytest.param([("c", 3), ("b", None), ("a", 1)], id="sorted"),
+        pytest.param([("c", 3), ("a", 1), ("b", None)], id="rotated"),
+    ],
+)
+def test_values_that_were_sorted_in_place_leave_references_alone(records):
+    def change(book):
+        for row, (label, count) in enumerate(records, 2):
+            book["S"][f"A{row}"], book["S"][f"B{row}"] = label, count
+
+    file = table_of([["First", "=B2", "=B4"], ["a", 1], ["b", None], ["c", 3]])
+    assert documents.cells(reapplied(change, file), "S!B1:C1", formulas=True) == [["=B2", "=B4"]]
+
+
+def test_values_that_were_closed_up_under_their_styles_are_no_deletion():
+    def build(book, sheet):
+        sheet.write("C1", "=COUNTA(A1:A4)")
+        sheet.write_column("A1", ["a", "b", "c", "d"], book.add_format({"italic": True}))
+
+    def change(book):
+        book["S"]["A2"], book["S"]["A3"], book["S"]["A4"] = "c", "d", None
+
+    assert formula(reapplied(change, written(build)), "S!C1") == "=COUNTA(A1:A4)"
+
+
 def test_an_old_value_may_be_copied_aside_and_replaced():
     def change(book):
         book["S"]["E5"], book["S"]["B5"] = book["S"]["B5"].value, 70_000
@@ -236,6 +320,17 @@ def test_a_sheet_is_renamed_and_given_a_row_with_references_written_before_and_a
 
     values = documents.cells(reapplied(change), "Summary!B1:B4")
     assert values == [[250_000], [60_000], [1_000_000], [1_000_000]]
+
+
+def test_a_sheet_that_was_renamed_moved_and_written_over_is_known_by_its_settings():
+    def change(book):
+        sheet = book["S"]
+        sheet.title = "Plan"
+        book.create_sheet("Cover", 0)
+        for row in range(2, 7):
+            sheet[f"A{row}"], sheet[f"B{row}"], sheet[f"C{row}"] = f"Line {row}", row, None
+
+    assert formula(reapplied(change), "Summary!B1") == "=Plan!B6"
 
 
 def test_two_sheets_swap_their_names():

@@ -31,8 +31,7 @@ def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
     stays as the original has it. References follow the rows, columns and sheets that moved.
     """
     data, edit = content_of(original)[0], Edit(original)
-    if edit.package.kind != "workbook" or edit.package.is_strict:
-        raise CannotEdit("reapply is for workbooks that openpyxl opens. Use set_cells or replace.")
+    _check_openpyxl_reads(edit.package)
     workbook = edited if isinstance(edited, openpyxl.Workbook) else None
     if (source := content_of(edited)[0] if workbook is None else workbook) == data:
         return edit.result(current=KEPT_CURRENT)
@@ -52,6 +51,16 @@ def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
     notes = _without_mended(notes, data, edit.package) + editor.finish()
     _refuse_damage(edit.package, Package(data))
     return edit.result(notes, current=KEPT_CURRENT)
+
+
+def _check_openpyxl_reads(original: Package) -> None:
+    if original.kind != "workbook":
+        raise CannotEdit(f"{original.label} is a {original.kind}, and reapply is for workbooks.")
+    if original.is_strict:
+        raise CannotEdit(
+            f"{original.label} is in the Strict format, in which openpyxl finds no sheets. Use "
+            "set_cells, insert_rows and the other helpers."
+        )
 
 
 def _aligned(

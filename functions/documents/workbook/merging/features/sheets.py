@@ -6,6 +6,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, remove
 from functions.documents.workbook.areas import Area, cell_name
 from functions.documents.workbook.checking.frame import area_named
+from functions.documents.workbook.merging.features import overlaps
 from functions.documents.workbook.merging.features.conditional_formats import merge_rules
 from functions.documents.workbook.merging.features.elements import content_of, merge, take
 from functions.documents.workbook.merging.features.formulas import store_rules
@@ -35,10 +36,13 @@ def carry_sheet(parts: Parts, sheet: str) -> None:
     had, has = (take(each, "conditionalFormatting") for each in (base, edited))
     with parts.editing(versions.target.parts[sheet]) as target:
         _split_changed_links(base, edited, target)
+        validations = set(overlaps.validations_in(target))
         merge(base, edited, target)
         merge_rules(had, has, target)
         _scroll_to_new_panes(base, edited, target)
         store_rules(versions.target, sheet, target)
+        overlaps.drop_covered_merges(target)
+        overlaps.narrow_validations(target, validations)
 
 
 def _simplify(root: Element) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.editing.notes import listed
@@ -18,6 +19,7 @@ from functions.documents.workbook.tables import Table, column_elements
 def write_table_cells(versions: Versions, changes: list[TableChange]) -> list[str]:
     """Make the cells of these tables agree with their definitions, and return notes."""
     editor = versions.editor
+    _check_headers_remain(versions, {new.table.name for _, new, _ in changes if new})
     tables = [(old, new) for old, new, _ in changes if new]
     headers = dict(each for _, new in tables for each in _headers(versions, new.table))
     totals = dict(each for old, new in tables for each in _totals(versions, old, new))
@@ -33,6 +35,18 @@ def write_table_cells(versions: Versions, changes: list[TableChange]) -> list[st
     return [
         f"A table's headers are the names of its columns, as text, so {listed(headers)} changed."
     ]
+
+
+def _check_headers_remain(versions: Versions, changed: set[str]) -> None:
+    """Refuse a table whose last column was deleted, which looks the same as emptying it."""
+    for table in versions.edited.tables:
+        top, _, _, right = table.area
+        had, has = (right in cells_in_row(x, table, top) for x in (versions.base, versions.edited))
+        if had and not has and table.has_header and table.name not in changed:
+            raise CannotEdit(
+                f"The column {table.columns[-1]} of the table {table.name} has lost its header. "
+                "Write one, or delete the column with documents.delete_columns."
+            )
 
 
 def _headers(versions: Versions, table: Table) -> Iterator[tuple[Place, object]]:

@@ -14,12 +14,14 @@ from functions.documents.opc.xml import Element, remove
 from functions.documents.workbook.aligning.following import are_spelled_alike
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.formulas.references import references_in
 from functions.documents.workbook.grid import FormulaElement, Grid
 from functions.documents.workbook.merging import dimensions
 from functions.documents.workbook.merging.dimensions import Settings
 from functions.documents.workbook.merging.from_openpyxl.ranges import follow_ranges
+from functions.documents.workbook.merging.from_openpyxl.shifts import keeps_its_cells
 from functions.documents.workbook.structure.formula_elements import NewFormula, replace_formulas
-from functions.documents.workbook.structure.mapping import ReferenceMap
+from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
 from functions.documents.workbook.structure.sheets.tabs import remove_from_list
 from functions.documents.workbook.tables import Table
 
@@ -57,11 +59,22 @@ def _formulas(base: BookEditor, edited: Book, mapping: ReferenceMap, sheet: str)
         if old is None or new is None or old[2:4] == new[2:4]:
             return None
         attributes = new.attributes if formula.attributes == old.attributes else formula.attributes
-        return attributes, new.text if are_spelled_alike(formula.text, old.text) else formula.text
+        if are_spelled_alike(formula.text, old.text) and not _still_fits(old.text, mapping, sheet):
+            return attributes, new.text
+        return attributes, formula.text
 
     grid = edited.grid(name)
     replace_formulas(grid, list(grid.formulas()), rewritten)
     grid.save()
+
+
+def _still_fits(formula: str, mapping: ReferenceMap, sheet: str) -> bool:
+    """Return whether lines were deleted and inserted, and a formula is right as it stands."""
+    layouts = mapping.layouts.values()
+    if not any(x.deleted and x.inserted for each in layouts for x in (each.rows, each.columns)):
+        return False
+    references = references_in(formula)
+    return all(keeps_its_cells(x.area, mapping.layout_of(sheet_of(x, sheet))) for x in references)
 
 
 @contextmanager

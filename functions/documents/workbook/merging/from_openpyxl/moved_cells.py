@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator
 
 from functions.documents.editing.notes import Routine
+from functions.documents.opc.xml import remove
 from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import cell_name, column_letters
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.editing.values import clear
 from functions.documents.workbook.merging.cells import differing_sheets
 from functions.documents.workbook.merging.formats import Formats
 from functions.documents.workbook.merging.from_openpyxl import shifts, stale
+from functions.documents.workbook.merging.from_openpyxl.copies import check_copies
 from functions.documents.workbook.merging.from_openpyxl.left_behind import following
 from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells
 from functions.documents.workbook.structure import operations
@@ -48,6 +49,7 @@ def _shifts(base: Book, edited: Book) -> dict[str, tuple[Layout, bool]]:
         is_sorted = bool(likeliest.rows.reordered or likeliest.columns.reordered)
         strays[old.name] = StrayCells(old, new, layout, is_sorted=is_sorted)
     stale.check_references(base, edited, strays)
+    check_copies(base, edited)
     return found
 
 
@@ -65,7 +67,7 @@ def _shift_as_openpyxl(base: BookEditor, sheet: str, layout: Layout) -> None:
     for table in [each for each in base.book.tables if each.sheet == sheet]:
         for column in (number for block in layout.columns.inserted for number in block):
             if column in table.area.columns:
-                clear(grid.edit(table.area.top, column))
+                remove(grid.edit(table.area.top, column))
     grid.save()
 
 

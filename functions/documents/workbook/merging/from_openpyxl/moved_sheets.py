@@ -43,8 +43,8 @@ def restructure_sheets(
 def _check_not_referred_to(edited: Book, removed: str, added: str) -> None:
     if _is_referred_to(edited, removed) and not _has_sheet(edited, removed):
         raise CannotEdit(
-            f"The sheet {removed} is gone, and formulas still refer to it. {added} is in its "
-            "place, but is too unlike it to tell whether it was renamed or replaced. Call "
+            f"The sheet {removed} is gone, and formulas still refer to it. {added} is new, "
+            "but is too unlike it to tell whether it was renamed or replaced. Call "
             "documents.rename_sheet or documents.delete_sheet first, and load the result."
         )
 

@@ -1,6 +1,7 @@
 """Finds which sheet of the base each sheet of the edited version is."""
 
 from collections.abc import Hashable, Iterator
+from itertools import product
 
 from lxml import etree
 from openpyxl.worksheet.page import PageMargins
@@ -20,14 +21,14 @@ class SheetPairs:
     def __init__(self, base: Book, edited: Book) -> None:
         self._old, self._new = _tabs(base), _tabs(edited)
         self._pairs: dict[Tab, Tab] = {}
-        for candidates in (self._displaced, self._namesakes, self._alike, self._in_place):
+        steps = (self._displaced, self._namesakes, self._alike, self._set_up_alike, self._in_place)
+        for candidates in steps:
             for old, new in candidates():
                 if old not in self._pairs and new not in self._pairs.values():
                     self._pairs[old] = new
         self.names = {old.name: new.name for old, new in self._pairs.items()}
         """The new name of each sheet that was kept."""
         self.removed = [each.name for each in self._old if each not in self._pairs]
-        self.added = [each.name for each in self._new if each not in self._pairs.values()]
 
     @property
     def share_cells(self) -> bool:
@@ -36,10 +37,8 @@ class SheetPairs:
         return is_empty or any(old.sample & new.sample for old, new in self._pairs.items())
 
     def doubtful(self) -> Iterator[tuple[str, str]]:
-        """Yield each removed sheet with the added one in its place, if that may be the same."""
-        for old, new in self._at_the_same_index():
-            if old.name in self.removed and new.name in self.added:
-                yield old.name, new.name
+        """Yield each removed sheet with each added one that may yet be the same."""
+        return ((old.name, new.name) for old, new in self._unpaired())
 
     def _displaced(self) -> Iterator[tuple[Tab, Tab]]:
         """Yield the renamed sheets whose old names have gone to others."""
@@ -57,22 +56,28 @@ class SheetPairs:
 
     def _alike(self) -> Iterator[tuple[Tab, Tab]]:
         """Yield the pairs with many cells in common. Of equals, the nearest come first."""
-        scored = [
-            (-_likeness(old, new), abs(i - j), i, j)
-            for i, old in enumerate(self._old)
-            for j, new in enumerate(self._new)
-            if old not in self._pairs and new not in self._pairs.values() and _may_be(old, new)
-        ]
-        return ((self._old[i], self._new[j]) for x, _, i, j in sorted(scored) if -x >= _ALIKE)
+
+        def rank(pair: tuple[Tab, Tab]) -> tuple[float, int]:
+            return -_likeness(*pair), abs(self._old.index(pair[0]) - self._new.index(pair[1]))
+
+        return (each for each in sorted(self._unpaired(), key=rank) if _likeness(*each) >= _ALIKE)
+
+    def _set_up_alike(self) -> Iterator[tuple[Tab, Tab]]:
+        """Yield the pairs whose views, widths and margins no other old sheet has."""
+        for old, new in self._unpaired():
+            twins = [each for each in self._old if _settings(each) == _settings(new)]
+            if twins == [old] and old.content and not _is_blank_page(old):
+                yield old, new
 
     def _in_place(self) -> Iterator[tuple[Tab, Tab]]:
-        """Yield the sheets that kept their place, and were empty or have telling settings."""
-        for old, new in self._at_the_same_index():
-            if old in self._pairs:
-                continue
-            twins = [each for each in self._old if _settings(each) == _settings(new)]
-            if not _sample(old) or (twins == [old] and not _is_blank_page(old)):
-                yield old, new
+        """Yield each sheet that was empty with the sheet that is now in its place."""
+        return ((old, new) for old, new in self._at_the_same_index() if not _sample(old))
+
+    def _unpaired(self) -> list[tuple[Tab, Tab]]:
+        """Return each pair that might still be made."""
+        had = [each for each in self._old if each not in self._pairs]
+        has = [each for each in self._new if each not in self._pairs.values()]
+        return [each for each in product(had, has) if _may_be(*each)]
 
     def _at_the_same_index(self) -> Iterator[tuple[Tab, Tab]]:
         return (each for each in zip(self._old, self._new, strict=False) if _may_be(*each))

@@ -1,11 +1,12 @@
 """Finds the rows and columns that were inserted and deleted, from where the cells are now."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from copy import copy
 
 from functions.documents.workbook.aligning.axes import Axis, ByPlace, Layout
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
 from functions.documents.workbook.aligning.layouts import cell_key, find_layout
+from functions.documents.workbook.areas import Area, bounds_of
 from functions.documents.workbook.structure.mapping import ReferenceMap
 
 _BLANK = Entry()
@@ -15,12 +16,14 @@ def likeliest_layout(old: SheetContent, new: SheetContent) -> Layout:
     """Return how a sheet's cells moved, given that the rows which may differ have been read.
 
     The diff ignores the references in a formula. Where those were left behind, they tell one of
-    many like rows from the others, so the rows are aligned by their exact formulas too.
+    many like rows from the others, so the rows are aligned by their exact formulas too. Sizes are
+    left behind as well, which makes whole lines look as if they had moved only within a table.
     """
     layouts = [find_layout(old, new)]
     if _has_displaced_formulas(old, new):
         layouts.append(find_layout(_verbatim(old), _verbatim(new)))
-    if len(layouts) == 1 or layouts[0] == layouts[1]:
+    layouts += [Layout(each.rows, each.columns) for each in layouts if each.is_partial]
+    if all(each == layouts[0] for each in layouts):
         return layouts[0]
     return max(layouts, key=lambda each: (_count_explained(old, new, each), is_shift(each)))
 
@@ -37,22 +40,31 @@ def is_evident(old: SheetContent, new: SheetContent, layout: Layout) -> bool:
     A list that is filled with newer data loses some records and gains others, and so does one in
     which rows were deleted and inserted. Only in the second do formulas and styles move along.
     """
-    old_rows, old_columns = _extent(old.cells)
-    new_rows, new_columns = _extent(new.cells)
-    if not (
-        _loses_and_gains(layout.rows, old_rows, new_rows)
-        or _loses_and_gains(layout.columns, old_columns, new_columns)
-    ):
-        return True
-    moved = [(had, has) for had, has, is_moved in _pairs(old, new, layout) if is_moved]
+    moved = ((had, has) for had, has, is_moved in _pairs(old, new, layout) if is_moved)
     if any(had.formula and cell_key(had) != had.formula == has.formula for had, has in moved):
         return True
-    return _count_restyled(old, new, layout) < _count_restyled(old, new, Layout())
+    if _have_styles_stayed(old, new, layout):
+        return False
+    old_rows, old_columns = _extent(old.cells)
+    new_rows, new_columns = _extent(new.cells)
+    axes = (layout.rows, old_rows, new_rows), (layout.columns, old_columns, new_columns)
+    if any(_loses_and_gains(*each) for each in axes):
+        return _count_restyled(old, new, layout) < _count_restyled(old, new, Layout())
+    return True
+
+
+def keeps_its_cells(area: Area, layout: Layout) -> bool:
+    """Return whether a range, left as it is, holds those of its cells that remain, and new ones.
+
+    That is so for a list that lost some rows, and gained as many at its end.
+    """
+    new, old = layout.new_area(area), layout.inverse.new_area(area)
+    return new is not None and old is not None and bounds_of([area, new, old]) == area
 
 
 def are_new_cells_styled(new: SheetContent, layout: Layout) -> bool:
     """Return whether the inserted rows and columns were styled as fully as the rest."""
-    styled = [(n, column) for n, row in new.cells.items() for column in row if row[column].style]
+    styled = _styles(new)
     inserted = [at for at in styled if layout.inverse.new_place(*at) is None]
     rows, columns = ({at[axis] for at in styled} for axis in (0, 1))
     lines = [(layout.rows, columns), (layout.columns, rows)]
@@ -89,6 +101,18 @@ def _count_explained(old: SheetContent, new: SheetContent, layout: Layout) -> in
         return has.formula == had.formula or has.formula == mapping.formula(had.formula, old.name)
 
     return sum(is_explained(had, has) for had, has, _ in _pairs(old, new, layout))
+
+
+def _have_styles_stayed(old: SheetContent, new: SheetContent, layout: Layout) -> bool:
+    """Return whether every style is where it was, though the layout would have moved some."""
+    styles = _styles(old)
+    return styles == _styles(new) and any(layout.new_place(*at) != at for at in styles)
+
+
+def _styles(sheet: SheetContent) -> dict[tuple[int, int], Hashable]:
+    """Return the style of each cell that has one, by its row and column."""
+    cells = ((n, column, x) for n, row in sheet.cells.items() for column, x in row.items())
+    return {(n, column): sheet.format_of(x.style) for n, column, x in cells if x.style}
 
 
 def _count_restyled(old: SheetContent, new: SheetContent, layout: Layout) -> int:

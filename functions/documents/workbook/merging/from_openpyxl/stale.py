@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from functions.documents.errors import CannotEdit
 from functions.documents.workbook.aligning.axes import Layout
-from functions.documents.workbook.areas import address_of
+from functions.documents.workbook.aligning.following import are_spelled_alike
+from functions.documents.workbook.areas import Cells, address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import Reference, references_in
 from functions.documents.workbook.formulas.shifting import shifted, shifted_reference
+from functions.documents.workbook.merging.from_openpyxl.shifts import keeps_its_cells
 from functions.documents.workbook.merging.from_openpyxl.strays import At, Content, StrayCells, plus
 from functions.documents.workbook.structure.mapping import sheet_of
 from ontology.errors import brief
@@ -36,38 +38,77 @@ class _Formula(NamedTuple):
 
 def check_references(base: Book, edited: Book, strays: Mapping[str, StrayCells]) -> None:
     """Refuse what the insertions and deletions that were found cannot put right."""
+    shifted_sheets = [each for each in strays.values() if not each.layout.is_unchanged]
+    emptied = [each for each in strays.values() if each.taken]
     for cells in strays.values():
-        _check_displaced(cells)
-        if not cells.layout.is_unchanged:
-            _check_shifted(cells)
-    if emptied := [each for each in strays.values() if each.taken]:
-        layouts = {sheet: cells.layout for sheet, cells in strays.items()}
-        for formula in _untouched(base, edited, layouts):
-            for cells in emptied:
-                _check_untouched(formula, cells)
+        _refuse_left_behind(_displaced(cells))
+    for cells in shifted_sheets:
+        _check_shifted(cells)
+    if not shifted_sheets and not emptied:
+        return
+    layouts = {each.sheet: each.layout for each in shifted_sheets}
+    for old, formula in _kept_formulas(base, edited, layouts):
+        if are_spelled_alike(old, formula.text):
+            _refuse_left_behind(x for cells in emptied for x in _taken_from(formula, cells))
+        else:
+            for cells in shifted_sheets:
+                _check_rewritten(formula, old, cells)
 
 
-def _check_displaced(cells: StrayCells) -> None:
-    """Refuse a formula that moved, unchanged, together with a cell that it reads."""
+def left_behind_on_copy(cells: StrayCells) -> Iterator[str]:
+    """Describe each reference that did not follow a cell, on a sheet that was copied."""
+    yield from _displaced(cells)
+    for at, (text, _) in cells.has.items():
+        if text and cells.had.get(at) == Content(text):
+            yield from _taken_from(_Formula(text, cells.sheet, at), cells)
+
+
+def _refuse_left_behind(problems: Iterator[str]) -> None:
+    if problem := next(problems, None):
+        raise CannotEdit(
+            f"{problem} Use {_HELPERS}, or sort_rows, or rewrite the references yourself. If they "
+            "are meant to stay, write the cells with documents.set_cells."
+        )
+
+
+def _displaced(cells: StrayCells) -> Iterator[str]:
+    """Describe each formula that moved, unchanged, together with a cell that it reads."""
     for at, distance in cells.distances.items():
         text = cells.had[at].formula
         if text and text == cells.has[cells.new_place(at)].formula:
             formula = _Formula(text, cells.sheet, cells.new_place(at))
-            for corner in (
-                x for each in formula.references_to(cells.sheet) for x in _corners(each)
-            ):
-                if cells.distances.get(corner) == distance:
-                    raise _left_behind(formula, cells, corner)
+            for reference in formula.references_to(cells.sheet):
+                moved = (x for x in _corners(reference) if cells.distances.get(x) == distance)
+                yield from (_left_behind(formula, cells, each) for each in moved)
 
 
-def _check_untouched(formula: _Formula, cells: StrayCells) -> None:
-    """Refuse a formula from one of whose ranges a cell was taken away."""
+def _taken_from(formula: _Formula, cells: StrayCells) -> Iterator[str]:
+    """Describe each cell that was taken away from one of an unchanged formula's ranges."""
     for reference in formula.references_to(cells.sheet):
         for corner in cells.taken.intersection(_corners(reference)):
             area = cells.layout.new_area(reference.area)
             is_inside = area and area.holds(*cells.new_place(corner))
             if not is_inside and not _has_copy(formula, cells, cells.distances[corner]):
-                raise _left_behind(formula, cells, corner)
+                yield _left_behind(formula, cells, corner)
+
+
+def _check_rewritten(formula: _Formula, old: str, cells: StrayCells) -> None:
+    """Refuse a formula that was changed, but kept a reference to where some cells used to be."""
+    layout = cells.layout
+    had = {each.area for each in formula._replace(text=old).references_to(cells.sheet)}
+    followed = set(map(layout.new_area, had))
+    for reference in formula.references_to(cells.sheet):
+        area, new = reference.area, layout.new_area(reference.area)
+        if area not in had - followed or new is None or layout.inverse.new_area(area) is None:
+            continue
+        has_moved = any(x in cells.had and layout.new_place(*x) != x for x in _corners(reference))
+        if has_moved and not keeps_its_cells(area, layout):
+            raise CannotEdit(
+                f"The cells {Cells(cells.sheet, area)} are now {new}, but {formula}, "
+                f"{brief(formula.text)}, was changed and still refers to their old place: openpyxl "
+                f"moves no references. Insert and delete with {_HELPERS}, and write formulas "
+                "afterwards."
+            )
 
 
 def _check_shifted(cells: StrayCells) -> None:
@@ -123,27 +164,28 @@ def _has_copy(formula: _Formula, cells: StrayCells, distance: At) -> bool:
     return cells.has.get(plus(formula.at, distance)) == Content(shifted(formula.text, *distance))
 
 
-def _left_behind(formula: _Formula, cells: StrayCells, corner: At) -> CannotEdit:
+def _left_behind(formula: _Formula, cells: StrayCells, corner: At) -> str:
     old, new = (address_of(cells.sheet, *at) for at in (corner, cells.new_place(corner)))
-    return CannotEdit(
+    return (
         f"What was in {old} is now in {new}, but {formula} still refers to its old place: openpyxl "
-        f"moves no references. Use {_HELPERS}, or sort_rows, or rewrite the references yourself. "
-        "If they are meant to stay, write the cells with documents.set_cells."
+        "moves no references."
     )
 
 
-def _untouched(base: Book, edited: Book, layouts: Mapping[str, Layout]) -> Iterator[_Formula]:
-    """Yield each formula of a cell or a name that is the same in both versions."""
+def _kept_formulas(
+    base: Book, edited: Book, layouts: Mapping[str, Layout]
+) -> Iterator[tuple[str, _Formula]]:
+    """Yield the old text and the new formula of each cell or name that has one in both versions."""
     for sheet in edited.sheets:
         new_place = layouts.get(sheet, Layout()).new_place
         had = {new_place(*each[:2]): each.text for each in base.grid(sheet).formulas()}
         for each in edited.grid(sheet).formulas():
-            if each.text == had.get(each[:2]):
-                yield _Formula(f"={each.text}", sheet, each[:2])
-    names = {each[:3] for each in base.names}
+            if each.text and (old := had.get(each[:2])):
+                yield f"={old}", _Formula(f"={each.text}", sheet, each[:2])
+    names = {each[:2]: each.formula for each in base.names}
     for name in edited.names:
-        if name[:3] in names and not name.name.startswith("_xlnm."):
-            yield _Formula(name.formula, name.sheet, name=name.name)
+        if name[:2] in names and not name.name.startswith("_xlnm."):
+            yield names[name[:2]], _Formula(name.formula, name.sheet, name=name.name)
 
 
 def _corners(reference: Reference) -> list[At]:

@@ -21,6 +21,9 @@ class Content(NamedTuple):
     value: Stored = None
 
 
+Contents: TypeAlias = Mapping[At, Content]
+
+
 class StrayCells:
     """The cells of a sheet whose content has turned up elsewhere than `layout` says.
 
@@ -30,30 +33,28 @@ class StrayCells:
     def __init__(
         self, old: SheetContent, new: SheetContent, layout: Layout, *, is_sorted: bool
     ) -> None:
-        self.sheet, self.layout = old.name, layout
+        self.sheet, self.layout = new.name, layout
         self.had, self.has = contents_of(old), contents_of(new)
         self._homes = {at: home for at in self.had if (home := layout.new_place(*at))}
-        self.distances = self._find_distances()
+        expected = {home: self.had[at] for at, home in self._homes.items()}
+        left = {at: content for at, content in expected.items() if self.has.get(at) != content}
+        came = {at: content for at, content in self.has.items() if expected.get(at) != content}
+        self.distances = self._find_distances(left, came) if left else {}
         """How far each is from where it should be."""
-        self.taken = set(self._taken_away(is_sorted))
+        is_permuted = self.distances and _is_permutation(left, came, expected, self.has)
+        self.taken = set() if is_permuted else set(self._taken_away(is_sorted))
         """Those that were moved, rather than copied and then written over."""
 
     def new_place(self, at: At) -> At:
         return plus(self._homes[at], self.distances[at])
 
-    def _find_distances(self) -> dict[At, At]:
-        had, has, homes = self.had, self.has, self._homes
-        left = {home: had[at] for at, home in homes.items() if has.get(home) != had[at]}
-        if not left:
-            return {}
-        expected = {home: had[at] for at, home in homes.items()}
-        came = {at: content for at, content in has.items() if expected.get(at) != content}
+    def _find_distances(self, left: Contents, came: Contents) -> dict[At, At]:
         found = _distances(left, came)
         # `move_range` may have translated the formulas, as if they were copied.
-        vacated = {at: x for at, x in left.items() if x.formula and at not in has}
+        vacated = {at: x for at, x in left.items() if x.formula and at not in self.has}
         if vacated.keys() - found.keys():
             found = _distances(_as_copied(vacated), _as_copied(came)) | found
-        return {at: found[home] for at, home in homes.items() if home in found}
+        return {at: found[home] for at, home in self._homes.items() if home in found}
 
     def _taken_away(self, is_sorted: bool) -> Iterator[At]:
         """Yield those that left a blank, and the blocks that slid along over their own places."""
@@ -84,7 +85,15 @@ def plus(at: At, distance: At) -> At:
     return at[0] + distance[0], at[1] + distance[1]
 
 
-def _distances(left: Mapping[At, Content], came: Mapping[At, Content]) -> dict[At, At]:
+def _is_permutation(left: Contents, came: Contents, had: Contents, has: Contents) -> bool:
+    """Return whether contents only changed rows within a list, as they do when it is sorted."""
+    columns = {column for _, column in left}
+    lost, gained = (Counter((at[1], x) for at, x in each.items()) for each in (left, came))
+    before, after = ({row for row, column in each if column in columns} for each in (had, has))
+    return before == after and not lost - gained
+
+
+def _distances(left: Contents, came: Contents) -> dict[At, At]:
     """Return how far the contents that left their places went. The unique ones show the way."""
     sources, destinations = _unique(left), _unique(came)
     distances = {
@@ -101,12 +110,12 @@ def _distances(left: Mapping[At, Content], came: Mapping[At, Content]) -> dict[A
     return distances
 
 
-def _unique(contents: Mapping[At, Content]) -> dict[Content, At]:
+def _unique(contents: Contents) -> dict[Content, At]:
     counts = Counter(contents.values())
     return {content: at for at, content in contents.items() if counts[content] == 1}
 
 
-def _as_copied(contents: Mapping[At, Content]) -> dict[At, Content]:
+def _as_copied(contents: Contents) -> dict[At, Content]:
     """Return the formulas among some contents, each as it would be if it was copied to A1."""
     return {
         (row, column): Content(wrapped(content.formula, 1 - row, 1 - column))
