@@ -21,8 +21,9 @@ from functions.documents.workbook.book import Cell
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.strings import rewritten, text_of
 from functions.documents.workbook.structure.repeating import repeat_row
-from ontology.errors import listing
+from ontology.errors import InvalidValue, listing
 
+_END_OF_LOOP = re.compile(r"\{%\s*tr\s+endfor")
 _ASSIGNMENT = re.compile(r"set\s+(\w+)\s*=(.*)", re.DOTALL)
 
 
@@ -66,6 +67,11 @@ class _Sheet:
         cells = self._editor.book.cells(self._name)
         tagged = [each for each in cells if _has_tag(each) or _formula_has_tag(each)]
         self.unfilled += [f"the formula at {x.address}" for x in tagged if not x.is_text]
+        if end := next((x for x in tagged if x.is_text and _END_OF_LOOP.search(x.text)), None):
+            raise InvalidValue(
+                f"{end.address} has {{%tr endfor %}}, but a loop in a workbook repeats only its "
+                "own row. Remove that tag, and put {%tr for x in xs %} in the row to repeat."
+            )
         for number, group in groupby(filter(_has_tag, tagged), lambda cell: cell.row):
             row, first = list(group), number + self._added
             if loops := [loop for each in row if (loop := loop_in(each.text, "tr"))]:

@@ -4,10 +4,10 @@ import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined
+from jinja2 import StrictUndefined, Template, TemplateSyntaxError, Undefined
 from jinja2.sandbox import SandboxedEnvironment
 
 from functions.documents.paragraphs.markup import NOT_IN_XML
@@ -18,6 +18,8 @@ Context = Mapping[str, Any]
 
 _RESERVED = re.compile("[\ufdd0-\ufdef]")
 """Unicode keeps these for a program's own use. Here they stand for tags and for XML."""
+_MOST_COMPILED = 128
+"""How many templates are kept compiled, since each cell of a repeated row is run many times."""
 
 
 def render(
@@ -29,7 +31,7 @@ def render(
     """
     sources = [each if isinstance(each, str) else _source_of(each) for each in pieces]
     try:
-        return _encoding_with(encode).from_string("".join(sources)).render(context)
+        return _template("".join(sources), encode).render(context)
     except OntologyError:
         raise
     except Exception as error:  # Jinja's own, or any that an expression raises.
@@ -39,7 +41,7 @@ def render(
 
 def evaluated(expression: str, context: Context) -> Any:
     """Return the value of an expression, such as "items[0].price". Call it in `explaining`."""
-    value = _ENVIRONMENT.compile_expression(expression, undefined_to_none=False)(context)
+    value = _expression(expression)(context)
     return None if value is None else _checked(value)
 
 
@@ -115,6 +117,16 @@ def _checked(value: Any) -> Any:
 def _as_text(value: Any) -> str:
     text = "" if value is None else str(_checked(value))
     return _RESERVED.sub("", NOT_IN_XML.sub("", re.sub(r"\r\n?|\v", "\n", text)))
+
+
+@lru_cache(maxsize=_MOST_COMPILED)
+def _template(source: str, encode: Callable[[str], str]) -> Template:
+    return _encoding_with(encode).from_string(source)
+
+
+@lru_cache(maxsize=_MOST_COMPILED)
+def _expression(source: str) -> Callable[[Context], Any]:
+    return _ENVIRONMENT.compile_expression(source, undefined_to_none=False)
 
 
 @cache

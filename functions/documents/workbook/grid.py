@@ -88,6 +88,12 @@ class Grid:
         ranges = self.frame.iterfind("{*}mergeCells/{*}mergeCell")
         return [self.area(each.get("ref")) for each in ranges]
 
+    @property
+    def hidden_rows(self) -> set[int]:
+        """The rows that are hidden, by hand or by a filter."""
+        possible = [number for number, xml in self.rows.items() if b"hidden" in xml]
+        return {number for number, row in self.row_elements(possible) if is_true(row.get("hidden"))}
+
     def area(self, name: str | None) -> Area:
         """Return a range that this sheet's XML names. Raise `UnreadableFile` if it is malformed."""
         try:

@@ -10,7 +10,7 @@ from functions.documents.workbook.book import Book
 from office_files import contract, rewritten
 from ontology.errors import InvalidValue
 from rich_workbook import accounts
-from workbooks import SHEET, changes, first_sheet, loaded, written, xml_of
+from workbooks import SHEET, changes, first_sheet, holding, loaded, written, xml_of
 
 TABLE = "xl/tables/table1.xml"
 
@@ -89,6 +89,13 @@ def test_results_follow_a_range_that_loses_or_gains_cells():
     file = calculated(A1=1, A2=2, A3=4, C9="=SUM(A1:A3)", D9="=MATCH(4,A:A,0)")
     assert documents.cells(documents.delete_rows(file, "S", 2), "C8:D8") == [[5, 2]]
     assert documents.cells(documents.insert_rows(file, "S", 2, [[8]]), "C10:D10") == [[15, 4]]
+
+
+def test_a_formula_that_only_measures_deleted_cells_gives_an_error():
+    def build(book, _):
+        book.add_worksheet("T").write_formula("A1", "=COLUMN(S!B1)", None, 2)
+
+    assert documents.cells(documents.delete_rows(written(build), "S", 1), "T!A1") == [["#REF!"]]
 
 
 def test_a_formula_that_takes_the_cell_in_its_own_row_is_calculated_again():
@@ -328,6 +335,17 @@ def test_a_total_under_a_repeated_row_covers_every_copy():
     filled = documents.fill(invoice(), {"xs": [1, 3], "end": "z"})
     rows = [[1, 0.25], [3, 0.75], [4, None], ["p", None], ["q", None], ["z", None]]
     assert documents.cells(filled, "S") == rows
+
+
+def test_the_total_that_autosum_writes_under_one_row_covers_every_copy():
+    template = calculated(A1="{%tr for x in xs %}{{ x }}", A2="=SUM(A1)")
+    assert documents.cells(documents.fill(template, {"xs": [1, 3]}), "A3") == [[4]]
+
+
+def test_a_loop_over_several_rows_is_refused_with_the_form_that_works():
+    template = holding(A1="{%tr for x in xs %}", A2="{{ x }}", A3="{%tr endfor %}")
+    with pytest.raises(InvalidValue, match="repeats only its own row"):
+        documents.fill(template, {"xs": [1]})
 
 
 def test_a_loop_of_no_items_leaves_its_total_whole():

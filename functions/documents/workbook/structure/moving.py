@@ -57,7 +57,7 @@ def move(
         erase_unused_strings(book)
     editor.cells_moved(mapping.new_place, within=[sheet])
     editor.affect(readers.affected)
-    if layout.is_partial and any(b"hidden" in xml for xml in book.grid(sheet).rows.values()):
+    if layout.is_partial and book.grid(sheet).hidden_rows:
         editor.rows_hidden(sheet)  # Other cells are now in the hidden rows.
     return [*notes, *_other_notes(book, sheet, readers)]
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from functions.documents.errors import CannotEdit
-from functions.documents.opc.xml import is_true
 from functions.documents.workbook.aligning.axes import ALL_COLUMNS, Layout
 from functions.documents.workbook.areas import Area, Cells, column_letters
 from functions.documents.workbook.book import Book
@@ -114,9 +113,7 @@ def _check_table(book: Book, table: Table, layout: Layout) -> None:
 def _moves_filtered_rows(book: Book, table: Table, layout: Layout) -> bool:
     if book.package.xml(table.part).find("{*}autoFilter/{*}filterColumn/{*}*") is None:
         return False
-    grid, left = book.grid(table.sheet), table.area.left
-    rows = [n for n in table.body.rows if b"hidden" in grid.rows.get(n, b"")]
-    hidden = (n for n, row in grid.row_elements(rows) if is_true(row.get("hidden")))
+    hidden, left = book.grid(table.sheet).hidden_rows & set(table.body.rows), table.area.left
     return any(layout.new_place(n, left) != (n, left) for n in hidden)
 
 

@@ -56,7 +56,7 @@ class Readers:
                 self.left_behind += self._new_places(block.sheet, part)
                 self.affected += self._new_places(block.sheet, part)
             elif (
-                self._sheet in reading.whole_sheets
+                self._sheet in reading.whole_sheets | reading.measured_sheets
                 or any(map(self._is_disturbed, areas))
                 or self._meets_other_cells(formula, block, part, reading.ranges)
             ):

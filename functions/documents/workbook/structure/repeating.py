@@ -1,5 +1,6 @@
 """Makes room for the copies of a row that a template repeats."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -8,7 +9,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import parent_of
 from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import LAST_COLUMN, Area, Place
-from functions.documents.workbook.book import Book
+from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.editing.notes import listed
 from functions.documents.workbook.formulas import StoredFormula
@@ -24,12 +25,15 @@ from functions.documents.workbook.structure.moving import move
 from functions.documents.workbook.structure.neighbours import copy_sparklines, format_rows
 from functions.documents.workbook.structure.operations import check_fits
 
+_AUTOSUM = re.compile(r"=(SUM\(|SUBTOTAL\([0-9]+,)(\$?[A-Z]+\$?([0-9]+))\)")
+
 
 def repeat_row(editor: BookEditor, sheet: str, row: int, copies: int) -> list[str]:
     """Insert empty rows below a row, with its formats, merges and rules, and return notes.
 
     A range that ends at that row, such as that of a total under it, takes them in.
     """
+    _spell_totals_as_ranges(editor, sheet, row)
     editor.save()
     _check_repeatable(editor, sheet, row)
     check_fits(new := Area(row + 1, 1, row + copies, LAST_COLUMN))
@@ -59,6 +63,16 @@ def _check_repeatable(editor: BookEditor, sheet: str, row: int) -> None:
         )
 
 
+def _spell_totals_as_ranges(editor: BookEditor, sheet: str, row: int) -> None:
+    """Turn `SUM(B5)`, which is what Excel's AutoSum writes under one row, into `SUM(B5:B5)`."""
+    formulas = editor.book.grid(sheet).formulas()
+    rows = {each.row for each in formulas if each.row > row and _AUTOSUM.fullmatch(f"={each.text}")}
+    for cell in list(editor.book.cells(sheet, rows)):
+        match = _AUTOSUM.fullmatch(editor.book.formula_of(cell) or "")
+        if match and int(match[3]) == row:
+            _replace_formula(editor, cell, f"{match[1]}{match[2]}:{match[2]})")
+
+
 def _repeat_merges(editor: BookEditor, sheet: str, new: Area) -> None:
     """Give each row of `new` the merged ranges that lie within the row just above it."""
     grid, merged = editor.book.grid(sheet), editor.spans(sheet).merged
@@ -86,10 +100,15 @@ def _fix_references_below(editor: BookEditor, sheet: str, new: Area) -> None:
 
     for cell in list(editor.book.cells(sheet, [new.top - 1])):
         old = (editor.book.formula_of(cell) or "").removeprefix("=")
-        if cell.formula is not None and (text := rewrite_references(old, followed)) != old:
-            is_array = cell.formula.get("t") == "array"
-            array = Area.of_cell(cell.row, cell.column) if is_array else None
-            editor.put(cell.place, StoredFormula(text, array, "cm" in cell.element.attrib))
+        if (text := rewrite_references(old, followed)) != old:
+            _replace_formula(editor, cell, text)
+
+
+def _replace_formula(editor: BookEditor, cell: Cell, text: str) -> None:
+    """Give a cell's formula another text. It stays an array formula if it is one."""
+    is_array = cell.formula is not None and cell.formula.get("t") == "array"
+    array = Area.of_cell(cell.row, cell.column) if is_array else None
+    editor.put(cell.place, StoredFormula(text, array, "cm" in cell.element.attrib))
 
 
 def _readers_of_one_cell(book: Book, sheet: str, row: int) -> Iterator[Place]:

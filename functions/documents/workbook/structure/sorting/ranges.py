@@ -5,7 +5,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from functions.documents.errors import CannotEdit
-from functions.documents.opc.xml import is_true
 from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.spans import Spans
@@ -48,7 +47,7 @@ def sort_range(book: Book, where: object) -> SortRange:
     table = _table_around(book, sheet, area)
     if table and area.rows == table.area.rows:
         area = area._replace(top=table.body.top, bottom=table.body.bottom)
-    hidden = _hidden_rows(grid, area)
+    hidden = grid.hidden_rows
     target = SortRange(sheet, area, table, [row for row in area.rows if row not in hidden])
     _check_merges(grid, target)
     _check_no_arrays_or_pivots(book, target)
@@ -103,11 +102,6 @@ def _table_around(book: Book, sheet: str, area: Area) -> Table | None:
             f"within {Cells(sheet, table.body)}."
         )
     return None
-
-
-def _hidden_rows(grid: Grid, area: Area) -> set[int]:
-    possible = [row for row, xml in grid.rows.items() if row in area.rows and b"hidden" in xml]
-    return {number for number, row in grid.row_elements(possible) if is_true(row.get("hidden"))}
 
 
 def _check_merges(grid: Grid, target: SortRange) -> None:
