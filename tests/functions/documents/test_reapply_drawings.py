@@ -5,7 +5,8 @@ from functools import cache
 from io import BytesIO
 
 import pytest
-from openpyxl.chart import BarChart, LineChart, PieChart, Reference
+from openpyxl.chart import BarChart, PieChart, Reference, ScatterChart, Series
+from openpyxl.chart.label import DataLabelList
 from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image
 
@@ -61,7 +62,7 @@ def cached_values(file, part):
 def test_new_charts_pictures_and_comments_go_on_old_new_and_chart_sheets():
     def edit(book, sheet):
         for each in (sheet, book.create_sheet("New")):
-            each.add_chart(chart_of(sheet, LineChart), "P1")
+            each.add_chart(chart_of(sheet), "P1")
             each.add_image(Image(BytesIO(picture("red"))), "P20")
             each["C9"].comment = Comment("Check <this>", "Bo", height=200, width=300)
         book.create_chartsheet("Pie").add_chart(chart_of(sheet, PieChart))
@@ -79,6 +80,19 @@ def test_new_charts_pictures_and_comments_go_on_old_new_and_chart_sheets():
     drawings = [xml for name, xml in parts(edited.data).items() if name.endswith(".vml")]
     ids = re.findall(rb"_x0000_s\d+", b"".join(drawings))
     assert len(set(ids)) == len(ids) == 5
+
+
+def test_a_new_chart_says_what_openpyxl_leaves_unsaid():
+    def edit(_, sheet):
+        chart = ScatterChart()
+        chart.series.append(Series(Reference(sheet, 2, 2, 2, 3), Reference(sheet, 3, 2, 3, 3)))
+        chart.dataLabels = DataLabelList(showVal=True)
+        sheet.add_chart(chart)
+
+    edited = reapplied(report(), edit)
+    [labels] = elements(edited, "dLbls", "xl/charts/chart3.xml")
+    assert [each.get("val") for each in labels] == list("010000")
+    assert validator.new_errors(report(), edited) == []
 
 
 def test_a_new_title_keeps_the_look_of_the_old_one():

@@ -136,6 +136,14 @@ def test_a_table_takes_in_a_new_row_and_a_new_column():
     assert documents.check(edited) == []
 
 
+def test_a_range_over_a_tables_rows_takes_in_a_new_first_row():
+    def change(book):
+        book["Data"].insert_rows(2)
+        book["Data"]["A2"], book["Data"]["C2"] = "Rye", 5
+
+    assert value(reapplied(change, ledger()), "Sums!A1") == 65
+
+
 def test_a_new_column_of_a_table_that_was_given_no_header_gets_one():
     edited = reapplied(lambda book: book["Data"].insert_cols(2), ledger())
     assert changes(documents.insert_columns(ledger(), "Data", 2), edited) == []

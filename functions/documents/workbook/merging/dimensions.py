@@ -43,8 +43,9 @@ def carry_dimensions(versions: Versions, styles: StyleMerge) -> None:
         if columns:
             _carry_columns(grid, columns, styles)
         grid.save()
-        if any(old.get("hidden") != new.get("hidden") for old, new in rows.values()):
-            versions.editor.rows_hidden(sheet)
+        lines = (*rows.values(), *columns.values())
+        if any(old.get("hidden") != new.get("hidden") for old, new in lines):
+            versions.editor.rows_hidden(sheet)  # Charts leave out hidden columns too.
 
 
 def row_settings(grid: Grid) -> dict[int, Settings]:

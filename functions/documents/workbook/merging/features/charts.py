@@ -19,6 +19,10 @@ _CHART = "application/vnd.openxmlformats-officedocument.drawingml.chart+xml"
 _PLOTS = "{*}chart/{*}plotArea/*[{*}ser]"
 _SERIES = "{*}chart/{*}plotArea/*/{*}ser"
 _AXES = ("{*}catAx", "{*}dateAx", "{*}valAx", "{*}serAx")
+_LABEL_CONTENTS = tuple(
+    f"show{each}" for each in ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
+)
+_LABEL_ORDER = ("dLbl", "numFmt", "spPr", "txPr", "dLblPos", *_LABEL_CONTENTS)
 _UNFORMATTED_TITLE = {"title", "tx", "rich", "bodyPr", "p", "pPr", "defRPr", "r", "t"}
 
 
@@ -129,12 +133,20 @@ def _reworded(old: Element, new: Element) -> Element:
 
 
 def _spell_out_defaults(chart: Element, old: list[Element]) -> None:
-    """Say that new axes show, and that new titles and legends lie beside the plot.
+    """Write the defaults that openpyxl leaves out, and of which Excel then takes the opposite.
 
-    openpyxl leaves that out, and Excel then takes the opposite.
+    New axes show, new titles and legends lie beside the plot, and labels show only what was asked.
     """
     known = set(old)
     for each in chart.iter(*_AXES, "{*}title", "{*}legend"):
         name = "overlay" if tag_of(each) in ("title", "legend") else "delete"
         if each not in known and each.find(f"{{*}}{name}") is None:
             child_of(each, name, ("axId", "scaling", "delete")).set("val", "0")
+    for plot in chart.iter("{*}scatterChart"):
+        if plot.find("{*}scatterStyle") is None:  # The schema requires one.
+            child_of(plot, "scatterStyle", ["scatterStyle"]).set("val", "lineMarker")
+    for labels in chart.iter("{*}dLbls"):
+        missing = [name for name in _LABEL_CONTENTS if labels.find(f"{{*}}{name}") is None]
+        if len(missing) < len(_LABEL_CONTENTS):
+            for name in missing:
+                child_of(labels, name, _LABEL_ORDER).set("val", "0")

@@ -15,7 +15,7 @@ from functions.documents.workbook.merging.from_openpyxl.copies import check_copi
 from functions.documents.workbook.merging.from_openpyxl.left_behind import following
 from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells
 from functions.documents.workbook.structure import operations
-from functions.documents.workbook.structure.mapping import ReferenceMap
+from functions.documents.workbook.structure.mapping import Growth, ReferenceMap
 from functions.documents.workbook.structure.obstacles import arrays_on
 from functions.documents.workbook.structure.splitting import is_moved_whole
 from ontology.errors import counted, listing
@@ -26,7 +26,8 @@ def restructure_cells(target: BookEditor, base: BookEditor, edited: BookEditor) 
     notes = []
     for sheet, (layout, is_styled) in _shifts(base.book, edited.book).items():
         notes.append(_note_on_shift(sheet, layout))
-        notes += operations.rearrange(target, sheet, layout, formatted=not is_styled)
+        growths = list(_table_growths(target.book, sheet, layout))
+        notes += operations.rearrange(target, sheet, layout, not is_styled, growths)
         with following(base, edited, ReferenceMap(layouts={sheet: layout})):
             _shift_as_openpyxl(base, sheet, layout)
     target.save()
@@ -51,6 +52,15 @@ def _shifts(base: Book, edited: Book) -> dict[str, tuple[Layout, bool]]:
     stale.check_references(base, edited, strays)
     check_copies(base, edited)
     return found
+
+
+def _table_growths(book: Book, sheet: str, layout: Layout) -> Iterator[Growth]:
+    """Yield the rows that were inserted under a table's header, or above its totals."""
+    for table in [each for each in book.tables if each.sheet == sheet]:
+        if (area := layout.new_area(table.area)) and (body := layout.new_area(table.body)):
+            for rows in layout.rows.inserted:
+                if rows.start in area.rows and rows.start not in body.rows:
+                    yield Growth(sheet, table.body, rows)
 
 
 def _shift_as_openpyxl(base: BookEditor, sheet: str, layout: Layout) -> None:
