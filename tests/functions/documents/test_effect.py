@@ -6,9 +6,9 @@ from openpyxl.chart import BarChart, Reference
 from functions import documents
 from functions.documents import Formula
 from functions.documents.workbook.calculation import model as engine_model
-from models import calculated, model, with_rows
+from models import calculated, forecast, model, with_rows
 from office_files import rewritten
-from workbooks import SHEET, changes, edited, table_of
+from workbooks import SHEET, changes, edited, table_of, written
 
 OURS = "Results, as calculated by ontofn and not by Excel:"
 
@@ -75,6 +75,19 @@ def test_a_result_keeps_its_plain_address_and_its_exact_figures():
     assert npv.after == "2648000"
     assert npv.calculated_by == "ontofn"
     assert documents.cells(model(), npv.address) == [[pytest.approx(float(npv.before))]]
+
+
+@pytest.mark.parametrize(
+    ("file", "stored"),
+    [(written(forecast), "0"), (edited(written(forecast)), None)],
+    ids=["XlsxWriter", "openpyxl"],
+)
+def test_the_figure_before_is_calculated_if_the_file_had_none_or_a_placeholder(file, stored):
+    npv = diff_of(file, {"Rate": 0}).changes[1]
+    assert str(npv) == "NPV (Summary!B9): 1,698,816 -> 2,648,000"
+    assert npv.before == stored
+    first = documents.diff(file, documents.recalculate(file)).changes[0]
+    assert str(first) == "NPV (Summary!B9): nothing -> 1,698,816"
 
 
 def test_results_that_excel_saved_are_not_said_to_be_ours():
@@ -187,6 +200,22 @@ def test_a_cache_that_a_chart_gains_with_its_labels_is_no_change():
     file = edited(table_of([["Tea", 1], ["Rye", 2]]), add_chart)
     after = documents.set_cells(file, {"A1": "Oats", "B1": 5})
     assert changes(file, after) == ["S!A1: 'Tea' -> 'Oats'", "S!B1: '1' -> '5'"]
+
+
+@pytest.mark.parametrize(
+    "point",
+    [
+        '<c:pt idx="0"><c:v>999</c:v></c:pt>',
+        '<c:pt idx="0" formatCode="&quot;999&quot;"><c:v>4</c:v></c:pt>',
+        '<c:pt idx="0"><c:v>4</c:v><c:v>999</c:v></c:pt>',
+        '<c:pt idx="0"><c:v>999</c:v></c:pt><c:pt idx="0"><c:v>4</c:v></c:pt>',
+    ],
+)
+def test_nothing_hides_in_a_charts_refreshed_cache(point):
+    honest, part = documents.set_cells(model(), {"S!B4": 5}).data, "xl/charts/chart1.xml"
+    assert not any("chart" in each for each in changes(model(), honest))
+    altered = rewritten(honest, part, {'<c:pt idx="0"><c:v>4</c:v></c:pt>': point})
+    assert any("chart" in each and "999" in each for each in changes(model(), altered))
 
 
 def test_a_copied_sheet_is_one_line_and_what_differs_in_the_copy_is_shown():

@@ -105,6 +105,17 @@ def test_a_row_of_totals_that_leave_out_a_new_row_is_one_warning():
     assert warning.endswith("make the range S!A1:A3. The same goes for the rest of A4:C4.")
 
 
+def test_a_row_that_is_appended_under_a_total_is_warned_of():
+    rows = [["Tea", "Food", 1], ["Ink", "Office", 2], ["Total", None, "=SUM(C1:C2)"]]
+    assert after_setting(with_rows(rows), A4="Rye", B4="Food", C4=3) == [
+        "Total (S!C3): The total leaves out the new row 4, which is below it. To add rows above a "
+        "total, use documents.append_rows."
+    ]
+    assert after_setting(with_rows(rows), A4="Tax rate", C4=0.2) == []
+    mended = documents.append_rows(with_rows(rows), "S", [["Rye", "Food", 3]])
+    assert warnings(with_rows(rows), mended) == []
+
+
 def test_a_new_column_that_a_formula_and_a_chart_on_another_sheet_leave_out():
     formula, chart = warnings(model(), documents.set_cells(model(), {"Model!E3": 5}))
     assert formula.startswith("NPV (Summary!B9): The formula reads Model!B3:D3, which leaves out")
@@ -146,6 +157,13 @@ def test_a_forged_result_is_found_beside_an_edit_that_would_explain_it():
         "2648000 by our calculation."
     )
     assert diff.changes[-1].calculated_by is None
+
+
+def test_a_result_that_was_altered_by_a_penny_is_found():
+    [warning] = warnings(model(), with_result(model(), SUMMARY, "B9", 1_698_816.01))
+    assert (
+        "The stored result 1698816.01 disagrees with its formula, which gives 1698816 " in warning
+    )
 
 
 @pytest.mark.parametrize(

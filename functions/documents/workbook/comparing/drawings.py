@@ -27,6 +27,7 @@ from functions.documents.workbook.reading.cell_styles import index_in
 _ANCHORS = ("xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteAnchor")
 _MARKERS = ("xdr:from", "xdr:to", "xdr:ext", "xdr:pos")
 _SOURCES = "c:numRef c:strRef c:multiLvlStrRef cx:numDim cx:strDim"
+_IN_A_CACHE = {*CACHES.values(), "formatCode", "ptCount", "lvl", "pt", "v"}
 _RESIZING = ("structure", "format", "visibility")
 _SHAPES = ("{*}sp", "{*}pic", "{*}graphicFrame", "{*}grpSp", "{*}cxnSp")
 
@@ -120,7 +121,7 @@ def _compare_source(pair: Pair) -> None:
     are_alike = list(map(_points_in, old)) == list(map(_points_in, new)) and any(
         map(_points_in, new)
     )
-    if not (are_alike or _is_current(pair.new)):
+    if not (_holds_only_points(pair.new) and (are_alike or _is_current(pair.new))):
         return
     for source, caches in ((pair.old, old), (pair.new, new)):
         for cache in caches:
@@ -136,7 +137,7 @@ def _compare_categories(pair: Pair) -> None:
     if len(pair.old.children) == len(pair.new.children) == 1:
         old, new = pair.old.children[0], pair.new.children[0]
         has_same_cells = old.element.findtext("{*}f") == new.element.findtext("{*}f")
-        if old.name != new.name and has_same_cells and _is_current(new):
+        if old.name != new.name and has_same_cells and _is_current(new) and _holds_only_points(new):
             pair.old.claim_child(old)
             pair.new.claim_child(new)
     CHARTS.comparers["c:cat"](pair)
@@ -144,6 +145,19 @@ def _compare_categories(pair: Pair) -> None:
 
 def _caches_in(source: Node) -> list[Node]:
     return [x for x in source.children if tag_of(x.element) == CACHES[tag_of(source.element)]]
+
+
+def _holds_only_points(source: Node) -> bool:
+    """Return whether a cache has one value at each index, and no format with words of its own."""
+    known = set(source.source.version.package.view(Book).number_formats)
+    for each in (x for cache in _caches_in(source) for x in cache.element.iter("{*}*")):
+        tag, indexes = tag_of(each), [x.get("idx") for x in each.iterchildren("{*}pt")]
+        code = (each.text if tag == "formatCode" else each.get("formatCode")) or ""
+        has_words = '"' in code and code not in known
+        has_repeats = len(set(indexes)) < len(indexes) or (tag == "pt" and len(each) > 1)
+        if has_words or has_repeats or tag not in _IN_A_CACHE:
+            return False
+    return True
 
 
 def _is_current(node: Node) -> bool:

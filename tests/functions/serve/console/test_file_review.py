@@ -8,8 +8,9 @@ import pytest
 from lxml import html
 from PIL import Image
 
-from functions import Project
+from functions import Project, documents
 from helpers import SHOP_STAFF, apply, copy_project, store_edits
+from models import model
 from office_files import rewritten, saved
 from serving import served
 
@@ -110,6 +111,15 @@ def test_a_clause_that_is_hidden_after_200_other_changes_is_still_shown(console)
     page = console.page(console.replaced(clauses(30, None), clauses(60, True), "long.docx"))
     assert passages(page)[-1][0] == "paragraph 221 visibility"
     assert "20 more changes in this file" in words_of(page)
+
+
+def test_a_workbook_shows_its_results_with_their_labels(console):
+    after = documents.set_cells(model(), {"Rate": 0}).data
+    assert passages(console.page(console.replaced(model(), after, "model.xlsx"))) == [
+        ["Rate (S!B3) value", "25%", "0%"],
+        ["Results, as calculated by ontofn and not by Excel"],
+        ["NPV (Summary!B9) result", "1,698,816", "2,648,000"],
+    ]
 
 
 def test_a_text_file_shows_its_line_diff_as_text(console):

@@ -42,6 +42,21 @@ class Additions:
                 return bounds_of(Area.of_cell(each.row, each.column) for each in found)
         return None
 
+    def is_record_below(self, total: int) -> bool:
+        """Return whether the row under a total is new, and is data like that of the row above it.
+
+        It must have more values than the total's row has cells, unlike a rate or a remark.
+        """
+        if not (new := self._line(ROWS, total + 1)) or self._line(ROWS, total):
+            return False
+        self._content.read([total])
+        in_total = [each for each in self._content.cells[total].values() if not each.is_blank]
+        values = {column: cell for column, cell in new.items() if cell.new.formula is None}
+        return len(values) > len(in_total) and all(
+            _is_like(cell, self._at(ROWS, total - 1, column), is_before=False)
+            for column, cell in values.items()
+        )
+
     def _after_blanks(self, dimension: Dimension, line: int, across: range, total: Area) -> int:
         """Skip the blank lines that may be left between a range and its total."""
         for number in range(

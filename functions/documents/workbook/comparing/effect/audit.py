@@ -1,20 +1,20 @@
 """Reports what an edit does to a workbook's results, and warns of what looks wrong in them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from functions.documents.compare.changes import Alert, Difference
 from functions.documents.compare.report import Feature, Report
 from functions.documents.opc.package import Package
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.contents import SheetContent
-from functions.documents.workbook.areas import Cells, Place
+from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.stored import stored_values
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets
 from functions.documents.workbook.comparing.cells.wording import are_close
 from functions.documents.workbook.comparing.effect.causes import Causes
 from functions.documents.workbook.comparing.effect.constants import alerts_for_constants
+from functions.documents.workbook.comparing.effect.edit_labels import label_edits
 from functions.documents.workbook.comparing.effect.errors import (
     CellVersions,
     alerts_for_cycles,
@@ -22,20 +22,18 @@ from functions.documents.workbook.comparing.effect.errors import (
     errors_outside_cells,
 )
 from functions.documents.workbook.comparing.effect.result_alerts import alerts_for_verdicts
-from functions.documents.workbook.comparing.effect.result_lines import result_lines
+from functions.documents.workbook.comparing.effect.result_lines import ResultLines
 from functions.documents.workbook.comparing.effect.totals import alerts_for_totals
+from functions.documents.workbook.comparing.effect.unstored import unstored_results
 from functions.documents.workbook.comparing.effect.verdicts import Earlier, Verdicts, judge
 from functions.documents.workbook.comparing.settings import asks_for_calculation, was_saved_again
-from functions.documents.workbook.comparing.sheet_pair import BLANK, CellPair
-from functions.documents.workbook.reading.figures import exact_percentage
+from functions.documents.workbook.comparing.sheet_pair import BLANK
 from functions.documents.workbook.reading.formula_graph import FormulaGraph
-from functions.documents.workbook.reading.labels import Labels
 
 _RESULT = Feature.named("formula result")
 _VALIDITY = Feature(
     "the validity of {} stored formula result", "the validity of {} stored formula results"
 )
-_MOST_LABELLED = 500
 
 
 def report_effect(
@@ -46,7 +44,7 @@ def report_effect(
     audit = _Audit(
         alignment, sheets, Causes(alignment, sheets, changed_names, hides_cells=hides_cells)
     )
-    audit.label_edits(report)
+    label_edits(report, alignment.new, audit.edits)
     for each in audit.lines():
         report.add(each)
     report.alerts += audit.alerts()
@@ -57,9 +55,7 @@ class _Audit:
     def __init__(self, alignment: BookAlignment, sheets: ChangedSheets, causes: Causes) -> None:
         self._old, self._book = alignment.old, alignment.new
         self._sheets, self._causes = sheets, causes
-        self._edits = {
-            (x.name, *cell[:2]): cell for x, changes in sheets for cell in changes.edited
-        }
+        self.edits = {(x.name, *cell[:2]): cell for x, changes in sheets for cell in changes.edited}
         self._results = {
             (x.name, *cell[:2]): cell for x, changes in sheets for cell in changes.results
         }
@@ -74,37 +70,26 @@ class _Audit:
         }
         self._cleared = {place for place, value in self._unexplained.items() if value is None}
         changed = {x for x, cell in self._results.items() if cell.new.value is not None}
-        changed |= {x for x, cell in self._edits.items() if cell.new.formula}
+        changed |= {x for x, cell in self.edits.items() if cell.new.formula}
         # Where a helper has cleared a result, we can tell whether it had a reason to.
         affected = causes.affected if self._is_resaved else causes.affected | self._cleared
-        earlier = Earlier(self._old, alignment.old_place, self._edits)
-        self._verdicts = judge(self._book, changed, affected, earlier)
-
-    def label_edits(self, report: Report) -> None:
-        """Give the first changes to values and formulas their labels, and rates their % signs."""
-        book, labels = self._book, self._book.package.view(Labels)
-        lines = [each for each in report.lines if each.change.kind in ("value", "formula")]
-        for line in lines[:_MOST_LABELLED]:
-            match line.change.location.steps:
-                case [Cells(sheet, area)]:
-                    cell = self._edits.get((sheet, area.top, area.left)) if area.size == 1 else None
-                    displayed = cell and _as_percentages(book, cell)
-                    line.change = replace(
-                        line.change, label=labels.of(sheet, area), displayed=displayed
-                    )
+        self._earlier = Earlier(self._old, alignment.old_place, self.edits)
+        exact = () if self._is_resaved else self._unexplained
+        self._verdicts = judge(self._book, changed, affected, self._earlier, exact)
 
     def lines(self) -> Iterator[Difference]:
-        ours = self._verdicts.confirmed if self._may_be_ours else ()
-        return result_lines(self._sheets, self._causes, ours)
+        ours = self._verdicts.confirmed if self._may_be_ours else set()
+        unstored = unstored_results(self._earlier, self._results, ours & self._causes.affected)
+        return ResultLines(self._book, self._causes, ours, unstored).of(self._sheets)
 
     def alerts(self) -> Iterator[Alert]:
         book, verdicts = self._book, self._verdicts
         yield from alerts_for_verdicts(book, verdicts, self._unexplained, self._believed())
-        cells = ((place, x.old, x.new) for place, x in (self._edits | self._results).items())
+        cells = ((place, x.old, x.new) for place, x in (self.edits | self._results).items())
         yield from errors_in_cells(book, cells, verdicts)
         yield from errors_outside_cells(self._old, book)
-        yield from alerts_for_cycles(book, verdicts, self._edits, self._causes.affected)
-        yield from alerts_for_constants(book, self._edits)
+        yield from alerts_for_cycles(book, verdicts, self.edits, self._causes.affected)
+        yield from alerts_for_constants(book, self.edits)
         yield from alerts_for_totals(book, self._sheets)
 
     def count_lost(self) -> int:
@@ -116,10 +101,10 @@ class _Audit:
     def count_stale(self) -> int:
         """Count the results that an edit affects, and that something which patched the XML kept."""
         was_calculated = any(each.new.value is not None for each in self._results.values())
-        if not self._edits or was_calculated or self._may_be_ours or self._is_resaved:
+        if not self.edits or was_calculated or self._may_be_ours or self._is_resaved:
             return 0
-        kept = self._graph.dependencies.affected_by(self._edits) - self._edits.keys()
-        kept |= {place for place, x in self._edits.items() if x.old.formula and x.new.formula}
+        kept = self._graph.dependencies.affected_by(self.edits) - self.edits.keys()
+        kept |= {place for place, x in self.edits.items() if x.old.formula and x.new.formula}
         return len(dict(stored_values(self._book, kept - self._results.keys())))
 
     @property
@@ -134,7 +119,7 @@ class _Audit:
         """
         if self._may_be_ours or not self._is_resaved:
             return set()
-        written = {place for place, cell in self._edits.items() if cell.new.formula}
+        written = {place for place, cell in self.edits.items() if cell.new.formula}
         if self._verdicts.wrong:
             written |= self._graph.dependencies.affected_by(written)
         return written.union(self._verdicts.unverified)
@@ -158,15 +143,3 @@ def _cells_with_errors(book: Book) -> Iterator[CellVersions]:
         content.read(content.rows_matching(b"#"))
         for row, cells in content.cells.items():
             yield from (((name, row, column), BLANK, entry) for column, entry in cells.items())
-
-
-def _as_percentages(book: Book, cell: CellPair) -> tuple[str, str] | None:
-    """Return a typed number before and after, if its cell shows it as a percentage."""
-    code = book.number_format(cell.new.style)
-    before, after = (
-        exact_percentage(each.value, code)
-        if isinstance(each.value, float) and each.formula is None
-        else None
-        for each in (cell.old, cell.new)
-    )
-    return (before, after) if before and after else None

@@ -8,7 +8,6 @@ from functions.documents.compare.changes import Alert
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.engine import Result
-from functions.documents.workbook.calculation.stored import agree
 from functions.documents.workbook.comparing.effect.alerts import alerts_about
 from functions.documents.workbook.comparing.effect.verdicts import Verdicts
 from functions.documents.workbook.reading.figures import contrasted_figures, shown_value
@@ -27,7 +26,7 @@ def alerts_for_verdicts(
 
     def disagreement(place: Place) -> str:
         stored, calculated = verdicts.wrong[place]
-        if agree(stored, calculated):
+        if stored == calculated:
             return f"The stored result disagrees with its formula in how far it spills. {_MEND}"
         old, new = _contrasted(book, stored, calculated)
         return (

@@ -44,6 +44,7 @@ def alerts_for_totals(book: Book, sheets: ChangedSheets) -> Iterator[Alert]:
     every = (Additions(sheet, changes) for sheet, changes in sheets if not sheet.is_added)
     if additions := {each.sheet: each for each in every if each.cells}:
         yield from _alerts_for_formulas(book, additions)
+        yield from _alerts_for_rows_below_totals(book, additions)
         yield from first_few(list(_alerts_for_other_readers(book, additions)), _TOPIC)
 
 
@@ -57,6 +58,30 @@ def _alerts_for_formulas(book: Book, additions: Mapping[str, Additions]) -> Iter
                 found |= dict.fromkeys(block.places, omission)
     lines = {place: found[place].lines for place in sorted(found)}
     return alerts_about(book, lines, lambda place: found[place].message("formula"), _TOPIC)
+
+
+def _alerts_for_rows_below_totals(
+    book: Book, additions: Mapping[str, Additions]
+) -> Iterator[Alert]:
+    """Yield the alerts for rows that were appended under a total, as by openpyxl's `append`."""
+    found: dict[Place, None] = {}
+    for block, reading in book.package.view(FormulaGraph).blocks.items():
+        if block.sheet in additions and block.top == block.bottom:
+            above = (x.area for x in reading.ranges if x.sheet == block.sheet)
+            is_total = any(
+                x.top < x.bottom == block.top - 1 and x.left == x.right == block.column
+                for x in above
+            )
+            if is_total and additions[block.sheet].is_record_below(block.top):
+                found[block.sheet, block.top, block.column] = None
+
+    def describe(place: Place) -> str:
+        return (
+            f"The total leaves out the new row {place[1] + 1}, which is below it. "
+            "To add rows above a total, use documents.append_rows."
+        )
+
+    return alerts_about(book, found, describe, "a total that has new rows below it")
 
 
 def _alerts_for_other_readers(book: Book, additions: Mapping[str, Additions]) -> Iterator[Alert]:

@@ -1,6 +1,6 @@
 """Calculates a workbook afresh, and judges the results that it has stored."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from functions.documents.workbook.reading.formula_graph import FormulaGraph
 
 _MOST_MISSING = 20_000
 """With more formulas than this that have no result, their errors are not worth the wait."""
+_LAST_DIGITS = 1e-12
 _VOLATILE = Doubt("it depends on the date or on chance")
 _NOT_REPRODUCED = Doubt("our calculation did not reproduce the earlier version's results here")
 
@@ -30,6 +31,16 @@ class Earlier(NamedTuple):
         """Return what some cells of the new version used to have stored."""
         by_old = {old: each for each in places if (old := self.place_of(each))}
         return {by_old[old]: value for old, value in stored_values(self.book, by_old)}
+
+    def calculated(self, places: Iterable[Place]) -> dict[Place, Result | Doubt]:
+        """Return what those cells of the new version that existed used to give."""
+        origins = {each: old for each in places if (old := self.place_of(each))}
+        if not origins:
+            return {}
+        calculator = Calculator(self.book, self.book.package.view(FormulaGraph).dependencies)
+        results = calculator.results(set(origins.values()))
+        calculator.unload()
+        return {place: results[old] for place, old in origins.items()}
 
 
 @dataclass
@@ -49,11 +60,16 @@ class Verdicts:
 
 
 def judge(
-    book: Book, changed: Collection[Place], affected: Collection[Place], earlier: Earlier | None
+    book: Book,
+    changed: Collection[Place],
+    affected: Collection[Place],
+    earlier: Earlier | None,
+    exact: Container[Place] = (),
 ) -> Verdicts:
     """Judge the `changed` results, and those that an edit `affected` though they may be as before.
 
-    The engine is not loaded if there are none.
+    Those in `exact` must be ours to the last few digits. The engine is not loaded if there is
+    nothing to judge.
     """
     places = {*changed, *affected}
     stored = dict(stored_values(book, places))
@@ -66,7 +82,7 @@ def judge(
         return Verdicts()
     calculator = Calculator(book, book.package.view(FormulaGraph).dependencies)
     try:
-        verdicts = _verdicts(calculator, stored, missing)
+        verdicts = _verdicts(calculator, stored, missing, exact)
     finally:
         calculator.unload()
     if earlier:
@@ -79,7 +95,12 @@ def judge(
     return verdicts
 
 
-def _verdicts(calculator: Calculator, stored: dict[Place, Result], missing: set[Place]) -> Verdicts:
+def _verdicts(
+    calculator: Calculator,
+    stored: dict[Place, Result],
+    missing: set[Place],
+    exact: Container[Place],
+) -> Verdicts:
     differing, kept = calculator.disagreements, calculator.kept & stored.keys()
     had = stored_values(calculator.dependencies.book, differing)
     verdicts = Verdicts(wrong={place: (value, differing[place]) for place, value in had})
@@ -91,7 +112,7 @@ def _verdicts(calculator: Calculator, stored: dict[Place, Result], missing: set[
         if isinstance(result, Doubt):
             doubts = verdicts.incalculable if place in missing else verdicts.unverified
             doubts[place] = result
-        elif place in missing or agree(stored[place], result):
+        elif place in missing or _agree(stored[place], result, place in exact):
             if isinstance(result, ErrorValue):
                 verdicts.errors[place] = result
             if place in stored:
@@ -103,6 +124,10 @@ def _verdicts(calculator: Calculator, stored: dict[Place, Result], missing: set[
     return verdicts
 
 
+def _agree(stored: Result, calculated: Result, is_exact: bool) -> bool:
+    return agree(stored, calculated, _LAST_DIGITS) if is_exact else agree(stored, calculated)
+
+
 def _excuse_what_was_so(verdicts: Verdicts, book: Book, earlier: Earlier) -> None:
     """Withdraw the verdicts on formulas that had the error, or disagreed, before the edit too."""
     had = earlier.values_at(verdicts.errors)
@@ -111,18 +136,11 @@ def _excuse_what_was_so(verdicts: Verdicts, book: Book, earlier: Earlier) -> Non
     }
     # An old result that is missing, or is a 0 and so perhaps a placeholder, may hide an error.
     suspects = [x for x in verdicts.errors if not had.get(x) or x not in verdicts.confirmed]
-    unedited = (x for x in (*verdicts.wrong, *suspects) if x not in earlier.edited)
-    origins = {each: old for each in unedited if (old := earlier.place_of(each))}
-    if not origins:
-        return
-    calculator = Calculator(earlier.book)
-    results = calculator.results(set(origins.values()))
-    calculator.unload()
-    doubted = {place for place, old in origins.items() if isinstance(results[old], Doubt)}
+    results = earlier.calculated(x for x in (*verdicts.wrong, *suspects) if x not in earlier.edited)
+    doubted = {place for place, result in results.items() if isinstance(result, Doubt)}
     doubted |= book.package.view(FormulaGraph).dependencies.affected_by(doubted)
     for place, error in list(verdicts.errors.items()):
-        was_error = place in origins and results[origins[place]] == error
-        if was_error or (place in doubted and place not in verdicts.confirmed):
+        if results.get(place) == error or (place in doubted and place not in verdicts.confirmed):
             del verdicts.errors[place]
     for place in doubted & verdicts.wrong.keys():
         del verdicts.wrong[place]
