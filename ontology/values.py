@@ -26,8 +26,8 @@ def native(value: Any) -> Any:
     """Convert a numpy scalar or array to the matching Python value. Return others unchanged."""
     if type(value).__module__ != "numpy" or not hasattr(value, "tolist"):
         return value
-    if value.dtype.kind == "M":  # At nanosecond precision, numpy gives an integer.
-        value = value.astype("datetime64[us]")
+    if value.dtype.kind in "Mm":  # A time or duration in nanoseconds would give an integer.
+        value = value.astype(f"{value.dtype.kind}8[us]")
     return value.tolist()
 
 

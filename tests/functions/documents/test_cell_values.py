@@ -3,6 +3,7 @@
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -88,6 +89,11 @@ def test_a_value_that_a_cell_can_hold_keeps_its_kind(value):
     edited = documents.set_cells(BLANK, {"A1": value})
     assert first_sheet(edited)["A1"].value == value
     assert edited.notes == []
+
+
+def test_a_numpy_duration_in_nanoseconds_stays_a_duration():
+    edited = documents.set_cells(BLANK, {"A1": np.timedelta64(3600 * 10**9, "ns")})
+    assert first_sheet(edited)["A1"].value == timedelta(hours=1)
 
 
 @pytest.mark.parametrize(
