@@ -22,7 +22,6 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
 )
-from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.types import TypeEngine
 
 from ontology.media import Attachment, Media
@@ -98,7 +97,11 @@ class JsonColumn(TypeDecorator[Any]):
         self.declared = declared
 
     def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
-        return self.declared or (Text() if dialect.name == "sqlite" else JSONB())
+        if self.declared or dialect.name == "sqlite":
+            return self.declared or Text()
+        from sqlalchemy.dialects.postgresql import JSONB  # Slow to import.
+
+        return JSONB()
 
     def bind_processor(self, dialect: Dialect) -> Callable[[Any], str | None]:
         return lambda value: None if value is None else to_wire(value).decode()
