@@ -19,6 +19,7 @@ from functions.execution.invocation.output import Output
 from functions.execution.protocol import messages
 from functions.execution.protocol.channel import Channel
 from functions.execution.sandbox.backend import MB, SandboxBackend, Worker
+from functions.execution.sandbox.processes import release_free_memory
 from functions.loading.config import Limits
 from functions.loading.server_paths import without_absolute_paths
 from ontology.client.backend import Backend
@@ -93,6 +94,7 @@ def _engine_code(sandbox: SandboxBackend, watchdog: Watchdog) -> bytes:
             code = machine_code()
         except Exception as error:  # Such as a native library that does not load here.
             raise Unsupported(without_absolute_paths(str(error))) from error
+        release_free_memory()  # Compiling leaves over 200 MB.
     sandbox.preload_engine(code)
     return code
 

@@ -1,5 +1,6 @@
 """Starts the sandbox's own Python processes, and clears up after them."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -41,6 +42,12 @@ def python_command(module: str, private: Collection[Path] = ()) -> list[str]:
     """
     paths = [path for path in sys.path if path and Path(path) not in private]
     return [sys.executable, "-I", "-u", "-X", "utf8", "-c", _BOOTSTRAP, module, *paths]
+
+
+def release_free_memory() -> None:
+    """Have glibc give the memory that this process has freed back to the system."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def report_failure(error: Exception) -> None:

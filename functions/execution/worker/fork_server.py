@@ -1,6 +1,5 @@
 """The fork server: a process that loads the project once, and forks a worker for each job."""
 
-import ctypes
 import gc
 import io
 import os
@@ -17,7 +16,7 @@ from typing import NoReturn
 from functions.execution.protocol.fork_commands import COMMAND, FORK, LOAD_ENGINE, REPLY
 from functions.execution.protocol.setup import Setup, setups
 from functions.execution.sandbox.probes import CANARY, check_enforced
-from functions.execution.sandbox.processes import report_failure
+from functions.execution.sandbox.processes import release_free_memory, report_failure
 from functions.execution.worker.jobs import prepare_process, serve_jobs
 from functions.execution.worker.startup import import_libraries, load_project, readable_paths
 from functions.execution.worker.warm_up import WarmUp, load_engine
@@ -48,8 +47,7 @@ def _compact_memory() -> None:
     """Collect garbage and tidy the heap now, so that no worker copies many pages to do so."""
     gc.collect()
     gc.freeze()
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    release_free_memory()
     for _ in range(10):  # A large request has glibc sort up to 10,000 of its freed blocks.
         bytearray(100_000)
 

@@ -27,7 +27,7 @@ table = pd.DataFrame({"a": [1, 2, 1], "b": range(3), "c": list("xyz")})
 print(table.groupby("a").b.sum().iloc[0], table.sort_values("c").describe())
 """
 _TIMES_IN_THE_SERVER = 3
-_ONCE_IN_THE_SERVER = "Presentation().save(BytesIO()); Document().save(BytesIO()); Image.init()"
+_ONCE_IN_THE_SERVER = "Image.init(); Presentation().save(BytesIO()); Document().save(BytesIO())"
 
 
 def load_engine(code: Path) -> None:
