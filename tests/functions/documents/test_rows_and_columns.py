@@ -148,6 +148,20 @@ def test_a_whole_row_at_either_end_of_a_table_is_counted(at):
     assert documents.cells(edited, f"D{at}") == [[20]]
 
 
+@pytest.mark.parametrize(
+    ("call", "beside"),
+    [
+        (("insert_rows", "T", 4), "F4"),
+        (("insert_rows", "T", 1), "F5"),
+        (("insert_rows", "'T'", 4), "F5"),
+        (("delete_columns", "T", "A"), "E4"),
+    ],
+)
+def test_the_name_of_both_a_table_and_a_sheet_means_the_table_only_inside_it(call, beside):
+    file = documents.rename_sheet(sales(), "S", "T")
+    assert first_sheet(getattr(documents, call[0])(file, *call[1:]))[beside].value == "beside"
+
+
 def test_an_insertion_in_a_table_is_one_line():
     file = documents.recalculate(sales(with_cells(C9="below")))
     for edited in (documents.insert_rows(file, "T", 4), documents.insert_columns(file, "T", "Qty")):

@@ -15,14 +15,14 @@ def check_obstacles(book: Book, sheet: str, layout: Layout) -> None:
     for what, area in _indivisible(book, sheet):
         if moving_parts(layout, area) and not is_moved_whole(layout, area):
             if _is_torn(layout, area):
-                raise _torn(what, sheet, area, layout)
+                raise _torn(book, what, sheet, area, layout)
             raise CannotEdit(
                 f"That would cut through {what} at {Cells(sheet, area)}, which Excel does not "
                 "allow. Insert before or after it, or delete all of it or none of it."
             )
     for what, area in _stretchable(book, sheet) if layout.is_partial else ():
         if _is_torn(layout, area):
-            raise _torn(what, sheet, area, layout)
+            raise _torn(book, what, sheet, area, layout)
     for table in book.tables:
         if table.sheet == sheet and layout.new_area(table.area):
             _check_table(book, table, layout)
@@ -72,7 +72,7 @@ def _is_torn(layout: Layout, area: Area) -> bool:
     return layout.new_area(area) == area and new_areas(layout, area) != [area]
 
 
-def _torn(what: str, sheet: str, area: Area, layout: Layout) -> CannotEdit:
+def _torn(book: Book, what: str, sheet: str, area: Area, layout: Layout) -> CannotEdit:
     lines = "columns" if layout.across == ALL_COLUMNS else "rows"
     axis = layout.columns if lines == "columns" else layout.rows
     verb, changed = ("insert", axis.inserted[0]) if axis.inserted else ("delete", axis.deleted[0])
@@ -80,8 +80,13 @@ def _torn(what: str, sheet: str, area: Area, layout: Layout) -> CannotEdit:
     return CannotEdit(
         f"Moving the cells {'beside' if lines == 'columns' else 'below'} the table would move only "
         f"a part of {what} at {Cells(sheet, area)}. Move whole {lines} of the sheet instead, with "
-        f"{verb}_{lines}(file, {sheet!r}, {at!r}, {len(changed)})."
+        f"{verb}_{lines}(file, {_as_where(book, sheet)}, {at!r}, {len(changed)})."
     )
+
+
+def _as_where(book: Book, sheet: str) -> str:
+    """Return the argument that means a sheet, even if a table has its name."""
+    return repr(f"'{sheet}'" if book.find_table(sheet) else sheet)
 
 
 def _check_table(book: Book, table: Table, layout: Layout) -> None:
@@ -100,7 +105,8 @@ def _check_table(book: Book, table: Table, layout: Layout) -> None:
     if layout.across != ALL_COLUMNS and _moves_filtered_rows(book, table, layout):
         raise CannotEdit(
             f"A filter hides rows of the table {name}, so its cells cannot move without their "
-            f"rows. Give the sheet, {table.sheet!r}, to insert_rows or delete_rows instead."
+            f"rows. Give the sheet, {_as_where(book, table.sheet)}, to insert_rows or "
+            "delete_rows instead."
         )
     for column in _sliced_columns(book, table):
         if layout.new_area(area._replace(left=column, right=column)) is None:

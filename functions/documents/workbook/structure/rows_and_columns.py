@@ -20,6 +20,7 @@ from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
 from functions.documents.workbook.reading.selections import select_sheet_or_table
 from functions.documents.workbook.structure import operations
 from functions.documents.workbook.structure.new_values import rows_of, write_rows
+from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, brief, no_such
 
 _MOST_IN_BLANK_ROWS, _MOST_IN_COLUMNS = 500_000, 10_000_000
@@ -32,7 +33,7 @@ def insert_rows(file: File, where: str, at: int, rows: int | Iterable[Any] = 1) 
     `rows` is a count, or lists of values (for a table also dicts). Every reference follows, and
     the new rows take their neighbour's formats and a table's formulas.
     """
-    target = _Target(file, where, "insert_rows")
+    target = _Target(file, where, "insert_rows", at)
     editor, sheet, table = target.editor, target.sheet, target.table
     values = [] if isinstance(rows, Integral | float) else rows_of(rows, table)
     count = _count(rows) if isinstance(rows, Integral | float) else len(values)
@@ -40,10 +41,9 @@ def insert_rows(file: File, where: str, at: int, rows: int | Iterable[Any] = 1) 
     if not count:
         return target.result([])
     if not values:
-        rows_now = editor.book.grid(sheet).row_elements([first - 1, first])
-        _check_size(
-            count * max((_formats_in(x) for _, x in rows_now), default=0), _MOST_IN_BLANK_ROWS
-        )
+        neighbours = editor.book.grid(sheet).row_elements([first - 1, first])
+        formats = max((_formats_in(row) for _, row in neighbours), default=0)
+        _check_size(count * formats, _MOST_IN_BLANK_ROWS)
     notes = operations.insert_rows(editor, sheet, first, count, table)
     operations.check_fits(Area(first, 1, first, max(map(len, values), default=1)))
     write_rows(editor, (sheet, first, table.area.left if table else 1), values)
@@ -55,7 +55,7 @@ def delete_rows(file: File, where: str, at: int, count: int = 1) -> Edited:
 
     Every reference follows, and a note says where one became `#REF!`.
     """
-    target = _Target(file, where, "delete_rows")
+    target = _Target(file, where, "delete_rows", at)
     first, count = target.row(at), _count(count)
     if not count:
         return target.result([])
@@ -71,7 +71,7 @@ def insert_columns(file: File, where: str, at: str | int, count: int = 1) -> Edi
     `at` is a letter, a number or the name of a table's column. Every reference follows, and the
     new columns take their neighbour's formats.
     """
-    target = _Target(file, where, "insert_columns")
+    target = _Target(file, where, "insert_columns", at)
     first, count = target.column(at, extra=1), _count(count)
     if not count:
         return target.result([])
@@ -87,7 +87,7 @@ def delete_columns(file: File, where: str, at: str | int, count: int = 1) -> Edi
     `at` is a letter, a number or the name of a table's column. Every reference follows, and a
     note says where one became `#REF!`.
     """
-    target = _Target(file, where, "delete_columns")
+    target = _Target(file, where, "delete_columns", at)
     first, count = target.column(at), _count(count)
     if not count:
         return target.result([])
@@ -100,7 +100,7 @@ def delete_columns(file: File, where: str, at: str | int, count: int = 1) -> Edi
 class _Target:
     """The sheet or the table that one of these helpers edits."""
 
-    def __init__(self, file: File, where: str, helper: str) -> None:
+    def __init__(self, file: File, where: str, helper: str, at: object) -> None:
         self._edit = Edit(file)
         package = self._edit.package
         if package.kind != "workbook":
@@ -111,6 +111,10 @@ class _Target:
             )
         self.editor = package.view(BookEditor)
         found = select_sheet_or_table(self.editor.book, where)
+        # Power Query gives a table and its sheet the same name.
+        namesake = self.editor.book.find_sheet(str(where))
+        if namesake and isinstance(found, Table) and not _is_in(found, at, helper):
+            found = namesake
         self.table = None if isinstance(found, str) else found
         self.sheet = found if isinstance(found, str) else found.sheet
 
@@ -149,6 +153,14 @@ class _Target:
 
     def result(self, notes: list[str]) -> Edited:
         return self._edit.result([*notes, *self.editor.finish()], current=KEPT_CURRENT)
+
+
+def _is_in(table: Table, at: object, helper: str) -> bool:
+    """Return whether `at` is a row of a table's data, or the name of one of its columns."""
+    if helper.endswith("columns"):
+        return isinstance(at, str) and table.column_named(at) is not None
+    extra = 1 if helper == "insert_rows" else 0
+    return _is_whole(at) and table.body.top <= at <= table.body.bottom + extra
 
 
 def _is_whole(value: object) -> TypeGuard[int]:
