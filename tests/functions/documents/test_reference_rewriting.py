@@ -170,6 +170,23 @@ def test_panes_breaks_filters_and_titles_follow():
     assert sheet["F3"].hyperlink.location == "S!C5"
 
 
+def test_a_filter_goes_with_its_header():
+    file = written(lambda _, sheet: [sheet.write_column("A1", "abc"), sheet.autofilter("A1:A3")])
+    assert first_sheet(documents.delete_rows(file, "S", 2)).auto_filter.ref == "A1:A2"
+    assert "autoFilter" not in xml_of(documents.delete_rows(file, "S", 1))
+
+
+def test_the_filter_of_a_pivot_table_is_not_taken_for_one_of_cells(corpus):
+    part, end = "xl/pivotTables/pivotTable1.xml", "</pivotTableDefinition>"
+    top_two = (
+        '<autoFilter ref="A1"><filterColumn colId="0"><top10 val="2"/></filterColumn></autoFilter>'
+    )
+    filters = f'<filters><filter fld="0" type="count" id="1">{top_two}</filter></filters>'
+    file = rewritten((corpus / "chartsheet-pivot.xlsx").read_bytes(), part, {end: filters + end})
+    edited = documents.delete_columns(documents.insert_columns(file, "Pivot", "A"), "Pivot", "A")
+    assert top_two in xml_of(edited, part)
+
+
 def test_the_inputs_of_a_data_table_and_a_scenario_follow():
     scenario = '<scenarios><scenario name="x"><inputCells r="A1" val="2"/></scenario></scenarios>'
     table = '<f t="dataTable" ref="C3" dt2D="0" dtr="0" r1="A1"/>'

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 
-from functions.documents.opc.xml import Element, parent_of, remove, tag_of
+from functions.documents.opc.xml import Element, ancestor_of, parent_of, remove, tag_of
 from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.aligning.contents import columns_of
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, cell_name
@@ -98,9 +98,16 @@ def _move_breaks(breaks: Element, layout: Layout) -> None:
 
 
 def _move_filter(filter: Element, layout: Layout) -> None:
-    """Renumber a filter's columns, which count from its first. Its own range is not yet moved."""
+    """Renumber a filter's columns, which count from its first. Its own range is not yet moved.
+
+    A filter goes with its header, unless it hides rows, which it is needed to show again.
+    """
+    if ancestor_of(filter, "pivotTableDefinition") is not None:
+        return  # Its range is always A1, which is no cell of the sheet.
     area = Area.named(filter.get("ref", ""))
-    axis = layout.axes_of(area)[1]
+    rows, axis = layout.axes_of(area)
+    if rows.new_number(area.top) is None and filter.find("{*}filterColumn") is None:
+        filter.set("ref", "")
     for column in list(filter.iterchildren("{*}filterColumn", "{*}columnFilter")):
         number = area.left + int(column.get("colId", ""))
         if span := axis.new_span(number, number):
