@@ -6,6 +6,7 @@ from datetime import date, datetime
 import pytest
 from openpyxl.worksheet.formula import DataTableFormula
 
+from benchmarks.workbook_edits.pairs import are_equal, is_repeatable, results_in, values_at
 from calculated import model, stored
 from functions import documents
 from functions.documents import Formula
@@ -170,6 +171,29 @@ def test_a_result_is_not_worked_out_from_the_day_when_the_file_was_saved():
     assert "S!A1 use today's date" in result.notes[1]
 
 
+def test_a_random_number_is_drawn_again_only_if_its_formula_is_affected():
+    file = model(A1=("=RAND()", 0.5), B1=1, C1=("=A1+B1", 1.5), D1=("=RAND()+B2", 0.25))
+    file = documents.set_cells(file, {"B1": 2})
+    assert stored(file, "A1:D1") == [0.5, 2, 2.5, 0.25]
+    file = documents.set_cells(file, {"B2": 10})
+    [drawn] = stored(file, "D1")
+    assert 10 <= drawn < 11
+    assert stored(documents.set_cells(file, {"E1": Formula("=D1")}), "D1:E1") == [drawn, drawn]
+
+
+def test_a_result_that_did_not_change_keeps_excels_last_digits():
+    file = model(A1=1, A2=0, B1=("=A1/3+MIN(A2,0)", 0.333333333333), C1=("=1E+14+A2", 1e14))
+    assert stored(documents.set_cells(file, {"A2": 1}), "B1:C1") == [0.333333333333, 1e14 + 1]
+
+
+def test_results_are_stored_in_manual_calculation_mode():
+    manual = {"<calcPr ": '<calcPr calcMode="manual" '}
+    file = rewritten(model(A1=1, B1=("=A1*2", 2)), "xl/workbook.xml", manual)
+    result = documents.set_cells(file, {"A1": 2})
+    assert stored(result, "B1") == [4]
+    assert re.search('calcMode="manual".*fullCalcOnLoad="1"', xml_of(result, "xl/workbook.xml"))
+
+
 def test_recalculate_stores_every_result_and_then_changes_nothing():
     once = documents.recalculate(table_of([[2, "=A1*2", "=B1&B1"]])).data
     assert stored(once, "B1:C1") == [4, "44"]
@@ -177,8 +201,11 @@ def test_recalculate_stores_every_result_and_then_changes_nothing():
 
 
 def test_recalculate_keeps_or_clears_excels_results_and_never_stores_others(workbook_edits):
-    kept = 0
-    for path in sorted(workbook_edits.glob("5[0-2]*-after.xlsx")):
-        changes = documents.diff(data := path.read_bytes(), documents.recalculate(data)).changes
-        kept += not changes
-    assert kept
+    paths = sorted(workbook_edits.glob("5[0-2]*-after.xlsx"))
+    assert paths
+    for data in filter(is_repeatable, (path.read_bytes() for path in paths)):
+        excels = results_in(data)
+        ours = values_at(documents.recalculate(data).data, excels)
+        assert [
+            x for x in excels if ours[x] is not None and not are_equal(ours[x], excels[x])
+        ] == []

@@ -28,6 +28,7 @@ def saved_in(language, file):
     [
         ("=A1*2", "had a stored result that our calculation does not reproduce"),
         ("=A1*[1]Rates!A1", "needs an external link"),
+        ("=A1*Rates.xlsx!Rate", "needs an external link"),
         ("=IFERROR(MyMacro(A1),3)", "needs MYMACRO, a macro"),
         ("=_xll.SUM(A1,2)", "needs _XLL.SUM"),
         ('=A1&CELL("filename",A1)', "needs facts about the computer"),
@@ -90,6 +91,24 @@ def test_ending_a_circular_reference_brings_its_results_back():
         assert stored(documents.set_cells(file, {"A1": 4}), "B1") == [5]
 
 
+@pytest.mark.parametrize(
+    "formulas", [{"B1": "=SEQUENCE(1,3)+C1"}, {"B1": "=SEQUENCE(1,2)+D1", "D1": "=C1+1"}]
+)
+def test_a_circular_reference_through_a_spill_gives_no_figure(formulas):
+    spilling = documents.set_cells(model(), {"B1": Formula("=SEQUENCE(1,2)+D1")}).data
+    for file in (model(), spilling):
+        result = documents.set_cells(file, {at: Formula(x) for at, x in formulas.items()})
+        assert stored(result, "B1:D1") == [None, None, None]
+        assert "circular reference" in noteworthy(result.notes)[0]
+
+
+def test_a_circular_reference_is_not_iterated():
+    file = model(A1=90, B1=("=A1+C1", 100), C1=("=B1/10", 10), D1=("=A2+1", 1))
+    file = rewritten(file, "xl/workbook.xml", {"<calcPr ": '<calcPr iterate="1" '})
+    assert stored(documents.set_cells(file, {"A2": 1}), "B1:D1") == [100, 10, 2]
+    assert stored(documents.set_cells(file, {"A1": 9}), "B1:D1") == [None, None, 1]
+
+
 def test_a_formula_may_measure_or_index_a_range_that_holds_it():
     formulas = {"A2": Formula("=ROWS(A$1:A2)-2"), "A3": Formula("=INDEX(A1:A3,1)")}
     assert stored(documents.set_cells(model(A1=7), formulas), "A2:A3") == [0, 7]
@@ -122,6 +141,12 @@ def test_placeholders_are_neither_evidence_nor_values():
     assert stored(result, "B1:D1") == [10, 0, 17]
     assert noteworthy(result.notes) == []
     assert documents.cells(result.data, "B1:D1") == [[10, 7, 17]]
+
+
+def test_once_no_placeholder_is_left_a_zero_is_a_result():
+    file = written(lambda _, sheet: sheet.write_row("A1", [1, "=A1*0", "=A2*0"]))
+    assert "B1: =A1*0 -> 0" not in documents.outline(documents.set_cells(file, {"A1": 2}).data)
+    assert "B1: =A1*0 -> 0" in documents.outline(documents.recalculate(file).data)
 
 
 def test_a_zero_that_excel_2007_stored_stays_a_result_after_an_edit():

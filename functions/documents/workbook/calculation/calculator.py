@@ -11,7 +11,7 @@ from functions.documents.workbook.calculation.engine import EngineFailure, Error
 from functions.documents.workbook.calculation.locale_check import LocaleCheck
 from functions.documents.workbook.calculation.model import Model
 from functions.documents.workbook.calculation.needs import unmet_need
-from functions.documents.workbook.calculation.stored import marked_places, stored_results
+from functions.documents.workbook.calculation.stored import agree, marked_places, stored_results
 from functions.documents.workbook.calculation.unreproduced import Unreproduced
 from functions.documents.workbook.formulas.blocks import places_in
 from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
@@ -49,6 +49,8 @@ class Calculator:
         self.dependencies = dependencies = dependencies or Dependencies(book)
         self.disagreements: dict[Place, Result] = {}
         """The engine's results that differed from the stored ones, for no reason that we know."""
+        self.near_misses: set[tuple[Result, Result]] = set()
+        """Each stored result that differed from the engine's only by rounding, with that one."""
         self._model: Model | None = None
         self._values: dict[Place, Result] = {}
         self._failures: list[str] = []
@@ -136,6 +138,8 @@ class Calculator:
         self._values = model.values(places)
         self._examine(model, verified=stored)
         self.disagreements = verification.disagreements(model, stored, self._values)
+        pairs = ((result, self._values[place]) for place, result in stored.items())
+        self.near_misses = {(old, new) for old, new in pairs if old != new and agree(old, new)}
         return verification.unreproduced(model, stored, self.disagreements)
 
     def _examine(self, model: Model, verified: Collection[Place] = ()) -> None:

@@ -9,14 +9,12 @@ from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.calculation.engine_values import ErrorValue, Result
 from functions.documents.workbook.calculation.failure import EngineFailure
-from functions.documents.workbook.calculation.plain_copy import (
-    copy_with_only,
-    needs_more_parts,
-    plain_copy,
-)
+from functions.documents.workbook.calculation.plain_copy import needs_more_parts, plain_copy
 from functions.documents.workbook.calculation.table_ranges import TableRanges
+from functions.documents.workbook.calculation.translation import Translator
 from functions.documents.workbook.calculation.wasm import catalog
 from functions.documents.workbook.calculation.wasm.workbook import Position, Workbook
+from functions.documents.workbook.formulas.blocks import rows_by_sheet
 
 if TYPE_CHECKING:
     from functions.documents.workbook.calculation.wasm.instance import Instance
@@ -44,6 +42,7 @@ class Engine:
         self._instance = _new_instance()
         self._locale = locale
         self._fixed: dict[Place, Result] = {}
+        self._book, self.translator = book, Translator(book)
         self._load(book)
 
     def calculate(self) -> None:
@@ -57,15 +56,13 @@ class Engine:
         may calculate those before their inputs, or miss that one has changed.
         """
         positions = self._positions(places)
-        arrays = self._workbook.spills(positions)  # Writing one would change its kind.
-        plain = [each for each, array in zip(positions, arrays, strict=True) if not array]
-        formulas = {each: text for each in plain if (text := self._workbook.formula(each))}
+        plain = [cell for cell in _cells_at(self._book, places) if _can_be_written(cell)]
+        formulas = self._translated(plain)
         values, changing = self._workbook.values(positions), list(places)
         for _ in range(_MOST_ROUNDS):
             if not changing:
                 break
-            for position, formula in formulas.items():
-                self._workbook.set_formula(position, formula)
+            self._set_formulas(formulas)
             self._workbook.calculate()
             earlier, values = values, self._workbook.values(positions)
             changing = [
@@ -87,9 +84,9 @@ class Engine:
         }
 
     def evaluate(self, place: Place, formula: str) -> list[list[Result]]:
-        """Return the rows of values that a formula would give in a cell, and change nothing."""
+        """Return the rows of values that a translated formula would give in a cell."""
         [position] = self._positions([place])
-        return self._workbook.evaluate(position, formula)
+        return self._workbook.evaluate(position, self.translator.ranges.in_formula(formula, place))
 
     def gave_up(self, place: Place) -> bool:
         """Return whether a formula's result of 0 only means that it needs too large an array.
@@ -120,6 +117,7 @@ class Engine:
 
         After rows or columns have been moved or hidden, make a new engine instead.
         """
+        self._book, self.translator = book, Translator(book)
         for place in places:
             self._fixed.pop(place, None)
         if not self._update_in_place(book, places):
@@ -133,10 +131,13 @@ class Engine:
     def _load(self, book: Book) -> None:
         self._sheets = {sheet: index for index, sheet in enumerate(book.parts)}
         self._frame, self._tables = _frame_of(book), list(book.tables)
-        ranges = TableRanges(book)
-        copy = plain_copy(book, ranges)
-        self._size, self._table_readers = len(copy), ranges.readers
+        formulas = {
+            x: each for sheet in book.sheets for x, each in self.translator.cells(sheet).items()
+        }
+        copy = plain_copy(book, self.translator, formulas)
+        self._size, self._table_readers = len(copy), self.translator.ranges.readers
         self._workbook = Workbook(self._instance, copy)
+        self._set_formulas({place: x.text for place, x in formulas.items() if x.is_plain})
         if self._locale != LOCALES[0]:
             self.set_locale(self._locale)
         self.fix(self._fixed.copy())
@@ -161,27 +162,28 @@ class Engine:
         for index, _, new in resized:
             self._workbook.resize_table(index, new.area)
         self._tables = list(book.tables)
-        formulas = {place: text for place, x in cells.items() if (text := book.formula_of(x))}
-        for place, position in zip(places, self._positions(places), strict=True):
-            if place not in formulas:
-                self._workbook.set_value(position, _constant_in(cells.get(place)))
-        self._set_formulas(book, formulas)
+        formulas = self._translated(cells.values())
+        constants = [place for place in places if place not in formulas]
+        for place, position in zip(constants, self._positions(constants), strict=True):
+            self._workbook.set_value(position, _constant_in(cells.get(place)))
+        self._set_formulas(formulas)
+        for table, new_readers in self.translator.ranges.readers.items():
+            self._table_readers[table] |= new_readers
         return True
 
-    def _set_formulas(self, book: Book, formulas: Mapping[Place, str]) -> None:
-        """Write formulas that are stored as plain ones, in which a range does not spill.
+    def _translated(self, cells: Iterable[Cell]) -> dict[Place, str]:
+        """Return the plain formulas of these cells, in the form in which they can be written."""
+        formulas = {x.place: text[1:] for x in cells if (text := self._book.formula_of(x))}
+        for sheet, rows in rows_by_sheet(formulas).items():
+            for place, translation in self.translator.cells(sheet, rows).items():
+                if place in formulas:
+                    formulas[place] = translation.text
+        return formulas
 
-        The engine adds the `@` that says so only as it loads, so it loads these formulas alone.
-        """
-        if not formulas:
-            return
-        ranges = TableRanges(book)
-        alone = Workbook(self._instance, copy_with_only(book, ranges, formulas))
-        for position in self._positions(formulas):
-            self._workbook.set_formula(position, alone.formula(position))
-        alone.close()
-        for table, places in ranges.readers.items():
-            self._table_readers[table] |= places
+    def _set_formulas(self, formulas: Mapping[Place, str]) -> None:
+        if formulas:
+            positions = self._positions(formulas)
+            self._workbook.set_formulas(dict(zip(positions, formulas.values(), strict=True)))
 
     def _positions(self, places: Iterable[Place]) -> list[Position]:
         sheets = self._sheets
@@ -215,10 +217,10 @@ def _frame_of(book: Book) -> object:
 
 
 def _cells_at(book: Book, places: Collection[Place]) -> Iterator[Cell]:
-    wanted = set(places)
-    for sheet in {sheet for sheet, _, _ in wanted}:
-        rows = sorted({row for each, row, _ in wanted if each == sheet})
-        yield from (cell for cell in book.cells(sheet, rows) if cell.place in wanted)
+    for sheet, rows in rows_by_sheet(places).items():
+        yield from (
+            cell for cell in book.cells(sheet, sorted(rows)) if cell.column in rows[cell.row]
+        )
 
 
 def _can_be_written(cell: Cell) -> bool:

@@ -1,10 +1,12 @@
-"""Recognises what the engine gives, without a word, for a formula that is beyond it."""
+"""Recognises the formulas that are beyond the engine, which gives them a value all the same."""
 
+import re
 from collections.abc import Iterator, Mapping
 
-from functions.documents.workbook.areas import Place
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Place
 from functions.documents.workbook.calculation.cycles import circular_among
 from functions.documents.workbook.calculation.engine import Engine, ErrorValue, Result
+from functions.documents.workbook.calculation.lifting import unlifted_calls
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.formulas.inputs import Reading
@@ -14,7 +16,13 @@ CIRCULAR = "is part of a circular reference"
 _TOO_LARGE = "may need a larger array than we can calculate"
 _TOO_DEEP = "calls a LAMBDA that may never end"
 _NO_DATA_TABLE = "is a data table that we cannot calculate"
+_LARGEST_RANGE = 10_000_000
+_HUGE_RANGE = f"reads a range of over {_LARGEST_RANGE:,} cells, other than whole columns or rows"
+_ERROR_CRITERION = "compares cells with the name of an error, which our calculation gets wrong"
+
 _MAKING_ARRAYS = {"SEQUENCE", "MAKEARRAY", "RANDARRAY", "MMULT", "MUNIT", "EXPAND", "TRANSPOSE"}
+_PICKING_CELLS = {"VLOOKUP", "HLOOKUP", "INDEX", "OFFSET"}
+_CRITERIA_AND_ERROR = re.compile(r'\wIFS?\(.*"(=|<>)?#(N/A|[A-Z/0]+[!?])"', re.IGNORECASE)
 
 
 def circular(
@@ -23,13 +31,18 @@ def circular(
     """Return some cells of each circular reference. The engine gives 0 or #REF! for all of one."""
     suspects = {place for place, value in values.items() if _is_zero(value) or value == "#REF!"}
     found = circular_among(dependencies, suspects)
-    # What OFFSET and INDIRECT read is not in their text. In a cycle, some result does not follow
-    # from the others.
-    indirect = suspects.intersection(dependencies.places_where(lambda _, x: x.whole_sheets))
-    for place in indirect | (suspects & dependencies.affected_by(indirect)):
-        if (block := dependencies.block_at(place)) and block.is_plain:
-            rows = engine.evaluate(place, shifted(block.formula, place[1] - block.top))
-            if len(rows) == 1 and rows[0] not in ([values[place]], [None], ["#SPILL!"]):
+    # The text does not show what OFFSET and INDIRECT read, or what an array would fill. But in a
+    # cycle, some result does not follow from the others.
+    hidden = suspects.intersection(dependencies.places_where(lambda _, x: x.whole_sheets))
+    hidden.update(x for x in dependencies.first_cells_of_spills() if values.get(x) == "#REF!")
+    readers = dependencies.affected_by(hidden)
+    if any(values[place] == "#REF!" for place in hidden):
+        readers.update(place for place in suspects if values[place] == "#REF!")
+    for place in hidden | (suspects & readers):
+        block = dependencies.block_at(place)
+        if block and (values[place] == "#REF!" or not block.fills):
+            formula = shifted(engine.translator.with_intersections(block), place[1] - block.top)
+            if engine.evaluate(place, formula)[0][0] not in (values[place], None, "#SPILL!"):
                 found.add(place)
     return dict.fromkeys(found, CIRCULAR)
 
@@ -39,24 +52,42 @@ def beyond_limits(
 ) -> Iterator[tuple[Place, str]]:
     """Yield the formulas whose values may only mean that the engine gave up, with the reason."""
     for block, reading in dependencies.blocks.items():
-        makes_arrays = not _MAKING_ARRAYS.isdisjoint(reading.functions)
-        if not (makes_arrays or _calculates_with_arrays(block, reading)):
-            continue
-        for place in dependencies.places_of(block):
-            value = values.get(place, "")
-            if block.is_data_table and value is None:
-                yield block.places[0], _NO_DATA_TABLE
-            elif isinstance(value, ErrorValue):
-                if value == "#NUM!" and makes_arrays:
-                    yield place, _TOO_LARGE
-                elif value == "#CALC!" and "LAMBDA" in reading.functions:
-                    yield place, _TOO_DEEP
-            elif _is_zero(value) and not block.fills and engine.gave_up(place):
+        if results := {x: values[x] for x in dependencies.places_of(block) if x in values}:
+            if cause := _cause_in_text(block, reading, results):
+                yield from ((place, cause) for place in results)
+            yield from _given_up(engine, block, reading, results)
+            yield from unlifted_calls(engine, dependencies.book, block, reading, results)
+
+
+def _cause_in_text(block: Block, reading: Reading, results: Mapping[Place, Result]) -> str | None:
+    """Return a reason to doubt all of a block, whose errors IFERROR or COUNTA may have hidden."""
+    if "#" in block.formula and _CRITERIA_AND_ERROR.search(block.formula):
+        return _ERROR_CRITERION
+    huge = [each.area for each in reading.ranges if each.area.size > _LARGEST_RANGE]
+    reads_all = reading.functions.isdisjoint(_PICKING_CELLS) and not all(map(_is_whole, huge))
+    return _HUGE_RANGE if huge and (reads_all or "#CALC!" in results.values()) else None
+
+
+def _given_up(
+    engine: Engine, block: Block, reading: Reading, results: Mapping[Place, Result]
+) -> Iterator[tuple[Place, str]]:
+    makes_arrays = not _MAKING_ARRAYS.isdisjoint(reading.functions)
+    if block.is_plain and not (makes_arrays or reading.functions & {"SUMPRODUCT", "LAMBDA"}):
+        return
+    for place, value in results.items():
+        if block.is_data_table and value is None:
+            yield block.places[0], _NO_DATA_TABLE
+        elif isinstance(value, ErrorValue):
+            if value == "#NUM!" and makes_arrays:
                 yield place, _TOO_LARGE
+            elif value == "#CALC!" and "LAMBDA" in reading.functions:
+                yield place, _TOO_DEEP
+        elif _is_zero(value) and not block.fills and engine.gave_up(place):
+            yield place, _TOO_LARGE
 
 
-def _calculates_with_arrays(block: Block, reading: Reading) -> bool:
-    return not block.is_plain or not reading.functions.isdisjoint(("SUMPRODUCT", "LAMBDA"))
+def _is_whole(area: Area) -> bool:
+    return len(area.rows) == LAST_ROW or len(area.columns) == LAST_COLUMN
 
 
 def _is_zero(value: Result) -> bool:

@@ -3,9 +3,14 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
-from functions.documents.workbook.areas import LAST_COLUMN, Area, Place
+from functions.documents.workbook.areas import LAST_COLUMN, Area, Place, address_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.engine import Engine, ErrorValue, Result
+from functions.documents.workbook.calculation.engine import (
+    Engine,
+    EngineFailure,
+    ErrorValue,
+    Result,
+)
 from functions.documents.workbook.calculation.limits import CIRCULAR, beyond_limits, circular
 from functions.documents.workbook.calculation.needs import is_volatile, unmet_need
 from functions.documents.workbook.calculation.stored import stored_results
@@ -15,6 +20,7 @@ from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.formulas.inputs import Reading
 
 _BLOCKED = ErrorValue("#SPILL!")
+_MOST_NEW_CELLS = 100_000
 
 
 class Model:
@@ -39,8 +45,7 @@ class Model:
         self._unsettled: list[Place] = []
         self._engine = Engine(book, locale)
         self.knows = cache(self._engine.knows)
-        kept = [x for x in dependencies.places_where(self._keeps_result) if x not in affected]
-        self.fix(stored_results(book, kept))
+        self._keep_unaffected(affected)
 
     def fix(self, results: Mapping[Place, Result]) -> None:
         """Give some formulas these results until an edit affects them, and calculate."""
@@ -58,7 +63,7 @@ class Model:
         self.doubts = {place: cause for place, cause in self.doubts.items() if place not in written}
         self._text_dates.update(self._book, written)
         self._engine.update(self._book, released.union(written))
-        self._calculate()
+        self._keep_unaffected(affected)
 
     def use_locale(self, locale: str) -> None:
         """Calculate with the regional settings of this locale."""
@@ -84,7 +89,8 @@ class Model:
 
     def evaluate(self, formula: str, sheet: str) -> list[list[Result]]:
         """Return the rows of values that a formula gives, where it has room to spill."""
-        return self._engine.evaluate((sheet, 1, LAST_COLUMN // 2), formula)
+        translated = self._engine.translator.definition(formula)
+        return self._engine.evaluate((sheet, 1, LAST_COLUMN // 2), translated)
 
     def text_date_readers(self) -> set[Place]:
         """Return the results that depend on a date in text, whose day may come first."""
@@ -110,6 +116,11 @@ class Model:
         """Free the engine's memory."""
         self._engine.close()
 
+    def _keep_unaffected(self, affected: Collection[Place]) -> None:
+        """Calculate, with the stored results of the formulas that the engine cannot reproduce."""
+        kept = set(self.dependencies.places_where(self._keeps_result)) - self.fixed
+        self.fix(stored_results(self._book, kept.difference(affected)))
+
     def _keeps_result(self, block: Block, reading: Reading) -> bool:
         """Return whether the engine cannot be expected to give a plain formula's stored result."""
         is_beyond_us = is_volatile(block, reading) or unmet_need(block.formula, reading, self.knows)
@@ -120,9 +131,20 @@ class Model:
         if unordered := set(self.dependencies.places_where(_reads_unnamed_cells)) - self.fixed:
             self._unsettled = self._engine.settle(unordered)
         self.spills = self._engine.spills(self.dependencies.first_cells_of_spills())
+        for first, area in self.spills.items():
+            self._check_growth(first, area)
         # The engine lets an array spill over a table, and Excel does not.
         if blocked := [x for x in self.spills if x not in self.fixed and self._reaches_table(x)]:
             self.fix(dict.fromkeys(blocked, _BLOCKED))
+
+    def _check_growth(self, first: Place, area: Area) -> None:
+        """Refuse a spill that would add more cells to the file than can be written in good time."""
+        block = self.dependencies.block_at(first)
+        if area.size - (block.fills.size if block and block.fills else 0) > _MOST_NEW_CELLS:
+            raise EngineFailure(
+                f"{address_of(*first)} spills into {area.size:,} cells, and one edit may add up "
+                f"to {_MOST_NEW_CELLS:,} to a spill"
+            )
 
     def _reaches_table(self, first: Place) -> bool:
         tables = (each for each in self._book.tables if each.sheet == first[0])

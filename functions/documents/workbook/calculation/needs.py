@@ -7,7 +7,8 @@ from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.inputs import Reading
 from functions.documents.workbook.formulas.tokens import texts_in
 
-_OF_DATE_OR_CHANCE = {"TODAY", "NOW", "RAND", "RANDBETWEEN", "RANDARRAY"}
+_OF_DATE = {"TODAY", "NOW"}
+_OF_CHANCE = {"RAND", "RANDBETWEEN", "RANDARRAY"}
 _OF_POSITION = {
     *("ROW", "ROWS", "COLUMN", "COLUMNS", "OFFSET", "INDIRECT", "SINGLE"),
     *("SHEET", "SHEETS", "CELL", "FORMULATEXT"),
@@ -36,9 +37,14 @@ def unmet_need(formula: str, reading: Reading, knows: Callable[[str], bool]) -> 
     return None
 
 
-def is_volatile(_: Block, reading: Reading) -> bool:
+def uses_date(_: Block, reading: Reading) -> bool:
+    """Return whether a formula gives another result each day."""
+    return not _OF_DATE.isdisjoint(reading.functions)
+
+
+def is_volatile(block: Block, reading: Reading) -> bool:
     """Return whether a formula gives another result each day, or each time."""
-    return not _OF_DATE_OR_CHANCE.isdisjoint(reading.functions)
+    return uses_date(block, reading) or not _OF_CHANCE.isdisjoint(reading.functions)
 
 
 def depends_on_position(block: Block, reading: Reading) -> bool:

@@ -4,19 +4,22 @@ The copy has only what calculation needs, and no stored result, so that none can
 calculated one. It is never in the Strict form, which the engine cannot open.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
-from itertools import groupby
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZipFile
 
 from functions.documents.opc.content_types import CONTENT_TYPES
 from functions.documents.opc.relationships import ROOT, listing_of, path_from
-from functions.documents.workbook.areas import Place, cell_name
+from functions.documents.workbook.areas import Place, column_number
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.corrections import corrected_rows
 from functions.documents.workbook.calculation.plain_xml import plain_element, plain_part, plain_rows
-from functions.documents.workbook.calculation.table_ranges import TableRanges
+from functions.documents.workbook.calculation.translation import (
+    EXACT_LOOKUPS,
+    Translation,
+    Translator,
+)
 from functions.documents.workbook.strings import escaped, escaped_attribute
 
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -25,37 +28,45 @@ _MAIN_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.
 # Hidden rows and filters matter to SUBTOTAL, and a merged cell blocks a spill.
 _BEFORE_ROWS = ("{*}sheetPr", "{*}sheetFormatPr", "{*}cols")
 _AFTER_ROWS = ("{*}autoFilter", "{*}mergeCells")
+_FORMULA = re.compile(
+    r"""(<c\b[^>]*?\sr\s*=\s*["']([A-Za-z]{1,3})([0-9]+)["'][^>]*>\s*)"""
+    r"<f\b([^>]*?)(?:/>|>[^<]*</f>)"
+)
 _PARTS_READ_BY = {
     b"GETPIVOTDATA(": ("pivotTable", "pivotCacheDefinition", "pivotCacheRecords"),
     b"CELL(": ("styles",),
 }
 
 
-def plain_copy(book: Book, ranges: TableRanges) -> bytes:
-    """Return a workbook for the engine. Its sheets are those of `book.parts`, in that order."""
-    rows = {
-        sheet: ranges.in_rows(corrected_rows(book, sheet, plain_rows(book.grid(sheet))), sheet)
-        for sheet in book.sheets
-    }
+def plain_copy(book: Book, translator: Translator, formulas: Mapping[Place, Translation]) -> bytes:
+    """Return a workbook for the engine. Its sheets are those of `book.parts`, in that order.
+
+    The plain ones among the translated `formulas` are left out, for the caller to write. In a
+    file, the engine would add `@` signs of its own to them.
+    """
+    rows = {sheet: plain_rows(book.grid(sheet)) for sheet in book.sheets}
     types = {"sharedStrings", "sheetMetadata"}
     for xml in (*rows.values(), *(escaped(each.formula).encode() for each in book.names)):
         types |= _parts_read_by(xml)
+    for sheet in {sheet for sheet, _, _ in formulas}:
+        rows[sheet] = _with_formulas(rows[sheet], sheet, formulas)
     if _rounds_as_displayed(book):
         types.add("styles")
-    return _Copy(book, ranges, rows, types).zipped()
+    return _Copy(book, translator, rows, types).zipped()
 
 
-def copy_with_only(book: Book, ranges: TableRanges, formulas: Mapping[Place, str]) -> bytes:
-    """Return a copy with the workbook's sheets, names and tables, and no cells but these."""
-    rows = dict.fromkeys(book.sheets, b"")
-    for (sheet, row), places in groupby(sorted(formulas), lambda place: place[:2]):
-        cells = "".join(
-            f'<c r="{cell_name(*place[1:])}"><f>{escape(escaped(formulas[place]))}</f></c>'
-            for place in places
-        )
-        xml = corrected_rows(book, sheet, f'<row r="{row}">{cells}</row>'.encode(), [row])
-        rows[sheet] += ranges.in_rows(xml, sheet)
-    return _Copy(book, ranges, rows, set()).zipped()
+def _with_formulas(rows: bytes, sheet: str, formulas: Mapping[Place, Translation]) -> bytes:
+    """Return a sheet's rows with these formulas translated or, if they are plain, left out."""
+
+    def rewritten(match: re.Match[str]) -> str:
+        cell, letters, digits, attributes = match.groups()
+        if (formula := formulas.get((sheet, int(digits), column_number(letters)))) is None:
+            return match[0]
+        if formula.is_plain:
+            return cell
+        return f"{cell}<f{attributes}>{escape(escaped(formula.text))}</f>"
+
+    return _FORMULA.sub(rewritten, rows.decode(errors="replace")).encode()
 
 
 def needs_more_parts(formula: str) -> bool:
@@ -67,9 +78,9 @@ class _Copy:
     """Builds a copy, given each sheet's rows, and the types of the further parts to take along."""
 
     def __init__(
-        self, book: Book, ranges: TableRanges, rows: Mapping[str, bytes], types: set[str]
+        self, book: Book, translator: Translator, rows: Mapping[str, bytes], types: set[str]
     ) -> None:
-        self._ranges = ranges
+        self._translator = translator
         self._book, self._package, self._types = book, book.package, types
         self._parts: dict[str, bytes] = {}
         sheets = [
@@ -95,11 +106,13 @@ class _Copy:
             name = quoteattr(escaped_attribute(sheet))
             xml.append(f'<sheet name={name} sheetId="{number}" r:id="sheet{number}"/>')
         xml.append("</sheets><definedNames>")
+        for name, formula in EXACT_LOOKUPS.items():
+            xml.append(f'<definedName name="{name}">{escape(formula)}</definedName>')
         for each in book.names:
             if each.sheet is None or each.sheet in indexes:
                 scope = "" if each.sheet is None else f' localSheetId="{indexes[each.sheet]}"'
                 name = quoteattr(escaped(each.name))
-                formula = escape(escaped(self._ranges.in_formula(each.formula)))
+                formula = escape(escaped(self._translator.definition(each.formula)))
                 xml.append(f"<definedName name={name}{scope}>{formula}</definedName>")
         # The other settings stay at their defaults: automatic calculation, and no iteration.
         xml.append(

@@ -4,13 +4,11 @@ The engine can read a structured reference, but does not always count it as a de
 then calculate a formula before its inputs, and not again when they change.
 """
 
-import html
 import re
 from collections import defaultdict
 from functools import cache
-from xml.sax.saxutils import escape
 
-from functions.documents.workbook.areas import Area, Place, column_letters, column_number
+from functions.documents.workbook.areas import Area, Place, column_letters
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.structured import (
     THIS_ROW,
@@ -18,13 +16,7 @@ from functions.documents.workbook.formulas.structured import (
     table_reference_of,
 )
 from functions.documents.workbook.formulas.tokens import Kind, Token, tokenize
-from functions.documents.workbook.strings import escaped, unescaped
 from functions.documents.workbook.tables import Table
-
-_FORMULA = re.compile(
-    r"""(?P<start><c\b[^>]*?\sr\s*=\s*["'](?P<column>[A-Za-z]{1,3})(?P<row>[0-9]+)["'][^>]*>\s*"""
-    r"<f\b[^>]*(?<!/)>)(?P<text>[^<]+)"
-)
 
 
 class TableRanges:
@@ -37,31 +29,14 @@ class TableRanges:
         self.readers: dict[str, set[Place]] = defaultdict(set)
         """By a table's name, the rewritten cells that would differ if it had more rows."""
 
-    def in_rows(self, xml: bytes, sheet: str) -> bytes:
-        """Return a sheet's rows, which must be in plain XML, with each formula rewritten."""
-
-        def rewritten(match: re.Match[str]) -> str:
-            formula = unescaped(html.unescape(match["text"]))
-            if not self._may_have_any(formula):
-                return match[0]
-            place = sheet, int(match["row"]), column_number(match["column"])
-            return match["start"] + escape(escaped(self.in_formula(formula, place)))
-
-        if not self._tables:
-            return xml
-        return _FORMULA.sub(rewritten, xml.decode(errors="replace")).encode()
-
     def in_formula(self, formula: str, place: Place | None = None) -> str:
         """Return a cell's formula rewritten or, with no `place`, that of a defined name."""
-        if not self._may_have_any(formula):
+        if not (self._tables and self._mention.search(formula.casefold())):
             return formula
         return "".join(
             (reference and self._range(reference, place)) or text
             for text, reference in self._pieces(formula)
         )
-
-    def _may_have_any(self, formula: str) -> bool:
-        return bool(self._tables) and self._mention.search(formula.casefold()) is not None
 
     def _split(self, formula: str) -> list[tuple[str, TableReference | None]]:
         return [(each.text, self._reference_in(each)) for each in tokenize(formula)]
@@ -82,16 +57,16 @@ class TableRanges:
         is_of_this_row = THIS_ROW in reference.items
         sheet = "'{}'!".format(table.sheet.replace("'", "''"))
         if place is None:
-            return _in_row_of_caller(sheet, area) if is_of_this_row else sheet + _written(area, "$")
+            return _in_row_of_caller(sheet, area) if is_of_this_row else sheet + _written(area)
         if place[0] == table.sheet:
             sheet = ""
         if sheet or not (is_of_this_row and table.body.holds(*place[1:])):
             self.readers[table.name].add(place)
         if not is_of_this_row:
-            return sheet + _written(area, "$")
+            return sheet + _written(area)
         if (row := place[1]) not in area.rows:
             return "#VALUE!"
-        return sheet + _written(area._replace(top=row, bottom=row), "")  # It may be shared.
+        return sheet + _written(area._replace(top=row, bottom=row))
 
     def _table_of(self, reference: TableReference, place: Place | None) -> Table | None:
         if reference.table or place is None:
@@ -100,12 +75,12 @@ class TableRanges:
         return next((each for each in around if each.area.holds(*place[1:])), None)
 
 
-def _written(area: Area, before_rows: str) -> str:
-    first = f"${column_letters(area.left)}{before_rows}{area.top}"
-    last = f"${column_letters(area.right)}{before_rows}{area.bottom}"
+def _written(area: Area) -> str:
+    first = f"${column_letters(area.left)}${area.top}"
+    last = f"${column_letters(area.right)}${area.bottom}"
     return first if first == last else f"{first}:{last}"
 
 
 def _in_row_of_caller(sheet: str, area: Area) -> str:
     """Return a name's reference to the row that uses it. The engine would not move an address."""
-    return f"INDEX({sheet}{_written(area, '$')},ROW()-{area.top - 1},0)"
+    return f"INDEX({sheet}{_written(area)},ROW()-{area.top - 1},0)"

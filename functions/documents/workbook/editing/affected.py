@@ -4,7 +4,11 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
 from functions.documents.workbook.areas import Place
-from functions.documents.workbook.calculation.needs import depends_on_position, is_volatile
+from functions.documents.workbook.calculation.needs import (
+    depends_on_position,
+    is_volatile,
+    uses_date,
+)
 from functions.documents.workbook.calculation.stored import VALUE_ERROR, stored_results
 from functions.documents.workbook.editing.changes import Changes
 from functions.documents.workbook.editing.notes import PivotSources
@@ -75,17 +79,21 @@ class Affected:
                 self.add(readers)
 
     def _add_volatile_inputs(self) -> None:
-        """Add the formulas of the date or chance, if an affected result depends on one of them.
+        """Add the formulas of the date or chance, if an affected result needs new values of them.
 
-        Otherwise that result would be worked out from the date on which the file was last saved.
+        No result is worked out from the date on which the file was saved. One random number is as
+        good as another, so a plain formula keeps the one that it has stored.
         """
         if not self.places:
             return
-        volatile = set(self._dependencies.places_where(is_volatile))
-        if (others := volatile - self.places) and self.places & self._dependencies.affected_by(
-            others
-        ):
-            self.add(others)
+        dependencies = self._dependencies
+        volatile = set(dependencies.places_where(is_volatile))
+        dated = set(dependencies.places_where(uses_date))
+        plain = [x for x in volatile if (block := dependencies.block_at(x)) and block.is_plain]
+        undrawn = volatile - dated - stored_results(dependencies.book, plain).keys()
+        for group in (dated, undrawn):
+            if (others := group - self.places) and self.places & dependencies.affected_by(others):
+                self.add(others)
         self.volatile = volatile & self.places
 
 

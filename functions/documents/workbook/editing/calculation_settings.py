@@ -20,6 +20,12 @@ def ask_for_calculation(book: Book) -> None:
     settings.set("fullCalcOnLoad", "1")
     if promises_no_results(settings):
         # A file of Excel 2007 would now look like XlsxWriter's, and its zeros like placeholders.
+        declare_calculated(book)
+
+
+def declare_calculated(book: Book) -> None:
+    """Record that the workbook has no placeholders, so that a stored 0 counts as a result."""
+    for settings in book.package.changed(book.package.main).iterchildren("{*}calcPr"):
         settings.set("calcCompleted", "1")
 
 

@@ -8,8 +8,14 @@ from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
 from functions.documents.workbook.calculation.engine import ErrorValue
-from functions.documents.workbook.calculation.stored import as_stored, stored_results
+from functions.documents.workbook.calculation.stored import (
+    as_stored,
+    has_placeholders,
+    stored_results,
+    stored_values,
+)
 from functions.documents.workbook.editing.affected import Affected
+from functions.documents.workbook.editing.calculation_settings import declare_calculated
 from functions.documents.workbook.editing.changes import Changes
 from functions.documents.workbook.editing.spans import resize_arrays
 from functions.documents.workbook.editing.storing import mark, store_results
@@ -57,6 +63,8 @@ class Results:
         calculator = self._calculated(dependencies, affected)
         outcome = _store(calculator, affected.places)
         outcome.volatile = affected.volatile - outcome.doubts.keys()
+        if has_placeholders(book) and not _has_zero_besides(dependencies, affected.places):
+            declare_calculated(book)
         return outcome
 
     def _index(self, book: Book, changes: Changes) -> Dependencies:
@@ -72,7 +80,7 @@ class Results:
         changes, self._untold = self._untold, Changes()
         if self._calculator is None:
             is_other = changes.is_structural or changes.has_changed_formulas or changes.grown_tables
-            original = Book(Package(self._original))
+            original = Package(self._original).view(Book)
             self._calculator = Calculator(original, None if is_other else dependencies)
         calculator = self._calculator
         for new_place in changes.moves:
@@ -84,6 +92,12 @@ class Results:
             affected.add(spilled)
             calculator.update(dependencies, (), affected.places)
         return calculator
+
+
+def _has_zero_besides(dependencies: Dependencies, calculated: set[Place]) -> bool:
+    """Return whether any other formula has a stored 0, which may be a placeholder."""
+    others = (x for x in dependencies.places_where(lambda *_: True) if x not in calculated)
+    return any(value == 0 for _, value in stored_values(dependencies.book, others))
 
 
 def _newly_spilled(calculator: Calculator, affected: set[Place]) -> set[Place]:
@@ -111,7 +125,7 @@ def _store(calculator: Calculator, affected: set[Place]) -> Outcome:
     arrays = [x for x in dependencies.first_cells_of_spills() if values.get(x) is not None]
     outcome.resized, vacated = _fit_arrays(calculator, arrays)
     values |= dict.fromkeys(vacated)
-    outcome.changed.update(store_results(dependencies.book, values))
+    outcome.changed.update(store_results(dependencies.book, values, calculator.near_misses))
     mark(dependencies.book, [each for each in calculator.unreproduced if each in affected])
     dependencies.update(outcome.resized)
     outcome.calculated = [place for place, value in values.items() if value is not None]

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from html import escape
+from typing import TypeAlias
 
 from functions.documents.opc.xml import XML_SPACE, qualified
 from functions.documents.workbook.areas import Place, column_number
@@ -21,20 +22,22 @@ from functions.documents.workbook.editing.values import clear_result
 from functions.documents.workbook.strings import escaped
 
 _LAST_DIGIT = 1e-15
+_Pairs: TypeAlias = Collection[tuple[Result, Result]]
 
 
-def store_results(book: Book, results: Mapping[Place, Result]) -> list[Place]:
+def store_results(book: Book, results: Mapping[Place, Result], equals: _Pairs = ()) -> list[Place]:
     """Store these results, where None removes one. Return the cells that held something else.
 
-    The other cells keep their bytes. The sheets that changed are saved.
+    The other cells keep their bytes. So does one whose old and new result are a pair in `equals`.
+    The sheets that changed are saved.
     """
     by_row: dict[tuple[str, int], dict[int, Result]] = defaultdict(dict)
     for (sheet, row, column), result in results.items():
         by_row[sheet, row][column] = result
     changed: list[Place] = []
     for (sheet, row), wanted in by_row.items():
-        columns = _store_as_bytes(book, sheet, row, wanted)
-        columns += [x for x in wanted if _store_as_xml(book, (sheet, row, x), wanted[x])]
+        columns = _store_as_bytes(book, sheet, row, wanted, equals)
+        columns += [x for x in wanted if _store_as_xml(book, (sheet, row, x), wanted[x], equals)]
         changed += [(sheet, row, column) for column in columns]
     for sheet in {sheet for sheet, _, _ in changed}:
         book.grid(sheet).save()
@@ -54,7 +57,9 @@ def mark(book: Book, places: Iterable[Place]) -> None:
         book.grid(sheet).save()
 
 
-def _store_as_bytes(book: Book, sheet: str, row: int, wanted: dict[int, Result]) -> list[int]:
+def _store_as_bytes(
+    book: Book, sheet: str, row: int, wanted: dict[int, Result], equals: _Pairs
+) -> list[int]:
     """Store the results of the cells that are spelled as usual, and take them out of `wanted`.
 
     This is several times faster than parsing the row. Return the columns that changed.
@@ -65,7 +70,7 @@ def _store_as_bytes(book: Book, sheet: str, row: int, wanted: dict[int, Result])
         start, letters, kind, end_of_tag, formula, text = cell.groups()
         if (column := column_number(letters.decode())) not in wanted:
             return cell[0]
-        if _is_same(usual_value(kind, text), result := wanted.pop(column)):
+        if _is_same(usual_value(kind, text), result := wanted.pop(column), equals):
             return cell[0]
         changed.append(column)
         if result is None:
@@ -82,13 +87,13 @@ def _store_as_bytes(book: Book, sheet: str, row: int, wanted: dict[int, Result])
     return changed
 
 
-def _store_as_xml(book: Book, place: Place, result: Result) -> bool:
+def _store_as_xml(book: Book, place: Place, result: Result, equals: _Pairs) -> bool:
     """Store one result, and return whether the cell held something else."""
     sheet, row, column = place
     cell = book.grid(sheet).find(row, column)
     old = None if cell is None else parsed_value(book, place, cell)
     is_rich = cell is not None and "vm" in cell.attrib  # Such as a picture, which may be another.
-    if _is_same(old, result) and not is_rich:
+    if _is_same(old, result, equals) and not is_rich:
         return False
     clear_result(cell := book.grid(sheet).edit(row, column))
     if result is not None:
@@ -102,9 +107,9 @@ def _store_as_xml(book: Book, place: Place, result: Result) -> bool:
     return True
 
 
-def _is_same(old: Result, new: Result) -> bool:
+def _is_same(old: Result, new: Result, equals: _Pairs) -> bool:
     if isinstance(old, float) and isinstance(new, float):
-        return abs(old - new) <= abs(new) * _LAST_DIGIT
+        return abs(old - new) <= abs(new) * _LAST_DIGIT or (old, new) in equals
     return agree(old, new)
 
 

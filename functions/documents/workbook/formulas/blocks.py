@@ -107,7 +107,7 @@ def places_filled_by(book: Book, block: Block) -> list[Place]:
     sheet, area = block.sheet, block.fills
     if area is None:
         return block.places
-    if len(area.rows) * len(area.columns) <= LAST_ROW:
+    if area.size <= LAST_ROW:
         return places_in(sheet, area)
     grid = book.grid(sheet)  # Of a range that is too large to list, take the cells that exist.
     return [(sheet, r, c) for r, c, _ in grid.cells(grid.rows) if area.holds(r, c)]

@@ -137,7 +137,7 @@ class Inputs:
 
     def _add(self, reading: Reading, token: Token, sheet: str, row: int | None) -> None:
         """Record what one token uses by itself."""
-        if "!" in token.text and scope_of(token).book not in (None, "0"):  # 0 is this workbook.
+        if "!" in token.text and self._is_elsewhere(scope_of(token)):
             reading.has_external_link = True
         elif token.kind is Kind.REFERENCE:
             reference = reference_of(token)
@@ -153,6 +153,13 @@ class Inputs:
             part = _as_table_reference(token)
             reading.names.add(part.table.casefold())
             reading.ranges += self._in_tables(part, sheet, row)
+
+    def _is_elsewhere(self, scope: Scope) -> bool:
+        """Return whether a scope is in another workbook, as `[1]Rates` and `Rates.xlsx` are."""
+        if scope.book is not None:
+            return scope.book != "0"  # That is this workbook.
+        name = scope.sheet or ""
+        return ".xl" in name.lower() and self._book.find_sheet(name) is None
 
     def _sheets(self, scope: Scope, own: str) -> list[str]:
         first = self._book.find_sheet(scope.sheet or own)

@@ -73,21 +73,17 @@ def _store_missing_results(book: Book, selection: Selection) -> dict[Place, str]
 
 def _area_to_read(book: Book, selection: Selection) -> Area | None:
     """Return a selection's area. One that is open-ended or huge ends at its last filled cell."""
-    if _size(asked := selection.area) > _TRIMMED_OVER:
+    if (asked := selection.area).size > _TRIMMED_OVER:
         filled = used_area(book, replace(selection, area=asked._replace(bottom=LAST_ROW)))
         area = filled and filled._replace(bottom=min(filled.bottom, asked.bottom))
     else:
         area = used_area(book, selection)
-    if area and _size(area) > _MOST_CELLS:
+    if area and area.size > _MOST_CELLS:
         raise LimitExceeded(
-            f"{Cells(selection.sheet, area)} has {_size(area):,} cells, and cells reads up to "
+            f"{Cells(selection.sheet, area)} has {area.size:,} cells, and cells reads up to "
             f"{_MOST_CELLS:,}. Ask for a smaller range; outline says where the data is."
         )
     return area
-
-
-def _size(area: Area) -> int:
-    return len(area.rows) * len(area.columns)
 
 
 def _formula_or_value(book: Book, cell: Cell) -> Value:

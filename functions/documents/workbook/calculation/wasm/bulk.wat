@@ -1,12 +1,37 @@
-;; Asks formulon about many cells in one call, since a call from Python costs far more than the
-;; answer does. $places holds three i32 for each cell: its sheet, row and column, counted from 0.
-;; Each function writes one record for each cell to $out, and returns how many cells it has done.
+;; Does one thing to many cells in one call, since a call from Python costs far more than the work
+;; does. $places holds three i32 for each cell: its sheet, row and column, counted from 0.
+;; Each function returns how many cells it has done. Those that read write a record each to $out.
 (module
   (import "formulon" "memory" (memory 1))
   (import "formulon" "fm_workbook_get_value"
     (func $get_value (param i32 i32 i32 i32 i32) (result i32)))
   (import "formulon" "fm_workbook_spill_info"
     (func $spill_info (param i32 i32 i32 i32 i32) (result i32)))
+  (import "formulon" "fm_workbook_set_formula"
+    (func $set_formula (param i32 i32 i32 i32 i32) (result i32)))
+
+  ;; Gives each cell the next formula in $texts, where a null byte follows each.
+  (func (export "set_formulas")
+    (param $book i32) (param $places i32) (param $count i32) (param $texts i32) (result i32)
+    (local $done i32)
+    (block $stop
+      (loop $next_cell
+        (br_if $stop (i32.eq (local.get $done) (local.get $count)))
+        (br_if $stop
+          (call $set_formula
+            (local.get $book)
+            (i32.load offset=0 (local.get $places))
+            (i32.load offset=4 (local.get $places))
+            (i32.load offset=8 (local.get $places))
+            (local.get $texts)))
+        (loop $next_byte
+          (i32.load8_u (local.get $texts))
+          (local.set $texts (i32.add (local.get $texts) (i32.const 1)))
+          (br_if $next_byte))
+        (local.set $places (i32.add (local.get $places) (i32.const 12)))
+        (local.set $done (i32.add (local.get $done) (i32.const 1)))
+        (br $next_cell)))
+    (local.get $done))
 
   ;; Writes an fm_value_t of 16 bytes for each cell. A text lasts only until formulon's next call,
   ;; so each is copied to $texts, with a null byte after it. Stops early when $texts is full.

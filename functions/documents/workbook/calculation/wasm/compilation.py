@@ -31,7 +31,7 @@ class Modules:
 
     runtime: wasmtime.Engine
     formulon: wasmtime.Module
-    bulk_reader: wasmtime.Module
+    bulk: wasmtime.Module
 
 
 def formulon_path() -> Path:
@@ -65,8 +65,8 @@ def modules(source: Callable[[], bytes | Path]) -> Modules:
     global _loaded
     with _lock:
         if _loaded is None:
-            reader = wasmtime.Module.from_file(_runtime(), Path(__file__).with_name("bulk.wat"))
-            _loaded = Modules(_runtime(), _deserialised(source()), reader)
+            bulk = wasmtime.Module.from_file(_runtime(), Path(__file__).with_name("bulk.wat"))
+            _loaded = Modules(_runtime(), _deserialised(source()), bulk)
         return _loaded
 
 

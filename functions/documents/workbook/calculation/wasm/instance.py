@@ -111,7 +111,7 @@ class Instance:
         linker.define_wasi()
         linker.define_unknown_imports_as_default_values(store, modules.formulon)
         linker.define_instance(store, "formulon", linker.instantiate(store, modules.formulon))
-        linker.define_instance(store, "formulon", linker.instantiate(store, modules.bulk_reader))
+        linker.define_instance(store, "formulon", linker.instantiate(store, modules.bulk))
         self._memory: wasmtime.Memory = self._export("memory")
 
     def _export(self, name: str) -> Any:
