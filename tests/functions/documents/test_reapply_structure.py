@@ -144,6 +144,23 @@ def test_a_range_over_a_tables_rows_takes_in_a_new_first_row():
     assert value(reapplied(change, ledger()), "Sums!A1") == 65
 
 
+@pytest.mark.parametrize(
+    ("appended", "expected"), [(["d", 4, "=B4*2"], "A1:C4"), (["All", "=SUM(B2:B3)"], "A1:C3")]
+)
+def test_a_table_that_lost_a_row_keeps_its_range_for_a_new_record(appended, expected):
+    def build(_, sheet):
+        rows = [[name, row, f"=B{row}*2"] for row, name in enumerate("abc", 2)]
+        sheet.add_table("A1:C4", {"name": "Stock", "data": rows})
+
+    def change(book):
+        book["S"].delete_rows(2)
+        book["S"].append(appended)
+
+    edited = reapplied(change, written(build))
+    assert loaded(edited)["S"].tables["Stock"].ref == expected
+    assert formula(edited, "S!C2") == "=B2*2"
+
+
 def test_a_new_column_of_a_table_that_was_given_no_header_gets_one():
     edited = reapplied(lambda book: book["Data"].insert_cols(2), ledger())
     assert changes(documents.insert_columns(ledger(), "Data", 2), edited) == []

@@ -48,8 +48,9 @@ def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
     editor.save()
     if edit.package.snapshot().is_edited:
         erase_unused_strings(editor.book)
-    notes = _without_mended(notes, data, edit.package) + editor.finish()
-    _refuse_damage(edit.package, Package(data))
+    before = Package(data)
+    notes = _without_mended(notes, before, edit.package) + editor.finish()
+    _refuse_damage(before, edit.package)
     return edit.result(notes, current=KEPT_CURRENT)
 
 
@@ -75,7 +76,7 @@ def _aligned(
     return Versions(target, old.book, new.book), notes
 
 
-def _refuse_damage(result: Package, original: Package) -> None:
+def _refuse_damage(original: Package, result: Package) -> None:
     """Refuse what openpyxl allows and Excel does not, such as tables that overlap."""
     for problem in new_problems(result, original):
         if problem.severity == "damage":
@@ -97,7 +98,7 @@ def _value_at(book: Book, place: Place) -> Value:
     return next((x.value for x in book.cells(place[0], [place[1]]) if x.place == place), None)
 
 
-def _without_mended(notes: list[str], original: bytes, result: Package) -> list[str]:
+def _without_mended(notes: list[str], original: Package, result: Package) -> list[str]:
     """Drop the notes on references that a deletion broke, if other changes replaced them all."""
 
     def count_broken(package: Package) -> int:
@@ -105,5 +106,5 @@ def _without_mended(notes: list[str], original: bytes, result: Package) -> list[
         return sum(package.read(name).count(BROKEN.encode()) for name in parts)
 
     others = [each for each in notes if BROKEN not in each]
-    is_mended = others != notes and count_broken(result) <= count_broken(Package(original))
+    is_mended = others != notes and count_broken(result) <= count_broken(original)
     return others if is_mended else notes

@@ -18,6 +18,7 @@ from functions.documents.workbook.formulas.references import references_in
 from functions.documents.workbook.grid import FormulaElement, Grid
 from functions.documents.workbook.merging import dimensions
 from functions.documents.workbook.merging.dimensions import Settings
+from functions.documents.workbook.merging.features.table_definitions import cells_in_row
 from functions.documents.workbook.merging.from_openpyxl.ranges import follow_ranges
 from functions.documents.workbook.merging.from_openpyxl.shifts import keeps_its_cells
 from functions.documents.workbook.structure.formula_elements import NewFormula, replace_formulas
@@ -101,6 +102,8 @@ def _table(base: BookEditor, edited: Book, old: Table, mine: Table) -> Iterator[
         if root.get("ref") == had.get("ref"):
             _remove_table(edited, mine)
         return
+    if _is_refilled(base.book, edited, new, mine):
+        return
     followed = base.book.package.xml(new.part)
     if root.get("ref") == had.get("ref"):
         root.set("ref", followed.get("ref", ""))
@@ -109,6 +112,18 @@ def _table(base: BookEditor, edited: Book, old: Table, mine: Table) -> Iterator[
             if (replacement := followed.find(str(child.tag))) is not None:
                 child.addnext(deepcopy(replacement))
             remove(child)
+
+
+def _is_refilled(base: Book, edited: Book, shrunk: Table, mine: Table) -> bool:
+    """Return whether a table that lost rows was given records, not totals, down to its old end."""
+    last, end = shrunk.area.bottom, mine.area.bottom
+    if mine.has_totals or end <= last or mine.area._replace(bottom=last) != shrunk.area:
+        return False
+    if any(cells_in_row(base, shrunk, row) for row in range(last + 1, end + 1)):
+        return False  # What was below the table has moved up.
+    old, new = (cells_in_row(edited, mine, row).values() for row in (last, end))
+    calculated = {each.column for each in old if each.formula is not None}
+    return bool(new) and all(each.formula is None or each.column in calculated for each in new)
 
 
 def _is_alike(element: Element, other: Element | None) -> bool:
