@@ -93,6 +93,28 @@ def test_an_inserted_row_counts_in_the_total_and_the_file_is_valid():
     assert validator.new_errors(MODEL, edited) == []
 
 
+def test_references_between_sheets_follow_when_cells_move_on_both():
+    def change(book):
+        for sheet in book:
+            sheet.insert_rows(1, 2)
+
+    expected = documents.insert_rows(documents.insert_rows(MODEL, "S", 1, 2), "Summary", 1, 2)
+    assert changes(expected, reapplied(change)) == []
+
+
+def test_a_row_above_the_total_of_a_long_list_is_found():
+    def build(book, sheet):
+        sheet.write_column("B1", [1] * 2100)
+        sheet.write_row("A2101", ["Total", "=SUM(B1:B2100)"])
+        book.define_name("Total", "=S!$B$2101")
+
+    def change(book):
+        book["S"].insert_rows(2101)
+        book["S"]["B2101"], book["S"]["B2102"] = 5, "=SUM(B1:B2101)"
+
+    assert value(reapplied(change, written(build)), "Total") == 2105
+
+
 def test_what_was_mended_by_hand_does_not_move_twice():
     expected = documents.insert_rows(MODEL, "S", 3)
     assert changes(expected, documents.reapply(MODEL, loaded(expected))) == []
@@ -366,6 +388,15 @@ def test_two_sheets_swap_their_names():
     edited = reapplied(change)
     assert formula(edited, "S!B1") == "=Summary!B6"
     assert str(documents.find(edited, "A shape")[0].address).startswith("Summary")
+
+
+def test_a_formula_that_moved_follows_a_sheet_whose_name_went_to_another():
+    def change(book):
+        book["Summary"].insert_rows(1)
+        book["S"].title = "Old"
+        book.create_sheet("S")
+
+    assert formula(reapplied(change), "Summary!B2") == "=Old!B6"
 
 
 def test_a_backup_of_a_sheet_does_not_take_its_references():

@@ -51,6 +51,10 @@ def _simplify(root: Element) -> None:
     for line in root.findall("{*}headerFooter/*"):
         if not line.text:
             remove(line)
+    for setup in root.iterfind("{*}pageSetup"):
+        for name in ("horizontalDpi", "verticalDpi"):
+            if setup.get(name) == "0":  # Excel writes that, but its schema forbids it.
+                del setup.attrib[name]
     for view in root.iterfind("{*}sheetViews/{*}sheetView"):
         # Freezing panes that were frozen repeats their selections, which Excel does not accept.
         last = {each.get("pane"): each for each in view.iterfind("{*}selection")}

@@ -4,7 +4,7 @@ Whatever is still spelled as in the base was left behind. All else was written f
 structure, and stays as it is.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 
@@ -21,6 +21,7 @@ from functions.documents.workbook.merging.dimensions import Settings
 from functions.documents.workbook.merging.features.table_definitions import cells_in_row
 from functions.documents.workbook.merging.from_openpyxl.ranges import follow_ranges
 from functions.documents.workbook.merging.from_openpyxl.shifts import keeps_its_cells
+from functions.documents.workbook.merging.from_openpyxl.strays import At
 from functions.documents.workbook.structure.formula_elements import NewFormula, replace_formulas
 from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
 from functions.documents.workbook.structure.sheets.tabs import remove_from_list
@@ -54,9 +55,13 @@ def _formulas(base: BookEditor, edited: Book, mapping: ReferenceMap, sheet: str)
     had = {layout.new_place(*each[:2]): each for each in base.book.grid(sheet).formulas()}
     yield
     followed = {each[:2]: each for each in base.book.grid(name).formulas()}
+    grid = edited.grid(name)
+    formulas = list(grid.formulas())
+    origins = {} if mapping.layouts else _origins(had.values(), formulas)
 
     def rewritten(formula: FormulaElement) -> NewFormula | None:
-        old, new = had.get(formula[:2]), followed.get(formula[:2])
+        at = origins.get(formula[:2], formula[:2])
+        old, new = had.get(at), followed.get(at)
         if old is None or new is None or old[2:4] == new[2:4]:
             return None
         attributes = new.attributes if formula.attributes == old.attributes else formula.attributes
@@ -64,9 +69,15 @@ def _formulas(base: BookEditor, edited: Book, mapping: ReferenceMap, sheet: str)
             return attributes, new.text
         return attributes, formula.text
 
-    grid = edited.grid(name)
-    replace_formulas(grid, list(grid.formulas()), rewritten)
+    replace_formulas(grid, formulas, rewritten)
     grid.save()
+
+
+def _origins(old: Iterable[FormulaElement], new: Iterable[FormulaElement]) -> dict[At, At]:
+    """Return where each formula that moved used to be. Sheets are followed before cells are."""
+    had, has = ({each[:2]: each.text for each in side} for side in (old, new))
+    gone = {text: at for at, text in had.items() if has.get(at) != text}
+    return {at: gone[text] for at, text in has.items() if text in gone and had.get(at) != text}
 
 
 def _still_fits(formula: str, mapping: ReferenceMap, sheet: str) -> bool:

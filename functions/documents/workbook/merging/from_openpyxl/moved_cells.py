@@ -23,14 +23,19 @@ from ontology.errors import counted, listing
 
 def restructure_cells(target: BookEditor, base: BookEditor, edited: BookEditor) -> list[str]:
     """Insert and delete the rows and columns that openpyxl moved cells for, and return notes."""
+    if not (found := _shifts(base.book, edited.book)):
+        return []
     notes = []
-    for sheet, (layout, is_styled) in _shifts(base.book, edited.book).items():
+    for sheet, (layout, is_styled) in found.items():
         notes.append(_note_on_shift(sheet, layout))
         growths = list(_table_growths(target.book, sheet, layout))
         notes += operations.rearrange(target, sheet, layout, not is_styled, growths)
-        with following(base, edited, ReferenceMap(layouts={sheet: layout})):
-            _shift_as_openpyxl(base, sheet, layout)
     target.save()
+    # The cells of all the sheets have moved already in `edited`, so they must be followed at once.
+    layouts = {sheet: layout for sheet, (layout, _) in found.items()}
+    with following(base, edited, ReferenceMap(layouts=layouts)):
+        for sheet, layout in layouts.items():
+            _shift_as_openpyxl(base, sheet, layout)
     return notes
 
 
