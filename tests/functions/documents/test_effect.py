@@ -148,6 +148,12 @@ def test_a_heading_is_found_far_above_and_figures_are_not_taken_for_years():
     assert label_after(file, "C190") == "P188, Price"
 
 
+def test_a_cell_that_stands_apart_takes_no_heading():
+    file = table_of([["Item", "Cost"], ["Tea", 1]])
+    assert label_after(file, "B4") == "Cost"
+    assert label_after(file, "B9") is None
+
+
 def test_text_that_a_reader_cannot_see_is_no_label():
     def build(book, sheet):
         sheet.write_row("A1", ["Salary", "Stationery"])

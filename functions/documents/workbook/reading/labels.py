@@ -20,6 +20,7 @@ from functions.documents.workbook.reading.visibility import SheetVisibility, Vis
 _LONGEST_PART = 40
 _ROWS_SEARCHED_ABOVE = 60
 _ROWS_SEARCHED_AT_THE_TOP = 10
+_WIDEST_GAP = 2
 _YEARS = range(1900, 2200)
 _WORD = re.compile(r"\w")
 
@@ -76,6 +77,8 @@ class _SheetLabels:
                 heading = table.columns[column - table.area.left :][:1] if in_one_column else ()
                 return [*keys, *heading]
         labels = self._row_label(row, column) if in_one_row else []
+        if not labels and not any(map(self._row, range(max(row - _WIDEST_GAP - 1, 1), row))):
+            return []  # It stands apart from whatever has a heading.
         if not in_one_column or (labels and self._is_only_value(row, column, labels[-1])):
             return list(map(self._text, labels))
         return list(map(self._text, [*labels, *self._headings(row, column)]))
