@@ -100,6 +100,8 @@ def test_a_circular_reference_through_a_spill_gives_no_figure(formulas):
         result = documents.set_cells(file, {at: Formula(x) for at, x in formulas.items()})
         assert stored(result, "B1:D1") == [None, None, None]
         assert "circular reference" in noteworthy(result.notes)[0]
+        mended = documents.set_cells(result, {"B1": 1, "D1": Formula("=C1+5")})
+        assert stored(mended, "B1:D1") == [1, None, 5]
 
 
 def test_a_circular_reference_is_not_iterated():
@@ -145,8 +147,8 @@ def test_placeholders_are_neither_evidence_nor_values():
 
 def test_once_no_placeholder_is_left_a_zero_is_a_result():
     file = written(lambda _, sheet: sheet.write_row("A1", [1, "=A1*0", "=A2*0"]))
-    assert "B1: =A1*0 -> 0" not in documents.outline(documents.set_cells(file, {"A1": 2}).data)
-    assert "B1: =A1*0 -> 0" in documents.outline(documents.recalculate(file).data)
+    assert "B1 =A1*0 -> 0" not in documents.outline(documents.set_cells(file, {"A1": 2}).data)
+    assert "B1 =A1*0 -> 0" in documents.outline(documents.recalculate(file).data)
 
 
 def test_a_zero_that_excel_2007_stored_stays_a_result_after_an_edit():

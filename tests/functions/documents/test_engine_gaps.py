@@ -34,6 +34,8 @@ EXCELS_RESULTS = {
     '_xlfn.AGGREGATE(14,6,B1:B5/(A1:A5="a"),1)': 30,
     '_xlfn.TEXTJOIN("",,"x",A4,"y")': "xy",
     "SUM(B1:B5)+SUM({1,2}*2)": 156,
+    'SUMIFS(INDEX(A:B,0,2),A:A,"a")': 40,
+    "VLOOKUP(7,E:F,2,0)": 8,
     "VLOOKUP(A2,A2:Z1000000,2,0)": 20,
     "N(OFFSET(B1,INDEX({1,2},B1/10),0))": 20,
 }
@@ -45,6 +47,7 @@ def with_formulas(formulas):
     def build(book, sheet):
         sheet.write_column("A1", ["a", "b", "a", None, "c"])
         sheet.write_column("B1", [10, 20, 30, 40, 50])
+        sheet.write_row("E4", [7, 8])
         book.define_name("Powers", "={1,2}")
         book.define_name("Fixed", "=S!$B$2:$B$3")
         book.define_name("Moving", "=OFFSET(S!$B$1,0,0,2)")
@@ -83,6 +86,9 @@ def test_a_plain_formula_takes_the_cell_of_a_range_that_is_in_its_row():
         ('SUMPRODUCT(COUNTIF(INDIRECT({"A","B"}&1),"a"))', "gives INDIRECT several"),
         ("SUMPRODUCT(LOOKUP(B1:B2,B1:B5))", "gives LOOKUP several"),
         ("LET(x,B1:B5,SUM(RANK(x,x)))", "gives RANK several"),
+        ("RANK(20,(B1,B2,B4))", "gives RANK several ranges"),
+        ('IFERROR(SUMIFS(OFFSET(A:A,0,1),A:A,"a"),0)', "gives SUMIFS a whole column"),
+        ('LET(r,B:B,SUMIFS(r,A:A,"a"))', "gives SUMIFS a whole column"),
         ('COUNTIF(A1:A5,"<>#N/A")', "the name of an error"),
         ("COUNTA(A2:Z1000000)", "over 10,000,000 cells"),
         ("SUM(INDEX(A2:Z1000000,0,0))", "over 10,000,000 cells"),

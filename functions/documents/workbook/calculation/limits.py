@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Place
+from functions.documents.workbook.areas import Place
 from functions.documents.workbook.calculation.cycles import circular_among
 from functions.documents.workbook.calculation.engine import Engine, ErrorValue, Result
-from functions.documents.workbook.calculation.lifting import unlifted_calls
+from functions.documents.workbook.calculation.gaps import failed_calls, is_whole
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.formulas.inputs import Reading
@@ -31,20 +31,26 @@ def circular(
     """Return some cells of each circular reference. The engine gives 0 or #REF! for all of one."""
     suspects = {place for place, value in values.items() if _is_zero(value) or value == "#REF!"}
     found = circular_among(dependencies, suspects)
-    # The text does not show what OFFSET and INDIRECT read, or what an array would fill. But in a
-    # cycle, some result does not follow from the others.
-    hidden = suspects.intersection(dependencies.places_where(lambda _, x: x.whole_sheets))
-    hidden.update(x for x in dependencies.first_cells_of_spills() if values.get(x) == "#REF!")
-    readers = dependencies.affected_by(hidden)
-    if any(values[place] == "#REF!" for place in hidden):
-        readers.update(place for place in suspects if values[place] == "#REF!")
-    for place in hidden | (suspects & readers):
-        block = dependencies.block_at(place)
-        if block and (values[place] == "#REF!" or not block.fills):
-            formula = shifted(engine.translator.with_intersections(block), place[1] - block.top)
-            if engine.evaluate(place, formula)[0][0] not in (values[place], None, "#SPILL!"):
-                found.add(place)
+    # What OFFSET and INDIRECT read is not in their text. In a cycle, some result does not follow
+    # from the others.
+    indirect = suspects.intersection(dependencies.places_where(lambda _, x: x.whole_sheets))
+    for place in indirect | (suspects & dependencies.affected_by(indirect)):
+        if _evaluated_again(engine, dependencies, place) not in (values[place], None, "#SPILL!"):
+            found.add(place)
+    # An array that depends on a cell that it would fill leaves #REF! there, and so blocks itself.
+    errors = {place for place in suspects if values[place] == "#REF!"}
+    arrays = errors.intersection(dependencies.first_cells_of_spills())
+    if any(_evaluated_again(engine, dependencies, place) == "#SPILL!" for place in arrays):
+        found |= errors
     return dict.fromkeys(found, CIRCULAR)
+
+
+def _evaluated_again(engine: Engine, dependencies: Dependencies, place: Place) -> Result:
+    """Return what a formula gives for its inputs as they now are, or None if it has a spill."""
+    if (block := dependencies.block_at(place)) is None or engine.spills([place]):
+        return None
+    formula = shifted(engine.translator.with_intersections(block), place[1] - block.top)
+    return engine.evaluate(place, formula)[0][0]
 
 
 def beyond_limits(
@@ -56,7 +62,7 @@ def beyond_limits(
             if cause := _cause_in_text(block, reading, results):
                 yield from ((place, cause) for place in results)
             yield from _given_up(engine, block, reading, results)
-            yield from unlifted_calls(engine, dependencies.book, block, reading, results)
+            yield from failed_calls(engine, block, reading, results)
 
 
 def _cause_in_text(block: Block, reading: Reading, results: Mapping[Place, Result]) -> str | None:
@@ -64,7 +70,7 @@ def _cause_in_text(block: Block, reading: Reading, results: Mapping[Place, Resul
     if "#" in block.formula and _CRITERIA_AND_ERROR.search(block.formula):
         return _ERROR_CRITERION
     huge = [each.area for each in reading.ranges if each.area.size > _LARGEST_RANGE]
-    reads_all = reading.functions.isdisjoint(_PICKING_CELLS) and not all(map(_is_whole, huge))
+    reads_all = reading.functions.isdisjoint(_PICKING_CELLS) and not all(map(is_whole, huge))
     return _HUGE_RANGE if huge and (reads_all or "#CALC!" in results.values()) else None
 
 
@@ -84,10 +90,6 @@ def _given_up(
                 yield place, _TOO_DEEP
         elif _is_zero(value) and not block.fills and engine.gave_up(place):
             yield place, _TOO_LARGE
-
-
-def _is_whole(area: Area) -> bool:
-    return len(area.rows) == LAST_ROW or len(area.columns) == LAST_COLUMN
 
 
 def _is_zero(value: Result) -> bool:

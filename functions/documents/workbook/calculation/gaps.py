@@ -1,0 +1,106 @@
+"""Finds the calls that Excel can calculate and the engine cannot.
+
+The engine gives an error for them, which IFERROR may turn into a figure. So each call that its text
+puts under suspicion is probed by itself.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Place
+from functions.documents.workbook.calculation.engine import Engine, ErrorValue, Result
+from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.inputs import Reading
+from functions.documents.workbook.formulas.intersections import intersections_in
+from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.formulas.tokens import tokenize
+from functions.documents.workbook.formulas.tree import Expression, Node, nodes_in, parse
+from functions.documents.workbook.formulas.vocabulary import Vocabulary
+
+_RANKS = ("RANK", "RANK.EQ", "RANK.AVG")
+_TAKING_ONE_VALUE = {
+    **dict.fromkeys(("INDIRECT", "LOOKUP", "NPV", "SUBTOTAL", "WEEKNUM", *_RANKS), slice(1)),
+    **dict.fromkeys(("WORKDAY", "WORKDAY.INTL", "NETWORKDAYS", "NETWORKDAYS.INTL"), slice(2)),
+    **dict.fromkeys(("VLOOKUP", "HLOOKUP"), slice(2, 3)),
+    "OFFSET": slice(1, 5),
+}
+"""The arguments in which Excel takes each value of an array in turn, and the engine does not."""
+
+_PAIRING_RANGES = {
+    *("SUMIFS", "COUNTIFS", "AVERAGEIFS", "MAXIFS", "MINIFS", "SUMPRODUCT", "FILTER", "XLOOKUP"),
+}
+_GIVING_RANGES = {"INDEX", "OFFSET", "INDIRECT", "CHOOSE", "IF", "XLOOKUP"}
+"""The engine cuts a whole column short, and at another row if it comes from one of these."""
+
+_VARIABLE = "_xlpm."
+
+
+class _Probe(NamedTuple):
+    formula: str
+    """It gives TRUE if the engine fails on the call."""
+    cause: str
+
+
+def failed_calls(
+    engine: Engine, block: Block, reading: Reading, results: Mapping[Place, Result]
+) -> Iterator[tuple[Place, str]]:
+    """Yield the cells of a block in which the engine fails on a call, with the reason."""
+    if reading.functions.isdisjoint(_PAIRING_RANGES.union(_TAKING_ONE_VALUE)):
+        return
+    translator, vocabulary = engine.translator, engine.translator.vocabulary
+    names = (each for each in vocabulary.book.names if each.name.casefold() in reading.names)
+    formulas = [translator.with_intersections(block)]
+    formulas += [translator.definition(each.formula) for each in names]
+    for formula in formulas:
+        for call in nodes_in(parse(tokenize(formula))):
+            of_arrays = _array_probes(formula, call, vocabulary, block.sheet)
+            for probe in (*of_arrays, *_size_probes(formula, call, reading)):
+                failing = (x for x in block.places if _fails(engine, probe, block, x, results))
+                yield from ((place, probe.cause) for place in failing)
+
+
+def is_whole(area: Area) -> bool:
+    """Return whether an area is made of whole columns or whole rows."""
+    return len(area.rows) == LAST_ROW or len(area.columns) == LAST_COLUMN
+
+
+def _array_probes(formula: str, call: Node, vocabulary: Vocabulary, sheet: str) -> Iterator[_Probe]:
+    if call.function not in _TAKING_ONE_VALUE:
+        return
+    cause = f"gives {call.function} several values at once, which we cannot calculate"
+    for argument in filter(None, call.arguments[_TAKING_ONE_VALUE[call.function]]):
+        text = formula[argument[0].start : argument[-1].end]
+        implicit = intersections_in(text, vocabulary, sheet).implicit
+        if _VARIABLE in text or any(each.would_spill for each in implicit):
+            yield _Probe(f"ROWS({text})*COLUMNS({text})>1", cause)
+    if call.function in _RANKS and any(map(_is_union, call.arguments)):
+        yield _Probe("TRUE", f"gives {call.function} several ranges, which we cannot calculate")
+
+
+def _size_probes(formula: str, call: Node, reading: Reading) -> Iterator[_Probe]:
+    if call.function not in _PAIRING_RANGES:
+        return
+    text = formula[call.start : call.end]
+    inner = {each.function for argument in call.arguments for each in nodes_in(argument)}
+    may_be_whole = "INDIRECT" in inner or any(is_whole(each.area) for each in reading.ranges)
+    if may_be_whole and (inner & _GIVING_RANGES or _VARIABLE in text):
+        errors = "3" if call.function == "XLOOKUP" else "{3,7}"  # These are #VALUE! and #N/A.
+        yield _Probe(
+            f"OR(IFERROR(ERROR.TYPE({text})={errors},FALSE))",
+            f"gives {call.function} a whole column through another function or a variable, "
+            "which we cannot calculate",
+        )
+
+
+def _is_union(argument: Expression) -> bool:
+    return any(each.token.text == "(" and len(each.arguments) > 1 for each in argument)
+
+
+def _fails(
+    engine: Engine, probe: _Probe, block: Block, place: Place, results: Mapping[Place, Result]
+) -> bool:
+    if place not in results:
+        return False
+    if _VARIABLE in probe.formula:  # It has no value outside its LET or LAMBDA.
+        return isinstance(results[place], ErrorValue) and results[place] in ("#VALUE!", "#N/A")
+    return engine.evaluate(place, shifted(probe.formula, place[1] - block.top)) == [[True]]
