@@ -314,6 +314,18 @@ def test_a_repair_that_would_bring_a_removed_value_back_fails(project):
     assert "Osvaldo" not in str(caught.value)
 
 
+def test_a_linked_shape_or_an_index_that_equals_an_overwritten_value_stops_no_repair(project):
+    with xlsxwriter.Workbook(buffer := BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", [0, "Ingrid"])
+        sheet.insert_textbox("E1", "Ingrid", {"textlink": "=$A$2"})
+        sheet.write_dynamic_array_formula("C1", "=_xlfn.UNIQUE(A1)", None, 0)  # Its index is 0.
+    stock(project, a=buffer.getvalue())
+    apply(project, code("w = load(); w.active['A1'] = 3; w.active['A2'] = 'X'; store(saved(w))"))
+    assert b"Ingrid" not in everything_in(stored(project))
+    assert b'textlink="$A$2"' in everything_in(stored(project))
+
+
 def test_a_picture_that_the_code_cleared_from_a_cell_does_not_come_back(project):
     Image.new("RGB", (4, 4)).save(picture := BytesIO(), "png")
     with xlsxwriter.Workbook(buffer := BytesIO(), {"in_memory": True}) as book:

@@ -22,10 +22,14 @@ from functions.documents.workbook.structure.sheets.remnants import (
 
 _Value: TypeAlias = str | float
 
-_CHART_SOURCES = ("numRef", "strRef", "multiLvlStrRef", "numDim", "strDim", "datalabelsRange")
+_CHART_SOURCES = (
+    *("numRef", "strRef", "multiLvlStrRef", "numDim", "strDim"),
+    *("datalabelsRange", "dlblFTEntry"),
+)
 # These are either the cells themselves, or have no place for their values.
 _WITHOUT_COPIES = re.compile(
-    r"xl/((worksheets|theme)/[^/]*|sharedStrings|styles|workbook|calcChain)\.xml|docProps/app\.xml",
+    r"xl/((worksheets|theme|richData)/[^/]*|sharedStrings|styles|workbook|calcChain)\.xml"
+    r"|docProps/app\.xml",
     re.IGNORECASE,
 )
 _DATA_MODEL = "xl/model/"
@@ -59,6 +63,9 @@ def keep_removed_data_out(repaired: Package, original: Book, plain: Package) -> 
         if (point := _cached_point(holder)) is not None:
             repaired.changed(part)
             remove(point)  # Excel fills a chart's cache again from the cells.
+        elif _is_in_linked_shape(holder):
+            repaired.changed(part)
+            holder.text = ""  # And a linked shape's text from its cell.
         elif (dirname(part), value) not in kept:
             raise _refusal(part, "holds")
         elif "pivotCache" in part:
@@ -72,6 +79,11 @@ def _cached_point(holder: Element) -> Element | None:
     source = ancestor_of(holder, *_CHART_SOURCES)
     is_of_own_cells = source is not None and "[" not in source.findtext("{*}f", "[")
     return point if is_of_own_cells else None
+
+
+def _is_in_linked_shape(holder: Element) -> bool:
+    shape = ancestor_of(holder, "sp")
+    return shape is not None and bool(shape.get("textlink"))
 
 
 def _remove_former_commenters(repaired: Package, original: Package) -> None:
@@ -116,8 +128,8 @@ def _copies_in(package: Package) -> Iterator[tuple[str, _Value, Element]]:
 
 
 def _values_of(element: Element) -> Iterator[_Value]:
-    if (stored := element.get("v")) is not None and tag_of(element) != "x":  # That has an index.
-        yield _comparable(unescaped(stored))  # As in a pivot's cache.
+    if (stored := element.get("v")) is not None and tag_of(element) in ("s", "n"):
+        yield _comparable(unescaped(stored))  # A text or a number in a pivot's cache.
     if element.text:
         value = _comparable(unescaped(element.text))
         # Any other number is a position, a size or an index.
