@@ -255,3 +255,8 @@ def test_spilled_results_that_shift_are_no_insertion():
     before = documents.set_cells(holding(A1=2), {"C1": spill}).data
     after = documents.set_cells(before, {"A1": 0})
     assert {each.kind for each in documents.diff(before, after).changes} == {"value", "result"}
+
+
+def test_a_row_that_holds_a_formula_is_inserted_where_no_constant_must_become_one():
+    before, after = [[3], [4], [5], ["=SUM(A1:A3)"]], [[3], [4], [5], ["=A3*2"], ["=SUM(A1:A4)"]]
+    assert "1 row inserted at 4" in changes(table_of(before), table_of(after))[0]

@@ -72,8 +72,10 @@ class _Evidence:
                 values += 0 if had.is_blank else 0.5  # Likelier than that it was overwritten.
                 continue
             has = new.cells.get(place[0], {}).get(place[1], _BLANK)
-            if had.formula is None:
-                values += had.value != has.value and has.formula is None
+            if had.formula is None and has.formula is None:
+                values += had.value != has.value
+            elif had.formula is None:
+                values += 0 if had.is_blank else 0.5  # A constant may be replaced by its formula.
             else:
                 values += has.formula is None
                 others += mapping.formula(had.formula, old.name) != has.formula
