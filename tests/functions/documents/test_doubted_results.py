@@ -32,6 +32,7 @@ def saved_in(language, file):
         ("=IFERROR(MyMacro(A1),3)", "needs MYMACRO, a macro"),
         ("=_xll.SUM(A1,2)", "needs _XLL.SUM"),
         ('=A1&CELL("filename",A1)', "needs facts about the computer"),
+        ("=A1+SUM(#REF!:A3)", "has a formula that our calculation cannot read"),
         ("=A1+C1", "is part of a circular reference"),
         ("=SUM(A1:C1)", "is part of a circular reference"),
         ('=A1+INDIRECT("C1")', "is part of a circular reference"),

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from functions.documents.workbook.areas import Area, Place
@@ -11,7 +12,7 @@ from functions.documents.workbook.calculation.engine_values import ErrorValue, R
 from functions.documents.workbook.calculation.failure import EngineFailure
 from functions.documents.workbook.calculation.plain_copy import needs_more_parts, plain_copy
 from functions.documents.workbook.calculation.table_ranges import TableRanges
-from functions.documents.workbook.calculation.translation import Translator
+from functions.documents.workbook.calculation.translation import Translation, Translator
 from functions.documents.workbook.calculation.wasm import catalog
 from functions.documents.workbook.calculation.wasm.workbook import Position, Workbook
 from functions.documents.workbook.formulas.blocks import rows_by_sheet
@@ -42,8 +43,10 @@ class Engine:
         self._instance = _new_instance()
         self._locale = locale
         self._fixed: dict[Place, Result] = {}
+        self.unreadable: set[Place] = set()
+        """The formulas that it cannot parse. The values of their cells mean nothing."""
         self._book, self.translator = book, Translator(book)
-        self._load(book)
+        self._load()
 
     def calculate(self) -> None:
         """Calculate every formula at first, and later those that the changes since affect."""
@@ -120,20 +123,22 @@ class Engine:
         self._book, self.translator = book, Translator(book)
         for place in places:
             self._fixed.pop(place, None)
-        if not self._update_in_place(book, places):
+            self.unreadable.discard(place)
+        if not self._update_in_place(places):
             self._workbook.close()
-            self._load(book)
+            self._load()
 
     def close(self) -> None:
         """Free the engine's memory now, and not when it is collected."""
         self._instance.close()
 
-    def _load(self, book: Book) -> None:
+    def _load(self) -> None:
+        book = self._book
         self._sheets = {sheet: index for index, sheet in enumerate(book.parts)}
         self._frame, self._tables = _frame_of(book), list(book.tables)
-        formulas = {
-            x: each for sheet in book.sheets for x, each in self.translator.cells(sheet).items()
-        }
+        formulas: dict[Place, Translation] = {}
+        for sheet in book.sheets:
+            formulas |= self.translator.cells(sheet)
         copy = plain_copy(book, self.translator, formulas)
         self._size, self._table_readers = len(copy), self.translator.ranges.readers
         self._workbook = Workbook(self._instance, copy)
@@ -142,9 +147,9 @@ class Engine:
             self.set_locale(self._locale)
         self.fix(self._fixed.copy())
 
-    def _update_in_place(self, book: Book, written: Collection[Place]) -> bool:
+    def _update_in_place(self, written: Collection[Place]) -> bool:
         """Write the changes one by one. Return False if loading again is quicker, or needed."""
-        if _frame_of(book) != self._frame:
+        if _frame_of(book := self._book) != self._frame:
             return False
         pairs = enumerate(zip(self._tables, book.tables, strict=True))
         resized = [(index, old, new) for index, (old, new) in pairs if new.area != old.area]
@@ -182,8 +187,8 @@ class Engine:
 
     def _set_formulas(self, formulas: Mapping[Place, str]) -> None:
         if formulas:
-            positions = self._positions(formulas)
-            self._workbook.set_formulas(dict(zip(positions, formulas.values(), strict=True)))
+            refusals = self._workbook.set_formulas(self._positions(formulas), formulas.values())
+            self.unreadable.update(compress(formulas, refusals))
 
     def _positions(self, places: Iterable[Place]) -> list[Position]:
         sheets = self._sheets
@@ -227,9 +232,8 @@ def _can_be_written(cell: Cell) -> bool:
     """Return False for a cell that the engine takes only by loading, such as an array's."""
     if cell.formula is None:
         return cell.element.get("t") != "d"
-    kind, text = cell.formula.get("t", "normal"), cell.formula.text or ""
-    is_alone = kind == "normal" or (kind == "shared" and not text)
-    return is_alone and not needs_more_parts(text)
+    is_plain = cell.formula.get("t", "normal") in ("normal", "shared")
+    return is_plain and not needs_more_parts(cell.formula.text or "")
 
 
 def _constant_in(cell: Cell | None) -> Result:

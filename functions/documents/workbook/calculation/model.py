@@ -20,6 +20,7 @@ from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.formulas.inputs import Reading
 
 _BLOCKED = ErrorValue("#SPILL!")
+_UNREADABLE = "has a formula that our calculation cannot read"
 _MOST_NEW_CELLS = 100_000
 
 
@@ -110,7 +111,7 @@ class Model:
             if need := unmet_need(block.formula, reading, self.knows):
                 places = (x for x in self.dependencies.places_of(block) if x not in self.fixed)
                 doubts |= dict.fromkeys(places, need)
-        self.doubts = doubts
+        self.doubts = dict.fromkeys(self._engine.unreadable - self.fixed, _UNREADABLE) | doubts
 
     def close(self) -> None:
         """Free the engine's memory."""

@@ -1,6 +1,6 @@
 ;; Does one thing to many cells in one call, since a call from Python costs far more than the work
 ;; does. $places holds three i32 for each cell: its sheet, row and column, counted from 0.
-;; Each function returns how many cells it has done. Those that read write a record each to $out.
+;; Each function writes one record for each cell to $out, and returns how many cells it has done.
 (module
   (import "formulon" "memory" (memory 1))
   (import "formulon" "fm_workbook_get_value"
@@ -11,19 +11,24 @@
     (func $set_formula (param i32 i32 i32 i32 i32) (result i32)))
 
   ;; Gives each cell the next formula in $texts, where a null byte follows each.
+  ;; Writes one byte for each cell, which is 1 if formulon refuses the formula.
   (func (export "set_formulas")
-    (param $book i32) (param $places i32) (param $count i32) (param $texts i32) (result i32)
+    (param $book i32) (param $places i32) (param $count i32) (param $out i32)
+    (param $texts i32) (result i32)
     (local $done i32)
     (block $stop
       (loop $next_cell
         (br_if $stop (i32.eq (local.get $done) (local.get $count)))
-        (br_if $stop
-          (call $set_formula
-            (local.get $book)
-            (i32.load offset=0 (local.get $places))
-            (i32.load offset=4 (local.get $places))
-            (i32.load offset=8 (local.get $places))
-            (local.get $texts)))
+        (i32.store8
+          (i32.add (local.get $out) (local.get $done))
+          (i32.ne
+            (i32.const 0)
+            (call $set_formula
+              (local.get $book)
+              (i32.load offset=0 (local.get $places))
+              (i32.load offset=4 (local.get $places))
+              (i32.load offset=8 (local.get $places))
+              (local.get $texts))))
         (loop $next_byte
           (i32.load8_u (local.get $texts))
           (local.set $texts (i32.add (local.get $texts) (i32.const 1)))

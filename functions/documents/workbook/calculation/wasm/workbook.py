@@ -1,7 +1,7 @@
 """A workbook inside an instance of formulon, and the C functions that we call on it."""
 
 import struct
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -9,7 +9,6 @@ from functions.documents.workbook.areas import Area
 from functions.documents.workbook.calculation.engine_values import ErrorValue, Result
 from functions.documents.workbook.calculation.failure import EngineFailure
 from functions.documents.workbook.calculation.wasm.catalog import profile_of
-from ontology.errors import brief
 
 if TYPE_CHECKING:
     from functions.documents.workbook.calculation.wasm.instance import Instance
@@ -66,19 +65,18 @@ class Workbook:
             case _:
                 self._run("set_number", *position, float(value))
 
-    def set_formulas(self, formulas: Mapping[Position, str]) -> None:
+    def set_formulas(self, positions: Sequence[Position], formulas: Iterable[str]) -> list[bool]:
+        """Write formulas, and return for each whether the engine refused it."""
         instance = self._instance
-        texts = "\0".join([each.replace("\0", "\ufffd") for each in formulas.values()])
+        texts = "\0".join([each.replace("\0", "\ufffd") for each in formulas])
         with (
-            instance.buffer(_packed(formulas)) as places,
+            instance.buffer(_packed(positions)) as places,
             instance.string(texts) as start,
+            instance.buffer(len(positions)) as out,
             instance.time_limit(),
         ):
-            count = instance.call("set_formulas", self._handle, places, len(formulas), start)
-        if count < len(formulas):
-            raise EngineFailure(
-                f"the engine refuses the formula {brief(list(formulas.values())[count])}"
-            )
+            instance.call("set_formulas", self._handle, places, len(positions), out, start)
+            return list(map(bool, instance.read(out, len(positions))))
 
     def formula(self, position: Position) -> str:
         with self._instance.buffer(4) as out:
@@ -148,7 +146,7 @@ class Workbook:
         self._instance.run(f"fm_workbook_{name}", self._handle, *arguments)
 
 
-def _packed(positions: Collection[Position]) -> bytes:
+def _packed(positions: Sequence[Position]) -> bytes:
     return struct.pack(f"<{3 * len(positions)}I", *chain.from_iterable(positions))
 
 
