@@ -56,6 +56,20 @@ def test_a_result_that_changed_only_by_rounding_comes_last():
     assert [each.address for each in results] == ["S!A4", "S!A2", "S!A3"]
 
 
+@pytest.mark.parametrize(
+    ("formula", "stored", "other", "count"),
+    [
+        ("=1/8", 0.125, "0.1250000000000003", 0),
+        ("=10^15", 10**15, "1000000000000001", 1),
+    ],
+)
+def test_a_result_that_differs_past_excels_digits_is_no_change_unless_it_is_whole(
+    formula, stored, other, count
+):
+    file = written(lambda _, sheet: sheet.write_formula("A1", formula, None, stored))
+    assert len(changes(file, rewritten(file, SHEET, {f">{stored}<": f">{other}<"}))) == count
+
+
 def test_cleared_results_have_their_own_heading_and_name_an_output():
     file = with_rows([["Rate", 1], ["Cost", "=B1*2"], ["Profit", "=9-B2"]])
     assert str(diff_of(file, {"B1": Formula("=MYMACRO()")})).splitlines()[1:] == [

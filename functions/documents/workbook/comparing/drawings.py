@@ -15,7 +15,7 @@ from functions.documents.drawing.comparing.shapes import describe_drawing
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import Relationship
-from functions.documents.opc.xml import tag_of
+from functions.documents.opc.xml import Element, tag_of
 from functions.documents.paragraphs.comparing.blocks import text_in
 from functions.documents.workbook.areas import column_letters
 from functions.documents.workbook.book import Book
@@ -27,7 +27,14 @@ from functions.documents.workbook.reading.cell_styles import index_in
 _ANCHORS = ("xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteAnchor")
 _MARKERS = ("xdr:from", "xdr:to", "xdr:ext", "xdr:pos")
 _SOURCES = "c:numRef c:strRef c:multiLvlStrRef cx:numDim cx:strDim"
-_IN_A_CACHE = {*CACHES.values(), "formatCode", "ptCount", "lvl", "pt", "v"}
+_IN_A_CACHE: dict[str, set[str]] = {
+    **{tag: set() for tag in (*CACHES.values(), "formatCode")},
+    "lvl": {"ptCount", "formatCode", "name"},
+    "ptCount": {"val"},
+    "pt": {"idx", "formatCode"},
+    "v": {"{http://www.w3.org/XML/1998/namespace}space"},
+}
+"""The elements of a chart's cache, with their attributes."""
 _RESIZING = ("structure", "format", "visibility")
 _SHAPES = ("{*}sp", "{*}pic", "{*}graphicFrame", "{*}grpSp", "{*}cxnSp")
 
@@ -118,9 +125,8 @@ def _compare_source(pair: Pair) -> None:
     old, new = _caches_in(pair.old), _caches_in(pair.new)
     if [each.digest for each in old] == [each.digest for each in new]:
         return
-    are_alike = list(map(_points_in, old)) == list(map(_points_in, new)) and any(
-        map(_points_in, new)
-    )
+    had, has = ([(_count_in(x), _points_in(x)) for x in caches] for caches in (old, new))
+    are_alike = had == has and any(points for _, points in has)
     if not (_holds_only_points(pair.new) and (are_alike or _is_current(pair.new))):
         return
     for source, caches in ((pair.old, old), (pair.new, new)):
@@ -148,16 +154,26 @@ def _caches_in(source: Node) -> list[Node]:
 
 
 def _holds_only_points(source: Node) -> bool:
-    """Return whether a cache has one value at each index, and no format with words of its own."""
-    known = set(source.source.version.package.view(Book).number_formats)
-    for each in (x for cache in _caches_in(source) for x in cache.element.iter("{*}*")):
-        tag, indexes = tag_of(each), [x.get("idx") for x in each.iterchildren("{*}pt")]
-        code = (each.text if tag == "formatCode" else each.get("formatCode")) or ""
-        has_words = '"' in code and code not in known
-        has_repeats = len(set(indexes)) < len(indexes) or (tag == "pt" and len(each) > 1)
-        if has_words or has_repeats or tag not in _IN_A_CACHE:
-            return False
-    return True
+    """Return whether a cache has one value at each index, and nothing else but number formats."""
+    codes = set(source.source.version.package.view(Book).number_formats)
+    elements = (each for cache in _caches_in(source) for each in cache.element.iter("{*}*"))
+    return all(_is_usual_in_a_cache(each, codes) for each in elements)
+
+
+def _is_usual_in_a_cache(element: Element, codes: set[str]) -> bool:
+    """A number format may have words in it only if it is one of the workbook's `codes`."""
+    tag, text = tag_of(element), (element.text or "").strip()
+    if tag not in _IN_A_CACHE or not _IN_A_CACHE[tag].issuperset(element.keys()):
+        return False
+    code = text if tag == "formatCode" else element.get("formatCode", "")
+    if '"' in code and code not in codes:
+        return False
+    if tag in ("v", "formatCode"):
+        return not len(element)
+    if tag == "pt":
+        return len(element) <= (0 if text else 1)
+    indexes = [each.get("idx") for each in element.iterchildren("{*}pt")]
+    return not text and len(set(indexes)) == len(indexes)
 
 
 def _is_current(node: Node) -> bool:
@@ -174,6 +190,11 @@ def _is_current(node: Node) -> bool:
 
 def _contents(package: Package) -> Contents:
     return Contents(package.view(Book))
+
+
+def _count_in(cache: Node) -> list[str | None]:
+    counters = cache.element.iterfind("{*}ptCount")
+    return [cache.element.get("ptCount"), *(each.get("val") for each in counters)]
 
 
 def _stored_in(cache: Node) -> dict[int, str]:

@@ -15,6 +15,7 @@ from functions.documents.workbook.aligning.contents import Entry
 from functions.documents.workbook.aligning.following import are_spelled_alike, equivalents
 from functions.documents.workbook.areas import Area, areas_of
 from functions.documents.workbook.comparing.cells.wording import (
+    are_same_results,
     are_same_values,
     cell_in_a_list,
     content_text,
@@ -60,7 +61,7 @@ def compare_contents(sheet: SheetPair) -> ContentChanges:
     for cell in sheet.cells:
         comparer.compare(cell)
     comparer.changes.results += (
-        x for x in sheet.unread_results if not are_same_values(x.old, x.new)
+        x for x in sheet.unread_results if not are_same_results(x.old, x.new)
     )
     for line in sorted(comparer.lines(), key=lambda each: each.area):
         sheet.report(*line)
@@ -86,7 +87,7 @@ class _ContentComparer:
         else:
             if not self._has_same_formula(cell, cell.origin):
                 self._add_formula(cell)
-            if new.formula is not None and not are_same_values(old, new):
+            if new.formula is not None and not are_same_results(old, new):
                 self.changes.results.append(cell)
 
     def lines(self) -> Iterator[_Line]:
@@ -115,7 +116,8 @@ class _ContentComparer:
         is_filled = new_arrays.formula_at(cell.row, cell.column)
         has_shrunk = was_filled and cell.new.value is None
         if has_shrunk or (is_filled and (was_filled or cell.new.value is not None)):
-            self.changes.results.append(cell)
+            if not are_same_results(cell.old, cell.new):
+                self.changes.results.append(cell)
             return
         self.changes.edited.append(cell)
         if cell.new.value is None:

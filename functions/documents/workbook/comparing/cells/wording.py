@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from math import isclose
 
-from functions.documents.workbook.aligning.contents import Entry, Stored, Symbol
+from functions.documents.workbook.aligning.contents import Entry, Symbol
 from functions.documents.workbook.areas import cell_name
 
 _EXACT_BELOW = 2**53
+_ROUNDING = 1e-14
 _SAVED_DIGITS = (15, 16)  # By LibreOffice, and by openpyxl.
 
 
@@ -92,13 +93,18 @@ def are_same_values(old: Entry, new: Entry) -> bool:
     if had == has or not (isinstance(had, float) and isinstance(has, float)):
         return had == has
     if old.date is not None and old.date == new.date:
-        return are_close(had, has)  # Excel works out a time's last digits anew.
+        return isclose(had, has, rel_tol=_ROUNDING)  # Excel works out a time's last digits anew.
     return not _is_exact(had) and any(float(f"{had:.{each}g}") == has for each in _SAVED_DIGITS)
 
 
-def are_close(old: Stored, new: Stored) -> bool:
-    """Return whether two numbers differ no more than two calculations of one formula may."""
-    return isinstance(old, float) and isinstance(new, float) and isclose(old, new, rel_tol=1e-14)
+def are_same_results(old: Entry, new: Entry) -> bool:
+    """Return whether two results differ no more than two calculations of one formula may."""
+    had, has = old.value, new.value
+    if not (isinstance(had, float) and isinstance(has, float)):
+        return had == has
+    if _is_exact(had) and _is_exact(has):
+        return had == has
+    return isclose(had, has, rel_tol=_ROUNDING)
 
 
 def _looks_like_a_number(text: str) -> bool:

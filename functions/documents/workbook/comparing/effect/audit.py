@@ -11,7 +11,6 @@ from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.stored import stored_values
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets
-from functions.documents.workbook.comparing.cells.wording import are_close
 from functions.documents.workbook.comparing.effect.causes import Causes
 from functions.documents.workbook.comparing.effect.constants import alerts_for_constants
 from functions.documents.workbook.comparing.effect.edit_labels import label_edits
@@ -65,8 +64,7 @@ class _Audit:
         self._unexplained = {
             place: cell.new.value
             for place, cell in self._results.items()
-            if place not in causes.affected
-            if cell.old.value is not None and not are_close(cell.old.value, cell.new.value)
+            if cell.old.value is not None and place not in causes.affected
         }
         self._cleared = {place for place, value in self._unexplained.items() if value is None}
         changed = {x for x, cell in self._results.items() if cell.new.value is not None}
