@@ -116,7 +116,7 @@ class Calculator:
                 self._values = self._model.values(affected)
             else:
                 self._model = Model(dependencies.book, dependencies, self._locales.locale, affected)
-                self._values = self._model.values(self._all_places())
+                self._values = self._model.values(self.dependencies.all_places())
             self._examine(self._model)
             self._failures.clear()
 
@@ -130,7 +130,7 @@ class Calculator:
 
     def _verify(self, book: Book) -> set[Place]:
         """Calculate the workbook if it stores any result, and return the formulas that differ."""
-        if not (stored := stored_results(book, places := self._all_places())):
+        if not (stored := stored_results(book, places := self.dependencies.all_places())):
             return set()
         self._is_current = True
         self._model = model = Model(book, self.dependencies, self._locales.locale)
@@ -172,9 +172,6 @@ class Calculator:
         if value is not None:
             return value
         return ErrorValue("#CALC!") if self.dependencies.block_at(place) else 0.0
-
-    def _all_places(self) -> list[Place]:
-        return self.dependencies.places_where(lambda *_: True)
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:

@@ -13,7 +13,7 @@ from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.inputs import Reading
 from functions.documents.workbook.formulas.intersections import intersections_in
 from functions.documents.workbook.formulas.shifting import shifted
-from functions.documents.workbook.formulas.tokens import tokenize
+from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.formulas.tree import Expression, Node, nodes_in, parse
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
 
@@ -81,14 +81,16 @@ def _size_probes(formula: str, call: Node, reading: Reading) -> Iterator[_Probe]
     if call.function not in _PAIRING_RANGES:
         return
     text = formula[call.start : call.end]
-    inner = {each.function for argument in call.arguments for each in nodes_in(argument)}
-    may_be_whole = "INDIRECT" in inner or any(is_whole(each.area) for each in reading.ranges)
-    if may_be_whole and (inner & _GIVING_RANGES or _VARIABLE in text):
-        errors = "3" if call.function == "XLOOKUP" else "{3,7}"  # These are #VALUE! and #N/A.
+    inner = [each for argument in call.arguments for each in nodes_in(argument)]
+    is_indirect = any(x.function in _GIVING_RANGES or x.token.kind is Kind.NAME for x in inner)
+    is_indirect |= call.function == "XLOOKUP" and any(x.is_arithmetic for x in inner)
+    may_be_whole = "INDIRECT" in reading.functions or any(is_whole(x.area) for x in reading.ranges)
+    if is_indirect and may_be_whole:
+        # 3 is #VALUE!. Arithmetic on arrays of different lengths gives 7, which is #N/A.
+        errors = "{3,7}" if call.function in ("SUMPRODUCT", "FILTER") else "3"
         yield _Probe(
             f"OR(IFERROR(ERROR.TYPE({text})={errors},FALSE))",
-            f"gives {call.function} a whole column through another function or a variable, "
-            "which we cannot calculate",
+            f"gives {call.function} a whole column in a way that we cannot calculate",
         )
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from functions.documents.workbook.areas import Place
+from functions.documents.workbook.areas import LAST_ROW, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.table_ranges import TableRanges
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
 from functions.documents.workbook.formulas.intersections import intersections_in
+from functions.documents.workbook.formulas.references import reference_of
 from functions.documents.workbook.formulas.shifting import filled_down
 from functions.documents.workbook.formulas.signatures import SIGNATURES
 from functions.documents.workbook.formulas.tokens import Kind, Token, builtin_name, tokenize
@@ -22,13 +23,15 @@ from functions.documents.workbook.formulas.tree import (
 )
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
 
-_LAMBDA = "_xlfn.LAMBDA(_xlpm.key,_xlpm.table,_xlpm.n,INDEX(_xlpm.table,{},{}))"
-_N = "IF(_xlpm.n<1,#VALUE!,_xlpm.n)"
 EXACT_LOOKUPS = {
-    "_exact.VLOOKUP": _LAMBDA.format("MATCH(_xlpm.key,INDEX(_xlpm.table,0,1),0)", _N),
-    "_exact.HLOOKUP": _LAMBDA.format(_N, "MATCH(_xlpm.key,INDEX(_xlpm.table,1,0),0)"),
+    # In the engine's own two, 0 or an empty cell finds an empty cell.
+    "_exact.VLOOKUP": "LAMBDA(x,area,n,INDEX(area,MATCH(x,INDEX(area,0,1),0),IF(n<1,#VALUE!,n)))",
+    "_exact.HLOOKUP": "LAMBDA(x,area,n,INDEX(area,IF(n<1,#VALUE!,n),MATCH(x,INDEX(area,1,0),0)))",
+    # Its own cuts a whole column of results short, and then finds that the keys are too many.
+    "_exact.XLOOKUP": "LAMBDA(x,keys,area,missing,"
+    "LET(n,XMATCH(x,keys),IF(ISNA(n),IF(ISNA(x),x,missing),INDEX(area,n))))",
 }
-"""Names to define for the engine. In its own lookups, 0 or an empty cell finds an empty cell."""
+"""Names that are defined for the engine, to replace its lookups of an exact match."""
 
 _TOTAL = re.compile(r"(?<![\w.])(?:SUM|AVERAGE|MIN|MAX|COUNT)\([$A-Z0-9]+:[$A-Z]+\$?[0-9]+\)")
 _GIVING_SEVERAL_VALUES = {
@@ -111,6 +114,10 @@ def _corrections(call: Node) -> Iterator[Splice]:
         case "ROW" | "COLUMN" | "OFFSET", [cells, *_] if cells and not _is_address(cells):
             # These fail on a name or a calculated range, unless that comes from INDEX.
             yield from _around(cells, "INDEX(", ",0,0)")
+        case "XLOOKUP", [_, keys, results, *rest] if len(rest) < 2 and all(rest):
+            if _is_one_column(results) and any(each.is_arithmetic for each in keys):
+                yield Splice.of(call.token, "_exact.XLOOKUP(")
+                yield Splice(call.end - 1, call.end, ")" if rest else ",NA())")
         case "VLOOKUP" | "HLOOKUP", [_, _, [*_, number], mode] if _is_false(mode):
             yield Splice.of(call.token, f"_exact.{call.function}(")
             yield Splice(number.end, call.end, ")")
@@ -123,6 +130,14 @@ def _around(operand: Expression, before: str, after: str) -> tuple[Splice, Splic
 
 def _is_address(expression: Expression) -> bool:
     return len(expression) == 1 and expression[0].token.kind in (Kind.REFERENCE, Kind.TABLE)
+
+
+def _is_one_column(expression: Expression) -> bool:
+    """Return whether an expression is the address of one whole column."""
+    if len(expression) != 1 or expression[0].token.kind is not Kind.REFERENCE:
+        return False
+    area = reference_of(expression[0].token).area
+    return len(area.rows) == area.size == LAST_ROW
 
 
 def _is_false(argument: Expression) -> bool:

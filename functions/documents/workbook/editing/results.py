@@ -96,7 +96,7 @@ class Results:
 
 def _has_zero_besides(dependencies: Dependencies, calculated: set[Place]) -> bool:
     """Return whether any other formula has a stored 0, which may be a placeholder."""
-    others = (x for x in dependencies.places_where(lambda *_: True) if x not in calculated)
+    others = (x for x in dependencies.all_places() if x not in calculated)
     return any(value == 0 for _, value in stored_values(dependencies.book, others))
 
 

@@ -92,6 +92,10 @@ class Dependencies:
             places = [each for each in places if self._rewritten.get(each, block) is block]
         return places_filled_by(self.book, block) if places and block.fills else places
 
+    def all_places(self) -> list[Place]:
+        """Return every cell that gets its value from a formula."""
+        return [place for block in self.blocks for place in self.places_of(block)]
+
     def places_where(self, test: Callable[[Block, Reading], object]) -> list[Place]:
         """Return the cells that get their values from the blocks that pass a test."""
         blocks = (block for block, reading in self.blocks.items() if test(block, reading))
