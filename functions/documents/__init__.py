@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from functions.documents.rendering import render
     from functions.documents.slides.editing import copy_slide, delete_slide, move_slide
     from functions.documents.templates.filling import fill
-    from functions.documents.workbook.editing.appending import append_rows
     from functions.documents.workbook.editing.cells import set_cells
     from functions.documents.workbook.editing.recalculating import recalculate
     from functions.documents.workbook.formulas import Formula
     from functions.documents.workbook.merging.reapplying import reapply
     from functions.documents.workbook.reading.ranges import cells
     from functions.documents.workbook.reading.tracing import trace
+    from functions.documents.workbook.structure.appending import append_rows
     from functions.documents.workbook.structure.rows_and_columns import (
         delete_columns,
         delete_rows,
@@ -75,7 +75,7 @@ _HOMES = {
     "Formula": "workbook.formulas",
     "NoMatch": "errors",
     "UnreadableFile": "errors",
-    "append_rows": "workbook.editing.appending",
+    "append_rows": "workbook.structure.appending",
     "cells": "workbook.reading.ranges",
     "check": "checking",
     "copy_sheet": "workbook.structure.sheets",

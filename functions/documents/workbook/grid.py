@@ -338,3 +338,12 @@ def _column_in(name: str, digits: str) -> int:
 def _joined(head: bytes, tail: bytes, prefix: bytes, rows: dict[int, bytes]) -> bytes:
     ordered = [rows[number] for number in sorted(rows)]
     return b"".join([head, b"<%ssheetData>" % prefix, *ordered, b"</%ssheetData>" % prefix, tail])
+
+
+def columns_of(element: Element) -> range:
+    """Return the columns that a `col` element is for, which are none if it is malformed."""
+    try:
+        first, last = int(element.get("min", "")), int(element.get("max", ""))
+    except ValueError:
+        return range(0)
+    return range(max(first, 1), min(last, LAST_COLUMN) + 1)

@@ -16,7 +16,7 @@ from functions import documents
 from functions.documents import Formula
 from functions.documents.opening import open_package
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.entering import as_typed
+from functions.documents.workbook.editing.formula_entry import as_typed
 from functions.documents.workbook.formulas.signatures import SIGNATURES
 from functions.documents.workbook.reading.typed_formulas import typed_formula
 from office_files import rewritten

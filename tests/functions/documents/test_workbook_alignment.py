@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from functions import documents
-from functions.documents.workbook.aligning.axes import Axis
+from functions.documents.workbook.axes import Axis
 from office_files import saved
 from rich_workbook import accounts
 from workbooks import changes, edited, holding, table_of, written

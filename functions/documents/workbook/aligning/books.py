@@ -7,11 +7,11 @@ from heapq import nsmallest
 
 from functions.documents.compare.alignment import Aligned, align
 from functions.documents.opc.xml import Element
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.aligning.layouts import cell_key, find_layout
 from functions.documents.workbook.aligning.skipping import ResultPair, RowFilter
 from functions.documents.workbook.areas import Place
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.strings import unescaped
 

@@ -11,11 +11,11 @@ from typing import NamedTuple, TypeAlias
 
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.xml import Element, is_true, qualified, tag_of
-from functions.documents.workbook.aligning.axes import ByPlace
-from functions.documents.workbook.areas import LAST_COLUMN, Area
+from functions.documents.workbook.areas import Area
+from functions.documents.workbook.axes import ByPlace
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.dynamic_arrays import DynamicArrays
-from functions.documents.workbook.grid import Grid
+from functions.documents.workbook.grid import Grid, columns_of
 from functions.documents.workbook.number_formats import Meaning, meaning_of
 from functions.documents.workbook.strings import text_of, unescaped
 
@@ -265,15 +265,6 @@ class SheetContent:
         if type == "shared" and not formula.text:
             text = f"={self.book.shared_formula(self.name, formula.get('si'), row, column)}"
         return text, None
-
-
-def columns_of(element: Element) -> range:
-    """Return the columns that a `col` element is for, which are none if it is malformed."""
-    try:
-        first, last = int(element.get("min", "")), int(element.get("max", ""))
-    except ValueError:
-        return range(0)
-    return range(max(first, 1), min(last, LAST_COLUMN) + 1)
 
 
 def is_plain(string: Element) -> bool:

@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import islice
 
 from functions.documents.workbook.aligning.arrays import ArrayCells
-from functions.documents.workbook.aligning.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
 from functions.documents.workbook.areas import LAST_COLUMN
-from functions.documents.workbook.structure.mapping import ReferenceMap
+from functions.documents.workbook.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
+from functions.documents.workbook.rewriting.mapping import ReferenceMap
 
 _FURTHEST = 12
 """How far from where it was proposed a block may turn out to be."""

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.areas import Area
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.formulas.references import (
     Reference,
     reference_of,
     rewrite_references,
+    sheet_of,
 )
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
-from functions.documents.workbook.structure.mapping import ReferenceMap, Renames, sheet_of
+from functions.documents.workbook.rewriting.mapping import ReferenceMap, Renames
 
 _mappings: WeakKeyDictionary[BookAlignment, ReferenceMap] = WeakKeyDictionary()
 

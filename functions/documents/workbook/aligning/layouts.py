@@ -11,10 +11,10 @@ from functools import partial
 from itertools import pairwise
 
 from functions.documents.workbook.aligning.arrays import ArrayCells
-from functions.documents.workbook.aligning.axes import ALL_COLUMNS, Axis, ByPlace, Layout
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
 from functions.documents.workbook.aligning.evidence import among_blanks, refined
 from functions.documents.workbook.aligning.lines import Line, Lines, propose_order, propose_shifts
+from functions.documents.workbook.axes import ALL_COLUMNS, Axis, ByPlace, Layout
 
 _REFERENCE = re.compile(r"(?:'[^']*'!|\b[\w.]++!)|\$?\b[A-Z]{1,3}\$?[0-9]+\b|#REF!")
 _COST_OF_A_BLOCK = 0.5

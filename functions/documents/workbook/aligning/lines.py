@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
 
 from functions.documents.compare.alignment import LAST_RESORT, Key, align
-from functions.documents.workbook.aligning.axes import Axis
+from functions.documents.workbook.axes import Axis
 
 _ALIKE = 0.5
 

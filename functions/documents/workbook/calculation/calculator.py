@@ -13,8 +13,8 @@ from functions.documents.workbook.calculation.model import Model
 from functions.documents.workbook.calculation.needs import unmet_need
 from functions.documents.workbook.calculation.stored import agree, marked_places, stored_results
 from functions.documents.workbook.calculation.unreproduced import Unreproduced
-from functions.documents.workbook.formulas.blocks import places_in
 from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
+from functions.documents.workbook.places import places_in
 
 _UNREPRODUCED = "had a stored result that our calculation does not reproduce"
 _LOCAL = "depends on the locale (regional settings), which the file does not record"

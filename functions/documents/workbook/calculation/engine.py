@@ -15,7 +15,7 @@ from functions.documents.workbook.calculation.table_ranges import TableRanges
 from functions.documents.workbook.calculation.translation import Translation, Translator
 from functions.documents.workbook.calculation.wasm import catalog
 from functions.documents.workbook.calculation.wasm.workbook import Position, Workbook
-from functions.documents.workbook.formulas.blocks import rows_by_sheet
+from functions.documents.workbook.places import rows_by_sheet
 
 if TYPE_CHECKING:
     from functions.documents.workbook.calculation.wasm.instance import Instance

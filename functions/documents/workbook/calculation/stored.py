@@ -10,7 +10,7 @@ from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.areas import Place, column_number
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.engine import ErrorValue, Result
-from functions.documents.workbook.formulas.blocks import rows_by_sheet
+from functions.documents.workbook.places import rows_by_sheet
 from functions.documents.workbook.strings import unescaped
 
 USUAL_CELL = re.compile(

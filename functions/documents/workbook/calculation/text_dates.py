@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.formulas.blocks import rows_by_sheet
 from functions.documents.workbook.formulas.dependencies import Dependencies
+from functions.documents.workbook.places import rows_by_sheet
 
 _MONTHS = 12
 _DATE = re.compile(r"(?<![0-9/.-])([0-3]?[0-9])([/.-])([0-3]?[0-9])\2(?:19|20)?[0-9]{2}(?![0-9])")

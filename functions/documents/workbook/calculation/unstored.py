@@ -5,7 +5,8 @@ from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
 from functions.documents.workbook.calculation.engine import Result
 from functions.documents.workbook.calculation.stored import VALUE_ERROR, as_stored, stored_results
-from functions.documents.workbook.formulas.blocks import blocks_of, places_filled_by, places_in
+from functions.documents.workbook.formulas.blocks import blocks_of, places_filled_by
+from functions.documents.workbook.places import places_in
 
 
 def calculate_unstored(book: Book, sheet: str, area: Area) -> dict[Place, Result | Doubt]:

@@ -7,18 +7,18 @@ from functions.documents.addresses import Address
 from functions.documents.compare.changes import Alert
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, serialise
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.books import BookAlignment, Tab
 from functions.documents.workbook.aligning.following import mapping_of
 from functions.documents.workbook.areas import Area, Sheet, bounds_of
-from functions.documents.workbook.structure.rewriting import parts_with_references
-from functions.documents.workbook.structure.rules import extend_rules, rules_in
-from functions.documents.workbook.structure.stored_references import (
+from functions.documents.workbook.axes import Layout
+from functions.documents.workbook.rewriting.rewriter import parts_with_references
+from functions.documents.workbook.rewriting.rules import extend_rules, rules_in
+from functions.documents.workbook.rewriting.stored_references import (
     Context,
     stored_references,
 )
+from functions.documents.workbook.rewriting.trees import noun_of, rewrite_tree
 from functions.documents.workbook.structure.table_parts import redefine
-from functions.documents.workbook.structure.trees import noun_of, rewrite_tree
 from ontology.errors import listing
 
 

@@ -17,7 +17,6 @@ from functions.documents.compare.parts import containers, opaque
 from functions.documents.compare.parts.pair import PartPair
 from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import Element, parent_of, qualified, remove
-from functions.documents.workbook.aligning.contents import columns_of
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.comparing.drawings import compare_drawings
 from functions.documents.workbook.comparing.followed import followed_frame
@@ -25,6 +24,7 @@ from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from functions.documents.workbook.comparing.notes import compare_notes
 from functions.documents.workbook.comparing.rules import compare_rules
 from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
+from functions.documents.workbook.grid import columns_of
 from functions.documents.workbook.reading.cell_styles import number_in
 
 _COMPARED_APART = ("comments", "pivotTable")

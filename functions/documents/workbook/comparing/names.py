@@ -16,7 +16,7 @@ from functions.documents.workbook.comparing.properties import (
 from functions.documents.workbook.formulas.references import reference_of
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.reading.locating import address_of_name
-from functions.documents.workbook.structure.rewriting import followed_name
+from functions.documents.workbook.rewriting.rewriter import followed_name
 
 _PRINTING = {"_xlnm.print_area": "print area", "_xlnm.print_titles": "print titles"}
 

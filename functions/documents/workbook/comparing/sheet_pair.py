@@ -13,11 +13,11 @@ from functions.documents.compare.comparison import Comparison
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.versions import Version
 from functions.documents.opc.xml import Element, is_true
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
 from functions.documents.workbook.aligning.skipping import ResultPair
 from functions.documents.workbook.areas import Area, Cells, Sheet
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.comparing.formats import Formats
 from functions.documents.workbook.reading.cell_styles import index_in
 

@@ -56,7 +56,7 @@ from functions.documents.workbook.comparing.properties import (
 from functions.documents.workbook.comparing.settings import WHOLE_WORKBOOK, compare_settings
 from functions.documents.workbook.comparing.shared_tables import compare_strings, compare_styles
 from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
-from functions.documents.workbook.reading.formula_graph import FormulaGraph
+from functions.documents.workbook.formulas.graph import FormulaGraph
 from ontology.errors import counted
 
 _MARKUP = PACKAGE | DRAWING | SHEET_DRAWING | WORKBOOK

@@ -11,10 +11,10 @@ from functions.documents.workbook.calculation.needs import (
 )
 from functions.documents.workbook.calculation.stored import VALUE_ERROR, stored_results
 from functions.documents.workbook.editing.changes import Changes
-from functions.documents.workbook.editing.notes import PivotSources
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
 from functions.documents.workbook.formulas.inputs import Reading
+from functions.documents.workbook.pivots import PivotSources
 
 _OF_SHEETS = {"SHEET", "SHEETS", "INDIRECT", "CELL", "FORMULATEXT"}
 _OF_VISIBLE_ROWS = {"SUBTOTAL", "AGGREGATE"}

@@ -11,12 +11,12 @@ from functions.documents.workbook.areas import Area, Cells, Place
 from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.editing.constant_names import is_constant, redefine
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
-from functions.documents.workbook.editing.entering import as_typed, may_spill
+from functions.documents.workbook.editing.formula_entry import as_typed, may_spill
 from functions.documents.workbook.editing.given_rows import fitted_rows, has_many_values
 from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.formulas import Formula, StoredFormula
-from functions.documents.workbook.formulas.blocks import places_in
 from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.places import places_in
 from functions.documents.workbook.reading.selections import NotCells, Selection, select, select_all
 from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, LimitExceeded, brief

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from functions.documents.workbook.book import DefinedName
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.editing.entering import stored_text
+from functions.documents.workbook.editing.formula_entry import stored_text
 from functions.documents.workbook.formulas import Formula
 from functions.documents.workbook.formulas.references import Scope, references_in
 from functions.documents.workbook.formulas.tokens import Kind, builtin_name, tokenize

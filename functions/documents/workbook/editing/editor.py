@@ -17,7 +17,6 @@ from functions.documents.workbook.editing.calculation_settings import (
 )
 from functions.documents.workbook.editing.changes import Changes, NewPlace
 from functions.documents.workbook.editing.headers import renamed_columns
-from functions.documents.workbook.editing.notes import PivotSources
 from functions.documents.workbook.editing.protection import protection_notes
 from functions.documents.workbook.editing.result_notes import result_notes
 from functions.documents.workbook.editing.results import Results
@@ -26,8 +25,9 @@ from functions.documents.workbook.editing.styles import Aspects, Styles
 from functions.documents.workbook.editing.tables import check_table_references, update_tables
 from functions.documents.workbook.editing.texts import TextIndex
 from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.pivots import PivotSources
+from functions.documents.workbook.rewriting.rewriter import rewrite_workbook
 from functions.documents.workbook.strings import escaped, unescaped
-from functions.documents.workbook.structure.rewriting import rewrite_workbook
 from ontology.values import native
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
+from functions.documents.workbook.rewriting.mapping import ReferenceMap, Renames
 from functions.documents.workbook.tables import Table
 
 

@@ -6,7 +6,6 @@ from functions.documents.editing.notes import Routine
 from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.notes import is_protected
 from functions.documents.workbook.editing.styles import Styles
 
 
@@ -23,3 +22,9 @@ def protection_notes(book: Book, styles: Styles, edited: Mapping[Place, Element]
             yield f"The sheet {sheet} is protected. Its locked cells were edited all the same."
         else:
             yield Routine(f"The sheet {sheet} is protected. Only unlocked cells were edited.")
+
+
+def is_protected(book: Book) -> bool:
+    """Return whether a workbook's structure is locked."""
+    locks = book.root.iterchildren("{*}workbookProtection")
+    return any(is_true(each.get("lockStructure")) for each in locks)

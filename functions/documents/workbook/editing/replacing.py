@@ -11,9 +11,9 @@ from functions.documents.paragraphs.replacer import Replacer
 from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.editing.notes import listed
 from functions.documents.workbook.editing.texts import quoted_texts
 from functions.documents.workbook.formulas.tokens import texts_in
+from functions.documents.workbook.places import listed
 from functions.documents.workbook.strings import rewritten, text_of
 from ontology.errors import listing
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from functions.documents.editing.notes import Routine
 from functions.documents.workbook.areas import Place
-from functions.documents.workbook.editing.notes import listed
 from functions.documents.workbook.editing.results import Outcome
+from functions.documents.workbook.places import listed
 from ontology.errors import counted
 
 _MEANINGS = {

@@ -19,8 +19,8 @@ from functions.documents.workbook.editing.calculation_settings import declare_ca
 from functions.documents.workbook.editing.changes import Changes
 from functions.documents.workbook.editing.spans import resize_arrays
 from functions.documents.workbook.editing.storing import mark, store_results
-from functions.documents.workbook.formulas.blocks import places_in
 from functions.documents.workbook.formulas.dependencies import Dependencies
+from functions.documents.workbook.places import places_in
 
 
 @dataclass

@@ -7,9 +7,9 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, qualified, tag_of
 from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.editing.notes import pivot_sources
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.structured import TableReference, table_references_in
+from functions.documents.workbook.pivots import pivot_sources
 from functions.documents.workbook.strings import escaped, escaped_attribute, length_of
 from functions.documents.workbook.tables import Table, column_elements
 from ontology.errors import InvalidValue, brief, no_such

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.formulas.blocks import rows_by_sheet
 from functions.documents.workbook.formulas.tokens import texts_in
+from functions.documents.workbook.places import rows_by_sheet
 from functions.documents.workbook.strings import unescaped
 
 

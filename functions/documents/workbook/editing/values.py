@@ -13,11 +13,11 @@ from functions.documents.opc.xml import Element, qualified, tag_of
 from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.dynamic_arrays import DynamicArrays
-from functions.documents.workbook.editing.entering import as_typed
-from functions.documents.workbook.editing.notes import listed
+from functions.documents.workbook.editing.formula_entry import as_typed
 from functions.documents.workbook.editing.styles import Styles
 from functions.documents.workbook.formulas import Formula, StoredFormula
 from functions.documents.workbook.number_formats import Meaning, meaning_of
+from functions.documents.workbook.places import listed
 from functions.documents.workbook.strings import (
     LONGEST_TEXT,
     escaped,

@@ -1,6 +1,5 @@
 """Finds a sheet's formulas quickly, and groups those that were filled down into blocks."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,6 +8,7 @@ from functools import cached_property
 from functions.documents.workbook.areas import LAST_ROW, Area, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.shifting import filled_down
+from functions.documents.workbook.places import places_in
 
 _WITHOUT_DIGITS = dict.fromkeys(b"0123456789")
 
@@ -55,6 +55,11 @@ class Block:
     @property
     def is_plain(self) -> bool:
         return self.kind is FormulaKind.PLAIN
+
+    @property
+    def area(self) -> Area:
+        """The range that holds its formulas."""
+        return Area(self.top, self.column, self.bottom, self.column)
 
     @property
     def places(self) -> list[Place]:
@@ -111,19 +116,6 @@ def places_filled_by(book: Book, block: Block) -> list[Place]:
         return places_in(sheet, area)
     grid = book.grid(sheet)  # Of a range that is too large to list, take the cells that exist.
     return [(sheet, r, c) for r, c, _ in grid.cells(grid.rows) if area.holds(r, c)]
-
-
-def places_in(sheet: str, area: Area) -> list[Place]:
-    """Return every cell of an area, row by row."""
-    return [(sheet, row, column) for row in area.rows for column in area.columns]
-
-
-def rows_by_sheet(places: Iterable[Place]) -> dict[str, dict[int, list[int]]]:
-    """Return the columns of some cells, by their sheet and row."""
-    found: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for sheet, row, column in places:
-        found[sheet][row].append(column)
-    return found
 
 
 def _outline(formula: str) -> str:

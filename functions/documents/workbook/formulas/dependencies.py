@@ -12,13 +12,9 @@ from typing import NamedTuple, TypeAlias
 
 from functions.documents.workbook.areas import LAST_COLUMN, Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.blocks import (
-    Block,
-    blocks_of,
-    places_filled_by,
-    rows_by_sheet,
-)
+from functions.documents.workbook.formulas.blocks import Block, blocks_of, places_filled_by
 from functions.documents.workbook.formulas.inputs import Input, Inputs, Reading
+from functions.documents.workbook.places import rows_by_sheet
 
 _BOTTOM = attrgetter("bottom")
 

@@ -183,3 +183,11 @@ def _corner(text: str) -> Corner:
     column_sign, letters, row_sign, digits = match.groups()
     row, column = int(digits) if digits else None, column_number(letters) if letters else None
     return Corner(row, column, bool(row_sign), bool(column_sign))
+
+
+def sheet_of(reference: Reference, own: str | None) -> str | None:
+    """Return the sheet whose cells a reference follows. One across sheets or files follows none."""
+    scope = reference.scope
+    if scope.is_external or scope.last_sheet not in (None, scope.sheet):
+        return None
+    return scope.sheet or own

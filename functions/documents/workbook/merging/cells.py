@@ -12,7 +12,7 @@ from functions.documents.workbook.aligning.contents import Entry, SheetContent, 
 from functions.documents.workbook.aligning.skipping import RowFilter
 from functions.documents.workbook.areas import Area, Cells, Place, address_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.entering import from_openpyxl
+from functions.documents.workbook.editing.formula_entry import from_openpyxl
 from functions.documents.workbook.editing.spans import Areas
 from functions.documents.workbook.editing.styles import adopted
 from functions.documents.workbook.editing.values import ErrorValue

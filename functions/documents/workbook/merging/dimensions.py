@@ -8,8 +8,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from functions.documents.opc.xml import Element, qualified, remove
-from functions.documents.workbook.aligning.contents import columns_of
-from functions.documents.workbook.grid import Grid
+from functions.documents.workbook.grid import Grid, columns_of
 from functions.documents.workbook.merging.formats import StyleMerge
 from functions.documents.workbook.merging.versions import Versions
 

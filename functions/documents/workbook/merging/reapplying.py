@@ -19,9 +19,9 @@ from functions.documents.workbook.merging.from_openpyxl.moved_sheets import rest
 from functions.documents.workbook.merging.from_openpyxl.pairing import SheetPairs
 from functions.documents.workbook.merging.from_openpyxl.saving import saved_versions
 from functions.documents.workbook.merging.versions import Versions
+from functions.documents.workbook.rewriting.mapping import BROKEN
 from functions.documents.workbook.strings import unescaped
-from functions.documents.workbook.structure.mapping import BROKEN
-from functions.documents.workbook.structure.sheets.remnants import erase_unused_strings
+from functions.documents.workbook.structure.leftovers import erase_unused_strings
 
 
 def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:

@@ -10,11 +10,11 @@ from itertools import takewhile
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import is_true
+from functions.documents.workbook.area_index import AreaIndex
 from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.reading.display import displayed_cell
 from functions.documents.workbook.reading.locating import ranges_of
-from functions.documents.workbook.reading.sheet_layout import AreaIndex
 from functions.documents.workbook.reading.visibility import SheetVisibility, Visibility
 
 _LONGEST_PART = 40

@@ -2,17 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.areas import LAST_COLUMN, Area
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.reading.cell_styles import index_in, number_in
-
-T = TypeVar("T")
 
 _LEAST_HEIGHT = 4.0  # Points.
 _LEAST_WIDTH = 1.0  # Characters, of which 0.7 is padding.
@@ -133,42 +129,3 @@ def areas_in(names: str | None) -> list[Area]:
         except ValueError:
             continue
     return areas
-
-
-class AreaIndex(Generic[T]):
-    """Finds the areas at a row or a cell without trying every one. Each area has a value."""
-
-    def __init__(self, entries: Iterable[tuple[Area, T]]) -> None:
-        self.entries = list(entries)
-        # An area is filed under bands of rows as tall as it is, so it lies in two of them at most.
-        self._bands: dict[tuple[int, int], list[tuple[Area, T]]] = defaultdict(list)
-        for area, value in self.entries:
-            scale = (area.bottom - area.top).bit_length()
-            for band in {area.top >> scale, area.bottom >> scale}:
-                self._bands[scale, band].append((area, value))
-        self._scales = sorted({scale for scale, _ in self._bands})
-
-    def at(self, row: int, column: int) -> list[T]:
-        """Return the value of each area that holds a cell."""
-        if not self.entries:
-            return []
-        return [value for area, value in self._near(row) if area.holds(row, column)]
-
-    def overlapping(self, wanted: Area) -> Iterator[T]:
-        """Yield the value of each area that has a cell in common with one."""
-        if wanted.bottom - wanted.top > len(self.entries):
-            yield from (value for area, value in self.entries if area.overlaps(wanted))
-            return
-        for scale in self._scales:
-            for band in range(wanted.top >> scale, (wanted.bottom >> scale) + 1):
-                for area, value in self._bands.get((scale, band), ()):
-                    if area.overlaps(wanted) and max(area.top, wanted.top) >> scale == band:
-                        yield value
-
-    def reaches(self, row: int) -> bool:
-        """Return whether any area has cells in a row."""
-        return any(area.top <= row <= area.bottom for area, _ in self._near(row))
-
-    def _near(self, row: int) -> Iterator[tuple[Area, T]]:
-        for scale in self._scales:
-            yield from self._bands.get((scale, row >> scale), ())

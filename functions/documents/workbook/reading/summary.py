@@ -106,7 +106,7 @@ def _like_formulas(blocks: list[Block]) -> list[_LikeFormulas]:
     """Join the blocks, which are each one column wide, that were filled across."""
     joined: list[_LikeFormulas] = []
     for block in sorted(blocks, key=attrgetter("top", "bottom", "column")):
-        area = block.fills or Area(block.top, block.column, block.bottom, block.column)
+        area = block.fills or block.area
         if joined and joined[-1].area.rows == area.rows and joined[-1].continues_as(block):
             joined[-1] = joined[-1]._replace(area=area._replace(left=joined[-1].area.left))
         else:

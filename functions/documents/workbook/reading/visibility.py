@@ -8,6 +8,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import is_true
 from functions.documents.paragraphs.visibility import invisible_characters
 from functions.documents.workbook.aligning.skipping import have_same_parts
+from functions.documents.workbook.area_index import AreaIndex
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
 from functions.documents.workbook.book import Book, Cell, DefinedName
 from functions.documents.workbook.reading.cell_styles import CellStyle, CellStyles, index_in
@@ -20,7 +21,7 @@ from functions.documents.workbook.reading.legibility import (
     may_be_illegible,
 )
 from functions.documents.workbook.reading.sheet_drawings import drawings_on
-from functions.documents.workbook.reading.sheet_layout import AreaIndex, SheetLayout, areas_in
+from functions.documents.workbook.reading.sheet_layout import SheetLayout, areas_in
 from functions.documents.workbook.strings import text_of, unescaped
 
 _STATES = {"hidden": "hidden", "veryHidden": "very hidden"}

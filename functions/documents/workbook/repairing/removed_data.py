@@ -15,7 +15,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, remove, tag_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.strings import unescaped
-from functions.documents.workbook.structure.sheets.remnants import (
+from functions.documents.workbook.structure.leftovers import (
     erase_unused_strings,
     remove_preview,
 )

@@ -1,1 +1,1 @@
-"""Moves rows, columns and sheets, and with them every reference."""
+"""The helpers that add, delete, sort and copy rows, columns and sheets."""

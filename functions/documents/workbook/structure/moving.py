@@ -4,20 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import is_true
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.areas import Area
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.editing.notes import listed
-from functions.documents.workbook.structure.mapping import Growth, ReferenceMap, Renames
-from functions.documents.workbook.structure.obstacles import arrays_on, check_obstacles, pivots_on
-from functions.documents.workbook.structure.readers import Readers
-from functions.documents.workbook.structure.rewriting import note_on_broken, rewrite_workbook
-from functions.documents.workbook.structure.sheets.remnants import (
+from functions.documents.workbook.pivots import pivots_on
+from functions.documents.workbook.places import listed
+from functions.documents.workbook.rewriting.mapping import Growth, ReferenceMap, Renames
+from functions.documents.workbook.rewriting.rewriter import note_on_broken, rewrite_workbook
+from functions.documents.workbook.rewriting.splitting import is_moved_whole
+from functions.documents.workbook.structure.dependents import Dependents
+from functions.documents.workbook.structure.leftovers import (
     erase_unused_strings,
     remove_pivot_caches,
 )
-from functions.documents.workbook.structure.splitting import is_moved_whole
+from functions.documents.workbook.structure.obstacles import arrays_on, check_obstacles
 from functions.documents.workbook.structure.table_parts import (
     deleted_columns,
     redefine,
@@ -45,7 +46,7 @@ def move(
         layouts={sheet: layout},
         growths=growths,
     )
-    readers, loses_text = Readers(book, sheet, mapping), _deletes_text(book, sheet, layout)
+    dependents, loses_text = Dependents(book, sheet, mapping), _deletes_text(book, sheet, layout)
     notes = [*remove_tables(book, gone), *_remove_pivots(book, sheet, layout)]
     notes += note_on_broken(rewrite_workbook(book, mapping))
     for table in tables:
@@ -56,10 +57,10 @@ def move(
     if loses_text:
         erase_unused_strings(book)
     editor.cells_moved(mapping.new_place, within=[sheet])
-    editor.affect(readers.affected)
+    editor.affect(dependents.affected)
     if layout.is_partial and book.grid(sheet).hidden_rows:
         editor.rows_hidden(sheet)  # Other cells are now in the hidden rows.
-    return [*notes, *_other_notes(book, sheet, readers)]
+    return [*notes, *_other_notes(book, sheet, dependents)]
 
 
 def _deletes_text(book: Book, sheet: str, layout: Layout) -> bool:
@@ -100,11 +101,11 @@ def _remove_pivots(book: Book, sheet: str, layout: Layout) -> Iterator[str]:
             yield f"The pivot table {name} was deleted with its cells."
 
 
-def _other_notes(book: Book, sheet: str, readers: Readers) -> Iterator[str]:
-    if readers.left_behind:
+def _other_notes(book: Book, sheet: str, dependents: Dependents) -> Iterator[str]:
+    if dependents.left_behind:
         yield (
-            f"A range across sheets, at {listed(readers.left_behind)}, does not follow the cells "
-            f"of {sheet} alone, and now reads others there. Check those formulas."
+            f"A range across sheets, at {listed(dependents.left_behind)}, does not follow the "
+            f"cells of {sheet} alone, and now reads others there. Check those formulas."
         )
     if any(is_true(x.get("sheet")) for x in book.grid(sheet).frame.iterfind("{*}sheetProtection")):
         yield f"The sheet {sheet} is protected. Its cells were moved all the same."

@@ -3,16 +3,15 @@
 from copy import deepcopy
 
 from functions.documents.opc.xml import is_true, remove
-from functions.documents.workbook.aligning.contents import columns_of
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.editing.entering import from_openpyxl
+from functions.documents.workbook.editing.formula_entry import from_openpyxl
 from functions.documents.workbook.formulas.shifting import shifted
-from functions.documents.workbook.grid import Grid
+from functions.documents.workbook.grid import Grid, columns_of
+from functions.documents.workbook.rewriting.cell_moves import copy_styles_across
+from functions.documents.workbook.rewriting.rules import extend_rules
 from functions.documents.workbook.strings import escaped, unescaped
-from functions.documents.workbook.structure.cell_moves import copy_styles_across
-from functions.documents.workbook.structure.rules import extend_rules
 from functions.documents.workbook.tables import Table, column_elements
 
 _HEIGHT = ("ht", "customHeight")

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from functions.documents.errors import CannotEdit
-from functions.documents.workbook.aligning.axes import ALL_COLUMNS, Layout
 from functions.documents.workbook.areas import Area, Cells, column_letters
+from functions.documents.workbook.axes import ALL_COLUMNS, Layout
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.structure.splitting import is_moved_whole, moving_parts, new_areas
+from functions.documents.workbook.pivots import pivots_on
+from functions.documents.workbook.rewriting.splitting import is_moved_whole, moving_parts, new_areas
 from functions.documents.workbook.tables import Table
 
 
@@ -35,13 +36,6 @@ def has_obstacles(book: Book, sheet: str, layout: Layout) -> bool:
     except CannotEdit:
         return True
     return False
-
-
-def pivots_on(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
-    """Yield the part and the range of each pivot table on a sheet."""
-    for part in book.package.related(book.parts[sheet], "pivotTable"):
-        for location in book.package.xml(part).iterchildren("{*}location"):
-            yield part, book.grid(sheet).area(location.get("ref"))
 
 
 def arrays_on(book: Book, sheet: str) -> Iterator[tuple[Area, str]]:

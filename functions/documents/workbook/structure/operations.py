@@ -7,10 +7,10 @@ the caller.
 from collections.abc import Mapping, Sequence
 
 from functions.documents.errors import CannotEdit
-from functions.documents.workbook.aligning.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
+from functions.documents.workbook.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.structure.mapping import Growth
+from functions.documents.workbook.rewriting.mapping import Growth
 from functions.documents.workbook.structure.moving import move
 from functions.documents.workbook.structure.neighbours import (
     copy_sparklines,

@@ -7,11 +7,10 @@ from lxml import etree
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import parent_of
-from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import LAST_COLUMN, Area, Place
+from functions.documents.workbook.axes import Axis, Layout
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.editing.notes import listed
 from functions.documents.workbook.formulas import StoredFormula
 from functions.documents.workbook.formulas.blocks import blocks_of
 from functions.documents.workbook.formulas.references import (
@@ -19,8 +18,10 @@ from functions.documents.workbook.formulas.references import (
     Reference,
     references_in,
     rewrite_references,
+    sheet_of,
 )
-from functions.documents.workbook.structure.mapping import Growth, sheet_of
+from functions.documents.workbook.places import listed
+from functions.documents.workbook.rewriting.mapping import Growth
 from functions.documents.workbook.structure.moving import move
 from functions.documents.workbook.structure.neighbours import copy_sparklines, format_rows
 from functions.documents.workbook.structure.operations import check_fits

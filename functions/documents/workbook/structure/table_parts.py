@@ -9,13 +9,13 @@ from lxml import etree
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, qualified, remove
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.areas import Area
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.shifting import wrapped
+from functions.documents.workbook.rewriting.mapping import Renames
 from functions.documents.workbook.strings import escaped, escaped_attribute, unescaped
-from functions.documents.workbook.structure.mapping import Renames
-from functions.documents.workbook.structure.sheets.slicers import (
+from functions.documents.workbook.structure.slicers import (
     detach_slicers,
     remove_mentions,
     remove_unused_caches,

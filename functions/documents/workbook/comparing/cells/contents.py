@@ -10,10 +10,10 @@ from typing import NamedTuple, TypeAlias
 from functions.documents.compare.changes import ChangeKind
 from functions.documents.compare.report import Feature
 from functions.documents.workbook.aligning.arrays import ArrayCells
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.contents import Entry
 from functions.documents.workbook.aligning.following import are_spelled_alike, equivalents
 from functions.documents.workbook.areas import Area, areas_of
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.comparing.cells.wording import (
     are_same_results,
     are_same_values,

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from functions.documents.opc.xml import Element, is_true, qualified
-from functions.documents.workbook.aligning.axes import Axis
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, runs_in
+from functions.documents.workbook.axes import Axis
 from functions.documents.workbook.comparing.cells.ranges import COLUMNS, ROWS, Dimension
 from functions.documents.workbook.comparing.properties import (
     Properties,

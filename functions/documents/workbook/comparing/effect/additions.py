@@ -7,7 +7,7 @@ from functions.documents.workbook.areas import Area, Cells, bounds_of
 from functions.documents.workbook.comparing.cells.contents import ContentChanges
 from functions.documents.workbook.comparing.cells.ranges import ROWS, Dimension
 from functions.documents.workbook.comparing.sheet_pair import BLANK, CellPair, SheetPair
-from functions.documents.workbook.reading.formula_graph import FormulaGraph
+from functions.documents.workbook.formulas.graph import FormulaGraph
 
 _MOST_BLANKS_BETWEEN = 2
 

@@ -27,7 +27,7 @@ from functions.documents.workbook.comparing.effect.unstored import unstored_resu
 from functions.documents.workbook.comparing.effect.verdicts import Earlier, Verdicts, judge
 from functions.documents.workbook.comparing.settings import asks_for_calculation, was_saved_again
 from functions.documents.workbook.comparing.sheet_pair import BLANK
-from functions.documents.workbook.reading.formula_graph import FormulaGraph
+from functions.documents.workbook.formulas.graph import FormulaGraph
 
 _RESULT = Feature.named("formula result")
 _VALIDITY = Feature(

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from functools import cached_property
 from heapq import nsmallest
 
-from functions.documents.workbook.aligning.axes import Axis
 from functions.documents.workbook.aligning.books import BookAlignment
+from functions.documents.workbook.area_index import AreaIndex
 from functions.documents.workbook.areas import Area, Cells, Place
+from functions.documents.workbook.axes import Axis
 from functions.documents.workbook.calculation.needs import depends_on_position
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Propagation
+from functions.documents.workbook.formulas.graph import FormulaGraph
 from functions.documents.workbook.formulas.inputs import Reading
-from functions.documents.workbook.reading.formula_graph import FormulaGraph
-from functions.documents.workbook.reading.formula_walks import Walk
-from functions.documents.workbook.reading.sheet_layout import AreaIndex
+from functions.documents.workbook.formulas.walks import Walk
 
 _OF_VISIBLE_CELLS = {"SUBTOTAL", "AGGREGATE"}
 _MOST_ORIGINS, _MOST_STEPS = 200, 5_000

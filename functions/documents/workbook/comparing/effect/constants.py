@@ -9,8 +9,8 @@ from functions.documents.workbook.book import Book
 from functions.documents.workbook.comparing.cells.wording import value_in_a_list
 from functions.documents.workbook.comparing.effect.alerts import alerts_about
 from functions.documents.workbook.comparing.sheet_pair import CellPair
+from functions.documents.workbook.formulas.graph import FormulaGraph
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
-from functions.documents.workbook.reading.formula_graph import FormulaGraph
 
 _OF_A_CONSTANT = {
     Kind.NUMBER,

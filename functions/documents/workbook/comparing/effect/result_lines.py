@@ -15,8 +15,8 @@ from functions.documents.workbook.comparing.cells.contents import ChangedSheets,
 from functions.documents.workbook.comparing.cells.wording import texts_of_change, values_text
 from functions.documents.workbook.comparing.effect.causes import Causes
 from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair
+from functions.documents.workbook.formulas.graph import FormulaGraph
 from functions.documents.workbook.reading.figures import contrasted_figures, shown_value
-from functions.documents.workbook.reading.formula_graph import FormulaGraph
 from functions.documents.workbook.reading.labels import Labels
 from ontology.errors import counted
 

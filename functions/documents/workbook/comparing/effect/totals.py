@@ -13,9 +13,9 @@ from functions.documents.workbook.comparing.cells.ranges import COLUMNS, ROWS, D
 from functions.documents.workbook.comparing.effect.additions import Additions
 from functions.documents.workbook.comparing.effect.alerts import alerts_about, first_few
 from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.graph import FormulaGraph, Run
 from functions.documents.workbook.formulas.inputs import Input
 from functions.documents.workbook.reading.data_sources import data_sources
-from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
 from functions.documents.workbook.reading.locating import address_of_name, ranges_of
 
 _PICKING = {ROWS: {"HLOOKUP"}, COLUMNS: {"VLOOKUP", "INDEX"}}
@@ -53,7 +53,7 @@ def _alerts_for_formulas(book: Book, additions: Mapping[str, Additions]) -> Iter
     found: dict[Place, _Omission] = {}
     for block, reading in graph.blocks.items():
         if ranges := list(_ranges_of(block, reading.ranges, reading.functions)):
-            own = Cells(block.sheet, Area(block.top, block.column, block.bottom, block.column))
+            own = Cells(block.sheet, block.area)
             if omission := _omission(ranges, graph.read_by(Run.whole(block)), additions, own):
                 found |= dict.fromkeys(block.places, omission)
     lines = {place: found[place].lines for place in sorted(found)}

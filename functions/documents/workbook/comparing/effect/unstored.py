@@ -12,7 +12,7 @@ from functions.documents.workbook.calculation.engine import ErrorValue, Result
 from functions.documents.workbook.calculation.stored import agree, has_placeholders
 from functions.documents.workbook.comparing.effect.verdicts import Earlier
 from functions.documents.workbook.comparing.sheet_pair import CellPair
-from functions.documents.workbook.reading.formula_graph import FormulaGraph
+from functions.documents.workbook.formulas.graph import FormulaGraph
 
 
 def unstored_results(

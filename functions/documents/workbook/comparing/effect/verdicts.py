@@ -9,7 +9,7 @@ from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
 from functions.documents.workbook.calculation.engine import ErrorValue, Result
 from functions.documents.workbook.calculation.stored import agree, has_placeholders, stored_values
-from functions.documents.workbook.reading.formula_graph import FormulaGraph
+from functions.documents.workbook.formulas.graph import FormulaGraph
 
 _MOST_MISSING = 20_000
 """With more formulas than this that have no result, their errors are not worth the wait."""

@@ -16,7 +16,7 @@ from functions.documents.workbook.merging.features.elements import (
     paired,
 )
 from functions.documents.workbook.merging.features.parts import Parts
-from functions.documents.workbook.structure.rewriting import parts_with_references
+from functions.documents.workbook.rewriting.rewriter import parts_with_references
 
 _LINK = "application/vnd.openxmlformats-officedocument.spreadsheetml.externalLink+xml"
 _NUMBER = re.compile(r"(?<![\w\]\[])\[([0-9]{1,9})\]")

@@ -4,7 +4,7 @@ from functions.documents.opc.xml import Element, ancestor_of, tag_of
 from functions.documents.workbook.aligning.following import respelled
 from functions.documents.workbook.areas import quoted
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.entering import stored_text
+from functions.documents.workbook.editing.formula_entry import stored_text
 from functions.documents.workbook.strings import escaped, unescaped
 from functions.documents.workbook.tables import Table
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from functions.documents.opc.xml import Element, parent_of
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.checking.frame import area_named, overlaps
-from functions.documents.workbook.structure.rules import Rule
+from functions.documents.workbook.rewriting.rules import Rule
 from functions.documents.workbook.structure.sheets.tabs import remove_from_list
 
 

@@ -17,8 +17,8 @@ from functions.documents.workbook.merging.features.elements import (
     paired,
 )
 from functions.documents.workbook.merging.features.parts import Parts
+from functions.documents.workbook.structure.leftovers import remove_pivot_caches
 from functions.documents.workbook.structure.sheets import tabs
-from functions.documents.workbook.structure.sheets.remnants import remove_pivot_caches
 
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
 _TABLE, _CACHE, _RECORDS = "pivotTable", "pivotCacheDefinition", "pivotCacheRecords"

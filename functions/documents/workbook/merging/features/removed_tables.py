@@ -7,9 +7,9 @@ from functions.documents.workbook.formulas.references import Corner, Reference, 
 from functions.documents.workbook.formulas.structured import THIS_ROW, table_reference_of
 from functions.documents.workbook.formulas.tokens import Kind, Token, tokenize
 from functions.documents.workbook.grid import FormulaElement
+from functions.documents.workbook.rewriting.formula_elements import NewFormula, replace_formulas
+from functions.documents.workbook.rewriting.mapping import BROKEN
 from functions.documents.workbook.strings import escaped, escaped_attribute, unescaped
-from functions.documents.workbook.structure.formula_elements import NewFormula, replace_formulas
-from functions.documents.workbook.structure.mapping import BROKEN
 from functions.documents.workbook.tables import Table
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Place
-from functions.documents.workbook.editing.notes import listed
 from functions.documents.workbook.editing.tables import TOTALS_FUNCTIONS, update_total
 from functions.documents.workbook.formulas import Formula
 from functions.documents.workbook.formulas.structured import TableReference
 from functions.documents.workbook.merging.features.table_definitions import Definition, cells_in_row
 from functions.documents.workbook.merging.features.tables import TableChange
 from functions.documents.workbook.merging.versions import Versions
+from functions.documents.workbook.places import listed
 from functions.documents.workbook.strings import unescaped
 from functions.documents.workbook.tables import Table, column_elements
 

@@ -23,8 +23,8 @@ from functions.documents.workbook.merging.features.table_definitions import (
     renamed_columns,
 )
 from functions.documents.workbook.merging.versions import Versions
-from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
-from functions.documents.workbook.structure.rewriting import note_on_broken, rewrite_workbook
+from functions.documents.workbook.rewriting.mapping import ReferenceMap, Renames
+from functions.documents.workbook.rewriting.rewriter import note_on_broken, rewrite_workbook
 from functions.documents.workbook.structure.table_parts import fit_query_fields, remove_tables
 from functions.documents.workbook.tables import Table, column_elements
 

@@ -2,8 +2,7 @@
 
 from openpyxl.utils.units import DEFAULT_COLUMN_WIDTH
 
-from functions.documents.workbook.aligning.contents import columns_of
-from functions.documents.workbook.grid import Grid
+from functions.documents.workbook.grid import Grid, columns_of
 from functions.documents.workbook.merging.dimensions import (
     Settings,
     column_settings,

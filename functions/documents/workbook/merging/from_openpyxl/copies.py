@@ -1,8 +1,8 @@
 """Refuses a copy of a sheet in which cells have moved and their formulas have not followed."""
 
 from functions.documents.errors import CannotEdit
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.contents import SheetContent
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.merging.from_openpyxl import stale
 from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells

@@ -14,7 +14,7 @@ from functions.documents.opc.xml import Element, remove
 from functions.documents.workbook.aligning.following import are_spelled_alike
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
-from functions.documents.workbook.formulas.references import references_in
+from functions.documents.workbook.formulas.references import references_in, sheet_of
 from functions.documents.workbook.grid import FormulaElement, Grid
 from functions.documents.workbook.merging import dimensions
 from functions.documents.workbook.merging.dimensions import Settings
@@ -22,8 +22,8 @@ from functions.documents.workbook.merging.features.table_definitions import cell
 from functions.documents.workbook.merging.from_openpyxl.ranges import follow_ranges
 from functions.documents.workbook.merging.from_openpyxl.shifts import keeps_its_cells
 from functions.documents.workbook.merging.from_openpyxl.strays import At
-from functions.documents.workbook.structure.formula_elements import NewFormula, replace_formulas
-from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
+from functions.documents.workbook.rewriting.formula_elements import NewFormula, replace_formulas
+from functions.documents.workbook.rewriting.mapping import ReferenceMap
 from functions.documents.workbook.structure.sheets.tabs import remove_from_list
 from functions.documents.workbook.tables import Table
 

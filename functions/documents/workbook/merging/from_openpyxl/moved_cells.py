@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from functions.documents.editing.notes import Routine
 from functions.documents.opc.xml import remove
-from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import cell_name, column_letters
+from functions.documents.workbook.axes import Axis, Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.merging.cells import differing_sheets
@@ -14,10 +14,10 @@ from functions.documents.workbook.merging.from_openpyxl import shifts, stale
 from functions.documents.workbook.merging.from_openpyxl.copies import check_copies
 from functions.documents.workbook.merging.from_openpyxl.left_behind import following
 from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells
+from functions.documents.workbook.rewriting.mapping import Growth, ReferenceMap
+from functions.documents.workbook.rewriting.splitting import is_moved_whole
 from functions.documents.workbook.structure import operations
-from functions.documents.workbook.structure.mapping import Growth, ReferenceMap
 from functions.documents.workbook.structure.obstacles import arrays_on
-from functions.documents.workbook.structure.splitting import is_moved_whole
 from ontology.errors import counted, listing
 
 

@@ -9,8 +9,8 @@ from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.merging.from_openpyxl.left_behind import following
 from functions.documents.workbook.merging.from_openpyxl.pairing import SheetPairs
 from functions.documents.workbook.merging.sheets import SheetChanges
-from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
-from functions.documents.workbook.structure.rewriting import rewrite_workbook
+from functions.documents.workbook.rewriting.mapping import ReferenceMap, Renames
+from functions.documents.workbook.rewriting.rewriter import rewrite_workbook
 from functions.documents.workbook.structure.sheets import tabs
 
 

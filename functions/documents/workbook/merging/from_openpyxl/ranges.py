@@ -11,15 +11,15 @@ from lxml import etree
 from functions.documents.opc.xml import Element, parent_of, remove, tag_of
 from functions.documents.workbook.aligning.following import respelled
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.structure.anchors import is_deleted_with_its_cells
-from functions.documents.workbook.structure.mapping import ReferenceMap
-from functions.documents.workbook.structure.rewriting import parts_with_references
-from functions.documents.workbook.structure.stored_references import (
+from functions.documents.workbook.rewriting.anchors import is_deleted_with_its_cells
+from functions.documents.workbook.rewriting.mapping import ReferenceMap
+from functions.documents.workbook.rewriting.rewriter import parts_with_references
+from functions.documents.workbook.rewriting.stored_references import (
     Context,
     StoredReference,
     stored_references,
 )
-from functions.documents.workbook.structure.trees import prune, rewrite_tree
+from functions.documents.workbook.rewriting.trees import prune, rewrite_tree
 
 T = TypeVar("T")
 _Key: TypeAlias = tuple[str, Hashable]

@@ -4,11 +4,11 @@ from collections.abc import Hashable, Iterator
 from copy import copy
 from itertools import islice
 
-from functions.documents.workbook.aligning.axes import Axis, ByPlace, Layout
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
 from functions.documents.workbook.aligning.layouts import cell_key, find_layout
 from functions.documents.workbook.areas import Area, bounds_of
-from functions.documents.workbook.structure.mapping import ReferenceMap
+from functions.documents.workbook.axes import Axis, ByPlace, Layout
+from functions.documents.workbook.rewriting.mapping import ReferenceMap
 
 _BLANK = Entry()
 _FEWEST_ROWS = 3

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from functions.documents.errors import CannotEdit
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.following import are_spelled_alike
 from functions.documents.workbook.areas import Cells, address_of
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.references import Reference, references_in
+from functions.documents.workbook.formulas.references import Reference, references_in, sheet_of
 from functions.documents.workbook.formulas.shifting import shifted, shifted_reference
 from functions.documents.workbook.merging.from_openpyxl.shifts import keeps_its_cells
 from functions.documents.workbook.merging.from_openpyxl.strays import At, Content, StrayCells, plus
-from functions.documents.workbook.structure.mapping import sheet_of
 from ontology.errors import brief
 
 _HELPERS = "documents.insert_rows, delete_rows, insert_columns or delete_columns"

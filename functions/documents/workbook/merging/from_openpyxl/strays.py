@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.aligning.contents import SheetContent, Stored
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.formulas.shifting import wrapped
 
 At: TypeAlias = tuple[int, int]

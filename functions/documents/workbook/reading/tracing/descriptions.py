@@ -8,8 +8,8 @@ from functions.documents.workbook.areas import Cells
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
 from functions.documents.workbook.calculation.stored import parsed_value, stored_results
+from functions.documents.workbook.formulas.graph import FormulaGraph
 from functions.documents.workbook.reading.figures import shown_value
-from functions.documents.workbook.reading.formula_graph import FormulaGraph
 from functions.documents.workbook.reading.labels import Labels
 from functions.documents.workbook.reading.typed_formulas import typed_formula
 

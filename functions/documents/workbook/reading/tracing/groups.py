@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from functions.documents.workbook.areas import Area, Cells, runs_in
 from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.graph import FormulaGraph, Run
 from functions.documents.workbook.formulas.shifting import shifted
-from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
-from functions.documents.workbook.reading.formula_walks import gaps_in
+from functions.documents.workbook.formulas.walks import gaps_in
 
 _MOST_ROWS_ONE_BY_ONE = 6
 _MOST_COLUMNS_SPLIT = 200

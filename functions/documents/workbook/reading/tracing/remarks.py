@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from functions.documents.compare.lines import on_one_line
+from functions.documents.workbook.area_index import AreaIndex
 from functions.documents.workbook.areas import Cells, address_of, quoted
 from functions.documents.workbook.calculation.cycles import circular_among
 from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.graph import FormulaGraph, Run
+from functions.documents.workbook.formulas.walks import Walk
 from functions.documents.workbook.reading.data_sources import data_sources
-from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
-from functions.documents.workbook.reading.formula_walks import Walk
-from functions.documents.workbook.reading.sheet_layout import AreaIndex
 from ontology.errors import listing
 
 MOST_STEPS = 200_000

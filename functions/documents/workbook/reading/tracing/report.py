@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functions.documents.workbook.areas import Cells
 from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.formulas.blocks import Block
-from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
-from functions.documents.workbook.reading.formula_walks import Walk
+from functions.documents.workbook.formulas.graph import FormulaGraph, Run
+from functions.documents.workbook.formulas.walks import Walk
 from functions.documents.workbook.reading.labels import Labels
 from functions.documents.workbook.reading.locating import ranges_of
 from functions.documents.workbook.reading.tracing.descriptions import Describer, code

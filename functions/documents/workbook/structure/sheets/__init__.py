@@ -3,7 +3,7 @@
 from functions.documents.files import Edited, File
 from functions.documents.opening import Edit
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
-from functions.documents.workbook.editing.notes import is_protected
+from functions.documents.workbook.editing.protection import is_protected
 from functions.documents.workbook.structure.sheets import operations
 from functions.documents.workbook.structure.sheets.naming import existing_sheet
 

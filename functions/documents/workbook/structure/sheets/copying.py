@@ -10,10 +10,11 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, remove
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.rewriting.mapping import ReferenceMap, Renames
+from functions.documents.workbook.rewriting.rewriter import rewrite_sheet
 from functions.documents.workbook.strings import escaped_attribute
-from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
-from functions.documents.workbook.structure.rewriting import rewrite_sheet
-from functions.documents.workbook.structure.sheets import slicers, tabs
+from functions.documents.workbook.structure import slicers
+from functions.documents.workbook.structure.sheets import tabs
 from functions.documents.workbook.structure.sheets.defined_names import copy_names
 from functions.documents.workbook.structure.sheets.identifiers import renew_identifiers
 from ontology.errors import listing

@@ -7,10 +7,10 @@ from itertools import count
 from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.formulas.references import Scope, name_of
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.rewriting.mapping import BROKEN, ReferenceMap
 from functions.documents.workbook.strings import escaped, unescaped
-from functions.documents.workbook.structure.mapping import BROKEN, ReferenceMap
+from functions.documents.workbook.structure.leftovers import charts_on
 from functions.documents.workbook.structure.sheets import tabs
-from functions.documents.workbook.structure.sheets.remnants import charts_on
 
 _CHART_SOURCE = "_xlchart."
 """The newer kinds of chart, such as the waterfall, name their cells by hidden names like this."""

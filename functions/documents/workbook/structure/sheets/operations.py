@@ -9,12 +9,13 @@ from collections.abc import Collection, Mapping, Sequence
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import namespace_of
 from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.rewriting.mapping import ReferenceMap, Renames
+from functions.documents.workbook.rewriting.rewriter import rewrite_workbook
 from functions.documents.workbook.strings import escaped_attribute
-from functions.documents.workbook.structure.mapping import ReferenceMap, Renames
-from functions.documents.workbook.structure.rewriting import rewrite_workbook
+from functions.documents.workbook.structure.formula_sets import FormulaSet
 from functions.documents.workbook.structure.sheets import tabs
 from functions.documents.workbook.structure.sheets.copying import copy_contents
-from functions.documents.workbook.structure.sheets.mentions import Formulas, notes_on_mentions
+from functions.documents.workbook.structure.sheets.mentions import notes_on_mentions
 from functions.documents.workbook.structure.sheets.naming import check_new_name
 from functions.documents.workbook.structure.sheets.removing import remove_sheets
 from functions.documents.workbook.structure.sheets.titles import update_titles
@@ -61,7 +62,7 @@ def rename(editor: BookEditor, names: Mapping[str, str]) -> list[str]:
         check_new_name(new, taken)
         taken.append(new)
     lost = [old for old, new in names.items() if old.casefold() != new.casefold()]
-    notes = list(notes_on_mentions(book, Formulas.of(book), lost))
+    notes = list(notes_on_mentions(book, FormulaSet.of(book), lost))
     rewrite_workbook(book, ReferenceMap(sheets=Renames(names)))
     book.package.changed(book.package.main)
     for old, new in names.items():
@@ -111,7 +112,7 @@ def _after_rearranging(editor: BookEditor, old: list[str], added: dict[str, str]
     new = list(tabs.entries(editor.book))
     editor.cells_moved(lambda place: place)
     update_titles(editor.book, {each: added.get(each, each) for each in new}, old)
-    changed = Formulas.of(editor.book).across_other_sheets(old, new)
+    changed = FormulaSet.of(editor.book).across_other_sheets(old, new)
     changed.affect(editor)
     if not changed:
         return []

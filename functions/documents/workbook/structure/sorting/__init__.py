@@ -6,11 +6,11 @@ from functions.documents.editing.notes import Routine
 from functions.documents.files import Edited, File
 from functions.documents.opening import Edit
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
+from functions.documents.workbook.structure.sorting.dependents import Dependents
 from functions.documents.workbook.structure.sorting.keys import keys_of, sorted_rows
 from functions.documents.workbook.structure.sorting.moving import move_rows
 from functions.documents.workbook.structure.sorting.notes import notes_on_range
 from functions.documents.workbook.structure.sorting.ranges import sort_range
-from functions.documents.workbook.structure.sorting.readers import Readers
 from functions.documents.workbook.structure.sorting.state import record_sort
 
 
@@ -34,11 +34,11 @@ def sort_rows(
     moves = {old: new for old, new in zip(order, target.rows, strict=True) if old != new}
     notes = list(notes_on_range(book, target))
     if moves:
-        readers = Readers(book, target)
-        notes += readers.notes()
-        readers.affected.affect(editor)
+        dependents = Dependents(book, target)
+        notes += dependents.notes()
+        dependents.affected.affect(editor)
         record_sort(book, target, keys)
-        move_rows(editor, target, moves, readers.on_the_sheet)
+        move_rows(editor, target, moves, dependents.on_the_sheet)
     else:
         notes.append(Routine(f"{target} was in that order already."))
     return edit.result([*notes, *editor.finish()], current=KEPT_CURRENT)

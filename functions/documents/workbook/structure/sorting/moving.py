@@ -4,23 +4,23 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 
 from functions.documents.opc.xml import Element, is_true, remove
-from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import cell_name
+from functions.documents.workbook.axes import Axis, Layout
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.formulas.blocks import Block
-from functions.documents.workbook.formulas.references import Reference, rewrite_references
+from functions.documents.workbook.formulas.references import Reference, rewrite_references, sheet_of
 from functions.documents.workbook.formulas.shifting import filled_down, shifted_reference
 from functions.documents.workbook.grid import FormulaElement, Grid
-from functions.documents.workbook.structure.cell_moves import move_cells
-from functions.documents.workbook.structure.formula_elements import (
+from functions.documents.workbook.rewriting.cell_moves import move_cells
+from functions.documents.workbook.rewriting.formula_elements import (
     NewFormula,
     replace_formulas,
     unshared,
 )
-from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
-from functions.documents.workbook.structure.rewriting import rewrite_parts
+from functions.documents.workbook.rewriting.mapping import ReferenceMap
+from functions.documents.workbook.rewriting.rewriter import rewrite_parts
+from functions.documents.workbook.rewriting.stored_references import Context
 from functions.documents.workbook.structure.sorting.ranges import SortRange
-from functions.documents.workbook.structure.stored_references import Context
 
 
 def move_rows(

@@ -9,8 +9,8 @@ from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.spans import Spans
 from functions.documents.workbook.grid import Grid
+from functions.documents.workbook.pivots import pivots_on
 from functions.documents.workbook.reading.selections import Selection, select, used_area
-from functions.documents.workbook.structure.obstacles import pivots_on
 from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue
 

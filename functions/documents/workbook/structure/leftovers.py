@@ -10,8 +10,9 @@ from functions.documents.opc.relationships import ROOT
 from functions.documents.opc.xml import parent_of, qualified, remove
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.inputs import Inputs
+from functions.documents.workbook.pivots import caches_of
 from functions.documents.workbook.strings import unescaped
-from functions.documents.workbook.structure.sheets.slicers import remove_mentions
+from functions.documents.workbook.structure.slicers import remove_mentions
 from ontology.errors import listing
 
 _USUAL_STRING_CELL = re.compile(rb' t="s"><v>([0-9]+)</v>')
@@ -70,19 +71,13 @@ def remove_pivot_caches(book: Book, caches: Collection[str]) -> None:
         package.unrelate(package.main, ids)
 
 
-def caches_of(package: Package, sheet_part: str) -> list[str]:
-    """Return the caches of the pivot tables on a sheet."""
-    pivots = package.related(sheet_part, "pivotTable")
-    return [cache for each in pivots for cache in package.related(each, "pivotCacheDefinition")]
-
-
 def remove_preview(package: Package) -> None:
     """Remove the picture of the active sheet that a file may hold."""
     if ids := [each.id for each in package.relationships(ROOT) if each.type == "thumbnail"]:
         package.unrelate(ROOT, ids)
 
 
-def notes_on_remnants(book: Book, sheets: Collection[str]) -> Iterator[str]:
+def notes_on_leftovers(book: Book, sheets: Collection[str]) -> Iterator[str]:
     """Yield a note on each copy of these sheets' data that stays when they are deleted."""
     package = book.package
     for sheet in sheets:

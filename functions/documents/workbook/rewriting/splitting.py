@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from functions.documents.workbook.aligning.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
 from functions.documents.workbook.areas import Area
-from functions.documents.workbook.formulas.references import Reference, references_in
-from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
+from functions.documents.workbook.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
+from functions.documents.workbook.formulas.references import Reference, references_in, sheet_of
+from functions.documents.workbook.rewriting.mapping import ReferenceMap
 
 
 def like_parts(

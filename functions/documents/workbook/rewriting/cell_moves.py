@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 from functions.documents.errors import CannotEdit
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.areas import (
     LAST_COLUMN,
     LAST_ROW,
@@ -13,6 +12,7 @@ from functions.documents.workbook.areas import (
     column_letters,
     column_number,
 )
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.grid import Grid
 
 _NUMBERING = re.compile(rb"""\s(?:r|spans)\s*=\s*(?:"[^"]*"|'[^']*')""")

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from copy import deepcopy
 
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, remove, tag_of
-from functions.documents.workbook.aligning.axes import Axis, Layout
-from functions.documents.workbook.aligning.contents import columns_of
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, cell_name
-from functions.documents.workbook.structure.anchors import move_anchor, next_survivor
+from functions.documents.workbook.axes import Axis, Layout
+from functions.documents.workbook.grid import columns_of
+from functions.documents.workbook.rewriting.anchors import move_anchor, next_survivor
 
 
 def move_columns(frame: Element, axis: Axis) -> None:

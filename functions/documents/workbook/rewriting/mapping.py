@@ -6,8 +6,8 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Place
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.formulas.references import (
     Corner,
     Reference,
@@ -15,6 +15,7 @@ from functions.documents.workbook.formulas.references import (
     name_of,
     rewrite_references,
     rewrite_scopes,
+    sheet_of,
 )
 from functions.documents.workbook.formulas.structured import table_reference_of
 from functions.documents.workbook.formulas.tokens import Kind, Token, tokenize
@@ -170,14 +171,6 @@ class ReferenceMap:
     @cached_property
     def _columns(self) -> dict[str, Renames]:
         return {name.casefold(): each for name, each in self.columns.items()}
-
-
-def sheet_of(reference: Reference, own: str | None) -> str | None:
-    """Return the sheet whose cells a reference follows. One across sheets or files follows none."""
-    scope = reference.scope
-    if scope.is_external or scope.last_sheet not in (None, scope.sheet):
-        return None
-    return scope.sheet or own
 
 
 def is_newly_broken(old: str, new: str) -> bool:

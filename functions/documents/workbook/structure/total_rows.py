@@ -7,9 +7,8 @@ from functions.documents.workbook.areas import LAST_COLUMN, Area, Cells, column_
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.formulas import Formula
-from functions.documents.workbook.formulas.references import Reference, references_in
+from functions.documents.workbook.formulas.references import Reference, references_in, sheet_of
 from functions.documents.workbook.formulas.tokens import Kind, function_name, tokenize
-from functions.documents.workbook.structure.mapping import sheet_of
 from ontology.errors import listing
 from ontology.values import native
 

@@ -8,22 +8,22 @@ from itertools import islice
 from functions.documents.opc.package import Package
 from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.notes import pivot_sources
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
 from functions.documents.workbook.formulas.inputs import Input, Inputs
 from functions.documents.workbook.formulas.intersections import intersections_in
-from functions.documents.workbook.formulas.references import references_in
+from functions.documents.workbook.formulas.references import references_in, sheet_of
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
-from functions.documents.workbook.structure.mapping import ReferenceMap, sheet_of
-from functions.documents.workbook.structure.rewriting import parts_with_references
-from functions.documents.workbook.structure.splitting import is_moved_whole, like_parts
-from functions.documents.workbook.structure.stored_references import stored_references
+from functions.documents.workbook.pivots import pivot_sources
+from functions.documents.workbook.rewriting.mapping import ReferenceMap
+from functions.documents.workbook.rewriting.rewriter import parts_with_references
+from functions.documents.workbook.rewriting.splitting import is_moved_whole, like_parts
+from functions.documents.workbook.rewriting.stored_references import stored_references
 
 _RANGE_END = re.compile(r":\$?[A-Za-z]{1,3}(\$?)([0-9]{1,7})")
 
 
-class Readers:
+class Dependents:
     """What a change of one sheet's layout does to the formulas that read it. Make it beforehand."""
 
     def __init__(self, book: Book, sheet: str, mapping: ReferenceMap) -> None:
@@ -43,7 +43,7 @@ class Readers:
         self._add_pivot_sources(book)
 
     def _add(self, block: Block) -> None:
-        whole = Area(block.top, block.column, block.bottom, block.column)
+        whole = block.area
         is_single = block.top == block.bottom
         parts = like_parts(self._mapping, block.sheet, whole, [block.formula])
         for part in [whole] if is_single else parts:

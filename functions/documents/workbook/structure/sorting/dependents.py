@@ -11,7 +11,7 @@ from functions.documents.workbook.formulas.intersections import intersections_in
 from functions.documents.workbook.formulas.structured import THIS_ROW
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
-from functions.documents.workbook.structure.sheets.mentions import Formulas, area_of
+from functions.documents.workbook.structure.formula_sets import FormulaSet
 from functions.documents.workbook.structure.sorting.ranges import SortRange
 
 _IN_ANY_ORDER = {"SUM", "SUBTOTAL", "COUNT", "COUNTA", "AVERAGE", "MIN", "MAX"}
@@ -23,7 +23,7 @@ class _Reader(NamedTuple):
     is_sorted: bool
 
 
-class Readers:
+class Dependents:
     """A workbook's formulas before a sort, by what the sort does to them."""
 
     def __init__(self, book: Book, target: SortRange) -> None:
@@ -33,28 +33,29 @@ class Readers:
             _Reader(
                 block,
                 inputs.reading_of(block.formula, block.sheet, block.top),
-                is_sorted=block.sheet == target.sheet and area_of(block).overlaps(target.area),
+                is_sorted=block.sheet == target.sheet and block.area.overlaps(target.area),
             )
-            for block in Formulas.of(book).blocks
+            for block in FormulaSet.of(book).blocks
         ]
         self.on_the_sheet = [x.block for x in self._all if x.block.sheet == target.sheet]
         """All the formulas on the sheet that is sorted."""
-        self.affected = Formulas([x.block for x in self._all if self._may_change(x)], [])
+        self.affected = FormulaSet([x.block for x in self._all if self._may_change(x)], [])
         """Those whose results may change. Others keep theirs, and so may need no calculation."""
 
     def notes(self) -> Iterator[str]:
         """Yield notes on the formulas that are tied to the present order of the rows."""
         if copied := [x.block for x in self._all if x.is_sorted and _reads_another_row(x)]:
             yield (
-                f"The formulas that were at {Formulas(copied, [])} read other "
+                f"The formulas that were at {FormulaSet(copied, [])} read other "
                 "rows than their own. They changed as if they were copied, as in Excel, so they "
                 "now read other cells."
             )
         others = (x for x in self._all if not (x.is_sorted and _reads_another_row(x)))
         if picking := [each.block for each in others if self._picks_rows(each)]:
             yield (
-                f"The formulas at {Formulas(picking, [])} read particular rows of {self._target}. "
-                "As in Excel, they still read those places, which now hold other values."
+                f"The formulas at {FormulaSet(picking, [])} read particular rows of "
+                f"{self._target}. As in Excel, they still read those places, which now hold other "
+                "values."
             )
 
     def _may_change(self, reader: _Reader) -> bool:
@@ -63,7 +64,7 @@ class Readers:
         if is_data_table or self._target.sheet in reading.whole_sheets:
             return True
         if is_sorted:
-            if not area_of(block).within(self._target.area) or self._intersects(block):
+            if not block.area.within(self._target.area) or self._intersects(block):
                 return True
             return not all(self._is_kept(block, each) for each in reading.inputs)
         sorted_inputs = [each for each in reading.inputs if self._is_sorted(block, each)]

@@ -1,34 +1,31 @@
-"""Notes on what an edit of cells touches besides those cells."""
+"""Finds a workbook's pivot tables, their caches, and the cells that they are made from."""
 
 from collections.abc import Collection, Iterator
-from heapq import nsmallest
 
-from functions.documents.opc.xml import Element, is_true
-from functions.documents.workbook.areas import Place, address_of
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element
+from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.inputs import Inputs
 
-_MOST_LISTED = 10
+
+def pivots_on(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
+    """Yield the part and the range of each pivot table on a sheet."""
+    for part in book.package.related(book.parts[sheet], "pivotTable"):
+        for location in book.package.xml(part).iterchildren("{*}location"):
+            yield part, book.grid(sheet).area(location.get("ref"))
 
 
-def listed(places: Collection[Place]) -> str:
-    """Return the addresses of the first few cells, and how many more there are."""
-    names = [str(address_of(*each)) for each in nsmallest(_MOST_LISTED, places)]
-    if len(places) > _MOST_LISTED:
-        names.append(f"and {len(places) - _MOST_LISTED:,} more")
-    return ", ".join(names)
+def caches_of(package: Package, sheet_part: str) -> list[str]:
+    """Return the caches of the pivot tables on a sheet."""
+    pivots = package.related(sheet_part, "pivotTable")
+    return [cache for each in pivots for cache in package.related(each, "pivotCacheDefinition")]
 
 
 def pivot_sources(book: Book) -> Iterator[Element]:
     """Yield the element that names each pivot table's range or table."""
     for part in book.package.related(book.package.main, "pivotCacheDefinition"):
         yield from book.package.xml(part).iter("{*}worksheetSource")
-
-
-def is_protected(book: Book) -> bool:
-    """Return whether a workbook's structure is locked."""
-    locks = book.root.iterchildren("{*}workbookProtection")
-    return any(is_true(each.get("lockStructure")) for each in locks)
 
 
 class PivotSources:

@@ -6,16 +6,16 @@ from contextlib import suppress
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, remove, tag_of
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.formulas.shifting import wrapped
-from functions.documents.workbook.strings import escaped, unescaped
-from functions.documents.workbook.structure.anchors import move_legacy_shape, next_survivor
-from functions.documents.workbook.structure.mapping import BROKEN, Usage, is_newly_broken
-from functions.documents.workbook.structure.positions import MOVERS
-from functions.documents.workbook.structure.rules import RULES, rewrite_rule, rules_in
-from functions.documents.workbook.structure.stored_references import (
+from functions.documents.workbook.rewriting.anchors import move_legacy_shape, next_survivor
+from functions.documents.workbook.rewriting.mapping import BROKEN, Usage, is_newly_broken
+from functions.documents.workbook.rewriting.positions import MOVERS
+from functions.documents.workbook.rewriting.rules import RULES, rewrite_rule, rules_in
+from functions.documents.workbook.rewriting.stored_references import (
     SOURCES,
     Context,
     stored_references,
 )
+from functions.documents.workbook.strings import escaped, unescaped
 
 _NOUNS = {
     "mergeCell": "merged range",

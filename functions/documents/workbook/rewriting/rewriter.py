@@ -10,16 +10,16 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import listing_of
 from functions.documents.opc.xml import Element, remove, tag_of
 from functions.documents.workbook.book import Book, DefinedName
-from functions.documents.workbook.editing.notes import listed
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
+from functions.documents.workbook.places import listed
+from functions.documents.workbook.rewriting.anchors import is_deleted_with_its_cells
+from functions.documents.workbook.rewriting.cell_formulas import rewrite_formulas
+from functions.documents.workbook.rewriting.cell_moves import move_cells
+from functions.documents.workbook.rewriting.mapping import ReferenceMap, Usage, is_newly_broken
+from functions.documents.workbook.rewriting.positions import move_columns
+from functions.documents.workbook.rewriting.stored_references import Context
+from functions.documents.workbook.rewriting.trees import noun_of, prune, rewrite_tree
 from functions.documents.workbook.strings import escaped, escaped_attribute, unescaped
-from functions.documents.workbook.structure.anchors import is_deleted_with_its_cells
-from functions.documents.workbook.structure.cell_formulas import rewrite_formulas
-from functions.documents.workbook.structure.cell_moves import move_cells
-from functions.documents.workbook.structure.mapping import ReferenceMap, Usage, is_newly_broken
-from functions.documents.workbook.structure.positions import move_columns
-from functions.documents.workbook.structure.stored_references import Context
-from functions.documents.workbook.structure.trees import noun_of, prune, rewrite_tree
 from ontology.errors import listing
 
 _OF_A_SHEET = """

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from functions.documents.workbook.formulas.blocks import Block
-from functions.documents.workbook.reading.formula_graph import FormulaGraph, Run
+from functions.documents.workbook.formulas.graph import FormulaGraph, Run
 
 _MOST_RETURNS = 200
 """A block that is reached at so many distances is taken to carry a figure from row to row."""

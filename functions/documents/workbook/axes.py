@@ -1,4 +1,4 @@
-"""Where a sheet's rows and columns went between two versions."""
+"""Where a sheet's rows and columns go in an edit, or went between two versions."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence

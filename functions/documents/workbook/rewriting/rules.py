@@ -9,14 +9,14 @@ from lxml import etree
 from functions.documents.opc.xml import Element, tag_of
 from functions.documents.workbook.areas import Area, bounds_of, coalesced
 from functions.documents.workbook.formulas.shifting import wrapped
-from functions.documents.workbook.strings import escaped, unescaped
-from functions.documents.workbook.structure.mapping import Usage
-from functions.documents.workbook.structure.splitting import like_parts, new_areas
-from functions.documents.workbook.structure.stored_references import (
+from functions.documents.workbook.rewriting.mapping import Usage
+from functions.documents.workbook.rewriting.splitting import like_parts, new_areas
+from functions.documents.workbook.rewriting.stored_references import (
     Context,
     StoredReference,
     stored_references,
 )
+from functions.documents.workbook.strings import escaped, unescaped
 
 RULES = ("conditionalFormatting", "dataValidation")
 

@@ -5,24 +5,24 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.areas import Area, Place, bounds_of
+from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
 from functions.documents.workbook.formulas.shifting import filled_down, shifted, wrapped
 from functions.documents.workbook.grid import FormulaElement, Grid
-from functions.documents.workbook.structure.formula_elements import (
+from functions.documents.workbook.rewriting.formula_elements import (
     NewFormula,
     replace_formulas,
     unshared,
 )
-from functions.documents.workbook.structure.mapping import (
+from functions.documents.workbook.rewriting.mapping import (
     BROKEN,
     ReferenceMap,
     Usage,
     is_newly_broken,
 )
-from functions.documents.workbook.structure.splitting import like_parts
+from functions.documents.workbook.rewriting.splitting import like_parts
 
 
 @dataclass(eq=False)
@@ -67,7 +67,7 @@ def rewrite_formulas(book: Book, sheet: str, mapping: ReferenceMap) -> list[Plac
 
 def _runs(book: Book, block: Block, mapping: ReferenceMap) -> Iterator[_Run]:
     sheet, layout = block.sheet, mapping.layout_of(block.sheet)
-    area = Area(block.top, block.column, block.bottom, block.column)
+    area = block.area
     tables = book.tables if mapping.columns else ()
     table = next((x.name for x in tables if x.sheet == sheet and x.area.overlaps(area)), "")
     is_single = block.top == block.bottom

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from functions.documents.opc.xml import Element, ancestor_of, tag_of
-from functions.documents.workbook.aligning.axes import Layout
 from functions.documents.workbook.areas import Area, bounds_of, coalesced
+from functions.documents.workbook.axes import Layout
+from functions.documents.workbook.rewriting.mapping import ReferenceMap, Usage
+from functions.documents.workbook.rewriting.splitting import new_areas
 from functions.documents.workbook.strings import escaped, unescaped
-from functions.documents.workbook.structure.mapping import ReferenceMap, Usage
-from functions.documents.workbook.structure.splitting import new_areas
 
 
 class Context(NamedTuple):

@@ -6,19 +6,19 @@ from typing import Any
 from functions.documents.files import Edited, File
 from functions.documents.opc.xml import is_true
 from functions.documents.opening import Edit
-from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import Area
+from functions.documents.workbook.axes import Axis, Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
-from functions.documents.workbook.editing.total_rows import closing_total, has_figures
 from functions.documents.workbook.reading.selections import select_sheet_or_table
+from functions.documents.workbook.rewriting.mapping import Growth
 from functions.documents.workbook.structure import operations
-from functions.documents.workbook.structure.mapping import Growth
+from functions.documents.workbook.structure.dependents import last_rows_of_ranges
 from functions.documents.workbook.structure.moving import move
 from functions.documents.workbook.structure.neighbours import fill_table_formulas, format_rows
 from functions.documents.workbook.structure.new_values import rows_of, write_rows
-from functions.documents.workbook.structure.readers import last_rows_of_ranges
 from functions.documents.workbook.structure.table_parts import lengthen
+from functions.documents.workbook.structure.total_rows import closing_total, has_figures
 from functions.documents.workbook.tables import Table
 
 

@@ -8,7 +8,7 @@ from functions.documents.opc.package import Package
 from functions.documents.workbook.areas import Area, Place, address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.dynamic_arrays import DynamicArrays
-from functions.documents.workbook.editing.copies import Copies
+from functions.documents.workbook.editing.conversion_cache import ConversionCache
 from functions.documents.workbook.editing.undefined_names import check_undefined
 from functions.documents.workbook.formulas import StoredFormula
 from functions.documents.workbook.formulas.intersections import Intersection, intersections_in
@@ -99,9 +99,9 @@ def _converted(
     text: str,
     rule: Callable[[Vocabulary, Place, str], StoredFormula],
 ) -> StoredFormula:
-    copies, table = vocabulary.book.package.view(Copies), vocabulary.table_at(place)
+    cache, table = vocabulary.book.package.view(ConversionCache), vocabulary.table_at(place)
     setting = rule, table and table.name
-    return copies.converted(place, text, setting, lambda: rule(vocabulary, place, text))
+    return cache.converted(place, text, setting, lambda: rule(vocabulary, place, text))
 
 
 def _spelled(vocabulary: Vocabulary, place: Place, text: str) -> StoredFormula:

@@ -25,7 +25,7 @@ class _Original:
         return filled_down(self.stored.text)
 
 
-class Copies:
+class ConversionCache:
     """Remembers the formula that was last converted in each column. Get it with `package.view`."""
 
     def __init__(self, package: Package) -> None:

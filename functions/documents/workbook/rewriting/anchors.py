@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from functions.documents.opc.xml import Element, is_true, tag_of
-from functions.documents.workbook.aligning.axes import Axis, Layout
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
+from functions.documents.workbook.axes import Axis, Layout
 
 
 class _Span(NamedTuple):

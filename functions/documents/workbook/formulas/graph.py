@@ -7,12 +7,12 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from functions.documents.opc.package import Package
+from functions.documents.workbook.area_index import AreaIndex
 from functions.documents.workbook.areas import LAST_ROW, Area, Cells
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.formulas.inputs import Input
-from functions.documents.workbook.reading.sheet_layout import AreaIndex
 
 
 class Run(NamedTuple):
