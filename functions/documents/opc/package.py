@@ -152,6 +152,10 @@ class Package:
         targets = (each.target for each in self._to_parts(owner) if each.type in types)
         return list(dict.fromkeys(targets))
 
+    def relationship_ids(self, owner: str, parts: Collection[str]) -> list[str]:
+        """Return the ids of the relationships by which `owner` refers to any of these parts."""
+        return [each.id for each in self.relationships(owner) if each.target in parts]
+
     def target_of(self, owner: str, element: Element) -> str | None:
         """Return the part that an element's `r:id` refers to, if it exists."""
         return self.targets_of(owner, [element])[0]

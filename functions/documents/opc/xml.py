@@ -54,6 +54,11 @@ def word_attribute(element: Element | None, name: str = "val") -> str | None:
     return None if element is None else element.get(qualified(element, name))
 
 
+def append_child(parent: Element, name: str, /, **attributes: str) -> Element:
+    """Add a last child in the parent's namespace, and return it."""
+    return etree.SubElement(parent, qualified(parent, name), attributes)
+
+
 def is_true(value: str | None) -> bool:
     """Return whether an attribute's value is one of the spellings of true."""
     return value in ("1", "true", "on")

@@ -1,5 +1,6 @@
 """Finds the areas that hold a cell, or overlap a range, among very many."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
@@ -13,14 +14,20 @@ class AreaIndex(Generic[T]):
     """Finds the areas at a row or a cell without trying every one. Each area has a value."""
 
     def __init__(self, entries: Iterable[tuple[Area, T]]) -> None:
-        self.entries = list(entries)
+        self.entries: list[tuple[Area, T]] = []
         # An area is filed under bands of rows as tall as it is, so it lies in two of them at most.
         self._bands: dict[tuple[int, int], list[tuple[Area, T]]] = defaultdict(list)
-        for area, value in self.entries:
-            scale = (area.bottom - area.top).bit_length()
-            for band in {area.top >> scale, area.bottom >> scale}:
-                self._bands[scale, band].append((area, value))
-        self._scales = sorted({scale for scale, _ in self._bands})
+        self._scales: list[int] = []
+        for area, value in entries:
+            self.add(area, value)
+
+    def add(self, area: Area, value: T) -> None:
+        self.entries.append((area, value))
+        scale = (area.bottom - area.top).bit_length()
+        if scale not in self._scales:
+            insort(self._scales, scale)
+        for band in {area.top >> scale, area.bottom >> scale}:
+            self._bands[scale, band].append((area, value))
 
     def at(self, row: int, column: int) -> list[T]:
         """Return the value of each area that holds a cell."""
@@ -46,3 +53,22 @@ class AreaIndex(Generic[T]):
     def _near(self, row: int) -> Iterator[tuple[Area, T]]:
         for scale in self._scales:
             yield from self._bands.get((scale, row >> scale), ())
+
+
+class Areas:
+    """An index of areas that do not overlap, such as merged ranges."""
+
+    def __init__(self, areas: Iterable[Area] = ()) -> None:
+        self._index = AreaIndex((each, each) for each in areas)
+
+    def add(self, area: Area) -> None:
+        self._index.add(area, area)
+
+    def at(self, row: int, column: int) -> Area | None:
+        """Return the area that holds a cell."""
+        found = self._index.at(row, column)
+        return found[0] if found else None
+
+    def overlapping(self, other: Area) -> Area | None:
+        """Return an area that has a cell in common with another."""
+        return next(self._index.overlapping(other), None)

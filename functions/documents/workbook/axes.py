@@ -129,6 +129,16 @@ class Layout:
     def is_unchanged(self) -> bool:
         return self.rows.is_unchanged and self.columns.is_unchanged
 
+    @property
+    def inserted_rows(self) -> list[Area]:
+        """The cells of each block of new rows."""
+        return [Area(x[0], self.across[0], x[-1], self.across[-1]) for x in self.rows.inserted]
+
+    @property
+    def inserted_columns(self) -> list[Area]:
+        """The cells of each block of new columns."""
+        return [Area(self.down[0], x[0], self.down[-1], x[-1]) for x in self.columns.inserted]
+
     @cached_property
     def inverse(self) -> "Layout":
         """The layout that leads from the new version to the old."""
@@ -171,7 +181,7 @@ class Layout:
 
 
 def _new_span(axis: Axis, first: int, last: int, edge: int) -> tuple[int, int] | None:
-    """A range that reaches the edge of the sheet still does so afterwards."""
+    """Return a range's new ends. One that reaches the edge of the sheet still does so."""
     if (first, last) == (1, edge) or not axis.is_shifted:
         return first, last
     span = axis.new_span(first, last)

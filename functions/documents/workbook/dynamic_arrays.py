@@ -3,7 +3,15 @@
 from lxml import etree
 
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, is_true, namespace_of, qualified, serialise, tag_of
+from functions.documents.opc.xml import (
+    Element,
+    append_child,
+    is_true,
+    namespace_of,
+    qualified,
+    serialise,
+    tag_of,
+)
 
 _TYPE = "XLDAPR"
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml"
@@ -36,23 +44,23 @@ class DynamicArrays:
     def _add_block(self) -> str:
         """Add the metadata of a dynamic array, and return the `cm` that refers to it."""
         root = self._package.changed(self._part or self._add_part())
-        types = _list(root, "metadataTypes")
+        types = _ensure_list(root, "metadataTypes")
         if _TYPE not in (each.get("name") for each in types):
             flags = dict.fromkeys(_TYPE_FLAGS.split(), "1")
-            _append(types, "metadataType", name=_TYPE, minSupportedVersion="120000", **flags)
-        future = _list(root, "futureMetadata", name=_TYPE)
-        extensions = etree.SubElement(_append(future, "bk"), qualified(root, "extLst"))
-        extension = etree.SubElement(extensions, qualified(root, "ext"), uri=_EXTENSION)
+            _add_entry(types, "metadataType", name=_TYPE, minSupportedVersion="120000", **flags)
+        future = _ensure_list(root, "futureMetadata", name=_TYPE)
+        extensions = append_child(_add_entry(future, "bk"), "extLst")
+        extension = append_child(extensions, "ext", uri=_EXTENSION)
         properties = etree.SubElement(
             extension,
             f"{{{_NAMESPACE}}}dynamicArrayProperties",
             {"fDynamic": "1", "fCollapsed": "0"},
             nsmap={"xda": _NAMESPACE},
         )
-        blocks = _list(root, "cellMetadata")
+        blocks = _ensure_list(root, "cellMetadata")
         type_number = [each.get("name") for each in types].index(_TYPE) + 1
-        record = {"t": str(type_number), "v": str(len(future.findall("{*}bk")) - 1)}
-        etree.SubElement(_append(blocks, "bk"), qualified(root, "rc"), record)
+        index = len(future.findall("{*}bk")) - 1
+        append_child(_add_entry(blocks, "bk"), "rc", t=str(type_number), v=str(index))
         self._properties[cm := str(len(blocks))] = properties
         return cm
 
@@ -74,11 +82,10 @@ def _dynamic_blocks(root: Element) -> dict[str, Element]:
     """Return the properties of each block of cell metadata that is a dynamic array's, by `cm`."""
     types = enumerate(root.iterfind("{*}metadataTypes/{*}metadataType"), 1)
     numbers = {str(number) for number, each in types if each.get("name") == _TYPE}
+    blocks = root.iterfind(f"{{*}}futureMetadata[@name='{_TYPE}']/{{*}}bk")
     future = {
         str(index): properties
-        for index, block in enumerate(
-            root.iterfind(f"{{*}}futureMetadata[@name='{_TYPE}']/{{*}}bk")
-        )
+        for index, block in enumerate(blocks)
         for properties in block.iter("{*}dynamicArrayProperties")
         if is_true(properties.get("fDynamic"))
     }
@@ -90,7 +97,7 @@ def _dynamic_blocks(root: Element) -> dict[str, Element]:
     }
 
 
-def _list(root: Element, tag: str, **attributes: str) -> Element:
+def _ensure_list(root: Element, tag: str, **attributes: str) -> Element:
     """Return the child that has this tag and these attributes, made in its place if need be."""
     for each in root.iterchildren(f"{{*}}{tag}"):
         if all(each.get(name) == value for name, value in attributes.items()):
@@ -101,7 +108,7 @@ def _list(root: Element, tag: str, **attributes: str) -> Element:
     return new
 
 
-def _append(parent: Element, tag: str, **attributes: str) -> Element:
+def _add_entry(parent: Element, tag: str, **attributes: str) -> Element:
     """Add an entry after a list's others, and count it."""
     count = len(parent.findall(f"{{*}}{tag}"))
     parent.insert(count, new := parent.makeelement(qualified(parent, tag), attributes))

@@ -89,6 +89,11 @@ class Grid:
         return [self.area(each.get("ref")) for each in ranges]
 
     @property
+    def is_protected(self) -> bool:
+        """Whether the sheet's locked cells are protected against editing."""
+        return any(is_true(each.get("sheet")) for each in self.frame.iterfind("{*}sheetProtection"))
+
+    @property
     def hidden_rows(self) -> set[int]:
         """The rows that are hidden, by hand or by a filter."""
         possible = [number for number, xml in self.rows.items() if b"hidden" in xml]
@@ -291,6 +296,15 @@ class Grid:
         return styles
 
 
+def columns_of(element: Element) -> range:
+    """Return the columns that a `col` element is for, which are none if it is malformed."""
+    try:
+        first, last = int(element.get("min", "")), int(element.get("max", ""))
+    except ValueError:
+        return range(0)
+    return range(max(first, 1), min(last, LAST_COLUMN) + 1)
+
+
 class _OpenRow:
     """A parsed row, with its cells by column."""
 
@@ -338,12 +352,3 @@ def _column_in(name: str, digits: str) -> int:
 def _joined(head: bytes, tail: bytes, prefix: bytes, rows: dict[int, bytes]) -> bytes:
     ordered = [rows[number] for number in sorted(rows)]
     return b"".join([head, b"<%ssheetData>" % prefix, *ordered, b"</%ssheetData>" % prefix, tail])
-
-
-def columns_of(element: Element) -> range:
-    """Return the columns that a `col` element is for, which are none if it is malformed."""
-    try:
-        first, last = int(element.get("min", "")), int(element.get("max", ""))
-    except ValueError:
-        return range(0)
-    return range(max(first, 1), min(last, LAST_COLUMN) + 1)

@@ -6,7 +6,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.inputs import Inputs
+from functions.documents.workbook.formulas.inputs import Input, Inputs
 
 
 def pivots_on(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
@@ -33,19 +33,15 @@ class PivotSources:
 
     def __init__(self, book: Book) -> None:
         inputs = Inputs(book)
-        self._ranges = [
-            each
-            for source in pivot_sources(book)
-            for each in inputs.of(
-                source.get("name") or source.get("ref", ""), source.get("sheet", "")
-            )
-            or ()
-        ]
+        self.ranges: list[Input] = []
+        for source in pivot_sources(book):
+            formula = source.get("name") or source.get("ref", "")
+            self.ranges += inputs.of(formula, source.get("sheet", "")) or ()
 
     def are_reached(self, changed: Collection[Place], grown_tables: Collection[str]) -> bool:
         """Return whether any of them holds one of these cells, or is one of these tables."""
         return any(
             each.table in grown_tables
             or any(at[0] == each.sheet and each.area.holds(at[1], at[2]) for at in changed)
-            for each in self._ranges
+            for each in self.ranges
         )

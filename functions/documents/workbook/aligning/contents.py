@@ -64,6 +64,10 @@ class Entry(NamedTuple):
         return self.value is None and self.formula is None
 
 
+BLANK = Entry()
+"""Stands for a cell that a version does not have. Its style means nothing."""
+
+
 class SheetContent:
     """Reads a sheet's rows as they are asked for, and remembers them.
 

@@ -9,7 +9,7 @@ from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
 from functions.documents.workbook.calculation.engine import ErrorValue
 from functions.documents.workbook.charts.sources import Source
-from functions.documents.workbook.charts.values import Block, CellReader, NoResult, Point
+from functions.documents.workbook.charts.values import CellReader, Matrix, NoResult, Point
 from functions.documents.workbook.formulas.inputs import Inputs
 from functions.documents.workbook.formulas.references import Scope, name_of
 from functions.documents.workbook.formulas.tokens import tokenize
@@ -56,18 +56,20 @@ class Contents:
         return sum(each.area.size for each in ranges_in(self._book, source.formula))
 
     def of(self, source: Source) -> Content:
-        """Return the points of a source. Raise `NoResult` if any of them cannot be told."""
+        """Return the points of a source. Raise `NoResult` if any of them is unknown."""
         count, levels = 0, [dict[int, Point]()]
-        for block in self._blocks(source):
-            if self._runs_across(source, block):
-                block = block.transposed()
-            for (row, column), point in block.points.items():
+        for matrix in self._matrices(source):
+            if self._runs_across(source, matrix):
+                matrix = matrix.transposed()
+            for (row, column), point in matrix.points.items():
                 if source.is_categories:
-                    levels += [{} for _ in range(block.width - len(levels))]
-                    levels[block.width - 1 - column][count + row] = point
+                    levels += [{} for _ in range(matrix.width - len(levels))]
+                    levels[matrix.width - 1 - column][count + row] = point
                 else:
-                    levels[0][count + row * block.width + column] = point
-            count += block.height * (min(block.width, 1) if source.is_categories else block.width)
+                    levels[0][count + row * matrix.width + column] = point
+            count += matrix.height * (
+                min(matrix.width, 1) if source.is_categories else matrix.width
+            )
         return Content(count, levels)
 
     def text_of(self, point: Point, as_number: bool) -> str:
@@ -81,21 +83,21 @@ class Contents:
             return repr(float(value)).removesuffix(".0")
         return "#N/A" if isinstance(value, ErrorValue) and value == "#N/A" else "0"
 
-    def _runs_across(self, source: Source, block: Block) -> bool:
-        """Return whether a block has a category in each column, rather than in each row."""
+    def _runs_across(self, source: Source, matrix: Matrix) -> bool:
+        """Return whether a matrix has a category in each column, rather than in each row."""
         if not source.is_categories:
             return False
-        for values in ranges_in(self._book, source.values_formula or "")[:1]:
-            if values.area.size > 1 and min(block.height, block.width) != 1:
-                return len(values.area.rows) == 1
-        for cells in ranges_in(self._book, source.formula)[:1]:
-            return len(cells.area.columns) > len(cells.area.rows)
-        return block.width > block.height
+        values = ranges_in(self._book, source.values_formula or "")
+        if values and values[0].area.size > 1 and min(matrix.height, matrix.width) != 1:
+            return len(values[0].area.rows) == 1
+        if ranges := ranges_in(self._book, source.formula):
+            return len(ranges[0].area.columns) > len(ranges[0].area.rows)
+        return matrix.width > matrix.height
 
-    def _blocks(self, source: Source) -> list[Block]:
+    def _matrices(self, source: Source) -> list[Matrix]:
         ranges = ranges_in(self._book, source.formula) or self._calculated_range(source)
         if ranges:
-            return [self._reader.block(each, source.skips_hidden_cells) for each in ranges]
+            return [self._reader.matrix(each, source.skips_hidden_cells) for each in ranges]
         rows = self._calculator.evaluate(_without_link(source.formula), self._sheet_of(source))
         if isinstance(rows, Doubt):
             raise NoResult(f"its source {source.formula} has no result")
@@ -105,7 +107,7 @@ class Contents:
             for column, value in enumerate(values)
             if value is not None
         }
-        return [Block(len(rows), max(map(len, rows), default=0), points)]
+        return [Matrix(len(rows), max(map(len, rows), default=0), points)]
 
     def _calculated_range(self, source: Source) -> list[Cells]:
         """Return the cells of a name that finds them with a function such as OFFSET."""
@@ -148,5 +150,5 @@ def _resized(first: Cells, height: int, width: int) -> Cells:
 def _holds_any(cells: Cells, places: Collection[Place]) -> bool:
     sheet, area = cells.sheet, cells.area
     if area.size < len(places):
-        return any((sheet, row, column) in places for row in area.rows for column in area.columns)
+        return any((sheet, row, column) in places for row, column in area.positions())
     return any(each[0] == sheet and area.holds(*each[1:]) for each in places)

@@ -67,14 +67,18 @@ class Source:
         return tag_of(parent_of(self.element))
 
 
+def charts_on(book: Book, sheet: str) -> list[str]:
+    """Return the parts of a sheet's charts."""
+    drawings = book.package.related(book.parts[sheet], "drawing")
+    return [chart for each in drawings for chart in book.package.related(each, "chart", "chartEx")]
+
+
 def sources_in(book: Book) -> Iterator[Source]:
     """Yield the sources of every chart, but for pivot charts, which show a pivot table's cache."""
-    package = book.package
-    for sheet, owner in book.parts.items():
-        for drawing in package.related(owner, "drawing"):
-            for part in package.related(drawing, "chart", "chartEx"):
-                with suppress(UnreadableFile):  # It is for `check` to report.
-                    yield from _sources(sheet, part, package.xml(part))
+    for sheet in book.parts:
+        for part in charts_on(book, sheet):
+            with suppress(UnreadableFile):  # It is for `check` to report.
+                yield from _sources(sheet, part, book.package.xml(part))
 
 
 def _sources(sheet: str, part: str, root: Element) -> Iterator[Source]:

@@ -9,7 +9,7 @@ from functions.documents.workbook.areas import Cells, Place, address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.engine import Result
 from functions.documents.workbook.calculation.stored import has_placeholders, parsed_value
-from functions.documents.workbook.editing.spans import Spans
+from functions.documents.workbook.formulas.arrays import multi_cell_arrays
 from functions.documents.workbook.reading.sheet_layout import SheetLayout
 
 
@@ -18,20 +18,20 @@ class Point(NamedTuple):
     number_format: str
 
 
-class Block(NamedTuple):
+class Matrix(NamedTuple):
     """The values of a rectangle, by their rows and columns counted from 0. Blanks are left out."""
 
     height: int
     width: int
     points: dict[tuple[int, int], Point]
 
-    def transposed(self) -> "Block":
+    def transposed(self) -> "Matrix":
         points = {(column, row): point for (row, column), point in self.points.items()}
-        return Block(self.width, self.height, points)
+        return Matrix(self.width, self.height, points)
 
 
 class NoResult(Exception):
-    """A chart's values cannot be told. The message is a clause that says why."""
+    """A chart's values are not all known. The message is a clause that says why."""
 
 
 class CellReader:
@@ -41,9 +41,9 @@ class CellReader:
         self._book = book
         self._rows: dict[tuple[str, int], dict[int, Element]] = {}
         self._layout = cache(lambda sheet: SheetLayout(book, sheet))
-        self._arrays = cache(lambda sheet: Spans(sheet, book.grid(sheet)).arrays)
+        self._arrays = cache(lambda sheet: multi_cell_arrays(book, sheet))
 
-    def block(self, cells: Cells, skips_hidden: bool) -> Block:
+    def matrix(self, cells: Cells, skips_hidden: bool) -> Matrix:
         """Return a range's values. Raise `NoResult` if a formula there has none stored."""
         sheet, area = cells.sheet, cells.area
         rows: Sequence[int] = area.rows
@@ -59,12 +59,12 @@ class CellReader:
             for column, element in self._rows.get((sheet, row), {}).items()
             if column in indexes and (point := self._point((sheet, row, column), element))
         }
-        if len(points) < len(rows) * len(columns) and (
-            array := self._arrays(sheet).overlapping(area)
-        ):
+        has_blanks = len(points) < len(rows) * len(columns)
+        if has_blanks and (array := self._arrays(sheet).overlapping(area)):
+            # The blanks may be results of an array formula that has none, which raises here.
             self._parse(sheet, [array.top])
             self._point((sheet, array.top, array.left), self._rows[sheet, array.top][array.left])
-        return Block(len(rows), len(columns), points)
+        return Matrix(len(rows), len(columns), points)
 
     def _is_hidden_row(self, sheet: str, row: int) -> bool:
         xml, layout = self._book.grid(sheet).rows.get(row), self._layout(sheet)

@@ -9,7 +9,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, serialise
 from functions.documents.workbook.aligning.books import BookAlignment, Tab
 from functions.documents.workbook.aligning.following import mapping_of
-from functions.documents.workbook.areas import Area, Sheet, bounds_of
+from functions.documents.workbook.areas import Sheet, bounds_of
 from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.rewriting.rewriter import parts_with_references
 from functions.documents.workbook.rewriting.rules import extend_rules, rules_in
@@ -73,15 +73,16 @@ def _follow_tables(package: Package, alignment: BookAlignment) -> None:
         now, area = alignment.new.find_table(table.name), layout.new_area(table.area)
         if layout.is_unchanged or not now or not area:
             continue
-        inserted = (each for each in _inserted(layout) if each.overlaps(now.area))
+        inserted = layout.inserted_rows + layout.inserted_columns
         if now.area == bounds_of([area, *filter(None, map(now.area.within, inserted))]):
             redefine(package, table, layout, now.area, names=now.columns)
 
 
 def _with_rules_extended(frame: Element, layout: Layout, new: Element) -> Element:
     """Return a frame in which inserted cells have a neighbour's rules, if that is how it is now."""
-    inserted = _inserted(layout)
-    for before in (True, False) if inserted else ():
+    if not (inserted := layout.inserted_rows + layout.inserted_columns):
+        return frame
+    for before in (True, False):
         extended = deepcopy(frame)
         for area in inserted:
             if area.rows == layout.down:
@@ -93,14 +94,6 @@ def _with_rules_extended(frame: Element, layout: Layout, new: Element) -> Elemen
         if [x.areas for x in rules_in(extended) if x.areas] == [x.areas for x in rules_in(new)]:
             return extended
     return frame
-
-
-def _inserted(layout: Layout) -> list[Area]:
-    across, down = layout.across, layout.down
-    return [
-        *(Area(x[0], across[0], x[-1], across[-1]) for x in layout.rows.inserted),
-        *(Area(down[0], x[0], down[-1], x[-1]) for x in layout.columns.inserted),
-    ]
 
 
 def _left_behind(old: Tab, new: Tab, context: Context) -> Iterator[str]:

@@ -16,7 +16,7 @@ from functions.documents.compare.pairs import Pair, Topic
 from functions.documents.compare.parts import containers, opaque
 from functions.documents.compare.parts.pair import PartPair
 from functions.documents.opc.relationships import Relationship
-from functions.documents.opc.xml import Element, parent_of, qualified, remove
+from functions.documents.opc.xml import Element, append_child, parent_of, remove
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.comparing.drawings import compare_drawings
 from functions.documents.workbook.comparing.followed import followed_frame
@@ -63,9 +63,9 @@ def compare_frames(sheet: SheetPair, parts: PartPair | None) -> None:
 def _blank_like(frame: Element) -> Element:
     """Return a sheet with none of this one's settings, but those that any new sheet has."""
     blank = frame.makeelement(frame.tag)
-    etree.SubElement(blank, qualified(frame, "sheetData"))
+    append_child(blank, "sheetData")
     if frame.find("{*}sheetFormatPr") is not None:
-        etree.SubElement(blank, qualified(frame, "sheetFormatPr"), defaultRowHeight="15")
+        append_child(blank, "sheetFormatPr", defaultRowHeight="15")
     for margins in frame.iterfind("{*}pageMargins"):
         sizes = {name: margins.get(name, "") for name in _MARGINS}
         if " ".join(sizes.values()) in _USUAL_MARGINS:

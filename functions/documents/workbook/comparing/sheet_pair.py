@@ -14,15 +14,12 @@ from functions.documents.compare.nodes import Node
 from functions.documents.compare.versions import Version
 from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.aligning.books import BookAlignment
-from functions.documents.workbook.aligning.contents import Entry, SheetContent
+from functions.documents.workbook.aligning.contents import BLANK, Entry, SheetContent
 from functions.documents.workbook.aligning.skipping import ResultPair
 from functions.documents.workbook.areas import Area, Cells, Sheet
 from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.comparing.formats import Formats
 from functions.documents.workbook.reading.cell_styles import index_in
-
-BLANK = Entry()
-"""Stands for a cell that a version does not have. Its style means nothing."""
 
 
 @dataclass(frozen=True)
@@ -162,3 +159,9 @@ class SheetPair:
                     place = row, column
                     origin = place if is_in_place else self.layout.inverse.new_place(*place)
                     yield CellPair(row, column, had, has, origin)
+
+
+def bounds_of_cells(cells: list[CellPair]) -> Area:
+    """Return the smallest area that holds these cells."""
+    rows, columns = {each.row for each in cells}, {each.column for each in cells}
+    return Area(min(rows), min(columns), max(rows), max(columns))

@@ -90,7 +90,7 @@ class BookEditor:
             cell[:] = map(deepcopy, source.element)
         else:
             formula = shifted(self.book.formula_of(source) or "", row - source.row)
-            (element := values.add_child(cell, "f")).text = escaped(formula.removeprefix("="))
+            (element := values.prepend_child(cell, "f")).text = escaped(formula.removeprefix("="))
             if source.formula.get("t") == "array":
                 element.attrib.update({"t": "array", "ref": cell_name(row, source.column)})
         for name in ("t", "vm") if source.formula is None else ("cm",):

@@ -14,8 +14,7 @@ def protection_notes(book: Book, styles: Styles, edited: Mapping[Place, Element]
     if edited and is_protected(book):
         yield "The workbook is protected. It was edited all the same, and stays protected."
     for sheet in sorted({sheet for sheet, _, _ in edited}):
-        protection = book.grid(sheet).frame.find("{*}sheetProtection")
-        if protection is None or not is_true(protection.get("sheet")):
+        if not book.grid(sheet).is_protected:
             continue
         used = {book.style_of(cell) for place, cell in edited.items() if place[0] == sheet}
         if any(map(styles.is_locked, used)):

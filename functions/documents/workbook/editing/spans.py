@@ -1,44 +1,17 @@
 """Things that span several cells: merged ranges, array formulas and shared formulas."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element
+from functions.documents.workbook.area_index import Areas
 from functions.documents.workbook.areas import Area, Place, address_of, cell_name
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.values import clear_result
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.strings import escaped, unescaped
-
-_ROWS_PER_BAND = 64
-
-
-class Areas:
-    """Areas that do not overlap, of which the one that holds a cell is found quickly."""
-
-    def __init__(self, areas: Iterable[Area] = ()) -> None:
-        self._bands: dict[int, list[Area]] = defaultdict(list)
-        for area in areas:
-            self.add(area)
-
-    def add(self, area: Area) -> None:
-        for band in _bands_of(area):
-            self._bands[band].append(area)
-
-    def at(self, row: int, column: int) -> Area | None:
-        """Return the area that holds a cell."""
-        for area in self._bands.get(row // _ROWS_PER_BAND, ()):
-            if area.holds(row, column):
-                return area
-        return None
-
-    def overlapping(self, other: Area) -> Area | None:
-        """Return an area that has a cell in common with another."""
-        near = (area for band in _bands_of(other) for area in self._bands.get(band, ()))
-        return next(filter(other.overlaps, near), None)
 
 
 class Spans:
@@ -100,7 +73,7 @@ class Spans:
             return False
         if first.find("{*}f[@t='array']") is not None:
             return True
-        return all((self._sheet, r, c) in written for r in area.rows for c in area.columns)
+        return all((self._sheet, r, c) in written for r, c in area.positions())
 
 
 def array_range(grid: Grid, cell: Element) -> Area | None:
@@ -148,7 +121,3 @@ class SharedFormula(NamedTuple):
 
 def _is_sharing(formula: Element, id: str | None) -> bool:
     return formula.get("t") == "shared" and formula.get("si") == id and not formula.text
-
-
-def _bands_of(area: Area) -> range:
-    return range(area.top // _ROWS_PER_BAND, area.bottom // _ROWS_PER_BAND + 1)

@@ -69,15 +69,15 @@ class Values:
                 self._notes[_KEPT_AS_TEXT].append(place)
         elif isinstance(value, bool):
             cell.set("t", "b")
-            add_child(cell, "v").text = str(int(value))
+            prepend_child(cell, "v").text = str(int(value))
         elif isinstance(value, int | float | Decimal):
             self._write_number(cell, place, value)
         elif isinstance(value, date | time | timedelta):
-            add_child(cell, "v").text = repr(self._serial(value, place))
+            prepend_child(cell, "v").text = repr(self._serial(value, place))
             self._show_as_time(cell, value)
         elif isinstance(value, ErrorValue):
             cell.set("t", "e")
-            add_child(cell, "v").text = value.code
+            prepend_child(cell, "v").text = value.code
         else:
             raise InvalidValue(
                 f"{address_of(*place)} cannot hold {brief(value)}. Give text, a number, a bool, a "
@@ -90,7 +90,7 @@ class Values:
         return (note.replace("{places}", listed(places)) for note, places in notes.items())
 
     def _write_formula(self, cell: Element, place: Place, formula: StoredFormula) -> None:
-        (element := add_child(cell, "f")).text = escaped(formula.text)
+        (element := prepend_child(cell, "f")).text = escaped(formula.text)
         if formula.array:
             element.attrib.update({"t": "array", "ref": str(formula.array)})
         if formula.is_dynamic:
@@ -105,12 +105,12 @@ class Values:
                 "between -1.79e308 and 1.79e308. Write it as text."
             )
         if isinstance(number, float) or number != int(number):
-            add_child(cell, "v").text = repr(float(number))
+            prepend_child(cell, "v").text = repr(float(number))
         elif has_too_many_digits(int(number)):
             put_string(cell, place, new_string(cell, str(int(number))))
             self._notes[_WRITTEN_AS_TEXT].append(place)
         else:
-            add_child(cell, "v").text = str(int(number))
+            prepend_child(cell, "v").text = str(int(number))
 
     def _serial(self, value: date | time | timedelta, place: Place) -> float:
         from openpyxl.utils.datetime import to_excel  # Slow to import.
@@ -180,7 +180,7 @@ def put_string(cell: Element, place: Place, string: Element) -> None:
     cell.insert(0, string)
 
 
-def add_child(cell: Element, tag: str) -> Element:
-    """Return a new first child of a cell."""
+def prepend_child(cell: Element, tag: str) -> Element:
+    """Add a first child to a cell, and return it."""
     cell.insert(0, child := cell.makeelement(qualified(cell, tag)))
     return child

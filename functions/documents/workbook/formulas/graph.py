@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.formulas.inputs import Input
+from functions.documents.workbook.formulas.shifting import shifted
 
 
 class Run(NamedTuple):
@@ -118,3 +120,33 @@ def _run_reading(block: Block, input: Input, area: Area) -> Run:
     if moving and all(row > area.bottom for row in fixed):
         bottom = min(bottom, block.top + area.bottom - min(moving))
     return Run(block, top, bottom)
+
+
+@dataclass(eq=False)
+class Group:
+    """Formulas in adjacent cells that are copies of one another."""
+
+    cells: Cells
+    blocks: list[Block]
+
+
+def groups_of(runs: list[Run]) -> list[Group]:
+    """Join the runs that were filled to the right. The groups are in the order of the runs."""
+    group_of: dict[Run, Group] = {}
+    at_left: dict[Hashable, Group] = {}
+    for run in sorted(runs, key=lambda each: each.block.column):
+        block, rows = run.block, (run.block.sheet, run.top, run.bottom)
+        group = at_left.get((rows, block.column - 1))
+        if group and _is_copy(group.blocks[-1], block):
+            group.cells = Cells(block.sheet, group.cells.area.joined(run.top, block.column))
+            group.blocks.append(block)
+        else:
+            group = Group(run.cells, [block])
+        group_of[run] = at_left[rows, block.column] = group
+    return list(dict.fromkeys(group_of[each] for each in runs))
+
+
+def _is_copy(left: Block, right: Block) -> bool:
+    if left.fills or right.fills:
+        return False
+    return shifted(left.formula, right.top - left.top, 1) == right.formula

@@ -8,8 +8,8 @@ from graphlib import CycleError, TopologicalSorter
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.graph import FormulaGraph, Run
 
-_MOST_RETURNS = 200
-"""A block that is reached at so many distances is taken to carry a figure from row to row."""
+_MOST_VISITS = 200
+"""A block reached at more distances than this is a running total, and is taken in one step."""
 
 
 class Walk:
@@ -29,7 +29,7 @@ class Walk:
         """The blocks of which only some of the listed rows may be reached."""
         self.is_complete = True
         self._rows: dict[Block, _Rows] = defaultdict(_Rows)
-        self._returns: dict[Block, set[int]] = defaultdict(set)
+        self._visits: dict[Block, set[int]] = defaultdict(set)
         self._links: dict[Block | None, set[Block]] = defaultdict(set)
         self._follow(first, following, most_steps)
 
@@ -80,8 +80,8 @@ class Walk:
         rows = self._rows[block]
         new = rows.add(top, bottom)
         if new:
-            self._returns[block].add(distance)
-        if new and len(self._returns[block]) > _MOST_RETURNS:
+            self._visits[block].add(distance)
+        if new and len(self._visits[block]) > _MOST_VISITS:
             if len(rows.spans) > 1:
                 self.overstated.add(block)
             first, last = rows.spans[0][0], rows.spans[-1][1]

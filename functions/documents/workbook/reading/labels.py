@@ -10,7 +10,7 @@ from itertools import takewhile
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import is_true
-from functions.documents.workbook.area_index import AreaIndex
+from functions.documents.workbook.area_index import Areas
 from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.reading.display import displayed_cell
@@ -60,7 +60,7 @@ class Labels:
 class _SheetLabels:
     def __init__(self, sheet: SheetVisibility) -> None:
         self._sheet, self._book = sheet, sheet.workbook.book
-        self._merges = AreaIndex((each, each) for each in sheet.merged)
+        self._merges = Areas(sheet.merged)
         self._row = cache(self._read_row)
         self._is_heading_row = cache(self._has_only_headings)
 
@@ -152,12 +152,11 @@ class _SheetLabels:
         return span.left == 1 and span.right > 1
 
     def _span_of(self, cell: Cell) -> Area:
-        merges = self._merges.at(cell.row, cell.column)
-        return merges[0] if merges else Area.of_cell(cell.row, cell.column)
+        return self._merges.at(cell.row, cell.column) or Area.of_cell(cell.row, cell.column)
 
     def _at(self, row: int, column: int) -> Cell | None:
         """Return the cell whose value a reader sees at a place, which may be a merged one."""
-        for merge in self._merges.at(row, column):
+        if merge := self._merges.at(row, column):
             return self._row(merge.top).get(merge.left)
         return self._row(row).get(column)
 

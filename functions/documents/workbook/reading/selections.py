@@ -93,9 +93,9 @@ def select(book: Book, where: object, *, sheet_last: bool = False) -> Selection:
 def select_sheet_or_table(book: Book, where: object) -> str | Table:
     """Return the table or else the sheet that `where` names. In quotes, it is always a sheet."""
     text = str(where)
-    for found in _table(book, text.strip()) or _sheet(book, text):
-        if found.table or found.is_sheet:
-            return found.table or found.sheet
+    found = _table(book, text.strip()) or _sheet(book, text)
+    if found and (found[0].table or found[0].is_sheet):
+        return found[0].table or found[0].sheet
     names = [*book.sheets, *(each.name for each in book.tables)]
     raise InvalidValue(no_such(book.package.label, "sheet or table", where, names))
 
@@ -162,7 +162,9 @@ def _table(book: Book, text: str) -> list[Selection]:
         for spelling in (table.name, str(step), f"{Sheet(table.sheet)}, {step}"):
             if text.casefold() == spelling.casefold():
                 return [Selection(table.sheet, table.area, table)]
-            for column in table.columns if text.startswith(f"{spelling}, ") else ():
+            if not text.startswith(f"{spelling}, "):
+                continue
+            for column in table.columns:
                 if text.endswith(f", {Named('column', column)}"):
                     return [_table_part(book, TableReference(table.name, (), (column,)))]
     tokens = tokenize(text)

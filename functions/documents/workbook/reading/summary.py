@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from heapq import nlargest
 from operator import attrgetter
-from typing import NamedTuple
 
 from functions.documents.compare.lines import labelled
-from functions.documents.workbook.areas import Area, cell_name, quoted, runs_in
+from functions.documents.workbook.areas import cell_name, quoted, runs_in
 from functions.documents.workbook.book import Cell
-from functions.documents.workbook.formulas.blocks import Block, blocks_of
-from functions.documents.workbook.formulas.shifting import shifted
+from functions.documents.workbook.formulas.blocks import blocks_of
+from functions.documents.workbook.formulas.graph import Run, groups_of
 from functions.documents.workbook.reading.labels import Labels
 from functions.documents.workbook.reading.row_lines import row_lines
 from functions.documents.workbook.reading.visibility import SheetVisibility
@@ -22,19 +21,6 @@ _MOST_HEADERS = 100
 _MOST_SAMPLED_CELLS = 12
 _ROWS_SEARCHED_FOR_HEADERS = 5
 _ROWS_SUGGESTED = 50
-
-
-class _LikeFormulas(NamedTuple):
-    """Cells that each have the first one's formula, as filling down and across leaves it."""
-
-    area: Area
-    first: Block
-
-    def continues_as(self, block: Block) -> bool:
-        """Return whether a block of the same rows is what filling across would put beside it."""
-        if self.first.fills or block.fills or block.column != self.area.right + 1:
-            return False
-        return block.formula == shifted(self.first.formula, 0, block.column - self.area.left)
 
 
 def summary_lines(sheet: SheetVisibility, filled: list[int]) -> Iterator[str]:
@@ -90,25 +76,15 @@ def _shortened_row(sheet: SheetVisibility, cells: list[Cell], most: int) -> list
 
 def _formula_lines(sheet: SheetVisibility) -> Iterator[str]:
     """Yield the first formula of each block. Of very many blocks, only the largest are given."""
-    if not (blocks := _like_formulas(blocks_of(sheet.workbook.book, sheet.name))):
+    columns = blocks_of(sheet.workbook.book, sheet.name)
+    columns.sort(key=attrgetter("top", "bottom", "column"))
+    if not (blocks := [each.cells.area for each in groups_of(list(map(Run.whole, columns)))]):
         return
-    largest = nlargest(_MOST_BLOCKS, blocks, key=lambda each: each.area.size)
+    largest = nlargest(_MOST_BLOCKS, blocks, key=attrgetter("size"))
     which = f", of which these are the {len(largest)} largest" if len(largest) < len(blocks) else ""
     yield f"{counted(len(blocks), 'block')} of like formulas{which}, each with its first cell:"
     labels = sheet.workbook.book.package.view(Labels)
-    for area, _ in sorted(largest, key=attrgetter("area")):
+    for area in sorted(largest):
         cells = [each for each in sheet.cells([area.top]) if each.column == area.left]
         where = labelled(str(area), labels.of(sheet.name, area))
         yield from (f"- {where}: {line}" for line in row_lines(sheet, cells))
-
-
-def _like_formulas(blocks: list[Block]) -> list[_LikeFormulas]:
-    """Join the blocks, which are each one column wide, that were filled across."""
-    joined: list[_LikeFormulas] = []
-    for block in sorted(blocks, key=attrgetter("top", "bottom", "column")):
-        area = block.fills or block.area
-        if joined and joined[-1].area.rows == area.rows and joined[-1].continues_as(block):
-            joined[-1] = joined[-1]._replace(area=area._replace(left=joined[-1].area.left))
-        else:
-            joined.append(_LikeFormulas(area, block))
-    return joined

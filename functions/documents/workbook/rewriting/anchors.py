@@ -113,7 +113,7 @@ def _is_resized(anchor: Element) -> bool:
 
 
 def _is_turned_off(data: Element, tag: str) -> bool:
-    """In VML, the element that is named after a behaviour says that a shape does not have it."""
+    """Return whether a VML shape lacks a behaviour, which the element of that name turns off."""
     text = data.findtext(f"{{*}}{tag}")
     return text is not None and text.strip().lower() not in ("false", "f")
 

@@ -34,7 +34,7 @@ def move_cells(grid: Grid, layout: Layout) -> None:
 
     Raise `CannotEdit` if a cell that holds something would be pushed off the sheet.
     """
-    syntax, whole_rows = _Syntax(grid), layout.whole_rows
+    syntax, whole_rows = _RowSyntax(grid), layout.whole_rows
     new_column = cache(layout.columns.new_number)
     moved: dict[int, bytes] = {}
     staying: dict[int, _Row] = {}
@@ -68,7 +68,7 @@ def move_cells(grid: Grid, layout: Layout) -> None:
 
 def copy_styles_across(grid: Grid, model: int, new: Area) -> None:
     """Give the cells of `new`, which are not there yet, the style that each row has in a column."""
-    syntax = _Syntax(grid)
+    syntax = _RowSyntax(grid)
     for number, xml in grid.rows.items():
         if number in new.rows and _STYLE.search(xml):
             row = syntax.split(number, xml)
@@ -77,7 +77,7 @@ def copy_styles_across(grid: Grid, model: int, new: Area) -> None:
                 grid.replace_row(number, syntax.joined(number, row))
 
 
-class _Syntax:
+class _RowSyntax:
     """Splits and joins the XML of one sheet's rows."""
 
     def __init__(self, grid: Grid) -> None:
@@ -131,7 +131,5 @@ class _Syntax:
                 return b""
         prefix, digits, name = self._grid.prefix, b'%d"' % number, self._name
         cells = b"".join([name(n) + digits + cell for n, cell in sorted(row.cells.items())])
-        return b'<%srow r="%s%s>%s%s</%srow>' % (
-            *(prefix, digits, row.attributes),
-            *(cells, row.rest, prefix),
-        )
+        opening = b'<%srow r="%s%s>' % (prefix, digits, row.attributes)
+        return b"%s%s%s</%srow>" % (opening, cells, row.rest, prefix)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from itertools import pairwise
 
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, remove, tag_of
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, cell_name
@@ -12,19 +13,25 @@ from functions.documents.workbook.rewriting.anchors import move_anchor, next_sur
 
 def move_columns(frame: Element, axis: Axis) -> None:
     """Move the widths, styles and outline levels of a sheet's columns. New columns get none."""
-    for column in filter(columns_of, frame.findall("{*}cols/{*}col") if axis.is_shifted else ()):
-        first, last = columns_of(column)[0], columns_of(column)[-1]
-        starts = [first, *(edge for edge in axis.edges if first < edge <= last)]
-        for start, stop in zip(starts, [*starts[1:], last + 1], strict=True):
-            span = axis.new_span(start, stop - 1)
-            if span and span[0] <= LAST_COLUMN:
-                end = LAST_COLUMN if stop > LAST_COLUMN else min(span[1], LAST_COLUMN)
-                column.addprevious(copy := deepcopy(column))
-                copy.attrib.update({"min": str(span[0]), "max": str(end)})
-        remove(column)
+    if axis.is_shifted:
+        for column in filter(columns_of, frame.findall("{*}cols/{*}col")):
+            _move_column(column, axis)
     for listing in frame.findall("{*}cols"):
         if len(listing) == 0:
             remove(listing)
+
+
+def _move_column(column: Element, axis: Axis) -> None:
+    """Replace a `col` element by one for each run of its columns that move alike."""
+    old = columns_of(column)
+    edges = [edge for edge in axis.edges if edge in old[1:]]
+    for start, stop in pairwise([old.start, *edges, old.stop]):
+        span = axis.new_span(start, stop - 1)
+        if span and span[0] <= LAST_COLUMN:
+            end = LAST_COLUMN if stop > LAST_COLUMN else min(span[1], LAST_COLUMN)
+            column.addprevious(copy := deepcopy(column))
+            copy.attrib.update({"min": str(span[0]), "max": str(end)})
+    remove(column)
 
 
 def _move_pane(pane: Element, layout: Layout) -> None:

@@ -1,4 +1,4 @@
-"""The one rewriter: it takes a `ReferenceMap` to every place where a workbook has a reference."""
+"""Applies a `ReferenceMap` to every place where a workbook has a reference."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -69,8 +69,10 @@ class _Cuts:
         if first is None or len(self._span) == 1:
             return
         self.add_at(first, [*axis.edges, *([] if band == self._whole else [band.start, band.stop])])
+        if not is_range:
+            return
         # An end of a range that is deleted goes to the nearest survivor, whatever the distance.
-        for gap in axis.deleted if is_range else ():
+        for gap in axis.deleted:
             self.add_at(first, range(max(gap.start, first), min(gap.stop, first + len(self._span))))
 
     def add_at(self, first: int | None, edges: Iterable[int]) -> None:

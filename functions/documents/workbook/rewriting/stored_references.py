@@ -110,7 +110,9 @@ def _dimension(text: str, context: Context) -> str:
     """Follow the range that holds all of a sheet's cells, which readers trust."""
     area = Area.named(text)
     parts = new_areas(context.layout, area)
-    return text if parts == [area] else str(bounds_of(parts)) if parts else "A1"
+    if parts == [area]:
+        return text
+    return str(bounds_of(parts)) if parts else "A1"
 
 
 def _source(text: str, context: Context) -> str:

@@ -14,7 +14,7 @@ from functions.documents.workbook.reading.selections import select_sheet_or_tabl
 from functions.documents.workbook.rewriting.mapping import Growth
 from functions.documents.workbook.structure import operations
 from functions.documents.workbook.structure.dependents import last_rows_of_ranges
-from functions.documents.workbook.structure.moving import move
+from functions.documents.workbook.structure.moving import apply_layout
 from functions.documents.workbook.structure.neighbours import fill_table_formulas, format_rows
 from functions.documents.workbook.structure.new_values import rows_of, write_rows
 from functions.documents.workbook.structure.table_parts import lengthen
@@ -113,7 +113,7 @@ def _grow(editor: BookEditor, table: Table, rows: range) -> list[str]:
     notes = []
     if table.body.bottom in book.package.view(last_rows_of_ranges):
         areas = {table.name: table.area._replace(bottom=new.bottom)}
-        notes = move(editor, sheet, Layout(), [Growth(sheet, table.body, rows)], areas)
+        notes = apply_layout(editor, sheet, Layout(), [Growth(sheet, table.body, rows)], areas)
     else:  # The usual case, which need not visit the rest of the workbook.
         lengthen(book, table, len(rows))
         editor.table_grew(table.name)

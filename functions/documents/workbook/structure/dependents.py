@@ -14,7 +14,7 @@ from functions.documents.workbook.formulas.intersections import intersections_in
 from functions.documents.workbook.formulas.references import references_in, sheet_of
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
-from functions.documents.workbook.pivots import pivot_sources
+from functions.documents.workbook.pivots import PivotSources
 from functions.documents.workbook.rewriting.mapping import ReferenceMap
 from functions.documents.workbook.rewriting.rewriter import parts_with_references
 from functions.documents.workbook.rewriting.splitting import is_moved_whole, like_parts
@@ -24,7 +24,7 @@ _RANGE_END = re.compile(r":\$?[A-Za-z]{1,3}(\$?)([0-9]{1,7})")
 
 
 class Dependents:
-    """What a change of one sheet's layout does to the formulas that read it. Make it beforehand."""
+    """The formulas that a new layout of one sheet affects. Find them before the cells move."""
 
     def __init__(self, book: Book, sheet: str, mapping: ReferenceMap) -> None:
         self._sheet, self._mapping = sheet, mapping
@@ -64,11 +64,9 @@ class Dependents:
 
     def _add_pivot_sources(self, book: Book) -> None:
         """Count the first cell of a pivot table's data as changed if that data changes."""
-        for source in pivot_sources(book):
-            text = source.get("name") or source.get("ref", "")
-            for each in self._inputs.of(text, source.get("sheet", "")) or ():
-                if each.sheet == self._sheet and self._is_disturbed(each.area):
-                    self.affected += islice(self._new_places(each.sheet, each.area), 1)
+        for each in PivotSources(book).ranges:
+            if each.sheet == self._sheet and self._is_disturbed(each.area):
+                self.affected += islice(self._new_places(each.sheet, each.area), 1)
 
     def _meets_other_cells(self, formula: str, block: Block, part: Area, read: list[Input]) -> bool:
         """Return whether a formula takes the cell in its own line of a range that moves apart."""

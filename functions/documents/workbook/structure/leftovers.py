@@ -1,18 +1,17 @@
-"""Removes what a deleted sheet leaves of its data in other parts, or tells what stays."""
+"""Removes the copies of deleted cells that other parts hold, or tells which copies stay."""
 
 import re
 from collections.abc import Collection, Iterator
 
-from lxml import etree
-
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
-from functions.documents.opc.xml import parent_of, qualified, remove
+from functions.documents.opc.xml import append_child, parent_of, remove
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.charts.sources import charts_on
 from functions.documents.workbook.formulas.inputs import Inputs
 from functions.documents.workbook.pivots import caches_of
 from functions.documents.workbook.strings import unescaped
-from functions.documents.workbook.structure.slicers import remove_mentions
+from functions.documents.workbook.structure.xml_lists import remove_entries_using
 from ontology.errors import listing
 
 _USUAL_STRING_CELL = re.compile(rb' t="s"><v>([0-9]+)</v>')
@@ -34,7 +33,7 @@ def erase_unused_strings(book: Book) -> None:
             remove(string)
         else:
             string.clear()
-            etree.SubElement(string, qualified(string, "t"))
+            append_child(string, "t")
     del book.strings[last_used + 1 :]
     root.attrib.pop("count", None)
     root.attrib.pop("uniqueCount", None)
@@ -54,20 +53,13 @@ def empty_chart_caches(book: Book, sheets: Collection[str]) -> None:
                 package.changed(chart).remove(pivot)
 
 
-def charts_on(book: Book, sheet: str) -> list[str]:
-    """Return the parts of a sheet's charts."""
-    drawings = book.package.related(book.parts[sheet], "drawing")
-    return [chart for each in drawings for chart in book.package.related(each, "chart", "chartEx")]
-
-
 def remove_pivot_caches(book: Book, caches: Collection[str]) -> None:
     """Remove those of these pivot caches that no pivot table uses."""
     package = book.package
-    unused = set(caches) - {
-        cache for part in book.parts.values() for cache in caches_of(package, part)
-    }
-    if ids := [each.id for each in package.relationships(package.main) if each.target in unused]:
-        remove_mentions(package, package.changed(package.main), ids)
+    used = {cache for part in book.parts.values() for cache in caches_of(package, part)}
+    unused = set(caches) - used
+    if ids := package.relationship_ids(package.main, unused):
+        remove_entries_using(package, package.changed(package.main), ids)
         package.unrelate(package.main, ids)
 
 

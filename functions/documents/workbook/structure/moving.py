@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from functions.documents.errors import CannotEdit
-from functions.documents.opc.xml import is_true
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.formulas.arrays import arrays_on
 from functions.documents.workbook.pivots import pivots_on
 from functions.documents.workbook.places import listed
 from functions.documents.workbook.rewriting.mapping import Growth, ReferenceMap, Renames
@@ -18,7 +18,7 @@ from functions.documents.workbook.structure.leftovers import (
     erase_unused_strings,
     remove_pivot_caches,
 )
-from functions.documents.workbook.structure.obstacles import arrays_on, check_obstacles
+from functions.documents.workbook.structure.obstacles import check_obstacles
 from functions.documents.workbook.structure.table_parts import (
     deleted_columns,
     redefine,
@@ -26,7 +26,7 @@ from functions.documents.workbook.structure.table_parts import (
 )
 
 
-def move(
+def apply_layout(
     editor: BookEditor,
     sheet: str,
     layout: Layout,
@@ -94,9 +94,7 @@ def _remove_pivots(book: Book, sheet: str, layout: Layout) -> Iterator[str]:
                         "delete_sheet removes both."
                     )
             caches = package.related(part, "pivotCacheDefinition")
-            package.unrelate(
-                owner, [x.id for x in package.relationships(owner) if x.target == part]
-            )
+            package.unrelate(owner, package.relationship_ids(owner, [part]))
             remove_pivot_caches(book, caches)
             yield f"The pivot table {name} was deleted with its cells."
 
@@ -107,5 +105,5 @@ def _other_notes(book: Book, sheet: str, dependents: Dependents) -> Iterator[str
             f"A range across sheets, at {listed(dependents.left_behind)}, does not follow the "
             f"cells of {sheet} alone, and now reads others there. Check those formulas."
         )
-    if any(is_true(x.get("sheet")) for x in book.grid(sheet).frame.iterfind("{*}sheetProtection")):
+    if book.grid(sheet).is_protected:
         yield f"The sheet {sheet} is protected. Its cells were moved all the same."

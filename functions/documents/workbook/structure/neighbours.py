@@ -45,7 +45,9 @@ def format_rows(editor: BookEditor, sheet: str, new: Area, model: int, *, whole:
         cells = [
             (n, x) for n, x in grid.cells_in(model, element) if n in new.columns and x.get("s")
         ]
-        for row in new.rows if layout or cells else ():
+        if not (layout or cells):
+            continue
+        for row in new.rows:
             if layout and (whole or (layout.get("customHeight") and row not in grid.rows)):
                 grid.edit_row(row).attrib.update(layout)
             for column, cell in cells:
@@ -62,12 +64,17 @@ def format_columns(grid: Grid, new: Area, model: int, *, whole: bool) -> None:
     copy_styles_across(grid, model, new)
     frame = grid.edit_frame()
     extend_rules(frame, new._replace(left=model, right=model), new)
-    for column in frame.findall("{*}cols/{*}col") if whole else ():
+    if not whole:
+        return
+    for column in frame.findall("{*}cols/{*}col"):
         if model in columns_of(column):
             copy = deepcopy(column)
             copy.attrib.update({"min": str(new.left), "max": str(new.right)})
             copy.attrib.pop("collapsed", None)
-            (column.addnext if model < new.left else column.addprevious)(copy)
+            if model < new.left:
+                column.addnext(copy)
+            else:
+                column.addprevious(copy)
             if is_true(copy.attrib.pop("hidden", "")) and float(copy.get("width", "1")) == 0:
                 remove(copy)
 
@@ -93,9 +100,8 @@ def fill_table_formulas(editor: BookEditor, table: Table, rows: range) -> None:
     nearest = [n for n in (rows.start - 1, rows.start - 2) if n in body.rows]
     nearest = nearest or [n for n in (rows.stop, rows.stop + 1) if n in body.rows]
     cells = {x.place[1:]: x for x in book.cells(table.sheet, nearest) if x.formula is not None}
-    for column, definition in zip(
-        body.columns, column_elements(book.package.xml(table.part)), strict=False
-    ):
+    definitions = column_elements(book.package.xml(table.part))
+    for column, definition in zip(body.columns, definitions, strict=False):
         usual = definition.find("{*}calculatedColumnFormula")
         neighbours = [cell for row in nearest if (cell := cells.get((row, column)))]
         is_calculated = usual is not None or _are_alike(book, neighbours, len(nearest))
@@ -111,6 +117,9 @@ def fill_table_formulas(editor: BookEditor, table: Table, rows: range) -> None:
 
 
 def _are_alike(book: Book, cells: list[Cell], count: int) -> bool:
-    """Return whether there are so many cells with one formula. openpyxl defines no column's."""
+    """Return whether these are `count` cells with copies of one formula.
+
+    That is the only sign of a calculated column in a table that openpyxl made.
+    """
     formulas = {shifted(book.formula_of(x) or "", cells[0].row - x.row) for x in cells}
     return len(cells) == count and len(formulas) == 1

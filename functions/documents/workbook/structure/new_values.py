@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from functions.documents.workbook.areas import Place
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.tables import Table
@@ -16,7 +17,7 @@ def rows_of(rows: object, table: Table | None) -> list[list[object]]:
     return [_in_order(table, each) if table else _as_list(each) for each in rows]
 
 
-def write_rows(editor: BookEditor, first: tuple[str, int, int], rows: list[list[object]]) -> None:
+def write_rows(editor: BookEditor, first: Place, rows: list[list[object]]) -> None:
     """Write rows from a cell on. A missing value leaves its cell as it is, with any formula."""
     sheet, top, left = first
     for row, values in enumerate(rows, top):

@@ -6,24 +6,26 @@ from functions.documents.errors import CannotEdit
 from functions.documents.workbook.areas import Area, Cells, column_letters
 from functions.documents.workbook.axes import ALL_COLUMNS, Layout
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.formulas.arrays import arrays_on
 from functions.documents.workbook.pivots import pivots_on
 from functions.documents.workbook.rewriting.splitting import is_moved_whole, moving_parts, new_areas
 from functions.documents.workbook.tables import Table
 
 
 def check_obstacles(book: Book, sheet: str, layout: Layout) -> None:
-    """Raise `CannotEdit` if moving a sheet's cells in this way would tear something apart."""
+    """Raise `CannotEdit` if a layout would split an array, a table, a pivot table or a merge."""
     for what, area in _indivisible(book, sheet):
         if moving_parts(layout, area) and not is_moved_whole(layout, area):
-            if _is_torn(layout, area):
-                raise _torn(book, what, sheet, area, layout)
+            if _is_partly_moved(layout, area):
+                raise _partial_move_error(book, what, sheet, area, layout)
             raise CannotEdit(
                 f"That would cut through {what} at {Cells(sheet, area)}, which Excel does not "
                 "allow. Insert before or after it, or delete all of it or none of it."
             )
-    for what, area in _stretchable(book, sheet) if layout.is_partial else ():
-        if _is_torn(layout, area):
-            raise _torn(book, what, sheet, area, layout)
+    if layout.is_partial:
+        for what, area in _stretchable(book, sheet):
+            if _is_partly_moved(layout, area):
+                raise _partial_move_error(book, what, sheet, area, layout)
     for table in book.tables:
         if table.sheet == sheet and layout.new_area(table.area):
             _check_table(book, table, layout)
@@ -36,16 +38,6 @@ def has_obstacles(book: Book, sheet: str, layout: Layout) -> bool:
     except CannotEdit:
         return True
     return False
-
-
-def arrays_on(book: Book, sheet: str) -> Iterator[tuple[Area, str]]:
-    """Yield each range that a formula fills, and whether by an "array", "dataTable" or "spill"."""
-    grid = book.grid(sheet)
-    rows = [n for n, xml in grid.rows.items() if b"array" in xml or b"dataTable" in xml]
-    for _, _, cell in grid.cells(rows):
-        for formula in cell.iterfind("{*}f[@ref]"):
-            if (kind := formula.get("t", "")) in ("array", "dataTable"):
-                yield grid.area(formula.get("ref")), "spill" if cell.get("cm") else kind
 
 
 def _indivisible(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
@@ -61,19 +53,24 @@ def _stretchable(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
     yield from (("the spill", area) for area, kind in arrays_on(book, sheet) if kind == "spill")
 
 
-def _is_torn(layout: Layout, area: Area) -> bool:
+def _is_partly_moved(layout: Layout, area: Area) -> bool:
     """Return whether an area sticks out of the cells that move, so that only some of it would."""
     return layout.new_area(area) == area and new_areas(layout, area) != [area]
 
 
-def _torn(book: Book, what: str, sheet: str, area: Area, layout: Layout) -> CannotEdit:
-    lines = "columns" if layout.across == ALL_COLUMNS else "rows"
-    axis = layout.columns if lines == "columns" else layout.rows
+def _partial_move_error(
+    book: Book, what: str, sheet: str, area: Area, layout: Layout
+) -> CannotEdit:
+    """Return the refusal to move only a part of something, with the call that moves all of it."""
+    if layout.across == ALL_COLUMNS:
+        axis, lines, side = layout.columns, "columns", "beside"
+    else:
+        axis, lines, side = layout.rows, "rows", "below"
     verb, changed = ("insert", axis.inserted[0]) if axis.inserted else ("delete", axis.deleted[0])
     at = column_letters(changed.start) if lines == "columns" else changed.start
     return CannotEdit(
-        f"Moving the cells {'beside' if lines == 'columns' else 'below'} the table would move only "
-        f"a part of {what} at {Cells(sheet, area)}. Move whole {lines} of the sheet instead, with "
+        f"Moving the cells {side} the table would move only a part of {what} at "
+        f"{Cells(sheet, area)}. Move whole {lines} of the sheet instead, with "
         f"{verb}_{lines}(file, {_as_where(book, sheet)}, {at!r}, {len(changed)})."
     )
 

@@ -11,7 +11,7 @@ from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
 from functions.documents.workbook.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.rewriting.mapping import Growth
-from functions.documents.workbook.structure.moving import move
+from functions.documents.workbook.structure.moving import apply_layout
 from functions.documents.workbook.structure.neighbours import (
     copy_sparklines,
     fill_table_formulas,
@@ -55,7 +55,7 @@ def delete_rows(
     """Delete rows from row `at` on. A table that loses all of its rows keeps a blank one."""
     rows = range(at, at + count)
     if table and rows == table.body.rows:
-        return _empty(editor, table)
+        return _empty_table(editor, table)
     across = table.area.columns if table else ALL_COLUMNS
     return rearrange(editor, sheet, Layout(Axis(deleted=[rows]), across=across))
 
@@ -92,13 +92,12 @@ def rearrange(
     Without `formatted`, new cells stay bare. `table_areas` has the new range of each table that
     grows at its edge, by its name.
     """
-    notes = move(editor, sheet, layout, growths, table_areas or {})
-    for columns in layout.columns.inserted:
-        new = Area(layout.down[0], columns[0], layout.down[-1], columns[-1])
+    notes = apply_layout(editor, sheet, layout, growths, table_areas or {})
+    for new in layout.inserted_columns:
         _complete_columns(editor, sheet, new, formatted)
-    for rows in layout.rows.inserted if formatted else ():
-        new = _rows(rows.start, len(rows), layout.across)
-        complete_rows(editor, sheet, new, model_row(editor.book, sheet, new))
+    if formatted:
+        for new in layout.inserted_rows:
+            complete_rows(editor, sheet, new, model_row(editor.book, sheet, new))
     return notes
 
 
@@ -127,15 +126,15 @@ def _is_at_an_end(table: Table, row: int) -> bool:
     return row in (table.body.top, table.body.bottom + 1)
 
 
-def _empty(editor: BookEditor, table: Table) -> list[str]:
+def _empty_table(editor: BookEditor, table: Table) -> list[str]:
     """Replace a table's rows by a blank one, to which the ranges that covered them all shrink."""
     sheet, rows, across = table.sheet, table.body.rows, table.area.columns
     blank = range(rows.stop, rows.stop + 1)
     longer = {table.name: table.area._replace(bottom=table.area.bottom + 1)}
     insertion = Layout(Axis(inserted=[blank]), across=across)
-    notes = move(editor, sheet, insertion, [Growth(sheet, table.body, blank)], longer)
-    format_rows(editor, sheet, _rows(blank.start, 1, across), rows[-1], whole=False)
-    notes += move(editor, sheet, Layout(Axis(deleted=[rows]), across=across), (), {})
+    notes = apply_layout(editor, sheet, insertion, [Growth(sheet, table.body, blank)], longer)
+    format_rows(editor, sheet, insertion.inserted_rows[0], rows[-1], whole=False)
+    notes += apply_layout(editor, sheet, Layout(Axis(deleted=[rows]), across=across), (), {})
     editor.book.package.changed(table.part).set("insertRow", "1")
     return notes
 
@@ -149,10 +148,6 @@ def _complete_columns(editor: BookEditor, sheet: str, new: Area, formatted: bool
     if formatted and model:
         format_columns(grid, new, model, whole=new.rows == ALL_ROWS)
         grid.save()
-    for table in tables:
-        for column in new.columns if table.has_header else ():
+    for table in (each for each in tables if each.has_header):
+        for column in new.columns:
             editor.put((sheet, table.area.top, column), table.columns[column - table.area.left])
-
-
-def _rows(first: int, count: int, columns: range) -> Area:
-    return Area(first, columns[0], first + count - 1, columns[-1])

@@ -22,7 +22,7 @@ from functions.documents.workbook.formulas.references import (
 )
 from functions.documents.workbook.places import listed
 from functions.documents.workbook.rewriting.mapping import Growth
-from functions.documents.workbook.structure.moving import move
+from functions.documents.workbook.structure.moving import apply_layout
 from functions.documents.workbook.structure.neighbours import copy_sparklines, format_rows
 from functions.documents.workbook.structure.operations import check_fits
 
@@ -41,7 +41,7 @@ def repeat_row(editor: BookEditor, sheet: str, row: int, copies: int) -> list[st
     ending = [x for x in editor.book.tables if x.sheet == sheet and x.body.bottom == row]
     areas = {x.name: x.area._replace(bottom=x.area.bottom + copies) for x in ending}
     growth = Growth(sheet, new._replace(top=row, bottom=row), new.rows)
-    notes = move(editor, sheet, Layout(Axis(inserted=[new.rows])), [growth], areas)
+    notes = apply_layout(editor, sheet, Layout(Axis(inserted=[new.rows])), [growth], areas)
     format_rows(editor, sheet, new, row, whole=True)
     copy_sparklines(editor.book.grid(sheet), new, row)
     _repeat_merges(editor, sheet, new)

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from functions.documents.editing.copying import relationship_attributes
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, remove, tag_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.structure.sheets.tabs import remove_from_list
+from functions.documents.workbook.structure.xml_lists import remove_entries_using, remove_from_list
 
 SLICER_TYPES = ("slicer", "timeline")
 _CACHE_TYPES = ("slicerCache", "timelineCache")
@@ -28,13 +27,6 @@ def remove_shapes(package: Package, sheet_part: str, names: Collection[str]) -> 
                 shape = ancestor_of(each, "AlternateContent")
                 is_grouped = shape is not None and tag_of(parent_of(shape)) == "grpSp"
                 remove(shape if shape is not None and is_grouped else anchor)
-
-
-def remove_mentions(package: Package, root: Element, ids: Collection[str]) -> None:
-    """Remove the elements that use these relationships, with the lists that they leave empty."""
-    for element, name in list(relationship_attributes(package, root.iter("{*}*"))):
-        if element.get(name) in ids:
-            remove_from_list(element)
 
 
 def detach_slicers(book: Book, sheet_ids: set[str], table_ids: set[str]) -> list[str]:
@@ -68,7 +60,7 @@ def remove_unused_caches(book: Book) -> None:
             for each in root.findall("{*}definedNames/{*}definedName"):
                 if each.get("name") == name:
                     remove_from_list(each)
-            remove_mentions(package, root, [link.id])
+            remove_entries_using(package, root, [link.id])
             package.unrelate(package.main, [link.id])
 
 
@@ -85,8 +77,8 @@ def _remove_slicers(book: Book, sheet: str, caches: set[str]) -> list[str]:
         remove(slicer)
     remove_shapes(package, part, names := [each.get("name", "") for each in slicers])
     empty = [each for each in listings if len(package.xml(each)) == 0]
-    ids = [each.id for each in package.relationships(part) if each.target in empty]
-    remove_mentions(package, book.grid(sheet).edit_frame(), ids)
+    ids = package.relationship_ids(part, empty)
+    remove_entries_using(package, book.grid(sheet).edit_frame(), ids)
     book.grid(sheet).save()
     package.unrelate(part, ids)
     return names

@@ -8,18 +8,15 @@ from lxml import etree
 
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, qualified, remove
+from functions.documents.opc.xml import Element, append_child, qualified, remove
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.shifting import wrapped
 from functions.documents.workbook.rewriting.mapping import Renames
 from functions.documents.workbook.strings import escaped, escaped_attribute, unescaped
-from functions.documents.workbook.structure.slicers import (
-    detach_slicers,
-    remove_mentions,
-    remove_unused_caches,
-)
+from functions.documents.workbook.structure.slicers import detach_slicers, remove_unused_caches
+from functions.documents.workbook.structure.xml_lists import remove_entries_using
 from functions.documents.workbook.tables import Table, column_elements, read_table
 from ontology.errors import listing
 
@@ -71,8 +68,8 @@ def remove_tables(book: Book, tables: Collection[Table]) -> list[str]:
     ids = {package.xml(each.part).get("id", "") for each in tables}
     for table in tables:
         grid = book.grid(table.sheet)
-        links = [x.id for x in package.relationships(grid.part) if x.target == table.part]
-        remove_mentions(package, grid.edit_frame(), links)
+        links = package.relationship_ids(grid.part, [table.part])
+        remove_entries_using(package, grid.edit_frame(), links)
         for entries in grid.frame.iterfind("{*}tableParts"):
             entries.set("count", str(len(entries)))
         grid.save()
@@ -164,6 +161,6 @@ def _list_as_deleted(fields: Element, names: list[str]) -> None:
         deleted.extend(earlier)
         remove(earlier)
     for name in names:
-        etree.SubElement(deleted, qualified(fields, "deletedField"), name=name)
+        append_child(deleted, "deletedField", name=name)
     deleted.set("count", str(len(deleted)))
     fields.addnext(deleted)

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from functions.documents.compare import phrases
 from functions.documents.compare.changes import ChangeKind
 from functions.documents.compare.report import Feature
-from functions.documents.workbook.aligning.contents import Entry
+from functions.documents.workbook.aligning.contents import BLANK, Entry
 from functions.documents.workbook.areas import Area, areas_of, bounds_of
 from functions.documents.workbook.comparing.cells.rich_text import RichText, read_rich_text
 from functions.documents.workbook.comparing.properties import (
@@ -18,7 +18,7 @@ from functions.documents.workbook.comparing.properties import (
     attribute_properties,
     property_changes,
 )
-from functions.documents.workbook.comparing.sheet_pair import BLANK, CellPair, SheetPair, Side
+from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair, Side
 
 _RICH_TEXT = Feature("the rich text of {} cell", "the rich text of {} cells")
 _FORMAT_STAYED = PropertyChange("format", "", "formats stayed in place while the content moved")

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from functions.documents.addresses import Address
-from functions.documents.workbook.aligning.contents import Entry, Symbol
+from functions.documents.workbook.aligning.contents import BLANK, Entry, Symbol
 from functions.documents.workbook.areas import Area, column_letters, runs_in
 from functions.documents.workbook.axes import ALL_COLUMNS, ALL_ROWS, Axis
 from functions.documents.workbook.comparing.cells.ranges import COLUMNS, ROWS, Dimension
 from functions.documents.workbook.comparing.cells.wording import cell_in_a_list
-from functions.documents.workbook.comparing.sheet_pair import BLANK, SheetPair, Side
+from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
 from ontology.errors import counted
 
 

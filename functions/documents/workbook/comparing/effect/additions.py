@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from functions.documents.workbook.aligning.contents import Entry, SheetContent
-from functions.documents.workbook.areas import Area, Cells, bounds_of
+from functions.documents.workbook.aligning.contents import BLANK, Entry, SheetContent
+from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.comparing.cells.contents import ContentChanges
 from functions.documents.workbook.comparing.cells.ranges import ROWS, Dimension
-from functions.documents.workbook.comparing.sheet_pair import BLANK, CellPair, SheetPair
+from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair, bounds_of_cells
 from functions.documents.workbook.formulas.graph import FormulaGraph
 
 _MOST_BLANKS_BETWEEN = 2
@@ -39,7 +39,7 @@ class Additions:
                 found += cells
                 line += step
             if found:
-                return bounds_of(Area.of_cell(each.row, each.column) for each in found)
+                return bounds_of_cells(found)
         return None
 
     def is_record_below(self, total: int) -> bool:
@@ -53,20 +53,19 @@ class Additions:
         in_total = [each for each in self._content.cells[total].values() if not each.is_blank]
         values = {column: cell for column, cell in new.items() if cell.new.formula is None}
         return len(values) > len(in_total) and all(
-            _is_like(cell, self._at(ROWS, total - 1, column), is_before=False)
+            _is_like(cell, self._entry_at(ROWS, total - 1, column), is_before=False)
             for column, cell in values.items()
         )
 
     def _after_blanks(self, dimension: Dimension, line: int, across: range, total: Area) -> int:
-        """Skip the blank lines that may be left between a range and its total."""
-        for number in range(
-            line, min(line + _MOST_BLANKS_BETWEEN + 1, _sides(total, dimension)[0][0])
-        ):
+        """Return the first new line before a total if only blanks precede it, or else `line`."""
+        of_total, _ = _sides(total, dimension)
+        for number in range(line, min(line + _MOST_BLANKS_BETWEEN + 1, of_total.start)):
             if self._new_in(dimension, number, across):
-                is_blank = all(
-                    self._at(dimension, x, across[0]).is_blank for x in range(line, number)
+                between = (
+                    self._entry_at(dimension, each, across[0]) for each in range(line, number)
                 )
-                return number if is_blank else line
+                return number if all(each.is_blank for each in between) else line
         return line
 
     def _continuing(
@@ -82,7 +81,7 @@ class Additions:
         return [
             cell
             for position, cell in cells.items()
-            if _is_like(cell, self._at(dimension, edge, position), is_before=line < edge)
+            if _is_like(cell, self._entry_at(dimension, edge, position), is_before=line < edge)
         ]
 
     def _sums_up(
@@ -108,7 +107,7 @@ class Additions:
     def _new_in(self, dimension: Dimension, line: int, across: range) -> dict[int, CellPair]:
         return {at: cell for at, cell in self._line(dimension, line).items() if at in across}
 
-    def _at(self, dimension: Dimension, line: int, position: int) -> Entry:
+    def _entry_at(self, dimension: Dimension, line: int, position: int) -> Entry:
         row, column = (line, position) if dimension is ROWS else (position, line)
         if row not in self._content.cells:
             self._content.read([row])

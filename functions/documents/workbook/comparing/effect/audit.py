@@ -6,7 +6,7 @@ from functions.documents.compare.changes import Alert, Difference
 from functions.documents.compare.report import Feature, Report
 from functions.documents.opc.package import Package
 from functions.documents.workbook.aligning.books import BookAlignment
-from functions.documents.workbook.aligning.contents import SheetContent
+from functions.documents.workbook.aligning.contents import BLANK, SheetContent
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.stored import stored_values
@@ -24,9 +24,8 @@ from functions.documents.workbook.comparing.effect.result_alerts import alerts_f
 from functions.documents.workbook.comparing.effect.result_lines import ResultLines
 from functions.documents.workbook.comparing.effect.totals import alerts_for_totals
 from functions.documents.workbook.comparing.effect.unstored import unstored_results
-from functions.documents.workbook.comparing.effect.verdicts import Earlier, Verdicts, judge
+from functions.documents.workbook.comparing.effect.verdicts import EarlierVersion, Verdicts, judge
 from functions.documents.workbook.comparing.settings import asks_for_calculation, was_saved_again
-from functions.documents.workbook.comparing.sheet_pair import BLANK
 from functions.documents.workbook.formulas.graph import FormulaGraph
 
 _RESULT = Feature.named("formula result")
@@ -71,7 +70,7 @@ class _Audit:
         changed |= {x for x, cell in self.edits.items() if cell.new.formula}
         # Where a helper has cleared a result, we can tell whether it had a reason to.
         affected = causes.affected if self._is_resaved else causes.affected | self._cleared
-        self._earlier = Earlier(self._old, alignment.old_place, self.edits)
+        self._earlier = EarlierVersion(self._old, alignment.old_place, self.edits)
         exact = () if self._is_resaved else self._unexplained
         self._verdicts = judge(self._book, changed, affected, self._earlier, exact)
 

@@ -18,7 +18,7 @@ _MEND = "To store our results, pass the file through documents.recalculate."
 def alerts_for_verdicts(
     book: Book, verdicts: Verdicts, unexplained: Container[Place], believed: Container[Place]
 ) -> Iterator[Alert]:
-    """Yield the alerts.
+    """Yield the alerts for the stored results that are wrong or unverified.
 
     `unexplained` has the results that changed though their inputs did not. `believed` has those
     for which we take Excel's word, unless it was code that wrote the file.

@@ -8,13 +8,13 @@ from functions.documents.addresses import BODY
 from functions.documents.compare.changes import Difference
 from functions.documents.compare.lines import labelled
 from functions.documents.workbook.aligning.contents import Entry, Stored, Symbol
-from functions.documents.workbook.areas import Area, Place, runs_in
+from functions.documents.workbook.areas import Place, runs_in
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.stored import agree
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets, ContentChanges
 from functions.documents.workbook.comparing.cells.wording import texts_of_change, values_text
 from functions.documents.workbook.comparing.effect.causes import Causes
-from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair
+from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair, bounds_of_cells
 from functions.documents.workbook.formulas.graph import FormulaGraph
 from functions.documents.workbook.reading.figures import contrasted_figures, shown_value
 from functions.documents.workbook.reading.labels import Labels
@@ -68,7 +68,7 @@ class ResultLines:
             yield from self._cleared(sheet, changes)
 
     def _order(self, group: _Group) -> tuple[_Rank, bool, float]:
-        """Of results with one rank, the furthest from the edit is first: profit before costs."""
+        """Return a line's sort key. Within a rank, the furthest from the edit comes first."""
         last = group.cells[-1]
         distance = self._causes.distance_to(group.sheet.name, last.row, last.column)
         return group.rank, len(group.cells) > 1, -distance
@@ -120,7 +120,7 @@ class ResultLines:
 
     def _line(self, group: _Group) -> Difference:
         rank, sheet, cells = group
-        area = _bounds(cells)
+        area = bounds_of_cells(cells)
         if len(cells) == 1:
             before, after = texts_of_change(cells[0].old, cells[0].new)
             displayed = self._displayed(sheet.name, cells[0])
@@ -154,7 +154,9 @@ class ResultLines:
         example = labelled(foremost.address, foremost.label)
         displayed = f"{counted(len(cells), 'result')}, such as {example}", "nothing"
         before = counted(len(cells), "stored result")
-        yield Difference(sheet.at(_bounds(cells)), "result", before, None, displayed=displayed)
+        yield Difference(
+            sheet.at(bounds_of_cells(cells)), "result", before, None, displayed=displayed
+        )
 
     def _summary(self, sheet: str, cells: list[CellPair]) -> tuple[str, str]:
         """Return the first two and the last of many results, before and after."""
@@ -187,11 +189,6 @@ def _by_sheet(groups: list[_Group]) -> Iterator[_Group]:
         joined.setdefault(each.sheet.name, each._replace(cells=[])).cells.extend(each.cells)
     for each in joined.values():
         yield each._replace(cells=sorted(each.cells, key=lambda cell: cell[:2]))
-
-
-def _bounds(cells: list[CellPair]) -> Area:
-    rows, columns = {each.row for each in cells}, {each.column for each in cells}
-    return Area(min(rows), min(columns), max(rows), max(columns))
 
 
 def _shown(book: Book, entry: Entry, code: str) -> str:

@@ -10,13 +10,13 @@ from functions.documents.workbook.areas import Place
 from functions.documents.workbook.calculation.calculator import Doubt
 from functions.documents.workbook.calculation.engine import ErrorValue, Result
 from functions.documents.workbook.calculation.stored import agree, has_placeholders
-from functions.documents.workbook.comparing.effect.verdicts import Earlier
+from functions.documents.workbook.comparing.effect.verdicts import EarlierVersion
 from functions.documents.workbook.comparing.sheet_pair import CellPair
 from functions.documents.workbook.formulas.graph import FormulaGraph
 
 
 def unstored_results(
-    earlier: Earlier, results: Mapping[Place, CellPair], wanted: Container[Place]
+    earlier: EarlierVersion, results: Mapping[Place, CellPair], wanted: Container[Place]
 ) -> dict[Place, Stored]:
     """Return the formulas that had no true result in the old file, and have one now.
 
@@ -38,7 +38,7 @@ def unstored_results(
     return found
 
 
-def _was_formula(earlier: Earlier, place: Place) -> bool:
+def _was_formula(earlier: EarlierVersion, place: Place) -> bool:
     old = earlier.place_of(place)
     return bool(old and earlier.book.package.view(FormulaGraph).block_at(*old))
 

@@ -18,7 +18,7 @@ _VOLATILE = Doubt("it depends on the date or on chance")
 _NOT_REPRODUCED = Doubt("our calculation did not reproduce the earlier version's results here")
 
 
-class Earlier(NamedTuple):
+class EarlierVersion(NamedTuple):
     """The version before an edit."""
 
     book: Book
@@ -52,18 +52,18 @@ class Verdicts:
     wrong: dict[Place, tuple[Result, Result]] = field(default_factory=dict)
     """The stored and the calculated result of each that newly disagrees."""
     unverified: dict[Place, Doubt] = field(default_factory=dict)
-    """Why it cannot tell, for each whose stored result is new."""
+    """Why each new stored result that it can neither confirm nor refute is in doubt."""
     errors: dict[Place, str] = field(default_factory=dict)
     """The new error that each gives, of those that are confirmed or have no stored result."""
     incalculable: dict[Place, Doubt] = field(default_factory=dict)
-    """Why it has no result, for each that has no stored one either."""
+    """Why it gives no result, for each formula that has no stored one either."""
 
 
 def judge(
     book: Book,
     changed: Collection[Place],
     affected: Collection[Place],
-    earlier: Earlier | None,
+    earlier: EarlierVersion | None,
     exact: Container[Place] = (),
 ) -> Verdicts:
     """Judge the `changed` results, and those that an edit `affected` though they may be as before.
@@ -86,7 +86,7 @@ def judge(
     finally:
         calculator.unload()
     if earlier:
-        _excuse_what_was_so(verdicts, book, earlier)
+        _withdraw_old_faults(verdicts, book, earlier)
     verdicts.unverified = {
         place: doubt
         for place, doubt in verdicts.unverified.items()
@@ -128,7 +128,7 @@ def _agree(stored: Result, calculated: Result, is_exact: bool) -> bool:
     return agree(stored, calculated, _LAST_DIGITS) if is_exact else agree(stored, calculated)
 
 
-def _excuse_what_was_so(verdicts: Verdicts, book: Book, earlier: Earlier) -> None:
+def _withdraw_old_faults(verdicts: Verdicts, book: Book, earlier: EarlierVersion) -> None:
     """Withdraw the verdicts on formulas that had the error, or disagreed, before the edit too."""
     had = earlier.values_at(verdicts.errors)
     verdicts.errors = {

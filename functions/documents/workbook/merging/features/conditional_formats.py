@@ -18,7 +18,7 @@ from functions.documents.workbook.merging.features.elements import (
     paired,
 )
 from functions.documents.workbook.merging.features.rules import ranges_in
-from functions.documents.workbook.structure.sheets.tabs import remove_from_list
+from functions.documents.workbook.structure.xml_lists import remove_from_list
 
 _FORMULA_OF_A_TWIN = "{http://schemas.microsoft.com/office/excel/2006/main}f"
 

@@ -9,7 +9,7 @@ from functions.documents.opc.xml import Element, parent_of
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.checking.frame import area_named, overlaps
 from functions.documents.workbook.rewriting.rules import Rule
-from functions.documents.workbook.structure.sheets.tabs import remove_from_list
+from functions.documents.workbook.structure.xml_lists import remove_from_list
 
 
 def drop_covered_merges(frame: Element) -> None:

@@ -24,7 +24,7 @@ from functions.documents.workbook.merging.from_openpyxl.shifts import keeps_its_
 from functions.documents.workbook.merging.from_openpyxl.strays import At
 from functions.documents.workbook.rewriting.formula_elements import NewFormula, replace_formulas
 from functions.documents.workbook.rewriting.mapping import ReferenceMap
-from functions.documents.workbook.structure.sheets.tabs import remove_from_list
+from functions.documents.workbook.structure.xml_lists import remove_from_list
 from functions.documents.workbook.tables import Table
 
 _STYLES = ("s", "style")

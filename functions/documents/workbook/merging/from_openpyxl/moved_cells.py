@@ -8,6 +8,7 @@ from functions.documents.workbook.areas import cell_name, column_letters
 from functions.documents.workbook.axes import Axis, Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.formulas.arrays import arrays_on
 from functions.documents.workbook.merging.cells import differing_sheets
 from functions.documents.workbook.merging.formats import Formats
 from functions.documents.workbook.merging.from_openpyxl import shifts, stale
@@ -17,7 +18,6 @@ from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells
 from functions.documents.workbook.rewriting.mapping import Growth, ReferenceMap
 from functions.documents.workbook.rewriting.splitting import is_moved_whole
 from functions.documents.workbook.structure import operations
-from functions.documents.workbook.structure.obstacles import arrays_on
 from ontology.errors import counted, listing
 
 

@@ -54,12 +54,10 @@ class Describer:
     def _sample(self, cells: Cells) -> tuple[list[Cell], list[Cell]]:
         """Return the filled cells at a range's start and, if those are not all, some at its end."""
         sheet, area, stored = cells.sheet, cells.area, self._book.grid(cells.sheet).rows
-        is_short = len(area.rows) < len(stored)
-        rows = (
-            [x for x in area.rows if x in stored]
-            if is_short
-            else sorted(x for x in stored if x in area.rows)
-        )
+        if len(area.rows) < len(stored):
+            rows = [row for row in area.rows if row in stored]
+        else:
+            rows = sorted(row for row in stored if row in area.rows)
 
         def filled(numbers: list[int]) -> list[Cell]:
             return [x for x in self._book.cells(sheet, numbers) if x.column in area.columns]

@@ -22,11 +22,13 @@ _COMPUTING_REFERENCES = ("INDIRECT", "OFFSET")
 
 def other_readers(graph: FormulaGraph, fed: list[Cells]) -> list[str]:
     """Return an item for each chart, pivot table and rule that reads any of some cells."""
-    index = {x: AreaIndex((y.area, y) for y in fed if y.sheet == x) for x in {x.sheet for x in fed}}
+    index: dict[str, AreaIndex[Cells]] = defaultdict(lambda: AreaIndex(()))
+    for cells in fed:
+        index[cells.sheet].add(cells.area, cells)
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for source in data_sources(graph.book):
         for each in graph.cells_read_by(source.formula, source.sheet):
-            if each.sheet in index and any(index[each.sheet].overlapping(each.area)):
+            if any(index[each.sheet].overlapping(each.area)):
                 found[f"The {source.user} on {quoted(source.sheet)}"][str(each)] = None
     lines = [on_one_line(f"- {user}: {listing(list(read))}") for user, read in found.items()]
     rest = len(lines) - _MOST_READERS

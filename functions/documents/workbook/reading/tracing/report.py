@@ -6,18 +6,12 @@ from collections.abc import Iterator, Sequence
 from functions.documents.workbook.areas import Cells
 from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.formulas.blocks import Block
-from functions.documents.workbook.formulas.graph import FormulaGraph, Run
+from functions.documents.workbook.formulas.graph import FormulaGraph, Group, Run, groups_of
 from functions.documents.workbook.formulas.walks import Walk
 from functions.documents.workbook.reading.labels import Labels
 from functions.documents.workbook.reading.locating import ranges_of
 from functions.documents.workbook.reading.tracing.descriptions import Describer, code
-from functions.documents.workbook.reading.tracing.groups import (
-    Group,
-    constants_in,
-    groups_of,
-    row_by_row,
-    unread_among,
-)
+from functions.documents.workbook.reading.tracing.ends import constants_in, row_by_row, unread_among
 from functions.documents.workbook.reading.tracing.remarks import MOST_STEPS, caveats, other_readers
 
 _MOST_FORMULAS = 40
@@ -33,7 +27,7 @@ def trace_cells(book: Book, cells: Cells) -> str:
     groups = groups_of(own)
     if cells.area.size > 1:
         opening = [f"Values: {describer.values(cells)}"]
-        opening += _first(
+        opening += _with_rest_counted(
             [writer.line(each) for each in groups[:_MOST_ENDS]], len(groups), "formulas"
         )
     else:
@@ -108,13 +102,14 @@ class _Writer:
                 yield "  " * min(depth, _DEEPEST_INDENT) + self.line(each, note)
                 yield from lines(each, depth + 1)
 
-        return _first(list(lines(None, 0)), len(groups), "formulas or ranges of them, further away")
+        return _with_rest_counted(
+            list(lines(None, 0)), len(groups), "formulas or ranges of them, further away"
+        )
 
     def _inputs(self, read: list[Cells]) -> list[str]:
-        describer, names = self._describer, self._book.package.view(Labels).names
+        names = self._book.package.view(Labels).names
         ranges = sorted(constants_in(self._graph, read), key=lambda each: each not in names)
-        lines = [f"- {describer.name(x)}: {describer.values(x)}" for x in ranges[:_MOST_ENDS]]
-        return _first(lines, len(ranges), "cells or ranges")
+        return self._with_values(ranges)
 
     def _names(self, runs: list[Run]) -> list[str]:
         """Return the items for the names that some formulas use, which stand for no fixed cells."""
@@ -125,19 +120,24 @@ class _Writer:
             if x.name.casefold() in used and not ranges_of(self._book, x)
         ]
         lines = [f"- The name {x.name}: {code('=' + x.formula)}" for x in names[:_MOST_ENDS]]
-        return _first(lines, len(names), "names")
+        return _with_rest_counted(lines, len(names), "names")
 
     def _outputs(self, walk: Walk) -> list[str]:
         """Return the items for the formulas that nothing reads, the furthest first."""
-        describer, names = self._describer, self._book.package.view(Labels).names
+        names = self._book.package.view(Labels).names
         groups = groups_of(list(unread_among(self._graph, walk.runs)))
         ranges = [row for each in reversed(groups) for row in row_by_row(each.cells)]
         ranges.sort(key=lambda each: (each not in names, each.area.size > 1))
+        return self._with_values(ranges)
+
+    def _with_values(self, ranges: list[Cells]) -> list[str]:
+        describer = self._describer
         lines = [f"- {describer.name(x)}: {describer.values(x)}" for x in ranges[:_MOST_ENDS]]
-        return _first(lines, len(ranges), "cells or ranges")
+        return _with_rest_counted(lines, len(ranges), "cells or ranges")
 
 
-def _first(lines: list[str], total: int, nouns: str) -> list[str]:
+def _with_rest_counted(lines: list[str], total: int, nouns: str) -> list[str]:
+    """Return the first items of a list of `total`, and one that counts the rest."""
     rest = [f"- … and {total - len(lines):,} more {nouns}"] if total > len(lines) else []
     return [*lines, *rest]
 

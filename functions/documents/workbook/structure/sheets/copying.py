@@ -17,6 +17,7 @@ from functions.documents.workbook.structure import slicers
 from functions.documents.workbook.structure.sheets import tabs
 from functions.documents.workbook.structure.sheets.defined_names import copy_names
 from functions.documents.workbook.structure.sheets.identifiers import renew_identifiers
+from functions.documents.workbook.structure.xml_lists import remove_entries_using
 from ontology.errors import listing
 
 # Each of these is tied to something that the workbook has only once, such as a connection.
@@ -95,7 +96,7 @@ def _remove_slicers(book: Book, sheet: str, new: str) -> None:
     if ids := [x.id for x in package.relationships(original) if x.type in slicers.SLICER_TYPES]:
         names = [each.get("name", "") for each in slicers.slicers_of(package, original)]
         slicers.remove_shapes(package, book.parts[new], names)
-        slicers.remove_mentions(package, book.grid(new).edit_frame(), ids)
+        remove_entries_using(package, book.grid(new).edit_frame(), ids)
         book.grid(new).save()
 
 

@@ -5,12 +5,13 @@ from copy import deepcopy
 from itertools import count
 
 from functions.documents.workbook.book import Book, DefinedName
+from functions.documents.workbook.charts.sources import charts_on
 from functions.documents.workbook.formulas.references import Scope, name_of
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.rewriting.mapping import BROKEN, ReferenceMap
 from functions.documents.workbook.strings import escaped, unescaped
-from functions.documents.workbook.structure.leftovers import charts_on
 from functions.documents.workbook.structure.sheets import tabs
+from functions.documents.workbook.structure.xml_lists import remove_from_list
 
 _CHART_SOURCE = "_xlchart."
 """The newer kinds of chart, such as the waterfall, name their cells by hidden names like this."""
@@ -47,7 +48,7 @@ def remove_chart_sources(book: Book, sheets: Collection[str]) -> None:
     for each in (each for each in names if each.name in unused):
         book.package.changed(book.package.main)
         book.names.remove(each)
-        tabs.remove_from_list(each.element)
+        remove_from_list(each.element)
 
 
 def _chart_sources(book: Book, sheets: Collection[str]) -> set[str | None]:

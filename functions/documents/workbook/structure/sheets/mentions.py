@@ -37,7 +37,8 @@ def _in_texts(book: Book, calls: FormulaSet, sheet: str) -> Iterator[str]:
 
 
 def _in_macros(book: Book, sheet: str) -> Iterator[str]:
-    """Macros' source is compressed, but their compiled form usually has each text as it is."""
+    """Yield a note on whether the macros may name a sheet."""
+    # Their source is compressed, but their compiled form usually has each text as it is.
     for part in book.package.related(book.package.main, "vbaProject"):
         if not sheet.isascii() or sheet.lower().encode() in book.package.read(part).lower():
             yield f"The workbook's macros may name the sheet {sheet}. They were not changed."

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from lxml import etree
-
-from functions.documents.opc.xml import Element, is_true, parent_of, qualified, remove
+from functions.documents.opc.xml import Element, append_child, is_true, qualified
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.strings import escaped_attribute, unescaped
+from functions.documents.workbook.structure.xml_lists import remove_from_list
 
 
 def entries(book: Book) -> dict[str, Element]:
@@ -37,7 +36,7 @@ def insert(book: Book, name: str, link: str, index: int) -> Element:
         "sheetId": str(max(ids, default=0) + 1),
         package.relationship_attribute("id"): link,
     }
-    entry = etree.SubElement(listing, qualified(listing, "sheet"), attributes)
+    entry = append_child(listing, "sheet", **attributes)
     names = list(old)
     names.insert(index, name)
     arrange(book, names)
@@ -103,14 +102,6 @@ def select(book: Book, sheet: str, *, is_selected: bool) -> None:
         package.changed(part)
 
 
-def remove_from_list(element: Element) -> None:
-    """Remove an element, and each list or extension around it that is then empty."""
-    parent = parent_of(element)
-    remove(element)
-    if len(parent) == 0 and parent.getparent() is not None:
-        remove_from_list(parent)
-
-
 def _nearest_visible(book: Book, order: list[str], sheet: str) -> str:
     """Return the first visible sheet after one, or else the last before it."""
     index, shown = order.index(sheet), visible(book)
@@ -125,7 +116,7 @@ def _new_view(book: Book) -> Element:
     if (views := book.root.find("{*}bookViews")) is None:
         views = book.root.makeelement(qualified(book.root, "bookViews"))
         next(book.root.iterchildren("{*}sheets")).addprevious(views)
-    return etree.SubElement(views, qualified(views, "workbookView"))
+    return append_child(views, "workbookView")
 
 
 def _set_index(element: Element, attribute: str, value: str) -> None:

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Mapping
 from itertools import islice
 
-from lxml import etree
-
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
-from functions.documents.opc.xml import Element, qualified
+from functions.documents.opc.xml import Element, append_child
 from functions.documents.workbook.areas import unquoted
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import Scope
@@ -54,10 +52,10 @@ def _rewrite(package: Package, part: str, updated: Callable[[list[str]], list[st
     package.changed(part)
     del headings[:], titles[:]
     for name, group in new:
-        _append(_append(headings, "variant"), "lpstr", name)
-        _append(_append(headings, "variant"), "i4", str(len(group)))
+        append_child(append_child(headings, "variant"), "lpstr").text = name
+        append_child(append_child(headings, "variant"), "i4").text = str(len(group))
         for title in group:
-            _append(titles, "lpstr", escaped(title))
+            append_child(titles, "lpstr").text = escaped(title)
     for vector in (headings, titles):
         vector.set("size", str(len(vector)))
 
@@ -70,9 +68,3 @@ def _groups(headings: Element, titles: Element) -> Groups:
         for name, count in zip(values[::2], values[1::2], strict=False)
         if count.isdecimal()
     ]
-
-
-def _append(parent: Element, tag: str, text: str | None = None) -> Element:
-    child = etree.SubElement(parent, qualified(parent, tag))
-    child.text = text
-    return child

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from functions.documents.opc.xml import is_true
 from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.structure.sorting.ranges import SortRange, filtered_area
@@ -16,7 +15,7 @@ def notes_on_range(book: Book, target: SortRange) -> Iterator[str]:
     sheet, area = target.sheet, target.area
     if hidden := len(area.rows) - len(target.rows):
         yield f"The sort left {counted(hidden, 'hidden row')} of {target} in place, as Excel does."
-    if any(is_true(x.get("sheet")) for x in book.grid(sheet).frame.iterfind("{*}sheetProtection")):
+    if book.grid(sheet).is_protected:
         yield f"The sheet {sheet} is protected. It was sorted all the same."
     sample = list(book.cells(sheet, area.rows[:_ROWS_SAMPLED]))
     if not target.table and _starts_with_header(book, target, sample):

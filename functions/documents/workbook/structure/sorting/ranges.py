@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functions.documents.errors import CannotEdit
 from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.spans import Spans
+from functions.documents.workbook.formulas.arrays import multi_cell_arrays
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.pivots import pivots_on
 from functions.documents.workbook.reading.selections import Selection, select, used_area
@@ -125,8 +125,7 @@ def _check_merges(grid: Grid, target: SortRange) -> None:
 
 
 def _check_no_arrays_or_pivots(book: Book, target: SortRange) -> None:
-    grid = book.grid(target.sheet)
-    if array := Spans(target.sheet, grid).arrays.overlapping(target.area):
+    if array := multi_cell_arrays(book, target.sheet).overlapping(target.area):
         raise CannotEdit(
             f"{target} cannot be sorted, since one formula fills {array}. Leave those cells out of "
             "the range, or use set_cells to put SORT around the formula or values in its place."

@@ -1,8 +1,6 @@
 """Records a sort in its table or filter, from which Excel shows its arrows and can sort again."""
 
-from lxml import etree
-
-from functions.documents.opc.xml import Element, qualified, remove
+from functions.documents.opc.xml import Element, append_child, qualified, remove
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.structure.sorting.keys import Key
@@ -22,9 +20,8 @@ def record_sort(book: Book, target: SortRange, keys: list[Key]) -> None:
             for columns in root.findall("{*}tableColumns"):
                 columns.addprevious(_state(root, target.area, keys))
         return
-    for old in grid.frame.findall("{*}sortState") + grid.frame.findall(
-        "{*}autoFilter/{*}sortState"
-    ):
+    of_filter = grid.frame.findall("{*}autoFilter/{*}sortState")
+    for old in grid.frame.findall("{*}sortState") + of_filter:
         if grid.area(old.get("ref")).overlaps(target.area):
             grid.edit_frame()
             remove(old)
@@ -36,7 +33,7 @@ def record_sort(book: Book, target: SortRange, keys: list[Key]) -> None:
 def _state(like: Element, area: Area, keys: list[Key]) -> Element:
     state = like.makeelement(qualified(like, "sortState"), ref=str(area))
     for column, is_descending in keys[:_MOST_CONDITIONS]:
-        condition = etree.SubElement(state, qualified(like, "sortCondition"))
+        condition = append_child(state, "sortCondition")
         if is_descending:
             condition.set("descending", "1")
         condition.set("ref", str(area._replace(left=column, right=column)))

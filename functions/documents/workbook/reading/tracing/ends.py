@@ -1,47 +1,14 @@
-"""Gathers what a walk has reached into ranges, each of which is a line of a trace."""
+"""Finds the two ends of a trace: the constants that feed it, and the formulas that none reads."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 from functions.documents.workbook.areas import Area, Cells, runs_in
-from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.graph import FormulaGraph, Run
-from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.walks import gaps_in
 
 _MOST_ROWS_ONE_BY_ONE = 6
 _MOST_COLUMNS_SPLIT = 200
-
-
-@dataclass(eq=False)
-class Group:
-    """Formulas in adjacent cells that are copies of one another."""
-
-    cells: Cells
-    blocks: list[Block]
-
-
-def groups_of(runs: list[Run]) -> list[Group]:
-    """Join the runs that were filled to the right. The groups are in the order of the runs."""
-    group_of: dict[Run, Group] = {}
-    at_left: dict[Hashable, Group] = {}
-    for run in sorted(runs, key=lambda each: each.block.column):
-        block, rows = run.block, (run.block.sheet, run.top, run.bottom)
-        group = at_left.get((rows, block.column - 1))
-        if group and _is_copy(group.blocks[-1], block):
-            group.cells = Cells(block.sheet, group.cells.area.joined(run.top, block.column))
-            group.blocks.append(block)
-        else:
-            group = Group(run.cells, [block])
-        group_of[run] = at_left[rows, block.column] = group
-    return list(dict.fromkeys(group_of[each] for each in runs))
-
-
-def _is_copy(left: Block, right: Block) -> bool:
-    if left.fills or right.fills:
-        return False
-    return shifted(left.formula, right.top - left.top, 1) == right.formula
 
 
 def unread_among(graph: FormulaGraph, runs: Iterable[Run]) -> Iterator[Run]:
@@ -49,7 +16,8 @@ def unread_among(graph: FormulaGraph, runs: Iterable[Run]) -> Iterator[Run]:
     for run in runs:
         block = run.block
         if block.fills:
-            yield from () if any(graph.readers_of(run.cells)) else (run,)
+            if not any(graph.readers_of(run.cells)):
+                yield run
             continue
         rows = range(run.top, run.bottom + 1)
         for unread in runs_in(x for x in rows if not graph.is_read(block.sheet, x, block.column)):
