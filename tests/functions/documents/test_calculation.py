@@ -134,6 +134,15 @@ def test_a_blocked_spill_is_an_error_until_there_is_room(changes):
     assert stored(freed, "C1:C3") == [10, 20, 30]
 
 
+@pytest.mark.parametrize(
+    "obstacle", [lambda x: x.merge_range("A3:B3", ""), lambda x: x.add_table("A3:B4")]
+)
+def test_a_merged_range_or_a_table_blocks_a_spill(obstacle):
+    file = written(lambda _, sheet: obstacle(sheet))
+    result = documents.set_cells(file, {"A1": Formula("=SEQUENCE(4)")})
+    assert documents.cells(result, "A1:A2") == [["#SPILL!"], [None]]
+
+
 def test_overwriting_the_formula_of_a_spill_empties_its_cells():
     result = documents.set_cells(spilling(4), {"C1": 7})
     assert stored(result, "C1:C4") == [7, None, None, None]
