@@ -68,6 +68,12 @@ def relationship_attributes(
         yield from ((element, name) for name in element.attrib if name.startswith(namespace))
 
 
+def relationship_ids_in(package: Package, root: Element) -> set[str]:
+    """Return the ids of the relationships that an element, or any inside it, uses."""
+    uses = relationship_attributes(package, root.iter("{*}*"))
+    return {element.get(name, "") for element, name in uses}
+
+
 def relationships_in_use(package: Package, part: str) -> set[str]:
     """Return the ids of the relationships that a part's XML uses, or that its SmartArt does."""
     namespaces = {"r": package.relationship_namespace}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, TypeAlias
@@ -57,6 +58,11 @@ class Area(NamedTuple):
         return range(self.left, self.right + 1)
 
     @property
+    def top_left(self) -> tuple[int, int]:
+        """The row and column of its first cell."""
+        return self.top, self.left
+
+    @property
     def size(self) -> int:
         """How many cells it has."""
         return len(self.rows) * len(self.columns)
@@ -67,6 +73,10 @@ class Area(NamedTuple):
 
     def holds(self, row: int, column: int) -> bool:
         return self.top <= row <= self.bottom and self.left <= column <= self.right
+
+    def covers(self, other: "Area") -> bool:
+        """Return whether this area has every cell of another."""
+        return other.within(self) == other
 
     def overlaps(self, other: "Area") -> bool:
         """Return whether the two areas have a cell in common."""
@@ -88,6 +98,13 @@ class Area(NamedTuple):
     def __str__(self) -> str:
         corners = cell_name(self.top, self.left), cell_name(self.bottom, self.right)
         return ":".join(dict.fromkeys(corners))
+
+
+def area_named(name: str | None) -> Area | None:
+    """Return the area with a name such as `A1:B2`, or None if that is no range."""
+    with suppress(ValueError):
+        return Area.named(name or "")
+    return None
 
 
 def bounds_of(areas: Iterable[Area]) -> Area:

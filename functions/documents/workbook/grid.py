@@ -37,6 +37,10 @@ class FormulaElement(NamedTuple):
     has_metadata: bool
     """Whether its cell has a `cm`, as that of a dynamic array has."""
 
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.row, self.column
+
 
 class Grid:
     """The rows of one worksheet, and the frame around them.

@@ -7,6 +7,8 @@ from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.strings import unescaped
 
+LONGEST_HEADER = 255
+
 
 @dataclass(frozen=True)
 class Table:
@@ -24,6 +26,11 @@ class Table:
         """Its rows of data."""
         top, left, bottom, right = self.area
         return Area(top + self.has_header, left, bottom - self.has_totals, right)
+
+    @property
+    def without_totals(self) -> Area:
+        """Its header and its rows of data, which is the range of its filter."""
+        return self.area._replace(bottom=self.body.bottom)
 
     def column_named(self, name: str) -> int | None:
         """Return the sheet's column that has this name in the table, whatever its case."""

@@ -116,6 +116,10 @@ class SheetContent:
                 found.append(Area.named(each.get("ref", "")))
         return found
 
+    def at(self, row: int, column: int) -> Entry:
+        """Return a cell of a row that has been read, or `BLANK` if there is none."""
+        return self.cells.get(row, {}).get(column, BLANK)
+
     def rows_matching(self, pattern: bytes) -> set[int]:
         """Return the numbers of the rows in whose XML a pattern is found."""
         rows = self.xml_rows

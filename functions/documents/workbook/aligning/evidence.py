@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import islice
 
 from functions.documents.workbook.aligning.arrays import ArrayCells
-from functions.documents.workbook.aligning.contents import BLANK, SheetContent
+from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.areas import LAST_COLUMN
 from functions.documents.workbook.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
 from functions.documents.workbook.rewriting.mapping import ReferenceMap
@@ -71,7 +71,7 @@ class _Evidence:
             if (place := layout.new_place(row, column)) is None:
                 values += 0 if had.is_blank else 0.5  # Likelier than that it was overwritten.
                 continue
-            has = new.cells.get(place[0], {}).get(place[1], BLANK)
+            has = new.at(*place)
             if had.formula is None and has.formula is None:
                 values += had.value != has.value
             elif had.formula is None:

@@ -6,8 +6,7 @@ from functions.documents.addresses import Address
 from functions.documents.findings import Fault, Finding, Version
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import parent_of
-from functions.documents.workbook.areas import Area, Cells
-from functions.documents.workbook.checking.frame import area_named
+from functions.documents.workbook.areas import Area, Cells, area_named
 from functions.documents.workbook.checking.sheet_xml import SheetXml
 from functions.documents.workbook.strings import unescaped
 

@@ -2,14 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from functions.documents.addresses import Address
 from functions.documents.findings import Fault, Finding, repeats
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, namespace_of, parent_of, tag_of
 from functions.documents.templates.checking import tags_in
-from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Cells, Sheet
+from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Cells, Sheet, area_named
 from functions.documents.workbook.checking.formulas import FormulaChecker
 from functions.documents.workbook.checking.rows import index_in
 from functions.documents.workbook.strings import unescaped
@@ -85,13 +84,6 @@ def check_frame(package: Package, sheet: str, frame: Element) -> Iterator[Findin
             yield from package.view(FormulaChecker).check_link(link.get("location", ""), where)
     for each in frame.iterfind("{*}headerFooter/{*}*"):
         yield from tags_in(each.text or "", place, where=" its printed header or footer")
-
-
-def area_named(name: str | None) -> Area | None:
-    """Return the area with a name such as `A1:B2`, or None if that is no range."""
-    with suppress(ValueError):
-        return Area.named(name or "")
-    return None
 
 
 def merged_areas(frame: Element) -> list[Area]:

@@ -8,10 +8,10 @@ from functions.documents.addresses import Address, Named
 from functions.documents.errors import UnreadableFile
 from functions.documents.findings import Fault, Finding, Version, repeats
 from functions.documents.opc.xml import Element
-from functions.documents.workbook.areas import Sheet, address_of, column_number
+from functions.documents.workbook.areas import Sheet, address_of, area_named, column_number
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.checking.formulas import FormulaChecker
-from functions.documents.workbook.checking.frame import area_named, merged_areas, overlaps
+from functions.documents.workbook.checking.frame import merged_areas, overlaps
 from functions.documents.workbook.checking.names import BAD_NAME, is_valid_name
 from functions.documents.workbook.checking.sheet_xml import SheetXml
 from functions.documents.workbook.strings import unescaped

@@ -59,7 +59,7 @@ def _targets(book: Book, where: object, value: object) -> list[Selection]:
         return [select(book, where, sheet_last=True)]
     found = select_all(book, where, sheet_last=True)
     if isinstance(value, Formula) and str(where).endswith("#"):  # It replaces the one that spills.
-        return [replace(each, area=Area.of_cell(*each.area[:2])) for each in found]
+        return [replace(each, area=Area.of_cell(*each.area.top_left)) for each in found]
     return [replace(each, area=each.table.body) if each.table else each for each in found]
 
 
@@ -91,7 +91,7 @@ def _write(editor: BookEditor, targets: list[Selection], value: object) -> None:
 def _table_around(book: Book, target: Selection) -> Table | None:
     """Return the table that is the target, or among whose rows of data the target lies."""
     tables = (each for each in book.tables if each.sheet == target.sheet)
-    around = (each for each in tables if each.body.within(target.area) == target.area)
+    around = (each for each in tables if each.body.covers(target.area))
     return target.table or next(around, None)
 
 
@@ -134,7 +134,7 @@ def _places(editor: BookEditor, targets: list[Selection]) -> Iterator[Place]:
         is_huge = area.size > _MOST_CELLS  # Such a range can only be emptied.
         for place in _existing(editor.book, target) if is_huge else places_in(sheet, area):
             cover = merged.at(*place[1:])
-            if not cover or cover[:2] == place[1:] or not area.holds(cover.top, cover.left):
+            if not cover or cover.top_left == place[1:] or not area.holds(*cover.top_left):
                 yield place
 
 

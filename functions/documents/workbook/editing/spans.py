@@ -37,7 +37,7 @@ class Spans:
 
     def check_not_merged(self, row: int, column: int) -> None:
         """Refuse to write to a cell that a merged range covers."""
-        if (area := self.merged.at(row, column)) and (row, column) != (area.top, area.left):
+        if (area := self.merged.at(row, column)) and (row, column) != area.top_left:
             raise CannotEdit(
                 f"{address_of(self._sheet, row, column)} is inside the merged range {area}. Write "
                 f"to its first cell, {cell_name(area.top, area.left)}."
@@ -81,7 +81,7 @@ def array_range(grid: Grid, cell: Element) -> Area | None:
     for formula in cell.iterchildren("{*}f"):
         if formula.get("t") in ("array", "dataTable") and formula.get("ref"):
             area = grid.area(formula.get("ref"))
-            return area if area[:2] != area[2:] else None
+            return area if area.size > 1 else None
     return None
 
 

@@ -11,10 +11,9 @@ from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.structured import TableReference, table_references_in
 from functions.documents.workbook.pivots import pivot_sources
 from functions.documents.workbook.strings import escaped, escaped_attribute, length_of
-from functions.documents.workbook.tables import Table, column_elements
+from functions.documents.workbook.tables import LONGEST_HEADER, Table, column_elements
 from ontology.errors import InvalidValue, brief, no_such
 
-_LONGEST_HEADER = 255
 _FORMULAS = ("calculatedColumnFormula", "totalsRowFormula")
 TOTALS_FUNCTIONS = {
     101: "average",
@@ -74,10 +73,10 @@ def _with_new_headers(book: Book, table: Table, written: Collection[Place]) -> T
     folded = [each.casefold() for each in names]
     definitions = column_elements(book.package.changed(table.part))
     for index in changed:
-        if not 0 < length_of(names[index]) <= _LONGEST_HEADER or folded.count(folded[index]) > 1:
+        if not 0 < length_of(names[index]) <= LONGEST_HEADER or folded.count(folded[index]) > 1:
             raise CannotEdit(
                 f"{address_of(table.sheet, top, left + index)} is a header of {table.name}, so it "
-                f"must be text, of up to {_LONGEST_HEADER} characters, that no other header has."
+                f"must be text, of up to {LONGEST_HEADER} characters, that no other header has."
             )
         definitions[index].set("name", escaped_attribute(names[index]))
     return replace(table, columns=tuple(names))

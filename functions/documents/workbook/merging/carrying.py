@@ -2,7 +2,7 @@
 
 from functions.documents.workbook.merging.cells import CellMerge
 from functions.documents.workbook.merging.dimensions import carry_dimensions
-from functions.documents.workbook.merging.features import carry_features, settle_tables
+from functions.documents.workbook.merging.features import carry_features, complete_tables
 from functions.documents.workbook.merging.formats import StyleMerge
 from functions.documents.workbook.merging.versions import Versions
 
@@ -14,7 +14,7 @@ def carry_changes(versions: Versions) -> list[str]:
     styles.carry_definitions()
     cells = CellMerge(versions, styles)
     notes += cells.carry()
-    notes += settle_tables(versions)
+    notes += complete_tables(versions)
     cells.remove_absent()
     carry_dimensions(versions, styles)
     return notes

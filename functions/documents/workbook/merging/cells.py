@@ -1,14 +1,13 @@
 """Carries the changes to the contents and styles of a sheet's cells."""
 
 from collections.abc import Hashable, Iterator
-from itertools import product
 
 from lxml import etree
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, remove
 from functions.documents.workbook.aligning.books import FormatOf
-from functions.documents.workbook.aligning.contents import Entry, SheetContent, Symbol
+from functions.documents.workbook.aligning.contents import BLANK, Entry, SheetContent, Symbol
 from functions.documents.workbook.aligning.skipping import RowFilter
 from functions.documents.workbook.area_index import Areas
 from functions.documents.workbook.areas import Area, Cells, Place, address_of
@@ -21,7 +20,6 @@ from functions.documents.workbook.merging.formats import StyleMerge
 from functions.documents.workbook.merging.versions import Versions
 from ontology.errors import listing
 
-_ABSENT = Entry()
 _LARGEST_EXACT = 1e15
 _OVERRULED = (
     "An array formula fills {}, so the values written there were left out. To keep them, clear the "
@@ -65,10 +63,8 @@ def differing_sheets(
     """Yield both versions of each sheet whose cells may differ, and those rows, which are read."""
     unchanged = RowFilter(base, edited, base_format, edited_format)
     for sheet in edited.sheets:
-        old, new = (
-            SheetContent(base, sheet, base_format),
-            SheetContent(edited, sheet, edited_format),
-        )
+        old = SheetContent(base, sheet, base_format)
+        new = SheetContent(edited, sheet, edited_format)
         if rows := unchanged.sift(old, new).to_read:
             old.read(rows)
             new.read(rows)
@@ -106,10 +102,10 @@ class _SheetMerge:
         for row in sorted(rows):
             had, has = self._old.cells.get(row, {}), self._new.cells.get(row, {})
             for column in sorted(had.keys() | has.keys()):
-                old, new = had.get(column, _ABSENT), has.get(column, _ABSENT)
+                old, new = had.get(column, BLANK), has.get(column, BLANK)
                 self._carry_style((self._sheet, row, column), old, new)
                 self._carry_content((self._sheet, row, column), old, new)
-                if new is _ABSENT and not self._arrays.at(row, column):
+                if new is BLANK and not self._arrays.at(row, column):
                     self._editor.put((self._sheet, row, column), None)
                     self.absent.append((self._sheet, row, column))
 
@@ -122,7 +118,7 @@ class _SheetMerge:
         areas = []
         for at in sorted({at for side in (self._old, self._new) for at, _ in _arrays(side)}):
             self._read({at[0]})
-            old, new = _entry(self._old, *at), _entry(self._new, *at)
+            old, new = self._old.at(*at), self._new.at(*at)
             if _content(old) != _content(new):
                 areas += [each.array.area for each in (old, new) if each.array]
                 if old.array and (new.formula or new.is_blank):
@@ -135,12 +131,12 @@ class _SheetMerge:
         self._read(rows := {row for row in area.rows if row in self._grid.rows})
         is_array = self._editor.spans(self._sheet).arrays.overlapping(area) == area
         filled = ((row, n) for row, n, _ in self._grid.cells(sorted(rows)) if n in area.columns)
-        for row, column in list(product(area.rows, area.columns) if is_array else filled):
+        for row, column in list(area.positions() if is_array else filled):
             self._editor.put((self._sheet, row, column), None)
         return rows
 
     def _carry_style(self, place: Place, old: Entry, new: Entry) -> None:
-        if new is _ABSENT or self._styles.is_unchanged(old.style, new.style):
+        if new is BLANK or self._styles.is_unchanged(old.style, new.style):
             return
         style = self._editor.book.style_of(self._grid.edit(*place[1:]))
         if aspects := self._styles.changes(old.style, new.style, style):
@@ -158,7 +154,7 @@ class _SheetMerge:
 
     def _write(self, place: Place, new: Entry) -> None:
         editor, value = self._editor, new.value
-        if new.is_malformed or (new.array and new.array.area[:2] != place[1:]):
+        if new.is_malformed or (new.array and new.array.area.top_left != place[1:]):
             raise CannotEdit(
                 f"reapply cannot carry what is in {address_of(*place)}. If it is an array formula, "
                 "give it a range that starts at that cell. Otherwise, write it with set_cells."
@@ -183,10 +179,6 @@ def _arrays(sheet: SheetContent) -> Iterator[tuple[tuple[int, int], Entry]]:
     """Yield the place and the entry of each array formula and data table."""
     sheet.read(rows := sheet.rows_matching(rb"""t=["'](?:array|dataTable)"""))
     return (((row, n), x) for row in rows for n, x in sheet.cells[row].items() if x.array)
-
-
-def _entry(sheet: SheetContent, row: int, column: int) -> Entry:
-    return sheet.cells.get(row, {}).get(column, _ABSENT)
 
 
 def _data_table(entry: Entry) -> dict[str, str]:

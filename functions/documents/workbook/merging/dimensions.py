@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import TypeAlias
 
-from lxml import etree
-
-from functions.documents.opc.xml import Element, qualified, remove
+from functions.documents.opc.xml import Element, append_child, qualified, remove
+from functions.documents.workbook.areas import runs_in
 from functions.documents.workbook.grid import Grid, columns_of
 from functions.documents.workbook.merging.formats import StyleMerge
 from functions.documents.workbook.merging.versions import Versions
@@ -76,11 +75,10 @@ def set_column_settings(grid: Grid, columns: Mapping[int, Settings]) -> None:
     for old in frame.findall("{*}cols"):
         remove(old)
     listing = frame.makeelement(qualified(frame, "cols"))
-    numbered = enumerate(sorted(number for number in columns if columns[number]))
-    for (_, settings), run in groupby(numbered, lambda x: (x[1] - x[0], columns[x[1]])):
-        numbers = [str(number) for _, number in run]
-        attributes = {"min": numbers[0], "max": numbers[-1], **settings}
-        etree.SubElement(listing, qualified(frame, "col"), attributes)
+    numbers = sorted(number for number in columns if columns[number])
+    for settings, alike in groupby(numbers, columns.__getitem__):
+        for run in runs_in(alike):
+            append_child(listing, "col", min=str(run[0]), max=str(run[-1]), **settings)
     if len(listing):
         next(frame.iterchildren("{*}sheetData")).addprevious(listing)
 

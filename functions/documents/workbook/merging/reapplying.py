@@ -13,7 +13,7 @@ from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
 from functions.documents.workbook.editing.values import has_too_many_digits
 from functions.documents.workbook.merging.carrying import carry_changes
 from functions.documents.workbook.merging.from_openpyxl import origin
-from functions.documents.workbook.merging.from_openpyxl.columns import settle_columns
+from functions.documents.workbook.merging.from_openpyxl.columns import drop_default_widths
 from functions.documents.workbook.merging.from_openpyxl.moved_cells import restructure_cells
 from functions.documents.workbook.merging.from_openpyxl.moved_sheets import restructure_sheets
 from functions.documents.workbook.merging.from_openpyxl.pairing import SheetPairs
@@ -33,7 +33,8 @@ def reapply(original: File, edited: File | openpyxl.Workbook) -> Edited:
     data, edit = content_of(original)[0], Edit(original)
     _check_openpyxl_reads(edit.package)
     workbook = edited if isinstance(edited, openpyxl.Workbook) else None
-    if (source := content_of(edited)[0] if workbook is None else workbook) == data:
+    source = content_of(edited)[0] if workbook is None else workbook
+    if source == data:
         return edit.result(current=KEPT_CURRENT)
     editor = edit.package.view(BookEditor)
     base, saved = saved_versions(data, source)
@@ -71,7 +72,7 @@ def _aligned(
     old, new = (each.package.view(BookEditor) for each in (base, edited))
     notes = restructure_sheets(target, old, new, pairs)
     for sheet in edited.sheets:
-        settle_columns(old.book.grid(sheet), new.book.grid(sheet))
+        drop_default_widths(old.book.grid(sheet), new.book.grid(sheet))
     notes += restructure_cells(target, old, new)
     return Versions(target, old.book, new.book), notes
 

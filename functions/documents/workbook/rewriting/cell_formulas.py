@@ -95,7 +95,7 @@ class _Writer:
         """Return the new range of each formula that can stay shared, by its id."""
         members: dict[str | None, list[tuple[FormulaElement, _Run]]] = defaultdict(list)
         for each in self._formulas:
-            if each.attributes.get("t") == "shared" and (run := self._runs.get(each[:2])):
+            if each.attributes.get("t") == "shared" and (run := self._runs.get(each.position)):
                 members[each.attributes.get("si")].append((each, run))
         ranges = {}
         for id, cells in members.items():
@@ -107,7 +107,7 @@ class _Writer:
 
     def _rewritten(self, old: FormulaElement) -> NewFormula | None:
         """Return the new `f` element, or None if it stays as it is."""
-        if (run := self._runs.get(old[:2])) is None:
+        if (run := self._runs.get(old.position)) is None:
             return None
         attributes = old.attributes
         if attributes.get("t") == "shared" and attributes.get("si") in self._shared:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from lxml import etree
 
+from functions.documents.editing.copying import relationship_ids_in
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import listing_of
@@ -112,7 +113,7 @@ def rewrite_parts(package: Package, owner: str, context: Context) -> list[str]:
 
 def _rewrite(package: Package, part: str, root: Element, context: Context) -> Iterator[str]:
     """Rewrite a tree and its part's links, and yield the places where a reference broke."""
-    before, used = etree.tostring(root), _relationship_ids(package, root)
+    before, used = etree.tostring(root), relationship_ids_in(package, root)
     for anchor in root.findall("{*}twoCellAnchor"):
         with suppress(ValueError):
             if is_deleted_with_its_cells(anchor, context.layout):
@@ -120,17 +121,11 @@ def _rewrite(package: Package, part: str, root: Element, context: Context) -> It
     broken = [noun_of(each) or "shape or control" for each in rewrite_tree(root, context)]
     if etree.tostring(root) != before:
         prune(root)
-        if unused := used - _relationship_ids(package, root):
+        if unused := used - relationship_ids_in(package, root):
             package.unrelate(part, unused)
     broken += _rewrite_links(package, part, context)
     sheet = context.sheet and context.mapping.sheets.new_name(context.sheet)
     return (f"a {noun} on {sheet}" if sheet else f"the {noun}" for noun in broken)
-
-
-def _relationship_ids(package: Package, root: Element) -> set[str]:
-    namespace = f"{{{package.relationship_namespace}}}"
-    attributes = (each for element in root.iter("{*}*") for each in element.items())
-    return {value for name, value in attributes if name.startswith(namespace)}
 
 
 def _rewrite_links(package: Package, part: str, context: Context) -> Iterator[str]:

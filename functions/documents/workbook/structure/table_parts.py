@@ -45,7 +45,7 @@ def redefine(
     if len(area.rows) > len(old.area.rows):
         root.attrib.pop("insertRow", None)
     moved = read_table(package, old.sheet, old.part)
-    if area[:2] != moved.area[:2]:
+    if area.top_left != moved.area.top_left:
         _move_first_cell(root, area.top - moved.area.top, area.left - moved.area.left)
     _set_area(root, replace(moved, area=area))
     if len(area.columns) != len(old.area.columns) or deleted_columns(old, layout):
@@ -98,7 +98,7 @@ def _move_first_cell(root: Element, rows: int, columns: int) -> None:
 def _set_area(root: Element, table: Table) -> None:
     root.set("ref", str(table.area))
     for each in root.iterchildren("{*}autoFilter"):
-        each.set("ref", str(table.area._replace(bottom=table.body.bottom)))
+        each.set("ref", str(table.without_totals))
 
 
 def _fit_columns(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from functions.documents.workbook.aligning.contents import BLANK, Entry, SheetContent
+from functions.documents.workbook.aligning.contents import Entry, SheetContent
 from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.comparing.cells.contents import ContentChanges
 from functions.documents.workbook.comparing.cells.ranges import ROWS, Dimension
@@ -111,7 +111,7 @@ class Additions:
         row, column = (line, position) if dimension is ROWS else (position, line)
         if row not in self._content.cells:
             self._content.read([row])
-        return self._content.cells.get(row, {}).get(column, BLANK)
+        return self._content.at(row, column)
 
 
 def _sides(area: Area, dimension: Dimension) -> tuple[range, range]:

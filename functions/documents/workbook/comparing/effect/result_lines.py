@@ -85,7 +85,9 @@ class ResultLines:
         if not cells:
             return {}
         graph = self._book.package.view(FormulaGraph)
-        named = {x.area[:2] for x in self._labels.names if x.sheet == sheet and x.area.size == 1}
+        named = {
+            x.area.top_left for x in self._labels.names if x.sheet == sheet and x.area.size == 1
+        }
         by_rank = defaultdict(list)
         for cell in sorted(cells, key=lambda each: each[:2]):
             place = sheet, cell.row, cell.column

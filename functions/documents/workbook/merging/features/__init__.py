@@ -37,7 +37,7 @@ def carry_features(versions: Versions) -> list[str]:
     return notes
 
 
-def settle_tables(versions: Versions) -> list[str]:
+def complete_tables(versions: Versions) -> list[str]:
     """Once the cells are carried, write those that changed tables call for. Return notes."""
     return write_table_cells(versions, list(changed_tables(Parts(versions))))
 

@@ -2,7 +2,7 @@
 
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.merging.features.elements import content_of, merge
+from functions.documents.workbook.merging.features.elements import comparable, merge
 from functions.documents.workbook.merging.features.parts import Parts
 
 _THEME = "application/vnd.openxmlformats-officedocument.theme+xml"
@@ -25,7 +25,7 @@ def carry_theme(parts: Parts) -> None:
 def carry_table_styles_and_palette(parts: Parts) -> None:
     versions = parts.versions
     base, edited = (_lists_of(parts, each) for each in (versions.base, versions.edited))
-    if content_of(base) != content_of(edited) and versions.target.styles_part:
+    if comparable(base) != comparable(edited) and versions.target.styles_part:
         with parts.editing(versions.target.styles_part) as target:
             merge(base, edited, target)
 

@@ -7,13 +7,13 @@ from functions.documents.drawing.plots import put_in_order, setting
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.opc.xml import Element, parent_of, qualified, tag_of
 from functions.documents.workbook.merging.features.elements import (
-    child_of,
-    content_of,
+    comparable,
+    ensure_child,
     merge,
-    take,
+    pop_children,
 )
 from functions.documents.workbook.merging.features.parts import Parts
-from functions.documents.workbook.merging.features.rules import plotted_range
+from functions.documents.workbook.merging.features.schema import plotted_range
 
 _CHART = "application/vnd.openxmlformats-officedocument.drawingml.chart+xml"
 _PLOTS = "{*}chart/{*}plotArea/*[{*}ser]"
@@ -55,19 +55,21 @@ def carry_chart(parts: Parts, base_part: str, edited_part: str, part: str) -> No
     edited = parts.portable(versions.edited, edited_part)
     for root in (base, edited):
         for series in _sorted_series(root):
-            take(series, "idx", "order")  # openpyxl numbers them anew.
+            pop_children(series, "idx", "order")  # openpyxl numbers them anew.
     _keep_look_of_titles(base, edited)
-    if content_of(base) == content_of(edited):
+    if comparable(base) == comparable(edited):
         return
     with parts.editing(part) as target:
         had_series, had_elements = _sorted_series(target), list(target.iter())
         merge(base, edited, target)
         if target.findall(_SERIES) != had_series:
-            _number(target.findall(_SERIES))
+            _number_series(target.findall(_SERIES))
         _spell_out_defaults(target, had_elements)
         had_title, has_title = (x.find("{*}chart/{*}title") is not None for x in (base, edited))
         if had_title != has_title:
-            child_of(child_of(target, "chart"), "autoTitleDeleted").set("val", str(int(had_title)))
+            ensure_child(ensure_child(target, "chart"), "autoTitleDeleted").set(
+                "val", str(int(had_title))
+            )
     if _references(base) != _references(edited):
         versions.editor.affect_chart(part)
 
@@ -86,7 +88,7 @@ def _order(series: Element) -> int:
     return int(digits) if digits.isdecimal() else 0
 
 
-def _number(every: list[Element]) -> None:
+def _number_series(every: list[Element]) -> None:
     indexes = unused_numbers((setting(each, "idx") for each in every), start=0)
     for series in every:
         if series.find("{*}idx") is None:
@@ -117,17 +119,17 @@ def _reworded(old: Element, new: Element) -> Element:
     """Return a copy of a title with the words of another, all in the look of its first word."""
     title = deepcopy(old)
     if title.find("{*}tx/{*}rich") is None:  # It showed a cell, or the name of the series.
-        take(title, "tx")
+        pop_children(title, "tx")
         title.insert(0, deepcopy(new[0]))
-        for look in take(title, "txPr"):
+        for look in pop_children(title, "txPr"):
             title[0][0][:] = list(look)
     body = next(title.iterfind("{*}tx/{*}rich"))
     paragraphs = new.findall(".//{*}p")
-    model = (take(body, "p") or paragraphs)[0]
+    model = (pop_children(body, "p") or paragraphs)[0]
     for paragraph in paragraphs:
         for run in paragraph.iterfind("{*}r"):
             run[:0] = deepcopy(model).findall("{*}r/{*}rPr")[:1]
-        paragraph[:] = [*deepcopy(model).iterfind("{*}pPr"), *take(paragraph, "r")]
+        paragraph[:] = [*deepcopy(model).iterfind("{*}pPr"), *pop_children(paragraph, "r")]
         body.append(paragraph)
     return title
 
@@ -141,12 +143,12 @@ def _spell_out_defaults(chart: Element, old: list[Element]) -> None:
     for each in chart.iter(*_AXES, "{*}title", "{*}legend"):
         name = "overlay" if tag_of(each) in ("title", "legend") else "delete"
         if each not in known and each.find(f"{{*}}{name}") is None:
-            child_of(each, name, ("axId", "scaling", "delete")).set("val", "0")
+            ensure_child(each, name, ("axId", "scaling", "delete")).set("val", "0")
     for plot in chart.iter("{*}scatterChart"):
         if plot.find("{*}scatterStyle") is None:  # The schema requires one.
-            child_of(plot, "scatterStyle", ["scatterStyle"]).set("val", "lineMarker")
+            ensure_child(plot, "scatterStyle", ["scatterStyle"]).set("val", "lineMarker")
     for labels in chart.iter("{*}dLbls"):
         missing = [name for name in _LABEL_CONTENTS if labels.find(f"{{*}}{name}") is None]
         if len(missing) < len(_LABEL_CONTENTS):
             for name in missing:
-                child_of(labels, name, _LABEL_ORDER).set("val", "0")
+                ensure_child(labels, name, _LABEL_ORDER).set("val", "0")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.merging.features.elements import child_of, take
+from functions.documents.workbook.merging.features.elements import ensure_child, pop_children
 from functions.documents.workbook.merging.features.parts import Parts
 from functions.documents.workbook.structure.sheets.identifiers import (
     SHAPES_PER_BLOCK,
@@ -56,7 +56,7 @@ _BOX = (
 
 
 class Size(NamedTuple):
-    """In pixels."""
+    """The width and height of a box, in pixels."""
 
     width: int = 144
     height: int = 79
@@ -110,11 +110,11 @@ class Boxes:
                 package.write(self._part, xml)
             return
         with self._parts.editing(self._owner) as frame:
-            take(frame, "legacyDrawing")
+            pop_children(frame, "legacyDrawing")
             if self._added:
                 part = self._parts.add_bytes("drawings/vmlDrawing.vml", xml, _VML)
                 id = package.relate(self._owner, "vmlDrawing", part)
-                child_of(frame, "legacyDrawing").set(package.relationship_attribute("id"), id)
+                ensure_child(frame, "legacyDrawing").set(package.relationship_attribute("id"), id)
 
     def _with_added(self, xml: bytes) -> bytes:
         own, taken = blocks_in(xml), set(map(int, _SHAPE_ID.findall(xml)))

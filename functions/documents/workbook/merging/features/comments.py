@@ -7,13 +7,17 @@ thread, which openpyxl does not see.
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from lxml import etree
-
-from functions.documents.opc.xml import Element, namespace_of, parse, qualified, remove
+from functions.documents.opc.xml import (
+    Element,
+    append_child,
+    namespace_of,
+    parse,
+    remove,
+)
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.merging.features.comment_boxes import Boxes, Size, sizes_on
-from functions.documents.workbook.merging.features.elements import child_of, paired
+from functions.documents.workbook.merging.features.elements import ensure_child, paired
 from functions.documents.workbook.merging.features.parts import Parts
 from functions.documents.workbook.merging.features.threads import STAND_IN, Threads
 from functions.documents.workbook.strings import runs_of, set_text, text_nodes, text_of
@@ -92,10 +96,10 @@ def _comments_part(parts: Parts, sheet: str) -> str:
 def _add(root: Element, new: _Comment, boxes: Boxes) -> None:
     # A copy of a thread's stand-in has no thread behind it.
     author = _author_id(root, "" if new.author.startswith(STAND_IN) else new.author)
-    listing = child_of(root, "commentList", _ORDER)
-    comment = etree.SubElement(listing, qualified(root, "comment"), ref=str(new.cell))
+    listing = ensure_child(root, "commentList", _ORDER)
+    comment = append_child(listing, "comment", ref=str(new.cell))
     comment.set("authorId", author)
-    _reword(etree.SubElement(comment, qualified(root, "text")), new.text)
+    _reword(append_child(comment, "text"), new.text)
     boxes.add(new.cell, new.size)
 
 
@@ -108,7 +112,7 @@ def _change(
     elif old.text != new.text:
         threads.reword(old.cell, old.text, new.text)
     if old.text != new.text:
-        _reword(child_of(comment, "text", ["text"]), new.text)
+        _reword(ensure_child(comment, "text", ["text"]), new.text)
     if old.cell != new.cell:
         comment.set("ref", str(new.cell))
         boxes.move(old.cell, new.cell)
@@ -118,11 +122,11 @@ def _change(
 
 
 def _author_id(root: Element, name: str) -> str:
-    authors = child_of(root, "authors", _ORDER)
+    authors = ensure_child(root, "authors", _ORDER)
     names = [each.text or "" for each in authors]
     if name in names:
         return str(names.index(name))
-    etree.SubElement(authors, qualified(root, "author")).text = name
+    append_child(authors, "author").text = name
     return str(len(names))
 
 
@@ -133,7 +137,7 @@ def _reword(string: Element, text: str) -> None:
     """
     nodes, runs = text_nodes(string), runs_of(string)
     if not nodes:
-        set_text(etree.SubElement(string, qualified(string, "t")), text)
+        set_text(append_child(string, "t"), text)
         return
     kept = 0
     while kept < len(nodes) - 1 and text.startswith(runs[kept]):

@@ -11,13 +11,13 @@ from lxml import etree
 
 from functions.documents.opc.xml import Element, parent_of, tag_of
 from functions.documents.workbook.merging.features.elements import (
-    content_of,
+    comparable,
     counterparts,
     insert,
     merge,
     paired,
 )
-from functions.documents.workbook.merging.features.rules import ranges_in
+from functions.documents.workbook.merging.features.schema import ranges_in
 from functions.documents.workbook.structure.xml_lists import remove_from_list
 
 _FORMULA_OF_A_TWIN = "{http://schemas.microsoft.com/office/excel/2006/main}f"
@@ -25,7 +25,7 @@ _FORMULA_OF_A_TWIN = "{http://schemas.microsoft.com/office/excel/2006/main}f"
 
 def merge_rules(base: list[Element], edited: list[Element], frame: Element) -> None:
     """Carry the changes between two lists of `conditionalFormatting` onto a sheet."""
-    if list(map(content_of, base)) == list(map(content_of, edited)):
+    if list(map(comparable, base)) == list(map(comparable, edited)):
         return
     had, has = _rules_in(base), _rules_in(edited)
     present = _rules_in(frame.findall("{*}conditionalFormatting"))
@@ -60,7 +60,7 @@ def _ranges(rule: Element) -> Hashable:
 
 
 def _look(rule: Element) -> Hashable:
-    return content_of(rule, "priority")
+    return comparable(rule, "priority")
 
 
 def _effect(rule: Element) -> Hashable:
@@ -93,12 +93,13 @@ def _change(old: Element, new: Element, rule: Element, twin: Element | None) -> 
     if _ranges(old) != _ranges(new):
         ranges = parent_of(new).get("sqref", "")
         _set_apart(rule).set("sqref", ranges)
-        for each in () if twin is None else _set_apart(twin).iterfind("{*}sqref"):
-            each.text = ranges
+        if twin is not None:
+            for each in _set_apart(twin).iterfind("{*}sqref"):
+                each.text = ranges
     if twin is not None:
         limits = (each.iter("{*}cfvo") for each in (old, new, twin))
         for was, now, limit in zip(*limits, strict=False):
-            if content_of(was) != content_of(now):
+            if comparable(was) != comparable(now):
                 _set_limit(limit, now)
 
 

@@ -8,16 +8,16 @@ from collections.abc import Callable, Hashable
 from functions.documents.drawing.pictures import point_at
 from functions.documents.editing.identifiers import attribute_values, unused_numbers
 from functions.documents.opc.xml import Element, parent_of, parse, remove, tag_of
-from functions.documents.workbook.merging.features.anchors import Graphic, graphics_on, move
 from functions.documents.workbook.merging.features.charts import add_chart, carry_chart
 from functions.documents.workbook.merging.features.elements import (
-    child_of,
-    content_of,
+    comparable,
     counterparts,
+    ensure_child,
     merge,
     paired,
-    take,
+    pop_children,
 )
+from functions.documents.workbook.merging.features.graphics import Graphic, graphics_on, move_like
 from functions.documents.workbook.merging.features.parts import Parts
 
 _DRAWING = "application/vnd.openxmlformats-officedocument.drawing+xml"
@@ -66,14 +66,14 @@ def carry_drawing(parts: Parts, sheet: str) -> None:
                 _remove(target)
     if len(root) == 0 and sheet in versions.target.sheets:
         with parts.editing(versions.target.parts[sheet]) as frame:
-            take(frame, "drawing")
+            pop_children(frame, "drawing")
 
 
 def _are_same(parts: Parts, old: Graphic | None, new: Graphic | None) -> bool:
     if old is None or new is None or not old.package.has_same_part(old.part, new.package, new.part):
         return False
     base, edited = _anchors(parts, old, new)
-    return content_of(base) == content_of(edited)
+    return comparable(base) == comparable(edited)
 
 
 def _anchors(parts: Parts, old: Graphic, new: Graphic) -> tuple[Element, Element]:
@@ -82,7 +82,7 @@ def _anchors(parts: Parts, old: Graphic, new: Graphic) -> tuple[Element, Element
     edited = parts.portable(parts.versions.edited, new.drawing, new.anchor)
     if old.is_chart or old.origin() != new.origin():
         for anchor in (base, edited):
-            take(anchor, "graphicFrame", "pic", "grpSp")
+            pop_children(anchor, "graphicFrame", "pic", "grpSp")
     return base, edited
 
 
@@ -95,16 +95,16 @@ def _drawing_of(parts: Parts, sheet: str) -> str:
     drawing = parts.add("drawings/drawing.xml", parse(_EMPTY_DRAWING), _DRAWING)
     with parts.editing(owner) as frame:
         id = package.relate(owner, "drawing", drawing)
-        child_of(frame, "drawing").set(package.relationship_attribute("id"), id)
+        ensure_child(frame, "drawing").set(package.relationship_attribute("id"), id)
     return drawing
 
 
 def _change(parts: Parts, old: Graphic, new: Graphic, target: Graphic) -> None:
     if old.place() != new.place():
-        move(target.anchor, new)
+        move_like(target.anchor, new)
     base, edited = _anchors(parts, old, new)
     for anchor in (base, edited):
-        take(anchor, "from", "to", "pos", "ext")
+        pop_children(anchor, "from", "to", "pos", "ext")
     if base.tag == edited.tag:
         merge(base, edited, target.anchor)
     if new.is_chart:
@@ -147,5 +147,5 @@ def _show_image(parts: Parts, source: Graphic, drawing: str, picture: Element) -
 def _remove(graphic: Graphic) -> None:
     """Remove a graphic. The other members of its group stay."""
     is_grouped = tag_of(parent_of(graphic.element)) == "grpSp"
-    has_company = is_grouped and len(list(graphic.anchor.iter(*_MEMBERS))) > 1
-    remove(graphic.element if has_company else graphic.anchor)
+    has_siblings = is_grouped and len(list(graphic.anchor.iter(*_MEMBERS))) > 1
+    remove(graphic.element if has_siblings else graphic.anchor)

@@ -10,15 +10,15 @@ from typing import TypeVar
 
 from functions.documents.compare.alignment import LAST_RESORT, Aligned, Key, align
 from functions.documents.opc.xml import Element, parent_of, remove, tag_of
-from functions.documents.workbook.merging.features import rules
+from functions.documents.workbook.merging.features import schema
 
 T = TypeVar("T")
 
 
-def content_of(element: Element, *ignored: str) -> Hashable:
+def comparable(element: Element, *ignored: str) -> Hashable:
     """Return a value that is equal for elements that say the same, but for ignored attributes."""
     attributes = frozenset(each for each in element.items() if each[0] not in ignored)
-    return str(element.tag), attributes, _text(element), tuple(map(content_of, element))
+    return str(element.tag), attributes, _text(element), tuple(map(comparable, element))
 
 
 def paired(
@@ -50,16 +50,16 @@ def merge(base: Element, edited: Element, target: Element) -> None:
         target.text = edited.text
     for tag in dict.fromkeys(str(each.tag) for each in (*edited, *base)):
         had, has = base.findall(tag), edited.findall(tag)
-        if list(map(content_of, had)) == list(map(content_of, has)):
+        if list(map(comparable, had)) == list(map(comparable, has)):
             continue
         name, order = tag_of((had or has)[0]), [tag_of(each) for each in edited]
-        for newer in rules.SUPERSEDED.get(name, ()):
+        for newer in schema.SUPERSEDED.get(name, ()):
             target[:] = [each for each in target if tag_of(each) != newer]
-        if name in rules.OPTIONAL:
+        if name in schema.OPTIONAL:
             _merge_optional(had, has, target, order)
         else:
             _merge_siblings(had, has, target, order)
-    if tag_of(target) in rules.COUNTED:
+    if tag_of(target) in schema.COUNTED:
         target.set("count", str(len(target)))
 
 
@@ -68,7 +68,7 @@ def insert(parent: Element, child: Element, order: Sequence[str] = ()) -> Elemen
 
     `order` has the names of its siblings in another version, for a parent that has no rule.
     """
-    order = rules.ORDERS.get(tag_of(parent), order)
+    order = schema.ORDERS.get(tag_of(parent), order)
     earlier = {*order[: order.index(tag_of(child))], tag_of(child)}
     last = next((each for each in reversed(parent) if _name_in(each, order) in earlier), None)
     if last is None:
@@ -78,14 +78,14 @@ def insert(parent: Element, child: Element, order: Sequence[str] = ()) -> Elemen
     return child
 
 
-def child_of(parent: Element, name: str, order: Sequence[str] = ()) -> Element:
+def ensure_child(parent: Element, name: str, order: Sequence[str] = ()) -> Element:
     """Return the child that has this name in its parent's namespace, made if need be."""
     tag = str(parent.tag).removesuffix(tag_of(parent)) + name
     found = parent.find(tag)
     return insert(parent, parent.makeelement(tag), order) if found is None else found
 
 
-def take(root: Element, *names: str) -> list[Element]:
+def pop_children(root: Element, *names: str) -> list[Element]:
     """Remove the children that have these names, and return them."""
     taken = [each for each in root if tag_of(each) in names]
     for each in taken:
@@ -101,7 +101,7 @@ def _merge_attributes(base: Element, edited: Element, target: Element) -> None:
             target.attrib.pop(name, None)
             continue
         target.set(name, value)
-        for newer in rules.SUPERSEDED.get(name, ()):
+        for newer in schema.SUPERSEDED.get(name, ()):
             if edited.get(newer) == base.get(newer):
                 target.attrib.pop(newer, None)
 
@@ -111,9 +111,9 @@ def _merge_optional(
 ) -> None:
     like = (had or has)[0]
     empty, name = like.makeelement(like.tag), tag_of(like)
-    target = child_of(parent, name, [*order, name])
+    target = ensure_child(parent, name, [*order, name])
     merge(had[0] if had else empty, has[0] if has else empty, target)
-    if len(target) == 0 and (name in rules.LISTS or not target.attrib):
+    if len(target) == 0 and (name in schema.LISTS or not target.attrib):
         remove(target)
 
 
@@ -123,14 +123,16 @@ def _merge_siblings(
     """Merge the children of an element that have one name."""
     like = (had or has)[0]
     name, present = tag_of(like), parent.findall(str(like.tag))
-    is_ordered = name not in rules.SET_KEYS
-    key = rules.SET_KEYS.get(name) or rules.LIST_KEYS.get(name) or _no_key
+    is_ordered = name not in schema.SET_KEYS
+    key = schema.SET_KEYS.get(name) or schema.LIST_KEYS.get(name) or _no_key
     originals = counterparts(had, present, key, by_position=is_ordered)
     # The target may have what openpyxl could not read, which a new element then replaces.
     read = set(originals.values())
     unread = {key(each): each for each in present if each not in read}
     previous = None
-    for old, new, is_moved in paired(had, has, content_of, key, _but_range, by_position=is_ordered):
+    for old, new, is_moved in paired(
+        had, has, comparable, key, _without_range, by_position=is_ordered
+    ):
         if old is None and new is not None:
             target = unread.pop(key(new), None)
         else:
@@ -154,11 +156,11 @@ def _merged(
         if target is not None:
             remove(target)
         return None
-    if old is not None and content_of(old) == content_of(new):
+    if old is not None and comparable(old) == comparable(new):
         return target
     if target is None:
         return insert(parent, deepcopy(new), order)
-    if old is None or tag_of(new) in rules.INDIVISIBLE:
+    if old is None or tag_of(new) in schema.INDIVISIBLE:
         parent.replace(target, copy := deepcopy(new))
         return copy
     merge(old, new, target)
@@ -177,8 +179,8 @@ def _no_key(element: Element) -> None:
     return None
 
 
-def _but_range(element: Element) -> Hashable:
-    return content_of(element, "ref", "sqref")
+def _without_range(element: Element) -> Hashable:
+    return comparable(element, "ref", "sqref")
 
 
 def _name_in(element: Element, order: Sequence[str]) -> str:

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lxml import etree
-
-from functions.documents.opc.xml import qualified, remove
+from functions.documents.opc.xml import append_child, remove
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.blocks import Block, blocks_of
 from functions.documents.workbook.merging.features.elements import (
-    child_of,
-    content_of,
+    comparable,
+    ensure_child,
     merge,
     paired,
 )
@@ -44,7 +42,7 @@ def carry_external_links(parts: Parts) -> list[str]:
         elif new:
             wanted.append(_add(parts, new))
     if wanted != [each.part for each in present]:
-        _list(parts, wanted)
+        _write_list(parts, wanted)
     return []
 
 
@@ -61,17 +59,14 @@ def _change(parts: Parts, old: _Link, new: _Link, part: str) -> None:
     versions = parts.versions
     if old.address != new.address:
         _redirect(parts, part, new)
-    base, edited = (
-        parts.portable(versions.base, old.part),
-        parts.portable(versions.edited, new.part),
-    )
-    if content_of(base) == content_of(edited):
+    base = parts.portable(versions.base, old.part)
+    edited = parts.portable(versions.edited, new.part)
+    if comparable(base) == comparable(edited):
         return
     with parts.editing(part) as target:
         merge(base, edited, target)
     readers = (x for x in _blocks(versions.target) if f"[{new.number}]" in x.formula)
-    places = ((x.sheet, row, x.column) for x in readers for row in range(x.top, x.bottom + 1))
-    versions.editor.affect(places)
+    versions.editor.affect(place for each in readers for place in each.places)
     names = [each.name for each in versions.target.names if f"[{new.number}]" in each.formula]
     versions.editor.affect_readers_of(names)
 
@@ -94,13 +89,13 @@ def _redirect(parts: Parts, part: str, like: _Link) -> None:
             each.set(package.relationship_attribute("id"), id)
 
 
-def _list(parts: Parts, links: list[str]) -> None:
+def _write_list(parts: Parts, links: list[str]) -> None:
     package = parts.versions.target.package
     ids = {each.target: each.id for each in package.relationships(package.main)}
     with parts.editing(package.main) as root:
-        (listing := child_of(root, "externalReferences")).clear()
+        (listing := ensure_child(root, "externalReferences")).clear()
         for part in links:
-            entry = etree.SubElement(listing, qualified(root, "externalReference"))
+            entry = append_child(listing, "externalReference")
             id = ids.get(part) or package.relate(package.main, "externalLink", part)
             entry.set(package.relationship_attribute("id"), id)
         if not links:

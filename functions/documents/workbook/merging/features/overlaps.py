@@ -6,8 +6,8 @@ openpyxl keeps both. Excel repairs merges that overlap, and a cell can have only
 from collections.abc import Collection, Iterator
 
 from functions.documents.opc.xml import Element, parent_of
-from functions.documents.workbook.areas import Area
-from functions.documents.workbook.checking.frame import area_named, overlaps
+from functions.documents.workbook.areas import Area, area_named
+from functions.documents.workbook.checking.frame import overlaps
 from functions.documents.workbook.rewriting.rules import Rule
 from functions.documents.workbook.structure.xml_lists import remove_from_list
 
@@ -19,7 +19,7 @@ def drop_covered_merges(frame: Element) -> None:
     overlapping = {area for pair in overlaps(merges.values()) for area in pair}
     last = {area: entry for entry, area in merges.items()}
     for entry, area in merges.items():
-        is_covered = any(other != area == area.within(other) for other in overlapping)
+        is_covered = any(other != area and other.covers(area) for other in overlapping)
         if is_covered or entry is not last[area]:
             _remove(entry)
 

@@ -11,17 +11,17 @@ from copy import deepcopy
 
 from lxml import etree
 
-from functions.documents.editing.copying import relationship_attributes
+from functions.documents.editing.copying import relationship_attributes, relationship_ids_in
 from functions.documents.opc.xml import Element, parent_of, serialise, tag_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.styles import differential_of
-from functions.documents.workbook.merging.features import rules
+from functions.documents.workbook.merging.features import schema
 from functions.documents.workbook.merging.features.formulas import mark_formulas
 from functions.documents.workbook.merging.versions import Versions
 
 _FORMAT, _LINK = "format:", "link:"
 _RENUMBERED = {
-    **dict.fromkeys(rules.COUNTED, "count"),
+    **dict.fromkeys(schema.COUNTED, "count"),
     "table": "id",
     "tableColumn": "id",
     "property": "pid",
@@ -56,7 +56,7 @@ class Parts:
         """Give a part of the target to merge into, and then save it if it changed."""
         book = self.versions.target
         package, root = book.package, _root(book, part)
-        before, used = etree.tostring(root), _relationships_in(book, root)
+        before, used = etree.tostring(root), relationship_ids_in(package, root)
         yield root
         if etree.tostring(root) == before:
             return
@@ -68,7 +68,7 @@ class Parts:
         else:
             package.changed(part)
         listed = {each.id for each in package.relationships(part)}
-        if unused := (used & listed) - _relationships_in(book, root):
+        if unused := (used & listed) - relationship_ids_in(package, root):
             package.unrelate(part, unused)
 
     def add(self, like: str, root: Element, content_type: str) -> str:
@@ -86,7 +86,7 @@ class Parts:
     def remove(self, owner: str, part: str) -> None:
         """Remove a part of the target that `owner` has a relationship to."""
         package = self.versions.target.package
-        package.unrelate(owner, [x.id for x in package.relationships(owner) if x.target == part])
+        package.unrelate(owner, package.relationship_ids(owner, [part]))
 
     def _format(self, book: Book, index: int) -> str:
         content = differential_of(book, index)
@@ -137,8 +137,3 @@ def _sheet_in(book: Book, part: str) -> str | None:
 
 def _format_attributes(element: Element) -> list[str]:
     return [name for name in element.attrib if name.endswith(("dxfId", "DxfId"))]
-
-
-def _relationships_in(book: Book, root: Element) -> set[str]:
-    uses = relationship_attributes(book.package, root.iter("{*}*"))
-    return {element.get(name, "") for element, name in uses}

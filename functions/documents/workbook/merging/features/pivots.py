@@ -3,16 +3,14 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from lxml import etree
-
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.errors import CannotEdit
-from functions.documents.opc.xml import qualified, remove
+from functions.documents.opc.xml import append_child, remove
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.merging.features.elements import (
-    child_of,
-    content_of,
+    comparable,
     counterparts,
+    ensure_child,
     merge,
     paired,
 )
@@ -92,7 +90,7 @@ class Pivots:
         for root in (base, edited):
             root.attrib.pop("cacheId", None)
             root.attrib.pop("id", None)
-        if content_of(base) != content_of(edited):
+        if comparable(base) != comparable(edited):
             with self._parts.editing(part) as target:
                 merge(base, edited, target)
 
@@ -112,9 +110,9 @@ class Pivots:
         package, root = self._package, self._parts.portable(new.book, new.cache)
         cache = self._parts.add(f"pivotCache/{_CACHE}.xml", root, _CONTENT_TYPE.format(_CACHE))
         self._add_records(new, cache)
-        listing = child_of(package.changed(package.main), "pivotCaches")
+        listing = ensure_child(package.changed(package.main), "pivotCaches")
         number = next(unused_numbers(each.get("cacheId", "") for each in listing))
-        entry = etree.SubElement(listing, qualified(listing, "pivotCache"), cacheId=str(number))
+        entry = append_child(listing, "pivotCache", cacheId=str(number))
         entry.set(package.relationship_attribute("id"), package.relate(package.main, _CACHE, cache))
         return cache
 

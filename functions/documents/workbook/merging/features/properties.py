@@ -6,7 +6,7 @@ from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.opc.relationships import ROOT
 from functions.documents.opc.xml import Element, parse, serialise
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.merging.features.elements import content_of, merge, take
+from functions.documents.workbook.merging.features.elements import comparable, merge, pop_children
 from functions.documents.workbook.merging.features.parts import Parts
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -43,17 +43,17 @@ def carry_properties(parts: Parts) -> None:
     versions = parts.versions
     for kind in (_CORE, _CUSTOM):
         base, edited = (_portable(parts, each, kind) for each in (versions.base, versions.edited))
-        if content_of(base) != content_of(edited):
+        if comparable(base) != comparable(edited):
             part = _part_of(versions.target, kind) or _add(versions.target, kind)
             with parts.editing(part) as target:
                 merge(base, edited, target)
-                _number(target.findall("{*}property"))
+                _give_ids(target.findall("{*}property"))
 
 
 def _portable(parts: Parts, book: Book, kind: _Kind) -> Element:
     part = _part_of(book, kind)
     root = parse(kind.empty.encode()) if part is None else parts.portable(book, part)
-    take(root, "created", "modified")
+    pop_children(root, "created", "modified")
     return root
 
 
@@ -69,7 +69,7 @@ def _add(book: Book, kind: _Kind) -> str:
     return kind.name
 
 
-def _number(properties: list[Element]) -> None:
+def _give_ids(properties: list[Element]) -> None:
     ids = unused_numbers((each.get("pid", "") for each in properties), _FIRST_PROPERTY_ID)
     for each in properties:
         if each.get("pid") is None:

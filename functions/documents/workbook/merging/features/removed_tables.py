@@ -29,7 +29,7 @@ def convert_references(book: Book, table: Table) -> None:
             if unescaped(source.get("name", "")).casefold() == table.name.casefold():
                 package.changed(part)
                 del source.attrib["name"]
-                source.set("ref", str(table.area._replace(bottom=table.body.bottom)))
+                source.set("ref", str(table.without_totals))
                 source.set("sheet", escaped_attribute(table.sheet))
 
 

@@ -4,11 +4,10 @@ from copy import deepcopy
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, remove
-from functions.documents.workbook.areas import Area, cell_name
-from functions.documents.workbook.checking.frame import area_named
+from functions.documents.workbook.areas import Area, area_named, cell_name
 from functions.documents.workbook.merging.features import overlaps
 from functions.documents.workbook.merging.features.conditional_formats import merge_rules
-from functions.documents.workbook.merging.features.elements import content_of, merge, take
+from functions.documents.workbook.merging.features.elements import comparable, merge, pop_children
 from functions.documents.workbook.merging.features.formulas import store_rules
 from functions.documents.workbook.merging.features.parts import Parts
 
@@ -25,15 +24,17 @@ def carry_sheet(parts: Parts, sheet: str) -> None:
     base, edited = (parts.portable(x, x.parts[sheet]) for x in (versions.base, versions.edited))
     for root in (base, edited):
         _simplify(root)
-    if content_of(base) == content_of(edited):
+    if comparable(base) == comparable(edited):
         return
-    if len(take(base, *_CHART_SHEET_PICTURES)) != len(take(edited, *_CHART_SHEET_PICTURES)):
+    if len(pop_children(base, *_CHART_SHEET_PICTURES)) != len(
+        pop_children(edited, *_CHART_SHEET_PICTURES)
+    ):
         raise CannotEdit(
             f"reapply cannot carry a picture behind the chart sheet {sheet} or in its header, "
             "since openpyxl does not save its image. Leave that as it was."
         )
     _drop_repeated_code_name(parts, sheet, base, edited)
-    had, has = (take(each, "conditionalFormatting") for each in (base, edited))
+    had, has = (pop_children(each, "conditionalFormatting") for each in (base, edited))
     with parts.editing(versions.target.parts[sheet]) as target:
         _split_changed_links(base, edited, target)
         validations = set(overlaps.validations_in(target))
@@ -47,7 +48,7 @@ def carry_sheet(parts: Parts, sheet: str) -> None:
 
 def _simplify(root: Element) -> None:
     """Remove what is carried elsewhere, and what openpyxl writes though it says nothing."""
-    take(root, *_CARRIED_ELSEWHERE)
+    pop_children(root, *_CARRIED_ELSEWHERE)
     for line in root.findall("{*}headerFooter/*"):
         if not line.text:
             remove(line)
@@ -76,12 +77,14 @@ def _drop_repeated_code_name(parts: Parts, sheet: str, base: Element, edited: El
 def _split_changed_links(base: Element, edited: Element, target: Element) -> None:
     """Give each cell of a linked range its own link, as openpyxl does, if one of them changed."""
     path = "{*}hyperlinks/{*}hyperlink"
-    kept = set(map(content_of, edited.iterfind(path)))
+    kept = set(map(comparable, edited.iterfind(path)))
     areas = {each: area_named(each.get("ref")) for each in base.iterfind(path)}
-    changed = [area for each, area in areas.items() if area and content_of(each) not in kept]
-    for link in target.findall(path) if changed else ():
+    changed = [area for each, area in areas.items() if area and comparable(each) not in kept]
+    if not changed:
+        return
+    for link in target.findall(path):
         area = area_named(link.get("ref"))
-        if area and ":" in str(area) and area not in changed and any(map(area.overlaps, changed)):
+        if area and area.size > 1 and area not in changed and any(map(area.overlaps, changed)):
             _split_link(link, [each for each in areas.values() if each and each.overlaps(area)])
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Place
+from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.tables import TOTALS_FUNCTIONS, update_total
 from functions.documents.workbook.formulas import Formula
 from functions.documents.workbook.formulas.structured import TableReference
@@ -50,8 +51,11 @@ def _check_headers_remain(versions: Versions, changed: set[str]) -> None:
 
 
 def _headers(versions: Versions, table: Table) -> Iterator[tuple[Place, object]]:
+    """Yield the names of the columns whose header cells hold something else."""
+    if not table.has_header:
+        return
     cells = cells_in_row(versions.edited, table, table.area.top)
-    for column, name in enumerate(table.columns if table.has_header else (), table.area.left):
+    for column, name in enumerate(table.columns, table.area.left):
         if column not in cells or not cells[column].is_text or cells[column].text != name:
             yield (table.sheet, table.area.top, column), name
 
@@ -63,19 +67,19 @@ def _totals(
     table, row = new.table, new.table.area.bottom
     if not table.has_totals:
         return
-    had, has = (
-        {
-            x: book.formula_of(cell) or cell.text
-            for x, cell in cells_in_row(book, table, row).items()
-        }
-        for book in (versions.base, versions.edited)
-    )
+    had, has = _typed_totals(versions.base, table), _typed_totals(versions.edited, table)
     were = {x.get("name"): _total(table, x) for x in column_elements(old.root)} if old else {}
     for column, definition in enumerate(column_elements(new.root), table.area.left):
         total = _total(table, definition)
         is_changed = total != were.get(definition.get("name"))
         if total and had.get(column) == has.get(column) and (is_changed or column not in has):
             yield (table.sheet, row, column), total
+
+
+def _typed_totals(book: Book, table: Table) -> dict[int, str]:
+    """Return the formula or the text of each cell in a table's last row, by its column."""
+    cells = cells_in_row(book, table, table.area.bottom)
+    return {column: book.formula_of(cell) or cell.text for column, cell in cells.items()}
 
 
 def _total(table: Table, column: Element) -> Formula | str:

@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, qualified, remove
-from functions.documents.workbook.areas import Area, address_of
+from functions.documents.workbook.areas import Area, address_of, area_named
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.checking.frame import area_named
-from functions.documents.workbook.merging.features.elements import child_of, paired, take
+from functions.documents.workbook.merging.features.elements import (
+    ensure_child,
+    paired,
+    pop_children,
+)
 from functions.documents.workbook.merging.versions import Versions
 from functions.documents.workbook.reading.display import displayed_cell
 from functions.documents.workbook.strings import escaped_attribute, unescaped
-from functions.documents.workbook.tables import Table, column_elements
-
-_LONGEST_HEADER = 255
+from functions.documents.workbook.tables import LONGEST_HEADER, Table, column_elements
 
 
 class Definition(NamedTuple):
@@ -35,7 +36,7 @@ def completed(versions: Versions, old: Definition | None, new: Definition) -> De
     for column, name in zip(columns, names, strict=True):
         if unescaped(column.get("name", "")) != name:
             column.set("name", escaped_attribute(name))
-    child_of(root, "tableColumns")[:] = columns
+    ensure_child(root, "tableColumns")[:] = columns
     table = replace(_with_new_name(old, new), columns=tuple(names))
     root.set("ref", str(table.area))
     _fit_filter(root, table)
@@ -106,7 +107,7 @@ def _header_text(versions: Versions, table: Table, cell: Cell) -> str:
         )
     book = versions.edited
     text = cell.text if cell.is_text else displayed_cell(book, cell, book.number_format(cell.style))
-    return text[:_LONGEST_HEADER]
+    return text[:LONGEST_HEADER]
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -125,9 +126,9 @@ def _distinct(names: list[str]) -> list[str]:
 def _fit_filter(root: Element, table: Table) -> None:
     """Make a table's filter and sort cover its rows, and drop what they say of other columns."""
     if not table.has_header:
-        take(root, "autoFilter")
+        pop_children(root, "autoFilter")
     for filter in root.iterfind("{*}autoFilter"):
-        filter.set("ref", str(table.area._replace(bottom=table.body.bottom)))
+        filter.set("ref", str(table.without_totals))
         for column in filter.findall("{*}filterColumn"):
             if int(column.get("colId", "0")) >= len(table.columns):
                 remove(column)

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lxml import etree
-
 from functions.documents.editing.identifiers import unused_numbers
-from functions.documents.opc.xml import Element, qualified
+from functions.documents.opc.xml import Element, append_child
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.merging.features.elements import (
-    child_of,
-    content_of,
+    comparable,
     counterparts,
+    ensure_child,
     merge,
     paired,
 )
@@ -55,10 +53,11 @@ def changed_tables(parts: Parts) -> Iterator[TableChange]:
             for book in (versions.base, versions.edited, versions.target)
         )
         originals = counterparts(had, present, _name)
-        for before, after, _ in paired(had, has, _name, _corner, lambda each: each.columns):
+        pairs = paired(had, has, _name, lambda each: each.area.top_left, lambda each: each.columns)
+        for before, after, _ in pairs:
             old = _definition(parts, versions.base, before)
             new = _definition(parts, versions.edited, after)
-            if not old or not new or content_of(old.root) != content_of(new.root):
+            if not old or not new or comparable(old.root) != comparable(new.root):
                 yield TableChange(old, new and completed(versions, old, new), originals.get(before))
 
 
@@ -83,10 +82,6 @@ def _definition(parts: Parts, book: Book, table: Table | None) -> Definition | N
 
 def _name(table: Table) -> str:
     return table.name.casefold()
-
-
-def _corner(table: Table) -> tuple[int, int]:
-    return table.area.top, table.area.left
 
 
 def _remove(versions: Versions, tables: list[Table]) -> list[str]:
@@ -140,8 +135,8 @@ def _add(parts: Parts, new: Definition) -> None:
     _number_columns(new.root)
     part = parts.add("tables/table.xml", new.root, _TABLE)
     with parts.editing(owner) as frame:
-        entries = child_of(frame, "tableParts")
-        entry = etree.SubElement(entries, qualified(frame, "tablePart"))
+        entries = ensure_child(frame, "tableParts")
+        entry = append_child(entries, "tablePart")
         entry.set(package.relationship_attribute("id"), package.relate(owner, "table", part))
         entries.set("count", str(len(entries)))
 
@@ -152,4 +147,4 @@ def _number_columns(table: Element) -> None:
     for each in columns:
         if each.get("id") is None:
             each.set("id", str(next(ids)))
-    child_of(table, "tableColumns").set("count", str(len(columns)))
+    ensure_child(table, "tableColumns").set("count", str(len(columns)))

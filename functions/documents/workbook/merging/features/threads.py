@@ -10,7 +10,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, remove
 from functions.documents.workbook.areas import Area, Cells
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.merging.features.elements import child_of, take
+from functions.documents.workbook.merging.features.elements import ensure_child, pop_children
 from functions.documents.workbook.merging.features.parts import Parts
 from functions.documents.workbook.strings import escaped
 
@@ -62,8 +62,10 @@ class Threads:
             )
         for message, old, new in zip(messages, had, has, strict=True):
             if old != new:
-                child_of(message, "text", ["text"]).text = escaped(new)
-                take(message, "mentions", "extLst")  # They count characters of the old text.
+                ensure_child(message, "text", ["text"]).text = escaped(new)
+                pop_children(
+                    message, "mentions", "extLst"
+                )  # They count characters of the old text.
 
     def save(self, parts: Parts) -> list[str]:
         """Remove the list of threads if it is now empty, and return notes."""
@@ -73,7 +75,8 @@ class Threads:
         return self._notes
 
     def _edit(self, cell: Area) -> list[Element]:
-        messages = self._messages[str(cell)]
-        for part in self._parts if messages else ():
-            self._package.changed(part)
+        """Return the messages of a cell's thread, for changing."""
+        if messages := self._messages[str(cell)]:
+            for part in self._parts:
+                self._package.changed(part)
         return messages

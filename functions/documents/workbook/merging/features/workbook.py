@@ -1,7 +1,7 @@
 """Carries the changes to a workbook's names, protection, views and calculation settings."""
 
 from functions.documents.opc.xml import Element
-from functions.documents.workbook.merging.features.elements import content_of, merge, take
+from functions.documents.workbook.merging.features.elements import comparable, merge, pop_children
 from functions.documents.workbook.merging.features.parts import Parts
 from functions.documents.workbook.merging.versions import Versions
 from functions.documents.workbook.strings import unescaped
@@ -15,10 +15,10 @@ def carry_workbook(parts: Parts) -> set[str]:
     versions = parts.versions
     base, edited = (parts.portable(x, x.package.main) for x in (versions.base, versions.edited))
     for root in (base, edited):
-        take(root, *_CARRIED_ELSEWHERE)
+        pop_children(root, *_CARRIED_ELSEWHERE)
         for view in root.findall("{*}bookViews/{*}workbookView")[:1]:
             view.attrib.pop("activeTab", None)
-    if content_of(base) == content_of(edited):
+    if comparable(base) == comparable(edited):
         return set()
     with parts.editing(versions.target.package.main) as target:
         merge(base, edited, target)

@@ -1,4 +1,4 @@
-"""Takes out of the edited version's columns what openpyxl wrote there unasked."""
+"""Removes the column widths that openpyxl writes by itself from the edited version."""
 
 from openpyxl.utils.units import DEFAULT_COLUMN_WIDTH
 
@@ -14,7 +14,7 @@ _WIDTH = ("width", "customWidth")
 _GROUPING = ("outlineLevel", "hidden", "collapsed")
 
 
-def settle_columns(base: Grid, edited: Grid) -> None:
+def drop_default_widths(base: Grid, edited: Grid) -> None:
     """Give each column of the edited sheet only the settings that were chosen for it.
 
     openpyxl gives a width of 13 to a column that is hidden, styled or just looked at, even if
@@ -26,7 +26,8 @@ def settle_columns(base: Grid, edited: Grid) -> None:
         numbers, settings = columns_of(element), settings_of(element)
         first = had.get(numbers.start, {})
         is_overlapping = numbers.start in columns
-        has_default_width = settings.get("width") == str(DEFAULT_COLUMN_WIDTH) != first.get("width")
+        width = settings.get("width")
+        has_default_width = width == str(DEFAULT_COLUMN_WIDTH) and width != first.get("width")
         if has_default_width and (is_overlapping or (not first and settings.keys() - _WIDTH)):
             settings = {name: value for name, value in settings.items() if name not in _WIDTH}
         is_new_group = int(settings.get("outlineLevel", 0)) > int(first.get("outlineLevel", 0))

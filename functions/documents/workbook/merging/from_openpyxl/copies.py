@@ -4,8 +4,8 @@ from functions.documents.errors import CannotEdit
 from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.merging.from_openpyxl import stale
-from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells
+from functions.documents.workbook.merging.from_openpyxl import stale_references
+from functions.documents.workbook.merging.from_openpyxl.displaced import DisplacedCells
 
 
 def check_copies(base: Book, edited: Book) -> None:
@@ -19,8 +19,8 @@ def check_copies(base: Book, edited: Book) -> None:
 
 
 def _check_copy(source: SheetContent, copy: SheetContent) -> None:
-    cells = StrayCells(source, copy, Layout(), is_sorted=False)
-    if problem := next(stale.left_behind_on_copy(cells), None):
+    cells = DisplacedCells(source, copy, Layout(), is_sorted=False)
+    if problem := next(stale_references.left_behind_on_copy(cells), None):
         raise CannotEdit(
             f"{copy.name} has formulas that were copied from {source.name}. {problem} Use "
             "documents.copy_sheet and then insert_rows, delete_rows, insert_columns or "

@@ -7,6 +7,7 @@ structure, and stays as it is.
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -15,18 +16,20 @@ from functions.documents.workbook.aligning.following import are_spelled_alike
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.formulas.references import references_in, sheet_of
-from functions.documents.workbook.grid import FormulaElement, Grid
+from functions.documents.workbook.grid import FormulaElement
 from functions.documents.workbook.merging import dimensions
 from functions.documents.workbook.merging.dimensions import Settings
 from functions.documents.workbook.merging.features.table_definitions import cells_in_row
+from functions.documents.workbook.merging.from_openpyxl.displaced import At
 from functions.documents.workbook.merging.from_openpyxl.ranges import follow_ranges
 from functions.documents.workbook.merging.from_openpyxl.shifts import keeps_its_cells
-from functions.documents.workbook.merging.from_openpyxl.strays import At
 from functions.documents.workbook.rewriting.formula_elements import NewFormula, replace_formulas
 from functions.documents.workbook.rewriting.mapping import ReferenceMap
 from functions.documents.workbook.structure.xml_lists import remove_from_list
 from functions.documents.workbook.tables import Table
 
+_Lines: TypeAlias = Mapping[int, Settings]
+"""The settings of each row, or of each column."""
 _STYLES = ("s", "style")
 
 
@@ -36,33 +39,35 @@ def following(base: BookEditor, editor: BookEditor, mapping: ReferenceMap) -> It
     edited = editor.book
     follow_ranges(base.book, edited, mapping)
     with ExitStack() as stack:
-        stack.enter_context(_names(base, edited, mapping))
+        stack.enter_context(_following_names(base, edited, mapping))
         for sheet in base.book.sheets:
             if mapping.sheets.new_name(sheet):
-                stack.enter_context(_formulas(base, edited, mapping, sheet))
+                stack.enter_context(_following_formulas(base, edited, mapping, sheet))
             if not mapping.layout_of(sheet).is_unchanged:
-                stack.enter_context(_sizes(base, edited, sheet))
+                stack.enter_context(_following_sizes(base, edited, sheet))
         for table in base.book.tables:
             if mine := edited.find_table(table.name):
-                stack.enter_context(_table(base, edited, table, mine))
+                stack.enter_context(_following_table(base, edited, table, mine))
         yield
     editor.cells_moved(lambda place: place)
 
 
 @contextmanager
-def _formulas(base: BookEditor, edited: Book, mapping: ReferenceMap, sheet: str) -> Iterator[None]:
+def _following_formulas(
+    base: BookEditor, edited: Book, mapping: ReferenceMap, sheet: str
+) -> Iterator[None]:
     name, layout = mapping.sheets.new_name(sheet) or sheet, mapping.layout_of(sheet)
-    had = {layout.new_place(*each[:2]): each for each in base.book.grid(sheet).formulas()}
+    had = {layout.new_place(*each.position): each for each in base.book.grid(sheet).formulas()}
     yield
-    followed = {each[:2]: each for each in base.book.grid(name).formulas()}
+    followed = {each.position: each for each in base.book.grid(name).formulas()}
     grid = edited.grid(name)
     formulas = list(grid.formulas())
     origins = {} if mapping.layouts else _origins(had.values(), formulas)
 
     def rewritten(formula: FormulaElement) -> NewFormula | None:
-        at = origins.get(formula[:2], formula[:2])
+        at = origins.get(formula.position, formula.position)
         old, new = had.get(at), followed.get(at)
-        if old is None or new is None or old[2:4] == new[2:4]:
+        if old is None or new is None or (old.attributes, old.text) == (new.attributes, new.text):
             return None
         attributes = new.attributes if formula.attributes == old.attributes else formula.attributes
         if are_spelled_alike(formula.text, old.text) and not _still_fits(old.text, mapping, sheet):
@@ -75,7 +80,7 @@ def _formulas(base: BookEditor, edited: Book, mapping: ReferenceMap, sheet: str)
 
 def _origins(old: Iterable[FormulaElement], new: Iterable[FormulaElement]) -> dict[At, At]:
     """Return where each formula that moved used to be. Sheets are followed before cells are."""
-    had, has = ({each[:2]: each.text for each in side} for side in (old, new))
+    had, has = ({each.position: each.text for each in side} for side in (old, new))
     gone = {text: at for at, text in had.items() if has.get(at) != text}
     return {at: gone[text] for at, text in has.items() if text in gone and had.get(at) != text}
 
@@ -90,21 +95,22 @@ def _still_fits(formula: str, mapping: ReferenceMap, sheet: str) -> bool:
 
 
 @contextmanager
-def _names(base: BookEditor, edited: Book, mapping: ReferenceMap) -> Iterator[None]:
+def _following_names(base: BookEditor, edited: Book, mapping: ReferenceMap) -> Iterator[None]:
     had = {(x.name, x.sheet and mapping.sheets.new_name(x.sheet)): x for x in base.book.names}
     yield
-    followed = {each[:2]: each for each in base.book.names}
+    followed = {(each.name, each.sheet): each for each in base.book.names}
     edited.package.changed(edited.package.main)
     for name in edited.names:
-        if name[:2] in had and are_spelled_alike(name.formula, had[name[:2]].formula):
-            if new := followed.get(name[:2]):
+        key = name.name, name.sheet
+        if key in had and are_spelled_alike(name.formula, had[key].formula):
+            if new := followed.get(key):
                 name.element.text = new.element.text
             else:
                 remove_from_list(name.element)
 
 
 @contextmanager
-def _table(base: BookEditor, edited: Book, old: Table, mine: Table) -> Iterator[None]:
+def _following_table(base: BookEditor, edited: Book, old: Table, mine: Table) -> Iterator[None]:
     """Follow a table's range, and each of its filter, its order and its list of columns."""
     had = deepcopy(base.book.package.xml(old.part))
     yield
@@ -151,7 +157,7 @@ def _remove_table(book: Book, table: Table) -> None:
 
 
 @contextmanager
-def _sizes(base: BookEditor, edited: Book, sheet: str) -> Iterator[None]:
+def _following_sizes(base: BookEditor, edited: Book, sheet: str) -> Iterator[None]:
     """If the sizes stayed where they were, put the base's back, so that they are no change."""
     grid = base.book.grid(sheet)
     rows, columns = dimensions.row_settings(grid), dimensions.column_settings(grid)
@@ -159,21 +165,20 @@ def _sizes(base: BookEditor, edited: Book, sheet: str) -> Iterator[None]:
     grid, mine = base.book.grid(sheet), edited.grid(sheet)
     moved = dimensions.row_settings(grid)
     if _have_stayed(dimensions.row_settings(mine), rows, moved):
-        _set_rows(grid, {number: rows.get(number, {}) for number in rows.keys() | moved.keys()})
+        for number in rows.keys() | moved.keys():
+            dimensions.set_row_settings(grid, number, rows.get(number, {}))
     if _have_stayed(dimensions.column_settings(mine), columns, dimensions.column_settings(grid)):
         dimensions.set_column_settings(grid, columns)
     grid.save()
 
 
-def _set_rows(grid: Grid, rows: Mapping[int, Settings]) -> None:
-    for number, settings in rows.items():
-        dimensions.set_row_settings(grid, number, settings)
+def _have_stayed(edited: _Lines, unmoved: _Lines, moved: _Lines) -> bool:
+    """Return whether the edited sizes are at least as like the unmoved ones as the moved ones."""
+    sizes = _sizes(edited)
+    return len(sizes ^ _sizes(unmoved)) <= len(sizes ^ _sizes(moved))
 
 
-def _have_stayed(*versions: Mapping[int, Settings]) -> bool:
-    """Return whether the first settings are at least as like the second as the third."""
-    mine, unmoved, moved = (
-        {(n, *each) for n, x in lines.items() for each in x.items() if each[0] not in _STYLES}
-        for lines in versions
-    )
-    return len(mine ^ unmoved) <= len(mine ^ moved)
+def _sizes(lines: _Lines) -> set[tuple[int, str, str]]:
+    """Return each setting but the style, with the number of its row or column."""
+    every = ((number, *each) for number, settings in lines.items() for each in settings.items())
+    return {(number, name, value) for number, name, value in every if name not in _STYLES}

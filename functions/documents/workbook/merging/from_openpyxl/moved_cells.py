@@ -11,10 +11,10 @@ from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.formulas.arrays import arrays_on
 from functions.documents.workbook.merging.cells import differing_sheets
 from functions.documents.workbook.merging.formats import Formats
-from functions.documents.workbook.merging.from_openpyxl import shifts, stale
+from functions.documents.workbook.merging.from_openpyxl import shifts, stale_references
 from functions.documents.workbook.merging.from_openpyxl.copies import check_copies
+from functions.documents.workbook.merging.from_openpyxl.displaced import DisplacedCells
 from functions.documents.workbook.merging.from_openpyxl.left_behind import following
-from functions.documents.workbook.merging.from_openpyxl.strays import StrayCells
 from functions.documents.workbook.rewriting.mapping import Growth, ReferenceMap
 from functions.documents.workbook.rewriting.splitting import is_moved_whole
 from functions.documents.workbook.structure import operations
@@ -44,7 +44,7 @@ def _shifts(base: Book, edited: Book) -> dict[str, tuple[Layout, bool]]:
 
     Refuse other moves that leave references behind.
     """
-    found, strays = {}, {}
+    found, displaced = {}, {}
     for old, new, _ in differing_sheets(base, edited, Formats(base).key, Formats(edited).key):
         if not old.cells:
             continue
@@ -53,8 +53,8 @@ def _shifts(base: Book, edited: Book) -> dict[str, tuple[Layout, bool]]:
             layout = likeliest
             found[old.name] = layout, shifts.are_new_cells_styled(new, layout)
         is_sorted = bool(likeliest.rows.reordered or likeliest.columns.reordered)
-        strays[old.name] = StrayCells(old, new, layout, is_sorted=is_sorted)
-    stale.check_references(base, edited, strays)
+        displaced[old.name] = DisplacedCells(old, new, layout, is_sorted=is_sorted)
+    stale_references.check_references(base, edited, displaced)
     check_copies(base, edited)
     return found
 
@@ -87,14 +87,17 @@ def _shift_as_openpyxl(base: BookEditor, sheet: str, layout: Layout) -> None:
 
 
 def _note_on_shift(sheet: str, layout: Layout) -> str:
-    acts = [*_acts(layout.rows, "row", str), *_acts(layout.columns, "column", column_letters)]
+    phrases = [
+        *_described(layout.rows, "row", str),
+        *_described(layout.columns, "column", column_letters),
+    ]
     return Routine(
-        f"On {sheet}, {listing(acts)}, and the references followed. Formulas that you wrote are "
+        f"On {sheet}, {listing(phrases)}, and the references followed. Formulas that you wrote are "
         "taken to mean the cells in their new places."
     )
 
 
-def _acts(axis: Axis, noun: str, name: Callable[[int], str]) -> Iterator[str]:
+def _described(axis: Axis, noun: str, name: Callable[[int], str]) -> Iterator[str]:
     for verb, blocks in (("deleted", axis.deleted), ("inserted", axis.inserted)):
         for block in blocks:
             were = "was" if len(block) == 1 else "were"

@@ -1,4 +1,4 @@
-"""Refuses an edited workbook whose differences from the original are no one's changes."""
+"""Refuses a workbook that was not loaded from the original, or was loaded without formulas."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +14,8 @@ from functions.documents.workbook.merging.from_openpyxl.pairing import SheetPair
 def check_loaded_from(original: Book, base: Book, edited: Book, pairs: SheetPairs) -> None:
     """Refuse a workbook that was not loaded from the original, whose data it would take on."""
     is_as_old = not _created(original) or _created(base) == _created(edited)
-    has_new_creator = _property(edited, "creator") == "openpyxl" != _property(base, "creator")
+    creator = _property(edited, "creator")
+    has_new_creator = creator == "openpyxl" and creator != _property(base, "creator")
     is_fresh = _has_default_theme(edited) and not _has_default_theme(base)
     if is_fresh or not (is_as_old or (pairs.share_cells and not has_new_creator)):
         raise CannotEdit(

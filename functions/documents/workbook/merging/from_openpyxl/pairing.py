@@ -16,7 +16,7 @@ _SETTINGS = ("{*}sheetPr", "{*}sheetViews", "{*}sheetFormatPr", "{*}cols", "{*}p
 
 
 class SheetPairs:
-    """openpyxl gives a sheet no lasting id, so sheets are paired by their names and their cells."""
+    """Pairs the sheets of two versions by names and cells, since openpyxl keeps no ids."""
 
     def __init__(self, base: Book, edited: Book) -> None:
         self._old, self._new = _tabs(base), _tabs(edited)
@@ -66,7 +66,7 @@ class SheetPairs:
         """Yield the pairs whose views, widths and margins no other old sheet has."""
         for old, new in self._unpaired():
             twins = [each for each in self._old if _settings(each) == _settings(new)]
-            if twins == [old] and old.content and not _is_blank_page(old):
+            if twins == [old] and old.content and not _has_default_margins(old):
                 yield old, new
 
     def _in_place(self) -> Iterator[tuple[Tab, Tab]]:
@@ -90,7 +90,7 @@ def _tabs(book: Book) -> list[Tab]:
 
 def _may_be(old: Tab, new: Tab) -> bool:
     """Return whether two sheets may be one. A sheet that openpyxl made has its margins."""
-    is_made = _is_blank_page(new) and not _is_blank_page(old)
+    is_made = _has_default_margins(new) and not _has_default_margins(old)
     return (old.content is None) == (new.content is None) and not is_made
 
 
@@ -113,6 +113,6 @@ def _settings(tab: Tab) -> list[bytes]:
     return [etree.tostring(each) for each in found]
 
 
-def _is_blank_page(tab: Tab) -> bool:
+def _has_default_margins(tab: Tab) -> bool:
     margins = tab.content.frame.find("{*}pageMargins") if tab.content else None
     return margins is not None and dict(margins.items()) == dict(PageMargins())

@@ -10,7 +10,6 @@ from functions.documents.workbook.areas import Area, bounds_of
 from functions.documents.workbook.axes import Axis, ByPlace, Layout
 from functions.documents.workbook.rewriting.mapping import ReferenceMap
 
-_BLANK = Entry()
 _FEWEST_ROWS = 3
 """With fewer read, `find_layout` would miss a row inserted above the total of a long list."""
 
@@ -41,13 +40,14 @@ def is_shift(layout: Layout) -> bool:
 
 
 def is_evident(old: SheetContent, new: SheetContent, layout: Layout) -> bool:
-    """Return whether cells that seem to be shifted cannot just have been written over with others.
+    """Return whether the cells really were shifted, rather than written over with others.
 
     A list that is filled with newer data loses some records and gains others, and so does one in
     which rows were deleted and inserted. Only in the second do formulas and styles move along.
     """
     moved = ((had, has) for had, has, is_moved in _pairs(old, new, layout) if is_moved)
-    if any(had.formula and cell_key(had) != had.formula == has.formula for had, has in moved):
+    verbatim = (had for had, has in moved if had.formula and had.formula == has.formula)
+    if any(cell_key(each) != each.formula for each in verbatim):  # It has references.
         return True
     if _have_styles_stayed(old, new, layout):
         return False
@@ -98,7 +98,7 @@ def _verbatim(sheet: SheetContent) -> SheetContent:
 
 
 def _count_explained(old: SheetContent, new: SheetContent, layout: Layout) -> int:
-    """Count the cells that nobody need have typed, if the others moved in this way."""
+    """Count the cells whose new content is what this layout would have put there."""
     mapping = ReferenceMap(layouts={old.name: layout} if is_shift(layout) else {})
 
     def is_explained(had: Entry, has: Entry) -> bool:
@@ -133,8 +133,7 @@ def _pairs(
     for number, row in old.cells.items():
         for column, entry in row.items():
             if place := layout.new_place(number, column):
-                now = new.cells.get(place[0], {}).get(place[1], _BLANK)
-                yield entry, now, place != (number, column)
+                yield entry, new.at(*place), place != (number, column)
 
 
 def _extent(cells: ByPlace[Entry]) -> tuple[int, int]:

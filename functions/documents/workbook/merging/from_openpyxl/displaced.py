@@ -24,7 +24,7 @@ class Content(NamedTuple):
 Contents: TypeAlias = Mapping[At, Content]
 
 
-class StrayCells:
+class DisplacedCells:
     """The cells of a sheet whose content has turned up elsewhere than `layout` says.
 
     Each is known by its place in the old version.

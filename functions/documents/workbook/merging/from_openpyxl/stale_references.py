@@ -10,8 +10,13 @@ from functions.documents.workbook.axes import Layout
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.formulas.references import Reference, references_in, sheet_of
 from functions.documents.workbook.formulas.shifting import shifted, shifted_reference
+from functions.documents.workbook.merging.from_openpyxl.displaced import (
+    At,
+    Content,
+    DisplacedCells,
+    plus,
+)
 from functions.documents.workbook.merging.from_openpyxl.shifts import keeps_its_cells
-from functions.documents.workbook.merging.from_openpyxl.strays import At, Content, StrayCells, plus
 from ontology.errors import brief
 
 _HELPERS = "documents.insert_rows, delete_rows, insert_columns or delete_columns"
@@ -35,12 +40,12 @@ class _Formula(NamedTuple):
         return [x for x in found if (sheet_of(x, self.sheet) or "").casefold() == sheet.casefold()]
 
 
-def check_references(base: Book, edited: Book, strays: Mapping[str, StrayCells]) -> None:
+def check_references(base: Book, edited: Book, displaced: Mapping[str, DisplacedCells]) -> None:
     """Refuse what the insertions and deletions that were found cannot put right."""
-    shifted_sheets = [each for each in strays.values() if not each.layout.is_unchanged]
-    emptied = [each for each in strays.values() if each.taken]
-    for cells in strays.values():
-        _refuse_left_behind(_displaced(cells))
+    shifted_sheets = [each for each in displaced.values() if not each.layout.is_unchanged]
+    emptied = [each for each in displaced.values() if each.taken]
+    for cells in displaced.values():
+        _refuse_left_behind(_moved_with_an_input(cells))
     for cells in shifted_sheets:
         _check_shifted(cells)
     if not shifted_sheets and not emptied:
@@ -54,9 +59,9 @@ def check_references(base: Book, edited: Book, strays: Mapping[str, StrayCells])
                 _check_rewritten(formula, old, cells)
 
 
-def left_behind_on_copy(cells: StrayCells) -> Iterator[str]:
+def left_behind_on_copy(cells: DisplacedCells) -> Iterator[str]:
     """Describe each reference that did not follow a cell, on a sheet that was copied."""
-    yield from _displaced(cells)
+    yield from _moved_with_an_input(cells)
     for at, (text, _) in cells.has.items():
         if text and cells.had.get(at) == Content(text):
             yield from _taken_from(_Formula(text, cells.sheet, at), cells)
@@ -70,7 +75,7 @@ def _refuse_left_behind(problems: Iterator[str]) -> None:
         )
 
 
-def _displaced(cells: StrayCells) -> Iterator[str]:
+def _moved_with_an_input(cells: DisplacedCells) -> Iterator[str]:
     """Describe each formula that moved, unchanged, together with a cell that it reads."""
     for at, distance in cells.distances.items():
         text = cells.had[at].formula
@@ -81,7 +86,7 @@ def _displaced(cells: StrayCells) -> Iterator[str]:
                 yield from (_left_behind(formula, cells, each) for each in moved)
 
 
-def _taken_from(formula: _Formula, cells: StrayCells) -> Iterator[str]:
+def _taken_from(formula: _Formula, cells: DisplacedCells) -> Iterator[str]:
     """Describe each cell that was taken away from one of an unchanged formula's ranges."""
     for reference in formula.references_to(cells.sheet):
         for corner in cells.taken.intersection(_corners(reference)):
@@ -91,7 +96,7 @@ def _taken_from(formula: _Formula, cells: StrayCells) -> Iterator[str]:
                 yield _left_behind(formula, cells, corner)
 
 
-def _check_rewritten(formula: _Formula, old: str, cells: StrayCells) -> None:
+def _check_rewritten(formula: _Formula, old: str, cells: DisplacedCells) -> None:
     """Refuse a formula that was changed, but kept a reference to where some cells used to be."""
     layout = cells.layout
     had = {each.area for each in formula._replace(text=old).references_to(cells.sheet)}
@@ -110,7 +115,7 @@ def _check_rewritten(formula: _Formula, old: str, cells: StrayCells) -> None:
             )
 
 
-def _check_shifted(cells: StrayCells) -> None:
+def _check_shifted(cells: DisplacedCells) -> None:
     """Refuse a formula in a shifted cell that was changed, but not to suit its new place."""
     known = {each.formula for each in cells.had.values()}
     for at, (text, _) in cells.has.items():
@@ -134,14 +139,16 @@ def _check_shifted(cells: StrayCells) -> None:
 def _reads_only_the_line_of(formula: _Formula, was: At, at: At) -> bool:
     """Return whether a formula reads only the row, or the column, from which its cell moved."""
     corners = [x for each in formula.references_to(formula.sheet or "") for x in each.corners]
-    if was in (each[:2] for each in corners):
+    if was in ((each.row, each.column) for each in corners):
         return False  # It cannot have read its own cell.
     rows = {each.row for each in corners if not each.is_row_absolute}
     columns = {each.column for each in corners if not each.is_column_absolute}
-    return rows == {was[0]} != {at[0]} or (columns == {was[1]} != {at[1]} and len(corners) > 1)
+    reads_old_row = was[0] != at[0] and rows == {was[0]}
+    reads_old_column = was[1] != at[1] and columns == {was[1]}
+    return reads_old_row or (reads_old_column and len(corners) > 1)
 
 
-def _is_mistranslated(formula: _Formula, old: str, distance: At, cells: StrayCells) -> bool:
+def _is_mistranslated(formula: _Formula, old: str, distance: At, cells: DisplacedCells) -> bool:
     """Return whether a lone formula was changed as if copied, and so reads other old cells."""
     steps = [(1, 0), (-1, 0)] if distance[0] else [(0, 1), (0, -1)]
     if formula.text != shifted(old, *distance) or any(_has_copy(formula, cells, x) for x in steps):
@@ -156,14 +163,14 @@ def _is_mistranslated(formula: _Formula, old: str, distance: At, cells: StrayCel
     return False
 
 
-def _has_copy(formula: _Formula, cells: StrayCells, distance: At) -> bool:
+def _has_copy(formula: _Formula, cells: DisplacedCells, distance: At) -> bool:
     """Return whether a formula was filled to the cell at some distance, as down a list."""
     if formula.at is None or formula.sheet != cells.sheet:
         return False
     return cells.has.get(plus(formula.at, distance)) == Content(shifted(formula.text, *distance))
 
 
-def _left_behind(formula: _Formula, cells: StrayCells, corner: At) -> str:
+def _left_behind(formula: _Formula, cells: DisplacedCells, corner: At) -> str:
     old, new = (address_of(cells.sheet, *at) for at in (corner, cells.new_place(corner)))
     return (
         f"What was in {old} is now in {new}, but {formula} still refers to its old place: openpyxl "
@@ -177,14 +184,14 @@ def _kept_formulas(
     """Yield the old text and the new formula of each cell or name that has one in both versions."""
     for sheet in edited.sheets:
         new_place = layouts.get(sheet, Layout()).new_place
-        had = {new_place(*each[:2]): each.text for each in base.grid(sheet).formulas()}
+        had = {new_place(*each.position): each.text for each in base.grid(sheet).formulas()}
         for each in edited.grid(sheet).formulas():
-            if each.text and (old := had.get(each[:2])):
-                yield f"={old}", _Formula(f"={each.text}", sheet, each[:2])
-    names = {each[:2]: each.formula for each in base.names}
+            if each.text and (old := had.get(each.position)):
+                yield f"={old}", _Formula(f"={each.text}", sheet, each.position)
+    names = {(each.name, each.sheet): each.formula for each in base.names}
     for name in edited.names:
-        if name[:2] in names and not name.name.startswith("_xlnm."):
-            yield names[name[:2]], _Formula(name.formula, name.sheet, name=name.name)
+        if (key := (name.name, name.sheet)) in names and not name.name.startswith("_xlnm."):
+            yield names[key], _Formula(name.formula, name.sheet, name=name.name)
 
 
 def _corners(reference: Reference) -> list[At]:

@@ -10,7 +10,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.merging.features.charts import axes_of, data_of
-from functions.documents.workbook.merging.features.elements import take
+from functions.documents.workbook.merging.features.elements import pop_children
 
 _ANCHORS = ("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor")
 _GEOMETRY = ("from", "to", "pos", "ext")
@@ -67,7 +67,7 @@ def graphics_on(book: Book, sheet: str) -> list[Graphic]:
     return found
 
 
-def move(anchor: Element, like: Graphic) -> None:
+def move_like(anchor: Element, like: Graphic) -> None:
     """Give an anchor the place of a graphic, and its size unless that is only the default."""
     corners = anchor.find("{*}from"), anchor.find("{*}to")
     start, size = like.anchor.find("{*}from"), anchor.find("{*}ext")
@@ -78,7 +78,7 @@ def move(anchor: Element, like: Graphic) -> None:
         if corners[0] is not None and size is not None:
             anchor.replace(corners[0], deepcopy(start))
             return
-    take(anchor, *_GEOMETRY)
+    pop_children(anchor, *_GEOMETRY)
     anchor[:0] = [deepcopy(each) for each in like.anchor if tag_of(each) in _GEOMETRY]
     if anchor.tag != like.anchor.tag:
         anchor.tag = like.anchor.tag
