@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from functions.documents.workbook.editing.recalculating import recalculate
     from functions.documents.workbook.formulas import Formula
     from functions.documents.workbook.merging.reapplying import reapply
-    from functions.documents.workbook.reading.ranges import cells
+    from functions.documents.workbook.reading.cells import cells
     from functions.documents.workbook.reading.tracing import trace
     from functions.documents.workbook.structure.appending import append_rows
     from functions.documents.workbook.structure.rows_and_columns import (
@@ -76,7 +76,7 @@ _HOMES = {
     "NoMatch": "errors",
     "UnreadableFile": "errors",
     "append_rows": "workbook.structure.appending",
-    "cells": "workbook.reading.ranges",
+    "cells": "workbook.reading.cells",
     "check": "checking",
     "copy_sheet": "workbook.structure.sheets",
     "copy_slide": "slides.editing",

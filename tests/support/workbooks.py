@@ -7,7 +7,7 @@ import openpyxl
 import xlsxwriter
 
 from functions import documents
-from office_files import parts, saved
+from office_files import parts, rewritten, saved
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -32,6 +32,22 @@ def holding(**cells):
     return written(build)
 
 
+def with_results(**cells):
+    """Return a workbook as Excel might save it. A formula with a result is `("=A1*2", 4)`."""
+
+    def build(_, sheet):
+        for name, content in cells.items():
+            if isinstance(content, tuple):
+                sheet.write_formula(name, content[0], None, content[1])
+            elif str(content).startswith("="):
+                sheet.write_formula(name, content, None, "")
+            else:
+                sheet.write(name, content)
+
+    settings = {'calcId="124519" fullCalcOnLoad="1"': 'calcId="191029"'}
+    return rewritten(written(build), "xl/workbook.xml", settings)
+
+
 def loaded(file, **options):
     """Return bytes or an `Edited` as an openpyxl workbook."""
     return openpyxl.load_workbook(BytesIO(getattr(file, "data", file)), **options)
@@ -39,6 +55,12 @@ def loaded(file, **options):
 
 def first_sheet(file, **options):
     return loaded(file, **options).worksheets[0]
+
+
+def stored(file, area):
+    """Return the values that are stored in a range of the first sheet, row by row, as one list."""
+    rows = first_sheet(file, data_only=True)[area if ":" in area else f"{area}:{area}"]
+    return [cell.value for row in rows for cell in row]
 
 
 def xml_of(file, part=SHEET):
@@ -63,3 +85,8 @@ def edited(file, edit=lambda book: None):
 def changes(before, after):
     """Return the lines of a diff, without their labels."""
     return [str(replace(each, label=None)) for each in documents.diff(before, after).changes]
+
+
+def noted(file, words):
+    """Return whether one of an edited file's notes has these words."""
+    return any(words in each for each in file.notes)

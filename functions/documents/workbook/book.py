@@ -15,6 +15,7 @@ from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.number_formats import Meaning, format_codes, meaning_of
+from functions.documents.workbook.places import rows_by_sheet
 from functions.documents.workbook.strings import new_string, text_of, unescaped
 from functions.documents.workbook.tables import Table, read_table
 from ontology.errors import InvalidValue, no_such
@@ -129,6 +130,16 @@ class Book:
     def all_cells(self) -> Iterator[Cell]:
         return (cell for sheet in self.sheets for cell in self.cells(sheet))
 
+    def cells_at(self, places: Iterable[Place]) -> Iterator[Cell]:
+        """Yield those of these cells that hold a value or a formula."""
+        for sheet, columns in rows_by_sheet(places).items():
+            cells = self.cells(sheet, sorted(columns))
+            yield from (cell for cell in cells if cell.column in columns[cell.row])
+
+    def cell_at(self, place: Place) -> Cell | None:
+        """Return one cell, or None if it is empty."""
+        return next(self.cells_at([place]), None)
+
     def cell_from(self, sheet: str, row: int, column: int, element: Element) -> Cell:
         """Return what a `c` element holds. Raise `UnreadableFile` if it is malformed."""
         formula = string = stored = None
@@ -221,6 +232,14 @@ class Book:
             for part in self.package.related(self.parts[sheet], "table")
         ]
 
+    def tables_on(self, sheet: str) -> list[Table]:
+        return [each for each in self.tables if each.sheet == sheet]
+
+    def table_at(self, place: Place) -> Table | None:
+        """Return the table that a cell is in."""
+        sheet, row, column = place
+        return next((each for each in self.tables_on(sheet) if each.area.holds(row, column)), None)
+
     def find_table(self, name: str) -> Table | None:
         """Return the table that has this name in any case."""
         return next((x for x in self.tables if x.name.casefold() == name.casefold()), None)
@@ -240,10 +259,14 @@ class Book:
         ]
 
     @cached_property
+    def is_1904(self) -> bool:
+        """Whether dates are counted from 1904, as in old workbooks from a Mac."""
+        return any(is_true(each.get("date1904")) for each in self.root.iterfind("{*}workbookPr"))
+
+    @cached_property
     def epoch(self) -> datetime:
         """The day from which dates are counted."""
-        is_1904 = any(is_true(each.get("date1904")) for each in self.root.iterfind("{*}workbookPr"))
-        return datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30)
+        return datetime(1904, 1, 1) if self.is_1904 else datetime(1899, 12, 30)
 
     def _shared_formulas(self, sheet: str) -> dict[str | None, tuple[int, int, str]]:
         """Return the row, column and text of each formula that other cells share, by its id."""

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from functions.documents.opc.xml import Element
-from functions.documents.workbook.reading.number_formats import (
+from functions.documents.workbook.format_codes import (
     BUILT_IN_FORMATS,
     GENERAL,
     parse_format,

@@ -7,14 +7,13 @@ import pytest
 from openpyxl.worksheet.formula import DataTableFormula
 
 from benchmarks.workbook_edits.pairs import are_equal, is_repeatable, results_in, values_at
-from calculated import model, stored
 from functions import documents
 from functions.documents import Formula
 from functions.documents.editing.notes import noteworthy
 from functions.documents.workbook.calculation import model as model_module
 from office_files import rewritten
 from validator import new_errors
-from workbooks import SHEET, edited, first_sheet, table_of, written, xml_of
+from workbooks import SHEET, edited, first_sheet, stored, table_of, with_results, written, xml_of
 
 RESULTS = {
     "=A1/4": 1.25,
@@ -29,7 +28,7 @@ RESULTS = {
 
 
 def every_type():
-    return model(A1=5, **{f"B{row}": formula for row, formula in enumerate(RESULTS, 1)})
+    return with_results(A1=5, **{f"B{row}": formula for row, formula in enumerate(RESULTS, 1)})
 
 
 @pytest.mark.parametrize("prefix", ["", "x:"])
@@ -51,7 +50,7 @@ def test_stored_results_and_spills_are_valid():
 
 
 def test_results_that_the_edit_cannot_affect_keep_their_bytes():
-    file = model(A1=1, A2=2, B1=("=A1/3", 1 / 3), B2=("=A2/3", "0.66666666666666663"))
+    file = with_results(A1=1, A2=2, B1=("=A1/3", 1 / 3), B2=("=A2/3", "0.66666666666666663"))
     before, after = xml_of(file), xml_of(documents.set_cells(file, {"A1": 6}))
     assert re.findall('<row r="2".*', after) == re.findall('<row r="2".*', before)
     assert '<c r="B1"><f>A1/3</f><v>2</v></c>' in after
@@ -59,14 +58,14 @@ def test_results_that_the_edit_cannot_affect_keep_their_bytes():
 
 def test_an_edit_that_affects_no_formula_does_not_load_the_engine(monkeypatch):
     monkeypatch.delattr(model_module, "Engine")
-    result = documents.set_cells(model(A1=1, B1=("=A1", 1)), {"C1": 2})
+    result = documents.set_cells(with_results(A1=1, B1=("=A1", 1)), {"C1": 2})
     assert documents.cells(result, "S") == [[1, 1, 2]]
 
 
 def test_a_chain_loads_the_engine_once_and_follows_the_formulas_that_it_adds(monkeypatch):
     loads, engine = [], model_module.Engine
     monkeypatch.setattr(model_module, "Engine", lambda *given: loads.append(1) or engine(*given))
-    file = model(A1=1, B1=("=A1*2", 2))
+    file = with_results(A1=1, B1=("=A1*2", 2))
     steps = [{"A1": 2}, {"C1": Formula("=B1+1")}, {"A1": 3}, {"B1": Formula("=A2")}, {"A2": 9}]
     files = [file := documents.set_cells(file, step) for step in steps]
     seen = [stored(each, "B1:C1") for each in files]
@@ -75,14 +74,14 @@ def test_a_chain_loads_the_engine_once_and_follows_the_formulas_that_it_adds(mon
 
 
 def test_replace_append_rows_and_fill_store_results():
-    file = model(A1="tea", A2="{{ count }}", B1=("=UPPER(A1)", "TEA"), C1=("=SUM(A:A)", 0))
+    file = with_results(A1="tea", A2="{{ count }}", B1=("=UPPER(A1)", "TEA"), C1=("=SUM(A:A)", 0))
     file = documents.replace(documents.fill(file, {"count": 4}), {"tea": "malt"})
     assert stored(documents.append_rows(file, "S", [[3]]), "B1:C1") == ["MALT", 7]
 
 
 def test_a_later_replace_knows_the_text_of_a_new_result():
     file = documents.replace(
-        model(A1="tea", B1=('=A1&"pot"', "teapot")),
+        with_results(A1="tea", B1=('=A1&"pot"', "teapot")),
         {"tea": "ink"},
     )
     with pytest.raises(documents.CannotEdit, match="S!B1"):
@@ -104,7 +103,7 @@ def test_a_date_result_in_text_form_is_checked_and_replaced():
 
 def spilling(size=3):
     cells = {"A1": size, "C1": Formula("=SEQUENCE(A1)*10"), "E1": Formula("=C4+1")}
-    return documents.set_cells(model(), {**cells, "E2": Formula("=SUM(C1#)")}).data
+    return documents.set_cells(with_results(), {**cells, "E2": Formula("=SUM(C1#)")}).data
 
 
 @pytest.mark.parametrize(
@@ -171,7 +170,7 @@ def test_a_data_table_follows_its_model():
 
 
 def test_a_result_is_not_worked_out_from_the_day_when_the_file_was_saved():
-    file = model(A1=("=TODAY()", 40000), B1=1, C1=("=A1+B1", 40001), D1=("=B2+1", 1))
+    file = with_results(A1=("=TODAY()", 40000), B1=1, C1=("=A1+B1", 40001), D1=("=B2+1", 1))
     assert stored(documents.set_cells(file, {"B2": 1}), "A1") == [40000]
     result = documents.set_cells(file, {"B1": 2})
     today, _, later = stored(result, "A1:C1")
@@ -181,7 +180,7 @@ def test_a_result_is_not_worked_out_from_the_day_when_the_file_was_saved():
 
 
 def test_a_random_number_is_drawn_again_only_if_its_formula_is_affected():
-    file = model(A1=("=RAND()", 0.5), B1=1, C1=("=A1+B1", 1.5), D1=("=RAND()+B2", 0.25))
+    file = with_results(A1=("=RAND()", 0.5), B1=1, C1=("=A1+B1", 1.5), D1=("=RAND()+B2", 0.25))
     file = documents.set_cells(file, {"B1": 2})
     assert stored(file, "A1:D1") == [0.5, 2, 2.5, 0.25]
     file = documents.set_cells(file, {"B2": 10})
@@ -191,13 +190,13 @@ def test_a_random_number_is_drawn_again_only_if_its_formula_is_affected():
 
 
 def test_a_result_that_did_not_change_keeps_excels_last_digits():
-    file = model(A1=1, A2=0, B1=("=A1/3+MIN(A2,0)", 0.333333333333), C1=("=1E+14+A2", 1e14))
+    file = with_results(A1=1, A2=0, B1=("=A1/3+MIN(A2,0)", 0.333333333333), C1=("=1E+14+A2", 1e14))
     assert stored(documents.set_cells(file, {"A2": 1}), "B1:C1") == [0.333333333333, 1e14 + 1]
 
 
 def test_results_are_stored_in_manual_calculation_mode():
     manual = {"<calcPr ": '<calcPr calcMode="manual" '}
-    file = rewritten(model(A1=1, B1=("=A1*2", 2)), "xl/workbook.xml", manual)
+    file = rewritten(with_results(A1=1, B1=("=A1*2", 2)), "xl/workbook.xml", manual)
     result = documents.set_cells(file, {"A1": 2})
     assert stored(result, "B1") == [4]
     assert re.search('calcMode="manual".*fullCalcOnLoad="1"', xml_of(result, "xl/workbook.xml"))

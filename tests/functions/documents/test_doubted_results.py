@@ -4,19 +4,18 @@ from datetime import date
 
 import pytest
 
-from calculated import model, stored
 from functions import documents
 from functions.documents import Formula
 from functions.documents.editing.notes import noteworthy
 from office_files import rewritten
 from ontology.errors import InvalidValue
-from workbooks import written
+from workbooks import stored, with_results, written
 
 ENDLESS = "=_xlfn.LAMBDA(_xlpm.n,IF(_xlpm.n=0,0,1+Depth(_xlpm.n-1)))"
 
 
 def disagreeing():
-    return model(A1=1, B1=("=A1*2", 3), C1=("=B1+A2", 3), D1=("=A1+1", 2))
+    return with_results(A1=1, B1=("=A1*2", 3), C1=("=B1+A2", 3), D1=("=A1+1", 2))
 
 
 def saved_in(language, file):
@@ -39,7 +38,7 @@ def saved_in(language, file):
     ],
 )
 def test_a_doubted_result_is_cleared_with_what_depends_on_it(formula, reason):
-    file = model(A1=1, B1=(formula, 3), C1=("=B1+1", 4), D1=("=A1+1", 2))
+    file = with_results(A1=1, B1=(formula, 3), C1=("=B1+1", 4), D1=("=A1+1", 2))
     result = documents.set_cells(file, {"A1": 5})
     assert stored(result, "B1:D1") == [None, None, 6]
     [note] = noteworthy(result.notes)
@@ -80,13 +79,13 @@ def test_a_copy_of_a_doubted_formula_is_doubted():
 
 
 def test_excels_result_for_a_link_is_used_while_no_edit_affects_it():
-    file = model(A1=("=[1]Rates!A1", 5), B1=2, C1=("=A1*B1", 10))
+    file = with_results(A1=("=[1]Rates!A1", 5), B1=2, C1=("=A1*B1", 10))
     result = documents.set_cells(documents.set_cells(file, {"B1": 3}), {"D1": Formula("=C1+A1")})
     assert stored(result, "A1:D1") == [5, 3, 15, 20]
 
 
 def test_ending_a_circular_reference_brings_its_results_back():
-    circular = documents.set_cells(model(A1=1, B1=("=A1+1", 2)), {"A1": Formula("=B1")})
+    circular = documents.set_cells(with_results(A1=1, B1=("=A1+1", 2)), {"A1": Formula("=B1")})
     assert stored(circular, "A1:B1") == [None, None]
     for file in (circular, circular.data):
         assert stored(documents.set_cells(file, {"A1": 4}), "B1") == [5]
@@ -96,8 +95,8 @@ def test_ending_a_circular_reference_brings_its_results_back():
     "formulas", [{"B1": "=SEQUENCE(1,3)+C1"}, {"B1": "=SEQUENCE(1,2)+D1", "D1": "=C1+1"}]
 )
 def test_a_circular_reference_through_a_spill_gives_no_figure(formulas):
-    spilling = documents.set_cells(model(), {"B1": Formula("=SEQUENCE(1,2)+D1")}).data
-    for file in (model(), spilling):
+    spilling = documents.set_cells(with_results(), {"B1": Formula("=SEQUENCE(1,2)+D1")}).data
+    for file in (with_results(), spilling):
         result = documents.set_cells(file, {at: Formula(x) for at, x in formulas.items()})
         assert stored(result, "B1:D1") == [None, None, None]
         assert "circular reference" in noteworthy(result.notes)[0]
@@ -106,7 +105,7 @@ def test_a_circular_reference_through_a_spill_gives_no_figure(formulas):
 
 
 def test_a_circular_reference_is_not_iterated():
-    file = model(A1=90, B1=("=A1+C1", 100), C1=("=B1/10", 10), D1=("=A2+1", 1))
+    file = with_results(A1=90, B1=("=A1+C1", 100), C1=("=B1/10", 10), D1=("=A2+1", 1))
     file = rewritten(file, "xl/workbook.xml", {"<calcPr ": '<calcPr iterate="1" '})
     assert stored(documents.set_cells(file, {"A2": 1}), "B1:D1") == [100, 10, 2]
     assert stored(documents.set_cells(file, {"A1": 9}), "B1:D1") == [None, None, 1]
@@ -114,14 +113,14 @@ def test_a_circular_reference_is_not_iterated():
 
 def test_a_formula_may_measure_or_index_a_range_that_holds_it():
     formulas = {"A2": Formula("=ROWS(A$1:A2)-2"), "A3": Formula("=INDEX(A1:A3,1)")}
-    assert stored(documents.set_cells(model(A1=7), formulas), "A2:A3") == [0, 7]
+    assert stored(documents.set_cells(with_results(A1=7), formulas), "A2:A3") == [0, 7]
 
 
 @pytest.mark.parametrize(
     ("language", "expected"), [("Worksheets", None), ("Hojas de cálculo", "febrero")]
 )
 def test_another_locale_is_used_if_the_files_language_and_results_both_show_it(language, expected):
-    file = saved_in(language, model(A1=46023, B1=('=TEXT(A1,"mmmm")', "enero")))
+    file = saved_in(language, with_results(A1=46023, B1=('=TEXT(A1,"mmmm")', "enero")))
     changes = {"A1": date(2026, 2, 1), "C1": Formula('=LOWER(TEXT(A1,"mmmm"))')}
     assert stored(documents.set_cells(file, changes), "B1:C1") == [expected, expected]
 
@@ -132,7 +131,7 @@ def test_another_locale_is_used_if_the_files_language_and_results_both_show_it(l
 )
 def test_without_evidence_only_an_english_file_gets_english_months(language, expected):
     changes = {"B1": Formula('=TEXT(A1+4,"mmmm")'), "B2": Formula('="n"&A1')}
-    result = documents.set_cells(saved_in(language, model(A1=46023)), changes)
+    result = documents.set_cells(saved_in(language, with_results(A1=46023)), changes)
     assert stored(result, "B1:B2") == [expected, "n46023"]
 
 
@@ -153,7 +152,7 @@ def test_once_no_placeholder_is_left_a_zero_is_a_result():
 
 
 def test_a_zero_that_excel_2007_stored_stays_a_result_after_an_edit():
-    file = model(A1=1, B1=("=A1*2", 2), C1=("=A2+7", 0))
+    file = with_results(A1=1, B1=("=A1*2", 2), C1=("=A2+7", 0))
     file = rewritten(file, "xl/workbook.xml", {"191029": "124519"})
     first = documents.set_cells(file, {"A1": 5}).data
     assert documents.cells(first, "C1") == [[0]]
@@ -162,7 +161,7 @@ def test_a_zero_that_excel_2007_stored_stays_a_result_after_an_edit():
 
 @pytest.mark.parametrize("formula", ["=SUM(SEQUENCE(1000000,10000))", "=SUM(SEQUENCE(1024,1025))"])
 def test_an_array_that_is_too_large_gives_no_figure(formula):
-    result = documents.set_cells(model(), {"A1": Formula(formula)})
+    result = documents.set_cells(with_results(), {"A1": Formula(formula)})
     assert stored(result, "A1") == [None]
     assert "larger array than we can calculate" in result.notes[0]
 

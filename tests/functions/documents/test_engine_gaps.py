@@ -2,11 +2,10 @@
 
 import pytest
 
-from calculated import stored
 from functions import documents
 from functions.documents import Formula
 from functions.documents.editing.notes import noteworthy
-from workbooks import written
+from workbooks import stored, written
 
 EXCELS_RESULTS = {
     'SUM(SUMIFS(B1:B5,A1:A5,{"a","b"}))': 60,

@@ -4,11 +4,10 @@ from datetime import date, datetime
 
 import pytest
 
-from calculated import model
 from functions import documents
 from office_files import contract, ledger
 from ontology.errors import InvalidValue, LimitExceeded
-from workbooks import written
+from workbooks import with_results, written
 
 STOCK = [["Item", "Count", "Twice"], ["Tea", 10, 20], ["Malt", 20, 40]]
 
@@ -50,7 +49,7 @@ def test_results_that_were_never_stored_are_calculated_with_their_types_and_spil
 
 
 def test_a_stored_result_is_read_as_it_is():
-    assert documents.cells(model(A1=("=[1]S!A1", 5), B1=("=1+1", 3)), "S") == [[5, 3]]
+    assert documents.cells(with_results(A1=("=[1]S!A1", 5), B1=("=1+1", 3)), "S") == [[5, 3]]
 
 
 def test_a_name_may_be_a_constant_or_a_calculation():
@@ -69,7 +68,7 @@ def test_a_name_may_be_a_constant_or_a_calculation():
 
 def test_a_range_that_is_too_large_is_refused():
     with pytest.raises(LimitExceeded, match="S!A1:XFD1048576 has 17,179,869,184 cells"):
-        documents.cells(model(XFD1048576=1), "S")
+        documents.cells(with_results(XFD1048576=1), "S")
 
 
 def test_only_a_workbook_has_cells():

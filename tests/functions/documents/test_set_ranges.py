@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from calculated import stored
 from functions import documents
 from functions.documents import CannotEdit, Formula
 from ontology.errors import InvalidValue, LimitExceeded
-from workbooks import first_sheet, loaded, written
+from workbooks import first_sheet, loaded, stored, written
 
 
 def build(book, sheet):

@@ -13,7 +13,7 @@ from functions.documents import CannotEdit
 from office_files import contract, parts, rewritten
 from ontology.errors import InvalidValue
 from rich_workbook import accounts
-from workbooks import changes, holding, loaded, written, xml_of
+from workbooks import changes, holding, loaded, noted, written, xml_of
 
 AWKWARD = "Ann's <Q1> & 2"
 QUOTED = "'Ann''s <Q1> & 2'"
@@ -65,10 +65,6 @@ def selected(file):
 def titles(file):
     listed = xml_of(file, "docProps/app.xml").partition("<TitlesOfParts>")[2]
     return re.findall("<vt:lpstr>([^<]*)", listed)
-
-
-def noted(file, words):
-    return any(words in each for each in file.notes)
 
 
 # Renaming

@@ -20,6 +20,7 @@ from workbooks import (
     first_sheet,
     holding,
     loaded,
+    noted,
     table_of,
     written,
     xml_of,
@@ -28,10 +29,6 @@ from workbooks import (
 
 def column(file, letter, **options):
     return [each.value for each in first_sheet(file, **options)[letter]]
-
-
-def noted(file, words):
-    return any(words in each for each in file.notes)
 
 
 def numbers(more):

@@ -11,7 +11,6 @@ from openpyxl.worksheet.formula import ArrayFormula
 from xlsxwriter.worksheet import FUTURE_FUNCTIONS
 
 import validator
-from calculated import stored
 from functions import documents
 from functions.documents import Formula
 from functions.documents.opening import open_package
@@ -21,7 +20,7 @@ from functions.documents.workbook.formulas.signatures import SIGNATURES
 from functions.documents.workbook.reading.typed_formulas import typed_formula
 from office_files import rewritten
 from ontology.errors import InvalidValue
-from workbooks import SHEET, loaded, table_of, written, xml_of
+from workbooks import SHEET, loaded, stored, table_of, written, xml_of
 
 PLAIN, DYNAMIC, FIXED = "plain", "dynamic", "fixed"
 

@@ -95,10 +95,10 @@ class _Evidence:
 
     def within_tables(self, layout: Layout) -> Iterator[Layout]:
         """Yield the layout as it would be if it moved the cells of just one table."""
-        for table in self._old.book.tables:
-            if table.sheet == self._old.name and layout.columns.is_unchanged:
+        for table in self._old.book.tables_on(self._old.name):
+            if layout.columns.is_unchanged:
                 yield replace(layout, across=table.area.columns, down=ALL_ROWS)
-            elif table.sheet == self._old.name and layout.rows.is_unchanged:
+            elif layout.rows.is_unchanged:
                 yield replace(layout, across=ALL_COLUMNS, down=table.area.rows)
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from functions.documents.workbook.areas import Area, Place, address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation import verification
-from functions.documents.workbook.calculation.engine import EngineFailure, ErrorValue, Result
+from functions.documents.workbook.calculation.failure import EngineFailure
 from functions.documents.workbook.calculation.locale_check import LocaleCheck
 from functions.documents.workbook.calculation.model import Model
 from functions.documents.workbook.calculation.needs import unmet_need
 from functions.documents.workbook.calculation.stored import agree, marked_places, stored_results
 from functions.documents.workbook.calculation.unreproduced import Unreproduced
+from functions.documents.workbook.calculation.values import ErrorValue, Result
 from functions.documents.workbook.formulas.dependencies import Dependencies, Propagation
 from functions.documents.workbook.places import places_in
 
@@ -94,7 +95,7 @@ class Calculator:
     @property
     def kept(self) -> set[Place]:
         """The formulas whose stored results were used without being checked."""
-        return self._model.fixed if self._model else set()
+        return self._model.pinned if self._model else set()
 
     def unload(self) -> None:
         """Free the engine. The next `update` loads the workbook again, whatever its structure."""
@@ -134,7 +135,7 @@ class Calculator:
             return set()
         self._is_current = True
         self._model = model = Model(book, self.dependencies, self._locales.locale)
-        self._locales.weigh(model, stored)
+        self._locales.narrow(model, stored)
         self._values = model.values(places)
         self._examine(model, verified=stored)
         self.disagreements = verification.disagreements(model, stored, self._values)
@@ -165,7 +166,9 @@ class Calculator:
         """Return the cells that an array in this cell fills, in the file or in the engine."""
         block = self.dependencies.block_at(place)
         cells = self.dependencies.places_of(block) if block and block.fills else []
-        return cells + places_in(place[0], self.spills[place]) if place in self.spills else cells
+        if place in self.spills:
+            cells = cells + places_in(place[0], self.spills[place])
+        return cells
 
     def _as_result(self, place: Place, value: Result) -> Result:
         """Return what Excel shows for the engine's value. A formula's result is never blank."""

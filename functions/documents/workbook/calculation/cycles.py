@@ -10,8 +10,7 @@ from functions.documents.workbook.formulas.dependencies import Dependencies
 
 def circular_among(dependencies: Dependencies, places: Iterable[Place]) -> set[Place]:
     """Return at least one formula of each circular reference that passes only through these."""
-    search = _Search(dependencies, places)
-    return search.run()
+    return _Search(dependencies, places).run()
 
 
 class _Search:

@@ -1,6 +1,6 @@
 """Calculates a workbook's formulas with formulon. Only values are ever taken from it."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import compress
@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.calculation.engine_values import ErrorValue, Result
 from functions.documents.workbook.calculation.failure import EngineFailure
 from functions.documents.workbook.calculation.plain_copy import needs_more_parts, plain_copy
+from functions.documents.workbook.calculation.stored import parsed_value
 from functions.documents.workbook.calculation.table_ranges import TableRanges
 from functions.documents.workbook.calculation.translation import Translation, Translator
+from functions.documents.workbook.calculation.values import Result
 from functions.documents.workbook.calculation.wasm import catalog
 from functions.documents.workbook.calculation.wasm.workbook import Position, Workbook
 from functions.documents.workbook.places import rows_by_sheet
@@ -20,7 +21,6 @@ from functions.documents.workbook.places import rows_by_sheet
 if TYPE_CHECKING:
     from functions.documents.workbook.calculation.wasm.instance import Instance
 
-__all__ = ["LOCALES", "Engine", "EngineFailure", "ErrorValue", "Result", "english_function_name"]
 
 LOCALES = (
     *("en_US", "de_DE", "es_ES", "fr_FR", "pt_BR", "it_IT", "nl_NL"),
@@ -42,7 +42,7 @@ class Engine:
     def __init__(self, book: Book, locale: str = LOCALES[0]) -> None:
         self._instance = _new_instance()
         self._locale = locale
-        self._fixed: dict[Place, Result] = {}
+        self._pinned: dict[Place, Result] = {}
         self.unreadable: set[Place] = set()
         """The formulas that it cannot parse. The values of their cells mean nothing."""
         self._book, self.translator = book, Translator(book)
@@ -59,7 +59,7 @@ class Engine:
         may calculate those before their inputs, or miss that one has changed.
         """
         positions = self._positions(places)
-        plain = [cell for cell in _cells_at(self._book, places) if _can_be_written(cell)]
+        plain = [cell for cell in self._book.cells_at(places) if _can_be_written(cell)]
         formulas = self._translated(plain)
         values, changing = self._workbook.values(positions), list(places)
         for _ in range(_MOST_ROUNDS):
@@ -68,9 +68,8 @@ class Engine:
             self._set_formulas(formulas)
             self._workbook.calculate()
             earlier, values = values, self._workbook.values(positions)
-            changing = [
-                x for x, old, new in zip(places, earlier, values, strict=True) if old != new
-            ]
+            versions = zip(places, earlier, values, strict=True)
+            changing = [place for place, old, new in versions if old != new]
         return changing
 
     def values(self, places: Iterable[Place]) -> list[Result]:
@@ -83,7 +82,7 @@ class Engine:
         return {
             place: area
             for place, area in zip(places, areas, strict=True)
-            if area and area[:2] == place[1:] and area[:2] != area[2:]
+            if area and area.top_left == place[1:] and area.size > 1
         }
 
     def evaluate(self, place: Place, formula: str) -> list[list[Result]]:
@@ -109,9 +108,9 @@ class Engine:
         self._locale = locale
         self._workbook.set_locale(locale)
 
-    def fix(self, values: Mapping[Place, Result]) -> None:
+    def pin(self, values: Mapping[Place, Result]) -> None:
         """Treat these formulas' cells as constants, until `update` is told of them."""
-        self._fixed |= values
+        self._pinned |= values
         for position, value in zip(self._positions(values), values.values(), strict=True):
             self._workbook.set_value(position, value)
 
@@ -122,7 +121,7 @@ class Engine:
         """
         self._book, self.translator = book, Translator(book)
         for place in places:
-            self._fixed.pop(place, None)
+            self._pinned.pop(place, None)
             self.unreadable.discard(place)
         if not self._update_in_place(places):
             self._workbook.close()
@@ -135,7 +134,7 @@ class Engine:
     def _load(self) -> None:
         book = self._book
         self._sheets = {sheet: index for index, sheet in enumerate(book.parts)}
-        self._frame, self._tables = _frame_of(book), list(book.tables)
+        self._structure, self._tables = _structure_of(book), list(book.tables)
         formulas: dict[Place, Translation] = {}
         for sheet in book.sheets:
             formulas |= self.translator.cells(sheet)
@@ -145,19 +144,19 @@ class Engine:
         self._set_formulas({place: x.text for place, x in formulas.items() if x.is_plain})
         if self._locale != LOCALES[0]:
             self.set_locale(self._locale)
-        self.fix(self._fixed.copy())
+        self.pin(self._pinned.copy())
 
     def _update_in_place(self, written: Collection[Place]) -> bool:
         """Write the changes one by one. Return False if loading again is quicker, or needed."""
-        if _frame_of(book := self._book) != self._frame:
+        if _structure_of(book := self._book) != self._structure:
             return False
         pairs = enumerate(zip(self._tables, book.tables, strict=True))
         resized = [(index, old, new) for index, (old, new) in pairs if new.area != old.area]
         readers = {place for _, _, new in resized for place in self._table_readers[new.name]}
-        places = list(readers.difference(self._fixed).union(written))
+        places = list(readers.difference(self._pinned).union(written))
         if len(places) * _BYTES_LOADED_PER_WRITE > self._size:
             return False
-        cells = {cell.place: cell for cell in _cells_at(book, places)}
+        cells = {cell.place: cell for cell in book.cells_at(places)}
         if (
             any(new.area.bottom < old.area.bottom for _, old, new in resized)
             or not all(map(_can_be_written, cells.values()))
@@ -170,7 +169,9 @@ class Engine:
         formulas = self._translated(cells.values())
         constants = [place for place in places if place not in formulas]
         for place, position in zip(constants, self._positions(constants), strict=True):
-            self._workbook.set_value(position, _constant_in(cells.get(place)))
+            cell = cells.get(place)
+            value = parsed_value(book, place, cell.element) if cell else None
+            self._workbook.set_value(position, value)
         self._set_formulas(formulas)
         for table, new_readers in self.translator.ranges.readers.items():
             self._table_readers[table] |= new_readers
@@ -213,19 +214,12 @@ def _new_instance() -> "Instance":
     return Instance()
 
 
-def _frame_of(book: Book) -> object:
+def _structure_of(book: Book) -> object:
     """Return all about a workbook's sheets, names and tables that `update` cannot write."""
     tables = [replace(each, area=each.area._replace(bottom=0)) for each in book.tables]
     ranges = TableRanges(book)
     names = [(each.name, each.sheet, ranges.in_formula(each.formula)) for each in book.names]
     return list(book.parts), names, tables
-
-
-def _cells_at(book: Book, places: Collection[Place]) -> Iterator[Cell]:
-    for sheet, rows in rows_by_sheet(places).items():
-        yield from (
-            cell for cell in book.cells(sheet, sorted(rows)) if cell.column in rows[cell.row]
-        )
 
 
 def _can_be_written(cell: Cell) -> bool:
@@ -234,13 +228,3 @@ def _can_be_written(cell: Cell) -> bool:
         return cell.element.get("t") != "d"
     is_plain = cell.formula.get("t", "normal") in ("normal", "shared")
     return is_plain and not needs_more_parts(cell.formula.text or "")
-
-
-def _constant_in(cell: Cell | None) -> Result:
-    if cell is None:
-        return None
-    if cell.is_error:
-        return ErrorValue(cell.value)
-    if isinstance(cell.value, str | bool):
-        return cell.value
-    return float(cell.element.findtext("{*}v", ""))  # `value` would be a date if it shows as one.

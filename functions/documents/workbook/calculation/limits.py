@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.calculation.cycles import circular_among
-from functions.documents.workbook.calculation.engine import Engine, ErrorValue, Result
-from functions.documents.workbook.calculation.gaps import failed_calls, is_whole
+from functions.documents.workbook.calculation.engine import Engine
+from functions.documents.workbook.calculation.unsupported_calls import failed_calls, is_whole
+from functions.documents.workbook.calculation.values import ErrorValue, Result, is_zero
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.formulas.inputs import Reading
@@ -29,7 +30,7 @@ def circular(
     engine: Engine, dependencies: Dependencies, values: Mapping[Place, Result]
 ) -> dict[Place, str]:
     """Return some cells of each circular reference. The engine gives 0 or #REF! for all of one."""
-    suspects = {place for place, value in values.items() if _is_zero(value) or value == "#REF!"}
+    suspects = {place for place, value in values.items() if is_zero(value) or value == "#REF!"}
     found = circular_among(dependencies, suspects)
     # What OFFSET and INDIRECT read is not in their text. In a cycle, some result does not follow
     # from the others.
@@ -88,9 +89,5 @@ def _given_up(
                 yield place, _TOO_LARGE
             elif value == "#CALC!" and "LAMBDA" in reading.functions:
                 yield place, _TOO_DEEP
-        elif _is_zero(value) and not block.fills and engine.gave_up(place):
+        elif is_zero(value) and not block.fills and engine.gave_up(place):
             yield place, _TOO_LARGE
-
-
-def _is_zero(value: Result) -> bool:
-    return value == 0 and value is not False

@@ -5,7 +5,6 @@ from functools import partial
 
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.engine import Result
 from functions.documents.workbook.calculation.locales import (
     DAY_FIRST,
     ENGLISH,
@@ -15,6 +14,7 @@ from functions.documents.workbook.calculation.locales import (
 )
 from functions.documents.workbook.calculation.model import Model
 from functions.documents.workbook.calculation.stored import agree
+from functions.documents.workbook.calculation.values import Result
 from functions.documents.workbook.formulas.dependencies import Dependencies
 
 
@@ -35,7 +35,7 @@ class LocaleCheck:
         """The one in which results are given."""
         return self._candidates[0]
 
-    def weigh(self, model: Model, stored: Mapping[Place, Result]) -> None:
+    def narrow(self, model: Model, stored: Mapping[Place, Result]) -> None:
         """Keep the locales that reproduce the most stored results, and calculate in the first."""
         if places := self._sensitive(model.dependencies) & stored.keys():
             scores = _scores(model, self._candidates, places, stored)

@@ -5,16 +5,13 @@ from functools import cache
 
 from functions.documents.workbook.areas import LAST_COLUMN, Area, Place, address_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.engine import (
-    Engine,
-    EngineFailure,
-    ErrorValue,
-    Result,
-)
+from functions.documents.workbook.calculation.engine import Engine
+from functions.documents.workbook.calculation.failure import EngineFailure
 from functions.documents.workbook.calculation.limits import CIRCULAR, beyond_limits, circular
 from functions.documents.workbook.calculation.needs import is_volatile, unmet_need
 from functions.documents.workbook.calculation.stored import stored_results
 from functions.documents.workbook.calculation.text_dates import TextDates
+from functions.documents.workbook.calculation.values import ErrorValue, Result
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.formulas.inputs import Reading
@@ -27,7 +24,7 @@ _MOST_NEW_CELLS = 100_000
 class Model:
     """A calculated workbook. Any method may raise `EngineFailure`, after which it is of no use.
 
-    A formula that we cannot calculate, or that uses the date or chance, keeps its stored result
+    A formula that we cannot calculate, or that is volatile, keeps its stored result
     until an edit affects it. So what reads it can still be calculated, and checked.
     """
 
@@ -39,7 +36,7 @@ class Model:
         """Why a formula cannot be trusted, in words that follow its address."""
         self.spills: dict[Place, Area] = {}
         """The cells that each dynamic array of several values fills, by its first cell."""
-        self.fixed: set[Place] = set()
+        self.pinned: set[Place] = set()
         """The formulas that the engine takes for constants."""
         self._book, self._locale = book, locale
         self._text_dates = TextDates(book)
@@ -48,10 +45,10 @@ class Model:
         self.knows = cache(self._engine.knows)
         self._keep_unaffected(affected)
 
-    def fix(self, results: Mapping[Place, Result]) -> None:
+    def pin(self, results: Mapping[Place, Result]) -> None:
         """Give some formulas these results until an edit affects them, and calculate."""
-        self.fixed.update(results)
-        self._engine.fix(results)
+        self.pinned.update(results)
+        self._engine.pin(results)
         self._calculate()
 
     def update(
@@ -59,8 +56,8 @@ class Model:
     ) -> None:
         """Take in the cells that were written, and calculate the results that this affects."""
         self.dependencies, self._book = dependencies, dependencies.book
-        released = {each for each in self.fixed if each in affected or each in written}
-        self.fixed -= released
+        released = {each for each in self.pinned if each in affected or each in written}
+        self.pinned -= released
         self.doubts = {place: cause for place, cause in self.doubts.items() if place not in written}
         self._text_dates.update(self._book, written)
         self._engine.update(self._book, released.union(written))
@@ -109,9 +106,9 @@ class Model:
         doubts |= circular(self._engine, self.dependencies, values)
         for block, reading in self.dependencies.blocks.items():
             if need := unmet_need(block.formula, reading, self.knows):
-                places = (x for x in self.dependencies.places_of(block) if x not in self.fixed)
+                places = (x for x in self.dependencies.places_of(block) if x not in self.pinned)
                 doubts |= dict.fromkeys(places, need)
-        self.doubts = dict.fromkeys(self._engine.unreadable - self.fixed, _UNREADABLE) | doubts
+        self.doubts = dict.fromkeys(self._engine.unreadable - self.pinned, _UNREADABLE) | doubts
 
     def close(self) -> None:
         """Free the engine's memory."""
@@ -119,8 +116,8 @@ class Model:
 
     def _keep_unaffected(self, affected: Collection[Place]) -> None:
         """Calculate, with the stored results of the formulas that the engine cannot reproduce."""
-        kept = set(self.dependencies.places_where(self._keeps_result)) - self.fixed
-        self.fix(stored_results(self._book, kept.difference(affected)))
+        kept = set(self.dependencies.places_where(self._keeps_result)) - self.pinned
+        self.pin(stored_results(self._book, kept.difference(affected)))
 
     def _keeps_result(self, block: Block, reading: Reading) -> bool:
         """Return whether the engine cannot be expected to give a plain formula's stored result."""
@@ -129,14 +126,14 @@ class Model:
 
     def _calculate(self) -> None:
         self._engine.calculate()
-        if unordered := set(self.dependencies.places_where(_reads_unnamed_cells)) - self.fixed:
+        if unordered := set(self.dependencies.places_where(_reads_unnamed_cells)) - self.pinned:
             self._unsettled = self._engine.settle(unordered)
         self.spills = self._engine.spills(self.dependencies.first_cells_of_spills())
         for first, area in self.spills.items():
             self._check_growth(first, area)
         # The engine lets an array spill over a table, and Excel does not.
-        if blocked := [x for x in self.spills if x not in self.fixed and self._reaches_table(x)]:
-            self.fix(dict.fromkeys(blocked, _BLOCKED))
+        if blocked := [x for x in self.spills if x not in self.pinned and self._reaches_table(x)]:
+            self.pin(dict.fromkeys(blocked, _BLOCKED))
 
     def _check_growth(self, first: Place, area: Area) -> None:
         """Refuse a spill that would add more cells to the file than can be written in good time."""
@@ -148,7 +145,7 @@ class Model:
             )
 
     def _reaches_table(self, first: Place) -> bool:
-        tables = (each for each in self._book.tables if each.sheet == first[0])
+        tables = self._book.tables_on(first[0])
         return any(each.area.overlaps(self.spills[first]) for each in tables)
 
 

@@ -7,6 +7,7 @@ from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.inputs import Reading
 from functions.documents.workbook.formulas.tokens import texts_in
 
+SKIPPING_HIDDEN_ROWS = {"SUBTOTAL", "AGGREGATE"}
 _OF_DATE = {"TODAY", "NOW"}
 _OF_CHANCE = {"RAND", "RANDBETWEEN", "RANDARRAY"}
 _OF_POSITION = {
@@ -18,7 +19,7 @@ _CELL_FACTS_IN_THE_FILE = {"address", "col", "contents", "row", "type"}
 
 
 def unmet_need(formula: str, reading: Reading, knows: Callable[[str], bool]) -> str | None:
-    """Return why we cannot calculate a formula, if so. `knows` tells the engine's functions."""
+    """Return why we cannot calculate a formula, if so. `knows` tests for a function."""
     functions = reading.functions
     if reading.has_external_link:
         return "needs an external link to another workbook"
@@ -51,7 +52,7 @@ def depends_on_position(block: Block, reading: Reading) -> bool:
     """Return whether a formula's result can change when cells move and its references follow."""
     if not reading.functions and block.is_plain:
         # Of a range, such a formula takes the cell in its own row or column.
-        return any(each.area[:2] != each.area[2:] for each in reading.ranges)
+        return any(each.area.size > 1 for each in reading.ranges)
     return not _OF_POSITION.isdisjoint(reading.functions)
 
 

@@ -101,7 +101,7 @@ class _Copy:
     def _workbook(self) -> bytes:
         book = self._book
         indexes = {sheet: index for index, sheet in enumerate(book.parts)}
-        xml = [f'<workbook><workbookPr date1904="{int(book.epoch.year == 1904)}"/><sheets>']
+        xml = [f'<workbook><workbookPr date1904="{int(book.is_1904)}"/><sheets>']
         for number, sheet in enumerate(book.parts, 1):
             name = quoteattr(escaped_attribute(sheet))
             xml.append(f'<sheet name={name} sheetId="{number}" r:id="sheet{number}"/>')
@@ -134,7 +134,7 @@ class _Copy:
             self._add(name, b"<worksheet><sheetData/></worksheet>", [])
             return name
         grid = self._book.grid(sheet)
-        parts = [each.part for each in self._book.tables if each.sheet == sheet]
+        parts = [each.part for each in self._book.tables_on(sheet)]
         tables = [(f"table{n}", "table", self._add_part(part)) for n, part in enumerate(parts)]
         xml = [
             b"<worksheet>",

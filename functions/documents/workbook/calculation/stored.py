@@ -9,7 +9,7 @@ from html import unescape
 from functions.documents.opc.xml import Element, is_true
 from functions.documents.workbook.areas import Place, column_number
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.engine import ErrorValue, Result
+from functions.documents.workbook.calculation.values import ErrorValue, Result, is_zero
 from functions.documents.workbook.places import rows_by_sheet
 from functions.documents.workbook.strings import unescaped
 
@@ -51,7 +51,7 @@ def stored_results(book: Book, places: Iterable[Place]) -> dict[Place, Result]:
     return {
         place: result
         for place, result in stored_values(book, places)
-        if not (skips_zeros and result == 0 and result is not False)
+        if not (skips_zeros and is_zero(result))
     }
 
 
@@ -70,10 +70,8 @@ def stored_values(book: Book, places: Iterable[Place]) -> Iterator[tuple[Place, 
                 unusual[row] = wanted
         for row, column, element in grid.cells(unusual):
             place = sheet, row, column
-            if (
-                column in unusual[row]
-                and (result := parsed_value(book, place, element)) is not None
-            ):
+            result = parsed_value(book, place, element) if column in unusual[row] else None
+            if result is not None:
                 yield place, result
 
 
@@ -82,9 +80,9 @@ def usual_value(kind: bytes | None, text: bytes | None) -> Result:
     if not text:
         return "" if kind == b"str" and text is not None else None
     if kind in (b"str", b"e"):
-        said = text.decode(errors="replace").replace("\r\n", "\n")  # As an XML parser would.
-        said = unescaped(unescape(said)) if "&" in said or "_x" in said else said
-        return ErrorValue(said) if kind == b"e" else said
+        decoded = text.decode(errors="replace").replace("\r\n", "\n")  # As an XML parser would.
+        decoded = unescaped(unescape(decoded)) if "&" in decoded or "_x" in decoded else decoded
+        return ErrorValue(decoded) if kind == b"e" else decoded
     if kind == b"b":
         return text.strip() in (b"1", b"true")
     try:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Dependencies
+from functions.documents.workbook.formulas.inputs import Reading
 from functions.documents.workbook.places import rows_by_sheet
 
 _MONTHS = 12
@@ -31,23 +33,26 @@ class TextDates:
         """Take in the cells that were written."""
         for sheet, rows in rows_by_sheet(written).items():
             xml = book.grid(sheet).rows
-            self._add(
-                book.cells(sheet, [n for n in rows if _may_have_inline_date(xml.get(n, b""))])
-            )
+            likely = [row for row in rows if _may_have_inline_date(xml.get(row, b""))]
+            self._add(book.cells(sheet, likely))
 
     def readers(self, dependencies: Dependencies) -> set[Place]:
         """Return the results that depend on such a text, in a cell or in a formula."""
-        spelling = dependencies.places_where(
-            lambda x, _: '"' in x.formula and self._note(x.formula)
-        )
+
+        def spells_a_date(block: Block, _: Reading) -> bool:
+            return '"' in block.formula and self._record(block.formula)
+
+        spelling = dependencies.places_where(spells_a_date)
         if self._has_month_first and not self._has_day_first:
             return set()
         return dependencies.affected_by([*self._places, *spelling]).union(spelling)
 
     def _add(self, cells: Iterable[Cell]) -> None:
-        self._places.update(cell.place for cell in cells if cell.is_text and self._note(cell.text))
+        self._places.update(
+            cell.place for cell in cells if cell.is_text and self._record(cell.text)
+        )
 
-    def _note(self, text: str) -> bool:
+    def _record(self, text: str) -> bool:
         """Record in which order a text has its date. Return whether the day may be first."""
         if (match := _DATE.search(text)) is None:
             return False

@@ -9,7 +9,7 @@ from functions.documents.workbook.formulas.tokens import Kind, tokenize
 
 
 class Unreproduced:
-    """The formulas that failed the test against Excel, with the copies that edits make of them."""
+    """The formulas whose stored results were not reproduced, and their later copies."""
 
     def __init__(self, dependencies: Dependencies, places: Iterable[Place]) -> None:
         self._shapes = {place: _shape_at(dependencies, place) for place in places}

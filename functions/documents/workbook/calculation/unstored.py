@@ -3,8 +3,8 @@
 from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
-from functions.documents.workbook.calculation.engine import Result
 from functions.documents.workbook.calculation.stored import VALUE_ERROR, as_stored, stored_results
+from functions.documents.workbook.calculation.values import Result
 from functions.documents.workbook.formulas.blocks import blocks_of, places_filled_by
 from functions.documents.workbook.places import places_in
 
@@ -21,13 +21,13 @@ def calculate_unstored(book: Book, sheet: str, area: Area) -> dict[Place, Result
     stored = stored_results(book, {*places, *firsts})
     missing = {place for place in places if place not in stored}
     unsized = [place for place in firsts if place not in stored]
-    vague = {place for place in places if stored.get(place) == VALUE_ERROR}
-    if not (missing or unsized or (vague and _has_dynamic_arrays(book))):
+    value_errors = {place for place in places if stored.get(place) == VALUE_ERROR}
+    if not (missing or unsized or (value_errors and _has_dynamic_arrays(book))):
         return {}
     calculator = Calculator(book)
     spilled = {x for first in unsized for x in _spill_of(calculator, first) if area.holds(*x[1:])}
-    results = calculator.results(missing | spilled | vague)
-    for place in vague:  # Its stored #VALUE! stands, unless that is how another error is stored.
+    results = calculator.results(missing | spilled | value_errors)
+    for place in value_errors:  # A stored #VALUE! stands, unless it stores another error.
         if isinstance(result := results[place], Doubt) or as_stored(result) != VALUE_ERROR:
             del results[place]
     return results

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 
 from functions.documents.workbook.areas import Place
-from functions.documents.workbook.calculation.engine import Result
 from functions.documents.workbook.calculation.model import Model
 from functions.documents.workbook.calculation.needs import is_volatile
 from functions.documents.workbook.calculation.stored import agree
+from functions.documents.workbook.calculation.values import Result
 
 
 def disagreements(
@@ -21,7 +21,7 @@ def disagreements(
             differing[place] = values[place]
     if not differing:
         return {}
-    excused = {*model.doubts, *(set(dependencies.places_where(is_volatile)) - model.fixed)}
+    excused = {*model.doubts, *(set(dependencies.places_where(is_volatile)) - model.pinned)}
     excused |= dependencies.affected_by(excused)
     return {place: value for place, value in differing.items() if place not in excused}
 
@@ -40,7 +40,7 @@ def unreproduced(
     found = set(differing) - following
     if following:
         plain = (x for x in found if (block := dependencies.block_at(x)) and block.is_plain)
-        model.fix({place: stored[place] for place in plain})
+        model.pin({place: stored[place] for place in plain})
         found.update(
             x for x, value in model.values(following).items() if not agree(stored[x], value)
         )

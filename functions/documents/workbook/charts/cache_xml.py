@@ -9,8 +9,8 @@ from functions.documents.workbook.book import Book
 from functions.documents.workbook.charts.contents import Content
 from functions.documents.workbook.charts.sources import CACHES, OF_NEWER_CHARTS, Source
 from functions.documents.workbook.charts.values import Point
+from functions.documents.workbook.format_codes import GENERAL
 from functions.documents.workbook.reading.cell_styles import index_in
-from functions.documents.workbook.reading.number_formats import GENERAL
 from functions.documents.workbook.strings import escaped, unescaped
 
 

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from functions.documents.workbook.areas import Area, Cells, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
-from functions.documents.workbook.calculation.engine import ErrorValue
+from functions.documents.workbook.calculation.values import ErrorValue
 from functions.documents.workbook.charts.sources import Source
 from functions.documents.workbook.charts.values import CellReader, Matrix, NoResult, Point
+from functions.documents.workbook.format_codes import GENERAL
 from functions.documents.workbook.formulas.inputs import Inputs
 from functions.documents.workbook.formulas.references import Scope, name_of
 from functions.documents.workbook.formulas.tokens import tokenize
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
 from functions.documents.workbook.reading.display import displayed
 from functions.documents.workbook.reading.locating import ranges_in
-from functions.documents.workbook.reading.number_formats import GENERAL
 
 _EXTENT = '_xlfn.HSTACK(CELL("address",{0}),ROWS({0}),COLUMNS({0}))'
 
@@ -78,7 +78,7 @@ class Contents:
         if not as_number:
             if isinstance(value, str) or value is None:
                 return value or ""
-            return displayed(value, point.number_format, is_1904=self._book.epoch.year == 1904)
+            return displayed(value, point.number_format, is_1904=self._book.is_1904)
         if isinstance(value, float | bool):
             return repr(float(value)).removesuffix(".0")
         return "#N/A" if isinstance(value, ErrorValue) and value == "#N/A" else "0"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Cells, Place, address_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.engine import Result
 from functions.documents.workbook.calculation.stored import has_placeholders, parsed_value
+from functions.documents.workbook.calculation.values import Result, is_zero
 from functions.documents.workbook.formulas.arrays import multi_cell_arrays
 from functions.documents.workbook.reading.sheet_layout import SheetLayout
 
@@ -78,7 +78,7 @@ class CellReader:
 
     def _point(self, place: Place, element: Element) -> Point | None:
         value = parsed_value(self._book, place, element)
-        is_placeholder = self._has_placeholders and value == 0 and value is not False
+        is_placeholder = self._has_placeholders and is_zero(value)
         if (value is None or is_placeholder) and element.find("{*}f") is not None:
             raise NoResult(f"{address_of(*place)} has no stored result")
         number_format = self._book.number_format(self._book.style_of(element))

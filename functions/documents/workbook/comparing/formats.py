@@ -16,12 +16,12 @@ from functions.documents.workbook.comparing.properties import (
     content_properties,
     listed,
 )
-from functions.documents.workbook.reading.cell_styles import index_in
-from functions.documents.workbook.reading.number_formats import (
+from functions.documents.workbook.format_codes import (
     BUILT_IN_FORMATS,
     GENERAL,
     REGIONAL_DATE_IDS,
 )
+from functions.documents.workbook.reading.cell_styles import index_in
 
 TABLES = ("x:numFmts", "x:fonts", "x:fills", "x:borders", "x:cellStyleXfs", "x:cellXfs", "x:dxfs")
 

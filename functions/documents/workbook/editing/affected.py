@@ -5,6 +5,7 @@ from functools import partial
 
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.calculation.needs import (
+    SKIPPING_HIDDEN_ROWS,
     depends_on_position,
     is_volatile,
     uses_date,
@@ -17,7 +18,6 @@ from functions.documents.workbook.formulas.inputs import Reading
 from functions.documents.workbook.pivots import PivotSources
 
 _OF_SHEETS = {"SHEET", "SHEETS", "INDIRECT", "CELL", "FORMULATEXT"}
-_OF_VISIBLE_ROWS = {"SUBTOTAL", "AGGREGATE"}
 
 
 class Affected:
@@ -26,7 +26,7 @@ class Affected:
     def __init__(self, dependencies: Dependencies, changes: Changes) -> None:
         self.places: set[Place] = set()
         self.volatile: set[Place] = set()
-        """Those that use the date or chance."""
+        """Those that use today's date or random numbers."""
         self._dependencies = dependencies
         self._propagation = Propagation(dependencies)
         if changes.affects_everything or changes.is_structural:
@@ -66,7 +66,9 @@ class Affected:
         for sheet, row, column in changed:
             last_row, last_column = corners.get(sheet, (0, 0))
             corners[sheet] = max(row, last_row), max(column, last_column)
-        for sheet, row, column in self._blocked_arrays() if corners else ():
+        if not corners:
+            return
+        for sheet, row, column in self._blocked_arrays():
             last_row, last_column = corners.get(sheet, (0, 0))
             if row <= last_row and column <= last_column:
                 yield sheet, row, column
@@ -79,7 +81,7 @@ class Affected:
                 self.add(readers)
 
     def _add_volatile_inputs(self) -> None:
-        """Add the formulas of the date or chance, if an affected result needs new values of them.
+        """Add the date and random formulas, if an affected result needs new values of them.
 
         No result is worked out from the date on which the file was saved. One random number is as
         good as another, so a plain formula keeps the one that it has stored.
@@ -90,8 +92,8 @@ class Affected:
         volatile = set(dependencies.places_where(is_volatile))
         dated = set(dependencies.places_where(uses_date))
         plain = [x for x in volatile if (block := dependencies.block_at(x)) and block.is_plain]
-        undrawn = volatile - dated - stored_results(dependencies.book, plain).keys()
-        for group in (dated, undrawn):
+        unstored = volatile - dated - stored_results(dependencies.book, plain).keys()
+        for group in (dated, unstored):
             if (others := group - self.places) and self.places & dependencies.affected_by(others):
                 self.add(others)
         self.volatile = volatile & self.places
@@ -104,7 +106,7 @@ def _is_reached(changes: Changes, block: Block, reading: Reading) -> bool:
     functions = reading.functions
     if (changes.moves and functions & _OF_SHEETS) or (changes.names and "INDIRECT" in functions):
         return True
-    if functions & _OF_VISIBLE_ROWS and reading.sheets & changes.sheets_with_hidden_rows:
+    if functions & SKIPPING_HIDDEN_ROWS and reading.sheets & changes.sheets_with_hidden_rows:
         return True
     rearranged = changes.rearranged_sheets
     return depends_on_position(block, reading) and bool({block.sheet, *reading.sheets} & rearranged)

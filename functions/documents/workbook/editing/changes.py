@@ -1,4 +1,4 @@
-"""What a helper has done to a workbook, as far as results are concerned."""
+"""Records those of a helper's changes to a workbook that may affect results."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -53,7 +53,7 @@ class Changes:
         self.moves.append(new_place)
 
     def add(self, later: "Changes") -> None:
-        """Add what the engine must be told of some later changes."""
+        """Add those of some later changes that the engine needs to know."""
         for new_place in later.moves:
             self.move(new_place)
         self.written |= later.written

@@ -42,7 +42,7 @@ def redefine(editor: BookEditor, values: Mapping[DefinedName, object]) -> None:
         if text != name.formula:
             book.package.changed(book.package.main)
             name.element.text = escaped(text)
-    editor.cells_moved(lambda place: place)
+    editor.reload()
     editor.affect_readers_of(each.name for each in values)
 
 

@@ -1,4 +1,4 @@
-"""Changes cells, and then puts right all that depends on them."""
+"""Changes cells, and then updates the tables, results and charts that depend on them."""
 
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
@@ -149,9 +149,13 @@ class BookEditor:
         package.forget_views(keeping=[BookEditor])
         self._read(package)
 
+    def reload(self) -> None:
+        """Like `cells_moved`, after a change to sheets, names or tables that moved no cell."""
+        self.cells_moved(lambda place: place)
+
     def spans(self, sheet: str) -> Spans:
         if sheet not in self._spans:
-            self._spans[sheet] = Spans(sheet, self.book.grid(sheet))
+            self._spans[sheet] = Spans(self.book, sheet)
         return self._spans[sheet]
 
     def save(self) -> None:
@@ -173,7 +177,7 @@ class BookEditor:
         self._notes += protection_notes(self.book, self.styles, cells)
         if tables and (mapping := renamed_columns(tables, self.book.tables)):
             rewrite_workbook(self.book, mapping)
-            self.cells_moved(lambda place: place)
+            self.reload()
 
     def finish(self) -> list[str]:
         """Save the edits, update what depends on them, and return notes for the caller."""
@@ -219,9 +223,9 @@ class BookEditor:
         yield from refresh_charts(
             self.book, changed, changes.charts, has_moved=changes.may_move_ranges
         )
-        if not self._has_noted_pivots and PivotSources(self.book).are_reached(
-            changed, changes.grown_tables
-        ):
+        if self._has_noted_pivots:
+            return
+        if PivotSources(self.book).are_reached(changed, changes.grown_tables):
             self._has_noted_pivots = True
             yield "The source of a pivot table changed. It shows old figures until refreshed."
 

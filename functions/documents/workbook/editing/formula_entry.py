@@ -19,6 +19,7 @@ from functions.documents.workbook.formulas.spelling import SINGLE, Speller
 from functions.documents.workbook.formulas.syntax import checked_tokens
 from functions.documents.workbook.formulas.tokens import Kind
 from functions.documents.workbook.formulas.tree import Splice, parse, spliced, unwrapped
+from functions.documents.workbook.formulas.variables import VARIABLE
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
 from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, brief
@@ -99,13 +100,13 @@ def _converted(
     text: str,
     rule: Callable[[Vocabulary, Place, str], StoredFormula],
 ) -> StoredFormula:
-    cache, table = vocabulary.book.package.view(ConversionCache), vocabulary.table_at(place)
+    cache, table = vocabulary.book.package.view(ConversionCache), vocabulary.book.table_at(place)
     setting = rule, table and table.name
     return cache.converted(place, text, setting, lambda: rule(vocabulary, place, text))
 
 
 def _spelled(vocabulary: Vocabulary, place: Place, text: str) -> StoredFormula:
-    speller = Speller(vocabulary, place[0], vocabulary.table_at(place))
+    speller = Speller(vocabulary, place[0], vocabulary.book.table_at(place))
     try:
         stored = _stored_text(speller, text, is_name=False)
         notes = [check_undefined(vocabulary, each) for each in speller.undefined]
@@ -144,7 +145,7 @@ def _plain_or_dynamic(vocabulary: Vocabulary, place: Place, typed: str) -> Store
     text, notes = stored.text, stored.notes
     found = intersections_in(text, vocabulary, place[0])
     spilling = [each for each in found.implicit if each.would_spill]
-    if spilling and vocabulary.table_at(place):
+    if spilling and vocabulary.book.table_at(place):
         if ranges := [each.operand[0] for each in spilling if _is_range(each)]:
             calls = [Splice.of(each.token, f"{SINGLE}{each.token.text})") for each in ranges]
             text, notes = spliced(text, calls), (*notes, _CANNOT_SPILL)
@@ -170,7 +171,7 @@ def _plain_formulas(package: Package) -> set[str]:
 
 def _is_range(intersection: Intersection) -> bool:
     first, *others = intersection.operand
-    is_variable = first.token.text.startswith("_xlpm.")
+    is_variable = first.token.text.startswith(VARIABLE)
     kinds = (Kind.REFERENCE, Kind.TABLE, Kind.NAME)
     return not others and first.token.kind in kinds and not is_variable
 

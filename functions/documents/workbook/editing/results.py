@@ -7,18 +7,18 @@ from functions.documents.opc.package import Package
 from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
-from functions.documents.workbook.calculation.engine import ErrorValue
 from functions.documents.workbook.calculation.stored import (
     as_stored,
     has_placeholders,
     stored_results,
     stored_values,
 )
+from functions.documents.workbook.calculation.storing import mark_unreproduced, store_results
+from functions.documents.workbook.calculation.values import ErrorValue
 from functions.documents.workbook.editing.affected import Affected
 from functions.documents.workbook.editing.calculation_settings import declare_calculated
 from functions.documents.workbook.editing.changes import Changes
 from functions.documents.workbook.editing.spans import resize_arrays
-from functions.documents.workbook.editing.storing import mark, store_results
 from functions.documents.workbook.formulas.dependencies import Dependencies
 from functions.documents.workbook.places import places_in
 
@@ -33,7 +33,7 @@ class Outcome:
     changed: set[Place] = field(default_factory=set)
     """The cells that now store something else."""
     volatile: Collection[Place] = ()
-    """The calculated formulas that use the date or chance."""
+    """The calculated formulas that use today's date or random numbers."""
     modern_errors: dict[Place, ErrorValue] = field(default_factory=dict)
     """The results such as #SPILL!, which a cell stores as #VALUE!."""
     resized: set[Place] = field(default_factory=set)
@@ -50,13 +50,13 @@ class Results:
         self._original = package.snapshot()
         self._dependencies: Dependencies | None = None
         self._calculator: Calculator | None = None
-        self._untold = Changes()
+        self._pending = Changes()
         """What has changed since the engine last calculated."""
 
     def update(self, book: Book, changes: Changes) -> Outcome:
         """Store the results that some saved changes affect."""
         dependencies = self._index(book, changes)
-        self._untold.add(changes)
+        self._pending.add(changes)
         affected = Affected(dependencies, changes)
         if not affected.places:
             return Outcome()
@@ -77,7 +77,7 @@ class Results:
 
     def _calculated(self, dependencies: Dependencies, affected: Affected) -> Calculator:
         """Return the calculator, with the new results. Add the cells that arrays now spill into."""
-        changes, self._untold = self._untold, Changes()
+        changes, self._pending = self._pending, Changes()
         if self._calculator is None:
             is_other = changes.is_structural or changes.has_changed_formulas or changes.grown_tables
             original = Package(self._original).view(Book)
@@ -126,7 +126,9 @@ def _store(calculator: Calculator, affected: set[Place]) -> Outcome:
     outcome.resized, vacated = _fit_arrays(calculator, arrays)
     values |= dict.fromkeys(vacated)
     outcome.changed.update(store_results(dependencies.book, values, calculator.near_misses))
-    mark(dependencies.book, [each for each in calculator.unreproduced if each in affected])
+    mark_unreproduced(
+        dependencies.book, [each for each in calculator.unreproduced if each in affected]
+    )
     dependencies.update(outcome.resized)
     outcome.calculated = [place for place, value in values.items() if value is not None]
     errors = {x: value for x, value in values.items() if isinstance(value, ErrorValue)}

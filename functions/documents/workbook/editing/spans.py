@@ -8,7 +8,8 @@ from functions.documents.opc.xml import Element
 from functions.documents.workbook.area_index import Areas
 from functions.documents.workbook.areas import Area, Place, address_of, cell_name
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.editing.values import clear_result
+from functions.documents.workbook.calculation.storing import clear_result
+from functions.documents.workbook.formulas.arrays import arrays_on
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.strings import escaped, unescaped
@@ -17,23 +18,16 @@ from functions.documents.workbook.strings import escaped, unescaped
 class Spans:
     """The merged ranges and the array formulas of one sheet, which limit what may be written."""
 
-    def __init__(self, sheet: str, grid: Grid) -> None:
-        self._sheet, self._grid = sheet, grid
-        self.merged = Areas(grid.merged)
+    def __init__(self, book: Book, sheet: str) -> None:
+        self._book, self._sheet, self._grid = book, sheet, book.grid(sheet)
+        self.merged = Areas(self._grid.merged)
         self.read_arrays()
 
     def read_arrays(self) -> None:
         """Find the array formulas that fill several cells, as the sheet was last committed."""
-        grid = self._grid
-        with_range = ((number, xml) for number, xml in grid.rows.items() if b"ref" in xml)
-        rows = [number for number, xml in with_range if b"array" in xml or b"dataTable" in xml]
-        arrays = {
-            area: "cm" in cell.attrib
-            for _, _, cell in grid.cells(rows)
-            if (area := array_range(grid, cell))
-        }
+        arrays = {area: kind for area, kind in arrays_on(self._book, self._sheet) if area.size > 1}
         self.arrays = Areas(arrays)
-        self._dynamic = {area for area, is_dynamic in arrays.items() if is_dynamic}
+        self._dynamic = {area for area, kind in arrays.items() if kind == "spill"}
 
     def check_not_merged(self, row: int, column: int) -> None:
         """Refuse to write to a cell that a merged range covers."""

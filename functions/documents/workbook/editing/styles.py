@@ -8,7 +8,7 @@ from lxml import etree
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, parse, qualified, remove, tag_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.reading.number_formats import BUILT_IN_FORMATS, GENERAL
+from functions.documents.workbook.format_codes import BUILT_IN_FORMATS, GENERAL
 from functions.documents.workbook.strings import escaped, unescaped
 
 Aspects = Mapping[str, int | str | bytes]

@@ -8,7 +8,6 @@ from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.formulas.tokens import texts_in
-from functions.documents.workbook.places import rows_by_sheet
 from functions.documents.workbook.strings import unescaped
 
 
@@ -31,10 +30,7 @@ class TextIndex:
 
     def update(self, changed: Iterable[Place]) -> None:
         """Add what these cells now hold. Their edits must be committed."""
-        indexed = (place for place in changed if place[0] in self._rows)
-        for sheet, columns in rows_by_sheet(indexed).items():
-            cells = self._book.cells(sheet, columns)
-            self._add(cell for cell in cells if cell.column in columns[cell.row])
+        self._add(self._book.cells_at(place for place in changed if place[0] in self._rows))
 
     def _add(self, cells: Iterable[Cell]) -> None:
         for cell in cells:

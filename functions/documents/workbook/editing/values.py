@@ -5,13 +5,14 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
-from functions.documents.opc.xml import Element, qualified, tag_of
+from functions.documents.opc.xml import Element, qualified
 from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation.storing import clear_result
+from functions.documents.workbook.calculation.values import ErrorValue
 from functions.documents.workbook.dynamic_arrays import DynamicArrays
 from functions.documents.workbook.editing.formula_entry import as_typed
 from functions.documents.workbook.editing.styles import Styles
@@ -40,13 +41,6 @@ _KEPT_AS_TEXT = (
 _FORMAT_IDS = {datetime: 22, date: 14, time: 21, timedelta: 46}
 
 
-@dataclass(frozen=True)
-class ErrorValue:
-    """An error such as "#N/A", as a constant in a cell."""
-
-    code: str
-
-
 class Values:
     """Writes values into the cells of one workbook."""
 
@@ -63,6 +57,9 @@ class Values:
             self._write_formula(cell, place, as_typed(self._book, place, str(value.text)))
         elif isinstance(value, StoredFormula):
             self._write_formula(cell, place, value)
+        elif isinstance(value, ErrorValue):
+            cell.set("t", "e")
+            prepend_child(cell, "v").text = value
         elif isinstance(value, str):
             put_string(cell, place, new_string(cell, value))
             if _LIKE_A_FORMULA.match(value):
@@ -75,9 +72,6 @@ class Values:
         elif isinstance(value, date | time | timedelta):
             prepend_child(cell, "v").text = repr(self._serial(value, place))
             self._show_as_time(cell, value)
-        elif isinstance(value, ErrorValue):
-            cell.set("t", "e")
-            prepend_child(cell, "v").text = value.code
         else:
             raise InvalidValue(
                 f"{address_of(*place)} cannot hold {brief(value)}. Give text, a number, a bool, a "
@@ -157,14 +151,6 @@ def clear(cell: Element) -> None:
     for formula in list(cell.iterchildren("{*}f")):
         cell.remove(formula)
     cell.attrib.pop("cm", None)
-
-
-def clear_result(cell: Element) -> None:
-    """Remove a cell's stored value, and leave its formula."""
-    for child in [each for each in cell if tag_of(each) in ("v", "is")]:
-        cell.remove(child)
-    for name in ("t", "vm"):
-        cell.attrib.pop(name, None)
 
 
 def put_string(cell: Element, place: Place, string: Element) -> None:

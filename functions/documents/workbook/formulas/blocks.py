@@ -1,6 +1,6 @@
 """Finds a sheet's formulas quickly, and groups those that were filled down into blocks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -68,7 +68,7 @@ class Block:
 
     def continues_as(self, formula: str) -> bool:
         """Return whether the cell below the block would have this formula, if it was filled."""
-        if self.top == self.bottom and _outline(formula) != _outline(self.formula):
+        if self.top == self.bottom and _without_digits(formula) != _without_digits(self.formula):
             return False
         return formula == self._filled_down(self.bottom + 1 - self.top)
 
@@ -107,6 +107,12 @@ def blocks_of(book: Book, sheet: str, rows: Iterable[int] | None = None) -> list
     return blocks
 
 
+def all_blocks(book: Book) -> Iterator[Block]:
+    """Yield the blocks of every sheet."""
+    for sheet in book.sheets:
+        yield from blocks_of(book, sheet)
+
+
 def places_filled_by(book: Book, block: Block) -> list[Place]:
     """Return the cells that get their values from a block."""
     sheet, area = block.sheet, block.fills
@@ -118,5 +124,5 @@ def places_filled_by(book: Book, block: Block) -> list[Place]:
     return [(sheet, r, c) for r, c, _ in grid.cells(grid.rows) if area.holds(r, c)]
 
 
-def _outline(formula: str) -> str:
+def _without_digits(formula: str) -> str:
     return formula.translate(_WITHOUT_DIGITS)

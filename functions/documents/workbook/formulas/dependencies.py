@@ -12,7 +12,12 @@ from typing import NamedTuple, TypeAlias
 
 from functions.documents.workbook.areas import LAST_COLUMN, Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.blocks import Block, blocks_of, places_filled_by
+from functions.documents.workbook.formulas.blocks import (
+    Block,
+    all_blocks,
+    blocks_of,
+    places_filled_by,
+)
 from functions.documents.workbook.formulas.inputs import Input, Inputs, Reading
 from functions.documents.workbook.places import rows_by_sheet
 
@@ -63,10 +68,9 @@ class Dependencies:
         self.readers: dict[_Columns, _ByRows] = {}
         self._by_column: dict[tuple[str, int], list[Block]] = defaultdict(list)
         self._rewritten: dict[Place, Block | None] = {}
-        for sheet in book.sheets:
-            for block in blocks_of(book, sheet):
-                self._by_column[sheet, block.column].append(block)
-                self._add(block)
+        for block in all_blocks(book):
+            self._by_column[block.sheet, block.column].append(block)
+            self._add(block)
 
     def affected_by(self, changed: Iterable[Place]) -> set[Place]:
         """Return the formulas whose results may differ, with all the cells that an array fills."""

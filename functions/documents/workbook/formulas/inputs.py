@@ -21,6 +21,7 @@ from functions.documents.workbook.formulas.structured import (
     table_reference_of,
 )
 from functions.documents.workbook.formulas.tokens import Kind, Token, function_name, tokenize
+from functions.documents.workbook.formulas.tree import Expression, nodes_in, parse
 
 _READING_ANY_SHEET = {"INDIRECT", "EVALUATE"}
 _MEASURING = {"ROW(", "ROWS(", "COLUMN(", "COLUMNS("}
@@ -223,41 +224,26 @@ def _is_only_measured(tokens: list[Token], index: int) -> bool:
 
 def _may_stretch(tokens: list[Token]) -> bool:
     """Return whether a SUMIF may read past its last range, which takes the size of its first."""
-    for index, token in enumerate(tokens):
-        if token.kind is Kind.FUNCTION and function_name(token) in _STRETCHING:
-            arguments = _arguments(tokens[index + 1 :])
-            if len(arguments) > 2:
-                shape = _shape(arguments[0])
-                if shape is None or shape != _shape(arguments[2]):
-                    return True
+    calls = {x for x in tokens if x.kind is Kind.FUNCTION and function_name(x) in _STRETCHING}
+    if not calls:
+        return False
+    for node in nodes_in(parse(tokens)):
+        if node.token in calls and len(node.arguments) > 2:
+            shape = _shape(node.arguments[0])
+            if shape is None or shape != _shape(node.arguments[2]):
+                return True
     return False
 
 
-def _arguments(tokens: list[Token]) -> list[list[Token]]:
-    """Return the arguments of a call, given the tokens after its opening bracket."""
-    arguments: list[list[Token]] = [[]]
-    depth = 0
-    for token in tokens:
-        if token.kind in (Kind.FUNCTION, Kind.OPEN, Kind.OPEN_ARRAY):
-            depth += 1
-        elif token.kind in (Kind.CLOSE, Kind.CLOSE_ARRAY):
-            depth -= 1
-        if depth < 0:
-            break
-        if depth == 0 and token.kind is Kind.COMMA:
-            arguments.append([])
-        elif token.kind is not Kind.SPACE:
-            arguments[-1].append(token)
-    return arguments
-
-
-def _shape(argument: list[Token]) -> object:
+def _shape(argument: Expression) -> object:
     """Return a value that is equal for two ranges of one size, or None if the size is unknown."""
-    if len(argument) == 1 and argument[0].kind is Kind.REFERENCE:
-        _, area, *moves, _ = _input("", reference_of(argument[0]))
+    if len(argument) != 1:
+        return None
+    if (token := argument[0].token).kind is Kind.REFERENCE:
+        _, area, *moves, _ = _input("", reference_of(token))
         return len(area.rows), len(area.columns), moves
-    if len(argument) == 1 and argument[0].kind is Kind.TABLE:
-        table, items, columns, _ = table_reference_of(argument[0])
+    if token.kind is Kind.TABLE:
+        table, items, columns, _ = table_reference_of(token)
         return (table, items) if len(columns) == 1 else None
     return None
 

@@ -3,14 +3,12 @@
 from functools import cached_property
 
 from functions.documents.opc.package import Package
-from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.formulas.references import Name
-from functions.documents.workbook.tables import Table
 
 
 class Vocabulary:
-    """Looks up sheets, tables and defined names in any case. Get it with `package.view`."""
+    """Looks up sheets and defined names in any case. Get it with `package.view`."""
 
     def __init__(self, package: Package) -> None:
         self.book = package.view(Book)
@@ -28,12 +26,6 @@ class Vocabulary:
         sheet = self.sheet(name.scope.sheet) if name.scope.sheet else own_sheet
         folded = name.name.casefold()
         return self._names.get((folded, sheet)) or self._names.get((folded, None))
-
-    def table_at(self, place: Place) -> Table | None:
-        """Return the table that a cell is in."""
-        sheet, row, column = place
-        tables = (each for each in self.book.tables if each.sheet == sheet)
-        return next((each for each in tables if each.area.holds(row, column)), None)
 
     @cached_property
     def has_macros(self) -> bool:

@@ -12,9 +12,9 @@ from functions.documents.workbook.aligning.skipping import RowFilter
 from functions.documents.workbook.area_index import Areas
 from functions.documents.workbook.areas import Area, Cells, Place, address_of
 from functions.documents.workbook.book import Book
+from functions.documents.workbook.calculation.values import ErrorValue
 from functions.documents.workbook.editing.formula_entry import from_openpyxl
 from functions.documents.workbook.editing.styles import adopted
-from functions.documents.workbook.editing.values import ErrorValue
 from functions.documents.workbook.formulas import StoredFormula
 from functions.documents.workbook.merging.formats import StyleMerge
 from functions.documents.workbook.merging.versions import Versions

@@ -7,8 +7,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File, content_of
 from functions.documents.opc.package import Package
 from functions.documents.opening import Edit
-from functions.documents.workbook.areas import Place
-from functions.documents.workbook.book import Book, Value
+from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
 from functions.documents.workbook.editing.values import has_too_many_digits
 from functions.documents.workbook.merging.carrying import carry_changes
@@ -91,12 +90,9 @@ def _restore_long_integers(workbook: openpyxl.Workbook, versions: Versions) -> N
             number = cell.value
             if isinstance(number, int) and abs(number) > 10**15 and has_too_many_digits(number):
                 place = unescaped(sheet.title), row, column
-                if _value_at(versions.base, place) != _value_at(versions.edited, place):
+                old, new = versions.base.cell_at(place), versions.edited.cell_at(place)
+                if (old and old.value) != (new and new.value):
                     versions.editor.put(place, number)
-
-
-def _value_at(book: Book, place: Place) -> Value:
-    return next((x.value for x in book.cells(place[0], [place[1]]) if x.place == place), None)
 
 
 def _without_mended(notes: list[str], original: Package, result: Package) -> list[str]:

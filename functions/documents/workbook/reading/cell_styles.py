@@ -8,7 +8,7 @@ from functools import cached_property
 from functions.documents.drawing.colours import BLACK, WHITE, Colour, theme_colours, theme_of
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, is_true
-from functions.documents.workbook.reading.number_formats import (
+from functions.documents.workbook.format_codes import (
     BUILT_IN_FORMATS,
     GENERAL,
     REGIONAL_DATE_IDS,

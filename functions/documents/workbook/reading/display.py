@@ -4,10 +4,10 @@ import math
 from datetime import datetime, time, timedelta
 
 from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.format_codes import parse_format
 from functions.documents.workbook.reading.cell_styles import number_in
 from functions.documents.workbook.reading.display_dates import date_text
 from functions.documents.workbook.reading.display_numbers import number_text
-from functions.documents.workbook.reading.number_formats import parse_format
 
 _CANNOT_BE_DISPLAYED = "########"
 
@@ -53,5 +53,5 @@ def displayed_cell(book: Book, cell: Cell, code: str) -> str:
     value = stored_value(cell)
     if value is None or cell.is_error:
         return str(value or "")
-    is_1904 = book.epoch.year == 1904 and cell.element.get("t") != "d"
+    is_1904 = book.is_1904 and cell.element.get("t") != "d"
     return displayed(value, code, is_1904=is_1904)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 
-from functions.documents.workbook.reading.number_formats import FormatSection, Token
+from functions.documents.workbook.format_codes import FormatSection, Token
 
 # Not from `calendar`, whose names follow the locale of the process.
 _MONTHS = (

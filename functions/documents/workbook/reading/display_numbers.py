@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
-from functions.documents.workbook.reading.number_formats import FormatSection, Token
+from functions.documents.workbook.format_codes import FormatSection, Token
 
 _PADDING = {"0": "0", "?": " ", "#": ""}
 _GENERAL_WIDTH = 11

@@ -6,7 +6,7 @@ from math import isclose
 
 from functions.documents.compare.units import excerpt
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.engine import ErrorValue, Result
+from functions.documents.workbook.calculation.values import ErrorValue, Result
 from functions.documents.workbook.number_formats import Meaning, meaning_of
 from functions.documents.workbook.reading.display import displayed
 
@@ -20,7 +20,7 @@ def shown_value(book: Book, value: Result, code: str) -> str:
     if isinstance(value, float):
         if meaning_of(code) is Meaning.NUMBER:
             return figure(value, code)
-        date = displayed(value, code, is_1904=book.epoch.year == 1904)
+        date = displayed(value, code, is_1904=book.is_1904)
         return date if any(each.isdigit() for each in date) else figure(value, "General")
     if isinstance(value, str) and not isinstance(value, ErrorValue):
         return excerpt(value)

@@ -68,14 +68,13 @@ class _SheetLabels:
         """Return the label of an area's row and the heading of its column, if it has just one."""
         row, column = area.top, area.left
         in_one_row, in_one_column = row == area.bottom, column == area.right
-        for table in self._book.tables:
-            if table.sheet == self._sheet.name and table.area.holds(row, column):
-                if row < table.body.top:
-                    return []
-                key = self._at(row, table.area.left) if column > table.area.left else None
-                keys = [self._text(key)] if key and in_one_row else []
-                heading = table.columns[column - table.area.left :][:1] if in_one_column else ()
-                return [*keys, *heading]
+        if table := self._book.table_at((self._sheet.name, row, column)):
+            if row < table.body.top:
+                return []
+            key = self._at(row, table.area.left) if column > table.area.left else None
+            keys = [self._text(key)] if key and in_one_row else []
+            heading = table.columns[column - table.area.left :][:1] if in_one_column else ()
+            return [*keys, *heading]
         labels = self._row_label(row, column) if in_one_row else []
         if not labels and not any(map(self._row, range(max(row - _WIDEST_GAP - 1, 1), row))):
             return []  # It stands apart from whatever has a heading.

@@ -7,9 +7,9 @@ from functions.documents.drawing.colours import BLACK, WHITE, Colour, can_tell_a
 from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.visibility import size_reason
 from functions.documents.workbook.book import Cell
+from functions.documents.workbook.format_codes import FormatSection, parse_format
 from functions.documents.workbook.reading.cell_styles import CellStyle, CellStyles, Fill, Font
 from functions.documents.workbook.reading.display import displayed, stored_value
-from functions.documents.workbook.reading.number_formats import FormatSection, parse_format
 
 _SHARES_OF_INK = {"darkGray": 0.75, "mediumGray": 0.5, "gray125": 0.125, "gray0625": 0.0625}
 _SAMPLES = (1, -1, "text")

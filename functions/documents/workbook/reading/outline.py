@@ -102,7 +102,7 @@ def _sheet_section(workbook: Visibility, name: str) -> Section:
     if name in workbook.book.sheets:
         sheet = workbook.sheet(name)
         filled = _filled_rows(sheet)
-        lines += (f"Table {x.name}: {x.area}" for x in workbook.book.tables if x.sheet == name)
+        lines += (f"Table {x.name}: {x.area}" for x in workbook.book.tables_on(name))
         lines += [*_layout_lines(sheet, filled), *_first_rows(sheet, filled)]
     return Section(name, lines, name)
 

@@ -8,9 +8,9 @@ from functions.documents.paragraphs.symbols import in_font
 from functions.documents.workbook.areas import cell_name
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.calculation.stored import has_placeholders
+from functions.documents.workbook.format_codes import GENERAL
 from functions.documents.workbook.reading.display import displayed_cell
 from functions.documents.workbook.reading.legibility import Concealment
-from functions.documents.workbook.reading.number_formats import GENERAL
 from functions.documents.workbook.reading.typed_formulas import typed_formula
 from functions.documents.workbook.reading.visibility import SheetVisibility, Visibility
 from functions.documents.workbook.strings import text_of

@@ -38,7 +38,7 @@ class SheetLayout:
         columns = sorted(frame.iterfind("{*}cols/{*}col"), key=lambda x: index_in(x.get("min")))
         self._starts = [index_in(each.get("min")) for each in columns]
         self._columns = [(index_in(each.get("max")), self._column(each)) for each in columns]
-        owners = [frame, *(book.package.xml(x.part) for x in book.tables if x.sheet == sheet)]
+        owners = [frame, *(book.package.xml(x.part) for x in book.tables_on(sheet))]
         filters = (x for owner in owners for x in owner.iterfind("{*}autoFilter[{*}filterColumn]"))
         self._filtered = [area for each in filters for area in areas_in(each.get("ref"))]
         self._rows: dict[int, Extent] = {}

@@ -32,7 +32,7 @@ def summary_lines(sheet: SheetVisibility, filled: list[int]) -> Iterator[str]:
         f"This is a summary of rows {filled[0]} to {filled[-1]}. For their cells, pass a range, "
         f"such as part={first_rows!r}."
     )
-    yield from (_table_line(x) for x in sheet.workbook.book.tables if x.sheet == sheet.name)
+    yield from (_table_line(x) for x in sheet.workbook.book.tables_on(sheet.name))
     regions = list(runs_in(filled))
     for rows in sorted(nlargest(_MOST_REGIONS, regions, key=len), key=attrgetter("start")):
         yield from _region_lines(sheet, rows)

@@ -44,7 +44,7 @@ def typed_formula(book: Book, cell: Cell) -> str | None:
             x.operand[0].start for x in intersections_in(text, vocabulary, cell.sheet).implicit
         ]
         text = spliced(text, [Splice(each, each, "@") for each in starts])
-    text = typed_text(book, text, cell.sheet, vocabulary.table_at(cell.place))
+    text = typed_text(book, text, cell.sheet, book.table_at(cell.place))
     is_fixed = kind == "array" and not book.package.view(DynamicArrays).is_dynamic(cell.element)
     return f"{{={text}}}" if is_fixed else f"={text}"
 

@@ -207,7 +207,7 @@ class SheetVisibility:
         for part in package.related(self.grid.part, "pivotTable"):
             for location in package.xml(part).iterfind("{*}location"):
                 yield from areas_in(location.get("ref"))
-        for table in (each for each in self.workbook.book.tables if each.sheet == self.name):
+        for table in self.workbook.book.tables_on(self.name):
             info = package.xml(table.part).find("{*}tableStyleInfo")
             if info is None or _UNFILLED_TABLE_STYLE.fullmatch(info.get("name", "")):
                 continue

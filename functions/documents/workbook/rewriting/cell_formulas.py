@@ -68,8 +68,8 @@ def rewrite_formulas(book: Book, sheet: str, mapping: ReferenceMap) -> list[Plac
 def _runs(book: Book, block: Block, mapping: ReferenceMap) -> Iterator[_Run]:
     sheet, layout = block.sheet, mapping.layout_of(block.sheet)
     area = block.area
-    tables = book.tables if mapping.columns else ()
-    table = next((x.name for x in tables if x.sheet == sheet and x.area.overlaps(area)), "")
+    tables = book.tables_on(sheet) if mapping.columns else ()
+    table = next((x.name for x in tables if x.area.overlaps(area)), "")
     is_single = block.top == block.bottom
     # A formula in a list's last row, such as a running total, is about to be filled down.
     ends_a_list = any(each.old.bottom == block.top for each in mapping.growths_on(sheet))

@@ -44,7 +44,7 @@ def append_rows(
 def _table_at_the_end(book: Book, sheet: str) -> Table | None:
     """Return the table that ends a sheet. Rows just below it would only look like a part of it."""
     last = book.last_row(sheet)
-    ending = [each for each in book.tables if (each.sheet, each.area.bottom) == (sheet, last)]
+    ending = [each for each in book.tables_on(sheet) if each.area.bottom == last]
     return ending[0] if len(ending) == 1 else None
 
 
@@ -106,7 +106,7 @@ def _grow(editor: BookEditor, table: Table, rows: range) -> list[str]:
     """Give a table more rows. It takes in the empty cells below it, or else moves those down."""
     book, sheet = editor.book, table.sheet
     operations.check_fits(new := table.area._replace(top=rows.start, bottom=rows[-1]))
-    others = (each.area for each in book.tables if each.sheet == sheet)
+    others = (each.area for each in book.tables_on(sheet))
     is_taken = any(map(new.overlaps, others)) or editor.spans(sheet).merged.overlapping(new)
     if is_taken or not _is_empty(book, sheet, new):
         return operations.insert_rows(editor, sheet, rows.start, len(rows), table)

@@ -8,7 +8,7 @@ from itertools import islice
 from functions.documents.opc.package import Package
 from functions.documents.workbook.areas import Area, Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.blocks import Block, blocks_of
+from functions.documents.workbook.formulas.blocks import Block, all_blocks
 from functions.documents.workbook.formulas.inputs import Input, Inputs
 from functions.documents.workbook.formulas.intersections import intersections_in
 from functions.documents.workbook.formulas.references import references_in, sheet_of
@@ -38,7 +38,7 @@ class Dependents:
         """The new places of formulas with a range across sheets, which cannot follow one sheet."""
         self.affected: list[Place] = []
         """The new places of the formulas that read a range which has gained or lost cells."""
-        for block in (block for each in book.sheets for block in blocks_of(book, each)):
+        for block in all_blocks(book):
             self._add(block)
         self._add_pivot_sources(book)
 

@@ -38,7 +38,7 @@ def apply_layout(
     check_obstacles(editor.book, sheet, layout)
     _unspill(editor, sheet, layout)
     book = editor.book
-    tables = [each for each in book.tables if each.sheet == sheet]
+    tables = book.tables_on(sheet)
     gone = [each for each in tables if layout.new_area(each.area) is None]
     mapping = ReferenceMap(
         tables=Renames({each.name: None for each in gone}),

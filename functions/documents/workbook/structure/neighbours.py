@@ -20,7 +20,7 @@ _LAYOUT = (*_HEIGHT, "s", "customFormat", "outlineLevel", "thickTop", "thickBot"
 
 def model_row(book: Book, sheet: str, new: Area) -> int | None:
     """Return the row that new rows take after: the one above, or below if that is a header."""
-    tables = [x for x in book.tables if x.sheet == sheet and x.area.overlaps(new)]
+    tables = [x for x in book.tables_on(sheet) if x.area.overlaps(new)]
     if any(each.body.top == new.top for each in tables):
         return new.bottom + 1
     frame, above = book.grid(sheet).frame, new.top - 1

@@ -26,8 +26,8 @@ def check_obstacles(book: Book, sheet: str, layout: Layout) -> None:
         for what, area in _stretchable(book, sheet):
             if _is_partly_moved(layout, area):
                 raise _partial_move_error(book, what, sheet, area, layout)
-    for table in book.tables:
-        if table.sheet == sheet and layout.new_area(table.area):
+    for table in book.tables_on(sheet):
+        if layout.new_area(table.area):
             _check_table(book, table, layout)
 
 
@@ -48,7 +48,7 @@ def _indivisible(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
 
 
 def _stretchable(book: Book, sheet: str) -> Iterator[tuple[str, Area]]:
-    yield from ((f"the table {x.name}", x.area) for x in book.tables if x.sheet == sheet)
+    yield from ((f"the table {x.name}", x.area) for x in book.tables_on(sheet))
     yield from (("the merged cells", area) for area in book.grid(sheet).merged)
     yield from (("the spill", area) for area, kind in arrays_on(book, sheet) if kind == "spill")
 

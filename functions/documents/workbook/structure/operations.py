@@ -42,7 +42,7 @@ def insert_rows(
         )
     growing = [table] if table else []
     if not layout.is_partial:
-        others = (each for each in editor.book.tables if each.sheet == sheet and each != table)
+        others = (each for each in editor.book.tables_on(sheet) if each != table)
         growing += [each for each in others if each.area.top < at <= each.area.bottom]
     growths = [Growth(sheet, each.body, rows) for each in growing if _is_at_an_end(each, at)]
     areas = {table.name: table.area._replace(bottom=table.area.bottom + count)} if table else {}
@@ -106,8 +106,8 @@ def complete_rows(editor: BookEditor, sheet: str, new: Area, model: int | None) 
     grid = editor.book.grid(sheet)
     if model:
         format_rows(editor, sheet, new, model, whole=new.columns == ALL_COLUMNS)
-    for table in editor.book.tables:
-        if table.sheet == sheet and (inside := table.body.within(new)):
+    for table in editor.book.tables_on(sheet):
+        if inside := table.body.within(new):
             fill_table_formulas(editor, table, inside.rows)
             if model:
                 copy_sparklines(grid, inside, model)
@@ -143,7 +143,7 @@ def _complete_columns(editor: BookEditor, sheet: str, new: Area, formatted: bool
     """Give new columns their neighbour's formats, and their headers if they are in a table."""
     editor.save()
     grid = editor.book.grid(sheet)
-    tables = [x for x in editor.book.tables if x.sheet == sheet and x.area.overlaps(new)]
+    tables = [x for x in editor.book.tables_on(sheet) if x.area.overlaps(new)]
     model = new.right + 1 if any(x.area.left == new.left for x in tables) else new.left - 1
     if formatted and model:
         format_columns(grid, new, model, whole=new.rows == ALL_ROWS)

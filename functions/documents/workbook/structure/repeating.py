@@ -12,7 +12,7 @@ from functions.documents.workbook.axes import Axis, Layout
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.formulas import StoredFormula
-from functions.documents.workbook.formulas.blocks import blocks_of
+from functions.documents.workbook.formulas.blocks import all_blocks
 from functions.documents.workbook.formulas.references import (
     Corner,
     Reference,
@@ -38,7 +38,7 @@ def repeat_row(editor: BookEditor, sheet: str, row: int, copies: int) -> list[st
     editor.save()
     _check_repeatable(editor, sheet, row)
     check_fits(new := Area(row + 1, 1, row + copies, LAST_COLUMN))
-    ending = [x for x in editor.book.tables if x.sheet == sheet and x.body.bottom == row]
+    ending = [x for x in editor.book.tables_on(sheet) if x.body.bottom == row]
     areas = {x.name: x.area._replace(bottom=x.area.bottom + copies) for x in ending}
     growth = Growth(sheet, new._replace(top=row, bottom=row), new.rows)
     notes = apply_layout(editor, sheet, Layout(Axis(inserted=[new.rows])), [growth], areas)
@@ -114,7 +114,7 @@ def _replace_formula(editor: BookEditor, cell: Cell, text: str) -> None:
 
 def _readers_of_one_cell(book: Book, sheet: str, row: int) -> Iterator[Place]:
     """Yield the formulas outside a row that refer to a single cell in it."""
-    for block in (each for name in book.sheets for each in blocks_of(book, name)):
+    for block in all_blocks(book):
         if (block.sheet, block.top) != (sheet, row) and any(
             each.last is None and each.first.row == row and sheet_of(each, block.sheet) == sheet
             for each in references_in(block.formula)

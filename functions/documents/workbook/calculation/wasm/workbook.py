@@ -6,8 +6,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, TypeAlias
 
 from functions.documents.workbook.areas import Area
-from functions.documents.workbook.calculation.engine_values import ErrorValue, Result
 from functions.documents.workbook.calculation.failure import EngineFailure
+from functions.documents.workbook.calculation.values import ErrorValue, Result
 from functions.documents.workbook.calculation.wasm.catalog import profile_of
 
 if TYPE_CHECKING:

@@ -127,7 +127,7 @@ def alerts_for_new_workbook(package: Package, *, is_by_code: bool) -> Iterator[A
     book = package.view(Book)
     verdicts = Verdicts()
     if is_by_code or asks_for_calculation(book):  # Otherwise its results are Excel's.
-        places = set(package.view(FormulaGraph).dependencies.places_where(lambda *_: True))
+        places = set(package.view(FormulaGraph).dependencies.all_places())
         verdicts = judge(book, places, (), None)
     yield from alerts_for_verdicts(book, verdicts, (), ())
     yield from errors_in_cells(book, _cells_with_errors(book), verdicts)

@@ -9,7 +9,7 @@ from functions.documents.workbook.aligning.books import BookAlignment
 from functions.documents.workbook.area_index import AreaIndex
 from functions.documents.workbook.areas import Area, Cells, Place
 from functions.documents.workbook.axes import Axis
-from functions.documents.workbook.calculation.needs import depends_on_position
+from functions.documents.workbook.calculation.needs import SKIPPING_HIDDEN_ROWS, depends_on_position
 from functions.documents.workbook.comparing.cells.contents import ChangedSheets
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.dependencies import Propagation
@@ -17,7 +17,6 @@ from functions.documents.workbook.formulas.graph import FormulaGraph
 from functions.documents.workbook.formulas.inputs import Reading
 from functions.documents.workbook.formulas.walks import Walk
 
-_OF_VISIBLE_CELLS = {"SUBTOTAL", "AGGREGATE"}
 _MOST_ORIGINS, _MOST_STEPS = 200, 5_000
 """Distances only order a list, so they are not worth a long search."""
 
@@ -86,7 +85,7 @@ class Causes:
                 reading.names & self._names
                 or (has_moved and depends_on_position(block, reading))
                 or (are_sheets_rearranged and len({each.sheet for each in reading.ranges}) > 1)
-                or (self._hides_cells and reading.functions & _OF_VISIBLE_CELLS)
+                or (self._hides_cells and reading.functions & SKIPPING_HIDDEN_ROWS)
             )
 
         is_possible = self._names or has_moved or self._hides_cells

@@ -7,7 +7,7 @@ from itertools import chain
 from functions.documents.compare.changes import Alert
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.engine import Result
+from functions.documents.workbook.calculation.values import Result
 from functions.documents.workbook.comparing.effect.alerts import alerts_about
 from functions.documents.workbook.comparing.effect.verdicts import Verdicts
 from functions.documents.workbook.reading.figures import contrasted_figures, shown_value

@@ -8,8 +8,8 @@ from collections.abc import Container, Mapping
 from functions.documents.workbook.aligning.contents import Stored, Symbol
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.calculation.calculator import Doubt
-from functions.documents.workbook.calculation.engine import ErrorValue, Result
 from functions.documents.workbook.calculation.stored import agree, has_placeholders
+from functions.documents.workbook.calculation.values import ErrorValue, Result
 from functions.documents.workbook.comparing.effect.verdicts import EarlierVersion
 from functions.documents.workbook.comparing.sheet_pair import CellPair
 from functions.documents.workbook.formulas.graph import FormulaGraph

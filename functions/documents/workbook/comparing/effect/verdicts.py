@@ -7,8 +7,8 @@ from typing import NamedTuple
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
-from functions.documents.workbook.calculation.engine import ErrorValue, Result
 from functions.documents.workbook.calculation.stored import agree, has_placeholders, stored_values
+from functions.documents.workbook.calculation.values import ErrorValue, Result
 from functions.documents.workbook.formulas.graph import FormulaGraph
 
 _MOST_MISSING = 20_000

@@ -48,8 +48,8 @@ def _carry_tables_and_names(parts: Parts) -> list[str]:
     notes = carry_tables(parts, tables)
     names = carry_workbook(parts)
     if tables or names:
-        editor.cells_moved(lambda place: place)
+        editor.reload()
         store_names_and_tables(editor.book)
-        editor.cells_moved(lambda place: place)
+        editor.reload()
         editor.affect_readers_of([*names, *(name for each in tables for name in each.affected)])
     return notes

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from functions.documents.opc.xml import append_child, remove
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.blocks import Block, blocks_of
+from functions.documents.workbook.formulas.blocks import all_blocks
 from functions.documents.workbook.merging.features.elements import (
     comparable,
     ensure_child,
@@ -65,7 +65,7 @@ def _change(parts: Parts, old: _Link, new: _Link, part: str) -> None:
         return
     with parts.editing(part) as target:
         merge(base, edited, target)
-    readers = (x for x in _blocks(versions.target) if f"[{new.number}]" in x.formula)
+    readers = (x for x in all_blocks(versions.target) if f"[{new.number}]" in x.formula)
     versions.editor.affect(place for each in readers for place in each.places)
     names = [each.name for each in versions.target.names if f"[{new.number}]" in each.formula]
     versions.editor.affect_readers_of(names)
@@ -102,10 +102,6 @@ def _write_list(parts: Parts, links: list[str]) -> None:
             remove(listing)
 
 
-def _blocks(book: Book) -> Iterator[Block]:
-    return (block for sheet in book.sheets for block in blocks_of(book, sheet))
-
-
 def _numbers_in_use(parts: Parts) -> Iterator[int]:
     """Yield the links that the edited cells use, or that the target uses outside its cells."""
     book = parts.versions.target
@@ -115,5 +111,5 @@ def _numbers_in_use(parts: Parts) -> Iterator[int]:
     ]
     tags = ("{*}f", "{*}definedName", "{*}formula", "{*}formula1", "{*}formula2")
     formulas = [each.text or "" for root in roots for each in root.iter(*tags)]
-    formulas += [each.formula for each in _blocks(parts.versions.edited)]
+    formulas += [each.formula for each in all_blocks(parts.versions.edited)]
     return (int(number) for formula in formulas for number in _NUMBER.findall(formula))

@@ -49,8 +49,7 @@ def changed_tables(parts: Parts) -> Iterator[TableChange]:
     versions = parts.versions
     for sheet in versions.edited.sheets:
         had, has, present = (
-            [each for each in book.tables if each.sheet == sheet]
-            for book in (versions.base, versions.edited, versions.target)
+            book.tables_on(sheet) for book in (versions.base, versions.edited, versions.target)
         )
         originals = counterparts(had, present, _name)
         pairs = paired(had, has, _name, lambda each: each.area.top_left, lambda each: each.columns)
@@ -90,9 +89,9 @@ def _remove(versions: Versions, tables: list[Table]) -> list[str]:
     for table in tables:
         if not versions.edited.find_table(table.name):  # Otherwise it went to another sheet.
             convert_references(versions.target, table)
-            versions.editor.cells_moved(lambda place: place)
+            versions.editor.reload()
     notes = remove_tables(versions.target, tables)
-    versions.editor.cells_moved(lambda place: place)
+    versions.editor.reload()
     return notes
 
 
@@ -108,7 +107,7 @@ def _follow_names(versions: Versions, changes: list[TableChange]) -> list[str]:
         return []
     mapping = ReferenceMap(tables=Renames(tables), columns=columns)
     broken = rewrite_workbook(versions.target, mapping)
-    versions.editor.cells_moved(lambda place: place)
+    versions.editor.reload()
     return note_on_broken(broken)
 
 

@@ -49,7 +49,7 @@ def following(base: BookEditor, editor: BookEditor, mapping: ReferenceMap) -> It
             if mine := edited.find_table(table.name):
                 stack.enter_context(_following_table(base, edited, table, mine))
         yield
-    editor.cells_moved(lambda place: place)
+    editor.reload()
 
 
 @contextmanager

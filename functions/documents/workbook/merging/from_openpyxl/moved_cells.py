@@ -61,7 +61,7 @@ def _shifts(base: Book, edited: Book) -> dict[str, tuple[Layout, bool]]:
 
 def _table_growths(book: Book, sheet: str, layout: Layout) -> Iterator[Growth]:
     """Yield the rows that were inserted under a table's header, or above its totals."""
-    for table in [each for each in book.tables if each.sheet == sheet]:
+    for table in book.tables_on(sheet):
         if (area := layout.new_area(table.area)) and (body := layout.new_area(table.body)):
             for rows in layout.rows.inserted:
                 if rows.start in area.rows and rows.start not in body.rows:
@@ -79,7 +79,7 @@ def _shift_as_openpyxl(base: BookEditor, sheet: str, layout: Layout) -> None:
     operations.rearrange(base, sheet, layout, formatted=False)
     base.save()
     grid = base.book.grid(sheet)
-    for table in [each for each in base.book.tables if each.sheet == sheet]:
+    for table in base.book.tables_on(sheet):
         for column in (number for block in layout.columns.inserted for number in block):
             if column in table.area.columns:
                 remove(grid.edit(table.area.top, column))

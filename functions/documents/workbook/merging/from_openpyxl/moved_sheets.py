@@ -32,7 +32,7 @@ def restructure_sheets(
         # A name that no sheet has any more can only mean the sheet that had it.
         gone = {name: now for name, now in names.items() if not _has_sheet(new, name)}
         rewrite_workbook(edited.book, ReferenceMap(sheets=Renames(gone, old)))
-        edited.cells_moved(lambda place: place)
+        edited.reload()
     else:
         changes.carry(base)
     if old != changes.order and has_same_index and not _is_selected(edited.book, active):

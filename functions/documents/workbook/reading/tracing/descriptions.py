@@ -34,8 +34,7 @@ class Describer:
 
     def formula(self, cells: Cells) -> str:
         """Return the formula of a range's first cell, as it is typed."""
-        sheet, (top, left, _, _) = cells.sheet, cells.area
-        first = next((x for x in self._book.cells(sheet, [top]) if x.column == left), None)
+        first = self._book.cell_at((cells.sheet, *cells.area.top_left))
         return code((first and typed_formula(self._book, first)) or "=")
 
     def values(self, cells: Cells) -> str:

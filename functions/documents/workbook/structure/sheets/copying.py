@@ -68,7 +68,7 @@ def _rename_tables(book: Book, sheet: str, copies: dict[str, str]) -> dict[str, 
     old_ids = (package.xml(each.part).get("id", "") for each in book.tables)
     ids = count(max((int(each) for each in old_ids if each.isdecimal()), default=0) + 1)
     names = {}
-    for table in (each for each in book.tables if each.sheet == sheet):
+    for table in book.tables_on(sheet):
         stem = re.sub(r"_[0-9]{1,2}$", "", table.name)[:_LONGEST_STEM]
         candidates = (f"{stem}_{number}" for number in count(2))
         name = names[table.name] = next(x for x in candidates if x.casefold() not in taken)

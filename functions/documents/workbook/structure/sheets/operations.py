@@ -110,7 +110,7 @@ def remove(editor: BookEditor, sheets: Collection[str]) -> list[str]:
 def _after_rearranging(editor: BookEditor, old: list[str], added: dict[str, str]) -> list[str]:
     """Follow a change in the order of the sheets. `added` has each new one's origin."""
     new = list(tabs.entries(editor.book))
-    editor.cells_moved(lambda place: place)
+    editor.reload()
     update_titles(editor.book, {each: added.get(each, each) for each in new}, old)
     changed = FormulaSet.of(editor.book).across_other_sheets(old, new)
     changed.affect(editor)

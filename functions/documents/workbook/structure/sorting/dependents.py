@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from functions.documents.workbook.areas import bounds_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.formulas.blocks import Block, blocks_of
+from functions.documents.workbook.formulas.blocks import Block, all_blocks
 from functions.documents.workbook.formulas.inputs import Input, Inputs, Reading
 from functions.documents.workbook.formulas.intersections import intersections_in
 from functions.documents.workbook.formulas.structured import THIS_ROW
@@ -35,8 +35,7 @@ class Dependents:
                 inputs.reading_of(block.formula, block.sheet, block.top),
                 is_sorted=block.sheet == target.sheet and block.area.overlaps(target.area),
             )
-            for sheet in book.sheets
-            for block in blocks_of(book, sheet)
+            for block in all_blocks(book)
         ]
         self.on_the_sheet = [x.block for x in self._all if x.block.sheet == target.sheet]
         """All the formulas on the sheet that is sorted."""

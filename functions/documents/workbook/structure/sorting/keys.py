@@ -8,9 +8,9 @@ from functions.documents.errors import CannotEdit
 from functions.documents.workbook.areas import Place, address_of, column_letters, column_number
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.calculator import Doubt
-from functions.documents.workbook.calculation.engine import ErrorValue, Result
 from functions.documents.workbook.calculation.stored import stored_values
 from functions.documents.workbook.calculation.unstored import calculate_unstored
+from functions.documents.workbook.calculation.values import ErrorValue, Result
 from functions.documents.workbook.structure.sorting.collation import collation_key
 from functions.documents.workbook.structure.sorting.ranges import SortRange
 from ontology.errors import InvalidValue, brief, counted, no_such

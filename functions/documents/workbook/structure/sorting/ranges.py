@@ -65,7 +65,7 @@ def filtered_area(grid: Grid) -> Area | None:
 def _list_on(book: Book, selection: Selection) -> Area:
     """Return a sheet's only table or filtered list. Only those say where their header is."""
     sheet = selection.sheet
-    tables = [each for each in book.tables if each.sheet == sheet]
+    tables = book.tables_on(sheet)
     filtered = filtered_area(book.grid(sheet))
     if len(tables) == 1 and not filtered:
         return tables[0].area
@@ -92,7 +92,7 @@ def _with_rows_below(book: Book, sheet: str, area: Area) -> Area:
 
 def _table_around(book: Book, sheet: str, area: Area) -> Table | None:
     """Return the table that holds an area. Refuse an area that would take a table apart."""
-    for table in (x for x in book.tables if x.sheet == sheet and x.area.overlaps(area)):
+    for table in (x for x in book.tables_on(sheet) if x.area.overlaps(area)):
         has_rows = area.rows == table.area.rows or _within(area.rows, table.body.rows)
         if has_rows and _within(area.columns, table.area.columns):
             return table

@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterable, Mapping
 from html import escape
 from typing import TypeAlias
 
-from functions.documents.opc.xml import XML_SPACE, qualified
+from functions.documents.opc.xml import XML_SPACE, Element, qualified, tag_of
 from functions.documents.workbook.areas import Place, column_number
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.engine import ErrorValue, Result
 from functions.documents.workbook.calculation.stored import (
     MARK,
     USUAL_CELL,
@@ -18,8 +17,10 @@ from functions.documents.workbook.calculation.stored import (
     parsed_value,
     usual_value,
 )
-from functions.documents.workbook.editing.values import clear_result
-from functions.documents.workbook.strings import escaped
+from functions.documents.workbook.calculation.values import ErrorValue, Result
+from functions.documents.workbook.strings import (
+    escaped,
+)
 
 _LAST_DIGIT = 1e-15
 _Pairs: TypeAlias = Collection[tuple[Result, Result]]
@@ -44,7 +45,15 @@ def store_results(book: Book, results: Mapping[Place, Result], equals: _Pairs = 
     return changed
 
 
-def mark(book: Book, places: Iterable[Place]) -> None:
+def clear_result(cell: Element) -> None:
+    """Remove a cell's stored value, and leave its formula."""
+    for child in [each for each in cell if tag_of(each) in ("v", "is")]:
+        cell.remove(child)
+    for name in ("t", "vm"):
+        cell.attrib.pop(name, None)
+
+
+def mark_unreproduced(book: Book, places: Iterable[Place]) -> None:
     """Give these formulas the `MARK` of a result that the engine did not reproduce."""
     sheets, (name, value) = set(), MARK
     for sheet, row, column in places:

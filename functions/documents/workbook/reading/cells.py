@@ -8,9 +8,9 @@ from functions.documents.opening import open_package
 from functions.documents.workbook.areas import LAST_ROW, Area, Cells, Place, address_of
 from functions.documents.workbook.book import Book, Cell, DefinedName, Value
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
-from functions.documents.workbook.calculation.engine import ErrorValue, Result
+from functions.documents.workbook.calculation.storing import store_results
 from functions.documents.workbook.calculation.unstored import calculate_unstored
-from functions.documents.workbook.editing.storing import store_results
+from functions.documents.workbook.calculation.values import ErrorValue, Result
 from functions.documents.workbook.reading.selections import NotCells, Selection, select, used_area
 from functions.documents.workbook.reading.typed_formulas import typed_formula, typed_text
 from ontology.errors import InvalidValue, LimitExceeded, brief
@@ -39,11 +39,9 @@ def cells(file: File, where: str, formulas: bool = False) -> list[list[Any]]:
         selection = select(book, where)
     except NotCells as error:
         name = error.defined_name
-        return (
-            [[f"={typed_text(book, name.formula, name.sheet)}"]]
-            if formulas
-            else _evaluated(book, name)
-        )
+        if formulas:
+            return [[f"={typed_text(book, name.formula, name.sheet)}"]]
+        return _evaluated(book, name)
     errors = {} if formulas else _store_missing_results(book, selection)
     if (area := _area_to_read(book, selection)) is None:
         return []

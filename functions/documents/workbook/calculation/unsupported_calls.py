@@ -8,13 +8,15 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from functions.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, Place
-from functions.documents.workbook.calculation.engine import Engine, ErrorValue, Result
+from functions.documents.workbook.calculation.engine import Engine
+from functions.documents.workbook.calculation.values import ErrorValue, Result
 from functions.documents.workbook.formulas.blocks import Block
 from functions.documents.workbook.formulas.inputs import Reading
 from functions.documents.workbook.formulas.intersections import intersections_in
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.formulas.tokens import Kind, tokenize
 from functions.documents.workbook.formulas.tree import Expression, Node, nodes_in, parse
+from functions.documents.workbook.formulas.variables import VARIABLE
 from functions.documents.workbook.formulas.vocabulary import Vocabulary
 
 _RANKS = ("RANK", "RANK.EQ", "RANK.AVG")
@@ -31,8 +33,6 @@ _PAIRING_RANGES = {
 }
 _GIVING_RANGES = {"INDEX", "OFFSET", "INDIRECT", "CHOOSE", "IF", "XLOOKUP"}
 """The engine cuts a whole column short, and at another row if it comes from one of these."""
-
-_VARIABLE = "_xlpm."
 
 
 class _Probe(NamedTuple):
@@ -71,7 +71,7 @@ def _array_probes(formula: str, call: Node, vocabulary: Vocabulary, sheet: str) 
     for argument in filter(None, call.arguments[_TAKING_ONE_VALUE[call.function]]):
         text = formula[argument[0].start : argument[-1].end]
         implicit = intersections_in(text, vocabulary, sheet).implicit
-        if _VARIABLE in text or any(each.would_spill for each in implicit):
+        if VARIABLE in text or any(each.would_spill for each in implicit):
             yield _Probe(f"ROWS({text})*COLUMNS({text})>1", cause)
     if call.function in _RANKS and any(map(_is_union, call.arguments)):
         yield _Probe("TRUE", f"gives {call.function} several ranges, which we cannot calculate")
@@ -103,6 +103,6 @@ def _fails(
 ) -> bool:
     if place not in results:
         return False
-    if _VARIABLE in probe.formula:  # It has no value outside its LET or LAMBDA.
+    if VARIABLE in probe.formula:  # It has no value outside its LET or LAMBDA.
         return isinstance(results[place], ErrorValue) and results[place] in ("#VALUE!", "#N/A")
     return engine.evaluate(place, shifted(probe.formula, place[1] - block.top)) == [[True]]
