@@ -1,5 +1,6 @@
 """Parses XML safely, and finds names whatever their namespace, in which Strict files differ."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from lxml import etree
@@ -57,6 +58,12 @@ def word_attribute(element: Element | None, name: str = "val") -> str | None:
 def append_child(parent: Element, name: str, /, **attributes: str) -> Element:
     """Add a last child in the parent's namespace, and return it."""
     return etree.SubElement(parent, qualified(parent, name), attributes)
+
+
+def insert_in_order(parent: Element, child: Element, order: Sequence[str]) -> None:
+    """Insert a child where its schema has it. `order` names the parent's first children."""
+    earlier = order[: order.index(tag_of(child)) + 1]
+    parent.insert(sum(tag_of(each) in earlier for each in parent), child)
 
 
 def is_true(value: str | None) -> bool:

@@ -6,11 +6,11 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import (
     Element,
     append_child,
+    insert_in_order,
     is_true,
     namespace_of,
     qualified,
     serialise,
-    tag_of,
 )
 
 _TYPE = "XLDAPR"
@@ -102,9 +102,8 @@ def _ensure_list(root: Element, tag: str, **attributes: str) -> Element:
     for each in root.iterchildren(f"{{*}}{tag}"):
         if all(each.get(name) == value for name, value in attributes.items()):
             return each
-    earlier = _ORDER[: _ORDER.index(tag) + 1]
     new = root.makeelement(qualified(root, tag), attributes)
-    root.insert(sum(tag_of(each) in earlier for each in root), new)
+    insert_in_order(root, new, _ORDER)
     return new
 
 

@@ -106,8 +106,8 @@ def _in_tables(
     old: SheetContent, new: SheetContent, had: ByPlace[Hashable], has: ByPlace[Hashable]
 ) -> Iterator[Layout]:
     """Yield a layout for each table that changed size, in which only its rows or columns move."""
-    for table in old.book.tables:
-        if table.sheet != old.name or (now := new.book.find_table(table.name)) is None:
+    for table in old.book.tables_on(old.name):
+        if (now := new.book.find_table(table.name)) is None:
             continue
         across, down = table.area.columns, table.area.rows
         if now.area.columns == across and len(now.area.rows) != len(down):

@@ -46,7 +46,7 @@ class RewrittenRows(NamedTuple):
     changed: frozenset[int]
     """Those that were added or removed, or have anything new, even if that is just a result."""
     results: list[ChangedResult]
-    """The results that differ in rows where nothing else does. A few such rows are not sought."""
+    """The results that differ in rows where nothing else does. Empty if few rows differ."""
 
 
 def rewritten_rows(new_package: Package, old: Grid, new: Grid) -> RewrittenRows:

@@ -1,4 +1,4 @@
-"""What is particular to a workbook's drawings: they are anchored to cells, and copy from them."""
+"""Compares a workbook's drawings, which are anchored to cells and keep copies of their values."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -64,9 +64,9 @@ def _compare_anchors(pair: Pair) -> None:
     def similarity(one: Node, other: Node) -> float:
         if _type_of(one) != _type_of(other):
             return 0
-        return (
-            1 if _corner(one) == _corner(other) else text_similarity(text_in(one), text_in(other))
-        )
+        if _corner(one) == _corner(other):
+            return 1
+        return text_similarity(text_in(one), text_in(other))
 
     def by_place(anchor: Node) -> Hashable:
         return key("name", anchor), _corner(anchor)
@@ -161,7 +161,10 @@ def _holds_only_points(source: Node) -> bool:
 
 
 def _is_usual_in_a_cache(element: Element, codes: set[str]) -> bool:
-    """A number format may have words in it only if it is one of the workbook's `codes`."""
+    """Return whether an element of a cache holds only what Excel puts there.
+
+    A number format may have words in it only if it is one of the workbook's `codes`.
+    """
     tag, text = tag_of(element), (element.text or "").strip()
     if tag not in _IN_A_CACHE or not _IN_A_CACHE[tag].issuperset(element.keys()):
         return False
@@ -197,14 +200,10 @@ def _count_in(cache: Node) -> list[str | None]:
     return [cache.element.get("ptCount"), *(each.get("val") for each in counters)]
 
 
-def _stored_in(cache: Node) -> dict[int, str]:
-    points = cache.element.iterfind("{*}pt")
-    return {index_in(each.get("idx")): each.findtext("{*}v") or "" for each in points}
-
-
 def _points_in(cache: Node) -> dict[int, str]:
     """Return a cache's values by their indexes, with numbers rounded alike."""
-    texts = _stored_in(cache)
+    points = cache.element.iterfind("{*}pt")
+    texts = {index_in(each.get("idx")): each.findtext("{*}v") or "" for each in points}
     return {n: _rounded(x) for n, x in texts.items()} if cache.name == "c:numCache" else texts
 
 

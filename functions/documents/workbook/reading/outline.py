@@ -40,9 +40,8 @@ def workbook_sections(package: Package, room: int | None = None) -> list[Section
     """
     workbook = package.view(Visibility)
     sections = {name: _sheet_section(workbook, name) for name in workbook.book.parts}
-    names = [
-        _name_line(workbook.book, x) for x in workbook.book.names if not workbook.is_internal(x)
-    ]
+    shown = (each for each in workbook.book.names if not workbook.is_internal(each))
+    names = [_name_line(workbook.book, each) for each in shown]
     others = [Section("defined names", names, "defined names")] if names else []
     for name in sorted(workbook.book.sheets, key=lambda each: -sections[each].length):
         if room is None or sum(each.length for each in (*sections.values(), *others)) <= room:

@@ -100,11 +100,10 @@ class Workbook:
         with instance.buffer(_packed(positions)) as places, instance.buffer(size) as out:
             if instance.call("spills", self._handle, places, len(positions), out) < len(positions):
                 raise EngineFailure("the engine cannot read a cell")
+            records = _SPILL.iter_unpack(instance.read(out, size))
             return [
                 Area(row + 1, column + 1, row + rows, column + columns) if is_array else None
-                for row, column, rows, columns, is_array in _SPILL.iter_unpack(
-                    instance.read(out, size)
-                )
+                for row, column, rows, columns, is_array in records
             ]
 
     def evaluate(self, position: Position, formula: str) -> list[list[Result]]:

@@ -23,7 +23,7 @@ def copy_names(book: Book, sheet: str, new: str, mapping: ReferenceMap) -> None:
     So, as in Excel, `=Rate*2` on the copy reads the copy's rate.
     """
     local = [each for each in book.names if each.sheet == sheet]
-    shared = _names_of_cells(book, sheet, mapping, local)
+    shared = _names_of_cells(book, mapping, local)
     for each in (*local, *shared):
         book.package.changed(book.package.main)
         each.element.addnext(copy := deepcopy(each.element))
@@ -57,9 +57,9 @@ def _chart_sources(book: Book, sheets: Collection[str]) -> set[str | None]:
 
 
 def _names_of_cells(
-    book: Book, sheet: str, mapping: ReferenceMap, local: list[DefinedName]
+    book: Book, mapping: ReferenceMap, local: list[DefinedName]
 ) -> list[DefinedName]:
-    """Return the workbook's names that refer to a sheet, directly or through others of them."""
+    """Return the workbook's names that a mapping changes, directly or through other names."""
     hidden = {each.name.casefold() for each in local}
     names = {
         each.name.casefold(): each

@@ -1,6 +1,6 @@
 """A workbook's list of sheets, and all that refers to a sheet by its place in that list."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from functions.documents.opc.xml import Element, append_child, is_true, qualified
 from functions.documents.workbook.book import Book
@@ -47,17 +47,7 @@ def arrange(book: Book, names: Sequence[str]) -> None:
     """List just these sheets, in this order. The others' local names are removed."""
     root, old = book.package.changed(book.package.main), entries(book)
     was_active, places = active(book), {name: str(n) for n, name in enumerate(names)}
-    new_index = {str(n): places.get(name) for n, name in enumerate(old)}
-    for each in root.findall("{*}definedNames/{*}definedName[@localSheetId]"):
-        if (index := new_index.get(each.get("localSheetId", ""))) is None:
-            remove_from_list(each)
-        else:
-            each.set("localSheetId", index)
-    for view in _views(book):
-        for attribute in ("activeTab", "firstSheet"):
-            _set_index(view, attribute, new_index.get(view.get(attribute, "0")) or "0")
-        if int(view.get("firstSheet", 0)) > int(view.get("activeTab", 0)):
-            del view.attrib["firstSheet"]
+    _renumber_sheets(book, {str(n): places.get(name) for n, name in enumerate(old)})
     next(root.iterchildren("{*}sheets"))[:] = [old[name] for name in names]
     if was_active not in places:
         activate(book, _nearest_visible(book, list(old), was_active))
@@ -100,6 +90,20 @@ def select(book: Book, sheet: str, *, is_selected: bool) -> None:
         grid.save()
     else:
         package.changed(part)
+
+
+def _renumber_sheets(book: Book, new_index: Mapping[str, str | None]) -> None:
+    """Give local names and views their sheets' new indexes, where None is a removed sheet."""
+    for each in book.root.findall("{*}definedNames/{*}definedName[@localSheetId]"):
+        if (index := new_index.get(each.get("localSheetId", ""))) is None:
+            remove_from_list(each)
+        else:
+            each.set("localSheetId", index)
+    for view in _views(book):
+        for attribute in ("activeTab", "firstSheet"):
+            _set_index(view, attribute, new_index.get(view.get(attribute, "0")) or "0")
+        if int(view.get("firstSheet", 0)) > int(view.get("activeTab", 0)):
+            del view.attrib["firstSheet"]
 
 
 def _nearest_visible(book: Book, order: list[str], sheet: str) -> str:
