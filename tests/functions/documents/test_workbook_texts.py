@@ -6,7 +6,6 @@ import pytest
 
 import validator
 from functions import documents
-from functions.documents import CannotEdit
 from office_files import rewritten
 from ontology.errors import InvalidValue
 from workbooks import SHEET, first_sheet, holding, written, xml_of
@@ -104,9 +103,9 @@ def test_the_copies_of_a_repeated_row_have_all_that_it_has():
     assert validator.new_errors(written(build), edited) == []
 
 
-def test_a_total_that_would_miss_the_repeated_rows_is_refused():
-    with pytest.raises(CannotEdit, match="S!A1 ends at the repeated row"):
-        documents.fill(holding(A1="=SUM(A2:A3)", A3="{%tr for x in xs %}{{ x }}"), {"xs": [1, 2]})
+def test_a_total_above_the_repeated_rows_takes_them_all_in():
+    template = holding(A1="=SUM(A2:A3)", A3="{%tr for x in xs %}{{ x }}")
+    assert first_sheet(documents.fill(template, {"xs": [1, 2]}))["A1"].value == "=SUM(A2:A4)"
 
 
 def test_the_escapes_in_a_comment_are_read():
