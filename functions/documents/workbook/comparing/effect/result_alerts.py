@@ -12,7 +12,10 @@ from functions.documents.workbook.comparing.effect.alerts import alerts_about
 from functions.documents.workbook.comparing.effect.verdicts import Verdicts
 from functions.documents.workbook.reading.figures import contrasted_figures, shown_value
 
-_MEND = "To store our results, pass the file through documents.recalculate."
+_MEND = (
+    "To store our results, make the edit with documents.set_cells or reapply. "
+    "To clear this one, use documents.recalculate."
+)
 
 
 def alerts_for_verdicts(
