@@ -135,6 +135,29 @@ def test_formulas_get_ranges_in_place_of_a_removed_table():
     assert elements(edited, "tableParts") == []
 
 
+@cache
+def doubled():
+    """Return a table whose own formulas leave out its name, as XlsxWriter writes them."""
+
+    def build(book, sheet):
+        columns = [
+            {"header": "Qty", "total_function": "sum"},
+            {"header": "Twice", "formula": "=[@Qty]*2"},
+        ]
+        table = {"name": "Orders", "columns": columns, "data": [[1], [2]], "total_row": True}
+        sheet.add_table("A1:B4", table)
+
+    return documents.recalculate(written(build)).data
+
+
+def test_references_without_the_name_of_a_removed_table_become_ranges_too():
+    edited = reapplied(doubled(), lambda _, sheet: sheet.tables.pop("Orders"))
+    assert documents.cells(edited, "A3:B4", formulas=True) == [
+        [2, "=$A3*2"],
+        ["=SUBTOTAL(109,$A$2:$A$3)", None],
+    ]
+
+
 @pytest.mark.parametrize(
     ("edit", "words"),
     [

@@ -35,7 +35,9 @@ def convert_references(book: Book, table: Table) -> None:
 
 def _convert_cells(book: Book, sheet: str, table: Table) -> None:
     def rewritten(formula: FormulaElement) -> NewFormula | None:
-        text = _converted(formula.text, table, sheet, formula.row)
+        is_inside = sheet == table.sheet and table.area.holds(*formula.position)
+        named = _qualified(formula.text, table) if is_inside else formula.text
+        text = _converted(named, table, sheet, formula.row)
         return None if text == formula.text else (formula.attributes, text)
 
     grid = book.grid(sheet)
@@ -43,6 +45,16 @@ def _convert_cells(book: Book, sheet: str, table: Table) -> None:
     replace_formulas(grid, list(grid.formulas()), rewritten)
     if grid.rows != before:
         grid.save()
+
+
+def _qualified(formula: str, table: Table) -> str:
+    """Return a formula of the table's own with its name in each reference such as `[Qty]`."""
+    return "".join(
+        table.name + each.text
+        if each.kind is Kind.TABLE and not table_reference_of(each).table
+        else each.text
+        for each in tokenize(formula)
+    )
 
 
 def _convert_text(book: Book, part: str, element: Element, table: Table, row: int) -> None:
