@@ -106,7 +106,8 @@ def _strings_in(package: Package, part: str) -> set[int]:
     """Return the numbers of the shared strings that a sheet uses."""
     xml = package.read(part)
     found = _USUAL_STRING_CELL.findall(xml)
-    if len(found) == xml.count(b'"s"') + xml.count(b"'s'"):
+    is_searchable = b"sheetData" in xml  # UTF-16 is not.
+    if is_searchable and len(found) == xml.count(b'"s"') + xml.count(b"'s'"):
         return set(map(int, found))
     values = package.parsed(xml, part).iterfind(".//{*}c[@t='s']/{*}v")
     return {int(text) for each in values if (text := (each.text or "").strip()).isdecimal()}
