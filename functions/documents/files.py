@@ -114,6 +114,12 @@ def source_of(file: File) -> tuple[bytes | Snapshot, str]:
     return content_of(file)
 
 
+def record_reading(file: File) -> None:
+    """Record, in the run that made a file, that a helper has read it."""
+    if isinstance(file, Edited) and file._entry:
+        file._entry.result.is_read = True
+
+
 def result_of_edit(file: File, snapshot: Snapshot, filename: str, notes: list[str]) -> Edited:
     """Return what a helper made of `file`, and record it in the run that is under way."""
     earlier_notes = file.notes if isinstance(file, Edited) else []

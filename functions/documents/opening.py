@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from weakref import WeakKeyDictionary
 
 from functions.documents.editing.protection import protections_of
-from functions.documents.files import Edited, File, result_of_edit, source_of
+from functions.documents.files import Edited, File, record_reading, result_of_edit, source_of
 from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
 
@@ -19,6 +19,7 @@ _lock = threading.Lock()
 
 def open_package(file: File) -> Package:
     """Open an Office file for reading."""
+    record_reading(file)
     return Package(*source_of(file))
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from functions.documents.editing.notes import noteworthy
@@ -90,13 +91,14 @@ class Ledger:
     def dropped(self, known_digests: Collection[str]) -> list[str]:
         """Return the name of each changed file that was neither uploaded nor edited further.
 
-        `known_digests` are those of the files that the run read or uploaded.
+        `known_digests` are those of the files that the run read or uploaded. Several versions of
+        one file that were each read are what-if trials, which nobody meant to keep.
         """
         used = {each.digest for each in self._results if each.is_used and each.digest}
-        unused = (each for each in self._results if each.is_changed and not each.is_used)
-        return [
-            x.filename for x in unused if x.digest not in used and x.digest not in known_digests
-        ]
+        unused = [each for each in self._results if each.is_changed and not each.is_used]
+        trials = Counter(each.filename for each in unused if each.is_read)
+        lost = (each for each in unused if not (each.is_read and trials[each.filename] > 1))
+        return [x.filename for x in lost if x.digest not in used and x.digest not in known_digests]
 
 
 def _mark_used(results: Iterable[Result]) -> None:

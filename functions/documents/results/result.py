@@ -20,3 +20,5 @@ class Result:
     """The file that it was made from, if it is a workbook and the run follows those."""
     is_used: bool = False
     """Whether it was uploaded or edited further."""
+    is_read: bool = False
+    """Whether a helper has read it."""

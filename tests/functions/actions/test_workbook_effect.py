@@ -37,6 +37,26 @@ def lines_of(plan, most=None):
     return [each.strip() for each in review_lines(Review(plan.changes, plan.diffs), most)]
 
 
+def what_if(rates):
+    return f"""
+import gc
+gc.disable()  # When Python would collect by itself is a matter of luck.
+from functions import documents
+file = client.ontology.objects.Folder.get("a").file
+for rate in {rates}:
+    documents.cells(documents.set_cells(file, {{"Rate": rate / 100}}), "Summary!B9")
+"""
+
+
+def test_many_what_if_trials_fit_in_memory_and_are_not_called_lost(project):
+    assert not preview(project, what_if(range(30, 46))).warnings
+
+
+def test_one_edit_that_was_read_and_not_assigned_is_called_lost(project):
+    [warning] = preview(project, what_if([30])).warnings
+    assert "never assigned" in warning
+
+
 def test_a_plan_shows_the_results_and_one_edit_of_two_models_is_alike(project):
     plan = preview(project, "; ".join(setting(key, {"Rate": 0}) for key in "ab"))
     assert lines_of(plan)[2:5] == [

@@ -4,6 +4,7 @@ formulon's own Python binding shares one instance in each process, which cannot 
 stopped, and stays broken after a failure. So this module calls its C interface directly.
 """
 
+import gc
 import math
 import threading
 import time
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import wasmtime
 
@@ -27,6 +29,8 @@ _TICK_SECONDS = 0.05
 _NO_DEADLINE = 2**40
 _LONGEST_MESSAGE = 300
 
+_open_instances: "WeakSet[Instance]" = WeakSet()
+
 
 class Instance:
     """Calls formulon's functions, and those of `bulk.wat`. Any failure raises `EngineFailure`."""
@@ -35,10 +39,12 @@ class Instance:
         self._functions: dict[str, wasmtime.Func] = {}
         self._seconds = 0.0
         self._most_mb = int(_resources().memory_mb * _SHARE_OF_MEMORY)
+        _free_unused_instances()
         try:
             self._instantiate(compilation.modules(_machine_code))
         except (wasmtime.WasmtimeError, OSError, OntologyError, MemoryError) as error:
             raise EngineFailure(f"the engine cannot start: {_first_line(error)}") from error
+        _open_instances.add(self)
         self.call("_initialize")
 
     def call(self, name: str, *arguments: float) -> Any:
@@ -100,6 +106,7 @@ class Instance:
 
     def close(self) -> None:
         """Give its memory back."""
+        _open_instances.discard(self)
         self._store.close()
 
     def _instantiate(self, modules: compilation.Modules) -> None:
@@ -162,6 +169,16 @@ class _Clock:
 
 
 _clock = _Clock()
+
+
+def _free_unused_instances() -> None:
+    """Collect the instances of workbooks that a job has finished with, as in a what-if loop.
+
+    Each takes over 100 MB of the job's address space. Python does not see that, and would get round
+    to them only after the job had run out.
+    """
+    if len(_open_instances) > 1 and current_engine_resources.peek():
+        gc.collect()
 
 
 def _resources() -> EngineResources:
