@@ -153,6 +153,23 @@ def test_a_renamed_header_renames_its_column_in_formulas_and_names():
     assert documents.check(edited) == []
 
 
+GROUPED = pd.DataFrame({"Qty": [3, 4], "Price": [5, None]}).groupby("Qty").mean()
+
+
+@pytest.mark.parametrize("where", ["S!D1", "S!D1:E3"])
+@pytest.mark.parametrize(
+    "given", [[["Qty", "Price"], [3, 5], [4, None]], GROUPED, GROUPED.reset_index()]
+)
+def test_rows_start_at_one_cell_and_a_named_index_is_a_column(where, given):
+    edited = documents.set_cells(BOOK, {where: given})
+    assert formulas(edited, "D1:E3") == ["Qty", "Price", 3, 5, 4, None]
+
+
+@pytest.mark.parametrize("frame", [GROUPED, GROUPED.reset_index()[["Price", "Qty"]]])
+def test_a_data_frame_is_appended_to_a_table_by_its_column_names(frame):
+    assert formulas(documents.append_rows(BOOK, "Sales", frame), "A4:B5") == [3, 5, 4, None]
+
+
 def test_columns_that_change_places_with_their_headers_keep_their_readers():
     edited = documents.set_cells(BOOK, {"Sales": [["Price", "Qty"], [10, 1], [20, 2]]})
     assert stored(edited, "H1") == [1.5]
@@ -162,7 +179,10 @@ def test_columns_that_change_places_with_their_headers_keep_their_readers():
     ("where", "value", "error", "said"),
     [
         ("S!D1:E2", [1, 2, 3], InvalidValue, "has 2 rows and 2 columns, and was given 1 row and 3"),
-        ("S!D1", [[1, 2], [3, 4]], InvalidValue, "or write them to S!D1:E2"),
+        ("S!G1", [[1, 2], [3, 4]], CannotEdit, "overwrite S!H1. If that is meant, write them to"),
+        ("S!D1", [1, 2], InvalidValue, "or write them to S!D1:D2"),
+        ("S!XFD1", [[1, 2]], InvalidValue, "was given 1 row and 2 columns"),
+        ("S!A3", [[1], [2]], InvalidValue, "To make Sales larger, use append_rows"),
         ("S!D1:E2", [[1, 2], [3]], InvalidValue, "the first has 2 values, and row 2 has 1"),
         ("S!D1:D2", [], InvalidValue, "was given no values"),
         ("S!D1:D2", {1, 2}, InvalidValue, "cannot hold"),

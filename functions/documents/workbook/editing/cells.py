@@ -12,7 +12,12 @@ from functions.documents.workbook.book import Book, DefinedName
 from functions.documents.workbook.editing.constant_names import is_constant, redefine
 from functions.documents.workbook.editing.editor import KEPT_CURRENT, BookEditor
 from functions.documents.workbook.editing.formula_entry import as_typed, may_spill
-from functions.documents.workbook.editing.given_rows import fitted_rows, has_many_values
+from functions.documents.workbook.editing.given_rows import (
+    Rows,
+    fitted_rows,
+    has_many_values,
+    pasted_rows,
+)
 from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.formulas import Formula, StoredFormula
 from functions.documents.workbook.formulas.shifting import shifted
@@ -32,7 +37,8 @@ def set_cells(file: File, cells: Mapping[str, Any]) -> Edited:
     """Write values, as in `{"Sheet1!B2": 5}`. Text stays text: for a formula, give a `Formula`.
 
     A key may be a range, a defined name or a table's column. Give it rows of values, or one value
-    for all its cells, or one `Formula` that is filled across it from its first cell.
+    for all its cells, or one `Formula` that is filled across it from its first cell. Rows
+    that are given to one cell start there, if the other cells that they need are empty.
     """
     if not isinstance(cells, Mapping):
         raise InvalidValue(f'set_cells takes {{"Sheet1!B2": value}}, not {brief(cells)}.')
@@ -77,7 +83,7 @@ def _check_size(targets: Sequence[Selection]) -> None:
 def _write(editor: BookEditor, targets: list[Selection], value: object) -> None:
     first = targets[0]
     if has_many_values(value):
-        area, rows = fitted_rows(first, value, _table_around(editor.book, first))
+        area, rows = _rows_for(editor.book, first, value)
         values = (each for row in rows for each in row)
         for place, each in zip(places_in(first.sheet, area), values, strict=True):
             editor.put(place, each)
@@ -86,6 +92,23 @@ def _write(editor: BookEditor, targets: list[Selection], value: object) -> None:
     else:
         for place in _places(editor, targets):
             editor.put(place, value)
+
+
+def _rows_for(book: Book, target: Selection, given: object) -> tuple[Area, Rows]:
+    """Return the cells that many values go to, and those values in rows."""
+    table = _table_around(book, target)
+    if table or target.area.size > 1:
+        return fitted_rows(target, given, table)
+    area, rows = pasted_rows(target, given)
+    _check_size([replace(target, area=area)])
+    book.grid(target.sheet).commit()
+    for cell in book.cells(target.sheet, area.rows):
+        if cell.column in area.columns and cell.place[1:] != area[:2]:
+            raise CannotEdit(
+                f"The rows for {target} would overwrite {cell.address}. If that is meant, write "
+                f"them to {Cells(target.sheet, area)}."
+            )
+    return area, rows
 
 
 def _table_around(book: Book, target: Selection) -> Table | None:

@@ -19,6 +19,41 @@ def has_many_values(value: object) -> bool:
     return is_collection and not isinstance(value, str | bytes | bytearray | Mapping | Set)
 
 
+def is_frame(value: object) -> bool:
+    """Return whether a value is a data frame of pandas or Polars."""
+    return hasattr(type(value), "columns")
+
+
+def rows_of_frame(frame: Any) -> Rows:
+    """Return a data frame's rows, without its column names or its index."""
+    is_pandas = hasattr(type(frame), "itertuples")
+    return [list(x) for x in (frame.itertuples(index=False) if is_pandas else frame.rows())]
+
+
+def with_index_as_columns(frame: Any) -> Any:
+    """Return a frame with its index as columns if that is named, as it is after `groupby`."""
+    names = frame.index.names if hasattr(type(frame), "itertuples") else ()
+    return frame.reset_index() if any(x and x not in frame.columns for x in names) else frame
+
+
+def pasted_rows(corner: Selection, given: Any) -> tuple[Area, Rows]:
+    """Return the cells that some values fill from one cell on, and those values.
+
+    A data frame comes with its column names. A flat list has no direction, so it is refused.
+    """
+    if is_frame(given):
+        frame = with_index_as_columns(given)
+        readings = [[list(frame.columns), *rows_of_frame(frame)]]
+    else:
+        readings = _readings(corner, given)
+    rows = readings[0]
+    if rows and rows[0] and (len(readings) == 1 or len(rows) == 1):
+        area = _area_for(rows, corner.area)
+        if area.bottom <= LAST_ROW and area.right <= LAST_COLUMN:
+            return area, rows
+    raise InvalidValue(_misfit(Cells(corner.sheet, corner.area), rows, None))
+
+
 def fitted_rows(target: Selection, given: Any, table: Table | None) -> tuple[Area, Rows]:
     """Return the cells to write and their values. Raise `InvalidValue` if the shapes differ.
 
@@ -26,8 +61,9 @@ def fitted_rows(target: Selection, given: Any, table: Table | None) -> tuple[Are
     whose data the target is in. By its name, it also takes its rows from the header on.
     """
     area = target.table.body if target.table else target.area
-    if hasattr(type(given), "columns"):  # A data frame of pandas or Polars.
-        readings = _readings_of_frame(given, _headers_above(area, table))
+    if is_frame(given):
+        frames, headers = (given, with_index_as_columns(given)), _headers_above(area, table)
+        readings = [rows for each in frames for rows in _readings_of_frame(each, headers)]
     else:
         readings = _readings(target, given)
     for rows in readings:
@@ -44,6 +80,10 @@ def _fits(rows: Rows, area: Area) -> bool:
     return len(rows) == len(area.rows) and len(rows[0]) == len(area.columns)
 
 
+def _area_for(rows: Rows, start: Area) -> Area:
+    return start._replace(bottom=start.top + len(rows) - 1, right=start.left + len(rows[0]) - 1)
+
+
 def _starts_with_header(rows: Rows, table: Table) -> bool:
     return not table.has_header or any(x in table.columns for x in rows[0] if isinstance(x, str))
 
@@ -58,8 +98,7 @@ def _readings_of_frame(frame: Any, headers: Sequence[str]) -> list[Rows]:
     """Return a frame's rows without and with its column names, in the order of any `headers`."""
     if len(frame.columns) == len(headers) and set(frame.columns) == set(headers):
         frame = frame[list(headers)]
-    is_pandas = hasattr(type(frame), "itertuples")
-    rows = [list(x) for x in (frame.itertuples(index=False) if is_pandas else frame.rows())]
+    rows = rows_of_frame(frame)
     return [rows, [list(frame.columns), *rows]]
 
 
@@ -83,11 +122,11 @@ def _readings(target: Selection, given: Any) -> list[Rows]:
 
 
 def _misfit(cells: Cells, rows: Rows, table: Table | None) -> str:
-    top, left, _, _ = area = cells.area
+    area = cells.area
     has = f"{cells} has {_shape(len(area.rows), len(area.columns))}"
     if not rows or not rows[0]:
         return f"{has}, and was given no values. To empty it, give None."
-    needed = Area(top, left, top + len(rows) - 1, left + len(rows[0]) - 1)
+    needed = _area_for(rows, area)
     fits = needed.bottom <= LAST_ROW and needed.right <= LAST_COLUMN
     other = f", or write them to {Cells(cells.sheet, needed)}" if fits else ""
     if table and not table.body.holds(needed.bottom, needed.right):

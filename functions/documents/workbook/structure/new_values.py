@@ -4,6 +4,11 @@ from collections.abc import Iterable, Mapping
 
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.editing.editor import BookEditor
+from functions.documents.workbook.editing.given_rows import (
+    is_frame,
+    rows_of_frame,
+    with_index_as_columns,
+)
 from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, brief, no_such
@@ -12,6 +17,11 @@ from ontology.values import native
 
 def rows_of(rows: object, table: Table | None) -> list[list[object]]:
     """Return rows as lists of values. A table's may be given as dicts, by its columns' names."""
+    if is_frame(rows):
+        frame = with_index_as_columns(rows)
+        rows = rows_of_frame(frame)
+        if table:
+            rows = [dict(zip(frame.columns, each, strict=True)) for each in rows]
     if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
         raise InvalidValue(f"The rows must be a list of lists or of dicts, not {brief(rows)}.")
     return [_in_order(table, each) if table else _as_list(each) for each in rows]
