@@ -162,6 +162,13 @@ def test_the_name_of_both_a_table_and_a_sheet_means_the_table_only_inside_it(cal
     assert first_sheet(getattr(documents, call[0])(file, *call[1:]))[beside].value == "beside"
 
 
+def test_a_table_that_is_named_like_its_sheet_takes_a_new_last_column():
+    file = documents.rename_sheet(sales(), "S", "T")
+    [header] = documents.cells(file, "T[#Headers]")
+    edited = documents.insert_columns(file, "T", "E")
+    assert documents.cells(edited, "T[#Headers]") == [[*header, "Column1"]]
+
+
 def test_an_insertion_in_a_table_is_one_line():
     file = documents.recalculate(sales(with_cells(C9="below")))
     for edited in (documents.insert_rows(file, "T", 4), documents.insert_columns(file, "T", "Qty")):

@@ -107,7 +107,10 @@ class Speller:
         typed = reference = table_reference_of(token)
         if not typed.table:
             if self._table is None:
-                mend = f"The cell is in no table, so write it like Sales{token.text}"
+                mend = (
+                    f"The cell is in no table, so write it like Sales{token.text}, or first give "
+                    "the table a new column with insert_columns"
+                )
                 raise Mistake(token, "needs a table's name before it", mend)
             reference = typed._replace(table=self._table.name)
         if typed.scope.book is None and (

@@ -156,8 +156,11 @@ class _Target:
 
 
 def _is_in(table: Table, at: object, helper: str) -> bool:
-    """Return whether `at` is a row of a table's data, or the name of one of its columns."""
+    """Return whether `at` is a row of a table's data, a column's name, or where it would grow."""
     if helper.endswith("columns"):
+        after = table.area.right + 1
+        if helper == "insert_columns" and str(at).upper() in (str(after), column_letters(after)):
+            return True
         return isinstance(at, str) and table.column_named(at) is not None
     extra = 1 if helper == "insert_rows" else 0
     return _is_whole(at) and table.body.top <= at <= table.body.bottom + extra
