@@ -95,6 +95,16 @@ def test_a_new_chart_says_what_openpyxl_leaves_unsaid():
     assert validator.new_errors(report(), edited) == []
 
 
+def test_a_longer_series_keeps_the_labels_that_it_had():
+    def edit(_, sheet):
+        sheet._charts[0].series[0].val.numRef.f = "S!$B$1:$B$3"
+
+    labels = '<c:dLbls><c:showVal val="1"/></c:dLbls><c:val>'
+    edited = reapplied(rewritten(report(), CHART, {"<c:val>": labels}), edit)
+    assert [len(each) for each in elements(edited, "dLbls", CHART)] == [1]
+    assert "S!$B$1:$B$3" in [each.text for each in elements(edited, "f", CHART)]
+
+
 def test_a_new_title_keeps_the_look_of_the_old_one():
     edited = reapplied(report(), lambda _, sheet: setattr(sheet._charts[0], "title", "Revenue"))
     assert changed_parts(report(), edited) == {CHART}

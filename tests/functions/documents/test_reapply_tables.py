@@ -111,6 +111,18 @@ def test_totals_that_are_only_declared_are_written_and_can_be_changed():
     assert documents.cells(reapplied(edited, change), "B4") == [[2]]
 
 
+def test_a_total_that_leaves_out_its_tables_name_keeps_its_function():
+    def build(book, sheet):
+        columns = [{"header": "Qty", "total_function": "sum"}]
+        sheet.add_table("A1:A3", {"name": "T", "columns": columns, "data": [[1]], "total_row": 1})
+
+    def widen(book, sheet):
+        sheet["B1"], sheet.tables["T"].ref = "Note", "A1:B3"
+
+    table = first_sheet(reapplied(written(build), widen)).tables["T"]
+    assert table.tableColumns[0].totalsRowFunction == "sum"
+
+
 def test_a_restyled_table_changes_in_its_style_alone():
     def edit(book, sheet):
         sheet.tables["Orders"].tableStyleInfo.name = "TableStyleDark1"

@@ -93,8 +93,12 @@ def update_total(book: Book, table: Table, column: int) -> None:
     if cell.is_text:
         definition.set("totalsRowLabel", escaped_attribute(cell.text))
     elif formula := book.formula_of(cell):
-        own = TableReference(table.name, (), (table.columns[column - table.area.left],))
-        usual = {f"=SUBTOTAL({code},{own})": name for code, name in TOTALS_FUNCTIONS.items()}
+        header = table.columns[column - table.area.left]
+        usual = {
+            f"=SUBTOTAL({code},{TableReference(owner, (), (header,))})": name
+            for code, name in TOTALS_FUNCTIONS.items()
+            for owner in (table.name, "")  # Excel 2007 and XlsxWriter leave the table's name out.
+        }
         definition.set("totalsRowFunction", usual.get(formula, "custom"))
         _set_formula(book, definition, "totalsRowFormula", None if formula in usual else cell)
     else:

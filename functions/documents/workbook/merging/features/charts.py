@@ -42,7 +42,7 @@ def axes_of(chart: Element) -> Hashable:
 def add_chart(parts: Parts, source: str) -> str:
     """Give the target a chart of the edited version, and return the name of its part."""
     root = parts.portable(parts.versions.edited, source)
-    _spell_out_defaults(root, [])
+    _spell_out_defaults(root, {})
     part = parts.add("charts/chart.xml", root, _CHART)
     parts.versions.editor.affect_chart(part)
     return part
@@ -60,7 +60,7 @@ def carry_chart(parts: Parts, base_part: str, edited_part: str, part: str) -> No
     if comparable(base) == comparable(edited):
         return
     with parts.editing(part) as target:
-        had_series, had_elements = _sorted_series(target), list(target.iter())
+        had_series, had_elements = _sorted_series(target), {x: list(x) for x in target.iter()}
         merge(base, edited, target)
         if target.findall(_SERIES) != had_series:
             _number_series(target.findall(_SERIES))
@@ -134,21 +134,21 @@ def _reworded(old: Element, new: Element) -> Element:
     return title
 
 
-def _spell_out_defaults(chart: Element, old: list[Element]) -> None:
+def _spell_out_defaults(chart: Element, old: dict[Element, list[Element]]) -> None:
     """Write the defaults that openpyxl leaves out, and of which Excel then takes the opposite.
 
     New axes show, new titles and legends lie beside the plot, and labels show only what was asked.
+    `old` has each element that the chart had, with its children then.
     """
-    known = set(old)
     for each in chart.iter(*_AXES, "{*}title", "{*}legend"):
         name = "overlay" if tag_of(each) in ("title", "legend") else "delete"
-        if each not in known and each.find(f"{{*}}{name}") is None:
+        if each not in old and each.find(f"{{*}}{name}") is None:
             ensure_child(each, name, ("axId", "scaling", "delete")).set("val", "0")
     for plot in chart.iter("{*}scatterChart"):
         if plot.find("{*}scatterStyle") is None:  # The schema requires one.
             ensure_child(plot, "scatterStyle", ["scatterStyle"]).set("val", "lineMarker")
     for labels in chart.iter("{*}dLbls"):
         missing = [name for name in _LABEL_CONTENTS if labels.find(f"{{*}}{name}") is None]
-        if len(missing) < len(_LABEL_CONTENTS):
+        if len(missing) < len(_LABEL_CONTENTS) and list(labels) != old.get(labels):
             for name in missing:
                 ensure_child(labels, name, _LABEL_ORDER).set("val", "0")
