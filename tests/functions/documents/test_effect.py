@@ -8,7 +8,7 @@ from functions.documents import Formula
 from functions.documents.workbook.calculation import model as engine_model
 from models import calculated, forecast, model, with_rows
 from office_files import rewritten
-from workbooks import SHEET, changes, edited, table_of, written
+from workbooks import SHEET, changes, edited, loaded, table_of, written
 
 OURS = "Results, as calculated by ontofn and not by Excel:"
 
@@ -48,6 +48,11 @@ def test_the_bottom_line_comes_before_the_totals_above_it():
     file = with_rows([[*row, f"=SUM(B{n}:C{n})"] for n, row in enumerate(rows, 1)])
     labels = [each.partition(":")[0] for each in results_of(file, {"B1": 3})]
     assert labels == ["Net (S!D3)", "EBIT (S!D2)", "Cost (S!D1)", "Net (S!B3)", "EBIT (S!B2)"]
+
+
+def test_a_figure_that_only_a_verdict_reads_is_a_final_output():
+    file = with_rows([[1], ["=A1*2", "=A2+1"], ["=A2*3"], ["=A3-1", '=IF(A4>0,"Go","Stop")']])
+    assert results_of(file, {"A1": 2})[0] == "S!A4: 5 -> 11"
 
 
 def test_a_result_that_changed_only_by_rounding_comes_last():
@@ -168,6 +173,19 @@ def test_a_cell_that_stands_apart_takes_no_heading():
     assert label_after(file, "B9") is None
 
 
+def test_a_heading_is_not_labelled_by_the_headings_beside_it():
+    file = table_of([["Customer", "East", "West"], ["Acme", 1, 2]])
+    assert diff_of(file, {"C1": "North"}).changes[0].label is None
+
+
+def test_a_figure_beside_a_table_is_not_labelled_by_its_header():
+    def build(book, sheet):
+        sheet.add_table("A1:B2", {"data": [["Tea", 1]]})
+        sheet.write("D1", 5)
+
+    assert label_after(written(build), "D1") is None
+
+
 def test_text_that_a_reader_cannot_see_is_no_label():
     def build(book, sheet):
         sheet.write_row("A1", ["Salary", "Stationery"])
@@ -245,6 +263,24 @@ def test_a_copied_sheet_is_one_line_and_what_differs_in_the_copy_is_shown():
     rows = [[f"Item {n}", n] for n in range(20)]
     altered = documents.set_cells(documents.copy_sheet(table_of(rows), "S", "T"), {"T!B3": 9})
     assert changes(table_of(rows), altered)[1:] == ["T!B3: '2' -> '9'"]
+
+
+def test_a_copy_whose_figures_were_cleared_is_still_a_copy():
+    file = table_of([[f"Item {n}", n] for n in range(20)])
+    edited = documents.set_cells(documents.copy_sheet(file, "S", "T"), {"T!B1:B20": None})
+    added, _ = changes(file, edited)
+    assert added == "T: sheet 'T' added, as a copy of 'S'"
+
+
+def test_a_new_sheet_takes_a_line_for_each_row_after_the_edits_to_other_sheets():
+    book = loaded(file := table_of([[1]]))
+    book["S"]["A1"] = 2
+    book.create_sheet("New", 0).append(["Tea", 5])
+    assert changes(file, documents.reapply(file, book)) == [
+        "S!A1: '1' -> '2'",
+        "New: sheet 'New' added",
+        "New!A1:B1: nothing -> \"A1 'Tea', B1 5\"",
+    ]
 
 
 def test_sorting_a_table_is_one_line():

@@ -7,6 +7,8 @@ from functions.documents.workbook.structure.sheets.copying import copy_contents
 from ontology.errors import OntologyError
 
 _ALIKE = 0.8
+_ALIKE_IF_NEXT = 0.5
+"""Enough for the sheet just before a new one, as when a month is copied and its figures cleared."""
 
 
 def copied_sheets(alignment: BookAlignment) -> dict[str, Tab]:
@@ -17,9 +19,12 @@ def copied_sheets(alignment: BookAlignment) -> dict[str, Tab]:
             # Of equals, the nearest before it wins, since that is where a copy is put.
             nearest_first = [*reversed(alignment.sheets[:index]), *alignment.sheets[index:]]
             scores = {x.old: _likeness(x.old, sheet.new) for x in nearest_first if x.old and x.new}
-            best = max(scores, key=scores.__getitem__, default=None)
-            if best and scores[best] >= _ALIKE and not alignment.of_old_sheet(sheet.new.name):
-                copies[sheet.new.name] = best
+            previous = alignment.sheets[index - 1].old if index else None
+            likely = [
+                x for x in scores if scores[x] >= (_ALIKE_IF_NEXT if x is previous else _ALIKE)
+            ]
+            if likely and not alignment.of_old_sheet(sheet.new.name):
+                copies[sheet.new.name] = max(likely, key=scores.__getitem__)
     return copies
 
 
@@ -35,4 +40,4 @@ def with_copies(original: Package, copies: dict[str, Tab]) -> Package | None:
 
 
 def _likeness(one: Tab, other: Tab) -> float:
-    return len(one.sample & other.sample) / len(one.sample | other.sample)
+    return len(one.sample & other.sample) / max(len(one.sample), len(other.sample))

@@ -106,7 +106,8 @@ class _WorkbookComparer:
             version.aliases[TABLE_DXF] = formats.overlays(of_tables=True)
         for each in alignment.sheets:
             self._name_parts(each)
-        for each in alignment.sheets:
+        # A new sheet takes many lines, which must not push other edits out of a shortened list.
+        for each in sorted(alignment.sheets, key=lambda sheet: sheet.old is None):
             self._compare_sheets(each)
         changed_names = compare_names(comparison, alignment)
         compare_strings(comparison, alignment)

@@ -75,6 +75,8 @@ class _SheetLabels:
             keys = [self._text(key)] if key and in_one_row else []
             heading = table.columns[column - table.area.left :][:1] if in_one_column else ()
             return [*keys, *heading]
+        if in_one_row and self._is_header(row, column):
+            return []
         labels = self._row_label(row, column) if in_one_row else []
         if not labels and not any(map(self._row, range(max(row - _WIDEST_GAP - 1, 1), row))):
             return []  # It stands apart from whatever has a heading.
@@ -82,14 +84,25 @@ class _SheetLabels:
             return list(map(self._text, labels))
         return list(map(self._text, [*labels, *self._headings(row, column)]))
 
+    def _is_header(self, row: int, column: int) -> bool:
+        """Return whether a cell is one of several typed headings that begin a list."""
+        cells = self._row(row)
+        is_typed = column in cells and cells[column].formula is None
+        return is_typed and len(cells) > 2 and not self._row(row - 1) and self._is_heading_row(row)
+
     def _row_label(self, row: int, column: int) -> list[Cell]:
         """Return the ends of the nearest run of text at a cell's left, or else the row's date."""
         at_left = [self._at(row, each) for each in range(column - 1, 0, -1)]
+        at_left = list(takewhile(lambda each: not self._is_in_table_header(each), at_left))
         nearest = next((n for n, each in enumerate(at_left) if _is_text(each)), len(at_left))
         if run := [each for each in takewhile(_is_text, at_left[nearest:]) if each]:
             return run[:1] if run[0].text.rstrip().endswith(":") else [run[-1], run[0]]
         first = next(filter(None, reversed(at_left)), None)
         return [first] if first and (isinstance(first.value, date) or _is_year(first)) else []
+
+    def _is_in_table_header(self, cell: Cell | None) -> bool:
+        table = cell and self._book.table_at(cell.place)
+        return bool(cell and table and cell.row < table.body.top)
 
     def _is_only_value(self, row: int, column: int, label: Cell) -> bool:
         """Return whether a cell is the one figure beside its label, and so needs no heading."""

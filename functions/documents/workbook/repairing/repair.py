@@ -50,5 +50,5 @@ def _check_suffix(filename: str, needed: str) -> None:
 
 def _restored(repaired: Package, plain: Package) -> list[str]:
     if losses := compare(repaired, plain).losses:
-        return [f"Restored what openpyxl had dropped: {listing(losses, _MOST_LISTED)}."]
+        return [f"Restored what openpyxl's save lacked: {listing(losses, _MOST_LISTED)}."]
     return []

@@ -92,7 +92,7 @@ class _ContentComparer:
 
     def lines(self) -> Iterator[_Line]:
         yield from self._single
-        yield from _lines_of_entries(self._entered)
+        yield from _lines_of_entries(self._entered, is_new_sheet=self._sheet.is_added)
         for area, cells in _by_area(self._cleared):
             if len(cells) > _MOST_CLEARED_ONE_BY_ONE:
                 yield _Line(area, "value", values_text(each.before for each in cells), None)
@@ -189,12 +189,13 @@ def _value_line(cell: CellPair) -> _Line:
     return _Line(_area_of(cell), "value", *texts_of_change(cell.old, cell.new))
 
 
-def _lines_of_entries(cells: list[CellPair]) -> Iterator[_Line]:
-    """Yield the lines for values in cells that were empty. If they are many, a row is a line.
+def _lines_of_entries(cells: list[CellPair], *, is_new_sheet: bool) -> Iterator[_Line]:
+    """Yield the lines for values in cells that were empty.
 
-    One line for all of them would be cut short where it is shown.
+    If they are many or their sheet is new, a row is a line. One line for all of them would be cut
+    short where it is shown.
     """
-    if len(cells) <= _MOST_ENTERED_ONE_BY_ONE:
+    if len(cells) <= _MOST_ENTERED_ONE_BY_ONE and not is_new_sheet:
         yield from map(_value_line, cells)
         return
     for _, group in groupby(cells, lambda cell: cell.row):

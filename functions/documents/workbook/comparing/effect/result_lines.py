@@ -1,7 +1,9 @@
 """Lists the results that changed, with the final outputs first. Very many take few lines."""
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from functions.documents.addresses import BODY
@@ -15,7 +17,8 @@ from functions.documents.workbook.comparing.cells.contents import ChangedSheets,
 from functions.documents.workbook.comparing.cells.wording import texts_of_change, values_text
 from functions.documents.workbook.comparing.effect.causes import Causes
 from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair, bounds_of_cells
-from functions.documents.workbook.formulas.graph import FormulaGraph
+from functions.documents.workbook.formulas.blocks import Block
+from functions.documents.workbook.formulas.graph import FormulaGraph, Run
 from functions.documents.workbook.reading.figures import contrasted_figures, shown_value
 from functions.documents.workbook.reading.labels import Labels
 from ontology.errors import counted
@@ -23,6 +26,7 @@ from ontology.errors import counted
 _MOST_ONE_BY_ONE = 10
 _MOST_LINES = 100
 _LONGEST_TEXT = 100
+_VERDICT = re.compile(r'IF\(.*, *"[^"]*" *, *"[^"]*" *\)+')
 
 
 class _Rank(NamedTuple):
@@ -91,10 +95,23 @@ class ResultLines:
         by_rank = defaultdict(list)
         for cell in sorted(cells, key=lambda each: each[:2]):
             place = sheet, cell.row, cell.column
-            is_as_it_was, is_read = self._is_as_it_was(place, cell), graph.is_read(*place)
+            is_as_it_was = self._is_as_it_was(place, cell)
+            is_read = graph.is_read(*place) and place not in self._only_judged
             rank = place not in self._ours, is_as_it_was, is_read, cell[:2] not in named
             by_rank[rank].append(cell)
         return {_Rank(*rank): each for rank, each in by_rank.items()}
+
+    @cached_property
+    def _only_judged(self) -> set[Place]:
+        """The cells that are read only by verdicts such as `=IF(B3>0,"Invest","Reject")`."""
+        graph = self._book.package.view(FormulaGraph)
+        verdicts = {each for each in graph.blocks if _is_verdict(graph, each)}
+        read = {cells for each in verdicts for cells in graph.read_by(Run.whole(each))}
+        return {
+            (cells.sheet, cells.area.top, cells.area.left)
+            for cells in read
+            if cells.area.size == 1 and all(x.block in verdicts for x in graph.readers_of(cells))
+        }
 
     def _is_as_it_was(self, place: Place, cell: CellPair) -> bool:
         if place in self._unstored:
@@ -178,6 +195,12 @@ class ResultLines:
             change = Difference(BODY, "result", old.value, new.value).shortened(_LONGEST_TEXT)
             return repr(change.before), repr(change.after)
         return _shown(book, old, code), _shown(book, new, code)
+
+
+def _is_verdict(graph: FormulaGraph, block: Block) -> bool:
+    if block.top < block.bottom or not _VERDICT.fullmatch(block.formula):
+        return False
+    return not graph.is_read(block.sheet, block.top, block.column)
 
 
 def _singly(cells: list[CellPair]) -> list[list[CellPair]]:

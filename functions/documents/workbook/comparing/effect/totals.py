@@ -20,6 +20,7 @@ from functions.documents.workbook.reading.locating import address_of_name, range
 
 _PICKING = {ROWS: {"HLOOKUP"}, COLUMNS: {"VLOOKUP", "INDEX"}}
 """The functions that pick a given row or column of a table, and so need no others."""
+_CHART_MEND = " Change each series with openpyxl, and then call documents.reapply."
 _TOPIC = "a range that leaves out new rows or columns"
 
 
@@ -98,7 +99,8 @@ def _alerts_for_other_readers(book: Book, additions: Mapping[str, Additions]) ->
         ranges = [(each, ROWS) for each in read if len(each.area.rows) > 1]
         ranges += [(each, COLUMNS) for each in read if len(each.area.columns) > 1]
         if omission := _omission(ranges, read, additions):
-            yield Alert(address, omission.message(reader))
+            how = _CHART_MEND if reader.startswith("chart") else ""
+            yield Alert(address, omission.message(reader) + how)
 
 
 def _omission(
