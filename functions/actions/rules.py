@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from functions.actions.approvers import check_approvable
-from functions.actions.diffs.refusals import check_no_damage, check_no_loss
+from functions.actions.diffs.refusals import check_files
 from functions.execution.runners.resolvers import works_in_sandbox
 from functions.folders import FILENAME
 from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS, Catalog
@@ -78,9 +78,7 @@ class Rules:
             raise NotPermitted(reason)
         if plan.action not in BUILT_IN_ACTIONS or self._action(plan.action).max_edits:
             self.check_size(plan.action, len(plan.changes))
-        check_no_damage(plan)
-        if (on_loss := self._action(plan.action).on_loss) != "warn":
-            check_no_loss(plan, on_loss)
+        check_files(plan, self._action(plan.action).on_loss)
         self._check_declared(plan)
 
     def _check_declared(self, plan: Plan) -> None:

@@ -15,7 +15,7 @@ from functions.actions.submission import SubmitOptions
 from functions.loading.config import read_config
 from helpers import apply, command, editing, empty, preview, store_edits, write_project
 from office_files import contract, ledger, parts, rewritten
-from ontology.errors import Refused
+from ontology.errors import InvalidEdits, Refused
 
 OBJECTS = """
     class Report(ObjectType):
@@ -369,6 +369,16 @@ def test_a_person_whose_comments_the_code_deleted_does_not_come_back(project):
 
 def test_results_that_were_loaded_in_place_of_formulas_are_refused_with_the_reason(project):
     with pytest.raises(Refused, match=r"drops.*formula.*could not be repaired.*data_only=True"):
+        apply(project, code("store(saved(load(data_only=True)))"))
+
+
+def test_a_refusal_for_damage_also_says_why_the_repair_failed(project):
+    with xlsxwriter.Workbook(buffer := BytesIO()) as workbook:
+        columns = [{"header": "Qty", "total_function": "sum", "total_value": 5}]
+        table = {"columns": columns, "data": [[5]], "total_row": True}
+        workbook.add_worksheet().add_table("A1:A3", table)
+    stock(project, a=buffer.getvalue())
+    with pytest.raises(InvalidEdits, match=r"totalsRowFunction.*data_only=True"):
         apply(project, code("store(saved(load(data_only=True)))"))
 
 
