@@ -34,6 +34,8 @@ _PAIRING_RANGES = {
 _GIVING_RANGES = {"INDEX", "OFFSET", "INDIRECT", "CHOOSE", "IF", "XLOOKUP"}
 """The engine cuts a whole column short, and at another row if it comes from one of these."""
 
+_PROBED = {*_TAKING_ONE_VALUE, *_PAIRING_RANGES, "COUNTBLANK"}
+
 
 class _Probe(NamedTuple):
     formula: str
@@ -45,7 +47,7 @@ def failed_calls(
     engine: Engine, block: Block, reading: Reading, results: Mapping[Place, Result]
 ) -> Iterator[tuple[Place, str]]:
     """Yield the cells of a block in which the engine fails on a call, with the reason."""
-    if reading.functions.isdisjoint(_PAIRING_RANGES.union(_TAKING_ONE_VALUE)):
+    if reading.functions.isdisjoint(_PROBED):
         return
     translator, vocabulary = engine.translator, engine.translator.vocabulary
     names = (each for each in vocabulary.book.names if each.name.casefold() in reading.names)
@@ -54,7 +56,8 @@ def failed_calls(
     for formula in formulas:
         for call in nodes_in(parse(tokenize(formula))):
             of_arrays = _array_probes(formula, call, vocabulary, block.sheet)
-            for probe in (*of_arrays, *_size_probes(formula, call, reading)):
+            of_sizes = _size_probes(formula, call, reading)
+            for probe in (*of_arrays, *of_sizes, *_error_probes(formula, call)):
                 failing = (x for x in block.places if _fails(engine, probe, block, x, results))
                 yield from ((place, probe.cause) for place in failing)
 
@@ -92,6 +95,14 @@ def _size_probes(formula: str, call: Node, reading: Reading) -> Iterator[_Probe]
             f"OR(IFERROR(ERROR.TYPE({text})={errors},FALSE))",
             f"gives {call.function} a whole column in a way that we cannot calculate",
         )
+
+
+def _error_probes(formula: str, call: Node) -> Iterator[_Probe]:
+    """Yield a probe for COUNTBLANK of an error such as #REF!, for which the engine gives 0."""
+    for argument in filter(None, call.arguments if call.function == "COUNTBLANK" else ()):
+        if any(each.token.kind not in (Kind.REFERENCE, Kind.TABLE) for each in argument):
+            text = formula[argument[0].start : argument[-1].end]
+            yield _Probe(f"ISERROR(ROWS({text}))", "gives COUNTBLANK an error in place of cells")
 
 
 def _is_union(argument: Expression) -> bool:
