@@ -15,6 +15,7 @@ from functions.documents import CannotEdit, Formula, NoMatch
 from functions.documents.checking import new_problems
 from functions.documents.opc.package import Package
 from functions.documents.opening import open_package
+from helpers import python
 from office_files import contract, ledger, parts, rewritten, saved
 from ontofn_demo import office
 from ontology import OntologyError
@@ -332,3 +333,16 @@ def test_a_file_with_no_name_gets_the_suffix_of_its_content():
     types = {"openxmlformats-officedocument.spreadsheetml.sheet": "ms-excel.sheet.macroEnabled"}
     with_macros = rewritten(ledger(), "[Content_Types].xml", types)
     assert documents.set_cells(with_macros, {"Data!B2": 1}).filename == "edited.xlsm"
+
+
+@pytest.mark.slow
+def test_any_helper_can_be_the_first_to_be_imported():
+    script = """
+        import importlib, sys
+        from functions.documents import HOMES
+        for home in HOMES:
+            for name in [x for x in sys.modules if x.startswith("functions.documents")]:
+                del sys.modules[name]
+            importlib.import_module(home)
+    """
+    assert python(script).stderr == ""
