@@ -20,6 +20,7 @@ _ATTRIBUTES = rb"""(?:\s+[^\s=>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
 _ROOT = re.compile(rb"<((?:[\w.-]+:)?)worksheet" + _ATTRIBUTES + rb">")
 _OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf-8))""")
 _FIRST_CELLS_ROW = re.compile(rb"""[^>]*>\s*<[^>]*?\sr\s*=\s*["'][A-Za-z]+([0-9]+)["']""")
+_EQUALS_SIGN = re.compile(rb"(<(?:[\w.-]+:)?f" + _ATTRIBUTES + rb">)=(?![=<])")
 _USUAL_ROW = re.compile(rb'<row r="([1-9][0-9]{0,6})"')
 _DIMENSION = re.compile(rb"""(dimension\s+ref\s*=\s*["'])[^"']*""")
 _USUAL_FORMULA = re.compile(r'<c r="([A-W]?[A-Z]{1,2})[0-9]+"([^>]*)><f( [^>]*?)?(?:/>|>([^<]*))')
@@ -57,6 +58,8 @@ class Grid:
         """Whether the part may hold XML comments or processing instructions."""
         if is_unusual:
             xml = etree.tostring(package.parsed(xml, part), encoding="UTF-8")
+        if b">=" in xml:  # Some programs store a formula with its equals sign, which Excel accepts.
+            xml = _EQUALS_SIGN.sub(rb"\1", xml)
         root = _ROOT.search(xml)
         data = root and re.search(rb"<" + root[1] + rb"sheetData\s*(/?)>", xml)
         if not root or not data:

@@ -11,7 +11,7 @@ import pytest
 
 from functions import documents
 from functions.documents import CannotEdit, Formula
-from office_files import parts
+from office_files import parts, rewritten
 from ontology.errors import InvalidValue
 from workbooks import SHEET, loaded, written
 
@@ -118,3 +118,9 @@ def test_a_sheet_in_utf_16_keeps_its_texts_when_another_is_deleted():
     contents[SHEET] = contents[SHEET].decode().replace("UTF-8", "UTF-16").encode("utf-16")
     deleted = documents.delete_sheet(zipped(contents), "Summary")
     assert documents.cells(deleted, "S!A1:A2") == [["a"], ["b"]]
+
+
+def test_formulas_that_are_stored_with_their_equals_sign_are_calculated():
+    edited = documents.set_cells(rewritten(model(), SHEET, {"<f>": "<f>="}), {"Rate": 10})
+    assert documents.cells(edited, "S!C2") == [[16]]
+    assert documents.cells(edited, "S!C2", formulas=True) == [["=SUM(B$1:B2)"]]

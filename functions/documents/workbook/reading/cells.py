@@ -32,7 +32,7 @@ def cells(file: File, where: str, formulas: bool = False) -> list[list[Any]]:
     package = open_package(file)
     if package.kind != "workbook":
         raise InvalidValue(
-            f"{package.label} is a {package.kind}, which has no cells. Read it with passages."
+            f"{package.label} is a {package.kind}, which has no cells. Read it with outline."
         )
     book = package.view(Book)
     try:
