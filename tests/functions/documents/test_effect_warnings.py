@@ -122,6 +122,18 @@ def test_a_new_column_that_a_formula_and_a_chart_on_another_sheet_leave_out():
     assert "The chart 'Chart 1' reads Model!B3:D3, which leaves out the new column E" in chart
 
 
+def test_a_reader_of_a_tables_totals_or_headers_leaves_out_no_new_row():
+    def build(book, sheet):
+        columns = [{"header": "Qty", "total_function": "sum"}]
+        table = {"name": "Orders", "columns": columns, "data": [[1], [2]], "total_row": True}
+        sheet.add_table("A1:A4", table)
+        sheet.write_row("C9", ["=Orders[[#Totals],[Qty]]", "=Orders[[#Headers],[Qty]]"])
+
+    file = calculated(build)
+    assert warnings(file, documents.append_rows(file, "Orders", [[3]])) == []
+    assert warnings(file, documents.insert_rows(file, "Orders", 2, [[3]])) == []
+
+
 def test_a_name_that_leaves_out_a_new_row_is_warned_of():
     def build(book, sheet):
         sheet.write_column("A1", [1, 2])

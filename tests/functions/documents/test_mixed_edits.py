@@ -124,3 +124,14 @@ def test_formulas_that_are_stored_with_their_equals_sign_are_calculated():
     edited = documents.set_cells(rewritten(model(), SHEET, {"<f>": "<f>="}), {"Rate": 10})
     assert documents.cells(edited, "S!C2") == [[16]]
     assert documents.cells(edited, "S!C2", formulas=True) == [["=SUM(B$1:B2)"]]
+
+
+def test_a_sort_changes_no_conditional_format_in_the_diff():
+    def build(book, sheet):
+        for row, values in enumerate([("c", 3), ("a", 1), ("e", 5), ("b", 2), ("d", 4)]):
+            sheet.write_row(row, 0, values)
+        sheet.conditional_format("A1:B5", {"type": "formula", "criteria": "=$B1>2"})
+
+    file = written(build)
+    changes = documents.diff(file, documents.sort_rows(file, "A1:B5", "B")).changes
+    assert [each.kind for each in changes] == ["structure"]

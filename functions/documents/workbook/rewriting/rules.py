@@ -143,11 +143,12 @@ def _parts_by_formulas(rule: Rule, context: Context) -> dict[tuple[str, ...], li
         for part in like_parts(mapping, sheet or "", area, rule.formulas_at(area.top, area.left)):
             # At either end, a reference may wrap round the sheet or be pushed off it.
             middle = (part.top + part.bottom) // 2, (part.left + part.right) // 2
-            place, new = context.layout.new_place(*middle), context.layout.new_area(part)
-            if place and new:
+            # The cell is taken as a range, since a rule stays where it is when rows are sorted.
+            cell, new = map(context.layout.new_area, (Area.of_cell(*middle), part))
+            if cell and new:
                 old = rule.formulas_at(*middle)
                 followed = (mapping.formula(each, sheet, usage=Usage.FILLED) for each in old)
-                groups[tuple(wrapped(x, 1 - place[0], 1 - place[1]) for x in followed)].append(new)
+                groups[tuple(wrapped(x, 1 - cell.top, 1 - cell.left) for x in followed)].append(new)
     return groups
 
 

@@ -53,7 +53,8 @@ def _alerts_for_formulas(book: Book, additions: Mapping[str, Additions]) -> Iter
     graph = book.package.view(FormulaGraph)
     found: dict[Place, _Omission] = {}
     for block, reading in graph.blocks.items():
-        if ranges := list(_ranges_of(block, reading.ranges, reading.functions)):
+        inputs = [each for each in reading.ranges if not _is_header_or_total(book, each)]
+        if ranges := list(_ranges_of(block, inputs, reading.functions)):
             own = Cells(block.sheet, block.area)
             if omission := _omission(ranges, graph.read_by(Run.whole(block)), additions, own):
                 found |= dict.fromkeys(block.places, omission)
@@ -139,6 +140,12 @@ def _ranges_of(
         is_picked = is_tall and functions & _PICKING[COLUMNS]
         if is_wide and not (is_picked or (is_beside and block.column == area.right)):
             yield cells, COLUMNS
+
+
+def _is_header_or_total(book: Book, read: Input) -> bool:
+    """Return whether a range is like `Sales[#Totals]`, which is not meant to hold new rows."""
+    table = book.find_table(read.table) if read.table else None
+    return table is not None and not read.area.overlaps(table.body)
 
 
 def _is_range_of_one_cell(block: Block, area: Area) -> bool:
