@@ -113,8 +113,7 @@ def _rows_for(book: Book, target: Selection, given: object) -> tuple[Area, Rows]
 
 def _table_around(book: Book, target: Selection) -> Table | None:
     """Return the table that is the target, or among whose rows of data the target lies."""
-    tables = (each for each in book.tables if each.sheet == target.sheet)
-    around = (each for each in tables if each.body.covers(target.area))
+    around = (each for each in book.tables_on(target.sheet) if each.body.covers(target.area))
     return target.table or next(around, None)
 
 
@@ -136,7 +135,7 @@ def _fill(editor: BookEditor, targets: list[Selection], formula: Formula) -> Non
 
 def _write_fixed_array(editor: BookEditor, target: Selection, stored: StoredFormula) -> None:
     sheet, area = target.sheet, target.area
-    tables = [x for x in editor.book.tables if x.sheet == sheet and x.area.overlaps(area)]
+    tables = [x for x in editor.book.tables_on(sheet) if x.area.overlaps(area)]
     if area.size > 1 and (tables or editor.spans(sheet).merged.overlapping(area)):
         obstacle = f"the table {tables[0].name}" if tables else "merged cells"
         raise CannotEdit(

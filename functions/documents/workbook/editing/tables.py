@@ -88,7 +88,7 @@ def update_total(book: Book, table: Table, column: int) -> None:
     definition.attrib.pop("totalsRowLabel", None)
     definition.attrib.pop("totalsRowFunction", None)
     _set_formula(book, definition, "totalsRowFormula", None)
-    if (cell := _cell_at(book, table, table.area.bottom, column)) is None:
+    if (cell := book.cell_at((table.sheet, table.area.bottom, column))) is None:
         return
     if cell.is_text:
         definition.set("totalsRowLabel", escaped_attribute(cell.text))
@@ -112,7 +112,7 @@ def _update_calculation(book: Book, table: Table, column: int) -> None:
     """Give a column the formula that all its cells were given, for new rows, or else none."""
     index, rows = column - table.area.left, table.body.rows
     old = column_elements(book.package.xml(table.part))[index].find(f"{{*}}{_FORMULAS[0]}")
-    first = _cell_at(book, table, rows[0], column)
+    first = book.cell_at((table.sheet, rows[0], column))
     if old is None and (len(rows) == 1 or first is None or first.formula is None):
         return
     cells = [each for each in book.cells(table.sheet, rows) if each.column == column]
@@ -134,10 +134,6 @@ def _check_no_pivot_reads(book: Book, table: Table, column: str) -> None:
 
 def _definition(book: Book, table: Table, column: int) -> Element:
     return column_elements(book.package.changed(table.part))[column - table.area.left]
-
-
-def _cell_at(book: Book, table: Table, row: int, column: int) -> Cell | None:
-    return next((each for each in book.cells(table.sheet, [row]) if each.column == column), None)
 
 
 def _set_formula(book: Book, definition: Element, tag: str, cell: Cell | None) -> None:
