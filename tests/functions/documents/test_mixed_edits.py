@@ -135,3 +135,68 @@ def test_a_sort_changes_no_conditional_format_in_the_diff():
     file = written(build)
     changes = documents.diff(file, documents.sort_rows(file, "A1:B5", "B")).changes
     assert [each.kind for each in changes] == ["structure"]
+
+
+def orders_with(add):
+    def build(book, sheet):
+        columns = [{"header": "Item"}, {"header": "Qty", "total_function": "sum"}]
+        data = [["Tea", 3], ["Rye", 1], ["Malt", 2], ["Oats", 7]]
+        sheet.add_table("A1:B6", {"name": "T", "columns": columns, "data": data, "total_row": 1})
+        sheet.write("A12", "The end")
+        add(book, sheet)
+
+    return documents.recalculate(written(build)).data
+
+
+def chart_at(cell):
+    def add(book, sheet):
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"values": "=S!$B$1:$B$6"})
+        sheet.insert_chart(cell, chart, {"object_position": 1})
+
+    return add
+
+
+WIDER_THAN_THE_TABLE = {
+    "chart": chart_at("E2"),
+    "name": lambda book, sheet: book.define_name("All", "=S!$A$1:$H$20"),
+    "formula": lambda book, sheet: book.add_worksheet().write("A1", "=COUNTA(S!A1:H20)"),
+    "rule": lambda book, sheet: sheet.conditional_format("E1:H20", {"type": "data_bar"}),
+}
+
+
+@pytest.mark.parametrize("add", WIDER_THAN_THE_TABLE.values(), ids=WIDER_THAN_THE_TABLE)
+def test_the_diff_tells_a_tables_rows_from_whole_rows_by_what_refers_to_them(add):
+    file = orders_with(add)
+    for edited, address in [
+        (documents.insert_rows(file, "T", 3, [["Hops", 5]]), "S!A3:B3"),
+        (documents.append_rows(file, "T", [["Hops", 5]]), "S!A6:B6"),
+        (documents.delete_rows(file, "T", 3), "S!A3:B3"),
+        (documents.delete_rows(file, "S", 3), "S!3:3"),
+    ]:
+        diff = documents.diff(file, edited)
+        assert [x.address for x in diff.changes if x.kind != "result"] == [address]
+        assert diff.warnings == []
+
+
+def test_a_wide_range_that_openpyxl_left_behind_is_still_warned_of_beside_a_table():
+    file = orders_with(WIDER_THAN_THE_TABLE["formula"])
+    workbook = loaded(file)
+    workbook["S"].insert_rows(3)
+    workbook.save(buffer := BytesIO())
+    warnings = documents.diff(file, buffer).warnings
+    assert any("'=COUNTA(S!A1:H20)' did not follow" in each for each in warnings)
+
+
+def test_a_chart_tells_which_of_some_blank_rows_is_new():
+    file = orders_with(chart_at("E9"))
+    for row in (8, 11):
+        [change] = documents.diff(file, documents.insert_rows(file, "S", row)).changes
+        assert "1 row inserted" in change.after
+
+
+def test_a_sort_changes_no_filter_that_takes_in_the_totals_as_libreoffice_saves_it():
+    wider = {'<autoFilter ref="A1:B5"': '<autoFilter ref="A1:B6"'}
+    file = rewritten(orders_with(chart_at("E2")), "xl/tables/table1.xml", wider)
+    changes = documents.diff(file, documents.sort_rows(file, "T", "Qty")).changes
+    assert [each.kind for each in changes] == ["structure"]

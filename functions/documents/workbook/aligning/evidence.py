@@ -10,7 +10,8 @@ from itertools import islice
 
 from functions.documents.workbook.aligning.arrays import ArrayCells
 from functions.documents.workbook.aligning.contents import SheetContent
-from functions.documents.workbook.areas import LAST_COLUMN
+from functions.documents.workbook.aligning.references import References
+from functions.documents.workbook.areas import LAST_COLUMN, Area
 from functions.documents.workbook.axes import ALL_COLUMNS, ALL_ROWS, Axis, Layout
 from functions.documents.workbook.rewriting.mapping import ReferenceMap
 
@@ -29,6 +30,13 @@ def refined(old: SheetContent, new: SheetContent, layout: Layout) -> Layout:
     for variants in (_slid_rows, _slid_columns, evidence.within_tables):
         if any(evidence.misfits(layout)):
             layout = min([layout, *variants(layout)], key=evidence.misfits)
+    # References may be stale, so they only decide between layouts that fit the cells equally well.
+    references = References(old, new)
+    for variants in (evidence.within_resized_tables, _slid_rows, _slid_columns):
+        if (others := list(variants(layout))) and references.misfits(layout):
+            least = evidence.misfits(layout)
+            alike = (each for each in others if evidence.misfits(each) <= least)
+            layout = min([layout, *alike], key=references.misfits)
     return layout
 
 
@@ -96,10 +104,21 @@ class _Evidence:
     def within_tables(self, layout: Layout) -> Iterator[Layout]:
         """Yield the layout as it would be if it moved the cells of just one table."""
         for table in self._old.book.tables_on(self._old.name):
-            if layout.columns.is_unchanged:
-                yield replace(layout, across=table.area.columns, down=ALL_ROWS)
-            elif layout.rows.is_unchanged:
-                yield replace(layout, across=ALL_COLUMNS, down=table.area.rows)
+            yield from _within(table.area, layout)
+
+    def within_resized_tables(self, layout: Layout) -> Iterator[Layout]:
+        """Like `within_tables`, for the tables that grew or shrank."""
+        for table in self._old.book.tables_on(self._old.name):
+            now = self._new.book.find_table(table.name)
+            if now and now.area.size != table.area.size:
+                yield from _within(table.area, layout)
+
+
+def _within(table: Area, layout: Layout) -> Iterator[Layout]:
+    if layout.columns.is_unchanged:
+        yield replace(layout, across=table.columns, down=ALL_ROWS)
+    elif layout.rows.is_unchanged:
+        yield replace(layout, across=ALL_COLUMNS, down=table.rows)
 
 
 def _slid_rows(layout: Layout) -> Iterator[Layout]:

@@ -71,7 +71,7 @@ def _follow_tables(package: Package, alignment: BookAlignment) -> None:
     for table in alignment.old.tables:
         layout = mapping_of(alignment).layout_of(table.sheet)
         now, area = alignment.new.find_table(table.name), layout.new_area(table.area)
-        if layout.is_unchanged or not now or not area:
+        if not (layout.rows.is_shifted or layout.columns.is_shifted) or not now or not area:
             continue
         inserted = layout.inserted_rows + layout.inserted_columns
         if now.area == bounds_of([area, *filter(None, map(now.area.within, inserted))]):
