@@ -104,7 +104,7 @@ class Passage:
     label: str | None = field(default=None, compare=False)
     """The defined name of the cells, or else the text that labels them, as in "Revenue, 2027"."""
     displayed: tuple[str, str] | None = field(default=None, compare=False)
-    """For a result or a percentage, `before` and `after` as a reviewer is shown them."""
+    """For a result, percentage or formula, `before` and `after` as a reviewer is shown them."""
     calculated_by: Literal["ontofn"] | None = field(default=None, compare=False)
     """It is "ontofn" for a result that ontofn calculated, and Excel has not."""
 

@@ -60,7 +60,7 @@ def inside_lines(inside: Inside, allowance: Allowance | None = None) -> Iterator
 def passage_line(passage: Passage) -> str:
     """Return a change as one line. A long text is cut to the places where it differs."""
     is_long = max(len(passage.before or ""), len(passage.after or "")) > _LONGEST_WHOLE
-    if is_long and not passage.displayed:
+    if is_long and (passage.kind == "formula" or not passage.displayed):
         words = ShownPassage(passage).words
         if sum(not each.is_same for each in words) > 1:
             before, after = _condensed(words)

@@ -23,8 +23,8 @@ class ShownPassage:
     @cached_property
     def words(self) -> list[Span]:
         """The two sides, divided into the spans that differ and those that do not."""
-        if self.passage.displayed:
-            return [Span(*self.passage.displayed)]
+        if displayed := self.passage.displayed:
+            return word_spans(*displayed) if self.passage.kind == "formula" else [Span(*displayed)]
         return word_spans(self.passage.before or "", self.passage.after or "")
 
     @property

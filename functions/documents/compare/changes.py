@@ -41,7 +41,7 @@ class Difference:
     label: str | None = None
     """The defined name of the cells, or else the text that labels them, as in "Revenue, 2027"."""
     displayed: tuple[str, str] | None = None
-    """For a result or a percentage, `before` and `after` as a reviewer is shown them."""
+    """For a result, percentage or formula, `before` and `after` as a reviewer is shown them."""
     calculated_by: Literal["ontofn"] | None = None
     """It is "ontofn" for a result that ontofn calculated, and Excel has not."""
     address: str = field(init=False, compare=False)

@@ -36,7 +36,9 @@ S = TypeVar("S", bound=Shown)
 def change_line(change: Shown) -> str:
     """Return a change as one line, with long texts cut to where they differ."""
     where, before, after = labelled(change.address, change.label), change.before, change.after
-    if change.displayed:
+    if change.displayed and change.kind == "formula":
+        before, after = (each or None for each in change.displayed)
+    elif change.displayed:
         return f"{where}: {on_one_line(' -> '.join(change.displayed))}"
     is_long = max(len(before or ""), len(after or "")) > _LONGEST_SHOWN
     start = first_shown(before or "", after or "") if is_long else 0

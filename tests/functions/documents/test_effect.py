@@ -298,3 +298,18 @@ def test_a_diff_that_concerns_no_formula_does_not_load_the_engine(monkeypatch):
     assert changes(before, after) == ["S!A1: 'Assumption' -> 'Input'"]
     with pytest.raises(TypeError):
         documents.diff(before, patched)
+
+
+def test_a_formula_is_shown_as_typed_and_kept_as_stored():
+    file = written(lambda book, sheet: sheet.write_row("A1", [1, "=_xlfn.CONCAT(A1,1)"]))
+    cells = {"S!B1": Formula("=CONCAT(A1,2)"), "S!D1": Formula("=SEQUENCE(2)")}
+    changed, new = diff_of(file, cells).changes[:2]
+    assert str(changed) == "S!B1: '=CONCAT(A1,1)' -> '=CONCAT(A1,2)'"
+    assert (changed.before, changed.after) == ("=_xlfn.CONCAT(A1,1)", "=_xlfn.CONCAT(A1,2)")
+    assert str(new).endswith(": nothing -> '=SEQUENCE(2) (spills over D1:D2)'")
+
+
+def test_formulas_that_are_typed_alike_are_shown_as_stored():
+    file = written(lambda book, sheet: sheet.write_row("A1", [1, "=_xlfn.CONCAT(A1,1)"]))
+    [change] = documents.diff(file, rewritten(file, SHEET, {"_xlfn.": ""})).changes
+    assert str(change) == "S!B1: '=_xlfn.CONCAT(A1,1)' -> '=CONCAT(A1,1)'"
