@@ -53,10 +53,13 @@ def check(file: File) -> list[Problem]:
     return new_problems(package, None)
 
 
-def new_problems(new: Package, old: Package | None) -> list[Problem]:
+def new_problems(
+    new: Package, old: Package | None, *, is_beside_diff: bool = False
+) -> list[Problem]:
     """Return the problems of `new` that `old` did not have. Without `old`, return them all.
 
-    A problem that has only moved is not new. One more of the same sort is.
+    A problem that has only moved is not new. One more of the same sort is. With
+    `is_beside_diff`, those of which the diff warns are left out.
     """
     if old and old.kind != new.kind:
         old = None
@@ -71,6 +74,7 @@ def new_problems(new: Package, old: Package | None) -> list[Problem]:
     problems = [
         Problem(after.location(each), each.message, each.fault.severity)
         for each in _without_consequences(findings)
+        if not (is_beside_diff and each.fault.is_in_diff)
     ]
     return sorted(dict.fromkeys(problems), key=lambda each: each.severity != "damage")
 

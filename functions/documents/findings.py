@@ -22,6 +22,8 @@ class Fault:
     severity: Severity
     template: str
     """The message, for `str.format`. It says what is wrong, and how to mend it."""
+    is_in_diff: bool = False
+    """Whether the diff warns of it too, so that a plan need not hold it as a problem."""
 
     def at(
         self,

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 class Routine(str):
     """A note that only confirms what was asked for, such as "Replaced 'x' 1 time."
 
-    It is in `Edited.notes` like any other note, but does not become a warning in a plan.
+    It is in `Edited.notes` like any other note, but does not become a warning in a plan. A note is
+    routine too if the diff warns of all that it says.
     """
 
     __slots__ = ()

@@ -452,3 +452,33 @@ def test_a_new_project_has_the_setting(tmp_path, monkeypatch, options):
     (tmp_path / "items.csv").write_text("id,name\n1,Tea\n")
     assert command("init", "new", *options).exit_code == 0
     assert read_config(tmp_path / "new").actions["execute_code_with_edits"].on_loss == "repair"
+
+
+@pytest.mark.parametrize("edit", ["['Sums']['B1'] = '=1+1'", "['Sums'].insert_rows(1)"])
+def test_the_restored_results_are_not_given_a_number(project, edit):
+    plan = preview(project, code(f"workbook = load(); workbook{edit}; store(saved(workbook))"))
+    note = plan.diffs[0].notes[0]
+    assert note.startswith("Restored what openpyxl's save lacked: the results of formulas, ")
+    assert "formula result" not in note
+
+
+def test_a_reference_that_a_deletion_breaks_is_one_warning(project):
+    def deleting_the_inputs(link):
+        with xlsxwriter.Workbook(buffer := BytesIO()) as book:
+            book.add_worksheet("In").write("A1", 1)
+            out = book.add_worksheet("Out")
+            out.write("A1", "=In!A1", None, 1)
+            book.define_name("Rate", "=In!$A$1")
+            (chart := book.add_chart({"type": "bar"})).add_series({"values": "=In!$A$1:$A$2"})
+            out.insert_chart("D2", chart)
+            if link:
+                out.write_url("A3", link)
+        stock(project, a=buffer.getvalue())
+        text = "store(documents.delete_sheet(objects.Report.get('a').file, 'In').data)"
+        plan = preview(project, code(f"from functions import documents\n{text}"))
+        return [each for each in plan.warnings if "#REF!" in each]
+
+    cell, name, chart = deleting_the_inputs(None)
+    assert ("Out!A1" in cell, "'Rate'" in name, "'Chart 1'" in chart) == (True, True, True)
+    # Only the helper's note tells of a link.
+    assert any("a link on Out" in each for each in deleting_the_inputs("internal:In!A1"))

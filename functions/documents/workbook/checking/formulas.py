@@ -38,6 +38,8 @@ _DELETED_CELLS = Fault(
     "The {what} {formula} holds #REF!, where it referred to cells that were deleted. Refer to "
     "cells that exist.",
 )
+_DELETED_CELLS_IN_DIFF = Fault("warning", _DELETED_CELLS.template, is_in_diff=True)
+_NOT_IN_DIFF = ("column's formula", "built-in name's formula")
 _MISSING = Fault(
     "warning",
     "The {what} {formula} refers to the {subject}, which the workbook does not have. Correct the "
@@ -106,7 +108,8 @@ class FormulaChecker:
             yield fault.at(place, None, skeleton, error=error, **details)
             return
         if has_deleted:
-            yield _DELETED_CELLS.at(place, None, **details)
+            fault = _DELETED_CELLS if what in _NOT_IN_DIFF else _DELETED_CELLS_IN_DIFF
+            yield fault.at(place, None, **details)
         for each in tokens:
             if each.kind is Kind.TEXT:
                 yield from tags_in(each.text, place)

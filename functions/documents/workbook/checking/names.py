@@ -74,7 +74,8 @@ def check_names(version: Version) -> Iterator[Finding]:
         if sheet is None and (index := element.get("localSheetId")) is not None:
             yield _NO_SUCH_SHEET.at(place, index=index)
         if formula:
-            yield from formulas.check(element.text or "", None, place)
+            what = "built-in name's formula" if name.startswith("_xlnm.") else "formula"
+            yield from formulas.check(element.text or "", None, place, what)
     own = (
         each for each in names if each.name != "_xlnm._FilterDatabase"
     )  # LibreOffice repeats it.

@@ -30,12 +30,13 @@ def repair(original: bytes, saved: bytes, filename: str, *, is_data_only: bool) 
         )
     _check_suffix(filename, before.package.suffix)
     edited = reapply(original, saved)
-    if formulas and not stored_results(before, formulas):
+    had_results = bool(stored_results(before, formulas))
+    if formulas and not had_results:
         edited = recalculate(edited)  # There are no results to keep, so all can be calculated.
     package = Package(source_of(edited)[0])
     notes = [*keep_removed_data_out(package, before, plain), *noteworthy(edited.notes)]
     data = package.snapshot().zipped()
-    return Edited(data, filename, [*_restored(Package(data), plain), *notes])
+    return Edited(data, filename, [*_restored(Package(data), plain, had_results), *notes])
 
 
 def _check_suffix(filename: str, needed: str) -> None:
@@ -48,7 +49,12 @@ def _check_suffix(filename: str, needed: str) -> None:
         )
 
 
-def _restored(repaired: Package, plain: Package) -> list[str]:
-    if losses := compare(repaired, plain).losses:
+def _restored(repaired: Package, plain: Package, had_results: bool) -> list[str]:
+    # The diff's count of results would take in those of new formulas, and miss those that moved.
+    losses = [each for each in compare(repaired, plain).losses if "formula result" not in each]
+    cells = repaired.view(Book).all_cells()
+    if had_results and any(x.formula is not None and x.value is not None for x in cells):
+        losses.insert(0, "the results of formulas")
+    if losses:
         return [f"Restored what openpyxl's save lacked: {listing(losses, _MOST_LISTED)}."]
     return []

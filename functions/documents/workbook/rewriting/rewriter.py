@@ -6,6 +6,7 @@ from contextlib import suppress
 from lxml import etree
 
 from functions.documents.editing.copying import relationship_ids_in
+from functions.documents.editing.notes import Routine
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import listing_of
@@ -28,6 +29,13 @@ _OF_A_SHEET = """
     comments threadedComment ctrlProp namedSheetView
 """
 _OF_THE_WORKBOOK = ("pivotCacheDefinition", "connections")
+_AUDITED = ("chart", "chart series", "conditional format", "validation")
+
+
+class _Audited(str):
+    """The words for a place in which the diff warns of a new `#REF!`."""
+
+    __slots__ = ()
 
 
 def rewrite_workbook(book: Book, mapping: ReferenceMap) -> list[str]:
@@ -57,10 +65,11 @@ def note_on_broken(places: list[str]) -> list[str]:
     """Return the note that says where a deletion has left `#REF!`, if it has anywhere."""
     if not places:
         return []
-    return [
+    note = (
         f"The deletion left #REF! in {listing(places, 12)}, which referred to what was deleted. "
         "To avoid that, change those references before deleting."
-    ]
+    )
+    return [Routine(note) if all(isinstance(each, _Audited) for each in places) else note]
 
 
 def parts_with_references(package: Package, owner: str) -> Iterator[tuple[str, Element]]:
@@ -88,7 +97,7 @@ def _rewrite_grid(book: Book, sheet: str, context: Context) -> Iterator[str]:
     grid.commit()
     rows, frame = grid.rows.copy(), etree.tostring(grid.frame)
     if cells := rewrite_formulas(book, sheet, context.mapping):
-        yield listed(cells)
+        yield _Audited(listed(cells))
     yield from _rewrite(book.package, grid.part, grid.frame, context)
     if not layout.is_unchanged:
         move_cells(grid, layout)
@@ -125,7 +134,9 @@ def _rewrite(package: Package, part: str, root: Element, context: Context) -> It
             package.unrelate(part, unused)
     broken += _rewrite_links(package, part, context)
     sheet = context.sheet and context.mapping.sheets.new_name(context.sheet)
-    return (f"a {noun} on {sheet}" if sheet else f"the {noun}" for noun in broken)
+    for noun in broken:
+        place = f"a {noun} on {sheet}" if sheet else f"the {noun}"
+        yield _Audited(place) if noun in _AUDITED else place
 
 
 def _rewrite_links(package: Package, part: str, context: Context) -> Iterator[str]:
@@ -151,7 +162,7 @@ def _rewrite_names(book: Book, sheet: str | None, mapping: ReferenceMap) -> Iter
         if is_newly_broken(name.formula, new) and name.name.startswith("_xlnm."):
             new = ",".join(x.text for x in tokenize(new) if x.kind is Kind.REFERENCE)
         if is_newly_broken(name.formula, new):
-            yield f"the name {name.name}"
+            yield _Audited(f"the name {name.name}")
         name.element.text = escaped(new)
         if not new:
             remove(name.element)

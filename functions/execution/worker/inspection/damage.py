@@ -36,7 +36,8 @@ def problems_of(
 def _problems_since(new: Version, old: Version | None) -> list[Problem]:
     if new.package is None:
         return []
-    return list(new_problems(new.package, old.package if old and new.is_same_kind(old) else None))
+    earlier = old.package if old and new.is_same_kind(old) else None
+    return new_problems(new.package, earlier, is_beside_diff=True)
 
 
 def _is_unreadable_by_code(
