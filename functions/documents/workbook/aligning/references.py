@@ -5,15 +5,17 @@ from collections.abc import Hashable, Iterable, Iterator
 from copy import deepcopy
 from heapq import nsmallest
 
+from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.aligning.contents import SheetContent
 from functions.documents.workbook.axes import Layout
+from functions.documents.workbook.book import Book
 from functions.documents.workbook.rewriting.mapping import ReferenceMap, Renames
 from functions.documents.workbook.rewriting.rewriter import parts_with_references
 from functions.documents.workbook.rewriting.stored_references import Context, stored_references
 from functions.documents.workbook.rewriting.trees import noun_of, rewrite_tree
 
-_SAMPLED_ROWS = 100
+_SAMPLED_FORMULAS = 100
 
 
 class References:
@@ -21,8 +23,8 @@ class References:
 
     def __init__(self, old: SheetContent, new: SheetContent) -> None:
         self._sheet, self._renames = old.name, Renames({old.name: new.name})
-        self._roots, self._formulas = _roots_of(old), set(_formulas_elsewhere(old))
-        self._new = Counter([*_positions_in(_roots_of(new)), *set(_formulas_elsewhere(new))])
+        self._roots, self._formulas = _roots_of(old), _formulas_elsewhere(old)
+        self._new = Counter([*_positions_in(_roots_of(new)), *_formulas_elsewhere(new)])
 
     def misfits(self, layout: Layout) -> int:
         """Count the references and anchors that are not as a layout would leave them."""
@@ -49,12 +51,21 @@ def _positions_in(roots: Iterable[Element]) -> Iterator[Hashable]:
             yield corner.findtext("{*}row"), corner.findtext("{*}col")
 
 
-def _formulas_elsewhere(sheet: SheetContent) -> Iterator[str]:
-    """Yield the defined names' formulas, and the first on each other sheet that name a sheet."""
-    book = sheet.book
-    yield from (each.formula for each in book.names)
-    for name in (each for each in book.sheets if each != sheet.name):
-        other = SheetContent(book, name, sheet.format_of)
-        other.read(nsmallest(_SAMPLED_ROWS, other.rows_matching(b"!")))
-        formulas = (each.formula or "" for row in other.cells.values() for each in row.values())
-        yield from (each for each in formulas if "!" in each)
+def _formulas_elsewhere(sheet: SheetContent) -> set[str]:
+    """Return the formulas with a sheet's name: those of defined names, and a sample of cells'."""
+    samples = sheet.book.package.view(_sampled_formulas)
+    formulas = [x for name, sample in samples.items() if name != sheet.name for x in sample]
+    formulas += (each.formula for each in sheet.book.names)
+    spelled = sheet.name.replace("'", "''").casefold()
+    return {each for each in formulas if spelled in each.casefold()}
+
+
+def _sampled_formulas(package: Package) -> dict[str, list[str]]:
+    """Return each sheet's first few formulas that name a sheet."""
+    book, samples = package.view(Book), {}
+    for name in book.sheets:
+        sheet = SheetContent(book, name, str)
+        sheet.read(nsmallest(_SAMPLED_FORMULAS, sheet.rows_matching(b"!")))
+        formulas = (each.formula or "" for row in sheet.cells.values() for each in row.values())
+        samples[name] = [each for each in formulas if "!" in each][:_SAMPLED_FORMULAS]
+    return samples
