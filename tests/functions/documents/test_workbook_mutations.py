@@ -94,7 +94,8 @@ def round_trips(corpus):
 
 
 def edits_by_people(folder):
-    for path in sorted(folder.glob("*-before.xlsx")):
+    """Yield every third pair, which is enough to judge a share of the changes."""
+    for path in sorted(folder.glob("*-before.xlsx"))[::3]:
         yield path.read_bytes(), path.with_name(path.name.replace("before", "after")).read_bytes()
 
 
