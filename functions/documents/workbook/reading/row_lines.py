@@ -7,7 +7,8 @@ from functions.documents.opc.xml import is_true
 from functions.documents.paragraphs.symbols import in_font
 from functions.documents.workbook.areas import cell_name
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.calculation.stored import has_placeholders
+from functions.documents.workbook.calculation.stored import has_placeholders, parsed_value
+from functions.documents.workbook.calculation.values import is_zero
 from functions.documents.workbook.format_codes import GENERAL
 from functions.documents.workbook.reading.display import displayed_cell
 from functions.documents.workbook.reading.legibility import Concealment
@@ -52,8 +53,9 @@ def _entry(workbook: Visibility, cell: Cell, concealment: Concealment | None) ->
 
 def _has_placeholder(book: Book, cell: Cell) -> bool:
     """Return whether a formula's stored result is only the 0 of a program that cannot calculate."""
-    is_zero = cell.formula is not None and cell.element.findtext("{*}v") == "0"
-    return is_zero and cell.value is not False and has_placeholders(book)
+    if cell.formula is None or not has_placeholders(book):
+        return False
+    return is_zero(parsed_value(book, cell.place, cell.element))
 
 
 def _notes(workbook: Visibility, cell: Cell, concealment: Concealment | None) -> Iterator[str]:
