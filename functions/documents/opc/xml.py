@@ -60,10 +60,18 @@ def append_child(parent: Element, name: str, /, **attributes: str) -> Element:
     return etree.SubElement(parent, qualified(parent, name), attributes)
 
 
-def insert_in_order(parent: Element, child: Element, order: Sequence[str]) -> None:
-    """Insert a child where its schema has it. `order` names the parent's first children."""
-    earlier = order[: order.index(tag_of(child)) + 1]
+def ensure_in_order(parent: Element, tag: str, order: Sequence[str], **attributes: str) -> Element:
+    """Return the child that has this tag and these attributes, made in its place if need be.
+
+    `order` names the parent's first children, as its schema has them.
+    """
+    for each in parent.iterchildren(f"{{*}}{tag}"):
+        if all(each.get(name) == value for name, value in attributes.items()):
+            return each
+    earlier = order[: order.index(tag) + 1]
+    child = parent.makeelement(qualified(parent, tag), attributes)
     parent.insert(sum(tag_of(each) in earlier for each in parent), child)
+    return child
 
 
 def is_true(value: str | None) -> bool:

@@ -6,7 +6,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import (
     Element,
     append_child,
-    insert_in_order,
+    ensure_in_order,
     is_true,
     namespace_of,
     qualified,
@@ -44,11 +44,11 @@ class DynamicArrays:
     def _add_block(self) -> str:
         """Add the metadata of a dynamic array, and return the `cm` that refers to it."""
         root = self._package.changed(self._part or self._add_part())
-        types = _ensure_list(root, "metadataTypes")
+        types = ensure_in_order(root, "metadataTypes", _ORDER)
         if _TYPE not in (each.get("name") for each in types):
             flags = dict.fromkeys(_TYPE_FLAGS.split(), "1")
             _add_entry(types, "metadataType", name=_TYPE, minSupportedVersion="120000", **flags)
-        future = _ensure_list(root, "futureMetadata", name=_TYPE)
+        future = ensure_in_order(root, "futureMetadata", _ORDER, name=_TYPE)
         extensions = append_child(_add_entry(future, "bk"), "extLst")
         extension = append_child(extensions, "ext", uri=_EXTENSION)
         properties = etree.SubElement(
@@ -57,7 +57,7 @@ class DynamicArrays:
             {"fDynamic": "1", "fCollapsed": "0"},
             nsmap={"xda": _NAMESPACE},
         )
-        blocks = _ensure_list(root, "cellMetadata")
+        blocks = ensure_in_order(root, "cellMetadata", _ORDER)
         type_number = [each.get("name") for each in types].index(_TYPE) + 1
         index = len(future.findall("{*}bk")) - 1
         append_child(_add_entry(blocks, "bk"), "rc", t=str(type_number), v=str(index))
@@ -95,16 +95,6 @@ def _dynamic_blocks(root: Element) -> dict[str, Element]:
         for record in block.iterchildren("{*}rc")
         if record.get("t") in numbers and record.get("v") in future
     }
-
-
-def _ensure_list(root: Element, tag: str, **attributes: str) -> Element:
-    """Return the child that has this tag and these attributes, made in its place if need be."""
-    for each in root.iterchildren(f"{{*}}{tag}"):
-        if all(each.get(name) == value for name, value in attributes.items()):
-            return each
-    new = root.makeelement(qualified(root, tag), attributes)
-    insert_in_order(root, new, _ORDER)
-    return new
 
 
 def _add_entry(parent: Element, tag: str, **attributes: str) -> Element:

@@ -6,7 +6,7 @@ from copy import deepcopy
 from lxml import etree
 
 from functions.documents.errors import CannotEdit
-from functions.documents.opc.xml import Element, insert_in_order, parse, qualified, remove, tag_of
+from functions.documents.opc.xml import Element, ensure_in_order, parse, qualified, remove, tag_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.format_codes import BUILT_IN_FORMATS, GENERAL
 from functions.documents.workbook.strings import escaped, unescaped
@@ -48,7 +48,7 @@ class Styles:
     def change_default(self, aspects: Aspects) -> None:
         """Change some aspects of the style that a cell has until it is given another."""
         root, codes = self._root(), self._book.number_formats
-        self._apply(root, _ensure_list(root, "cellXfs")[0], aspects)
+        self._apply(root, ensure_in_order(root, "cellXfs", _LISTS)[0], aspects)
         codes[0] = _code_of(aspects, codes[0])
         self._indexes.pop("cellXfs", None)
         self._variants.clear()
@@ -56,14 +56,14 @@ class Styles:
     def define(self, entry: Element, aspects: Aspects) -> None:
         """Change some aspects of a named style. It is added if need be, with a copy of `entry`."""
         root = self._root()
-        bases = _ensure_list(root, "cellStyleXfs")
+        bases = ensure_in_order(root, "cellStyleXfs", _LISTS)
         index = named_styles(self._book).get(entry.get("name", ""))
         if index is None or index >= len(bases):
             self.undefine(entry.get("name", ""))
             index = _append(bases, root.makeelement(qualified(root, "xf")))
             entry = adopted(entry, root)
             entry.set("xfId", str(index))
-            _append(_ensure_list(root, "cellStyles"), entry)
+            _append(ensure_in_order(root, "cellStyles", _LISTS), entry)
         self._apply(root, bases[index], aspects)
 
     def undefine(self, name: str) -> None:
@@ -104,7 +104,7 @@ class Styles:
     def _add(self, like: int, aspects: Aspects) -> int:
         root, codes = self._root(), self._book.number_formats
         like = like if like < len(codes) else 0
-        style = deepcopy(_ensure_list(root, "cellXfs")[like])
+        style = deepcopy(ensure_in_order(root, "cellXfs", _LISTS)[like])
         self._apply(root, style, aspects)
         if (index := self._index_of(root, "cellXfs", style)) == len(codes):
             codes.append(_code_of(aspects, codes[like]))
@@ -132,7 +132,7 @@ class Styles:
 
     def _index_of(self, root: Element, tag: str, entry: Element) -> int:
         """Return where an entry is in one of the lists, to which it is added if need be."""
-        listing = _ensure_list(root, tag)
+        listing = ensure_in_order(root, tag, _LISTS)
         if tag not in self._indexes:
             self._indexes[tag] = {_content(each): n for n, each in enumerate(listing)}
         if (content := _content(entry)) not in self._indexes[tag]:
@@ -188,7 +188,7 @@ def _id_of(root: Element, code: str) -> int:
 
     if code in BUILTIN_FORMATS_REVERSE:
         return int(BUILTIN_FORMATS_REVERSE[code])
-    formats = _ensure_list(root, "numFmts")
+    formats = ensure_in_order(root, "numFmts", _LISTS)
     for each in formats:
         if each.get("formatCode") == escaped(code):
             return int(each.get("numFmtId", "0"))
@@ -199,14 +199,6 @@ def _id_of(root: Element, code: str) -> int:
     entry = {"numFmtId": str(id), "formatCode": escaped(code)}
     _append(formats, root.makeelement(qualified(root, "numFmt"), entry))
     return id
-
-
-def _ensure_list(root: Element, tag: str) -> Element:
-    """Return one of the lists of the styles, which is made if need be."""
-    if (listing := root.find(f"{{*}}{tag}")) is None:
-        listing = root.makeelement(qualified(root, tag))
-        insert_in_order(root, listing, _LISTS)
-    return listing
 
 
 def _append(listing: Element, entry: Element) -> int:
