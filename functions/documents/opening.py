@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from weakref import WeakKeyDictionary
 
 from functions.documents.editing.protection import protections_of
+from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File, record_reading, result_of_edit, source_of
 from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
@@ -24,44 +25,43 @@ def open_package(file: File) -> Package:
 
 
 class Edit:
-    """One helper's edit of a file. The helper alters `package`, and returns `result()`."""
+    """One helper's edit of a file. The helper alters `package`, and returns `result()`.
 
-    def __init__(self, file: File) -> None:
+    With `track`, the result has the helper's changes as revisions in the acting user's name.
+    """
+
+    def __init__(self, file: File, track: bool = False) -> None:
         source, filename = source_of(file)
         self.package = _take_open(source, filename) or Package(source, filename)
         self._file = file
+        self._track = track
+        if track and (kind := self.package.kind) != "document":
+            raise CannotEdit(f"Only a Word document can track changes, and this is a {kind}.")
 
-    def result(
-        self,
-        notes: Iterable[str] = (),
-        *,
-        current: Collection[object] = (),
-        is_tracked: bool = False,
-    ) -> Edited:
+    def result(self, notes: Iterable[str] = (), *, current: Collection[object] = ()) -> Edited:
         """Return the edited file, with these notes after those of the earlier edits.
 
         `current` lists the builders of those `Package.view`s that this edit has kept up to date.
-        Only they are remembered for the next helper. `is_tracked` says that the edit was made
-        as tracked changes, which a protected document may allow.
+        Only they are remembered for the next helper.
         """
         notes = list(notes)
         self.package.forget_views(keeping=[*current, protections_of])
         snapshot = self.package.snapshot()
         if snapshot.is_edited:
-            notes += self._notes_on_protection(is_tracked)
+            notes += self._notes_on_protection()
         with _lock:
             _kept_open[snapshot] = self.package
             for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:
                 del _kept_open[oldest]
         return result_of_edit(self._file, snapshot, self.package.filename, notes)
 
-    def _notes_on_protection(self, is_tracked: bool) -> list[str]:
+    def _notes_on_protection(self) -> list[str]:
         """Return a note for each protection that this edit is the first to go against."""
         given = self._file.notes if isinstance(self._file, Edited) else []
         return [
             each.note
             for each in self.package.view(protections_of)
-            if each.note not in given and not (is_tracked and each.allows_tracked_changes)
+            if each.note not in given and not (self._track and each.allows_tracked_changes)
         ]
 
 

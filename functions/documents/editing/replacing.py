@@ -30,7 +30,7 @@ def replace(file: File, replacements: Mapping[str, str], track: bool = False) ->
 
     With `track`, a document gets revisions in the acting user's name.
     """
-    replacer, edit = Replacer(replacements), Edit(file)
+    replacer, edit = Replacer(replacements), Edit(file, track)
     package = edit.package
     editor = _editor_for(package, track)
     for paragraph in paragraphs_of(package):
@@ -42,14 +42,12 @@ def replace(file: File, replacements: Mapping[str, str], track: bool = False) ->
     notes += [*editor.finish(), *_notes_on_chart_data(package, replacer)]
     if not track and _tracks_changes(package):
         notes.append("The document has Track Changes on, and this is untracked. Pass track=True.")
-    return edit.result([*replacer.notes(), *notes], current=_VIEWS_KEPT_CURRENT, is_tracked=track)
+    return edit.result([*replacer.notes(), *notes], current=_VIEWS_KEPT_CURRENT)
 
 
 def _editor_for(package: Package, track: bool) -> TextEditor:
     if package.kind == "document":
         return DocumentEditor(package, current_run_context.get().user if track else None)
-    if track:
-        raise CannotEdit(f"Only a Word document can track changes, and this is a {package.kind}.")
     return TextEditor(package)
 
 

@@ -1,6 +1,7 @@
 """Works out the steps to an element inside a part, such as "table 1, row 2, cell 3"."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from functions.documents.addresses import Named, Numbered, Step
@@ -62,6 +63,10 @@ class Locator:
         self._counts: Counter[object] = Counter()
         for element in root.iter(*_CONTAINER_TAGS, *PARAGRAPH_TAGS):
             self._add(element)
+
+    def __iter__(self) -> Iterator[tuple[Element, tuple[Step, ...]]]:
+        """Yield each container and paragraph with the steps to it, in reading order."""
+        return iter(self._steps.items())
 
     def steps_to(self, element: Element) -> tuple[Step, ...]:
         """Return the steps to the nearest paragraph or container that is or holds an element."""

@@ -1,5 +1,6 @@
 """A part that holds paragraphs or drawings, such as a document's body, a slide or a chart."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from functions.documents.addresses import Address
@@ -33,6 +34,10 @@ class Story:
     def address_of(self, element: Element) -> Address:
         """Return the address of the paragraph, cell, table or shape that is or holds an element."""
         return self.address.inner(*self._locator.steps_to(element))
+
+    def addressed_elements(self) -> Iterator[tuple[Element, Address]]:
+        """Yield each paragraph, table, row, cell, shape and note with its address."""
+        return ((element, self.address.inner(*steps)) for element, steps in self._locator)
 
     def is_copy(self, element: Element) -> bool:
         """Return whether an element repeats another, for programs that cannot show that one."""
