@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from functions.documents.reading.outlining import outline
     from functions.documents.reading.searching import find, text
     from functions.documents.rendering import render
-    from functions.documents.slides.editing import copy_slide, delete_slide, move_slide
+    from functions.documents.slides.editing.arranging import copy_slide, delete_slide, move_slide
     from functions.documents.templates.filling import fill
     from functions.documents.workbook.editing.cells import set_cells
     from functions.documents.workbook.editing.recalculating import recalculate
@@ -79,17 +79,17 @@ _HOMES = {
     "cells": "workbook.reading.cells",
     "check": "checking",
     "copy_sheet": "workbook.structure.sheets",
-    "copy_slide": "slides.editing",
+    "copy_slide": "slides.editing.arranging",
     "delete_columns": "workbook.structure.rows_and_columns",
     "delete_rows": "workbook.structure.rows_and_columns",
     "delete_sheet": "workbook.structure.sheets",
-    "delete_slide": "slides.editing",
+    "delete_slide": "slides.editing.arranging",
     "diff": "comparing",
     "fill": "templates.filling",
     "find": "reading.searching",
     "insert_columns": "workbook.structure.rows_and_columns",
     "insert_rows": "workbook.structure.rows_and_columns",
-    "move_slide": "slides.editing",
+    "move_slide": "slides.editing.arranging",
     "outline": "reading.outlining",
     "reapply": "workbook.merging.reapplying",
     "recalculate": "workbook.editing.recalculating",

@@ -1,10 +1,24 @@
 """Lists a deck's slides, masters and layouts."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from functions.documents.addresses import Address, Numbered
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
+
+PRESENTATION_ORDER = ("sldMasterIdLst", "notesMasterIdLst", "handoutMasterIdLst", "sldIdLst")
+"""The first children of a presentation, as its schema has them."""
+
+
+class Size(NamedTuple):
+    """A width and a height, in EMU."""
+
+    width: int
+    height: int
+
+
+_DEFAULT_SIZES = {"sldSz": Size(9_144_000, 6_858_000), "notesSz": Size(6_858_000, 9_144_000)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +42,15 @@ def slides_of(package: Package) -> list[str]:
     """Return the slides' parts, in the order of the show."""
     entries = slide_entries(package.xml(package.main))
     return [part for part in package.targets_of(package.main, entries) if part]
+
+
+def size_of(package: Package, tag: str = "sldSz") -> Size:
+    """Return the size of a deck's slides or, for the tag "notesSz", of its notes pages."""
+    for size in package.xml(package.main).iterfind(f"{{*}}{tag}"):
+        sides = size.get("cx", ""), size.get("cy", "")
+        if all(each.isdecimal() and int(each) for each in sides):
+            return Size(*map(int, sides))
+    return _DEFAULT_SIZES[tag]
 
 
 def slide_addresses(package: Package) -> dict[str, Address]:

@@ -14,7 +14,7 @@ from functions.documents.paragraphs.editor import TextEditor
 from functions.documents.paragraphs.runs import Runs, overwrite
 from functions.documents.paragraphs.story import Story
 from functions.documents.slides.deck import slides_of
-from functions.documents.slides.editing import Deck
+from functions.documents.slides.editing.slide_list import Deck
 from functions.documents.slides.repairs import SlideRepairs
 from functions.documents.stories import stories_of
 from functions.documents.templates.attributes import mark_attributes, relate_links

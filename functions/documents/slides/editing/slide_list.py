@@ -1,4 +1,4 @@
-"""Copies, moves and deletes slides. They are numbered from 1."""
+"""Keeps a deck's list of slides and its sections in step. Slides are numbered from 1."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -8,40 +8,14 @@ from functions.documents.addresses import address_of_part
 from functions.documents.editing.copying import copy_part, relationship_attributes
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.errors import CannotEdit
-from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, parent_of, remove, tag_of
-from functions.documents.opening import Edit
 from functions.documents.paragraphs.story import Story
 from functions.documents.slides.deck import slide_entries
 from functions.documents.stories import part_addresses
 from ontology.errors import InvalidValue, brief
 
 _FIRST_SLIDE_ID, _LAST_SLIDE_ID = 256, 2**31 - 1
-
-
-def copy_slide(file: File, number: int, to: int | None = None) -> Edited:
-    """Copy slide `number`, without its comments. The copy becomes slide `to`, or else the next."""
-    edit = Edit(file)
-    deck = Deck(edit.package)
-    deck.copy(number)
-    if to is not None:
-        deck.move(number + 1, to)
-    return edit.result()
-
-
-def move_slide(file: File, number: int, to: int) -> Edited:
-    """Move slide `number`, so that it becomes slide `to`."""
-    edit = Edit(file)
-    Deck(edit.package).move(number, to)
-    return edit.result()
-
-
-def delete_slide(file: File, number: int) -> Edited:
-    """Delete slide `number`, with its notes and whatever only it used."""
-    edit = Edit(file)
-    Deck(edit.package).delete(number)
-    return edit.result()
 
 
 class Deck:

@@ -1,0 +1,1 @@
+"""Adds, copies, moves and deletes slides."""
