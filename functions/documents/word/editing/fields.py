@@ -28,6 +28,8 @@ class Field:
     code_nodes: list[Element] = field(default_factory=list)
     other_nodes: list[Element] = field(default_factory=list)
     """The `fldChar` before its result, and any code that a tracked change has deleted."""
+    end: Element | None = None
+    """Its last `fldChar`."""
 
     @property
     def code(self) -> str:
@@ -106,6 +108,7 @@ class Fields:
             self.all.append(Field(element))
             return (*fields, self.all[-1])
         if fields and kind == "end":
+            fields[-1].end = element
             return fields[:-1]
         if not fields or (kind == "separate" and fields[-1].has_result):
             self.strays.append(element)

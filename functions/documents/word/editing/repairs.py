@@ -16,14 +16,11 @@ from functions.documents.opc.xml import (
 )
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing import notes
+from functions.documents.word.editing.cuts import RANGES
 from functions.documents.word.editing.fields import Fields, unlink_cut_fields
 from functions.documents.word.editing.renumbering import Renumbering
 from functions.documents.word.editing.revisions import annotation_ids
 
-_RANGES = (
-    *("bookmark", "perm", "commentRange", "moveFromRange", "moveToRange"),
-    *("customXmlInsRange", "customXmlDelRange", "customXmlMoveFromRange", "customXmlMoveToRange"),
-)
 _END_IN_A_PARAGRAPH = ("tc", "txbxContent", "hdr", "ftr", "footnote", "endnote", "comment", "body")
 
 
@@ -45,7 +42,7 @@ class DocumentRepairs(Repairs):
             copies = copies + notes.copy_comments(package, copies, self._ids)
             Renumbering(package, copies).apply(self._ids)
         self._remove_lost_comments()
-        for kind in _RANGES:
+        for kind in RANGES:
             _pair_ends(root, kind)
         _end_in_paragraphs(root, namespace_of(package.xml(package.main)))
         if (cut := unlink_cut_fields(root)) and self._had_whole_fields:
