@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from functions.documents.rendering import render
     from functions.documents.slides.editing.arranging import copy_slide, delete_slide, move_slide
     from functions.documents.templates.filling import fill
+    from functions.documents.word.revisions.reviewing import accept, reject
     from functions.documents.workbook.editing.cells import set_cells
     from functions.documents.workbook.editing.recalculating import recalculate
     from functions.documents.workbook.formulas import Formula
@@ -38,6 +39,7 @@ __all__ = [
     "Formula",
     "NoMatch",
     "UnreadableFile",
+    "accept",
     "append_rows",
     "cells",
     "check",
@@ -56,6 +58,7 @@ __all__ = [
     "outline",
     "reapply",
     "recalculate",
+    "reject",
     "rename_sheet",
     "render",
     "replace",
@@ -75,6 +78,7 @@ _HOMES = {
     "Formula": "workbook.formulas",
     "NoMatch": "errors",
     "UnreadableFile": "errors",
+    "accept": "word.revisions.reviewing",
     "append_rows": "workbook.structure.appending",
     "cells": "workbook.reading.cells",
     "check": "checking",
@@ -93,6 +97,7 @@ _HOMES = {
     "outline": "reading.outlining",
     "reapply": "workbook.merging.reapplying",
     "recalculate": "workbook.editing.recalculating",
+    "reject": "word.revisions.reviewing",
     "rename_sheet": "workbook.structure.sheets",
     "render": "rendering",
     "replace": "editing.replacing",

@@ -1,0 +1,1 @@
+"""Lists, accepts and rejects the tracked changes of a Word document."""

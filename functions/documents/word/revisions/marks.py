@@ -1,0 +1,115 @@
+"""Finds the elements by which Word records tracked changes, and tells what each is about."""
+
+from typing import Literal
+
+from functions.documents.addresses import Address, Only
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    namespace_of,
+    parent_of,
+    tag_of,
+    word_attribute,
+)
+from functions.documents.paragraphs.story import Story
+from functions.documents.stories import stories_of
+
+Subject = Literal[
+    *("content", "paragraph mark", "row", "cell", "merge", "control", "equation"),
+    *("numbering", "properties", "range"),
+]
+
+PROPERTY_RECORDS = (
+    *("rPrChange", "pPrChange", "sectPrChange", "tblPrChange", "tblPrExChange", "tblGridChange"),
+    *("trPrChange", "tcPrChange"),
+)
+"""The marks that hold what their parent held before a change."""
+
+_ADDING_CONTROLS = ("customXmlInsRangeStart", "customXmlMoveToRangeStart")
+_REMOVING_CONTROLS = ("customXmlDelRangeStart", "customXmlMoveFromRangeStart")
+_CONTROLS = (*_ADDING_CONTROLS, *_REMOVING_CONTROLS)
+_MOVE_RANGES = ("moveFromRangeStart", "moveToRangeStart")
+_RANGE_ENDS = tuple(each.replace("Start", "End") for each in (*_CONTROLS, *_MOVE_RANGES))
+ADDING = ("ins", "moveTo", "cellIns", *_ADDING_CONTROLS)
+REMOVING = ("del", "moveFrom", "cellDel", *_REMOVING_CONTROLS)
+
+_SUBJECTS: dict[str, Subject] = {
+    **dict.fromkeys(PROPERTY_RECORDS, "properties"),
+    **dict.fromkeys(_CONTROLS, "control"),
+    **dict.fromkeys((*_MOVE_RANGES, *_RANGE_ENDS), "range"),
+    "cellIns": "cell",
+    "cellDel": "cell",
+    "cellMerge": "merge",
+    "numberingChange": "numbering",
+}
+_SUBJECTS_BY_PARENT: dict[str, Subject] = {
+    "rPr": "paragraph mark",
+    "trPr": "row",
+    "numPr": "numbering",
+    "ctrlPr": "equation",
+}
+MARKS = frozenset({*ADDING, *REMOVING, *_SUBJECTS})
+
+_DEFINITIONS = {
+    "styles": "styles",
+    "stylesWithEffects": "styles copy",
+    "numbering": "numbering",
+    "glossaryDocument": "building blocks",
+}
+
+
+def marked_stories(package: Package) -> dict[Story, list[Element]]:
+    """Return the marks of each part that has any. Styles and numbering count as stories here."""
+    definitions = (
+        Story(package, part, Address.of(Only(noun)))
+        for type, noun in _DEFINITIONS.items()
+        for part in package.related(package.main, type)
+    )
+    namespace = namespace_of(package.xml(package.main))
+    stories = (*package.view(stories_of), *definitions)
+    found = {x: marks_in(x.root) for x in stories if namespace_of(x.root) == namespace}
+    return {story: marks for story, marks in found.items() if marks}
+
+
+def marks_in(root: Element) -> list[Element]:
+    """Return the marks in one of Word's elements, in the order of the XML."""
+    tags = [f"{{{namespace_of(root)}}}{name}" for name in MARKS]
+    return [each for each in root.iter(tags) if not is_repeated_in_record(each)]
+
+
+def is_repeated_in_record(mark: Element) -> bool:
+    """Return whether a mark is among former properties, where Word repeats the current marks."""
+    is_in_properties = tag_of(parent_of(mark)) in ("rPr", "trPr", "tcPr")
+    return is_in_properties and ancestor_of(mark, *PROPERTY_RECORDS) is not None
+
+
+def subject_of(mark: Element) -> Subject:
+    """Return what a mark changes. A "range" only says where a move or a control's tag lies."""
+    if subject := _SUBJECTS.get(tag_of(mark)):
+        return subject
+    holder = parent_of(mark)
+    if tag_of(holder) == "ins":  # The deletion of what someone inserted.
+        holder = parent_of(holder)
+    if tag_of(holder) == "rPr" and tag_of(parent_of(holder)) != "pPr":
+        return "equation" if tag_of(parent_of(holder)) == "ctrlPr" else "content"
+    return _SUBJECTS_BY_PARENT.get(tag_of(holder), "content")
+
+
+def author_of(mark: Element) -> str:
+    return word_attribute(mark, "author") or ""
+
+
+def control_of(start: Element) -> Element | None:
+    """Return the content control or custom XML whose opening tag is in the range that starts here.
+
+    Its closing tag is in a second range, for which this gives None.
+    """
+    end = tag_of(start).replace("Start", "End"), word_attribute(start, "id")
+    for each in start.itersiblings():
+        if tag_of(each) in ("sdt", "customXml"):
+            return each
+        is_marker = tag_of(each).endswith(("Start", "End", "proofErr"))
+        if not is_marker or (tag_of(each), word_attribute(each, "id")) == end:
+            break
+    return None

@@ -1,0 +1,167 @@
+"""Takes content out of a story, and leaves its ranges, wrappers and paragraphs well formed."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    parent_of,
+    remove,
+    tag_of,
+    word_attribute,
+)
+from functions.documents.paragraphs.runs import is_properties
+
+_RANGES = (
+    *("bookmark", "perm", "commentRange", "moveFromRange", "moveToRange"),
+    *("customXmlInsRange", "customXmlDelRange", "customXmlMoveFromRange", "customXmlMoveToRange"),
+)
+_RANGE_ENDS = tuple(f"{{*}}{name}{end}" for name in _RANGES for end in ("Start", "End"))
+_MARKERS = {*(each.removeprefix("{*}") for each in _RANGE_ENDS), "proofErr"}
+_GO_WHEN_EMPTY = {
+    *("ins", "del", "moveFrom", "moveTo", "hyperlink", "fldSimple", "smartTag", "dir", "bdo"),
+    *("r", "oMath", "oMathPara", "customXml", "tr", "tbl"),
+}
+_WRAPPERS = ("sdt", "sdtContent", "customXml")
+_BLOCKS = ("p", "tbl", "altChunk", "sdt", "customXml")
+_HEADERS = ("{*}headerReference", "{*}footerReference")
+
+
+class Remover:
+    """Removes elements from one story. Call `finish` after the last."""
+
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        self._displaced: list[Element] = []
+        """The ends of ranges that were in something that is gone."""
+        self._points = {_range_of(x) for x in root.iter("{*}bookmarkStart") if _is_point(x)}
+
+    def has(self, element: Element) -> bool:
+        """Return whether an element is still in the story."""
+        return self._root in element.iterancestors()
+
+    def remove(self, element: Element) -> None:
+        """Remove an element, and whatever is then left empty and has no use of its own."""
+        holder = parent_of(element)
+        self._discard(element)
+        if _has_content(holder):
+            return
+        if tag_of(holder) in _GO_WHEN_EMPTY:
+            self.remove(holder)
+        elif tag_of(holder) == "sdtContent" and not _is_in_paragraph(holder):
+            self.remove(parent_of(holder))
+
+    def remove_paragraph_mark(self, paragraph: Element) -> bool:
+        """Join a paragraph to the next, whose format both then have. Return whether it could be.
+
+        One with nothing in it needs no next paragraph, unless its cell or story would be invalid.
+        """
+        following = next(_blocks(paragraph.itersiblings()), None)
+        is_empty = _is_empty(paragraph)
+        can_join = following is not None and tag_of(following) == "p"
+        if not can_join and (not is_empty or _is_needed(paragraph)):
+            return False
+        self._hand_down_headers(paragraph)
+        if following is not None and can_join:
+            content = [each for each in paragraph if tag_of(each) != "pPr"]
+            if is_empty:
+                content = [x for x in paragraph.iter(_RANGE_ENDS) if _range_of(x) in self._points]
+            start = int(len(following) > 0 and tag_of(following[0]) == "pPr")
+            following[start:start] = content
+        self.remove(paragraph)
+        return True
+
+    def finish(self) -> None:
+        """Remove the ranges that have lost both ends."""
+        for end in _of_whole_ranges(self._displaced):
+            if end.getparent() is not None:
+                remove(end)
+
+    def _discard(self, element: Element) -> None:
+        """Remove an element, but leave in its place the ends of ranges that reach outside it."""
+        ends = list(element.iter(_RANGE_ENDS))
+        inside = set(_of_whole_ranges(ends))
+        for end in ends:
+            if end not in inside:
+                element.addprevious(end)
+                self._displaced.append(end)
+        remove(element)
+
+    def _hand_down_headers(self, paragraph: Element) -> None:
+        """Give the next section the headers and footers that it took from one that ends here."""
+        section = paragraph.find("{*}pPr/{*}sectPr")
+        if section is None or not (references := list(section.iterchildren(_HEADERS))):
+            return
+        sections = self._root.iter(section.tag)
+        current = [each for each in sections if tag_of(parent_of(each)) != "sectPrChange"]
+        for following in current[current.index(section) + 1 :][:1]:
+            own = {(x.tag, word_attribute(x, "type")) for x in following.iterchildren(_HEADERS)}
+            following[:0] = [x for x in references if (x.tag, word_attribute(x, "type")) not in own]
+
+
+def unwrap(wrapper: Element, content: list[Element] | None = None) -> None:
+    """Put an element's children, or some other content of it, in its place."""
+    for each in list(wrapper) if content is None else content:
+        wrapper.addprevious(each)
+    remove(wrapper)
+
+
+def _has_content(holder: Element) -> bool:
+    names = (tag_of(each) for each in holder if not is_properties(each))
+    return any(name not in _MARKERS and name != "tblGrid" for name in names)
+
+
+def _is_empty(holder: Element) -> bool:
+    """Return whether a paragraph holds only markers, and runs and controls with nothing in them."""
+    return all(
+        is_properties(each)
+        or tag_of(each) in (*_MARKERS, "lastRenderedPageBreak")
+        or (tag_of(each) in ("r", "t", *_WRAPPERS) and not _text_in(each) and _is_empty(each))
+        for each in holder
+    )
+
+
+def _text_in(element: Element) -> str | None:
+    return element.text if tag_of(element) == "t" else None
+
+
+def _is_in_paragraph(element: Element) -> bool:
+    holder = ancestor_of(element, "p", "txbxContent")
+    return holder is not None and tag_of(holder) == "p"
+
+
+def _blocks(siblings: Iterator[Element]) -> Iterator[Element]:
+    return (each for each in siblings if tag_of(each) in _BLOCKS)
+
+
+def _is_needed(paragraph: Element) -> bool:
+    """Return whether a cell, a note or the like would be empty without it, or end in a table."""
+    block, previous = paragraph, None
+    while True:
+        if next(_blocks(block.itersiblings()), None) is not None:
+            return False
+        if previous is None:
+            previous = next(_blocks(block.itersiblings(preceding=True)), None)
+        if tag_of(block := parent_of(block)) not in _WRAPPERS:
+            return tag_of(block) != "body" and (previous is None or tag_of(previous) == "tbl")
+
+
+def _range_of(end: Element) -> tuple[str, str | None]:
+    return tag_of(end).removesuffix("Start").removesuffix("End"), word_attribute(end, "id")
+
+
+def _of_whole_ranges(ends: list[Element]) -> list[Element]:
+    """Return those of some ends whose range has its other end among them too."""
+    counts = Counter(map(_range_of, distinct := list(dict.fromkeys(ends))))
+    return [each for each in distinct if counts[_range_of(each)] > 1]
+
+
+def _is_point(start: Element) -> bool:
+    """Return whether a bookmark marks a place, and so does not go with any text."""
+    for each in start.itersiblings():
+        if tag_of(each) not in _MARKERS:
+            break
+        if _range_of(each) == _range_of(start):
+            return True
+    return False
