@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from functions.documents.rendering import render
     from functions.documents.slides.editing.arranging import copy_slide, delete_slide, move_slide
     from functions.documents.templates.filling import fill
+    from functions.documents.word.forms.filling import fill_form, form_fields
     from functions.documents.word.revisions.reviewing import accept, reject
     from functions.documents.workbook.editing.cells import set_cells
     from functions.documents.workbook.editing.recalculating import recalculate
@@ -51,7 +52,9 @@ __all__ = [
     "delete_slide",
     "diff",
     "fill",
+    "fill_form",
     "find",
+    "form_fields",
     "insert_columns",
     "insert_rows",
     "move_slide",
@@ -90,7 +93,9 @@ _HOMES = {
     "delete_slide": "slides.editing.arranging",
     "diff": "comparing",
     "fill": "templates.filling",
+    "fill_form": "word.forms.filling",
     "find": "reading.searching",
+    "form_fields": "word.forms.filling",
     "insert_columns": "workbook.structure.rows_and_columns",
     "insert_rows": "workbook.structure.rows_and_columns",
     "move_slide": "slides.editing.arranging",

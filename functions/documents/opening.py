@@ -38,30 +38,38 @@ class Edit:
         if track and (kind := self.package.kind) != "document":
             raise CannotEdit(f"Only a Word document can track changes, and this is a {kind}.")
 
-    def result(self, notes: Iterable[str] = (), *, current: Collection[object] = ()) -> Edited:
+    def result(
+        self,
+        notes: Iterable[str] = (),
+        *,
+        current: Collection[object] = (),
+        allowed_by: Collection[str] = (),
+    ) -> Edited:
         """Return the edited file, with these notes after those of the earlier edits.
 
         `current` lists the builders of those `Package.view`s that this edit has kept up to date.
-        Only they are remembered for the next helper.
+        Only they are remembered for the next helper. `allowed_by` lists the kinds of Word's
+        protection that this edit keeps to, such as "forms".
         """
         notes = list(notes)
         self.package.forget_views(keeping=[*current, protections_of])
         snapshot = self.package.snapshot()
         if snapshot.is_edited:
-            notes += self._notes_on_protection()
+            notes += self._notes_on_protection(allowed_by)
         with _lock:
             _kept_open[snapshot] = self.package
             for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:
                 del _kept_open[oldest]
         return result_of_edit(self._file, snapshot, self.package.filename, notes)
 
-    def _notes_on_protection(self) -> list[str]:
+    def _notes_on_protection(self, allowed_by: Collection[str]) -> list[str]:
         """Return a note for each protection that this edit is the first to go against."""
         given = self._file.notes if isinstance(self._file, Edited) else []
+        allowed = {*allowed_by, "trackedChanges"} if self._track else allowed_by
         return [
             each.note
             for each in self.package.view(protections_of)
-            if each.note not in given and not (self._track and each.allows_tracked_changes)
+            if each.note not in given and each.kind not in allowed
         ]
 
 

@@ -31,13 +31,17 @@ _CACHES = ("{*}numCache", "{*}strCache", "{*}dlblRangeCache", "{*}dlblFieldTable
 
 
 def replace_chart_data(
-    file: File, chart: str, categories: Sequence[Any], series: Mapping[str, Sequence[float | None]]
+    file: File,
+    chart: str,
+    categories: Sequence[Any],
+    series: Mapping[str, Sequence[float | None]],
+    track: bool = False,
 ) -> Edited:
     """Replace the data of a chart, which is named as `outline` does, such as "slide 3, chart".
 
     A series keeps the look of the old one of its name, or else takes that of one that goes.
     """
-    edit = Edit(file)
+    edit = Edit(file, track)
     story = _chart_at(edit.package, chart)
     labels = listed(categories, "The categories")
     values = checked_series(series, len(labels))

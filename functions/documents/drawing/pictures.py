@@ -1,13 +1,10 @@
 """`replace_picture`, which puts another image in a picture's frame."""
 
-import posixpath
-from dataclasses import dataclass
-from io import BytesIO
-
 from functions.documents.addresses import Address
+from functions.documents.drawing.images import Image, StoredImages, image_from
 from functions.documents.editing.copying import drop_unused, relationships_in_use
 from functions.documents.errors import CannotEdit
-from functions.documents.files import Edited, File, content_of
+from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, qualified, remove
 from functions.documents.opening import Edit
@@ -17,40 +14,36 @@ from functions.documents.word.editing.bindings import store_picture
 from ontology.errors import InvalidValue, no_such
 
 _WHOLE = 100_000
-_EXIF_ORIENTATION = 0x0112
 
 
-@dataclass(frozen=True)
-class _Image:
-    data: bytes
-    suffix: str
-    proportions: float
-    """Its width over its height."""
-
-
-def replace_picture(file: File, name: str, image: File, where: str | None = None) -> Edited:
+def replace_picture(
+    file: File, name: str, image: File, where: str | None = None, track: bool = False
+) -> Edited:
     """Replace every picture of that name, or only those in `where`, such as "slide 2".
 
     The image is turned upright, and cropped to fill the frame without being stretched.
     """
-    edit = Edit(file)
+    edit = Edit(file, track)
     package = edit.package
     found = _pictures_named(package, name, where)
-    new = _upright(content_of(image)[0])
-    like = f"{posixpath.dirname(package.main)}/media/image.{new.suffix}".lstrip("/")
-    stored = package.add(like, new.data, f"image/{new.suffix}")
+    new = image_from(image)
     for story, pictures in found.items():
         used = relationships_in_use(package, story.part)
         package.changed(story.part)
-        id = package.relate(story.part, "image", stored)
         for picture in pictures:
-            wider = new.proportions / _frame_proportions(story, picture)
-            for blip in picture.findall(".//{*}blipFill/{*}blip"):
-                point_at(package, blip, id)
-                _crop(blip, wider)
+            show_image(story, picture, new)
             store_picture(package, picture, new.data)
         drop_unused(package, story.part, used)
     return edit.result(current=[stories_of])
+
+
+def show_image(story: Story, picture: Element, image: Image, *, is_whole: bool = False) -> None:
+    """Put an image in a picture's frame, cropped to fill it, or else whole, with blank margins."""
+    id = story.package.view(StoredImages).id_for(image, story.part)
+    wider = image.proportions / _frame_proportions(story, picture)
+    for blip in picture.findall(".//{*}blipFill/{*}blip"):
+        point_at(story.package, blip, id)
+        _crop(blip, wider, is_whole)
 
 
 def names_of(picture: Element) -> list[str]:
@@ -86,22 +79,6 @@ def _is_in(story: Story, picture: Element, where: str | None) -> bool:
     return any(str(Address(steps[:length])) == where for length in lengths)
 
 
-def _upright(data: bytes) -> _Image:
-    from PIL import Image, ImageOps
-
-    try:
-        image = Image.open(BytesIO(data))
-        upright = ImageOps.exif_transpose(image)
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
-        raise InvalidValue("The new picture is no image that can be read. Give a PNG.") from None
-    suffix = "jpeg" if image.format in ("JPEG", "MPO") else "png"
-    if image.format != suffix.upper() or image.getexif().get(_EXIF_ORIENTATION, 1) != 1:
-        buffer = BytesIO()
-        upright.convert("RGB" if suffix == "jpeg" else "RGBA").save(buffer, suffix, quality=92)
-        data = buffer.getvalue()
-    return _Image(data, suffix, upright.width / upright.height)
-
-
 def point_at(package: Package, blip: Element, id: str) -> None:
     """Make a `blip` show an image, and drop the link or the SVG that Office would prefer to it."""
     embed = package.relationship_attribute("embed")
@@ -115,12 +92,13 @@ def point_at(package: Package, blip: Element, id: str) -> None:
     blip.set(embed, id)
 
 
-def _crop(blip: Element, wider: float) -> None:
+def _crop(blip: Element, wider: float, is_whole: bool) -> None:
     """Crop an image that is this many times wider than its frame, for the same height."""
     fill = parent_of(blip)
     for old in (*fill.findall("{*}srcRect"), *fill.findall("{*}tile"), *fill.findall("{*}stretch")):
         remove(old)
-    sides, cut = ("lr", 1 - 1 / wider) if wider > 1 else ("tb", 1 - wider)
+    # To show the whole image, the other two sides are cropped by less than nothing.
+    sides, cut = ("lr", 1 - 1 / wider) if (wider > 1) != is_whole else ("tb", 1 - wider)
     margin = str(round(cut / 2 * _WHOLE))
     blip.addnext(stretch := blip.makeelement(qualified(blip, "stretch")))
     stretch.append(blip.makeelement(qualified(blip, "fillRect")))
@@ -130,7 +108,10 @@ def _crop(blip: Element, wider: float) -> None:
 def _frame_proportions(story: Story, picture: Element) -> float:
     """Return the width over the height of a picture's frame, as its groups stretch it."""
     sizes = [
-        *(each.find("{*}spPr/{*}xfrm/{*}ext") for each in (picture, *_inherited(story, picture))),
+        *(
+            each.find("{*}spPr/{*}xfrm/{*}ext")
+            for each in (picture, *inherited_shapes(story, picture))
+        ),
         *(each.find("{*}extent") for each in picture.iterancestors("{*}inline", "{*}anchor")),
         parent_of(picture).find("{*}ext"),
     ]
@@ -148,7 +129,7 @@ def _frame_proportions(story: Story, picture: Element) -> float:
     return proportions
 
 
-def _inherited(story: Story, picture: Element) -> list[Element]:
+def inherited_shapes(story: Story, picture: Element) -> list[Element]:
     """Return the shapes from which a placeholder takes its size: the layout's and the master's."""
     placeholder, package = picture.find("*/*/{*}ph"), story.package
     if placeholder is None:

@@ -19,7 +19,8 @@ _PASSWORD_ATTRIBUTES = {"hash", "hashValue", "hashData", "reservationPassword"}
 class Protection(NamedTuple):
     note: str
     """What to say of an edit that goes against it."""
-    allows_tracked_changes: bool = False
+    kind: str = ""
+    """How Word restricts editing, such as "forms" or "trackedChanges", if that is what it does."""
 
 
 def protections_of(package: Package) -> list[Protection]:
@@ -44,7 +45,7 @@ def _restrictions(package: Package) -> Iterator[Protection]:
             yield Protection(
                 f"The document is protected, and allows {_WHAT_WORD_ALLOWS[kind]}. It was edited "
                 "all the same.",
-                allows_tracked_changes=kind == "trackedChanges",
+                kind,
             )
 
 

@@ -27,6 +27,11 @@ class BoundValue:
     element: Element
     attribute: str | None = None
 
+    @property
+    def is_rich_text(self) -> bool:
+        """Whether it holds a whole document, which is how Word stores formatted text."""
+        return "<pkg:package" in self.read()
+
     def read(self) -> str:
         return (self.element.get(self.attribute) if self.attribute else self.element.text) or ""
 

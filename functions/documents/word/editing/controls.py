@@ -1,11 +1,13 @@
 """A content control, which keeps a date, a choice or a tick beside the text that it shows."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import (
     Element,
     ancestor_of,
+    ensure_in_order,
     is_true,
     qualified,
     remove,
@@ -13,9 +15,8 @@ from functions.documents.opc.xml import (
     word_attribute,
 )
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
-from functions.documents.word.editing.dates import date_in, formatted
+from functions.documents.word.editing.dates import DateFormat, iso_moment
 
-_DEFAULT_DATE_FORMAT = "M/d/yyyy"
 _DEFAULT_TICKS = {"checkedState": "2612", "uncheckedState": "2610"}
 
 
@@ -30,11 +31,16 @@ class Control:
         return next((each for each in found if each is not None), None)
 
     @property
+    def is_in_paragraph(self) -> bool:
+        """Whether it holds runs, and not whole paragraphs, cells or rows."""
+        holder = ancestor_of(self.element, "p", "txbxContent")
+        return holder is not None and tag_of(holder) == "p"
+
+    @property
     def paragraphs(self) -> list[Element]:
         """Its paragraphs or, for a control inside a paragraph, the element that holds its runs."""
         content = self.element.findall("{*}sdtContent")
-        holder = ancestor_of(self.element, "p", "txbxContent")
-        if holder is not None and tag_of(holder) == "p":
+        if self.is_in_paragraph:
             return content
         return [paragraph for each in content for paragraph in each.iter("{*}p")]
 
@@ -46,7 +52,7 @@ class Control:
     def has_unlisted_choice(self) -> bool:
         """Whether it is a drop-down list, and shows a text that is none of its choices."""
         is_list = self.setting("dropDownList") is not None
-        return is_list and self.text not in ("", *self._choices())
+        return is_list and self.text not in ("", *self.choices())
 
     def stop_prompting(self, placeholder_styles: set[str]) -> None:
         """Make its text a value, if it was a prompt such as "Click here to enter text"."""
@@ -61,11 +67,11 @@ class Control:
         """Make its date, choice or tick agree with its text. Return the value to store for it."""
         text = self.text
         if (calendar := self.setting("date")) is not None:
-            return _adopt_date(calendar, text)
+            return set_date(calendar, date_format(calendar).read(text), text)
         if (box := self.setting("checkbox")) is not None:
             return _adopt_tick(box, text)
         if (choices := self.setting("dropDownList", "comboBox")) is not None:
-            value = self._choices().get(text, text)
+            value = self.choices().get(text, text)
             choices.set(qualified(choices, "lastValue"), value)
             return value
         return text
@@ -73,13 +79,13 @@ class Control:
     def text_for(self, value: str) -> str:
         """Return what the control shows for a stored value."""
         if (calendar := self.setting("date")) is not None:
-            day = date_in(value, "")
-            return formatted(day, _date_format(calendar)) if day else value
+            moment = iso_moment(value) if "-" in value else None
+            return date_format(calendar).show(moment) if moment else value
         if (box := self.setting("checkbox")) is not None:
             return _tick(box, "checkedState" if is_true(value) else "uncheckedState")
-        return next((text for text, each in self._choices().items() if each == value), value)
+        return next((text for text, each in self.choices().items() if each == value), value)
 
-    def _choices(self) -> dict[str, str]:
+    def choices(self) -> dict[str, str]:
         """Return the value of each choice, by its text."""
         choices = {}
         for item in self.element.iterfind("{*}sdtPr/*/{*}listItem"):
@@ -98,26 +104,30 @@ def placeholder_styles(package: Package) -> set[str]:
     return ids
 
 
-def _date_format(calendar: Element) -> str:
-    return word_attribute(calendar.find("{*}dateFormat")) or _DEFAULT_DATE_FORMAT
+def date_format(calendar: Element) -> DateFormat:
+    """Return the format in the `w:date` of a date control."""
+    pattern, locale = (word_attribute(calendar.find(f"{{*}}{x}")) for x in ("dateFormat", "lid"))
+    return DateFormat(pattern or DateFormat.pattern, locale or DateFormat.locale)
 
 
-def _adopt_date(calendar: Element, text: str) -> str:
-    """Without a `fullDate`, Word leaves a text that is no date as it is."""
+def set_date(calendar: Element, day: date | None, text: str) -> str:
+    """Give the `w:date` of a control the date that its text shows. Return the value to store.
+
+    Without a `fullDate`, Word leaves a text that is no date as it is.
+    """
     full_date = qualified(calendar, "fullDate")
-    if (day := date_in(text, _date_format(calendar))) is None:
+    if day is None:
         calendar.attrib.pop(full_date, "")
         return text
-    moment = f"{day.isoformat()}T00:00:00Z"
-    calendar.set(full_date, moment)
+    calendar.set(full_date, moment := f"{day.isoformat()[:10]}T{day:%H:%M:%S}Z")
     stored_as = word_attribute(calendar.find("{*}storeMappedDataAs"))
-    return {"text": text, "date": day.isoformat()}.get(stored_as or "", moment)
+    return {"text": text, "date": moment[:10]}.get(stored_as or "", moment)
 
 
 def _adopt_tick(box: Element, text: str) -> str:
     is_ticked = text not in (_tick(box, "uncheckedState"), "")
-    for flag in box.iterfind("{*}checked"):
-        flag.set(qualified(flag, "val"), "1" if is_ticked else "0")
+    flag = ensure_in_order(box, "checked", ["checked"])
+    flag.set(qualified(flag, "val"), "1" if is_ticked else "0")
     return "true" if is_ticked else "false"
 
 
