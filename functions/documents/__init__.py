@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from functions.documents.comparing import diff
     from functions.documents.drawing.chart_data import replace_chart_data
     from functions.documents.drawing.pictures import replace_picture
+    from functions.documents.editing.deleting import delete
+    from functions.documents.editing.inserting import insert_paragraphs
     from functions.documents.editing.replacing import replace
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
     from functions.documents.files import Edited
@@ -46,6 +48,7 @@ __all__ = [
     "check",
     "copy_sheet",
     "copy_slide",
+    "delete",
     "delete_columns",
     "delete_rows",
     "delete_sheet",
@@ -56,6 +59,7 @@ __all__ = [
     "find",
     "form_fields",
     "insert_columns",
+    "insert_paragraphs",
     "insert_rows",
     "move_slide",
     "outline",
@@ -87,6 +91,7 @@ _HOMES = {
     "check": "checking",
     "copy_sheet": "workbook.structure.sheets",
     "copy_slide": "slides.editing.arranging",
+    "delete": "editing.deleting",
     "delete_columns": "workbook.structure.rows_and_columns",
     "delete_rows": "workbook.structure.rows_and_columns",
     "delete_sheet": "workbook.structure.sheets",
@@ -97,6 +102,7 @@ _HOMES = {
     "find": "reading.searching",
     "form_fields": "word.forms.filling",
     "insert_columns": "workbook.structure.rows_and_columns",
+    "insert_paragraphs": "editing.inserting",
     "insert_rows": "workbook.structure.rows_and_columns",
     "move_slide": "slides.editing.arranging",
     "outline": "reading.outlining",

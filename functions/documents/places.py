@@ -23,7 +23,7 @@ class Place(NamedTuple):
 
     @property
     def address(self) -> Address:
-        return self.story.address_of(self.element)
+        return self.story.pictures.get(self.element) or self.story.address_of(self.element)
 
     @property
     def is_paragraph(self) -> bool:
@@ -45,6 +45,9 @@ class Places:
             self._by_address[story.address].append(Place(story, story.root))
             for element, address in story.addressed_elements():
                 self._add(Place(story, element), address)
+            for picture, address in story.pictures.items():
+                if address.has("picture"):
+                    self._add(Place(story, picture), address)
         self._by_spelling = {str(each).casefold(): each for each in self._by_address}
 
     def at(self, typed: object) -> list[Place]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from copy import deepcopy
+from typing import NamedTuple
 
 from functions.documents.opc.xml import (
     Element,
@@ -15,7 +16,7 @@ from functions.documents.opc.xml import (
     word_attribute,
 )
 from functions.documents.paragraphs.markup import WordMarkup, markup_of
-from functions.documents.paragraphs.paragraph import pieces_of
+from functions.documents.paragraphs.paragraph import pieces_of, text_of
 from functions.documents.paragraphs.runs import properties_in
 
 _NOT_INHERITED = [
@@ -28,6 +29,21 @@ _NOT_INHERITED = [
 _EMPHASIS = {"b", "i", "u", "caps", "smallCaps", "cap", "rStyle", "highlight", "color", "solidFill"}
 _NOTE_MARKS = ("{*}footnoteRef", "{*}endnoteRef", "{*}annotationRef")
 _PARAGRAPH_ID = "{http://schemas.microsoft.com/office/word/2010/wordml}paraId"
+
+
+class NewParagraph(NamedTuple):
+    """A paragraph that someone has asked for."""
+
+    text: str
+    style: str | None
+
+
+def is_blank(block: Element) -> bool:
+    """Return whether a block is a paragraph with no text, picture or field."""
+    content = block.iter(
+        "{*}drawing", "{*}pict", "{*}object", "{*}fldChar", "{*}fldSimple", "{*}sdt"
+    )
+    return tag_of(block) == "p" and not text_of(block).strip() and next(content, None) is None
 
 
 def add_paragraphs(neighbour: Element, texts: Iterable[str], before: bool = False) -> list[Element]:

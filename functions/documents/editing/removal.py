@@ -55,8 +55,17 @@ def _remove_from(story: Story, elements: list[Element]) -> list[str]:
         if tag_of(element) == "p":
             _remove_paragraph(element)
         else:
-            remove(element)
+            _remove_with_empty_group(element)
     return []
+
+
+def _remove_with_empty_group(element: Element) -> None:
+    group = parent_of(element)
+    remove(element)
+    is_empty = all(tag_of(each) in ("nvGrpSpPr", "grpSpPr", "extLst") for each in group)
+    if tag_of(group) == "grpSp" and is_empty:
+        is_anchored = tag_of(parent_of(group)).endswith("Anchor")
+        _remove_with_empty_group(parent_of(group) if is_anchored else group)
 
 
 def _remove_paragraph(paragraph: Element) -> None:

@@ -1,9 +1,10 @@
 """A part that holds paragraphs or drawings, such as a document's body, a slide or a chart."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from functions.documents.addresses import Address
+from functions.documents.addresses import Address, Numbered
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of
 from functions.documents.paragraphs.locating import PARAGRAPH_TAGS, Locator, is_fallback
@@ -38,6 +39,19 @@ class Story:
     def addressed_elements(self) -> Iterator[tuple[Element, Address]]:
         """Yield each paragraph, table, row, cell, shape and note with its address."""
         return ((element, self.address.inner(*steps)) for element, steps in self._locator)
+
+    @cached_property
+    def pictures(self) -> dict[Element, Address]:
+        """Each picture's address, which in Word is like "paragraph 3, picture 1"."""
+        found, counts = {}, Counter[Address]()
+        for picture in self.root.iter("{*}pic", "{*}imagedata"):
+            if not self.is_copy(picture):
+                address = self.address_of(picture)
+                if ancestor_of(picture, "r") is not None:
+                    counts[address] += 1
+                    address = address.inner(Numbered("picture", counts[address]))
+                found[picture] = address
+        return found
 
     def is_copy(self, element: Element) -> bool:
         """Return whether an element repeats another, for programs that cannot show that one."""

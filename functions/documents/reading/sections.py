@@ -66,6 +66,7 @@ def _is_slide(story: Story) -> bool:
 def _addresses_in(story: Story) -> Iterator[Address]:
     for paragraph in story.paragraphs:
         yield from addresses_of(paragraph)
+    yield from story.pictures.values()
     # These add the shapes and cells without a paragraph, and the prompts of a layout.
     yield from map(story.address_of, story.root.iter("{*}cNvPr", "{*}tc", "{*}p"))
 

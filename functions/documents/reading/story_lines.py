@@ -61,9 +61,11 @@ class StoryLines:
         if story.address.has("chart"):
             is_1904 = any(is_true(x.get("val", "1")) for x in story.root.iter("{*}date1904"))
             yield from (Line(_series(each, is_1904)) for each in series_of(story.root))
-        for each in story.root.iter("{*}pic", *(f"{{*}}{name}" for name in _REVISIONS)):
-            text = self._picture(each) if tag_of(each) == "pic" else _revision(each)
-            if text and not story.is_copy(each):
+        for picture, address in story.pictures.items():
+            if not is_deleted(picture):
+                yield self._picture(picture, address)
+        for each in story.root.iter(*(f"{{*}}{name}" for name in _REVISIONS)):
+            if (text := _revision(each)) and not story.is_copy(each):
                 yield Line(text, (story.address_of(each),))
         for element, noun, content, reason, _ in self._concealed.values():
             if noun not in ("slide", "picture") and element.find(".//{*}t") is None:
@@ -92,10 +94,9 @@ class StoryLines:
         reason = self._reason_around(paragraph.element)
         return f"[{reason.state}: {text}]" if reason else text
 
-    def _picture(self, picture: Element) -> str:
-        if is_deleted(picture):
-            return ""
-        return f"Picture {names_of(picture)[0]!r}{_mark(self._reason_around(picture))}"
+    def _picture(self, picture: Element, address: Address) -> Line:
+        text = f"Picture {names_of(picture)[0]!r}{_mark(self._reason_around(picture))}"
+        return Line(f"[{address.relative_to(self._story.address)}] {text}", (address,))
 
     def _reason_around(self, element: Element) -> Reason | None:
         """Return why a shape that is or holds an element is not seen."""

@@ -14,13 +14,43 @@ class SlideRepairs(Repairs):
     def __init__(self, story: Story) -> None:
         super().__init__(story)
         self._shapes = _shape_ids(story.root)
+        self._animations = ParagraphAnimations(story.root)
 
     def apply(self, copies: list[Copy]) -> Iterator[str]:
         yield from super().apply(copies)
+        self._animations.follow()
         root = self.story.root
         gone = self._shapes - _shape_ids(root)
         for target in root.findall(".//{*}timing//*[@spid]"):
             if target.get("spid") in gone and root in target.iterancestors():
+                _remove_with_empty_holders(_effect_of(target))
+
+
+class ParagraphAnimations:
+    """The effects that name a shape's paragraphs by position. Make it before those change."""
+
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        self._targets: dict[Element, tuple[Element, list[Element]]] = {}
+        ranges = root.findall(".//{*}timing//{*}spTgt/{*}txEl/{*}pRg")
+        shapes = {x.get("id"): parent_of(parent_of(x)) for x in root.iter("{*}cNvPr") if ranges}
+        for each in ranges:
+            shape = shapes.get(parent_of(parent_of(each)).get("spid"))
+            body = None if shape is None else shape.find("{*}txBody")
+            first, last = each.get("st", ""), each.get("end", "")
+            if body is not None and first.isdecimal() and last.isdecimal():
+                self._targets[each] = body, body.findall("{*}p")[int(first) : int(last) + 1]
+
+    def has(self, body: Element) -> bool:
+        """Return whether any paragraph of a shape's text has an effect of its own."""
+        return any(each is body for each, _ in self._targets.values())
+
+    def follow(self) -> None:
+        """Keep each effect with its paragraphs, and remove one whose paragraphs are gone."""
+        for target, (body, paragraphs) in self._targets.items():
+            if positions := [at for at, x in enumerate(body.iterfind("{*}p")) if x in paragraphs]:
+                target.attrib.update({"st": str(positions[0]), "end": str(positions[-1])})
+            elif paragraphs and self._root in target.iterancestors():
                 _remove_with_empty_holders(_effect_of(target))
 
 

@@ -37,22 +37,25 @@ def keep_fields_whole(root: Element, going: set[Element]) -> None:
     A field with nothing left of its result goes altogether.
     """
     for field in Fields(root).all:
-        if field.end is None:
-            continue
-        loses_start, loses_end = _goes(field.start, going), _goes(field.end, going)
-        if loses_start == loses_end:
-            continue
-        left = _paragraphs_left(field, going)
-        opening = [field.start, *field.code_nodes, *field.other_nodes]
-        if not left:
-            for mark in (*opening, field.end):
-                if not _goes(mark, going):
-                    markup_of(mark).remove(mark)
-        elif loses_start:
-            at = len(left[0].findall("{*}pPr"))
-            left[0][at:at] = [_in_own_run(mark) for mark in opening]
-        else:
-            left[-1].append(_in_own_run(field.end))
+        if field.end is not None:
+            ends = [_removed_with(each, going) for each in (field.start, field.end)]
+            if ends[0] is not ends[1]:
+                _keep_field(field, field.end, going)
+
+
+def _keep_field(field: Field, end: Element, going: set[Element]) -> None:
+    left = _paragraphs_left(field, going)
+    opening = [field.start, *field.code_nodes, *field.other_nodes]
+    if not left:
+        for mark in (*opening, end):
+            if not _goes(mark, going):
+                markup_of(mark).remove(mark)
+        return
+    if _goes(field.start, going):
+        at = len(left[0].findall("{*}pPr"))
+        left[0][at:at] = [_in_own_run(mark) for mark in opening]
+    if _goes(end, going):
+        left[-1].append(_in_own_run(end))
 
 
 def keep_ranges_whole(root: Element, going: set[Element]) -> None:
@@ -120,7 +123,11 @@ def _outermost_run(content: Element) -> Element:
 
 
 def _goes(element: Element, going: set[Element]) -> bool:
-    return element in going or not going.isdisjoint(element.iterancestors())
+    return _removed_with(element, going) is not None
+
+
+def _removed_with(element: Element, going: set[Element]) -> Element | None:
+    return next((each for each in (element, *element.iterancestors()) if each in going), None)
 
 
 def _paragraphs_left(field: Field, going: set[Element]) -> list[Element]:

@@ -84,6 +84,15 @@ class Fields:
                 found[node] = innermost
         return found
 
+    def around(self, block: Element, before: bool) -> tuple[Field, ...]:
+        """Return the fields that are open just after a paragraph or a table, or just before it."""
+        paragraphs = list(block.iter("{*}p"))
+        fields = self._open_at_paragraph.get(paragraphs[0], ()) if paragraphs else ()
+        if not before:
+            for each in block.iter("{*}fldChar"):
+                fields = self._open_after.get(each, fields)
+        return tuple(each for each in fields if each.end is not None)
+
     def _open_in(self, paragraph: Element) -> dict[Element, tuple[Field, ...]]:
         """Return the fields that are open at each of a paragraph's text nodes."""
         fields, open_at = self._open_at_paragraph.get(paragraph, ()), {}

@@ -6,7 +6,7 @@ from copy import deepcopy
 from functions.documents.editing.copying import drop_unused, relationships_in_use
 from functions.documents.editing.identifiers import Copy, NewIds, named, renumber
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, qualified, remove, word_attribute
+from functions.documents.opc.xml import Element, parent_of, qualified, remove, word_attribute
 
 COMMENT_ANCHORS = {"commentRangeStart", "commentRangeEnd", "commentReference"}
 
@@ -76,20 +76,36 @@ def copy_threads(package: Package, paragraph_ids: NewIds) -> None:
                     entry.set(qualified(entry, "paraIdParent"), parent)
 
 
+def with_replies(package: Package, comment: Element) -> list[Element]:
+    """Return a comment and those that answer it."""
+    own = _paragraph_ids([comment])
+    answers = {
+        word_attribute(entry, "paraId")
+        for part in package.related(package.main, "commentsExtended")
+        for entry in package.xml(part)
+        if word_attribute(entry, "paraIdParent") in own
+    }
+    others = parent_of(comment) if answers else ()
+    return [comment, *(each for each in others if answers & _paragraph_ids([each]))]
+
+
 def remove_comments(package: Package, ids: set[str]) -> None:
     """Remove these comments, and what the other parts about comments say of them."""
-    gone = _remove_entries(package, "comments", "id", ids)
-    paragraphs = {
-        value
-        for comment in gone
-        for paragraph in comment.iter("{*}p")
-        for name, value in paragraph.items()
-        if name.endswith("}paraId")
-    }
+    paragraphs = _paragraph_ids(_remove_entries(package, "comments", "id", ids))
     _remove_entries(package, "commentsExtended", "paraId", paragraphs)
     lasting = _remove_entries(package, "commentsIds", "paraId", paragraphs)
     durable_ids = {word_attribute(each, "durableId") or "" for each in lasting}
     _remove_entries(package, "commentsExtensible", "durableId", durable_ids)
+
+
+def _paragraph_ids(comments: list[Element]) -> set[str]:
+    return {
+        value
+        for comment in comments
+        for paragraph in comment.iter("{*}p")
+        for name, value in paragraph.items()
+        if name.endswith("}paraId")
+    }
 
 
 def _remove_entries(package: Package, type: str, attribute: str, values: set[str]) -> list[Element]:

@@ -14,6 +14,7 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.cuts import keep_fields_whole, keep_ranges_whole
+from functions.documents.word.editing.notes import remove_comments
 
 WRAPPERS = ("sdt", "sdtContent", "customXml")
 _BLOCKS = ("{*}p", "{*}tbl")
@@ -25,6 +26,9 @@ def remove_from_story(story: Story, elements: list[Element]) -> list[str]:
 
     `DocumentRepairs` must follow, to remove the notes and parts that are no longer used.
     """
+    if comments := [each for each in elements if tag_of(each) == "comment"]:
+        remove_comments(story.package, {word_attribute(each, "id") or "" for each in comments})
+        elements = [each for each in elements if tag_of(each) != "comment"]
     going = set(elements)
     keep_fields_whole(story.root, going)
     keep_ranges_whole(story.root, going)

@@ -15,6 +15,10 @@ from functions.documents.word.reading.tables import continues_a_merge
 
 _LEVELS = 9
 _LONGEST_PATTERN = 255
+_TYPED_NUMBER = re.compile(
+    r"\s*((?:(?:Article|ARTICLE|Section|SECTION|Clause|§) ?(?:\d{1,3}(?:\.\d+)*|[IVXL]+)[.:]?)"
+    r"|\d{1,3}(?:\.\d{1,3})+\.?|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]+|[IVX]+)[.)]|\d{1,3}(?=\t))(\s+)(\S)"
+)
 
 
 class _Level(NamedTuple):
@@ -57,6 +61,11 @@ class Numbering:
                 is_in_text_box = ancestor_of(paragraph, "txbxContent") is not None
                 numbers[paragraph] = counters[is_in_text_box].next(*item)
         return numbers
+
+    def level_of(self, paragraph: Element) -> int | None:
+        """Return the level from 0 at which a paragraph has a number or a bullet, if it has one."""
+        item = self._item(child(paragraph, "pPr"))
+        return item[1] if item else None
 
     def _item(self, direct: Element | None) -> tuple[_List, int] | None:
         """Return the list and the level of a paragraph that has these properties."""
@@ -124,6 +133,21 @@ class _Counter:
             elif depth < level.restarts_within:
                 counts.pop(index, None)
         return _written(items.levels, depth, counts)
+
+
+def typed_number(text: str) -> str | None:
+    """Return the clause number that is typed at the start of a text, such as "4.1" or "(a)"."""
+    match = _TYPED_NUMBER.match(text)
+    if match is None:
+        return None
+    # In "Section 4 applies" and "2.5 tonnes", a sentence goes on from the number.
+    is_sentence = match[1][-1].isalnum() and match[2] == " " and match[3].islower()
+    return None if is_sentence else match[1]
+
+
+def bare(number: str) -> str:
+    """Return a number without the full stop or the colon after it, as a reference gives it."""
+    return number.strip().rstrip(".:")
 
 
 def _written(levels: dict[int, _Level], depth: int, counts: dict[int, int]) -> str:

@@ -27,7 +27,6 @@ from functions.documents.word.reading.styles import Properties, Styles, child, w
 from functions.documents.word.reading.tables import cell_styles, continues_a_merge, shadings_of
 
 _SCRIPTS: dict[str | None, Script] = {"superscript": "sup", "subscript": "sub"}
-_BODY_TEXT_LEVEL = 9
 _DEFAULT_POINTS = 10
 _SINGLE_SPACING = 240
 _LEAST_SCALE = 25
@@ -68,9 +67,7 @@ class WordReader(StoryReader):
         return self._numbers.get(paragraph, "")
 
     def heading_level(self, paragraph: Element) -> int | None:
-        properties = self._styles.of_paragraph(child(paragraph, "pPr"))
-        level = whole_number(properties.value("outlineLvl"), _BODY_TEXT_LEVEL)
-        return level + 1 if 0 <= level < _BODY_TEXT_LEVEL else None
+        return self._styles.heading_level(paragraph)
 
     def looks(self, paragraph: Element, pieces: list[Piece]) -> Iterator[Look]:
         own, around = child(paragraph, "pPr"), self._surroundings_of(paragraph)

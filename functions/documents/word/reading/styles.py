@@ -7,6 +7,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, is_true, word_attribute
 
 _LONGEST_CHAIN = 64
+_BODY_TEXT_LEVEL = 9
 
 
 class Layer(NamedTuple):
@@ -78,6 +79,25 @@ class Styles:
             self._chains[kind, id] = chain
         return self._chains[kind, id]
 
+    def names(self) -> list[str]:
+        """Return the names of the paragraph styles."""
+        return [child_value(each, "name") or id or "" for id, each in self._of_paragraphs()]
+
+    def named(self, name: str) -> Element | None:
+        """Return the paragraph style with this name, alias or id. Case and spaces do not matter."""
+        spellings = {}
+        for id, style in self._of_paragraphs():
+            for each in (id or "", *(child_value(style, "aliases") or "").split(",")):
+                spellings[_folded(each)] = style
+        spellings |= {_folded(child_value(x, "name") or ""): x for _, x in self._of_paragraphs()}
+        return spellings.get(_folded(name)) if name.strip() else None
+
+    def heading_level(self, paragraph: Element) -> int | None:
+        """Return a heading's level from 1, or None if the paragraph is no heading."""
+        properties = self.of_paragraph(child(paragraph, "pPr"))
+        level = whole_number(properties.value("outlineLvl"), _BODY_TEXT_LEVEL)
+        return level + 1 if 0 <= level < _BODY_TEXT_LEVEL else None
+
     def of_paragraph(self, direct: Element | None, table: Sequence[Element] = ()) -> Properties:
         """Return a paragraph's properties. `table` has what its table's style gives its cell."""
         styles = [*self.chain("paragraph", child_value(direct, "pStyle")), *table]
@@ -94,12 +114,20 @@ class Styles:
         ]
         return self._properties("rPr", direct, styles)
 
+    def _of_paragraphs(self) -> list[tuple[str | None, Element]]:
+        styles = self._by_id.items()
+        return [(id, x) for id, x in styles if word_attribute(x, "type") in (None, "paragraph")]
+
     def _properties(self, name: str, direct: Element | None, styles: list[Element]) -> Properties:
         layers = [] if direct is None else [Layer(direct)]
         layers += layers_in(styles, name)
         for root in self._roots:
             layers += map(Layer, root.iterfind(f"{{*}}docDefaults/*/{{*}}{name}"))
         return Properties(layers)
+
+
+def _folded(name: str) -> str:
+    return name.casefold().replace(" ", "")
 
 
 def layers_in(styles: Iterable[Element], name: str) -> list[Layer]:

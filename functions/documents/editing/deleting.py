@@ -1,0 +1,161 @@
+"""`delete`, which removes paragraphs, tables, pictures, shapes, comments and notes."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from functions.documents.editing.new_paragraphs import is_blank
+from functions.documents.editing.notes import Routine
+from functions.documents.editing.removal import remove_blocks
+from functions.documents.errors import CannotEdit
+from functions.documents.files import Edited, File
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of
+from functions.documents.opening import Edit
+from functions.documents.paragraphs.editor import listed_places
+from functions.documents.places import Place, Places
+from functions.documents.stories import stories_of
+from functions.documents.word.editing import deletion as word
+from ontology.errors import InvalidValue, brief
+
+_SHAPES = ("sp", "grpSp", "graphicFrame", "cxnSp", "pic")
+_ANCHORS = ("twoCellAnchor", "oneCellAnchor", "absoluteAnchor", "relSizeAnchor", "absSizeAnchor")
+
+
+def delete(file: File, addresses: str | Iterable[str], track: bool = False) -> Edited:
+    """Delete the paragraphs, tables, pictures, shapes, charts, comments or notes at addresses.
+
+    An address may be a range, such as "paragraph 3 to 9", which takes in the tables among them.
+    All mean the file as it was passed in. A cell's address empties the cell.
+    """
+    is_many = isinstance(addresses, Iterable) and not isinstance(addresses, str | bytes)
+    typed = list(addresses) if is_many else [addresses]
+    edit = Edit(file, track)
+    package = edit.package
+    found = [_places_at(package, each) for each in typed]
+    places = list(dict.fromkeys(place for each in found for place in each))
+    notes = list(_notes_on_shared_addresses(places))
+    going = [each for place in places for each in _elements_for(place)]
+    if package.kind == "document":
+        going += [table for each in found for table in word.tables_among(each)]
+        going += word.anchors_of(package, going)
+        notes += word.notes_on(going)
+    pages = [each.story.part for each in places if tag_of(each.element) == "notes"]
+    notes += remove_blocks(package, going)
+    for page in pages:
+        _remove_notes_page(package, page)
+    done = [Routine(f"Deleted {listed_places([str(each) for each in typed])}.")] if typed else []
+    return edit.result([*done, *notes])
+
+
+def _places_at(package: Package, address: object) -> list[Place]:
+    if package.kind == "workbook" and not re.search(r"(?i), (drawing|comments)\b", str(address)):
+        raise InvalidValue(
+            'In a workbook, delete takes the address of a drawing, such as "Sheet1, drawing, '
+            f'chart", and not {brief(address)}. For cells, use set_cells with None, delete_rows, '
+            "delete_columns or delete_sheet."
+        )
+    return package.view(Places).at(address)
+
+
+def _elements_for(place: Place) -> list[Place]:
+    """Return what has to go for the thing at an address to be gone."""
+    story, element = place
+    _refuse_if_for_another_helper(place)
+    if element is story.root and story.address.has("chart", "SmartArt"):
+        return list(_frames_of(place))
+    if story.package.kind == "document":
+        elements = word.elements_for(place)
+    else:
+        elements = _drawing_elements_for(element)
+    return [Place(story, _with_frame(each)) for each in elements]
+
+
+def _refuse_if_for_another_helper(place: Place) -> None:
+    story, element = place
+    name, steps = tag_of(element), place.address.steps
+    if name == "tr":
+        table, number = str(place.address).rsplit(", row ", 1)
+        advice = f"Use delete_rows(file, {table!r}, {number})."
+    elif name == "sld":
+        advice = f"Use delete_slide(file, {str(steps[0]).removeprefix('slide ')})."
+    elif name in ("sldLayout", "sldMaster"):
+        advice = "Slides depend on it. Give the address of a shape on it."
+    elif story.address.has("chart", "SmartArt") and element is not story.root:
+        advice = f"Delete all of {story.address}, or change its text with set_text."
+    elif story.package.kind == "workbook" and story.address.has("comments"):
+        advice = "With openpyxl, set the cell's comment to None, and call reapply."
+    else:
+        return
+    raise CannotEdit(f"delete does not remove {place.address}. {advice}")
+
+
+def _drawing_elements_for(element: Element) -> list[Element]:
+    match tag_of(element):
+        case "tc":
+            return element.findall("{*}txBody/{*}p")
+        case "tbl":
+            return list(element.iterancestors("{*}graphicFrame"))
+        case "wsDr" | "cmLst":
+            return list(element)
+        case "notes":
+            return []  # The whole part goes.
+        case "cm" | "text":
+            return _with_replies(element if tag_of(element) == "cm" else parent_of(element))
+    return [element]
+
+
+def _with_replies(comment: Element) -> list[Element]:
+    """Return a slide's comment, and those that answer it in the older form of comments."""
+    key = comment.get("authorId"), comment.get("idx")
+    links = parent_of(comment).iter("{*}parentCm")
+    answers = [each for each in links if (each.get("authorId"), each.get("idx")) == key]
+    return [comment, *(reply for each in answers for reply in each.iterancestors("{*}cm"))]
+
+
+def _frames_of(place: Place) -> Iterator[Place]:
+    """Yield the frame in which a chart or a SmartArt diagram is drawn."""
+    package, part = place.story.package, place.story.part
+    names = [package.relationship_attribute(each) for each in ("id", "dm")]
+    for story in package.view(stories_of):
+        if ids := package.relationship_ids(story.part, [part]):
+            for each in story.root.iter("{*}chart", "{*}relIds"):
+                if any(each.get(name) in ids for name in names):
+                    frame = ancestor_of(each, "graphicFrame", "drawing")
+                    yield Place(story, _with_frame(each if frame is None else frame))
+
+
+def _with_frame(element: Element) -> Element:
+    """Return a shape, or the anchor or the alternatives that hold nothing but it."""
+    if tag_of(element) not in (
+        *_SHAPES,
+        *_ANCHORS,
+        "AlternateContent",
+        "drawing",
+        "pict",
+        "object",
+    ):
+        return element
+    holder = parent_of(element)
+    if tag_of(holder) in ("Choice", "Fallback") and len(holder) == 1:
+        return _with_frame(parent_of(holder))
+    return _with_frame(holder) if tag_of(holder) in _ANCHORS else element
+
+
+def _remove_notes_page(package: Package, page: str) -> None:
+    for slide in package.related(page, "slide") if page in package else ():
+        package.unrelate(slide, package.relationship_ids(slide, [page]))
+
+
+def _notes_on_shared_addresses(places: list[Place]) -> Iterator[str]:
+    """Say so where an address that `outline` prints for a first paragraph took the others too."""
+    whole = [
+        str(each.address)
+        for each in places
+        if tag_of(each.element) in ("sp", "tc", "txbxContent", "footnote", "endnote")
+        if not each.is_copy and sum(not is_blank(x) for x in each.element.iter("{*}p")) > 1
+    ]
+    if whole:
+        yield (
+            f"Every paragraph of {listed_places(whole)} was deleted. For the first alone, pass "
+            f"{f'{whole[0]}, paragraph 1'!r}."
+        )

@@ -1,0 +1,94 @@
+"""Works out what has to go from a Word document for the thing at an address to be deleted."""
+
+from collections.abc import Iterator
+
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of, word_attribute
+from functions.documents.paragraphs.editor import listed_places
+from functions.documents.paragraphs.paragraph import text_of
+from functions.documents.places import Place
+from functions.documents.stories import stories_of
+from functions.documents.word.editing.notes import with_replies
+from functions.documents.word.editing.removal import blocks_in, holder_of
+from functions.documents.word.reading.numbering import typed_number
+
+_NOTES = ("footnote", "endnote", "comment")
+_GROUPS = ("wgp", "grpSp", "wpc", "group")
+
+
+def elements_for(place: Place) -> list[Element]:
+    """Return the elements that make up the thing at an address, within its own story."""
+    element = place.element
+    match name := tag_of(element):
+        case "document":
+            return [block for body in element.iterfind("{*}body") for block in blocks_in(body)]
+        case "tc" | "hdr" | "ftr":
+            return list(blocks_in(element))
+        case "footnotes" | "endnotes" | "comments":
+            return [each for each in element if not _is_separator(each)]
+        case "txbxContent" | "imagedata":
+            return _drawing_of(ancestor_of(element, "wsp", "shape", "rect", "roundrect", "oval"))
+        case "pic":
+            return _drawing_of(element)
+    if name in _NOTES and _is_separator(element):
+        raise CannotEdit(f"{place.address} is the line above the notes, which Word needs.")
+    return with_replies(place.story.package, element) if name == "comment" else [element]
+
+
+def tables_among(places: list[Place]) -> Iterator[Place]:
+    """Yield the tables that lie between the paragraphs of a range."""
+    paragraphs = {each.element: each.story for each in places if tag_of(each.element) == "p"}
+    if len(paragraphs) < 2:
+        return
+    for holder, story in {holder_of(x): story for x, story in paragraphs.items()}.items():
+        blocks = list(blocks_in(holder))
+        indexes = [index for index, each in enumerate(blocks) if each in paragraphs]
+        between = blocks[indexes[0] : indexes[-1]]
+        yield from (Place(story, each) for each in between if tag_of(each) == "tbl")
+
+
+def anchors_of(package: Package, going: list[Place]) -> list[Place]:
+    """Return the marks in the text that refer to the footnotes, endnotes and comments that go."""
+    notes = {
+        (f"{tag_of(element)}Reference", word_attribute(element, "id"))
+        for _, element in going
+        if tag_of(element) in _NOTES
+    }
+    return [
+        Place(story, mark)
+        for story in (package.view(stories_of) if notes else ())
+        for mark in story.root.iter(*(f"{{*}}{name}Reference" for name in _NOTES))
+        if (tag_of(mark), word_attribute(mark, "id")) in notes
+    ]
+
+
+def notes_on(going: list[Place]) -> Iterator[str]:
+    """Yield notes on what deleting these does that the caller may not expect."""
+    paragraphs = [each for each in going if tag_of(each.element) == "p" and not each.is_copy]
+    if typed := [str(x.address) for x in paragraphs if typed_number(text_of(x.element))]:
+        yield (
+            f"The number of {listed_places(typed)} was typed by hand, so later clauses keep "
+            "theirs. Change those, and references to them, with set_text."
+        )
+    if floating := [str(x.address) for x in paragraphs if x.element.findall(".//{*}anchor")]:
+        yield (
+            f"A floating picture or text box was anchored in {listed_places(floating)}, and went "
+            "with it. To keep that, empty the paragraph with set_text instead."
+        )
+
+
+def _is_separator(note: Element) -> bool:
+    return word_attribute(note, "type") not in (None, "normal")
+
+
+def _drawing_of(shape: Element | None) -> list[Element]:
+    """Return the whole drawing that a shape is, or only the shape if it is one of a group."""
+    if shape is None:
+        raise CannotEdit("This kind of shape cannot be deleted alone. Delete its paragraph.")
+    if tag_of(parent_of(shape)) not in _GROUPS:
+        drawing = ancestor_of(shape, "drawing", "pict", "object")
+        return [shape if drawing is None else drawing]
+    # The group's copy for older programs would go on showing a picture.
+    choice = ancestor_of(shape, "Choice") if tag_of(shape) == "pic" else None
+    return [shape, *(() if choice is None else choice.itersiblings("{*}Fallback"))]
