@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from functions.documents.drawing.pictures import replace_picture
     from functions.documents.editing.deleting import delete
     from functions.documents.editing.inserting import insert_paragraphs
+    from functions.documents.editing.redlining import redline
     from functions.documents.editing.replacing import replace
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
     from functions.documents.files import Edited
@@ -65,6 +66,7 @@ __all__ = [
     "outline",
     "reapply",
     "recalculate",
+    "redline",
     "reject",
     "rename_sheet",
     "render",
@@ -108,6 +110,7 @@ _HOMES = {
     "outline": "reading.outlining",
     "reapply": "workbook.merging.reapplying",
     "recalculate": "workbook.editing.recalculating",
+    "redline": "editing.redlining",
     "reject": "word.revisions.reviewing",
     "rename_sheet": "workbook.structure.sheets",
     "render": "rendering",

@@ -4,11 +4,13 @@ import threading
 from collections.abc import Collection, Iterable
 from weakref import WeakKeyDictionary
 
-from functions.documents.editing.protection import protections_of
+from functions.documents.editing.protection import protections_of, tracks_changes
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File, record_reading, result_of_edit, source_of
 from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
+from functions.documents.run_context import current_run_context
+from functions.documents.word.redlining.redliner import track_changes
 
 # The packages behind the newest results stay parsed, so that the next helper in a chain carries on
 # where the last one stopped. That helper takes the package away. The earlier `Edited` keeps its
@@ -27,16 +29,22 @@ def open_package(file: File) -> Package:
 class Edit:
     """One helper's edit of a file. The helper alters `package`, and returns `result()`.
 
-    With `track`, the result has the helper's changes as revisions in the acting user's name.
+    With `track`, the result has the helper's changes as revisions in the acting user's name. It is
+    None for a helper that offers no tracking.
     """
 
-    def __init__(self, file: File, track: bool = False) -> None:
+    def __init__(self, file: File, track: bool | None = None) -> None:
         source, filename = source_of(file)
         self.package = _take_open(source, filename) or Package(source, filename)
         self._file = file
         self._track = track
         if track and (kind := self.package.kind) != "document":
             raise CannotEdit(f"Only a Word document can track changes, and this is a {kind}.")
+        self._before = self.package.copy() if track else None
+
+    def track_since(self, before: Package) -> None:
+        """Have the result track all that differs from an earlier version of the file."""
+        self._track, self._before = True, before
 
     def result(
         self,
@@ -52,15 +60,23 @@ class Edit:
         protection that this edit keeps to, such as "forms".
         """
         notes = list(notes)
+        if self._before and self.package.differs_from(self._before):
+            notes += track_changes(self._before, self.package, current_run_context.get().user)
+            current = ()
         self.package.forget_views(keeping=[*current, protections_of])
         snapshot = self.package.snapshot()
         if snapshot.is_edited:
-            notes += self._notes_on_protection(allowed_by)
+            notes += [*self._notes_on_tracking(), *self._notes_on_protection(allowed_by)]
         with _lock:
             _kept_open[snapshot] = self.package
             for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:
                 del _kept_open[oldest]
         return result_of_edit(self._file, snapshot, self.package.filename, notes)
+
+    def _notes_on_tracking(self) -> list[str]:
+        if self._track is False and tracks_changes(self.package):
+            return ["The document has Track Changes on, and this is untracked. Pass track=True."]
+        return []
 
     def _notes_on_protection(self, allowed_by: Collection[str]) -> list[str]:
         """Return a note for each protection that this edit is the first to go against."""

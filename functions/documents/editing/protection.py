@@ -28,6 +28,13 @@ def protections_of(package: Package) -> list[Protection]:
     return [*_restrictions(package), *map(Protection, _other_notes(package))]
 
 
+def tracks_changes(package: Package) -> bool:
+    """Return whether a file is a document that has Track Changes on."""
+    settings = map(package.xml, package.related(package.main, "settings"))
+    flags = (flag for root in settings for flag in root.iterfind("{*}trackRevisions"))
+    return any(is_true(word_attribute(flag) or "true") for flag in flags)
+
+
 def _other_notes(package: Package) -> Iterator[str]:
     if any(package.related(each, "signature") for each in package.related(ROOT, "origin")):
         yield "This edit breaks the file's digital signature. It must be signed again."

@@ -7,22 +7,19 @@ from functools import partial
 from functions.documents.errors import CannotEdit, NoMatch
 from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import is_true, word_attribute
 from functions.documents.opening import Edit, open_package
 from functions.documents.paragraphs.editor import TextEditor
 from functions.documents.paragraphs.paragraph import Paragraph
 from functions.documents.paragraphs.replacer import Replacer
 from functions.documents.reading.searching import addressed_texts, nearest, pattern_for
-from functions.documents.run_context import current_run_context
 from functions.documents.stories import paragraphs_of, stories_of
 from functions.documents.word.editing.editor import DocumentEditor, fields_by_story
-from functions.documents.word.editing.revisions import annotation_ids
 from functions.documents.workbook.editing.editor import KEPT_CURRENT
 from functions.documents.workbook.editing.replacing import replace_in_cells
 from ontology.errors import brief
 
-# Replacing text adds and removes no paragraph or field, and takes its new ids from the view.
-_VIEWS_KEPT_CURRENT = (stories_of, fields_by_story, annotation_ids, *KEPT_CURRENT)
+# Replacing text adds and removes no paragraph or field.
+_VIEWS_KEPT_CURRENT = (stories_of, fields_by_story, *KEPT_CURRENT)
 
 
 def replace(file: File, replacements: Mapping[str, str], track: bool = False) -> Edited:
@@ -40,14 +37,12 @@ def replace(file: File, replacements: Mapping[str, str], track: bool = False) ->
     for old in replacer.unmatched():
         _refuse_if_absent(old, open_package(file), replacer)
     notes += [*editor.finish(), *_notes_on_chart_data(package, replacer)]
-    if not track and _tracks_changes(package):
-        notes.append("The document has Track Changes on, and this is untracked. Pass track=True.")
     return edit.result([*replacer.notes(), *notes], current=_VIEWS_KEPT_CURRENT)
 
 
 def _editor_for(package: Package, track: bool) -> TextEditor:
     if package.kind == "document":
-        return DocumentEditor(package, current_run_context.get().user if track else None)
+        return DocumentEditor(package, is_tracked=track)
     return TextEditor(package)
 
 
@@ -83,9 +78,3 @@ def _notes_on_chart_data(package: Package, replacer: Replacer) -> Iterator[str]:
                     f"The data of {story.address} also match, and were left: they come from its "
                     "workbook. Use replace_chart_data, or set_cells for a chart on a sheet."
                 )
-
-
-def _tracks_changes(package: Package) -> bool:
-    settings = map(package.xml, package.related(package.main, "settings"))
-    flags = (flag for root in settings for flag in root.iterfind("{*}trackRevisions"))
-    return any(is_true(word_attribute(flag) or "true") for flag in flags)

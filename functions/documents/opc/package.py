@@ -4,6 +4,7 @@ import itertools
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from copy import copy, deepcopy
 from typing import Any, TypeVar
 
 from lxml import etree
@@ -119,6 +120,18 @@ class Package:
     def differing_from(self, other: "Package | None") -> list[str]:
         """Return the parts that the other file lacks, or has with other bytes."""
         return [name for name in self.names if not other or not self.has_same_part(name, other)]
+
+    def differs_from(self, other: "Package") -> bool:
+        """Return whether this file may differ from another. No tree is serialised to find out."""
+        return bool(self._changed) or self._parts != other._parts
+
+    def copy(self) -> "Package":
+        """Return the file as it is now, in a package that edits of this one leave alone."""
+        other = copy(self)
+        other._parts, other._changed = dict(self._parts), set(self._changed)
+        other._trees = {name: deepcopy(root) for name, root in self._trees.items()}
+        other._relationships, other._unused_numbers, other._views = {}, {}, {}
+        return other
 
     def view(self, build: Callable[["Package"], View]) -> View:
         """Return `build(self)`, which is made once and then remembered until `forget_views`."""

@@ -10,12 +10,11 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, qualified, remove
 from functions.documents.paragraphs.editor import TextEditor, listed_places
 from functions.documents.paragraphs.runs import Runs, Span, can_overwrite, overwrite, receiver_of
-from functions.documents.paragraphs.story import Story
+from functions.documents.paragraphs.story import SMARTART_COPY, Story
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.bindings import BoundValue, Stores
 from functions.documents.word.editing.controls import Control, placeholder_styles
 from functions.documents.word.editing.fields import Field, Fields
-from functions.documents.word.editing.revisions import Reviser
 from ontology.errors import brief
 
 _HOLD_NO_TEXT_VALUE = ("repeatingSection", "picture")
@@ -27,11 +26,11 @@ def fields_by_story(package: Package) -> dict[str, Fields]:
 
 
 class DocumentEditor(TextEditor):
-    """With an `author`, the edits are tracked changes in that name."""
+    """With `is_tracked`, it refuses an edit where Word cannot track one."""
 
-    def __init__(self, package: Package, author: str | None = None) -> None:
+    def __init__(self, package: Package, *, is_tracked: bool = False) -> None:
         super().__init__(package)
-        self._reviser = None if author is None else Reviser(package, author)
+        self._is_tracked = is_tracked
         self._controls: dict[Control, Story] = {}
         self._fields_by_paragraph: dict[Element, dict[Element, Field]] = {}
         self._cut_fields: list[str] = []
@@ -87,16 +86,14 @@ class DocumentEditor(TextEditor):
         self._cut_fields += [f"{story.address_of(node)} ({kind})" for kind in kinds.values()]
 
     def _rewrite(self, story: Story, spans: list[Span], new: str) -> Element:
-        self.package.changed(story.part)
-        if self._reviser is None:
-            return overwrite(spans, new)
-        if not self._reviser.can_revise(spans):
+        if self._is_tracked and story.address.has("chart", "SmartArt", SMARTART_COPY):
             raise CannotEdit(
-                f"The match at {story.address_of(spans[0].node)} is in a chart, SmartArt or an "
-                "equation, where changes cannot be tracked. Replace it with track=False, or match "
-                "a longer passage that is only in the text."
+                f"The match at {story.address_of(spans[0].node)} is in a chart or SmartArt, where "
+                "changes cannot be tracked. Replace it with track=False, or match a longer "
+                "passage that is only in the text."
             )
-        return self._reviser.revise(spans, new)
+        self.package.changed(story.part)
+        return overwrite(spans, new)
 
     def _notes_on_fields(self) -> Iterator[str]:
         nodes = defaultdict(list)

@@ -1,0 +1,161 @@
+"""Decides which paragraphs, tables, rows and cells of two versions belong together."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from functions.documents.compare.alignment import align, text_similarity
+from functions.documents.opc.xml import Element, tag_of
+
+_ALIKE = 0.35
+_MOSTLY = 0.7
+_FEWEST_WORDS_IN_A_MOVE = 3
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
+
+
+@dataclass(eq=False)
+class Block:
+    """A table, a row, a cell, a content control, or the paragraphs that are compared as one."""
+
+    elements: list[Element]
+    xml: Hashable
+    """What is equal for two blocks only if nothing in them differs."""
+    shape: Hashable
+    """What must be equal for two blocks to be versions of each other."""
+    anchors: list[Element]
+    """The starts and ends of ranges that lie between the previous block and this one."""
+
+    @property
+    def is_text(self) -> bool:
+        return tag_of(self.elements[0]) == "p"
+
+    @cached_property
+    def text(self) -> str:
+        nodes = (x for each in self.elements for x in each.iter("{*}t", "{*}p", "{*}tab"))
+        return "".join(x.text or "" if x.tag.endswith("}t") else " " for x in nodes).strip()
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        return Counter(_WORD.findall(self.text.casefold()))
+
+
+@dataclass
+class Group:
+    """Blocks that are compared with each other. A split or a join has several on one side."""
+
+    old: list[Block] = field(default_factory=list)
+    new: list[Block] = field(default_factory=list)
+    move: Block | None = None
+    """For either end of a move, the block that has moved."""
+
+    @property
+    def is_pair(self) -> bool:
+        return bool(self.old and self.new)
+
+    @property
+    def is_unchanged(self) -> bool:
+        return len(self.old) == len(self.new) == 1 and self.old[0].xml == self.new[0].xml
+
+    @property
+    def is_text(self) -> bool:
+        return (self.old or self.new)[0].is_text
+
+
+def groups_of(old: list[Block], new: list[Block], can_move: Callable[[Block], bool]) -> list[Group]:
+    """Return every block in a group, in order, with what was removed before what was added."""
+    groups: list[Group] = []
+    gap: list[Group] = []
+    for group in [*_aligned(old, new, can_move), None]:
+        if group and not group.is_pair:
+            gap.append(group)
+            continue
+        groups += _settled(gap, groups[-1] if groups else None, group) if gap else []
+        groups += [group] if group else []
+        gap = []
+    return groups
+
+
+def _aligned(
+    old: list[Block], new: list[Block], can_move: Callable[[Block], bool]
+) -> Iterator[Group]:
+    keys = [lambda x: x.xml, lambda x: (x.shape, x.text) if x.text else None]
+    aligned = align(old, new, keys, _similarity, lambda x: x.is_text and bool(x.text))
+    moves = {
+        block: each.new
+        for each in aligned
+        if each.is_moved and each.old and each.new
+        if each.new.words.total() >= _FEWEST_WORDS_IN_A_MOVE
+        if can_move(each.old) and can_move(each.new)
+        for block in (each.old, each.new)
+    }
+    remaining = iter(old)
+    for each in aligned:
+        if each.old and not each.is_moved:
+            while (skipped := next(remaining)) is not each.old:
+                yield Group([skipped], [], moves.get(skipped))
+            yield Group([each.old], [each.new] if each.new else [])
+        elif each.new:
+            yield Group([], [each.new], moves.get(each.new))
+    yield from (Group([each], [], moves.get(each)) for each in remaining)
+
+
+def _similarity(old: Block, new: Block) -> float:
+    if old.shape != new.shape:
+        return 0
+    if not old.text and not new.text:
+        return _ALIKE
+    similarity = text_similarity(old.text, new.text)
+    return similarity if similarity >= _ALIKE else 0
+
+
+def _settled(gap: list[Group], previous: Group | None, following: Group | None) -> list[Group]:
+    """Return the groups for the unpaired blocks between two pairs, which may take some in."""
+    old, new = [x for x in gap if x.old], [x for x in gap if x.new]
+    for side in (old, new):
+        del side[: _extend(previous, side, at_end=True)]
+        del side[len(side) - _extend(following, side[::-1], at_end=False) :]
+    blocks = [x.old[0] for x in old], [x.new[0] for x in new]
+    if not old or not new or any(each.move for each in (*old, *new)):
+        return [*old, *new]
+    if len(old) == len(new) and all(a.shape == b.shape for a, b in zip(*blocks, strict=True)):
+        return [Group([a], [b]) for a, b in zip(*blocks, strict=True)]
+    if all(x.is_text for x in (*old, *new)) and _is_rearranged(*blocks):
+        return [Group(*blocks)]
+    return [*old, *new]
+
+
+def _extend(pair: Group | None, neighbours: list[Group], *, at_end: bool) -> int:
+    """Add to a pair the neighbours that were split from it or joined to it, and count them."""
+    if pair is None or not neighbours or not pair.is_text or pair.is_unchanged:
+        return 0
+    own, other = (pair.old, pair.new) if neighbours[0].old else (pair.new, pair.old)
+    spare = _words_in(other) - _words_in(own)
+    count = 0
+    for number, each in enumerate(neighbours, 1):
+        block = (each.old or each.new)[0]
+        found = (block.words & spare).total()
+        if not block.is_text or each.move or found < _MOSTLY * block.words.total():
+            break
+        if found:
+            spare -= block.words
+            count = number
+    taken = [(each.old or each.new)[0] for each in neighbours[:count]]
+    own[:] = [*own, *taken] if at_end else [*taken[::-1], *own]
+    return count
+
+
+def _is_rearranged(old: list[Block], new: list[Block]) -> bool:
+    """Return whether some paragraphs have much the same text as others, but divided otherwise."""
+    one, other = ("".join(each.text for each in side) for side in (old, new))
+    before, after = _words_in(old), _words_in(new)
+    shared = 2 * (before & after).total() / (before.total() + after.total() or 1)
+    return bool(one) and (one == other or shared >= _MOSTLY)
+
+
+def _words_in(blocks: list[Block]) -> Counter[str]:
+    words: Counter[str] = Counter()
+    for each in blocks:
+        words.update(each.words)
+    return words
