@@ -28,6 +28,7 @@ from functions.documents.word.comparing.tracking import (
     tracking_alerts,
 )
 from functions.documents.word.comparing.vocabulary import VOCABULARY
+from functions.documents.word.forms.comparing import filled_like
 
 _BLOCK_CONTAINERS = """
     w:body w:hdr w:ftr w:tc w:txbxContent w:docPartBody
@@ -40,7 +41,10 @@ def compare_documents(old: Package, new: Package, embedded: CompareEmbedded) -> 
     """Compare two Word documents."""
     properties = PropertyComparer()
     markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | _comparers(properties)
+    old, filled = filled_like(old, new)
     comparison = Comparison(old, new, markup, embedded)
+    for change in filled:
+        comparison.report.add(change)
     for version in (comparison.old, comparison.new):
         _name_ranges(version)
         for glossary in version.package.related(version.package.main, "glossaryDocument"):

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from copy import deepcopy
 from functools import cached_property
 
+from functions.documents.addresses import Address
 from functions.documents.opc.xml import (
     Element,
     ancestor_of,
@@ -36,6 +37,10 @@ class ControlField(FormField):
         self.control, self.setting = Control(element), setting
         self.data = ""
         """What `write` has stored for it, in the form that bound data has."""
+
+    @property
+    def address(self) -> Address:
+        return self.story.address_of(next(iter(self.control.paragraphs), self.element))
 
     @property
     def names(self) -> list[str]:
