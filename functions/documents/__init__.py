@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from functions.documents.slides.editing.arranging import copy_slide, delete_slide, move_slide
     from functions.documents.templates.filling import fill
     from functions.documents.word.forms.filling import fill_form, form_fields
-    from functions.documents.word.revisions.reviewing import accept, reject
+    from functions.documents.word.revisions.reviewing import Revision, accept, reject, revisions
     from functions.documents.workbook.editing.cells import set_cells
     from functions.documents.workbook.editing.recalculating import recalculate
     from functions.documents.workbook.formulas import Formula
@@ -42,6 +42,7 @@ __all__ = [
     "Edited",
     "Formula",
     "NoMatch",
+    "Revision",
     "UnreadableFile",
     "accept",
     "append_rows",
@@ -73,6 +74,7 @@ __all__ = [
     "replace",
     "replace_chart_data",
     "replace_picture",
+    "revisions",
     "set_cells",
     "sort_rows",
     "text",
@@ -86,6 +88,7 @@ _HOMES = {
     "Edited": "files",
     "Formula": "workbook.formulas",
     "NoMatch": "errors",
+    "Revision": "word.revisions.reviewing",
     "UnreadableFile": "errors",
     "accept": "word.revisions.reviewing",
     "append_rows": "workbook.structure.appending",
@@ -117,6 +120,7 @@ _HOMES = {
     "replace": "editing.replacing",
     "replace_chart_data": "drawing.chart_data",
     "replace_picture": "drawing.pictures",
+    "revisions": "word.revisions.reviewing",
     "set_cells": "workbook.editing.cells",
     "sort_rows": "workbook.structure.sorting",
     "text": "reading.searching",

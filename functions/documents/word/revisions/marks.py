@@ -1,5 +1,6 @@
 """Finds the elements by which Word records tracked changes, and tells what each is about."""
 
+from functools import lru_cache
 from typing import Literal
 
 from functions.documents.addresses import Address, Only
@@ -12,7 +13,7 @@ from functions.documents.opc.xml import (
     tag_of,
     word_attribute,
 )
-from functions.documents.paragraphs.story import Story
+from functions.documents.paragraphs.story import SMARTART_COPY, Story
 from functions.documents.stories import stories_of
 
 Subject = Literal[
@@ -51,6 +52,7 @@ _SUBJECTS_BY_PARENT: dict[str, Subject] = {
 }
 MARKS = frozenset({*ADDING, *REMOVING, *_SUBJECTS})
 
+_GRAPHICS = ("chart", "SmartArt", SMARTART_COPY)
 _DEFINITIONS = {
     "styles": "styles",
     "stylesWithEffects": "styles copy",
@@ -59,26 +61,37 @@ _DEFINITIONS = {
 }
 
 
-def marked_stories(package: Package) -> dict[Story, list[Element]]:
-    """Return the marks of each part that has any. Styles and numbering count as stories here."""
+def word_stories(package: Package) -> list[Story]:
+    """Return the stories that can have marks, with the styles and the numbering as stories."""
     definitions = (
         Story(package, part, Address.of(Only(noun)))
         for type, noun in _DEFINITIONS.items()
         for part in package.related(package.main, type)
     )
-    namespace = namespace_of(package.xml(package.main))
-    stories = (*package.view(stories_of), *definitions)
-    found = {x: marks_in(x.root) for x in stories if namespace_of(x.root) == namespace}
-    return {story: marks for story, marks in found.items() if marks}
+    stories = (each for each in package.view(stories_of) if not each.address.has(*_GRAPHICS))
+    return [*stories, *definitions]
 
 
-def marks_in(root: Element) -> list[Element]:
-    """Return the marks in one of Word's elements, in the order of the XML."""
-    tags = [f"{{{namespace_of(root)}}}{name}" for name in MARKS]
-    return [each for each in root.iter(tags) if not is_repeated_in_record(each)]
+def marked_stories(package: Package) -> dict[Story, list[Element]]:
+    """Return the marks of each story that has any."""
+    return {story: marks for story in word_stories(package) if (marks := marks_in(story.root))}
 
 
-def is_repeated_in_record(mark: Element) -> bool:
+def marks_in(root: Element, like: Element | None = None) -> list[Element]:
+    """Return the marks in an element, in the order of the XML.
+
+    If the element may not be in Word's own namespace, `like` is one that is.
+    """
+    tags = _tags_in(namespace_of(root if like is None else like))
+    return [each for each in root.iter(tags) if not _is_repeated_in_record(each)]
+
+
+@lru_cache(maxsize=4)
+def _tags_in(namespace: str) -> list[str]:
+    return [f"{{{namespace}}}{name}" for name in MARKS]
+
+
+def _is_repeated_in_record(mark: Element) -> bool:
     """Return whether a mark is among former properties, where Word repeats the current marks."""
     is_in_properties = tag_of(parent_of(mark)) in ("rPr", "trPr", "tcPr")
     return is_in_properties and ancestor_of(mark, *PROPERTY_RECORDS) is not None

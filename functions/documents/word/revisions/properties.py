@@ -20,17 +20,23 @@ _KEPT_LAST = {"pPr": ("rPr", "sectPr"), "trPr": MARKS, "tcPr": MARKS}
 _MERGES = {"rest": "restart", "cont": "continue"}
 
 
+def current_and_former(record: Element) -> tuple[list[Element], list[Element]]:
+    """Return the properties that accepting a record such as `pPrChange` gives, and rejecting."""
+    name = tag_of(parent_of(record))
+    kept = {*MARKS, *_KEPT_FIRST.get(name, ()), *_KEPT_LAST.get(name, ())}
+    current = [each for each in parent_of(record) if tag_of(each) not in kept]
+    former = [each for each in record.iterfind("*/*") if tag_of(each) not in kept]
+    return current, current if name == "tblGrid" and not former else former
+
+
 def restore_properties(record: Element) -> None:
     """Give the parent of a record such as `pPrChange` the properties that the record holds."""
-    properties = parent_of(record)
+    properties, (_, former) = parent_of(record), current_and_former(record)
     remove(record)
     name = tag_of(properties)
     first = [each for each in properties if tag_of(each) in _KEPT_FIRST.get(name, ())]
     last = [each for each in properties if tag_of(each) in _KEPT_LAST.get(name, ())]
-    kept = {*MARKS, *_KEPT_FIRST.get(name, ()), *_KEPT_LAST.get(name, ())}
-    former = [each for each in record.iterfind("*/*") if tag_of(each) not in kept]
-    if former or name != "tblGrid":
-        properties[:] = [*first, *former, *last]
+    properties[:] = [*first, *former, *last]
     _remove_if_empty(properties)
 
 

@@ -1,0 +1,37 @@
+"""A comment of any format, as `comments` returns it."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+
+@dataclass(frozen=True)
+class Comment:
+    """A comment with its replies, or one of those replies."""
+
+    id: str
+    author: str
+    date: datetime | None
+    address: str
+    """The paragraph, slide, shape or cell that it is attached to."""
+    text: str
+    text_address: str
+    """Where its own text is, such as "comments, comment 2". Use this to edit or delete it."""
+    on: str = ""
+    """The words that it is anchored to, if any."""
+    is_resolved: bool = False
+    replies: list["Comment"] = field(default_factory=list, hash=False)
+
+    def __str__(self) -> str:
+        about = f" on {self.on!r}" if self.on else ""
+        state = " (resolved)" if self.is_resolved else ""
+        replies = "".join(f"\n  #{each.id} {each.author}: {each.text}" for each in self.replies)
+        return f"#{self.id} at {self.address}{about}{state}, {self.author}: {self.text}{replies}"
+
+
+def moment_in(stored: str | None) -> datetime | None:
+    """Return a date and time as Office stores it, or None. One with no zone is taken as UTC."""
+    try:
+        moment = datetime.fromisoformat(stored or "")
+    except ValueError:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

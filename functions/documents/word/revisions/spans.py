@@ -1,0 +1,232 @@
+"""Reads a document as one text, deletions included, and finds the stretch that each mark is about.
+
+Notes and text boxes are read where they are anchored, so they lie within a change that brings them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of, word_attribute
+from functions.documents.paragraphs.story import Story
+from functions.documents.paragraphs.symbols import symbol_of
+from functions.documents.word.revisions.marks import (
+    ADDING,
+    MARKS,
+    REMOVING,
+    Subject,
+    author_of,
+    control_of,
+    marks_in,
+    subject_of,
+    word_stories,
+)
+
+Kind = Literal["insertion", "deletion", "move", "merge", "format"]
+
+# XML cannot hold these characters, so they are free to stand for boundaries.
+_CONTROL_TAG, _OBJECT_END, _ROW_END, _CELL_END = "\x1c\x1d\x1e\x1f"
+_BOUNDARY = re.compile("\n?(\x1f\x1e|[\x1d\x1e\x1f])|\x1c")
+_BOUNDARIES = {_OBJECT_END: "]", _CELL_END: " | ", None: ""}
+
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_ENDINGS = {"p": "\n", "tc": _CELL_END, "tr": _ROW_END}
+_OBJECTS = {
+    "txbxContent": "text box",
+    "pic": "picture",
+    "imagedata": "picture",
+    "chart": "chart",
+    "relIds": "SmartArt",
+    "OLEObject": "embedded object",
+}
+_PROPERTIES = ("Pr", "PrEx", "tblGrid")
+_TABLE_PROPERTIES = ("tblPr", "tblPrEx", "tblGrid", "trPr", "tcPr")
+
+
+@dataclass(eq=False)
+class Span:
+    """A mark, and where in the document's text it starts and ends."""
+
+    story: Story
+    mark: Element
+    subject: Subject
+    start: int
+    end: int
+    ties: list[Hashable] = field(default_factory=list)
+    """What else it belongs to, such as a move or a field. Spans with a tie in common are one."""
+    followers: list[Element] = field(default_factory=list)
+    """The marks that only repeat it for older programs, or end its range."""
+
+    @property
+    def marks(self) -> tuple[Element, ...]:
+        return self.mark, *self.followers
+
+    @property
+    def author(self) -> str:
+        return author_of(self.mark)
+
+    @property
+    def adds(self) -> bool:
+        return tag_of(self.mark) in ADDING and self.subject != "numbering"
+
+    @property
+    def removes(self) -> bool:
+        return tag_of(self.mark) in REMOVING
+
+    @property
+    def kind(self) -> Kind:
+        if "move" in tag_of(self.mark).lower():
+            return "move"
+        if self.adds or self.removes:
+            return "insertion" if self.adds else "deletion"
+        return "merge" if self.subject == "merge" else "format"
+
+    @property
+    def table(self) -> Element | None:
+        """The table whose layout it changes, if it does."""
+        is_layout = tag_of(parent_of(self.mark)) in _TABLE_PROPERTIES and self.subject != "row"
+        return ancestor_of(self.mark, "tbl") if is_layout else None
+
+
+class MarkedText:
+    """A document's text with a span for each mark, in reading order. This is a `Package.view`."""
+
+    def __init__(self, package: Package) -> None:
+        self.spans: list[Span] = []
+        self._texts: list[str] = []
+        self._length = 0
+        self._moves: dict[str | None, tuple[bool, str | None]] = {}
+        """Whether each open range is a move's destination, and the move's name, by the id."""
+        self._range_starts: dict[tuple[str, str | None], Span] = {}
+        self._open: list[Span] = []
+        self._fields: list[Element] = []
+        stories = word_stories(package)
+        self._notes = {
+            (tag_of(note), word_attribute(note, "id")): (story, note)
+            for story in stories
+            for note in story.root.iterchildren("{*}footnote", "{*}endnote")
+        }
+        self._read_notes: set[Element] = set()
+        for story in stories:
+            if story.root.find(".//{*}p") is not None or marks_in(story.root):
+                self._read(story, story.root)
+        self.text = "".join(self._texts)
+        self.spans.sort(key=lambda span: (span.start, -span.end))
+
+    def readable(self, start: int, end: int) -> str:
+        """Return some of the text, with bars between cells."""
+        return _BOUNDARY.sub(lambda x: _BOUNDARIES.get(x[1], "\n"), self.text[start:end])
+
+    def _read(self, story: Story, element: Element) -> None:
+        name = tag_of(element)
+        if name in ("t", "delText"):
+            self._write(element.text or "")
+        elif name in _CHARACTERS:
+            self._write(_CHARACTERS[name])
+        elif name in ("sym", "symEx"):
+            self._write(symbol_of(element))
+        elif name in MARKS:
+            self._read_mark(story, element)
+        elif name in ("footnoteReference", "endnoteReference"):
+            self._read_note(name.removesuffix("Reference"), word_attribute(element, "id"))
+        elif name == "Fallback":
+            self._read_fallback(story, element)
+        elif name in _OBJECTS:
+            self._read_object(story, element, _OBJECTS[name])
+        elif element not in self._read_notes:
+            if name == "fldChar":
+                self._read_field_character(element)
+            self._read_inside(story, element)
+
+    def _read_inside(self, story: Story, element: Element) -> None:
+        """Read an element's content. The marks in its properties are about all of that."""
+        name, start, marks = tag_of(element), self._length, []
+        if name in ("sdt", "customXml"):
+            self._write(_CONTROL_TAG)
+        for child in element:
+            if not tag_of(child).endswith(_PROPERTIES):
+                self._read(story, child)
+            elif len(child):
+                marks += marks_in(child, like=story.root)
+        end_of_content = self._length
+        self._write(_CONTROL_TAG if name in ("sdt", "customXml") else _ENDINGS.get(name, ""))
+        for mark in marks:
+            holder = tag_of(parent_of(mark))
+            is_about_end = name in ("p", "body") and holder in ("rPr", "sectPr")
+            self._add(story, mark, end_of_content if is_about_end else start)
+
+    def _read_mark(self, story: Story, mark: Element) -> None:
+        name, id = tag_of(mark), word_attribute(mark, "id")
+        if name.endswith("End"):
+            self._moves.pop(id if name.startswith("move") else None, None)
+            if start := self._range_starts.pop((name.replace("End", "Start"), id), None):
+                start.followers.append(mark)
+                return
+        elif name in ("moveFromRangeStart", "moveToRangeStart"):
+            self._moves[id] = name == "moveToRangeStart", word_attribute(mark, "name")
+        span = self._add(story, mark, self._length)
+        if name.endswith("Start"):
+            self._range_starts[name, id] = span
+        if span.subject == "control":
+            control = control_of(mark)
+            holder = ancestor_of(mark, "sdt", "customXml") if control is None else control
+            span.ties.append((holder, name))
+            span.end += len(_CONTROL_TAG)
+        elif span.subject == "content":
+            self._open.append(span)
+            self._read_inside(story, mark)
+            self._open.pop().end = self._length
+
+    def _add(self, story: Story, mark: Element, start: int) -> Span:
+        span = Span(story, mark, subject_of(mark), start, self._length)
+        # Word marks the rows and some paragraphs of a move as inserted and deleted.
+        is_in_move = span.kind == "move" or span.subject in ("row", "paragraph mark")
+        is_destination = span.adds or tag_of(mark) == "moveToRangeStart"
+        if is_in_move:
+            names = [name for side, name in self._moves.values() if side == is_destination]
+            span.ties += [("move", name, span.author) for name in names[-1:]]
+        self.spans.append(span)
+        return span
+
+    def _read_field_character(self, character: Element) -> None:
+        """Tie together the marks round a field's beginning and end, which cannot go singly."""
+        stage = word_attribute(character, "fldCharType")
+        if stage == "begin":
+            self._fields.append(character)
+        if self._fields:
+            begin = self._fields.pop() if stage == "end" else self._fields[-1]
+            for span in self._open:
+                span.ties.append((begin, span.mark.tag, span.author))
+
+    def _read_note(self, noun: str, id: str | None) -> None:
+        if found := self._notes.pop((noun, id), None):
+            self._read_object(*found, noun)
+            self._read_notes.add(found[1])
+
+    def _read_object(self, story: Story, element: Element, noun: str) -> None:
+        has_text = element.find(".//{*}p") is not None
+        self._write(f"[{noun}: " if has_text else f"[{noun}")
+        self._read_inside(story, element)
+        self._write(_OBJECT_END)
+
+    def _read_fallback(self, story: Story, fallback: Element) -> None:
+        """Have each mark in a copy for older programs follow the one that it repeats."""
+        originals: dict[tuple[object, str], list[Span]] = defaultdict(list)
+        if not (marks := marks_in(parent_of(fallback), like=story.root)):
+            return
+        by_mark = {x: span for span in self.spans[-len(marks) :] for x in span.marks}
+        for mark in reversed(marks):
+            if mark in by_mark:
+                originals[mark.tag, author_of(mark)].append(by_mark[mark])
+        for mark in marks_in(fallback, like=story.root):
+            if alike := originals[mark.tag, author_of(mark)]:
+                (alike.pop() if len(alike) > 1 else alike[0]).followers.append(mark)
+            else:
+                self._add(story, mark, self._length)
+
+    def _write(self, text: str) -> None:
+        self._texts.append(text)
+        self._length += len(text)
