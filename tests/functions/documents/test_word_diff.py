@@ -230,8 +230,7 @@ def test_accepting_a_tracked_change_is_a_change():
         insertion.getparent().replace(insertion, word_xml(run("five")))
 
     [change] = documents.diff(agreement(), edited_document(agreement(), accept)).changes
-    assert change.before.startswith("tracked insertion of 'five' by Legal")
-    assert change.after == "accepted"
+    assert str(change) == "paragraph 12: accepted Legal's insertion of 'five'"
 
 
 def test_assigning_text_loses_the_formats_but_changing_one_does_not():

@@ -10,6 +10,7 @@ from functions.documents.compare.markup import Markup, Term
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.compare.pairs import Pair
+from functions.documents.compare.report import Line
 from functions.documents.compare.units import excerpt
 from functions.documents.compare.versions import Version
 from functions.documents.drawing.comparing.markup import DRAWING
@@ -20,6 +21,7 @@ from functions.documents.paragraphs.comparing.tables import TableComparer
 from functions.documents.stories import stories_of
 from functions.documents.word.comparing.meaningless import COMMENT_PARAGRAPH, MEANINGLESS
 from functions.documents.word.comparing.objects import OBJECTS
+from functions.documents.word.comparing.reviews import Review, possible_reviews
 from functions.documents.word.comparing.text import WordTextComparer
 from functions.documents.word.comparing.tracking import (
     PROPERTIES,
@@ -38,7 +40,18 @@ _NOTE_PARTS = {"footnotes": "footnote", "endnotes": "endnote", "comments": "comm
 
 
 def compare_documents(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
-    """Compare two Word documents."""
+    """Compare two Word documents. Tracked changes that were settled read as just that."""
+    tried: list[tuple[Comparison, Review]] = []
+    for review in possible_reviews(old, new):
+        tried.append((comparison := _compare(review.result, new, embedded), review))
+        if not comparison.report.lines:
+            break
+    comparison, review = min(tried, key=lambda each: len(each[0].report.lines))
+    comparison.report.lines[:0] = map(Line, review.changes)
+    return comparison
+
+
+def _compare(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
     properties = PropertyComparer()
     markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | _comparers(properties)
     old, filled = filled_like(old, new)

@@ -10,7 +10,7 @@ from functions.documents.compare.changes import Alert, Difference
 from functions.documents.compare.comparison import Comparison
 from functions.documents.compare.pairs import Pair
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, ancestor_of, is_true, word_attribute
+from functions.documents.opc.xml import Element, is_true, word_attribute
 from functions.documents.run_context import current_run_context
 from functions.documents.stories import stories_of
 from ontology.errors import listing
@@ -55,7 +55,7 @@ def tracking_alerts(comparison: Comparison) -> Iterator[Alert]:
     old, new = comparison.old.package, comparison.new.package
     if _tracks_changes(old) and not _tracks_changes(new):
         yield Alert(WHOLE_FILE, "Track Changes is turned off.")
-    if _tracks_changes(old) and not _is_only_reviewed(old, new):
+    if _tracks_changes(old):
         changes = comparison.report.changes()
         if places := list(dict.fromkeys(each.address for each in changes if _is_untracked(each))):
             yield Alert(
@@ -99,21 +99,6 @@ def _is_untracked(change: Difference) -> bool:
     if change.kind not in _TRACKABLE_KINDS or change.is_tracked or change.location.has("comments"):
         return False
     return change.location.has("paragraph", "table", "text box", "footnote", "endnote")
-
-
-def _is_only_reviewed(old: Package, new: Package) -> bool:
-    """Return whether tracked changes were accepted, or rejected, and no other text changed."""
-    if len(_marks(new)) >= len(_marks(old)):
-        return False
-    return any(
-        _characters(old, without) == _characters(new, without)
-        for without in (("del", "moveFrom"), ("ins", "moveTo"))
-    )
-
-
-def _characters(package: Package, without: tuple[str, ...]) -> str:
-    nodes = (x for story in package.view(stories_of) for x in story.root.iter("{*}t", "{*}delText"))
-    return "".join(each.text or "" for each in nodes if ancestor_of(each, *without) is None)
 
 
 def _marks(package: Package) -> list[Element]:

@@ -107,8 +107,9 @@ def stretches_of(spans: Iterable[Span]) -> list[tuple[int, int]]:
     return stretches
 
 
-def text_in(mark: Element) -> str:
-    return "".join(each.text or "" for each in mark.iter("{*}t", "{*}delText"))
+def text_in(element: Element) -> str:
+    """Return the characters in an element, with those that a tracked change deletes."""
+    return "".join(each.text or "" for each in element.iter("{*}t", "{*}delText"))
 
 
 def _reading_order(change: Change) -> tuple[object, ...]:
@@ -167,7 +168,7 @@ def _touching(spans: list[Span]) -> Iterator[tuple[Span, Span]]:
     """Pair each span with an earlier one of its kind and author that it touches."""
     furthest: dict[object, Span] = {}
     for span in spans:
-        key = span.author, span.kind, span.adds
+        key = span.author, span.mark.tag if span.kind == "format" else span.kind, span.adds
         earlier = furthest.get(key)
         if earlier and span.start <= earlier.end and not (span.kind == "move" and span.ties):
             yield earlier, span
@@ -182,8 +183,12 @@ def _holders(formats: list[Span], content: list[Span]) -> dict[Span, Span]:
         if span.adds or span.removes:
             groups[span.author, span.kind].append(span)
     covered = {key: stretches_of(spans) for key, spans in groups.items()}
+    by_mark = {each.mark: each for each in content}
     holders = {}
     for span in formats:
+        around = (by_mark[each] for each in span.mark.iterancestors() if each in by_mark)
+        if holder := next((each for each in around if each.author == span.author), None):
+            holders[span] = holder
         for key in ((span.author, kind) for kind in _KINDS_BY_PRECEDENCE):
             index = bisect_right(covered.get(key, []), span.start, key=lambda x: x[0])
             if index and span.start < span.end <= covered[key][index - 1][1]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from functions.documents.commenting.word_threads import remove_threads
 from functions.documents.editing.copying import drop_unused, relationships_in_use
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, remove, word_attribute
@@ -9,8 +10,9 @@ from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.controls import Control
 from functions.documents.word.editing.editor import DocumentEditor
-from functions.documents.word.editing.notes import referenced, remove_comments
+from functions.documents.word.editing.notes import referenced
 from functions.documents.word.revisions.marks import ADDING, REMOVING
+from ontology.errors import counted
 
 
 class Dependents:
@@ -18,7 +20,7 @@ class Dependents:
 
     def __init__(self, package: Package, marks: Mapping[Story, list[Element]]) -> None:
         self._package = package
-        self._referenced = {x: self._ids_in_use(x) for x in ("footnote", "endnote", "comment")}
+        self._comments = ids_in_use(package, "comment")
         controls = {
             Control(control): story
             for story, own in marks.items()
@@ -29,32 +31,11 @@ class Dependents:
         self._controls = {control: (story, control.text) for control, story in controls.items()}
 
     def update(self) -> Iterator[str]:
-        """Remove the notes and comments that nothing refers to now, and store controls' values."""
-        for kind in ("footnote", "endnote"):
-            self._remove_notes(kind, self._referenced[kind] - self._ids_in_use(kind))
-        if lost := self._referenced["comment"] - self._ids_in_use("comment"):
-            self._remove_comments(lost)
+        """Remove the comments whose text has gone, and store the values of content controls."""
+        if lost := self._comments - ids_in_use(self._package, "comment"):
+            remove_threads(self._package, lost)
+            yield f"{counted(len(lost), 'comment')} went with the text that was removed."
         yield from self._store_values()
-
-    def _ids_in_use(self, kind: str) -> set[str]:
-        return {id for x in self._package.view(stories_of) for id in referenced(x.root, kind)}
-
-    def _remove_notes(self, kind: str, ids: set[str]) -> None:
-        package = self._package
-        for part in package.related(package.main, f"{kind}s") if ids else ():
-            used = relationships_in_use(package, part)
-            for note in list(package.changed(part)):
-                if word_attribute(note, "id") in ids:
-                    remove(note)
-            drop_unused(package, part, used)
-
-    def _remove_comments(self, ids: set[str]) -> None:
-        for story in self._package.view(stories_of):
-            for end in list(story.root.iter("{*}commentRangeStart", "{*}commentRangeEnd")):
-                if word_attribute(end, "id") in ids:
-                    self._package.changed(story.part)
-                    remove(end)
-        remove_comments(self._package, ids)
 
     def _store_values(self) -> Iterator[str]:
         editor = DocumentEditor(self._package)
@@ -66,3 +47,18 @@ class Dependents:
             if control.text != text or control.setting("text") is not None:
                 editor.record(story, content)
         return editor.finish()
+
+
+def ids_in_use(package: Package, kind: str) -> set[str]:
+    """Return the ids of the footnotes, endnotes or comments that any story refers to."""
+    return {id for story in package.view(stories_of) for id in referenced(story.root, kind)}
+
+
+def remove_notes(package: Package, kind: str, ids: set[str]) -> None:
+    """Remove these footnotes or endnotes, with the parts that only they used."""
+    for part in package.related(package.main, f"{kind}s") if ids else ():
+        used = relationships_in_use(package, part)
+        for note in list(package.changed(part)):
+            if word_attribute(note, "id") in ids:
+                remove(note)
+        drop_unused(package, part, used)

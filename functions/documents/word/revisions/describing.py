@@ -3,6 +3,7 @@
 from functions.documents.addresses import Address, Named
 from functions.documents.compare import phrases
 from functions.documents.compare.nodes import Node
+from functions.documents.compare.units import excerpt
 from functions.documents.compare.versions import Version
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import ancestor_of, parent_of, tag_of, word_attribute
@@ -58,6 +59,10 @@ class Describer:
 
     def things(self, change: Change) -> list[str]:
         """Return what a change adds or removes besides text, such as "2 rows"."""
+        if change.kind == "format":
+            first = change.spans[0]
+            is_section = tag_of(first.mark) == "sectPrChange"
+            return ["a section"] if is_section else [] if first.table is None else ["a table"]
         subjects = [each.subject for each in self._main_spans(change)]
         numbers = [counted(n, noun) for x, noun in _COUNTED.items() if (n := subjects.count(x))]
         return [*numbers, *(name for subject, name in _NAMED.items() if subject in subjects)]
@@ -79,9 +84,12 @@ class Describer:
 
     def _quoted(self, change: Change) -> list[str]:
         text = self.text(change)
+        only_says_where = change.kind in ("format", "merge")
+        if not text or (only_says_where and self.things(change)):
+            return []
         if text == "\n":
             return ["a paragraph mark" if self._is_paragraph_mark(change) else "a line break"]
-        return [repr(text)] if text else []
+        return [excerpt(text) if only_says_where else repr(text)]
 
     def _is_paragraph_mark(self, change: Change) -> bool:
         return all(each.subject != "content" for each in change.spans if each.start < each.end)

@@ -15,18 +15,23 @@ CELL_PROPERTIES = ("cnfStyle", "tcW", "gridSpan", "hMerge", "vMerge")
 """The first children of a `tcPr`, in the schema's order."""
 
 # A record of former properties leaves these out, so they stay: before the others, or after them.
-_KEPT_FIRST = {"rPr": MARKS, "sectPr": ("headerReference", "footerReference")}
-_KEPT_LAST = {"pPr": ("rPr", "sectPr"), "trPr": MARKS, "tcPr": MARKS}
+_KEPT_FIRST = {"rPr": (*MARKS,), "sectPr": ("headerReference", "footerReference")}
+_KEPT_LAST = {"pPr": ("rPr", "sectPr"), "trPr": (*MARKS,), "tcPr": (*MARKS,)}
 _MERGES = {"rest": "restart", "cont": "continue"}
+
+
+def tracked_properties(properties: Element) -> list[Element]:
+    """Return those children of an element such as `pPr` that a record of its former state holds."""
+    name = tag_of(properties)
+    kept = (*_KEPT_FIRST.get(name, ()), *_KEPT_LAST.get(name, ()))
+    return [x for x in properties if tag_of(x) not in MARKS and tag_of(x) not in kept]
 
 
 def current_and_former(record: Element) -> tuple[list[Element], list[Element]]:
     """Return the properties that accepting a record such as `pPrChange` gives, and rejecting."""
-    name = tag_of(parent_of(record))
-    kept = {*MARKS, *_KEPT_FIRST.get(name, ()), *_KEPT_LAST.get(name, ())}
-    current = [each for each in parent_of(record) if tag_of(each) not in kept]
-    former = [each for each in record.iterfind("*/*") if tag_of(each) not in kept]
-    return current, current if name == "tblGrid" and not former else former
+    current = tracked_properties(parent_of(record))
+    former = [x for each in record for x in tracked_properties(each)]
+    return current, current if tag_of(record) == "tblGridChange" and not former else former
 
 
 def restore_properties(record: Element) -> None:

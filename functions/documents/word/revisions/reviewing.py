@@ -20,7 +20,7 @@ from ontology.errors import InvalidValue, brief, counted, listing
 
 @dataclass(frozen=True)
 class Revision:
-    """One tracked change: all that one author inserted, deleted, moved or formatted at one place."""
+    """All that one author inserted, deleted, moved or formatted at one place."""
 
     id: str
     kind: Kind

@@ -18,7 +18,7 @@ from functions.documents.paragraphs.runs import is_properties
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.fields import Fields, unlink_cut_fields
 from functions.documents.word.revisions.cells import remove_rows_and_cells
-from functions.documents.word.revisions.dependents import Dependents
+from functions.documents.word.revisions.dependents import Dependents, ids_in_use, remove_notes
 from functions.documents.word.revisions.marks import (
     ADDING,
     REMOVING,
@@ -42,12 +42,23 @@ def settle(package: Package, marks: Mapping[Story, list[Element]], *, accept: bo
     `marked_stories` gives all of a document's marks.
     """
     dependents = Dependents(package, marks)
-    for story, own in marks.items():
-        used = relationships_in_use(package, story.part)
-        _Settlement(package.changed(story.part), own, accept).apply()
-        drop_unused(package, story.part, used)
-    package.forget_views()
+    settle_in_stories(package, marks, accept=accept)
     return list(dependents.update())
+
+
+def settle_in_stories(
+    package: Package, marks: Mapping[Story, list[Element]], *, accept: bool
+) -> None:
+    """Like `settle`, but leave comments and the data of content controls as they are."""
+    notes = {kind: ids_in_use(package, kind) for kind in ("footnote", "endnote")}
+    for story, own in marks.items():
+        if story.part in package:  # A header goes with its section.
+            used = relationships_in_use(package, story.part)
+            _Settlement(package.changed(story.part), own, accept).apply()
+            drop_unused(package, story.part, used)
+    package.forget_views()
+    for kind, ids in notes.items():
+        remove_notes(package, kind, ids - ids_in_use(package, kind))
 
 
 class _Settlement:

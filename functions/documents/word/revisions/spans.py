@@ -28,12 +28,19 @@ from functions.documents.word.revisions.marks import (
 Kind = Literal["insertion", "deletion", "move", "merge", "format"]
 
 # XML cannot hold these characters, so they are free to stand for boundaries.
-_CONTROL_TAG, _OBJECT_END, _ROW_END, _CELL_END = "\x1c\x1d\x1e\x1f"
+_UNSEEN, _OBJECT_END, _ROW_END, _CELL_END = "\x1c\x1d\x1e\x1f"
 _BOUNDARY = re.compile("\n?(\x1f\x1e|[\x1d\x1e\x1f])|\x1c")
 _BOUNDARIES = {_OBJECT_END: "]", _CELL_END: " | ", None: ""}
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_ENDINGS = {"p": "\n", "tc": _CELL_END, "tr": _ROW_END}
+_BEGINNINGS = dict.fromkeys(
+    (
+        "sdt",
+        "customXml",
+    ),
+    _UNSEEN,
+)
+_ENDINGS = {"p": "\n", "tc": _CELL_END, "tr": _ROW_END, **_BEGINNINGS}
 _OBJECTS = {
     "txbxContent": "text box",
     "pic": "picture",
@@ -111,8 +118,11 @@ class MarkedText:
         }
         self._read_notes: set[Element] = set()
         for story in stories:
-            if story.root.find(".//{*}p") is not None or marks_in(story.root):
+            if story.root.find(".//{*}p") is not None:
                 self._read(story, story.root)
+            else:
+                self._read_definitions(story)
+            self._write(_UNSEEN)
         self.text = "".join(self._texts)
         self.spans.sort(key=lambda span: (span.start, -span.end))
 
@@ -141,18 +151,27 @@ class MarkedText:
                 self._read_field_character(element)
             self._read_inside(story, element)
 
+    def _read_definitions(self, story: Story) -> None:
+        """Add the marks in styles or numbering, where those of one definition are one change."""
+        for mark in marks_in(story.root):
+            self._write(_UNSEEN)
+            self._add(story, mark, self._length).ties.append(
+                (story, ancestor_of(mark, "style", "abstractNum", "num"), author_of(mark))
+            )
+
     def _read_inside(self, story: Story, element: Element) -> None:
         """Read an element's content. The marks in its properties are about all of that."""
         name, start, marks = tag_of(element), self._length, []
-        if name in ("sdt", "customXml"):
-            self._write(_CONTROL_TAG)
+        self._write(_BEGINNINGS.get(name, ""))
         for child in element:
             if not tag_of(child).endswith(_PROPERTIES):
                 self._read(story, child)
             elif len(child):
                 marks += marks_in(child, like=story.root)
         end_of_content = self._length
-        self._write(_CONTROL_TAG if name in ("sdt", "customXml") else _ENDINGS.get(name, ""))
+        if name in ("drawing", "pict", "object") and start == end_of_content:
+            self._write("[drawing]")
+        self._write(_ENDINGS.get(name, ""))
         for mark in marks:
             holder = tag_of(parent_of(mark))
             is_about_end = name in ("p", "body") and holder in ("rPr", "sectPr")
@@ -174,7 +193,7 @@ class MarkedText:
             control = control_of(mark)
             holder = ancestor_of(mark, "sdt", "customXml") if control is None else control
             span.ties.append((holder, name))
-            span.end += len(_CONTROL_TAG)
+            span.end += len(_UNSEEN)
         elif span.subject == "content":
             self._open.append(span)
             self._read_inside(story, mark)
@@ -196,6 +215,7 @@ class MarkedText:
         stage = word_attribute(character, "fldCharType")
         if stage == "begin":
             self._fields.append(character)
+            self._write(_UNSEEN)
         if self._fields:
             begin = self._fields.pop() if stage == "end" else self._fields[-1]
             for span in self._open:
