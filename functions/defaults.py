@@ -6,7 +6,9 @@ Each default imports what it needs when it is first used, so that importing `fun
 from __future__ import annotations
 
 import sys
+import threading
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from functions.context import current_aliases
@@ -15,6 +17,7 @@ from functions.sdk_names import sdk_names
 from ontology.context import current_backend, current_registry
 
 if TYPE_CHECKING:
+    from functions.execution.host.rendering import Converter
     from ontology.client.backend import Backend
     from ontology.schema.registry import Registry
 
@@ -24,7 +27,7 @@ def install_defaults() -> None:
     current_backend.default = _nearest_backend
     current_registry.default = _nearest_registry
     current_aliases.default = _nearest_aliases
-    current_run_context.default = lambda: RunContext("owner", _render)
+    current_run_context.default = partial(RunContext, "owner", _ScriptConverter())
     sdk_names.add_those_of_nearest_project()
     sys.meta_path.insert(0, sdk_names)
 
@@ -47,9 +50,24 @@ def _nearest_aliases() -> Mapping[str, str]:
     return nearest_config().aliases
 
 
-def _render(document: bytes, suffix: str) -> list[bytes]:
-    from functions.execution.host.backends import shared_sandbox
-    from functions.execution.host.rendering import render_pages
-    from functions.loading.config import Limits
+class _ScriptConverter:
+    """Converts the files of a script. Each thread has a converter, which ends once it is idle."""
 
-    return render_pages(shared_sandbox(Limits()), document, suffix)
+    def __init__(self) -> None:
+        self._of_thread = threading.local()
+
+    def render(self, data: bytes, filename: str) -> list[bytes]:
+        return self._converter().render(data, filename)
+
+    def to_pdf(self, data: bytes, filename: str) -> bytes:
+        return self._converter().to_pdf(data, filename)
+
+    def _converter(self) -> Converter:
+        from functions.execution.host.backends import shared_sandbox
+        from functions.execution.host.rendering import Converter
+        from functions.loading.config import Limits
+
+        if not hasattr(self._of_thread, "converter"):
+            self._of_thread.converter = Converter(shared_sandbox(Limits()))
+        converter: Converter = self._of_thread.converter
+        return converter

@@ -18,7 +18,7 @@ from functions.code_executor.text_values import with_text_input
 from functions.code_executor.tools import failure_text, is_failure_text
 from functions.documents.results.ledger import Ledger
 from functions.documents.run_context import RunContext, current_run_context
-from functions.execution.host.rendering import render_pages
+from functions.execution.host.rendering import Converter
 from functions.execution.host.supervisor import Run, run_job
 from functions.execution.invocation.invoke import invoke
 from functions.execution.invocation.nested import NestedCalls
@@ -163,11 +163,11 @@ class Runner:
         )
         configured = self.rules.dependencies(trusted=True)
         dependencies = {name: resolver_for(configured[name]) for name in function.depends_on}
-        render = partial(render_pages, self.sandbox)
+        converter = Converter(self.sandbox)
         ledger = Ledger(follows_origins=self._is_repaired(function))
-        run_context = RunContext(self.store.user_name or OWNER, render, ledger)
+        run_context = RunContext(self.store.user_name or OWNER, converter, ledger)
         output = Output(self.catalog.limits.output_kb)
-        with current_run_context.set_to(run_context), capturing(output):
+        with converter, current_run_context.set_to(run_context), capturing(output):
             report, result = invoke(function, encoded, snapshot, dependencies)
         return Run(report, result, output.text())
 

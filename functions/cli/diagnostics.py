@@ -116,7 +116,9 @@ def _check_rust() -> Finding:
 
 def _check_libreoffice(sandbox: SandboxBackend) -> Finding:
     if reason := libreoffice.why_absent():
-        return Finding("LibreOffice", "absent", f"{reason}: needed only for rendering documents")
+        return Finding(
+            "LibreOffice", "absent", f"{reason}: needed only to draw Office files or make PDFs"
+        )
     try:
         check_rendering(sandbox)
     except OntologyError as error:

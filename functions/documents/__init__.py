@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from functions.documents.editing.replacing import replace
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
     from functions.documents.files import Edited
+    from functions.documents.pdf.converting import to_pdf
     from functions.documents.reading.outlining import outline
     from functions.documents.reading.searching import find, text
     from functions.documents.rendering import render
@@ -78,6 +79,7 @@ __all__ = [
     "set_cells",
     "sort_rows",
     "text",
+    "to_pdf",
     "trace",
 ]
 
@@ -124,6 +126,7 @@ _HOMES = {
     "set_cells": "workbook.editing.cells",
     "sort_rows": "workbook.structure.sorting",
     "text": "reading.searching",
+    "to_pdf": "pdf.converting",
     "trace": "workbook.reading.tracing",
 }
 HOMES = sorted({f"{__name__}.{home}" for home in _HOMES.values()})

@@ -126,12 +126,7 @@ def result_of_edit(file: File, snapshot: Snapshot, filename: str, notes: list[st
     edited = Edited(snapshot, filename, [*earlier_notes, *notes])
     if ledger := current_run_context.get().ledger:
         original = snapshot.archive.data
-        if isinstance(file, Edited) and file._entry:
-            sources = [file._entry.result]
-        elif isinstance(file, Media) and isinstance(file.source, PropertySource):
-            sources = []  # It was stored before this run began.
-        else:
-            sources = ledger.sources_of(original, filename)
+        sources = _sources_of(file, original, filename, ledger)
         result = ledger.add(filename, notes, sources, snapshot.is_edited)
         if ledger.origins and kind_by_name(filename) == "workbook":
             earlier = (
@@ -140,3 +135,25 @@ def result_of_edit(file: File, snapshot: Snapshot, filename: str, notes: list[st
             result.origin = earlier or ledger.origins.of(original)
         edited._entry = _Entry(ledger, result, original)
     return edited
+
+
+def result_of_conversion(
+    file: File, original: bytes, pdf: bytes, filename: str, notes: list[str]
+) -> Edited:
+    """Return the PDF of `file`, whose bytes are `original`, and record it in the current run."""
+    earlier_notes = file.notes if isinstance(file, Edited) else []
+    edited = Edited(pdf, filename, [*earlier_notes, *notes])
+    if ledger := current_run_context.get().ledger:
+        result = ledger.add_pdf(filename, notes, _sources_of(file, original, filename, ledger))
+        ledger.record_bytes(result, pdf)
+        edited._entry = _Entry(ledger, result, original)
+    return edited
+
+
+def _sources_of(file: File, data: bytes, filename: str, ledger: Ledger) -> list[Result]:
+    """Return the results of this run that a file is, or was made from."""
+    if isinstance(file, Edited) and file._entry:
+        return [file._entry.result]
+    if isinstance(file, Media) and isinstance(file.source, PropertySource):
+        return []  # It was stored before this run began.
+    return ledger.sources_of(data, filename)

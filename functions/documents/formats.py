@@ -28,7 +28,6 @@ _SUFFIXES_BY_TYPE = {
 _OLE = b"\xd0\xcf\x11\xe0"
 _USUAL_PARTS = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"word/document", b"xl/work")
 _OTHERS = {
-    b"%PDF": "a PDF",
     b"\x89PNG": "a PNG image",
     b"\xff\xd8": "a JPEG image",
     b"{\\rtf": "an RTF document",
@@ -48,6 +47,15 @@ def kind_by_name(filename: str) -> Kind | None:
     return next((kind for kind, ends in SUFFIXES.items() if filename.lower().endswith(ends)), None)
 
 
+def is_named_pdf(filename: str) -> bool:
+    return filename.lower().endswith(".pdf")
+
+
+def has_pages(filename: str) -> bool:
+    """Return whether a name is that of an Office file or a PDF, whose pages can be drawn."""
+    return is_named_pdf(filename) or kind_by_name(filename) is not None
+
+
 def looks_like_office(data: bytes) -> bool:
     """Return whether bytes seem meant as an Office file, if only a broken or encrypted one."""
     is_package = data.startswith(b"PK") and any(name in data for name in _USUAL_PARTS)
@@ -62,6 +70,12 @@ def what_it_is(data: bytes) -> str:
         old = (suffix for stream, suffix in _LEGACY.items() if stream.encode("utf-16-le") in data)
         suffix = next(old, ".xls, .doc or .ppt")
         return f"is in the legacy {suffix} format. Save it from Office as .xlsx, .docx or .pptx"
+    if data.startswith(b"%PDF"):
+        return (
+            "is a PDF, not a .pptx, .xlsx or .docx. If it is named as one, it is misnamed. A PDF "
+            "can be read with documents.outline, text and find, but not edited: edit the file "
+            "that it was made from, and convert that with documents.to_pdf"
+        )
     known = (what for start, what in _OTHERS.items() if data.startswith(start))
     what = next(known, "something else") if data else "empty"
     return f"is {what}, not a .pptx, .xlsx or .docx. If it is named as one, it is misnamed"

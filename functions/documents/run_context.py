@@ -2,22 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from ontology.context import ContextValue
 
 if TYPE_CHECKING:
     from functions.documents.results.ledger import Ledger
 
-Renderer = Callable[[bytes, str], list[bytes]]
-"""Takes a file and its suffix, and returns a PNG of each page."""
+
+class Converting(Protocol):
+    """Has a confined program work on a file, whose format it tells by the name's suffix."""
+
+    def render(self, data: bytes, filename: str) -> list[bytes]:
+        """Return a PNG of each page of an Office file or a PDF."""
+
+    def to_pdf(self, data: bytes, filename: str) -> bytes:
+        """Return an Office file as a PDF."""
 
 
 @dataclass
 class RunContext:
     user: str
     """The name of the user for whom the code runs."""
-    render: Renderer
+    converter: Converting
     ledger: "Ledger | None" = None
     """The record of the files that helpers return, or None if the code is no function's."""
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.compare.lines import QUOTED_KINDS, heading_of, labelled
-from functions.documents.formats import kind_by_name
+from functions.documents.formats import has_pages, kind_by_name
 from functions.present.word_diff import Span, context_words, word_spans
 from ontology.errors import brief
 from ontology.media import Media, PropertySource
@@ -106,8 +106,9 @@ class Inside:
         return f"Compared with {self.source.file.filename!r}, {holder}."
 
     @property
-    def is_office_file(self) -> bool:
-        return kind_by_name(self.diff.filename) is not None
+    def has_pages(self) -> bool:
+        """Whether it is an Office file or a PDF, whose text is prose rather than lines."""
+        return has_pages(self.diff.filename)
 
     @property
     def damage(self) -> list[str]:

@@ -13,6 +13,7 @@ from functions.loading.function import Function
 from functions.tools import replies
 from functions.tools.definition import Arguments, Call, Definition, built_in
 from functions.tools.file_changes import ChangesIn, Offset, changes_reply
+from functions.tools.pictures import pictures_reply
 from functions.tools.replies import Reply
 
 _KEY = "idempotency_key"
@@ -47,12 +48,21 @@ class _Preview(Arguments):
     parameters: dict[str, Any] | None = Field(None, description="As the action's own tool takes.")
     changes_in: ChangesIn = None
     offset: Offset = 0
+    pictures: bool = Field(
+        False,
+        description="Also draw the pages that change in its Office files and PDFs, four to a "
+        "reply. changes_in then picks the file to draw, and offset skips pictures.",
+    )
 
 
 @built_in(_Preview)
 def preview_action(call: Call, given: _Preview) -> Reply:
-    """Show each old and new value that an action would change, and apply nothing."""
+    """Show each old and new value that an action would change, and apply nothing. With
+    `pictures`, look at an edited file before it is stored.
+    """
     plan = call.project.preview(given.action, given.parameters)
+    if given.pictures:
+        return pictures_reply(call, plan, given.changes_in or None, given.offset)
     if given.changes_in:
         return changes_reply(call, plan, given.changes_in, given.offset)
     return replies.for_action(plan)

@@ -4,13 +4,13 @@ import itertools
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from pydantic import Field, PositiveInt
 
-from functions.documents.formats import kind_by_name
-from functions.execution.host.rendering import render_pages
+from functions.documents.formats import has_pages
+from functions.execution.host.rendering import Converter
 from functions.loading.catalog import Catalog
 from functions.tools import replies
 from functions.tools.definition import Arguments, Call, built_in
@@ -35,7 +35,7 @@ class _Rendering(Arguments):
 
 @built_in(_Rendering)
 def render_media(call: Call, given: _Rendering) -> Reply:
-    """Look at a stored deck, workbook or document: pictures of four of its pages. Name the
+    """Look at a stored deck, workbook, document or PDF: pictures of four of its pages. Name the
     object's type, its key, and the media property.
     """
     type_schema = _type_with_files(call.project.catalog, given.type)
@@ -45,13 +45,15 @@ def render_media(call: Call, given: _Rendering) -> Reply:
     if given.property not in visible.properties(type_schema):
         raise type_schema.unknown_property(given.property, visible)
     media = getattr(found, given.property)
-    if not isinstance(media, Media) or not kind_by_name(media.file.filename):
+    if not isinstance(media, Media) or not has_pages(media.file.filename):
         raise InvalidValue(
-            f"The {given.property} of {type_schema.label(key)} is not an Office file."
+            f"The {given.property} of {type_schema.label(key)} is not an Office file or a PDF."
         )
-    content, suffix = media.get_media_content().read(), PurePath(media.file.filename).suffix.lower()
-    pages = render_pages(call.project.runtime.sandbox, content, suffix)
-    return replies.for_pictures(pages, given.first_page)
+    numbers = list(range(given.first_page, given.first_page + replies.MOST_PICTURES))
+    with Converter(call.project.runtime.sandbox) as converter:
+        pages = converter.pages_of(media.get_media_content().read(), media.file.filename)
+        pictures = pages.draw(numbers, replies.PICTURE_BYTES)
+        return replies.for_pictures(pictures, given.first_page, pages.count())
 
 
 class _Export(Arguments):

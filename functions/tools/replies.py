@@ -1,7 +1,7 @@
 """A tool's reply, sized for a model's context."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from functions.actions.outcome import Outcome
@@ -17,7 +17,8 @@ _REPLY_BYTES = 19_500
 _PAGE_BYTES = 18_500
 _PLAN_BYTES = 9_500  # Half of a reply, which a plan gets however much its code printed.
 _MOST_LISTED = 100
-_MOST_PICTURES = 4
+MOST_PICTURES = 4
+PICTURE_BYTES = 180_000  # In base64, all of them and the text stay under the 1 MB of some clients.
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,12 @@ def for_action(result: Plan | Receipt, console_url: str | None = None) -> Reply:
     return _reply(text.joined(*_link(result, console_url)), _printed(result.output), failed=failed)
 
 
+def for_drawn_plan(plan: Plan, captions: str, pictures: list[bytes]) -> Reply:
+    """Return the reply for a plan with pictures, and the text that says what they show."""
+    text = plan_text(plan, _MOST_LISTED, _PLAN_BYTES).joined()
+    return replace(_reply(text, _printed(plan.output), captions), pictures=pictures)
+
+
 def for_entry(entry: Entry, console_url: str | None) -> Reply:
     return _reply(plan_text(entry, _MOST_LISTED, _PLAN_BYTES).joined(*_link(entry, console_url)))
 
@@ -73,11 +80,10 @@ def for_page(title: str, items: Iterable[Iterable[str]], offset: int, most: int)
     return _reply("\n".join([title, *(page or ["No more." if offset else "None."])]))
 
 
-def for_pictures(pages: list[bytes], first: int) -> Reply:
-    """Return a few pages as pictures, from the page with the number `first`."""
-    shown = pages[first - 1 : first - 1 + _MOST_PICTURES]
-    caption = f"{len(shown)} of {counted(len(pages), 'page')}, from page {first}."
-    return Reply([caption], pictures=shown)
+def for_pictures(pictures: list[bytes], first: int, page_count: int) -> Reply:
+    """Return pictures of a few pages in a row, of which the first has the number `first`."""
+    caption = f"{len(pictures)} of {counted(page_count, 'page')}, from page {first}."
+    return Reply([caption], pictures=pictures)
 
 
 def for_files(folder: Path) -> Reply:

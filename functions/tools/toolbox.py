@@ -20,6 +20,8 @@ from ontology.history.undo import UNDO
 if TYPE_CHECKING:
     from functions.project import Project
 
+_NO_PICTURES = "This loop passes on only text, so the pictures are not attached."
+
 
 @dataclass(frozen=True, eq=False)
 class Tool:
@@ -35,14 +37,17 @@ class Tool:
     input_schema: dict[str, Any] = field(repr=False)
     """The JSON Schema of its arguments."""
     reply: Callable[[Mapping[str, Any]], Reply] = field(repr=False)
-    """Calls the tool with a dict of arguments, and returns a `Reply`, which says if it `failed`."""
+    """Calls the tool with a dict of arguments, and returns a `Reply`, which has any `pictures`
+    and says if it `failed`.
+    """
 
     def __call__(self, /, **arguments: Any) -> str:
-        return self.reply(arguments).text
+        reply = self.reply(arguments)
+        return f"{reply.text}\n\n{_NO_PICTURES}" if reply.pictures else reply.text
 
 
 def text_tools(project: "Project", options: ToolOptions) -> list[Tool]:
-    """Return the user's tools, other than the one that replies in pictures."""
+    """Return the user's tools, other than the one that replies only in pictures."""
 
     def reply(name: str, arguments: Mapping[str, Any]) -> Reply:
         return answer(Call(project, options, name, arguments))

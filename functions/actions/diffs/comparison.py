@@ -8,7 +8,7 @@ from functools import partial
 from functions.actions.diffs.inspector import Inspector, ReadFile
 from functions.actions.diffs.stored_files import DisplacedFiles, StoredFile, stored_files
 from functions.documents.addresses import WHOLE_FILE
-from functions.documents.formats import kind_by_name
+from functions.documents.formats import is_named_pdf, kind_by_name
 from functions.execution.protocol.inspection import InspectionRequest, InspectionResult
 from functions.loading.catalog import BUILT_IN_ACTIONS
 from ontology.errors import StorageError
@@ -49,9 +49,7 @@ def diffs_of(files: Sequence[StoredFile], inspector: Inspector, read: ReadFile) 
     wanted = [each for each in files if _needs_worker(each, read)]
     results = inspector.inspect([_request(each) for each in wanted], read)
     diffs = map(_file_diff, wanted, results)
-    return [
-        each for each in diffs if not each.is_new or each.warnings or each.problems or each.failure
-    ]
+    return [x for x in diffs if not x.is_new or x.changes or x.warnings or x.problems]
 
 
 def read_planned(snapshot: Reader, media: Media) -> bytes:
@@ -83,8 +81,13 @@ def _as_chosen_by_code(file: StoredFile, snapshot: Reader, displaced: DisplacedF
 
 
 def _needs_worker(file: StoredFile, read: ReadFile) -> bool:
-    """Return whether a file has an earlier version, or may be an Office file under any name."""
+    """Return whether a file has an earlier version, or may be an Office file under any name.
+
+    A PDF that code has made needs one too, to say what it holds.
+    """
     name = file.new.file.filename
+    if file.is_written_by_code and is_named_pdf(name):
+        return True
     if file.old or kind_by_name(name) or any(x.file.filename == name for x in file.sources):
         return True
     try:

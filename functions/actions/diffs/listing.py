@@ -49,7 +49,7 @@ def list_changes(
 ) -> FileChanges:
     """Return a page of the changes in one file of a plan, or of an entry as the user sees it."""
     file = _chosen(_compared_files(subject), wanted)
-    read = _file_reader(subject, reader)
+    read = file_reader(subject, reader)
     contents = {each.file: _content(each, read) for each in (file.old, file.new)}
     request = InspectionRequest(file.new.rid, file.old.rid, should_check=False, page=page)
     [found] = inspector.inspect([request], lambda media: contents[media.file])
@@ -92,7 +92,8 @@ def _chosen(files: Sequence[_ComparedFile], wanted: FileDiff | str | None) -> _C
     raise UnknownName(f"It compares no file {brief(wanted)}. Its files: {choices}.")
 
 
-def _file_reader(subject: Plan | Entry, reader: Reader) -> ReadFile:
+def file_reader(subject: Plan | Entry, reader: Reader) -> ReadFile:
+    """Return a function that reads the files of a plan or an entry, within the user's grants."""
     if isinstance(subject, Entry):  # The log has left out all that the user may not see.
         return lambda media: reader.stored(media.file).read()
     # A plan is only data, which anyone can make, so the right to each stored file is checked.

@@ -7,13 +7,12 @@ from pathlib import PurePath
 
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.compare.changes import Alert, Diff, Difference
-from functions.documents.errors import UnreadableFile
 from functions.documents.other_files.images import image_phrase
 from functions.documents.other_files.invisible import invisible_character_alerts
 from functions.documents.other_files.lines import text_changes
 from functions.documents.other_files.text_file import LEGACY_ENCODING, TextFile, read_text
 from functions.documents.pdf.comparing import page_changes
-from functions.documents.pdf.reading import is_pdf, pages_of
+from functions.documents.pdf.reading import UnreadablePdf, is_pdf, pages_of
 from ontology.errors import counted
 
 _MOST_LINES = 500_000
@@ -108,14 +107,16 @@ def _shows_guessed_letters(changes: list[Difference], old: TextFile, new: TextFi
 
 
 def _pdf_diff(old: _File, new: _File) -> Diff:
-    try:
-        pages = pages_of(old.data, "the old PDF"), pages_of(new.data, "the new PDF")
-    except UnreadableFile as error:
-        return _not_compared(old, new, error.message)
+    pages = []
+    for which, each in (("old", old), ("new", new)):
+        try:
+            pages.append(pages_of(each.data))
+        except UnreadablePdf as error:
+            return _not_compared(old, new, f"the {which} PDF {error.fault}")
     changes = list(page_changes(*pages))
     if changes:
         opening = "Only the text of the pages was compared."
-    elif any(pages[1]):
+    elif any(each.lines for each in pages[1]):
         opening = "The text of the pages is the same, but the bytes differ."
     else:
         opening = "The pages have no text, and the bytes differ."

@@ -2,29 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
-from functions.documents.addresses import Address, Numbered
 from functions.documents.compare.alignment import align, text_similarity
 from functions.documents.compare.changes import Difference
 from functions.documents.pdf.reading import Page
 
 
-class _NumberedPage(NamedTuple):
-    number: int
-    lines: Page
-    text: str
-
-    @property
-    def address(self) -> Address:
-        return Address.of(Numbered("page", self.number))
-
-
 def page_changes(before: list[Page], after: list[Page]) -> Iterator[Difference]:
     """Yield the pages that were inserted, deleted or moved, and the text that changed on others."""
     pairs = align(
-        _numbered(before),
-        _numbered(after),
+        before,
+        after,
         [lambda page: page.text, _text_without_digits],
         lambda old, new: text_similarity(old.text, new.text),
     )
@@ -40,16 +28,12 @@ def page_changes(before: list[Page], after: list[Page]) -> Iterator[Difference]:
             yield Difference(page.address, "structure", None, f"page {verb}: {content}")
 
 
-def _numbered(pages: list[Page]) -> list[_NumberedPage]:
-    return [_NumberedPage(number, each, "\n".join(each)) for number, each in enumerate(pages, 1)]
-
-
-def _text_without_digits(page: _NumberedPage) -> str | None:
+def _text_without_digits(page: Page) -> str | None:
     """Return a key that a page keeps when only its printed page number changes."""
     return "".join(each for each in page.text if not each.isdigit()) or None
 
 
-def _text_changes(old: _NumberedPage, new: _NumberedPage) -> Iterator[Difference]:
+def _text_changes(old: Page, new: Page) -> Iterator[Difference]:
     """Yield one change for each run of lines that differ, since a changed word can rewrap many."""
     pairs = align(old.lines, new.lines, [str], text_similarity, can_move=lambda _line: False)
     for is_same, run in groupby(pairs, lambda pair: pair.old == pair.new):

@@ -1,50 +1,139 @@
-"""Reads the text of a PDF's pages."""
+"""Reads a PDF: the text of its pages, its bookmarks and its fonts."""
 
+import ctypes
 import threading
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
 
-from functions.documents.errors import UnreadableFile
+from functions.documents.addresses import Address, Numbered
+from functions.documents.formats import is_named_pdf
 
 MOST_PAGES = 5_000
+DAMAGED, ENCRYPTED, TOO_LONG = "is damaged", "is encrypted", f"has over {MOST_PAGES:,} pages"
 _SIGNATURE = b"%PDF-"
 _LATEST_SIGNATURE = 1024
-
-Page = tuple[str, ...]
-"""A page's lines of text."""
+# A scanner may add a line of real text, such as a stamp or a page number, to its picture.
+_MOST_STAMPED_CHARACTERS = 80
+_LEAST_SCANNED_SHARE = 0.8
+# PDFium joins the lines around a hyphen that it takes for a word break, and marks the place.
+_AS_PRINTED = str.maketrans(
+    {"\ufffe": "-\n", "\x02": "-\n", "\xad": "-"}
+    | dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
+)
 
 _pdfium_lock = threading.Lock()  # PDFium crashes if two threads call it at once.
 
 
+class Page(NamedTuple):
+    """The text of one page."""
+
+    number: int
+    lines: tuple[str, ...]
+    is_picture: bool
+    """Whether it shows something, and has no text or hardly any, as a scanned page does."""
+
+    @property
+    def address(self) -> Address:
+        return Address.of(Numbered("page", self.number))
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+
+class Bookmark(NamedTuple):
+    """An entry in the contents that a viewer shows beside the pages."""
+
+    level: int
+    title: str
+    page: int
+
+
+class UnreadablePdf(Exception):
+    """A PDF does not open. `fault` is `DAMAGED`, `ENCRYPTED` or `TOO_LONG`."""
+
+    def __init__(self, fault: str) -> None:
+        self.fault = fault
+
+
 def is_pdf(data: bytes, filename: str) -> bool:
     """Return whether a file is a PDF. One that is named so may have bytes before its signature."""
-    if filename.lower().endswith(".pdf"):
+    if is_named_pdf(filename):
         return _SIGNATURE in data[:_LATEST_SIGNATURE]
     return data.startswith(_SIGNATURE)
 
 
-def pages_of(data: bytes, label: str) -> list[Page]:
-    """Return the text of each page.
+def pages_of(data: bytes) -> list[Page]:
+    """Return the text of each page, with the values in the fields of a form.
 
-    Raise `UnreadableFile` if the PDF needs a password, is damaged or has too many pages. The
-    message is a clause that starts with `label`.
+    Raise `UnreadablePdf` if the PDF needs a password, is damaged or has too many pages.
     """
+    with _opened(data) as document:
+        return [_page(document, index) for index in range(len(document))]
+
+
+def bookmarks_of(data: bytes) -> list[Bookmark]:
+    """Return the bookmarks that lead to a page, in order."""
+    with _opened(data) as document:
+        return [
+            Bookmark(each.level, each.get_title(), index + 1)
+            for each in document.get_toc()
+            if (target := each.get_dest()) and (index := target.get_index()) is not None
+        ]
+
+
+def fonts_of(data: bytes) -> set[str]:
+    """Return the PostScript name of each font in which a page has text."""
+    from pypdfium2 import raw
+
+    names = set()
+    name = ctypes.create_string_buffer(256)
+    with _opened(data) as document:
+        for page in document:
+            with closing(page):
+                for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+                    raw.FPDFFont_GetBaseFontName(raw.FPDFTextObj_GetFont(text), name, len(name))
+                    names.add(name.value)
+    # The name of a font of which only some letters are embedded starts with a tag and a plus.
+    return {each.decode(errors="replace").rpartition("+")[2] for each in names if each}
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Any]:
     import pypdfium2
 
     try:
         with _pdfium_lock, closing(pypdfium2.PdfDocument(data)) as document:
             if len(document) > MOST_PAGES:
-                raise UnreadableFile(f"{label} has over {MOST_PAGES:,} pages")
-            pages = []
-            for page in document:
-                with closing(page):
-                    pages.append(_lines_in(page.get_textpage().get_text_range()))
-            return pages
+                raise UnreadablePdf(TOO_LONG)
+            yield document
     except pypdfium2.PdfiumError as error:
         is_encrypted = "password" in str(error) or "security" in str(error)
-        raise UnreadableFile(f"{label} is {'encrypted' if is_encrypted else 'damaged'}") from None
+        raise UnreadablePdf(ENCRYPTED if is_encrypted else DAMAGED) from None
 
 
-def _lines_in(text: str) -> Page:
-    # PDFium joins the lines around a hyphen that it takes for a word break, and marks the place.
-    text = text.replace("\ufffe", "-\n").replace("\x02", "-\n")
-    return tuple(line.strip() for line in text.splitlines() if line.strip())
+def _page(document: Any, index: int) -> Page:
+    from pypdfium2 import raw
+
+    if document.get_formtype():
+        document.init_forms()
+        with closing(document[index]) as page:  # This makes the fields' values part of its text.
+            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+    with closing(document[index]) as page:
+        text = page.get_textpage().get_text_range().translate(_AS_PRINTED)
+        lines = tuple(line.strip() for line in text.splitlines() if line.strip())
+        return Page(index + 1, lines, _is_picture(page, sum(map(len, lines))))
+
+
+def _is_picture(page: Any, characters: int) -> bool:
+    from pypdfium2 import raw
+
+    if characters > _MOST_STAMPED_CHARACTERS:
+        return False
+    if not characters:  # Letters may have been drawn as shapes, but one shape is a background.
+        kinds = [each.type for each in page.get_objects()]
+        return raw.FPDF_PAGEOBJ_IMAGE in kinds or kinds.count(raw.FPDF_PAGEOBJ_PATH) > 2
+    boxes = (each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(area > _LEAST_SCANNED_SHARE * page.get_width() * page.get_height())

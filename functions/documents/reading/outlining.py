@@ -8,7 +8,8 @@ from operator import itemgetter
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.files import File, content_of
 from functions.documents.opc.package import Package
-from functions.documents.opening import open_package
+from functions.documents.pdf.document import Pdf, open_office_or_pdf
+from functions.documents.pdf.outlining import pdf_sections
 from functions.documents.reading.sections import Section, inner_sections, story_sections
 from functions.documents.reading.textless_parts import owner_of_textless_part
 from functions.documents.reading.wanted import Wanted
@@ -17,7 +18,7 @@ from functions.documents.workbook.reading.outline import (
     summary_section,
     workbook_sections,
 )
-from ontology.errors import InvalidValue, brief, listing
+from ontology.errors import InvalidValue, brief, counted, listing
 
 _BUDGET = 12_000
 _LONGEST_LINE = 1500
@@ -32,23 +33,35 @@ def outline(file: File, part: str | int | None = None) -> str:
 
     A long file is cut short, and a large sheet is summarised as its tables, headers and blocks of
     like formulas. `part` asks for what is at an address, such as "slide 3", "paragraph 3 to 9",
-    "table 1, row 2" or "Sheet1!A200:F260". "body:120" starts at line 120.
+    "table 1, row 2", "Sheet1!A200:F260" or a PDF's "page 2 to 5". "body:120" starts at line 120.
     """
     if (picture := _picture(content_of(file)[0])) is not None:
         return picture
-    package = open_package(file)
-    address = f"slide {part}" if isinstance(part, int) else str(part or "")
-    sections, start = _requested(package, address.strip().removesuffix(" (tracked)"))
-    return "\n".join([f"# {package.filename} ({package.kind})", *_fitted(sections, start)])
+    opened = open_office_or_pdf(file)
+    noun = "page" if isinstance(opened, Pdf) else "slide"
+    address = f"{noun} {part}" if isinstance(part, int) else str(part or "").strip()
+    if isinstance(opened, Pdf):
+        kind = f"PDF, {counted(len(opened.pages), 'page')}"
+        title, start = _split_at_line(address)
+        sections = pdf_sections(opened, title, _BUDGET)
+    else:
+        kind = opened.kind
+        sections, start = _requested(opened, address.removesuffix(" (tracked)"))
+    return "\n".join([f"# {opened.filename} ({kind})", *_fitted(sections, start)])
+
+
+def _split_at_line(address: str) -> tuple[str, int]:
+    """Return an address without an ending such as ":120", and the index of the line it names."""
+    if from_line := re.fullmatch(r"(.+):(\d{1,9})", address):
+        return from_line[1], max(int(from_line[2]), 1) - 1
+    return address, 0
 
 
 def _requested(package: Package, address: str) -> tuple[list[Section], int]:
     """Return the sections at an address, and the index of the first line to show of each."""
     if not address:
         return _all_sections(package), 0
-    title, start = address, 0
-    if from_line := re.fullmatch(r"(.+):(\d{1,9})", address):
-        title, start = from_line[1], max(int(from_line[2]), 1) - 1
+    title, start = _split_at_line(address)
     if package.kind == "workbook":
         if summary := summary_section(package, title):
             return [summary], start
@@ -119,7 +132,7 @@ def _picture(data: bytes) -> str | None:
     """Return the outline of an image, or None if the file is no image."""
     from PIL import Image
 
-    if data.startswith((b"PK", b"\xd0\xcf")):
+    if data.startswith((b"PK", b"\xd0\xcf", b"%PDF")):
         return None
     try:
         image = Image.open(BytesIO(data))

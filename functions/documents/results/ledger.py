@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from functions.documents.editing.notes import noteworthy
+from functions.documents.formats import kind_by_name
 from functions.documents.results.openpyxl_hooks import install_openpyxl_hooks
 from functions.documents.results.origins import Origins
 from functions.documents.results.result import Result
@@ -33,6 +34,7 @@ class Ledger:
         self._by_digest: dict[str, Result] = {}
         self._sizes: set[int] = set()
         self._taken = TakenResults()
+        self._taken_pdfs: dict[Result, None] = {}
         self._lock = threading.Lock()
 
     def add(
@@ -43,6 +45,13 @@ class Ledger:
         result = Result(filename, _gathered(sources, notes), is_changed)
         with self._lock:
             _mark_used(sources)
+            self._results.append(result)
+        return result
+
+    def add_pdf(self, filename: str, notes: Iterable[str], sources: list[Result]) -> Result:
+        """Record a PDF that was made from `sources`. Storing it counts as storing them."""
+        result = Result(filename, _gathered(sources, notes), True, converted_from=sources)
+        with self._lock:
             self._results.append(result)
         return result
 
@@ -57,8 +66,10 @@ class Ledger:
 
     def record_taken(self, result: Result, original: bytes, data: bytes) -> None:
         """Record that the code has taken a result's bytes, which were made from `original`."""
-        if result.is_changed:
-            with self._lock:
+        with self._lock:
+            if result.converted_from is not None:
+                self._taken_pdfs[result] = None
+            elif result.is_changed:
                 self._taken.add(result, original, data)
 
     def sources_of(self, data: bytes, filename: str) -> list[Result]:
@@ -80,6 +91,9 @@ class Ledger:
                 sources = [same, *self._taken.carried_into(same, data)]
             else:
                 sources = self._taken.leading_to(data, media.file.filename)
+                if not kind_by_name(media.file.filename):  # PDFs may have been merged or zipped.
+                    sources += [each for each in self._taken_pdfs if not each.is_used]
+                    self._taken_pdfs.clear()
             _mark_used(sources)
             if notes := _gathered(sources):
                 self.notes[media.file.sha256] = notes
@@ -92,18 +106,24 @@ class Ledger:
         """Return the name of each changed file that was neither uploaded nor edited further.
 
         `known_digests` are those of the files that the run read or uploaded. Several versions of
-        one file that were each read are what-if trials, which nobody meant to keep.
+        one file that were each read are what-if trials, which nobody meant to keep. Nor did
+        anyone mean to keep a PDF that was read.
         """
         used = {each.digest for each in self._results if each.is_used and each.digest}
         unused = [each for each in self._results if each.is_changed and not each.is_used]
         trials = Counter(each.filename for each in unused if each.is_read)
-        lost = (each for each in unused if not (each.is_read and trials[each.filename] > 1))
+        lost = (
+            each
+            for each in unused
+            if not (each.is_read and (trials[each.filename] > 1 or each.converted_from is not None))
+        )
         return [x.filename for x in lost if x.digest not in used and x.digest not in known_digests]
 
 
 def _mark_used(results: Iterable[Result]) -> None:
     for each in results:
         each.is_used = True
+        _mark_used(each.converted_from or ())
 
 
 def _gathered(sources: Iterable[Result], notes: Iterable[str] = ()) -> list[str]:

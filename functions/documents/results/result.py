@@ -22,3 +22,5 @@ class Result:
     """Whether it was uploaded or edited further."""
     is_read: bool = False
     """Whether a helper has read it."""
+    converted_from: "list[Result] | None" = None
+    """For a PDF, the results that it shows. They count as used once it is. None for other files."""

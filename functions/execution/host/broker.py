@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from typing import Any, assert_never
 
-from functions.documents.run_context import Renderer
+from functions.documents.run_context import Converting
 from functions.execution.protocol import messages
 from functions.execution.protocol.channel import LARGEST_BODY, Channel
 from ontology.client.backend import Backend, Row
@@ -43,7 +43,7 @@ class _Scan:
 
 
 class Broker:
-    """Serves one job's requests for objects, files, rendered pages and the calculation engine.
+    """Serves one job's requests for objects, files, conversions and the calculation engine.
 
     `backend` is None for code with no project. `before_query` is called before any request that may
     be slow.
@@ -54,11 +54,11 @@ class Broker:
         backend: Backend | None,
         channel: Channel,
         before_query: Callable[[], None],
-        render: Renderer,
+        converter: Converting,
         fetch_engine: Callable[[], bytes],
     ) -> None:
         self._fetch_engine: Callable[[], bytes] | None = fetch_engine
-        self._render = render
+        self._converter = converter
         self._before_query = before_query
         self._data = backend
         self._channel = channel
@@ -122,14 +122,21 @@ class Broker:
                 return None, self._backend.read_media(_media(rid))
             case messages.UploadMedia(filename):
                 return self._backend.upload(body, filename), b""
-            case messages.Render(suffix):
-                self._before_query()
-                pages = self._render(body, suffix)
-                return [len(page) for page in pages], b"".join(pages)
+            case messages.Render() | messages.ToPdf():
+                return self._converted(request, body)
             case messages.FetchEngine():
                 return None, self._engine_code()
             case _:
                 assert_never(request)
+
+    def _converted(
+        self, request: messages.Render | messages.ToPdf, data: bytes
+    ) -> tuple[Any, bytes]:
+        self._before_query()
+        if isinstance(request, messages.ToPdf):
+            return None, self._converter.to_pdf(data, request.filename)
+        pages = self._converter.render(data, request.filename)
+        return [len(page) for page in pages], b"".join(pages)
 
     def _engine_code(self) -> bytes:
         """Return the engine's machine code, but only once, since the job's clock stops for it."""

@@ -85,7 +85,9 @@ def find_installation() -> Installation:
     """Return the installation that `soffice` belongs to. Raise `Unsupported` if there is none."""
     soffice = shutil.which("soffice")
     if soffice is None:
-        raise Unsupported(f"Rendering needs LibreOffice. {HOW_TO_INSTALL}")
+        raise Unsupported(
+            f"Drawing an Office file, or converting it to PDF, needs LibreOffice. {HOW_TO_INSTALL}"
+        )
     program = Path(soffice).resolve().parent
     for name in _ENTRY_LIBRARIES:
         if (program / name).exists():

@@ -1,5 +1,6 @@
 """The sandbox backend, which starts a few workers before they are needed."""
 
+import socket
 import sys
 import threading
 from collections import deque
@@ -71,10 +72,15 @@ class Pool:
                     self._background.submit(_close, self._spares.pop())
                 self._start_spares(_SPARE_WORKERS)
 
-    def run_program(self, program: Program, stdin: bytes = b"") -> Finished:
+    def run_program(
+        self,
+        program: Program,
+        stdin: bytes | socket.socket = b"",
+        watch: Callable[[], None] | None = None,
+    ) -> Finished:
         self._check_platform()
         with _explaining_no_space():
-            return run_program(self.name, program, stdin)
+            return run_program(self.name, program, stdin, watch)
 
     def close(self) -> None:
         with self._lock:

@@ -3,8 +3,10 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -22,7 +24,9 @@ from functions.execution.sandbox.processes import (
 )
 
 
-def run_program(backend: str, program: Program, stdin: bytes) -> Finished:
+def run_program(
+    backend: str, program: Program, stdin: bytes | socket.socket, watch: Callable[[], None] | None
+) -> Finished:
     """Run a program through the launcher, and return its exit code and output.
 
     Raise `SandboxError` if it could not be confined or started, and `LimitExceeded` if it had to be
@@ -33,20 +37,20 @@ def run_program(backend: str, program: Program, stdin: bytes) -> Finished:
         output = Output(program.output_kb)
         (outside / CANARY).touch()
         (outside / "started").touch()
-        (outside / "stdin").write_bytes(stdin)
+        (outside / "stdin").write_bytes(stdin if isinstance(stdin, bytes) else b"")
         (outside / "profile").write_text(json.dumps([backend, asdict(program)]))
         with (outside / "stdin").open("rb") as given, (outside / "output").open("w+b") as printed:
             command = python_command("functions.execution.sandbox.launcher")
             process = subprocess.Popen(
                 command,
-                stdin=given,
+                stdin=given if isinstance(stdin, bytes) else stdin.fileno(),
                 stdout=printed,
                 stderr=printed,
                 cwd=outside,
                 env=ENVIRONMENT,
                 start_new_session=True,
             )
-            _wait_within_limits(process, program)
+            _wait_within_limits(process, program, watch)
             printed.seek(0)
             while chunk := printed.read(MB):
                 output.add(chunk)
@@ -55,7 +59,9 @@ def run_program(backend: str, program: Program, stdin: bytes) -> Finished:
     return Finished(process.returncode, output.text())
 
 
-def _wait_within_limits(process: "subprocess.Popen[bytes]", program: Program) -> None:
+def _wait_within_limits(
+    process: "subprocess.Popen[bytes]", program: Program, watch: Callable[[], None] | None
+) -> None:
     """Wait for a program to end, checking its time and disk use. Then kill its process group."""
     deadline = time.monotonic() + program.timeout_seconds
     try:
@@ -66,6 +72,8 @@ def _wait_within_limits(process: "subprocess.Popen[bytes]", program: Program) ->
             if time.monotonic() > deadline:
                 raise timed_out(program.timeout_seconds)
             check_usage(process.pid, Path(program.folder), program.disk_mb)
+            if watch:
+                watch()
     finally:
         with suppress(OSError):  # Its descendants cannot leave the group.
             os.killpg(process.pid, signal.SIGKILL)

@@ -1,61 +1,147 @@
-"""Draws a document's pages in a confined LibreOffice. The host only passes the bytes on."""
+"""Has a confined program convert files to PDF and draw their pages. The host only passes bytes."""
 
 import hashlib
-import importlib.util
-import sys
-import sysconfig
+import itertools
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from math import inf
-from pathlib import Path
+from typing import NamedTuple, Self
 
+from functions.documents.formats import is_named_pdf
+from functions.execution.host.converter_process import ConverterProcess, ProcessLost
 from functions.execution.host.libreoffice import HOW_TO_INSTALL, find_installation
-from functions.execution.sandbox.backend import MB, Program, SandboxBackend
-from functions.execution.sandbox.processes import new_folder
-from functions.loading.server_paths import without_absolute_paths
-from ontology.errors import InvalidValue, LimitExceeded, Unsupported, listing
+from functions.execution.protocol.conversion import ConversionReply, ConversionRequest, PageDigests
+from functions.execution.sandbox.backend import MB, SandboxBackend
+from ontology.errors import InvalidValue, TimedOut, Unsupported, listing
+from ontology.values import to_wire
 
-_SECONDS = 120
+_SECONDS_FOR_A_FILE = 120
 _CACHE_MB = 128
-_CONVERTER = Path(__file__).parents[1] / "worker" / "page_converter.py"
-# Settings and data that LibreOffice and fontconfig open by name, with no link leading there.
-_SETTINGS_PATHS = (
-    "/etc/libreoffice",
-    "/usr/share/libreoffice",
-    "/var/lib/libreoffice",
-    "/usr/share/liblangtag",
-    "/etc/fonts",
-    "/usr/share/fontconfig",
-    "/var/cache/fontconfig",
-)
 _TEST_PAGE = rb"{\rtf1 A test page.}"
-_cache: dict[str, list[bytes]] = {}
-_lock = threading.Lock()
 
 
-def render_pages(
-    sandbox: SandboxBackend, document: bytes, suffix: str, deadline: float = inf
-) -> list[bytes]:
-    """Return a PNG of each page of a document. Recent results are cached by content.
+class _Answer(NamedTuple):
+    reply: ConversionReply
+    files: list[bytes]
 
-    `deadline` is a `time.monotonic()` value, at which LibreOffice is killed.
+
+_cache: dict[bytes, _Answer] = {}
+_cache_lock = threading.Lock()
+
+
+class Converter:
+    """Converts and draws the files of one run. Its process starts when it is first needed.
+
+    A file could take that process over and see the later ones, so never share a converter between
+    runs or users. `deadline` returns the `time.monotonic()` value at which all work must stop.
     """
-    digest = hashlib.sha256(document).hexdigest() + suffix
-    if (pages := _cache.get(digest)) is None:
-        pages = _draw(sandbox, document, suffix, min(_SECONDS, deadline - time.monotonic()))
-        with _lock:
-            _cache[digest] = pages
-            while sum(len(page) for each in _cache.values() for page in each) > _CACHE_MB * MB:
-                del _cache[next(iter(_cache))]
-    return list(pages)
+
+    def __init__(
+        self, sandbox: SandboxBackend, deadline: Callable[[], float] = lambda: inf
+    ) -> None:
+        self._sandbox = sandbox
+        self._deadline = deadline
+        self._process: ConverterProcess | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the process. A later file starts another."""
+        if self._process:
+            self._process.close()
+            self._process = None
+
+    def to_pdf(self, data: bytes, filename: str) -> bytes:
+        """Return an Office file as a PDF. This is never cached, as a field may give the date."""
+        return b"".join(self._answer(ConversionRequest("pdf", filename), data).files)
+
+    def render(self, data: bytes, filename: str) -> list[bytes]:
+        """Return a PNG of each page of an Office file or a PDF."""
+        return list(self._cached(ConversionRequest("pictures", filename), data).files)
+
+    def pages_of(self, data: bytes, filename: str) -> "Pages":
+        """Return the pages of an Office file or a PDF, none of which has been drawn yet."""
+        if not is_named_pdf(filename):
+            data = b"".join(self._cached(ConversionRequest("pdf", filename), data).files)
+            filename += ".pdf"
+        return Pages(lambda request: self._cached(request, data), filename)
+
+    def _cached(self, request: ConversionRequest, data: bytes) -> _Answer:
+        """Return an answer from the cache that all runs share, or else from the process."""
+        key = hashlib.sha256(data).digest() + to_wire(request)
+        if answer := _cache.get(key):
+            return answer
+        is_only_file = self._process is None  # Otherwise an earlier file may have affected it.
+        answer = self._answer(request, data)
+        if is_only_file:
+            _remember(key, answer)
+        return answer
+
+    def _answer(self, request: ConversionRequest, data: bytes) -> _Answer:
+        deadline = min(self._deadline(), time.monotonic() + _SECONDS_FOR_A_FILE)
+        failure = f"{request.filename!r} could not be converted or drawn"
+        try:
+            reply, body = self._ask(request, data, deadline)
+        except ProcessLost as lost:
+            if time.monotonic() > deadline:
+                raise TimedOut(
+                    f"{failure} in time. One file may take {_SECONDS_FOR_A_FILE} seconds, within "
+                    "[limits] timeout_seconds."
+                ) from None
+            raise InvalidValue(f"{failure}: {lost}.") from None
+        if reply.refusal:
+            raise InvalidValue(f"{failure}: {reply.refusal[:300]}.")
+        ends = itertools.accumulate(reply.sizes, initial=0)
+        return _Answer(reply, [body[start:end] for start, end in itertools.pairwise(ends)])
+
+    def _ask(
+        self, request: ConversionRequest, data: bytes, deadline: float
+    ) -> tuple[ConversionReply, bytes]:
+        """Send a request. If a used process is lost, the file gets a second try in a new one."""
+        needs_office = not is_named_pdf(request.filename)
+        if self._process and (self._process.has_office or not needs_office):
+            with suppress(ProcessLost):
+                return self._process.ask(request, data, deadline)
+        self.close()
+        self._process = ConverterProcess(
+            self._sandbox, find_installation() if needs_office else None
+        )
+        return self._process.ask(request, data, deadline)
+
+
+@dataclass(frozen=True)
+class Pages:
+    """The pages of one file, which are drawn only when they are asked for."""
+
+    ask: Callable[[ConversionRequest], _Answer]
+    filename: str
+
+    def count(self) -> int:
+        return self.ask(ConversionRequest("pictures", self.filename, [])).reply.page_count
+
+    def digests(self) -> list[PageDigests]:
+        """Return the digests of how each page looks."""
+        return self.ask(ConversionRequest("digests", self.filename)).reply.digests
+
+    def draw(self, numbers: list[int], most_bytes: int) -> list[bytes]:
+        """Return a PNG of each of these pages that exists, of at most `most_bytes` each."""
+        files = self.ask(ConversionRequest("pictures", self.filename, numbers, most_bytes)).files
+        return [each for each in files[: len(numbers)] if len(each) <= most_bytes]
 
 
 def check_rendering(sandbox: SandboxBackend) -> None:
     """Draw a test page, and raise an `OntologyError` that says why if rendering does not work."""
     installation = find_installation()
     try:
-        _draw(sandbox, _TEST_PAGE, ".rtf", _SECONDS)
+        with Converter(sandbox) as converter:
+            converter.render(converter.to_pdf(_TEST_PAGE, "test.rtf"), "test.pdf")
     except InvalidValue as error:
         advice = HOW_TO_INSTALL
         if refused := installation.link_targets(sandbox.private).refused:
@@ -71,44 +157,13 @@ def check_rendering(sandbox: SandboxBackend) -> None:
         )
 
 
-def _draw(sandbox: SandboxBackend, document: bytes, suffix: str, seconds: float) -> list[bytes]:
-    """Run the converter on a document in a temporary folder, and return the pages it wrote."""
-    with new_folder() as name:
-        folder = Path(name)
-        (folder / f"document{suffix}").write_bytes(document)
-        done = sandbox.run_program(_converter(name, suffix, seconds, sandbox.private))
-        pages = sorted(folder.glob("page-*.png"))
-        if done.exit_code or not pages:
-            last_line = done.output.strip().rpartition("\n")[2]
-            reason = without_absolute_paths(last_line)[:300] or "it gave no reason"
-            raise InvalidValue(f"LibreOffice could not draw this file: {reason}.")
-        if sum(page.stat().st_size for page in pages) > _CACHE_MB * MB:
-            raise LimitExceeded(f"The pages come to over {_CACHE_MB} MB. Render a shorter file.")
-        return [page.read_bytes() for page in pages]
+def _remember(key: bytes, answer: _Answer) -> None:
+    """Add an answer to the cache, and drop the oldest ones that no longer fit."""
+    with _cache_lock:
+        _cache[key] = answer
+        while sum(map(_size_of, _cache.values())) > _CACHE_MB * MB:
+            del _cache[next(iter(_cache))]
 
 
-def _converter(folder: str, suffix: str, seconds: float, private: Sequence[Path]) -> Program:
-    """Return the command that runs `page_converter.py`, with the paths that it may read."""
-    office = find_installation()
-    spec = importlib.util.find_spec("pypdfium2")
-    packages = str(Path(spec.origin or "").parents[1]) if spec else ""
-    python = Path(sys.executable).resolve()
-    readable = [
-        python,
-        Path(sys.base_prefix, "lib"),
-        sysconfig.get_path("stdlib"),
-        packages,
-        _CONVERTER,
-        office.root,
-        *office.link_targets(private).granted,
-        *_SETTINGS_PATHS,
-    ]
-    arguments = [str(office.library), packages, f"document{suffix}"]
-    return Program(
-        [str(python), "-I", "-S", str(_CONVERTER), *arguments],
-        folder,
-        [str(path) for path in readable],
-        {"HOME": folder, "TMPDIR": folder, "LANG": "C.UTF-8", "MALLOC_ARENA_MAX": "2"},
-        timeout_seconds=max(seconds, 0),
-        memory_mb=4096,
-    )
+def _size_of(answer: _Answer) -> int:
+    return sum(map(len, answer.files)) + len(to_wire(answer.reply))

@@ -1,6 +1,7 @@
 """Keeps one worker for several jobs in a row, because forking is most of the cost of a batch."""
 
-from collections.abc import Iterator
+import socket
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from functions.execution.sandbox.backend import Finished, Program, SandboxBackend, Worker
@@ -38,8 +39,13 @@ class ReusedWorker:
     def preload_engine(self, code: bytes) -> None:
         self._sandbox.preload_engine(code)
 
-    def run_program(self, program: Program, stdin: bytes = b"") -> Finished:
-        return self._sandbox.run_program(program, stdin)
+    def run_program(
+        self,
+        program: Program,
+        stdin: bytes | socket.socket = b"",
+        watch: Callable[[], None] | None = None,
+    ) -> Finished:
+        return self._sandbox.run_program(program, stdin, watch)
 
     def close(self) -> None:
         """Kill the worker. A later job gets a fresh one."""

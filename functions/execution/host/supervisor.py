@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from functions.execution.host.broker import Broker
-from functions.execution.host.rendering import render_pages
+from functions.execution.host.rendering import Converter
 from functions.execution.host.watchdog import TICK_SECONDS, Watchdog, timed_out
 from functions.execution.invocation.output import Output
 from functions.execution.protocol import messages
@@ -60,12 +60,12 @@ def run_job(
         channel = Channel(
             io.BufferedReader(connection, 2**16), connection.send, limits.media_mb * MB
         )
-        render = partial(_pages, sandbox, watchdog)
+        converter = Converter(sandbox, lambda: watchdog.deadline)
         fetch_engine = partial(_engine_code, sandbox, watchdog)
-        broker = Broker(backend, channel, watchdog.ensure_started, render, fetch_engine)
+        broker = Broker(backend, channel, watchdog.ensure_started, converter, fetch_engine)
         try:
             channel.send(job, body)
-            with closing(broker):
+            with closing(broker), converter:
                 report, result = broker.serve()
             if any(worker.folder.iterdir()):  # It may have filled its folder between two checks.
                 watchdog.check()
@@ -74,11 +74,6 @@ def run_job(
             failed = messages.Report(messages.Failure.of(error))
             return Run(failed, b"", connection.printed(), killed=True)
     return Run(report, result, connection.printed())
-
-
-def _pages(sandbox: SandboxBackend, watchdog: Watchdog, data: bytes, suffix: str) -> list[bytes]:
-    """Render a file by the job's deadline, which moves if the job has waited for the engine."""
-    return render_pages(sandbox, data, suffix, deadline=watchdog.deadline)
 
 
 def _engine_code(sandbox: SandboxBackend, watchdog: Watchdog) -> bytes:

@@ -19,6 +19,7 @@ _ERRORS: dict[str, type[OntologyError]] = {
     for name, kind in (vars(errors) | {"UserFacingError": UserFacingError}).items()
     if isinstance(kind, type) and issubclass(kind, OntologyError)
 }
+_NameToConvert = Annotated[str, Field(max_length=1024, pattern=r"(?i)\.([a-z]{4}|pdf)$")]
 
 
 @dataclass(frozen=True)
@@ -166,13 +167,21 @@ class UploadMedia:
 
 @dataclass(frozen=True)
 class Render:
-    """Asks for pictures of the document in the body.
+    """Asks for pictures of the Office file or the PDF in the body.
 
     The answer's body is the pictures, end to end, and its value lists their sizes.
     """
 
-    suffix: Annotated[str, Field(pattern=r"^\.[a-z]{4}$")]
+    filename: _NameToConvert
     op: Literal["render"] = "render"
+
+
+@dataclass(frozen=True)
+class ToPdf:
+    """Asks for the Office file in the body as a PDF, which comes as the answer's body."""
+
+    filename: _NameToConvert
+    op: Literal["to_pdf"] = "to_pdf"
 
 
 @dataclass(frozen=True)
@@ -197,7 +206,9 @@ class Report:
     op: Literal["report"] = "report"
 
 
-Question = Get | OpenScan | NextPage | Aggregate | ReadMedia | UploadMedia | Render | FetchEngine
+Question = (
+    Get | OpenScan | NextPage | Aggregate | ReadMedia | UploadMedia | Render | ToPdf | FetchEngine
+)
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )

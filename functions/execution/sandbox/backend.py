@@ -1,7 +1,7 @@
 """The interface of a sandbox backend. The launcher imports this module, so it imports little."""
 
 import socket
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -88,8 +88,16 @@ class SandboxBackend(Protocol):
     def preload_engine(self, code: bytes) -> None:
         """Have later workers start with the calculation engine loaded, if they can inherit it."""
 
-    def run_program(self, program: Program, stdin: bytes = b"") -> Finished:
-        """Run a program to its end. Raise `LimitExceeded` if it had to be killed."""
+    def run_program(
+        self,
+        program: Program,
+        stdin: bytes | socket.socket = b"",
+        watch: Callable[[], None] | None = None,
+    ) -> Finished:
+        """Run a program to its end. Raise `LimitExceeded` if it had to be killed.
+
+        `watch` is called ten times a second, and kills the program by raising an exception.
+        """
 
     def close(self) -> None:
         """Kill the backend's processes, and delete their folders."""

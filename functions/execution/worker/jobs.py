@@ -57,7 +57,7 @@ def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> Non
             elif isinstance(job, messages.Snippet):
                 backend.finish(*_run_snippet(body.decode(), namespace, catalog))
             else:
-                with current_run_context.set_to(RunContext(job.user, backend.render)):
+                with current_run_context.set_to(RunContext(job.user, backend)):
                     if isinstance(job, messages.Repair):
                         backend.finish(*repair_file(body, backend))
                     else:
@@ -83,7 +83,7 @@ def _call(
     nested = partial(invoke_nested, backend, dependencies)
     backend.calls = NestedCalls(whole, backend, job.refusals, nested)
     ledger = Ledger(follows_origins=job.follows_origins)
-    run_context = RunContext(job.user, backend.render, ledger)
+    run_context = RunContext(job.user, backend, ledger)
     with (
         current_backend.set_to(backend, shared=True),
         whole.narrowed(job.view, job.withheld, job.rights).as_current(shared=True),

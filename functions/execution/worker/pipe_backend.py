@@ -61,11 +61,15 @@ class PipeBackend(Backend):
         self.uploaded.append(media)
         return media
 
-    def render(self, document: bytes, suffix: str) -> list[bytes]:
-        """Have the host draw a document, and return a PNG of each page."""
-        sizes, pages = self._ask(messages.Render(suffix), document)
+    def render(self, data: bytes, filename: str) -> list[bytes]:
+        """Have the host draw a file, and return a PNG of each page."""
+        sizes, pages = self._ask(messages.Render(filename), data)
         ends = itertools.accumulate(sizes, initial=0)
         return [pages[start:end] for start, end in itertools.pairwise(ends)]
+
+    def to_pdf(self, data: bytes, filename: str) -> bytes:
+        """Have the host convert an Office file, and return the PDF."""
+        return self._ask(messages.ToPdf(filename), data)[1]
 
     def fetch_engine(self) -> bytes:
         """Return the calculation engine's machine code, which the host compiles and caches."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
-from functions.documents.formats import kind_by_name
+from functions.documents.formats import has_pages
 from functions.present.cards import Card, Row
 from functions.present.inside_files import ShownPassage
 from functions.present.review import Review
@@ -56,7 +56,7 @@ def _changes_page(visitor: Visitor, subject: Plan | Entry, wanted: _Wanted) -> R
     return visitor.page(
         "file-changes",
         filename=filename,
-        is_office_file=kind_by_name(filename) is not None,
+        has_pages=has_pages(filename),
         listed=listed,
         shown=[ShownPassage(each) for each in listed.changes],
         number=wanted.page,

@@ -5,13 +5,12 @@ import zipfile
 from collections.abc import Iterator
 from functools import partial
 from itertools import zip_longest
-from pathlib import PurePath
 from typing import IO
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from functions.execution.host.rendering import render_pages
+from functions.execution.host.rendering import Converter
 from functions.present.review import Review
 from functions.present.values import text_of
 from functions.serve.console.formatting import is_drawable
@@ -75,9 +74,11 @@ def all_files(caller: Visiting, id: Segment) -> Response:
 def _pages(visitor: Visitor, rid: str, entry: str | None) -> list[bytes]:
     media = visitor.file_at(rid, entry)
     if not is_drawable(media):
-        raise InvalidValue("Only Office files can be drawn, and only if LibreOffice is installed.")
-    suffix = PurePath(media.file.filename).suffix.lower()
-    return render_pages(visitor.project.runtime.sandbox, visitor.content_of(media), suffix)
+        raise InvalidValue(
+            "Only a PDF can be drawn or, if LibreOffice is installed, an Office file."
+        )
+    with Converter(visitor.project.runtime.sandbox) as converter:
+        return converter.render(visitor.content_of(media), media.file.filename)
 
 
 def _chunks(spool: IO[bytes]) -> Iterator[bytes]:

@@ -7,7 +7,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from functions.documents.formats import kind_by_name
+from functions.documents.formats import is_named_pdf, kind_by_name
 from ontology.media import Media
 
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
@@ -26,6 +26,6 @@ def is_picture(value: object) -> bool:
 
 
 def is_drawable(value: object) -> bool:
-    """Return whether the value is an Office file, and LibreOffice is there to draw it."""
-    is_office = isinstance(value, Media) and kind_by_name(value.file.filename)
-    return bool(is_office and shutil.which("soffice"))
+    """Return whether the value is a PDF, or an Office file with LibreOffice there to draw it."""
+    name = value.file.filename if isinstance(value, Media) else ""
+    return is_named_pdf(name) or bool(kind_by_name(name) and shutil.which("soffice"))

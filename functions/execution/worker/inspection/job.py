@@ -16,6 +16,7 @@ from functions.execution.protocol.inspection import (
     inspection_results,
 )
 from functions.execution.worker.inspection.damage import problems_of
+from functions.execution.worker.inspection.new_pdfs import described
 from functions.execution.worker.inspection.paging import notable_after, page_of
 from functions.execution.worker.inspection.versions import Version
 from ontology.client.backend import Backend
@@ -39,6 +40,9 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
     old = Version(request.old, backend) if request.old else new.origin_among(sources)
     is_by_code = request.is_written_by_code
     found, failure = _compared(new, old, is_by_code) if request.should_compare else (Diff([]), None)
+    if is_by_code and request.should_compare and (pdf := new.pdf) and not (old and old.pdf):
+        about = described(pdf)
+        found = Diff([*about.changes, *found.changes], alerts=[*about.alerts, *found.alerts])
     problems: list[FileProblem] = []
     check_failure = None
     if request.should_check:

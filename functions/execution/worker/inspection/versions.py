@@ -5,9 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
 
-from functions.documents.formats import kind_by_name
+from functions.documents.formats import is_named_pdf, kind_by_name
 from functions.documents.opc.package import Package
 from functions.documents.opening import open_package
+from functions.documents.pdf.document import Pdf
 from functions.documents.reading.searching import addressed_texts
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError, StorageError
@@ -40,6 +41,13 @@ class Version:
     def package(self) -> Package | None:
         """The open file, if it is an Office file under any name, or else None."""
         return self._opened if isinstance(self._opened, Package) else None
+
+    @property
+    def pdf(self) -> Pdf | None:
+        """The file, if it is named as a PDF and is no Office file, or else None."""
+        if self.package or not is_named_pdf(self.filename) or self._opened is None:
+            return None
+        return Pdf(self.fetch(), self.filename)
 
     @property
     def fault(self) -> str | None:

@@ -1,0 +1,112 @@
+"""Tells which of an Office file's fonts were replaced in its PDF."""
+
+import re
+from collections.abc import Iterator
+
+from functions.documents.editing.notes import Routine
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, ancestor_of, qualified, word_attribute
+from functions.documents.slides.deck import slides_of
+from functions.documents.stories import stories_of
+from functions.documents.word.reading.styles import Styles, child, whole_number
+from ontology.errors import listing
+
+# Fonts whose letters are as wide as those of the font that they stand in for.
+_STAND_INS = {
+    "Arial": "Liberation Sans",
+    "Arial Narrow": "Liberation Sans Narrow",
+    "Calibri": "Carlito",
+    "Cambria": "Caladea",
+    "Courier New": "Liberation Mono",
+    "Helvetica": "Liberation Sans",
+    "Times New Roman": "Liberation Serif",
+}
+_SYMBOL_FONT = "OpenSymbol"  # LibreOffice draws bullets with it.
+
+
+def font_notes(package: Package, embedded: set[str]) -> Iterator[str]:
+    """Yield notes on the file's fonts that are not among those which its PDF has embedded."""
+    wanted = {"document": _in_document, "deck": _in_deck, "workbook": _in_workbook}[package.kind]
+    absent = sorted(x for x in set(wanted(package)) if x and not _is_among(x, embedded))
+    alike = [x for x in absent if x in _STAND_INS and _is_among(_STAND_INS[x], embedded)]
+    if alike:
+        pairs = [f"{each} by {_STAND_INS[each]}" for each in alike]
+        yield Routine(f"Fonts were replaced by ones of the same widths: {listing(pairs)}.")
+    families = sorted({each.partition("-")[0] for each in embedded} - {_SYMBOL_FONT})
+    if families and (others := [repr(each) for each in absent if each not in alike]):
+        yield (
+            f"Fonts were replaced in the PDF, so lines and pages may break elsewhere. It lacks "
+            f"{listing(others)}, and uses {listing(families)}. To keep a font, install it under "
+            "/usr/share/fonts on the server."
+        )
+
+
+def _is_among(family: str, embedded: set[str]) -> bool:
+    return any(_letters(each).startswith(_letters(family)) for each in embedded)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def _in_document(package: Package) -> Iterator[str | None]:
+    """Yield the font of each run that has Latin letters."""
+    styles, theme = Styles(package), _theme_fonts(package, package.main)
+    run_tag = qualified(package.xml(package.main), "r")
+    for story in package.view(stories_of):
+        if not story.address.has("comments"):
+            for run in filter(_has_latin_letters, story.root.iter(run_tag)):
+                paragraph = child(ancestor_of(run, "p"), "pPr")
+                properties = styles.of_run(child(run, "rPr"), paragraph)
+                nearest = properties.find("rFonts")
+                role = word_attribute(nearest, "asciiTheme")
+                if not role and not word_attribute(nearest, "ascii"):
+                    role = properties.value("rFonts", "asciiTheme")
+                yield theme.get(role[:5]) if role else properties.value("rFonts", "ascii")
+
+
+def _in_deck(package: Package) -> Iterator[str | None]:
+    """Yield the font of each run that has Latin letters: its own, or else the theme's."""
+    for slide in slides_of(package):
+        layouts = package.related(slide, "slideLayout")
+        masters = [x for each in layouts for x in package.related(each, "slideMaster")]
+        theme = _theme_fonts(package, masters[0]) if masters else {}
+        for run in filter(_has_latin_letters, package.xml(slide).iter("{*}r")):
+            own = run.find("{*}rPr/{*}latin")
+            name = _inherited_font(run) if own is None else own.get("typeface", "")
+            yield {"+mj-lt": theme.get("major"), "+mn-lt": theme.get("minor")}.get(name, name)
+
+
+def _inherited_font(run: Element) -> str:
+    shape = ancestor_of(run, "sp")
+    placeholder = None if shape is None else shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
+    is_title = placeholder is not None and placeholder.get("type") in ("title", "ctrTitle")
+    return "+mj-lt" if is_title else "+mn-lt"
+
+
+def _in_workbook(package: Package) -> Iterator[str | None]:
+    """Yield the font of each format that a cell with a value has."""
+    used = set()
+    for sheet in package.related(package.main, "worksheet"):
+        used |= {whole_number(x.get("s"), 0) for x in package.xml(sheet).iter("{*}c") if len(x)}
+    for part in package.related(package.main, "styles"):
+        styles = package.xml(part)
+        formats = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        ids = {whole_number(each.get("fontId"), 0) for index, each in formats if index in used}
+        for index, font in enumerate(styles.iterfind("{*}fonts/{*}font")):
+            if index in ids:
+                yield from (each.get("val") for each in font.iterchildren("{*}name"))
+
+
+def _theme_fonts(package: Package, owner: str) -> dict[str, str | None]:
+    """Return the "major" and "minor" fonts of a part's theme."""
+    return {
+        role: font.get("typeface")
+        for theme in package.related(owner, "theme")
+        for role in ("major", "minor")
+        for font in package.xml(theme).iterfind(f".//{{*}}{role}Font/{{*}}latin")
+    }
+
+
+def _has_latin_letters(run: Element) -> bool:
+    return re.search("[A-Za-z]", run.findtext("{*}t") or "") is not None
