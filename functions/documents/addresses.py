@@ -1,8 +1,6 @@
 """Addresses, which say where something is in a file. They become English only when shown."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Protocol
 
 
@@ -89,10 +87,3 @@ WHOLE_FILE = Address.of(Only("file"))
 def address_of_part(name: str) -> Address:
     """Return the address of a part that has no better one, such as "part 'docProps/a.xml'"."""
     return Address.of(Named("part", name))
-
-
-def page_ranges(numbers: Iterable[int]) -> list[Numbered]:
-    """Return rising page numbers as ranges, such as "page 2" and "page 5 to 9"."""
-    runs = groupby(enumerate(numbers), lambda each: each[1] - each[0])
-    members = ([number for _, number in run] for _, run in runs)
-    return [Numbered("page", each[0], each[-1]) for each in members]

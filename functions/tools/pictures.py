@@ -7,8 +7,8 @@ from functions.actions.diffs.changed_pages import ChangedPages, changed_pages
 from functions.actions.diffs.inspector import ReadFile
 from functions.actions.diffs.listing import file_reader
 from functions.actions.diffs.stored_files import StoredFile, stored_files
-from functions.documents.addresses import page_ranges
 from functions.documents.formats import has_pages
+from functions.documents.pdf.page_numbers import listed_pages
 from functions.execution.host.rendering import Converter
 from functions.tools import replies
 from functions.tools.definition import Call
@@ -16,7 +16,7 @@ from functions.tools.replies import MOST_PICTURES, PICTURE_BYTES, Reply
 from ontology.errors import OntologyError, TimedOut, UnknownName, brief, counted, listing
 from ontology.plan import Plan, file_reference
 
-_MOST_FILES_DESCRIBED = 10
+_MOST_FILES_NAMED = 10
 
 
 def pictures_reply(call: Call, plan: Plan, wanted: str | None, offset: int) -> Reply:
@@ -70,9 +70,8 @@ class _Pictures:
                 if isinstance(error, TimedOut):
                     break
         if rest := [_reference(each) for each in files[done:]]:
-            self.lines.append(
-                f"Not drawn: {listing(rest, _MOST_FILES_DESCRIBED)}. Name one in changes_in to see it."
-            )
+            names = listing(rest, _MOST_FILES_NAMED)
+            self.lines.append(f"Not drawn: {names}. Name one in changes_in to see it.")
         if len(self.pictures) == MOST_PICTURES and (rest or self._seen > self._next_offset):
             self.lines.append(f"For the next pictures, call again with offset={self._next_offset}.")
         if not self.lines:
@@ -96,7 +95,7 @@ class _Pictures:
             self.pictures.append(picture)
             self.lines.append(f"  Picture {len(self.pictures)} is its page {number}.")
         if left_out:
-            self.lines.append(f"  Left out: {listing(page_ranges(left_out))}.")
+            self.lines.append(f"  Left out: {listed_pages(left_out)}.")
 
 
 def _summary(changed: ChangedPages) -> str:
@@ -108,7 +107,7 @@ def _summary(changed: ChangedPages) -> str:
         has += f", and had {changed.earlier_count:,}"
     if not changed.numbers:
         return f"{has}. Each looks like one that it had."
-    return f"{has}. Changed: {listing(page_ranges(changed.numbers))}."
+    return f"{has}. Changed: {listed_pages(changed.numbers)}."
 
 
 def _reference(file: StoredFile) -> str:

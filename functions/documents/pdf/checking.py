@@ -1,8 +1,9 @@
 """Finds what would keep someone from reading a PDF."""
 
-from functions.documents.addresses import WHOLE_FILE, Address, page_ranges
+from functions.documents.addresses import WHOLE_FILE, Address
 from functions.documents.errors import UnreadableFile
 from functions.documents.pdf.document import Pdf
+from functions.documents.pdf.page_numbers import page_ranges
 from functions.documents.pdf.reading import DAMAGED, UnreadablePdf
 from functions.documents.problems import Problem
 

@@ -3,11 +3,11 @@
 import warnings
 from functools import cached_property
 
-from functions.documents.addresses import page_ranges
 from functions.documents.errors import UnreadableFile
 from functions.documents.files import File, record_reading, source_of
 from functions.documents.formats import kind_by_name
 from functions.documents.opc.package import Package
+from functions.documents.pdf.page_numbers import listed_pages
 from functions.documents.pdf.reading import (
     DAMAGED,
     ENCRYPTED,
@@ -17,7 +17,6 @@ from functions.documents.pdf.reading import (
     is_pdf,
     pages_of,
 )
-from ontology.errors import listing
 
 PICTURE_PAGE = "This page is a picture, such as a scan. Words in the picture cannot be read."
 HOW_TO_SEE = "ontofn has no OCR. The tool render_media, or documents.render, draws the pages."
@@ -66,7 +65,7 @@ class Pdf:
         if pictures := [each.number for each in self.pages if each.is_picture]:
             warnings.warn(
                 f"{self.label} has pictures, such as scans, whose words were not read: "
-                f"{listing(page_ranges(pictures))}. {HOW_TO_SEE}",
+                f"{listed_pages(pictures)}. {HOW_TO_SEE}",
                 stacklevel=3,
             )
         return [each for each in self.pages if each.lines]

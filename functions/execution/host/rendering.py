@@ -5,7 +5,6 @@ import itertools
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple, Self
@@ -107,8 +106,11 @@ class Converter:
         """Send a request. If a used process is lost, the file gets a second try in a new one."""
         needs_office = not is_named_pdf(request.filename)
         if self._process and (self._process.has_office or not needs_office):
-            with suppress(ProcessLost):
+            try:
                 return self._process.ask(request, data, deadline)
+            except ProcessLost:
+                if time.monotonic() > deadline:
+                    raise
         self.close()
         self._process = ConverterProcess(
             self._sandbox, find_installation() if needs_office else None

@@ -12,6 +12,7 @@ from PIL import Image
 from functions import documents
 from functions.documents.other_files.comparing import compare_other_files
 from office_files import contract
+from pdfs import pdf
 
 PRICES = "item,price\ntea,4\ncafé,5\nmilk,2\n"
 
@@ -23,26 +24,6 @@ def diff(before, after, name="a.txt"):
 
 def lines(before, after, name="a.txt"):
     return [str(each) for each in diff(before, after, name).changes]
-
-
-def pdf(*pages, trailer=""):
-    """Return a PDF with these pages of text. PDFium finds its objects without a table of them."""
-    kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
-    ]
-    for page in pages:
-        shown = " ".join(f"({line}) '" for line in page.splitlines())
-        stream = f"BT /F 12 Tf 20 TL 50 700 Td {shown} ET"
-        objects += [
-            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] "
-            f"/Resources << /Font << /F 3 0 R >> >> /Contents {len(objects) + 2} 0 R >>",
-            f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
-        ]
-    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF".encode()
 
 
 def image(size, colour="red", format="PNG"):
@@ -182,9 +163,7 @@ def test_a_pdf_with_the_same_text_and_other_bytes_is_not_called_unchanged():
 
 
 def test_a_pdf_that_cannot_be_read_says_why():
-    key = "<" + "ab" * 32 + ">"
-    lock = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O {key} /U {key} >> /ID [<01> <01>]"
-    assert "the new PDF is encrypted" in lines(pdf("One"), pdf("One", trailer=lock))[0]
+    assert "the new PDF is encrypted" in lines(pdf("One"), pdf("One", password="x"))[0]
     assert "the old PDF is damaged" in lines(b"%PDF-1.4\n", pdf("One"))[0]
 
 

@@ -6,6 +6,7 @@ complaint then tells whether the confined renderer could read that file.
 
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import docx
@@ -39,10 +40,11 @@ def public_file(path):
 
 
 def rendering_failure(tmp_path):
-    docx.Document().save(tmp_path / "blank.docx")
-    with pytest.raises(OntologyError) as failure:
-        documents.render((tmp_path / "blank.docx").read_bytes())
-    return str(failure.value)
+    docx.Document().save(blank := tmp_path / "blank.docx")
+    with ThreadPoolExecutor(1) as thread:  # This thread's converter may have the real LibreOffice.
+        failure = thread.submit(documents.render, blank.read_bytes()).exception()
+    assert isinstance(failure, OntologyError)
+    return str(failure)
 
 
 def test_the_renderer_reads_what_a_link_leads_to(office, tmp_path):

@@ -1,0 +1,157 @@
+"""Converting Office files to PDF, and the life of the LibreOffice that does it."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+import docx
+import psutil
+import pypdfium2
+import pytest
+from pptx import Presentation
+
+from functions import documents
+from functions.execution.host import converter_process, rendering
+from helpers import editing, missing, store_edits
+from office_files import contract
+from ontofn_demo import office
+from ontology import OntologyError
+from pdfs import pdf
+
+MERGE = """
+    template = objects.Contract.get("c-1").file
+    for name in ("Ana", "Ben"):
+        letter = documents.fill(template, {"name": name}).named(f"{name}.docx")
+        letter = documents.replace(letter, {"Dear": "Hello"}, track=name == "Ben")
+        edits.objects.Contract.create(name, region="EU", file=documents.to_pdf(letter))
+
+    looked_at = documents.to_pdf(documents.fill(template, {"name": "Cy"}).named("Cy.docx"))
+    print(len(documents.render(looked_at)))
+
+    import pypdfium2
+    both = pypdfium2.PdfDocument.new()
+    for name in ("Di", "Ed"):
+        page = documents.to_pdf(documents.fill(template, {"name": name}).named(f"{name}.docx"))
+        both.import_pages(pypdfium2.PdfDocument(page.data))
+    both.save(buffer := BytesIO())
+    merged = client.ontology.media.upload_media(buffer.getvalue(), "both.pdf")
+    edits.objects.Contract.create("both", region="EU", file=merged)
+"""
+
+
+@pytest.fixture
+def libreoffice():
+    if not shutil.which("soffice"):
+        missing("LibreOffice is not installed")
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The folder of each converter that starts during the test."""
+    folders, program = [], converter_process._program
+
+    def recorded(folder, *arguments):
+        folders.append(folder)
+        return program(folder, *arguments)
+
+    monkeypatch.setattr(converter_process, "_program", recorded)
+    return folders
+
+
+def processes_in(folders):
+    return [x for x in psutil.Process().children() if x.as_dict(["cwd"])["cwd"] in folders]
+
+
+def saved(document):
+    document.save(buffer := BytesIO())
+    return buffer.getvalue()
+
+
+def letter(text, font=None):
+    document = docx.Document()
+    document.add_paragraph().add_run(text).font.name = font
+    return document
+
+
+def test_a_mail_merge_ends_in_pdfs_with_one_libreoffice(shop, libreoffice, started):
+    def attach(client, edits):
+        template = client.ontology.media.upload_media(saved(letter("Dear {{ name }}")), "t.docx")
+        edits.objects.Contract.edit("c-1").file = template
+
+    store_edits(shop, attach)
+    plan = shop.preview("execute_code_with_edits", editing(MERGE))
+    assert len(started) == 1
+    assert processes_in(started) == []
+    assert plan.output == "1\n"
+    assert [each.filename for each in plan.diffs] == ["Ana.pdf", "Ben.pdf", "both.pdf"]
+    assert [each.after for each in plan.diffs[0].changes] == ["a new PDF of 1 page", "Hello Ana"]
+    [tracked, lost] = plan.warnings
+    assert tracked.startswith("'Ben.pdf' (Contract 'Ben'): The file has pending tracked changes")
+    assert lost.startswith("The edited 't.docx' was never assigned")
+
+
+def test_comments_stay_out_of_the_pdf(libreoffice):
+    document = letter("Our offer")
+    document.add_comment(document.paragraphs[0].runs, "We would go lower.")
+    [page] = pypdfium2.PdfDocument(documents.to_pdf(saved(document)).data)
+    assert page.get_textpage().get_text_range() == "Our offer"
+    assert pypdfium2.raw.FPDFPage_GetAnnotCount(page) == 0
+
+
+def test_the_notes_name_a_font_that_was_replaced(libreoffice):
+    replaced = documents.to_pdf(saved(letter("Hi", "Harbour Gothic")))
+    assert "lacks 'Harbour Gothic'" in replaced.notes[-1]
+    assert len(documents.to_pdf(saved(letter("Hi", "Liberation Sans"))).notes) == 1
+
+
+def test_the_notes_name_a_hidden_slide(libreoffice):
+    deck = Presentation(BytesIO(office.deck()))
+    deck.slides[1].element.set("show", "0")
+    converted = documents.to_pdf(saved(deck))
+    assert converted.filename == "edited.pdf"
+    assert len(pypdfium2.PdfDocument(converted.data)) == 2
+    assert "The PDF leaves out the hidden slide 2." in converted.notes
+
+
+def in_new_thread(work):
+    """Return what `work` returns or raises in a thread, which has a converter of its own."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(work).result()
+
+
+def test_a_converter_that_dies_is_replaced(started):
+    def work():
+        documents.render(pdf("Before the crash"))
+        [process] = processes_in(started)
+        process.kill()
+        return documents.render(pdf("After the crash"))
+
+    assert len(in_new_thread(work)) == 1
+    assert len(started) == 2
+
+
+def test_a_converter_that_hangs_is_killed(started, monkeypatch):
+    def work():
+        documents.render(pdf("Before the hang"))
+        processes_in(started)[0].suspend()
+        monkeypatch.setattr(rendering, "_SECONDS_FOR_A_FILE", 0.2)
+        documents.render(pdf("In the hang"))
+
+    with pytest.raises(OntologyError, match="in time"):
+        in_new_thread(work)
+    assert processes_in(started) == []
+
+
+def test_other_runs_get_no_pictures_from_a_converter_that_saw_another_file(started):
+    first, second = pdf("Seen first"), pdf("Seen second")
+    in_new_thread(lambda: [documents.render(first), documents.render(second)])
+    in_new_thread(lambda: documents.render(first))
+    assert len(started) == 1
+    in_new_thread(lambda: documents.render(second))
+    assert len(started) == 2
+
+
+def test_without_libreoffice_the_error_says_how_to_install_it(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(OntologyError, match="apt install libreoffice"):
+        in_new_thread(lambda: documents.to_pdf(contract()))
