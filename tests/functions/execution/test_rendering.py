@@ -27,6 +27,8 @@ def office(tmp_path, monkeypatch):
     program.mkdir(parents=True)
     (program / "soffice").touch(0o755)
     monkeypatch.setenv("PATH", f"{program}{os.pathsep}{os.environ['PATH']}")
+    # The cache stays where it is, or `doctor` would compile the calculation engine again.
+    monkeypatch.setenv("XDG_CACHE_HOME", os.getenv("XDG_CACHE_HOME", str(Path.home() / ".cache")))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     return program.parent
 
