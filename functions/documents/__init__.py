@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from functions.documents.reading.outlining import outline
     from functions.documents.reading.searching import find, text
     from functions.documents.rendering import render
+    from functions.documents.slides.editing.adding import add_slide
     from functions.documents.slides.editing.arranging import copy_slide, delete_slide, move_slide
     from functions.documents.templates.filling import fill
     from functions.documents.word.forms.filling import fill_form, form_fields
@@ -46,6 +47,7 @@ __all__ = [
     "Revision",
     "UnreadableFile",
     "accept",
+    "add_slide",
     "append_rows",
     "cells",
     "check",
@@ -93,6 +95,7 @@ _HOMES = {
     "Revision": "word.revisions.reviewing",
     "UnreadableFile": "errors",
     "accept": "word.revisions.reviewing",
+    "add_slide": "slides.editing.adding",
     "append_rows": "workbook.structure.appending",
     "cells": "workbook.reading.cells",
     "check": "checking",

@@ -246,7 +246,12 @@ class Package:
 
         `type` is a word such as "image", or a URI.
         """
-        return self._add_relationships(owner, type, [{"Target": path_from(owner, target)}])[0]
+        return self.relate_all(owner, type, [target])[0]
+
+    def relate_all(self, owner: str, type: str, targets: Iterable[str]) -> list[str]:
+        """Add a relationship to each of these parts, and return their ids."""
+        entries = [{"Target": path_from(owner, each)} for each in targets]
+        return self._add_relationships(owner, type, entries)
 
     def link(self, owner: str, addresses: Iterable[str], type: str = "hyperlink") -> list[str]:
         """Add a relationship to each of these addresses outside the file, and return their ids."""

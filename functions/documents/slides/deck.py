@@ -44,6 +44,12 @@ def slides_of(package: Package) -> list[str]:
     return [part for part in package.targets_of(package.main, entries) if part]
 
 
+def name_of(package: Package, part: str) -> str:
+    """Return the name of a layout or a master, or "" if it has none."""
+    common = package.xml(part).find("{*}cSld")
+    return "" if common is None else common.get("name", "")
+
+
 def size_of(package: Package, tag: str = "sldSz") -> Size:
     """Return the size of a deck's slides or, for the tag "notesSz", of its notes pages."""
     for size in package.xml(package.main).iterfind(f"{{*}}{tag}"):

@@ -8,7 +8,7 @@ from functions.documents.compare.alignment import LAST_RESORT, Aligned, align, t
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.paragraph import text_of
-from functions.documents.slides.deck import slide_entries
+from functions.documents.slides.deck import name_of, slide_entries
 
 _TITLES = ("title", "ctrTitle")
 _ALIKE = 0.5
@@ -64,15 +64,10 @@ def align_layouts(old: Package, new: Package, type: str) -> list[Aligned[tuple[P
     return align(parts(old), parts(new), keys, lambda one, other: can_be_renamed)
 
 
-def name_of(package: Package, part: str) -> str:
-    """Return the name of a layout or a master, or "" if it has none."""
-    common = package.xml(part).find("{*}cSld")
-    return "" if common is None else common.get("name", "")
-
-
 def _slides(package: Package) -> list[Slide]:
     entries = slide_entries(package.xml(package.main))
-    parts = [(part, x.get("id")) for x in entries if (part := package.target_of(package.main, x))]
+    listed = zip(package.targets_of(package.main, entries), entries, strict=True)
+    parts = [(part, entry.get("id")) for part, entry in listed if part]
     return [Slide(package, part, number, id) for number, (part, id) in enumerate(parts, 1)]
 
 

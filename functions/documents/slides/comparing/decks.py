@@ -18,9 +18,9 @@ from functions.documents.slides.comparing.alignment import (
     Slide,
     align_layouts,
     align_slides,
-    name_of,
 )
 from functions.documents.slides.comparing.markup import SLIDE_ID, SLIDES
+from functions.documents.slides.deck import name_of
 
 _PRESENTATION = Address.of(Only("presentation"))
 _SHARED_MASTERS = {"notesMaster": "notes master", "handoutMaster": "handout master"}

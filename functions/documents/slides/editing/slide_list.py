@@ -9,35 +9,70 @@ from functions.documents.editing.copying import copy_part, relationship_attribut
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, parent_of, remove, tag_of
+from functions.documents.opc.xml import (
+    Element,
+    ensure_in_order,
+    parent_of,
+    qualified,
+    remove,
+    tag_of,
+)
 from functions.documents.paragraphs.story import Story
-from functions.documents.slides.deck import slide_entries
+from functions.documents.slides.deck import PRESENTATION_ORDER, slide_entries
 from functions.documents.stories import part_addresses
 from ontology.errors import InvalidValue, brief
 
 _FIRST_SLIDE_ID, _LAST_SLIDE_ID = 256, 2**31 - 1
 
 
+def require_deck(package: Package) -> None:
+    """Raise `CannotEdit` if a file is of another kind."""
+    if package.kind != "deck":
+        raise CannotEdit(f"{package.label} is a {package.kind}, which has no slides.")
+
+
+def checked_number(number: object, count: int, where: str = "") -> int:
+    """Return the number of one of `count` slides, or raise `InvalidValue`."""
+    if isinstance(number, Integral) and not isinstance(number, bool) and 1 <= int(number) <= count:
+        return int(number)
+    known = f"They are 1 to {count}" if count else "The deck has none"
+    raise InvalidValue(f"There is no slide {brief(number)}{where}. {known}.")
+
+
 class Deck:
     """Edits a deck's list of slides, and its sections with it."""
 
     def __init__(self, package: Package) -> None:
-        if package.kind != "deck":
-            raise CannotEdit(f"{package.label} is a {package.kind}, which has no slides.")
+        require_deck(package)
         self._package = package
         self._root = package.xml(package.main)
 
+    def new_number(self, to: int | None) -> int:
+        """Return the number that a new slide will have: `to`, or else the last."""
+        count = len(slide_entries(self._root)) + 1
+        return count if to is None else checked_number(to, count, " once one is added")
+
+    def insert(self, parts: list[str], number: int) -> None:
+        """List new slides from `number` on, in the section of the slide before them."""
+        if not parts:
+            return
+        package = self._package
+        listed = ensure_in_order(package.changed(package.main), "sldIdLst", PRESENTATION_ORDER)
+        ids = [str(each) for each in islice(self._unused_ids(), len(parts))]
+        index = number - 1
+        if (section := self._place_in_section(listed, index)) is not None:
+            _list_at(*section, ids)
+        links = package.relate_all(package.main, "slide", parts)
+        for entry, link in zip(_list_at(listed, index, ids), links, strict=True):
+            entry.set(package.relationship_attribute("id"), link)
+
     def copy(self, number: int, times: int = 1) -> None:
         """Put copies of a slide after it."""
-        package, entry = self._package, self._entry(number)
-        original, entries = self._part_of(entry), [entry, *self._in_sections(entry)]
-        package.changed(package.main)
-        for id in islice(self._unused_ids(), times):
-            part = copy_part(package, original)
+        original = self._part_of(self._entry(number))
+        parts = [copy_part(self._package, original) for _ in range(times)]
+        for part in parts:
             self._forget_comments(part)
-            entries = [_listed_after(each, id) for each in entries]
-            link = package.relate(package.main, "slide", part)
-            entries[0].set(package.relationship_attribute("id"), link)
+        self.insert(parts, number + 1)
 
     def move(self, number: int, to: int) -> None:
         """Move a slide to the place of another, and into that one's section."""
@@ -95,11 +130,7 @@ class Deck:
 
     def _entry(self, number: int) -> Element:
         entries = slide_entries(self._root)
-        is_whole = isinstance(number, Integral) and not isinstance(number, bool)
-        if not is_whole or not 1 <= number <= len(entries):
-            known = f"They are 1 to {len(entries)}" if entries else "The deck has none"
-            raise InvalidValue(f"There is no slide {brief(number)}. {known}.")
-        return entries[number - 1]
+        return entries[checked_number(number, len(entries)) - 1]
 
     def _part_of(self, entry: Element) -> str:
         part = self._package.target_of(self._package.main, entry)
@@ -110,6 +141,14 @@ class Deck:
     def _in_sections(self, entry: Element) -> list[Element]:
         listed = self._root.iterfind("{*}extLst//{*}section//{*}sldId")
         return [each for each in listed if each.get("id") == entry.get("id")]
+
+    def _place_in_section(self, slides: Element, index: int) -> tuple[Element, int] | None:
+        """Return a section's list, and the index in it for a slide that gets `index` in the deck."""
+        if index == 0:
+            first = self._root.find("{*}extLst//{*}section/{*}sldIdLst")
+            return None if first is None else (first, 0)
+        before = self._in_sections(slides[index - 1])
+        return next(((parent_of(x), parent_of(x).index(x) + 1) for x in before), None)
 
     def _unused_ids(self) -> Iterator[int]:
         """Yield the ids after the highest, as PowerPoint does, and then the gaps below it."""
@@ -124,6 +163,8 @@ class Deck:
                 remove(parent_of(mention))
 
 
-def _listed_after(entry: Element, id: int) -> Element:
-    entry.addnext(new := entry.makeelement(entry.tag, id=str(id)))
-    return new
+def _list_at(listed: Element, index: int, ids: list[str]) -> list[Element]:
+    """Insert an entry for each of these ids in the deck's list of slides, or in a section's."""
+    entries = [listed.makeelement(qualified(listed, "sldId"), id=id) for id in ids]
+    listed[index:index] = entries
+    return entries
