@@ -116,12 +116,12 @@ def test_a_slide_that_gets_a_deleted_ones_id_is_not_taken_for_it():
 
     deleted, inserted = documents.diff(briefing(), edited_deck(briefing(), replace_last)).changes
     assert deleted.after == "slide 4 'Costs' deleted"
-    assert inserted.after.startswith("slide 4 'Thanks' inserted")
+    assert inserted.after.startswith("slide 4 'Thanks' added")
 
 
 def test_a_new_slide_shows_its_text_and_its_charts_data():
     slide, new_chart = documents.diff(briefing(), documents.copy_slide(briefing(), 2)).changes
-    assert slide.after.startswith("slide 3 'Sales' inserted")
+    assert slide.after.startswith("slide 3 'Sales' added")
     assert "series 'Tea' (Jan: 10, Feb: 20, Mar: 30)" in new_chart.after
 
 

@@ -17,8 +17,9 @@ from functions.documents.problems import Problem
 _REPEATED_ENTRY = Fault(
     "damage",
     "The zip has two entries with this name. Write each part once. python-pptx does this when a "
-    "slide refers to parts of another deck, or is added after one was deleted: copy and delete "
-    "slides with documents.copy_slide and documents.delete_slide.",
+    "slide refers to parts of another deck, or is added after one was deleted: bring slides "
+    "from another deck with documents.copy_slide(file, number, source=other), and delete them with "
+    "documents.delete_slide.",
 )
 _MEND_XML = "Edit XML with lxml, not as text, so that tags match and & and < are escaped."
 _MALFORMED = Fault("damage", "The part {part} {how}. " + _MEND_XML)

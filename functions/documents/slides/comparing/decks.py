@@ -42,6 +42,7 @@ def compare_decks(old: Package, new: Package, embedded: CompareEmbedded) -> Comp
     for type, aligned in layouts.items():
         for layout in aligned:
             _compare_layouts(comparison, layout, type)
+    _report_new_layouts(comparison, [each for aligned in layouts.values() for each in aligned])
     _compare_shared_masters(comparison)
     comparison.run()
     comparison.report.alerts += _protection_alerts(old, new)
@@ -113,7 +114,7 @@ def _report_new_slide(comparison: Comparison, slide: Slide) -> None:
     state = " as a hidden slide" if root.value("show") == "0" else ""
     for layout in package.related(slide.part, "slideLayout"):
         state += f" on the layout {name_of(package, layout)!r}"
-    phrase = f"{_named(slide)} inserted{state}" + (f", with {contents}" if contents else "")
+    phrase = f"{_named(slide)} added{state}" + (f", with {contents}" if contents else "")
     comparison.add(address, "structure", None, phrase)
     comparison.account_for(root.copy(), address, is_added=True)
     comments = [each for each in package.relationships(slide.part) if each.type == "comments"]
@@ -136,13 +137,43 @@ def _compare_layouts(comparison: Comparison, layouts: Aligned[Layout], type: str
     old, new, _ = layouts
     if old and new:
         comparison.compare_parts(old[1], new[1], type, _PRESENTATION)
-    elif layout := old or new:
-        version, part = comparison.new if new else comparison.old, layout[1]
+    elif old:
+        version, part = comparison.old, old[1]
         name = version.aliases[PART][part].removeprefix("the deleted ")
-        text = text_in(version.root(part))
-        phrase = f"{name} added, with the text {text!r}" if new else f"{name} deleted"
+        comparison.add(version.address_of(part), "structure", None, f"{name} deleted")
+        comparison.not_counted[0].update(_account_for(version, part))
+
+
+def _report_new_layouts(comparison: Comparison, layouts: list[Aligned[Layout]]) -> None:
+    """Report each new master in one line with its layouts, and each other new layout in its own.
+
+    Text is shown unless the old masters and layouts have it too, as they do the usual prompts.
+    """
+    version, package = comparison.new, comparison.new.package
+    added = [new[1] for old, new, _ in layouts if new and not old]
+    if not added:
+        return
+    known = set(_lines_in(comparison.old, [old[1] for old, _, _ in layouts if old]))
+    own = {part: [x for x in package.related(part, "slideLayout") if x in added] for part in added}
+    with_master = {each for parts in own.values() for each in parts}
+    for part in added:
+        comparison.not_counted[1].update(_account_for(version, part))
+        if part in with_master and not own[part]:
+            continue
+        themes = (package.xml(each).get("name", "") for each in package.related(part, "theme"))
+        details = [f"the theme {each!r}" for each in themes]
+        details += (version.aliases[PART][each] for each in own[part])
+        if lines := [each for each in _lines_in(version, [part, *own[part]]) if each not in known]:
+            details.append(f"the text {' / '.join(lines)!r}")
+        phrase = f"{version.aliases[PART][part]} added"
+        phrase += f", with {'; '.join(details)}" if details else ""
         comparison.add(version.address_of(part), "structure", None, phrase)
-        comparison.not_counted[1 if new else 0].update(_account_for(version, part))
+
+
+def _lines_in(version: Version, parts: list[str]) -> list[str]:
+    """Return the distinct lines of text in these parts."""
+    lines = (line.strip() for part in parts for line in text_in(version.root(part)).split("\n"))
+    return list(dict.fromkeys(filter(None, lines)))
 
 
 def _compare_shared_masters(comparison: Comparison) -> None:

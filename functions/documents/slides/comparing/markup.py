@@ -53,6 +53,10 @@ def _animations(timing: Node) -> str:
     return f"animations ({listed})" if listed else "animation timing"
 
 
+def _table_style(node: Node) -> str:
+    return f"table style {node.value('styleName')!r}"
+
+
 def _section(node: Node) -> str:
     slides = ", ".join(each.value("id") or "" for each in node.descendants("p14:sldId"))
     return f"section {node.value('name')!r} of {slides or 'no slides'}"
@@ -103,6 +107,9 @@ SLIDES = Markup(
             },
         ),
         **terms(None, {"p:cSld p:spTree": ""}),
+        "a:tblStyle": Term(
+            "table style", "format", describe=_table_style, identify=by_attribute("styleId")
+        ),
         "p:text": Term("", "text"),
         "p:timing": Term("animations", "format", describe=_animations),
         "p:cm": Term("", "setting", describe=_comment),

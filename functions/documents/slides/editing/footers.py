@@ -50,9 +50,8 @@ def _model(layout: SlideLayout, neighbours: list[str]) -> tuple[str, list[Elemen
     if (slide := next(_alike(layout, neighbours), None)) is not None:
         shapes = package.xml(slide).iterfind("{*}cSld/{*}spTree/{*}sp")
         return slide, [each for each in shapes if _is_footer(each)]
-    switches = [
-        x for part in (layout.part, layout.master) for x in package.xml(part).findall("{*}hf")
-    ]
+    roots = map(package.xml, (layout.part, layout.master))
+    switches = [each for root in roots for each in root.iterfind("{*}hf")]
     if not switches or _hides_footers(layout):
         return layout.part, []
     wanted = [kind for kind, name in _SWITCHES.items() if is_true(switches[0].get(name, "1"))]

@@ -34,12 +34,15 @@ class Importer:
         require_deck(source)
         self._source, self._package = source, package
         self._name = "the source" if source.label == "The file" else source.label
+        self._is_same_deck = source.archive.data == package.archive.data
         self._transfer = Transfer(source, package)
         self._matcher = LayoutMatcher(self._transfer)
         self._slides = slides_of(source)
         self._numbers = {part: number for number, part in enumerate(self._slides, 1)}
         self._layouts = {each.part: each for each in layouts_of(source)}
         self._matches: dict[SlideLayout, Match] = {}
+        self._by_identity: dict[Hashable, str] = {}
+        self._not_indexed = slides_of(package)
 
     def bring(self, numbers: Sequence[object], first: int) -> list[str]:
         """Insert copies of these slides from the number `first` on, and return notes on them."""
@@ -52,6 +55,7 @@ class Importer:
         for number, part in enumerate(parts, first):
             notes += self._bring(part, number, copies)
         Deck(self._package).insert(list(copies.values()), first)
+        self._not_indexed += copies.values()
         return notes
 
     def _bring(self, part: str, number: int, copies: dict[str, str]) -> Iterator[str]:
@@ -59,9 +63,8 @@ class Importer:
         if layout not in self._matches:
             self._matches[layout] = self._matcher.match(layout)
         match = self._matches[layout]
-        known = ChainMap(
-            {layout.part: match.layout.part}, copies, self._linked_before(part, copies)
-        )
+        earlier = self._link_targets_here(part, copies)
+        known = ChainMap({layout.part: match.layout.part}, copies, earlier)
         self._move_placeholders(root, layout, match)
         show_number(root, number, self._package)
         losses = [*self._losses(part, known), *self._remove_what_cannot_work(root)]
@@ -98,14 +101,17 @@ class Importer:
         for properties in shape.iterfind("{*}spPr"):
             properties.insert(0, transform)
 
-    def _linked_before(self, part: str, copies: dict[str, str]) -> dict[str, str]:
+    def _link_targets_here(self, part: str, copies: dict[str, str]) -> dict[str, str]:
         """Return the destination's counterparts of the other slides that a slide links to."""
         targets = [each for each in self._source.related(part, "slide") if each not in copies]
-        if not targets:
-            return {}
-        index = self._package.view(_SlideIndex)
-        found = {each: index.find(self._source.xml(each)) for each in targets}
+        found = {each: self._counterpart(each) for each in targets}
         return {each: counterpart for each, counterpart in found.items() if counterpart}
+
+    def _counterpart(self, slide: str) -> str | None:
+        """Return the destination's newest slide with the same shapes and words as the source's."""
+        self._by_identity |= {_identity(self._package.xml(x)): x for x in self._not_indexed}
+        self._not_indexed.clear()
+        return self._by_identity.get(_identity(self._source.xml(slide)))
 
     def _losses(self, part: str, known: ChainMap[str, str]) -> Iterator[str]:
         linked = self._source.related(part, "slide")
@@ -121,6 +127,8 @@ class Importer:
 
     def _remove_what_cannot_work(self, root: Element) -> Iterator[str]:
         """Remove what refers to the source's macros, custom shows, sections or ids of slides."""
+        if self._is_same_deck:
+            return
         if _remove_actions(root, "ppaction://macro"):
             yield "lost the clicks that run macros, since macros are never copied."
         if _remove_actions(root, "ppaction://customshow"):
@@ -131,34 +139,21 @@ class Importer:
             yield "has zooms, which became pictures."
 
     def _notes_on_layout(self, match: Match) -> Iterator[str]:
-        start = f"Slides from {self._name} are on this deck's own layout {match.layout.name!r}"
         if match.has_other_theme:
-            yield f"{start}, so they take this deck's theme: its fonts, colours and background."
+            yield (
+                f"Slides from {self._name} were put on this deck's layouts of the same name, so "
+                "they take this deck's theme: its fonts, colours and background."
+            )
         elif match.has_other_design:
-            yield f"{start}, which differs from the one that they had."
+            yield (
+                f"Slides from {self._name} were put on this deck's layout {match.layout.name!r}, "
+                "which differs from their own of that name."
+            )
 
     def _notes_on_size(self) -> Iterator[str]:
         if (scale := self._transfer.scale) != Scale(1):
             how = "" if round(scale.factor, 2) == 1 else f"scaled to {scale.factor:.0%} and "
             yield f"The slides of {self._name} have another size, so their content is {how}centred."
-
-
-class _SlideIndex:
-    """Finds the deck's slide that has another's shapes and words. This is a `Package.view`."""
-
-    def __init__(self, package: Package) -> None:
-        self._package = package
-        self._seen: set[str] = set()
-        self._parts: dict[Hashable, str] = {}
-
-    def find(self, slide: Element) -> str | None:
-        """Return the last such slide to have been added. Slides without words are not told apart."""
-        for part in slides_of(self._package):
-            if part not in self._seen:
-                self._seen.add(part)
-                self._parts[_identity(self._package.xml(part))] = part
-        identity = _identity(slide)
-        return self._parts.get(identity) if any(identity[0]) else None
 
 
 def importer_for(package: Package, source: File) -> Importer:
@@ -173,13 +168,17 @@ def _last_importer(package: Package) -> list[tuple[tuple[bytes | Snapshot, str],
     return []
 
 
-KEPT_CURRENT = (_last_importer, _SlideIndex, MediaStore)
+KEPT_CURRENT = (_last_importer, MediaStore)
 """The views that stay right when slides are brought."""
 
 
-def _identity(slide: Element) -> tuple[tuple[str | None, ...], tuple[str | None, ...]]:
-    words = tuple(each.text for each in slide.iterfind(".//{*}r/{*}t"))
-    return words, tuple(each.get("name") for each in slide.iter("{*}cNvPr"))
+def _identity(slide: Element) -> Hashable:
+    """Return a slide's words, the names of its shapes, and the id that PowerPoint gave it."""
+    return (
+        tuple(each.text for each in slide.iterfind(".//{*}r/{*}t")),
+        tuple((each.get("name"), each.get("descr")) for each in slide.iter("{*}cNvPr")),
+        tuple(each.get("val") for each in slide.iterfind("{*}cSld/{*}extLst//{*}creationId")),
+    )
 
 
 def _with_fallback(placeholder: Element) -> list[Element]:

@@ -107,12 +107,11 @@ def _links(wanted: SlideLayout, layout: SlideLayout) -> dict[Element, dict[str, 
 def _enlist(package: Package, owner: str, type: str, part: str) -> None:
     """List a master or a layout. Their ids come from one series."""
     roots = map(package.xml, [package.main, *package.related(package.main, "slideMaster")])
-    taken = [
-        x.get("id", "") for root in roots for x in root.iter("{*}sldMasterId", "{*}sldLayoutId")
-    ]
+    entries = (each for root in roots for each in root.iter("{*}sldMasterId", "{*}sldLayoutId"))
+    id = next(unused_numbers((each.get("id", "") for each in entries), _FIRST_ID))
     tag, order = _LISTS[type]
     listed = ensure_in_order(package.changed(owner), order[-1], order)
-    entry = append_child(listed, tag, id=str(next(unused_numbers(taken, _FIRST_ID))))
+    entry = append_child(listed, tag, id=str(id))
     entry.set(package.relationship_attribute("id"), package.relate(owner, type, part))
 
 

@@ -143,7 +143,7 @@ class Deck:
         return [each for each in listed if each.get("id") == entry.get("id")]
 
     def _place_in_section(self, slides: Element, index: int) -> tuple[Element, int] | None:
-        """Return a section's list, and the index in it for a slide that gets `index` in the deck."""
+        """Return a section's list, and the index in it, for a new slide at `index` in the deck."""
         if index == 0:
             first = self._root.find("{*}extLst//{*}section/{*}sldIdLst")
             return None if first is None else (first, 0)

@@ -74,9 +74,8 @@ class Transfer:
         if listing_of(part) not in self.source:
             return set()
         listing, dropped = deepcopy(self.source.xml(listing_of(part))), set()
-        for entry, each in zip(
-            listing.findall("{*}*"), self.source.relationships(part), strict=True
-        ):
+        entries = listing.findall("{*}*")
+        for entry, each in zip(entries, self.source.relationships(part), strict=True):
             entry.set("Type", uri_in_form(each.uri, is_strict=self._is_strict))
             if each.is_external:
                 continue
@@ -137,6 +136,6 @@ class Transfer:
 
 
 def is_markup(package: Package, part: str) -> bool:
-    """Return whether a part is Office's own XML, and not a picture, an embedded file or the like."""
+    """Return whether a part is Office's own XML, unlike a picture or an embedded file."""
     content_type = package.content_type(part) or ""
     return content_type.endswith("+xml") and not is_media(content_type)
