@@ -1,12 +1,12 @@
 """Reads the image that a caller gives for a picture, and stores it in a file."""
 
-import posixpath
 import sys
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
 from functions.documents.files import Edited, HasContent, content_of
+from functions.documents.opc.media import MediaStore
 from functions.documents.opc.package import Package
 from ontology.errors import InvalidValue
 
@@ -70,8 +70,8 @@ class StoredImages:
         """Return the id of a relationship from a part to an image."""
         package = self._package
         if image.data not in self._parts:
-            like = f"{posixpath.dirname(package.main)}/media/image.{image.suffix}".lstrip("/")
-            self._parts[image.data] = package.add(like, image.data, f"image/{image.suffix}")
+            types = f".{image.suffix}", f"image/{image.suffix}"
+            self._parts[image.data] = package.view(MediaStore).store(image.data, *types)
         if (key := (owner, self._parts[image.data])) not in self._ids:
             self._ids[key] = package.relate(owner, "image", key[1])
         return self._ids[key]

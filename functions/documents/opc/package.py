@@ -89,6 +89,10 @@ class Package:
         """Return a part's bytes, with the changes made so far."""
         return self._part(name).read()
 
+    def size_of(self, name: str) -> int:
+        """Return how many bytes a part has, without unpacking it."""
+        return self._part(name).size
+
     def xml(self, name: str) -> Element:
         """Return a part's root element. To alter the tree, call `changed` as well."""
         if (key := name.lower()) not in self._trees:
@@ -142,7 +146,8 @@ class Package:
 
     def forget_views(self, keeping: Collection[object] = ()) -> None:
         """Drop what `view` remembers, apart from the results of the builders in `keeping`."""
-        self._views = {build: view for build, view in self._views.items() if build in keeping}
+        kept = (*keeping, _content_types)  # That one is altered along with its part.
+        self._views = {build: view for build, view in self._views.items() if build in kept}
 
     def damaged(self, how: str) -> UnreadableFile:
         """Return the error that says how this file is damaged."""
@@ -299,14 +304,20 @@ class Package:
     def _add_relationships(self, owner: str, type: str, entries: list[dict[str, str]]) -> list[str]:
         if (listing := listing_of(owner)) not in self:
             self.write(listing, EMPTY_LISTING)
+        known = self._relationships.get(listing.lower())
         root = self.changed(listing)
         taken = {each.get("Id") for each in root}
         unused = (f"rId{n}" for n in itertools.count(1) if f"rId{n}" not in taken)
         ids = list(itertools.islice(unused, len(entries)))
         uri = type if ":" in type else f"{self.relationship_namespace}/{type}"
-        for id, entry in zip(ids, entries, strict=True):
-            attributes = {"Id": id, "Type": uri, **entry}
-            etree.SubElement(root, qualified(root, "Relationship"), attributes)
+        tag = qualified(root, "Relationship")
+        added = [
+            etree.SubElement(root, tag, {"Id": id, "Type": uri, **entry})
+            for id, entry in zip(ids, entries, strict=True)
+        ]
+        if known is not None:  # Reading a long listing again after each addition would be slow.
+            new = (self._resolved(relationship_from(each, owner)) for each in added)
+            self._relationships[listing.lower()] = [*known, *new]
         return ids
 
     def _part(self, name: str) -> Part:
@@ -318,6 +329,8 @@ class Package:
         self._trees.pop(key := name.lower(), None)
         self._changed.discard(key)
         self._relationships.pop(key, None)
+        if key == CONTENT_TYPES.lower():
+            self._views.pop(_content_types, None)
 
     def _resolved(self, relationship: Relationship) -> Relationship:
         """Return a relationship with its target spelled as the zip spells that part."""

@@ -10,6 +10,7 @@ from functions.documents.files import File, content_of
 from functions.documents.opc.package import Package
 from functions.documents.pdf.document import Pdf, open_office_or_pdf
 from functions.documents.pdf.outlining import pdf_sections
+from functions.documents.reading.layout_sections import LAYOUTS, layout_details, layout_names
 from functions.documents.reading.sections import Section, inner_sections, story_sections
 from functions.documents.reading.textless_parts import owner_of_textless_part
 from functions.documents.reading.wanted import Wanted
@@ -80,10 +81,12 @@ def _requested(package: Package, address: str) -> tuple[list[Section], int]:
 
 
 def _all_sections(package: Package) -> list[Section]:
-    return [*_sheet_sections(package, _BUDGET), *story_sections(package)]
+    return [*_sheet_sections(package, _BUDGET), *layout_names(package), *story_sections(package)]
 
 
 def _sections_at(package: Package, wanted: Wanted) -> list[Section]:
+    if package.kind == "deck" and wanted.typed.casefold() == LAYOUTS:
+        return [layout_details(package)]
     sheets = [x for x in _sheet_sections(package) if x.title.casefold() == wanted.typed.casefold()]
     return [*sheets, *story_sections(package, wanted)] or inner_sections(package, wanted)
 

@@ -1,38 +1,20 @@
 """Copying, moving and deleting slides, and replacing pictures."""
 
 from base64 import b64decode
-from io import BytesIO
 
 import docx
 import pptx
 import pytest
-from PIL import Image
-from pptx.oxml import parse_xml
 
 import validator
+from decks import MAIN, deck_of, png, slides_in, with_sections
 from documents_by_hand import RELATIONSHIPS, XMLNS, found
 from functions import documents
 from functions.documents import CannotEdit
 from office_files import parts, rewritten, saved
 from ontology.errors import InvalidValue
 
-MAIN, SLIDE = "ppt/presentation.xml", "ppt/slides/slide1.xml"
-
-
-def deck_of(*titles):
-    deck = pptx.Presentation()
-    for title in titles:
-        deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text = title
-    return deck
-
-
-def slides_in(edited):
-    return pptx.Presentation(BytesIO(edited.data)).slides
-
-
-def png(width, height):
-    Image.new("RGB", (width, height)).save(image := BytesIO(), "png")
-    return image
+SLIDE = "ppt/slides/slide1.xml"
 
 
 def test_a_copy_keeps_its_links_to_places():
@@ -55,17 +37,10 @@ def test_a_copy_never_gets_an_id_that_is_too_high():
 
 
 def test_sections_follow_a_copy_a_move_and_a_deletion():
-    deck = deck_of("A", "B")
-    sections = "".join(
-        f'<section name="{id}"><sldIdLst><sldId id="{id}"/></sldIdLst></section>'
-        for id in (256, 257)
-    )
-    namespace = "http://schemas.microsoft.com/office/powerpoint/2010/main"
-    listed = f'<p:ext uri="x"><sectionLst xmlns="{namespace}">{sections}</sectionLst></p:ext>'
-    deck.element.append(parse_xml(f"<p:extLst {XMLNS}>{listed}</p:extLst>"))
+    deck = with_sections(deck_of("A", "B"), one=[256], two=[257])
     edited = documents.delete_slide(documents.copy_slide(saved(deck), 1, to=3), 2)
-    assert found(edited, "//*[@name = '256']//@id", MAIN) == ["256"]
-    assert found(edited, "//*[@name = '257']//@id", MAIN) == ["258"]
+    assert found(edited, "//*[@name = 'one']//@id", MAIN) == ["256"]
+    assert found(edited, "//*[@name = 'two']//@id", MAIN) == ["258"]
 
 
 def test_a_deleted_slide_leaves_the_file_whatever_listed_it():

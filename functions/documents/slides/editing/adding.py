@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 
 from functions.documents.editing.notes import Routine
 from functions.documents.files import Edited, File
+from functions.documents.opc.media import MediaStore
 from functions.documents.opc.package import Package
 from functions.documents.opening import Edit
 from functions.documents.slides.deck import slides_of
-from functions.documents.slides.editing.content import fill_placeholder
+from functions.documents.slides.editing.content import fill_placeholder, require_form
 from functions.documents.slides.editing.footers import add_footers
 from functions.documents.slides.editing.markup import lines_of, new_page, new_part, write_paragraphs
-from functions.documents.slides.editing.media import MediaStore
 from functions.documents.slides.editing.notes_pages import ensure_notes
 from functions.documents.slides.editing.slide_list import Deck
 from functions.documents.slides.layouts import Placeholder, SlideLayout, folded, layouts_of
@@ -18,7 +18,7 @@ from ontology.errors import InvalidValue, brief, listing
 
 # For each key of `content`, the kinds of placeholder that it means. A later group counts only on a
 # layout that has none of an earlier one.
-_MEANINGS = {
+_MEANINGS: dict[str, list[tuple[str, ...]]] = {
     "body": [("body", "content")],
     "content": [("content",), ("body",)],
     "picture": [("picture",), ("content",)],
@@ -98,14 +98,18 @@ def _by_placeholder(layout: SlideLayout, content: object) -> dict[Placeholder, o
             'The content must be a dict such as {"title": "Risks", "body": ["Frost", "Fire"]}, '
             f"not {brief(content)}."
         )
-    keys: dict[Placeholder, object] = {}
-    for key in content:
+    keys: dict[Placeholder, str] = {}
+    for key, value in content.items():
+        if value is None:
+            continue
         if (earlier := keys.setdefault(found := _placeholder_for(layout, key), key)) != key:
             raise InvalidValue(
                 f"{earlier!r} and {key!r} both mean the placeholder {found.name!r}. Choose a "
                 f"layout with a placeholder for each. This one has: {layout.described()}."
             )
-    return {each: content[key] for each, key in keys.items() if content[key] is not None}
+        # The key "picture" asks for one, even where it means a placeholder for any content.
+        require_form(key, value, folded(key) if folded(key) in ("picture", "table") else found.kind)
+    return {each: content[key] for each, key in keys.items()}
 
 
 def _placeholder_for(layout: SlideLayout, key: object) -> Placeholder:

@@ -5,13 +5,14 @@ from datetime import date
 from numbers import Number
 from typing import Any
 
+from functions.documents.addresses import address_of_part
 from functions.documents.drawing.geometry import EMU, Box
-from functions.documents.drawing.pictures import _crop as crop
-from functions.documents.drawing.pictures import _upright as upright
-from functions.documents.files import Edited, File, HasContent, content_of
+from functions.documents.drawing.images import image_from, is_file_or_image
+from functions.documents.drawing.pictures import show_image
 from functions.documents.opc.package import Package
 from functions.documents.opc.strict import uri_in_form
 from functions.documents.opc.xml import Element, append_child, remove
+from functions.documents.paragraphs.story import Story
 from functions.documents.slides.deck import size_of
 from functions.documents.slides.editing.markup import (
     add_shape,
@@ -22,7 +23,6 @@ from functions.documents.slides.editing.markup import (
     set_frame,
     write_paragraphs,
 )
-from functions.documents.slides.editing.media import MediaStore
 from functions.documents.slides.layouts import FOOTERS, Placeholder
 from ontology.errors import InvalidValue, brief
 
@@ -52,31 +52,39 @@ _TAKEN_BY_KIND = {
 }
 
 
+def require_form(key: str, value: object, kind: str) -> None:
+    """Raise `InvalidValue` unless a kind of placeholder can hold a value. Any can be left empty."""
+    form, taken = _form_of(value), _TAKEN_BY_KIND.get(kind, ())
+    if form in taken or (form == "text" and value == ""):
+        return
+    if not taken:
+        raise InvalidValue(
+            f"add_slide cannot fill the {kind} placeholder {key!r}. Use copy_slide on a slide that "
+            "has such content, and then replace_chart_data or replace."
+        )
+    raise InvalidValue(
+        f"The placeholder {key!r} takes {' or '.join(taken)}, and got {form}. Bullets are a list "
+        "of texts, rows are a list of lists, and an image is bytes or a Media."
+    )
+
+
 def fill_placeholder(package: Package, slide: str, placeholder: Placeholder, value: Any) -> None:
     """Add a shape to a slide for one of its layout's placeholders. The value "" leaves it empty."""
-    form, taken = _form_of(value), _TAKEN_BY_KIND.get(placeholder.kind, ())
-    if form not in taken and value != "":
-        what = f"takes {' or '.join(taken)}" if taken else "cannot be filled by add_slide"
-        raise InvalidValue(
-            f"The {placeholder.kind} placeholder {placeholder.name!r} {what}, and got {form}. "
-            "Bullets are a list of texts, rows are a list of lists, and an image is bytes or a "
-            "Media. For a chart, use copy_slide on a slide that has one, and replace_chart_data."
-        )
+    form = _form_of(value)
     if form == "an image":
-        shape = _picture(package, slide, placeholder, value)
+        _add_picture(package, slide, placeholder, value)
     elif form == "rows":
-        shape = _table(package, placeholder, value)
+        add_shape(package.changed(slide), _table(package, placeholder, value))
     else:
         shape = new_placeholder(package, placeholder.name, placeholder.link)
-        write_paragraphs(shape, _paragraphs(placeholder, value))
-    add_shape(package.changed(slide), shape)
+        write_paragraphs(add_shape(package.changed(slide), shape), _paragraphs(placeholder, value))
 
 
 def _form_of(value: object) -> str:
     if isinstance(value, list | tuple):
         has_only_lists = bool(value) and all(isinstance(each, list | tuple) for each in value)
         return "rows" if has_only_lists else "bullets"
-    if isinstance(value, bytes | bytearray | Edited | HasContent) or hasattr(value, "read"):
+    if is_file_or_image(value):
         return "an image"
     return "text" if isinstance(value, str | Number | date) else brief(value)
 
@@ -108,20 +116,18 @@ def _text(value: object, noun: str) -> str:
     return str(value)
 
 
-def _picture(package: Package, slide: str, placeholder: Placeholder, file: File) -> Element:
-    """Return a picture that fills a picture's placeholder, or is whole inside any other."""
-    image, box = upright(content_of(file)[0]), _frame(package, placeholder)
-    stored = package.view(MediaStore).store(image.data, f".{image.suffix}", f"image/{image.suffix}")
-    picture = new_placeholder(package, placeholder.name, placeholder.link, _PICTURE)
-    blip, transform = descendant(picture, "blip"), descendant(picture, "xfrm")
-    blip.set(package.relationship_attribute("embed"), package.relate(slide, "image", stored))
-    if placeholder.kind == "picture" and placeholder.shape.box:
-        crop(blip, image.proportions * box.height / box.width)
-        remove(transform)
-    else:
+def _add_picture(package: Package, slide: str, placeholder: Placeholder, file: object) -> None:
+    """Add a picture that fills a picture's placeholder, or is whole inside any other."""
+    image, box = image_from(file), _frame(package, placeholder)
+    if placeholder.kind != "picture":
         width = min(box.width, box.height * image.proportions)
-        set_frame(transform, *box.resized(width, width / image.proportions))
-    return picture
+        box = box.resized(width, width / image.proportions)
+    picture = new_placeholder(package, placeholder.name, placeholder.link, _PICTURE)
+    set_frame(transform := descendant(picture, "xfrm"), *box)
+    add_shape(package.changed(slide), picture)
+    show_image(Story(package, slide, address_of_part(slide)), picture, image)
+    if placeholder.kind == "picture" and placeholder.shape.frame:
+        remove(transform)  # It then moves with its layout's.
 
 
 def _table(package: Package, placeholder: Placeholder, rows: Sequence[Sequence[object]]) -> Element:

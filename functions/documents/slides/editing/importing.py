@@ -4,8 +4,10 @@ from collections import ChainMap
 from collections.abc import Hashable, Iterator, Sequence
 
 from functions.documents.drawing.geometry import EMU, Box
+from functions.documents.errors import CannotEdit
 from functions.documents.files import File, source_of
 from functions.documents.opc.archive import Snapshot
+from functions.documents.opc.media import MediaStore
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, remove
 from functions.documents.opening import open_package
@@ -13,9 +15,8 @@ from functions.documents.slides.deck import slides_of
 from functions.documents.slides.editing.footers import show_number
 from functions.documents.slides.editing.markup import new_element, set_frame
 from functions.documents.slides.editing.masters import LayoutMatcher, Match
-from functions.documents.slides.editing.media import MediaStore
 from functions.documents.slides.editing.scaling import Scale
-from functions.documents.slides.editing.slide_list import Deck, checked_number, require_deck
+from functions.documents.slides.editing.slide_list import Deck, checked_number
 from functions.documents.slides.editing.transfer import Transfer
 from functions.documents.slides.layouts import SlideLayout, layouts_of
 from functions.documents.slides.reading.shapes import placeholder_of, shapes_in
@@ -31,7 +32,8 @@ class Importer:
     """Brings slides of the deck `source` into `package`."""
 
     def __init__(self, source: Package, package: Package) -> None:
-        require_deck(source)
+        if source.kind != "deck":
+            raise CannotEdit(f"The source is a {source.kind}, which has no slides.")
         self._source, self._package = source, package
         self._name = "the source" if source.label == "The file" else source.label
         self._is_same_deck = source.archive.data == package.archive.data

@@ -25,12 +25,6 @@ from ontology.errors import InvalidValue, brief
 _FIRST_SLIDE_ID, _LAST_SLIDE_ID = 256, 2**31 - 1
 
 
-def require_deck(package: Package) -> None:
-    """Raise `CannotEdit` if a file is of another kind."""
-    if package.kind != "deck":
-        raise CannotEdit(f"{package.label} is a {package.kind}, which has no slides.")
-
-
 def checked_number(number: object, count: int, where: str = "") -> int:
     """Return the number of one of `count` slides, or raise `InvalidValue`."""
     if isinstance(number, Integral) and not isinstance(number, bool) and 1 <= int(number) <= count:
@@ -43,7 +37,8 @@ class Deck:
     """Edits a deck's list of slides, and its sections with it."""
 
     def __init__(self, package: Package) -> None:
-        require_deck(package)
+        if package.kind != "deck":
+            raise CannotEdit(f"{package.label} is a {package.kind}, which has no slides.")
         self._package = package
         self._root = package.xml(package.main)
 

@@ -3,16 +3,17 @@
 import posixpath
 from collections.abc import MutableMapping
 from copy import deepcopy
+from functools import cached_property
 
 from functions.documents.editing.copying import relationship_attributes
 from functions.documents.errors import CannotEdit
+from functions.documents.opc.media import MediaStore, is_media
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import Relationship, listing_of, path_from
 from functions.documents.opc.strict import in_form, uri_in_form
 from functions.documents.opc.xml import Element, parent_of, remove, serialise, tag_of
 from functions.documents.slides.deck import size_of
 from functions.documents.slides.editing.markup import new_element, new_part
-from functions.documents.slides.editing.media import MediaStore, is_media
 from functions.documents.slides.editing.notes_pages import ensure_notes_master
 from functions.documents.slides.editing.scaling import (
     Scale,
@@ -93,7 +94,7 @@ class Transfer:
         if relationship.type in _NOT_FOLLOWED:
             return None
         if relationship.type == "notesMaster":
-            return ensure_notes_master(self.package)
+            return self._notes_master
         if relationship.target not in self.source:
             return "NULL"  # As Office writes it. The old name may be that of another part here.
         if relationship.type == "vmlDrawing" and self._changes_form and self._is_strict:
@@ -130,6 +131,10 @@ class Transfer:
         part = new_part(self.package, "tableStyles", root)
         self.package.relate(self.package.main, "tableStyles", part)
         return part
+
+    @cached_property
+    def _notes_master(self) -> str:
+        return ensure_notes_master(self.package)
 
     def _content_type(self, part: str) -> str:
         return self.source.content_type(part) or "application/octet-stream"
