@@ -12,9 +12,17 @@ if TYPE_CHECKING:
     from functions.documents.editing.inserting import insert_paragraphs
     from functions.documents.editing.redlining import redline
     from functions.documents.editing.replacing import replace
+    from functions.documents.editing.rows_and_columns import (
+        append_rows,
+        delete_columns,
+        delete_rows,
+        insert_columns,
+        insert_rows,
+    )
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
     from functions.documents.files import Edited
     from functions.documents.pdf.converting import to_pdf
+    from functions.documents.reading.cell_values import cells
     from functions.documents.reading.outlining import outline
     from functions.documents.reading.searching import find, text
     from functions.documents.rendering import render
@@ -27,15 +35,7 @@ if TYPE_CHECKING:
     from functions.documents.workbook.editing.recalculating import recalculate
     from functions.documents.workbook.formulas import Formula
     from functions.documents.workbook.merging.reapplying import reapply
-    from functions.documents.workbook.reading.cells import cells
     from functions.documents.workbook.reading.tracing import trace
-    from functions.documents.workbook.structure.appending import append_rows
-    from functions.documents.workbook.structure.rows_and_columns import (
-        delete_columns,
-        delete_rows,
-        insert_columns,
-        insert_rows,
-    )
     from functions.documents.workbook.structure.sheets import copy_sheet, delete_sheet, rename_sheet
     from functions.documents.workbook.structure.sorting import sort_rows
 
@@ -96,14 +96,14 @@ _HOMES = {
     "UnreadableFile": "errors",
     "accept": "word.revisions.reviewing",
     "add_slide": "slides.editing.adding",
-    "append_rows": "workbook.structure.appending",
-    "cells": "workbook.reading.cells",
+    "append_rows": "editing.rows_and_columns",
+    "cells": "reading.cell_values",
     "check": "checking",
     "copy_sheet": "workbook.structure.sheets",
     "copy_slide": "slides.editing.arranging",
     "delete": "editing.deleting",
-    "delete_columns": "workbook.structure.rows_and_columns",
-    "delete_rows": "workbook.structure.rows_and_columns",
+    "delete_columns": "editing.rows_and_columns",
+    "delete_rows": "editing.rows_and_columns",
     "delete_sheet": "workbook.structure.sheets",
     "delete_slide": "slides.editing.arranging",
     "diff": "comparing",
@@ -111,9 +111,9 @@ _HOMES = {
     "fill_form": "word.forms.filling",
     "find": "reading.searching",
     "form_fields": "word.forms.filling",
-    "insert_columns": "workbook.structure.rows_and_columns",
+    "insert_columns": "editing.rows_and_columns",
     "insert_paragraphs": "editing.inserting",
-    "insert_rows": "workbook.structure.rows_and_columns",
+    "insert_rows": "editing.rows_and_columns",
     "move_slide": "slides.editing.arranging",
     "outline": "reading.outlining",
     "reapply": "workbook.merging.reapplying",

@@ -33,7 +33,7 @@ class Repairs:
         """Make the story one that Office opens, and yield notes on what that cost."""
         package, root = self.story.package, self.story.root
         _remove_empty_tables(root)
-        _recount_merged_rows(root)
+        recount_merged_rows(root)
         for body in root.iter("{*}txBody", "{*}rich", "{*}t"):
             if (like := body.find("{*}bodyPr")) is not None and body.find("{*}p") is None:
                 etree.SubElement(body, qualified(like, "p"))
@@ -49,7 +49,7 @@ def _remove_empty_tables(root: Element) -> None:
         remove(table if frame is None else frame)
 
 
-def _recount_merged_rows(root: Element) -> None:
+def recount_merged_rows(root: Element) -> None:
     """Make each `rowSpan` count the merged cells that are now below it."""
     for table in root.iter("{*}tbl"):
         if table.find("{*}tr/{*}tc[@rowSpan]") is None and table.find("*/*[@vMerge]") is None:

@@ -1,10 +1,8 @@
-"""`cells`."""
+"""Reads the values in a range, a sheet, a defined name or a table."""
 
 from dataclasses import replace
 from typing import Any
 
-from functions.documents.files import File
-from functions.documents.opening import open_package
 from functions.documents.workbook.areas import LAST_ROW, Area, Cells, Place, address_of
 from functions.documents.workbook.book import Book, Cell, DefinedName, Value
 from functions.documents.workbook.calculation.calculator import Calculator, Doubt
@@ -23,18 +21,8 @@ _INSTEAD = (
 )
 
 
-def cells(file: File, where: str, formulas: bool = False) -> list[list[Any]]:
-    """Return the rows of values in a range, a sheet, a defined name or a table.
-
-    A result that was never stored is calculated. For one that we doubt, this raises an error.
-    With `formulas`, a cell that has a formula gives its text, as in "=B2*2".
-    """
-    package = open_package(file)
-    if package.kind != "workbook":
-        raise InvalidValue(
-            f"{package.label} is a {package.kind}, which has no cells. Read it with outline."
-        )
-    book = package.view(Book)
+def values_in(book: Book, where: str, formulas: bool) -> list[list[Any]]:
+    """Return the rows of values, or with `formulas` of formulas, in some cells."""
     try:
         selection = select(book, where)
     except NotCells as error:

@@ -1,9 +1,6 @@
 """`append_rows`."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
-
-from functions.documents.files import Edited, File
+from functions.documents.files import Edited
 from functions.documents.opc.xml import is_true
 from functions.documents.opening import Edit
 from functions.documents.workbook.areas import Area
@@ -22,14 +19,8 @@ from functions.documents.workbook.structure.total_rows import closing_total, has
 from functions.documents.workbook.tables import Table
 
 
-def append_rows(
-    file: File, target: str, rows: Iterable[Sequence[Any] | Mapping[str, Any]]
-) -> Edited:
-    """Add rows to the end of a table or a sheet, above any totals, styled like its last row.
-
-    A table's rows may be dicts.
-    """
-    edit = Edit(file)
+def append_rows(edit: Edit, target: str, rows: object) -> Edited:
+    """Add rows to the end of a table or a sheet, above any totals, styled like its last row."""
     editor = edit.package.view(BookEditor)
     found = select_sheet_or_table(editor.book, target)
     if isinstance(found, str):

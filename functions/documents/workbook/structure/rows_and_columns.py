@@ -1,12 +1,12 @@
-"""The helpers that insert and delete rows and columns."""
+"""Inserts and deletes the rows and columns of a sheet, or of a table on it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from numbers import Integral
-from typing import Any, TypeGuard
+from functools import partial
 
+from functions.documents.editing.arguments import checked_count, is_count, is_whole
 from functions.documents.errors import CannotEdit
-from functions.documents.files import Edited, File
+from functions.documents.files import Edited
 from functions.documents.opc.xml import Element
 from functions.documents.opening import Edit
 from functions.documents.workbook.areas import (
@@ -27,16 +27,12 @@ _MOST_IN_BLANK_ROWS, _MOST_IN_COLUMNS = 500_000, 10_000_000
 """How many cells an insertion may format. Those of columns are much quicker to make."""
 
 
-def insert_rows(file: File, where: str, at: int, rows: int | Iterable[Any] = 1) -> Edited:
-    """Insert rows into a sheet or a table, so that the first has the sheet's row number `at`.
-
-    `rows` is a count, or lists of values (for a table also dicts). Every reference follows, and
-    the new rows take their neighbour's formats and a table's formulas.
-    """
-    target = _Target(file, where, "insert_rows", at)
+def insert_rows(edit: Edit, where: str, at: int, rows: object) -> Edited:
+    """Insert rows into a sheet or a table, so that the first has the sheet's row number `at`."""
+    target = _Target(edit, where, partial(_has_row, at=at, extra=1))
     editor, sheet, table = target.editor, target.sheet, target.table
-    values = [] if isinstance(rows, Integral | float) else rows_of(rows, table)
-    count = _count(rows) if isinstance(rows, Integral | float) else len(values)
+    values = [] if is_count(rows) else rows_of(rows, table)
+    count = checked_count(rows) if is_count(rows) else len(values)
     first = target.row(at, extra=1)
     if not count:
         return target.result([])
@@ -50,13 +46,10 @@ def insert_rows(file: File, where: str, at: int, rows: int | Iterable[Any] = 1) 
     return target.result(notes)
 
 
-def delete_rows(file: File, where: str, at: int, count: int = 1) -> Edited:
-    """Delete rows of a sheet or a table, from the sheet's row number `at` on.
-
-    Every reference follows, and a note says where one became `#REF!`.
-    """
-    target = _Target(file, where, "delete_rows", at)
-    first, count = target.row(at), _count(count)
+def delete_rows(edit: Edit, where: str, at: int, count: int) -> Edited:
+    """Delete rows of a sheet or a table, from the sheet's row number `at` on."""
+    target = _Target(edit, where, partial(_has_row, at=at, extra=0))
+    first = target.row(at)
     if not count:
         return target.result([])
     target.row(first + count - 1)
@@ -65,14 +58,10 @@ def delete_rows(file: File, where: str, at: int, count: int = 1) -> Edited:
     )
 
 
-def insert_columns(file: File, where: str, at: str | int, count: int = 1) -> Edited:
-    """Insert columns into a sheet or a table, so that the first is the sheet's column `at`.
-
-    `at` is a letter, a number or the name of a table's column. Every reference follows, and the
-    new columns take their neighbour's formats.
-    """
-    target = _Target(file, where, "insert_columns", at)
-    first, count = target.column(at, extra=1), _count(count)
+def insert_columns(edit: Edit, where: str, at: str | int, count: int) -> Edited:
+    """Insert columns into a sheet or a table, so that the first is the sheet's column `at`."""
+    target = _Target(edit, where, partial(_has_column, at=at, extra=1))
+    first = target.column(at, extra=1)
     if not count:
         return target.result([])
     _check_size((count - 1) * len(target.editor.book.grid(target.sheet).rows), _MOST_IN_COLUMNS)
@@ -81,14 +70,10 @@ def insert_columns(file: File, where: str, at: str | int, count: int = 1) -> Edi
     )
 
 
-def delete_columns(file: File, where: str, at: str | int, count: int = 1) -> Edited:
-    """Delete columns of a sheet or a table, from the sheet's column `at` on.
-
-    `at` is a letter, a number or the name of a table's column. Every reference follows, and a
-    note says where one became `#REF!`.
-    """
-    target = _Target(file, where, "delete_columns", at)
-    first, count = target.column(at), _count(count)
+def delete_columns(edit: Edit, where: str, at: str | int, count: int) -> Edited:
+    """Delete columns of a sheet or a table, from the sheet's column `at` on."""
+    target = _Target(edit, where, partial(_has_column, at=at, extra=0))
+    first = target.column(at)
     if not count:
         return target.result([])
     target.column(first + count - 1)
@@ -98,29 +83,22 @@ def delete_columns(file: File, where: str, at: str | int, count: int = 1) -> Edi
 
 
 class _Target:
-    """The sheet or the table that one of these helpers edits."""
+    """The sheet or the table to edit. `is_meant` says whether a table wins over its namesake."""
 
-    def __init__(self, file: File, where: str, helper: str, at: object) -> None:
-        self._edit = Edit(file)
-        package = self._edit.package
-        if package.kind != "workbook":
-            library = "python-docx" if package.kind == "document" else "python-pptx"
-            raise CannotEdit(
-                f"{package.label} is a {package.kind}, and {helper} edits only workbooks. Change "
-                f"its table with {library}, or repeat a row with fill."
-            )
-        self.editor = package.view(BookEditor)
+    def __init__(self, edit: Edit, where: str, is_meant: Callable[[Table], bool]) -> None:
+        self._edit = edit
+        self.editor = edit.package.view(BookEditor)
         found = select_sheet_or_table(self.editor.book, where)
         # Power Query gives a table and its sheet the same name.
         namesake = self.editor.book.find_sheet(str(where))
-        if namesake and isinstance(found, Table) and not _is_in(found, at, helper):
+        if namesake and isinstance(found, Table) and not is_meant(found):
             found = namesake
         self.table = None if isinstance(found, str) else found
         self.sheet = found if isinstance(found, str) else found.sheet
 
     def row(self, at: object, extra: int = 0) -> int:
         """Return a row's number, if it is one of the target's, or `extra` rows past its last."""
-        if not _is_whole(at):
+        if not is_whole(at):
             raise InvalidValue(f"A row is given by its number, such as 5, not {brief(at)}.")
         number, table = int(at), self.table
         if table and not table.body.top <= number <= table.body.bottom + extra:
@@ -134,7 +112,7 @@ class _Target:
 
     def column(self, at: object, extra: int = 0) -> int:
         """Return a column's number, if it is one of the target's, or `extra` past its last."""
-        table, number = self.table, int(at) if _is_whole(at) else None
+        table, number = self.table, int(at) if is_whole(at) else None
         if isinstance(at, str):
             with suppress(ValueError):
                 number = (table and table.column_named(at)) or column_number(at.strip())
@@ -155,25 +133,16 @@ class _Target:
         return self._edit.result([*notes, *self.editor.finish()], current=KEPT_CURRENT)
 
 
-def _is_in(table: Table, at: object, helper: str) -> bool:
-    """Return whether `at` is a row of a table's data, a column's name, or where it would grow."""
-    if helper.endswith("columns"):
-        after = table.area.right + 1
-        if helper == "insert_columns" and str(at).upper() in (str(after), column_letters(after)):
-            return True
-        return isinstance(at, str) and table.column_named(at) is not None
-    extra = 1 if helper == "insert_rows" else 0
-    return _is_whole(at) and table.body.top <= at <= table.body.bottom + extra
+def _has_row(table: Table, at: object, extra: int) -> bool:
+    return is_whole(at) and table.body.top <= at <= table.body.bottom + extra
 
 
-def _is_whole(value: object) -> TypeGuard[int]:
-    return isinstance(value, Integral) and not isinstance(value, bool)
-
-
-def _count(count: object) -> int:
-    if not _is_whole(count) or count < 0:
-        raise InvalidValue(f"The count must be a whole number, 0 or more, not {brief(count)}.")
-    return int(count)
+def _has_column(table: Table, at: object, extra: int) -> bool:
+    """Return whether `at` is a column's name or, with `extra`, the place of a new last one."""
+    after = table.area.right + 1
+    if extra and str(at).upper() in (str(after), column_letters(after)):
+        return True
+    return isinstance(at, str) and table.column_named(at) is not None
 
 
 def _formats_in(row: Element) -> int:

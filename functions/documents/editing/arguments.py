@@ -1,0 +1,23 @@
+"""Checks the numbers that callers give to the helpers."""
+
+from numbers import Integral
+from typing import TypeGuard
+
+from ontology.errors import InvalidValue, brief
+
+
+def is_whole(value: object) -> TypeGuard[int]:
+    """Return whether a value is a whole number, of Python's or of NumPy's, and no boolean."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def is_count(rows: object) -> bool:
+    """Return whether a caller has given a number of rows, rather than their values."""
+    return isinstance(rows, Integral | float)
+
+
+def checked_count(count: object) -> int:
+    """Return a count of rows or columns. Raise `InvalidValue` if it is not one."""
+    if not is_whole(count) or count < 0:
+        raise InvalidValue(f"The count must be a whole number, 0 or more, not {brief(count)}.")
+    return int(count)

@@ -1,0 +1,158 @@
+"""A table in Word, where one `tc` spans its columns and a row may leave some out."""
+
+from functions.documents.editing.new_paragraphs import paragraph_like
+from functions.documents.opc.xml import (
+    Element,
+    append_child,
+    ensure_in_order,
+    qualified,
+    remove,
+    word_attribute,
+)
+from functions.documents.places import Place
+from functions.documents.tables.table import (
+    Cell,
+    Row,
+    Table,
+    copy_without,
+    own_descendants,
+    scaled,
+)
+
+_CELL_PROPERTIES = ("cnfStyle", "tcW", "gridSpan", "hMerge", "vMerge")
+_REVISIONS = ("ins", "del", "trPrChange", "tblPrExChange", "tcPrChange")
+_REVISIONS_OF_CELLS = ("cellIns", "cellDel", "cellMerge")
+_WHOLE_WIDTH = 5000  # In fiftieths of a percent.
+_WIDEST_SPAN = 1000
+
+
+class WordTable(Table):
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self._widths = self._column_widths()
+
+    def read_row(self, element: Element) -> Row:
+        cells: list[Cell] = []
+        left = 1 + _count_in(element.find("{*}trPr/{*}gridBefore"), 0)
+        for each in own_descendants(element, "tc"):
+            end = left + _count_in(each.find("{*}tcPr/{*}gridSpan"), 1)
+            if cells and _continues(each, "hMerge"):
+                elements, columns, is_continued = cells.pop()
+                cells.append(Cell([*elements, each], range(columns.start, end), is_continued))
+            else:
+                cells.append(Cell([each], range(left, end), _continues(each, "vMerge")))
+            left = end
+        return Row(element, cells)
+
+    def new_row(self, like: Row) -> Element:
+        row = like.element.makeelement(like.element.tag)
+        properties = like.element.iterchildren("{*}tblPrEx", "{*}trPr")
+        row.extend(copy_without(each, *_REVISIONS) for each in properties)
+        return row
+
+    def new_cell(self, like: Cell, text: str = "") -> Cell:
+        cell = like.element.makeelement(like.element.tag)
+        left_out = ("hMerge", "vMerge", *_REVISIONS, *_REVISIONS_OF_CELLS)
+        cell.extend(copy_without(each, *left_out) for each in like.element.iterfind("{*}tcPr"))
+        models = own_descendants(like.element, "p") or [cell.makeelement(qualified(cell, "p"))]
+        cell.append(paragraph_like(models[0], text))
+        _set_span(cell, len(like.columns))
+        return Cell([cell], like.columns, False)
+
+    def set_continued(self, cell: Cell, is_continued: bool) -> None:
+        for each in cell.elements:
+            merge = _property(each, "vMerge")
+            merge.attrib.clear()
+            if not is_continued:
+                merge.set(qualified(merge, "val"), "restart")
+
+    def set_span(self, cell: Cell, span: int) -> None:
+        for each in (*cell.elements[1:], *cell.element.findall("{*}tcPr/{*}hMerge")):
+            remove(each)
+        _set_span(cell.element, span)
+
+    def set_skipped(self, row: Row, before: int, after: int) -> None:
+        for side, count in (("Before", before), ("After", after)):
+            for each in row.element.findall(f"{{*}}trPr/{{*}}grid{side}"):
+                each.set(qualified(each, "val"), str(count))
+
+    def fit_columns(self, sources: list[int]) -> None:
+        widths = scaled([self._widths[each - 1] for each in sources], sum(self._widths))
+        grid = ensure_in_order(self.element, "tblGrid", ("tblPr", "tblGrid"))
+        grid[:] = [
+            *(_grid_column(grid, each) for each in widths),
+            *grid.findall("{*}tblGridChange"),
+        ]
+        if not all(widths):
+            return  # Word sizes such a table by its content.
+        for row, cells in self.present_rows():
+            for cell in cells:
+                own = widths[cell.columns.start - 1 : cell.columns.stop - 1]
+                _set_width(cell.element.find("{*}tcPr/{*}tcW"), sum(own), sum(widths))
+            if cells:
+                before, after = (
+                    widths[: cells[0].columns.start - 1],
+                    widths[cells[-1].columns[-1] :],
+                )
+                _set_width(row.find("{*}trPr/{*}wBefore"), sum(before), sum(widths))
+                _set_width(row.find("{*}trPr/{*}wAfter"), sum(after), sum(widths))
+
+    def fit_rows(self) -> None:
+        """Do nothing, since Word works out a table's height."""
+
+    def _column_widths(self) -> list[int]:
+        """Return each column's width in twips. Word obeys the cells over the grid."""
+        columns = self.element.iterfind("{*}tblGrid/{*}gridCol")
+        widths = {number: _twips(each) for number, each in enumerate(columns, 1)}
+        for cell in (each for row in reversed(self.rows) for each in row.cells):
+            width = cell.element.find("{*}tcPr/{*}tcW")
+            if len(cell.columns) == 1 and word_attribute(width, "type") == "dxa" and _twips(width):
+                widths[cell.columns.start] = _twips(width)
+        return [widths.get(number, 0) for number in range(1, self.column_count + 1)]
+
+
+def _continues(cell: Element, name: str) -> bool:
+    merge = cell.find(f"{{*}}tcPr/{{*}}{name}")
+    return merge is not None and word_attribute(merge) != "restart"
+
+
+def _count_in(element: Element | None, least: int) -> int:
+    value = word_attribute(element) or ""
+    return max(least, min(int(value[:9]), _WIDEST_SPAN)) if value.isdecimal() else least
+
+
+def _twips(width: Element | None) -> int:
+    value = word_attribute(width, "w") or ""
+    return int(value[:9]) if value.isdecimal() else 0
+
+
+def _property(cell: Element, name: str) -> Element:
+    return ensure_in_order(ensure_in_order(cell, "tcPr", ["tcPr"]), name, _CELL_PROPERTIES)
+
+
+def _set_span(cell: Element, span: int) -> None:
+    if span > 1:
+        _property(cell, "gridSpan").set(qualified(cell, "val"), str(span))
+    else:
+        for each in cell.findall("{*}tcPr/{*}gridSpan"):
+            remove(each)
+
+
+def _grid_column(grid: Element, width: int) -> Element:
+    column = append_child(grid, "gridCol")
+    if width:
+        column.set(qualified(column, "w"), str(width))
+    return column
+
+
+def _set_width(width: Element | None, twips: int, total: int) -> None:
+    """Set a preferred width in the unit that it has. An automatic one stays so."""
+    if width is None or (unit := word_attribute(width, "type")) not in ("dxa", "pct"):
+        return
+    if unit == "dxa":
+        value = str(twips)
+    elif (word_attribute(width, "w") or "").endswith("%"):
+        value = f"{100 * twips / total:.2f}%"
+    else:
+        value = str(round(_WHOLE_WIDTH * twips / total))
+    width.set(qualified(width, "w"), value)
