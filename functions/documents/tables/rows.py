@@ -52,6 +52,7 @@ class _Models:
         self._is_first = at == 1
 
     def best_for(self, values: Values) -> Row:
+        """Return the most suitable row that has a cell for each value."""
         needed = len(values) if isinstance(values, list) else 0
         return next((row for row in self._ranked if len(row.cells) >= needed), self._ranked[0])
 

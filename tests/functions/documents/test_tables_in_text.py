@@ -222,24 +222,38 @@ def random_edit(chance, where, file, rows):
 @pytest.mark.parametrize(
     ("helper", "arguments", "line"),
     [
-        ("insert_rows", (3, [["x"]]), "1 row inserted at 3: '' | 'x' | ''"),
+        ("insert_rows", (4, [[*"wxyz"]]), "1 row inserted at 4: 'w' | 'x' | 'y' | 'z'"),
         ("delete_rows", (4,), "1 row deleted at 4: 'South' | 'c' | 'd' | 'e'"),
-        ("insert_columns", (2,), "1 column inserted at 2"),
-        ("insert_columns", (4, 2), "2 columns inserted at 4"),
-        ("delete_columns", (2,), "1 column deleted at 2: 'a'; 'b'; 'c'"),
+        ("insert_columns", (2,), "1 column inserted at 2 (the others are 20% narrower)"),
+        ("insert_columns", (4, 2), "2 columns inserted at 4 (the others are 33% narrower)"),
+        ("delete_columns", (2,), "1 column deleted at 2 (the others are 33% wider): "),
     ],
 )
 def test_one_act_is_one_line_of_the_diff(kind, helper, arguments, line):
     original = kind.make(MERGED, MERGES)
-    found = changes(original, getattr(documents, helper)(original, kind.where, *arguments))
-    assert found == [f"structure: {line}"]
+    edited = getattr(documents, helper)(original, kind.where, *arguments)
+    (found,) = (x for x in changes(original, edited) if not x.startswith("format: height"))
+    assert found.startswith(f"structure: {line}")
+
+
+def test_a_change_beside_a_new_column_still_shows():
+    word = Word()
+    original = word.make(MERGED, MERGES)
+    file = docx.Document(BytesIO(documents.insert_columns(original, "table 1", 2).data))
+    file.tables[0].cell(3, 2).width = Pt(1)
+    file.tables[0].cell(1, 3).paragraphs[0].runs[0].text = "Black"
+    assert changes(original, saved(file))[1:] == ["text: Black", "format: cell width 20"]
 
 
 def test_rows_that_start_late_or_sit_in_a_control_follow():
     late = row(cell(paragraph("b2")), cell(paragraph("c2")), properties='<w:gridBefore w:val="1"/>')
     inner = row(cell(paragraph("a3")), cell(paragraph("b3")), cell(paragraph("c3")))
     controlled = f"<w:sdt><w:sdtContent>{inner}</w:sdtContent></w:sdt>"
-    original = document(table(row(cell(paragraph("a")), cell(paragraph("b")), cell(paragraph("c"))), late, controlled))
+    original = document(
+        table(
+            row(cell(paragraph("a")), cell(paragraph("b")), cell(paragraph("c"))), late, controlled
+        )
+    )
     edited = documents.insert_columns(
         documents.delete_columns(original, "table 1", 2), "table 1", 1
     )

@@ -1,59 +1,29 @@
 """Compares tables row by row and column by column, in either markup."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from functions.documents.addresses import Address, Numbered
 from functions.documents.compare import phrases
-from functions.documents.compare.alignment import LAST_RESORT, Aligned, align
+from functions.documents.compare.alignment import Aligned
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
-from functions.documents.opc.xml import word_attribute
 from functions.documents.paragraphs.comparing.blocks import (
     TextComparer,
     address_of_all,
     align_blocks,
-    text_in,
+)
+from functions.documents.paragraphs.comparing.columns import (
+    Grid,
+    changed_columns,
+    claim_scaling,
+    claim_spans,
 )
 from ontology.errors import counted
 
 _ROW_PROPERTIES = ("trPr", "tblPrEx", "extLst")
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    number: int
-    texts: tuple[str, ...]
-    """Its text in each of the rows that both versions have."""
-
-
-def align_columns(
-    old: Sequence[Sequence[Node]], new: Sequence[Sequence[Node]]
-) -> list[Aligned[Column]]:
-    """Align the columns of two tables, given the cells of the rows that both have."""
-
-    def columns(rows: Sequence[Sequence[Node]]) -> list[Column]:
-        cells = enumerate(zip(*rows, strict=True), 1)
-        return [Column(number, tuple(map(text_in, each))) for number, each in cells]
-
-    def similarity(one: Column, other: Column) -> float:
-        same = sum(bool(a) and a == b for a, b in zip(one.texts, other.texts, strict=True))
-        return max(same / len(one.texts), LAST_RESORT)
-
-    keys = [lambda column: column.texts if any(column.texts) else None]
-    return align(columns(old), columns(new), keys, similarity, can_move=lambda column: len(old) > 1)
-
-
-def _changed_columns(old: list[list[Node]], new: list[list[Node]]) -> list[Aligned[Column]]:
-    """Return the columns that came, went or moved, unless cells are better paired by position."""
-    old_widths, new_widths = {len(each) for each in old}, {len(each) for each in new}
-    if len(old_widths) != 1 or len(new_widths) != 1:
-        return []
-    changed = [x for x in align_columns(old, new) if x.is_moved or not (x.old and x.new)]
-    is_reordered = all(each.is_moved for each in changed)
-    return changed if old_widths != new_widths or is_reordered else []
 
 
 @dataclass(frozen=True)
@@ -122,33 +92,35 @@ class TableComparer:
 
     def _claim_columns(self, pair: Pair, rows: list[tuple[Node, Node]]) -> None:
         """Report the columns that came, went or moved, and take their cells out of the rows."""
-        old_rows, new_rows = [row for row, _ in rows], [row for _, row in rows]
-        if _spans(old_rows) != _spans(new_rows):
-            return  # Word has one cell for all that are merged, so no column need have gone.
-        old, new = ([*map(self._cells, each)] for each in (old_rows, new_rows))
-        columns = _changed_columns(old, new)
-        for had, has, _ in columns:
-            were = [row[had.number - 1] for row in old] if had else []
-            are = [row[has.number - 1] for row in new] if has else []
-            if had and has:
-                heading = self._cell(are[0])
-                pair.report(
-                    "structure", None, f"column {had.number} {heading} moved to {has.number}"
-                )
-                for cells in zip(were, are, strict=True):
-                    pair.compare_child(*cells)
-            elif column := had or has:
-                phrase = f"1 column {'inserted' if has else 'deleted'} at {column.number}"
-                self._report(pair, were + are, phrase, [*map(self._cell, were + are)], bool(has))
-        if columns:
-            self._claim_cells(pair.old, old_rows, {x.old.number for x in columns if x.old})
-            self._claim_cells(pair.new, new_rows, {x.new.number for x in columns if x.new})
+        old = Grid(pair.old, [row for row, _ in rows], self.prefix)
+        new = Grid(pair.new, [row for _, row in rows], self.prefix)
+        if not (columns := changed_columns(old, new)):
+            return
+        gone = {each.old.number for each in columns if each.old}
+        come = {each.new.number for each in columns if each.new}
+        claim_spans(old, new, gone, come)
+        remark = claim_scaling(old, new, gone, come)
+        for had, has in ((x.old.number, x.new.number) for x in columns if x.old and x.new):
+            were, are = old.claim([had]), new.claim([has])
+            pair.report("structure", None, f"column {had} {self._cell(are[0])} moved to {has}")
+            for cells in zip(were, are, strict=True):
+                pair.compare_child(*cells)
+        deleted = [each.old.number for each in columns if each.old and not each.new]
+        inserted = [each.new.number for each in columns if each.new and not each.old]
+        self._report_columns(pair, old, deleted, remark, is_added=False)
+        self._report_columns(pair, new, inserted, remark, is_added=True)
 
-    def _claim_cells(self, table: Node, rows: list[Node], columns: set[int]) -> None:
-        for row in rows:
-            _claim_numbered(row, f"{self.prefix}:tc", columns)
-        if grid := table.find(f"{self.prefix}:tblGrid"):
-            _claim_numbered(grid, f"{self.prefix}:gridCol", columns)
+    def _report_columns(
+        self, pair: Pair, grid: Grid, numbers: list[int], remark: str, *, is_added: bool
+    ) -> None:
+        """Report each stretch of neighbouring columns, with their cells row by row."""
+        verb = "inserted" if is_added else "deleted"
+        for _, stretch in groupby(enumerate(sorted(numbers)), lambda each: each[1] - each[0]):
+            columns = [number for _, number in stretch]
+            cells = grid.claim(columns)
+            contents = [*map(self._cell, cells)]
+            phrase = f"{counted(len(columns), 'column')} {verb} at {columns[0]}{remark}"
+            self._report(pair, cells, phrase, contents if set(contents) - {"''"} else [], is_added)
 
     def _report_rows(self, pair: Pair, rows: list[Node], is_added: bool) -> None:
         steps = reversed(rows[0].address.steps)
@@ -166,12 +138,11 @@ class TableComparer:
         at: Address | None = None,
     ) -> None:
         with pair.comparison.report.tracked(is_added and all(map(self.text.is_tracked, nodes))):
-            pair.report("structure", None, f"{phrase}: {'; '.join(contents)}", at)
+            pair.report(
+                "structure", None, f"{phrase}: {'; '.join(contents)}".removesuffix(": "), at
+            )
         for node in nodes:
             pair.comparison.account_for(node, node.address, is_added=is_added)
-
-    def _cells(self, row: Node) -> list[Node]:
-        return [each for each in row.children if each.name == f"{self.prefix}:tc"]
 
     def _row(self, row: Node) -> str:
         cells = row.copy().claim_all_but(*self._names(*_ROW_PROPERTIES))
@@ -179,15 +150,3 @@ class TableComparer:
 
     def _cell(self, cell: Node) -> str:
         return repr(self.text.summary(cell))
-
-
-def _spans(rows: list[Node]) -> list[str | None]:
-    return [word_attribute(x) for row in rows for x in row.element.iterfind("*/*/{*}gridSpan")]
-
-
-def _claim_numbered(parent: Node, name: str, numbers: set[int]) -> None:
-    """Take out the children of this name that have these numbers, counting from 1."""
-    children = [each for each in parent.children if each.name == name]
-    for number, child in enumerate(children, 1):
-        if number in numbers:
-            parent.claim_child(child)
