@@ -9,6 +9,7 @@ from functions.documents.opc.xml import (
     Element,
     ancestor_of,
     append_child,
+    ensure_in_order,
     parent_of,
     qualified,
     remove,
@@ -67,10 +68,19 @@ def paragraph_like(model: Element, text: str) -> Element:
     properties = usual_format(model)
     if text:
         append_run(paragraph, text, properties)
-    elif properties is not None and not isinstance(markup_of(model), WordMarkup):
-        properties.tag = qualified(model, "endParaRPr")  # It sets the height of an empty line.
-        paragraph.append(properties)
+    elif properties is not None:
+        _format_end(paragraph, properties)
     return paragraph
+
+
+def _format_end(paragraph: Element, properties: Element) -> None:
+    """Format a paragraph's end, which sets an empty line's height and the format of typed text."""
+    if not isinstance(markup_of(paragraph), WordMarkup):
+        properties.tag = qualified(paragraph, "endParaRPr")
+        paragraph.append(properties)
+    elif len(properties):
+        holder = ensure_in_order(paragraph, "pPr", ["pPr"])
+        holder[:] = [*(each for each in holder if tag_of(each) != "rPr"), properties]
 
 
 def append_run(parent: Element, text: str, properties: Element | None = None) -> Element:

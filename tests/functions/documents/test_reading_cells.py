@@ -71,6 +71,6 @@ def test_a_range_that_is_too_large_is_refused():
         documents.cells(with_results(XFD1048576=1), "S")
 
 
-def test_only_a_workbook_has_cells():
-    with pytest.raises(InvalidValue, match="is a document, which has no cells"):
+def test_a_document_has_cells_only_in_its_tables():
+    with pytest.raises(InvalidValue, match="Give one of: table 1"):
         documents.cells(contract(), "A1")

@@ -7,7 +7,7 @@ from functions import documents
 from functions.documents import CannotEdit, Formula
 from functions.documents.opening import open_package
 from functions.documents.workbook.book import Book
-from office_files import contract, rewritten
+from office_files import rewritten
 from ontology.errors import InvalidValue
 from rich_workbook import accounts
 from workbooks import SHEET, changes, first_sheet, holding, loaded, written, xml_of
@@ -251,11 +251,6 @@ def test_what_excel_refuses_is_refused(more, call, said):
 def test_a_bad_argument_gets_its_mend(call, said):
     with pytest.raises(InvalidValue, match=said):
         getattr(documents, call[0])(sales(), *call[1:])
-
-
-def test_another_format_is_refused():
-    with pytest.raises(CannotEdit, match="edits only workbooks"):
-        documents.insert_rows(contract(), "table 1", 1)
 
 
 def test_a_spill_that_is_cut_through_spills_again():
