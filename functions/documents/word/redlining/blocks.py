@@ -10,7 +10,7 @@ from functions.documents.opc.xml import Element, ancestor_of, tag_of
 from functions.documents.paragraphs.runs import is_properties
 from functions.documents.word.redlining.carrying import Carrier
 from functions.documents.word.redlining.formats import Formats
-from functions.documents.word.redlining.inline import InlineWriter
+from functions.documents.word.redlining.inline import InlineWriter, is_same_control
 from functions.documents.word.redlining.marks import UNMARKED, Marks, Status, status_in
 from functions.documents.word.redlining.moves import Moves, can_move
 from functions.documents.word.redlining.pairing import Block, Group, groups_of
@@ -28,7 +28,9 @@ class StoryWriter:
     """Turns the new version of a story into its redline. This uses up the old version's tree."""
 
     def __init__(self, old: Version, new: Version, marks: Marks, formats: Formats) -> None:
+        self.old, self.new = old, new
         self._marks = marks
+        self._is_exact = True
         self._formats = formats
         self._old = Reader(old, new, marks, is_old=True)
         self._new = Reader(new, old, marks, is_old=False)
@@ -39,6 +41,11 @@ class StoryWriter:
         self._whole: set[Element] = set()
         """What is inserted or deleted as a whole. The cells of such a row have no marks."""
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether all that has been written is sure to come out right, accepted or rejected."""
+        return self._is_exact and self.inline.is_exact and self._paragraphs.is_exact
+
     def combine(self, old: Element | None, new: Element | None) -> None:
         """Write the redline of two elements' blocks into the new one, or else into the old."""
         old_blocks, old_anchors = self._blocks_in(old, self._old)
@@ -47,9 +54,9 @@ class StoryWriter:
         written = [*self._written(groups), *self._anchors(old_anchors, new_anchors)]
         holder = new if new is not None else old
         if holder is not None:
-            sections = holder.findall("{*}sectPr")
-            if sections and old is not None:
-                sections = [self._formats.combined("sectPr", old.find("{*}sectPr"), sections[0])]
+            former, own = (None if x is None else x.find("{*}sectPr") for x in (old, new))
+            has_section = former is not None or own is not None
+            sections = [self._formats.combined("sectPr", former, own)] if has_section else []
             holder[:] = [*filter(_describes_parent, holder), *written, *sections]
 
     def _blocks_in(
@@ -124,6 +131,13 @@ class StoryWriter:
 
     def _anchors(self, old: list[Element], new: list[Element]) -> list[Element]:
         """Return the new version's anchors, and those of the ranges that it has lost."""
+        if not old and not new:
+            return []
+        names = [
+            [x.anchor(each).key for each in side]
+            for x, side in ((self._old, old), (self._new, new))
+        ]
+        self._is_exact &= names[0] == names[1]
         lost = [each for each in old if not self._old.anchor(each).is_compared]
         for each in lost:
             self.carrier.bring(each)
@@ -136,11 +150,15 @@ class StoryWriter:
         element = next(each for each in (new, old) if each is not None)
         name = tag_of(element)
         if name not in (*_PROPERTIES, *_CONTROLS):
+            self._is_exact = False
             return [] if new is None else [new]
         if new is None:
             self.carrier.bring_shell(element)
         if old is None or new is None:
             self._whole.add(element)
+            self._is_exact &= name != "tc" or ancestor_of(element, "tr") in self._whole
+        elif name in _CONTROLS:
+            self._is_exact &= is_same_control(old, new)
         self._write_properties(element, old, new)
         self.combine(*(None if each is None else content_of(each) for each in (old, new)))
         if name in _CONTROLS and (old is None or new is None):

@@ -1,17 +1,23 @@
 """Brings what deleted content needs from the old file: its pictures, links, charts and anchors."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from functions.documents.editing.copying import relationship_attributes
-from functions.documents.opc.package import Package
-from functions.documents.opc.relationships import Relationship, listing_of, path_from
+from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.paragraphs.runs import is_properties
 from functions.documents.word.redlining.marks import Marks
+from functions.documents.word.redlining.parts import have_same_parts, import_part
 from functions.documents.word.redlining.versions import ANCHORS, RangeName, Version
 
 _SHARED = ("image", "hdphoto", "header", "footer")
-_PARAGRAPH_IDS = ("paraId", "textId")
+IN_THE_TEXT = {
+    *("hyperlink", "image", "hdphoto", "video", "model3d", "chart", "chartEx", "oleObject"),
+    *("package", "control", "diagramData", "diagramLayout", "diagramQuickStyle", "diagramColors"),
+    "diagramDrawing",
+}
+"""The types of the relationships that come and go with the text, and so are tracked with it."""
 
 
 class Carrier:
@@ -22,36 +28,41 @@ class Carrier:
         self._marks = marks
         self._ids: dict[str, str] = {}
         self._range_ids: dict[RangeName, str] = {}
+        self._imported_types: set[str] = set()
         self.brought: dict[Element, None] = {}
         """Every element that has been brought, in order."""
         self.comment_anchors: list[tuple[Element, str]] = []
         """Each anchor of a comment that has been brought, with the comment's old id."""
-        self.whole_objects: set[str] = set()
-        """The types of the relationships whose parts have been copied."""
 
     @cached_property
     def changed_relationships(self) -> set[bytes]:
-        """The ids that both versions have, but for different things."""
+        """The ids that the text of both versions may use, but for different things."""
         old, new = self._old.relationships, self._new.relationships
-        ids = (x for x in old if x in new and old[x].type not in _STORIES_AND_DEFINITIONS)
+        ids = (x for x in old if x in new and {old[x].type, new[x].type} & IN_THE_TEXT)
         return {id.encode() for id in ids if not self._is_same(old[id], new[id])}
+
+    @property
+    def replaced_types(self) -> set[str]:
+        """The types of the parts that were brought, and of which the new version has a new one."""
+        new = [x for x in self._new.relationships.values() if x.type in self._imported_types]
+        old = [x for x in self._old.relationships.values() if x.type in self._imported_types]
+        known = {self._old.target(each.id) for each in old}
+        return {each.type for each in new if self._new.target(each.id) not in known}
 
     def bring(self, element: Element) -> None:
         """Make an element of the old version, and all inside it, refer to the new file's parts."""
-        self._bring([each for each in element.iter("{*}*") if each not in self.brought])
+        self._bring(element.iter("{*}*"))
 
     def bring_shell(self, element: Element) -> None:
         """Like `bring`, for only a table, row, cell or control itself, and its properties."""
         self._bring([element, *(x for each in filter(is_properties, element) for x in each.iter())])
 
-    def _bring(self, elements: list[Element]) -> None:
-        elements = [each for each in elements if each not in self.brought]
+    def _bring(self, given: Iterable[Element]) -> None:
+        elements = [each for each in given if each not in self.brought]
         self.brought.update(dict.fromkeys(elements))
         for element, name in list(relationship_attributes(self._old.package, elements)):
             element.set(name, self._relationship(element.get(name, "")))
         for element in elements:
-            for name in [x for x in element.attrib if x.endswith(_PARAGRAPH_IDS)]:
-                del element.attrib[name]
             if tag_of(element) in ANCHORS:
                 self._renumber(element)
 
@@ -92,7 +103,7 @@ class Carrier:
         if old.is_external or old.target not in self._old.package:
             return package.link(owner, [old.target], old.uri)[0]
         part = import_part(self._old.package, old.target, package)
-        self.whole_objects.add(old.type)
+        self._imported_types.add(old.type)
         if old.type == "diagramData":  # SmartArt's data name their drawing by an id of the story's.
             for link in package.changed(part).iter("{*}dataModelExt"):
                 link.set("relId", self._relationship(link.get("relId", "")))
@@ -100,35 +111,8 @@ class Carrier:
 
     def _is_same(self, old: Relationship, new: Relationship) -> bool:
         source, package = self._old.package, self._new.package
-        if old == new and (old.is_external or _has_same_parts(source, package, old.target)):
+        if old.type != new.type:
+            return False
+        if old == new and (old.is_external or have_same_parts(source, package, old.target)):
             return True
         return self._old.target(old.id) == self._new.target(new.id)
-
-
-_STORIES_AND_DEFINITIONS = {
-    *("header", "footer", "footnotes", "endnotes", "comments", "styles", "stylesWithEffects"),
-    *("numbering", "settings", "webSettings", "fontTable", "theme", "customXml"),
-    "glossaryDocument",
-}
-
-
-def import_part(source: Package, part: str, package: Package) -> str:
-    """Copy a part of another file, with all that it leads to, and return the copy's name."""
-    copies: dict[str, str] = {}
-    for each in sorted({part, *source.reachable_from(part)}):
-        copies[each] = package.add(each, source.read(each), source.content_type(each))
-    for each, copy in copies.items():
-        if source.relationships(each):
-            package.write(listing_of(copy), source.read(listing_of(each)))
-            targets = {x.id: copies.get(x.target) for x in source.relationships(each)}
-            for entry in package.changed(listing_of(copy)):
-                if target := targets.get(entry.get("Id", "")):
-                    entry.set("Target", path_from(copy, target))
-    return copies[part]
-
-
-def _has_same_parts(old: Package, new: Package, part: str) -> bool:
-    return all(
-        old.has_same_part(each, new) and old.relationships(each) == new.relationships(each)
-        for each in (part, *old.reachable_from(part))
-    )

@@ -19,8 +19,10 @@ class Formats:
 
     def __init__(self, marks: Marks) -> None:
         self._marks = marks
-        self.taken_over: list[Element] = []
-        """The records of other people that one of this redline's has had to replace."""
+        self.replaced: list[Element] = []
+        """The earlier records that one of this redline's has had to replace."""
+        self.is_exact = True
+        """False once properties have been met that hold a mark which is not accounted for."""
 
     def differ(self, old: Element | None, new: Element | None) -> bool:
         """Return whether the redline must have other properties than the new version has."""
@@ -41,6 +43,8 @@ class Formats:
     def combined(self, tag: str, old: Element | None, new: Element | None) -> Element:
         """Return a copy of the new properties, with a record of the old ones if they differ."""
         result = self._marks.element(tag) if new is None else deepcopy(new)
+        if tag in ("pPr", "tcPr"):
+            self._keep_inner_marks(old, result)
         if not self.differ(old, new):
             return result
         if (record := _record_in(result)) is not None:
@@ -52,7 +56,7 @@ class Formats:
             result.append(deepcopy(old_record))
             old_record = None
         lost = old_record, record if self._marks.is_brought(_record_in(new)) else None
-        self.taken_over += [each for each in lost if each is not None]
+        self.replaced += [each for each in lost if each is not None and tag != "tblGrid"]
         return result
 
     def inserted(self, properties: Element) -> Element:
@@ -72,6 +76,17 @@ class Formats:
         copies.sort(key=lambda each: ("ins", "del").count(tag_of(each)), reverse=True)
         at = 0 if tag == "rPr" else len(properties) - (_record_in(properties) is not None)
         properties[at:at] = copies
+
+    def _keep_inner_marks(self, old: Element | None, result: Element) -> None:
+        """Keep the old version's tracked change of numbering, which is no record of properties."""
+        if not any(map(_has_inner_marks, (old, result))):
+            return
+        self.is_exact = False
+        former, own = (None if x is None else x.find("{*}numPr") for x in (old, result))
+        if former is None or own is None or _has_inner_marks(result):
+            return
+        if format_of(former) == format_of(own):
+            result.replace(own, deepcopy(former))
 
     def _is_brought_for(self, record: Element | None, old: Element | None) -> bool:
         """Return whether the new version has tracked this very change itself."""
@@ -93,6 +108,11 @@ def _record_in(properties: Element | None) -> Element | None:
     if properties is None or not len(properties):
         return None
     return next(properties.iterchildren(f"{properties.tag}Change"), None)
+
+
+def _has_inner_marks(properties: Element | None) -> bool:
+    paths = ("{*}numPr/{*}ins", "{*}numPr/{*}numberingChange", "{*}cellMerge")
+    return properties is not None and any(properties.find(each) is not None for each in paths)
 
 
 def _held(record: Element) -> Element | None:

@@ -8,11 +8,18 @@ _Shown = dict[tuple[str, str | None], str]
 """The part that a section shows as each of its headers and footers, its own or an earlier one's."""
 
 
-def paired_headers(old: Package, new: Package) -> dict[str, str | None]:
-    """Return the old part that each new header or footer takes the place of, if there is one."""
-    if not (parts := new.related(new.main, "header", "footer")):
-        return {}
-    before, after = _sections(old), _sections(new)
+class Headers:
+    def __init__(self, old: Package, new: Package) -> None:
+        before, after = _sections(old), _sections(new)
+        self.pairs = _paired(before, after)
+        """The old part that each new header or footer takes the place of, if there is one."""
+        as_old = [{role: self.pairs[part] for role, part in each.items()} for each in after]
+        is_one_to_one = len(set(self.pairs.values())) == len(self.pairs)
+        self.are_the_same_ones = is_one_to_one and as_old == before
+        """Whether each section shows the same headers. Word cannot track which ones it shows."""
+
+
+def _paired(before: list[_Shown], after: list[_Shown]) -> dict[str, str | None]:
     if len(before) == len(after):
         sections = list(zip(before, after, strict=True))
     else:
@@ -26,7 +33,7 @@ def paired_headers(old: Package, new: Package) -> dict[str, str | None]:
         for role, part in shown.items():
             if pairs.get(part) is None:
                 pairs[part] = former.get(role)
-    return {part: pairs[part] for part in parts if part in pairs}
+    return pairs
 
 
 def _sections(package: Package) -> list[_Shown]:

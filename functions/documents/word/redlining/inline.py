@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from functions.documents.opc.xml import XML_SPACE, Element, tag_of, word_attribute
 from functions.documents.paragraphs.runs import is_properties
 from functions.documents.word.redlining.carrying import Carrier
-from functions.documents.word.redlining.formats import Formats
+from functions.documents.word.redlining.formats import Formats, format_of
 from functions.documents.word.redlining.marks import UNMARKED, Marks, Status
-from functions.documents.word.redlining.pieces import NOTE_REFERENCES, Piece, content_of
+from functions.documents.word.redlining.pieces import NOTE_REFERENCES, Piece, content_of, stage_of
+from functions.documents.word.redlining.versions import ANCHORS
 from functions.documents.word.redlining.wording import Step, steps_between
-from functions.documents.word.revisions.marks import MARKS
+from functions.documents.word.revisions.marks import ADDING, MARKS, REMOVING
 
 CombineBlocks = Callable[[Element | None, Element | None], None]
 """Writes the redline of the blocks in two elements into the new one, or else into the old."""
@@ -30,9 +31,12 @@ class InlineWriter:
         self._combine = combine
         self.note_references: list[Step] = []
         """The references to footnotes and endnotes that were written."""
+        self.is_exact = True
+        """False once something has been written that accepting or rejecting may get wrong."""
 
     def content(self, steps: list[Step]) -> list[Element]:
         """Return the runs and other elements for some steps, inside their marks."""
+        self.is_exact &= all(map(_is_exact, steps))
         steps = [each for step in steps for each in self._expanded(step)]
         statuses = self._statuses(steps)
         elements: list[Element] = []
@@ -51,7 +55,10 @@ class InlineWriter:
         kind = "customXmlInsRange" if is_inserted else "customXmlDelRange"
         content = content_of(control)
         at = sum(map(is_properties, content))
-        if any(tag_of(each) == f"{kind}End" for each in content[at : at + 2]):
+        self.is_exact = False
+        leading = takewhile(lambda each: tag_of(each) in ANCHORS, content[at:])
+        kinds = ADDING if is_inserted else REMOVING
+        if any(tag_of(each).replace("End", "Start") in kinds for each in leading):
             return [control]
         starts = [self._marks.signed(f"{kind}Start") for _ in range(2)]
         ends = [self._marks.element(f"{kind}End", id=word_attribute(x, "id") or "") for x in starts]
@@ -65,9 +72,10 @@ class InlineWriter:
         piece = step.piece
         if piece.kind == "field":
             inner = steps_between(old.inside if old else [], new.inside if new else [])
+            self.is_exact &= all(_is_exact(x) for x in inner if not stage_of(x.piece))
         elif piece.kind == "wrapper" and tag_of(piece.node) == "fldSimple" and not (old and new):
             inner = [Step(old and each, new and each) for each in self._spelled_out(piece)]
-        elif old and new and self._formats.clash(_format_of(old), _format_of(new)):
+        elif old and new and self._formats.clash(_properties_of(old), _properties_of(new)):
             inner = [Step(old, None), Step(None, new)]
         elif piece.kind == "anchor" and piece.is_compared and not new:
             inner = []  # A range cannot be in two places.
@@ -133,12 +141,12 @@ class InlineWriter:
     def _runs_of(self, step: Step) -> tuple[Element | None, Element | None]:
         """Return the run that a step is written like, and the old run if its format differs."""
         old, new = step
-        if old and new and self._formats.differ(_format_of(old), _format_of(new)):
+        if old and new and self._formats.differ(_properties_of(old), _properties_of(new)):
             return new.run, old.run
         return step.piece.run, None
 
     def _run_properties(self, step: Step, former: Element | None) -> Element | None:
-        properties = _format_of(step.piece)
+        properties = _properties_of(step.piece)
         if former is not None:
             return self._formats.combined("rPr", former.find("{*}rPr"), properties)
         if properties is None:
@@ -199,7 +207,28 @@ class InlineWriter:
         return [node] if inside or not had_content else []
 
 
-def _format_of(piece: Piece) -> Element | None:
+def _is_exact(step: Step) -> bool:
+    """Return whether both accepting and rejecting are sure to give what a step's versions have."""
+    old, new = step
+    piece = step.piece
+    if piece.kind == "wrapper":
+        return is_same_control(old.node, new.node) if old and new else _goes_with_its_text(piece)
+    if piece.kind == "anchor":
+        return bool(old and new) or piece.key is None or "_GoBack" in str(piece.key)
+    return bool(old and new) or not (piece.is_compared and stage_of(piece))
+
+
+def _goes_with_its_text(wrapper: Piece) -> bool:
+    return tag_of(wrapper.node) in ("hyperlink", "fldSimple") and bool(wrapper.inside)
+
+
+def is_same_control(old: Element, new: Element) -> bool:
+    """Return whether two wrappers have the same properties, and no data that must follow them."""
+    one, other = ([format_of(x) for x in each if is_properties(x)] for each in (old, new))
+    return one == other and new.find("{*}sdtPr/{*}dataBinding") is None
+
+
+def _properties_of(piece: Piece) -> Element | None:
     run = piece.run
     return run[0] if run is not None and len(run) and tag_of(run[0]) == "rPr" else None
 

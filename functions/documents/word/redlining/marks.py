@@ -52,14 +52,12 @@ class Marks:
     """The marks of one redline. `old` and `new` are the roots of each version's stories."""
 
     def __init__(self, old: list[Element], new: list[Element], author: str) -> None:
-        self._old, self._new = old, new
+        self._new = new
         self._root = new[0]
         self._prefix = f"{{{namespace_of(self._root)}}}"
         self._signature = {"author": author, "date": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"}
-        self._taken = [
-            id for root in (*old, *new) for id in attribute_values(root, self.name("id"))
-        ]
-        self._ids = unused_numbers(self._taken)
+        taken = [id for root in (*old, *new) for id in attribute_values(root, self.name("id"))]
+        self.ids = unused_numbers(taken)
         self._known = _KnownMarks(x for root in old for x in root.iter(*map(self.name, _SINGLE)))
         self.own = Status(self.signed("ins", id=""), self.signed("del", id=""))
         """The marks for what this redline inserts and deletes. Only copies of them are written."""
@@ -80,7 +78,7 @@ class Marks:
 
     def new_id(self) -> str:
         """Return a `w:id` that neither version has."""
-        return str(next(self._ids))
+        return str(next(self.ids))
 
     def copy(self, mark: Element) -> Element:
         """Return an empty mark like this one."""

@@ -13,7 +13,7 @@ def combine_notes(
 
     `references` are those that were rewritten. Any other has the same id in both versions.
     """
-    old_notes, new_notes = _by_id(old), _by_id(new)
+    old_notes, new_notes = notes_in(old), notes_in(new)
     has_brought = False
     for step in references:
         old_id, new_id = (each and word_attribute(each.node, "id") for each in step)
@@ -30,7 +30,8 @@ def combine_notes(
     return has_brought
 
 
-def _by_id(root: Element | None) -> dict[str | None, Element]:
+def notes_in(root: Element | None) -> dict[str | None, Element]:
+    """Return the notes in a part by their ids, without the separators."""
     notes = () if root is None else root
     return {
         word_attribute(x, "id"): x for x in notes if word_attribute(x, "type") in (None, "normal")

@@ -8,6 +8,7 @@ from functions.documents.opc.xml import XML_SPACE, Element, tag_of, word_attribu
 from functions.documents.paragraphs.runs import is_properties
 from functions.documents.word.redlining.marks import UNMARKED, Marks, Status, status_in
 from functions.documents.word.redlining.versions import ANCHORS, Version
+from functions.documents.word.revisions.marks import ADDING, REMOVING
 
 Kind = Literal["text", "code", "object", "anchor", "wrapper", "field", "paragraph mark"]
 
@@ -113,13 +114,20 @@ class Reader:
         """Return what identifies a link, a content control or the like, whatever is in it."""
         if tag_of(wrapper) == "sdt":
             names = (wrapper.find(f"{{*}}sdtPr/{{*}}{name}") for name in ("tag", "alias"))
-            start = wrapper.getprevious()
-            is_inserted = start is not None and tag_of(start) == "customXmlInsRangeStart"
-            is_brought = is_inserted and not self._is_old and not self.anchor(start).is_compared
-            return wrapper.tag, *map(word_attribute, names), is_brought
+            return wrapper.tag, *map(word_attribute, names), self._tracked_alone(wrapper)
         if tag_of(wrapper) == "fldSimple":
             return wrapper.tag, (word_attribute(wrapper, "instr") or "").strip()
         return self.version.key_of(wrapper.makeelement(wrapper.tag, wrapper.attrib))
+
+    def _tracked_alone(self, control: Element) -> str | None:
+        """Return the mark, if there is one, by which a control's tags are in only this version."""
+        kinds = REMOVING if self._is_old else ADDING
+        for each in control.iterfind("{*}sdtContent/*"):
+            if (name := tag_of(each)) not in ANCHORS:
+                break
+            if name.replace("End", "Start") in kinds and not self.anchor(each).is_compared:
+                return name
+        return None
 
     def _paragraph_mark(self, paragraph: Element) -> Piece:
         status = status_in(paragraph.find("{*}pPr/{*}rPr"))

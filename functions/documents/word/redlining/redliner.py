@@ -3,18 +3,26 @@
 from copy import deepcopy
 
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, serialise, tag_of, word_attribute
-from functions.documents.word.editing.notes import rebuild_notes
+from functions.documents.opc.relationships import ROOT
+from functions.documents.opc.xml import Element, tag_of, word_attribute
+from functions.documents.word.editing.notes import rebuild_notes, referenced
 from functions.documents.word.redlining.blocks import StoryWriter
-from functions.documents.word.redlining.carrying import import_part
+from functions.documents.word.redlining.carrying import IN_THE_TEXT
+from functions.documents.word.redlining.comments import keep_comments
+from functions.documents.word.redlining.definitions import Definitions
 from functions.documents.word.redlining.formats import Formats
-from functions.documents.word.redlining.headers import paired_headers
+from functions.documents.word.redlining.headers import Headers
+from functions.documents.word.redlining.identifiers import renumber_brought
+from functions.documents.word.redlining.long_fields import mend_long_fields
 from functions.documents.word.redlining.marks import Marks
-from functions.documents.word.redlining.notes import combine_notes
+from functions.documents.word.redlining.notes import combine_notes, notes_in
+from functions.documents.word.redlining.parts import ensure_part, have_same_xml, part_of
 from functions.documents.word.redlining.versions import Version
 from functions.documents.word.redlining.wording import Step
+from ontology.errors import listing
 
-_STORIES = ("header", "footer", "footnotes", "endnotes", "comments")
+_STORIES = ("header", "footer", "footnotes", "endnotes")
+_NOUNS = {"chart": "chart", "chartEx": "chart", "diagramData": "SmartArt diagram"}
 
 
 def track_changes(old: Package, new: Package, author: str) -> list[str]:
@@ -22,66 +30,141 @@ def track_changes(old: Package, new: Package, author: str) -> list[str]:
 
     This takes the trees of `old` apart.
     """
-    return _Redliner(old, new, author).run()
+    before, after = old.snapshot(), new.snapshot()
+    differs_elsewhere = _differs_outside_the_text(old, new)
+    redliner = _Redliner(old, new, author)
+    redliner.run()
+    notes = redliner.notes()
+    if differs_elsewhere or not redliner.is_exact:
+        from functions.documents.word.redlining.proof import untracked_notes
+
+        notes += untracked_notes(before, after, new.snapshot(), with_text=not redliner.is_exact)
+    return notes
 
 
 class _Redliner:
     def __init__(self, old: Package, new: Package, author: str) -> None:
         self._old, self._new = old, new
-        self._marks = Marks(_roots(old), _roots(new), author)
+        self._marks = Marks(_roots(old, "comments"), _roots(new, "comments"), author)
         self._formats = Formats(self._marks)
-        self._changed: list[Element] = []
+        self._writers: list[StoryWriter] = []
+        self._is_exact = True
+        self._is_forced = False
+        self._with_brought_notes: list[str] = []
 
-    def run(self) -> list[str]:
+    @property
+    def is_exact(self) -> bool:
+        """Whether the stories differ only in ways that the marks are sure to account for."""
+        writers = all(each.is_exact for each in self._writers)
+        return self._is_exact and writers and self._formats.is_exact
+
+    def run(self) -> None:
         old, new = self._old, self._new
-        headers = paired_headers(old, new)
+        definitions = Definitions(old, new, _roots(old, "comments"))
+        headers = Headers(old, new)
+        self._is_exact = headers.are_the_same_ones
+        self._is_forced = definitions.has_translated
+        self._body_and_notes()
+        for part, former in headers.pairs.items():
+            if writer := self._writer(former, part):
+                # Several new headers may take the place of one old one.
+                writer.combine(None if former is None else deepcopy(old.xml(former)), new.xml(part))
+        for each in self._writers:
+            keep_comments(each.old, each.new, each.carrier.comment_anchors, self._marks)
+            if not each.is_exact:
+                mend_long_fields(each.new.root)
+        changed = [each.new.root for each in self._writers]
+        brought = [element for each in self._writers for element in each.carrier.brought]
+        renumber_brought(new, _roots(new), brought, self._marks.ids)
+        self._marks.renumber_repeats(changed)
+        definitions.bring(_roots(new, "comments"))
+        for kind in self._with_brought_notes:
+            rebuild_notes(new, new.xml(new.main), kind, [])
+
+    def notes(self) -> list[str]:
+        """Return the notes on what is tracked, but otherwise than one might expect."""
+        notes = []
+        types = {type for each in self._writers for type in each.carrier.replaced_types}
+        for noun in sorted({_NOUNS[each] for each in types if each in _NOUNS}):
+            notes.append(
+                f"Word cannot track a change inside a {noun}, so the old one is marked as deleted "
+                "and the new one as inserted."
+            )
+        if authors := sorted({word_attribute(x, "author") or "" for x in self._formats.replaced}):
+            notes.append(
+                f"Word keeps one tracked change of format for a paragraph or a table, so one by "
+                f"{listing(authors)} is now part of yours. Rejecting yours undoes both."
+            )
+        return notes
+
+    def _body_and_notes(self) -> None:
+        old, new = self._old, self._new
+        kinds = ("footnote", "endnote")
+        self._is_exact &= not any(_has_stray_notes(x, kind) for x in (old, new) for kind in kinds)
         references: list[Step] = []
         if writer := self._writer(old.main, new.main):
             writer.combine(*(each.xml(each.main).find("{*}body") for each in (old, new)))
             references = writer.inline.note_references
-        for part, former in headers.items():
-            if writer := self._writer(former, part):
-                writer.combine(self._copy_of(former), new.xml(part))
-        for kind in ("footnote", "endnote"):
+        for kind in kinds:
             self._notes(kind, [x for x in references if tag_of(x.piece.node) == f"{kind}Reference"])
-        self._marks.renumber_repeats(self._changed)
-        return []
 
-    def _copy_of(self, part: str | None) -> Element | None:
-        """Return an old header. It is a copy, since several new ones may take its place."""
-        return None if part is None else deepcopy(self._old.xml(part))
+    def _notes(self, kind: str, references: list[Step]) -> None:
+        old, new = self._old, self._new
+        former = part_of(old, f"{kind}s")
+        if former and references and part_of(new, f"{kind}s") is None:
+            notes = set(notes_in(old.xml(former)).values())
+            ensure_part(old, new, f"{kind}s").extend([x for x in old.xml(former) if x not in notes])
+        ids = ([each and word_attribute(each.node, "id") for each in step] for step in references)
+        has_shifted = any(one != other for one, other in ids)
+        part = part_of(new, f"{kind}s")
+        if part and (writer := self._writer(former, part, is_forced=has_shifted)):
+            root = None if former is None else old.xml(former)
+            if combine_notes(writer, root, new.xml(part), references, self._marks):
+                self._with_brought_notes.append(kind)
 
-    def _writer(self, former: str | None, part: str, *, always: bool = False) -> StoryWriter | None:
+    def _writer(
+        self, former: str | None, part: str, *, is_forced: bool = False
+    ) -> StoryWriter | None:
         """Return the writer for a story, or None if nothing in it has changed."""
         new = Version(self._new, part)
         old = new if former is None else Version(self._old, former)
         writer = StoryWriter(old, new, self._marks, self._formats)
-        may_be_same = not always and not writer.carrier.changed_relationships
-        if former and may_be_same and _is_same_xml(self._old, former, self._new, part):
+        may_be_same = not (is_forced or self._is_forced or writer.carrier.changed_relationships)
+        if former and may_be_same and have_same_xml(self._old, former, self._new, part):
             return None
-        self._changed.append(self._new.changed(part))
+        self._new.changed(part)
+        self._writers.append(writer)
         return writer
 
-    def _notes(self, kind: str, references: list[Step]) -> None:
-        old, new = self._old, self._new
-        former, part = (next(iter(x.related(x.main, f"{kind}s")), None) for x in (old, new))
-        if part is None and former and references:
-            new.relate(new.main, f"{kind}s", part := import_part(old, former, new))
-        has_shifted = any(
-            len({x and word_attribute(x.node, "id") for x in step}) > 1 for step in references
-        )
-        if part is None or not (writer := self._writer(former, part, always=has_shifted)):
-            return
-        root = None if former is None else old.xml(former)
-        if combine_notes(writer, root, new.xml(part), references, self._marks):
-            rebuild_notes(new, new.xml(new.main), kind, [])
+
+def _roots(package: Package, *more: str) -> list[Element]:
+    parts = package.related(package.main, *_STORIES, *more)
+    return [package.xml(each) for each in (package.main, *parts)]
 
 
-def _roots(package: Package) -> list[Element]:
-    return [package.xml(each) for each in (package.main, *package.related(package.main, *_STORIES))]
+def _has_stray_notes(package: Package, kind: str) -> bool:
+    """Return whether some footnote or endnote has no reference, or several."""
+    if (part := part_of(package, f"{kind}s")) is None:
+        return False
+    ids = referenced(package.xml(package.main), kind)
+    return sorted(ids) != sorted(map(str, notes_in(package.xml(part))))
 
 
-def _is_same_xml(old: Package, former: str, new: Package, part: str) -> bool:
-    if old.has_same_part(former, new, part):
-        return True
-    return part != new.main and serialise(old.xml(former)) == serialise(new.xml(part))
+def _differs_outside_the_text(old: Package, new: Package) -> bool:
+    """Return whether any part differs that is neither a story nor a picture or the like in one."""
+    one, other = _other_parts(old), _other_parts(new)
+    notes = set(new.related(new.main, "footnotes", "endnotes"))
+    return one != other or not all(have_same_xml(old, each, new, each) for each in one - notes)
+
+
+def _other_parts(package: Package) -> set[str]:
+    stories = {package.main, *package.related(package.main, "header", "footer")}
+    owners = (ROOT, package.main)
+    direct = {
+        each.target
+        for owner in owners
+        for each in package.relationships(owner)
+        if not each.is_external and each.target in package and each.type not in IN_THE_TEXT
+    } - stories
+    notes = package.related(package.main, "footnotes", "endnotes")
+    return direct.union(*map(package.reachable_from, direct.difference(notes)))

@@ -5,16 +5,14 @@ from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 
-from lxml import etree
-
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import Relationship
-from functions.documents.opc.xml import Element, tag_of, word_attribute
+from functions.documents.opc.xml import XML_SPACE, Element, namespace_of, tag_of, word_attribute
 from functions.documents.word.redlining.marks import texts_in
 
 # Word changes these at will when it saves.
 _VOLATILE_ATTRIBUTES = {
-    *("rsidR", "rsidRPr", "rsidRDefault", "rsidP", "rsidDel", "rsidSect", "rsidTr", "space"),
+    *("rsidR", "rsidRPr", "rsidRDefault", "rsidP", "rsidDel", "rsidSect", "rsidTr"),
     *("paraId", "textId", "anchorId", "editId", "gfxdata", "spid", "history", "ObjectID"),
     *("ShapeID", "relId"),
 }
@@ -56,7 +54,7 @@ class Version:
         attributes = sorted(
             (key, self.target(value) if key.startswith(self._relationship_prefix) else value)
             for key, value in element.items()
-            if not _is_volatile(name, key.rpartition("}")[2])
+            if key != XML_SPACE and not _is_volatile(name, key.rpartition("}")[2])
         )
         children = () if name == "txbxContent" else element
         inside = (self.key_of(each) for each in children if tag_of(each) not in _VOLATILE_ELEMENTS)
@@ -86,9 +84,8 @@ class Version:
     def _name_ranges(self) -> dict[tuple[str, str], RangeName]:
         names: dict[tuple[str, str], RangeName] = {}
         seen: Counter[RangeName] = Counter()
-        namespace = etree.QName(self.root).namespace
-        starts = [*(f"{each}Start" for each in _RANGES), *_COMMENT_ANCHORS]
-        for start in self.root.iter([f"{{{namespace}}}{each}" for each in starts]):
+        namespace = namespace_of(self.root)
+        for start in self.root.iter([f"{{{namespace}}}{each}" for each in ANCHORS]):
             if (key := _range_key(start)) not in names:
                 name = self._describe(start, *key)
                 seen[name] += 1

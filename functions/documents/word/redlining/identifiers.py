@@ -1,0 +1,37 @@
+"""Gives new ids to the paragraphs, drawings and controls that a redline now has twice."""
+
+from collections.abc import Collection, Iterator
+
+from functions.documents.editing.identifiers import Copy
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, tag_of
+from functions.documents.word.editing.renumbering import Renumbering
+
+_ID_ATTRIBUTES = {
+    **dict.fromkeys(("p", "tr"), "paraId"),
+    **dict.fromkeys(("inline", "anchor", "pict", "object"), "anchorId"),
+    **dict.fromkeys(("docPr", "shape", "rect", "roundrect", "oval", "line", "group"), "id"),
+    "id": "val",
+    "OLEObject": "ShapeID",
+}
+
+
+def renumber_brought(
+    package: Package, stories: list[Element], brought: Collection[Element], ids: Iterator[int]
+) -> None:
+    """Renumber the elements that were `brought` from the old file, if their ids are in use."""
+    candidates = {each: id for each in brought if (id := _id_of(each))}
+    if not candidates:
+        return
+    tags = {each.tag for each in candidates}
+    taken = {_id_of(x) for root in stories for x in root.iter(tags) if x not in candidates}
+    if copies := [Copy(each, 1) for each, id in candidates.items() if id in taken]:
+        Renumbering(package, copies).apply(ids)
+
+
+def _id_of(element: Element) -> tuple[str, str] | None:
+    if wanted := _ID_ATTRIBUTES.get(name := tag_of(element)):
+        for key, value in element.items():
+            if key.rpartition("}")[2] == wanted:
+                return name, value
+    return None

@@ -1,0 +1,66 @@
+"""Compares and copies whole parts of the two files."""
+
+from functions.documents.opc.package import Package
+from functions.documents.opc.relationships import listing_of, path_from
+from functions.documents.opc.xml import Element
+
+
+def part_of(package: Package, type: str) -> str | None:
+    """Return the document's part of a type of which it has one at most, such as "styles"."""
+    return next(iter(package.related(package.main, type)), None)
+
+
+def have_same_xml(old: Package, former: str, new: Package, part: str) -> bool:
+    """Return whether two parts are the same after their XML declarations, which libraries redo."""
+    if old.has_same_part(former, new, part):
+        return True
+    one, other = old.read(former), new.read(part)
+    return one.startswith(b"<?xml") and _after_declaration(one) == _after_declaration(other)
+
+
+def have_same_parts(old: Package, new: Package, part: str) -> bool:
+    """Return whether both files have a part, and all that it leads to, with the same bytes."""
+    return all(
+        old.has_same_part(each, new) and old.relationships(each) == new.relationships(each)
+        for each in (part, *old.reachable_from(part))
+    )
+
+
+def ensure_part(old: Package, new: Package, type: str) -> Element:
+    """Return the root of a part to change. If the new file lacks it, it gets an empty one."""
+    if (part := part_of(new, type)) is not None:
+        return new.changed(part)
+    listed = next(each for each in old.relationships(old.main) if each.type == type)
+    part = _add_like(old, listed.target, new)
+    new.relate(new.main, listed.uri, part)
+    del (root := new.changed(part))[:]
+    return root
+
+
+def import_part(source: Package, part: str, package: Package) -> str:
+    """Copy a part of another file, with all that it leads to, and return the copy's name."""
+    copies: dict[str, str] = {}
+    for each in sorted({part, *source.reachable_from(part)}):
+        copies[each] = _add_like(source, each, package)
+    for each, copy in copies.items():
+        if source.relationships(each):
+            package.write(listing_of(copy), source.read(listing_of(each)))
+            targets = {x.id: copies.get(x.target) for x in source.relationships(each)}
+            for entry in package.changed(listing_of(copy)):
+                if target := targets.get(entry.get("Id", "")):
+                    entry.set("Target", path_from(copy, target))
+    return copies[part]
+
+
+def _add_like(source: Package, part: str, package: Package) -> str:
+    """Copy one part of another file, under the same name if that is free."""
+    if part in package:
+        return package.add(part, source.read(part), source.content_type(part))
+    package.write(part, source.read(part))
+    if content_type := source.content_type(part):
+        package.set_content_type(part, content_type)
+    return part
+
+
+def _after_declaration(content: bytes) -> bytes:
+    return content.partition(b"?>")[2].strip()
