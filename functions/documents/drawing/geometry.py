@@ -10,6 +10,7 @@ EMU = 1 / 12_700
 TWIP = 1 / 20
 """Word's unit of length."""
 
+_MOST_SQUARES = 100
 _POINTS_IN = {"pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "px": 0.75}
 _LENGTH = re.compile(rf"\s*([-+]?(?:\d{{1,18}}(?:\.\d*)?|\.\d+))({'|'.join(_POINTS_IN)})?\s*")
 
@@ -55,6 +56,36 @@ class Box(NamedTuple):
         """Return a box of another size with the same centre."""
         x, y = self.centre
         return Box(x - width / 2, y - height / 2, width, height)
+
+    def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
+        """Return what is left of this box inside some margins."""
+        width, height = self.width - left - right, self.height - top - bottom
+        inner = Box(self.left + left, self.top + top, width, height)
+        return inner.resized(max(width, 0), max(height, 0))
+
+    def overlap(self, other: "Box") -> float:
+        """Return how far one of two boxes has to move to clear the other, or 0 if it is clear."""
+        across = min(self.right - other.left, other.right - self.left)
+        return max(min(across, self.bottom - other.top, other.bottom - self.top), 0)
+
+    def overhang(self, outer: "Box") -> tuple[float, str]:
+        """Return how far this box sticks out of another at most, and at which edge."""
+        return max(
+            (self.bottom - outer.bottom, "bottom"),
+            (self.right - outer.right, "right edge"),
+            (outer.top - self.top, "top"),
+            (outer.left - self.left, "left edge"),
+            key=lambda each: each[0],
+        )
+
+    def squares(self) -> list["Box"]:
+        """Return this box cut along its length into pieces that are about square."""
+        shorter, longer = sorted((self.width, self.height))
+        count = min(max(round(longer / max(shorter, 1)), 1), _MOST_SQUARES)
+        step = longer / count
+        if self.width > self.height:
+            return [Box(self.left + n * step, self.top, step, shorter) for n in range(count)]
+        return [Box(self.left, self.top + n * step, shorter, step) for n in range(count)]
 
     def turned(self, degrees: float, pivot: tuple[float, float]) -> "Box":
         """Return the bounds of this box once it is turned clockwise about a point."""

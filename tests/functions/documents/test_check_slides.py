@@ -115,6 +115,7 @@ def test_a_chart_that_is_copied_without_its_relationship(deck):
 
 
 def test_a_copied_shape_repeats_its_id(deck):
+    deck.slides[0].shapes[0].text = ""
     shape = deck.slides[0].shapes[0]._element
     shape.addnext(deepcopy(shape))
     assert_one_problem(saved(deck), "warning", "slide 1, shape 'TextBox 1' #2", "id 2")

@@ -7,7 +7,6 @@ from functions.documents.paragraphs.numerals import numeral
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.slides.reading.text_styles import TextStyles, level_of
 
-_BULLET_TAGS = ("{*}buNone", "{*}buAutoNum", "{*}buChar", "{*}buBlip")
 _SCHEME = re.compile("(.*?)(ParenBoth|ParenR|Period|Minus|Plain)?")
 _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}.", "Minus": "{}-"}
 _FORMATS = {
@@ -34,8 +33,7 @@ def numbers_in(body: Element, styles: TextStyles) -> dict[Element, str]:
     lists: dict[int, tuple[tuple[str, str], int]] = {}
     for paragraph in filter(text_of, body.iterchildren("{*}p")):
         level = level_of(paragraph)
-        bullets = (x for each in styles.of_paragraph(paragraph) for x in each.iter(_BULLET_TAGS))
-        bullet = next(bullets, None)
+        bullet = styles.bullet(paragraph)
         earlier, count = lists.get(level, (None, 0))
         lists = {depth: each for depth, each in lists.items() if depth < level}
         if bullet is not None and tag_of(bullet) == "buAutoNum":

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from functions.documents.drawing.fills import NO_PAINT, Paint, colour_reason
-from functions.documents.drawing.geometry import Box, bounds_of
+from functions.documents.drawing.geometry import Box
 from functions.documents.drawing.picture_visibility import frame_reason, picture_reason
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import listing_of
@@ -23,23 +22,15 @@ from functions.documents.paragraphs.story import Story
 from functions.documents.paragraphs.visibility import ConcealedObject, Reason, size_reason
 from functions.documents.slides.deck import slide_entries
 from functions.documents.slides.reading.numbering import numbers_in
-from functions.documents.slides.reading.scene import Scene, is_empty_placeholder
+from functions.documents.slides.reading.scene import Scene, is_empty_placeholder, scene_of
 from functions.documents.slides.reading.shapes import Shape, placeholder_of
 from functions.documents.slides.reading.tables import CellPaints, cell_paints, table_styles
-from functions.documents.slides.reading.text_areas import text_areas
-from functions.documents.slides.reading.text_styles import TextStyles, letter_spacing
+from functions.documents.slides.reading.text_styles import letter_spacing
 
-_NOUNS = {"pic": "picture", "grpSp": "group"}
-_LEAST_ON_SLIDE = 0.02
-_MOST_OF_TEXT = 0.7
-
-
-class _Text(NamedTuple):
-    """The formats of a shape's text, and where it lies."""
-
-    styles: TextStyles
-    areas: dict[Element, Box]
-    whole_area: Box | None
+LEAST_ON_SLIDE = 0.02
+"""With less than this share of it on the slide, a thing is off the slide."""
+MOST_OF_TEXT = 0.7
+"""With this share of it behind something, text is covered."""
 
 
 class SlideReader(StoryReader):
@@ -48,7 +39,6 @@ class SlideReader(StoryReader):
     def __init__(self, story: Story) -> None:
         super().__init__(story)
         self._package = story.package
-        self._texts: dict[Shape, _Text] = {}
         self._cells: dict[Element, CellPaints] = {}
         self._numbers: dict[Element, dict[Element, str]] = {}
 
@@ -67,7 +57,7 @@ class SlideReader(StoryReader):
         if shape is None:
             return ""
         if body not in self._numbers:
-            self._numbers[body] = numbers_in(body, self._text_in(shape).styles)
+            self._numbers[body] = numbers_in(body, self._scene.text_of(shape).styles)
         return self._numbers[body].get(paragraph, "")
 
     def looks(self, paragraph: Element, pieces: list[Piece]) -> Iterator[Look]:
@@ -94,7 +84,7 @@ class SlideReader(StoryReader):
             elif not is_prompt and (reason := self._shape_reason(shape)):
                 concealed.add(shape)
                 content = text_within(shape.element) or shape.name
-                yield ConcealedObject(shape.element, _noun_for(shape), content, reason)
+                yield ConcealedObject(shape.element, shape.noun, content, reason)
 
     def _shape_reason(self, shape: Shape) -> Reason | None:
         if is_empty_placeholder(shape):
@@ -102,13 +92,13 @@ class SlideReader(StoryReader):
         if shape.is_hidden:
             return Reason("hidden")
         has_text = shape.kind == "sp" and bool(text_within(shape.element).strip())
-        area = self._text_in(shape).whole_area if has_text else shape.box
+        area = self._scene.text_of(shape).area if has_text else shape.box
         if area is None:
             return None
         if self._is_off_slide(shape, area):
             return Reason("off the slide")
         if has_text:
-            return _covered_by(self._scene.cover_of(shape, area, _MOST_OF_TEXT))
+            return _covered_by(self._scene.cover_of(shape, area, MOST_OF_TEXT))
         return self._picture_reason(shape, area) if shape.kind in ("pic", "graphicFrame") else None
 
     def _picture_reason(self, shape: Shape, box: Box) -> Reason | None:
@@ -117,16 +107,17 @@ class SlideReader(StoryReader):
             self._package, self.story.part, shape.element, box.width, box.height
         )
         # A table is as large as its rows and columns, whatever its frame says.
-        if too_small and _noun_for(shape) != "table":
+        if too_small and shape.noun != "table":
             return too_small
         return picture_reason(shape.element) or _covered_by(self._scene.cover_of(shape, box))
 
     def _text_reason(self, shape: Shape, paragraph: Element, own: Element | None) -> Reason | None:
-        (styles, areas, whole_area), scene = self._text_in(shape), self._scene
+        scene, placed = self._scene, self._scene.text_of(shape)
+        styles, whole_area = placed.styles, placed.area
         run = styles.of_run(own, paragraph)
         if reason := size_reason(styles.size(run), letter_spacing(run)):
             return reason
-        area = areas.get(paragraph, whole_area)
+        area = placed.areas.get(paragraph, whole_area)
         if self._is_off_slide(shape, area) and not self._is_off_slide(shape, whole_area):
             return Reason("off the slide", "the text of its shape runs past the edge")
         if (cell := ancestor_of(paragraph, "tc")) is None:
@@ -151,22 +142,14 @@ class SlideReader(StoryReader):
     def _shape_of(self, paragraph: Element) -> Shape | None:
         return self._shapes.get(ancestor_of(paragraph, "sp", "graphicFrame"))
 
-    def _text_in(self, shape: Shape) -> _Text:
-        if shape not in self._texts:
-            presentation = self._package.xml(self._package.main)
-            styles = TextStyles(shape, self._scene.roots[-1], presentation)
-            areas = text_areas(shape, styles)
-            self._texts[shape] = _Text(styles, areas, bounds_of(areas.values()) or shape.box)
-        return self._texts[shape]
-
     def _is_off_slide(self, shape: Shape, area: Box | None) -> bool:
         if area is None or self._scene.has_motion_path(shape):
             return False
-        return area.share_in(self._scene.bounds) < _LEAST_ON_SLIDE
+        return area.share_in(self._scene.bounds) < LEAST_ON_SLIDE
 
     @cached_property
     def _scene(self) -> Scene:
-        return Scene(self._package, self.story.part)
+        return scene_of(self._package, self.story.part)
 
     @cached_property
     def _shapes(self) -> dict[Element | None, Shape]:
@@ -185,10 +168,3 @@ def _slide_ids(package: Package) -> dict[str | None, str]:
 
 def _covered_by(cover: Shape | None) -> Reason | None:
     return Reason("covered", f"{cover.name!r} is in front of it") if cover else None
-
-
-def _noun_for(shape: Shape) -> str:
-    for name, noun in {"tbl": "table", "chart": "chart", "relIds": "diagram"}.items():
-        if shape.element.find(f"{{*}}graphic/{{*}}graphicData/{{*}}{name}") is not None:
-            return noun
-    return _NOUNS.get(shape.kind, "shape")

@@ -16,12 +16,15 @@ from functions.documents.drawing.geometry import EMU, Box, points
 from functions.documents.drawing.picture_visibility import is_opaque_picture
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, is_true, tag_of
+from functions.documents.slides.reading.outlines import filled_area
 from functions.documents.slides.reading.shapes import Shape, placeholder_of, shapes_in
+from functions.documents.slides.reading.table_areas import TableText
+from functions.documents.slides.reading.tables import bold_cells, table_styles
+from functions.documents.slides.reading.text_areas import ShapeText
+from functions.documents.slides.reading.text_styles import TextStyles
 
 _USUAL_WIDTH, _USUAL_HEIGHT = 720, 540
 _NEARLY_ALL = 0.9
-_FILLED_SHARE = {"rect": 1, "flowChartProcess": 1, "roundRect": 0.95, "ellipse": 0.7}
-"""How much of its width and height an outline is sure to fill."""
 _MOST_NEIGHBOURS = 500
 """How many shapes in front of one, or behind it, are looked at. A map may have thousands."""
 
@@ -40,6 +43,8 @@ class Scene:
         self.shapes = shapes_in(self.roots[0], self.roots[1:])
         self._paints: dict[Shape, Paint] = {}
         self._opaque: dict[Shape, bool] = {}
+        self._texts: dict[Shape, ShapeText] = {}
+        self._tables: dict[Shape, TableText] = {}
 
     @cached_property
     def bounds(self) -> Box:
@@ -59,6 +64,39 @@ class Scene:
         maps = (each for root in self.roots for path in paths for each in root.iterfind(path))
         return Painter(theme, Palette(colours, next((dict(x.items()) for x in maps), {})))
 
+    def text_of(self, shape: Shape) -> ShapeText:
+        """Return the formats of a shape's text, and where it lies."""
+        if shape not in self._texts:
+            presentation = self._package.xml(self._package.main)
+            styles = TextStyles(shape, self.roots[-1], presentation, self.painter.theme)
+            self._texts[shape] = ShapeText(shape, styles)
+        return self._texts[shape]
+
+    def table_of(self, shape: Shape) -> TableText | None:
+        """Return the text of the table that a shape is, if it is one."""
+        table = shape.element.find("{*}graphic/{*}graphicData/{*}tbl")
+        if table is not None and shape.box and shape not in self._tables:
+            bold = bold_cells(table, self._package.view(table_styles))
+            self._tables[shape] = TableText(table, shape.box, self.text_of(shape).styles, bold)
+        return self._tables.get(shape)
+
+    def diagram_shapes(self, shape: Shape) -> list[Shape]:
+        """Return the shapes that were saved for a SmartArt diagram, placed from its corner."""
+        ids = shape.element.find("{*}graphic/{*}graphicData/{*}relIds")
+        if ids is None:
+            return []
+        package = self._package
+        targets = {each.id: each.target for each in package.relationships(self._part_of(shape))}
+        data = targets.get(ids.get(package.relationship_attribute("dm"), ""), "")
+        link = package.xml(data).find(".//{*}dataModelExt") if data in package else None
+        drawing = "" if link is None else targets.get(link.get("relId", ""), "")
+        elements = package.xml(drawing).iterfind("{*}spTree/{*}sp") if drawing in package else ()
+        return [Shape(each, (), None) for each in elements]
+
+    def owns(self, shape: Shape) -> bool:
+        """Return whether a shape is the part's own, and not its layout's or its master's."""
+        return self._part_of(shape) == self.parts[0]
+
     def paint_of(self, shape: Shape) -> Paint:
         """Return what a shape is filled with."""
         if shape not in self._paints:
@@ -74,10 +112,10 @@ class Scene:
             if area is None or position > _MOST_NEIGHBOURS:
                 yield None
                 return
-            for other in reversed(self._drawn[:position]):
+            for other in reversed(self.drawn[:position]):
                 if other.box and area.share_in(other.box) > 0:
                     paint = self.paint_of(other)
-                    is_under_all = area.share_in(_filled_area(other)) >= _NEARLY_ALL
+                    is_under_all = area.share_in(filled_area(other)) >= _NEARLY_ALL
                     yield paint if is_under_all or paint is None else (*paint, *NO_PAINT)
             yield self._background
 
@@ -85,11 +123,11 @@ class Scene:
 
     def cover_of(self, shape: Shape, area: Box, share: float = _NEARLY_ALL) -> Shape | None:
         """Return an opaque shape in front of this one that hides that share of an area."""
-        if self._is_animated(shape):
+        if self.is_animated(shape):
             return None
-        for other in self._drawn[self._positions[shape] + 1 :][-_MOST_NEIGHBOURS:]:
+        for other in self.drawn[self._positions[shape] + 1 :][-_MOST_NEIGHBOURS:]:
             is_over_it = other.box and area.share_in(other.box) >= share
-            if is_over_it and area.share_in(_filled_area(other)) >= share and self._hides(other):
+            if is_over_it and area.share_in(filled_area(other)) >= share and self.is_opaque(other):
                 return other
         return None
 
@@ -97,16 +135,22 @@ class Scene:
         """Return whether an animation moves a shape, which may bring it onto the slide."""
         return shape.attribute("id") in self._moving_ids
 
-    def _hides(self, shape: Shape) -> bool:
+    def is_opaque(self, shape: Shape) -> bool:
+        """Return whether a shape hides what is behind it throughout the show."""
         if shape not in self._opaque:
             is_picture = shape.kind == "pic" or shape.element.find("*/{*}blipFill") is not None
-            if shape.is_hidden or self._is_animated(shape):
+            if shape.is_hidden or self.is_animated(shape):
                 self._opaque[shape] = False
             elif is_picture:
-                self._opaque[shape] = is_opaque_picture(self._package, self.parts[0], shape.element)
+                self._opaque[shape] = is_opaque_picture(
+                    self._package, self._part_of(shape), shape.element
+                )
             else:
                 self._opaque[shape] = is_opaque(self.paint_of(shape))
         return self._opaque[shape]
+
+    def _part_of(self, shape: Shape) -> str:
+        return self.parts[self.roots.index(shape.element.getroottree().getroot())]
 
     def _read_paint(self, shape: Shape) -> Paint:
         if shape.is_hidden or shape.kind in ("grpSp", "cxnSp") or is_empty_placeholder(shape):
@@ -138,7 +182,7 @@ class Scene:
         return (colour,) if colour else NO_PAINT
 
     @cached_property
-    def _drawn(self) -> list[Shape]:
+    def drawn(self) -> list[Shape]:
         """Every shape that is drawn, from back to front."""
         drawn = self.shapes
         for root, base in zip(self.roots, self.roots[1:], strict=False):
@@ -149,7 +193,7 @@ class Scene:
 
     @cached_property
     def _positions(self) -> dict[Shape, int]:
-        return {shape: position for position, shape in enumerate(self._drawn)}
+        return {shape: position for position, shape in enumerate(self.drawn)}
 
     @cached_property
     def _animated_ids(self) -> set[str | None]:
@@ -160,11 +204,23 @@ class Scene:
         targets = self.roots[0].iterfind("{*}timing//{*}animMotion//{*}spTgt")
         return {each.get("spid") for each in targets}
 
-    def _is_animated(self, shape: Shape) -> bool:
+    def is_animated(self, shape: Shape) -> bool:
         """Return whether a shape may come, go or move during the show."""
-        if shape.attribute("id") in self._animated_ids:
+        if shape.attribute("id") in self._animated_ids and self.owns(shape):
             return True
-        return shape.group is not None and self._is_animated(shape.group)
+        return shape.group is not None and self.is_animated(shape.group)
+
+
+def scene_of(package: Package, part: str) -> Scene:
+    """Return a part's scene. A plan's diff and its check share it, and so measure text once."""
+    scenes = package.view(_scenes)
+    if part not in scenes:
+        scenes[part] = Scene(package, part)
+    return scenes[part]
+
+
+def _scenes(_: Package) -> dict[str, Scene]:
+    return {}
 
 
 def is_empty_placeholder(shape: Shape) -> bool:
@@ -172,12 +228,3 @@ def is_empty_placeholder(shape: Shape) -> bool:
     if shape.kind != "sp" or placeholder_of(shape.element) is None:
         return False
     return not any(each.text for each in shape.element.iter("{*}t"))
-
-
-def _filled_area(shape: Shape) -> Box:
-    """Return a box that a shape's outline is sure to contain. It may be empty."""
-    box = shape.box or Box(0, 0, 0, 0)
-    outlines = (x for x in shape.inherited("{*}spPr/*") if tag_of(x) in ("prstGeom", "custGeom"))
-    outline = next((each.get("prst", "custom") for each in outlines), "rect")
-    share = _FILLED_SHARE.get(outline, 0) if shape.is_upright else 0
-    return box.resized(box.width * share, box.height * share)

@@ -7,8 +7,11 @@ from functools import cached_property
 from functions.documents.drawing.geometry import EMU, Box, points
 from functions.documents.opc.xml import Element, is_true, tag_of
 
+DEGREE = 1 / 60_000
+"""DrawingML's unit of angle."""
+
 _SHAPES = ("sp", "pic", "graphicFrame", "cxnSp", "grpSp")
-_DEGREE = 1 / 60_000
+_NOUNS = {"pic": "picture", "grpSp": "group", "tbl": "table", "chart": "chart", "relIds": "diagram"}
 _MASTER_TYPES = {
     "title": "title",
     "ctrTitle": "title",
@@ -59,14 +62,44 @@ class Shape:
     @cached_property
     def box(self) -> Box | None:
         """Its bounds on the slide."""
-        return self.frame and self.on_slide(self.frame)
+        return self.frame and self._on_slide(self.frame)
 
     @property
     def is_upright(self) -> bool:
         """Whether its edges are parallel to the slide's."""
         return self._degrees % 90 == 0 and (self.group is None or self.group.is_upright)
 
-    def on_slide(self, area: Box) -> Box:
+    @cached_property
+    def placement(self) -> tuple[Box, float] | None:
+        """Its place on the slide before it is turned, and how many degrees its text is turned.
+
+        A group stretches and mirrors its members, but not their letters.
+        """
+        if self.frame is None or self.box is None:
+            return None
+        width, height = self.frame.width, self.frame.height
+        degrees, group = self._degrees + 180 * self._flips[1], self.group
+        while group:
+            across, down = group._stretch[:: -1 if round(degrees / 90) % 2 else 1]
+            width, height = width * across, height * down
+            is_mirrored, is_upside_down = group._flips
+            degrees = -degrees if is_mirrored != is_upside_down else degrees
+            degrees, group = degrees + group._degrees + 180 * is_upside_down, group.group
+        return self.box.resized(width, height), degrees
+
+    @cached_property
+    def outline(self) -> Element | None:
+        """Its `a:prstGeom` or `a:custGeom`."""
+        found = (x for x in self.inherited("{*}spPr/*") if tag_of(x) in ("prstGeom", "custGeom"))
+        return next(found, None)
+
+    @property
+    def noun(self) -> str:
+        """What a person calls it, such as "picture" or "table"."""
+        content = self.element.find("{*}graphic/{*}graphicData/*")
+        return _NOUNS.get(self.kind if content is None else tag_of(content), "shape")
+
+    def _on_slide(self, area: Box) -> Box:
         """Return the bounds on the slide of a part of its `frame`."""
         if self.frame:
             area = area.turned(self._degrees, self.frame.centre)
@@ -74,16 +107,35 @@ class Shape:
 
     def _from_inside(self, area: Box) -> Box:
         """Return the bounds on the slide of an area that is given in this group's own units."""
-        outer, inner = self.frame, _box_in(self._transform, "chOff", "chExt")
-        if self._transform is None or outer is None or inner is None:
-            return self.on_slide(area)
-        across = outer.width / inner.width if inner.width else 1
-        down = outer.height / inner.height if inner.height else 1
-        is_mirrored, is_upside_down = (is_true(self._transform.get(x)) for x in ("flipH", "flipV"))
+        outer, inner = self.frame, self._inner_frame
+        if outer is None or inner is None:
+            return self._on_slide(area)
+        across, down = self._stretch
+        is_mirrored, is_upside_down = self._flips
         left = inner.right - area.right if is_mirrored else area.left - inner.left
         top = inner.bottom - area.bottom if is_upside_down else area.top - inner.top
         size = area.width * across, area.height * down
-        return self.on_slide(Box(outer.left + left * across, outer.top + top * down, *size))
+        return self._on_slide(Box(outer.left + left * across, outer.top + top * down, *size))
+
+    @cached_property
+    def _inner_frame(self) -> Box | None:
+        return _box_in(self._transform, "chOff", "chExt")
+
+    @property
+    def _stretch(self) -> tuple[float, float]:
+        """How many times as wide and as high a group makes its members."""
+        outer, inner = self.frame, self._inner_frame
+        if outer is None or inner is None:
+            return 1, 1
+        across = outer.width / inner.width if inner.width else 1
+        return across, outer.height / inner.height if inner.height else 1
+
+    @property
+    def _flips(self) -> tuple[bool, bool]:
+        """Whether it is mirrored from left to right, and from top to bottom."""
+        if self._transform is None:
+            return False, False
+        return is_true(self._transform.get("flipH")), is_true(self._transform.get("flipV"))
 
     @cached_property
     def _transform(self) -> Element | None:
@@ -95,7 +147,7 @@ class Shape:
 
     @property
     def _degrees(self) -> float:
-        return 0 if self._transform is None else round(points(self._transform.get("rot"), _DEGREE))
+        return 0 if self._transform is None else round(points(self._transform.get("rot"), DEGREE))
 
 
 def shapes_in(root: Element, bases: list[Element]) -> list[Shape]:

@@ -1,21 +1,21 @@
-"""Works out the colours that a table's style gives each cell on a slide."""
+"""Works out the colours and the bold text that a table's style gives each cell on a slide."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from functions.documents.drawing.fills import NO_PAINT, Paint, Painter, fill_in
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, is_true, parse
+from functions.documents.opc.xml import Element, is_true, parse, tag_of
 
 # PowerPoint knows its own styles by id, so a file need not define them. This is its default.
 _DEFAULT_STYLE_ID = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
 _PART = (
-    '<{0}><tcTxStyle><schemeClr val="{1}"/></tcTxStyle><tcStyle><fill><solidFill>'
+    '<{0}><tcTxStyle b="{3}"><schemeClr val="{1}"/></tcTxStyle><tcStyle><fill><solidFill>'
     '<schemeClr val="accent1"><tint val="{2}%"/></schemeClr></solidFill></fill></tcStyle></{0}>'
 )
 _DEFAULT_PARTS = [
-    *[("wholeTbl", "dk1", 20), ("band1H", "dk1", 40), ("band1V", "dk1", 40)],
-    *[(edge, "lt1", 100) for edge in ("firstRow", "lastRow", "firstCol", "lastCol")],
+    *[("wholeTbl", "dk1", 20, "def"), ("band1H", "dk1", 40, "def"), ("band1V", "dk1", 40, "def")],
+    *[(edge, "lt1", 100, "on") for edge in ("firstRow", "lastRow", "firstCol", "lastCol")],
 ]
 
 
@@ -56,6 +56,15 @@ def cell_paints(
             [next((painter.paint(each) for each in fills if each is not None), unstyled), behind],
         )
     return found
+
+
+def bold_cells(table: Element, styles: dict[str | None, Element]) -> set[Element]:
+    """Return the cells whose text the table's style makes bold."""
+    style = styles.get(table.findtext("{*}tblPr/{*}tableStyleId") or "")
+    if style is None:
+        return set()
+    bold = {tag_of(part) for part in style if part.find("{*}tcTxStyle[@b='on']") is not None}
+    return {cell for cell, names in _style_names(table) if bold.intersection(names)}
 
 
 def _style_names(table: Element) -> Iterator[tuple[Element, list[str]]]:

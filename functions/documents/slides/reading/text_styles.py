@@ -1,24 +1,36 @@
 """Works out the format that a slide's text inherits."""
 
+from functools import cached_property
+
 from functions.documents.drawing.colours import fraction
 from functions.documents.drawing.fills import NO_PAINT, Paint, Painter, fill_in
 from functions.documents.drawing.geometry import points
 from functions.documents.opc.xml import Element, tag_of
 from functions.documents.slides.reading.shapes import Shape, master_type
 
-_HUNDREDTH = 1 / 100
+HUNDREDTH = 1 / 100
+"""The unit of font sizes and of spacing, in points."""
+
 _DEFAULT_POINTS = 18
+_DEFAULT_TYPEFACE = "Arial"
+_SCRIPT_CODES = {"latin": "lt", "ea": "ea", "cs": "cs"}
+_BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
 
 
 class TextStyles:
     """The formats of the text in one shape."""
 
-    def __init__(self, shape: Shape, master: Element, presentation: Element) -> None:
+    def __init__(
+        self, shape: Shape, master: Element, presentation: Element, theme: Element | None
+    ) -> None:
         self._shape = shape
-        kind = master_type(shape.inherits[-1] if shape.inherits else shape.element)
+        self._theme = theme
+        # A table takes only its place from a placeholder.
+        is_table = shape.kind == "graphicFrame"
+        kind = None if is_table else master_type((shape.element, *shape.inherits)[-1])
         shared = master.findall(f"{{*}}txStyles/{{*}}{kind}Style") if kind else []
         self._lists = [
-            *shape.inherited("{*}txBody/{*}lstStyle"),
+            *(() if is_table else shape.inherited("{*}txBody/{*}lstStyle")),
             *(shared or presentation.iterfind("{*}defaultTextStyle")),
         ]
         self._levels: dict[int, list[Element]] = {}
@@ -37,7 +49,37 @@ class TextStyles:
 
     def size(self, run: list[Element]) -> float:
         """Return a run's size in points, after any shrinking to fit the shape."""
-        return points(first_value(run, "sz"), _HUNDREDTH, _DEFAULT_POINTS) * self._scale
+        return points(first_value(run, "sz"), HUNDREDTH, _DEFAULT_POINTS) * self.font_scale
+
+    def typeface(self, run: list[Element], script: str) -> str:
+        """Return the name of a run's font for a script: "latin", "ea" or "cs"."""
+        font = first_child(run, script)
+        name = "" if font is None else font.get("typeface", "")
+        if not name or name.startswith("+"):
+            name = self._theme_typefaces.get(name or f"+mn-{_SCRIPT_CODES[script]}", "")
+        if name or script == "latin":
+            return name or _DEFAULT_TYPEFACE
+        return self.typeface(run, "latin")
+
+    def bullet(self, paragraph: Element) -> Element | None:
+        """Return the element that gives a paragraph a bullet or a number, if it has one."""
+        bullet = first_child(self.of_paragraph(paragraph), *_BULLETS)
+        return None if bullet is None or tag_of(bullet) == "buNone" else bullet
+
+    @property
+    def autofit(self) -> str:
+        """Whether the text shrinks ("normAutofit"), the shape grows ("spAutoFit"), or neither."""
+        return "noAutofit" if self._autofit is None else tag_of(self._autofit)
+
+    @cached_property
+    def font_scale(self) -> float:
+        """How far the text was shrunk when it was last edited in PowerPoint."""
+        return 1 if self._autofit is None else fraction(self._autofit.get("fontScale"), 1)
+
+    @cached_property
+    def spacing_reduction(self) -> float:
+        """What share of a line was taken off the line spacing then."""
+        return 0 if self._autofit is None else fraction(self._autofit.get("lnSpcReduction"))
 
     def paint(self, run: list[Element], painter: Painter, of_cell: Paint = NO_PAINT) -> Paint:
         """Return the paint of a run's letters. `of_cell` is what a table's style gives them."""
@@ -69,10 +111,21 @@ class TextStyles:
             ]
         return self._levels[level]
 
-    @property
-    def _scale(self) -> float:
-        fit = self._shape.element.find("{*}txBody/{*}bodyPr/{*}normAutofit")
-        return 1 if fit is None else fraction(fit.get("fontScale"), 1)
+    @cached_property
+    def _theme_typefaces(self) -> dict[str, str]:
+        """The font that each name such as "+mj-lt" stands for."""
+        scheme = None if self._theme is None else self._theme.find("*/{*}fontScheme")
+        typefaces = {}
+        for fonts in () if scheme is None else scheme.iterchildren("{*}majorFont", "{*}minorFont"):
+            prefix = "+mj" if tag_of(fonts) == "majorFont" else "+mn"
+            for font in fonts.iterchildren("{*}latin", "{*}ea", "{*}cs"):
+                typefaces[f"{prefix}-{_SCRIPT_CODES[tag_of(font)]}"] = font.get("typeface", "")
+        return typefaces
+
+    @cached_property
+    def _autofit(self) -> Element | None:
+        bodies = list(self._shape.inherited("{*}txBody/{*}bodyPr"))
+        return first_child(bodies, "noAutofit", "normAutofit", "spAutoFit")
 
 
 def level_of(paragraph: Element) -> int:
@@ -83,9 +136,18 @@ def level_of(paragraph: Element) -> int:
 
 def first_value(properties: list[Element], attribute: str) -> str | None:
     """Return an attribute from the first of some properties that has it."""
-    return next(filter(None, (each.get(attribute) for each in properties)), None)
+    for each in properties:
+        if value := each.get(attribute):
+            return value
+    return None
+
+
+def first_child(properties: list[Element], *names: str) -> Element | None:
+    """Return a child with one of these names from the first of some properties that has one."""
+    tags = [f"{{*}}{name}" for name in names]
+    return next((child for each in properties for child in each.iterchildren(*tags)), None)
 
 
 def letter_spacing(run: list[Element]) -> float:
     """Return the space that a run adds between its letters, in points."""
-    return points(first_value(run, "spc"), _HUNDREDTH)
+    return points(first_value(run, "spc"), HUNDREDTH)

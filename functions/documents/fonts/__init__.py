@@ -1,0 +1,1 @@
+"""Finds the fonts that are installed, and measures text in them."""

@@ -1,0 +1,6 @@
+"""Checks a deck: how its parts refer to each other, and how its slides are laid out."""
+
+from functions.documents.slides.checking.layout import check_layout
+from functions.documents.slides.checking.structure import CHECKS as _STRUCTURE_CHECKS
+
+CHECKS = (*_STRUCTURE_CHECKS, check_layout)
