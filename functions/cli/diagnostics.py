@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from functions.cli.framework import Options
+from functions.documents.fonts.metrics import font_named
 from functions.execution.host import libreoffice
 from functions.execution.host.backends import sandbox_for
 from functions.execution.host.rendering import check_rendering
@@ -23,6 +24,7 @@ from ontology.errors import OntologyError, ProjectError, counted, how_to_install
 
 # Each extra, and a module that it installs.
 _EXTRAS = {"postgres": "psycopg", "server": "fastapi", "s3": "obstore", "ray": "ray"}
+_OFFICE_FONTS = ("Arial", "Calibri", "Courier New", "Times New Roman")
 _CALCULATION = b"""
 import io, openpyxl
 from functions import documents
@@ -43,7 +45,7 @@ class Finding:
 
 
 def findings(options: Options) -> Iterator[Finding]:
-    """Check the project, its sandbox, calculation, the optional programs and the extras."""
+    """Check the project, its sandbox, calculation, the optional programs, fonts and the extras."""
     with ExitStack() as resources:
         finding, project = _open_project(options, resources)
         yield finding
@@ -55,6 +57,7 @@ def findings(options: Options) -> Iterator[Finding]:
         yield _check_calculation(sandbox)
         yield _check_rust()
         yield _check_libreoffice(sandbox)
+    yield _check_fonts()
     for extra, module in _EXTRAS.items():
         if importlib.util.find_spec(module):
             yield Finding(f"Extra {extra}", "ok", "installed")
@@ -112,6 +115,17 @@ def _check_rust() -> Finding:
     if missing := missing_programs():
         return Finding("Rust", "absent", f"no {listing(missing)}: needed only for --lang rust")
     return Finding("Rust", "ok", "rustc, cargo and a linker are installed")
+
+
+def _check_fonts() -> Finding:
+    if missing := [each for each in _OFFICE_FONTS if font_named(each, False, False).stand_in]:
+        return Finding(
+            "Fonts",
+            "absent",
+            f"no {listing(missing)}, so whether text fits on a slide is estimated. On Debian, "
+            "install fonts-crosextra-carlito and fonts-liberation",
+        )
+    return Finding("Fonts", "ok", f"text in {listing(_OFFICE_FONTS)} is measured exactly")
 
 
 def _check_libreoffice(sandbox: SandboxBackend) -> Finding:

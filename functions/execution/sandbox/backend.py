@@ -23,6 +23,7 @@ SYSTEM_PATHS = (
     "/dev/urandom",
     "/System/Library",
     "/Library/Fonts",
+    "/Applications/Microsoft PowerPoint.app/Contents/Resources/DFonts",
     "/private/var/db/dyld",
     "/private/var/db/timezone",
 )

@@ -139,7 +139,7 @@ def test_a_placeholder_inherits_its_box_size_and_spacing(deck):
     assert warnings(deck) == []
     bullets(deck, 9)
     [message] = warnings(deck)
-    assert "Keep 8 of its 9 paragraphs" in message
+    assert "Keep 7 of its 9 paragraphs" in message
     assert "shrink the text to fit only when someone edits it" in message
 
 
