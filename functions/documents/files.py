@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import PurePath
@@ -120,14 +121,21 @@ def record_reading(file: File) -> None:
         file._entry.result.is_read = True
 
 
-def result_of_edit(file: File, snapshot: Snapshot, filename: str, notes: list[str]) -> Edited:
-    """Return what a helper made of `file`, and record it in the run that is under way."""
-    earlier_notes = file.notes if isinstance(file, Edited) else []
+def result_of_edit(
+    file: File, snapshot: Snapshot, filename: str, notes: list[str], withdrawn: Collection[str] = ()
+) -> Edited:
+    """Return what a helper made of `file`, and record it in the run that is under way.
+
+    `withdrawn` are the notes of earlier edits that this one has made untrue.
+    """
+    given = file.notes if isinstance(file, Edited) else []
+    earlier_notes = [each for each in given if each not in withdrawn]
     edited = Edited(snapshot, filename, [*earlier_notes, *notes])
     if ledger := current_run_context.get().ledger:
         original = snapshot.archive.data
         sources = _sources_of(file, original, filename, ledger)
         result = ledger.add(filename, notes, sources, snapshot.is_edited)
+        result.notes = [each for each in result.notes if each not in withdrawn]
         if ledger.origins and kind_by_name(filename) == "workbook":
             earlier = (
                 file._entry.result.origin if isinstance(file, Edited) and file._entry else None

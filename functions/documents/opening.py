@@ -19,6 +19,8 @@ _MOST_KEPT_OPEN = 4
 _kept_open: WeakKeyDictionary[Snapshot, Package] = WeakKeyDictionary()
 _lock = threading.Lock()
 
+_UNTRACKED = "The document has Track Changes on, and this is untracked. Pass track=True."
+
 
 def open_package(file: File) -> Package:
     """Open an Office file for reading."""
@@ -41,10 +43,13 @@ class Edit:
         if track and (kind := self.package.kind) != "document":
             raise CannotEdit(f"Only a Word document can track changes, and this is a {kind}.")
         self._before = self.package.copy() if track else None
+        self._withdrawn: list[str] = []
 
     def track_since(self, before: Package) -> None:
         """Have the result track all that differs from an earlier version of the file."""
         self._track, self._before = True, before
+        protections = self.package.view(protections_of)
+        self._withdrawn = [_UNTRACKED, *(x.note for x in protections if x.kind == "trackedChanges")]
 
     def result(
         self,
@@ -71,11 +76,11 @@ class Edit:
             _kept_open[snapshot] = self.package
             for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:
                 del _kept_open[oldest]
-        return result_of_edit(self._file, snapshot, self.package.filename, notes)
+        return result_of_edit(self._file, snapshot, self.package.filename, notes, self._withdrawn)
 
     def _notes_on_tracking(self) -> list[str]:
         if self._track is False and tracks_changes(self.package):
-            return ["The document has Track Changes on, and this is untracked. Pass track=True."]
+            return [_UNTRACKED]
         return []
 
     def _notes_on_protection(self, allowed_by: Collection[str]) -> list[str]:

@@ -240,7 +240,7 @@ DRAWING = CHARTS | Markup(
         "diagramDrawing": _smartart_part("SmartArt copy"),
         "drawing": Term("drawing"),
     },
-    ignored=names(f"{_IDS_OF_EDITS} {_STATE_OF_THE_SPELLING_CHECK}"),
+    ignored=names(f"{_IDS_OF_EDITS} {_STATE_OF_THE_SPELLING_CHECK} dsp:dataModelExt@relId"),
     ignored_if={
         **if_empty("a:rPr a:pPr a:endParaRPr a:lstStyle a:tcPr a:avLst c:layout c:extLst"),
         **if_empty(f"a:srcRect {_in_each_host('extLst')}"),

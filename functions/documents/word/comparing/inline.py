@@ -9,7 +9,7 @@ from functions.documents.opc.xml import XML_SPACE
 from functions.documents.paragraphs.comparing.content import LINE_BREAK, Content, Marker
 
 _ADDING, _REMOVING = ("w:ins", "w:moveTo"), ("w:del", "w:moveFrom")
-_WRAPPERS = ("w:hyperlink", "w:fldSimple", "w:smartTag", "w:customXml", "w:dir", "w:bdo")
+_WRAPPERS = ("w:hyperlink", "w:smartTag", "w:customXml", "w:dir", "w:bdo")
 _WRAPPER_PROPERTIES = ("w:smartTagPr", "w:customXmlPr", "w:fldData")
 _CHARACTERS = {"w:tab": "\t", "w:br": LINE_BREAK}
 _SHOWN_IN_TEXT = ("w:sym", "w:cr", "w:ptab", "w:noBreakHyphen", "m:oMath", "m:oMathPara")
@@ -90,6 +90,8 @@ class _Reader:
             elif node.name in (*_ADDING, *_REMOVING) and not node.text:
                 revision = Revision(node.name, tuple(sorted(node.attributes.items())))
                 self.read(node.claim(), (*within, revision))
+            elif node.name == "w:fldSimple":
+                self._read_simple_field(node, within)
             elif node.name in _WRAPPERS:
                 self._read_wrapper(node, node.claim_all_but(*_WRAPPER_PROPERTIES), within)
             elif node.name == "w:sdt" and (inside := node.find("w:sdtContent")):
@@ -99,6 +101,18 @@ class _Reader:
 
     def _read_wrapper(self, node: Node, inside: list[Node], within: tuple[Revision, ...]) -> None:
         marker = self._add_marker(node, None, within)
+        self.read(inside, within)
+        marker.end = len(self.content.text)
+
+    def _read_simple_field(self, node: Node, within: tuple[Revision, ...]) -> None:
+        """Read a `fldSimple` as the same field in its long form, since Word saves either."""
+        format = node.find("w:r", "w:rPr")
+        inside, code = node.claim_all_but(*_WRAPPER_PROPERTIES), node.claim_attribute("instr")
+        node.name = "w:fldChar"
+        details = {"fldCharType": "begin", "code": code or "", "has separate": "1", "has end": "1"}
+        for name, value in details.items():
+            node.extend_attribute(name, value)
+        marker = self._add_marker(node, format and format.copy(), within)
         self.read(inside, within)
         marker.end = len(self.content.text)
 

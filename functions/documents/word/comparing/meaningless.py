@@ -2,6 +2,7 @@
 
 from functions.documents.compare.markup import Markup, attributes, if_empty, names
 from functions.documents.compare.nodes import Node
+from functions.documents.opc.xml import parent_of, tag_of
 from functions.documents.word.comparing.tracking import MARKS
 
 _SWITCHES = """
@@ -39,6 +40,10 @@ def _is_cursor(bookmark: Node) -> bool:
     return (bookmark.value("name") or bookmark.value("id")) == "_GoBack" and _is_bare(bookmark)
 
 
+def _is_blank_last_section(section: Node) -> bool:
+    return section.is_empty and tag_of(parent_of(section.element)) == "body"
+
+
 def _is_bare(node: Node) -> bool:
     return not node.has_content
 
@@ -49,6 +54,7 @@ MEANINGLESS = Markup(
     ignored_if={
         **if_empty("w:rPr w:pPr w:trPr w:tcPr w:tblPr w:tblPrEx w:sdtEndPr"),
         **dict.fromkeys(_CACHES_OF_THE_EDITOR.split(), _is_bare),
+        "w:sectPr": _is_blank_last_section,
         "w:bookmarkStart": _is_cursor,
         "w:bookmarkEnd": _is_cursor,
     },

@@ -74,7 +74,7 @@ def _link(node: Node) -> str:
 
 
 def _field(node: Node) -> str:
-    if code := node.value("code") or node.value("instr"):
+    if code := node.value("code"):
         return f"field {code.strip()!r}"
     return f"{node.value('fldCharType')} of a field"
 
@@ -158,7 +158,6 @@ OBJECTS = Markup(
         "w:commentRangeStart@has w:commentRangeEnd": Term("ends in this paragraph", show=on_off),
         "w:commentRangeStart@has w:commentReference": Term("has its mark here", show=on_off),
         "w:commentRangeStart@text before w:commentReference": Term("has its mark after"),
-        "w:fldSimple": Term("field", "setting", describe=_field),
         "w:br": Term("break", "structure", describe=_break),
         "w:drawing": Term("", describe=describe_drawing),
         "w:pict": Term("drawing", "format", describe=describe_drawing),

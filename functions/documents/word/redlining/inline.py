@@ -10,7 +10,13 @@ from functions.documents.paragraphs.runs import is_properties
 from functions.documents.word.redlining.carrying import Carrier
 from functions.documents.word.redlining.formats import Formats, format_of
 from functions.documents.word.redlining.marks import UNMARKED, Marks, Status
-from functions.documents.word.redlining.pieces import NOTE_REFERENCES, Piece, content_of, stage_of
+from functions.documents.word.redlining.pieces import (
+    NOTE_REFERENCES,
+    Piece,
+    content_of,
+    is_cursor,
+    stage_of,
+)
 from functions.documents.word.redlining.versions import ANCHORS
 from functions.documents.word.redlining.wording import Step, steps_between
 from functions.documents.word.revisions.marks import ADDING, MARKS, REMOVING
@@ -214,8 +220,8 @@ def _is_exact(step: Step) -> bool:
     if piece.kind == "wrapper":
         return is_same_control(old.node, new.node) if old and new else _goes_with_its_text(piece)
     if piece.kind == "anchor":
-        return bool(old and new) or piece.key is None or "_GoBack" in str(piece.key)
-    return bool(old and new) or not (piece.is_compared and stage_of(piece))
+        return bool(old and new) or is_cursor(piece) or piece.move is not None
+    return bool(old and new) or not stage_of(piece)
 
 
 def _goes_with_its_text(wrapper: Piece) -> bool:

@@ -48,16 +48,16 @@ class Moves:
         if kind not in self._open:
             id = self._open[kind] = self._marks.new_id()
             start = self._marks.signed(f"{kind}Start", id=id, name=self._names[group.move])
-            steps = [_anchor(start), *steps]
+            steps = [self._anchor(start), *steps]
         if group.move not in self._continued:
-            steps = [*steps, _anchor(self._marks.element(f"{kind}End", id=self._open.pop(kind)))]
+            end = self._marks.element(f"{kind}End", id=self._open.pop(kind))
+            steps = [*steps, self._anchor(end)]
         return steps
 
     def _set_move(self, pieces: list[Piece]) -> None:
-        for each in pieces:
+        for each in (x for x in pieces if x.kind != "anchor"):
             each.move = self._own
             self._set_move(each.inside)
 
-
-def _anchor(element: Element) -> Step:
-    return Step(None, Piece("anchor", element, None, UNMARKED))
+    def _anchor(self, element: Element) -> Step:
+        return Step(None, Piece("anchor", element, None, UNMARKED, move=self._own))

@@ -19,6 +19,7 @@ NOTE_REFERENCES = ("footnoteReference", "endnoteReference")
 _MARKS = ("ins", "del", "moveFrom", "moveTo")
 _WRAPPERS = ("hyperlink", "fldSimple", "sdt", "smartTag", "customXml", "dir", "bdo")
 _CHARACTERS = {"tab": "\t", "br": "\n"}
+_CURSOR = "_GoBack"
 _CACHES = ("proofErr", "lastRenderedPageBreak", "")
 
 
@@ -70,7 +71,7 @@ class Reader:
     def anchor(self, node: Element, run: Element | None = None, status: Status = UNMARKED) -> Piece:
         """Return the piece for the start or end of a bookmark, a comment or another range."""
         name = self.version.range_name(node)
-        is_compared = name in self._other.range_ids and "_GoBack" not in name
+        is_compared = name in self._other.range_ids and _CURSOR not in name
         return Piece("anchor", node, run, status, key=(node.tag, name), is_compared=is_compared)
 
     def _content(self, holder: Element) -> list[Piece]:
@@ -156,7 +157,9 @@ class Reader:
 
     def _is_kept(self, piece: Piece) -> bool:
         """A deletion that both versions have is taken from the old one, which has all of it."""
-        if self._is_old or piece.is_compared or piece.kind == "anchor":
+        if piece.kind == "anchor":
+            return not (self._is_old and is_cursor(piece))
+        if self._is_old or piece.is_compared:
             return True
         return self._marks.is_brought(piece.status.insertion)
 
@@ -205,6 +208,11 @@ def _field(inside: list[Piece]) -> Piece:
     code = "".join(str(each.key) for each in inside if each.kind == "code" and each.is_compared)
     stages = tuple(each.key for each in inside if each.is_compared and stage_of(each))
     return Piece("field", inside[0].node, None, UNMARKED, key=(code, stages), inside=inside)
+
+
+def is_cursor(anchor: Piece) -> bool:
+    """Return whether an anchor is of the bookmark in which Word remembers the last edit."""
+    return _CURSOR in str(anchor.key)
 
 
 def stage_of(piece: Piece) -> str | None:
