@@ -29,7 +29,7 @@ _WIDEST_SPAN = 1000
 class WordTable(Table):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self._widths = self._column_widths()
+        self.widths = self._column_widths()
 
     def read_row(self, element: Element) -> Row:
         cells: list[Cell] = []
@@ -77,7 +77,7 @@ class WordTable(Table):
                 each.set(qualified(each, "val"), str(count))
 
     def fit_columns(self, sources: list[int]) -> None:
-        widths = scaled([self._widths[each - 1] for each in sources], sum(self._widths))
+        widths = scaled([self.widths[each - 1] for each in sources], sum(self.widths))
         grid = ensure_in_order(self.element, "tblGrid", ("tblPr", "tblGrid"))
         grid[:] = [
             *(_grid_column(grid, each) for each in widths),

@@ -47,13 +47,19 @@ class _Blocks:
     def arrange(self) -> None:
         for node in self._nodes_to_split():
             self._turn_into_markers(node)
+        for block in self._blocks():
+            if self._is_for_cells(block):
+                self._put_between_cells(block)
+            elif (tag := self._tag(block[0])).unit and not tag.source:
+                _remove_commented(block[0], tag.unit)
         for block in reversed(self._blocks()):
             if self._is_condition_across_cells(block):
                 self._repeat_in_each_cell(block)
         for block in self._blocks():
             self._level(block)
         for block in self._blocks():
-            self._drop_empty_holders(block)
+            if not self._is_for_cells(block):
+                self._drop_empty_holders(block)
 
     def _nodes_to_split(self) -> list[Element]:
         """Return the text nodes with statements, but for those whose blocks are all within them."""
@@ -64,7 +70,8 @@ class _Blocks:
             own = list(dict.fromkeys(homes[tag] for tag in block))
             if len(own) > 1 and (block[0].keyword == "call" or any(map(_is_outside_runs, own))):
                 raise _misplaced(block[0], block[-1])
-            if len(own) > 1 or self._is_only_statements(own[0]):
+            has_unit = block[0].unit == "tc" or (block[0].unit and not block[0].source)
+            if len(own) > 1 or self._is_only_statements(own[0]) or has_unit:
                 found += own
         return list(dict.fromkeys(found))
 
@@ -95,6 +102,28 @@ class _Blocks:
 
     def _tag(self, marker: Element) -> Tag:
         return self._marks.tags_in(marker.text)[0]
+
+    # A `{%tc` block holds whole cells, so the table's columns change.
+
+    def _is_for_cells(self, block: list[Element]) -> bool:
+        return any(self._tag(each).unit == "tc" for each in block)
+
+    def _put_between_cells(self, block: list[Element]) -> None:
+        row = ancestor_of(block[0], "tr")
+        if any(ancestor_of(each, "tr") is not row for each in block):
+            raise _misplaced_among_cells(self._tag(block[0]))
+        for marker in block:
+            cell, tag = ancestor_of(marker, "tc", "tr"), self._tag(marker)
+            if cell is None or cell is row:  # It has left its cell with another marker.
+                continue
+            if not (tag.source and self._has_content(cell)):
+                replace_by_markers(cell)
+            elif tag.opens_block and not self._has_content(before(marker, cell)):
+                cell.addprevious(marker)
+            elif tag.keyword.startswith("end") and not self._has_content(after(marker, cell)):
+                cell.addnext(marker)
+            else:
+                raise _misplaced_among_cells(tag)
 
     # A condition that covers some of a row's cells empties them, since the columns must stay.
 
@@ -186,6 +215,20 @@ class _Blocks:
 
 def _is_outside_runs(node: Element) -> bool:
     return tag_of(parent_of(node)) not in ("r", "fld")
+
+
+def _remove_commented(marker: Element, unit: str) -> None:
+    """Remove the paragraph or the row of a `{#p` or a `{#tr` comment, with all that is in it."""
+    holder = ancestor_of(marker, unit)
+    if unit != "r" and holder is not None and holder.find(".//{*}sectPr") is None:
+        replace_by_markers(holder)
+
+
+def _misplaced_among_cells(tag: Tag) -> CannotEdit:
+    return CannotEdit(
+        f"The block of {tag} at {tag.place} must hold whole cells of one row. Give each of its "
+        "tags a cell of its own in that row."
+    )
 
 
 def _misplaced(opener: Tag, closer: Tag) -> CannotEdit:

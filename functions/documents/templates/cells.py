@@ -9,6 +9,7 @@ from functions.documents.paragraphs.runs import Runs, overwrite
 from functions.documents.templates.frames import Frame
 from functions.documents.templates.jinja import (
     Context,
+    cell_value,
     evaluated,
     explaining,
     loop_in,
@@ -124,8 +125,8 @@ def _fill(editor: BookEditor, cell: Cell, place: Place, context: Context) -> Con
         text = text[: loop.start()] + text[loop.end() :]
     if expression := only_placeholder(text, where):
         with explaining(where, context):
-            value = evaluated(expression, context)
-        editor.put(place, str(value) if isinstance(value, list | dict | tuple) else value)
+            value = cell_value(expression, context)
+        editor.put(place, value)
         return {}
 
     def fill(string: Element) -> None:

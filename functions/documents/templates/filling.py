@@ -20,8 +20,12 @@ from functions.documents.stories import stories_of
 from functions.documents.templates.attributes import mark_attributes, relate_links
 from functions.documents.templates.blocks import arrange_blocks
 from functions.documents.templates.cells import fill_cells
+from functions.documents.templates.columns import CellTags
+from functions.documents.templates.dashes import join_at_dashes
+from functions.documents.templates.inserts import Inserts
 from functions.documents.templates.jinja import Context, evaluated, explaining, loop_in
 from functions.documents.templates.marks import Marks, finish_text
+from functions.documents.templates.pictures import place_pictures
 from functions.documents.word.editing.editor import DocumentEditor
 from functions.documents.word.editing.repairs import DocumentRepairs
 from ontology.errors import InvalidValue, brief
@@ -33,11 +37,14 @@ _FORMATS: dict[Kind, tuple[type[TextEditor], type[Repairs]]] = {
 }
 
 
-def fill(template: File, context: Context) -> Edited:
-    """Fill a template's Jinja2 tags. Values stay text, and a missing name is an error."""
+def fill(template: File, context: Context, track: bool = False) -> Edited:
+    """Fill a template's Jinja2 tags. Values stay text, and a missing name is an error.
+
+    An image, given as bytes, a Media or a Pillow image, becomes a picture.
+    """
     if not isinstance(context, Mapping):
         raise InvalidValue(f"The context is a dict of names and values, not {brief(context)}.")
-    edit = Edit(template)
+    edit = Edit(template, track)
     package = edit.package
     notes = fill_cells(package, context) if package.kind == "workbook" else []
     by_slide = dict(_repeat_slides(package, context)) if package.kind == "deck" else {}
@@ -71,15 +78,21 @@ def _fill_story(
     package = story.package
     filled_story = Story(package, story.part, story.address)  # Its addresses will be new.
     repairs = repairs_type(filled_story)
+    cell_tags, inserts = CellTags(story, marks), Inserts()
+    if package.kind == "document":
+        join_at_dashes([each.element for each in story.paragraphs], marks)
     stamp_originals(story.root)
     arrange_blocks(story.root, marks)
     # Moving a large tree's content into another would take lxml quadratic time.
-    package.write(story.part, serialise(marks.render(story.root, context)))
+    package.write(story.part, serialise(marks.render(story.root, context, inserts=inserts)))
     root = package.changed(story.part)
+    notes = cell_tags.apply(Story(package, story.part, story.address), inserts)
     for element in finish_text(root):
         editor.record(filled_story, element)
+    copies = find_copies(root)
+    place_pictures(filled_story, inserts)
     relate_links(filled_story)
-    return list(repairs.apply(find_copies(root)))
+    return [*notes, *repairs.apply(copies)]
 
 
 def _repeat_slides(package: Package, context: Context) -> Iterator[tuple[Address, Context]]:

@@ -4,13 +4,15 @@ import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial, wraps
 from typing import Any
 
-from jinja2 import StrictUndefined, Template, TemplateSyntaxError, Undefined
+from jinja2 import StrictUndefined, Template, TemplateSyntaxError, Undefined, nodes, pass_context
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.sandbox import SandboxedEnvironment
 
 from functions.documents.paragraphs.markup import NOT_IN_XML
+from functions.documents.templates.inserts import TOKEN, Inserts, cell_setting, is_insert, sized
 from functions.documents.templates.tags import Tag, straightened, tags_in
 from ontology.errors import InvalidValue, OntologyError, listing
 
@@ -18,20 +20,31 @@ Context = Mapping[str, Any]
 
 _RESERVED = re.compile("[\ufdd0-\ufdef]")
 """Unicode keeps these for a program's own use. Here they stand for tags and for XML."""
+_INSERTS = "the inserts"
+"""Their key in the context. No tag can name it."""
+_TEXT_FILTERS = (
+    *("string", "safe", "e", "escape", "forceescape", "format", "join", "replace", "trim"),
+    *("upper", "lower", "title", "capitalize", "center", "striptags", "pprint"),
+)
+"""Those that would write bytes as "b'...'"."""
 _MOST_COMPILED = 128
 """How many templates are kept compiled, since each cell of a repeated row is run many times."""
 
 
 def render(
-    pieces: Sequence[str | Tag], context: Context, encode: Callable[[str], str] = str
+    pieces: Sequence[str | Tag],
+    context: Context,
+    encode: Callable[[str], str] = str,
+    inserts: Inserts | None = None,
 ) -> str:
     """Run a template that is given as its tags and the text between them, which is only copied.
 
-    `encode` spells each value as the text around it is spelled.
+    `encode` spells each value as the text around it is spelled. Without `inserts`, which
+    collects them, a value that is a picture is an error.
     """
     sources = [each if isinstance(each, str) else _source_of(each) for each in pieces]
     try:
-        return _template("".join(sources), encode).render(context)
+        return _template("".join(sources), encode).render({**context, _INSERTS: inserts})
     except OntologyError:
         raise
     except Exception as error:  # Jinja's own, or any that an expression raises.
@@ -43,6 +56,12 @@ def evaluated(expression: str, context: Context) -> Any:
     """Return the value of an expression, such as "items[0].price". Call it in `explaining`."""
     value = _expression(expression)(context)
     return None if value is None else _checked(value)
+
+
+def cell_value(expression: str, context: Context) -> Any:
+    """Like `evaluated`, but return only what a workbook's cell can hold."""
+    value = _unless_binary(evaluated(expression, context))
+    return str(value) if isinstance(value, list | dict | tuple) else value
 
 
 def only_placeholder(text: str, place: str) -> str | None:
@@ -109,13 +128,40 @@ def _checked(value: Any) -> Any:
         return str(value)  # Which raises.
     if callable(value):
         raise TypeError(f"{getattr(value, '__name__', 'it')} is a function: call it, with ()")
+    if type(value).__module__.startswith("docxtpl"):
+        raise TypeError(f"docxtpl's {type(value).__name__} is not taken: give a str or an image")
     if hasattr(value, "unescape"):  # After |e, which is needless, since all values are text.
         return value.unescape()
     return value
 
 
+def _unless_binary(value: Any) -> Any:
+    """Return a value, unless it is or holds something that has no text."""
+    items = value.values() if isinstance(value, dict) else value
+    if isinstance(value, list | tuple | dict | set):
+        for each in items:
+            _unless_binary(each)
+    elif not isinstance(value, Undefined) and is_insert(value):
+        raise TypeError(
+            "a picture or bytes cannot be written as text. Give each picture a tag of its own, "
+            "in a document or on a slide. In a workbook, put its tag in the alternative text of a "
+            "picture for it to replace"
+        )
+    return value
+
+
+def _written(value: Any, inserts: Inserts | None, encode: Callable[[str], str]) -> str:
+    """Return the text for a placeholder's value."""
+    if inserts is not None and not isinstance(value, Undefined) and is_insert(value):
+        return inserts.token_for(value)
+    if inserts is not None and inserts.by_token and isinstance(value, str):
+        pieces = TOKEN.split(_checked(value))  # What a macro or a `set` block has made.
+        return "".join(x if x in inserts.by_token else encode(_as_text(x)) for x in pieces)
+    return encode(_as_text(value))
+
+
 def _as_text(value: Any) -> str:
-    text = "" if value is None else str(_checked(value))
+    text = "" if value is None else str(_unless_binary(_checked(value)))
     return _RESERVED.sub("", NOT_IN_XML.sub("", re.sub(r"\r\n?|\v", "\n", text)))
 
 
@@ -131,7 +177,11 @@ def _expression(source: str) -> Callable[[Context], Any]:
 
 @cache
 def _encoding_with(encode: Callable[[str], str]) -> SandboxedEnvironment:
-    return _ENVIRONMENT.overlay(finalize=lambda value: encode(_as_text(value)))
+    @pass_context
+    def finalize(context: Context, value: Any) -> str:
+        return _written(value, context[_INSERTS], encode)
+
+    return _ENVIRONMENT.overlay(finalize=finalize)
 
 
 def _for_field_code(value: Any) -> str:
@@ -139,7 +189,27 @@ def _for_field_code(value: Any) -> str:
     return re.sub(r'["\\]', r"\\\g<0>", _as_text(value))
 
 
+def _for_text_only(filter: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(filter)
+    def checking(*arguments: Any, **options: Any) -> Any:
+        listed = [list(x) if isinstance(x, Iterator) else x for x in arguments]
+        return filter(*(listed if "attribute" in options else _unless_binary(listed)), **options)
+
+    return checking
+
+
+class _Compiler(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        """Send each operand of `~` through `string`, which refuses bytes."""
+        for joined in list(node.find_all(nodes.Concat)):
+            joined.nodes = [nodes.Filter(x, "string", [], [], None, None) for x in joined.nodes]
+        node.set_environment(self.environment)
+        super().visit_Template(node, frame)
+
+
 class _Environment(SandboxedEnvironment):
+    code_generator_class = _Compiler
+
     def getattr(self, obj: Any, attribute: str) -> Any:
         """`order.items` is the entry of that name, if there is one, and not dict's method."""
         if isinstance(obj, Mapping) and attribute in obj:
@@ -158,4 +228,9 @@ _ENVIRONMENT = _Environment(
     undefined=StrictUndefined,
     keep_trailing_newline=True,
 )
-_ENVIRONMENT.filters["for_field_code"] = _for_field_code
+_ENVIRONMENT.filters |= {
+    **{name: _for_text_only(_ENVIRONMENT.filters[name]) for name in _TEXT_FILTERS},
+    **{side: partial(sized, side=side) for side in ("width", "height")},
+    "cell_setting": cell_setting,
+    "for_field_code": _for_field_code,
+}

@@ -11,6 +11,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import BadXml, Element, parse
 from functions.documents.paragraphs.markup import markup_of
 from functions.documents.paragraphs.runs import Runs, can_overwrite, overwrite
+from functions.documents.templates.inserts import Inserts
 from functions.documents.templates.jinja import Context, render
 from functions.documents.templates.tags import Found, Scanner, Tag
 
@@ -63,12 +64,17 @@ class Marks:
                     self._mark(runs, start, end, tag)
 
     def render(
-        self, root: Element, context: Context, encode: Callable[[str], str] = str
+        self,
+        root: Element,
+        context: Context,
+        encode: Callable[[str], str] = str,
+        inserts: Inserts | None = None,
     ) -> Element:
         """Return a new tree with what the tags give. Pass it to `finish_text`."""
         xml: list[str] = []
         source = _MARKER.sub(r"\1", etree.tostring(root, encoding="unicode", with_tail=False))
-        output = escape(render(list(self._pieces(source, xml)), context, encode), _ESCAPES)
+        pieces = list(self._pieces(source, xml))
+        output = escape(render(pieces, context, encode, inserts), _ESCAPES)
         try:
             return parse(_XML_NUMBER.sub(lambda n: xml[int(n[1])], output).encode())
         except (BadXml, IndexError):

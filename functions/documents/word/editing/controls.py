@@ -17,6 +17,7 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.word.editing.dates import DateFormat, iso_moment
 
+_FIRST_SETTINGS = ("rPr", "alias", "tag", "id", "lock", "placeholder", "temporary", "showingPlcHdr")
 _DEFAULT_TICKS = {"checkedState": "2612", "uncheckedState": "2610"}
 
 
@@ -52,7 +53,21 @@ class Control:
     def has_unlisted_choice(self) -> bool:
         """Whether it is a drop-down list, and shows a text that is none of its choices."""
         is_list = self.setting("dropDownList") is not None
-        return is_list and self.text not in ("", *self.choices())
+        return is_list and not self.is_prompting and self.text not in ("", *self.choices())
+
+    @property
+    def is_prompting(self) -> bool:
+        """Whether its text is a prompt, and so no value."""
+        flag = self.setting("showingPlcHdr")
+        return flag is not None and is_true(word_attribute(flag) or "1")
+
+    def set_prompting(self, is_prompting: bool) -> None:
+        """Mark its text as a prompt, or as a value."""
+        for flag in self.element.findall("{*}sdtPr/{*}showingPlcHdr"):
+            remove(flag)
+        if is_prompting:
+            settings = ensure_in_order(self.element, "sdtPr", ["sdtPr"])
+            ensure_in_order(settings, "showingPlcHdr", _FIRST_SETTINGS)
 
     def stop_prompting(self, placeholder_styles: set[str]) -> None:
         """Make its text a value, if it was a prompt such as "Click here to enter text"."""
@@ -65,7 +80,7 @@ class Control:
 
     def adopt_text(self) -> str:
         """Make its date, choice or tick agree with its text. Return the value to store for it."""
-        text = self.text
+        text = "" if self.is_prompting else self.text
         if (calendar := self.setting("date")) is not None:
             return set_date(calendar, date_format(calendar).read(text), text)
         if (box := self.setting("checkbox")) is not None:

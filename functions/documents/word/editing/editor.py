@@ -15,6 +15,7 @@ from functions.documents.stories import stories_of
 from functions.documents.word.editing.bindings import BoundValue, Stores
 from functions.documents.word.editing.controls import Control, placeholder_styles
 from functions.documents.word.editing.fields import Field, Fields
+from functions.documents.word.editing.prompts import prompt_of
 from ontology.errors import brief
 
 _HOLD_NO_TEXT_VALUE = ("repeatingSection", "picture")
@@ -119,7 +120,9 @@ class DocumentEditor(TextEditor):
 
     def _settle(self, control: Control) -> str:
         """Make a control's properties agree with its new text, and return its value."""
-        if control.setting("showingPlcHdr") is not None:
+        if control.text == prompt_of(control, self.package).text:  # As when a filling is rejected.
+            control.set_prompting(True)
+        elif control.setting("showingPlcHdr") is not None:
             control.stop_prompting(self.package.view(placeholder_styles))
         return control.adopt_text()
 
@@ -133,8 +136,7 @@ class DocumentEditor(TextEditor):
         for control, binding in bindings.items():
             if (target := stores.find_or_add(binding)) is None:
                 continue
-            is_rich_text = "<pkg:package" in target.read()
-            if is_rich_text or not _agrees(control, values[control], stored.get(target)):
+            if target.is_rich_text or not _agrees(control, values[control], stored.get(target)):
                 remove(binding)
                 unbound.append(control)
             elif target not in stored:

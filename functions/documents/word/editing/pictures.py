@@ -5,7 +5,7 @@ from functools import cached_property
 from functions.documents.drawing.geometry import EMU, TWIP, points
 from functions.documents.drawing.images import Image, StoredImages
 from functions.documents.drawing.picture_markup import namespaces_of, picture_xml
-from functions.documents.editing.identifiers import unused_numbers
+from functions.documents.editing.identifiers import attribute_values, unused_numbers
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parse, tag_of, word_attribute
 from functions.documents.paragraphs.story import Story
@@ -24,8 +24,8 @@ class InlinePictures:
 
     def __init__(self, package: Package) -> None:
         self._package = package
-        frames = (x for story in stories_of(package) for x in story.root.iter("{*}docPr"))
-        self._ids = unused_numbers([each.get("id", "") for each in frames])
+        roots = [story.root for story in stories_of(package)]
+        self._ids = unused_numbers([x for root in roots for x in attribute_values(root, "id")])
 
     def drawing(self, story: Story, at: Element, image: Image, width: float | None) -> Element:
         """Return a `w:drawing` for the run `at`. With no `width` in points, it is made to fit."""

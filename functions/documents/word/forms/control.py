@@ -4,12 +4,9 @@ from abc import abstractmethod
 from copy import deepcopy
 from functools import cached_property
 
-from functions.documents.addresses import Address
 from functions.documents.opc.xml import (
     Element,
     ancestor_of,
-    ensure_in_order,
-    is_true,
     parent_of,
     remove,
     tag_of,
@@ -22,11 +19,9 @@ from functions.documents.word.editing.controls import (
     Control,
     placeholder_styles,
 )
+from functions.documents.word.editing.prompts import Prompt, prompt_of
 from functions.documents.word.forms.field import FormField, Value
-from functions.documents.word.forms.prompts import Prompt, prompt_of
 from functions.documents.word.forms.typing_in import typed_in, write_line, write_paragraphs
-
-_FIRST_SETTINGS = ("rPr", "alias", "tag", "id", "lock", "placeholder", "temporary", "showingPlcHdr")
 
 
 class ControlField(FormField):
@@ -39,8 +34,8 @@ class ControlField(FormField):
         """What `write` has stored for it, in the form that bound data has."""
 
     @property
-    def address(self) -> Address:
-        return self.story.address_of(next(iter(self.control.paragraphs), self.element))
+    def start(self) -> Element:
+        return next(iter(self.control.paragraphs), self.element)
 
     @property
     def names(self) -> list[str]:
@@ -50,11 +45,6 @@ class ControlField(FormField):
     @property
     def prompt(self) -> Prompt:
         return prompt_of(self.control, self.story.package)
-
-    @property
-    def is_prompting(self) -> bool:
-        flag = self.control.setting("showingPlcHdr")
-        return flag is not None and is_true(word_attribute(flag) or "1")
 
     @property
     def is_locked(self) -> bool:
@@ -75,7 +65,7 @@ class ControlField(FormField):
 
     @property
     def value(self) -> Value:
-        return None if self.is_prompting or not self._text.strip() else self._text
+        return None if self.control.is_prompting or not self._text.strip() else self._text
 
     def write(self, value: Value) -> list[str]:
         remarks = self._remarks()
@@ -131,8 +121,11 @@ class ControlField(FormField):
 
     def _show_text(self, text: str, *, as_paragraphs: bool = False) -> None:
         """Show a text, or the prompt if there is none."""
-        keeps_same, properties = bool(text) and not self.is_prompting, self._format_of_values()
-        self._set_prompting(not text)
+        keeps_same, properties = (
+            bool(text) and not self.control.is_prompting,
+            self._format_of_values(),
+        )
+        self.control.set_prompting(not text)
         if not text:
             text, properties, _ = self.prompt
         texts = text.split("\t", len(self._holders) - 1)
@@ -144,17 +137,14 @@ class ControlField(FormField):
                 lines = own.split("\n") if as_paragraphs else [own]
                 write_paragraphs(holder, lines, properties, keeps_same=keeps_same)
 
-    def _set_prompting(self, is_prompting: bool) -> None:
-        for flag in self.element.findall("{*}sdtPr/{*}showingPlcHdr"):
-            remove(flag)
-        if is_prompting:
-            settings = ensure_in_order(self.element, "sdtPr", ["sdtPr"])
-            ensure_in_order(settings, "showingPlcHdr", _FIRST_SETTINGS)
-
     def _format_of_values(self) -> Element | None:
         """Return the format of its present value or, after a prompt, the one that it prescribes."""
         nodes = (node for each in self.control.paragraphs for node in typed_in(each))
-        first = None if self.is_prompting else next((x for x in nodes if tag_of(x) == "t"), None)
+        first = (
+            None
+            if self.control.is_prompting
+            else next((x for x in nodes if tag_of(x) == "t"), None)
+        )
         found = self.control.setting("rPr") if first is None else parent_of(first).find("{*}rPr")
         if found is not None and (found := deepcopy(found)).find("{*}rStyle") is not None:
             unwanted = {"Hyperlink", *self.story.package.view(placeholder_styles)}

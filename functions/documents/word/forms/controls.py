@@ -49,7 +49,7 @@ class TextControl(ControlField):
         text = values.as_text(given)
         if self._is_one_line and "\n" in text:
             raise values.Unsuitable("one line of text, such as the lines joined by commas")
-        kept = [] if self.is_prompting else self._text.split("\t")[1 : len(self._holders)]
+        kept = [] if self.control.is_prompting else self._text.split("\t")[1 : len(self._holders)]
         if text.count("\t") < len(kept):
             raise values.Unsuitable(f"a text for each cell, with tabs as in {brief(self._text)}")
         return text.rstrip("\t") if self._holders[1:] else text
@@ -162,7 +162,7 @@ class PictureControl(ControlField):
     @property
     def value(self) -> Value:
         package, blip = self.story.package, self.element.find(".//{*}blip")
-        if self.is_prompting or blip is None:
+        if self.control.is_prompting or blip is None:
             return None
         id = blip.get(package.relationship_attribute("embed"))
         parts = (each.target for each in package.relationships(self.story.part) if each.id == id)
@@ -184,7 +184,7 @@ class PictureControl(ControlField):
             run.append(
                 self.story.package.view(InlinePictures).drawing(self.story, run, image, None)
             )
-        self._set_prompting(not data)
+        self.control.set_prompting(not data)
         return b64encode(data).decode()
 
 

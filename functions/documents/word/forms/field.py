@@ -35,8 +35,13 @@ class FormField(ABC):
         """Its `w:sdt`, or its first `w:fldChar`."""
 
     @property
+    def start(self) -> Element:
+        """Where its text starts: its first paragraph, or an element inside one."""
+        return self.element
+
+    @property
     def address(self) -> Address:
-        return self.story.address_of(self.element)
+        return self.story.address_of(self.start)
 
     @property
     @abstractmethod

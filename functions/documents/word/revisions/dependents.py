@@ -42,7 +42,7 @@ class Dependents:
         for control, (story, text) in self._controls.items():
             content = control.element.find("{*}sdtContent")
             is_there = story.root in control.element.iterancestors()
-            if content is None or not is_there or control.setting("showingPlcHdr") is not None:
+            if content is None or not is_there or (control.is_prompting and control.text == text):
                 continue
             if control.text != text or control.setting("text") is not None:
                 editor.record(story, content)

@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, word_attribute
+from functions.documents.opc.xml import Element, qualified, word_attribute
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.word.editing.controls import Control
+from functions.documents.word.reading.styles import Styles, child_value
 
 _SAYS_NOTHING = re.compile(r"(Click|Choose an item|Enter any content)\b")
 _LONGEST_NAME = 40
+_GREY = "808080"
 
 
 class Prompt(NamedTuple):
@@ -39,6 +41,19 @@ def _prompts(package: Package) -> dict[str, Prompt]:
         for block in package.xml(part).iterfind("{*}docParts/{*}docPart"):
             name = word_attribute(block.find("{*}docPartPr/{*}name")) or ""
             if text := "\n".join(map(text_of, block.iter("{*}p"))):
-                properties = block.find(".//{*}r/{*}rPr")
+                properties = _usable(block.find(".//{*}r/{*}rPr"), package)
                 prompts[name] = Prompt(text, properties, name.startswith("DefaultPlaceholder"))
     return prompts
+
+
+def _usable(properties: Element | None, package: Package) -> Element | None:
+    """Return a prompt's format, or plain grey if only the building blocks have its style."""
+    style = child_value(properties, "rStyle")
+    known = [
+        word_attribute(each, "styleId") for each in package.view(Styles).chain("character", style)
+    ]
+    if properties is None or style is None or style in known:
+        return properties
+    grey = properties.makeelement(properties.tag)
+    grey.append(grey.makeelement(qualified(grey, "color"), {qualified(grey, "val"): _GREY}))
+    return grey
