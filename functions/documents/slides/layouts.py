@@ -38,7 +38,7 @@ class Placeholder:
     """A place for content on a layout."""
 
     name: str
-    """The shape's name. If an earlier placeholder has that too, a number such as " #2" follows."""
+    """The shape's name. If another placeholder has that too, a number such as " #2" follows."""
     kind: str
     shape: Shape
     link: dict[str, str]
@@ -77,14 +77,15 @@ class SlideLayout:
     @cached_property
     def placeholders(self) -> list[Placeholder]:
         """All of them, from back to front, with the footers."""
-        found = []
+        shapes = shapes_in(self.package.xml(self.part), [self.package.xml(self.master)])
+        markers = {x: own for x in shapes if (own := placeholder_of(x.element)) is not None}
+        uses, found = Counter(folded(each.name) for each in markers), []
         seen: Counter[str] = Counter()
-        for shape in shapes_in(self.package.xml(self.part), [self.package.xml(self.master)]):
-            if (own := placeholder_of(shape.element)) is not None:
-                seen[key := folded(shape.name)] += 1
-                name = f"{shape.name} #{seen[key]}" if seen[key] > 1 else shape.name
-                link = {x: value for x, value in own.items() if x != "hasCustomPrompt"}
-                found.append(Placeholder(name, kind_of(shape.element) or "", shape, link))
+        for shape, own in markers.items():
+            seen[key := folded(shape.name)] += 1
+            name = f"{shape.name} #{seen[key]}" if uses[key] > 1 else shape.name
+            link = {x: value for x, value in own.items() if x != "hasCustomPrompt"}
+            found.append(Placeholder(name, kind_of(shape.element) or "", shape, link))
         return found
 
     @property

@@ -256,3 +256,40 @@ def test_a_wrong_number_is_refused(number, to, message):
 def test_a_source_that_is_no_deck_is_refused():
     with pytest.raises(CannotEdit, match="The source is a document"):
         documents.copy_slide(plain(), 1, source=contract())
+
+
+def test_a_link_on_a_layout_that_comes_along_is_kept_or_noted():
+    def link(deck):
+        deck.slides[1].slide_layout.shapes[0].click_action.target_slide = deck.slides[0]
+
+    source = edited_deck(branded(), link)
+    assert "did not come: 1." in documents.copy_slide(plain(), 2, source=source).notes[0]
+    _, aims, sales = slides_in(documents.copy_slide(plain(), [1, 2], source=source))
+    assert sales.slide_layout.shapes[0].click_action.target_slide == aims
+
+
+def test_a_zoom_becomes_its_picture():
+    source = deck_of("B")
+    picture = source.slides[0].shapes.add_picture(png(5, 5), 0, 0).element
+    zoom = parse_xml(
+        '<AlternateContent xmlns="http://schemas.openxmlformats.org/markup-compatibility/2006">'
+        '<Choice><sldZm xmlns="zoom"><sldZmObj sldId="256"/></sldZm></Choice><Fallback/>'
+        "</AlternateContent>"
+    )
+    picture.addnext(zoom)
+    zoom[1].append(picture)
+    edited = documents.copy_slide(plain(), 1, source=saved(source))
+    assert slides_in(edited)[1].shapes[1].image.size == (5, 5)
+    assert edited.notes == ["Slide 1 of the source has zooms, which became pictures."]
+
+
+def test_a_deck_without_table_styles_gets_the_sources():
+    deck = deck_of("A")
+    deck.part.drop_rel(deck.part.relate_to(*_table_styles_of(deck)))
+    edited = documents.copy_slide(saved(deck), 4, source=branded())
+    assert b'styleName="Brand"' in _table_styles_of(presentation_in(edited))[0].blob
+
+
+def _table_styles_of(deck):
+    type = f"{RELATIONSHIPS}/tableStyles"
+    return deck.part.part_related_by(type), type

@@ -108,12 +108,13 @@ def _by_placeholder(layout: SlideLayout, content: object) -> dict[Placeholder, o
                 f"layout with a placeholder for each. This one has: {layout.described()}."
             )
         # The key "picture" asks for one, even where it means a placeholder for any content.
-        require_form(key, value, folded(key) if folded(key) in ("picture", "table") else found.kind)
+        word = folded(str(key))
+        require_form(key, value, word if word in ("picture", "table") else found.kind)
     return {each: content[key] for each, key in keys.items()}
 
 
 def _placeholder_for(layout: SlideLayout, key: object) -> Placeholder:
-    match _placeholders_meant(layout, folded(key) if isinstance(key, str) else ""):
+    match _placeholders_meant(layout, folded(str(key))):
         case [only]:
             return only
         case []:

@@ -59,20 +59,21 @@ def _model(layout: SlideLayout, neighbours: list[str]) -> tuple[str, list[Elemen
 
 
 def _alike(layout: SlideLayout, neighbours: list[str]) -> Iterator[str]:
-    """Yield the slides on this layout, and then the others that show what the deck's footers are.
+    """Yield the slides on this layout, then those on its master, and then any others.
 
-    Title slides often go without footers, so they tell nothing about other slides.
+    Slides that would go without footers in any deck, as title slides often do, are no model.
     """
     package = layout.package
-    yield from (x for x in neighbours if package.related(x, "slideLayout") == [layout.part])
-    if _hides_footers(layout):
-        return
-    telling = {
-        each.part
+    telling = [
+        each
         for each in package.view(layouts_of)
         if not _is_for_titles(each) and (_has_footers(each) or not _has_footers(layout))
-    }
-    yield from (x for x in neighbours if telling.intersection(package.related(x, "slideLayout")))
+    ]
+    siblings = [each for each in telling if each.master == layout.master]
+    groups = [[layout]] if _hides_footers(layout) else [[layout], siblings, telling]
+    for group in groups:
+        parts = {each.part for each in group}
+        yield from (x for x in neighbours if parts.intersection(package.related(x, "slideLayout")))
 
 
 def _is_footer(shape: Element) -> bool:

@@ -62,15 +62,15 @@ class Importer:
 
     def _bring(self, part: str, number: int, copies: dict[str, str]) -> Iterator[str]:
         layout, root = self._layout_of(part), self._transfer.adapted(part)
+        slides = ChainMap(copies, self._link_targets_here(part, copies))
         if layout not in self._matches:
-            self._matches[layout] = self._matcher.match(layout)
+            self._matches[layout] = self._matcher.match(layout, slides)
         match = self._matches[layout]
-        earlier = self._link_targets_here(part, copies)
-        known = ChainMap({layout.part: match.layout.part}, copies, earlier)
         self._move_placeholders(root, layout, match)
         show_number(root, number, self._package)
-        losses = [*self._losses(part, known), *self._remove_what_cannot_work(root)]
-        self._transfer.write(part, root, known)
+        losses = list(self._remove_what_cannot_work(root))
+        self._transfer.write(part, root, slides.new_child({layout.part: match.layout.part}))
+        losses += self._left_behind(part)
         yield from self._notes_on_layout(match)
         yield from (f"Slide {self._numbers[part]} of {self._name} {each}" for each in losses)
 
@@ -86,7 +86,7 @@ class Importer:
             return
         bases = [self._source.xml(each) for each in (layout.part, layout.master)]
         for shape in shapes_in(root, bases):
-            if (own := placeholder_of(shape.element)) is None:
+            if (own := placeholder_of(shape.element)) is None or own.get("idx") == _NO_INDEX:
                 continue
             link = next((match.links[x] for x in shape.inherits if x in match.links), None)
             for each in _with_fallback(own):
@@ -115,10 +115,11 @@ class Importer:
         self._not_indexed.clear()
         return self._by_identity.get(_identity(self._source.xml(slide)))
 
-    def _losses(self, part: str, known: ChainMap[str, str]) -> Iterator[str]:
-        linked = self._source.related(part, "slide")
-        if absent := [self._numbers[x] for x in linked if x not in known and x in self._numbers]:
-            together = sorted([self._numbers[part], *absent])
+    def _left_behind(self, part: str) -> Iterator[str]:
+        """Yield what the slide that has just been written came without."""
+        unlinked, self._transfer.unlinked = self._transfer.unlinked, set()
+        if absent := sorted(self._numbers[each] for each in unlinked if each in self._numbers):
+            together = sorted({self._numbers[part], *absent})
             yield (
                 f"lost its links to slides that did not come: {listing(list(map(str, absent)))}. "
                 f"To keep them, bring the slides in one call: copy_slide(file, {together}, "

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, append_child, ensure_in_order, tag_of
-from functions.documents.slides.editing.transfer import Transfer, is_markup
+from functions.documents.slides.editing.transfer import Copies, Transfer, is_markup
 from functions.documents.slides.layouts import FOOTERS, Placeholder, SlideLayout, folded, layouts_of
 
 _FIRST_ID = 2**31
@@ -42,9 +42,9 @@ class LayoutMatcher:
         self._theirs = _fingerprinter(transfer.source, transfer.adapted)
         self._ours = _fingerprinter(package, package.xml)
 
-    def match(self, wanted: SlideLayout) -> Match:
-        """Return the layout for slides that are on `wanted` in the source."""
-        layout = self._existing(wanted) or self._bring(wanted)
+    def match(self, wanted: SlideLayout, slides: Copies) -> Match:
+        """Return the layout for slides that are on `wanted`. Its links may lead to `slides`."""
+        layout = self._existing(wanted) or self._bring(wanted, slides)
         return Match(
             layout,
             _links(wanted, layout),
@@ -72,15 +72,15 @@ class LayoutMatcher:
         ]
         return max(candidates, key=likeness, default=None)
 
-    def _bring(self, wanted: SlideLayout) -> SlideLayout:
+    def _bring(self, wanted: SlideLayout, slides: Copies) -> SlideLayout:
         """Copy a layout, and its master and theme unless the destination has them."""
         package, fingerprint = self._package, self._theirs(wanted.master)
         masters = package.related(package.main, "slideMaster")
         master = next((each for each in masters if self._ours(each) == fingerprint), None)
         if master is None:
-            master = self._transfer.copy(wanted.master, {})
+            master = self._transfer.copy(wanted.master, {**slides})
             _enlist(package, package.main, "slideMaster", master)
-        part = self._transfer.copy(wanted.part, {wanted.master: master})
+        part = self._transfer.copy(wanted.part, {**slides, wanted.master: master})
         _enlist(package, master, "slideLayout", part)
         self._layouts = layouts_of(package)
         return next(each for each in self._layouts if each.part == part)

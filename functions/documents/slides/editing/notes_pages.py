@@ -44,7 +44,15 @@ def ensure_notes(package: Package, slide: str) -> Element:
     return add_shape(page, _text_of_notes(package))
 
 
-def ensure_notes_master(package: Package) -> str:
+def list_notes_master(package: Package, part: str) -> None:
+    """Make a part the notes master of a deck that has none."""
+    listed = ensure_in_order(package.changed(package.main), "notesMasterIdLst", PRESENTATION_ORDER)
+    listed.clear()
+    id = package.relate(package.main, "notesMaster", part)
+    append_child(listed, "notesMasterId").set(package.relationship_attribute("id"), id)
+
+
+def _ensure_master(package: Package) -> str:
     """Return the part of the deck's notes master. A plain one is made if the deck has none."""
     if masters := package.related(package.main, "notesMaster"):
         return masters[0]
@@ -52,17 +60,14 @@ def ensure_notes_master(package: Package) -> str:
     for master in package.related(package.main, "slideMaster")[:1]:
         for theme in package.related(master, "theme"):
             package.relate(part, "theme", copy_part(package, theme))
-    listed = ensure_in_order(package.changed(package.main), "notesMasterIdLst", PRESENTATION_ORDER)
-    listed.clear()
-    id = package.relate(package.main, "notesMaster", part)
-    append_child(listed, "notesMasterId").set(package.relationship_attribute("id"), id)
+    list_notes_master(package, part)
     return part
 
 
 def _add_page(package: Package, slide: str) -> str:
     add_shape(page := new_page(package, "notes"), _picture_of_slide(package))
     part = new_part(package, "notesSlide", page)
-    package.relate(part, "notesMaster", ensure_notes_master(package))
+    package.relate(part, "notesMaster", _ensure_master(package))
     package.relate(part, "slide", slide)
     package.relate(slide, "notesSlide", part)
     return part
@@ -73,9 +78,11 @@ def _plain_master(package: Package) -> Element:
     (width, height), slide = size_of(package, "notesSz"), size_of(package)
     scale = min(0.8 * width / slide.width, 0.375 * height / slide.height)
     across, down = slide.width * scale, slide.height * scale
+    number = new_placeholder(package, "Slide Number Placeholder 3", {"type": "sldNum", "idx": "5"})
     frames = {
         _picture_of_slide(package): ((width - across) / 2, 0.075 * height, across, down),
         _text_of_notes(package): (0.1 * width, 0.475 * height, 0.8 * width, 0.45 * height),
+        number: (0.8 * width, 0.95 * height, 0.2 * width, 0.05 * height),
     }
     master = new_element(package, _MASTER)
     for shape, frame in frames.items():

@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import MutableMapping
 from copy import deepcopy
-from functools import cached_property
 
 from functions.documents.editing.copying import relationship_attributes
 from functions.documents.errors import CannotEdit
@@ -13,8 +12,7 @@ from functions.documents.opc.relationships import Relationship, listing_of, path
 from functions.documents.opc.strict import in_form, uri_in_form
 from functions.documents.opc.xml import Element, parent_of, remove, serialise, tag_of
 from functions.documents.slides.deck import size_of
-from functions.documents.slides.editing.markup import new_element, new_part
-from functions.documents.slides.editing.notes_pages import ensure_notes_master
+from functions.documents.slides.editing.notes_pages import list_notes_master
 from functions.documents.slides.editing.scaling import (
     Scale,
     default_font_sizes,
@@ -34,6 +32,9 @@ class Transfer:
     def __init__(self, source: Package, package: Package) -> None:
         self.source, self.package = source, package
         self.scale = Scale.between(size_of(source), size_of(package))
+        self.unlinked: set[str] = set()
+        """The source's slides to which a copied part has lost a link."""
+        self._notes_master = next(iter(package.related(package.main, "notesMaster")), None)
         self._is_strict = package.is_strict
         self._changes_form = source.is_strict != self._is_strict
         self._font_sizes, sizes = (default_font_sizes(x.xml(x.main)) for x in (source, package))
@@ -91,10 +92,12 @@ class Transfer:
     def _counterpart(self, relationship: Relationship, copies: Copies) -> str | None:
         if relationship.target in copies:
             return copies[relationship.target]
+        if relationship.type == "slide":
+            self.unlinked.add(relationship.target)
         if relationship.type in _NOT_FOLLOWED:
             return None
         if relationship.type == "notesMaster":
-            return self._notes_master
+            return self._notes_master or self._copy_notes_master(relationship.target)
         if relationship.target not in self.source:
             return "NULL"  # As Office writes it. The old name may be that of another part here.
         if relationship.type == "vmlDrawing" and self._changes_form and self._is_strict:
@@ -116,25 +119,22 @@ class Transfer:
         wanted = {each.text for each in root.iter("{*}tableStyleId")}
         if not wanted:
             return
+        package = self.package
+        own = package.related(package.main, "tableStyles")
+        wanted -= {style.get("styleId") for each in own for style in package.xml(each)}
         for part in self.source.related(self.source.main, "tableStyles"):
-            own = self.package.related(self.package.main, "tableStyles")
-            wanted -= {style.get("styleId") for each in own for style in self.package.xml(each)}
             if wanted.isdisjoint(each.get("styleId") for each in self.source.xml(part)):
                 continue
-            styles = self.adapted(part)
-            listed = self.package.changed(own[0] if own else self._add_style_list(styles))
-            listed.extend([each for each in styles if each.get("styleId") in wanted])
+            if own:
+                styles = [each for each in self.adapted(part) if each.get("styleId") in wanted]
+                package.changed(own[0]).extend(styles)
+            else:
+                package.relate(package.main, "tableStyles", self.copy(part, {}))
 
-    def _add_style_list(self, like: Element) -> str:
-        root = new_element(self.package, "<a:tblStyleLst/>")
-        root.attrib.update(like.attrib)
-        part = new_part(self.package, "tableStyles", root)
-        self.package.relate(self.package.main, "tableStyles", part)
-        return part
-
-    @cached_property
-    def _notes_master(self) -> str:
-        return ensure_notes_master(self.package)
+    def _copy_notes_master(self, part: str) -> str:
+        self._notes_master = self.copy(part, {})
+        list_notes_master(self.package, self._notes_master)
+        return self._notes_master
 
     def _content_type(self, part: str) -> str:
         return self.source.content_type(part) or "application/octet-stream"
