@@ -57,7 +57,8 @@ def columns_at(table: Table, at: object, count: int, may_follow_last: bool = Fal
     first = heading.columns.start if heading else _column_number(at)
     if first not in (allowed := edges if may_follow_last else starts):
         numbers = listing([*map(str, allowed)], 20)
-        raise InvalidValue(f"{no_column(table, at)} Or give a column's number: {numbers}.")
+        unknown = f"No cell of {table.address} starts in column {first}." if first else ""
+        raise InvalidValue(f"{unknown or no_column(table, at)} Give a column's number: {numbers}.")
     index = edges.index(first)
     if index + count >= len(edges):
         left = counted(len(starts) - index, "column")

@@ -30,6 +30,7 @@ class WordTable(Table):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
         self.widths = self._column_widths()
+        """Each column's width in twips, or 0 if the table does not say."""
 
     def read_row(self, element: Element) -> Row:
         cells: list[Cell] = []
@@ -79,10 +80,8 @@ class WordTable(Table):
     def fit_columns(self, sources: list[int]) -> None:
         widths = scaled([self.widths[each - 1] for each in sources], sum(self.widths))
         grid = ensure_in_order(self.element, "tblGrid", ("tblPr", "tblGrid"))
-        grid[:] = [
-            *(_grid_column(grid, each) for each in widths),
-            *grid.findall("{*}tblGridChange"),
-        ]
+        drawn = scaled(widths, sum(map(_twips, grid.iterfind("{*}gridCol"))) or sum(widths))
+        grid[:] = [*(_grid_column(grid, x) for x in drawn), *grid.findall("{*}tblGridChange")]
         if not all(widths):
             return  # Word sizes such a table by its content.
         for row, cells in self.present_rows():
@@ -101,7 +100,7 @@ class WordTable(Table):
         """Do nothing, since Word works out a table's height."""
 
     def _column_widths(self) -> list[int]:
-        """Return each column's width in twips. Word obeys the cells over the grid."""
+        """Return the widths that the cells ask for, which Word obeys, or else the grid's."""
         columns = self.element.iterfind("{*}tblGrid/{*}gridCol")
         widths = {number: _twips(each) for number, each in enumerate(columns, 1)}
         for cell in (each for row in reversed(self.rows) for each in row.cells):

@@ -25,8 +25,12 @@ class Cell(NamedTuple):
     """A cell and the columns that it covers."""
 
     nodes: list[Node]
-    """Its `tc` and, on a slide, one more for each further column."""
+    """Its `tc` or the content control round that, and on a slide a `tc` for each further column."""
     columns: range
+
+    @property
+    def tc(self) -> Node:
+        return _tc_in(self.nodes[0])
 
     def count_outside(self, columns: Collection[int]) -> int:
         return sum(each not in columns for each in self.columns)
@@ -89,7 +93,7 @@ class Grid:
 
     def has_width_of_its_columns(self, cell: Cell) -> bool:
         """Return whether a cell in Word asks for just the width that the grid gives it."""
-        width = cell.nodes[0].find("w:tcPr", "w:tcW")
+        width = cell.tc.find("w:tcPr", "w:tcW")
         own = sum(self._widths[cell.columns.start - 1 : cell.columns.stop - 1])
         if width and width.value("type") == "pct":
             own = round(_WHOLE_WIDTH * own / (sum(self._widths) or 1))
@@ -118,7 +122,7 @@ def claim_spans(old: Grid, new: Grid, gone: Collection[int], come: Collection[in
             continue
         for had, has in zip(were, are, strict=True):
             follows_grid = old.has_width_of_its_columns(had) and new.has_width_of_its_columns(has)
-            for node in (had.nodes[0], has.nodes[0]):
+            for node in (had.tc, has.tc):
                 node.claim_attribute("gridSpan")
                 node.claim_at("w:tcPr", "w:gridSpan")
                 if follows_grid:
@@ -141,8 +145,8 @@ def claim_scaling(old: Grid, new: Grid, gone: Collection[int], come: Collection[
 def _cells_in(row: Node, prefix: str) -> list[Cell]:
     cells: list[Cell] = []
     left = 1 + min(_number(row.find("w:trPr", "w:gridBefore")), _WIDEST_SPAN)
-    for node in (each for each in row.children if each.name == f"{prefix}:tc"):
-        end = left + min(_number(node.find("w:tcPr", "w:gridSpan")) or 1, _WIDEST_SPAN)
+    for node in (each for each in row.children if _tc_in(each).name == f"{prefix}:tc"):
+        end = left + min(_number(_tc_in(node).find("w:tcPr", "w:gridSpan")) or 1, _WIDEST_SPAN)
         if cells and node.value("hMerge") == "1":
             nodes, columns = cells.pop()
             cells.append(Cell([*nodes, node], range(columns.start, end)))
@@ -150,6 +154,10 @@ def _cells_in(row: Node, prefix: str) -> list[Cell]:
             cells.append(Cell([node], range(left, end)))
         left = end
     return cells
+
+
+def _tc_in(node: Node) -> Node:
+    return node.find("w:sdtContent", "w:tc") or node
 
 
 def _similarity(one: Column, other: Column) -> float:
