@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         insert_columns,
         insert_rows,
     )
+    from functions.documents.editing.updating import update_references
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
     from functions.documents.files import Edited
     from functions.documents.pdf.converting import to_pdf
@@ -83,6 +84,7 @@ __all__ = [
     "text",
     "to_pdf",
     "trace",
+    "update_references",
 ]
 
 # Each is imported on first use, since the host imports this package and needs none of their
@@ -131,6 +133,7 @@ _HOMES = {
     "text": "reading.searching",
     "to_pdf": "pdf.converting",
     "trace": "workbook.reading.tracing",
+    "update_references": "editing.updating",
 }
 HOMES = sorted({f"{__name__}.{home}" for home in _HOMES.values()})
 """The modules that define the public names, for the sandbox to import in advance."""

@@ -11,6 +11,7 @@ from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
 from functions.documents.run_context import current_run_context
 from functions.documents.word.redlining.redliner import track_changes
+from functions.documents.word.references.watching import ReferenceWatch
 
 # The packages behind the newest results stay parsed, so that the next helper in a chain carries on
 # where the last one stopped. That helper takes the package away. The earlier `Edited` keeps its
@@ -31,6 +32,7 @@ def open_package(file: File) -> Package:
 class Edit:
     """One helper's edit of a file. The helper alters `package`, and returns `result()`.
 
+    A Word document's cross-references and contents follow the helper's changes.
     With `track`, the result has the helper's changes as revisions in the acting user's name. It is
     None for a helper that offers no tracking.
     """
@@ -44,12 +46,14 @@ class Edit:
             raise CannotEdit(f"Only a Word document can track changes, and this is a {kind}.")
         self._before = self.package.copy() if track else None
         self._withdrawn: list[str] = []
+        self.references = ReferenceWatch(self.package)
 
     def track_since(self, before: Package) -> None:
         """Have the result track all that differs from an earlier version of the file."""
         self._track, self._before = True, before
         protections = self.package.view(protections_of)
         self._withdrawn = [_UNTRACKED, *(x.note for x in protections if x.kind == "trackedChanges")]
+        self.references.baselines = [before]
 
     def result(
         self,
@@ -65,10 +69,18 @@ class Edit:
         protection that this edit keeps to, such as "forms".
         """
         notes = list(notes)
+        self.package.forget_views(keeping=[*current, protections_of])
+        if self._track:
+            self.references.occasion = "tracked edit"
+        updated = self.references.update(self._before)
+        if updated.has_changes:
+            current = ()
+            self.package.forget_views(keeping=[protections_of])
         if self._before and self.package.differs_from(self._before):
             notes += track_changes(self._before, self.package, current_run_context.get().user)
             current = ()
         self.package.forget_views(keeping=[*current, protections_of])
+        notes += updated.notes()
         snapshot = self.package.snapshot()
         if snapshot.is_edited:
             notes += [*self._notes_on_tracking(), *self._notes_on_protection(allowed_by)]

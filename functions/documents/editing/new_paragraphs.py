@@ -61,7 +61,7 @@ def paragraph_like(model: Element, text: str) -> Element:
     is a line break.
     """
     paragraph = model.makeelement(model.tag)
-    paragraph.extend(map(_inherited, model.iterfind("{*}pPr")))
+    paragraph.extend(map(inherited, model.iterfind("{*}pPr")))
     for frame in paragraph.findall("*/{*}framePr"):
         if word_attribute(frame, "dropCap") in ("drop", "margin"):
             remove(frame)
@@ -134,7 +134,7 @@ def usual_format(paragraph: Element) -> Element | None:
     if _emphasis(formats[0]) > min(map(_emphasis, formats)) and keys[0] != keys[-1]:
         del lengths[keys[0]]
     usual = formats[keys.index(max(lengths, key=lengths.__getitem__))]
-    return None if usual is None else _inherited(usual)
+    return None if usual is None else inherited(usual)
 
 
 def _is_ordinary(node: Element) -> bool:
@@ -151,11 +151,11 @@ def _format_without_ordinary_text(paragraph: Element) -> Element | None:
     """Return the format of the paragraph's end, which is what text typed there would get."""
     for path in ("{*}pPr/{*}rPr", "{*}endParaRPr"):
         if (found := paragraph.find(path)) is not None:
-            properties = _inherited(found)
+            properties = inherited(found)
             properties.tag = qualified(found, "rPr")
             return properties
     link = paragraph.find("{*}r/{*}rPr/{*}hlinkClick")  # On a slide, the theme gives it its look.
-    return None if link is None else _inherited(parent_of(link))
+    return None if link is None else inherited(parent_of(link))
 
 
 def _emphasis(properties: Element | None) -> int:
@@ -166,7 +166,8 @@ def _emphasis(properties: Element | None) -> int:
     return sum(name in _EMPHASIS and on not in ("0", "false", "none") for name, on in settings)
 
 
-def _inherited(properties: Element) -> Element:
+def inherited(properties: Element) -> Element:
+    """Return a copy of some properties without what belongs to one paragraph or run alone."""
     copy = deepcopy(properties)
     for each in list(copy.iter(*_NOT_INHERITED)):
         remove(each)

@@ -21,12 +21,12 @@ _NO_BEGINNING = Fault(
 _NO_BOOKMARK = Fault(
     "warning",
     "The {what} points at the bookmark {subject!r}, which the document does not have. Put the "
-    "bookmark back, or point at another.",
+    "bookmark back, or call update_references(file, before=original).",
 )
 _STALE_RESULT = Fault(
     "warning",
     "The field {subject} shows {shown}, and its next update will change that to {value}. Change "
-    "{source} as well.",
+    "{source} as well{otherwise}.",
 )
 
 _WORD = re.compile(r'"([^"]*)"|([^\s"]+)')
@@ -109,6 +109,7 @@ def _check_field(field: _Field, sources: "_Sources") -> Iterator[Finding]:
         if shown and words_in(shown).casefold() != words_in(value).casefold():
             code = " ".join([name, *arguments[:1]]).removesuffix(" \\*")
             details = {"shown": brief(shown), "value": brief(value), "source": source}
+            details["otherwise"] = ", or call update_references(file)" if bookmark else ""
             yield _STALE_RESULT.at(field.part, field.start, code, **details)
 
 

@@ -37,7 +37,7 @@ def keep_fields_whole(root: Element, going: set[Element]) -> None:
     A field with nothing left of its result goes altogether.
     """
     for field in Fields(root).all:
-        if field.end is not None:
+        if field.end is not None and field.end is not field.start:
             ends = [_removed_with(each, going) for each in (field.start, field.end)]
             if ends[0] is not ends[1]:
                 _keep_field(field, field.end, going)
@@ -45,17 +45,26 @@ def keep_fields_whole(root: Element, going: set[Element]) -> None:
 
 def _keep_field(field: Field, end: Element, going: set[Element]) -> None:
     left = _paragraphs_left(field, going)
-    opening = [field.start, *field.code_nodes, *field.other_nodes]
     if not left:
-        for mark in (*opening, end):
+        for mark in (*field.opening, end):
             if not _goes(mark, going):
                 markup_of(mark).remove(mark)
         return
     if _goes(field.start, going):
-        at = len(left[0].findall("{*}pPr"))
-        left[0][at:at] = [_in_own_run(mark) for mark in opening]
+        move_opening(field, left[0])
     if _goes(end, going):
-        left[-1].append(_in_own_run(end))
+        move_end(end, left[-1])
+
+
+def move_opening(field: Field, paragraph: Element) -> None:
+    """Make a field begin at the start of a paragraph."""
+    at = len(paragraph.findall("{*}pPr"))
+    paragraph[at:at] = [_in_own_run(mark) for mark in field.opening]
+
+
+def move_end(end: Element, paragraph: Element) -> None:
+    """Make a field end at the end of a paragraph."""
+    paragraph.append(_in_own_run(end))
 
 
 def keep_ranges_whole(root: Element, going: set[Element]) -> None:
@@ -73,7 +82,7 @@ def keep_ranges_whole(root: Element, going: set[Element]) -> None:
             closing.append(references[word_attribute(end, "id")])
         if kept:
             _shorten(start, closing, *kept, lost)
-        elif loses_content or _marked_by(start) in lost:
+        elif loses_content or paragraph_marked_by(start) in lost:
             for mark in {start, *closing} - lost:
                 markup_of(mark).remove(mark)
 
@@ -109,7 +118,7 @@ def _shorten(
             _outermost_run(last).addnext(mark)
 
 
-def _marked_by(start: Element) -> Element | None:
+def paragraph_marked_by(start: Element) -> Element | None:
     """Return the paragraph that a range starts in, or that it starts just before."""
     if (paragraph := ancestor_of(start, "p")) is not None:
         return paragraph

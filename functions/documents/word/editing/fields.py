@@ -9,6 +9,8 @@ from functions.documents.opc.xml import (
     ancestor_of,
     is_true,
     parent_of,
+    qualified,
+    remove,
     tag_of,
     word_attribute,
 )
@@ -16,6 +18,7 @@ from functions.documents.paragraphs.markup import markup_of
 
 _KEEP_THEIR_RESULT = {"", "HYPERLINK", "FORMTEXT", "MACROBUTTON", "GOTOBUTTON", "CONTROL"}
 _QUOTE_THE_DOCUMENT = {"REF", "TOC", "STYLEREF"}
+_MARKS = ("{*}fldChar", "{*}instrText", "{*}delInstrText", "{*}fldSimple")
 _ASKS_FOR_A_NUMBER = re.compile(r"\\[nrwp]\b")
 
 
@@ -29,7 +32,21 @@ class Field:
     other_nodes: list[Element] = field(default_factory=list)
     """The `fldChar` before its result, and any code that a tracked change has deleted."""
     end: Element | None = None
-    """Its last `fldChar`."""
+    """Its `fldSimple`, or its last `fldChar`."""
+    is_computed: bool = False
+    """Whether its code holds another field, so that it cannot be read from the file."""
+
+    @property
+    def opening(self) -> list[Element]:
+        """The elements before its result."""
+        return [self.start, *self.code_nodes, *self.other_nodes]
+
+    @property
+    def separator(self) -> Element | None:
+        """Its `fldSimple`, or the `fldChar` before its result."""
+        if self.start is self.end:
+            return self.start
+        return next((each for each in self.other_nodes if tag_of(each) == "fldChar"), None)
 
     @property
     def code(self) -> str:
@@ -40,10 +57,6 @@ class Field:
     def kind(self) -> str:
         """The first word of its code, such as "REF"."""
         return next(iter(self.code.split()), "").upper()
-
-    @property
-    def has_result(self) -> bool:
-        return any(tag_of(each) == "fldChar" for each in self.other_nodes)
 
     @property
     def is_updated(self) -> bool:
@@ -59,7 +72,7 @@ class Field:
 
 
 class Fields:
-    """The fields of a story that are made of `fldChar`s, which need not share a paragraph."""
+    """The fields of a story. The `fldChar`s of one need not share a paragraph."""
 
     def __init__(self, root: Element) -> None:
         self.all: list[Field] = []
@@ -67,7 +80,7 @@ class Fields:
         """The characters and code of fields that lack a beginning or an end."""
         self._open_at_paragraph: dict[Element, tuple[Field, ...]] = {}
         self._open_after: dict[Element, tuple[Field, ...]] = {}
-        if next(root.iter("{*}fldChar", "{*}instrText"), None) is not None:
+        if next(root.iter("{*}fldChar", "{*}instrText", "{*}fldSimple"), None) is not None:
             self._read(root)
 
     def updated_around(self, nodes: Collection[Element]) -> dict[Element, Field]:
@@ -102,30 +115,59 @@ class Fields:
 
     def _read(self, root: Element) -> None:
         fields: tuple[Field, ...] = ()
-        for element in root.iter("{*}p", "{*}fldChar", "{*}instrText", "{*}delInstrText"):
-            if tag_of(element) == "p":
+        for element in root.iter("{*}p", *_MARKS):
+            if (name := tag_of(element)) == "p":
                 self._open_at_paragraph[element] = fields
+            elif name == "fldSimple":
+                self._add(Field(element, end=element), fields)
             else:
                 fields = self._open_after[element] = self._after(element, fields)
         for each in fields:
-            self.strays += [each.start, *each.code_nodes, *each.other_nodes]
+            self.strays += each.opening
+
+    def _add(self, new: Field, around: tuple[Field, ...]) -> None:
+        self.all.append(new)
+        if around and around[-1].separator is None:
+            around[-1].is_computed = True
 
     def _after(self, element: Element, fields: tuple[Field, ...]) -> tuple[Field, ...]:
         """Return the fields that are open after a `fldChar` or an `instrText`."""
         kind = word_attribute(element, "fldCharType")
         if kind == "begin":
-            self.all.append(Field(element))
+            self._add(Field(element), fields)
             return (*fields, self.all[-1])
         if fields and kind == "end":
             fields[-1].end = element
             return fields[:-1]
-        if not fields or (kind == "separate" and fields[-1].has_result):
+        if not fields or (kind == "separate" and fields[-1].separator is not None):
             self.strays.append(element)
         elif tag_of(element) == "instrText":
             fields[-1].code_nodes.append(element)
         else:
             fields[-1].other_nodes.append(element)
         return fields
+
+
+def flag_for_update(start: Element) -> None:
+    """Ask Word to update, when it opens the file, the field that starts with this element."""
+    start.set(qualified(start, "dirty"), "true")
+
+
+def unlink(whole: Field) -> None:
+    """Turn a field into its result, as plain text."""
+    if whole.start is whole.end:
+        unwrap(whole.start)
+    elif whole.end is not None:
+        for mark in (*whole.opening, whole.end):
+            markup_of(mark).remove(mark)
+
+
+def unwrap(element: Element) -> None:
+    """Replace a simple field or a link by its content."""
+    for each in list(element):
+        if tag_of(each) != "fldData":
+            element.addprevious(each)
+    remove(element)
 
 
 def unlink_cut_fields(root: Element) -> list[Element]:

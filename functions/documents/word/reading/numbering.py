@@ -1,8 +1,9 @@
 """Works out the automatic numbers of paragraphs, such as "2.1" and "(iv)", as Word counts them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from functions.documents.opc.package import Package
@@ -42,6 +43,59 @@ class _List:
     """The levels that start again the first time that this list uses them."""
 
 
+@dataclass(frozen=True)
+class Number:
+    """The place of a paragraph in a list."""
+
+    levels: dict[int, _Level]
+    depth: int
+    counts: dict[int, int]
+    """Its count at its own level and at each one above."""
+    series: tuple[Element, int]
+    """What it shares with the other items of its list, until that starts again."""
+
+    @cached_property
+    def text(self) -> str:
+        """What Word shows before the paragraph, such as "(a)", or "" for a bullet."""
+        return self._written(self.depth)
+
+    def in_context(self, first: int = 0, *, words: bool = True, stops: bool = False) -> str:
+        """Return it as a reference does, after the levels from `first` that it does not show.
+
+        Without `words`, "Section 2(a)" is "2(a)". With `stops`, "2(a)" may be "2.(a)".
+        """
+        text, depth = "", self.depth
+        while depth >= first:
+            if depth in self.levels:
+                part = self._written(depth, words)
+                text = (bare(part) if text.startswith("(") and not stops else part) + text
+                shown = re.findall("%([1-9])", self.levels[depth].pattern)
+                depth = min([depth, *(int(each) - 1 for each in shown)])
+            depth -= 1
+        return bare(text)
+
+    def levels_shared_with(self, other: "Number") -> int:
+        """Return how many of the levels above this number another item is under too."""
+        if other.series != self.series:
+            return 0
+        differing = (x for x in range(self.depth) if self.counts.get(x) != other.counts.get(x))
+        return next(differing, self.depth)
+
+    def _written(self, depth: int, words: bool = True) -> str:
+        own = self.levels[depth]
+
+        def number(placeholder: re.Match[str]) -> str:
+            index = int(placeholder[1]) - 1
+            if index > depth or index not in self.levels:
+                return ""
+            format = self.levels[index].format
+            is_made_decimal = own.is_legal and format not in ("decimalZero", "none")
+            return numeral(self.counts[index], "decimal" if is_made_decimal else format)
+
+        pattern = own.pattern if words else re.sub(r"[^\W\d]|[\s§]", "", own.pattern)
+        return "" if own.format == "bullet" else re.sub("%([1-9])", number, pattern).strip()
+
+
 class Numbering:
     """The lists that a document defines."""
 
@@ -51,8 +105,13 @@ class Numbering:
         self._definitions = _by_id(roots, "abstractNum", "abstractNumId")
         self._instances = _by_id(roots, "num", "numId")
         self._lists: dict[int, _List | None] = {}
+        self._items: dict[object, tuple[_List, int] | None] = {}
 
     def numbers_in(self, story: Element) -> dict[Element, str]:
+        """Return the text of each number that `items_in` gives. That of a bullet is ""."""
+        return {paragraph: each.text for paragraph, each in self.items_in(story).items()}
+
+    def items_in(self, story: Element) -> dict[Element, Number]:
         """Return the number of each numbered paragraph, once tracked changes are accepted."""
         numbers = {}
         counters: dict[bool, _Counter] = defaultdict(_Counter)
@@ -69,8 +128,13 @@ class Numbering:
 
     def _item(self, direct: Element | None) -> tuple[_List, int] | None:
         """Return the list and the level of a paragraph that has these properties."""
-        styles = self._styles.chain("paragraph", child_value(direct, "pStyle"))
-        own = child(direct, "numPr")
+        id, own = child_value(direct, "pStyle"), child(direct, "numPr")
+        key = id, child_value(own, "numId"), child_value(own, "ilvl")
+        if key not in self._items:
+            self._items[key] = self._read_item(self._styles.chain("paragraph", id), own)
+        return self._items[key]
+
+    def _read_item(self, styles: list[Element], own: Element | None) -> tuple[_List, int] | None:
         settings = [own, *(child(child(style, "pPr"), "numPr") for style in styles)]
         found = self._list(_first_number(settings, "numId"))
         if found is None:
@@ -118,12 +182,14 @@ class _Counter:
     def __init__(self) -> None:
         self._counts: dict[Element, dict[int, int]] = defaultdict(dict)
         self._used: set[tuple[_List, int]] = set()
+        self._restarts: Counter[Element] = Counter()
 
-    def next(self, items: _List, depth: int) -> str:
-        """Count an item, and return its number. A bullet has none."""
+    def next(self, items: _List, depth: int) -> Number:
+        """Count an item, and return its number."""
         counts = self._counts[items.definition]
         if depth in items.restarted and (items, depth) not in self._used:
             counts.pop(depth, None)
+            self._restarts[items.definition] += depth == 0
         self._used.add((items, depth))
         for index, level in items.levels.items():
             if index < depth:
@@ -132,7 +198,8 @@ class _Counter:
                 counts[index] = counts.get(index, level.start - 1) + 1
             elif depth < level.restarts_within:
                 counts.pop(index, None)
-        return _written(items.levels, depth, counts)
+        series = items.definition, self._restarts[items.definition]
+        return Number(items.levels, depth, dict(counts), series)
 
 
 def typed_number(text: str) -> str | None:
@@ -150,20 +217,6 @@ def bare(number: str) -> str:
     return number.strip().rstrip(".:")
 
 
-def _written(levels: dict[int, _Level], depth: int, counts: dict[int, int]) -> str:
-    own = levels[depth]
-
-    def number(placeholder: re.Match[str]) -> str:
-        index = int(placeholder[1]) - 1
-        if index > depth or index not in levels:
-            return ""
-        format = levels[index].format
-        is_made_decimal = own.is_legal and format not in ("decimalZero", "none")
-        return numeral(counts[index], "decimal" if is_made_decimal else format)
-
-    return "" if own.format == "bullet" else re.sub("%([1-9])", number, own.pattern).strip()
-
-
 def _level(element: Element, depth: int) -> _Level:
     formats = [word_attribute(each) or "" for each in element.iter("{*}numFmt")]
     return _Level(
@@ -176,11 +229,14 @@ def _level(element: Element, depth: int) -> _Level:
     )
 
 
-def _is_counted(paragraph: Element) -> bool:
+def has_deleted_mark(paragraph: Element) -> bool:
+    """Return whether a tracked change deletes the end of a paragraph, or moves it away."""
     mark = child(child(paragraph, "pPr"), "rPr")
-    if child(mark, "del") is not None or child(mark, "moveFrom") is not None:
-        return False
-    if is_deleted(paragraph) or is_fallback(paragraph):
+    return child(mark, "del") is not None or child(mark, "moveFrom") is not None
+
+
+def _is_counted(paragraph: Element) -> bool:
+    if has_deleted_mark(paragraph) or is_deleted(paragraph) or is_fallback(paragraph):
         return False
     if continues_a_merge(ancestor_of(paragraph, "tc")):
         return False

@@ -87,6 +87,7 @@ def _revision(package: Package, change: Change) -> Revision:
 def _settled(file: File, chosen: Chosen, *, accept: bool) -> Edited:
     edit = Edit(file)
     package = _document(edit.package)
+    edit.references.occasion = "accept" if accept else "reject"
     verb = "Accepted" if accept else "Rejected"
     if chosen is None:
         marks = marked_stories(package)

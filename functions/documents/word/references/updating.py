@@ -1,0 +1,239 @@
+"""Brings up to date the references that an edit has made stale."""
+
+from functools import cached_property
+from typing import Literal
+
+from functions.documents.editing.removal import remove_blocks
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import ancestor_of
+from functions.documents.paragraphs.runs import Runs, can_overwrite, overwrite
+from functions.documents.places import Place
+from functions.documents.word.editing.fields import flag_for_update, unlink, unwrap
+from functions.documents.word.references.bookmarking import Bookmarker
+from functions.documents.word.references.contents import contents_of
+from functions.documents.word.references.contents_update import Differences, mend
+from functions.documents.word.references.document import Document, Reference
+from functions.documents.word.references.renumbered import Renumbered, Renumbering
+from functions.documents.word.references.report import Outcome, Report
+from functions.documents.word.references.results import COUNTERS, CROSS_REFERENCES, Results
+from functions.documents.word.references.stretches import (
+    is_alike,
+    joined,
+    pieces_between,
+    plain,
+    rewrite,
+)
+from functions.documents.word.references.versions import Versions
+from ontology.errors import brief
+
+Occasion = Literal["edit", "tracked edit", "accept", "reject"]
+
+_PAGES_FLAGGED = (
+    "Page numbers in the contents and in references may have moved, and only Word can work them "
+    "out. They are flagged, so Word offers to update them when it opens the file."
+)
+_PAGES_NOT_FLAGGED = (
+    "Page numbers in the contents and in references may have moved, and only Word can work them "
+    "out. A flag cannot be tracked, so only new entries are flagged for Word to update. Once the "
+    "changes are accepted, update_references flags the rest."
+)
+
+
+class Update:
+    """Mends the references of a document.
+
+    With an earlier version, it touches only what was right in that. Without, it mends all.
+    """
+
+    def __init__(
+        self, old: Package | None, new: Package, occasion: Occasion, report: Report
+    ) -> None:
+        self._document = Document(new)
+        self._results = Results(self._document)
+        self._versions = old and Versions(Document(old), self._document)
+        self._occasion = occasion
+        self._bookmarker = Bookmarker(self._document)
+        self._report = report
+        self._surplus: list[Place] = []
+        self._contents = contents_of(self._document)
+        self._in_contents = {x for each in self._contents for x in each.paragraphs}
+
+    def run(self) -> None:
+        """Make the changes. The order matters, since each step can quote what the last wrote."""
+        self._restore_bookmarks()
+        self._update_results(COUNTERS)
+        self._follow_typed_references()
+        self._update_results(CROSS_REFERENCES)
+        has_new_pages = self._update_contents()
+        if has_new_pages or self._may_have_new_pages():
+            self._flag_page_numbers()
+        self._unlink_orphans()
+        if self._surplus:
+            remove_blocks(self._document.package, self._surplus)
+
+    def _restore_bookmarks(self) -> None:
+        """Mark again a paragraph that was rewritten whole, as python-docx does, and so lost one."""
+        if not self._versions or self._occasion in ("accept", "reject"):
+            return
+        document, old = self._document, self._versions.old
+        used = {x.code.bookmark for x in document.references} | {x for *_, x in document.links()}
+        for name, bookmark in old.bookmarks.items():
+            paragraph = self._versions.later.get(bookmark.paragraph)
+            if (
+                name in document.bookmarks
+                or name not in used
+                or paragraph not in document.positions
+            ):
+                continue
+            text = document.texts[paragraph]
+            if text and is_alike(bookmark.text, old.texts[bookmark.paragraph]):
+                self._report.change(document.body)
+                self._bookmarker.mark(paragraph, bookmark.name)
+                self._report.add(Outcome.RESTORED, document.body, paragraph, brief(text))
+
+    def _update_results(self, kinds: tuple[str, ...]) -> None:
+        for each in self._references:
+            if each.code.kind in kinds and not self._is_orphan(each):
+                self._update_result(each)
+
+    def _update_result(self, reference: Reference) -> None:
+        shown, right = plain(reference.shown), self._results.of(reference)
+        if not shown or shown in map(plain, right):
+            return
+        new = next(iter(right), None)
+        if self._versions and (old := self._versions.earlier_reference(reference)):
+            was = self._old_results
+            if was.of(old) == right and was.source_of(old) == self._results.source_of(reference):
+                return
+            ways = zip(was.of(old), right, strict=False)
+            new = next((now for then, now in ways if is_alike(shown, then)), None)
+            if new is None and self._occasion == "reject":
+                return
+        elif new is None or self._occasion == "reject" or any(is_alike(shown, x) for x in right):
+            return
+        story, paragraph = reference.story, reference.paragraph
+        if new is not None and not reference.is_locked and rewrite(reference.result, new):
+            self._report.change(story)
+            self._report.add(Outcome.UPDATED, story, paragraph, f"{brief(shown)} is {brief(new)}")
+        else:
+            hint = f" (should be {brief(right[0])})" if right else ""
+            self._report.add(Outcome.LEFT, story, paragraph, f"{brief(shown)}{hint}")
+
+    def _follow_typed_references(self) -> None:
+        stale = list(Renumbering(self._versions).stale()) if self._versions else []
+        # From the last, so that the offsets of the others in a paragraph stay right.
+        outcomes = [self._follow(each) for each in reversed(stale)]
+        for each, outcome in zip(stale, reversed(outcomes), strict=True):
+            if outcome:
+                self._report.add(outcome, each.story, each.paragraph, str(each))
+
+    def _follow(self, stale: Renumbered) -> Outcome | None:
+        spans = Runs(stale.paragraph).spans(stale.typed.start, stale.typed.end)
+        # What is not itself a pending insertion was most likely typed for the earlier numbering.
+        if self._occasion == "reject" and all(ancestor_of(x.node, "ins") is None for x in spans):
+            return None
+        if stale.is_in_new_text:
+            return None if self._occasion in ("accept", "reject") else Outcome.NEW_TEXT
+        if not stale.is_certain or self._occasion == "accept" or not can_overwrite(spans):
+            return Outcome.DOUBTFUL
+        self._report.change(stale.story)
+        overwrite(spans, stale.number or _marked_deleted(stale.typed.number))
+        return Outcome.FOLLOWED if stale.number else Outcome.ORPHANED
+
+    def _update_contents(self) -> bool:
+        """Mend each table of contents, and return whether any entry came, went or changed."""
+        is_changed = False
+        olds = contents_of(self._versions.old) if self._versions and self._contents else []
+        for contents in self._contents:
+            old = next((x for x in olds if x.reference.code == contents.reference.code), None)
+            if self._versions and old is None:
+                continue
+            olds = [each for each in olds if each is not old]
+            differences = Differences(contents, old and self._versions and (old, self._versions))
+            if self._occasion == "reject":
+                differences.missing = []  # They had no entries before the changes were made.
+            self._surplus += mend(differences, self._bookmarker, self._report)
+            is_changed |= bool(differences.missing or differences.surplus)
+        return is_changed
+
+    def _may_have_new_pages(self) -> bool:
+        """Return whether a heading or a numbered paragraph has come or gone."""
+        if self._versions is None:
+            return True
+        if self._occasion in ("accept", "reject"):
+            return False
+        versions = self._versions
+        sides = (versions.old, versions.later), (versions.new, versions.earlier)
+        return any(
+            each in document.numbers or document.styles.heading_level(each)
+            for document, paired in sides
+            for each in document.positions
+            if each not in paired
+        )
+
+    def _flag_page_numbers(self) -> None:
+        pages = [x for x in self._references if x.code.kind == "PAGEREF" and not self._is_orphan(x)]
+        fields = [*(each.reference for each in self._contents), *pages]
+        if fields and self._occasion == "tracked edit":
+            self._report.remarks.append(_PAGES_NOT_FLAGGED)
+        elif fields:
+            for each in fields:
+                self._report.change(each.story)
+                flag_for_update(each.field.start)
+            self._report.remarks.append(_PAGES_FLAGGED)
+
+    def _unlink_orphans(self) -> None:
+        """Turn references to what is gone into text. Word would show an error in their place."""
+        for each in filter(self._is_orphan, self._references):
+            shown = plain(each.shown)
+            is_marked = self._misleads(each) and rewrite(each.result, _marked_deleted(shown))
+            self._report.change(each.story)
+            unlink(each.field)
+            outcome = Outcome.ORPHANED if is_marked else Outcome.UNLINKED
+            self._report.add(outcome, each.story, each.paragraph, brief(shown))
+        for story, link, name in list(self._document.links()):
+            paragraph, text = ancestor_of(link, "p"), joined(pieces_between(link, link))
+            if text and paragraph not in self._in_contents and self._is_lost(name):
+                self._report.change(story)
+                unwrap(link)
+                self._report.add(Outcome.UNLINKED, story, paragraph, brief(text))
+
+    def _is_orphan(self, reference: Reference) -> bool:
+        name = reference.code.bookmark
+        if name is None or self._is_lost(name):
+            return name is not None
+        if not self._versions or not reference.code.asks_for_a_number:
+            return False
+        # A bookmark over several paragraphs outlives the first, whose number it gave.
+        old, new = self._versions.old.bookmarks.get(name), self._document.bookmarks.get(name)
+        is_first_gone = old is not None and old.paragraph not in self._versions.later
+        return is_first_gone and new is not None and new.paragraph in self._versions.earlier
+
+    def _is_lost(self, name: str) -> bool:
+        if name in self._document.bookmarks or name in ("_top", "_goback"):
+            return False
+        return self._versions is None or name in self._versions.old.bookmarks
+
+    def _misleads(self, orphan: Reference) -> bool:
+        """Return whether what a reference shows would be taken to mean something that is there."""
+        if orphan.code.kind != "REF" or orphan.code.asks_for_a_number:
+            return orphan.code.kind != "HYPERLINK"
+        if self._versions is None:
+            return orphan.code.subject.startswith("_Ref")
+        old = self._versions.old
+        paragraph = old.bookmarks[orphan.code.bookmark or ""].paragraph
+        fields = old.references_by_paragraph.get(paragraph, ())
+        is_caption = any(each.code.kind == "SEQ" for each in fields)
+        return is_caption or old.styles.heading_level(paragraph) is not None
+
+    @cached_property
+    def _references(self) -> list[Reference]:
+        return [x for x in self._document.references if x.paragraph not in self._in_contents]
+
+    @cached_property
+    def _old_results(self) -> Results:
+        return Results(self._versions.old) if self._versions else self._results
+
+
+def _marked_deleted(text: str) -> str:
+    return f"[{text} deleted]"
