@@ -17,6 +17,8 @@ from functions.documents.opc.xml import (
 from functions.documents.workbook.strings import set_text, unescaped
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+PARAGRAPH_END = "\ufdd0"
+"""Stands in new text for the end of a paragraph. Unicode reserves it for a program's own use."""
 
 
 class Markup:
@@ -42,6 +44,11 @@ class Markup:
         node = character.makeelement(qualified(parent_of(character), "t"))
         parent_of(character).replace(character, node)
         return node
+
+    def text_beside(self, character: Element, after: bool) -> Element:
+        """Add an empty text node before or after an element such as a tab, and return it."""
+        (character.addnext if after else character.addprevious)(twin := deepcopy(character))
+        return self.turn_into_text(twin)
 
     def properties_of(self, node: Element) -> Element | None:
         """Return the element that holds the format of a text node or a character."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -97,11 +98,16 @@ def pieces_of(paragraph: Element) -> list[Piece]:
     return pieces
 
 
+def pieces_in(elements: Iterable[Element]) -> list[Piece]:
+    """Return the pieces of some of a paragraph's runs, links and the like."""
+    pieces: list[Piece] = []
+    _add_children(elements, pieces)
+    return pieces
+
+
 def text_in_revision(revision: Element) -> str:
     """Return the text that an element such as `w:ins` or `w:del` inserts, deletes or moves."""
-    pieces: list[Piece] = []
-    _add_children(revision, pieces)
-    return "".join([piece.text for piece in pieces])
+    return "".join([piece.text for piece in pieces_in(revision)])
 
 
 def is_deleted(element: Element) -> bool:
@@ -122,7 +128,7 @@ def _name_in(tag: str) -> str:
     return f"m:{name}" if name in STRUCTURES and namespace.endswith("/math") else name
 
 
-def _add_children(parent: Element, pieces: list[Piece]) -> None:
+def _add_children(parent: Iterable[Element], pieces: list[Piece]) -> None:
     properties = None
     for node in parent:
         name = _name_in(str(node.tag))

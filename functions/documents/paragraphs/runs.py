@@ -4,15 +4,22 @@ A paragraph here is also a cell's string: an `si` or an `is` element.
 """
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from copy import deepcopy
 from itertools import accumulate
 from typing import NamedTuple
 
 from functions.documents.opc.xml import Element, parent_of, tag_of
 from functions.documents.paragraphs.markup import markup_of
-from functions.documents.paragraphs.paragraph import pieces_of
+from functions.documents.paragraphs.paragraph import pieces_in, pieces_of
 
-_FOR_PROOFING = {"lang", "altLang", "dirty", "err", "smtClean", "noProof", "hint", "rPr", "pPr"}
+_FOR_PROOFING = {
+    *("lang", "altLang", "dirty", "err", "smtClean", "smtId", "noProof", "hint", "kumimoji"),
+}
+_SAY_NOTHING_IF_BARE = ("rPr", "pPr", "rFonts")
+
+Format = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]
+"""The name and the attributes of each element of some properties."""
 
 
 class Span(NamedTuple):
@@ -25,16 +32,20 @@ class Span(NamedTuple):
     end: int
 
 
+Writer = Callable[[list[Span], str], Element]
+"""Puts new text in the place of some spans, as `overwrite` does."""
+
+
 class Runs:
-    """A paragraph's text as it is now, and where each character of it is stored.
+    """The text of a paragraph or of some of its runs, and where each character of it is stored.
 
     To make several changes, go from the last to the first. The earlier offsets then stay right.
     """
 
-    def __init__(self, paragraph: Element) -> None:
+    def __init__(self, content: Element | list[Element]) -> None:
         self._pieces: list[Span] = []
         texts = []
-        for piece in pieces_of(paragraph):
+        for piece in pieces_in(content) if isinstance(content, list) else pieces_of(content):
             node, role = piece.node, piece.role
             if role == "character" and tag_of(parent_of(node)) == "Choice":
                 node = parent_of(parent_of(node))  # An emoji, with its form for older programs.
@@ -45,7 +56,12 @@ class Runs:
         self.text = "".join(texts)
 
     def spans(self, start: int, end: int) -> list[Span]:
-        """Return where the characters `text[start:end]` are stored."""
+        """Return where the characters `text[start:end]` are stored.
+
+        Where there are none, it is one empty span, at the edge of the text on either side.
+        """
+        if start == end:
+            return [self._point(start)]
         spans = []
         for index in range(bisect_right(self._offsets, start) - 1, bisect_left(self._offsets, end)):
             piece, offset = self._pieces[index], self._offsets[index]
@@ -55,6 +71,11 @@ class Runs:
                 role = "text"  # A run on a slide can hold both words and symbols.
             spans.append(Span(piece.node, role, first, last))
         return spans
+
+    def _point(self, offset: int) -> Span:
+        before = [x._replace(start=x.end) for x in self.spans(offset - 1, offset)] if offset else []
+        after = self.spans(offset, offset + 1) if offset < len(self.text) else []
+        return receiver_of([*before, *(each._replace(end=each.start) for each in after)])
 
 
 def can_overwrite(spans: list[Span]) -> bool:
@@ -75,7 +96,9 @@ def overwrite(spans: list[Span], new: str) -> Element:
         if span is not receiver:
             _erase(span)
     node, markup = receiver.node, markup_of(receiver.node)
-    if receiver.role == "character":
+    if receiver.role == "character" and receiver.start == receiver.end:
+        node = markup.text_beside(node, after=receiver.start > 0)
+    elif receiver.role == "character":
         node = markup.turn_into_text(node)
     old = markup.read(node)
     markup.write(node, old[: receiver.start] + new + old[receiver.end :])
@@ -100,20 +123,22 @@ def is_properties(element: Element) -> bool:
     return tag_of(element).endswith(("Pr", "PrEx"))
 
 
-def format_of(node: Element) -> tuple[object, ...]:
+def format_of(node: Element) -> Format:
     """Return a value that is equal for two text nodes if their runs have the same format."""
     return properties_in(markup_of(node).properties_of(node))
 
 
-def properties_in(properties: Element | None) -> tuple[object, ...]:
-    """Return what some properties say, apart from what only the spelling checker reads."""
+def properties_in(properties: Element | None) -> Format:
+    """Return what some properties say, apart from their language, proofing and revisions."""
     if properties is None:
         return ()
     found = []
     for each in properties.iter("{*}*"):
+        if (tag := tag_of(each)) == "rPrChange":  # It comes last, and holds the earlier format.
+            break
         values = sorted(x for x in each.items() if x[0].rpartition("}")[2] not in _FOR_PROOFING)
-        if tag_of(each) not in _FOR_PROOFING or (each is properties and values):
-            found.append((tag_of(each), *values))
+        if tag not in _FOR_PROOFING and (values or tag not in _SAY_NOTHING_IF_BARE):
+            found.append((tag, tuple(values)))
     return tuple(found)
 
 

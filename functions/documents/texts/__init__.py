@@ -1,0 +1,1 @@
+"""Reads and writes the text at an address, wherever a file keeps it."""

@@ -1,0 +1,137 @@
+"""Gives some consecutive paragraphs new texts, of which there may be more or fewer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import itemgetter
+
+from functions.documents.compare.alignment import align, text_similarity
+from functions.documents.editing.new_paragraphs import add_paragraphs
+from functions.documents.editing.removal import remove_blocks
+from functions.documents.opc.xml import Element, tag_of
+from functions.documents.paragraphs.marks import marked_text
+from functions.documents.paragraphs.markup import PARAGRAPH_END
+from functions.documents.paragraphs.paragraph import Paragraph, text_of
+from functions.documents.places import Place
+from functions.documents.texts.copies import copies_of
+from functions.documents.texts.dividing import join_paragraphs, split_paragraph
+from functions.documents.texts.rewriter import Rewriter
+
+
+@dataclass
+class _Share:
+    """The new texts that one old paragraph gives its format to."""
+
+    paragraph: Paragraph
+    old: str
+    own: list[str]
+    """What it becomes. With several texts, it is split."""
+    before: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
+
+    def take_split_off_texts(self) -> None:
+        """Count as its own the texts on either side that have some of its words and formats."""
+        paragraph = self.paragraph.element
+        if not (self.before or self.after) or marked_text(paragraph) == text_of(paragraph):
+            return
+        while self.after and self._is_closer([*self.own, self.after[0]]):
+            self.own.append(self.after.pop(0))
+        while self.before and self._is_closer([self.before[-1], *self.own]):
+            self.own.insert(0, self.before.pop())
+
+    def _is_closer(self, texts: list[str]) -> bool:
+        so_far = text_similarity(self.old, " ".join(self.own))
+        return text_similarity(self.old, " ".join(texts)) > so_far
+
+
+class BlockWriter:
+    """Rewrites, adds and removes paragraphs, together with their copies. Call `finish` last."""
+
+    def __init__(self, rewriter: Rewriter) -> None:
+        self._rewriter, self._editor = rewriter, rewriter.editor
+        self._removed: list[Place] = []
+        self.has_changed_structure = False
+
+    @cached_property
+    def _copies(self) -> dict[Element, list[Paragraph]]:
+        return copies_of(self._editor.package)
+
+    def write(self, paragraphs: Sequence[Paragraph], texts: Sequence[str]) -> None:
+        """Make the paragraphs have these texts. Each text goes to the one that is most like it."""
+        if len(paragraphs) == 1 and tag_of(paragraphs[0].element) == "text":
+            texts = ["\n".join(texts)]  # Such a comment has lines, and no paragraphs.
+        if len(paragraphs) == len(texts) == 1:
+            self._write(_Share(paragraphs[0], "", [*texts]))
+            return
+        shares = list(self._shares(paragraphs, texts))
+        kept = {each.paragraph.element for each in shares}
+        for each in paragraphs:
+            if each.element not in kept:
+                self.remove(each)
+        for share in shares:
+            share.take_split_off_texts()
+            self._write(share)
+
+    def join(self, first: Paragraph, second: Paragraph) -> None:
+        """Make two paragraphs one, which has the paragraph format of the first."""
+        for one, other in zip(self._with_copies(first), self._with_copies(second), strict=False):
+            self._editor.changing(one.story)
+            join_paragraphs(one.element, other.element)
+        self.remove(second)
+
+    def remove(self, paragraph: Paragraph) -> None:
+        """Have `finish` remove a paragraph."""
+        self._removed += [Place(x.story, x.element) for x in self._with_copies(paragraph)]
+        self.has_changed_structure = True
+
+    def finish(self) -> list[str]:
+        """Update what depends on the new text, and return notes."""
+        notes = [*self._rewriter.notes(), *self._editor.finish()]
+        return notes + remove_blocks(self._editor.package, self._removed) if self._removed else notes
+
+    def _with_copies(self, paragraph: Paragraph) -> list[Paragraph]:
+        return [paragraph, *self._copies.get(paragraph.element, ())]
+
+    def _shares(self, paragraphs: Sequence[Paragraph], texts: Sequence[str]) -> Iterator[_Share]:
+        old = list(enumerate(self._rewriter.read(each.element) for each in paragraphs))
+        aligned = align(old, list(enumerate(texts)), [itemgetter(1)], _likeness, lambda _: False)
+        share, leading = None, []
+        for was, now, _ in aligned:
+            if was and now:
+                if share:
+                    yield share
+                share = _Share(paragraphs[was[0]], was[1], [now[1]], leading)
+                leading = []
+            elif now:
+                (share.after if share else leading).append(now[1])
+        if share:
+            yield share
+
+    def _write(self, share: _Share) -> None:
+        original, *copies = self._with_copies(share.paragraph)
+        place, old = str(original.address), self._rewriter.read(original.element)
+        text = PARAGRAPH_END.join(share.own)
+        self._rewriter.write_paragraph(original.story, original.element, text, place)
+        for story, element in ((each.story, each.element) for each in copies):
+            if self._rewriter.read(element) == old:
+                self._rewriter.write_paragraph(story, element, text, "")
+            else:
+                self._rewriter.write_copy(story, element, text_of(original.element))
+        if len(share.own) > 1 or share.before or share.after:
+            self.has_changed_structure = True
+            for each in (original, *copies):
+                self._add_paragraphs(each, share, place)
+
+    def _add_paragraphs(self, paragraph: Paragraph, share: _Share, place: str) -> None:
+        self._editor.changing(paragraph.story)
+        last = split_paragraph(self._editor, paragraph.element, place)[-1]
+        for text in (*share.before, *share.after):
+            self._rewriter.check_has_no_marks(text, f"a new paragraph at {place}")
+        added = add_paragraphs(paragraph.element, share.before, before=True)
+        for each in (*added, *add_paragraphs(last, share.after)):
+            self._editor.record(paragraph.story, each)
+
+
+def _likeness(old: tuple[int, str], new: tuple[int, str]) -> float:
+    """Text is more likely to replace other text than a blank line."""
+    return text_similarity(old[1], new[1]) / (1 if bool(old[1]) == bool(new[1]) else 2)

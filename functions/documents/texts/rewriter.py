@@ -1,0 +1,172 @@
+"""Gives one paragraph or string a new text, and keeps its formats, links, fields and anchors."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from functions.documents.editing.new_paragraphs import append_run, usual_format
+from functions.documents.errors import CannotEdit
+from functions.documents.opc.xml import Element, ancestor_of, tag_of
+from functions.documents.paragraphs.arranging import Arrangement, remove_emptied
+from functions.documents.paragraphs.differences import changes_between
+from functions.documents.paragraphs.drafting import PlainDraft
+from functions.documents.paragraphs.editor import TextEditor, listed_places
+from functions.documents.paragraphs.inline import splits_for_objects
+from functions.documents.paragraphs.marks import BadMarks, Draft, Marks, marked_text
+from functions.documents.paragraphs.markup import markup_of
+from functions.documents.paragraphs.paragraph import text_of
+from functions.documents.paragraphs.runs import Runs, Span, Writer, can_overwrite, overwrite
+from functions.documents.paragraphs.segments import Group, Kind, Segment, structure_of
+from functions.documents.paragraphs.story import Story
+from functions.documents.texts.labels import string_of
+from ontology.errors import InvalidValue, brief
+
+_USE_MARKS = "To say which words have which, use passages and set_text with marked=True."
+_GUESSED = f"New words at {{}} replace some in several formats, and got the plainest. {_USE_MARKS}"
+_LOST = f"A link or a field at {{}} went with its words. {_USE_MARKS}"
+_DROPPED = (
+    "The text for {} lacks marks that the passage had. A format, link or field is gone with its "
+    "mark. A footnote or a picture stays, after the words that were before it."
+)
+
+
+class Rewriter:
+    """Rewrites paragraphs and strings, and collects notes on what it could not keep."""
+
+    def __init__(self, editor: TextEditor, marked: bool = False) -> None:
+        self.editor = editor
+        self.marked = marked
+        self._places_by_note: dict[str, list[str]] = defaultdict(list)
+
+    def read(self, content: Element) -> str:
+        """Return the text of a paragraph or a string, in the form that new text has."""
+        return marked_text(content) if self.marked else text_of(content)
+
+    def write_paragraph(self, story: Story, paragraph: Element, text: str, place: str) -> None:
+        """Rewrite a paragraph, whose address is `place`. A copy's is "", and it gets no notes."""
+        if self.read(paragraph) != text:
+            self.editor.changing(story)
+            for each in splits_for_objects(paragraph):
+                self.editor.split_before(each)
+            self._write(paragraph, text, place, partial(self.editor.write, story))
+
+    def write_copy(self, story: Story, paragraph: Element, text: str) -> None:
+        """Give a copy, whose formats are not those of its original, the same words."""
+        Rewriter(self.editor).write_paragraph(story, paragraph, text, "")
+
+    def write_string(self, string: Element, text: str, place: str) -> None:
+        """Rewrite the string of a cell or a label."""
+        self._write(string, text, place, overwrite)
+
+    def check_has_no_marks(self, text: str, place: str) -> None:
+        """Refuse marks in the text for something that is new, and so has none."""
+        if self.marked:
+            self._marked_draft(structure_of(string_of("")), text, place)
+
+    def notes(self) -> Iterator[str]:
+        for note, places in self._places_by_note.items():
+            yield note.format(listed_places(places))
+
+    def _write(self, content: Element, text: str, place: str, write: Writer) -> None:
+        root = structure_of(content)
+        draft = self._marked_draft(root, text, place) if self.marked else None
+        if not root.text:
+            _fill(content, draft.text if draft else text, write)
+            return
+        if len(content) == 0:  # A comment that is plain text.
+            write(Runs(content).spans(0, len(root.text)), draft.text if draft else text)
+            return
+        draft = draft or self._plain_draft(root, text, place)
+        kept = set(draft.sources())
+        groups = [x for x, _ in root.descendants() if isinstance(x, Group) and x not in kept]
+        for elements, new in Arrangement(content, draft).texts:
+            _write_runs(elements, new, place, write, leaves_a_run=not draft.text and not groups)
+        for each in reversed(groups):
+            remove_emptied(each)
+
+    def _plain_draft(self, root: Group, text: str, place: str) -> Draft:
+        plain = PlainDraft(root, text)
+        kept = set(plain.draft.sources())
+        groups = (x for x, _ in root.descendants() if isinstance(x, Group))
+        if text and any(x.kind in (Kind.LINK, Kind.FIELD) and x not in kept for x in groups):
+            self._note(_LOST, place)
+        elif plain.is_guess:
+            self._note(_GUESSED, place)
+        return plain.draft
+
+    def _marked_draft(self, root: Group, text: str, place: str) -> Draft:
+        marks = Marks(root)
+        try:
+            draft = marks.read(text)
+        except BadMarks as error:
+            raise InvalidValue(
+                f"The text for {place} {error}. The passage is {_shown(str(marks))}."
+            ) from None
+        kept = set(draft.sources())
+        dropped: list[Segment | Group] = [each for each in marks.numbers if each not in kept]
+        for each in dropped:
+            if isinstance(each, Group) and each.kind is Kind.CONTROL and text:
+                if f"<{marks.numbers[each]}>" not in text:
+                    raise InvalidValue(
+                        f"The text for {place} lacks <{marks.numbers[each]}>, which is a "
+                        f"{each.kind} and would be emptied. The passage is {_shown(str(marks))}."
+                    )
+        if dropped and text:
+            self._note(_DROPPED, place and f"{place} ({_listed(dropped, marks.numbers.get)})")
+        return draft
+
+    def _note(self, note: str, place: str) -> None:
+        if place:
+            self._places_by_note[note].append(place)
+
+
+def _listed(sources: list[Segment | Group], number_of: Callable[[Segment | Group], object]) -> str:
+    return ", ".join(f"<{number_of(each)}>" for each in sources)
+
+
+def _shown(text: str) -> str:
+    return repr(text) if len(text) < 1000 else brief(text)
+
+
+def _write_runs(
+    elements: list[Element], new: str, place: str, write: Writer, leaves_a_run: bool
+) -> None:
+    """Change the words of some runs. A run that is left, though empty, remembers the format."""
+    runs = Runs(elements)
+    for start, end, words in reversed(changes_between(runs.text, new)):
+        spans = sorted(runs.spans(start, end), key=_unfit_for_new_words)
+        if not can_overwrite(spans) and any(each.role == "notation" for each in spans):
+            raise CannotEdit(
+                f"The text for {place} changes the structure of the equation {brief(runs.text)}. "
+                "Change only its terms, or leave it as it is."
+            )
+        node = write(spans, words)
+        if not node.text and not leaves_a_run and not words and start + len(runs.text) == end:
+            markup_of(node).remove(node)
+
+
+def _unfit_for_new_words(span: Span) -> tuple[bool, bool]:
+    """A space may have a stray format, and a pending insertion is in someone else's name."""
+    is_blank = not (span.node.text or "").strip()
+    return is_blank, ancestor_of(span.node, "ins", "moveTo") is not None
+
+
+def _fill(paragraph: Element, text: str, write: Writer) -> None:
+    """Put text in a paragraph that has none, in the format that typing there would give."""
+    if len(paragraph) == 0 and tag_of(paragraph) == "text":
+        node = paragraph
+    elif (control := paragraph.find("{*}sdt/{*}sdtContent")) is not None:
+        properties = paragraph.find("{*}sdt/{*}sdtPr/{*}rPr")
+        node = _text_node(control, usual_format(paragraph) if properties is None else properties)
+    else:
+        node = _text_node(paragraph, usual_format(paragraph))
+    write([Span(node, "text", 0, 0)], text)
+
+
+def _text_node(holder: Element, properties: Element | None) -> Element:
+    """Return the empty text node that a paragraph or a control has, or else a new one."""
+    for node in (*holder.iterfind("{*}t"), *holder.iterfind("{*}r/{*}t")):
+        return node
+    run = append_run(holder, "", properties)
+    holder.extend(holder.findall("{*}endParaRPr"))
+    return run[-1]
