@@ -19,13 +19,14 @@ if TYPE_CHECKING:
         insert_columns,
         insert_rows,
     )
+    from functions.documents.editing.setting import set_text
     from functions.documents.editing.updating import update_references
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
     from functions.documents.files import Edited
     from functions.documents.pdf.converting import to_pdf
     from functions.documents.reading.cell_values import cells
     from functions.documents.reading.outlining import outline
-    from functions.documents.reading.searching import find, text
+    from functions.documents.reading.searching import find, passages, text
     from functions.documents.rendering import render
     from functions.documents.slides.editing.adding import add_slide
     from functions.documents.slides.editing.arranging import copy_slide, delete_slide, move_slide
@@ -69,6 +70,7 @@ __all__ = [
     "insert_rows",
     "move_slide",
     "outline",
+    "passages",
     "reapply",
     "recalculate",
     "redline",
@@ -80,6 +82,7 @@ __all__ = [
     "replace_picture",
     "revisions",
     "set_cells",
+    "set_text",
     "sort_rows",
     "text",
     "to_pdf",
@@ -118,6 +121,7 @@ _HOMES = {
     "insert_rows": "editing.rows_and_columns",
     "move_slide": "slides.editing.arranging",
     "outline": "reading.outlining",
+    "passages": "reading.searching",
     "reapply": "workbook.merging.reapplying",
     "recalculate": "workbook.editing.recalculating",
     "redline": "editing.redlining",
@@ -129,6 +133,7 @@ _HOMES = {
     "replace_picture": "drawing.pictures",
     "revisions": "word.revisions.reviewing",
     "set_cells": "workbook.editing.cells",
+    "set_text": "editing.setting",
     "sort_rows": "workbook.structure.sorting",
     "text": "reading.searching",
     "to_pdf": "pdf.converting",

@@ -1,7 +1,6 @@
 """`replace`, which changes the matched characters of a file and nothing else."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from functions.documents.errors import CannotEdit, NoMatch
@@ -10,40 +9,55 @@ from functions.documents.opc.package import Package
 from functions.documents.opening import Edit, open_package
 from functions.documents.paragraphs.editor import TextEditor
 from functions.documents.paragraphs.paragraph import Paragraph
-from functions.documents.paragraphs.replacer import Replacer
-from functions.documents.reading.searching import addressed_texts, nearest, pattern_for
+from functions.documents.reading.patterns import Words
+from functions.documents.reading.searching import nearest, notes_on_case, searchable_texts
 from functions.documents.stories import paragraphs_of, stories_of
-from functions.documents.word.editing.editor import DocumentEditor, fields_by_story
+from functions.documents.texts.blocks import BlockWriter
+from functions.documents.texts.catalogue import Labels
+from functions.documents.texts.label_replacing import LabelReplacing
+from functions.documents.texts.new_texts import NewText
+from functions.documents.texts.replacements import Replacement, Replacements
+from functions.documents.texts.replacer import Replacer
+from functions.documents.texts.restructuring import Restructuring
+from functions.documents.texts.rewriter import Rewriter
+from functions.documents.word.editing.editor import editor_for, fields_by_story
 from functions.documents.workbook.editing.editor import KEPT_CURRENT
-from functions.documents.workbook.editing.replacing import replace_in_cells
-from ontology.errors import brief
-
-# Replacing text adds and removes no paragraph or field.
-_VIEWS_KEPT_CURRENT = (stories_of, fields_by_story, *KEPT_CURRENT)
+from functions.documents.workbook.editing.replacing import CellReplacing
 
 
-def replace(file: File, replacements: Mapping[str, str], track: bool = False) -> Edited:
-    """Replace each text everywhere, all in one pass. Raises `NoMatch` if one is nowhere.
+def replace(
+    file: File,
+    replacements: Mapping[Words, NewText],
+    track: bool = False,
+    ignore_case: bool = False,
+) -> Edited:
+    r"""Replace each text everywhere, all in one pass. Raises `NoMatch` if one is nowhere.
 
-    With `track`, a document gets revisions in the acting user's name.
+    A key may be a pattern from `re.compile`, whose new text may use `\1`. In new text, "\n" is a
+    line break, and a list gives paragraphs. With `ignore_case`, new text takes the capitals of each
+    match. With `track`, a document gets revisions in the acting user's name.
     """
-    replacer, edit = Replacer(replacements), Edit(file, track)
+    replacer = Replacer(Replacements(replacements, ignore_case))
+    edit = Edit(file, track)
     package = edit.package
-    editor = _editor_for(package, track)
+    editor = editor_for(package, is_tracked=track)
+    writer = BlockWriter(Rewriter(editor))
+    labels = LabelReplacing(package, replacer, track)
+    (restructuring := Restructuring(package, replacer, writer)).apply()
     for paragraph in paragraphs_of(package):
-        if replacer.pattern.search(paragraph.text):
+        is_due = paragraph.text and paragraph.element not in restructuring.done
+        if is_due and replacer.replacements.is_near(paragraph.text):
             _in_paragraph(paragraph, replacer, editor)
-    notes = replace_in_cells(package, replacer) if package.kind == "workbook" else []
-    for old in replacer.unmatched():
-        _refuse_if_absent(old, open_package(file), replacer)
-    notes += [*editor.finish(), *_notes_on_chart_data(package, replacer)]
-    return edit.result([*replacer.notes(), *notes], current=_VIEWS_KEPT_CURRENT)
-
-
-def _editor_for(package: Package, track: bool) -> TextEditor:
-    if package.kind == "document":
-        return DocumentEditor(package, is_tracked=track)
-    return TextEditor(package)
+    cells = CellReplacing(package, replacer) if package.kind == "workbook" else None
+    notes = [*restructuring.notes(), *labels.apply(), *(cells.finish() if cells else ())]
+    for each in replacer.unmatched():
+        _refuse_if_absent(each, open_package(file), replacer)
+    notes += [*_notes_on_chart_data(package, replacer.replacements.found_in), *writer.finish()]
+    current: list[object] = []
+    if not restructuring.done:  # No paragraph, field or link was added or removed.
+        current = [stories_of, fields_by_story, *KEPT_CURRENT]
+        current += [] if labels.has_changed else [Labels]
+    return edit.result([*replacer.notes(), *notes], current=current)
 
 
 def _in_paragraph(paragraph: Paragraph, replacer: Replacer, editor: TextEditor) -> None:
@@ -52,28 +66,33 @@ def _in_paragraph(paragraph: Paragraph, replacer: Replacer, editor: TextEditor) 
         paragraph.refresh()
 
 
-def _refuse_if_absent(old: str, original: Package, replacer: Replacer) -> None:
+def _refuse_if_absent(replacement: Replacement, original: Package, replacer: Replacer) -> None:
     """Say why a text was not replaced, unless it was only inside a longer text that was."""
-    texts = list(addressed_texts(original))
-    pattern = re.compile(pattern_for(old))
-    if any(pattern.search(text) for _, text in texts):
+    texts, old = list(searchable_texts(original)), replacement.old
+    if any(replacement.pattern.search(text) for _, text in texts):
         return
-    if pattern.search("\n".join(text for _, text in texts)):
+    if isinstance(old, str) and replacement.pattern.search("\n".join(x for _, x in texts)):
         raise CannotEdit(
-            f"{brief(old)} runs over consecutive paragraphs or cells in {original.label}, and "
-            "a match cannot. Give each paragraph's part as a replacement of its own."
+            f"{replacement} runs from one cell, shape or table into another in {original.label}, "
+            "and a match can only run over consecutive paragraphs. Give each part as a "
+            "replacement of its own."
         )
-    message = f"{original.label} has no {brief(old)}. {nearest(old, texts)}"
+    hint = next(notes_on_case(old, texts, []), nearest(old, texts) if isinstance(old, str) else "")
+    what = replacement if isinstance(old, str) else f"match of {replacement}"
+    message = f"{original.label} has no {what}. {hint}".strip()
     if any(replacer.counts.values()):
         message += " Other texts matched, but all must: pass only those that this file has."
     raise NoMatch(message)
 
 
-def _notes_on_chart_data(package: Package, replacer: Replacer) -> Iterator[str]:
+def _notes_on_chart_data(package: Package, found_in: Callable[[str], object]) -> Iterator[str]:
+    """Yield a note for each chart in which a number matches, or a copy of a pivot table's text."""
     for story in package.view(stories_of):
         if story.address.has("chart"):
-            values = (each.text or "" for each in story.root.iter("{*}v"))
-            if any(map(replacer.pattern.search, values)):
+            root = story.root
+            is_pivot = package.kind == "workbook" and root.find("{*}pivotSource") is not None
+            caches = [root] if is_pivot else root.iter("{*}numCache", "{*}numLit")
+            if any(found_in(x.text or "") for cache in caches for x in cache.iter("{*}v")):
                 yield (
                     f"The data of {story.address} also match, and were left: they come from its "
                     "workbook. Use replace_chart_data, or set_cells for a chart on a sheet."

@@ -124,7 +124,7 @@ def _puts_words_in_symbols(segment: Segment, text: str) -> bool:
 
 
 def _put_in_order(children: list[Segment | Group], new: list[Element]) -> None:
-    """Put elements in the place of a group's old ones. Anchors keep their order among themselves."""
+    """Put elements in the place of a group's old ones. Anchors keep their own order."""
     old = [element for each in children for element in each.elements]
     if new == old:
         return

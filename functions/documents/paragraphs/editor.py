@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from functions.documents.editing.copying import drop_unused, relationships_in_use
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, parent_of, tag_of
-from functions.documents.paragraphs.runs import Span, overwrite
+from functions.documents.paragraphs.runs import Span, overwrite, split_before
 from functions.documents.paragraphs.story import Story
 from ontology.errors import listing
 
@@ -29,11 +30,23 @@ class TextEditor:
     def __init__(self, package: Package) -> None:
         self.package = package
         self._written: list[NewText] = []
+        self._relationships: dict[str, set[str]] = {}
 
-    def write(self, story: Story, spans: list[Span], new: str) -> None:
-        """Replace some characters of a paragraph. Call its `refresh` when all are written."""
+    def changing(self, story: Story) -> None:
+        """Call this before moving or removing a story's runs. `finish` drops unused links."""
         self.package.changed(story.part)
-        self.record(story, overwrite(spans, new), new)
+        if story.part not in self._relationships:
+            self._relationships[story.part] = relationships_in_use(self.package, story.part)
+
+    def split_before(self, child: Element) -> Element:
+        """Split a run or a link before one of its children, and return the second half."""
+        return split_before(child)
+
+    def write(self, story: Story, spans: list[Span], new: str) -> Element:
+        """Do as `overwrite` does. Call the paragraph's `refresh` when all its text is written."""
+        self.package.changed(story.part)
+        self.record(story, node := overwrite(spans, new), new)
+        return node
 
     def record(self, story: Story, node: Element, text: str = "") -> None:
         """Remember a text node that has got new text, for `finish`."""
@@ -41,14 +54,19 @@ class TextEditor:
 
     def finish(self) -> Iterator[str]:
         """Update what depends on the new text, and yield notes on what could not be updated."""
+        for part, formerly_used in self._relationships.items():
+            drop_unused(self.package, part, formerly_used)
+        yield from self._notes_on_fields()
+
+    def _notes_on_fields(self) -> Iterator[str]:
         places = [
             str(story.address_of(node))
             for story, node, _ in self._written
-            if node.getparent() is not None and tag_of(parent_of(node)) == "fld"
+            if node.text and node.getparent() is not None and tag_of(parent_of(node)) == "fld"
         ]
         if places:
             yield (
                 f"The text at {listed_places(places)} is a field, such as a date or a "
-                "slide number, which Office works out anew. To fix the text, set that paragraph's "
-                "text with python-pptx, which removes the field."
+                "slide number, which Office works out anew. To fix the text, use set_text with "
+                "marked=True and leave out the field's mark, which removes the field."
             )

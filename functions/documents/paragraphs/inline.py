@@ -55,7 +55,10 @@ def closers_in(elements: Sequence[Element]) -> dict[int, int]:
     for index, element in enumerate(elements):
         name = tag_of(element)
         if name == "commentRangeStart" or (name == "bookmarkStart" and _matters(element)):
-            starts[name.removesuffix("Start"), word_attribute(element, "id")] = index, open_fields[:]
+            starts[name.removesuffix("Start"), word_attribute(element, "id")] = (
+                index,
+                open_fields[:],
+            )
         elif name in ("commentRangeEnd", "bookmarkEnd"):
             start = starts.get((name.removesuffix("End"), word_attribute(element, "id")))
             if start and start[1] == open_fields:

@@ -107,7 +107,7 @@ class Marks:
         return f"<{number}>{text}</{number}>" if number else text
 
     def _tokens(self, text: str) -> Iterator[str | tuple[bool, Segment | Group]]:
-        """Yield each stretch of text, and for each mark whether it closes and what it stands for."""
+        """Yield the text between marks, and for each mark whether it closes, and what it marks."""
         position = 0
         for mark in _MARK.finditer(text):
             if mark[2] in self._literal:

@@ -109,9 +109,9 @@ def _children(elements: Sequence[Element]) -> list[Segment | Group]:
     items = list(_items(elements))
     seen = [index for index, each in enumerate(items) if isinstance(each, Segment | Group)]
     items = items[seen[0] : seen[-1] + 1] if seen else []
-    if len(items) == 1 and isinstance(only := items[0], Group) and only.children:
-        if only.kind in (Kind.CONTROL, Kind.RANGE, Kind.WRAPPER):
-            return only.children
+    match items:
+        case [Group(Kind.CONTROL | Kind.RANGE | Kind.WRAPPER) as only]:
+            return only.children  # It holds all the text, whatever that becomes, so needs no mark.
     return _merged(items)
 
 
@@ -203,7 +203,7 @@ def _looks_blank(segment: Segment) -> bool:
 
 
 def _emphasis_in(format: Format) -> set[str]:
-    """Return the kinds of emphasis that are on. Word has them as elements, a slide as attributes."""
+    """Return the kinds of emphasis that are on. Word has elements for them, a slide attributes."""
     found = set()
     for tag, attributes in format:
         if tag == "rPr":

@@ -1,19 +1,31 @@
-"""`text` and `find`, and what counts as the same text."""
+"""`text`, `passages` and `find`, which read all the text that a file has."""
 
 import difflib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from functions.documents.addresses import Numbered
 from functions.documents.files import File
 from functions.documents.opc.package import Package
 from functions.documents.opening import open_package
-from functions.documents.stories import paragraphs_of
+from functions.documents.paragraphs.marks import marked_text
+from functions.documents.paragraphs.paragraph import Paragraph
+from functions.documents.reading.patterns import Words, matches_of, pattern_for
+from functions.documents.stories import paragraphs_of, stories_of
+from functions.documents.texts.catalogue import Labels
+from functions.documents.texts.consecutive import Crossings, consecutive_in
 from functions.documents.workbook.book import Book
-from ontology.errors import InvalidValue, brief
+from functions.documents.workbook.strings import text_of
+from ontology.errors import counted
 
-_ALIKE = ("'\u2018\u2019\u201a\u02bc", '"\u201c\u201d\u201e', "-\u2010\u2011", "\u00b5\u03bc")
-_CLASSES = {letter: f"[{re.escape(group)}]" for group in _ALIKE for letter in group}
+
+@dataclass(frozen=True)
+class Passage:
+    """A paragraph, a cell or another piece of text. `set_text` takes its address."""
+
+    address: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -22,9 +34,20 @@ class Match:
 
     address: str
     text: str
-    """The whole paragraph or cell."""
+    """The whole paragraph or cell. Several paragraphs have a newline between them."""
     start: int
     end: int
+
+
+class Matches(list[Match]):
+    """What `find` found. When it is printed, its `notes` are too."""
+
+    def __init__(self, matches: Iterable[Match] = (), notes: Iterable[str] = ()) -> None:
+        super().__init__(matches)
+        self.notes = list(notes)
+
+    def __repr__(self) -> str:
+        return "  # ".join([super().__repr__(), *self.notes])
 
 
 def text(file: File) -> str:
@@ -38,42 +61,101 @@ def text(file: File) -> str:
     return "\n".join(filter(str.strip, lines))
 
 
-def find(file: File, words: str) -> list[Match]:
-    """Return each place that has these words, with its `.address`, `.text`, `.start` and `.end`.
+def passages(file: File, marked: bool = False) -> list[Passage]:
+    """Return every piece of text, each with its `.address` and `.text`, ready for `set_text`.
 
-    Case matters. Straight and curly quotes are equal, and so are kinds of space and of hyphen.
+    `marked` puts `<1>…</1>` round spans with their own format or link, and an empty `<2></2>` for a
+    footnote or a picture. Numbers, formulas and the addresses that links lead to are left out.
     """
-    pattern = re.compile(pattern_for(words))
+    package = open_package(file)
+    cells = package.view(Book).all_cells() if package.kind == "workbook" else ()
+    labels = package.view(Labels).addresses
+    found = [
+        *((str(x.address), x.text, x.string) for x in cells if x.is_text),
+        *((address, x.text, x.element) for address, x in _addressed_paragraphs(package)),
+        *((at, text_of(x.string), x.string) for x, at in labels.items() if not x.is_link),
+    ]
     return [
-        Match(address, found, *match.span())
-        for address, found in addressed_texts(open_package(file))
-        for match in pattern.finditer(found)
+        Passage(address, marked_text(content) if marked and content is not None else plain)
+        for address, plain, content in found
+        if plain.strip()
     ]
 
 
+def find(file: File, words: Words, ignore_case: bool = False) -> Matches:
+    """Return each place that has these words, with its `.address`, `.text`, `.start` and `.end`.
+
+    `words` may be a pattern from `re.compile`. In a text, straight and curly quotes are equal, and
+    so are kinds of space and of hyphen. A newline matches the end of a paragraph too.
+    """
+    pattern = pattern_for(words, ignore_case)
+    package = open_package(file)
+    texts = list(searchable_texts(package))
+    found = matches_in(texts, pattern)
+    if Crossings(package).are_wanted_by(words, ignore_case):
+        found += _over_paragraphs(package, pattern)
+    return Matches(found, notes_on_case(words, texts, found))
+
+
+def matches_in(texts: Iterable[tuple[str, str]], pattern: re.Pattern[str]) -> list[Match]:
+    """Return a pattern's matches in some texts, each of which comes after its address."""
+    return [
+        Match(address, found, *match.span())
+        for address, found in texts
+        for match in matches_of(pattern, found)
+    ]
+
+
+def notes_on_case(words: Words, texts: list[tuple[str, str]], found: list[Match]) -> Iterator[str]:
+    """Yield a note if a search would have found more without regard to case."""
+    if found and not isinstance(words, str):  # A pattern that matches may well mean its case.
+        return
+    known = {(each.address, each.start) for each in found}
+    every = matches_in(texts, pattern_for(words, ignore_case=True))
+    if others := [each for each in every if (each.address, each.start) not in known]:
+        first = others[0]
+        yield (
+            f"With ignore_case=True it is found {counted(len(others), 'more time')}, first as "
+            f"{first.text[first.start : first.end]!r} at {first.address}."
+        )
+
+
 def addressed_texts(package: Package) -> Iterator[tuple[str, str]]:
-    """Yield the address and the text of every cell and paragraph."""
+    """Yield the address and the text of every cell and paragraph that has some."""
     if package.kind == "workbook":
-        yield from ((str(x.address), x.text) for x in Book(package).all_cells() if x.text)
-    yield from (
-        (str(each.address), each.text) for each in paragraphs_of(package) if not each.is_copy
-    )
+        yield from ((str(x.address), x.text) for x in package.view(Book).all_cells() if x.text)
+    yield from ((address, each.text) for address, each in _addressed_paragraphs(package))
 
 
-def pattern_for(words: object) -> str:
-    """Return a regular expression for some words, in which alike characters match each other."""
-    if not isinstance(words, str) or not words:
-        raise InvalidValue(f"The search text must be a non-empty string, not {brief(words)}.")
-    tokens = re.findall(r"\s+|.", words, re.DOTALL)
-    pattern = []
-    for index, token in enumerate(tokens):
-        if not token.isspace():
-            pattern.append(_CLASSES.get(token) or re.escape(token))
-        elif 0 < index < len(tokens) - 1:
-            pattern.append(r"\s+")
-        else:  # At either end, only as much space matches as was given.
-            pattern.append(rf"\s{{{len(token)}}}")
-    return "".join(pattern)
+def searchable_texts(package: Package) -> Iterator[tuple[str, str]]:
+    """Like `addressed_texts`, with alternative texts, links, charts' labels and printed headers."""
+    yield from addressed_texts(package)
+    for label, address in package.view(Labels).addresses.items():
+        if found := text_of(label.string):
+            yield address, found
+
+
+def _addressed_paragraphs(package: Package) -> Iterator[tuple[str, Paragraph]]:
+    """Yield each paragraph that has text. The first of several in a shape or a cell says so."""
+    for story in package.view(stories_of):
+        addresses = {each.element: each.address for each in story.paragraphs if not each.is_copy}
+        with_several = {
+            each.steps[:-1] for each in addresses.values() if each.steps[-1].noun == "paragraph"
+        }
+        for paragraph in story.paragraphs:
+            if (address := addresses.get(paragraph.element)) and paragraph.text:
+                if address.steps in with_several:
+                    address = address.inner(Numbered("paragraph", 1))
+                yield str(address), paragraph
+
+
+def _over_paragraphs(package: Package, pattern: re.Pattern[str]) -> Iterator[Match]:
+    for block in consecutive_in(package):
+        for match in block.crossing(pattern):
+            first, last = map(block.index_at, match.span())
+            start, end = block.starts[first], block.starts[last + 1] - 1
+            address = str(block.address_of(first, last))
+            yield Match(address, block.text[start:end], match.start() - start, match.end() - start)
 
 
 def nearest(words: str, texts: Iterable[tuple[str, str]]) -> str:

@@ -8,14 +8,16 @@ from operator import itemgetter
 from functions.documents.compare.alignment import align, text_similarity
 from functions.documents.editing.new_paragraphs import add_paragraphs
 from functions.documents.editing.removal import remove_blocks
+from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, tag_of
+from functions.documents.paragraphs.joining import join_paragraphs
 from functions.documents.paragraphs.marks import marked_text
 from functions.documents.paragraphs.markup import PARAGRAPH_END
 from functions.documents.paragraphs.paragraph import Paragraph, text_of
 from functions.documents.places import Place
 from functions.documents.texts.copies import copies_of
-from functions.documents.texts.dividing import join_paragraphs, split_paragraph
 from functions.documents.texts.rewriter import Rewriter
+from functions.documents.texts.splitting import split_paragraph
 
 
 @dataclass
@@ -50,11 +52,14 @@ class BlockWriter:
     def __init__(self, rewriter: Rewriter) -> None:
         self._rewriter, self._editor = rewriter, rewriter.editor
         self._removed: list[Place] = []
-        self.has_changed_structure = False
 
     @cached_property
     def _copies(self) -> dict[Element, list[Paragraph]]:
         return copies_of(self._editor.package)
+
+    def read(self, paragraph: Paragraph) -> str:
+        """Return a paragraph's text, in the form that new text has."""
+        return self._rewriter.read(paragraph.element)
 
     def write(self, paragraphs: Sequence[Paragraph], texts: Sequence[str]) -> None:
         """Make the paragraphs have these texts. Each text goes to the one that is most like it."""
@@ -74,26 +79,32 @@ class BlockWriter:
 
     def join(self, first: Paragraph, second: Paragraph) -> None:
         """Make two paragraphs one, which has the paragraph format of the first."""
-        for one, other in zip(self._with_copies(first), self._with_copies(second), strict=False):
-            self._editor.changing(one.story)
-            join_paragraphs(one.element, other.element)
-        self.remove(second)
+        for one, other in zip(self.with_copies(first), self.with_copies(second), strict=False):
+            # The space keeps apart the words that meet, so that each keeps its format.
+            self._rewriter.write_copy(one.story, one.element, f"{text_of(one.element)} ")
+            if not join_paragraphs(one.element, other.element):
+                raise CannotEdit(
+                    f"{first.address} and {second.address} cannot be joined, since one ends a "
+                    'section. Keep a "\\n" between their texts.'
+                )
 
     def remove(self, paragraph: Paragraph) -> None:
         """Have `finish` remove a paragraph."""
-        self._removed += [Place(x.story, x.element) for x in self._with_copies(paragraph)]
-        self.has_changed_structure = True
+        self._removed += [Place(x.story, x.element) for x in self.with_copies(paragraph)]
 
     def finish(self) -> list[str]:
         """Update what depends on the new text, and return notes."""
         notes = [*self._rewriter.notes(), *self._editor.finish()]
-        return notes + remove_blocks(self._editor.package, self._removed) if self._removed else notes
+        return (
+            notes + remove_blocks(self._editor.package, self._removed) if self._removed else notes
+        )
 
-    def _with_copies(self, paragraph: Paragraph) -> list[Paragraph]:
+    def with_copies(self, paragraph: Paragraph) -> list[Paragraph]:
+        """Return a paragraph, and then those that repeat it for older programs."""
         return [paragraph, *self._copies.get(paragraph.element, ())]
 
     def _shares(self, paragraphs: Sequence[Paragraph], texts: Sequence[str]) -> Iterator[_Share]:
-        old = list(enumerate(self._rewriter.read(each.element) for each in paragraphs))
+        old = list(enumerate(map(self.read, paragraphs)))
         aligned = align(old, list(enumerate(texts)), [itemgetter(1)], _likeness, lambda _: False)
         share, leading = None, []
         for was, now, _ in aligned:
@@ -108,7 +119,7 @@ class BlockWriter:
             yield share
 
     def _write(self, share: _Share) -> None:
-        original, *copies = self._with_copies(share.paragraph)
+        original, *copies = self.with_copies(share.paragraph)
         place, old = str(original.address), self._rewriter.read(original.element)
         text = PARAGRAPH_END.join(share.own)
         self._rewriter.write_paragraph(original.story, original.element, text, place)
@@ -118,7 +129,6 @@ class BlockWriter:
             else:
                 self._rewriter.write_copy(story, element, text_of(original.element))
         if len(share.own) > 1 or share.before or share.after:
-            self.has_changed_structure = True
             for each in (original, *copies):
                 self._add_paragraphs(each, share, place)
 

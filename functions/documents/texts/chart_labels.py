@@ -98,10 +98,11 @@ class _Chart:
         for workbook in package.related(part, "package") if changes else ():
             missed = self._write_cells(workbook, changes)
         if missed and self._story.root.find(".//{*}externalData") is not None:
+            texts = listed_places([repr(each) for each in missed])
             yield (
-                f"{self._story.address} shows the new text for {listed_places(list(map(repr, missed)))}, "
-                "but its workbook does not: it is linked, or has no cell with just that text. The "
-                "old text comes back when the chart's data are edited or refreshed in Office."
+                f"{self._story.address} shows new text for {texts}, but its workbook does not: "
+                "that is linked, or has no cell with just this text. The old text comes back when "
+                "the chart's data are edited or refreshed in Office."
             )
 
     def _write_cells(self, part: str, changes: list[tuple[_Point, str, Element]]) -> list[str]:

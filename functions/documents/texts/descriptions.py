@@ -52,7 +52,7 @@ def _attributes_of(element: Element) -> Iterator[tuple[str, str]]:
 
 
 def _is_described_elsewhere(properties: Element) -> bool:
-    """In Word, a lone picture's frame has its description. The tree of a slide's shapes has none."""
+    """Return whether a shape is all of a Word frame, which describes it, or is a whole slide."""
     holder = parent_of(parent_of(properties))
     if tag_of(holder) == "spTree":
         return True
@@ -61,7 +61,9 @@ def _is_described_elsewhere(properties: Element) -> bool:
 
 
 def _address(story: Story, element: Element, noun: str) -> Address:
-    return story.address_of(element).inner(Only(noun))
+    picture = parent_of(element).find("*/{*}graphicData/{*}pic")
+    owner = None if picture is None else story.pictures.get(picture)
+    return (owner or story.address_of(element)).inner(Only(noun))
 
 
 def _store(story: Story, element: Element, name: str, string: Element) -> None:

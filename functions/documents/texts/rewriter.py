@@ -1,7 +1,7 @@
 """Gives one paragraph or string a new text, and keeps its formats, links, fields and anchors."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from functions.documents.editing.new_paragraphs import append_run, usual_format
@@ -19,7 +19,7 @@ from functions.documents.paragraphs.runs import Runs, Span, Writer, can_overwrit
 from functions.documents.paragraphs.segments import Group, Kind, Segment, structure_of
 from functions.documents.paragraphs.story import Story
 from functions.documents.texts.labels import string_of
-from ontology.errors import InvalidValue, brief
+from ontology.errors import InvalidValue, brief, listing
 
 _USE_MARKS = "To say which words have which, use passages and set_text with marked=True."
 _GUESSED = f"New words at {{}} replace some in several formats, and got the plainest. {_USE_MARKS}"
@@ -105,23 +105,19 @@ class Rewriter:
         kept = set(draft.sources())
         dropped: list[Segment | Group] = [each for each in marks.numbers if each not in kept]
         for each in dropped:
-            if isinstance(each, Group) and each.kind is Kind.CONTROL and text:
-                if f"<{marks.numbers[each]}>" not in text:
-                    raise InvalidValue(
-                        f"The text for {place} lacks <{marks.numbers[each]}>, which is a "
-                        f"{each.kind} and would be emptied. The passage is {_shown(str(marks))}."
-                    )
-        if dropped and text:
-            self._note(_DROPPED, place and f"{place} ({_listed(dropped, marks.numbers.get)})")
+            is_control = isinstance(each, Group) and each.kind is Kind.CONTROL
+            if is_control and text and f"<{marks.numbers[each]}>" not in text:
+                raise InvalidValue(
+                    f"The text for {place} lacks <{marks.numbers[each]}>, which is a "
+                    f"{Kind.CONTROL} and would be emptied. The passage is {_shown(str(marks))}."
+                )
+        if dropped and text and place:
+            self._note(_DROPPED, f"{place} ({listing([f'<{marks.numbers[x]}>' for x in dropped])})")
         return draft
 
     def _note(self, note: str, place: str) -> None:
         if place:
             self._places_by_note[note].append(place)
-
-
-def _listed(sources: list[Segment | Group], number_of: Callable[[Segment | Group], object]) -> str:
-    return ", ".join(f"<{number_of(each)}>" for each in sources)
 
 
 def _shown(text: str) -> str:

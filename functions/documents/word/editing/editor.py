@@ -16,6 +16,7 @@ from functions.documents.word.editing.bindings import BoundValue, Stores
 from functions.documents.word.editing.controls import Control, placeholder_styles
 from functions.documents.word.editing.fields import Field, Fields
 from functions.documents.word.editing.prompts import prompt_of
+from functions.documents.word.editing.revisions import annotation_ids
 from ontology.errors import brief
 
 _HOLD_NO_TEXT_VALUE = ("repeatingSection", "picture")
@@ -24,6 +25,13 @@ _HOLD_NO_TEXT_VALUE = ("repeatingSection", "picture")
 def fields_by_story(package: Package) -> dict[str, Fields]:
     """Return the fields of each story, by its part. This is a `Package.view`."""
     return {story.part: Fields(story.root) for story in package.view(stories_of)}
+
+
+def editor_for(package: Package, *, is_tracked: bool = False) -> TextEditor:
+    """Return the editor for the paragraphs of a file of any kind."""
+    if package.kind == "document":
+        return DocumentEditor(package, is_tracked=is_tracked)
+    return TextEditor(package)
 
 
 class DocumentEditor(TextEditor):
@@ -36,24 +44,33 @@ class DocumentEditor(TextEditor):
         self._fields_by_paragraph: dict[Element, dict[Element, Field]] = {}
         self._cut_fields: list[str] = []
 
-    def write(self, story: Story, spans: list[Span], new: str) -> None:
+    def write(self, story: Story, spans: list[Span], new: str) -> Element:
         for span in spans:
             self._record_controls(story, span.node)
         if len(spans) > 1 and not story.is_copy(spans[0].node):
             self._record_cut_fields(story, spans)
-        self.record(story, self._rewrite(story, spans, new), new)
+        self.record(story, node := self._rewrite(story, spans, new), new)
+        return node
+
+    def split_before(self, child: Element) -> Element:
+        second = super().split_before(child)
+        id = qualified(second, "id")
+        for revision in second.xpath("self::*[@*] | *[local-name() = 'rPr']/*[@*]"):
+            if id in revision.attrib:
+                revision.set(id, str(next(self.package.view(annotation_ids))))
+        return second
 
     def record(self, story: Story, node: Element, text: str = "") -> None:
         super().record(story, node, text)
         self._record_controls(story, node)
 
     def finish(self) -> Iterator[str]:
-        yield from self._notes_on_fields()
+        yield from super().finish()
         if places := listed_places(self._cut_fields):
             yield (
                 f"The match at {places} took in a field's result, which comes back when Word "
-                "updates fields. Remove that field's runs with python-docx, or replace only the "
-                "words on either side of it."
+                "updates fields. To remove the field too, give the paragraph its new text with "
+                "set_text. Or replace only the words on either side of it."
             )
         values = {control: self._settle(control) for control in self._controls}
         for control in self._without_copies(values):

@@ -1,8 +1,7 @@
 """An index of the texts in a workbook's cells, so that a chain of searches reads them once."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from functions.documents.opc.xml import Element
 from functions.documents.workbook.areas import Place
@@ -18,14 +17,14 @@ class TextIndex:
         self._book = book
         self._rows: dict[str, dict[str, list[int]]] = {}
 
-    def cells_near(self, pattern: re.Pattern[str]) -> Iterator[Cell]:
-        """Yield the cells of every row in which the pattern may match."""
+    def cells_near(self, is_wanted: Callable[[str], bool]) -> Iterator[Cell]:
+        """Yield the cells of every row that may have a wanted text."""
         for sheet in self._book.sheets:
             if sheet not in self._rows:
                 self._rows[sheet] = defaultdict(list)
                 self._add(self._book.cells(sheet))
             by_text = self._rows[sheet]
-            rows = {row for text in filter(pattern.search, by_text) for row in by_text[text]}
+            rows = {row for text in filter(is_wanted, by_text) for row in by_text[text]}
             yield from self._book.cells(sheet, sorted(rows))
 
     def update(self, changed: Iterable[Place]) -> None:

@@ -1,4 +1,4 @@
-"""Splits a paragraph in two, and joins two paragraphs, with all that their text has."""
+"""Splits a paragraph where its new text asks for that. Each part keeps its formats and links."""
 
 from functions.documents.editing.new_paragraphs import paragraph_like, put_beside
 from functions.documents.errors import CannotEdit
@@ -29,12 +29,6 @@ def split_paragraph(editor: TextEditor, paragraph: Element, place: str) -> list[
             paragraphs.append(_split_before(editor, following, paragraphs[-1]))
             node = following
     return paragraphs
-
-
-def join_paragraphs(first: Element, second: Element) -> None:
-    """Move what a paragraph holds to the end of an earlier one. The caller then removes it."""
-    first.extend([each for each in second if tag_of(each) not in _OF_THE_PARAGRAPH])
-    first.extend(first.findall("{*}endParaRPr"))
 
 
 def _split_before(editor: TextEditor, node: Element, paragraph: Element) -> Element:
