@@ -106,7 +106,8 @@ class BlockWriter:
     def _shares(self, paragraphs: Sequence[Paragraph], texts: Sequence[str]) -> Iterator[_Share]:
         old = list(enumerate(map(self.read, paragraphs)))
         aligned = align(old, list(enumerate(texts)), [itemgetter(1)], _likeness, lambda _: False)
-        share, leading = None, []
+        share: _Share | None = None
+        leading: list[str] = []
         for was, now, _ in aligned:
             if was and now:
                 if share:

@@ -85,11 +85,11 @@ def test_replace_changes_only_the_matched_characters_wherever_they_are():
     assert documents.replace(contract(), {"Pay": "Pay"}).data == contract()
 
 
-def test_no_match_shows_the_nearest_passage_and_paragraphs_are_not_joined():
+def test_no_match_shows_the_nearest_passage_and_a_match_does_not_run_into_a_table():
     with pytest.raises(NoMatch, match="nearest passage is at paragraph 1: 'Pay within"):
         documents.replace(contract(), {"Pay withn": "x"})
     with pytest.raises(CannotEdit, match="consecutive paragraphs"):
-        documents.replace(contract(), {"always. Signed": "x"})
+        documents.replace(contract(), {"Signed Acme": "x"})
 
 
 def test_tracked_changes_are_revisions_even_inside_anothers():
