@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from functions.actions.diffs.comparison import read_planned
-from functions.actions.diffs.inspector import Inspector, Repaired
+from functions.actions.diffs.inspector import Inspector, MadeFile
 from functions.actions.diffs.notes import Notes, diff_of_new
 from functions.actions.diffs.stored_files import StoredFile, stored_files
 from functions.documents.formats import kind_by_name
@@ -90,7 +90,7 @@ class Repairs:
         uploads = self._snapshot.uploads.own.values()
         return {each.file.sha256: Media(each.source, each.file) for each in uploads}
 
-    def _replace(self, saved: Media, repaired: Repaired) -> Media | None:
+    def _replace(self, saved: Media, repaired: MadeFile) -> Media | None:
         """Upload the repaired form of a file and return it, or else record why there is none."""
         first = self._origins[saved.source].first
         self._snapshot.inputs.set_origin(saved.source, first)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
+from functions.documents.formats import kind_by_name
 from functions.present.inside_files import Inside
 from functions.present.outliers import Traits
 from functions.present.values import text_of
@@ -47,6 +48,14 @@ class Row:
         old, new = self.before, self.after
         are_files = isinstance(old, Media) and isinstance(new, Media)
         return are_files and old.file.sha256 != new.file.sha256
+
+    @property
+    def has_redline(self) -> bool:
+        """Whether it stores a Word file that differs from an earlier Word file."""
+        old, new = self.earlier_file, self.after
+        if not (old and isinstance(new, Media)) or old.file.sha256 == new.file.sha256:
+            return False
+        return all(kind_by_name(each.file.filename) == "document" for each in (old, new))
 
     @property
     def tendency(self) -> Hashable:

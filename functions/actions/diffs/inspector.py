@@ -1,4 +1,4 @@
-"""Has workers that never ran a function compare, check and repair files."""
+"""Has workers that never ran a function compare, check, repair and redline files."""
 
 import os
 import threading
@@ -16,7 +16,8 @@ from functions.execution.protocol.inspection import (
     inspection_requests,
     inspection_results,
 )
-from functions.execution.protocol.messages import Inspection, Repair
+from functions.execution.protocol.messages import Inspection, Redline, Repair
+from functions.execution.protocol.redline import RedlineRequest, redline_requests
 from functions.execution.protocol.repair import RepairRequest, repair_requests
 from functions.execution.sandbox.backend import SandboxBackend, Worker
 from functions.loading.config import OWNER, Limits
@@ -37,8 +38,8 @@ _MOST_WORKERS = 4
 
 
 @dataclass(frozen=True)
-class Repaired:
-    """A repaired workbook with the notes on it, or else the reason why there is none."""
+class MadeFile:
+    """A repaired workbook or a redline, with its notes, or else the reason why there is none."""
 
     data: bytes
     notes: list[str]
@@ -73,10 +74,15 @@ class Inspector:
         """Return a result for each request. If its worker failed, the result says why."""
         return list(self._results(self._inspection, requests, read, "Checking files"))
 
-    def repair(self, requests: Sequence[RepairRequest], read: ReadFile) -> Iterator[Repaired]:
+    def repair(self, requests: Sequence[RepairRequest], read: ReadFile) -> Iterator[MadeFile]:
         """Yield each repaired workbook, or why it could not be repaired."""
-        task = _Task(self._repair, lambda _request, why, _read: _unrepaired(why), _unrepaired)
+        task = _Task(self._repair, lambda _request, why, _read: _unmade(why), _unmade)
         return self._results(task, requests, read, "Repairing workbooks")
+
+    def redline(self, request: RedlineRequest, read: ReadFile) -> MadeFile:
+        """Return a Word file with its changes tracked in `user`'s name, or why there is none."""
+        task = _Task(self._redline, lambda _request, why, _read: _unmade(why), _unmade)
+        return self._in_one_worker(task, [request], read)[0]
 
     @property
     def _inspection(self) -> _Task[InspectionRequest, InspectionResult]:
@@ -147,15 +153,16 @@ class Inspector:
         run = self._run(worker, Inspection, body, _FilesOnly(self.schema, rids, read))
         return inspection_results.validate_json(run.result)
 
-    def _repair(self, worker: Worker, request: RepairRequest, read: ReadFile) -> Repaired:
+    def _repair(self, worker: Worker, request: RepairRequest, read: ReadFile) -> MadeFile:
         files = _FilesOnly(self.schema, {request.original, request.saved}, read)
-        run = self._run(worker, Repair, repair_requests.dump_json(request), files)
-        if run.report.failure:
-            return _unrepaired(run.report.failure.message)
-        return Repaired(run.result, run.report.warnings)
+        return _made(self._run(worker, Repair, repair_requests.dump_json(request), files))
+
+    def _redline(self, worker: Worker, request: RedlineRequest, read: ReadFile) -> MadeFile:
+        files = _FilesOnly(self.schema, {request.before, request.after}, read)
+        return _made(self._run(worker, Redline, redline_requests.dump_json(request), files))
 
     def _run(
-        self, worker: Worker, job: type[Inspection | Repair], body: bytes, files: Backend
+        self, worker: Worker, job: type[Inspection | Repair | Redline], body: bytes, files: Backend
     ) -> Run:
         """Run one job. Raise `_WorkerLost` if its worker does not survive it."""
         seconds = max(self.limits.timeout_seconds, _LEAST_SECONDS)
@@ -170,8 +177,14 @@ class Inspector:
         )
 
 
-def _unrepaired(why: str) -> Repaired:
-    return Repaired(b"", [], why)
+def _made(run: Run) -> MadeFile:
+    if run.report.failure:
+        return _unmade(run.report.failure.message)
+    return MadeFile(run.result, run.report.warnings)
+
+
+def _unmade(why: str) -> MadeFile:
+    return MadeFile(b"", [], why)
 
 
 def _failed(why: str) -> InspectionResult:

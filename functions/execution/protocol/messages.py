@@ -91,6 +91,15 @@ class Repair:
 
 
 @dataclass(frozen=True)
+class Redline:
+    """A job that makes a redline in the name of `user`. Its body is a `RedlineRequest`."""
+
+    user: str
+    timeout_seconds: float
+    op: Literal["redline"] = "redline"
+
+
+@dataclass(frozen=True)
 class Answer:
     """The host's reply to a worker's `Question`: a value, or a failure for the worker to raise."""
 
@@ -212,6 +221,6 @@ Question = (
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )
-AnyJob = Job | Snippet | Inspection | Repair
+AnyJob = Job | Snippet | Inspection | Repair | Redline
 jobs: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="op")])
 answers = TypeAdapter(Answer)

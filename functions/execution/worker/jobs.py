@@ -1,4 +1,4 @@
-"""A worker's main loop, which calls functions, inspects and repairs files, and runs code."""
+"""A worker's main loop, which calls functions, works on stored files, and runs code."""
 
 import io
 import json
@@ -31,6 +31,7 @@ from functions.execution.protocol.channel import Channel
 from functions.execution.protocol.messages import Report
 from functions.execution.runners.in_process import InProcessCodeInterpreterResolver
 from functions.execution.worker.inspection.job import inspect_file
+from functions.execution.worker.inspection.redline_job import redline_file
 from functions.execution.worker.inspection.repair_job import repair_file
 from functions.execution.worker.pipe_backend import PipeBackend
 from functions.execution.worker.run_warnings import warnings_after
@@ -60,6 +61,8 @@ def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> Non
                 with current_run_context.set_to(RunContext(job.user, backend)):
                     if isinstance(job, messages.Repair):
                         backend.finish(*repair_file(body, backend))
+                    elif isinstance(job, messages.Redline):
+                        backend.finish(*redline_file(body, backend))
                     else:
                         backend.finish(Report(), inspect_file(body, backend))
 

@@ -12,6 +12,7 @@ from functions import Project, documents
 from helpers import SHOP_STAFF, apply, copy_project, store_edits
 from models import model
 from office_files import rewritten, saved
+from pdfs import pdf
 from serving import served
 
 HIDE_THREE = """
@@ -176,3 +177,42 @@ def test_a_file_that_was_only_saved_again_says_that_nothing_changed(console):
     resaved = rewritten(original, "word/document.xml", {"<w:p>": '<w:p w:rsidR="00AB12CD">'})
     page = console.page(console.replaced(original, resaved, "terms.docx"))
     assert "Nothing in its content changed." in words_of(page)
+
+
+def redline_link(console, address):
+    return console.page(address).xpath(".//a[contains(., 'as a redline')]/@href")[0]
+
+
+def test_a_word_file_downloads_as_a_redline_in_its_submitters_name(console):
+    console.replaced(terms(), terms(), "terms.docx")
+    code = "c = edits.objects.Contract.edit('spare')\n"
+    code += "c.file = documents.replace(c.file, {'30': '45'})"
+    link = redline_link(console, f"/history/{apply(console.project.as_user('lee'), code).id}")
+    download = console.http.get(link)
+    assert "terms%20%28redline%29.docx" in download.headers["content-disposition"]
+    body = docx.Document(BytesIO(download.content)).element.body
+    assert body.xpath(".//w:del[@w:author='lee']//w:delText/text()") == ["30"]
+    assert body.xpath(".//w:ins[@w:author='lee']//w:t/text()") == ["45"]
+    assert console.signed_in("ana").get(link).status_code == 404
+
+
+def test_what_a_redline_cannot_track_is_told_before_the_download(console):
+    restyled = docx.Document(BytesIO(terms()))
+    restyled.styles["Normal"].font.hidden = True
+    page = console.page(redline_link(console, console.replaced(terms(), saved(restyled), "t.docx")))
+    assert "Normal" in words_of(page.find_class("notice")[0])
+    [link] = page.xpath(".//a[contains(., 'Download')]/@href")
+    assert console.http.get(link).content.startswith(b"PK")
+
+
+def test_a_file_that_has_no_redline_gives_a_page_that_says_why(console):
+    response = console.http.get(redline_link(console, console.replaced(b"PK", terms(), "t.docx")))
+    assert response.status_code == 400
+    assert "No redline could be made. &#39;t.docx&#39; is damaged" in response.text
+
+
+def test_the_pages_of_a_pdf_are_drawn(console):
+    address = console.replaced(pdf("Fees", "Notices"), pdf("Fees", "Terms"), "terms.pdf")
+    pages = console.follow(console.page(address), "Draw the pages")
+    assert "1 unchanged page" in words_of(pages)
+    assert console.http.get(pages.xpath(".//img/@src")[0]).content.startswith(b"\x89PNG")
