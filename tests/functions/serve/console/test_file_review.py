@@ -206,7 +206,14 @@ def test_what_a_redline_cannot_track_is_told_before_the_download(console):
 
 
 def test_a_file_that_has_no_redline_gives_a_page_that_says_why(console):
-    response = console.http.get(redline_link(console, console.replaced(b"PK", terms(), "t.docx")))
+    def store_damaged(client, edits):
+        file = client.ontology.media.upload_media(terms()[:-200], "t.docx")
+        edits.objects.Contract.edit("spare").file = file
+
+    store_edits(console.project, store_damaged)
+    file = console.project.client.ontology.media.upload_media(terms(), "t.docx")
+    receipt = console.project.apply("attach", {"contract": "spare", "file": file})
+    response = console.http.get(redline_link(console, f"/history/{receipt.id}"))
     assert response.status_code == 400
     assert "No redline could be made. &#39;t.docx&#39; is damaged" in response.text
 
