@@ -18,13 +18,14 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 _MOST_PAGES = 200
 _MOST_MB = 128
 _LONGEST_SIDE = 1280
 _LONGEST_NAME = 200
 _MARGIN = 0.15  # The share of a page's height, at its top and its bottom, where its number may be.
+_NUMBER = re.compile(r"(?<![0-9.,])[0-9]{1,4}(?![.,]?[0-9])")
 _LENGTHS = struct.Struct("!QQ")
 # Indexes in LibreOfficeKit's tables of functions. They are stable, as the tables grow at the end.
 _DESTROY = 1
@@ -105,34 +106,51 @@ def _pictures(pdf: Any, numbers: list[int] | None, most_bytes: int | None) -> It
                 raise Refusal(f"its pages come to over {_MOST_MB} MB")
 
 
-def _digests(pdf: Any, number: int) -> tuple[str, str]:
-    """Return a digest of how a page looks, and one that its printed number does not affect."""
-    with closing(pdf[number - 1]) as page:
-        picture = _drawn(page)
-        exact = hashlib.sha256(picture.tobytes()).hexdigest()
-        words = []
-        for text, top, bottom in _numbered_lines(page, number, len(pdf)):
+class _MarginLine(NamedTuple):
+    """A line with digits in a margin. Its top and bottom are shares of the page's height."""
+
+    text: str
+    top: float
+    bottom: float
+
+
+def _digests(pdf: Any) -> Iterator[tuple[str, str]]:
+    """Yield a digest of how each page looks, and one that its printed number does not affect."""
+    margins = [list(_margin_lines(pdf, index)) for index in range(len(pdf))]
+    printed = [{int(x) for line in each for x in _NUMBER.findall(line.text)} for each in margins]
+    before, after = [set(), *printed], [*printed[1:], set()]
+    for index, lines in enumerate(margins):
+        # Numbering may start anew, so a number that counts on from a neighbour's is a page's too.
+        counting = {x + 1 for x in before[index]} | {x - 1 for x in after[index]}
+        with closing(pdf[index]) as page:
+            yield _digests_of(_drawn(page), lines, {index + 1, len(pdf), *counting})
+
+
+def _digests_of(picture: Any, lines: list[_MarginLine], numbers: set[int]) -> tuple[str, str]:
+    """Return a digest of a page's picture, and one without these numbers in its margins."""
+    exact = hashlib.sha256(picture.tobytes()).hexdigest()
+    words = []
+    for text, top, bottom in lines:
+        unnumbered = _NUMBER.sub(lambda each: "#" if int(each[0]) in numbers else each[0], text)
+        if unnumbered != text:
             # The whole line is blanked, since a longer number moves the words beside it.
             rows = round(top * picture.height), round(bottom * picture.height)
             picture.paste("white", (0, rows[0], picture.width, rows[1]))
-            words.append(text)
-        return exact, hashlib.sha256(picture.tobytes() + repr(words).encode()).hexdigest()
+            words.append(unnumbered)
+    return exact, hashlib.sha256(picture.tobytes() + repr(words).encode()).hexdigest()
 
 
-def _numbered_lines(page: Any, number: int, count: int) -> Iterator[tuple[str, float, float]]:
-    """Yield each line in a page's margins that has the page's number.
-
-    A line is its text without the numbers, and its top and bottom as shares of the page's height.
-    """
-    text, height = page.get_textpage(), page.get_height()
-    own = re.compile(rf"(?<![\d.,]){number}(?![.,]?\d)")
-    total = re.compile(rf"(?<![\d.,]){count}(?![.,]?\d)")
-    for line in re.finditer(r"\S[^\r\n]*", text.get_text_range()):
-        if (found := own.search(line[0])) and line.end() <= text.count_chars():
-            _, lower, _, upper = text.get_charbox(line.start() + found.start(), loose=True)
-            top, bottom = 1 - (upper + 1) / height, 1 - (lower - 1) / height
-            if bottom < _MARGIN or top > 1 - _MARGIN:
-                yield total.sub("#", own.sub("#", line[0])), top, bottom
+def _margin_lines(pdf: Any, index: int) -> Iterator[_MarginLine]:
+    with closing(pdf[index]) as page:
+        text, height = page.get_textpage(), page.get_height()
+        for line in re.finditer(r"\S[^\r\n]*", text.get_text_range()):
+            if (number := _NUMBER.search(line[0])) and line.end() <= text.count_chars():
+                box = text.get_charbox(line.start() + number.start())
+                lower, upper = round(box[1]), round(box[3])  # So that all digits give the same.
+                reach = (upper - lower) / 2  # Letters go above and below the digits.
+                top, bottom = 1 - (upper + reach) / height, 1 - (lower - reach) / height
+                if bottom < _MARGIN or top > 1 - _MARGIN:
+                    yield _MarginLine(line[0], top, bottom)
 
 
 def _answer(request: dict[str, Any], data: bytes) -> Answer:
@@ -145,7 +163,7 @@ def _answer(request: dict[str, Any], data: bytes) -> Answer:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             pdf.init_forms()  # Or the values in a form's fields are not drawn.
             if request["op"] == "digests":
-                return {"digests": [_digests(pdf, each + 1) for each in range(len(pdf))]}, []
+                return {"digests": list(_digests(pdf))}, []
             pictures = _pictures(pdf, request["numbers"], request["most_bytes"])
             return {"page_count": len(pdf)}, list(pictures)
     except pypdfium2.PdfiumError as error:

@@ -8,6 +8,8 @@ import docx
 import psutil
 import pypdfium2
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from pptx import Presentation
 
 from functions import documents
@@ -73,12 +75,15 @@ def letter(text, font=None):
     return document
 
 
-def test_a_mail_merge_ends_in_pdfs_with_one_libreoffice(shop, libreoffice, started):
-    def attach(client, edits):
-        template = client.ontology.media.upload_media(saved(letter("Dear {{ name }}")), "t.docx")
-        edits.objects.Contract.edit("c-1").file = template
+def attach(project, data):
+    def record(client, edits):
+        edits.objects.Contract.edit("c-1").file = client.ontology.media.upload_media(data, "t.docx")
 
-    store_edits(shop, attach)
+    store_edits(project, record)
+
+
+def test_a_mail_merge_ends_in_pdfs_with_one_libreoffice(shop, libreoffice, started):
+    attach(shop, saved(letter("Dear {{ name }}")))
     plan = shop.preview("execute_code_with_edits", editing(MERGE))
     assert len(started) == 1
     assert processes_in(started) == []
@@ -155,3 +160,24 @@ def test_without_libreoffice_the_error_says_how_to_install_it(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(OntologyError, match="apt install libreoffice"):
         in_new_thread(lambda: documents.to_pdf(contract()))
+
+
+def test_a_page_of_a_word_file_is_not_changed_by_its_number(shop, libreoffice):
+    document = letter("Parties")
+    footer = document.sections[0].footer.paragraphs[0]
+    footer.text, footer.alignment = "Page ", 1
+    footer._p.append(parse_xml(f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"/>'))
+    document.add_paragraph("Fees").paragraph_format.page_break_before = True
+    before = saved(document)
+    scope = document.paragraphs[1].insert_paragraph_before("Scope")
+    scope.paragraph_format.page_break_before = True
+    code = f"""
+        file = client.ontology.media.upload_media({saved(document)!r}, "terms.docx")
+        edits.objects.Contract.edit("c-1").file = file
+    """
+    attach(shop, before)
+    [tool] = [each for each in shop.tools() if each.name == "preview_action"]
+    arguments = {"action": "execute_code_with_edits", "parameters": editing(code)}
+    reply = tool.reply(arguments | {"pictures": True})
+    assert "has 3 pages, and had 2. Changed: page 2." in reply.text
+    assert len(reply.pictures) == 1

@@ -13,7 +13,7 @@ from helpers import copy_project, editing, store_edits
 from pdfs import pdf
 
 USERS = '[users.ana]\nroles = ["sales"]\nattributes = {region = "EU"}'
-TERMS = [f"{title}\n_Page {n} of 3" for n, title in enumerate(["Parties", "Fees", "Notices"], 1)]
+TERMS = [f"{title}\n_Page {n} of 3" for n, title in enumerate(["Parties", "Fees", "Notices"], 8)]
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def answer(project, tool, **arguments):
 
 def test_a_page_whose_number_only_shifted_is_not_drawn(project):
     titles = ["Parties", "Scope", "Fees", "Notices"]
-    longer = pdf(*(f"{title}\n_Page {n} of 4" for n, title in enumerate(titles, 1)))
+    longer = pdf(*(f"{title}\n_Page {n} of 4" for n, title in enumerate(titles, 8)))
     reply = answer(project, "preview_action", **storing(c_1=("terms.pdf", longer)))
     assert reply.messages[-1].splitlines() == [
         "Contract/c-1/file ('terms.pdf') has 4 pages, and had 3. Changed: page 2.",
@@ -62,7 +62,7 @@ def test_a_page_whose_number_only_shifted_is_not_drawn(project):
 
 
 def test_other_words_beside_a_page_number_are_a_change(project):
-    draft = pdf(*TERMS[:2], "Notices\n_Draft page 3 of 3")
+    draft = pdf(*TERMS[:2], "Notices\n_Draft page 10 of 3")
     [tool] = [each for each in project.as_user("ana").tools() if each.name == "preview_action"]
     text = tool(**storing(c_1=("terms.pdf", draft)))
     assert "has 3 pages. Changed: page 3." in text
