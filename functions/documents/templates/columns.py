@@ -70,7 +70,8 @@ class CellTags:
         """Give the cells of the story that was run what their tags ask for, and return notes."""
         if not self._templates:
             return []
-        settings, notes = _take_settings(filled.root, inserts), []
+        settings = _take_settings(filled.root, inserts)
+        notes: list[str] = []
         for element in reversed(filled.root.findall(f".//*[@{_TEMPLATE}]")):
             table = WordTable(Place(filled, element))
             table.widths = self._templates[int(element.attrib.pop(_TEMPLATE))].widths

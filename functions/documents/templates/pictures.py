@@ -30,27 +30,29 @@ def place_pictures(story: Story, inserts: Inserts) -> None:
     if not pictures:
         return
     word_text = qualified(story.package.xml(story.package.main), "t")
+    maker = InlinePictures(story.package)  # Anew, since filling another story takes ids too.
     for element in story.root.xpath(_WITH_TOKENS, start=TOKEN_START):
         if element.tag == word_text:
-            _in_line(story, element, pictures)
+            _in_line(story, element, pictures, maker)
         elif tag_of(element) == "t":
             _in_shape(story, element, pictures)
         else:
             _in_picture(story, element, pictures)
-    for element in story.root.xpath(_WITH_TOKENS, start=TOKEN_START)[:1]:
+    if left := story.root.xpath(_WITH_TOKENS, start=TOKEN_START):
         raise CannotEdit(
-            f"A picture cannot go where its tag is, at {story.address_of(element)}. Put the tag in "
+            f"A picture cannot go where its tag is, at {story.address_of(left[0])}. Put the tag in "
             "the text of a Word document, alone in a shape on a slide, or in the alternative text "
             "of a picture for it to replace."
         )
 
 
-def _in_line(story: Story, node: Element, pictures: dict[str, Picture]) -> None:
+def _in_line(
+    story: Story, node: Element, pictures: dict[str, Picture], maker: InlinePictures
+) -> None:
     """In Word, a run can hold pictures between its texts."""
-    maker, run = story.package.view(InlinePictures), parent_of(node)
     for piece in filter(None, TOKEN.split(node.text or "")):
         if piece in pictures:
-            node.addprevious(maker.drawing(story, run, *pictures[piece]))
+            node.addprevious(maker.drawing(story, parent_of(node), *pictures[piece]))
         else:
             node.addprevious(text := node.makeelement(node.tag, {XML_SPACE: "preserve"}))
             text.text = piece

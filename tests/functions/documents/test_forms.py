@@ -37,6 +37,7 @@ CHOICES = (
     '<w:listItem w:displayText="Net 60" w:value="60"/>'
 )
 TICK_BOX = '<w14:checkbox><w14:checked w14:val="0"/></w14:checkbox>'
+STRUCK = "<w:rPr><w:strike/></w:rPr>"
 DAY = date(2026, 3, 9)
 
 
@@ -202,10 +203,10 @@ def test_the_diff_has_one_line_for_each_field(application):
     ("part", "old", "new", "shown"),
     [
         ("word/document.xml", "Between", "Among", "Among"),
-        ("word/document.xml", "<w:r><w:t xml:space=\"preserve\">Bolt", "<w:r><w:rPr><w:strike/></w:rPr><w:t>Bolt", "strike"),
+        ("word/document.xml", '<w:t xml:space="preserve">Bolt', f"{STRUCK}<w:t>Bolt", "strike"),
         (ITEM, "Bolt", "Evil", "Evil"),
     ],
-)  # fmt: skip
+)
 def test_a_filled_field_hides_no_other_change(application, part, old, new, shown):
     filled = documents.fill_form(application, {"client": "Bolt"}).data
     assert shown in str(documents.diff(application, rewritten(filled, part, {old: new})))
@@ -291,6 +292,15 @@ def test_every_field_gets_a_name_and_other_controls_none():
     names = ["Title", "Job title", "Text", "Text1", "Text1 #2", "Text #2", "Tick box"]
     assert list(documents.form_fields(file)) == names
     assert list(documents.form_fields(documents.fill_form(file, {"Job title": "Cook"}))) == names
+
+
+def test_a_tick_box_may_use_a_symbol_font():
+    states = '<w14:checkedState w14:val="00FE" w14:font="Wingdings"/>'
+    states += '<w14:uncheckedState w14:val="00A8" w14:font="Wingdings"/>'
+    box = f'<w14:checkbox><w14:checked w14:val="1"/>{states}</w14:checkbox>'
+    edited = documents.fill_form(document_of(paragraph(tagged("x", box, "\xfe"))), {"x": False})
+    assert documents.form_fields(edited) == {"x": False}
+    assert found(edited, "//w:r[w:rPr/w:rFonts/@w:ascii='Wingdings']/w:t/text()") == ["\xa8"]
 
 
 def test_a_title_stands_for_its_tag():

@@ -14,11 +14,12 @@ from functions.documents.opc.xml import (
     tag_of,
     word_attribute,
 )
-from functions.documents.paragraphs.paragraph import is_deleted, text_of
+from functions.documents.paragraphs.markup import NOT_IN_XML
+from functions.documents.paragraphs.paragraph import is_deleted, pieces_of, text_of
 from functions.documents.word.editing.dates import DateFormat, iso_moment
 
 _FIRST_SETTINGS = ("rPr", "alias", "tag", "id", "lock", "placeholder", "temporary", "showingPlcHdr")
-_DEFAULT_TICKS = {"checkedState": "2612", "uncheckedState": "2610"}
+_DEFAULT_TICKS = {"checkedState": "\u2612", "uncheckedState": "\u2610"}
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,9 @@ class Control:
         if (calendar := self.setting("date")) is not None:
             return set_date(calendar, date_format(calendar).read(text), text)
         if (box := self.setting("checkbox")) is not None:
-            return _adopt_tick(box, text)
+            # In a font such as Wingdings, a state's code is not the character that is read.
+            pieces = (piece for each in self.paragraphs for piece in pieces_of(each))
+            return _adopt_tick(box, "".join(each.node.text or each.text for each in pieces))
         if (choices := self.setting("dropDownList", "comboBox")) is not None:
             value = self.choices().get(text, text)
             choices.set(qualified(choices, "lastValue"), value)
@@ -148,6 +151,7 @@ def _adopt_tick(box: Element, text: str) -> str:
 
 def _tick(box: Element, state: str) -> str:
     try:
-        return chr(int(word_attribute(box.find(f"{{*}}{state}")) or "", 16))
+        symbol = chr(int(word_attribute(box.find(f"{{*}}{state}")) or "", 16))
     except (ValueError, OverflowError):
-        return chr(int(_DEFAULT_TICKS[state], 16))
+        symbol = ""
+    return NOT_IN_XML.sub("", symbol) or _DEFAULT_TICKS[state]

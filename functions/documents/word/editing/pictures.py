@@ -1,5 +1,6 @@
 """Makes a picture that stands in a line of a Word document, at a size that fits there."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from functions.documents.drawing.geometry import EMU, TWIP, points
@@ -20,12 +21,10 @@ _SHARE_OF_THE_HEIGHT = 0.95
 
 
 class InlinePictures:
-    """Makes the new pictures of one edit. This is a `Package.view`."""
+    """Makes new pictures, with ids that the document did not have before the first."""
 
     def __init__(self, package: Package) -> None:
         self._package = package
-        roots = [story.root for story in stories_of(package)]
-        self._ids = unused_numbers([x for root in roots for x in attribute_values(root, "id")])
 
     def drawing(self, story: Story, at: Element, image: Image, width: float | None) -> Element:
         """Return a `w:drawing` for the run `at`. With no `width` in points, it is made to fit."""
@@ -61,6 +60,11 @@ class InlinePictures:
         """Return the section that an element is in. A header or a note gets the last one."""
         known = (self._sections[x] for x in element.iterancestors("{*}p") if x in self._sections)
         return next(known, next(iter(self._sections.values()), None))
+
+    @cached_property
+    def _ids(self) -> Iterator[int]:
+        roots = [story.root for story in stories_of(self._package)]
+        return unused_numbers([x for root in roots for x in attribute_values(root, "id")])
 
     @cached_property
     def _sections(self) -> dict[Element, Element | None]:

@@ -106,10 +106,10 @@ class ControlField(FormField):
     @cached_property
     def _holders(self) -> list[Element]:
         """The cells that it is around or, if there are none, its `w:sdtContent`."""
-        content = self.element.findall("{*}sdtContent")
-        level = ancestor_of(self.element, "tbl", "tc", "txbxContent")
-        cells = self.element.iter("{*}tc") if level is not None and tag_of(level) == "tbl" else ()
-        return [each for each in cells if ancestor_of(each, "tbl") is level] or content
+        if not is_among_cells(self.element):
+            return self.element.findall("{*}sdtContent")
+        table = ancestor_of(self.element, "tbl")
+        return [each for each in self.element.iter("{*}tc") if ancestor_of(each, "tbl") is table]
 
     @cached_property
     def _text(self) -> str:
@@ -152,6 +152,12 @@ class ControlField(FormField):
                 x for x in found if tag_of(x) != "rStyle" or word_attribute(x) not in unwanted
             ]
         return found
+
+
+def is_among_cells(control: Element) -> bool:
+    """Return whether a `w:sdt` is around a table's cells or rows."""
+    level = ancestor_of(control, "tbl", "tc")
+    return level is not None and tag_of(level) == "tbl"
 
 
 def _paragraphs_in(holder: Element) -> list[Element]:

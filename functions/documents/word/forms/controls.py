@@ -25,8 +25,8 @@ from functions.documents.word.editing.controls import (
 from functions.documents.word.editing.dates import iso_moment
 from functions.documents.word.editing.pictures import InlinePictures
 from functions.documents.word.forms import values
-from functions.documents.word.forms.control import ControlField
-from functions.documents.word.forms.field import Picture, Value
+from functions.documents.word.forms.control import ControlField, is_among_cells
+from functions.documents.word.forms.field import Kind, Picture, Value
 from functions.documents.word.forms.typing_in import typed_in, write_line
 from ontology.errors import brief
 
@@ -36,7 +36,7 @@ _GREY = (230, 230, 230)
 class TextControl(ControlField):
     """Plain text or rich text. Without a `w:text`, its `setting` is the control itself."""
 
-    kind = "text"
+    kind: Kind = "text"
 
     @property
     def details(self) -> list[str]:
@@ -69,7 +69,7 @@ class TextControl(ControlField):
 
 
 class DateControl(ControlField):
-    kind = "date"
+    kind: Kind = "date"
 
     @property
     def details(self) -> list[str]:
@@ -109,7 +109,7 @@ class DateControl(ControlField):
 
 
 class TickBoxControl(ControlField):
-    kind = "tick box"
+    kind: Kind = "tick box"
 
     @property
     def value(self) -> Value:
@@ -129,7 +129,7 @@ class TickBoxControl(ControlField):
 
 
 class ListControl(ControlField):
-    kind = "drop-down list"
+    kind: Kind = "drop-down list"
 
     @property
     def details(self) -> list[str]:
@@ -153,11 +153,11 @@ class ListControl(ControlField):
 
 
 class ComboBoxControl(ListControl):
-    kind = "combo box"
+    kind: Kind = "combo box"
 
 
 class PictureControl(ControlField):
-    kind = "picture"
+    kind: Kind = "picture"
 
     @property
     def value(self) -> Value:
@@ -208,7 +208,8 @@ def control_field(story: Story, element: Element) -> ControlField | None:
     """Return a `w:sdt` as a field, or None if it is one such as a table of contents."""
     control = Control(element)
     is_foreign = (word_attribute(control.setting("tag")) or "").startswith(_TAGS_OF_OTHER_PROGRAMS)
-    has_content = element.find("{*}sdtContent") is not None
+    needed = "{*}sdtContent//{*}tc" if is_among_cells(element) else "{*}sdtContent"
+    has_content = element.find(needed) is not None
     if is_foreign or not has_content or control.setting(*_NO_FIELDS) is not None:
         return None
     if (setting := control.setting(*_KINDS)) is None:

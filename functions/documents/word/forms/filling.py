@@ -78,7 +78,7 @@ def _by_listed_name(
             raise InvalidValue(no_such(label, "form field", typed, form))
         if len(names) > 1:
             raise InvalidValue(f"Several fields are titled {typed!r}. Use {_listed(names)}.")
-        if given.setdefault(names[0], value) != value and given[names[0]] is not value:
+        if given.setdefault(names[0], value) is not value and given[names[0]] != value:
             raise InvalidValue(f"{typed!r} is given twice, as it is {names[0]!r}. Give one value.")
     return given
 

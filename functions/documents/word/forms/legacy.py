@@ -16,7 +16,7 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.dates import DateFormat
 from functions.documents.word.forms import values
-from functions.documents.word.forms.field import FormField, Value
+from functions.documents.word.forms.field import FormField, Kind, Value
 from functions.documents.word.forms.numbers import NumberFormat
 from functions.documents.word.forms.results import FieldResult, field_results
 from functions.documents.word.reading.styles import child, child_value, whole_number
@@ -68,7 +68,7 @@ class LegacyField(FormField):
 
 
 class LegacyText(LegacyField):
-    kind = "text"
+    kind: Kind = "text"
 
     @property
     def details(self) -> list[str]:
@@ -114,7 +114,7 @@ class LegacyText(LegacyField):
 
 
 class LegacyNumber(LegacyText):
-    kind = "number"
+    kind: Kind = "number"
 
     def _converted(self, given: object) -> Value:
         shown = NumberFormat(self._format).read_exactly(given) if isinstance(given, str) else None
@@ -129,7 +129,7 @@ class LegacyNumber(LegacyText):
 
 
 class LegacyDate(LegacyText):
-    kind = "date"
+    kind: Kind = "date"
 
     def _converted(self, given: object) -> Value:
         if self._is_only_a_time:
@@ -153,7 +153,7 @@ class LegacyDate(LegacyText):
 
 
 class LegacyTickBox(LegacyField):
-    kind = "tick box"
+    kind: Kind = "tick box"
 
     @property
     def value(self) -> Value:
@@ -171,7 +171,7 @@ class LegacyTickBox(LegacyField):
 class LegacyList(LegacyField):
     """It always shows one of its entries, so None puts it back to its default."""
 
-    kind = "drop-down list"
+    kind: Kind = "drop-down list"
 
     @property
     def details(self) -> list[str]:
