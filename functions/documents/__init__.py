@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from functions.documents.checking import check
+    from functions.documents.commenting.adding import add_comment
+    from functions.documents.commenting.comment import Comment
+    from functions.documents.commenting.reading import comments
     from functions.documents.comparing import diff
     from functions.documents.drawing.chart_data import replace_chart_data
     from functions.documents.drawing.pictures import replace_picture
@@ -43,16 +46,19 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CannotEdit",
+    "Comment",
     "Edited",
     "Formula",
     "NoMatch",
     "Revision",
     "UnreadableFile",
     "accept",
+    "add_comment",
     "add_slide",
     "append_rows",
     "cells",
     "check",
+    "comments",
     "copy_sheet",
     "copy_slide",
     "delete",
@@ -94,16 +100,19 @@ __all__ = [
 # libraries.
 _HOMES = {
     "CannotEdit": "errors",
+    "Comment": "commenting.comment",
     "Edited": "files",
     "Formula": "workbook.formulas",
     "NoMatch": "errors",
     "Revision": "word.revisions.reviewing",
     "UnreadableFile": "errors",
     "accept": "word.revisions.reviewing",
+    "add_comment": "commenting.adding",
     "add_slide": "slides.editing.adding",
     "append_rows": "editing.rows_and_columns",
     "cells": "reading.cell_values",
     "check": "checking",
+    "comments": "commenting.reading",
     "copy_sheet": "workbook.structure.sheets",
     "copy_slide": "slides.editing.arranging",
     "delete": "editing.deleting",

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import NamedTuple
+
+from functions.documents.opc.xml import Element
+from functions.documents.paragraphs.locating import PARAGRAPH_TAGS, is_fallback
+from functions.documents.paragraphs.paragraph import text_of
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,22 @@ class Comment:
         state = " (resolved)" if self.is_resolved else ""
         replies = "".join(f"\n  #{each.id} {each.author}: {each.text}" for each in self.replies)
         return f"#{self.id} at {self.address}{about}{state}, {self.author}: {self.text}{replies}"
+
+
+class StoredComment(NamedTuple):
+    """A comment or a reply as the file stores it, which is without replies of its own."""
+
+    comment: Comment
+    element: Element
+    answers: str | None
+    """For a reply, the id of its thread's first comment."""
+
+
+def text_in(element: Element) -> str:
+    """Return the text of an element's paragraphs, with a newline between them."""
+    return "\n".join(
+        text_of(each) for each in element.iter(PARAGRAPH_TAGS) if not is_fallback(each)
+    )
 
 
 def moment_in(stored: str | None) -> datetime | None:

@@ -1,14 +1,17 @@
 """Makes the sections of an outline, and picks those that an address asks for."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from functions.documents.addresses import Address
 from functions.documents.opc.package import Package
 from functions.documents.paragraphs.story import SMARTART_COPY, Story
+from functions.documents.reading.annotations import Annotations
 from functions.documents.reading.story_lines import Line, StoryLines, addresses_of
 from functions.documents.reading.wanted import Wanted
 from functions.documents.stories import stories_of
+from functions.documents.word.revisions.describing import address_of
 
 
 class Section(NamedTuple):
@@ -33,7 +36,18 @@ def story_sections(package: Package, wanted: Wanted | None = None) -> list[Secti
             lines = [each.text for each in (*outline.text(), *outline.others())]
             if lines or _is_slide(story) or (wanted and not sections):
                 sections.append(Section(outline.title, lines, str(story.address)))
-    return sections
+    return [*sections, *_definition_sections(package, wanted)]
+
+
+def _definition_sections(package: Package, wanted: Wanted | None) -> list[Section]:
+    """Return a section for the revisions in a document's styles, and for those in its lists."""
+    lines: dict[str, list[str]] = defaultdict(list)
+    parts = {story.part for story in package.view(stories_of)}
+    for span, text in package.view(Annotations).elsewhere.items():
+        address = address_of(span)
+        if span.story.part not in parts and (wanted is None or wanted.includes(address)):
+            lines[str(span.story.address)].append(f"[{address}] {text}")
+    return [Section(title, own, title) for title, own in lines.items()]
 
 
 def inner_sections(package: Package, wanted: Wanted) -> list[Section]:

@@ -1,6 +1,7 @@
-"""Writes a story as the lines of an outline: its text, charts, pictures and pending revisions."""
+"""Writes a story as the lines of an outline: its text, charts and pictures."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import groupby
@@ -9,8 +10,8 @@ from typing import NamedTuple
 from functions.documents.addresses import Address, Numbered
 from functions.documents.drawing.pictures import names_of
 from functions.documents.drawing.series import Points, Series, series_of
-from functions.documents.opc.xml import Element, is_true, tag_of, word_attribute
-from functions.documents.paragraphs.paragraph import Paragraph, is_deleted, text_in_revision
+from functions.documents.opc.xml import Element, is_true
+from functions.documents.paragraphs.paragraph import Paragraph, is_deleted
 from functions.documents.paragraphs.reader import Stretch
 from functions.documents.paragraphs.story import Story
 from functions.documents.paragraphs.visibility import (
@@ -18,12 +19,12 @@ from functions.documents.paragraphs.visibility import (
     Reason,
     with_invisible_characters_marked,
 )
+from functions.documents.reading.annotations import Annotation, Annotations
 from functions.documents.reading.readers import reader_of
 from functions.documents.workbook.reading.display import displayed
 
 _MOST_POINTS = 1000
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
-_REVISIONS = {"ins": "insertion", "del": "deletion", "moveFrom": "move out", "moveTo": "move in"}
 
 
 class Line(NamedTuple):
@@ -39,6 +40,7 @@ class StoryLines:
     def __init__(self, story: Story) -> None:
         self._story = story
         self._reader = reader_of(story)
+        self._annotations = story.package.view(Annotations)
 
     @property
     def title(self) -> str:
@@ -48,7 +50,8 @@ class StoryLines:
 
     def text(self) -> Iterator[Line]:
         """Yield a line for each paragraph that has text, or for each row of a table."""
-        shown = (each for each in self._story.paragraphs if each.text and not each.is_copy)
+        filled = (x for x in self._story.paragraphs if x.text or x.element in self._annotations)
+        shown = (each for each in filled if not each.is_copy)
         for row, paragraphs in groupby(shown, lambda each: _row_of(each.address)):
             if row is None:
                 yield from map(self._paragraph, paragraphs)
@@ -56,7 +59,7 @@ class StoryLines:
                 yield self._row(row, list(paragraphs))
 
     def others(self) -> Iterator[Line]:
-        """Yield a line for each series, picture, pending revision and concealed shape."""
+        """Yield a line for each series, picture, concealed shape and revision of a section."""
         story = self._story
         if story.address.has("chart"):
             is_1904 = any(is_true(x.get("val", "1")) for x in story.root.iter("{*}date1904"))
@@ -64,9 +67,9 @@ class StoryLines:
         for picture, address in story.pictures.items():
             if not is_deleted(picture):
                 yield self._picture(picture, address)
-        for each in story.root.iter(*(f"{{*}}{name}" for name in _REVISIONS)):
-            if (text := _revision(each)) and not story.is_copy(each):
-                yield Line(text, (story.address_of(each),))
+        for span, text in self._annotations.elsewhere.items():
+            if span.story.part == story.part:
+                yield Line(text)
         for element, noun, content, reason, _ in self._concealed.values():
             if noun not in ("slide", "picture") and element.find(".//{*}t") is None:
                 text = f"{noun.capitalize()} {content!r}{_mark(reason)}"
@@ -88,7 +91,8 @@ class StoryLines:
         return Line(f"[{row.relative_to(self._story.address)}] {' | '.join(cells)}", addresses)
 
     def _text_of(self, paragraph: Paragraph) -> str:
-        text = "".join(map(_marked, self._reader.stretches(paragraph.element)))
+        stretches = self._reader.stretches(paragraph.element)
+        text = "".join(_annotated(stretches, self._annotations.of(paragraph.element)))
         if number := self._reader.number_of(paragraph.element):
             text = f"{number} {text}"
         reason = self._reason_around(paragraph.element)
@@ -124,6 +128,20 @@ def _row_of(address: Address) -> Address | None:
     return Address(address.steps[: cells[-1]]) if cells else None
 
 
+def _annotated(stretches: list[Stretch], annotations: list[Annotation]) -> Iterator[str]:
+    """Yield the pieces of a paragraph's line, with each annotation at its offset."""
+    pending, start = deque(annotations), 0
+    for text, look in stretches:
+        done = 0
+        while pending and (cut := pending[0].offset - start) < len(text):
+            yield _marked(Stretch(text[done:cut], look))
+            yield pending.popleft().text
+            done = cut
+        yield _marked(Stretch(text[done:], look))
+        start += len(text)
+    yield from (each.text for each in pending)
+
+
 def _marked(stretch: Stretch) -> str:
     text, (reason, script) = with_invisible_characters_marked(stretch.text), stretch.look
     words = marked = text.strip()
@@ -136,12 +154,6 @@ def _marked(stretch: Stretch) -> str:
 
 def _mark(reason: Reason | None) -> str:
     return f" ({reason.state})" if reason else ""
-
-
-def _revision(element: Element) -> str:
-    if not (text := text_in_revision(element)):
-        return ""
-    return f"Pending {_REVISIONS[tag_of(element)]} by {word_attribute(element, 'author')}: {text!r}"
 
 
 def _series(series: Series, is_1904: bool) -> str:

@@ -12,7 +12,7 @@ from functions import documents
 from office_files import contract, parts, rewritten, saved
 from ontofn_demo import office
 from ontology import OntologyError
-from word_markup import REVISION, cell, document, paragraph, row, run, setting, style, table
+from word_markup import cell, document, paragraph, row, run, setting, style, table
 
 
 def lines(file, part=None):
@@ -89,16 +89,6 @@ def test_cells_are_labelled_by_their_column():
     wide = cell(paragraph("Tea") + paragraph("Green"), setting("gridSpan", 2))
     file = document(table(row(wide, cell(paragraph("9")))))
     assert lines(file) == ["[table 1, row 1] 1: Tea | 1, paragraph 2: Green | 3: 9"]
-
-
-def test_pending_revisions_are_listed():
-    deletion = f"<w:del {REVISION}><w:r><w:delText>30</w:delText></w:r></w:del>"
-    file = document(paragraph(deletion, f"<w:ins {REVISION}>{run('60')}</w:ins>"))
-    assert lines(file, "paragraph 1 (tracked)") == [
-        "[paragraph 1] 60",
-        "Pending deletion by Ann: '30'",
-        "Pending insertion by Ann: '60'",
-    ]
 
 
 def test_a_series_keeps_its_gaps():

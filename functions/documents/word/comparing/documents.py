@@ -10,7 +10,7 @@ from functions.documents.compare.markup import Markup, Term
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.compare.pairs import Pair
-from functions.documents.compare.report import Line
+from functions.documents.compare.report import Feature, Line
 from functions.documents.compare.units import excerpt
 from functions.documents.compare.versions import Version
 from functions.documents.drawing.comparing.markup import DRAWING
@@ -19,6 +19,7 @@ from functions.documents.opc.xml import word_attribute
 from functions.documents.paragraphs.comparing.blocks import align_blocks
 from functions.documents.paragraphs.comparing.tables import TableComparer
 from functions.documents.stories import stories_of
+from functions.documents.word.comparing.comments import comments_apart
 from functions.documents.word.comparing.meaningless import COMMENT_PARAGRAPH, MEANINGLESS
 from functions.documents.word.comparing.objects import OBJECTS
 from functions.documents.word.comparing.reviews import Review, possible_reviews
@@ -55,6 +56,7 @@ def _compare(old: Package, new: Package, embedded: CompareEmbedded) -> Compariso
     properties = PropertyComparer()
     markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | _comparers(properties)
     old, filled = filled_like(old, new)
+    (old, removed), (new, added) = comments_apart(old, new)
     comparison = Comparison(old, new, markup, embedded)
     for change in filled:
         comparison.report.add(change)
@@ -66,6 +68,8 @@ def _compare(old: Package, new: Package, embedded: CompareEmbedded) -> Compariso
         _pair_notes(comparison, type, noun)
     comparison.run()
     properties.report_settled(comparison)
+    comparison.report.lines += map(Line, [*removed, *added])
+    comparison.report.losses.update([Feature.named("comment")] * (len(removed) - len(added)))
     comparison.report.alerts += [*_protection_alerts(old, new), *tracking_alerts(comparison)]
     return comparison
 

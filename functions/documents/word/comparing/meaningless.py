@@ -57,6 +57,7 @@ MEANINGLESS = Markup(
         "w:sectPr": _is_blank_last_section,
         "w:bookmarkStart": _is_cursor,
         "w:bookmarkEnd": _is_cursor,
+        "w15:commentEx": lambda node: _is_bare(node) and node.attributes.keys() <= {"paraId"},
     },
     aliased={f"{name}@id": table for table, each in _ALIASES.items() for name in each.split()}
     | dict.fromkeys(_PARAGRAPH_IDS.split(), COMMENT_PARAGRAPH),

@@ -44,7 +44,7 @@ class _Guess:
     """A review in which a change is accepted if that is in doubt, or is rejected."""
 
     def __init__(self, old: Package, new: Package, *, in_doubt: bool) -> None:
-        self._copy = copy = Package(old.snapshot(), old.filename)
+        self._copy = copy = old.copy()
         gone, whole = _changes_gone(copy, new)
         describer = copy.view(Describer)
         described = {each: (describer.address(each), describer.phrase(each)) for each in gone}

@@ -47,15 +47,15 @@ class Describer:
         """Return all that a change does, as in "Ann's deletion of '30'"."""
         noun = "formatting" if change.kind == "format" else change.kind
         whose = f"{change.author}'s" if change.author else "the"
-        words = [whose, noun]
-        if what := " with ".join([*self.things(change), *self._quoted(change)]):
-            words += ["of", what]
         arrivals = [each for each in change.spans if each.adds and each.subject != "control"]
-        if change.kind == "move" and arrivals:
-            words += ["to", str(address_of(arrivals[0]))]
-        if details := self.details(change):
-            words.append(f"({details})")
-        return " ".join(words)
+        to = f"to {address_of(arrivals[0])}" if change.kind == "move" and arrivals else ""
+        what = _of([*self.things(change), *self._quoted(change)])
+        return " ".join(filter(None, [whose, noun, what, to, self._details(change)]))
+
+    def summary(self, change: Change) -> str:
+        """Return what a change does that its text, shown in place, would not tell."""
+        quoted = self._quoted(change) if change.kind == "format" else []
+        return " ".join(filter(None, [_of([*self.things(change), *quoted]), self._details(change)]))
 
     def things(self, change: Change) -> list[str]:
         """Return what a change adds or removes besides text, such as "2 rows"."""
@@ -67,11 +67,12 @@ class Describer:
         numbers = [counted(n, noun) for x, noun in _COUNTED.items() if (n := subjects.count(x))]
         return [*numbers, *(name for subject, name in _NAMED.items() if subject in subjects)]
 
-    def details(self, change: Change) -> str:
+    def _details(self, change: Change) -> str:
         """Return the formats that a change sets, and the codes of its fields."""
         formats = (self._format(each) for each in change.spans if each.kind == "format")
         codes = (_field_code(each) for each in self._main_spans(change))
-        return "; ".join(dict.fromkeys(filter(None, (*formats, *codes))))
+        details = "; ".join(dict.fromkeys(filter(None, (*formats, *codes))))
+        return details and f"({details})"
 
     def _main_spans(self, change: Change) -> list[Span]:
         spans = change.own_spans
@@ -107,6 +108,10 @@ class Describer:
         )
         added, removed = [x for x in now if x not in was], [x for x in was if x not in now]
         return ", ".join([*added, *(f"was {each}" for each in removed)])
+
+
+def _of(things: list[str]) -> str:
+    return f"of {' with '.join(things)}" if things else ""
 
 
 def _field_code(span: Span) -> str:

@@ -7,12 +7,14 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of, word_attribute
 from functions.documents.paragraphs.story import Story
 from functions.documents.paragraphs.symbols import symbol_of
+from functions.documents.word.editing.notes import COMMENT_ANCHORS
 from functions.documents.word.revisions.marks import (
     ADDING,
     MARKS,
@@ -98,13 +100,25 @@ class Span:
         return ancestor_of(self.mark, "tbl") if is_layout else None
 
 
+class Anchor(NamedTuple):
+    """The start, the end or the reference of a comment, and where in the text it is."""
+
+    story: Story
+    element: Element
+    position: int
+
+
 class MarkedText:
     """A document's text with a span for each mark, in reading order. This is a `Package.view`."""
 
     def __init__(self, package: Package) -> None:
         self.spans: list[Span] = []
+        self.anchors: dict[str, list[Anchor]] = {}
+        """The anchors of each comment, by its id."""
         self._texts: list[str] = []
         self._length = 0
+        self._asides: list[tuple[int, int]] = []
+        """Where each note and text box is."""
         self._moves: dict[str | None, tuple[bool, str | None]] = {}
         """Whether each open range is a move's destination, and the move's name, by the id."""
         self._range_starts: dict[tuple[str, str | None], Span] = {}
@@ -128,20 +142,33 @@ class MarkedText:
 
     def readable(self, start: int, end: int) -> str:
         """Return some of the text, with bars between cells."""
-        return _BOUNDARY.sub(lambda x: _BOUNDARIES.get(x[1], "\n"), self.text[start:end])
+        return _readable(self.text[start:end])
+
+    def commented(self, id: str) -> str:
+        """Return the text in a comment's range, without what is deleted unless that is all."""
+        ends = [x.position for x in self.anchors.get(id, ()) if "Range" in tag_of(x.element)]
+        extent = slice(min(ends, default=0), max(ends, default=0))
+        return (_readable(self._current[extent]) or _readable(self.text[extent])).strip("\n")
+
+    @cached_property
+    def _current(self) -> str:
+        """The text, with a placeholder for each character that is deleted, or in a note or a box."""
+        characters = list(self.text)
+        for start, end in (*self._asides, *((x.start, x.end) for x in self.spans if x.removes)):
+            characters[start:end] = _UNSEEN * (end - start)
+        return "".join(characters)
 
     def _read(self, story: Story, element: Element) -> None:
         name = tag_of(element)
-        if name in ("t", "delText"):
-            self._write(element.text or "")
-        elif name in _CHARACTERS:
-            self._write(_CHARACTERS[name])
-        elif name in ("sym", "symEx"):
-            self._write(symbol_of(element))
+        if characters := _characters_of(element, name):
+            self._write(characters)
         elif name in MARKS:
             self._read_mark(story, element)
         elif name in ("footnoteReference", "endnoteReference"):
             self._read_note(name.removesuffix("Reference"), word_attribute(element, "id"))
+        elif name in COMMENT_ANCHORS:
+            anchors = self.anchors.setdefault(word_attribute(element, "id") or "", [])
+            anchors.append(Anchor(story, element, self._length))
         elif name == "Fallback":
             self._read_fallback(story, element)
         elif name in _OBJECTS:
@@ -227,10 +254,12 @@ class MarkedText:
             self._read_notes.add(found[1])
 
     def _read_object(self, story: Story, element: Element, noun: str) -> None:
-        has_text = element.find(".//{*}p") is not None
+        start, has_text = self._length, element.find(".//{*}p") is not None
         self._write(f"[{noun}: " if has_text else f"[{noun}")
         self._read_inside(story, element)
         self._write(_OBJECT_END)
+        if has_text:
+            self._asides.append((start, self._length))
 
     def _read_fallback(self, story: Story, fallback: Element) -> None:
         """Have each mark in a copy for older programs follow the one that it repeats."""
@@ -250,3 +279,13 @@ class MarkedText:
     def _write(self, text: str) -> None:
         self._texts.append(text)
         self._length += len(text)
+
+
+def _characters_of(element: Element, name: str) -> str:
+    if name in ("t", "delText"):
+        return element.text or ""
+    return symbol_of(element) if name in ("sym", "symEx") else _CHARACTERS.get(name, "")
+
+
+def _readable(text: str) -> str:
+    return _BOUNDARY.sub(lambda match: _BOUNDARIES.get(match[1], "\n"), text)

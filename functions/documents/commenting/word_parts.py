@@ -1,0 +1,140 @@
+"""Writes a new comment into the parts in which Word keeps comments, threads and reviewers."""
+
+from datetime import UTC, datetime
+
+from lxml import etree
+
+from functions.documents.commenting.word_threads import PARAGRAPH_ID
+from functions.documents.editing.identifiers import attribute_values, unused_numbers
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import (
+    Element,
+    append_child,
+    namespace_of,
+    qualified,
+    serialise,
+    word_attribute,
+)
+from functions.documents.paragraphs.markup import markup_of
+from functions.documents.run_context import current_run_context
+from functions.documents.stories import stories_of
+from functions.documents.word.editing.revisions import annotation_ids
+
+_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
+_WORD_2010 = "http://schemas.microsoft.com/office/word/2010/wordml"
+_WORD_2012 = "http://schemas.microsoft.com/office/word/2012/wordml"
+_COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
+_THREADS = "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
+
+
+class CommentWriter:
+    """Makes one comment in the acting user's name, and the anchors that refer to it."""
+
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._namespace = namespace_of(package.xml(package.main))
+        self._author = current_run_context.get().user
+        self.id = str(next(package.view(annotation_ids)))
+        stories = package.view(stories_of)
+        taken = (x for story in stories for x in attribute_values(story.root, PARAGRAPH_ID))
+        self._paragraph_ids = unused_numbers(taken, start=0x10000000, base=16)
+
+    def anchor(self, name: str) -> Element:
+        """Return a new start or end of the comment's range, or a run with its reference."""
+        anchor = etree.Element(f"{{{self._namespace}}}{name}", nsmap={"w": self._namespace})
+        anchor.set(qualified(anchor, "id"), self.id)
+        return self._run_of(anchor) if name == "commentReference" else anchor
+
+    def write(self, text: str, answers: Element | None = None) -> None:
+        """Store the comment. `answers` is the first comment of its thread, if it is a reply."""
+        comments = self._part("comments", "comments", "w", self._namespace)
+        initials = "".join(word[0] for word in self._author.split()).upper()[:9]
+        date = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        comment = _add(comments, "comment", id=self.id, author=self._author, date=date)
+        comment.set(qualified(comment, "initials"), initials)
+        for number, line in enumerate(text.splitlines()):
+            paragraph = append_child(comment, "p")
+            self._apply_style(paragraph, "annotation text")
+            if number == 0:
+                paragraph.append(self._run_of(append_child(paragraph, "annotationRef")))
+            node = append_child(append_child(paragraph, "r"), "t")
+            markup_of(node).write(node, line)
+        if answers is not None or self._existing("commentsExtended"):
+            self._add_to_threads(comment, answers)
+        self._add_reviewer()
+
+    def _add_to_threads(self, comment: Element, answers: Element | None) -> None:
+        parent = {} if answers is None else {"paraIdParent": self._listed(answers)}
+        self._listed(comment, **parent)
+
+    def _listed(self, comment: Element, **details: str) -> str:
+        """Return the id by which threads know a comment, and list it there if it is not yet."""
+        if comment.find("{*}p") is None:
+            append_child(comment, "p")
+        last = comment.findall("{*}p")[-1]
+        if not (id := last.get(PARAGRAPH_ID)):
+            _declare_paragraph_ids(comment.getroottree().getroot())
+            last.set(PARAGRAPH_ID, id := f"{next(self._paragraph_ids):08X}")
+        threads = self._part(_THREADS, "commentsEx", "w15", _WORD_2012)
+        if id not in (word_attribute(each, "paraId") for each in threads):
+            _add(threads, "commentEx", paraId=id, **details, done="0")
+            for part in self._existing("commentsIds"):
+                lasting = self._package.changed(part)
+                taken = (word_attribute(each, "durableId") or "" for each in lasting)
+                number = next(unused_numbers(taken, start=0x10000000, base=16))
+                _add(lasting, "commentId", paraId=id, durableId=f"{number:08X}")
+        return id
+
+    def _add_reviewer(self) -> None:
+        for part in self._existing("people"):
+            if self._author not in (word_attribute(x, "author") for x in self._package.xml(part)):
+                person = _add(self._package.changed(part), "person", author=self._author)
+                _add(person, "presenceInfo", providerId="None", userId=self._author)
+
+    def _existing(self, type: str) -> list[str]:
+        return self._package.related(self._package.main, type)[:1]
+
+    def _part(self, type: str, root_name: str, prefix: str, namespace: str) -> Element:
+        """Return the root of the document's part of this type, which is made if need be."""
+        package, name = self._package, type.rpartition("/")[2]
+        if not self._existing(name):
+            root = etree.Element(f"{{{namespace}}}{root_name}", nsmap={prefix: namespace})
+            part = f"word/{name}.xml"
+            if part in package:
+                part = package.add(part, b"")
+            package.write(part, serialise(root))
+            package.set_content_type(part, _CONTENT_TYPE.format(name))
+            package.relate(package.main, type, part)
+        return package.changed(self._existing(name)[0])
+
+    def _run_of(self, mark: Element) -> Element:
+        run = mark.makeelement(qualified(mark, "r"), nsmap={"w": self._namespace})
+        self._apply_style(run, "annotation reference")
+        run.append(mark)
+        return run
+
+    def _apply_style(self, element: Element, name: str) -> None:
+        """Give a new paragraph or run one of Word's styles for comments, if the file has it."""
+        letter = element.tag[-1]
+        for part in self._existing("styles"):
+            for style in self._package.xml(part).iterfind("{*}style"):
+                if (word_attribute(style.find("{*}name")) or "").lower() == name:
+                    id = word_attribute(style, "styleId") or ""
+                    _add(append_child(element, f"{letter}Pr"), f"{letter}Style", val=id)
+                    return
+
+
+def _add(parent: Element, name: str, **attributes: str) -> Element:
+    """Add a last child whose attributes are in its namespace, as Word's are."""
+    values = {qualified(parent, key): value for key, value in attributes.items()}
+    return append_child(parent, name, **values)
+
+
+def _declare_paragraph_ids(root: Element) -> None:
+    """Declare the namespace of paragraph ids, and let a program that lacks it ignore it."""
+    if _WORD_2010 not in root.nsmap.values():
+        added = {"w14": _WORD_2010, "mc": _COMPATIBILITY}
+        kept = [*added, *(x for each in root.iter("{*}*") for x in each.nsmap if x)]
+        etree.cleanup_namespaces(root, top_nsmap=added, keep_ns_prefixes=list(set(kept)))
+        ignorable = f"{{{_COMPATIBILITY}}}Ignorable"
+        root.set(ignorable, f"{root.get(ignorable, '')} w14".strip())
