@@ -87,6 +87,8 @@ def _past_edit(segment: _Segment, readings: dict[int, _Reading], new: str) -> tu
     """Return where a segment that was edited ends in the new text, and the reading up to it."""
     text = segment.text
     head, tail = text[:_LANDMARK], text[-_LANDMARK:]
+    # The mark of a cell's last paragraph stays, even when its deletion is accepted.
+    readings = {at + 1: x for at, x in readings.items() if new.startswith("\n", at)} | readings
     heads = [head[:length] for length in range(len(head) + 1)]
     matched, start = max((len(x), at) for at in readings for x in heads if new.startswith(x, at))
     reading = readings[start]

@@ -38,7 +38,8 @@ class Change:
 
     @cached_property
     def extent(self) -> tuple[int, int]:
-        return self.own_spans[0].start, max(each.end for each in self.own_spans)
+        """The start and the end of its first stretch of text."""
+        return stretches_of(self.own_spans)[0]
 
 
 class Changes:
@@ -70,10 +71,11 @@ class Changes:
         ends: dict[tuple[int, str], Change] = {}
         for change in self.all:
             if change.kind in ("insertion", "deletion"):
-                earlier = ends.get((change.extent[0], change.author))
+                start, end = change.extent
+                earlier = ends.get((start, change.author))
                 if earlier and earlier.kind != change.kind and earlier.id not in partners:
                     partners |= {earlier.id: change.id, change.id: earlier.id}
-                ends[change.extent[1], change.author] = change
+                ends[end, change.author] = change
         return partners
 
     def _ids_of_beginnings(self, spans: list[Span]) -> list[str]:

@@ -8,7 +8,6 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, remove, word_attribute
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
-from functions.documents.word.editing.bindings import Stores
 from functions.documents.word.editing.controls import Control, placeholder_styles
 from functions.documents.word.editing.editor import DocumentEditor
 from functions.documents.word.editing.notes import referenced
@@ -47,16 +46,10 @@ class Dependents:
             if content is None or not is_there:
                 continue
             if control.text != text and self._shows_prompt(control):
-                self._prompt_again(control)
-            elif control.text != text or _may_hold_other_text(control):
+                control.set_prompting(True)
+            if control.text != text or _may_hold_other_text(control):
                 editor.record(story, content)
         return editor.finish()
-
-    def _prompt_again(self, control: Control) -> None:
-        control.start_prompting()
-        binding = control.setting("dataBinding")
-        if binding is not None and (value := Stores(self._package).find(binding)):
-            value.write(self._package, "")
 
     def _shows_prompt(self, control: Control) -> bool:
         """Return whether a control's text is the prompt that it had before it was filled in."""
@@ -68,8 +61,8 @@ class Dependents:
 
 def _may_hold_other_text(control: Control) -> bool:
     """Return whether a control has bound text, which another program may have left as it was."""
-    settings = (control.setting(name) for name in ("text", "dataBinding", "showingPlcHdr"))
-    return [each is not None for each in settings] == [True, True, False]
+    is_bound = all(control.setting(name) is not None for name in ("text", "dataBinding"))
+    return is_bound and not control.is_prompting
 
 
 def ids_in_use(package: Package, kind: str) -> set[str]:

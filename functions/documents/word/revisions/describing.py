@@ -40,8 +40,8 @@ class Describer:
 
     def text(self, change: Change) -> str:
         """Return the text that a change inserts, deletes, moves or formats."""
-        stretches = stretches_of(self._main_spans(change))
-        return " ... ".join(filter(None, (self._text.readable(*each) for each in stretches)))
+        texts = (self._text.readable(*each) for each in stretches_of(self._main_spans(change)))
+        return " ... ".join(dict.fromkeys(filter(None, texts)))
 
     def phrase(self, change: Change) -> str:
         """Return all that a change does, as in "Ann's deletion of '30'"."""

@@ -152,7 +152,7 @@ class MarkedText:
 
     @cached_property
     def _current(self) -> str:
-        """The text, with a placeholder for each character that is deleted, or in a note or a box."""
+        """The text, with placeholders for what is deleted, and for notes and text boxes."""
         characters = list(self.text)
         for start, end in (*self._asides, *((x.start, x.end) for x in self.spans if x.removes)):
             characters[start:end] = _UNSEEN * (end - start)
@@ -222,6 +222,7 @@ class MarkedText:
             span.ties.append((holder, name))
             span.end += len(_UNSEEN)
         elif span.subject == "content":
+            span.ties += _ties_by_data(mark)
             self._open.append(span)
             self._read_inside(story, mark)
             self._open.pop().end = self._length
@@ -279,6 +280,16 @@ class MarkedText:
     def _write(self, text: str) -> None:
         self._texts.append(text)
         self._length += len(text)
+
+
+def _ties_by_data(mark: Element) -> list[Hashable]:
+    """Return what a mark shares with the same change in other controls that show the same data."""
+    control = ancestor_of(mark, "sdt")
+    if control is None or (binding := control.find("{*}sdtPr/{*}dataBinding")) is None:
+        return []
+    data = word_attribute(binding, "storeItemID"), word_attribute(binding, "xpath")
+    earlier = sum(1 for _ in mark.itersiblings(mark.tag, preceding=True))
+    return [(data, mark.tag, author_of(mark), earlier, "".join(mark.itertext()))]
 
 
 def _characters_of(element: Element, name: str) -> str:
