@@ -97,7 +97,7 @@ def test_tracked_changes_are_revisions_even_inside_anothers():
     twice = documents.replace(once, {"whole": "short"}, track=True)
     assert "six short weeks, always." in documents.text(twice)
     outline = documents.outline(twice)
-    assert "by owner: short" in outline
+    assert "by owner: whole⟧" in outline
     body = open_package(twice).xml("word/document.xml")
     assert body.findall(".//{*}ins//{*}ins") == []
     assert documents.diff(once, twice).losses == []

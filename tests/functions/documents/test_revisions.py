@@ -470,14 +470,6 @@ def test_bound_data_follows_its_controls():
     assert opened(rejected).core_properties.title == "Lease"
 
 
-def test_a_prompt_that_comes_back_is_no_value():
-    prompt = run("Enter a title", '<w:rStyle w:val="PlaceholderText"/>')
-    file = titled(lambda: deleted(prompt), lambda: inserted("Lease"), title="Lease")
-    rejected = documents.reject(file)
-    assert len(found(rejected, "//w:showingPlcHdr")) == 2
-    assert opened(rejected).core_properties.title == ""
-
-
 def texts_in_controls(edited):
     return found(edited, "//w:sdtContent//w:t/text()")
 

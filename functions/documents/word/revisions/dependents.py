@@ -8,10 +8,9 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, remove, word_attribute
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
-from functions.documents.word.editing.controls import Control, placeholder_styles
+from functions.documents.word.editing.controls import Control
 from functions.documents.word.editing.editor import DocumentEditor
 from functions.documents.word.editing.notes import referenced
-from functions.documents.word.forms.prompts import prompt_of
 from functions.documents.word.revisions.marks import ADDING, REMOVING
 from ontology.errors import counted
 
@@ -45,18 +44,9 @@ class Dependents:
             is_there = story.root in control.element.iterancestors()
             if content is None or not is_there:
                 continue
-            if control.text != text and self._shows_prompt(control):
-                control.set_prompting(True)
             if control.text != text or _may_hold_other_text(control):
                 editor.record(story, content)
         return editor.finish()
-
-    def _shows_prompt(self, control: Control) -> bool:
-        """Return whether a control's text is the prompt that it had before it was filled in."""
-        styles = self._package.view(placeholder_styles)
-        runs = control.element.xpath(".//*[local-name() = 't']/..")
-        is_grey = all(word_attribute(x.find("{*}rPr/{*}rStyle")) in styles for x in runs)
-        return bool(runs) and (is_grey or control.text == prompt_of(control, self._package).text)
 
 
 def _may_hold_other_text(control: Control) -> bool:
