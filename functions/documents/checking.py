@@ -15,8 +15,9 @@ from functions.documents.opc.checking.parts import why_it_does_not_open
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
 from functions.documents.opc.xml import ancestor_of
-from functions.documents.opening import open_package
 from functions.documents.paragraphs.story import Story
+from functions.documents.pdf.checking import pdf_problems
+from functions.documents.pdf.document import Pdf, open_office_or_pdf
 from functions.documents.problems import Problem
 from functions.documents.slides import checking as slides
 from functions.documents.stories import part_addresses
@@ -39,18 +40,18 @@ _NOT_CHECKED = Fault(
 
 
 def check(file: File) -> list[Problem]:
-    """Return the problems of an Office file, each with `.address`, `.message` and `.severity`.
+    """Return the problems of an Office file or a PDF, with `.address`, `.message` and `.severity`.
 
     The severity is "damage" if Office would refuse the file or offer to repair it, and otherwise
-    "warning". Damage comes first. A file that is no Office file at all raises `UnreadableFile`.
+    "warning". Damage comes first. Any other file raises `UnreadableFile`.
     """
     try:
-        package = open_package(file)
+        opened = open_office_or_pdf(file)
     except UnreadableFile:
         if problems := why_it_does_not_open(content_of(file)[0]):
             return problems
         raise
-    return new_problems(package, None)
+    return pdf_problems(opened) if isinstance(opened, Pdf) else new_problems(opened, None)
 
 
 def new_problems(

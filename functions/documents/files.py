@@ -145,16 +145,15 @@ def result_of_edit(
     return edited
 
 
-def result_of_conversion(
-    file: File, original: bytes, pdf: bytes, filename: str, notes: list[str]
-) -> Edited:
-    """Return the PDF of `file`, whose bytes are `original`, and record it in the current run."""
+def result_of_conversion(file: File, pdf: bytes, filename: str, notes: list[str]) -> Edited:
+    """Return the PDF that a helper made of `file`, and record it in the current run."""
     earlier_notes = file.notes if isinstance(file, Edited) else []
     edited = Edited(pdf, filename, [*earlier_notes, *notes])
     if ledger := current_run_context.get().ledger:
-        result = ledger.add_pdf(filename, notes, _sources_of(file, original, filename, ledger))
+        original, name = content_of(file)
+        result = ledger.add_pdf(filename, notes, _sources_of(file, original, name, ledger))
         ledger.record_bytes(result, pdf)
-        edited._entry = _Entry(ledger, result, original)
+        edited._entry = _Entry(ledger, result, pdf)
     return edited
 
 

@@ -19,6 +19,8 @@ FOLDERS = (
 )
 """The sandbox may read these. Home folders are left out, so that results are the same inside it."""
 UNITS_PER_EM = 2048
+NO_CHARACTER = "\uffff"
+"""A font draws this as it does any character that it lacks."""
 
 _SUFFIXES = (".ttf", ".otf", ".ttc")
 _PLAIN_STYLES = ("regular", "book", "roman", "normal")
@@ -33,6 +35,13 @@ def installed_face(family: str, style: str = "") -> "FreeTypeFont | None":
         if any(each in stem for each in starts) and wanted in (faces := _faces_in(path)):
             return _opened(path, faces[wanted])
     return None
+
+
+@cache
+def is_in_any_font(character: str) -> bool:
+    """Return whether some installed font can draw a character."""
+    faces = (_opened(path, 0) for path, _ in _font_files(FOLDERS))
+    return any(x and x.getbbox(character) != x.getbbox(NO_CHARACTER) for x in faces)
 
 
 @cache

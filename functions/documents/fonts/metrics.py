@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from functions.documents.fonts.installed import UNITS_PER_EM, installed_face
+from functions.documents.fonts.installed import NO_CHARACTER, UNITS_PER_EM, installed_face
 
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
@@ -21,7 +21,7 @@ SAME_METRICS = {
 }
 """Free fonts whose characters are just as wide as those of a common one."""
 # Caladea was drawn to match Cambria, but its recent releases are a little narrower.
-_SIMILAR_METRICS = {"calibri light": "Carlito", "cambria": "Caladea"}
+SIMILAR_METRICS = {"calibri light": "Carlito", "cambria": "Caladea"}
 _WIDTH_BESIDE_ARIAL = {
     **dict.fromkeys(["arial", "georgia", "helvetica", "segoe ui", "tahoma"], 1.0),
     **dict.fromkeys(["calibri", "calibri light"], 0.92),
@@ -41,7 +41,6 @@ _EXACT, _CLOSE, _ROUGH, _GUESSED = 0.005, 0.04, 0.1, 0.2
 
 _JOINED_SCRIPTS = re.compile("[\u0600-\u0dff]")
 """Arabic and the scripts of India, whose letters change their width with their neighbours."""
-_NO_CHARACTER = "\uffff"
 _CAPITAL_WIDTH, _LETTER_WIDTH, _JOINED_WIDTH = 0.68, 0.54, 0.45
 
 
@@ -95,7 +94,7 @@ class Font:
         return Advance(self._face.getlength(character) / UNITS_PER_EM * self._scale, self._doubt)
 
     def _has(self, character: str) -> bool:
-        return self._face.getbbox(character) != self._face.getbbox(_NO_CHARACTER)
+        return self._face.getbbox(character) != self._face.getbbox(NO_CHARACTER)
 
 
 @lru_cache(maxsize=256)
@@ -110,7 +109,7 @@ def font_named(name: str, is_bold: bool, is_italic: bool) -> Font:
     choices = [
         (name, 1, _EXACT),
         (SAME_METRICS.get(family), 1, _EXACT),
-        (_SIMILAR_METRICS.get(family), 1, _CLOSE),
+        (SIMILAR_METRICS.get(family), 1, _CLOSE),
         ("Arial", width, doubt_of_stand_in),
         ("Liberation Sans", width, doubt_of_stand_in),
     ]

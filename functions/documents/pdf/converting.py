@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from functions.documents.editing.notes import Routine
-from functions.documents.files import Edited, File, content_of, result_of_conversion
+from functions.documents.files import Edited, File, result_of_conversion
 from functions.documents.formats import kind_by_name
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import qualified
+from functions.documents.opc.xml import qualified, remove
 from functions.documents.pdf.document import Pdf, open_office_or_pdf
-from functions.documents.pdf.fonts import font_notes
-from functions.documents.pdf.reading import fonts_of
+from functions.documents.pdf.fonts import missing_script_notes, replaced_font_notes
 from functions.documents.rendering import name_for_converter
 from functions.documents.run_context import current_run_context
 from functions.documents.slides.deck import slides_of
@@ -28,12 +27,26 @@ def to_pdf(file: File) -> Edited:
     opened = open_office_or_pdf(file)
     if isinstance(opened, Pdf):
         notes: list[str] = [Routine("It is a PDF already.")]
-        return result_of_conversion(file, opened.data, opened.data, opened.filename, notes)
-    original = content_of(file)[0]
-    data = current_run_context.get().converter.to_pdf(original, name_for_converter(opened))
+        return result_of_conversion(file, opened.data, opened.filename, notes)
+    data = current_run_context.get().converter.to_pdf(
+        _printable(opened), name_for_converter(opened)
+    )
     stem = PurePath(opened.filename).stem if kind_by_name(opened.filename) else opened.filename
     pdf = Pdf(data, f"{stem.removesuffix('.pdf')}.pdf")
-    return result_of_conversion(file, original, data, pdf.filename, list(_notes(opened, pdf)))
+    return result_of_conversion(file, data, pdf.filename, list(_notes(opened, pdf)))
+
+
+def _printable(package: Package) -> bytes:
+    """Return the file for LibreOffice, which drops the line breaks of a plain-text control."""
+    if package.kind == "document":
+        for story in package.view(stories_of):
+            for control in story.root.iter("{*}sdt"):
+                settings = control.findall("{*}sdtPr/{*}text")
+                if settings and control.find(".//{*}br") is not None:
+                    for each in (*settings, *control.findall("{*}sdtPr/{*}dataBinding")):
+                        remove(each)
+                    package.changed(story.part)
+    return package.snapshot().zipped()
 
 
 def _notes(package: Package, pdf: Pdf) -> Iterator[str]:
@@ -46,7 +59,8 @@ def _notes(package: Package, pdf: Pdf) -> Iterator[str]:
         )
     if package.kind == "deck" and (hidden := _hidden_slides(package)):
         yield f"The PDF leaves out the hidden {listing(hidden)}."
-    yield from font_notes(package, fonts_of(pdf.data))
+    yield from missing_script_notes(pdf)
+    yield from replaced_font_notes(package, pdf)
 
 
 def _has_revisions(package: Package) -> bool:

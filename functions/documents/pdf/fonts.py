@@ -1,43 +1,59 @@
-"""Tells which of an Office file's fonts were replaced in its PDF."""
+"""Tells which of an Office file's fonts were replaced in its PDF, and which letters had none."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from functions.documents.editing.notes import Routine
+from functions.documents.fonts.installed import installed_face, is_in_any_font
+from functions.documents.fonts.metrics import SAME_METRICS, SIMILAR_METRICS
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, qualified, word_attribute
+from functions.documents.pdf.document import Pdf
+from functions.documents.pdf.reading import fonts_of
 from functions.documents.slides.deck import slides_of
 from functions.documents.stories import stories_of
 from functions.documents.word.reading.styles import Styles, child, whole_number
 from ontology.errors import listing
 
-# Fonts whose letters are as wide as those of the font that they stand in for.
-_STAND_INS = {
-    "Arial": "Liberation Sans",
-    "Arial Narrow": "Liberation Sans Narrow",
-    "Calibri": "Carlito",
-    "Cambria": "Caladea",
-    "Courier New": "Liberation Mono",
-    "Helvetica": "Liberation Sans",
-    "Times New Roman": "Liberation Serif",
-}
+_STAND_INS = SAME_METRICS | SIMILAR_METRICS
 _SYMBOL_FONT = "OpenSymbol"  # LibreOffice draws bullets with it.
+_HOW_TO_INSTALL = "Fonts can be added under /usr/share/fonts on the server."
 
 
-def font_notes(package: Package, embedded: set[str]) -> Iterator[str]:
-    """Yield notes on the file's fonts that are not among those which its PDF has embedded."""
+def replaced_font_notes(package: Package, pdf: Pdf) -> Iterator[str]:
+    """Yield notes on the file's fonts that are neither installed nor in its PDF."""
     wanted = {"document": _in_document, "deck": _in_deck, "workbook": _in_workbook}[package.kind]
-    absent = sorted(x for x in set(wanted(package)) if x and not _is_among(x, embedded))
-    alike = [x for x in absent if x in _STAND_INS and _is_among(_STAND_INS[x], embedded)]
+    embedded = fonts_of(pdf.data)
+    names = sorted(set(filter(None, wanted(package))))
+    absent = [x for x in names if not _is_among(x, embedded) and not installed_face(x)]
+    stand_ins = {x: _STAND_INS[x.lower()] for x in absent if x.lower() in _STAND_INS}
+    alike = {name: each for name, each in stand_ins.items() if _is_among(each, embedded)}
     if alike:
-        pairs = [f"{each} by {_STAND_INS[each]}" for each in alike]
-        yield Routine(f"Fonts were replaced by ones of the same widths: {listing(pairs)}.")
+        pairs = [f"{name} by {each}" for name, each in alike.items()]
+        yield Routine(f"Fonts were replaced by ones of like widths: {listing(pairs)}.")
     families = sorted({each.partition("-")[0] for each in embedded} - {_SYMBOL_FONT})
     if families and (others := [repr(each) for each in absent if each not in alike]):
         yield (
-            f"Fonts were replaced in the PDF, so lines and pages may break elsewhere. It lacks "
-            f"{listing(others)}, and uses {listing(families)}. To keep a font, install it under "
-            "/usr/share/fonts on the server."
+            "Fonts were replaced in the PDF, so lines and pages may break elsewhere. It lacks "
+            f"{listing(others)}, and uses {listing(families)}. {_HOW_TO_INSTALL}"
+        )
+
+
+def missing_script_notes(pdf: Pdf) -> Iterator[str]:
+    """Yield a note if a PDF has letters that no installed font has. Its text hides that."""
+    letters = dict.fromkeys("".join(page.text for page in pdf.pages))
+    # One letter stands for its script, which its name starts with, as in "THAI CHARACTER KO KAI".
+    samples = {
+        unicodedata.name(each, "").partition(" ")[0]: each
+        for each in reversed(letters)
+        if each.isalpha() and not each.isascii()
+    }
+    if missing := [f"{x!r} ({name})" for name, x in samples.items() if not is_in_any_font(x)]:
+        yield (
+            f"The PDF shows empty boxes in place of letters such as {listing(missing)}, since no "
+            f"installed font has them. {_HOW_TO_INSTALL} Debian has fonts-noto-core and "
+            "fonts-noto-cjk."
         )
 
 

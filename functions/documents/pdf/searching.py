@@ -25,7 +25,9 @@ class _Found(NamedTuple):
     span: tuple[int, int]
 
 
-def matches_in(pages: list[Page], pattern: re.Pattern[str]) -> Iterator[tuple[str, str, int, int]]:
+def matches_on_pages(
+    pages: list[Page], pattern: re.Pattern[str]
+) -> Iterator[tuple[str, str, int, int]]:
     """Yield each match's address, the lines that hold it, and its start and end in those."""
     for page, following in zip_longest(pages, pages[1:]):
         for each in _matches(page.lines, pattern):

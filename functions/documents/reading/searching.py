@@ -2,15 +2,18 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from functions.documents.addresses import Numbered
 from functions.documents.files import File
 from functions.documents.opc.package import Package
-from functions.documents.opening import open_package
 from functions.documents.paragraphs.marks import marked_text
 from functions.documents.paragraphs.paragraph import Paragraph
+from functions.documents.pdf.document import Pdf, open_office_or_pdf
+from functions.documents.pdf.reading import Page
+from functions.documents.pdf.searching import matches_on_pages
 from functions.documents.reading.patterns import Words, matches_of, pattern_for
 from functions.documents.stories import paragraphs_of, stories_of
 from functions.documents.texts.catalogue import Labels
@@ -34,7 +37,9 @@ class Match:
 
     address: str
     text: str
-    """The whole paragraph or cell. Several paragraphs have a newline between them."""
+    """The whole paragraph or cell. Several paragraphs have a newline between them. In a PDF, it
+    is the lines that hold the words.
+    """
     start: int
     end: int
 
@@ -55,7 +60,9 @@ def text(file: File) -> str:
 
     Hidden text is included, and tracked changes read as if they were accepted.
     """
-    package = open_package(file)
+    package = open_office_or_pdf(file)
+    if isinstance(package, Pdf):
+        return package.text()
     lines = [*Book(package).lines()] if package.kind == "workbook" else []
     lines += [each.text for each in paragraphs_of(package) if not each.is_copy]
     return "\n".join(filter(str.strip, lines))
@@ -66,8 +73,11 @@ def passages(file: File, marked: bool = False) -> list[Passage]:
 
     `marked` puts `<1>…</1>` round spans with their own format or link, and an empty `<2></2>` for a
     footnote or a picture. Numbers, formulas and the addresses that links lead to are left out.
+    A PDF has one passage for each page.
     """
-    package = open_package(file)
+    package = open_office_or_pdf(file)
+    if isinstance(package, Pdf):
+        return [Passage(str(each.address), each.text) for each in package.pages_with_text()]
     cells = package.view(Book).all_cells() if package.kind == "workbook" else ()
     labels = package.view(Labels).addresses
     found = [
@@ -89,12 +99,22 @@ def find(file: File, words: Words, ignore_case: bool = False) -> Matches:
     so are kinds of space and of hyphen. A newline matches the end of a paragraph too.
     """
     pattern = pattern_for(words, ignore_case)
-    package = open_package(file)
+    package = open_office_or_pdf(file)
+    if isinstance(package, Pdf):
+        return _find_on_pages(package.pages_with_text(), words, pattern)
     texts = list(searchable_texts(package))
     found = matches_in(texts, pattern)
     if Crossings(package).are_wanted_by(words, ignore_case):
         found += _over_paragraphs(package, pattern)
     return Matches(found, notes_on_case(words, texts, found))
+
+
+def _find_on_pages(pages: list[Page], words: Words, pattern: re.Pattern[str]) -> Matches:
+    def search(pattern: re.Pattern[str]) -> list[Match]:
+        return [Match(*each) for each in matches_on_pages(pages, pattern)]
+
+    found = search(pattern)
+    return Matches(found, _notes_on_case(words, search, found))
 
 
 def matches_in(texts: Iterable[tuple[str, str]], pattern: re.Pattern[str]) -> list[Match]:
@@ -108,11 +128,16 @@ def matches_in(texts: Iterable[tuple[str, str]], pattern: re.Pattern[str]) -> li
 
 def notes_on_case(words: Words, texts: list[tuple[str, str]], found: list[Match]) -> Iterator[str]:
     """Yield a note if a search would have found more without regard to case."""
+    return _notes_on_case(words, partial(matches_in, texts), found)
+
+
+def _notes_on_case(
+    words: Words, search: Callable[[re.Pattern[str]], list[Match]], found: list[Match]
+) -> Iterator[str]:
     if found and not isinstance(words, str):  # A pattern that matches may well mean its case.
         return
-    known = {(each.address, each.start) for each in found}
-    every = matches_in(texts, pattern_for(words, ignore_case=True))
-    if others := [each for each in every if (each.address, each.start) not in known]:
+    known = set(found)
+    if others := [x for x in search(pattern_for(words, ignore_case=True)) if x not in known]:
         first = others[0]
         yield (
             f"With ignore_case=True it is found {counted(len(others), 'more time')}, first as "

@@ -84,7 +84,7 @@ def test_damage_is_listed_before_warnings():
 @pytest.mark.parametrize(
     ("file", "words"),
     [
-        (b"%PDF-1.7", "is a PDF"),
+        (documents.Edited(b"%PDF-1.7", "terms.docx", []), "is a PDF"),
         (zipped([("a.txt", "a")]), "is a zip archive"),
         (documents.Edited(ledger(), "ledger.docx", []), "misnamed"),
     ],

@@ -1,6 +1,7 @@
 """Converting Office files to PDF, and the life of the LibreOffice that does it."""
 
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
@@ -103,10 +104,25 @@ def test_comments_stay_out_of_the_pdf(libreoffice):
     assert pypdfium2.raw.FPDFPage_GetAnnotCount(page) == 0
 
 
+def test_an_address_in_a_plain_text_control_keeps_its_lines(libreoffice):
+    document = letter("")
+    control = f"""<w:sdt {nsdecls("w")}><w:sdtPr><w:text w:multiLine="1"/></w:sdtPr><w:sdtContent>
+        <w:r><w:t>1 High St</w:t><w:br/><w:t>Leeds</w:t></w:r></w:sdtContent></w:sdt>"""
+    document.paragraphs[0]._p.append(parse_xml(control))
+    assert documents.text(documents.to_pdf(saved(document))) == "1 High St\nLeeds"
+
+
 def test_the_notes_name_a_font_that_was_replaced(libreoffice):
     replaced = documents.to_pdf(saved(letter("Hi", "Harbour Gothic")))
     assert "lacks 'Harbour Gothic'" in replaced.notes[-1]
     assert len(documents.to_pdf(saved(letter("Hi", "Liberation Sans"))).notes) == 1
+
+
+def test_the_notes_say_when_letters_print_as_boxes(libreoffice):
+    if subprocess.run(["fc-list", ":charset=10400"], capture_output=True, check=True).stdout:
+        pytest.skip("a font for the Deseret alphabet is installed")
+    notes = documents.to_pdf(saved(letter("Ελένη \U00010400", "Liberation Sans"))).notes
+    assert "letters such as '\U00010400' (DESERET), since" in notes[-1]
 
 
 def test_the_notes_name_a_hidden_slide(libreoffice):
