@@ -128,6 +128,9 @@ class Comparison:
             return
         if new is None and old and old.is_dangling:
             return  # python-pptx drops these, which lead nowhere and which nothing uses.
+        if new is None and old and old.type in ("image", "hyperlink"):
+            self.old.accounted_for.add(old.relationship.target)
+            return  # python-docx leaves these behind when their picture or link is removed.
         if not (old and new) and either.is_reported:
             return
         before_link, after_link = (each.link() if each else None for each in (old, new))

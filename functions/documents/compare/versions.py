@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 
 from functions.documents.addresses import Address, address_of_part
@@ -32,6 +33,8 @@ class Version:
         """Names for arbitrary ids, by table. What is paired has the same name in both versions."""
         self.unaliased: set[str] = set()
         """The parts whose ids have nothing to do with those that the aliases name."""
+        self.stories: Mapping[Element, Story] = {}
+        """The stories that give addresses in place of the package's own, by their roots."""
         self.unpaired: set[str] = set()
         """The aliases of what only this version has, and has been reported as come or gone."""
         self.accounted_for: set[str] = set()
@@ -81,7 +84,8 @@ class Source:
 
     @cached_property
     def story(self) -> Story:
-        return Story(self.version.package, self.part, self.version.address_of(self.part))
+        own = Story(self.version.package, self.part, self.version.address_of(self.part))
+        return self.version.stories.get(self._root, own)
 
     @cached_property
     def relationships(self) -> dict[str, Relationship]:

@@ -1,6 +1,7 @@
 """`compare_documents`: the diff of two Word documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.compare import phrases
@@ -15,12 +16,14 @@ from functions.documents.compare.units import excerpt
 from functions.documents.compare.versions import Version
 from functions.documents.drawing.comparing.markup import DRAWING
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import word_attribute
+from functions.documents.opc.xml import Element, word_attribute
 from functions.documents.paragraphs.comparing.blocks import align_blocks
 from functions.documents.paragraphs.comparing.tables import TableComparer
+from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
 from functions.documents.word.comparing.comments import comments_apart
 from functions.documents.word.comparing.meaningless import COMMENT_PARAGRAPH, MEANINGLESS
+from functions.documents.word.comparing.new_revisions import outcomes_of_new_revisions
 from functions.documents.word.comparing.objects import OBJECTS
 from functions.documents.word.comparing.reviews import Review, possible_reviews
 from functions.documents.word.comparing.text import WordTextComparer
@@ -41,10 +44,32 @@ _NOTE_PARTS = {"footnotes": "footnote", "endnotes": "endnote", "comments": "comm
 
 
 def compare_documents(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
-    """Compare two Word documents. Tracked changes that were settled read as just that."""
+    """Compare two Word documents. New tracked changes read as the edits that they propose."""
+    comparison = _with_new_revisions(old, new, embedded) or _with_reviews(old, new, embedded, {})
+    comparison.report.alerts += tracking_alerts(old, new, comparison.report)
+    return comparison
+
+
+def _with_new_revisions(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison | None:
+    if (outcomes := outcomes_of_new_revisions(old, new)) is None:
+        return None
+    rejected, accepted, stories = outcomes
+    proposed = _compare(rejected, accepted, embedded, stories)
+    if not (tracked := proposed.report.changes()):
+        return None
+    comparison = _with_reviews(old, rejected, embedded, stories)
+    comparison.report.lines[:0] = (Line(replace(each, is_tracked=True)) for each in tracked)
+    comparison.report.alerts += proposed.report.alerts
+    return comparison
+
+
+def _with_reviews(
+    old: Package, new: Package, embedded: CompareEmbedded, stories: Mapping[Element, Story]
+) -> Comparison:
+    """Compare two documents so that tracked changes which were settled read as just that."""
     tried: list[tuple[Comparison, Review]] = []
     for review in possible_reviews(old, new):
-        tried.append((comparison := _compare(review.result, new, embedded), review))
+        tried.append((comparison := _compare(review.result, new, embedded, stories), review))
         if not comparison.report.lines:
             break
     comparison, review = min(tried, key=lambda each: len(each[0].report.lines))
@@ -52,7 +77,9 @@ def compare_documents(old: Package, new: Package, embedded: CompareEmbedded) -> 
     return comparison
 
 
-def _compare(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
+def _compare(
+    old: Package, new: Package, embedded: CompareEmbedded, stories: Mapping[Element, Story]
+) -> Comparison:
     properties = PropertyComparer()
     markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | _comparers(properties)
     old, filled = filled_like(old, new)
@@ -61,6 +88,7 @@ def _compare(old: Package, new: Package, embedded: CompareEmbedded) -> Compariso
     for change in filled:
         comparison.report.add(change)
     for version in (comparison.old, comparison.new):
+        version.stories = stories
         _name_ranges(version)
         for glossary in version.package.related(version.package.main, "glossaryDocument"):
             version.unaliased |= version.owned_by(glossary)
@@ -70,7 +98,7 @@ def _compare(old: Package, new: Package, embedded: CompareEmbedded) -> Compariso
     properties.report_settled(comparison)
     comparison.report.lines += map(Line, [*removed, *added])
     comparison.report.losses.update([Feature.named("comment")] * (len(removed) - len(added)))
-    comparison.report.alerts += [*_protection_alerts(old, new), *tracking_alerts(comparison)]
+    comparison.report.alerts += _protection_alerts(old, new)
     return comparison
 
 

@@ -50,7 +50,7 @@ def _is_bare(node: Node) -> bool:
 
 MEANINGLESS = Markup(
     free_text=names(_FREE_TEXT),
-    ignored=names(_REVISION_SAVE_IDS) | {f"{name}@id" for name in MARKS},
+    ignored=names(_REVISION_SAVE_IDS) | {f"{name}@id" for name in (*MARKS, "wp:docPr")},
     ignored_if={
         **if_empty("w:rPr w:pPr w:trPr w:tcPr w:tblPr w:tblPrEx w:sdtEndPr"),
         **dict.fromkeys(_CACHES_OF_THE_EDITOR.split(), _is_bare),

@@ -9,6 +9,7 @@ from functions.documents.compare import phrases
 from functions.documents.compare.changes import Alert, Difference
 from functions.documents.compare.comparison import Comparison
 from functions.documents.compare.pairs import Pair
+from functions.documents.compare.report import Report
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, is_true, word_attribute
 from functions.documents.run_context import current_run_context
@@ -50,19 +51,18 @@ class PropertyComparer:
             comparison.add(first, "setting", None, f"{what} is no longer tracked{also}")
 
 
-def tracking_alerts(comparison: Comparison) -> Iterator[Alert]:
+def tracking_alerts(old: Package, new: Package, report: Report) -> Iterator[Alert]:
     """Warn of changes that Word will not mark, and of those marked in another person's name."""
-    old, new = comparison.old.package, comparison.new.package
     if _tracks_changes(old) and not _tracks_changes(new):
         yield Alert(WHOLE_FILE, "Track Changes is turned off.")
     if _tracks_changes(old):
-        changes = comparison.report.changes()
+        changes = report.changes()
         if places := list(dict.fromkeys(each.address for each in changes if _is_untracked(each))):
             yield Alert(
                 WHOLE_FILE,
                 "The document has Track Changes on, but these changes are untracked, so Word will "
-                f"not mark them: {listing(places, separator='; ')}. To track a change of wording, "
-                "use documents.replace with track=True.",
+                f"not mark them: {listing(places, separator='; ')}. Pass track=True to the "
+                "helper, or store documents.redline(before, after).",
             )
     if others := sorted(_authors(new) - _authors(old) - {current_run_context.get().user}):
         names = listing([*map(repr, others)])

@@ -58,7 +58,7 @@ class Marks:
         self._signature = {"author": author, "date": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"}
         taken = [id for root in (*old, *new) for id in attribute_values(root, self.name("id"))]
         self.ids = unused_numbers(taken)
-        self._known = _KnownMarks(x for root in old for x in root.iter(*map(self.name, _SINGLE)))
+        self._known = KnownMarks(x for root in old for x in root.iter(*map(self.name, _SINGLE)))
         self.own = Status(self.signed("ins", id=""), self.signed("del", id=""))
         """The marks for what this redline inserts and deletes. Only copies of them are written."""
 
@@ -117,7 +117,7 @@ class Marks:
             seen.add(mark.get(id))
 
 
-class _KnownMarks:
+class KnownMarks:
     """The old version's marks. Word renumbers marks, so one is also known by what it holds."""
 
     def __init__(self, marks: Iterable[Element]) -> None:
