@@ -53,7 +53,6 @@ class Edit:
         self._track, self._before = True, before
         protections = self.package.view(protections_of)
         self._withdrawn = [_UNTRACKED, *(x.note for x in protections if x.kind == "trackedChanges")]
-        self.references.baselines = [before]
 
     def result(
         self,

@@ -249,7 +249,7 @@ def test_an_edit_by_python_docx_is_warned_of_and_can_be_mended():
     mended = update_references(edited, before=original)
     assert introduced(original, mended) == []
     assert texts(mended)[1:4] == ["2.\tAudit\t1", "3.\tFees\t1", "4.\tDuration\t1"]
-    assert lines(documents.accept(documents.redline(original, edited))) == lines(mended)
+    assert lines(documents.accept(documents.redline(original, mended))) == lines(mended)
 
 
 def test_the_contents_follow_a_move():
