@@ -26,12 +26,17 @@ class ContentTypes:
             return override.get("ContentType")
         return self._by_extension.get(key.rpartition(".")[2])
 
-    def declare(self, part: str, content_type: str) -> None:
-        """Give a part this content type."""
+    def names(self, part: str) -> bool:
+        """Return whether a part has an entry of its own."""
+        return _key(part) in self._overrides
+
+    def declare(self, part: str, content_type: str) -> Element:
+        """Give a part this content type, and return its new entry."""
         self.undeclare(part)
-        entry = {"PartName": f"/{part}", "ContentType": content_type}
         tag = qualified(self._root, "Override")
-        self._overrides[_key(part)] = etree.SubElement(self._root, tag, entry)
+        entry = etree.SubElement(self._root, tag, PartName=f"/{part}", ContentType=content_type)
+        self._overrides[_key(part)] = entry
+        return entry
 
     def undeclare(self, part: str) -> None:
         """Remove the entry that names a part, if there is one."""

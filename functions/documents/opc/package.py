@@ -27,8 +27,18 @@ from functions.documents.opc.relationships import (
     path_from,
     relationship_from,
     unescaped,
+    unused_ids,
 )
-from functions.documents.opc.xml import BadXml, Element, parse, qualified, remove, serialise, tag_of
+from functions.documents.opc.xml import (
+    BadXml,
+    Element,
+    parse,
+    qualified,
+    remove,
+    serialise,
+    tag_of,
+    with_appended,
+)
 
 View = TypeVar("View")
 
@@ -56,6 +66,8 @@ class Package:
         self._is_edited = source.is_edited
         self._trees: dict[str, Element] = {}
         self._changed: set[str] = set()
+        self._appended: dict[str, list[Element]] = {}
+        self._unused_ids: dict[str, Iterator[str]] = {}
         self._relationships: dict[str, list[Relationship]] = {}
         self._unused_numbers: dict[tuple[str, str], Iterator[int]] = {}
         self._views: dict[object, Any] = {}
@@ -167,7 +179,8 @@ class Package:
 
     def related(self, owner: str, *types: str) -> list[str]:
         """Return the parts that `owner` refers to by relationships of these types."""
-        targets = (each.target for each in self._to_parts(owner) if each.type in types)
+        listed = (each for each in self.relationships(owner) if each.type in types)
+        targets = (each.target for each in listed if not each.is_external and each.target in self)
         return list(dict.fromkeys(targets))
 
     def relationship_ids(self, owner: str, parts: Collection[str]) -> list[str]:
@@ -214,8 +227,8 @@ class Package:
     def changed(self, name: str) -> Element:
         """Return a part's root element, which will be saved as the caller leaves it."""
         root = self.xml(name)
-        self._changed.add(name.lower())
-        self._relationships.pop(name.lower(), None)
+        self._changed.add(key := name.lower())
+        self._forget_entries(key)
         return root
 
     def write(self, name: str, content: bytes | Callable[[], bytes]) -> None:
@@ -242,9 +255,12 @@ class Package:
 
     def set_content_type(self, name: str, content_type: str) -> None:
         """Give a part this content type."""
-        if self.content_type(name) != content_type:
+        if self.content_type(name) == content_type:
+            return
+        types = self.view(_content_types)
+        if types.names(name):
             self.changed(CONTENT_TYPES)
-            self.view(_content_types).declare(name, content_type)
+        self._record_appended(CONTENT_TYPES, [types.declare(name, content_type)])
 
     def relate(self, owner: str, type: str, target: str) -> str:
         """Add a relationship to another part, and return its id.
@@ -295,42 +311,53 @@ class Package:
 
     def snapshot(self) -> Snapshot:
         """Return the file as it is now. To alter a tree further, call `changed` again."""
-        for key in self._changed:
+        for key in (*self._changed, *self._appended):
             self._parts[key] = self._part(key)
             self._is_edited = True
         self._changed.clear()
+        self._appended.clear()
         return Snapshot(self.archive, dict(self._parts), self._is_edited)
 
     def _add_relationships(self, owner: str, type: str, entries: list[dict[str, str]]) -> list[str]:
         if (listing := listing_of(owner)) not in self:
             self.write(listing, EMPTY_LISTING)
-        known = self._relationships.get(listing.lower())
-        root = self.changed(listing)
-        taken = {each.get("Id") for each in root}
-        unused = (f"rId{n}" for n in itertools.count(1) if f"rId{n}" not in taken)
-        ids = list(itertools.islice(unused, len(entries)))
+        root, key = self.xml(listing), listing.lower()
+        unused = self._unused_ids.get(key) or unused_ids(root)
+        if key not in self._changed:  # Or else whoever has its tree may add ids too.
+            self._unused_ids[key] = unused
         uri = type if ":" in type else f"{self.relationship_namespace}/{type}"
         tag = qualified(root, "Relationship")
-        added = [
-            etree.SubElement(root, tag, {"Id": id, "Type": uri, **entry})
-            for id, entry in zip(ids, entries, strict=True)
-        ]
-        if known is not None:  # Reading a long listing again after each addition would be slow.
+        added = [etree.SubElement(root, tag, Id=next(unused), Type=uri, **x) for x in entries]
+        self._record_appended(listing, added)
+        if (known := self._relationships.get(key)) is not None:
             new = (self._resolved(relationship_from(each, owner)) for each in added)
-            self._relationships[listing.lower()] = [*known, *new]
-        return ids
+            self._relationships[key] = [*known, *new]
+        return [each.get("Id", "") for each in added]
+
+    def _record_appended(self, listing: str, entries: list[Element]) -> None:
+        """Note new last entries, which a chain of edits saves without serialising all the rest."""
+        if listing.lower() not in self._changed:
+            self._appended.setdefault(listing.lower(), []).extend(entries)
 
     def _part(self, name: str) -> Part:
         if (part := self._parts.get(key := name.lower())) is None:
             raise self.damaged(f"its part {name} is missing or corrupt")
+        if key in self._appended:
+            content = with_appended(part.read(), self._trees[key], self._appended[key])
+            return WrittenPart(part.name, content)
         return WrittenPart(part.name, serialise(self._trees[key])) if key in self._changed else part
 
     def _drop_tree(self, name: str) -> None:
         self._trees.pop(key := name.lower(), None)
         self._changed.discard(key)
-        self._relationships.pop(key, None)
+        self._forget_entries(key)
         if key == CONTENT_TYPES.lower():
             self._views.pop(_content_types, None)
+
+    def _forget_entries(self, key: str) -> None:
+        """Drop what is known of a listing's entries, which may now change in any way."""
+        for known in (self._relationships, self._unused_ids, self._appended):
+            known.pop(key, None)
 
     def _resolved(self, relationship: Relationship) -> Relationship:
         """Return a relationship with its target spelled as the zip spells that part."""

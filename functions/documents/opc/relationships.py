@@ -1,8 +1,10 @@
 """Relationships, by which a part refers to another part or to an address outside the file."""
 
 import posixpath
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from urllib.parse import unquote
 
 from functions.documents.opc.xml import Element
@@ -43,6 +45,12 @@ def relationship_from(entry: Element, owner: str) -> Relationship:
 def unescaped(relationship: Relationship) -> Relationship:
     """Return a relationship with the percent escapes of its target decoded."""
     return Relationship(relationship.id, relationship.uri, unquote(relationship.target), False)
+
+
+def unused_ids(listing: Element) -> Iterator[str]:
+    """Return the ids that a listing does not have now, from the lowest."""
+    taken = {each.get("Id") for each in listing}
+    return (id for number in count(1) if (id := f"rId{number}") not in taken)
 
 
 @lru_cache(maxsize=4096)

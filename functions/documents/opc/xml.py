@@ -34,6 +34,16 @@ def serialise(root: Element) -> bytes:
     return etree.tostring(tree, xml_declaration=True, encoding="UTF-8", standalone=True)
 
 
+def with_appended(content: bytes, root: Element, children: Sequence[Element]) -> bytes:
+    """Return a part's bytes, given those that it had before its root got these last children."""
+    end = f"</{tag_of(root)}>".encode()
+    if not content.endswith(end):
+        return serialise(root)
+    declaration = f' xmlns="{namespace_of(root)}"'.encode()
+    new = (etree.tostring(each).replace(declaration, b"", 1) for each in children)
+    return b"".join([content[: -len(end)], *new, end])
+
+
 def tag_of(element: Element) -> str:
     """Return the element's name without its namespace, or "" for a processing instruction."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""

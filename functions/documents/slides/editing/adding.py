@@ -7,7 +7,6 @@ from functions.documents.files import Edited, File
 from functions.documents.opc.media import MediaStore
 from functions.documents.opc.package import Package
 from functions.documents.opening import Edit
-from functions.documents.slides.deck import slides_of
 from functions.documents.slides.editing.content import fill_placeholder, require_form
 from functions.documents.slides.editing.footers import add_footers
 from functions.documents.slides.editing.markup import lines_of, new_page, new_part, write_paragraphs
@@ -44,9 +43,9 @@ def add_slide(
     if not isinstance(notes, str | None):
         raise InvalidValue(f"The speaker notes must be a text, not {brief(notes)}.")
     edit = Edit(file)
-    package, deck = edit.package, Deck(edit.package)
+    package, deck = edit.package, edit.package.view(Deck)
     number = deck.new_number(to)
-    neighbours = _nearest_first(slides_of(package), number)
+    neighbours = deck.nearest_to(number)
     candidates = _layouts_named(package, layout)
     chosen = _nearest_in_use(candidates, neighbours)
     values = _by_placeholder(chosen, content)
@@ -60,12 +59,7 @@ def add_slide(
         write_paragraphs(ensure_notes(package, slide), [(0, each) for each in lines_of(notes)])
     deck.insert([slide], number)
     remarks = _remarks(chosen, candidates, values)
-    return edit.result(remarks, current=[MediaStore, layouts_of])
-
-
-def _nearest_first(slides: list[str], number: int) -> list[str]:
-    """Return the slides before a new one, from the last, and then those after it."""
-    return [*reversed(slides[: number - 1]), *slides[number - 1 :]]
+    return edit.result(remarks, current=[Deck, MediaStore, layouts_of])
 
 
 def _layouts_named(package: Package, name: object) -> list[SlideLayout]:

@@ -17,7 +17,7 @@ def copy_slide(
     of numbers brings several slides, and keeps the links between them.
     """
     edit = Edit(file)
-    deck = Deck(edit.package)
+    deck = edit.package.view(Deck)
     if source is not None:
         numbers = number if isinstance(number, list | tuple | range) else [number]
         notes = importer_for(edit.package, source).bring(numbers, deck.new_number(to))

@@ -56,7 +56,7 @@ class Importer:
         notes = list(self._notes_on_size()) if parts else []
         for number, part in enumerate(parts, first):
             notes += self._bring(part, number, copies)
-        Deck(self._package).insert(list(copies.values()), first)
+        self._package.view(Deck).insert(list(copies.values()), first)
         self._not_indexed += copies.values()
         return notes
 
@@ -171,7 +171,7 @@ def _last_importer(package: Package) -> list[tuple[tuple[bytes | Snapshot, str],
     return []
 
 
-KEPT_CURRENT = (_last_importer, MediaStore)
+KEPT_CURRENT = (_last_importer, Deck, MediaStore)
 """The views that stay right when slides are brought."""
 
 

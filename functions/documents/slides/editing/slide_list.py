@@ -34,17 +34,28 @@ def checked_number(number: object, count: int, where: str = "") -> int:
 
 
 class Deck:
-    """Edits a deck's list of slides, and its sections with it."""
+    """Edits a deck's list of slides, and its sections with it.
+
+    As a `Package.view`, it lets a chain of edits add slides without reading the list each time.
+    """
 
     def __init__(self, package: Package) -> None:
         if package.kind != "deck":
             raise CannotEdit(f"{package.label} is a {package.kind}, which has no slides.")
         self._package = package
         self._root = package.xml(package.main)
+        self._entries = slide_entries(self._root)
+        self._parts = package.targets_of(package.main, self._entries)
+        self._ids = self._unused_ids()
+
+    def nearest_to(self, number: int) -> list[str]:
+        """Return the slides before a new one of this number, from the last, and then the rest."""
+        before, after = self._parts[: number - 1], self._parts[number - 1 :]
+        return list(filter(None, [*reversed(before), *after]))
 
     def new_number(self, to: int | None) -> int:
         """Return the number that a new slide will have: `to`, or else the last."""
-        count = len(slide_entries(self._root)) + 1
+        count = len(self._entries) + 1
         return count if to is None else checked_number(to, count, " once one is added")
 
     def insert(self, parts: list[str], number: int) -> None:
@@ -53,17 +64,18 @@ class Deck:
             return
         package = self._package
         listed = ensure_in_order(package.changed(package.main), "sldIdLst", PRESENTATION_ORDER)
-        ids = [str(each) for each in islice(self._unused_ids(), len(parts))]
-        index = number - 1
-        if (section := self._place_in_section(listed, index)) is not None:
-            _list_at(*section, ids)
+        ids, index = [str(each) for each in islice(self._ids, len(parts))], number - 1
+        previous = self._entries[index - 1] if index else None
+        entries = _list_after(previous, listed, ids)
         links = package.relate_all(package.main, "slide", parts)
-        for entry, link in zip(_list_at(listed, index, ids), links, strict=True):
+        for entry, link in zip(entries, links, strict=True):
             entry.set(package.relationship_attribute("id"), link)
+        self._entries[index:index], self._parts[index:index] = entries, parts
+        self._add_to_section(previous, ids)
 
     def copy(self, number: int, times: int = 1) -> None:
         """Put copies of a slide after it."""
-        original = self._part_of(self._entry(number))
+        original = self._part_of(number)
         parts = [copy_part(self._package, original) for _ in range(times)]
         for part in parts:
             self._forget_comments(part)
@@ -81,12 +93,14 @@ class Deck:
                 anchor.addnext(moved)
             else:
                 anchor.addprevious(moved)
+        self._entries.insert(to - 1, self._entries.pop(number - 1))
+        self._parts.insert(to - 1, self._parts.pop(number - 1))
 
     def delete(self, number: int) -> None:
         """Remove a slide, and each mention of it that would keep its part in the file."""
         package, entry = self._package, self._entry(number)
-        slide = self._part_of(entry)
-        for each in self._in_sections(entry):
+        slide = self._part_of(number)
+        for each in list(self._in_sections(entry)):
             remove(each)
         own = package.related(slide, "notesSlide", "comments", "diagramData", "diagramDrawing")
         for owner in (*self._mentioning(slide, {package.main, *own}), package.main):
@@ -94,6 +108,7 @@ class Deck:
         if slide in package:  # Another slide shares its notes, which lead back to it.
             for owner in self._mentioning(slide, set()):
                 self._remove_mentions(owner, slide, number)
+        del self._entries[number - 1], self._parts[number - 1]
 
     def _mentioning(self, slide: str, ignored: set[str]) -> list[str]:
         """Return the other parts that have a relationship to a slide."""
@@ -124,26 +139,29 @@ class Deck:
         )
 
     def _entry(self, number: int) -> Element:
-        entries = slide_entries(self._root)
-        return entries[checked_number(number, len(entries)) - 1]
+        return self._entries[checked_number(number, len(self._entries)) - 1]
 
-    def _part_of(self, entry: Element) -> str:
-        part = self._package.target_of(self._package.main, entry)
+    def _part_of(self, number: int) -> str:
+        part = self._parts[checked_number(number, len(self._parts)) - 1]
         if part is None:
             raise self._package.damaged("one of the slides that it lists is missing")
         return part
 
-    def _in_sections(self, entry: Element) -> list[Element]:
-        listed = self._root.iterfind("{*}extLst//{*}section//{*}sldId")
-        return [each for each in listed if each.get("id") == entry.get("id")]
+    def _section_lists(self) -> list[Element]:
+        return self._root.findall("{*}extLst/{*}ext/{*}sectionLst/{*}section/{*}sldIdLst")
 
-    def _place_in_section(self, slides: Element, index: int) -> tuple[Element, int] | None:
-        """Return a section's list, and the index in it, for a new slide at `index` in the deck."""
-        if index == 0:
-            first = self._root.find("{*}extLst//{*}section/{*}sldIdLst")
-            return None if first is None else (first, 0)
-        before = self._in_sections(slides[index - 1])
-        return next(((parent_of(x), parent_of(x).index(x) + 1) for x in before), None)
+    def _in_sections(self, entry: Element) -> Iterator[Element]:
+        """Yield the sections' entries for a slide. The search starts from the end."""
+        listed = (each for section in reversed(self._section_lists()) for each in reversed(section))
+        return (each for each in listed if each.get("id") == entry.get("id"))
+
+    def _add_to_section(self, previous: Element | None, ids: list[str]) -> None:
+        """List new slides in the section of the slide before them, or else in the first."""
+        if previous is None:
+            for first in self._section_lists()[:1]:
+                _list_after(None, first, ids)
+        elif (anchor := next(self._in_sections(previous), None)) is not None:
+            _list_after(anchor, parent_of(anchor), ids)
 
     def _unused_ids(self) -> Iterator[int]:
         """Yield the ids after the highest, as PowerPoint does, and then the gaps below it."""
@@ -158,8 +176,12 @@ class Deck:
                 remove(parent_of(mention))
 
 
-def _list_at(listed: Element, index: int, ids: list[str]) -> list[Element]:
-    """Insert an entry for each of these ids in the deck's list of slides, or in a section's."""
+def _list_after(previous: Element | None, listed: Element, ids: list[str]) -> list[Element]:
+    """Put an entry for each of these ids in a list of slides, after another or else first."""
     entries = [listed.makeelement(qualified(listed, "sldId"), id=id) for id in ids]
-    listed[index:index] = entries
+    for entry in reversed(entries):
+        if previous is None:
+            listed.insert(0, entry)
+        else:
+            previous.addnext(entry)
     return entries
