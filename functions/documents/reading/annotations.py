@@ -1,4 +1,4 @@
-"""Says where revisions and comments go in the lines of an outline, and how they read there."""
+"""Says where revisions, comments and form fields go in the lines of an outline."""
 
 from collections import defaultdict
 from itertools import accumulate
@@ -13,6 +13,7 @@ from functions.documents.opc.xml import Element, ancestor_of, tag_of
 from functions.documents.paragraphs.locating import PARAGRAPH_TAGS
 from functions.documents.paragraphs.paragraph import pieces_of
 from functions.documents.paragraphs.visibility import with_invisible_characters_marked
+from functions.documents.word.forms.describing import field_remarks
 from functions.documents.word.revisions.changes import Change, Changes
 from functions.documents.word.revisions.describing import Describer
 from functions.documents.word.revisions.marks import control_of, subject_of
@@ -52,6 +53,8 @@ class Annotations:
             if (paragraph := _first_paragraph(element)) is not None:
                 self._remark(paragraph, f"{noun} #{comment.id} by {comment.author}")
         if package.kind == "document":
+            for element, text in field_remarks(package):
+                self._remark(element, text)
             for change in package.view(Changes).all:
                 self._add_change(change)
             for comment in threads_of(package):

@@ -381,3 +381,43 @@ def test_a_tracked_clearing_can_be_accepted_or_rejected(application):
     assert documents.form_fields(documents.accept(tracked))["client"] is None
     assert documents.form_fields(documents.reject(tracked))["client"] == "Bolt"
     assert found(documents.reject(tracked), "/*/*/text()", ITEM) == ["Bolt"]
+
+
+def test_an_outline_shows_each_field_in_place(application):
+    outline = documents.outline(application)
+    assert "Name: ⟦field 'Text1' (text; up to 10 characters): empty⟧" in outline
+    assert "⟦field 'Check1' (tick box): not ticked⟧ Yes" in outline
+    assert "⟦field 'other' (combo box; 'Net 30' (30), 'Net 60' (60))⟧Net 30" in outline
+
+
+def test_references_follow_lists_formats_and_clearing():
+    entries = '<w:ddList><w:listEntry w:val="S"/><w:listEntry w:val="M"/></w:ddList>'
+    fields = legacy("Size", entries, "FORMDROPDOWN", (), id=1)
+    fields += legacy("Fee", text_input(type="number"), id=2)
+    simple = f'<w:fldSimple w:instr="REF Size">{run("S")}</w:fldSimple>'
+    repeats = paragraph(simple, field("REF Fee \\# 0.00"), field("=Fee*2", " 0"))
+    edited = documents.fill_form(document_of(paragraph(fields), repeats), {"Size": "M", "Fee": 3})
+    assert documents.text(edited) == "3\nM3.00 0"
+    [note] = edited.notes
+    assert "paragraph 2 (=FEE*2) depends on what was filled in" in note
+    assert documents.text(documents.fill_form(edited, {"Fee": None})).split() == ["M", "0"]
+
+
+def test_a_tracked_deletion_of_a_paragraph_is_no_part_of_a_value():
+    file = document_of(tagged("x", "", paragraph("one"), paragraph("two")))
+    tracked = documents.fill_form(file, {"x": "one"}, track=True)
+    assert documents.form_fields(tracked) == {"x": "one"}
+    assert documents.form_fields(documents.fill_form(tracked, {"x": "a\nb"})) == {"x": "a\nb"}
+
+
+def test_a_reference_repeats_its_field():
+    start = docx.Document()
+    header = paragraph(field("REF Text1 \\* Upper", " ")).replace("<w:p>", f"<w:p {XMLNS}>")
+    start.sections[0].header._element.append(parse_xml(header))
+    name = legacy("Text1", text_input(), id=1)
+    file = document_of(paragraph(name, ", ", field("REF Text1", "\u2002" * 5)), start=start)
+    assert documents.text(documents.fill_form(file, {"Text1": "Ann"})).split() == [
+        "Ann,",
+        "Ann",
+        "ANN",
+    ]

@@ -21,7 +21,7 @@ _STALE_DATA = Fault(
 _STILL_A_PROMPT = Fault(
     "warning",
     "The content control holds {shown}, but is still marked as showing its prompt, so Word treats "
-    "it as empty. Remove its <w:showingPlcHdr>.",
+    "it as empty. Give it that text with documents.fill_form.",
 )
 _STALE_DATE = Fault(
     "warning",

@@ -90,7 +90,8 @@ class Control:
             return _adopt_tick(box, "".join(each.node.text or each.text for each in pieces))
         if (choices := self.setting("dropDownList", "comboBox")) is not None:
             value = self.choices().get(text, text)
-            choices.set(qualified(choices, "lastValue"), value)
+            if self.setting("dataBinding") is not None or choices.attrib:  # Else Word keeps none.
+                choices.set(qualified(choices, "lastValue"), value)
             return value
         return text
 

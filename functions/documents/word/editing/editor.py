@@ -77,7 +77,7 @@ class DocumentEditor(TextEditor):
             if control.has_unlisted_choice:
                 yield (
                     f"{brief(control.text)} is not among the choices of the drop-down list at "
-                    f"{self._place(control)}. Use one, or add a w:listItem with python-docx."
+                    f"{self._place(control)}. `outline` lists them, and fill_form sets one."
                 )
         if unbound := [self._place(each) for each in self._without_copies(self._store(values))]:
             yield (

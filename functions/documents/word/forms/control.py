@@ -12,7 +12,7 @@ from functions.documents.opc.xml import (
     tag_of,
     word_attribute,
 )
-from functions.documents.paragraphs.paragraph import text_of
+from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.bindings import BoundValue, Stores
 from functions.documents.word.editing.controls import (
@@ -22,6 +22,7 @@ from functions.documents.word.editing.controls import (
 from functions.documents.word.editing.prompts import Prompt, prompt_of
 from functions.documents.word.forms.field import FormField, Value
 from functions.documents.word.forms.typing_in import typed_in, write_line, write_paragraphs
+from functions.documents.word.reading.numbering import has_deleted_mark
 
 
 class ControlField(FormField):
@@ -116,7 +117,7 @@ class ControlField(FormField):
         """Its text, with a line for each paragraph and a tab between two cells."""
         if self.control.is_in_paragraph:
             return self.control.text
-        texts = ["\n".join(map(text_of, _paragraphs_in(each))) for each in self._holders]
+        texts = [_text_in(each) for each in self._holders]
         return "\t".join(texts).rstrip("\t") if len(texts) > 1 else texts[0]
 
     def _show_text(self, text: str, *, as_paragraphs: bool = False) -> None:
@@ -160,7 +161,9 @@ def is_among_cells(control: Element) -> bool:
     return level is not None and tag_of(level) == "tbl"
 
 
-def _paragraphs_in(holder: Element) -> list[Element]:
-    """Return the paragraphs of a cell or a control, but not those of a text box in it."""
+def _text_in(holder: Element) -> str:
+    """Return the text of a cell or a control, without text boxes and tracked deletions."""
     box = ancestor_of(holder, "txbxContent")
-    return [each for each in holder.iter("{*}p") if ancestor_of(each, "txbxContent") is box]
+    own = (x for x in holder.iter("{*}p") if ancestor_of(x, "txbxContent") is box)
+    lines = (text_of(x) + ("" if has_deleted_mark(x) else "\n") for x in own if not is_deleted(x))
+    return "".join(lines).removesuffix("\n")

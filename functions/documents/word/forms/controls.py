@@ -141,11 +141,8 @@ class ListControl(ControlField):
         return values.as_choice(given, self._choices, takes_any=self.kind == "combo box")
 
     def _show(self, value: Value) -> str:
-        self._show_text(text := str(value or ""))
-        self.setting.set(
-            qualified(self.setting, "lastValue"), data := self._choices.get(text, text)
-        )
-        return data
+        self._show_text(str(value or ""))
+        return self.control.adopt_text()
 
     @property
     def _choices(self) -> dict[str, str]:

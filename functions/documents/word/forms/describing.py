@@ -6,6 +6,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.word.forms.field import FormField
 from functions.documents.word.forms.form import form_of
+from functions.documents.word.forms.legacy import LegacyList
 
 
 def field_remarks(package: Package) -> Iterator[tuple[Element, str]]:
@@ -22,4 +23,4 @@ def _state_of(field: FormField) -> str:
         return ": empty"
     if isinstance(value, bool):
         return ": ticked" if value else ": not ticked"
-    return f": {value!r}" if field.kind == "drop-down list" else ""
+    return f": {value!r}" if isinstance(field, LegacyList) else ""

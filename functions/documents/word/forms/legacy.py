@@ -20,14 +20,15 @@ from functions.documents.word.forms.field import FormField, Kind, Value
 from functions.documents.word.forms.numbers import NumberFormat
 from functions.documents.word.forms.results import FieldResult, field_results
 from functions.documents.word.reading.styles import child, child_value, whole_number
+from functions.documents.word.references.results import CASES
 from ontology.errors import counted
 
 _BLANK = "\u2002"
 _USUAL_BLANKS = 5
-CASES: dict[str, Callable[[str], str]] = {
-    "uppercase": str.upper,
-    "lowercase": str.lower,
-    "first capital": lambda text: text[:1].upper() + text[1:],
+_CASES: dict[str, Callable[[str], str]] = {
+    "uppercase": CASES["upper"],
+    "lowercase": CASES["lower"],
+    "first capital": CASES["firstcap"],
     "title case": lambda text: re.sub(r"(?<!\S)\w", lambda letter: letter[0].upper(), text),
 }
 
@@ -99,7 +100,7 @@ class LegacyText(LegacyField):
         return values.as_text(given)
 
     def _shown(self, value: Value) -> str:
-        return CASES.get(self._format.lower(), str)(str(value))
+        return _CASES.get(self._format.lower(), str)(str(value))
 
     def _read(self, text: str) -> Value:
         return text

@@ -16,6 +16,7 @@ from functions.documents.paragraphs.joining import join_paragraphs
 from functions.documents.paragraphs.markup import markup_of
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.runs import is_properties
+from functions.documents.word.reading.numbering import has_deleted_mark
 
 TYPED = (
     *("t", "tab", "ptab", "br", "cr", "sym", "noBreakHyphen", "softHyphen"),
@@ -72,7 +73,10 @@ def write_paragraphs(
     """
     for block in list(holder.iterchildren("{*}tbl", "{*}sdt", "{*}customXml")):
         remove(block)
-    paragraphs = holder.findall("{*}p") or [append_child(holder, "p")]
+    for paragraph in filter(has_deleted_mark, holder.findall("{*}p")):
+        write_line(paragraph, "", None)  # It stays, for someone to accept or reject.
+    paragraphs = [each for each in holder.iterfind("{*}p") if not has_deleted_mark(each)]
+    paragraphs = paragraphs or [append_child(holder, "p")]
     while len(paragraphs) < len(lines):
         paragraphs[-1].addnext(new := holder.makeelement(qualified(holder, "p")))
         new.extend(map(_copy_of, paragraphs[-1].iterfind("{*}pPr")))

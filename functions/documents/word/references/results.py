@@ -18,7 +18,7 @@ COUNTERS = ("SEQ", "STYLEREF")
 """The fields that make up a caption's number. Other references quote their results."""
 CROSS_REFERENCES = ("REF", "NOTEREF")
 
-_CASES: dict[str, Callable[[str], str]] = {
+CASES: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
     "lower": str.lower,
     "caps": str.title,
@@ -51,14 +51,14 @@ class Results:
         if code.kind == "STYLEREF":
             return self._chapter(reference)
         target = self._document.target_of(reference)
-        is_known = all(each.lower() in _CASES for each in code.formats)
+        is_known = all(each.lower() in CASES for each in code.formats)
         if target is None or not is_known or not code.switches.keys().isdisjoint("d#@"):
             return []
         results = self._quoted(reference, target)
         if "p" in code.switches:
             results = [f"{each} {self._direction(reference, target)}".strip() for each in results]
         for name in code.formats:
-            results = [_CASES[name.lower()](each) for each in results]
+            results = [CASES[name.lower()](each) for each in results]
         return results
 
     def source_of(self, reference: Reference) -> object:

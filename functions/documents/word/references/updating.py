@@ -105,6 +105,8 @@ class Update:
             was = self._old_results
             if was.of(old) == right and was.source_of(old) == self._results.source_of(reference):
                 return
+            if not right and shown != plain(old.shown):  # The edit has written the result itself.
+                return
             ways = zip(was.of(old), right, strict=False)
             new = next((now for then, now in ways if is_alike(shown, then)), None)
             if new is None and self._occasion == "reject":
