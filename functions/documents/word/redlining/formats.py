@@ -21,8 +21,6 @@ class Formats:
         self._marks = marks
         self.replaced: list[Element] = []
         """The earlier records that one of this redline's has had to replace."""
-        self.is_exact = True
-        """False once properties have been met that hold a mark which is not accounted for."""
 
     def differ(self, old: Element | None, new: Element | None) -> bool:
         """Return whether the redline must have other properties than the new version has."""
@@ -81,7 +79,7 @@ class Formats:
         """Keep the old version's tracked change of numbering, which is no record of properties."""
         if not any(map(_has_inner_marks, (old, result))):
             return
-        self.is_exact = False
+        self._marks.may_fall_short = True
         former, own = (None if x is None else x.find("{*}numPr") for x in (old, result))
         if former is None or own is None or _has_inner_marks(result):
             return

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from functions.documents.opc.xml import XML_SPACE, Element, tag_of, word_attribute
 from functions.documents.paragraphs.runs import is_properties
+from functions.documents.word.redlining.blocks import CONTROLS
 from functions.documents.word.redlining.carrying import Carrier
-from functions.documents.word.redlining.formats import Formats, format_of
+from functions.documents.word.redlining.controls import is_same_control, with_tags_tracked
+from functions.documents.word.redlining.formats import Formats
 from functions.documents.word.redlining.marks import UNMARKED, Marks, Status
 from functions.documents.word.redlining.pieces import (
     NOTE_REFERENCES,
@@ -17,9 +19,8 @@ from functions.documents.word.redlining.pieces import (
     is_cursor,
     stage_of,
 )
-from functions.documents.word.redlining.versions import ANCHORS
 from functions.documents.word.redlining.wording import Step, steps_between
-from functions.documents.word.revisions.marks import ADDING, MARKS, REMOVING
+from functions.documents.word.revisions.marks import MARKS
 
 CombineBlocks = Callable[[Element | None, Element | None], None]
 """Writes the redline of the blocks in two elements into the new one, or else into the old."""
@@ -37,12 +38,10 @@ class InlineWriter:
         self._combine = combine
         self.note_references: list[Step] = []
         """The references to footnotes and endnotes that were written."""
-        self.is_exact = True
-        """False once something has been written that accepting or rejecting may get wrong."""
 
     def content(self, steps: list[Step]) -> list[Element]:
         """Return the runs and other elements for some steps, inside their marks."""
-        self.is_exact &= all(map(_is_exact, steps))
+        self._marks.may_fall_short |= not all(map(_is_exact, steps))
         steps = [each for step in steps for each in self._expanded(step)]
         statuses = self._statuses(steps)
         elements: list[Element] = []
@@ -56,29 +55,14 @@ class InlineWriter:
             elements += inside
         return elements
 
-    def tags_tracked(self, control: Element, *, is_inserted: bool) -> list[Element]:
-        """Return a content control with the ranges that insert or delete its two tags."""
-        kind = "customXmlInsRange" if is_inserted else "customXmlDelRange"
-        content = content_of(control)
-        at = sum(map(is_properties, content))
-        self.is_exact = False
-        leading = takewhile(lambda each: tag_of(each) in ANCHORS, content[at:])
-        kinds = ADDING if is_inserted else REMOVING
-        if any(tag_of(each).replace("End", "Start") in kinds for each in leading):
-            return [control]
-        starts = [self._marks.signed(f"{kind}Start") for _ in range(2)]
-        ends = [self._marks.element(f"{kind}End", id=word_attribute(x, "id") or "") for x in starts]
-        content.insert(at, ends[0])
-        content.append(starts[1])
-        return [starts[0], control, ends[1]]
-
     def _expanded(self, step: Step) -> Iterator[Step]:
         """Yield the steps for the parts of a field, and for text that must be written twice."""
         old, new = step
         piece = step.piece
         if piece.kind == "field":
             inner = steps_between(old.inside if old else [], new.inside if new else [])
-            self.is_exact &= all(_is_exact(x) for x in inner if not stage_of(x.piece))
+            between = (each for each in inner if not stage_of(each.piece))
+            self._marks.may_fall_short |= not all(map(_is_exact, between))
         elif piece.kind == "wrapper" and tag_of(piece.node) == "fldSimple" and not (old and new):
             inner = [Step(old and each, new and each) for each in self._spelled_out(piece)]
         elif old and new and self._formats.clash(_properties_of(old), _properties_of(new)):
@@ -208,8 +192,8 @@ class InlineWriter:
         content.extend(inside)
         if old and new:
             return [node]
-        if tag_of(node) in ("sdt", "customXml"):
-            return self.tags_tracked(node, is_inserted=not old)
+        if tag_of(node) in CONTROLS:
+            return with_tags_tracked(node, self._marks, is_inserted=not old)
         return [node] if inside or not had_content else []
 
 
@@ -226,12 +210,6 @@ def _is_exact(step: Step) -> bool:
 
 def _goes_with_its_text(wrapper: Piece) -> bool:
     return tag_of(wrapper.node) in ("hyperlink", "fldSimple") and bool(wrapper.inside)
-
-
-def is_same_control(old: Element, new: Element) -> bool:
-    """Return whether two wrappers have the same properties, and no data that must follow them."""
-    one, other = ([format_of(x) for x in each if is_properties(x)] for each in (old, new))
-    return one == other and new.find("{*}sdtPr/{*}dataBinding") is None
 
 
 def _properties_of(piece: Piece) -> Element | None:

@@ -61,6 +61,8 @@ class Marks:
         self._known = KnownMarks(x for root in old for x in root.iter(*map(self.name, _SINGLE)))
         self.own = Status(self.signed("ins", id=""), self.signed("del", id=""))
         """The marks for what this redline inserts and deletes. Only copies of them are written."""
+        self.may_fall_short = False
+        """Whether something has been met that marks may not account for, such as a bookmark."""
 
     def name(self, local: str) -> str:
         """Return the full name of one of Word's elements or attributes."""

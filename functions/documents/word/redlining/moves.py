@@ -3,8 +3,9 @@
 from itertools import pairwise
 
 from functions.documents.opc.xml import Element
+from functions.documents.word.redlining.blocks import Block
 from functions.documents.word.redlining.marks import UNMARKED, Marks, Status
-from functions.documents.word.redlining.pairing import Block, Group
+from functions.documents.word.redlining.pairing import Group
 from functions.documents.word.redlining.pieces import Piece
 from functions.documents.word.redlining.wording import Step
 from functions.documents.word.revisions.marks import MARKS

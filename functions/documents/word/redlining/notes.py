@@ -1,8 +1,8 @@
 """Writes the redline of footnotes and endnotes, each of which goes the way of its reference."""
 
 from functions.documents.opc.xml import Element, word_attribute
-from functions.documents.word.redlining.blocks import StoryWriter
 from functions.documents.word.redlining.marks import Marks
+from functions.documents.word.redlining.story_writer import StoryWriter
 from functions.documents.word.redlining.wording import Step
 
 

@@ -1,44 +1,20 @@
 """Decides which paragraphs, tables, rows and cells of two versions belong together."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from functions.documents.compare.alignment import align, text_similarity
-from functions.documents.opc.xml import Element, tag_of
+from functions.documents.compare.alignment import Key, align, text_similarity
+from functions.documents.word.redlining.blocks import Block
 
 _ALIKE = 0.35
 _MOSTLY = 0.7
 _FEWEST_WORDS_IN_A_MOVE = 3
-_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
-
-
-@dataclass(eq=False)
-class Block:
-    """A table, a row, a cell, a content control, or the paragraphs that are compared as one."""
-
-    elements: list[Element]
-    xml: Hashable
-    """What is equal for two blocks only if nothing in them differs."""
-    shape: Hashable
-    """What must be equal for two blocks to be versions of each other."""
-    anchors: list[Element]
-    """The starts and ends of ranges that lie between the previous block and this one."""
-
-    @property
-    def is_text(self) -> bool:
-        return tag_of(self.elements[0]) == "p"
-
-    @cached_property
-    def text(self) -> str:
-        nodes = (x for each in self.elements for x in each.iter("{*}t", "{*}p", "{*}tab"))
-        return "".join(x.text or "" if x.tag.endswith("}t") else " " for x in nodes).strip()
-
-    @cached_property
-    def words(self) -> Counter[str]:
-        return Counter(_WORD.findall(self.text.casefold()))
+_KEYS: list[Key[Block]] = [
+    lambda block: (block.shape, block.xml, block.targets),
+    lambda block: block.identity,
+    lambda block: (block.shape, block.text) if block.text else None,
+]
 
 
 @dataclass
@@ -56,7 +32,7 @@ class Group:
 
     @property
     def is_unchanged(self) -> bool:
-        return len(self.old) == len(self.new) == 1 and self.old[0].xml == self.new[0].xml
+        return len(self.old) == len(self.new) == 1 and self.old[0].is_same_as(self.new[0])
 
     @property
     def is_text(self) -> bool:
@@ -80,13 +56,12 @@ def groups_of(old: list[Block], new: list[Block], can_move: Callable[[Block], bo
 def _aligned(
     old: list[Block], new: list[Block], can_move: Callable[[Block], bool]
 ) -> Iterator[Group]:
-    keys = [lambda x: x.xml, lambda x: (x.shape, x.text) if x.text else None]
-    aligned = align(old, new, keys, _similarity, lambda x: x.is_text and bool(x.text))
+    aligned = align(old, new, _KEYS, _similarity, lambda x: x.is_text and bool(x.text))
     moves = {
         block: each.new
         for each in aligned
         if each.is_moved and each.old and each.new
-        if each.new.words.total() >= _FEWEST_WORDS_IN_A_MOVE
+        if each.old.text == each.new.text and each.new.words.total() >= _FEWEST_WORDS_IN_A_MOVE
         if can_move(each.old) and can_move(each.new)
         for block in (each.old, each.new)
     }

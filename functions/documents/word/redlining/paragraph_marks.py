@@ -22,8 +22,6 @@ class ParagraphWriter:
         self._formats = formats
         self._carrier = carrier
         self._inline = inline
-        self.is_exact = True
-        """False once the mark of a section's last paragraph has been inserted or deleted."""
 
     def steps(self, old: list[Piece], new: list[Piece]) -> list[Step]:
         """Return the steps between two lists of pieces, either of which may be empty."""
@@ -81,7 +79,7 @@ class ParagraphWriter:
         parts = [run] if len(run) else []
         if properties.find("{*}sectPr") is not None:
             parts.append(self._combined(mark, "pPr", "sectPr"))
-            self.is_exact &= all(mark)
+            self._marks.may_fall_short |= not all(mark)
         for each in list(properties.iterchildren("{*}rPr", "{*}sectPr")):
             remove(each)
         at = sum(tag_of(each) not in _LAST_PROPERTIES for each in properties)

@@ -6,7 +6,6 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
 from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.word.editing.notes import rebuild_notes, referenced
-from functions.documents.word.redlining.blocks import StoryWriter
 from functions.documents.word.redlining.carrying import IN_THE_TEXT
 from functions.documents.word.redlining.comments import keep_comments
 from functions.documents.word.redlining.definitions import Definitions
@@ -17,6 +16,7 @@ from functions.documents.word.redlining.long_fields import mend_long_fields
 from functions.documents.word.redlining.marks import Marks
 from functions.documents.word.redlining.notes import combine_notes, notes_in
 from functions.documents.word.redlining.parts import ensure_part, have_same_xml, part_of
+from functions.documents.word.redlining.story_writer import StoryWriter
 from functions.documents.word.redlining.versions import Version
 from functions.documents.word.redlining.wording import Step
 from ontology.errors import listing
@@ -35,34 +35,29 @@ def track_changes(old: Package, new: Package, author: str) -> list[str]:
     redliner = _Redliner(old, new, author)
     redliner.run()
     notes = redliner.notes()
-    if differs_elsewhere or not redliner.is_exact:
+    if differs_elsewhere or redliner.marks.may_fall_short:
         from functions.documents.word.redlining.proof import untracked_notes
 
-        notes += untracked_notes(before, after, new.snapshot(), with_text=not redliner.is_exact)
+        notes += untracked_notes(
+            before, after, new.snapshot(), with_text=redliner.marks.may_fall_short
+        )
     return notes
 
 
 class _Redliner:
     def __init__(self, old: Package, new: Package, author: str) -> None:
         self._old, self._new = old, new
-        self._marks = Marks(_roots(old, "comments"), _roots(new, "comments"), author)
-        self._formats = Formats(self._marks)
+        self.marks = Marks(_roots(old, "comments"), _roots(new, "comments"), author)
+        self._formats = Formats(self.marks)
         self._writers: list[StoryWriter] = []
-        self._is_exact = True
         self._is_forced = False
         self._with_brought_notes: list[str] = []
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether the stories differ only in ways that the marks are sure to account for."""
-        writers = all(each.is_exact for each in self._writers)
-        return self._is_exact and writers and self._formats.is_exact
 
     def run(self) -> None:
         old, new = self._old, self._new
         definitions = Definitions(old, new, _roots(old, "comments"))
         headers = Headers(old, new)
-        self._is_exact = headers.are_the_same_ones
+        self.marks.may_fall_short |= not headers.are_the_same_ones
         self._is_forced = definitions.has_translated
         self._body_and_notes()
         for part, former in headers.pairs.items():
@@ -70,13 +65,13 @@ class _Redliner:
                 # Several new headers may take the place of one old one.
                 writer.combine(None if former is None else deepcopy(old.xml(former)), new.xml(part))
         for each in self._writers:
-            keep_comments(each.old, each.new, each.carrier.comment_anchors, self._marks)
-            if not each.is_exact:
+            keep_comments(each.old, each.new, each.carrier.comment_anchors, self.marks)
+            if self.marks.may_fall_short:
                 mend_long_fields(each.new.root)
         changed = [each.new.root for each in self._writers]
         brought = [element for each in self._writers for element in each.carrier.brought]
-        renumber_brought(new, _roots(new), brought, self._marks.ids)
-        self._marks.renumber_repeats(changed)
+        renumber_brought(new, _roots(new), brought, self.marks.ids)
+        self.marks.renumber_repeats(changed)
         definitions.bring(_roots(new, "comments"))
         for kind in self._with_brought_notes:
             rebuild_notes(new, new.xml(new.main), kind, [])
@@ -100,7 +95,9 @@ class _Redliner:
     def _body_and_notes(self) -> None:
         old, new = self._old, self._new
         kinds = ("footnote", "endnote")
-        self._is_exact &= not any(_has_stray_notes(x, kind) for x in (old, new) for kind in kinds)
+        self.marks.may_fall_short |= any(
+            _has_stray_notes(x, kind) for x in (old, new) for kind in kinds
+        )
         references: list[Step] = []
         if writer := self._writer(old.main, new.main):
             writer.combine(*(each.xml(each.main).find("{*}body") for each in (old, new)))
@@ -119,7 +116,7 @@ class _Redliner:
         part = part_of(new, f"{kind}s")
         if part and (writer := self._writer(former, part, is_forced=has_shifted)):
             root = None if former is None else old.xml(former)
-            if combine_notes(writer, root, new.xml(part), references, self._marks):
+            if combine_notes(writer, root, new.xml(part), references, self.marks):
                 self._with_brought_notes.append(kind)
 
     def _writer(
@@ -128,7 +125,7 @@ class _Redliner:
         """Return the writer for a story, or None if nothing in it has changed."""
         new = Version(self._new, part)
         old = new if former is None else Version(self._old, former)
-        writer = StoryWriter(old, new, self._marks, self._formats)
+        writer = StoryWriter(old, new, self.marks, self._formats)
         may_be_same = not (is_forced or self._is_forced or writer.carrier.changed_relationships)
         if former and may_be_same and have_same_xml(self._old, former, self._new, part):
             return None

@@ -154,11 +154,12 @@ def _as_phrases(changes: Iterator[_Change], old: _Text, new: _Text) -> list[_Cha
 def _belong_together(first: _Change, second: _Change, old: _Text, new: _Text) -> bool:
     shared = old.between(first.old.stop, second.old.start)
     is_one_sided = not (first.old or second.old) or not (first.new or second.new)
-    if PLACEHOLDER in shared or "\t" in shared or "\n" in shared:
+    if is_one_sided or PLACEHOLDER in shared or "\t" in shared or "\n" in shared:
         return False
     if not (words := _WORD.findall(shared)):
         return True
-    if is_one_sided or old.has_insertions or len(words) > _MOST_WORDS_SWALLOWED:
+    has_replacement = all(first) or all(second)
+    if not has_replacement or old.has_insertions or len(words) > _MOST_WORDS_SWALLOWED:
         return False
     sizes = (
         max(len(old.between(x.old.start, x.old.stop)), len(new.between(x.new.start, x.new.stop)))

@@ -17,7 +17,7 @@ from functions.documents.word.revisions.properties import CELL_PROPERTIES
 from functions.documents.word.revisions.removing import Remover
 
 
-class _Cell(NamedTuple):
+class Cell(NamedTuple):
     element: Element
     columns: range
 
@@ -36,7 +36,7 @@ def remove_rows_and_cells(going: list[Element], remover: Remover) -> None:
 
 
 def _prepare(table: Element, going: set[Element]) -> None:
-    rows = {row: list(_cells_of(row)) for row in _children(table, "tr")}
+    rows = {row: list(cells_of(row)) for row in children_named(table, "tr")}
     _pass_on_merges(rows, going)
     kept = [cells for row, cells in rows.items() if cells and row not in going]
     grid = table.findall("{*}tblGrid/{*}gridCol")
@@ -49,7 +49,7 @@ def _prepare(table: Element, going: set[Element]) -> None:
             remove(grid[column])
 
 
-def _pass_on_merges(rows: dict[Element, list[_Cell]], going: set[Element]) -> None:
+def _pass_on_merges(rows: dict[Element, list[Cell]], going: set[Element]) -> None:
     """Where the first row of a merged cell goes, let the merged cell start in the next row."""
     headless: set[int] = set()
     for row, cells in rows.items():
@@ -63,7 +63,7 @@ def _pass_on_merges(rows: dict[Element, list[_Cell]], going: set[Element]) -> No
         headless = set()
 
 
-def _absorb_merged(cells: list[_Cell], going: set[Element], widths: list[int]) -> set[int]:
+def _absorb_merged(cells: list[Cell], going: set[Element], widths: list[int]) -> set[int]:
     """Let cells span the columns of those that were merged into them, and return these columns.
 
     Word tracks a merge as deleted cells, and gives the first its new width but not its new span.
@@ -87,20 +87,22 @@ def _absorb_merged(cells: list[_Cell], going: set[Element], widths: list[int]) -
     return absorbed
 
 
-def _cells_of(row: Element) -> Iterator[_Cell]:
+def cells_of(row: Element) -> Iterator[Cell]:
+    """Yield a row's cells, each with the columns of the grid that it covers."""
     start = _number(row.find("{*}trPr/{*}gridBefore"), "val", 0)
-    for cell in _children(row, "tc"):
+    for cell in children_named(row, "tc"):
         stop = start + max(_number(cell.find("{*}tcPr/{*}gridSpan"), "val", 1), 1)
-        yield _Cell(cell, range(start, stop))
+        yield Cell(cell, range(start, stop))
         start = stop
 
 
-def _children(parent: Element, name: str) -> Iterator[Element]:
+def children_named(parent: Element, name: str) -> Iterator[Element]:
+    """Yield the rows of a table or the cells of a row, including those in content controls."""
     for child in parent:
         if tag_of(child) == name:
             yield child
         elif tag_of(child) in ("sdt", "sdtContent", "customXml"):
-            yield from _children(child, name)
+            yield from children_named(child, name)
 
 
 def _number(element: Element | None, attribute: str, default: int) -> int:
