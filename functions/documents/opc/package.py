@@ -327,7 +327,10 @@ class Package:
             self._unused_ids[key] = unused
         uri = type if ":" in type else f"{self.relationship_namespace}/{type}"
         tag = qualified(root, "Relationship")
-        added = [etree.SubElement(root, tag, Id=next(unused), Type=uri, **x) for x in entries]
+        added = [
+            etree.SubElement(root, tag, {"Id": next(unused), "Type": uri, **each})
+            for each in entries
+        ]
         self._record_appended(listing, added)
         if (known := self._relationships.get(key)) is not None:
             new = (self._resolved(relationship_from(each, owner)) for each in added)

@@ -293,3 +293,12 @@ def test_a_deck_without_table_styles_gets_the_sources():
 def _table_styles_of(deck):
     type = f"{RELATIONSHIPS}/tableStyles"
     return deck.part.part_related_by(type), type
+
+
+def test_a_link_does_not_lead_to_a_slide_that_is_only_alike():
+    source, deck = deck_of("Photo", "Contents"), deck_of("Photo")
+    source.slides[0].shapes.add_picture(png(5, 5), 0, 0)
+    deck.slides[0].shapes.add_picture(png(90, 90), 0, 0)
+    source.slides[1].shapes.title.click_action.target_slide = source.slides[0]
+    edited = documents.copy_slide(saved(deck), 2, source=saved(source))
+    assert slides_in(edited)[1].shapes.title.click_action.target_slide is None

@@ -111,9 +111,9 @@ class Importer:
 
     def _counterpart(self, slide: str) -> str | None:
         """Return the destination's newest slide with the same shapes and words as the source's."""
-        self._by_identity |= {_identity(self._package.xml(x)): x for x in self._not_indexed}
+        self._by_identity |= {_identity(self._package, x): x for x in self._not_indexed}
         self._not_indexed.clear()
-        return self._by_identity.get(_identity(self._source.xml(slide)))
+        return self._by_identity.get(_identity(self._source, slide))
 
     def _left_behind(self, part: str) -> Iterator[str]:
         """Yield what the slide that has just been written came without."""
@@ -175,9 +175,11 @@ KEPT_CURRENT = (_last_importer, Deck, MediaStore)
 """The views that stay right when slides are brought."""
 
 
-def _identity(slide: Element) -> Hashable:
-    """Return a slide's words, the names of its shapes, and the id that PowerPoint gave it."""
+def _identity(package: Package, part: str) -> Hashable:
+    """Return the sizes of a slide's pictures, its words, its shapes' names, and PowerPoint's id."""
+    slide = package.xml(part)
     return (
+        frozenset(map(package.size_of, package.related(part, "image"))),
         tuple(each.text for each in slide.iterfind(".//{*}r/{*}t")),
         tuple((each.get("name"), each.get("descr")) for each in slide.iter("{*}cNvPr")),
         tuple(each.get("val") for each in slide.iterfind("{*}cSld/{*}extLst//{*}creationId")),
