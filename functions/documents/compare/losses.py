@@ -10,10 +10,13 @@ from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, tag_of
 from functions.documents.paragraphs.locating import is_fallback
+from functions.documents.paragraphs.reader import text_within
 from functions.documents.workbook.book import Book
 
 _named = Feature.named
 _FIELD, _CHART = _named("field"), _named("chart")
+_SHAPE, _PICTURE = _named("shape"), _named("picture")
+_ONE_TAG = re.compile(r"\s*\{\{[^{}]+\}\}\s*")
 _BY_PART = {
     r".*/vbaProject\.bin": _named("macro project"),
     r".*/pivotTables/[^/]*\.xml": _named("pivot table"),
@@ -40,12 +43,12 @@ _BY_TAGS = {
     "fldSimple fld": _FIELD,
     "relIds": _named("SmartArt diagram"),
     "comment cm": _named("comment"),
-    "sp cxnSp wsp": _named("shape"),
+    "sp cxnSp wsp": _SHAPE,
     "threadedComment": _named("threaded comment"),
     "bookmarkStart": _named("bookmark"),
     "sdt": _named("content control"),
     "txbxContent": _named("text box", "text boxes"),
-    "pic": _named("picture"),
+    "pic": _PICTURE,
     "tbl": _named("table"),
     "grpSp": _named("group of shapes", "groups of shapes"),
     "sectPr": _named("section"),
@@ -70,6 +73,8 @@ def losses_in(comparison: Comparison) -> list[str]:
     unchanged = set(old.names) - set(old.differing_from(new)) - left_out[0] - left_out[1]
     had = _count(old, skipping=unchanged | left_out[0])
     has = _count(new, skipping=unchanged | left_out[1])
+    if old.kind == "deck" and had[_SHAPE] > has[_SHAPE]:
+        has[_SHAPE] += min(_tags_for_pictures(old), max(has[_PICTURE] - had[_PICTURE], 0))
     lost = (had - has) + comparison.report.losses
     return [feature.counted(number) for feature, number in lost.most_common()]
 
@@ -98,6 +103,12 @@ def _count(package: Package, skipping: set[str]) -> Counter[Feature]:
         if (root := outline_tree(package, part)) is not None:
             counts.update(_features_in(root))
     return Counter(dict(sorted(counts.items())))
+
+
+def _tags_for_pictures(deck: Package) -> int:
+    """Count the shapes that are one template tag. One that `fill` makes a picture is not lost."""
+    shapes = (x for part in deck.related(deck.main, "slide") for x in deck.xml(part).iter("{*}sp"))
+    return sum(bool(_ONE_TAG.fullmatch(text_within(each))) for each in shapes)
 
 
 def _features_in(root: Element) -> Iterator[Feature]:

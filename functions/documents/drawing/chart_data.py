@@ -40,6 +40,7 @@ def replace_chart_data(
     """Replace the data of a chart, which is named as `outline` does, such as "slide 3, chart".
 
     A series keeps the look of the old one of its name, or else takes that of one that goes.
+    Word tracks nothing inside a chart, so `track` marks the whole chart as replaced.
     """
     edit = Edit(file, track)
     story = _chart_at(edit.package, chart)

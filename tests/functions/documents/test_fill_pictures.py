@@ -91,6 +91,18 @@ def test_a_shape_on_a_slide_becomes_the_picture():
     assert validator.new_errors(template, edited) == []
 
 
+def test_a_shape_that_becomes_its_picture_is_no_loss():
+    template = saved(deck_with("{{ x }}")[0])
+    assert documents.diff(template, documents.fill(template, {"x": LOGO})).losses == []
+
+
+def test_a_picture_can_be_replaced_as_a_tracked_change():
+    document = docx.Document()
+    document.add_picture(BytesIO(LOGO))
+    edited = documents.replace_picture(saved(document), "Picture 1", png(4, 4), track=True)
+    assert [each.kind for each in documents.revisions(edited)] == ["deletion", "insertion"]
+
+
 @pytest.mark.parametrize(
     "tag",
     ["{{ x }}", "{{ 'a' ~ x }}", "{{ x|upper }}", "{{ [x] }}", "{{ [x]|join }}", "{{ {'a': x} }}"],
