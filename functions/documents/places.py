@@ -48,7 +48,9 @@ class Places:
             for picture, address in story.pictures.items():
                 if address.has("picture"):
                     self._add(Place(story, picture), address)
-        self._by_spelling = {str(each).casefold(): each for each in self._by_address}
+        # Two shapes may have names that differ only by case.
+        self._by_exact_spelling = {str(each): each for each in self._by_address}
+        self._by_spelling = {key.casefold(): x for key, x in self._by_exact_spelling.items()}
 
     def at(self, typed: object) -> list[Place]:
         """Return what is at an address, with its copies. Raise `InvalidValue` if nothing is.
@@ -59,7 +61,8 @@ class Places:
         if not isinstance(typed, str):
             raise InvalidValue(f'An address is a text such as "paragraph 3", not {brief(typed)}.')
         spelling = typed.strip().removesuffix(" (tracked)")
-        if (address := self._by_spelling.get(spelling.casefold())) is not None:
+        address = self._by_exact_spelling.get(spelling, self._by_spelling.get(spelling.casefold()))
+        if address is not None:
             return self._by_address[address]
         wanted = Wanted(spelling)
         found = [each for each in self._by_address if wanted.includes(each)]

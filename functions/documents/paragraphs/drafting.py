@@ -67,11 +67,9 @@ class PlainDraft:
         paragraph they take the format there, as typing would.
         """
         usual = min(reversed(near), key=lambda x: (x.depth, not x.segment.is_usual))
-        if len(near) == 2 and not usual.segment.text:
-            other = near[0] if usual is near[1] else near[1]
-            if other.depth == usual.depth and other.segment.text and other.segment.can_grow:
-                return other
-        return usual
+        others = [each for each in near if each is not usual]
+        is_at_end = len(others) == 1 and not usual.segment.text
+        return others[0] if is_at_end and others[0].segment.can_grow else usual
 
     def _draft_of(self, group: Group) -> Draft:
         items: list[Words | Draft] = [

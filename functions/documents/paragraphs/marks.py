@@ -74,6 +74,10 @@ class Marks:
     def __str__(self) -> str:
         return self._spelled(self._root)
 
+    def are_in(self, text: str) -> bool:
+        """Return whether a text has any of these marks."""
+        return any(each[2] in self._by_number for each in _MARK.finditer(text))
+
     def read(self, text: str) -> Draft:
         """Return what a marked text asks for. Raise `BadMarks` if its marks are wrong."""
         drafts = [Draft(self._root)]

@@ -55,8 +55,8 @@ class Segment:
 
     @property
     def can_grow(self) -> bool:
-        """Whether words that are added at its edge may take its format. A link's may not."""
-        return _ENDS_WITH_ITS_TEXT.isdisjoint(_emphasis_in(self.format))
+        """Whether it has a format of its own that words added at its edge may take."""
+        return not self.is_usual and _ENDS_WITH_ITS_TEXT.isdisjoint(_emphasis_in(self.format))
 
 
 @dataclass(eq=False)

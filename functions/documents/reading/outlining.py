@@ -14,11 +14,13 @@ from functions.documents.reading.layout_sections import LAYOUTS, layout_details,
 from functions.documents.reading.sections import Section, inner_sections, story_sections
 from functions.documents.reading.textless_parts import owner_of_textless_part
 from functions.documents.reading.wanted import Wanted
+from functions.documents.texts.catalogue import Labels
 from functions.documents.workbook.reading.outline import (
     addressed_section,
     summary_section,
     workbook_sections,
 )
+from functions.documents.workbook.strings import text_of
 from ontology.errors import InvalidValue, brief, counted, listing
 
 _BUDGET = 12_000
@@ -63,6 +65,9 @@ def _requested(package: Package, address: str) -> tuple[list[Section], int]:
     if not address:
         return _all_sections(package), 0
     title, start = _split_at_line(address)
+    label = package.view(Labels).at(title) if ", " in title else None
+    if label and not label.locate().has("series", "category", "label"):  # Their chart shows these.
+        return [Section(title, [text_of(label.string) or "(empty)"], title)], start
     if package.kind == "workbook":
         if summary := summary_section(package, title):
             return [summary], start

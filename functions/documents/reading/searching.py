@@ -18,7 +18,8 @@ from functions.documents.reading.patterns import Words, matches_of, pattern_for
 from functions.documents.stories import paragraphs_of, stories_of
 from functions.documents.texts.catalogue import Labels
 from functions.documents.texts.consecutive import Crossings, consecutive_in
-from functions.documents.workbook.book import Book
+from functions.documents.workbook.book import Book, Cell
+from functions.documents.workbook.editing.spans import Spans
 from functions.documents.workbook.strings import text_of
 from ontology.errors import counted
 
@@ -78,10 +79,10 @@ def passages(file: File, marked: bool = False) -> list[Passage]:
     package = open_office_or_pdf(file)
     if isinstance(package, Pdf):
         return [Passage(str(each.address), each.text) for each in package.pages_with_text()]
-    cells = package.view(Book).all_cells() if package.kind == "workbook" else ()
+    cells = _cells_with_text(package.view(Book)) if package.kind == "workbook" else ()
     labels = package.view(Labels).addresses
     found = [
-        *((str(x.address), x.text, x.string) for x in cells if x.is_text),
+        *((str(x.address), x.text, x.string) for x in cells),
         *((address, x.text, x.element) for address, x in _addressed_paragraphs(package)),
         *((at, text_of(x.string), x.string) for x, at in labels.items() if not x.is_link),
     ]
@@ -158,6 +159,13 @@ def searchable_texts(package: Package) -> Iterator[tuple[str, str]]:
     for label, address in package.view(Labels).addresses.items():
         if found := text_of(label.string):
             yield address, found
+
+
+def _cells_with_text(book: Book) -> Iterator[Cell]:
+    """Yield the cells whose text was typed, and not spilled there by a formula."""
+    for sheet in book.sheets:
+        arrays = Spans(book, sheet).arrays
+        yield from (x for x in book.cells(sheet) if x.is_text and not arrays.at(x.row, x.column))
 
 
 def _addressed_paragraphs(package: Package) -> Iterator[tuple[str, Paragraph]]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from functions.documents.editing.copying import Listing, relationship_attributes
 from functions.documents.opc.package import Package
@@ -10,6 +10,7 @@ from functions.documents.opc.xml import XML_SPACE, Element, qualified
 from functions.documents.paragraphs.story import Story
 from functions.documents.templates.marks import Marks
 from functions.documents.templates.tags import WHOLE_TAG, Found, tags_in
+from functions.documents.texts.links import as_target
 from functions.documents.word.editing.fields import Fields
 
 _DESCRIPTIONS = {"descr", "title", "alt", "tooltip", "anchor"}
@@ -45,11 +46,6 @@ def tagged_targets(package: Package, part: str) -> dict[str, str]:
     links = (each for each in package.relationships(part) if each.is_external)
     targets = {x.id: _ESCAPED_TAG.sub(lambda tag: unquote(tag[0]), x.target) for x in links}
     return {id: target for id, target in targets.items() if WHOLE_TAG.search(target)}
-
-
-def as_target(address: str) -> str:
-    """Return a filled address as a relationship stores it."""
-    return quote(address.strip(), safe="%/:?#[]@!$&'()*+,;=\\")
 
 
 def _mark_descriptions(story: Story, marks: Marks) -> None:

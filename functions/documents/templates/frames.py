@@ -7,15 +7,16 @@ from copy import copy
 from functions.documents.editing.copying import Listing
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, parent_of, remove
-from functions.documents.templates.attributes import as_target, tagged_targets
+from functions.documents.templates.attributes import tagged_targets
 from functions.documents.templates.jinja import Context, render
 from functions.documents.templates.tags import WHOLE_TAG, Tag, tags_in
+from functions.documents.texts.links import as_target
+from functions.documents.texts.printed_headers import LONGEST_HEADER, for_header
 from functions.documents.workbook.areas import address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.strings import escaped
 
 _LINK_TEXTS = ("location", "display", "tooltip")
-_LONGEST_HEADER = 255
 _SIZE_BEFORE_TAG = re.compile(r"&\d+(?=\{[{%])")
 """A font size in a header, which would take in the digits of a value right after it."""
 
@@ -85,11 +86,11 @@ class Frame:
 
     def _filled_header(self, text: str, context: Context) -> str:
         place = f"the printed header or footer of {self._sheet}"
-        filled = _filled(_SIZE_BEFORE_TAG.sub(r"\g<0> ", text), context, place, _for_header)
-        if len(filled) > _LONGEST_HEADER:
+        filled = _filled(_SIZE_BEFORE_TAG.sub(r"\g<0> ", text), context, place, for_header)
+        if len(filled) > LONGEST_HEADER:
             raise CannotEdit(
                 f"Once filled, {place} has {len(filled):,} characters, and Excel allows "
-                f"{_LONGEST_HEADER}. Shorten the value, as in {{{{ name|truncate(60) }}}}."
+                f"{LONGEST_HEADER}. Shorten the value, as in {{{{ name|truncate(60) }}}}."
             )
         return filled
 
@@ -101,8 +102,3 @@ def _filled(text: str, context: Context, place: str, encode: Callable[[str], str
         pieces += [text[position:start], tag]
         position = end
     return render([*pieces, text[position:]], context, encode)
-
-
-def _for_header(value: str) -> str:
-    """In a header, a single & starts a code, such as &D for the date."""
-    return escaped(value).replace("&", "&&")

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from functions.documents.addresses import Address, Only
 from functions.documents.editing.copying import Listing
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import XML_SPACE, Element, ancestor_of, qualified
+from functions.documents.opc.xml import XML_SPACE, Element, ancestor_of, qualified, tag_of
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.story import Story
 from functions.documents.texts.labels import Label, string_of
@@ -84,7 +84,11 @@ class _RelatedLinks:
             if each.is_external and each.type == "hyperlink" and not each.target.startswith("#")
         }
         users = root.iter(_USERS) if by_id else ()
-        self.targets = {x: by_id[id] for x in users if (id := x.get(self._id, "")) in by_id}
+        self.targets = {
+            each: "#".join([by_id[id], *filter(None, [each.get(_fragment_of(each))])])
+            for each in users
+            if (id := each.get(self._id, "")) in by_id
+        }
 
     def copies_of(self, element: Element) -> Iterator[Element]:
         """Yield the links to the same address in the form of a shape for older programs."""
@@ -104,6 +108,7 @@ class _RelatedLinks:
             if target not in ids:
                 ids[target] = listing.add_like(element.get(self._id, ""), target)
             element.set(self._id, ids[target])
+            element.attrib.pop(_fragment_of(element), "")
         self._save()
         in_use = {each.get(self._id) for each in self._root.iter("{*}*")}
         self._package.unrelate(self._part, {each for each in old_ids if each not in in_use})
@@ -153,9 +158,16 @@ def _label(
 
 
 def _holder_of(element: Element) -> Element:
-    """Return the paragraph of a link that is part of a run's format, or else the link itself."""
-    paragraph = ancestor_of(element, "p") if ancestor_of(element, "rPr") is not None else None
-    return element if paragraph is None else paragraph
+    """Return what has a link that may be in several elements: a paragraph, or a picture's frame."""
+    if tag_of(element) == "hyperlink":
+        return element
+    holder = ancestor_of(element, "p", "inline", "anchor")
+    return element if holder is None else holder
+
+
+def _fragment_of(link: Element) -> str:
+    """Return the attribute in which Word or Excel keeps what follows the "#" of an address."""
+    return "location" if "ref" in link.attrib else qualified(link, "anchor")
 
 
 def _spells_out(text: str, target: str) -> bool:

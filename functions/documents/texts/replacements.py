@@ -126,8 +126,8 @@ def _in_case_of(found: str, old: str, new: str) -> str:
     match _case_of(found):
         case "upper":
             return new.upper()
-        case "lower" if _case_of(new) in ("title", "sentence"):
-            return new.lower()
+        case "lower" if _case_of(old) != "upper":
+            return re.sub(r"\w+", lambda x: x[0].lower() if x[0].istitle() else x[0], new)
         case "title" if " " in found.strip() and new.islower():
             return re.sub(r"(?<!\S)\w", lambda letter: letter[0].upper(), new)
         case "title" | "sentence" if first.islower():
@@ -142,4 +142,4 @@ def _case_of(text: str) -> str | None:
         return "lower"
     if text.istitle():
         return "title"
-    return "sentence" if text == text.capitalize() else None
+    return "sentence" if text[:1].isupper() else None

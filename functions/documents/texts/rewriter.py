@@ -24,6 +24,7 @@ from ontology.errors import InvalidValue, brief, listing
 _USE_MARKS = "To say which words have which, use passages and set_text with marked=True."
 _GUESSED = f"New words at {{}} replace some in several formats, and got the plainest. {_USE_MARKS}"
 _LOST = f"A link or a field at {{}} went with its words. {_USE_MARKS}"
+_WRITTEN_AS_TEXT = "The marks for {} were written as text. To apply them, pass marked=True."
 _DROPPED = (
     "The text for {} lacks marks that the passage had. A format, link or field is gone with its "
     "mark. A footnote or a picture stays, after the words that were before it."
@@ -86,6 +87,8 @@ class Rewriter:
 
     def _plain_draft(self, root: Group, text: str, place: str) -> Draft:
         plain = PlainDraft(root, text)
+        if "</" in text and Marks(root).are_in(text):
+            self._note(_WRITTEN_AS_TEXT, place)
         kept = set(plain.draft.sources())
         groups = (x for x, _ in root.descendants() if isinstance(x, Group))
         if text and any(x.kind in (Kind.LINK, Kind.FIELD) and x not in kept for x in groups):
