@@ -26,7 +26,7 @@ _NEEDS_ONE = Fault(
 _UNLISTED = Fault(
     "damage",
     "It uses the {subject} {part}, which the deck does not list, as happens when a slide is taken "
-    "from another deck. Make the slide from one of this deck's own layouts.",
+    "from another deck. Bring it with documents.copy_slide(file, number, source=other).",
 )
 _LEFT_BEHIND = Fault(
     "warning",
