@@ -16,10 +16,11 @@ from documents_by_hand import RELATIONSHIPS, XMLNS, add_part, control, field, ru
 from office_files import parts, saved
 from revised import cell, deleted, formerly, inserted, marked, row, table
 
-_WORDS = "the of a Buyer Seller shall pay goods notice term 30 4.5% days, law. été 契約".split()
+_WORDS = "the of a Buyer Seller shall pay goods notice term 30 4.5% days, law. été 契約"
 _FORMATS = ("", "", "", "<w:b/>", "<w:i/>", '<w:sz w:val="28"/>')
 _LAYOUTS = ("", "", '<w:jc w:val="center"/>', '<w:pStyle w:val="ListNumber"/>')
 _FOOTNOTES = "application/vnd.openxmlformats-officedocument.wordprocessingml.footnotes+xml"
+_TEXT_BOX = "<v:textbox><w:txbxContent>{}</w:txbxContent></v:textbox>"
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
@@ -41,7 +42,7 @@ class _Maker:
         self._ids = count(1)
 
     def words(self):
-        return " ".join(self.random.choices(_WORDS, k=self.random.randint(1, 7))) + " "
+        return " ".join(self.random.choices(_WORDS.split(), k=self.random.randint(1, 7))) + " "
 
     def run(self):
         return run(self.words(), self.random.choice(_FORMATS))
@@ -56,10 +57,10 @@ class _Maker:
             lambda: f'<w:fldSimple w:instr="TITLE">{self.run()}</w:fldSimple>',
             lambda: control(f'<w:tag w:val="{id}"/>', self.run()),
             lambda: f'<w:r><w:footnoteReference w:id="{id}" text="{self.words()}"/></w:r>',
-            lambda: f'<w:r><w:pict><v:shape><v:imagedata r:id="picture{picture}"/></v:shape></w:pict></w:r>',
-            lambda: f"<w:r><w:pict><v:rect><v:textbox><w:txbxContent>{marked(self.run())}</w:txbxContent></v:textbox></v:rect></w:pict></w:r>",
+            lambda: _shape(f'<v:imagedata r:id="picture{picture}"/>'),
+            lambda: _shape(_TEXT_BOX.format(marked(self.run()))),
             lambda: f"<m:oMath><m:r><m:t>x={id}</m:t></m:r></m:oMath>",
-        ]  # fmt: skip
+        ]
         if self.with_revisions:
             makers += [lambda: inserted(self.run()), lambda: deleted(self.run())] * 2
             makers += [lambda: run(self.words(), "<w:b/>" + formerly("rPr"))]
@@ -98,14 +99,19 @@ class _Maker:
         for id, each in enumerate(body.iter(f"{_W}footnoteReference"), 1):
             each.set(f"{_W}id", str(id))
             notes.append(f'<w:footnote w:id="{id}">{marked(each.attrib.pop("text"))}</w:footnote>')
+        xml = etree.tostring(body).decode()
         written = {
-            "word/document.xml": f"<w:document {XMLNS}>{etree.tostring(body).decode()}</w:document>",
+            "word/document.xml": f"<w:document {XMLNS}>{xml}</w:document>",
             "word/footnotes.xml": f"<w:footnotes {XMLNS}>{''.join(notes)}</w:footnotes>",
         }
         with ZipFile(buffer := BytesIO(), "w") as archive:
             for name, content in (_blank() | written).items():
                 archive.writestr(name, content)
         return buffer.getvalue()
+
+
+def _shape(content):
+    return f"<w:r><w:pict><v:shape>{content}</v:shape></w:pict></w:r>"
 
 
 def _elements(xml):
