@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from functions.documents.commenting.comment import Comment, StoredComment, moment_in, text_in
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, parent_of
+from functions.documents.opc.xml import Element, parent_of, tag_of
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
 
@@ -36,7 +36,7 @@ def _id_of(comment: Element) -> str:
 
 
 def _answered(comment: Element) -> str | None:
-    if comment.tag.endswith("}reply"):
+    if tag_of(comment) == "reply":
         return _id_of(parent_of(parent_of(comment)))
     link = comment.find("{*}extLst//{*}parentCm")
     return None if link is None else _id_of(link)

@@ -7,7 +7,7 @@ from functions.documents.commenting.word_threads import Threads
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import word_attribute
 from functions.documents.stories import stories_of
-from functions.documents.word.revisions.spans import MarkedText
+from functions.documents.word.revisions.marked_text import MarkedText
 
 
 def comments_in_document(package: Package) -> Iterator[StoredComment]:

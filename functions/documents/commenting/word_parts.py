@@ -13,6 +13,7 @@ from functions.documents.opc.xml import (
     namespace_of,
     qualified,
     serialise,
+    tag_of,
     word_attribute,
 )
 from functions.documents.paragraphs.markup import markup_of
@@ -115,7 +116,7 @@ class CommentWriter:
 
     def _apply_style(self, element: Element, name: str) -> None:
         """Give a new paragraph or run one of Word's styles for comments, if the file has it."""
-        letter = element.tag[-1]
+        letter = tag_of(element)
         for part in self._existing("styles"):
             for style in self._package.xml(part).iterfind("{*}style"):
                 if (word_attribute(style.find("{*}name")) or "").lower() == name:

@@ -16,8 +16,9 @@ from functions.documents.paragraphs.visibility import with_invisible_characters_
 from functions.documents.word.forms.describing import field_remarks
 from functions.documents.word.revisions.changes import Change, Changes
 from functions.documents.word.revisions.describing import Describer
+from functions.documents.word.revisions.marked_text import MarkedText
 from functions.documents.word.revisions.marks import control_of, subject_of
-from functions.documents.word.revisions.spans import MarkedText, Span
+from functions.documents.word.revisions.spans import Span
 
 _OPEN, _CLOSE = "⟦⟧"
 _LONGEST_REMARK = 200

@@ -39,6 +39,20 @@ def test_a_clean_edit_shows_its_changes_and_gives_no_warning(shop):
     )
 
 
+def test_a_review_shows_as_its_verdicts_and_comments(shop):
+    attach(shop, documents.replace(contract(), {"Signed": "Sealed"}, track=True).data, "terms.docx")
+    code = "c = edits.objects.Contract.edit('c-1')\n"
+    code += "reviewed = documents.reject(c.file, documents.revisions(c.file))\n"
+    code += "c.file = documents.add_comment(reviewed, 'paragraph 2', 'No seal', on='Signed')"
+    plan = preview(shop, code)
+    assert plan.warnings == []
+    assert [each.after for each in plan.diffs[0].changes] == [
+        "rejected owner's deletion of 'Signed'",
+        "rejected owner's insertion of 'Sealed'",
+        "No seal",
+    ]
+
+
 @pytest.mark.parametrize("key", ["c-1", "c-2"], ids=["over the old file", "derived from one read"])
 def test_a_loss_is_a_warning_that_names_the_mend(shop, key):
     attach(shop, ledger(), "stock.xlsx")

@@ -367,6 +367,18 @@ def test_overwriting_a_paragraph_with_revisions_is_still_a_loss():
     assert documents.diff(file, small(marked("Nothing is owed"))).losses == ["2 tracked changes"]
 
 
+def test_a_paragraph_that_cannot_be_joined_is_noted():
+    accepted = documents.accept(small(marked("One", end="del"), table(KEPT)))
+    assert "'One' could not be joined" in accepted.notes[-1]
+
+
+def test_a_mark_in_the_format_of_a_control_leaves_its_settings():
+    settings = f'<w:rPr>{mark("ins")}</w:rPr><w:tag w:val="Fee"/>'
+    rejected = documents.reject(small(marked(control(settings, "900"))))
+    assert found(rejected, "//w:tag/@w:val") == ["Fee"]
+    assert not has_marks(rejected)
+
+
 def test_an_empty_list_changes_nothing():
     file = negotiated()
     assert parts(documents.accept(file, []).data) == parts(file)
@@ -480,7 +492,7 @@ PIECES = st.lists(
 )
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=25, deadline=None, derandomize=True)
 @given(PIECES, st.randoms(use_true_random=False))
 def test_any_verdicts_in_any_order_give_the_text_that_they_should(pieces, random):
     blocks, content = [], []

@@ -110,6 +110,7 @@ def _change(package: Package, stored: StoredComment, *, is_added: bool) -> Diffe
     noun = "comment" if stored.answers is None else "reply"
     state = "resolved " if comment.is_resolved else ""
     about = f" on {excerpt(comment.on)}" if comment.on else ""
-    label = f"{comment.author}'s {state}{noun}{about} at {comment.address}"
+    where = "" if comment.address == comment.text_address else f" at {comment.address}"
+    label = f"{comment.author}'s {state}{noun}{about}{where}"
     before, after = one_sided(comment.text, is_added=is_added)
     return Difference(story.address_of(stored.element), "text", before, after, label=label)

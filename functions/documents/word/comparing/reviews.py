@@ -14,9 +14,9 @@ from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.word.comparing.verdicts import Verdicts, by_properties, by_text
 from functions.documents.word.revisions.changes import Change, Changes, marks_by_story, text_in
 from functions.documents.word.revisions.describing import Describer
+from functions.documents.word.revisions.marked_text import MarkedText
 from functions.documents.word.revisions.marks import marked_stories
 from functions.documents.word.revisions.settling import settle_in_stories
-from functions.documents.word.revisions.spans import MarkedText
 
 
 class Review(NamedTuple):

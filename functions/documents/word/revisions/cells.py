@@ -13,6 +13,7 @@ from functions.documents.opc.xml import (
     tag_of,
     word_attribute,
 )
+from functions.documents.word.editing.removal import WRAPPERS
 from functions.documents.word.revisions.properties import CELL_PROPERTIES
 from functions.documents.word.revisions.removing import Remover
 
@@ -101,8 +102,8 @@ def children_named(parent: Element, name: str) -> Iterator[Element]:
     for child in parent:
         if tag_of(child) == name:
             yield child
-        elif tag_of(child) in ("sdt", "sdtContent", "customXml"):
-            yield from children_named(child, name)
+        elif tag_of(child) in WRAPPERS:
+            yield from _children(child, name)
 
 
 def _number(element: Element | None, attribute: str, default: int) -> int:

@@ -10,8 +10,9 @@ from hashlib import sha256
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.paragraphs.story import Story
+from functions.documents.word.revisions.marked_text import MarkedText
 from functions.documents.word.revisions.marks import marked_stories, marks_in
-from functions.documents.word.revisions.spans import Kind, MarkedText, Span
+from functions.documents.word.revisions.spans import Kind, Span
 
 _KINDS_BY_PRECEDENCE: tuple[Kind, ...] = ("move", "insertion", "deletion", "merge", "format")
 

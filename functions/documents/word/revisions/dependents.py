@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functions.documents.commenting.word_threads import remove_threads
 from functions.documents.editing.copying import drop_unused, relationships_in_use
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, remove, word_attribute
+from functions.documents.opc.xml import Element, remove, tag_of, word_attribute
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.controls import Control
@@ -25,7 +25,7 @@ class Dependents:
             Control(control): story
             for story, own in marks.items()
             for mark in own
-            if mark.tag.endswith((*ADDING, *REMOVING))
+            if tag_of(mark) in (*ADDING, *REMOVING)
             for control in mark.iterancestors("{*}sdt")
         }
         self._controls = {control: (story, control.text) for control, story in controls.items()}

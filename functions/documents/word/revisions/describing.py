@@ -10,9 +10,10 @@ from functions.documents.opc.xml import ancestor_of, parent_of, tag_of, word_att
 from functions.documents.word.comparing.meaningless import MEANINGLESS
 from functions.documents.word.comparing.vocabulary import VOCABULARY
 from functions.documents.word.revisions.changes import Change, stretches_of
+from functions.documents.word.revisions.marked_text import MarkedText
 from functions.documents.word.revisions.marks import Subject
 from functions.documents.word.revisions.properties import current_and_former
-from functions.documents.word.revisions.spans import MarkedText, Span
+from functions.documents.word.revisions.spans import Span
 from ontology.errors import counted
 
 _COUNTED: dict[Subject, str] = {"row": "row", "cell": "cell", "merge": "cell"}

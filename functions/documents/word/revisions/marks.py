@@ -17,8 +17,16 @@ from functions.documents.paragraphs.story import SMARTART_COPY, Story
 from functions.documents.stories import stories_of
 
 Subject = Literal[
-    *("content", "paragraph mark", "row", "cell", "merge", "control", "equation"),
-    *("numbering", "properties", "range"),
+    "content",
+    "paragraph mark",
+    "row",
+    "cell",
+    "merge",
+    "control",
+    "equation",
+    "numbering",
+    "properties",
+    "range",
 ]
 
 PROPERTY_RECORDS = (
@@ -45,11 +53,16 @@ _SUBJECTS: dict[str, Subject] = {
     "numberingChange": "numbering",
 }
 _SUBJECTS_BY_PARENT: dict[str, Subject] = {
-    "rPr": "paragraph mark",
     "trPr": "row",
     "numPr": "numbering",
     "ctrlPr": "equation",
 }
+_SUBJECTS_BY_OWNER: dict[str, Subject] = {
+    "pPr": "paragraph mark",
+    "r": "content",
+    "ctrlPr": "equation",
+}
+"""The subject of a mark in an `rPr`, by the element that has the `rPr`."""
 MARKS = frozenset({*ADDING, *REMOVING, *_SUBJECTS})
 
 _GRAPHICS = ("chart", "SmartArt", SMARTART_COPY)
@@ -104,8 +117,8 @@ def subject_of(mark: Element) -> Subject:
     holder = parent_of(mark)
     if tag_of(holder) == "ins":  # The deletion of what someone inserted.
         holder = parent_of(holder)
-    if tag_of(holder) == "rPr" and tag_of(parent_of(holder)) != "pPr":
-        return "equation" if tag_of(parent_of(holder)) == "ctrlPr" else "content"
+    if tag_of(holder) == "rPr":
+        return _SUBJECTS_BY_OWNER.get(tag_of(parent_of(holder)), "range")
     return _SUBJECTS_BY_PARENT.get(tag_of(holder), "content")
 
 

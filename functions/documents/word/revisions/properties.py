@@ -58,7 +58,7 @@ def settle_merge(mark: Element, *, accept: bool) -> None:
 def remove_mark(mark: Element) -> None:
     """Take a mark out of some properties, and out of the record of their former state."""
     properties = parent_of(mark)
-    for each in (mark, *properties.findall(f"{{*}}{tag_of(properties)}Change/*/{mark.tag}")):
+    for each in (mark, *properties.findall(f"{{*}}{tag_of(properties)}Change/*/{mark.tag!s}")):
         remove(each)
     _remove_if_empty(properties)
 

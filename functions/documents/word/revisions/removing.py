@@ -12,6 +12,7 @@ from functions.documents.opc.xml import (
     word_attribute,
 )
 from functions.documents.paragraphs.runs import is_properties
+from functions.documents.word.editing.removal import WRAPPERS, holder_of
 
 _RANGES = (
     *("bookmark", "perm", "commentRange", "moveFromRange", "moveToRange"),
@@ -23,7 +24,6 @@ _GO_WHEN_EMPTY = {
     *("ins", "del", "moveFrom", "moveTo", "hyperlink", "fldSimple", "smartTag", "dir", "bdo"),
     *("r", "oMath", "oMathPara", "customXml", "tr", "tbl"),
 }
-_WRAPPERS = ("sdt", "sdtContent", "customXml")
 _BLOCKS = ("p", "tbl", "altChunk", "sdt", "customXml")
 _HEADERS = ("{*}headerReference", "{*}footerReference")
 
@@ -35,6 +35,8 @@ class Remover:
         self._root = root
         self._displaced: list[Element] = []
         """The ends of ranges that were in something that is gone."""
+        self.unjoined: list[Element] = []
+        """The paragraphs that a table or the edge of a control kept from joining the next."""
         self._points = {_range_of(x) for x in root.iter("{*}bookmarkStart") if _is_point(x)}
 
     def has(self, element: Element) -> bool:
@@ -52,8 +54,8 @@ class Remover:
         elif tag_of(holder) == "sdtContent" and not _is_in_paragraph(holder):
             self.remove(parent_of(holder))
 
-    def remove_paragraph_mark(self, paragraph: Element) -> bool:
-        """Join a paragraph to the next, whose format both then have. Return whether it could be.
+    def remove_paragraph_mark(self, paragraph: Element) -> None:
+        """Join a paragraph to the next, whose format both then have.
 
         One with nothing in it needs no next paragraph, unless its cell or story would be invalid.
         """
@@ -61,7 +63,9 @@ class Remover:
         is_empty = _is_empty(paragraph)
         can_join = following is not None and tag_of(following) == "p"
         if not can_join and (not is_empty or _is_needed(paragraph)):
-            return False
+            if not _is_last(paragraph):
+                self.unjoined.append(paragraph)
+            return
         self._hand_down_headers(paragraph)
         if following is not None and can_join:
             content = [each for each in paragraph if tag_of(each) != "pPr"]
@@ -70,7 +74,6 @@ class Remover:
             start = int(len(following) > 0 and tag_of(following[0]) == "pPr")
             following[start:start] = content
         self.remove(paragraph)
-        return True
 
     def finish(self) -> None:
         """Remove the ranges that have lost both ends."""
@@ -93,7 +96,7 @@ class Remover:
         section = paragraph.find("{*}pPr/{*}sectPr")
         if section is None or not (references := list(section.iterchildren(_HEADERS))):
             return
-        sections = self._root.iter(section.tag)
+        sections = self._root.iter("{*}sectPr")
         current = [each for each in sections if tag_of(parent_of(each)) != "sectPrChange"]
         for following in current[current.index(section) + 1 :][:1]:
             own = {(x.tag, word_attribute(x, "type")) for x in following.iterchildren(_HEADERS)}
@@ -117,7 +120,7 @@ def _is_empty(holder: Element) -> bool:
     return all(
         is_properties(each)
         or tag_of(each) in (*_MARKERS, "lastRenderedPageBreak")
-        or (tag_of(each) in ("r", "t", *_WRAPPERS) and not _text_in(each) and _is_empty(each))
+        or (tag_of(each) in ("r", "t", *WRAPPERS) and not _text_in(each) and _is_empty(each))
         for each in holder
     )
 
@@ -135,16 +138,24 @@ def _blocks(siblings: Iterator[Element]) -> Iterator[Element]:
     return (each for each in siblings if tag_of(each) in _BLOCKS)
 
 
+def _is_last(paragraph: Element) -> bool:
+    return _neighbour(paragraph, preceding=False) is None
+
+
 def _is_needed(paragraph: Element) -> bool:
     """Return whether a cell, a note or the like would be empty without it, or end in a table."""
-    block, previous = paragraph, None
-    while True:
-        if next(_blocks(block.itersiblings()), None) is not None:
-            return False
-        if previous is None:
-            previous = next(_blocks(block.itersiblings(preceding=True)), None)
-        if tag_of(block := parent_of(block)) not in _WRAPPERS:
-            return tag_of(block) != "body" and (previous is None or tag_of(previous) == "tbl")
+    if not _is_last(paragraph) or tag_of(holder_of(paragraph)) == "body":
+        return False
+    previous = _neighbour(paragraph, preceding=True)
+    return previous is None or tag_of(previous) == "tbl"
+
+
+def _neighbour(block: Element, *, preceding: bool) -> Element | None:
+    """Return the block before or after another, or beside the control that it starts or ends."""
+    found = next(_blocks(block.itersiblings(preceding=preceding)), None)
+    if found is None and tag_of(parent_of(block)) in WRAPPERS:
+        return _neighbour(parent_of(block), preceding=preceding)
+    return found
 
 
 def _range_of(end: Element) -> tuple[str, str | None]:

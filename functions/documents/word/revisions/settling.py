@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from functions.documents.compare.units import excerpt
 from functions.documents.editing.copying import drop_unused, relationships_in_use
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import (
@@ -14,6 +15,7 @@ from functions.documents.opc.xml import (
     tag_of,
 )
 from functions.documents.paragraphs.markup import markup_of
+from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.paragraphs.runs import is_properties
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.fields import Fields, unlink_cut_fields
@@ -32,6 +34,7 @@ from functions.documents.word.revisions.properties import (
     settle_merge,
 )
 from functions.documents.word.revisions.removing import Remover, unwrap
+from ontology.errors import listing
 
 _RESTORED_TEXT = {"delText": "t", "delInstrText": "instrText"}
 
@@ -42,23 +45,29 @@ def settle(package: Package, marks: Mapping[Story, list[Element]], *, accept: bo
     `marked_stories` gives all of a document's marks.
     """
     dependents = Dependents(package, marks)
-    settle_in_stories(package, marks, accept=accept)
-    return list(dependents.update())
+    return [*settle_in_stories(package, marks, accept=accept), *dependents.update()]
 
 
 def settle_in_stories(
     package: Package, marks: Mapping[Story, list[Element]], *, accept: bool
-) -> None:
+) -> list[str]:
     """Like `settle`, but leave comments and the data of content controls as they are."""
-    notes = {kind: ids_in_use(package, kind) for kind in ("footnote", "endnote")}
+    unjoined: list[Element] = []
+    referenced = {kind: ids_in_use(package, kind) for kind in ("footnote", "endnote")}
     for story, own in marks.items():
         if story.part in package:  # A header goes with its section.
             used = relationships_in_use(package, story.part)
-            _Settlement(package.changed(story.part), own, accept).apply()
+            unjoined += _Settlement(package.changed(story.part), own, accept).apply()
             drop_unused(package, story.part, used)
     package.forget_views()
-    for kind, ids in notes.items():
+    for kind, ids in referenced.items():
         remove_notes(package, kind, ids - ids_in_use(package, kind))
+    if not (texts := [excerpt(text_of(each)) for each in unjoined]):
+        return []
+    return [
+        f"The paragraph {listing(texts)} could not be joined to what follows it, across a table "
+        "or the edge of a content control, so it stays a paragraph of its own."
+    ]
 
 
 class _Settlement:
@@ -72,7 +81,8 @@ class _Settlement:
         for mark in marks:
             self._marks[subject_of(mark)].append(mark)
 
-    def apply(self) -> None:
+    def apply(self) -> list[Element]:
+        """Settle the marks, and return the paragraphs that could not be joined to the next."""
         fields = Fields(self._root)
         controls = [control_of(each) for each in self._marks["control"] if self._goes(each)]
         for mark in (*self._marks["control"], *self._marks["range"]):
@@ -89,6 +99,7 @@ class _Settlement:
         self._settle_paragraph_marks()
         self._remover.finish()
         _end_cells_in_paragraphs(self._root)
+        return self._remover.unjoined
 
     def _goes(self, mark: Element) -> bool:
         """Return whether what a mark is about is to be removed."""
