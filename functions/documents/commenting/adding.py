@@ -81,7 +81,7 @@ def _existing(package: Package, id: str, like: Comment | None = None) -> StoredC
 
 
 def _add(package: Package, address: str, text: str, on: str | None) -> str:
-    extents = extents_in(package.view(Places).at(address), on and on.strip("\n"), address)
+    extents = extents_in(package.view(Places).at(address), on and on.strip(), address)
     writer = CommentWriter(package)
     for extent in extents:
         end = writer.anchor("commentRangeEnd")

@@ -1,6 +1,5 @@
 """Finds the words of a Word document that a new comment is about, and marks them."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from itertools import accumulate
@@ -15,7 +14,8 @@ from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.paragraphs.runs import Runs, Span, is_properties, split_before
 from functions.documents.paragraphs.story import Story
 from functions.documents.places import Place
-from functions.documents.reading.searching import nearest, pattern_for
+from functions.documents.reading.patterns import pattern_for
+from functions.documents.reading.searching import nearest
 from functions.documents.word.editing.revisions import annotation_ids
 from ontology.errors import InvalidValue, brief
 
@@ -87,7 +87,7 @@ def _extent_of(words: str, story: Story, paragraphs: list[Element], address: str
         index = bisect_right(starts, offset) - 1
         return Position(paragraphs[index], offset - starts[index])
 
-    matches = list(re.finditer(pattern_for(words), "\n".join(texts)))
+    matches = list(pattern_for(words).finditer("\n".join(texts)))
     if not matches:
         addresses = (str(story.address_of(each)) for each in paragraphs)
         hint = nearest(words, zip(addresses, texts, strict=True))

@@ -106,10 +106,10 @@ KINDS = {
         "deletion",
     ),
     "inserted and deleted paragraph": (
-        marked(mark("ins", deleted("One", by="Bob")), end="ins del") + marked("Two"),
+        marked(mark("ins", deleted("One")), end="ins del") + marked("Two"),
         marked("Two"),
         marked("Two"),
-        None,
+        "insertion deletion",
     ),
     "a line and a half at the end": (
         marked("One", deleted(" and"), end="del") + marked(deleted("Two"), end="del"),
@@ -301,13 +301,13 @@ def test_each_kind_is_listed_accepted_and_rejected(kind):
     blocks, accepted, rejected, kinds = KINDS[kind]
     file = small(blocks)
     listed = documents.revisions(file)
-    assert kinds in (None, " ".join(each.kind for each in listed))
+    assert " ".join(each.kind for each in listed) == kinds
     for settle, expected in ((documents.accept, accepted), (documents.reject, rejected)):
         assert meaning(settle(file)) == meaning(small(expected))
         assert meaning(settle(file, listed)) == meaning(small(expected))
-        if kinds:
-            verb = f"{settle.__name__}ed"
-            changes = [f"{each.address}: {verb} {each.description}" for each in listed]
+        verb = f"{settle.__name__}ed"
+        changes = [f"{each.address}: {verb} {each.description}" for each in listed]
+        if accepted != rejected or settle is documents.accept:
             assert lines(file, settle(file)) == changes
 
 
@@ -395,6 +395,12 @@ def test_an_id_survives_when_its_revision_comes_to_touch_another():
     _, between, last = documents.revisions(file)
     left = documents.revisions(documents.reject(documents.reject(file, between), last.id))
     assert [each.text for each in left] == ["A"]
+
+
+def test_an_id_survives_when_a_deletion_inside_its_revision_is_accepted():
+    file = small(marked(inserted("A"), mark("ins", deleted("B", by="Bob")), inserted("C")))
+    insertion, deletion = documents.revisions(file)
+    assert texts(documents.accept(documents.accept(file, deletion), insertion)) == ["AC"]
 
 
 def test_an_id_never_comes_to_mean_another_revision():

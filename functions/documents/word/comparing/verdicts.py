@@ -33,11 +33,14 @@ _Reading = tuple[tuple[_Segment, bool], ...]
 def by_text(changes: list[Change], old: str, new: str, *, in_doubt: bool) -> Verdicts:
     """Judge changes by whether their text is still in its place. `in_doubt` decides a tie."""
     scores: Counter[Change] = Counter()
+    doubted: Verdicts = {}
     for segment, is_kept in _matched(list(_segments(changes, old)), new, in_doubt):
-        if is_kept or len(segment.changes) == 1:  # Any one of several could have removed it.
-            for change, adds in segment.changes:
+        for change, adds in segment.changes:
+            if is_kept or len(segment.changes) == 1:
                 scores[change] += len(segment.text) * (1 if adds == is_kept else -1)
-    return {change: score > 0 for change, score in scores.items() if score}
+            else:  # Any one of several changes could have removed it.
+                doubted[change] = in_doubt
+    return doubted | {change: score > 0 for change, score in scores.items() if score}
 
 
 def _segments(changes: list[Change], text: str) -> Iterator[_Segment]:

@@ -93,8 +93,12 @@ def _section_of(block: Element) -> Element | None:
 def _pass_on_headers(section: Element, body: Element, later: list[Element]) -> None:
     """Give the next section the headers and footers that it inherited from one that goes."""
     following = (each for each in map(_section_of, later) if each is not None)
-    if (heir := next(following, body.find("{*}sectPr"))) is None:
-        return
+    if (heir := next(following, body.find("{*}sectPr"))) is not None:
+        share_headers(section, heir)
+
+
+def share_headers(section: Element, heir: Element) -> None:
+    """Give a section each header and footer of another that it has none of its own for."""
     own = {(each.tag, word_attribute(each, "type")) for each in heir}
     for each in section.iterchildren("{*}headerReference", "{*}footerReference"):
         if (each.tag, word_attribute(each, "type")) not in own:

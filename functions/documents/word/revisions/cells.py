@@ -103,7 +103,7 @@ def children_named(parent: Element, name: str) -> Iterator[Element]:
         if tag_of(child) == name:
             yield child
         elif tag_of(child) in WRAPPERS:
-            yield from _children(child, name)
+            yield from children_named(child, name)
 
 
 def _number(element: Element | None, attribute: str, default: int) -> int:

@@ -49,7 +49,7 @@ class Changes:
     def __init__(self, package: Package) -> None:
         spans = package.view(MarkedText).spans if marked_stories(package) else []
         self._fingerprints = _fingerprints(spans)
-        changes = (Change(each, self._ids_of_beginnings(each)[-1]) for each in _grouped(spans))
+        changes = (Change(each, self._id_for(each[0], each[-1])) for each in _grouped(spans))
         self.all = sorted(changes, key=_reading_order)
         self._by_id = {each.id: each for each in self.all}
 
@@ -60,7 +60,8 @@ class Changes:
         for change in self.all:
             for index, span in enumerate(change.spans):
                 if _number_of(span) == id.rpartition("-")[0]:
-                    ids = self._ids_of_beginnings(rest := change.spans[index:])
+                    rest = change.spans[index:]
+                    ids = [self._id_for(span, last) for last in rest]
                     if id in ids:
                         return Change(rest[: ids.index(id) + 1], id)
         return None
@@ -79,16 +80,13 @@ class Changes:
                 ends[end, change.author] = change
         return partners
 
-    def _ids_of_beginnings(self, spans: list[Span]) -> list[str]:
-        """Return the id that a change of the first span would have, of the first two, and so on.
+    def _id_for(self, first: Span, last: Span) -> str:
+        """Return the id of the change that runs from one span to another.
 
         Word's own number is not enough, since a later edit may give it to another change.
         """
-        digest, ids = sha256(), []
-        for span in spans:
-            digest.update(self._fingerprints[span].encode())
-            ids.append(f"{_number_of(spans[0])}-{digest.hexdigest()[:5]}")
-        return ids
+        digest = sha256((self._fingerprints[first] + self._fingerprints[last]).encode())
+        return f"{_number_of(first)}-{digest.hexdigest()[:5]}"
 
 
 def marks_by_story(changes: Iterable[Change]) -> dict[Story, list[Element]]:

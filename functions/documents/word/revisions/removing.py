@@ -12,7 +12,7 @@ from functions.documents.opc.xml import (
     word_attribute,
 )
 from functions.documents.paragraphs.runs import is_properties
-from functions.documents.word.editing.removal import WRAPPERS, holder_of
+from functions.documents.word.editing.removal import WRAPPERS, holder_of, share_headers
 
 _RANGES = (
     *("bookmark", "perm", "commentRange", "moveFromRange", "moveToRange"),
@@ -94,13 +94,9 @@ class Remover:
     def _hand_down_headers(self, paragraph: Element) -> None:
         """Give the next section the headers and footers that it took from one that ends here."""
         section = paragraph.find("{*}pPr/{*}sectPr")
-        if section is None or not (references := list(section.iterchildren(_HEADERS))):
-            return
-        sections = self._root.iter("{*}sectPr")
-        current = [each for each in sections if tag_of(parent_of(each)) != "sectPrChange"]
-        for following in current[current.index(section) + 1 :][:1]:
-            own = {(x.tag, word_attribute(x, "type")) for x in following.iterchildren(_HEADERS)}
-            following[:0] = [x for x in references if (x.tag, word_attribute(x, "type")) not in own]
+        if section is not None and next(section.iterchildren(_HEADERS), None) is not None:
+            for heir in section.xpath("following::*[local-name() = 'sectPr'][1]"):
+                share_headers(section, heir)
 
 
 def unwrap(wrapper: Element, content: list[Element] | None = None) -> None:
