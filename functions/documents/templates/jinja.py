@@ -9,6 +9,7 @@ from typing import Any
 
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError, Undefined, nodes, pass_context
 from jinja2.compiler import CodeGenerator, Frame
+from jinja2.filters import FILTERS
 from jinja2.sandbox import SandboxedEnvironment
 
 from functions.documents.paragraphs.markup import NOT_IN_XML
@@ -193,7 +194,9 @@ def _for_text_only(filter: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(filter)
     def checking(*arguments: Any, **options: Any) -> Any:
         listed = [list(x) if isinstance(x, Iterator) else x for x in arguments]
-        return filter(*(listed if "attribute" in options else _unless_binary(listed)), **options)
+        # `join` may be told which attribute of each item to take, and then writes no other.
+        takes_one = "attribute" in options or (filter is FILTERS["join"] and len(listed) > 3)
+        return filter(*(listed if takes_one else _unless_binary(listed)), **options)
 
     return checking
 
@@ -209,6 +212,11 @@ class _Compiler(CodeGenerator):
 
 class _Environment(SandboxedEnvironment):
     code_generator_class = _Compiler
+    intercepted_binops = frozenset("%")
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        """Refuse bytes in `"%s" % value`."""
+        return super().call_binop(context, operator, left, _unless_binary(right))
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """`order.items` is the entry of that name, if there is one, and not dict's method."""

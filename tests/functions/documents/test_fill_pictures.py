@@ -105,7 +105,15 @@ def test_a_picture_can_be_replaced_as_a_tracked_change():
 
 @pytest.mark.parametrize(
     "tag",
-    ["{{ x }}", "{{ 'a' ~ x }}", "{{ x|upper }}", "{{ [x] }}", "{{ [x]|join }}", "{{ {'a': x} }}"],
+    [
+        "{{ x }}",
+        "{{ 'a' ~ x }}",
+        "{{ x|upper }}",
+        "{{ '%s' % x }}",
+        "{{ [x] }}",
+        "{{ [x]|join }}",
+        "{{ {'a': x} }}",
+    ],
 )
 def test_bytes_are_never_written_as_text(tag):
     with pytest.raises(InvalidValue, match=r"paragraph 1, at .*bytes"):

@@ -13,6 +13,10 @@ from functions.documents.word.forms.control import ControlField
 from functions.documents.word.forms.controls import control_field
 from functions.documents.word.forms.field import FormField, Value
 from functions.documents.word.forms.legacy import legacy_fields
+from functions.documents.word.revisions.marks import control_of
+
+_MARKS_OF_REMOVAL = ("{*}customXmlDelRangeStart", "{*}customXmlMoveFromRangeStart")
+"""They start the tracked deletion of a control, or its move away."""
 
 
 class Entry(NamedTuple):
@@ -62,8 +66,9 @@ def _fields_in(story: Story) -> Iterator[FormField]:
     controls = (control_field(story, each) for each in story.root.iter("{*}sdt"))
     fields = {each.element: each for each in (*filter(None, controls), *legacy_fields(story))}
     groups = {outer for each in fields for outer in each.iterancestors("{*}sdt")}
+    going = set(map(control_of, story.root.iter(*_MARKS_OF_REMOVAL)))
     for element in story.root.iter("{*}sdt", "{*}fldChar") if fields else ():
-        if element in fields and element not in groups and not is_deleted(element):
+        if element in fields and not (element in groups or element in going or is_deleted(element)):
             yield fields[element]
 
 
