@@ -35,7 +35,7 @@ requirements:
     - pandas >=2.2.2
     - pillow >=11.0
     - pydantic >=2.12,<3
-    - pypdfium2 >=4.30
+    - pypdfium2 >=5
     - python-docx >=1.2
     - python-pptx >=1.0.2
     - rich >=14.0

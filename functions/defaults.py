@@ -5,6 +5,7 @@ Each default imports what it needs when it is first used, so that importing `fun
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 from collections.abc import Mapping
@@ -67,7 +68,8 @@ class _ScriptConverter:
         from functions.execution.host.rendering import Converter
         from functions.loading.config import Limits
 
-        if not hasattr(self._of_thread, "converter"):
+        if getattr(self._of_thread, "pid", None) != os.getpid():  # A fork must not share one.
+            self._of_thread.pid = os.getpid()
             self._of_thread.converter = Converter(shared_sandbox(Limits()))
         converter: Converter = self._of_thread.converter
         return converter

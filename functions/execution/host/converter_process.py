@@ -6,6 +6,7 @@ import sys
 import sysconfig
 import threading
 import time
+import weakref
 from contextlib import suppress
 from pathlib import Path
 
@@ -54,6 +55,7 @@ class ConverterProcess:
         self._deadline = time.monotonic() + _IDLE_SECONDS
         self._ending: str | OntologyError = "it gave no reason"
         self._socket, theirs = socket.socketpair()
+        self._close_socket = weakref.finalize(self, self._socket.close)  # A script never closes.
         self._reader = self._socket.makefile("rb")
         self._channel = Channel(self._reader, self._socket.sendall, LARGEST_BODY)
         self._watcher = threading.Thread(
@@ -78,6 +80,9 @@ class ConverterProcess:
                 raise self._ending from None
             is_too_large = isinstance(error, LimitExceeded)
             raise ProcessLost("the result is too large" if is_too_large else self._ending) from None
+        except BaseException:  # After an interrupt, the next request would get this one's reply.
+            self.close()
+            raise
         self._deadline = time.monotonic() + _IDLE_SECONDS
         return answer
 
@@ -88,16 +93,17 @@ class ConverterProcess:
             self._socket.shutdown(socket.SHUT_RDWR)
         self._watcher.join()
         self._reader.close()
-        self._socket.close()
+        self._close_socket()
 
     def _run(
         self, sandbox: SandboxBackend, office: Installation | None, connection: socket.socket
     ) -> None:
         """Run the program to its end, and record why it ended."""
-        with connection, new_folder() as folder:
+        with connection:
             try:
-                program = _program(folder, office, sandbox)
-                done = sandbox.run_program(program, connection, self._check_deadline)
+                with new_folder() as folder:
+                    program = _program(folder, office, sandbox)
+                    done = sandbox.run_program(program, connection, self._check_deadline)
                 last_line = done.output.strip().rpartition("\n")[2]
                 self._ending = without_absolute_paths(last_line)[:300] or "the converter crashed"
             except ProcessLost as lost:
@@ -106,6 +112,8 @@ class ConverterProcess:
                 self._ending = "the converter passed its limits on disk, threads or time"
             except OntologyError as error:
                 self._ending = error
+            except OSError as error:
+                self._ending = f"the converter could not start ({error.strerror})"
 
     def _check_deadline(self) -> None:
         if time.monotonic() > self._deadline:

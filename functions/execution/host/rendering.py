@@ -44,6 +44,7 @@ class Converter:
         self._sandbox = sandbox
         self._deadline = deadline
         self._process: ConverterProcess | None = None
+        self._lock = threading.RLock()  # A run's threads take turns.
 
     def __enter__(self) -> Self:
         return self
@@ -77,8 +78,9 @@ class Converter:
         key = hashlib.sha256(data).digest() + to_wire(request)
         if answer := _cache.get(key):
             return answer
-        is_only_file = self._process is None  # Otherwise an earlier file may have affected it.
-        answer = self._answer(request, data)
+        with self._lock:
+            is_only_file = self._process is None  # Otherwise an earlier file may have affected it.
+            answer = self._answer(request, data)
         if is_only_file:
             _remember(key, answer)
         return answer
@@ -87,7 +89,8 @@ class Converter:
         deadline = min(self._deadline(), time.monotonic() + _SECONDS_FOR_A_FILE)
         failure = f"{request.filename!r} could not be converted or drawn"
         try:
-            reply, body = self._ask(request, data, deadline)
+            with self._lock:
+                reply, body = self._ask(request, data, deadline)
         except ProcessLost as lost:
             if time.monotonic() > deadline:
                 raise TimedOut(

@@ -16,7 +16,7 @@ from pptx import Presentation
 from functions import documents
 from functions.execution.host import converter_process, rendering
 from helpers import editing, missing, store_edits
-from office_files import contract
+from office_files import contract, rewritten
 from ontofn_demo import office
 from ontology import OntologyError
 from pdfs import pdf
@@ -94,6 +94,12 @@ def test_a_mail_merge_ends_in_pdfs_with_one_libreoffice(shop, libreoffice, start
     [tracked, lost] = plan.warnings
     assert tracked.startswith("'Ben.pdf' (Contract 'Ben'): The file has pending tracked changes")
     assert lost.startswith("The edited 't.docx' was never assigned")
+
+
+def test_the_file_after_a_bad_one_is_converted(libreoffice):
+    with pytest.raises(OntologyError, match="LibreOffice cannot open it"):
+        documents.to_pdf(rewritten(contract(), "word/styles.xml", {"</w:styles>": "<"}))
+    assert "Signed" in documents.text(documents.to_pdf(contract()))
 
 
 def test_comments_stay_out_of_the_pdf(libreoffice):

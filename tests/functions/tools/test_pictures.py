@@ -1,6 +1,7 @@
 """The tools that draw pages. Most files here are PDFs, which need no LibreOffice."""
 
 import random
+from base64 import b64decode
 from io import BytesIO
 
 import pytest
@@ -10,6 +11,7 @@ from functions import Project
 from functions.tools import ToolOptions, toolbox
 from functions.tools.definition import Call
 from helpers import copy_project, editing, store_edits
+from mcp_clients import endpoint, over_http
 from pdfs import pdf
 
 USERS = '[users.ana]\nroles = ["sales"]\nattributes = {region = "EU"}'
@@ -52,13 +54,15 @@ def answer(project, tool, **arguments):
 def test_a_page_whose_number_only_shifted_is_not_drawn(project):
     titles = ["Parties", "Scope", "Fees", "Notices"]
     longer = pdf(*(f"{title}\n_Page {n} of 4" for n, title in enumerate(titles, 8)))
-    reply = answer(project, "preview_action", **storing(c_1=("terms.pdf", longer)))
-    assert reply.messages[-1].splitlines() == [
+    with endpoint(project) as server, over_http(server, "ana") as agent:
+        arguments = storing(c_1=("terms.pdf", longer))
+        reply = agent.portal.call(agent.client.call_tool, "preview_action", arguments)
+    _, captions, picture = reply.content
+    assert captions.text.splitlines() == [
         "Contract/c-1/file ('terms.pdf') has 4 pages, and had 3. Changed: page 2.",
         "  Picture 1 is its page 2.",
     ]
-    [picture] = reply.pictures
-    assert Image.open(BytesIO(picture)).size == (960, 1280)
+    assert Image.open(BytesIO(b64decode(picture.data))).size == (960, 1280)
 
 
 def test_other_words_beside_a_page_number_are_a_change(project):
