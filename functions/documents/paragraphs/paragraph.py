@@ -105,11 +105,6 @@ def pieces_in(elements: Iterable[Element]) -> list[Piece]:
     return pieces
 
 
-def text_in_revision(revision: Element) -> str:
-    """Return the text that an element such as `w:ins` or `w:del` inserts, deletes or moves."""
-    return "".join([piece.text for piece in pieces_in(revision)])
-
-
 def is_deleted(element: Element) -> bool:
     """Return whether an element is in a run, a row or a cell that a tracked change deletes."""
     for ancestor in element.iterancestors():
