@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from functions.documents.commenting.comment import Comment
 from functions.documents.editing.new_paragraphs import is_blank
 from functions.documents.editing.notes import Routine
 from functions.documents.editing.removal import remove_blocks
@@ -12,28 +13,34 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of
 from functions.documents.opening import Edit
 from functions.documents.paragraphs.editor import listed_places
+from functions.documents.paragraphs.reader import text_within
 from functions.documents.places import Place, Places
 from functions.documents.stories import stories_of
 from functions.documents.word.editing import deletion as word
 from ontology.errors import InvalidValue, brief
 
+_MOST_QUOTED = 5
 _SHAPES = ("sp", "grpSp", "graphicFrame", "cxnSp", "pic")
 _ANCHORS = ("twoCellAnchor", "oneCellAnchor", "absoluteAnchor", "relSizeAnchor", "absSizeAnchor")
 
 
-def delete(file: File, addresses: str | Iterable[str], track: bool = False) -> Edited:
+def delete(
+    file: File, addresses: str | Comment | Iterable[str | Comment], track: bool = False
+) -> Edited:
     """Delete the paragraphs, tables, pictures, shapes, charts, comments or notes at addresses.
 
     An address may be a range, such as "paragraph 3 to 9", which takes in the tables among them.
-    All mean the file as it was passed in. A cell's address empties the cell.
+    All mean the file as it was passed in. A cell's address empties the cell. A comment, given by
+    its address or as `comments` returns it, goes with its replies.
     """
-    is_many = isinstance(addresses, Iterable) and not isinstance(addresses, str | bytes)
-    typed = list(addresses) if is_many else [addresses]
+    if isinstance(addresses, str | bytes) or not isinstance(addresses, Iterable):
+        addresses = [addresses]
+    typed = [each.text_address if isinstance(each, Comment) else each for each in addresses]
     edit = Edit(file, track)
     package = edit.package
     found = [_places_at(package, each) for each in typed]
     places = list(dict.fromkeys(place for each in found for place in each))
-    notes = list(_notes_on_shared_addresses(places))
+    notes = [Routine(f"Deleted {_described(typed, found)}."), *_notes_on_shared_addresses(places)]
     going = [each for place in places for each in _elements_for(place)]
     if package.kind == "document":
         going += [table for each in found for table in word.tables_among(each)]
@@ -43,8 +50,7 @@ def delete(file: File, addresses: str | Iterable[str], track: bool = False) -> E
     notes += remove_blocks(package, going)
     for page in pages:
         _remove_notes_page(package, page)
-    done = [Routine(f"Deleted {listed_places([str(each) for each in typed])}.")] if typed else []
-    return edit.result([*done, *notes])
+    return edit.result(notes)
 
 
 def _places_at(package: Package, address: object) -> list[Place]:
@@ -144,6 +150,15 @@ def _with_frame(element: Element) -> Element:
 def _remove_notes_page(package: Package, page: str) -> None:
     for slide in package.related(page, "slide") if page in package else ():
         package.unrelate(slide, package.relationship_ids(slide, [page]))
+
+
+def _described(addresses: list[str], found: list[list[Place]]) -> str:
+    """Return the addresses, each with the text that it starts with, to show up a mistaken one."""
+    described: list[str] = []
+    for address, places in zip(addresses, found, strict=True):
+        text = text_within(places[0].element).strip() if len(described) < _MOST_QUOTED else ""
+        described.append(f"{address} ({brief(text)})" if text else address)
+    return listed_places(described) or "nothing"
 
 
 def _notes_on_shared_addresses(places: list[Place]) -> Iterator[str]:

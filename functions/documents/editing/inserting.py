@@ -94,9 +94,10 @@ def _places_at(package: Package, address: str | None, is_before: bool) -> list[P
 def _blocks_at(place: Place) -> list[Element]:
     """Return the paragraphs and tables that an address stands for."""
     element, is_word = place.element, place.story.package.kind == "document"
-    element = element.find("{*}body") if tag_of(element) == "document" else element
+    if tag_of(element) == "document":
+        element = next(element.iterfind("{*}body"), element)
     blocks: Iterable[Element] = ()
-    if element is None or place.address.has("chart", "SmartArt"):
+    if place.address.has("chart", "SmartArt"):
         blocks = ()
     elif tag_of(element) == "p" or (is_word and tag_of(element) == "tbl"):
         blocks = [element]

@@ -55,6 +55,15 @@ def is_fallback(element: Element) -> bool:
     return ancestor_of(element, "Fallback") is not None
 
 
+def heading_bookmark_of(block: Element) -> str | None:
+    """Return the bookmark that an entry of a table of contents leads to, or None for other blocks.
+
+    An entry is known by it, since its number passes to its neighbour when a clause is added.
+    """
+    anchor = word_attribute(block.find("{*}hyperlink"), "anchor") or ""
+    return anchor if anchor.startswith("_Toc") else None
+
+
 class Locator:
     """Numbers all of a part's containers and paragraphs in one pass, when first asked."""
 

@@ -192,6 +192,23 @@ def test_a_typed_reference_to_a_sibling_or_a_deleted_clause():
     assert texts(edited)[-1] == "as in paragraphs [(a) deleted] and (a)"
 
 
+def test_a_redline_of_a_helpers_edit_does_not_follow_a_reference_twice():
+    file = contract_of(*(clause(1, x) for x in ("A", "B", "C")), "See clause 2 and clauses 3, 1.")
+    edited = delete(file, "paragraph 2")
+    redlined = documents.redline(file, edited.data)
+    assert lines(redlined)[-1] == lines(edited)[-1] == "See clause [2 deleted] and clauses 2, 1."
+    assert redlined.notes == []
+
+
+def test_the_diff_and_the_notes_of_a_tracked_edit_follow_the_entries():
+    assert "'2.\\tFees\\t1' -> '3.\\tFees\\t1'" in str(
+        documents.diff(supply_contract(), with_audit())
+    )
+    tracked = with_audit(track=True)
+    assert found(tracked, "//w:body/w:p[3]//w:delText/text()") == ["2"]
+    assert "clause 3.1 (is now 4.1) at paragraph 16" in said(tracked)
+
+
 def test_a_reference_in_new_text_is_left_and_named():
     edited = insert_paragraphs(supply_contract(), "See clause 2.1.", before="paragraph 8")
     assert "2.1 See clause 2.1." in lines(edited)

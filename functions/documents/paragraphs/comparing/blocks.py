@@ -23,7 +23,7 @@ from functions.documents.paragraphs.comparing.formats import (
     whole,
 )
 from functions.documents.paragraphs.comparing.markers import compare_markers, report_marker
-from functions.documents.paragraphs.locating import is_fallback
+from functions.documents.paragraphs.locating import heading_bookmark_of, is_fallback
 from functions.documents.paragraphs.paragraph import text_of
 from ontology.errors import counted
 
@@ -197,6 +197,9 @@ def align_blocks(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]
     def by_text(node: Node) -> Hashable:
         return (node.name, text(node)) if text(node).strip() else None
 
+    def by_heading(node: Node) -> Hashable:
+        return heading_bookmark_of(node.element)
+
     def by_words(end: slice) -> Key[Node]:
         """Return a key by which a long text is known after it was both reworded and moved."""
 
@@ -218,7 +221,7 @@ def align_blocks(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]
         return bool(text(node).strip()) or node.is_context_dependent
 
     opening, closing = by_words(slice(_TELLING_WORDS)), by_words(slice(-_TELLING_WORDS, None))
-    keys = (identity_of, quick_key, by_text, opening, closing)
+    keys = (identity_of, quick_key, by_text, by_heading, opening, closing)
     return align(old, new, keys, similarity, can_move)
 
 

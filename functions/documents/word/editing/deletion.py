@@ -9,18 +9,18 @@ from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.places import Place
 from functions.documents.stories import stories_of
-from functions.documents.word.editing.notes import with_replies
 from functions.documents.word.editing.removal import blocks_in, holder_of
 from functions.documents.word.reading.numbering import typed_number
 
-_NOTES = ("footnote", "endnote", "comment")
+_NOTES = ("footnote", "endnote")
 _GROUPS = ("wgp", "grpSp", "wpc", "group")
 
 
 def elements_for(place: Place) -> list[Element]:
     """Return the elements that make up the thing at an address, within its own story."""
+    refuse_if_separator(place)
     element = place.element
-    match name := tag_of(element):
+    match tag_of(element):
         case "document":
             return [block for body in element.iterfind("{*}body") for block in blocks_in(body)]
         case "tc" | "hdr" | "ftr":
@@ -31,9 +31,17 @@ def elements_for(place: Place) -> list[Element]:
             return _drawing_of(ancestor_of(element, "wsp", "shape", "rect", "roundrect", "oval"))
         case "pic":
             return _drawing_of(element)
-    if name in _NOTES and _is_separator(element):
-        raise CannotEdit(f"{place.address} is the line above the notes, which Word needs.")
-    return with_replies(place.story.package, element) if name == "comment" else [element]
+    return [element]
+
+
+def refuse_if_separator(place: Place) -> None:
+    """Refuse to edit the line above the notes, which Word stores as a note."""
+    notes = (place.element, *place.element.iterancestors())
+    if any(tag_of(each) in _NOTES and _is_separator(each) for each in notes):
+        raise CannotEdit(
+            f"{place.address} is the line above the notes, which Word needs. A note's address "
+            f"differs from its number: see outline(file, {str(place.story.address)!r})."
+        )
 
 
 def tables_among(places: list[Place]) -> Iterator[Place]:
@@ -49,7 +57,7 @@ def tables_among(places: list[Place]) -> Iterator[Place]:
 
 
 def anchors_of(package: Package, going: list[Place]) -> list[Place]:
-    """Return the marks in the text that refer to the footnotes, endnotes and comments that go."""
+    """Return the marks in the text that refer to the footnotes and endnotes that go."""
     notes = {
         (f"{tag_of(element)}Reference", word_attribute(element, "id"))
         for _, element in going

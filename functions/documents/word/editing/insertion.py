@@ -22,6 +22,7 @@ from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.runs import Runs, overwrite
 from functions.documents.paragraphs.story import Story
 from functions.documents.places import Place
+from functions.documents.word.editing.deletion import refuse_if_separator
 from functions.documents.word.editing.fields import Fields
 from functions.documents.word.editing.neighbours import Neighbours
 from functions.documents.word.editing.removal import blocks_in, holder_of
@@ -60,6 +61,7 @@ def insert_in_document(
 def _refuse_if_lost(neighbour: Place, before: bool) -> None:
     """Refuse a place where new text would not show, or would not last."""
     story, block = neighbour
+    refuse_if_separator(neighbour)
     if continues_a_merge(ancestor_of(block, "tc")):
         raise CannotEdit(
             f"{neighbour.address} is merged into the cell above, so its text would not show. Give "

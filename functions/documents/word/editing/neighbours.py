@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from functions.documents.editing.new_paragraphs import (
     NewParagraph,
@@ -107,8 +108,8 @@ class Neighbours:
                 if tag_of(each) == "p" and not self._is_title(each):
                     return each
         following = dict(zip(self._blocks, self._blocks[1:], strict=False))
-        alike = [x for x in self._nearest_first() if self._kind_of(x) == kind and x in following]
-        under = [following[x] for x in alike if not is_blank(following[x])]
+        alike = (x for x in self._nearest_first() if x in following and self._kind_of(x) == kind)
+        under = [following[x] for x in islice(alike, _MOST_COMPARED) if not is_blank(following[x])]
         if bodies := [x for x in under if tag_of(x) == "p" and not self._is_title(x)]:
             return _commonest(bodies)
         if len(under) > 1 and all(self._kind_of(each) == kind for each in under):

@@ -6,7 +6,7 @@ from copy import deepcopy
 from functions.documents.editing.copying import drop_unused, relationships_in_use
 from functions.documents.editing.identifiers import Copy, NewIds, named, renumber
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, parent_of, qualified, remove, word_attribute
+from functions.documents.opc.xml import Element, qualified, remove, word_attribute
 
 COMMENT_ANCHORS = {"commentRangeStart", "commentRangeEnd", "commentReference"}
 
@@ -74,19 +74,6 @@ def copy_threads(package: Package, paragraph_ids: NewIds) -> None:
                 answered = word_attribute(entry, "paraIdParent") or ""
                 if parent := paragraph_ids.get((answered, number)):
                     entry.set(qualified(entry, "paraIdParent"), parent)
-
-
-def with_replies(package: Package, comment: Element) -> list[Element]:
-    """Return a comment and those that answer it."""
-    own = _paragraph_ids([comment])
-    answers = {
-        word_attribute(entry, "paraId")
-        for part in package.related(package.main, "commentsExtended")
-        for entry in package.xml(part)
-        if word_attribute(entry, "paraIdParent") in own
-    }
-    others = parent_of(comment) if answers else ()
-    return [comment, *(each for each in others if answers & _paragraph_ids([each]))]
 
 
 def remove_comments(package: Package, ids: set[str]) -> None:

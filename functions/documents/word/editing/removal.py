@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
-from functions.documents.editing.new_paragraphs import pass_on_note_mark
+from functions.documents.commenting.word_threads import remove_threads
+from functions.documents.editing.new_paragraphs import is_blank, pass_on_note_mark
 from functions.documents.opc.xml import (
     Element,
     parent_of,
@@ -14,7 +15,6 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.cuts import keep_fields_whole, keep_ranges_whole
-from functions.documents.word.editing.notes import remove_comments
 
 WRAPPERS = ("sdt", "sdtContent", "customXml")
 _BLOCKS = ("{*}p", "{*}tbl")
@@ -27,7 +27,7 @@ def remove_from_story(story: Story, elements: list[Element]) -> list[str]:
     `DocumentRepairs` must follow, to remove the notes and parts that are no longer used.
     """
     if comments := [each for each in elements if tag_of(each) == "comment"]:
-        remove_comments(story.package, {word_attribute(each, "id") or "" for each in comments})
+        remove_threads(story.package, {word_attribute(each, "id") or "" for each in comments})
         elements = [each for each in elements if tag_of(each) != "comment"]
     going = set(elements)
     keep_fields_whole(story.root, going)
@@ -78,7 +78,7 @@ def _needed(holder: Element, blocks: list[Element], going: set[Element]) -> dict
             needed[block] = "it ends a section, whose page set-up and headers would be lost"
             kept, spare = block, None
     if spare is not None and (kept is None or _is_table(kept)):
-        needed[spare] = ""
+        needed[spare] = "Word needs one there" if is_blank(spare) else ""
     return needed
 
 

@@ -2,20 +2,31 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, ancestor_of, word_attribute
+from functions.documents.opc.xml import Element, ancestor_of, tag_of, word_attribute
 from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.paragraphs.numerals import numeral
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
-from functions.documents.word.reading.styles import Styles, child, child_value, is_set, whole_number
+from functions.documents.word.reading.styles import (
+    Styles,
+    child,
+    child_value,
+    is_set,
+    settings_key,
+    whole_number,
+)
 from functions.documents.word.reading.tables import continues_a_merge
 
 _LEVELS = 9
 _LONGEST_PATTERN = 255
+_CAN_STOP_A_COUNT = [
+    f"{{*}}{name}" for name in ("del", "moveFrom", "cellDel", "vMerge", "sectPr", "Fallback")
+]
 _TYPED_NUMBER = re.compile(
     r"\s*((?:(?:Article|ARTICLE|Section|SECTION|Clause|§) ?(?:\d{1,3}(?:\.\d+)*|[IVXL]+)[.:]?)"
     r"|\d{1,3}(?:\.\d{1,3})+\.?|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]+|[IVX]+)[.)]|\d{1,3}(?=\t))(\s+)(\S)"
@@ -69,8 +80,8 @@ class Number:
             if depth in self.levels:
                 part = self._written(depth, words)
                 text = (bare(part) if text.startswith("(") and not stops else part) + text
-                shown = re.findall("%([1-9])", self.levels[depth].pattern)
-                depth = min([depth, *(int(each) - 1 for each in shown)])
+                parts = _parts_of(self.levels[depth].pattern, words)
+                depth = min([depth, *[each for each in parts if isinstance(each, int)]])
             depth -= 1
         return bare(text)
 
@@ -84,16 +95,20 @@ class Number:
     def _written(self, depth: int, words: bool = True) -> str:
         own = self.levels[depth]
 
-        def number(placeholder: re.Match[str]) -> str:
-            index = int(placeholder[1]) - 1
-            if index > depth or index not in self.levels:
-                return ""
-            format = self.levels[index].format
-            is_made_decimal = own.is_legal and format not in ("decimalZero", "none")
-            return numeral(self.counts[index], "decimal" if is_made_decimal else format)
+        if own.format == "bullet":
+            return ""
+        parts = _parts_of(own.pattern, words)
+        return "".join(
+            [x if isinstance(x, str) else self._numeral(x, depth) for x in parts]
+        ).strip()
 
-        pattern = own.pattern if words else re.sub(r"[^\W\d]|[\s§]", "", own.pattern)
-        return "" if own.format == "bullet" else re.sub("%([1-9])", number, pattern).strip()
+    def _numeral(self, index: int, depth: int) -> str:
+        """Return the count at one level, as the number at `depth` writes it."""
+        if index > depth or index not in self.levels:
+            return ""
+        format = self.levels[index].format
+        is_made_decimal = self.levels[depth].is_legal and format not in ("decimalZero", "none")
+        return numeral(self.counts[index], "decimal" if is_made_decimal else format)
 
 
 class Numbering:
@@ -115,10 +130,12 @@ class Numbering:
         """Return the number of each numbered paragraph, once tracked changes are accepted."""
         numbers = {}
         counters: dict[bool, _Counter] = defaultdict(_Counter)
+        in_text_boxes = {x for box in story.iter("{*}txbxContent") for x in box.iter("{*}p")}
+        doubtful = {x for mark in story.iter(*_CAN_STOP_A_COUNT) for x in _paragraphs_near(mark)}
         for paragraph in story.iter("{*}p"):
-            if (item := self._item(child(paragraph, "pPr"))) and _is_counted(paragraph):
-                is_in_text_box = ancestor_of(paragraph, "txbxContent") is not None
-                numbers[paragraph] = counters[is_in_text_box].next(*item)
+            item = self._item(child(paragraph, "pPr"))
+            if item and (paragraph not in doubtful or _is_counted(paragraph)):
+                numbers[paragraph] = counters[paragraph in in_text_boxes].next(*item)
         return numbers
 
     def level_of(self, paragraph: Element) -> int | None:
@@ -128,10 +145,10 @@ class Numbering:
 
     def _item(self, direct: Element | None) -> tuple[_List, int] | None:
         """Return the list and the level of a paragraph that has these properties."""
-        id, own = child_value(direct, "pStyle"), child(direct, "numPr")
-        key = id, child_value(own, "numId"), child_value(own, "ilvl")
+        key = settings_key(direct)
         if key not in self._items:
-            self._items[key] = self._read_item(self._styles.chain("paragraph", id), own)
+            styles = self._styles.chain("paragraph", child_value(direct, "pStyle"))
+            self._items[key] = self._read_item(styles, child(direct, "numPr"))
         return self._items[key]
 
     def _read_item(self, styles: list[Element], own: Element | None) -> tuple[_List, int] | None:
@@ -217,6 +234,13 @@ def bare(number: str) -> str:
     return number.strip().rstrip(".:")
 
 
+@lru_cache(maxsize=256)
+def _parts_of(pattern: str, words: bool) -> list[str | int]:
+    """Return a pattern's texts, with the index of a level in place of each "%1"."""
+    parts = re.split("%([1-9])", pattern if words else re.sub(r"[^\W\d]|[\s§]", "", pattern))
+    return [int(each) - 1 if at % 2 else each for at, each in enumerate(parts) if each]
+
+
 def _level(element: Element, depth: int) -> _Level:
     formats = [word_attribute(each) or "" for each in element.iter("{*}numFmt")]
     return _Level(
@@ -233,6 +257,12 @@ def has_deleted_mark(paragraph: Element) -> bool:
     """Return whether a tracked change deletes the end of a paragraph, or moves it away."""
     mark = child(child(paragraph, "pPr"), "rPr")
     return child(mark, "del") is not None or child(mark, "moveFrom") is not None
+
+
+def _paragraphs_near(mark: Element) -> Iterator[Element]:
+    """Yield the paragraphs in a mark, or in the paragraph, cell or row that it belongs to."""
+    holder = mark if tag_of(mark) == "Fallback" else ancestor_of(mark, "p", "tc", "tr")
+    return iter(()) if holder is None else holder.iter("{*}p")
 
 
 def _is_counted(paragraph: Element) -> bool:

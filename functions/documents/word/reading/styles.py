@@ -62,6 +62,7 @@ class Styles:
         self._by_id: dict[str | None, Element] = {}
         self._default_ids: dict[str | None, str | None] = {}
         self._chains: dict[tuple[str, str | None], list[Element]] = {}
+        self._heading_levels: dict[object, int | None] = {}
         for style in (each for root in self._roots for each in root.iterchildren("{*}style")):
             self._by_id[id := word_attribute(style, "styleId")] = style
             if is_true(word_attribute(style, "default")):
@@ -94,9 +95,10 @@ class Styles:
 
     def heading_level(self, paragraph: Element) -> int | None:
         """Return a heading's level from 1, or None if the paragraph is no heading."""
-        properties = self.of_paragraph(child(paragraph, "pPr"))
-        level = whole_number(properties.value("outlineLvl"), _BODY_TEXT_LEVEL)
-        return level + 1 if 0 <= level < _BODY_TEXT_LEVEL else None
+        if (key := settings_key(own := child(paragraph, "pPr"))) not in self._heading_levels:
+            level = whole_number(self.of_paragraph(own).value("outlineLvl"), _BODY_TEXT_LEVEL)
+            self._heading_levels[key] = level + 1 if 0 <= level < _BODY_TEXT_LEVEL else None
+        return self._heading_levels[key]
 
     def of_paragraph(self, direct: Element | None, table: Sequence[Element] = ()) -> Properties:
         """Return a paragraph's properties. `table` has what its table's style gives its cell."""
@@ -139,6 +141,14 @@ def layers_in(styles: Iterable[Element], name: str) -> list[Layer]:
         kind = word_attribute(style, "type") or "paragraph"
         layers += [Layer(each, label, kind) for each in holder.iterchildren(f"{{*}}{name}")]
     return layers
+
+
+def settings_key(properties: Element | None) -> tuple[object, ...]:
+    """Return a value that is equal for paragraphs of one style, list, level and outline level."""
+    if properties is None:
+        return ()
+    settings = properties.iter("{*}pStyle", "{*}numId", "{*}ilvl", "{*}outlineLvl", "{*}pPrChange")
+    return tuple([(each.tag, *each.values()) for each in settings])
 
 
 def child(parent: Element | None, name: str) -> Element | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from functions.documents.compare.alignment import Key, align, text_similarity
+from functions.documents.paragraphs.locating import heading_bookmark_of
 from functions.documents.word.redlining.blocks import Block
 
 _ALIKE = 0.35
@@ -14,6 +15,7 @@ _KEYS: list[Key[Block]] = [
     lambda block: (block.shape, block.xml, block.targets),
     lambda block: block.identity,
     lambda block: (block.shape, block.text) if block.text else None,
+    lambda x: heading_bookmark_of(x.elements[0]),
 ]
 
 

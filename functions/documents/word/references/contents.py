@@ -9,7 +9,13 @@ from typing import NamedTuple
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of, word_attribute
 from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.paragraphs.paragraph import pieces_of, text_of
-from functions.documents.word.reading.styles import child, child_value, is_set, whole_number
+from functions.documents.word.reading.styles import (
+    child,
+    child_value,
+    is_set,
+    settings_key,
+    whole_number,
+)
 from functions.documents.word.references.document import Bookmark, Document, Reference
 from functions.documents.word.references.stretches import elements_between, plain
 
@@ -53,7 +59,7 @@ class Contents:
         self.document = document
         self.reference = reference
         self._switches = reference.code.switches
-        self._levels: dict[tuple[str | None, str | None], int | None] = {}
+        self._levels: dict[object, int | None] = {}
 
     @cached_property
     def paragraphs(self) -> list[Element]:
@@ -145,9 +151,8 @@ class Contents:
             is_caption = any(x.kind == "SEQ" and x.subject.lower() == name.lower() for x in codes)
             return 1 if is_caption else None
         own = child(paragraph, "pPr")
-        key = child_value(own, "pStyle"), child_value(own, "outlineLvl")
-        if key not in self._levels:
-            self._levels[key] = self._level_by_style(paragraph, key[0])
+        if (key := settings_key(own)) not in self._levels:
+            self._levels[key] = self._level_by_style(paragraph, child_value(own, "pStyle"))
         is_listed = self._levels[key] and ancestor_of(paragraph, "txbxContent") is None
         return self._levels[key] if is_listed else None
 

@@ -34,9 +34,9 @@ class Reference:
     paragraph: Element
     code: Code
 
-    @property
+    @cached_property
     def result(self) -> list[list[Piece]]:
-        """The text that it shows, by paragraph."""
+        """The text that it showed when first asked, by paragraph."""
         first, last = self.field.separator, self.field.end
         return [] if first is None or last is None else pieces_between(first, last)
 
@@ -118,8 +118,10 @@ class Document:
 
     @cached_property
     def texts(self) -> dict[Element, str]:
-        """Each paragraph's text, as it was when first asked for."""
-        return {each: text_of(each) for listed in self.paragraphs.values() for each in listed}
+        """Each paragraph's words when first asked for. They are read fast, and so without tabs."""
+        tag = qualified(self.body.root, "t")
+        paragraphs = (each for listed in self.paragraphs.values() for each in listed)
+        return {x: "".join([node.text or "" for node in x.iter(tag)]) for x in paragraphs}
 
     def target_of(self, reference: Reference) -> Bookmark | None:
         return self.bookmarks.get(reference.code.bookmark or "")

@@ -17,6 +17,7 @@ from functions.documents.word.references.typed import (
     ANY_CLAUSE,
     ANY_DIVISION,
     Typed,
+    has_typed_references,
     typed_references,
 )
 from functions.documents.word.references.versions import Versions
@@ -54,34 +55,74 @@ class Renumbering:
 
     def __init__(self, versions: Versions) -> None:
         self._versions = versions
-        self._old, self._new = _names_in(versions.old), _names_in(versions.new)
-        self._by_number: dict[str, list[Element]] = defaultdict(list)
-        for paragraph, name in self._old.items():
-            self._by_number[name.number].append(paragraph)
+        self._captions = _captions_in(versions.old) | _captions_in(versions.new)
 
     def stale(self) -> Iterator[Renumbered]:
         """Yield the typed references that the edit left behind, in order."""
-        if all(self._number_now(each) == name.number for each, name in self._old.items()):
+        if not self._has_changes():
             return
         for story, paragraphs in self._versions.new.paragraphs.items():
             if not story.address.has("comments"):
                 found = [each for paragraph in paragraphs for each in self._in(story, paragraph)]
                 yield from _outside_fields(story, found)
 
+    def _has_changes(self) -> bool:
+        """Return whether any clause or caption has gone, or has another number."""
+        versions, captions = self._versions, self._captions
+        for each in versions.old.positions:
+            later = versions.later.get(each)
+            old, new = versions.old.numbers.get(each), versions.new.numbers.get(later)
+            if (old and old.counts) != (new and new.counts) or captions.get(each) != captions.get(
+                later
+            ):
+                return True
+            if later is None or versions.old.texts[each] != versions.new.texts[later]:
+                name = self._name_in(versions.old, each)
+                if name and name.number != self._number_now(each):
+                    return True
+        return False
+
+    def _name_in(self, document: Document, paragraph: Element) -> Name | None:
+        """Return what a paragraph is called by its automatic number, typed number or caption."""
+        if paragraph in self._captions:
+            return self._captions[paragraph]
+        if (number := document.numbers.get(paragraph)) and number.text:
+            return _name_of(number)
+        if typed := typed_number(text_of(paragraph)):
+            noun = _noun_in(typed)
+            return Name(noun, bare(typed[len(noun) :]))
+        return None
+
+    @cached_property
+    def _old(self) -> dict[Element, Name]:
+        old = self._versions.old
+        return {x: name for x in old.positions if (name := self._name_in(old, x))}
+
+    @cached_property
+    def _by_number(self) -> dict[str, list[Element]]:
+        found = defaultdict(list)
+        for paragraph, name in self._old.items():
+            found[name.number].append(paragraph)
+        return found
+
     def _in(self, story: Story, paragraph: Element) -> Iterator[Renumbered]:
         versions = self._versions
-        if not any(typed_references(versions.new.texts[paragraph])):
+        if not has_typed_references(versions.new.texts[paragraph]):
             return
         earlier = versions.earlier.get(paragraph)
-        olds = [] if earlier is None else list(typed_references(versions.old.texts[earlier]))
+        olds = [] if earlier is None else list(typed_references(text_of(earlier)))
         news = list(typed_references(text_of(paragraph)))
+        said_before, said_now = (Counter(x.number for x in each) for each in (olds, news))
+        is_untouched = said_before <= said_now
         for index, typed in enumerate(news):
             said = olds[index : index + 1] if len(olds) == len(news) else olds
             is_new = all(each[:2] != typed[:2] for each in said)
             if is_new and len(olds) == len(news):
                 continue  # The edit has mended it.
             if followed := self._follow(typed, earlier):
-                yield Renumbered(story, paragraph, typed, *followed, is_new)
+                # Among references that came or went, an equal one may be another that was mended.
+                is_certain = followed[1] and (len(olds) == len(news) or is_untouched)
+                yield Renumbered(story, paragraph, typed, followed[0], is_certain, is_new)
 
     def _follow(self, typed: Typed, holder: Element | None) -> tuple[str | None, bool] | None:
         """Return what a reference should say and whether that is certain, if it should change."""
@@ -131,7 +172,7 @@ class Renumbering:
 
     def _number_now(self, paragraph: Element) -> str | None:
         later = self._versions.later.get(paragraph)
-        name = None if later is None else self._new.get(later)
+        name = None if later is None else self._name_in(self._versions.new, later)
         return name.number if name else None
 
     def _suits(self, noun: str, paragraph: Element) -> bool:
@@ -165,15 +206,8 @@ class Renumbering:
         return {each.series for each in self._versions.old.numbers.values() if each.depth}
 
 
-def _names_in(document: Document) -> dict[Element, Name]:
-    """Return the name of each paragraph with an automatic number, a typed one or a caption's."""
+def _captions_in(document: Document) -> dict[Element, Name]:
     names = {}
-    for paragraph in document.positions:
-        if (number := document.numbers.get(paragraph)) and number.text:
-            names[paragraph] = _name_of(number)
-        elif typed := typed_number(document.texts[paragraph]):
-            noun = _noun_in(typed)
-            names[paragraph] = Name(noun, bare(typed[len(noun) :]))
     for each in document.references:
         is_caption = each.code.kind == "SEQ" and not each.story.is_copy(each.paragraph)
         if is_caption and (match := _CAPTION.match(text_of(each.paragraph))):

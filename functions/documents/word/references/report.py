@@ -1,8 +1,9 @@
 """Collects what bringing references up to date did and left, and words it as notes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum
+from typing import NamedTuple
 
 from functions.documents.editing.notes import Routine
 from functions.documents.opc.xml import Element
@@ -39,13 +40,21 @@ class Outcome(Enum):
     )
 
 
+class _Item(NamedTuple):
+    outcome: Outcome
+    story: Story
+    paragraph: Element | None
+    detail: str
+
+
 class Report:
     """The references that were looked at. Addresses are worked out last, when none can shift."""
 
     def __init__(self) -> None:
         self.has_changes = False
         self.remarks: list[str] = []
-        self._found: dict[Outcome, list[tuple[Story, Element | None, str]]] = defaultdict(list)
+        self._items: list[_Item] = []
+        self._keys: dict[Element, tuple[str, int]] = {}
 
     def change(self, story: Story) -> None:
         """Record that a story is being changed."""
@@ -53,19 +62,42 @@ class Report:
         self.has_changes = True
 
     def add(self, outcome: Outcome, story: Story, paragraph: Element | None, detail: str) -> None:
+        """Record what became of a reference."""
         if paragraph is None or not story.is_copy(paragraph):
-            self._found[outcome].append((story, paragraph, detail))
+            self._items.append(_Item(outcome, story, paragraph, detail))
+
+    def remember_paragraphs(self) -> None:
+        """Remember the paragraphs by their text, since tracking an edit builds them anew."""
+        for story in self._stories().values():
+            self._keys |= {paragraph: key for key, paragraph in _by_text(story).items()}
 
     def notes(self) -> Iterator[str]:
-        stories: dict[str, Story] = {}
-        for outcome in (each for each in Outcome if each in self._found):
-            items = []
-            for old, paragraph, detail in self._found[outcome]:
-                story = stories.setdefault(old.part, Story(old.package, old.part, old.address))
-                place = "" if paragraph is None else f" at {story.address_of(paragraph)}"
-                items.append(f"{detail}{place}")
+        """Yield a note for each outcome that any reference had."""
+        stories = self._stories()
+        rebuilt = {part: _by_text(story) for part, story in stories.items() if self._keys}
+        details = defaultdict(list)
+        for outcome, story, paragraph, detail in self._items:
+            if paragraph is not None and paragraph in self._keys:
+                paragraph = rebuilt[story.part].get(self._keys[paragraph], paragraph)
+            place = "" if paragraph is None else f" at {stories[story.part].address_of(paragraph)}"
+            details[outcome].append(detail + place)
+        for outcome in (each for each in Outcome if each in details):
             if outcome in (Outcome.UPDATED, Outcome.CONTENTS):
-                yield Routine(outcome.value.format(listing(items, separator="; ")))
+                yield Routine(outcome.value.format(listing(details[outcome], separator="; ")))
             else:
-                yield outcome.value.format(listing(items, _MOST_LISTED, "; "))
+                yield outcome.value.format(listing(details[outcome], _MOST_LISTED, "; "))
         yield from dict.fromkeys(self.remarks)
+
+    def _stories(self) -> dict[str, Story]:
+        """Return the stories of the paragraphs, with no addresses remembered."""
+        stories = {each.story for each in self._items if each.paragraph is not None}
+        return {each.part: Story(each.package, each.part, each.address) for each in stories}
+
+
+def _by_text(story: Story) -> dict[tuple[str, int], Element]:
+    """Return each paragraph by its text and by how many earlier ones have that text."""
+    found, counts = {}, Counter[str]()
+    for each in story.paragraphs:
+        found[each.text, counts[each.text]] = each.element
+        counts[each.text] += 1
+    return found

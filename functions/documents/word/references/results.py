@@ -94,7 +94,7 @@ class Results:
             return full
         here = self._document.numbers.get(reference.paragraph)
         shared = number.levels_shared_with(here) if here else 0
-        shorter = (number.in_context(min(x, number.depth), words=words) for x in range(1, 9))
+        shorter = (number.in_context(x, words=words) for x in range(number.depth, 0, -1))
         return [number.in_context(shared, words=words), *full, *shorter]
 
     def _direction(self, reference: Reference, target: Bookmark) -> str:

@@ -15,6 +15,7 @@ _NAMED = ("schedule", "annex", "appendix", "exhibit", "attachment", "part", "fig
 _NOUN = "|".join((*ANY_CLAUSE, *ANY_DIVISION, *_NAMED))
 _PART = r"\((?:\d{1,3}|[a-z]{1,2}|[ivxl]{1,6}|[A-Z])\)"
 _NUMBER = re.compile(
+    r"\[\S+ deleted\]|"  # It keeps its place among the numbers, and names nothing.
     rf"(?:(?:\d{{1,3}}|[IVXL]{{1,6}}|[A-Z])(?:[.-]\d{{1,3}})*(?:\.[a-z]\b)*|{_PART})(?: ?{_PART})*+"
     r"(?!\w|[.,]\d|%)"
 )
@@ -75,7 +76,7 @@ def typed_references(text: str) -> Iterator[Typed]:
             # In "clause 4 and 5 copies", the second is no clause. In "clause 4.1 or 4.2", it is.
             is_loose = bool(previous) and not is_plural and each[0].isalnum()
             yield Typed(noun, each[0], each.start(), is_doubtful or is_loose, previous)
-            previous = previous if each[0].startswith("(") else each[0]
+            previous = previous if each[0].startswith(("(", "[")) else each[0]
 
 
 def _numbers_from(text: str, start: int) -> Iterator[re.Match[str]]:

@@ -8,18 +8,17 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import ancestor_of
 from functions.documents.paragraphs.runs import Runs, can_overwrite, overwrite
 from functions.documents.places import Place
-from functions.documents.word.editing.fields import flag_for_update, unlink, unwrap
+from functions.documents.word.editing.fields import flag_for_update
 from functions.documents.word.references.bookmarking import Bookmarker
 from functions.documents.word.references.contents import contents_of
 from functions.documents.word.references.contents_update import Differences, mend
 from functions.documents.word.references.document import Document, Reference
+from functions.documents.word.references.orphans import Orphans, marked_deleted
 from functions.documents.word.references.renumbered import Renumbered, Renumbering
 from functions.documents.word.references.report import Outcome, Report
 from functions.documents.word.references.results import COUNTERS, CROSS_REFERENCES, Results
 from functions.documents.word.references.stretches import (
     is_alike,
-    joined,
-    pieces_between,
     plain,
     rewrite,
 )
@@ -50,50 +49,32 @@ class Update:
     ) -> None:
         self._document = Document(new)
         self._results = Results(self._document)
-        self._versions = old and Versions(Document(old), self._document)
+        self._versions = Versions(Document(old), self._document) if old else None
         self._occasion = occasion
         self._bookmarker = Bookmarker(self._document)
         self._report = report
+        self._orphans = Orphans(self._document, self._versions, report)
         self._surplus: list[Place] = []
         self._contents = contents_of(self._document)
         self._in_contents = {x for each in self._contents for x in each.paragraphs}
 
     def run(self) -> None:
         """Make the changes. The order matters, since each step can quote what the last wrote."""
-        self._restore_bookmarks()
+        if self._occasion not in ("accept", "reject"):
+            self._orphans.restore_bookmarks(self._bookmarker)
         self._update_results(COUNTERS)
         self._follow_typed_references()
         self._update_results(CROSS_REFERENCES)
         has_new_pages = self._update_contents()
         if has_new_pages or self._may_have_new_pages():
             self._flag_page_numbers()
-        self._unlink_orphans()
+        self._orphans.unlink(self._references, self._in_contents)
         if self._surplus:
             remove_blocks(self._document.package, self._surplus)
 
-    def _restore_bookmarks(self) -> None:
-        """Mark again a paragraph that was rewritten whole, as python-docx does, and so lost one."""
-        if not self._versions or self._occasion in ("accept", "reject"):
-            return
-        document, old = self._document, self._versions.old
-        used = {x.code.bookmark for x in document.references} | {x for *_, x in document.links()}
-        for name, bookmark in old.bookmarks.items():
-            paragraph = self._versions.later.get(bookmark.paragraph)
-            if (
-                name in document.bookmarks
-                or name not in used
-                or paragraph not in document.positions
-            ):
-                continue
-            text = document.texts[paragraph]
-            if text and is_alike(bookmark.text, old.texts[bookmark.paragraph]):
-                self._report.change(document.body)
-                self._bookmarker.mark(paragraph, bookmark.name)
-                self._report.add(Outcome.RESTORED, document.body, paragraph, brief(text))
-
     def _update_results(self, kinds: tuple[str, ...]) -> None:
         for each in self._references:
-            if each.code.kind in kinds and not self._is_orphan(each):
+            if each.code.kind in kinds and not self._orphans.has(each):
                 self._update_result(each)
 
     def _update_result(self, reference: Reference) -> None:
@@ -139,7 +120,7 @@ class Update:
         if not stale.is_certain or self._occasion == "accept" or not can_overwrite(spans):
             return Outcome.DOUBTFUL
         self._report.change(stale.story)
-        overwrite(spans, stale.number or _marked_deleted(stale.typed.number))
+        overwrite(spans, stale.number or marked_deleted(stale.typed.number))
         return Outcome.FOLLOWED if stale.number else Outcome.ORPHANED
 
     def _update_contents(self) -> bool:
@@ -151,7 +132,8 @@ class Update:
             if self._versions and old is None:
                 continue
             olds = [each for each in olds if each is not old]
-            differences = Differences(contents, old and self._versions and (old, self._versions))
+            since = (old, self._versions) if old and self._versions else None
+            differences = Differences(contents, since)
             if self._occasion == "reject":
                 differences.missing = []  # They had no entries before the changes were made.
             self._surplus += mend(differences, self._bookmarker, self._report)
@@ -174,7 +156,9 @@ class Update:
         )
 
     def _flag_page_numbers(self) -> None:
-        pages = [x for x in self._references if x.code.kind == "PAGEREF" and not self._is_orphan(x)]
+        pages = [
+            x for x in self._references if x.code.kind == "PAGEREF" and not self._orphans.has(x)
+        ]
         fields = [*(each.reference for each in self._contents), *pages]
         if fields and self._occasion == "tracked edit":
             self._report.remarks.append(_PAGES_NOT_FLAGGED)
@@ -184,50 +168,6 @@ class Update:
                 flag_for_update(each.field.start)
             self._report.remarks.append(_PAGES_FLAGGED)
 
-    def _unlink_orphans(self) -> None:
-        """Turn references to what is gone into text. Word would show an error in their place."""
-        for each in filter(self._is_orphan, self._references):
-            shown = plain(each.shown)
-            is_marked = self._misleads(each) and rewrite(each.result, _marked_deleted(shown))
-            self._report.change(each.story)
-            unlink(each.field)
-            outcome = Outcome.ORPHANED if is_marked else Outcome.UNLINKED
-            self._report.add(outcome, each.story, each.paragraph, brief(shown))
-        for story, link, name in list(self._document.links()):
-            paragraph, text = ancestor_of(link, "p"), joined(pieces_between(link, link))
-            if text and paragraph not in self._in_contents and self._is_lost(name):
-                self._report.change(story)
-                unwrap(link)
-                self._report.add(Outcome.UNLINKED, story, paragraph, brief(text))
-
-    def _is_orphan(self, reference: Reference) -> bool:
-        name = reference.code.bookmark
-        if name is None or self._is_lost(name):
-            return name is not None
-        if not self._versions or not reference.code.asks_for_a_number:
-            return False
-        # A bookmark over several paragraphs outlives the first, whose number it gave.
-        old, new = self._versions.old.bookmarks.get(name), self._document.bookmarks.get(name)
-        is_first_gone = old is not None and old.paragraph not in self._versions.later
-        return is_first_gone and new is not None and new.paragraph in self._versions.earlier
-
-    def _is_lost(self, name: str) -> bool:
-        if name in self._document.bookmarks or name in ("_top", "_goback"):
-            return False
-        return self._versions is None or name in self._versions.old.bookmarks
-
-    def _misleads(self, orphan: Reference) -> bool:
-        """Return whether what a reference shows would be taken to mean something that is there."""
-        if orphan.code.kind != "REF" or orphan.code.asks_for_a_number:
-            return orphan.code.kind != "HYPERLINK"
-        if self._versions is None:
-            return orphan.code.subject.startswith("_Ref")
-        old = self._versions.old
-        paragraph = old.bookmarks[orphan.code.bookmark or ""].paragraph
-        fields = old.references_by_paragraph.get(paragraph, ())
-        is_caption = any(each.code.kind == "SEQ" for each in fields)
-        return is_caption or old.styles.heading_level(paragraph) is not None
-
     @cached_property
     def _references(self) -> list[Reference]:
         return [x for x in self._document.references if x.paragraph not in self._in_contents]
@@ -235,7 +175,3 @@ class Update:
     @cached_property
     def _old_results(self) -> Results:
         return Results(self._versions.old) if self._versions else self._results
-
-
-def _marked_deleted(text: str) -> str:
-    return f"[{text} deleted]"

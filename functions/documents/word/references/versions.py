@@ -1,10 +1,10 @@
 """Tells which paragraph and which field of a document each of an earlier version has become."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from functions.documents.compare.alignment import LAST_RESORT, align, text_similarity
-from functions.documents.opc.xml import Element, word_attribute
+from functions.documents.opc.xml import Element, parent_of, word_attribute
 from functions.documents.word.reading.styles import child, child_value
 from functions.documents.word.references.document import Document, Reference, is_gone
 
@@ -19,6 +19,8 @@ class Versions:
         self.old = old
         self.new = new
         self._texts = old.texts | new.texts
+        self._bookmarks = _bookmarks_of(old) | _bookmarks_of(new)
+        self._gone = {*_deleted_paragraphs(old), *_deleted_paragraphs(new)}
         self.later: dict[Element, Element] = {}
         """What each old paragraph has become, unless it was deleted."""
         self.has_moves = False
@@ -41,15 +43,15 @@ class Versions:
         return olds[min(news.index(reference), len(olds) - 1)] if olds else None
 
     def _pair(self, old: list[Element], new: list[Element]) -> None:
-        old, new = ([x for x in each if self._texts[x] or not is_gone(x)] for each in (old, new))
-        keys = [self._identity, lambda each: self._texts[each] or None, _id_of, _bookmarks_in]
+        old, new = ([x for x in each if x not in self._gone] for each in (old, new))
+        keys = [self._identity, self._texts.get, _id_of, self._bookmarks.get]
         for one, other, is_moved in align(old, new, keys, self._similarity):
             self.has_moves |= is_moved
             if one is not None and other is not None:
                 self.later[one] = other
 
     def _identity(self, paragraph: Element) -> Hashable:
-        return self._texts[paragraph], _id_of(paragraph), _bookmarks_in(paragraph)
+        return self._texts[paragraph], self._bookmarks.get(paragraph), _id_of(paragraph)
 
     def _similarity(self, old: Element, new: Element) -> float:
         texts = self._texts[old], self._texts[new]
@@ -63,8 +65,16 @@ def _id_of(paragraph: Element) -> str | None:
     return paragraph.get(_PARAGRAPH_ID)
 
 
-def _bookmarks_in(paragraph: Element) -> Hashable | None:
-    return tuple(word_attribute(x, "name") for x in paragraph.iter("{*}bookmarkStart")) or None
+def _bookmarks_of(document: Document) -> dict[Element, str]:
+    """Return the name of a bookmark of each paragraph that has any."""
+    found = (each for story in document.stories for each in story.root.iter("{*}bookmarkStart"))
+    return {parent_of(each): word_attribute(each, "name") or "" for each in list(found)[::-1]}
+
+
+def _deleted_paragraphs(document: Document) -> Iterator[Element]:
+    for story in document.stories:
+        if next(story.root.iter("{*}del", "{*}moveFrom"), None) is not None:
+            yield from filter(is_gone, document.paragraphs[story])
 
 
 def _rank_of(paragraph: Element) -> Hashable:

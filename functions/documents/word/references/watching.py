@@ -1,7 +1,7 @@
 """Tells cheaply whether an edit can have made references stale, and if so has them mended."""
 
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, qualified
+from functions.documents.opc.xml import Element, ancestor_of, qualified
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.cuts import paragraph_marked_by
 from functions.documents.word.references.report import Report
@@ -32,8 +32,10 @@ class ReferenceWatch:
         """Mend what the edit has made stale. `before` saves parsing the earlier version again."""
         report = Report()
         for baseline in self.baselines or self._earlier_version(before):
-            if baseline is None or _has_references(self._package):
+            if baseline is None or _may_be_stale(baseline, self._package):
                 Update(baseline, self._package, self.occasion, report).run()
+        if self.occasion == "tracked edit":
+            report.remember_paragraphs()
         return report
 
     def _earlier_version(self, before: Package | None) -> list[Package | None]:
@@ -59,6 +61,32 @@ def _landmarks_of(package: Package) -> tuple[list[Element], list[str]]:
     text = qualified(root, "t")
     texts = ["".join(each.itertext(text)) for each in marked if each is not None]
     return list(root.iter([qualified(root, name) for name in _LANDMARKS])), texts
+
+
+def _may_be_stale(old: Package, new: Package) -> bool:
+    """Return False if there are no references, or if paragraphs were only reworded in place."""
+    if not _has_references(new):
+        return False
+    (old_marks, old_marked), (new_marks, new_marked) = _landmarks_of(old), _landmarks_of(new)
+    before, after = ([(x.tag, x.text, x.values()) for x in each] for each in (old_marks, new_marks))
+    if old_marked != new_marked or before != after:
+        return True
+    if not all(new.has_same_part(x, old) for x in new.related(new.main, "styles", "numbering")):
+        return True
+    old_texts, new_texts = _texts_of(old), _texts_of(new)
+    reworded = {now for was, now in zip(old_texts, new_texts, strict=True) if was != now}
+    return not reworded.isdisjoint(old_texts)
+
+
+def _texts_of(package: Package) -> list[str]:
+    """Return the text of each paragraph that has a style or a list."""
+    root = package.xml(package.main)
+    text, settings = (
+        qualified(root, "t"),
+        root.iter(qualified(root, "pStyle"), qualified(root, "numId")),
+    )
+    holders = (ancestor_of(each, "p") for each in settings)
+    return ["" if x is None else "".join(x.itertext(text)) for x in holders]
 
 
 def _has_references(package: Package) -> bool:
