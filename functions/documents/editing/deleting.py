@@ -14,6 +14,7 @@ from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of
 from functions.documents.opening import Edit
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.reader import text_within
+from functions.documents.paragraphs.story import SMARTART_COPY
 from functions.documents.places import Place, Places
 from functions.documents.stories import stories_of
 from functions.documents.word.editing import deletion as word
@@ -21,6 +22,7 @@ from ontology.errors import InvalidValue, brief
 
 _MOST_QUOTED = 5
 _SHAPES = ("sp", "grpSp", "graphicFrame", "cxnSp", "pic")
+_CONTROLS = ("{*}slicer", "{*}timeslicer", "{*}compatExt")
 _ANCHORS = ("twoCellAnchor", "oneCellAnchor", "absoluteAnchor", "relSizeAnchor", "absSizeAnchor")
 
 
@@ -88,11 +90,23 @@ def _refuse_if_for_another_helper(place: Place) -> None:
         advice = "Slides depend on it. Give the address of a shape on it."
     elif story.address.has("chart", "SmartArt") and element is not story.root:
         advice = f"Delete all of {story.address}, or change its text with set_text."
+    elif story.address.has(SMARTART_COPY):
+        advice = "It repeats a SmartArt diagram. Give the address of that."
+    elif story.package.kind == "workbook" and list(_with_frame(element).iter(*_CONTROLS)):
+        advice = "A slicer or a form control can go only with its sheet, by delete_sheet."
+    elif _is_on_a_chart_sheet(place):
+        advice = "Its sheet is nothing but this chart. Use delete_sheet."
     elif story.package.kind == "workbook" and story.address.has("comments"):
         advice = "With openpyxl, set the cell's comment to None, and call reapply."
     else:
         return
     raise CannotEdit(f"delete does not remove {place.address}. {advice}")
+
+
+def _is_on_a_chart_sheet(place: Place) -> bool:
+    package = place.story.package
+    sheets = package.related(package.main, "chartsheet")
+    return any(place.story.part in package.reachable_from(each) for each in sheets)
 
 
 def _drawing_elements_for(element: Element) -> list[Element]:

@@ -10,6 +10,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of
 from functions.documents.opening import Edit
 from functions.documents.paragraphs.markup import NOT_IN_XML
+from functions.documents.paragraphs.story import SMARTART_COPY
 from functions.documents.places import Place, Places
 from functions.documents.slides.editing.insertion import insert_in_shape, notes_at, text_body_of
 from functions.documents.word.editing.insertion import insert_in_document
@@ -97,7 +98,7 @@ def _blocks_at(place: Place) -> list[Element]:
     if tag_of(element) == "document":
         element = next(element.iterfind("{*}body"), element)
     blocks: Iterable[Element] = ()
-    if place.address.has("chart", "SmartArt"):
+    if place.address.has("chart", "SmartArt", SMARTART_COPY):
         blocks = ()
     elif tag_of(element) == "p" or (is_word and tag_of(element) == "tbl"):
         blocks = [element]

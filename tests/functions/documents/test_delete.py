@@ -128,6 +128,22 @@ def test_a_bookmark_or_a_control_around_a_paragraph_goes_with_it():
     assert found(edited, "//w:bookmarkStart | //w:bookmarkEnd | //w:sdt") == []
 
 
+def test_a_heading_without_its_text_gets_a_note():
+    assert (
+        "(from paragraph 8 to paragraph 10) stays"
+        in delete(supply_contract(), "paragraph 7").notes[1]
+    )
+    assert "stays" not in " ".join(delete(supply_contract(), "paragraph 7 to 10").notes)
+
+
+def test_a_comment_goes_with_its_replies():
+    file = documents.add_comment(agreement(), documents.comments(agreement())[0], "By me.")
+    edited = delete(file, documents.comments(file))
+    assert list(opened(edited).comments) == []
+    assert texts(edited)[-1] == "Signed"
+    assert documents.check(edited) == []
+
+
 def test_a_typed_number_gets_a_note():
     edited = delete(contract_of("1.\tWe sell.", "2.\tYou pay."), "paragraph 1")
     assert "typed by hand" in edited.notes[-1]

@@ -95,6 +95,13 @@ def test_clauses_in_a_heading_style_pass_that_style_on():
     assert styles(edited) == ["Heading2", "Heading2", ""]
 
 
+def test_coming_between_a_clause_and_its_parts_gets_a_note():
+    edited = insert_paragraphs(supply_contract(), "Prices are firm.", after="paragraph 8")
+    assert "pass after='paragraph 10'" in edited.notes[0]
+    edited = insert_paragraphs(supply_contract(), "Prices are firm.", after="paragraph 6")
+    assert not any("What was under" in each for each in edited.notes)
+
+
 def test_one_heading_style_for_a_title_and_a_sentence_gets_a_note():
     edited = insert_paragraphs(two_clauses(), ["Audit", "We may look at it."], style="Heading 1")
     assert "style=['Heading 1', None]" in edited.notes[0]

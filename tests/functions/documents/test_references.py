@@ -111,6 +111,17 @@ def test_switches(code, old, new):
     assert texts(renumbered(field(code, old)))[2] == new
 
 
+def test_a_relative_number_gains_its_context_when_the_clauses_part():
+    file = contract_of(
+        clause(1, "Fees"),
+        clause(2, "You pay:"),
+        clause(3, bookmarked("Tax", "tax;")),
+        clause(3, "interest on ", field("REF Tax \\r", "(a)")),
+    )
+    edited = insert_paragraphs(file, "You also pay:", before="paragraph 4", style="paragraph 2")
+    assert lines(edited)[-1] == "(a) interest on 1.1(a)"
+
+
 def test_a_result_that_was_wrong_already_is_named_and_left():
     edited = renumbered(field("REF Fees \\r", "9"))
     assert texts(edited)[2] == "9"
@@ -196,7 +207,7 @@ def test_a_redline_of_a_helpers_edit_does_not_follow_a_reference_twice():
     file = contract_of(*(clause(1, x) for x in ("A", "B", "C")), "See clause 2 and clauses 3, 1.")
     edited = delete(file, "paragraph 2")
     redlined = documents.redline(file, edited.data)
-    assert lines(redlined)[-1] == lines(edited)[-1] == "See clause [2 deleted] and clauses 2, 1."
+    assert lines(documents.accept(redlined))[-1] == "See clause [2 deleted] and clauses 2, 1."
     assert redlined.notes == []
 
 

@@ -10,6 +10,7 @@ from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.places import Place
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.removal import blocks_in, holder_of
+from functions.documents.word.reading.clauses import blocks_under
 from functions.documents.word.reading.numbering import typed_number
 
 _NOTES = ("footnote", "endnote")
@@ -79,11 +80,26 @@ def notes_on(going: list[Place]) -> Iterator[str]:
             f"The number of {listed_places(typed)} was typed by hand, so later clauses keep "
             "theirs. Change those, and references to them, with set_text."
         )
+    yield from _notes_on_parts_of_clauses(paragraphs, {each.element for each in going})
     if floating := [str(x.address) for x in paragraphs if x.element.findall(".//{*}anchor")]:
         yield (
             f"A floating picture or text box was anchored in {listed_places(floating)}, and went "
             "with it. To keep that, empty the paragraph with set_text instead."
         )
+
+
+def _notes_on_parts_of_clauses(paragraphs: list[Place], going: set[Element]) -> Iterator[str]:
+    """Yield a note if a heading or a list's item goes, and some of what is under it stays."""
+    for story, paragraph in paragraphs:
+        under = blocks_under(story.package, paragraph, paragraph.itersiblings("{*}p", "{*}tbl"))
+        if text_of(paragraph).strip() and (left := [x for x in under if x not in going]):
+            first, last = (story.address_of(each) for each in (left[0], left[-1]))
+            span = str(first) if first == last else f"from {first} to {last}"
+            yield (
+                f"What was under {story.address_of(paragraph)} ({span}) stays, and is now part of "
+                "the clause above. To delete the whole clause, pass those addresses too."
+            )
+            return
 
 
 def _is_separator(note: Element) -> bool:

@@ -26,6 +26,7 @@ from functions.documents.word.editing.deletion import refuse_if_separator
 from functions.documents.word.editing.fields import Fields
 from functions.documents.word.editing.neighbours import Neighbours
 from functions.documents.word.editing.removal import blocks_in, holder_of
+from functions.documents.word.reading.clauses import blocks_under
 from functions.documents.word.reading.numbering import Numbering, bare, typed_number
 from functions.documents.word.reading.tables import continues_a_merge
 from ontology.errors import brief, counted, listing
@@ -49,13 +50,24 @@ def insert_in_document(
     neighbours = Neighbours(neighbour, before=before, at_end=at_end)
     added = neighbours.paragraphs_for(new)
     is_placeholder = at_end and is_blank(block) and len(list(blocks_in(holder_of(block)))) == 1
+    owned = [] if before else _blocks_under(story, block)
     put_beside(_outer_edge(block, before), added, before)
     if is_placeholder and next(block.iter("{*}bookmarkStart", "{*}del", "{*}sectPr"), None) is None:
         pass_on_note_mark(block, added[0])
         remove(block)
     elif not before and not is_blank(block):
         _pass_on_section_break(block, added[-1])
-    return [*neighbours.notes, *_notes_on_numbers(story, added, neighbours)]
+    notes = neighbours.notes
+    if owned and owned[-1] not in _blocks_under(story, block):
+        notes.append(
+            f"What was under {neighbour.address} is now under the new text. To add after all of "
+            f"that clause instead, pass after={str(story.address_of(owned[-1]))!r}."
+        )
+    return [*notes, *_notes_on_numbers(story, added, neighbours)]
+
+
+def _blocks_under(story: Story, block: Element) -> list[Element]:
+    return blocks_under(story.package, block, block.itersiblings("{*}p", "{*}tbl"))
 
 
 def _refuse_if_lost(neighbour: Place, before: bool) -> None:

@@ -70,6 +70,11 @@ class Number:
         """What Word shows before the paragraph, such as "(a)", or "" for a bullet."""
         return self._written(self.depth)
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether it is a number or a letter, and no bullet."""
+        return self.levels[self.depth].format != "bullet"
+
     def in_context(self, first: int = 0, *, words: bool = True, stops: bool = False) -> str:
         """Return it as a reference does, after the levels from `first` that it does not show.
 

@@ -15,7 +15,7 @@ _KEYS: list[Key[Block]] = [
     lambda block: (block.shape, block.xml, block.targets),
     lambda block: block.identity,
     lambda block: (block.shape, block.text) if block.text else None,
-    lambda x: heading_bookmark_of(x.elements[0]),
+    lambda block: heading_bookmark_of(block.elements[0]),
 ]
 
 

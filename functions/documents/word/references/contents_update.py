@@ -119,7 +119,7 @@ def mend(differences: Differences, bookmarker: Bookmarker, report: Report) -> li
         report.change(story)
         if relabel(entry, shown, wanted):
             report.add(
-                Outcome.CONTENTS, story, None, f"{brief(str(shown))} is {brief(str(wanted))}"
+                Outcome.CONTENTS, story, None, f"{brief(str(shown))} is now {brief(str(wanted))}"
             )
         else:
             differences.left.append(entry)

@@ -123,6 +123,19 @@ class Document:
         paragraphs = (each for listed in self.paragraphs.values() for each in listed)
         return {x: "".join([node.text or "" for node in x.iter(tag)]) for x in paragraphs}
 
+    def number_above(self, paragraph: Element | None) -> Number | None:
+        """Return a paragraph's number, or else that of the nearest numbered one above it."""
+        return self._numbers_above.get(paragraph)
+
+    @cached_property
+    def _numbers_above(self) -> dict[Element | None, Number | None]:
+        found: dict[Element | None, Number | None] = {}
+        last = None
+        for each in self.positions:
+            number = self.numbers.get(each)
+            found[each] = last = number if number and number.is_counted else last
+        return found
+
     def target_of(self, reference: Reference) -> Bookmark | None:
         return self.bookmarks.get(reference.code.bookmark or "")
 

@@ -167,8 +167,8 @@ class Renumbering:
         return [each for each in found if is_general and not self._old[each].noun]
 
     def _context_of(self, paragraph: Element | None) -> str:
-        name = None if paragraph is None else self._old.get(paragraph)
-        return name.number if name else ""
+        number = self._versions.old.number_above(paragraph)
+        return _name_of(number).number if number else ""
 
     def _number_now(self, paragraph: Element) -> str | None:
         later = self._versions.later.get(paragraph)

@@ -92,10 +92,16 @@ class Results:
         full = [number.in_context(words=words), number.in_context(words=words, stops=True)]
         if "w" in switches:
             return full
-        here = self._document.numbers.get(reference.paragraph)
-        shared = number.levels_shared_with(here) if here else 0
-        shorter = (number.in_context(x, words=words) for x in range(number.depth, 0, -1))
-        return [number.in_context(shared, words=words), *full, *shorter]
+        # From a paragraph with no number, some programs give it all and some go by the one above.
+        document = self._document
+        heres = (
+            document.numbers.get(reference.paragraph),
+            document.number_above(reference.paragraph),
+        )
+        shared = [number.levels_shared_with(each) if each else 0 for each in heres]
+        relative = [number.in_context(each, words=words) for each in shared]
+        shorter = [number.in_context(x, words=words) for x in range(number.depth, 0, -1)]
+        return [*relative, *full, *shorter]
 
     def _direction(self, reference: Reference, target: Bookmark) -> str:
         """Return "above" or "below". In another language or story, the field keeps its word."""

@@ -79,28 +79,39 @@ class Update:
 
     def _update_result(self, reference: Reference) -> None:
         shown, right = plain(reference.shown), self._results.of(reference)
-        if not shown or shown in map(plain, right):
+        if not shown or shown in map(plain, right[:1]):
             return
-        new = next(iter(right), None)
-        if self._versions and (old := self._versions.earlier_reference(reference)):
-            was = self._old_results
-            if was.of(old) == right and was.source_of(old) == self._results.source_of(reference):
-                return
-            if not right and shown != plain(old.shown):  # The edit has written the result itself.
-                return
-            ways = zip(was.of(old), right, strict=False)
-            new = next((now for then, now in ways if is_alike(shown, then)), None)
-            if new is None and self._occasion == "reject":
-                return
-        elif new is None or self._occasion == "reject" or any(is_alike(shown, x) for x in right):
+        is_right = any(is_alike(shown, each) for each in right)
+        old = self._versions.earlier_reference(reference) if self._versions else None
+        if old is None:
+            if right and not is_right and self._occasion != "reject":
+                self._write(reference, right[0])
             return
-        story, paragraph = reference.story, reference.paragraph
-        if new is not None and not reference.is_locked and rewrite(reference.result, new):
-            self._report.change(story)
-            self._report.add(Outcome.UPDATED, story, paragraph, f"{brief(shown)} is {brief(new)}")
-        else:
-            hint = f" (should be {brief(right[0])})" if right else ""
-            self._report.add(Outcome.LEFT, story, paragraph, f"{brief(shown)}{hint}")
+        was = self._old_results.of(old)
+        if was == right and self._old_results.source_of(old) == self._results.source_of(reference):
+            return
+        if is_right and plain(old.shown) != shown:
+            return  # The edit has mended it.
+        if ways := [now for then, now in zip(was, right, strict=False) if is_alike(shown, then)]:
+            self._write(reference, ways[0])
+        elif not is_right and self._occasion != "reject":
+            self._leave(reference, right[:1])
+
+    def _write(self, reference: Reference, new: str) -> None:
+        story, shown = reference.story, plain(reference.shown)
+        if plain(new) == shown:
+            return
+        if reference.is_locked or not rewrite(reference.result, new):
+            self._leave(reference, [new])
+            return
+        self._report.change(story)
+        self._report.add(
+            Outcome.UPDATED, story, reference.paragraph, f"{brief(shown)} is now {brief(new)}"
+        )
+
+    def _leave(self, reference: Reference, right: list[str]) -> None:
+        detail = brief(plain(reference.shown)) + "".join(f" (should be {brief(x)})" for x in right)
+        self._report.add(Outcome.LEFT, reference.story, reference.paragraph, detail)
 
     def _follow_typed_references(self) -> None:
         stale = list(Renumbering(self._versions).stale()) if self._versions else []
