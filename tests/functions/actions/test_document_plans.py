@@ -53,6 +53,16 @@ def test_a_review_shows_as_its_verdicts_and_comments(shop):
     ]
 
 
+def test_the_sandbox_and_the_plan_measure_a_slide_as_the_host_does(shop):
+    attach(shop, office.deck(), "review.pptx")
+    change = {"Highlights": "Highlights of the quarter " * 5}
+    [problem] = documents.check(documents.replace(office.deck(), change))
+    code = "c = edits.objects.Contract.edit('c-1')\n"
+    code += f"c.file = documents.replace(c.file, {change!r})\n"
+    code += f"assert [x.message for x in documents.check(c.file)] == [{problem.message!r}]"
+    assert any(problem.message in each for each in preview(shop, code).warnings)
+
+
 @pytest.mark.parametrize("key", ["c-1", "c-2"], ids=["over the old file", "derived from one read"])
 def test_a_loss_is_a_warning_that_names_the_mend(shop, key):
     attach(shop, ledger(), "stock.xlsx")

@@ -297,6 +297,14 @@ def test_a_table_that_grows_over_a_note_is_the_one_to_mend(deck, shapes):
     assert message.startswith("The table overlaps the shape 'Box'")
 
 
+def test_a_heap_of_boxes_is_counted_and_not_listed(deck, shapes):
+    for _ in range(30):
+        text_box(shapes, "Label")
+    *named, rest = warnings(deck)
+    assert len(named) == 25
+    assert "of its shapes are badly laid out" in rest
+
+
 def test_an_empty_placeholder(deck):
     deck.slides.add_slide(deck.slide_layouts[TITLE_AND_BODY]).shapes.title.text = "Results"
     address = "slide 2, shape 'Content Placeholder 2'"
@@ -316,6 +324,15 @@ def test_a_plan_warns_only_of_what_got_worse(deck):
     assert warned(documents.replace(documents.copy_slide(original, 2), {"Results": "More"})) == []
     assert warned(documents.replace(original, {"The end": SENTENCE * 2})) == ["slide 3"]
     assert warned(documents.replace(original, {"A point": SENTENCE})) == ["slide 2", "slide 3"]
+
+
+def test_a_copy_is_known_by_its_shapes_when_all_its_text_is_new(deck, shapes):
+    text_box(shapes, "Before")
+    picture(shapes, 620, 300, 300, 200)
+    original = saved(deck)
+    copied = documents.set_text(documents.copy_slide(original, 1), {"slide 2, shape 'Box'": "New"})
+    assert len(documents.check(copied)) == 2
+    assert introduced(original, copied) == []
 
 
 def test_a_plan_warns_of_a_slide_whose_layout_was_changed(deck):

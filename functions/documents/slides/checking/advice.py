@@ -18,7 +18,8 @@ _AUTOFIT_NOTES = {
 }
 _MOST_FLAWS_NAMED = 4
 _SMALLEST_LEGIBLE_SIZE = 8
-_LEAST_SHARE_KEPT = 0.1
+_SHORTEST_PARAGRAPH = 4
+"""How many characters, on average, shortening must leave to be worth advising."""
 _SAFE = Trial(lean=1)
 """Advice takes doubtful widths at their most, so that following it is enough."""
 
@@ -59,8 +60,9 @@ class _Mends:
         return filter(None, (shorter, fewer, self._smaller(), self._more_room()))
 
     def _shorter(self) -> str | None:
-        length = sum(len(each.text) for each in self._footprint.paragraphs)
-        lengths = range(math.ceil(length * _LEAST_SHARE_KEPT) or 1, length)
+        texts = [each.text for each in self._footprint.paragraphs if each.text]
+        length = sum(map(len, texts))
+        lengths = range(_SHORTEST_PARAGRAPH * len(texts), length)
         most = self._most(lengths, lambda kept: _SAFE._replace(share=kept / length))
         if most is None:
             return None
@@ -121,5 +123,5 @@ def _note_on_fonts(footprint: Footprint) -> str:
     ]
     letters = {x for each in footprint.paragraphs for x in each.text if x.isalpha()}
     if not notes and any(each.estimated & letters for each in fonts):
-        return "The font for some of its letters is missing, so their widths were estimated."
+        return "Some of its letters could not be measured in its font, so they were estimated."
     return " ".join(notes)

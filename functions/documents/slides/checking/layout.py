@@ -1,7 +1,7 @@
 """Warns of text that does not fit, overlaps, shapes off the slide and empty placeholders."""
 
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from lxml import etree
 
@@ -15,9 +15,15 @@ from functions.documents.slides.checking.footprints import TOLERANCE
 from functions.documents.slides.comparing.alignment import Slide, align_slides
 from functions.documents.slides.deck import slides_of
 from functions.documents.slides.reading.scene import scene_of
+from functions.documents.slides.reading.shapes import placeholder_of, shapes_in
 
 _FLAWED = Fault("warning", "{message}")
 _CONCEALED = Fault("warning", "{message}", is_in_diff=True)
+_MORE = Fault(
+    "warning",
+    "{count:,} of its shapes are badly laid out. Mend the {named} that are named, and check again.",
+)
+_MOST_SHAPES_NAMED = 25
 _ALIKE = 0.5
 
 
@@ -30,13 +36,22 @@ def check_layout(version: Version) -> Iterator[Finding]:
         return
     earlier = _EarlierDeck(version.other, version.package) if version.other else None
     for part in _slides_to_measure(version):
-        if (slide := _flaws_in(version.package, part)) is None:
-            continue
-        for footprint, flaws in slide.by_shape():
-            if new := [each for each in flaws if not (earlier and earlier.had(part, each))]:
-                fault = _CONCEALED if all(each.is_in_diff for each in new) else _FLAWED
-                message = warning_about(slide, footprint, new)
-                yield fault.at(part, footprint.shape.element, message=message)
+        if slide := _flaws_in(version.package, part):
+            yield from _findings_in(part, slide, earlier)
+
+
+def _findings_in(part: str, slide: SlideFlaws, earlier: "_EarlierDeck | None") -> Iterator[Finding]:
+    flawed = [
+        (footprint, new)
+        for footprint, flaws in slide.by_shape()
+        if (new := [each for each in flaws if not (earlier and earlier.had(part, each))])
+    ]
+    for footprint, flaws in flawed[:_MOST_SHAPES_NAMED]:
+        fault = _CONCEALED if all(each.is_in_diff for each in flaws) else _FLAWED
+        message = warning_about(slide, footprint, flaws)
+        yield fault.at(part, footprint.shape.element, message=message)
+    if len(flawed) > _MOST_SHAPES_NAMED:
+        yield _MORE.at(part, count=len(flawed), named=_MOST_SHAPES_NAMED)
 
 
 def _slides_to_measure(version: Version) -> Iterator[str]:
@@ -63,6 +78,13 @@ def _flaws_in(package: Package, slide: str) -> SlideFlaws | None:
         return None
 
 
+def _added_shapes(slide: Slide) -> set[Hashable]:
+    """Return what identifies a slide's shapes, but not placeholders, which any slide may have."""
+    shapes = shapes_in(slide.package.xml(slide.part), [])
+    added = (each for each in shapes if placeholder_of(each.element) is None)
+    return {(each.attribute("id"), each.name, each.frame) for each in added}
+
+
 class _EarlierDeck:
     """The flaws that a deck had before an edit. A slide is measured only if it is asked about."""
 
@@ -70,6 +92,7 @@ class _EarlierDeck:
         self._old = old
         self._new = new
         self._sizes: dict[str, dict[Hashable, float]] = {}
+        self._shapes_of = cache(_added_shapes)
 
     def had(self, slide: str, flaw: Flaw) -> bool:
         """Return whether a slide of the new deck, or the one it is a copy of, had this flaw."""
@@ -81,12 +104,18 @@ class _EarlierDeck:
         return size is not None and flaw.points <= size + TOLERANCE
 
     def _origin_of(self, part: str) -> Slide | None:
+        """Return the old slide that a slide was, or else the one that it seems to be a copy of."""
         old, new = next(((x, y) for x, y in self._pairs if y and y.part == part), (None, None))
         if old or new is None:
             return old
-        scores = {x: text_similarity(x.text, new.text) for x, _ in self._pairs if x}
+        scores = {each: self._likeness(each, new) for each, _ in self._pairs if each}
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best and scores[best] >= _ALIKE else None
+
+    def _likeness(self, old: Slide, new: Slide) -> float:
+        """Return how alike two slides are in their text, plus how alike in their shapes."""
+        ours, theirs = self._shapes_of(old), self._shapes_of(new)
+        return text_similarity(old.text, new.text) + len(ours & theirs) / (len(ours | theirs) or 1)
 
     @cached_property
     def _pairs(self) -> list[tuple[Slide | None, Slide | None]]:

@@ -1,8 +1,9 @@
 """Tells text and tables that run into other content from those that were put on top of it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from functions.documents.drawing.fills import NO_PAINT
@@ -11,9 +12,10 @@ from functions.documents.slides.checking.footprints import TOLERANCE, Footprint
 from functions.documents.slides.reading.outlines import filled_area
 from functions.documents.slides.reading.scene import Scene
 
-_GRID_SIZE = 12
+_LARGEST_GRID = 24
 _MOST_NEIGHBOURS = 200
 """How many of the shapes around a text are looked at. A map may have thousands."""
+_MOST_OVERLAPS = 8
 _LARGEST_LOGO = 0.1
 """As a share of the slide."""
 _MOSTLY = 0.8
@@ -36,28 +38,19 @@ class Overlaps:
         self._scene = scene
         self._footprints = footprints
         self._depths = {each.shape: depth for depth, each in enumerate(footprints)}
+        self._found: dict[Footprint, list[Overlap]] = {}
+        self._grid_size = min(math.isqrt(len(footprints)) or 1, _LARGEST_GRID)
         self._grid: dict[tuple[int, int], list[int]] = defaultdict(list)
         for depth, each in enumerate(footprints):
             if not scene.is_animated(each.shape):
                 for square in {*self._squares(each.box), *self._squares(each.content_bounds)}:
                     self._grid[square].append(depth)
 
-    def of(self, one: Footprint) -> Iterator[Overlap]:
-        """Yield each overlap of a shape's content. An animated shape has none."""
-        if self._scene.is_animated(one.shape):
-            return
-        content = self._on_slide(one.content)
-        for other in self._neighbours(one):
-            if not self._is_in_front(other, one) and self._scene.is_opaque(one.shape):
-                return
-            overlap = self._with_content(one, content, other)
-            if overlap is None and not other.table:
-                overlap = self._with_object(one, content, other)
-            if overlap:
-                yield overlap
-            if not self._is_in_front(other, one) and self._scene.is_opaque(other.shape):
-                card = filled_area(other.shape)
-                content = [each for each in content if not _is_within(each, card)]
+    def of(self, one: Footprint) -> list[Overlap]:
+        """Return the overlaps of a shape's content. An animated shape has none."""
+        if one not in self._found:
+            self._found[one] = list(islice(self._search(one), _MOST_OVERLAPS))
+        return self._found[one]
 
     def is_to_blame(self, one: Footprint, other: Footprint) -> bool:
         """Return whether an overlap is one shape's to mend, and not that of the other's text."""
@@ -72,8 +65,27 @@ class Overlaps:
 
         return blame(one) > blame(other)
 
+    def _search(self, one: Footprint) -> Iterator[Overlap]:
+        if not one.content or self._scene.is_animated(one.shape):
+            return
+        content = self._on_slide(one.content)
+        for other in self._neighbours(one):
+            if not self._is_in_front(other, one) and self._scene.is_opaque(one.shape):
+                return
+            overlap = self._with_content(one, content, other)
+            if overlap is None and not other.table:
+                overlap = self._with_object(one, content, other)
+            if overlap:
+                yield overlap
+            if not self._is_in_front(other, one) and self._scene.is_opaque(other.shape):
+                card = filled_area(other.shape)
+                content = [each for each in content if not _is_within(each, card)]
+
     def _with_content(self, one: Footprint, content: list[Box], other: Footprint) -> Overlap | None:
         """Return the overlap with another shape's text, or with a table."""
+        bounds = other.content_bounds
+        if bounds is None or not _touching(content, bounds):
+            return None
         theirs = self._on_slide(other.content)
         back, front = (one, other) if self._is_in_front(other, one) else (other, one)
         if back.table and not front.table and _is_within(front.content_bounds, back.frame):
@@ -84,6 +96,8 @@ class Overlaps:
 
     def _with_object(self, one: Footprint, content: list[Box], other: Footprint) -> Overlap | None:
         """Return the overlap with a picture, a chart or a filled shape."""
+        if not _touching(content, other.box):
+            return None
         area = other.frame if other.shape.kind == "graphicFrame" else filled_area(other.shape)
         points = _depth(content, [area]) if area.width and area.height else 0
         if not points or self._scene.paint_of(other.shape) == NO_PAINT:
@@ -122,16 +136,15 @@ class Overlaps:
         """Yield the squares that a box touches, of a grid that is laid over the slide."""
         slide = self._scene.bounds
         if box and box.overlap(slide):
-            columns = _steps(box.left, box.right, slide.width)
-            yield from product(columns, _steps(box.top, box.bottom, slide.height))
+            columns = self._steps(box.left, box.right, slide.width)
+            yield from product(columns, self._steps(box.top, box.bottom, slide.height))
+
+    def _steps(self, start: float, end: float, length: float) -> range:
+        step = max(length, 1) / self._grid_size
+        return range(max(int(start / step), 0), min(int(end / step) + 1, self._grid_size))
 
     def _on_slide(self, boxes: Sequence[Box]) -> list[Box]:
         return [each for each in boxes if each.overlap(self._scene.bounds)]
-
-
-def _steps(start: float, end: float, length: float) -> range:
-    step = max(length, 1) / _GRID_SIZE
-    return range(max(int(start / step), 0), min(int(end / step) + 1, _GRID_SIZE))
 
 
 def _is_within(inner: Box | None, outer: Box) -> bool:

@@ -123,9 +123,10 @@ class ShapeText:
         self.shape = shape
         self.styles = styles
         self._properties = list(shape.inherited("{*}txBody/{*}bodyPr"))
-        self.frame, self._degrees = shape.placement or (Box(0, 0, 0, 0), 0)
-        if is_true(self._value("upright")):
-            self.frame, self._degrees = shape.box or self.frame, 0
+        frame, degrees = shape.placement or (Box(0, 0, 0, 0), 0.0)
+        is_kept_upright = is_true(self._value("upright"))
+        self.frame = shape.box if is_kept_upright and shape.box else frame
+        self._degrees: float = 0 if is_kept_upright else degrees
 
     @cached_property
     def body(self) -> TextBody:
