@@ -104,8 +104,7 @@ def _write_paragraphs(given: list[tuple[Target, NewText]], writer: BlockWriter) 
             if (other := addresses.setdefault(each.element, address)) != address:
                 raise InvalidValue(f'"{other}" and "{address}" both give text to {each.address}.')
     for _, paragraphs, texts in work:
-        if texts != [writer.read(each) for each in paragraphs]:
-            writer.write(paragraphs, list(map(checked, texts)))
+        writer.write(paragraphs, texts)
 
 
 def _write_labels(package: Package, texts: dict[Label, str], rewriter: Rewriter) -> list[str]:

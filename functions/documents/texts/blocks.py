@@ -1,6 +1,6 @@
 """Gives some consecutive paragraphs new texts, of which there may be more or fewer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
@@ -16,6 +16,7 @@ from functions.documents.paragraphs.markup import PARAGRAPH_END
 from functions.documents.paragraphs.paragraph import Paragraph, text_of
 from functions.documents.places import Place
 from functions.documents.texts.copies import copies_of
+from functions.documents.texts.new_texts import checked
 from functions.documents.texts.rewriter import Rewriter
 from functions.documents.texts.splitting import split_paragraph
 
@@ -57,18 +58,15 @@ class BlockWriter:
     def _copies(self) -> dict[Element, list[Paragraph]]:
         return copies_of(self._editor.package)
 
-    def read(self, paragraph: Paragraph) -> str:
-        """Return a paragraph's text, in the form that new text has."""
-        return self._rewriter.read(paragraph.element)
-
     def write(self, paragraphs: Sequence[Paragraph], texts: Sequence[str]) -> None:
         """Make the paragraphs have these texts. Each text goes to the one that is most like it."""
         if len(paragraphs) == 1 and tag_of(paragraphs[0].element) == "text":
             texts = ["\n".join(texts)]  # Such a comment has lines, and no paragraphs.
-        if len(paragraphs) == len(texts) == 1:
-            self._write(_Share(paragraphs[0], "", [*texts]))
+        olds = [self._rewriter.read(each.element) for each in paragraphs]
+        if len(olds) == len(texts) == 1:
+            self._write(_Share(paragraphs[0], olds[0], [*texts]))
             return
-        shares = list(self._shares(paragraphs, texts))
+        shares = _shares(paragraphs, olds, texts)
         kept = {each.paragraph.element for each in shares}
         for each in paragraphs:
             if each.element not in kept:
@@ -81,7 +79,7 @@ class BlockWriter:
         """Make two paragraphs one, which has the paragraph format of the first."""
         for one, other in zip(self.with_copies(first), self.with_copies(second), strict=False):
             # The space keeps apart the words that meet, so that each keeps its format.
-            self._rewriter.write_copy(one.story, one.element, f"{text_of(one.element)} ")
+            self._write_words(one, f"{text_of(one.element)} ")
             if not join_paragraphs(one.element, other.element):
                 raise CannotEdit(
                     f"{first.address} and {second.address} cannot be joined, since one ends a "
@@ -103,44 +101,46 @@ class BlockWriter:
         """Return a paragraph, and then those that repeat it for older programs."""
         return [paragraph, *self._copies.get(paragraph.element, ())]
 
-    def _shares(self, paragraphs: Sequence[Paragraph], texts: Sequence[str]) -> Iterator[_Share]:
-        old = list(enumerate(map(self.read, paragraphs)))
-        aligned = align(old, list(enumerate(texts)), [itemgetter(1)], _likeness, lambda _: False)
-        share: _Share | None = None
-        leading: list[str] = []
-        for was, now, _ in aligned:
-            if was and now:
-                if share:
-                    yield share
-                share = _Share(paragraphs[was[0]], was[1], [now[1]], leading)
-                leading = []
-            elif now:
-                (share.after if share else leading).append(now[1])
-        if share:
-            yield share
-
     def _write(self, share: _Share) -> None:
         original, *copies = self.with_copies(share.paragraph)
-        place, old = str(original.address), self._rewriter.read(original.element)
-        text = PARAGRAPH_END.join(share.own)
-        self._rewriter.write_paragraph(original.story, original.element, text, place)
-        for story, element in ((each.story, each.element) for each in copies):
-            if self._rewriter.read(element) == old:
-                self._rewriter.write_paragraph(story, element, text, "")
-            else:
-                self._rewriter.write_copy(story, element, text_of(original.element))
+        if share.own != [share.old]:
+            text = PARAGRAPH_END.join(map(checked, share.own))
+            self._rewriter.write_paragraph(original, text)
+            for each in copies:
+                if self._rewriter.read(each.element) == share.old:
+                    self._rewriter.write_paragraph(each, text)
+                else:  # Its formats are not those of the original.
+                    self._write_words(each, text_of(original.element))
         if len(share.own) > 1 or share.before or share.after:
             for each in (original, *copies):
-                self._add_paragraphs(each, share, place)
+                self._add_paragraphs(each, share)
 
-    def _add_paragraphs(self, paragraph: Paragraph, share: _Share, place: str) -> None:
+    def _write_words(self, paragraph: Paragraph, text: str) -> None:
+        Rewriter(self._editor).write_paragraph(paragraph, text)
+
+    def _add_paragraphs(self, paragraph: Paragraph, share: _Share) -> None:
         self._editor.changing(paragraph.story)
+        place = str(share.paragraph.address)
         last = split_paragraph(self._editor, paragraph.element, place)[-1]
         for text in (*share.before, *share.after):
             self._rewriter.check_has_no_marks(text, f"a new paragraph at {place}")
-        added = add_paragraphs(paragraph.element, share.before, before=True)
-        for each in (*added, *add_paragraphs(last, share.after)):
+        added = add_paragraphs(paragraph.element, map(checked, share.before), before=True)
+        for each in (*added, *add_paragraphs(last, map(checked, share.after))):
             self._editor.record(paragraph.story, each)
+
+
+def _shares(paragraphs: Sequence[Paragraph], olds: list[str], texts: Sequence[str]) -> list[_Share]:
+    """Return a share for each paragraph that stays. A text that is like none follows the last."""
+    old, new = list(enumerate(olds)), list(enumerate(texts))
+    shares: list[_Share] = []
+    leading: list[str] = []
+    for was, now, _ in align(old, new, [itemgetter(1)], _likeness, can_move=lambda _: False):
+        if was and now:
+            shares.append(_Share(paragraphs[was[0]], was[1], [now[1]]))
+        elif now:
+            (shares[-1].after if shares else leading).append(now[1])
+    shares[0].before = leading
+    return shares
 
 
 def _likeness(old: tuple[int, str], new: tuple[int, str]) -> float:

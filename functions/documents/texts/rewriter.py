@@ -14,10 +14,9 @@ from functions.documents.paragraphs.editor import TextEditor, listed_places
 from functions.documents.paragraphs.inline import splits_for_objects
 from functions.documents.paragraphs.marks import BadMarks, Draft, Marks, marked_text
 from functions.documents.paragraphs.markup import markup_of
-from functions.documents.paragraphs.paragraph import text_of
+from functions.documents.paragraphs.paragraph import Paragraph, text_of
 from functions.documents.paragraphs.runs import Runs, Span, Writer, can_overwrite, overwrite
 from functions.documents.paragraphs.segments import Group, Kind, Segment, structure_of
-from functions.documents.paragraphs.story import Story
 from functions.documents.texts.labels import string_of
 from ontology.errors import InvalidValue, brief, listing
 
@@ -43,17 +42,13 @@ class Rewriter:
         """Return the text of a paragraph or a string, in the form that new text has."""
         return marked_text(content) if self.marked else text_of(content)
 
-    def write_paragraph(self, story: Story, paragraph: Element, text: str, place: str) -> None:
-        """Rewrite a paragraph, whose address is `place`. A copy's is "", and it gets no notes."""
-        if self.read(paragraph) != text:
-            self.editor.changing(story)
-            for each in splits_for_objects(paragraph):
-                self.editor.split_before(each)
-            self._write(paragraph, text, place, partial(self.editor.write, story))
-
-    def write_copy(self, story: Story, paragraph: Element, text: str) -> None:
-        """Give a copy, whose formats are not those of its original, the same words."""
-        Rewriter(self.editor).write_paragraph(story, paragraph, text, "")
+    def write_paragraph(self, paragraph: Paragraph, text: str) -> None:
+        """Rewrite a paragraph. A copy for older programs gets no notes."""
+        self.editor.changing(paragraph.story)
+        for each in splits_for_objects(paragraph.element):
+            self.editor.split_before(each)
+        place = "" if paragraph.is_copy else str(paragraph.address)
+        self._write(paragraph.element, text, place, partial(self.editor.write, paragraph.story))
 
     def write_string(self, string: Element, text: str, place: str) -> None:
         """Rewrite the string of a cell or a label."""
@@ -74,14 +69,15 @@ class Rewriter:
         if not root.text:
             _fill(content, draft.text if draft else text, write)
             return
-        if len(content) == 0:  # A comment that is plain text.
+        if all(tag_of(each) == "t" for each in content):  # A cell or a comment with no formats.
             write(Runs(content).spans(0, len(root.text)), draft.text if draft else text)
             return
         draft = draft or self._plain_draft(root, text, place)
         kept = set(draft.sources())
         groups = [x for x, _ in root.descendants() if isinstance(x, Group) and x not in kept]
+        leaves_a_run = not draft.text and not groups
         for elements, new in Arrangement(content, draft).texts:
-            _write_runs(elements, new, place, write, leaves_a_run=not draft.text and not groups)
+            _write_runs(elements, new, place, write, leaves_a_run)
         for each in reversed(groups):
             remove_emptied(each)
 
