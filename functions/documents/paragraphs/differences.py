@@ -48,9 +48,9 @@ def changed(text: str, changes: Iterable[Change]) -> str:
 def _in_gap(old: str, start: int, end: int, new: str) -> list[Change]:
     """Return the change between two pairs of words, without the spaces that stay at its ends."""
     first, last = 0, len(new)
-    while start < end and first < last and old[start] == new[first] == " ":
+    while start < end and first < last and old[start] == new[first] and new[first].isspace():
         start, first = start + 1, first + 1
-    while start < end and first < last and old[end - 1] == new[last - 1] == " ":
+    while start < end and first < last and old[end - 1] == new[last - 1] and old[end - 1].isspace():
         end, last = end - 1, last - 1
     return [] if old[start:end] == new[first:last] else [Change(start, end, new[first:last])]
 

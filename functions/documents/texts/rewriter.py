@@ -6,7 +6,7 @@ from functools import partial
 
 from functions.documents.editing.new_paragraphs import append_run, usual_format
 from functions.documents.errors import CannotEdit
-from functions.documents.opc.xml import Element, ancestor_of, tag_of
+from functions.documents.opc.xml import Element, ancestor_of, remove, tag_of
 from functions.documents.paragraphs.arranging import Arrangement, remove_emptied
 from functions.documents.paragraphs.differences import changes_between
 from functions.documents.paragraphs.drafting import PlainDraft
@@ -136,8 +136,17 @@ def _write_runs(
                 "Change only its terms, or leave it as it is."
             )
         node = write(spans, words)
-        if not node.text and not leaves_a_run and not words and start + len(runs.text) == end:
+        if not (node.text or words or leaves_a_run):
             markup_of(node).remove(node)
+    for each in elements:
+        _remove_if_hollow(each)
+
+
+def _remove_if_hollow(element: Element) -> None:
+    """Remove a tracked insertion or a tag whose runs have all gone."""
+    names = {tag_of(each) for each in element.iter()}
+    if element.getparent() is not None and names <= {"ins", "smartTag", "smartTagPr", "attr"}:
+        remove(element)
 
 
 def _unfit_for_new_words(span: Span) -> tuple[bool, bool]:

@@ -95,6 +95,13 @@ def test_marks_that_are_written_as_text_are_noted():
     assert "pass marked=True" in noteworthy(edited.notes)[0]
 
 
+def test_spaces_keep_their_own_format_and_an_emptied_insertion_goes():
+    inserted = f'<w:ins w:id="1" w:author="Ann">{run(" it")}</w:ins>'
+    edited = rewritten(run("\xa0 ", "<w:i/>"), "Pay", inserted, to="\xa0 Zahlen")
+    assert found(edited, "//w:r[w:rPr/w:i]/w:t/text()") == ["\xa0 "]
+    assert found(edited, "//w:ins") == []
+
+
 def test_a_page_break_stays_one_and_a_newline_is_a_line_break():
     assert found(rewritten(PAGE_BREAK, to="End\nStart"), "//w:br/@w:type") == ["page"]
     edited = rewritten("Dear Ann", to="Dear\nAnn")
