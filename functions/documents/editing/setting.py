@@ -8,6 +8,7 @@ from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.opening import Edit
+from functions.documents.paragraphs.editor import listed_places
 from functions.documents.places import Place, Places
 from functions.documents.slides.deck import slides_of
 from functions.documents.slides.editing.notes_pages import ensure_notes
@@ -49,7 +50,7 @@ def set_text(
         elif cell := _cell_at(package, address):
             cells[cell] = "\n".join(paragraphs_in(new, address))
         else:
-            targets[address] = target_at(address, package.view(Places).at(address))
+            targets[address] = target_at(address, _places_at(package, address))
     rewriter = Rewriter(editor_for(package), marked)
     writer = BlockWriter(rewriter)
     _write_paragraphs([(each, texts[address]) for address, each in targets.items()], writer)
@@ -93,6 +94,19 @@ def _cell_at(package: Package, address: str) -> areas.Place | None:
     if area.size > 1:
         raise InvalidValue(f"{address} is a range, and set_text takes one cell. Use set_cells.")
     return package.view(Book).sheet_named(areas.unquoted(sheet)), *area.top_left
+
+
+def _places_at(package: Package, address: str) -> list[Place]:
+    try:
+        return package.view(Places).at(address)
+    except InvalidValue as error:
+        owner = address.rpartition(", ")[0].casefold()
+        known = package.view(Labels).addresses.values()
+        labels = [x for x in known if owner and x.casefold().rpartition(", ")[0] == owner]
+        hints = [f"There is text at: {listed_places(labels)}."] if labels else []
+        if package.kind == "workbook":
+            hints.append('A cell is written as in "Sheet1!A1", and a chart follows its cells.')
+        raise InvalidValue(" ".join([error.message, *hints])) from None
 
 
 def _write_paragraphs(given: list[tuple[Target, NewText]], writer: BlockWriter) -> None:

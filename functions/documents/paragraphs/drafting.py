@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from functions.documents.paragraphs.differences import Change, changed, changes_between
 from functions.documents.paragraphs.marks import Draft, Words
-from functions.documents.paragraphs.segments import Group, Segment
+from functions.documents.paragraphs.segments import Group, Kind, Segment
 
 
 class _Leaf(NamedTuple):
@@ -17,6 +17,8 @@ class _Leaf(NamedTuple):
     start: int
     end: int
     depth: int
+    is_anchor: bool
+    """Whether it is all the text of a comment's range or a bookmark."""
 
     def part_of(self, change: Change) -> Change:
         """Return the removal of those characters of a change that are in this segment."""
@@ -88,12 +90,19 @@ def _receiver(touched: list[_Leaf], change: Change) -> _Leaf:
         length = leaf.words_in(change)
         return not length, leaf.depth, not leaf.segment.is_usual
 
-    return min(touched, key=rank)
+    best = min(touched, key=rank)
+    # A comment or a bookmark on some of the old words would be left on none.
+    swallowed = (x for x in touched if change.start <= x.start and x.end <= change.end)
+    anchors = (x for x in swallowed if x.is_anchor and x.segment.format == best.segment.format)
+    return next(anchors, best)
 
 
 def _leaves_of(root: Group) -> Iterator[_Leaf]:
     position = 0
+    anchors: set[Segment | Group] = set()
     for each, depth in root.descendants():
         if isinstance(each, Segment):
-            yield _Leaf(each, position, position + len(each.text), depth)
+            yield _Leaf(each, position, position + len(each.text), depth, each in anchors)
             position += len(each.text)
+        elif each.kind is Kind.RANGE and len(each.children) == 1:
+            anchors.update(each.children)

@@ -14,15 +14,16 @@ from functions.documents.paragraphs.editor import TextEditor, listed_places
 from functions.documents.paragraphs.inline import splits_for_objects
 from functions.documents.paragraphs.marks import BadMarks, Draft, Marks, marked_text
 from functions.documents.paragraphs.markup import markup_of
-from functions.documents.paragraphs.paragraph import Paragraph, text_of
+from functions.documents.paragraphs.paragraph import Paragraph, pieces_in, text_of
 from functions.documents.paragraphs.runs import Runs, Span, Writer, can_overwrite, overwrite
 from functions.documents.paragraphs.segments import Group, Kind, Segment, structure_of
 from functions.documents.texts.labels import string_of
 from ontology.errors import InvalidValue, brief, listing
 
+_WRAPPERS = {"ins", "smartTag", "smartTagPr", "attr"}
 _USE_MARKS = "To say which words have which, use passages and set_text with marked=True."
 _GUESSED = f"New words at {{}} replace some in several formats, and got the plainest. {_USE_MARKS}"
-_LOST = f"A link or a field at {{}} went with its words. {_USE_MARKS}"
+_LOST = f"A link, a field or a control's value at {{}} went with its words. {_USE_MARKS}"
 _WRITTEN_AS_TEXT = "The marks for {} were written as text. To apply them, pass marked=True."
 _DROPPED = (
     "The text for {} lacks marks that the passage had. A format, link or field is gone with its "
@@ -86,8 +87,8 @@ class Rewriter:
         if "</" in text and Marks(root).are_in(text):
             self._note(_WRITTEN_AS_TEXT, place)
         kept = set(plain.draft.sources())
-        groups = (x for x, _ in root.descendants() if isinstance(x, Group))
-        if text and any(x.kind in (Kind.LINK, Kind.FIELD) and x not in kept for x in groups):
+        lost = {x.kind for x, _ in root.descendants() if isinstance(x, Group) and x not in kept}
+        if text and lost & {Kind.LINK, Kind.FIELD, Kind.CONTROL}:
             self._note(_LOST, place)
         elif plain.is_guess:
             self._note(_GUESSED, place)
@@ -143,16 +144,17 @@ def _write_runs(
 
 
 def _remove_if_hollow(element: Element) -> None:
-    """Remove a tracked insertion or a tag whose runs have all gone."""
+    """Remove a tracked insertion, a tag or a phonetic guide whose words have all gone."""
     names = {tag_of(each) for each in element.iter()}
-    if element.getparent() is not None and names <= {"ins", "smartTag", "smartTagPr", "attr"}:
+    is_bare_guide = "ruby" in names and not pieces_in([element])
+    if element.getparent() is not None and (is_bare_guide or names <= _WRAPPERS):
         remove(element)
 
 
 def _unfit_for_new_words(span: Span) -> tuple[bool, bool]:
-    """A space may have a stray format, and a pending insertion is in someone else's name."""
+    """A space may have a stray format, an insertion another author, and ruby a phonetic guide."""
     is_blank = not (span.node.text or "").strip()
-    return is_blank, ancestor_of(span.node, "ins", "moveTo") is not None
+    return is_blank, ancestor_of(span.node, "ins", "moveTo", "ruby") is not None
 
 
 def _fill(paragraph: Element, text: str, write: Writer) -> None:

@@ -86,7 +86,7 @@ def test_a_link_and_a_field_go_with_their_words_and_the_notes_say_so():
     assert texts(edited) == ["Gone"]
     assert found(edited, "//w:hyperlink | //w:fldChar | //w:instrText") == []
     [note] = noteworthy(edited.notes)
-    assert "A link or a field at paragraph 1 went" in note
+    assert "at paragraph 1 went with its words" in note
 
 
 def test_marks_that_are_written_as_text_are_noted():
@@ -100,6 +100,12 @@ def test_spaces_keep_their_own_format_and_an_emptied_insertion_goes():
     edited = rewritten(run("\xa0 ", "<w:i/>"), "Pay", inserted, to="\xa0 Zahlen")
     assert found(edited, "//w:r[w:rPr/w:i]/w:t/text()") == ["\xa0 "]
     assert found(edited, "//w:ins") == []
+
+
+def test_a_bookmark_on_rewritten_words_covers_the_new_ones():
+    bookmark = f'<w:bookmarkStart w:id="1" w:name="Fee"/>{run("the fee")}<w:bookmarkEnd w:id="1"/>'
+    edited = rewritten("First pay ", bookmark, " today.", to="First settle up.")
+    assert marked(edited) == "First <1>settle up</1>."
 
 
 def test_a_page_break_stays_one_and_a_newline_is_a_line_break():
@@ -250,6 +256,8 @@ MERGED = table(["A"], ["<w:tcPr><w:vMerge/></w:tcPr><w:p/>"])
         (agreement, {"paragraph 15": "1+2"}, CannotEdit, "structure of the equation"),
         (briefing, {"slide 3, shape 'Map'": "x"}, InvalidValue, "alternative text"),
         (lambda: document_of(MERGED), {"table 1, row 2, cell 1": "x"}, CannotEdit, "merged"),
+        (briefing, {"slide 2, chart, category 9": "x"}, InvalidValue, "chart, category 3"),
+        (lambda: holding(A1="a"), {"A1": "x"}, InvalidValue, "as in .Sheet1!A1"),
         (lambda: holding(A1=5), {"S!A1": "x"}, CannotEdit, "Use set_cells"),
         (lambda: holding(A1="a"), {"S!A1:A2": "x"}, InvalidValue, "is a range"),
     ],
