@@ -44,10 +44,12 @@ class CommentedCell:
     """The step to a comment on a sheet, which is known by its cell."""
 
     name: str
+    occurrence: int = 1
+    """Which comment of its thread it is."""
     noun = "comment"
 
     def __str__(self) -> str:
-        return self.name
+        return f"{self.name} #{self.occurrence}" if self.occurrence > 1 else self.name
 
 
 def is_fallback(element: Element) -> bool:
@@ -102,7 +104,7 @@ class Locator:
         if tag in _SHAPES:
             return self._shape(element, container)
         if cell := element.get("ref"):
-            return CommentedCell(cell)
+            return CommentedCell(cell, self._count("comment", cell))
         if tag == "txbxContent":
             return Numbered("text box", self._count(tag, is_fallback(element)))
         if tag == "tc":

@@ -156,6 +156,9 @@ def test_a_workbook_has_notes_and_threads():
     assert (note.address, note.author, note.text) == ("Sheet!A1", "Ann", "Net")
     assert str(thread) == "#1 at Sheet!B2 (resolved), Bob: Why?\n  #2 Bob: Tax"
     assert thread.date == datetime(2026, 3, 1, 9, tzinfo=UTC)
+    [reply] = documents.find(file, "Tax")
+    [edited] = documents.comments(documents.set_text(file, {reply.address: "VAT"}))[1:]
+    assert str(edited) == "#1 at Sheet!B2 (resolved), Bob: Why?\n  #2 Bob: VAT"
     with pytest.raises(documents.CannotEdit, match="reapply"):
         documents.add_comment(file, "Sheet!A1", "Gross")
 
