@@ -69,9 +69,7 @@ class Edit:
         """
         notes = list(notes)
         self.package.forget_views(keeping=[*current, protections_of])
-        if self._track:
-            self.references.occasion = "tracked edit"
-        updated = self.references.update(self._before)
+        updated = self.references.update(is_tracked=bool(self._track))
         if updated.has_changes:
             current = ()
             self.package.forget_views(keeping=[protections_of])

@@ -45,6 +45,7 @@ def fill(template: File, context: Context, track: bool = False) -> Edited:
     if not isinstance(context, Mapping):
         raise InvalidValue(f"The context is a dict of names and values, not {brief(context)}.")
     edit = Edit(template, track)
+    edit.references.occasion = "fill"
     package = edit.package
     notes = fill_cells(package, context) if package.kind == "workbook" else []
     by_slide = dict(_repeat_slides(package, context)) if package.kind == "deck" else {}

@@ -220,6 +220,20 @@ def test_the_diff_and_the_notes_of_a_tracked_edit_follow_the_entries():
     assert "clause 3.1 (is now 4.1) at paragraph 16" in said(tracked)
 
 
+def test_one_of_several_equal_clauses_is_told_from_the_others():
+    file = contract_of(*[clause(1, "Reserved")] * 3, "See clauses 1, 2 and 3.")
+    assert texts(delete(file, "paragraph 1"))[-1] == "See clauses [1 deleted], 1 and 2."
+
+
+def test_a_template_that_leaves_a_clause_out_has_its_fields_follow():
+    optional = "{% if audit %}", clause(1, "Audit"), "{% endif %}"
+    last = paragraph("See ", field("REF Fees \\r", "2"), " and clause 2")
+    template = contract_of(*optional, clause(1, bookmarked("Fees", "Fees")), last)
+    filled = documents.fill(template, {"audit": False})
+    assert texts(filled) == ["Fees", "See 1 and clause 2"]
+    assert "clause 2 (is now 1)" in said(filled)
+
+
 def test_a_reference_in_new_text_is_left_and_named():
     edited = insert_paragraphs(supply_contract(), "See clause 2.1.", before="paragraph 8")
     assert "2.1 See clause 2.1." in lines(edited)

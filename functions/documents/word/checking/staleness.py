@@ -17,7 +17,7 @@ _MEND = "Call update_references(file)."
 _STALE_NUMBER = Fault(
     "warning", f"The field {{subject}} shows {{shown}}, and should show {{right}}. {_MEND}"
 )
-_STALE_ENTRY = Fault("warning", f"The contents say {{subject}} for the heading {{right}}. {_MEND}")
+_STALE_ENTRY = Fault("warning", f"The contents say {{said}} for the heading {{right}}. {_MEND}")
 _MISSING_ENTRY = Fault("warning", f"The contents have no entry for {{subject}}. {_MEND}")
 _SURPLUS_ENTRY = Fault(
     "warning", f"The contents list {{subject}}, which is no longer at that place. {_MEND}"
@@ -55,9 +55,11 @@ def _gives_a_number(reference: Reference) -> bool:
 
 def _check_contents(contents: Contents) -> Iterator[Finding]:
     differences, part = Differences(contents), contents.document.body.part
-    for entry, _, wanted in differences.relabellings:
+    for entry, shown, wanted in differences.relabellings:
         said = brief(plain(entry.text))
-        yield _STALE_ENTRY.at(part, entry.paragraph, said, right=brief(str(wanted)))
+        yield _STALE_ENTRY.at(
+            part, entry.paragraph, shown.title, said=said, right=brief(str(wanted))
+        )
     for entry in differences.surplus:
         yield _SURPLUS_ENTRY.at(part, entry.paragraph, brief(plain(entry.text)))
     for heading in differences.missing:
@@ -70,7 +72,7 @@ def _check_typed(old: Document, new: Document) -> Iterator[Finding]:
     # Where pending paragraphs were settled, nothing tells which numbering the typist had in mind.
     if _pending_paragraphs(old) > _pending_paragraphs(new):
         return
-    for each in Renumbering(Versions(old, new)).stale():
+    for each in Renumbering(Versions(old, new, {})).stale():
         if each.is_certain and not each.is_in_new_text and not each.story.is_copy(each.paragraph):
             yield _STALE_TYPED.at(each.story.part, each.paragraph, str(each))
 

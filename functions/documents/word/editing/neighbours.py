@@ -145,17 +145,19 @@ class Neighbours:
     def _in_style(self, id: str | None) -> Element:
         """Return a paragraph as those in a style usually are here, with their own numbering."""
         style = next(iter(self._styles.chain("paragraph", id)), None)
+        is_default = style is None or style in self._styles.chain("paragraph", None)[:1]
         alike = [
             each
             for each in self._nearest_first()
             if self._style_of(each) is style and text_of(each).strip()
+            if not is_default or self._numbering.level_of(each) is None
         ]
         if alike and alike[0] is self._block and not self._is_title(self._block):
             return self._block
         if others := [x for x in alike if self._is_heading(x) or not self._is_title(x)]:
             return _commonest(others)
         model = self._block.makeelement(qualified(self._block, "p"))
-        if style is not None and style not in self._styles.chain("paragraph", None)[:1]:
+        if not is_default:
             setting = append_child(append_child(model, "pPr"), "pStyle")
             setting.set(qualified(model, "val"), word_attribute(style, "styleId") or "")
         return model

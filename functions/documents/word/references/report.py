@@ -32,7 +32,7 @@ class Outcome(Enum):
     )
     DOUBTFUL = (
         "These references are typed as plain text, and were left, since they may mean another "
-        "list or document: {}. If one means the clause that changed, mend it with set_text."
+        "list, document or numbering: {}. If one means that clause, mend it with set_text."
     )
     NEW_TEXT = (
         "The new text has references whose numbers this edit changed, and they were left as "

@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Literal
 
 from functions.documents.editing.removal import remove_blocks
-from functions.documents.opc.package import Package
 from functions.documents.opc.xml import ancestor_of
 from functions.documents.paragraphs.runs import Runs, can_overwrite, overwrite
 from functions.documents.places import Place
@@ -25,7 +24,7 @@ from functions.documents.word.references.stretches import (
 from functions.documents.word.references.versions import Versions
 from ontology.errors import brief
 
-Occasion = Literal["edit", "tracked edit", "accept", "reject"]
+Occasion = Literal["edit", "fill", "accept", "reject"]
 
 _PAGES_FLAGGED = (
     "Page numbers in the contents and in references may have moved, and only Word can work them "
@@ -45,11 +44,18 @@ class Update:
     """
 
     def __init__(
-        self, old: Package | None, new: Package, occasion: Occasion, report: Report
+        self,
+        document: Document,
+        versions: Versions | None,
+        report: Report,
+        occasion: Occasion,
+        *,
+        is_tracked: bool,
     ) -> None:
-        self._document = Document(new)
-        self._results = Results(self._document)
-        self._versions = Versions(Document(old), self._document) if old else None
+        self._document = document
+        self._results = Results(document)
+        self._versions = versions
+        self._is_tracked = is_tracked
         self._occasion = occasion
         self._bookmarker = Bookmarker(self._document)
         self._report = report
@@ -127,8 +133,9 @@ class Update:
         if self._occasion == "reject" and all(ancestor_of(x.node, "ins") is None for x in spans):
             return None
         if stale.is_in_new_text:
-            return None if self._occasion in ("accept", "reject") else Outcome.NEW_TEXT
-        if not stale.is_certain or self._occasion == "accept" or not can_overwrite(spans):
+            return Outcome.NEW_TEXT if self._occasion == "edit" else None
+        # Whoever typed it in a template or amid pending changes may have foreseen the new numbers.
+        if not stale.is_certain or self._occasion in ("fill", "accept") or not can_overwrite(spans):
             return Outcome.DOUBTFUL
         self._report.change(stale.story)
         overwrite(spans, stale.number or marked_deleted(stale.typed.number))
@@ -171,7 +178,7 @@ class Update:
             x for x in self._references if x.code.kind == "PAGEREF" and not self._orphans.has(x)
         ]
         fields = [*(each.reference for each in self._contents), *pages]
-        if fields and self._occasion == "tracked edit":
+        if fields and self._is_tracked:
             self._report.remarks.append(_PAGES_NOT_FLAGGED)
         elif fields:
             for each in fields:

@@ -1,6 +1,6 @@
 """Tells which paragraph and which field of a document each of an earlier version has become."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 
 from functions.documents.compare.alignment import LAST_RESORT, align, text_similarity
@@ -13,9 +13,14 @@ _CLEARLY_ALIKE = 0.5
 
 
 class Versions:
-    """A document before an edit and after it. Make this before changing either any further."""
+    """A document before an edit and after it. Make this before changing either any further.
 
-    def __init__(self, old: Document, new: Document) -> None:
+    `origins` gives the old paragraph for each new one that is known to come from it. The others are
+    paired by their text.
+    """
+
+    def __init__(self, old: Document, new: Document, origins: Mapping[Element, Element]) -> None:
+        self._origins = origins
         self.old = old
         self.new = new
         self._texts = old.texts | new.texts
@@ -44,11 +49,14 @@ class Versions:
 
     def _pair(self, old: list[Element], new: list[Element]) -> None:
         old, new = ([x for x in each if x not in self._gone] for each in (old, new))
-        keys = [self._identity, self._texts.get, _id_of, self._bookmarks.get]
+        keys = [self._origin, self._identity, self._texts.get, _id_of, self._bookmarks.get]
         for one, other, is_moved in align(old, new, keys, self._similarity):
             self.has_moves |= is_moved
             if one is not None and other is not None:
                 self.later[one] = other
+
+    def _origin(self, paragraph: Element) -> Hashable:
+        return self._origins.get(paragraph, paragraph)
 
     def _identity(self, paragraph: Element) -> Hashable:
         return self._texts[paragraph], self._bookmarks.get(paragraph), _id_of(paragraph)

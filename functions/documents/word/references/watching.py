@@ -1,12 +1,16 @@
 """Tells cheaply whether an edit can have made references stale, and if so has them mended."""
 
+from collections.abc import Iterator
+
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, qualified
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.cuts import paragraph_marked_by
+from functions.documents.word.references.document import Document
 from functions.documents.word.references.report import Report
 from functions.documents.word.references.typed import has_typed_references
 from functions.documents.word.references.updating import Occasion, Update
+from functions.documents.word.references.versions import Versions
 from functions.documents.word.revisions.marks import marked_stories, marks_in
 from functions.documents.word.revisions.settling import settle
 
@@ -27,32 +31,40 @@ class ReferenceWatch:
         self._package = package
         self._source = package.snapshot() if package.kind == "document" else None
         self._landmarks = self._source and _landmarks_of(package)
+        self._paragraphs = _paragraphs_of(package) if self._source else []
 
-    def update(self, before: Package | None = None) -> Report:
-        """Mend what the edit has made stale. `before` saves parsing the earlier version again."""
+    def update(self, *, is_tracked: bool) -> Report:
+        """Mend what the edit has made stale."""
         report = Report()
-        for baseline in self.baselines or self._earlier_version(before):
-            if baseline is None or _may_be_stale(baseline, self._package):
-                Update(baseline, self._package, self.occasion, report).run()
-        if self.occasion == "tracked edit":
+        for old, origins in self._comparisons():
+            if old is None or _may_be_stale(old, self._package):
+                new = Document(self._package)
+                versions = Versions(Document(old), new, origins) if old else None
+                Update(new, versions, report, self.occasion, is_tracked=is_tracked).run()
+        if is_tracked:
             report.remember_paragraphs()
         return report
 
-    def _earlier_version(self, before: Package | None) -> list[Package | None]:
-        """Return the version to compare with, or nothing if no reference can have become stale."""
+    def _comparisons(self) -> Iterator[tuple[Package | None, dict[Element, Element]]]:
+        """Yield each version to compare with, and the known origins of paragraphs in it."""
         package = self._package
-        if self._source is None or _landmarks_of(package) == self._landmarks:
-            return []
-        if not _has_references(package):
-            return []
-        old = before or Package(self._source, package.filename)
-        if self.occasion == "accept":
-            # A pending change reads as if it were accepted, so the numbers moved when it was made.
-            if marks_in(package.xml(package.main)):
-                return []
-            list(settle(old, marked_stories(old), accept=False))
-            old.forget_views()
-        return [old]
+        if self.baselines or self._source is None:
+            yield from ((each, {}) for each in self.baselines)
+        elif _landmarks_of(package) != self._landmarks and _has_references(package):
+            old = Package(self._source, package.filename)
+            origins = dict(zip(self._paragraphs, _paragraphs_of(old), strict=True))
+            if self.occasion != "accept":
+                yield old, origins
+            elif not marks_in(package.xml(package.main)):
+                # A pending change reads as accepted already, so compare with it rejected.
+                list(settle(old, marked_stories(old), accept=False))
+                old.forget_views()
+                yield old, origins
+
+
+def _paragraphs_of(package: Package) -> list[Element]:
+    root = package.xml(package.main)
+    return list(root.iter(qualified(root, "p")))
 
 
 def _landmarks_of(package: Package) -> tuple[list[Element], list[str]]:
@@ -81,11 +93,8 @@ def _may_be_stale(old: Package, new: Package) -> bool:
 def _texts_of(package: Package) -> list[str]:
     """Return the text of each paragraph that has a style or a list."""
     root = package.xml(package.main)
-    text, settings = (
-        qualified(root, "t"),
-        root.iter(qualified(root, "pStyle"), qualified(root, "numId")),
-    )
-    holders = (ancestor_of(each, "p") for each in settings)
+    text = qualified(root, "t")
+    holders = (ancestor_of(each, "p") for each in root.iter("{*}pStyle", "{*}numId"))
     return ["" if x is None else "".join(x.itertext(text)) for x in holders]
 
 
