@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from copy import deepcopy
 
+from functions.documents.editing.notes import Routine
 from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
@@ -24,7 +25,7 @@ from functions.documents.workbook import areas
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import KEPT_CURRENT
 from functions.documents.workbook.editing.replacing import set_texts_of_cells
-from ontology.errors import InvalidValue, brief
+from ontology.errors import InvalidValue, brief, counted
 
 _NOTES = re.compile(r"slide (\d{1,9}), notes", re.IGNORECASE)
 
@@ -53,8 +54,8 @@ def set_text(
             targets[address] = target_at(address, _places_at(package, address))
     rewriter = Rewriter(editor_for(package), marked)
     writer = BlockWriter(rewriter)
-    _write_paragraphs([(each, texts[address]) for address, each in targets.items()], writer)
-    notes = _write_labels(package, labels, rewriter)
+    notes = _write_paragraphs([(x, texts[at]) for at, x in targets.items()], writer, marked)
+    notes += _write_labels(package, labels, rewriter)
     notes += set_texts_of_cells(package, cells, rewriter) if cells else []
     return edit.result([*writer.finish(), *notes], current=KEPT_CURRENT)
 
@@ -109,16 +110,24 @@ def _places_at(package: Package, address: str) -> list[Place]:
         raise InvalidValue(" ".join([error.message, *hints])) from None
 
 
-def _write_paragraphs(given: list[tuple[Target, NewText]], writer: BlockWriter) -> None:
+def _write_paragraphs(
+    given: list[tuple[Target, NewText]], writer: BlockWriter, marked: bool
+) -> list[str]:
     named = {x.element for target, _ in given if not target.is_whole for x in target.paragraphs}
-    work = [(target.address, *target.resolved(new, named)) for target, new in given]
     addresses: dict[Element, str] = {}
+    work = [(target.address, *target.resolved(new, named, marked)) for target, new in given]
     for address, paragraphs, _ in work:
         for each in paragraphs:
             if (other := addresses.setdefault(each.element, address)) != address:
                 raise InvalidValue(f'"{other}" and "{address}" both give text to {each.address}.')
     for _, paragraphs, texts in work:
         writer.write(paragraphs, texts)
+    resized = [
+        f"{address} ({counted(len(paragraphs), 'paragraph')} became {len(texts)})"
+        for address, paragraphs, texts in work
+        if len(texts) != len(paragraphs)
+    ]
+    return [Routine(f"Set the paragraphs of {listed_places(resized)}.")] if resized else []
 
 
 def _write_labels(package: Package, texts: dict[Label, str], rewriter: Rewriter) -> list[str]:

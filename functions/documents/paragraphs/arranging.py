@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import pairwise
 
 from functions.documents.editing.new_paragraphs import append_run, usual_format
@@ -11,7 +10,7 @@ from functions.documents.paragraphs.differences import changes_between
 from functions.documents.paragraphs.marks import Draft, Words
 from functions.documents.paragraphs.markup import markup_of
 from functions.documents.paragraphs.paragraph import pieces_in
-from functions.documents.paragraphs.runs import Runs
+from functions.documents.paragraphs.runs import Runs, is_properties
 from functions.documents.paragraphs.segments import Group, Kind, Segment
 
 _STAND_IN = " "
@@ -35,8 +34,8 @@ class Arrangement:
                 self._arrange(item)
                 placed.append((source, item.group.elements))
             else:
-                own = source if isinstance(source, Segment) else None
-                placed.append((source, self._elements_for(item, own, children[0])))
+                own = source if isinstance(source, Segment) else Segment()
+                placed.append((source, self._elements_for(item, own, draft.group.usual)))
         left = self._left_out(children, {source for source, _ in placed})
         new = [*left[None]]
         for source, elements in placed:
@@ -60,35 +59,32 @@ class Arrangement:
             left[previous] += each.elements
         return left
 
-    def _elements_for(
-        self, words: Words, own: Segment | None, usual: Segment | Group
-    ) -> list[Element]:
+    def _elements_for(self, words: Words, own: Segment, usual: Segment) -> list[Element]:
         """Return the elements for some words: their own old ones, and a new run if need be."""
-        elements = own.elements if own else []
-        if own and own.text == words.text:
-            return elements
-        is_in_symbols = bool(own and _puts_words_in_symbols(own, words.text))
+        if own.text == words.text:
+            return own.elements
         # A space between two marks may have the format of either.
-        is_space = bool(own and own.is_usual and not own.text.strip(" ") and words.text.strip(" "))
-        if own and own.text and not (is_space or is_in_symbols):
-            self.texts.append((elements, words.text))
-            return elements
-        if own and own.text:
-            self.texts.append((elements, ""))
-        like = usual if is_in_symbols else words.segment or usual
-        run = self._new_run(like.model if isinstance(like, Segment) else None, is_in_symbols)
-        self.texts.append(([run], words.text))
-        return [*elements, run]
+        is_blank = own.is_usual and not own.text.strip(" ") and words.text.strip(" ")
+        if _puts_words_in_symbols(own, words.text):
+            run = self._new_run(usual, without=("rFonts", "latin"))
+        elif is_blank or not own.text:
+            run = self._new_run(words.segment or usual)
+        else:
+            self.texts.append((own.elements, words.text))
+            return own.elements
+        self.texts += [(own.elements, ""), ([run], words.text)]
+        return [*own.elements, run]
 
-    def _new_run(self, model: Element | None, avoids_symbols: bool) -> Element:
-        if model is None:
+    def _new_run(self, like: Segment, without: tuple[str, ...] = ()) -> Element:
+        """Return a run, not yet placed, with the format of a segment but for some properties."""
+        if like.model is None:
             properties = usual_format(self._paragraph)
         else:
-            properties = deepcopy(markup_of(model).properties_of(model))
+            properties = markup_of(like.model).properties_of(like.model)
         remove(run := append_run(self._paragraph, _STAND_IN, properties))
-        unwanted = ("rPrChange", "rFonts", "latin") if avoids_symbols else ("rPrChange",)
-        for each in [x for name in unwanted for x in run.iterfind(f"*/{{*}}{name}")]:
-            remove(each)
+        for name in ("rPrChange", *without):
+            for each in run.findall(f"*/{{*}}{name}"):
+                remove(each)
         return run
 
 
@@ -98,18 +94,17 @@ def _with_sources(draft: Draft) -> Iterator[tuple[Segment | Group | None, Words 
     Words in the usual format take the usual segment that followed the same mark.
     """
     children = draft.group.children
-    unused = set(children)
-    following = dict(pairwise([None, *children]))
-    previous: Segment | Group | None = None
+    unused: set[Segment | Group | None] = set(children)
+    usual_after = {
+        previous: each
+        for previous, each in pairwise([None, *children])
+        if isinstance(each, Segment) and each.is_usual
+    }
+    source: Segment | Group | None = None
     for item in draft.items:
-        source = item.group if isinstance(item, Draft) else item.segment or following.get(previous)
-        is_free = source in unused and (isinstance(item, Draft) or isinstance(source, Segment))
-        if isinstance(item, Words) and item.segment is None and isinstance(source, Segment):
-            is_free = is_free and source.is_usual
-        yield source if is_free else None, item
-        if is_free and source is not None:
-            unused.remove(source)
-        previous = source
+        source = item.group if isinstance(item, Draft) else item.segment or usual_after.get(source)
+        yield source if source in unused else None, item
+        unused.discard(source)
 
 
 def _puts_words_in_symbols(segment: Segment, text: str) -> bool:
@@ -143,7 +138,7 @@ def remove_emptied(group: Group) -> None:
         return
     if group.first is group.last:
         for each in group.first.iterchildren("{*}*"):
-            if not each.tag.endswith("Pr"):
+            if not is_properties(each):
                 group.first.addprevious(each)
         remove(group.first)
         return

@@ -37,10 +37,8 @@ def splits_for_objects(paragraph: Element) -> list[Element]:
         run = parent_of(each)
         if tag_of(run) != "r" or ancestor_of(run, "p") is not paragraph or _is_emoji(each):
             continue
-        others = (x for x in run if x is not each)
-        if any(x.tag == each.tag or tag_of(x) in ("fldChar", "instrText") for x in others) or (
-            pieces_in([run])
-        ):
+        is_with_field = any(tag_of(x) in ("fldChar", "instrText") for x in run if x is not each)
+        if is_with_field or pieces_in([run]):
             content = [x for x in run if tag_of(x) != "rPr"]
             index = content.index(each)
             found |= dict.fromkeys(content[max(index, 1) : index + 2])

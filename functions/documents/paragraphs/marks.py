@@ -105,8 +105,10 @@ class Marks:
         return drafts[0]
 
     def _spelled(self, source: Segment | Group) -> str:
-        is_group = isinstance(source, Group)
-        text = "".join(map(self._spelled, source.children)) if is_group else source.text
+        if isinstance(source, Group):
+            text = "".join(map(self._spelled, source.children))
+        else:
+            text = source.text
         number = self.numbers.get(source)
         return f"<{number}>{text}</{number}>" if number else text
 

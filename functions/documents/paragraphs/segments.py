@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from functions.documents.opc.xml import Element, tag_of
@@ -53,6 +53,10 @@ class Segment:
     is_usual: bool = True
     """Whether it has the usual format of its group. Such a segment gets no mark."""
 
+    def extend(self, following: Segment) -> None:
+        self.elements += following.elements
+        self.text += following.text
+
     @property
     def can_grow(self) -> bool:
         """Whether it has a format of its own that words added at its edge may take."""
@@ -79,6 +83,11 @@ class Group:
     @property
     def text(self) -> str:
         return "".join(each.text for each in self.children)
+
+    @property
+    def usual(self) -> Segment:
+        """A segment in the format of its text that has no mark."""
+        return next(each for each in self.children if isinstance(each, Segment))
 
     @property
     def is_indivisible(self) -> bool:
@@ -157,35 +166,25 @@ def _item(element: Element) -> _Item:
 def _merged(items: list[_Item]) -> list[Segment | Group]:
     """Join the runs that look alike, and put a usual segment between any two other things."""
     usual = _usual([each for each in items if isinstance(each, Segment)])
-    children: list[Segment | Group] = [last := Segment([], "", usual.format, usual.model)]
-    pending: list[Element] = []  # Anchors and spaces, which go with the text if it goes on alike.
-    spaces = ""
-    for item in items:
-        if not isinstance(item, Segment | Group):
-            pending.append(item)
-            continue
-        if isinstance(item, Segment) and _looks_blank(item):
-            pending += item.elements
-            spaces += item.text
-            continue
-        is_alike = isinstance(item, Segment) and item.format == last.format
-        if not is_alike and not last.is_usual:
-            children.append(last := Segment([], "", usual.format, usual.model))
-        last.elements += pending
-        last.text += spaces
-        pending, spaces = [], ""
-        if isinstance(item, Group):
-            children += [item, last := Segment([], "", usual.format, usual.model)]
-        elif item.format == last.format:
-            last.elements += item.elements
-            last.text += item.text
+    children: list[Segment | Group] = [last := replace(usual, elements=[], text="")]
+    between = Segment()  # Anchors and spaces, which go with the text if it goes on alike.
+    for item in (*items, None):
+        if isinstance(item, Element):
+            between.elements.append(item)
+        elif isinstance(item, Segment) and _looks_blank(item):
+            between.extend(item)
         else:
-            item.is_usual = False
-            children.append(last := item)
-    if not last.is_usual:
-        children.append(last := Segment([], "", usual.format, usual.model))
-    last.elements += pending
-    last.text += spaces
+            goes_on = isinstance(item, Segment) and item.format == last.format
+            if not goes_on and not last.is_usual:
+                children.append(last := replace(usual, elements=[], text=""))
+            last.extend(between)
+            between = Segment()
+            if isinstance(item, Group):
+                children += [item, last := replace(usual, elements=[], text="")]
+            elif item and item.format == last.format:
+                last.extend(item)
+            elif item:
+                children.append(last := replace(item, is_usual=False))
     return children
 
 

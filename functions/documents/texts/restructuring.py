@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from functions.documents.editing.notes import Routine
 from functions.documents.opc.package import Package
@@ -19,14 +20,26 @@ _SPACE = re.compile(r"\s+")
 _WITH_NEWLINE = re.compile(r"[^\S\n]*\n\s*")
 
 
+class _Edit(NamedTuple):
+    """A match, with its place and its changes in the text of all the consecutive paragraphs."""
+
+    found: Found
+    start: int
+    end: int
+    changes: list[Change]
+
+
 @dataclass
 class _Section:
     """The paragraphs from one index to another, which some matches tie together."""
 
     first: int
     last: int
-    matches: list[Found] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    edits: list[_Edit] = field(default_factory=list)
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for each in self.edits for change in each.changes]
 
 
 class Restructuring:
@@ -62,58 +75,58 @@ class Restructuring:
             )
 
     def _sections_in(self, block: Consecutive) -> list[_Section]:
-        crossing = (Found(x, match) for x in self._crossing for match in block.crossing(x.pattern))
         sections: list[_Section] = []
-        for found, changes in self._with_inner_matches(block, list(without_overlaps(crossing))):
-            start, end = changes[0].start, changes[-1].end
-            if found.match.string is block.text:
-                start, end = found.match.span()
-            first, last = block.index_at(start), block.index_at(end)
+        for edit in self._edits_in(block):
+            first, last = block.index_at(edit.start), block.index_at(edit.end)
             if not sections or sections[-1].last < first:
                 sections.append(_Section(first, last))
             sections[-1].last = last
-            sections[-1].matches.append(found)
-            sections[-1].changes += changes
+            sections[-1].edits.append(edit)
         return [
             each
             for each in sections
             if each.first < each.last or any(PARAGRAPH_END in x.new for x in each.changes)
         ]
 
-    def _with_inner_matches(
-        self, block: Consecutive, crossing: list[Found]
-    ) -> list[tuple[Found, list[Change]]]:
-        """Return every match in order, with its changes to the text of all the paragraphs."""
-        every = [(x.match.start(), x, _changes_across(x, block.text_with_ends)) for x in crossing]
-        taken = {at for each in crossing for at in range(*each.match.span())}
+    def _edits_in(self, block: Consecutive) -> list[_Edit]:
+        """Return every match in order. One over several paragraphs wins over one inside it."""
+        crossing = (Found(x, match) for x in self._crossing for match in block.crossing(x.pattern))
+        edits = [
+            _Edit(each, *each.match.span(), _changes_across(each, block.text_with_ends))
+            for each in without_overlaps(crossing)
+        ]
+        taken = {at for each in edits for at in range(each.start, each.end)}
         for paragraph, offset in zip(block.paragraphs, block.starts, strict=False):
             for found in self._replacer.replacements.found_in(paragraph.text):
                 start, end = (offset + each for each in found.match.span())
                 if paragraph.text and taken.isdisjoint(range(start, max(end, start + 1))):
-                    every.append((start, found, [Change(start, end, found.new)]))
-        return [(found, changes) for _, found, changes in sorted(every, key=lambda x: x[0])]
+                    edits.append(_Edit(found, start, end, [Change(start, end, found.new)]))
+        return sorted(edits, key=lambda each: (each.start, each.end))
 
     def _rewrite(self, block: Consecutive, section: _Section) -> None:
-        place = str(block.address_of(section.first, section.last))
-        paragraphs = dict(enumerate(block.paragraphs[section.first : section.last + 1]))
-        self.done.update(
-            x.element for y in paragraphs.values() for x in self._writer.with_copies(y)
-        )
-        self._replacer.counts.update(each.replacement for each in section.matches)
+        indexes = range(section.first, section.last + 1)
+        paragraphs = {index: block.paragraphs[index] for index in indexes}
+        for paragraph in paragraphs.values():
+            self.done.update(each.element for each in self._writer.with_copies(paragraph))
         start, end = block.starts[section.first], block.starts[section.last + 1] - 1
         changes = [Change(x.start - start, x.end - start, x.new) for x in section.changes]
         texts = changed(block.text_with_ends[start:end], changes).split(PARAGRAPH_END)
-        if section.first < section.last:
-            self._crossed.append(place)
-            if len(texts) < len(paragraphs) and not any("\n" in x.old for x in section.matches):
-                self._joined_unasked.append(place)
+        self._record(section, str(block.address_of(section.first, section.last)), len(texts))
         for change in reversed(section.changes):
-            first, last = (block.index_at(x) - section.first for x in (change.start, change.end))
             if _joins_paragraphs(block, change):
+                first, last = block.index_at(change.start), block.index_at(change.end)
                 for index in range(first + 1, last):
                     self._writer.remove(paragraphs.pop(index))
                 self._writer.join(paragraphs[first], paragraphs.pop(last))
         self._writer.write(list(paragraphs.values()), texts)
+
+    def _record(self, section: _Section, place: str, paragraphs_left: int) -> None:
+        self._replacer.counts.update(each.found.replacement for each in section.edits)
+        if section.first < section.last:
+            self._crossed.append(place)
+        has_fewer = paragraphs_left <= section.last - section.first
+        if has_fewer and not any("\n" in each.found.old for each in section.edits):
+            self._joined_unasked.append(place)
 
 
 def _joins_paragraphs(block: Consecutive, change: Change) -> bool:
@@ -129,7 +142,7 @@ def _changes_across(found: Found, text_with_ends: str) -> list[Change]:
     match, old, new = found.match, found.old, found.new
     if not re.search(f"[\n{PARAGRAPH_END}]", old + new):
         change = without_shared_words(match, old, new)
-        return word_by_word(change, match.string) or [Change(change.end, change.end, "")]
+        return word_by_word(change, match.string)
     if _WITH_NEWLINE.findall(old) != _WITH_NEWLINE.findall(new):
         return [Change(*match.span(), new.replace("\n", PARAGRAPH_END))]
     # Between the same lines, there stays what there was: a line break, or a blank paragraph.

@@ -167,6 +167,9 @@ def _fill(paragraph: Element, text: str, write: Writer) -> None:
     else:
         node = _text_node(paragraph, usual_format(paragraph))
     write([Span(node, "text", 0, 0)], text)
+    for point in paragraph.iterancestors("{*}pt"):  # SmartArt would still take it for a prompt.
+        for each in point.iterfind("{*}prSet"):
+            each.attrib.pop("phldr", "")
 
 
 def _text_node(holder: Element, properties: Element | None) -> Element:

@@ -43,11 +43,12 @@ class Target(NamedTuple):
     """Whether it is also the address that `outline` and `diff` give to the first of them."""
 
     def resolved(
-        self, new: NewText, named: Container[Element]
+        self, new: NewText, named: Container[Element], marked: bool
     ) -> tuple[list[Paragraph], list[str]]:
         """Return the paragraphs to rewrite, and their new texts. Refuse if two readings are likely.
 
-        `named` has the paragraphs whose own addresses are in the same call.
+        `named` has the paragraphs whose own addresses are in the same call. Text that is
+        `marked` came from `passages`, where a newline is a line break.
         """
         first, *others = self.paragraphs
         if not isinstance(new, str):
@@ -55,7 +56,8 @@ class Target(NamedTuple):
         if not self.is_whole or (self.may_mean_first and any(x.element in named for x in others)):
             return [first], [new]
         lines = new.replace("\r\n", "\n").split("\n")
-        if self.may_mean_first and (len(lines) == 1 or "\n" in first.text):
+        is_one_passage = marked and bool(first.text) and not others
+        if self.may_mean_first and (len(lines) == 1 or "\n" in first.text or is_one_passage):
             if any(each.text.strip() for each in others):
                 raise InvalidValue(
                     f"{self.address} has {len(self.paragraphs)} paragraphs. To change only the "
@@ -130,6 +132,8 @@ def _why_unseen(paragraph: Element) -> str | None:
         return "a tracked change deletes its row or cell. Use reject to bring that back"
     if tag_of(holder) == "txPr":
         return "it only holds the format of a chart's labels"
+    if tag_of(holder) == "t" and parent_of(holder).get("type") not in (None, "node", "asst"):
+        return "it is in no box of the SmartArt"
     if word_attribute(holder, "type") not in (None, "normal"):
         return "it is the line above the notes. `passages` gives the addresses of the notes"
     if (cell := ancestor_of(paragraph, "tc")) is not None and _is_merged_away(cell):

@@ -161,7 +161,7 @@ def test_a_whole_deck_is_translated_with_its_links_chart_and_alternative_text():
         link.text, link.hyperlink.address = " here", "https://example.com/"
 
     deck = edited_deck(briefing(), add_link)
-    new = in_other_words(deck)
+    new = in_other_words(deck) | {"slide 1, shape 'Title 1'": "Unsere\nZiele"}
     new["slide 1, shape 'Content Placeholder 2', paragraph 1"] = "<1>Hier</1> wachsen\nwir"
     edited = documents.set_text(deck, new, marked=True)
     assert marked(edited) == list(new.values())

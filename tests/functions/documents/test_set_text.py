@@ -159,6 +159,7 @@ def test_the_lines_for_a_whole_shape_are_its_paragraphs_and_keep_their_levels():
     deck = edited_deck(briefing(), indent)
     longer = documents.set_text(deck, {BODY: "Grow abroad\nHold all prices\nCut costs"})
     assert bullets(longer) == [(0, "Grow abroad"), (1, "Hold all prices"), (1, "Cut costs")]
+    assert "(2 paragraphs became 3)" in longer.notes[0]
     assert bullets(documents.set_text(deck, {BODY: ["Hold prices"]})) == [(1, "Hold prices")]
     assert bullets(documents.set_text(deck, {BODY: []})) == [(0, "")]
 
