@@ -15,6 +15,7 @@ from rich_files import briefing
 
 _LEVELS = (("decimal", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)"))
 _TOC_TABS = '<w:tabs><w:tab w:val="left" w:pos="600"/><w:tab w:val="right" w:pos="8600"/></w:tabs>'
+_STYLES = ("Normal", "Heading 1", "Heading 2", "Body Text", "Caption", "List Number")
 TAB = "<w:r><w:tab/></w:r>"
 
 
@@ -90,6 +91,12 @@ def styles(file):
 @cache
 def _blank():
     document = docx.Document()
+    # The template's other styles would take most of each test's time to parse.
+    styles = document.styles.element
+    styles[:] = [styles[0], *(each.element for each in document.styles if each.name in _STYLES)]
+    for id, relationship in list(document.part.rels.items()):
+        if relationship.reltype.endswith("stylesWithEffects"):
+            del document.part.rels[id]
     document.styles.add_style("toc 1", WD_STYLE_TYPE.PARAGRAPH).style_id = "TOC1"
     levels = "".join(
         f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{format}"/>'

@@ -133,7 +133,7 @@ def usual_format(paragraph: Element) -> Element | None:
         lengths[key] += len(piece.text)
     if _emphasis(formats[0]) > min(map(_emphasis, formats)) and keys[0] != keys[-1]:
         del lengths[keys[0]]
-    usual = formats[keys.index(max(lengths, key=lengths.__getitem__))]
+    usual = formats[max(range(len(keys)), key=lambda index: lengths[keys[index]])]
     return None if usual is None else inherited(usual)
 
 

@@ -35,7 +35,8 @@ class Code(NamedTuple):
 @lru_cache(maxsize=4096)
 def parsed(code: str) -> Code:
     """Return what a field's code says."""
-    words, switches, formats, switch = [], {}, [], None
+    words, formats, switch = [], [], None
+    switches: dict[str, str] = {}
     for flag, quoted, bare in _WORD.findall(code):
         if flag:
             switch = flag[1].lower()

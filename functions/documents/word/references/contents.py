@@ -93,7 +93,7 @@ class Contents:
         for entry in self.entries:
             if entry.bookmark:
                 bookmark = self.document.bookmarks.get(entry.bookmark)
-                found[entry.paragraph] = bookmark and self._heading_in(bookmark)
+                found[entry.paragraph] = self._heading_in(bookmark) if bookmark else None
             else:
                 alike = by_label[plain(entry.text)]
                 found[entry.paragraph] = alike.pop(0) if alike else None

@@ -59,28 +59,24 @@ class Renumbering:
 
     def stale(self) -> Iterator[Renumbered]:
         """Yield the typed references that the edit left behind, in order."""
-        if not self._has_changes():
+        if not any(map(self._has_changed, self._versions.old.positions)):
             return
         for story, paragraphs in self._versions.new.paragraphs.items():
             if not story.address.has("comments"):
                 found = [each for paragraph in paragraphs for each in self._in(story, paragraph)]
                 yield from _outside_fields(story, found)
 
-    def _has_changes(self) -> bool:
-        """Return whether any clause or caption has gone, or has another number."""
-        versions, captions = self._versions, self._captions
-        for each in versions.old.positions:
-            later = versions.later.get(each)
-            old, new = versions.old.numbers.get(each), versions.new.numbers.get(later)
-            if (old and old.counts) != (new and new.counts) or captions.get(each) != captions.get(
-                later
-            ):
-                return True
-            if later is None or versions.old.texts[each] != versions.new.texts[later]:
-                name = self._name_in(versions.old, each)
-                if name and name.number != self._number_now(each):
-                    return True
-        return False
+    def _has_changed(self, paragraph: Element) -> bool:
+        """Return whether a clause or a caption has gone, or has another number."""
+        old, new = self._versions.old, self._versions.new
+        later = self._versions.later.get(paragraph)
+        if later is not None and old.texts[paragraph] == new.texts[later]:
+            was, now = old.numbers.get(paragraph), new.numbers.get(later)
+            is_same_count = (was and was.counts) == (now and now.counts)
+            if is_same_count and paragraph not in self._captions:
+                return False  # This spares writing out its number.
+        name = self._name_in(old, paragraph)
+        return name is not None and name.number != self._number_now(paragraph)
 
     def _name_in(self, document: Document, paragraph: Element) -> Name | None:
         """Return what a paragraph is called by its automatic number, typed number or caption."""

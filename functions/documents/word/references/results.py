@@ -135,10 +135,7 @@ class Results:
 
     @cached_property
     def _sequences(self) -> dict[Reference, str]:
-        results = {}
-        for is_copy in (False, True):
-            results |= dict(self._count(is_copy))
-        return results
+        return dict([*self._count(with_copies=False), *self._count(with_copies=True)])
 
     def _count(self, with_copies: bool) -> Iterator[tuple[Reference, str]]:
         """Number the captions, with either the text boxes or their copies for older programs."""

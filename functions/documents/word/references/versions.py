@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 
-from functions.documents.compare.alignment import LAST_RESORT, align, text_similarity
+from functions.documents.compare.alignment import LAST_RESORT, Key, align, text_similarity
 from functions.documents.opc.xml import Element, parent_of, word_attribute
 from functions.documents.word.reading.styles import child, child_value
 from functions.documents.word.references.document import Document, Reference, is_gone
@@ -49,7 +49,13 @@ class Versions:
 
     def _pair(self, old: list[Element], new: list[Element]) -> None:
         old, new = ([x for x in each if x not in self._gone] for each in (old, new))
-        keys = [self._origin, self._identity, self._texts.get, _id_of, self._bookmarks.get]
+        keys: list[Key[Element]] = [
+            self._origin,
+            self._identity,
+            self._texts.get,
+            _id_of,
+            self._bookmarks.get,
+        ]
         for one, other, is_moved in align(old, new, keys, self._similarity):
             self.has_moves |= is_moved
             if one is not None and other is not None:
