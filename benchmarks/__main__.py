@@ -16,6 +16,7 @@ from benchmarks import (
     contracts,
     data,
     documents,
+    redlines,
     scale,
     server,
 )
@@ -57,6 +58,7 @@ PARTS = {
         "Diff of rows", *map("{:,}".format, documents.SIZES), documents.diffs_at_two_sizes()
     ),
     "chains": lambda rounds: against_peers("Ten chained edits", chains.compare(rounds)),
+    "redlines": lambda rounds: against_peers("Redline of a contract", redlines.compare(rounds)),
     "contracts": lambda _: contracts.change_a_clause(),
     "server": on_each_database(
         lambda name, new, rounds: against_peers(name, server.throughput(new(), rounds))
@@ -85,15 +87,24 @@ PARTS = {
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Repeat the edits in this folder of NAME-before.xlsx and NAME-after.xlsx, and score them.",
 )
-@click.option("--quick", is_flag=True, help="With --edits, leave out the validator and the timing.")
-def main(rounds, only, files, edits, quick):
+@click.option(
+    "--versions",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Redline each two of this folder's NAME-*.docx that have one NAME, and score the results.",
+)
+@click.option("--quick", is_flag=True, help="Score without the validator, and time no edits.")
+def main(rounds, only, files, edits, versions, quick):
     """Run the benchmarks: all of them, or only those that the options ask for."""
     if edits:
         repeat_edits(edits, quick)
+    if versions:
+        if not redlines.pairs_in(versions):
+            raise click.UsageError(f"{versions} has no two files such as A-1.docx and A-2.docx.")
+        redlines.print_scores(versions, should_validate=not quick)
     if files:
         for name, ours, theirs in documents.losses_in(files):
             print(f"{name:36}ours: {_listed(ours):10} plain library: {_listed(theirs)}")
-    for name in only if only or files or edits else PARTS:
+    for name in only if only or files or edits or versions else PARTS:
         PARTS[name](rounds)
 
 

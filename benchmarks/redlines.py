@@ -16,7 +16,14 @@ from validator import new_errors
 TARGET = 5
 SIZES = (200, 2000)
 _PARAGRAPHS_ON_A_PAGE = 10
-_LAWFUL, _NOTED, _REFUSED, _WRONG = "both laws hold", "noted", "refused", "silently wrong"
+_OUTCOMES = (
+    _EXACT := "no difference",
+    _APART := "only noted styles, settings and the like",
+    _NOTED := "noted differences in the content",
+    _REFUSED := "refused",
+    _WRONG := "silently wrong",
+)
+_CONTENT = ("paragraph", "table", "text box", "footnote", "endnote", "chart", "SmartArt")
 
 
 def compare(rounds):
@@ -66,10 +73,9 @@ def print_scores(folder, should_validate=True):
             print(f"{first.stem} -> {second.stem}: {outcome}", flush=True)
             print("".join(f"    {each[:200]}\n" for each in details[:4]), end="")
     total = outcomes.total()
-    for outcome in (_LAWFUL, _NOTED, _REFUSED, _WRONG):
-        print(f"{outcome:16}{outcomes[outcome]:4} of {total} ({outcomes[outcome] / total:.1%})")
-    if should_validate:
-        print(f"{'invalid':16}{invalid:4} of {total}")
+    counts = {each: outcomes[each] for each in _OUTCOMES}
+    for name, count in (counts | {"invalid": invalid} if should_validate else counts).items():
+        print(f"{name:42}{count:4} of {total} ({count / total:.1%})")
 
 
 def pairs_in(folder):
@@ -84,26 +90,32 @@ def _judged(before, after):
         redline = documents.redline(before, after)
     except OntologyError as error:
         return _REFUSED, [str(error)], None
-    left, has_other_text = [], False
+    left = []
     for settle, version in ((documents.accept, after), (documents.reject, before)):
         wanted, found = settle(version), settle(redline)
-        left += [f"{settle.__name__}: {each}" for each in documents.diff(wanted, found).changes]
         if _texts(wanted.data) != _texts(found.data):
-            has_other_text = True
-            left.append(f"{settle.__name__}: the text differs")
-    if not left:
-        return _LAWFUL, [], redline
-    is_noted = redline.notes and not has_other_text
-    return _NOTED if is_noted else _WRONG, [*left, *redline.notes], redline
+            return _WRONG, [f"{settle.__name__} gives other text"], redline
+        left += documents.diff(wanted, found).changes
+    notes = " ".join(redline.notes)
+    if unnoted := [each for each in left if _area_of(each) not in notes]:
+        return _WRONG, [*map(str, unnoted)], redline
+    if in_content := [x for x in left if x.address == "body" or x.location.has(*_CONTENT)]:
+        return _NOTED, [*map(str, in_content)], redline
+    return _APART if left else _EXACT, [], redline
+
+
+def _area_of(change):
+    """Return the first word of a change's address, such as "styles" or "paragraph"."""
+    return change.address.replace(",", " ").split()[0]
 
 
 def _texts(data):
     """Return the text of each paragraph of the body, and of the notes, without ontofn's help."""
-    roots = [docx.Document(BytesIO(data)).element]
+    document = docx.Document(BytesIO(data))
     with ZipFile(BytesIO(data)) as archive:
         names = {"word/footnotes.xml", "word/endnotes.xml"}.intersection(archive.namelist())
         notes = [etree.fromstring(archive.read(each)) for each in names]
-    body = [_text_of(each) for each in roots[0].iter("{*}p")]
+    body = [_text_of(each) for each in document.element.iter("{*}p")]
     return body, sorted(filter(None, (_text_of(note) for root in notes for note in root)))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from lxml import etree
@@ -32,7 +32,8 @@ class Block:
     """What must be equal for two blocks to be versions of each other."""
     anchors: list[Element]
     """The starts and ends of ranges that lie between the previous block and this one."""
-    xml: bytes = b""
+    xml: list[bytes] = field(default_factory=list)
+    """The XML of each of its elements."""
     targets: tuple[Hashable, ...] = ()
     """What the relationships in its XML lead to, where that can differ between the versions."""
 
@@ -51,11 +52,16 @@ class Block:
     @cached_property
     def text(self) -> str:
         nodes = (x for each in self.elements for x in each.iter("{*}t", "{*}p", "{*}tab", "{*}br"))
-        return "".join(x.text or "" if x.tag.endswith("}t") else " " for x in nodes).strip()
+        return "".join(x.text or "" if tag_of(x) == "t" else " " for x in nodes).strip()
 
     @cached_property
     def words(self) -> Counter[str]:
         return Counter(_WORD.findall(self.text.casefold()))
+
+    @cached_property
+    def letters(self) -> int:
+        """The total length of its different words."""
+        return sum(map(len, self.words))
 
     def is_same_as(self, other: "Block") -> bool:
         """Return whether nothing differs in another block, except for what saving changes."""
@@ -65,7 +71,7 @@ class Block:
 
     @cached_property
     def _plain_xml(self) -> bytes:
-        return _LEFT_BY_SAVING.sub(b"", self.xml)
+        return _LEFT_BY_SAVING.sub(b"", b"".join(self.xml))
 
 
 class BlockReader:
@@ -99,7 +105,7 @@ class BlockReader:
         xml = etree.tostring(element, encoding="utf-8", with_tail=False)
         xml = xml[xml.index(b">") :]  # The opening tag has only namespaces and ids.
         block.elements.append(element)
-        block.xml += xml
+        block.xml.append(xml)
         if self._changed:
             ids = (each.decode() for each in _ATTRIBUTE_VALUE.findall(xml) if each in self._changed)
             block.targets += tuple(map(self._reader.version.target, ids))

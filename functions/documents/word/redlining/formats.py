@@ -105,7 +105,7 @@ class Formats:
 def _record_in(properties: Element | None) -> Element | None:
     if properties is None or not len(properties):
         return None
-    return next(properties.iterchildren(f"{properties.tag}Change"), None)
+    return next(properties.iterchildren(f"{properties.tag!s}Change"), None)
 
 
 def _has_inner_marks(properties: Element | None) -> bool:

@@ -38,10 +38,13 @@ class InlineWriter:
         self._combine = combine
         self.note_references: list[Step] = []
         """The references to footnotes and endnotes that were written."""
+        self.has_cut_fields = False
+        """Whether only a part of some field has been inserted or deleted."""
 
     def content(self, steps: list[Step]) -> list[Element]:
         """Return the runs and other elements for some steps, inside their marks."""
         self._marks.may_fall_short |= not all(map(_is_exact, steps))
+        self.has_cut_fields |= any(stage_of(each.piece) for each in steps if not each.is_paired)
         steps = [each for step in steps for each in self._expanded(step)]
         statuses = self._statuses(steps)
         elements: list[Element] = []
@@ -63,7 +66,7 @@ class InlineWriter:
             inner = steps_between(old.inside if old else [], new.inside if new else [])
             between = (each for each in inner if not stage_of(each.piece))
             self._marks.may_fall_short |= not all(map(_is_exact, between))
-        elif piece.kind == "wrapper" and tag_of(piece.node) == "fldSimple" and not (old and new):
+        elif piece.kind == "wrapper" and tag_of(piece.node) == "fldSimple" and not step.is_paired:
             inner = [Step(old and each, new and each) for each in self._spelled_out(piece)]
         elif old and new and self._formats.clash(_properties_of(old), _properties_of(new)):
             inner = [Step(old, None), Step(None, new)]
@@ -102,17 +105,15 @@ class InlineWriter:
                 if piece.kind != "anchor":
                     neighbour = statuses[at]
                 elif not piece.is_compared and tag_of(piece.node) not in MARKS:
-                    old, new = (each and each.status for each in steps[at])
-                    if neighbour == self._marks.status(old, new):
+                    if neighbour == self._marks.status(*steps[at].statuses):
                         statuses[at] = neighbour
         return statuses
 
     def _status(self, step: Step) -> Status:
         piece = step.piece
-        if piece.kind in ("anchor", "wrapper"):
+        if piece.kind in ("anchor", "wrapper") and not step.is_paired:
             return piece.status
-        old, new = (each and each.status for each in step)
-        return self._marks.status(old, new, piece.move)
+        return self._marks.status(*step.statuses, piece.move)
 
     def _runs(self, steps: list[Step], status: Status) -> Iterator[Element]:
         is_deleted = status.deletion is not None and tag_of(status.deletion) == "del"
@@ -204,8 +205,9 @@ def _is_exact(step: Step) -> bool:
     if piece.kind == "wrapper":
         return is_same_control(old.node, new.node) if old and new else _goes_with_its_text(piece)
     if piece.kind == "anchor":
-        return bool(old and new) or is_cursor(piece) or piece.move is not None
-    return bool(old and new) or not stage_of(piece)
+        is_unmarked = step.statuses == (UNMARKED, UNMARKED)
+        return is_unmarked or is_cursor(piece) or piece.move is not None
+    return step.is_paired or not stage_of(piece)
 
 
 def _goes_with_its_text(wrapper: Piece) -> bool:

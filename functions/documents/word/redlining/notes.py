@@ -16,7 +16,7 @@ def combine_notes(
     old_notes, new_notes = notes_in(old), notes_in(new)
     has_brought = False
     for step in references:
-        old_id, new_id = (each and word_attribute(each.node, "id") for each in step)
+        old_id, new_id = (word_attribute(each, "id") for each in step.nodes)
         former, note = old_notes.pop(old_id, None), new_notes.pop(new_id, None)
         writer.combine(former, note)
         if former is not None and not step.new:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from functions.documents.compare.alignment import Key, align, text_similarity
+from functions.documents.compare.alignment import Key, align
 from functions.documents.paragraphs.locating import heading_bookmark_of
 from functions.documents.word.redlining.blocks import Block
 
@@ -12,7 +12,7 @@ _ALIKE = 0.35
 _MOSTLY = 0.7
 _FEWEST_WORDS_IN_A_MOVE = 3
 _KEYS: list[Key[Block]] = [
-    lambda block: (block.shape, block.xml, block.targets),
+    lambda block: (block.shape, block.targets, *block.xml),
     lambda block: block.identity,
     lambda block: (block.shape, block.text) if block.text else None,
     lambda block: heading_bookmark_of(block.elements[0]),
@@ -83,7 +83,9 @@ def _similarity(old: Block, new: Block) -> float:
         return 0
     if not old.text and not new.text:
         return _ALIKE
-    similarity = text_similarity(old.text, new.text)
+    # Long words say more than "of", or than the number of a page.
+    shared = sum(map(len, old.words.keys() & new.words.keys()))
+    similarity = 2 * shared / (old.letters + new.letters or 1)
     return similarity if similarity >= _ALIKE else 0
 
 

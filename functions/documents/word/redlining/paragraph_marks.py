@@ -36,7 +36,7 @@ class ParagraphWriter:
         Word can never remove that one, so it would leave an empty paragraph behind.
         """
         ends = [at for at, step in enumerate(steps) if step.piece.kind == "paragraph mark"]
-        if not ends or all(last := steps[ends[-1]]):
+        if not ends or (last := steps[ends[-1]]).is_paired:
             return
         at = next((x for x in reversed(ends) if (steps[x].new if last.old else steps[x].old)), None)
         if at is None:
@@ -74,12 +74,11 @@ class ParagraphWriter:
     def _properties(self, mark: Step) -> Element:
         properties = self._combined(mark, "pPr")
         run = self._combined(mark, "pPr", "rPr")
-        old, new = (each and each.status for each in mark)
-        self._formats.set_status(run, self._marks.status(old, new, mark.piece.move))
+        self._formats.set_status(run, self._marks.status(*mark.statuses, mark.piece.move))
         parts = [run] if len(run) else []
         if properties.find("{*}sectPr") is not None:
             parts.append(self._combined(mark, "pPr", "sectPr"))
-            self._marks.may_fall_short |= not all(mark)
+            self._marks.may_fall_short |= not mark.is_paired
         for each in list(properties.iterchildren("{*}rPr", "{*}sectPr")):
             remove(each)
         at = sum(tag_of(each) not in _LAST_PROPERTIES for each in properties)
@@ -89,8 +88,8 @@ class ParagraphWriter:
     def _combined(self, mark: Step, *path: str) -> Element:
         """Return the redline of the properties at a path in the paragraphs of a mark."""
         steps = "/".join(map(self._marks.name, path))
-        old, new = (each and each.node.find(steps) for each in mark)
-        if mark.old and mark.new:
+        old, new = (None if each is None else each.find(steps) for each in mark.nodes)
+        if mark.is_paired:
             return self._formats.combined(path[-1], old, new)
         if old is not None:
             return deepcopy(old)

@@ -70,9 +70,9 @@ class Reader:
 
     def anchor(self, node: Element, run: Element | None = None, status: Status = UNMARKED) -> Piece:
         """Return the piece for the start or end of a bookmark, a comment or another range."""
-        name = self.version.range_name(node)
-        is_compared = name in self._other.range_ids and _CURSOR not in name
-        return Piece("anchor", node, run, status, key=(node.tag, name), is_compared=is_compared)
+        piece = Piece("anchor", node, run, status, key=self.version.anchor_key(node))
+        piece.is_compared = piece.key in self._other.anchor_keys and not is_cursor(piece)
+        return piece
 
     def _content(self, holder: Element) -> list[Piece]:
         pieces = self._read(holder, UNMARKED)
@@ -86,7 +86,7 @@ class Reader:
             elif name in _MARKS:
                 yield from self._read(child, status.within(child))
             elif name in ANCHORS:
-                yield self.anchor(child)
+                yield self.anchor(child, None, status)
             elif name in _WRAPPERS and status == UNMARKED:
                 inside = self._content(content_of(child))
                 yield Piece("wrapper", child, None, status, key=self.shell(child), inside=inside)
@@ -115,9 +115,9 @@ class Reader:
         """Return what identifies a link, a content control or the like, whatever is in it."""
         if tag_of(wrapper) == "sdt":
             names = (wrapper.find(f"{{*}}sdtPr/{{*}}{name}") for name in ("tag", "alias"))
-            return wrapper.tag, *map(word_attribute, names), self._tracked_alone(wrapper)
+            return "sdt", *map(word_attribute, names), self._tracked_alone(wrapper)
         if tag_of(wrapper) == "fldSimple":
-            return wrapper.tag, (word_attribute(wrapper, "instr") or "").strip()
+            return "fldSimple", (word_attribute(wrapper, "instr") or "").strip()
         return self.version.key_of(wrapper.makeelement(wrapper.tag, wrapper.attrib))
 
     def _tracked_alone(self, control: Element) -> str | None:

@@ -8,7 +8,7 @@ from functions.documents.editing.copying import relationships_in_use
 from functions.documents.editing.notes import Routine
 from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import remove, word_attribute
+from functions.documents.opc.xml import remove, tag_of, word_attribute
 from functions.documents.word.comparing.documents import compare_documents
 from functions.documents.word.revisions.marks import marked_stories
 from functions.documents.word.revisions.settling import settle
@@ -57,7 +57,7 @@ def _without_text(package: Package) -> Package:
     for part in (package.main, *package.related(package.main, "footnotes", "endnotes")):
         used = relationships_in_use(package, part)
         for each in list(package.changed(part)):
-            if each.tag.endswith("}body"):
+            if tag_of(each) == "body":
                 each.clear()
             elif part != package.main and word_attribute(each, "type") in (None, "normal"):
                 remove(each)

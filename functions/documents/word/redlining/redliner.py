@@ -3,12 +3,11 @@
 from copy import deepcopy
 
 from functions.documents.opc.package import Package
-from functions.documents.opc.relationships import ROOT
 from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.word.editing.notes import rebuild_notes, referenced
-from functions.documents.word.redlining.carrying import IN_THE_TEXT
-from functions.documents.word.redlining.comments import keep_comments
+from functions.documents.word.redlining.comments import keep_comments, name_comments
 from functions.documents.word.redlining.definitions import Definitions
+from functions.documents.word.redlining.elsewhere import differs_outside_the_text
 from functions.documents.word.redlining.formats import Formats
 from functions.documents.word.redlining.headers import Headers
 from functions.documents.word.redlining.identifiers import renumber_brought
@@ -31,7 +30,7 @@ def track_changes(old: Package, new: Package, author: str) -> list[str]:
     This takes the trees of `old` apart.
     """
     before, after = old.snapshot(), new.snapshot()
-    differs_elsewhere = _differs_outside_the_text(old, new)
+    differs_elsewhere = differs_outside_the_text(old, new)
     redliner = _Redliner(old, new, author)
     redliner.run()
     notes = redliner.notes()
@@ -49,6 +48,7 @@ class _Redliner:
         self._old, self._new = old, new
         self.marks = Marks(_roots(old, "comments"), _roots(new, "comments"), author)
         self._formats = Formats(self.marks)
+        self._old_comments, self._new_comments = name_comments(old, new)
         self._writers: list[StoryWriter] = []
         self._is_forced = False
         self._with_brought_notes: list[str] = []
@@ -66,11 +66,11 @@ class _Redliner:
                 writer.combine(None if former is None else deepcopy(old.xml(former)), new.xml(part))
         for each in self._writers:
             keep_comments(each.old, each.new, each.carrier.comment_anchors, self.marks)
-            if self.marks.may_fall_short:
+            if each.inline.has_cut_fields:
                 mend_long_fields(each.new.root)
         changed = [each.new.root for each in self._writers]
         brought = [element for each in self._writers for element in each.carrier.brought]
-        renumber_brought(new, _roots(new), brought, self.marks.ids)
+        renumber_brought(new, _roots(new), brought, self.marks)
         self.marks.renumber_repeats(changed)
         definitions.bring(_roots(new, "comments"))
         for kind in self._with_brought_notes:
@@ -111,7 +111,7 @@ class _Redliner:
         if former and references and part_of(new, f"{kind}s") is None:
             notes = set(notes_in(old.xml(former)).values())
             ensure_part(old, new, f"{kind}s").extend([x for x in old.xml(former) if x not in notes])
-        ids = ([each and word_attribute(each.node, "id") for each in step] for step in references)
+        ids = ([word_attribute(each, "id") for each in step.nodes] for step in references)
         has_shifted = any(one != other for one, other in ids)
         part = part_of(new, f"{kind}s")
         if part and (writer := self._writer(former, part, is_forced=has_shifted)):
@@ -123,8 +123,8 @@ class _Redliner:
         self, former: str | None, part: str, *, is_forced: bool = False
     ) -> StoryWriter | None:
         """Return the writer for a story, or None if nothing in it has changed."""
-        new = Version(self._new, part)
-        old = new if former is None else Version(self._old, former)
+        new = Version(self._new, part, self._new_comments)
+        old = new if former is None else Version(self._old, former, self._old_comments)
         writer = StoryWriter(old, new, self.marks, self._formats)
         may_be_same = not (is_forced or self._is_forced or writer.carrier.changed_relationships)
         if former and may_be_same and have_same_xml(self._old, former, self._new, part):
@@ -145,23 +145,3 @@ def _has_stray_notes(package: Package, kind: str) -> bool:
         return False
     ids = referenced(package.xml(package.main), kind)
     return sorted(ids) != sorted(map(str, notes_in(package.xml(part))))
-
-
-def _differs_outside_the_text(old: Package, new: Package) -> bool:
-    """Return whether any part differs that is neither a story nor a picture or the like in one."""
-    one, other = _other_parts(old), _other_parts(new)
-    notes = set(new.related(new.main, "footnotes", "endnotes"))
-    return one != other or not all(have_same_xml(old, each, new, each) for each in one - notes)
-
-
-def _other_parts(package: Package) -> set[str]:
-    stories = {package.main, *package.related(package.main, "header", "footer")}
-    owners = (ROOT, package.main)
-    direct = {
-        each.target
-        for owner in owners
-        for each in package.relationships(owner)
-        if not each.is_external and each.target in package and each.type not in IN_THE_TEXT
-    } - stories
-    notes = package.related(package.main, "footnotes", "endnotes")
-    return direct.union(*map(package.reachable_from, direct.difference(notes)))

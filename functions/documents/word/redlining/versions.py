@@ -2,13 +2,11 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Hashable
-from functools import cached_property
+from collections.abc import Hashable, Mapping
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import XML_SPACE, Element, namespace_of, tag_of, word_attribute
-from functions.documents.word.redlining.marks import texts_in
 
 # Word changes these at will when it saves.
 _VOLATILE_ATTRIBUTES = {
@@ -32,14 +30,18 @@ RangeName = tuple[Hashable, ...]
 class Version:
     """A story as it is in one of the two files."""
 
-    def __init__(self, package: Package, part: str) -> None:
+    def __init__(self, package: Package, part: str, comments: Mapping[str, int]) -> None:
+        self.comments = comments
+        """A number for each comment, by its id. Its other version has the same number."""
         self.package = package
         self.part = part
         self.root = package.xml(part)
         self.relationships = {each.id: each for each in package.relationships(part)}
         self._relationship_prefix = package.relationship_attribute("")
         self._digests: dict[str, Hashable] = {}
-        self._range_names = self._name_ranges()
+        anchors = list(self.root.iter([f"{{{namespace_of(self.root)}}}{x}" for x in ANCHORS]))
+        self._range_names = self._name_ranges(anchors)
+        self.anchor_keys = {self.anchor_key(each) for each in anchors}
         self.range_ids = {name: id for (_, id), name in self._range_names.items()}
         """The `w:id` of each bookmark, comment and other range in the story, by its name."""
 
@@ -47,6 +49,10 @@ class Version:
         """Return what the range of an anchor goes by in both versions. Its id may differ."""
         key = _range_key(anchor)
         return self._range_names.get(key, key)
+
+    def anchor_key(self, anchor: Element) -> Hashable:
+        """Return a value that is equal for an anchor and its other version."""
+        return anchor.tag, self.range_name(anchor)
 
     def key_of(self, element: Element) -> Hashable:
         """Return a value that is equal for two objects that differ at most in text boxes' text."""
@@ -81,11 +87,10 @@ class Version:
             return hashlib.sha256(self.package.read(part)).digest()
         return hashlib.sha256(repr(_plain_key(self.package.xml(part))).encode()).digest()
 
-    def _name_ranges(self) -> dict[tuple[str, str], RangeName]:
+    def _name_ranges(self, anchors: list[Element]) -> dict[tuple[str, str], RangeName]:
         names: dict[tuple[str, str], RangeName] = {}
         seen: Counter[RangeName] = Counter()
-        namespace = namespace_of(self.root)
-        for start in self.root.iter([f"{{{namespace}}}{each}" for each in ANCHORS]):
+        for start in anchors:
             if (key := _range_key(start)) not in names:
                 name = self._describe(start, *key)
                 seen[name] += 1
@@ -94,24 +99,10 @@ class Version:
 
     def _describe(self, start: Element, kind: str, id: str) -> RangeName:
         if kind == "comment":
-            return kind, *self.comments.get(id, (id,))
+            return kind, self.comments.get(id, id)
         if name := word_attribute(start, "name"):
             return kind, name
         return kind, *(word_attribute(start, each) for each in ("author", "date", "ed", "edGrp"))
-
-    @cached_property
-    def comments(self) -> dict[str, RangeName]:
-        """The author, date and text of each of the file's comments, by its id."""
-        parts = self.package.related(self.package.main, "comments")
-        return {
-            word_attribute(each, "id") or "": (
-                word_attribute(each, "author"),
-                (word_attribute(each, "date") or "")[:16],
-                "".join(texts_in(each)),
-            )
-            for part in parts
-            for each in self.package.xml(part)
-        }
 
 
 def _range_key(anchor: Element) -> tuple[str, str]:

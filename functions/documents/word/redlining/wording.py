@@ -6,6 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from functions.documents.compare.alignment import align
+from functions.documents.opc.xml import Element
+from functions.documents.word.redlining.marks import Status
 from functions.documents.word.redlining.pieces import PLACEHOLDER, Piece
 
 # Chinese and Japanese have no spaces, so there each character is a word.
@@ -26,7 +28,26 @@ class Step(NamedTuple):
     @property
     def piece(self) -> Piece:
         """The new piece if there is one, and else the old."""
-        return next(each for each in (self.new, self.old) if each)
+        piece = self.new or self.old
+        assert piece
+        return piece
+
+    @property
+    def is_paired(self) -> bool:
+        return self.old is not None and self.new is not None
+
+    @property
+    def statuses(self) -> tuple[Status | None, Status | None]:
+        return self.old.status if self.old else None, self.new.status if self.new else None
+
+    @property
+    def nodes(self) -> tuple[Element | None, Element | None]:
+        return self.old.node if self.old else None, self.new.node if self.new else None
+
+
+class _Token(NamedTuple):
+    at: int
+    key: Hashable
 
 
 class _Change(NamedTuple):
@@ -68,6 +89,9 @@ class _Text:
     def between(self, start: int, stop: int) -> str:
         """Return the text of these tokens."""
         return self.text[self.offsets[start] : self.offsets[stop]]
+
+    def length_of(self, tokens: range) -> int:
+        return self.offsets[tokens.stop] - self.offsets[tokens.start]
 
     def take(self, end: int) -> Iterator[Piece]:
         """Yield the pieces up to an offset, with those at that offset that are not compared."""
@@ -112,12 +136,10 @@ def _changes(old: list[Hashable], new: list[Hashable]) -> Iterator[_Change]:
     if not whole.old or not whole.new:
         yield from [whole] if whole.old or whole.new else []
         return
-    words = [
-        [(at, keys[at]) for at in span if keys[at] != " "]
-        for keys, span in zip((old, new), whole, strict=True)
-    ]
-    aligned = align(*words, [lambda x: x[1]], lambda a, b: a[1] == b[1], lambda _: False)
-    pairs = [(each.old[0], each.new[0]) for each in aligned if each.old and each.new]
+    before = [_Token(at, old[at]) for at in whole.old if old[at] != " "]
+    after = [_Token(at, new[at]) for at in whole.new if new[at] != " "]
+    aligned = align(before, after, [lambda x: x.key], lambda a, b: a.key == b.key, lambda _: False)
+    pairs = [(each.old.at, each.new.at) for each in aligned if each.old and each.new]
     start = whole.old.start, whole.new.start
     for stop in [*pairs, (whole.old.stop, whole.new.stop)]:
         change = _trimmed(_Change(range(start[0], stop[0]), range(start[1], stop[1])), old, new)
@@ -161,8 +183,5 @@ def _belong_together(first: _Change, second: _Change, old: _Text, new: _Text) ->
     has_replacement = all(first) or all(second)
     if not has_replacement or old.has_insertions or len(words) > _MOST_WORDS_SWALLOWED:
         return False
-    sizes = (
-        max(len(old.between(x.old.start, x.old.stop)), len(new.between(x.new.start, x.new.stop)))
-        for x in (first, second)
-    )
+    sizes = (max(old.length_of(x.old), new.length_of(x.new)) for x in (first, second))
     return len(shared) <= min(sizes)
