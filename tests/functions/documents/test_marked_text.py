@@ -159,12 +159,16 @@ def test_a_whole_deck_is_translated_with_its_links_chart_and_alternative_text():
     def add_link(deck):
         link = deck.slides[0].placeholders[1].text_frame.paragraphs[0].add_run()
         link.text, link.hyperlink.address = " here", "https://example.com/"
+        deck.slides.add_slide(deck.slide_layouts[5])
 
     deck = edited_deck(briefing(), add_link)
     new = in_other_words(deck) | {"slide 1, shape 'Title 1'": "Unsere\nZiele"}
     new["slide 1, shape 'Content Placeholder 2', paragraph 1"] = "<1>Hier</1> wachsen\nwir"
     edited = documents.set_text(deck, new, marked=True)
     assert marked(edited) == list(new.values())
+    edited = documents.set_text(
+        edited, {"slide 5, shape 'Title 1'": "Ende", "slide 5, notes": "Da"}
+    )
     slides = pptx.Presentation(BytesIO(edited.data)).slides
     runs = slides[0].placeholders[1].text_frame.paragraphs[0].runs
     assert [x.text for x in runs if x.hyperlink.address] == ["Hier"]
