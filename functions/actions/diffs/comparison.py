@@ -19,8 +19,9 @@ from ontology.values import to_wire
 
 _FOR_TEXT = (
     "If that is not meant, edit the original with the documents helpers, which keep all that they "
-    "are not asked to change: documents.replace changes text. With {}, change the text of a run "
-    "rather than of its paragraph, and edit things in place rather than build them anew."
+    "are not asked to change: documents.replace changes text, and so does documents.set_text. "
+    "With {}, change the text of a run rather than of its paragraph, and edit things in place "
+    "rather than build them anew."
 )
 _LOSS_ADVICE = {
     "document": _FOR_TEXT.format("python-docx"),

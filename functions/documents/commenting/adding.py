@@ -17,7 +17,7 @@ from functions.documents.stories import stories_of
 from ontology.errors import InvalidValue, brief, listing
 
 _ELSEWHERE = {
-    "deck": "Put the remark in the slide's notes with python-pptx's `slide.notes_slide`.",
+    "deck": 'Put the remark in the notes, as in set_text(file, {"slide 2, notes": text}).',
     "workbook": "For a note, set `cell.comment` with openpyxl, and call `reapply`.",
 }
 
