@@ -107,6 +107,13 @@ def test_a_bookmark_on_rewritten_words_covers_the_new_ones():
     assert marked(edited) == "First <1>settle up</1>."
 
 
+def test_a_hint_at_the_script_is_no_format_to_lose():
+    file = document_of(paragraph("Pay ", run("it now", '<w:rFonts w:hint="eastAsia"/>')))
+    edited = documents.set_text(file, {"paragraph 1": "Zahlen"})
+    assert edited.notes == []
+    assert documents.diff(file, edited).losses == []
+
+
 def test_a_page_break_stays_one_and_a_newline_is_a_line_break():
     assert found(rewritten(PAGE_BREAK, to="End\nStart"), "//w:br/@w:type") == ["page"]
     edited = rewritten("Dear Ann", to="Dear\nAnn")

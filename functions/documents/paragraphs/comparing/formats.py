@@ -125,4 +125,10 @@ def _digests(formats: Iterable[Node | None]) -> set[Hashable]:
 def _says_something(properties: Node | None) -> bool:
     if properties is None:
         return False
-    return bool({*properties.attributes, *(x.name for x in properties.children)} - _NO_FORMAT)
+    names = (each.name for each in properties.children if not _only_hints_at_script(each))
+    return bool({*properties.attributes, *names} - _NO_FORMAT)
+
+
+def _only_hints_at_script(setting: Node) -> bool:
+    """Word adds such a `w:rFonts`, which names no font, to what is typed on some keyboards."""
+    return setting.name == "w:rFonts" and all(x.endswith("hint") for x in setting.attributes)
