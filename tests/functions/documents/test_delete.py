@@ -8,7 +8,6 @@ import pptx
 import pytest
 from openpyxl.chart import BarChart, Reference
 
-import validator
 from clauses import animated_briefing, bookmarked, clause, contract_of, lines, supply_contract
 from documents_by_hand import control, field, found, opened, paragraph, rows, table, texts
 from functions import documents
@@ -69,7 +68,6 @@ def test_notes_comments_text_boxes_cells_and_headers():
     assert rows(edited)[1] == ["Tea", ""]
     assert [each.text for each in opened(edited).sections[0].header.paragraphs] == [""]
     assert documents.check(edited) == []
-    assert validator.new_errors(agreement(), edited) == []
 
 
 def test_two_tables_do_not_fuse():
@@ -161,7 +159,6 @@ def test_shapes_charts_bullets_and_notes_of_a_deck():
     assert slides[0].placeholders[1].text == "Hold prices"
     left = " ".join(parts(edited.data))
     assert not any(each in left for each in ("chart", "embeddings", "media", "notesSlide"))
-    assert validator.new_errors(briefing(), edited) == []
 
 
 def test_a_whole_shape_says_that_it_was_more_than_its_first_paragraph():

@@ -148,6 +148,7 @@ def test_every_kind_of_place_in_a_document():
     assert opened(edited).sections[0].header.paragraphs[1].text == "Added"
     assert found(edited, "//w:t/text()", "word/footnotes.xml") == ["First", "At the usual rate."]
     assert documents.check(edited) == []
+    edited = documents.delete(edited, ["comments", "table 1, row 1, cell 1", "paragraph 8 to 12"])
     assert validator.new_errors(agreement(), edited) == []
 
 
@@ -162,6 +163,7 @@ def test_bullets_cells_and_notes_of_a_deck():
     slides = pptx.Presentation(BytesIO(edited.data)).slides
     assert slides[1].notes_slide.notes_text_frame.text == "Smile"
     assert slides[3].shapes[1].table.cell(1, 0).text == "a\nRent"
+    edited = documents.delete(edited, ["slide 1, notes", "slide 2, chart", "slide 3, shape 'Map'"])
     assert validator.new_errors(briefing(), edited) == []
 
 

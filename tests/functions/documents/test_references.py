@@ -169,6 +169,7 @@ def test_a_reference_to_a_footnote():
         ("Clauses 1, 2 and 2.1(a) apply", "Clauses 2, 3 and 3.1(a) apply"),
         ("In sections 1 to 2 of this Agreement", "In sections 2 to 3 of this Agreement"),
         ("Under sub-clause 2.1 (a)(ii) (Tax)", "Under sub-clause 3.1(a)(ii) (Tax)"),
+        ("Clause 2 (Fees) and Regulation 2 apply", "Clause 3 (Fees) and Regulation 2 apply"),
         ("As in clause 2, 1 day later", "As in clause 3, 1 day later"),
         ("See section 2 of the Companies Act 2006", None),
         ("See Article 2 GDPR, page 2, clause 20 and clause 2.10", None),
@@ -187,6 +188,18 @@ def test_a_typed_reference_that_may_mean_something_else_is_only_named(text):
     edited = renumbered(text)
     assert texts(edited)[2] == text
     assert "2 (is now 3) at paragraph 3" in said(edited)
+
+
+def test_numbers_that_have_words_in_them():
+    file = contract_of(
+        clause(1, "Goods"),
+        clause(1, "Fees"),
+        clause(2, bookmarked("Pay", "You pay:")),
+        clause(3, "as in Article 2, Section 2.1(a) and ", field("REF Pay \\w \\t", "2.1")),
+    )
+    patterns = {'"%1."': '"Article %1"', '"%1.%2"': '"Section %1.%2"'}
+    edited = delete(rewritten(file, "word/numbering.xml", patterns), "paragraph 1")
+    assert texts(edited)[-1] == "as in Article 1, Section 1.1(a) and 1.1"
 
 
 def test_a_typed_number_that_two_lists_have():

@@ -10,8 +10,7 @@ from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.places import Place
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.removal import blocks_in, holder_of
-from functions.documents.word.reading.clauses import blocks_under
-from functions.documents.word.reading.numbering import typed_number
+from functions.documents.word.reading.clauses import blocks_under, typed_number
 
 _NOTES = ("footnote", "endnote")
 _GROUPS = ("wgp", "grpSp", "wpc", "group")

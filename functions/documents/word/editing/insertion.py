@@ -26,8 +26,8 @@ from functions.documents.word.editing.deletion import refuse_if_separator
 from functions.documents.word.editing.fields import Fields
 from functions.documents.word.editing.neighbours import Neighbours
 from functions.documents.word.editing.removal import blocks_in, holder_of
-from functions.documents.word.reading.clauses import blocks_under
-from functions.documents.word.reading.numbering import Numbering, bare, typed_number
+from functions.documents.word.reading.clauses import blocks_under, typed_number
+from functions.documents.word.reading.numbering import Numbering, bare
 from functions.documents.word.reading.tables import continues_a_merge
 from ontology.errors import brief, counted, listing
 

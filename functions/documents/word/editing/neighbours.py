@@ -17,7 +17,8 @@ from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.paragraphs.runs import properties_in
 from functions.documents.places import Place, Places
 from functions.documents.word.editing.removal import blocks_in, holder_of
-from functions.documents.word.reading.numbering import Numbering, typed_number
+from functions.documents.word.reading.clauses import typed_number
+from functions.documents.word.reading.numbering import Numbering
 from functions.documents.word.reading.styles import Styles, child, child_value
 from ontology.errors import InvalidValue, brief, no_such
 

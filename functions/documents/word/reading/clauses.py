@@ -1,5 +1,6 @@
-"""Finds the text and the sub-clauses that come under a heading or a numbered paragraph."""
+"""Finds a clause's typed number, and the text and sub-clauses that come under it."""
 
+import re
 from collections.abc import Iterable
 from itertools import takewhile
 
@@ -8,6 +9,22 @@ from functions.documents.opc.xml import Element, tag_of
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.word.reading.numbering import Numbering
 from functions.documents.word.reading.styles import Styles
+
+_TYPED_NUMBER = re.compile(
+    r"\s*((?:(?:Article|ARTICLE|Section|SECTION|Clause|§) ?(?:\d{1,3}(?:\.\d+)*|[IVXL]+)[.:]?)"
+    r"|\d{1,3}(?:\.\d{1,3})+\.?|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]+|[IVX]+)[.)]|\d{1,3}(?=\t))(\s+)(\S)"
+)
+
+
+def typed_number(text: str) -> str | None:
+    """Return the clause number that is typed at the start of a text, such as "4.1" or "(a)"."""
+    match = _TYPED_NUMBER.match(text)
+    if match is None:
+        return None
+    # In "Section 4 (Fees) applies" and "2.5 tonnes", a sentence goes on from the number.
+    goes_on = match[3].islower() or (match[3] == "(" and not match[1][0].isdigit())
+    is_sentence = match[1][-1].isalnum() and match[2] == " " and goes_on
+    return None if is_sentence else match[1]
 
 
 def blocks_under(package: Package, paragraph: Element, later: Iterable[Element]) -> list[Element]:

@@ -27,10 +27,6 @@ _LONGEST_PATTERN = 255
 _CAN_STOP_A_COUNT = [
     f"{{*}}{name}" for name in ("del", "moveFrom", "cellDel", "vMerge", "sectPr", "Fallback")
 ]
-_TYPED_NUMBER = re.compile(
-    r"\s*((?:(?:Article|ARTICLE|Section|SECTION|Clause|§) ?(?:\d{1,3}(?:\.\d+)*|[IVXL]+)[.:]?)"
-    r"|\d{1,3}(?:\.\d{1,3})+\.?|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]+|[IVX]+)[.)]|\d{1,3}(?=\t))(\s+)(\S)"
-)
 
 
 class _Level(NamedTuple):
@@ -222,16 +218,6 @@ class _Counter:
                 counts.pop(index, None)
         series = items.definition, self._restarts[items.definition]
         return Number(items.levels, depth, dict(counts), series)
-
-
-def typed_number(text: str) -> str | None:
-    """Return the clause number that is typed at the start of a text, such as "4.1" or "(a)"."""
-    match = _TYPED_NUMBER.match(text)
-    if match is None:
-        return None
-    # In "Section 4 applies" and "2.5 tonnes", a sentence goes on from the number.
-    is_sentence = match[1][-1].isalnum() and match[2] == " " and match[3].islower()
-    return None if is_sentence else match[1]
 
 
 def bare(number: str) -> str:

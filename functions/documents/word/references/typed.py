@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from functions.documents.word.reading.numbering import typed_number
+from functions.documents.word.reading.clauses import typed_number
 
 ANY_CLAUSE = ("clause", "paragraph", "item", "step", "rule", "condition")
 """The nouns that can mean an item of any numbered list."""
@@ -21,19 +21,21 @@ _NUMBER = re.compile(
 )
 _MENTION = re.compile(rf"(?i)\b(?:sub-?)?({_NOUN})(e?s)?\s|(§)(§)?\s?")
 _LIKELY = re.compile(rf"(?:{_NOUN})(?:e?s)?\s(?:[\d(]|[ivxl]+\b|[a-z]\b)|§")
-_TITLE = r"(?:\s*\([^()]{3,80}\))?"
+_TITLE = r"(?:\s*\([^()]{3,80}\))?+"
 _AND = re.compile(rf"{_TITLE}(?:,?\s(?:and/or|and|or|to|through)\s|,\s|\s?[-\u2013]\s?)")
 _QUANTITY = re.compile(r"(?i)\s(?:\w+\s)?(?:days?|weeks?|months?|years?|hours?|per ?cent)\b")
 _ASIDE = rf"{_TITLE}(?:\s\(?(?:inclusive|above|below)\)?)?"
 _OF_A_LAW = re.compile(
-    rf"{_ASIDE}\s(?:of\s)?(?:the\s)?(?:(?:[A-Z(\d]\S*|of|and|at)\s){{0,8}}"
+    rf"{_ASIDE}\s(?!and\s)(?:of\s)?(?:the\s)?(?:(?:[A-Z(\d]\S*|of|and|at)\s){{0,8}}"
     r"(?:Act|Code|Regulations?|Directive|GDPR|Convention|Treaty|Ordinance)\b"
 )
 _OF_ANOTHER = re.compile(
     rf"{_ASIDE},?\s(?:there(?:of|in|to)\b|of\s(?!this\b|these\b)|(?:in|to|under)\s(?:the\s)?[A-Z]"
     r"|[A-Z]{2,}\b)"
 )
-_AFTER_A_NAME = re.compile(rf"(?:[a-z,]\s[A-Z][\w.]*|\b[A-Z][A-Z.]+|(?i:{_NOUN})\s\w+,?)\s$")
+_AFTER_A_NAME = re.compile(
+    rf"(?:[a-z,]\s[A-Z][\w.]*|\b[A-Z][A-Z.]+|(?i:{'|'.join(_NAMED)})\s\w+,?)\s$"
+)
 
 
 class Typed(NamedTuple):
