@@ -10,6 +10,7 @@ from functions.documents.files import Edited, File, record_reading, result_of_ed
 from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
 from functions.documents.run_context import current_run_context
+from functions.documents.stories import paragraphs_of, stories_of
 from functions.documents.word.redlining.redliner import track_changes
 from functions.documents.word.references.watching import ReferenceWatch
 
@@ -74,9 +75,7 @@ class Edit:
             current = ()
             self.package.forget_views(keeping=[protections_of])
         if self._before and self.package.differs_from(self._before):
-            notes += track_changes(self._before, self.package, current_run_context.get().user)
-            current = ()
-        self.package.forget_views(keeping=[*current, protections_of])
+            notes += self._track_changes(self._before, has_read_text=stories_of in current)
         notes += updated.notes()
         snapshot = self.package.snapshot()
         if snapshot.is_edited:
@@ -86,6 +85,17 @@ class Edit:
             for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:
                 del _kept_open[oldest]
         return result_of_edit(self._file, snapshot, self.package.filename, notes, self._withdrawn)
+
+    def _track_changes(self, before: Package, *, has_read_text: bool) -> list[str]:
+        """Write the revisions. The text of a paragraph that gets none need not be read again."""
+        package = self.package
+        known = {each.element: each for each in paragraphs_of(package)} if has_read_text else {}
+        notes = track_changes(before, package, current_run_context.get().user)
+        package.forget_views(keeping=[protections_of])
+        for each in paragraphs_of(package) if known else ():
+            if each.element in known:
+                each.take_text_from(known[each.element])
+        return notes
 
     def _notes_on_tracking(self) -> list[str]:
         if self._track is False and tracks_changes(self.package):

@@ -250,9 +250,13 @@ _EDITS = [
 ]
 
 
+def small_document():
+    """Return a new python-docx document that is quick to read, since it has few styles."""
+    return docx.Document(BytesIO(_small_file()))
+
+
 @cache
-def _blank():
-    """Return the parts of a document that has two links, two pictures and few styles."""
+def _small_file():
     document = docx.Document()
     for style in list(document.styles.element):
         if style.get(f"{_W}styleId") not in ("Normal", "ListNumber"):
@@ -260,6 +264,13 @@ def _blank():
     for id, each in list(document.part.rels.items()):
         if not each.reltype.endswith(("/styles", "/numbering", "/settings")):
             del document.part.rels[id]
+    return saved(document)
+
+
+@cache
+def _blank():
+    """Return the parts of a document that has two links, two pictures and footnotes."""
+    document = small_document()
     add_part(document.part, "/word/footnotes.xml", _FOOTNOTES, "footnotes", "")
     for number, colour in enumerate(["red", "blue"], 1):
         Image.new("RGB", (2, 2), colour).save(picture := BytesIO(), "png")

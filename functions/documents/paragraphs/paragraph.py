@@ -74,6 +74,11 @@ class Paragraph:
     def text(self) -> str:
         return text_of(self.element)
 
+    def take_text_from(self, other: Paragraph) -> None:
+        """Remember the text that another reading of the same element has found, if it has."""
+        if "text" in vars(other):
+            vars(self)["text"] = other.text
+
     def refresh(self) -> None:
         """Forget the text that was read, after an edit has changed it."""
         vars(self).pop("text", None)

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from uuid import uuid4
 
 from lxml import etree
 
@@ -15,6 +16,8 @@ from functions.documents.word.redlining.versions import ANCHORS
 
 CONTROLS = ("sdt", "customXml")
 
+_DELETED_PARAGRAPH = "deleted paragraph"
+_SEPARATOR = uuid4().hex
 _WORD = re.compile(r"[\u3040-\u9fff]|\w+")
 _ATTRIBUTE_VALUE = re.compile(rb'="([^"]*)"')
 _LEFT_BY_SAVING = re.compile(
@@ -32,14 +35,14 @@ class Block:
     """What must be equal for two blocks to be versions of each other."""
     anchors: list[Element]
     """The starts and ends of ranges that lie between the previous block and this one."""
-    xml: list[bytes] = field(default_factory=list)
+    xml: list[bytes]
     """The XML of each of its elements."""
     targets: tuple[Hashable, ...] = ()
     """What the relationships in its XML lead to, where that can differ between the versions."""
 
     @property
     def is_text(self) -> bool:
-        return self.shape == "p"
+        return self.shape in ("p", _DELETED_PARAGRAPH)
 
     @property
     def identity(self) -> Hashable:
@@ -88,28 +91,27 @@ class BlockReader:
         """Return the blocks in an element, and the anchors that follow the last."""
         blocks: list[Block] = []
         anchors: list[Element] = []
-        runs_on = False
-        for child in () if holder is None else holder:
+        takes_next = False
+        for child, xml in () if holder is None else _with_xml(holder):
             name = tag_of(child)
             if name in ANCHORS:
                 anchors.append(child)
             elif name == "p" or not (name in ("sectPr", "proofErr", "") or describes_parent(child)):
-                if not (runs_on and name == "p" and not anchors):
-                    blocks.append(Block([], self._shape(child, name), anchors))
-                xml = self._add(child, blocks[-1])
-                anchors = []
                 runs_on = name == "p" and b"author=" in xml and self._reader.runs_on(child)
+                is_deleted = runs_on and next(child.iter("{*}t"), None) is None
+                if not (takes_next and name == "p" and not anchors):
+                    shape = _DELETED_PARAGRAPH if is_deleted else self._shape(child, name)
+                    blocks.append(Block([], shape, anchors, []))
+                self._add(child, xml, blocks[-1])
+                anchors, takes_next = [], runs_on and blocks[-1].shape == "p"
         return blocks, anchors
 
-    def _add(self, element: Element, block: Block) -> bytes:
-        xml = etree.tostring(element, encoding="utf-8", with_tail=False)
-        xml = xml[xml.index(b">") :]  # The opening tag has only namespaces and ids.
+    def _add(self, element: Element, xml: bytes, block: Block) -> None:
         block.elements.append(element)
         block.xml.append(xml)
         if self._changed:
             ids = (each.decode() for each in _ATTRIBUTE_VALUE.findall(xml) if each in self._changed)
             block.targets += tuple(map(self._reader.version.target, ids))
-        return xml
 
     def _shape(self, block: Element, name: str) -> Hashable:
         if name in ("p", "tbl", "tr"):
@@ -117,6 +119,20 @@ class BlockReader:
         if name == "tc":
             return self._columns.get(block)
         return self._reader.shell(block) if name in CONTROLS else self._reader.version.key_of(block)
+
+
+def _with_xml(holder: Element) -> Iterator[tuple[Element, bytes]]:
+    """Yield each child with its XML, less its opening tag, which has only namespaces and ids."""
+    # Serialising them one at a time is much slower, since each then declares every namespace.
+    children = list(holder)
+    holder.text = _SEPARATOR
+    for each in children:
+        each.tail = _SEPARATOR
+    pieces = etree.tostring(holder, encoding="utf-8", with_tail=False).split(_SEPARATOR.encode())
+    holder.text = None
+    for each, xml in zip(children, pieces[1:-1], strict=True):
+        each.tail = None
+        yield each, xml[xml.index(b">") :]
 
 
 def describes_parent(element: Element) -> bool:

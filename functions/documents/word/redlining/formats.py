@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from copy import deepcopy
 
-from functions.documents.opc.xml import Element, remove, tag_of
+from functions.documents.opc.xml import Element, parent_of, remove, tag_of
 from functions.documents.word.redlining.marks import Marks, Status
 from functions.documents.word.revisions.marks import MARKS
 
@@ -24,6 +24,8 @@ class Formats:
 
     def differ(self, old: Element | None, new: Element | None) -> bool:
         """Return whether the redline must have other properties than the new version has."""
+        if _are_plainly_equal(old, new):
+            return False
         old_record, new_record = _record_in(old), _record_in(new)
         if self._is_brought_for(new_record, old):
             return False
@@ -33,6 +35,8 @@ class Formats:
 
     def clash(self, old: Element | None, new: Element | None) -> bool:
         """Return whether combining would replace a record, since there is room for only one."""
+        if _are_plainly_equal(old, new):
+            return False
         new_record = _record_in(new)
         if self._marks.is_brought(new_record):
             return _record_in(old) is not None or not self._is_brought_for(new_record, old)
@@ -102,6 +106,14 @@ class Formats:
         return record
 
 
+def _are_plainly_equal(old: Element | None, new: Element | None) -> bool:
+    """Return quickly whether two elements have the same simple properties, as most do."""
+    if old is None or new is None:
+        return old is new
+    one, other = ([(x.tag, x.items(), len(x)) for x in each] for each in (old, new))
+    return one == other and not any(children for *_, children in one)
+
+
 def _record_in(properties: Element | None) -> Element | None:
     if properties is None or not len(properties):
         return None
@@ -109,8 +121,12 @@ def _record_in(properties: Element | None) -> Element | None:
 
 
 def _has_inner_marks(properties: Element | None) -> bool:
-    paths = ("{*}numPr/{*}ins", "{*}numPr/{*}numberingChange", "{*}cellMerge")
-    return properties is not None and any(properties.find(each) is not None for each in paths)
+    marks = (
+        ()
+        if properties is None
+        else properties.iter("{*}ins", "{*}numberingChange", "{*}cellMerge")
+    )
+    return any(tag_of(parent_of(each)) != "rPr" for each in marks)
 
 
 def _held(record: Element) -> Element | None:

@@ -104,9 +104,9 @@ class InlineWriter:
                 piece = steps[at].piece
                 if piece.kind != "anchor":
                     neighbour = statuses[at]
-                elif not piece.is_compared and tag_of(piece.node) not in MARKS:
-                    if neighbour == self._marks.status(*steps[at].statuses):
-                        statuses[at] = neighbour
+                elif _may_go_with_text(piece):
+                    goes_too = neighbour == self._marks.status(*steps[at].statuses)
+                    statuses[at] = neighbour if goes_too else statuses[at]
         return statuses
 
     def _status(self, step: Step) -> Status:
@@ -122,6 +122,9 @@ class InlineWriter:
                 yield from (each for step in own for each in self._outside_run(step, is_deleted))
                 continue
             together = list(own)
+            if former is None and not is_deleted and _is_all_of(run, together[0]):
+                yield run
+                continue
             written = run.makeelement(run.tag, run.attrib)
             if (properties := self._run_properties(together[0], former)) is not None:
                 written.append(properties)
@@ -210,8 +213,19 @@ def _is_exact(step: Step) -> bool:
     return step.is_paired or not stage_of(piece)
 
 
+def _may_go_with_text(anchor: Piece) -> bool:
+    return not anchor.is_compared and tag_of(anchor.node) not in MARKS
+
+
 def _goes_with_its_text(wrapper: Piece) -> bool:
     return tag_of(wrapper.node) in ("hyperlink", "fldSimple") and bool(wrapper.inside)
+
+
+def _is_all_of(run: Element, step: Step) -> bool:
+    """Return whether a step keeps the whole of a run that has only text, as most do."""
+    piece = step.piece
+    is_whole_text = piece.text == piece.node.text and tag_of(piece.node) == "t"
+    return step.is_paired and is_whole_text and len(run) == 1 + (_properties_of(piece) is not None)
 
 
 def _properties_of(piece: Piece) -> Element | None:

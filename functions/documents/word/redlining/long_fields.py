@@ -31,18 +31,25 @@ class _Field:
 
 
 def mend_long_fields(root: Element) -> None:
-    """Give a field one beginning and one end, if the two versions share only one of these."""
+    """Give one beginning and one end to each field whose two versions overlap."""
     parts = list(root.iter(_PARTS))
     order = {each: at for at, each in enumerate(parts)}
     old = _fields([x for x in parts if not _marks_of(x) & {"ins", "moveTo"}])
     new = _fields([x for x in parts if not _marks_of(x) & {"del", "moveFrom"}])
-    by_start, by_end = {x.head[0]: x for x in old}, {x.end[0]: x for x in old}
+    by_either_end = {x: each for each in old for x in (each.head[0], each.end[0])}
+    by_code = {each.code: each for each in old if _is_marked(each.head[0])}
     for each in new:
-        if (former := by_start.get(each.head[0])) and former.end != each.end:
-            _keep_only(*sorted((former.end, each.end), key=lambda x: -order[x[0]]))
-        if (former := by_end.get(each.end[0])) and former.head[0] is not each.head[0]:
-            is_outer = order[former.head[0]] < order[each.head[0]] and former.code == each.code
-            _keep_only(*((former.head, each.head) if is_outer else (each.head, former.head)))
+        former = by_either_end.get(each.head[0]) or by_either_end.get(each.end[0])
+        if (former := former or by_code.get(each.code)) is None:
+            continue
+        heads = sorted((each.head, former.head), key=lambda x: order[x[0]])
+        ends = sorted((each.end, former.end), key=lambda x: order[x[0]])
+        if order[heads[1][0]] > order[ends[0][0]]:
+            continue
+        if heads[0][0] is not heads[1][0]:
+            _keep_only(*(heads if former.code == each.code else (each.head, former.head)))
+        if ends[0] != ends[1]:
+            _keep_only(ends[1], ends[0])
 
 
 def _fields(parts: list[Element]) -> list[_Field]:

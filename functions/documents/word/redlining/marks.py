@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from functions.documents.editing.identifiers import attribute_values, unused_numbers
+from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.opc.xml import (
     Element,
     ancestor_of,
@@ -20,7 +20,9 @@ from functions.documents.word.revisions.marks import MARKS, PROPERTY_RECORDS
 INSERTIONS = ("ins", "moveTo", "cellIns")
 DELETIONS = ("del", "moveFrom", "cellDel")
 _RANGES = tuple(each for each in MARKS if "Range" in each)
-_SINGLE = tuple(MARKS.difference(_RANGES))
+_SINGLE = MARKS.difference(_RANGES)
+_STARTS = ("bookmarkStart", "commentRangeStart", "permStart")
+_OTHERS_WITH_IDS = (*_STARTS, "bookmarkEnd", "comment", "footnote", "endnote")
 
 
 class Status(NamedTuple):
@@ -56,9 +58,10 @@ class Marks:
         self._root = new[0]
         self._prefix = f"{{{namespace_of(self._root)}}}"
         self._signature = {"author": author, "date": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"}
-        taken = [id for root in (*old, *new) for id in attribute_values(root, self.name("id"))]
-        self.ids = unused_numbers(taken)
-        self._known = KnownMarks(x for root in old for x in root.iter(*map(self.name, _SINGLE)))
+        numbered = [*map(self.name, (*MARKS, *_OTHERS_WITH_IDS))]
+        before, after = ([x for root in roots for x in root.iter(numbered)] for roots in (old, new))
+        self.ids = unused_numbers(each.get(self.name("id"), "") for each in (*before, *after))
+        self._known = KnownMarks(each for each in before if tag_of(each) in _SINGLE)
         self.own = Status(self.signed("ins", id=""), self.signed("del", id=""))
         """The marks for what this redline inserts and deletes. Only copies of them are written."""
         self.may_fall_short = False
@@ -109,11 +112,14 @@ class Marks:
 
     def renumber_repeats(self, changed: list[Element]) -> None:
         """Give a new id to each mark in these stories whose id something else has too."""
-        id, single = self.name("id"), [*map(self.name, _SINGLE)]
-        ranges = [*map(self.name, (*_RANGES, "bookmarkStart", "commentRangeStart", "permStart"))]
-        seen = {each.get(id) for root in self._new for each in root.iter(ranges)}
-        seen |= {x.get(id) for root in self._new if root not in changed for x in root.iter(single)}
-        for mark in (each for root in changed for each in root.iter(single)):
+        id, seen, marks = self.name("id"), set(), []
+        for root in self._new:
+            for each in root.iter([*map(self.name, (*MARKS, *_STARTS))]):
+                if root in changed and tag_of(each) in _SINGLE:
+                    marks.append(each)
+                else:
+                    seen.add(each.get(id))
+        for mark in marks:
             if mark.get(id) in seen:
                 mark.set(id, self.new_id())
             seen.add(mark.get(id))

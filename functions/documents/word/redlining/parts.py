@@ -11,9 +11,11 @@ def part_of(package: Package, type: str) -> str | None:
 
 
 def have_same_xml(old: Package, former: str, new: Package, part: str) -> bool:
-    """Return whether two parts are the same after their XML declarations, which libraries redo."""
+    """Return whether two parts are surely the same, but for the declaration that libraries redo."""
     if old.has_same_part(former, new, part):
         return True
+    if part == new.main:
+        return False  # It is long and has almost always changed, so it is not worth reading.
     one, other = old.read(former), new.read(part)
     return one.startswith(b"<?xml") and _after_declaration(one) == _after_declaration(other)
 

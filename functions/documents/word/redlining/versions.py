@@ -52,7 +52,7 @@ class Version:
 
     def anchor_key(self, anchor: Element) -> Hashable:
         """Return a value that is equal for an anchor and its other version."""
-        return anchor.tag, self.range_name(anchor)
+        return tag_of(anchor), self.range_name(anchor)
 
     def key_of(self, element: Element) -> Hashable:
         """Return a value that is equal for two objects that differ at most in text boxes' text."""
@@ -65,7 +65,7 @@ class Version:
         children = () if name == "txbxContent" else element
         inside = (self.key_of(each) for each in children if tag_of(each) not in _VOLATILE_ELEMENTS)
         text = element.text if not len(element) and name != "txbxContent" else None
-        return element.tag, text or "", tuple(attributes), tuple(inside)
+        return str(element.tag), text or "", tuple(attributes), tuple(inside)
 
     def target(self, id: str) -> Hashable:
         """Return a value that is equal for two relationships if they lead to the same thing."""

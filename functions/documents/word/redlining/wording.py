@@ -142,9 +142,8 @@ def _changes(old: list[Hashable], new: list[Hashable]) -> Iterator[_Change]:
     pairs = [(each.old.at, each.new.at) for each in aligned if each.old and each.new]
     start = whole.old.start, whole.new.start
     for stop in [*pairs, (whole.old.stop, whole.new.stop)]:
-        change = _trimmed(_Change(range(start[0], stop[0]), range(start[1], stop[1])), old, new)
-        if change.old or change.new:
-            yield change
+        if old[start[0] : stop[0]] != new[start[1] : stop[1]]:
+            yield _trimmed(_Change(range(start[0], stop[0]), range(start[1], stop[1])), old, new)
         start = stop[0] + 1, stop[1] + 1
 
 
