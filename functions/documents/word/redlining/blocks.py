@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from lxml import etree
 
-from functions.documents.opc.xml import Element, tag_of
+from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.paragraphs.runs import is_properties
 from functions.documents.word.redlining.pieces import Reader
 from functions.documents.word.redlining.versions import ANCHORS
@@ -46,11 +46,17 @@ class Block:
 
     @property
     def identity(self) -> Hashable:
-        """What pairs it whatever its text: a cell's column, or the controls in a paragraph."""
-        if tag_of(first := self.elements[0]) == "tc":
-            return self.shape
-        ids = first.iterfind("{*}sdt/{*}sdtPr/{*}id") if self.is_text else ()
-        return tuple(value for each in ids for value in each.values()) or None
+        """What pairs it whatever its text: a cell's column, or a paragraph's controls.
+
+        The paragraphs in which a longer field ends are paired too, so that its end stays put.
+        """
+        if not self.is_text:
+            return self.shape if tag_of(self.elements[0]) == "tc" else None
+        stages = [word_attribute(x, "fldCharType") for x in self.elements[-1].iter("{*}fldChar")]
+        if stages.count("end") > stages.count("begin"):
+            return "end of a field"
+        ids = self.elements[0].iterfind("{*}sdt/{*}sdtPr/{*}id")
+        return tuple(map(word_attribute, ids)) or None
 
     @cached_property
     def text(self) -> str:
