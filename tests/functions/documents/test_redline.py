@@ -140,6 +140,18 @@ def test_a_column_is_marked_in_the_same_cell_of_every_row():
     assert len(found(lawful_redline(before, after), "//w:tc[2]/w:tcPr/w:cellIns")) == 2
 
 
+def test_a_deleted_column_stays_in_the_grid_until_it_is_accepted():
+    before = word_file(table(["A", "B", "C"], ["1", "2", "3"]), "End")
+    after = word_file(table(["A", "C"], ["1", "3"], ["4", "6"]), "End")
+    assert len(found(lawful_redline(before, after), "//w:tbl/w:tblGrid/w:gridCol")) == 3
+
+
+def test_a_paragraph_that_moved_past_edited_ones_is_the_one_that_is_marked_as_moved():
+    reworded = _CLAUSES[0].replace("30", "45")
+    redline = lawful_redline(word_file(*_CLAUSES), word_file(_CLAUSES[1], reworded, *_CLAUSES[2:]))
+    assert lines(redline)[1] == _CLAUSES[0].replace("30", "[-30-]{+45+}")
+
+
 def test_a_field_that_changes_its_code_is_replaced_whole():
     before = word_file(paragraph("On ", field("DATE", "1 May")))
     after = word_file(paragraph("On ", '<w:fldSimple w:instr="TIME">', "1 May", "</w:fldSimple>"))

@@ -17,7 +17,6 @@ from functions.documents.word.redlining.versions import ANCHORS
 CONTROLS = ("sdt", "customXml")
 
 _DELETED_PARAGRAPH = "deleted paragraph"
-_SEPARATOR = uuid4().hex
 _WORD = re.compile(r"[\u3040-\u9fff]|\w+")
 _ATTRIBUTE_VALUE = re.compile(rb'="([^"]*)"')
 _LEFT_BY_SAVING = re.compile(
@@ -130,11 +129,11 @@ class BlockReader:
 def _with_xml(holder: Element) -> Iterator[tuple[Element, bytes]]:
     """Yield each child with its XML, less its opening tag, which has only namespaces and ids."""
     # Serialising them one at a time is much slower, since each then declares every namespace.
-    children = list(holder)
-    holder.text = _SEPARATOR
+    children, separator = list(holder), uuid4().hex
+    holder.text = separator
     for each in children:
-        each.tail = _SEPARATOR
-    pieces = etree.tostring(holder, encoding="utf-8", with_tail=False).split(_SEPARATOR.encode())
+        each.tail = separator
+    pieces = etree.tostring(holder, encoding="utf-8", with_tail=False).split(separator.encode())
     holder.text = None
     for each, xml in zip(children, pieces[1:-1], strict=True):
         each.tail = None

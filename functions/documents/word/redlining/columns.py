@@ -1,10 +1,11 @@
 """Decides which cells of two rows belong together, so that a column comes or goes in every row."""
 
 from collections.abc import Hashable, Iterator
+from copy import deepcopy
 from typing import NamedTuple
 
-from functions.documents.compare.alignment import align, text_similarity
-from functions.documents.opc.xml import Element, ancestor_of
+from functions.documents.compare.alignment import Aligned, align, text_similarity
+from functions.documents.opc.xml import Element, ancestor_of, parent_of
 from functions.documents.word.redlining.marks import texts_in
 from functions.documents.word.revisions.cells import Cell, cells_of, children_named
 
@@ -27,6 +28,7 @@ class Columns:
             aligned = align(before, after, [lambda x: x.text], _similarity, lambda _: False)
             pairs = {x.old.number: x.new.number for x in aligned if x.old and x.new}
             self._new_numbers[new] = pairs
+            _add_deleted_columns(old, new, aligned)
 
     def add_rows(self, old: Element, new: Element) -> None:
         """Pair the cells of two versions of a row."""
@@ -44,6 +46,17 @@ def _by_first_column(cells: list[Cell], kept: dict[int, int]) -> Iterator[tuple[
     for cell in cells:
         shared = (("column", kept[each]) for each in cell.columns if each in kept)
         yield cell.element, next(shared, cell.element)
+
+
+def _add_deleted_columns(old: Element, new: Element, aligned: list[Aligned[_Column]]) -> None:
+    """Put the deleted columns back in the new grid, since their cells stay until accepted."""
+    former, own = (each.findall("{*}tblGrid/{*}gridCol") for each in (old, new))
+    counts = [sum(each[side] is not None for each in aligned) for side in (0, 1)]
+    if own and counts == [len(former), len(own)]:
+        grid = parent_of(own[0])
+        for at, each in enumerate(aligned):
+            if each.old and not each.new:
+                grid.insert(at, deepcopy(former[each.old.number]))
 
 
 def _columns_of(table: Element) -> list[_Column]:

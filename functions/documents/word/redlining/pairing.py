@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
-from functions.documents.compare.alignment import Key, align
+from functions.documents.compare.alignment import Aligned, Key, align
 from functions.documents.paragraphs.locating import heading_bookmark_of
 from functions.documents.word.redlining.blocks import Block
 
 _ALIKE = 0.35
+_CLEARLY_ALIKE = 0.5
+_MOST_LOOKED_AT = 10
 _MOSTLY = 0.7
 _FEWEST_WORDS_IN_A_MOVE = 3
 _KEYS: list[Key[Block]] = [
@@ -58,12 +61,14 @@ def groups_of(old: list[Block], new: list[Block], can_move: Callable[[Block], bo
 def _aligned(
     old: list[Block], new: list[Block], can_move: Callable[[Block], bool]
 ) -> Iterator[Group]:
-    aligned = align(old, new, _KEYS, _similarity, lambda x: x.is_text and bool(x.text))
+    aligned = _align(old, new, set())
+    if displaced := list(_in_the_way(aligned)):
+        aligned = _align(old, new, {x for each in displaced for x in (each.old, each.new)})
     moves = {
         block: each.new
-        for each in aligned
-        if each.is_moved and each.old and each.new
-        if each.old.text == each.new.text and each.new.words.total() >= _FEWEST_WORDS_IN_A_MOVE
+        for each in (*displaced, *(x for x in aligned if x.is_moved))
+        if each.old and each.new and each.old.text == each.new.text
+        if each.new.words.total() >= _FEWEST_WORDS_IN_A_MOVE
         if can_move(each.old) and can_move(each.new)
         for block in (each.old, each.new)
     }
@@ -76,6 +81,44 @@ def _aligned(
         elif each.new:
             yield Group([], [each.new], moves.get(each.new))
     yield from (Group([each], [], moves.get(each)) for each in remaining)
+
+
+def _align(old: list[Block], new: list[Block], unpaired: set[Block | None]) -> list[Aligned[Block]]:
+    def similarity(one: Block, other: Block) -> float:
+        return 0 if one in unpaired or other in unpaired else _similarity(one, other)
+
+    def hiding(key: Key[Block]) -> Key[Block]:
+        return lambda block: None if block in unpaired else key(block)
+
+    keys = [*map(hiding, _KEYS)] if unpaired else _KEYS
+    return align(old, new, keys, similarity, lambda block: block.is_text and bool(block.text))
+
+
+def _in_the_way(aligned: list[Aligned[Block]]) -> Iterator[Aligned[Block]]:
+    """Yield the pairs that moved past as many edited paragraphs, and so keep those from pairing."""
+    stretches = [list(each) for _, each in groupby(aligned, _is_in_place)]
+    for before, pairs, after in zip(stretches, stretches[1:], stretches[2:], strict=False):
+        if len(pairs) > _MOST_LOOKED_AT or not all(_is_in_place(x) and _is_kept(x) for x in pairs):
+            continue
+        needed = max(sum(bool(each.new and each.new.text) for each in pairs), 1)
+        if max(_count_edited(before, after), _count_edited(after, before)) >= needed:
+            yield from pairs
+
+
+def _is_in_place(item: Aligned[Block]) -> bool:
+    return item.old is not None and item.new is not None and not item.is_moved
+
+
+def _is_kept(item: Aligned[Block]) -> bool:
+    old, new, _ = item
+    return old is not None and new is not None and new.is_text and old.text == new.text
+
+
+def _count_edited(one: list[Aligned[Block]], other: list[Aligned[Block]]) -> int:
+    """Count the blocks that went from one place and are clearly like some that came to another."""
+    gone = [each.old for each in one if each.old and not each.new][:_MOST_LOOKED_AT]
+    added = [each.new for each in other if each.new and not each.old][:_MOST_LOOKED_AT]
+    return sum(any(_similarity(old, new) >= _CLEARLY_ALIKE for new in added) for old in gone)
 
 
 def _similarity(old: Block, new: Block) -> float:

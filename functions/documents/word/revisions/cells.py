@@ -46,7 +46,10 @@ def _prepare(table: Element, going: set[Element]) -> None:
         if columns:
             columns -= _absorb_merged(cells, going, [_number(each, "w", 0) for each in grid])
     if kept and len(grid) == max(cells[-1].columns.stop for cells in kept):
-        for column in set.intersection(*lost):
+        widest = (
+            x for cells, x in zip(kept, lost, strict=True) if cells[-1].columns.stop == len(grid)
+        )
+        for column in set.intersection(*widest):
             remove(grid[column])
 
 
