@@ -15,7 +15,7 @@ from ontology.schema.properties import Property
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_TOPICS = ["workbooks"]
+_TOPICS = ["workbooks", "word", "slides", "pdf"]
 # In characters. Longer descriptions of the types would not fit one MCP reply with the guide.
 _ROOM_FOR_TYPES = 6000
 _SAMPLES = {

@@ -27,7 +27,8 @@ def get_code_executor_docs(topic: str | None = None) -> str:
     open their Office files and images, and record edits.
 
     Args:
-        topic: Leave it out at first. Then pass "workbooks" for recipes, before you edit one.
+        topic: Leave it out at first. Then pass "workbooks", "word", "slides" or "pdf" for
+            recipes, before you work on such a file.
     """
     return write_guide(current_catalog.get(), topic)
 

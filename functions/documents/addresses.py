@@ -80,6 +80,15 @@ class Address:
         return ", ".join(map(str, self.steps)) or "body"
 
 
+class FirstParagraph(str):
+    """The address that `find` gives the first of several paragraphs in a shape or a cell.
+
+    It is spelled as the whole shape's is, but a helper that is handed it takes only the paragraph.
+    """
+
+    __slots__ = ()
+
+
 BODY = Address()
 WHOLE_FILE = Address.of(Only("file"))
 

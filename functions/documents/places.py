@@ -4,7 +4,7 @@ import difflib
 from collections import defaultdict
 from typing import NamedTuple
 
-from functions.documents.addresses import Address, Numbered
+from functions.documents.addresses import Address, FirstParagraph, Numbered
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of
 from functions.documents.paragraphs.story import Story
@@ -61,6 +61,8 @@ class Places:
         if not isinstance(typed, str):
             raise InvalidValue(f'An address is a text such as "paragraph 3", not {brief(typed)}.')
         spelling = typed.strip().removesuffix(" (tracked)")
+        if isinstance(typed, FirstParagraph):
+            spelling += ", paragraph 1"
         address = self._by_exact_spelling.get(spelling, self._by_spelling.get(spelling.casefold()))
         if address is not None:
             return self._by_address[address]

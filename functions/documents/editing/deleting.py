@@ -176,7 +176,7 @@ def _described(addresses: list[str], found: list[list[Place]]) -> str:
 
 
 def _notes_on_shared_addresses(places: list[Place]) -> Iterator[str]:
-    """Say so where an address that `outline` prints for a first paragraph took the others too."""
+    """Say so where an address that `find` prints for a first paragraph took the others too."""
     whole = [
         str(each.address)
         for each in places

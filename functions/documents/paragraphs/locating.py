@@ -36,6 +36,8 @@ _NOUNS = {
     "footnote": "footnote",
     "endnote": "endnote",
 }
+# Word stores the lines above the notes as notes, which a reader does not count.
+_SEPARATORS = ("separator", "continuationSeparator", "continuationNotice")
 _CONTAINER_TAGS = [f"{{*}}{name}" for name in (*_SHAPES, *_NOUNS)]
 
 
@@ -105,6 +107,8 @@ class Locator:
             return self._shape(element, container)
         if cell := element.get("ref"):
             return CommentedCell(cell, self._count("comment", cell))
+        if tag in ("footnote", "endnote") and word_attribute(element, "type") in _SEPARATORS:
+            return Numbered("separator", self._count("separator"))
         if tag == "txbxContent":
             return Numbered("text box", self._count(tag, is_fallback(element)))
         if tag == "tc":

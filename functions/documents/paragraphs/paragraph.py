@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from functions.documents.addresses import Address
+from functions.documents.addresses import Address, Numbered
 from functions.documents.opc.xml import Element, tag_of
 from functions.documents.paragraphs.equations import (
     GAP,
@@ -64,6 +64,13 @@ class Paragraph:
     @property
     def address(self) -> Address:
         return self.story.address_of(self.element)
+
+    @property
+    def own_address(self) -> Address:
+        """Like `address`, but the first of several in a shape or a cell says "paragraph 1"."""
+        address = self.address
+        is_shared = address in self.story.with_several_paragraphs
+        return address.inner(Numbered("paragraph", 1)) if is_shared else address
 
     @property
     def is_copy(self) -> bool:

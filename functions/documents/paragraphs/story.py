@@ -41,6 +41,12 @@ class Story:
         return ((element, self.address.inner(*steps)) for element, steps in self._locator)
 
     @cached_property
+    def with_several_paragraphs(self) -> set[Address]:
+        """The address of each shape, cell or the like that has more than one paragraph."""
+        seconds = (x for _, x in self._locator if x[-1] == Numbered("paragraph", 2))
+        return {self.address.inner(*steps[:-1]) for steps in seconds}
+
+    @cached_property
     def pictures(self) -> dict[Element, Address]:
         """Each picture's address, which in Word is like "paragraph 3, picture 1"."""
         found, counts = {}, Counter[Address]()

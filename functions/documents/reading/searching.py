@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from functions.documents.addresses import Numbered
+from functions.documents.addresses import FirstParagraph
 from functions.documents.files import File
 from functions.documents.opc.package import Package
 from functions.documents.paragraphs.marks import marked_text
@@ -15,7 +15,7 @@ from functions.documents.pdf.document import Pdf, open_office_or_pdf
 from functions.documents.pdf.reading import Page
 from functions.documents.pdf.searching import matches_on_pages
 from functions.documents.reading.patterns import Words, matches_of, pattern_for
-from functions.documents.stories import paragraphs_of, stories_of
+from functions.documents.stories import paragraphs_of
 from functions.documents.texts.catalogue import Labels
 from functions.documents.texts.consecutive import Crossings, consecutive_in
 from functions.documents.workbook.book import Book, Cell
@@ -83,7 +83,7 @@ def passages(file: File, marked: bool = False) -> list[Passage]:
     labels = package.view(Labels).addresses
     found = [
         *((str(x.address), x.text, x.string) for x in cells),
-        *((address, x.text, x.element) for address, x in _addressed_paragraphs(package)),
+        *((str(x.own_address), x.text, x.element) for x in _paragraphs_with_text(package)),
         *((at, text_of(x.string), x.string) for x, at in labels.items() if not x.is_link),
     ]
     return [
@@ -150,7 +150,9 @@ def addressed_texts(package: Package) -> Iterator[tuple[str, str]]:
     """Yield the address and the text of every cell and paragraph that has some."""
     if package.kind == "workbook":
         yield from ((str(x.address), x.text) for x in package.view(Book).all_cells() if x.text)
-    yield from ((address, each.text) for address, each in _addressed_paragraphs(package))
+    for each in _paragraphs_with_text(package):
+        is_shared = each.address != each.own_address
+        yield (FirstParagraph if is_shared else str)(each.address), each.text
 
 
 def searchable_texts(package: Package) -> Iterator[tuple[str, str]]:
@@ -168,18 +170,8 @@ def _cells_with_text(book: Book) -> Iterator[Cell]:
         yield from (x for x in book.cells(sheet) if x.is_text and not arrays.at(x.row, x.column))
 
 
-def _addressed_paragraphs(package: Package) -> Iterator[tuple[str, Paragraph]]:
-    """Yield each paragraph that has text. The first of several in a shape or a cell says so."""
-    for story in package.view(stories_of):
-        addresses = {each.element: each.address for each in story.paragraphs if not each.is_copy}
-        with_several = {
-            each.steps[:-1] for each in addresses.values() if each.steps[-1].noun == "paragraph"
-        }
-        for paragraph in story.paragraphs:
-            if (address := addresses.get(paragraph.element)) and paragraph.text:
-                if address.steps in with_several:
-                    address = address.inner(Numbered("paragraph", 1))
-                yield str(address), paragraph
+def _paragraphs_with_text(package: Package) -> Iterator[Paragraph]:
+    return (each for each in paragraphs_of(package) if each.text and not each.is_copy)
 
 
 def _over_paragraphs(package: Package, pattern: re.Pattern[str]) -> Iterator[Match]:

@@ -78,13 +78,13 @@ class StoryLines:
     def _paragraph(self, paragraph: Paragraph) -> Line:
         level = self._reader.heading_level(paragraph.element)
         heading = f"{'#' * (2 + level)} " if level else ""
-        label = paragraph.address.relative_to(self._story.address)
+        label = paragraph.own_address.relative_to(self._story.address)
         return Line(f"{heading}[{label}] {self._text_of(paragraph)}", addresses_of(paragraph))
 
     def _row(self, row: Address, paragraphs: list[Paragraph]) -> Line:
         cells = []
         for paragraph in paragraphs:
-            cell, *inside = paragraph.address.relative_to(row).steps
+            cell, *inside = paragraph.own_address.relative_to(row).steps
             column = cell.number if isinstance(cell, Numbered) else cell
             cells.append(f"{', '.join(map(str, [column, *inside]))}: {self._text_of(paragraph)}")
         addresses = tuple(each for paragraph in paragraphs for each in addresses_of(paragraph))

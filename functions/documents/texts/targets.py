@@ -40,7 +40,7 @@ class Target(NamedTuple):
     is_whole: bool
     """Whether the address is of something that holds paragraphs, or of a range of them."""
     may_mean_first: bool = False
-    """Whether it is also the address that `outline` and `diff` give to the first of them."""
+    """Whether it is also the address that `find` and `diff` print to the first of them."""
 
     def resolved(
         self, new: NewText, named: Container[Element], marked: bool

@@ -118,7 +118,9 @@ def test_the_guide_describes_the_live_schema(empty_shop):
         assert fact in guide
 
 
-@pytest.mark.parametrize(("topic", "least"), [(None, 8), ("workbooks", 2)])
+@pytest.mark.parametrize(
+    ("topic", "least"), [(None, 8), ("workbooks", 2), ("word", 3), ("slides", 2), ("pdf", 1)]
+)
 def test_every_snippet_of_the_guide_runs_and_applies(demo_folder, topic, least):
     with Project.open(demo_folder) as project:
         found = snippets(project.call("get_code_executor_docs", {"topic": topic}))
@@ -133,8 +135,11 @@ def test_the_guide_and_its_topics_are_short(empty_shop):
     guide = empty_shop.call("get_code_executor_docs")
     without_schema = re.sub(r"## Object types.*?(?=\n## )", "", guide, flags=re.DOTALL)
     assert len(without_schema.split()) < 1800
-    assert 'topic="workbooks"' in guide
-    assert len(empty_shop.call("get_code_executor_docs", {"topic": "Workbooks"}).split()) < 900
+    for topic in ("workbooks", "word", "slides", "pdf"):
+        assert f'"{topic}"' in guide
+        assert (
+            len(empty_shop.call("get_code_executor_docs", {"topic": topic.title()}).split()) < 900
+        )
 
 
 def test_an_unknown_topic_lists_those_that_exist(empty_shop):
