@@ -276,7 +276,7 @@ def test_real_files_lose_nothing(corpus):
         assert documents.outline(data)
         for word in [each for each in documents.text(data).split() if each.isalpha()][-1:]:
             try:
-                edited = documents.replace(data, {word: "Changed"})
+                edited = documents.replace(data, {word: "ij"})  # Narrow, so that it fits.
             except CannotEdit:
                 continue
             assert changed_parts(data, edited), path

@@ -88,7 +88,7 @@ def test_hidden_slides_and_shapes_are_marked():
 def test_cells_are_labelled_by_their_column():
     wide = cell(paragraph("Tea") + paragraph("Green"), setting("gridSpan", 2))
     file = document(table(row(wide, cell(paragraph("9")))))
-    assert lines(file) == ["[table 1, row 1] 1: Tea | 1, paragraph 2: Green | 3: 9"]
+    assert lines(file) == ["[table 1, row 1] 1, paragraph 1: Tea | 1, paragraph 2: Green | 3: 9"]
 
 
 def test_a_series_keeps_its_gaps():

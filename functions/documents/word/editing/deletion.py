@@ -39,8 +39,8 @@ def refuse_if_separator(place: Place) -> None:
     notes = (place.element, *place.element.iterancestors())
     if any(tag_of(each) in _NOTES and _is_separator(each) for each in notes):
         raise CannotEdit(
-            f"{place.address} is the line above the notes, which Word needs. A note's address "
-            f"differs from its number: see outline(file, {str(place.story.address)!r})."
+            f"{place.address} is the line above the notes, which Word needs. For the notes' "
+            f"addresses, see outline(file, {str(place.story.address)!r})."
         )
 
 
