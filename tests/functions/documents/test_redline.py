@@ -146,6 +146,16 @@ def test_a_deleted_column_stays_in_the_grid_until_it_is_accepted():
     assert len(found(lawful_redline(before, after), "//w:tbl/w:tblGrid/w:gridCol")) == 3
 
 
+def test_deleting_a_column_whose_insertion_is_pending_gives_no_cell_two_marks():
+    before = documents.insert_columns(word_file(table(["A"]), "End"), "table 1", 2, track=True)
+    redline = lawful_redline(before, documents.delete_columns(before, "table 1", 2))
+    assert found(redline, "//w:tcPr[w:cellIns and w:cellDel]") == []
+
+
+def test_a_table_can_give_way_to_an_unrelated_narrower_one():
+    lawful_redline(word_file(table(*_PRICES), "End"), word_file(table(["Note"]), "End"))
+
+
 def test_a_paragraph_that_moved_past_edited_ones_is_the_one_that_is_marked_as_moved():
     reworded = _CLAUSES[0].replace("30", "45")
     redline = lawful_redline(word_file(*_CLAUSES), word_file(_CLAUSES[1], reworded, *_CLAUSES[2:]))
@@ -221,6 +231,30 @@ def test_an_edit_beside_a_pending_deletion_leaves_its_bookmark_in_place():
     gone = marked(deleted(BOOKMARK[0], "Fees", BOOKMARK[1]), end="del")
     redline = lawful_redline(word_file(gone, "End"), word_file(gone, "New", "End"))
     assert lines(redline) == ["[-Fees-][-¶-]", "{+New+}{+¶+}", "End"]
+
+
+def test_a_bookmark_inside_a_replaced_equation_is_not_repeated():
+    def equation(text):
+        content = f"{BOOKMARK[0]}<m:r><m:t>{text}</m:t></m:r>{BOOKMARK[1]}"
+        return word_file(paragraph(f"<m:oMath>{content}</m:oMath>"))
+
+    redline = documents.redline(equation("x"), equation("y"))
+    assert found(redline, "//w:bookmarkStart/@w:name") == ["fees"]
+
+
+def test_a_header_that_a_section_stops_sharing_is_compared_with_the_shared_one():
+    def unlink(document):
+        document.sections[0].header.paragraphs[0].text = "Final terms"
+        document.sections[1].header.is_linked_to_previous = False
+        document.sections[1].header.paragraphs[0].text = "Draft schedule"
+
+    document = small_document()
+    document.sections[0].header.paragraphs[0].text = "Draft terms"
+    document.add_section()
+    redline = documents.redline(before := saved(document), edited(before, unlink))
+    assert lines(redline, "word/header1.xml") == ["[-Draft-]{+Final+} terms"]
+    assert lines(redline, "word/header2.xml") == ["Draft [-terms-]{+schedule+}"]
+    assert "own default header" in redline.notes[0]
 
 
 def test_a_bookmark_that_python_docx_wiped_is_kept_and_noted():
@@ -340,6 +374,11 @@ def test_a_chain_of_tracked_edits_is_rejected_as_one():
 
 def test_a_redline_of_equal_files_is_the_file():
     assert documents.redline(file := word_file("Pay"), file).data == file
+
+
+def test_a_redline_of_nameless_bytes_has_the_name_of_the_earlier_file():
+    before = documents.Edited(word_file("Pay"), "terms.docx", [])
+    assert documents.redline(before, word_file("Pay now")).filename == "terms.docx"
 
 
 def test_only_word_documents_are_redlined():

@@ -127,7 +127,7 @@ class BlockReader:
 
 
 def _with_xml(holder: Element) -> Iterator[tuple[Element, bytes]]:
-    """Yield each child with its XML, less its opening tag, which has only namespaces and ids."""
+    """Yield each child with its XML."""
     # Serialising them one at a time is much slower, since each then declares every namespace.
     children, separator = list(holder), uuid4().hex
     holder.text = separator
@@ -137,7 +137,7 @@ def _with_xml(holder: Element) -> Iterator[tuple[Element, bytes]]:
     holder.text = None
     for each, xml in zip(children, pieces[1:-1], strict=True):
         each.tail = None
-        yield each, xml[xml.index(b">") :]
+        yield each, xml
 
 
 def describes_parent(element: Element) -> bool:

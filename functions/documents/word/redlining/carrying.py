@@ -5,7 +5,7 @@ from functools import cached_property
 
 from functions.documents.editing.copying import relationship_attributes
 from functions.documents.opc.relationships import Relationship
-from functions.documents.opc.xml import Element, tag_of, word_attribute
+from functions.documents.opc.xml import Element, remove, tag_of, word_attribute
 from functions.documents.paragraphs.runs import is_properties
 from functions.documents.word.redlining.marks import Marks
 from functions.documents.word.redlining.parts import have_same_parts, import_part
@@ -68,6 +68,10 @@ class Carrier:
 
     def _renumber(self, anchor: Element) -> None:
         name = self._old.range_name(anchor)
+        if self._old.anchor_key(anchor) in self._new.anchor_keys:
+            remove(anchor)  # It is inside an object, and a range cannot be in two places.
+            self._marks.may_fall_short |= not self._old.is_cursor(anchor)
+            return
         if name in self._new.range_ids:
             anchor.set(self._marks.name("id"), self._new.range_ids[name])
             return

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from typing import NamedTuple
 
-from functions.documents.compare.alignment import Aligned, align, text_similarity
+from functions.documents.compare.alignment import Aligned, Key, align, text_similarity
 from functions.documents.opc.xml import Element, ancestor_of, parent_of
 from functions.documents.word.redlining.marks import texts_in
 from functions.documents.word.revisions.cells import Cell, cells_of, children_named
@@ -19,16 +19,15 @@ class Columns:
     def __init__(self) -> None:
         self.of_cells: dict[Element, Hashable] = {}
         """A value for each cell that its other version has too. Without one, its text decides."""
-        self._new_numbers: dict[Element | None, dict[int, int]] = {}
+        self._of_tables: dict[Element | None, list[Aligned[_Column]]] = {}
+        """The columns of each new table that has gained or lost any."""
 
     def add_tables(self, old: Element, new: Element) -> None:
-        """Pair the columns of two versions of a table, if it has gained or lost any."""
+        """Pair the columns of two versions of a table."""
         before, after = _columns_of(old), _columns_of(new)
         if len(before) != len(after):
-            aligned = align(before, after, [lambda x: x.text], _similarity, lambda _: False)
-            pairs = {x.old.number: x.new.number for x in aligned if x.old and x.new}
-            self._new_numbers[new] = pairs
-            _add_deleted_columns(old, new, aligned)
+            keys: list[Key[_Column]] = [lambda column: column.text]
+            self._of_tables[new] = align(before, after, keys, _similarity, lambda _: False)
 
     def add_rows(self, old: Element, new: Element) -> None:
         """Pair the cells of two versions of a row."""
@@ -36,9 +35,21 @@ class Columns:
         if len(before) == len(after):
             for cells in (before, after):
                 self.of_cells |= {each.element: ("cell", at) for at, each in enumerate(cells)}
-        elif pairs := self._new_numbers.get(ancestor_of(new, "tbl")):
+        elif aligned := self._of_tables.get(ancestor_of(new, "tbl")):
+            pairs = {x.old.number: x.new.number for x in aligned if x.old and x.new}
             self.of_cells.update(_by_first_column(before, pairs))
             self.of_cells.update(_by_first_column(after, {each: each for each in pairs.values()}))
+
+    def restore_grid(self, old: Element, redline: Element) -> None:
+        """Put the deleted columns back in a table's grid, since their cells stay until accepted."""
+        aligned = self._of_tables.get(redline, [])
+        former, own = (each.findall("{*}tblGrid/{*}gridCol") for each in (old, redline))
+        counts = [sum(bool(x.old) for x in aligned), sum(bool(x.new) for x in aligned)]
+        has_deleted_cells = redline.find("{*}tr/{*}tc/{*}tcPr/{*}cellDel") is not None
+        if own and has_deleted_cells and counts == [len(former), len(own)]:
+            for at, each in enumerate(aligned):
+                if each.old and not each.new:
+                    parent_of(own[0]).insert(at, deepcopy(former[each.old.number]))
 
 
 def _by_first_column(cells: list[Cell], kept: dict[int, int]) -> Iterator[tuple[Element, Hashable]]:
@@ -46,17 +57,6 @@ def _by_first_column(cells: list[Cell], kept: dict[int, int]) -> Iterator[tuple[
     for cell in cells:
         shared = (("column", kept[each]) for each in cell.columns if each in kept)
         yield cell.element, next(shared, cell.element)
-
-
-def _add_deleted_columns(old: Element, new: Element, aligned: list[Aligned[_Column]]) -> None:
-    """Put the deleted columns back in the new grid, since their cells stay until accepted."""
-    former, own = (each.findall("{*}tblGrid/{*}gridCol") for each in (old, new))
-    counts = [sum(each[side] is not None for each in aligned) for side in (0, 1)]
-    if own and counts == [len(former), len(own)]:
-        grid = parent_of(own[0])
-        for at, each in enumerate(aligned):
-            if each.old and not each.new:
-                grid.insert(at, deepcopy(former[each.old.number]))
 
 
 def _columns_of(table: Element) -> list[_Column]:

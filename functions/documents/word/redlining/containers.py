@@ -11,6 +11,7 @@ from functions.documents.word.redlining.formats import Formats
 from functions.documents.word.redlining.inline import CombineBlocks
 from functions.documents.word.redlining.marks import UNMARKED, Marks, Status, status_in
 from functions.documents.word.redlining.pieces import content_of
+from functions.documents.word.redlining.versions import have_same_attributes
 
 _PROPERTIES = {"tbl": ("tblPr", "tblGrid"), "tr": ("tblPrEx", "trPr"), "tc": ("tcPr",)}
 
@@ -43,9 +44,11 @@ class ContainerWriter:
             self._carrier.bring_shell(element)
         if is_whole:
             self._whole.add(element)
+        self._combine(*(None if each is None else content_of(each) for each in (old, new)))
+        if name == "tbl" and old is not None:
+            self.columns.restore_grid(old, element)
         if name in _PROPERTIES:
             self._write_properties(element, old, new)
-        self._combine(*(None if each is None else content_of(each) for each in (old, new)))
         if name in CONTROLS and is_whole:
             return with_tags_tracked(element, self._marks, is_inserted=old is None)
         return [element]
@@ -56,6 +59,7 @@ class ContainerWriter:
         return self._marks.can_pair(_status_of(old), _status_of(new))
 
     def _pair(self, old: Element, new: Element) -> None:
+        self._marks.may_fall_short |= not have_same_attributes(old, new)
         if (name := tag_of(new)) == "tbl":
             self.columns.add_tables(old, new)
         elif name == "tr":

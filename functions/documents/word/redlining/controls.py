@@ -2,9 +2,10 @@
 
 from itertools import takewhile
 
+from lxml import etree
+
 from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.paragraphs.runs import is_properties
-from functions.documents.word.redlining.formats import format_of
 from functions.documents.word.redlining.marks import Marks
 from functions.documents.word.redlining.pieces import content_of
 from functions.documents.word.redlining.versions import ANCHORS
@@ -30,5 +31,5 @@ def with_tags_tracked(control: Element, marks: Marks, *, is_inserted: bool) -> l
 
 def is_same_control(old: Element, new: Element) -> bool:
     """Return whether two wrappers have the same properties, and no data that must follow them."""
-    one, other = ([format_of(x) for x in each if is_properties(x)] for each in (old, new))
+    one, other = ([etree.tostring(x) for x in each if is_properties(x)] for each in (old, new))
     return one == other and new.find("{*}sdtPr/{*}dataBinding") is None

@@ -9,6 +9,7 @@ from functions.documents.word.revisions.marks import MARKS
 
 _REFERENCES = ("headerReference", "footerReference")
 _NO_FORMAT = {*MARKS, *_REFERENCES, "rPr", "sectPr", ""}
+_STATUS_MARKS = ("ins", "del", "moveFrom", "moveTo", "cellIns", "cellDel")
 _SPELLINGS = {"true": "1", "on": "1", "false": "0", "off": "0"}
 _DEFAULTS = {("val", "continue"), ("orient", "portrait"), ("num", "1")}
 _NUMBERS = {"numId", "ilvl", "gridSpan", "gridBefore", "gridAfter", "outlineLvl"}
@@ -73,9 +74,9 @@ class Formats:
         tag = tag_of(properties)
         copies = [self._marks.copy(each) for each in status if each is not None]
         for each in list(properties):
-            if tag_of(each) in ("ins", "del", "moveFrom", "moveTo", "cellIns", "cellDel"):
+            if tag_of(each) in _STATUS_MARKS:
                 remove(each)
-        copies.sort(key=lambda each: ("ins", "del").count(tag_of(each)), reverse=True)
+        copies.sort(key=lambda each: _STATUS_MARKS.index(tag_of(each)))
         at = 0 if tag == "rPr" else len(properties) - (_record_in(properties) is not None)
         properties[at:at] = copies
 
@@ -121,11 +122,9 @@ def _record_in(properties: Element | None) -> Element | None:
 
 
 def _has_inner_marks(properties: Element | None) -> bool:
-    marks = (
-        ()
-        if properties is None
-        else properties.iter("{*}ins", "{*}numberingChange", "{*}cellMerge")
-    )
+    if properties is None:
+        return False
+    marks = properties.iter("{*}ins", "{*}numberingChange", "{*}cellMerge")
     return any(tag_of(parent_of(each)) != "rPr" for each in marks)
 
 

@@ -16,7 +16,6 @@ from functions.documents.word.redlining.pieces import (
     NOTE_REFERENCES,
     Piece,
     content_of,
-    is_cursor,
     stage_of,
 )
 from functions.documents.word.redlining.wording import Step, steps_between
@@ -68,7 +67,7 @@ class InlineWriter:
             self._marks.may_fall_short |= not all(map(_is_exact, between))
         elif piece.kind == "wrapper" and tag_of(piece.node) == "fldSimple" and not step.is_paired:
             inner = [Step(old and each, new and each) for each in self._spelled_out(piece)]
-        elif old and new and self._formats.clash(_properties_of(old), _properties_of(new)):
+        elif old and new and self._has_two_changes_of_format(old, new):
             inner = [Step(old, None), Step(None, new)]
         elif piece.kind == "anchor" and piece.is_compared and not new:
             inner = []  # A range cannot be in two places.
@@ -77,6 +76,9 @@ class InlineWriter:
             return
         for each in inner:
             yield from self._expanded(each)
+
+    def _has_two_changes_of_format(self, old: Piece, new: Piece) -> bool:
+        return new.kind == "text" and self._formats.clash(_properties_of(old), _properties_of(new))
 
     def _spelled_out(self, simple: Piece) -> list[Piece]:
         """Return the pieces of a `fldSimple` in the long form, which alone can be tracked."""
@@ -209,7 +211,7 @@ def _is_exact(step: Step) -> bool:
         return is_same_control(old.node, new.node) if old and new else _goes_with_its_text(piece)
     if piece.kind == "anchor":
         is_unmarked = step.statuses == (UNMARKED, UNMARKED)
-        return is_unmarked or is_cursor(piece) or piece.move is not None
+        return is_unmarked or piece.key is None
     return step.is_paired or not stage_of(piece)
 
 

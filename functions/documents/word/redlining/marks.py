@@ -62,6 +62,7 @@ class Marks:
         before, after = ([x for root in roots for x in root.iter(numbered)] for roots in (old, new))
         self.ids = unused_numbers(each.get(self.name("id"), "") for each in (*before, *after))
         self._known = KnownMarks(each for each in before if tag_of(each) in _SINGLE)
+        self._brought: dict[Element, bool] = {}
         self.own = Status(self.signed("ins", id=""), self.signed("del", id=""))
         """The marks for what this redline inserts and deletes. Only copies of them are written."""
         self.may_fall_short = False
@@ -94,7 +95,11 @@ class Marks:
 
     def is_brought(self, mark: Element | None) -> bool:
         """Return whether a mark of the new version is one that the old version lacks."""
-        return mark is not None and mark not in self._known
+        if mark is None:
+            return False
+        if mark not in self._brought:  # The answer depends on its content, which is later moved.
+            self._brought[mark] = mark not in self._known
+        return self._brought[mark]
 
     def can_pair(self, old: Status, new: Status) -> bool:
         """Return whether one set of marks can give the old status if rejected, and else the new."""

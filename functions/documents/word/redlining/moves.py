@@ -61,4 +61,4 @@ class Moves:
             self._set_move(each.inside)
 
     def _anchor(self, element: Element) -> Step:
-        return Step(None, Piece("anchor", element, None, UNMARKED, move=self._own))
+        return Step(None, Piece("anchor", element, None, UNMARKED))

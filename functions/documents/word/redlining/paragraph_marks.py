@@ -9,6 +9,7 @@ from functions.documents.word.redlining.formats import Formats
 from functions.documents.word.redlining.inline import InlineWriter
 from functions.documents.word.redlining.marks import Marks
 from functions.documents.word.redlining.pieces import Piece
+from functions.documents.word.redlining.versions import have_same_attributes
 from functions.documents.word.redlining.wording import Step, steps_between
 
 _LAST_PROPERTIES = ("rPr", "sectPr", "pPrChange")
@@ -68,6 +69,8 @@ class ParagraphWriter:
             paragraph.append(properties)
         if not mark.new:
             self._carrier.bring(paragraph)
+        elif mark.old and not have_same_attributes(mark.old.node, source):
+            self._marks.may_fall_short = True
         paragraph.extend(content)
         return paragraph
 

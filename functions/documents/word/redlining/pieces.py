@@ -19,7 +19,6 @@ NOTE_REFERENCES = ("footnoteReference", "endnoteReference")
 _MARKS = ("ins", "del", "moveFrom", "moveTo")
 _WRAPPERS = ("hyperlink", "fldSimple", "sdt", "smartTag", "customXml", "dir", "bdo")
 _CHARACTERS = {"tab": "\t", "br": "\n"}
-_CURSOR = "_GoBack"
 _CACHES = ("proofErr", "lastRenderedPageBreak", "")
 
 
@@ -32,7 +31,9 @@ class Piece:
     status: Status
     text: str = PLACEHOLDER
     key: Hashable = None
-    """What the other version's piece must have to be the same one, if this is no text."""
+    """What the other version's piece must have to be the same one, if this is no text.
+
+    An anchor has none if it means nothing, as that of the cursor does."""
     inside: list["Piece"] = field(default_factory=list)
     """The content of a wrapper, such as a link, or all of a field from its beginning to its end."""
     is_compared: bool = True
@@ -70,9 +71,10 @@ class Reader:
 
     def anchor(self, node: Element, run: Element | None = None, status: Status = UNMARKED) -> Piece:
         """Return the piece for the start or end of a bookmark, a comment or another range."""
-        piece = Piece("anchor", node, run, status, key=self.version.anchor_key(node))
-        piece.is_compared = piece.key in self._other.anchor_keys and not is_cursor(piece)
-        return piece
+        key = None if self.version.is_cursor(node) else self.version.anchor_key(node)
+        return Piece(
+            "anchor", node, run, status, key=key, is_compared=key in self._other.anchor_keys
+        )
 
     def _content(self, holder: Element) -> list[Piece]:
         pieces = self._read(holder, UNMARKED)
@@ -158,7 +160,7 @@ class Reader:
     def _is_kept(self, piece: Piece) -> bool:
         """A deletion that both versions have is taken from the old one, which has all of it."""
         if piece.kind == "anchor":
-            return not (self._is_old and is_cursor(piece))
+            return not (self._is_old and piece.key is None)
         if self._is_old or piece.is_compared:
             return True
         return self._marks.is_brought(piece.status.insertion)
@@ -208,11 +210,6 @@ def _field(inside: list[Piece]) -> Piece:
     code = "".join(str(each.key) for each in inside if each.kind == "code" and each.is_compared)
     stages = tuple(each.key for each in inside if each.is_compared and stage_of(each))
     return Piece("field", inside[0].node, None, UNMARKED, key=(code, stages), inside=inside)
-
-
-def is_cursor(anchor: Piece) -> bool:
-    """Return whether an anchor is of the bookmark in which Word remembers the last edit."""
-    return _CURSOR in str(anchor.key)
 
 
 def stage_of(piece: Piece) -> str | None:

@@ -16,6 +16,7 @@ from ontology.errors import listing
 
 # Word keeps these up to date for itself, so nobody needs a warning about them.
 _HOUSEKEEPING = ("fonts", "web settings", "older styles")
+_NEEDED_BY_DELETED_TEXT = ("styles", "numbering", "footnotes", "endnotes")
 _IN_THE_TEXT = ("paragraph", "table", "text box", "footnote", "endnote")
 _LONGEST_DETAIL = 100
 
@@ -32,8 +33,9 @@ def untracked_notes(
         note = f"Word cannot track this, so rejecting will not undo it: {_listed(changes)}."
         yield Routine(note) if area in _HOUSEKEEPING else note
     kept = _differences(after, redline, accept=True, with_text=with_text)
-    for changes in _by_area(kept).values():
-        yield f"This is kept from the earlier version, even on accepting: {_listed(changes)}."
+    for area, changes in _by_area(kept).items():
+        note = f"Once accepted, this will differ from the edited version: {_listed(changes)}."
+        yield Routine(note) if area in _NEEDED_BY_DELETED_TEXT else note
 
 
 def _differences(

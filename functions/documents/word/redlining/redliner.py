@@ -1,7 +1,5 @@
 """`track_changes`, which is the one writer of revisions."""
 
-from copy import deepcopy
-
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.word.editing.notes import rebuild_notes, referenced
@@ -62,8 +60,7 @@ class _Redliner:
         self._body_and_notes()
         for part, former in headers.pairs.items():
             if writer := self._writer(former, part):
-                # Several new headers may take the place of one old one.
-                writer.combine(None if former is None else deepcopy(old.xml(former)), new.xml(part))
+                writer.combine(None if former is None else writer.old.root, new.xml(part))
         for each in self._writers:
             keep_comments(each.old, each.new, each.carrier.comment_anchors, self.marks)
             if each.inline.has_cut_fields:
@@ -124,6 +121,9 @@ class _Redliner:
     ) -> StoryWriter | None:
         """Return the writer for a story, or None if nothing in it has changed."""
         new = Version(self._new, part, self._new_comments)
+        # Several new headers may take the place of one old one, whose tree the first has used up.
+        if any(each.old.part == former for each in self._writers):
+            self._old = Package(self._old.snapshot())
         old = new if former is None else Version(self._old, former, self._old_comments)
         writer = StoryWriter(old, new, self.marks, self._formats)
         may_be_same = not (is_forced or self._is_forced or writer.carrier.changed_relationships)

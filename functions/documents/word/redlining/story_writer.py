@@ -12,7 +12,7 @@ from functions.documents.word.redlining.marks import Marks
 from functions.documents.word.redlining.moves import Moves, can_move
 from functions.documents.word.redlining.pairing import Group, groups_of
 from functions.documents.word.redlining.paragraph_marks import ParagraphWriter
-from functions.documents.word.redlining.pieces import Piece, Reader, is_cursor
+from functions.documents.word.redlining.pieces import Piece, Reader
 from functions.documents.word.redlining.versions import Version
 from functions.documents.word.redlining.wording import Step
 
@@ -79,8 +79,8 @@ class StoryWriter:
         """Return the new version's anchors between blocks, and those of the ranges that it lost."""
         if not old and not new:
             return []
-        before = [each for each in map(self._old.anchor, old) if not is_cursor(each)]
-        after = [each for each in map(self._new.anchor, new) if not is_cursor(each)]
+        before = [each for each in map(self._old.anchor, old) if each.key]
+        after = [each for each in map(self._new.anchor, new) if each.key]
         if [each.key for each in before] != [each.key for each in after]:
             self._marks.may_fall_short = True
         lost = [each.node for each in before if not each.is_compared]

@@ -40,15 +40,15 @@ class Version:
         self._relationship_prefix = package.relationship_attribute("")
         self._digests: dict[str, Hashable] = {}
         anchors = list(self.root.iter([f"{{{namespace_of(self.root)}}}{x}" for x in ANCHORS]))
-        self._range_names = self._name_ranges(anchors)
+        names = self._name_ranges(anchors)
+        self._range_names = {each: names[_range_key(each)] for each in anchors}
         self.anchor_keys = {self.anchor_key(each) for each in anchors}
-        self.range_ids = {name: id for (_, id), name in self._range_names.items()}
+        self.range_ids = {name: id for (_, id), name in names.items()}
         """The `w:id` of each bookmark, comment and other range in the story, by its name."""
 
     def range_name(self, anchor: Element) -> RangeName:
         """Return what the range of an anchor goes by in both versions. Its id may differ."""
-        key = _range_key(anchor)
-        return self._range_names.get(key, key)
+        return self._range_names.get(anchor) or _range_key(anchor)
 
     def anchor_key(self, anchor: Element) -> Hashable:
         """Return a value that is equal for an anchor and its other version."""
@@ -63,9 +63,16 @@ class Version:
             if key != XML_SPACE and not _is_volatile(name, key.rpartition("}")[2])
         )
         children = () if name == "txbxContent" else element
-        inside = (self.key_of(each) for each in children if tag_of(each) not in _VOLATILE_ELEMENTS)
+        inside = (self.key_of(each) for each in children if not self._is_cache(each))
         text = element.text if not len(element) and name != "txbxContent" else None
         return str(element.tag), text or "", tuple(attributes), tuple(inside)
+
+    def is_cursor(self, element: Element) -> bool:
+        """Return whether an element is of the bookmark in which Word remembers the last edit."""
+        return "_GoBack" in self._range_names.get(element, ())
+
+    def _is_cache(self, element: Element) -> bool:
+        return tag_of(element) in _VOLATILE_ELEMENTS or self.is_cursor(element)
 
     def target(self, id: str) -> Hashable:
         """Return a value that is equal for two relationships if they lead to the same thing."""
@@ -103,6 +110,12 @@ class Version:
         if name := word_attribute(start, "name"):
             return kind, name
         return kind, *(word_attribute(start, each) for each in ("author", "date", "ed", "edGrp"))
+
+
+def have_same_attributes(old: Element, new: Element) -> bool:
+    """Return whether two paragraphs or the like agree in attributes, which cannot be tracked."""
+    differing = set(old.items()).symmetric_difference(new.items())
+    return all(name.rpartition("}")[2] in _VOLATILE_ATTRIBUTES for name, _ in differing)
 
 
 def _range_key(anchor: Element) -> tuple[str, str]:
