@@ -128,6 +128,15 @@ def test_paragraphs_that_moved_together_are_one_move():
     assert names == [names[0]] * 2
 
 
+@pytest.mark.parametrize("at", [2, 3])
+def test_a_bookmark_goes_with_a_move_and_comes_back_if_that_is_rejected(at):
+    moved, others = paragraph("The ", BOOKMARK[0], "fees", BOOKMARK[1], " are due"), _CLAUSES[1:]
+    redline = lawful_redline(
+        word_file(moved, *others), word_file(*others[:at], moved, *others[at:])
+    )
+    assert redline.notes == []
+
+
 def test_the_last_paragraph_mark_is_never_tracked_since_word_cannot_remove_it():
     short, long = word_file("One"), word_file("One", "Two")
     assert lines(lawful_redline(short, long)) == ["One{+¶+}", "{+Two+}"]

@@ -28,6 +28,7 @@ from functions.documents.word.revisions.marks import (
     control_of,
     subject_of,
 )
+from functions.documents.word.revisions.moves import return_anchors
 from functions.documents.word.revisions.properties import (
     remove_mark,
     restore_properties,
@@ -85,6 +86,8 @@ class _Settlement:
         """Settle the marks, and return the paragraphs that could not be joined to the next."""
         fields = Fields(self._root)
         controls = [control_of(each) for each in self._marks["control"] if self._goes(each)]
+        if not self._accept:
+            return_anchors(self._marks["range"])
         for mark in (*self._marks["control"], *self._marks["range"]):
             remove(mark)
         self._settle_properties()
