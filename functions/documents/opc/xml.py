@@ -1,6 +1,6 @@
 """Parses XML safely, and finds names whatever their namespace, in which Strict files differ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from lxml import etree
@@ -8,6 +8,8 @@ from lxml import etree
 Element: TypeAlias = etree._Element
 
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+WRAPPERS = ("sdt", "sdtContent", "customXml")
+"""What Word may put round paragraphs, rows or cells, such as a content control."""
 
 
 class BadXml(ValueError):
@@ -63,6 +65,21 @@ def qualified(like: Element, name: str) -> str:
 def word_attribute(element: Element | None, name: str = "val") -> str | None:
     """Return an attribute that is in its element's namespace, as Word's are, such as `w:val`."""
     return None if element is None else element.get(qualified(element, name))
+
+
+def whole_number(value: str | None, default: int = 0) -> int:
+    """Return an attribute's value as a number, or `default` if it is missing or is no number."""
+    digits = (value or "").removeprefix("-")
+    return int(value or "") if digits.isdecimal() and len(digits) <= 10 else default
+
+
+def children_named(parent: Element, *names: str) -> Iterator[Element]:
+    """Yield the children that have these names, including those in Word's content controls."""
+    for child in parent:
+        if (name := tag_of(child)) in names:
+            yield child
+        elif name in WRAPPERS:
+            yield from children_named(child, *names)
 
 
 def append_child(parent: Element, name: str, /, **attributes: str) -> Element:

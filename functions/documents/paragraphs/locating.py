@@ -9,10 +9,10 @@ from functions.documents.opc.xml import (
     Element,
     ancestor_of,
     namespace_of,
-    parent_of,
     tag_of,
     word_attribute,
 )
+from functions.documents.paragraphs.table_grid import cells_of
 
 # In these, a comment's text is an element named `text`. In Word, that is a kind of content control.
 _COMMENT_NAMESPACES = (
@@ -74,6 +74,8 @@ class Locator:
     def __init__(self, root: Element) -> None:
         self._steps: dict[Element, tuple[Step, ...]] = {}
         self._counts: Counter[object] = Counter()
+        self._columns: dict[Element, int] = {}
+        """The first column of each cell whose row has been reached, which is the cell's number."""
         for element in root.iter(*_CONTAINER_TAGS, *PARAGRAPH_TAGS):
             self._add(element)
 
@@ -111,8 +113,10 @@ class Locator:
             return Numbered("separator", self._count("separator"))
         if tag == "txbxContent":
             return Numbered("text box", self._count(tag, is_fallback(element)))
-        if tag == "tc":
-            return Numbered("cell", self._column(element, container))
+        if tag == "tr":
+            self._columns |= {each.element: each.columns.start + 1 for each in cells_of(element)}
+        if element in self._columns:
+            return Numbered("cell", self._columns.pop(element))
         return Numbered(_NOUNS[tag], self._count(tag, container))
 
     def _shape(self, shape: Element, container: Element | None) -> Step | None:
@@ -123,18 +127,6 @@ class Locator:
         name = properties.get("name", "")
         return Named("shape", name, self._count("shape", container, name, is_fallback(shape)))
 
-    def _column(self, cell: Element, row: Element | None) -> int:
-        """Return the number of a cell's first column. In Word, one cell can span several."""
-        skipped = _number_in(parent_of(cell).find("{*}trPr/{*}gridBefore"), 0)
-        first = skipped + self._count("column", row)
-        self._counts["column", row] += _number_in(cell.find("{*}tcPr/{*}gridSpan"), 1) - 1
-        return first
-
     def _count(self, *among: object) -> int:
         self._counts[among] += 1
         return self._counts[among]
-
-
-def _number_in(element: Element | None, default: int) -> int:
-    value = word_attribute(element) or ""
-    return int(value) if value.isdecimal() and len(value) < 10 else default

@@ -8,12 +8,18 @@ from functions.documents.editing.notes import Routine
 from functions.documents.fonts.installed import installed_face, is_in_any_font
 from functions.documents.fonts.metrics import SAME_METRICS, SIMILAR_METRICS
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, ancestor_of, qualified, word_attribute
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    qualified,
+    whole_number,
+    word_attribute,
+)
 from functions.documents.pdf.document import Pdf
 from functions.documents.pdf.reading import fonts_of
 from functions.documents.slides.deck import slides_of
 from functions.documents.stories import stories_of
-from functions.documents.word.reading.styles import Styles, child, whole_number
+from functions.documents.word.reading.styles import Styles, child
 from ontology.errors import listing
 
 _STAND_INS = SAME_METRICS | SIMILAR_METRICS

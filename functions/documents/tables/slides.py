@@ -2,14 +2,20 @@
 
 from functions.documents.drawing.repairs import recount_merged_rows
 from functions.documents.editing.new_paragraphs import paragraph_like
-from functions.documents.opc.xml import Element, ancestor_of, append_child, is_true, remove
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    append_child,
+    is_true,
+    remove,
+    whole_number,
+)
 from functions.documents.places import Place
 from functions.documents.tables.table import (
     Cell,
     Row,
     Table,
     copy_without,
-    own_descendants,
     scaled,
 )
 
@@ -21,7 +27,7 @@ class SlideTable(Table):
 
     def read_row(self, element: Element) -> Row:
         cells: list[Cell] = []
-        for column, each in enumerate(own_descendants(element, "tc"), 1):
+        for column, each in enumerate(element.iterfind("{*}tc"), 1):
             if cells and is_true(each.get("hMerge")):
                 elements, columns, is_continued = cells.pop()
                 cells.append(
@@ -88,7 +94,7 @@ def _cell_like(like: Element, text: str = "") -> Element:
     body = append_child(cell, "txBody")
     append_child(body, "bodyPr")
     append_child(body, "lstStyle")
-    models = own_descendants(like, "p") or [append_child(body.makeelement(body.tag), "p")]
+    models = like.findall("{*}txBody/{*}p") or [append_child(body.makeelement(body.tag), "p")]
     body.append(paragraph_like(models[0], text))
     cell.extend(copy_without(each, "headers") for each in like.iterfind("{*}tcPr"))
     return cell
@@ -104,5 +110,4 @@ def _merge_across(elements: list[Element]) -> None:
 
 
 def _length(element: Element, name: str) -> int:
-    value = element.get(name, "")
-    return int(value[:15]) if value.isdecimal() else 0
+    return max(whole_number(element.get(name)), 0)

@@ -5,11 +5,9 @@ from copy import deepcopy
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from functions.documents.opc.xml import Element, parent_of, remove, tag_of
+from functions.documents.opc.xml import WRAPPERS, Element, children_named, parent_of, remove, tag_of
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.places import Place
-
-_WRAPPERS = ("sdt", "sdtContent", "customXml")
 
 
 class Cell(NamedTuple):
@@ -27,9 +25,15 @@ class Cell(NamedTuple):
         return self.elements[0]
 
     @property
+    def paragraphs(self) -> list[Element]:
+        """Its own paragraphs, without those of a nested table."""
+        body = self.element.find("{*}txBody")
+        return list(children_named(self.element if body is None else body, "p"))
+
+    @property
     def text(self) -> str:
         """Its text, with a line for each paragraph."""
-        return "\n".join(map(text_of, own_descendants(self.element, "p")))
+        return "\n".join(map(text_of, self.paragraphs))
 
 
 class Row(NamedTuple):
@@ -52,7 +56,7 @@ class Table(ABC):
 
     def present_rows(self) -> list[Row]:
         """Return the rows as they are now."""
-        return [self.read_row(each) for each in own_descendants(self.element, "tr")]
+        return [self.read_row(each) for each in children_named(self.element, "tr")]
 
     def texts(self) -> list[list[str | None]]:
         """Return each row's texts by column, with None where a merged cell covers the place."""
@@ -95,17 +99,6 @@ class Table(ABC):
         """Bring up to date what depends on the number of rows."""
 
 
-def own_descendants(holder: Element, name: str) -> list[Element]:
-    """Return a table's rows, a row's cells or a cell's paragraphs, also from content controls."""
-    found = []
-    for child in holder.iterchildren("{*}*"):
-        if tag_of(child) == name:
-            found.append(child)
-        elif tag_of(child) in (*_WRAPPERS, "txBody"):
-            found += own_descendants(child, name)
-    return found
-
-
 def put_between(earlier: Element | None, later: Element | None, new: list[Element]) -> None:
     """Put rows between two rows, or cells between two cells, of which one may be missing.
 
@@ -121,7 +114,7 @@ def put_between(earlier: Element | None, later: Element | None, new: list[Elemen
 
 
 def _with_wrappers(element: Element | None) -> Element | None:
-    while element is not None and tag_of(parent_of(element)) in _WRAPPERS:
+    while element is not None and tag_of(parent_of(element)) in WRAPPERS:
         element = parent_of(element)
     return element
 

@@ -7,23 +7,22 @@ from functions.documents.opc.xml import (
     ensure_in_order,
     qualified,
     remove,
+    whole_number,
     word_attribute,
 )
+from functions.documents.paragraphs.table_grid import CELL_PROPERTIES, cells_of, continues_merge
 from functions.documents.places import Place
 from functions.documents.tables.table import (
     Cell,
     Row,
     Table,
     copy_without,
-    own_descendants,
     scaled,
 )
 
-_CELL_PROPERTIES = ("cnfStyle", "tcW", "gridSpan", "hMerge", "vMerge")
 _REVISIONS = ("ins", "del", "trPrChange", "tblPrExChange", "tcPrChange")
 _REVISIONS_OF_CELLS = ("cellIns", "cellDel", "cellMerge")
 _WHOLE_WIDTH = 5000  # In fiftieths of a percent.
-_WIDEST_SPAN = 1000
 
 
 class WordTable(Table):
@@ -34,15 +33,13 @@ class WordTable(Table):
 
     def read_row(self, element: Element) -> Row:
         cells: list[Cell] = []
-        left = 1 + _count_in(element.find("{*}trPr/{*}gridBefore"), 0)
-        for each in own_descendants(element, "tc"):
-            end = left + _count_in(each.find("{*}tcPr/{*}gridSpan"), 1)
-            if cells and _continues(each, "hMerge"):
+        for each, indexes in cells_of(element):
+            left, end = indexes.start + 1, indexes.stop + 1
+            if cells and continues_merge(each, "hMerge"):
                 elements, columns, is_continued = cells.pop()
                 cells.append(Cell([*elements, each], range(columns.start, end), is_continued))
             else:
-                cells.append(Cell([each], range(left, end), _continues(each, "vMerge")))
-            left = end
+                cells.append(Cell([each], range(left, end), continues_merge(each, "vMerge")))
         return Row(element, cells)
 
     def new_row(self, like: Row) -> Element:
@@ -55,7 +52,7 @@ class WordTable(Table):
         cell = like.element.makeelement(like.element.tag)
         left_out = ("hMerge", "vMerge", *_REVISIONS, *_REVISIONS_OF_CELLS)
         cell.extend(copy_without(each, *left_out) for each in like.element.iterfind("{*}tcPr"))
-        models = own_descendants(like.element, "p") or [cell.makeelement(qualified(cell, "p"))]
+        models = like.paragraphs or [cell.makeelement(qualified(cell, "p"))]
         cell.append(paragraph_like(models[0], text))
         _set_span(cell, len(like.columns))
         return Cell([cell], like.columns, False)
@@ -110,23 +107,12 @@ class WordTable(Table):
         return [widths.get(number, 0) for number in range(1, self.column_count + 1)]
 
 
-def _continues(cell: Element, name: str) -> bool:
-    merge = cell.find(f"{{*}}tcPr/{{*}}{name}")
-    return merge is not None and word_attribute(merge) != "restart"
-
-
-def _count_in(element: Element | None, least: int) -> int:
-    value = word_attribute(element) or ""
-    return max(least, min(int(value[:9]), _WIDEST_SPAN)) if value.isdecimal() else least
-
-
 def _twips(width: Element | None) -> int:
-    value = word_attribute(width, "w") or ""
-    return int(value[:9]) if value.isdecimal() else 0
+    return max(whole_number(word_attribute(width, "w")), 0)
 
 
 def _property(cell: Element, name: str) -> Element:
-    return ensure_in_order(ensure_in_order(cell, "tcPr", ["tcPr"]), name, _CELL_PROPERTIES)
+    return ensure_in_order(ensure_in_order(cell, "tcPr", ["tcPr"]), name, CELL_PROPERTIES)
 
 
 def _set_span(cell: Element, span: int) -> None:

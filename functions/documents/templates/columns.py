@@ -18,6 +18,7 @@ from functions.documents.opc.xml import (
     remove,
 )
 from functions.documents.paragraphs.story import Story
+from functions.documents.paragraphs.table_grid import CELL_PROPERTIES
 from functions.documents.places import Place
 from functions.documents.tables.table import Cell, Row
 from functions.documents.tables.word import WordTable
@@ -27,7 +28,6 @@ from functions.documents.templates.tags import outside_table
 
 _TEMPLATE, _COLUMNS, _HAS_TAGS = "ontofn-template", "ontofn-columns", "ontofn-has-tags"
 """Temporary attributes of a table, a cell and a row."""
-_CELL_PROPERTIES = ("cnfStyle", "tcW", "gridSpan", "hMerge", "vMerge", "tcBorders", "shd")
 _CONTENT = [f"{{*}}{name}" for name in ("drawing", "pict", "object", "tbl", "sdt", "fldChar")]
 
 
@@ -170,7 +170,7 @@ def _has_content(cell: Cell) -> bool:
 
 
 def _shade(cell: Element, colour: str) -> None:
-    shading = ensure_in_order(ensure_in_order(cell, "tcPr", ["tcPr"]), "shd", _CELL_PROPERTIES)
+    shading = ensure_in_order(ensure_in_order(cell, "tcPr", ["tcPr"]), "shd", CELL_PROPERTIES)
     shading.attrib.clear()
     for name, value in (("val", "clear"), ("color", "auto"), ("fill", colour)):
         shading.set(qualified(shading, name), value)

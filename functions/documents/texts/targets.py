@@ -16,6 +16,7 @@ from functions.documents.opc.xml import (
 )
 from functions.documents.paragraphs.locating import PARAGRAPH_TAGS
 from functions.documents.paragraphs.paragraph import Paragraph, is_deleted
+from functions.documents.paragraphs.table_grid import continues_merge
 from functions.documents.places import Place
 from functions.documents.texts.descriptions import ALTERNATIVE_TEXT
 from functions.documents.texts.new_texts import NewText
@@ -142,6 +143,5 @@ def _why_unseen(paragraph: Element) -> str | None:
 
 
 def _is_merged_away(cell: Element) -> bool:
-    merges = (cell.find(f"{{*}}tcPr/{{*}}{name}") for name in ("vMerge", "hMerge"))
-    in_word = any(x is not None and word_attribute(x) != "restart" for x in merges)
+    in_word = continues_merge(cell, "vMerge") or continues_merge(cell, "hMerge")
     return in_word or is_true(cell.get("vMerge")) or is_true(cell.get("hMerge"))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from functions.documents.compare.alignment import LAST_RESORT, Aligned, align
 from functions.documents.compare.nodes import Node
+from functions.documents.opc.xml import whole_number
 from functions.documents.paragraphs.comparing.blocks import text_in
+from functions.documents.paragraphs.table_grid import WIDEST_SPAN
 
-_WIDEST_SPAN = 1000
 _ROUNDING = 0.005  # How far a width may be from its share, as a fraction of it.
 _WHOLE_WIDTH = 5000  # Word's 100%.
 
@@ -144,9 +145,9 @@ def claim_scaling(old: Grid, new: Grid, gone: Collection[int], come: Collection[
 
 def _cells_in(row: Node, prefix: str) -> list[Cell]:
     cells: list[Cell] = []
-    left = 1 + min(_number(row.find("w:trPr", "w:gridBefore")), _WIDEST_SPAN)
+    left = 1 + min(_number(row.find("w:trPr", "w:gridBefore")), WIDEST_SPAN)
     for node in (each for each in row.children if _tc_in(each).name == f"{prefix}:tc"):
-        end = left + min(_number(_tc_in(node).find("w:tcPr", "w:gridSpan")) or 1, _WIDEST_SPAN)
+        end = left + min(_number(_tc_in(node).find("w:tcPr", "w:gridSpan")) or 1, WIDEST_SPAN)
         if cells and node.value("hMerge") == "1":
             nodes, columns = cells.pop()
             cells.append(Cell([*nodes, node], range(columns.start, end)))
@@ -166,5 +167,4 @@ def _similarity(one: Column, other: Column) -> float:
 
 
 def _number(node: Node | None, attribute: str = "val") -> int:
-    value = (node and node.value(attribute)) or ""
-    return int(value[:15]) if value.isdecimal() else 0
+    return max(whole_number(node.value(attribute)), 0) if node else 0

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from numbers import Integral
 
 from functions.documents.addresses import address_of_part
+from functions.documents.editing.arguments import is_whole
 from functions.documents.editing.copying import copy_part, relationship_attributes
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.errors import CannotEdit
@@ -27,7 +27,7 @@ _FIRST_SLIDE_ID, _LAST_SLIDE_ID = 256, 2**31 - 1
 
 def checked_number(number: object, count: int, where: str = "") -> int:
     """Return the number of one of `count` slides, or raise `InvalidValue`."""
-    if isinstance(number, Integral) and not isinstance(number, bool) and 1 <= int(number) <= count:
+    if is_whole(number) and 1 <= number <= count:
         return int(number)
     known = f"They are 1 to {count}" if count else "The deck has none"
     raise InvalidValue(f"There is no slide {brief(number)}{where}. {known}.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from functions.documents.findings import Fault, Finding, Version
 from functions.documents.opc.checking.selecting import select
-from functions.documents.opc.xml import Element, parent_of, qualified, tag_of
+from functions.documents.opc.xml import Element, children_named, parent_of, qualified, tag_of
 from functions.documents.word.checking.content import story_roots
 
 _MISPLACED = Fault("damage", "{subject} is directly inside <w:{parent}>. Put it in {home}.")
@@ -33,7 +33,6 @@ _NESTING = {
     "tr": ("A row", "tbl", "a table, <w:tbl>", {*_HOLD_BLOCKS, *_HOLD_RUNS, "r", "tr"}),
     "tc": ("A cell", "tr", "a row, <w:tr>", {*_HOLD_BLOCKS, *_HOLD_RUNS, "r", "tbl"}),
 }
-_WRAPPERS = {"sdt", "sdtContent", "customXml"}
 
 
 def check_structure(version: Version) -> Iterator[Finding]:
@@ -57,28 +56,17 @@ def _misplaced(part: str, root: Element) -> Iterator[Finding]:
 
 def _incomplete(part: str, root: Element) -> Iterator[Finding]:
     for table in root.iter(qualified(root, "tbl")):
-        if not _children(table, "tr"):
+        if not list(children_named(table, "tr")):
             yield _NO_ROWS.at(part, table)
     for row in root.iter(qualified(root, "tr")):
-        if not (count := len(_children(row, "tc"))):
+        if not (count := len(list(children_named(row, "tc")))):
             yield _NO_CELLS.at(part, row)
         elif count > _MOST_CELLS:
             yield _TOO_WIDE.at(part, row, count=count)
     for cell in select(root, "descendant::x:tc[not(*[last()]/self::x:p)]"):
-        blocks = _children(cell, "p", "tbl", "altChunk")
+        blocks = list(children_named(cell, "p", "tbl", "altChunk"))
         if not blocks or tag_of(blocks[-1]) == "tbl":
             yield _NO_LAST_PARAGRAPH.at(part, cell, "cell")
     for box in root.iter(qualified(root, "txbxContent")):
-        if not _children(box, "p", "tbl", "altChunk"):
+        if not list(children_named(box, "p", "tbl", "altChunk")):
             yield _NO_LAST_PARAGRAPH.at(part, box, "text box")
-
-
-def _children(parent: Element, *names: str) -> list[Element]:
-    """Return the children with these names, including those that a content control wraps."""
-    found = []
-    for child in parent:
-        if (tag := tag_of(child)) in names:
-            found.append(child)
-        elif tag in _WRAPPERS:
-            found += _children(child, *names)
-    return found

@@ -21,6 +21,7 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.runs import Runs, overwrite
 from functions.documents.paragraphs.story import Story
+from functions.documents.paragraphs.table_grid import continues_merge
 from functions.documents.places import Place
 from functions.documents.word.editing.deletion import refuse_if_separator
 from functions.documents.word.editing.fields import Fields
@@ -28,7 +29,6 @@ from functions.documents.word.editing.neighbours import Neighbours
 from functions.documents.word.editing.removal import blocks_in, holder_of
 from functions.documents.word.reading.clauses import blocks_under, typed_number
 from functions.documents.word.reading.numbering import Numbering, bare
-from functions.documents.word.reading.tables import continues_a_merge
 from ontology.errors import brief, counted, listing
 
 _CONTROLS_OF_ONE_THING = (
@@ -74,7 +74,7 @@ def _refuse_if_lost(neighbour: Place, before: bool) -> None:
     """Refuse a place where new text would not show, or would not last."""
     story, block = neighbour
     refuse_if_separator(neighbour)
-    if continues_a_merge(ancestor_of(block, "tc")):
+    if continues_merge(ancestor_of(block, "tc"), "vMerge"):
         raise CannotEdit(
             f"{neighbour.address} is merged into the cell above, so its text would not show. Give "
             "the address of the first cell of the merge."

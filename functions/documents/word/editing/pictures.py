@@ -8,10 +8,18 @@ from functions.documents.drawing.images import Image, StoredImages
 from functions.documents.drawing.picture_markup import namespaces_of, picture_xml
 from functions.documents.editing.identifiers import attribute_values, unused_numbers
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, ancestor_of, parse, tag_of, word_attribute
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    parse,
+    tag_of,
+    whole_number,
+    word_attribute,
+)
 from functions.documents.paragraphs.story import Story
+from functions.documents.paragraphs.table_grid import cells_of
 from functions.documents.stories import stories_of
-from functions.documents.word.reading.styles import child, child_value, whole_number
+from functions.documents.word.reading.styles import child
 
 _LETTER = {"w": 612, "h": 792}
 _USUAL_MARGIN, _USUAL_GAP, _USUAL_CELL_MARGIN, _USUAL_INSET = 72, 36, 5.4, 7.2
@@ -96,13 +104,10 @@ def _in_cell(cell: Element) -> tuple[float, float]:
     row, table = ancestor_of(cell, "tr"), ancestor_of(cell, "tbl")
     if row is None or table is None:
         return 0, 0
-    own = [each for each in row.iter("{*}tc") if ancestor_of(each, "tr") is row]
-    spans = [whole_number(child_value(child(each, "tcPr"), "gridSpan"), 1) for each in own]
-    index, settings = own.index(cell), child(row, "trPr")
-    first = whole_number(child_value(settings, "gridBefore"), 0) + sum(spans[:index])
-    columns = table.findall("{*}tblGrid/{*}gridCol")[first : first + spans[index]]
+    own = next((each.columns for each in cells_of(row) if each.element is cell), range(0))
+    columns = table.findall("{*}tblGrid/{*}gridCol")[own.start : own.stop]
     width = sum(_sum_of(each, "w") for each in columns)
-    height = child(settings, "trHeight")
+    height = child(child(row, "trPr"), "trHeight")
     is_merged = child(child(cell, "tcPr"), "vMerge") is not None
     is_fixed = word_attribute(height, "hRule") == "exact" and not is_merged
     return width and width - 2 * _USUAL_CELL_MARGIN, _sum_of(height, "val") if is_fixed else 0

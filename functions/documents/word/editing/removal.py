@@ -6,7 +6,9 @@ from copy import deepcopy
 from functions.documents.commenting.word_threads import remove_threads
 from functions.documents.editing.new_paragraphs import is_blank, pass_on_note_mark
 from functions.documents.opc.xml import (
+    WRAPPERS,
     Element,
+    children_named,
     parent_of,
     remove,
     tag_of,
@@ -16,7 +18,6 @@ from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.cuts import keep_fields_whole, keep_ranges_whole
 
-WRAPPERS = ("sdt", "sdtContent", "customXml")
 _BLOCKS = ("{*}p", "{*}tbl")
 _PARAGRAPH_ID = "{http://schemas.microsoft.com/office/word/2010/wordml}paraId"
 
@@ -54,11 +55,7 @@ def holder_of(block: Element) -> Element:
 
 def blocks_in(holder: Element) -> Iterator[Element]:
     """Yield the paragraphs and tables of a body, a cell or the like, in content controls too."""
-    for child in holder:
-        if (name := tag_of(child)) in ("p", "tbl"):
-            yield child
-        elif name in WRAPPERS:
-            yield from blocks_in(child)
+    return children_named(holder, "p", "tbl")
 
 
 def _needed(holder: Element, blocks: list[Element], going: set[Element]) -> dict[Element, str]:

@@ -11,6 +11,7 @@ from functions.documents.opc.xml import (
     parent_of,
     qualified,
     tag_of,
+    whole_number,
     word_attribute,
 )
 from functions.documents.paragraphs.story import Story
@@ -19,7 +20,7 @@ from functions.documents.word.forms import values
 from functions.documents.word.forms.field import FormField, Kind, Value
 from functions.documents.word.forms.numbers import NumberFormat
 from functions.documents.word.forms.results import FieldResult, field_results
-from functions.documents.word.reading.styles import child, child_value, whole_number
+from functions.documents.word.reading.styles import child, child_value
 from functions.documents.word.references.results import CASES
 from ontology.errors import counted
 

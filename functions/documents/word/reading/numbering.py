@@ -8,19 +8,18 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, ancestor_of, tag_of, word_attribute
+from functions.documents.opc.xml import Element, ancestor_of, tag_of, whole_number, word_attribute
 from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.paragraphs.numerals import numeral
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
+from functions.documents.paragraphs.table_grid import continues_merge
 from functions.documents.word.reading.styles import (
     Styles,
     child,
     child_value,
     is_set,
     settings_key,
-    whole_number,
 )
-from functions.documents.word.reading.tables import continues_a_merge
 
 _LEVELS = 9
 _LONGEST_PATTERN = 255
@@ -259,7 +258,7 @@ def _paragraphs_near(mark: Element) -> Iterator[Element]:
 def _is_counted(paragraph: Element) -> bool:
     if has_deleted_mark(paragraph) or is_deleted(paragraph) or is_fallback(paragraph):
         return False
-    if continues_a_merge(ancestor_of(paragraph, "tc")):
+    if continues_merge(ancestor_of(paragraph, "tc"), "vMerge"):
         return False
     return paragraph.find("{*}pPr/{*}sectPr") is None or bool(text_of(paragraph))
 

@@ -9,10 +9,18 @@ from typing import NamedTuple
 from functions.documents.drawing.fills import Paint, colour_reason, flattened
 from functions.documents.drawing.geometry import TWIP, points
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of, word_attribute
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    parent_of,
+    tag_of,
+    whole_number,
+    word_attribute,
+)
 from functions.documents.paragraphs.paragraph import Piece
 from functions.documents.paragraphs.reader import PLAIN, Look, Script, StoryReader, run_properties
 from functions.documents.paragraphs.story import Story
+from functions.documents.paragraphs.table_grid import continues_merge
 from functions.documents.paragraphs.visibility import (
     ConcealedObject,
     Reason,
@@ -23,8 +31,8 @@ from functions.documents.word.reading.drawings import Drawings, concealed_drawin
 from functions.documents.word.reading.numbering import Numbering
 from functions.documents.word.reading.page import page_of
 from functions.documents.word.reading.paints import Paints
-from functions.documents.word.reading.styles import Properties, Styles, child, whole_number
-from functions.documents.word.reading.tables import cell_styles, continues_a_merge, shadings_of
+from functions.documents.word.reading.styles import Properties, Styles, child
+from functions.documents.word.reading.tables import cell_styles, shadings_of
 
 _SCRIPTS: dict[str | None, Script] = {"superscript": "sup", "subscript": "sub"}
 _DEFAULT_POINTS = 10
@@ -151,7 +159,7 @@ class WordReader(StoryReader):
         is_merged = child(child(cell, "tcPr"), "vMerge") is not None
         is_fixed = word_attribute(height, "hRule") == "exact" and not is_merged
         reason = outer.concealment
-        if continues_a_merge(cell):
+        if continues_merge(cell, "vMerge"):
             reason = Reason("hidden", "its cell is merged into the one above")
         fixed_height = points(word_attribute(height), TWIP) if is_fixed else None
         return _Surroundings(styles, (*paints, *outer.backgrounds), fixed_height or None, reason)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, is_true, word_attribute
+from functions.documents.opc.xml import Element, is_true, whole_number, word_attribute
 
 _LONGEST_CHAIN = 64
 _BODY_TEXT_LEVEL = 9
@@ -164,9 +164,3 @@ def child_value(parent: Element | None, name: str) -> str | None:
 def is_set(flag: Element | None) -> bool:
     """Return whether an element such as `w:isLgl` is there, and is not switched off."""
     return flag is not None and word_attribute(flag) not in ("0", "false", "off")
-
-
-def whole_number(value: str | None, default: int) -> int:
-    """Return an attribute's value as a number, or `default` if it is missing or is no number."""
-    digits = (value or "").removeprefix("-")
-    return int(value or "") if digits.isdecimal() and len(digits) <= 10 else default

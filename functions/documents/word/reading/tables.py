@@ -1,13 +1,19 @@
 """Works out which parts of a table's style apply to each of its cells."""
 
-from functions.documents.opc.xml import Element, ancestor_of, is_true, word_attribute
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    children_named,
+    is_true,
+    whole_number,
+    word_attribute,
+)
 from functions.documents.word.reading.styles import (
     Properties,
     Styles,
     child,
     child_value,
     layers_in,
-    whole_number,
 )
 
 _LOOK_BITS = {
@@ -27,12 +33,6 @@ _CORNERS = {
 }
 
 
-def continues_a_merge(cell: Element | None) -> bool:
-    """Return whether a cell is merged into the one above it, so that its content is not shown."""
-    merge = child(child(cell, "tcPr"), "vMerge")
-    return merge is not None and word_attribute(merge) != "restart"
-
-
 def cell_styles(table: Element, styles: Styles) -> dict[Element, tuple[Element, ...]]:
     """Return the parts of the table's style that format each cell, the strongest first."""
     settings = child(table, "tblPr")
@@ -44,11 +44,11 @@ def cell_styles(table: Element, styles: Styles) -> dict[Element, tuple[Element, 
     row_band = whole_number(inherited.value("tblStyleRowBandSize"), 1)
     column_band = whole_number(inherited.value("tblStyleColBandSize"), 1)
     found = {}
-    rows = _own(table, "tr")
+    rows = list(children_named(table, "tr"))
     for row_index, row in enumerate(rows):
         row_edge = _edge(row_index, len(rows), "Row", look["firstRow"], look["lastRow"])
         stripe = _band(row_index - look["firstRow"], row_band, "Horz", look["noHBand"])
-        cells = _own(row, "tc")
+        cells = list(children_named(row, "tc"))
         for index, cell in enumerate(cells):
             edge = _edge(index, len(cells), "Col", look["firstColumn"], look["lastColumn"])
             band = _band(index - look["firstColumn"], column_band, "Vert", look["noVBand"])
@@ -68,14 +68,6 @@ def shadings_of(cell: Element, parts: tuple[Element, ...]) -> list[Element | Non
 def _first_shading(holders: list[Element | None]) -> Element | None:
     shadings = (child(each, "shd") for each in holders)
     return next((each for each in shadings if each is not None), None)
-
-
-def _own(parent: Element, name: str) -> list[Element]:
-    """Return a table's rows or a row's cells, also from content controls around them."""
-    found = []
-    for each in parent.iterchildren(f"{{*}}{name}", "{*}sdt", "{*}sdtContent", "{*}customXml"):
-        found += [each] if str(each.tag).endswith(f"}}{name}") else _own(each, name)
-    return found
 
 
 def _look_of(settings: Element | None) -> dict[str, bool]:

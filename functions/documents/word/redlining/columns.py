@@ -5,9 +5,9 @@ from copy import deepcopy
 from typing import NamedTuple
 
 from functions.documents.compare.alignment import Aligned, Key, align, text_similarity
-from functions.documents.opc.xml import Element, ancestor_of, parent_of
+from functions.documents.opc.xml import Element, ancestor_of, children_named, parent_of
+from functions.documents.paragraphs.table_grid import GridCell, cells_of
 from functions.documents.word.redlining.marks import texts_in
-from functions.documents.word.revisions.cells import Cell, cells_of, children_named
 
 
 class _Column(NamedTuple):
@@ -52,7 +52,9 @@ class Columns:
                     parent_of(own[0]).insert(at, deepcopy(former[each.old.number]))
 
 
-def _by_first_column(cells: list[Cell], kept: dict[int, int]) -> Iterator[tuple[Element, Hashable]]:
+def _by_first_column(
+    cells: list[GridCell], kept: dict[int, int]
+) -> Iterator[tuple[Element, Hashable]]:
     """Yield each cell with the first of its columns that both versions have, or else itself."""
     for cell in cells:
         shared = (("column", kept[each]) for each in cell.columns if each in kept)

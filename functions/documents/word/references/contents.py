@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of, word_attribute
+from functions.documents.opc.xml import (
+    Element,
+    ancestor_of,
+    parent_of,
+    tag_of,
+    whole_number,
+    word_attribute,
+)
 from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.paragraphs.paragraph import pieces_of, text_of
 from functions.documents.word.reading.styles import (
@@ -14,7 +21,6 @@ from functions.documents.word.reading.styles import (
     child_value,
     is_set,
     settings_key,
-    whole_number,
 )
 from functions.documents.word.references.document import Bookmark, Document, Reference
 from functions.documents.word.references.stretches import elements_between, plain

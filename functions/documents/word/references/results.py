@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from functions.documents.opc.xml import Element, is_true, tag_of, word_attribute
+from functions.documents.opc.xml import Element, is_true, tag_of, whole_number, word_attribute
 from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.paragraphs.numerals import numeral
 from functions.documents.paragraphs.paragraph import is_deleted
 from functions.documents.word.reading.numbering import Number, bare
-from functions.documents.word.reading.styles import child_value, whole_number
+from functions.documents.word.reading.styles import child_value
 from functions.documents.word.references.document import Bookmark, Document, Reference
 from functions.documents.word.references.stretches import elements_between, plain
 

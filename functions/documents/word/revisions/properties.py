@@ -9,9 +9,9 @@ from functions.documents.opc.xml import (
     tag_of,
     word_attribute,
 )
+from functions.documents.paragraphs.table_grid import CELL_PROPERTIES
 from functions.documents.word.revisions.marks import MARKS
 
-CELL_PROPERTIES = ("cnfStyle", "tcW", "gridSpan", "hMerge", "vMerge")
 """The first children of a `tcPr`, in the schema's order."""
 
 # A record of former properties leaves these out, so they stay: before the others, or after them.

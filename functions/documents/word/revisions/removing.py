@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from functions.documents.opc.xml import (
+    WRAPPERS,
     Element,
     ancestor_of,
     parent_of,
@@ -12,7 +13,7 @@ from functions.documents.opc.xml import (
     word_attribute,
 )
 from functions.documents.paragraphs.runs import is_properties
-from functions.documents.word.editing.removal import WRAPPERS, holder_of, share_headers
+from functions.documents.word.editing.removal import holder_of, share_headers
 
 _RANGES = (
     *("bookmark", "perm", "commentRange", "moveFromRange", "moveToRange"),
