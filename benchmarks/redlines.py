@@ -9,7 +9,9 @@ from zipfile import ZipFile
 import docx
 from lxml import etree
 
+from documents_by_hand import paragraph, run
 from functions import documents
+from office_files import rewritten
 from ontology import OntologyError
 from validator import new_errors
 
@@ -32,18 +34,18 @@ def compare(rounds):
         before, after = edited_contract(pages)
         ours = min(_seconds(_redline, before, after) for _ in range(rounds))
         theirs = min(_seconds(_load_and_save, before) for _ in range(rounds))
-        yield f"{pages:,} pages", "python-docx", TARGET, ours, theirs
+        target = TARGET if pages == SIZES[0] else None  # The larger shows how the time grows.
+        yield f"{pages:,} pages", "python-docx", target, ours, theirs
 
 
 def edited_contract(pages):
     """Return a contract, and a version of it that has a change on every other page."""
-    document = docx.Document()
     count = pages * _PARAGRAPHS_ON_A_PAGE
-    last = document.add_paragraph("Signed")
-    for number in range(count):
-        clause = last.insert_paragraph_before(f"{number}. ")
-        for piece in range(8):
-            clause.add_run(f"The parties agree to term {number * 8 + piece}. ").italic = piece == 3
+    clauses = "".join(map(_clause, range(count)))
+    ending = {"<w:sectPr": f"{clauses}{paragraph('Signed')}<w:sectPr"}
+    document = docx.Document(
+        BytesIO(rewritten(_saved(docx.Document()), "word/document.xml", ending))
+    )
     before = _saved(document)
     for number, clause in enumerate(document.paragraphs[: count : 2 * _PARAGRAPHS_ON_A_PAGE]):
         if number % 5 == 0:
@@ -55,6 +57,13 @@ def edited_contract(pages):
         else:
             clause.runs[5].text = clause.runs[5].text.replace("agree to", "have settled")
     return before, _saved(document)
+
+
+def _clause(number):
+    """Return a paragraph of about 50 words, split into short runs as Word would leave it."""
+    sentences = (f"The parties agree to term {number * 8 + each}. " for each in range(8))
+    runs = (run(each, "<w:i/>" if at == 3 else "") for at, each in enumerate(sentences))
+    return paragraph(f"{number}. ", *runs)
 
 
 def print_scores(folder, should_validate=True):
