@@ -14,7 +14,8 @@ def cells(file: File, where: str, formulas: bool = False) -> list[list[Any]]:
 
     A result that was never stored is calculated. For one that we doubt, this raises an error.
     With `formulas`, a cell that has a formula gives its text, as in "=B2*2". In a document or a
-    deck, `where` is a table's address, and each value is a text, or None under a merged cell.
+    deck, `where` is a table's address, and each value is a text, or None under a merged cell and
+    where a tracked change deletes the row or the column.
     """
     package = open_package(file)
     if package.kind == "workbook":

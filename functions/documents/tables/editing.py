@@ -12,7 +12,7 @@ from functions.documents.files import Edited
 from functions.documents.opc.xml import Element
 from functions.documents.opening import Edit
 from functions.documents.places import Place
-from functions.documents.tables import columns, rows
+from functions.documents.tables import columns, rows, tracked
 from functions.documents.tables.finding import columns_at, row_number, tables_at
 from functions.documents.tables.table import Table
 from functions.documents.tables.totals import first_total, notes_on_total
@@ -46,7 +46,9 @@ def delete_rows(edit: Edit, where: object, at: object, count: int) -> Edited:
     if not count:
         return edit.result()
     doomed = range(first, row_number(table, first + count - 1) + 1)
-    _check_some_stay(table, "row", count, len(table.rows))
+    own = table.rows[first - 1 : doomed.stop - 1]
+    tracked.check_not_deleted(table, f"row {first}", own)
+    _check_some_stay(table, "row", sum(not x.is_deleted for x in own), len(table.standing_rows))
     notes = notes_on_total(table, below=doomed.stop)
     notes += _remove(edit, tables, lambda each: rows.prepare_deletion(each, doomed))
     for each in tables:
@@ -62,6 +64,7 @@ def insert_columns(edit: Edit, where: object, at: object, count: int) -> Edited:
         return edit.result()
     if table.column_count + count > (most := _MOST_COLUMNS[edit.package.kind]):
         raise CannotEdit(f"A table in a {edit.package.kind} may have at most {most} columns.")
+    tracked.check_takes_columns(table)
     edit.package.changed(table.story.part)
     for each in tables:
         each.fit_columns(columns.insert(each, first, count))
@@ -74,7 +77,12 @@ def delete_columns(edit: Edit, where: object, at: object, count: int) -> Edited:
     doomed = columns_at(table, at, count)
     if not count:
         return edit.result()
-    _check_some_stay(table, "column", len(doomed), table.column_count)
+    tracked.check_takes_columns(table)
+    cells = [each for row in table.standing_rows for each in row.cells]
+    own = [each for each in cells if not set(each.columns).isdisjoint(doomed)]
+    tracked.check_not_deleted(table, f"column {doomed.start}", own)
+    standing = {column for each in cells if not each.is_deleted for column in each.columns}
+    _check_some_stay(table, "column", len(standing.intersection(doomed)), len(standing))
     notes = _remove(edit, tables, lambda each: columns.prepare_deletion(each, doomed))
     for each in tables:
         each.fit_columns([x for x in range(1, table.column_count + 1) if x not in doomed])
@@ -85,6 +93,7 @@ def _insert_rows(edit: Edit, tables: list[Table], at: int, new: list[Values]) ->
     if not new:
         return edit.result()
     _check_size(tables[0], len(new))
+    tracked.check_takes_rows(tables[0])
     edit.package.changed(tables[0].story.part)
     for each in tables:
         rows.insert(each, at, new)

@@ -68,8 +68,7 @@ def columns_at(table: Table, at: object, count: int, may_follow_last: bool = Fal
 
 def cell_headed(table: Table, heading: object) -> Cell | None:
     """Return the cell of the first row that has this text, in any case. Refuse if several do."""
-    cells = [each for row in table.rows[:1] for each in row.cells]
-    found = [each for each in cells if _folded(each.text) == _folded(str(heading))]
+    found = [each for each in table.headings if _folded(each.text) == _folded(str(heading))]
     if len(found) > 1:
         numbers = listing([str(each.columns.start) for each in found])
         raise InvalidValue(
@@ -81,7 +80,7 @@ def cell_headed(table: Table, heading: object) -> Cell | None:
 
 def no_column(table: Table, name: object) -> str:
     """Return the message that a table has no such column."""
-    headings = [each.text for row in table.rows[:1] for each in row.cells if each.text]
+    headings = [each.text for each in table.headings if each.text]
     return no_such(f"The first row of {table.address}", "column", name, headings)
 
 

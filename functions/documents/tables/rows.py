@@ -9,7 +9,7 @@ from functions.documents.tables.table import Cell, Row, Table, put_between
 from functions.documents.tables.totals import is_total
 from functions.documents.tables.values import Values, texts_for
 
-_FARTHEST_MODEL = 20
+_MOST_MODELS = 40
 
 
 def insert(table: Table, at: int, rows: list[Values]) -> None:
@@ -44,10 +44,9 @@ class _Models:
     """Chooses the row whose format a new row takes: the nearest that is like others."""
 
     def __init__(self, table: Table, at: int) -> None:
-        numbers = range(
-            max(1, at - _FARTHEST_MODEL), min(len(table.rows), at + _FARTHEST_MODEL) + 1
-        )
-        self._rows = [table.rows[x - 1] for x in sorted(numbers, key=lambda x: abs(at - 0.6 - x))]
+        # Of two rows that are as near, the one above comes first.
+        nearest = sorted(enumerate(table.rows, 1), key=lambda each: abs(at - 0.6 - each[0]))
+        self._rows = [row for _, row in nearest[:_MOST_MODELS]]
         self._header = table.rows[0] if at > 1 else None
         self._is_first = at == 1
 
@@ -68,6 +67,7 @@ class _Models:
             key=lambda row: (
                 row is self._header or _is_repeated(row),
                 is_total(row),
+                row.is_deleted,
                 len(row.cells) * 2 <= widest,
                 counts[looks[row.element]] == 1,
             ),

@@ -25,6 +25,11 @@ class Cell(NamedTuple):
         return self.elements[0]
 
     @property
+    def is_deleted(self) -> bool:
+        """Whether a tracked change deletes the cell itself, as it does for a whole column."""
+        return self.element.find("{*}tcPr/{*}cellDel") is not None
+
+    @property
     def paragraphs(self) -> list[Element]:
         """Its own paragraphs, without those of a nested table."""
         body = self.element.find("{*}txBody")
@@ -40,6 +45,11 @@ class Row(NamedTuple):
     element: Element
     cells: list[Cell]
 
+    @property
+    def is_deleted(self) -> bool:
+        """Whether a tracked change deletes it. It keeps its number until that is accepted."""
+        return self.element.find("{*}trPr/{*}del") is not None
+
     def cell_at(self, column: int) -> Cell | None:
         """Return the cell that covers a column. In Word, a row may start late or end early."""
         return next((each for each in self.cells if column in each.columns), None)
@@ -52,18 +62,26 @@ class Table(ABC):
         self.story, self.element = place
         self.address = place.address
         self.rows = self.present_rows()
+        self.standing_rows = [each for each in self.rows if not each.is_deleted]
+        """The rows that no tracked change deletes."""
         self.column_count = max((x.cells[-1].columns[-1] for x in self.rows if x.cells), default=0)
+
+    @property
+    def headings(self) -> list[Cell]:
+        """The cells of the first row."""
+        return self.standing_rows[0].cells if self.standing_rows else []
 
     def present_rows(self) -> list[Row]:
         """Return the rows as they are now."""
         return [self.read_row(each) for each in children_named(self.element, "tr")]
 
     def texts(self) -> list[list[str | None]]:
-        """Return each row's texts by column, with None where a merged cell covers the place."""
+        """Return each row's texts by column, with None where a cell is covered or deleted."""
         found: list[list[str | None]] = [[None] * self.column_count for _ in self.rows]
         for texts, row in zip(found, self.rows, strict=True):
             for cell in row.cells:
-                texts[cell.columns.start - 1] = None if cell.is_continued else cell.text
+                if not (cell.is_continued or cell.is_deleted or row.is_deleted):
+                    texts[cell.columns.start - 1] = cell.text
         return found
 
     @abstractmethod

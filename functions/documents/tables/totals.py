@@ -18,9 +18,10 @@ def is_total(row: Row) -> bool:
 
 def first_total(table: Table) -> int | None:
     """Return the number of the first of the rows of totals that end a table, if it has any."""
-    closing = list(enumerate(table.rows, 1))[1:][-_MOST_CLOSING_ROWS:]
+    standing = [(number, row) for number, row in enumerate(table.rows, 1) if not row.is_deleted]
+    closing = standing[1:][-_MOST_CLOSING_ROWS:]
     totals = [number for number, row in closing if is_total(row)]
-    if not totals or totals[-1] != len(table.rows):
+    if not totals or totals[-1] != closing[-1][0]:
         return None
     return totals[0]
 

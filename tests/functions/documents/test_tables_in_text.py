@@ -298,3 +298,32 @@ def test_tracked_rows_can_be_accepted_or_rejected():
     edited = documents.delete_rows(edited, "table 1", 2, track=True)
     assert word.read(documents.reject(edited)) == PRICES
     assert word.read(documents.accept(edited)) == [PRICES[0], PRICES[2], ["Jam", "", ""]]
+
+
+def test_a_row_that_a_tracked_change_deletes_keeps_its_number():
+    word = Word()
+    edited = documents.delete_rows(word.make([*PRICES, TOTAL, PRICES[1]]), "table 1", 5, track=True)
+    edited = documents.delete_rows(edited, "table 1", 2, track=True)
+    assert documents.cells(edited, "table 1")[1:3] == [[None, None, None], PRICES[2]]
+    with pytest.raises(CannotEdit, match="already deletes row 2 of table 1"):
+        documents.delete_rows(edited, "table 1", 2, track=True)
+    with pytest.raises(CannotEdit, match="every row"):
+        documents.delete_rows(edited, "table 1", 1, 4, track=True)
+    edited = documents.append_rows(edited, "table 1", [{"Item": "Jam"}], track=True)
+    assert word.read(documents.accept(edited)) == [PRICES[0], PRICES[2], ["Jam", "", ""], TOTAL]
+
+
+def test_a_column_that_a_tracked_change_deletes_takes_no_new_cells():
+    edited = documents.delete_columns(Word().make(PRICES), "table 1", "Qty", track=True)
+    assert documents.cells(edited, "table 1")[1] == ["Tea", None, "8.00"]
+    with pytest.raises(CannotEdit, match="Add rows before you delete columns"):
+        documents.insert_rows(edited, "table 1", 2, [["Oats", "1"]], track=True)
+    with pytest.raises(CannotEdit, match="already deletes column 2"):
+        documents.delete_columns(edited, "table 1", 2, track=True)
+
+
+def test_columns_stay_as_they_are_while_a_tracked_deletion_crosses_a_merged_cell():
+    file = Word().make([["Item", "Item", "Cost"], *PRICES[1:]], merges=[(0, 0, 0, 1)])
+    edited = documents.delete_columns(file, "table 1", 2, track=True)
+    with pytest.raises(CannotEdit, match="no longer line up"):
+        documents.delete_columns(edited, "table 1", 3, track=True)
