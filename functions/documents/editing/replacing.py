@@ -5,21 +5,21 @@ from functools import partial
 
 from functions.documents.errors import CannotEdit, NoMatch
 from functions.documents.files import Edited, File
+from functions.documents.labels.catalogue import Labels
 from functions.documents.opc.package import Package
 from functions.documents.opening import Edit, open_package
 from functions.documents.paragraphs.editor import TextEditor
 from functions.documents.paragraphs.paragraph import Paragraph
 from functions.documents.reading.patterns import Words
 from functions.documents.reading.searching import nearest, notes_on_case, searchable_texts
+from functions.documents.rewriting.blocks import BlockWriter
+from functions.documents.rewriting.label_replacing import LabelReplacing
+from functions.documents.rewriting.new_texts import NewText
+from functions.documents.rewriting.replacements import Replacement, Replacements
+from functions.documents.rewriting.replacer import Replacer
+from functions.documents.rewriting.restructuring import Restructuring
+from functions.documents.rewriting.rewriter import Rewriter
 from functions.documents.stories import paragraphs_of, stories_of
-from functions.documents.texts.blocks import BlockWriter
-from functions.documents.texts.catalogue import Labels
-from functions.documents.texts.label_replacing import LabelReplacing
-from functions.documents.texts.new_texts import NewText
-from functions.documents.texts.replacements import Replacement, Replacements
-from functions.documents.texts.replacer import Replacer
-from functions.documents.texts.restructuring import Restructuring
-from functions.documents.texts.rewriter import Rewriter
 from functions.documents.word.editing.editor import editor_for, fields_by_story
 from functions.documents.workbook.editing.editor import KEPT_CURRENT
 from functions.documents.workbook.editing.replacing import CellReplacing

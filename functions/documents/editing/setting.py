@@ -6,20 +6,20 @@ from copy import deepcopy
 
 from functions.documents.editing.notes import Routine
 from functions.documents.files import Edited, File
+from functions.documents.labels.catalogue import Labels
+from functions.documents.labels.label import Label
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.opening import Edit
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.places import Place, Places
+from functions.documents.rewriting.blocks import BlockWriter
+from functions.documents.rewriting.new_texts import NewText, checked, paragraphs_in
+from functions.documents.rewriting.rewriter import Rewriter
+from functions.documents.rewriting.targets import Target, paragraphs_of_place, target_at
 from functions.documents.slides.deck import slides_of
 from functions.documents.slides.editing.notes_pages import ensure_notes
 from functions.documents.stories import stories_of
-from functions.documents.texts.blocks import BlockWriter
-from functions.documents.texts.catalogue import Labels
-from functions.documents.texts.labels import Label
-from functions.documents.texts.new_texts import NewText, checked, paragraphs_in
-from functions.documents.texts.rewriter import Rewriter
-from functions.documents.texts.targets import Target, paragraphs_of_place, target_at
 from functions.documents.word.editing.editor import editor_for
 from functions.documents.workbook import areas
 from functions.documents.workbook.book import Book

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.files import File, content_of
+from functions.documents.labels.catalogue import Labels
 from functions.documents.opc.package import Package
 from functions.documents.pdf.document import Pdf, open_office_or_pdf
 from functions.documents.pdf.outlining import pdf_sections
@@ -14,7 +15,6 @@ from functions.documents.reading.layout_sections import LAYOUTS, layout_details,
 from functions.documents.reading.sections import Section, inner_sections, story_sections
 from functions.documents.reading.textless_parts import owner_of_textless_part
 from functions.documents.reading.wanted import Wanted
-from functions.documents.texts.catalogue import Labels
 from functions.documents.workbook.reading.outline import (
     addressed_section,
     summary_section,

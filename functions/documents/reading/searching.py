@@ -8,6 +8,7 @@ from functools import partial
 
 from functions.documents.addresses import FirstParagraph
 from functions.documents.files import File
+from functions.documents.labels.catalogue import Labels
 from functions.documents.opc.package import Package
 from functions.documents.paragraphs.marks import marked_text
 from functions.documents.paragraphs.paragraph import Paragraph
@@ -15,9 +16,8 @@ from functions.documents.pdf.document import Pdf, open_office_or_pdf
 from functions.documents.pdf.reading import Page
 from functions.documents.pdf.searching import matches_on_pages
 from functions.documents.reading.patterns import Words, matches_of, pattern_for
+from functions.documents.rewriting.consecutive import Crossings, consecutive_in
 from functions.documents.stories import paragraphs_of
-from functions.documents.texts.catalogue import Labels
-from functions.documents.texts.consecutive import Crossings, consecutive_in
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.spans import Spans
 from functions.documents.workbook.strings import text_of

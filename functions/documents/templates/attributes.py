@@ -5,12 +5,12 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from functions.documents.editing.copying import Listing, relationship_attributes
+from functions.documents.labels.links import as_target
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import XML_SPACE, Element, qualified
 from functions.documents.paragraphs.story import Story
 from functions.documents.templates.marks import Marks
 from functions.documents.templates.tags import WHOLE_TAG, Found, tags_in
-from functions.documents.texts.links import as_target
 from functions.documents.word.editing.fields import Fields
 
 _DESCRIPTIONS = {"descr", "title", "alt", "tooltip", "anchor"}

@@ -6,12 +6,12 @@ from copy import copy
 
 from functions.documents.editing.copying import Listing
 from functions.documents.errors import CannotEdit
+from functions.documents.labels.links import as_target
+from functions.documents.labels.printed_headers import LONGEST_HEADER, for_header
 from functions.documents.opc.xml import Element, parent_of, remove
 from functions.documents.templates.attributes import tagged_targets
 from functions.documents.templates.jinja import Context, render
 from functions.documents.templates.tags import WHOLE_TAG, Tag, tags_in
-from functions.documents.texts.links import as_target
-from functions.documents.texts.printed_headers import LONGEST_HEADER, for_header
 from functions.documents.workbook.areas import address_of
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.strings import escaped

@@ -6,8 +6,8 @@ from functools import partial
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import tag_of
-from functions.documents.texts.replacer import Replacer
-from functions.documents.texts.rewriter import Rewriter
+from functions.documents.rewriting.replacer import Replacer
+from functions.documents.rewriting.rewriter import Rewriter
 from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.book import Book, Cell
 from functions.documents.workbook.editing.editor import BookEditor

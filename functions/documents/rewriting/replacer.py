@@ -18,7 +18,7 @@ from functions.documents.paragraphs.runs import (
     format_of,
     overwrite,
 )
-from functions.documents.texts.replacements import Found, Replacement, Replacements
+from functions.documents.rewriting.replacements import Found, Replacement, Replacements
 from ontology.errors import counted
 
 _BREAK = re.compile(r"[\t\n]")

@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 from functions.documents.addresses import Address, Only
 from functions.documents.editing.copying import Listing
+from functions.documents.labels.label import Label, string_of
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import XML_SPACE, Element, ancestor_of, qualified, tag_of
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.story import Story
-from functions.documents.texts.labels import Label, string_of
 from functions.documents.word.editing.editor import fields_by_story
 from functions.documents.word.editing.fields import Field
 from functions.documents.workbook.areas import address_of

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from functions.documents.addresses import Address, Named, Only
+from functions.documents.labels.charts import chart_labels_in
+from functions.documents.labels.descriptions import descriptions_in
+from functions.documents.labels.label import Label
+from functions.documents.labels.links import links_in, links_on
+from functions.documents.labels.printed_headers import printed_headers_of
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.stories import stories_of
-from functions.documents.texts.chart_labels import chart_labels_in
-from functions.documents.texts.descriptions import descriptions_in
-from functions.documents.texts.labels import Label
-from functions.documents.texts.links import links_in, links_on
-from functions.documents.texts.printed_headers import printed_headers_of
 from functions.documents.workbook.book import Book
 
 

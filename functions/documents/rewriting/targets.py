@@ -4,6 +4,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from functions.documents.errors import CannotEdit
+from functions.documents.labels.descriptions import ALTERNATIVE_TEXT
 from functions.documents.opc.xml import (
     Element,
     ancestor_of,
@@ -18,8 +19,7 @@ from functions.documents.paragraphs.locating import PARAGRAPH_TAGS
 from functions.documents.paragraphs.paragraph import Paragraph, is_deleted
 from functions.documents.paragraphs.table_grid import continues_merge
 from functions.documents.places import Place
-from functions.documents.texts.descriptions import ALTERNATIVE_TEXT
-from functions.documents.texts.new_texts import NewText
+from functions.documents.rewriting.new_texts import NewText
 from ontology.errors import InvalidValue
 
 _NAMED_AS_THEIR_FIRST_PARAGRAPH = (

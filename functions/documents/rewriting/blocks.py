@@ -15,10 +15,10 @@ from functions.documents.paragraphs.marks import marked_text
 from functions.documents.paragraphs.markup import PARAGRAPH_END
 from functions.documents.paragraphs.paragraph import Paragraph, text_of
 from functions.documents.places import Place
-from functions.documents.texts.copies import copies_of
-from functions.documents.texts.new_texts import checked
-from functions.documents.texts.rewriter import Rewriter
-from functions.documents.texts.splitting import split_paragraph
+from functions.documents.rewriting.copies import copies_of
+from functions.documents.rewriting.new_texts import checked
+from functions.documents.rewriting.rewriter import Rewriter
+from functions.documents.rewriting.splitting import split_paragraph
 
 
 @dataclass

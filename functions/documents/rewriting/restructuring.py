@@ -11,10 +11,10 @@ from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.differences import Change, changed
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.markup import PARAGRAPH_END
-from functions.documents.texts.blocks import BlockWriter
-from functions.documents.texts.consecutive import Consecutive, Crossings, consecutive_in
-from functions.documents.texts.replacements import Found, without_overlaps
-from functions.documents.texts.replacer import Replacer, without_shared_words, word_by_word
+from functions.documents.rewriting.blocks import BlockWriter
+from functions.documents.rewriting.consecutive import Consecutive, Crossings, consecutive_in
+from functions.documents.rewriting.replacements import Found, without_overlaps
+from functions.documents.rewriting.replacer import Replacer, without_shared_words, word_by_word
 
 _SPACE = re.compile(r"\s+")
 _WITH_NEWLINE = re.compile(r"[^\S\n]*\n\s*")

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from functions.documents.addresses import Named, Numbered, Step
 from functions.documents.errors import CannotEdit, UnreadableFile
+from functions.documents.labels.label import Label, string_of
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.story import Story
-from functions.documents.texts.labels import Label, string_of
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor

@@ -6,6 +6,7 @@ from functools import partial
 
 from functions.documents.editing.new_paragraphs import append_run, usual_format
 from functions.documents.errors import CannotEdit
+from functions.documents.labels.label import string_of
 from functions.documents.opc.xml import Element, ancestor_of, remove, tag_of
 from functions.documents.paragraphs.arranging import Arrangement, remove_emptied
 from functions.documents.paragraphs.differences import changes_between
@@ -17,7 +18,6 @@ from functions.documents.paragraphs.markup import markup_of
 from functions.documents.paragraphs.paragraph import Paragraph, pieces_in, text_of
 from functions.documents.paragraphs.runs import Runs, Span, Writer, can_overwrite, overwrite
 from functions.documents.paragraphs.segments import Group, Kind, Segment, structure_of
-from functions.documents.texts.labels import string_of
 from ontology.errors import InvalidValue, brief, listing
 
 _WRAPPERS = {"ins", "smartTag", "smartTagPr", "attr"}

@@ -13,7 +13,7 @@ from functions.documents.reading.patterns import (
     pattern_for,
     shown,
 )
-from functions.documents.texts.new_texts import NewText, checked, paragraphs_in
+from functions.documents.rewriting.new_texts import NewText, checked, paragraphs_in
 from ontology.errors import InvalidValue, brief
 
 

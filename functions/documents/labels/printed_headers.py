@@ -6,9 +6,9 @@ from functools import partial
 
 from functions.documents.addresses import Address, Only
 from functions.documents.errors import CannotEdit
+from functions.documents.labels.label import Label, string_of
 from functions.documents.opc.xml import Element, append_child, tag_of
 from functions.documents.paragraphs.inline import CODE
-from functions.documents.texts.labels import Label, string_of
 from functions.documents.workbook.areas import Sheet
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.grid import Grid

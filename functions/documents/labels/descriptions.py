@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from functions.documents.addresses import Address, Only
+from functions.documents.labels.label import Label, string_of
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, qualified, tag_of
 from functions.documents.paragraphs.paragraph import is_deleted
 from functions.documents.paragraphs.story import Story
-from functions.documents.texts.labels import Label, string_of
 from functions.documents.workbook.strings import text_of
 
 ALTERNATIVE_TEXT = "alternative text"

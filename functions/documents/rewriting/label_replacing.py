@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from copy import deepcopy
 from functools import partial
 
+from functions.documents.labels.catalogue import Labels
+from functions.documents.labels.label import Label
 from functions.documents.opc.package import Package
 from functions.documents.paragraphs.editor import listed_places
-from functions.documents.texts.catalogue import Labels
-from functions.documents.texts.labels import Label
-from functions.documents.texts.replacements import Found
-from functions.documents.texts.replacer import Replacer
+from functions.documents.rewriting.replacements import Found
+from functions.documents.rewriting.replacer import Replacer
 from functions.documents.workbook.strings import text_of
 
 _LIKE_AN_ADDRESS = re.compile(r"[/@\\=]|[^\W\d]\.\w|\w\.[^\W\d]|^\w+:")

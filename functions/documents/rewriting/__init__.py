@@ -1,0 +1,1 @@
+"""Gives paragraphs and strings new words, for `replace` and `set_text`."""
