@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 from lxml import etree
 
-from functions.documents.commenting.word_threads import PARAGRAPH_ID
 from functions.documents.editing.identifiers import attribute_values, unused_numbers
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import (
@@ -20,9 +19,10 @@ from functions.documents.paragraphs.markup import markup_of
 from functions.documents.run_context import current_run_context
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.revisions import annotation_ids
+from functions.documents.word.names import PARAGRAPH_ID, WORD_2010
 
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
-_WORD_2010 = "http://schemas.microsoft.com/office/word/2010/wordml"
+
 _WORD_2012 = "http://schemas.microsoft.com/office/word/2012/wordml"
 _COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 _THREADS = "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
@@ -133,8 +133,8 @@ def _add(parent: Element, name: str, **attributes: str) -> Element:
 
 def _declare_paragraph_ids(root: Element) -> None:
     """Declare the namespace of paragraph ids, and let a program that lacks it ignore it."""
-    if _WORD_2010 not in root.nsmap.values():
-        added = {"w14": _WORD_2010, "mc": _COMPATIBILITY}
+    if WORD_2010 not in root.nsmap.values():
+        added = {"w14": WORD_2010, "mc": _COMPATIBILITY}
         kept = [*added, *(x for each in root.iter("{*}*") for x in each.nsmap if x)]
         etree.cleanup_namespaces(root, top_nsmap=added, keep_ns_prefixes=list(set(kept)))
         ignorable = f"{{{_COMPATIBILITY}}}Ignorable"

@@ -5,8 +5,7 @@ from functions.documents.opc.xml import Element, is_true, remove, tag_of, word_a
 from functions.documents.paragraphs.markup import markup_of
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.notes import COMMENT_ANCHORS, remove_comments
-
-PARAGRAPH_ID = "{http://schemas.microsoft.com/office/word/2010/wordml}paraId"
+from functions.documents.word.names import PARAGRAPH_ID
 
 
 class Threads:

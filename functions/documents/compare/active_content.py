@@ -11,8 +11,8 @@ from functions.documents.compare.losses import outline_tree
 from functions.documents.compare.units import excerpt
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT, Relationship, listing_of
-from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.stories import part_addresses
+from functions.documents.word.fields.field import Fields
 from ontology.errors import listing
 
 _ACTIVE_PARTS = {
@@ -103,7 +103,7 @@ def _of_content(package: Package, part: str) -> Iterator[_Finding]:
             yield _Finding(part, message)
     if (root := outline_tree(package, part)) is None:
         return
-    for code in _field_codes(root):
+    for code in (each.instruction.strip() for each in Fields(root).all):
         if _FETCHING_FIELD.match(code):
             yield _Finding(part, f"The new field {excerpt(code, 120)} can reach outside the file.")
     for link in root.iter("{*}hlinkClick", "{*}hlinkHover", "{*}hlinkMouseOver"):
@@ -118,19 +118,3 @@ def _fetching_formulas(xml: bytes) -> Iterator[str]:
     for formula in dict.fromkeys(_FORMULA.findall(xml)):
         if _FETCHING_FORMULA.search(formula):
             yield formula.decode(errors="replace")
-
-
-def _field_codes(root: Element) -> Iterator[str]:
-    """Yield the code of each of Word's fields, however many runs it is split over."""
-    open_fields: list[str] = []
-    for each in root.iter("{*}fldSimple", "{*}fldChar", "{*}instrText"):
-        stage = word_attribute(each, "fldCharType")
-        if tag_of(each) == "fldSimple":
-            yield (word_attribute(each, "instr") or "").strip()
-        elif stage == "begin":
-            open_fields.append("")
-        elif stage == "end" and open_fields:
-            yield open_fields.pop().strip()
-        elif open_fields:
-            open_fields[-1] += each.text or ""
-    yield from (each.strip() for each in open_fields)

@@ -19,6 +19,7 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.markup import WordMarkup, markup_of
 from functions.documents.paragraphs.paragraph import pieces_of, text_of
 from functions.documents.paragraphs.runs import properties_in
+from functions.documents.word.names import PARAGRAPH_ID
 
 _NOT_INHERITED = [
     f"{{*}}{name}"
@@ -29,7 +30,6 @@ _NOT_INHERITED = [
 ]
 _EMPHASIS = {"b", "i", "u", "caps", "smallCaps", "cap", "rStyle", "highlight", "color", "solidFill"}
 _NOTE_MARKS = ("{*}footnoteRef", "{*}endnoteRef", "{*}annotationRef")
-_PARAGRAPH_ID = "{http://schemas.microsoft.com/office/word/2010/wordml}paraId"
 
 
 class NewParagraph(NamedTuple):
@@ -106,8 +106,8 @@ def put_beside(neighbour: Element, blocks: list[Element], before: bool = False) 
         neighbour.addnext(block)
     # A comment's replies and state are recorded under the id of its last paragraph.
     is_last_of_comment = tag_of(parent_of(neighbour)) == "comment" and blocks[-1].getnext() is None
-    if is_last_of_comment and (id := neighbour.attrib.pop(_PARAGRAPH_ID, "")):
-        blocks[-1].set(_PARAGRAPH_ID, id)
+    if is_last_of_comment and (id := neighbour.attrib.pop(PARAGRAPH_ID, "")):
+        blocks[-1].set(PARAGRAPH_ID, id)
 
 
 def pass_on_note_mark(paragraph: Element, first: Element) -> None:

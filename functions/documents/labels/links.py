@@ -10,11 +10,12 @@ from functions.documents.addresses import Address, Only
 from functions.documents.editing.copying import Listing
 from functions.documents.labels.label import Label, string_of
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import XML_SPACE, Element, ancestor_of, qualified, tag_of
+from functions.documents.opc.xml import Element, ancestor_of, qualified, tag_of
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.editor import fields_by_story
-from functions.documents.word.editing.fields import Field
+from functions.documents.word.fields.editing import set_instruction
+from functions.documents.word.fields.field import Field
 from functions.documents.workbook.areas import address_of
 from functions.documents.workbook.book import Book
 from ontology.errors import InvalidValue
@@ -116,9 +117,9 @@ class _RelatedLinks:
 
 
 def _links_in_fields(story: Story) -> Iterator[Label]:
-    complex_fields = story.package.view(fields_by_story)[story.part].all
-    fields = [*complex_fields, *map(Field, story.root.iter("{*}fldSimple"))]
-    links = [(x, found[1] or found[2]) for x in fields if (found := _TARGET_IN_CODE.match(x.code))]
+    fields = story.package.view(fields_by_story)[story.part].all
+    matches = {each: _TARGET_IN_CODE.match(each.instruction) for each in fields}
+    links = [(each, found[1] or found[2]) for each, found in matches.items() if found]
     copies: dict[object, list[Field]] = defaultdict(list)
     for field, target in links:
         if story.is_copy(field.start):
@@ -134,12 +135,8 @@ def _store_in_fields(story: Story, fields: list[Field], string: Element) -> None
     story.package.changed(story.part)
     target = _checked(string).replace("\\", "\\\\")
     for field in fields:
-        code = _TARGET_IN_CODE.sub(lambda _: f' HYPERLINK "{target}"', field.code, count=1)
-        if not field.code_nodes:
-            field.start.set(qualified(field.start, "instr"), code)
-        for node in field.code_nodes:
-            node.text, code = code, ""
-            node.set(XML_SPACE, "preserve")
+        code = _TARGET_IN_CODE.sub(lambda _: f' HYPERLINK "{target}"', field.instruction, count=1)
+        set_instruction(field, code)
 
 
 def _label(

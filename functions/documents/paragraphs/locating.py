@@ -36,8 +36,6 @@ _NOUNS = {
     "footnote": "footnote",
     "endnote": "endnote",
 }
-# Word stores the lines above the notes as notes, which a reader does not count.
-_SEPARATORS = ("separator", "continuationSeparator", "continuationNotice")
 _CONTAINER_TAGS = [f"{{*}}{name}" for name in (*_SHAPES, *_NOUNS)]
 
 
@@ -52,6 +50,11 @@ class CommentedCell:
 
     def __str__(self) -> str:
         return f"{self.name} #{self.occurrence}" if self.occurrence > 1 else self.name
+
+
+def is_separator(note: Element) -> bool:
+    """Return whether a footnote or an endnote is a line above the notes, which has no number."""
+    return word_attribute(note, "type") not in (None, "normal")
 
 
 def is_fallback(element: Element) -> bool:
@@ -109,7 +112,7 @@ class Locator:
             return self._shape(element, container)
         if cell := element.get("ref"):
             return CommentedCell(cell, self._count("comment", cell))
-        if tag in ("footnote", "endnote") and word_attribute(element, "type") in _SEPARATORS:
+        if tag in ("footnote", "endnote") and is_separator(element):
             return Numbered("separator", self._count("separator"))
         if tag == "txbxContent":
             return Numbered("text box", self._count(tag, is_fallback(element)))

@@ -7,11 +7,12 @@ from urllib.parse import unquote
 from functions.documents.editing.copying import Listing, relationship_attributes
 from functions.documents.labels.links import as_target
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import XML_SPACE, Element, qualified
+from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.story import Story
 from functions.documents.templates.marks import Marks
 from functions.documents.templates.tags import WHOLE_TAG, Found, tags_in
-from functions.documents.word.editing.fields import Fields
+from functions.documents.word.fields.editing import set_instruction
+from functions.documents.word.fields.field import Fields
 
 _DESCRIPTIONS = {"descr", "title", "alt", "tooltip", "anchor"}
 """Word keeps what follows the "#" of a link's address in its `anchor`."""
@@ -58,15 +59,8 @@ def _mark_descriptions(story: Story, marks: Marks) -> None:
 
 def _mark_field_codes(story: Story, marks: Marks) -> None:
     for field in Fields(story.root).all:
-        if WHOLE_TAG.search(field.code):
-            first, *others = field.code_nodes
-            first.text = _marked_code(field.code, story, first, marks)
-            first.set(XML_SPACE, "preserve")
-            for each in others:
-                each.text = ""
-    for simple in story.root.iter("{*}fldSimple"):
-        if WHOLE_TAG.search(code := simple.get(name := qualified(simple, "instr"), "")):
-            simple.set(name, _marked_code(code, story, simple, marks))
+        if WHOLE_TAG.search(code := field.instruction):
+            set_instruction(field, _marked_code(code, story, field.start, marks))
 
 
 def _marked_code(code: str, story: Story, element: Element, marks: Marks) -> str:

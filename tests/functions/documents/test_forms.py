@@ -25,6 +25,7 @@ from documents_by_hand import (
 )
 from functions import documents
 from functions.documents import CannotEdit
+from functions.documents.editing.notes import noteworthy
 from office_files import ledger, rewritten
 from ontology.errors import InvalidValue
 
@@ -398,8 +399,8 @@ def test_references_follow_lists_formats_and_clearing():
     repeats = paragraph(simple, field("REF Fee \\# 0.00"), field("=Fee*2", " 0"))
     edited = documents.fill_form(document_of(paragraph(fields), repeats), {"Size": "M", "Fee": 3})
     assert documents.text(edited) == "3\nM3.00 0"
-    [note] = edited.notes
-    assert "paragraph 2 (=FEE*2) depends on what was filled in" in note
+    [note] = noteworthy(edited.notes)
+    assert "keep their old results until Word updates fields: '=Fee*2' at paragraph 2" in note
     assert documents.text(documents.fill_form(edited, {"Fee": None})).split() == ["M", "0"]
 
 

@@ -10,6 +10,7 @@ from lxml import etree
 from functions.documents.findings import Fault, Finding, Version
 from functions.documents.opc.xml import Element, is_true, qualified, word_attribute
 from functions.documents.word.checking.content import elements, words_in
+from functions.documents.word.reading.styles import is_set
 from ontology.errors import brief
 
 _STALE_DATA = Fault(
@@ -51,7 +52,7 @@ def check_controls(version: Version) -> Iterator[Finding]:
             continue
         shown = _text_in(content)
         day = _iso_date(word_attribute(properties.find("{*}date"), "fullDate"))
-        if _is_on(properties.find("{*}showingPlcHdr")):
+        if is_set(properties.find("{*}showingPlcHdr")):
             if not _is_prompt(shown, properties, prompts):
                 yield _STILL_A_PROMPT.at(part, content, shown=brief(shown))
         elif day and not _shows_date(shown, day, properties):
@@ -64,10 +65,6 @@ def check_controls(version: Version) -> Iterator[Finding]:
 
 def _text_in(element: Element) -> str:
     return "".join(each.text or "" for each in element.iter(qualified(element, "t")))
-
-
-def _is_on(flag: Element | None) -> bool:
-    return flag is not None and is_true(word_attribute(flag) or "1")
 
 
 def _prompts(version: Version) -> dict[str | None, str]:

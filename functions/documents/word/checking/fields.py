@@ -1,13 +1,15 @@
 """Checks a Word document's fields, and its links to bookmarks."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from functions.documents.findings import Fault, Finding, Version
-from functions.documents.opc.xml import Element, ancestor_of, qualified, tag_of, word_attribute
+from functions.documents.opc.xml import word_attribute
 from functions.documents.paragraphs.locating import is_fallback
-from functions.documents.word.checking.content import elements, story_roots, words_in
+from functions.documents.paragraphs.paragraph import is_deleted
+from functions.documents.word.checking.content import elements, story_roots
+from functions.documents.word.fields.codes import BUILT_IN_BOOKMARKS, CASES, Code
+from functions.documents.word.fields.field import Field, Fields
+from functions.documents.word.fields.text import is_alike, joined, pieces_between
 from ontology.errors import brief
 
 _NO_END = Fault(
@@ -29,40 +31,20 @@ _STALE_RESULT = Fault(
     "{source} as well{otherwise}.",
 )
 
-_WORD = re.compile(r'"([^"]*)"|([^\s"]+)')
-_BUILT_IN_BOOKMARKS = {"_top", "_goback"}
 _CORE_PROPERTIES = {"TITLE": "title", "SUBJECT": "subject", "AUTHOR": "creator"}
-_FORMATS_THAT_KEEP_WORDS = {"\\h", "\\*", "mergeformat", "charformat", "upper", "lower", "caps"}
-_MARKS = ("fldChar", "instrText", "delInstrText", "fldSimple")
-_WHOLE_STORIES = ("txbxContent", "footnote", "endnote", "comment")
-
-
-@dataclass
-class _Field:
-    part: str
-    start: Element
-    code: str = ""
-    separator: Element | None = None
-    end: Element | None = None
-    is_computed: bool = False
-    """Whether its code holds another field, so that it cannot be read from the file."""
-
-    @property
-    def words(self) -> list[str]:
-        return [quoted or bare for quoted, bare in _WORD.findall(self.code)]
 
 
 def check_fields(version: Version) -> Iterator[Finding]:
     """Find fields with no end, references to missing bookmarks, and results that will not last."""
-    fields: list[_Field] = []
-    for part, root in story_roots(version):
-        yield from _read_fields(part, root, fields)
     sources = _Sources(version)
-    for each in fields:
-        if each.end is None:
-            yield _NO_END.at(each.part, each.start, code=brief(each.code.strip()))
-        elif not each.is_computed and ancestor_of(each.start, "del", "moveFrom") is None:
-            yield from _check_field(each, sources)
+    for part, root in story_roots(version):
+        fields = Fields(root)
+        for each in fields.strays:
+            if word_attribute(each, "fldCharType") == "end" and not is_fallback(each):
+                yield _NO_BEGINNING.at(part, each)
+        for field in fields.all:
+            if not is_fallback(field.start):
+                yield from _check_field(part, field, sources)
     external = version.package.relationship_attribute("id")
     for part, link in elements(version, "hyperlink"):
         anchor = word_attribute(link, "anchor")
@@ -70,56 +52,27 @@ def check_fields(version: Version) -> Iterator[Finding]:
             yield _NO_BOOKMARK.at(part, link, anchor, what="link")
 
 
-def _read_fields(part: str, root: Element, fields: list[_Field]) -> Iterator[Finding]:
-    """Add a part's fields to a list, and yield a finding for each end that has no beginning."""
-    open_by_story: dict[Element | None, list[_Field]] = {}
-    for mark in root.iter([qualified(root, name) for name in _MARKS]):
-        if is_fallback(mark):
-            continue
-        opened = open_by_story.setdefault(ancestor_of(mark, *_WHOLE_STORIES), [])
-        role = word_attribute(mark, "fldCharType") or tag_of(mark)
-        if role in ("begin", "fldSimple") and opened and opened[-1].separator is None:
-            opened[-1].is_computed = True
-        match role:
-            case "fldSimple":
-                fields.append(_Field(part, mark, word_attribute(mark, "instr") or "", mark, mark))
-            case "begin":
-                fields.append(_Field(part, mark))
-                opened.append(fields[-1])
-            case "instrText" if opened:
-                opened[-1].code += mark.text or ""
-            case "separate" if opened:
-                opened[-1].separator = mark
-            case "end" if opened:
-                opened.pop().end = mark
-            case "end":
-                yield _NO_BEGINNING.at(part, mark)
-
-
-def _check_field(field: _Field, sources: "_Sources") -> Iterator[Finding]:
-    name, *arguments = field.words or [""]
-    bookmark = _bookmark_of(name.upper(), arguments)
-    if bookmark and not sources.has_bookmark(bookmark):
-        yield _NO_BOOKMARK.at(field.part, field.start, bookmark, what=f"{name.upper()} field")
-    elif field.separator is not None and field.end is not None:
-        value, source = sources.value_of(name.upper(), arguments)
-        if not value or word_attribute(field.start, "fldLock") in ("1", "true"):
-            return
-        shown = _text_between(field.separator, field.end)
-        if shown and words_in(shown).casefold() != words_in(value).casefold():
-            code = " ".join([name, *arguments[:1]]).removesuffix(" \\*")
-            details = {"shown": brief(shown), "value": brief(value), "source": source}
-            details["otherwise"] = ", or call update_references(file)" if bookmark else ""
-            yield _STALE_RESULT.at(field.part, field.start, code, **details)
-
-
-def _bookmark_of(name: str, arguments: list[str]) -> str | None:
-    """Return the bookmark of this document that a field points at, if it points at one."""
-    if name in ("REF", "PAGEREF", "NOTEREF"):
-        return next(iter(arguments), None)
-    if name == "HYPERLINK" and len(arguments) > 1 and arguments[0] == "\\l":
-        return arguments[1]
-    return None
+def _check_field(part: str, field: Field, sources: "_Sources") -> Iterator[Finding]:
+    code = field.code
+    if field.end is None:
+        yield _NO_END.at(part, field.start, code=brief(field.instruction.strip()))
+    elif field.is_computed or is_deleted(field.start):
+        return
+    elif code.bookmark and not sources.has_bookmark(code.bookmark):
+        name = code.subject or code.switches["l"]
+        yield _NO_BOOKMARK.at(part, field.start, name, what=f"{code.kind} field")
+    elif not field.is_locked and (value := sources.value_of(code)):
+        shown = joined(field.result)
+        if shown and "\n" not in value + shown and not is_alike(shown, value):
+            yield _STALE_RESULT.at(
+                part,
+                field.start,
+                f"{code.kind} {code.subject}".strip(),
+                shown=brief(shown),
+                value=brief(value),
+                source="the bookmark's text" if code.bookmark else "that document property",
+                otherwise=", or call update_references(file)" if code.bookmark else "",
+            )
 
 
 class _Sources:
@@ -136,26 +89,23 @@ class _Sources:
         }
 
     def has_bookmark(self, name: str) -> bool:
-        return name.casefold() in self._starts or name.casefold() in _BUILT_IN_BOOKMARKS
+        return name.casefold() in self._starts or name.casefold() in BUILT_IN_BOOKMARKS
 
-    def value_of(self, name: str, arguments: list[str]) -> tuple[str | None, str]:
-        """Return the text that updating a field would give, if it is known, and its source."""
-        takes_argument = name in ("REF", "DOCPROPERTY")
-        switches = arguments[1:] if takes_argument else arguments
-        if not {each.lower() for each in switches} <= _FORMATS_THAT_KEEP_WORDS:
-            return None, ""
-        if name == "REF" and arguments:
-            return self._bookmarked_text(arguments[0]), "the bookmark's text"
-        if name == "DOCPROPERTY" and arguments:
-            return self._property(arguments[0]), "that document property"
-        if name in _CORE_PROPERTIES:
-            return self._property(name), "that document property"
-        return None, ""
+    def value_of(self, code: Code) -> str | None:
+        """Return the text that updating a field would give, apart from case, if that is known."""
+        if code.switches.keys() - {"h", "*"} or any(x.lower() not in CASES for x in code.formats):
+            return None
+        if code.kind == "REF":
+            return self._bookmarked_text(code.subject)
+        if code.kind == "DOCPROPERTY":
+            return self._property(code.subject)
+        is_property = code.kind in _CORE_PROPERTIES and not code.subject
+        return self._property(code.kind) if is_property else None
 
     def _bookmarked_text(self, name: str) -> str | None:
         start = self._starts.get(name.casefold())
         end = self._ends.get(word_attribute(start, "id"))
-        return None if start is None or end is None else _text_between(start, end)
+        return None if start is None or end is None else joined(pieces_between(start, end))
 
     def _property(self, name: str) -> str | None:
         if tag := _CORE_PROPERTIES.get(name.upper()):
@@ -166,17 +116,3 @@ class _Sources:
                 if each.get("name", "").casefold() == name.casefold():
                     return each.findtext("{*}lpwstr")
         return None
-
-
-def _text_between(start: Element, end: Element) -> str | None:
-    """Return the text from one mark to another, or None unless both are in one paragraph.
-
-    If they are the same element, return the text inside it.
-    """
-    paragraph = ancestor_of(start, "p")
-    if paragraph is None or ancestor_of(end, "p") is not paragraph:
-        return None
-    nodes = list((start if start is end else paragraph).iter("{*}t", str(start.tag), str(end.tag)))
-    if start is not end:
-        nodes = nodes[nodes.index(start) : nodes.index(end)]
-    return "".join(each.text or "" for each in nodes if tag_of(each) == "t")

@@ -6,6 +6,7 @@ from functions.documents.findings import Fault, Finding, Version, repeats
 from functions.documents.opc.xml import Element, ancestor_of, qualified, tag_of, word_attribute
 from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.word.checking.content import elements, story_roots
+from functions.documents.word.names import PARAGRAPH_ID
 
 _MISSING_NOTE = Fault(
     "damage",
@@ -54,7 +55,6 @@ _DRAWING_IDS = {
         for name in ("shape", "rect", "roundrect", "oval", "line", "group")
     ),
 }
-_PARAGRAPH_ID = "{http://schemas.microsoft.com/office/word/2010/wordml}paraId"
 # python-docx uses these in every comment without defining them, and the comment shows all the same.
 _COMMENT_STYLES = ("CommentReference", "CommentText")
 _RANGES = {"bookmarkStart": "bookmarkEnd", "commentRangeStart": "commentRangeEnd"}
@@ -105,7 +105,7 @@ def _ids(version: Version) -> Iterator[tuple[str, list[tuple[str, Element, str |
         for noun, tags in _DRAWING_IDS.items():
             yield noun, [(part, e, e.get("id")) for e in root.iter(*tags) if not is_fallback(e)]
         blocks = root.iter(qualified(root, "p"), qualified(root, "tr"))
-        ids = [(part, each, id) for each in blocks if (id := each.get(_PARAGRAPH_ID))]
+        ids = [(part, each, id) for each in blocks if (id := each.get(PARAGRAPH_ID))]
         if len({id for _, _, id in ids}) < len(ids):
             yield "paragraph id", [each for each in ids if not is_fallback(each[1])]
 

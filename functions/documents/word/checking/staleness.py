@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from functions.documents.findings import Fault, Finding, Version
+from functions.documents.word.fields.text import is_alike, plain
 from functions.documents.word.references.contents import Contents, contents_of
 from functions.documents.word.references.contents_update import Differences
 from functions.documents.word.references.document import Document, Reference
 from functions.documents.word.references.renumbered import Renumbering
 from functions.documents.word.references.results import COUNTERS, CROSS_REFERENCES, Results
-from functions.documents.word.references.stretches import is_alike, plain
 from functions.documents.word.references.typed import has_typed_references
 from functions.documents.word.references.versions import Versions
 from ontology.errors import brief
@@ -34,7 +34,7 @@ def check_references(version: Version) -> Iterator[Finding]:
     document = Document(version.package)
     results = Results(document)
     for each in document.references:
-        if _gives_a_number(each) and not each.is_locked and not each.story.is_copy(each.paragraph):
+        if _gives_a_number(each) and not each.story.is_copy(each.paragraph):
             shown, right = plain(each.shown), results.of(each)
             if shown and right and not any(is_alike(shown, way) for way in right):
                 name = f"{each.code.kind} {each.code.subject}"
@@ -47,10 +47,10 @@ def check_references(version: Version) -> Iterator[Finding]:
 
 
 def _gives_a_number(reference: Reference) -> bool:
-    """`check_fields` judges the references that quote a bookmark's text."""
+    """Return whether Word updates a field to a number. `check_fields` judges quoted text."""
     code = reference.code
-    quotes_text = code.kind == "REF" and not code.asks_for_a_number and "p" not in code.switches
-    return code.kind in (*COUNTERS, *CROSS_REFERENCES) and not quotes_text
+    is_number = code.kind in (*COUNTERS, *CROSS_REFERENCES) and not code.quotes_a_bookmark
+    return is_number and not reference.field.is_locked
 
 
 def _check_contents(contents: Contents) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from functions.documents.opc.xml import (
     word_attribute,
 )
 from functions.documents.paragraphs.markup import markup_of
-from functions.documents.word.editing.fields import Field, Fields
+from functions.documents.word.fields.field import Field, Fields
 
 RANGES = (
     *("bookmark", "perm", "commentRange", "moveFromRange", "moveToRange"),
@@ -37,7 +37,7 @@ def keep_fields_whole(root: Element, going: set[Element]) -> None:
     A field with nothing left of its result goes altogether.
     """
     for field in Fields(root).all:
-        if field.end is not None and field.end is not field.start:
+        if field.end is not None and not field.is_simple:
             ends = [_removed_with(each, going) for each in (field.start, field.end)]
             if ends[0] is not ends[1]:
                 _keep_field(field, field.end, going)

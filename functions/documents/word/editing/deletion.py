@@ -6,6 +6,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of, word_attribute
 from functions.documents.paragraphs.editor import listed_places
+from functions.documents.paragraphs.locating import is_separator
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.places import Place
 from functions.documents.stories import stories_of
@@ -26,7 +27,7 @@ def elements_for(place: Place) -> list[Element]:
         case "tc" | "hdr" | "ftr":
             return list(blocks_in(element))
         case "footnotes" | "endnotes" | "comments":
-            return [each for each in element if not _is_separator(each)]
+            return [each for each in element if not is_separator(each)]
         case "txbxContent" | "imagedata":
             return _drawing_of(ancestor_of(element, "wsp", "shape", "rect", "roundrect", "oval"))
         case "pic":
@@ -37,7 +38,7 @@ def elements_for(place: Place) -> list[Element]:
 def refuse_if_separator(place: Place) -> None:
     """Refuse to edit the line above the notes, which Word stores as a note."""
     notes = (place.element, *place.element.iterancestors())
-    if any(tag_of(each) in _NOTES and _is_separator(each) for each in notes):
+    if any(tag_of(each) in _NOTES and is_separator(each) for each in notes):
         raise CannotEdit(
             f"{place.address} is the line above the notes, which Word needs. For the notes' "
             f"addresses, see outline(file, {str(place.story.address)!r})."
@@ -99,10 +100,6 @@ def _notes_on_parts_of_clauses(paragraphs: list[Place], going: set[Element]) -> 
                 "the clause above. To delete the whole clause, pass those addresses too."
             )
             return
-
-
-def _is_separator(note: Element) -> bool:
-    return word_attribute(note, "type") not in (None, "normal")
 
 
 def _drawing_of(shape: Element | None) -> list[Element]:

@@ -14,9 +14,9 @@ from functions.documents.paragraphs.story import SMARTART_COPY, Story
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.bindings import BoundValue, Stores
 from functions.documents.word.editing.controls import Control, placeholder_styles
-from functions.documents.word.editing.fields import Field, Fields
 from functions.documents.word.editing.prompts import prompt_of
 from functions.documents.word.editing.revisions import annotation_ids
+from functions.documents.word.fields.field import Field, Fields
 from ontology.errors import brief
 
 _HOLD_NO_TEXT_VALUE = ("repeatingSection", "picture")

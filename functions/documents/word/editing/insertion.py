@@ -24,9 +24,9 @@ from functions.documents.paragraphs.story import Story
 from functions.documents.paragraphs.table_grid import continues_merge
 from functions.documents.places import Place
 from functions.documents.word.editing.deletion import refuse_if_separator
-from functions.documents.word.editing.fields import Fields
 from functions.documents.word.editing.neighbours import Neighbours
 from functions.documents.word.editing.removal import blocks_in, holder_of
+from functions.documents.word.fields.field import Fields
 from functions.documents.word.reading.clauses import blocks_under, typed_number
 from functions.documents.word.reading.numbering import Numbering, bare
 from ontology.errors import brief, counted, listing

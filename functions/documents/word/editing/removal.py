@@ -17,9 +17,9 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.cuts import keep_fields_whole, keep_ranges_whole
+from functions.documents.word.names import PARAGRAPH_ID
 
 _BLOCKS = ("{*}p", "{*}tbl")
-_PARAGRAPH_ID = "{http://schemas.microsoft.com/office/word/2010/wordml}paraId"
 
 
 def remove_from_story(story: Story, elements: list[Element]) -> list[str]:
@@ -109,8 +109,8 @@ def _pass_on_marks(holder: Element, blocks: list[Element], kept: list[Element]) 
         return
     if blocks[0] is not kept[0]:
         pass_on_note_mark(blocks[0], paragraphs[0])
-    if tag_of(holder) == "comment" and (id := blocks[-1].get(_PARAGRAPH_ID)):
-        paragraphs[-1].set(_PARAGRAPH_ID, id)
+    if tag_of(holder) == "comment" and (id := blocks[-1].get(PARAGRAPH_ID)):
+        paragraphs[-1].set(PARAGRAPH_ID, id)
 
 
 def _notes_on(story: Story, emptied: dict[Element, str]) -> Iterator[str]:

@@ -18,8 +18,8 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import namespace_of, qualified, remove, tag_of
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.notes import COMMENT_ANCHORS, copy_threads
+from functions.documents.word.names import PARAGRAPH_ID, WORD_2010
 
-_WORD_2010 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _DRAWING_2010 = "{http://schemas.microsoft.com/office/word/2010/wordprocessingDrawing}"
 _VML = "urn:schemas-microsoft-com:vml"
 _SHAPE_ID = "{urn:schemas-microsoft-com:office:office}spid"
@@ -37,9 +37,9 @@ class Renumbering:
     def apply(self, annotation_ids: Iterator[int]) -> None:
         self._annotations(annotation_ids)
         self._bookmark_names()
-        paragraphs = renumber(self._copies, f"{_WORD_2010}paraId", self._hex(f"{_WORD_2010}paraId"))
+        paragraphs = renumber(self._copies, PARAGRAPH_ID, self._hex(PARAGRAPH_ID))
         copy_threads(self._package, paragraphs)
-        for anchor in (f"{_WORD_2010}anchorId", f"{_DRAWING_2010}anchorId"):
+        for anchor in (f"{{{WORD_2010}}}anchorId", f"{_DRAWING_2010}anchorId"):
             renumber(self._copies, anchor, self._hex(anchor))
         renumber(named(self._copies, {"id"}), self._word("val"), self._decimal(self._word("val")))
         renumber(named(self._copies, {"docPr"}), "id", self._decimal("id"))

@@ -7,6 +7,7 @@ from lxml import etree
 from functions.documents.drawing.repairs import Repairs
 from functions.documents.editing.identifiers import Copy
 from functions.documents.opc.xml import (
+    WRAPPERS,
     Element,
     namespace_of,
     qualified,
@@ -17,9 +18,10 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing import notes
 from functions.documents.word.editing.cuts import RANGES
-from functions.documents.word.editing.fields import Fields, unlink_cut_fields
 from functions.documents.word.editing.renumbering import Renumbering
 from functions.documents.word.editing.revisions import annotation_ids
+from functions.documents.word.fields.editing import unlink_cut_fields
+from functions.documents.word.fields.field import Fields
 
 _END_IN_A_PARAGRAPH = ("tc", "txbxContent", "hdr", "ftr", "footnote", "endnote", "comment", "body")
 
@@ -88,7 +90,6 @@ def _last_block(holder: Element) -> Element | None:
     for child in reversed(holder):
         if tag_of(child) in ("p", "tbl"):
             return child
-        is_wrapper = tag_of(child) in ("sdt", "sdtContent", "customXml")
-        if is_wrapper and (inner := _last_block(child)) is not None:
+        if tag_of(child) in WRAPPERS and (inner := _last_block(child)) is not None:
             return inner
     return None

@@ -14,7 +14,6 @@ from functions.documents.word.forms.control import ControlField
 from functions.documents.word.forms.field import FormField, Value
 from functions.documents.word.forms.form import Entry, form_of
 from functions.documents.word.forms.legacy import LegacyField
-from functions.documents.word.forms.repeats import Repeats
 from functions.documents.word.forms.values import Unsuitable
 from ontology.errors import InvalidValue, brief, bulleted, listing, no_such
 
@@ -43,11 +42,10 @@ def fill_form(file: File, values: Mapping[str, Any], track: bool = False) -> Edi
     notes = [*_notes_on_namesakes(changes, given, form), *_notes_on_calculation(form)]
     allowed_by = ["forms", *(["readOnly", "comments"] if _are_exceptions(fields) else [])]
     repairs = [DocumentRepairs(story) for story in dict.fromkeys(x.story for x in fields)]
-    repeats = Repeats(package)
     notes += (note for name, value in changes.items() for note in form[name].write(value))
     notes += (note for each in repairs for note in each.apply([]))
     package.forget_views()
-    notes += [*_notes_on_formats(changes, package.view(form_of)), *repeats.update()]
+    notes += _notes_on_formats(changes, package.view(form_of))
     return edit.result(notes, allowed_by=allowed_by)
 
 

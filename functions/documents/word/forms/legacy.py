@@ -7,21 +7,22 @@ from datetime import date
 from functions.documents.opc.xml import (
     Element,
     ensure_in_order,
-    is_true,
     parent_of,
     qualified,
     tag_of,
     whole_number,
     word_attribute,
 )
+from functions.documents.paragraphs.paragraph import is_deleted
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.dates import DateFormat
+from functions.documents.word.fields.codes import CASES, Code
+from functions.documents.word.fields.field import Fields
 from functions.documents.word.forms import values
 from functions.documents.word.forms.field import FormField, Kind, Value
 from functions.documents.word.forms.numbers import NumberFormat
-from functions.documents.word.forms.results import FieldResult, field_results
-from functions.documents.word.reading.styles import child, child_value
-from functions.documents.word.references.results import CASES
+from functions.documents.word.forms.results import FieldResult
+from functions.documents.word.reading.styles import child, child_value, is_set
 from ontology.errors import counted
 
 _BLANK = "\u2002"
@@ -48,8 +49,8 @@ class LegacyField(FormField):
 
     @property
     def is_locked(self) -> bool:
-        is_enabled = _is_on(child(parent_of(self.setting), "enabled"), default=True)
-        return not is_enabled or self.is_calculated
+        enabled = child(parent_of(self.setting), "enabled")
+        return (enabled is not None and not is_set(enabled)) or self.is_calculated
 
     @property
     def is_calculated(self) -> bool:
@@ -63,6 +64,18 @@ class LegacyField(FormField):
     @property
     def markup(self) -> list[Element]:
         return self.result.runs
+
+    def quoted_by(self, code: Code) -> str | None:
+        """Return its value as a `REF` field's switches show it, or None if that is not known."""
+        value, switches = self.value, code.switches
+        if value is None:
+            return ""
+        if "@" in switches:
+            return DateFormat(switches["@"]).show(value) if isinstance(value, date) else None
+        if "#" in switches:
+            is_number = isinstance(value, int | float)
+            return NumberFormat(switches["#"]).show(values.as_number(value)) if is_number else None
+        return str(value) if self.kind == "drop-down list" else self.result.text
 
     def _set(self, name: str, value: int, order: list[str]) -> None:
         element = ensure_in_order(self.setting, name, order)
@@ -159,8 +172,8 @@ class LegacyTickBox(LegacyField):
 
     @property
     def value(self) -> Value:
-        default = _is_on(child(self.setting, "default"), default=False)
-        return _is_on(child(self.setting, "checked"), default=default)
+        checked = child(self.setting, "checked")
+        return is_set(child(self.setting, "default") if checked is None else checked)
 
     def checked(self, given: object) -> Value:
         return values.as_tick(given)
@@ -223,12 +236,10 @@ def legacy_fields(story: Story) -> Iterator[LegacyField]:
     """Yield the legacy form fields of a story."""
     if next(story.root.iter("{*}ffData"), None) is None:
         return
-    results = field_results(story.root)
-    for setting in story.root.iter("{*}textInput", "{*}checkBox", "{*}ddList"):
-        if result := results.get(parent_of(parent_of(setting))):
+    for field in Fields(story.root).all:
+        data = child(field.start, "ffData")
+        if data is None or field.end is None or is_deleted(field.start):
+            continue
+        for setting in data.iterchildren("{*}textInput", "{*}checkBox", "{*}ddList"):
             kind = _KINDS.get(child_value(setting, "type") or tag_of(setting), LegacyText)
-            yield kind(story, result, setting)
-
-
-def _is_on(flag: Element | None, *, default: bool) -> bool:
-    return default if flag is None else is_true(word_attribute(flag) or "1")
+            yield kind(story, FieldResult(field, field.end), setting)

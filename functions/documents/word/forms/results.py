@@ -1,7 +1,7 @@
 """Reads and replaces what a field of `w:fldChar`s shows: all between its separator and its end."""
 
 from copy import deepcopy
-from dataclasses import dataclass, field
+from functools import cached_property
 
 from functions.documents.opc.xml import (
     Element,
@@ -9,21 +9,26 @@ from functions.documents.opc.xml import (
     parent_of,
     qualified,
     tag_of,
-    word_attribute,
 )
 from functions.documents.paragraphs.joining import join_paragraphs
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.runs import is_properties, split_before
-from functions.documents.word.forms.typing_in import TYPED, erase, new_run
+from functions.documents.word.fields.field import Field
+from functions.documents.word.fields.text import elements_between
+from functions.documents.word.forms.typing_in import TYPED, erase, new_run, write_line
 
 
-@dataclass
 class FieldResult:
-    begin: Element
-    end: Element
-    separator: Element | None = None
-    nodes: list[Element] = field(default_factory=list)
-    """The text nodes and the characters in it, and each paragraph that starts in it."""
+    """The result of a field that has an end, as it was when first read."""
+
+    def __init__(self, field: Field, end: Element) -> None:
+        self.begin, self.separator, self.end = field.start, field.separator, end
+
+    @cached_property
+    def nodes(self) -> list[Element]:
+        """The text nodes and the characters in it, and each paragraph that starts in it."""
+        inside = () if self.separator is None else elements_between(self.separator, self.end)
+        return list(filter(_is_shown, inside))
 
     @property
     def text(self) -> str:
@@ -54,30 +59,18 @@ class FieldResult:
                 join_paragraphs(first, paragraph)
 
 
-def field_results(root: Element) -> dict[Element, FieldResult]:
-    """Return the result of each of a story's whole fields, by the field's first `w:fldChar`."""
-    found: dict[Element, FieldResult] = {}
-    unclosed: list[FieldResult] = []
-    for node in root.iter(*(qualified(root, name) for name in ("p", *TYPED))):
-        stage = word_attribute(node, "fldCharType") if tag_of(node) == "fldChar" else None
-        if not (unclosed or stage) or not _is_shown(node):
-            continue
-        if stage == "end" and unclosed:
-            closed = unclosed.pop()
-            closed.end, found[closed.begin] = node, closed
-        for result in unclosed:
-            if result.separator is not None:
-                result.nodes.append(node)
-        if stage == "begin":
-            unclosed.append(FieldResult(node, node))
-        elif stage == "separate" and unclosed:
-            unclosed[-1].separator = node
-    return found
+def write_result(field: Field, text: str) -> None:
+    """Replace all that a field shows by a text, which may have line breaks."""
+    if field.is_simple:
+        write_line(field.start, text, field.start.find("{*}r/{*}rPr"))
+    elif field.end is not None:
+        FieldResult(field, field.end).write(text)
 
 
 def _is_shown(node: Element) -> bool:
-    """A `w:tab` can also be a tab stop, among a paragraph's properties."""
-    return (tag_of(node) == "p" or tag_of(parent_of(node)) == "r") and not is_deleted(node)
+    """Return whether a node is a paragraph or typed content. A `w:tab` can also be a tab stop."""
+    is_typed = tag_of(node) in TYPED and tag_of(parent_of(node)) == "r"
+    return (is_typed or node.tag == qualified(parent_of(node), "p")) and not is_deleted(node)
 
 
 def _text_in(node: Element) -> str:

@@ -16,6 +16,7 @@ from functions.documents.opc.xml import (
 )
 from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.paragraphs.paragraph import pieces_of, text_of
+from functions.documents.word.fields.text import elements_between, plain
 from functions.documents.word.reading.styles import (
     child,
     child_value,
@@ -23,7 +24,6 @@ from functions.documents.word.reading.styles import (
     settings_key,
 )
 from functions.documents.word.references.document import Bookmark, Document, Reference
-from functions.documents.word.references.stretches import elements_between, plain
 
 _PAGE = re.compile(r"\t[\dIVXLCivxlc]+(?:[-.\u2013]\d+)?\s*$|\t\s*$")
 _BUILT_IN_HEADING = re.compile(r"heading ([1-9])")
@@ -183,7 +183,7 @@ def contents_of(document: Document) -> list[Contents]:
     return [
         Contents(document, each)
         for each in document.references
-        if each.code.kind == "TOC" and each.story is document.body and not each.is_locked
+        if each.code.kind == "TOC" and each.story is document.body and not each.field.is_locked
     ]
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from functions.documents.compare.alignment import align
 from functions.documents.opc.xml import Element
 from functions.documents.places import Place
+from functions.documents.word.fields.text import is_alike, plain
 from functions.documents.word.references.bookmarking import Bookmarker
 from functions.documents.word.references.contents import Contents, Entry, Label
 from functions.documents.word.references.entries import new_entry, place, relabel
 from functions.documents.word.references.report import Outcome, Report
-from functions.documents.word.references.stretches import is_alike, plain
 from functions.documents.word.references.versions import Versions
 from ontology.errors import brief
 

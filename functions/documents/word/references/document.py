@@ -9,7 +9,6 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import (
     Element,
     ancestor_of,
-    is_true,
     namespace_of,
     qualified,
     word_attribute,
@@ -18,11 +17,18 @@ from functions.documents.paragraphs.paragraph import Piece, is_deleted, text_of
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.cuts import paragraph_marked_by
-from functions.documents.word.editing.fields import Field, Fields
+from functions.documents.word.fields.codes import Code
+from functions.documents.word.fields.field import Field, Fields
+from functions.documents.word.fields.text import joined, pieces_between
+from functions.documents.word.forms.legacy import LegacyField, legacy_fields
 from functions.documents.word.reading.numbering import Number, Numbering, has_deleted_mark
 from functions.documents.word.reading.styles import Styles
-from functions.documents.word.references.codes import Code, parsed
-from functions.documents.word.references.stretches import joined, pieces_between
+
+_WITHOUT_A_SUBJECT = {
+    *("AUTHOR", "COMMENTS", "DATE", "FILENAME", "INDEX", "KEYWORDS", "NUMPAGES", "PAGE", "SECTION"),
+    *("SUBJECT", "TEMPLATE", "TIME", "TITLE", "TOC", "USERADDRESS", "USERNAME"),
+}
+"""The built-in fields whose names a bookmark may well have too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +43,11 @@ class Reference:
     @cached_property
     def result(self) -> list[list[Piece]]:
         """The text that it showed when first asked, by paragraph."""
-        first, last = self.field.separator, self.field.end
-        return [] if first is None or last is None else pieces_between(first, last)
+        return self.field.result
 
     @property
     def shown(self) -> str:
         return joined(self.result)
-
-    @property
-    def is_locked(self) -> bool:
-        return is_true(word_attribute(self.field.start, "fldLock"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +79,7 @@ class Document:
     @cached_property
     def references(self) -> list[Reference]:
         """Every field, story by story and in order."""
-        return [each for story in self.stories for each in _references_in(story)]
+        return [each for story in self.stories for each in self._references_in(story)]
 
     @cached_property
     def references_by_paragraph(self) -> dict[Element, list[Reference]]:
@@ -101,6 +102,12 @@ class Document:
                     )
                     found.setdefault(bookmark.name.casefold(), bookmark)
         return found
+
+    @cached_property
+    def form_fields(self) -> dict[str, LegacyField]:
+        """The legacy form fields, by the names of their bookmarks in lower case."""
+        fields = [each for story in self.stories for each in legacy_fields(story)]
+        return {name.casefold(): each for each in reversed(fields) for name in each.names}
 
     @cached_property
     def numbers(self) -> dict[Element, Number]:
@@ -139,6 +146,9 @@ class Document:
     def target_of(self, reference: Reference) -> Bookmark | None:
         return self.bookmarks.get(reference.code.bookmark or "")
 
+    def form_field_of(self, reference: Reference) -> LegacyField | None:
+        return self.form_fields.get(reference.code.bookmark or "")
+
     def links(self) -> Iterator[tuple[Story, Element, str]]:
         """Yield each hyperlink to a place in the document, with its bookmark in lower case."""
         external = self.package.relationship_attribute("id")
@@ -147,17 +157,29 @@ class Document:
                 if (anchor := word_attribute(link, "anchor")) and not link.get(external):
                     yield story, link, anchor.casefold()
 
+    def _references_in(self, story: Story) -> Iterator[Reference]:
+        for field in Fields(story.root).all:
+            paragraph = ancestor_of(field.start, "p")
+            if paragraph is not None and _is_readable(field):
+                yield Reference(story, field, paragraph, self._code_of(field))
+
+    def _code_of(self, field: Field) -> Code:
+        """Return a field's code. Word lets `REF` be left out before a bookmark's name."""
+        code = field.code
+        is_bare_name = not code.subject and code.kind not in _WITHOUT_A_SUBJECT
+        if is_bare_name and code.kind.casefold() in self.bookmarks:
+            return code._replace(kind="REF", subject=code.kind)
+        return code
+
+
+def _is_readable(field: Field) -> bool:
+    """Return whether a field is whole, has a code of plain text, and is not being deleted."""
+    if field.end is None or field.is_computed or is_deleted(field.start):
+        return False
+    is_emptied = field.is_simple and field.start.find("{*}del") is not None and not field.result
+    return not is_emptied
+
 
 def is_gone(paragraph: Element) -> bool:
     """Return whether tracked changes delete all of a paragraph."""
     return (has_deleted_mark(paragraph) and not text_of(paragraph)) or is_deleted(paragraph)
-
-
-def _references_in(story: Story) -> Iterator[Reference]:
-    for field in Fields(story.root).all:
-        paragraph = ancestor_of(field.start, "p")
-        if paragraph is None or field.end is None or field.is_computed or is_deleted(field.start):
-            continue
-        is_emptied = field.start is field.end and field.start.find("{*}del") is not None
-        if not is_emptied or pieces_between(field.start, field.end):
-            yield Reference(story, field, paragraph, parsed(field.code))

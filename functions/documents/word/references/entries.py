@@ -17,7 +17,7 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.paragraph import pieces_of
 from functions.documents.paragraphs.runs import Runs, can_overwrite, overwrite
 from functions.documents.word.editing.cuts import move_end, move_opening
-from functions.documents.word.editing.fields import flag_for_update
+from functions.documents.word.fields.editing import flag_for_update
 from functions.documents.word.references.contents import Contents, Entry, Label
 
 _BEFORE_TABS = (

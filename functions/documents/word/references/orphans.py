@@ -2,17 +2,18 @@
 
 from functions.documents.opc.xml import Element, ancestor_of
 from functions.documents.paragraphs.paragraph import text_of
-from functions.documents.word.editing.fields import unlink, unwrap
-from functions.documents.word.references.bookmarking import Bookmarker
-from functions.documents.word.references.document import Document, Reference
-from functions.documents.word.references.report import Outcome, Report
-from functions.documents.word.references.stretches import (
+from functions.documents.word.fields.codes import BUILT_IN_BOOKMARKS
+from functions.documents.word.fields.editing import unlink, unwrap
+from functions.documents.word.fields.text import (
     is_alike,
     joined,
     pieces_between,
     plain,
     rewrite,
 )
+from functions.documents.word.references.bookmarking import Bookmarker
+from functions.documents.word.references.document import Document, Reference
+from functions.documents.word.references.report import Outcome, Report
 from functions.documents.word.references.versions import Versions
 from ontology.errors import brief
 
@@ -74,7 +75,7 @@ class Orphans:
         return is_first_gone and new is not None and new.paragraph in self._versions.earlier
 
     def _is_lost(self, name: str) -> bool:
-        if name in self._document.bookmarks or name in ("_top", "_goback"):
+        if name in self._document.bookmarks or name in BUILT_IN_BOOKMARKS:
             return False
         return self._versions is None or name in self._versions.old.bookmarks
 

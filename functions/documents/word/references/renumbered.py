@@ -10,7 +10,7 @@ from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.paragraphs.runs import Runs
 from functions.documents.paragraphs.story import Story
-from functions.documents.word.editing.fields import Fields
+from functions.documents.word.fields.field import Fields
 from functions.documents.word.reading.clauses import typed_number
 from functions.documents.word.reading.numbering import Number, bare
 from functions.documents.word.references.document import Document

@@ -30,6 +30,10 @@ class Outcome(Enum):
         "differed from it already or cannot be worked out: {}. Change them with replace, or call "
         "update_references."
     )
+    FORMULA = (
+        "These formulas and conditions depend on what changed, and keep their old results until "
+        "Word updates fields: {}."
+    )
     DOUBTFUL = (
         "These references are typed as plain text, and were left, since they may mean another "
         "list, document or numbering: {}. If one means that clause, mend it with set_text."

@@ -1,29 +1,25 @@
 """Works out what Word would show for a cross-reference or a caption's number."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 from functions.documents.opc.xml import Element, is_true, tag_of, whole_number, word_attribute
 from functions.documents.paragraphs.locating import is_fallback
 from functions.documents.paragraphs.numerals import numeral
 from functions.documents.paragraphs.paragraph import is_deleted
+from functions.documents.word.fields.codes import CASES
+from functions.documents.word.fields.text import elements_between, plain
 from functions.documents.word.reading.numbering import Number, bare
 from functions.documents.word.reading.styles import child_value
 from functions.documents.word.references.document import Bookmark, Document, Reference
-from functions.documents.word.references.stretches import elements_between, plain
 
 COUNTERS = ("SEQ", "STYLEREF")
 """The fields that make up a caption's number. Other references quote their results."""
 CROSS_REFERENCES = ("REF", "NOTEREF")
 
-CASES: dict[str, Callable[[str], str]] = {
-    "upper": str.upper,
-    "lower": str.lower,
-    "caps": str.title,
-    "firstcap": lambda text: text[:1].upper() + text[1:],
-}
 _NUMERALS = {
     "ROMAN": "upperRoman",
     "Roman": "upperRoman",
@@ -52,7 +48,7 @@ class Results:
             return self._chapter(reference)
         target = self._document.target_of(reference)
         is_known = all(each.lower() in CASES for each in code.formats)
-        if target is None or not is_known or not code.switches.keys().isdisjoint("d#@"):
+        if target is None or not is_known or "d" in code.switches:
             return []
         results = self._quoted(reference, target)
         if "p" in code.switches:
@@ -63,15 +59,27 @@ class Results:
 
     def source_of(self, reference: Reference) -> object:
         """Return a value that changes when a result should, even if `of` cannot say to what."""
+        if reference.code.is_formula:
+            words = re.findall(r"\w+", reference.field.instruction.casefold())
+            return [self._value_of(each) for each in words if each in self._document.bookmarks]
         target = self._document.target_of(reference)
         if target is None or reference.code.kind == "NOTEREF":
             return self.of(reference)
         if reference.code.asks_for_a_number:
             number = self._document.numbers.get(target.paragraph)
             return number and number.in_context()
-        return self.of(reference) if "p" in reference.code.switches else plain(target.text)
+        return self.of(reference) if "p" in reference.code.switches else self._value_of(target.name)
+
+    def _value_of(self, bookmark: str) -> object:
+        field = self._document.form_fields.get(name := bookmark.casefold())
+        return field.value if field else plain(self._document.bookmarks[name].text)
 
     def _quoted(self, reference: Reference, target: Bookmark) -> list[str]:
+        if reference.code.quotes_a_bookmark and (field := self._document.form_field_of(reference)):
+            text = field.quoted_by(reference.code)
+            return [] if text is None else [text]
+        if not reference.code.switches.keys().isdisjoint("#@"):
+            return []
         if reference.code.kind == "NOTEREF":
             marks = elements_between(target.start, target.end)
             return [self._notes[each] for each in marks if each in self._notes][:1]

@@ -7,7 +7,13 @@ from functions.documents.editing.removal import remove_blocks
 from functions.documents.opc.xml import ancestor_of
 from functions.documents.paragraphs.runs import Runs, can_overwrite, overwrite
 from functions.documents.places import Place
-from functions.documents.word.editing.fields import flag_for_update
+from functions.documents.word.fields.editing import flag_for_update
+from functions.documents.word.fields.text import (
+    is_alike,
+    plain,
+    rewrite,
+)
+from functions.documents.word.forms.results import write_result
 from functions.documents.word.references.bookmarking import Bookmarker
 from functions.documents.word.references.contents import contents_of
 from functions.documents.word.references.contents_update import Differences, mend
@@ -16,11 +22,6 @@ from functions.documents.word.references.orphans import Orphans, marked_deleted
 from functions.documents.word.references.renumbered import Renumbered, Renumbering
 from functions.documents.word.references.report import Outcome, Report
 from functions.documents.word.references.results import COUNTERS, CROSS_REFERENCES, Results
-from functions.documents.word.references.stretches import (
-    is_alike,
-    plain,
-    rewrite,
-)
 from functions.documents.word.references.versions import Versions
 from ontology.errors import brief
 
@@ -71,6 +72,7 @@ class Update:
         self._update_results(COUNTERS)
         self._follow_typed_references()
         self._update_results(CROSS_REFERENCES)
+        self._name_stale_formulas()
         has_new_pages = self._update_contents()
         if has_new_pages or self._may_have_new_pages():
             self._flag_page_numbers()
@@ -85,7 +87,7 @@ class Update:
 
     def _update_result(self, reference: Reference) -> None:
         shown, right = plain(reference.shown), self._results.of(reference)
-        if not shown or shown in map(plain, right[:1]):
+        if reference.field.is_in_code or shown in map(plain, right[:1]):
             return
         is_right = any(is_alike(shown, each) for each in right)
         old = self._versions.earlier_reference(reference) if self._versions else None
@@ -94,23 +96,41 @@ class Update:
                 self._write(reference, right[0])
             return
         was = self._old_results.of(old)
-        if was == right and self._old_results.source_of(old) == self._results.source_of(reference):
+        if was == right and not self._has_new_source(reference):
             return
         if is_right and plain(old.shown) != shown:
             return  # The edit has mended it.
         if ways := [now for then, now in zip(was, right, strict=False) if is_alike(shown, then)]:
             self._write(reference, ways[0])
-        elif not is_right and self._occasion != "reject":
+        elif is_right or self._occasion == "reject":
+            return
+        elif right and (not shown or self._document.form_field_of(reference)):
+            self._write(reference, right[0])  # What it showed was nobody's wording.
+        else:
             self._leave(reference, right[:1])
+
+    def _has_new_source(self, reference: Reference) -> bool:
+        """Return whether the edit has changed what a field's result comes from."""
+        old = self._versions.earlier_reference(reference) if self._versions else None
+        return bool(old and self._old_results.source_of(old) != self._results.source_of(reference))
+
+    def _name_stale_formulas(self) -> None:
+        for each in self._references:
+            is_formula = each.code.is_formula or each.field.is_in_code
+            if is_formula and not each.field.is_locked and self._has_new_source(each):
+                detail = brief(each.field.instruction.strip())
+                self._report.add(Outcome.FORMULA, each.story, each.paragraph, detail)
 
     def _write(self, reference: Reference, new: str) -> None:
         story, shown = reference.story, plain(reference.shown)
         if plain(new) == shown:
             return
-        if reference.is_locked or not rewrite(reference.result, new):
+        if reference.field.is_locked:
             self._leave(reference, [new])
             return
         self._report.change(story)
+        if not rewrite(reference.result, new):
+            write_result(reference.field, new)
         self._report.add(
             Outcome.UPDATED, story, reference.paragraph, f"{brief(shown)} is now {brief(new)}"
         )
@@ -142,12 +162,15 @@ class Update:
         return Outcome.FOLLOWED if stale.number else Outcome.ORPHANED
 
     def _update_contents(self) -> bool:
-        """Mend each table of contents, and return whether any entry came, went or changed."""
+        """Mend each table of contents, and return whether any entry came or went.
+
+        One that the edit added, as a template's loop can, is mended whole, like a new field.
+        """
         is_changed = False
         olds = contents_of(self._versions.old) if self._versions and self._contents else []
         for contents in self._contents:
             old = next((x for x in olds if x.reference.code == contents.reference.code), None)
-            if self._versions and old is None:
+            if old is None and self._occasion in ("accept", "reject"):
                 continue
             olds = [each for each in olds if each is not old]
             since = (old, self._versions) if old and self._versions else None

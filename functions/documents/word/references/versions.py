@@ -5,10 +5,10 @@ from functools import cached_property
 
 from functions.documents.compare.alignment import LAST_RESORT, Key, align, text_similarity
 from functions.documents.opc.xml import Element, parent_of, word_attribute
+from functions.documents.word.names import PARAGRAPH_ID
 from functions.documents.word.reading.styles import child, child_value
 from functions.documents.word.references.document import Document, Reference, is_gone
 
-_PARAGRAPH_ID = "{http://schemas.microsoft.com/office/word/2010/wordml}paraId"
 _CLEARLY_ALIKE = 0.5
 
 
@@ -76,7 +76,7 @@ class Versions:
 
 
 def _id_of(paragraph: Element) -> str | None:
-    return paragraph.get(_PARAGRAPH_ID)
+    return paragraph.get(PARAGRAPH_ID)
 
 
 def _bookmarks_of(document: Document) -> dict[Element, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, ancestor_of, qualified
+from functions.documents.opc.xml import Element, ancestor_of, qualified, word_attribute
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.cuts import paragraph_marked_by
 from functions.documents.word.references.document import Document
@@ -72,6 +72,7 @@ def _landmarks_of(package: Package) -> tuple[list[Element], list[str]]:
     marked = dict.fromkeys(map(paragraph_marked_by, root.iter(qualified(root, "bookmarkStart"))))
     text = qualified(root, "t")
     texts = ["".join(each.itertext(text)) for each in marked if each is not None]
+    texts += (word_attribute(each) or "" for each in root.iter(qualified(root, "result")))
     return list(root.iter([qualified(root, name) for name in _LANDMARKS])), texts
 
 

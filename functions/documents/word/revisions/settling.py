@@ -18,7 +18,8 @@ from functions.documents.paragraphs.markup import markup_of
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.paragraphs.runs import is_properties
 from functions.documents.paragraphs.story import Story
-from functions.documents.word.editing.fields import Fields, unlink_cut_fields
+from functions.documents.word.fields.editing import unlink_cut_fields
+from functions.documents.word.fields.field import Fields
 from functions.documents.word.revisions.cells import remove_rows_and_cells
 from functions.documents.word.revisions.dependents import Dependents, ids_in_use, remove_notes
 from functions.documents.word.revisions.marks import (

@@ -1,4 +1,4 @@
-"""Reads and rewrites the text between two marks, such as the ends of a bookmark."""
+"""Reads and rewrites the text between two marks, such as the ends of a field or a bookmark."""
 
 import re
 from collections.abc import Iterator

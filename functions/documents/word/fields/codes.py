@@ -1,8 +1,18 @@
 """Reads the code of a field, such as `REF _Ref12 \\r \\h`."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
+
+CASES: dict[str, Callable[[str], str]] = {
+    "upper": str.upper,
+    "lower": str.lower,
+    "caps": str.title,
+    "firstcap": lambda text: text[:1].upper() + text[1:],
+}
+"""What each `\\*` switch that changes case does to a text."""
+BUILT_IN_BOOKMARKS = ("_top", "_goback")
 
 _WORD = re.compile(r'(\\\S)|["“]([^"”]*)["”]|([^\s"\\]+)')
 _KEEP_THE_TEXT = ("mergeformat", "charformat")
@@ -30,6 +40,15 @@ class Code(NamedTuple):
     def asks_for_a_number(self) -> bool:
         """Whether it shows the number of a paragraph."""
         return self.kind == "REF" and not self.switches.keys().isdisjoint("nrw")
+
+    @property
+    def quotes_a_bookmark(self) -> bool:
+        """Whether it shows the text of a bookmark."""
+        return self.kind == "REF" and self.switches.keys().isdisjoint("nrwp")
+
+    @property
+    def is_formula(self) -> bool:
+        return self.kind == "IF" or self.kind.startswith("=")
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,5 @@
-"""Finds the fields whose results an edit has changed, and mends fields that were cut in two."""
+"""Finds the fields of a story, and the elements that each is made of."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -8,18 +7,18 @@ from functions.documents.opc.xml import (
     Element,
     ancestor_of,
     is_true,
-    parent_of,
-    qualified,
-    remove,
     tag_of,
     word_attribute,
 )
-from functions.documents.paragraphs.markup import markup_of
+from functions.documents.paragraphs.paragraph import Piece
+from functions.documents.word.fields.codes import Code, parsed
+from functions.documents.word.fields.text import pieces_between
 
 _KEEP_THEIR_RESULT = {"", "HYPERLINK", "FORMTEXT", "MACROBUTTON", "GOTOBUTTON", "CONTROL"}
 _QUOTE_THE_DOCUMENT = {"REF", "TOC", "STYLEREF"}
 _MARKS = ("{*}fldChar", "{*}instrText", "{*}delInstrText", "{*}fldSimple")
-_ASKS_FOR_A_NUMBER = re.compile(r"\\[nrwp]\b")
+_OWN_FLOWS = ("{*}txbxContent", "{*}footnote", "{*}endnote", "{*}comment")
+"""No field can begin inside one of these and end outside it."""
 
 
 @dataclass(eq=False)
@@ -35,6 +34,13 @@ class Field:
     """Its `fldSimple`, or its last `fldChar`."""
     is_computed: bool = False
     """Whether its code holds another field, so that it cannot be read from the file."""
+    is_in_code: bool = False
+    """Whether it is part of another field's code."""
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether it is one `fldSimple`, which holds its result."""
+        return self.start is self.end
 
     @property
     def opening(self) -> list[Element]:
@@ -44,30 +50,45 @@ class Field:
     @property
     def separator(self) -> Element | None:
         """Its `fldSimple`, or the `fldChar` before its result."""
-        if self.start is self.end:
+        if self.is_simple:
             return self.start
         return next((each for each in self.other_nodes if tag_of(each) == "fldChar"), None)
 
     @property
-    def code(self) -> str:
-        own = word_attribute(self.start, "instr")
-        return own or "".join(each.text or "" for each in self.code_nodes)
+    def instruction(self) -> str:
+        """The text of its code."""
+        if self.is_simple:
+            return word_attribute(self.start, "instr") or ""
+        return "".join(each.text or "" for each in self.code_nodes)
+
+    @property
+    def code(self) -> Code:
+        return parsed(self.instruction)
 
     @property
     def kind(self) -> str:
         """The first word of its code, such as "REF"."""
-        return next(iter(self.code.split()), "").upper()
+        return self.code.kind
+
+    @property
+    def result(self) -> list[list[Piece]]:
+        """The text that it shows, by paragraph."""
+        first, last = self.separator, self.end
+        return [] if first is None or last is None else pieces_between(first, last)
+
+    @property
+    def is_locked(self) -> bool:
+        return is_true(word_attribute(self.start, "fldLock"))
 
     @property
     def is_updated(self) -> bool:
         """Whether Word works out its result anew when it updates fields."""
-        is_locked = is_true(word_attribute(self.start, "fldLock"))
-        return not is_locked and self.kind not in _KEEP_THEIR_RESULT
+        return not self.is_locked and self.kind not in _KEEP_THEIR_RESULT
 
     @property
     def quotes_the_document(self) -> bool:
         """Whether its result is a copy of other text in the document, such as a heading."""
-        is_number = self.kind != "TOC" and _ASKS_FOR_A_NUMBER.search(self.code)
+        is_number = self.kind != "TOC" and not self.code.switches.keys().isdisjoint("nrwp")
         return self.kind in _QUOTE_THE_DOCUMENT and not is_number
 
 
@@ -114,21 +135,26 @@ class Fields:
         return open_at
 
     def _read(self, root: Element) -> None:
-        fields: tuple[Field, ...] = ()
+        open_in: dict[Element | None, tuple[Field, ...]] = {}  # Only the flows that have any.
         for element in root.iter("{*}p", *_MARKS):
-            if (name := tag_of(element)) == "p":
+            if (name := tag_of(element)) == "p" and not open_in:
+                continue
+            flow = next(element.iterancestors(_OWN_FLOWS), None)
+            fields = open_in.pop(flow, ())
+            if name == "p":
                 self._open_at_paragraph[element] = fields
             elif name == "fldSimple":
                 self._add(Field(element, end=element), fields)
             else:
                 fields = self._open_after[element] = self._after(element, fields)
-        for each in fields:
-            self.strays += each.opening
+            if fields:
+                open_in[flow] = fields
+        self.strays += (x for fields in open_in.values() for each in fields for x in each.opening)
 
     def _add(self, new: Field, around: tuple[Field, ...]) -> None:
         self.all.append(new)
         if around and around[-1].separator is None:
-            around[-1].is_computed = True
+            around[-1].is_computed = new.is_in_code = True
 
     def _after(self, element: Element, fields: tuple[Field, ...]) -> tuple[Field, ...]:
         """Return the fields that are open after a `fldChar` or an `instrText`."""
@@ -146,37 +172,3 @@ class Fields:
         else:
             fields[-1].other_nodes.append(element)
         return fields
-
-
-def flag_for_update(start: Element) -> None:
-    """Ask Word to update, when it opens the file, the field that starts with this element."""
-    start.set(qualified(start, "dirty"), "true")
-
-
-def unlink(whole: Field) -> None:
-    """Turn a field into its result, as plain text."""
-    if whole.start is whole.end:
-        unwrap(whole.start)
-    elif whole.end is not None:
-        for mark in (*whole.opening, whole.end):
-            markup_of(mark).remove(mark)
-
-
-def unwrap(element: Element) -> None:
-    """Replace a simple field or a link by its content."""
-    for each in list(element):
-        if tag_of(each) != "fldData":
-            element.addprevious(each)
-    remove(element)
-
-
-def unlink_cut_fields(root: Element) -> list[Element]:
-    """Turn each field that lacks a beginning or an end into its result, as plain text.
-
-    Return what held the elements that were removed.
-    """
-    holders = []
-    for element in Fields(root).strays:
-        holders.append(parent_of(parent_of(element)))
-        markup_of(element).remove(element)
-    return holders

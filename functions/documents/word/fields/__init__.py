@@ -1,0 +1,1 @@
+"""Reads and changes the fields of a Word document, such as `PAGE` and `REF`."""
