@@ -10,6 +10,7 @@ from functions.documents.errors import UnreadableFile
 from functions.documents.files import File, content_of
 from functions.documents.findings import Check, Fault, Finding, Version
 from functions.documents.formats import Kind
+from functions.documents.noted import NotedList
 from functions.documents.opc import checking as opc
 from functions.documents.opc.checking.parts import why_it_does_not_open
 from functions.documents.opc.package import Package
@@ -39,19 +40,23 @@ _NOT_CHECKED = Fault(
 )
 
 
-def check(file: File) -> list[Problem]:
+def check(file: File) -> NotedList[Problem]:
     """Return the problems of an Office file or a PDF, with `.address`, `.message` and `.severity`.
 
     The severity is "damage" if Office would refuse the file or offer to repair it, and otherwise
-    "warning". Damage comes first. Any other file raises `UnreadableFile`.
+    "warning". Damage comes first. Any other file raises `UnreadableFile`. The result's `.notes`
+    name the fonts of a deck that are not installed, whose widths were estimated.
     """
     try:
         opened = open_office_or_pdf(file)
     except UnreadableFile:
         if problems := why_it_does_not_open(content_of(file)[0]):
-            return problems
+            return NotedList(problems)
         raise
-    return pdf_problems(opened) if isinstance(opened, Pdf) else new_problems(opened, None)
+    if isinstance(opened, Pdf):
+        return NotedList(pdf_problems(opened))
+    problems = new_problems(opened, None)
+    return NotedList(problems, slides.notes_on_missing_fonts(opened))
 
 
 def new_problems(

@@ -59,7 +59,7 @@ def _comment_meant(package: Package, to: object) -> str | None:
         return _existing(package, to.id, like=to).comment.id
     if isinstance(to, str | int) and (id := str(to).strip().removeprefix("#")).isdecimal():
         return _existing(package, id).comment.id
-    story, element = package.view(Places).at(to)[0]
+    story, element = package.view(Places).around(to)[0]
     if not story.address.has("comments"):
         return None
     comment = element if tag_of(element) == "comment" else ancestor_of(element, "comment")
@@ -81,7 +81,7 @@ def _existing(package: Package, id: str, like: Comment | None = None) -> StoredC
 
 
 def _add(package: Package, address: str, text: str, on: str | None) -> str:
-    extents = extents_in(package.view(Places).at(address), on and on.strip(), address)
+    extents = extents_in(package.view(Places).around(address), on and on.strip(), address)
     writer = CommentWriter(package)
     for extent in extents:
         end = writer.anchor("commentRangeEnd")

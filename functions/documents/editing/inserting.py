@@ -87,7 +87,7 @@ def _places_at(package: Package, address: str | None, is_before: bool) -> list[P
         )
     if notes := notes_at(package, address):
         return [notes]
-    places = package.view(Places).at("body" if address is None else address)
+    places = package.view(Places).around("body" if address is None else address)
     end = places[0 if is_before else -1].address
     return [each for each in places if each.address == end]
 

@@ -11,6 +11,7 @@ from functions.documents.labels.catalogue import Labels
 from functions.documents.opc.package import Package
 from functions.documents.pdf.document import Pdf, open_office_or_pdf
 from functions.documents.pdf.outlining import pdf_sections
+from functions.documents.places import Places
 from functions.documents.reading.layout_sections import LAYOUTS, layout_details, layout_names
 from functions.documents.reading.sections import Section, inner_sections, story_sections
 from functions.documents.reading.textless_parts import owner_of_textless_part
@@ -79,6 +80,8 @@ def _requested(package: Package, address: str) -> tuple[list[Section], int]:
         return _all_sections(package), start
     if (owner := owner_of_textless_part(package, title)) is not None:
         return _requested(package, owner) if owner else ([Section(title, [_NO_TEXT], title)], 0)
+    if in_full := package.view(Places).in_full(title):
+        return [x for each in in_full for x in _sections_at(package, Wanted(each))], start
     titles = listing(
         [repr(x.part) for x in (*_sheet_sections(package), *story_sections(package))], _MOST_TITLES
     )

@@ -9,6 +9,7 @@ from functools import partial
 from functions.documents.addresses import FirstParagraph
 from functions.documents.files import File
 from functions.documents.labels.catalogue import Labels
+from functions.documents.noted import NotedList
 from functions.documents.opc.package import Package
 from functions.documents.paragraphs.marks import marked_text
 from functions.documents.paragraphs.paragraph import Paragraph
@@ -43,17 +44,6 @@ class Match:
     """
     start: int
     end: int
-
-
-class Matches(list[Match]):
-    """What `find` found. When it is printed, its `notes` are too."""
-
-    def __init__(self, matches: Iterable[Match] = (), notes: Iterable[str] = ()) -> None:
-        super().__init__(matches)
-        self.notes = list(notes)
-
-    def __repr__(self) -> str:
-        return "  # ".join([super().__repr__(), *self.notes])
 
 
 def text(file: File) -> str:
@@ -93,7 +83,7 @@ def passages(file: File, marked: bool = False) -> list[Passage]:
     ]
 
 
-def find(file: File, words: Words, ignore_case: bool = False) -> Matches:
+def find(file: File, words: Words, ignore_case: bool = False) -> NotedList[Match]:
     """Return each place that has these words, with its `.address`, `.text`, `.start` and `.end`.
 
     `words` may be a pattern from `re.compile`. In a text, straight and curly quotes are equal, and
@@ -107,15 +97,15 @@ def find(file: File, words: Words, ignore_case: bool = False) -> Matches:
     found = matches_in(texts, pattern)
     if Crossings(package).are_wanted_by(words, ignore_case):
         found += _over_paragraphs(package, pattern)
-    return Matches(found, notes_on_case(words, texts, found))
+    return NotedList(found, notes_on_case(words, texts, found))
 
 
-def _find_on_pages(pages: list[Page], words: Words, pattern: re.Pattern[str]) -> Matches:
+def _find_on_pages(pages: list[Page], words: Words, pattern: re.Pattern[str]) -> NotedList[Match]:
     def search(pattern: re.Pattern[str]) -> list[Match]:
         return [Match(*each) for each in matches_on_pages(pages, pattern)]
 
     found = search(pattern)
-    return Matches(found, _notes_on_case(words, search, found))
+    return NotedList(found, _notes_on_case(words, search, found))
 
 
 def matches_in(texts: Iterable[tuple[str, str]], pattern: re.Pattern[str]) -> list[Match]:

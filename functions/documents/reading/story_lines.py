@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from functions.documents.addresses import Address, Numbered
+from functions.documents.addresses import BODY, Address, Numbered
 from functions.documents.drawing.pictures import names_of
 from functions.documents.drawing.series import Points, Series, series_of
 from functions.documents.opc.xml import Element, is_true
@@ -24,6 +24,7 @@ from functions.documents.reading.readers import reader_of
 from functions.documents.workbook.reading.display import displayed
 
 _MOST_POINTS = 1000
+_OF_NOTES = ("footnotes", "endnotes", "comments")
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
 
 
@@ -41,6 +42,10 @@ class StoryLines:
         self._story = story
         self._reader = reader_of(story)
         self._annotations = story.package.view(Annotations)
+        # In Word, a header's bare "paragraph 1" would be taken for the body's.
+        is_like_body = story.package.kind == "document" and not story.address.has(*_OF_NOTES)
+        self._implied = BODY if is_like_body else story.address
+        """The start of each address, which the heading gives and the lines leave out."""
 
     @property
     def title(self) -> str:
@@ -78,7 +83,7 @@ class StoryLines:
     def _paragraph(self, paragraph: Paragraph) -> Line:
         level = self._reader.heading_level(paragraph.element)
         heading = f"{'#' * (2 + level)} " if level else ""
-        label = paragraph.own_address.relative_to(self._story.address)
+        label = paragraph.own_address.relative_to(self._implied)
         return Line(f"{heading}[{label}] {self._text_of(paragraph)}", addresses_of(paragraph))
 
     def _row(self, row: Address, paragraphs: list[Paragraph]) -> Line:
@@ -88,7 +93,7 @@ class StoryLines:
             column = cell.number if isinstance(cell, Numbered) else cell
             cells.append(f"{', '.join(map(str, [column, *inside]))}: {self._text_of(paragraph)}")
         addresses = tuple(each for paragraph in paragraphs for each in addresses_of(paragraph))
-        return Line(f"[{row.relative_to(self._story.address)}] {' | '.join(cells)}", addresses)
+        return Line(f"[{row.relative_to(self._implied)}] {' | '.join(cells)}", addresses)
 
     def _text_of(self, paragraph: Paragraph) -> str:
         stretches = self._reader.stretches(paragraph.element)
@@ -100,7 +105,7 @@ class StoryLines:
 
     def _picture(self, picture: Element, address: Address) -> Line:
         text = f"Picture {names_of(picture)[0]!r}{_mark(self._reason_around(picture))}"
-        return Line(f"[{address.relative_to(self._story.address)}] {text}", (address,))
+        return Line(f"[{address.relative_to(self._implied)}] {text}", (address,))
 
     def _reason_around(self, element: Element) -> Reason | None:
         """Return why a shape that is or holds an element is not seen."""

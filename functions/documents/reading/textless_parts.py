@@ -9,9 +9,11 @@ from functions.documents.paragraphs.story import SMARTART_COPY
 from functions.documents.slides.comparing.markup import SLIDES
 from functions.documents.stories import part_addresses
 from functions.documents.word.comparing.vocabulary import VOCABULARY
+from functions.documents.workbook.comparing.markup.spreadsheet import WORKBOOK
 
 _LABELS = {
     **{type: x.label for type, x in (PACKAGE | DRAWING | VOCABULARY | SLIDES).parts.items()},
+    **{type: x.label for type, x in WORKBOOK.parts.items()},
     "notesMaster": "notes master",
     "handoutMaster": "handout master",
 }

@@ -231,8 +231,23 @@ def test_a_missing_font_is_named(deck, shapes):
     assert_one_problem(saved(deck), "warning", BOX, "'Harbour Grotesque' is not installed")
 
 
+def test_a_missing_font_is_named_though_its_text_fits(deck, shapes):
+    text_box(shapes, "Sales", font="Harbour Grotesque")
+    problems = documents.check(saved(deck))
+    assert problems == []
+    assert "Not installed here: 'Harbour Grotesque'" in repr(problems)
+
+
+def test_text_that_fits_only_if_a_missing_font_is_narrow_gets_a_warning(deck, shapes):
+    box = text_box(shapes, "abcdefgh abcdefgh\n" * 2 + "end", (9, 9, 165, 75), font="Harbour")
+    assert_one_problem(saved(deck), "warning", BOX, "may not fit")
+    before = saved(deck)
+    runs_of(box)[-1].text = "End"
+    assert introduced(before, saved(deck)) == []
+
+
 def test_text_is_measured_on_a_machine_with_no_fonts(deck, shapes, no_fonts):
-    box = text_box(shapes, "Sales in every région grew faster than planned")
+    box = text_box(shapes, "Sales in every région grew faster")
     assert warnings(deck) == []
     box.text = SENTENCE * 2
     assert_one_problem(saved(deck), "warning", BOX, "'Calibri' is not installed")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from functions.documents.slides.checking.flaws import Flaw, SlideFlaws
 from functions.documents.slides.checking.footprints import Footprint, footprint_of
-from functions.documents.slides.reading.wrapping import Trial
+from functions.documents.slides.reading.wrapping import AT_ITS_WIDEST, Trial
 
 _EMPTY = (
     "This placeholder is empty, so it shows a prompt to whoever edits the slide. Fill it, as "
@@ -20,8 +20,6 @@ _MOST_FLAWS_NAMED = 4
 _SMALLEST_LEGIBLE_SIZE = 8
 _SHORTEST_PARAGRAPH = 4
 """How many characters, on average, shortening must leave to be worth advising."""
-_SAFE = Trial(lean=1)
-"""Advice takes doubtful widths at their most, so that following it is enough."""
 
 
 def warning_about(slide: SlideFlaws, footprint: Footprint, flaws: Sequence[Flaw]) -> str:
@@ -33,6 +31,8 @@ def warning_about(slide: SlideFlaws, footprint: Footprint, flaws: Sequence[Flaw]
         return f"It {flaws[0].words}, which is {size}. Move it, or make it smaller."
     clauses = [each.words for each in flaws[:_MOST_FLAWS_NAMED]]
     subject = "The table" if footprint.table else "Its text"
+    if not flaws[0].is_certain:
+        subject += " may not fit. At its widest, it"
     mends = ", or ".join(_Mends(slide, footprint, flaws))
     sentences = [f"{subject} {', and '.join(clauses)}.", f"{mends[0].upper()}{mends[1:]}."]
     if flaws[0].kind == "overflow":
@@ -43,7 +43,10 @@ def warning_about(slide: SlideFlaws, footprint: Footprint, flaws: Sequence[Flaw]
 
 
 class _Mends:
-    """Tries changes to a shape's text, and lists the least of each sort that ends its flaws."""
+    """Tries changes to a shape's text, and lists the least of each sort that ends its flaws.
+
+    Doubtful widths are taken at their most, so that following the advice is enough.
+    """
 
     def __init__(self, slide: SlideFlaws, footprint: Footprint, flaws: Sequence[Flaw]) -> None:
         self._slide = slide
@@ -63,7 +66,7 @@ class _Mends:
         texts = [each.text for each in self._footprint.paragraphs if each.text]
         length = sum(map(len, texts))
         lengths = range(_SHORTEST_PARAGRAPH * len(texts), length)
-        most = self._most(lengths, lambda kept: _SAFE._replace(share=kept / length))
+        most = self._most(lengths, lambda kept: AT_ITS_WIDEST._replace(share=kept / length))
         if most is None:
             return None
         return (
@@ -72,7 +75,7 @@ class _Mends:
 
     def _fewer(self) -> str | None:
         count = self._footprint.row_count or len(self._footprint.paragraphs)
-        most = self._most(range(1, count), lambda kept: _SAFE._replace(kept=kept))
+        most = self._most(range(1, count), lambda kept: AT_ITS_WIDEST._replace(kept=kept))
         if most is None:
             return None
         noun = "rows" if self._footprint.table else "paragraphs"
@@ -84,7 +87,7 @@ class _Mends:
             return None
         largest = max(sizes) / self._text.styles.font_scale
         smaller = range(_SMALLEST_LEGIBLE_SIZE, math.ceil(largest))
-        most = self._most(smaller, lambda size: _SAFE._replace(scale=size / largest))
+        most = self._most(smaller, lambda size: AT_ITS_WIDEST._replace(scale=size / largest))
         if most is None:
             return None
         others = " and the other sizes in proportion" if len(sizes) > 1 else ""
@@ -99,7 +102,7 @@ class _Mends:
         if not text.body.is_wrapped and self._kinds != {"overlap"}:
             return "make the box wide enough and turn on its word wrap"
         if self._kinds == {"overflow"} and text.body.columns == 1:
-            more = math.ceil(text.flow(_SAFE).height - text.room.height)
+            more = math.ceil(text.flow(AT_ITS_WIDEST).height - text.room.height)
             return f"make the box {more:,} pt {'wider' if text.is_on_its_side else 'taller'}"
         return "move or resize it"
 
@@ -116,10 +119,9 @@ class _Mends:
 
 def _note_on_fonts(footprint: Footprint) -> str:
     fonts = [font for paragraph in footprint.paragraphs for font in paragraph.fonts]
-    missing = {each.name: each.stand_in for each in fonts if each.stand_in}
     notes = [
         f"The font {name!r} is not installed, so its widths were estimated from {stand_in}."
-        for name, stand_in in list(missing.items())[:_MOST_FLAWS_NAMED]
+        for name, stand_in in list(footprint.missing_fonts.items())[:_MOST_FLAWS_NAMED]
     ]
     letters = {x for each in footprint.paragraphs for x in each.text if x.isalpha()}
     if not notes and any(each.estimated & letters for each in fonts):

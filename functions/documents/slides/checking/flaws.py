@@ -14,6 +14,7 @@ from functions.documents.slides.checking.overlaps import Overlap, Overlaps
 from functions.documents.slides.reading.reader import LEAST_ON_SLIDE, MOST_OF_TEXT
 from functions.documents.slides.reading.scene import Scene, is_empty_placeholder
 from functions.documents.slides.reading.shapes import Shape, master_type
+from functions.documents.slides.reading.wrapping import AT_ITS_WIDEST
 
 _MOST_BLEED_OF_CONTENT, _MOST_BLEED_OF_DECORATION = 0.1, 1 / 3
 """What share of a picture or a box with text, and of any other shape, may be off the slide."""
@@ -33,6 +34,8 @@ class Flaw(NamedTuple):
     is_in_diff: bool = False
     """Whether it conceals the shape, of which the diff warns."""
     other: Footprint | None = None
+    is_certain: bool = True
+    """Whether it is there even if a missing font is narrower than was estimated."""
 
     @property
     def key(self) -> Hashable:
@@ -46,24 +49,24 @@ class SlideFlaws:
         self.scene = scene
         shown = (each for each in scene.drawn if each.box and not each.is_hidden)
         footprints = [footprint_of(scene, each) for each in shown]
-        self._own_footprints = [each for each in footprints if scene.owns(each.shape)]
+        self.own_footprints = [each for each in footprints if scene.owns(each.shape)]
         self._overlaps = Overlaps(scene, footprints)
 
     def by_shape(self) -> Iterator[tuple[Footprint, list[Flaw]]]:
         """Yield each shape that has flaws. An overlap is given to one of its two shapes."""
-        for footprint in self._own_footprints:
+        for footprint in self.own_footprints:
             flaws = [
                 each
                 for each in self.of(footprint)
                 if not each.other or self._overlaps.is_to_blame(footprint, each.other)
             ]
-            if flaws:
+            if flaws := flaws or self._possible(footprint):
                 yield footprint, flaws
 
     def sizes(self) -> dict[Hashable, float]:
-        """Return how many points each flaw measures at most, by its key."""
-        flaws = [flaw for each in self._own_footprints for flaw in self.of(each)]
-        return {each.key: each.points for each in sorted(flaws, key=lambda each: each.points)}
+        """Return how many points each flaw measures at most, by its key and its certainty."""
+        flaws = [x for each in self.own_footprints for x in (*self.of(each), *self._possible(each))]
+        return {(x.key, x.is_certain): x.points for x in sorted(flaws, key=lambda x: x.points)}
 
     def of(self, footprint: Footprint) -> Iterator[Flaw]:
         """Yield the flaws that a shape has with this footprint."""
@@ -87,6 +90,14 @@ class SlideFlaws:
                 words = f"runs {points:,.0f} pt past the {edge} of the slide"
                 yield Flaw("off the slide", id, points, words)
             yield from (self._flaw_for(footprint, each) for each in self._overlaps.of(footprint))
+
+    def _possible(self, footprint: Footprint) -> list[Flaw]:
+        """Return how a shape's text runs over if its missing fonts are as wide as they may be."""
+        if not footprint.missing_fonts:
+            return []
+        flaws = self.of(footprint_of(self.scene, footprint.shape, AT_ITS_WIDEST))
+        running_over = (each for each in flaws if each.kind in ("overflow", "off the slide"))
+        return [each._replace(is_certain=False) for each in running_over]
 
     def _misplacement(self, footprint: Footprint) -> Flaw | None:
         """Return the flaw of a shape that is off the slide, whatever its text does."""

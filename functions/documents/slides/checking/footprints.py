@@ -46,6 +46,12 @@ class Footprint:
         """What must stay clear of other things: all of a table, or else the lines of text."""
         return [self.table] if self.table else self.lines
 
+    @property
+    def missing_fonts(self) -> dict[str, str]:
+        """The name of each of its fonts that is not installed, and the one measured instead."""
+        fonts = (font for each in self.paragraphs if each.text.strip() for font in each.fonts)
+        return {each.name: each.stand_in for each in fonts if each.stand_in}
+
     @cached_property
     def content_bounds(self) -> Box | None:
         return bounds_of(self.content)

@@ -1,6 +1,7 @@
 """Warns of text that does not fit, overlaps, shapes off the slide and empty placeholders."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 
 from lxml import etree
@@ -16,6 +17,7 @@ from functions.documents.slides.comparing.alignment import Slide, align_slides
 from functions.documents.slides.deck import slides_of
 from functions.documents.slides.reading.scene import scene_of
 from functions.documents.slides.reading.shapes import placeholder_of, shapes_in
+from ontology.errors import listing
 
 _FLAWED = Fault("warning", "{message}")
 _CONCEALED = Fault("warning", "{message}", is_in_diff=True)
@@ -38,6 +40,17 @@ def check_layout(version: Version) -> Iterator[Finding]:
     for part in _slides_to_measure(version):
         if slide := _flaws_in(version.package, part):
             yield from _findings_in(part, slide, earlier)
+
+
+def notes_on_missing_fonts(package: Package) -> Iterator[str]:
+    """Yield a note if `check_layout` has measured text in a font that is not installed."""
+    slides = package.view(_measured_slides).values()
+    names = {name for x in slides for each in x.own_footprints for name in each.missing_fonts}
+    if names:
+        yield (
+            f"Not installed here: {listing([*map(repr, sorted(names))])}. Text in a missing font "
+            "was measured by estimate, so it may run over where no problem says so."
+        )
 
 
 def _findings_in(part: str, slide: SlideFlaws, earlier: "_EarlierDeck | None") -> Iterator[Finding]:
@@ -72,10 +85,15 @@ def _defaults_of(package: Package) -> list[bytes]:
 
 
 def _flaws_in(package: Package, slide: str) -> SlideFlaws | None:
-    try:
-        return SlideFlaws(scene_of(package, slide))
-    except UnreadableFile:  # The checks of the package report it.
-        return None
+    measured = package.view(_measured_slides)
+    if slide not in measured:
+        with suppress(UnreadableFile):  # The checks of the package report it.
+            measured[slide] = SlideFlaws(scene_of(package, slide))
+    return measured.get(slide)
+
+
+def _measured_slides(_: Package) -> dict[str, SlideFlaws]:
+    return {}
 
 
 def _added_shapes(slide: Slide) -> set[Hashable]:
@@ -100,7 +118,7 @@ class _EarlierDeck:
             origin = self._origin_of(slide)
             before = _flaws_in(self._old, origin.part) if origin else None
             self._sizes[slide] = before.sizes() if before else {}
-        size = self._sizes[slide].get(flaw.key)
+        size = self._sizes[slide].get((flaw.key, flaw.is_certain))
         return size is not None and flaw.points <= size + TOLERANCE
 
     def _origin_of(self, part: str) -> Slide | None:

@@ -32,6 +32,7 @@ class Trial(NamedTuple):
 
 
 AS_IT_IS = Trial()
+AT_ITS_WIDEST = Trial(lean=1)
 
 
 @dataclass

@@ -26,7 +26,7 @@ from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, brief, counted, listing, no_such
 
 _A1 = re.compile(r"(?:(.+)!)?([$A-Za-z0-9]*[0-9]|[$A-Za-z0-9]+:[$A-Za-z0-9]+)(#?)", re.DOTALL)
-_COMMENT = re.compile(r"(.+), (?:comments(?: \d+)?, |comment on ')([A-Z]+\d+)'?(?:, .*)?")
+_COMMENT = re.compile(r"(.+?), (?:comments(?: \d+)?, |comment on ')([A-Z]+\d+)'?(?:, .*)?")
 _WHOLE_SHEET = Area(1, 1, LAST_ROW, LAST_COLUMN)
 
 
