@@ -3,9 +3,10 @@
 The code's worker says where each workbook came from, and may lie. So an origin counts only if the
 run read that file with the user's rights, or uploaded it. Such code could have called
 `documents.reapply` itself, and gains nothing by a lie. The diff still comes from the bytes.
+A false claim to have meant a loss still leaves its warning: "repair" guards only against accidents.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -28,15 +29,20 @@ _IF_MEANT = (
     "If it is meant to be a different workbook, keep the original, and store this one in an empty "
     "property under another name."
 )
+_IF_MEANT_IN_TEXT = (
+    "If it is meant, remove those with the helpers, such as documents.delete, in a call that does "
+    "nothing else to the file."
+)
 
 
 class Repairs:
     """The repairs of one plan, given the reports of the runs that made its edits."""
 
-    def __init__(self, reports: Iterable[Report], snapshot: Reader) -> None:
+    def __init__(self, reports: Collection[Report], snapshot: Reader) -> None:
         self._origins: dict[Source, Origin] = {
             UploadSource(id): origin for each in reports for id, origin in each.origins.items()
         }
+        self._meant_losses = {loss for each in reports for loss in each.meant_losses}
         self._snapshot = snapshot
         self._replacements: dict[Source, Media] = {}
         self._failures: dict[Source, str] = {}
@@ -130,10 +136,13 @@ class Repairs:
         is_edit_of_earlier = bool(origin and earlier and origin.first == earlier.file.sha256)
         if failure := self._failures.get(file.new.source):
             return _with_failure(diff or diff_of_new(file), failure, may_quote=is_edit_of_earlier)
-        if not (diff and diff.losses and kind_by_name(diff.filename) == "workbook"):
+        if not (diff and diff.losses and (kind := kind_by_name(diff.filename))):
             return diff
-        if origin and is_edit_of_earlier and not origin.loaded:  # The code deleted what it lacks.
+        is_by_helpers = origin and is_edit_of_earlier and not origin.loaded
+        if is_by_helpers or (kind != "workbook" and self._meant_losses.issuperset(diff.losses)):
             return replace(diff, is_loss_allowed=True, loss_advice=None)
+        if kind != "workbook":
+            return replace(diff, loss_advice=f"{diff.loss_advice} {_IF_MEANT_IN_TEXT}")
         if _is_beside_its_source(file, displaced):
             return replace(diff, is_loss_allowed=True)
         return replace(diff, loss_advice=f"{diff.loss_advice} {_IF_MEANT}")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-from functions.documents.formats import kind_by_name
 from functions.documents.results.ledger import Ledger
 from functions.documents.results.result import Result
 from functions.documents.run_context import current_run_context
@@ -17,6 +16,10 @@ from ontology.media import Media, PropertySource
 
 if TYPE_CHECKING:
     from functions.documents.opc.archive import Snapshot
+
+
+LossCounter = Callable[[bytes, bytes], list[str]]
+"""Returns what a file's later version has fewer of, as in "2 comments"."""
 
 
 @runtime_checkable
@@ -34,6 +37,14 @@ class _Entry:
     result: Result
     original: bytes
     """The file that the edits started from."""
+    starts_from_media: bool = False
+    count_losses: LossCounter | None = None
+    """Set if the run must learn what the helpers removed on purpose."""
+
+    def record_losses(self, data: bytes) -> None:
+        """Record what the edits removed, since a plain library may edit the same file as well."""
+        if self.count_losses and self.ledger.origins:
+            self.ledger.origins.meant_losses.update(self.count_losses(self.original, data))
 
 
 class Edited:
@@ -56,6 +67,8 @@ class Edited:
         data = self._zipped()
         if entry := self._entry:
             entry.ledger.record_taken(entry.result, entry.original, data)
+            if entry.starts_from_media:
+                entry.record_losses(data)
         return data
 
     def named(self, filename: str) -> Edited:
@@ -82,6 +95,8 @@ class Edited:
             content = self._content = content.zipped()
             if entry := self._entry:
                 entry.ledger.record_bytes(entry.result, content)
+                if not entry.starts_from_media:
+                    entry.record_losses(content)
         return bytes(content)
 
     def _as_upload(self) -> tuple[bytes, str]:
@@ -122,7 +137,12 @@ def record_reading(file: File) -> None:
 
 
 def result_of_edit(
-    file: File, snapshot: Snapshot, filename: str, notes: list[str], withdrawn: Collection[str] = ()
+    file: File,
+    snapshot: Snapshot,
+    filename: str,
+    notes: list[str],
+    withdrawn: Collection[str],
+    count_losses: LossCounter | None,
 ) -> Edited:
     """Return what a helper made of `file`, and record it in the run that is under way.
 
@@ -136,12 +156,11 @@ def result_of_edit(
         sources = _sources_of(file, original, filename, ledger)
         result = ledger.add(filename, notes, sources, snapshot.is_edited)
         result.notes = [each for each in result.notes if each not in withdrawn]
-        if ledger.origins and kind_by_name(filename) == "workbook":
-            earlier = (
-                file._entry.result.origin if isinstance(file, Edited) and file._entry else None
-            )
-            result.origin = earlier or ledger.origins.of(original)
-        edited._entry = _Entry(ledger, result, original)
+        earlier = file._entry if isinstance(file, Edited) else None
+        if ledger.origins:
+            result.origin = (earlier and earlier.result.origin) or ledger.origins.of(original)
+        from_media = earlier.starts_from_media if earlier else isinstance(file, Media)
+        edited._entry = _Entry(ledger, result, original, from_media, count_losses)
     return edited
 
 

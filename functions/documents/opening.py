@@ -4,6 +4,7 @@ import threading
 from collections.abc import Collection, Iterable
 from weakref import WeakKeyDictionary
 
+from functions.documents.compare.losses import counted_losses
 from functions.documents.editing.protection import protections_of, tracks_changes
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File, record_reading, result_of_edit, source_of
@@ -84,7 +85,10 @@ class Edit:
             _kept_open[snapshot] = self.package
             for oldest in list(_kept_open)[:-_MOST_KEPT_OPEN]:
                 del _kept_open[oldest]
-        return result_of_edit(self._file, snapshot, self.package.filename, notes, self._withdrawn)
+        # A workbook needs no count, since its origin is followed through openpyxl.
+        count_losses = None if self.package.kind == "workbook" else counted_losses
+        filename = self.package.filename
+        return result_of_edit(self._file, snapshot, filename, notes, self._withdrawn, count_losses)
 
     def _track_changes(self, before: Package, *, has_read_text: bool) -> list[str]:
         """Write the revisions. The text of a paragraph that gets none need not be read again."""

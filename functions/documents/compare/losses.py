@@ -69,14 +69,25 @@ _PAGE_BREAK, _CHART_SETTING = _named("page break"), _named("chart setting")
 def losses_in(comparison: Comparison) -> list[str]:
     """Return what the new file has fewer of, most first, each as a phrase such as "2 charts"."""
     old, new = comparison.old.package, comparison.new.package
-    left_out = comparison.not_counted
+    return _phrases(_fewer(old, new, comparison.not_counted) + comparison.report.losses)
+
+
+def counted_losses(before: bytes, after: bytes) -> list[str]:
+    """Like `losses_in`, but only by counting, which is much quicker than comparing."""
+    return _phrases(_fewer(Package(before), Package(after), (set(), set())))
+
+
+def _phrases(lost: Counter[Feature]) -> list[str]:
+    return [feature.counted(number) for feature, number in lost.most_common()]
+
+
+def _fewer(old: Package, new: Package, left_out: tuple[set[str], set[str]]) -> Counter[Feature]:
     unchanged = set(old.names) - set(old.differing_from(new)) - left_out[0] - left_out[1]
     had = _count(old, skipping=unchanged | left_out[0])
     has = _count(new, skipping=unchanged | left_out[1])
     if old.kind == "deck" and had[_SHAPE] > has[_SHAPE]:
         has[_SHAPE] += min(_tags_for_pictures(old), max(has[_PICTURE] - had[_PICTURE], 0))
-    lost = (had - has) + comparison.report.losses
-    return [feature.counted(number) for feature, number in lost.most_common()]
+    return had - has
 
 
 def outline_tree(package: Package, part: str) -> Element | None:

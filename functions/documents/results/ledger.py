@@ -25,7 +25,7 @@ class Ledger:
 
     def __init__(self, *, follows_origins: bool = False) -> None:
         self.origins = Origins() if follows_origins else None
-        """Where each workbook came from, if the action repairs those that openpyxl saves."""
+        """Where each Office file came from, if the action has `on_loss = "repair"`."""
         if follows_origins:
             install_openpyxl_hooks()
         self.notes: dict[str, list[str]] = {}

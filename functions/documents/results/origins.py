@@ -1,4 +1,4 @@
-"""Follows each workbook through the helpers and openpyxl, to learn which file it was made from.
+"""Follows each Office file through the helpers and openpyxl, to learn what it was made from.
 
 Only what the code really did counts. A file that merely has the name or the text of another has no
 origin.
@@ -22,7 +22,7 @@ _Directory: TypeAlias = tuple[bytes, tuple[tuple[str, int, int], ...]]
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a workbook came from. Each file is given by its SHA-256."""
+    """Where an Office file came from. Each file is given by its SHA-256."""
 
     first: str
     """The file that the edits started from."""
@@ -33,9 +33,11 @@ class Origin:
 
 
 class Origins:
-    """The origins of the workbooks in one run."""
+    """The origins of the Office files in one run."""
 
     def __init__(self) -> None:
+        self.meant_losses: set[str] = set()
+        """What the helpers removed from files that a plain library may also have edited."""
         self._of_results: dict[str, Origin] = {}
         self._of_saved: dict[_Directory, Origin | None] = {}
         self._of_uploads: dict[str, Origin] = {}

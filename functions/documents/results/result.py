@@ -17,7 +17,7 @@ class Result:
     digest: str | None = None
     """The SHA-256 of its bytes, once they have been made."""
     origin: Origin | None = None
-    """The file that it was made from, if it is a workbook and the run follows those."""
+    """The file that it was made from, if the run follows origins."""
     is_used: bool = False
     """Whether it was uploaded or edited further."""
     is_read: bool = False

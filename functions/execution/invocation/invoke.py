@@ -5,6 +5,7 @@ import inspect
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from typing import Any, Protocol
 
 from functions.api import UserFacingError
@@ -57,9 +58,11 @@ def invoke(
         return Report(Failure.of(FunctionFailed(value))), result
     returned = as_records(value) if function.is_edit else []
     unreturned = list(_unreturned(containers, returned))
-    notes = ledger.notes if ledger else {}
-    origins = ledger.origins.hand_over(backend.upload) if ledger and ledger.origins else {}
-    return Report(unreturned=unreturned, notes=notes, origins=origins), result
+    report = Report(unreturned=unreturned, notes=ledger.notes if ledger else {})
+    if ledger and (origins := ledger.origins):
+        uploads, losses = origins.hand_over(backend.upload), sorted(origins.meant_losses)
+        report = replace(report, origins=uploads, meant_losses=losses)
+    return report, result
 
 
 def invoke_nested(

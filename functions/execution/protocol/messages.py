@@ -211,7 +211,9 @@ class Report:
     notes: dict[str, list[str]] = field(default_factory=dict)
     """The document helpers' notes on each uploaded file, by the file's SHA-256."""
     origins: dict[str, Origin] = field(default_factory=dict)
-    """Where each uploaded workbook came from, by the upload's id, if the job asked for that."""
+    """Where each uploaded Office file came from, by the upload's id, if the job asked for that."""
+    meant_losses: list[str] = field(default_factory=list)
+    """What the helpers removed on purpose, as in "2 comments", if the job asked for origins."""
     op: Literal["report"] = "report"
 
 

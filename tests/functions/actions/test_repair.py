@@ -9,7 +9,7 @@ import xlsxwriter
 from PIL import Image
 
 from checked import zipped
-from functions import Project
+from functions import Project, documents
 from functions.actions.operations import CallAction
 from functions.actions.submission import SubmitOptions
 from functions.loading.config import read_config
@@ -416,6 +416,48 @@ def test_a_loss_in_another_format_is_refused(project):
     """
     with pytest.raises(Refused, match=r'drops.*on_loss = "repair"'):
         apply(project, code(text))
+
+
+REVIEWED = """
+old = objects.Report.get("a").file
+
+def without_comments(file):
+    return documents.delete(file, documents.comments(file))
+
+def by_python_docx(data, change=lambda document: None):
+    document = Document(BytesIO(data))
+    document.core_properties.author = ""
+    change(document)
+    return saved(document)
+
+edits.objects.Report.edit("a").file = client.ontology.media.upload_media({}, "terms.docx")
+"""
+
+
+@pytest.fixture
+def reviewed(project):
+    stock(project, "terms.docx", a=documents.add_comment(contract(), "paragraph 1", "Why?").data)
+    return project
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "without_comments(old).data",
+        "by_python_docx(without_comments(old).data)",
+        "without_comments(by_python_docx(old.get_media_content().read())).data",
+    ],
+)
+def test_what_a_helper_removes_from_a_document_is_only_a_warning(reviewed, edit):
+    receipt = apply(reviewed, code(REVIEWED.format(edit)))
+    assert any("drops 1 comment" in each for each in receipt.warnings)
+    assert documents.comments(stored(reviewed)) == []
+
+
+def test_an_accident_beside_a_meant_loss_is_still_refused(reviewed):
+    edit = "by_python_docx(without_comments(old).data, lambda each: each.element.body.clear())"
+    with pytest.raises(Refused, match="If it is meant, remove those with the helpers"):
+        apply(reviewed, code(REVIEWED.format(edit)))
 
 
 def test_an_origin_that_the_run_did_not_read_is_ignored(project):
