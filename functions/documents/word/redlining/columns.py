@@ -46,7 +46,9 @@ class Columns:
         former, own = (each.findall("{*}tblGrid/{*}gridCol") for each in (old, redline))
         counts = [sum(bool(x.old) for x in aligned), sum(bool(x.new) for x in aligned)]
         has_deleted_cells = redline.find("{*}tr/{*}tc/{*}tcPr/{*}cellDel") is not None
-        if own and has_deleted_cells and counts == [len(former), len(own)]:
+        if not own or not has_deleted_cells or counts != [len(former), len(own)]:
+            return
+        if len(_columns_of(redline)) == len(aligned):  # Otherwise cells were merged.
             for at, each in enumerate(aligned):
                 if each.old and not each.new:
                     parent_of(own[0]).insert(at, deepcopy(former[each.old.number]))
