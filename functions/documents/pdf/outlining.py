@@ -19,7 +19,7 @@ def pdf_sections(pdf: Pdf, address: str, room: int) -> list[Section]:
     With no address, a file that does not fit starts with its bookmarks.
     """
     if address.casefold() == _BOOKMARKS:
-        return [_bookmarks(pdf)]
+        return [Section(_BOOKMARKS, _bookmarks(pdf).lines or ["(It has none.)"], _BOOKMARKS)]
     is_whole = address in ("", str(WHOLE_FILE))
     if is_whole and pdf.is_scan:
         line = f"(It has no text: its pages are pictures, as in a scan. {HOW_TO_SEE})"

@@ -1,9 +1,11 @@
 """Reads a PDF: the text of its pages, its bookmarks and its fonts."""
 
 import ctypes
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from statistics import mode
 from typing import Any, NamedTuple
 
 from functions.documents.addresses import Address, Numbered
@@ -16,6 +18,7 @@ _LATEST_SIGNATURE = 1024
 # A scanner may add a line of real text, such as a stamp or a page number, to its picture.
 _MOST_STAMPED_CHARACTERS = 80
 _LEAST_SCANNED_SHARE = 0.8
+_ANGLES_SAMPLED = 15
 # PDFium joins the lines around a hyphen that it takes for a word break, and marks the place.
 _AS_PRINTED = str.maketrans(
     {"\ufffe": "-\n", "\x02": "-\n", "\xad": "-"}
@@ -65,11 +68,12 @@ def is_pdf(data: bytes, filename: str) -> bool:
 
 
 def pages_of(data: bytes) -> list[Page]:
-    """Return the text of each page, with the values in the fields of a form.
+    """Return the text of each page, with what was typed on it or into the fields of a form.
 
     Raise `UnreadablePdf` if the PDF needs a password, is damaged or has too many pages.
     """
     with _opened(data) as document:
+        document.init_forms()
         return [_page(document, index) for index in range(len(document))]
 
 
@@ -114,16 +118,47 @@ def _opened(data: bytes) -> Iterator[Any]:
 
 
 def _page(document: Any, index: int) -> Page:
+    with closing(document[index]) as page:
+        if not _flatten(page):
+            return _read(page, index + 1)
+    with closing(document[index]) as page:  # It has the new text only once it is loaded again.
+        return _read(page, index + 1)
+
+
+def _flatten(page: Any) -> bool:
+    """Merge a page's fields, typed notes and stamps into it. Return whether it has any."""
     from pypdfium2 import raw
 
-    if document.get_formtype():
-        document.init_forms()
-        with closing(document[index]) as page:  # This makes the fields' values part of its text.
-            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-    with closing(document[index]) as page:
-        text = page.get_textpage().get_text_range().translate(_AS_PRINTED)
-        lines = tuple(line.strip() for line in text.splitlines() if line.strip())
-        return Page(index + 1, lines, _is_picture(page, sum(map(len, lines))))
+    kinds = set()
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kinds.add(raw.FPDFAnnot_GetSubtype(annotation))
+        raw.FPDFPage_CloseAnnot(annotation)
+    if kinds.isdisjoint([raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP]):
+        return False
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+    return True
+
+
+def _read(page: Any, number: int) -> Page:
+    text = _upright_text(page).get_text_range().translate(_AS_PRINTED)
+    lines = tuple(line.strip() for line in text.splitlines() if line.strip())
+    return Page(number, lines, _is_picture(page, sum(map(len, lines))))
+
+
+def _upright_text(page: Any) -> Any:
+    """Return a page's text. If it runs sideways the page is turned, or its lines come reversed."""
+    from pypdfium2 import raw
+
+    text = page.get_textpage()
+    if count := text.count_chars():
+        sample = range(0, count, count // _ANGLES_SAMPLED + 1)
+        angles = (math.degrees(raw.FPDFText_GetCharAngle(text, each)) for each in sample)
+        rotation = mode(-round(each / 90) * 90 % 360 for each in angles)
+        if rotation != page.get_rotation():
+            page.set_rotation(rotation)
+            return page.get_textpage()
+    return text
 
 
 def _is_picture(page: Any, characters: int) -> bool:
@@ -134,6 +169,15 @@ def _is_picture(page: Any, characters: int) -> bool:
     if not characters:  # Letters may have been drawn as shapes, but one shape is a background.
         kinds = [each.type for each in page.get_objects()]
         return raw.FPDF_PAGEOBJ_IMAGE in kinds or kinds.count(raw.FPDF_PAGEOBJ_PATH) > 2
-    boxes = (each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    area = sum(map(_area_of, page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])))
     return bool(area > _LEAST_SCANNED_SHARE * page.get_width() * page.get_height())
+
+
+def _area_of(picture: Any) -> float:
+    """Return a picture's area on its page. Stamping a scan often puts it in a scaled group."""
+    area, each = 1.0, picture
+    while each:
+        matrix = each.get_matrix()
+        area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        each = each.container
+    return area

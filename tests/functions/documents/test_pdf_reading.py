@@ -82,6 +82,21 @@ def test_the_values_of_a_form_are_read():
     assert "Ana Silva" in documents.text(pdf("Name:", field="Ana Silva"))
 
 
+def test_words_that_a_reader_typed_on_a_page_are_read():
+    assert documents.find(pdf("Fees", note="Raised to 90"), "Raised to 90")
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270])
+def test_a_page_that_was_turned_keeps_the_order_of_its_lines(rotation):
+    lines = "The fee is due\nin thirty days.\nSigned"
+    assert documents.text(pdf(lines, rotation=rotation)) == lines
+
+
+def test_a_scan_with_a_stamp_is_still_a_scan():
+    with pytest.warns(UserWarning, match="not read: page 1"):
+        documents.find(pdf(f"{SCAN}\n_ACME-0001"), "fee")
+
+
 @pytest.mark.parametrize(
     "read", [documents.text, documents.passages, lambda file: documents.find(file, "fee")]
 )
