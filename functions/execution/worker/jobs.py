@@ -36,6 +36,7 @@ from functions.execution.worker.inspection.repair_job import repair_file
 from functions.execution.worker.pipe_backend import PipeBackend
 from functions.execution.worker.run_warnings import warnings_after
 from functions.loading.catalog import Catalog
+from functions.loading.config import OWNER
 from functions.loading.tracebacks import describe_failure
 from ontology.context import current_backend
 from ontology.errors import FunctionFailed
@@ -56,13 +57,14 @@ def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> Non
             if isinstance(job, messages.Job):
                 _call(job, body, catalog, backend, folder)
             elif isinstance(job, messages.Snippet):
-                backend.finish(*_run_snippet(body.decode(), namespace, catalog))
+                with current_run_context.set_to(RunContext(OWNER, backend), shared=True):
+                    backend.finish(*_run_snippet(body.decode(), namespace, catalog))
             else:
                 with current_run_context.set_to(RunContext(job.user, backend)):
                     if isinstance(job, messages.Repair):
                         backend.finish(*repair_file(body, backend))
                     elif isinstance(job, messages.Redline):
-                        backend.finish(*redline_file(body, backend))
+                        backend.finish(*redline_file(body, backend, job.user))
                     else:
                         backend.finish(Report(), inspect_file(body, backend))
 

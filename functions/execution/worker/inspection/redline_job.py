@@ -1,21 +1,49 @@
 """Answers the host's request for a redline of one Word file."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
 from functions.documents.editing.notes import noteworthy
 from functions.documents.editing.redlining import redline
+from functions.documents.word.revisions.reviewing import Revision, revisions
 from functions.execution.protocol.messages import Failure, Report
 from functions.execution.protocol.redline import redline_requests
 from functions.execution.worker.inspection.job import explained
 from functions.execution.worker.inspection.versions import Version
 from ontology.client.backend import Backend
-from ontology.errors import Refused
+from ontology.errors import Refused, listing
+
+_MOST_LISTED = 5
 
 
-def redline_file(body: bytes, backend: Backend) -> tuple[Report, bytes]:
+def redline_file(body: bytes, backend: Backend, user: str) -> tuple[Report, bytes]:
     """Return the report and the redline for a `RedlineRequest`, which is JSON."""
     request = redline_requests.validate_json(body)
     try:
         before, after = Version(request.before, backend), Version(request.after, backend)
         marked = redline(before.as_file(), after.as_file())
-        return Report(warnings=noteworthy(marked.notes)), marked.data
+        on_revisions = _notes(revisions(before.as_file()), revisions(after.as_file()), user)
+        return Report(warnings=[*on_revisions, *noteworthy(marked.notes)]), marked.data
     except Exception as error:  # Whatever the cause, the reviewer must be told why there is none.
         return Report(Failure.of(Refused(explained(error)))), b""
+
+
+def _notes(before: list[Revision], after: list[Revision], user: str) -> Iterator[str]:
+    """Yield what the action does to pending changes, which a redline shows as they were made."""
+    if settled := _counted(before) - _counted(after):
+        yield (
+            "The redline shows these tracked changes as pending, but the action accepts, rejects "
+            f"or alters them: {listing(list(settled), _MOST_LISTED)}."
+        )
+    earlier = {(each.author, each.date) for each in before}
+    if added := _counted(
+        x for x in after if x.author != user and (x.author, x.date) not in earlier
+    ):
+        yield (
+            f"The action adds these tracked changes, though they are not in the name of {user}: "
+            f"{listing(list(added), _MOST_LISTED)}."
+        )
+
+
+def _counted(changes: Iterable[Revision]) -> Counter[str]:
+    return Counter(each.description for each in changes)

@@ -205,6 +205,21 @@ def test_what_a_redline_cannot_track_is_told_before_the_download(console):
     assert console.http.get(link).content.startswith(b"PK")
 
 
+def test_a_redline_tells_what_the_action_does_to_other_peoples_changes(console):
+    def told(before, after):
+        return words_of(
+            console.page(redline_link(console, console.replaced(before, after, "t.docx")))
+        )
+
+    own = documents.replace(terms(), {"all losses": "nothing"}, track=True).data
+    theirs = rewritten(own, "word/document.xml", {'w:author="owner"': 'w:author="Kim"'})
+    accepted = documents.accept(theirs).data
+    assert "accepts, rejects or alters them: Kim's deletion of 'all losses'" in told(
+        theirs, accepted
+    )
+    assert "not in the name of owner: Kim's deletion" in told(terms(), theirs)
+
+
 def test_a_file_that_has_no_redline_gives_a_page_that_says_why(console):
     def store_damaged(client, edits):
         file = client.ontology.media.upload_media(terms()[:-200], "t.docx")
