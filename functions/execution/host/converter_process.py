@@ -1,5 +1,6 @@
 """Runs the confined program that converts and draws files, and keeps it within its limits."""
 
+import atexit
 import importlib.util
 import socket
 import sys
@@ -53,7 +54,7 @@ class ConverterProcess:
     def __init__(self, sandbox: SandboxBackend, office: Installation | None) -> None:
         self.has_office = office is not None
         self._deadline = time.monotonic() + _IDLE_SECONDS
-        self._ending: str | OntologyError = "it gave no reason"
+        self._ending: Exception = ProcessLost("it gave no reason")
         self._socket, theirs = socket.socketpair()
         self._close_socket = weakref.finalize(self, self._socket.close)  # A script never closes.
         self._reader = self._socket.makefile("rb")
@@ -62,6 +63,7 @@ class ConverterProcess:
             target=self._run, args=(sandbox, office, theirs), name="ontofn-converter", daemon=True
         )
         self._watcher.start()
+        _started.add(self)
 
     def ask(
         self, request: ConversionRequest, data: bytes, deadline: float
@@ -74,12 +76,12 @@ class ConverterProcess:
         try:
             self._channel.send(request, data)
             answer = self._channel.receive(conversion_replies)
-        except (OSError, EOFError, ValidationError, LimitExceeded) as error:
+        except (ValidationError, LimitExceeded):
             self.close()
-            if isinstance(self._ending, OntologyError):
-                raise self._ending from None
-            is_too_large = isinstance(error, LimitExceeded)
-            raise ProcessLost("the result is too large" if is_too_large else self._ending) from None
+            raise ProcessLost("the converter's reply is too large, or cannot be read") from None
+        except (OSError, EOFError):
+            self.close()
+            raise self._ending from None
         except BaseException:  # After an interrupt, the next request would get this one's reply.
             self.close()
             raise
@@ -105,19 +107,28 @@ class ConverterProcess:
                     program = _program(folder, office, sandbox)
                     done = sandbox.run_program(program, connection, self._check_deadline)
                 last_line = done.output.strip().rpartition("\n")[2]
-                self._ending = without_absolute_paths(last_line)[:300] or "the converter crashed"
-            except ProcessLost as lost:
-                self._ending = str(lost)
+                reason = without_absolute_paths(last_line)[:300] or "the converter crashed"
+                self._ending = ProcessLost(reason)
             except LimitExceeded:
-                self._ending = "the converter passed its limits on disk, threads or time"
-            except OntologyError as error:
+                self._ending = ProcessLost("the converter passed a limit on disk, threads or time")
+            except (ProcessLost, OntologyError) as error:
                 self._ending = error
             except OSError as error:
-                self._ending = f"the converter could not start ({error.strerror})"
+                self._ending = ProcessLost(f"the converter could not start ({error.strerror})")
 
     def _check_deadline(self) -> None:
         if time.monotonic() > self._deadline:
             raise ProcessLost("the converter stopped answering")
+
+
+_started: weakref.WeakSet[ConverterProcess] = weakref.WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    """End a script's converters before Python deletes the folders that they write in."""
+    for each in list(_started):
+        each.close()
 
 
 def _program(folder: str, office: Installation | None, sandbox: SandboxBackend) -> Program:

@@ -26,23 +26,42 @@ class _Answer(NamedTuple):
     reply: ConversionReply
     files: list[bytes]
 
+    def size(self) -> int:
+        return sum(map(len, self.files)) + len(to_wire(self.reply))
 
-_cache: dict[bytes, _Answer] = {}
-_cache_lock = threading.Lock()
+
+class _Cache:
+    """The latest answers, up to `_CACHE_MB`."""
+
+    def __init__(self) -> None:
+        self.answers: dict[bytes, _Answer] = {}
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def add(self, key: bytes, answer: _Answer) -> None:
+        with self._lock:
+            if key not in self.answers:
+                self.answers[key] = answer
+                self._size += answer.size()
+            while self._size > _CACHE_MB * MB:
+                self._size -= self.answers.pop(next(iter(self.answers))).size()
+
+
+_cache = _Cache()
 
 
 class Converter:
-    """Converts and draws the files of one run. Its process starts when it is first needed.
+    """Converts and draws files, in a process that starts when it is first needed.
 
-    A file could take that process over and see the later ones, so never share a converter between
-    runs or users. `deadline` returns the `time.monotonic()` value at which all work must stop.
+    A file could take that process over and see the later ones, so a converter must serve only one
+    worker or one request. `deadline` returns the `time.monotonic()` value at which to stop.
     """
 
     def __init__(
         self, sandbox: SandboxBackend, deadline: Callable[[], float] = lambda: inf
     ) -> None:
         self._sandbox = sandbox
-        self._deadline = deadline
+        self.deadline = deadline
         self._process: ConverterProcess | None = None
         self._lock = threading.RLock()  # A run's threads take turns.
 
@@ -76,17 +95,17 @@ class Converter:
     def _cached(self, request: ConversionRequest, data: bytes) -> _Answer:
         """Return an answer from the cache that all runs share, or else from the process."""
         key = hashlib.sha256(data).digest() + to_wire(request)
-        if answer := _cache.get(key):
+        if answer := _cache.answers.get(key):
             return answer
         with self._lock:
             is_only_file = self._process is None  # Otherwise an earlier file may have affected it.
             answer = self._answer(request, data)
         if is_only_file:
-            _remember(key, answer)
+            _cache.add(key, answer)
         return answer
 
     def _answer(self, request: ConversionRequest, data: bytes) -> _Answer:
-        deadline = min(self._deadline(), time.monotonic() + _SECONDS_FOR_A_FILE)
+        deadline = min(self.deadline(), time.monotonic() + _SECONDS_FOR_A_FILE)
         failure = f"{request.filename!r} could not be converted or drawn"
         try:
             with self._lock:
@@ -160,15 +179,3 @@ def check_rendering(sandbox: SandboxBackend) -> None:
             f"LibreOffice lacks {listing(missing)}, so some formats cannot be drawn. "
             f"{HOW_TO_INSTALL}"
         )
-
-
-def _remember(key: bytes, answer: _Answer) -> None:
-    """Add an answer to the cache, and drop the oldest ones that no longer fit."""
-    with _cache_lock:
-        _cache[key] = answer
-        while sum(map(_size_of, _cache.values())) > _CACHE_MB * MB:
-            del _cache[next(iter(_cache))]
-
-
-def _size_of(answer: _Answer) -> int:
-    return sum(map(len, answer.files)) + len(to_wire(answer.reply))

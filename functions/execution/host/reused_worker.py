@@ -4,6 +4,7 @@ import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from functions.execution.host.rendering import Converter
 from functions.execution.sandbox.backend import Finished, Program, SandboxBackend, Worker
 
 
@@ -16,6 +17,8 @@ class ReusedWorker:
     def __init__(self, sandbox: SandboxBackend) -> None:
         self.name = sandbox.name
         self.private = sandbox.private
+        self.converter = Converter(sandbox)
+        """It ends with the worker, so it sees no file that the worker has not seen."""
         self._sandbox = sandbox
         self._lease = ExitStack()
         self._worker: Worker | None = None
@@ -48,6 +51,7 @@ class ReusedWorker:
         return self._sandbox.run_program(program, stdin, watch)
 
     def close(self) -> None:
-        """Kill the worker. A later job gets a fresh one."""
+        """Kill the worker and its converter. A later job gets fresh ones."""
         self._worker = None
+        self.converter.close()
         self._lease.close()

@@ -5,7 +5,8 @@ import os
 import selectors
 import signal
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from pydantic import ValidationError
 
 from functions.execution.host.broker import Broker
 from functions.execution.host.rendering import Converter
+from functions.execution.host.reused_worker import ReusedWorker
 from functions.execution.host.watchdog import TICK_SECONDS, Watchdog, timed_out
 from functions.execution.invocation.output import Output
 from functions.execution.protocol import messages
@@ -55,17 +57,19 @@ def run_job(
     If the worker passes a limit, crashes or sends an unreadable message, it is killed, and the
     returned report holds the failure.
     """
-    with Watchdog(worker, limits, backend.interrupt if backend else lambda: None) as watchdog:
+    with (
+        Watchdog(worker, limits, backend.interrupt if backend else lambda: None) as watchdog,
+        _converter_for(sandbox, watchdog) as converter,
+    ):
         connection = _WorkerConnection(worker, watchdog, limits)
         channel = Channel(
             io.BufferedReader(connection, 2**16), connection.send, limits.media_mb * MB
         )
-        converter = Converter(sandbox, lambda: watchdog.deadline)
         fetch_engine = partial(_engine_code, sandbox, watchdog)
         broker = Broker(backend, channel, watchdog.ensure_started, converter, fetch_engine)
         try:
             channel.send(job, body)
-            with closing(broker), converter:
+            with closing(broker):
                 report, result = broker.serve()
             if any(worker.folder.iterdir()):  # It may have filled its folder between two checks.
                 watchdog.check()
@@ -74,6 +78,17 @@ def run_job(
             failed = messages.Report(messages.Failure.of(error))
             return Run(failed, b"", connection.printed(), killed=True)
     return Run(report, result, connection.printed())
+
+
+@contextmanager
+def _converter_for(sandbox: SandboxBackend, watchdog: Watchdog) -> Iterator[Converter]:
+    """Yield a converter that keeps a job's deadline. Only that of a batch outlasts the job."""
+    if isinstance(sandbox, ReusedWorker):
+        sandbox.converter.deadline = lambda: watchdog.deadline
+        yield sandbox.converter
+    else:
+        with Converter(sandbox, lambda: watchdog.deadline) as converter:
+            yield converter
 
 
 def _engine_code(sandbox: SandboxBackend, watchdog: Watchdog) -> bytes:

@@ -1,9 +1,9 @@
 """What the host asks of the program that converts and draws files, and what it answers."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import TypeAdapter
+from pydantic import Field, NonNegativeInt, TypeAdapter
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,15 @@ class PageDigests(NamedTuple):
 
 @dataclass(frozen=True)
 class ConversionReply:
-    """The answer to a request. The body is its files, end to end."""
+    """The answer to a request. The body is its files, end to end.
 
-    sizes: list[int]
+    A file may have taken the program over, so all that costs the host memory is bounded.
+    """
+
+    sizes: Annotated[list[NonNegativeInt], Field(max_length=1_000)]
     """The size of each file in the body."""
-    page_count: int = 0
-    digests: list[PageDigests] = field(default_factory=list)
+    page_count: Annotated[int, Field(ge=0, le=2**20)] = 0
+    digests: Annotated[list[PageDigests], Field(max_length=20_000)] = field(default_factory=list)
     refusal: str | None = None
     """Why the file cannot be converted, as a clause."""
 

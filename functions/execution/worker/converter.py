@@ -81,6 +81,8 @@ def _as_pdf(data: bytes, filename: str) -> bytes:
 
 
 def _drawn(page: Any) -> Any:
+    if not all(page.get_size()):
+        raise Refusal("it has a page with no area")
     return page.render(scale=_LONGEST_SIDE / max(page.get_size())).to_pil()
 
 

@@ -1,6 +1,8 @@
 """Converting Office files to PDF, and the life of the LibreOffice that does it."""
 
+import json
 import shutil
+import struct
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
@@ -13,9 +15,10 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from pptx import Presentation
 
-from functions import documents
+from functions import Project, documents
+from functions.execution import SandboxedCodeInterpreter
 from functions.execution.host import converter_process, rendering
-from helpers import editing, missing, store_edits
+from helpers import copy_project, editing, missing, store_edits
 from office_files import contract, rewritten
 from ontofn_demo import office
 from ontology import OntologyError
@@ -39,6 +42,16 @@ MERGE = """
     both.save(buffer := BytesIO())
     merged = client.ontology.media.upload_media(buffer.getvalue(), "both.pdf")
     edits.objects.Contract.create("both", region="EU", file=merged)
+"""
+DRAW = """
+from functions import documents
+
+@function(edits=[Contract])
+def draw(contract: Contract) -> list[OntologyEdit]:
+    edits = client.ontology.edits()
+    edits.objects.Contract.edit(contract).margin = len(documents.render(contract.file))
+    assert contract.id != "c"
+    return edits.get_edits()
 """
 
 
@@ -167,6 +180,39 @@ def test_a_converter_that_hangs_is_killed(started, monkeypatch):
     with pytest.raises(OntologyError, match="in time"):
         in_new_thread(work)
     assert processes_in(started) == []
+
+
+@pytest.mark.parametrize("reply", [{"sizes": [9, -9, 9]}, {"sizes": [], "page_count": 10**12}])
+def test_a_converter_cannot_make_the_host_spend_memory(reply, tmp_path, monkeypatch):
+    header = json.dumps(reply).encode()
+    frame = struct.pack("!QQ", len(header), 9) + header + bytes(9)
+    (tmp_path / "forger.py").write_text(f"import os; os.read(0, 9999); os.write(0, {frame!r})")
+    monkeypatch.setattr(converter_process, "_SCRIPT", tmp_path / "forger.py")
+    with pytest.raises(OntologyError, match="reply is too large, or cannot be read"):
+        in_new_thread(lambda: documents.render(pdf("Forged")))
+
+
+def test_code_with_no_project_has_a_converter(started):
+    code = f"from functions import documents; len(documents.render({pdf('No', 'project')!r}))"
+    assert SandboxedCodeInterpreter().run(code).result == 2
+    assert processes_in(started) == []
+
+
+def test_a_batch_shares_a_converter_until_an_object_fails(tmp_path, started):
+    def stock(client, edits):
+        for key in "abcde":
+            file = client.ontology.media.upload_media(pdf(f"Batch {key}"), "a.pdf")
+            edits.objects.Contract.create(key, region="EU", file=file)
+
+    with (copy_project("shop", tmp_path) / "tools.py").open("a") as tools:
+        tools.write(DRAW)
+    with Project.open(tmp_path) as project:
+        store_edits(project, stock)
+        contracts = project.client.ontology.objects.Contract
+        batch = project.apply_each("draw", "contract", contracts, workers=1)
+        assert batch.counts == {"applied": 4, "failed": 1}
+        assert len(started) == 2
+        assert processes_in(started) == []
 
 
 def test_other_runs_get_no_pictures_from_a_converter_that_saw_another_file(started):
