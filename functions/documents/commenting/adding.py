@@ -22,13 +22,17 @@ _ELSEWHERE = {
 }
 
 
-def add_comment(file: File, to: str | Comment, text: str, on: str | None = None) -> Edited:
+def add_comment(
+    file: File, to: str | Comment, text: str = "", on: str | None = None, resolve: bool = False
+) -> Edited:
     """Add a comment to a Word document, in the acting user's name.
 
     `to` is an address, or else a comment to reply to, or its id. `on` is the words at that address
     to anchor the comment to, which must occur there once. A newline starts a new paragraph.
+    With `resolve`, the thread that `to` is in is marked as resolved, and `text` may be left out.
     """
-    _check_texts(text, on)
+    if text != "" or not resolve:
+        _check_texts(text, on)
     edit = Edit(file)
     package = edit.package
     if advice := _ELSEWHERE.get(package.kind):
@@ -36,12 +40,18 @@ def add_comment(file: File, to: str | Comment, text: str, on: str | None = None)
             f"add_comment takes a Word document, and {package.label} is a {package.kind}. {advice}"
         )
     if (answered := _comment_meant(package, to)) is None:
-        note = _add(package, str(to), text, on)
+        if resolve:
+            raise InvalidValue(
+                f"Only a comment can be resolved, and {brief(to)} is a place in the text. Pass one "
+                "that `comments(file)` returns, or its id."
+            )
+        notes = [_add(package, str(to), text, on)]
     elif on is None:
-        note = _reply(package, answered, text)
+        notes = [_reply(package, answered, text)] if text else []
+        notes += [_resolve(package, answered)] if resolve else []
     else:
         raise InvalidValue("A reply is about the same words as its comment, so leave out `on`.")
-    return edit.result([Routine(note)], allowed_by=["comments", "trackedChanges"])
+    return edit.result(map(Routine, notes), allowed_by=["comments", "trackedChanges"])
 
 
 def _check_texts(text: object, on: object) -> None:
@@ -112,6 +122,16 @@ def _reply(package: Package, id: str, text: str) -> str:
         (parent_of(anchor) if name == "commentReference" else anchor).addnext(writer.anchor(name))
     writer.write(text, answers=threads.comments[first])
     return f"Added #{writer.id} as a reply to comment #{first}."
+
+
+def _resolve(package: Package, id: str) -> str:
+    """Mark every comment of a thread as resolved, as Word does."""
+    threads, writer = Threads(package), CommentWriter(package)
+    first = threads.first_of(id)
+    for each, comment in threads.comments.items():
+        if threads.first_of(each) == first:
+            writer.resolve(comment)
+    return f"Resolved comment #{first}."
 
 
 def _outermost_in_paragraph(element: Element) -> Element:

@@ -64,6 +64,14 @@ class CommentWriter:
             self._add_to_threads(comment, answers)
         self._add_reviewer()
 
+    def resolve(self, comment: Element) -> None:
+        """Mark a stored comment as resolved."""
+        self._package.changed(self._existing("comments")[0])  # It may have to get an id.
+        id = self._listed(comment)
+        for entry in self._package.changed(self._existing("commentsExtended")[0]):
+            if word_attribute(entry, "paraId") == id:
+                entry.set(qualified(entry, "done"), "1")
+
     def _add_to_threads(self, comment: Element, answers: Element | None) -> None:
         parent = {} if answers is None else {"paraIdParent": self._listed(answers)}
         self._listed(comment, **parent)

@@ -13,6 +13,7 @@ from functions.documents.paragraphs.paragraph import Paragraph
 from functions.documents.reading.patterns import Words
 from functions.documents.reading.searching import nearest, notes_on_case, searchable_texts
 from functions.documents.rewriting.blocks import BlockWriter
+from functions.documents.rewriting.comment_replacing import CommentReplacing
 from functions.documents.rewriting.label_replacing import LabelReplacing
 from functions.documents.rewriting.new_texts import NewText
 from functions.documents.rewriting.replacements import Replacement, Replacements
@@ -35,7 +36,8 @@ def replace(
 
     A key may be a pattern from `re.compile`, whose new text may use `\1`. In new text, "\n" is a
     line break, and a list gives paragraphs. With `ignore_case`, new text takes the capitals of each
-    match. With `track`, a document gets revisions in the acting user's name.
+    match. With `track`, a document gets revisions in the acting user's name, and its comments
+    are left alone.
     """
     replacer = Replacer(Replacements(replacements, ignore_case))
     edit = Edit(file, track)
@@ -43,11 +45,15 @@ def replace(
     editor = editor_for(package, is_tracked=track)
     writer = BlockWriter(Rewriter(editor))
     labels = LabelReplacing(package, replacer, track)
-    (restructuring := Restructuring(package, replacer, writer)).apply()
+    comments = CommentReplacing(package, replacer, track)
+    (restructuring := Restructuring(package, replacer, writer)).apply(comments)
     for paragraph in paragraphs_of(package):
         is_due = paragraph.text and paragraph.element not in restructuring.done
         if is_due and replacer.replacements.is_near(paragraph.text):
-            _in_paragraph(paragraph, replacer, editor)
+            if comments.spares(paragraph):
+                comments.leave(paragraph, replacer.replacements.found_in(paragraph.text))
+            else:
+                _in_paragraph(paragraph, replacer, editor)
     cells = CellReplacing(package, replacer) if package.kind == "workbook" else None
     notes = [*restructuring.notes(), *labels.apply(), *(cells.finish() if cells else ())]
     for each in replacer.unmatched():
@@ -57,7 +63,7 @@ def replace(
     if not restructuring.done:  # No paragraph, field or link was added or removed.
         current = [stories_of, fields_by_story, *KEPT_CURRENT]
         current += [] if labels.has_changed else [Labels]
-    return edit.result([*replacer.notes(), *notes], current=current)
+    return edit.result([*replacer.notes(), *comments.notes(), *notes], current=current)
 
 
 def _in_paragraph(paragraph: Paragraph, replacer: Replacer, editor: TextEditor) -> None:

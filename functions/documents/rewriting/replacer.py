@@ -97,7 +97,8 @@ class Replacer:
             yield f"The match at {places} had several formats, and got its first."
         for why in dict.fromkeys(why for _, _, why in self._left):
             places = listed_places([place for _, place, each in self._left if each == why])
-            yield f"The match at {places} was left as it is. {why}"
+            note = f"The match at {places} was left as it is. {why}"
+            yield Routine(note) if isinstance(why, Routine) else note
         if places := listed_places(self._in_other_case):
             yield f"Left, since the case differs: {places}. To replace it, pass ignore_case=True."
 

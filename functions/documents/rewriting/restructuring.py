@@ -12,6 +12,7 @@ from functions.documents.paragraphs.differences import Change, changed
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.markup import PARAGRAPH_END
 from functions.documents.rewriting.blocks import BlockWriter
+from functions.documents.rewriting.comment_replacing import CommentReplacing
 from functions.documents.rewriting.consecutive import Consecutive, Crossings, consecutive_in
 from functions.documents.rewriting.replacements import Found, without_overlaps
 from functions.documents.rewriting.replacer import Replacer, without_shared_words, word_by_word
@@ -58,12 +59,16 @@ class Restructuring:
         self._crossed: list[str] = []
         self._joined_unasked: list[str] = []
 
-    def apply(self) -> None:
+    def apply(self, comments: CommentReplacing) -> None:
         makes_paragraphs = any(PARAGRAPH_END in x.new for x in self._replacer.replacements.all)
         if self._crossing or makes_paragraphs:
             for block in consecutive_in(self._package):
                 for section in self._sections_in(block):
-                    self._rewrite(block, section)
+                    first = block.paragraphs[section.first]
+                    if comments.spares(first):
+                        comments.leave(first, [each.found for each in section.edits])
+                    else:
+                        self._rewrite(block, section)
 
     def notes(self) -> Iterator[str]:
         if places := listed_places(self._crossed):
