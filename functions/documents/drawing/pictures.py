@@ -1,82 +1,81 @@
 """`replace_picture`, which puts another image in a picture's frame."""
 
-from functions.documents.addresses import Address
+import re
+from functools import partial
+
+from functions.documents.drawing.geometry import points
 from functions.documents.drawing.images import Image, StoredImages, image_from
+from functions.documents.drawing.picture_lookup import names_of, pictures_in, pictures_meant
 from functions.documents.editing.copying import drop_unused, relationships_in_use
+from functions.documents.editing.notes import Provisional
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, ancestor_of, parent_of, qualified, remove
+from functions.documents.opc.xml import Element, ancestor_of, parent_of, qualified, remove, tag_of
 from functions.documents.opening import Edit
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.bindings import store_picture
-from ontology.errors import InvalidValue, no_such
 
 _WHOLE = 100_000
+_SLIVER = 0.05
+"""The share of an image that may be cropped without a note."""
+_VML_CROPS = {"l": "cropleft", "r": "cropright", "t": "croptop", "b": "cropbottom"}
+_VML_WHOLE = 65_536
 
 
 def replace_picture(
-    file: File, name: str, image: File, where: str | None = None, track: bool = False
+    file: File,
+    name: str,
+    image: File,
+    where: str | None = None,
+    track: bool = False,
+    crop: bool = True,
 ) -> Edited:
-    """Replace every picture of that name, or only those in `where`, such as "slide 2".
+    """Replace every picture of that name or at that address, or only those in `where`.
 
-    The image is turned upright, and cropped to fill the frame without being stretched.
+    The frame stays, and the image is turned upright and never stretched. It is cropped to fill the
+    frame, as suits a photo. With `crop=False` all of it is shown inside the frame, as a logo needs.
     """
     edit = Edit(file, track)
-    package = edit.package
-    found = _pictures_named(package, name, where)
+    package, notes = edit.package, []
+    found = pictures_meant(package, name, where)
     new = image_from(image)
     for story, pictures in found.items():
         used = relationships_in_use(package, story.part)
         package.changed(story.part)
         for picture in pictures:
-            show_image(story, picture, new)
+            notes += show_image(story, picture, new, is_whole=not crop)
             store_picture(package, picture, new.data)
         drop_unused(package, story.part, used)
-    return edit.result(current=[stories_of])
+    return edit.result(dict.fromkeys(notes), current=[stories_of])
 
 
-def show_image(story: Story, picture: Element, image: Image, *, is_whole: bool = False) -> None:
-    """Put an image in a picture's frame, cropped to fill it, or else whole, with blank margins."""
+def show_image(
+    story: Story, picture: Element, image: Image, *, is_whole: bool = False
+) -> list[str]:
+    """Put an image in a picture's frame, cropped to fill it, or else whole, with blank margins.
+
+    Return a note if more than a sliver of it is cropped.
+    """
     id = story.package.view(StoredImages).id_for(image, story.part)
     wider = image.proportions / _frame_proportions(story, picture)
+    # To show the whole image, the other two sides are cropped by less than nothing.
+    sides, cut = ("lr", 1 - 1 / wider) if (wider > 1) != is_whole else ("tb", 1 - wider)
+    if tag_of(picture) == "imagedata":
+        _show_in_vml(story.package, picture, id, sides, cut)
     for blip in picture.findall(".//{*}blipFill/{*}blip"):
         point_at(story.package, blip, id)
-        _crop(blip, wider, is_whole)
-
-
-def names_of(picture: Element) -> list[str]:
-    """Return the names that a picture has. The one that Office shows comes first."""
-    frames = picture.iterancestors("{*}inline", "{*}anchor")
-    named = [
-        *(x for each in frames for x in each.iterfind("{*}docPr")),
-        *picture.iterfind("*/{*}cNvPr"),
-    ]
-    return [each.get("name", "") for each in named] or [""]
-
-
-def _pictures_named(package: Package, name: str, where: str | None) -> dict[Story, list[Element]]:
-    found: dict[Story, list[Element]] = {}
-    names = set()
-    for story in package.view(stories_of):
-        for picture in story.root.iter("{*}pic"):
-            if picture.find(".//{*}blip") is not None and _is_in(story, picture, where):
-                names.add(names_of(picture)[0])
-                if name in names_of(picture):
-                    found.setdefault(story, []).append(picture)
-    if not found:
-        raise InvalidValue(no_such(where or package.label, "picture", name, names))
-    return found
-
-
-def _is_in(story: Story, picture: Element, where: str | None) -> bool:
-    """Return whether `where` is the address of a picture's story, or of something round it."""
-    if where is None:
-        return True
-    steps = story.address_of(picture).steps
-    lengths = range(len(story.address.steps), len(steps) + 1)
-    return any(str(Address(steps[:length])) == where for length in lengths)
+        _crop(blip, sides, cut)
+    if cut <= _SLIVER:
+        return []
+    name = names_of(picture)[0]
+    note = (
+        f"The picture {name!r} is cropped to fill its frame, and loses {cut:.0%} of the image's "
+        f"{'width' if sides == 'lr' else 'height'}. To show all of it, as a logo needs, call "
+        "replace_picture with crop=False."
+    )
+    return [Provisional(note, partial(_is_cropped, name))]
 
 
 def point_at(package: Package, blip: Element, id: str) -> None:
@@ -92,17 +91,36 @@ def point_at(package: Package, blip: Element, id: str) -> None:
     blip.set(embed, id)
 
 
-def _crop(blip: Element, wider: float, is_whole: bool) -> None:
-    """Crop an image that is this many times wider than its frame, for the same height."""
+def _crop(blip: Element, sides: str, cut: float) -> None:
+    """Crop a share of an image, half from each of two sides."""
     fill = parent_of(blip)
     for old in (*fill.findall("{*}srcRect"), *fill.findall("{*}tile"), *fill.findall("{*}stretch")):
         remove(old)
-    # To show the whole image, the other two sides are cropped by less than nothing.
-    sides, cut = ("lr", 1 - 1 / wider) if (wider > 1) != is_whole else ("tb", 1 - wider)
     margin = str(round(cut / 2 * _WHOLE))
     blip.addnext(stretch := blip.makeelement(qualified(blip, "stretch")))
     stretch.append(blip.makeelement(qualified(blip, "fillRect")))
     blip.addnext(blip.makeelement(qualified(blip, "srcRect"), dict.fromkeys(sides, margin)))
+
+
+def _show_in_vml(package: Package, picture: Element, id: str, sides: str, cut: float) -> None:
+    """Point and crop a picture in the older markup, which Word still uses for a watermark."""
+    for name in list(picture.attrib):
+        if name.rpartition("}")[2] in ("href", "pict", "relid", "src", *_VML_CROPS.values()):
+            del picture.attrib[name]
+    picture.set(package.relationship_attribute("id"), id)
+    for side in sides:
+        picture.set(_VML_CROPS[side], f"{round(cut / 2 * _VML_WHOLE)}f")
+
+
+def _is_cropped(name: str, package: Package) -> bool:
+    """Return whether any picture of this name has part of its image cut off."""
+    pictures = (x for story in package.view(stories_of) for x in pictures_in(story.root))
+    for picture in (each for each in pictures if name in names_of(each)):
+        cuts = [x for each in picture.iter("{*}srcRect") for x in each.values()]
+        cuts += [picture.get(each, "") for each in _VML_CROPS.values()]
+        if any(re.match("[1-9]", each) for each in cuts):
+            return True
+    return False
 
 
 def _frame_proportions(story: Story, picture: Element) -> float:
@@ -115,7 +133,7 @@ def _frame_proportions(story: Story, picture: Element) -> float:
         *(each.find("{*}extent") for each in picture.iterancestors("{*}inline", "{*}anchor")),
         parent_of(picture).find("{*}ext"),
     ]
-    proportions = next(filter(None, map(_proportions, sizes)), None)
+    proportions = next(filter(None, map(_proportions, sizes)), _vml_proportions(picture))
     if proportions is None:
         raise CannotEdit(
             f"The picture at {story.address_of(picture)} has no size. Give it a width and a height "
@@ -144,6 +162,12 @@ def inherited_shapes(story: Story, picture: Element) -> list[Element]:
             bodies = master.iter("{*}sp")
             shapes += [each for each in bodies if each.find("*/*/{*}ph[@type='body']") is not None]
     return shapes
+
+
+def _vml_proportions(picture: Element) -> float | None:
+    style = dict(re.findall(r"([\w-]+)\s*:\s*([^;]*)", parent_of(picture).get("style", "")))
+    width, height = (points(style.get(each), 1) for each in ("width", "height"))
+    return width / height if width > 0 and height > 0 else None
 
 
 def _proportions(size: Element | None) -> float | None:

@@ -1,6 +1,7 @@
-"""The two sorts of note that a helper leaves on its result."""
+"""The sorts of note that a helper leaves on its result."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any, Self
 
 
 class Routine(str):
@@ -11,6 +12,21 @@ class Routine(str):
     """
 
     __slots__ = ()
+
+
+class Provisional(str):
+    """A noteworthy note that a later helper in the chain may make untrue, and so withdraw."""
+
+    holds: Callable[[Any], bool]
+    """Returns whether the note is still true of the edited `Package`."""
+
+    def __new__(cls, note: str, holds: Callable[[Any], bool]) -> Self:
+        made = super().__new__(cls, note)
+        made.holds = holds
+        return made
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return str, (str(self),)
 
 
 def noteworthy(notes: Iterable[str]) -> list[str]:

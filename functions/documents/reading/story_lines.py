@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from functions.documents.addresses import BODY, Address, Numbered
-from functions.documents.drawing.pictures import names_of
+from functions.documents.drawing.picture_lookup import names_of
 from functions.documents.drawing.series import Points, Series, series_of
 from functions.documents.opc.xml import Element, is_true
 from functions.documents.paragraphs.paragraph import Paragraph, is_deleted

@@ -1,7 +1,13 @@
 """Recognises the rows of totals at the foot of a table, by their labels."""
 
 import re
+from functools import partial
 
+from functions.documents.editing.notes import Provisional
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element
+from functions.documents.paragraphs.paragraph import text_of
+from functions.documents.stories import stories_of
 from functions.documents.tables.table import Row, Table
 
 _LABEL = re.compile(
@@ -30,7 +36,20 @@ def notes_on_total(table: Table, below: int) -> list[str]:
     """Return a note if the table's totals begin at the row `below` a change, or later."""
     if (first_total(table) or 0) < below:
         return []
-    return [
+    note = (
         f"The rows above the total in {table.address} have changed, and its figures have not. If "
         "they should, write them with set_text."
-    ]
+    )
+    total = [each for each in table.rows if not each.is_deleted][-1]
+    return [Provisional(note, partial(_has_total, _words_in(total.element)))]
+
+
+def _has_total(words: list[str], package: Package) -> bool:
+    """Return whether some table still has a total that reads so. Addresses may have shifted."""
+    tables = (each for story in package.view(stories_of) for each in story.root.iter("{*}tbl"))
+    rows = (row for each in tables for row in each.findall(".//{*}tr")[-_MOST_CLOSING_ROWS:])
+    return any(_words_in(row) == words for row in rows)
+
+
+def _words_in(row: Element) -> list[str]:
+    return " ".join(map(text_of, row.iter("{*}p"))).split()

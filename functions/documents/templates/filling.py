@@ -91,7 +91,7 @@ def _fill_story(
     for element in finish_text(root):
         editor.record(filled_story, element)
     copies = find_copies(root)
-    place_pictures(filled_story, inserts)
+    notes += place_pictures(filled_story, inserts)
     relate_links(filled_story)
     return [*notes, *repairs.apply(copies)]
 

@@ -24,11 +24,12 @@ from functions.documents.word.editing.pictures import InlinePictures
 _WITH_TOKENS = "//*[contains(text(), $start) or @*[contains(., $start)]]"
 
 
-def place_pictures(story: Story, inserts: Inserts) -> None:
-    """Replace each token by its picture. Refuse one that is where no picture can be."""
+def place_pictures(story: Story, inserts: Inserts) -> list[str]:
+    """Replace each token by its picture, and return notes. Refuse one where no picture can be."""
     pictures = {key: each for key, each in inserts.by_token.items() if isinstance(each, Picture)}
     if not pictures:
-        return
+        return []
+    notes = []
     word_text = qualified(story.package.xml(story.package.main), "t")
     maker = InlinePictures(story.package)  # Anew, since filling another story takes ids too.
     for element in story.root.xpath(_WITH_TOKENS, start=TOKEN_START):
@@ -37,13 +38,14 @@ def place_pictures(story: Story, inserts: Inserts) -> None:
         elif tag_of(element) == "t":
             _in_shape(story, element, pictures)
         else:
-            _in_picture(story, element, pictures)
+            notes += _in_picture(story, element, pictures)
     if left := story.root.xpath(_WITH_TOKENS, start=TOKEN_START):
         raise CannotEdit(
             f"A picture cannot go where its tag is, at {story.address_of(left[0])}. Put the tag in "
             "the text of a Word document, alone in a shape on a slide, or in the alternative text "
             "of a picture for it to replace."
         )
+    return list(dict.fromkeys(notes))
 
 
 def _in_line(
@@ -59,18 +61,20 @@ def _in_line(
     node.text = ""  # The node stays, since the editor has recorded it.
 
 
-def _in_picture(story: Story, named: Element, pictures: dict[str, Picture]) -> None:
+def _in_picture(story: Story, named: Element, pictures: dict[str, Picture]) -> list[str]:
     """Replace the picture whose alternative text has a token. Word has that text twice."""
     is_word = tag_of(named) == "docPr"
     frame = parent_of(named) if is_word else ancestor_of(named, "pic")
     picture = frame.find("*/*/{*}pic") if is_word and frame is not None else frame
+    notes = []
     for attribute in ("descr", "title"):
         text = named.get(attribute, "")
         if picture is not None and (tokens := [x for x in TOKEN.findall(text) if x in pictures]):
             image = pictures[tokens[0]].image
-            show_image(story, picture, image)
+            notes = show_image(story, picture, image)
             store_picture(story.package, picture, image.data)
             named.set(attribute, text.replace(tokens[0], "").strip())
+    return notes
 
 
 def _in_shape(story: Story, node: Element, pictures: dict[str, Picture]) -> None:

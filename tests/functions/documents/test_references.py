@@ -11,6 +11,7 @@ from clauses import bookmarked, clause, contents, contract_of, lines, styled, su
 from documents_by_hand import XMLNS, add_part, document_of, field, found, paragraph, texts
 from functions import documents
 from functions.documents import delete, insert_paragraphs, update_references
+from functions.documents.editing.notes import noteworthy
 from office_files import parts, rewritten
 from rich_files import edited_document
 
@@ -250,7 +251,8 @@ def test_a_template_that_leaves_a_clause_out_has_its_fields_follow():
 def test_a_reference_in_new_text_is_left_and_named():
     edited = insert_paragraphs(supply_contract(), "See clause 2.1.", before="paragraph 8")
     assert "2.1 See clause 2.1." in lines(edited)
-    assert "The new text has references whose numbers this edit changed" in said(edited)
+    assert any("The new text has references" in each for each in edited.notes)
+    assert not any("The new text" in each for each in noteworthy(edited.notes))
 
 
 @pytest.mark.parametrize(

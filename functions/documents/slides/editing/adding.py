@@ -51,14 +51,14 @@ def add_slide(
     values = _by_placeholder(chosen, content)
     slide = new_part(package, "slide", new_page(package, "sld"))
     package.relate(slide, "slideLayout", chosen.part)
+    remarks = list(_remarks(chosen, candidates, values))
     for placeholder in chosen.placeholders:
         if placeholder in values:
-            fill_placeholder(package, slide, placeholder, values[placeholder])
+            remarks += fill_placeholder(package, slide, placeholder, values[placeholder])
     add_footers(slide, number, chosen, neighbours)
     if notes:
         write_paragraphs(ensure_notes(package, slide), [(0, each) for each in lines_of(notes)])
     deck.insert([slide], number)
-    remarks = _remarks(chosen, candidates, values)
     return edit.result(remarks, current=[Deck, MediaStore, layouts_of])
 
 

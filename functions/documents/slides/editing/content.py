@@ -68,16 +68,19 @@ def require_form(key: str, value: object, kind: str) -> None:
     )
 
 
-def fill_placeholder(package: Package, slide: str, placeholder: Placeholder, value: Any) -> None:
-    """Add a shape to a slide for one of its layout's placeholders. The value "" leaves it empty."""
+def fill_placeholder(
+    package: Package, slide: str, placeholder: Placeholder, value: Any
+) -> list[str]:
+    """Add a shape for one of a layout's placeholders, and return notes. "" leaves it empty."""
     form = _form_of(value)
     if form == "an image":
-        _add_picture(package, slide, placeholder, value)
-    elif form == "rows":
+        return _add_picture(package, slide, placeholder, value)
+    if form == "rows":
         add_shape(package.changed(slide), _table(package, placeholder, value))
     else:
         shape = new_placeholder(package, placeholder.name, placeholder.link)
         write_paragraphs(add_shape(package.changed(slide), shape), _paragraphs(placeholder, value))
+    return []
 
 
 def _form_of(value: object) -> str:
@@ -116,7 +119,7 @@ def _text(value: object, noun: str) -> str:
     return str(value)
 
 
-def _add_picture(package: Package, slide: str, placeholder: Placeholder, file: object) -> None:
+def _add_picture(package: Package, slide: str, placeholder: Placeholder, file: object) -> list[str]:
     """Add a picture that fills a picture's placeholder, or is whole inside any other."""
     image, box = image_from(file), _frame(package, placeholder)
     if placeholder.kind != "picture":
@@ -125,9 +128,10 @@ def _add_picture(package: Package, slide: str, placeholder: Placeholder, file: o
     picture = new_placeholder(package, placeholder.name, placeholder.link, _PICTURE)
     set_frame(transform := descendant(picture, "xfrm"), *box)
     add_shape(package.changed(slide), picture)
-    show_image(Story(package, slide, address_of_part(slide)), picture, image)
+    notes = show_image(Story(package, slide, address_of_part(slide)), picture, image)
     if placeholder.kind == "picture" and placeholder.shape.frame:
         remove(transform)  # It then moves with its layout's.
+    return notes
 
 
 def _table(package: Package, placeholder: Placeholder, rows: Sequence[Sequence[object]]) -> Element:

@@ -86,7 +86,7 @@ class Report:
             place = "" if paragraph is None else f" at {stories[story.part].address_of(paragraph)}"
             details[outcome].append(detail + place)
         for outcome in (each for each in Outcome if each in details):
-            if outcome in (Outcome.UPDATED, Outcome.CONTENTS):
+            if outcome in (Outcome.UPDATED, Outcome.CONTENTS, Outcome.NEW_TEXT):
                 yield Routine(outcome.value.format(listing(details[outcome], separator="; ")))
             else:
                 yield outcome.value.format(listing(details[outcome], _MOST_LISTED, "; "))
