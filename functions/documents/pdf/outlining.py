@@ -21,7 +21,7 @@ def pdf_sections(pdf: Pdf, address: str, room: int) -> list[Section]:
     if address.casefold() == _BOOKMARKS:
         return [Section(_BOOKMARKS, _bookmarks(pdf).lines or ["(It has none.)"], _BOOKMARKS)]
     is_whole = address in ("", str(WHOLE_FILE))
-    if is_whole and pdf.is_scan:
+    if is_whole and pdf.is_scan and not any(each.fields for each in pdf.pages):
         line = f"(It has no text: its pages are pictures, as in a scan. {HOW_TO_SEE})"
         return [Section(str(Numbered("page", 1, len(pdf.pages))), [line], "page 1")]
     pages = pdf.pages if is_whole else _pages_at(pdf, address)
@@ -49,6 +49,7 @@ def _pages_at(pdf: Pdf, address: str) -> list[Page]:
 
 def _section(page: Page) -> Section:
     lines = [*page.lines, f"({PICTURE_PAGE})"] if page.is_picture else list(page.lines)
+    lines += [f"⟦{each}⟧" for each in page.fields]
     return Section(str(page.address), lines or ["(This page has no text.)"], str(page.address))
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from functions.documents.addresses import Address, Numbered
 from functions.documents.formats import is_named_pdf
+from functions.documents.pdf.forms import PdfField, fields_on
 
 MOST_PAGES = 5_000
 DAMAGED, ENCRYPTED, TOO_LONG = "is damaged", "is encrypted", f"has over {MOST_PAGES:,} pages"
@@ -35,6 +36,7 @@ class Page(NamedTuple):
     lines: tuple[str, ...]
     is_picture: bool
     """Whether it shows something, and has no text or hardly any, as a scanned page does."""
+    fields: tuple[PdfField, ...] = ()
 
     @property
     def address(self) -> Address:
@@ -118,11 +120,12 @@ def _opened(data: bytes) -> Iterator[Any]:
 
 
 def _page(document: Any, index: int) -> Page:
+    fields = fields_on(document, index)
     with closing(document[index]) as page:
         if not _flatten(page):
             return _read(page, index + 1)
     with closing(document[index]) as page:  # It has the new text only once it is loaded again.
-        return _read(page, index + 1)
+        return _read(page, index + 1)._replace(fields=fields)
 
 
 def _flatten(page: Any) -> bool:

@@ -8,7 +8,8 @@ from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import tag_of, word_attribute
-from functions.documents.opening import Edit, open_package
+from functions.documents.opening import Edit
+from functions.documents.pdf.document import Pdf, open_office_or_pdf
 from functions.documents.word.editing.repairs import DocumentRepairs
 from functions.documents.word.forms.control import ControlField
 from functions.documents.word.forms.field import FormField, Value
@@ -23,8 +24,12 @@ def form_fields(file: File) -> dict[str, Any]:
 
     A value is a text, a number, a date, True or False, or a picture's bytes. It is None while the
     field is empty or shows its prompt. `outline` shows each field in place, with what it takes.
+    The fields of a PDF's form are read too.
     """
-    return {name: each.field.value for name, each in _form_in(open_package(file)).items()}
+    opened = open_office_or_pdf(file)
+    if isinstance(opened, Pdf):
+        return {each.name: each.value for page in opened.pages for each in page.fields}
+    return {name: each.field.value for name, each in _form_in(opened).items()}
 
 
 def fill_form(file: File, values: Mapping[str, Any], track: bool = False) -> Edited:
