@@ -17,6 +17,7 @@ from functions.documents.slides.deck import slides_of
 from functions.documents.slides.editing.slide_list import Deck
 from functions.documents.slides.repairs import SlideRepairs
 from functions.documents.stories import stories_of
+from functions.documents.templates.advice import nothing_to_fill
 from functions.documents.templates.attributes import mark_attributes, relate_links
 from functions.documents.templates.blocks import arrange_blocks
 from functions.documents.templates.cells import fill_cells
@@ -25,6 +26,7 @@ from functions.documents.templates.dashes import join_at_dashes
 from functions.documents.templates.inserts import Inserts
 from functions.documents.templates.jinja import Context, evaluated, explaining, loop_in
 from functions.documents.templates.marks import Marks, finish_text
+from functions.documents.templates.merge_fields import fill_merge_fields
 from functions.documents.templates.pictures import place_pictures
 from functions.documents.word.editing.editor import DocumentEditor
 from functions.documents.word.editing.repairs import DocumentRepairs
@@ -40,13 +42,15 @@ _FORMATS: dict[Kind, tuple[type[TextEditor], type[Repairs]]] = {
 def fill(template: File, context: Context, track: bool = False) -> Edited:
     """Fill a template's Jinja2 tags. Values stay text, and a missing name is an error.
 
-    An image, given as bytes, a Media or a Pillow image, becomes a picture.
+    An image, given as bytes, a Media or a Pillow image, becomes a picture. Word's merge fields are
+    filled too, by their names in any case. One that the context lacks stays, with a note.
     """
     if not isinstance(context, Mapping):
         raise InvalidValue(f"The context is a dict of names and values, not {brief(context)}.")
     edit = Edit(template, track)
     edit.references.occasion = "fill"
     package = edit.package
+    before = package.copy()
     notes = fill_cells(package, context) if package.kind == "workbook" else []
     by_slide = dict(_repeat_slides(package, context)) if package.kind == "deck" else {}
     editor_type, repairs_type = _FORMATS[package.kind]
@@ -55,7 +59,12 @@ def fill(template: File, context: Context, track: bool = False) -> Edited:
         own = by_slide.get(Address(story.address.steps[:1]), context)
         notes += _fill_story(story, own, editor, repairs_type)
     package.forget_views()
-    return edit.result([*notes, *editor.finish()])
+    notes += editor.finish()
+    if package.kind == "document":  # After the tags, so that no value is read as one.
+        notes += fill_merge_fields(package, context)
+    if not notes and not package.differs_from(before):
+        notes.append(nothing_to_fill(package))
+    return edit.result(notes)
 
 
 def _outermost_first(package: Package) -> Iterator[Story]:

@@ -157,11 +157,12 @@ def _written(value: Any, inserts: Inserts | None, encode: Callable[[str], str]) 
         return inserts.token_for(value)
     if inserts is not None and inserts.by_token and isinstance(value, str):
         pieces = TOKEN.split(_checked(value))  # What a macro or a `set` block has made.
-        return "".join(x if x in inserts.by_token else encode(_as_text(x)) for x in pieces)
-    return encode(_as_text(value))
+        return "".join(x if x in inserts.by_token else encode(as_text(x)) for x in pieces)
+    return encode(as_text(value))
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    """Return a value as text that XML can hold. Call it in `explaining`."""
     text = "" if value is None else str(_unless_binary(_checked(value)))
     return _RESERVED.sub("", NOT_IN_XML.sub("", re.sub(r"\r\n?|\v", "\n", text)))
 
@@ -187,7 +188,7 @@ def _encoding_with(encode: Callable[[str], str]) -> SandboxedEnvironment:
 
 def _for_field_code(value: Any) -> str:
     """Escape a value, so that it cannot end the quoted argument that it is put in."""
-    return re.sub(r'["\\]', r"\\\g<0>", _as_text(value))
+    return re.sub(r'["\\]', r"\\\g<0>", as_text(value))
 
 
 def _for_text_only(filter: Callable[..., Any]) -> Callable[..., Any]:

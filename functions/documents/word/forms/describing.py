@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
+from functions.documents.paragraphs.paragraph import is_deleted
+from functions.documents.word.editing.editor import fields_by_story
 from functions.documents.word.forms.field import FormField
 from functions.documents.word.forms.form import form_of
 from functions.documents.word.forms.legacy import LegacyList
@@ -15,6 +17,10 @@ def field_remarks(package: Package) -> Iterator[tuple[Element, str]]:
         for field in entry.all:
             details = [field.kind, *field.details, *(["locked"] if entry.field.is_locked else [])]
             yield field.start, f"field {name!r} ({'; '.join(details)}){_state_of(field)}"
+    for fields in package.view(fields_by_story).values():
+        for each in fields.all:
+            if each.kind == "MERGEFIELD" and not is_deleted(each.start):
+                yield each.start, f"merge field {each.code.subject!r}"
 
 
 def _state_of(field: FormField) -> str:
