@@ -164,7 +164,7 @@ def test_a_cleared_result_that_no_edit_affects_is_a_loss_in_a_large_sheet_too():
         sheet = book.add_worksheet("Data")
         for row in range(1, 6001):
             sheet.write(f"A{row}", 1)
-            sheet.write_formula(f"B{row}", f"=SUM(A$1:A{row})", None, row)
+            sheet.write_formula(f"B{row}", f"=SUM(A$1:A$2,A{row})", None, 3)
         sheet.write_formula("C9", "=3+4", None, 7)
     edited = documents.set_cells(buffer, {"Data!A2": 5}).data
     assert documents.diff(buffer, edited).losses == []
