@@ -53,7 +53,6 @@ ESCAPES = [
     "os.kill(os.getppid(), 0)",
     "fcntl.fcntl(1, fcntl.F_SETOWN, os.getppid())",
     "resource.prlimit(os.getppid(), resource.RLIMIT_CORE)",
-    "os.memfd_create('m')",
     "socket.socketpair(type=socket.SOCK_DGRAM)",
 ]
 
@@ -76,16 +75,17 @@ def test_the_sandbox_denies_each_way_out(project):
 
 
 def test_newer_and_rarer_system_calls_fail(project):
-    """fchmodat2, setxattrat, clone3, io_uring_setup; then System V memory and a file's flags."""
+    """fchmodat2, setxattrat, clone3, io_uring_setup; then shared memory and a file's flags."""
     code = """
         import ctypes, errno, fcntl
         libc = ctypes.CDLL(None, use_errno=True)
         calls = [lambda n=n: libc.syscall(n, 0, 0, 0, 0) for n in (452, 463, 435, 425)]
         calls.append(lambda: libc.shmget(0, 4096, 0o1600))
+        calls.append(lambda: libc.memfd_create(b'm', 0))
         calls.append(lambda: libc.ioctl(os.open('own', os.O_CREAT), 0x40086602, bytes(8)))
         print(*(call() == -1 and errno.errorcode[ctypes.get_errno()] for call in calls))
     """
-    assert execute(project, code) == "ENOSYS ENOSYS ENOSYS ENOSYS EPERM ENOTTY\n"
+    assert execute(project, code) == "ENOSYS ENOSYS ENOSYS ENOSYS EPERM EPERM ENOTTY\n"
 
 
 def test_a_worker_holds_no_descriptor_of_the_hosts(project):

@@ -14,8 +14,10 @@ import shutil
 import signal
 import socket
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 
 
 def main():
@@ -61,16 +63,17 @@ def receive_request(connection):
 
 def supervise(child, connection):
     """Pass the proxy's signals to the child, and the child's exit status to the proxy."""
-    ended = os.pidfd_open(child)
-    while ended not in select.select([ended, connection], [], [])[0]:
-        number = connection.recv(1)
-        if not number:  # The proxy was killed.
-            os.kill(child, signal.SIGKILL)
-            break
-        os.kill(child, number[0])
+    threading.Thread(target=pass_signals, args=(child, connection), daemon=True).start()
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     with suppress(OSError):
         connection.sendall(status.to_bytes(2, signed=True))
+
+
+def pass_signals(child, connection):
+    with suppress(OSError):
+        while number := connection.recv(1):
+            os.kill(child, number[0])
+        os.kill(child, signal.SIGKILL)  # The proxy was killed.
 
 
 def run(request, descriptors):
@@ -89,7 +92,8 @@ def run(request, descriptors):
     os.environ.update(request["environment"])
     code, *arguments = request["arguments"]
     sys.argv = ["-c", *arguments]
-    exec(code, {"__name__": "__main__"})
+    script = sys.modules["__main__"] = ModuleType("__main__")
+    exec(code, vars(script))
 
 
 if __name__ == "__main__":
