@@ -70,7 +70,7 @@ def pytest_collection_finish():
 def preloaded_sandboxes(request):
     """Spare sandboxes their imports, except in the tests of the sandbox itself."""
     with pytest.MonkeyPatch.context() as patch:
-        if not request.path.is_relative_to(ROOT / "tests/functions/execution"):
+        if request.path.name not in ("test_sandbox.py", "test_limits.py"):
             patch.setattr(processes, "python_command", sandbox_command)
         yield
 

@@ -13,11 +13,19 @@ import pytest
 from functions.cli import main
 from functions.loading.config import Config, Limits
 from helpers import ROOT
-from preloading import preloaded_ontofn
+from preloading import preloaded_ontofn, preloaded_python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
 FENCE = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# The Python of these pages runs in a new interpreter. That of the others is spared its imports.
+COLD_PAGES = ["tutorial.md", "documents.md"]
+
+
+def command_for(language, text, page):
+    if language == "bash":
+        return ["bash", "-ec", text]
+    return [sys.executable, "-c", text] if page.name in COLD_PAGES else preloaded_python(text)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -34,9 +42,9 @@ def test_the_snippets_of_a_page_run(page, tmp_path, demo_folder):
             (tmp_path / filename).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / filename).write_text(text)
         elif language in ("python", "bash"):
-            command = [sys.executable, "-c"] if language == "python" else ["bash", "-ec"]
+            command = command_for(language, text, page)
             result = subprocess.run(
-                [*command, text], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True
+                command, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True
             )
             assert result.returncode == 0, f"{text}\n{result.stderr.decode()}"
         elif language == "toml":

@@ -73,7 +73,7 @@ def preloaded_python(code):
     if sys.platform != "linux":
         return [sys.executable, "-c", code]
     _, proxy = _command_parent()
-    return [*proxy, code]
+    return [*proxy, f"import sys; sys.path.insert(0, ''); exec({code!r})"]
 
 
 @cache
