@@ -13,6 +13,7 @@ from functions.documents.opc.package import Package
 from functions.documents.run_context import current_run_context
 from functions.documents.stories import paragraphs_of, stories_of
 from functions.documents.word.redlining.redliner import track_changes
+from functions.documents.word.references.landmarks import Landmarks
 from functions.documents.word.references.watching import ReferenceWatch
 
 # The packages behind the newest results stay parsed, so that the next helper in a chain carries on
@@ -70,8 +71,10 @@ class Edit:
         protection that this edit keeps to, such as "forms".
         """
         notes = list(notes)
+        if is_reworded := stories_of in current:
+            current = [*current, Landmarks]
         self.package.forget_views(keeping=[*current, protections_of])
-        updated = self.references.update(is_tracked=bool(self._track))
+        updated = self.references.update(is_tracked=bool(self._track), is_reworded=is_reworded)
         if updated.has_changes:
             current = ()
             self.package.forget_views(keeping=[protections_of])

@@ -11,15 +11,17 @@ from functions.documents.word.references.document import Document, Reference, is
 
 _CLEARLY_ALIKE = 0.5
 
+Origins = Mapping[Element, Element]
+"""The old paragraph for each new one that is known to come from it."""
+
 
 class Versions:
     """A document before an edit and after it. Make this before changing either any further.
 
-    `origins` gives the old paragraph for each new one that is known to come from it. The others are
-    paired by their text.
+    The paragraphs that have no known origin are paired by their text.
     """
 
-    def __init__(self, old: Document, new: Document, origins: Mapping[Element, Element]) -> None:
+    def __init__(self, old: Document, new: Document, origins: Origins) -> None:
         self._origins = origins
         self.old = old
         self.new = new
