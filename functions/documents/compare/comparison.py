@@ -17,6 +17,7 @@ from functions.documents.compare.parts.unreferenced import Unreferenced
 from functions.documents.compare.report import Report
 from functions.documents.compare.versions import Version
 from functions.documents.opc.relationships import ROOT, Relationship
+from functions.documents.opc.xml import Element
 
 if TYPE_CHECKING:
     from functions.documents.opc.package import Package
@@ -40,6 +41,8 @@ class Comparison:
         self.compare_embedded = compare_embedded
         self.not_counted: tuple[set[str], set[str]] = (set(), set())
         """The old and the new parts that count for no loss, such as those of a deleted slide."""
+        self.implied: set[Element] = set()
+        """The markers that came or went with their paragraphs, and are no loss of their own."""
         self._compared: set[tuple[str, str]] = set()
 
     def run(self) -> None:

@@ -69,22 +69,25 @@ _PAGE_BREAK, _CHART_SETTING = _named("page break"), _named("chart setting")
 def losses_in(comparison: Comparison) -> list[str]:
     """Return what the new file has fewer of, most first, each as a phrase such as "2 charts"."""
     old, new = comparison.old.package, comparison.new.package
-    return _phrases(_fewer(old, new, comparison.not_counted) + comparison.report.losses)
+    fewer = _fewer(old, new, comparison.not_counted, comparison.implied)
+    return _phrases(fewer + comparison.report.losses)
 
 
 def counted_losses(before: bytes, after: bytes) -> list[str]:
     """Like `losses_in`, but only by counting, which is much quicker than comparing."""
-    return _phrases(_fewer(Package(before), Package(after), (set(), set())))
+    return _phrases(_fewer(Package(before), Package(after), (set(), set()), set()))
 
 
 def _phrases(lost: Counter[Feature]) -> list[str]:
     return [feature.counted(number) for feature, number in lost.most_common()]
 
 
-def _fewer(old: Package, new: Package, left_out: tuple[set[str], set[str]]) -> Counter[Feature]:
+def _fewer(
+    old: Package, new: Package, left_out: tuple[set[str], set[str]], implied: set[Element]
+) -> Counter[Feature]:
     unchanged = set(old.names) - set(old.differing_from(new)) - left_out[0] - left_out[1]
-    had = _count(old, skipping=unchanged | left_out[0])
-    has = _count(new, skipping=unchanged | left_out[1])
+    had = _count(old, implied, skipping=unchanged | left_out[0])
+    has = _count(new, implied, skipping=unchanged | left_out[1])
     if old.kind == "deck" and had[_SHAPE] > has[_SHAPE]:
         has[_SHAPE] += min(_tags_for_pictures(old), max(has[_PICTURE] - had[_PICTURE], 0))
     return had - has
@@ -107,12 +110,12 @@ def outline_tree(package: Package, part: str) -> Element | None:
         return None
 
 
-def _count(package: Package, skipping: set[str]) -> Counter[Feature]:
+def _count(package: Package, implied: set[Element], skipping: set[str]) -> Counter[Feature]:
     counts: Counter[Feature] = Counter()
     for part in package.reachable_from() - skipping:
         counts.update(each for pattern, each in _BY_PART.items() if re.fullmatch(pattern, part))
         if (root := outline_tree(package, part)) is not None:
-            counts.update(_features_in(root))
+            counts.update(_features_in(root, implied))
     return Counter(dict(sorted(counts.items())))
 
 
@@ -122,13 +125,13 @@ def _tags_for_pictures(deck: Package) -> int:
     return sum(bool(_ONE_TAG.fullmatch(text_within(each))) for each in shapes)
 
 
-def _features_in(root: Element) -> Iterator[Feature]:
+def _features_in(root: Element, implied: set[Element]) -> Iterator[Feature]:
     for each in root.iter([f"{{*}}{tag}" for tag in _BY_TAG]):
         is_cursor = "_GoBack" in each.values()  # That bookmark is only where the last edit was.
-        if not is_cursor and not is_fallback(each):
+        if not is_cursor and each not in implied and not is_fallback(each):
             yield _BY_TAG[tag_of(each)]
     for each in root.iter("{*}fldChar"):
-        if "begin" in each.values() and not is_fallback(each):
+        if "begin" in each.values() and each not in implied and not is_fallback(each):
             yield _FIELD
     yield from (_CHART for _ in root.iterfind(".//{*}graphicData/{*}chart"))
     yield from (_PAGE_BREAK for each in root.iter("{*}br") if "page" in each.values())

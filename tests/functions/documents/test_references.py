@@ -172,7 +172,14 @@ def test_a_reference_to_a_footnote():
         ("Under sub-clause 2.1 (a)(ii) (Tax)", "Under sub-clause 3.1(a)(ii) (Tax)"),
         ("Clause 2 (Fees) and Regulation 2 apply", "Clause 3 (Fees) and Regulation 2 apply"),
         ("As in clause 2, 1 day later", "As in clause 3, 1 day later"),
+        ("Clauses 1-2, cl. 2 and clause 1 or 2.", "Clauses 2-3, cl. 3 and clause 2 or 3."),
+        ("Subject to Section 2.1, (a) you pay", "Subject to Section 3.1, (a) you pay"),
+        ("Pay the Seller. Clause 2 applies", "Pay the Seller. Clause 3 applies"),
+        ("Pay under clause 2 to the Seller", "Pay under clause 3 to the Seller"),
+        ("SAVE AS IN SECTION 2, NO WARRANTY", "SAVE AS IN SECTION 3, NO WARRANTY"),
+        ("Section 2.1 and Section 2 of the Tax Act", "Section 3.1 and Section 2 of the Tax Act"),
         ("See section 2 of the Companies Act 2006", None),
+        ("See Companies Act 2006 section 2, Cal. Civ. Code § 2 and § 2-207", None),
         ("See Article 2 GDPR, page 2, clause 20 and clause 2.10", None),
     ],
 )
@@ -183,12 +190,68 @@ def test_typed_references(old, new):
 
 
 @pytest.mark.parametrize(
-    "text", ["See clause 2 of the Lease", "See paragraph 2 of Schedule 1", "See ISO Section 2"]
+    "text",
+    [
+        *("See clause 2 of the Lease", "See paragraph 2 of Schedule 1", "See ISO Section 2"),
+        *("Clause 2 and clause 7 of the Lease", "Under the Lease, clause 2 applies"),
+        *("See Article 2, paragraph 7 of the Directive", "See paragraph 2 in the letter"),
+        *("See paragraph 2 of this Schedule", "Clause 2 is hereby deleted", "Step 2 is next"),
+        *("Strike out “see clause 2”", "See clause 2 (Goods)"),
+    ],
 )
 def test_a_typed_reference_that_may_mean_something_else_is_only_named(text):
     edited = renumbered(text)
     assert texts(edited)[2] == text
     assert "2 (is now 3) at paragraph 3" in said(edited)
+
+
+def test_a_noun_that_mostly_means_another_document_is_not_followed():
+    edited = renumbered("In clause 2, add tea.", last=["Clause 9 of the Lease ends."])
+    assert texts(edited)[2] == "In clause 2, add tea."
+    assert "clause 2 (is now 3) at paragraph 3" in said(edited)
+
+
+def test_a_schedule_that_is_longer_than_the_contract_does_not_take_its_references():
+    items = [styled("ListNumber", each) for each in ("A", "B", "See clause 2", "D")]
+    file = contract_of(clause(1, "Goods"), clause(1, "Fees"), *items)
+    assert "See clause 2" in texts(insert_paragraphs(file, "New", before="paragraph 3"))
+
+
+def test_a_range_that_takes_in_a_new_clause_is_named():
+    file = contract_of(clause(1, "Goods"), clause(1, "Fees"), "Clauses 1 to 2 survive.")
+    edited = insert_paragraphs(file, "Audit", before="paragraph 2")
+    assert "clause 2 (is now 3, so its range takes in a new clause)" in said(edited)
+
+
+def test_a_plan_warns_of_a_reference_that_was_renumbered_again_by_hand():
+    twice = documents.replace(with_audit(), {"Clause 4.1": "Clause 5.1"})
+    (problem,) = introduced(supply_contract(), twice)
+    assert "referred to clause 3.1 (is now 4.1), and now says 5.1" in problem.message
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_the_diff_of_a_first_clause_has_only_its_words_and_numbers(track):
+    deleted = delete(supply_contract(), "paragraph 5 to 6", track=track)
+    added = insert_paragraphs(supply_contract(), "Parties", before="paragraph 5", track=track)
+    for diff in (documents.diff(supply_contract(), each) for each in (deleted, added)):
+        assert {each.kind for each in diff.changes} == {"text"}
+        assert diff.losses == []
+        assert diff.warnings == []
+
+
+def test_the_diff_shows_an_entry_that_was_left_outside_the_contents():
+    def move_opening(document):
+        first, second = document.paragraphs[:2]
+        second._p[1:1] = [each._r for each in first.runs]
+
+    diff = documents.diff(supply_contract(), edited_document(supply_contract(), move_opening))
+    assert "field 'TOC" in str(diff)
+
+
+def test_a_tag_in_the_code_of_a_simple_field_is_filled():
+    link = '<w:fldSimple w:instr="HYPERLINK &quot;{{ url }}&quot;"/>'
+    filled = documents.fill(document_of(paragraph(link)), {"url": "mailto:ann@example.com"})
+    assert found(filled, "//@w:instr") == ['HYPERLINK "mailto:ann@example.com"']
 
 
 def test_numbers_that_have_words_in_them():

@@ -92,7 +92,10 @@ class TextComparer(ABC, Generic[C]):
         if (text := text_of(block.element)).strip() or (text and not markers):
             pair.report("text", *one_sided(text, is_added=is_added))
         for marker in markers:
-            report_marker(pair, content, marker, is_added=is_added)
+            if marker.is_implied and text.strip():
+                pair.comparison.implied.add(marker.node.element)
+            else:
+                report_marker(pair, content, marker, is_added=is_added)
         for remark in content.remarks():
             pair.report("setting", None, f"{remark} {'added' if is_added else 'removed'}")
         if section := _section_in(block):

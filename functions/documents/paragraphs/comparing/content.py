@@ -36,7 +36,7 @@ class Marker:
     is_in_text: bool = False
     """Whether the paragraph's text shows it too, as it does a symbol."""
     is_implied: bool = False
-    """Whether it goes without saying in something new, as a footnote's own number does."""
+    """Whether it goes without saying in what comes or goes whole, like a footnote's number."""
     is_tracked: bool = False
 
 

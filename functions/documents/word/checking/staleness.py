@@ -27,6 +27,11 @@ _STALE_TYPED = Fault(
     "The text still refers to {subject} by its earlier number. Call update_references(file, "
     "before=original).",
 )
+_RETYPED = Fault(
+    "warning",
+    "The text referred to {subject}, and now says {says}. The helpers renumber typed references "
+    "themselves, so it may have been renumbered twice.",
+)
 
 
 def check_references(version: Version) -> Iterator[Finding]:
@@ -73,8 +78,9 @@ def _check_typed(old: Document, new: Document) -> Iterator[Finding]:
     if _pending_paragraphs(old) > _pending_paragraphs(new):
         return
     for each in Renumbering(Versions(old, new, {})).stale():
-        if each.is_certain and not each.is_in_new_text and not each.story.is_copy(each.paragraph):
-            yield _STALE_TYPED.at(each.story.part, each.paragraph, str(each))
+        fault = {"certain": _STALE_TYPED, "retyped": _RETYPED}.get(each.status)
+        if fault and not each.story.is_copy(each.paragraph):
+            yield fault.at(each.story.part, each.paragraph, str(each), says=each.typed.number)
 
 
 def _pending_paragraphs(document: Document) -> int:

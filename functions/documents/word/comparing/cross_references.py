@@ -10,7 +10,7 @@ from functions.documents.paragraphs.locating import heading_bookmark_of
 from functions.documents.word.fields.codes import parsed
 from functions.documents.word.fields.field import Field, Fields
 
-_MADE_BY_WORD = re.compile(r"_(toc|ref|hlk)\d+", re.IGNORECASE)
+_MADE_BY_WORD = re.compile(r"_(toc|ref|hlk)\w+", re.IGNORECASE)
 
 
 def is_cross_reference(node: Node) -> bool:
@@ -21,7 +21,7 @@ def is_cross_reference(node: Node) -> bool:
     match node.name:
         case "w:bookmarkStart" if node.value("has w:bookmarkEnd"):
             name = word_attribute(node.element, "name")
-        case "w:hyperlink" if not node.value("r:id"):
+        case "w:hyperlink" if not (node.value("r:id") or node.value("tooltip")):
             name = node.value("anchor")
         case "w:fldChar" if node.value("has end"):
             name = parsed(node.value("code") or "").bookmark
@@ -36,12 +36,11 @@ def ends_passed_on(old: Package, new: Package) -> set[Element]:
     Word keeps them in the first and the last entry, so they move when such an entry comes or goes.
     """
     passed: set[Element] = set()
-    tables = [list(_tables_of_contents(each)) for each in (old, new)]
-    for had, has in zip(*tables, strict=False):
+    for had, has in zip(_tables_of_contents(old), _tables_of_contents(new), strict=False):
         if had.instruction == has.instruction and had.is_locked == has.is_locked:
             for marks in ((had.start, has.start), (had.end, has.end)):
-                entries = {_entry_bounded_by(each) for each in marks}
-                if len(entries) == 2 and None not in entries:
+                was, now = map(_entry_with, marks)
+                if was and now and was != now and not (_has(new, was) and _has(old, now)):
                     passed.update(each for each in marks if each is not None)
     return passed
 
@@ -52,7 +51,11 @@ def _tables_of_contents(package: Package) -> Iterator[Field]:
         yield from (each for each in Fields(root).all if each.kind == "TOC")
 
 
-def _entry_bounded_by(mark: Element | None) -> str | None:
+def _entry_with(mark: Element | None) -> str | None:
     """Return the bookmark of the entry that a field's character is in, if it is in one."""
     paragraph = None if mark is None else ancestor_of(mark, "p")
     return None if paragraph is None else heading_bookmark_of(paragraph)
+
+
+def _has(package: Package, entry: str) -> bool:
+    return entry in map(heading_bookmark_of, package.xml(package.main).iter("{*}p"))

@@ -22,6 +22,7 @@ from functions.documents.paragraphs.comparing.tables import TableComparer
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
 from functions.documents.word.comparing.comments import comments_apart
+from functions.documents.word.comparing.cross_references import ends_passed_on
 from functions.documents.word.comparing.meaningless import COMMENT_PARAGRAPH, MEANINGLESS
 from functions.documents.word.comparing.new_revisions import outcomes_of_new_revisions
 from functions.documents.word.comparing.objects import OBJECTS
@@ -81,9 +82,10 @@ def _compare(
     old: Package, new: Package, embedded: CompareEmbedded, stories: Mapping[Element, Story]
 ) -> Comparison:
     properties = PropertyComparer()
-    markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | _comparers(properties)
     old, filled = filled_like(old, new)
     (old, removed), (new, added) = comments_apart(old, new)
+    comparers = _comparers(properties, WordTextComparer(ignored=ends_passed_on(old, new)))
+    markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | comparers
     comparison = Comparison(old, new, markup, embedded)
     for change in filled:
         comparison.report.add(change)
@@ -102,8 +104,7 @@ def _compare(
     return comparison
 
 
-def _comparers(properties: PropertyComparer) -> Markup:
-    text = WordTextComparer()
+def _comparers(properties: PropertyComparer, text: WordTextComparer) -> Markup:
     tables = TableComparer(text, "w")
 
     def describe_control(control: Node) -> str:

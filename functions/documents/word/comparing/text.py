@@ -1,9 +1,12 @@
 """Compares Word's text, telling tracked changes from the others."""
 
+from collections.abc import Container
+
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair, one_sided
-from functions.documents.opc.xml import ancestor_of
+from functions.documents.opc.xml import Element, ancestor_of
 from functions.documents.paragraphs.comparing.blocks import TextComparer, report_text
+from functions.documents.word.comparing.cross_references import is_cross_reference
 from functions.documents.word.comparing.inline import Revision, WordContent, claim_content
 
 _NOTES = ("w:footnote", "w:endnote", "w:comment")
@@ -14,8 +17,15 @@ _DELETED_MARK = ("w:pPr", "w:rPr", "w:del")
 class WordTextComparer(TextComparer[WordContent]):
     paragraph = "w:p"
 
+    def __init__(self, ignored: Container[Element] = ()) -> None:
+        self._ignored = ignored
+
     def claim_content(self, paragraph: Node) -> WordContent:
-        return claim_content(paragraph)
+        content = claim_content(paragraph)
+        content.markers = [x for x in content.markers if x.node.element not in self._ignored]
+        for marker in content.markers:
+            marker.is_implied |= is_cross_reference(marker.node)
+        return content
 
     def is_tracked(self, block: Node) -> bool:
         if next(block.element.iter("{*}ins", "{*}moveTo", "{*}cellIns"), None) is None:

@@ -4,35 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.paragraphs.runs import Runs
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.fields.field import Fields
-from functions.documents.word.reading.clauses import typed_number
-from functions.documents.word.reading.numbering import Number, bare
-from functions.documents.word.references.document import Document
-from functions.documents.word.references.typed import (
-    ANY_CLAUSE,
-    ANY_DIVISION,
-    Typed,
-    has_typed_references,
-    typed_references,
-)
+from functions.documents.word.references.targets import Meaning, Targets
+from functions.documents.word.references.typed import Typed, has_typed_references, typed_references
 from functions.documents.word.references.versions import Versions
 
-_CAPTION = re.compile(r"\s*([^\W\d]+)\s(\w+(?:[.-]\d+)?)")
-_LAST_PART = re.compile(r" ?\(\w+\)$")
-
-
-class Name(NamedTuple):
-    """What a reference calls a paragraph."""
-
-    noun: str
-    """The word that is part of its number, as in "Article 4", in lower case, or else ""."""
-    number: str
+Status = Literal["certain", "doubtful", "in new text", "retyped"]
+"""A retyped reference got a new number from the edit, but not that of the clause which it meant."""
 
 
 class Renumbered(NamedTuple):
@@ -41,14 +25,18 @@ class Renumbered(NamedTuple):
     story: Story
     paragraph: Element
     typed: Typed
+    said: str
+    """The number that it had before the edit."""
     number: str | None
     """What it should say, or None if what it meant was deleted."""
-    is_certain: bool
-    is_in_new_text: bool
+    status: Status
+    takes_in_more: bool
+    """Whether it ends a range in which the edit has put another clause."""
 
     def __str__(self) -> str:
         fate = f"is now {self.number}" if self.number else "was deleted"
-        return f"{self.typed.noun} {self.typed.number} ({fate})"
+        fate += ", so its range takes in a new clause" if self.takes_in_more else ""
+        return f"{self.typed.noun} {self.said} ({fate})"
 
 
 class Renumbering:
@@ -56,7 +44,7 @@ class Renumbering:
 
     def __init__(self, versions: Versions) -> None:
         self._versions = versions
-        self._captions = _captions_in(versions.old) | _captions_in(versions.new)
+        self._old, self._new = Targets(versions.old), Targets(versions.new)
 
     def stale(self) -> Iterator[Renumbered]:
         """Yield the typed references that the edit left behind, in order."""
@@ -64,7 +52,9 @@ class Renumbering:
             return
         for story, paragraphs in self._versions.new.paragraphs.items():
             if not story.address.has("comments"):
-                found = [each for paragraph in paragraphs for each in self._in(story, paragraph)]
+                found = [
+                    each for paragraph in paragraphs for each in self._stale_in(story, paragraph)
+                ]
                 yield from _outside_fields(story, found)
 
     def _has_changed(self, paragraph: Element) -> bool:
@@ -74,159 +64,121 @@ class Renumbering:
         if later is not None and old.texts[paragraph] == new.texts[later]:
             was, now = old.numbers.get(paragraph), new.numbers.get(later)
             is_same_count = (was and was.counts) == (now and now.counts)
-            if is_same_count and paragraph not in self._captions:
+            if is_same_count and paragraph not in self._old.captions:
                 return False  # This spares writing out its number.
-        name = self._name_in(old, paragraph)
+        name = self._old.name_of(paragraph)
         return name is not None and name.number != self._number_now(paragraph)
 
-    def _name_in(self, document: Document, paragraph: Element) -> Name | None:
-        """Return what a paragraph is called by its automatic number, typed number or caption."""
-        if paragraph in self._captions:
-            return self._captions[paragraph]
-        if (number := document.numbers.get(paragraph)) and number.text:
-            return _name_of(number)
-        if typed := typed_number(text_of(paragraph)):
-            noun = _noun_in(typed)
-            return Name(noun, bare(typed[len(noun) :]))
-        return None
-
-    @cached_property
-    def _old(self) -> dict[Element, Name]:
-        old = self._versions.old
-        return {x: name for x in old.positions if (name := self._name_in(old, x))}
-
-    @cached_property
-    def _by_number(self) -> dict[str, list[Element]]:
-        found = defaultdict(list)
-        for paragraph, name in self._old.items():
-            found[name.number].append(paragraph)
-        return found
-
-    def _in(self, story: Story, paragraph: Element) -> Iterator[Renumbered]:
-        versions = self._versions
-        if not has_typed_references(versions.new.texts[paragraph]):
+    def _stale_in(self, story: Story, paragraph: Element) -> Iterator[Renumbered]:
+        if not has_typed_references(self._versions.new.texts[paragraph]):
             return
-        earlier = versions.earlier.get(paragraph)
-        olds = [] if earlier is None else list(typed_references(text_of(earlier)))
-        news = list(typed_references(text_of(paragraph)))
-        said_before, said_now = (Counter(x.number for x in each) for each in (olds, news))
-        is_untouched = said_before <= said_now
-        for index, typed in enumerate(news):
-            said = olds[index : index + 1] if len(olds) == len(news) else olds
-            is_new = all(each[:2] != typed[:2] for each in said)
-            if is_new and len(olds) == len(news):
-                continue  # The edit has mended it.
-            if followed := self._follow(typed, earlier):
-                # Among references that came or went, an equal one may be another that was mended.
-                is_certain = followed[1] and (len(olds) == len(news) or is_untouched)
-                yield Renumbered(story, paragraph, typed, followed[0], is_certain, is_new)
+        earlier = self._versions.earlier.get(paragraph)
+        olds = self._old_references.get(earlier, [])
+        for typed, old, status in _paired(olds, typed_references(text_of(paragraph))):
+            meaning = self._old.meant_by(old, earlier)
+            numbers = [self._wording_now(old, meaning, each) for each in meaning.paragraphs]
+            changed = [each for each in numbers if each != old.number]
+            if not changed or changed[0] == typed.number or "law" in (old.scope, typed.scope):
+                continue
+            is_certain = len(set(numbers)) == 1 and self._is_certain(old, typed, meaning)
+            if status == "retyped" and not (is_certain and changed[0]):
+                continue  # The edit has settled what was in doubt.
+            if status == "certain" and not is_certain:
+                status = "doubtful"
+            is_wider = typed.ends_a_range and self._takes_in_more(old, meaning, earlier)
+            yield Renumbered(story, paragraph, typed, old.number, changed[0], status, is_wider)
 
-    def _follow(self, typed: Typed, holder: Element | None) -> tuple[str | None, bool] | None:
-        """Return what a reference should say and whether that is certain, if it should change."""
-        prefix, number, targets = self._resolve(typed, holder)
-        if len(targets) > 1 and holder is not None and typed.noun in ("clause", *ANY_DIVISION):
-            targets = self._main_among(targets, holder) or targets
-        now = [self._number_now(each) for each in targets]
-        changed = [each for each in now if each != number]
-        if not changed:
-            return None
-        is_certain = len(set(now)) == 1 and not typed.is_doubtful
-        is_certain &= all(self._suits(typed.noun, each) for each in targets)
-        if changed[0] is None:
-            return None, is_certain
-        if prefix:  # It says only "(b)", and goes on leaving out the levels above.
-            part = "".join(re.findall(r"\(\w+\)", changed[0])[-typed.number.count("(") :])
-            return None if part == typed.number else (part, is_certain)
-        rest = typed.number[_length_of(number, typed.number) :]
-        return changed[0] + rest, is_certain
-
-    def _resolve(self, typed: Typed, holder: Element | None) -> tuple[str, str, list[Element]]:
-        """Return the levels that a reference leaves out, its whole number, and who had that."""
-        number = typed.number.replace(" ", "")
-        if number.startswith("("):
-            prefix = typed.previous.replace(" ", "") or self._context_of(holder)
-            while prefix:
-                if targets := self._named(typed.noun, prefix + number):
-                    return prefix, prefix + number, targets
-                prefix = _without_last_part(prefix)
-            return "", number, []
-        while number:  # The parts at its end may be lettered inside one paragraph.
-            if targets := self._named(typed.noun, number):
-                return "", number, targets
-            number = _without_last_part(number)
-        return "", number, []
-
-    def _named(self, noun: str, number: str) -> list[Element]:
-        found = self._by_number.get(number, [])
-        if own := [each for each in found if self._old[each].noun == noun]:
-            return own
-        is_general = noun in (*ANY_CLAUSE, *ANY_DIVISION)
-        return [each for each in found if is_general and not self._old[each].noun]
-
-    def _context_of(self, paragraph: Element | None) -> str:
-        number = self._versions.old.number_above(paragraph)
-        return _name_of(number).number if number else ""
+    def _wording_now(self, typed: Typed, meaning: Meaning, target: Element) -> str | None:
+        """Return what a reference should say if it means this target, or None if that is gone."""
+        now = self._number_now(target)
+        if now is None or now == meaning.number:
+            return now and typed.number
+        if typed.number.startswith("("):  # It goes on leaving out the levels above.
+            return "".join(re.findall(r"\(\w+\)", now)[-typed.number.count("(") :]) or now
+        return now + typed.number[_length_of(meaning.number, typed.number) :]
 
     def _number_now(self, paragraph: Element) -> str | None:
         later = self._versions.later.get(paragraph)
-        name = None if later is None else self._name_in(self._versions.new, later)
+        name = None if later is None else self._new.name_of(later)
         return name.number if name else None
 
-    def _suits(self, noun: str, paragraph: Element) -> bool:
-        """Return whether people would use a noun for a paragraph. A list's item is no section."""
-        if self._old[paragraph].noun or noun in ANY_CLAUSE:
-            return True
-        old = self._versions.old
-        number = old.numbers.get(paragraph)
-        is_heading = old.styles.heading_level(paragraph) is not None
-        return is_heading or (number is not None and number.series in self._series_with_levels)
+    def _is_certain(self, old: Typed, new: Typed, meaning: Meaning) -> bool:
+        """Return whether nothing suggests that a reference means something else."""
+        if not {old.scope, new.scope} <= {"own", "unstated"}:
+            return False
+        if old.scope == "unstated" and self._leads[old.noun, old.is_dotted] <= 0:
+            return False
+        titled = self._numbers_by_title.get(old.title.casefold(), [""])
+        has_own_title = any(x is not None and meaning.number.startswith(x) for x in titled)
+        return has_own_title and all(self._old.suits(old.noun, x) for x in meaning.paragraphs)
 
-    def _main_among(self, targets: list[Element], holder: Element) -> list[Element]:
-        """Return the targets in the document's longest list, if the reference is amid that too."""
-        old = self._versions.old
-        first, last, series = self._main_list
-        if not first <= old.positions.get(holder, -1) <= last:
-            return []
-        return [x for x in targets if x in old.numbers and old.numbers[x].series == series]
-
-    @cached_property
-    def _main_list(self) -> tuple[int, int, object]:
-        old = self._versions.old
-        numbered = {x: number.series for x, number in old.numbers.items() if number.text}
-        for series, _ in Counter(numbered.values()).most_common(1):
-            positions = [old.positions[x] for x, own in numbered.items() if own == series]
-            return positions[0], positions[-1], series
-        return 0, 0, None
+    def _takes_in_more(self, end: Typed, meaning: Meaning, holder: Element | None) -> bool:
+        """Return whether the edit has added a clause of a range's own level inside it."""
+        new, later = self._versions.new, self._versions.later
+        first = self._old.meant_by(end._replace(number=end.previous), holder)
+        ends = [later.get(x.paragraphs[0]) for x in (first, meaning) if x.paragraphs]
+        numbered = [x for x in ends if x is not None and x in new.numbers]
+        if len(numbered) < 2:
+            return False
+        start, stop = (new.positions[each] for each in numbered)
+        depth = new.numbers[numbered[1]].depth
+        return any(start < new.positions[x] < stop for x in self._added_by_depth[depth])
 
     @cached_property
-    def _series_with_levels(self) -> set[object]:
-        return {each.series for each in self._versions.old.numbers.values() if each.depth}
+    def _added_by_depth(self) -> dict[int, list[Element]]:
+        found = defaultdict(list)
+        for paragraph, number in self._versions.new.numbers.items():
+            if paragraph not in self._versions.earlier:
+                found[number.depth].append(paragraph)
+        return found
+
+    @cached_property
+    def _old_references(self) -> dict[Element | None, list[Typed]]:
+        texts = self._versions.old.texts.items()
+        return {x: typed_references(text_of(x)) for x, text in texts if has_typed_references(text)}
+
+    @cached_property
+    def _leads(self) -> Counter[tuple[str, bool]]:
+        """How many more of the document's references are to its own numbers than to others.
+
+        They are counted by their noun and by whether the number is dotted. An amendment mostly uses
+        "clause" for another document, and a contract with clauses uses "section" for laws.
+        """
+        leads: Counter[tuple[str, bool]] = Counter()
+        for holder, references in self._old_references.items():
+            for each in (x for x in references if x.scope != "unclear" and x.number[0] != "["):
+                is_own = each.scope in ("own", "unstated")
+                has_target = is_own and self._old.meant_by(each, holder).paragraphs
+                for is_dotted in (True, False) if each.scope == "other" else (each.is_dotted,):
+                    leads[each.noun, is_dotted] += 1 if has_target else -1
+        return leads
+
+    @cached_property
+    def _numbers_by_title(self) -> dict[str, list[str | None]]:
+        """The earlier number of each clause by its text. One that the edit added has None."""
+        old, new = self._versions.old, self._versions.new
+        titles = [(old.texts[x], name.number) for x, name in self._old.names.items()]
+        added = [(new.texts[x], None) for each in self._added_by_depth.values() for x in each]
+        found: dict[str, list[str | None]] = defaultdict(list)
+        for title, number in (*titles, *added):
+            if title.strip():
+                found[title.strip().casefold()].append(number)
+        return found
 
 
-def _captions_in(document: Document) -> dict[Element, Name]:
-    names = {}
-    for each in document.references:
-        is_caption = each.code.kind == "SEQ" and not each.story.is_copy(each.paragraph)
-        if is_caption and (match := _CAPTION.match(text_of(each.paragraph))):
-            names[each.paragraph] = Name(match[1].lower(), match[2])
-    return names
-
-
-def _name_of(number: Number) -> Name:
-    text = number.in_context(words=False)
-    is_whole = number.text.count("(") == 0 or number.depth == 0
-    return Name(
-        _noun_in(number.text) if is_whole else "", text if "(" in text else text.rstrip(")")
-    )
-
-
-def _noun_in(number: str) -> str:
-    match = re.match(r"([^\W\d]{4,})\s", number)
-    return match[1].lower() if match else ""
-
-
-def _without_last_part(number: str) -> str:
-    return _LAST_PART.sub("", number) if number.endswith(")") else ""
+def _paired(olds: list[Typed], news: list[Typed]) -> Iterator[tuple[Typed, Typed, Status]]:
+    """Yield each reference of a paragraph, with what it was before the edit if that is known."""
+    if len(olds) == len(news):
+        for old, new in zip(olds, news, strict=True):
+            if old.noun == new.noun:
+                yield new, old, "certain" if old.number == new.number else "retyped"
+        return
+    before, after = (Counter((x.noun, x.number) for x in each) for each in (olds, news))
+    for new in news:
+        if (new.noun, new.number) not in before:
+            yield new, new, "in new text"
+        else:  # Among references that came or went, an equal one may be another that was mended.
+            yield new, new, "certain" if before <= after else "doubtful"
 
 
 def _length_of(number: str, typed: str) -> int:

@@ -152,10 +152,13 @@ class Update:
         # What is not itself a pending insertion was most likely typed for the earlier numbering.
         if self._occasion == "reject" and all(ancestor_of(x.node, "ins") is None for x in spans):
             return None
-        if stale.is_in_new_text:
+        if stale.status == "retyped":
+            return None  # The edit has chosen its number, and `check` warns of that.
+        if stale.status == "in new text":
             return Outcome.NEW_TEXT if self._occasion == "edit" else None
         # Whoever typed it in a template or amid pending changes may have foreseen the new numbers.
-        if not stale.is_certain or self._occasion in ("fill", "accept") or not can_overwrite(spans):
+        is_foreseeable = self._occasion in ("fill", "accept")
+        if stale.status == "doubtful" or is_foreseeable or not can_overwrite(spans):
             return Outcome.DOUBTFUL
         self._report.change(stale.story)
         overwrite(spans, stale.number or marked_deleted(stale.typed.number))

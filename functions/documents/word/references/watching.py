@@ -1,6 +1,5 @@
 """Tells cheaply whether an edit can have made references stale, and if so has them mended."""
 
-
 from functions.documents.opc.package import Package
 from functions.documents.stories import stories_of
 from functions.documents.word.references.document import Document
