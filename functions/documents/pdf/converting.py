@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from functions.documents.commenting.word_threads import anchors_in
 from functions.documents.editing.notes import Routine
 from functions.documents.files import Edited, File, result_of_conversion
 from functions.documents.formats import kind_by_name
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import qualified, remove
+from functions.documents.opc.xml import Element, qualified, remove
 from functions.documents.pdf.document import Pdf, open_office_or_pdf
 from functions.documents.pdf.fonts import missing_script_notes, replaced_font_notes
 from functions.documents.rendering import name_for_converter
@@ -37,16 +38,22 @@ def to_pdf(file: File) -> Edited:
 
 
 def _printable(package: Package) -> bytes:
-    """Return the file for LibreOffice, which drops the line breaks of a plain-text control."""
+    """Return the file without what LibreOffice would print wrongly."""
     if package.kind == "document":
         for story in package.view(stories_of):
-            for control in story.root.iter("{*}sdt"):
-                settings = control.findall("{*}sdtPr/{*}text")
-                if settings and control.find(".//{*}br") is not None:
-                    for each in (*settings, *control.findall("{*}sdtPr/{*}dataBinding")):
-                        remove(each)
-                    package.changed(story.part)
+            for each in list(_misleading_in(story.root)):
+                remove(each)
+                package.changed(story.part)
     return package.snapshot().zipped()
+
+
+def _misleading_in(root: Element) -> Iterator[Element]:
+    # Comments are not printed, and the footnotes after one get the text of earlier footnotes.
+    yield from anchors_in(root)
+    for control in root.iter("{*}sdt"):  # It drops the line breaks of a plain-text control.
+        settings = control.findall("{*}sdtPr/{*}text")
+        if settings and control.find(".//{*}br") is not None:
+            yield from (*settings, *control.findall("{*}sdtPr/{*}dataBinding"))
 
 
 def _notes(package: Package, pdf: Pdf) -> Iterator[str]:

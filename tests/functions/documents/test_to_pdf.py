@@ -15,6 +15,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from pptx import Presentation
 
+from documents_by_hand import XMLNS, add_part, document_of, paragraph
 from functions import Project, documents
 from functions.execution import SandboxedCodeInterpreter
 from functions.execution.host import converter_process, rendering
@@ -249,3 +250,24 @@ def test_a_page_of_a_word_file_is_not_changed_by_its_number(shop, libreoffice):
     reply = tool.reply(arguments | {"pictures": True})
     assert "has 3 pages, and had 2. Changed: page 2." in reply.text
     assert len(reply.pictures) == 1
+
+
+def test_a_footnote_after_a_comment_keeps_its_own_text(libreoffice):
+    notes = "".join(
+        f'<w:footnote w:id="{id}"{kind}>{paragraph(f"Note {id}.")}</w:footnote>'
+        for id, kind in enumerate(
+            [' w:type="separator"', ' w:type="continuationSeparator"', "", ""]
+        )
+    )
+    add_part(
+        (document := docx.Document()).part,
+        "/word/footnotes.xml",
+        "application/vnd.openxmlformats-officedocument.wordprocessingml.footnotes+xml",
+        "footnotes",
+        f"<w:footnotes {XMLNS}>{notes}</w:footnotes>",
+    )
+    first, second = (paragraph(f'<w:r><w:footnoteReference w:id="{id}"/></w:r>') for id in (2, 3))
+    file = document_of(first, "Cap", second, start=document)
+    printed = documents.text(documents.to_pdf(documents.add_comment(file, "paragraph 2", "Low")))
+    assert printed.count("Note 2.") == 1
+    assert "Note 3." in printed
