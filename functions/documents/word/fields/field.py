@@ -112,7 +112,7 @@ class Fields:
                 open_at |= self._open_in(paragraph)
         found = {}
         for node in nodes:
-            simple = map(Field, node.iterancestors("{*}fldSimple"))
+            simple = (Field(each, end=each) for each in node.iterancestors("{*}fldSimple"))
             around = [*simple, *reversed(open_at.get(node, ()))]
             if innermost := next((each for each in around if each.is_updated), None):
                 found[node] = innermost

@@ -104,8 +104,8 @@ class Update:
             self._write(reference, ways[0])
         elif is_right or self._occasion == "reject":
             return
-        elif right and (not shown or self._document.form_field_of(reference)):
-            self._write(reference, right[0])  # What it showed was nobody's wording.
+        elif right and self._has_no_wording(reference):
+            self._write(reference, right[0])
         else:
             self._leave(reference, right[:1])
 
@@ -125,15 +125,24 @@ class Update:
         story, shown = reference.story, plain(reference.shown)
         if plain(new) == shown:
             return
-        if reference.field.is_locked:
+        if reference.field.is_locked or not self._show(reference, new):
             self._leave(reference, [new])
             return
         self._report.change(story)
-        if not rewrite(reference.result, new):
-            write_result(reference.field, new)
         self._report.add(
             Outcome.UPDATED, story, reference.paragraph, f"{brief(shown)} is now {brief(new)}"
         )
+
+    def _show(self, reference: Reference, text: str) -> bool:
+        """Write a result. Return False if it has more than plain text, which would be lost."""
+        if self._has_no_wording(reference):
+            write_result(reference.field, text)
+            return True
+        return rewrite(reference.result, text)
+
+    def _has_no_wording(self, reference: Reference) -> bool:
+        """Return whether a result is blank or repeats a form's field, so that nobody worded it."""
+        return not plain(reference.shown) or self._document.form_field_of(reference) is not None
 
     def _leave(self, reference: Reference, right: list[str]) -> None:
         detail = brief(plain(reference.shown)) + "".join(f" (should be {brief(x)})" for x in right)
