@@ -23,6 +23,7 @@ from functions.documents.problems import Problem
 from functions.documents.slides import checking as slides
 from functions.documents.stories import part_addresses
 from functions.documents.templates import checking as templates
+from functions.documents.templates.checking import TAG_LEFT_IN
 from functions.documents.word import checking as word
 from functions.documents.workbook import checking as workbook
 
@@ -60,12 +61,17 @@ def check(file: File) -> NotedList[Problem]:
 
 
 def new_problems(
-    new: Package, old: Package | None, *, is_beside_diff: bool = False
+    new: Package,
+    old: Package | None,
+    *,
+    is_beside_diff: bool = False,
+    may_be_template: bool = False,
 ) -> list[Problem]:
     """Return the problems of `new` that `old` did not have. Without `old`, return them all.
 
     A problem that has only moved is not new. One more of the same sort is. With
-    `is_beside_diff`, those of which the diff warns are left out.
+    `is_beside_diff`, those of which the diff warns are left out. With `may_be_template`, so are
+    template tags.
     """
     if old and old.kind != new.kind:
         old = None
@@ -81,6 +87,7 @@ def new_problems(
         Problem(after.location(each), each.message, each.fault.severity)
         for each in _without_consequences(findings)
         if not (is_beside_diff and each.fault.is_in_diff)
+        and not (may_be_template and each.fault is TAG_LEFT_IN)
     ]
     return sorted(dict.fromkeys(problems), key=lambda each: each.severity != "damage")
 

@@ -2,15 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from functions.present.approvers import describe_approvers
 from functions.present.review import Review
 from functions.present.review_text import review_lines, size_of
 from ontology.errors import counted
 from ontology.history.entries import Entry, EntrySummary
-from ontology.plan import BatchReceipt, Plan, Receipt
+from ontology.plan import BatchReceipt, FileDiff, Plan, Receipt
 
 _PAST_TENSES = {
     "create": ("object", "created"),
@@ -51,7 +51,8 @@ def plan_text(
     changes = []
     if most != 0:
         left = None if room is None else room - size_of([title, *warnings, *background])
-        changes = review_lines(Review(subject.changes, subject.diffs), most, left)
+        diffs = subject.diffs and [_without_notes(x, subject.warnings or ()) for x in subject.diffs]
+        changes = review_lines(Review(subject.changes, diffs), most, left)
     return PlanText(title, warnings, background, changes)
 
 
@@ -92,6 +93,12 @@ def counts_in_words(counts: Mapping[str, int]) -> str:
 def parameters_besides_code(entry: Entry) -> dict[str, object]:
     """Return the entry's parameters, other than the code, which is shown by itself."""
     return {name: each for name, each in (entry.parameters or {}).items() if each != entry.code}
+
+
+def _without_notes(diff: FileDiff, warnings: Sequence[str]) -> FileDiff:
+    """Return a diff without the notes that the plan's warnings already give in full."""
+    notes = [note for note in diff.notes if not any(x.endswith(f": {note}") for x in warnings)]
+    return replace(diff, notes=notes)
 
 
 def _batch_headline(receipt: BatchReceipt) -> str:

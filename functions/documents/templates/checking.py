@@ -13,7 +13,7 @@ from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.locating import PARAGRAPH_TAGS, is_fallback
 from functions.documents.paragraphs.paragraph import text_of
 
-_TAG_LEFT_IN = Fault(
+TAG_LEFT_IN = Fault(
     "warning",
     "The template tag {subject} is left in{where}. Fill it with documents.fill, or remove it.",
 )
@@ -45,7 +45,7 @@ def tags_in(
 ) -> Iterator[Finding]:
     """Yield a finding for each tag in some text."""
     for tag in _TAG.findall(text):
-        yield _TAG_LEFT_IN.at(place, element, tag, where=where)
+        yield TAG_LEFT_IN.at(place, element, tag, where=where)
 
 
 CHECKS = (check_tags,)

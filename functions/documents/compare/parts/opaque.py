@@ -10,7 +10,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 
 from functions.documents.compare import phrases
-from functions.documents.compare.changes import Alert
+from functions.documents.compare.changes import Alert, Difference
 from functions.documents.compare.markup import Term
 from functions.documents.compare.versions import Version
 from functions.documents.errors import UnreadableFile
@@ -58,9 +58,22 @@ def compare_bytes(parts: PartPair) -> None:
         what = "" if _picture_size(new) else ", whose content was not compared"
         comparison.add(parts.address, kind, describe_bytes(old), describe_bytes(new) + what)
     elif diff.changes:
-        inside = "; ".join(each.in_full() for each in diff.changes)
+        inside = _inside(diff.changes, is_chart_data=parts.address.has("chart"))
         comparison.add(parts.address, kind, None, f"changed inside: {inside}")
         comparison.report.alerts += [Alert(parts.address, each) for each in diff.warnings]
+
+
+def _inside(changes: list[Difference], *, is_chart_data: bool) -> str:
+    """List an embedded file's changes. How a chart's own workbook would print is only counted."""
+    listed = [each.in_full() for each in changes if not (is_chart_data and _is_set_up(each))]
+    if others := len(changes) - len(listed):
+        listed.append(f"{counted(others, 'change')} to its formats and settings")
+    return "; ".join(listed)
+
+
+def _is_set_up(change: Difference) -> bool:
+    is_property = change.location.has("properties", "custom properties")
+    return change.kind in ("format", "setting") and not is_property
 
 
 def describe_bytes(content: bytes) -> str:

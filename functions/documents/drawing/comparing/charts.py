@@ -20,6 +20,7 @@ _PLOTS = """
 _PLOT_NAMES = {f"c:{kind}Chart": kind for kind in _PLOTS.split()}
 _SOURCES = {"c:numRef": "numbers", "c:strRef": "text"}
 _INDEX = re.compile("[0-9]{1,10}")
+_TO_A_ROW = re.compile(r"(.*:\$?[A-Z]+\$?)([1-9][0-9]{0,6})")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?")
 _ROLES = {
     "tx": "name",
@@ -69,6 +70,23 @@ def _compare_categories(pair: Pair) -> None:
         sources.compare()
         if caches:
             caches.compare()
+
+
+def _claim_resized_source(pair: Pair) -> None:
+    """Leave the range in a chart's own workbook unsaid if it only follows the number of points."""
+    old, new = _last_row_less_points(pair.old), _last_row_less_points(pair.new)
+    if old and old == new and pair.comparison.new.package.kind != "workbook":
+        for source in (pair.old, pair.new):
+            source.claim_one("c:f")
+
+
+def _last_row_less_points(source: Node) -> tuple[str, int] | None:
+    """Return a range without its last row, and that row less the number of points."""
+    cells, count = source.find("c:f"), next(source.descendants("c:ptCount"), None)
+    if not (cells and count) or cells.attributes or cells.children:
+        return None
+    match, points = _TO_A_ROW.fullmatch(cells.text), count.value() or ""
+    return (match[1], int(match[2]) - int(points)) if match and _INDEX.fullmatch(points) else None
 
 
 def _claim_replaced(pair: Pair, names: Collection[str]) -> Pair | None:
@@ -238,6 +256,7 @@ CHARTS = Markup(
     },
     comparers={
         **dict.fromkeys(_CACHES.split(), compare_points),
+        **dict.fromkeys(_SOURCES, _claim_resized_source),
         "c:plotArea": _compare_plot_areas,
         "c:cat": _compare_categories,
     },

@@ -145,7 +145,6 @@ _SETTINGS = terms(
         "a:hlinkHover a:hlinkMouseOver": "link on hovering",
         "a:hlinkClick@r:id a:hlinkHover@r:id": "to",
         "a:blip@r:link": "linked from",
-        "a:fld": "field",
         "xdr:sp@macro xdr:pic@macro xdr:graphicFrame@macro": "runs the macro",
         "xdr:sp@textlink": "shows the cell",
         "xdr:clientData": "",
@@ -158,6 +157,13 @@ _OTHER_KINDS = {
     **terms("format", {"xdr:from": "top left", "xdr:to": "bottom right", "xdr:ext xdr:pos": ""}),
     **terms(None, {_in_each_host("txBody tr tc"): "", "dgm:t dgm:ptLst dgm:cxnLst": ""}),
 }
+
+
+def _field(node: Node) -> str:
+    """Return what a field shows, as in "slide number field"."""
+    type = node.value("type") or ""
+    name = {"slidenum": "slide number", "datetime": "date"}.get(type.rstrip("0123456789"))
+    return f"{name} field" if name else f"field {type!r}"
 
 
 def _smartart_item(node: Node) -> str:
@@ -204,6 +210,7 @@ DRAWING = CHARTS | Markup(
         "v:textpath@string": Term("", "text", verbatim),
         "v:textpath": Term("WordArt"),
         **dict.fromkeys([*SHAPES, *_ANCHORS.split()], Term("", describe=describe_drawing)),
+        "a:fld": Term("field", "setting", describe=_field),
         "a:tbl": Term("", describe=_tables.describe_table),
         "dgm:cxn": Term(
             "connection",

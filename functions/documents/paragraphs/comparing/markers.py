@@ -35,7 +35,7 @@ def compare_markers(pair: Pair, old: Content, new: Content, common: Sequence[Str
 
 def report_marker(pair: Pair, content: Content, marker: Marker, *, is_added: bool) -> None:
     """Report a marker that only one version has."""
-    with pair.comparison.report.tracked(marker.is_tracked):
+    with pair.comparison.report.tracked(is_added and marker.is_tracked):
         _about(pair, content, marker).compare_child(*one_sided(marker.node, is_added=is_added))
 
 

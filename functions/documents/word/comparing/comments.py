@@ -1,26 +1,27 @@
-"""Shows a comment that was added or removed as one line, with its author and its anchor.
+"""Shows a comment that was added, removed or resolved as one line, with its author and anchor.
 
-The comment is taken out of a copy of the version that has it, and the copy is compared instead.
+The change is taken out of a copy of the version that has it, and the copy is compared instead.
 """
 
 from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from functions.documents.addresses import Address
 from functions.documents.commenting.comment import Comment, StoredComment
 from functions.documents.commenting.reading import stored_comments
-from functions.documents.commenting.word_threads import remove_threads
+from functions.documents.commenting.word_threads import PARAGRAPH_ID, remove_threads
 from functions.documents.compare.changes import Difference
 from functions.documents.compare.pairs import one_sided
 from functions.documents.compare.units import excerpt
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, is_true, remove, tag_of, word_attribute
+from functions.documents.opc.xml import Element, is_true, qualified, remove, tag_of, word_attribute
 from functions.documents.stories import stories_of
 
 # A comment with anything else in it, such as a picture or a field, needs more than its text shown.
 _PLAIN = {
     *("comment", "p", "pPr", "pStyle", "r", "rPr", "rStyle", "lang", "annotationRef"),
-    *("t", "tab", "br", "proofErr"),
+    *("t", "tab", "br", "sym", "proofErr", "noProof", "rFonts", "b", "i", "u"),
 }
 _KEYS: list[Callable[[Comment], Hashable]] = [
     lambda comment: (comment.author, comment.date, comment.text),
@@ -32,7 +33,7 @@ _PARTS = ("comments", "commentsExtended", "commentsIds", "commentsExtensible", "
 
 
 class Apart(NamedTuple):
-    """A version without the comments that the other lacks, and a change for each of those."""
+    """A version without something that the other lacks, and the changes that stand for that."""
 
     package: Package
     changes: list[Difference]
@@ -45,6 +46,36 @@ def comments_apart(old: Package, new: Package) -> tuple[Apart, Apart]:
         shared = Counter(key(x.comment) for x in removed) & Counter(key(x.comment) for x in added)
         removed, added = (_without(shared.copy(), each, key) for each in (removed, added))
     return _apart(old, removed, new, is_added=False), _apart(new, added, old, is_added=True)
+
+
+def unresolved(package: Package, other: Package, *, is_new: bool = False) -> Apart:
+    """Return a version without the marks that resolve the threads which are open in the other."""
+    parts = package.related(package.main, "commentsExtended")[:1]
+    if all(package.has_same_part(part, other) for part in parts):
+        return Apart(package, [])
+    key = _KEYS[0]
+    still_open = {key(x.comment) for x in other.view(stored_comments) if not x.comment.is_resolved}
+    comments = package.view(stored_comments)
+    threads = {
+        each.comment.id: each
+        for each in comments
+        if each.answers is None and each.comment.is_resolved and key(each.comment) in still_open
+    }
+    if not threads:
+        return Apart(package, [])
+    members = (each.element for each in comments if (each.answers or each.comment.id) in threads)
+    ids = {x.get(PARAGRAPH_ID, "").upper() for each in members for x in each.iter("{*}p")}
+    copy = package.copy()
+    for entry in copy.changed(parts[0]):
+        if (word_attribute(entry, "paraId") or "").upper() in ids:
+            entry.attrib.pop(qualified(entry, "done"), None)
+    _remove_traces(copy, other, set())
+    verb = "resolved" if is_new else "reopened"
+    changes = [
+        Difference(_address(package, each), "setting", None, verb, label=_label(each))
+        for each in threads.values()
+    ]
+    return Apart(Package(copy.snapshot(), package.filename), changes)
 
 
 def _comments_in(package: Package, other: Package) -> list[StoredComment]:
@@ -104,13 +135,21 @@ def _says_nothing(entry: Element) -> bool:
 
 
 def _change(package: Package, stored: StoredComment, *, is_added: bool) -> Difference:
-    comment = stored.comment
+    before, after = one_sided(stored.comment.text, is_added=is_added)
+    label = _label(stored, "resolved " if stored.comment.is_resolved else "")
+    return Difference(_address(package, stored), "text", before, after, label=label)
+
+
+def _address(package: Package, stored: StoredComment) -> Address:
     part = package.related(package.main, "comments")[0]
     story = next(each for each in package.view(stories_of) if each.part == part)
+    return story.address_of(stored.element)
+
+
+def _label(stored: StoredComment, state: str = "") -> str:
+    """Return which comment it is, as in "Ann's reply on '30 days' at paragraph 4"."""
+    comment = stored.comment
     noun = "comment" if stored.answers is None else "reply"
-    state = "resolved " if comment.is_resolved else ""
     about = f" on {excerpt(comment.on)}" if comment.on else ""
     where = "" if comment.address == comment.text_address else f" at {comment.address}"
-    label = f"{comment.author}'s {state}{noun}{about}{where}"
-    before, after = one_sided(comment.text, is_added=is_added)
-    return Difference(story.address_of(stored.element), "text", before, after, label=label)
+    return f"{comment.author}'s {state}{noun}{about}{where}"

@@ -21,12 +21,13 @@ from functions.documents.paragraphs.comparing.blocks import align_blocks
 from functions.documents.paragraphs.comparing.tables import TableComparer
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
-from functions.documents.word.comparing.comments import comments_apart
+from functions.documents.word.comparing.comments import comments_apart, unresolved
 from functions.documents.word.comparing.cross_references import ends_passed_on
 from functions.documents.word.comparing.meaningless import COMMENT_PARAGRAPH, MEANINGLESS
 from functions.documents.word.comparing.new_revisions import outcomes_of_new_revisions
 from functions.documents.word.comparing.objects import OBJECTS
 from functions.documents.word.comparing.reviews import Review, possible_reviews
+from functions.documents.word.comparing.sections import SECTIONS, claim_inherited
 from functions.documents.word.comparing.text import WordTextComparer
 from functions.documents.word.comparing.tracking import (
     PROPERTIES,
@@ -54,11 +55,14 @@ def compare_documents(old: Package, new: Package, embedded: CompareEmbedded) -> 
 def _with_new_revisions(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison | None:
     if (outcomes := outcomes_of_new_revisions(old, new)) is None:
         return None
-    rejected, accepted, stories = outcomes
+    rejected, accepted, stories, filled = outcomes
     proposed = _compare(rejected, accepted, embedded, stories)
-    if not (tracked := proposed.report.changes()):
+    if not (tracked := proposed.report.changes()) and not filled:
         return None
     comparison = _with_reviews(old, rejected, embedded, stories)
+    for line in comparison.report.lines:
+        if line.change.label in filled and not line.change.location.has("comments"):
+            line.change = replace(line.change, is_tracked=True)
     comparison.report.lines[:0] = (Line(replace(each, is_tracked=True)) for each in tracked)
     comparison.report.alerts += proposed.report.alerts
     return comparison
@@ -83,9 +87,10 @@ def _compare(
 ) -> Comparison:
     properties = PropertyComparer()
     old, filled = filled_like(old, new)
+    (old, reopened), (new, resolved) = unresolved(old, new), unresolved(new, old, is_new=True)
     (old, removed), (new, added) = comments_apart(old, new)
     comparers = _comparers(properties, WordTextComparer(ignored=ends_passed_on(old, new)))
-    markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | comparers
+    markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | SECTIONS | comparers
     comparison = Comparison(old, new, markup, embedded)
     for change in filled:
         comparison.report.add(change)
@@ -98,7 +103,7 @@ def _compare(
         _pair_notes(comparison, type, noun)
     comparison.run()
     properties.report_settled(comparison)
-    comparison.report.lines += map(Line, [*removed, *added])
+    comparison.report.lines += map(Line, [*removed, *added, *resolved, *reopened])
     comparison.report.losses.update([Feature.named("comment")] * (len(removed) - len(added)))
     comparison.report.alerts += _protection_alerts(old, new)
     return comparison
@@ -121,6 +126,10 @@ def _comparers(properties: PropertyComparer, text: WordTextComparer) -> Markup:
         else:
             text.compare_blocks(pair)
 
+    def compare_sections(pair: Pair) -> None:
+        claim_inherited(pair)
+        properties.compare(pair)
+
     return Markup(
         terms={
             "w:sdt": Term("content control", describe=describe_control),
@@ -130,6 +139,7 @@ def _comparers(properties: PropertyComparer, text: WordTextComparer) -> Markup:
         comparers={
             **dict.fromkeys(_BLOCK_CONTAINERS.split(), text.compare_blocks),
             **dict.fromkeys(PROPERTIES, properties.compare),
+            "w:sectPr": compare_sections,
             "w:sdtContent": compare_controlled,
             "w:p": text.compare_paragraphs,
             "w:tbl": tables.compare_tables,

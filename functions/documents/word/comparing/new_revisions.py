@@ -3,12 +3,15 @@
 What differs between those two is what the changes propose, so it reads like any other edit.
 """
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, parent_of, tag_of, word_attribute
 from functions.documents.paragraphs.story import Story
 from functions.documents.stories import stories_of
+from functions.documents.word.forms.comparing import tracked_fillings
+from functions.documents.word.forms.form import form_of
 from functions.documents.word.redlining.marks import DELETIONS, INSERTIONS, KnownMarks
 from functions.documents.word.revisions.marks import marked_stories
 from functions.documents.word.revisions.settling import settle_in_stories
@@ -21,6 +24,9 @@ class Outcomes(NamedTuple):
     accepted: Package
     stories: dict[Element, Story]
     """The stories of both by their roots. They give the addresses that the unsettled file has."""
+    filled: set[str]
+    """The names of the fields that the changes fill in. They are filled in both outcomes, since
+    Word cannot track the rest of a filling, such as a tick box's state."""
 
 
 def outcomes_of_new_revisions(old: Package, new: Package) -> Outcomes | None:
@@ -30,15 +36,32 @@ def outcomes_of_new_revisions(old: Package, new: Package) -> Outcomes | None:
     if not marks or any(_is_in_neither(each, marks) for each in marks):
         return None
     stories: dict[Element, Story] = {}
-    rejected, accepted = new.copy(), new.copy()
-    for package in (rejected, accepted):
+
+    def settled(*, accept: bool, keeping: Collection[str] = ()) -> Package:
+        package = new.copy()
         for story in package.view(stories_of):
             story.address_of(story.root)  # This numbers its paragraphs, before any of them goes.
             stories[story.root] = story
-        settle_in_stories(package, _new_marks(package, known), accept=package is accepted)
+        if keeping:
+            settle_in_stories(package, _new_marks_in_fields(package, known, keeping), accept=True)
+        settle_in_stories(package, _new_marks(package, known), accept=accept)
         package.snapshot()
         package.forget_views()
-    return Outcomes(rejected, accepted, stories)
+        return package
+
+    rejected, accepted = settled(accept=False), settled(accept=True)
+    if filled := tracked_fillings(old, new, rejected, accepted):
+        rejected = settled(accept=False, keeping=filled)
+    return Outcomes(rejected, accepted, stories, filled)
+
+
+def _new_marks_in_fields(
+    package: Package, known: KnownMarks, names: Collection[str]
+) -> dict[Story, list[Element]]:
+    form = package.view(form_of)
+    inside = {x for name in names for field in form[name].all for x in field.element.iter()}
+    marks = _new_marks(package, known)
+    return {story: [x for x in own if x in inside] for story, own in marks.items()}
 
 
 def _new_marks(package: Package, known: KnownMarks) -> dict[Story, list[Element]]:

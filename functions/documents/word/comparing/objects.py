@@ -24,6 +24,7 @@ _TRACKED = {
     "w:rPrChange w:pPrChange w:tblPrChange w:tblPrExChange w:tblGridChange": "tracked format",
     "w:trPrChange w:tcPrChange w:sectPrChange w:numberingChange": "tracked format",
 }
+_PAGES = {"default": "", "first": "first page's ", "even": "even pages' "}
 _MARKED = {"rPr": "of the paragraph mark", "trPr": "of the row"}
 
 
@@ -54,7 +55,8 @@ def _for_some_pages(label: str) -> Term:
         text = ""
         if link and link.type == label and version.is_owned(link):
             text = WordTextComparer().summary(version.root(link.target))
-        return f"the section's own {node.value('type')} {label} {text!r}".removesuffix(" ''")
+        pages = node.value("type") or ""
+        return f"{_PAGES.get(pages, f'{pages} ')}{label} {text!r}".removesuffix(" ''")
 
     return Term(label, "structure", describe=describe, identify=by_attribute("type"))
 

@@ -7,7 +7,6 @@ from functions.documents.addresses import Named, Only, Step
 from functions.documents.compare.markup import Markup, Term, by_attribute, terms
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import Pair
-from functions.documents.compare.phrases import details_of, labelled
 from functions.documents.compare.units import (
     colour,
     eighth_points,
@@ -41,6 +40,10 @@ _CHARACTERS = terms(
         "w:rFonts@hAnsi": "for accented letters",
         "w:rFonts@cs": "for complex scripts",
         "w:rFonts@eastAsia": "for East Asian text",
+        "w:rFonts@asciiTheme": "from the theme",
+        "w:rFonts@hAnsiTheme": "for accented letters from the theme",
+        "w:rFonts@cstheme": "for complex scripts from the theme",
+        "w:rFonts@eastAsiaTheme": "for East Asian text from the theme",
         "w:vertAlign": "position",
         "w:position": ("raised by", half_points),
         "w:w": "character width in percent",
@@ -91,6 +94,7 @@ _LENGTHS = terms(
         "w:pgMar@header": ("header", twips),
         "w:pgMar@footer": ("footer", twips),
         "w:pgSz@w w:gridCol@w": ("width", twips),
+        "w:pgSz@orient": "",
         "w:pgSz@h": ("height", twips),
         "w:tab@pos": ("at", twips),
         "w:tcW@w w:tblW@w w:tblInd@w": "",
@@ -188,10 +192,6 @@ def _compare_built_in_styles(pair: Pair) -> None:
         pair.report("setting", None, f"Word's menus list these differently: {', '.join(changed)}")
 
 
-def _section(node: Node) -> str:
-    return labelled("section break", details_of(node))
-
-
 def _listed(noun: str, attribute: str) -> Term:
     """Return the term for a format that is known by one attribute."""
     identify = by_attribute(attribute)
@@ -207,7 +207,6 @@ VOCABULARY = Markup(
         **_VISIBILITY,
         **_SETTINGS,
         "w:background": Term("page colour", "format"),
-        "w:sectPr": Term("section", "setting", describe=_section),
         "w:docDefaults": Term("defaults", "format", step=lambda node: Only("defaults")),
         "w:rPrDefault": Term("", "format"),
         "w:pPrDefault": Term("", "format"),

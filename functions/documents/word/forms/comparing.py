@@ -5,6 +5,7 @@ So the old document is filled in too, and the diff compares that with the new on
 explained in this way if the result is exactly what the new document has, so nothing is hidden.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from lxml import etree
@@ -12,6 +13,7 @@ from lxml import etree
 from functions.documents.compare.changes import ChangeKind, Difference
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, tag_of
 from functions.documents.word.forms.control import ControlField
 from functions.documents.word.forms.field import Value
 from functions.documents.word.forms.form import Entry, form_of
@@ -43,6 +45,46 @@ def filled_like(old: Package, new: Package) -> tuple[Package, list[Difference]]:
     return old, []
 
 
+def tracked_fillings(old: Package, new: Package, rejected: Package, accepted: Package) -> set[str]:
+    """Return the content controls that new tracked changes fill in, and that rejecting restores."""
+    _, changes = filled_like(old, accepted)
+    if not changes:
+        return set()
+    had, has, restored, filled = (each.view(form_of) for each in (old, new, rejected, accepted))
+    if not list(had) == list(has) == list(restored):
+        return set()
+    return {
+        name
+        for name in (each.label for each in changes if each.label)
+        if all(isinstance(each, ControlField) for each in had[name].all)
+        and _shown_by(had[name]) == _shown_by(restored[name]) != _shown_by(filled[name])
+    }
+
+
+def _shown_by(entry: Entry) -> list[object]:
+    """Return what a field's content controls hold, however their text is split into runs."""
+    contents = (x for each in entry.all for x in each.element.iterfind("{*}sdtContent"))
+    return [piece for each in contents for piece in _pieces_in(each)]
+
+
+def _pieces_in(parent: Element) -> Iterator[object]:
+    """Yield each character or other thing in an element, with the format of its run."""
+    format = [_xml_of(each) for each in parent.iterfind("{*}rPr/*")]
+    for node in parent.iterchildren("{*}*"):
+        if tag_of(node) == "t":
+            yield from ((character, format) for character in node.text or "")
+        elif tag_of(node) in ("p", "r", "tc", "tr"):
+            yield from _pieces_in(node)
+            if tag_of(node) != "r":
+                yield tag_of(node)
+        elif tag_of(node) != "rPr":
+            yield _xml_of(node), format
+
+
+def _xml_of(element: Element) -> bytes:
+    return etree.tostring(element, method="c14n", exclusive=True)
+
+
 def _is_filled(old: Entry, new: Entry) -> bool:
     """Return whether a field has a new value that `fill_form` could have given it."""
     if old.field.kind != new.field.kind or (value := new.field.value) == old.field.value:
@@ -69,8 +111,7 @@ def _state_of(entry: Entry) -> list[object]:
     """Return all that filling a field changes."""
     markup = (element for each in entry.all for element in each.markup)
     data = entry.field.bound_value if isinstance(entry.field, ControlField) else None
-    xml = [etree.tostring(each, method="c14n", exclusive=True) for each in markup]
-    return [*xml, data and data.read()]
+    return [*map(_xml_of, markup), data and data.read()]
 
 
 def _change(old: Entry, new: Entry) -> Difference:

@@ -23,21 +23,23 @@ def problems_of(
     if new.fault:
         by_code = _is_unreadable_by_code(new, old, inputs, request)
         return [FileProblem(str(WHOLE_FILE), new.fault, "damage", by_code)]
-    found = _problems_since(new, old)
+    found = _problems_since(new, old, request)
     made = {each for each in found if each.severity == "damage" and request.is_written_by_code}
     for origin in inputs:
         if made and new.is_same_kind(origin):
             with suppress(OntologyError):
-                made &= set(_problems_since(new, origin))
+                made &= set(_problems_since(new, origin, request))
     found.sort(key=lambda each: (each not in made, each.severity != "damage"))
     return [FileProblem(x.address, x.message, x.severity, x in made) for x in found]
 
 
-def _problems_since(new: Version, old: Version | None) -> list[Problem]:
+def _problems_since(new: Version, old: Version | None, request: InspectionRequest) -> list[Problem]:
     if new.package is None:
         return []
     earlier = old.package if old and new.is_same_kind(old) else None
-    return new_problems(new.package, earlier, is_beside_diff=True)
+    return new_problems(
+        new.package, earlier, is_beside_diff=True, may_be_template=not request.is_from_code
+    )
 
 
 def _is_unreadable_by_code(

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from functions.documents.addresses import WHOLE_FILE
@@ -16,7 +17,8 @@ from functions.execution.protocol.inspection import (
     inspection_results,
 )
 from functions.execution.worker.inspection.damage import problems_of
-from functions.execution.worker.inspection.new_pdfs import described
+from functions.execution.worker.inspection.new_files import opening_of_office_file, opening_of_pdf
+from functions.execution.worker.inspection.origins import origin_of
 from functions.execution.worker.inspection.paging import notable_after, page_of
 from functions.execution.worker.inspection.versions import Version
 from ontology.client.backend import Backend
@@ -37,11 +39,11 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
     new = Version(request.new, backend)
     sources = [Version(rid, backend) for rid in request.sources]
     others = [Version(rid, backend) for rid in request.other_inputs]
-    old = Version(request.old, backend) if request.old else new.origin_among(sources)
+    old = Version(request.old, backend) if request.old else origin_of(new, sources)
     is_by_code = request.is_written_by_code
     found, failure = _compared(new, old, is_by_code) if request.should_compare else (Diff([]), None)
-    if is_by_code and request.should_compare and (pdf := new.pdf) and not (old and old.pdf):
-        about = described(pdf)
+    if is_by_code and request.should_compare:
+        about = _opening(new, old)
         found = Diff([*about.changes, *found.changes], alerts=[*about.alerts, *found.alerts])
     problems: list[FileProblem] = []
     check_failure = None
@@ -79,6 +81,16 @@ def _compared(new: Version, old: Version | None, is_by_code: bool) -> tuple[Diff
         return diff(old.as_file(), new.as_file()), None
     except Exception as error:  # Whatever the cause, the plan must say that it is not compared.
         return Diff([]), explained(error)
+
+
+def _opening(new: Version, old: Version | None) -> Diff:
+    """Return how a PDF or an Office file begins, unless its diff shows what it holds."""
+    if (pdf := new.pdf) and not (old and old.pdf):
+        return opening_of_pdf(pdf)
+    if new.package and old is None:
+        with suppress(Exception):  # The check says why its text cannot be read.
+            return opening_of_office_file(new.package)
+    return Diff([])
 
 
 def _further_alerts(new: Version, compared: Version | None, is_by_code: bool) -> Iterator[Alert]:

@@ -1,6 +1,5 @@
-"""The versions of a file that an inspection reads, and which of them the new one came from."""
+"""A version of a file that an inspection reads."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
@@ -10,6 +9,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opening import open_package
 from functions.documents.pdf.document import Pdf
 from functions.documents.reading.searching import addressed_texts
+from functions.documents.word.revisions.marks import marked_stories
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError, StorageError
 from ontology.media import Media
@@ -60,20 +60,6 @@ class Version:
         """Return whether both are Office files that open, such as two workbooks."""
         return bool(self.package and other.package and self.package.kind == other.package.kind)
 
-    def origin_among(self, sources: Sequence["Version"]) -> "Version | None":
-        """Return the first source with this file's name, or else the first whose text it keeps.
-
-        The name comes first, since files that were made from one template share most of their text.
-        """
-        namesakes = (each for each in sources if each.filename == self.filename)
-        return next(namesakes, None) or next(filter(self._keeps_text_of, sources), None)
-
-    def _keeps_text_of(self, source: "Version") -> bool:
-        """Return whether it has half of an Office file's text. A summary keeps less than that."""
-        if not self.is_same_kind(source):
-            return False
-        return bool(source._texts) and len(source._texts & self._texts) * 2 >= len(source._texts)
-
     @cached_property
     def _opened(self) -> Package | str | None:
         """The open file, or why it does not open, or None if its content cannot be fetched."""
@@ -88,8 +74,16 @@ class Version:
         except Exception:  # Any failure here means that the file does not open.
             return f"{self.filename!r} is malformed."
 
+    @property
+    def has_tracked_changes(self) -> bool:
+        with suppress(Exception):  # Comparing and checking will say what is wrong with the file.
+            if self.package and self.package.kind == "document":
+                return bool(marked_stories(self.package))
+        return False
+
     @cached_property
-    def _texts(self) -> set[str]:
+    def texts(self) -> set[str]:
+        """The text of each of its paragraphs and cells."""
         with suppress(Exception):  # A file whose text cannot be read shares none with another.
             if self.package:
                 return {text for _, text in addressed_texts(self.package) if text}
