@@ -2,6 +2,7 @@
 
 import pytest
 
+from documents_by_hand import document_of, field, paragraph
 from filing import (
     OBJECTS,
     given,
@@ -138,6 +139,38 @@ def test_a_namesake_is_preferred_to_a_similar_file_that_was_read_later(project):
     plan = preview(project, code + writing("to", "terms.docx", SEALED))
     assert texts(plan.diffs[0]) == [("Signed", "Sealed")]
     assert "Compared with 'terms.docx', the file of Folder 'a'." in plan_text(plan).joined()
+
+
+def test_a_redline_is_compared_with_the_version_that_it_tracks_changes_to(project):
+    stock(project, to=None, a=TERMS, b=("terms.docx", SEALED))
+    code = "a, b = (objects.Folder.get(key).file for key in 'ab')\n"
+    plan = preview(project, code + "edits.objects.Folder.edit('to').file = documents.redline(a, b)")
+    assert texts(plan.diffs[0]) == [("Signed", "Sealed")]
+    assert plan.diffs[0].changes[0].address.endswith("(tracked)")
+
+
+def test_a_letter_is_compared_with_its_template_which_is_imported_quietly(project, tmp_path):
+    template = document_of("Dear {{ name }},", "You owe {{ sum }}.", "Acme")
+    assert import_file(project, tmp_path, "template.docx", template).warnings == []
+    letter = "documents.fill(objects.Folder.get('a').file, {'name': 'Ann', 'sum': 5})"
+    plan = preview(project, f"edits.objects.Folder.create('b', file={letter}.named('Ann.docx'))")
+    assert [after for _, after in texts(plan.diffs[0])] == ["Dear Ann,", "You owe 5."]
+    assert not plan.diffs[0].is_new
+
+
+def test_a_new_document_shows_how_it_begins_and_what_it_links_to(project):
+    stock(project, to=None)
+    link = paragraph(field('HYPERLINK "https://a.example"', "Pay"))
+    [diff] = preview(project, writing("to", "new.docx", document_of(*"abcdefghij", link))).diffs
+    opening = "a new document, of which only the start is shown"
+    assert [after for _, after in texts(diff)] == [opening, *"abcdefgh"]
+    assert diff.warnings == ["body: It has a link to 'https://a.example'."]
+
+
+def test_a_note_is_in_the_text_of_a_plan_once(project):
+    stock(project, a=("terms.docx", document_of("Tea and tea")))
+    code = "a = edits.objects.Folder.edit('a')\na.file = documents.replace(a.file, {'Tea': 'Rye'})"
+    assert plan_text(preview(project, code)).joined().count("the case differs") == 1
 
 
 @pytest.mark.parametrize("name", ["terms.docx", "final.docx"])

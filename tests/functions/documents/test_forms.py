@@ -189,6 +189,17 @@ def test_a_form_gives_back_what_it_was_given(application, seed):
         assert documents.fill_form(file, expected).data == file
 
 
+def test_the_diff_has_one_line_for_each_tracked_filling(application):
+    values = {name: VALUES[name] for name in ("signed", "urgent")}
+    filled = documents.fill_form(application, values, track=True).data
+    assert str(documents.diff(application, filled)) == (
+        "signed (paragraph 4 (tracked)): nothing -> '2026-03-09'\n"
+        "urgent (paragraph 5 (tracked)): 'not ticked' -> 'ticked'"
+    )
+    misquoted = rewritten(filled, "word/document.xml", {"\u2610": "Never"})
+    assert "Never" in str(documents.diff(application, misquoted))
+
+
 def test_the_diff_has_one_line_for_each_field(application):
     values = {name: VALUES[name] for name in ("client", "signed", "urgent", "terms", "Text1")}
     assert str(documents.diff(application, documents.fill_form(application, values))) == (

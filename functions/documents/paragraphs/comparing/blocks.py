@@ -30,6 +30,8 @@ from ontology.errors import counted
 C = TypeVar("C", bound=Content)
 
 _TELLING_WORDS = 7
+_FEWEST_WORDS = 4
+_DIGITS = re.compile(r"\d+")
 
 
 class TextComparer(ABC, Generic[C]):
@@ -203,6 +205,12 @@ def align_blocks(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]
     def by_heading(node: Node) -> Hashable:
         return heading_bookmark_of(node.element)
 
+    def without_numbers(node: Node) -> Hashable:
+        """Know a clause that was moved, and whose references then got other numbers."""
+        words = _DIGITS.sub("", text(node)).split()
+        is_known = len(words) >= _FEWEST_WORDS and identity_of(node) is None
+        return (node.name, *words) if is_known else None
+
     def by_words(end: slice) -> Key[Node]:
         """Return a key by which a long text is known after it was both reworded and moved."""
 
@@ -224,7 +232,7 @@ def align_blocks(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]
         return bool(text(node).strip()) or node.is_context_dependent
 
     opening, closing = by_words(slice(_TELLING_WORDS)), by_words(slice(-_TELLING_WORDS, None))
-    keys = (identity_of, quick_key, by_text, by_heading, opening, closing)
+    keys = (identity_of, quick_key, by_text, by_heading, without_numbers, opening, closing)
     return align(old, new, keys, similarity, can_move)
 
 

@@ -114,6 +114,21 @@ def changed_columns(old: Grid, new: Grid) -> list[Aligned[Column]]:
     return changed if old.column_count != new.column_count or is_reordered else []
 
 
+def absorbed_columns(old: Grid, new: Grid) -> list[int]:
+    """Return the columns whose cells are gone from every row, though Word's grid keeps them.
+
+    The cells on their left then span them, as after a tracked deletion of a column.
+    """
+    is_word = all(len(cell.nodes) == 1 for cells in new.cells for cell in cells)
+    if not (is_word and old.column_count and old.column_count == new.column_count):
+        return []
+    had = [{cell.columns.start for cell in cells} for cells in old.cells]
+    has = [{cell.columns.start for cell in cells} for cells in new.cells]
+    absorbed = set.intersection(*had) - set.union(*has) - {1}
+    is_all = all(were - absorbed == are for were, are in zip(had, has, strict=True))
+    return sorted(absorbed) if is_all else []
+
+
 def claim_spans(old: Grid, new: Grid, gone: Collection[int], come: Collection[int]) -> None:
     """Take out the spans and the widths of cells that have only followed the columns."""
     for old_cells, new_cells in zip(old.cells, new.cells, strict=True):

@@ -17,6 +17,7 @@ from functions.documents.paragraphs.comparing.blocks import (
 )
 from functions.documents.paragraphs.comparing.columns import (
     Grid,
+    absorbed_columns,
     changed_columns,
     claim_scaling,
     claim_spans,
@@ -94,6 +95,12 @@ class TableComparer:
         """Report the columns that came, went or moved, and take their cells out of the rows."""
         old = Grid(pair.old, [row for row, _ in rows], self.prefix)
         new = Grid(pair.new, [row for _, row in rows], self.prefix)
+        if absorbed := absorbed_columns(old, new):
+            claim_spans(old, new, absorbed, absorbed)
+            remark = claim_scaling(old, new, absorbed, absorbed)
+            new.claim(absorbed)
+            self._report_columns(pair, old, absorbed, remark, is_added=False)
+            return
         if not (columns := changed_columns(old, new)):
             return
         gone = {each.old.number for each in columns if each.old}
