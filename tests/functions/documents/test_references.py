@@ -84,6 +84,19 @@ def test_a_deleted_clause_leaves_the_contents_and_its_references_say_so():
     assert documents.check(edited) == []
 
 
+def test_the_contents_outlast_their_last_heading():
+    emptied = delete(supply_contract(), "paragraph 5 to 13")
+    assert texts(emptied) == ["No table of contents entries found.", ""]
+    refilled = insert_paragraphs(emptied, ["Scope", "Law"], style="Heading 1")
+    assert texts(refilled)[:3] == ["Scope\t1", "Law\t1", ""]
+    assert found(refilled, "//w:body/w:p[1]/w:r/w:instrText/text()")[0].startswith("TOC")
+    assert documents.check(refilled) == []
+
+
+def test_the_number_of_an_entry_is_not_taken_for_a_typed_one():
+    assert "typed by hand" not in said(delete(supply_contract(), "paragraph 1 to 4"))
+
+
 def test_a_bookmark_over_two_clauses_does_not_come_to_mean_the_second():
     both = bookmarked("Both", clause(1, "Goods"), clause(1, "Fees"))
     file = contract_of(both, paragraph("See ", field("REF Both \\r", "1")))

@@ -7,7 +7,7 @@ from functions.documents.word.fields.text import is_alike, plain
 from functions.documents.word.references.contents import Contents, contents_of
 from functions.documents.word.references.contents_update import Differences
 from functions.documents.word.references.document import Document, Reference
-from functions.documents.word.references.renumbered import Renumbering
+from functions.documents.word.references.renumbered import StaleReferences
 from functions.documents.word.references.results import COUNTERS, CROSS_REFERENCES, Results
 from functions.documents.word.references.typed import has_typed_references
 from functions.documents.word.references.versions import Versions
@@ -77,7 +77,7 @@ def _check_typed(old: Document, new: Document) -> Iterator[Finding]:
     # Where pending paragraphs were settled, nothing tells which numbering the typist had in mind.
     if _pending_paragraphs(old) > _pending_paragraphs(new):
         return
-    for each in Renumbering(Versions(old, new, {})).stale():
+    for each in StaleReferences(Versions(old, new, {})):
         fault = {"certain": _STALE_TYPED, "retyped": _RETYPED}.get(each.status)
         if fault and not each.story.is_copy(each.paragraph):
             yield fault.at(each.story.part, each.paragraph, str(each), says=each.typed.number)

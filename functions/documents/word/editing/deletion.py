@@ -6,7 +6,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of, word_attribute
 from functions.documents.paragraphs.editor import listed_places
-from functions.documents.paragraphs.locating import is_separator
+from functions.documents.paragraphs.locating import heading_bookmark_of, is_separator
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.places import Place
 from functions.documents.stories import stories_of
@@ -75,7 +75,8 @@ def anchors_of(package: Package, going: list[Place]) -> list[Place]:
 def notes_on(going: list[Place]) -> Iterator[str]:
     """Yield notes on what deleting these does that the caller may not expect."""
     paragraphs = [each for each in going if tag_of(each.element) == "p" and not each.is_copy]
-    if typed := [str(x.address) for x in paragraphs if typed_number(text_of(x.element))]:
+    clauses = [each for each in paragraphs if not heading_bookmark_of(each.element)]
+    if typed := [str(x.address) for x in clauses if typed_number(text_of(x.element))]:
         yield (
             f"The number of {listed_places(typed)} was typed by hand, so later clauses keep "
             "theirs. Change those, and references to them, with set_text."

@@ -120,7 +120,7 @@ def _notes_on_numbers(story: Story, added: list[Element], neighbours: Neighbours
         if (number := numbers.get(paragraph)) and (typed := typed_number(text_of(paragraph))):
             yield _mend_typed_number(paragraph, number, typed)
     styles = listing(list(dict.fromkeys(repr(neighbours.style_name(x)) for x in added)))
-    given = [numbers[each] for each in added if numbers.get(each)]
+    given = [numbers[each].rstrip(".") for each in added if numbers.get(each)]
     numbered = f", numbered {listing(given)}" if given else ""
     yield Routine(f"Inserted {counted(len(added), 'paragraph')} in the style {styles}{numbered}.")
 

@@ -25,6 +25,9 @@ from functions.documents.word.reading.styles import (
 )
 from functions.documents.word.references.document import Bookmark, Document, Reference
 
+NO_ENTRIES = "No table of contents entries found."
+"""What Word shows in a table that has nothing to list."""
+
 _PAGE = re.compile(r"\t[\dIVXLCivxlc]+(?:[-.\u2013]\d+)?\s*$|\t\s*$")
 _BUILT_IN_HEADING = re.compile(r"heading ([1-9])")
 
@@ -78,6 +81,13 @@ class Contents:
         """Its entries. A prompt such as "Update this table" is none."""
         found = [each for each in map(self._entry, self.paragraphs) if each.text.strip()]
         return [x for x in found if x.bookmark or x.page or "n" in self._switches]
+
+    @cached_property
+    def models(self) -> list[Entry]:
+        """The entries that a new one can imitate, or else the line that says there are none."""
+        return self.entries or [
+            x for x in map(self._entry, self.paragraphs) if x.text == NO_ENTRIES
+        ]
 
     @cached_property
     def headings(self) -> dict[Element, int]:

@@ -9,7 +9,12 @@ from functions.documents.places import Place
 from functions.documents.word.fields.text import is_alike, plain
 from functions.documents.word.references.bookmarking import Bookmarker
 from functions.documents.word.references.contents import Contents, Entry, Label
-from functions.documents.word.references.entries import new_entry, place, relabel
+from functions.documents.word.references.entries import (
+    new_entry,
+    place,
+    relabel,
+    say_there_are_none,
+)
 from functions.documents.word.references.report import Outcome, Report
 from functions.documents.word.references.versions import Versions
 from ontology.errors import brief
@@ -42,8 +47,9 @@ class Differences:
         for entry, target in targets:
             self._compare(entry, target, in_order)
         self.missing = [x for x in contents.headings if x not in self.kept and self._is_new(x)]
-        if not contents.entries:
-            self.missing = []  # Word has yet to fill it, and there is no entry to imitate.
+        is_filled_anew = since and contents.models and len(self.missing) == len(contents.headings)
+        if not contents.entries and not is_filled_anew:
+            self.missing = []  # Word has yet to fill it.
 
     def _compare(self, entry: Entry, target: Element | None, in_order: set[Element]) -> None:
         was = self._earlier_target(entry)
@@ -131,7 +137,12 @@ def mend(differences: Differences, bookmarker: Bookmarker, report: Report) -> li
     for entry in differences.surplus:
         report.change(story)
         report.add(Outcome.CONTENTS, story, None, f"{brief(plain(entry.text))} removed")
-    return [Place(story, each.paragraph) for each in differences.surplus]
+    going = list(differences.surplus)
+    if differences.missing and not contents.entries:
+        going = contents.models
+    elif going and len(going) == len(contents.entries) and not differences.missing:
+        say_there_are_none(contents, going.pop(0))
+    return [Place(story, each.paragraph) for each in going]
 
 
 def _add_missing(differences: Differences, bookmarker: Bookmarker) -> Iterator[Element]:

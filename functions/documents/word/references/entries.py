@@ -17,8 +17,9 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.paragraph import pieces_of
 from functions.documents.paragraphs.runs import Runs, can_overwrite, overwrite
 from functions.documents.word.editing.cuts import move_end, move_opening
-from functions.documents.word.fields.editing import flag_for_update
-from functions.documents.word.references.contents import Contents, Entry, Label
+from functions.documents.word.fields.editing import flag_for_update, unlink, unwrap
+from functions.documents.word.fields.text import rewrite
+from functions.documents.word.references.contents import NO_ENTRIES, Contents, Entry, Label
 
 _BEFORE_TABS = (
     *("pStyle", "keepNext", "keepLines", "pageBreakBefore", "framePr", "widowControl", "numPr"),
@@ -42,6 +43,16 @@ def relabel(entry: Entry, old: Label, new: Label) -> bool:
     for start, stop, text in changes:
         overwrite(runs.spans(start, stop), text)
     return True
+
+
+def say_there_are_none(contents: Contents, entry: Entry) -> None:
+    """Turn the last entry of a table into Word's line for an empty one, which keeps the field."""
+    for each in contents.document.references_by_paragraph.get(entry.paragraph, ()):
+        if each is not contents.reference:
+            unlink(each.field)
+    for link in list(entry.paragraph.iter("{*}hyperlink")):
+        unwrap(link)
+    rewrite([pieces_of(entry.paragraph)], NO_ENTRIES)
 
 
 def new_entry(contents: Contents, heading: Element, bookmark: str, page: str) -> Element:
@@ -76,7 +87,7 @@ def place(contents: Contents, entry: Element, previous: Element | None) -> None:
         if field.end is not None and ancestor_of(field.end, "p") is previous:
             move_end(field.end, entry)
         return
-    first = contents.entries[0].paragraph
+    first = contents.models[0].paragraph
     first.addprevious(entry)
     if ancestor_of(field.start, "p") is first:
         move_opening(field, entry)
@@ -90,7 +101,7 @@ def _model_for(contents: Contents, level: int, label: Label) -> tuple[Entry, int
         own = levels.get(entry.paragraph) or 10
         return abs(own - level), ("\t" in entry.text) != bool(label.number)
 
-    model = min(contents.entries, key=difference)
+    model = min(contents.models, key=difference)
     return model, levels.get(model.paragraph, level)
 
 

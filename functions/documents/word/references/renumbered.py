@@ -39,14 +39,14 @@ class Renumbered(NamedTuple):
         return f"{self.typed.noun} {self.said} ({fate})"
 
 
-class Renumbering:
-    """The names that numbered paragraphs and captions had before an edit, and have after it."""
+class StaleReferences:
+    """Finds the typed references to clauses and captions that an edit renumbered or deleted."""
 
     def __init__(self, versions: Versions) -> None:
         self._versions = versions
         self._old, self._new = Targets(versions.old), Targets(versions.new)
 
-    def stale(self) -> Iterator[Renumbered]:
+    def __iter__(self) -> Iterator[Renumbered]:
         """Yield the typed references that the edit left behind, in order."""
         if not any(map(self._has_changed, self._versions.old.positions)):
             return

@@ -19,7 +19,7 @@ from functions.documents.word.references.contents import contents_of
 from functions.documents.word.references.contents_update import Differences, mend
 from functions.documents.word.references.document import Document, Reference
 from functions.documents.word.references.orphans import Orphans, marked_deleted
-from functions.documents.word.references.renumbered import Renumbered, Renumbering
+from functions.documents.word.references.renumbered import Renumbered, StaleReferences
 from functions.documents.word.references.report import Outcome, Report
 from functions.documents.word.references.results import COUNTERS, CROSS_REFERENCES, Results
 from functions.documents.word.references.versions import Versions
@@ -149,7 +149,7 @@ class Update:
         self._report.add(Outcome.LEFT, reference.story, reference.paragraph, detail)
 
     def _follow_typed_references(self) -> None:
-        stale = list(Renumbering(self._versions).stale()) if self._versions else []
+        stale = list(StaleReferences(self._versions)) if self._versions else []
         # From the last, so that the offsets of the others in a paragraph stay right.
         outcomes = [self._follow(each) for each in reversed(stale)]
         for each, outcome in zip(stale, reversed(outcomes), strict=True):
