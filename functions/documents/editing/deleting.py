@@ -45,7 +45,7 @@ def delete(
     notes = [Routine(f"Deleted {_described(typed, found)}."), *_notes_on_shared_addresses(places)]
     going = [each for place in places for each in _elements_for(place)]
     if package.kind == "document":
-        going += [table for each in found for table in word.tables_among(each)]
+        going += word.tables_among(found)
         going += word.anchors_of(package, going)
         notes += word.notes_on(going)
     pages = [each.story.part for each in places if tag_of(each.element) == "notes"]

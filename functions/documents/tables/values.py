@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date, time
 from decimal import Decimal
 
+from functions.documents.editing.arguments import is_missing, plain_text
 from functions.documents.errors import CannotEdit
 from functions.documents.paragraphs.markup import NOT_IN_XML
 from functions.documents.tables.finding import cell_headed, no_column
@@ -15,7 +16,6 @@ from functions.documents.workbook.editing.given_rows import (
     rows_of_frame,
     with_index_as_columns,
 )
-from functions.documents.workbook.editing.values import is_missing
 from ontology.errors import InvalidValue, brief, counted
 from ontology.values import native
 
@@ -91,7 +91,7 @@ def _text_of(given: object) -> str:
         return ""
     if not isinstance(value, str | int | float | Decimal | date | time):
         raise InvalidValue(f"A cell takes a text, a number or a date, not {brief(value)}.")
-    text = f"{value:.15g}" if isinstance(value, float) else str(value)
+    text = plain_text(value)
     if NOT_IN_XML.search(text):
         raise InvalidValue(f"A cell's text may have no control codes, and {brief(text)} has.")
     return re.sub(r"\r\n?", "\n", text)

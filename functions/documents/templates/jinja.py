@@ -12,6 +12,7 @@ from jinja2.compiler import CodeGenerator, Frame
 from jinja2.filters import FILTERS
 from jinja2.sandbox import SandboxedEnvironment
 
+from functions.documents.editing.arguments import is_missing
 from functions.documents.paragraphs.markup import NOT_IN_XML
 from functions.documents.templates.inserts import TOKEN, Inserts, cell_setting, is_insert, sized
 from functions.documents.templates.tags import Tag, straightened, tags_in
@@ -163,7 +164,7 @@ def _written(value: Any, inserts: Inserts | None, encode: Callable[[str], str]) 
 
 def as_text(value: Any) -> str:
     """Return a value as text that XML can hold. Call it in `explaining`."""
-    text = "" if value is None else str(_unless_binary(_checked(value)))
+    text = "" if is_missing(value) else str(_unless_binary(_checked(value)))
     return _RESERVED.sub("", NOT_IN_XML.sub("", re.sub(r"\r\n?|\v", "\n", text)))
 
 

@@ -168,3 +168,8 @@ def test_alternative_text_is_filled():
 def test_a_file_without_tags_keeps_its_bytes():
     file = document_of("Plain { text }")
     assert documents.fill(file, {}).data == file
+
+
+def test_a_missing_number_gives_no_text():
+    edited = documents.fill(document_of("Due: {{ amount }}"), {"amount": float("nan")})
+    assert documents.text(edited) == "Due: "

@@ -9,6 +9,7 @@ from functions.documents.addresses import address_of_part
 from functions.documents.drawing.geometry import EMU, Box
 from functions.documents.drawing.images import image_from, is_file_or_image
 from functions.documents.drawing.pictures import show_image
+from functions.documents.editing.arguments import is_missing, plain_text
 from functions.documents.opc.package import Package
 from functions.documents.opc.strict import uri_in_form
 from functions.documents.opc.xml import Element, append_child, remove
@@ -96,7 +97,8 @@ def _paragraphs(placeholder: Placeholder, value: object) -> list[tuple[int, str]
     """Return each paragraph's level and text. A title is one, whose newlines only break lines."""
     if isinstance(value, list | tuple):
         return list(_bullets(value, 0))
-    lines = [str(value)] if placeholder.kind == "title" else lines_of(str(value))
+    text = plain_text(value)
+    lines = [text] if placeholder.kind == "title" else lines_of(text)
     return [(0, each) for each in lines]
 
 
@@ -116,7 +118,7 @@ def _text(value: object, noun: str) -> str:
             f"A {noun} must be a text or a number, not {brief(value)}. Bullets look like "
             '["Point", ["Detail", "Detail"], "Point"], and rows like [["Tea", 4], ["Mate", 5]].'
         )
-    return str(value)
+    return plain_text(value)
 
 
 def _add_picture(package: Package, slide: str, placeholder: Placeholder, file: object) -> list[str]:
@@ -158,7 +160,10 @@ def _table(package: Package, placeholder: Placeholder, rows: Sequence[Sequence[o
 
 
 def _cell(package: Package, value: object) -> Element:
-    cell, text = new_element(package, _CELL), "" if value is None else _text(value, "table's cell")
+    cell, text = (
+        new_element(package, _CELL),
+        "" if is_missing(value) else _text(value, "table's cell"),
+    )
     write_paragraphs(cell, [(0, each) for each in lines_of(text)])
     return cell
 

@@ -1,6 +1,8 @@
 """Works out what has to go from a Word document for the thing at an address to be deleted."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
@@ -45,16 +47,19 @@ def refuse_if_separator(place: Place) -> None:
         )
 
 
-def tables_among(places: list[Place]) -> Iterator[Place]:
-    """Yield the tables that lie between the paragraphs of a range."""
-    paragraphs = {each.element: each.story for each in places if tag_of(each.element) == "p"}
-    if len(paragraphs) < 2:
-        return
-    for holder, story in {holder_of(x): story for x, story in paragraphs.items()}.items():
-        blocks = list(blocks_in(holder))
-        indexes = [index for index, each in enumerate(blocks) if each in paragraphs]
-        between = blocks[indexes[0] : indexes[-1]]
-        yield from (Place(story, each) for each in between if tag_of(each) == "tbl")
+def tables_among(ranges: list[list[Place]]) -> Iterator[Place]:
+    """Yield the tables that lie between the paragraphs of each range."""
+    next_blocks = cache(lambda holder: dict(pairwise(blocks_in(holder))))
+    for places in ranges:
+        paragraphs = {each.element: each.story for each in places if tag_of(each.element) == "p"}
+        for paragraph, story in paragraphs.items():
+            following, tables = next_blocks(holder_of(paragraph)), []
+            block = following.get(paragraph)
+            while block is not None and tag_of(block) == "tbl":
+                tables.append(Place(story, block))
+                block = following.get(block)
+            if block in paragraphs:
+                yield from tables
 
 
 def anchors_of(package: Package, going: list[Place]) -> list[Place]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from functions.documents.editing.arguments import is_missing
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
 from functions.documents.opening import Edit
@@ -18,7 +19,6 @@ from functions.documents.workbook.editing.given_rows import (
     has_many_values,
     pasted_rows,
 )
-from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.formulas import Formula, StoredFormula
 from functions.documents.workbook.formulas.shifting import shifted
 from functions.documents.workbook.places import places_in

@@ -1,6 +1,5 @@
 """Writes a Python value into a cell's XML."""
 
-import math
 import re
 import sys
 from collections import defaultdict
@@ -8,6 +7,7 @@ from collections.abc import Iterator
 from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
+from functions.documents.editing.arguments import is_missing
 from functions.documents.opc.xml import Element, qualified
 from functions.documents.workbook.areas import Place, address_of
 from functions.documents.workbook.book import Book
@@ -129,15 +129,6 @@ class Values:
         if meaning is Meaning.NUMBER or (meaning is not wanted and not isinstance(value, time)):
             id = next(id for kind, id in _FORMAT_IDS.items() if isinstance(value, kind))
             cell.set("s", str(self._styles.variant(style, {"numFmt": id})))
-
-
-def is_missing(value: object) -> bool:
-    """Return whether a value stands for an empty cell: None, NaN, or pandas' NA or NaT."""
-    if isinstance(value, Decimal):
-        return value.is_nan()
-    if isinstance(value, float):
-        return math.isnan(value)
-    return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def has_too_many_digits(number: int) -> bool:

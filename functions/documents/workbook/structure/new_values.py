@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from functions.documents.editing.arguments import is_missing
 from functions.documents.workbook.areas import Place
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.editing.given_rows import (
@@ -9,7 +10,6 @@ from functions.documents.workbook.editing.given_rows import (
     rows_of_frame,
     with_index_as_columns,
 )
-from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.tables import Table
 from ontology.errors import InvalidValue, brief, no_such
 from ontology.values import native

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from functions.documents.editing.arguments import is_missing
 from functions.documents.workbook.areas import LAST_COLUMN, Area, Cells, column_letters
 from functions.documents.workbook.book import Book, Cell
-from functions.documents.workbook.editing.values import is_missing
 from functions.documents.workbook.formulas import Formula
 from functions.documents.workbook.formulas.references import Reference, references_in, sheet_of
 from functions.documents.workbook.formulas.tokens import Kind, function_name, tokenize
