@@ -11,6 +11,7 @@ from functions.documents.opc.package import Package
 from functions.documents.opc.xml import (
     Element,
     ancestor_of,
+    parent_of,
     qualified,
     whole_number,
     word_attribute,
@@ -18,6 +19,7 @@ from functions.documents.opc.xml import (
 from functions.documents.pdf.document import Pdf
 from functions.documents.pdf.reading import fonts_of
 from functions.documents.slides.deck import slides_of
+from functions.documents.slides.reading.scene import scene_of
 from functions.documents.stories import stories_of
 from functions.documents.word.reading.styles import Styles, child
 from ontology.errors import listing
@@ -73,7 +75,7 @@ def _letters(name: str) -> str:
 
 def _in_document(package: Package) -> Iterator[str | None]:
     """Yield the font of each run that has Latin letters."""
-    styles, theme = Styles(package), _theme_fonts(package, package.main)
+    styles, theme = Styles(package), _theme_fonts(package)
     run_tag = qualified(package.xml(package.main), "r")
     for story in package.view(stories_of):
         if not story.address.has("comments"):
@@ -88,22 +90,12 @@ def _in_document(package: Package) -> Iterator[str | None]:
 
 
 def _in_deck(package: Package) -> Iterator[str | None]:
-    """Yield the font of each run that has Latin letters: its own, or else the theme's."""
-    for slide in slides_of(package):
-        layouts = package.related(slide, "slideLayout")
-        masters = [x for each in layouts for x in package.related(each, "slideMaster")]
-        theme = _theme_fonts(package, masters[0]) if masters else {}
-        for run in filter(_has_latin_letters, package.xml(slide).iter("{*}r")):
-            own = run.find("{*}rPr/{*}latin")
-            name = _inherited_font(run) if own is None else own.get("typeface", "")
-            yield {"+mj-lt": theme.get("major"), "+mn-lt": theme.get("minor")}.get(name, name)
-
-
-def _inherited_font(run: Element) -> str:
-    shape = ancestor_of(run, "sp")
-    placeholder = None if shape is None else shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
-    is_title = placeholder is not None and placeholder.get("type") in ("title", "ctrTitle")
-    return "+mj-lt" if is_title else "+mn-lt"
+    """Yield the font of each run that has Latin letters."""
+    for scene in (scene_of(package, each) for each in slides_of(package)):
+        for shape in (each for each in scene.shapes if each.kind != "grpSp"):
+            styles = scene.text_of(shape).styles
+            for run in filter(_has_latin_letters, shape.element.iter("{*}r")):
+                yield styles.typeface(styles.of_run(run.find("{*}rPr"), parent_of(run)), "latin")
 
 
 def _in_workbook(package: Package) -> Iterator[str | None]:
@@ -120,11 +112,11 @@ def _in_workbook(package: Package) -> Iterator[str | None]:
                 yield from (each.get("val") for each in font.iterchildren("{*}name"))
 
 
-def _theme_fonts(package: Package, owner: str) -> dict[str, str | None]:
-    """Return the "major" and "minor" fonts of a part's theme."""
+def _theme_fonts(package: Package) -> dict[str, str | None]:
+    """Return the "major" and "minor" fonts of a document's theme."""
     return {
         role: font.get("typeface")
-        for theme in package.related(owner, "theme")
+        for theme in package.related(package.main, "theme")
         for role in ("major", "minor")
         for font in package.xml(theme).iterfind(f".//{{*}}{role}Font/{{*}}latin")
     }
