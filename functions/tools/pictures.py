@@ -102,7 +102,7 @@ def _summary(changed: ChangedPages) -> str:
     """Return the rest of a sentence about how many pages a file has, and how many change."""
     has = f"has {counted(changed.count, 'page')}"
     if changed.earlier_count is None:
-        return f"{has}, with no earlier version to compare them with."
+        return f"{has}, and no earlier version to compare with."
     if changed.earlier_count != changed.count:
         has += f", and had {changed.earlier_count:,}"
     if not changed.numbers:

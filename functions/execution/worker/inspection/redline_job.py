@@ -1,7 +1,7 @@
 """Answers the host's request for a redline of one Word file."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from functions.documents.editing.notes import noteworthy
 from functions.documents.editing.redlining import redline
@@ -30,20 +30,26 @@ def redline_file(body: bytes, backend: Backend, user: str) -> tuple[Report, byte
 
 def _notes(before: list[Revision], after: list[Revision], user: str) -> Iterator[str]:
     """Yield what the action does to pending changes, which a redline shows as they were made."""
-    if settled := _counted(before) - _counted(after):
+    if settled := list(_missing_from(after, before)):
         yield (
             "The redline shows these tracked changes as pending, but the action accepts, rejects "
-            f"or alters them: {listing(list(settled), _MOST_LISTED)}."
+            f"or alters them: {_listed(settled)}."
         )
     earlier = {(each.author, each.date) for each in before}
-    if added := _counted(
-        x for x in after if x.author != user and (x.author, x.date) not in earlier
-    ):
+    if added := [x for x in after if x.author != user and (x.author, x.date) not in earlier]:
         yield (
             f"The action adds these tracked changes, though they are not in the name of {user}: "
-            f"{listing(list(added), _MOST_LISTED)}."
+            f"{_listed(added)}."
         )
 
 
-def _counted(changes: Iterable[Revision]) -> Counter[str]:
-    return Counter(each.description for each in changes)
+def _missing_from(after: list[Revision], before: list[Revision]) -> Iterator[Revision]:
+    kept = Counter((each.author, each.kind, each.text) for each in after)
+    for each in before:
+        kept[key := (each.author, each.kind, each.text)] -= 1
+        if kept[key] < 0:
+            yield each
+
+
+def _listed(changes: list[Revision]) -> str:
+    return listing([each.description for each in changes], _MOST_LISTED)
