@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from weakref import WeakKeyDictionary
 
 from functions.documents.compare.losses import counted_losses
+from functions.documents.editing.notes import Provisional
 from functions.documents.editing.protection import protections_of, tracks_changes
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File, record_reading, result_of_edit, source_of
@@ -81,6 +82,7 @@ class Edit:
         if self._before and self.package.differs_from(self._before):
             notes += self._track_changes(self._before, has_read_text=stories_of in current)
         notes += updated.notes()
+        withdrawn = [*self._withdrawn, *self._notes_made_untrue()]
         snapshot = self.package.snapshot()
         if snapshot.is_edited:
             notes += [*self._notes_on_tracking(), *self._notes_on_protection(allowed_by)]
@@ -91,7 +93,7 @@ class Edit:
         # A workbook needs no count, since its origin is followed through openpyxl.
         count_losses = None if self.package.kind == "workbook" else counted_losses
         filename = self.package.filename
-        return result_of_edit(self._file, snapshot, filename, notes, self._withdrawn, count_losses)
+        return result_of_edit(self._file, snapshot, filename, notes, withdrawn, count_losses)
 
     def _track_changes(self, before: Package, *, has_read_text: bool) -> list[str]:
         """Write the revisions. The text of a paragraph that gets none need not be read again."""
@@ -103,6 +105,10 @@ class Edit:
             if each.element in known:
                 each.take_text_from(known[each.element])
         return notes
+
+    def _notes_made_untrue(self) -> list[str]:
+        given = dict.fromkeys(self._file.notes if isinstance(self._file, Edited) else [])
+        return [x for x in given if isinstance(x, Provisional) and not x.holds(self.package)]
 
     def _notes_on_tracking(self) -> list[str]:
         if self._track is False and tracks_changes(self.package):
