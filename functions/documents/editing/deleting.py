@@ -22,6 +22,7 @@ from ontology.errors import InvalidValue, brief
 
 _MOST_QUOTED = 5
 _SHAPES = ("sp", "grpSp", "graphicFrame", "cxnSp", "pic")
+_FRAMES = ("AlternateContent", "drawing", "pict", "object")
 _CONTROLS = ("{*}slicer", "{*}timeslicer", "{*}compatExt")
 _ANCHORS = ("twoCellAnchor", "oneCellAnchor", "absoluteAnchor", "relSizeAnchor", "absSizeAnchor")
 
@@ -146,14 +147,7 @@ def _frames_of(place: Place) -> Iterator[Place]:
 
 def _with_frame(element: Element) -> Element:
     """Return a shape, or the anchor or the alternatives that hold nothing but it."""
-    if tag_of(element) not in (
-        *_SHAPES,
-        *_ANCHORS,
-        "AlternateContent",
-        "drawing",
-        "pict",
-        "object",
-    ):
+    if tag_of(element) not in (*_SHAPES, *_ANCHORS, *_FRAMES):
         return element
     holder = parent_of(element)
     if tag_of(holder) in ("Choice", "Fallback") and len(holder) == 1:

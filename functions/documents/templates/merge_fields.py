@@ -18,7 +18,7 @@ from functions.documents.templates.merge_values import merged
 from functions.documents.word.editing.editor import DocumentEditor, fields_by_story
 from functions.documents.word.fields.editing import unlink
 from functions.documents.word.fields.field import Field
-from functions.documents.word.forms.results import write_result
+from functions.documents.word.fields.result import write_result
 from ontology.errors import InvalidValue, counted, listing
 
 _NEED_WORD = {

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from lxml import etree
-
 from functions.documents.findings import Fault, Finding, Version
 from functions.documents.opc.xml import Element, is_true, qualified, word_attribute
 from functions.documents.word.checking.content import elements, words_in
+from functions.documents.word.editing.bindings import BoundValue, Stores
+from functions.documents.word.editing.dates import iso_moment
 from functions.documents.word.reading.styles import is_set
 from ontology.errors import brief
 
@@ -29,11 +29,6 @@ _STALE_DATE = Fault(
     "The date control shows {shown}, but its date is still {subject}. Set its w:fullDate too.",
 )
 
-_PROPERTY_STORES = {
-    "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": ("core-properties",),
-    "{6668398D-A668-4E3E-A5EB-62B293D839F1}": ("extended-properties", "extendedProperties"),
-}
-_PREFIX = re.compile(r"""xmlns:([\w.-]+)=["']([^"']+)["']""")
 # Word writes only plain paths. Any other expression could take long to evaluate.
 _PLAIN_PATH = re.compile(r"(/@?[\w.-]+(:[\w.-]+)?(\[\d+\])?)+")
 _USUAL_PROMPT = re.compile(r"\s*($|\[|(Click|Choose|Enter|Pick|Select|Type)\b)")
@@ -45,20 +40,20 @@ def check_controls(version: Version) -> Iterator[Finding]:
     controls = list(elements(version, "sdt"))
     if not controls:
         return
-    stores, prompts = _stores(version), _prompts(version)
+    stores, prompts = Stores(version.package), _prompts(version)
     for part, control in controls:
         properties, content = control.find("{*}sdtPr"), control.find("{*}sdtContent")
         if properties is None or content is None:
             continue
         shown = _text_in(content)
-        day = _iso_date(word_attribute(properties.find("{*}date"), "fullDate"))
+        day = iso_moment(word_attribute(properties.find("{*}date"), "fullDate") or "")
         if is_set(properties.find("{*}showingPlcHdr")):
             if not _is_prompt(shown, properties, prompts):
                 yield _STILL_A_PROMPT.at(part, content, shown=brief(shown))
         elif day and not _shows_date(shown, day, properties):
-            yield _STALE_DATE.at(part, content, str(day), shown=brief(shown))
+            yield _STALE_DATE.at(part, content, str(day.date()), shown=brief(shown))
         elif bound := _bound_value(properties, stores):
-            source, value = bound
+            source, value = bound.part, bound.read()
             if not _shows_value(shown, value, properties):
                 yield _STALE_DATA.at(part, content, brief(value), shown=brief(shown), source=source)
 
@@ -79,13 +74,6 @@ def _prompts(version: Version) -> dict[str | None, str]:
 def _is_prompt(shown: str, properties: Element, prompts: dict[str | None, str]) -> bool:
     prompt = prompts.get(word_attribute(properties.find("{*}placeholder/{*}docPart")))
     return words_in(shown) == words_in(prompt or "") or bool(_USUAL_PROMPT.match(shown))
-
-
-def _iso_date(text: str | None) -> date | None:
-    try:
-        return date.fromisoformat((text or "")[:10])
-    except ValueError:
-        return None
 
 
 def _shows_date(shown: str, day: date, properties: Element) -> bool:
@@ -110,31 +98,12 @@ def _shows_date(shown: str, day: date, properties: Element) -> bool:
     )
 
 
-def _stores(version: Version) -> dict[str, tuple[str, Element]]:
-    """Return the name and root of the part that holds each set of bound data, by its id."""
-    stores = {id: each for id, types in _PROPERTY_STORES.items() for each in version.roots(*types)}
-    for part, root in version.roots("customXml"):
-        for each in version.package.related(part, "customXmlProps"):
-            stores[(word_attribute(version.root(each), "itemID") or "").upper()] = part, root
-    return stores
-
-
-def _bound_value(
-    properties: Element, stores: dict[str, tuple[str, Element]]
-) -> tuple[str, str] | None:
-    """Return the part from which Word reloads a control's text, and the value there."""
+def _bound_value(properties: Element, stores: Stores) -> BoundValue | None:
+    """Return the data from which Word reloads a control's text."""
     binding = properties.find(qualified(properties, "dataBinding"))
-    store = stores.get((word_attribute(binding, "storeItemID") or "").upper())
-    path = word_attribute(binding, "xpath") or ""
-    if store is None or not _PLAIN_PATH.fullmatch(path):
+    if binding is None or not _PLAIN_PATH.fullmatch(word_attribute(binding, "xpath") or ""):
         return None
-    part, root = store
-    prefixes = dict(_PREFIX.findall(word_attribute(binding, "prefixMappings") or ""))
-    try:
-        exists = root.xpath(f"boolean({path})", namespaces=prefixes)
-        return (part, str(root.xpath(f"string({path})", namespaces=prefixes))) if exists else None
-    except etree.XPathError:
-        return None
+    return stores.find(binding)
 
 
 def _shows_value(shown: str, value: str, properties: Element) -> bool:
@@ -144,7 +113,7 @@ def _shows_value(shown: str, value: str, properties: Element) -> bool:
     if properties.find("{*}picture") is not None or value.lstrip().startswith("<"):
         return True
     if properties.find("{*}date") is not None:
-        day = _iso_date(value)
+        day = iso_moment(value)
         return day is None or _shows_date(shown, day, properties)
     choices = properties.iterfind("*/{*}listItem")
     labels = [

@@ -17,6 +17,7 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.markup import NOT_IN_XML
 from functions.documents.paragraphs.paragraph import is_deleted, pieces_of, text_of
 from functions.documents.word.editing.dates import DateFormat, iso_moment
+from functions.documents.word.reading.styles import is_set
 
 _FIRST_SETTINGS = ("rPr", "alias", "tag", "id", "lock", "placeholder", "temporary", "showingPlcHdr")
 _DEFAULT_TICKS = {"checkedState": "\u2612", "uncheckedState": "\u2610"}
@@ -59,8 +60,7 @@ class Control:
     @property
     def is_prompting(self) -> bool:
         """Whether its text is a prompt, and so no value."""
-        flag = self.setting("showingPlcHdr")
-        return flag is not None and is_true(word_attribute(flag) or "1")
+        return is_set(self.setting("showingPlcHdr"))
 
     def set_prompting(self, is_prompting: bool) -> None:
         """Mark its text as a prompt, or as a value."""

@@ -15,13 +15,10 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.bindings import BoundValue, Stores
-from functions.documents.word.editing.controls import (
-    Control,
-    placeholder_styles,
-)
+from functions.documents.word.editing.controls import Control, placeholder_styles
+from functions.documents.word.editing.overwriting import typed_in, write_line, write_paragraphs
 from functions.documents.word.editing.prompts import Prompt, prompt_of
 from functions.documents.word.forms.field import FormField, Value
-from functions.documents.word.forms.typing_in import typed_in, write_line, write_paragraphs
 from functions.documents.word.reading.numbering import has_deleted_mark
 
 
@@ -122,10 +119,8 @@ class ControlField(FormField):
 
     def _show_text(self, text: str, *, as_paragraphs: bool = False) -> None:
         """Show a text, or the prompt if there is none."""
-        keeps_same, properties = (
-            bool(text) and not self.control.is_prompting,
-            self._format_of_values(),
-        )
+        keeps_same = bool(text) and not self.control.is_prompting
+        properties = self._format_of_values()
         self.control.set_prompting(not text)
         if not text:
             text, properties, _ = self.prompt
@@ -141,11 +136,8 @@ class ControlField(FormField):
     def _format_of_values(self) -> Element | None:
         """Return the format of its present value or, after a prompt, the one that it prescribes."""
         nodes = (node for each in self.control.paragraphs for node in typed_in(each))
-        first = (
-            None
-            if self.control.is_prompting
-            else next((x for x in nodes if tag_of(x) == "t"), None)
-        )
+        texts = (each for each in nodes if tag_of(each) == "t")
+        first = None if self.control.is_prompting else next(texts, None)
         found = self.control.setting("rPr") if first is None else parent_of(first).find("{*}rPr")
         if found is not None and (found := deepcopy(found)).find("{*}rStyle") is not None:
             unwanted = {"Hyperlink", *self.story.package.view(placeholder_styles)}

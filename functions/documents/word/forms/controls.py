@@ -17,17 +17,14 @@ from functions.documents.opc.xml import (
     word_attribute,
 )
 from functions.documents.paragraphs.story import Story
-from functions.documents.word.editing.controls import (
-    Control,
-    date_format,
-    set_date,
-)
+from functions.documents.word.editing.controls import Control, date_format, set_date
 from functions.documents.word.editing.dates import iso_moment
+from functions.documents.word.editing.overwriting import typed_in, write_line
 from functions.documents.word.editing.pictures import InlinePictures
 from functions.documents.word.forms import values
 from functions.documents.word.forms.control import ControlField, is_among_cells
 from functions.documents.word.forms.field import Kind, Picture, Value
-from functions.documents.word.forms.typing_in import typed_in, write_line
+from functions.documents.word.reading.styles import is_set
 from ontology.errors import brief
 
 _GREY = (230, 230, 230)
@@ -113,8 +110,7 @@ class TickBoxControl(ControlField):
 
     @property
     def value(self) -> Value:
-        flag = self.setting.find("{*}checked")
-        return flag is not None and is_true(word_attribute(flag) or "1")
+        return is_set(self.setting.find("{*}checked"))
 
     def checked(self, given: object) -> Value:
         return values.as_tick(given)

@@ -18,10 +18,10 @@ from functions.documents.paragraphs.story import Story
 from functions.documents.word.editing.dates import DateFormat
 from functions.documents.word.fields.codes import CASES, Code
 from functions.documents.word.fields.field import Fields
+from functions.documents.word.fields.result import FieldResult
 from functions.documents.word.forms import values
 from functions.documents.word.forms.field import FormField, Kind, Value
 from functions.documents.word.forms.numbers import NumberFormat
-from functions.documents.word.forms.results import FieldResult
 from functions.documents.word.reading.styles import child, child_value, is_set
 from ontology.errors import counted
 

@@ -4,13 +4,7 @@ from functions.documents.opc.xml import Element, ancestor_of
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.word.fields.codes import BUILT_IN_BOOKMARKS
 from functions.documents.word.fields.editing import unlink, unwrap
-from functions.documents.word.fields.text import (
-    is_alike,
-    joined,
-    pieces_between,
-    plain,
-    rewrite,
-)
+from functions.documents.word.fields.text import is_alike, joined, pieces_between, plain, rewrite
 from functions.documents.word.references.bookmarking import Bookmarker
 from functions.documents.word.references.document import Document, Reference
 from functions.documents.word.references.report import Outcome, Report

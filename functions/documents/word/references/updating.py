@@ -8,12 +8,8 @@ from functions.documents.opc.xml import ancestor_of
 from functions.documents.paragraphs.runs import Runs, can_overwrite, overwrite
 from functions.documents.places import Place
 from functions.documents.word.fields.editing import flag_for_update
-from functions.documents.word.fields.text import (
-    is_alike,
-    plain,
-    rewrite,
-)
-from functions.documents.word.forms.results import write_result
+from functions.documents.word.fields.result import write_result
+from functions.documents.word.fields.text import is_alike, plain, rewrite
 from functions.documents.word.references.bookmarking import Bookmarker
 from functions.documents.word.references.contents import contents_of
 from functions.documents.word.references.contents_update import Differences, mend

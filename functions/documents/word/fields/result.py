@@ -13,9 +13,9 @@ from functions.documents.opc.xml import (
 from functions.documents.paragraphs.joining import join_paragraphs
 from functions.documents.paragraphs.paragraph import is_deleted, text_of
 from functions.documents.paragraphs.runs import is_properties, split_before
+from functions.documents.word.editing.overwriting import TYPED, erase, new_run, write_line
 from functions.documents.word.fields.field import Field
 from functions.documents.word.fields.text import elements_between
-from functions.documents.word.forms.typing_in import TYPED, erase, new_run, write_line
 
 
 class FieldResult:
