@@ -146,6 +146,9 @@ class Package:
         other = copy(self)
         other._parts, other._changed = dict(self._parts), set(self._changed)
         other._trees = {name: deepcopy(root) for name, root in self._trees.items()}
+        other._parts |= {key: self._part(key) for key in self._appended}
+        other._is_edited = self._is_edited or bool(self._appended)
+        other._appended, other._unused_ids = {}, {}
         other._relationships, other._unused_numbers, other._views = {}, {}, {}
         return other
 

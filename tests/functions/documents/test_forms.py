@@ -200,6 +200,16 @@ def test_the_diff_has_one_line_for_each_tracked_filling(application):
     assert "Never" in str(documents.diff(application, misquoted))
 
 
+@pytest.mark.parametrize("track", [False, True])
+def test_the_diff_has_one_line_for_a_picture(application, track):
+    filled = documents.fill_form(application, {"photo": png("red")}, track=track)
+    assert documents.form_fields(filled)["photo"] == png("red")
+    [change] = documents.diff(application, filled).changes
+    assert change.label == "photo"
+    assert change.after.startswith("a picture of 40 x 20 pixels")
+    assert change.is_tracked == track
+
+
 def test_the_diff_has_one_line_for_each_field(application):
     values = {name: VALUES[name] for name in ("client", "signed", "urgent", "terms", "Text1")}
     assert str(documents.diff(application, documents.fill_form(application, values))) == (

@@ -11,9 +11,11 @@ from contextlib import suppress
 from lxml import etree
 
 from functions.documents.compare.changes import ChangeKind, Difference
+from functions.documents.compare.parts.opaque import describe_bytes
 from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of
+from functions.documents.stories import stories_of
 from functions.documents.word.forms.control import ControlField
 from functions.documents.word.forms.field import Value
 from functions.documents.word.forms.form import Entry, form_of
@@ -47,6 +49,8 @@ def filled_like(old: Package, new: Package) -> tuple[Package, list[Difference]]:
 
 def tracked_fillings(old: Package, new: Package, rejected: Package, accepted: Package) -> set[str]:
     """Return the content controls that new tracked changes fill in, and that rejecting restores."""
+    if not 0 < _count_controls(old) == _count_controls(new):  # Or the changes replace whole ones.
+        return set()
     _, changes = filled_like(old, accepted)
     if not changes:
         return set()
@@ -59,6 +63,10 @@ def tracked_fillings(old: Package, new: Package, rejected: Package, accepted: Pa
         if all(isinstance(each, ControlField) for each in had[name].all)
         and _shown_by(had[name]) == _shown_by(restored[name]) != _shown_by(filled[name])
     }
+
+
+def _count_controls(package: Package) -> int:
+    return sum(1 for story in package.view(stories_of) for _ in story.root.iter("{*}sdt"))
 
 
 def _shown_by(entry: Entry) -> list[object]:
@@ -90,12 +98,17 @@ def _is_filled(old: Entry, new: Entry) -> bool:
     if old.field.kind != new.field.kind or (value := new.field.value) == old.field.value:
         return False
     markup = (element for entry in (old, new) for each in entry.all for element in each.markup)
-    if any(next(each.iter(*_MORE_THAN_TEXT), None) is not None for each in markup):
+    more = (found for each in markup for found in each.iter(*_MORE_THAN_TEXT))
+    if any(new.field.kind != "picture" or not _is_picture(each) for each in more):
         return False
     try:
         return not old.field.is_locked and old.field.checked(value) == value
     except Unsuitable:
         return False
+
+
+def _is_picture(element: Element) -> bool:
+    return tag_of(element) == "drawing" and element.find("*/*/*/{*}pic") is not None
 
 
 def _with_values(package: Package, values: dict[str, Value]) -> Package:
@@ -123,4 +136,6 @@ def _change(old: Entry, new: Entry) -> Difference:
 def _shown(value: Value) -> str | None:
     if isinstance(value, bool):
         return "ticked" if value else "not ticked"
+    if isinstance(value, bytes):
+        return f"a picture of {describe_bytes(value)}"
     return None if value is None else str(value)
