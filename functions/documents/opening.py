@@ -68,8 +68,9 @@ class Edit:
         """Return the edited file, with these notes after those of the earlier edits.
 
         `current` lists the builders of those `Package.view`s that this edit has kept up to date.
-        Only they are remembered for the next helper. `allowed_by` lists the kinds of Word's
-        protection that this edit keeps to, such as "forms".
+        Only they are remembered for the next helper. `stories_of` among them says that no paragraph
+        was added, removed or restyled. `allowed_by` lists the kinds of Word's protection
+        that this edit keeps to, such as "forms".
         """
         notes = list(notes)
         if is_reworded := stories_of in current:

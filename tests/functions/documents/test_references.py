@@ -103,6 +103,12 @@ def test_a_bookmark_over_two_clauses_does_not_come_to_mean_the_second():
     assert texts(delete(file, "paragraph 1")) == ["Fees", "See [1 deleted]"]
 
 
+def test_each_replacement_of_a_chain_reaches_what_quotes_its_text():
+    file = contract_of(paragraph(bookmarked("Name", "Acme Ltd")), paragraph(field("REF Name", "")))
+    edited = documents.replace(documents.replace(file, {"Ltd": "plc"}), {"Acme plc": "Bolt"})
+    assert texts(edited) == ["Bolt", "Bolt"]
+
+
 def test_a_new_title_reaches_the_contents_and_references():
     edited = documents.set_text(supply_contract(), {"paragraph 7": "Fees and tax"})
     assert texts(edited)[1] == "2.\tFees and tax\t1"
