@@ -10,13 +10,14 @@ from typing import NamedTuple
 from functions.documents.addresses import Address
 from functions.documents.commenting.comment import Comment, StoredComment
 from functions.documents.commenting.reading import stored_comments
-from functions.documents.commenting.word_threads import PARAGRAPH_ID, remove_threads
+from functions.documents.commenting.word_threads import remove_threads
 from functions.documents.compare.changes import Difference
 from functions.documents.compare.pairs import one_sided
 from functions.documents.compare.units import excerpt
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, is_true, qualified, remove, tag_of, word_attribute
 from functions.documents.stories import stories_of
+from functions.documents.word.names import PARAGRAPH_ID
 
 # A comment with anything else in it, such as a picture or a field, needs more than its text shown.
 _PLAIN = {
