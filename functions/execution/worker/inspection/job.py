@@ -44,7 +44,7 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
     found, failure = _compared(new, old, is_by_code) if request.should_compare else (Diff([]), None)
     if is_by_code and request.should_compare:
         about = _opening(new, old)
-        found = Diff([*about.changes, *found.changes], alerts=[*about.alerts, *found.alerts])
+        found = Diff([*about.changes, *found.changes], found.losses, [*about.alerts, *found.alerts])
     problems: list[FileProblem] = []
     check_failure = None
     if request.should_check:
