@@ -48,7 +48,7 @@ def _printable(package: Package) -> bytes:
 
 
 def _misleading_in(root: Element) -> Iterator[Element]:
-    # Comments are not printed, and the footnotes after one get the text of earlier footnotes.
+    # Comments are not printed, and one whose id is 0 gives later footnotes the wrong text.
     yield from anchors_in(root)
     for control in root.iter("{*}sdt"):  # It drops the line breaks of a plain-text control.
         settings = control.findall("{*}sdtPr/{*}text")

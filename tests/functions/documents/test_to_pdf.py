@@ -253,12 +253,11 @@ def test_a_page_of_a_word_file_is_not_changed_by_its_number(shop, libreoffice):
 
 
 def test_a_footnote_after_a_comment_keeps_its_own_text(libreoffice):
+    kinds = {-1: "separator", 0: "continuationSeparator", 1: "normal", 2: "normal"}
     notes = "".join(
-        f'<w:footnote w:id="{id}"{kind}>{paragraph(f"Note {id}.")}</w:footnote>'
-        for id, kind in enumerate(
-            [' w:type="separator"', ' w:type="continuationSeparator"', "", ""]
-        )
-    )
+        f'<w:footnote w:id="{id}" w:type="{kind}">{paragraph(f"Note {id}.")}</w:footnote>'
+        for id, kind in kinds.items()
+    ).replace(' w:type="normal"', "")
     add_part(
         (document := docx.Document()).part,
         "/word/footnotes.xml",
@@ -266,8 +265,9 @@ def test_a_footnote_after_a_comment_keeps_its_own_text(libreoffice):
         "footnotes",
         f"<w:footnotes {XMLNS}>{notes}</w:footnotes>",
     )
-    first, second = (paragraph(f'<w:r><w:footnoteReference w:id="{id}"/></w:r>') for id in (2, 3))
-    file = document_of(first, "Cap", second, start=document)
-    printed = documents.text(documents.to_pdf(documents.add_comment(file, "paragraph 2", "Low")))
-    assert printed.count("Note 2.") == 1
-    assert "Note 3." in printed
+    first, second = (paragraph(f'<w:r><w:footnoteReference w:id="{id}"/></w:r>') for id in (1, 2))
+    document = docx.Document(BytesIO(document_of(first, "Cap", second, start=document)))
+    document.add_comment(document.paragraphs[1].runs, "Low")  # Its id is 0, as Word's first is.
+    printed = documents.text(documents.to_pdf(document_of(start=document)))
+    assert printed.count("Note 1.") == 1
+    assert "Note 2." in printed
