@@ -24,6 +24,7 @@ from functions.documents.workbook.areas import address_of
 from functions.documents.workbook.book import Book
 from office_files import contract, ledger, rewritten, saved
 from ontofn_demo import office
+from rich_files import briefing
 from validator import new_errors
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
@@ -96,6 +97,70 @@ def move_and_delete_slide(file):
     return documents.delete_slide(documents.move_slide(file, 1, 2), 2)
 
 
+def translate(file):
+    """Rewrite the first passages, with each one's words in the opposite order between its marks."""
+    texts = {
+        each.address: re.sub(r"[^<>]+(?=<|$)", lambda x: " ".join(x[0].split(" ")[::-1]), each.text)
+        for each in documents.passages(file, marked=True)[:40]
+        if "\t" not in each.text  # That is an entry of the contents, which follows its heading.
+    }
+    return documents.set_text(file, texts, marked=True)
+
+
+def address_of_text(file):
+    """Return the address of a paragraph in the body or in a slide's shape, if there is one."""
+    wanted = re.compile(r"paragraph \d+|slide \d+, shape '[^']*'(, paragraph 1)?")
+    return next((x.address for x in documents.passages(file) if wanted.fullmatch(x.address)), None)
+
+
+def edit_paragraphs(file, track=False):
+    if not (address := address_of_text(file)):
+        return None
+    file = documents.insert_paragraphs(file, ["One", "Two", "Three"], after=address, track=track)
+    file = documents.replace(file, {"One\nTwo": ["Uno", "Dos", "Tres"]}, track=track)
+    return documents.delete(file, address_of_text(file), track=track)
+
+
+def edit_rows_and_columns(file, track=False):
+    rows = (x.address.rpartition(", row ")[0] for x in documents.passages(file))
+    if not (table := next(filter(None, rows), None)):
+        return None
+    file = documents.insert_rows(file, table, 2, 2, track=track)
+    file = documents.delete_rows(file, table, 1, track=track)
+    file = documents.insert_columns(file, table, 1, track=track)
+    return documents.delete_columns(file, table, 2, track=track)
+
+
+def edit_tracked(file):
+    file = edit_paragraphs(file, track=True) or file
+    return edit_rows_and_columns(file, track=True) or file
+
+
+def settle_revisions(file):
+    if not (revisions := documents.revisions(file)):
+        return None
+    file = documents.reject(file, revisions[:1])
+    return documents.accept(file, documents.revisions(file)[-1:])
+
+
+def comment(file):
+    if not (address := address_of_text(file)):
+        return None
+    file = documents.add_comment(file, address, "Why?")
+    return documents.add_comment(file, documents.comments(file)[-1], "Because.")
+
+
+def fill_form(file):
+    fields = documents.form_fields(file)
+    ticks = {name: not value for name, value in fields.items() if isinstance(value, bool)}
+    return documents.fill_form(file, ticks) if ticks else None
+
+
+def add_slides(file):
+    file = documents.copy_slide(file, 1, source=briefing())
+    return documents.add_slide(file, "layout 1.1", notes="Say hello.")
+
+
 def reapply(file):
     if open_package(file).is_strict:
         return None
@@ -141,12 +206,23 @@ def repeat_row(file):
 
 
 EDITS = {
-    "document": [replace_tracked, repeat_body, replace, replace_picture, replace_chart_data],
+    "document": [
+        *(replace_tracked, repeat_body, replace, replace_picture, replace_chart_data, fill_form),
+        *(
+            translate,
+            edit_paragraphs,
+            edit_rows_and_columns,
+            comment,
+            edit_tracked,
+            settle_revisions,
+        ),
+    ],
     "deck": [
         *(repeat_slide, copy_slides, replace_picture),
         *(replace_chart_data, move_and_delete_slide, replace),
+        *(add_slides, translate, edit_paragraphs, edit_rows_and_columns),
     ],
-    "workbook": [reapply, set_cells, edit_tables, repeat_row, replace, replace_picture],
+    "workbook": [reapply, set_cells, edit_tables, repeat_row, replace, replace_picture, translate],
 }
 
 
@@ -161,6 +237,13 @@ def edited_by_every_helper(file):
     return file, made
 
 
+def faults_of(original, edited):
+    """Return the new errors and problems, apart from a slide's layout, which the edits spoil."""
+    of_layout = ("Its text", "The table", "This placeholder is empty", "It reaches")
+    problems = [x for x in introduced(original, edited) if not x.message.startswith(of_layout)]
+    return new_errors(original, edited) + problems
+
+
 def reviewed_contract():
     document = docx.Document(BytesIO(contract()))
     document.add_comment(document.paragraphs[0].runs, "Check this", author="Ana")
@@ -169,6 +252,9 @@ def reviewed_contract():
     signed = (
         f'<w:bookmarkStart w:id="71" w:name="End"/><w:r><w:rPr><w:i/>{change}</w:rPr>'
         '<w:t>Signed today</w:t></w:r><w:bookmarkEnd w:id="71"/>'
+        '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:name w:val="Agreed"/><w:checkBox>'
+        '<w:sizeAuto/><w:default w:val="0"/></w:checkBox></w:ffData></w:fldChar></w:r><w:r>'
+        '<w:instrText>FORMCHECKBOX</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
     )
     return rewritten(saved(document), "word/document.xml", {"<w:r><w:t>Signed</w:t></w:r>": signed})
 
@@ -198,8 +284,7 @@ def test_the_fixtures_take_every_edit():
 def test_edits_of_our_fixtures_are_valid(name):
     original = Edited(FIXTURES[name](), name, [])
     edited, _ = edited_by_every_helper(original)
-    assert new_errors(original, edited) == []
-    assert introduced(original, edited) == []
+    assert faults_of(original, edited) == []
 
 
 @pytest.mark.parametrize("kind", EDITS)
@@ -208,6 +293,6 @@ def test_edits_of_real_files_are_valid(corpus, kind):
     for path in sorted(each for each in corpus.iterdir() if kind_by_name(each.name) == kind):
         original = Edited(path.read_bytes(), path.name, [])
         edited, _ = edited_by_every_helper(original)
-        if found := new_errors(original, edited) + introduced(original, edited):
+        if found := faults_of(original, edited):
             faults[path.name] = found
     assert faults == {}
