@@ -7,9 +7,11 @@ from itertools import groupby, permutations
 from zipfile import ZipFile
 
 import docx
+from docx.opc.constants import CONTENT_TYPE
 from lxml import etree
 
-from documents_by_hand import paragraph, run
+from clauses import clause, contents, contract_of
+from documents_by_hand import XMLNS, add_part, field, paragraph, run, table
 from functions import documents
 from office_files import rewritten
 from ontology import OntologyError
@@ -39,31 +41,65 @@ def compare(rounds):
 
 
 def edited_contract(pages):
-    """Return a contract, and a version of it that has a change on every other page."""
-    count = pages * _PARAGRAPHS_ON_A_PAGE
-    clauses = "".join(map(_clause, range(count)))
-    ending = {"<w:sectPr": f"{clauses}{paragraph('Signed')}<w:sectPr"}
-    document = docx.Document(
-        BytesIO(rewritten(_saved(docx.Document()), "word/document.xml", ending))
+    """Return a contract, and a version of it that has a change on every other page.
+
+    Each page is a bookmarked clause, with a cross-reference and a footnote. Every tenth has a table.
+    """
+    entries = [(f"_Toc{page}", f"{page + 1}.", f"Topic {page}") for page in range(pages)]
+    body = contents('TOC \\o "1-1" \\h', *entries) + "".join(map(_page, range(pages)))
+    ending = {"<w:sectPr": f"{body}{paragraph('Signed')}<w:sectPr"}
+    document = docx.Document(BytesIO(rewritten(contract_of(), "word/document.xml", ending)))
+    notes = (
+        f'<w:footnote w:id="{n + 1}">{paragraph(f"Note {n}")}</w:footnote>' for n in range(pages)
     )
+    xml = f"<w:footnotes {XMLNS}>{''.join(notes)}</w:footnotes>"
+    add_part(document.part, "/word/footnotes.xml", CONTENT_TYPE.WML_FOOTNOTES, "footnotes", xml)
     before = _saved(document)
-    for number, clause in enumerate(document.paragraphs[: count : 2 * _PARAGRAPHS_ON_A_PAGE]):
-        if number % 5 == 0:
-            clause.insert_paragraph_before(f"Notice {number} must be given in writing.")
-        elif number % 5 == 1:
-            clause._p.getparent().remove(clause._p)
-        elif number % 5 == 2:
-            clause.runs[2].bold = True
-        else:
-            clause.runs[5].text = clause.runs[5].text.replace("agree to", "have settled")
+    paragraphs = document.paragraphs[pages + 1 :]
+    for number in range(pages // 2):
+        first = 2 * number * _PARAGRAPHS_ON_A_PAGE
+        _edit(number, paragraphs[first : first + _PARAGRAPHS_ON_A_PAGE])
     return before, _saved(document)
 
 
-def _clause(number):
-    """Return a paragraph of about 50 words, split into short runs as Word would leave it."""
+def _edit(number, page):
+    """Make one of several kinds of edit to the paragraphs of a page, with python-docx."""
+    match number % 10:
+        case 0:
+            for each in page:
+                each._p.getparent().remove(each._p)
+        case 1:
+            page[0].insert_paragraph_before(f"Notices {number}", "Heading 1")
+            page[0].insert_paragraph_before(f"Notice {number} must be given in writing.")
+        case 2:
+            page[1]._p.getparent().remove(page[1]._p)
+        case 3:
+            page[1].text = page[1].text.replace("agree to", "have settled", 1)
+        case 4 | 5:
+            page[4].runs[2].bold = True
+        case _:
+            page[2].runs[5].text = page[2].runs[5].text.replace("agree to", "have settled")
+
+
+def _page(page):
+    first = page * _PARAGRAPHS_ON_A_PAGE
+    texts = [_text(first + each) for each in range(1, _PARAGRAPHS_ON_A_PAGE)]
+    texts[0] = _bookmarked(2 * page, f"_Ref{page}", texts[0])
+    texts[1] += run("See clause ") + field(f"REF _Ref{page // 2} \\r \\h", f"{page // 2 + 1}.1")
+    texts[2] += f'<w:r><w:footnoteReference w:id="{page + 1}"/></w:r>'
+    heading = clause(1, _bookmarked(2 * page + 1, f"_Toc{page}", run(f"Topic {page}")))
+    prices = table(*([f"Item {page}.{row}", "each", str(row)] for row in range(6)))
+    return heading + "".join(clause(2, each) for each in texts) + ("" if page % 10 else prices)
+
+
+def _bookmarked(id, name, xml):
+    return f'<w:bookmarkStart w:id="{id}" w:name="{name}"/>{xml}<w:bookmarkEnd w:id="{id}"/>'
+
+
+def _text(number):
+    """Return about 50 words, split into short runs as Word would leave them."""
     sentences = (f"The parties agree to term {number * 8 + each}. " for each in range(8))
-    runs = (run(each, "<w:i/>" if at == 3 else "") for at, each in enumerate(sentences))
-    return paragraph(f"{number}. ", *runs)
+    return "".join(run(each, "<w:i/>" if at == 3 else "") for at, each in enumerate(sentences))
 
 
 def print_scores(folder, should_validate=True):
