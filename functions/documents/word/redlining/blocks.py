@@ -97,7 +97,7 @@ class BlockReader:
         blocks: list[Block] = []
         anchors: list[Element] = []
         takes_next = False
-        for child, xml in () if holder is None else _with_xml(holder):
+        for child, xml in () if holder is None else with_xml(holder):
             name = tag_of(child)
             if name in ANCHORS:
                 anchors.append(child)
@@ -126,7 +126,7 @@ class BlockReader:
         return self._reader.shell(block) if name in CONTROLS else self._reader.version.key_of(block)
 
 
-def _with_xml(holder: Element) -> Iterator[tuple[Element, bytes]]:
+def with_xml(holder: Element) -> Iterator[tuple[Element, bytes]]:
     """Yield each child with its XML."""
     # Serialising them one at a time is much slower, since each then declares every namespace.
     children, separator = list(holder), uuid4().hex
