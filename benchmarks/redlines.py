@@ -43,7 +43,7 @@ def compare(rounds):
 def edited_contract(pages):
     """Return a contract, and a version of it that has a change on every other page.
 
-    Each page is a bookmarked clause, with a cross-reference and a footnote. Every tenth has a table.
+    Each page is a bookmarked clause with a cross-reference and a footnote. Some have a table.
     """
     entries = [(f"_Toc{page}", f"{page + 1}.", f"Topic {page}") for page in range(pages)]
     body = contents('TOC \\o "1-1" \\h', *entries) + "".join(map(_page, range(pages)))
