@@ -48,7 +48,7 @@ def fill(template: File, context: Context, track: bool = False) -> Edited:
     if not isinstance(context, Mapping):
         raise InvalidValue(f"The context is a dict of names and values, not {brief(context)}.")
     edit = Edit(template, track)
-    edit.references.occasion = "fill"
+    edit.references.is_filling = True
     package = edit.package
     before = package.copy()
     notes = fill_cells(package, context) if package.kind == "workbook" else []

@@ -389,9 +389,10 @@ def test_protection_is_noted_only_if_it_forbids_filling_in(protection, name, not
 
 
 def test_a_form_can_be_filled_with_tracked_changes(application):
-    values = {name: value for name, value in VALUES.items() if name not in ("photo", "other")}
+    values = {name: value for name, value in VALUES.items() if name != "photo"}
     tracked = documents.fill_form(application, values, track=True)
     assert documents.form_fields(tracked) == documents.form_fields(application) | values
+    assert found(tracked, "//w:customXmlDelRangeStart") == []
     rejected = documents.reject(tracked)
     assert documents.form_fields(rejected) == documents.form_fields(application)
     assert found(rejected, "/*/*/text()", ITEM) == []

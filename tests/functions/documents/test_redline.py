@@ -195,6 +195,18 @@ def test_paragraphs_are_paired_by_their_controls_before_their_text():
     assert lines(redline) == ["[-None-]{+Net 60+}", "[-Net 30-]{+Cash+}"]
 
 
+def test_rejecting_the_deletion_of_a_control_leaves_its_prompt_a_prompt():
+    before = word_file(control("<w:showingPlcHdr/>", paragraph("[Address]")), "End")
+    assert found(documents.reject(lawful_redline(before, word_file("End"))), "//w:showingPlcHdr")
+
+
+def test_a_note_gives_the_address_in_the_redline_however_many_paragraphs_are_unchanged():
+    others = [f"Clause {number}" for number in range(9)]
+    before = word_file(*others, paragraph(BOOKMARK[0], "Fees", BOOKMARK[1]), "End")
+    [note] = documents.redline(before, word_file(*others[1:], "Fees", "End")).notes
+    assert "paragraph 10: bookmark fees added" in note
+
+
 def test_deleting_what_someone_inserted_keeps_their_insertion():
     before = word_file(paragraph("Pay ", inserted("in full and at once"), "."))
     redline = documents.replace(before, {"in full and ": ""}, track=True)

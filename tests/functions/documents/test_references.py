@@ -355,7 +355,7 @@ def test_a_tracked_edit_tracks_the_updates_too(edit):
     assert introduced(supply_contract(), tracked) == []
 
 
-def test_accepting_someones_deletion_updates_the_fields():
+def test_accepting_someones_deletion_names_what_is_stale_and_the_call_that_mends_it():
     mark = 'w:id="900" w:author="Ann"'
     struck = f"<w:del {mark}><w:r><w:delText>Goods</w:delText></w:r></w:del>"
     file = contract_of(
@@ -365,8 +365,12 @@ def test_accepting_someones_deletion_updates_the_fields():
         paragraph(field("REF _Toc2 \\r", "2"), ", also called clause 2"),
     )
     accepted = documents.accept(file)
-    assert texts(accepted) == ["1.\tFees\t1", "", "Fees", "1, also called clause 2"]
+    assert texts(accepted)[-1] == "2, also called clause 2"
+    assert "REF _Toc2 shows '2', and should show '1'" in said(accepted)
     assert "clause 2 (is now 1)" in said(accepted)
+    assert "update_references(result, before=reject(file))" in said(accepted)
+    mended = update_references(accepted, before=documents.reject(file))
+    assert texts(mended) == ["1.\tFees\t1", "", "Fees", "1, also called clause 1"]
     assert texts(documents.reject(file))[-1] == "2, also called clause 2"
 
 
@@ -389,6 +393,12 @@ def test_an_edit_by_python_docx_is_warned_of_and_can_be_mended():
     assert introduced(original, mended) == []
     assert texts(mended)[1:4] == ["2.\tAudit\t1", "3.\tFees\t1", "4.\tDuration\t1"]
     assert lines(documents.accept(documents.redline(original, mended))) == lines(mended)
+
+
+def test_an_accepted_redline_is_the_edited_version_even_if_its_contents_are_stale():
+    edited = edited_document(supply_contract(), by_python_docx)
+    accepted = documents.accept(documents.redline(supply_contract(), edited))
+    assert lines(accepted) == lines(edited)
 
 
 def test_the_contents_follow_a_move():

@@ -54,8 +54,9 @@ class Block:
         stages = [word_attribute(x, "fldCharType") for x in self.elements[-1].iter("{*}fldChar")]
         if stages.count("end") > stages.count("begin"):
             return "end of a field"
-        ids = self.elements[0].iterfind("{*}sdt/{*}sdtPr/{*}id")
-        return tuple(map(word_attribute, ids)) or None
+        settings = self.elements[0].iterfind("{*}sdt/{*}sdtPr/*")
+        names = (x for x in settings if tag_of(x) in ("id", "tag", "alias"))
+        return tuple(map(word_attribute, names)) or None
 
     @cached_property
     def text(self) -> str:

@@ -1,10 +1,8 @@
 """Brings up to date the references that an edit has made stale."""
 
 from functools import cached_property
-from typing import Literal
 
 from functions.documents.editing.removal import remove_blocks
-from functions.documents.opc.xml import ancestor_of
 from functions.documents.paragraphs.runs import Runs, can_overwrite, overwrite
 from functions.documents.places import Place
 from functions.documents.word.fields.editing import flag_for_update
@@ -20,8 +18,6 @@ from functions.documents.word.references.report import Outcome, Report
 from functions.documents.word.references.results import COUNTERS, CROSS_REFERENCES, Results
 from functions.documents.word.references.versions import Versions
 from ontology.errors import brief
-
-Occasion = Literal["edit", "fill", "accept", "reject"]
 
 _PAGES_FLAGGED = (
     "Page numbers in the contents and in references may have moved, and only Word can work them "
@@ -45,15 +41,15 @@ class Update:
         document: Document,
         versions: Versions | None,
         report: Report,
-        occasion: Occasion,
         *,
+        is_filling: bool,
         is_tracked: bool,
     ) -> None:
         self._document = document
         self._results = Results(document)
         self._versions = versions
         self._is_tracked = is_tracked
-        self._occasion = occasion
+        self._is_filling = is_filling
         self._bookmarker = Bookmarker(self._document)
         self._report = report
         self._orphans = Orphans(self._document, self._versions, report)
@@ -63,8 +59,7 @@ class Update:
 
     def run(self) -> None:
         """Make the changes. The order matters, since each step can quote what the last wrote."""
-        if self._occasion not in ("accept", "reject"):
-            self._orphans.restore_bookmarks(self._bookmarker)
+        self._orphans.restore_bookmarks(self._bookmarker)
         self._update_results(COUNTERS)
         self._follow_typed_references()
         self._update_results(CROSS_REFERENCES)
@@ -88,7 +83,7 @@ class Update:
         is_right = any(is_alike(shown, each) for each in right)
         old = self._versions.earlier_reference(reference) if self._versions else None
         if old is None:
-            if right and not is_right and self._occasion != "reject":
+            if right and not is_right:
                 self._write(reference, right[0])
             return
         was = self._old_results.of(old)
@@ -98,7 +93,7 @@ class Update:
             return  # The edit has mended it.
         if ways := [now for then, now in zip(was, right, strict=False) if is_alike(shown, then)]:
             self._write(reference, ways[0])
-        elif is_right or self._occasion == "reject":
+        elif is_right:
             return
         elif right and self._has_no_wording(reference):
             self._write(reference, right[0])
@@ -154,16 +149,12 @@ class Update:
 
     def _follow(self, stale: Renumbered) -> Outcome | None:
         spans = Runs(stale.paragraph).spans(stale.typed.start, stale.typed.end)
-        # What is not itself a pending insertion was most likely typed for the earlier numbering.
-        if self._occasion == "reject" and all(ancestor_of(x.node, "ins") is None for x in spans):
-            return None
         if stale.status == "retyped":
             return None  # The edit has chosen its number, and `check` warns of that.
         if stale.status == "in new text":
-            return Outcome.NEW_TEXT if self._occasion == "edit" else None
-        # Whoever typed it in a template or amid pending changes may have foreseen the new numbers.
-        is_foreseeable = self._occasion in ("fill", "accept")
-        if stale.status == "doubtful" or is_foreseeable or not can_overwrite(spans):
+            return None if self._is_filling else Outcome.NEW_TEXT
+        # Whoever typed it in a template may have foreseen the new numbers.
+        if stale.status == "doubtful" or self._is_filling or not can_overwrite(spans):
             return Outcome.DOUBTFUL
         self._report.change(stale.story)
         overwrite(spans, stale.number or marked_deleted(stale.typed.number))
@@ -178,13 +169,9 @@ class Update:
         olds = contents_of(self._versions.old) if self._versions and self._contents else []
         for contents in self._contents:
             old = next((x for x in olds if x.reference.code == contents.reference.code), None)
-            if old is None and self._occasion in ("accept", "reject"):
-                continue
             olds = [each for each in olds if each is not old]
             since = (old, self._versions) if old and self._versions else None
             differences = Differences(contents, since)
-            if self._occasion == "reject":
-                differences.missing = []  # They had no entries before the changes were made.
             self._surplus += mend(differences, self._bookmarker, self._report)
             is_changed |= bool(differences.missing or differences.surplus)
         return is_changed
@@ -193,8 +180,6 @@ class Update:
         """Return whether a heading or a numbered paragraph has come or gone."""
         if self._versions is None:
             return True
-        if self._occasion in ("accept", "reject"):
-            return False
         versions = self._versions
         sides = (versions.old, versions.later), (versions.new, versions.earlier)
         return any(

@@ -6,22 +6,25 @@ from functions.documents.word.references.document import Document
 from functions.documents.word.references.landmarks import Landmarks
 from functions.documents.word.references.report import Report
 from functions.documents.word.references.typed import has_typed_references
-from functions.documents.word.references.updating import Occasion, Update
+from functions.documents.word.references.updating import Update
 from functions.documents.word.references.versions import Origins, Versions
-from functions.documents.word.revisions.marks import marked_stories, marks_in
-from functions.documents.word.revisions.settling import settle
 
 
 class ReferenceWatch:
     """Remembers a Word document as it is before an edit. For another file it does nothing."""
 
     def __init__(self, package: Package) -> None:
-        self.occasion: Occasion = "edit"
+        self.is_filling = False
+        """Whether the edit fills a template, whose typed numbers may be meant for the result."""
         self.baselines: list[Package | None] = []
         """The versions to compare with, if not the one before this edit. None mends everything."""
         self._package = package
         is_document = package.kind == "document"
         self._before = (package.snapshot(), package.view(Landmarks)) if is_document else None
+
+    def stop(self) -> None:
+        """Leave every reference as the edit leaves it."""
+        self._before = None
 
     def update(self, *, is_tracked: bool, is_reworded: bool) -> Report:
         """Mend what the edit has made stale. `is_reworded` says that it changed only text."""
@@ -30,7 +33,9 @@ class ReferenceWatch:
             if old is None or _may_be_stale(old, self._package):
                 new = Document(self._package)
                 versions = Versions(Document(old), new, origins) if old else None
-                Update(new, versions, report, self.occasion, is_tracked=is_tracked).run()
+                Update(
+                    new, versions, report, is_filling=self.is_filling, is_tracked=is_tracked
+                ).run()
         if is_tracked:
             report.remember_paragraphs()
         return report
@@ -39,22 +44,16 @@ class ReferenceWatch:
         """Return each version to compare with, and the known origins of paragraphs in it."""
         package = self._package
         if self.baselines or self._before is None:
-            return [(each, {}) for each in self.baselines if _has_references(package)]
+            return [(each, {}) for each in self.baselines if has_references(package)]
         snapshot, landmarks = self._before
         if is_reworded:
             is_changed = landmarks.has_new_quoted_text()
         else:
             is_changed = not landmarks.is_same_as(package.view(Landmarks))
-        if not is_changed or not _has_references(package):
+        if not is_changed or not has_references(package):
             return []
         old = Package(snapshot, package.filename)
         origins = dict(zip(landmarks.paragraphs, old.view(Landmarks).paragraphs, strict=True))
-        if self.occasion == "accept":
-            if marks_in(package.xml(package.main)):
-                return []
-            # A pending change reads as accepted already, so compare with it rejected.
-            list(settle(old, marked_stories(old), accept=False))
-            old.forget_views()
         return [(old, origins)]
 
 
@@ -65,7 +64,7 @@ def _may_be_stale(old: Package, new: Package) -> bool:
     return not old.view(Landmarks).is_like(Landmarks(new))
 
 
-def _has_references(package: Package) -> bool:
+def has_references(package: Package) -> bool:
     for root in (story.root for story in stories_of(package)):
         if next(root.iter("{*}instrText", "{*}fldSimple", "{*}hyperlink"), None) is not None:
             return True

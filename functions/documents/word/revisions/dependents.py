@@ -42,7 +42,8 @@ class Dependents:
         for control, (story, text) in self._controls.items():
             content = control.element.find("{*}sdtContent")
             is_there = story.root in control.element.iterancestors()
-            if content is None or not is_there:
+            is_restored_prompt = control.is_prompting and not text.strip()
+            if content is None or not is_there or is_restored_prompt:
                 continue
             if control.text != text or _may_hold_other_text(control):
                 editor.record(story, content)
@@ -51,8 +52,7 @@ class Dependents:
 
 def _may_hold_other_text(control: Control) -> bool:
     """Return whether a control has bound text, which another program may have left as it was."""
-    is_bound = all(control.setting(name) is not None for name in ("text", "dataBinding"))
-    return is_bound and not control.is_prompting
+    return all(control.setting(name) is not None for name in ("text", "dataBinding"))
 
 
 def ids_in_use(package: Package, kind: str) -> set[str]:

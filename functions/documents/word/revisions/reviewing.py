@@ -15,6 +15,7 @@ from functions.documents.word.revisions.describing import Describer
 from functions.documents.word.revisions.marks import marked_stories
 from functions.documents.word.revisions.settling import settle
 from functions.documents.word.revisions.spans import Kind
+from functions.documents.word.revisions.staleness import notes_on_stale_references
 from ontology.errors import InvalidValue, brief, counted, listing
 
 
@@ -87,16 +88,22 @@ def _revision(package: Package, change: Change) -> Revision:
 def _settled(file: File, chosen: Chosen, *, accept: bool) -> Edited:
     edit = Edit(file)
     package = _document(edit.package)
-    edit.references.occasion = "accept" if accept else "reject"
+    edit.references.stop()  # Otherwise an accepted redline could differ from the edited version.
+    given = package.snapshot()
     verb = "Accepted" if accept else "Rejected"
+    notes: list[str]
     if chosen is None:
         marks = marked_stories(package)
         notes = [Routine(f"{verb} all revisions." if marks else "The document has no revisions.")]
-        return edit.result([*notes, *settle(package, marks, accept=accept)])
-    changes = [_change(package, id) for id in dict.fromkeys(_ids_in(chosen))]
-    notes = [Routine(f"{verb} {counted(len(changes), 'revision')}.")]
-    notes += _notes_on_partners(package, changes)
-    return edit.result([*notes, *settle(package, marks_by_story(changes), accept=accept)])
+    else:
+        changes = [_change(package, id) for id in dict.fromkeys(_ids_in(chosen))]
+        marks = marks_by_story(changes)
+        notes = [Routine(f"{verb} {counted(len(changes), 'revision')}.")]
+        notes += _notes_on_partners(package, changes)
+    notes += settle(package, marks, accept=accept)
+    if marks and (accept or chosen is not None):
+        notes += notes_on_stale_references(given, package)
+    return edit.result(notes)
 
 
 def _ids_in(chosen: object) -> Iterator[str]:
