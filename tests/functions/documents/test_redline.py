@@ -275,7 +275,7 @@ def test_a_header_that_a_section_stops_sharing_is_compared_with_the_shared_one()
     redline = documents.redline(before := saved(document), edited(before, unlink))
     assert lines(redline, "word/header1.xml") == ["[-Draft-]{+Final+} terms"]
     assert lines(redline, "word/header2.xml") == ["Draft [-terms-]{+schedule+}"]
-    assert "own default header" in redline.notes[0]
+    assert "header 'Draft terms' added" in redline.notes[0]
 
 
 def test_a_bookmark_that_python_docx_wiped_is_kept_and_noted():

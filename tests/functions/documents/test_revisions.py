@@ -372,6 +372,12 @@ def test_a_paragraph_that_cannot_be_joined_is_noted():
     assert "'One' could not be joined" in accepted.notes[-1]
 
 
+def test_settling_the_last_paragraph_mark_before_its_text_is_noted():
+    file = small(marked("One"), marked(deleted("Two", by="Bob"), end="del"))
+    [mark] = [each for each in documents.revisions(file) if each.author == "Ann"]
+    assert "stays a paragraph of its own" in documents.accept(file, mark).notes[-1]
+
+
 def test_a_mark_in_the_format_of_a_control_leaves_its_settings():
     settings = f'<w:rPr>{mark("ins")}</w:rPr><w:tag w:val="Fee"/>'
     rejected = documents.reject(small(marked(control(settings, "900"))))

@@ -14,6 +14,7 @@ from functions.documents.opc.xml import (
 )
 from functions.documents.paragraphs.runs import is_properties
 from functions.documents.word.editing.removal import holder_of, share_headers
+from functions.documents.word.revisions.marks import marks_in
 
 _RANGES = (
     *("bookmark", "perm", "commentRange", "moveFromRange", "moveToRange"),
@@ -37,7 +38,7 @@ class Remover:
         self._displaced: list[Element] = []
         """The ends of ranges that were in something that is gone."""
         self.unjoined: list[Element] = []
-        """The paragraphs that a table or the edge of a control kept from joining the next."""
+        """The paragraphs whose marks were to go, but that no paragraph follows."""
         self._points = {_range_of(x) for x in root.iter("{*}bookmarkStart") if _is_point(x)}
 
     def has(self, element: Element) -> bool:
@@ -64,7 +65,8 @@ class Remover:
         is_empty = _is_empty(paragraph)
         can_join = following is not None and tag_of(following) == "p"
         if not can_join and (not is_empty or _is_needed(paragraph)):
-            if not _is_last(paragraph):
+            # The last one is worth a word only if settling the rest of it may leave it empty.
+            if not _is_last(paragraph) or marks_in(paragraph):
                 self.unjoined.append(paragraph)
             return
         self._hand_down_headers(paragraph)

@@ -67,8 +67,9 @@ def settle_in_stories(
     if not (texts := [excerpt(text_of(each)) for each in unjoined]):
         return []
     return [
-        f"The paragraph {listing(texts)} could not be joined to what follows it, across a table "
-        "or the edge of a content control, so it stays a paragraph of its own."
+        f"The paragraph {listing(texts)} could not be joined to what follows it, which is a table, "
+        "the edge of a content control or nothing. It stays a paragraph of its own, even if its "
+        "text goes later: remove it then with delete."
     ]
 
 
