@@ -1,7 +1,10 @@
 """Addresses, which say where something is in a file. They become English only when shown."""
 
+import re
 from dataclasses import dataclass
 from typing import Protocol
+
+_REMARK = re.compile(r" \(tracked\)$|(?<=, )([A-Z]+\d+)( #\d+)?, comment on '\1'$")
 
 
 class Step(Protocol):
@@ -91,6 +94,11 @@ class FirstParagraph(str):
 
 BODY = Address()
 WHOLE_FILE = Address.of(Only("file"))
+
+
+def without_remark(typed: str) -> str:
+    """Return an address without what `diff` may add to it, such as " (tracked)"."""
+    return _REMARK.sub(r"\1\2", typed.strip())
 
 
 def address_of_part(name: str) -> Address:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from functions.documents.addresses import Address, FirstParagraph, Numbered
+from functions.documents.addresses import Address, FirstParagraph, Numbered, without_remark
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of
 from functions.documents.paragraphs.story import Story
@@ -71,7 +71,7 @@ class Places:
         """
         if not isinstance(typed, str):
             raise InvalidValue(f'An address is a text such as "paragraph 3", not {brief(typed)}.')
-        spelling = typed.strip().removesuffix(" (tracked)")
+        spelling = without_remark(typed)
         if isinstance(typed, FirstParagraph):
             spelling += ", paragraph 1"
         addresses = self._spelled(spelling) or self._in_ranges(spelling)

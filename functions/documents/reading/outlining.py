@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from io import BytesIO
 from operator import itemgetter
 
-from functions.documents.addresses import WHOLE_FILE
+from functions.documents.addresses import WHOLE_FILE, without_remark
 from functions.documents.files import File, content_of
 from functions.documents.labels.catalogue import Labels
 from functions.documents.opc.package import Package
@@ -50,7 +50,7 @@ def outline(file: File, part: str | int | None = None) -> str:
         sections = pdf_sections(opened, title, _BUDGET)
     else:
         kind = opened.kind
-        sections, start = _requested(opened, address.removesuffix(" (tracked)"))
+        sections, start = _requested(opened, without_remark(address))
     return "\n".join([f"# {opened.filename} ({kind})", *_fitted(sections, start)])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 
+from functions.documents.editing.arguments import is_missing
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
@@ -72,7 +73,7 @@ class BookEditor:
         value = native(value)
         if self._holds(place, value):
             return
-        if not values.is_missing(value):
+        if not is_missing(value):
             self.spans(place[0]).check_not_merged(*place[1:])
         self._values.write(cell := self._overwritten(place), place, value)
         if (formula := cell.find("{*}f")) is not None:
@@ -236,7 +237,7 @@ class BookEditor:
             return False
         element = self.book.grid(sheet).find(row, column)
         if element is None or len(element) == 0:
-            return values.is_missing(value)
+            return is_missing(value)
         old = self.book.cell_from(sheet, row, column, element)
         is_constant = old.formula is None and not old.is_error
         return is_constant and type(old.value) is type(value) and old.value == value
