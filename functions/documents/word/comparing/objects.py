@@ -1,6 +1,8 @@
 """A reviewer's words for what stands in Word's text: links, fields, controls and drawings."""
 
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from functions.documents.compare.markup import Markup, Term, by_attribute, terms
 from functions.documents.compare.nodes import Node
@@ -24,6 +26,7 @@ _TRACKED = {
     "w:rPrChange w:pPrChange w:tblPrChange w:tblPrExChange w:tblGridChange": "tracked format",
     "w:trPrChange w:tcPrChange w:sectPrChange w:numberingChange": "tracked format",
 }
+_OF_CONTENTS = re.compile(r"_Toc\d+")
 _PAGES = {"default": "", "first": "first page's ", "even": "even pages' "}
 _MARKED = {"rPr": "of the paragraph mark", "trPr": "of the row"}
 
@@ -68,6 +71,17 @@ def _about_a_comment() -> Term:
 
 def _always(label: str) -> Callable[[Node], str]:
     return lambda node: label
+
+
+def _bookmark(node: Node) -> str:
+    name = node.value("id") or ""
+    return (
+        "bookmark for the table of contents" if _OF_CONTENTS.fullmatch(name) else f"bookmark {name}"
+    )
+
+
+def _prompt_mark(node: Node) -> str:
+    return f"the mark that its text is {'not ' if node.value() == '0' else 'only '}a prompt"
 
 
 def _link(node: Node) -> str:
@@ -137,7 +151,8 @@ def _compare_tick_boxes(pair: Pair) -> None:
 OBJECTS = Markup(
     terms={
         **{name: _tracked(label) for each, label in _TRACKED.items() for name in each.split()},
-        "w:bookmarkStart": _known_by_id("bookmark"),
+        "w:bookmarkStart": replace(_known_by_id("bookmark"), describe=_bookmark),
+        "w:showingPlcHdr": Term("is only a prompt", "setting", on_off, describe=_prompt_mark),
         "w:bookmarkEnd": _known_by_id("end of bookmark"),
         "w:moveFromRangeEnd": _known_by_id("end of tracked move"),
         "w:moveToRangeEnd": _known_by_id("end of tracked move"),
@@ -193,7 +208,6 @@ OBJECTS = Markup(
                 "w:smartTag w:customXml": "XML tag",
                 "w:alias": "title",
                 "w:dataBinding": "bound to",
-                "w:showingPlcHdr": ("shows its prompt", on_off),
                 "w:docPart": "building block",
             },
         ),
