@@ -72,9 +72,9 @@ def what_it_is(data: bytes) -> str:
         return f"is in the legacy {suffix} format. Save it from Office as .xlsx, .docx or .pptx"
     if data.startswith(b"%PDF"):
         return (
-            "is a PDF, not a .pptx, .xlsx or .docx. If it is named as one, it is misnamed. A PDF "
-            "can be read with documents.outline, text and find, but not edited: edit the file "
-            "that it was made from, and convert that with documents.to_pdf"
+            "is a PDF, not a .pptx, .xlsx or .docx. A PDF can be read with documents.outline, text "
+            "and find, but not edited: edit the file that it was made from, and convert that with "
+            "documents.to_pdf"
         )
     known = (what for start, what in _OTHERS.items() if data.startswith(start))
     what = next(known, "something else") if data else "empty"

@@ -6,6 +6,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from functions.documents.addresses import Address, FirstParagraph, Numbered, without_remark
+from functions.documents.editing.arguments import checked_address
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of
 from functions.documents.paragraphs.story import Story
@@ -69,9 +70,7 @@ class Places:
         address with its first paragraph, and is what that address gives here. The heading that
         `outline` prints above a note or a shape may be left out, if only one has that name.
         """
-        if not isinstance(typed, str):
-            raise InvalidValue(f'An address is a text such as "paragraph 3", not {brief(typed)}.')
-        spelling = without_remark(typed)
+        spelling = without_remark(checked_address(typed))
         if isinstance(typed, FirstParagraph):
             spelling += ", paragraph 1"
         addresses = self._spelled(spelling) or self._in_ranges(spelling)

@@ -11,6 +11,7 @@ from typing import Any
 
 from lxml import etree
 
+from functions.documents.editing.arguments import is_missing
 from functions.documents.opc.xml import Element, qualified
 from functions.documents.paragraphs.markup import NOT_IN_XML
 from ontology.errors import InvalidValue, brief, counted
@@ -70,7 +71,7 @@ def checked_series(series: Mapping[Any, Any], length: int) -> dict[str, list[Poi
     checked: dict[str, list[Point]] = {}
     for name, given in series.items():
         values = listed(given, f"The series {brief(name)}")
-        if len(values) != length or not all(_is_number(x) or _is_missing(x) for x in values):
+        if len(values) != length or not all(_is_number(x) or _is_gap(x) for x in values):
             raise InvalidValue(
                 f"The series {brief(name)} needs a number for each category, or None for a gap: "
                 f"{counted(length, 'value')} in all. It has {brief(values)}."
@@ -89,7 +90,7 @@ def category_column(categories: list[Any], old_format: str | None, is_1904: bool
     from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
 
     was_dates = is_date_format(old_format)
-    given = [None if _is_missing(each) else each for each in categories]
+    given = [None if _is_gap(each) else each for each in categories]
     if all(each is None or _is_number(each) for each in given):
         number_format = old_format if old_format and not was_dates else GENERAL
         return Column(1, "", [_number(each) for each in given], number_format)
@@ -147,13 +148,12 @@ def _is_number(value: object) -> bool:
     return isinstance(value, Real | Decimal) and not isinstance(value, bool)
 
 
-def _is_missing(value: object) -> bool:
-    is_nan = isinstance(value, float) and not isfinite(value)
-    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
+def _is_gap(value: object) -> bool:
+    return is_missing(value) or (isinstance(value, float) and not isfinite(value))
 
 
 def _number(value: Any) -> float | None:
-    if _is_missing(value):
+    if _is_gap(value):
         return None
     try:
         number = float(value)

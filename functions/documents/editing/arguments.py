@@ -39,3 +39,13 @@ def plain_text(value: object) -> str:
     if is_missing(value):
         return ""
     return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def checked_address(address: object) -> str:
+    """Return an address that a caller gave. Raise `InvalidValue` if it is no text."""
+    if not isinstance(address, str):
+        advice = " Pass its `.address`." if hasattr(address, "address") else ""
+        raise InvalidValue(
+            f'An address is a text such as "paragraph 3", not {brief(address)}.{advice}'
+        )
+    return address

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from copy import deepcopy
 
+from functions.documents.editing.arguments import checked_address
 from functions.documents.editing.notes import Routine
 from functions.documents.files import Edited, File
 from functions.documents.labels.catalogue import Labels
@@ -64,12 +65,7 @@ def _check(texts: object) -> None:
     if not isinstance(texts, Mapping):
         raise InvalidValue(f'set_text takes {{"paragraph 3": "new text"}}, not {brief(texts)}.')
     for address, new in texts.items():
-        if not isinstance(address, str):
-            raise InvalidValue(
-                f'An address is a text such as "paragraph 3", not {brief(address)}. A passage or '
-                "a match has one as its `.address`."
-            )
-        paragraphs_in(new, address)
+        paragraphs_in(new, checked_address(address))
 
 
 def _speaker_notes(package: Package, texts: Mapping[str, NewText]) -> dict[str, Target]:

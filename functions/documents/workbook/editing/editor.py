@@ -53,7 +53,10 @@ class BookEditor:
 
     def __init__(self, package: Package) -> None:
         if package.kind != "workbook":
-            raise CannotEdit(f"{package.label} is a {package.kind}, which has no cells.")
+            raise CannotEdit(
+                f"{package.label} is a {package.kind}, which has no sheets. Read a table in it "
+                "with cells, and write in one with set_text."
+            )
         self._results = Results(package)
         self._unsaved, self._changes = _Unsaved(), Changes()
         self._notes: list[str] = []
