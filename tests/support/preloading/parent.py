@@ -5,6 +5,7 @@ Usage: python parent.py LISTENING_DESCRIPTOR IMPORTS
 It runs in a temporary folder. When its input ends, it removes that folder and exits.
 """
 
+import ctypes
 import fcntl
 import gc
 import json
@@ -24,6 +25,7 @@ def main():
     listener = socket.socket(fileno=int(sys.argv[1]))
     gc.disable()
     exec(sys.argv[2], {})
+    never_free_the_imports()
     gc.freeze()  # Otherwise each child's collector would touch, and so copy, every page.
     gc.enable()
 
@@ -37,6 +39,12 @@ def main():
         os._exit(0)
     connection.close()
     run(request, descriptors)
+
+
+def never_free_the_imports():
+    """Spare each child from freeing every imported object as it exits, which copies their pages."""
+    contents = [dict(vars(module)) for module in list(sys.modules.values())]
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(contents))
 
 
 def fork_for_each_proxy(listener):
