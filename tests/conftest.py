@@ -23,6 +23,8 @@ from preloading import sandbox_command
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+gc.set_threshold(50_000)  # At the default of 700, collecting takes 7% of this process's time.
+
 for name in ("ONTOFN_PROJECT", "ONTOFN_DATABASE", "ONTOFN_MEDIA"):
     os.environ.pop(name, None)
 
