@@ -27,6 +27,7 @@ gc.set_threshold(50_000)  # At the default of 700, collecting takes 7% of this p
 
 for name in ("ONTOFN_PROJECT", "ONTOFN_DATABASE", "ONTOFN_MEDIA"):
     os.environ.pop(name, None)
+os.environ["PYTEST_ADDOPTS"] = "-p no:schemathesis"  # For the tests that run pytest themselves.
 
 
 # These run first, in this order, so that the short files can even out the cores at the end.

@@ -26,6 +26,7 @@ _fresh_command = processes.python_command
 
 _SANDBOX_IMPORTS = f"""
 import importlib, PIL.Image, {_FORK_SERVER}
+import functions.execution.sandbox.linux.confinement, sqlalchemy.dialects.sqlite
 from functions.execution.invocation.libraries import LIBRARIES
 for name in LIBRARIES:
     importlib.import_module(name)
@@ -33,6 +34,7 @@ PIL.Image.init()
 """
 _COMMAND_IMPORTS = """
 import functions.cli, functions.project, functions.serve.server, functions.serve.mcp.stdio
+import functions.cli.printing, functions.execution.host.backends
 import alembic.autogenerate, psycopg, sys
 sys.path.append({support!r})
 import preloading
