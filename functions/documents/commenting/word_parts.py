@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from lxml import etree
 
 from functions.documents.editing.identifiers import attribute_values, unused_numbers
+from functions.documents.opc.compatibility import declare_ignorable
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import (
     Element,
@@ -24,7 +25,6 @@ from functions.documents.word.names import PARAGRAPH_ID, WORD_2010
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
 
 _WORD_2012 = "http://schemas.microsoft.com/office/word/2012/wordml"
-_COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 _THREADS = "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
 
 
@@ -82,7 +82,7 @@ class CommentWriter:
             append_child(comment, "p")
         last = comment.findall("{*}p")[-1]
         if not (id := last.get(PARAGRAPH_ID)):
-            _declare_paragraph_ids(comment.getroottree().getroot())
+            declare_ignorable(comment.getroottree().getroot(), {"w14": WORD_2010})
             last.set(PARAGRAPH_ID, id := f"{next(self._paragraph_ids):08X}")
         threads = self._part(_THREADS, "commentsEx", "w15", _WORD_2012)
         if id not in (word_attribute(each, "paraId") for each in threads):
@@ -137,13 +137,3 @@ def _add(parent: Element, name: str, **attributes: str) -> Element:
     """Add a last child whose attributes are in its namespace, as Word's are."""
     values = {qualified(parent, key): value for key, value in attributes.items()}
     return append_child(parent, name, **values)
-
-
-def _declare_paragraph_ids(root: Element) -> None:
-    """Declare the namespace of paragraph ids, and let a program that lacks it ignore it."""
-    if WORD_2010 not in root.nsmap.values():
-        added = {"w14": WORD_2010, "mc": _COMPATIBILITY}
-        kept = [*added, *(x for each in root.iter("{*}*") for x in each.nsmap if x)]
-        etree.cleanup_namespaces(root, top_nsmap=added, keep_ns_prefixes=list(set(kept)))
-        ignorable = f"{{{_COMPATIBILITY}}}Ignorable"
-        root.set(ignorable, f"{root.get(ignorable, '')} w14".strip())

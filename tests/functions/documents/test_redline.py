@@ -207,6 +207,17 @@ def test_a_note_gives_the_address_in_the_redline_however_many_paragraphs_are_unc
     assert "paragraph 10: bookmark fees added" in note
 
 
+def test_deleted_text_brings_the_namespaces_that_its_file_lets_word_ignore():
+    declared = {
+        'mc:Ignorable="': 'xmlns:own="urn:own" mc:Ignorable="own ',
+        "<w:p>": '<w:p own:a="1">',
+    }
+    before = rewritten(word_file("Gone"), "word/document.xml", declared)
+    [root] = found(documents.redline(before, word_file(table(["New"]), "Text", "End")), "/*")
+    assert root.nsmap["own"] == "urn:own"
+    assert "own" in root.xpath("string(@*[local-name() = 'Ignorable'])").split()
+
+
 def test_deleting_what_someone_inserted_keeps_their_insertion():
     before = word_file(paragraph("Pay ", inserted("in full and at once"), "."))
     redline = documents.replace(before, {"in full and ": ""}, track=True)

@@ -1,5 +1,6 @@
 """Compares and copies whole parts of the two files."""
 
+from functions.documents.opc.compatibility import declare_like
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import listing_of, path_from
 from functions.documents.opc.xml import Element
@@ -29,10 +30,11 @@ def have_same_parts(old: Package, new: Package, part: str) -> bool:
 
 
 def ensure_part(old: Package, new: Package, type: str) -> Element:
-    """Return the root of a part to change. If the new file lacks it, it gets an empty one."""
-    if (part := part_of(new, type)) is not None:
-        return new.changed(part)
+    """Return the root of a part that is to get content from the old file. It may be a new part."""
     listed = next(each for each in old.relationships(old.main) if each.type == type)
+    if (part := part_of(new, type)) is not None:
+        declare_like(root := new.changed(part), old.xml(listed.target))
+        return root
     part = _add_like(old, listed.target, new)
     new.relate(new.main, listed.uri, part)
     del (root := new.changed(part))[:]

@@ -1,5 +1,6 @@
 """`track_changes`, which is the one writer of revisions."""
 
+from functions.documents.opc.compatibility import declare_like
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.word.editing.notes import rebuild_notes, referenced
@@ -129,7 +130,7 @@ class _Redliner:
         may_be_same = not (is_forced or self._is_forced or writer.carrier.changed_relationships)
         if former and may_be_same and have_same_xml(self._old, former, self._new, part):
             return None
-        self._new.changed(part)
+        declare_like(self._new.changed(part), old.root)
         self._writers.append(writer)
         return writer
 
