@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from io import BytesIO
-from itertools import groupby, permutations
+from itertools import groupby, permutations, product
 from zipfile import ZipFile
 
 import docx
@@ -20,6 +20,12 @@ from validator import new_errors
 TARGET = 5
 SIZES = (200, 2000)
 _PARAGRAPHS_ON_A_PAGE = 10
+_PLAIN_EDITS = ("add a clause", "delete a paragraph", "make bold", "reword", "reword")
+_JOBS = {
+    "text": _PLAIN_EDITS,
+    # These take bookmarks and footnotes away, and then `redline` proves its result.
+    "bookmarks": (*_PLAIN_EDITS, "delete a clause", "assign the text"),
+}
 _OUTCOMES = (
     _EXACT := "no difference",
     _APART := "only noted styles, settings and the like",
@@ -32,15 +38,15 @@ _CONTENT = ("paragraph", "table", "text box", "footnote", "endnote", "chart", "S
 
 def compare(rounds):
     """Yield (job, peer, target ratio, our seconds, the peer's seconds) for each size."""
-    for pages in SIZES:
-        before, after = edited_contract(pages)
+    for (job, edits), pages in product(_JOBS.items(), SIZES):
+        before, after = edited_contract(pages, edits)
         ours = min(_seconds(_redline, before, after) for _ in range(rounds))
         theirs = min(_seconds(_load_and_save, before) for _ in range(rounds))
         target = TARGET if pages == SIZES[0] else None  # The larger shows how the time grows.
-        yield f"{pages:,} pages", "python-docx", target, ours, theirs
+        yield f"{pages:,} pages, {job}", "python-docx", target, ours, theirs
 
 
-def edited_contract(pages):
+def edited_contract(pages, edits):
     """Return a contract, and a version of it that has a change on every other page.
 
     Each page is a bookmarked clause with a cross-reference and a footnote. Some have a table.
@@ -58,26 +64,26 @@ def edited_contract(pages):
     paragraphs = document.paragraphs[pages + 1 :]
     for number in range(pages // 2):
         first = 2 * number * _PARAGRAPHS_ON_A_PAGE
-        _edit(number, paragraphs[first : first + _PARAGRAPHS_ON_A_PAGE])
+        _edit(edits[number % len(edits)], number, paragraphs[first : first + _PARAGRAPHS_ON_A_PAGE])
     return before, _saved(document)
 
 
-def _edit(number, page):
+def _edit(edit, number, page):
     """Make one of several kinds of edit to the paragraphs of a page, with python-docx."""
-    match number % 10:
-        case 0:
+    match edit:
+        case "delete a clause":
             for each in page:
                 each._p.getparent().remove(each._p)
-        case 1:
+        case "add a clause":
             page[0].insert_paragraph_before(f"Notices {number}", "Heading 1")
             page[0].insert_paragraph_before(f"Notice {number} must be given in writing.")
-        case 2:
-            page[1]._p.getparent().remove(page[1]._p)
-        case 3:
+        case "delete a paragraph":
+            page[5]._p.getparent().remove(page[5]._p)
+        case "assign the text":
             page[1].text = page[1].text.replace("agree to", "have settled", 1)
-        case 4 | 5:
+        case "make bold":
             page[4].runs[2].bold = True
-        case _:
+        case "reword":
             page[2].runs[5].text = page[2].runs[5].text.replace("agree to", "have settled")
 
 
