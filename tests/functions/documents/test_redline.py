@@ -137,6 +137,19 @@ def test_a_bookmark_goes_with_a_move_and_comes_back_if_that_is_rejected(at):
     assert redline.notes == []
 
 
+def test_changes_between_and_after_long_unchanged_stretches():
+    clauses = [f"Clause {number}" for number in range(30)]
+    edited = [*clauses[:14], "Added", *clauses[14:-1]]
+    redline = lawful_redline(word_file(*clauses), word_file(*edited))
+    assert lines(redline) == [
+        *edited[:14],
+        "{+Added+}{+¶+}",
+        *edited[15:-1],
+        "Clause 28[-¶-]",
+        "[-Clause 29-]",
+    ]
+
+
 def test_the_last_paragraph_mark_is_never_tracked_since_word_cannot_remove_it():
     short, long = word_file("One"), word_file("One", "Two")
     assert lines(lawful_redline(short, long)) == ["One{+¶+}", "{+Two+}"]

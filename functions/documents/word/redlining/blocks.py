@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from uuid import uuid4
@@ -15,6 +15,9 @@ from functions.documents.word.redlining.pieces import Reader
 from functions.documents.word.redlining.versions import ANCHORS
 
 CONTROLS = ("sdt", "customXml")
+
+Child = tuple[Element, bytes]
+"""An element and its XML."""
 
 _DELETED_PARAGRAPH = "deleted paragraph"
 _WORD = re.compile(r"[\u3040-\u9fff]|\w+")
@@ -93,12 +96,28 @@ class BlockReader:
         self._changed = changed_relationships
         self._columns = columns
 
-    def read(self, holder: Element | None) -> tuple[list[Block], list[Element]]:
-        """Return the blocks in an element, and the anchors that follow the last."""
+    def read(
+        self, children: list[Child], unchanged: list[range]
+    ) -> tuple[list[Block], list[Element]]:
+        """Return the blocks among an element's children, and the anchors that follow the last.
+
+        Each stretch of positions in `unchanged` becomes one block, and is not looked into.
+        """
+        blocks: list[Block] = []
+        start = 0
+        for number, stretch in enumerate(unchanged):
+            blocks += self._read(children[start : stretch.start])[0]
+            elements = [element for element, _ in children[stretch.start : stretch.stop]]
+            blocks.append(Block(elements, ("unchanged", number), [], []))
+            start = stretch.stop
+        rest, anchors = self._read(children[start:])
+        return [*blocks, *rest], anchors
+
+    def _read(self, children: list[Child]) -> tuple[list[Block], list[Element]]:
         blocks: list[Block] = []
         anchors: list[Element] = []
         takes_next = False
-        for child, xml in () if holder is None else with_xml(holder):
+        for child, xml in children:
             name = tag_of(child)
             if name in ANCHORS:
                 anchors.append(child)
@@ -127,8 +146,10 @@ class BlockReader:
         return self._reader.shell(block) if name in CONTROLS else self._reader.version.key_of(block)
 
 
-def with_xml(holder: Element) -> Iterator[tuple[Element, bytes]]:
-    """Yield each child with its XML."""
+def with_xml(holder: Element | None) -> list[Child]:
+    """Return each child of an element with its XML."""
+    if holder is None:
+        return []
     # Serialising them one at a time is much slower, since each then declares every namespace.
     children, separator = list(holder), uuid4().hex
     holder.text = separator
@@ -136,9 +157,9 @@ def with_xml(holder: Element) -> Iterator[tuple[Element, bytes]]:
         each.tail = separator
     pieces = etree.tostring(holder, encoding="utf-8", with_tail=False).split(separator.encode())
     holder.text = None
-    for each, xml in zip(children, pieces[1:-1], strict=True):
+    for each in children:
         each.tail = None
-        yield each, xml
+    return list(zip(children, pieces[1:-1], strict=True))
 
 
 def describes_parent(element: Element) -> bool:

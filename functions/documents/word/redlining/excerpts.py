@@ -54,7 +54,7 @@ def _paragraphs(package: Package) -> Iterator[_Block]:
     """Yield the body's paragraphs that can be left out without changing what the others mean."""
     notes = dict(_notes(package))
     body = package.changed(package.main).find("{*}body")
-    for element, xml in () if body is None else with_xml(body):
+    for element, xml in with_xml(body):
         references = _NOTE_REFERENCE.findall(xml)
         if tag_of(element) == "p" and _is_self_contained(xml) and notes.keys() >= {*references}:
             own = [notes[each] for each in references]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 
 from functions.documents.compare.alignment import Aligned, Key, align
@@ -22,12 +22,12 @@ _KEYS: list[Key[Block]] = [
 ]
 
 
-@dataclass
+@dataclass(slots=True)
 class Group:
     """Blocks that are compared with each other. A split or a join has several on one side."""
 
-    old: list[Block] = field(default_factory=list)
-    new: list[Block] = field(default_factory=list)
+    old: list[Block]
+    new: list[Block]
     move: Block | None = None
     """For either end of a move, the block that has moved."""
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from functions.documents.opc.xml import Element
-from functions.documents.word.redlining.blocks import Block, BlockReader, describes_parent
+from functions.documents.opc.xml import Element, tag_of
+from functions.documents.word.redlining.blocks import Block, BlockReader, describes_parent, with_xml
 from functions.documents.word.redlining.carrying import Carrier
 from functions.documents.word.redlining.containers import ContainerWriter
 from functions.documents.word.redlining.formats import Formats
@@ -13,6 +13,7 @@ from functions.documents.word.redlining.moves import Moves, can_move
 from functions.documents.word.redlining.pairing import Group, groups_of
 from functions.documents.word.redlining.paragraph_marks import ParagraphWriter
 from functions.documents.word.redlining.pieces import Piece, Reader
+from functions.documents.word.redlining.unchanged import unchanged_stretches
 from functions.documents.word.redlining.versions import Version
 from functions.documents.word.redlining.wording import Step
 
@@ -37,8 +38,12 @@ class StoryWriter:
 
     def combine(self, old: Element | None, new: Element | None) -> None:
         """Write the redline of two elements' blocks into the new one, or else into the old."""
-        old_blocks, old_anchors = self._old_blocks.read(old)
-        new_blocks, new_anchors = self._new_blocks.read(new)
+        before, after = with_xml(old), with_xml(new)
+        is_body = new is not None and tag_of(new) == "body"
+        may_skip = is_body and not self.carrier.changed_relationships
+        in_old, in_new = unchanged_stretches(before, after) if may_skip else ([], [])
+        old_blocks, old_anchors = self._old_blocks.read(before, in_old)
+        new_blocks, new_anchors = self._new_blocks.read(after, in_new)
         groups = groups_of(old_blocks, new_blocks, can_move)
         written = [*self._written(groups), *self._anchors(old_anchors, new_anchors)]
         former, own = (None if each is None else each.find("{*}sectPr") for each in (old, new))
