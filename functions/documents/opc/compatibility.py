@@ -30,5 +30,6 @@ def declare_like(root: Element, source: Element) -> None:
 def _declare(root: Element, namespaces: Mapping[str, str]) -> None:
     if added := {prefix: uri for prefix, uri in namespaces.items() if prefix not in root.nsmap}:
         # This is lxml's only way to add a declaration. An unused one may be named in an attribute.
-        kept = {prefix for _, (prefix, _) in etree.iterwalk(root, events=["start-ns"]) if prefix}
+        declarations = etree.iterwalk(root, events=["start-ns"])
+        kept = {each[0] for _, each in declarations if isinstance(each, tuple) and each[0]}
         etree.cleanup_namespaces(root, top_nsmap=added, keep_ns_prefixes=[*kept, *added])
