@@ -334,9 +334,9 @@ def test_a_chart_is_lost_even_if_its_part_is_left_in_the_file():
 def test_resolving_a_comment_names_it(corpus):
     before = (corpus / "tracked-comments.docx").read_bytes()
     after = rewritten(before, "word/commentsExtended.xml", {'done="0"': 'done="1"'})
-    [change] = documents.diff(before, after).changes
-    assert change.kind == "setting"
-    assert "I like this new feature" in change.after
+    changes = documents.diff(before, after).changes
+    assert {(each.kind, each.after) for each in changes} == {("setting", "resolved")}
+    assert "comment on 'improvements ' at paragraph 1" in str(changes[0])
 
 
 def test_the_line_for_text_boxes_in_text_boxes_grows_no_faster_than_they_do():
