@@ -1,9 +1,12 @@
 """Times `redline`, and scores it on a folder of documents that are versions of each other."""
 
+import random
 import time
 from collections import Counter
+from functools import partial
 from io import BytesIO
 from itertools import groupby, permutations, product
+from string import ascii_lowercase
 from zipfile import ZipFile
 
 import docx
@@ -21,11 +24,8 @@ TARGET = 5
 SIZES = (200, 2000)
 _PARAGRAPHS_ON_A_PAGE = 10
 _PLAIN_EDITS = ("add a clause", "delete a paragraph", "make bold", "reword", "reword")
-_JOBS = {
-    "text": _PLAIN_EDITS,
-    # These take bookmarks and footnotes away, and then `redline` proves its result.
-    "bookmarks": (*_PLAIN_EDITS, "delete a clause", "assign the text"),
-}
+# These take bookmarks and footnotes away, and then `redline` proves its result.
+_DEEP_EDITS = (*_PLAIN_EDITS, "delete a clause", "assign the text")
 _OUTCOMES = (
     _EXACT := "no difference",
     _APART := "only noted styles, settings and the like",
@@ -38,12 +38,31 @@ _CONTENT = ("paragraph", "table", "text box", "footnote", "endnote", "chart", "S
 
 def compare(rounds):
     """Yield (job, peer, target ratio, our seconds, the peer's seconds) for each size."""
-    for (job, edits), pages in product(_JOBS.items(), SIZES):
-        before, after = edited_contract(pages, edits)
+    jobs = {
+        "prose": edited_prose,
+        "fields": partial(edited_contract, edits=_PLAIN_EDITS),
+        "bookmarks": partial(edited_contract, edits=_DEEP_EDITS),
+    }
+    for (job, make), pages in product(jobs.items(), SIZES):
+        before, after = make(pages)
         ours = min(_seconds(_redline, before, after) for _ in range(rounds))
         theirs = min(_seconds(_load_and_save, before) for _ in range(rounds))
         target = TARGET if pages == SIZES[0] else None  # The larger shows how the time grows.
         yield f"{pages:,} pages, {job}", "python-docx", target, ours, theirs
+
+
+def edited_prose(pages):
+    """Return a contract of headings and paragraphs only, and an edited version of it."""
+    chance, document = random.Random(0), docx.Document()
+    words = ["".join(chance.choices(ascii_lowercase, k=chance.randint(2, 9))) for _ in range(3000)]
+    paragraphs = []
+    for page in range(pages):
+        paragraphs.append(document.add_heading(f"Topic {page}"))
+        for _ in range(1, _PARAGRAPHS_ON_A_PAGE):
+            paragraphs.append(each := document.add_paragraph())
+            for at in range(8):
+                each.add_run(f"{' '.join(chance.choices(words, k=5))} {'agree to ' * (at == 5)}")
+    return _saved(document), _saved(_with_edits(document, paragraphs, _PLAIN_EDITS))
 
 
 def edited_contract(pages, edits):
@@ -60,12 +79,16 @@ def edited_contract(pages, edits):
     )
     xml = f"<w:footnotes {XMLNS}>{''.join(notes)}</w:footnotes>"
     add_part(document.part, "/word/footnotes.xml", CONTENT_TYPE.WML_FOOTNOTES, "footnotes", xml)
-    before = _saved(document)
     paragraphs = document.paragraphs[pages + 1 :]
-    for number in range(pages // 2):
+    return _saved(document), _saved(_with_edits(document, paragraphs, edits))
+
+
+def _with_edits(document, paragraphs, edits):
+    """Make one change on every other page, and return the document."""
+    for number in range(len(paragraphs) // _PARAGRAPHS_ON_A_PAGE // 2):
         first = 2 * number * _PARAGRAPHS_ON_A_PAGE
         _edit(edits[number % len(edits)], number, paragraphs[first : first + _PARAGRAPHS_ON_A_PAGE])
-    return before, _saved(document)
+    return document
 
 
 def _edit(edit, number, page):
