@@ -81,9 +81,9 @@ class Replacer:
         self._left.append((found.replacement, place, why))
 
     def unmatched(self) -> list[Replacement]:
-        """Return the replacements that were nowhere. Refuse one whose every match was left."""
+        """Return the replacements that were nowhere. Refuse one whose every match had to stay."""
         for replacement, place, why in self._left:
-            if not self.counts[replacement]:
+            if not self.counts[replacement] and not isinstance(why, Routine):
                 raise CannotEdit(f"{_opening(replacement)} at {place} cannot be replaced. {why}")
         return [each for each in self.replacements.all if not self.counts[each]]
 
@@ -96,9 +96,10 @@ class Replacer:
         if places := listed_places(self._with_several_formats):
             yield f"The match at {places} had several formats, and got its first."
         for why in dict.fromkeys(why for _, _, why in self._left):
-            places = listed_places([place for _, place, each in self._left if each == why])
-            note = f"The match at {places} was left as it is. {why}"
-            yield Routine(note) if isinstance(why, Routine) else note
+            left = [(old, place) for old, place, each in self._left if each == why]
+            note = f"The match at {listed_places([x for _, x in left])} was left as it is. {why}"
+            is_routine = isinstance(why, Routine) and all(self.counts[old] for old, _ in left)
+            yield Routine(note) if is_routine else note
         if places := listed_places(self._in_other_case):
             yield f"Left, since the case differs: {places}. To replace it, pass ignore_case=True."
 

@@ -9,7 +9,6 @@ import pytest
 import validator
 from documents_by_hand import texts
 from functions import documents
-from functions.documents import CannotEdit
 from functions.documents.editing.notes import noteworthy
 from ontology.errors import InvalidValue
 
@@ -32,9 +31,11 @@ def test_a_tracked_replace_leaves_comments_alone(draft, new):
     assert not any("was left" in each for each in noteworthy(edited.notes))
 
 
-def test_a_tracked_replace_of_words_that_only_a_comment_has_is_refused(draft):
-    with pytest.raises(CannotEdit, match="in a comment.*add_comment"):
-        documents.replace(draft, {"cap": "limit"}, track=True)
+def test_a_tracked_replace_of_words_that_only_a_comment_has_warns(draft):
+    edited = documents.replace(draft, {"cap": "limit"}, track=True)
+    assert documents.diff(draft, edited).changes == []
+    [note] = noteworthy(edited.notes)
+    assert "in a comment" in note
 
 
 @pytest.mark.parametrize("old", ["Supplier", re.compile("^Supplier")])
