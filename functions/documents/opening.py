@@ -13,6 +13,7 @@ from functions.documents.opc.archive import Snapshot
 from functions.documents.opc.package import Package
 from functions.documents.run_context import current_run_context
 from functions.documents.stories import paragraphs_of, stories_of
+from functions.documents.word.editing.shifts import notes_on_shifts, notes_on_tracked_shifts
 from functions.documents.word.redlining.redliner import track_changes
 from functions.documents.word.references.landmarks import Landmarks
 from functions.documents.word.references.watching import ReferenceWatch
@@ -51,6 +52,13 @@ class Edit:
         self._before = self.package.copy() if track else None
         self._withdrawn: list[str] = []
         self.references = ReferenceWatch(self.package)
+        self.resized: list[str] = []
+        """What may have gained or lost paragraphs that nobody asked for, such as "a field"."""
+
+    def take_name_of(self, earlier: Package) -> None:
+        """Give the result the name of an earlier version, if it has none, as bytes have not."""
+        if self.package.filename == f"edited{earlier.suffix}":
+            self.package.filename = earlier.filename
 
     def track_since(self, before: Package) -> None:
         """Have the result track all that differs from an earlier version of the file."""
@@ -82,7 +90,8 @@ class Edit:
             self.package.forget_views(keeping=[protections_of])
         if self._before and self.package.differs_from(self._before):
             notes += self._track_changes(self._before, has_read_text=stories_of in current)
-        notes += updated.notes()
+        self.resized += ["the contents"] if updated.has_other_entries else []
+        notes += [*updated.notes(), *self._notes_on_shifts()]
         withdrawn = [*self._withdrawn, *self._notes_made_untrue()]
         snapshot = self.package.snapshot()
         if snapshot.is_edited:
@@ -106,6 +115,14 @@ class Edit:
             if each.element in known:
                 each.take_text_from(known[each.element])
         return notes
+
+    def _notes_on_shifts(self) -> Iterable[str]:
+        if not (cause := " and ".join(self.resized)) or not self.references.before:
+            return []
+        if self._before:
+            return notes_on_tracked_shifts(self._before, self.package, cause)
+        snapshot, landmarks = self.references.before
+        return notes_on_shifts(snapshot, landmarks.paragraphs, self.package, cause)
 
     def _notes_made_untrue(self) -> list[str]:
         given = dict.fromkeys(self._file.notes if isinstance(self._file, Edited) else [])

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from functions.documents.commenting.comment import Comment
+from functions.documents.commenting.reviewers import REVIEWERS, former_reviewers, remove_reviewers
+from functions.documents.commenting.word_threads import Threads
 from functions.documents.editing.new_paragraphs import is_blank
 from functions.documents.editing.notes import Routine
 from functions.documents.editing.removal import remove_blocks
@@ -11,7 +13,7 @@ from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, parent_of, tag_of
-from functions.documents.opening import Edit
+from functions.documents.opening import Edit, open_package
 from functions.documents.paragraphs.editor import listed_places
 from functions.documents.paragraphs.reader import text_within
 from functions.documents.paragraphs.story import SMARTART_COPY
@@ -34,18 +36,21 @@ def delete(
 
     An address may be a range, such as "paragraph 3 to 9", which takes in the tables among them.
     All mean the file as it was passed in. A cell's address empties the cell. A comment, given by
-    its address or as `comments` returns it, goes with its replies.
+    its address or as `comments` returns it, goes with its replies. Word's "list of reviewers"
+    then loses those who have no comment or revision left, as it does when that address is given.
     """
     if isinstance(addresses, str | bytes) or not isinstance(addresses, Iterable):
         addresses = [addresses]
     typed = [each.text_address if isinstance(each, Comment) else each for each in addresses]
     edit = Edit(file, track)
     package = edit.package
-    found = [_places_at(package, each) for each in typed]
+    is_word = package.kind == "document"
+    found = [[] if is_word and each == REVIEWERS else _places_at(package, each) for each in typed]
     places = list(dict.fromkeys(place for each in found for place in each))
     notes = [Routine(f"Deleted {_described(typed, found)}."), *_notes_on_shared_addresses(places)]
     going = [each for place in places for each in _elements_for(place)]
-    if package.kind == "document":
+    comments = Threads(package).comments if is_word else {}
+    if is_word:
         going += word.tables_among(found)
         going += word.anchors_of(package, going)
         notes += word.notes_on(going)
@@ -53,6 +58,10 @@ def delete(
     notes += remove_blocks(package, going)
     for page in pages:
         _remove_notes_page(package, page)
+    # What a tracked deletion takes out of the text comes back, with its comments and revisions.
+    if REVIEWERS in typed or (comments and len(Threads(package).comments) < len(comments)):
+        is_final = not track or all(each.story.address.has("comments") for each in places)
+        remove_reviewers(package, former_reviewers(package if is_final else open_package(file)))
     return edit.result(notes)
 
 
@@ -164,7 +173,8 @@ def _described(addresses: list[str], found: list[list[Place]]) -> str:
     """Return the addresses, each with the text that it starts with, to show up a mistaken one."""
     described: list[str] = []
     for address, places in zip(addresses, found, strict=True):
-        text = text_within(places[0].element).strip() if len(described) < _MOST_QUOTED else ""
+        is_quoted = places and len(described) < _MOST_QUOTED
+        text = text_within(places[0].element).strip() if is_quoted else ""
         described.append(f"{address} ({brief(text)})" if text else address)
     return listed_places(described) or "nothing"
 

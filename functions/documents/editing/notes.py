@@ -29,6 +29,13 @@ class Provisional(str):
         return str, (str(self),)
 
 
+class ProvisionalRoutine(Provisional, Routine):
+    """A routine note that a later helper in the chain may withdraw."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Routine, (str(self),)
+
+
 def noteworthy(notes: Iterable[str]) -> list[str]:
     """Return the notes that whoever reviews the edit should read, each once."""
     return list(dict.fromkeys(each for each in notes if not isinstance(each, Routine)))

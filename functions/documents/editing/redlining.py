@@ -23,8 +23,6 @@ def redline(before: File, after: File) -> Edited:
             "One of the two files is a Strict document and the other is not, so text cannot pass "
             "between them. Use diff(before, after) to see what changed."
         )
-    is_nameless = edit.package.filename == f"edited{old.suffix}"  # As python-docx's bytes are.
-    if is_nameless:
-        edit.package.filename = old.filename
+    edit.take_name_of(old)
     edit.track_since(old)
     return edit.result()

@@ -10,11 +10,13 @@ from functions.documents.opc.package import Package
 from functions.documents.opening import Edit, open_package
 from functions.documents.paragraphs.editor import TextEditor
 from functions.documents.paragraphs.paragraph import Paragraph
+from functions.documents.reading.metadata import notes_on_metadata
 from functions.documents.reading.patterns import Words
 from functions.documents.reading.searching import nearest, notes_on_case, searchable_texts
 from functions.documents.rewriting.blocks import BlockWriter
 from functions.documents.rewriting.comment_replacing import CommentReplacing
 from functions.documents.rewriting.label_replacing import LabelReplacing
+from functions.documents.rewriting.left_in_metadata import notes_on_old_text
 from functions.documents.rewriting.new_texts import NewText
 from functions.documents.rewriting.replacements import Replacement, Replacements
 from functions.documents.rewriting.replacer import Replacer
@@ -37,11 +39,12 @@ def replace(
     A key may be a pattern from `re.compile`, whose new text may use `\1`. In new text, "\n" is a
     line break, and a list gives paragraphs. With `ignore_case`, new text takes the capitals of each
     match. With `track`, a document gets revisions in the acting user's name, and its comments
-    are left alone.
+    are left alone. The file's properties and sheets' names are left, with a note if they match.
     """
     replacer = Replacer(Replacements(replacements, ignore_case))
     edit = Edit(file, track)
     package = edit.package
+    in_metadata = list(notes_on_old_text(package, replacer.replacements))
     editor = editor_for(package, is_tracked=track)
     writer = BlockWriter(Rewriter(editor))
     labels = LabelReplacing(package, replacer, track)
@@ -59,6 +62,7 @@ def replace(
     for each in replacer.unmatched():
         _refuse_if_absent(each, open_package(file), replacer)
     notes += [*_notes_on_chart_data(package, replacer.replacements.found_in), *writer.finish()]
+    notes += (x for x in in_metadata if x.holds(package))  # A content control may have set one.
     current: list[object] = []
     if not restructuring.done:  # No paragraph, field or link was added or removed.
         current = [stories_of, fields_by_story, *KEPT_CURRENT]
@@ -84,6 +88,7 @@ def _refuse_if_absent(replacement: Replacement, original: Package, replacer: Rep
             "replacement of its own."
         )
     hint = next(notes_on_case(old, texts, []), nearest(old, texts) if isinstance(old, str) else "")
+    hint = next(notes_on_metadata(original, replacement.pattern), hint)
     what = replacement if isinstance(old, str) else f"match of {replacement}"
     message = f"{original.label} has no {what}. {hint}".strip()
     if any(replacer.counts.values()):

@@ -9,6 +9,7 @@ from functions.documents.editing.notes import Routine
 from functions.documents.files import Edited, File
 from functions.documents.labels.catalogue import Labels
 from functions.documents.labels.label import Label
+from functions.documents.labels.properties import properties_of
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.opening import Edit
@@ -98,7 +99,8 @@ def _places_at(package: Package, address: str) -> list[Place]:
         return package.view(Places).at(address)
     except InvalidValue as error:
         owner = address.rpartition(", ")[0].casefold()
-        known = package.view(Labels).addresses.values()
+        known = [*package.view(Labels).addresses.values()]
+        known += (str(each.locate()) for each in properties_of(package))
         labels = [x for x in known if owner and x.casefold().rpartition(", ")[0] == owner]
         hints = [f"There is text at: {listed_places(labels)}."] if labels else []
         if package.kind == "workbook":
@@ -131,6 +133,8 @@ def _write_labels(package: Package, texts: dict[Label, str], rewriter: Rewriter)
     for label, text in texts.items():
         if text != rewriter.read(label.string):
             string = deepcopy(label.string)
-            rewriter.write_string(string, checked(text), labels.addresses[label])
+            rewriter.write_string(
+                string, checked(text), labels.addresses.get(label) or str(label.locate())
+            )
             labels.store(label, string)
     return labels.finish()

@@ -19,5 +19,7 @@ def update_references(file: File, before: File | None = None, track: bool = Fals
                 f"Only a Word document has cross-references, and {package.label} is a "
                 f"{package.kind}. For a workbook's formulas, use recalculate."
             )
+    for each in earlier:
+        edit.take_name_of(each)
     edit.references.baselines = [*earlier, None]
     return edit.result()

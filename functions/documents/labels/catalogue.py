@@ -11,6 +11,7 @@ from functions.documents.labels.descriptions import descriptions_in
 from functions.documents.labels.label import Label
 from functions.documents.labels.links import links_in, links_on
 from functions.documents.labels.printed_headers import printed_headers_of
+from functions.documents.labels.properties import properties_of
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element
 from functions.documents.stories import stories_of
@@ -21,6 +22,7 @@ class Labels:
     """The labels of a file. This is a `Package.view`."""
 
     def __init__(self, package: Package) -> None:
+        self._package = package
         self.all = list(_labels_in(package))
         self._unfinished: dict[Callable[[], Iterable[str]], None] = {}
 
@@ -37,8 +39,15 @@ class Labels:
         return addresses
 
     def at(self, typed: str) -> Label | None:
-        """Return the label at an address that someone typed, if there is one."""
-        return self._by_spelling.get(typed) or self._by_spelling.get(typed.casefold())
+        """Return the label at an address that someone typed, if there is one.
+
+        It may be one of the file's properties, which are not among `all`.
+        """
+        folded = typed.casefold()
+        for each in properties_of(self._package) if "properties, " in folded else ():
+            if str(each.locate()).casefold() == folded:
+                return each
+        return self._by_spelling.get(typed) or self._by_spelling.get(folded)
 
     def store(self, label: Label, string: Element) -> None:
         """Give a label a new string. Call `finish` after the last."""

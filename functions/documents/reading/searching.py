@@ -16,6 +16,7 @@ from functions.documents.paragraphs.paragraph import Paragraph
 from functions.documents.pdf.document import Pdf, open_office_or_pdf
 from functions.documents.pdf.reading import Page
 from functions.documents.pdf.searching import matches_on_pages
+from functions.documents.reading.metadata import notes_on_metadata
 from functions.documents.reading.patterns import Words, matches_of, pattern_for
 from functions.documents.rewriting.consecutive import Crossings, consecutive_in
 from functions.documents.stories import paragraphs_of
@@ -97,7 +98,9 @@ def find(file: File, words: Words, ignore_case: bool = False) -> NotedList[Match
     found = matches_in(texts, pattern)
     if Crossings(package).are_wanted_by(words, ignore_case):
         found += _over_paragraphs(package, pattern)
-    return NotedList(found, notes_on_case(words, texts, found))
+    return NotedList(
+        found, [*notes_on_case(words, texts, found), *notes_on_metadata(package, pattern)]
+    )
 
 
 def _find_on_pages(pages: list[Page], words: Words, pattern: re.Pattern[str]) -> NotedList[Match]:

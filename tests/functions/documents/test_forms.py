@@ -155,7 +155,9 @@ def test_a_prompt_is_no_value(application):
 def test_every_kind_is_filled_with_its_data(application):
     edited = documents.fill_form(application, VALUES)
     assert documents.form_fields(edited.data) == VALUES
-    assert edited.notes == []
+    assert [each.partition(": ")[2] for each in edited.notes] == [
+        "paragraph 3 to 13 is now paragraph 5 to 15."
+    ]
     shown = documents.text(edited)
     for text in ("us and R&D <Ltd>, hereafter R&D <Ltd>", "9 March 2026", "\u2612 Urgent"):
         assert text in shown

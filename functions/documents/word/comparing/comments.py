@@ -10,12 +10,13 @@ from typing import NamedTuple
 from functions.documents.addresses import Address
 from functions.documents.commenting.comment import Comment, StoredComment
 from functions.documents.commenting.reading import stored_comments
+from functions.documents.commenting.reviewers import authors_in, remove_reviewers, reviewers_of
 from functions.documents.commenting.word_threads import remove_threads
 from functions.documents.compare.changes import Difference
 from functions.documents.compare.pairs import one_sided
 from functions.documents.compare.units import excerpt
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, is_true, qualified, remove, tag_of, word_attribute
+from functions.documents.opc.xml import Element, is_true, qualified, tag_of, word_attribute
 from functions.documents.stories import stories_of
 from functions.documents.word.names import PARAGRAPH_ID
 
@@ -46,6 +47,10 @@ def comments_apart(old: Package, new: Package) -> tuple[Apart, Apart]:
     for key in _KEYS:
         shared = Counter(key(x.comment) for x in removed) & Counter(key(x.comment) for x in added)
         removed, added = (_without(shared.copy(), each, key) for each in (removed, added))
+    if removed and (former := reviewers_of(old) - reviewers_of(new) - authors_in(new)):
+        old = old.copy()  # They went with the comments, as `delete` has it.
+        remove_reviewers(old, former)
+        old = Package(old.snapshot(), old.filename)
     return _apart(old, removed, new, is_added=False), _apart(new, added, old, is_added=True)
 
 
@@ -113,16 +118,7 @@ def _apart(package: Package, own: list[StoredComment], other: Package, *, is_add
 
 def _remove_traces(package: Package, other: Package, authors: set[str]) -> None:
     """Remove the reviewers and the parts that only came with the comments, and now say nothing."""
-    known = {
-        word_attribute(person, "author")
-        for part in other.related(other.main, "people")
-        for person in other.xml(part)
-    }
-    for part in package.related(package.main, "people"):
-        for person in list(package.xml(part)):
-            if word_attribute(person, "author") in authors - known:
-                package.changed(part)
-                remove(person)
+    remove_reviewers(package, authors - reviewers_of(other))
     for type in _PARTS:
         for part in [] if other.related(other.main, type) else package.related(package.main, type):
             if all(map(_says_nothing, package.xml(part))):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from functions.documents.editing.new_paragraphs import (
@@ -25,6 +25,7 @@ from ontology.errors import InvalidValue, brief, no_such
 _LONGEST_TITLE = 120
 _MOST_COMPARED = 7
 _NOT_BODY_TEXT = ("caption", "toc", "table of figures")
+_PALE_GREY = re.compile(r"([7-9A-E]\w)\1\1", re.IGNORECASE)
 _ENDS_A_SENTENCE = re.compile(r"""([.;:,!。]|[;,] (and|or))["'”)\]]*$""")
 
 
@@ -111,20 +112,40 @@ class Neighbours:
         following = dict(zip(self._blocks, self._blocks[1:], strict=False))
         alike = (x for x in self._nearest_first() if x in following and self._kind_of(x) == kind)
         under = [following[x] for x in islice(alike, _MOST_COMPARED) if not is_blank(following[x])]
-        if bodies := [x for x in under if tag_of(x) == "p" and not self._is_title(x)]:
-            return _commonest(bodies)
+        if bodies := [x for first in under for x in self._body_from(first, following)]:
+            return _commonest([x for x in bodies if not self._is_greyed(x)] or bodies)
         if len(under) > 1 and all(self._kind_of(each) == kind for each in under):
             return title  # Such lines are a list, with nothing under them.
         next_style = child_value(self._style_of(title), "next")
         is_other = next_style != word_attribute(self._style_of(title), "styleId")
         return self._in_style(next_style if is_other else None)
 
+    def _body_from(self, first: Element, following: dict[Element, Element]) -> Iterator[Element]:
+        """Yield the text under a title, without lists. If it starts with a clause, only that."""
+        block: Element | None = first
+        while block is not None and not self._is_title(block):
+            if tag_of(block) == "p":
+                is_numbered = self._numbering.level_of(block) or typed_number(text_of(block))
+                if is_numbered and block is first:
+                    yield block
+                    return
+                if not is_numbered and self._is_text(block):
+                    yield block
+            block = following.get(block)
+
+    def _is_greyed(self, paragraph: Element) -> bool:
+        """Return whether a paragraph is pale grey, as a template's instructions are."""
+        properties = self._styles.of_run(usual_format(paragraph), child(paragraph, "pPr"))
+        return bool(_PALE_GREY.fullmatch(properties.value("color") or ""))
+
+    def _is_text(self, block: Element) -> bool:
+        is_text = tag_of(block) == "p" and text_of(block).strip() and not self._is_title(block)
+        return bool(is_text) and not self.style_name(block).casefold().startswith(_NOT_BODY_TEXT)
+
     def _plain_among(self, blocks: list[Element], neighbour: Element) -> Element:
         """Return the first paragraph that is ordinary text, or else a plain one."""
-        for each in blocks:
-            is_text = tag_of(each) == "p" and text_of(each).strip() and not self._is_title(each)
-            if is_text and not self.style_name(each).casefold().startswith(_NOT_BODY_TEXT):
-                return each
+        for each in filter(self._is_text, blocks):
+            return each
         return neighbour if is_blank(neighbour) else self._in_style(None)
 
     def _named(self, style: str) -> Element:
@@ -156,7 +177,7 @@ class Neighbours:
         if alike and alike[0] is self._block and not self._is_title(self._block):
             return self._block
         if others := [x for x in alike if self._is_heading(x) or not self._is_title(x)]:
-            return _commonest(others)
+            return _commonest(others[:_MOST_COMPARED])
         model = self._block.makeelement(qualified(self._block, "p"))
         if not is_default:
             setting = append_child(append_child(model, "pPr"), "pStyle")
@@ -223,11 +244,10 @@ def _ends_section(block: Element) -> bool:
     return block.find("{*}pPr/{*}sectPr") is not None
 
 
-def _commonest(paragraphs: Iterable[Element]) -> Element:
-    """Return the first paragraph that has the commonest format among the first few."""
-    few = list(paragraphs)[:_MOST_COMPARED]
-    formats = [_format_of(each) for each in few]
-    return few[formats.index(Counter(formats).most_common(1)[0][0])]
+def _commonest(paragraphs: list[Element]) -> Element:
+    """Return the first paragraph that has the commonest format."""
+    formats = [_format_of(each) for each in paragraphs]
+    return paragraphs[formats.index(Counter(formats).most_common(1)[0][0])]
 
 
 def _format_of(paragraph: Element) -> tuple[object, ...]:

@@ -38,7 +38,9 @@ class TextControl(ControlField):
     @property
     def details(self) -> list[str]:
         cells = [f"{len(self._holders)} cells, with tabs between"] if self._holders[1:] else []
-        return [*super().details, *(["one line"] if self._is_one_line else []), *cells]
+        count = 0 if cells else len(self.control.paragraphs)
+        extent = [f"spans {count} paragraphs"] if count > 1 else []
+        return [*super().details, *(["one line"] if self._is_one_line else []), *cells, *extent]
 
     def checked(self, given: object) -> Value:
         if values.is_blank(given):

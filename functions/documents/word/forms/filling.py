@@ -46,6 +46,7 @@ def fill_form(file: File, values: Mapping[str, Any], track: bool = False) -> Edi
     fields = [each for name in changes for each in form[name].all]
     notes = [*_notes_on_namesakes(changes, given, form), *_notes_on_calculation(form)]
     allowed_by = ["forms", *(["readOnly", "comments"] if _are_exceptions(fields) else [])]
+    edit.resized.append("a field")
     repairs = [DocumentRepairs(story) for story in dict.fromkeys(x.story for x in fields)]
     notes += (note for name, value in changes.items() for note in form[name].write(value))
     notes += (note for each in repairs for note in each.apply([]))

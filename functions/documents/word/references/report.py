@@ -56,6 +56,8 @@ class Report:
 
     def __init__(self) -> None:
         self.has_changes = False
+        self.has_other_entries = False
+        """Whether a table of contents has gained or lost an entry."""
         self.remarks: list[str] = []
         self._items: list[_Item] = []
         self._keys: dict[Element, tuple[str, int]] = {}
@@ -86,7 +88,9 @@ class Report:
             place = "" if paragraph is None else f" at {stories[story.part].address_of(paragraph)}"
             details[outcome].append(detail + place)
         for outcome in (each for each in Outcome if each in details):
-            if outcome in (Outcome.UPDATED, Outcome.CONTENTS, Outcome.NEW_TEXT):
+            if outcome is Outcome.FOLLOWED:
+                yield Routine(outcome.value.format(listing(details[outcome], _MOST_LISTED, "; ")))
+            elif outcome in (Outcome.UPDATED, Outcome.CONTENTS, Outcome.NEW_TEXT):
                 yield Routine(outcome.value.format(listing(details[outcome], separator="; ")))
             else:
                 yield outcome.value.format(listing(details[outcome], _MOST_LISTED, "; "))

@@ -65,6 +65,7 @@ class Update:
         self._update_results(CROSS_REFERENCES)
         self._name_stale_formulas()
         has_new_pages = self._update_contents()
+        self._report.has_other_entries |= has_new_pages
         if has_new_pages or self._may_have_new_pages():
             self._flag_page_numbers()
         self._orphans.unlink(self._references, self._in_contents)

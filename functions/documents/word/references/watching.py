@@ -20,11 +20,11 @@ class ReferenceWatch:
         """The versions to compare with, if not the one before this edit. None mends everything."""
         self._package = package
         is_document = package.kind == "document"
-        self._before = (package.snapshot(), package.view(Landmarks)) if is_document else None
+        self.before = (package.snapshot(), package.view(Landmarks)) if is_document else None
 
     def stop(self) -> None:
         """Leave every reference as the edit leaves it."""
-        self._before = None
+        self.before = None
 
     def update(self, *, is_tracked: bool, is_reworded: bool) -> Report:
         """Mend what the edit has made stale. `is_reworded` says that it changed only text."""
@@ -43,9 +43,9 @@ class ReferenceWatch:
     def _comparisons(self, is_reworded: bool) -> list[tuple[Package | None, Origins]]:
         """Return each version to compare with, and the known origins of paragraphs in it."""
         package = self._package
-        if self.baselines or self._before is None:
+        if self.baselines or self.before is None:
             return [(each, {}) for each in self.baselines if has_references(package)]
-        snapshot, landmarks = self._before
+        snapshot, landmarks = self.before
         if is_reworded:
             is_changed = landmarks.has_new_quoted_text()
         else:

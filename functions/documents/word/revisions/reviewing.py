@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from functions.documents.commenting.comment import moment_in
+from functions.documents.commenting.reviewers import notes_on_former_reviewers
 from functions.documents.editing.notes import Routine
 from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
@@ -103,7 +104,7 @@ def _settled(file: File, chosen: Chosen, *, accept: bool) -> Edited:
     notes += settle(package, marks, accept=accept)
     if marks and (accept or chosen is not None):
         notes += notes_on_stale_references(given, package)
-    return edit.result(notes)
+    return edit.result([*notes, *notes_on_former_reviewers(package)])
 
 
 def _ids_in(chosen: object) -> Iterator[str]:
