@@ -107,6 +107,8 @@ class Passage:
     """For a result, percentage or formula, `before` and `after` as a reviewer is shown them."""
     calculated_by: Literal["ontofn"] | None = field(default=None, compare=False)
     """It is "ontofn" for a result that ontofn calculated, and Excel has not."""
+    follows: str | None = field(default=None, compare=False)
+    """For the first of some inserted paragraphs, what it comes after: a quotation, or "a table"."""
 
 
 @dataclass(frozen=True)

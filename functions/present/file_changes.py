@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from functions.documents.compare.lines import labelled
+from functions.documents.compare.lines import labelled, placement
 from functions.present.json_data import to_json_data
 from ontology.errors import counted
 from ontology.plan import FileChanges, FileDiff, Passage
@@ -27,7 +27,7 @@ def whole_line(change: Passage) -> str:
     before, after = ("nothing" if x is None else repr(x) for x in (change.before, change.after))
     address = change.address if change.address.isprintable() else repr(change.address)
     kind = f"{change.kind}, calculated by ontofn" if change.calculated_by else change.kind
-    return f"{labelled(address, change.label)} [{kind}]: {before} -> {after}"
+    return f"{labelled(address, change.label)} [{kind}]: {before} -> {after}{placement(change)}"
 
 
 def changes_as_json(page: FileChanges) -> dict[str, Any]:

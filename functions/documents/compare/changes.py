@@ -44,6 +44,8 @@ class Difference:
     """For a result, percentage or formula, `before` and `after` as a reviewer is shown them."""
     calculated_by: Literal["ontofn"] | None = None
     """It is "ontofn" for a result that ontofn calculated, and Excel has not."""
+    follows: str | None = field(default=None, compare=False)
+    """For the first of some inserted paragraphs, what it comes after: a quotation, or "a table"."""
     address: str = field(init=False, compare=False)
     """Where it is in the new file or, for something that was removed, where it was."""
 

@@ -59,7 +59,8 @@ class Comparison:
         term = self.markup.parts.get(type)
         for version, part in ((self.old, old), (self.new, new)):
             version.accounted_for.add(part)
-            version.addresses.setdefault(part, _address_for(part, term, owner))
+            if type == "image" or part not in version.addresses:  # Places can share a picture.
+                version.addresses[part] = _address_for(part, term, owner)
         parts = PartPair(old, new, self, term)
         if not opaque.is_xml(self.new.package, new) or not opaque.is_xml(self.old.package, old):
             opaque.compare_bytes(parts)  # A picture is reported at each place that shows it.

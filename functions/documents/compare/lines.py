@@ -28,6 +28,8 @@ class Shown(Protocol):
     def displayed(self) -> tuple[str, str] | None: ...
     @property
     def calculated_by(self) -> str | None: ...
+    @property
+    def follows(self) -> str | None: ...
 
 
 S = TypeVar("S", bound=Shown)
@@ -43,7 +45,12 @@ def change_line(change: Shown) -> str:
     is_long = max(len(before or ""), len(after or "")) > _LONGEST_SHOWN
     start = first_shown(before or "", after or "") if is_long else 0
     old, new = (each and cut(each, start, _LONGEST_SHOWN) for each in (before, after))
-    return f"{where}: {wording(change.kind, old, new)}"
+    return f"{where}: {wording(change.kind, old, new)}{placement(change)}"
+
+
+def placement(change: Shown) -> str:
+    """Return the words that end an insertion's line, to say what it comes after."""
+    return f" (after {on_one_line(change.follows)})" if change.follows else ""
 
 
 def labelled(address: str, label: str | None) -> str:

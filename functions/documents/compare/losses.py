@@ -128,7 +128,8 @@ def _tags_for_pictures(deck: Package) -> int:
 def _features_in(root: Element, implied: set[Element]) -> Iterator[Feature]:
     for each in root.iter([f"{{*}}{tag}" for tag in _BY_TAG]):
         is_cursor = "_GoBack" in each.values()  # That bookmark is only where the last edit was.
-        if not is_cursor and each not in implied and not is_fallback(each):
+        is_implied = each in implied or (tag_of(root) == "notes" and _is_on_every_page(each))
+        if not is_cursor and not is_implied and not is_fallback(each):
             yield _BY_TAG[tag_of(each)]
     for each in root.iter("{*}fldChar"):
         if "begin" in each.values() and each not in implied and not is_fallback(each):
@@ -140,3 +141,8 @@ def _features_in(root: Element, implied: set[Element]) -> Iterator[Feature]:
         for setting in root.iter("{*}ext", "{*}userShapes", "{*}spPr"):
             if ancestor_of(setting, "ser") in (None, first):  # The later series may come and go.
                 yield _CHART_SETTING
+
+
+def _is_on_every_page(element: Element) -> bool:
+    """Return whether something is a placeholder or a field, which come with a page of notes."""
+    return tag_of(element) == "fld" or element.find("{*}nvSpPr/*/{*}ph") is not None

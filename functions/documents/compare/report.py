@@ -84,6 +84,14 @@ class Report:
             for line in self.lines[first:]:
                 line.change = replace(line.change, is_tracked=True)
 
+    @contextmanager
+    def following(self, neighbour: str | None) -> Iterator[None]:
+        """Say of the first change of a `with` block that it comes after `neighbour`, if any."""
+        first = len(self.lines)
+        yield
+        if neighbour and len(self.lines) > first:
+            self.lines[first].change = replace(self.lines[first].change, follows=neighbour)
+
     def changes(self) -> list[Difference]:
         """Return the changes, with one line for each act."""
         foreign = (_as_one_attribute(*each) for each in self._foreign_attributes.items())

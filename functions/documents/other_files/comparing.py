@@ -115,7 +115,7 @@ def _pdf_diff(old: _File, new: _File) -> Diff:
             return _not_compared(old, new, f"the {which} PDF {error.fault}")
     changes = list(page_changes(*pages))
     if changes:
-        opening = "Only the text of the pages was compared."
+        opening = "Only the text and rotation of the pages were compared."
     elif any(each.lines for each in pages[1]):
         opening = "The text of the pages is the same, but the bytes differ."
     else:

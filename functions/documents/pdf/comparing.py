@@ -9,7 +9,7 @@ from functions.documents.pdf.reading import Page
 
 
 def page_changes(before: list[Page], after: list[Page]) -> Iterator[Difference]:
-    """Yield the pages that were inserted, deleted or moved, and the text that changed on others."""
+    """Yield the pages that were inserted, deleted, moved or rotated, and the text that changed."""
     pairs = align(
         before,
         after,
@@ -21,6 +21,9 @@ def page_changes(before: list[Page], after: list[Page]) -> Iterator[Difference]:
             if is_moved:
                 phrase = f"page {old.number} moved to {new.number}"
                 yield Difference(new.address, "structure", None, phrase)
+            if old.rotation != new.rotation:
+                was, now = (f"rotation {each.rotation}°" for each in (old, new))
+                yield Difference(new.address, "format", was, now)
             yield from _text_changes(old, new)
         elif page := old or new:
             verb = "deleted" if old else "inserted"

@@ -36,6 +36,8 @@ class Page(NamedTuple):
     lines: tuple[str, ...]
     is_picture: bool
     """Whether it shows something, and has no text or hardly any, as a scanned page does."""
+    rotation: int = 0
+    """The degrees by which a viewer turns it clockwise."""
     fields: tuple[PdfField, ...] = ()
 
     @property
@@ -144,9 +146,10 @@ def _flatten(page: Any) -> bool:
 
 
 def _read(page: Any, number: int) -> Page:
+    rotation = page.get_rotation()  # Reading the text may turn the page.
     text = _upright_text(page).get_text_range().translate(_AS_PRINTED)
     lines = tuple(line.strip() for line in text.splitlines() if line.strip())
-    return Page(number, lines, _is_picture(page, sum(map(len, lines))))
+    return Page(number, lines, _is_picture(page, sum(map(len, lines))), rotation)
 
 
 def _upright_text(page: Any) -> Any:

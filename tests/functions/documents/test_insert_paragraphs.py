@@ -41,7 +41,7 @@ def test_a_new_clause_takes_its_style_and_number_and_is_one_change():
     assert opened(edited).paragraphs[2].style.name == "List Number"
     assert lines(edited)[2:4] == ["2. Risk passes on delivery.", "3. Payment is due monthly."]
     assert str(documents.diff(agreement(), edited)) == (
-        "paragraph 3: nothing -> 'Risk passes on delivery.'"
+        "paragraph 3: nothing -> 'Risk passes on delivery.' (after 'Delivery takes ten days.')"
     )
     changed = {name for name, x in parts(edited.data).items() if parts(agreement())[name] != x}
     assert changed == {"word/document.xml"}

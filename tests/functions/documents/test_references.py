@@ -152,7 +152,8 @@ def test_a_result_that_was_wrong_already_is_named_and_left():
 def test_an_edit_that_moves_nothing_touches_nothing_else():
     stale = rewritten(supply_contract(), MAIN, {">2.1<": ">9.9<"})
     edited = insert_paragraphs(stale, "Signed", style="Normal")
-    assert str(documents.diff(stale, edited)) == "paragraph 14: nothing -> 'Signed'"
+    [change] = documents.diff(stale, edited).changes
+    assert (change.address, change.before, change.after) == ("paragraph 14", None, "Signed")
 
 
 def test_captions_their_references_and_the_table_of_figures():

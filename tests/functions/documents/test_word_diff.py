@@ -47,7 +47,10 @@ EDITS = {
     ),
     "an inserted paragraph": (
         lambda d: d.paragraphs[5].insert_paragraph_before("Notice is written."),
-        ("text", "paragraph 6: nothing -> 'Notice is written.'"),
+        (
+            "text",
+            "paragraph 6: nothing -> 'Notice is written.' (after 'Either party may give notice.')",
+        ),
     ),
     "a deleted paragraph": (
         lambda d: remove(d.paragraphs[2]._p),
@@ -163,7 +166,9 @@ def test_a_paragraph_inserted_among_a_thousand_is_one_change():
     paragraphs = [document.add_paragraph(text) for text in texts]
     before = saved(document)
     paragraphs[500].insert_paragraph_before("New")
-    assert lines(before, saved(document)) == [("text", "paragraph 501: nothing -> 'New'")]
+    assert lines(before, saved(document)) == [
+        ("text", "paragraph 501: nothing -> 'New' (after 'Clause 2')")
+    ]
 
 
 def test_a_new_paragraph_shows_a_format_that_its_neighbours_lack():

@@ -15,6 +15,7 @@ from functions.documents.compare.nodes import Node, quick_key
 from functions.documents.compare.pairs import Pair, Topic, identity_of, one_sided
 from functions.documents.compare.report import Subject
 from functions.documents.compare.units import excerpt
+from functions.documents.opc.xml import tag_of
 from functions.documents.paragraphs.comparing.content import LINE_BREAK, Content, common_stretches
 from functions.documents.paragraphs.comparing.formats import (
     compare_formats,
@@ -125,14 +126,19 @@ class TextComparer(ABC, Generic[C]):
 
     def _report_blocks(self, pair: Pair, blocks: list[Node], *, is_added: bool) -> None:
         """Report consecutive blocks that only one version has."""
-        known = self._formats_around(blocks)
+        known, report = self._formats_around(blocks), pair.comparison.report
+        first = next((x for x in blocks if x.name == self.paragraph and text_in(x).strip()), None)
         for is_empty, group in groupby(blocks, self._is_empty):
             members = list(group)
             if is_empty:
                 self._report_empty(pair, members, is_added=is_added)
             for block in members:
                 own = pair.about(replace(pair.topic, address=block.address))
-                with pair.comparison.report.tracked(is_added and self.is_tracked(block)):
+                neighbour = _what_precedes(block) if is_added and block is first else None
+                with (
+                    report.tracked(is_added and self.is_tracked(block)),
+                    report.following(neighbour),
+                ):
                     if not is_empty:
                         self.report_block(own, block, is_added=is_added)
                     if is_added and block.name == self.paragraph:
@@ -255,6 +261,17 @@ def address_of_all(blocks: Sequence[Node]) -> Address:
 
 def _act(item: Aligned[Node]) -> tuple[bool, bool, bool]:
     return item.old is not None, item.new is not None, item.is_moved
+
+
+def _what_precedes(block: Node) -> str | None:
+    """Return the start of the nearest earlier paragraph that has text, or else "a table"."""
+    for sibling in block.element.itersiblings("{*}*", preceding=True):
+        if tag_of(sibling) == "tbl":
+            return "a table"
+        paragraphs = [sibling] if tag_of(sibling) == "p" else list(sibling.iter("{*}p"))
+        if text := next(filter(str.strip, map(text_of, reversed(paragraphs))), None):
+            return excerpt(text)
+    return None
 
 
 def _voided_in(content: Content) -> Iterator[str]:

@@ -1,6 +1,11 @@
-"""Pairs the slides, masters and layouts of two versions of a deck."""
+"""Pairs the slides, masters and layouts of two versions of a deck.
 
-from collections.abc import Hashable
+No id settles which slide is which. A new slide can get a deleted one's id, LibreOffice numbers them
+all anew, and copies share a creation id. So an id counts only along with other evidence.
+"""
+
+import zlib
+from collections.abc import Hashable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +16,8 @@ from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.slides.deck import name_of, slide_entries
 
 _TITLES = ("title", "ctrTitle")
+_FOOTERS = ("sldNum", "dt", "ftr")
+_SHAPES = ("{*}sp", "{*}pic", "{*}cxnSp", "{*}graphicFrame")
 _ALIKE = 0.5
 
 
@@ -22,29 +29,63 @@ class Slide:
     id: str | None
 
     @cached_property
+    def shapes(self) -> list[Element]:
+        """Its shapes, without the number, date and footer, which tell no slide from another."""
+        shapes = self.package.xml(self.part).iter(*_SHAPES)
+        return [each for each in shapes if _placeholder_type(each) not in _FOOTERS]
+
+    @cached_property
     def title(self) -> str:
         """The text of its title or, if it has none, its first text."""
-        shapes = self.package.xml(self.part).iter("{*}sp")
-        titles = (_text_in(each) for each in shapes if _placeholder_type(each) in _TITLES)
+        titles = (_text_in(each) for each in self.shapes if _placeholder_type(each) in _TITLES)
         return " ".join(next(filter(None, titles), self.text.partition("\n")[0]).split())
 
     @cached_property
     def text(self) -> str:
-        return _text_in(self.package.xml(self.part))
+        return "\n".join(filter(str.strip, map(_text_in, self.shapes)))
+
+    @cached_property
+    def creation_id(self) -> str | None:
+        """The random number that PowerPoint gave it."""
+        found = self.package.xml(self.part).find("{*}cSld/{*}extLst/*/{*}creationId")
+        return None if found is None else found.get("val")
+
+    @property
+    def layout(self) -> list[str]:
+        """The name of its layout, if it has one."""
+        return [name_of(self.package, x) for x in self.package.related(self.part, "slideLayout")]
+
+    @cached_property
+    def shape_names(self) -> frozenset[Hashable]:
+        return frozenset(map(_name_of_shape, self.shapes))
+
+    @cached_property
+    def graphics(self) -> frozenset[Hashable]:
+        """Its pictures' checksums, and the name and frame of each shape that has its own frame."""
+        pictures = self.package.related(self.part, "image")
+        frames = ((_name_of_shape(x), frame) for x in self.shapes if (frame := _frame_of(x)))
+        return frozenset([*(zlib.crc32(self.package.read(each)) for each in pictures), *frames])
+
+    @property
+    def content(self) -> Hashable:
+        return self.text, self.shape_names, self.graphics
 
 
 def align_slides(old: Package, new: Package) -> list[Aligned[Slide]]:
-    """Pair slides by their ids and their text, whatever their parts are called."""
-
-    def by_id_and_title(slide: Slide) -> Hashable:
-        return slide.id, slide.title
-
-    def similarity(one: Slide, other: Slide) -> float:
-        return score if (score := text_similarity(one.text, other.text)) >= _ALIKE else 0
-
-    keys = (by_id_and_title, lambda slide: slide.text or None, lambda slide: slide.id)
-    aligned = align(_slides(old), _slides(new), keys, similarity)
-    return [each for item in aligned for each in _split_if_replaced(item)]
+    """Pair slides by their ids, text, shapes and pictures, whatever their parts are called."""
+    had, has = _slides(old), _slides(new)
+    by_id = {each.id: each for each in had}
+    kept = {x.id for x in has if x.id in by_id and _are_related(by_id[x.id], x)}
+    keys = (
+        lambda slide: (slide.id, slide.content),
+        lambda slide: (slide.id, slide.creation_id) if slide.creation_id else None,
+        lambda slide: (slide.id, slide.title) if slide.title and slide.id in kept else None,
+        lambda slide: slide.content,
+        lambda slide: slide.text or None,
+        lambda slide: slide.id if slide.id in kept else None,
+        lambda slide: slide.creation_id,
+    )
+    return [x for item in align(had, has, keys, _similarity) for x in _split_if_unrelated(item)]
 
 
 def align_layouts(old: Package, new: Package, type: str) -> list[Aligned[tuple[Package, str]]]:
@@ -71,19 +112,51 @@ def _slides(package: Package) -> list[Slide]:
     return [Slide(package, part, number, id) for number, (part, id) in enumerate(parts, 1)]
 
 
-def _split_if_replaced(item: Aligned[Slide]) -> list[Aligned[Slide]]:
-    """Part two slides that share only an id, which python-pptx gives out again after a deletion."""
+def _split_if_unrelated(item: Aligned[Slide]) -> list[Aligned[Slide]]:
     old, new, _ = item
-    if not (old and new) or old.title == new.title:
-        return [item]
-    is_unrelated = text_similarity(old.text, new.text) <= LAST_RESORT
-    if is_unrelated and _shape_names(old) != _shape_names(new):
+    if old and new and not _are_related(old, new):
         return [Aligned(old, None), Aligned(None, new)]
     return [item]
 
 
-def _shape_names(slide: Slide) -> list[str | None]:
-    return [each.get("name") for each in slide.package.xml(slide.part).iter("{*}cNvPr")]
+def _are_related(old: Slide, new: Slide) -> bool:
+    """Return whether two slides may be versions of one, however much its text has changed."""
+    if old.content == new.content:
+        return True
+    has_same_origin = old.creation_id == new.creation_id
+    shared_ids = (old.id == new.id) + (has_same_origin and old.creation_id is not None)
+    if shared_ids == 2 or _similarity(old, new):
+        return True
+    if not (shared_ids and has_same_origin):
+        return False
+    if old.title and old.title == new.title:
+        return True
+    fewer, more = sorted((old.shape_names, new.shape_names), key=len)
+    return old.layout == new.layout and len(fewer & more) >= _ALIKE * len(fewer)
+
+
+def _similarity(old: Slide, new: Slide) -> float:
+    """Return how alike two slides' contents are, or 0 if they are not alike enough to be paired."""
+    graphics = _overlap(old.graphics, new.graphics)
+    score = text_similarity(old.text, new.text) if old.text and new.text else graphics
+    were_made_apart = len({old.creation_id, new.creation_id} - {None}) == 2
+    if were_made_apart and (old.graphics or new.graphics):
+        score = min(score, graphics)
+    return score if score >= _ALIKE else 0
+
+
+def _overlap(one: Set[Hashable], other: Set[Hashable]) -> float:
+    return len(one & other) / (len(one | other) or 1)
+
+
+def _name_of_shape(shape: Element) -> Hashable:
+    return tuple(each.get("name") for each in shape.iterfind("*/{*}cNvPr"))
+
+
+def _frame_of(shape: Element) -> tuple[str, ...]:
+    """Return a shape's position and size, or nothing if it has those of its layout."""
+    corners = (*shape.iterfind("{*}spPr/{*}xfrm/*"), *shape.iterfind("{*}xfrm/*"))
+    return tuple(str(value) for each in corners for _, value in sorted(each.items()))
 
 
 def _placeholder_type(shape: Element) -> str | None:

@@ -113,7 +113,8 @@ def _comparers(properties: PropertyComparer, text: WordTextComparer) -> Markup:
     tables = TableComparer(text, "w")
 
     def describe_control(control: Node) -> str:
-        settings = control.find("w:sdtPr")
+        if settings := control.copy().find("w:sdtPr"):
+            settings.claim("w:id", "w:placeholder")  # They are only Word's own numbers.
         content = text.summary(control)
         details = [phrases.describe(settings) if settings else "", content and repr(content)]
         return phrases.labelled("content control", details)

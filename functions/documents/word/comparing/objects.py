@@ -84,6 +84,11 @@ def _prompt_mark(node: Node) -> str:
     return f"the mark that its text is {'not ' if node.value() == '0' else 'only '}a prompt"
 
 
+def _binding(node: Node) -> str:
+    path = re.sub(r"[\w.-]+:|\[1\]", "", node.value("xpath") or "")
+    return f"binding to the data {path.strip('/')!r}"
+
+
 def _link(node: Node) -> str:
     anchor = node.value("anchor")
     return f"link to {node.value('r:id') or ''}{f'#{anchor}' if anchor else ''}"
@@ -153,6 +158,7 @@ OBJECTS = Markup(
         **{name: _tracked(label) for each, label in _TRACKED.items() for name in each.split()},
         "w:bookmarkStart": replace(_known_by_id("bookmark"), describe=_bookmark),
         "w:showingPlcHdr": Term("is only a prompt", "setting", on_off, describe=_prompt_mark),
+        "w:dataBinding": Term("bound to", "setting", describe=_binding),
         "w:bookmarkEnd": _known_by_id("end of bookmark"),
         "w:moveFromRangeEnd": _known_by_id("end of tracked move"),
         "w:moveToRangeEnd": _known_by_id("end of tracked move"),
@@ -207,7 +213,6 @@ OBJECTS = Markup(
                 "w:permStart w:permEnd": "range that may be edited",
                 "w:smartTag w:customXml": "XML tag",
                 "w:alias": "title",
-                "w:dataBinding": "bound to",
                 "w:docPart": "building block",
             },
         ),

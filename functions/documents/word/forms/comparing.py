@@ -5,7 +5,8 @@ So the old document is filled in too, and the diff compares that with the new on
 explained in this way if the result is exactly what the new document has, so nothing is hidden.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from lxml import etree
@@ -32,17 +33,20 @@ def filled_like(old: Package, new: Package) -> tuple[Package, list[Difference]]:
     """Return the old document with the new one's values in its fields, and a change for each."""
     with suppress(UnreadableFile):  # Bound data that is malformed is for `check` to report.
         had, has = old.view(form_of), new.view(form_of)
-        # Once a field is added or removed, a name such as "Check1 #2" may mean another field.
-        names = [x for x in has if _is_filled(had[x], has[x])] if list(had) == list(has) else []
+        names = {x: y for x, y in _partners(had, has).items() if _is_filled(had[x], has[y])}
         for _ in range(2):  # The second time, without those that did not come out the same.
             if not names:
                 break
-            filled = _with_values(old, {name: has[name].field.value for name in names})
+            filled = _with_values(old, {x: has[y].field.value for x, y in names.items()})
             form = form_of(filled)
-            same = [x for x in names if x in form and _state_of(form[x]) == _state_of(has[x])]
+            same = {
+                x: y
+                for x, y in names.items()
+                if x in form and _state_of(form[x]) == _state_of(has[y])
+            }
             if same == names:
                 filled = Package(filled.snapshot(), old.filename)
-                return filled, [_change(had[name], has[name]) for name in names]
+                return filled, [_change(had[x], has[y]) for x, y in names.items()]
             names = same
     return old, []
 
@@ -63,6 +67,24 @@ def tracked_fillings(old: Package, new: Package, rejected: Package, accepted: Pa
         if all(isinstance(each, ControlField) for each in had[name].all)
         and _shown_by(had[name]) == _shown_by(restored[name]) != _shown_by(filled[name])
     }
+
+
+def _partners(had: Mapping[str, Entry], has: Mapping[str, Entry]) -> dict[str, str]:
+    """Return the name in the new form of each field of the old one that is surely still there."""
+    if list(had) == list(has):
+        return {name: name for name in had}
+    # Once a field is added or removed, a name such as "Check1 #2" may mean another field.
+    old, new = _names_by_id(had), _names_by_id(has)
+    return {name: new[id] for id, name in old.items() if id in new}
+
+
+def _names_by_id(form: Mapping[str, Entry]) -> dict[str, str]:
+    """Return the names of the content controls that have an id of their own."""
+    names = defaultdict(list)
+    for name, entry in form.items():
+        for id in entry.field.element.iterfind("{*}sdtPr/{*}id"):
+            names["".join(id.values())].append(name)
+    return {id: found[0] for id, found in names.items() if len(found) == 1}
 
 
 def _count_controls(package: Package) -> int:

@@ -46,6 +46,7 @@ def _passage(change: Difference, longest: int | None = None) -> Passage:
         label=cut.label,
         displayed=cut.displayed,
         calculated_by=cut.calculated_by,
+        follows=cut.follows,
     )
 
 
