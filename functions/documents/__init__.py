@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from functions.documents.drawing.chart_data import replace_chart_data
     from functions.documents.drawing.pictures import replace_picture
     from functions.documents.editing.deleting import delete
-    from functions.documents.editing.inserting import insert_paragraphs
+    from functions.documents.editing.inserting import insert_document, insert_paragraphs
     from functions.documents.editing.redlining import redline
     from functions.documents.editing.replacing import replace
     from functions.documents.editing.rows_and_columns import (
@@ -72,6 +72,7 @@ __all__ = [
     "find",
     "form_fields",
     "insert_columns",
+    "insert_document",
     "insert_paragraphs",
     "insert_rows",
     "move_slide",
@@ -126,6 +127,7 @@ _HOMES = {
     "find": "reading.searching",
     "form_fields": "word.forms.filling",
     "insert_columns": "editing.rows_and_columns",
+    "insert_document": "editing.inserting",
     "insert_paragraphs": "editing.inserting",
     "insert_rows": "editing.rows_and_columns",
     "move_slide": "slides.editing.arranging",

@@ -1,4 +1,4 @@
-"""`insert_paragraphs`, which adds paragraphs that look like those around them."""
+"""`insert_paragraphs` and `insert_document`, which add content beside an address."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,14 +7,16 @@ from functions.documents.editing.new_paragraphs import NewParagraph, is_blank
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, tag_of
-from functions.documents.opening import Edit
+from functions.documents.opc.xml import Element, ancestor_of, tag_of
+from functions.documents.opening import Edit, open_package
 from functions.documents.paragraphs.markup import NOT_IN_XML
 from functions.documents.paragraphs.story import SMARTART_COPY
 from functions.documents.places import Place, Places
 from functions.documents.slides.editing.insertion import insert_in_shape, notes_at, text_body_of
 from functions.documents.word.editing.insertion import insert_in_document
 from functions.documents.word.editing.removal import blocks_in
+from functions.documents.word.joining.differences import has_tracked_changes
+from functions.documents.word.joining.importing import import_body
 from ontology.errors import InvalidValue, brief, counted
 
 _HOLD_BLOCKS = ("body", "hdr", "ftr", "tc", "txbxContent", "footnote", "endnote", "comment")
@@ -35,11 +37,9 @@ def insert_paragraphs(
     "level 2". A list has one for each text, as in `["Heading 1", None]`.
     """
     new = list(_new_paragraphs(texts, style))
-    if after is not None and before is not None:
-        raise InvalidValue("Pass after or before, not both.")
+    address = _one_of(after, before)
     edit = Edit(file, track)
     package, is_before = edit.package, before is not None
-    address = before if is_before else after
     places = _places_at(package, address, is_before)
     if not new:
         return edit.result()
@@ -56,6 +56,59 @@ def insert_paragraphs(
             if not is_before and place.element is not place.story.root and address is not None:
                 notes += _notes_on_shared_address(place, blocks)
     return edit.result(notes)
+
+
+def insert_document(
+    file: File,
+    source: File,
+    after: str | None = None,
+    before: str | None = None,
+    track: bool = False,
+) -> Edited:
+    """Add the body of the Word document `source` beside an address, or else on a new last page.
+
+    Its pictures, links, notes and comments come along, and its lists keep their own numbers. It
+    takes the page set-up, the headers and the same-named styles of `file`.
+    """
+    address, is_before = _one_of(after, before), before is not None
+    other, edit = open_package(source), Edit(file, track)
+    _refuse_unless_joinable(edit.package, other, track)
+    place = _places_at(edit.package, address, is_before)[0]
+    block = _blocks_at(place)[0 if is_before else -1]
+    if place.story.part != edit.package.main or ancestor_of(block, "txbxContent") is not None:
+        raise CannotEdit(
+            f"A document can go only in the body or in a cell there, not at {place.address}. To "
+            "add text there, use insert_paragraphs."
+        )
+    neighbour = Place(place.story, block)
+    notes = import_body(other, neighbour, before=is_before, on_new_page=address is None)
+    given = file.notes if isinstance(file, Edited) else []
+    return edit.result(each for each in notes if each not in given)
+
+
+def _one_of(after: str | None, before: str | None) -> str | None:
+    if after is not None and before is not None:
+        raise InvalidValue("Pass after or before, not both.")
+    return after if before is None else before
+
+
+def _refuse_unless_joinable(package: Package, source: Package, track: bool) -> None:
+    for each in (package, source):
+        if each.kind != "document":
+            raise CannotEdit(
+                f"{each.label} is a {each.kind}, and insert_document joins Word documents. To "
+                "join decks, use copy_slide with source=."
+            )
+    if package.is_strict != source.is_strict:
+        raise CannotEdit(
+            "Only one of the two documents is in the Strict form of Open XML, so they cannot be "
+            "joined. To bring the text alone, pass text(source) to insert_paragraphs."
+        )
+    if track and has_tracked_changes(source):
+        raise CannotEdit(
+            "The source has tracked changes of its own, which cannot be tracked again. Pass "
+            "accept(source) or reject(source)."
+        )
 
 
 def _new_paragraphs(texts: object, style: object) -> Iterator[NewParagraph]:

@@ -1,6 +1,7 @@
 """Puts new paragraphs in a Word document, on the right side of what bounds their neighbour."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from functions.documents.editing.new_paragraphs import (
     NewParagraph,
@@ -11,10 +12,12 @@ from functions.documents.editing.new_paragraphs import (
 from functions.documents.editing.notes import Routine
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import (
+    WRAPPERS,
     Element,
     ancestor_of,
     ensure_in_order,
     parent_of,
+    qualified,
     remove,
     tag_of,
 )
@@ -64,6 +67,27 @@ def insert_in_document(
             f"that clause instead, pass after={str(story.address_of(owned[-1]))!r}."
         )
     return [*notes, *_notes_on_numbers(story, added, neighbours)]
+
+
+def insert_blocks(neighbour: Place, blocks: list[Element], *, before: bool) -> None:
+    """Add ready-made paragraphs and tables, with the empty paragraphs that Word needs by tables."""
+    block = neighbour.element
+    _refuse_if_lost(neighbour, before)
+    put_beside(_outer_edge(block, before), blocks, before)
+    last = next(x for x in reversed(blocks) if tag_of(x) in ("p", "tbl", *WRAPPERS))
+    if not before and block.find("{*}pPr/{*}sectPr") is not None and not is_blank(block):
+        if tag_of(last) != "p":
+            blocks[-1].addnext(last := block.makeelement(qualified(block, "p")))
+        _pass_on_section_break(block, last)
+    added = {table for each in blocks for table in each.iter("{*}tbl")}
+    for one, other in pairwise([*blocks_in(holder_of(block)), None]):
+        is_seam = (one in added) != (other in added)
+        if (
+            is_seam
+            and one is not None
+            and all(x is None or tag_of(x) == "tbl" for x in (one, other))
+        ):
+            one.addnext(one.makeelement(qualified(one, "p")))
 
 
 def _blocks_under(story: Story, block: Element) -> list[Element]:

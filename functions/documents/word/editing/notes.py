@@ -7,6 +7,7 @@ from functions.documents.editing.copying import drop_unused, relationships_in_us
 from functions.documents.editing.identifiers import Copy, NewIds, named, renumber
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, qualified, remove, word_attribute
+from functions.documents.word.parts import ensure_part
 
 COMMENT_ANCHORS = {"commentRangeStart", "commentRangeEnd", "commentReference"}
 
@@ -63,13 +64,14 @@ def copy_comments(package: Package, copies: list[Copy], ids: Iterator[int]) -> l
     return added
 
 
-def copy_threads(package: Package, paragraph_ids: NewIds) -> None:
+def copy_threads(source: Package, package: Package, paragraph_ids: NewIds) -> None:
     """Say of each copied comment, as of its original, what it answers and whether it is done."""
-    for part in package.related(package.main, "commentsExtended"):
-        entries = {word_attribute(each, "paraId"): each for each in package.xml(part)}
+    for part in source.related(source.main, "commentsExtended"):
+        entries = {word_attribute(each, "paraId"): each for each in source.xml(part)}
         for (old, number), new in paragraph_ids.items():
             if old in entries:
-                package.changed(part).append(entry := deepcopy(entries[old]))
+                entry = deepcopy(entries[old])
+                ensure_part(source, package, "commentsExtended").append(entry)
                 entry.set(qualified(entry, "paraId"), new)
                 answered = word_attribute(entry, "paraIdParent") or ""
                 if parent := paragraph_ids.get((answered, number)):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import count
 
 from functions.documents.editing.identifiers import (
@@ -17,7 +17,7 @@ from functions.documents.editing.identifiers import (
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import namespace_of, qualified, remove, tag_of
 from functions.documents.stories import stories_of
-from functions.documents.word.editing.notes import COMMENT_ANCHORS, copy_threads
+from functions.documents.word.editing.notes import COMMENT_ANCHORS
 from functions.documents.word.names import PARAGRAPH_ID, WORD_2010
 
 _DRAWING_2010 = "{http://schemas.microsoft.com/office/word/2010/wordprocessingDrawing}"
@@ -34,16 +34,17 @@ class Renumbering:
         self._copies = copies
         self._roots = [story.root for story in stories_of(package)]
 
-    def apply(self, annotation_ids: Iterator[int]) -> None:
+    def apply(self, annotation_ids: Iterator[int], kept_names: Collection[str] = ()) -> NewIds:
+        """Return the paragraphs' new ids. The bookmarks in `kept_names` are not renamed."""
         self._annotations(annotation_ids)
-        self._bookmark_names()
+        self._bookmark_names(kept_names)
         paragraphs = renumber(self._copies, PARAGRAPH_ID, self._hex(PARAGRAPH_ID))
-        copy_threads(self._package, paragraphs)
         for anchor in (f"{{{WORD_2010}}}anchorId", f"{_DRAWING_2010}anchorId"):
             renumber(self._copies, anchor, self._hex(anchor))
         renumber(named(self._copies, {"id"}), self._word("val"), self._decimal(self._word("val")))
         renumber(named(self._copies, {"docPr"}), "id", self._decimal("id"))
         self._legacy_shapes()
+        return paragraphs
 
     def _annotations(self, ids: Iterator[int]) -> None:
         """Renumber revisions, bookmarks and other ranges. The two ends of a range share an id."""
@@ -54,11 +55,13 @@ class Renumbering:
         for copies in by_kind.values():
             renumber(copies, self._word("id"), lambda _: str(next(ids)))
 
-    def _bookmark_names(self) -> None:
+    def _bookmark_names(self, kept: Collection[str]) -> None:
         """A link or a cross-reference that was repeated with its bookmark leads to that copy."""
         starts = named(self._copies, {"bookmarkStart", "moveFromRangeStart", "moveToRangeStart"})
+        starts = [x for x in starts if x.element.get(self._word("name")) not in kept]
         names = renumber(starts, self._word("name"), self._unused_name(self._word("name")))
         follow(self._copies, self._word("anchor"), names)
+        follow(named(self._copies, {"name"}), self._word("val"), names)  # A form field's name.
         for element, number in named(self._copies, {"instrText", "fldSimple"}):
             if code := element.get(self._word("instr")):
                 element.set(self._word("instr"), _redirected(code, number, names))

@@ -42,7 +42,7 @@ class DocumentRepairs(Repairs):
                 copies = copies + notes.rebuild_notes(package, root, kind, copies)
         if copies:
             copies = copies + notes.copy_comments(package, copies, self._ids)
-            Renumbering(package, copies).apply(self._ids)
+            notes.copy_threads(package, package, Renumbering(package, copies).apply(self._ids))
         self._remove_lost_comments()
         for kind in RANGES:
             _pair_ends(root, kind)

@@ -143,6 +143,18 @@ class Numbering:
         item = self._item(child(paragraph, "pPr"))
         return item[1] if item else None
 
+    def list_id_of(self, paragraph: Element) -> int:
+        """Return the `numId` that a paragraph or its style gives, or else 0."""
+        direct = child(paragraph, "pPr")
+        styles = self._styles.chain("paragraph", child_value(direct, "pStyle"))
+        properties = [direct, *(child(style, "pPr") for style in styles)]
+        return _first_number([child(each, "numPr") for each in properties], "numId")
+
+    def elements_of(self, id: int) -> tuple[Element, Element] | None:
+        """Return a list's `num` and the `abstractNum` that has its levels, if it exists."""
+        found = self._list(id)
+        return (self._instances[id], found.definition) if found else None
+
     def _item(self, direct: Element | None) -> tuple[_List, int] | None:
         """Return the list and the level of a paragraph that has these properties."""
         key = settings_key(direct)

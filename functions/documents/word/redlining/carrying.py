@@ -7,8 +7,8 @@ from functions.documents.editing.copying import relationship_attributes
 from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import Element, remove, tag_of, word_attribute
 from functions.documents.paragraphs.runs import is_properties
+from functions.documents.word.parts import have_same_parts, import_relationship
 from functions.documents.word.redlining.marks import Marks
-from functions.documents.word.redlining.parts import have_same_parts, import_part
 from functions.documents.word.redlining.versions import ANCHORS, RangeName, Version
 
 _SHARED = ("image", "hdphoto", "header", "footer")
@@ -103,15 +103,10 @@ class Carrier:
         return {self._new.target(each.id): each.id for each in shared}
 
     def _added(self, old: Relationship) -> str:
-        package, owner = self._new.package, self._new.part
-        if old.is_external or old.target not in self._old.package:
-            return package.link(owner, [old.target], old.uri)[0]
-        part = import_part(self._old.package, old.target, package)
-        self._imported_types.add(old.type)
-        if old.type == "diagramData":  # SmartArt's data name their drawing by an id of the story's.
-            for link in package.changed(part).iter("{*}dataModelExt"):
-                link.set("relId", self._relationship(link.get("relId", "")))
-        return package.relate(owner, old.uri, part)
+        source, new = self._old.package, self._new
+        if not old.is_external and old.target in source:
+            self._imported_types.add(old.type)
+        return import_relationship(source, old, new.package, new.part, self._relationship)
 
     def _is_same(self, old: Relationship, new: Relationship) -> bool:
         source, package = self._old.package, self._new.package

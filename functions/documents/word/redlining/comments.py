@@ -8,9 +8,9 @@ from functions.documents.compare.alignment import Key, align
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, tag_of, word_attribute
 from functions.documents.paragraphs.markup import markup_of
+from functions.documents.word.parts import ensure_part, part_of
 from functions.documents.word.redlining.carrying import Carrier
 from functions.documents.word.redlining.marks import Marks, texts_in
-from functions.documents.word.redlining.parts import ensure_part, part_of
 from functions.documents.word.redlining.versions import Version
 
 # Each part of details, with the attribute by which it refers to the entries of an earlier one.

@@ -5,11 +5,15 @@ from copy import deepcopy
 
 from functions.documents.editing.identifiers import unused_numbers
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, qualified, remove, tag_of, word_attribute
+from functions.documents.opc.xml import Element, qualified, tag_of, word_attribute
+from functions.documents.word.definitions import (
+    STYLE_USES,
+    add_list,
+    add_list_definition,
+    style_name,
+)
+from functions.documents.word.parts import ensure_part, have_same_xml, part_of
 from functions.documents.word.redlining.formats import format_of
-from functions.documents.word.redlining.parts import ensure_part, have_same_xml, part_of
-
-_STYLE_USES = ("{*}pStyle", "{*}rStyle", "{*}tblStyle", "{*}basedOn", "{*}link", "{*}next")
 
 
 class Definitions:
@@ -23,17 +27,20 @@ class Definitions:
         styles, lists = self._pair_styles(), self._pair_lists()
         self.has_translated = bool(styles or lists)
         for root in (*stories, *self._lost_styles.values()):
-            _translate(root.iter(_STYLE_USES) if styles else (), styles)
+            _translate(root.iter(STYLE_USES) if styles else (), styles)
             _translate(root.iter("{*}numId") if lists else (), lists)
 
     def bring(self, stories: list[Element]) -> None:
         """Copy to the new file the definitions that these stories use and that it lacks."""
         pending = list(stories) if self._lost_styles or self._lost_lists else []
         while pending:
-            for use in list(pending.pop().iter(*_STYLE_USES, "{*}numId")):
+            for use in list(pending.pop().iter(*STYLE_USES, "{*}numId")):
                 id = word_attribute(use) or ""
                 if tag_of(use) == "numId" and id in self._lost_lists:
-                    pending.append(self._add_list(id, *self._lost_lists.pop(id)))
+                    root = ensure_part(self._old, self._new, "numbering")
+                    instance, definition = self._lost_lists.pop(id)
+                    pending.append(definition := add_list_definition(root, definition))
+                    add_list(root, instance, definition, id)
                 elif tag_of(use) != "numId" and id in self._lost_styles:
                     pending.append(style := self._lost_styles.pop(id))
                     ensure_part(self._old, self._new, "styles").append(style)
@@ -45,13 +52,13 @@ class Definitions:
             return {}
         kept = [] if new is None else new.findall("{*}style")
         ids = {word_attribute(each, "styleId") or "" for each in kept}
-        by_name = {_style_name(each): word_attribute(each, "styleId") or "" for each in kept}
+        by_name = {style_name(each): word_attribute(each, "styleId") or "" for each in kept}
         renamed = {}
         for style in old.iterfind("{*}style"):
             if (id := word_attribute(style, "styleId") or "") in ids:
                 continue
-            if _style_name(style) in by_name:
-                renamed[id] = by_name[_style_name(style)]
+            if style_name(style) in by_name:
+                renamed[id] = by_name[style_name(style)]
             else:
                 self._lost_styles[id] = deepcopy(style)
         return renamed
@@ -80,31 +87,11 @@ class Definitions:
             return None, None
         return self._old.xml(old), None if new is None else self._new.xml(new)
 
-    def _add_list(self, id: str, instance: Element, definition: Element) -> Element:
-        root = ensure_part(self._old, self._new, "numbering")
-        instance, definition = deepcopy(instance), deepcopy(definition)
-        definitions, instances = root.findall("{*}abstractNum"), root.findall("{*}num")
-        number = next(unused_numbers(word_attribute(x, "abstractNumId") or "" for x in definitions))
-        definition.set(qualified(root, "abstractNumId"), str(number))
-        instance.set(qualified(root, "numId"), id)
-        instance[0].set(qualified(root, "val"), str(number))
-        for picture in list(definition.iter("{*}lvlPicBulletId")):
-            remove(picture)
-        at = len(root.findall("{*}numPicBullet")) + len(definitions)
-        root.insert(at + len(instances), instance)
-        root.insert(at, definition)
-        return definition
-
 
 def _translate(uses: Iterable[Element], ids: dict[str, str]) -> None:
     for use in uses:
         if (id := word_attribute(use)) in ids:
             use.set(qualified(use, "val"), ids[id])
-
-
-def _style_name(style: Element) -> Hashable:
-    name = word_attribute(style.find("{*}name")) or word_attribute(style, "styleId") or ""
-    return word_attribute(style, "type"), name.casefold()
 
 
 def _lists_in(root: Element | None) -> dict[str, tuple[Element, Element]]:

@@ -5,8 +5,8 @@ from lxml import etree
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
 from functions.documents.opc.xml import tag_of, word_attribute
+from functions.documents.word.parts import have_same_xml
 from functions.documents.word.redlining.carrying import IN_THE_TEXT
-from functions.documents.word.redlining.parts import have_same_xml
 
 
 def differs_outside_the_text(old: Package, new: Package) -> bool:

@@ -4,6 +4,7 @@ from functions.documents.opc.compatibility import declare_like
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.word.editing.notes import rebuild_notes, referenced
+from functions.documents.word.parts import ensure_part, have_same_xml, part_of
 from functions.documents.word.redlining.comments import keep_comments, name_comments
 from functions.documents.word.redlining.definitions import Definitions
 from functions.documents.word.redlining.elsewhere import differs_outside_the_text
@@ -13,7 +14,6 @@ from functions.documents.word.redlining.identifiers import renumber_brought
 from functions.documents.word.redlining.long_fields import mend_long_fields
 from functions.documents.word.redlining.marks import Marks
 from functions.documents.word.redlining.notes import combine_notes, notes_in
-from functions.documents.word.redlining.parts import ensure_part, have_same_xml, part_of
 from functions.documents.word.redlining.story_writer import StoryWriter
 from functions.documents.word.redlining.versions import Version
 from functions.documents.word.redlining.wording import Step

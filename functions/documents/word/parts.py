@@ -1,8 +1,10 @@
-"""Compares and copies whole parts of the two files."""
+"""Compares and copies whole parts of two Word files."""
+
+from collections.abc import Callable
 
 from functions.documents.opc.compatibility import declare_like
 from functions.documents.opc.package import Package
-from functions.documents.opc.relationships import listing_of, path_from
+from functions.documents.opc.relationships import Relationship, listing_of, path_from
 from functions.documents.opc.xml import Element
 
 
@@ -41,7 +43,23 @@ def ensure_part(old: Package, new: Package, type: str) -> Element:
     return root
 
 
-def import_part(source: Package, part: str, package: Package) -> str:
+def import_relationship(
+    source: Package, old: Relationship, package: Package, owner: str, new_id: Callable[[str], str]
+) -> str:
+    """Give `owner` a relationship of another file, with a copy of its target. Return its id.
+
+    `new_id` translates the id of a further relationship, if the target needs one.
+    """
+    if old.is_external or old.target not in source:
+        return package.link(owner, [old.target], old.uri)[0]
+    part = _import_part(source, old.target, package)
+    if old.type == "diagramData":  # SmartArt's data name their drawing by an id of the story's.
+        for link in package.changed(part).iter("{*}dataModelExt"):
+            link.set("relId", new_id(link.get("relId", "")))
+    return package.relate(owner, old.uri, part)
+
+
+def _import_part(source: Package, part: str, package: Package) -> str:
     """Copy a part of another file, with all that it leads to, and return the copy's name."""
     copies: dict[str, str] = {}
     for each in sorted({part, *source.reachable_from(part)}):

@@ -1,0 +1,1 @@
+"""Brings the body of one Word document into another."""
