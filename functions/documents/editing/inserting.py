@@ -13,6 +13,7 @@ from functions.documents.paragraphs.markup import NOT_IN_XML
 from functions.documents.paragraphs.story import SMARTART_COPY
 from functions.documents.places import Place, Places
 from functions.documents.slides.editing.insertion import insert_in_shape, notes_at, text_body_of
+from functions.documents.stories import stories_of
 from functions.documents.word.editing.insertion import insert_in_document
 from functions.documents.word.editing.removal import blocks_in
 from functions.documents.word.joining.differences import has_tracked_changes
@@ -140,7 +141,10 @@ def _places_at(package: Package, address: str | None, is_before: bool) -> list[P
         )
     if notes := notes_at(package, address):
         return [notes]
-    places = package.view(Places).around("body" if address is None else address)
+    if address is None:
+        body = package.view(stories_of)[0]
+        return [Place(body, body.root)]
+    places = package.view(Places).around(address)
     end = places[0 if is_before else -1].address
     return [each for each in places if each.address == end]
 
