@@ -7,7 +7,7 @@ from functions.documents.editing.new_paragraphs import NewParagraph, is_blank
 from functions.documents.errors import CannotEdit
 from functions.documents.files import Edited, File
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, ancestor_of, tag_of
+from functions.documents.opc.xml import Element, ancestor_of, qualified, tag_of
 from functions.documents.opening import Edit, open_package
 from functions.documents.paragraphs.markup import NOT_IN_XML
 from functions.documents.paragraphs.story import SMARTART_COPY
@@ -74,6 +74,7 @@ def insert_document(
     address, is_before = _one_of(after, before), before is not None
     other, edit = open_package(source), Edit(file, track)
     _refuse_unless_joinable(edit.package, other, track)
+    _ensure_a_paragraph(edit.package)
     place = _places_at(edit.package, address, is_before)[0]
     block = _blocks_at(place)[0 if is_before else -1]
     if place.story.part != edit.package.main or ancestor_of(block, "txbxContent") is not None:
@@ -91,6 +92,14 @@ def _one_of(after: str | None, before: str | None) -> str | None:
     if after is not None and before is not None:
         raise InvalidValue("Pass after or before, not both.")
     return after if before is None else before
+
+
+def _ensure_a_paragraph(package: Package) -> None:
+    """Give a neighbour to what goes in a body that has nothing, as python-docx makes one."""
+    for body in package.changed(package.main).iterfind("{*}body"):
+        if next(blocks_in(body), None) is None:
+            body.insert(0, body.makeelement(qualified(body, "p")))
+            package.forget_views()
 
 
 def _refuse_unless_joinable(package: Package, source: Package, track: bool) -> None:

@@ -41,6 +41,13 @@ def test_an_annex_starts_a_page_and_keeps_its_numbers_and_typed_references():
     assert (lines(inside), new_pages(inside)) == ([own[0], *added, *own[1:]], [])
 
 
+def test_letters_joined_in_an_empty_document_start_on_its_first_page():
+    joined = saved(written())
+    for name in ("Ada", "Ben"):
+        joined = documents.insert_document(joined, saved(written(name)))
+    assert (len(found(joined, "//w:p")), new_pages(joined)) == (2, ["Ben"])
+
+
 def test_cross_references_lead_to_the_sources_own_targets():
     split = field("REF _RefPay \\r \\h", "2").replace("_RefP", "_Ref</w:instrText><w:instrText>P")
     contract = contract_of(clause(1, bookmarked("_RefPay", "Pay")))
