@@ -2,7 +2,7 @@
 
 import pytest
 
-from documents_by_hand import document_of, field, paragraph
+from documents_by_hand import document_of, field, paragraph, run
 from filing import (
     OBJECTS,
     given,
@@ -334,3 +334,12 @@ def test_many_files_are_shared_between_workers_and_keep_their_order(make_project
     """
     found = {each.key: texts(each) for each in preview(project, code).diffs}
     assert found == {f"f{n:03}": [(f"tea {n}", f"f{n:03}")] for n in range(120)}
+
+
+def test_a_plan_and_its_record_say_what_an_insertion_follows(project):
+    stock(project, a=("a.docx", document_of(paragraph(run("Strategy")))))
+    longer = document_of(paragraph(run("Strategy")), paragraph(run("Budget")))
+    plan = preview(project, writing("a", "a.docx", longer))
+    assert "paragraph 2: nothing -> 'Budget' (after 'Strategy')" in plan_text(plan).joined()
+    stored = project.entry(upload(project, "a", "a.docx", longer).id)
+    assert stored.diffs[0].changes[0].follows == "'Strategy'"

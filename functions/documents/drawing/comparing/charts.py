@@ -44,7 +44,8 @@ def compare_points(pair: Pair) -> None:
         if changed:
             pair.report("text", " ".join(old.values()) or None, " ".join(new.values()) or None)
         elif counts[0] != counts[1]:
-            pair.report("value", *(f"parts of the name: {each}" for each in counts))
+            before, after = (f"parts of the name: {each}" for each in counts)
+            pair.report("value", before, after)
     elif counts[0] != counts[1] or len(changed) > _MOST_SINGLE_POINTS or role != "values":
         if changed or counts[0] != counts[1]:
             before, after = _listed(old, counts[0]), _listed(new, counts[1])
