@@ -138,14 +138,22 @@ class Repairs:
             return _with_failure(diff or diff_of_new(file), failure, may_quote=is_edit_of_earlier)
         if not (diff and diff.losses and (kind := kind_by_name(diff.filename))):
             return diff
-        is_by_helpers = origin and is_edit_of_earlier and not origin.loaded
-        if is_by_helpers or (kind != "workbook" and self._meant_losses.issuperset(diff.losses)):
+        is_meant = kind != "workbook" and self._meant_losses.issuperset(diff.losses)
+        # A file that joins several may be compared with one that its edits did not start from.
+        loses_no_other = is_edit_of_earlier or _is_beside_its_source(file, displaced)
+        if is_meant or (self._is_by_helpers(origin) and loses_no_other):
             return replace(diff, is_loss_allowed=True, loss_advice=None)
         if kind != "workbook":
             return replace(diff, loss_advice=f"{diff.loss_advice} {_IF_MEANT_IN_TEXT}")
         if _is_beside_its_source(file, displaced):
             return replace(diff, is_loss_allowed=True)
         return replace(diff, loss_advice=f"{diff.loss_advice} {_IF_MEANT}")
+
+    def _is_by_helpers(self, origin: Origin | None) -> bool:
+        """Return whether the helpers alone made a file, from one that the run read."""
+        if origin is None or origin.loaded:
+            return False
+        return self._snapshot.inputs.with_digest(origin.first) is not None
 
 
 def _is_beside_its_source(file: StoredFile, displaced: Collection[Media]) -> bool:

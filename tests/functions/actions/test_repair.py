@@ -3,6 +3,7 @@
 import textwrap
 from io import BytesIO
 
+import docx
 import openpyxl
 import pytest
 import xlsxwriter
@@ -16,6 +17,7 @@ from functions.loading.config import read_config
 from helpers import apply, command, editing, empty, preview, store_edits, write_project
 from office_files import contract, ledger, parts, rewritten
 from ontology.errors import InvalidEdits, Refused
+from rich_files import agreement
 
 OBJECTS = """
     class Report(ObjectType):
@@ -452,6 +454,20 @@ def test_what_a_helper_removes_from_a_document_is_only_a_warning(reviewed, edit)
     receipt = apply(reviewed, code(REVIEWED.format(edit)))
     assert any("drops 1 comment" in each for each in receipt.warnings)
     assert documents.comments(stored(reviewed)) == []
+
+
+def test_a_new_file_that_joins_others_is_not_refused_for_what_it_leaves_of_them(project):
+    cover = docx.Document()
+    cover.add_paragraph("Board pack")
+    cover.save(saved := BytesIO())
+    stock(project, "part.docx", a=saved.getvalue(), b=agreement())
+    text = """
+        cover, annex = (objects.Report.get(key).file for key in "ab")
+        joined = documents.insert_document(documents.replace(cover, {"Board": "Staff"}), annex)
+        joined = documents.delete(joined, "table 1")
+        edits.objects.Report.create("c", file=joined.named("pack.docx"))
+    """
+    assert any("drops" in each for each in apply(project, code(text)).warnings)
 
 
 def test_an_accident_beside_a_meant_loss_is_still_refused(reviewed):
