@@ -11,7 +11,7 @@ from functions.documents.other_files.images import image_phrase
 from functions.documents.other_files.invisible import invisible_character_alerts
 from functions.documents.other_files.lines import text_changes
 from functions.documents.other_files.text_file import LEGACY_ENCODING, TextFile, read_text
-from functions.documents.pdf.comparing import page_changes
+from functions.documents.pdf.comparing import pdf_changes
 from functions.documents.pdf.reading import UnreadablePdf, is_pdf, pages_of
 from ontology.errors import counted
 
@@ -113,16 +113,8 @@ def _pdf_diff(old: _File, new: _File) -> Diff:
             pages.append(pages_of(each.data))
         except UnreadablePdf as error:
             return _not_compared(old, new, f"the {which} PDF {error.fault}")
-    changes = list(page_changes(*pages))
-    if changes:
-        opening = "Only the text and rotation of the pages were compared."
-    elif any(each.lines for each in pages[1]):
-        opening = "The text of the pages is the same, but the bytes differ."
-    else:
-        opening = "The pages have no text, and the bytes differ."
-    rest = f"{opening} Pictures, layout, annotations, forms and scripts were not compared."
-    alerts = invisible_character_alerts(changes)
-    return Diff([*changes, Difference(WHOLE_FILE, "other", None, rest)], alerts=alerts)
+    changes = pdf_changes(old.data, new.data, *pages)
+    return Diff(changes, alerts=invisible_character_alerts(changes))
 
 
 def _image_line(file: _File) -> str:

@@ -1,21 +1,43 @@
-"""Compares the text of two PDFs, page by page."""
+"""Compares two PDFs page by page: their text and, where that is the same, how they look."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from functions.documents.compare.alignment import align, text_similarity
+from functions.documents.addresses import WHOLE_FILE
+from functions.documents.compare.alignment import Aligned, align, text_similarity
 from functions.documents.compare.changes import Difference
+from functions.documents.pdf.appearance import visible_changes
+from functions.documents.pdf.page_numbers import listed_pages
 from functions.documents.pdf.reading import Page
 
+MOST_PAGES_DRAWN = 50
 
-def page_changes(before: list[Page], after: list[Page]) -> Iterator[Difference]:
-    """Yield the pages that were inserted, deleted, moved or rotated, and the text that changed."""
+
+def pdf_changes(
+    before: bytes, after: bytes, old_pages: list[Page], new_pages: list[Page]
+) -> list[Difference]:
+    """Return what changed on the pages, and then a line that says what was not compared."""
     pairs = align(
-        before,
-        after,
+        old_pages,
+        new_pages,
         [lambda page: page.text, _text_without_digits],
         lambda old, new: text_similarity(old.text, new.text),
     )
+    kept = [(old, new) for old, new, _ in pairs if old and new]
+    drawn = [(old, new) for old, new in kept if old.text == new.text][:MOST_PAGES_DRAWN]
+    changes = list(_page_changes(pairs, visible_changes(before, after, drawn)))
+    sentences = [] if changes else ["No change was found on the pages, but the bytes differ."]
+    if undrawn := {new.number for _, new in kept} - {new.number for _, new in drawn}:
+        sentences.append(
+            f"Pictures and layout were not compared on {listed_pages(sorted(undrawn))}: only "
+            f"pages with unchanged text are drawn, up to {MOST_PAGES_DRAWN}."
+        )
+    sentences.append("Fine detail, links, comments, scripts and the like were not compared.")
+    return [*changes, Difference(WHOLE_FILE, "other", None, " ".join(sentences))]
+
+
+def _page_changes(pairs: Iterable[Aligned[Page]], looks: dict[int, str]) -> Iterator[Difference]:
+    """Yield the pages that were inserted, deleted, moved or rotated, and what changed on each."""
     for old, new, is_moved in pairs:
         if old and new:
             if is_moved:
@@ -24,6 +46,8 @@ def page_changes(before: list[Page], after: list[Page]) -> Iterator[Difference]:
             if old.rotation != new.rotation:
                 was, now = (f"rotation {each.rotation}°" for each in (old, new))
                 yield Difference(new.address, "format", was, now)
+            if new.number in looks:
+                yield Difference(new.address, "format", None, looks[new.number])
             yield from _text_changes(old, new)
         elif page := old or new:
             verb = "deleted" if old else "inserted"

@@ -26,7 +26,7 @@ _AS_PRINTED = str.maketrans(
     | dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 )
 
-_pdfium_lock = threading.Lock()  # PDFium crashes if two threads call it at once.
+_pdfium_lock = threading.RLock()  # PDFium crashes if two threads call it at once.
 
 
 class Page(NamedTuple):
@@ -76,14 +76,13 @@ def pages_of(data: bytes) -> list[Page]:
 
     Raise `UnreadablePdf` if the PDF needs a password, is damaged or has too many pages.
     """
-    with _opened(data) as document:
-        document.init_forms()
+    with open_pdf(data) as document:
         return [_page(document, index) for index in range(len(document))]
 
 
 def bookmarks_of(data: bytes) -> list[Bookmark]:
     """Return the bookmarks that lead to a page, in order."""
-    with _opened(data) as document:
+    with open_pdf(data) as document:
         return [
             Bookmark(each.level, each.get_title(), index + 1)
             for each in document.get_toc()
@@ -97,7 +96,7 @@ def fonts_of(data: bytes) -> set[str]:
 
     names = set()
     name = ctypes.create_string_buffer(256)
-    with _opened(data) as document:
+    with open_pdf(data) as document:
         for page in document:
             with closing(page):
                 for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
@@ -108,13 +107,15 @@ def fonts_of(data: bytes) -> set[str]:
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[Any]:
+def open_pdf(data: bytes) -> Iterator[Any]:
+    """Open a pypdfium2 document with its form, for this thread alone, or raise `UnreadablePdf`."""
     import pypdfium2
 
     try:
         with _pdfium_lock, closing(pypdfium2.PdfDocument(data)) as document:
             if len(document) > MOST_PAGES:
                 raise UnreadablePdf(TOO_LONG)
+            document.init_forms()
             yield document
     except pypdfium2.PdfiumError as error:
         is_encrypted = "password" in str(error) or "security" in str(error)

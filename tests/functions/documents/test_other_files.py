@@ -149,7 +149,7 @@ def test_a_pdf_gets_a_text_diff_by_page_and_says_what_it_leaves_out():
         "page 1: page inserted: 'Cover'",
         "page 2: 'Pay within 30 days' -> 'Pay within 90 days'",
     ]
-    assert "Pictures, layout, annotations, forms and scripts were not compared" in rest
+    assert "Pictures and layout were not compared on page 2:" in rest
 
 
 def test_moved_and_deleted_pages_are_named():
@@ -158,8 +158,40 @@ def test_moved_and_deleted_pages_are_named():
 
 
 def test_a_pdf_with_the_same_text_and_other_bytes_is_not_called_unchanged():
-    [line] = lines(pdf("One"), pdf("One").replace(b"600 800", b"500 800"))
-    assert "The text of the pages is the same, but the bytes differ" in line
+    [line] = lines(pdf("One"), pdf("One").replace(b"/Catalog", b"/Catalog /Lang (en)"))
+    assert "No change was found on the pages, but the bytes differ" in line
+    assert "scripts and the like were not compared" in line
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "where"),
+    [
+        (
+            b"[]",
+            b"[<< /Subtype /Square /IC [0 0 0] /Rect [500 700 560 720] >>]",
+            "at the top right",
+        ),
+        (b"50 660 Td", b"55 660 Td", "at the top left"),
+        (b"50 660 Td", b"50 060 Td", "over much of the page"),
+        (b"600 800", b"500 800", "in its proportions"),
+    ],
+)
+def test_a_page_with_the_same_text_says_where_it_looks_different(old, new, where):
+    assert lines(pdf("One"), pdf("One").replace(old, new))[:-1] == [
+        f"page 1: looks different {where}"
+    ]
+
+
+def test_a_field_is_drawn_with_its_page():
+    before = pdf("One", field="Ann")
+    after = before.replace(b"(/F 12 Tf)", b"(/F 12 Tf 1 0 0 rg)")
+    assert lines(before, after)[:-1] == ["page 1: looks different on the left"]
+
+
+def test_the_pages_beyond_those_that_are_drawn_are_named():
+    before = pdf(*(f"Sheet {number}" for number in range(51)))
+    [line] = lines(before, before + b" ")
+    assert "Pictures and layout were not compared on page 51:" in line
 
 
 def test_a_pdf_that_cannot_be_read_says_why():
