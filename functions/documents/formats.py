@@ -74,7 +74,8 @@ def what_it_is(data: bytes) -> str:
         return (
             "is a PDF, not a .pptx, .xlsx or .docx. A PDF can be read with documents.outline, text "
             "and find, but not edited: edit the file that it was made from, and convert that with "
-            "documents.to_pdf"
+            "documents.to_pdf. If there is none, get_code_executor_docs(topic='pdf') shows how to "
+            "reorder, stamp, fill or redact a PDF"
         )
     known = (what for start, what in _OTHERS.items() if data.startswith(start))
     what = next(known, "something else") if data else "empty"

@@ -6,6 +6,7 @@ import pytest
 from functions import Project
 from helpers import apply, copy_project, execute, keys
 from ontology import OntologyError
+from pdfs import pdf
 
 NAMES = """
     input_data sys os json re math random collections datetime timedelta date BytesIO pandas pd
@@ -119,7 +120,7 @@ def test_the_guide_describes_the_live_schema(empty_shop):
 
 
 @pytest.mark.parametrize(
-    ("topic", "least"), [(None, 8), ("workbooks", 2), ("word", 3), ("slides", 2), ("pdf", 1)]
+    ("topic", "least"), [(None, 8), ("workbooks", 2), ("word", 3), ("slides", 2), ("pdf", 2)]
 )
 def test_every_snippet_of_the_guide_runs_and_applies(demo_folder, topic, least):
     with Project.open(demo_folder) as project:
@@ -129,6 +130,27 @@ def test_every_snippet_of_the_guide_runs_and_applies(demo_folder, topic, least):
             assert not execute(project, code).startswith("Execution error"), code
             if "edits()" in code:
                 assert project.apply("execute_code_with_edits", {"code": code}).warnings == []
+
+
+def test_the_guides_recipes_fill_stamp_and_redact_a_rotated_pdf(empty_shop):
+    recipes = snippets(empty_shop.call("get_code_executor_docs", {"topic": "pdf"}))[1]
+    use = f"""
+form = opened({pdf("Account 1234", field="Ann", rotation=90)!r})
+fill(form, {{"a": "Zoë"}})
+filled = saved(form)
+print(documents.form_fields(filled))
+stamp(form[0], paid, left=20, top=20, width=100)
+print(documents.diff(filled, saved(form)).changes[0])
+scan = redacted(filled, ["1234", "Zoë"])
+page = opened(scan)[0]
+digits = page.render().to_pil().crop((660, 98, 668, 120))
+print(page.get_textpage().count_chars(), np.max(digits) < 30)
+"""
+    assert execute(empty_shop, recipes + use).splitlines() == [
+        "{'a': 'Zoë'}",
+        "page 1: looks different at the top left",
+        "0 True",
+    ]
 
 
 def test_the_guide_and_its_topics_are_short(empty_shop):
