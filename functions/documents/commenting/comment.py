@@ -14,17 +14,23 @@ class Comment:
     """A comment with its replies, or one of those replies."""
 
     id: str
+    """What `outline` shows it by, and `add_comment` takes to reply to it."""
     author: str
+    """The name that the file gives its writer, which may be empty."""
     date: datetime | None
+    """When it was written, if the file says."""
     address: str
     """The paragraph, slide, shape or cell that it is attached to."""
     text: str
+    """What it says, with a line for each paragraph."""
     text_address: str
     """Where its own text is, such as "comments, comment 2". Use this to edit or delete it."""
     on: str = ""
     """The words that it is anchored to, if any."""
     is_resolved: bool = False
+    """Whether its thread is marked as resolved."""
     replies: list["Comment"] = field(default_factory=list, hash=False)
+    """The answers to it. An answer has none of its own."""
 
     def __str__(self) -> str:
         about = f" on {self.on!r}" if self.on else ""

@@ -25,9 +25,11 @@ class Revision:
     """All that one author inserted, deleted, moved or formatted at one place."""
 
     id: str
+    """What `accept` and `reject` know it by. It stays the same while others are settled."""
     kind: Kind
     """One of "insertion", "deletion", "move", "merge" (of cells) and "format"."""
     author: str
+    """The name that the file gives whoever made it."""
     date: datetime | None
     """When it was last added to, if the file says."""
     address: str
