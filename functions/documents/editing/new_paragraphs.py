@@ -1,8 +1,10 @@
 """Makes paragraphs that look like an existing one, in Word and in DrawingML."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from copy import deepcopy
+from itertools import takewhile
 from typing import NamedTuple
 
 from functions.documents.opc.xml import (
@@ -30,6 +32,9 @@ _NOT_INHERITED = [
 ]
 _EMPHASIS = {"b", "i", "u", "caps", "smallCaps", "cap", "rStyle", "highlight", "color", "solidFill"}
 _NOTE_MARKS = ("{*}footnoteRef", "{*}endnoteRef", "{*}annotationRef")
+_END_OF_LEAD_IN = r"[.:](?=\s)|[\u2013\u2014]|(?<=\s)-(?=\s)"
+_ABBREVIATION = re.compile(r"(?i)\b(mrs?|ms|dr|prof|st|no|inc|ltd|co|e\.g|i\.e|u\.[sk])$")
+_MOST_WORDS_IN_LEAD_IN = 6
 
 
 class NewParagraph(NamedTuple):
@@ -54,11 +59,11 @@ def add_paragraphs(neighbour: Element, texts: Iterable[str], before: bool = Fals
     return added
 
 
-def paragraph_like(model: Element, text: str) -> Element:
+def paragraph_like(model: Element, text: str, *, with_lead_in: bool = False) -> Element:
     """Return a new paragraph with the style, the numbering and the usual run format of another.
 
     It gets none of the model's breaks, revisions, links, bookmarks or ids. A newline in the text
-    is a line break.
+    is a line break. `with_lead_in` emphasises the text's opening phrase if the model's is.
     """
     paragraph = model.makeelement(model.tag)
     paragraph.extend(map(inherited, model.iterfind("{*}pPr")))
@@ -66,11 +71,46 @@ def paragraph_like(model: Element, text: str) -> Element:
         if word_attribute(frame, "dropCap") in ("drop", "margin"):
             remove(frame)
     properties = usual_format(model)
+    if with_lead_in and (lead_in := _lead_in_like(model, text)):
+        phrase, emphasis = lead_in
+        append_run(paragraph, phrase, emphasis)
+        text = text.removeprefix(phrase)
     if text:
         append_run(paragraph, text, properties)
     elif properties is not None:
         _format_end(paragraph, properties)
     return paragraph
+
+
+def _lead_in_like(model: Element, text: str) -> tuple[str, Element] | None:
+    """Return a text's opening phrase and its format, if it ends as the model's lead-in does."""
+    plain = _emphasis(usual_format(model))
+    pieces = [x for x in pieces_of(model) if x.text.strip() and _is_ordinary(x.node)]
+    formats = (markup_of(each.node).properties_of(each.node) for each in pieces)
+    emphasised = list(takewhile(lambda each: _emphasis(each) > plain, formats))
+    if not emphasised or (emphasis := emphasised[-1]) is None:
+        return None
+    last = pieces[len(emphasised) - 1]
+    inside = last.text.rstrip()[-1]
+    outside = "".join(each.text for each in pieces[len(emphasised) :]).lstrip()[:1]
+    for end in re.finditer(_END_OF_LEAD_IN, text):
+        phrase = text[: end.start()]
+        if len(phrase.split()) > _MOST_WORDS_IN_LEAD_IN or not text[end.end() :].strip():
+            break
+        if not any(map(str.isalpha, phrase)) or _ABBREVIATION.search(phrase):
+            continue
+        if _mark(end[0]) == _mark(inside):
+            return text[: end.end()], inherited(emphasis)
+        if _mark(end[0]) == _mark(outside):
+            return phrase.rstrip(), inherited(emphasis)
+        if end[0] == ".":
+            break
+    return None
+
+
+def _mark(character: str) -> str:
+    """Return a punctuation mark, with one form for all dashes."""
+    return "-" if character in ("\u2013", "\u2014") else character
 
 
 def _format_end(paragraph: Element, properties: Element) -> None:

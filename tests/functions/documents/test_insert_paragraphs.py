@@ -191,3 +191,34 @@ def test_an_animation_stays_with_its_bullet():
 def test_mistakes_say_what_to_do(file, arguments, error, words):
     with pytest.raises(error, match=words):
         insert_paragraphs(file(), **{"texts": "New"} | arguments)
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "rest", "text", "bold"),
+    [
+        ("Payment. ", "You pay.", "Data protection. Each party complies.", "Data protection."),
+        ("Payment", ": you pay.", "Audit: we may look.", "Audit"),
+        ("Payment \u2013", " you pay.", "Set-off - none is allowed.", "Set-off -"),
+        ("Payment. ", "You pay.", "Audit: we may look.", ""),
+        ("Payment. ", "You pay.", "We may look.", ""),
+        ("Payment. ", "You pay.", "Mr. Li may look.", ""),
+        ("Payment. ", "You pay.", "We may look at all of the books. You help.", ""),
+        ("Acme", " pays.", "Audit. We may look.", ""),
+    ],
+)
+def test_an_opening_phrase_is_emphasised_like_the_neighbours(lead_in, rest, text, bold):
+    file = contract_of(paragraph(run(lead_in, "<w:b/>"), run(rest)))
+    for new in opened(insert_paragraphs(file, ["Plain words.", text])).paragraphs[2:]:
+        assert (new.text, "".join(x.text for x in new.runs if x.bold)) == (text, bold)
+
+
+def test_a_lead_in_on_a_slide_is_matched_after_a_text_that_has_none():
+    deck = pptx.Presentation()
+    bullet = deck.slides.add_slide(deck.slide_layouts[1]).placeholders[1].text_frame.paragraphs[0]
+    bullet.add_run().text, bullet.add_run().text = "Cost:", " low"
+    bullet.runs[0].font.bold = True
+    deck.save(file := BytesIO())
+    edited = insert_paragraphs(file, ["Plain", "Risk: high"], after=BODY)
+    new = pptx.Presentation(BytesIO(edited.data)).slides[0].placeholders[1].text_frame.paragraphs
+    runs = [(x.text, x.font.bold) for each in new[1:] for x in each.runs]
+    assert runs == [("Plain", None), ("Risk:", True), (" high", None)]

@@ -45,8 +45,9 @@ def insert_in_shape(
         model = written[0 if before else -1]
     added = []
     for text, style in new:
-        like = model if style is None else _model_for(style, neighbour, written or paragraphs)
-        added.append(model := paragraph_like(like, text))
+        if style is not None:
+            model = _model_for(style, neighbour, written or paragraphs)
+        added.append(paragraph_like(model, text, with_lead_in=True))
     put_beside(neighbour.element, added, before)
     if len(paragraphs) == 1 and not written:
         remove(neighbour.element)

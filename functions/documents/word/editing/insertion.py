@@ -158,5 +158,5 @@ def _mend_typed_number(paragraph: Element, number: str, typed: str) -> str:
             f"Word puts the number {number} before {brief(runs.text)}, which starts with a number "
             "of its own. Leave that out of the text, or pass a style that has no numbering."
         )
-    overwrite(runs.spans(0, len(runs.text)), rest)
+    overwrite(runs.spans(0, len(runs.text) - len(rest)), "")
     return Routine(f"Word numbers {brief(rest)} itself, so the typed {typed} was left out.")

@@ -54,6 +54,7 @@ class Neighbours:
     def paragraphs_for(self, new: list[NewParagraph]) -> list[Element]:
         """Return a paragraph for each text, not yet placed."""
         made: list[Element] = []
+        models: dict[Element, Element] = {}
         for text, style in new:
             if style is not None:
                 model = self._named(style)
@@ -62,7 +63,9 @@ class Neighbours:
             else:
                 model = self._first(text)
             self._note_typed_number(model)
-            made.append(paragraph_like(model, text))
+            model = models.get(model, model)  # A new paragraph may lack its model's lead-in.
+            made.append(paragraph_like(model, text, with_lead_in=True))
+            models[made[-1]] = model
         self._note_sentence_as_title(made, new)
         return made
 
