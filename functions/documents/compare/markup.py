@@ -38,6 +38,8 @@ class Term:
     """Returns what tells an element from its siblings, such as a style's id."""
     step: Callable[[Node], Step] | None = None
     """Returns the step that an element adds to the address of a change inside it."""
+    paraphrase: Callable[[Node], str | None] | None = None
+    """Returns plainer words for a property, or None if its label and values say it well."""
 
     @property
     def kind_if_whole(self) -> ChangeKind:

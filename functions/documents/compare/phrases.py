@@ -31,6 +31,8 @@ def describe(node: Node) -> str:
     term = term_of(node)
     if term and term.describe:
         return term.describe(node)
+    if term and term.paraphrase and (phrase := term.paraphrase(node)):
+        return phrase
     if is_foreign(node.name):
         return as_xml(node)
     return labelled(label_of(node), details_of(node))

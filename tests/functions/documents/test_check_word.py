@@ -186,3 +186,12 @@ def test_a_comment_that_python_docx_adds_is_no_problem():
     file = docx.Document()
     file.add_comment(file.add_paragraph("Rent").runs, "Too high?")
     assert documents.check(saved(file)) == []
+
+
+def test_a_header_and_footer_that_python_docx_adds_are_no_problem():
+    file = docx.Document()
+    for name in ("Header", "Footer"):
+        file.styles[name].delete()
+    file.sections[0].header.add_paragraph("Draft")
+    file.sections[0].footer.add_paragraph("Page")
+    assert documents.check(saved(file)) == []

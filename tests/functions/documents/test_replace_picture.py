@@ -51,6 +51,8 @@ def test_without_cropping_the_image_is_whole_and_the_warning_is_withdrawn():
     whole = documents.replace_picture(cropped, SECOND, png(8, 8), crop=False)
     assert crops(whole) == [{"l": "-100000", "r": "-100000"}]
     assert whole.notes == []
+    fitted = "picture fitted inside its frame, filling 33% of its width"
+    assert fitted in str(documents.diff(letterhead(), whole))
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ from functions.documents.compare.units import (
     thousandth_percent,
     verbatim,
 )
+from functions.documents.drawing.colours import fraction
 from functions.documents.drawing.comparing.charts import CHARTS
 from functions.documents.drawing.comparing.shapes import SHAPES, compare_shapes, describe_drawing
 from functions.documents.drawing.comparing.text import DrawingTextComparer
@@ -45,6 +46,21 @@ def _of_shapes(attribute: str) -> str:
     return f"wp:docPr@{attribute} {_in_each_host('cNvPr', f'@{attribute}')}"
 
 
+def _crop(value: str) -> str:
+    shown = thousandth_percent(value)
+    return f"{shown} (a blank margin)" if fraction(value) < 0 else shown
+
+
+def _fitted(crop: Node) -> str | None:
+    """Return the words for a crop by less than nothing, which leaves margins around the image."""
+    left, top, right, bottom = sides = [fraction(crop.value(side)) for side in "ltrb"]
+    if max(sides) > 0 or not any(sides):
+        return None
+    shares = (("width", left + right), ("height", top + bottom))
+    filled = " and ".join(f"{1 / (1 - cut):.0%} of its {name}" for name, cut in shares if cut)
+    return f"fitted inside its frame, filling {filled}"
+
+
 _SHAPE_FORMATS = terms(
     "format",
     {
@@ -60,11 +76,10 @@ _SHAPE_FORMATS = terms(
         "a:chOff": "origin inside the group",
         "a:chExt": "size inside the group",
         _in_each_host("xfrm", "@rot"): ("rotation", degrees),
-        "a:srcRect": "crop",
-        "a:srcRect@l": ("left", thousandth_percent),
-        "a:srcRect@t": ("top", thousandth_percent),
-        "a:srcRect@r": ("right", thousandth_percent),
-        "a:srcRect@b": ("bottom", thousandth_percent),
+        "a:srcRect@l": ("left", _crop),
+        "a:srcRect@t": ("top", _crop),
+        "a:srcRect@r": ("right", _crop),
+        "a:srcRect@b": ("bottom", _crop),
         "a:prstGeom": "outline shape",
         "a:prstGeom@prst": "",
         "a:custGeom": "custom outline shape",
@@ -207,6 +222,7 @@ DRAWING = CHARTS | Markup(
         **_TEXT_FORMATS,
         **_SETTINGS,
         **_OTHER_KINDS,
+        "a:srcRect": Term("crop", "format", paraphrase=_fitted),
         "v:textpath@string": Term("", "text", verbatim),
         "v:textpath": Term("WordArt"),
         **dict.fromkeys([*SHAPES, *_ANCHORS.split()], Term("", describe=describe_drawing)),

@@ -55,8 +55,9 @@ _DRAWING_IDS = {
         for name in ("shape", "rect", "roundrect", "oval", "line", "group")
     ),
 }
-# python-docx uses these in every comment without defining them, and the comment shows all the same.
-_COMMENT_STYLES = ("CommentReference", "CommentText")
+# python-docx names these in each new comment, header or footer without defining them, and what it
+# adds shows all the same.
+_PYTHON_DOCX_STYLES = ("CommentReference", "CommentText", "Header", "Footer")
 _RANGES = {"bookmarkStart": "bookmarkEnd", "commentRangeStart": "commentRangeEnd"}
 
 
@@ -86,7 +87,7 @@ def check_ids(version: Version) -> Iterator[Finding]:
 def check_styles(version: Version) -> Iterator[Finding]:
     """Find styles and lists that are used and not defined. Each is reported once."""
     styles = _first_uses(version, "pStyle", "rStyle", "tblStyle")
-    for id in _COMMENT_STYLES:
+    for id in _PYTHON_DOCX_STYLES:
         styles.pop(id, None)
     for id in _undefined(version, styles, "styles", "style", "styleId"):
         yield _MISSING_STYLE.at(*styles[id], id)
