@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from functions.documents.drawing.chart_data import replace_chart_data
     from functions.documents.drawing.pictures import replace_picture
     from functions.documents.editing.deleting import delete
+    from functions.documents.editing.footnoting import add_footnote
     from functions.documents.editing.inserting import insert_document, insert_paragraphs
     from functions.documents.editing.redlining import redline
     from functions.documents.editing.replacing import replace
@@ -54,6 +55,7 @@ __all__ = [
     "UnreadableFile",
     "accept",
     "add_comment",
+    "add_footnote",
     "add_slide",
     "append_rows",
     "cells",
@@ -109,6 +111,7 @@ _HOMES = {
     "UnreadableFile": "errors",
     "accept": "word.revisions.reviewing",
     "add_comment": "commenting.adding",
+    "add_footnote": "editing.footnoting",
     "add_slide": "slides.editing.adding",
     "append_rows": "editing.rows_and_columns",
     "cells": "reading.cell_values",

@@ -1,4 +1,4 @@
-"""Finds the words of a Word document that a new comment is about, and marks them."""
+"""Finds the words of a Word document that a new comment or footnote is about, and marks them."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -30,7 +30,7 @@ class Position(NamedTuple):
 
 
 class Extent(NamedTuple):
-    """What a comment is about."""
+    """What a comment or a footnote is about."""
 
     story: Story
     start: Position
@@ -38,6 +38,16 @@ class Extent(NamedTuple):
 
     def mark(self, start: Element, end: Element) -> None:
         """Put two elements round it, and split runs where it starts or ends inside one."""
+        self.mark_end(end)
+        paragraph, offset = self.start
+        if offset is None:
+            paragraph.insert(len(paragraph.findall("{*}pPr")), start)
+        else:
+            first = Runs(paragraph).spans(offset, offset + 1)[0]
+            _run_starting_with(self.story.package, first).addprevious(start)
+
+    def mark_end(self, end: Element) -> None:
+        """Put an element after it, and split the run that it ends inside, if any."""
         package = self.story.package
         package.changed(self.story.part)
         paragraph, offset = self.end
@@ -46,12 +56,6 @@ class Extent(NamedTuple):
         else:
             last = Runs(paragraph).spans(offset - 1, offset)[0]
             _run_ending_with(package, last).addnext(end)
-        paragraph, offset = self.start
-        if offset is None:
-            paragraph.insert(len(paragraph.findall("{*}pPr")), start)
-        else:
-            first = Runs(paragraph).spans(offset, offset + 1)[0]
-            _run_starting_with(package, first).addprevious(start)
 
 
 def extents_in(places: list[Place], words: str | None, address: str) -> list[Extent]:
@@ -66,7 +70,7 @@ def extents_in(places: list[Place], words: str | None, address: str) -> list[Ext
     for place in places:
         paragraphs[place.is_copy] += _paragraphs_in(place.element)
     if not paragraphs[False]:
-        raise InvalidValue(f"There is no paragraph in {address}. Comment on one that is nearby.")
+        raise InvalidValue(f"There is no paragraph in {address}. Give one that is nearby.")
     groups = [each for each in paragraphs.values() if each]
     if words is None:
         return [Extent(story, Position(each[0]), Position(each[-1])) for each in groups]

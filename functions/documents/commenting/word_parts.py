@@ -12,7 +12,6 @@ from functions.documents.opc.xml import (
     append_child,
     namespace_of,
     qualified,
-    serialise,
     tag_of,
     word_attribute,
 )
@@ -21,8 +20,7 @@ from functions.documents.run_context import current_run_context
 from functions.documents.stories import stories_of
 from functions.documents.word.editing.revisions import annotation_ids
 from functions.documents.word.names import PARAGRAPH_ID, WORD_2010
-
-_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
+from functions.documents.word.parts import append_word_child, root_of_part, style_id
 
 _WORD_2012 = "http://schemas.microsoft.com/office/word/2012/wordml"
 _THREADS = "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
@@ -48,10 +46,10 @@ class CommentWriter:
 
     def write(self, text: str, answers: Element | None = None) -> None:
         """Store the comment. `answers` is the first comment of its thread, if it is a reply."""
-        comments = self._part("comments", "comments", "w", self._namespace)
+        comments = root_of_part(self._package, "comments", "comments", "w", self._namespace)
         initials = "".join(word[0] for word in self._author.split()).upper()[:9]
         date = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
-        comment = _add(comments, "comment", id=self.id, author=self._author, date=date)
+        comment = append_word_child(comments, "comment", id=self.id, author=self._author, date=date)
         comment.set(qualified(comment, "initials"), initials)
         for number, line in enumerate(text.splitlines()):
             paragraph = append_child(comment, "p")
@@ -84,37 +82,26 @@ class CommentWriter:
         if not (id := last.get(PARAGRAPH_ID)):
             declare_ignorable(comment.getroottree().getroot(), {"w14": WORD_2010})
             last.set(PARAGRAPH_ID, id := f"{next(self._paragraph_ids):08X}")
-        threads = self._part(_THREADS, "commentsEx", "w15", _WORD_2012)
+        threads = root_of_part(self._package, _THREADS, "commentsEx", "w15", _WORD_2012)
         if id not in (word_attribute(each, "paraId") for each in threads):
-            _add(threads, "commentEx", paraId=id, **details, done="0")
+            append_word_child(threads, "commentEx", paraId=id, **details, done="0")
             for part in self._existing("commentsIds"):
                 lasting = self._package.changed(part)
                 taken = (word_attribute(each, "durableId") or "" for each in lasting)
                 number = next(unused_numbers(taken, start=0x10000000, base=16))
-                _add(lasting, "commentId", paraId=id, durableId=f"{number:08X}")
+                append_word_child(lasting, "commentId", paraId=id, durableId=f"{number:08X}")
         return id
 
     def _add_reviewer(self) -> None:
         for part in self._existing("people"):
             if self._author not in (word_attribute(x, "author") for x in self._package.xml(part)):
-                person = _add(self._package.changed(part), "person", author=self._author)
-                _add(person, "presenceInfo", providerId="None", userId=self._author)
+                person = append_word_child(
+                    self._package.changed(part), "person", author=self._author
+                )
+                append_word_child(person, "presenceInfo", providerId="None", userId=self._author)
 
     def _existing(self, type: str) -> list[str]:
         return self._package.related(self._package.main, type)[:1]
-
-    def _part(self, type: str, root_name: str, prefix: str, namespace: str) -> Element:
-        """Return the root of the document's part of this type, which is made if need be."""
-        package, name = self._package, type.rpartition("/")[2]
-        if not self._existing(name):
-            root = etree.Element(f"{{{namespace}}}{root_name}", nsmap={prefix: namespace})
-            part = f"word/{name}.xml"
-            if part in package:
-                part = package.add(part, b"")
-            package.write(part, serialise(root))
-            package.set_content_type(part, _CONTENT_TYPE.format(name))
-            package.relate(package.main, type, part)
-        return package.changed(self._existing(name)[0])
 
     def _run_of(self, mark: Element) -> Element:
         run = mark.makeelement(qualified(mark, "r"), nsmap={"w": self._namespace})
@@ -125,15 +112,5 @@ class CommentWriter:
     def _apply_style(self, element: Element, name: str) -> None:
         """Give a new paragraph or run one of Word's styles for comments, if the file has it."""
         letter = tag_of(element)
-        for part in self._existing("styles"):
-            for style in self._package.xml(part).iterfind("{*}style"):
-                if (word_attribute(style.find("{*}name")) or "").lower() == name:
-                    id = word_attribute(style, "styleId") or ""
-                    _add(append_child(element, f"{letter}Pr"), f"{letter}Style", val=id)
-                    return
-
-
-def _add(parent: Element, name: str, **attributes: str) -> Element:
-    """Add a last child whose attributes are in its namespace, as Word's are."""
-    values = {qualified(parent, key): value for key, value in attributes.items()}
-    return append_child(parent, name, **values)
+        if id := style_id(self._package, name):
+            append_word_child(append_child(element, f"{letter}Pr"), f"{letter}Style", val=id)

@@ -1,16 +1,51 @@
-"""Compares and copies whole parts of two Word files."""
+"""Finds and makes the parts of a Word file, and compares and copies those of two."""
 
 from collections.abc import Callable
+
+from lxml import etree
 
 from functions.documents.opc.compatibility import declare_like
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import Relationship, listing_of, path_from
-from functions.documents.opc.xml import Element
+from functions.documents.opc.xml import Element, append_child, qualified, serialise, word_attribute
+
+_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
 
 
 def part_of(package: Package, type: str) -> str | None:
     """Return the document's part of a type of which it has one at most, such as "styles"."""
     return next(iter(package.related(package.main, type)), None)
+
+
+def root_of_part(
+    package: Package, type: str, root_name: str, prefix: str, namespace: str
+) -> Element:
+    """Return the root of the document's part of this type, to change. It is made if need be."""
+    name = type.rpartition("/")[2]
+    if (part := part_of(package, name)) is None:
+        root = etree.Element(f"{{{namespace}}}{root_name}", nsmap={prefix: namespace})
+        part = f"word/{name}.xml"
+        if part in package:
+            part = package.add(part, b"")
+        package.write(part, serialise(root))
+        package.set_content_type(part, _CONTENT_TYPE.format(name))
+        package.relate(package.main, type, part)
+    return package.changed(part)
+
+
+def append_word_child(parent: Element, name: str, /, **attributes: str) -> Element:
+    """Add a last child whose attributes are in its namespace, as Word's are."""
+    values = {qualified(parent, key): value for key, value in attributes.items()}
+    return append_child(parent, name, **values)
+
+
+def style_id(package: Package, name: str) -> str | None:
+    """Return the id of the style that has this name, given in lower case, if there is one."""
+    part = part_of(package, "styles")
+    for style in package.xml(part).iterfind("{*}style") if part else ():
+        if (word_attribute(style.find("{*}name")) or "").lower() == name:
+            return word_attribute(style, "styleId")
+    return None
 
 
 def have_same_xml(old: Package, former: str, new: Package, part: str) -> bool:

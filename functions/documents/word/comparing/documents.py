@@ -16,7 +16,7 @@ from functions.documents.compare.units import excerpt
 from functions.documents.compare.versions import Version
 from functions.documents.drawing.comparing.markup import DRAWING
 from functions.documents.opc.package import Package
-from functions.documents.opc.xml import Element, word_attribute
+from functions.documents.opc.xml import Element, tag_of, word_attribute
 from functions.documents.paragraphs.comparing.blocks import align_blocks
 from functions.documents.paragraphs.comparing.tables import TableComparer
 from functions.documents.paragraphs.story import Story
@@ -37,12 +37,22 @@ from functions.documents.word.comparing.tracking import (
 )
 from functions.documents.word.comparing.vocabulary import VOCABULARY
 from functions.documents.word.forms.comparing import filled_like
+from functions.documents.word.parts import part_of, style_id
 
 _BLOCK_CONTAINERS = """
     w:body w:hdr w:ftr w:tc w:txbxContent w:docPartBody
     w:footnotes w:footnote w:endnotes w:endnote w:comments w:comment
 """
 _NOTE_PARTS = {"footnotes": "footnote", "endnotes": "endnote", "comments": "comment"}
+_IN_PLAIN_SEPARATORS = {
+    "footnote",
+    "p",
+    "pPr",
+    "spacing",
+    "r",
+    "separator",
+    "continuationSeparator",
+}
 
 
 def compare_documents(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
@@ -91,6 +101,10 @@ def _compare(
     (old, removed), (new, added) = comments_apart(old, new)
     comparers = _comparers(properties, WordTextComparer(ignored=ends_passed_on(old, new)))
     markup = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | SECTIONS | comparers
+    if _gains_only_separators(old, new):
+        markup |= Markup(ignored_parts={"footnotes"})
+    if style_id(old, "footnote reference") is None:
+        markup |= Markup(ignored_if={"w:style": _only_raises_footnote_numbers})
     comparison = Comparison(old, new, markup, embedded)
     for change in filled:
         comparison.report.add(change)
@@ -178,6 +192,21 @@ def _pair_notes(comparison: Comparison, type: str, noun: str) -> None:
             names.add(name := f"{name} ({number})" if name in names else name)
             for either in filter(None, (each.old, each.new)):
                 _name_note(either, noun, name)
+
+
+def _gains_only_separators(old: Package, new: Package) -> bool:
+    """Return whether there is a new part for footnotes, with only the usual lines above them."""
+    if (part := part_of(new, "footnotes")) is None or part_of(old, "footnotes"):
+        return False
+    tags = {tag_of(each) for each in new.xml(part).iterdescendants("{*}*")}
+    return tags <= _IN_PLAIN_SEPARATORS and not new.relationships(part)
+
+
+def _only_raises_footnote_numbers(style: Node) -> bool:
+    """Return whether a style is the plain one that comes with a document's first footnote."""
+    settings = [(tag_of(x), word_attribute(x)) for x in style.element.iterdescendants("{*}*")]
+    usual = [("name", "footnote reference"), ("rPr", None), ("vertAlign", "superscript")]
+    return settings == usual and word_attribute(style.element, "default") is None
 
 
 def _name_note(note: Node, noun: str, name: str) -> None:

@@ -44,6 +44,11 @@ def _is_blank_last_section(section: Node) -> bool:
     return section.is_empty and tag_of(parent_of(section.element)) == "body"
 
 
+def _only_lists_separators(settings: Node) -> bool:
+    """Return whether the settings for footnotes say no more than which notes are separators."""
+    return all(tag_of(each) == "footnote" for each in settings.element)
+
+
 def _is_bare(node: Node) -> bool:
     return not node.has_content
 
@@ -54,6 +59,7 @@ MEANINGLESS = Markup(
     ignored_if={
         **if_empty("w:rPr w:pPr w:trPr w:tcPr w:tblPr w:tblPrEx w:sdtEndPr"),
         **dict.fromkeys(_CACHES_OF_THE_EDITOR.split(), _is_bare),
+        "w:footnotePr": _only_lists_separators,
         "w:sectPr": _is_blank_last_section,
         "w:bookmarkStart": _is_cursor,
         "w:bookmarkEnd": _is_cursor,

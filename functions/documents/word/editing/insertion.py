@@ -49,7 +49,7 @@ def insert_in_document(
     new paragraphs replace its blank one.
     """
     story, block = neighbour
-    _refuse_if_lost(neighbour, before)
+    refuse_if_lost(neighbour, before)
     neighbours = Neighbours(neighbour, before=before, at_end=at_end)
     added = neighbours.paragraphs_for(new)
     is_placeholder = at_end and is_blank(block) and len(list(blocks_in(holder_of(block)))) == 1
@@ -72,7 +72,7 @@ def insert_in_document(
 def insert_blocks(neighbour: Place, blocks: list[Element], *, before: bool) -> None:
     """Add ready-made paragraphs and tables, with the empty paragraphs that Word needs by tables."""
     block = neighbour.element
-    _refuse_if_lost(neighbour, before)
+    refuse_if_lost(neighbour, before)
     put_beside(_outer_edge(block, before), blocks, before)
     last = next(x for x in reversed(blocks) if tag_of(x) in ("p", "tbl", *WRAPPERS))
     if not before and block.find("{*}pPr/{*}sectPr") is not None and not is_blank(block):
@@ -94,7 +94,7 @@ def _blocks_under(story: Story, block: Element) -> list[Element]:
     return blocks_under(story.package, block, block.itersiblings("{*}p", "{*}tbl"))
 
 
-def _refuse_if_lost(neighbour: Place, before: bool) -> None:
+def refuse_if_lost(neighbour: Place, before: bool) -> None:
     """Refuse a place where new text would not show, or would not last."""
     story, block = neighbour
     refuse_if_separator(neighbour)
