@@ -68,8 +68,9 @@ def insert_document(
 ) -> Edited:
     """Add the body of the Word document `source` beside an address, or else on a new last page.
 
-    Its pictures, links, notes and comments come along, and its lists keep their own numbers. It
-    takes the page set-up, the headers and the same-named styles of `file`.
+    Its pictures, links, notes and comments come along, and its lists keep their own numbers. At
+    the end it keeps its page set-up, headers and look. At an address, or tracked, it takes those
+    of `file`.
     """
     address, is_before = _one_of(after, before), before is not None
     other, edit = open_package(source), Edit(file, track)
@@ -83,7 +84,7 @@ def insert_document(
             "add text there, use insert_paragraphs."
         )
     neighbour = Place(place.story, block)
-    notes = import_body(other, neighbour, before=is_before, on_new_page=address is None)
+    notes = import_body(other, neighbour, before=is_before, at_end=address is None, track=track)
     given = file.notes if isinstance(file, Edited) else []
     return edit.result(each for each in notes if each not in given)
 

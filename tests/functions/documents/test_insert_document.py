@@ -1,9 +1,11 @@
 from io import BytesIO
+from itertools import pairwise
 
 import docx
 import pytest
 from docx.enum.section import WD_ORIENT
 from docx.enum.style import WD_STYLE_TYPE
+from docx.shared import Pt
 
 import validator
 from checked import introduced
@@ -23,7 +25,11 @@ def written(*texts, style=None):
 
 def new_pages(file):
     paragraphs = docx.Document(BytesIO(file.data)).paragraphs
-    return [each.text for each in paragraphs if each.paragraph_format.page_break_before]
+    return [
+        each.text
+        for previous, each in pairwise(paragraphs)
+        if each.paragraph_format.page_break_before or previous._p.xpath("w:pPr/w:sectPr")
+    ]
 
 
 def test_an_annex_starts_a_page_and_keeps_its_numbers_and_typed_references():
@@ -86,11 +92,45 @@ def test_the_notes_name_what_the_source_could_not_keep():
     wide.orientation, wide.page_width = WD_ORIENT.LANDSCAPE, wide.page_height
     annex.add_paragraph("Wider")
 
-    joined = documents.insert_document(saved(written("Terms")), saved(annex))
+    joined = documents.insert_document(saved(written("Terms")), saved(annex), after="paragraph 1")
 
-    assert (len(found(joined, "//w:sectPr")), new_pages(joined)) == (1, ["Wide", "Wider"])
+    assert (len(found(joined, "//w:sectPr")), new_pages(joined)) == (1, ["Wider"])
     for words in ("page size", "headers and footers", "section breaks", "'Normal'"):
         assert words in " ".join(joined.notes)
+
+
+def test_an_appended_document_keeps_its_pages_and_its_look():
+    contract, annex = written("Terms"), written("Wide")
+    contract.sections[0].footer.paragraphs[0].text = "Contract"
+    annex.add_heading("Rates")
+    annex.styles.element.xpath("w:docDefaults//w:sz")[0].val = Pt(8)
+    annex.styles.element.xpath("w:docDefaults//w:spacing")[0].line = Pt(12)
+    wide = annex.sections[0]
+    wide.orientation, wide.page_width = WD_ORIENT.LANDSCAPE, wide.page_height
+    wide.header.paragraphs[0].text = "Annex A"
+
+    once = documents.insert_document(saved(contract), saved(annex))
+    twice = documents.insert_document(once, saved(annex))
+
+    result = docx.Document(BytesIO(twice.data))
+    assert [
+        (x.orientation, x.header.paragraphs[0].text, x.footer.paragraphs[0].text)
+        for x in result.sections
+    ] == [(WD_ORIENT.PORTRAIT, "", "Contract"), *[(WD_ORIENT.LANDSCAPE, "Annex A", "")] * 2]
+    terms, text, heading = (each.style for each in result.paragraphs[:3])
+    assert (terms.font.size, text.font.size, heading.base_style) == (None, Pt(8), text)
+    assert text.element.xpath("w:pPr/w:spacing/@w:lineRule") == ["auto"]
+    assert heading.element.xpath("w:pPr/w:outlineLvl/@w:val") == ["0"]
+    assert len(docx.Document(BytesIO(twice.data)).styles) == len(
+        docx.Document(BytesIO(once.data)).styles
+    )
+    assert not introduced(saved(contract), twice)
+
+
+def test_letters_from_one_template_gain_no_styles():
+    letter = written("Dear Ada", style="Heading 1")
+    joined = documents.insert_document(saved(letter), saved(letter))
+    assert len(docx.Document(BytesIO(joined.data)).styles) == len(letter.styles)
 
 
 def test_an_inserted_control_does_not_show_the_destinations_data():

@@ -9,6 +9,7 @@ from functions.documents.places import Place
 from functions.documents.word.fields.field import Fields
 from functions.documents.word.joining.formats import Formats
 from functions.documents.word.reading.numbering import Numbering
+from functions.documents.word.reading.styles import is_set
 from ontology.errors import listing
 
 _CHANGES = [f"{{*}}{x}" for x in ("ins", "del", "moveFrom", "moveTo", "rPrChange", "pPrChange")]
@@ -36,8 +37,22 @@ def has_tracked_changes(package: Package) -> bool:
     return any(next(package.xml(each).iter(_CHANGES), None) is not None for each in parts)
 
 
-def notes_on_source(source: Package, neighbour: Place, *, is_at_end: bool) -> Iterator[str]:
-    """Yield what will change for a document that is about to be put beside this block."""
+def has_even_headers(package: Package) -> bool:
+    """Return whether a document's even pages have their own headers and footers."""
+    parts = package.related(package.main, "settings")
+    return any(is_set(package.xml(each).find("{*}evenAndOddHeaders")) for each in parts)
+
+
+def notes_on_kept_look(source: Package, package: Package) -> Iterator[str]:
+    """Yield what a document cannot keep even in its own sections, since a file has only one."""
+    if "theme colours" in _look_differences(source, package):
+        yield "The inserted document now has this one's theme colours. Its own differed."
+    if has_even_headers(source) and not has_even_headers(package):
+        yield "The inserted document's even pages now have the headers and footers of its odd ones."
+
+
+def notes_on_taken_look(source: Package, neighbour: Place) -> Iterator[str]:
+    """Yield what will change for a document that is to take the look of this block's section."""
     package, root = neighbour.story.package, source.xml(source.main)
     own = neighbour.element.xpath("(.//* | following::*)[local-name() = 'sectPr'][1]")
     if taken := [*_page_differences(sections_in(root), own), *_look_differences(source, package)]:
@@ -46,6 +61,11 @@ def notes_on_source(source: Package, neighbour: Place, *, is_at_end: bool) -> It
         yield "The inserted document's headers and footers were left out. It has this one's."
     if len(sections_in(root)) > 1:
         yield "The inserted document's section breaks were left out, but its new pages were kept."
+
+
+def notes_on_source(source: Package, *, is_at_end: bool) -> Iterator[str]:
+    """Yield what will change in the content of a document that is about to be inserted."""
+    root = source.xml(source.main)
     if has_tracked_changes(source):
         yield "The inserted document's tracked changes came with it, and are still open."
     if root.find(".//{*}dataBinding") is not None:

@@ -21,6 +21,7 @@ from functions.documents.word.definitions import (
     add_list_definition,
     style_name,
 )
+from functions.documents.word.joining.defaults import keep_heading_level
 from functions.documents.word.parts import ensure_part
 from functions.documents.word.reading.numbering import Numbering
 from functions.documents.word.reading.styles import Styles, child_value
@@ -33,9 +34,14 @@ _LOOKS = ("{*}pPr", "{*}rPr", "{*}tblPr", "{*}tcPr", "{*}tblStylePr")
 
 
 class Formats:
-    """Copies the lists that content uses, and those of its styles that the destination lacks."""
+    """Copies the lists that content uses, and those of its styles that the destination lacks.
 
-    def __init__(self, source: Package, package: Package) -> None:
+    With `keeps_look`, a style that the destination defines otherwise is copied under a new name.
+    """
+
+    def __init__(self, source: Package, package: Package, *, keeps_look: bool) -> None:
+        self._keeps_look = keeps_look
+        self._theirs, self._ours = Styles(source), Styles(package)
         self._source, self._package = source, package
         self._numbering = source.view(Numbering)
         self._styles = {_id_of(x): x for x in _entries(source, "styles", "style")}
@@ -51,16 +57,22 @@ class Formats:
         """Make this content of the source use the destination's ids for styles and lists."""
         paragraphs = [each for root in roots for each in root.iter("{*}p")]
         unnumbered = [each for each in paragraphs if not self._pin_list(each)]
-        if any(each.find("{*}pPr/{*}pStyle") is None for each in paragraphs):
-            for default in self._source.view(Styles).chain("paragraph", None):
-                self._style_id(_id_of(default))
         for root in roots:
             self._translate(root)
+        self._bring_default_style([x for x in paragraphs if x.find("{*}pPr/{*}pStyle") is None])
         self._package.forget_views()
         numbering = self._package.view(Numbering)
         for paragraph in unnumbered:
             if numbering.level_of(paragraph) is not None:
                 _set_list(paragraph, numId=0)
+
+    def _bring_default_style(self, paragraphs: list[Element]) -> None:
+        """Name the source's default style in these paragraphs, if it has become another style."""
+        for default in self._theirs.chain("paragraph", None)[:1] if paragraphs else ():
+            id = self._style_id(_id_of(default))
+            if self._keeps_look and [id] != [*map(_id_of, self._ours.chain("paragraph", None)[:1])]:
+                for each in paragraphs:
+                    paragraph_setting(each, "pStyle").set(qualified(each, "val"), id)
 
     def _pin_list(self, paragraph: Element) -> bool:
         """Name a paragraph's list in it, since its style may lead to another in the destination."""
@@ -83,11 +95,29 @@ class Formats:
             style = self._styles[id]
             if (namesake := self._namesakes.get(style_name(style))) is None:
                 self._add_style(id, deepcopy(style))
+            elif self._keeps_look:
+                self._match_or_rename(id, deepcopy(style))
             else:
                 self._style_ids[id] = _id_of(namesake)
                 if _looks(style) != _looks(namesake):
                     self.differing[child_value(style, "name") or id] = None
         return self._style_ids[id]
+
+    def _match_or_rename(self, id: str, style: Element) -> None:
+        """Use the namesake, or an earlier copy, that looks the same. Otherwise add a copy."""
+        name, looks = child_value(style, "name") or id, _inherited_looks(self._theirs, style)
+        numbers = count(2)
+        while (namesake := self._namesakes.get(style_name(style))) is not None:
+            if _inherited_looks(self._ours, namesake) == looks:
+                self._style_ids[id] = _id_of(namesake)
+                return
+            keep_heading_level(style)
+            label = ensure_in_order(style, "name", ["name"])
+            label.set(qualified(style, "val"), f"{name} ({next(numbers)})")
+        for each in list(style.iterchildren("{*}aliases", "{*}link")):
+            remove(each)
+        style.set(qualified(style, "customStyle"), "1")
+        self._add_style(id, style)
 
     def _add_style(self, id: str, style: Element) -> None:
         root = ensure_part(self._source, self._package, "styles")
@@ -156,6 +186,11 @@ def _entries(package: Package, type: str, name: str) -> Iterator[Element]:
 
 def _id_of(style: Element) -> str:
     return word_attribute(style, "styleId") or ""
+
+
+def _inherited_looks(styles: Styles, style: Element) -> list[object]:
+    chain = styles.chain(word_attribute(style, "type") or "paragraph", _id_of(style))
+    return [looks for each in chain if (looks := _looks(each))]
 
 
 def _looks(style: Element) -> list[object]:

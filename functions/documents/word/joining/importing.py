@@ -33,38 +33,54 @@ from functions.documents.word.editing.renumbering import Renumbering
 from functions.documents.word.editing.revisions import annotation_ids
 from functions.documents.word.joining import differences
 from functions.documents.word.joining.controls import detach_controls
+from functions.documents.word.joining.defaults import carry_defaults
 from functions.documents.word.joining.formats import Formats, paragraph_setting
+from functions.documents.word.joining.sections import REFERENCES, append_sections, take_last_section
 from functions.documents.word.parts import ensure_part, import_relationship, part_of
 from functions.documents.word.reading.styles import child_value
 
 
-def import_body(source: Package, neighbour: Place, *, before: bool, on_new_page: bool) -> list[str]:
+def import_body(
+    source: Package, neighbour: Place, *, before: bool, at_end: bool, track: bool
+) -> list[str]:
     """Put the body of `source` beside a block, and return notes. This uses `source` up."""
     package, block = neighbour.story.package, neighbour.element
     body = source.xml(source.main).find("{*}body")
     if body is None or next(blocks_in(body), None) is None:
         raise CannotEdit("The source has no paragraph or table to insert.")
-    notes = list(differences.notes_on_source(source, neighbour, is_at_end=on_new_page))
-    is_empty = on_new_page and is_blank(block) and len(holder_of(block).findall("*")) <= 2
-    _replace_section_breaks(body)
-    if on_new_page and not is_empty:
-        _start_page(next(blocks_in(body)))
-    importer = _Importer(source, package)
-    blocks = importer.prepare(body)
+    is_empty = at_end and is_blank(block) and len(holder_of(block).findall("*")) <= 2
+    is_letterhead = is_empty and bool(package.related(package.main, "header", "footer"))
+    # Rejecting a tracked insertion would not take its headers and its copies of styles away.
+    keeps_look = at_end and not track and not is_letterhead
+    if keeps_look:
+        notes = list(differences.notes_on_kept_look(source, package))
+        carry_defaults(source, package)
+    else:
+        notes = list(differences.notes_on_taken_look(source, neighbour))
+        _replace_section_breaks(body)
+        if at_end and not is_empty:
+            _start_page(next(blocks_in(body)))
+    notes += differences.notes_on_source(source, is_at_end=at_end)
+    importer = _Importer(source, package, keeps_look=keeps_look)
+    importer.prepare(body)
+    last_section, blocks = take_last_section(body), list(body)
     insert_blocks(neighbour, blocks, before=before)
     if is_empty and all(tag_of(each) == "pPr" for each in block):
         remove(block)
+    if keeps_look:
+        append_sections(source, package, blocks, last_section)
     return [*notes, *importer.finish(blocks)]
 
 
 class _Importer:
     """Makes a body fit for the destination: `prepare` before it is moved, and `finish` after."""
 
-    def __init__(self, source: Package, package: Package) -> None:
+    def __init__(self, source: Package, package: Package, *, keeps_look: bool) -> None:
         self._source, self._package = source, package
         self._root = package.changed(package.main)
         self._ids = package.view(annotation_ids)
-        self._formats = Formats(source, package)
+        self._formats = Formats(source, package, keeps_look=keeps_look)
+        self._headers: list[Element] = []
         self._notes: list[Element] = []
         """The footnotes, endnotes and comments that have been brought."""
         roots = [story.root for story in stories_of(package)]
@@ -72,18 +88,19 @@ class _Importer:
         self._taken_names = {each.casefold() for each in names}
         self._shape_types = {x.get("id") for x in self._root.iter("{*}shapetype")}
 
-    def prepare(self, body: Element) -> list[Element]:
-        """Bring the parts and notes that a body refers to, and return its blocks."""
+    def prepare(self, body: Element) -> None:
+        """Bring the parts and notes that a body refers to."""
         declare_like(self._root, self._source.xml(self._source.main))
         self._relate([body], self._source.main, self._package.main)
         self._bring_notes("footnote", [body])
         self._bring_notes("endnote", [body])
         self._bring_notes("comment", [body, *self._notes])
-        return list(body)
+        parts = self._package.targets_of(self._package.main, body.iter(*REFERENCES))
+        self._headers = [self._package.changed(each) for each in dict.fromkeys(parts) if each]
 
     def finish(self, blocks: list[Element]) -> list[str]:
         """Give the moved blocks their styles, lists, ids and names, and return notes."""
-        roots = [*blocks, *self._notes]
+        roots = [*blocks, *self._notes, *self._headers]
         self._formats.bring(roots)
         detach_controls(self._source, self._package, roots)
         renamed = self._renumber(blocks)
@@ -144,7 +161,7 @@ class _Importer:
 
     def _renumber(self, blocks: list[Element]) -> set[str]:
         """Replace ids, and the names that the destination has too. Return those names."""
-        copies = _copies([*blocks, *(each for note in self._notes for each in note)])
+        copies = _copies([*blocks, *(x for each in (*self._notes, *self._headers) for x in each)])
         starts = named(copies, {"bookmarkStart"})
         names = {word_attribute(each.element, "name") or "" for each in starts}
         repeated = {each for each in names if each.casefold() in self._taken_names}
