@@ -51,6 +51,11 @@ class Repairs:
     def are_needed(self) -> bool:
         return any(each.loaded for each in self._origins.values())
 
+    def record_origins(self) -> None:
+        """Have a new file compared with the one that its edits started from, if it is like that."""
+        for upload, origin in self._origins.items():
+            self._snapshot.inputs.put_first(upload, origin.first)
+
     def make(self, plan: Plan, inspector: Inspector, notes: Notes) -> dict[str, list[str]]:
         """Repair the workbooks that a plan stores. The plan must then be made again.
 

@@ -205,6 +205,8 @@ class Runner:
         plan = make_plan(action, records, snapshot)
         notes = {digest: each for report in reports for digest, each in report.notes.items()}
         repairs = Repairs(reports, snapshot) if self.rules.repairs(action) else None
+        if repairs:
+            repairs.record_origins()
         if repairs and repairs.are_needed:
             self.rules.check_plan(plan)  # Refuse early, since the repairs are slow.
             notes |= repairs.make(plan, self._own_inspector, notes)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from functions.documents.addresses import BODY, Address, Numbered
 from functions.documents.drawing.picture_lookup import names_of
 from functions.documents.drawing.series import Points, Series, series_of
-from functions.documents.opc.xml import Element, is_true
+from functions.documents.opc.xml import Element, is_true, tag_of, word_attribute
 from functions.documents.paragraphs.paragraph import Paragraph, is_deleted
-from functions.documents.paragraphs.reader import Stretch
+from functions.documents.paragraphs.reader import Stretch, text_within
 from functions.documents.paragraphs.story import Story
 from functions.documents.paragraphs.visibility import (
     ConcealedObject,
@@ -22,6 +22,7 @@ from functions.documents.paragraphs.visibility import (
 from functions.documents.reading.annotations import Annotation, Annotations
 from functions.documents.reading.readers import reader_of
 from functions.documents.workbook.reading.display import displayed
+from ontology.errors import listing
 
 _MOST_POINTS = 1000
 _OF_NOTES = ("footnotes", "endnotes", "comments")
@@ -79,6 +80,35 @@ class StoryLines:
             if noun not in ("slide", "picture") and element.find(".//{*}t") is None:
                 text = f"{noun.capitalize()} {content!r}{_mark(reason)}"
                 yield Line(text, (story.address_of(element),))
+        yield from (*self._shapes_without_text(), *self._special_pages())
+
+    def _shapes_without_text(self) -> Iterator[Line]:
+        """Yield one line for a slide's drawings, so that a slide of them does not look blank."""
+        if tag_of(root := self._story.root) != "sld":
+            return
+        shapes = (x for x in root.iter("{*}sp", "{*}cxnSp") if x.find("*/*/{*}ph") is None)
+        names = [
+            repr(properties.get("name", ""))
+            for each in shapes
+            if not (each in self._concealed or self._story.is_copy(each) or text_within(each))
+            for properties in each.iterfind("*/{*}cNvPr")
+        ]
+        if names:
+            yield Line(f"Shapes with no text: {listing(names)}")
+
+    def _special_pages(self) -> Iterator[Line]:
+        """Yield a line for each kind of page that does not show a document's usual header."""
+        package = self._story.package
+        if package.kind != "document" or self._story.part != package.main:
+            return
+        settings = map(package.xml, package.related(package.main, "settings"))
+        flags = {
+            "The first page of a section has": self._story.root.findall(".//{*}sectPr/{*}titlePg"),
+            "Even pages have": [x for each in settings for x in each.iter("{*}evenAndOddHeaders")],
+        }
+        for pages, found in flags.items():
+            if any(is_true(word_attribute(each) or "1") for each in found):
+                yield Line(f"{pages} a separate header and footer, which may be empty.")
 
     def _paragraph(self, paragraph: Paragraph) -> Line:
         level = self._reader.heading_level(paragraph.element)

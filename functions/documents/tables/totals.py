@@ -37,8 +37,8 @@ def notes_on_total(table: Table, below: int) -> list[str]:
     if (first_total(table) or 0) < below:
         return []
     note = (
-        f"The rows above the total in {table.address} have changed, and its figures have not. If "
-        "they should, write them with set_text."
+        f"The rows above the total in {table.address} have changed, and it is only text, which is "
+        "not recalculated. If its figures are no longer right, write them with set_text."
     )
     total = [each for each in table.rows if not each.is_deleted][-1]
     return [Provisional(note, partial(_has_total, _words_in(total.element)))]

@@ -55,6 +55,12 @@ class FilesRead:
             read = self._inputs[upload].all
             self._inputs[upload] = Inputs([origin], list(dict.fromkeys([origin, *read])))
 
+    def put_first(self, upload: Source, sha256: str) -> None:
+        """Make the file with this SHA-256 an upload's likeliest source, if the run has read one."""
+        if (origin := self.with_digest(sha256)) and (known := self._inputs.get(upload)):
+            likely, read = (list(dict.fromkeys([origin, *x])) for x in (known.likely, known.all))
+            self._inputs[upload] = Inputs(likely, read)
+
     def copy(self, upload: Source, replacement: Source) -> None:
         """Give an upload the inputs of the one whose place it takes."""
         self._inputs[replacement] = self._inputs[upload]

@@ -470,6 +470,17 @@ def test_a_new_file_that_joins_others_is_not_refused_for_what_it_leaves_of_them(
     assert any("drops" in each for each in apply(project, code(text)).warnings)
 
 
+def test_a_joined_file_is_compared_with_the_one_that_it_started_from(project):
+    stock(project, "part.docx", a=contract(), b=agreement())
+    text = """
+        cover, annex = (objects.Report.get(key).file for key in "ab")
+        joined = documents.insert_document(cover, annex)
+        edits.objects.Report.create("c", file=joined.named("pack.docx"))
+    """
+    [diff] = preview(project, code(text)).diffs
+    assert diff.derived_from == project.client.ontology.objects.Report.get("a").file.rid
+
+
 def test_an_accident_beside_a_meant_loss_is_still_refused(reviewed):
     edit = "by_python_docx(without_comments(old).data, lambda each: each.element.body.clear())"
     with pytest.raises(Refused, match="If it is meant, remove those with the helpers"):

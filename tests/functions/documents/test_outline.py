@@ -190,3 +190,22 @@ def test_a_paragraph_that_is_asked_for_is_not_cut():
     file.add_paragraph("Next")
     assert lines(saved(file))[0].endswith("...")
     assert lines(saved(file), "paragraph 1")[0].endswith("end")
+
+
+def test_a_slide_with_only_drawings_does_not_look_blank():
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_shape(1, 0, 0, 900_000, 900_000)
+    assert lines(saved(deck), "slide 1") == ["Shapes with no text: 'Rectangle 1'"]
+    [change] = documents.diff(saved(deck), documents.delete_slide(saved(deck), 1)).changes
+    assert change.after == "slide 1 deleted, with 1 shape"
+
+
+def test_pages_with_a_header_of_their_own_are_mentioned():
+    file = docx.Document()
+    file.add_paragraph("Terms")
+    assert lines(saved(file)) == ["[paragraph 1] Terms"]
+    file.sections[0].different_first_page_header_footer = True
+    file.settings.odd_and_even_pages_header_footer = True
+    _, first, even = lines(saved(file))
+    assert first.startswith("The first page of a section has a separate header")
+    assert even.startswith("Even pages have")

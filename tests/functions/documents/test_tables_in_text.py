@@ -121,7 +121,7 @@ def test_appended_rows_go_above_the_total_and_a_note_says_that_it_is_stale(kind)
     rows = [{"cost": "3.00", "Item": "Jam"}]
     edited = documents.append_rows(kind.make([*PRICES, TOTAL]), kind.where, rows)
     assert kind.read(edited) == [*PRICES, ["Jam", "", "3.00"], TOTAL]
-    assert "its figures have not" in edited.notes[0]
+    assert "not recalculated" in edited.notes[0]
     assert documents.delete_rows(kind.make([*PRICES, TOTAL]), kind.where, 4).notes == []
 
 

@@ -13,7 +13,7 @@ def test_the_note_on_a_total_lasts_until_the_total_is_changed(track):
     fees = document_of("Fees", table(["Item", "Fee"], ["Design", "10"], ["Total", "10"]))
     longer = documents.insert_rows(fees, "table 1", 3, [["Build", "5"]], track=track)
     renamed = documents.replace(longer, {"Fees": "Prices"}, track=track)
-    assert any("its figures have not" in each for each in renamed.notes)
+    assert any("not recalculated" in each for each in renamed.notes)
     assert pickle.loads(pickle.dumps(renamed)) == renamed
     summed = documents.set_text(renamed, {"table 1, row 4, cell 2": "15"}, track=track)
-    assert not any("its figures have not" in each for each in summed.notes)
+    assert not any("not recalculated" in each for each in summed.notes)

@@ -21,6 +21,7 @@ from functions.documents.slides.comparing.alignment import (
 )
 from functions.documents.slides.comparing.markup import SLIDE_ID, SLIDES
 from functions.documents.slides.deck import name_of
+from ontology.errors import counted
 
 _PRESENTATION = Address.of(Only("presentation"))
 _SHARED_MASTERS = {"notesMaster": "notes master", "handoutMaster": "handout master"}
@@ -92,7 +93,7 @@ def _compare_slides(comparison: Comparison, slides: Aligned[Slide]) -> None:
         comparison.compare_parts(old.part, new.part, "slide", address)
     elif old:
         address = comparison.old.address_of(old.part)
-        comparison.add(address, "structure", None, f"{_named(old)} deleted")
+        comparison.add(address, "structure", None, _deleted(comparison.old, old))
         # No library drops a slide by accident, so what was on it is no loss.
         comparison.not_counted[0].update(_account_for(comparison.old, old.part))
     elif new:
@@ -196,6 +197,15 @@ def _account_for(version: Version, part: str) -> set[str]:
     owned = version.owned_by(part)
     version.accounted_for |= owned
     return owned
+
+
+def _deleted(version: Version, slide: Slide) -> str:
+    """Say that a slide was deleted. One with no title must not pass for a blank one."""
+    count = sum(
+        1 for _ in version.root(slide.part).element.iter("{*}sp", "{*}pic", "{*}graphicFrame")
+    )
+    contents = f", with {counted(count, 'shape')}" if count and not slide.title else ""
+    return f"{_named(slide)} deleted{contents}"
 
 
 def _named(slide: Slide) -> str:
