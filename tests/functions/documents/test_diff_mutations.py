@@ -19,7 +19,7 @@ MEANINGLESS_ELEMENTS = """
     TitlesOfParts AppVersion Types
 """
 MEANINGLESS_ATTRIBUTES = "Ignorable space dirty smtClean paraId textId Id"
-ARBITRARY_IDS = "ins del sldId sldMasterId sldLayoutId"
+ARBITRARY_IDS = "ins del docPr sldId sldMasterId sldLayoutId"
 
 
 def name(tag):

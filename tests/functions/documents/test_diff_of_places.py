@@ -51,7 +51,7 @@ def test_a_deleted_slide_is_not_taken_for_an_imported_one(number):
     after = documents.delete_slide(before, number)
     after = documents.copy_slide(after, 1, source=drawings(7), to=number)
     deleted, added = lines(before, after)
-    assert deleted == f"slide {number}: slide {number} deleted"
+    assert deleted == f"slide {number}: slide {number} deleted, with 1 shape"
     assert added.startswith(f"slide {number}: slide {number} added")
 
 
