@@ -41,6 +41,8 @@ class Database:
         self.url = url
         self.blob_store = blob_store
         self.redacts_errors = False
+        self.is_outdated = False
+        """Whether it has format 1 and could not be upgraded, so that it lacks the later tables."""
         self.manage_schema = manage_schema
         self.dialect = _dialect_for(url, manage_schema)
         needs_own_schema = not manage_schema and not isinstance(self.dialect, Sqlite)

@@ -1,4 +1,4 @@
-"""Checks a database's format and tables when it is opened, and creates the missing tables."""
+"""Checks a database's format and tables when it is opened, and brings them up to date."""
 
 import warnings
 
@@ -12,41 +12,62 @@ from ontology.store.migrations import definitions
 
 
 def prepare(database: Database, schema: Schema) -> None:
-    """Create the missing tables. Raise `ProjectError` if the others differ from their classes."""
+    """Upgrade the format, and create the missing tables.
+
+    Raise `ProjectError` if the other tables differ from their classes.
+    """
     with database.reading() as connection:
-        if _is_ready(connection, database, schema):
-            return
-    # These look again under the lock, as another process may be opening it too.
-    with database.changing_tables() as connection:
-        create_own_tables(connection, database)
-        if database.manage_schema:
-            _create_tables(connection, schema)
-        connection.commit()
+        version = _format_version(connection, database)
+        has_tables = _has_declared_tables(connection, database, schema, is_new=not version)
+    if not has_tables:
+        # These look again under the lock, as another process may be opening it too.
+        with database.changing_tables() as connection:
+            create_own_tables(connection, database)
+            if database.manage_schema:
+                _create_tables(connection, schema)
+            connection.commit()
+    elif version < tables.FORMAT_VERSION:
+        _upgrade_if_writable(database)
 
 
 def create_own_tables(connection: sa.Connection, database: Database) -> None:
-    """Create ontofn's own tables and record the format version, unless that has been done."""
-    if _has_own_tables(connection, database):
+    """Create those of ontofn's own tables that are missing, and record the format version.
+
+    That is all the upgrade that format 1 needs, since format 2 only added tables.
+    """
+    if _format_version(connection, database) == tables.FORMAT_VERSION:
         return
     if database.own_schema and not sa.inspect(connection).has_schema(database.own_schema):
         connection.execute(sa.schema.CreateSchema(database.own_schema))
     tables.metadata.create_all(connection)
+    connection.execute(tables.format_version.delete())
     connection.execute(tables.format_version.insert().values(version=tables.FORMAT_VERSION))
 
 
-def _is_ready(connection: sa.Connection, database: Database, schema: Schema) -> bool:
-    """Return whether there is nothing to create or compare.
+def _upgrade_if_writable(database: Database) -> None:
+    """Upgrade the format. A database that is read-only or full stays as it is, and readable."""
+    try:
+        with database.changing_tables() as connection:
+            create_own_tables(connection, database)
+            connection.commit()
+    except StorageError:
+        database.is_outdated = True
+
+
+def _has_declared_tables(
+    connection: sa.Connection, database: Database, schema: Schema, *, is_new: bool
+) -> bool:
+    """Return whether none of the project's tables has to be created or compared.
 
     This quick test spares most openings the slow import of Alembic.
     """
-    has_own_tables = _has_own_tables(connection, database)
     missing = _missing(connection, schema)
     if not database.manage_schema and missing:
         raise ProjectError(
             f"The database has no {listing(missing)}. As manage_schema = false, ontofn changes no "
             "table: correct the class instead."
         )
-    if not has_own_tables or missing:
+    if is_new or missing:
         return False
     if not database.manage_schema:
         return True
@@ -63,17 +84,17 @@ def _is_ready(connection: sa.Connection, database: Database, schema: Schema) -> 
     return True
 
 
-def _has_own_tables(connection: sa.Connection, database: Database) -> bool:
-    """Return whether ontofn's own tables exist. Raise `StorageError` if their format is too new."""
+def _format_version(connection: sa.Connection, database: Database) -> int:
+    """Return the format version, or 0 if it has none. Raise `StorageError` if it is too new."""
     if not sa.inspect(connection).has_table(tables.format_version.name, database.own_schema):
-        return False
+        return 0
     version = connection.scalar(sa.select(sa.func.max(tables.format_version.c.version))) or 0
     if version > tables.FORMAT_VERSION:
         raise StorageError(
             f"The database has format version {version}, written by a newer ontofn. This one "
             f"reads up to version {tables.FORMAT_VERSION}: upgrade ontofn."
         )
-    return True
+    return version
 
 
 def _missing(connection: sa.Connection, schema: Schema) -> list[str]:
