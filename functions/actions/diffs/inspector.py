@@ -1,11 +1,11 @@
-"""Has workers that never ran a function compare, check, repair and redline files."""
+"""Has workers that never ran a function compare, check, repair, redline and merge files."""
 
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, NoReturn, TypeVar
 
@@ -16,13 +16,14 @@ from functions.execution.protocol.inspection import (
     inspection_requests,
     inspection_results,
 )
-from functions.execution.protocol.messages import Inspection, Redline, Repair
+from functions.execution.protocol.merge import ConflictingChange, MergeRequest, merge_requests
+from functions.execution.protocol.messages import FileJob, Inspection, Merge, Redline, Repair
 from functions.execution.protocol.redline import RedlineRequest, redline_requests
 from functions.execution.protocol.repair import RepairRequest, repair_requests
 from functions.execution.sandbox.backend import SandboxBackend, Worker
 from functions.loading.config import OWNER, Limits
 from ontology.client.backend import Backend
-from ontology.errors import Refused, SandboxError, TimedOut
+from ontology.errors import Refused, SandboxError, StorageError, TimedOut
 from ontology.media import Media
 from ontology.progress import Track, untracked
 from ontology.schema.model import Schema
@@ -44,6 +45,18 @@ class MadeFile:
     data: bytes
     notes: list[str]
     failure: str | None = None
+
+
+@dataclass(frozen=True)
+class MergedFile:
+    """A merged file with its notes, or else the conflicts or the failure that prevented it."""
+
+    data: bytes = b""
+    notes: list[str] = field(default_factory=list)
+    conflicts: list[ConflictingChange] = field(default_factory=list)
+    failure: str | None = None
+    may_succeed_later: bool = False
+    """Whether the failure lies with a worker or the storage, rather than with the files."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +96,11 @@ class Inspector:
         """Return a Word file with its changes tracked in `user`'s name, or why there is none."""
         task = _Task(self._redline, lambda _request, why, _read: _unmade(why), _unmade)
         return self._in_one_worker(task, [request], read)[0]
+
+    def merge(self, base: Media, ours: Media, theirs: Media, read: ReadFile) -> MergedFile:
+        """Return a file with the changes of both versions since `base`, or why there is none."""
+        task = _Task(self._merge, lambda _request, why, _read: _interrupted(why), _interrupted)
+        return self._in_one_worker(task, [MergeRequest(base.rid, ours.rid, theirs.rid)], read)[0]
 
     @property
     def _inspection(self) -> _Task[InspectionRequest, InspectionResult]:
@@ -161,9 +179,15 @@ class Inspector:
         files = _FilesOnly(self.schema, {request.before, request.after}, read)
         return _made(self._run(worker, Redline, redline_requests.dump_json(request), files))
 
-    def _run(
-        self, worker: Worker, job: type[Inspection | Repair | Redline], body: bytes, files: Backend
-    ) -> Run:
+    def _merge(self, worker: Worker, request: MergeRequest, read: ReadFile) -> MergedFile:
+        files = _FilesOnly(self.schema, {request.base, request.ours, request.theirs}, read)
+        run = self._run(worker, Merge, merge_requests.dump_json(request), files)
+        if failure := run.report.failure:
+            is_passing = isinstance(failure.as_error(), StorageError)
+            return MergedFile(failure=failure.message, may_succeed_later=is_passing)
+        return MergedFile(run.result, run.report.warnings, run.report.conflicts)
+
+    def _run(self, worker: Worker, job: type[FileJob], body: bytes, files: Backend) -> Run:
         """Run one job. Raise `_WorkerLost` if its worker does not survive it."""
         seconds = max(self.limits.timeout_seconds, _LEAST_SECONDS)
         limits = self.limits.model_copy(update={"timeout_seconds": seconds})
@@ -185,6 +209,10 @@ def _made(run: Run) -> MadeFile:
 
 def _unmade(why: str) -> MadeFile:
     return MadeFile(b"", [], why)
+
+
+def _interrupted(why: str) -> MergedFile:
+    return MergedFile(failure=why, may_succeed_later=True)
 
 
 def _failed(why: str) -> InspectionResult:

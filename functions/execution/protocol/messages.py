@@ -7,6 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from functions.api import UserFacingError
 from functions.documents.results.origins import Origin
+from functions.execution.protocol.merge import ConflictingChange
 from functions.loading.config import DependencySettings
 from ontology import errors
 from ontology.edits import EditRecord
@@ -97,6 +98,15 @@ class Redline:
     user: str
     timeout_seconds: float
     op: Literal["redline"] = "redline"
+
+
+@dataclass(frozen=True)
+class Merge:
+    """A job that merges two versions of a file. Its body is a `MergeRequest`."""
+
+    user: str
+    timeout_seconds: float
+    op: Literal["merge"] = "merge"
 
 
 @dataclass(frozen=True)
@@ -214,6 +224,8 @@ class Report:
     """Where each uploaded Office file came from, by the upload's id, if the job asked for that."""
     meant_losses: list[str] = field(default_factory=list)
     """What the helpers removed on purpose, as in "2 comments", if the job asked for origins."""
+    conflicts: list[ConflictingChange] = field(default_factory=list)
+    """What kept a `Merge` job from merging."""
     op: Literal["report"] = "report"
 
 
@@ -223,6 +235,7 @@ Question = (
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )
-AnyJob = Job | Snippet | Inspection | Repair | Redline
+FileJob = Inspection | Repair | Redline | Merge
+AnyJob = Job | Snippet | FileJob
 jobs: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="op")])
 answers = TypeAdapter(Answer)

@@ -31,6 +31,7 @@ from functions.execution.protocol.channel import Channel
 from functions.execution.protocol.messages import Report
 from functions.execution.runners.in_process import InProcessCodeInterpreterResolver
 from functions.execution.worker.inspection.job import inspect_file
+from functions.execution.worker.inspection.merge_job import merge_file
 from functions.execution.worker.inspection.redline_job import redline_file
 from functions.execution.worker.inspection.repair_job import repair_file
 from functions.execution.worker.pipe_backend import PipeBackend
@@ -61,12 +62,21 @@ def serve_jobs(catalog: Catalog, connection: socket.socket, folder: Path) -> Non
                     backend.finish(*_run_snippet(body.decode(), namespace, catalog))
             else:
                 with current_run_context.set_to(RunContext(job.user, backend)):
-                    if isinstance(job, messages.Repair):
-                        backend.finish(*repair_file(body, backend))
-                    elif isinstance(job, messages.Redline):
-                        backend.finish(*redline_file(body, backend, job.user))
-                    else:
-                        backend.finish(Report(), inspect_file(body, backend))
+                    backend.finish(*_work_on_files(job, body, backend))
+
+
+def _work_on_files(
+    job: messages.FileJob, body: bytes, backend: PipeBackend
+) -> tuple[Report, bytes]:
+    match job:
+        case messages.Inspection():
+            return Report(), inspect_file(body, backend)
+        case messages.Repair():
+            return repair_file(body, backend)
+        case messages.Redline():
+            return redline_file(body, backend, job.user)
+        case messages.Merge():
+            return merge_file(body, backend)
 
 
 def _engine_resources(
