@@ -7,6 +7,7 @@ from functools import partial
 from functions.actions.diffs.comparison import with_diffs
 from functions.actions.diffs.inspector import Inspector
 from functions.actions.diffs.notes import with_notes
+from functions.actions.diffs.undoing import merge_for_undo
 from functions.actions.notices import run_with_notices
 from functions.actions.outcome import Outcome
 from functions.actions.parameters import recorded_parameters
@@ -120,7 +121,8 @@ class Runner:
     def plan_undo(self, id: str) -> Plan:
         """Return the plan that takes one applied action back."""
         with self.store.snapshot(bulk=True) as snapshot:
-            return self._compared(plan_undo(id, snapshot), snapshot)
+            merge = partial(merge_for_undo, self._own_inspector, snapshot)
+            return self._compared(plan_undo(id, snapshot, merge), snapshot)
 
     def rehearse(self, plan: Plan) -> None:
         """Try the plan's writes, and keep none. Data that changed meanwhile give only a warning."""

@@ -149,6 +149,13 @@ class Log:
         rows = self.reader.rows(query.order_by(actions.c.number.desc())) or self.reader.rows(whole)
         return rows[0].id if rows else None
 
+    def is_undone(self, id: str) -> bool:
+        """Return whether this action has been undone, and that undo has not been undone in turn."""
+        is_undone = False
+        while undoing := self.undo_of(id):
+            id, is_undone = undoing, not is_undone
+        return is_undone
+
     def whole_plan(self, id: str) -> Plan | None:
         """Return a proposal's plan, whatever the user's grants, or None if there is no such id."""
         row = self._row(proposals, id)

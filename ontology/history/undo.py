@@ -1,7 +1,7 @@
 """Makes the plan that undoes an applied action."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from ontology.edits import EditRecord
 from ontology.errors import CannotUndo, NotPermitted, Refused, listing
 from ontology.history.log import Log
 from ontology.media import Media
-from ontology.plan import Change, Plan, Target, Values, link_of
+from ontology.plan import Change, Plan, Target, Values, files_among, link_of
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
 from ontology.store.planning.planner import make_plan
@@ -28,6 +28,14 @@ _INVERSE: dict[str, Any] = {
 }
 
 
+class Unmergeable(Exception):
+    """An action's change to a file cannot be told apart from later ones. The message says why."""
+
+
+MergeFiles = Callable[[Media, Media, Media], bytes]
+"""Takes a base and two versions of it, and returns their merge or raises `Unmergeable`."""
+
+
 class _Obstacle(NamedTuple):
     """A later change that prevents an undo. `what` says what has happened to the object."""
 
@@ -35,13 +43,16 @@ class _Obstacle(NamedTuple):
     what: str
     names: Sequence[str] = ()
     """The properties that have changed, if the obstacle is a later edit."""
+    detail: str = ""
+    """Why a file's later changes could not be kept."""
 
 
-def plan_undo(id: str, snapshot: Reader) -> Plan:
+def plan_undo(id: str, snapshot: Reader, merge: MergeFiles) -> Plan:
     """Return the plan that undoes the action with this id.
 
-    Raise `CannotUndo` if a later change stands in the way, and `NotPermitted` if the user may not
-    see or make every change.
+    A file that has changed since gets the reverse of the action's change merged into it. Raise
+    `CannotUndo` if a later change stands in the way, and `NotPermitted` if the user may not see or
+    make every change.
     """
     log = Log(snapshot)
     entry = log.entry(id)
@@ -51,8 +62,19 @@ def plan_undo(id: str, snapshot: Reader) -> Plan:
     if len(entry.changes) < len(changes):
         raise NotPermitted(f"{id} changed objects that you cannot see, so you cannot undo it.")
     remaining = (_still_declared(change, snapshot) for change in changes)
-    plan = _Undo(id, snapshot).plan([change for change in remaining if change])
+    # Merging the reverse a second time could put back a deleted passage twice.
+    mergeable = set() if log.is_undone(id) else _replaced_files(entry.changes)
+    plan = _Undo(id, snapshot, merge, mergeable).plan([change for change in remaining if change])
     return replace(plan, parameters={"id": id, "action": log.first_cause(id)})
+
+
+def _replaced_files(shown: Sequence[Change]) -> set[tuple[Target, str]]:
+    """Return the properties in which one file replaced another, and the user may see both."""
+    return {
+        (change.target, name)
+        for change in shown
+        for name in files_among(change.before).keys() & files_among(change.after).keys()
+    }
 
 
 def _still_declared(change: Change, snapshot: Reader) -> Change | None:
@@ -82,14 +104,23 @@ class _Undo:
 
     id: str
     snapshot: Reader
+    merge: MergeFiles
+    mergeable: set[tuple[Target, str]]
+    """The file properties whose later changes may be kept by a merge."""
 
     def plan(self, changes: list[Change]) -> Plan:
         """Plan the inverse of the changes. Refuse if the plan would do anything more or less."""
         stored = self._stored(changes)
         objects = [each for each in changes if not each.is_link]
         self._refuse([x for each in objects for x in self._moved(each, stored.get(each.target))])
-        records = [self._inverse(each, stored.get(each.target, {})) for each in changes]
+        merged = self._merged_files(objects, stored)
+        records = [
+            self._inverse(each, stored.get(each.target, {}), merged.get(each.target, {}))
+            for each in changes
+        ]
         plan = make_plan(UNDO, records, self.snapshot)
+        if merged:
+            plan.warnings.append(self._note_on_merging(merged))
         expected = {_identity(replace(each, kind=_INVERSE[each.kind])): each for each in changes}
         planned = {_identity(each): each for each in plan.changes}
         beyond = [each for identity, each in planned.items() if identity not in expected]
@@ -122,13 +153,52 @@ class _Undo:
             each.name for each in self.snapshot.schema.types[change.type].onupdate_properties
         }
         watched = change.after.keys() - automatic or change.after.keys()
+        watched = {name for name in watched if (change.target, name) not in self.mergeable}
         if moved := sorted(name for name in watched if stored[name] != change.after[name]):
             redactor = Redactor(self.snapshot)
             shown = [name for name in moved if redactor.shows(change.type, name)]
             what = f"its {listing(shown)}" if shown else "a hidden property"
             yield _Obstacle(change, f"has had {what} changed", moved)
 
-    def _inverse(self, change: Change, stored: Values) -> EditRecord:
+    def _merged_files(
+        self, changes: list[Change], stored: dict[Target, Values]
+    ) -> dict[Target, Values]:
+        """Return the new value of each file that has changed since. Refuse if one has none."""
+        merged: dict[Target, Values] = defaultdict(dict)
+        obstacles = []
+        for change in changes:
+            for name, after in files_among(change.after).items():
+                if (change.target, name) not in self.mergeable:
+                    continue
+                if (present := stored[change.target][name]) == after:
+                    continue
+                try:
+                    before = files_among(change.before)[name]
+                    merged[change.target][name] = self._reversed(before, after, present)
+                except Unmergeable as error:
+                    what = f"has had its {name} changed"
+                    obstacles.append(_Obstacle(change, what, [name], str(error)))
+        self._refuse(obstacles)
+        return merged
+
+    def _reversed(self, before: Media, after: Media, present: Media | None) -> Media:
+        """Return the present file, without the change from `before` to `after`."""
+        if present is None:
+            raise Unmergeable("The file has been removed.")
+        named_by = before if present.file.filename == after.file.filename else present
+        merged = self.snapshot.upload(self.merge(after, before, present), named_by.file.filename)
+        if merged == present:
+            raise Unmergeable("Nothing of the action is left in the file.")
+        return type(present)(merged.source, merged.file, self.snapshot)
+
+    def _note_on_merging(self, merged: dict[Target, Values]) -> str:
+        labels = [self.snapshot.schema.types[name].label(key) for name, key in merged]
+        return (
+            f"Edited since this action: {listing(labels, 5)}. The undo takes out only the "
+            "action's own changes, and keeps the later ones."
+        )
+
+    def _inverse(self, change: Change, stored: Values, merged_files: Values) -> EditRecord:
         """Return the edit that takes a change back.
 
         An `onupdate` value is restored only if the user may write it and it has not changed since.
@@ -144,7 +214,7 @@ class _Undo:
                 writable = self.snapshot.access.writable("edit", type_schema, name, UNDO)
                 if writable is NOTHING or stored[name] != (change.after or {}).get(name):
                     values.pop(name, None)
-        return _INVERSE[change.kind], change.type, change.key, values
+        return _INVERSE[change.kind], change.type, change.key, values | merged_files
 
     def _restorable(self, value: object) -> object:
         """Return an old value in a form that an edit can assign.
@@ -158,15 +228,16 @@ class _Undo:
     def _refuse(self, obstacles: list[_Obstacle]) -> None:
         """Raise `CannotUndo`, naming the first few obstacles, if there are any."""
         if obstacles:
-            told = [self._explained(*each) for each in obstacles[:5]]
+            told = [f"{self._explained(each)} {each.detail}".strip() for each in obstacles[:5]]
             more = f" And {len(obstacles) - 5:,} more." if len(obstacles) > 5 else ""
             raise CannotUndo(
                 f"{self.id} cannot be undone, so nothing was changed. {' '.join(told)}{more} Undo "
                 "the later change first, or make a new edit."
             )
 
-    def _explained(self, change: Change, what: str, names: Sequence[str]) -> str:
+    def _explained(self, obstacle: _Obstacle) -> str:
         """Describe an obstacle, with the later action that caused it if the user can see that."""
+        change, what, names, _ = obstacle
         log = Log(self.snapshot)
         label = self.snapshot.schema.types[change.type].label(change.key)
         for summary in log.entries(_MOST_LOOKED_AT, target=change.target):
