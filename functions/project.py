@@ -364,10 +364,13 @@ class Project:
         self, type: type[ObjectType] | str, track: Track = untracked, *, force: bool = False
     ) -> Iterator["Export"]:
         """Yield an export of this type, from one snapshot of the data."""
+        from ontology.history.versions import known_digests
         from ontology.transfer.exporting import Export
 
         with self._in_use(), self.store.snapshot() as snapshot:
-            yield Export(snapshot, self.type_schema(type), track, force)
+            exported = self.type_schema(type)
+            known = partial(known_digests, snapshot, exported)
+            yield Export(snapshot, exported, track, known, force)
         for notice in snapshot.notices:
             collect_or_warn(notice)
 

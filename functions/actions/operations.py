@@ -7,7 +7,7 @@ of them get idempotency keys, reruns after a conflict, approval and cancellation
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -103,9 +103,15 @@ class Import(Operation):
     action = IMPORT
 
     def plan(self, runner: Runner) -> Plan:
-        return runner.tracking(self.track).plan_built_in(
-            self.action, self._edits, self._parameters()
-        )
+        from ontology.history.versions import reversion_warnings
+
+        tracked = runner.tracking(self.track)
+        plan = tracked.plan_built_in(self.action, self._edits, self._parameters())
+        if not self.type_schema.media:
+            return plan
+        with runner.store.snapshot() as snapshot:
+            reversions = reversion_warnings(plan.changes, snapshot, self.type_schema.name)
+        return replace(plan, warnings=[*plan.warnings, *reversions])
 
     def identities(self) -> list[Any]:
         from ontology.transfer.importing import input_digests

@@ -4,10 +4,10 @@ import itertools
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from ontology.errors import Refused, listing
+from ontology.errors import Refused
 
 _LONGEST_BYTES = 240
 
@@ -53,18 +53,9 @@ def _comparable(path: object) -> str:
     return str(path) if sys.platform == "linux" else str(path).casefold()
 
 
-def check_free(folder: Path, paths: list[PurePosixPath], force: bool) -> None:
-    """Raise `Refused` if a path follows a link out of the folder, or exists and `force` is off."""
+def check_inside(folder: Path, paths: Iterable[PurePosixPath]) -> None:
+    """Raise `Refused` if a path follows a link out of the folder."""
     root = folder.resolve()
     for path in paths:
         if not (folder / path).resolve().is_relative_to(root):
             raise Refused(f"{folder / path} is a link out of {folder}. Nothing was written.")
-    if force:
-        return
-    present = [str(folder / path) for path in paths if (folder / path).exists()]
-    if present:
-        verb = "exists" if len(present) == 1 else "exist"
-        raise Refused(
-            f"{listing(present)} already {verb}, so nothing was written. "
-            "To overwrite, pass --force."
-        )

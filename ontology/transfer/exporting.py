@@ -1,6 +1,6 @@
 """Exports objects to a table file, or the files that they hold to a folder."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -14,12 +14,22 @@ from ontology.progress import Track
 from ontology.schema.model import TypeSchema
 from ontology.store.read.reader import Reader
 from ontology.transfer.drafts import Drafts, writing_files
-from ontology.transfer.export_paths import check_free, distinct_paths
+from ontology.transfer.export_paths import check_inside, distinct_paths
 from ontology.transfer.folders import document_property
+from ontology.transfer.overwriting import digest_on_disk, refusal_to_overwrite
 from ontology.transfer.writing import BY_SUFFIX, EXCEL_ROWS
 
-Files = dict[Source, tuple[PurePosixPath, Media]]
-"""The files to export, keyed by their source: each one's relative path and its `Media`."""
+
+@dataclass(frozen=True)
+class _Placed:
+    """A file to export, with its relative path and the key of its object."""
+
+    path: PurePosixPath
+    media: Media
+    key: Any
+
+
+Files = dict[Source, _Placed]
 
 
 @dataclass(frozen=True)
@@ -29,19 +39,21 @@ class Exported:
     objects: int
     """The number of rows in the table, or 0 if only files were written."""
     files: int
-    """The number of files that were written from media properties."""
+    """The number of files from media properties, with any that were there already."""
 
 
 @dataclass(frozen=True)
 class Export:
     """An export of one object type, limited to what the snapshot's user may see.
 
-    Existing files are overwritten only if `force` is set.
+    Existing files are overwritten only if `force` is set. `known_digests` gives the SHA-256 of
+    every version of a file that the objects with some keys have held.
     """
 
     snapshot: Reader
     type_schema: TypeSchema
     track: Track
+    known_digests: Callable[[Collection[Any]], Collection[str]]
     force: bool = False
 
     def to_stream(self, stream: IO[bytes], suffix: str) -> None:
@@ -77,9 +89,9 @@ class Export:
         return self._to_folder(folder, self._placed(stored, PurePosixPath()))
 
     def _to_folder(self, folder: Path, files: Files) -> Exported:
-        check_free(folder, [each for each, _ in files.values()], self.force)
+        missing = self._to_write(folder, files)
         with writing_files() as drafts:
-            self._write_files(folder, files, drafts)
+            self._write_files(folder, missing, drafts)
         return Exported(0, len(files))
 
     def _to_table(self, path: Path) -> Exported:
@@ -94,16 +106,34 @@ class Export:
             raise LimitExceeded(
                 f"A sheet holds at most {EXCEL_ROWS:,} rows, not {count:,}. Export to .csv."
             )
-        paths = [PurePosixPath(path.name), *(each for each, _ in files.values())]
-        check_free(path.parent, paths, self.force)
+        check_inside(path.parent, [PurePosixPath(path.name)])
+        missing = self._to_write(path.parent, files, table=path if path.exists() else None)
         with writing_files() as drafts, drafts.draft_of(path) as draft, draft.open("wb") as file:
             self._write_table(file, suffix, files)
-            self._write_files(path.parent, files, drafts)
+            self._write_files(path.parent, missing, drafts)
         return Exported(count, len(files))
+
+    def _to_write(self, folder: Path, files: Files, table: Path | None = None) -> list[_Placed]:
+        """Return the files that the folder does not have yet, with the same content.
+
+        Without `force`, raise `Refused` if any would replace a file, or if there is an old `table`.
+        """
+        check_inside(folder, (each.path for each in files.values()))
+        on_disk = {each.path: digest_on_disk(folder / each.path) for each in files.values()}
+        wanted = [each for each in files.values() if on_disk[each.path] != each.media.file.sha256]
+        taken = [each for each in wanted if (folder / each.path).exists()]
+        if self.force or not (taken or table):
+            return wanted
+        known = self.known_digests({each.key for each in taken})
+        raise refusal_to_overwrite(
+            unknown=[folder / each.path for each in taken if on_disk[each.path] not in known],
+            held=[folder / each.path for each in taken if on_disk[each.path] in known],
+            table=table,
+        )
 
     def _write_table(self, file: IO[bytes], suffix: str, files: Files) -> None:
         def as_cell(value: object) -> object:
-            return str(files[value.source][0]) if isinstance(value, Media) else value
+            return str(files[value.source].path) if isinstance(value, Media) else value
 
         names = [each.name for each in self.snapshot.access.shown(self.type_schema)]
         objects: Any = iter(self._objects)
@@ -114,10 +144,10 @@ class Export:
         with closing(objects):  # If writing fails, the scan must end before its database closes.
             BY_SUFFIX[suffix](file, names, rows)
 
-    def _write_files(self, folder: Path, files: Files, drafts: Drafts) -> None:
-        for path, media in self.track(files.values(), len(files), "Writing files"):
-            with drafts.draft_of(folder / path) as draft:
-                draft.write_bytes(self.snapshot.read_media(media))
+    def _write_files(self, folder: Path, files: list[_Placed], drafts: Drafts) -> None:
+        for each in self.track(files, len(files), "Writing files"):
+            with drafts.draft_of(folder / each.path) as draft:
+                draft.write_bytes(self.snapshot.read_media(each.media))
 
     def _files(self, parent: PurePosixPath) -> Files:
         """Return every file that the objects hold, each with a path under `parent`."""
@@ -146,7 +176,7 @@ class Export:
             owner = str(key) if has_one_media_property else f"{key}-{name}"
             wanted.append((stored_path, owner))
         placed = zip(held, distinct_paths(wanted), strict=True)
-        return {media.source: (parent / path, media) for (_, _, media), path in placed}
+        return {file.source: _Placed(parent / path, file, key) for (key, _, file), path in placed}
 
     @property
     def _objects(self) -> ObjectSet:

@@ -69,7 +69,7 @@ def import_(
 @click.command()
 @type_argument
 @click.argument("path", metavar="[FILE|FOLDER]", type=click.Path(path_type=Path), required=False)
-@click.option("--force", is_flag=True, help="Overwrite files that exist.")
+@click.option("--force", is_flag=True, help="Overwrite files that differ, even newer work.")
 @click.option("--changed-by", metavar="ID", help="Only the files that this action stored.")
 @pass_options
 def export(
