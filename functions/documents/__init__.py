@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from functions.documents.editing.updating import update_references
     from functions.documents.errors import CannotEdit, NoMatch, UnreadableFile
     from functions.documents.files import Edited
+    from functions.documents.merging.conflicts import MergeConflict
+    from functions.documents.merging.versions import merge
     from functions.documents.pdf.converting import to_pdf
     from functions.documents.reading.cell_values import cells
     from functions.documents.reading.outlining import outline
@@ -50,6 +52,7 @@ __all__ = [
     "Comment",
     "Edited",
     "Formula",
+    "MergeConflict",
     "NoMatch",
     "Revision",
     "UnreadableFile",
@@ -77,6 +80,7 @@ __all__ = [
     "insert_document",
     "insert_paragraphs",
     "insert_rows",
+    "merge",
     "move_slide",
     "outline",
     "passages",
@@ -106,6 +110,7 @@ _HOMES = {
     "Comment": "commenting.comment",
     "Edited": "files",
     "Formula": "workbook.formulas",
+    "MergeConflict": "merging.conflicts",
     "NoMatch": "errors",
     "Revision": "word.revisions.reviewing",
     "UnreadableFile": "errors",
@@ -133,6 +138,7 @@ _HOMES = {
     "insert_document": "editing.inserting",
     "insert_paragraphs": "editing.inserting",
     "insert_rows": "editing.rows_and_columns",
+    "merge": "merging.versions",
     "move_slide": "slides.editing.arranging",
     "outline": "reading.outlining",
     "passages": "reading.searching",
