@@ -42,6 +42,7 @@ requirements:
     - sqlalchemy >=2.1,<2.2
     - typing_extensions >=4.14.1
     - wasmtime >=49,<50
+    - watchfiles >=1.1
 
 test:
   commands:
