@@ -4,6 +4,7 @@ import atexit
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
@@ -21,6 +22,9 @@ from ontology.store.db.database import Database
 from ontology.store.media.blob_stores import blob_store_at
 from ontology.store.store import Store
 
+if TYPE_CHECKING:
+    from functions.sync.disk.live_folders import LiveFolder
+
 
 class Runtime:
     """A project's code, database and sandbox, which all its users share."""
@@ -34,6 +38,7 @@ class Runtime:
         functions, self.code = agent_tools() | loaded.functions(), loaded.code
         self.catalog = Catalog(self.code.schema(), functions, config.limits, config.sandbox.preload)
         check_settings(config, self.catalog)
+        self.live_folders = _live_folders(folder, config, self.catalog)
         url, media = config.database_url(folder), config.media_location(folder)
         setup = Setup(
             code=self.code.settings,
@@ -75,6 +80,15 @@ class Runtime:
 
     def _store_on(self, database: Database) -> Store:
         return Store(self.catalog.schema, database, self.config.limits.for_uploads)
+
+
+def _live_folders(folder: Path, config: Config, catalog: Catalog) -> dict[str, "LiveFolder"]:
+    """Return the live folders by their type's name. Without any, their code is not imported."""
+    if not config.folders:
+        return {}
+    from functions.sync.disk.live_folders import live_folders
+
+    return live_folders(folder, config, catalog.schema)
 
 
 def _scratch(path: Path) -> Database:

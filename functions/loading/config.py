@@ -70,6 +70,15 @@ class ActionSettings(_Section):
     on_loss: Literal["warn", "refuse", "repair"] = "warn"
 
 
+class FolderSettings(_Section):
+    """A `[folders.TYPE]` table: the folder that a type's files are kept in step with."""
+
+    path: str
+    property: str | None = None
+    ignore: list[str] = []
+    allow_executable: list[str] = []
+
+
 class UserSettings(_Section):
     """A `[users.NAME]` table: a user's roles, and the attributes that grants can refer to."""
 
@@ -109,6 +118,7 @@ class Config(CodeSettings):
     limits: Limits = Limits()
     functions: dict[str, FunctionSettings] = {}
     actions: dict[str, ActionSettings] = {}
+    folders: dict[str, FolderSettings] = {}
     users: dict[str, UserSettings] = {}
     dependencies: dict[str, DependencySettings] = {}
     sandbox: SandboxSettings = SandboxSettings()

@@ -1,0 +1,1 @@
+"""Keeps live folders in step with the objects that hold their files."""

@@ -1,0 +1,1 @@
+"""Reads and writes a live folder safely. Nothing here knows of the database."""
