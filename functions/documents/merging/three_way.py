@@ -1,6 +1,10 @@
 """The three versions of an Office file, as a format's merger is given them."""
 
+from collections.abc import Callable
+from copy import copy
+
 from functions.documents.addresses import Address
+from functions.documents.merging.carrying import Carrier
 from functions.documents.merging.conflicts import Conflict
 from functions.documents.opc.package import Package
 
@@ -8,6 +12,9 @@ BOTH_CHANGED = "both changed it"
 CHANGED_AND_DELETED = "one changed it, and the other deleted it"
 BOTH_MOVED = "both moved it, to different places"
 NO_CERTAIN_PLACE = "its place is uncertain, since what lies round it was moved or deleted"
+
+MergeEmbedded = Callable[[bytes, bytes, bytes], bytes | None]
+"""Merges the base's, the source's and the target's embedded Office file, or returns None."""
 
 
 class ThreeWay:
@@ -18,12 +25,20 @@ class ThreeWay:
     """
 
     def __init__(
-        self, base: Package, source: Package, target: Package, *, source_is_ours: bool = True
+        self,
+        base: Package,
+        source: Package,
+        target: Package,
+        *,
+        source_is_ours: bool = True,
+        merge_embedded: MergeEmbedded = lambda base, source, target: None,
     ) -> None:
         self.base = base
         self.source = source
         self.target = target
         self.original_target = target.copy()
+        self.carrier = Carrier(source, target)
+        self.merge_embedded = merge_embedded
         self.conflicts: list[Conflict] = []
         """The changes that contradict each other."""
         self.not_carried: list[Conflict] = []
@@ -34,6 +49,13 @@ class ThreeWay:
     @property
     def has_failed(self) -> bool:
         return bool(self.conflicts or self.not_carried)
+
+    def with_copies(self, base: Package, source: Package) -> "ThreeWay":
+        """Return the same merge, with copies of the base and source that a merger has adapted."""
+        other = copy(self)
+        other.base, other.source = base, source
+        self.carrier.source = source
+        return other
 
     def conflict(
         self,
