@@ -175,11 +175,14 @@ class Project:
         With `propose`, every action becomes a proposal. With `outbox`, a tool can export files
         to that folder.
         """
+        from functions.sync.disk.overlaps import check_outbox
         from functions.tools import ToolOptions, toolbox
 
         if propose:
             check_may_propose(self.runtime.config, self.store.user_name)
         folder = None if outbox is None else Path(outbox).expanduser().resolve()
+        if folder:
+            check_outbox(folder, self.folder, self.runtime.config)
         return toolbox.text_tools(self, ToolOptions(propose=propose, outbox=folder))
 
     # History and proposals.
@@ -364,13 +367,15 @@ class Project:
         self, type: type[ObjectType] | str, track: Track = untracked, *, force: bool = False
     ) -> Iterator["Export"]:
         """Yield an export of this type, from one snapshot of the data."""
+        from functions.sync.disk.overlaps import check_export
         from ontology.history.versions import known_digests
         from ontology.transfer.exporting import Export
 
         with self._in_use(), self.store.snapshot() as snapshot:
             exported = self.type_schema(type)
             known = partial(known_digests, snapshot, exported)
-            yield Export(snapshot, exported, track, known, force)
+            check_destinations = partial(check_export, self.runtime.live_folders)
+            yield Export(snapshot, exported, track, known, check_destinations, force)
         for notice in snapshot.notices:
             collect_or_warn(notice)
 

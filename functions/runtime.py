@@ -3,6 +3,7 @@
 import atexit
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from functions.execution.protocol.setup import Setup
 from functions.folders import FILENAME
 from functions.loading.catalog import Catalog
 from functions.loading.config import Config
-from functions.loading.folder import load_folder
+from functions.loading.folder import FolderCode, load_folder
 from ontology.store.db.database import Database
 from ontology.store.media.blob_stores import blob_store_at
 from ontology.store.store import Store
@@ -38,7 +39,8 @@ class Runtime:
         functions, self.code = agent_tools() | loaded.functions(), loaded.code
         self.catalog = Catalog(self.code.schema(), functions, config.limits, config.sandbox.preload)
         check_settings(config, self.catalog)
-        self.live_folders = _live_folders(folder, config, self.catalog)
+        self.live_folders = self._live_folders(loaded)
+        live_roots = [each.folder.root for each in self.live_folders.values()]
         url, media = config.database_url(folder), config.media_location(folder)
         setup = Setup(
             code=self.code.settings,
@@ -47,7 +49,7 @@ class Runtime:
             limits=config.limits,
             preload=config.sandbox.preload,
             read=[folder / Path(each).expanduser() for each in config.sandbox.read],
-            private=[folder, folder / FILENAME, *_files_of(url, media)],
+            private=[folder, folder / FILENAME, *_files_of(url, media), *live_roots],
         )
         self.sandbox = sandbox_for(config.sandbox.backend, setup)
         self.inspector = Inspector(self.sandbox, config.limits, self.catalog.schema)
@@ -78,17 +80,23 @@ class Runtime:
         finally:
             self.store.close()
 
+    def _live_folders(self, loaded: FolderCode) -> dict[str, "LiveFolder"]:
+        """Return the live folders by their type's name. Without any, their code is not imported."""
+        if not self.config.folders:
+            return {}
+        from functions.sync.disk.live_folders import live_folders
+
+        modules = [Path(each.path) for each in loaded.sources.values() if each.path]
+        schema = self.catalog.schema
+        return live_folders(self.folder, self.config, schema, modules, lambda: self.store.live)
+
     def _store_on(self, database: Database) -> Store:
-        return Store(self.catalog.schema, database, self.config.limits.for_uploads)
+        store = Store(self.catalog.schema, database, self.config.limits.for_uploads)
+        if self.live_folders:
+            from functions.sync.disk.keys import check_keys
 
-
-def _live_folders(folder: Path, config: Config, catalog: Catalog) -> dict[str, "LiveFolder"]:
-    """Return the live folders by their type's name. Without any, their code is not imported."""
-    if not config.folders:
-        return {}
-    from functions.sync.disk.live_folders import live_folders
-
-    return live_folders(folder, config, catalog.schema)
+            store.check_plan = partial(check_keys, self.live_folders)
+        return store
 
 
 def _scratch(path: Path) -> Database:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from ontology.errors import InvalidValue
+from ontology.errors import InvalidValue, ProjectError
 
 if TYPE_CHECKING:
     from functions.cli.framework import Options
@@ -90,12 +91,26 @@ def agent_options(command: F) -> F:
     )
 
 
-def tool_options(propose: bool, confirm: bool, outbox: Path | None) -> ToolOptions:
+def tool_options(
+    options: Options, propose: bool, confirm: bool, outbox: Path | None
+) -> ToolOptions:
     if propose and confirm:
         raise click.UsageError("--propose and --confirm exclude each other. Pass one of them.")
     from functions.tools import ToolOptions
 
-    return ToolOptions(propose, confirm, outbox.expanduser().resolve() if outbox else None)
+    if outbox:
+        outbox = outbox.expanduser().resolve()
+        _check_outbox(options, outbox)
+    return ToolOptions(propose, confirm, outbox)
+
+
+def _check_outbox(options: Options, outbox: Path) -> None:
+    from functions.loading.config import read_config
+    from functions.sync.disk.overlaps import check_outbox
+
+    # Settings that cannot be read are reported later, and every export checks where it writes.
+    with suppress(ProjectError):
+        check_outbox(outbox, options.folder(), read_config(options.folder()))
 
 
 def reading_options(command: F) -> F:

@@ -14,7 +14,7 @@ from ontology.plan import Plan, Receipt
 from ontology.reads import Reads
 from ontology.schema.access import User
 from ontology.schema.model import Schema
-from ontology.store.commit.transaction import Approval, Commit, CommitOptions
+from ontology.store.commit.transaction import Approval, Commit, CommitOptions, PlanCheck
 from ontology.store.db.database import Contention, Database
 from ontology.store.db.opening import prepare
 from ontology.store.media.blobs import BlobWriter
@@ -36,6 +36,8 @@ class Store:
         self.schema = schema
         self.user: User | None = None
         self.database = database
+        self.check_plan: PlanCheck | None = None
+        """A further rule for every plan, which is applied in the transaction that writes it."""
         self._limits = limits
         try:
             prepare(self.database, schema)
@@ -91,17 +93,13 @@ class Store:
         """Write the plan and roll back, to raise what only the database's constraints can find."""
         if plan.changes:
             options = CommitOptions(approval=approval)
-            retry_on_contention(
-                Commit(self.database, self.reader_on, self.user, plan, options).rehearse
-            )
+            retry_on_contention(self._commit_of(plan, options).rehearse)
 
     def commit(self, plan: Plan, options: CommitOptions) -> Receipt:
         """Apply the plan in one transaction, or store it as a proposal if it has approvers."""
         if not plan.changes and not options.key:
             return plan.receipt(None, "unchanged")
-        return retry_on_contention(
-            Commit(self.database, self.reader_on, self.user, plan, options).run
-        )
+        return retry_on_contention(self._commit_of(plan, options).run)
 
     def stage(self, content: bytes, filename: str) -> Media:
         """Keep a file for a later action of this user's, on any server."""
@@ -131,6 +129,9 @@ class Store:
         reader = Reader(self.schema, self.database, Uploads(self._limits, self.live.uploads), user)
         with reader.pinned_to(connection):
             yield reader
+
+    def _commit_of(self, plan: Plan, options: CommitOptions) -> Commit:
+        return Commit(self.database, self.reader_on, self.user, plan, options, self.check_plan)
 
 
 def retry_on_contention(transaction: Callable[[], T]) -> T:

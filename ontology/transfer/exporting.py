@@ -47,13 +47,15 @@ class Export:
     """An export of one object type, limited to what the snapshot's user may see.
 
     Existing files are overwritten only if `force` is set. `known_digests` gives the SHA-256 of
-    every version of a file that the objects with some keys have held.
+    every version of a file that the objects with some keys have held. `check_destinations` raises
+    if any of some files may not be written.
     """
 
     snapshot: Reader
     type_schema: TypeSchema
     track: Track
     known_digests: Callable[[Collection[Any]], Collection[str]]
+    check_destinations: Callable[[Iterable[Path]], None]
     force: bool = False
 
     def to_stream(self, stream: IO[bytes], suffix: str) -> None:
@@ -107,6 +109,7 @@ class Export:
                 f"A sheet holds at most {EXCEL_ROWS:,} rows, not {count:,}. Export to .csv."
             )
         check_inside(path.parent, [PurePosixPath(path.name)])
+        self.check_destinations([path])
         missing = self._to_write(path.parent, files, table=path if path.exists() else None)
         with writing_files() as drafts, drafts.draft_of(path) as draft, draft.open("wb") as file:
             self._write_table(file, suffix, files)
@@ -119,6 +122,7 @@ class Export:
         Without `force`, raise `Refused` if any would replace a file, or if there is an old `table`.
         """
         check_inside(folder, (each.path for each in files.values()))
+        self.check_destinations(folder / each.path for each in files.values())
         on_disk = {each.path: digest_on_disk(folder / each.path) for each in files.values()}
         wanted = [each for each in files.values() if on_disk[each.path] != each.media.file.sha256]
         taken = [each for each in wanted if (folder / each.path).exists()]

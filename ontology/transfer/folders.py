@@ -1,6 +1,7 @@
 """Presents a folder of documents as a table with one row for each file, ready to import."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NoReturn
@@ -8,10 +9,10 @@ from typing import NoReturn
 from ontology.errors import BadInput, listing
 from ontology.schema.model import TypeSchema
 from ontology.transfer.reading.table import Column, Table
+from ontology.transfer.skipped_names import is_system_name, is_temporary_file
 
-_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
 # A project may be created inside the folder that it imports, and must not import its own files.
-_PROJECT_FILES = {"ontofn.toml", "objects.py", "tools.py"}
+_PROJECT_FILES = {"objects.py", "tools.py", "test_tools.py"}
 
 
 def folder_table(folder: Path, type_schema: TypeSchema) -> Table:
@@ -50,32 +51,28 @@ def _documents_in(folder: Path, notes: list[str]) -> list[str]:
     """Return the sorted relative paths of a folder's files. Add a note about any skipped."""
     root = folder.resolve()
     found: list[str] = []
-    skipped: list[str] = []
+    skipped: defaultdict[str, list[str]] = defaultdict(list)
     for path in _walk(folder):
         relative = path.relative_to(folder).as_posix()
-        if path.is_file() and path.resolve().is_relative_to(root):
+        if is_temporary_file(path.name):
+            skipped["temporary files"].append(relative)
+        elif path.is_file() and path.resolve().is_relative_to(root):
             found.append(relative)
         else:
-            skipped.append(relative)
-    if skipped:
-        notes.append(f"{folder}: skipped {listing(skipped)} (links or special files).")
+            skipped["links or special files"].append(relative)
+    notes += [f"{folder}: skipped {listing(paths)} ({kind})." for kind, paths in skipped.items()]
     return sorted(found)
 
 
 def _walk(folder: Path) -> Iterator[Path]:
     """Yield the files under a folder, and the links to folders, which are not followed."""
     for parent, folders, files in os.walk(folder, onerror=_raise_unreadable):
-        folders[:] = filter(_is_wanted, folders)
+        folders[:] = [name for name in folders if not is_system_name(name)]
         if "ontofn.toml" in files:
-            files = [x for x in files if x not in _PROJECT_FILES and not x.startswith("ontofn.db")]
-        yield from (Path(parent, name) for name in files if _is_wanted(name))
+            files = [x for x in files if x not in _PROJECT_FILES]
+        yield from (Path(parent, name) for name in files if not is_system_name(name))
         subfolders = (Path(parent, name) for name in folders)
         yield from (path for path in subfolders if path.is_symlink())
-
-
-def _is_wanted(name: str) -> bool:
-    """Return False for hidden files, Office's lock files and the operating system's own files."""
-    return not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_FILES
 
 
 def _raise_unreadable(error: OSError) -> NoReturn:

@@ -26,7 +26,7 @@ def mcp(
     outbox: Path | None,
 ) -> None:
     """Serve every function and action as an MCP tool, over stdio."""
-    tools = tool_options(propose, confirm, outbox)
+    tools = tool_options(options, propose, confirm, outbox)
     _require_user(options, propose)
     if console:
         require_server_extra()

@@ -63,7 +63,7 @@ def serve(
     **settings: Any,
 ) -> None:
     """Serve the review console, Foundry's REST API, and MCP over HTTP."""
-    tools = tool_options(propose, confirm, outbox)
+    tools = tool_options(options, propose, confirm, outbox)
     require_server_extra()
     from functions.serve.server import Server, listening
     from functions.serve.site import Settings

@@ -1,1 +1,1 @@
-"""Reads and writes a live folder safely. Nothing here knows of the database."""
+"""Reads and writes a live folder safely. Only `keys.py` knows of the database."""

@@ -14,9 +14,9 @@ NOT_A_FOLDER = "The path leads through a link or a file, not a real folder. Choo
 
 
 @contextmanager
-def opened(name: str | os.PathLike[str], flags: int, parent: int | None = None) -> Iterator[int]:
+def opened(name: str, flags: int, parent: int | None = None, mode: int = 0o666) -> Iterator[int]:
     """Yield a descriptor of a name in the open folder `parent`, and close it afterwards."""
-    descriptor = os.open(name, flags, 0o666, dir_fd=parent)
+    descriptor = os.open(name, flags, mode, dir_fd=parent)
     try:
         yield descriptor
     finally:

@@ -32,6 +32,17 @@ class Forbidden(Waiting):
     """A path may not be used, until someone renames the object or changes the folder."""
 
 
+class OtherSpelling(Forbidden):
+    """A name differs from another only by case or normalisation. `other` is that one's path."""
+
+    def __init__(self, other: str) -> None:
+        super().__init__(
+            "It differs from another file or folder only by case, or by how an accent is encoded, "
+            "so Windows and macOS would take them for one. Use that spelling, or another name."
+        )
+        self.other = other
+
+
 @contextmanager
 def waiting_on_failure(verb: str) -> Iterator[None]:
     """Turn an `OSError` into `Waiting`. `verb` is "read", "written" or "deleted"."""

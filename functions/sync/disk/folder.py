@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from functions.sync.disk.descriptors import open_file, open_subfolder, opened, sync_folder
@@ -16,12 +16,14 @@ from functions.sync.disk.errors import (
     waiting_on_failure,
 )
 from functions.sync.disk.exclusions import Exclusions
+from functions.sync.disk.fingerprints import UNKNOWN
+from functions.sync.disk.guard import Guard
 from functions.sync.disk.in_use import is_open_for_writing, why_locked
 from functions.sync.disk.names import prefixes, why_outside
 from functions.sync.disk.permissions import check_writable
 from functions.sync.disk.reading import BEING_WRITTEN, FileVersion, read_version
 from functions.sync.disk.renames import Place
-from functions.sync.disk.replacement import delete_file, finish_interrupted, write_file
+from functions.sync.disk.replacement import delete_file, finish_interrupted, move_file, write_file
 from functions.sync.disk.scanning import Scan, Scanner
 
 MARKER = ".ontofn-sync"
@@ -38,6 +40,7 @@ class Folder:
 
     root: Path
     exclusions: Exclusions = field(default_factory=Exclusions)
+    guard: Guard = field(default_factory=Guard)
     max_bytes: int = 2**28
     quiet_seconds: float = 0.1
     """How long a file must have been left alone before it is read."""
@@ -46,8 +49,23 @@ class Folder:
         """Return whether a path is one that is neither pulled nor written."""
         return self.exclusions.reason(path) is not None
 
+    def check_path(self, path: str) -> None:
+        """Raise `Forbidden` if a path is outside the folder, or is one that is ignored."""
+        if reason := why_outside(path) or self.exclusions.reason(path):
+            raise Forbidden(reason)
+
+    def check_write(self, path: str, sha256: str, guard: Guard, *, is_new: bool) -> None:
+        """Raise `Forbidden` if a write would. If the folder cannot be read, judge by name alone."""
+        try:
+            self._check_now(path, sha256, guard, is_new)
+        except Forbidden:
+            raise
+        except (FolderUnavailable, Waiting):
+            guard.check(None, path, sha256, is_new=is_new)
+
     def scan(self, paths: Collection[str] | None = None) -> Scan:
         """List all the files, or only those at these paths."""
+        self.guard.listings.clear()
         with self._open_root() as root, self._unavailable_on_failure():
             return Scanner(self.exclusions, paths).scan(root)
 
@@ -60,7 +78,7 @@ class Folder:
 
     def read(self, path: str) -> FileVersion:
         """Return a file's content. If it was saved a moment ago, pause first."""
-        self._check_path(path)
+        self.check_path(path)
         with waiting_on_failure("read"), self._place_of(path) as place:
             _check_not_locked(place)
             with open_file(*place) as file:
@@ -71,16 +89,35 @@ class Folder:
 
         Raise `Changed` unless its SHA-256 is `expected` or, with None, there is no such file.
         """
-        self._check_path(path)
+        self._check_now(path, hashlib.sha256(data).hexdigest(), self.guard, is_new=not expected)
         with waiting_on_failure("written"), self._place_of(path, create=not expected) as place:
             _check_not_locked(place)
             if expected:
                 _check_replaceable(place, expected)
-            return write_file(place, data, expected)
+            fingerprint = write_file(place, data, expected)
+            if not expected:
+                self.guard.listings.note_added(*place)
+            return fingerprint
+
+    def move(self, old: str, new: str, expected: str) -> str:
+        """Rename a file, which keeps its permissions, and return its fingerprint.
+
+        Raise `Changed` unless its SHA-256 is `expected`, and there is no file at `new`.
+        """
+        self.check_path(old)
+        self._check_now(new, expected, replace(self.guard, leaving=prefixes(old)), is_new=True)
+        with waiting_on_failure("moved"), self._place_of(old) as source:
+            _check_not_locked(source)
+            _check_replaceable(source, expected)
+            with self._place_of(new, create=True) as target:
+                _check_not_locked(target)
+                move_file(source, target, expected)
+        self._remove_empty_folders(old)
+        return UNKNOWN
 
     def delete(self, path: str, expected: str) -> None:
         """Delete a file, and the folders that this empties. Raise `Changed` as `write` does."""
-        self._check_path(path)
+        self.check_path(path)
         with waiting_on_failure("deleted"), self._place_of(path) as place:
             _check_not_locked(place)
             _check_replaceable(place, expected)
@@ -109,9 +146,10 @@ class Folder:
             return file.read(_MAX_MARKER_BYTES)
         return None
 
-    def _check_path(self, path: str) -> None:
-        if reason := why_outside(path) or self.exclusions.reason(path):
-            raise Forbidden(reason)
+    def _check_now(self, path: str, sha256: str, guard: Guard, is_new: bool) -> None:
+        self.check_path(path)
+        with waiting_on_failure("written"), self._open_root() as root:
+            guard.check(root, path, sha256, is_new=is_new)
 
     def _remove_empty_folders(self, path: str) -> None:
         with suppress(OSError, Waiting):
@@ -138,7 +176,7 @@ class Folder:
             with self._unavailable_on_failure():
                 # The links in `root` were resolved when the project opened, and checked.
                 flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
-                root = stack.enter_context(opened(self.root, flags))
+                root = stack.enter_context(opened(str(self.root), flags))
             yield root
 
     @contextmanager

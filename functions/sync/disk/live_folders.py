@@ -1,24 +1,28 @@
 """Turns the `[folders.TYPE]` tables into live folders, and refuses settings that are unsafe."""
 
 import itertools
-import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from functions.folders import FILENAME
 from functions.loading.config import Config, FolderSettings, database_url, media_location
 from functions.sync.disk.exclusions import Exclusions
 from functions.sync.disk.folder import Folder
+from functions.sync.disk.guard import Guard
+from functions.sync.disk.overlaps import overlap, path_inside, resolved, root_of
 from ontology.errors import ProjectError, UnknownName, no_such
+from ontology.history.pulled_files import pulled_digests
 from ontology.schema.model import Schema, TypeSchema
+from ontology.store.read.reader import Reader
 from ontology.transfer.folders import document_property
 
-# What pytest, uv, pip and coding agents read when they are started in a project's folder.
+# What pytest, uv, pip and coding agents read in a project's folder, or in one above it.
 _TOOL_SETTINGS = """
     pyproject.toml pytest.ini pytest.toml setup.cfg tox.ini uv.toml uv.lock requirements.txt
-    pyvenv.cfg AGENTS.md CLAUDE.md CLAUDE.local.md
+    conftest.py AGENTS.md CLAUDE.md CLAUDE.local.md
 """
 
 
@@ -32,15 +36,29 @@ class LiveFolder:
     folder: Folder
 
 
-def live_folders(project: Path, config: Config, schema: Schema) -> dict[str, LiveFolder]:
-    """Return the live folders by their type's name. They need not exist yet."""
+def live_folders(
+    project: Path,
+    config: Config,
+    schema: Schema,
+    modules: Collection[Path],
+    reader: Callable[[], Reader],
+) -> dict[str, LiveFolder]:
+    """Return the live folders by their type's name. They need not exist yet.
+
+    `modules` holds the files of the project's modules. `reader` is not called until a write.
+    """
     found = {}
     for name, settings in config.folders.items():
         try:
             target = _file_property(schema.type_named(name), settings)
-            found[name] = LiveFolder(name, target, _folder(project, config, settings))
+            root = root_of(project, settings)
+            exclusions = _exclusions(root, settings, project, config, modules)
         except (ProjectError, UnknownName) as error:
             raise ProjectError(f"{FILENAME}, [folders.{name}]: {error}") from None
+        allowed = {each.lower().removeprefix(".") for each in settings.allow_executable}
+        guard = Guard(allowed, partial(_pulled_digests, reader, name, target))
+        folder = Folder(root, exclusions, guard, max_bytes=int(config.limits.media_mb * 2**20))
+        found[name] = LiveFolder(name, target, folder)
     for first, second in itertools.combinations(found.values(), 2):
         if overlap(first.folder.root, second.folder.root):
             raise ProjectError(
@@ -49,23 +67,6 @@ def live_folders(project: Path, config: Config, schema: Schema) -> dict[str, Liv
                 "folders of which neither is inside the other."
             )
     return found
-
-
-def overlap(first: Path, second: Path) -> bool:
-    """Return whether two folders are the same, or one is inside the other."""
-    return path_inside(first, second) is not None or path_inside(second, first) is not None
-
-
-def path_inside(path: Path, folder: Path) -> str | None:
-    """Return a path relative to a folder, "." for the folder itself, or None if it is outside.
-
-    Folders are compared by identity too, which sees through bind mounts and differences of case.
-    """
-    path, folder = _resolved(path), _resolved(folder)
-    for ancestor in (path, *path.parents):
-        if ancestor == folder or _is_same(ancestor, folder):
-            return path.relative_to(ancestor).as_posix()
-    return None
 
 
 def _file_property(type_schema: TypeSchema, settings: FolderSettings) -> str:
@@ -84,51 +85,50 @@ def _file_property(type_schema: TypeSchema, settings: FolderSettings) -> str:
     return target
 
 
-def _folder(project: Path, config: Config, settings: FolderSettings) -> Folder:
-    if not settings.path.strip() or "://" in settings.path or "\0" in settings.path:
-        raise ProjectError("`path` must name a folder on this host. Mount a network drive first.")
-    root = _resolved(project / os.path.expanduser(settings.path))  # noqa: PTH111 - It never raises.
-    own = set()
-    for path in _own_paths(project, config):
-        if path_inside(root, path) is not None:
-            raise ProjectError(
-                f"The folder is within {path}, which holds the project's data or libraries. "
-                "Choose another `path`."
-            )
-        own.add(path_inside(path, root))
+def _pulled_digests(reader: Callable[[], Reader], name: str, target: str, path: str) -> set[str]:
+    return pulled_digests(reader(), name, target, path)
+
+
+def _exclusions(
+    root: Path, settings: FolderSettings, project: Path, config: Config, modules: Collection[Path]
+) -> Exclusions:
+    own = {path_inside(each, root) for each in _own_paths(project, config, root)}
+    if "." in own or any(path_inside(root, each) for each in _media_folders(project, config)):
+        raise ProjectError(
+            "That folder holds the project's own data or libraries. Choose another `path`."
+        )
     own.add(path_inside(project, root))
-    holds_code = path_inside(root, project) is not None
-    exclusions = Exclusions(settings.ignore, list(filter(None, own)), holds_code)
-    return Folder(root, exclusions, int(config.limits.media_mb * 2**20))
+    holds_code = path_inside(root, project) or any(
+        path_inside(each, root) for each in modules if not path_inside(each, project)
+    )
+    return Exclusions(settings.ignore, list(filter(None, own)), bool(holds_code))
 
 
-def _own_paths(project: Path, config: Config) -> Iterator[Path]:
+def _own_paths(project: Path, config: Config, root: Path) -> Iterator[Path]:
     """Yield the files and folders that the project reads, other than its modules."""
-    yield from (project / name for name in (FILENAME, *_TOOL_SETTINGS.split()))
+    yield project / FILENAME
+    for folder in (project, *project.parents):
+        if path_inside(folder, root):
+            yield from (folder / name for name in _TOOL_SETTINGS.split())
     yield from (each.parent for each in project.glob("*/pyvenv.cfg"))
     yield Path(sys.prefix)
-    # Both what the settings name, and what the environment puts in its place.
+    yield from _media_folders(project, config)
     for url in (database_url(config.database, project), config.database_url(project)):
         if url.database and url.get_backend_name() == "sqlite":
-            yield from _with_suffixes(
-                _resolved(Path(url.database)), ["", "-wal", "-shm", "-journal"]
+            file = resolved(url.database)
+            yield from (Path(f"{file}{suffix}") for suffix in ("", "-wal", "-shm", "-journal"))
+    for written in config.sandbox.read:
+        path = project / Path(written).expanduser()
+        is_the_projects = path_inside(project, root) and path_inside(path, project)
+        if path_inside(path, root) and not is_the_projects:
+            raise ProjectError(
+                f"{written!r}, in `read` under [sandbox], is in this folder, so code could read "
+                "its files whatever the grants. Move it out of the folder."
             )
-    for media in (media_location(config.media, project), config.media_location(project)):
-        if isinstance(media, Path):
-            yield media
+        yield path
 
 
-def _with_suffixes(path: Path, suffixes: Iterable[str]) -> Iterator[Path]:
-    return (Path(f"{path}{suffix}") for suffix in suffixes)
-
-
-def _resolved(path: Path) -> Path:
-    """Return a path with its links resolved. Unlike `Path.resolve`, this accepts a loop."""
-    return Path(os.path.realpath(path))
-
-
-def _is_same(first: Path, second: Path) -> bool:
-    try:
-        return first.samefile(second)
-    except OSError:
-        return False
+def _media_folders(project: Path, config: Config) -> list[Path]:
+    """Return the media folder that the settings name, and any that `ONTOFN_MEDIA` names."""
+    places = (media_location(config.media, project), config.media_location(project))
+    return [each for each in places if isinstance(each, Path)]

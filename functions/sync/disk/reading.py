@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from functions.sync.disk.errors import Waiting
 from functions.sync.disk.fingerprints import fingerprint, lasting_fingerprint
+from functions.sync.disk.identities import identity
 from functions.sync.disk.in_use import is_open_for_writing
 from functions.sync.disk.names import extension
 
@@ -24,6 +25,7 @@ class FileVersion:
     data: bytes = field(repr=False)
     sha256: str
     fingerprint: str
+    identity: str
 
 
 def read_version(file: BinaryIO, name: str, max_bytes: int, quiet_seconds: float) -> FileVersion:
@@ -43,7 +45,8 @@ def read_version(file: BinaryIO, name: str, max_bytes: int, quiet_seconds: float
         raise Waiting(BEING_WRITTEN)
     if _is_cut_short(name, data):
         raise Waiting("It is empty or cut short, so it is still being written or is damaged.")
-    return FileVersion(data, hashlib.sha256(data).hexdigest(), lasting_fingerprint(before))
+    sha256 = hashlib.sha256(data).hexdigest()
+    return FileVersion(data, sha256, lasting_fingerprint(before), identity(file.fileno()))
 
 
 def _is_cut_short(name: str, data: bytes) -> bool:

@@ -52,6 +52,15 @@ def delete_file(target: Place, expected: str) -> None:
     sync_folder(target.folder)
 
 
+def move_file(source: Place, target: Place, expected: str) -> None:
+    """Move a file to a name that is free, if its hash is `expected`."""
+    with _replacing(source.folder, expected, None) as replacement:
+        if not rename_if_free(replacement.move_aside(source.name), target):
+            raise Changed
+        sync_folder(target.folder)
+    sync_folder(source.folder)
+
+
 def finish_interrupted(parent: int, work_name: str) -> None:
     """Clean up a work folder that a killed process left. One that is still in use is left alone."""
     hashes = WORK_FOLDER.fullmatch(work_name)
@@ -86,7 +95,7 @@ class Replacement:
     old: str | None
     """The hash of the version that may be discarded, or None if the file is new."""
     new: str | None
-    """The hash of the version that is written, or None for a deletion."""
+    """The hash of the version that is written, or None if the file is deleted or moved."""
 
     @property
     def draft(self) -> Place:
@@ -95,7 +104,8 @@ class Replacement:
 
     def write_draft(self, data: bytes, like: Place | None) -> os.stat_result:
         """Write the new version durably, with the permissions of `like`, and return its status."""
-        with opened(DRAFT, os.O_WRONLY | os.O_CREAT | os.O_EXCL, self.work) as descriptor:
+        mode = 0o600 if like else 0o666  # Nobody else may open it before it has its permissions.
+        with opened(DRAFT, os.O_WRONLY | os.O_CREAT | os.O_EXCL, self.work, mode) as descriptor:
             if like:
                 with open_file(*like) as old:
                     copy_permissions(old.fileno(), descriptor)

@@ -23,6 +23,9 @@ from ontology.store.read.reader import Reader
 from ontology.store.records import history, proposals
 from ontology.values import NewKey
 
+PlanCheck = Callable[[Plan, Reader], None]
+"""Raises if a plan may not be written. The reader is that of whoever will be shown the error."""
+
 
 @dataclass(frozen=True)
 class Approval:
@@ -54,6 +57,7 @@ class Commit:
     user: User | None
     plan: Plan
     options: CommitOptions
+    check_plan: PlanCheck | None = None
 
     def rehearse(self) -> None:
         """Write the plan and roll it back, to raise whatever a real commit would."""
@@ -133,6 +137,8 @@ class Commit:
                 permissions.check_files(plan)
             keys = generated_keys(plan.changes, reader.schema, connection, dialect, spend=lasting)
             plan = with_keys(plan, keys)
+            if self.check_plan:
+                self.check_plan(plan, viewer)
             redacts_errors = self.database.redacts_errors
             writer = Writer(connection, reader.schema, dialect, redacts_errors, Redactor(viewer))
             writer.write(plan.changes)
