@@ -24,6 +24,7 @@ requirements:
     - annotated-types >=0.7
     - anyio >=4.10
     - click >=8.2
+    - diff-match-patch >=20241021
     - docstring_parser >=0.16
     - formulon ==0.18.0
     - jinja2 >=3.1.6

@@ -20,6 +20,7 @@ from benchmarks import (
     scale,
     server,
 )
+from benchmarks.merges import scores as merge_scores
 from benchmarks.workbook_edits import scores, speed
 from benchmarks.workbook_edits.pairs import pairs_in
 from cluster import programs, scratch_cluster
@@ -92,8 +93,14 @@ PARTS = {
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Redline each two of this folder's NAME-*.docx that have one NAME, and score the results.",
 )
+@click.option(
+    "--merges",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Merge unrelated edits with each edit in a folder for --edits or --versions.",
+)
+@click.option("--sample", type=int, help="Score --merges on only this many of the pairs.")
 @click.option("--quick", is_flag=True, help="Score without the validator, and time no edits.")
-def main(rounds, only, files, edits, versions, quick):
+def main(rounds, only, files, edits, versions, merges, sample, quick):
     """Run the benchmarks: all of them, or only those that the options ask for."""
     if edits:
         repeat_edits(edits, quick)
@@ -101,10 +108,12 @@ def main(rounds, only, files, edits, versions, quick):
         if not redlines.pairs_in(versions):
             raise click.UsageError(f"{versions} has no two files such as A-1.docx and A-2.docx.")
         redlines.print_scores(versions, should_validate=not quick)
+    if merges:
+        merge_scores.print_scores(merges, sample, should_validate=not quick)
     if files:
         for name, ours, theirs in documents.losses_in(files):
             print(f"{name:36}ours: {_listed(ours):10} plain library: {_listed(theirs)}")
-    for name in only if only or files or edits or versions else PARTS:
+    for name in only if only or files or edits or versions or merges else PARTS:
         PARTS[name](rounds)
 
 

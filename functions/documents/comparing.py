@@ -5,7 +5,7 @@ from functools import partial
 
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.compare.active_content import active_content_alerts, signature_alerts
-from functions.documents.compare.changes import Alert, Diff, distinct
+from functions.documents.compare.changes import Alert, Diff, Difference, distinct
 from functions.documents.compare.comparison import CompareEmbedded, Comparison
 from functions.documents.compare.losses import losses_in
 from functions.documents.errors import UnreadableFile
@@ -34,7 +34,7 @@ def diff(before: File, after: File) -> Diff:
     The result has `.changes`, each with an `.address`, a `.kind`, `.before` and `.after`;
     `.losses`, which is what `after` has fewer of; and `.warnings` of what a reader would miss.
     """
-    old, new = _office_package(before), _office_package(after)
+    old, new = office_package(before), office_package(after)
     if old and new:
         return compare(old, new)
     (old_data, old_name), (new_data, new_name) = content_of(before), content_of(after)
@@ -50,12 +50,7 @@ def compare(old: Package, new: Package, depth: int = 0, *, is_by_code: bool = Fa
     `depth` is how deeply they are embedded in others. With `is_by_code`, the new file is not
     believed when it says that Office saved it.
     """
-    if old.kind != new.kind:
-        raise InvalidValue(f"A {old.kind} cannot be compared with a {new.kind}.")
-    try:
-        comparison = _COMPARERS[old.kind](old, new, partial(_compare_embedded, depth + 1))
-    except RecursionError:
-        raise LimitExceeded(f"The XML of {new.filename!r} nests too deeply to compare.") from None
+    comparison = _comparison(old, new, depth)
     changes = comparison.report.changes()
     if not changes:
         return Diff([])
@@ -68,12 +63,26 @@ def compare(old: Package, new: Package, depth: int = 0, *, is_by_code: bool = Fa
     return Diff(changes, losses_in(comparison), distinct(alerts))
 
 
+def differences_between(old: Package, new: Package) -> list[Difference]:
+    """Return only the changes of `compare`, without the cost of its losses and warnings."""
+    return _comparison(old, new, 0).report.changes()
+
+
 def alerts_about_new(package: Package, *, is_by_code: bool) -> list[Alert]:
     """Return what a reader would not notice in an Office file that has no earlier version."""
     alerts = [*newly_concealed(None, package), *active_content_alerts(None, package)]
     if package.kind == "workbook":
         alerts += alerts_for_new_workbook(package, is_by_code=is_by_code)
     return distinct(alerts)
+
+
+def _comparison(old: Package, new: Package, depth: int) -> Comparison:
+    if old.kind != new.kind:
+        raise InvalidValue(f"A {old.kind} cannot be compared with a {new.kind}.")
+    try:
+        return _COMPARERS[old.kind](old, new, partial(_compare_embedded, depth + 1))
+    except RecursionError:
+        raise LimitExceeded(f"The XML of {new.filename!r} nests too deeply to compare.") from None
 
 
 def _concealment_alerts(old: Package, new: Package) -> list[Alert]:
@@ -84,7 +93,7 @@ def _concealment_alerts(old: Package, new: Package) -> list[Alert]:
         return [Alert(WHOLE_FILE, f"Hidden content could not be looked for. {error}")]
 
 
-def _office_package(file: File) -> Package | None:
+def office_package(file: File) -> Package | None:
     """Open an Office file, or return None for a file that does not claim to be one."""
     source, filename = source_of(file)
     try:

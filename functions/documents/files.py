@@ -136,6 +136,13 @@ def record_reading(file: File) -> None:
         file._entry.result.is_read = True
 
 
+def record_use(file: File) -> None:
+    """Record, in the run that is under way, that a file's changes have gone into another."""
+    if ledger := current_run_context.get().ledger:
+        for result in _sources_of(file, *content_of(file), ledger):
+            result.is_used = True
+
+
 def result_of_edit(
     file: File,
     snapshot: Snapshot,

@@ -8,7 +8,7 @@ from functions.documents.opc.relationships import ROOT
 from functions.documents.opc.xml import remove
 
 RECORDS_OF_SAVING = Markup(
-    ignored=names("cp:lastModifiedBy app:Application"),
+    ignored=names("cp:lastModifiedBy app:Application dcterms:created"),
     ignored_parts=names("thumbnail viewProps"),
 )
 _PROPERTIES = ("core-properties", "extended-properties", "extendedProperties")

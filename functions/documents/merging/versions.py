@@ -1,45 +1,55 @@
 """`merge`, which combines two edited versions of one file."""
 
-from collections.abc import Callable
-from importlib import import_module
-from importlib.util import find_spec
+from contextlib import suppress
 
-from functions.documents.addresses import WHOLE_FILE
-from functions.documents.files import Edited, File, content_of
-from functions.documents.merging.conflicts import Conflict, MergeConflict
-from functions.documents.merging.three_way import ThreeWay
+from functions.documents.comparing import office_package
+from functions.documents.errors import UnreadableFile
+from functions.documents.files import Edited, File, content_of, record_use, source_of
+from functions.documents.merging.office import merge_office_files
+from functions.documents.merging.other_files import merge_other_files
 from functions.documents.opc.package import Package
-from functions.documents.opening import open_package
 
-_MERGERS = {
-    "document": ("word.merging", "documents", "merge_documents"),
-    "deck": ("slides.merging", "decks", "merge_decks"),
-    "workbook": ("workbook.merging", "workbooks", "merge_workbooks"),
-}
+_UNNAMED = "edited"
 
 
 def merge(base: File, ours: File, theirs: File) -> Edited:
     """Return a file with the changes that `ours` and `theirs` each made to `base`.
 
-    Raise `MergeConflict` if both changed one thing differently, or a change has no certain place.
+    Workbooks, documents and decks merge by cell, sentence, row, shape and slide, and text files by
+    line. Raise `MergeConflict` if both changed one thing differently, or a change has no certain
+    place.
     """
-    old, own, other = (content_of(each) for each in (base, ours, theirs))
-    name = other[1] or own[1] or old[1]
-    if own[0] in (old[0], other[0]):
-        return Edited(other[0], name, [])
-    if other[0] == old[0]:
-        return Edited(own[0], name, [])
-    three_way = ThreeWay(open_package(base), open_package(ours), open_package(theirs))
-    _merger_for(three_way.base)(three_way)
-    if three_way.has_failed:
-        raise MergeConflict([*three_way.conflicts, *three_way.not_carried])
-    return Edited(three_way.target.snapshot(), name or three_way.target.filename, three_way.notes)
+    merged = _merged(base, ours, theirs)
+    sides = [each for each in (ours, theirs) if each is not merged]
+    for each in sides:
+        record_use(each)
+    if not isinstance(merged, Edited):
+        merged = Edited(*content_of(merged), [])
+    result = merged.named(_name_for(merged, [theirs, ours, base]))
+    earlier = [note for each in sides if isinstance(each, Edited) for note in each.notes]
+    result.notes = list(dict.fromkeys([*earlier, *merged.notes]))
+    return result
 
 
-def _merger_for(package: Package) -> Callable[[ThreeWay], None]:
-    folder, module, function = _MERGERS[package.kind]
-    folder = f"functions.documents.{folder}"
-    if not (find_spec(folder) and find_spec(f"{folder}.{module}")):
-        raise MergeConflict([Conflict(str(WHOLE_FILE), None, None, "both changed it")])
-    merger: Callable[[ThreeWay], None] = getattr(import_module(f"{folder}.{module}"), function)
-    return merger
+def _merged(base: File, ours: File, theirs: File) -> File:
+    (old, name), (own, _), (other, _) = map(content_of, (base, ours, theirs))
+    if own in (old, other):
+        return theirs
+    if other == old:
+        return ours
+    if any(map(office_package, (base, ours, theirs))):
+        return merge_office_files(base, ours, theirs)
+    return merge_other_files(old, own, other, name)
+
+
+def _name_for(merged: Edited, versions: list[File]) -> str:
+    """Return the merged file's own name or, if it came from bytes, that of another version."""
+    names = [source_of(each)[1] for each in (merged, *versions)]
+    given = (each for each in names if each and each.partition(".")[0] != _UNNAMED)
+    return next(given, None) or merged.filename or f"{_UNNAMED}{_suffix_of(merged)}"
+
+
+def _suffix_of(file: Edited) -> str:
+    with suppress(UnreadableFile):
+        return Package(content_of(file)[0]).suffix
+    return ""

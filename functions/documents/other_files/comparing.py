@@ -17,6 +17,7 @@ from ontology.errors import counted
 
 _MOST_LINES = 500_000
 _LARGEST_TEXT_MB = 50
+TEXT_LIMIT = f"only text of up to {_MOST_LINES:,} lines and {_LARGEST_TEXT_MB} MB is read"
 _TYPE_CHANGED = "the type of the file changed"
 
 
@@ -38,12 +39,6 @@ class _File:
     @property
     def size(self) -> str:
         return counted(len(self.data), "byte")
-
-    @property
-    def is_too_long(self) -> bool:
-        """Whether, if it is text, it is beyond what a line diff takes."""
-        lines = max(self.data.count(b"\n"), self.data.count(b"\r"))
-        return len(self.data) > _LARGEST_TEXT_MB * 2**20 or lines > _MOST_LINES
 
     @property
     def sort(self) -> str:
@@ -71,9 +66,8 @@ def compare_other_files(before: bytes, after: bytes, before_name: str, after_nam
         return Diff([Difference(WHOLE_FILE, "other", _image_line(old), _image_line(new))])
     if old.is_pdf or new.is_pdf or old.image or new.image:
         return _not_compared(old, new, _TYPE_CHANGED)
-    if old.is_too_long or new.is_too_long:
-        limit = f"only text of up to {_MOST_LINES:,} lines and {_LARGEST_TEXT_MB} MB is read"
-        return _not_compared(old, new, limit)
+    if is_too_long(before) or is_too_long(after):
+        return _not_compared(old, new, TEXT_LIMIT)
     old_text, new_text = read_text(before), read_text(after)
     if old_text and new_text:
         return _text_diff(old_text, new_text) or _not_compared(old, new, "it is not valid text")
@@ -82,6 +76,12 @@ def compare_other_files(before: bytes, after: bytes, before_name: str, after_nam
     if old.name and new.name and old.sort != new.sort:
         return _not_compared(old, new, _TYPE_CHANGED)
     return _not_compared(old, new, "ontofn cannot read such a file")
+
+
+def is_too_long(data: bytes) -> bool:
+    """Return whether a file, if it is text, is beyond what is compared and merged by line."""
+    lines = max(data.count(b"\n"), data.count(b"\r"))
+    return len(data) > _LARGEST_TEXT_MB * 2**20 or lines > _MOST_LINES
 
 
 def _text_diff(old: TextFile, new: TextFile) -> Diff | None:

@@ -31,6 +31,14 @@ class TextFile:
     endings: list[str]
     """The ending of each line, apart from a last line that has none."""
 
+    @classmethod
+    def of(cls, text: str, encoding: str) -> "TextFile":
+        pieces = _LINE_ENDING.split(text)
+        lines, endings = pieces[::2], pieces[1::2]
+        if not lines[-1]:
+            lines.pop()
+        return cls(encoding, text, lines, endings)
+
     @property
     def has_final_newline(self) -> bool:
         return len(self.endings) == len(self.lines)
@@ -42,11 +50,7 @@ def read_text(data: bytes) -> TextFile | None:
     if decoded is None:
         return None
     encoding, text = decoded
-    pieces = _LINE_ENDING.split(text)
-    lines, endings = pieces[::2], pieces[1::2]
-    if not lines[-1]:
-        lines.pop()
-    return TextFile(encoding, text, lines, endings)
+    return TextFile.of(text, encoding)
 
 
 def _decoded(data: bytes) -> tuple[str, str] | None:

@@ -1,0 +1,1 @@
+"""Scores `merge` on edits that people made, each merged with an unrelated edit of ours."""

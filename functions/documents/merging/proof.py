@@ -1,0 +1,92 @@
+"""Proves that a merged file has both sides' changes, and nothing else. It trusts no merger.
+
+Going from the target to the result must be what the source did, and going from the source to the
+result must be what the target did, apart from what both did. A change that was dropped or put in
+the wrong place shows in the second as its own reversal, and an invented one shows in both.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from functions.documents.checking import new_problems
+from functions.documents.compare.changes import Difference
+from functions.documents.comparing import differences_between
+from functions.documents.merging.facts import Fact, Facts, is_counted
+from functions.documents.merging.saving import without_records_of_saving
+from functions.documents.merging.three_way import ThreeWay
+from functions.documents.opc.package import Package
+from functions.documents.problems import Problem
+
+_NOT_KEPT = "a change here could not be combined with the other version"
+_UNMEANT = "combining the two would make a change here that neither made"
+
+
+class Side:
+    """One of the two edited versions, with what it changed."""
+
+    def __init__(self, base: Package, package: Package) -> None:
+        self.package = package
+        self.changes = _changes(base, package)
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts(self.changes, has_cells=self.package.kind == "workbook")
+
+    def at(self, change: Difference) -> str | None:
+        """Return what this side made of the place that a change is about."""
+        here = (each for each in self.changes if each.location == change.location)
+        return next((each.after for each in here if each.kind == change.kind), None)
+
+
+def prove(three_way: ThreeWay, source: Side, target: Side) -> None:
+    """Record as not carried whatever is wrong with the merged file, which is the target now."""
+    result = Package(three_way.target.snapshot(), three_way.target.filename)
+    for problem in _new_damage(result, source.package, target.package):
+        reason = f"combining the two would damage the file. {problem.message}".removesuffix(".")
+        three_way.cannot_carry(problem.address, None, reason)
+    if three_way.has_failed:
+        return
+    carried, kept = Side(target.package, result).facts, Side(source.package, result).facts
+    wanted, had = source.facts, target.facts
+    not_carried, not_kept = wanted.counts - carried.counts, had.counts - kept.counts
+    lost = [
+        *_lines(wanted, _not_shared(not_carried, not_kept, had)),
+        *_lines(had, _not_shared(not_kept, not_carried, wanted)),
+    ]
+    unmeant = [
+        *_lines(carried, carried.counts - wanted.counts),
+        *_lines(kept, kept.counts - had.counts),
+    ]
+    for change in {each.location: each for each in lost or unmeant}.values():
+        reason = (
+            _NOT_KEPT if lost else f"{_UNMEANT}: {change.shortened(80).in_full(with_address=False)}"
+        )
+        three_way.cannot_carry(change.location, source.at(change), reason, target.at(change))
+
+
+def _changes(old: Package, new: Package) -> list[Difference]:
+    return differences_between(without_records_of_saving(old), without_records_of_saving(new))
+
+
+def _new_damage(result: Package, source: Package, target: Package) -> list[Problem]:
+    """Return the damage that neither side has."""
+    damage = [each for each in new_problems(result, target) if each.severity == "damage"]
+    not_in_source = new_problems(result, source) if damage else []
+    return [each for each in damage if each in not_in_source]
+
+
+def _not_shared(missing: Counter[Fact], other_missing: Counter[Fact], other: Facts) -> list[Fact]:
+    """Return those of a side's missing facts that are not so because the other side has them."""
+    return [
+        fact
+        for fact, count in missing.items()
+        if (count > other_missing[fact] if is_counted(fact) else fact not in other.counts)
+    ]
+
+
+def _lines(facts: Facts, faulty: Iterable[Fact]) -> Iterator[Difference]:
+    """Yield the lines that are to blame: those that a faulty fact can only have come from."""
+    candidates = [facts.changes[each] for each in faulty]
+    certain = [each[0] for each in candidates if len(each) == 1]
+    yield from certain or (each[0] for each in candidates)
