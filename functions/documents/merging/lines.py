@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from diff_match_patch import diff_match_patch
-
 from functions.documents.addresses import Numbered
 from functions.documents.merging.conflicts import Conflict, MergeConflict
 from functions.documents.merging.three_way import BOTH_CHANGED
@@ -51,6 +49,8 @@ def _matches(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]
     The library compares characters, so each line is given one. Lines that only one version has are
     left out first, since the search slows down with every difference.
     """
+    from diff_match_patch import diff_match_patch
+
     in_new = set(new)
     shared = dict.fromkeys(each for each in old if each in in_new)
     codes = {line: chr(code) for code, line in enumerate(shared)}
