@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -201,9 +201,11 @@ def report_text(pair: Pair, old_characters: str, new_characters: str) -> bool:
     return True
 
 
-def align_blocks(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]]:
-    """Align paragraphs, tables or rows by their text."""
-    text = cache(text_in)
+def align_blocks(
+    old: Sequence[Node], new: Sequence[Node], read: Callable[[Node], str] | None = None
+) -> list[Aligned[Node]]:
+    """Align paragraphs, tables or rows by their text, which `read` gives if `text_in` does not."""
+    text = cache(read or text_in)
 
     def by_text(node: Node) -> Hashable:
         return (node.name, text(node)) if text(node).strip() else None

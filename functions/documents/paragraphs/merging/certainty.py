@@ -1,0 +1,99 @@
+"""Finds the blocks that an alignment may have paired wrongly, since others are just like them."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import groupby
+
+from functions.documents.compare.alignment import Aligned, text_similarity
+from functions.documents.compare.nodes import Node
+
+_CLEARLY_CLOSER = 0.1
+_MOST_RIVALS = 8
+
+_Pair = Aligned[Node]
+
+
+class Uncertainty:
+    """The base's blocks of which it is not certain what one side did to them."""
+
+    def __init__(
+        self, base: Sequence[Node], aligned: list[_Pair], text: Callable[[Node], str]
+    ) -> None:
+        self._base, self._aligned, self._text = base, aligned, text
+        self.blocks: set[Node] = set()
+        if not all(map(_is_in_place, aligned)):
+            sides = (base, [each.new for each in aligned if each.new])
+            counts = [Counter(map(self._likeness, side)) for side in sides]
+            self._repeated = {x for each in counts for x, count in each.items() if count > 1}
+            found = (*self._beside_copies(), *self._in_another_context(), *self._with_rivals())
+            self.blocks = set(found)
+
+    def _likeness(self, block: Node) -> Hashable:
+        """Return what a block has in common with its copies, or None for a blank one."""
+        if text := self._text(block).strip():
+            return block.name, text
+        return block.digest if block.is_context_dependent else None
+
+    def _is_unique(self, pair: _Pair) -> bool:
+        if not (pair.old and pair.new):
+            return False
+        likeness = self._likeness(pair.old)
+        return likeness is not None and likeness not in self._repeated
+
+    def _beside_copies(self) -> Iterator[Node]:
+        """Yield the blocks of which a copy came or went, with nothing unique between the two."""
+        for is_fixed, group in groupby(
+            self._aligned, lambda x: _is_in_place(x) and self._is_unique(x)
+        ):
+            pairs = [] if is_fixed else list(group)
+            loose = (x for each in pairs if not _is_in_place(each) for x in (each.old, each.new))
+            doubted = {self._likeness(each) for each in loose if each} & self._repeated - {None}
+            for old, new, _ in pairs:
+                if old and not doubted.isdisjoint(self._likeness(x) for x in (old, new) if x):
+                    yield old
+
+    def _in_another_context(self) -> Iterator[Node]:
+        """Yield the repeated blocks that have other unique neighbours than they had."""
+        if not any(each.is_moved for each in self._aligned):
+            return
+        unique = {each.old for each in self._aligned if self._is_unique(each)}
+        in_new_order = [each.old for each in self._aligned if each.old and each.new]
+        for step in (1, -1):
+            were, are = (_last_before(x[::step], unique) for x in (self._base, in_new_order))
+            yield from (each for each, neighbour in are.items() if were[each] is not neighbour)
+
+    def _with_rivals(self) -> Iterator[Node]:
+        """Yield the edited blocks that might as well be paired with one that came or went."""
+        for is_same, group in groupby(self._aligned, self._is_same_text):
+            pairs = [] if is_same else list(group)
+            for at, (old, new, _) in enumerate(pairs):
+                if not (old and new):
+                    continue
+                least = self._similarity(old, new) - _CLEARLY_CLOSER
+                for rival in pairs[max(at - _MOST_RIVALS, 0) : at + _MOST_RIVALS + 1]:
+                    if rival.old and rival.new:
+                        continue
+                    if self._similarity(rival.old or old, rival.new or new) > max(least, 0):
+                        yield old
+
+    def _is_same_text(self, pair: _Pair) -> bool:
+        return bool(pair.old and pair.new and self._text(pair.old) == self._text(pair.new))
+
+    def _similarity(self, one: Node, other: Node) -> float:
+        texts = self._text(one), self._text(other)
+        return text_similarity(*texts) if one.name == other.name and all(texts) else 0
+
+
+def _is_in_place(pair: _Pair) -> bool:
+    return bool(pair.old and pair.new) and not pair.is_moved
+
+
+def _last_before(blocks: Sequence[Node], unique: set[Node | None]) -> dict[Node, Node | None]:
+    """Return the nearest unique block before each of the other blocks."""
+    found, last = {}, None
+    for block in blocks:
+        if block in unique:
+            last = block
+        else:
+            found[block] = last
+    return found
