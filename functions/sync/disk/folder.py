@@ -23,7 +23,13 @@ from functions.sync.disk.names import prefixes, why_outside
 from functions.sync.disk.permissions import check_writable
 from functions.sync.disk.reading import BEING_WRITTEN, FileVersion, read_version
 from functions.sync.disk.renames import Place
-from functions.sync.disk.replacement import delete_file, finish_interrupted, move_file, write_file
+from functions.sync.disk.replacement import (
+    delete_file,
+    finish_interrupted,
+    move_file,
+    overwrite_file,
+    write_file,
+)
 from functions.sync.disk.scanning import Scan, Scanner
 
 MARKER = ".ontofn-sync"
@@ -126,25 +132,19 @@ class Folder:
 
     def read_marker(self) -> str | None:
         """Return the text that binds the folder to a database, or None if it has none."""
-        data = self._marker_bytes()
-        return None if data is None else data.decode(errors="replace")
-
-    def write_marker(self, text: str) -> None:
-        """Write the text that binds the folder to a database."""
-        old = self._marker_bytes()
-        expected = None if old is None else hashlib.sha256(old).hexdigest()
-        with self._open_root() as root, self._unavailable_on_failure("written"):
-            write_file(Place(root, MARKER), text.encode(), expected)
-
-    def _marker_bytes(self) -> bytes | None:
         with (
             self._open_root() as root,
             self._unavailable_on_failure(),
-            suppress(FileNotFoundError),
+            suppress(FileNotFoundError, Forbidden),
             open_file(root, MARKER) as file,
         ):
-            return file.read(_MAX_MARKER_BYTES)
+            return file.read(_MAX_MARKER_BYTES).decode(errors="replace")
         return None
+
+    def write_marker(self, text: str) -> None:
+        """Write the text that binds the folder to a database."""
+        with self._open_root() as root, self._unavailable_on_failure("written"):
+            overwrite_file(Place(root, MARKER), text.encode())
 
     def _check_now(self, path: str, sha256: str, guard: Guard, is_new: bool) -> None:
         self.check_path(path)
@@ -183,9 +183,9 @@ class Folder:
     def _unavailable_on_failure(self, verb: str = "read") -> Iterator[None]:
         try:
             yield
-        except (OSError, Waiting) as error:
-            cause = error.strerror if isinstance(error, OSError) else f"{MARKER} is in the way"
-            raise FolderUnavailable(f"The folder {self.root} cannot be {verb}: {cause}.") from error
+        except OSError as error:
+            message = f"The folder {self.root} cannot be {verb}: {error.strerror}."
+            raise FolderUnavailable(message) from error
 
 
 def _check_not_locked(place: Place) -> None:

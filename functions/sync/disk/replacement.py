@@ -45,6 +45,14 @@ def write_file(target: Place, data: bytes, expected: str | None) -> str:
     return UNKNOWN  # Someone has already saved over it.
 
 
+def overwrite_file(target: Place, data: bytes) -> None:
+    """Write a file of our own, whatever it held."""
+    with _replacing(target.folder, None, hashlib.sha256(data).hexdigest()) as replacement:
+        replacement.write_draft(data, like=None)
+        rename(replacement.draft, target)
+    sync_folder(target.folder)
+
+
 def delete_file(target: Place, expected: str) -> None:
     """Delete a file, if its hash is `expected`."""
     with _replacing(target.folder, expected, None) as replacement:
