@@ -1,7 +1,7 @@
 """`Project`: a folder's objects, functions and actions, ready for use."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -339,6 +339,17 @@ class Project:
         with self.open_log() as log:
             subject = source if isinstance(source, Plan) else log.entry(checked_id(source))
             return list_changes(subject, file, page, log.reader, self.runtime.inspector)
+
+    def index_files(
+        self, track: Track = untracked, should_stop: Callable[[], bool] = lambda: False
+    ) -> int:
+        """Index the files that no search has read yet, whoever may see them, and count them.
+
+        A search reads what it needs by itself, so this only spares the first one a wait.
+        """
+        files = self.store.live.file_search
+        with self._in_use():
+            return files.index_ahead(track, should_stop) if files else 0
 
     def sample_batch(self, request: BatchRequest) -> BatchSample:
         """Preview a batch's action for its first few objects."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
+from functions.actions.diffs.extractor import SandboxedExtractor
 from functions.actions.diffs.inspector import Inspector
 from functions.actions.diffs.outdated import OutdatedProposals
 from functions.actions.settings_check import check_settings
@@ -91,7 +92,8 @@ class Runtime:
         return live_folders(self.folder, self.config, schema, modules, lambda: self.store.live)
 
     def _store_on(self, database: Database) -> Store:
-        store = Store(self.catalog.schema, database, self.config.limits.for_uploads)
+        extractor = SandboxedExtractor(self.inspector)
+        store = Store(self.catalog.schema, database, self.config.limits.for_uploads, extractor)
         if self.live_folders:
             from functions.sync.disk.keys import check_keys
 

@@ -33,7 +33,7 @@ from ontology.errors import (
     UnknownName,
     Unsupported,
 )
-from ontology.notices import NoAccessWarning
+from ontology.notices import NoAccessWarning, UnreadableFileWarning
 
 if TYPE_CHECKING:
     from ontology.history.entries import Entry, EntrySummary
@@ -81,6 +81,7 @@ __all__ = [
     "Unavailable",
     "UnknownLink",
     "UnknownName",
+    "UnreadableFileWarning",
     "Unsupported",
 ]
 

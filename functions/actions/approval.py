@@ -12,12 +12,14 @@ from ontology.errors import Conflict, InvalidValue, NotPermitted, OntologyError,
 from ontology.history.diffs import with_visible_diffs
 from ontology.history.entries import Entry
 from ontology.history.log import Log
+from ontology.notices import without_file_names
 from ontology.plan import Plan, Receipt
 from ontology.store.commit.transaction import Approval, CommitOptions
 from ontology.store.commit.write_queue import QueueTicket
+from ontology.store.db.database import retry_on_contention
 from ontology.store.records.change_json import undeclared_name_in
 from ontology.store.records.proposals import Approvers, already_decided, decide
-from ontology.store.store import Store, retry_on_contention
+from ontology.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class Approver:
         # The submitter may have compared a file with one that the approver may not see.
         applied = Plan(plan.action, receipt.changes, receipt.warnings, diffs=receipt.diffs)
         visible = with_visible_diffs(applied, receipt.changes, self.store.live)
-        return replace(receipt, warnings=visible.warnings, diffs=visible.diffs)
+        warnings = without_file_names(visible.warnings)
+        return replace(receipt, warnings=warnings, diffs=visible.diffs)
 
     def obstacle(self, id: str) -> OntologyError | None:
         """Return the error that approving the proposal now would raise, or None."""

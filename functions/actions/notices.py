@@ -1,4 +1,4 @@
-"""Tells the caller of a function when it has read a type that the user has no grant to read."""
+"""Tells the caller of a function what its queries have missed, as for lack of a grant."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,7 +9,7 @@ from ontology.store.read.reader import Reader
 
 
 def run_with_notices(run_function: Callable[[], Run], snapshot: Reader) -> Run:
-    """Run a function, and add its no-access notices to the warnings of the returned run.
+    """Run a function, and add its snapshot's notices to the warnings of the returned run.
 
     If the run failed, they are added to its error too, since the missing objects may be the cause.
     """

@@ -15,8 +15,8 @@ from ontology.client.object_set import ObjectSet, object_set_class
 from ontology.errors import InvalidValue, OntologyError, listing, no_such
 from ontology.plan import Plan
 from ontology.schema.model import TypeSchema
+from ontology.store.db.database import retry_on_contention
 from ontology.store.records.batches import Batch, BatchSpec, start_batch
-from ontology.store.store import retry_on_contention
 from ontology.values import to_wire
 
 SAMPLE_SIZE = 3

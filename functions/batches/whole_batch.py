@@ -15,9 +15,9 @@ from ontology.history.entries import Entry
 from ontology.history.log import Log
 from ontology.history.undo import UNDO
 from ontology.plan import BatchReceipt, Plan
+from ontology.store.db.database import retry_on_contention
 from ontology.store.records.batches import Batch, BatchSpec, start_batch, started_with_key
 from ontology.store.records.proposals import already_decided
-from ontology.store.store import retry_on_contention
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from ontology.client.calls import Calls
@@ -40,6 +41,8 @@ class Backend(ABC):
         """
         self.on_upload: Callable[[bytes, Media], None] | None = None
         """What to call with each file that the running function uploads."""
+        self.while_indexing: Callable[[], AbstractContextManager[object]] = nullcontext
+        """The context in which a search has files read, such as one that stops a job's clock."""
 
     @abstractmethod
     def get(self, type_name: str, key: Any) -> Row | None:

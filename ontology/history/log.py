@@ -14,6 +14,7 @@ from ontology.errors import UnknownName, brief
 from ontology.history.diffs import with_visible_diffs
 from ontology.history.entries import Entry, counts_of, merged
 from ontology.history.visibility import through_grants
+from ontology.notices import without_file_names
 from ontology.plan import Change, Plan, file_diffs
 from ontology.schema.kinds import TIMESTAMP
 from ontology.store.db import tables
@@ -226,6 +227,7 @@ class Log:
             # The code may have printed what is hidden from this user.
             if not is_approver or changes != whole.changes:
                 return replace(entry, reason=None) if changes or is_approver else None
+            whole = replace(whole, warnings=without_file_names(whole.warnings))
         visible = with_visible_diffs(whole, changes, self.reader)
         return replace(
             entry,

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from ontology.errors import InvalidValue
+from ontology.store.db.database import retry_on_contention
 from ontology.store.db.tables import (
     actions,
     batch_items,
@@ -19,7 +20,8 @@ from ontology.store.db.tables import (
 )
 from ontology.store.media.blobs import drop_blobs, sweep
 from ontology.store.migrations import definitions
-from ontology.store.store import Store, retry_on_contention
+from ontology.store.search.stored_texts import drop_unused_texts
+from ontology.store.store import Store
 
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 
@@ -101,6 +103,7 @@ def _drop_files(connection: sa.Connection, store: Store) -> tuple[int, int]:
     """Drop the files that nothing refers to. Return their number and their total size."""
     wanted = {digest for text in _mentions(connection, store) for digest in _DIGEST.findall(text)}
     sizes = drop_blobs(connection, keeping=wanted)
+    drop_unused_texts(connection, store.database)
     return len(sizes), sum(sizes)
 
 

@@ -89,14 +89,14 @@ class _Filters:
         return predicates.StartsWith(*self._names, self._property.text().operand(prefix))
 
     def contains_any_term(self, terms: Iterable[str], fuzzy: bool = False) -> Predicate:
-        """Return a filter for text that holds any of these whole words, in any case.
+        """Return a filter for a text or a file with any of these whole words, in any case.
 
         With `fuzzy`, a word of three letters or more may have one wrong letter.
         """
         return self._words("any", terms, fuzzy)
 
     def contains_all_terms(self, terms: Iterable[str], fuzzy: bool = False) -> Predicate:
-        """Return a filter for text that holds all of these whole words, in any order and case.
+        """Return a filter for a text or a file with all these whole words, in any order and case.
 
         With `fuzzy`, a word of three letters or more may have one wrong letter.
         """
@@ -105,14 +105,14 @@ class _Filters:
     def contains_all_terms_in_order(
         self, terms: Iterable[str], prefix_last_term: bool = False
     ) -> Predicate:
-        """Return a filter for text that holds these words as a phrase, in any case.
+        """Return a filter for a text or a file with these words as a phrase, in any case.
 
         With `prefix_last_term`, the last word may be incomplete.
         """
         return self._words("prefix" if prefix_last_term else "phrase", terms)
 
     def contains_all_terms_in_order_prefix_last_term(self, terms: Iterable[str]) -> Predicate:
-        """Return a filter for text that holds this phrase, whose last word may be incomplete."""
+        """Return a filter for a text or a file with this phrase, whose last word may be partial."""
         return self._words("prefix", terms)
 
     def _compare(self, operator: Operator, value: object) -> Predicate:
@@ -121,7 +121,7 @@ class _Filters:
     def _words(self, match: WordMatch, terms: Iterable[str], fuzzy: bool = False) -> Predicate:
         if isinstance(terms, str) or not isinstance(terms, Iterable):
             terms = [terms]
-        checked = tuple(map(self._property.text().operand, terms))
+        checked = self._property.search_terms(terms)
         return predicates.HasWords(*self._names, match, checked, bool(fuzzy))
 
 

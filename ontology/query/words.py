@@ -13,7 +13,7 @@ _SEPARATORS = (
     r"\u3000-\u3004\u3008-\u3020\ufe0f\uff01-\uff0f\uff1a-\uff20\U0001f000-\U0001faff"
 )
 _GAP = f"[{_SEPARATORS}]"
-_LETTER = f"[^{_SEPARATORS}]"
+LETTER = f"[^{_SEPARATORS}]"
 _START = f"(?:^|{_GAP})"
 _END = f"(?:{_GAP}|$)"
 _SHORTEST_FUZZY = 3
@@ -21,7 +21,7 @@ _SHORTEST_FUZZY = 3
 
 def words_in(terms: Iterable[str]) -> list[str]:
     """Return the words of the search terms, split at spaces, punctuation and symbols."""
-    return [word for term in terms for word in re.findall(f"{_LETTER}+", term)]
+    return [word for term in terms for word in re.findall(f"{LETTER}+", term)]
 
 
 def patterns_for(match: str, words: Sequence[str], fuzzy: bool) -> list[str]:
@@ -59,8 +59,8 @@ def _spellings(letters: list[str], fuzzy: bool) -> Iterator[str]:
     if fuzzy and len(letters) >= _SHORTEST_FUZZY:
         for at in range(len(letters) + 1):
             head, tail = letters[:at], letters[at:]
-            yield "".join([*head, _LETTER, *tail])
-            yield "".join([*head, f"{_LETTER}?", *tail[1:]])
+            yield "".join([*head, LETTER, *tail])
+            yield "".join([*head, f"{LETTER}?", *tail[1:]])
             yield "".join([*head, *reversed(tail[:2]), *tail[2:]])
 
 

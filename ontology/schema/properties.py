@@ -1,5 +1,6 @@
 """`Property`, which describes one property of an object type and checks values for it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -10,7 +11,7 @@ from pydantic_core import from_json
 from sqlalchemy import Column
 
 from ontology.errors import InvalidValue, brief
-from ontology.schema.kinds import FLOAT, INTEGER, Kind
+from ontology.schema.kinds import FLOAT, INTEGER, TEXT, Kind
 from ontology.schema.names import camel_case
 from ontology.values import NewKey, as_text
 
@@ -104,9 +105,20 @@ class Property:
         Raise `InvalidValue` if that does not hold text.
         """
         subject = self.element() if self.kind.element else self
+        if subject.kind.family == "media":
+            raise InvalidValue(
+                f"{self} is {self.kind.label}, which can be searched only for words. Use "
+                "contains_any_term([...]), contains_all_terms([...]) or "
+                "contains_all_terms_in_order([...])."
+            )
         if subject.kind.family != "text":
             raise InvalidValue(f"{self} is {self.kind.label}, but this filter searches text.")
         return subject
+
+    def search_terms(self, terms: Iterable[object]) -> tuple[str, ...]:
+        """Check the terms of a word search, which takes a text, an array of texts or a file."""
+        subject = replace(self, kind=TEXT) if self.kind.family == "media" else self.text()
+        return tuple(map(subject.operand, terms))
 
     def _checked(self, value: object, kind: Kind) -> Any:
         try:

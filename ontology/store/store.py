@@ -1,11 +1,9 @@
 """A project's data, as one user sees it."""
 
-import random
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from typing import Self, TypeVar
+from typing import Self
 
 import sqlalchemy as sa
 
@@ -15,24 +13,30 @@ from ontology.reads import Reads
 from ontology.schema.access import User
 from ontology.schema.model import Schema
 from ontology.store.commit.transaction import Approval, Commit, CommitOptions, PlanCheck
-from ontology.store.db.database import Contention, Database
+from ontology.store.db.database import Database, retry_on_contention
 from ontology.store.db.opening import prepare
 from ontology.store.media.blobs import BlobWriter
 from ontology.store.media.staging import stage
 from ontology.store.read.reader import Reader
+from ontology.store.search.file_search import FileSearch
+from ontology.store.search.file_text import Extractor
 from ontology.uploads import Upload, UploadLimits, Uploads
-
-T = TypeVar("T")
-_ATTEMPTS = 8
 
 
 class Store:
     """Gives snapshots to read and commits plans, with one user's grants.
 
-    `live` is a reader that always sees the latest data. `user` is None for the owner.
+    `live` is a reader that always sees the latest data. `user` is None for the owner. Without an
+    `extractor`, files cannot be searched.
     """
 
-    def __init__(self, schema: Schema, database: Database, limits: UploadLimits) -> None:
+    def __init__(
+        self,
+        schema: Schema,
+        database: Database,
+        limits: UploadLimits,
+        extractor: Extractor | None = None,
+    ) -> None:
         self.schema = schema
         self.user: User | None = None
         self.database = database
@@ -44,7 +48,8 @@ class Store:
         except BaseException:
             self.close()
             raise
-        self.live = Reader(schema, self.database, Uploads(UploadLimits(limits.media_mb)))
+        self.file_search = FileSearch(schema, database, extractor) if extractor else None
+        self.live = self._reader(Uploads(UploadLimits(limits.media_mb)), None)
 
     @property
     def user_name(self) -> str | None:
@@ -60,7 +65,7 @@ class Store:
         other = copy(self)
         other.user = user
         other.database = self.database.redacting() if user else self.database
-        other.live = Reader(self.schema, other.database, Uploads(self.live.uploads.limits), user)
+        other.live = other._reader(Uploads(self.live.uploads.limits), user)
         return other
 
     @contextmanager
@@ -69,10 +74,13 @@ class Store:
 
         For `bulk` work, there is no limit on the total of its uploads.
         """
+        version = self.database.dialect.version()
         with (
             self.database.reading() as connection,
             self.reader_on(connection, self.user) as reader,
         ):
+            reader.version = version
+            reader.may_save_texts = True
             if bulk:
                 reader.uploads.limits = self.live.uploads.limits
             yield reader
@@ -80,10 +88,8 @@ class Store:
     @contextmanager
     def recorded_snapshot(self) -> Iterator[Reader]:
         """Yield a snapshot that records its reads, for the commit of its plan to check."""
-        version = self.database.dialect.version()
         with self.snapshot() as reader:
             reader.reads = Reads()
-            reader.version = version
             try:
                 yield reader
             finally:
@@ -126,19 +132,12 @@ class Store:
     @contextmanager
     def reader_on(self, connection: sa.Connection, user: User | None) -> Iterator[Reader]:
         """Yield a reader that reads inside this connection's transaction, as this user."""
-        reader = Reader(self.schema, self.database, Uploads(self._limits, self.live.uploads), user)
+        reader = self._reader(Uploads(self._limits, self.live.uploads), user)
         with reader.pinned_to(connection):
             yield reader
 
     def _commit_of(self, plan: Plan, options: CommitOptions) -> Commit:
         return Commit(self.database, self.reader_on, self.user, plan, options, self.check_plan)
 
-
-def retry_on_contention(transaction: Callable[[], T]) -> T:
-    """Run the transaction, and again after a short wait if another writer made it fail."""
-    for attempt in range(_ATTEMPTS - 1):
-        try:
-            return transaction()
-        except Contention:
-            time.sleep(random.uniform(0, 0.005 * 2**attempt))
-    return transaction()
+    def _reader(self, uploads: Uploads, user: User | None) -> Reader:
+        return Reader(self.schema, self.database, uploads, user, self.file_search)

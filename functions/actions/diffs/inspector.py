@@ -1,4 +1,4 @@
-"""Has workers that never ran a function compare, check, repair, redline and merge files."""
+"""Has workers that never ran a function compare, check, repair, redline, merge and read files."""
 
 import os
 import threading
@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, Generic, NoReturn, TypeVar
 
 from functions.execution.host.supervisor import Run, run_job
+from functions.execution.protocol.extraction import extracted_texts
 from functions.execution.protocol.inspection import (
     InspectionRequest,
     InspectionResult,
@@ -17,7 +18,14 @@ from functions.execution.protocol.inspection import (
     inspection_results,
 )
 from functions.execution.protocol.merge import ConflictingChange, MergeRequest, merge_requests
-from functions.execution.protocol.messages import FileJob, Inspection, Merge, Redline, Repair
+from functions.execution.protocol.messages import (
+    Extraction,
+    FileJob,
+    Inspection,
+    Merge,
+    Redline,
+    Repair,
+)
 from functions.execution.protocol.redline import RedlineRequest, redline_requests
 from functions.execution.protocol.repair import RepairRequest, repair_requests
 from functions.execution.sandbox.backend import SandboxBackend, Worker
@@ -28,6 +36,7 @@ from ontology.media import Media
 from ontology.progress import Track, untracked
 from ontology.schema.model import Schema
 from ontology.store.db.chunks import chunks
+from ontology.store.search.file_text import FileText, Postponed, pack
 
 ReadFile = Callable[[Media], bytes]
 Request = TypeVar("Request")
@@ -101,6 +110,13 @@ class Inspector:
         """Return a file with the changes of both versions since `base`, or why there is none."""
         task = _Task(self._merge, lambda _request, why, _read: _interrupted(why), _interrupted)
         return self._in_one_worker(task, [MergeRequest(base.rid, ours.rid, theirs.rid)], read)[0]
+
+    def extract(self, files: Sequence[Media], read: ReadFile) -> Iterator[FileText | Postponed]:
+        """Yield the text of each file, or why it has none."""
+        task: _Task[Media, FileText | Postponed] = _Task(
+            self._extract, lambda _file, why, _read: Postponed(why, is_worker_lost=True), Postponed
+        )
+        return self._results(task, files, read, "Reading files")
 
     @property
     def _inspection(self) -> _Task[InspectionRequest, InspectionResult]:
@@ -186,6 +202,16 @@ class Inspector:
             is_passing = isinstance(failure.as_error(), StorageError)
             return MergedFile(failure=failure.message, may_succeed_later=is_passing)
         return MergedFile(run.result, run.report.warnings, run.report.conflicts)
+
+    def _extract(self, worker: Worker, file: Media, read: ReadFile) -> FileText | Postponed:
+        files = _FilesOnly(self.schema, {file.rid}, read)
+        run = self._run(worker, Extraction, file.rid.encode(), files)
+        if failure := run.report.failure:
+            is_storage = isinstance(failure.as_error(), StorageError)
+            return Postponed(failure.message, is_worker_lost=not is_storage)
+        text = extracted_texts.validate_json(run.result)
+        packed = None if text.passages is None else pack(text.passages)
+        return FileText(packed, text.problem, text.is_plain)
 
     def _run(self, worker: Worker, job: type[FileJob], body: bytes, files: Backend) -> Run:
         """Run one job. Raise `_WorkerLost` if its worker does not survive it."""

@@ -43,8 +43,8 @@ def _fields(form: Any, page: Any) -> Iterator[PdfField]:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         widget = raw.FPDFPage_GetAnnot(page, index)
         kind = kinds.get(raw.FPDFAnnot_GetFormFieldType(form, widget))
-        name = _text(raw.FPDFAnnot_GetFormFieldName, form, widget)
-        value = _text(raw.FPDFAnnot_GetFormFieldValue, form, widget)
+        name = string_from(raw.FPDFAnnot_GetFormFieldName, form, widget)
+        value = string_from(raw.FPDFAnnot_GetFormFieldValue, form, widget)
         raw.FPDFPage_CloseAnnot(widget)
         if kind in ("tick box", "radio buttons") and value == "Off":
             value = ""
@@ -52,9 +52,9 @@ def _fields(form: Any, page: Any) -> Iterator[PdfField]:
             yield PdfField(name, kind, bool(value) if kind == "tick box" else value or None)
 
 
-def _text(getter: Callable[..., int], form: Any, widget: Any) -> str:
+def string_from(getter: Callable[..., int], *arguments: Any) -> str:
     """Call one of PDFium's functions that write UTF-16, first for the length and then the text."""
-    size = getter(form, widget, None, 0)
+    size = getter(*arguments, None, 0)
     buffer = (ctypes.c_ushort * (size // 2))()
-    getter(form, widget, buffer, size)
+    getter(*arguments, buffer, size)
     return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")

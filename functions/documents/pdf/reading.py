@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from functions.documents.addresses import Address, Numbered
 from functions.documents.formats import is_named_pdf
-from functions.documents.pdf.forms import PdfField, fields_on
+from functions.documents.pdf.forms import PdfField, fields_on, string_from
 
 MOST_PAGES = 5_000
 DAMAGED, ENCRYPTED, TOO_LONG = "is damaged", "is encrypted", f"has over {MOST_PAGES:,} pages"
@@ -90,6 +90,12 @@ def bookmarks_of(data: bytes) -> list[Bookmark]:
         ]
 
 
+def comments_of(data: bytes) -> list[str]:
+    """Return the text of each comment, such as a sticky note or a remark on a highlight."""
+    with open_pdf(data) as document:
+        return [text for page in document for text in _comments_on(page) if text]
+
+
 def fonts_of(data: bytes) -> set[str]:
     """Return the PostScript name of each font in which a page has text."""
     from pypdfium2 import raw
@@ -120,6 +126,17 @@ def open_pdf(data: bytes) -> Iterator[Any]:
     except pypdfium2.PdfiumError as error:
         is_encrypted = "password" in str(error) or "security" in str(error)
         raise UnreadablePdf(ENCRYPTED if is_encrypted else DAMAGED) from None
+
+
+def _comments_on(page: Any) -> Iterator[str]:
+    from pypdfium2 import raw
+
+    with closing(page):
+        for index in range(raw.FPDFPage_GetAnnotCount(page)):
+            annotation = raw.FPDFPage_GetAnnot(page, index)
+            text = string_from(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+            raw.FPDFPage_CloseAnnot(annotation)
+            yield text
 
 
 def _page(document: Any, index: int) -> Page:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, cycle, product, zip_longest
+from itertools import accumulate, chain, cycle, pairwise, product, zip_longest
 from typing import NamedTuple
 
 from functions.documents.addresses import Numbered
@@ -38,6 +38,18 @@ def matches_on_pages(
                 if each.first[0] < len(ending) <= each.last[0]:
                     address = Numbered("page", page.number, following.number)
                     yield str(address), each.text, *each.span
+
+
+def running_texts(pages: list[Page]) -> Iterator[str]:
+    """Yield the text of each page and of each page break, in which a phrase may be looked for.
+
+    Where a line ends in a hyphen or the like, the text comes both joined there and divided.
+    """
+    blocks: list[Sequence[str]] = [each.lines for each in pages]
+    blocks += [[*chain(*_around_break(*pair))] for pair in pairwise(pages)]
+    for lines in blocks:
+        choices = [_ways_to_end(line) for line in lines]
+        yield from dict.fromkeys("".join(each[at] for each in choices) for at in (0, -1))
 
 
 def _matches(lines: Sequence[str], pattern: re.Pattern[str]) -> list[_Found]:

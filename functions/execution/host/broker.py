@@ -1,10 +1,13 @@
 """Answers a worker's requests from the host's backend. Nothing in a request is trusted."""
 
-from collections.abc import Callable, Generator, Sequence
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, assert_never
 
 from functions.documents.run_context import Converting
+from functions.execution.host.watchdog import Watchdog
 from functions.execution.protocol import messages
 from functions.execution.protocol.channel import LARGEST_BODY, Channel
 from ontology.client.backend import Backend, Row
@@ -45,22 +48,25 @@ class _Scan:
 class Broker:
     """Serves one job's requests for objects, files, conversions and the calculation engine.
 
-    `backend` is None for code with no project. `before_query` is called before any request that may
-    be slow.
+    `backend` is None for code with no project. The watchdog is started before any request that may
+    be slow, and its clock is stopped while a search has files indexed.
     """
 
     def __init__(
         self,
         backend: Backend | None,
         channel: Channel,
-        before_query: Callable[[], None],
+        watchdog: Watchdog,
         converter: Converting,
         fetch_engine: Callable[[], bytes],
     ) -> None:
         self._fetch_engine: Callable[[], bytes] | None = fetch_engine
         self._converter = converter
-        self._before_query = before_query
+        self._watchdog = watchdog
+        self._paused_seconds = 0.0
         self._data = backend
+        if backend:
+            backend.while_indexing = self._paused
         self._channel = channel
         self._scans: dict[int, _Scan] = {}
         self._outage: messages.Failure | None = None
@@ -84,6 +90,9 @@ class Broker:
                 answer, body = messages.Answer(failure=messages.Failure.of(error)), b""
                 if isinstance(error, Unavailable):
                     self._outage = answer.failure
+            if self._paused_seconds:
+                answer = replace(answer, paused_seconds=self._paused_seconds)
+                self._paused_seconds = 0
             self._channel.send(answer, body)
             if isinstance(request, _PAGE_REQUESTS) and request.scan in self._scans:
                 self._scans[request.scan].read_ahead()
@@ -92,6 +101,17 @@ class Broker:
         """Close every iteration that the worker left open."""
         for number in list(self._scans):
             self._close_scan(number)
+        if self._data:
+            self._data.while_indexing = nullcontext
+
+    @contextmanager
+    def _paused(self) -> Iterator[None]:
+        start = time.monotonic()
+        try:
+            with self._watchdog.paused():
+                yield
+        finally:
+            self._paused_seconds += time.monotonic() - start
 
     @property
     def _backend(self) -> Backend:
@@ -110,13 +130,13 @@ class Broker:
                     raise LimitExceeded(
                         f"{_MOST_OPEN_SCANS} iterations are unfinished. Finish some, or use take()."
                     )
-                self._before_query()
+                self._watchdog.ensure_started()
                 self._scans[number] = _Scan(self._backend.scan(select))
                 return self._next_page(number)
             case messages.NextPage(number):
                 return self._next_page(number)
             case messages.Aggregate(aggregation):
-                self._before_query()
+                self._watchdog.ensure_started()
                 return self._backend.aggregate(aggregation), b""
             case messages.ReadMedia(rid):
                 return None, self._backend.read_media(_media(rid))
@@ -132,7 +152,7 @@ class Broker:
     def _converted(
         self, request: messages.Render | messages.ToPdf, data: bytes
     ) -> tuple[Any, bytes]:
-        self._before_query()
+        self._watchdog.ensure_started()
         if isinstance(request, messages.ToPdf):
             return None, self._converter.to_pdf(data, request.filename)
         pages = self._converter.render(data, request.filename)

@@ -66,7 +66,7 @@ def run_job(
             io.BufferedReader(connection, 2**16), connection.send, limits.media_mb * MB
         )
         fetch_engine = partial(_engine_code, sandbox, watchdog)
-        broker = Broker(backend, channel, watchdog.ensure_started, converter, fetch_engine)
+        broker = Broker(backend, channel, watchdog, converter, fetch_engine)
         try:
             channel.send(job, body)
             with closing(broker):

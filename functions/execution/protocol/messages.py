@@ -110,11 +110,22 @@ class Merge:
 
 
 @dataclass(frozen=True)
+class Extraction:
+    """A job that extracts a file's text. Its body is the file's rid, and its result `Extracted`."""
+
+    user: str
+    timeout_seconds: float
+    op: Literal["extraction"] = "extraction"
+
+
+@dataclass(frozen=True)
 class Answer:
     """The host's reply to a worker's `Question`: a value, or a failure for the worker to raise."""
 
     value: Any = None
     failure: Failure | None = None
+    paused_seconds: float = 0
+    """How much later the job's deadline now is, because the host had to index files."""
 
 
 # From a worker.
@@ -235,7 +246,7 @@ Question = (
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )
-FileJob = Inspection | Repair | Redline | Merge
+FileJob = Inspection | Repair | Redline | Merge | Extraction
 AnyJob = Job | Snippet | FileJob
 jobs: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="op")])
 answers = TypeAdapter(Answer)

@@ -30,6 +30,7 @@ from functions.execution.protocol import messages
 from functions.execution.protocol.channel import Channel
 from functions.execution.protocol.messages import Report
 from functions.execution.runners.in_process import InProcessCodeInterpreterResolver
+from functions.execution.worker.inspection.extraction_job import extract_text
 from functions.execution.worker.inspection.job import inspect_file
 from functions.execution.worker.inspection.merge_job import merge_file
 from functions.execution.worker.inspection.redline_job import redline_file
@@ -77,6 +78,8 @@ def _work_on_files(
             return redline_file(body, backend, job.user)
         case messages.Merge():
             return merge_file(body, backend)
+        case messages.Extraction():
+            return extract_text(body, backend)
 
 
 def _engine_resources(

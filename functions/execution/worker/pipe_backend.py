@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from functions.documents.run_context import current_engine_resources
 from functions.execution.protocol import messages
 from functions.execution.protocol.channel import Channel
 from functions.loading.catalog import Catalog
@@ -90,6 +91,8 @@ class PipeBackend(Backend):
                 self._channel.send(messages.CloseScan(self._abandoned_scans.pop()))
             self._channel.send(request, body)
             answer, body = self._channel.receive(messages.answers)
+        if answer.paused_seconds:
+            current_engine_resources.get().deadline += answer.paused_seconds
         if answer.failure:
             raise answer.failure.as_error()
         return answer.value, body

@@ -14,11 +14,14 @@ from functions.serve.console.visitor import Visitor
 from ontology.client.object_set import ObjectSet
 from ontology.client.paging import Page
 from ontology.errors import InvalidValue, OntologyError, no_such
+from ontology.notices import collecting_notices
 from ontology.query.predicates import Predicate
 from ontology.query.references import PropertyReference
 from ontology.query.select import Ordering
+from ontology.query.words import words_in
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
+from ontology.store.search.file_text import Snippet
 
 _COMPARISONS: dict[str, Callable[[PropertyReference, Any], Predicate]] = {
     "is": PropertyReference.__eq__,
@@ -49,8 +52,11 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
     type_schema = objects._type
     page = Page([], None)
     problem = None
+    snippets = {}
     try:
-        page = _narrowed(visitor, objects, view).page(PAGE_SIZE, view.after)
+        with collecting_notices() as notices:
+            page = _narrowed(visitor, objects, view).page(PAGE_SIZE, view.after)
+        snippets = _snippets(visitor, type_schema, page, view)
     except OntologyError as error:
         problem = str(error)
     return visitor.page(
@@ -62,6 +68,8 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
         view=view,
         tests=_TESTS,
         problem=problem,
+        notices=[(heading, files) for heading, *files in (x.split("\n- ") for x in notices)],
+        snippets=snippets,
         **context,
     )
 
@@ -91,14 +99,30 @@ def _narrowed(visitor: Visitor, objects: ObjectSet, view: View) -> ObjectSet:
 
 
 def _search_condition(words: str, type_schema: TypeSchema, columns: list[Property]) -> Predicate:
-    """Return the condition that these words are the key, or occur in a text property."""
+    """Return the condition that these words are the key, or occur in a text or in a file."""
     key = PropertyReference(type_schema.key)
     keys = []
     with suppress(InvalidValue):
         keys.append(type_schema.key.parse_text(words))
-    texts = (PropertyReference(each) for each in columns if each.kind.family == "text")
-    matches = (each.contains_all_terms_in_order_prefix_last_term([words]) for each in texts)
+    texts = [PropertyReference(each) for each in columns if each.kind.family == "text"]
+    files = [PropertyReference(each) for each in columns if each.kind.family == "media"]
+    matches = [each.contains_all_terms_in_order_prefix_last_term([words]) for each in texts + files]
+    if len(words_in([words])) > 1:  # In a whole document, people expect any order to do.
+        matches += [each.contains_all_terms([words]) for each in files]
     return reduce(or_, matches, key.in_(keys))
+
+
+def _snippets(
+    visitor: Visitor, type_schema: TypeSchema, page: Page, view: View
+) -> dict[str, Snippet]:
+    """Return where the page's files have the words that were looked for, by each file's digest."""
+    typed = view.search.strip() or (view.value if view.test == "has the words" else "")
+    file_search = visitor.project.store.live.file_search
+    if not typed or file_search is None:
+        return {}
+    names = [each.name for each in columns_of(visitor, type_schema) if each.kind.family == "media"]
+    files = (getattr(each, name) for each in page.data for name in names)
+    return file_search.snippets({each.file.sha256 for each in files if each}, typed)
 
 
 def _filter_condition(subject: Property, view: View) -> Predicate:

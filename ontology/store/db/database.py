@@ -1,10 +1,12 @@
 """Opens connections and transactions, and turns the database's exceptions into ontofn's."""
 
 import logging
-from collections.abc import Iterator
+import random
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from typing import Self
+from typing import Self, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -23,6 +25,9 @@ from ontology.store.db.dialect import Dialect
 from ontology.store.db.sqlite import Sqlite
 from ontology.store.db.tables import OWN_SCHEMA
 from ontology.store.media.blob_stores import BlobStore
+
+T = TypeVar("T")
+_ATTEMPTS = 8
 
 
 class Contention(Conflict):
@@ -151,6 +156,16 @@ class Database:
 
     def close(self) -> None:
         self.dialect.close()
+
+
+def retry_on_contention(transaction: Callable[[], T]) -> T:
+    """Run the transaction, and again after a short wait if another writer made it fail."""
+    for attempt in range(_ATTEMPTS - 1):
+        try:
+            return transaction()
+        except Contention:
+            time.sleep(random.uniform(0, 0.005 * 2**attempt))
+    return transaction()
 
 
 def _dialect_for(url: sa.URL, manage_schema: bool) -> Dialect:

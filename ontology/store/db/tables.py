@@ -171,3 +171,45 @@ write_queue = sa.Table(
     sa.Column("expires", sa.Double, nullable=False),
     sqlite_autoincrement=True,
 )
+
+# The text of each content that has been read for searches.
+texts = sa.Table(
+    "ontofn_texts",
+    metadata,
+    sa.Column("id", LONG, primary_key=True),
+    sa.Column("sha256", sa.ForeignKey(blobs.c.sha256, ondelete="CASCADE"), nullable=False),
+    sa.Column("extractor", sa.Integer, nullable=False),
+    sa.Column("is_plain", sa.Boolean, nullable=False),
+    sa.Column("problem", sa.Text),
+    sa.Column("text", sa.LargeBinary),
+    sa.UniqueConstraint("sha256"),
+    # This answers which contents are indexed, without reading the pages that hold their texts.
+    sa.Index("ontofn_texts_by_extractor", "extractor", "sha256", "is_plain", "problem"),
+    sqlite_autoincrement=True,
+)
+
+# Their full-text index. Each database has its own kind, which is made along with `texts`.
+texts_index = sa.Table(
+    "ontofn_texts_index",
+    sa.MetaData(schema=OWN_SCHEMA),
+    sa.Column("rowid", LONG),
+    sa.Column("terms"),
+)
+_CREATE_TEXTS_INDEX = {
+    "sqlite": ["CREATE VIRTUAL TABLE {index} USING fts5(terms, tokenize = 'ascii')"],
+    "postgresql": [
+        "CREATE TABLE {index} "
+        "(rowid bigint PRIMARY KEY REFERENCES {texts} ON DELETE CASCADE, terms tsvector NOT NULL)",
+        "CREATE INDEX ontofn_texts_by_term ON {index} USING gin (terms) WITH (fastupdate = off)",
+    ],
+}
+
+
+@sa.event.listens_for(texts, "after_create")
+def _create_texts_index(_table: sa.Table, connection: sa.Connection, **_options: object) -> None:
+    schema = connection.schema_for_object(texts)
+    prefix = f"{schema}." if schema else ""
+    for statement in _CREATE_TEXTS_INDEX[connection.dialect.name]:
+        connection.exec_driver_sql(
+            statement.format(index=prefix + texts_index.name, texts=prefix + texts.name)
+        )

@@ -8,7 +8,7 @@ from typing import Any, assert_never
 
 import sqlalchemy as sa
 
-from ontology.errors import InvalidValue, LimitExceeded
+from ontology.errors import InvalidValue, LimitExceeded, ProjectError
 from ontology.query import predicates as nodes
 from ontology.query import words
 from ontology.query.limits import checked_size
@@ -22,6 +22,8 @@ from ontology.store.db.dialect import Clause, Dialect, Expression, raw
 from ontology.visible_names import VisibleNames
 
 Statement = sa.Select[*tuple[Any, ...]]
+FoundKeys = dict[nodes.HasWords, list[Any]]
+"""The keys of the objects that each search of files matches."""
 
 # SQLite parses `a OR b OR ...` into a tree as deep as the list is long, and stops at 1,000.
 _WIDEST_JUNCTION = 100
@@ -44,6 +46,13 @@ class Compiler:
         self.schema = schema
         self._dialect = dialect
         self._is_for_large_filter = False
+        self._found_keys: FoundKeys = {}
+
+    def with_found(self, keys: FoundKeys) -> "Compiler":
+        """Return a compiler for a filter whose searches of files have found these objects."""
+        compiler = copy(self)
+        compiler._found_keys = keys
+        return compiler
 
     def select(self, select: Select) -> Statement:
         """Return the statement that loads the requested objects, in order."""
@@ -161,10 +170,22 @@ class Compiler:
             case nodes.Contains(value=value):
                 wanted = dialect.element_literal(subject, subject.element().operand(value))
                 return self._any_element(subject, lambda element: element == self._bound(wanted))
+            case nodes.HasWords() if subject.kind.family == "media":
+                return self._file_test(test, subject)
             case nodes.StartsWith() | nodes.HasWords() | nodes.Matches():
                 return self._text_test(test, subject)
             case _:
                 assert_never(test)
+
+    def _file_test(self, test: nodes.HasWords, subject: Property) -> Clause:
+        """Return the clause for a search of files, which has been answered beforehand."""
+        if test not in self._found_keys:
+            raise ProjectError(
+                f"A grant cannot search the files in {subject}. Keep what it needs in a property."
+            )
+        keys = self._found_keys[test]
+        key = self.schema.types[subject.owner].key
+        return self._dialect.is_in(key, keys) if keys else sa.false()
 
     def _text_test(
         self, test: nodes.StartsWith | nodes.HasWords | nodes.Matches, subject: Property
@@ -182,7 +203,7 @@ class Compiler:
         if isinstance(test, nodes.Matches):
             pattern = portable(subject.text().operand(test.pattern))
             return holds(lambda text: self._dialect.fits(text, pattern))
-        patterns = _patterns(test, words.words_in(map(subject.text().operand, test.terms)))
+        patterns = word_patterns(test, subject)
         matches = [holds(lambda text, each=each: text.regexp_match(raw(each))) for each in patterns]  # type: ignore[misc]
         return _junction(sa.and_, sa.true(), matches) if matches else sa.false()
 
@@ -209,8 +230,9 @@ def _as_cte(keys: Statement) -> Statement:
     return sa.select(*keys.correlate(None).cte().columns).correlate(None)
 
 
-def _patterns(test: nodes.HasWords, wanted: list[str]) -> list[str]:
+def word_patterns(test: nodes.HasWords, subject: Property) -> list[str]:
     """Return the patterns that must all match, or raise `LimitExceeded` for a long search."""
+    wanted = words.words_in(subject.search_terms(test.terms))
     # A fuzzy pattern spells a word out again for each of its letters.
     letters = sum(len(word) ** 2 if test.fuzzy else len(word) for word in wanted)
     if letters > _MOST_LETTERS:

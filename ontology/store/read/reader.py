@@ -1,6 +1,7 @@
 """The `Backend` that reads from the database. Every read of objects passes through here."""
 
 import secrets
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -33,6 +34,9 @@ from ontology.store.read.compiler import Compiler, Statement
 from ontology.store.read.inputs import FilesRead
 from ontology.store.read.lookup import Lookup, lookup_for
 from ontology.store.records import history
+from ontology.store.search.file_search import FileSearch
+from ontology.store.search.searcher import Searcher
+from ontology.store.search.searches import searches_in
 from ontology.uploads import Upload, Uploads
 from ontology.values import NewKey
 
@@ -49,7 +53,12 @@ class Reader(Backend):
     """
 
     def __init__(
-        self, schema: Schema, database: Database, uploads: Uploads, user: User | None = None
+        self,
+        schema: Schema,
+        database: Database,
+        uploads: Uploads,
+        user: User | None = None,
+        file_search: FileSearch | None = None,
     ) -> None:
         super().__init__(schema)
         self.uploads = uploads
@@ -62,7 +71,12 @@ class Reader(Backend):
         """The files that a snapshot has read, from which its uploads may derive."""
         self._user = user
         self.notices: list[str] = []
-        """A notice for each type that this snapshot has read without a grant."""
+        """What this snapshot's queries have missed, for lack of a grant or of a readable file."""
+        self.may_save_texts = False
+        """Whether a search may write to the index while this is pinned. A commit's may not."""
+        self.file_search = file_search.through(database) if file_search else None
+        self._interrupted = threading.Event()
+        self._pinned_state: object = None
         self._pinned: sa.Connection | None = None
         self._pinned_compiler: Compiler | None = None
         self._lookups: dict[TypeSchema, Lookup] = {}
@@ -80,10 +94,11 @@ class Reader(Backend):
         try:
             yield
         finally:
-            self._pinned = self._pinned_compiler = None
+            self._pinned = self._pinned_compiler = self._pinned_state = None
 
     def interrupt(self) -> None:
         if self._pinned is not None:
+            self._interrupted.set()
             self._database.dialect.interrupt(self._pinned.connection.driver_connection)
 
     def get(self, type_name: str, key: Any) -> Row | None:
@@ -106,25 +121,19 @@ class Reader(Backend):
 
     def _pages(self, select: Select) -> Pages:
         """Run a query, and yield its rows a page at a time."""
-        statement = self._compiler.select(select)
-        if self._user:
-            self._note_missing_grants(self._user, [select.type, *reached_types(select.where)])
-        if select.limit is None or select.limit > SMALLEST_PAGE:
-            statement = statement.execution_options(stream_results=True)
-        with self._connection() as connection, connection.execute(statement) as result:
-            # The first page drains SQLAlchemy's buffer. Its rows cost more than the driver's.
-            size = SMALLEST_PAGE
-            page: Sequence[Row] = list(map(tuple, result.fetchmany(size)))
-            yield page
-            while len(page) == size:
-                size = _page_size_after(page)
-                page = result.cursor.fetchmany(size)
-                yield page
+        with self._querying(select.type, select.where) as (connection, compiler):
+            statement = compiler.select(select)
+            if self._user:
+                self._note_missing_grants(self._user, [select.type, *reached_types(select.where)])
+            if select.limit is None or select.limit > SMALLEST_PAGE:
+                statement = statement.execution_options(stream_results=True)
+            with connection.execute(statement) as result:
+                yield from _pages_of(result)
 
     def aggregate(self, request: Aggregation) -> AggregationResult:
         type_schema = self.schema.type_named(request.type)
-        with self._connection() as connection:
-            aggregator = Aggregator(type_schema, self._compiler, self._database.dialect, connection)
+        with self._querying(request.type, request.where) as (connection, compiler):
+            aggregator = Aggregator(type_schema, compiler, self._database.dialect, connection)
             result = aggregator.aggregate(request)
         if self._user:
             self._note_missing_grants(self._user, [request.type, *reached_types(request.where)])
@@ -132,20 +141,52 @@ class Reader(Backend):
             self.reads.add_aggregation(request, result)
         return result
 
-    def _note_missing_grants(self, user: User, type_names: list[str]) -> None:
-        """Give a notice for each of these types that the user has no grant to read.
+    @contextmanager
+    def _querying(
+        self, type_name: str, where: Predicate
+    ) -> Iterator[tuple[sa.Connection, Compiler]]:
+        """Yield a connection, and a compiler that has the answers to the filter's file searches."""
+        compiler, dialect = self._compiler, self._database.dialect
+        searches = searches_in(where, self.schema.type_named(type_name), self.schema)
+        if not searches or self.file_search is None:
+            with self._connection() as connection:
+                yield connection, compiler
+            return
+        is_live = self._pinned is None
+        version = dialect.version() if is_live else self.version
+        with self._connection() as connection:
+            state = self._pinned_state or self.file_search.state_of(connection, version)
+            self._pinned_state = None if is_live else state
+            self._interrupted.clear()
+            may_save = is_live or self.may_save_texts
+            searcher = Searcher(
+                self.file_search,
+                compiler,
+                dialect,
+                connection,
+                state,
+                may_save,
+                self.while_indexing,
+                self._interrupted,
+            )
+            found = searcher.found_keys(searches)
+            for notice in searcher.notices:
+                self._note(notice)
+            yield connection, compiler.with_found(found)
 
-        A snapshot keeps its notices for the reply of its run. Any other read gives them at once.
-        """
+    def _note_missing_grants(self, user: User, type_names: list[str]) -> None:
+        """Give a notice for each of these types that the user has no grant to read."""
         access = self.access
         for name in type_names:
-            if access.may_read(self.schema.types[name]):
-                continue
-            notice = no_access_notice(user.name, name)
-            if self._pinned is None:
-                collect_or_warn(notice)
-            elif notice not in self.notices:
-                self.notices.append(notice)
+            if not access.may_read(self.schema.types[name]):
+                self._note(no_access_notice(user.name, name))
+
+    def _note(self, notice: str) -> None:
+        """Keep a notice for the reply of a snapshot's run. Any other read gives it at once."""
+        if self._pinned is None:
+            collect_or_warn(notice)
+        elif notice not in self.notices:
+            self.notices.append(notice)
 
     def read_media(self, media: Media) -> bytes:
         upload = self.check_source(media)
@@ -306,6 +347,17 @@ class Reader(Backend):
         else:
             with self._database.translating():
                 yield self._pinned
+
+
+def _pages_of(result: sa.CursorResult[Any]) -> Iterator[Sequence[Row]]:
+    # The first page drains SQLAlchemy's buffer. Its rows cost more than the driver's.
+    size = SMALLEST_PAGE
+    page: Sequence[Row] = list(map(tuple, result.fetchmany(size)))
+    yield page
+    while len(page) == size:
+        size = _page_size_after(page)
+        page = result.cursor.fetchmany(size)
+        yield page
 
 
 def _page_size_after(page: Sequence[Row]) -> int:

@@ -1,0 +1,1 @@
+"""Searches the words inside the files that objects hold."""
