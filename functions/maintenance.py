@@ -1,4 +1,4 @@
-"""Migrates or copies a project's database, as its `ontofn.toml` describes it."""
+"""Migrates, backs up or copies a project's database, as its `ontofn.toml` describes it."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -9,6 +9,8 @@ import sqlalchemy as sa
 from functions.loading.config import database_url, media_location, read_config
 from functions.loading.folder import load_folder
 from functions.runtime import Runtime
+from functions.sync.disk.overlaps import check_export
+from ontology.maintenance.backup import back_up
 from ontology.maintenance.copy import Copied, copy
 from ontology.maintenance.migrate import Migrated, migrate
 from ontology.progress import Track
@@ -28,6 +30,12 @@ def migrate_project(
         return migrate(schema, database, renames, allow_drop=allow_drop, preview=preview)
 
 
+def back_up_project(runtime: Runtime, file: Path) -> None:
+    """Copy the project's database to a new file."""
+    check_export(runtime.live_folders, [file])
+    back_up(runtime.store.database, file)
+
+
 def copy_project(
     runtime: Runtime, database: str, media: str | None, track: Track
 ) -> tuple[sa.URL, Copied]:
@@ -37,4 +45,8 @@ def copy_project(
     """
     url = database_url(database, runtime.folder)
     place = media_location(media, runtime.folder)
+    if url.database and url.get_backend_name() == "sqlite":
+        check_export(runtime.live_folders, [Path(url.database)])
+    if isinstance(place, Path):
+        check_export(runtime.live_folders, [place])
     return url, copy(runtime.store, url, place, runtime.config.limits.for_uploads, track)

@@ -61,11 +61,11 @@ def _old_and_new(rename: str) -> tuple[str, str]:
 @pass_options
 def backup(options: Options, file: Path) -> None:
     """Copy the database, with its files and history, while others go on writing."""
-    from ontology.maintenance.backup import back_up
+    from functions.maintenance import back_up_project
 
     options.owned_folder()
     with options.project() as project:
-        back_up(project.store.database, file)
+        back_up_project(project.runtime, file)
     click.echo(json.dumps({"path": str(file)}) if options.json else f"Backed up to {file}.")
 
 

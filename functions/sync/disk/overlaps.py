@@ -38,10 +38,10 @@ def check_export(live_folders: Mapping[str, "LiveFolder"], files: Iterable[Path]
     for file in files:
         for name, live in live_folders.items():
             inner = path_inside(file, live.folder.root)
-            if inner and not live.folder.ignores(inner):
+            if inner == "." or (inner and not live.folder.ignores(inner)):
                 raise Refused(
                     f"{file} is in the live folder of {name}, from which it would come back in "
-                    "unapproved, so nothing was written. Export to another place. To bring that "
+                    "unapproved, so nothing was written. Choose another place. To bring that "
                     "folder up to date, run `ontofn sync`."
                 )
 

@@ -1,5 +1,6 @@
 """Gives a file's next version the owner, group, mode and access lists of its present one."""
 
+import ctypes
 import os
 import stat
 import sys
@@ -9,6 +10,9 @@ from functions.sync.disk.errors import Waiting
 
 _ANYONE_WRITES = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _ACCESS_LIST = "system.posix_acl_access"
+_WINDOWS_ACCESS_LIST = "system.cifs_acl"
+_COPYFILE_ACL = 1
+_COPYFILE_XATTR = 4
 # These give privileges to the old content, or vouch for it.
 _OF_THE_OLD_CONTENT = {"security.capability", "security.evm", "security.ima"}
 
@@ -39,8 +43,12 @@ def copy_permissions(old: int, new: int) -> None:
 
 
 def _copy_extended_attributes(old: int, new: int) -> None:
+    if sys.platform == "darwin":
+        ctypes.CDLL(None).fcopyfile(old, new, None, _COPYFILE_ACL | _COPYFILE_XATTR)
     if sys.platform != "linux":
         return
+    with suppress(OSError):  # An SMB mount has this attribute, and does not list it.
+        os.setxattr(new, _WINDOWS_ACCESS_LIST, os.getxattr(old, _WINDOWS_ACCESS_LIST))
     names: list[str] = []
     with suppress(OSError):
         names = os.listxattr(old)
