@@ -28,7 +28,9 @@ _ANY = "{*}"
 def edits_for(before, after):
     """Return the edits, by name, that touch nothing which the person changed."""
     old, new = (docx.Document(BytesIO(each)) for each in (before, after))
-    edits = {"widen the margin": _with_python_docx(_widen_margin)}
+    edits = {}
+    if len(old.sections) and len(new.sections):
+        edits["widen the margin"] = _with_python_docx(_widen_margin)
     if sentences := _once_in_both(*(_sentences(each) for each in (old, new))):
         sentence = sentences[len(sentences) // 2]
         reworded = {sentence: f"{sentence.rstrip()} as we agreed"}

@@ -5,6 +5,7 @@ An edit finds its cell by the content, so it can be made in either version of th
 
 from collections import Counter
 from copy import copy
+from functools import lru_cache
 
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.cell_range import CellRange
@@ -15,9 +16,8 @@ from functions import documents
 
 def edits_for(before, after):
     """Return the edits, by name, that touch nothing which the person changed."""
-    old, new = loaded(before), loaded(after)
-    in_both = _landmarks(old).keys() & _landmarks(new).keys()
-    shared = [each for each in _landmarks(old) if each in in_both]
+    old, new = _read(before), _read(after)
+    shared = [each for each in _landmarks(before) if each in _landmarks(after)]
     texts = [each for each in shared if isinstance(each[1], str)]
     numbers = [each for each in shared if not isinstance(each[1], str)]
     edits = {}
@@ -49,8 +49,15 @@ def differences(expected, found):
                 yield f"{place} gives {results[place]!r}, not {value!r}"
 
 
-def _landmarks(workbook):
+@lru_cache(maxsize=4)
+def _read(data):
+    return loaded(data)
+
+
+@lru_cache(maxsize=2)
+def _landmarks(data):
     """Return each cell whose text or number is the only such one in its sheet, by the two."""
+    workbook = _read(data)
     cells = [
         cell
         for cell in cells_of(workbook).values()
@@ -77,14 +84,15 @@ def _calculated_or_headers(sheet):
 
 
 def _set(file, landmark, value):
-    cell = _landmarks(loaded(file))[landmark]
+    cell = _landmarks(file)[landmark]
     return documents.set_cells(
         file, {f"{quote_sheetname(landmark[0])}!{cell.coordinate}": value}
     ).data
 
 
 def _strike_out(file, landmark):
-    cell = _landmarks(workbook := loaded(file))[landmark]
+    workbook = loaded(file)
+    cell = workbook[landmark[0]][_landmarks(file)[landmark].coordinate]
     font = copy(cell.font)
     font.strike = True
     cell.font = font
@@ -92,12 +100,13 @@ def _strike_out(file, landmark):
 
 
 def _insert_row(file, landmark):
-    cell = _landmarks(loaded(file))[landmark]
+    cell = _landmarks(file)[landmark]
     file = documents.insert_rows(file, landmark[0], cell.row)
     address = f"{quote_sheetname(landmark[0])}!{get_column_letter(cell.column)}{cell.row}"
     return documents.set_cells(file, {address: "Added by us"}).data
 
 
+@lru_cache(maxsize=2)
 def _content(data):
     workbook = loaded(data)
     content = {"sheets": [(each.title, each.sheet_state) for each in workbook.worksheets]}

@@ -8,6 +8,7 @@ import re
 from ast import literal_eval
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -24,6 +25,8 @@ _MOVE = re.compile(r"\b(?:moved|sorted|reordered|another order)\b")
 _POSITION = re.compile(
     r"\b(slide|layout|master|sheet|paragraph|table|row|column|section|at) (?:\d+|[A-Z]{1,3})\b"
 )
+_UNUSED = ("unused text ", "added, though nothing uses them")
+_SCATTERED = re.compile(r" \(in (?:row|column)s? [^)]*\)$")
 _REPEATS = re.compile(r" \(([\d,]+) times\)$")
 _SHEET = re.compile(r"(?:'(?:[^']|'')+'|(?<![#\w.])[\w.]+)!")
 _REFERENCE = re.compile(
@@ -64,13 +67,29 @@ class Facts:
                     self.changes[fact].append(change)
 
 
+def with_texts_joined(changes: Iterable[Difference]) -> Iterator[Difference]:
+    """Yield the changes with each series of paragraphs as one text.
+
+    When a paragraph is split or joined, its words go to another line of the diff, and with them
+    any edit that the other side made there. In one text they stay where they are.
+    """
+    for (kind, _), group in groupby(changes, lambda each: (each.kind, each.is_tracked)):
+        lines = list(group)
+        if kind == "text":
+            sides = ([each.before for each in lines], [each.after for each in lines])
+            before, after = ("\n".join(each or "" for each in side) for side in sides)
+            yield replace(lines[0], before=before, after=after)
+        else:
+            yield from lines
+
+
 def is_counted(fact: Fact) -> bool:
     """Return whether the diff shows every occurrence of a fact, so that their number is known."""
     return fact.topic in ("text", "value", "cell", "structure")
 
 
 def _facts_of(change: Difference, has_cells: bool) -> Iterable[Fact]:
-    if change.kind == "result":
+    if change.kind == "result" or (has_cells and _is_left_over(change)):
         return []  # It follows from the other changes.
     if change.kind == "text":
         return _text_facts(change.before or "", change.after or "")
@@ -82,6 +101,12 @@ def _facts_of(change: Difference, has_cells: bool) -> Iterable[Fact]:
     if change.kind == "structure" and _MOVE.search(re.sub(_QUOTED, "", change.after or "")):
         return [Fact("structure", "moved", True)]
     return _phrase_facts(change, has_cells)
+
+
+def _is_left_over(change: Difference) -> bool:
+    """Return whether a change is to a workbook's strings or formats that no cell uses."""
+    is_in_a_table = change.location.has("shared strings", "styles")
+    return is_in_a_table and (change.after or "").startswith(_UNUSED)
 
 
 def _text_facts(before: str, after: str) -> Iterator[Fact]:
@@ -153,7 +178,7 @@ def _phrase_facts(change: Difference, has_cells: bool) -> Iterator[Fact]:
     """Yield the terms of a change that the diff describes, without those that give a position."""
     after = None if change.after == "removed" else change.after
     for phrase, is_added in ((change.before, False), (after, True)):
-        phrase = _POSITION.sub(r"\1", _SUBJECT.sub("", phrase or ""))
+        phrase = _POSITION.sub(r"\1", _SUBJECT.sub("", _SCATTERED.sub("", phrase or "")))
         times = int(repeats[1].replace(",", "")) if (repeats := _REPEATS.search(phrase)) else 1
         phrase = _REPEATS.sub("", phrase)
         if has_cells:

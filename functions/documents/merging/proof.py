@@ -7,17 +7,17 @@ the wrong place shows in the second as its own reversal, and an invented one sho
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from functions.documents.checking import new_problems
 from functions.documents.compare.changes import Difference
 from functions.documents.comparing import differences_between
-from functions.documents.merging.facts import Fact, Facts, is_counted
+from functions.documents.merging.facts import Fact, Facts, is_counted, with_texts_joined
 from functions.documents.merging.saving import without_records_of_saving
 from functions.documents.merging.three_way import ThreeWay
 from functions.documents.opc.package import Package
 from functions.documents.problems import Problem
 
+_LONGEST_SHOWN = 80
 _NOT_KEPT = "a change here could not be combined with the other version"
 _UNMEANT = "combining the two would make a change here that neither made"
 
@@ -28,10 +28,6 @@ class Side:
     def __init__(self, base: Package, package: Package) -> None:
         self.package = package
         self.changes = _changes(base, package)
-
-    @cached_property
-    def facts(self) -> Facts:
-        return Facts(self.changes, has_cells=self.package.kind == "workbook")
 
     def at(self, change: Difference) -> str | None:
         """Return what this side made of the place that a change is about."""
@@ -47,8 +43,27 @@ def prove(three_way: ThreeWay, source: Side, target: Side) -> None:
         three_way.cannot_carry(problem.address, None, reason)
     if three_way.has_failed:
         return
-    carried, kept = Side(target.package, result).facts, Side(source.package, result).facts
-    wanted, had = source.facts, target.facts
+    diffs = source.changes, target.changes, *(_changes(x.package, result) for x in (target, source))
+    has_cells = result.kind == "workbook"
+    lost, unmeant = _faults(*(Facts(each, has_cells=has_cells) for each in diffs))
+    if not (lost or unmeant) or not any(
+        _faults(*(Facts(with_texts_joined(each), has_cells=has_cells) for each in diffs))
+    ):
+        return
+    for change in {each.location: each for each in lost or unmeant}.values():
+        wording = change.shortened(_LONGEST_SHOWN).in_full(with_address=False)
+        reason = _NOT_KEPT if lost else f"{_UNMEANT}: {wording}"
+        three_way.cannot_carry(change.location, source.at(change), reason, target.at(change))
+
+
+def _faults(
+    wanted: Facts, had: Facts, carried: Facts, kept: Facts
+) -> tuple[list[Difference], list[Difference]]:
+    """Return the sides' changes that the result lacks, and its changes that neither side made.
+
+    The source's facts are `wanted`, and the target's are `had`. Those of the result are `carried`
+    when it is compared with the target, and `kept` when it is compared with the source.
+    """
     not_carried, not_kept = wanted.counts - carried.counts, had.counts - kept.counts
     lost = [
         *_lines(wanted, _not_shared(not_carried, not_kept, had)),
@@ -58,11 +73,7 @@ def prove(three_way: ThreeWay, source: Side, target: Side) -> None:
         *_lines(carried, carried.counts - wanted.counts),
         *_lines(kept, kept.counts - had.counts),
     ]
-    for change in {each.location: each for each in lost or unmeant}.values():
-        reason = (
-            _NOT_KEPT if lost else f"{_UNMEANT}: {change.shortened(80).in_full(with_address=False)}"
-        )
-        three_way.cannot_carry(change.location, source.at(change), reason, target.at(change))
+    return lost, unmeant
 
 
 def _changes(old: Package, new: Package) -> list[Difference]:
