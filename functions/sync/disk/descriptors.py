@@ -5,7 +5,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from io import BufferedReader
 
 from functions.sync.disk.errors import Forbidden
 
@@ -39,7 +39,7 @@ def open_subfolder(parent: int, name: str) -> Iterator[int]:
 
 
 @contextmanager
-def open_file(parent: int, name: str) -> Iterator[BinaryIO]:
+def open_file(parent: int, name: str) -> Iterator[BufferedReader]:
     """Yield a file, open for reading. Raise `Forbidden` unless it is a regular one."""
     # Checked first, because merely opening a device can have an effect.
     _check_regular(os.lstat(name, dir_fd=parent))

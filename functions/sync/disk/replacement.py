@@ -128,25 +128,24 @@ class Replacement:
     def replace(self, name: str) -> None:
         """Put the draft in a file's place. Raise `Changed` if that file was not the old version."""
         target, held = Place(self.parent, name), Place(self.work, name)
+        self._check_is_old(target)  # Writing the draft took time. A needless swap could be seen.
         rename(self.draft, held)
         if exchange(held, target):
-            sync_folder(self.parent)
-            if not holds(held, self.old):
-                raise Changed
+            self._check_is_old(held)
         else:
             rename(held, self.draft)
             self.move_aside(name)
             if not rename_if_free(self.draft, target):
                 raise Changed
-            sync_folder(self.parent)
+        sync_folder(self.parent)
+        self._check_is_old(held)  # A program may have been in the act of opening it.
         held.remove()
 
     def move_aside(self, name: str) -> Place:
         """Move a file into the work folder. Raise `Changed` if it was not the old version."""
         held = Place(self.work, name)
         rename(Place(self.parent, name), held)
-        if not holds(held, self.old):
-            raise Changed
+        self._check_is_old(held)
         return held
 
     def finish(self) -> None:
@@ -158,6 +157,10 @@ class Replacement:
                 self._discard_or_put_back(held, target)
             sync_folder(self.parent)
         self.draft.remove()
+
+    def _check_is_old(self, place: Place) -> None:
+        if not holds(place, self.old):
+            raise Changed
 
     def _discard_or_put_back(self, held: Place, target: Place) -> None:
         if not holds(held, self.old, self.new) and holds(target, self.new):
