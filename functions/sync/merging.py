@@ -1,0 +1,116 @@
+"""Merges a file that has changed both in the folder and in the project."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from functions.actions.diffs.comparison import read_planned
+from functions.actions.diffs.inspector import MergedFile
+from functions.execution.protocol.inspection import InspectionRequest
+from functions.sync.disk.errors import Waiting
+from functions.sync.edits import Pull
+from functions.sync.pulling import PULL_FAILURES, commit_pulls, pull_and_replace, record_failure
+from functions.sync.rounds import Round, sha256_of, upload
+from functions.sync.steps import FileState
+from ontology.errors import counted, listing
+from ontology.media import Media
+from ontology.store.records.sync_conflicts import ConflictPlace
+from ontology.store.store import Store
+
+_TAKEN_IN = "The folder's version, as it was saved. The next action adds the project's changes."
+_MERGED = "The project's changes, merged into the folder's version."
+_UNCERTAIN = (
+    "A sync was interrupted while it wrote this file, and the file has been edited since. Whether "
+    "that edit began from the written version cannot be told."
+)
+
+
+def merge_file(round_: Round, state: FileState) -> FileState | None:
+    """Merge both sides' changes into the project, or list a conflict.
+
+    Return the file's new state if the merged version is now to be pushed.
+    """
+    known = round_.conflicts.get(state.path)
+    if known and not known.is_blocked:
+        sides = known.base, sha256_of(known.in_folder), sha256_of(known.in_project)
+        if sides == (state.base, state.folder, state.project):
+            round_.add_conflict(state, known.reason, known.places)  # Its fingerprint may be new.
+            return None
+    try:
+        return _Merge(round_, round_.new_store(), state).run()
+    except PULL_FAILURES as error:
+        record_failure(round_, state, error)
+        return None
+
+
+@dataclass(frozen=True)
+class _Merge:
+    """The merge of one file. `store` holds its versions as uploads, all under the file's name."""
+
+    round_: Round
+    store: Store
+    state: FileState
+
+    def run(self) -> FileState | None:
+        state = self.state
+        theirs = self.round_.upload_from_folder(state, self.store.live)
+        if (base := self._base(theirs)) is None:
+            self.round_.add_conflict(state, _UNCERTAIN)
+            return None
+        merged = self._merge(base, self._stored(state.project), theirs)
+        if merged.conflicts or merged.failure:
+            places = [ConflictPlace(x.address, x.reason, x.ours, x.theirs) for x in merged.conflicts]
+            self.round_.add_conflict(state, _why_unmerged(places, merged.failure), places)
+            return None
+        result = self._upload(merged.data)
+        pull = Pull(state, theirs)
+        if result == theirs:
+            commit_pulls(self.round_, self.store, [pull])
+            return None
+        notes = _TAKEN_IN, " ".join([_MERGED, *merged.notes])
+        after = pull_and_replace(self.round_, self.store, pull, result, notes)
+        self.round_.merged[state.path] = "changed on both sides"
+        self.round_.warnings += [f"{state.path}: {note}" for note in merged.notes]
+        return after
+
+    def _base(self, theirs: Media) -> Media | None:
+        """Return the version that the folder's file is an edit of, or None if that is unknown."""
+        base = self._stored(self.state.base)
+        if not self.state.is_base_uncertain:
+            return base
+        pushed = self._stored(self.state.recorded.pushing)
+        if self._has_changes(theirs, base, pushed):
+            return pushed
+        return base if self._has_changes(theirs, pushed, base) else None
+
+    def _has_changes(self, file: Media, before: Media, after: Media) -> bool:
+        """Return whether `file` already has every change from `before` to `after`."""
+        merged = self._merge(before, after, file)
+        if merged.conflicts or merged.failure:
+            return False
+        if (result := self._upload(merged.data)) == file:
+            return True
+        request = InspectionRequest(result.rid, file.rid, should_check=False)
+        [found] = self.round_.inspector.inspect([request], partial(read_planned, self.store.live))
+        return not (found.total or found.failure)
+
+    def _merge(self, base: Media, ours: Media, theirs: Media) -> MergedFile:
+        read = partial(read_planned, self.store.live)
+        merged = self.round_.inspector.merge(base, ours, theirs, read)
+        if merged.may_succeed_later:
+            raise Waiting(f"It has changed on both sides, and is not merged yet. {merged.failure}")
+        return merged
+
+    def _stored(self, sha256: str | None) -> Media:
+        return self._upload(self.round_.read_stored(str(sha256), self.state.filename))
+
+    def _upload(self, data: bytes) -> Media:
+        return upload(self.store.live, data, self.state.filename)
+
+
+def _why_unmerged(places: Sequence[ConflictPlace], failure: str | None) -> str:
+    if failure:
+        return f"It was changed on both sides, and could not be merged. {failure}"
+    addresses = list(dict.fromkeys(each.address for each in places))
+    where = f"{counted(len(addresses), 'place')}: {listing(addresses, separator='; ')}"
+    return f"It was changed on both sides, and could not be merged at {where}."

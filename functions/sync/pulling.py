@@ -1,0 +1,207 @@
+"""Brings a folder's changes into the project, as the action `sync`."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from functions.actions.diffs.comparison import diffs_of, read_planned
+from functions.actions.diffs.stored_files import stored_files
+from functions.sync.disk.errors import Waiting
+from functions.sync.edits import FolderEdits, Pull
+from functions.sync.rename_detection import Rename
+from functions.sync.rounds import Round
+from functions.sync.steps import FileState, describe_change
+from ontology.errors import (
+    Conflict,
+    InvalidEdits,
+    InvalidValue,
+    OntologyError,
+    ProjectError,
+    listing,
+)
+from ontology.history.folder_sync import LIVE_FOLDER, NOTE, RENAMED, SYNC
+from ontology.media import Media
+from ontology.plan import Change, Plan
+from ontology.store.db.chunks import chunks
+from ontology.store.planning.planner import make_plan
+from ontology.store.records.sync_bases import Base
+from ontology.store.store import Store
+from ontology.uploads import MB
+
+T = TypeVar("T")
+PULL_FAILURES = (InvalidEdits, InvalidValue, ProjectError, Conflict, Waiting)
+"""The errors that one file can cause, and that need not stop the others."""
+
+_FILES_PER_ACTION = 200
+_BYTES_PER_ACTION = 64 * MB
+_RENAMES_PER_ACTION = 2000
+
+
+def pull_files(round_: Round, states: Iterable[FileState]) -> None:
+    """Pull these files, many in each action. One that cannot be pulled holds up no other."""
+    for store, pulls in _uploaded(round_, states):
+        _each_that_can(
+            pulls,
+            partial(commit_pulls, round_, store),
+            lambda pull, error: record_failure(round_, pull.state, error),
+        )
+        round_.advance(len(pulls))
+
+
+def pull_renames(round_: Round, renames: Sequence[Rename]) -> list[FileState]:
+    """Give the objects their new keys, and return the states of the files that are now there."""
+    moved: list[FileState] = []
+
+    def commit(some: Sequence[Rename]) -> None:
+        moved.extend(_commit_renames(round_, some))
+
+    def fail(rename: Rename, error: OntologyError) -> None:
+        record_failure(round_, rename.old, error, f"Its new name {rename.new.path} cannot be used.")
+        round_.waiting[rename.new.path] = f"It is {rename.old.path} renamed, which is held up."
+
+    for chunk in chunks(renames, _RENAMES_PER_ACTION):
+        _each_that_can(chunk, commit, fail)
+        round_.advance(len(chunk))
+    return moved
+
+
+def commit_pulls(round_: Round, store: Store, pulls: Sequence[Pull]) -> None:
+    """Pull these files as one action. `store` holds their uploads."""
+    plan = _tried_plan(round_, store, pulls)
+    plans = [_with_diffs(round_, store, plan)] if round_.recorder else []
+    round_.agree({each.state.path: each.state.seen for each in pulls}, plans)
+    for state, _ in pulls:
+        detail = describe_change(state.project, state.folder)
+        renaming = round_.pulled.get(state.path) if state.path in round_.renamed else None
+        round_.pulled[state.path] = f"{renaming}, and {detail}" if renaming else detail
+
+
+def pull_and_replace(
+    round_: Round, store: Store, pull: Pull, result: Media | None, notes: tuple[str, str]
+) -> FileState:
+    """Pull a file and put `result` in its place, as two actions in one transaction.
+
+    So the history holds the person's own version, and it is the base against which `result` is
+    then pushed. `notes` say what each action is for. Return the file's state afterwards.
+    """
+    state = pull.state
+    first = _tried_plan(round_, store, [pull])
+    plans = []
+    if round_.recorder:
+        upload = store.live.check_source(result) if result and result != state.held else None
+        change = _replacement(first.changes[0], round_.live.property, result)
+        second = Plan(SYNC, [change], uploads=[upload] if upload else [])
+        for plan, note in zip((first, second), notes, strict=True):
+            described = replace(plan, parameters={LIVE_FOLDER: round_.live.type, NOTE: note})
+            plans.append(_with_diffs(round_, store, described))
+    round_.agree({state.path: state.seen}, plans)
+    return replace(state, recorded=state.seen, held=result)
+
+
+def record_failure(
+    round_: Round, state: FileState, error: OntologyError, what: str | None = None
+) -> None:
+    """List a file that could not be pulled: as waiting if that will pass, or else as a conflict."""
+    if isinstance(error, Waiting):
+        round_.waiting[state.path] = error.reason
+    elif isinstance(error, Conflict):
+        round_.waiting[state.path] = "It has just changed in the project."
+    else:
+        change = describe_change(state.project, state.folder)
+        what = what or f"It was {change} in the folder, but the project cannot take that."
+        round_.add_conflict(state, f"{what} {why_refused(error)}", is_blocked=True)
+
+
+def why_refused(error: OntologyError) -> str:
+    """Return the message of a failed pull, without the advice that is meant for an action's code."""
+    message = error.message.removesuffix(" Nothing was changed.")
+    return message.replace("Give create() a value.", "Give it a default, or make it optional.")
+
+
+def _uploaded(round_: Round, states: Iterable[FileState]) -> Iterator[tuple[Store, list[Pull]]]:
+    """Yield the pulls a share at a time, each share with the store that holds its uploads."""
+    store, size = round_.new_store(), 0
+    pulls: list[Pull] = []
+    for state in states:
+        try:
+            new = round_.upload_from_folder(state, store.live) if state.folder else None
+        except Waiting as waiting:
+            round_.waiting[state.path] = waiting.reason
+            continue
+        pulls.append(Pull(state, new))
+        size += new.file.size_bytes if new else 0
+        if len(pulls) == _FILES_PER_ACTION or size >= _BYTES_PER_ACTION:
+            yield store, pulls
+            store, size, pulls = round_.new_store(), 0, []
+    if pulls:
+        yield store, pulls
+
+
+def _each_that_can(
+    items: Sequence[T],
+    commit: Callable[[Sequence[T]], None],
+    fail: Callable[[T, OntologyError], None],
+) -> None:
+    """Commit the items together. If that fails, commit each half, to find those at fault."""
+    try:
+        commit(items)
+    except PULL_FAILURES as error:
+        if len(items) == 1:
+            fail(items[0], error)
+            return
+        _each_that_can(items[: len(items) // 2], commit, fail)
+        _each_that_can(items[len(items) // 2 :], commit, fail)
+
+
+def _tried_plan(round_: Round, store: Store, pulls: Sequence[Pull]) -> Plan:
+    """Return the plan of these pulls, having tried its writes, since its diffs are slow to make."""
+    if not round_.recorder:  # A preview has made no object under a renamed file's new key.
+        pulls = [each for each in pulls if each.state.path not in round_.renamed]
+    with store.snapshot(bulk=True) as snapshot:
+        edits = FolderEdits(snapshot, round_.type_schema, round_.live.property)
+        plan = make_plan(SYNC, edits.of_pulls(pulls), snapshot)
+    own = {(round_.live.type, each.state.path) for each in pulls}
+    if others := [each for each in plan.changes if not each.is_link and each.target not in own]:
+        labels = [store.schema.types[each.type].label(each.key) for each in others]
+        raise InvalidEdits(
+            f"Deleting its object would also delete or change {listing(labels)}. Remove those "
+            "links first."
+        )
+    store.rehearse(plan)
+    return replace(plan, parameters={LIVE_FOLDER: round_.live.type})
+
+
+def _with_diffs(round_: Round, store: Store, plan: Plan) -> Plan:
+    files = [each for each in stored_files(plan.changes) if each.name == round_.live.property]
+    return plan.with_diffs(diffs_of(files, round_.inspector, partial(read_planned, store.live)))
+
+
+def _replacement(pulled: Change, name: str, result: Media | None) -> Change:
+    """Return the change that puts `result` in the place of a pulled file."""
+    after = pulled.after or {}
+    if pulled.kind == "create":  # The project had no such object, and so is to have none.
+        return Change("delete", pulled.type, pulled.key, after, None)
+    return Change("edit", pulled.type, pulled.key, {name: after[name]}, {name: result})
+
+
+def _commit_renames(round_: Round, renames: Sequence[Rename]) -> list[FileState]:
+    """Rename these objects as one action. Each base moves too, so any edit is found afterwards."""
+    new_paths = {old.path: new.path for old, new in renames}
+    with round_.store.snapshot(bulk=True) as snapshot:
+        edits = FolderEdits(snapshot, round_.type_schema, round_.live.property)
+        plan = make_plan(SYNC, edits.of_renames(new_paths), snapshot)
+    if not round_.recorder:
+        round_.store.rehearse(plan)
+    created = {each.key: each.after or {} for each in plan.changes if each.kind == "create"}
+    moved = [
+        replace(new, recorded=old.recorded, held=created[new.path][round_.live.property])
+        for old, new in renames
+    ]
+    bases = dict.fromkeys(new_paths, Base()) | {each.path: each.recorded for each in moved}
+    parameters = {LIVE_FOLDER: round_.live.type, RENAMED: new_paths}
+    round_.agree(bases, [replace(plan, parameters=parameters)])
+    for old_path, new_path in new_paths.items():
+        round_.renamed[new_path] = old_path
+        round_.pulled[new_path] = f"renamed from {old_path}"
+    return moved

@@ -1,0 +1,121 @@
+"""Writes the project's changes to a folder."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from functions.sync.disk.errors import Forbidden, Waiting
+from functions.sync.recorder import Recorder
+from functions.sync.rounds import Round
+from functions.sync.steps import FileState, describe_change
+from ontology.errors import StorageError, Unavailable
+from ontology.store.db.chunks import chunks
+from ontology.store.records.sync_bases import DELETION, Base
+
+_FILES_PER_TRANSACTION = 100
+
+
+class Push(NamedTuple):
+    """A file to write or delete or, with `old`, to move there from that one's path."""
+
+    state: FileState
+    old: FileState | None = None
+
+    @property
+    def states(self) -> list[FileState]:
+        return [self.state, self.old] if self.old else [self.state]
+
+    @property
+    def is_deletion(self) -> bool:
+        return self.state.project is None
+
+    @property
+    def detail(self) -> str:
+        if self.old:
+            return f"renamed from {self.old.path}"
+        return describe_change(self.state.folder, self.state.project)
+
+
+def as_pushes(states: Iterable[FileState]) -> list[Push]:
+    """Return the pushes in a safe order. A deletion and an equal new file become one move.
+
+    Deletions come first, since a new file may need a deleted one's name, or that of its folder.
+    """
+    states = list(states)
+    deleted: dict[str | None, list[FileState]] = defaultdict(list)
+    for state in reversed(states):
+        if state.project is None:
+            deleted[state.folder].append(state)
+    moves, writes = [], []
+    for state in (each for each in states if each.project):
+        if state.folder is None and deleted[state.project]:
+            moves.append(Push(state, deleted[state.project].pop()))
+        else:
+            writes.append(Push(state))
+    return [*(Push(each) for alike in deleted.values() for each in alike), *moves, *writes]
+
+
+def push_files(round_: Round, pushes: Sequence[Push]) -> None:
+    """Make these changes in the folder. One that cannot be made holds up no other."""
+    for chunk in chunks(pushes, _FILES_PER_TRANSACTION):
+        done = _carry_out(round_, round_.recorder, chunk) if round_.recorder else chunk
+        round_.agree({state.path: _new_base(round_, state) for x in done for state in x.states})
+        for push in done:
+            if push.state.path not in round_.merged:
+                round_.pushed[push.state.path] = push.detail
+        round_.advance(len(chunk))
+
+
+def _carry_out(round_: Round, recorder: Recorder, pushes: list[Push]) -> list[Push]:
+    """Change the folder, and return the pushes that were made.
+
+    Each is announced in its base first. After a kill, that tells the next round that the folder's
+    file may be the project's own version, or an edit of it.
+    """
+    states = [state for push in pushes for state in push.states]
+    recorder.announce({x.path: x.seen._replace(pushing=x.project or DELETION) for x in states})
+    done = []
+    unchanged: dict[str, Base] = {}
+    for push in pushes:
+        if _change_folder(round_, push):
+            done.append(push)
+        else:
+            unchanged |= {state.path: state.seen for state in push.states}
+    if unchanged:
+        recorder.withdraw(unchanged)
+    return done
+
+
+def _change_folder(round_: Round, push: Push) -> bool:
+    """Make one push, or list why it cannot be made. Return whether it was made."""
+    folder, state = round_.live.folder, push.state
+    try:
+        if state.project is None:
+            folder.delete(state.path, str(state.folder))
+        elif push.old:
+            folder.move(push.old.path, state.path, state.project)
+        else:
+            folder.write(state.path, round_.read_stored(state.project, state.filename), state.folder)
+    except Forbidden as error:
+        reason = f"The project's change cannot be made in the folder. {error.reason}"
+        round_.add_conflict(state, reason, is_blocked=True)
+    except Unavailable:
+        raise
+    except (Waiting, StorageError) as error:
+        round_.waiting[state.path] = error.message
+    else:
+        return True
+    if push.old:
+        round_.waiting[push.old.path] = f"It is to become {state.path}, which is held up."
+    return False
+
+
+def _new_base(round_: Round, state: FileState) -> Base:
+    """Return a pushed file's base. Its identity is known only by reading it again."""
+    if state.project and round_.recorder:
+        with suppress(Waiting):
+            version = round_.live.folder.read(state.path)
+            if version.sha256 == state.project:
+                return Base(version.sha256, version.fingerprint, version.identity)
+    return Base(state.project)

@@ -1,0 +1,135 @@
+"""Brings a folder and the project into step: decides each file's step, and has it taken."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from functions.sync import deletions
+from functions.sync.disk.scanning import Scan
+from functions.sync.first_bases import Lineage, lineages, with_first_base
+from functions.sync.merging import merge_file
+from functions.sync.pulling import pull_files, pull_renames
+from functions.sync.pushing import as_pushes, push_files
+from functions.sync.rename_detection import find_renames
+from functions.sync.rounds import Round
+from functions.sync.steps import (
+    FileState,
+    Step,
+    after_interrupted_push,
+    decide,
+    why_conflicting,
+)
+from functions.sync.survey import file_states, held_files, suspect_paths
+from ontology.store.records.sync_bases import Base
+
+_STEPS_PER_FILE = 2  # To look at it, and to bring it into step.
+
+
+def reconcile_folder(round_: Round, *, confirm_deletions: bool) -> None:
+    """Sync every file of the folder."""
+    scan = current_scan(round_, None)
+    round_.waiting |= scan.waiting
+    round_.warnings += [f"{path} is skipped. {why}" for path, why in sorted(scan.skipped.items())]
+    states = _states(round_, scan, suspect_paths(round_, scan))
+    found = lineages(round_, states)
+    states = _after_renames(round_, states, found)
+    by_step = _by_step(states, found)
+    if not confirm_deletions:
+        by_step[Step.PULL] = _without_doubtful_deletions(round_, scan, by_step[Step.PULL])
+    _take_steps(round_, by_step, confirm_deletions)
+
+
+def reconcile_paths(round_: Round, paths: Collection[str]) -> None:
+    """Sync only these files. One that has left the folder waits, since it may have been renamed."""
+    states = []
+    for state in _states(round_, current_scan(round_, paths), paths):
+        has_left = state.base and state.project and not state.folder
+        if has_left and state.path not in round_.conflicts and not state.recorded.pushing:
+            round_.waiting[state.path] = "It was moved or deleted in the folder since the last sync."
+        else:
+            states.append(state)
+    by_step = _by_step(states, lineages(round_, states))
+    by_step[Step.PULL] = [each for each in by_step[Step.PULL] if each.folder]
+    _take_steps(round_, by_step, confirm_deletions=False)
+
+
+def current_scan(round_: Round, paths: Collection[str] | None) -> Scan:
+    """Scan the folder. Unless this is a preview, first mend what an interrupted write has left."""
+    folder = round_.live.folder
+    scan = folder.scan(paths)
+    return folder.recover(scan) if round_.recorder else scan
+
+
+def _states(round_: Round, scan: Scan, paths: Collection[str]) -> list[FileState]:
+    round_.expect_steps(_STEPS_PER_FILE * len(paths))
+    return list(file_states(round_, scan, paths)) if paths else []
+
+
+def _after_renames(
+    round_: Round, states: list[FileState], found: Mapping[str, Lineage]
+) -> list[FileState]:
+    """Pull the renames, and return the states as they are then."""
+    vanished = []
+    for state in (each for each in states if each.project and not each.folder):
+        if state.recorded != Base():
+            vanished.append(state)
+        elif state.path in found and (imported := found[state.path].imported):
+            vanished.append(replace(state, recorded=Base(imported)))
+    if not vanished:
+        return states
+    appeared = [each for each in states if each.folder and not (each.base or each.project)]
+    taken = held_files(round_, [each.path for each in appeared])
+    renames = find_renames(vanished, [each for each in appeared if each.path not in taken])
+    handled = {state.path for rename in renames for state in rename}
+    return [*(each for each in states if each.path not in handled), *pull_renames(round_, renames)]
+
+
+def _by_step(states: list[FileState], found: Mapping[str, Lineage]) -> dict[Step, list[FileState]]:
+    by_step = defaultdict(list)
+    for each in states:
+        state = with_first_base(after_interrupted_push(each), found.get(each.path))
+        by_step[decide(state)].append(state)
+    return by_step
+
+
+def _without_doubtful_deletions(
+    round_: Round, scan: Scan, pulls: list[FileState]
+) -> list[FileState]:
+    deleted = [each for each in pulls if each.folder is None]
+    deletions.check_not_emptied(round_, scan, deleted)
+    if deletions.hold_if_many(round_, deleted, "folder"):
+        deleted = []
+    return [*deletions.certain_deletions(round_, scan, deleted), *(x for x in pulls if x.folder)]
+
+
+def _take_steps(
+    round_: Round, by_step: dict[Step, list[FileState]], confirm_deletions: bool
+) -> None:
+    _record_agreement(round_, by_step[Step.AGREE])
+    pull_files(round_, by_step[Step.PULL])
+    for state in by_step[Step.CONFLICT]:
+        round_.add_conflict(state, why_conflicting(state))
+        round_.advance()
+    for state in by_step[Step.MERGE]:
+        if merged := merge_file(round_, state):
+            push_files(round_, as_pushes([merged]))
+        else:
+            round_.advance()
+    pushes = as_pushes(by_step[Step.PUSH])
+    deleted = [each.state for each in pushes if each.is_deletion]
+    if not confirm_deletions and deletions.hold_if_many(round_, deleted, "project"):
+        pushes = [each for each in pushes if not each.is_deletion]
+    push_files(round_, pushes)
+    round_.finish_steps()
+
+
+def _record_agreement(round_: Round, states: list[FileState]) -> None:
+    """Record the versions on which both sides agree, unless the database has them already."""
+    round_.agree(
+        {
+            each.path: each.seen
+            for each in states
+            if each.seen != each.recorded or each.path in round_.conflicts
+        }
+    )
+    round_.advance(len(states))

@@ -1,0 +1,84 @@
+"""Finds the files that may be out of step, and the three versions of each."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+import sqlalchemy as sa
+
+from functions.sync.disk.errors import Waiting
+from functions.sync.disk.scanning import Scan
+from functions.sync.rounds import Round
+from functions.sync.steps import FileState
+from ontology.media import Media
+from ontology.store.db.dialect import raw
+from ontology.store.records.sync_bases import Base, read_bases, settled_bases
+
+_DIGEST_POSITION = len('{"sha256":"') + 1
+
+
+def suspect_paths(round_: Round, scan: Scan | None) -> set[str]:
+    """Return the paths that may have changed in the project or, given a scan, on either side.
+
+    This is all the work of a round in which nothing has changed, so it builds no object for a file.
+    """
+    type_schema = round_.type_schema
+    column = type_schema.properties[round_.live.property].column
+    # If another program wrote the JSON in another way, its file merely becomes a suspect.
+    digest = sa.func.substr(sa.cast(column, sa.Text), _DIGEST_POSITION, 64)
+    query = sa.select(raw(type_schema.key.column), digest).where(column.is_not(None))
+    with round_.store.database.reading() as connection:
+        bases = settled_bases(connection, round_.live.type)
+        with connection.execute(query) as result:
+            held = dict(result.cursor.fetchall())
+    suspects = {path for path, sha256, seen in bases if held.pop(path, "") != sha256 or not seen}
+    suspects.update(held, round_.conflicts)
+    if scan:
+        files = scan.files.copy()
+        suspects.update([path for path, _, seen in bases if files.pop(path, None) != seen], files)
+    return suspects
+
+
+def file_states(round_: Round, scan: Scan, paths: Collection[str]) -> Iterator[FileState]:
+    """Yield the state of each path, unless it is ignored or must wait."""
+    with round_.store.database.reading() as connection:
+        bases = dict(read_bases(connection, round_.live.type, paths))
+    held = held_files(round_, paths)
+    for path in sorted(paths):
+        recorded = bases.get(path, Base())
+        if path not in scan.files and round_.live.folder.ignores(path):
+            yield from _ignored(round_, FileState(path, recorded, Base(), held.get(path)))
+        elif reason := scan.why_waiting(path):
+            round_.waiting[path] = reason
+        else:
+            try:
+                yield FileState(path, recorded, _seen(round_, scan, path, recorded), held.get(path))
+            except Waiting as waiting:
+                round_.waiting[path] = waiting.reason
+        round_.advance()
+
+
+def held_files(round_: Round, paths: Iterable[str]) -> dict[str, Media | None]:
+    """Return the file of each of these objects that exists."""
+    key, name = round_.type_schema.key, round_.live.property
+    rows = round_.store.live.rows_with_value(key, paths, [name])
+    return {row[key.name]: row[name] for row in rows}
+
+
+def _ignored(round_: Round, state: FileState) -> Iterator[FileState]:
+    """Warn of a change to a path that the folder ignores. Yield it only to have it forgotten."""
+    if state.project is None:
+        yield state
+    elif state.project != state.base:
+        round_.waiting[state.path] = "The folder ignores this path, so it is not written."
+
+
+def _seen(round_: Round, scan: Scan, path: str, recorded: Base) -> Base:
+    """Return the folder's version of a file, which is read only if its fingerprint is new."""
+    if (fingerprint := scan.files.get(path)) is None:
+        return Base()
+    if fingerprint == recorded.fingerprint:
+        return recorded._replace(pushing=None)
+    conflict = round_.conflicts.get(path)
+    if conflict and conflict.in_folder and fingerprint == conflict.fingerprint:
+        return Base(conflict.in_folder.sha256, fingerprint, conflict.identity)
+    version = round_.live.folder.read(path)
+    return Base(version.sha256, version.fingerprint, version.identity)
