@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from functions.actions import submission
 from functions.actions.approval import Approver
@@ -26,6 +26,7 @@ from functions.batches.starting import BatchRequest, BatchSample
 from functions.batches.whole_batch import WholeBatch
 from functions.execution.protocol.inspection import Page
 from functions.folders import find_project
+from functions.live_folders import LiveFolders
 from functions.loading.config import read_config
 from functions.runtime import Runtime
 from ontology.client.calls import Arguments
@@ -44,6 +45,7 @@ from ontology.store.records.batches import find_batch
 from ontology_sdk import FoundryClient
 
 if TYPE_CHECKING:
+    from functions.sync.reports import FolderStatus, SyncConflict, SyncReport
     from functions.tools import Tool
     from ontology.transfer.exporting import Export, Exported
 
@@ -75,6 +77,7 @@ class Project:
         self._runner = Runner(whole, self.catalog, rules, self.store, sandbox, runtime.inspector)
         reopen = partial(Project.open, self.folder, user=self.store.user_name)
         self.batch_runner = BatchRunner(self._runner, self._in_use, reopen)
+        self._live_folders = LiveFolders(runtime, self.store)
         self._resources = ExitStack()
         self.store.live.calls = ProjectCalls(whole, self.call, self.preview_operation, self.submit)
         self.client = FoundryClient.on(self.store.live)
@@ -167,7 +170,13 @@ class Project:
         with self._in_use():
             self.batch_runner.check_options(action, workers, ray)
             batch = request.start(self._runner, idempotency_key)
-            return self.batch_runner.run(batch, SubmitOptions(progress=progress), workers, ray)
+            options = SubmitOptions(progress=progress)
+            try:
+                receipt = self.batch_runner.run(batch, options, workers, ray)
+            except OntologyError:  # It keeps what it has done, so those files are due too.
+                self._live_folders.after_commit(Plan(action, []).receipt(batch.id, "incomplete"))
+                raise
+            return self._live_folders.after_commit(receipt)
 
     def tools(self, *, propose: bool = False, outbox: StrPath | None = None) -> list["Tool"]:
         """Return this user's tools, for any function-calling loop.
@@ -249,7 +258,7 @@ class Project:
         With `anyway`, it goes ahead if only data that its code read have changed.
         """
         with self._in_use():
-            return self._recorded(id).approve(anyway)
+            return self._live_folders.after_commit(self._recorded(id).approve(anyway))
 
     def reject(self, id: str, reason: str) -> None:
         """Reject a proposal, or a batch of them, with a reason for its submitter to read."""
@@ -308,8 +317,62 @@ class Project:
         with self.open_export(type, force=force) as export:
             return self.write_export(export, path, changed_by)
 
+    # Live folders.
+
+    def sync(
+        self,
+        *,
+        confirm_deletions: bool = False,
+        rebind: bool = False,
+        progress: Progress = ignore_progress,
+    ) -> "SyncReport":
+        """Bring the live folders and the project into step, and report what was done.
+
+        Only the owner may. Raise `SyncStopped` if a folder is missing, is bound to another database
+        (unless `rebind`), or has many deletions (unless `confirm_deletions`). `progress` is called
+        with the number of a folder's steps that are done, and the total.
+        """
+        with self._in_use():
+            syncer = self._live_folders.syncer()
+            return syncer.sync(
+                confirm_deletions=confirm_deletions, rebind=rebind, progress=progress
+            )
+
+    def preview_sync(self, *, progress: Progress = ignore_progress) -> "SyncReport":
+        """Return what `sync` would do. Nothing is changed, in the project or in a folder."""
+        with self._in_use():
+            return self._live_folders.syncer().preview(progress)
+
+    def conflicts(self, type: type[ObjectType] | str | None = None) -> list["SyncConflict"]:
+        """Return the open conflicts of the live folders, on the files that this user may read."""
+        with self._in_use():
+            return self._live_folders.conflicts(self.type_schema(type).name if type else None)
+
+    def settle(
+        self,
+        path: str,
+        keep: Literal["folder", "project"],
+        *,
+        type: type[ObjectType] | str | None = None,
+        version: str | None = None,
+    ) -> "SyncReport":
+        """End a conflict by keeping the folder's or the project's version. Only the owner may.
+
+        The other version stays in the history. Raise `Refused` if it has changed since the conflict
+        was listed, or if the conflict no longer has this `version`. `type` says which folder is
+        meant, if several have a conflict at this path.
+        """
+        with self._in_use():
+            type_name = self.type_schema(type).name if type else None
+            return self._live_folders.syncer().settle(path, keep, type_name, version)
+
     # What follows, and every attribute but `client`, serves the command line and the servers. It
     # is not a stable interface.
+
+    def sync_status(self) -> list["FolderStatus"]:
+        """Return how the last sync of each live folder ended. Only the owner may ask."""
+        with self._in_use():
+            return self._live_folders.statuses()
 
     def preview_operation(self, operation: Operation) -> Plan:
         """Return the plan of any operation. Every preview passes through here."""
@@ -324,8 +387,10 @@ class Project:
             if options.propose:
                 check_may_propose(self.runtime.config, self.store.user_name)
             if isinstance(operation, Undo):
-                return self._recorded(operation.id).undo(options)
-            return submission.submit(self._runner, operation, options)
+                receipt = self._recorded(operation.id).undo(options)
+            else:
+                receipt = submission.submit(self._runner, operation, options)
+            return self._live_folders.after_commit(receipt)
 
     def run(self, name: str, parameters: Arguments) -> Outcome:
         """Call a function, and return its value with its output and notices."""

@@ -36,6 +36,8 @@ class Runtime:
         self.folder = folder
         self.config = config
         self.closed = False
+        self.syncs = scratch is None
+        """Whether live folders may be synced. A scratch database never touches them."""
         loaded = load_folder(folder, config.code)
         functions, self.code = agent_tools() | loaded.functions(), loaded.code
         self.catalog = Catalog(self.code.schema(), functions, config.limits, config.sandbox.preload)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 
 class OntologyError(Exception):
@@ -127,6 +127,17 @@ class AwaitingApproval(NotPermitted):
 
 class CannotUndo(Refused):
     """An action cannot be undone, because a later change stands in the way."""
+
+
+class SyncStopped(Refused):
+    """A live folder was not synced, or not wholly, since that might lose or misplace files."""
+
+    report: Any = None
+    """The `SyncReport` of what was synced all the same, such as the other folders."""
+
+
+class SyncBusy(SyncStopped):
+    """Another process is syncing the folder. A later attempt may succeed."""
 
 
 class UnknownLink(UnknownName, RuntimeError):

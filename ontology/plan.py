@@ -302,6 +302,8 @@ class Receipt:
     """What the code printed."""
     diffs: list[FileDiff] = field(default_factory=list)
     """What changed inside each file."""
+    written: list[str] = field(default_factory=list, kw_only=True, compare=False)
+    """The paths in live folders that were written or deleted. Any others have a warning."""
 
 
 @dataclass(frozen=True)

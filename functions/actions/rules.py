@@ -10,6 +10,7 @@ from functions.folders import FILENAME
 from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS, Catalog
 from functions.loading.config import ActionSettings, Config, DependencySettings, FunctionSettings
 from ontology.errors import LimitExceeded, NotPermitted, Refused, listing
+from ontology.history.folder_sync import SYNC, is_folder_sync
 from ontology.history.undo import UNDO
 from ontology.plan import Plan, link_of
 from ontology.schema.access import User
@@ -76,10 +77,20 @@ class Rules:
         """Raise an error if the action may not make this plan. A cascade counts as an edit."""
         if reason := self._refusal(plan.action):
             raise NotPermitted(reason)
+        self._check_not_from_folder(plan)
         if plan.action not in BUILT_IN_ACTIONS or self._action(plan.action).max_edits:
             self.check_size(plan.action, len(plan.changes))
         check_files(plan, self._action(plan.action).on_loss)
         self._check_declared(plan)
+
+    def _check_not_from_folder(self, plan: Plan) -> None:
+        """Raise `NotPermitted` if the plan would pass for what a live folder's sync brought in."""
+        is_unknown_sync = plan.action == SYNC and SYNC not in self._catalog.actions
+        if is_unknown_sync or is_folder_sync(plan.action, plan.parameters):
+            raise NotPermitted(
+                f"The action {SYNC} records what has happened in a live folder, so nobody can "
+                "submit it. To sync the folders, the owner runs `ontofn sync`."
+            )
 
     def _check_declared(self, plan: Plan) -> None:
         """Raise `Refused` if the plan changes a type that its action does not declare."""

@@ -76,9 +76,9 @@ def _not_written(live: LiveFolder, reason: str | None) -> str:
 def _file_warnings(round_: Round, paths: set[str]) -> Iterator[str]:
     if conflicts := sorted(paths & round_.conflicts.keys()):
         yield (
-            f"The change is applied, but was not written to {listing(conflicts, _MOST_WARNINGS)} in "
-            "the folder, because of a conflict. Both versions are kept until the project's owner "
-            "settles it, in the console or with `ontofn sync --keep`."
+            f"The change is applied, but was not written to {listing(conflicts, _MOST_WARNINGS)} "
+            "in the folder, because of a conflict. Both versions are kept until the project's "
+            "owner settles it, in the console or with `ontofn sync --keep`."
         )
     waiting = sorted(paths & round_.waiting.keys())
     for path in waiting[:_MOST_WARNINGS]:

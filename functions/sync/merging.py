@@ -59,7 +59,9 @@ class _Merge:
             return None
         merged = self._merge(base, self._stored(state.project), theirs)
         if merged.conflicts or merged.failure:
-            places = [ConflictPlace(x.address, x.reason, x.ours, x.theirs) for x in merged.conflicts]
+            places = [
+                ConflictPlace(x.address, x.reason, x.ours, x.theirs) for x in merged.conflicts
+            ]
             self.round_.add_conflict(state, _why_unmerged(places, merged.failure), places)
             return None
         result = self._upload(merged.data)

@@ -114,7 +114,7 @@ def record_failure(
 
 
 def why_refused(error: OntologyError) -> str:
-    """Return the message of a failed pull, without the advice that is meant for an action's code."""
+    """Return the message of a failed pull, without the advice that is meant for code."""
     message = error.message.removesuffix(" Nothing was changed.")
     return message.replace("Give create() a value.", "Give it a default, or make it optional.")
 

@@ -49,11 +49,17 @@ def as_pushes(states: Iterable[FileState]) -> list[Push]:
             deleted[state.folder].append(state)
     moves, writes = [], []
     for state in (each for each in states if each.project):
-        if state.folder is None and deleted[state.project]:
-            moves.append(Push(state, deleted[state.project].pop()))
+        equals = deleted[state.project]
+        if state.folder is None and equals and not _is_nested(state.path, equals[-1].path):
+            moves.append(Push(state, equals.pop()))
         else:
             writes.append(Push(state))
     return [*(Push(each) for alike in deleted.values() for each in alike), *moves, *writes]
+
+
+def _is_nested(first: str, second: str) -> bool:
+    """Return whether one path is a folder of the other, so that no move leads between them."""
+    return first.startswith(f"{second}/") or second.startswith(f"{first}/")
 
 
 def push_files(round_: Round, pushes: Sequence[Push]) -> None:
@@ -96,7 +102,9 @@ def _change_folder(round_: Round, push: Push) -> bool:
         elif push.old:
             folder.move(push.old.path, state.path, state.project)
         else:
-            folder.write(state.path, round_.read_stored(state.project, state.filename), state.folder)
+            folder.write(
+                state.path, round_.read_stored(state.project, state.filename), state.folder
+            )
     except Forbidden as error:
         reason = f"The project's change cannot be made in the folder. {error.reason}"
         round_.add_conflict(state, reason, is_blocked=True)

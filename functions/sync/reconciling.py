@@ -45,7 +45,9 @@ def reconcile_paths(round_: Round, paths: Collection[str]) -> None:
     for state in _states(round_, current_scan(round_, paths), paths):
         has_left = state.base and state.project and not state.folder
         if has_left and state.path not in round_.conflicts and not state.recorded.pushing:
-            round_.waiting[state.path] = "It was moved or deleted in the folder since the last sync."
+            round_.waiting[state.path] = (
+                "It was moved or deleted in the folder since the last sync."
+            )
         else:
             states.append(state)
     by_step = _by_step(states, lineages(round_, states))

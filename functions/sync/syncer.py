@@ -52,7 +52,9 @@ class Syncer:
 
     def preview(self, progress: Progress) -> SyncReport:
         """Return what a sync would do, and change nothing."""
-        rounds = [Round(self.store, x, self.inspector, None, progress) for x in self.folders.values()]
+        rounds = [
+            Round(self.store, x, self.inspector, None, progress) for x in self.folders.values()
+        ]
         for round_ in rounds:
             try:
                 self._check_previewable(round_.live)
@@ -67,16 +69,24 @@ class Syncer:
         work = partial(reconcile_paths, paths=paths)
         return self._on_paths(live, paths, work, _PATIENCE_AFTER_COMMIT_SECONDS)
 
-    def settle(self, path: str, keep: Side, version: str | None) -> SyncReport:
-        """Settle the conflict at this path, which only one of the folders may have."""
+    def settle(
+        self, path: str, keep: Side, type_name: str | None, version: str | None
+    ) -> SyncReport:
+        """Settle the conflict at this path, in the folder of one type or the only one with it."""
         if keep not in get_args(Side):
             raise InvalidValue(f'`keep` must be "folder" or "project", not {brief(keep)}.')
-        conflicts = [x for live in self.folders.values() for x in visible_conflicts(self.store, live)]
-        types = [each.type for each in conflicts if each.path == path]
+        conflicts = [
+            x for live in self.folders.values() for x in visible_conflicts(self.store, live)
+        ]
+        types = [
+            each.type for each in conflicts if each.path == path and type_name in (None, each.type)
+        ]
         if not types:
             raise UnknownName(no_such("The sync", "conflict on", path, (x.path for x in conflicts)))
         if len(types) > 1:
-            raise InvalidValue(f"{' and '.join(types)} each have a conflict on {path}. Name a type.")
+            raise InvalidValue(
+                f"{' and '.join(types)} each have a conflict on {path}. Name a type."
+            )
         work = partial(settle, path=path, keep=keep, version=version)
         report = _report([self._on_paths(self.folders[types[0]], [path], work, _PATIENCE_SECONDS)])
         report.conflicts.extend(each for each in conflicts if each.type != types[0])

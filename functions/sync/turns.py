@@ -76,6 +76,7 @@ class Turn:
                     f"Another process is syncing the folder of {self.lease.type}. It writes the "
                     "project's changes before it ends."
                 )
+            self.round_.progress(0, 0)  # A caller may raise from it, to stop waiting.
             time.sleep(_POLL_SECONDS)
 
     @contextmanager

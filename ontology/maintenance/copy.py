@@ -39,6 +39,7 @@ _HISTORY = (
     tables.batch_items,
     tables.tokens,
 )
+_LIVE_FOLDERS = (tables.sync_bindings, tables.sync_bases, tables.sync_conflicts)
 
 
 @dataclass(frozen=True)
@@ -149,9 +150,8 @@ class _Tally:
 
 def _tables_to_copy(store: Store) -> list[_TableCopy]:
     types = {each.table: each for each in store.schema}
-    return [
-        _TableCopy(x, types.get(x)) for x in (*store.schema.metadata.tables.values(), *_HISTORY)
-    ]
+    own = _HISTORY if store.database.is_outdated else (*_HISTORY, *_LIVE_FOLDERS)
+    return [_TableCopy(x, types.get(x)) for x in (*store.schema.metadata.tables.values(), *own)]
 
 
 def _check_empty(connection: sa.Connection, parts: list[_TableCopy]) -> None:

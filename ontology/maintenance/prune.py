@@ -17,6 +17,8 @@ from ontology.store.db.tables import (
     idempotency_keys,
     proposals,
     staged_uploads,
+    sync_bases,
+    sync_conflicts,
 )
 from ontology.store.media.blobs import drop_blobs, sweep
 from ontology.store.migrations import definitions
@@ -117,5 +119,9 @@ def _mentions(connection: sa.Connection, store: Store) -> Iterator[str]:
     queries += [
         sa.select(c).where(c.contains("sha256")) for c in (changes.c.before, changes.c.after)
     ]
-    for query in (*queries, sa.select(proposals.c.files), sa.select(staged_uploads.c.file)):
+    queries += map(sa.select, (proposals.c.files, staged_uploads.c.file))
+    queries += map(
+        sa.select, (sync_bases.c.sha256, sync_bases.c.pushing, sync_conflicts.c.conflict)
+    )
+    for query in queries:
         yield from filter(None, connection.scalars(query.execution_options(yield_per=2000)))

@@ -1,6 +1,6 @@
 """A project's data, as one user sees it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from typing import Self
@@ -106,6 +106,13 @@ class Store:
         if not plan.changes and not options.key:
             return plan.receipt(None, "unchanged")
         return retry_on_contention(self._commit_of(plan, options).run)
+
+    def commit_all(
+        self, plans: Sequence[Plan], also: Callable[[sa.Connection], None]
+    ) -> list[Receipt]:
+        """Apply the plans as one action each, and call `also`, all in one transaction."""
+        commits = [self._commit_of(plan, CommitOptions()) for plan in plans]
+        return retry_on_contention(lambda: Commit.run_together(self.database, commits, also))
 
     def stage(self, content: bytes, filename: str) -> Media:
         """Keep a file for a later action of this user's, on any server."""

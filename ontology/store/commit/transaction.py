@@ -1,6 +1,6 @@
 """The transaction that checks a plan and writes it. Every change to an object passes here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,6 +89,19 @@ class Commit:
                 raise Cancelled("The call was cancelled, so nothing was changed.")
             self.database.commit(connection)
         return receipt
+
+    @staticmethod
+    def run_together(
+        database: Database, commits: Sequence["Commit"], also: Callable[[sa.Connection], None]
+    ) -> list[Receipt]:
+        """Call `also`, and apply the plans in their order, all in one transaction."""
+        for each in commits:
+            each._blob_writer.upload_to_blob_store()
+        with database.writing() as connection:
+            also(connection)
+            receipts = [each._apply(connection) for each in commits]
+            database.commit(connection)
+        return receipts
 
     def _propose(self, connection: sa.Connection) -> Receipt:
         """Store the plan as a proposal, once a rehearsal has shown that it could be applied."""

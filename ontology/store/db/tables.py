@@ -213,3 +213,56 @@ def _create_texts_index(_table: sa.Table, connection: sa.Connection, **_options:
         connection.exec_driver_sql(
             statement.format(index=prefix + texts_index.name, texts=prefix + texts.name)
         )
+
+
+# The tables of live folders follow. In each, `type` names the folder's object type.
+sync_bindings = sa.Table(
+    "ontofn_sync_bindings",
+    metadata,
+    sa.Column("type", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("counter", LONG, nullable=False),
+    sa.Column("host", sa.Text, nullable=False),
+    sa.Column("database", sa.Text, nullable=False),
+    sa.Column("folder", sa.Text, nullable=False),
+)
+
+sync_bases = sa.Table(
+    "ontofn_sync_bases",
+    metadata,
+    sa.Column("type", sa.Text, primary_key=True),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("sha256", sa.Text),
+    sa.Column("fingerprint", sa.Text, nullable=False),
+    sa.Column("identity", sa.Text, nullable=False),
+    sa.Column("pushing", sa.Text),
+    sqlite_with_rowid=False,
+)
+
+sync_conflicts = sa.Table(
+    "ontofn_sync_conflicts",
+    metadata,
+    sa.Column("type", sa.Text, primary_key=True),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("conflict", sa.Text, nullable=False),
+)
+
+sync_rounds = sa.Table(
+    "ontofn_sync_rounds",
+    metadata,
+    sa.Column("type", sa.Text, primary_key=True),
+    sa.Column("synced_at", UtcTimestamp),
+    sa.Column("stopped", sa.Text),
+    sa.Column("waiting", sa.Text, nullable=False),
+)
+
+sync_leases = sa.Table(
+    "ontofn_sync_leases",
+    metadata,
+    sa.Column("type", sa.Text, primary_key=True),
+    sa.Column("holder", sa.Text, nullable=False),
+    sa.Column("host", sa.Text, nullable=False),
+    sa.Column("pid", LONG, nullable=False),
+    sa.Column("expires", sa.Double, nullable=False),
+    sa.Column("is_wanted", sa.Boolean, nullable=False),
+)

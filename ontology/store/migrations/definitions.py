@@ -15,7 +15,7 @@ from ontology.schema.columns import ExactDecimal
 from ontology.schema.kinds import Kind
 from ontology.schema.model import Schema, TypeSchema
 from ontology.store.db.tables import declared_tables
-from ontology.store.records import history
+from ontology.store.records import history, sync_folders
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,10 @@ def record(connection: sa.Connection, old: Definitions, new: Definitions) -> Non
         connection.execute(declared_tables.insert().values(name=name, definition=encoded))
     kept = [(old[name], new[name]) for name in old.keys() & new.keys()]
     types = {a.type: b.type for a, b in kept if a.type and b.type and a.type != b.type}
+    dropped_types = [x.type for name, x in old.items() if x.type and name not in new]
+    sync_folders.follow_types(connection, types, dropped_types)
     # Mark dropped types, or a later type of the same name would show their history to its users.
-    types |= {x.type: x.type + _DROPPED for name, x in old.items() if x.type and name not in new}
+    types |= {name: name + _DROPPED for name in dropped_types}
     history.rename_types(connection, types)
     for before, after in kept:
         shared = before.columns.keys() & after.columns.keys()
