@@ -15,9 +15,9 @@ from functions.sync.reconciling import reconcile_paths
 from functions.sync.rounds import Round
 from functions.sync.survey import suspect_paths
 from ontology.errors import OntologyError, SyncBusy, SyncStopped
+from ontology.store.db.database import retry_on_contention
 from ontology.store.records.sync_folders import LastRound, read_last_round, write_last_round
 from ontology.store.records.sync_leases import LEASE_SECONDS, Lease
-from ontology.store.store import retry_on_contention
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.05

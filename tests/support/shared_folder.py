@@ -174,4 +174,4 @@ class Share:
         assert self.in_folder() == expected
         assert self.in_project() == expected
         report = self.sync()
-        assert not (report.pulled or report.pushed or report.merged or report.conflicts)
+        assert report.pulled + report.pushed + report.merged + report.conflicts == []
