@@ -22,7 +22,8 @@ RETURNED_CLASSES = """
     ontology.query.references.PropertyReference ontology.client.container.Edits
     ontology.client.container.TypeEdits ontology.plan.FileDiff ontology.plan.Passage
     ontology.plan.FileProblem ontology.plan.FileChanges
-    ontology.transfer.exporting.Exported
+    ontology.transfer.exporting.Exported functions.sync.reports.SyncReport
+    functions.sync.reports.SyncedFile functions.sync.reports.SyncConflict
 """.split()  # noqa: SIM905
 INTRODUCTION = """\
 # API reference
