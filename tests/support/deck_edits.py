@@ -101,7 +101,7 @@ def _with_helper(id, change):
     return apply
 
 
-def _slide_edits(deck, slide, word, chance):
+def _slide_edits(deck, slide, word, chance):  # noqa: C901
     id, colour = slide.slide_id, f"#{chance.randrange(2**24):06x}"
 
     def by_pptx(name, change, changes=None):
@@ -169,7 +169,7 @@ def _slide_edits(deck, slide, word, chance):
             yield by_helper("delete_slide", documents.delete_slide, (id,))
 
 
-def _shape_edits(deck, slide, shape, word, chance):
+def _shape_edits(deck, slide, shape, word, chance):  # noqa: C901
     id, shape_id, element = slide.slide_id, shape.shape_id, shape.element
     groups = [int(x[0][0].get("id")) for x in element.iterancestors("{*}grpSp")]
     path = id, *reversed(groups), shape_id

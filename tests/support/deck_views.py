@@ -49,7 +49,7 @@ def _slide(slide, numbers):
 
 def _animated(slide, target):
     shape = _element_with_id(slide.element, target.get("spid"))
-    texts = ["".join(each.itertext()) for each in shape.iterfind("{*}txBody/{*}p")]
+    texts = [each.text for each in shape.iterfind("{*}txBody/{*}p")]
     ranges = [(int(x.get("st")), int(x.get("end"))) for x in target.iter("{*}pRg")]
     return shape[0][0].get("name"), [texts[first : last + 1] for first, last in ranges]
 
@@ -99,7 +99,7 @@ def _text(frame, part, numbers):
         (
             paragraph.level,
             [
-                ("".join(text for run in runs for text in run.itertext()), format)
+                ("".join(run.text for run in runs), format)
                 for format, runs in groupby(paragraph._p.findall("{*}r"), look)
             ],
         )

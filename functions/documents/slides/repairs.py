@@ -23,7 +23,7 @@ class SlideRepairs(Repairs):
         gone = self._shapes - _shape_ids(root)
         for target in root.findall(".//{*}timing//*[@spid]"):
             if target.get("spid") in gone and root in target.iterancestors():
-                _remove_with_empty_holders(_effect_of(target))
+                remove_effect(target)
 
 
 class ParagraphAnimations:
@@ -51,7 +51,12 @@ class ParagraphAnimations:
             if positions := [at for at, x in enumerate(body.iterfind("{*}p")) if x in paragraphs]:
                 target.attrib.update({"st": str(positions[0]), "end": str(positions[-1])})
             elif paragraphs and self._root in target.iterancestors():
-                _remove_with_empty_holders(_effect_of(target))
+                remove_effect(target)
+
+
+def remove_effect(target: Element) -> None:
+    """Remove the effect that an element with a `spid` belongs to, and what this leaves empty."""
+    _remove_with_empty_holders(_effect_of(target))
 
 
 def _shape_ids(root: Element) -> set[str | None]:

@@ -67,7 +67,19 @@ def align_shapes(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]
             return 0
         return score if (score := text_similarity(text(one), text(other))) >= _ALIKE else 0
 
-    return align(old, new, (key("id", "name"), by_text, key("name"), key("id")), similarity)
+    def by_place(shape: Node) -> Hashable:
+        """Tell a shape from a copy that has kept its id and its name."""
+        return key("id", "name")(shape), frame_of(shape.element)
+
+    keys = (by_place, key("id", "name"), by_text, key("name"), key("id"))
+    return align(old, new, keys, similarity)
+
+
+def frame_of(shape: Element) -> tuple[str, ...]:
+    """Return a shape's position and size, or nothing if it has those of its layout."""
+    paths = ("{*}spPr/{*}xfrm/*", "{*}grpSpPr/{*}xfrm/*", "{*}xfrm/*")
+    corners = (each for path in paths for each in shape.iterfind(path))
+    return tuple(str(value) for each in corners for _, value in sorted(each.items()))
 
 
 def describe_drawing(node: Node) -> str:

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from functions.documents.compare.alignment import LAST_RESORT, Aligned, align, text_similarity
+from functions.documents.drawing.comparing.shapes import frame_of
 from functions.documents.opc.package import Package
+from functions.documents.opc.relationships import ROOT
 from functions.documents.opc.xml import Element
 from functions.documents.paragraphs.paragraph import text_of
 from functions.documents.slides.deck import name_of, slide_entries
@@ -19,6 +21,7 @@ _TITLES = ("title", "ctrTitle")
 _FOOTERS = ("sldNum", "dt", "ftr")
 _SHAPES = ("{*}sp", "{*}pic", "{*}cxnSp", "{*}graphicFrame")
 _ALIKE = 0.5
+_FIRST_ID = 256
 
 
 @dataclass(eq=False)
@@ -63,7 +66,7 @@ class Slide:
     def graphics(self) -> frozenset[Hashable]:
         """Its pictures' checksums, and the name and frame of each shape that has its own frame."""
         pictures = self.package.related(self.part, "image")
-        frames = ((_name_of_shape(x), frame) for x in self.shapes if (frame := _frame_of(x)))
+        frames = ((_name_of_shape(x), frame) for x in self.shapes if (frame := frame_of(x)))
         return frozenset([*(zlib.crc32(self.package.read(each)) for each in pictures), *frames])
 
     @property
@@ -73,13 +76,19 @@ class Slide:
 
 def align_slides(old: Package, new: Package) -> list[Aligned[Slide]]:
     """Pair slides by their ids, text, shapes and pictures, whatever their parts are called."""
-    had, has = _slides(old), _slides(new)
+    return align_listed_slides(slides_in(old), slides_in(new))
+
+
+def align_listed_slides(had: list[Slide], has: list[Slide]) -> list[Aligned[Slide]]:
+    """Do as `align_slides` does, with the slides that `slides_in` has listed."""
     by_id = {each.id: each for each in had}
     kept = {x.id for x in has if x.id in by_id and _are_related(by_id[x.id], x)}
+    originals = _edited_after_copying(by_id, has)
     keys = (
         lambda slide: (slide.id, slide.content),
         lambda slide: (slide.id, slide.creation_id) if slide.creation_id else None,
         lambda slide: (slide.id, slide.title) if slide.title and slide.id in kept else None,
+        lambda slide: slide.id if slide.id in originals else None,
         lambda slide: slide.content,
         lambda slide: slide.text or None,
         lambda slide: slide.id if slide.id in kept else None,
@@ -105,11 +114,41 @@ def align_layouts(old: Package, new: Package, type: str) -> list[Aligned[tuple[P
     return align(parts(old), parts(new), keys, lambda one, other: can_be_renamed)
 
 
-def _slides(package: Package) -> list[Slide]:
+def may_be_renumbered(slides: list[Slide]) -> bool:
+    """Return whether a program other than PowerPoint may have numbered the slides in order."""
+    if not slides or [x.id for x in slides] != [str(_FIRST_ID + at) for at in range(len(slides))]:
+        return False
+    package = slides[0].package
+    parts = package.related(ROOT, "extended-properties", "extendedProperties")
+    return not any(b"PowerPoint<" in package.read(each) for each in parts)
+
+
+def slides_in(package: Package) -> list[Slide]:
+    """Return a deck's slides, in the order of the show."""
     entries = slide_entries(package.xml(package.main))
     listed = zip(package.targets_of(package.main, entries), entries, strict=True)
     parts = [(part, entry.get("id")) for part, entry in listed if part]
     return [Slide(package, part, number, id) for number, (part, id) in enumerate(parts, 1)]
+
+
+def _edited_after_copying(had: dict[str | None, Slide], has: list[Slide]) -> set[str | None]:
+    """Return the ids of the edited slides of which a new copy has the earlier text."""
+    of_copies = {each.text for each in has if each.id not in had}
+    known = {each.text for each in had.values()}
+    pairs = ((had[x.id], x) for x in has if x.id in had and had[x.id].text in of_copies)
+    found = {
+        new.id
+        for old, new in pairs
+        if (new.text == old.text or new.text not in known) and _have_much_in_common(old, new)
+    }
+    return set() if found and may_be_renumbered(has) else found
+
+
+def _have_much_in_common(old: Slide, new: Slide) -> bool:
+    lines = set(old.text.splitlines()) & set(new.text.splitlines())
+    return _are_related(old, new) and bool(
+        lines or old.graphics & new.graphics or _similarity(old, new)
+    )
 
 
 def _split_if_unrelated(item: Aligned[Slide]) -> list[Aligned[Slide]]:
@@ -151,12 +190,6 @@ def _overlap(one: Set[Hashable], other: Set[Hashable]) -> float:
 
 def _name_of_shape(shape: Element) -> Hashable:
     return tuple(each.get("name") for each in shape.iterfind("*/{*}cNvPr"))
-
-
-def _frame_of(shape: Element) -> tuple[str, ...]:
-    """Return a shape's position and size, or nothing if it has those of its layout."""
-    corners = (*shape.iterfind("{*}spPr/{*}xfrm/*"), *shape.iterfind("{*}xfrm/*"))
-    return tuple(str(value) for each in corners for _, value in sorted(each.items()))
 
 
 def _placeholder_type(shape: Element) -> str | None:

@@ -1,6 +1,6 @@
 """Keeps a deck's list of slides and its sections in step. Slides are numbered from 1."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 
 from functions.documents.addresses import address_of_part
@@ -33,6 +33,13 @@ def checked_number(number: object, count: int, where: str = "") -> int:
     raise InvalidValue(f"There is no slide {brief(number)}{where}. {known}.")
 
 
+def unused_slide_ids(taken: Collection[str]) -> Iterator[int]:
+    """Yield the ids after the highest, as PowerPoint does, and then the gaps below it."""
+    highest = max((int(each) for each in taken if each.isdecimal()), default=0)
+    yield from range(max(highest + 1, _FIRST_SLIDE_ID), _LAST_SLIDE_ID + 1)
+    yield from unused_numbers(taken, _FIRST_SLIDE_ID)
+
+
 class Deck:
     """Edits a deck's list of slides, and its sections with it.
 
@@ -46,7 +53,7 @@ class Deck:
         self._root = package.xml(package.main)
         self._entries = slide_entries(self._root)
         self._parts = package.targets_of(package.main, self._entries)
-        self._ids = self._unused_ids()
+        self._ids = unused_slide_ids([each.get("id", "") for each in self._root.iter("{*}sldId")])
 
     def nearest_to(self, number: int) -> list[str]:
         """Return the slides before a new one of this number, from the last, and then the rest."""
@@ -162,13 +169,6 @@ class Deck:
                 _list_after(None, first, ids)
         elif (anchor := next(self._in_sections(previous), None)) is not None:
             _list_after(anchor, parent_of(anchor), ids)
-
-    def _unused_ids(self) -> Iterator[int]:
-        """Yield the ids after the highest, as PowerPoint does, and then the gaps below it."""
-        taken = [each.get("id", "") for each in self._root.iter("{*}sldId")]
-        highest = max((int(each) for each in taken if each.isdecimal()), default=0)
-        yield from range(max(highest + 1, _FIRST_SLIDE_ID), _LAST_SLIDE_ID + 1)
-        yield from unused_numbers(taken, _FIRST_SLIDE_ID)
 
     def _forget_comments(self, part: str) -> None:
         if b"commentRel" in self._package.read(part):

@@ -1,0 +1,1 @@
+"""The three-way merge of what the formats share: text bodies, tables, pictures and charts."""

@@ -1,0 +1,108 @@
+"""Merges a part that has shapes: a slide, its notes, a layout or a master."""
+
+from functions.documents.compare.nodes import Node
+from functions.documents.drawing.merging.edits import essence_of, essence_of_part
+from functions.documents.merging.carrying import NoCounterpart
+from functions.documents.merging.meanings import mean_the_same
+from functions.documents.merging.three_way import CHANGED_AND_DELETED
+from functions.documents.merging.trees import TreeMerger
+from functions.documents.opc.xml import Element, parent_of
+from functions.documents.paragraphs.comparing.blocks import text_in
+from functions.documents.slides.merging.animations import Animations
+from functions.documents.slides.merging.shape_ids import renumber_shapes, shape_ids_in
+from functions.documents.slides.merging.shapes import ShapeMerger, pair_shapes
+
+# Each is merged along with the element that needs it.
+_MERGED_ELSEWHERE = ("notesSlide", "diagramDrawing", "slide", "notesMaster", "slideMaster")
+
+
+class PageMerger:
+    def __init__(self, trees: TreeMerger) -> None:
+        self._trees = trees
+        self._versions = trees.base, trees.source, trees.target
+
+    def merge(self, base: str, source: str, target: str) -> None:
+        """Merge three versions of a page, with its notes and all else that it owns."""
+        parts = base, source, target
+        old, new, _ = self._roots(parts)
+        try:
+            if not mean_the_same(old, new):
+                self._merge_content(parts)
+            is_master = old.name == "p:sldMaster"
+            skip = [*_MERGED_ELSEWHERE, "slideLayout"] if is_master else _MERGED_ELSEWHERE
+            self._trees.parts.merge_related(*parts, skip=skip)
+            self._merge_notes(parts)
+        except NoCounterpart as error:
+            self._trees.three_way.conflict(old.address, "changed", None, error.message)
+
+    def _roots(self, parts: tuple[str, str, str]) -> list[Node]:
+        return [version.root(part) for version, part in zip(self._versions, parts, strict=True)]
+
+    def _merge_content(self, parts: tuple[str, str, str]) -> None:
+        trees, three_way = self._trees, self._trees.three_way
+        target = three_way.target.changed(parts[2])
+        shape_trees = [x for root in self._roots(parts) if (x := root.find("p:cSld", "p:spTree"))]
+        if len(shape_trees) < len(parts):
+            trees.merge(*self._roots(parts))
+            return
+        shapes = pair_shapes(*shape_trees)
+        renumber_shapes(shapes, (three_way.base, parts[0]), (three_way.source, parts[1]), target)
+        old, new, present = roots = self._roots(parts)  # Nodes remember the ids that they read.
+        were_loose = {id for root in roots for id in _loose_ends(root.element)}
+        animations = Animations(trees, old, new, present)
+        shape_trees = [
+            tree for x in roots if (tree := (x.find("p:cSld") or x).claim_one("p:spTree"))
+        ]
+        ShapeMerger(trees, shapes, shape_trees).merge()
+        trees.merge_unclaimed(old, new, present)
+        animations.merge()
+        if _loose_ends(target) - were_loose:
+            reason = "one attached a connector to a shape that the other deleted"
+            three_way.conflict(old.address, None, None, reason)
+
+    def _merge_notes(self, slides: tuple[str, str, str]) -> None:
+        """Merge a slide's notes. A page with no words on it is as good as none."""
+        old, new, present = (
+            next(iter(version.package.related(slide, "notesSlide")), None)
+            for version, slide in zip(self._versions, slides, strict=True)
+        )
+        trees, three_way = self._trees, self._trees.three_way
+        if old and new and present:
+            self.merge(old, new, present)
+        elif new and present:
+            self._merge_new_notes(trees.source.root(new), trees.target.root(present))
+        elif old and (survivor := new or present):
+            version = trees.source if new else trees.target
+            if essence_of_part(trees.base, old, slides[:1]) != essence_of_part(
+                version, survivor, slides[1:2] if new else slides[2:]
+            ):
+                text = text_in(version.root(survivor))
+                sides = (text, None) if new else (None, text)
+                three_way.conflict(trees.base.address_of(old), *sides, reason=CHANGED_AND_DELETED)
+            elif present:
+                ids = three_way.target.relationship_ids(slides[2], [present])
+                three_way.target.unrelate(slides[2], ids)
+        elif new:
+            (id, *_) = three_way.source.relationship_ids(slides[1], [new])
+            three_way.carrier.relationship(id, slides[1], slides[2])
+
+    def _merge_new_notes(self, source: Node, target: Node) -> None:
+        new, present = _speaker_text(source), _speaker_text(target)
+        if not (new and text_in(new)) or (present and essence_of(new) == essence_of(present)):
+            return
+        if not present or text_in(present):
+            self._trees.three_way.conflict(source.address, text_in(new), text_in(present or target))
+            return
+        copy = self._trees.copy(new, target.source.part)
+        parent_of(present.element).replace(present.element, copy)
+
+
+def _speaker_text(notes: Node) -> Node | None:
+    shapes = notes.descendants("p:sp")
+    bodies = (x for x in shapes if x.element.find("*/*/{*}ph[@type='body']") is not None)
+    return next((each.find("p:txBody") for each in bodies), None)
+
+
+def _loose_ends(root: Element) -> set[str]:
+    """Return the ids that connectors are attached to, though no shape has them."""
+    return {each.get("id", "") for each in root.iter("{*}stCxn", "{*}endCxn")} - shape_ids_in(root)
