@@ -101,14 +101,19 @@ class Grid:
         return isclose(_number(width, "w"), own, rel_tol=_ROUNDING)
 
 
-def changed_columns(old: Grid, new: Grid) -> list[Aligned[Column]]:
-    """Return the columns that came, went or moved, unless cells are better paired by position."""
+def aligned_columns(old: Grid, new: Grid) -> list[Aligned[Column]]:
+    """Return the columns of two versions, aligned by their text, or none if the rows disagree."""
     if not old.column_count or not new.column_count:
         return []
     has_merges = old.has_merged_columns or new.has_merged_columns
     keys = [lambda column: column.texts if any(column.texts) else None]
     can_move = len(old.cells) > 1 and not has_merges
-    aligned = align(old.columns(), new.columns(), keys, _similarity, lambda column: can_move)
+    return align(old.columns(), new.columns(), keys, _similarity, lambda column: can_move)
+
+
+def changed_columns(old: Grid, new: Grid) -> list[Aligned[Column]]:
+    """Return the columns that came, went or moved, unless cells are better paired by position."""
+    aligned = aligned_columns(old, new)
     changed = [each for each in aligned if each.is_moved or not (each.old and each.new)]
     is_reordered = all(each.is_moved for each in changed)
     return changed if old.column_count != new.column_count or is_reordered else []

@@ -58,7 +58,7 @@ class BlockMerger:
         slots = merge_sequences(to_source, to_target, self._dialect.gist)
         if slots and not any(each.is_kept for each in slots) and _both_have_some(slots):
             self.conflict(slots[0], _NOTHING_LEFT)
-        doubted = [Uncertainty(base, each, self._text).blocks for each in (to_source, to_target)]
+        doubted = [self.uncertain(base, each) for each in (to_source, to_target)]
         refused = self._refuse_guesses(slots, *doubted)
         previous = _before_the_blocks(parent, to_target)
         paragraph = self._dialect.paragraph
@@ -84,6 +84,10 @@ class BlockMerger:
         if not (base and side):
             return base is not side
         return not are_same(base, side) and self._dialect.gist(base) != self._dialect.gist(side)
+
+    def uncertain(self, base: Sequence[Node], aligned: list[Aligned[Node]]) -> set[Node]:
+        """Return the base's blocks of which it is not certain what one side did to them."""
+        return Uncertainty(base, aligned, self._text).blocks
 
     def _refuse_guesses(
         self, slots: list[Slot[Node]], in_source: set[Node], in_target: set[Node]

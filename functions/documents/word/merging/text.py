@@ -1,0 +1,203 @@
+"""Reads and writes Word's paragraphs for a merge, with their fields, links and tracked changes."""
+
+from collections.abc import Hashable, Iterator
+from copy import deepcopy
+from dataclasses import replace
+from itertools import groupby
+
+from functions.documents.compare.markup import names
+from functions.documents.compare.nodes import Node
+from functions.documents.opc.xml import XML_SPACE, Element, append_child, qualified, word_attribute
+from functions.documents.paragraphs.merging.dialect import Dialect
+from functions.documents.paragraphs.merging.tokens import Kind, Look, Token, tokens_of_text
+from functions.documents.word.fields.codes import parsed
+from functions.documents.word.parts import append_word_child
+from functions.documents.word.redlining.versions import ANCHORS
+
+_WRAPPERS = names("w:hyperlink w:sdt w:smartTag w:customXml w:dir w:bdo")
+_WRAPPER_PROPERTIES = ("w:smartTagPr", "w:customXmlPr", "w:sdtPr", "w:sdtEndPr")
+_ANCHORS = {f"w:{each}" for each in (*ANCHORS, "footnoteReference", "endnoteReference")}
+_DRAWINGS = names("w:drawing w:pict w:object mc:AlternateContent")
+_BREAKS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n"}
+_CODE = ("w:instrText", "w:delInstrText")
+_COMPUTED_FIELDS = names("""
+    REF PAGEREF NOTEREF STYLEREF SEQ PAGE NUMPAGES SECTIONPAGES DATE TIME SAVEDATE PRINTDATE
+""")
+
+
+class WordText(Dialect):
+    paragraph = "w:p"
+    properties = ("w:pPr",)
+    incidental = names("""
+        w:lang w:noProof w:webHidden w:cnfStyle w:tcW w:tblGrid w:id w:rsid w:uiPriority
+        w:semiHidden w:unhideWhenUsed wp:effectExtent mc:Fallback @hint @dirty @history
+    """)
+
+    def read_content(self, nodes: list[Node]) -> Iterator[Token]:
+        items = _with_whole_code(_flattened(nodes, Look()))
+        for (is_text, is_computed, _, deletion), group in groupby(
+            _with_results(items), lambda each: self._context(*each)
+        ):
+            if is_text:
+                pieces = [(_characters(node), look) for (_, node, look), _ in group]
+                yield from tokens_of_text(pieces, deletion, is_computed=is_computed)
+            else:
+                yield from (self._token(*item, deletion) for item, _ in group)
+
+    def write_content(self, paragraph: Element, tokens: list[Token], part: str) -> None:
+        holders = [paragraph]
+        for _, group in groupby(self.pieces_to_write(tokens), lambda x: self._marks(x.look)):
+            marked = None
+            for look, content in group:
+                if isinstance(content, Token) and content.kind == "close":
+                    holders.pop()
+                    marked = None
+                    continue
+                if marked is None:
+                    marked = self._in_marks(holders[-1], look, part)
+                inner = self._write(marked, look, content, part)
+                if inner is not None:
+                    holders.append(inner)
+                    marked = None
+
+    def gist(self, node: Node | None) -> Hashable:
+        is_default = node and node.name == "w:pStyle" and node.value() == "Normal"
+        return None if is_default else super().gist(node)
+
+    def _context(self, item: "_Item", is_result: bool) -> tuple[bool, bool, Hashable, Hashable]:
+        """Return what the characters of one word must share."""
+        _, node, look = item
+        return node.name in ("w:t", "w:delText"), is_result, *self._marks(look)
+
+    def _marks(self, look: Look) -> tuple[Hashable, Hashable]:
+        return self.gist(look.insertion), self.gist(look.deletion)
+
+    def _token(self, kind: Kind, node: Node, look: Look, deletion: Hashable) -> Token:
+        name = node.name
+        key: Hashable = name
+        if name in _CODE:
+            key = tuple(node.text.split())
+        elif kind != "close":
+            key = self.shell_gist(node)
+        return Token(
+            kind,
+            (kind, key, deletion),
+            (look,),
+            _BREAKS.get(name, ""),
+            node,
+            can_change=kind == "open" or name in _DRAWINGS,
+            is_boundary=name in _BREAKS or name == "w:sdt" or bool(node.find("w:ffData")),
+        )
+
+    def _in_marks(self, holder: Element, look: Look, part: str) -> Element:
+        """Add the marks of a look's tracked changes, and return the element to write into."""
+        for mark in filter(None, (look.insertion, look.deletion)):
+            holder.append(holder := self.shell_for(mark, part))
+        return holder
+
+    def _write(
+        self, holder: Element, look: Look, content: str | Token, part: str
+    ) -> Element | None:
+        """Add some text or one token. For the start of a wrapper, return where its content goes."""
+        if look.run:
+            holder = append_child(holder, "r")
+            holder.attrib.update(look.run.element.items())
+            if look.format:
+                holder.append(self.element_for(look.format, part))
+        if isinstance(content, str):
+            is_deleted = look.deletion is not None and look.deletion.name == "w:del"
+            text = append_child(holder, "delText" if is_deleted else "t", **{XML_SPACE: "preserve"})
+            text.text = content
+        elif content.node and content.kind == "open":
+            holder.append(wrapper := self.shell_for(content.node, part))
+            return append_child(wrapper, "sdtContent") if content.node.name == "w:sdt" else wrapper
+        elif content.node:
+            holder.append(self.element_for(content.node, part))
+        return None
+
+
+_Item = tuple[Kind, Node, Look]
+
+
+def _flattened(nodes: list[Node], around: Look) -> Iterator[_Item]:
+    """Yield all that is in some of a paragraph's children, each with its run and its marks."""
+    for node in nodes:
+        if node.name == "w:r":
+            look = replace(around, run=node, format=node.claim_one("w:rPr"))
+            yield from ((_kind_of(each), each, look) for each in node.claim())
+        elif node.name in ("w:ins", "w:moveTo"):
+            yield from _flattened(node.claim(), replace(around, insertion=node))
+        elif node.name in ("w:del", "w:moveFrom"):
+            yield from _flattened(node.claim(), replace(around, deletion=node))
+        elif node.name == "w:fldSimple":
+            yield from _flattened(_in_long_form(node), around)
+        elif node.name in _WRAPPERS:
+            inside = node.claim_all_but(*_WRAPPER_PROPERTIES)
+            if node.name == "w:sdt":
+                inside = [x for each in inside for x in each.children]
+            yield "open", node, around
+            yield from _flattened(inside, Look())
+            yield "close", node, Look()
+        else:
+            yield _kind_of(node), node, around
+
+
+def _kind_of(node: Node) -> Kind:
+    """A drawing that floats is no part of the wording, any more than a footnote's number is."""
+    floats = node.name in _DRAWINGS and next(node.element.iter("{*}anchor"), None) is not None
+    return "anchor" if floats or node.name in _ANCHORS else "object"
+
+
+def _in_long_form(field: Node) -> list[Node]:
+    """Return a `fldSimple` as the runs of the same field in its long form. Word saves either."""
+    element, format = field.element, field.element.find("{*}r/{*}rPr")
+
+    def run(name: str, text: str | None = None, **attributes: str) -> Node:
+        made = element.makeelement(qualified(element, "r"), nsmap=element.nsmap)
+        made.extend([] if format is None else [deepcopy(format)])
+        child = append_word_child(made, name, **attributes)
+        if text is not None:
+            child.text = text
+            child.set(XML_SPACE, "preserve")
+        return Node(made, field.source)
+
+    flags = {x: value for x in ("fldLock", "dirty") if (value := word_attribute(element, x))}
+    return [
+        run("fldChar", fldCharType="begin", **flags),
+        run("instrText", word_attribute(element, "instr") or ""),
+        run("fldChar", fldCharType="separate"),
+        *field.claim_all_but("w:fldData"),
+        run("fldChar", fldCharType="end"),
+    ]
+
+
+def _with_whole_code(items: Iterator[_Item]) -> Iterator[_Item]:
+    """Join the consecutive pieces of a field's code, which Word splits at will."""
+    for (name, _), group in groupby(items, lambda x: (x[1].name, x[2].insertion)):
+        if name not in _CODE:
+            yield from group
+            continue
+        (kind, first, look), *others = group
+        whole = first.element.makeelement(first.element.tag, {XML_SPACE: "preserve"})
+        whole.text = first.text + "".join(node.text for _, node, _ in others)
+        yield kind, Node(whole, first.source), look
+
+
+def _with_results(items: Iterator[_Item]) -> Iterator[tuple[_Item, bool]]:
+    """Yield each item, and whether it is in the result of a field that Word works out."""
+    fields: list[str] = []
+    for item in items:
+        node = item[1]
+        stage = node.value("fldCharType")
+        if stage == "begin":
+            fields.append("")
+        elif stage == "end" and fields:
+            fields.pop()
+        elif node.name in _CODE and fields:
+            fields[-1] = fields[-1] or parsed(node.text).kind
+        yield item, bool(fields) and fields[-1] in _COMPUTED_FIELDS
+
+
+def _characters(text: Node) -> str:
+    is_kept = text.element.get(XML_SPACE) == "preserve"
+    return text.text if is_kept else text.text.strip(" \t\n")
