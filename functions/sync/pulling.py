@@ -168,8 +168,9 @@ def _tried_plan(round_: Round, store: Store, pulls: Sequence[Pull]) -> Plan:
             f"Deleting its object would also delete or change {listing(labels)}. Remove those "
             "links first."
         )
+    plan = replace(plan, parameters={LIVE_FOLDER: round_.live.type})
     store.rehearse(plan)
-    return replace(plan, parameters={LIVE_FOLDER: round_.live.type})
+    return plan
 
 
 def _with_diffs(round_: Round, store: Store, plan: Plan) -> Plan:
@@ -191,6 +192,7 @@ def _commit_renames(round_: Round, renames: Sequence[Rename]) -> list[FileState]
     with round_.store.snapshot(bulk=True) as snapshot:
         edits = FolderEdits(snapshot, round_.type_schema, round_.live.property)
         plan = make_plan(SYNC, edits.of_renames(new_paths), snapshot)
+    plan = replace(plan, parameters={LIVE_FOLDER: round_.live.type, RENAMED: new_paths})
     if not round_.recorder:
         round_.store.rehearse(plan)
     created = {each.key: each.after or {} for each in plan.changes if each.kind == "create"}
@@ -199,8 +201,7 @@ def _commit_renames(round_: Round, renames: Sequence[Rename]) -> list[FileState]
         for old, new in renames
     ]
     bases = dict.fromkeys(new_paths, Base()) | {each.path: each.recorded for each in moved}
-    parameters = {LIVE_FOLDER: round_.live.type, RENAMED: new_paths}
-    round_.agree(bases, [replace(plan, parameters=parameters)])
+    round_.agree(bases, [plan])
     for old_path, new_path in new_paths.items():
         round_.renamed[new_path] = old_path
         round_.pulled[new_path] = f"renamed from {old_path}"
