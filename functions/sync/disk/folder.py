@@ -18,6 +18,7 @@ from functions.sync.disk.errors import (
 from functions.sync.disk.exclusions import Exclusions
 from functions.sync.disk.fingerprints import UNKNOWN
 from functions.sync.disk.guard import Guard
+from functions.sync.disk.identities import identity
 from functions.sync.disk.in_use import is_open_for_writing, why_locked
 from functions.sync.disk.names import prefixes, why_outside
 from functions.sync.disk.permissions import check_writable
@@ -89,6 +90,14 @@ class Folder:
             _check_not_locked(place)
             with open_file(*place) as file:
                 return read_version(file, place.name, self.max_bytes, self.quiet_seconds)
+
+    def identity(self, path: str) -> str:
+        """Return what stays with a file when it is renamed, or "" if that is not known."""
+        with suppress(Waiting, OSError):
+            self.check_path(path)
+            with self._place_of(path) as place, open_file(*place) as file:
+                return identity(file.fileno())
+        return ""
 
     def write(self, path: str, data: bytes, expected: str | None) -> str:
         """Write a file atomically, and return its fingerprint.

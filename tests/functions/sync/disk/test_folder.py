@@ -117,7 +117,7 @@ def test_an_identity_follows_a_rename_and_not_a_new_file(folder):
     if not first:
         pytest.skip("this file system keeps no time of birth")
     (folder.root / "a.txt").rename(folder.root / "b.txt")
-    assert folder.read("b.txt").identity == first
+    assert folder.identity("b.txt") == first
 
     time.sleep(0.011)
     (folder.root / "b.txt").unlink()
