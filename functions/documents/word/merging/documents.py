@@ -1,10 +1,10 @@
 """`merge_documents`: the three-way merge of Word documents."""
 
 from functions.documents.compare.nodes import Node
+from functions.documents.drawing.merging.mergers import add_drawing_mergers
 from functions.documents.merging.three_way import ThreeWay
 from functions.documents.merging.trees import TreeMerger
 from functions.documents.paragraphs.merging.blocks import BlockMerger
-from functions.documents.paragraphs.merging.drawing_text import DrawingText
 from functions.documents.word.comparing.tracking import MARKS, PROPERTIES
 from functions.documents.word.merging.annotations import share_annotation_ids
 from functions.documents.word.merging.definitions import share_definition_ids
@@ -54,10 +54,10 @@ class _DocumentMerger:
             **dict.fromkeys(_CONTAINERS.split(), self._merge_container),
             **dict.fromkeys(PROPERTIES, self._merge_properties),
             "w:p": self._blocks.merge_paragraph,
-            "a:p": BlockMerger(DrawingText(trees)).merge_paragraph,
             "w:tbl": tables.merge_table,
             "w:tr": tables.merge_row,
         }
+        add_drawing_mergers(trees)
 
     def merge(self) -> None:
         """Merge the text first, since it decides which styles and lists must stay."""

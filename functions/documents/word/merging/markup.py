@@ -5,7 +5,7 @@ from dataclasses import replace
 from functions.documents.compare.markup import Markup, names
 from functions.documents.compare.package_markup import PACKAGE
 from functions.documents.drawing.comparing.markup import DRAWING
-from functions.documents.paragraphs.merging.drawing_text import DRAWING_TEXT_ORDERS
+from functions.documents.drawing.merging.mergers import DRAWING_IDENTITIES
 from functions.documents.word.comparing.meaningless import MEANINGLESS
 from functions.documents.word.comparing.objects import OBJECTS
 from functions.documents.word.comparing.sections import SECTIONS
@@ -19,7 +19,7 @@ _WRITTEN_BY_SAVING = """
 _COMPARED = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | SECTIONS
 
 WORD = replace(
-    _COMPARED | Markup(ignored=names(_WRITTEN_BY_SAVING)),
+    _COMPARED | DRAWING_IDENTITIES | Markup(ignored=names(_WRITTEN_BY_SAVING)),
     aliased={},  # The three versions are given the same ids instead.
     ignored_if={x: test for x, test in _COMPARED.ignored_if.items() if x != "w15:commentEx"},
 )
@@ -87,6 +87,6 @@ _ORDERS = {
         doNotAutoCompressPictures forceUpgrade captions readModeInkLockDown smartTagType
         schemaLibrary shapeDefaults doNotEmbedSmartTags decimalSymbol listSeparator""",
 }
-ORDERS = DRAWING_TEXT_ORDERS | {
+ORDERS = {
     name: order.split() for elements, order in _ORDERS.items() for name in elements.split()
 }
