@@ -14,8 +14,9 @@ _SYSTEM = (
 _TEMPORARY = "It has the name of a temporary file, which is never synced. Choose another ending."
 _OWN = "That path is kept for the project's own files. Choose another."
 _IGNORED = "It matches `ignore` in the folder's settings, so it is not synced. Choose another path."
-# What Python would import from a folder on its path, or would read to find plug-ins.
-_CODE_ENDINGS = (".py", ".pyc", ".pyd", ".pyi", ".pth", ".so", ".dist-info", ".egg-info", ".egg")
+# What Python would import from a folder on its path, or would read to find plug-ins
+# or a virtual environment.
+_CODE_ENDINGS = ".py .pyc .pyd .pyi .pth .so .dist-info .egg-info .egg pyvenv.cfg"
 
 
 class Exclusions:
@@ -33,7 +34,7 @@ class Exclusions:
         self._ignored_names = _any_of([each for each in patterns if "/" not in each])
         self._ignored_paths = _any_of([each.lstrip("/") for each in patterns if "/" in each])
         self._own = {folded(each) for each in own}
-        self._own_endings = _CODE_ENDINGS if holds_code else ()
+        self._own_endings = tuple(_CODE_ENDINGS.split()) if holds_code else ()
         self._has_rules = bool(ignore or own or holds_code)
 
     def reason(self, path: str) -> str | None:

@@ -16,7 +16,6 @@ from functions.sync.disk.errors import (
     waiting_on_failure,
 )
 from functions.sync.disk.exclusions import Exclusions
-from functions.sync.disk.fingerprints import UNKNOWN
 from functions.sync.disk.guard import Guard
 from functions.sync.disk.identities import identity
 from functions.sync.disk.in_use import is_open_for_writing, why_locked
@@ -114,8 +113,8 @@ class Folder:
                 self.guard.listings.note_added(*place)
             return fingerprint
 
-    def move(self, old: str, new: str, expected: str) -> str:
-        """Rename a file, which keeps its permissions, and return its fingerprint.
+    def move(self, old: str, new: str, expected: str) -> None:
+        """Rename a file, which keeps its permissions.
 
         Raise `Changed` unless its SHA-256 is `expected`, and there is no file at `new`.
         """
@@ -128,7 +127,6 @@ class Folder:
                 _check_not_locked(target)
                 move_file(source, target, expected)
         self._remove_empty_folders(old)
-        return UNKNOWN
 
     def delete(self, path: str, expected: str) -> None:
         """Delete a file, and the folders that this empties. Raise `Changed` as `write` does."""

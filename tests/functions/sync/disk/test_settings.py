@@ -91,6 +91,7 @@ def test_the_projects_own_files_are_neither_pulled_nor_written(tmp_path, home, p
     (tmp_path / "a.txt").write_text("a")
     own = ["ontofn.toml", "tools.py", "json.py", "pkg/__init__.py", "DATA.sqlite", "blobs/a"]
     own += ["data.sqlite-journal", "env/a.txt", "pytest.ini", "a.dist-info/entry_points.txt"]
+    own += ["reports/pyvenv.cfg"]
 
     with Project.open(folder) as project:
         project.sync()
