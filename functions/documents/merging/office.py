@@ -38,9 +38,9 @@ def merge_office_files(base: File, ours: File, theirs: File, depth: int = 0) -> 
             f"Only versions of one file can be merged. The base is a {old.kind}, ours is a "
             f"{own.kind}, and theirs is a {other.kind}."
         )
-    if not (our_side := Side(old, own)).changes:
+    if not (our_side := Side(old, own)).is_changed:
         return theirs
-    if not (their_side := Side(old, other)).changes:
+    if not (their_side := Side(old, other)).is_changed:
         return ours
     if conflicts := list(_conflicts_over_the_file(old, own, other)):
         raise MergeConflict(conflicts)

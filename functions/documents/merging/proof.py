@@ -16,6 +16,7 @@ from functions.documents.merging.saving import without_records_of_saving
 from functions.documents.merging.three_way import ThreeWay
 from functions.documents.opc.package import Package
 from functions.documents.problems import Problem
+from functions.documents.slides.merging.proving import changes_to_prove
 
 _LONGEST_SHOWN = 80
 _NOT_KEPT = "a change here could not be combined with the other version"
@@ -28,6 +29,10 @@ class Side:
     def __init__(self, base: Package, package: Package) -> None:
         self.package = package
         self.changes = _changes(base, package)
+        self.is_changed = bool(
+            self.changes or differences_between(*map(without_records_of_saving, (base, package)))
+        )
+        """It is true even if the only changes are those that the proof passes over."""
 
     def at(self, change: Difference) -> str | None:
         """Return what this side made of the place that a change is about."""
@@ -77,7 +82,8 @@ def _faults(
 
 
 def _changes(old: Package, new: Package) -> list[Difference]:
-    return differences_between(without_records_of_saving(old), without_records_of_saving(new))
+    compare = changes_to_prove if old.kind == "deck" else differences_between
+    return compare(without_records_of_saving(old), without_records_of_saving(new))
 
 
 def _new_damage(result: Package, source: Package, target: Package) -> list[Problem]:

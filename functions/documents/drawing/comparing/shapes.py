@@ -67,11 +67,23 @@ def align_shapes(old: Sequence[Node], new: Sequence[Node]) -> list[Aligned[Node]
             return 0
         return score if (score := text_similarity(text(one), text(other))) >= _ALIKE else 0
 
-    def by_place(shape: Node) -> Hashable:
-        """Tell a shape from a copy that has kept its id and its name."""
-        return key("id", "name")(shape), frame_of(shape.element)
+    def by_looks(shape: Node) -> Hashable:
+        """Tell apart shapes that have one id and name, as copies and merged versions may."""
+        version, related = shape.source.version, shape.source.relationships
+        ids = (id for each in shape.element.iter("{*}blip") for id in each.values())
+        images = (related[id].target for id in ids if id in related)
+        sizes = (version.package.size_of(each) for each in images if each in version.package)
+        return key("name")(shape), frame_of(shape.element), text(shape), *sizes
 
-    keys = (by_place, key("id", "name"), by_text, key("name"), key("id"))
+    keys = (
+        lambda shape: (key("id")(shape), by_looks(shape)),
+        lambda shape: by_looks(shape) if frame_of(shape.element) else None,
+        lambda shape: (key("id", "name")(shape), frame_of(shape.element)),
+        key("id", "name"),
+        by_text,
+        key("name"),
+        key("id"),
+    )
     return align(old, new, keys, similarity)
 
 

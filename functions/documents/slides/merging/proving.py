@@ -1,0 +1,78 @@
+"""The diff of two decks as the proof of a merge needs it: only what a person may have changed."""
+
+import re
+
+from functions.documents.compare.changes import Difference
+from functions.documents.comparing import differences_between
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import Element, ancestor_of, remove, tag_of
+from functions.documents.slides.merging.shape_ids import references_in
+from functions.documents.stories import part_addresses
+
+# PowerPoint sets the first of these by itself. The merge works the others out anew.
+_DERIVED_ATTRIBUTES = {
+    "rPr": ("lang", "altLang"),
+    "pRg": ("st", "end"),
+    "cTn": ("id",),
+    "tn": ("val",),
+    "gridCol": ("w",),
+    "tc": ("rowSpan",),
+    "cm": ("authorId", "idx"),
+    "parentCm": ("authorId", "idx"),
+    "cmAuthor": ("id", "lastIdx", "clrIdx"),
+    "custShow": ("id",),
+    "sldMk": ("sldId",),
+}
+_SHAPES = ("sp", "pic", "cxnSp", "grpSp", "graphicFrame", "contentPart", "AlternateContent")
+_ID_OR_LAYER = re.compile(r"internal number \d+|layer \d+ from the back")
+
+
+def changes_to_prove(old: Package, new: Package) -> list[Difference]:
+    """Return the changes that must be the same, whatever another side changed round them."""
+    changes = differences_between(_plain(old), _plain(new))
+    return [each for each in changes if not _is_derived(each)]
+
+
+def _is_derived(change: Difference) -> bool:
+    after = change.after or ""
+    is_chart_workbook = change.location.has("chart") and after.startswith("changed inside")
+    return is_chart_workbook or bool(_ID_OR_LAYER.fullmatch(after))
+
+
+def _plain(package: Package) -> Package:
+    """Return a copy of a deck without what PowerPoint or the merge works out by itself."""
+    package = Package(package.snapshot(), package.filename)
+    others = package.main, *package.related(package.main, "commentAuthors", "notesMaster")
+    for part in (*part_addresses(package), *others):
+        root = package.changed(part)
+        _forget_derived(root)
+        _name_shapes_in_references(root)
+        _take_out_of_groups(root)
+    return Package(package.snapshot(), package.filename)
+
+
+def _forget_derived(root: Element) -> None:
+    for element in root.iter([f"{{*}}{tag}" for tag in _DERIVED_ATTRIBUTES]):
+        for name in _DERIVED_ATTRIBUTES[tag_of(element)]:
+            element.attrib.pop(name, "")
+    for element in list(root.iter("{*}endParaRPr", "{*}normAutofit")):
+        remove(element)
+    for text in root.iterfind(".//{*}fld/{*}t"):
+        text.text = "#"
+    for table in root.iter("{*}tbl"):
+        frame = ancestor_of(table, "graphicFrame")
+        for size in frame.findall("{*}xfrm/{*}ext") if frame is not None else ():
+            remove(size)
+
+
+def _name_shapes_in_references(root: Element) -> None:
+    names = {each.get("id"): each.get("name", "") for each in root.iter("{*}cNvPr")}
+    for element, attribute in references_in(root):
+        element.set(attribute, names.get(element.get(attribute), ""))
+
+
+def _take_out_of_groups(root: Element) -> None:
+    """The diff would show an edit of a newly grouped shape as part of the new group."""
+    for group in list(root.iter("{*}grpSp")):
+        for member in [each for each in group if tag_of(each) in _SHAPES]:
+            group.addprevious(member)
