@@ -67,9 +67,14 @@ class BookAlignment:
     """Where each sheet, row and column of a workbook is in another version of it."""
 
     def __init__(
-        self, old: Book, new: Book, old_format_of: FormatOf, new_format_of: FormatOf
+        self,
+        old: Book,
+        new: Book,
+        old_format_of: FormatOf,
+        new_format_of: FormatOf,
+        layout_of: Callable[[SheetContent, SheetContent], Layout] = find_layout,
     ) -> None:
-        self.old, self.new = old, new
+        self.old, self.new, self._layout_of = old, new, layout_of
         self._filter = RowFilter(old, new, old_format_of, new_format_of)
         tabs = _tabs(old, old_format_of), _tabs(new, new_format_of)
         keys = (_name, lambda tab: tab.sample or None)
@@ -105,7 +110,7 @@ class BookAlignment:
             if rows:
                 old.read(rows)
                 new.read(rows)
-            layout = find_layout(old, new) if rows else Layout()
+            layout = self._layout_of(old, new) if rows else Layout()
             return SheetAlignment(*tabs, layout, results)
         if new:
             new.read(new.xml_rows)

@@ -10,7 +10,7 @@ from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 from functions.documents.errors import UnreadableFile
-from functions.documents.opc.xml import Element, is_true, qualified, tag_of
+from functions.documents.opc.xml import Element, is_true, qualified, tag_of, whole_number
 from functions.documents.workbook.areas import Area
 from functions.documents.workbook.axes import ByPlace
 from functions.documents.workbook.book import Book
@@ -119,6 +119,19 @@ class SheetContent:
     def at(self, row: int, column: int) -> Entry:
         """Return a cell of a row that has been read, or `BLANK` if there is none."""
         return self.cells.get(row, {}).get(column, BLANK)
+
+    def style_at(self, row: int, column: int) -> int:
+        """Return the style of a cell in a row that has been read, even if it is not stored.
+
+        It then has that of its row, or else of its column.
+        """
+        if (entry := self.at(row, column)) is not BLANK:
+            return entry.style
+        attributes = self.row_attributes.get(row, {})
+        if is_true(attributes.get("customFormat")):
+            return whole_number(attributes.get("s"))
+        element = self.column_elements.get(column)
+        return 0 if element is None else whole_number(element.get("style"))
 
     def rows_matching(self, pattern: bytes) -> set[int]:
         """Return the numbers of the rows in whose XML a pattern is found."""

@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from functions.documents.workbook.aligning.arrays import ArrayCells
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
@@ -20,6 +20,7 @@ _REFERENCE = re.compile(r"(?:'[^']*'!|\b[\w.]++!)|\$?\b[A-Z]{1,3}\$?[0-9]+\b|#RE
 _COST_OF_A_BLOCK = 0.5
 _COST_OF_REORDERING = 1
 _QUICK_TO_READ = 2000
+_FEWEST_ROWS = 3
 
 
 def find_layout(old: SheetContent, new: SheetContent) -> Layout:
@@ -28,7 +29,7 @@ def find_layout(old: SheetContent, new: SheetContent) -> Layout:
     All the rows are read if any content seems to have moved.
     """
     is_small = len(new.xml_rows) <= _QUICK_TO_READ
-    if len(new.cells) < 3 and not is_small:
+    if len(new.cells) < _FEWEST_ROWS and not is_small:
         return Layout()
     had, has = _keys_of(old), _keys_of(new)
     if not _seems_to_have_moved(had, has):
@@ -37,6 +38,14 @@ def find_layout(old: SheetContent, new: SheetContent) -> Layout:
         side.read(side.xml_rows)
     had, has = _keys_of(old), _keys_of(new)
     return refined(old, new, min(_proposals(old, new, had, has), key=partial(_cost, had, has)))
+
+
+def find_any_layout(old: SheetContent, new: SheetContent) -> Layout:
+    """Like `find_layout`, but also find a row that was inserted above the total of a long list."""
+    first_rows = list(islice(new.xml_rows, _FEWEST_ROWS))
+    for side in (old, new):
+        side.read(first_rows)
+    return find_layout(old, new)
 
 
 def _layout_of_blanks(old: SheetContent, new: SheetContent) -> Layout:

@@ -59,7 +59,7 @@ from functions.documents.workbook.comparing.sheet_pair import SheetPair, Side
 from functions.documents.workbook.formulas.graph import FormulaGraph
 from ontology.errors import counted
 
-_MARKUP = PACKAGE | DRAWING | SHEET_DRAWING | WORKBOOK
+MARKUP = PACKAGE | DRAWING | SHEET_DRAWING | WORKBOOK
 _ROWS_SHOWN_OF_A_DELETED_SHEET = 3
 
 
@@ -75,7 +75,7 @@ def compare_workbooks(old: Package, new: Package, embedded: CompareEmbedded) -> 
 
 class _WorkbookComparer:
     def __init__(self, old: Package, new: Package, embedded: CompareEmbedded) -> None:
-        self._formats = Formats(Version(old, _MARKUP)), Formats(Version(new, _MARKUP))
+        self._formats = Formats(Version(old, MARKUP)), Formats(Version(new, MARKUP))
         keys = (each.key for each in self._formats)
         self.alignment = BookAlignment(old.view(Book), new.view(Book), *keys)
         is_sorted = any(each.layout.rows.reordered for each in self.alignment.sheets)
@@ -89,9 +89,7 @@ class _WorkbookComparer:
             ignored={"x:sortState"} if is_sorted else set(),
             ignored_parts={"sheetMetadata"} if _only_marks_new_spills(old, new) else set(),
         )
-        self._comparison = Comparison(
-            followed_package(self.alignment), new, _MARKUP | own, embedded
-        )
+        self._comparison = Comparison(followed_package(self.alignment), new, MARKUP | own, embedded)
         self._contents: ChangedSheets = []
 
     def run(self, copies: Mapping[str, Tab]) -> Comparison:
@@ -174,7 +172,7 @@ def _only_marks_new_spills(old: Package, new: Package) -> bool:
     if had or len(has) != 1 or not is_xml(new, has[0]):
         return False
     with suppress(UnreadableFile):
-        is_usual = is_metadata_of_spills(Version(new, _MARKUP).root(has[0]))
+        is_usual = is_metadata_of_spills(Version(new, MARKUP).root(has[0]))
         return is_usual and any(each.is_dynamic for each in new.view(FormulaGraph).blocks)
     return False
 

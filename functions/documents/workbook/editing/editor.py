@@ -107,6 +107,12 @@ class BookEditor:
         cell = self._unsaved.restyled[place] = self.book.grid(sheet).edit(row, column)
         cell.set("s", str(self.styles.variant(self.book.style_of(cell), aspects)))
 
+    def set_style(self, place: Place, style: int) -> None:
+        """Give a cell the style that has this index."""
+        sheet, row, column = place
+        cell = self._unsaved.restyled[place] = self.book.grid(sheet).edit(row, column)
+        cell.set("s", str(style))
+
     def copy_style(self, source: Element, place: Place) -> None:
         """Give a cell the style of another."""
         sheet, row, column = place

@@ -7,20 +7,17 @@ from lxml import etree
 from functions.documents.errors import CannotEdit
 from functions.documents.opc.xml import Element, remove
 from functions.documents.workbook.aligning.books import FormatOf
-from functions.documents.workbook.aligning.contents import BLANK, Entry, SheetContent, Symbol
+from functions.documents.workbook.aligning.contents import BLANK, Entry, SheetContent
 from functions.documents.workbook.aligning.skipping import RowFilter
 from functions.documents.workbook.area_index import Areas
 from functions.documents.workbook.areas import Area, Cells, Place, address_of
 from functions.documents.workbook.book import Book
-from functions.documents.workbook.calculation.values import ErrorValue
 from functions.documents.workbook.editing.formula_entry import from_openpyxl
-from functions.documents.workbook.editing.styles import adopted
-from functions.documents.workbook.formulas import StoredFormula
+from functions.documents.workbook.merging.entries import data_table_of, write_entry
 from functions.documents.workbook.merging.formats import StyleMerge
 from functions.documents.workbook.merging.versions import Versions
 from ontology.errors import listing
 
-_LARGEST_EXACT = 1e15
 _OVERRULED = (
     "An array formula fills {}, so the values written there were left out. To keep them, clear the "
     "formula in the range's first cell."
@@ -75,7 +72,7 @@ def _content(entry: Entry) -> Hashable:
     """Return a value that is equal for two cells if the same was typed into them."""
     if entry.formula is None:
         return entry.value
-    return entry.formula, entry.array and entry.array.area, frozenset(_data_table(entry).items())
+    return entry.formula, entry.array and entry.array.area, frozenset(data_table_of(entry).items())
 
 
 class _SheetMerge:
@@ -153,38 +150,23 @@ class _SheetMerge:
             self._write(place, new)
 
     def _write(self, place: Place, new: Entry) -> None:
-        editor, value = self._editor, new.value
+        editor = self._editor
         if new.is_malformed or (new.array and new.array.area.top_left != place[1:]):
             raise CannotEdit(
                 f"reapply cannot carry what is in {address_of(*place)}. If it is an array formula, "
                 "give it a range that starts at that cell. Otherwise, write it with set_cells."
             )
-        if new.array and (inputs := _data_table(new)):
-            editor.put(place, StoredFormula("", new.array.area))
-            next(self._grid.edit(*place[1:]).iterchildren("{*}f")).attrib.update(inputs)
-        elif new.formula is not None:
+        if new.formula is None or data_table_of(new):
+            write_entry(editor, place, new)
+        else:
             area = new.array and new.array.area
             editor.put(place, from_openpyxl(editor.book, place, new.formula, area))
-        elif new.rich_text is not None:
-            editor.put_string(place, adopted(new.rich_text, self._grid.frame))
-        elif isinstance(value, Symbol):
-            editor.put(place, ErrorValue(value.text) if value.is_error else value.text == "True")
-        elif isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_EXACT:
-            editor.put(place, int(value))
-        else:
-            editor.put(place, value)
 
 
 def _arrays(sheet: SheetContent) -> Iterator[tuple[tuple[int, int], Entry]]:
     """Yield the place and the entry of each array formula and data table."""
     sheet.read(rows := sheet.rows_matching(rb"""t=["'](?:array|dataTable)"""))
     return (((row, n), x) for row in rows for n, x in sheet.cells[row].items() if x.array)
-
-
-def _data_table(entry: Entry) -> dict[str, str]:
-    """Return the attributes of a cell's formula, if that is a data table's."""
-    formula = None if entry.unusual is None else entry.unusual.find("{*}f[@t='dataTable']")
-    return {} if formula is None else dict(formula.items())
 
 
 def _has_other_runs(old: Entry, new: Entry) -> bool:

@@ -83,6 +83,17 @@ def set_column_settings(grid: Grid, columns: Mapping[int, Settings]) -> None:
         next(frame.iterchildren("{*}sheetData")).addprevious(listing)
 
 
+def count_levels(grid: Grid, name: str, lines: Mapping[int, Settings]) -> None:
+    """Store the depth of the groups, without which Excel leaves no room for their buttons."""
+    depth = max((int(each.get("outlineLevel", 0)) for each in lines.values()), default=0)
+    _sheet_format(grid).set(name, str(depth))
+
+
+def usual_width(grid: Grid) -> str:
+    """Return the width of a sheet's columns that have none of their own."""
+    return _defaults(grid).get("defaultColWidth", _USUAL_WIDTH)
+
+
 def _changed(
     had: Mapping[int, Settings], has: Mapping[int, Settings], style: str, styles: StyleMerge
 ) -> _Changes:
@@ -102,19 +113,21 @@ def _carry_rows(grid: Grid, changes: _Changes, styles: StyleMerge) -> None:
         settings = _with_style(old, new, dict(row.items()), "s", styles)
         _replace_attributes(row, _with_size_fixed(old, new, settings, "ht", "customHeight"))
     grid.commit()
-    _count_levels(grid, "outlineLevelRow", changes, row_settings(grid))
+    if _are_regrouped(changes):
+        count_levels(grid, "outlineLevelRow", row_settings(grid))
 
 
 def _carry_columns(grid: Grid, changes: _Changes, styles: StyleMerge) -> None:
     columns = column_settings(grid)
-    width = _defaults(grid).get("defaultColWidth", _USUAL_WIDTH)
+    width = usual_width(grid)
     for number, (old, new) in changes.items():
         settings = _with_style(old, new, columns.get(number, {}), "style", styles)
         settings = _with_size_fixed(old, new, settings, "width", "customWidth")
         # Excel takes a column that is listed with no width to have none.
         columns[number] = settings and {"width": width, **settings}
     set_column_settings(grid, columns)
-    _count_levels(grid, "outlineLevelCol", changes, columns)
+    if _are_regrouped(changes):
+        count_levels(grid, "outlineLevelCol", columns)
 
 
 def _merged(old: Settings, new: Settings, target: Settings) -> dict[str, str]:
@@ -145,11 +158,8 @@ def _with_size_fixed(
     return {**settings, flag: "1"} if is_resized else dict(settings)
 
 
-def _count_levels(grid: Grid, name: str, changes: _Changes, lines: Mapping[int, Settings]) -> None:
-    """Store the depth of the groups, without which Excel leaves no room for their buttons."""
-    if any(old.get("outlineLevel") != new.get("outlineLevel") for old, new in changes.values()):
-        depth = max((int(each.get("outlineLevel", 0)) for each in lines.values()), default=0)
-        _sheet_format(grid).set(name, str(depth))
+def _are_regrouped(changes: _Changes) -> bool:
+    return any(old.get("outlineLevel") != new.get("outlineLevel") for old, new in changes.values())
 
 
 def _defaults(grid: Grid) -> dict[str, str]:

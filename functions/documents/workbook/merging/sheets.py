@@ -34,8 +34,10 @@ class SheetChanges:
                 raise CannotEdit(
                     f"The name of the new sheet {brief(name)} {error}. Set another title."
                 )
-        had = {kept[name]: state for name, state in _states(base).items() if name in kept}
-        states = {x: state for x, state in _states(edited).items() if state != had.get(x, _VISIBLE)}
+        had = {kept[name]: state for name, state in states_of(base).items() if name in kept}
+        states = {
+            x: state for x, state in states_of(edited).items() if state != had.get(x, _VISIBLE)
+        }
         removed = [each for each in base.parts if each not in kept]
         return cls(kept, removed, list(edited.parts), edited.parts.keys() - edited.sheets, states)
 
@@ -58,7 +60,8 @@ class SheetChanges:
         return notes
 
 
-def _states(book: Book) -> dict[str, str]:
+def states_of(book: Book) -> dict[str, str]:
+    """Return whether each sheet is "visible", "hidden" or "veryHidden"."""
     return {name: each.get("state", _VISIBLE) for name, each in tabs.entries(book).items()}
 
 

@@ -1,10 +1,21 @@
 """The three versions of a workbook that take part in a merge."""
 
 from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
 
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.editing.editor import BookEditor
 from functions.documents.workbook.editing.styles import Styles
+
+T = TypeVar("T")
+
+
+class Trio(NamedTuple, Generic[T]):
+    """Something for each of the three versions."""
+
+    base: T
+    source: T
+    target: T
 
 
 @dataclass(frozen=True)

@@ -26,10 +26,11 @@ _ROW, _COLUMN, _ANCHOR = (
     re.compile(rb"(<(?:[\w.-]+:)?%s>)([^<]*)" % name) for name in (b"Row", b"Column", b"Anchor")
 )
 _WIDTH, _HEIGHT = (
-    re.compile(rb"(?<![\w-])%s:\s*([0-9.]+)\w*" % name) for name in (b"width", b"height")
+    re.compile(rb"(?<![\w-])%s:\s*([0-9.]+)(\w*)" % name) for name in (b"width", b"height")
 )
 _SHAPE_ID = re.compile(rb"_x0000_[si]([0-9]{1,10})")
 _BLOCK_LIST = re.compile(rb"""(idmap\s[^>]*?data=["'][0-9, ]+)""")
+_PIXELS_PER_UNIT = {b"pt": 96 / 72, b"in": 96, b"cm": 96 / 2.54, b"mm": 96 / 25.4}
 _USUAL_CELL = 64, 20  # Its width and height in pixels.
 
 _NAMESPACES = (
@@ -63,10 +64,10 @@ class Size(NamedTuple):
 
 
 def sizes_on(book: Book, sheet: str) -> dict[Area, Size]:
-    """Return the size of each box on a sheet that openpyxl saved."""
+    """Return the size of each box on a sheet."""
     parts = book.package.related(book.parts[sheet], "vmlDrawing")
     return {
-        cell: Size(int(float(width[1])), int(float(height[1])))
+        cell: Size(_pixels(width), _pixels(height))
         for part in parts
         for cell, box in _boxes_in(book.package.read(part))
         if (width := _WIDTH.search(box)) and (height := _HEIGHT.search(box))
@@ -129,6 +130,10 @@ class Boxes:
             shapes.append(_resized(_moved(_BOX % (namespaces, id), Area.of_cell(1, 1), cell), size))
         head, end, tail = xml.rpartition(b"</")
         return b"".join([head, *shapes, end, tail])
+
+
+def _pixels(length: re.Match[bytes]) -> int:
+    return int(float(length[1]) * _PIXELS_PER_UNIT.get(length[2], 1))
 
 
 def _boxes_in(xml: bytes) -> Iterator[tuple[Area, bytes]]:

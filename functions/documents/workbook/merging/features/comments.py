@@ -48,7 +48,7 @@ def carry_comments(parts: Parts, sheet: str) -> list[str]:
     if had == has:
         return []
     pairs = paired(had, has, lambda each: (each.cell, each.words()), _Comment.words, _Comment.place)
-    part = _comments_part(parts, sheet)
+    part = comments_part(parts, sheet)
     boxes, threads = Boxes(parts, sheet), Threads(versions.target, sheet)
     with parts.editing(part) as root:
         present = {_cell_of(each): each for each in root.iterfind(_EVERY_COMMENT)}
@@ -82,7 +82,7 @@ def _cell_of(comment: Element) -> Area:
     return Area.named(comment.get("ref", ""))
 
 
-def _comments_part(parts: Parts, sheet: str) -> str:
+def comments_part(parts: Parts, sheet: str) -> str:
     """Return the target's list of comments for a sheet, which is made if need be."""
     book = parts.versions.target
     if found := book.package.related(book.parts[sheet], "comments"):
@@ -95,7 +95,7 @@ def _comments_part(parts: Parts, sheet: str) -> str:
 
 def _add(root: Element, new: _Comment, boxes: Boxes) -> None:
     # A copy of a thread's stand-in has no thread behind it.
-    author = _author_id(root, "" if new.author.startswith(STAND_IN) else new.author)
+    author = author_id(root, "" if new.author.startswith(STAND_IN) else new.author)
     listing = ensure_child(root, "commentList", _ORDER)
     comment = append_child(listing, "comment", ref=str(new.cell))
     comment.set("authorId", author)
@@ -107,7 +107,7 @@ def _change(
     root: Element, comment: Element, old: _Comment, new: _Comment, boxes: Boxes, threads: Threads
 ) -> None:
     if old.author != new.author:
-        comment.set("authorId", _author_id(root, new.author))
+        comment.set("authorId", author_id(root, new.author))
         threads.replace_by_note(old.cell)
     elif old.text != new.text:
         threads.reword(old.cell, old.text, new.text)
@@ -121,7 +121,8 @@ def _change(
         boxes.resize(old.cell, new.size)
 
 
-def _author_id(root: Element, name: str) -> str:
+def author_id(root: Element, name: str) -> str:
+    """Return an author's index in a list of comments, to which the name is added if need be."""
     authors = ensure_child(root, "authors", _ORDER)
     names = [each.text or "" for each in authors]
     if name in names:

@@ -17,7 +17,7 @@ from functions.documents.workbook.merging.features.parts import Parts
 from functions.documents.workbook.rewriting.rewriter import parts_with_references
 
 _LINK = "application/vnd.openxmlformats-officedocument.spreadsheetml.externalLink+xml"
-_NUMBER = re.compile(r"(?<![\w\]\[])\[([0-9]{1,9})\]")
+LINK_NUMBER = re.compile(r"(?<![\w\]\[])\[([0-9]{1,9})\]")
 
 
 class _Link(NamedTuple):
@@ -31,7 +31,7 @@ class _Link(NamedTuple):
 def carry_external_links(parts: Parts) -> list[str]:
     """Give the target the links of the edited version, in their order, and return notes."""
     versions = parts.versions
-    had, has, present = (_links_of(x) for x in (versions.base, versions.edited, versions.target))
+    had, has, present = (links_of(x) for x in (versions.base, versions.edited, versions.target))
     if len(has) < len(present) and max(_numbers_in_use(parts), default=0) > len(has):
         return ["The links to other workbooks were kept, since formulas still use them."]
     wanted = []
@@ -46,7 +46,8 @@ def carry_external_links(parts: Parts) -> list[str]:
     return []
 
 
-def _links_of(book: Book) -> list[_Link]:
+def links_of(book: Book) -> list[_Link]:
+    """Return a workbook's links to others, in order."""
     package, links = book.package, []
     entries = book.root.findall("{*}externalReferences/{*}externalReference")
     for number, part in enumerate(package.targets_of(package.main, entries), 1):
@@ -112,4 +113,4 @@ def _numbers_in_use(parts: Parts) -> Iterator[int]:
     tags = ("{*}f", "{*}definedName", "{*}formula", "{*}formula1", "{*}formula2")
     formulas = [each.text or "" for root in roots for each in root.iter(*tags)]
     formulas += [each.formula for each in all_blocks(parts.versions.edited)]
-    return (int(number) for formula in formulas for number in _NUMBER.findall(formula))
+    return (int(number) for formula in formulas for number in LINK_NUMBER.findall(formula))

@@ -3,7 +3,7 @@
 openpyxl keeps both. Excel repairs merges that overlap, and a cell can have only one validation.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from functions.documents.opc.xml import Element, parent_of
 from functions.documents.workbook.areas import Area, area_named
@@ -34,13 +34,19 @@ def narrow_validations(frame: Element, old: Collection[Element]) -> None:
     rules = list(map(Rule, validations_in(frame)))
     taken = [area for rule in rules if rule.element not in old for area in rule.areas]
     for rule in [each for each in rules if each.element in old]:
-        areas = had = rule.areas
-        for hole in taken:
-            areas = [part for area in areas for part in _without(area, hole)]
+        had = rule.areas
+        areas = without(had, taken)
         if had and not areas:
             _remove(rule.element)
         elif areas != had:
             rule.apply_to(areas)
+
+
+def without(areas: list[Area], holes: Iterable[Area]) -> list[Area]:
+    """Return the cells of some areas that are in none of the holes."""
+    for hole in holes:
+        areas = [part for area in areas for part in _without(area, hole)]
+    return areas
 
 
 def _without(area: Area, hole: Area) -> Iterator[Area]:

@@ -2,16 +2,12 @@
 
 from collections.abc import Hashable, Iterator
 from copy import copy
-from itertools import islice
 
 from functions.documents.workbook.aligning.contents import Entry, SheetContent
-from functions.documents.workbook.aligning.layouts import cell_key, find_layout
+from functions.documents.workbook.aligning.layouts import cell_key, find_any_layout, find_layout
 from functions.documents.workbook.areas import Area, bounds_of
 from functions.documents.workbook.axes import Axis, ByPlace, Layout
 from functions.documents.workbook.rewriting.mapping import ReferenceMap
-
-_FEWEST_ROWS = 3
-"""With fewer read, `find_layout` would miss a row inserted above the total of a long list."""
 
 
 def likeliest_layout(old: SheetContent, new: SheetContent) -> Layout:
@@ -21,10 +17,7 @@ def likeliest_layout(old: SheetContent, new: SheetContent) -> Layout:
     many like rows from the others, so the rows are aligned by their exact formulas too. Sizes are
     left behind as well, which makes whole lines look as if they had moved only within a table.
     """
-    first_rows = list(islice(new.xml_rows, _FEWEST_ROWS))
-    for side in (old, new):
-        side.read(first_rows)
-    layouts = [find_layout(old, new)]
+    layouts = [find_any_layout(old, new)]
     if _has_displaced_formulas(old, new):
         layouts.append(find_layout(_verbatim(old), _verbatim(new)))
     layouts += [Layout(each.rows, each.columns) for each in layouts if each.is_partial]

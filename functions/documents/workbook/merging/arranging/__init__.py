@@ -1,0 +1,1 @@
+"""Gives the three versions of a merge the same sheets, with each cell at the same place in all."""

@@ -1,0 +1,140 @@
+"""Finds the edits whose row or column cannot be told for certain in the other side's version."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache, cached_property, partial
+
+from functions.documents.workbook.axes import Axis
+from functions.documents.workbook.comparing.cells.wording import content_text
+from functions.documents.workbook.merging.arranging.lines import Line, column_of, row_of, values_of
+from functions.documents.workbook.merging.arranging.sides import SheetEdits
+
+_LOOK_ALIKE = "the other moved rows or columns, and this one cannot be told from its look-alikes"
+_UNRECOGNISED = "the other moved or replaced its row, and where that is now is uncertain"
+_COLUMN_MOVED = "the other moved its column"
+_MOST_TELLING = 20
+"""A value that more rows have in one column says nothing about which row is which."""
+
+
+def check_places(mover: SheetEdits, editor: SheetEdits) -> None:
+    """Record a conflict for each cell that one side edited, and whose place the other obscured."""
+    if not mover.new.cells or not editor.new.cells:
+        return
+    if len(editor.new.cells) > len(mover.new.cells) and not (mover.written or _has_moved(mover)):
+        return
+    doubts = _Doubts(mover)
+    edits = {x.origin: x for x in (*editor.restyled, *editor.written) if x.origin}
+    written = {each.origin for each in editor.written}
+    restyled_rows = Counter(column for _, column in edits.keys() - written)
+    for origin, edit in edits.items():
+        is_part_of_a_fill = origin not in written and restyled_rows[origin[1]] > 1
+        if not is_part_of_a_fill and (reason := doubts.about(*origin)):
+            place = mover.layout.new_place(*origin)
+            now = place and mover.new.at(*place)
+            if (now and content_text(now) != content_text(edit.new)) or origin not in written:
+                editor.side.conflict(editor.address_of(edit), content_text(edit.new), None, reason)
+
+
+def _has_moved(side: SheetEdits) -> bool:
+    return not side.layout.is_unchanged
+
+
+class _Doubts:
+    """Tells why the place of a cell of the base is uncertain in one side's version."""
+
+    def __init__(self, side: SheetEdits) -> None:
+        self._side, self._layout = side, side.layout
+        self._is_unrecognised = cache(self._has_left_its_place)
+
+    def about(self, row: int, column: int) -> str | None:
+        """Return the reason to doubt where a cell is, or None if there is none."""
+        layout = self._layout
+        if layout.new_place(row, column) is None:
+            return None
+        if column in layout.columns.reordered:
+            return _COLUMN_MOVED
+        if column in self._alike_columns or (column in layout.across and row in self._alike_rows):
+            return _LOOK_ALIKE
+        return _UNRECOGNISED if self._is_unrecognised(row) else None
+
+    @cached_property
+    def _alike_rows(self) -> set[int]:
+        side, axis, across = self._side, self._layout.rows, self._layout.across
+        old, new = (partial(row_of, each, across=across) for each in (side.old, side.new))
+        if not axis.reordered:
+            return _look_alikes(axis, old, new)
+        span = range(min(axis.reordered), max(axis.reordered) + 1)
+        contents = {number: frozenset(old(number).items()) for number in span}
+        counts = Counter(contents.values())
+        return {number for number, content in contents.items() if counts[content] > 1}
+
+    @cached_property
+    def _alike_columns(self) -> set[int]:
+        old, new = (partial(column_of, each) for each in (self._side.old, self._side.new))
+        return _look_alikes(self._layout.columns, old, new)
+
+    def _has_left_its_place(self, row: int) -> bool:
+        """Return whether a row's values are in another row than the layout says, or seem to be."""
+        place = self._layout.rows.new_number(row)
+        if place not in self._written_rows or not (had := self._values_in_base(row)):
+            return False
+        has = values_of(self._side.new, place, self._layout.across)
+        kept = len(had.items() & has.items())
+        if 2 * kept < len(had) and self._is_beside_a_move(row):
+            return True
+        rivals = Counter(n for item in had.items() for n in self._rows_by_value.get(item, ()))
+        best = max((count for number, count in rivals.items() if number != place), default=0)
+        return best > kept and 2 * best > len(had) and (best > 1 or self._is_replaced(row, has))
+
+    def _is_replaced(self, row: int, has: Line) -> bool:
+        """Return whether a row with a single value now has that of another row."""
+        others = (x.old.value for x in self._side.written if x.origin and x.origin[0] != row)
+        return any(isinstance(each, str) and each in has.values() for each in others)
+
+    def _is_beside_a_move(self, row: int) -> bool:
+        """Return whether only rewritten rows lie between a row and an insertion or a deletion."""
+        axis = self._layout.rows
+        if row in axis.reordered:
+            return True
+        for step in (-1, 1) if axis.is_shifted else ():
+            number = row
+            while (place := axis.new_number(number)) in self._written_rows and place is not None:
+                number += step
+                if number > 0 and axis.new_number(number) != place + step:
+                    return True
+        return False
+
+    def _values_in_base(self, row: int) -> Line:
+        """Return a row's values by the columns that they are in now."""
+        layout, values = self._layout, values_of(self._side.old, row, self._layout.across)
+        return {new: x for old, x in values.items() if (new := layout.columns.new_number(old))}
+
+    @cached_property
+    def _written_rows(self) -> set[int]:
+        """The rows in which a value of the base was replaced or removed."""
+        edits = (x for x in self._side.written if x.old.formula is None and not x.old.is_blank)
+        return {each.row for each in edits}
+
+    @cached_property
+    def _rows_by_value(self) -> dict[tuple[int, Hashable], list[int]]:
+        """The rows that were written in, by each of their values and its column."""
+        rows = defaultdict(list)
+        for number in {each.row for each in self._side.written}:
+            for item in values_of(self._side.new, number).items():
+                rows[item].append(number)
+        return {item: numbers for item, numbers in rows.items() if len(numbers) <= _MOST_TELLING}
+
+
+def _look_alikes(axis: Axis, old: Callable[[int], Line], new: Callable[[int], Line]) -> set[int]:
+    """Return the lines of the base that might as well be the ones that were inserted or deleted."""
+    deleted = {n for block in axis.deleted for n in _alternatives(block, old)}
+    inserted = (n for block in axis.inserted for n in _alternatives(block, new))
+    return deleted.union(filter(None, map(axis.inverse.new_number, inserted)))
+
+
+def _alternatives(block: range, line: Callable[[int], Line]) -> Iterator[int]:
+    """Yield the filled lines over which a block could slide, and leave the sheet the same."""
+    for number, step in ((block.start - 1, -1), (block.stop, 1)):
+        while number > 0 and line(number) and line(number) == line(number - step * len(block)):
+            yield number
+            number += step
