@@ -13,6 +13,7 @@ from functions.cli.commands.proposals import approve, proposals, reject
 from functions.cli.commands.schema import schema
 from functions.cli.commands.serve import serve
 from functions.cli.commands.stubs import stubs
+from functions.cli.commands.sync import sync
 from functions.cli.commands.token import token
 from functions.cli.commands.transfer import export, import_
 from functions.cli.framework import Ontofn
@@ -22,7 +23,7 @@ main = Ontofn(
         "Start": [demo, init],
         "Run": [exec_, call, apply],
         "Review": [log, undo, proposals, approve, reject],
-        "Move data": [import_, export],
+        "Move data": [sync, import_, export],
         "Look": [schema, stubs],
         "Look after": [migrate, backup, prune, copy, doctor],
         "Serve": [mcp, serve, token],

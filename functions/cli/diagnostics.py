@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from functions.cli.framework import Options
@@ -50,6 +51,7 @@ def findings(options: Options) -> Iterator[Finding]:
         finding, project = _open_project(options, resources)
         yield finding
         if project:
+            yield from _check_live_folders(project, options)
             sandbox = project.runtime.sandbox
         else:
             sandbox = resources.enter_context(closing(sandbox_for("auto", Setup())))
@@ -78,6 +80,25 @@ def _open_project(options: Options, resources: ExitStack) -> tuple[Finding, Proj
     users = counted(len(project.runtime.config.users), "user")
     types = counted(len(project.catalog.types), "type")
     return Finding("Project", "ok", f"{folder}: {types}, {users}"), project
+
+
+def _check_live_folders(project: Project, options: Options) -> Iterator[Finding]:
+    """Say how each live folder's last sync ended, and whether the folder is there now."""
+    if not project.runtime.live_folders or options.user not in (None, "owner"):
+        return
+    for status in project.sync_status():
+        name = f"{status.type} in {status.path}"
+        if not Path(status.path).is_dir():
+            yield Finding("Live folder", "failed", f"{name}: the folder is missing")
+        elif status.stopped:
+            yield Finding("Live folder", "failed", f"{name}: {status.stopped}")
+        elif status.synced_at is None:
+            yield Finding("Live folder", "absent", f"{name}: never synced. Run `ontofn sync`")
+        else:
+            conflicts = counted(len(project.conflicts(status.type)), "conflict")
+            left = f"{conflicts} and {len(status.waiting):,} waiting"
+            when = f"{status.synced_at:%Y-%m-%d %H:%M} UTC"
+            yield Finding("Live folder", "ok", f"{name}: synced at {when}, with {left}")
 
 
 def _check_sandbox(sandbox: SandboxBackend) -> Iterator[Finding]:

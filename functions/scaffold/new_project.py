@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -42,7 +42,7 @@ Settings = Mapping[str, str | bool]
 
 def create_starter(folder: Path) -> None:
     """Write a small project, with an empty database."""
-    with _undone_on_failure(folder):
+    with undone_on_failure(folder):
         _create(folder, _template("starter"))
         Project.open(folder).close()
 
@@ -51,7 +51,7 @@ def create_demo(folder: Path) -> None:
     """Write the demo project, with its objects and files."""
     from ontofn_demo.seed import seed
 
-    with _undone_on_failure(folder):
+    with undone_on_failure(folder):
         _create(folder, _template("project"))
         with Project.open(folder) as project:
             project.submit(Seed(lambda data: BuiltEdits(seed(FoundryClient.on(data)))))
@@ -77,15 +77,17 @@ def create_from(
 
     declarations = [declared for each in origins for declared in each.declarations]
     settings = {key: value for each in origins for key, value in each.settings.items()}
-    with _undone_on_failure(folder):
-        if (folder / FILENAME).exists():
-            objects = _objects_to_extend(folder, settings)
-            _write(folder, {"objects.py": render(declarations, objects).encode()})
-        else:
+    with undone_on_failure(folder):
+        if not (folder / FILENAME).exists():
             files = {"objects.py": render(declarations).encode(), "tools.py": _NO_TOOLS}
             first = next(each.name for each in declarations if isinstance(each, TypeSource))
             files["test_tools.py"] = _FIRST_TEST.format(first).encode()
             _create(folder, {FILENAME: _config_with(settings).encode(), **files})
+        elif declarations:
+            objects = _objects_to_extend(folder, settings)
+            _write(folder, {"objects.py": render(declarations, objects).encode()})
+        if live := {name: path for each in origins for name, path in each.live_folders.items()}:
+            _add_live_folders(folder, live)
         if not any(each.loads for each in origins):
             # Check that the classes load. Opening the project would need the database's password.
             names_in_use(folder)
@@ -96,7 +98,7 @@ def create_from(
 
 def _config_with(settings: Settings) -> str:
     values = {"modules": ["objects", "tools"], "database": "sqlite:///ontofn.db", **settings}
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
+    lines = (f"{key} = {_as_toml(value)}\n" for key, value in values.items())
     return "".join([*lines, _REPAIR])
 
 
@@ -118,22 +120,45 @@ def _objects_to_extend(folder: Path, settings: Settings) -> str:
 
 
 @contextmanager
-def _undone_on_failure(folder: Path) -> Iterator[None]:
-    """After a failure, remove the files that were added, and restore objects.py."""
-    objects = folder / "objects.py"
-    source = objects.read_bytes() if objects.is_file() else None
+def undone_on_failure(folder: Path) -> Iterator[None]:
+    """After a failure, remove the files and folders that were added, and restore those changed."""
+    edited = (folder / name for name in (FILENAME, "objects.py"))
+    originals = {path: path.read_bytes() for path in edited if path.is_file()}
     ours = [FILENAME, "objects.py", "tools.py", "test_tools.py", ".gitignore"]
     if not (folder / FILENAME).exists():
         ours += ["ontofn.db", "ontofn.db-wal", "ontofn.db-shm"]
     new = [folder / name for name in ours if not (folder / name).exists()]
+    new_folders = [each for each in (folder, *folder.parents) if not each.exists()]
     try:
         yield
     except BaseException:
         for path in filter(Path.exists, new):
             path.unlink()
-        if source is not None and objects.read_bytes() != source:
-            objects.write_bytes(source)
+        for path, content in originals.items():
+            if path.read_bytes() != content:
+                path.write_bytes(content)
+        for path in new_folders:
+            with suppress(OSError):
+                path.rmdir()
         raise
+
+
+def _add_live_folders(folder: Path, paths: Mapping[str, str]) -> None:
+    """Add a `[folders.TYPE]` table for each type, and check that the project opens with them."""
+    tables = (
+        f"\n[folders.{name if name.isascii() else _as_toml(name)}]\npath = {_as_toml(path)}\n"
+        for name, path in paths.items()
+    )
+    try:
+        added = "".join(tables).encode()
+    except UnicodeEncodeError:
+        raise ProjectError("A live folder's path must be valid Unicode. Rename it.") from None
+    _write(folder, {FILENAME: (folder / FILENAME).read_bytes() + added})
+    Project.open(folder).close()
+
+
+def _as_toml(value: str | bool) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _template(name: str) -> dict[str, bytes]:

@@ -12,6 +12,7 @@ import uvicorn
 
 from functions.project import Project
 from functions.serve.app import application
+from functions.serve.live_folders import kept_in_step
 from functions.serve.logs import log_as_json
 from functions.serve.site import Settings, Site
 from ontology.errors import Refused
@@ -68,12 +69,16 @@ class Server:
         self._server = uvicorn.Server(config)
 
     def run(self) -> None:
-        """Serve until SIGINT or SIGTERM, and then answer the requests that are under way."""
+        """Serve until SIGINT or SIGTERM, and then answer the requests that are under way.
+
+        Meanwhile, keep any live folders in step.
+        """
         log_as_json(logging.INFO)
         # uvicorn raises the signal again once it has stopped, which would skip our own cleaning up.
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, self._server.handle_exit)
-        self._server.run(self._sockets)
+        with kept_in_step(self.site.project_of(None)):
+            self._server.run(self._sockets)
 
     @contextmanager
     def in_background(self) -> Iterator[None]:

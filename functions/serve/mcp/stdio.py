@@ -1,5 +1,6 @@
 """MCP on standard input and output, for one user."""
 
+import logging
 import sys
 import threading
 from collections.abc import Callable
@@ -19,6 +20,8 @@ from anyio.to_thread import run_sync
 from mcp.server.stdio import stdio_server
 
 from functions.project import Project
+from functions.serve.live_folders import kept_in_step
+from functions.serve.logs import log_as_json
 from functions.serve.mcp.server import mcp_server
 from functions.tools import ToolOptions
 from ontology.errors import OntologyError
@@ -28,6 +31,7 @@ Open = Callable[[], Project]
 
 def serve_stdio(open_project: Open, options: ToolOptions, *, with_console: bool) -> None:
     """Serve MCP until standard input closes. With `with_console`, serve the console too."""
+    log_as_json(logging.WARNING)
     with ExitStack() as resources:
         opener = _Opener(open_project, resources)
         if with_console:
@@ -60,6 +64,7 @@ class _Opener:
             if self._project is None:
                 self._project = self._resources.enter_context(closing(self._open_project()))
                 self._resources.enter_context(self.run_alongside(self._project))
+                self._resources.enter_context(kept_in_step(self._project))
             return self._project
 
     def warm_up(self) -> None:

@@ -21,10 +21,16 @@ _DOCUMENT = [
 ]
 
 
-def from_folder(folder: Path, taken: list[str], track: Track) -> Origin:
-    """Return a type with one object for each file in a folder, and the import that fills it."""
+def folder_type(folder: Path, taken: list[str]) -> TypeSource:
+    """Return a type with one object for each file in a folder."""
     [name] = _names([folder.resolve().name], taken, folder)
-    declared = TypeSource(name, _DOCUMENT, doc="A file, by its path inside the imported folder.")
+    return TypeSource(name, _DOCUMENT, doc="A file, by its path inside its folder.")
+
+
+def from_folder(folder: Path, taken: list[str], track: Track) -> Origin:
+    """Return the type for a folder, and the import that fills it."""
+    declared = folder_type(folder, taken)
+    name = declared.name
 
     def load(snapshot: Reader) -> BuiltEdits:
         return import_path(snapshot, snapshot.schema.types[name], folder, ReadingOptions(), track)

@@ -18,3 +18,5 @@ class Origin:
     """Remarks for the user, such as what was skipped and why."""
     loads: Sequence[EditSource] = ()
     """The functions that build the edits to import the data, once the types exist."""
+    live_folders: Mapping[str, str] = field(default_factory=dict)
+    """The `path` of each type that is to be kept in step with a folder."""
