@@ -3,6 +3,7 @@
 import atexit
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -44,6 +45,8 @@ class Runtime:
         check_settings(config, self.catalog)
         self.live_folders = self._live_folders(loaded)
         live_roots = [each.folder.root for each in self.live_folders.values()]
+        live_properties = {name: each.property for name, each in self.live_folders.items()}
+        self.catalog = replace(self.catalog, live_folders=live_properties)
         url, media = config.database_url(folder), config.media_location(folder)
         setup = Setup(
             code=self.code.settings,
@@ -51,6 +54,7 @@ class Runtime:
             sources=list(loaded.sources.values()),
             limits=config.limits,
             preload=config.sandbox.preload,
+            live_folders=live_properties,
             read=[folder / Path(each).expanduser() for each in config.sandbox.read],
             private=[folder, folder / FILENAME, *_files_of(url, media), *live_roots],
         )

@@ -22,14 +22,12 @@ from ontology.errors import InvalidValue, SyncStopped, UnknownName, listing, no_
 
 def sync_once(options: Options, *, confirm_deletions: bool, rebind: bool) -> None:
     """Sync, and print the report. Exit with 1 if the sync stops or a conflict is open."""
-    stdout = sys.stdout
     with options.project() as project:
         run = partial(project.sync, confirm_deletions=confirm_deletions, rebind=rebind)
         report, stopped = report_of(run)
-        with redirect_stdout(stdout):
-            SyncPrinter(project, options).print_report(report, stopped)
         if report.actions:
             index_files(project)
+    SyncPrinter(project, options).print_report(report, stopped)
     exit_unless_in_step(report, stopped)
 
 

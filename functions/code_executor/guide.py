@@ -67,6 +67,7 @@ def write_guide(catalog: Catalog, topic: str | None = None) -> str:
             creation=next(filter(None, creations), None),
             link=next(links, None),
             media=next((each for each in properties if each.kind.family == "media"), None),
+            live_folders=catalog.live_folders,
             limits=catalog.limits,
         )
     )

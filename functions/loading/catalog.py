@@ -1,6 +1,6 @@
 """What an open project offers to one user: its types, its functions, and their limits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -32,6 +32,8 @@ class Catalog:
     limits: Limits
     preloaded: Sequence[str] = ()
     """The modules in `[sandbox] preload`."""
+    live_folders: Mapping[str, str] = field(default_factory=dict)
+    """For each type that is kept in step with a folder, the property that holds the files."""
     view: View | None = None
     """The types that the user may see, each with its hidden properties. None for the owner."""
     withheld: dict[str, str] = field(default_factory=dict)
@@ -42,7 +44,10 @@ class Catalog:
     def narrowed(self, view: View | None, withheld: dict[str, str], rights: dict[str, str]) -> Self:
         """Return this catalog as one user sees it, without the functions in `withheld`."""
         offered = {name: each for name, each in self.functions.items() if name not in withheld}
-        return replace(self, functions=offered, view=view, withheld=withheld, rights=rights)
+        live = {name: x for name, x in self.live_folders.items() if view is None or name in view}
+        return replace(
+            self, functions=offered, live_folders=live, view=view, withheld=withheld, rights=rights
+        )
 
     @cached_property
     def types(self) -> list[TypeSchema]:

@@ -23,6 +23,8 @@ def result_as_json(result: Plan | Receipt) -> Json:
         "warnings": result.warnings,
         "output": result.output,
     }
+    if isinstance(result, Receipt) and result.written:
+        data["written"] = result.written
     if isinstance(result, BatchReceipt):
         data |= {"counts": result.counts, "failures": failures_as_json(result.failures)}
     return data

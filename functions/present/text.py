@@ -8,14 +8,17 @@ from dataclasses import dataclass, replace
 from functions.present.approvers import describe_approvers
 from functions.present.review import Review
 from functions.present.review_text import review_lines, size_of
-from ontology.errors import counted
+from functions.present.values import quoted
+from ontology.errors import counted, listing
 from ontology.history.entries import Entry, EntrySummary
+from ontology.history.folder_sync import NOTE
 from ontology.plan import BatchReceipt, FileDiff, Plan, Receipt
 
 _PAST_TENSES = {
     "create": ("object", "created"),
     "edit": ("object", "edited"),
     "delete": ("object", "deleted"),
+    "rename": ("object", "renamed"),
     "link": ("link", "added"),
     "unlink": ("link", "removed"),
 }
@@ -70,14 +73,35 @@ def headline(result: Plan | Receipt) -> str:
     line = f"Status: {result.status}. {result.action} ({result.id}): {changes}."
     if result.status == "proposed":
         return f"{line} Nothing was applied yet: this waits for approval."
+    if result.written:
+        return f"{line} Reached the live folder: {listing([*map(quoted, result.written)])}."
     return line
 
 
 def entry_line(entry: EntrySummary) -> str:
     """Return an entry's line in a list."""
     status = "" if entry.status == "applied" else f" [{entry.status}]"
-    when_and_who = f"{entry.at:%Y-%m-%d %H:%M:%S}  {entry.user or 'owner'}"
-    return f"{entry.id}  {when_and_who}  {entry.action}{status}: {counts_in_words(entry.counts)}"
+    when_and_who = f"{entry.at:%Y-%m-%d %H:%M:%S}  {source_of(entry)}"
+    return f"{entry.id}  {when_and_who}  {entry.action}{status}: {effect_of(entry)}"
+
+
+def source_of(entry: EntrySummary) -> str:
+    """Return who submitted an entry or, for a sync, which folder it came from."""
+    return f"{entry.live_folder} folder" if entry.live_folder else entry.user or "owner"
+
+
+def effect_of(entry: EntrySummary) -> str:
+    """Return an entry's counts in words. A rename is stored as a create and a delete."""
+    counts = Counter(entry.counts, rename=len(entry.renamed))
+    counts.subtract(create=len(entry.renamed), delete=len(entry.renamed))
+    return counts_in_words(counts)
+
+
+def folder_notes(entry: Entry) -> list[str]:
+    """Return what a sync's entry says of itself: its note, and each rename."""
+    note = (entry.parameters or {}).get(NOTE) if entry.live_folder else None
+    renames = [f"{quoted(old)} was renamed to {quoted(new)}." for old, new in entry.renamed.items()]
+    return [note, *renames] if note else renames
 
 
 def counts_in_words(counts: Mapping[str, int]) -> str:
@@ -90,8 +114,10 @@ def counts_in_words(counts: Mapping[str, int]) -> str:
     return ", ".join(parts) or "no changes"
 
 
-def parameters_besides_code(entry: Entry) -> dict[str, object]:
-    """Return the entry's parameters, other than the code, which is shown by itself."""
+def parameters_to_show(entry: Entry) -> dict[str, object]:
+    """Return the entry's parameters, other than its code or a sync's, which are shown apart."""
+    if entry.live_folder:
+        return {}
     return {name: each for name, each in (entry.parameters or {}).items() if each != entry.code}
 
 
@@ -118,7 +144,8 @@ def _background(entry: Entry) -> Iterator[str]:
     elif entry.approvers:
         verb = "Approved" if entry.status == "applied" else "Rejected"
         yield f"{verb} by {entry.decided_by or 'the owner'}."
-    parameters = parameters_besides_code(entry)
+    yield from folder_notes(entry)
+    parameters = parameters_to_show(entry)
     sections = {
         "Reason": entry.reason,
         "Parameters": json.dumps(parameters, indent=2, ensure_ascii=False) if parameters else None,

@@ -11,6 +11,7 @@ from functions.actions.operations import CallAction, Operation, Undo
 from functions.actions.submission import SubmitOptions
 from functions.loading.function import Function
 from functions.tools import replies
+from functions.tools.conflicts import conflict_notes
 from functions.tools.definition import Arguments, Call, Definition, built_in
 from functions.tools.file_changes import ChangesIn, Offset, changes_reply
 from functions.tools.pictures import pictures_reply
@@ -65,7 +66,7 @@ def preview_action(call: Call, given: _Preview) -> Reply:
         return pictures_reply(call, plan, given.changes_in or None, given.offset)
     if given.changes_in:
         return changes_reply(call, plan, given.changes_in, given.offset)
-    return replies.for_action(plan)
+    return replies.for_action(plan, conflict_notes(call.project, plan.changes))
 
 
 class _Undo(Arguments):
@@ -100,7 +101,9 @@ def _submit(call: Call, operation: Operation, key: str | None) -> Reply:
         ask_first=call.options.confirm and call.confirmed is None,
         confirmed=call.confirmed,
     )
-    return replies.for_action(call.project.submit(operation, options), call.options.console_url)
+    receipt = call.project.submit(operation, options)
+    notes = conflict_notes(call.project, receipt.changes)
+    return replies.for_action(receipt, notes, call.options.console_url)
 
 
 def _action_schema(function: Function) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from functions.present.review import Review
 from functions.present.review_text import review_items, review_lines
 from functions.present.text import entry_line
 from functions.tools import replies
+from functions.tools.conflicts import conflict_notes
 from functions.tools.definition import Arguments, Call, built_in
 from functions.tools.file_changes import ChangesIn, Offset, changes_reply
 from functions.tools.replies import Reply
@@ -31,7 +32,9 @@ def get_proposal(call: Call, given: _Proposal) -> Reply:
     """Learn whether a proposal still waits, was applied, or was rejected and why."""
     if given.changes_in:
         return changes_reply(call, given.id, given.changes_in, given.offset)
-    return replies.for_entry(call.project.entry(given.id), call.options.console_url)
+    entry = call.project.entry(given.id)
+    notes = conflict_notes(call.project, entry.changes)
+    return replies.for_entry(entry, notes, call.options.console_url)
 
 
 class _Listing(Arguments):

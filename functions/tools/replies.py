@@ -45,13 +45,16 @@ def for_outcome(outcome: Outcome) -> Reply:
     return _reply(*texts, failed=outcome.failed)
 
 
-def for_action(result: Plan | Receipt, console_url: str | None = None) -> Reply:
+def for_action(
+    result: Plan | Receipt, notes: Sequence[str], console_url: str | None = None
+) -> Reply:
     """Return the reply for a plan or a receipt, with the console's link if it is a proposal."""
     text = plan_text(result, _MOST_LISTED, _PLAN_BYTES)
     if isinstance(result, Plan):
-        return _reply(text.joined(), _printed(result.output))
+        return _reply(text.joined(*notes), _printed(result.output))
     failed = result.status in ("rejected", "incomplete")
-    return _reply(text.joined(*_link(result, console_url)), _printed(result.output), failed=failed)
+    joined = text.joined(*_link(result, console_url), *notes)
+    return _reply(joined, _printed(result.output), failed=failed)
 
 
 def for_drawn_plan(plan: Plan, captions: str, pictures: list[bytes]) -> Reply:
@@ -60,8 +63,9 @@ def for_drawn_plan(plan: Plan, captions: str, pictures: list[bytes]) -> Reply:
     return replace(_reply(text, _printed(plan.output), captions), pictures=pictures)
 
 
-def for_entry(entry: Entry, console_url: str | None) -> Reply:
-    return _reply(plan_text(entry, _MOST_LISTED, _PLAN_BYTES).joined(*_link(entry, console_url)))
+def for_entry(entry: Entry, notes: Sequence[str], console_url: str | None) -> Reply:
+    text = plan_text(entry, _MOST_LISTED, _PLAN_BYTES)
+    return _reply(text.joined(*_link(entry, console_url), *notes))
 
 
 def for_page(title: str, items: Iterable[Iterable[str]], offset: int, most: int) -> Reply:

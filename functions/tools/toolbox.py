@@ -10,6 +10,7 @@ from functions.loading.catalog import Catalog
 from functions.loading.function import Function
 from functions.tools import replies
 from functions.tools.actions import function_tool, preview_tool, undo_action
+from functions.tools.conflicts import list_conflicts
 from functions.tools.definition import Call, Definition, ToolOptions
 from functions.tools.files import export_files, render_media
 from functions.tools.history import get_proposal, list_actions
@@ -64,6 +65,7 @@ def offered(catalog: Catalog, options: ToolOptions) -> dict[str, Definition]:
     has_files = any(each.media for each in catalog.types)
     conditional = [
         (undo_action, UNDO not in catalog.withheld),
+        (list_conflicts, bool(catalog.live_folders)),
         (render_media, has_files),
         (export_files, has_files and options.outbox is not None),
     ]

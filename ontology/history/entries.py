@@ -1,7 +1,7 @@
 """The entries of the history, each for one action, one proposal or one batch."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 
 from ontology.errors import counted
@@ -27,6 +27,10 @@ class EntrySummary:
     """When it was applied or, if it has not been, proposed."""
     counts: dict[str, int]
     """The number of changes of each kind that the reader may see."""
+    live_folder: str | None = field(default=None, kw_only=True)
+    """If it is a sync that came from a live folder, the name of that folder's type."""
+    renamed: dict[str, str] = field(default_factory=dict, kw_only=True)
+    """For such a sync, the new key of each renamed file that the reader may see, by its old key."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Entry(EntrySummary):
 
     def summary(self) -> EntrySummary:
         """Return only the fields that a list of entries shows."""
-        return EntrySummary(self.id, self.status, self.action, self.user, self.at, self.counts)
+        return EntrySummary(**{x.name: getattr(self, x.name) for x in fields(EntrySummary)})
 
     def receipt(self) -> Receipt:
         """Return the receipt that a repeat of the call gets."""

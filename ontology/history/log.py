@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from ontology.errors import UnknownName, brief
 from ontology.history.diffs import with_visible_diffs
 from ontology.history.entries import Entry, counts_of, merged
+from ontology.history.folder_sync import LIVE_FOLDER, RENAMED, SYNC, is_folder_sync
 from ontology.history.visibility import through_grants
 from ontology.notices import without_file_names
 from ontology.plan import Change, Plan, file_diffs
@@ -30,6 +31,10 @@ _PAGE = 100
 _SUMMARY_COLUMNS = [
     actions.c[name] for name in ("number", "id", "action", "user", "applied_at", "counts")
 ]
+_SUMMARY_COLUMNS.append(
+    # Other actions' parameters may be long, and no summary needs them.
+    sa.case((actions.c.action == SYNC, actions.c.parameters), else_="{}").label("parameters")
+)
 
 
 @dataclass(frozen=True)
@@ -99,7 +104,7 @@ class Log:
             if own := through_grants(
                 self.stored_changes(row.number, *about), self.reader, row.number
             ):
-                yield replace(_bare_entry(row, counts_of(own)), changes=own)
+                yield replace(_narrowed(_bare_entry(row), own), changes=own)
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
         """Return the waiting proposals, or all proposals, the oldest first."""
@@ -206,7 +211,7 @@ class Log:
             json.loads(row.parameters),
             row.code,
         ).with_diffs(file_diffs.validate_json(row.diffs))
-        entry = _bare_entry(row, {})
+        entry = _bare_entry(row)
         return self._for_viewer(
             _with_decision(entry, proposal) if proposal else entry, whole, row.number
         )
@@ -219,7 +224,7 @@ class Log:
     def _for_viewer(self, entry: Entry, whole: Plan, number: int | None) -> Entry | None:
         """Return the entry with the parts of its plan that the user may see, or None if none."""
         changes = through_grants(whole.changes, self.reader, number)
-        entry = replace(entry, changes=changes, counts=counts_of(changes))
+        entry = replace(_narrowed(entry, changes), changes=changes)
         viewer = self.reader.access.user
         roles = {*self.approvers_of(entry.action), *(r for each in entry.approvers for r in each)}
         if viewer and viewer.name != entry.user:
@@ -244,7 +249,6 @@ class Log:
         by_type = json.loads(row.counts)
         if target and target[0] not in by_type:
             return None
-        counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
         if viewer:
             is_relevant = by_type.keys() & self.reader.access.view(self.reader.schema).keys()
             whole = self.stored_changes(row.number) if is_relevant else []
@@ -252,8 +256,9 @@ class Log:
             wanted = [each for each in changes if not target or _concerns(each, *target)]
             if not wanted and (target or viewer.name != row.user):
                 return None
-            counts = counts_of(changes)
-        return _bare_entry(row, dict(counts))
+            return _narrowed(_bare_entry(row), changes)
+        counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
+        return replace(_bare_entry(row), counts=dict(counts))
 
     def stored_changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         """Return the stored changes of the action with this number that meet the conditions."""
@@ -293,10 +298,21 @@ def _concerns(change: Change, type_name: str, key: Any) -> bool:
     return change.type == type_name and key in (None, change.key)
 
 
-def _bare_entry(action: sa.Row[Any], counts: dict[str, int]) -> Entry:
-    """Return the entry for a row of the actions, without its changes and details."""
+def _bare_entry(action: sa.Row[Any]) -> Entry:
+    """Return the entry for a row of the actions, without its counts, changes and details."""
     at = TIMESTAMP.decode(action.applied_at)
-    return Entry(action.id, "applied", action.action, action.user, at, counts)
+    entry = Entry(action.id, "applied", action.action, action.user, at, {})
+    parameters = json.loads(action.parameters) if action.action == SYNC else {}
+    if not is_folder_sync(action.action, parameters):
+        return entry
+    return replace(entry, live_folder=parameters[LIVE_FOLDER], renamed=parameters.get(RENAMED, {}))
+
+
+def _narrowed(entry: Entry, visible: list[Change]) -> Entry:
+    """Return the entry with the counts of the visible changes, and only the renames among them."""
+    keys = {each.key for each in visible if each.type == entry.live_folder}
+    renamed = {old: new for old, new in entry.renamed.items() if {old, new} <= keys}
+    return replace(entry, counts=counts_of(visible), renamed=renamed)
 
 
 def _with_decision(entry: Entry, proposal: sa.Row[Any]) -> Entry:

@@ -19,6 +19,8 @@ class Setup:
     sources: list[Source] = field(default_factory=list)
     limits: Limits = field(default_factory=Limits)
     preload: list[str] = field(default_factory=list)
+    live_folders: dict[str, str] = field(default_factory=dict)
+    """As in `Catalog`. The folders' paths are not told."""
     read: list[Path] = field(default_factory=list)
     private: list[Path] = field(default_factory=list)
     """Paths that must be out of the sandbox's reach."""

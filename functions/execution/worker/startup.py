@@ -86,7 +86,7 @@ def load_project(setup: Setup, resources: ExitStack) -> Catalog:
             f"files, network or environment variables. {error}"
         ) from None
     resources.enter_context(code.as_current(shared=True))
-    return Catalog(code.schema(), functions, setup.limits, setup.preload)
+    return Catalog(code.schema(), functions, setup.limits, setup.preload, setup.live_folders)
 
 
 def _libraries() -> Iterator[Path]:

@@ -3,14 +3,14 @@
 import json
 import secrets
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
 import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from functions.present.text import counts_in_words, parameters_besides_code
+from functions.present.text import effect_of, folder_notes, parameters_to_show, source_of
 from functions.present.values import legible, text_of
 from functions.serve.console import formatting
 from functions.serve.failures import status_of
@@ -18,6 +18,9 @@ from ontology.errors import OntologyError, counted
 from ontology.media import Media
 from ontology.plan import Change
 from ontology.values import as_text, to_wire
+
+if TYPE_CHECKING:
+    from functions.sync.reports import SyncConflict
 
 PAGE_SIZE = 50
 _HEADERS = {
@@ -58,9 +61,18 @@ def url(path: str, /, **query: object) -> str:
 
 def object_url(type_name: str, key: object) -> str:
     """Return the address of an object's page."""
+    return f"/objects/{_type_and_key(type_name, key)}"
+
+
+def conflict_url(conflict: "SyncConflict") -> str:
+    """Return the address of a conflict's page."""
+    return f"/conflicts/{_type_and_key(conflict.type, conflict.path)}"
+
+
+def _type_and_key(type_name: str, key: object) -> str:
     text = as_text(key)
     mark = "" if text.strip(".") else "!"  # A browser would drop a last part that is only dots.
-    return f"/objects/{quote(type_name)}/{quote(text, safe='')}{mark}"
+    return f"{quote(type_name)}/{quote(text, safe='')}{mark}"
 
 
 def entry_url(id: str, *, is_proposal: bool) -> str:
@@ -85,6 +97,7 @@ _templates = jinja2.Environment(
 _templates.globals |= {
     "url": url,
     "object_url": object_url,
+    "conflict_url": conflict_url,
     "entry_url": entry_url,
     "counted": counted,
     "form_key": partial(secrets.token_hex, 8),
@@ -95,10 +108,12 @@ _templates.tests |= {
     "drawable": formatting.is_drawable,
 }
 _templates.filters |= {
-    "summary": lambda counts: counts_in_words(counts) if counts else "changes that you may not see",
+    "summary": lambda entry: effect_of(entry) if entry.counts else "changes that you may not see",
+    "source": source_of,
     "text": text_of,
     "checkbox_value": checkbox_value,
-    "parameters": parameters_besides_code,
+    "parameters": parameters_to_show,
+    "folder_notes": folder_notes,
     "key_text": as_text,
     "python": formatting.as_python,
     "json": partial(json.dumps, indent=2, ensure_ascii=False),

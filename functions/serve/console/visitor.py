@@ -1,8 +1,9 @@
 """Identifies who is looking at a page, and checks that a form came from one of our pages."""
 
 import hmac
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
@@ -14,6 +15,8 @@ from functions.serve.caller import Caller
 from functions.serve.console.templating import page
 from functions.serve.failures import HttpError
 from functions.serve.site import Site
+from functions.sync.reports import FolderStatus, SyncConflict, SyncedFile
+from ontology.plan import Target
 
 _MOST_FIELDS = 100_000
 
@@ -29,8 +32,43 @@ class Visitor(Caller):
     def csrf(self) -> str:
         return csrf_for(cookie_of(self.request))
 
+    @property
+    def sees_live_folders(self) -> bool:
+        return bool(self.project.catalog.live_folders)
+
+    @cached_property
+    def conflicts(self) -> list[SyncConflict]:
+        """The live folders' open conflicts that the visitor may see."""
+        return self.project.conflicts() if self.sees_live_folders else []
+
+    @cached_property
+    def folder_statuses(self) -> list[FolderStatus]:
+        """How each live folder's last sync ended. Only the owner is told."""
+        return self.project.sync_status() if self.name is None and self.sees_live_folders else []
+
+    def conflict_on(self, type_name: str, key: object) -> SyncConflict | None:
+        """Return the open conflict on this object, or None if the visitor sees none."""
+        return next((x for x in self.conflicts if (x.type, x.path) == (type_name, key)), None)
+
+    def out_of_step(self, targets: Iterable[Target]) -> tuple[list[SyncConflict], list[SyncedFile]]:
+        """Return the open conflicts and the waiting files among these objects."""
+        wanted = {each for each in targets if each[0] in self.project.catalog.live_folders}
+        waiting = (file for folder in self.folder_statuses for file in folder.waiting)
+        return (
+            [each for each in self.conflicts if (each.type, each.path) in wanted],
+            [each for each in waiting if (each.type, each.path) in wanted],
+        )
+
     def page(self, template: str, status: int = 200, /, **context: Any) -> Response:
-        return page(self.request, template, status, **context)
+        """Render a page. Unlike an error's page, it reads the live folders' state for its bar."""
+        return page(
+            self.request,
+            template,
+            status,
+            conflict_count=len(self.conflicts),
+            is_sync_stopped=any(each.stopped for each in self.folder_statuses),
+            **context,
+        )
 
 
 def cookie_name(request: Request) -> str:
