@@ -1,4 +1,4 @@
-"""A project with one live folder of text files, for the tests of the ways in which people meet it."""
+"""A project with one live folder of text files, for testing how people and agents meet it."""
 
 import time
 
