@@ -41,10 +41,11 @@ def with_files_written(receipt: R, syncer: Syncer, viewer: Reader) -> R:
             is_public = isinstance(error, SyncBusy) or not viewer.access.user
             warnings.append(_not_written(live, str(error) if is_public else None))
             continue
-        written += sorted(shown & (round_.pushed.keys() | round_.merged.keys() - round_.waiting))
         if round_.stopped:
+            written += sorted(shown & round_.pushed.keys())
             warnings.append(_not_written(live, None if viewer.access.user else round_.stopped))
-        else:
+        else:  # Another process may have written a file first, so the pushes could miss it.
+            written += sorted(shown - round_.waiting.keys() - round_.conflicts.keys())
             warnings += _file_warnings(round_, shown)
     return replace(receipt, written=written, warnings=[*receipt.warnings, *warnings])
 
@@ -55,7 +56,8 @@ def _changed_paths(reader: Reader, live: LiveFolder, id: str) -> set[str]:
     in_batch = sa.select(batch_items.c.id).where(batch_items.c.batch == id)
     ids = in_batch.union(sa.select(sa.literal(id)))
     numbers = sa.select(actions.c.number).where(actions.c.id.in_(ids))
-    has_file = sa.func.coalesce(c.after, c.before).contains(f'"{live.property}":', autoescape=True)
+    file = f'"{live.property}":{{'
+    has_file = c.before.contains(file, autoescape=True) | c.after.contains(file, autoescape=True)
     query = sa.select(c.key).where(c.action_number.in_(numbers), c.type == live.type, has_file)
     return {json.loads(key) for (key,) in reader.rows(query)}
 

@@ -48,7 +48,7 @@ def hold_if_many(round_: Round, deleted: Sequence[FileState], side: str) -> bool
     if not round_.recorder:
         round_.warnings.append(message)
         return False
-    round_.stopped = " ".join(filter(None, [round_.stopped, message]))
+    round_.stop(message)
     for path in paths:
         round_.waiting[path] = f"It is one of many deletions in the {side}, which need confirming."
     return True

@@ -9,7 +9,6 @@ from functions.actions.diffs.comparison import diffs_of, read_planned
 from functions.actions.diffs.stored_files import stored_files
 from functions.sync.disk.errors import Waiting
 from functions.sync.edits import FolderEdits, Pull
-from functions.sync.rename_detection import Rename
 from functions.sync.rounds import Round
 from functions.sync.steps import FileState, describe_change
 from ontology.errors import (
@@ -20,12 +19,10 @@ from ontology.errors import (
     ProjectError,
     listing,
 )
-from ontology.history.folder_sync import LIVE_FOLDER, NOTE, RENAMED, SYNC
+from ontology.history.folder_sync import LIVE_FOLDER, NOTE, SYNC
 from ontology.media import Media
 from ontology.plan import Change, Plan
-from ontology.store.db.chunks import chunks
 from ontology.store.planning.planner import make_plan
-from ontology.store.records.sync_bases import Base
 from ontology.store.store import Store
 from ontology.uploads import MB
 
@@ -35,35 +32,17 @@ PULL_FAILURES = (InvalidEdits, InvalidValue, ProjectError, Conflict, Waiting)
 
 _FILES_PER_ACTION = 200
 _BYTES_PER_ACTION = 64 * MB
-_RENAMES_PER_ACTION = 2000
 
 
 def pull_files(round_: Round, states: Iterable[FileState]) -> None:
     """Pull these files, many in each action. One that cannot be pulled holds up no other."""
     for store, pulls in _uploaded(round_, states):
-        _each_that_can(
+        commit_what_can_be(
             pulls,
             partial(commit_pulls, round_, store),
             lambda pull, error: record_failure(round_, pull.state, error),
         )
         round_.advance(len(pulls))
-
-
-def pull_renames(round_: Round, renames: Sequence[Rename]) -> list[FileState]:
-    """Give the objects their new keys, and return the states of the files that are now there."""
-    moved: list[FileState] = []
-
-    def commit(some: Sequence[Rename]) -> None:
-        moved.extend(_commit_renames(round_, some))
-
-    def fail(rename: Rename, error: OntologyError) -> None:
-        record_failure(round_, rename.old, error, f"Its new name {rename.new.path} cannot be used.")
-        round_.waiting[rename.new.path] = f"It is {rename.old.path} renamed, which is held up."
-
-    for chunk in chunks(renames, _RENAMES_PER_ACTION):
-        _each_that_can(chunk, commit, fail)
-        round_.advance(len(chunk))
-    return moved
 
 
 def commit_pulls(round_: Round, store: Store, pulls: Sequence[Pull]) -> None:
@@ -97,6 +76,22 @@ def pull_and_replace(
             plans.append(_with_diffs(round_, store, described))
     round_.agree({state.path: state.seen}, plans)
     return replace(state, recorded=state.seen, held=result)
+
+
+def commit_what_can_be(
+    items: Sequence[T],
+    commit: Callable[[Sequence[T]], None],
+    fail: Callable[[T, OntologyError], None],
+) -> None:
+    """Commit the items together. If that fails, commit each half, to find those at fault."""
+    try:
+        commit(items)
+    except PULL_FAILURES as error:
+        if len(items) == 1:
+            fail(items[0], error)
+            return
+        commit_what_can_be(items[: len(items) // 2], commit, fail)
+        commit_what_can_be(items[len(items) // 2 :], commit, fail)
 
 
 def record_failure(
@@ -138,22 +133,6 @@ def _uploaded(round_: Round, states: Iterable[FileState]) -> Iterator[tuple[Stor
         yield store, pulls
 
 
-def _each_that_can(
-    items: Sequence[T],
-    commit: Callable[[Sequence[T]], None],
-    fail: Callable[[T, OntologyError], None],
-) -> None:
-    """Commit the items together. If that fails, commit each half, to find those at fault."""
-    try:
-        commit(items)
-    except PULL_FAILURES as error:
-        if len(items) == 1:
-            fail(items[0], error)
-            return
-        _each_that_can(items[: len(items) // 2], commit, fail)
-        _each_that_can(items[len(items) // 2 :], commit, fail)
-
-
 def _tried_plan(round_: Round, store: Store, pulls: Sequence[Pull]) -> Plan:
     """Return the plan of these pulls, having tried its writes, since its diffs are slow to make."""
     if not round_.recorder:  # A preview has made no object under a renamed file's new key.
@@ -161,6 +140,7 @@ def _tried_plan(round_: Round, store: Store, pulls: Sequence[Pull]) -> Plan:
     with store.snapshot(bulk=True) as snapshot:
         edits = FolderEdits(snapshot, round_.type_schema, round_.live.property)
         plan = make_plan(SYNC, edits.of_pulls(pulls), snapshot)
+    plan = replace(plan, parameters={LIVE_FOLDER: round_.live.type})
     own = {(round_.live.type, each.state.path) for each in pulls}
     if others := [each for each in plan.changes if not each.is_link and each.target not in own]:
         labels = [store.schema.types[each.type].label(each.key) for each in others]
@@ -168,7 +148,6 @@ def _tried_plan(round_: Round, store: Store, pulls: Sequence[Pull]) -> Plan:
             f"Deleting its object would also delete or change {listing(labels)}. Remove those "
             "links first."
         )
-    plan = replace(plan, parameters={LIVE_FOLDER: round_.live.type})
     store.rehearse(plan)
     return plan
 
@@ -184,25 +163,3 @@ def _replacement(pulled: Change, name: str, result: Media | None) -> Change:
     if pulled.kind == "create":  # The project had no such object, and so is to have none.
         return Change("delete", pulled.type, pulled.key, after, None)
     return Change("edit", pulled.type, pulled.key, {name: after[name]}, {name: result})
-
-
-def _commit_renames(round_: Round, renames: Sequence[Rename]) -> list[FileState]:
-    """Rename these objects as one action. Each base moves too, so any edit is found afterwards."""
-    new_paths = {old.path: new.path for old, new in renames}
-    with round_.store.snapshot(bulk=True) as snapshot:
-        edits = FolderEdits(snapshot, round_.type_schema, round_.live.property)
-        plan = make_plan(SYNC, edits.of_renames(new_paths), snapshot)
-    plan = replace(plan, parameters={LIVE_FOLDER: round_.live.type, RENAMED: new_paths})
-    if not round_.recorder:
-        round_.store.rehearse(plan)
-    created = {each.key: each.after or {} for each in plan.changes if each.kind == "create"}
-    moved = [
-        replace(new, recorded=old.recorded, held=created[new.path][round_.live.property])
-        for old, new in renames
-    ]
-    bases = dict.fromkeys(new_paths, Base()) | {each.path: each.recorded for each in moved}
-    round_.agree(bases, [plan])
-    for old_path, new_path in new_paths.items():
-        round_.renamed[new_path] = old_path
-        round_.pulled[new_path] = f"renamed from {old_path}"
-    return moved

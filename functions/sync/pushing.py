@@ -9,7 +9,6 @@ from functions.sync.disk.errors import Forbidden, Waiting
 from functions.sync.recorder import Recorder
 from functions.sync.rounds import Round
 from functions.sync.steps import FileState, describe_change
-from ontology.errors import StorageError, Unavailable
 from ontology.store.db.chunks import chunks
 from ontology.store.records.sync_bases import DELETION, Base
 
@@ -108,10 +107,8 @@ def _change_folder(round_: Round, push: Push) -> bool:
     except Forbidden as error:
         reason = f"The project's change cannot be made in the folder. {error.reason}"
         round_.add_conflict(state, reason, is_blocked=True)
-    except Unavailable:
-        raise
-    except (Waiting, StorageError) as error:
-        round_.waiting[state.path] = error.message
+    except Waiting as waiting:
+        round_.waiting[state.path] = waiting.reason
     else:
         return True
     if push.old:

@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 from functions.sync import deletions
 from functions.sync.disk.scanning import Scan
 from functions.sync.first_bases import Lineage, lineages, with_first_base
 from functions.sync.merging import merge_file
-from functions.sync.pulling import pull_files, pull_renames
+from functions.sync.pulling import pull_files
 from functions.sync.pushing import as_pushes, push_files
-from functions.sync.rename_detection import find_renames
+from functions.sync.renaming import after_renames
 from functions.sync.rounds import Round
 from functions.sync.steps import (
     FileState,
@@ -19,8 +18,7 @@ from functions.sync.steps import (
     decide,
     why_conflicting,
 )
-from functions.sync.survey import file_states, held_files, suspect_paths
-from ontology.store.records.sync_bases import Base
+from functions.sync.survey import file_states, suspect_paths
 
 _STEPS_PER_FILE = 2  # To look at it, and to bring it into step.
 
@@ -32,7 +30,7 @@ def reconcile_folder(round_: Round, *, confirm_deletions: bool) -> None:
     round_.warnings += [f"{path} is skipped. {why}" for path, why in sorted(scan.skipped.items())]
     states = _states(round_, scan, suspect_paths(round_, scan))
     found = lineages(round_, states)
-    states = _after_renames(round_, states, found)
+    states = after_renames(round_, states, found)
     by_step = _by_step(states, found)
     if not confirm_deletions:
         by_step[Step.PULL] = _without_doubtful_deletions(round_, scan, by_step[Step.PULL])
@@ -42,6 +40,7 @@ def reconcile_folder(round_: Round, *, confirm_deletions: bool) -> None:
 def reconcile_paths(round_: Round, paths: Collection[str]) -> None:
     """Sync only these files. One that has left the folder waits, since it may have been renamed."""
     states = []
+    round_.waiting = {path: why for path, why in round_.waiting.items() if path not in paths}
     for state in _states(round_, current_scan(round_, paths), paths):
         has_left = state.base and state.project and not state.folder
         if has_left and state.path not in round_.conflicts and not state.recorded.pushing:
@@ -65,25 +64,6 @@ def current_scan(round_: Round, paths: Collection[str] | None) -> Scan:
 def _states(round_: Round, scan: Scan, paths: Collection[str]) -> list[FileState]:
     round_.expect_steps(_STEPS_PER_FILE * len(paths))
     return list(file_states(round_, scan, paths)) if paths else []
-
-
-def _after_renames(
-    round_: Round, states: list[FileState], found: Mapping[str, Lineage]
-) -> list[FileState]:
-    """Pull the renames, and return the states as they are then."""
-    vanished = []
-    for state in (each for each in states if each.project and not each.folder):
-        if state.recorded != Base():
-            vanished.append(state)
-        elif state.path in found and (imported := found[state.path].imported):
-            vanished.append(replace(state, recorded=Base(imported)))
-    if not vanished:
-        return states
-    appeared = [each for each in states if each.folder and not (each.base or each.project)]
-    taken = held_files(round_, [each.path for each in appeared])
-    renames = find_renames(vanished, [each for each in appeared if each.path not in taken])
-    handled = {state.path for rename in renames for state in rename}
-    return [*(each for each in states if each.path not in handled), *pull_renames(round_, renames)]
 
 
 def _by_step(states: list[FileState], found: Mapping[str, Lineage]) -> dict[Step, list[FileState]]:

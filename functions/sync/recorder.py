@@ -126,6 +126,8 @@ class Recorder:
         self, write: Callable[[sa.Connection], None], plans: Sequence[Plan] = ()
     ) -> list[str]:
         """Run a transaction that advances the counter, and then tell the folder's marker."""
+        # In a long round, the folder may be unmounted, or be bound to another database.
+        check_binding(self._binding, Marker.read(self.live.folder), self._binding)
         binding = replace(self._binding, counter=self._binding.counter + 1)
 
         def also(connection: sa.Connection) -> None:

@@ -11,7 +11,7 @@ from functions.sync.listing import as_listed
 from functions.sync.recorder import Recorder
 from functions.sync.reports import SyncedFile, SyncReport
 from functions.sync.steps import FileState
-from ontology.errors import InvalidValue, LimitExceeded
+from ontology.errors import InvalidValue, LimitExceeded, StorageError, Unavailable
 from ontology.media import File, Media
 from ontology.plan import Plan
 from ontology.progress import Progress, ignore_progress
@@ -67,8 +67,13 @@ class Round:
         return upload(reader, version.data, state.filename)
 
     def read_stored(self, sha256: str, filename: str) -> bytes:
-        """Return the content of a file that the database holds."""
-        return self.store.live.stored(File(sha256, filename, 0, "")).read()
+        """Return the content of a stored file. Raise `Waiting` if it is missing or damaged."""
+        try:
+            return self.store.live.stored(File(sha256, filename, 0, "")).read()
+        except Unavailable:
+            raise
+        except StorageError as error:
+            raise Waiting(error.message) from None
 
     def agree(self, bases: Mapping[str, Base], plans: Sequence[Plan] = ()) -> None:
         """Commit the plans, set the bases and end those files' conflicts, all or none."""
@@ -109,6 +114,11 @@ class Round:
         self.conflicts[state.path] = replace(conflict, since=known.since) if known else conflict
         if self.recorder and conflict != known:
             self.recorder.add_conflict(self.conflicts[state.path], reader.uploads.own.values())
+
+    def stop(self, reason: str) -> None:
+        """Record why some or all of the work is not done."""
+        if reason not in (self.stopped or ""):
+            self.stopped = f"{self.stopped} {reason}" if self.stopped else reason
 
     def expect_steps(self, count: int) -> None:
         self._steps += count

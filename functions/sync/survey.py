@@ -45,7 +45,7 @@ def file_states(round_: Round, scan: Scan, paths: Collection[str]) -> Iterator[F
     for path in sorted(paths):
         recorded = bases.get(path, Base())
         if path not in scan.files and round_.live.folder.ignores(path):
-            yield from _ignored(round_, FileState(path, recorded, Base(), held.get(path)))
+            _leave_ignored(round_, scan, FileState(path, recorded, Base(), held.get(path)))
         elif reason := scan.why_waiting(path):
             round_.waiting[path] = reason
         else:
@@ -63,12 +63,13 @@ def held_files(round_: Round, paths: Iterable[str]) -> dict[str, Media | None]:
     return {row[key.name]: row[name] for row in rows}
 
 
-def _ignored(round_: Round, state: FileState) -> Iterator[FileState]:
-    """Warn of a change to a path that the folder ignores. Yield it only to have it forgotten."""
-    if state.project is None:
-        yield state
-    elif state.project != state.base:
-        round_.waiting[state.path] = "The folder ignores this path, so it is not written."
+def _leave_ignored(round_: Round, scan: Scan, state: FileState) -> None:
+    """End any conflict on a path that the folder ignores, and forget it if its object is gone."""
+    base = state.recorded if state.project else Base()
+    if base != state.recorded or state.path in round_.conflicts:
+        round_.agree({state.path: base})
+    if scan.asked_for is not None and state.project != state.base:
+        round_.waiting[state.path] = "The folder ignores this path, so it is left alone."
 
 
 def _seen(round_: Round, scan: Scan, path: str, recorded: Base) -> Base:

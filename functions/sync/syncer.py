@@ -45,7 +45,7 @@ class Syncer:
             try:
                 Turn(round_, recorder.lease, None).run(work, _PATIENCE_SECONDS)
             except SyncBusy as error:
-                round_.stopped = error.message
+                round_.stop(error.message)
                 busy += 1
         is_only_busy = busy == sum(bool(each.stopped) for each in rounds)
         return _report(rounds, SyncBusy if is_only_busy else SyncStopped)
@@ -60,7 +60,7 @@ class Syncer:
                 self._check_previewable(round_.live)
                 reconcile_folder(round_, confirm_deletions=False)
             except (SyncStopped, FolderUnavailable) as error:
-                round_.stopped = why_stopped(error)
+                round_.stop(why_stopped(error))
         return _report(rounds)
 
     def sync_paths(self, type_name: str, paths: Collection[str]) -> Round:

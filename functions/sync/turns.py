@@ -56,7 +56,7 @@ class Turn:
         except SyncBusy:
             raise
         except (SyncStopped, FolderUnavailable) as error:
-            self.round_.stopped = why_stopped(error)
+            self.round_.stop(why_stopped(error))
             self._transaction(self._release)
 
     def _acquire(self, deadline: float) -> None:

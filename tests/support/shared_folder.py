@@ -2,7 +2,9 @@
 
 import shutil
 from contextlib import contextmanager
+from unittest import mock
 
+import pytest
 import sqlalchemy as sa
 
 from functions import Project
@@ -41,6 +43,8 @@ OBJECTS = """
         doc: Mapped[str] = mapped_column(ForeignKey("doc.path"))
 """
 TOOLS = """
+    from objects import Doc
+
     @function(edits=[Doc])
     def stamp(doc: Doc) -> list[OntologyEdit]:
         client = FoundryClient()
@@ -70,11 +74,23 @@ def open_share(parent, database="sqlite:///ontofn.db", objects=OBJECTS, tools=TO
     """Yield a `Share` on a new project and an empty folder, which are both under `parent`."""
     (parent / "share").mkdir(exist_ok=True)
     settings = f'database = "{database}"\n{SETTINGS}{settings}'
-    imports = "from objects import *\n"
     folder = write_project(parent / "project", objects, tools, settings)
-    (folder / "tools.py").write_text(imports + (folder / "tools.py").read_text())
     with Project.open(folder) as project:
         yield Share(project)
+
+
+@contextmanager
+def killed_at(owner, name, *, after):
+    """Expect the block to end just before, or just `after`, its first call of this method."""
+    method = getattr(owner, name)
+
+    def kill(*arguments, **options):
+        if after:
+            method(*arguments, **options)
+        raise Killed
+
+    with mock.patch.object(owner, name, kill), pytest.raises(Killed):
+        yield
 
 
 def paths(items):
@@ -118,6 +134,11 @@ class Share:
     def write(self, path, text):
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         (self.root / path).write_text(text)
+
+    def save(self, path, text):
+        """Save as Office does: write a new file, and give it the old one's name."""
+        self.write(".saving", text)
+        self.rename(".saving", path)
 
     def rename(self, old, new):
         (self.root / new).parent.mkdir(parents=True, exist_ok=True)

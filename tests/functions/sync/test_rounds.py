@@ -13,11 +13,6 @@ def opened(tmp_path_factory, new_database):
         yield share
 
 
-@pytest.fixture
-def share(opened):
-    return opened.reset()
-
-
 def test_what_people_add_edit_and_delete_is_pulled_as_one_action_with_its_diff(share):
     share.start("a.txt", "old/b.txt")
     share.write("a.txt", BY_PERSON)

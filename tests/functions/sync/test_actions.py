@@ -1,0 +1,112 @@
+"""The action `sync` among a project's own actions, rules and other folders."""
+
+from dataclasses import replace
+from unittest import mock
+
+import pytest
+
+from functions import Project
+from functions.sync.disk.folder import Folder
+from helpers import command
+from ontology import NotPermitted, Plan, SyncStopped, UnknownName
+from shared_folder import OBJECTS, TEXT, TOOLS, open_share, paths
+
+SHEETS = """
+    class Sheet(ObjectType):
+        path: Mapped[str] = mapped_column(primary_key=True)
+        file: Mapped[Media]
+        owner: Mapped[str]
+"""
+SETTINGS = """
+[folders.Sheet]
+path = "../sheets"
+[actions.sync]
+approvers = ["sales"]
+max_edits = 1
+"""
+
+
+def test_nobody_submits_a_sync(share):
+    share.start("a.txt")
+    plan = share.project.preview("stamp", {"doc": "a.txt"})
+    with pytest.raises(NotPermitted, match="nobody can submit it"):
+        share.project.commit(Plan("sync", plan.changes, uploads=plan.uploads))
+    with pytest.raises(UnknownName):
+        share.project.apply("sync")
+    assert share.project.commit(plan).written == ["a.txt"]
+
+
+def test_a_batch_and_its_undo_reach_the_folder(share):
+    share.start("a.txt", "b.txt")
+    receipt = share.project.apply_each("stamp", "doc", share.docs, workers=1)
+    assert receipt.written == ["a.txt", "b.txt"]
+    assert share.in_folder()["a.txt"] == TEXT + "stamped\n"
+    share.project.undo(receipt.id)
+    share.assert_in_step({"a.txt": TEXT, "b.txt": "b.txt\n"})
+
+
+def test_an_object_without_a_file_has_none_in_the_folder(share):
+    share.start("a.txt")
+    share.edit(lambda objects: setattr(objects.Doc.edit("a.txt"), "file", None))
+    assert share.in_folder() == {}
+    assert not share.sync().pulled
+    share.write("a.txt", "again")
+    share.sync()
+    share.assert_in_step({"a.txt": "again"})
+
+
+def test_many_deletions_in_the_project_wait_for_confirmation(share):
+    [id] = share.start("a.txt", "b.txt", "c.txt", "d.txt").actions
+    assert "--confirm-deletions" in share.project.undo(id).warnings[0]
+    assert len(share.in_folder()) == 4
+    assert "--confirm-deletions" in share.project.preview_sync().warnings[0]
+    assert len(share.sync(confirm_deletions=True).pushed) == 4
+    share.assert_in_step({})
+
+
+def test_a_round_with_no_change_reads_no_file(share):
+    share.start("pulled.txt")
+    share.store({"pushed.txt": "pushed"})
+    with mock.patch.object(Folder, "read") as read:
+        share.sync()
+    assert read.call_count == 0
+
+
+def test_a_sync_reports_its_progress_to_the_end(share):
+    share.write("a.txt", TEXT)
+    calls = []
+    share.sync(progress=lambda *call: calls.append(call))
+    assert calls == [(1, 2), (2, 2)]
+
+
+def test_a_projects_own_sync_keeps_its_rules_which_do_not_bind_the_folders(tmp_path):
+    tools = TOOLS.replace("def stamp", "def sync")
+    with open_share(tmp_path, objects=OBJECTS + SHEETS, tools=tools, settings=SETTINGS) as share:
+        project = share.project
+        with pytest.raises(SyncStopped, match="sheets cannot be read") as stopped:
+            share.start("a.txt", "b.txt")
+        assert paths(stopped.value.report.pulled) == ["a.txt", "b.txt"]
+        (tmp_path / "sheets").mkdir()
+        (tmp_path / "sheets/new.csv").write_text("a,b")
+        assert "lacks the required owner" in share.sync().conflicts[0].detail
+        plan = project.preview("sync", {"doc": "a.txt"})
+        with pytest.raises(NotPermitted):
+            project.commit(replace(plan, parameters={"live folder": "Doc"}))
+        proposal = project.commit(plan)
+        assert proposal.status == "proposed"
+        assert share.in_folder()["a.txt"] == TEXT
+        assert project.as_user("ana").approve(proposal.id).written == ["a.txt"]
+        assert share.in_folder()["a.txt"] == TEXT + "stamped\n"
+
+
+def test_a_renamed_type_keeps_its_bases(tmp_path):
+    objects = SHEETS.replace("Sheet", "Doc").replace("owner: Mapped[str]", "")
+    with open_share(tmp_path, objects=objects, tools="") as share:
+        share.start("a.txt", "b.txt")
+    folder = tmp_path / "project"
+    for file in (folder / "objects.py", folder / "ontofn.toml"):
+        file.write_text(file.read_text().replace("Doc", "Paper"))
+    assert command("-C", folder, "migrate", "--rename", "Doc=Paper").exit_code == 0
+    share.delete("a.txt")
+    with Project.open(folder) as project:
+        assert paths(project.sync().pulled) == ["a.txt"]
