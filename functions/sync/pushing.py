@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from functions.sync.disk.errors import Forbidden, Waiting
@@ -64,63 +63,56 @@ def _is_nested(first: str, second: str) -> bool:
 def push_files(round_: Round, pushes: Sequence[Push]) -> None:
     """Make these changes in the folder. One that cannot be made holds up no other."""
     for chunk in chunks(pushes, _FILES_PER_TRANSACTION):
-        done = _carry_out(round_, round_.recorder, chunk) if round_.recorder else chunk
-        round_.agree({state.path: _new_base(round_, state) for x in done for state in x.states})
-        for push in done:
-            if push.state.path not in round_.merged:
+        if round_.recorder:
+            bases = _carry_out(round_, round_.recorder, chunk)
+        else:
+            bases = {state.path: Base(state.project) for push in chunk for state in push.states}
+        round_.agree(bases)
+        for push in chunk:
+            if push.state.path in bases and push.state.path not in round_.merged:
                 round_.pushed[push.state.path] = push.detail
         round_.advance(len(chunk))
 
 
-def _carry_out(round_: Round, recorder: Recorder, pushes: list[Push]) -> list[Push]:
-    """Change the folder, and return the pushes that were made.
+def _carry_out(round_: Round, recorder: Recorder, pushes: list[Push]) -> dict[str, Base]:
+    """Change the folder, and return the new bases of the files that were changed.
 
-    Each is announced in its base first. After a kill, that tells the next round that the folder's
-    file may be the project's own version, or an edit of it.
+    Each push is announced in its base first. After a kill, that tells the next round that the
+    folder's file may be the project's own version, or an edit of it.
     """
     states = [state for push in pushes for state in push.states]
     recorder.announce({x.path: x.seen._replace(pushing=x.project or DELETION) for x in states})
-    done = []
-    unchanged: dict[str, Base] = {}
+    bases: dict[str, Base] = {}
     for push in pushes:
-        if _change_folder(round_, push):
-            done.append(push)
-        else:
-            unchanged |= {state.path: state.seen for state in push.states}
-    if unchanged:
+        try:
+            bases |= _change_folder(round_, push)
+        except Waiting as error:
+            _record_failure(round_, push, error)
+    if unchanged := {state.path: state.seen for state in states if state.path not in bases}:
         recorder.withdraw(unchanged)
-    return done
+    return bases
 
 
-def _change_folder(round_: Round, push: Push) -> bool:
-    """Make one push, or list why it cannot be made. Return whether it was made."""
+def _change_folder(round_: Round, push: Push) -> dict[str, Base]:
+    """Make one push, and return the new bases of its paths."""
     folder, state = round_.live.folder, push.state
-    try:
-        if state.project is None:
-            folder.delete(state.path, str(state.folder))
-        elif push.old:
-            folder.move(push.old.path, state.path, state.project)
-        else:
-            folder.write(
-                state.path, round_.read_stored(state.project, state.filename), state.folder
-            )
-    except Forbidden as error:
-        reason = f"The project's change cannot be made in the folder. {error.reason}"
-        round_.add_conflict(state, reason, is_blocked=True)
-    except Waiting as waiting:
-        round_.waiting[state.path] = waiting.reason
-    else:
-        return True
+    bases = {each.path: Base() for each in push.states}
+    if state.project is None:
+        folder.delete(state.path, str(state.folder))
+        return bases
     if push.old:
-        round_.waiting[push.old.path] = f"It is to become {state.path}, which is held up."
-    return False
+        fingerprint = folder.move(push.old.path, state.path, state.project)
+    else:
+        content = round_.read_stored(state.project, state.filename)
+        fingerprint = folder.write(state.path, content, state.folder)
+    return bases | {state.path: Base(state.project, fingerprint, folder.identity(state.path))}
 
 
-def _new_base(round_: Round, state: FileState) -> Base:
-    """Return a pushed file's base. Its identity is known only by reading it again."""
-    if state.project and round_.recorder:
-        with suppress(Waiting):
-            version = round_.live.folder.read(state.path)
-            if version.sha256 == state.project:
-                return Base(version.sha256, version.fingerprint, version.identity)
-    return Base(state.project)
+def _record_failure(round_: Round, push: Push, error: Waiting) -> None:
+    if isinstance(error, Forbidden):
+        reason = f"The project's change cannot be made in the folder. {error.reason}"
+        round_.add_conflict(push.state, reason, is_blocked=True)
+    else:
+        round_.waiting[push.state.path] = error.reason
+    if push.old:
+        round_.waiting[push.old.path] = f"It is to become {push.state.path}, which is held up."

@@ -87,6 +87,4 @@ _ORDERS = {
         doNotAutoCompressPictures forceUpgrade captions readModeInkLockDown smartTagType
         schemaLibrary shapeDefaults doNotEmbedSmartTags decimalSymbol listSeparator""",
 }
-ORDERS = {
-    name: order.split() for elements, order in _ORDERS.items() for name in elements.split()
-}
+ORDERS = {name: order.split() for elements, order in _ORDERS.items() for name in elements.split()}
