@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from functions.sync.disk.errors import Forbidden, Waiting
+from functions.sync.disk.fingerprints import UNKNOWN
 from functions.sync.recorder import Recorder
 from functions.sync.rounds import Round
 from functions.sync.steps import FileState, describe_change
@@ -101,7 +102,8 @@ def _change_folder(round_: Round, push: Push) -> dict[str, Base]:
         folder.delete(state.path, str(state.folder))
         return bases
     if push.old:
-        fingerprint = folder.move(push.old.path, state.path, state.project)
+        folder.move(push.old.path, state.path, state.project)
+        fingerprint = UNKNOWN
     else:
         content = round_.read_stored(state.project, state.filename)
         fingerprint = folder.write(state.path, content, state.folder)
