@@ -1,21 +1,18 @@
 """Makes a project, or adds to one, from the sources that `ontofn init --from` names."""
 
 import os
-import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from functions.cli.framework import Options
 from functions.cli.indexing import index_files
 from functions.cli.printing import print_action
-from functions.cli.progress import batch_progress, progress, without_garbage_collection
+from functions.cli.progress import percent_progress, progress, without_garbage_collection
 from functions.folders import FILENAME
-from functions.project import Project
 from functions.scaffold.new_project import create_from, names_in_use, undone_on_failure
 from ontology.plan import Receipt, files_in
 from ontology.progress import Track
@@ -25,7 +22,10 @@ from ontology.transfer.codegen.from_metadata import from_metadata, is_metadata
 from ontology.transfer.codegen.origin import Origin
 from ontology.transfer.reading.table import ReadingOptions
 
-_MOST_FILES_SHOWN = 10
+if TYPE_CHECKING:
+    from functions.sync.reports import SyncReport
+
+_MOST_SHOWN = 10
 
 
 def is_database(source: str) -> bool:
@@ -45,39 +45,48 @@ class Creation:
 
     def with_copies(self) -> None:
         """Import every source once."""
-        receipt = self._create(live=False)
-        if receipt:
+        if receipt := self._create(live=False):
             print_action(receipt, self.options, most=0)
-        if receipt and files_in(receipt.changes):
-            with redirect_stdout(sys.stderr), Project.open(self.folder) as project:
-                index_files(project)
+            if files_in(receipt.changes):
+                with self._owner.project() as project:
+                    index_files(project)
 
     def with_live_folders(self) -> None:
-        """Make each folder a live folder and sync it, and import the other sources once.
-
-        If the first sync fails, a new project is removed with its database. A database that was
-        there before may hold part of the work by then, so the settings stay for `ontofn sync`.
-        """
+        """Make each folder a live folder and sync it, and import the other sources once."""
         from functions.cli.sync_printing import SyncPrinter
-        from functions.cli.syncing import report_of
+
+        has_database = (self.folder / FILENAME).exists() or "ONTOFN_DATABASE" in os.environ
+        report, stopped = self._add_and_sync() if has_database else (self._create_and_sync(), None)
+        with self._owner.project() as project:
+            index_files(project)
+        SyncPrinter(project, self._owner).print_report(report, stopped, most_files=_MOST_SHOWN)
+        if stopped:
+            raise click.ClickException("The settings are saved. Mend that, and run `ontofn sync`.")
+
+    @property
+    def _owner(self) -> Options:
+        """The options with which the owner reaches the project."""
+        return Options(self.folder, json=self.options.json)
+
+    def _create_and_sync(self) -> "SyncReport":
+        """Make a project and sync it. After a failure, remove it with its database."""
         from functions.scaffold.live_folders import unbound_on_failure
 
-        options = replace(self.options, directory=None if self.folder == Path() else self.folder)
-        stopped = None
-        if (self.folder / FILENAME).exists() or "ONTOFN_DATABASE" in os.environ:
+        with undone_on_failure(self.folder), unbound_on_failure([*map(Path, self.sources)]):
             self._create(live=True)
-            with Project.open(self.folder) as project:
-                report, stopped = report_of(project.sync)
-        else:
-            with undone_on_failure(self.folder), unbound_on_failure([*map(Path, self.sources)]):
-                self._create(live=True)
-                with Project.open(self.folder) as project, batch_progress("Syncing") as advance:
-                    report = project.sync(progress=advance)
-        SyncPrinter(project, options).print_report(report, stopped, most_files=_MOST_FILES_SHOWN)
-        if stopped:
-            raise click.ClickException("The folder is set up. Mend that, and run `ontofn sync`.")
-        with redirect_stdout(sys.stderr), Project.open(self.folder) as project:
-            index_files(project)
+            with self._owner.project() as project, percent_progress("Syncing") as advance:
+                return project.sync(progress=advance)
+
+    def _add_and_sync(self) -> tuple["SyncReport", str | None]:
+        """Add the folders to a project and sync it. Return the report, and why it stopped.
+
+        The settings stay if the sync fails, since the database may hold a part of its work.
+        """
+        from functions.cli.syncing import report_of
+
+        self._create(live=True)
+        with self._owner.project() as project:
+            return report_of(project.sync)
 
     def _create(self, *, live: bool) -> Receipt | None:
         taken = names_in_use(self.folder)

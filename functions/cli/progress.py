@@ -1,6 +1,7 @@
 """Progress bars on standard error, which show only on a terminal."""
 
 import gc
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,6 +10,8 @@ import rich.progress
 from rich.console import Console
 
 from ontology.progress import Progress, Track
+
+_SECONDS_BETWEEN_LINES = 5
 
 
 @contextmanager
@@ -45,6 +48,26 @@ def batch_progress(caption: str) -> Iterator[Progress]:
             if not console.is_terminal and tenth not in printed_tenths:
                 printed_tenths.add(tenth)
                 console.print(f"{caption}: {done:,} of {total:,}", highlight=False)
+
+        yield advance
+
+
+@contextmanager
+def percent_progress(caption: str) -> Iterator[Progress]:
+    """Show a bar of the share that is done. Without a terminal, print it every few seconds."""
+    console = Console(stderr=True)
+    printed_at = time.monotonic()
+    with rich.progress.Progress(
+        console=console, transient=True, disable=not console.is_terminal
+    ) as bars:
+        task = bars.add_task(caption, total=None)
+
+        def advance(done: int, total: int) -> None:
+            nonlocal printed_at
+            bars.update(task, completed=done, total=total or None)
+            if not console.is_terminal and time.monotonic() > printed_at + _SECONDS_BETWEEN_LINES:
+                printed_at = time.monotonic()
+                console.print(f"{caption}: {done / (total or 1):.0%}", highlight=False)
 
         yield advance
 

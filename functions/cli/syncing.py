@@ -11,9 +11,9 @@ from typing import Literal
 
 import click
 
-from functions.cli.batches import resumable
 from functions.cli.framework import Options
 from functions.cli.indexing import index_files
+from functions.cli.progress import percent_progress
 from functions.cli.sync_printing import SyncPrinter, file_of
 from functions.project import Project
 from functions.sync.reports import SyncConflict, SyncReport
@@ -28,7 +28,7 @@ def sync_once(options: Options, *, confirm_deletions: bool, rebind: bool) -> Non
         if report.actions:
             index_files(project)
     SyncPrinter(project, options).print_report(report, stopped)
-    exit_unless_in_step(report, stopped)
+    _exit_unless_in_step(report, stopped)
 
 
 def preview(options: Options) -> None:
@@ -36,7 +36,7 @@ def preview(options: Options) -> None:
     with options.project() as project:
         report, stopped = report_of(project.preview_sync)
     SyncPrinter(project, options).print_report(report, stopped, is_preview=True)
-    exit_unless_in_step(report, stopped)
+    _exit_unless_in_step(report, stopped)
 
 
 def settle(options: Options, paths: Sequence[str], keep: Literal["folder", "project"]) -> None:
@@ -75,13 +75,15 @@ def watch(options: Options) -> None:
 def report_of(run: Callable[..., SyncReport]) -> tuple[SyncReport, str | None]:
     """Run a sync with a progress bar. Return its report, and why it stopped if it did."""
     try:
-        with resumable("Syncing") as progress:
+        with percent_progress("Syncing") as progress:
             return run(progress=progress), None
     except SyncStopped as stop:
         return stop.report or SyncReport(), str(stop)
+    except KeyboardInterrupt:
+        raise click.ClickException("Stopped. `ontofn sync` does what is left.") from None
 
 
-def exit_unless_in_step(report: SyncReport, stopped: str | None) -> None:
+def _exit_unless_in_step(report: SyncReport, stopped: str | None) -> None:
     """Exit with 1 if a person has to act. A file that waits needs only a later sync."""
     if stopped or report.conflicts:
         raise click.exceptions.Exit(1)

@@ -59,7 +59,7 @@ def init(
         (new_project.create_demo if demo else new_project.create_starter)(folder)
     click.echo(
         f"{'Made a' if is_new else 'Added to the'} project in {folder.resolve()}. Its types are in "
-        f"objects.py, and its functions in tools.py. Next:\n{_next_steps(folder, sync)}",
+        f"objects.py, and its functions in tools.py.{_next_steps(folder, sync)}",
         err=True,
     )
 
@@ -67,9 +67,9 @@ def init(
 def _next_steps(folder: Path, has_live_folders: bool) -> str:
     ontofn = "ontofn" if folder == Path() else f"ontofn -C {shlex.quote(str(folder))}"
     if not has_live_folders:
-        return f"  {ontofn} schema\n  {ontofn} mcp --print-config"
+        return f" Next:\n  {ontofn} schema\n  {ontofn} mcp --print-config"
     return (
-        "Connect an agent, whose edits reach the folder when you approve them:\n"
+        "\nNext, connect an agent, whose edits reach the folder when you approve them:\n"
         f"  {ontofn} mcp --propose --console --print-config\n"
         "While `mcp` or `serve` runs, people's edits come in by themselves. At other times:\n"
         f"  {ontofn} sync"

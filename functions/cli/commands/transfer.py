@@ -48,18 +48,22 @@ def import_(
     is left out changes nothing.
     """
     from functions.actions.submission import SubmitOptions
+    from functions.cli.indexing import index_files
     from functions.cli.printing import print_action, print_file_changes
     from functions.cli.progress import progress, without_garbage_collection
-    from ontology.plan import Plan
+    from ontology.plan import Plan, files_in
 
-    with options.project() as project, without_garbage_collection(), progress("Importing") as track:
-        operation = project.import_operation(type_name, path, reading, track)
-        result = (
-            project.preview_operation(operation)
-            if preview
-            else project.submit(operation, SubmitOptions(key))
-        )
+    with options.project() as project:
+        with without_garbage_collection(), progress("Importing") as track:
+            operation = project.import_operation(type_name, path, reading, track)
+            result = (
+                project.preview_operation(operation)
+                if preview
+                else project.submit(operation, SubmitOptions(key))
+            )
         page = changes.page_of(project, result) if changes and isinstance(result, Plan) else None
+        if not preview and files_in(result.changes):
+            index_files(project)
     if page:
         print_file_changes(page, options)
     else:
