@@ -47,7 +47,7 @@ class SyncPrinter:
             print_json(_as_json(report, stopped, is_preview))
         else:
             self._print_files(report, most_files, can_settle=not is_preview)
-            if not stopped or report != SyncReport():
+            if not stopped or report.pulled or report.pushed or report.merged:
                 click.secho(headline(report, is_preview=is_preview), bold=True)
             _print_warnings(report)
         _print_stop("Error:", stopped)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 import pytest
@@ -155,6 +156,15 @@ def python(code, **options):
 def _run(arguments, **options):
     words = [str(each) for each in arguments]
     return subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
+
+
+def wait_until(condition):
+    """Wait until a function returns a true value, and return that."""
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
 
 
 def missing(reason):

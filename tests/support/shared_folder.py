@@ -190,6 +190,19 @@ class Share:
         finally:
             self.project.runtime.syncs = True
 
+    def add_conflicts(self, *names):
+        """Add files whose second line is "60 days" in the folder, and "45 days" in the project."""
+        for name in names:
+            self.write(name, f"{name}\n30 days\n")
+        self.sync()
+        for name in names:
+            self.write(name, f"{name}\n60 days\n")
+        self.store({name: f"{name}\n45 days\n" for name in names})
+
+    def hide(self, path):
+        """Hide an object from the user ana."""
+        self.edit(lambda objects: setattr(objects.Doc.edit(path), "region", "US"))
+
     def assert_in_step(self, expected):
         """Check that both sides hold these texts, and that a further sync has nothing to do."""
         assert self.in_folder() == expected

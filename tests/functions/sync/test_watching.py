@@ -6,14 +6,20 @@ import pytest
 
 from functions import Project
 from functions.sync import watching
-from live_notes import Notes, eventually
+from helpers import wait_until
+from shared_folder import open_share
 
 
 @pytest.fixture(scope="module")
-def notes(tmp_path_factory):
-    notes = Notes(tmp_path_factory.mktemp("notes"))
-    with notes.project:
-        yield notes
+def open_once(tmp_path_factory):
+    with open_share(tmp_path_factory.mktemp("share")) as share:
+        yield share
+
+
+@pytest.fixture
+def share(open_once):
+    open_once.reset().start("first.txt")
+    return open_once
 
 
 class Watched:
@@ -25,11 +31,11 @@ class Watched:
 
     def after_more_rounds(self, count):
         wanted = self.rounds + count
-        eventually(lambda: self.rounds >= wanted)
+        wait_until(lambda: self.rounds >= wanted)
 
 
 @pytest.fixture
-def watch(notes, monkeypatch):
+def watch(share, monkeypatch):
     """Return a context manager that watches as Ana, and scans only as often as it is told."""
     watched = Watched()
     sync = Project.sync
@@ -46,54 +52,54 @@ def watch(notes, monkeypatch):
         monkeypatch.setattr(watching, "SCAN_SECONDS", scan_seconds)
         monkeypatch.setattr(watching, "RETRY_SECONDS", scan_seconds)
         monkeypatch.setattr(watching, "_PAUSE_PER_WORK", 0)
-        ana = notes.project.as_user("ana")
+        ana = share.project.as_user("ana")
         with watching.Watcher(ana, lambda news: watched.lines.extend(news.lines())).in_background():
-            eventually(lambda: watched.rounds)
+            wait_until(lambda: watched.rounds)
             yield watched
 
     return watch
 
 
-def test_a_save_is_pulled_and_a_closed_file_is_written_with_no_scan(notes, watch):
-    notes.add("open.txt")
-    notes.save(".~lock.open.txt#", "")
+def test_a_save_is_pulled_and_a_closed_file_is_written_with_no_scan(share, watch):
+    share.start("open.txt")
+    share.write(".~lock.open.txt#", "")
     with watch() as watched:
-        notes.save("secret.txt", "saved")
-        eventually(lambda: notes.stored("secret.txt") == "saved")
+        share.write("secret.txt", "saved")
+        wait_until(lambda: share.in_project().get("secret.txt") == "saved")
 
-        notes.edit("open.txt", "edited")
+        share.store({"open.txt": "edited"})
         watched.after_more_rounds(1)
-        (notes.share / ".~lock.open.txt#").unlink()
-        eventually(lambda: (notes.share / "open.txt").read_text() == "edited")
+        (share.root / ".~lock.open.txt#").unlink()
+        wait_until(lambda: (share.root / "open.txt").read_text() == "edited")
 
 
-def test_a_commit_that_could_not_write_its_file_is_noticed(notes, watch):
-    notes.add("remote.txt")
-    with watch(), pytest.MonkeyPatch.context() as patch:
-        patch.setattr("functions.sync.syncer.Syncer.sync_paths", lambda *_: 1 / 0)
-        assert notes.edit("remote.txt", "from another host").written == []
-        eventually(lambda: (notes.share / "remote.txt").read_text() == "from another host")
+def test_a_commit_that_could_not_write_its_file_is_noticed(share, watch):
+    share.start("remote.txt")
+    with watch(), Project.open(share.project.folder) as elsewhere:
+        elsewhere.runtime.syncs = False
+        assert share.store({"remote.txt": "from another host"}, elsewhere).written == []
+        wait_until(lambda: (share.root / "remote.txt").read_text() == "from another host")
 
 
-def test_a_scan_finds_changes_if_the_folder_cannot_be_watched(notes, watch, monkeypatch):
+def test_a_scan_finds_changes_if_the_folder_cannot_be_watched(share, watch, monkeypatch):
     def refuse(*_paths, **_options):
         raise OSError("OS file watch limit reached")
 
     monkeypatch.setattr("watchfiles.watch", refuse)
     with watch(scan_seconds=0):
-        notes.save("unreported.txt", "text")
-        eventually(lambda: notes.stored("unreported.txt"))
+        share.write("unreported.txt", "text")
+        wait_until(lambda: share.in_project().get("unreported.txt"))
 
 
-def test_a_stop_and_a_conflict_are_logged_once_and_the_watching_goes_on(notes, watch):
-    notes.add_conflicts("clash.txt")
+def test_a_stop_and_a_conflict_are_logged_once_and_the_watching_goes_on(share, watch):
+    share.add_conflicts("clash.txt")
     with watch(scan_seconds=0) as watched:
-        away = notes.share.rename(notes.share.with_name("away"))
+        away = share.root.rename(share.root.with_name("away"))
         watched.after_more_rounds(3)
-        away.rename(notes.share)
-        notes.save("back.txt", "text")
-        eventually(lambda: any("pulled Note 'back.txt'" in line for line in watched.lines))
+        away.rename(share.root)
+        share.write("back.txt", "text")
+        wait_until(lambda: any("pulled Doc 'back.txt'" in line for line in watched.lines))
 
     assert sum("has stopped" in line for line in watched.lines) == 1
     assert sum("works again" in line for line in watched.lines) == 1
-    assert sum("conflict Note 'clash.txt'" in line for line in watched.lines) == 1
+    assert sum("conflict Doc 'clash.txt'" in line for line in watched.lines) == 1
