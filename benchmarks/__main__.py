@@ -18,6 +18,7 @@ from benchmarks import (
     documents,
     redlines,
     scale,
+    search,
     server,
 )
 from benchmarks.merges import scores as merge_scores
@@ -68,6 +69,11 @@ PARTS = {
     "console": on_each_database(
         lambda name, new, rounds: before_and_after(
             name, "1,000", "1,000,000", console.list_page(new, rounds)
+        )
+    ),
+    "search": on_each_database(
+        lambda name, new, rounds: before_and_after(
+            name, *map("{:,}".format, search.SIZES), search.compare(new, rounds)
         )
     ),
     "batches": lambda _: batches.compare(),

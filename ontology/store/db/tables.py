@@ -200,7 +200,9 @@ _CREATE_TEXTS_INDEX = {
     "postgresql": [
         "CREATE TABLE {index} "
         "(rowid bigint PRIMARY KEY REFERENCES {texts} ON DELETE CASCADE, terms tsvector NOT NULL)",
-        "CREATE INDEX ontofn_texts_by_term ON {index} USING gin (terms) WITH (fastupdate = off)",
+        # Every search reads the list of pending entries, so it is kept short.
+        "CREATE INDEX ontofn_texts_by_term ON {index} USING gin (terms) "
+        "WITH (gin_pending_list_limit = 1024)",
     ],
 }
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from copy import copy
 from itertools import takewhile
-from typing import Self
+from typing import NamedTuple, Self
 
 import sqlalchemy as sa
 
@@ -13,9 +13,19 @@ from ontology.query import words
 from ontology.schema.model import Schema
 from ontology.schema.properties import Property
 from ontology.store.db.database import Database
+from ontology.store.db.dialect import Rows
 from ontology.store.search.file_text import Extractor, Snippet, snippet_of
-from ontology.store.search.inventory import Inventory, take_inventory
+from ontology.store.search.inventory import Inventory, inventory_of, stored_files
 from ontology.store.search.text_index import TextIndex
+
+
+class _Known(NamedTuple):
+    """An inventory, with what it was made from."""
+
+    inventory: Inventory
+    state: object
+    files: Rows
+    texts: object
 
 
 class FileSearch:
@@ -25,7 +35,7 @@ class FileSearch:
         self.index = TextIndex(database, extractor)
         self._schema = schema
         self._database = database
-        self._inventories: dict[Property, tuple[object, Inventory]] = {}
+        self._inventories: dict[Property, _Known] = {}
 
     def through(self, database: Database) -> Self:
         """Return the same state, reached through another view of its database."""
@@ -46,11 +56,17 @@ class FileSearch:
 
     def inventory(self, subject: Property, connection: sa.Connection, state: object) -> Inventory:
         """Return a media property's inventory, as a transaction in this state sees it."""
-        known_state, inventory = self._inventories.get(subject, (None, None))
-        if inventory is None or known_state != state:
-            key = self._database.dialect.loaded(self._schema.types[subject.owner].key)
-            inventory = take_inventory(connection, key, subject, self.index.stored.statuses())
-            self._inventories[subject] = state, inventory
+        known = self._inventories.get(subject)
+        if known and known.state == state:
+            return known.inventory
+        key = self._database.dialect.loaded(self._schema.types[subject.owner].key)
+        files = stored_files(connection, key, subject)
+        texts = self.index.stored.fingerprint()
+        if known and known.texts == texts and known.files == files:  # Most commits touch neither.
+            inventory = known.inventory
+        else:
+            inventory = inventory_of(files, self.index.stored.statuses())
+        self._inventories[subject] = _Known(inventory, state, files, texts)
         return inventory
 
     def index_ahead(self, track: Track, should_stop: Callable[[], bool]) -> int:

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from pydantic_core import from_json
 
 from ontology.schema.properties import Property
-from ontology.store.db.dialect import Expression, raw
+from ontology.store.db.dialect import Expression, Rows, raw
 from ontology.store.search.stored_texts import TextStatus
 
 _NAMED_AS_A_DOCUMENT = re.compile(r"\.(pdf|(doc|xls|ppt)[xm]?)$", re.IGNORECASE)
@@ -42,20 +42,19 @@ class Inventory:
         return {holder: each for each in digests for holder in self.holders.get(each, ())}
 
 
-def take_inventory(
-    connection: sa.Connection,
-    key: Expression,
-    subject: Property,
-    statuses: Mapping[str, TextStatus],
-) -> Inventory:
-    """Return the inventory of a media property, as the connection's transaction sees it."""
+def stored_files(connection: sa.Connection, key: Expression, subject: Property) -> Rows:
+    """Return the key and the stored value of each object that has a file in a media property."""
     column = raw(subject.column)
-    query = sa.select(key, column).where(column.is_not(None))
+    with connection.execute(sa.select(key, column).where(column.is_not(None))) as result:
+        return result.cursor.fetchall()
+
+
+def inventory_of(files: Rows, statuses: Mapping[str, TextStatus]) -> Inventory:
+    """Return the inventory of the rows that `stored_files` gave."""
     holders: dict[str, list[Holder]] = {}
-    with connection.execute(query) as result:
-        for held_by, value in result.cursor:
-            digest, filename = _digest_and_name(value)
-            holders.setdefault(digest, []).append(Holder(held_by, filename))
+    for key, value in files:
+        digest, filename = _digest_and_name(value)
+        holders.setdefault(digest, []).append(Holder(key, filename))
     problems = {
         holder: problem
         for digest in holders.keys() & statuses.keys()

@@ -52,6 +52,14 @@ class StoredTexts:
                 ]
         return {digest: TextStatus(problem, is_plain) for digest, problem, is_plain in rows}
 
+    def fingerprint(self) -> object:
+        """Return a value that changes when texts are added or dropped, as no id is used twice."""
+        if self.database.is_outdated:
+            return None
+        query = sa.select(sa.func.count(), sa.func.sum(texts.c.id), sa.func.max(texts.c.id))
+        with self.database.reading() as connection:
+            return connection.execute(query.where(texts.c.extractor >= self.version)).one()
+
     def candidates(self, match: WordMatch, terms: Sequence[str]) -> Sequence[str]:
         """Return the digests of the texts that the index says may match."""
         if self.database.is_outdated:

@@ -306,6 +306,20 @@ def test_a_table_searches_filters_sorts_and_pages(firm, visit):
     assert keys() == ["acme"]
 
 
+def test_a_search_finds_words_in_files_and_says_which_files_it_could_not_read(firm, visit):
+    firm.attach("c-40", f"The zanzibar {MARKUP} indemnity".encode(), "eu.txt")
+    firm.attach("c-41", b"Another zanzibar indemnity", "us.txt")
+    firm.attach("c-42", b"\0", "eu.bin")
+    firm.attach("c-43", b"\0", "us.bin")
+    page = visit("ana", "/objects/Contract?search=Indemnity+zanzibar")
+    assert page.locator("tbody th").all_inner_texts() == ["c-40"]
+    assert page.locator(".snippet mark").inner_text() == "zanzibar"
+    assert MARKUP in page.locator(".snippet").inner_text()
+    page.get_by_text("Not every file could be searched").click()
+    assert "eu.bin" in text(page)
+    assert "us.bin" not in page.content()
+
+
 def test_an_upload_is_an_action_and_the_earlier_file_is_kept(firm, visit):
     firm.attach("c-16", b"first", "one.txt")
     page = visit("ana", "/objects/Contract/c-16")
