@@ -24,9 +24,11 @@ pairs_argument = click.argument("pairs", nargs=-1, metavar="[NAME=VALUE]...")
 
 def call_and_print(options: Options, name: str, parameters: ParameterSource) -> None:
     """Call a function, and print its value, its output and any notices."""
+    from functions.cli.indexing import show_indexing
     from functions.cli.printing import print_outcome
 
     with options.project() as project:
+        show_indexing(project)
         outcome = project.run(name, parameters(project.catalog.function_named(name)))
     print_outcome(outcome, options)
 
@@ -40,10 +42,12 @@ def act_and_print(
     key: str | None = None,
 ) -> None:
     """Preview or apply an action, and print its plan or its receipt."""
+    from functions.cli.indexing import show_indexing
     from functions.cli.printing import print_action, print_file_changes
     from ontology.plan import Plan
 
     with options.project() as project:
+        show_indexing(project)
         given = parameters(project.catalog.action_named(name))
         result = (
             project.preview(name, given)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import sqlalchemy as sa
 
-from ontology.progress import Track
+from ontology.progress import Track, untracked
 from ontology.query import words
 from ontology.schema.model import Schema
 from ontology.schema.properties import Property
@@ -17,6 +17,8 @@ from ontology.store.db.dialect import Rows
 from ontology.store.search.file_text import Extractor, Snippet, snippet_of
 from ontology.store.search.inventory import Inventory, inventory_of, stored_files
 from ontology.store.search.text_index import TextIndex
+
+INDEXING = "Indexing files"
 
 
 class _Known(NamedTuple):
@@ -33,6 +35,8 @@ class FileSearch:
 
     def __init__(self, schema: Schema, database: Database, extractor: Extractor) -> None:
         self.index = TextIndex(database, extractor)
+        self.track: Track = untracked
+        """Shows the progress of a search that has to index files first."""
         self._schema = schema
         self._database = database
         self._inventories: dict[Property, _Known] = {}
@@ -77,7 +81,7 @@ class FileSearch:
         missing = [each for each in unindexed if each not in known]
         if not missing:
             return 0
-        statuses = track(self.index.add(missing, may_save=True), len(missing), "Indexing files")
+        statuses = track(self.index.add(missing, may_save=True), len(missing), INDEXING)
         return sum(1 for _ in takewhile(lambda _status: not should_stop(), statuses))
 
     def snippets(self, digests: Collection[str], typed: str) -> dict[str, Snippet]:

@@ -18,7 +18,7 @@ from ontology.schema.properties import Property
 from ontology.store.db.chunks import chunks
 from ontology.store.db.dialect import Dialect
 from ontology.store.read.compiler import Compiler, FoundKeys, word_patterns
-from ontology.store.search.file_search import FileSearch
+from ontology.store.search.file_search import INDEXING, FileSearch
 from ontology.store.search.inventory import Holder, Inventory, problem_with
 from ontology.store.search.searches import Search
 
@@ -76,7 +76,9 @@ class Searcher:
         statuses = index.statuses(digests)
         if missing := [each for each in digests if each not in statuses]:
             with self.while_indexing():
-                statuses.update(self._until_interrupted(index.add(missing, may_save=self.may_save)))
+                added = index.add(missing, may_save=self.may_save)
+                tracked = self.files.track(added, len(missing), INDEXING)
+                statuses.update(self._until_interrupted(tracked))
         problems = {each: problem_with(each, statuses[digest]) for each, digest in holders.items()}
         return {holder: problem for holder, problem in problems.items() if problem}
 

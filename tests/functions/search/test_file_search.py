@@ -71,6 +71,17 @@ class Doc(ObjectType):
     folder_id: Mapped[int | None] = mapped_column(ForeignKey("folder.id"))
     folder: Mapped[Folder | None] = relationship(back_populates="docs")
 """
+TOOLS = """
+from ontology_sdk.ontology.objects import Doc
+
+@function(edits=[Doc])
+def note_plan(doc: Doc) -> list[OntologyEdit]:
+    client, p = FoundryClient(), Doc.object_type
+    found = client.ontology.objects.Doc.where((p.id == doc.id) & p.file.contains_any_term("plan"))
+    edits = client.ontology.edits()
+    edits.objects.Doc.edit(doc).copy = str(len(found.take(5)))
+    return edits.get_edits()
+"""
 USERS = """
 [users]
 ana = { roles = ["sales"] }
@@ -87,8 +98,9 @@ FIND_PLAN = """[
 
 @pytest.fixture(scope="module")
 def shared_project(tmp_path_factory, new_database):
+    folder = tmp_path_factory.mktemp("docs")
     settings = f'database = "{new_database()}"\n{USERS}'
-    with Project.open(write_project(tmp_path_factory.mktemp("docs"), OBJECTS, "", settings)) as x:
+    with Project.open(write_project(folder, OBJECTS, TOOLS, settings)) as x:
         yield x
 
 
@@ -302,6 +314,27 @@ def test_a_search_works_wherever_a_filter_does(project):
     apply(project, "edits.objects.Doc.edit('none').annex = objects.Doc.get('d').file")
     assert keys(every.where(doc(project).annex.contains_all_terms(["owl"]))) == ["none"]
     assert execute(project, f"print({FIND_PLAN})") == "['b']\n"
+
+
+def test_the_workers_of_a_batch_search_at_once_and_a_search_chooses_a_batch(project, extractions):
+    store(project, {f"{number}": f"{number} plan" for number in range(6)} | {"6": "6 other"})
+    assert project.apply_each("note_plan", "doc", docs(project), workers=3).status == "applied"
+    assert [each.copy for each in docs(project)] == [*"1111110"]
+    assert len(extractions) == 7
+
+    store(project, {"7": "7 other"})
+    others = docs(project).where(doc(project).file.contains_any_term("other"))
+    project.apply_each("note_plan", "doc", others)
+    assert docs(project).get("7").copy == "0"
+
+
+def test_files_are_searched_in_the_tables_of_another_application(make_project, database_url):
+    settings = f'database = "{database_url}"\n'
+    make_project(OBJECTS, "", settings + USERS).close()
+    project = make_project(OBJECTS, "", f"{settings}manage_schema = false\n{USERS}")
+    store(project, {"a": "plan", "b": "other"})
+    assert phrase(project, "plan") == ["a"]
+    assert len(project.store.file_search.index.stored.statuses()) == 2
 
 
 @sqlite_only

@@ -1,6 +1,7 @@
 """What a restricted user is told, and is not told, by REST, by tools and by the client."""
 
 import warnings
+from urllib.parse import unquote
 
 import pytest
 
@@ -259,6 +260,20 @@ def test_rest_gives_the_notice_in_a_header(server):
     assert "no access to Tip" in http.get(f"{API}/objects/Tip/t").text
     assert http.post(f"{API}/objects/Vault/count").json()["errorName"] == "ObjectTypeNotFound"
     assert "Ontofn-Notice" not in http.post(f"{API}/objects/Firm/count").headers
+
+
+def test_rest_searches_inside_files_and_reports_those_that_it_cannot_read(owner, server):
+    code = """
+    for key, content in {"text": b"A net fee", "binary": b"\\0"}.items():
+        file = client.ontology.media.upload_media(content, f"{key} é")
+        edits.objects.Deal.create(key, file=file)
+    """
+    receipt = apply(owner, code)
+    where = {"type": "containsAllTerms", "field": "file", "value": "fee net"}
+    found = server.http("ana").post(f"{API}/objects/Deal/search", json={"where": where})
+    owner.undo(receipt.id)
+    assert [each["id"] for each in found.json()["data"]] == ["text"]
+    assert "'binary é'" in unquote(found.headers["Ontofn-Notice"])
 
 
 def test_an_oversized_filter_is_refused_before_it_is_read(server):
