@@ -23,7 +23,7 @@ from ontology.store.records.sync_leases import Lease
 from ontology.store.store import Store
 
 _PATIENCE_SECONDS = 30
-_PATIENCE_AFTER_COMMIT_SECONDS = 2
+_PATIENCE_AFTER_COMMIT_SECONDS = 5
 
 
 @dataclass(frozen=True)
