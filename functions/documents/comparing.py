@@ -17,10 +17,14 @@ from functions.documents.reading.concealment import newly_concealed
 from functions.documents.slides.comparing.decks import compare_decks
 from functions.documents.word.comparing.documents import compare_documents
 from functions.documents.workbook.comparing.effect.audit import alerts_for_new_workbook
-from functions.documents.workbook.comparing.workbooks import compare_workbooks
+from functions.documents.workbook.comparing.workbooks import (
+    compare_without_copies,
+    compare_workbooks,
+)
 from ontology.errors import InvalidValue, LimitExceeded
 
-_COMPARERS: dict[Kind, Callable[[Package, Package, CompareEmbedded], Comparison]] = {
+_Comparer = Callable[[Package, Package, CompareEmbedded], Comparison]
+_COMPARERS: dict[Kind, _Comparer] = {
     "document": compare_documents,
     "deck": compare_decks,
     "workbook": compare_workbooks,
@@ -50,7 +54,7 @@ def compare(old: Package, new: Package, depth: int = 0, *, is_by_code: bool = Fa
     `depth` is how deeply they are embedded in others. With `is_by_code`, the new file is not
     believed when it says that Office saved it.
     """
-    comparison = _comparison(old, new, depth)
+    comparison = _comparison(old, new, depth, _COMPARERS[old.kind])
     changes = comparison.report.changes()
     if not changes:
         return Diff([])
@@ -64,8 +68,9 @@ def compare(old: Package, new: Package, depth: int = 0, *, is_by_code: bool = Fa
 
 
 def differences_between(old: Package, new: Package) -> list[Difference]:
-    """Return only the changes of `compare`, without the cost of its losses and warnings."""
-    return _comparison(old, new, 0).report.changes()
+    """Return only the changes of `compare`, with no new sheet shown as a copy of another."""
+    comparer = compare_without_copies if old.kind == "workbook" else _COMPARERS[old.kind]
+    return _comparison(old, new, 0, comparer).report.changes()
 
 
 def alerts_about_new(package: Package, *, is_by_code: bool) -> list[Alert]:
@@ -76,11 +81,11 @@ def alerts_about_new(package: Package, *, is_by_code: bool) -> list[Alert]:
     return distinct(alerts)
 
 
-def _comparison(old: Package, new: Package, depth: int) -> Comparison:
+def _comparison(old: Package, new: Package, depth: int, comparer: _Comparer) -> Comparison:
     if old.kind != new.kind:
         raise InvalidValue(f"A {old.kind} cannot be compared with a {new.kind}.")
     try:
-        return _COMPARERS[old.kind](old, new, partial(_compare_embedded, depth + 1))
+        return comparer(old, new, partial(_compare_embedded, depth + 1))
     except RecursionError:
         raise LimitExceeded(f"The XML of {new.filename!r} nests too deeply to compare.") from None
 

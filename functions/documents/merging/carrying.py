@@ -101,13 +101,15 @@ class Carrier:
 
     def drop_unused(self) -> None:
         """Remove the released relationships that nothing uses any more, with their parts."""
-        target = self._target
+        target, unused = self._target, {}
         for part, released in self._released.items():
             if released and part in target:
-                in_vml = {each.get(_VML_RELATIONSHIP) for each in target.xml(part).iter("{*}*")}
+                used = {x.get(name) for x, name in _uses_of_relationships(target, target.xml(part))}
                 listed = {each.id for each in target.relationships(part)}
-                if unused := (released & listed) - relationships_in_use(target, part) - in_vml:
-                    target.unrelate(part, unused)
+                if ids := (released & listed) - relationships_in_use(target, part) - used:
+                    unused[part] = ids
+        if unused:
+            target.unrelate_all(unused)
 
     def _related(self, relationship: Relationship, source_part: str, target_part: str) -> str:
         if relationship.is_external:

@@ -7,6 +7,7 @@ caller's to merge.
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from functions.documents.compare.alignment import Aligned, align
@@ -15,14 +16,14 @@ T = TypeVar("T", bound=Hashable)
 
 
 class Doubt(Enum):
-    """Why the place of an item that the source added or moved is not certain."""
+    """Why the place of an item that one side added or moved is not certain."""
 
     SHARED_GAP = auto()
     """The target put something else between the same neighbours. That comes first."""
     NEIGHBOURS_MOVED = auto()
-    """The target moved one of its neighbours away from the other."""
+    """The other side moved one of its neighbours away from the other."""
     NEIGHBOURS_DELETED = auto()
-    """The target deleted the items on both sides of it."""
+    """The other side deleted the items on both sides of it."""
     BOTH_MOVED = auto()
     """The target moved it somewhere else, where it stays."""
 
@@ -47,7 +48,7 @@ class Slot(Generic[T]):
     def must_be_placed(self) -> bool:
         """Whether the item has to be copied from the source, or moved within the target."""
         if self.base is None:
-            return self.target is None
+            return self.target is None or self.is_moved_by_source
         return self.is_kept and self.is_moved_by_source and not self.is_moved_by_target
 
 
@@ -65,8 +66,9 @@ def merge_sequences(
     slots: dict[T, Slot[T]] = {}
     in_target = [_slot_in_target(each, slots) for each in to_target]
     in_source = [_slot_in_source(each, slots) for each in to_source]
+    in_source = _with_followers(in_source, in_target)
     order = _Order(in_target)
-    for before, run, after in _runs_to_place(in_source):
+    for before, run, after in _runs(in_source, lambda each: each.must_be_placed):
         order.place(run, before, after, key)
     merged = order.result()
     _doubt_double_moves(merged, in_source)
@@ -86,14 +88,37 @@ def _slot_in_source(pair: Aligned[T], slots: dict[T, Slot[T]]) -> Slot[T]:
     return slot
 
 
-def _runs_to_place(
-    in_source: list[Slot[T]],
+def _with_followers(in_source: list[Slot[T]], in_target: list[Slot[T]]) -> list[Slot[T]]:
+    """Return the source's order, with what the target added inside a block that the source moved.
+
+    The target's additions are marked if the source parted or deleted their neighbours instead.
+    """
+    kept = [each for each in in_source if each.base is not None and each.is_kept]
+    successors = dict(pairwise([None, *kept, None]))
+    followers: dict[Slot[T] | None, list[Slot[T]]] = {}
+    for before, run, after in _runs(in_target, lambda each: each.base is None):
+        is_moved = [bool(each and each.must_be_placed) for each in (before, after)]
+        if all(
+            each and each.source is None and each.target is not None for each in (before, after)
+        ):
+            _mark(run, Doubt.NEIGHBOURS_DELETED)
+        elif any(is_moved) and successors.get(before, before) is not after:
+            _mark(run, Doubt.NEIGHBOURS_MOVED)
+        elif is_moved[0]:
+            followers[before] = run
+            for each in run:
+                each.is_moved_by_source = True
+    return [each for slot in in_source for each in (slot, *followers.get(slot, ()))]
+
+
+def _runs(
+    slots: list[Slot[T]], is_in_run: Callable[[Slot[T]], bool]
 ) -> Iterator[tuple[Slot[T] | None, list[Slot[T]], Slot[T] | None]]:
-    """Yield each run that the source added or moved, between its neighbours. None is an end."""
+    """Yield each run of the slots that pass a test, between its neighbours. None is an end."""
     before: Slot[T] | None = None
     run: list[Slot[T]] = []
-    for slot in [*in_source, None]:
-        if slot and slot.must_be_placed:
+    for slot in [*slots, None]:
+        if slot and is_in_run(slot):
             run.append(slot)
         elif not (slot and slot.is_moved_by_source and not slot.is_kept):
             if run:
@@ -110,9 +135,11 @@ class _Order(Generic[T]):
         self._gaps: list[list[Slot[T]]] = [[]]
         """What was added before each fixed item, and after the last."""
         for slot in in_target:
+            if slot.must_be_placed:
+                continue
             if slot.base is None:
                 self._gaps[-1].append(slot)
-            elif not slot.must_be_placed:
+            else:
                 self._fixed.append(slot)
                 self._gaps.append([])
         self._positions = {slot: at for at, slot in enumerate(self._fixed)}
@@ -166,7 +193,8 @@ def _joined(
 
     def key_of(slot: Slot[T]) -> Hashable | None:
         item = slot.source if slot.target is None else slot.target
-        return key(item) if slot.base is None and item is not None else None
+        is_added_here = slot.base is None and not slot.is_moved_by_source
+        return key(item) if is_added_here and item is not None else None
 
     if not added:
         return run

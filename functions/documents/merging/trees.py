@@ -155,6 +155,9 @@ class TreeMerger:
         # Both may have added one thing at different places.
         added = {key(x.target): x for x in slots if x.target and not (x.base or x.source)}
         for slot in slots:
+            if slot.target and not slot.source and not slot.base:
+                if _has_own_place(slot.target, parent, order, is_unordered):
+                    slot.doubt = None
             if not (slot.source and slot.must_be_placed):
                 continue
             is_single = slot.source.name not in repeated or identity_of(slot.source)
@@ -171,10 +174,10 @@ class TreeMerger:
     ) -> Element | None:
         """Merge one child, and return its element in the target if it has one afterwards."""
         base, source, target = slot.base, slot.source, slot.target
+        if target and slot.must_be_placed:
+            placing.insert_after(parent.element, previous, target.element)
         if source and target:
             self.merge(base or _emptied(source), source, target)
-            if slot.must_be_placed:
-                placing.insert_after(parent.element, previous, target.element)
             return target.element
         if not base:
             if source:

@@ -301,10 +301,15 @@ class Package:
 
     def unrelate(self, owner: str, ids: Collection[str]) -> None:
         """Remove these relationships, and then every part that only they led to."""
+        self.unrelate_all({owner: ids})
+
+    def unrelate_all(self, ids_by_owner: Mapping[str, Collection[str]]) -> None:
+        """Like `unrelate` for several owners, but go through the file's parts only once."""
         before = self.reachable_from()
-        for entry in list(self.changed(listing_of(owner))):
-            if entry.get("Id") in ids:
-                remove(entry)
+        for owner, ids in ids_by_owner.items():
+            for entry in list(self.changed(listing_of(owner))):
+                if entry.get("Id") in ids:
+                    remove(entry)
         if gone := before - self.reachable_from():
             for name in (*gone, *map(listing_of, gone)):
                 self._drop_tree(name)

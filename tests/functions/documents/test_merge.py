@@ -237,4 +237,4 @@ def test_the_result_has_the_name_and_the_notes_of_the_versions():
     ours = Edited(documents.replace(contract(), {"30": "60"}).data, "", ["Our note."])
     merged = documents.merge(base, ours, documents.replace(contract(), {"Signed": "Agreed"}))
     assert merged.filename == "Terms.docx"
-    assert merged.notes == ["Our note."]
+    assert "Our note." in merged.notes

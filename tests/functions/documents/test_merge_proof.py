@@ -5,7 +5,7 @@ from pptx.util import Cm
 
 from decks import deck_of
 from functions import documents
-from functions.documents import MergeConflict
+from functions.documents import Formula, MergeConflict
 from functions.documents.merging import office
 from generated_documents import small_document
 from office_files import parts, rewritten, saved
@@ -68,8 +68,8 @@ def test_a_document(accepts, result, is_right):
         ({"B4": 20}, False),
         ({"C4": None, "C3": 7}, False),
         ({"C4": None}, False),
-        ({"D1": "=B3*2"}, False),
-        ({"D1": "=B4*3"}, False),
+        ({"D1": Formula("=B3*2")}, False),
+        ({"D1": Formula("=B4*3")}, False),
         ({"B2": None}, False),
         ({"E9": 7}, False),
     ],
@@ -77,13 +77,13 @@ def test_a_document(accepts, result, is_right):
 def test_a_workbook(accepts, changed, is_right):
     cells = {"A1": "Item", "A2": "Tea", "B2": 10, "A3": "Malt", "B3": 20, "A4": "Rye", "B4": 30}
     base = holding(**cells)
-    ours = documents.set_cells(base, {"B3": 25, "C3": 7, "D1": "=B3*2"})
+    ours = documents.set_cells(base, {"B3": 25, "C3": 7, "D1": Formula("=B3*2")})
     theirs = documents.insert_rows(base, "S", 2, [["Oats", 5]])
-    result = documents.set_cells(theirs, {"B4": 25, "C4": 7, "D1": "=B4*2"} | changed)
+    result = documents.set_cells(theirs, {"B4": 25, "C4": 7, "D1": Formula("=B4*2")} | changed)
     assert accepts(base, ours, theirs, result) == is_right
 
 
-@pytest.mark.parametrize("values", [(2, 3), ("=B1", "=B2")])
+@pytest.mark.parametrize("values", [(2, 3), (Formula("=B1"), Formula("=B2"))])
 def test_neither_side_may_simply_win_a_cell(accepts, values):
     base = holding(A1="=B3", B1=1)
     ours, theirs = (documents.set_cells(base, {"A1": each}) for each in values)
@@ -115,7 +115,7 @@ def test_a_deck(accepts):
 def test_new_damage_is_refused_though_each_change_is_there(accepts):
     def with_bookmark(number, name):
         marks = f'<w:bookmarkStart w:id="1" w:name="{name}"/><w:bookmarkEnd w:id="1"/>'
-        return {f"<w:r><w:t>{number}<": f"{marks}<w:r><w:t>{number}<"}
+        return {f"<w:t>{number}</w:t></w:r>": f"<w:t>{number}</w:t></w:r>{marks}"}
 
     base, part = document("1", "2"), "word/document.xml"
     ours, theirs = (rewritten(base, part, with_bookmark(*x)) for x in ((1, "a"), (2, "b")))

@@ -46,6 +46,7 @@ def test_changes_at_different_places_combine(base, source, target, expected):
 )
 def test_a_place_that_is_not_certain_is_marked(base, source, target, doubt):
     assert merged(base, source, target)[1] == {doubt}
+    assert merged(base, target, source)[1] == {doubt}
 
 
 @given(versions, versions)

@@ -64,13 +64,18 @@ _ROWS_SHOWN_OF_A_DELETED_SHEET = 3
 
 
 def compare_workbooks(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
-    """Compare two workbooks."""
+    """Compare two workbooks. A new sheet that resembles an old one is shown as a copy of it."""
     comparer = _WorkbookComparer(old, new, embedded)
     if (copies := copied_sheets(comparer.alignment)) and (copied := with_copies(old, copies)):
         comparison = _WorkbookComparer(copied, new, embedded).run(copies)
         if not losses_in(comparison):  # What a copy lacks is no loss, so it must not count as one.
             return comparison
     return comparer.run({})
+
+
+def compare_without_copies(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
+    """Compare two workbooks, and show all that is in a new sheet, whatever it resembles."""
+    return _WorkbookComparer(old, new, embedded).run({})
 
 
 class _WorkbookComparer:
