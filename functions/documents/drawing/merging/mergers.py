@@ -12,6 +12,7 @@ from functions.documents.drawing.merging.charts import merge_charts, merge_plots
 from functions.documents.drawing.merging.orders import DRAWING_ORDERS
 from functions.documents.drawing.merging.pictures import merge_picture_fills
 from functions.documents.drawing.merging.smartart import merge_diagrams
+from functions.documents.drawing.merging.table_sizes import merge_frames
 from functions.documents.drawing.merging.tables import merge_tables
 from functions.documents.drawing.merging.text import merge_shrinking, merge_text_bodies
 from functions.documents.merging.trees import Merger, TreeMerger
@@ -25,6 +26,7 @@ _TEXT_BODIES = "a:txBody p:txBody xdr:txBody cdr:txBody dsp:txBody dgm:t c:rich 
 _MERGERS = {
     "a:normAutofit": merge_shrinking,
     "a:tbl": merge_tables,
+    "p:graphicFrame": merge_frames,
     "a:blipFill p:blipFill xdr:blipFill pic:blipFill": merge_picture_fills,
     "c:chartSpace": merge_charts,
     _PLOTS: merge_plots,

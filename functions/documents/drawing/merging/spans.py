@@ -31,6 +31,13 @@ def spans_are_whole(table: Element) -> bool:
 
 def mend_spans(table: Element) -> bool:
     """Make each span count the rows that it now has, and return whether all are then whole."""
-    if not spans_are_whole(table):
-        recount_merged_rows(table)
-    return spans_are_whole(table)
+    if spans_are_whole(table):
+        return True
+    before = _roles_in(table)
+    recount_merged_rows(table)
+    return _roles_in(table) == before and spans_are_whole(table)
+
+
+def _roles_in(table: Element) -> list[tuple[bool, bool]]:
+    """Return for each cell whether it is covered, and whether it spans rows."""
+    return [(is_covered(x), whole_number(x.get("rowSpan")) > 1) for x in table.iter("{*}tc")]

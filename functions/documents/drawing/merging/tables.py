@@ -14,10 +14,11 @@ from functions.documents.drawing.merging.items import (
     refuse_doubtful_places,
 )
 from functions.documents.drawing.merging.spans import is_covered, mend_spans, spans_are_whole
+from functions.documents.drawing.merging.table_sizes import merge_grids
 from functions.documents.merging.sequences import Slot, merge_sequences
 from functions.documents.merging.three_way import CHANGED_AND_DELETED
 from functions.documents.merging.trees import TreeMerger
-from functions.documents.opc.xml import Element, append_child, whole_number
+from functions.documents.opc.xml import Element, append_child
 from functions.documents.paragraphs.comparing.blocks import text_in
 
 
@@ -64,7 +65,7 @@ def merge_tables(trees: TreeMerger, base: Node, source: Node, target: Node) -> N
     columns = merge_sequences(new_columns, present_columns, contents.get)
     refuse_doubtful_places(trees, [*rows, *columns])
     merger = _TableMerger(trees, tables, columns, target.source.part)
-    arrange(present.grid.element, None, map(merger.merge_column, columns))
+    merge_grids(trees, columns, present.grid)
     arrange(target.element, present.grid.element, map(merger.merge_row, rows))
     if not (any(x.is_kept for x in rows) and any(x.is_kept for x in columns)):
         trees.conflict(base, None, None, "together they delete all of the table")
@@ -82,10 +83,6 @@ class _TableMerger:
     ) -> None:
         self._trees, self._columns, self._part = trees, columns, part
         self._old, self._new, self._present = tables
-
-    def merge_column(self, slot: Slot[Node]) -> Element | None:
-        """Merge a column's width. What is in its cells decides whether it may be deleted."""
-        return merge_item(self._trees, slot, self._part, self._merge_widths, lambda *_: False)
 
     def merge_row(self, slot: Slot[Node]) -> Element | None:
         """Merge a row and its cells, and return its element if the result has it."""
@@ -134,16 +131,6 @@ class _TableMerger:
                 self._trees.conflict(base, source, target, reason)
                 return
         self._trees.merge(base, source, target)
-
-    def _merge_widths(self, base: Node, source: Node, target: Node) -> None:
-        """A side that adds or deletes columns scales the others, so both scalings are applied."""
-        was, wanted, present = (whole_number(each.value("w")) for each in (base, source, target))
-        counts = [len(each.columns) for each in (self._old, self._new, self._present)]
-        if was and was not in (wanted, present) and len(self._columns) * 3 != sum(counts):
-            is_one_change = wanted == present and len(self._columns) == max(counts)
-            target.element.set("w", str(present if is_one_change else present * wanted // was))
-        else:
-            self._trees.merge(base, source, target)
 
 
 def _align(old: _Table, new: _Table) -> tuple[list[Aligned[Node]], list[Aligned[Node]]]:

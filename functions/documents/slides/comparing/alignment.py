@@ -98,7 +98,7 @@ def align_listed_slides(had: list[Slide], has: list[Slide]) -> list[Aligned[Slid
 
 
 def align_layouts(old: Package, new: Package, type: str) -> list[Aligned[tuple[Package, str]]]:
-    """Pair the masters or the layouts, as `type` says, by their names and then by their parts."""
+    """Pair the masters or the layouts, as `type` says, by their names, colours and parts."""
 
     def parts(package: Package) -> list[tuple[Package, str]]:
         masters = package.related(package.main, "slideMaster")
@@ -106,6 +106,8 @@ def align_layouts(old: Package, new: Package, type: str) -> list[Aligned[tuple[P
         return [(package, each) for each in (masters if type == "slideMaster" else sorted(layouts))]
 
     keys = (
+        lambda each: (name_of(*each), each[1], _colours_of(*each)),
+        lambda each: (name_of(*each), _colours_of(*each)),
         lambda each: (name_of(*each), each[1]),
         lambda each: name_of(*each) or None,
         lambda each: each[1],
@@ -129,6 +131,13 @@ def slides_in(package: Package) -> list[Slide]:
     listed = zip(package.targets_of(package.main, entries), entries, strict=True)
     parts = [(part, entry.get("id")) for part, entry in listed if part]
     return [Slide(package, part, number, id) for number, (part, id) in enumerate(parts, 1)]
+
+
+def _colours_of(package: Package, part: str) -> Hashable:
+    """Return the theme's colours for a master or a layout, which tell one design from another."""
+    masters = package.related(part, "slideMaster") or [part]
+    themes = (package.xml(each) for each in package.related(masters[0], "theme"))
+    return tuple(x.get("val") for each in themes for x in each.iterfind("*/{*}clrScheme/*/*"))
 
 
 def _edited_after_copying(had: dict[str | None, Slide], has: list[Slide]) -> set[str | None]:
@@ -162,7 +171,8 @@ def _are_related(old: Slide, new: Slide) -> bool:
     """Return whether two slides may be versions of one, however much its text has changed."""
     if old.content == new.content:
         return True
-    has_same_origin = old.creation_id == new.creation_id
+    # PowerPoint gives a creation id to a slide that another program made without one.
+    has_same_origin = old.creation_id in (None, new.creation_id)
     shared_ids = (old.id == new.id) + (has_same_origin and old.creation_id is not None)
     if shared_ids == 2 or _similarity(old, new):
         return True

@@ -1,8 +1,12 @@
 """The diff of two decks as the proof of a merge needs it: only what a person may have changed."""
 
 import re
+from ast import literal_eval
+from collections import Counter
+from dataclasses import replace
 
 from functions.documents.compare.changes import Difference
+from functions.documents.compare.pairs import one_sided
 from functions.documents.comparing import differences_between
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, remove, tag_of
@@ -19,31 +23,58 @@ _DERIVED_ATTRIBUTES = {
     "tc": ("rowSpan",),
     "cm": ("authorId", "idx"),
     "parentCm": ("authorId", "idx"),
-    "cmAuthor": ("id", "lastIdx", "clrIdx"),
     "custShow": ("id",),
     "sldMk": ("sldId",),
 }
 _SHAPES = ("sp", "pic", "cxnSp", "grpSp", "graphicFrame", "contentPart", "AlternateContent")
 _ID_OR_LAYER = re.compile(r"internal number \d+|layer \d+ from the back")
+_LAYOUT_NUMBER = re.compile(r"\blayout \d+\.\d+")
+_COMMENT = re.compile(r"""comment ('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*") (added|removed)""")
+_SHARED_PARTS = ("notes master", "list of reviewers")
 
 
 def changes_to_prove(old: Package, new: Package) -> list[Difference]:
     """Return the changes that must be the same, whatever another side changed round them."""
     changes = differences_between(_plain(old), _plain(new))
-    return [each for each in changes if not _is_derived(each)]
+    return [_without_context(each) for each in changes if not _is_derived(each)]
 
 
 def _is_derived(change: Difference) -> bool:
-    after = change.after or ""
-    is_chart_workbook = change.location.has("chart") and after.startswith("changed inside")
-    return is_chart_workbook or bool(_ID_OR_LAYER.fullmatch(after))
+    """Return whether a change is to something that the result has once, for both sides' work.
+
+    Each side may have made its own notes master, notes page, list of authors or chart workbook.
+    """
+    where, after = change.location, change.after or ""
+    return (
+        bool(_ID_OR_LAYER.fullmatch(after))
+        or (where.has("notes") and change.kind != "text")
+        or (where.has("chart") and after.startswith("changed inside"))
+        or any(each in f"{where} {change.before} {after}" for each in _SHARED_PARTS)
+    )
+
+
+def _without_context(change: Difference) -> Difference:
+    """Return a change without what the diff says in it about things that did not change."""
+    if change.kind == "text":
+        return change
+    before, after = (x and _LAYOUT_NUMBER.sub("layout", x) for x in (change.before, change.after))
+    if comment := _COMMENT.fullmatch(after or ""):  # As the diff shows a slide's first comment.
+        before, after = one_sided(str(literal_eval(comment[1])), is_added=comment[2] == "added")
+        return replace(change, kind="text", before=before, after=after)
+    if change.kind == "value" and change.location.has("chart"):
+        had, has = (Counter((each or "").split(", ")) for each in (before, after))
+        before, after = (", ".join(each.elements()) for each in (had - has, has - had))
+    elif change.kind == "structure" and after and change.location.has("layout", "master"):
+        after = after.partition(" added, with the text ")[0].removesuffix(" added")
+    elif change.kind == "structure" and after:
+        after = after.replace(" | ", " ")  # A new row has a blank cell for each new column.
+    return replace(change, before=before, after=after)
 
 
 def _plain(package: Package) -> Package:
     """Return a copy of a deck without what PowerPoint or the merge works out by itself."""
     package = Package(package.snapshot(), package.filename)
-    others = package.main, *package.related(package.main, "commentAuthors", "notesMaster")
-    for part in (*part_addresses(package), *others):
+    for part in (*part_addresses(package), package.main):
         root = package.changed(part)
         _forget_derived(root)
         _name_shapes_in_references(root)
@@ -58,7 +89,7 @@ def _forget_derived(root: Element) -> None:
     for element in list(root.iter("{*}endParaRPr", "{*}normAutofit")):
         remove(element)
     for text in root.iterfind(".//{*}fld/{*}t"):
-        text.text = "#"
+        text.text = ""
     for table in root.iter("{*}tbl"):
         frame = ancestor_of(table, "graphicFrame")
         for size in frame.findall("{*}xfrm/{*}ext") if frame is not None else ():

@@ -1,6 +1,6 @@
 """Merges the shapes of a slide, a layout or a master: which there are, their groups and order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from functions.documents.compare.alignment import Aligned, align
@@ -12,7 +12,7 @@ from functions.documents.merging.sequences import Doubt, Slot, merge_sequences
 from functions.documents.merging.three_way import BOTH_MOVED
 from functions.documents.merging.trees import TreeMerger
 from functions.documents.opc.xml import Element, parent_of, tag_of
-from functions.documents.slides.merging.matching import match_shapes, shapes_in
+from functions.documents.slides.merging.matching import match_shapes, properties_of, shapes_in
 
 _GROUPS = ("p:spTree", "p:grpSp")
 
@@ -40,10 +40,20 @@ def pair_shapes(base: Node, source: Node, target: Node) -> list[Shape]:
         shapes.append(Shape(element, own, other, uncertain))
     paired = {match.shape for side in (in_source, in_target) for match in side.values()}
     added = [[each for each in side if each.element not in paired] for side in (new, present)]
-    for own_node, other_node, _ in align(added[0], added[1], [essence_of], lambda *_: 0):
-        own, other = (node.element if node else None for node in (own_node, other_node))
-        shapes.append(Shape(None, own, other))
-    return shapes
+    return [*shapes, *_pair_added(*added)]
+
+
+def _pair_added(source: list[Node], target: list[Node]) -> Iterator[Shape]:
+    """Yield the shapes that the sides added, with those that both added only once."""
+    aligned = align(source, target, [essence_of], lambda one, other: 0)
+    own_ids = {properties_of(x.old.element).get("id") for x in aligned if x.old and not x.new}
+    for nodes in aligned:
+        own, other = (node.element if node else None for node in nodes[:2])
+        ends = [] if own is None or other is None else own.iter("{*}stCxn", "{*}endCxn")
+        if any(each.get("id") in own_ids for each in ends):  # One id, but two shapes.
+            yield from (Shape(source=own), Shape(target=other))
+        else:
+            yield Shape(None, own, other)
 
 
 class ShapeMerger:
