@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -104,5 +105,5 @@ def _conflict_at(project: Project, conflicts: list[SyncConflict], given: str) ->
 
 def _joined(earlier: SyncReport, later: SyncReport) -> SyncReport:
     """Return one report for two in a row. The later one has all the open conflicts."""
-    fields = {name: vars(earlier)[name] + items for name, items in vars(later).items()}
-    return SyncReport(**fields | {"conflicts": later.conflicts})
+    lists = {name: vars(earlier)[name] + items for name, items in vars(later).items()}
+    return replace(SyncReport(**lists), conflicts=later.conflicts)

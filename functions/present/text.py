@@ -92,8 +92,8 @@ def source_of(entry: EntrySummary) -> str:
 
 def effect_of(entry: EntrySummary) -> str:
     """Return an entry's counts in words. A rename is stored as a create and a delete."""
-    counts = Counter(entry.counts, rename=len(entry.renamed))
-    counts.subtract(create=len(entry.renamed), delete=len(entry.renamed))
+    counts, renames = Counter(entry.counts), len(entry.renamed)
+    counts.update({"rename": renames, "create": -renames, "delete": -renames})
     return counts_in_words(counts)
 
 

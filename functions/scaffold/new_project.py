@@ -157,7 +157,7 @@ def _add_live_folders(folder: Path, paths: Mapping[str, str]) -> None:
     Project.open(folder).close()
 
 
-def _as_toml(value: str | bool) -> str:
+def _as_toml(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 

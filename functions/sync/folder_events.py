@@ -14,20 +14,23 @@ _TICK_MS = 250
 _QUIET_MS = 200
 """A save is several events, which are gathered until there has been none for this long."""
 _LONGEST_GATHERING_MS = 2000
-_TICKS_AFTER_FAILURE = 240
+_LONGEST_PAUSE_TICKS = 240
 
 
 def ticks(folders: Collection[Folder], stopping: threading.Event) -> Iterator[bool]:
     """Yield, a few times a second, whether a folder may have changed. End once `stopping` is set.
 
     The first tick comes once the folders are being watched. If they cannot be, as when the system's
-    limit on watches is reached, the ticks go on without news.
+    limit on watches is reached, the ticks go on without news, and watching is tried again after
+    a pause that grows.
     """
+    pause = 1
     while not stopping.is_set():
         try:
             yield from _until_a_folder_is_replaced(folders, stopping)
-        except (OSError, RuntimeError):
-            for _ in range(_TICKS_AFTER_FAILURE):
+        except (OSError, RuntimeError):  # The second is for a name that is not UTF-8.
+            pause = min(pause * 2, _LONGEST_PAUSE_TICKS)
+            for _ in range(pause):
                 if stopping.wait(_TICK_MS / 1000):
                     return
                 yield False

@@ -1,5 +1,6 @@
 """Keeps a project's live folders in step for as long as a process runs."""
 
+import logging
 import threading
 import time
 import traceback
@@ -71,7 +72,10 @@ class Watcher:
         folders = [each.folder for each in self._project.runtime.live_folders.values()]
         with suppress(_Ending):
             for has_folder_changed in ticks(folders, self._stopping):
-                if self._has_new_action() or has_folder_changed or self._is_scan_due():
+                if self._has_new_action():
+                    self._is_indexed = False
+                    self._sync()
+                elif has_folder_changed or time.monotonic() >= self._next_scan:
                     self._sync()
                 elif not self._is_indexed:
                     self._index()
@@ -91,9 +95,6 @@ class Watcher:
             self.stop()
             thread.join(_ENDING_SECONDS)  # A network drive may hang. A sync is safe to cut off.
 
-    def _is_scan_due(self) -> bool:
-        return time.monotonic() >= self._next_scan
-
     def _has_new_action(self) -> bool:
         """Return whether an action, of any process, has changed a live type since the last call."""
         reader, seen = self._project.store.live, self._seen_action
@@ -112,8 +113,6 @@ class Watcher:
         least = RETRY_SECONDS if outcome.stopped or outcome.report.waiting else SCAN_SECONDS
         pause = min((end - start) * _PAUSE_PER_WORK, _LONGEST_PAUSE_SECONDS)
         self._next_scan = end + max(least, pause)
-        if outcome.report.actions:
-            self._is_indexed = False
         news, self._last_round = _news_in(outcome, self._last_round), outcome
         if any(news.lines()):
             self._announce(news)
@@ -143,8 +142,10 @@ class Watcher:
         def should_stop() -> bool:
             return self._stopping.is_set() or time.monotonic() > deadline
 
-        with suppress(OntologyError):  # A search reads whatever the index lacks.
+        try:
             self._project.index_files(should_stop=should_stop)
+        except Exception:  # A search reads whatever the index lacks, and the syncing must go on.
+            logging.getLogger("ontofn").exception("The live folders' files were not indexed")
         self._is_indexed = not should_stop()
 
 

@@ -28,13 +28,11 @@ from ontology.store.records.proposals import plan_from
 from ontology.values import to_record
 
 _PAGE = 100
-_SUMMARY_COLUMNS = [
-    actions.c[name] for name in ("number", "id", "action", "user", "applied_at", "counts")
-]
-_SUMMARY_COLUMNS.append(
+_SUMMARY_COLUMNS: list[sa.ColumnElement[Any]] = [
+    *(actions.c[name] for name in ("number", "id", "action", "user", "applied_at", "counts")),
     # Other actions' parameters may be long, and no summary needs them.
-    sa.case((actions.c.action == SYNC, actions.c.parameters), else_="{}").label("parameters")
-)
+    sa.case((actions.c.action == SYNC, actions.c.parameters)).label("parameters"),
+]
 
 
 @dataclass(frozen=True)
