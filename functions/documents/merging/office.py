@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
-from importlib.util import find_spec
 
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.errors import CannotEdit, UnreadableFile
 from functions.documents.files import File, content_of
+from functions.documents.formats import Kind
 from functions.documents.merging.conflicts import Conflict, MergeConflict
 from functions.documents.merging.proof import Side, prove
 from functions.documents.merging.properties import merge_properties
@@ -17,12 +16,15 @@ from functions.documents.merging.three_way import ThreeWay
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
 from functions.documents.opening import Edit, open_package
+from functions.documents.slides.merging.decks import merge_decks
+from functions.documents.word.merging.documents import merge_documents
+from functions.documents.workbook.merging.workbooks import merge_workbooks
 from ontology.errors import InvalidValue
 
-_MERGERS = {
-    "document": ("word.merging", "documents", "merge_documents"),
-    "deck": ("slides.merging", "decks", "merge_decks"),
-    "workbook": ("workbook.merging", "workbooks", "merge_workbooks"),
+_MERGERS: dict[Kind, Callable[[ThreeWay], None]] = {
+    "document": merge_documents,
+    "deck": merge_decks,
+    "workbook": merge_workbooks,
 }
 _DEEPEST_EMBEDDING = 2
 
@@ -73,7 +75,7 @@ def _carry(three_way: ThreeWay) -> None:
         three_way.cannot_carry(WHOLE_FILE, f"saved as {three_way.source.suffix}")
         return
     try:
-        _merger_for(three_way.base)(three_way)
+        _MERGERS[three_way.base.kind](three_way)
         merge_properties(three_way)
         three_way.carrier.drop_unused()
     except CannotEdit as error:
@@ -112,12 +114,3 @@ def _merge_embedded(depth: int, base: bytes, source: bytes, target: bytes) -> by
         with suppress(MergeConflict, UnreadableFile, InvalidValue):
             return content_of(merge_office_files(base, source, target, depth))[0]
     return None
-
-
-def _merger_for(package: Package) -> Callable[[ThreeWay], None]:
-    folder, module, function = _MERGERS[package.kind]
-    folder = f"functions.documents.{folder}"
-    if not (find_spec(folder) and find_spec(f"{folder}.{module}")):
-        raise MergeConflict([Conflict(str(WHOLE_FILE), None, None, "both changed it")])
-    merger: Callable[[ThreeWay], None] = getattr(import_module(f"{folder}.{module}"), function)
-    return merger

@@ -22,7 +22,7 @@ def accepts(monkeypatch):
             for name, content in parts(getattr(result, "data", result)).items():
                 three_way.target.write(name, content)
 
-        monkeypatch.setattr(office, "_merger_for", lambda _: merger)
+        monkeypatch.setattr(office, "_MERGERS", dict.fromkeys(office._MERGERS, merger))
         try:
             documents.merge(base, ours, theirs)
         except MergeConflict:
