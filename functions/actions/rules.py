@@ -118,6 +118,7 @@ class Rules:
 
         An action that can change any type also needs the approvers of each action that declares
         a type which the plan touches. An undo also needs those of the action that it takes back.
+        A sync has none, so its undo needs those that an agent's own edit of the files would need.
         """
         actions = {plan.action}
         if plan.action in (EXECUTE_WITH_EDITS, *BUILT_IN_ACTIONS):
@@ -125,7 +126,8 @@ class Rules:
             touched = _touched(plan, self._catalog.schema) if guarded else set()
             actions |= {name for name in guarded if touched & self._declared_by(name)}
         if plan.action == UNDO:
-            actions.add(str(plan.parameters.get("action")))
+            undone = str(plan.parameters.get("action"))
+            actions.add(EXECUTE_WITH_EDITS if is_folder_sync(undone, plan.parameters) else undone)
         return self.approvers_of(actions)
 
     def approvers_of(self, actions: Iterable[str]) -> list[list[str]]:

@@ -132,15 +132,37 @@ class Log:
         row = self._row(actions, id)
         return self.stored_changes(row.number) if row else None
 
-    def first_cause(self, id: str) -> str | None:
-        """Return an applied action's name, or None if no applied action has this id.
+    def undo_parameters(self, id: str) -> dict[str, str]:
+        """Return the parameters to record for the undo of an applied action.
 
-        For an undo, even an undo of an undo, return the name of the original action.
+        They name the original action, even for an undo of an undo, and the live folder that it
+        came from, if it did.
         """
         row = self._row(actions, id)
-        if row is None:
-            return None
-        return str(json.loads(row.parameters)["action"] if row.action == "undo" else row.action)
+        assert row is not None
+        parameters = json.loads(row.parameters)
+        cause = {"id": id, "action": parameters["action"] if row.action == "undo" else row.action}
+        if is_folder_sync(cause["action"], parameters):
+            cause[LIVE_FOLDER] = parameters[LIVE_FOLDER]
+        return cause
+
+    def present_key(self, id: str, type_name: str, key: Any) -> Any:
+        """Return the key of an object of this action, after any renames in a live folder since.
+
+        If the object has been deleted in some other way, return the key that it had.
+        """
+        row, present = self._row(actions, id), key
+        while row:
+            later = actions.c.number > row.number, tables.changes.c.kind == "delete"
+            query = sa.select(actions.c.number, actions.c.action, actions.c.parameters)
+            query = query.join(tables.changes).where(*later, *_about(type_name, present))
+            if row := next(iter(self.reader.rows(query.order_by("number").limit(1))), None):
+                parameters = json.loads(row.parameters)
+                renames = parameters.get(RENAMED, {})
+                if not is_folder_sync(row.action, parameters) or present not in renames:
+                    return key
+                present = renames[present]
+        return present
 
     def undo_of(self, id: str) -> str | None:
         """Return the id of the latest action or batch that undid this one, or None."""

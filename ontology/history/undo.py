@@ -61,11 +61,33 @@ def plan_undo(id: str, snapshot: Reader, merge: MergeFiles) -> Plan:
         raise Refused(f"{id} is a proposal that was not applied, so there is nothing to undo.")
     if len(entry.changes) < len(changes):
         raise NotPermitted(f"{id} changed objects that you cannot see, so you cannot undo it.")
-    remaining = (_still_declared(change, snapshot) for change in changes)
+    declared = (_still_declared(change, snapshot) for change in changes)
+    remaining = [change for change in declared if change]
+    renames = _renames_since(id, remaining, log)
     # Merging the reverse a second time could put back a deleted passage twice.
-    mergeable = set() if log.is_undone(id) else _replaced_files(entry.changes)
-    plan = _Undo(id, snapshot, merge, mergeable).plan([change for change in remaining if change])
-    return replace(plan, parameters={"id": id, "action": log.first_cause(id)})
+    mergeable = set() if log.is_undone(id) else _replaced_files(_under(renames, entry.changes))
+    plan = _Undo(id, snapshot, merge, mergeable).plan(_under(renames, remaining))
+    return replace(plan, parameters=log.undo_parameters(id))
+
+
+def _renames_since(id: str, changes: Sequence[Change], log: Log) -> dict[Target, Any]:
+    """Return the new key of each edited object whose file was renamed in a live folder since.
+
+    One that the user may not read whole under its new key is left out, and so looks deleted.
+    """
+    reader, renames = log.reader, {}
+    for change in changes:
+        if change.kind != "edit" or not (files := files_among(change.after)):
+            continue
+        if (key := log.present_key(id, *change.target)) != change.key:
+            renamed = reader.load(reader.schema.types[change.type], key)
+            if renamed and all(getattr(renamed, name) for name in files):
+                renames[change.target] = key
+    return renames
+
+
+def _under(renames: dict[Target, Any], changes: Sequence[Change]) -> list[Change]:
+    return [replace(x, key=renames[x.target]) if x.target in renames else x for x in changes]
 
 
 def _replaced_files(shown: Sequence[Change]) -> set[tuple[Target, str]]:
@@ -119,8 +141,7 @@ class _Undo:
             for each in changes
         ]
         plan = make_plan(UNDO, records, self.snapshot)
-        if merged:
-            plan.warnings.append(self._note_on_merging(merged))
+        plan.warnings.extend(self._notes_on_merging(merged))
         expected = {_identity(replace(each, kind=_INVERSE[each.kind])): each for each in changes}
         planned = {_identity(each): each for each in plan.changes}
         beyond = [each for identity, each in planned.items() if identity not in expected]
@@ -191,12 +212,12 @@ class _Undo:
             raise Unmergeable("Nothing of the action is left in the file.")
         return type(present)(merged.source, merged.file, self.snapshot)
 
-    def _note_on_merging(self, merged: dict[Target, Values]) -> str:
-        labels = [self.snapshot.schema.types[name].label(key) for name, key in merged]
-        return (
-            f"Edited since this action: {listing(labels, 5)}. The undo takes out only the "
-            "action's own changes, and keeps the later ones."
-        )
+    def _notes_on_merging(self, merged: dict[Target, Values]) -> Iterator[str]:
+        if labels := [self.snapshot.schema.types[name].label(key) for name, key in merged]:
+            yield (
+                f"Changed since this action: {listing(labels, 5)}. The undo takes out only the "
+                "action's own changes, and keeps the later ones."
+            )
 
     def _inverse(self, change: Change, stored: Values, merged_files: Values) -> EditRecord:
         """Return the edit that takes a change back.

@@ -4,13 +4,15 @@ from functools import partial
 
 from functions.actions.diffs.comparison import read_planned
 from functions.actions.diffs.inspector import Inspector
+from functions.documents.compare.lines import cut, first_shown, on_one_line
 from functions.execution.protocol.merge import ConflictingChange
-from ontology.errors import brief, counted
+from ontology.errors import counted
 from ontology.history.undo import Unmergeable
 from ontology.media import Media
 from ontology.store.read.reader import Reader
 
 _MOST_LISTED = 3
+_LONGEST_SHOWN = 120
 
 
 def merge_for_undo(
@@ -29,5 +31,11 @@ def merge_for_undo(
 
 
 def _described(conflict: ConflictingChange) -> str:
-    restored, present = (brief(x) if x else "nothing" for x in (conflict.ours, conflict.theirs))
-    return f"At {conflict.address}, the undo would put back {restored}, where it now has {present}."
+    start = first_shown(conflict.ours or "", conflict.theirs or "")
+    sides = [
+        f"{name}: {cut(text, start, _LONGEST_SHOWN)!r}"
+        for name, text in (("the undo", conflict.ours), ("now", conflict.theirs))
+        if text is not None
+    ]
+    details = f" ({'; '.join(sides)})" if sides else ""
+    return on_one_line(f"In the file, at {conflict.address}: {conflict.reason}{details}.")
