@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, NoReturn, TypeVar
 
+from functions.documents.merging.conflicts import Conflict
 from functions.execution.host.supervisor import Run, run_job
 from functions.execution.protocol.extraction import extracted_texts
 from functions.execution.protocol.inspection import (
@@ -17,7 +18,7 @@ from functions.execution.protocol.inspection import (
     inspection_requests,
     inspection_results,
 )
-from functions.execution.protocol.merge import ConflictingChange, MergeRequest, merge_requests
+from functions.execution.protocol.merge import MergeRequest, merge_requests
 from functions.execution.protocol.messages import (
     Extraction,
     FileJob,
@@ -62,7 +63,7 @@ class MergedFile:
 
     data: bytes = b""
     notes: list[str] = field(default_factory=list)
-    conflicts: list[ConflictingChange] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
     failure: str | None = None
     may_succeed_later: bool = False
     """Whether the failure lies with a worker or the storage, rather than with the files."""

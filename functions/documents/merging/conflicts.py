@@ -24,14 +24,19 @@ class Conflict:
     """Why the two cannot be merged, as a phrase such as "both changed it"."""
 
     def __str__(self) -> str:
-        start = first_shown(self.ours or "", self.theirs or "")
-        sides = [
-            f"{name}: {cut(text, start, _LONGEST_SHOWN)!r}"
-            for name, text in (("ours", self.ours), ("theirs", self.theirs))
-            if text is not None
-        ]
-        details = f" ({'; '.join(sides)})" if sides else ""
-        return on_one_line(f"{self.address}: {self.reason}{details}")
+        return describe_conflict(self, "ours", "theirs")
+
+
+def describe_conflict(conflict: Conflict, ours: str, theirs: str) -> str:
+    """Return the conflict as one line, with these names for the two sides."""
+    start = first_shown(conflict.ours or "", conflict.theirs or "")
+    sides = [
+        f"{name}: {cut(text, start, _LONGEST_SHOWN)!r}"
+        for name, text in ((ours, conflict.ours), (theirs, conflict.theirs))
+        if text is not None
+    ]
+    details = f" ({'; '.join(sides)})" if sides else ""
+    return on_one_line(f"{conflict.address}: {conflict.reason}{details}")
 
 
 class MergeConflict(OntologyError):

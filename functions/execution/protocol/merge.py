@@ -18,14 +18,4 @@ class MergeRequest:
     theirs: str
 
 
-@dataclass(frozen=True)
-class ConflictingChange:
-    """A place where two versions cannot be merged, with what each has there, and the reason."""
-
-    address: str
-    ours: str | None
-    theirs: str | None
-    reason: str
-
-
 merge_requests = TypeAdapter(MergeRequest)

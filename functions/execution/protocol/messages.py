@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, TypeAdapter
 
 from functions.api import UserFacingError
+from functions.documents.merging.conflicts import Conflict
 from functions.documents.results.origins import Origin
-from functions.execution.protocol.merge import ConflictingChange
 from functions.loading.config import DependencySettings
 from ontology import errors
 from ontology.edits import EditRecord
@@ -235,7 +235,7 @@ class Report:
     """Where each uploaded Office file came from, by the upload's id, if the job asked for that."""
     meant_losses: list[str] = field(default_factory=list)
     """What the helpers removed on purpose, as in "2 comments", if the job asked for origins."""
-    conflicts: list[ConflictingChange] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
     """What kept a `Merge` job from merging."""
     op: Literal["report"] = "report"
 

@@ -1,7 +1,9 @@
 """Answers the host's request to merge two versions of one file."""
 
+from dataclasses import replace
+
 from functions import documents
-from functions.execution.protocol.merge import ConflictingChange, merge_requests
+from functions.execution.protocol.merge import merge_requests
 from functions.execution.protocol.messages import Failure, Report
 from functions.execution.worker.inspection.job import explained
 from functions.execution.worker.inspection.versions import Version
@@ -21,7 +23,7 @@ def merge_file(body: bytes, backend: Backend) -> tuple[Report, bytes]:
         return Report(warnings=list(merged.notes)), merged.data
     except documents.MergeConflict as error:
         conflicts = [
-            ConflictingChange(each.address, _cut(each.ours), _cut(each.theirs), each.reason)
+            replace(each, ours=_cut(each.ours), theirs=_cut(each.theirs))
             for each in error.conflicts[:_MOST_CONFLICTS]
         ]
         return Report(conflicts=conflicts), b""
