@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-from functions.documents.compare import phrases
 from functions.documents.compare.alignment import Aligned
 from functions.documents.compare.nodes import Node, are_same
 from functions.documents.merging.placing import insert_after
@@ -76,7 +75,7 @@ class BlockMerger:
     def conflict(self, slot: Slot[Node], reason: str) -> None:
         """Record a conflict over a block, with the text that each side has in it."""
         block = next(each for each in (slot.base, slot.source, slot.target) if each)
-        sides = (x and (text_in(x) or phrases.label_of(x)) for x in (slot.source, slot.target))
+        sides = (x and text_in(x) for x in (slot.source, slot.target))
         self._trees.three_way.conflict(block.address, *sides, reason=reason)
 
     def is_changed(self, base: Node | None, side: Node | None) -> bool:

@@ -3,12 +3,11 @@
 from collections.abc import Hashable, Iterator
 from itertools import groupby
 
-from functions.documents.compare.alignment import align, text_similarity
-from functions.documents.paragraphs.merging.tokens import Token, wording_of
+from functions.documents.compare.alignment import align
+from functions.documents.paragraphs.merging.tokens import Token
 
 _STOPS = frozenset(".!?…")
 _STOPS_WITHOUT_A_SPACE = frozenset("\u3002\uff01\uff1f")
-_ALIKE = 0.4
 
 
 def sentences_in(tokens: list[Token]) -> list[list[Token]]:
@@ -47,7 +46,7 @@ def ends_a_sentence(tokens: list[Token]) -> bool:
 def paired_tokens(old: list[Token], new: list[Token]) -> Iterator[tuple[Token, Token]]:
     """Yield each token that two versions share, in order. Their last marks are always a pair.
 
-    Sentences are paired first, so that deleting one is not taken for an edit of the next.
+    Unchanged sentences are paired first, so that deleting one is not taken for an edit of the next.
     """
     sentences = sentences_in(old[:-1]), sentences_in(new[:-1])
     aligned = align(*sentences, [_sentence_key], _sentence_similarity, lambda _: False)
@@ -70,10 +69,7 @@ def _sentence_key(sentence: list[Token]) -> Hashable:
 
 
 def _sentence_similarity(one: list[Token], other: list[Token]) -> float:
-    if one[0].is_boundary or other[0].is_boundary:
-        return _token_similarity(one[0], other[0]) / 2
-    similarity = text_similarity(wording_of(one), wording_of(other))
-    return similarity if similarity >= _ALIKE else 0
+    return _sentence_key(one) == _sentence_key(other)
 
 
 def _token_similarity(one: Token, other: Token) -> float:

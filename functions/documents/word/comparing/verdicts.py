@@ -93,7 +93,8 @@ def _past_edit(segment: _Segment, readings: dict[int, _Reading], new: str) -> tu
     # The mark of a cell's last paragraph stays, even when its deletion is accepted.
     readings = {at + 1: x for at, x in readings.items() if new.startswith("\n", at)} | readings
     heads = [head[:length] for length in range(len(head) + 1)]
-    matched, start = max((len(x), at) for at in readings for x in heads if new.startswith(x, at))
+    fitting = ((len(x), at) for at in readings for x in heads if new.startswith(x, at))
+    matched, start = max(fitting, default=(0, max(readings)))  # The new text may have ended.
     reading = readings[start]
     if matched < min(len(head), _SHORT_LANDMARK):  # What seems gone may only have been edited.
         reading = tuple(each for each in reading if each[1])

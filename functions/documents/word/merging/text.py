@@ -1,21 +1,20 @@
 """Reads and writes Word's paragraphs for a merge, with their fields, links and tracked changes."""
 
 from collections.abc import Hashable, Iterator
-from copy import deepcopy
 from dataclasses import replace
 from itertools import groupby
 
 from functions.documents.compare.markup import names
 from functions.documents.compare.nodes import Node
-from functions.documents.opc.xml import XML_SPACE, Element, append_child, qualified, word_attribute
+from functions.documents.opc.xml import XML_SPACE, Element, append_child
 from functions.documents.paragraphs.merging.dialect import Dialect
 from functions.documents.paragraphs.merging.tokens import Kind, Look, Token, tokens_of_text
 from functions.documents.word.fields.codes import parsed
-from functions.documents.word.parts import append_word_child
+from functions.documents.word.merging.simple_fields import long_form_of, shorten
 from functions.documents.word.redlining.versions import ANCHORS
 
-_WRAPPERS = names("w:hyperlink w:sdt w:smartTag w:customXml w:dir w:bdo")
-_WRAPPER_PROPERTIES = ("w:smartTagPr", "w:customXmlPr", "w:sdtPr", "w:sdtEndPr")
+_WRAPPERS = names("w:hyperlink w:sdt w:smartTag w:customXml w:dir w:bdo w:fldSimple")
+_WRAPPER_PROPERTIES = ("w:smartTagPr", "w:customXmlPr", "w:sdtPr", "w:sdtEndPr", "w:fldData")
 _ANCHORS = {f"w:{each}" for each in (*ANCHORS, "footnoteReference", "endnoteReference")}
 _DRAWINGS = names("w:drawing w:pict w:object mc:AlternateContent")
 _BREAKS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n"}
@@ -23,6 +22,10 @@ _CODE = ("w:instrText", "w:delInstrText")
 _COMPUTED_FIELDS = names("""
     REF PAGEREF NOTEREF STYLEREF SEQ PAGE NUMPAGES SECTIONPAGES DATE TIME SAVEDATE PRINTDATE
 """)
+
+
+class _ShortField(Node):
+    """The first run of a field that its version has as a `fldSimple`."""
 
 
 class WordText(Dialect):
@@ -45,7 +48,7 @@ class WordText(Dialect):
                 yield from (self._token(*item, deletion) for item, _ in group)
 
     def write_content(self, paragraph: Element, tokens: list[Token], part: str) -> None:
-        holders = [paragraph]
+        holders, short_fields = [paragraph], []
         for _, group in groupby(self.pieces_to_write(tokens), lambda x: self._marks(x.look)):
             marked = None
             for look, content in group:
@@ -56,9 +59,13 @@ class WordText(Dialect):
                 if marked is None:
                     marked = self._in_marks(holders[-1], look, part)
                 inner = self._write(marked, look, content, part)
+                if isinstance(look.run, _ShortField):
+                    short_fields.append(marked[-1])
                 if inner is not None:
                     holders.append(inner)
                     marked = None
+        for each in reversed(short_fields):
+            shorten(each)
 
     def gist(self, node: Node | None) -> Hashable:
         is_default = node and node.name == "w:pStyle" and node.value() == "Normal"
@@ -129,8 +136,13 @@ def _flattened(nodes: list[Node], around: Look) -> Iterator[_Item]:
             yield from _flattened(node.claim(), replace(around, insertion=node))
         elif node.name in ("w:del", "w:moveFrom"):
             yield from _flattened(node.claim(), replace(around, deletion=node))
-        elif node.name == "w:fldSimple":
-            yield from _flattened(_in_long_form(node), around)
+        elif node.name == "w:fldSimple" and not node.find("w:fldData"):
+            opening, end = long_form_of(node.element)
+            runs = [
+                _ShortField(opening[0], node.source),
+                *(Node(x, node.source) for x in opening[1:]),
+            ]
+            yield from _flattened([*runs, *node.claim(), Node(end, node.source)], around)
         elif node.name in _WRAPPERS:
             inside = node.claim_all_but(*_WRAPPER_PROPERTIES)
             if node.name == "w:sdt":
@@ -146,29 +158,6 @@ def _kind_of(node: Node) -> Kind:
     """A drawing that floats is no part of the wording, any more than a footnote's number is."""
     floats = node.name in _DRAWINGS and next(node.element.iter("{*}anchor"), None) is not None
     return "anchor" if floats or node.name in _ANCHORS else "object"
-
-
-def _in_long_form(field: Node) -> list[Node]:
-    """Return a `fldSimple` as the runs of the same field in its long form. Word saves either."""
-    element, format = field.element, field.element.find("{*}r/{*}rPr")
-
-    def run(name: str, text: str | None = None, **attributes: str) -> Node:
-        made = element.makeelement(qualified(element, "r"), nsmap=element.nsmap)
-        made.extend([] if format is None else [deepcopy(format)])
-        child = append_word_child(made, name, **attributes)
-        if text is not None:
-            child.text = text
-            child.set(XML_SPACE, "preserve")
-        return Node(made, field.source)
-
-    flags = {x: value for x in ("fldLock", "dirty") if (value := word_attribute(element, x))}
-    return [
-        run("fldChar", fldCharType="begin", **flags),
-        run("instrText", word_attribute(element, "instr") or ""),
-        run("fldChar", fldCharType="separate"),
-        *field.claim_all_but("w:fldData"),
-        run("fldChar", fldCharType="end"),
-    ]
 
 
 def _with_whole_code(items: Iterator[_Item]) -> Iterator[_Item]:
