@@ -24,13 +24,12 @@ from functions.documents.word.merging.id_spaces import (
     story_parts,
     translate,
 )
+from functions.documents.word.merging.markup import to_the_minute
 from functions.documents.word.parts import part_of
 from functions.documents.word.redlining.versions import ANCHORS
-from functions.documents.word.revisions.marks import MARKS
 
 RANGE_STARTS = sorted(each for each in ANCHORS - COMMENT_ANCHORS if each.endswith("Start"))
 
-_TO_THE_MINUTE = len("2024-01-31T09:30")
 _LEADING_CHARACTERS = 30
 
 Versions = tuple[Package, Package, Package]
@@ -41,7 +40,6 @@ def share_annotation_ids(versions: Versions) -> None:
     """Alter the base and the source so that what they share with the target has its ids."""
     for package in versions:
         _remove_cursor(package)
-    _share_dates(versions)
     _rename_rival_ranges(versions)
     ids = IdSpace(word_ids(versions[2]))
     _share_notes(versions, "comment", ids, COMMENT_ANCHORS)
@@ -78,19 +76,6 @@ def _remove_cursor(package: Package) -> None:
                 remove(each)
 
 
-def _share_dates(versions: Versions) -> None:
-    """Give the base's tracked changes the target's dates, since Word drops their seconds."""
-    tags = (*MARKS, "comment")
-    base, _, target = (
-        {word_attribute(x, "date") or "" for x in elements_in(each, story_parts(each), tags)}
-        for each in versions
-    )
-    rounded = {each: f"{each[:_TO_THE_MINUTE]}:00Z" for each in base - target}
-    dates = {exact: date for exact, date in rounded.items() if date in target}
-    for package in versions[:2]:
-        translate(package, story_parts(package), tags, "date", dates)
-
-
 def _rename_rival_ranges(versions: Versions) -> None:
     """Rename the source's new hidden bookmarks and moves whose names the target uses elsewhere."""
     base, source, target = map(_places_by_name, versions)
@@ -124,7 +109,7 @@ def _places_by_name(package: Package) -> dict[str, str]:
 def _ranges(package: Package, tag: str) -> Iterator[Entry]:
     seen: Counter[object] = Counter()
     for start in elements_in(package, story_parts(package), [tag]):
-        details = (word_attribute(start, x) for x in ("author", "date", "ed", "edGrp"))
+        details = (word_attribute(start, x) for x in ("author", "ed", "edGrp"))
         name = word_attribute(start, "name") or tuple(details)
         seen[name] += 1
         place = characters_in(ancestor_of(start, "p")) if isinstance(name, tuple) else ""
@@ -152,7 +137,7 @@ def _notes(package: Package, kind: str) -> list[Entry]:
     for id in (each for each in places | notes if each in notes):
         note, place = notes[id], places.get(id)
         text, date = characters_in(note), word_attribute(note, "date") or ""
-        signature = word_attribute(note, "author"), date[:_TO_THE_MINUTE]
+        signature = word_attribute(note, "author"), to_the_minute(date)
         keys = ((signature, text, place), (signature, text), place and (signature, place))
         entries.append(Entry(id, keys, text))
     return entries

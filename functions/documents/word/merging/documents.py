@@ -15,7 +15,7 @@ from functions.documents.word.merging.finishing import (
 )
 from functions.documents.word.merging.headers import merge_headers
 from functions.documents.word.merging.listings import DEFINITIONS, DETAILS, NOTES, ListingMerger
-from functions.documents.word.merging.markup import ORDERS, WORD
+from functions.documents.word.merging.markup import ORDERS, WORD, ignore_seconds
 from functions.documents.word.merging.tables import TableMerger
 from functions.documents.word.merging.text import WordText
 from functions.documents.word.merging.threads import ThreadIds
@@ -63,6 +63,8 @@ class _DocumentMerger:
         """Merge the text first, since it decides which styles and lists must stay."""
         trees = self._trees
         versions = (trees.base, trees.source, trees.target)
+        for version in versions:
+            ignore_seconds(version)
         merge_headers(trees, self._blocks)
         roots = [each.root(each.package.main) for each in versions]
         # The body is taken apart at once, since comparing it whole would take much longer.

@@ -4,23 +4,30 @@ from dataclasses import replace
 
 from functions.documents.compare.markup import Markup, names
 from functions.documents.compare.package_markup import PACKAGE
+from functions.documents.compare.versions import Version
 from functions.documents.drawing.comparing.markup import DRAWING
 from functions.documents.drawing.merging.mergers import DRAWING_IDENTITIES
+from functions.documents.opc.xml import word_attribute
 from functions.documents.word.comparing.meaningless import MEANINGLESS
 from functions.documents.word.comparing.objects import OBJECTS
 from functions.documents.word.comparing.sections import SECTIONS
 from functions.documents.word.comparing.vocabulary import VOCABULARY
+from functions.documents.word.merging.id_spaces import elements_in, story_parts
+from functions.documents.word.revisions.marks import MARKS
 
 # Word writes these anew whenever it saves, so they would conflict if both sides were saved by it.
 _WRITTEN_BY_SAVING = """
     @o:gfxdata @o:spid @w16du:dateUtc w:shapeDefaults w:hdrShapeDefaults o:OLEObject@ObjectID
     w:tblGridChange@id
 """
+_DATES = "date"
+_DATED = (*MARKS, "comment")
 _COMPARED = PACKAGE | DRAWING | MEANINGLESS | VOCABULARY | OBJECTS | SECTIONS
 
 WORD = replace(
     _COMPARED | DRAWING_IDENTITIES | Markup(ignored=names(_WRITTEN_BY_SAVING)),
-    aliased={},  # The three versions are given the same ids instead.
+    # Ids need no aliases, since the three versions are given the same ones.
+    aliased={f"w:{each}@date": _DATES for each in _DATED},
     ignored_if={x: test for x, test in _COMPARED.ignored_if.items() if x != "w15:commentEx"},
 )
 
@@ -88,3 +95,16 @@ _ORDERS = {
         schemaLibrary shapeDefaults doNotEmbedSmartTags decimalSymbol listSeparator""",
 }
 ORDERS = {name: order.split() for elements, order in _ORDERS.items() for name in elements.split()}
+
+
+def to_the_minute(date: str) -> str:
+    """Return a date without its seconds, which Word drops when it saves."""
+    return date[: len("2024-01-31T09:30")]
+
+
+def ignore_seconds(version: Version) -> None:
+    """Have the dates of a version's tracked changes and comments compared to the minute."""
+    package = version.package
+    parts = [*story_parts(package), *package.related(package.main, "styles", "numbering")]
+    dates = (word_attribute(each, "date") for each in elements_in(package, parts, _DATED))
+    version.aliases[_DATES] = {each: to_the_minute(each) for each in dates if each}
