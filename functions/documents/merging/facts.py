@@ -77,7 +77,7 @@ def with_texts_joined(changes: Iterable[Difference]) -> Iterator[Difference]:
         lines = list(group)
         if kind == "text":
             sides = ([each.before for each in lines], [each.after for each in lines])
-            before, after = ("\n".join(each or "" for each in side) for side in sides)
+            before, after = (" ".join(filter(None, side)) for side in sides)
             yield replace(lines[0], before=before, after=after)
         else:
             yield from lines

@@ -16,8 +16,10 @@ from functions.documents.merging.saving import without_records_of_saving
 from functions.documents.merging.three_way import ThreeWay
 from functions.documents.opc.package import Package
 from functions.documents.problems import Problem
-from functions.documents.slides.merging.proving import changes_to_prove
+from functions.documents.slides.merging import proving as decks
+from functions.documents.word.merging import proving as documents
 
+_COMPARERS = {"deck": decks.changes_to_prove, "document": documents.changes_to_prove}
 _LONGEST_SHOWN = 80
 _NOT_KEPT = "a change here could not be combined with the other version"
 _UNMEANT = "combining the two would make a change here that neither made"
@@ -82,7 +84,7 @@ def _faults(
 
 
 def _changes(old: Package, new: Package) -> list[Difference]:
-    compare = changes_to_prove if old.kind == "deck" else differences_between
+    compare = _COMPARERS.get(old.kind, differences_between)
     return compare(without_records_of_saving(old), without_records_of_saving(new))
 
 

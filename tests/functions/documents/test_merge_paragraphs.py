@@ -2,7 +2,7 @@
 
 import pytest
 
-from documents_by_hand import control, field, found, paragraph, run
+from documents_by_hand import blocks, control, field, found, paragraph, run
 from functions import documents
 from word_merges import conflict_of, document, merges, wording
 from word_saves import saved_by_word
@@ -140,7 +140,7 @@ def test_the_form_of_a_field_and_its_result_are_no_edit_of_a_deleted_paragraph()
 
 def test_an_edit_in_a_text_box_survives_one_beside_it():
     def version(outside, *inside):
-        box = f"<v:textbox><w:txbxContent>{''.join(map(paragraph, inside))}</w:txbxContent></v:textbox>"
+        box = f"<v:textbox><w:txbxContent>{blocks(*inside)}</w:txbxContent></v:textbox>"
         return document(paragraph(outside, f"<w:r><w:pict><v:shape>{box}</v:shape></w:pict></w:r>"))
 
     sides = version("Note well. ", "Fee 200", "Term 30"), version("Note. ", "Fee 100", "Term 45")

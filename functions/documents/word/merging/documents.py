@@ -7,6 +7,7 @@ from functions.documents.merging.trees import TreeMerger
 from functions.documents.paragraphs.merging.blocks import BlockMerger
 from functions.documents.word.comparing.tracking import MARKS, PROPERTIES
 from functions.documents.word.merging.annotations import share_annotation_ids
+from functions.documents.word.merging.contents import withdraw_contents
 from functions.documents.word.merging.definitions import share_definition_ids
 from functions.documents.word.merging.finishing import (
     UniqueIds,
@@ -33,6 +34,8 @@ def merge_documents(three_way: ThreeWay) -> None:
     base, source, target = three_way.base.copy(), three_way.source.copy(), three_way.target
     share_annotation_ids((base, source, target))
     share_definition_ids((base, source, target))
+    for note in withdraw_contents((base, source, target)):
+        three_way.note(note)
     threads, unique_ids = ThreadIds((base, source, target)), UniqueIds(target)
     _DocumentMerger(three_way.with_copies(base, source)).merge()
     if three_way.has_failed:

@@ -8,6 +8,7 @@ from functions.documents.merging.meanings import mean_the_same
 from functions.documents.merging.placing import insert_in_order
 from functions.documents.merging.three_way import BOTH_CHANGED, CHANGED_AND_DELETED
 from functions.documents.merging.trees import TreeMerger
+from functions.documents.opc.xml import remove
 from functions.documents.paragraphs.locating import is_separator
 from functions.documents.paragraphs.merging.blocks import BlockMerger
 from functions.documents.word.merging.definitions import definitions_in_use
@@ -118,11 +119,12 @@ class ListingMerger:
     def _remove_if_empty(self, part: str) -> None:
         """Remove a part that the source has removed, unless the target still has a use for it."""
         target = self._trees.target.package
-        settings = (target.xml(each) for each in target.related(target.main, "settings"))
-        is_named = any(x.find("{*}footnotePr/{*}footnote") is not None for x in settings)
-        entries = list(target.xml(part))
-        if not entries or (all(map(is_separator, entries)) and not is_named):
-            target.unrelate(target.main, target.relationship_ids(target.main, [part]))
+        if not all(map(is_separator, entries := list(target.xml(part)))):
+            return
+        for settings in target.related(target.main, "settings") if entries else ():
+            for separator in list(target.changed(settings).iter(entries[0].tag)):
+                remove(separator)
+        target.unrelate(target.main, target.relationship_ids(target.main, [part]))
 
 
 _RELIES_ON = {"w:basedOn": "w:style", "w:link": "w:style", "w:abstractNumId": "w:abstractNum"}

@@ -19,7 +19,7 @@ _ANCHORS = {f"w:{each}" for each in (*ANCHORS, "footnoteReference", "endnoteRefe
 _DRAWINGS = names("w:drawing w:pict w:object mc:AlternateContent")
 _BREAKS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n"}
 _CODE = ("w:instrText", "w:delInstrText")
-_COMPUTED_FIELDS = names("""
+COMPUTED_FIELDS = names("""
     REF PAGEREF NOTEREF STYLEREF SEQ PAGE NUMPAGES SECTIONPAGES DATE TIME SAVEDATE PRINTDATE
 """)
 
@@ -184,7 +184,7 @@ def _with_results(items: Iterator[_Item]) -> Iterator[tuple[_Item, bool]]:
             fields.pop()
         elif node.name in _CODE and fields:
             fields[-1] = fields[-1] or parsed(node.text).kind
-        yield item, bool(fields) and fields[-1] in _COMPUTED_FIELDS
+        yield item, bool(fields) and fields[-1] in COMPUTED_FIELDS
 
 
 def _characters(text: Node) -> str:

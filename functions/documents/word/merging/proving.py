@@ -1,0 +1,157 @@
+"""The diff of two documents as the proof of a merge needs it: only what a person may have changed.
+
+The diff words a tracked change, a note or a new row by what lies round it, which the other side may
+have changed. So these are first made into plain text and formats, which read the same anywhere.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from functions.documents.commenting.word_threads import Threads
+from functions.documents.compare.changes import Difference
+from functions.documents.comparing import differences_between
+from functions.documents.opc.package import Package
+from functions.documents.opc.xml import (
+    Element,
+    append_child,
+    namespace_of,
+    parent_of,
+    qualified,
+    remove,
+    tag_of,
+    word_attribute,
+)
+from functions.documents.paragraphs.locating import is_separator
+from functions.documents.word.editing.notes import referenced
+from functions.documents.word.fields.field import Fields
+from functions.documents.word.merging.contents import contents_in
+from functions.documents.word.merging.id_spaces import story_parts
+from functions.documents.word.merging.listings import DETAILS
+from functions.documents.word.merging.text import COMPUTED_FIELDS, WordText
+from functions.documents.word.parts import append_word_child, root_of_part
+from functions.documents.word.redlining.versions import ANCHORS
+from functions.documents.word.revisions.marks import MARKS
+
+_INCIDENTAL = [f"{{*}}{x.partition(':')[2]}" for x in WordText.incidental if ":" in x]
+_SHOWN = {"delText": "t", "delInstrText": "instrText"}
+_ROWS = re.compile(r"[\d,]+ (row|column)s? (inserted|deleted) at [^:]*(?::(.*))?", re.DOTALL)
+
+
+def changes_to_prove(old: Package, new: Package) -> list[Difference]:
+    """Return the changes that must be the same, whatever another side changed round them."""
+    changes = differences_between(_plain(old), _plain(new))
+    return [x for each in changes if not _is_derived(each) for x in _apart(each)]
+
+
+def _is_derived(change: Difference) -> bool:
+    """A style comes and goes with the text that has it, and a chart's workbook with its data."""
+    after = change.after or ""
+    if change.location.has("styles"):
+        return after.startswith(("added", "removed")) or not change.location.has(
+            "style", "defaults"
+        )
+    return change.location.has("chart") and after.startswith("changed inside")
+
+
+def _apart(change: Difference) -> Iterator[Difference]:
+    """Yield new or deleted rows and columns apart from their words, since they may share cells."""
+    if not (rows := change.kind == "structure" and _ROWS.fullmatch(change.after or "")):
+        yield change
+        return
+    noun, verb, content = rows.groups()
+    yield replace(change, after=f"{noun} {verb}")
+    for word in re.findall(r"\w+", content or ""):
+        yield replace(change, after=f"{verb}_{word}")
+
+
+def _plain(package: Package) -> Package:
+    """Return a copy of a document without ids, and without what Word works out by itself."""
+    package = Package(package.snapshot(), package.filename)
+    _describe_comments(package)
+    for kind in ("comment", "footnote", "endnote"):
+        _join_notes(package, kind)
+    for part in story_parts(package):
+        root = package.changed(part)
+        _forget_results(root)
+        _untrack(root)
+        _forget_ids(root)
+    for part in package.related(package.main, "styles"):
+        _forget_ids(package.changed(part))
+    listed = package.relationships(package.main)
+    package.unrelate(package.main, [x.id for x in listed if x.type in (*DETAILS, "numbering")])
+    return Package(package.snapshot(), package.filename)
+
+
+def _describe_comments(package: Package) -> None:
+    """Add a line to each comment that has its author and its state."""
+    threads = Threads(package)
+    for id, comment in threads.comments.items():
+        state = "resolved" if id in threads.resolved else ""
+        kind = "comment" if threads.first_of(id) == id else "reply"
+        line = append_child(append_child(append_child(comment, "p"), "r"), "t")
+        line.text = f"{kind} by {word_attribute(comment, 'author')} {state}"
+
+
+def _join_notes(package: Package, kind: str) -> None:
+    """Make one note of all the notes or comments, in reading order, so that none needs an id."""
+    namespace = namespace_of(package.xml(package.main))
+    root = root_of_part(package, f"{kind}s", f"{kind}s", "w", namespace)
+    ids = (x for part in story_parts(package) for x in referenced(package.xml(part), kind))
+    positions = {id: at for at, id in enumerate(ids)}
+    notes = [each for each in root if not is_separator(each)]
+    notes.sort(key=lambda each: positions.get(word_attribute(each, "id") or "", -1))
+    del root[:]
+    append_word_child(root, kind, id="1").extend(block for each in notes for block in list(each))
+
+
+def _forget_results(root: Element) -> None:
+    fields = Fields(root)
+    for field in fields.all:
+        field.start.attrib.pop(qualified(field.start, "dirty"), "")
+        if field.kind in COMPUTED_FIELDS:
+            for piece in (x for pieces in field.result for x in pieces):
+                piece.node.text = None
+            for each in field.code_nodes:
+                each.text = None
+            if field.is_simple:
+                field.start.set(qualified(field.start, "instr"), "")
+    for paragraph in (x for each in contents_in(fields) for x in each):
+        if paragraph.getparent() is not None:
+            remove(paragraph)
+
+
+def _untrack(root: Element) -> None:
+    """Make each tracked change a format that says whose it is, and show what it deletes."""
+    for each in root.iter(*(f"{{*}}{name}" for name in _SHOWN)):
+        each.tag = qualified(each, _SHOWN[tag_of(each)])
+    for mark in list(root.iter(*(f"{{*}}{name}" for name in MARKS - ANCHORS))):
+        name, author = f"tracked-{tag_of(mark)}", word_attribute(mark, "author") or ""
+        if tag_of(mark).endswith("Change") or tag_of(parent_of(mark)).endswith("Pr"):
+            mark.clear()
+            mark.tag = qualified(mark, name)
+            continue
+        for run in mark.iterfind(".//{*}r"):
+            if (format := run.find("{*}rPr")) is None:
+                run.insert(0, format := append_child(run, "rPr"))
+            append_word_child(format, name, val=author)
+        for each in list(mark):
+            mark.addprevious(each)
+        remove(mark)
+
+
+def _forget_ids(root: Element) -> None:
+    """Remove what is incidental, and the anchors of all but the bookmarks that people name."""
+    starts = root.iter("{*}bookmarkStart")
+    named = {
+        word_attribute(x, "id") for x in starts if (word_attribute(x, "name") or "_")[0] != "_"
+    }
+    for each in list(root.iter(*_INCIDENTAL, *(f"{{*}}{name}" for name in ANCHORS))):
+        if not (tag_of(each).startswith("bookmark") and word_attribute(each, "id") in named):
+            remove(each)
+    for each in root.iter("{*}footnoteReference", "{*}endnoteReference", "{*}numId"):
+        if word_attribute(each) != "0":
+            each.attrib.clear()
+    for each in list(root.iter("{*}pStyle")):
+        if word_attribute(each) == "Normal":
+            remove(each)
