@@ -77,7 +77,10 @@ def with_texts_joined(changes: Iterable[Difference]) -> Iterator[Difference]:
         lines = list(group)
         if kind == "text":
             sides = ([each.before for each in lines], [each.after for each in lines])
-            before, after = (" ".join(filter(None, side)) for side in sides)
+            if any(each.before and each.after for each in lines):
+                # Either half of a split or a join may be the one that reads as edited.
+                sides = (list(filter(None, sides[0])), list(filter(None, sides[1])))
+            before, after = ("\n".join(each or "" for each in side) for side in sides)
             yield replace(lines[0], before=before, after=after)
         else:
             yield from lines
