@@ -21,6 +21,7 @@ from functions.sync.steps import (
 from functions.sync.survey import file_states, suspect_paths
 
 _STEPS_PER_FILE = 2  # To look at it, and to bring it into step.
+_GONE = "It was moved or deleted in the folder since the last sync."
 
 
 def reconcile_folder(round_: Round, *, confirm_deletions: bool) -> None:
@@ -39,18 +40,14 @@ def reconcile_folder(round_: Round, *, confirm_deletions: bool) -> None:
 
 def reconcile_paths(round_: Round, paths: Collection[str]) -> None:
     """Sync only these files. One that has left the folder waits, since it may have been renamed."""
-    states = []
     round_.waiting = {path: why for path, why in round_.waiting.items() if path not in paths}
-    for state in _states(round_, current_scan(round_, paths), paths):
-        has_left = state.base and state.project and not state.folder
-        if has_left and state.path not in round_.conflicts and not state.recorded.pushing:
-            round_.waiting[state.path] = (
-                "It was moved or deleted in the folder since the last sync."
-            )
-        else:
-            states.append(state)
+    states = _states(round_, current_scan(round_, paths), paths)
     by_step = _by_step(states, lineages(round_, states))
-    by_step[Step.PULL] = [each for each in by_step[Step.PULL] if each.folder]
+    gone = {each.path for each in by_step[Step.CONFLICT] if not each.folder} - set(round_.conflicts)
+    gone |= {each.path for each in by_step[Step.PULL] if not each.folder}
+    round_.waiting |= dict.fromkeys(gone, _GONE)
+    for step in (Step.PULL, Step.CONFLICT):
+        by_step[step] = [each for each in by_step[step] if each.path not in gone]
     _take_steps(round_, by_step, confirm_deletions=False)
 
 

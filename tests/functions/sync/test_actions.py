@@ -45,6 +45,15 @@ def test_a_batch_and_its_undo_reach_the_folder(share):
     share.assert_in_step({"a.txt": TEXT, "b.txt": "b.txt\n"})
 
 
+def test_a_commit_stands_whatever_goes_wrong_in_writing_its_file(share):
+    share.start("a.txt")
+    with mock.patch.object(Folder, "write", side_effect=RuntimeError("unforeseen")):
+        receipt = share.store({"a.txt": "new"})
+    assert receipt.status == "applied"
+    assert "unforeseen" in receipt.warnings[0]
+    assert paths(share.sync().pushed) == ["a.txt"]
+
+
 def test_an_object_without_a_file_has_none_in_the_folder(share):
     share.start("a.txt")
     share.edit(lambda objects: setattr(objects.Doc.edit("a.txt"), "file", None))

@@ -114,6 +114,16 @@ def test_an_open_file_waits_in_both_directions(share):
     assert not share.project.sync_status()[0].waiting
 
 
+def test_the_files_of_a_subfolder_that_cannot_be_entered_are_not_deleted(share, tmp_path):
+    share.start("a.txt", "sub/b.txt")
+    share.rename("sub", tmp_path / "sub")
+    (share.root / "sub").symlink_to(tmp_path / "sub")
+    report = share.sync(confirm_deletions=True)
+    assert paths(report.waiting) == ["sub/b.txt"]
+    assert "sub is skipped" in report.warnings[0]
+    assert list(share.in_project()) == ["a.txt", "sub/b.txt"]
+
+
 def test_a_file_that_is_too_large_waits_alone(share, monkeypatch):
     monkeypatch.setattr(share.folder, "max_bytes", 10)
     report = share.start("large.txt", "b.txt")
