@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 
 from lxml import etree
@@ -97,7 +97,11 @@ class Carrier:
     def release(self, element: Element, target_part: str) -> None:
         """Note that an element of the target is removed or altered, and may leave parts unused."""
         uses = _uses_of_relationships(self._target, element)
-        self._released[target_part] |= {each.get(name, "") for each, name in uses}
+        self.release_ids((each.get(name, "") for each, name in uses), target_part)
+
+    def release_ids(self, ids: Iterable[str], target_part: str) -> None:
+        """Note that these relationships of the target may go, unless an element uses them."""
+        self._released[target_part].update(ids)
 
     def drop_unused(self) -> None:
         """Remove the released relationships that nothing uses any more, with their parts."""
@@ -110,6 +114,7 @@ class Carrier:
                     unused[part] = ids
         if unused:
             target.unrelate_all(unused)
+        self._released.clear()
 
     def _related(self, relationship: Relationship, source_part: str, target_part: str) -> str:
         if relationship.is_external:

@@ -9,6 +9,14 @@ from functions.documents.compare.versions import Version
 from functions.documents.merging.meanings import root_if_xml, unreferenced_relationships
 from functions.documents.opc.relationships import Relationship
 
+LEFT_BEHIND = names("""
+    chart chartEx oleObject media video audio slide diagramData diagramLayout diagramQuickStyle
+    diagramColors diagramDrawing
+""")
+"""The types of relationship that mean nothing unless an element uses them.
+
+python-pptx leaves them behind when a shape is removed, and PowerPoint then drops them.
+"""
 _SET_BY_OFFICE = names("lang altLang fontScale lnSpcReduction")
 _ADDED_BY_OFFICE = names("a:endParaRPr a:normAutofit")
 _NOTHING_IF_EMPTY = names("a:rPr a:bodyPr")
@@ -45,7 +53,7 @@ def essence_of_part(version: Version, part: str, outer_parts: tuple[str, ...] = 
     owned = frozenset(
         (each.type, _essence_of_related(version, each, outer_parts))
         for each in unreferenced_relationships(version, part)
-        if each.type != "diagramDrawing" and each.target not in outer_parts
+        if each.type not in LEFT_BEHIND and each.target not in outer_parts
     )
     root = root_if_xml(version, part)
     return essence_of(root, outer_parts) if root else version.package.read(part), owned

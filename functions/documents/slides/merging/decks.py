@@ -34,6 +34,7 @@ def merge_decks(three_way: ThreeWay) -> None:
     _merge_presentation(trees)
     slides.arrange(sections.fill(slides.ids))
     comments.update_authors(three_way.target)
+    three_way.carrier.drop_unused()
     slides.remove_deleted()
     designs.finish()
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from functions.documents.addresses import Address, Only
+from functions.documents.compare.alignment import Aligned
 from functions.documents.compare.versions import PART, Version
 from functions.documents.drawing.merging.edits import essence_of
 from functions.documents.editing.identifiers import unused_numbers
@@ -11,6 +12,7 @@ from functions.documents.merging.meanings import meaning_of_part
 from functions.documents.merging.sequences import Slot
 from functions.documents.merging.three_way import CHANGED_AND_DELETED
 from functions.documents.merging.trees import TreeMerger
+from functions.documents.opc.package import Package
 from functions.documents.opc.xml import remove
 from functions.documents.slides.comparing.alignment import align_layouts
 from functions.documents.slides.deck import name_of, slides_of
@@ -54,7 +56,6 @@ class Designs:
     def finish(self) -> None:
         """Give the new ones unused ids, and remove those that the source deleted."""
         package = self._three_way.target
-        self._three_way.carrier.drop_unused()
         in_use = {x for slide in slides_of(package) for x in package.related(slide, "slideLayout")}
         for slot in self._slots:
             if slot.target in in_use and not slot.is_kept:
@@ -67,7 +68,8 @@ class Designs:
         slots: dict[str, Slot[str]] = {}
         added: dict[Hashable, Slot[str]] = {}
         for version, side in ((source, "source"), (target, "target")):
-            for old, new, _ in align_layouts(base.package, version.package, type):
+            aligned = align_layouts(base.package, version.package, type)
+            for old, new, _ in (each for pair in aligned for each in _split_if_unrelated(pair)):
                 if old:
                     slot = slots.setdefault(old[1], Slot(old[1]))
                 elif new:
@@ -139,3 +141,20 @@ class Designs:
         address = next(version.address_of(part) for version, part in sides if part)
         names = (part and (name_of(x.package, part) or "the master") for x, part in sides[1:])
         self._three_way.conflict(address, *names, reason=reason)
+
+
+def _split_if_unrelated(pair: Aligned[tuple[Package, str]]) -> list[Aligned[tuple[Package, str]]]:
+    """A layout that has only its part's name in common with another is not that one, renamed."""
+    old, new, _ = pair
+    if (
+        old
+        and new
+        and name_of(*old) != name_of(*new)
+        and _placeholders(*old) != _placeholders(*new)
+    ):
+        return [Aligned(old, None), Aligned(None, new)]
+    return [pair]
+
+
+def _placeholders(package: Package, part: str) -> set[Hashable]:
+    return {(each.get("type"), each.get("idx")) for each in package.xml(part).iter("{*}ph")}

@@ -1,19 +1,19 @@
 """Merges a part that has shapes: a slide, its notes, a layout or a master."""
 
 from functions.documents.compare.nodes import Node
-from functions.documents.drawing.merging.edits import essence_of, essence_of_part
+from functions.documents.drawing.merging.edits import LEFT_BEHIND, essence_of, essence_of_part
 from functions.documents.merging.carrying import NoCounterpart
 from functions.documents.merging.meanings import mean_the_same
 from functions.documents.merging.three_way import CHANGED_AND_DELETED
 from functions.documents.merging.trees import TreeMerger
 from functions.documents.opc.xml import Element, parent_of
 from functions.documents.paragraphs.comparing.blocks import text_in
+from functions.documents.slides.deck import name_of
 from functions.documents.slides.merging.animations import Animations
 from functions.documents.slides.merging.shape_ids import renumber_shapes, shape_ids_in
 from functions.documents.slides.merging.shapes import ShapeMerger, pair_shapes
 
-# Each is merged along with the element that needs it.
-_MERGED_ELSEWHERE = ("notesSlide", "diagramDrawing", "slide", "notesMaster", "slideMaster")
+_MERGED_ELSEWHERE = {"notesSlide", "notesMaster", "slideLayout", "slideMaster", *LEFT_BEHIND}
 
 
 class PageMerger:
@@ -28,10 +28,10 @@ class PageMerger:
         try:
             if not mean_the_same(old, new):
                 self._merge_content(parts)
-            is_master = old.name == "p:sldMaster"
-            skip = [*_MERGED_ELSEWHERE, "slideLayout"] if is_master else _MERGED_ELSEWHERE
-            self._trees.parts.merge_related(*parts, skip=skip)
-            self._merge_notes(parts)
+            self._trees.parts.merge_related(*parts, skip=_MERGED_ELSEWHERE)
+            if old.name == "p:sld":
+                self._merge_layout(parts)
+                self._merge_notes(parts)
         except NoCounterpart as error:
             self._trees.three_way.conflict(old.address, "changed", None, error.message)
 
@@ -56,9 +56,36 @@ class PageMerger:
         ShapeMerger(trees, shapes, shape_trees).merge()
         trees.merge_unclaimed(old, new, present)
         animations.merge()
+        if old.name == "p:sld":  # Notes lead back to their slide without using that relationship.
+            related = three_way.target.relationships(parts[2])
+            three_way.carrier.release_ids(
+                (x.id for x in related if x.type in LEFT_BEHIND), parts[2]
+            )
         if _loose_ends(target) - were_loose:
             reason = "one attached a connector to a shape that the other deleted"
             three_way.conflict(old.address, None, None, reason)
+
+    def _merge_layout(self, slides: tuple[str, str, str]) -> None:
+        """Put a slide on the layout that the source has put it on."""
+        three_way = self._trees.three_way
+        links = [
+            next((x for x in version.package.relationships(slide) if x.type == "slideLayout"), None)
+            for version, slide in zip(self._versions, slides, strict=True)
+        ]
+        was, wanted, present = (
+            link and version.meaning_of(link)
+            for version, link in zip(self._versions, links, strict=True)
+        )
+        if wanted in (was, present) or not (links[1] and links[2]):
+            return
+        if present == was:
+            three_way.carrier.relationship(links[1].id, slides[1], slides[2])
+            three_way.carrier.release_ids([links[2].id], slides[2])
+        else:
+            own = name_of(three_way.source, links[1].target)
+            other = name_of(three_way.target, links[2].target)
+            address = self._trees.base.address_of(slides[0])
+            three_way.conflict(address, own, other, "both gave it another layout")
 
     def _merge_notes(self, slides: tuple[str, str, str]) -> None:
         """Merge a slide's notes. A page with no words on it is as good as none."""
@@ -81,7 +108,7 @@ class PageMerger:
                 three_way.conflict(trees.base.address_of(old), *sides, reason=CHANGED_AND_DELETED)
             elif present:
                 ids = three_way.target.relationship_ids(slides[2], [present])
-                three_way.target.unrelate(slides[2], ids)
+                three_way.carrier.release_ids(ids, slides[2])
         elif new:
             (id, *_) = three_way.source.relationship_ids(slides[1], [new])
             three_way.carrier.relationship(id, slides[1], slides[2])

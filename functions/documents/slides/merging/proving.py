@@ -8,8 +8,11 @@ from dataclasses import replace
 from functions.documents.compare.changes import Difference
 from functions.documents.compare.pairs import one_sided
 from functions.documents.comparing import differences_between
+from functions.documents.drawing.merging.edits import LEFT_BEHIND
+from functions.documents.editing.copying import relationships_in_use
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, remove, tag_of
+from functions.documents.slides.deck import slides_of
 from functions.documents.slides.merging.shape_ids import references_in
 from functions.documents.stories import part_addresses
 
@@ -29,7 +32,9 @@ _DERIVED_ATTRIBUTES = {
 _SHAPES = ("sp", "pic", "cxnSp", "grpSp", "graphicFrame", "contentPart", "AlternateContent")
 _ID_OR_LAYER = re.compile(r"internal number \d+|layer \d+ from the back")
 _LAYOUT_NUMBER = re.compile(r"\blayout \d+\.\d+")
-_COMMENT = re.compile(r"""comment ('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*") (added|removed)""")
+_QUOTED = r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+_COMMENT = re.compile(f"comment {_QUOTED} (added|removed)")
+_ON_A_LAYOUT = re.compile(f" on the layout {_QUOTED}")
 _SHARED_PARTS = ("notes master", "list of reviewers")
 
 
@@ -67,19 +72,26 @@ def _without_context(change: Difference) -> Difference:
     elif change.kind == "structure" and after and change.location.has("layout", "master"):
         after = after.partition(" added, with the text ")[0].removesuffix(" added")
     elif change.kind == "structure" and after:
-        after = after.replace(" | ", " ")  # A new row has a blank cell for each new column.
+        # The other side may rename a new slide's layout, or give a new row a blank cell.
+        after = _ON_A_LAYOUT.sub("", after).replace(" | ", " ")
     return replace(change, before=before, after=after)
 
 
 def _plain(package: Package) -> Package:
     """Return a copy of a deck without what PowerPoint or the merge works out by itself."""
     package = Package(package.snapshot(), package.filename)
+    package.unrelate_all({x: ids for x in slides_of(package) if (ids := _left_behind(package, x))})
     for part in (*part_addresses(package), package.main):
         root = package.changed(part)
         _forget_derived(root)
         _name_shapes_in_references(root)
         _take_out_of_groups(root)
     return Package(package.snapshot(), package.filename)
+
+
+def _left_behind(package: Package, slide: str) -> set[str]:
+    listed = {each.id for each in package.relationships(slide) if each.type in LEFT_BEHIND}
+    return listed and listed - relationships_in_use(package, slide)
 
 
 def _forget_derived(root: Element) -> None:

@@ -89,8 +89,8 @@ class SlideList:
         deleted = {x.target.part: x for x in self.slots if x.target and not x.is_kept}
         if not deleted:
             return
-        self._three_way.carrier.drop_unused()
         own = {each for part in deleted for each in self._trees.target.owned_by(part)}
+        unused = {}
         for owner in sorted(package.reachable_from() - own):
             links = {x.id: x.target for x in package.relationships(owner) if x.target in deleted}
             if not links:
@@ -103,7 +103,8 @@ class SlideList:
                     remove(element)
                 else:
                     self._conflict(deleted[part], "one deleted it, and the other links to it")
-            package.unrelate(owner, links)
+            unused[owner] = links
+        package.unrelate_all(unused)
 
     def _version_of(self, slide: Slide) -> Version:
         return next(each for each in self._versions if each.package is slide.package)
