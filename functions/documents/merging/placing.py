@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from functions.documents.compare.markup import names
 from functions.documents.compare.nodes import Node
 from functions.documents.opc.xml import Element, tag_of
 
@@ -11,8 +10,6 @@ Order = Sequence[str]
 
 Alternatives, of which there may be only one, are written "noFill|solidFill".
 """
-
-ANY_ORDER = names("cp:coreProperties app:Properties")
 
 
 def rank_in(order: Order, element: Element) -> int | None:

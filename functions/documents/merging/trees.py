@@ -1,22 +1,21 @@
 """Merges three versions of an XML element: its attributes, its text and its children."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from functions.documents.addresses import Address
 from functions.documents.compare import phrases
 from functions.documents.compare.markup import Markup, names
 from functions.documents.compare.names import attribute_name
 from functions.documents.compare.nodes import Node
-from functions.documents.compare.pairs import align_nodes, identity_of
 from functions.documents.compare.versions import Version
 from functions.documents.merging import placing
 from functions.documents.merging.carrying import NoCounterpart
-from functions.documents.merging.meanings import mean_the_same, meaning_of
+from functions.documents.merging.children import merged_children, rival_additions
+from functions.documents.merging.meanings import mean_the_same
 from functions.documents.merging.parts import PartMerger
 from functions.documents.merging.placing import Order
 from functions.documents.merging.saving import RECORDS_OF_SAVING
-from functions.documents.merging.sequences import Doubt, Slot, merge_sequences
+from functions.documents.merging.sequences import Doubt, Slot
 from functions.documents.merging.three_way import (
     BOTH_CHANGED,
     BOTH_MOVED,
@@ -106,14 +105,16 @@ class TreeMerger:
     ) -> None:
         """Merge some of an element's children. `parent` is that element in the target."""
         self.three_way.target.changed(parent.source.part)
-        slots = self._slots(parent, base, source, target)
+        order = self.orders.get(parent.name, ())
+        slots = merged_children(parent, (base, source, target), order)
         previous = target[0].element.getprevious() if target else None
         for slot in slots:
             if slot.doubt:
                 self._report_doubt(slot, slot.doubt)
             if (element := self._merge_slot(slot, parent, previous)) is not None:
                 previous = element
-        self._refuse_rivals(parent, slots)
+        for in_source, in_target in rival_additions(slots, order):
+            self.conflict(None, in_source, in_target)
 
     def copy(self, source: Node, target_part: str) -> Element:
         """Return a copy of the source's element, fit to be put into the target's part."""
@@ -137,37 +138,6 @@ class TreeMerger:
         """Record a conflict over an element, with what each side has in the diff's words."""
         sides = (each and (phrases.describe(each) or each.name) for each in (source, target))
         self.three_way.conflict(_address(base, source, target), *sides, reason=reason)
-
-    def _slots(
-        self, parent: Node, base: Sequence[Node], source: Sequence[Node], target: Sequence[Node]
-    ) -> list[Slot[Node]]:
-        repeated = {name for side in (base, source, target) for name in _repeated_names(side)}
-
-        def key(node: Node) -> Hashable:
-            return identity_of(node) or (meaning_of(node) if node.name in repeated else node.name)
-
-        alignments = [align_nodes(base, each) for each in (source, target)]
-        order = self.orders.get(parent.name, ())
-        is_unordered = parent.name in self.markup.unordered
-        if is_unordered:
-            alignments = [[x._replace(is_moved=False) for x in each] for each in alignments]
-        slots = merge_sequences(alignments[0], alignments[1], key)
-        # Both may have added one thing at different places.
-        added = {key(x.target): x for x in slots if x.target and not (x.base or x.source)}
-        for slot in slots:
-            if slot.target and not slot.source and not slot.base:
-                if _has_own_place(slot.target, parent, order, is_unordered):
-                    slot.doubt = None
-            if not (slot.source and slot.must_be_placed):
-                continue
-            is_single = slot.source.name not in repeated or identity_of(slot.source)
-            if not slot.base and is_single and (twin := added.pop(key(slot.source), None)):
-                twin.source, slot.source = slot.source, None
-            elif _has_own_place(slot.source, parent, order, is_unordered) or (
-                slot.doubt is Doubt.SHARED_GAP and _is_among_its_like(slot.source, added.values())
-            ):
-                slot.doubt = None
-        return [each for each in slots if each.base or each.source or each.target]
 
     def _merge_slot(
         self, slot: Slot[Node], parent: Node, previous: Element | None
@@ -218,20 +188,6 @@ class TreeMerger:
             reason = "both added something here"
         self.conflict(slot.base, slot.source, slot.target, reason)
 
-    def _refuse_rivals(self, parent: Node, slots: list[Slot[Node]]) -> None:
-        """Record a conflict where each side added another of a schema's alternatives."""
-        order = self.orders.get(parent.name, ())
-        added = [each for each in slots if order and not each.base]
-        in_target = {
-            placing.rank_in(order, x.target.element): x.target
-            for x in added
-            if x.target and not x.source
-        }
-        for source in (each.source for each in added if each.source and not each.target):
-            rank = placing.rank_in(order, source.element)
-            if rank is not None and (rival := in_target.get(rank)) and rival.name != source.name:
-                self.conflict(None, source, rival)
-
     def _merge_text(self, base: Node, source: Node, target: Node) -> None:
         if target.text != base.text:
             self.three_way.conflict(_address(base, source), source.text, target.text)
@@ -269,22 +225,6 @@ def _address(*nodes: Node | None) -> Address:
 def _emptied(node: Node) -> Node:
     """Return a node like this one with nothing in it, to stand for its absence."""
     return Node(node.element.makeelement(node.element.tag), node.source)
-
-
-def _repeated_names(nodes: Sequence[Node]) -> set[str]:
-    return {name for name, count in Counter(each.name for each in nodes).items() if count > 1}
-
-
-def _has_own_place(node: Node, parent: Node, order: Order, is_unordered: bool) -> bool:
-    """Return whether a child's place follows from the schema, whatever its neighbours are."""
-    if parent.name in placing.ANY_ORDER or (is_unordered and identity_of(node)):
-        return True
-    return placing.rank_in(order, node.element) is not None
-
-
-def _is_among_its_like(node: Node, added: Iterable[Slot[Node]]) -> bool:
-    """Return whether all that the target added are entries of the same list as this one."""
-    return all(each.target and each.target.name == node.name for each in added)
 
 
 def _stored_name(node: Node, name: str) -> str | None:
