@@ -26,7 +26,8 @@ _POSITION = re.compile(
     r"\b(slide|layout|master|sheet|paragraph|table|row|column|section|at) (?:\d+|[A-Z]{1,3})\b"
 )
 _UNUSED = ("unused text ", "added, though nothing uses them")
-_SCATTERED = re.compile(r" \(in (?:row|column)s? [^)]*\)$")
+_SCATTERED = re.compile(r" \(in (?:(?:row|column)s? |[A-Z]+\d)[^)]*\)$")
+_CHART_VALUES = re.compile(r" \([^()]*\)(?= from )")
 _REPEATS = re.compile(r" \(([\d,]+) times\)$")
 _SHEET = re.compile(r"(?:'(?:[^']|'')+'|(?<![#\w.])[\w.]+)!")
 _REFERENCE = re.compile(
@@ -34,6 +35,7 @@ _REFERENCE = re.compile(
     r"(?:\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?\d+:\$?\d+)"
     r"(?![\w(])"
 )
+_COLUMN_NAME = re.compile(r"\[[^\[\]#]+\]")
 _RESULT = re.compile(rf" \((?:gives (?:{_QUOTED}|[^)]*)|spills over [^)]*|dynamic array)\)")
 _LISTED_CELL = re.compile(
     rf"(?:[A-Z]+\d+ )?({_QUOTED}|\{{?=(?:{_QUOTED}|.)*?(?=, [A-Z]+\d+ |$)|[^,]+)(?:, |$)", re.DOTALL
@@ -173,7 +175,7 @@ def _unquoted(content: str) -> str:
 
 def _formula_fact(formula: str, is_added: bool) -> Fact:
     """Return a formula's shape. What a range held is shown only once for each distinct formula."""
-    shape = _without_references(_RESULT.sub("", formula))
+    shape = without_column_names(without_references(_RESULT.sub("", formula)))
     return Fact("cell" if is_added else "old formula", shape, is_added)
 
 
@@ -185,9 +187,15 @@ def _phrase_facts(change: Difference, has_cells: bool) -> Iterator[Fact]:
         times = int(repeats[1].replace(",", "")) if (repeats := _REPEATS.search(phrase)) else 1
         phrase = _REPEATS.sub("", phrase)
         if has_cells:
-            phrase = _without_references(_RESULT.sub("", phrase))
+            phrase = without_references(_CHART_VALUES.sub("", _RESULT.sub("", phrase)))
         yield from (Fact(change.kind, each, is_added) for each in _TERM.findall(phrase) * times)
 
 
-def _without_references(text: str) -> str:
+def without_references(text: str) -> str:
+    """Return a formula or a phrase with "@" in place of each reference to cells."""
     return _REFERENCE.sub("@", _SHEET.sub("", text))
+
+
+def without_column_names(formula: str) -> str:
+    """Return a formula with "[]" in place of each name of a table's column."""
+    return _COLUMN_NAME.sub("[]", formula)

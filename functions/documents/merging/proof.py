@@ -6,11 +6,12 @@ the wrong place shows in the second as its own reversal, and an invented one sho
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from functions.documents.checking import new_problems
 from functions.documents.compare.changes import Difference
 from functions.documents.comparing import differences_between
+from functions.documents.formats import Kind
 from functions.documents.merging.facts import Fact, Facts, is_counted, with_texts_joined
 from functions.documents.merging.saving import without_records_of_saving
 from functions.documents.merging.three_way import ThreeWay
@@ -18,6 +19,7 @@ from functions.documents.opc.package import Package
 from functions.documents.problems import Problem
 from functions.documents.slides.merging import proving as decks
 from functions.documents.word.merging import proving as documents
+from functions.documents.workbook.merging import proving as workbooks
 
 _COMPARERS = {"deck": decks.changes_to_prove, "document": documents.changes_to_prove}
 _LONGEST_SHOWN = 80
@@ -51,11 +53,10 @@ def prove(three_way: ThreeWay, source: Side, target: Side) -> None:
     if three_way.has_failed:
         return
     diffs = source.changes, target.changes, *(_changes(x.package, result) for x in (target, source))
-    has_cells = result.kind == "workbook"
-    lost, unmeant = _faults(*(Facts(each, has_cells=has_cells) for each in diffs))
-    if not (lost or unmeant) or not any(
-        _faults(*(Facts(with_texts_joined(each), has_cells=has_cells) for each in diffs))
-    ):
+    lost, unmeant = _faults(diffs, result.kind)
+    if not (lost or unmeant):
+        return
+    if not any(_faults([list(with_texts_joined(each)) for each in diffs], result.kind)):
         return
     for change in {each.location: each for each in lost or unmeant}.values():
         wording = change.shortened(_LONGEST_SHOWN).in_full(with_address=False)
@@ -64,22 +65,25 @@ def prove(three_way: ThreeWay, source: Side, target: Side) -> None:
 
 
 def _faults(
-    wanted: Facts, had: Facts, carried: Facts, kept: Facts
+    diffs: Sequence[Sequence[Difference]], kind: Kind
 ) -> tuple[list[Difference], list[Difference]]:
     """Return the sides' changes that the result lacks, and its changes that neither side made.
 
-    The source's facts are `wanted`, and the target's are `had`. Those of the result are `carried`
-    when it is compared with the target, and `kept` when it is compared with the source.
+    The diffs are from the base to the source and to the target, and then from the target and
+    from the source to the result.
     """
-    not_carried, not_kept = wanted.counts - carried.counts, had.counts - kept.counts
-    lost = [
-        *_lines(wanted, _not_shared(not_carried, not_kept, had)),
-        *_lines(had, _not_shared(not_kept, not_carried, wanted)),
-    ]
-    unmeant = [
-        *_lines(carried, carried.counts - wanted.counts),
-        *_lines(kept, kept.counts - had.counts),
-    ]
+    has_cells = kind == "workbook"
+    every = [Facts(each, has_cells=has_cells) for each in diffs]
+    firm = (
+        [Facts(x, has_cells=True) for x in workbooks.firm_changes(*diffs)] if has_cells else every
+    )
+    lost, unmeant = [], []
+    for side, other in ((0, 1), (1, 0)):
+        made, in_result = every[side].counts, every[side + 2].counts
+        shared = every[other].counts - every[other + 2].counts
+        missing = _not_shared(firm[side].counts - in_result, shared, every[other])
+        lost += _lines(firm[side], missing)
+        unmeant += _lines(firm[side + 2], firm[side + 2].counts - made)
     return lost, unmeant
 
 
