@@ -58,6 +58,14 @@ def test_a_conflict_shows_both_sides_and_a_command_that_settles_it(share):
     assert share.project.conflicts() == []
 
 
+def test_a_conflict_ends_when_its_place_is_made_to_agree(share):
+    share.add_conflicts("terms.txt")
+    share.write("terms.txt", "A new title\n45 days\n")
+
+    assert run(share, "sync").exit_code == 0
+    assert share.in_project()["terms.txt"] == "A new title\n45 days\n"
+
+
 def test_keep_takes_paths_as_the_shell_completes_them(share, monkeypatch):
     share.add_conflicts("sub/a.txt", "a.txt")
     monkeypatch.chdir(share.root / "sub")
