@@ -21,7 +21,7 @@ from pathlib import Path
 
 import docx
 import openpyxl
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -101,6 +101,8 @@ class LiveFolder(RuleBasedStateMachine):
         """The marks that must be in the folder or in the project."""
         self.replaced = set()
         """The marks that must at least be in the history."""
+        self.struck_out = set()
+        """The marks that a person has removed. An undo need not bring these back."""
         self.open_in_office = set()
         self.conflicts = []
         self.save(ANCHOR, b"Stays.\n")
@@ -167,6 +169,10 @@ class LiveFolder(RuleBasedStateMachine):
             (temporary := target.with_name("~WRD0001.tmp")).write_bytes(content)
             temporary.replace(target)
 
+    def strike_out(self, marks):
+        self.present -= marks
+        self.struck_out |= marks
+
     def lock_file(self, path):
         return (self.share / path).with_name(f".~lock.{Path(path).name}#")
 
@@ -174,7 +180,7 @@ class LiveFolder(RuleBasedStateMachine):
         """Note the marks that an action removed and added. Return the two sets."""
         changes = self.project.entry(receipt.id).changes if receipt.id else []
         before, after = (marks_in(files_of(changes, side)) for side in ("before", "after"))
-        self.present = self.present - before | after
+        self.present = self.present - (before - after) | (after - before - self.struck_out)
         self.replaced |= before
         return before - after, after - before
 
@@ -190,7 +196,7 @@ class LiveFolder(RuleBasedStateMachine):
         path = pick(self.in_folder().keys() - {ANCHOR}, choice)
         old = (self.share / path).read_bytes()
         self.save(path, new := self.edited(path, old, clause, is_insertion), in_place)
-        self.present -= marks_in([(path, old)]) - marks_in([(path, new)])
+        self.strike_out(marks_in([(path, old)]) - marks_in([(path, new)]))
 
     @precondition(closed_files)
     @rule(choice=choices, subfolder=st.sampled_from(["", "signed/"]))
@@ -204,7 +210,7 @@ class LiveFolder(RuleBasedStateMachine):
     @rule(choice=choices)
     def person_deletes(self, choice):
         path = pick(self.closed_files(), choice)
-        self.present -= marks_in([(path, (self.share / path).read_bytes())])
+        self.strike_out(marks_in([(path, (self.share / path).read_bytes())]))
         (self.share / path).unlink()
 
     @precondition(closed_files)
@@ -325,6 +331,9 @@ class LiveFolder(RuleBasedStateMachine):
 
 def test_every_edit_ends_in_the_file_in_a_conflict_or_in_the_history(new_database):
     limits = settings(
-        max_examples=EXAMPLES, stateful_step_count=25, suppress_health_check=list(HealthCheck)
+        max_examples=EXAMPLES,
+        stateful_step_count=25,
+        phases=[Phase.generate],  # Shrinking would take many minutes.
+        suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(lambda: LiveFolder(new_database()), settings=limits)
