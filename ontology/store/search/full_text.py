@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from ontology.query.predicates import WordMatch
 from ontology.store.db.database import Database
-from ontology.store.db.dialect import raw
+from ontology.store.db.dialect import Clause, raw
 from ontology.store.db.sqlite import Sqlite
 from ontology.store.db.tables import texts, texts_index
 from ontology.store.search.terms import terms_in
@@ -25,8 +25,6 @@ _MOST_BYTES = 900_000
 _UNORDERED = "_unordered"
 _UNINDEXED = "_unindexed"
 
-Ids = sa.Select[int]
-
 
 class FullTextIndex(ABC):
     """The index of `ontofn_texts`, whose entries have the ids of that table's rows."""
@@ -36,8 +34,10 @@ class FullTextIndex(ABC):
         """Return what to store in the index for a text."""
 
     @abstractmethod
-    def candidates(self, connection: sa.Connection, match: WordMatch, terms: Sequence[str]) -> Ids:
-        """Return a query, to be run on this connection, for the ids of the texts that may match."""
+    def may_match(
+        self, connection: sa.Connection, match: WordMatch, terms: Sequence[str]
+    ) -> Clause:
+        """Return the condition, for use on this connection, that a text may have the terms."""
 
     def drop_unused(self, connection: sa.Connection) -> None:  # noqa: B027
         """Remove every trace of the texts that have been deleted."""
@@ -54,10 +54,13 @@ class _Fts5(FullTextIndex):
     def entry_for(self, text: str) -> str:
         return " ".join(" ".join(terms) for terms in terms_in(text))
 
-    def candidates(self, connection: sa.Connection, match: WordMatch, terms: Sequence[str]) -> Ids:
+    def may_match(
+        self, connection: sa.Connection, match: WordMatch, terms: Sequence[str]
+    ) -> Clause:
         operator = {"any": " OR ", "all": " AND "}.get(match, " + ")
         query = operator.join(f'"{each}"' for each in terms) + ("*" if match == "prefix" else "")
-        return sa.select(texts_index.c.rowid).where(texts_index.c.terms.op("MATCH")(raw(query)))
+        matches = texts_index.c.terms.op("MATCH")(raw(query))
+        return texts.c.id.in_(sa.select(texts_index.c.rowid).where(matches))
 
     def drop_unused(self, connection: sa.Connection) -> None:
         unused = texts_index.delete().where(texts_index.c.rowid.not_in(sa.select(texts.c.id)))
@@ -83,9 +86,9 @@ class _TsVectors(FullTextIndex):
         entry = " ".join(f"'{term}':{','.join(map(str, at))}" for term, at in positions.items())
         return entry if len(entry.encode()) <= _MOST_BYTES else _UNINDEXED
 
-    def candidates(self, connection: sa.Connection, match: WordMatch, terms: Sequence[str]) -> Ids:
-        # The planner does not count the cost of fetching every entry from outside its row.
-        connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+    def may_match(
+        self, connection: sa.Connection, match: WordMatch, terms: Sequence[str]
+    ) -> Clause:
         quoted = [f"'{each}'" for each in terms]
         if match == "prefix":
             quoted[-1] += ":*"
@@ -94,7 +97,11 @@ class _TsVectors(FullTextIndex):
         else:
             query = f"{' <-> '.join(quoted)} | {' & '.join([_UNORDERED, *quoted])}"
         matches = texts_index.c.terms.op("@@")(raw(f"{query} | {_UNINDEXED}"))
-        return sa.select(texts_index.c.rowid).where(matches)
+        # The planner would often test every entry, as it does not count the cost of fetching them.
+        # With no scan allowed, and no join to order the rows for, only the GIN index is left.
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+        ids = sa.select(texts_index.c.rowid).where(matches).scalar_subquery()
+        return texts.c.id == sa.any_(sa.func.array(ids))
 
 
 def _without_positions(text: str) -> str:

@@ -105,7 +105,7 @@ class Searcher:
         statement = self.compiler.rows(type_schema, [key.name]).where(
             self.compiler.matching(where, type_schema)
         )
-        kept = set()
+        kept: set[Any] = set()
         for holders in chunks(values, _KEYS_PER_QUERY):
             is_wanted = self.dialect.is_in(key, [key.kind.decode(each.key) for each in holders])
             kept.update(self.connection.scalars(statement.where(is_wanted)))

@@ -65,8 +65,8 @@ class StoredTexts:
         if self.database.is_outdated:
             return []
         with self.database.reading() as connection:
-            ids = full_text_index(self.database).candidates(connection, match, terms)
-            return connection.scalars(sa.select(texts.c.sha256).where(texts.c.id.in_(ids))).all()
+            may_match = full_text_index(self.database).may_match(connection, match, terms)
+            return connection.scalars(sa.select(texts.c.sha256).where(may_match)).all()
 
     def load(self, digests: Collection[str]) -> Iterator[tuple[str, bytes]]:
         """Yield the digest and the packed text of each of these contents that has a text."""
