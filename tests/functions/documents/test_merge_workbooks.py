@@ -1,0 +1,409 @@
+"""The three-way merge of workbooks. openpyxl reads the results."""
+
+from contextlib import suppress
+from functools import cache
+from io import BytesIO
+
+import pytest
+from openpyxl.chart import BarChart, Reference
+from openpyxl.comments import Comment
+from openpyxl.drawing.image import Image
+from openpyxl.formatting.rule import CellIsRule
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.table import Table
+
+from functions import documents
+from functions.documents import Formula, MergeConflict
+from office_files import rewritten
+from reapplied import reapplied
+from rich_files import picture
+from rich_workbook import accounts
+from validator import new_errors
+from workbooks import SHEET, edited, first_sheet, loaded, stored, table_of, written
+
+GOODS = [["Tea", 1, 10], ["Rice", 2, 20], ["Oil", 3, 30], ["Salt", 4, 40]]
+YELLOW = PatternFill("solid", fgColor="FFFF00")
+
+
+@cache
+def stock(total=True):
+    """Return a list in A1:D5, whose formulas in D are shared as Excel shares them."""
+
+    def build(_, sheet):
+        sheet.write_row("A1", ["Item", "Count", "Price", "Worth"])
+        for row, (item, count, price) in enumerate(GOODS, 2):
+            sheet.write_row(f"A{row}", [item, count, price])
+            sheet.write_formula(f"D{row}", f"=B{row}*C{row}", None, count * price)
+        if total:
+            sheet.write("A6", "Total")
+            sheet.write_formula("D6", "=SUM(D2:D5)", None, 300)
+
+    shared = {"<f>B2*C2</f>": '<f t="shared" ref="D2:D5" si="0">B2*C2</f>'}
+    shared |= {f"<f>B{n}*C{n}</f>": '<f t="shared" si="0"/>' for n in (3, 4, 5)}
+    return rewritten(written(build), SHEET, shared)
+
+
+@cache
+def orders():
+    """Return the same goods as a table."""
+
+    def build(_, sheet):
+        columns = [{"header": each} for each in ("Item", "Count", "Price")]
+        sheet.add_table("A1:C5", {"name": "Goods", "columns": columns, "data": GOODS})
+
+    return written(build)
+
+
+def put(**cells):
+    """Return the edit that writes these cells of the sheet "S"."""
+    values = {f"S!{at}": Formula(x) if str(x)[0] == "=" else x for at, x in cells.items()}
+    return lambda file: documents.set_cells(file, values)
+
+
+def call(helper, *arguments):
+    return lambda file: helper(file, *arguments)
+
+
+def change(edit):
+    """Return the edit that `edit(first_sheet)` makes through openpyxl."""
+    return lambda file: reapplied(getattr(file, "data", file), lambda _, sheet: edit(sheet))
+
+
+def style(cell, **aspects):
+    return change(lambda sheet: [setattr(sheet[cell], *each) for each in aspects.items()])
+
+
+def insert(row, *values):
+    return call(documents.insert_rows, "S", row, [list(values)])
+
+
+def append(*rows):
+    return call(documents.append_rows, "S", list(rows))
+
+
+def delete(row, count=1):
+    return call(documents.delete_rows, "S", row, count)
+
+
+def sort(area="S!A2:D5"):
+    return call(documents.sort_rows, area, "A")
+
+
+def both_ways(base, one, other):
+    """Return the merges in which either edit is ours, and so is the one that is carried."""
+    sides = one(base), other(base)
+    return documents.merge(base, *sides), documents.merge(base, *reversed(sides))
+
+
+def rows_of(file, **options):
+    return [list(row) for row in first_sheet(file, **options).iter_rows(values_only=True)]
+
+
+def contents(file):
+    """Return each sheet's name, formulas and results."""
+    books = loaded(file), loaded(file, data_only=True)
+    return [(x.title, list(x.iter_rows(values_only=True))) for book in books for x in book]
+
+
+def conflicts(base, one, other):
+    """Return the conflicts of two edits, which must be at the same places either way round."""
+    sides, found = (one(base), other(base)), []
+    for ours, theirs in (sides, sides[::-1]):
+        with pytest.raises(MergeConflict) as raised:
+            documents.merge(base, ours, theirs)
+        found.append(raised.value.conflicts)
+    assert {each.address for each in found[0]} == {each.address for each in found[1]}
+    return found[0]
+
+
+INSERT_COLUMN = call(documents.insert_columns, "S", "B", 1)
+RENAME = call(documents.rename_sheet, "S", "Stock")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (put(B2=5), put(C2=7)),
+        (put(B4=9), insert(3, "Figs", 5, 50)),
+        (put(B4=9), delete(3)),
+        (put(C3=9), INSERT_COLUMN),
+        (put(B2=9), sort()),
+        (put(F1="=B4+C5"), insert(3, "Figs", 5, 50)),
+        (put(F1="=S!B4+C5"), RENAME),
+        (put(D2="=B2*C2*2"), put(B3=8)),
+        (put(F1="=B2:B3*2"), put(B3=8)),
+        (insert(5, "Figs", 5, 50), insert(3, "Nuts", 6, 60)),
+        (insert(5, "Figs", 5, 50), delete(3)),
+        (insert(3, "Figs"), INSERT_COLUMN),
+        (delete(4), delete(2)),
+    ],
+)
+def test_a_merge_is_what_one_edit_after_the_other_gives(first, second):
+    expected = contents(second(first(stock())))
+    for merged in both_ways(stock(), first, second):
+        assert contents(merged) == expected
+
+
+def test_a_row_that_one_side_deleted_goes_from_the_others_sorted_list():
+    for merged in both_ways(stock(), delete(3), sort()):
+        assert stored(merged, "A2:A5") == ["Oil", "Salt", "Tea", "Total"]
+        assert stored(merged, "D5") == [260]
+
+
+def test_a_value_and_two_formats_in_one_cell_all_survive():
+    bold = style("B2", font=Font(name="Calibri", sz=11, b=True))
+    red = style("B2", font=Font(name="Calibri", sz=11, color="FF0000"), fill=YELLOW)
+    for merged in both_ways(stock(), lambda file: bold(put(B2=5)(file)), red):
+        cell = first_sheet(merged)["B2"]
+        assert cell.value == 5
+        assert cell.font.b
+        assert cell.font.color.rgb == "00FF0000"
+        assert cell.fill.fgColor.rgb == "00FFFF00"
+
+
+@pytest.mark.parametrize(
+    "edit", [put(B2=5), insert(3, "Figs", 5, 50), delete(3), append(["Figs", 5, 50]), sort()]
+)
+def test_what_both_sides_did_is_done_once(edit):
+    merged = documents.merge(stock(), put(F1="a")(edit(stock())), put(G1="b")(edit(stock())))
+    assert contents(merged) == contents(put(F1="a", G1="b")(edit(stock())))
+
+
+def test_rows_that_both_added_above_a_total_are_all_in_it():
+    figs, nuts = (append([item, n, 10, Formula("=B6*C6")]) for item, n in (("Figs", 5), ("Nuts", 6)))
+    for merged in both_ways(stock(), figs, nuts):
+        assert sorted(stored(merged, "A6:A7")) == ["Figs", "Nuts"]
+        assert rows_of(merged)[7] == ["Total", None, None, "=SUM(D2:D7)"]
+        assert stored(merged, "D8") == [410]
+
+
+def test_rows_that_both_appended_to_a_list_continue_its_running_balance():
+    base = table_of([["Item", "Paid", "Balance"], ["Tea", 1, "=B2"], ["Oil", 2, "=C2+B3"]])
+    ours = append(["Figs", 4, Formula("=C3+B4")], ["Nuts", 8, Formula("=C4+B5")])(base)
+    merged = documents.merge(base, ours, append(["Rice", 16, Formula("=C3+B4")])(base))
+    assert rows_of(merged)[3:] == [
+        ["Rice", 16, "=C3+B4"],
+        ["Figs", 4, "=C4+B5"],
+        ["Nuts", 8, "=C5+B6"],
+    ]
+    assert stored(merged, "C6") == [31]
+
+
+def test_a_table_takes_in_the_rows_that_both_appended():
+    base = put(F1="=SUM(Goods[Count])", G1="=SUM(C2:C5)")(orders()).data
+    for merged in both_ways(base, append(["Figs", 5, 1]), append(["Nuts", 6, 2], ["Jam", 7, 3])):
+        assert first_sheet(merged).tables["Goods"].ref == "A1:C8"
+        assert sorted(stored(merged, "A6:A8")) == ["Figs", "Jam", "Nuts"]
+        assert stored(merged, "F1:G1") == [28, 106]
+
+
+def test_a_new_formula_follows_a_column_that_the_other_renamed():
+    for merged in both_ways(orders(), put(F1="=SUM(Goods[Count])"), put(B1="Number")):
+        assert first_sheet(merged)["F1"].value == "=SUM(Goods[Number])"
+        assert stored(merged, "F1") == [10]
+
+
+def test_both_may_insert_columns_into_a_table():
+    def column(at, header):
+        return lambda file: put(**{f"{at}1": header})(documents.insert_columns(file, "S", at, 1))
+
+    for merged in both_ways(orders(), column("B", "Origin"), column("C", "Unit")):
+        table = first_sheet(merged).tables["Goods"]
+        assert table.column_names == ["Item", "Origin", "Count", "Unit", "Price"]
+        assert rows_of(merged)[0] == table.column_names
+
+
+def new_sheet(name, formula="=S!B4"):
+    return change(lambda sheet: sheet.parent.create_sheet(name).append([name, formula]))
+
+
+def test_sheets_that_both_added_follow_the_others_changes():
+    theirs = lambda file: RENAME(delete(2)(new_sheet("Theirs")(file)))  # noqa: E731
+    for merged in both_ways(stock(), new_sheet("Ours"), theirs):
+        book = loaded(merged)
+        assert sorted(book.sheetnames) == ["Ours", "Stock", "Theirs"]
+        assert book["Ours"]["B1"].value == "=Stock!B3"
+        assert loaded(merged, data_only=True)["Ours"]["B1"].value == 3
+
+
+def test_a_file_that_openpyxl_saved_gets_its_results_back():
+    theirs = edited(stock(), lambda book: book["S"].cell(3, 3, 100))
+    for sides in ((put(B2=5)(stock()), theirs), (theirs, put(B2=5)(stock()))):
+        assert stored(documents.merge(stock(), *sides), "D2:D6") == [50, 200, 90, 160, 500]
+
+
+def validation(cells, choices):
+    return change(
+        lambda x: x.add_data_validation(DataValidation("list", f'"{choices}"', sqref=cells))
+    )
+
+
+def name(text, meaning):
+    return change(lambda x: x.parent.defined_names.add(DefinedName(text, attr_text=meaning)))
+
+
+def note(cell, text):
+    return style(cell, comment=Comment(text, "Ann"))
+
+
+def width(size):
+    return change(lambda sheet: setattr(sheet.column_dimensions["B"], "width", size))
+
+
+def decorate(row, label):
+    """Return an edit that gives a sheet one of each feature, at a row or named by a label."""
+
+    def edit(sheet):
+        sheet.merge_cells(f"F{row}:G{row}")
+        sheet[f"A{row}"].comment = Comment(label, "Ann")
+        sheet[f"A{row}"].hyperlink = f"https://example.com/{label}"
+        sheet.add_data_validation(DataValidation("list", f'"{label}"', sqref=f"B{row}"))
+        rule = CellIsRule("greaterThan", [f"$B${row}"], font=Font(sz=10 + row))
+        sheet.conditional_formatting.add(f"C{row}", rule)
+        sheet.parent.defined_names.add(DefinedName(label, attr_text=f"S!$B${row}"))
+        sheet.row_dimensions[row].height = 10 * row
+        chart = BarChart()
+        chart.add_data(Reference(sheet, 2, row, 2, row + 1))
+        sheet.add_chart(chart, f"J{row}")
+        sheet.add_image(Image(BytesIO(picture())), f"T{row}")
+
+    return change(edit)
+
+
+def test_the_features_that_both_added_follow_an_inserted_row():
+    theirs = lambda file: insert(2, "Figs", 5, 50)(put(B4=77)(decorate(2, "Theirs")(file)))  # noqa: E731
+    for merged in both_ways(stock(), decorate(4, "Ours"), theirs):
+        sheet = first_sheet(merged)
+        for row, label in ((3, "Theirs"), (5, "Ours")):
+            assert f"F{row}:G{row}" in sheet.merged_cells
+            assert sheet[f"A{row}"].comment.text == label
+            assert sheet[f"A{row}"].hyperlink.target.endswith(label)
+            assert sheet.parent.defined_names[label].value == f"S!$B${row}"
+            assert sheet.row_dimensions[row].height == 10 * (row - 1)
+            [rule] = sheet.conditional_formatting[f"C{row}"]
+            assert rule.formula == [f"$B${row}"]
+            assert rule.dxf.font.sz == 9 + row
+        rules = {str(x.sqref): x.formula1 for x in sheet.data_validations.dataValidation}
+        assert rules == {"B3": '"Theirs"', "B5": '"Ours"'}
+        assert len(sheet._images) == 2
+        series = {x.series[0].val.numRef.f: x.series[0].val.numRef for x in sheet._charts}
+        assert [each.v for each in series["'S'!$B$5:$B$6"].numCache.pt] == ["77", "4"]
+    assert not new_errors(stock(), merged)
+
+
+def test_both_may_comment_and_reply():
+    base = documents.add_comment(stock(), "S!A2", "Why?", author="Ann").data
+    sides = [
+        call(documents.add_comment, cell, text) for cell, text in (("S!A3", "Hm"), ("S!A4", "Oh"))
+    ]
+    for merged in both_ways(base, *sides):
+        assert sorted(each.text for each in documents.comments(merged)) == ["Hm", "Oh", "Why?"]
+
+
+def test_a_new_table_and_a_hidden_column_survive():
+    table = change(lambda sheet: sheet.add_table(Table(displayName="Goods", ref="A1:C5")))
+    hide = change(lambda sheet: setattr(sheet.column_dimensions["C"], "hidden", True))
+    for merged in both_ways(stock(), lambda file: hide(table(file)), insert(3, "Figs", 5, 50)):
+        assert first_sheet(merged).tables["Goods"].ref == "A1:C6"
+        assert first_sheet(merged).column_dimensions["C"].hidden
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "address", "reason"),
+    [
+        (put(B2=5), put(B2=6), "S!B2", "both changed"),
+        (put(A9="Here"), put(A9="There"), "S!A9", "both changed"),
+        (put(D6="=SUM(D2:D4)"), put(D6="=SUM(D3:D5)"), "S!D6", "both changed"),
+        (put(B3=5), delete(3), "S!B3", "deleted"),
+        (put(F3="Late"), delete(3), "S!F3", "deleted"),
+        (put(C3=5), call(documents.delete_columns, "S", "C", 1), "S!C3", "deleted"),
+        (put(F1="=B3"), delete(3), "S!F1", "refers to something that the other deleted"),
+        (put(F1="=B3"), sort(), "S!F1", "another order"),
+        (name("Rice", "S!$B$3"), delete(3), "name 'Rice'", "the other deleted"),
+        (note("B3", "Why?"), delete(3), "S", "the other deleted"),
+        (insert(4, "Figs", 5, 50), delete(3, 2), "S, row 4", "deleted what lies round it"),
+        (insert(4, "Figs", 5, 50), insert(4, "Figs", 6, 50), "S, row 4", "the same thing"),
+        (insert(4, "Figs", 5, 50), sort(), "S, row 4", "changed the order"),
+        (RENAME, call(documents.rename_sheet, "S", "Goods"), "S", "both changed"),
+        (new_sheet("New"), new_sheet("New", 5), "New", "different sheet with this name"),
+        (name("Rate", "1"), name("Rate", "2"), "name 'Rate'", "both changed"),
+        (note("B3", "Why?"), note("B3", "How?"), "S!B3, comment", "both changed"),
+        (validation("B2:B3", "a"), validation("B3:B4", "b"), "S!B3", "both changed"),
+        (width(20), width(30), "S, column B", "both changed"),
+        (change(lambda x: x.merge_cells("F1:G1")), put(G1=5), "S!G1", "merged it"),
+        (put(F1="=B2:B4"), put(F2=5), "S!F2", "array formula"),
+        (
+            style("B2", alignment=Alignment("left")),
+            style("B2", alignment=Alignment("right")),
+            "S!B2",
+            "both changed",
+        ),
+    ],
+)
+def test_conflicts(one, other, address, reason):
+    [conflict] = conflicts(stock(), one, other)
+    assert conflict.address == address
+    assert reason in conflict.reason
+
+
+def test_a_conflict_is_at_its_place_in_the_base_and_has_both_values():
+    [conflict] = conflicts(stock(), put(B4=5), lambda x: insert(2, "Figs", 5, 50)(put(B4=6)(x)))
+    assert conflict.address == "S!B4"
+    assert conflict.ours == "5"
+    assert conflict.theirs == "6"
+
+
+@pytest.mark.parametrize("edit", [put(B2=5), new_sheet("New")])
+def test_an_edit_that_needs_a_deleted_sheet_conflicts(edit):
+    base = new_sheet("Other", 1)(stock()).data
+    [conflict] = conflicts(base, edit, call(documents.delete_sheet, "S"))
+    assert "deleted" in conflict.reason
+
+
+@pytest.mark.parametrize("row", [2, 3, 4])
+def test_an_edit_among_identical_rows_conflicts_with_deleting_one_of_them(row):
+    base = table_of([["Item", "Count"], *[["Tea", 1]] * 3, ["Oil", 2], ["Salt", 3]])
+    [conflict] = conflicts(base, put(**{f"B{row}": 5}), delete(3))
+    assert conflict.address == f"S!B{row}"
+
+
+def test_an_edit_never_lands_on_another_record_after_a_sort_and_a_deletion():
+    base = table_of([["Item", "Count", "Note"], *[[each, n] for n, each in enumerate("fbdaec")]])
+    theirs = sort("S!A2:C6")(delete(3)(base))
+    for row, item in enumerate("fbdaec", 2):
+        with suppress(MergeConflict):
+            merged = documents.merge(base, put(**{f"C{row}": "Late"})(base), theirs)
+            assert [each[0] for each in rows_of(merged) if each[2] == "Late"] == [item]
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        call(documents.set_cells, {"Sales!B3": 99}),
+        call(documents.insert_rows, "Sales", 3, [["Figs", 5, 2.5]]),
+        call(documents.delete_rows, "Sales", 3, 1),
+        call(documents.insert_columns, "Sales", "B", 1),
+        call(documents.delete_columns, "Sales", "A", 1),
+        call(documents.append_rows, "Shares", [["W", 0.1]]),
+        call(documents.sort_rows, "Sales!A2:D7", "A"),
+        call(documents.rename_sheet, "Sales", "Goods"),
+        call(documents.copy_sheet, "Sales", "Copy"),
+        call(documents.delete_sheet, "Sales"),
+        call(documents.replace, "Tea", "Coffee"),
+        call(documents.add_comment, "Sales!A2", "Why?"),
+    ],
+)
+def test_each_helper_is_undone_through_a_later_edit(action):
+    later = call(documents.set_cells, {"Summary!A9": "Later"})
+    before, after = accounts(), action(accounts()).data
+    undone = documents.merge(after, before, later(after))
+    assert not documents.diff(later(before), undone).changes
+
+
+def test_an_appended_row_is_undone_though_another_was_appended_below_it():
+    after = append(["Figs", 5, 50])(orders()).data
+    undone = documents.merge(after, orders(), append(["Nuts", 6, 60])(after))
+    assert rows_of(undone)[4:] == [["Salt", 4, 40], ["Nuts", 6, 60]]
+    assert first_sheet(undone).tables["Goods"].ref == "A1:C6"
