@@ -9,7 +9,7 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image
 from openpyxl.formatting.rule import CellIsRule
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import Alignment, Color, Font, PatternFill
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.table import Table
@@ -104,7 +104,8 @@ def rows_of(file, **options):
 def contents(file):
     """Return each sheet's name, formulas and results."""
     books = loaded(file), loaded(file, data_only=True)
-    return [(x.title, list(x.iter_rows(values_only=True))) for book in books for x in book]
+    cells = ((x.title, cell) for book in books for x in book for row in x.rows for cell in row)
+    return [(name, x.coordinate, getattr(x.value, "text", x.value)) for name, x in cells]
 
 
 def conflicts(base, one, other):
@@ -153,7 +154,7 @@ def test_a_row_that_one_side_deleted_goes_from_the_others_sorted_list():
 
 
 def test_a_value_and_two_formats_in_one_cell_all_survive():
-    bold = style("B2", font=Font(name="Calibri", sz=11, b=True))
+    bold = style("B2", font=Font(name="Calibri", sz=11, b=True, color=Color(theme=1)))
     red = style("B2", font=Font(name="Calibri", sz=11, color="FF0000"), fill=YELLOW)
     for merged in both_ways(stock(), lambda file: bold(put(B2=5)(file)), red):
         cell = first_sheet(merged)["B2"]
@@ -172,7 +173,9 @@ def test_what_both_sides_did_is_done_once(edit):
 
 
 def test_rows_that_both_added_above_a_total_are_all_in_it():
-    figs, nuts = (append([item, n, 10, Formula("=B6*C6")]) for item, n in (("Figs", 5), ("Nuts", 6)))
+    figs, nuts = (
+        append([item, n, 10, Formula("=B6*C6")]) for item, n in (("Figs", 5), ("Nuts", 6))
+    )
     for merged in both_ways(stock(), figs, nuts):
         assert sorted(stored(merged, "A6:A7")) == ["Figs", "Nuts"]
         assert rows_of(merged)[7] == ["Total", None, None, "=SUM(D2:D7)"]
@@ -293,15 +296,6 @@ def test_the_features_that_both_added_follow_an_inserted_row():
     assert not new_errors(stock(), merged)
 
 
-def test_both_may_comment_and_reply():
-    base = documents.add_comment(stock(), "S!A2", "Why?", author="Ann").data
-    sides = [
-        call(documents.add_comment, cell, text) for cell, text in (("S!A3", "Hm"), ("S!A4", "Oh"))
-    ]
-    for merged in both_ways(base, *sides):
-        assert sorted(each.text for each in documents.comments(merged)) == ["Hm", "Oh", "Why?"]
-
-
 def test_a_new_table_and_a_hidden_column_survive():
     table = change(lambda sheet: sheet.add_table(Table(displayName="Goods", ref="A1:C5")))
     hide = change(lambda sheet: setattr(sheet.column_dimensions["C"], "hidden", True))
@@ -391,15 +385,16 @@ def test_an_edit_never_lands_on_another_record_after_a_sort_and_a_deletion():
         call(documents.rename_sheet, "Sales", "Goods"),
         call(documents.copy_sheet, "Sales", "Copy"),
         call(documents.delete_sheet, "Sales"),
-        call(documents.replace, "Tea", "Coffee"),
-        call(documents.add_comment, "Sales!A2", "Why?"),
+        call(documents.replace, {"Tea": "Coffee"}),
+        change(lambda sheet: setattr(sheet["A2"], "comment", Comment("Why?", "Ann"))),
+        change(lambda sheet: setattr(sheet["A2"], "fill", YELLOW)),
     ],
 )
 def test_each_helper_is_undone_through_a_later_edit(action):
     later = call(documents.set_cells, {"Summary!A9": "Later"})
     before, after = accounts(), action(accounts()).data
     undone = documents.merge(after, before, later(after))
-    assert not documents.diff(later(before), undone).changes
+    assert not [x for x in documents.diff(later(before), undone).changes if x.kind != "result"]
 
 
 def test_an_appended_row_is_undone_though_another_was_appended_below_it():

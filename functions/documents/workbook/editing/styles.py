@@ -66,6 +66,12 @@ class Styles:
             _append(ensure_in_order(root, "cellStyles", _LISTS), entry)
         self._apply(root, bases[index], aspects)
 
+    def rename(self, old: str, new: str) -> None:
+        """Give a named style another name."""
+        for entry in self._root().iterfind("{*}cellStyles/{*}cellStyle"):
+            if entry.get("name") == old:
+                entry.set("name", new)
+
     def undefine(self, name: str) -> None:
         """Remove a named style. The cells that have it keep their looks."""
         for listing in self._root().findall("{*}cellStyles"):

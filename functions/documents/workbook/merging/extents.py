@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
 
-from functions.documents.workbook.areas import Area
+from functions.documents.workbook.aligning.following import respelled
+from functions.documents.workbook.areas import Area, bounds_of
 from functions.documents.workbook.formulas.references import (
     Reference,
     references_in,
@@ -30,6 +33,11 @@ def merged_area(base: Area, source: Area, target: Area) -> Area | None:
     return area if area.size else None
 
 
+class _Growth(NamedTuple):
+    old: Reference
+    new: Reference
+
+
 class AddedCells:
     """The rows and columns that the two sides inserted or appended, at their merged places."""
 
@@ -40,41 +48,43 @@ class AddedCells:
         self._areas[sheet.casefold()] += areas
 
     def merged_formula(self, base: str, source: str, target: str, sheet: str | None) -> str | None:
-        """Return a formula that both sides changed, if one of them only took in added cells.
+        """Return a formula that both sides changed, if one only stretched it over added cells.
 
         Return None if they changed it in ways that cannot both be kept.
         """
-        had, own, other = map(references_in, (base, source, target))
-        if not len(had) == len(own) == len(other):
-            return None
-        merged = [self._merged(*each, sheet) for each in zip(had, own, other, strict=True)]
-        shapes = [rewrite_references(each, lambda _: None) for each in (base, source, target)]
-        if None in merged or shapes[0] not in shapes[1:]:
-            return None
-        only_grew = (
-            shape == shapes[0]
-            and all(self._has_grown(*x, sheet) for x in zip(had, has, strict=True))
-            for shape, has in zip(shapes[1:], (own, other), strict=True)
-        )
-        pending, model = iter(merged), source if shapes[0] == shapes[2] else target
-        return rewrite_references(model, lambda _: next(pending)) if any(only_grew) else None
+        for grown, other in ((source, target), (target, source)):
+            if growths := self._growths(base, grown, sheet):
+                return rewrite_references(other, partial(self._stretched, growths, sheet))
+        return None
 
-    def _merged(
-        self, base: Reference, source: Reference, target: Reference, sheet: str | None
-    ) -> Reference | None:
-        if source in (base, target) or target == base:
-            return source if target == base else target
-        if not all(self._has_grown(base, each, sheet) for each in (source, target)):
-            is_alike = all(base.with_area(each.area) == each for each in (source, target))
-            if not (is_alike and source.area.covers(base.area) and target.area.covers(base.area)):
-                return None
-        area = merged_area(base.area, source.area, target.area)
-        return area and target.with_area(area)
+    def _growths(self, old: str, new: str, sheet: str | None) -> list[_Growth]:
+        """Return the ranges of a formula that took in added cells, if nothing else changed."""
+        if _shape(old) != _shape(new):
+            return []
+        pairs = zip(references_in(old), references_in(new), strict=False)
+        growths = [_Growth(had, has) for had, has in pairs if had != has]
+        return growths if all(self._has_grown(*each, sheet) for each in growths) else []
 
     def _has_grown(self, old: Reference, new: Reference, sheet: str | None) -> bool:
-        """Return whether a reference is as it was, or has only been stretched to added cells."""
-        if old == new:
-            return True
         added = self._areas.get((sheet_of(old, sheet) or "").casefold(), [])
-        gains = any(x.within(new.area) != x.within(old.area) for x in added)
+        gains = any(each.within(new.area) != each.within(old.area) for each in added)
         return gains and old.scope == new.scope and new.area.covers(old.area)
+
+    def _stretched(
+        self, growths: list[_Growth], sheet: str | None, reference: Reference
+    ) -> Reference:
+        """Return a range grown as those over the same rows or columns did, to stay their size."""
+        area = reference.area
+        for old, new in growths:
+            if sheet_of(old, sheet) != sheet_of(reference, sheet):
+                continue
+            is_grown_too = self._has_grown(old, reference, sheet)
+            if is_grown_too or reference.area.rows == old.area.rows:
+                area = bounds_of([area, area._replace(top=new.area.top, bottom=new.area.bottom)])
+            if is_grown_too or reference.area.columns == old.area.columns:
+                area = bounds_of([area, area._replace(left=new.area.left, right=new.area.right)])
+        return reference.with_area(area) if reference.last else reference
+
+
+def _shape(formula: str) -> str:
+    return rewrite_references(respelled(formula), lambda _: None)

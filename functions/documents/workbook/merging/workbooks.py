@@ -58,7 +58,6 @@ def _combine(merge: Merge) -> None:
     combine_frames(merge)  # Cells need the merged ranges, tables and names to be there.
     combine_notes(merge)
     styles = CellStyles(merge)
-    styles.carry_definitions()
     combine_cells(merge, styles)
     combine_dimensions(merge, styles)
 

@@ -19,6 +19,7 @@ from functions.documents.workbook.merging.arranging.sides import Side, formats_o
 from functions.documents.workbook.merging.arranging.tables import share_table_names
 from functions.documents.workbook.merging.cells import differing_sheets
 from functions.documents.workbook.merging.extents import AddedCells
+from functions.documents.workbook.merging.features.overlaps import without
 from functions.documents.workbook.merging.versions import Trio
 from functions.documents.workbook.structure.moving import apply_layout
 from functions.documents.workbook.structure.neighbours import format_columns, format_rows, model_row
@@ -62,6 +63,7 @@ class Arrangement:
             for layout in plan.base:
                 self.added.add(sheet, [*layout.inserted_rows, *layout.inserted_columns])
         share_table_names(editors, layouts)
+        self._find_grown_tables(editors)
         self._separate_appended_rows(editors)
         return editors
 
@@ -83,6 +85,11 @@ class Arrangement:
             check_deleted_cells(other.sheets[name], editor.sheets[name])
             check_places(other.sheets[name], editor.sheets[name])
         check_references(editor, other, {editor.names[name]: x for name, x in layouts.items()})
+
+    def _find_grown_tables(self, editors: Trio[BookEditor]) -> None:
+        for old in editors.base.book.tables:
+            for new in filter(None, (each.book.find_table(old.name) for each in editors[1:])):
+                self.added.add(old.sheet, without([new.area], [old.area]))
 
     def _separate_appended_rows(self, editors: Trio[BookEditor]) -> None:
         base, source, target = (each.book for each in editors)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import islice
 
 from functions.documents.addresses import Address
 from functions.documents.compare.versions import Version
@@ -13,6 +14,7 @@ from functions.documents.workbook.areas import Area
 from functions.documents.workbook.comparing.cells.rich_text import read_rich_text
 from functions.documents.workbook.comparing.cells.wording import are_same_values, content_text
 from functions.documents.workbook.comparing.workbooks import MARKUP
+from functions.documents.workbook.merging.arranging.lines import row_of
 from functions.documents.workbook.merging.cells import differing_sheets
 from functions.documents.workbook.merging.combining.merge import Merge
 from functions.documents.workbook.merging.combining.styles import CellStyles, StyleClash
@@ -50,18 +52,27 @@ class _SheetMerge:
                 self._combine_content(row, column)
 
     def _combine_style(self, row: int, column: int) -> None:
-        base, source, target = self._sheets
-        had, has = base.style_at(row, column), source.style_at(row, column)
+        had, has, present = (each.style_at(row, column) for each in self._sheets)
         if self._styles.is_unchanged(had, has):
             return
         try:
-            style = self._styles.merged(had, has, present := target.style_at(row, column))
+            style = self._styles.merged(had, has, present)
         except StyleClash as clash:
-            address = self._address(row, column)
-            self._merge.three_way.conflict(address, clash.in_source, clash.in_target)
-        else:
-            if style != present:
-                self._editor.set_style((self._name, row, column), style)
+            if self._has_borrowed_style(self._sheets.target, row, column):
+                style = self._styles.overridden(had, has, present)
+            else:
+                style = present
+                if not self._has_borrowed_style(self._sheets.source, row, column):
+                    self._merge.three_way.conflict(self._address(row, column), *clash.phrases)
+        if style != present:
+            self._editor.set_style((self._name, row, column), style)
+
+    def _has_borrowed_style(self, sheet: SheetContent, row: int, column: int) -> bool:
+        """Return whether a cell of a side's new row only took the style of the one above it."""
+        if row_of(self._sheets.base, row) or not row_of(sheet, row):
+            return False
+        sheet.read([row - 1])
+        return sheet.style_at(row - 1, column) == sheet.style_at(row, column)
 
     def _combine_content(self, row: int, column: int) -> None:
         old, new = self._typed(0, row, column), self._typed(1, row, column)
@@ -77,6 +88,8 @@ class _SheetMerge:
             new = merged
         if reason := self._obstacle(row, column, new):
             self._conflict(row, column, reason)
+        elif new.array and (taken := self._written_in_target(new.array.area)):
+            self._conflict(*taken, _IN_AN_ARRAY)
         elif self._can_carry(row, column, new):
             self._write(row, column, new, present)
 
@@ -114,18 +127,18 @@ class _SheetMerge:
             return None
         if target.is_result(row, column) and not base.is_result(row, column):
             return _IN_AN_ARRAY
-        if new.array and self._is_written_in_target(new.array.area):
-            return _IN_AN_ARRAY
         cover = self._editor.spans(self._name).merged.at(row, column)
         return _IN_A_MERGE if cover and cover.top_left != (row, column) else None
 
-    def _is_written_in_target(self, area: Area) -> bool:
-        """Return whether the target wrote in a range, apart from its first cell."""
-        for sheet in (self._sheets.base, self._sheets.target):
+    def _written_in_target(self, area: Area) -> tuple[int, int] | None:
+        """Return a cell of a range, other than its first, in which only the target wrote."""
+        for sheet in self._sheets:
             sheet.read(area.rows)
-        others = (each for each in area.positions() if each != area.top_left)
-        typed = ((self._typed(0, *each), self._typed(2, *each)) for each in others)
-        return any(not (new.is_blank or _is_same_content(old, new)) for old, new in typed)
+        for position in islice(area.positions(), 1, None):
+            old, present = self._typed(0, *position), self._typed(2, *position)
+            if not (present.is_blank or _is_same_content(old, present)):
+                return position
+        return None
 
     def _can_carry(self, row: int, column: int, new: Entry) -> bool:
         """Return whether a cell means the same in the target. Otherwise record that it does not."""

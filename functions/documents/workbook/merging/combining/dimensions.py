@@ -92,7 +92,7 @@ class _Lines:
                 merged = _with_switches(settings, merged)
             except StyleClash as clash:
                 address = f"{Sheet(self._sheet)}, {kind.noun} {kind.name(number)}"
-                self._merge.three_way.conflict(address, clash.in_source, clash.in_target)
+                self._merge.three_way.conflict(address, *clash.phrases)
                 continue
             if merged != settings.target:
                 self.has_changed_hiding |= merged.get("hidden") != settings.target.get("hidden")
@@ -114,15 +114,21 @@ def _style(kind: _Kind, settings: Settings) -> int:
 
 
 def _with_size(kind: _Kind, settings: Trio[Settings]) -> Settings:
-    """Return the target's settings with the merged size. A chosen one wins over a fitted one."""
+    """Return the target's settings with the merged size.
+
+    Where both changed it, one that a person chose wins over one that was fitted or rounded.
+    """
     base, source, target = settings
-    if _have_one_size(kind, base, source) or _have_one_size(kind, source, target):
+    was, wanted, present = ((number_in(x.get(kind.size)), _is_chosen(kind, x)) for x in settings)
+    if wanted in (was, present):
         return target
-    if not _have_one_size(kind, base, target):
-        if _is_chosen(kind, source) and _is_chosen(kind, target):
-            raise StyleClash(*(f"size {each[kind.size]}" for each in (source, target)))
-        if not _is_chosen(kind, source):
+    if present != was:
+        if not _is_chosen(kind, source) or _have_one_size(kind, base, source):
             return target
+        if _is_chosen(kind, target) and not _have_one_size(kind, base, target):
+            if _have_one_size(kind, source, target):
+                return target
+            raise StyleClash(*(f"size {each[kind.size]}" for each in (source, target)))
     names = kind.size, kind.is_sized, "bestFit"
     others = {name: value for name, value in target.items() if name not in names}
     return others | {name: value for name, value in source.items() if name in names}

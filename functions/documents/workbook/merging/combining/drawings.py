@@ -4,8 +4,9 @@ from collections.abc import Hashable
 
 from functions.documents.compare.alignment import Aligned, align
 from functions.documents.compare.nodes import Node
+from functions.documents.drawing.merging.edits import is_edited
 from functions.documents.editing.identifiers import unused_numbers
-from functions.documents.merging.meanings import mean_the_same, meaning_of
+from functions.documents.merging.meanings import meaning_of
 from functions.documents.merging.placing import insert_after
 from functions.documents.merging.sequences import merge_sequences
 from functions.documents.merging.three_way import CHANGED_AND_DELETED
@@ -25,7 +26,7 @@ def merge_drawing(trees: TreeMerger, base: Node, source: Node, target: Node) -> 
         if old and new and present:
             _merge_anchor(trees, old, new, present)
         elif old and (survivor := new or present):
-            if not mean_the_same(old, survivor):
+            if is_edited(old, survivor):
                 trees.conflict(old, new, present, CHANGED_AND_DELETED)
             elif present:
                 trees.remove(present)

@@ -10,7 +10,7 @@ from functions.documents.merging.trees import TreeMerger
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, remove, serialise, tag_of
 from functions.documents.workbook.area_index import Areas
-from functions.documents.workbook.areas import Sheet
+from functions.documents.workbook.areas import Area, Sheet
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.checking.frame import overlaps
 from functions.documents.workbook.grid import Grid
@@ -159,4 +159,5 @@ def _check_merged_ranges(merge: Merge, sheet: str) -> None:
         cover = covers.at(cell.row, cell.column)
         if cover and cover.top_left != cell.place[1:] and (cell.place, cell.text) not in known:
             reason = "one wrote in it, and the other merged it with other cells"
-            three_way.conflict(merge.address_of(sheet, cover), f"{cover} merged", cell.text, reason)
+            address = merge.address_of(sheet, Area.of_cell(cell.row, cell.column))
+            three_way.conflict(address, f"{cover} merged", cell.text, reason)

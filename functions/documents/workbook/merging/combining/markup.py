@@ -1,12 +1,16 @@
 """Sets up the merge of XML for workbooks: what identifies an element, and which merge otherwise."""
 
-from dataclasses import replace
 from functools import partial
 
 from functions.documents.addresses import Address, Named
-from functions.documents.compare.markup import Markup, Term, by_attribute, names
+from functions.documents.compare.markup import Markup, by_attribute, names
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.versions import PART
+from functions.documents.drawing.merging.mergers import (
+    DRAWING_IDENTITIES,
+    add_drawing_mergers,
+    identities,
+)
 from functions.documents.merging.three_way import ThreeWay
 from functions.documents.merging.trees import TreeMerger
 from functions.documents.opc.xml import Element, whole_number
@@ -28,21 +32,18 @@ _IDENTITIES = {
     "x:ext": ("uri",),
     "x:brk xtc:threadedComment xtc:person": ("id",),
 }
-_MARKUP = MARKUP | Markup(
-    terms={
-        name: replace(
-            MARKUP.terms.get(name, Term(name.partition(":")[2])), identify=by_attribute(*keys)
-        )
-        for listed, keys in _IDENTITIES.items()
-        for name in listed.split()
-    },
-    # A chart's copies of its cells are filled anew afterwards.
-    ignored=names("c:numCache c:strCache c:multiLvlStrCache x:tableColumn@id"),
-    unordered=names("x:mergeCells x:hyperlinks x:definedNames"),
+_MARKUP = (
+    MARKUP
+    | DRAWING_IDENTITIES
+    | identities(MARKUP, {listed: by_attribute(*keys) for listed, keys in _IDENTITIES.items()})
+    | Markup(
+        # A chart's copies of its cells are filled anew afterwards.
+        ignored=names("c:numCache c:strCache c:multiLvlStrCache x:tableColumn@id"),
+        unordered=names("x:mergeCells x:hyperlinks x:definedNames"),
+    )
 )
 _ORDERS = {
     **{f"x:{name}": schema.ORDERS[name] for name in ("worksheet", "chartsheet", "workbook")},
-    **{f"c:{name}": schema.ORDERS[name] for name in ("chartSpace", "chart", "title", "legend")},
     "x:table": ["autoFilter", "sortState", "tableColumns", "tableStyleInfo", "extLst"],
     "x:tableColumn": ["calculatedColumnFormula", "totalsRowFormula", "xmlColumnPr", "extLst"],
     "x:autoFilter": ["filterColumn", "sortState", "extLst"],
@@ -60,6 +61,7 @@ def tree_merger(merge: Merge, three_way: ThreeWay) -> TreeMerger:
         ("x:definedName", "c:f", "xm:f"), partial(_merge_formula, merge, trees)
     )
     trees.mergers["xdr:wsDr"] = partial(merge_drawing, trees)
+    add_drawing_mergers(trees)
     for version, book in zip((trees.base, trees.source, trees.target), merge.books, strict=True):
         formats = formats_of(book.package)
         version.aliases[DXF] = formats.overlays()

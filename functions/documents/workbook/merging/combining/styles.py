@@ -1,12 +1,10 @@
 """Merges cell styles property by property, so that one side's bold joins the other's colour."""
 
 from collections.abc import Collection
-from copy import deepcopy
 from functools import cache
 
 from lxml import etree
 
-from functions.documents.addresses import Address, Named
 from functions.documents.opc.xml import parse, remove, tag_of
 from functions.documents.workbook.comparing.properties import Properties
 from functions.documents.workbook.editing.styles import Aspects, named_styles
@@ -25,51 +23,71 @@ class StyleClash(Exception):
 
     def __init__(self, in_source: str, in_target: str) -> None:
         super().__init__(in_source, in_target)
-        self.in_source, self.in_target = in_source, in_target
+        self.phrases = in_source, in_target
 
 
 class CellStyles:
-    """The styles of the three versions. The target's are those that it had to begin with."""
+    """The styles of the three versions. Making one carries the named styles and the default."""
 
     def __init__(self, merge: Merge) -> None:
         self._merge = merge
-        self.formats = Trio(*(formats_of(each.package.copy()) for each in merge.books))
+        self.formats = Trio(*(formats_of(each.package) for each in merge.books))
         """What each style means."""
         self._source, self._target = Formats(merge.source), Formats(merge.target)
+        self._carry_named_styles()
+        self._has_new_default = self._carry_default()
+        self.formats = self.formats._replace(target=formats_of(merge.target.package))
+        self._target = Formats(merge.target)
         self.merged = cache(self._merged)
         """Returns the target's index for a style, given all three. May raise `StyleClash`."""
 
     def is_unchanged(self, base: int, source: int) -> bool:
-        return self.formats.base.key(base) == self.formats.source.key(source)
+        """Return whether what has these two styles can keep the one that it has in the target."""
+        is_same = self.formats.base.key(base) == self.formats.source.key(source)
+        return is_same and not self._has_new_default
 
-    def carry_definitions(self) -> None:
-        """Carry the named styles that the source added, changed or removed."""
-        (had, has, present), styles = (
-            (each.named for each in self.formats),
-            self._merge.editor.styles,
-        )
-        for key, (name, wanted) in has.items():
-            was, now = (each[key][1] if key in each else None for each in (had, present))
-            if wanted in (was, now) or name not in self._source.named:
-                continue
-            if was == now:
-                entry, look = self._source.named[name]
-                entry = deepcopy(entry)
-                entry.set("name", present.get(key, (name,))[0])
-                styles.define(entry, look)
-            elif now is not None:
-                self._merge.three_way.conflict(Address.of(Named("style", name)), name, name)
+    def overridden(self, base: int, source: int, target: int) -> int:
+        """Return the target's index for a style with all that the source changed in it."""
+        had, wanted, present = self._meanings(base, source, target)
+        keys = _differing(had, wanted) & _differing(wanted, present)
+        aspects = self._aspects(source, target, keys)
+        return self._merge.editor.styles.variant(target, aspects) if aspects else target
 
     def _merged(self, base: int, source: int, target: int) -> int:
-        had, wanted, present = (
-            x.of(n) for x, n in zip(self.formats, (base, source, target), strict=True)
-        )
-        keys = [key for key in _differing(had, wanted) if wanted.get(key) != present.get(key)]
-        if clashes := sorted(_differing(had, present).intersection(keys)):
-            raise StyleClash(_phrase(wanted, clashes), _phrase(present, clashes))
-        if not (aspects := self._aspects(source, target, keys)):
-            return target
-        return self._merge.editor.styles.variant(target, aspects)
+        had, wanted, present = self._meanings(base, source, target)
+        clashes = _differing(had, wanted) & _differing(had, present) & _differing(wanted, present)
+        if clashes:
+            raise StyleClash(_phrase(wanted, sorted(clashes)), _phrase(present, sorted(clashes)))
+        return self.overridden(base, source, target)
+
+    def _meanings(self, base: int, source: int, target: int) -> Trio[Properties]:
+        had, wanted = self.formats.base.of(base), self.formats.source.of(source)
+        present = self.formats.target.of(target)
+        has_followed = self._has_new_default and target == 0 and had == self.formats.base.of(0)
+        return Trio(present if has_followed else had, wanted, present)
+
+    def _carry_default(self) -> bool:
+        """Carry a change to the style of cells that have no other. Return whether there was one."""
+        had, wanted, present = (each.of(0) for each in self.formats)
+        if wanted == had or present != had:
+            return False
+        self._merge.editor.styles.change_default(self._aspects(0, 0, _differing(had, wanted)))
+        return True
+
+    def _carry_named_styles(self) -> None:
+        """Carry the named styles that the source added, changed, renamed or removed."""
+        had, has, present = (each.named for each in self.formats)
+        styles = self._merge.editor.styles
+        for key in had | has:
+            was, wanted, now = had.get(key), has.get(key), present.get(key)
+            if wanted in (was, now) or now != was:
+                continue
+            if wanted and now and wanted[0] != now[0]:
+                styles.rename(now[0], wanted[0])
+            if wanted is None:
+                styles.undefine(had[key][0])
+            elif (now is None or wanted[1] != now[1]) and wanted[0] in self._source.named:
+                styles.define(*self._source.named[wanted[0]])
 
     def _aspects(self, source: int, target: int, keys: Collection[str]) -> Aspects:
         """Return the aspects that give the target's style these properties of the source's."""
