@@ -173,9 +173,8 @@ def test_what_both_sides_did_is_done_once(edit):
 
 
 def test_rows_that_both_added_above_a_total_are_all_in_it():
-    figs, nuts = (
-        append([item, n, 10, Formula("=B6*C6")]) for item, n in (("Figs", 5), ("Nuts", 6))
-    )
+    worth = Formula("=B6*C6")
+    figs, nuts = append(["Figs", 5, 10, worth]), append(["Nuts", 6, 10, worth])
     for merged in both_ways(stock(), figs, nuts):
         assert sorted(stored(merged, "A6:A7")) == ["Figs", "Nuts"]
         assert rows_of(merged)[7] == ["Total", None, None, "=SUM(D2:D7)"]
@@ -361,6 +360,15 @@ def test_an_edit_among_identical_rows_conflicts_with_deleting_one_of_them(row):
     base = table_of([["Item", "Count"], *[["Tea", 1]] * 3, ["Oil", 2], ["Salt", 3]])
     [conflict] = conflicts(base, put(**{f"B{row}": 5}), delete(3))
     assert conflict.address == f"S!B{row}"
+
+
+def test_a_new_value_never_lands_in_a_column_that_replaced_its_own():
+    def replace_price(file):
+        file = documents.insert_columns(documents.delete_columns(file, "S", "C"), "S", "C")
+        return put(C1="Origin")(file)
+
+    [conflict] = conflicts(table_of([["Item", "Count", "Price"], *GOODS]), put(C6=5), replace_price)
+    assert conflict.address == "S!C6"
 
 
 def test_an_edit_never_lands_on_another_record_after_a_sort_and_a_deletion():

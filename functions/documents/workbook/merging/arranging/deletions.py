@@ -1,5 +1,6 @@
 """Finds the edits that one side made in the sheets, rows and columns that the other deleted."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable
 
 from functions.documents.addresses import Address
@@ -9,8 +10,10 @@ from functions.documents.merging.three_way import CHANGED_AND_DELETED
 from functions.documents.workbook.areas import Cells, Sheet
 from functions.documents.workbook.comparing.cells.wording import content_text
 from functions.documents.workbook.formulas.shifting import wrapped
-from functions.documents.workbook.merging.arranging.lines import row_of
+from functions.documents.workbook.merging.arranging.lines import column_of, row_of
 from functions.documents.workbook.merging.arranging.sides import CellEdit, SheetEdits, Side
+
+_FEWEST_REPLACED = 4
 
 
 def check_deleted_sheets(deleter: Side, editor: Side) -> None:
@@ -31,14 +34,16 @@ def check_deleted_cells(deleter: SheetEdits, editor: SheetEdits) -> None:
     A formula or a format that was filled across that line, and goes on beside it, is no loss.
     """
     dropped = dropped_rows(deleter)
-    if not (deleter.layout.rows.deleted or deleter.layout.columns.deleted or dropped):
+    replaced = _replaced_columns(deleter) if editor.new.cells else set()
+    if not (deleter.layout.rows.deleted or deleter.layout.columns.deleted or dropped or replaced):
         return
 
     def is_deleted(edit: CellEdit) -> bool:
         row, column = _lines_in_base(editor, edit)
         layout = deleter.layout
         is_row_gone = row and (row in dropped or layout.rows.new_number(row) is None)
-        is_column_gone = column and layout.columns.new_number(column) is None
+        is_replaced = column in replaced and edit.old.is_blank and not edit.new.is_blank
+        is_column_gone = is_replaced or (column and layout.columns.new_number(column) is None)
         return bool(
             (is_row_gone and (column or edit.column) in layout.across)
             or (is_column_gone and (row or edit.row) in layout.down)
@@ -73,6 +78,19 @@ def dropped_rows(side: SheetEdits) -> range:
     are_cleared = any(number in new.xml_rows for number in places) and not has_shrunk
     is_one_cell = stop - first == 1 and len(row_of(old, first)) == 1
     return range(0) if are_cleared or is_one_cell else range(first, stop)
+
+
+def _replaced_columns(side: SheetEdits) -> set[int]:
+    """Return the columns whose heading and values were all replaced, as by another column."""
+    replaced = (x.origin for x in side.written if x.origin and not x.old.is_blank)
+    counts = Counter(column for _, column in replaced)
+    fewest = max(_FEWEST_REPLACED, len(side.old.xml_rows) // 2)
+    kept_rows = side.layout.rows.new_number
+    return {
+        column
+        for column, count in counts.items()
+        if count >= fewest and count == sum(bool(kept_rows(n)) for n in column_of(side.old, column))
+    }
 
 
 def _is_an_edit_of(sheet: str, change: Difference) -> bool:

@@ -1,6 +1,7 @@
 """Merges the contents and the styles of cells."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 
@@ -33,8 +34,20 @@ def combine_cells(merge: Merge, styles: CellStyles) -> None:
     for old, new, rows in differing_sheets(merge.base, merge.source, keys.base, keys.source):
         present = SheetContent(merge.target, new.name, keys.target)
         present.read(rows)
-        _SheetMerge(merge, styles, Trio(old, new, present)).combine(rows)
-        merge.editor.save()
+        with _tables_kept(merge, new.name):
+            _SheetMerge(merge, styles, Trio(old, new, present)).combine(rows)
+            merge.editor.save()
+
+
+@contextmanager
+def _tables_kept(merge: Merge, sheet: str) -> Iterator[None]:
+    """Keep a sheet's tables as they were merged, though the editor fits them to written cells."""
+    package = merge.target.package
+    tables = {each.part: package.read(each.part) for each in merge.target.tables_on(sheet)}
+    yield
+    for part, content in tables.items():
+        if package.read(part) != content:
+            package.write(part, content)
 
 
 class _SheetMerge:
