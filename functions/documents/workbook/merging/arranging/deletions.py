@@ -82,7 +82,7 @@ def dropped_rows(side: SheetEdits) -> range:
 
 def _replaced_columns(side: SheetEdits) -> set[int]:
     """Return the columns whose heading and values were all replaced, as by another column."""
-    replaced = (x.origin for x in side.written if x.origin and not x.old.is_blank)
+    replaced = (x.origin for x in side.retyped if x.origin and not x.old.is_blank)
     counts = Counter(column for _, column in replaced)
     fewest = max(_FEWEST_REPLACED, len(side.old.xml_rows) // 2)
     kept_rows = side.layout.rows.new_number

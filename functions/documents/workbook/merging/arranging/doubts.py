@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from functions.documents.workbook.axes import Axis
 from functions.documents.workbook.comparing.cells.wording import content_text
 from functions.documents.workbook.merging.arranging.lines import Line, column_of, row_of, values_of
-from functions.documents.workbook.merging.arranging.sides import SheetEdits
+from functions.documents.workbook.merging.arranging.sides import CellEdit, SheetEdits
 
 _LOOK_ALIKE = "the other moved rows or columns, and this one cannot be told from its look-alikes"
 _UNRECOGNISED = "the other moved or replaced its row, and where that is now is uncertain"
@@ -18,25 +18,24 @@ _MOST_TELLING = 20
 
 def check_places(mover: SheetEdits, editor: SheetEdits) -> None:
     """Record a conflict for each cell that one side edited, and whose place the other obscured."""
-    if not mover.new.cells or not editor.new.cells:
+    if not editor.new.cells:
         return
-    if len(editor.new.cells) > len(mover.new.cells) and not (mover.written or _has_moved(mover)):
+    if mover.layout.is_unchanged and len({each.row for each in mover.retyped}) < 2:
         return
     doubts = _Doubts(mover)
-    edits = {x.origin: x for x in (*editor.restyled, *editor.written) if x.origin}
-    written = {each.origin for each in editor.written}
-    restyled_rows = Counter(column for _, column in edits.keys() - written)
-    for origin, edit in edits.items():
-        is_part_of_a_fill = origin not in written and restyled_rows[origin[1]] > 1
-        if not is_part_of_a_fill and (reason := doubts.about(*origin)):
-            place = mover.layout.new_place(*origin)
-            now = place and mover.new.at(*place)
-            if (now and content_text(now) != content_text(edit.new)) or origin not in written:
-                editor.side.conflict(editor.address_of(edit), content_text(edit.new), None, reason)
+    # A format that goes down a column is as right in one row as in another.
+    restyled = Counter(each.column for each in editor.restyled)
+    formats = [each for each in editor.restyled if restyled[each.column] == 1]
+    for edit in (*editor.written, *formats):
+        if edit.origin and (reason := doubts.about(*edit.origin)) and not _is_shared(edit, mover):
+            editor.side.conflict(editor.address_of(edit), content_text(edit.new), None, reason)
 
 
-def _has_moved(side: SheetEdits) -> bool:
-    return not side.layout.is_unchanged
+def _is_shared(edit: CellEdit, other: SheetEdits) -> bool:
+    """Return whether the other side wrote the same in an edited cell."""
+    place = edit.origin and other.layout.new_place(*edit.origin)
+    now = content_text(other.new.at(*place)) if place else None
+    return content_text(edit.old) != content_text(edit.new) == now
 
 
 class _Doubts:
@@ -88,7 +87,7 @@ class _Doubts:
 
     def _is_replaced(self, row: int, has: Line) -> bool:
         """Return whether a row with a single value now has that of another row."""
-        others = (x.old.value for x in self._side.written if x.origin and x.origin[0] != row)
+        others = (x.old.value for x in self._side.retyped if x.origin and x.origin[0] != row)
         return any(isinstance(each, str) and each in has.values() for each in others)
 
     def _is_beside_a_move(self, row: int) -> bool:
@@ -112,14 +111,14 @@ class _Doubts:
     @cached_property
     def _written_rows(self) -> set[int]:
         """The rows in which a value of the base was replaced or removed."""
-        edits = (x for x in self._side.written if x.old.formula is None and not x.old.is_blank)
+        edits = (x for x in self._side.retyped if x.old.formula is None and not x.old.is_blank)
         return {each.row for each in edits}
 
     @cached_property
     def _rows_by_value(self) -> dict[tuple[int, Hashable], list[int]]:
         """The rows that were written in, by each of their values and its column."""
         rows = defaultdict(list)
-        for number in {each.row for each in self._side.written}:
+        for number in {each.row for each in self._side.retyped}:
             for item in values_of(self._side.new, number).items():
                 rows[item].append(number)
         return {item: numbers for item, numbers in rows.items() if len(numbers) <= _MOST_TELLING}

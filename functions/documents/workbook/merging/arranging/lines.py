@@ -10,6 +10,8 @@ from functions.documents.workbook.axes import ALL_COLUMNS
 Line: TypeAlias = dict[int, Hashable]
 """The key of each filled cell in a row by its column, or in a column by its row."""
 
+_ROWS_SAMPLED = 50
+
 
 def row_of(sheet: SheetContent, number: int, across: range = ALL_COLUMNS) -> Line:
     """Return the values and formulas in some columns of a row."""
@@ -60,6 +62,3 @@ def are_one_record(base: SheetContent, above: int, one: list[Line], other: list[
 
 def _label(line: Line) -> tuple[int, Hashable]:
     return min(line), line[min(line)]
-
-
-_ROWS_SAMPLED = 50

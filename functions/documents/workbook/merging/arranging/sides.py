@@ -30,8 +30,7 @@ class Side:
         self._three_way, self._is_source = three_way, is_source
         package = three_way.source if is_source else three_way.original_target
         self.base, self.book = three_way.base.view(Book), package.view(Book)
-        keys = (formats_of(each).key for each in (three_way.base, package))
-        old_key, new_key = keys
+        old_key, new_key = formats_of(three_way.base).key, formats_of(package).key
         self.alignment = BookAlignment(self.base, self.book, old_key, new_key, find_any_layout)
         self.names = {x.old.name: x.new.name for x in self.alignment.sheets if x.old and x.new}
         """What it calls each sheet of the base that it kept."""
@@ -78,9 +77,14 @@ class SheetEdits:
     layout: Layout
 
     @cached_property
+    def retyped(self) -> list[CellEdit]:
+        """The cells that were filled or emptied, or in which a value came, went or changed."""
+        return [each for each in self._cells() if self._is_retyped(each)]
+
+    @cached_property
     def written(self) -> list[CellEdit]:
-        """The cells that were given another value or formula, or were emptied."""
-        return [each for each in self._cells() if self._is_written(each)]
+        """Those cells, and the ones that were given another formula, which is slower to tell."""
+        return [*self.retyped, *filter(self._has_other_formula, self._cells())]
 
     @cached_property
     def restyled(self) -> list[CellEdit]:
@@ -105,15 +109,19 @@ class SheetEdits:
                 had, has = before.get(column, BLANK), after.get(column, BLANK)
                 yield CellEdit(row, column, origin, had, has)
 
-    def _is_written(self, edit: CellEdit) -> bool:
+    def _is_retyped(self, edit: CellEdit) -> bool:
         row, column, origin, old, new = edit
-        if old.formula is None and new.formula is None:
-            if are_same_values(old, new):
-                return False
-            was_result = origin and self._arrays[0].is_result(*origin)
-            return not (self._arrays[1].is_result(row, column) or (was_result and new.is_blank))
+        if old.formula is not None or new.formula is not None:
+            return old.formula is None or new.formula is None
+        if are_same_values(old, new):
+            return False
+        was_result = origin and self._arrays[0].is_result(*origin)
+        return not (self._arrays[1].is_result(row, column) or (was_result and new.is_blank))
+
+    def _has_other_formula(self, edit: CellEdit) -> bool:
+        _, _, origin, old, new = edit
         if old.formula is None or new.formula is None or origin is None:
-            return True
+            return False
         if not self.side.alignment.moves_references:
             return not are_spelled_alike(old.formula, new.formula)
         forms = equivalents(self.side.alignment, old.formula, self.old.name, *origin)
