@@ -22,6 +22,7 @@ _STORY = re.compile(
 _SENTENCE = re.compile(r"\w[^.!?\t\n]{8,}")
 _MARKS = ("ins", "del", "moveFrom", "moveTo", "hyperlink", "sdt")
 _SHOWN = ("t", "delText", "instrText", "tab", "br", "drawing", "footnoteReference")
+_NOTE_MARKS = ".//w:footnoteReference | .//w:endnoteReference"
 _ANY = "{*}"
 
 
@@ -38,8 +39,11 @@ def edits_for(before, after):
         edits["reword it, tracked"] = lambda file: (
             documents.replace(file, reworded, track=True).data
         )
-    if texts := _once_in_both(*([x.text for x in _plain(each)] for each in (old, new))):
-        text = texts[len(texts) // 2]
+    texts = _once_in_both(*([x.text for x in _plain(each)] for each in (old, new)))
+    # The text of a paragraph does not show whether the person added a note to it.
+    noted = {x.text for each in (old, new) for x in _plain(each) if x._p.xpath(_NOTE_MARKS)}
+    if without_notes := [each for each in texts if each not in noted]:
+        text = without_notes[len(without_notes) // 2]
         edits["strike a paragraph out"] = _with_python_docx(_strike_out, text)
     neighbours = [list(pairwise(x.text for x in _paragraphs(each))) for each in (old, new)]
     if pairs := [each for each in _once_in_both(*neighbours) if each[1] in texts]:

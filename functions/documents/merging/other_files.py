@@ -29,7 +29,7 @@ def merge_other_files(base: bytes, ours: bytes, theirs: bytes, name: str) -> byt
 
     if any(map(is_too_long, versions)):
         raise conflict(TEXT_LIMIT)
-    texts = [text for each in versions if not is_pdf(each, name) and (text := read_text(each))]
+    texts = [file for each in versions if not is_pdf(each, name) and (file := read_text(each))]
     if len(texts) < len(versions):
         raise conflict("only Office files and text can be merged")
     if any(each.encoding == LEGACY_ENCODING for each in texts):

@@ -66,9 +66,10 @@ class PartMerger:
             if slot.source and not slot.base and (twin := added.pop(_key(slot.source), None)):
                 slot.target, twin.target = twin.target, None
         for slot in slots:
-            sides = [each and each.relationship for each in (slot.base, slot.source, slot.target)]
-            if self.must_be_repointed(sides[0], sides[1], sides[2], owner):
-                self._replace(sides[1], sides[2], source, target)
+            sides = (slot.base, slot.source, slot.target)
+            was, wanted, has = (each.relationship if each else None for each in sides)
+            if self.must_be_repointed(was, wanted, has, owner):
+                self._replace(wanted, has, source, target)
 
     def must_be_repointed(
         self,
@@ -91,12 +92,12 @@ class PartMerger:
             return False
         if source and target and _are_one_kind_of_xml(sides):
             self._name_parts(sides, owner)
-            self.merge(base and base.target, source.target, target.target)
+            self.merge(base.target if base else None, source.target, target.target)
             return False
         if present == was:
             return True
         address = self._name_parts(sides, owner)
-        in_source, in_target = (each and _describe(version, each) for version, each in sides[1:])
+        in_source, in_target = (_describe(version, x) if x else None for version, x in sides[1:])
         reason = BOTH_CHANGED if source and target else CHANGED_AND_DELETED
         self._three_way.conflict(address, in_source, in_target, reason)
         return False

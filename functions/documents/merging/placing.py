@@ -42,5 +42,5 @@ def meaningless_twins(parent: Node, child: Element, order: Order) -> list[Elemen
     if is_ignored is None:
         return []
     is_single = rank_in(order, child) is not None
-    twins = (Node(each, parent.source) for each in parent.element.iterchildren(child.tag))
+    twins = (Node(each, parent.source) for each in parent.element.iterchildren(str(child.tag)))
     return [each.element for each in twins if is_ignored(each) and (is_single or each.is_empty)]

@@ -77,7 +77,8 @@ def _faults(
     firm = (
         [Facts(x, has_cells=True) for x in workbooks.firm_changes(*diffs)] if has_cells else every
     )
-    lost, unmeant = [], []
+    lost: list[Difference] = []
+    unmeant: list[Difference] = []
     for side, other in ((0, 1), (1, 0)):
         made, in_result = every[side].counts, every[side + 2].counts
         shared = every[other].counts - every[other + 2].counts

@@ -89,16 +89,16 @@ class TreeMerger:
         nodes = (base, source, target)
         for name in base.attributes | source.attributes:
             was, wanted, present = (each.attributes.get(name) for each in nodes)
-            related = [each.relationships.get(name) for each in nodes]
-            if any(related):
-                if self.parts.must_be_repointed(*related, _address(base, source)):
+            old, new, own = (each.relationships.get(name) for each in nodes)
+            if old or new or own:
+                if self.parts.must_be_repointed(old, new, own, _address(base, source)):
                     self._copy_attribute(name, source, target)
             elif wanted not in (was, present):
                 if present == was:
                     self._copy_attribute(name, source, target)
                 else:
-                    sides = (_attribute_phrase(each, name) for each in (source, target))
-                    self.three_way.conflict(_address(base, source), *sides)
+                    in_source, in_target = (_attribute_phrase(x, name) for x in (source, target))
+                    self.three_way.conflict(_address(base, source), in_source, in_target)
 
     def merge_children(
         self, parent: Node, base: Sequence[Node], source: Sequence[Node], target: Sequence[Node]
@@ -136,8 +136,10 @@ class TreeMerger:
         reason: str = BOTH_CHANGED,
     ) -> None:
         """Record a conflict over an element, with what each side has in the diff's words."""
-        sides = (each and (phrases.describe(each) or each.name) for each in (source, target))
-        self.three_way.conflict(_address(base, source, target), *sides, reason=reason)
+        in_source, in_target = (
+            phrases.describe(each) or each.name if each else None for each in (source, target)
+        )
+        self.three_way.conflict(_address(base, source, target), in_source, in_target, reason)
 
     def _merge_slot(
         self, slot: Slot[Node], parent: Node, previous: Element | None
