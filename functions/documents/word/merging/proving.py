@@ -41,6 +41,9 @@ _ROWS = re.compile(r"[\d,]+ (row|column)s? (inserted|deleted) at [^:]*(?::(.*))?
 def changes_to_prove(old: Package, new: Package) -> list[Difference]:
     """Return the changes that must be the same, whatever another side changed round them."""
     changes = differences_between(_plain(old), _plain(new))
+    # The diff gives a new paragraph's format only if its neighbours have another.
+    new_paragraphs = {x.location for x in changes if x.kind == "text" and x.before is None}
+    changes = [x for x in changes if x.kind != "format" or x.location not in new_paragraphs]
     return [x for each in changes if not _is_derived(each) for x in _apart(each)]
 
 
