@@ -2,7 +2,7 @@
 
 import pytest
 
-from documents_by_hand import blocks, control, field, found, paragraph, run
+from documents_by_hand import blocks, control, field, found, paragraph, run, table
 from functions import documents
 from word_merges import conflict_of, document, merges, wording
 from word_saves import saved_by_word
@@ -63,6 +63,7 @@ def test_changes_far_apart_in_a_sentence_survive_with_a_note():
         (ALL, ("30", "45"), ("days", "weeks")),
         (ALL, (f"{TERM} ", ""), ("30", "45")),
         (ALL, (LAW, f"{LAW} One."), (LAW, f"{LAW} Two.")),
+        (f"{ALL} End.", (f"{FEE} ", ""), (f"{ALL} ", f"{TERM} {LAW} {FEE} ")),
         (LONG, ("delivers", "never delivers"), ("delivers", "delivers only")),
         (LONG, ("order", "invoice"), (LONG[:45], "Our agent collects all samples from us w")),
     ],
@@ -86,6 +87,16 @@ def test_a_new_word_takes_the_format_that_the_other_side_gave_the_old_one():
         documents.merge(lines(FEE), bold, reworded),
     ):
         assert text_with(result, "b") == "The fee is 200 euros."
+
+
+def test_a_new_sentence_does_not_take_the_format_of_the_one_word_beside_it():
+    bold = document(paragraph(run("The", BOLD), FEE[3:]))
+    assert text_with(documents.merge(lines(FEE), lines(f"{LAW} {FEE}"), bold), "b") == "The"
+
+
+def test_text_that_one_side_put_in_a_table_is_not_deleted_by_both():
+    in_a_table = document("A", table([FEE]), "B")
+    assert "moved" in conflict_of(lines(f"A|{FEE}|B"), lines("A|B"), in_a_table).reason
 
 
 def test_two_formats_of_the_same_words_are_combined():

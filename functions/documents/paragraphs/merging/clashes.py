@@ -6,10 +6,11 @@ from itertools import accumulate, product
 
 from functions.documents.paragraphs.merging.edits import Hunk
 from functions.documents.paragraphs.merging.sentences import ends_a_sentence, sentences_in
-from functions.documents.paragraphs.merging.tokens import Token
+from functions.documents.paragraphs.merging.tokens import Token, wording_of
 
 SAME_WORDS = "both changed the same or neighbouring words"
 REWRITTEN = "one changed a sentence that the other rewrote or deleted"
+MOVED_AND_DELETED = "one moved it, and the other deleted it"
 SAME_PLACE = "both added something at the same place"
 ATTACHED_TO_CHANGED = "one attached something to words that the other changed or deleted"
 
@@ -24,6 +25,7 @@ class Clashes:
         self._base = base
         common = {each.key for each in ones} & {each.key for each in others}
         self._sides = [[x for x in side if x.key not in common] for side in (ones, others)]
+        self._deleted_by_both = [x for x in ones if x.key in common and not x.adds_words]
         sentences = sentences_in(base)
         self._sentence_at = [number for number, each in enumerate(sentences) for _ in each]
         self._lengths = [_count_words(each) for each in sentences]
@@ -44,6 +46,8 @@ class Clashes:
         neighbours = [(a, b) for a, b in self.neighbours() if not (a.is_computed or b.is_computed)]
         if self._edits_a_rewritten_sentence():
             return REWRITTEN
+        if self._moves_what_the_other_deleted():
+            return MOVED_AND_DELETED
         return next(filter(None, (self._between(*each) for each in neighbours)), None)
 
     def neighbours(self) -> Iterator[tuple[Hunk, Hunk]]:
@@ -105,6 +109,10 @@ class Clashes:
             if removed[number] >= _SHARE_THAT_REWRITES * self._lengths[number] > 0:
                 return True
         return False
+
+    def _moves_what_the_other_deleted(self) -> bool:
+        added = {wording_of(x.added).strip() for side in self._sides for x in side if x.adds_words}
+        return any(wording_of(each.removed).strip() in added for each in self._deleted_by_both)
 
     def _grouped(self, hunks: list[Hunk]) -> dict[int, list[Hunk]]:
         grouped = defaultdict(list)

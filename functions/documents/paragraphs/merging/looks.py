@@ -28,6 +28,7 @@ class Looks:
         self._dialect = dialect
         self._destination = destination
         self._merged: dict[tuple[Look, Look, Look], Look] = {}
+        self._everywhere: dict[Edits, _Change | None] = {}
 
     def of_kept(self, base: Token, source: Token, target: Token) -> Token:
         """Return the target's token with the source's changes of format, or itself if none."""
@@ -49,12 +50,7 @@ class Looks:
             return replace(look, run=own.run, deletion=own.deletion)
 
         looks = {look: changed(look) for each in hunk.added for look in set(each.looks)}
-        return [
-            each
-            if each.kind == "anchor"
-            else replace(each, looks=tuple(map(looks.__getitem__, each.looks)))
-            for each in hunk.added
-        ]
+        return [replace(x, looks=tuple(looks[each] for each in x.looks)) for x in hunk.added]
 
     def are_alike(self, ones: list[Token], others: list[Token]) -> bool:
         """Return whether the same tokens in two versions have the same formats too."""
@@ -68,15 +64,25 @@ class Looks:
         inside = self._changes(hunk.removed, other)
         before = self._changes(base[max(hunk.start - 1, 0) : hunk.start], other)[-1:]
         after = self._changes(base[hunk.end : hunk.end + 1], other)[:1]
-        effects = {self._effect(*each) for each in inside or (*before, *after)}
         if not inside:
-            return (*before, *after)[0] if len(effects) == 1 and None not in effects else None
-        if effects == {None}:
+            is_between = before and after
+            return self._common([*before, *after]) if is_between else self._throughout(base, other)
+        if (effects := {self._effect(*each) for each in inside}) == {None}:
             return None
         around = {self._effect(*each) for each in (*before, *after)}
         if len(effects) > 1 or not (hunk.added or effects <= around):
             raise Clash(FORMATTED_AND_REPLACED)
         return inside[0]
+
+    def _throughout(self, base: list[Token], other: Edits) -> _Change | None:
+        """Return the change that a side made to the look of all the text, if it made one."""
+        if other not in self._everywhere:
+            self._everywhere[other] = self._common(self._changes(base, other))
+        return self._everywhere[other]
+
+    def _common(self, changes: list[_Change]) -> _Change | None:
+        effects = {self._effect(*each) for each in set(changes)}
+        return changes[0] if len(effects) == 1 and None not in effects else None
 
     def _changes(self, tokens: list[Token], other: Edits) -> list[_Change]:
         texts = (each for each in tokens if each.node is None and each in other.kept)

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from lxml import etree
+
 from functions.documents.commenting.word_threads import Threads
 from functions.documents.compare.changes import Difference
 from functions.documents.comparing import differences_between
@@ -34,6 +36,7 @@ from functions.documents.word.redlining.versions import ANCHORS
 from functions.documents.word.revisions.marks import MARKS
 
 _INCIDENTAL = [f"{{*}}{x.partition(':')[2]}" for x in WordText.incidental if ":" in x]
+_INCIDENTAL_ATTRIBUTES = [f"{{*}}{x[1:]}" for x in WordText.incidental if x.startswith("@")]
 _SHOWN = {"delText": "t", "delInstrText": "instrText"}
 _ROWS = re.compile(r"[\d,]+ (row|column)s? (inserted|deleted) at [^:]*(?::(.*))?", re.DOTALL)
 
@@ -111,7 +114,6 @@ def _join_notes(package: Package, kind: str) -> None:
 def _forget_results(root: Element) -> None:
     fields = Fields(root)
     for field in fields.all:
-        field.start.attrib.pop(qualified(field.start, "dirty"), "")
         if field.kind in COMPUTED_FIELDS:
             for piece in (x for pieces in field.result for x in pieces):
                 piece.node.text = None
@@ -152,6 +154,7 @@ def _forget_ids(root: Element) -> None:
     for each in list(root.iter(*_INCIDENTAL, *(f"{{*}}{name}" for name in ANCHORS))):
         if not (tag_of(each).startswith("bookmark") and word_attribute(each, "id") in named):
             remove(each)
+    etree.strip_attributes(root, *_INCIDENTAL_ATTRIBUTES)
     for each in root.iter("{*}footnoteReference", "{*}endnoteReference", "{*}numId"):
         if word_attribute(each) != "0":
             each.attrib.clear()

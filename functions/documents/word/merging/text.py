@@ -33,7 +33,8 @@ class WordText(Dialect):
     properties = ("w:pPr",)
     incidental = names("""
         w:lang w:noProof w:webHidden w:cnfStyle w:tcW w:tblGrid w:id w:rsid w:uiPriority
-        w:semiHidden w:unhideWhenUsed wp:effectExtent mc:Fallback @hint @dirty @history
+        w:semiHidden w:unhideWhenUsed wp:effectExtent wp:cNvGraphicFramePr pic:nvPicPr a:extLst
+        mc:Fallback @hint @dirty @history @distT @distB @distL @distR @cstate
     """)
 
     def read_content(self, nodes: list[Node]) -> Iterator[Token]:
