@@ -107,10 +107,15 @@ class BlockMerger:
                 if slot.base in doubted and self.is_changed(slot.base, other):
                     refused.add(slot)
                 elif not slot.base and other and not (slot.source and slot.target):
-                    around = [slots[x].base for x in (at - 1, at + 1) if 0 <= x < len(slots)]
-                    if any(each in doubted and self._text(each) for each in around):
+                    around = [slots[x] for x in (at - 1, at + 1) if 0 <= x < len(slots)]
+                    if any(x.base in doubted and self._is_as_worded(x) for x in around):
                         refused.add(slot)
         return {x for x in refused if x.base is None or self._differ(x.source, x.target, x.base)}
+
+    def _is_as_worded(self, slot: Slot[Node]) -> bool:
+        """Return whether a block has text, which is the same in every version that has it."""
+        texts = {self._text(each) for each in (slot.base, slot.source, slot.target) if each}
+        return len(texts) == 1 and all(texts)
 
     def _differ(self, source: Node | None, target: Node | None, base: Node) -> bool:
         """Return False if both sides did the same to a block. Deleting one of two is not that."""

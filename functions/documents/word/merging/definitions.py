@@ -9,6 +9,7 @@ from functions.documents.word.definitions import STYLE_USES, style_name
 from functions.documents.word.merging.annotations import Versions, characters_in
 from functions.documents.word.merging.id_spaces import (
     Entry,
+    Ids,
     IdSpace,
     elements_in,
     hexadecimals,
@@ -27,8 +28,7 @@ def share_definition_ids(versions: Versions) -> None:
     """Alter the base and the source so that their styles and lists have the target's ids."""
     styles = IdSpace([], lambda: (f"Style{each}" for each in count(1)))
     for package, ids in zip(versions, styles.share(*map(_styles, versions)), strict=False):
-        translate(package, _users(package), _STYLE_USES, "val", ids)
-        translate(package, _parts(package, "styles"), ["style"], "styleId", ids)
+        rename_styles(package, ids)
     for package, ids in zip(versions, IdSpace(["0"]).share(*map(_lists, versions)), strict=False):
         translate(package, _users(package), ["numId"], "val", ids)
         translate(package, _parts(package, "numbering"), ["num"], "numId", ids)
@@ -36,6 +36,12 @@ def share_definition_ids(versions: Versions) -> None:
         translate(package, _parts(package, "numbering"), ["abstractNumId"], "val", ids)
         translate(package, _parts(package, "numbering"), ["abstractNum"], "abstractNumId", ids)
     _keep_new_lists_apart(versions)
+
+
+def rename_styles(package: Package, ids: Ids) -> None:
+    """Give a document's styles new ids, wherever it has them."""
+    translate(package, _users(package), _STYLE_USES, "val", ids)
+    translate(package, _parts(package, "styles"), ["style"], "styleId", ids)
 
 
 def definitions_in_use(package: Package) -> set[tuple[str, str | None]]:

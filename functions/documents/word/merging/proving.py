@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from lxml import etree
 
+from functions.documents.addresses import Address
 from functions.documents.commenting.word_threads import Threads
 from functions.documents.compare.changes import Difference
 from functions.documents.comparing import differences_between
@@ -28,7 +29,8 @@ from functions.documents.paragraphs.locating import is_separator
 from functions.documents.word.editing.notes import referenced
 from functions.documents.word.fields.field import Fields
 from functions.documents.word.merging.contents import contents_in
-from functions.documents.word.merging.id_spaces import story_parts
+from functions.documents.word.merging.definitions import rename_styles
+from functions.documents.word.merging.id_spaces import elements_in, story_parts
 from functions.documents.word.merging.listings import DETAILS
 from functions.documents.word.merging.text import COMPUTED_FIELDS, WordText
 from functions.documents.word.parts import append_word_child, root_of_part
@@ -38,16 +40,24 @@ from functions.documents.word.revisions.marks import MARKS
 _INCIDENTAL = [f"{{*}}{x.partition(':')[2]}" for x in WordText.incidental if ":" in x]
 _INCIDENTAL_ATTRIBUTES = [f"{{*}}{x[1:]}" for x in WordText.incidental if x.startswith("@")]
 _SHOWN = {"delText": "t", "delInstrText": "instrText"}
+_SUBJECT = re.compile(r"""(['"])(.*?)\1: """)
 _ROWS = re.compile(r"[\d,]+ (row|column)s? (inserted|deleted) at [^:]*(?::(.*))?", re.DOTALL)
 
 
 def changes_to_prove(old: Package, new: Package) -> list[Difference]:
     """Return the changes that must be the same, whatever another side changed round them."""
     changes = differences_between(_plain(old), _plain(new))
-    # The diff gives a new paragraph's format only if its neighbours have another.
-    new_paragraphs = {x.location for x in changes if x.kind == "text" and x.before is None}
-    changes = [x for x in changes if x.kind != "format" or x.location not in new_paragraphs]
+    reworded = {x.location: x.before for x in changes if x.kind == "text" and x.after is not None}
+    changes = [each for each in changes if not _formats_new_text(each, reworded)]
     return [x for each in changes if not _is_derived(each) for x in _apart(each)]
+
+
+def _formats_new_text(change: Difference, reworded: dict[Address, str | None]) -> bool:
+    """The diff gives the format of new text only as it differs from that of its neighbours."""
+    if change.kind != "format" or change.location not in reworded:
+        return False
+    before, subject = reworded[change.location], _SUBJECT.match(change.before or change.after or "")
+    return before is None or (subject is not None and subject[2].strip("… ") not in before)
 
 
 def _is_derived(change: Difference) -> bool:
@@ -82,11 +92,18 @@ def _plain(package: Package) -> Package:
         _forget_results(root)
         _untrack(root)
         _forget_ids(root)
-    for part in package.related(package.main, "styles"):
+    for part in (styles := package.related(package.main, "styles")):
         _forget_ids(package.changed(part))
+    found = elements_in(package, styles, ["style"])
+    rename_styles(package, dict(map(_id_and_name, found)))
     listed = package.relationships(package.main)
     package.unrelate(package.main, [x.id for x in listed if x.type in (*DETAILS, "numbering")])
     return Package(package.snapshot(), package.filename)
+
+
+def _id_and_name(style: Element) -> tuple[str, str]:
+    id = word_attribute(style, "styleId") or ""
+    return id, (word_attribute(style.find("{*}name")) or id).casefold()
 
 
 def _describe_comments(package: Package) -> None:
