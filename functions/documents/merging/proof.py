@@ -37,11 +37,11 @@ class Side:
             self.changes or differences_between(*map(without_records_of_saving, (base, package)))
         )
         """It is true even if the only changes are those that the proof passes over."""
+        self._by_place = {(each.location, each.kind): each.after for each in self.changes}
 
     def at(self, change: Difference) -> str | None:
         """Return what this side made of the place that a change is about."""
-        here = (each for each in self.changes if each.location == change.location)
-        return next((each.after for each in here if each.kind == change.kind), None)
+        return self._by_place.get((change.location, change.kind))
 
 
 def prove(three_way: ThreeWay, source: Side, target: Side) -> None:
