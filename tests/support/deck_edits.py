@@ -4,7 +4,7 @@ An edit finds its slide and its shape by their ids, so it can also be made after
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 
 import pptx
@@ -44,16 +44,17 @@ def random_edit(data, chance):
     while True:
         slide = chance.choice(list(deck.slides))
         shapes = [each for each in _all_shapes(slide) if _is_plain(each)]
-        word = f"Zq{chance.randrange(10**6)}"
-        edits = list(_slide_edits(deck, slide, word, chance))
+        word = f"Zq{chance.randrange(10**6):06}"
+        edits = list(_slide_edits(deck, slide, word))
         if shapes and chance.random() < 0.65:
-            edits = list(_shape_edits(deck, slide, chance.choice(shapes), word, chance))
+            edits = list(_shape_edits(slide, chance.choice(shapes), word, chance))
         if edits:
             return chance.choice(edits)
 
 
-def animate(slide, shape, paragraph=None):
+def animate(shape, paragraph=None):
     """Make a shape, or one of its paragraphs, appear on a click."""
+    slide = shape.part.slide
     if slide.element.find("{*}timing") is None:
         timing = parse_xml(
             f'<p:timing {nsdecls("p")}><p:tnLst><p:par><p:cTn id="1" nodeType="tmRoot">'
@@ -87,7 +88,7 @@ def _is_plain(shape):
 def _with_pptx(id, change):
     def apply(data):
         deck = pptx.Presentation(BytesIO(data))
-        change(deck, deck.slides.get(id))
+        change(deck.slides.get(id))
         return saved(deck)
 
     return apply
@@ -101,44 +102,53 @@ def _with_helper(id, change):
     return apply
 
 
-def _slide_edits(deck, slide, word, chance):  # noqa: C901
-    id, colour = slide.slide_id, f"#{chance.randrange(2**24):06x}"
+def _add_text(slide, word):
+    slide.shapes.add_textbox(*FRAME).text_frame.text = word
+    slide.shapes[-1].name = word
+
+
+def _add_picture(slide, word):
+    slide.shapes.add_picture(BytesIO(picture(f"#{word[2:]}")), *FRAME).name = word
+
+
+def _add_chart(slide, word):
+    data = CategoryChartData()
+    data.categories = ["North", "South"]
+    data.add_series(word, [1, 2])
+    slide.shapes.add_chart(XL_CHART_TYPE.PIE, *FRAME, data).name = word
+
+
+def _append_slide(slide, word):
+    _add_text(_deck_of(slide).slides.add_slide(slide.slide_layout), word)
+
+
+def _paint(slide, word):
+    slide.background.fill.solid()
+    slide.background.fill.fore_color.rgb = RGBColor.from_string(word[2:])
+
+
+def _edit_layout(slide, word):
+    for shape in list(slide.slide_layout.shapes)[:1]:
+        shape.name = word
+
+
+def _widen(slide, word):
+    _deck_of(slide).slide_width += 12_700
+
+
+def _deck_of(thing):
+    return thing.part.package.presentation_part.presentation
+
+
+def _slide_edits(deck, slide, word):
+    id = slide.slide_id
 
     def by_pptx(name, change, changes=None):
-        return DeckEdit(name, changes or (id, word), _with_pptx(id, change), ((id,),))
+        apply = _with_pptx(id, lambda slide: change(slide, word))
+        return DeckEdit(name, changes or (id, word), apply, ((id,),))
 
     def by_helper(name, change, changes=None):
         return DeckEdit(name, changes or (word,), _with_helper(id, change), ((id,),))
-
-    def add_text(deck, slide):
-        slide.shapes.add_textbox(*FRAME).text_frame.text = word
-        slide.shapes[-1].name = word
-
-    def add_picture(deck, slide):
-        slide.shapes.add_picture(BytesIO(picture(colour)), *FRAME).name = word
-
-    def add_chart(deck, slide):
-        data = CategoryChartData()
-        data.categories = ["North", "South"]
-        data.add_series(word, [1, 2])
-        slide.shapes.add_chart(XL_CHART_TYPE.PIE, *FRAME, data).name = word
-
-    def add_slide(deck, slide):
-        add_text(deck, deck.slides.add_slide(slide.slide_layout))
-
-    def paint(deck, slide):
-        slide.background.fill.solid()
-        slide.background.fill.fore_color.rgb = RGBColor.from_string(colour[1:])
-
-    def edit_layout(deck, slide):
-        for shape in list(slide.slide_layout.shapes)[:1]:
-            shape.name = word
-
-    def widen(deck, slide):
-        deck.slide_width += 12_700
-
-    def copy(data, number):
-        return documents.copy_slide(data, number)
 
     def bring(data, number):
         other = documents.replace(briefing(), {"Sales": word})
@@ -150,15 +160,15 @@ def _slide_edits(deck, slide, word, chance):  # noqa: C901
     def set_notes(data, number):
         return documents.set_text(data, {f"slide {number}, notes": word})
 
-    yield by_pptx("add a text box", add_text)
-    yield by_pptx("add a picture", add_picture)
-    yield by_pptx("add a chart", add_chart)
-    yield by_pptx("append a slide", add_slide, (word,))
-    yield by_pptx("hide a slide", lambda _, x: x.element.set("show", "0"), (id, "hidden"))
-    yield by_pptx("paint a slide", paint, (id, "background"))
-    yield by_pptx("edit a layout", edit_layout, ("layouts",))
-    yield by_pptx("widen the slides", widen, ("size",))
-    yield by_helper("copy_slide", copy, (id, "copy"))
+    yield by_pptx("add a text box", _add_text)
+    yield by_pptx("add a picture", _add_picture)
+    yield by_pptx("add a chart", _add_chart)
+    yield by_pptx("append a slide", _append_slide, (word,))
+    yield by_pptx("hide a slide", lambda x, _: x.element.set("show", "0"), (id, "hidden"))
+    yield by_pptx("paint a slide", _paint, (id, "background"))
+    yield by_pptx("edit a layout", _edit_layout, ("layouts",))
+    yield by_pptx("widen the slides", _widen, ("size",))
+    yield by_helper("copy_slide", documents.copy_slide, (id, "copy"))
     yield DeckEdit("import a slide", (word,), _with_helper(id, bring), ((id,), ("size",)))
     yield by_helper("add_slide", add_after)
     yield by_helper("set the notes", set_notes, (id, "notes"))
@@ -169,72 +179,80 @@ def _slide_edits(deck, slide, word, chance):  # noqa: C901
             yield by_helper("delete_slide", documents.delete_slide, (id,))
 
 
-def _shape_edits(deck, slide, shape, word, chance):  # noqa: C901
+def move(shape):
+    frame = shape.left + 50_000, shape.top + 50_000, shape.width, shape.height
+    shape.left, shape.top, shape.width, shape.height = frame
+
+
+def fill(shape):
+    shape.fill.solid()
+    shape.fill.fore_color.rgb = RGBColor(1, 2, 3)
+
+
+def to_front(shape):
+    shape.element.getparent().insert_element_before(shape.element, "p:extLst")
+
+
+def connect(shape):
+    shape.part.slide.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *FRAME)._connect_begin_to(
+        shape, 0
+    )
+
+
+def group(shape):
+    shape.part.slide.shapes.add_group_shape([shape]).name = f"Group of {shape.name}"
+
+
+def remove(shape):
+    shape.element.getparent().remove(shape.element)
+
+
+def _link_to_first_slide(shape):
+    shape.click_action.target_slide = _deck_of(shape).slides[0]
+
+
+def _swap_picture(shape):
+    _, link = shape.part.get_or_add_image_part(BytesIO(picture("teal")))
+    shape.element.blipFill[0].rEmbed = link
+
+
+def _shape_edits(slide, shape, word, chance):
     id, shape_id, element = slide.slide_id, shape.shape_id, shape.element
     groups = [int(x[0][0].get("id")) for x in element.iterancestors("{*}grpSp")]
     path = id, *reversed(groups), shape_id
 
-    def found(slide):
-        return next(each for each in _all_shapes(slide) if each.shape_id == shape_id)
-
     def by_pptx(name, change, *aspect, needs=()):
-        apply = _with_pptx(id, lambda deck, slide: change(found(slide)))
-        return DeckEdit(name, (*path, *aspect), apply, needs)
+        def change_shape(slide):
+            change(next(each for each in _all_shapes(slide) if each.shape_id == shape_id))
 
-    def move(shape):
-        frame = shape.left + 50_000, shape.top + 50_000, shape.width, shape.height
-        shape.left, shape.top, shape.width, shape.height = frame
-
-    def fill(shape):
-        shape.fill.solid()
-        shape.fill.fore_color.rgb = RGBColor(1, 2, 3)
-
-    def to_front(shape):
-        shape.element.getparent().insert_element_before(shape.element, "p:extLst")
-
-    def link(shape):
-        shape.click_action.target_slide = shape.part.package.presentation_part.presentation.slides[
-            0
-        ]
-
-    def connect(shape):
-        line = shape.part.slide.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *FRAME)
-        line._connect_begin_to(shape, 0)
-        line.name = word
-
-    def group(shape):
-        shape.part.slide.shapes.add_group_shape([shape]).name = word
-
-    def remove(shape):
-        shape.element.getparent().remove(shape.element)
+        return DeckEdit(name, (*path, *aspect), _with_pptx(id, change_shape), needs)
 
     if None not in (shape.left, shape.top, shape.width, shape.height):
         yield by_pptx("move a shape", move, "frame")
         if not groups and not shape.is_placeholder:
             yield by_pptx("group a shape", group, "frame", needs=((id, "layers"),))
-    yield DeckEdit("bring to the front", (id, "layers"), by_pptx("", to_front).apply, (path,))
+    yield replace(by_pptx("bring to the front", to_front), changes=(id, "layers"), needs=(path,))
     if not slide.element.xpath(".//@spid | .//a:stCxn | .//a:endCxn") and not groups:
         yield by_pptx("delete a shape", remove)
     if slide.element.find(".//{*}timing") is None:
-        apply = by_pptx("", lambda shape: animate(shape.part.slide, shape)).apply
-        yield DeckEdit("animate", (id, "timing"), apply, (path,))
+        yield replace(by_pptx("animate", animate), changes=(id, "timing"), needs=(path,))
+    yield from _content_edits(slide, shape, path, by_pptx, word, chance)
+
+
+def _content_edits(slide, shape, path, by_pptx, word, chance):
+    element = shape.element
     if element.tag.endswith("}sp"):
-        first = deck.slides[0].slide_id
+        first = _deck_of(slide).slides[0].slide_id
         yield by_pptx("fill a shape", fill, "fill")
-        yield by_pptx("link to a slide", link, "link", needs=((first,), ("order",)))
-        yield by_pptx("connect", connect, word)
+        yield by_pptx("link to a slide", _link_to_first_slide, "link", needs=((first,), ("order",)))
+        yield by_pptx("connect", connect, "connector")
         yield from _text_edits(shape, by_pptx, word, chance)
     if element.tag.endswith("}pic"):
-
-        def swap(shape):
-            _, link = shape.part.get_or_add_image_part(BytesIO(picture("teal")))
-            shape.element.blipFill[0].rEmbed = link
-
-        yield by_pptx("swap a picture", swap, "picture")
+        yield by_pptx("swap a picture", _swap_picture, "picture")
     if getattr(shape, "has_table", False):
         yield from 3 * list(_table_edits(slide, shape, path, by_pptx, word, chance))
     if getattr(shape, "has_chart", False):
-        yield from 3 * list(_chart_edits(slide, shape, path, by_pptx, word))
+        yield from 3 * list(_chart_edits(by_pptx, word))
 
 
 def _text_edits(shape, by_pptx, word, chance):
@@ -251,7 +269,7 @@ def _text_edits(shape, by_pptx, word, chance):
     def reword(shape):
         found(shape).runs[0].text = f"{word} {found(shape).runs[0].text}"
 
-    def embolden(shape):
+    def resize(shape):
         for run in found(shape).runs:
             run.font.size = 127_000
 
@@ -262,15 +280,15 @@ def _text_edits(shape, by_pptx, word, chance):
         paragraph = shape.text_frame.add_paragraph()
         paragraph.text = word
 
-    def remove(shape):
+    def delete(shape):
         found(shape)._p.getparent().remove(found(shape)._p)
 
     yield from 3 * [by_pptx("reword", reword, text)]
-    yield by_pptx("resize text", embolden, text)
+    yield by_pptx("resize text", resize, text)
     yield by_pptx("link text", link, text)
     yield by_pptx("add a paragraph", add, "end")
     if len(paragraphs) > 1 and not shape.element.xpath("//p:pRg"):
-        yield by_pptx("delete a paragraph", remove, text)
+        yield by_pptx("delete a paragraph", delete, text)
 
 
 def _table_edits(slide, shape, path, by_pptx, word, chance):
@@ -303,7 +321,7 @@ def _table_edits(slide, shape, path, by_pptx, word, chance):
         yield by_helper("insert_columns", lambda x, t: documents.insert_columns(x, t, 2), "grid")
 
 
-def _chart_edits(slide, shape, path, by_pptx, word):
+def _chart_edits(by_pptx, word):
     def set_title(shape):
         shape.chart.chart_title.text_frame.text = word
 

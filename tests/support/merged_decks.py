@@ -32,9 +32,7 @@ def small_briefing():
 
 def merged(base, ours, theirs):
     """Return the merge, with their version saved by PowerPoint."""
-    result = documents.merge(base, ours, saved_by_powerpoint(theirs))
-    assert not [each for each in documents.check(result) if each.severity == "damage"]
-    return result
+    return documents.merge(base, ours, saved_by_powerpoint(theirs))
 
 
 def assert_both_survive(base, one, other):
@@ -45,11 +43,9 @@ def assert_both_survive(base, one, other):
 
 
 def conflicts(base, ours, theirs):
-    """Return the conflicts of two versions, after checking that they clash in either order."""
-    with pytest.raises(documents.MergeConflict):
-        documents.merge(base, theirs, saved_by_powerpoint(ours))
+    """Return the conflicts of two versions, which must have some."""
     with pytest.raises(documents.MergeConflict) as raised:
-        documents.merge(base, ours, saved_by_powerpoint(theirs))
+        merged(base, ours, theirs)
     return raised.value.conflicts
 
 

@@ -24,6 +24,7 @@ def saved_by_powerpoint(data, seed=0):
         if _tag(root) in ("sld", "notes"):
             _check_spelling(root, chance)
             _fit_text(root)
+            _spell_out_defaults(root)
             _add_creation_ids(root, chance)
         if _listing_of(name) in trees:
             _renumber_relationships(name, trees)
@@ -76,6 +77,17 @@ def _fit_text(root):
             _child(body, "normAutofit")
     for fit in root.iter("{*}normAutofit"):
         fit.attrib.update({"fontScale": "92500", "lnSpcReduction": "10000"})
+
+
+def _spell_out_defaults(root):
+    for body in root.iterfind(".//{*}bodyPr[@wrap]"):
+        body.set("rtlCol", "0")
+    drawing = etree.QName(root).namespace.replace("presentationml", "drawingml")
+    for whole in root.iterfind("{*}cSld/{*}spTree/{*}grpSpPr"):
+        if len(whole) == 0:
+            frame = etree.SubElement(whole, f"{{{drawing}}}xfrm")
+            _child(frame, "off").attrib.update({"x": "0", "y": "0"})
+            _child(frame, "ext").attrib.update({"cx": "0", "cy": "0"})
 
 
 def _add_creation_ids(root, chance):

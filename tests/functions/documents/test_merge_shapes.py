@@ -5,11 +5,9 @@ from io import BytesIO
 
 import pytest
 from pptx.chart.data import CategoryChartData
-from pptx.dml.color import RGBColor
-from pptx.enum.shapes import MSO_CONNECTOR
 
 import validator
-from deck_edits import FRAME, animate
+from deck_edits import FRAME, animate, connect, fill, group, move, remove, to_front
 from deck_views import view_of
 from decks import parts_in, png, slides_in
 from functions import documents
@@ -38,37 +36,8 @@ def reword(shape):
     shape.text_frame.paragraphs[0].runs[0].text += " again"
 
 
-def move(shape):
-    shape.left += 1000
-
-
-def fill(shape):
-    shape.fill.solid()
-    shape.fill.fore_color.rgb = RGBColor(1, 2, 3)
-
-
 def outline(shape):
     shape.line.width = 25_400
-
-
-def remove(shape):
-    shape.element.getparent().remove(shape.element)
-
-
-def to_front(shape):
-    shape.element.getparent().append(shape.element)
-
-
-def group(shape):
-    shape.part.slide.shapes.add_group_shape([shape])
-
-
-def connect(shape):
-    shape.part.slide.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *FRAME).begin_connect(shape, 0)
-
-
-def animated(shape):
-    animate(shape.part.slide, shape)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +53,7 @@ def test_different_changes_of_one_shape_survive(one, other):
     [
         (remove, reword),
         (remove, connect),
-        (remove, animated),
+        (remove, animate),
         (move, group),
         (fill, lambda shape: shape.fill.gradient()),
         (move, lambda shape: setattr(shape, "top", 5)),
@@ -105,7 +74,7 @@ def test_an_edit_follows_a_shape_out_of_its_group():
 
 def test_connectors_and_animations_follow_shapes_that_got_one_id():
     ours = edit(BASE, add_box("Ours", 7), on(6, lambda x: setattr(x, "name", "Our box")))
-    ours = edit(ours, on(6, connect), on(6, animated))
+    ours = edit(ours, on(6, connect), on(7, move), on(6, animate))
     result = merged(BASE, ours, edit(BASE, add_box("Theirs"), on(6, connect)))
     slide = view_of(result)["slides"][0]
     assert [x["joins"] for x in slide["shapes"] if x["joins"]] == [["TextBox 5"], ["Our box"]]
@@ -141,15 +110,15 @@ def test_an_animation_follows_its_paragraph():
         shape.text_frame.paragraphs[0].text = "First"
 
     one = edit(BASE, on(3, add_first))
-    other = edit(BASE, on(3, lambda shape: animate(shape.part.slide, shape, paragraph=1)))
+    other = edit(BASE, on(3, lambda shape: animate(shape, paragraph=1)))
     for result in (merged(BASE, one, other), merged(BASE, other, one)):
         assert view_of(result)["slides"][0]["animated"][0][1] == [["Hold prices"]]
 
 
 def test_a_deleted_shape_takes_its_animation_out_of_the_other_sides():
-    base = edit(BASE, on(4, animated), on(2, animated))
+    base = edit(BASE, on(4, animate), on(2, animate))
     ours = documents.delete(base, "slide 1, shape 'TextBox 3'")
-    result = merged(base, ours, edit(base, on(5, animated)))
+    result = merged(base, ours, edit(base, on(5, animate)))
     assert [name for name, _ in view_of(result)["slides"][0]["animated"]] == [
         "Title 1",
         "TextBox 4",
@@ -157,7 +126,7 @@ def test_a_deleted_shape_takes_its_animation_out_of_the_other_sides():
 
 
 def test_two_changes_of_the_animations_conflict():
-    found = conflicts(BASE, edit(BASE, on(4, animated)), edit(BASE, on(5, animated)))
+    found = conflicts(BASE, edit(BASE, on(4, animate)), edit(BASE, on(5, animate)))
     assert found[0].reason == "both changed its animations"
 
 

@@ -243,6 +243,17 @@ def test_both_sides_bring_a_master():
     assert b"111111" in masters[5].part_related_by(f"{TYPES}/theme").blob
 
 
+def test_a_slide_gets_another_layout_and_an_edit():
+    def change_layout(slides):
+        (link,) = (x for x in slides[3].part.rels.values() if x.reltype.endswith("slideLayout"))
+        slides[3].part.rels.pop(link.rId)
+        slides[3].part.relate_to(slides[0].slide_layout.part, link.reltype)
+
+    result = merged(BASE, edit(BASE, change_layout), retitled(BASE, 4, "Prices"))
+    assert titles(result)[3] == "Prices"
+    assert slides_in(result)[3].slide_layout.name == "Title and Content"
+
+
 def test_a_slide_on_a_deleted_layout_conflicts():
     base = saved(deck_of("One"))
     ours = edit(base, lambda x: x.parent.slide_layouts.remove(x.parent.slide_layouts[0]))

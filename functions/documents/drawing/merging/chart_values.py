@@ -20,7 +20,7 @@ class NewValue(NamedTuple):
     """A value for one point of the target's chart. None is a gap."""
 
     cache: Element
-    index: int
+    position: int
     cell: str | None
     value: float | None
 
@@ -106,7 +106,7 @@ def changed_values(base: ChartData, side: ChartData, onto: ChartData) -> list[Ne
 def carry_values(values: list[NewValue], package: Package, chart: str) -> None:
     """Write values into a chart's points, and into its workbook."""
     for cache in {each.cache for each in values}:
-        _write_points(cache, {each.index: each.value for each in values if each.cache is cache})
+        _write_points(cache, {each.position: each.value for each in values if each.cache is cache})
     cells = {each.cell: each.value for each in values if each.cell}
     for part in package.related(chart, "package")[:1] if cells else ():
         package.write(part, set_cells(package.read(part), cells).data)

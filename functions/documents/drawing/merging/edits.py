@@ -1,13 +1,14 @@
 """Tells what a person did to a drawing from what Office does to it on saving."""
 
 from collections.abc import Hashable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from functions.documents.compare.markup import names
 from functions.documents.compare.nodes import Node, are_same
 from functions.documents.compare.versions import Version
 from functions.documents.merging.meanings import root_if_xml, unreferenced_relationships
 from functions.documents.opc.relationships import Relationship
+from functions.documents.opc.xml import Element, tag_of
 
 LEFT_BEHIND = names("""
     chart chartEx oleObject media video audio slide diagramData diagramLayout diagramQuickStyle
@@ -17,14 +18,29 @@ LEFT_BEHIND = names("""
 
 python-pptx leaves them behind when a shape is removed, and PowerPoint then drops them.
 """
-_SET_BY_OFFICE = names("lang altLang fontScale lnSpcReduction")
-_ADDED_BY_OFFICE = names("a:endParaRPr a:normAutofit")
-_NOTHING_IF_EMPTY = names("a:rPr a:bodyPr")
+SET_BY_OFFICE = names("lang altLang rtlCol")
+"""The attributes that Office sets by itself."""
+_NOTHING_IF_EMPTY = names("a:rPr a:bodyPr a:extLst p:grpSpPr")
 
 
 def is_edited(base: Node, side: Node) -> bool:
     """Return whether somebody changed an element, so that deleting it would lose their work."""
     return not are_same(base, side) and essence_of(base) != essence_of(side)
+
+
+def is_added_by_office(element: Element) -> bool:
+    """Return whether an element is one that Office adds or alters by itself."""
+    match tag_of(element):
+        case "endParaRPr" | "normAutofit":
+            return True
+        case "xfrm":  # That of a whole slide, which is all zeros.
+            holders = islice(element.iterancestors(), 2)
+            return [tag_of(each) for each in holders] == ["grpSpPr", "spTree"]
+        case "timing":
+            return element.find(".//{*}tgtEl") is None
+        case "ext":
+            return element.find("{*}useLocalDpi") is not None
+    return False
 
 
 def essence_of(node: Node, outer_parts: tuple[str, ...] = ()) -> Hashable:
@@ -34,7 +50,7 @@ def essence_of(node: Node, outer_parts: tuple[str, ...] = ()) -> Hashable:
     its fields show.
     """
     node = node.copy()
-    attributes = frozenset(x for x in node.attributes.items() if x[0] not in _SET_BY_OFFICE)
+    attributes = frozenset(x for x in node.attributes.items() if x[0] not in SET_BY_OFFICE)
     related = tuple(
         _essence_of_related(node.source.version, each, outer_parts)
         for _, each in sorted(node.relationships.items())
@@ -72,7 +88,7 @@ def _content_of(node: Node, outer_parts: tuple[str, ...]) -> Iterator[Hashable]:
         properties = run.find("a:rPr")
         return properties and essence_of(properties, outer_parts)
 
-    children = (each for each in node.children if each.name not in _ADDED_BY_OFFICE)
+    children = (each for each in node.children if not is_added_by_office(each.element))
     for are_runs, group in groupby(children, lambda child: child.name == "a:r"):
         if not are_runs:
             yield from filter(None, (essence_of(each, outer_parts) for each in group))

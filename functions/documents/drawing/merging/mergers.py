@@ -9,8 +9,8 @@ from functions.documents.compare.nodes import Node
 from functions.documents.drawing import plots
 from functions.documents.drawing.comparing.markup import DRAWING
 from functions.documents.drawing.merging.charts import merge_charts, merge_plots, merge_series
+from functions.documents.drawing.merging.looks import merge_outlines, merge_picture_fills
 from functions.documents.drawing.merging.orders import DRAWING_ORDERS
-from functions.documents.drawing.merging.pictures import merge_picture_fills
 from functions.documents.drawing.merging.smartart import merge_diagrams
 from functions.documents.drawing.merging.table_sizes import merge_frames
 from functions.documents.drawing.merging.tables import merge_tables
@@ -28,6 +28,7 @@ _MERGERS = {
     "a:tbl": merge_tables,
     "p:graphicFrame": merge_frames,
     "a:blipFill p:blipFill xdr:blipFill pic:blipFill": merge_picture_fills,
+    "a:prstGeom": merge_outlines,
     "c:chartSpace": merge_charts,
     _PLOTS: merge_plots,
     "c:ser": merge_series,

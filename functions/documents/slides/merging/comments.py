@@ -29,11 +29,11 @@ def renumber_comments(three_way: ThreeWay) -> None:
     last = _last_indexes(*packages)
     indexes = {}
     for comment in _comments_in(source):
-        author, index = number = _number_of(comment)
+        author_id, _ = number = _number_of(comment)
         is_new = number not in known or known[number].get("dt") != comment.get("dt")
         if is_new and number in present and _content_of(present[number]) != _content_of(comment):
-            last[author] += 1
-            indexes[author, index] = str(last[author])
+            last[author_id] += 1
+            indexes[number] = str(last[author_id])
     for mention in _mentions_in(source) if indexes else ():
         mention.set("idx", indexes.get(_number_of(mention), mention.get("idx", "")))
 

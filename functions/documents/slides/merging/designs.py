@@ -36,7 +36,8 @@ class Designs:
                 self._add(slot, f"{type} {len(self._slots)}")
         related = (x.package.related(x.package.main, "notesMaster") for x in self._versions)
         base, source, target = (next(iter(each), None) for each in related)
-        self._notes_master = Slot(base, source, target)
+        is_needed_again = not target and _notes_in(trees.source) > _notes_in(trees.base)
+        self._notes_master = Slot(None if is_needed_again else base, source, target)
         self._add(self._notes_master, _NOTES_MASTER)
 
     def merge(self, pages: PageMerger) -> None:
@@ -113,7 +114,7 @@ class Designs:
         tags = "{*}sldMasterId", "{*}sldLayoutId"
         entries = [(part, each) for part in parts for each in package.xml(part).iter(*tags)]
         unused = unused_numbers([each.get("id", "") for _, each in entries], _FIRST_ID)
-        seen = {None}
+        seen: set[str | None] = set()
         for part, entry in entries:
             if (id := entry.get("id")) and id in seen:
                 package.changed(part)
@@ -130,8 +131,7 @@ class Designs:
                 package.relate(package.main, "notesMaster", copy)
             else:
                 list_notes_master(package, copy)
-        has_notes = any(package.related(each, "notesSlide") for each in slides_of(package))
-        if slot.target and not slot.is_kept and not has_notes:
+        if slot.target and not slot.is_kept and not _notes_in(self._trees.target):
             for listed in package.changed(package.main).findall("{*}notesMasterIdLst"):
                 remove(listed)
             package.unrelate(package.main, package.relationship_ids(package.main, [slot.target]))
@@ -139,12 +139,18 @@ class Designs:
     def _conflict(self, slot: Slot[str], reason: str) -> None:
         sides = list(zip(self._versions, (slot.base, slot.source, slot.target), strict=True))
         address = next(version.address_of(part) for version, part in sides if part)
-        names = (part and (name_of(x.package, part) or "the master") for x, part in sides[1:])
-        self._three_way.conflict(address, *names, reason=reason)
+        own, other = (part and (name_of(x.package, part) or "the master") for x, part in sides[1:])
+        self._three_way.conflict(address, own, other, reason)
+
+
+def _notes_in(version: Version) -> int:
+    """Return how many slides have notes."""
+    package = version.package
+    return sum(bool(package.related(each, "notesSlide")) for each in slides_of(package))
 
 
 def _split_if_unrelated(pair: Aligned[tuple[Package, str]]) -> list[Aligned[tuple[Package, str]]]:
-    """A layout that has only its part's name in common with another is not that one, renamed."""
+    """Part two layouts that have neither their name nor their placeholders in common."""
     old, new, _ = pair
     if (
         old

@@ -1,6 +1,7 @@
 """Merges a part that has shapes: a slide, its notes, a layout or a master."""
 
 from functions.documents.compare.nodes import Node
+from functions.documents.compare.pairs import one_sided
 from functions.documents.drawing.merging.edits import LEFT_BEHIND, essence_of, essence_of_part
 from functions.documents.merging.carrying import NoCounterpart
 from functions.documents.merging.meanings import mean_the_same
@@ -104,8 +105,8 @@ class PageMerger:
                 version, survivor, slides[1:2] if new else slides[2:]
             ):
                 text = text_in(version.root(survivor))
-                sides = (text, None) if new else (None, text)
-                three_way.conflict(trees.base.address_of(old), *sides, reason=CHANGED_AND_DELETED)
+                own, other = one_sided(text, is_added=not new)
+                three_way.conflict(trees.base.address_of(old), own, other, CHANGED_AND_DELETED)
             elif present:
                 ids = three_way.target.relationship_ids(slides[2], [present])
                 three_way.carrier.release_ids(ids, slides[2])

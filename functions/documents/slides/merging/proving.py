@@ -5,10 +5,12 @@ from ast import literal_eval
 from collections import Counter
 from dataclasses import replace
 
+from lxml import etree
+
 from functions.documents.compare.changes import Difference
 from functions.documents.compare.pairs import one_sided
 from functions.documents.comparing import differences_between
-from functions.documents.drawing.merging.edits import LEFT_BEHIND
+from functions.documents.drawing.merging.edits import LEFT_BEHIND, SET_BY_OFFICE, is_added_by_office
 from functions.documents.editing.copying import relationships_in_use
 from functions.documents.opc.package import Package
 from functions.documents.opc.xml import Element, ancestor_of, remove, tag_of
@@ -16,9 +18,8 @@ from functions.documents.slides.deck import slides_of
 from functions.documents.slides.merging.shape_ids import references_in
 from functions.documents.stories import part_addresses
 
-# PowerPoint sets the first of these by itself. The merge works the others out anew.
+# The merge works these out anew.
 _DERIVED_ATTRIBUTES = {
-    "rPr": ("lang", "altLang"),
     "pRg": ("st", "end"),
     "cTn": ("id",),
     "tn": ("val",),
@@ -98,7 +99,8 @@ def _forget_derived(root: Element) -> None:
     for element in root.iter([f"{{*}}{tag}" for tag in _DERIVED_ATTRIBUTES]):
         for name in _DERIVED_ATTRIBUTES[tag_of(element)]:
             element.attrib.pop(name, "")
-    for element in list(root.iter("{*}endParaRPr", "{*}normAutofit")):
+    etree.strip_attributes(root, *SET_BY_OFFICE)
+    for element in list(filter(is_added_by_office, root.iter())):
         remove(element)
     for text in root.iterfind(".//{*}fld/{*}t"):
         text.text = ""

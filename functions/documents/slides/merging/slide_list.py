@@ -166,6 +166,8 @@ class SlideList:
     def _check_place(self, slot: Slot[Slide]) -> None:
         if slot.doubt is Doubt.BOTH_MOVED:
             self._conflict(slot, BOTH_MOVED)
+        elif not slot.is_kept and (slot.is_moved_by_source or slot.is_moved_by_target):
+            self._conflict(slot, "one moved it, and the other deleted it")
         elif slot.doubt is Doubt.NEIGHBOURS_MOVED and slot.base:
             self._conflict(slot, NO_CERTAIN_PLACE)
         elif slot.doubt in (Doubt.SHARED_GAP, Doubt.NEIGHBOURS_MOVED):
@@ -175,10 +177,12 @@ class SlideList:
 
     def _conflict(self, slot: Slot[Slide], reason: str) -> None:
         first = next(filter(None, (slot.base, slot.source, slot.target)))
-        sides = (
-            x and f"slide {x.number}: {x.text}".strip(": ") for x in (slot.source, slot.target)
-        )
-        self._three_way.conflict(f"slide {first.number}", *sides, reason=reason)
+        own, other = map(_described, (slot.source, slot.target))
+        self._three_way.conflict(f"slide {first.number}", own, other, reason)
+
+
+def _described(slide: Slide | None) -> str | None:
+    return f"slide {slide.number}: {slide.text}".removesuffix(": ") if slide else None
 
 
 def _maybe_copies(aligned: list[Aligned[Slide]]) -> Iterator[Slide]:

@@ -1,4 +1,4 @@
-"""Merges a picture's image and its crop."""
+"""Merges what only suits one thing: the crop of an image, and the adjustments of an outline."""
 
 from collections.abc import Hashable
 
@@ -15,6 +15,15 @@ def merge_picture_fills(trees: TreeMerger, base: Node, source: Node, target: Nod
             trees.conflict(base, source, target, "one replaced the image, and the other cropped it")
             return
     trees.merge_unclaimed(base, source, target)
+
+
+def merge_outlines(trees: TreeMerger, base: Node, source: Node, target: Node) -> None:
+    """Merge a `prstGeom`. What was adjusted on one kind of shape is never applied to another."""
+    is_changed_by_both = base.digest not in (source.digest, target.digest)
+    if is_changed_by_both and source.value("prst") != target.value("prst"):
+        trees.conflict(base, source, target)
+    else:
+        trees.merge_unclaimed(base, source, target)
 
 
 def _image_in(fill: Node) -> Hashable:
