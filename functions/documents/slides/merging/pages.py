@@ -2,11 +2,13 @@
 
 from functions.documents.compare.nodes import Node
 from functions.documents.compare.pairs import one_sided
+from functions.documents.compare.versions import Version
 from functions.documents.drawing.merging.edits import LEFT_BEHIND, essence_of, essence_of_part
 from functions.documents.merging.carrying import NoCounterpart
 from functions.documents.merging.meanings import mean_the_same
 from functions.documents.merging.three_way import CHANGED_AND_DELETED
 from functions.documents.merging.trees import TreeMerger
+from functions.documents.opc.relationships import Relationship
 from functions.documents.opc.xml import Element, parent_of
 from functions.documents.paragraphs.comparing.blocks import text_in
 from functions.documents.slides.deck import name_of
@@ -24,6 +26,8 @@ class PageMerger:
 
     def merge(self, base: str, source: str, target: str) -> None:
         """Merge three versions of a page, with its notes and all else that it owns."""
+        if self._is_untouched(base, source):
+            return
         parts = base, source, target
         old, new, _ = self._roots(parts)
         try:
@@ -35,6 +39,18 @@ class PageMerger:
                 self._merge_notes(parts)
         except NoCounterpart as error:
             self._trees.three_way.conflict(old.address, "changed", None, error.message)
+
+    def _is_untouched(self, base: str, source: str) -> bool:
+        """Return whether the source has a page and all that it owns just as they were stored."""
+        old, new, _ = self._versions
+
+        def links(version: Version, part: str) -> list[tuple[Relationship, str]]:
+            return [(x, version.meaning_of(x)) for x in version.package.relationships(part)]
+
+        return base == source and all(
+            old.package.has_same_part(each, new.package) and links(old, each) == links(new, each)
+            for each in old.owned_by(base)
+        )
 
     def _roots(self, parts: tuple[str, str, str]) -> list[Node]:
         return [version.root(part) for version, part in zip(self._versions, parts, strict=True)]

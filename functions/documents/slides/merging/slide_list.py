@@ -5,6 +5,7 @@ from itertools import chain
 
 from functions.documents.compare.alignment import Aligned
 from functions.documents.compare.versions import PART, Version
+from functions.documents.drawing.comparing.shapes import frame_of
 from functions.documents.drawing.merging.edits import essence_of_part
 from functions.documents.drawing.merging.items import arrange
 from functions.documents.editing.copying import relationship_attributes
@@ -12,6 +13,7 @@ from functions.documents.merging.carrying import NoCounterpart
 from functions.documents.merging.sequences import Doubt, Slot, merge_sequences
 from functions.documents.merging.three_way import BOTH_MOVED, CHANGED_AND_DELETED, NO_CERTAIN_PLACE
 from functions.documents.merging.trees import TreeMerger
+from functions.documents.opc.package import Package
 from functions.documents.opc.xml import ensure_in_order, qualified, remove, tag_of
 from functions.documents.slides.comparing.alignment import (
     Slide,
@@ -60,10 +62,7 @@ class SlideList:
                 ):
                     self._conflict(slot, CHANGED_AND_DELETED)
             elif slot.source and not slot.target:
-                try:
-                    fill_reserved(self._three_way, slot.source.part)
-                except NoCounterpart as error:
-                    self._conflict(slot, error.message)
+                self._copy(slot, slot.source.part)
 
     def arrange(self, slots: list[Slot[Slide]]) -> None:
         """List these slides in the target, in this order."""
@@ -105,6 +104,16 @@ class SlideList:
                     self._conflict(deleted[part], "one deleted it, and the other links to it")
             unused[owner] = links
         package.unrelate_all(unused)
+
+    def _copy(self, slot: Slot[Slide], part: str) -> None:
+        three_way = self._three_way
+        try:
+            fill_reserved(three_way, part)
+        except NoCounterpart as error:
+            self._conflict(slot, error.message)
+            return
+        if _orphans(three_way.target, self._parts[slot]) - _orphans(three_way.source, part):
+            self._conflict(slot, "one added it, and the other changed its layout's placeholders")
 
     def _version_of(self, slide: Slide) -> Version:
         return next(each for each in self._versions if each.package is slide.package)
@@ -179,6 +188,14 @@ class SlideList:
         first = next(filter(None, (slot.base, slot.source, slot.target)))
         own, other = map(_described, (slot.source, slot.target))
         self._three_way.conflict(f"slide {first.number}", own, other, reason)
+
+
+def _orphans(package: Package, slide: str) -> set[str]:
+    """Return the indexes of the placeholders that need a place from the layout, and get none."""
+    layouts = (package.xml(each) for each in package.related(slide, "slideLayout"))
+    known = {each.get("idx") for layout in layouts for each in layout.iter("{*}ph")}
+    unplaced = (each for each in package.xml(slide).iter("{*}sp") if not frame_of(each))
+    return {x.get("idx", "") for each in unplaced for x in each.iterfind("*/*/{*}ph[@idx]")} - known
 
 
 def _described(slide: Slide | None) -> str | None:
