@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from functions.sync.disk.scanning import Scan
 from functions.sync.rounds import Round
-from functions.sync.steps import FileState
+from functions.sync.steps import FileState, filename_in
 from functions.sync.survey import held_files
 from ontology.errors import SyncStopped, counted, listing
 from ontology.store.records.sync_bases import count_bases
@@ -63,13 +63,21 @@ def certain_deletions(round_: Round, scan: Scan, deleted: list[FileState]) -> li
         reason = "It is gone, but the folder is still changing, so it may be on the move."
         round_.waiting.update({each.path: reason for each in deleted})
         return []
-    locked = [path for path in scan.waiting if path in scan.files]
-    known = held_files(round_, locked)
-    unread = {PurePosixPath(path).suffix: path for path in locked if path not in known}
+    unread = round_.waiting.keys() & scan.files.keys()
+    arriving = sorted(unread - held_files(round_, unread).keys())
+    by_identity = {round_.live.folder.identity(path): path for path in arriving}
+    by_identity.pop("", None)
+    by_name = {filename_in(path): path for path in arriving}
+    # An open file may have been saved under another name, which keeps only its type.
+    by_suffix = {PurePosixPath(path).suffix: path for path in arriving if path in scan.waiting}
     certain = []
     for state in deleted:
-        if path := unread.get(PurePosixPath(state.path).suffix):
-            round_.waiting[state.path] = f"It is gone, but may be {path} now, which is still open."
+        if path := (
+            by_identity.get(state.recorded.identity)
+            or by_name.get(state.filename)
+            or by_suffix.get(PurePosixPath(state.path).suffix)
+        ):
+            round_.waiting[state.path] = f"It is gone, but may be {path} now, which has to wait."
         else:
             certain.append(state)
     return certain

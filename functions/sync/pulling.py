@@ -22,6 +22,7 @@ from ontology.errors import (
 from ontology.history.folder_sync import LIVE_FOLDER, NOTE, SYNC
 from ontology.media import Media
 from ontology.plan import Change, Plan
+from ontology.schema.model import TypeSchema
 from ontology.store.planning.planner import make_plan
 from ontology.store.store import Store
 from ontology.uploads import MB
@@ -141,8 +142,7 @@ def _tried_plan(round_: Round, store: Store, pulls: Sequence[Pull]) -> Plan:
         edits = FolderEdits(snapshot, round_.type_schema, round_.live.property)
         plan = make_plan(SYNC, edits.of_pulls(pulls), snapshot)
     plan = replace(plan, parameters={LIVE_FOLDER: round_.live.type})
-    own = {(round_.live.type, each.state.path) for each in pulls}
-    if others := [each for each in plan.changes if not each.is_link and each.target not in own]:
+    if others := _side_effects(round_.type_schema, plan, pulls):
         labels = [store.schema.types[each.type].label(each.key) for each in others]
         raise InvalidEdits(
             f"Deleting its object would also delete or change {listing(labels)}. Remove those "
@@ -150,6 +150,21 @@ def _tried_plan(round_: Round, store: Store, pulls: Sequence[Pull]) -> Plan:
         )
     store.rehearse(plan)
     return plan
+
+
+def _side_effects(type_schema: TypeSchema, plan: Plan, pulls: Sequence[Pull]) -> list[Change]:
+    """Return what the deletions among the pulls do to other objects, even ones pulled with them."""
+    own = {(type_schema.name, each.state.path): each for each in pulls}
+    foreign_keys = {each.property.name for each in type_schema.references}
+
+    def is_asked_for(change: Change) -> bool:
+        if (pull := own.get(change.target)) is None:
+            return False
+        if change.kind == "delete":
+            return pull.new is None
+        return change.kind == "create" or foreign_keys.isdisjoint(change.after or {})
+
+    return [each for each in plan.changes if not each.is_link and not is_asked_for(each)]
 
 
 def _with_diffs(round_: Round, store: Store, plan: Plan) -> Plan:

@@ -31,7 +31,7 @@ def reconcile_folder(round_: Round, *, confirm_deletions: bool) -> None:
     round_.warnings += [f"{path} is skipped. {why}" for path, why in sorted(scan.skipped.items())]
     states = _states(round_, scan, suspect_paths(round_, scan))
     found = lineages(round_, states)
-    states = after_renames(round_, states, found)
+    states = after_renames(round_, scan, states, found)
     by_step = _by_step(states, found)
     if not confirm_deletions:
         by_step[Step.PULL] = _without_doubtful_deletions(round_, scan, by_step[Step.PULL])

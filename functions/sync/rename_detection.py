@@ -2,8 +2,9 @@
 
 import hashlib
 import posixpath
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from functions.sync.steps import FileState
@@ -11,10 +12,14 @@ from ontology.query.words import words_in
 from ontology.store.records.sync_bases import Base
 
 _EMPTY = hashlib.sha256().hexdigest()
-_MOST_NAME_COMPARISONS = 10_000
+_LEAST_SHARE_OF_WORDS = 0.8
+_VERSION_MARK = re.compile(
+    r"(?<![^\W_])(?:(?:v|ver|version|rev)[ .]?\d+(?:\.\d+)*"
+    r"|draft|final|signed|revised|updated|edited|reviewed|approved)(?![^\W_])"
+)
 
-Evidence = Callable[[Base, str], Hashable | None]
-"""Gives, for a version of a file and its filename, a value that a rename would keep, or None."""
+Evidence = Callable[[Base, FileState], Hashable | None]
+"""Gives, for a version of a file and its state, a value that a rename would keep, or None."""
 
 
 class Vanished(NamedTuple):
@@ -34,9 +39,13 @@ class Rename(NamedTuple):
 def find_renames(
     vanished: Iterable[Vanished],
     appeared: Iterable[FileState],
-    has_similar_text: Callable[[Rename], bool],
+    present: Iterable[str],
+    words_of: Callable[[Rename], tuple[Counter[str], Counter[str]]],
 ) -> list[Rename]:
-    """Pair the files, by the strongest evidence first. One with two equal matches gets neither."""
+    """Pair the files, by the strongest evidence first. One with two equal matches gets neither.
+
+    `present` holds all the folder's paths. `words_of` counts the words in a pair's two files.
+    """
     olds = {each.state.path: each for each in vanished}
     news = {each.path: each for each in appeared}
     renames: list[Rename] = []
@@ -46,11 +55,19 @@ def find_renames(
             renames.append(rename)
             del olds[rename.old.path], news[rename.new.path]
 
-    for evidence in (_identity, _content_and_name, _content):
-        accept(_unrivalled(_sharing(olds.values(), news.values(), evidence)))
-    # Office saves a new file in place of the old, so an edited one has neither of those.
-    accept(_unrivalled(_moved_with_their_folder(olds.values(), news, renames)))
-    accept(filter(has_similar_text, _unrivalled(_with_related_names(list(olds.values()), news))))
+    def sharing(evidence: Evidence) -> list[Rename]:
+        return _unrivalled(_sharing(olds.values(), news.values(), evidence))
+
+    accept(sharing(_identity))
+    # Office saves a new file in place of the old, so an edited one has a new identity and content.
+    moves = _folder_moves(renames, {posixpath.dirname(path) for path in present})
+    accept(sharing(_content_and_name))
+    accept(sharing(_content))
+    accept(_unrivalled(_moved_with_their_folder(olds.values(), news, moves)))
+    # Two contracts from one template are as alike as two versions of one, so the name must agree.
+    accept(each for each in sharing(_folder_and_title) if _are_alike(*words_of(each)))
+    # Each client's folder may hold a file of one name, with that client's words in it.
+    accept(each for each in sharing(_title) if _has_only_grown(*words_of(each)))
     return renames
 
 
@@ -67,53 +84,61 @@ def _sharing(
     """Yield the pairs of files that alone have some value of the evidence."""
     old_groups: dict[Hashable, list[FileState]] = defaultdict(list)
     for state, versions in olds:
-        for value in {evidence(version, state.filename) for version in versions} - {None}:
+        for value in {evidence(version, state) for version in versions} - {None}:
             old_groups[value].append(state)
     new_groups: dict[Hashable, list[FileState]] = defaultdict(list)
     for state in news:
-        new_groups[evidence(state.seen, state.filename)].append(state)
+        new_groups[evidence(state.seen, state)].append(state)
     for value, group in old_groups.items():
         if len(group) == len(new_groups[value]) == 1:
             yield Rename(group[0], new_groups[value][0])
 
 
-def _identity(version: Base, _filename: str) -> Hashable | None:
+def _identity(version: Base, _state: FileState) -> Hashable | None:
     return version.identity or None
 
 
-def _content_and_name(version: Base, filename: str) -> Hashable | None:
-    return (version.sha256, filename) if version.sha256 else None
+def _content_and_name(version: Base, state: FileState) -> Hashable | None:
+    return (version.sha256, state.filename) if version.sha256 else None
 
 
-def _content(version: Base, _filename: str) -> Hashable | None:
+def _content(version: Base, _state: FileState) -> Hashable | None:
     return None if version.sha256 == _EMPTY else version.sha256
 
 
-def _moved_with_their_folder(
-    olds: Iterable[Vanished], news: dict[str, FileState], known: Iterable[Rename]
-) -> Iterator[Rename]:
-    """Yield the files whose names have appeared where their former neighbours went."""
+def _title(_version: Base, state: FileState) -> Hashable:
+    """Return a file's type and the words of its name, without any such as "v2" or "final"."""
+    stem, suffix = posixpath.splitext(state.filename.casefold())
+    return suffix, *(words_in([_VERSION_MARK.sub(" ", stem)]) or [stem])
+
+
+def _folder_and_title(version: Base, state: FileState) -> Hashable:
+    return posixpath.dirname(state.path), _title(version, state)
+
+
+def _folder_moves(renames: Iterable[Rename], in_use: Collection[str]) -> dict[str, str]:
+    """Return the new path of each folder that is no longer `in_use`, if its files went to one."""
     destinations: dict[str, set[str]] = defaultdict(set)
-    for old, new in known:
+    for old, new in renames:
         destinations[posixpath.dirname(old.path)].add(posixpath.dirname(new.path))
+    return {x: new.pop() for x, new in destinations.items() if len(new) == 1 and x not in in_use}
+
+
+def _moved_with_their_folder(
+    olds: Iterable[Vanished], news: Mapping[str, FileState], moves: Mapping[str, str]
+) -> Iterator[Rename]:
+    """Yield the files whose names have appeared where their folders went."""
     for old, _ in olds:
-        folders = destinations[posixpath.dirname(old.path)]
-        if len(folders) == 1 and (path := posixpath.join(*folders, old.filename)) in news:
+        folder = moves.get(posixpath.dirname(old.path))
+        if folder is not None and (path := posixpath.join(folder, old.filename)) in news:
             yield Rename(old, news[path])
 
 
-def _with_related_names(olds: Sequence[Vanished], news: dict[str, FileState]) -> Iterator[Rename]:
-    """Yield the pairs of one type of file in which one name has all the words of the other."""
-    if len(olds) * len(news) > _MOST_NAME_COMPARISONS:
-        return
-    for old, _ in olds:
-        old_words, old_suffix = _words_and_suffix(old.filename)
-        for new in news.values():
-            words, suffix = _words_and_suffix(new.filename)
-            if suffix == old_suffix and (words <= old_words or old_words <= words):
-                yield Rename(old, new)
+def _are_alike(old: Counter[str], new: Counter[str]) -> bool:
+    """Return whether two files have most of their words in common."""
+    shared = (old & new).total()
+    return shared > 0 and shared >= _LEAST_SHARE_OF_WORDS * (old.total() + new.total()) / 2
 
 
-def _words_and_suffix(filename: str) -> tuple[set[str], str]:
-    stem, suffix = posixpath.splitext(filename.casefold())
-    return set(words_in([stem])) or {stem}, suffix
+def _has_only_grown(old: Counter[str], new: Counter[str]) -> bool:
+    return old <= new and _are_alike(old, new)

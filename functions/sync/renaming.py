@@ -7,6 +7,7 @@ from functools import partial
 
 from functions.actions.diffs.comparison import read_planned
 from functions.sync.disk.errors import Waiting
+from functions.sync.disk.scanning import Scan
 from functions.sync.edits import FolderEdits
 from functions.sync.first_bases import Lineage
 from functions.sync.pulling import commit_what_can_be, record_failure
@@ -23,11 +24,10 @@ from ontology.store.records.sync_bases import Base
 from ontology.store.search.file_text import FileText, unpack
 
 _RENAMES_PER_ACTION = 2000
-_LEAST_SHARE_OF_WORDS = 0.8
 
 
 def after_renames(
-    round_: Round, states: list[FileState], lineages: Mapping[str, Lineage]
+    round_: Round, scan: Scan, states: list[FileState], lineages: Mapping[str, Lineage]
 ) -> list[FileState]:
     """Pull the renames among these files, and return the states as they are then.
 
@@ -38,7 +38,7 @@ def after_renames(
     appeared = [each for each in states if each.folder and not (each.base or each.project)]
     taken = held_files(round_, [each.path for each in appeared])
     free = [each for each in appeared if each.path not in taken]
-    renames = find_renames(vanished, free, partial(_has_similar_text, round_))
+    renames = find_renames(vanished, free, scan.files, partial(_word_counts, round_))
     handled = {state.path for rename in renames for state in rename}
     remaining = [each for each in states if each.path not in handled]
     for chunk in chunks(renames, _RENAMES_PER_ACTION):
@@ -62,22 +62,20 @@ def _vanished(
             yield Vanished(replace(state, recorded=recorded), versions)
 
 
-def _has_similar_text(round_: Round, rename: Rename) -> bool:
-    """Return whether a new file has most of its words in common with a vanished one."""
+def _word_counts(round_: Round, rename: Rename) -> tuple[Counter[str], Counter[str]]:
+    """Count the words of a vanished file and of a new one. One that cannot be read has none."""
     old, new = rename
     reader = round_.new_store().live
     try:
         before = round_.read_stored(str(old.base or old.project), old.filename)
         files = [upload(reader, before, old.filename), round_.upload_from_folder(new, reader)]
     except Waiting:
-        return False
+        return Counter(), Counter()
     old_words, new_words = (
         Counter(words_in([unpack(x.packed)] if isinstance(x, FileText) and x.packed else []))
         for x in round_.inspector.extract(files, partial(read_planned, reader))
     )
-    shared = (old_words & new_words).total()
-    average = (old_words.total() + new_words.total()) / 2
-    return shared > 0 and shared >= _LEAST_SHARE_OF_WORDS * average
+    return old_words, new_words
 
 
 def _commit(round_: Round, renames: Sequence[Rename]) -> list[FileState]:

@@ -108,6 +108,19 @@ def test_a_projects_own_sync_keeps_its_rules_which_do_not_bind_the_folders(tmp_p
         assert share.in_folder()["a.txt"] == TEXT + "stamped\n"
 
 
+@pytest.mark.parametrize("rule", ["CASCADE", "SET NULL"])
+def test_a_deletion_does_not_reach_a_file_that_is_pulled_with_it(tmp_path, rule):
+    objects = OBJECTS.replace('"doc.path"))', f'"doc.path", ondelete="{rule}"))', 1)
+    with open_share(tmp_path, objects=objects, tools="") as share:
+        share.start("contract.txt", "annex.txt")
+        share.edit(lambda objects: setattr(objects.Doc.edit("annex.txt"), "parent", "contract.txt"))
+        share.delete("contract.txt")
+        share.write("annex.txt", "edited")
+        assert paths(share.sync().conflicts) == ["contract.txt"]
+        assert share.in_project() == {"annex.txt": "edited", "contract.txt": TEXT}
+        assert share.docs.get("annex.txt").parent == "contract.txt"
+
+
 def test_a_renamed_type_keeps_its_bases(tmp_path):
     objects = SHEETS.replace("Sheet", "Doc").replace("owner: Mapped[str]", "")
     with open_share(tmp_path, objects=objects, tools="") as share:

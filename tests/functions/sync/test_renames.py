@@ -51,12 +51,17 @@ def test_a_file_that_is_renamed_and_rewritten_in_place_is_known_by_its_identity(
 @pytest.mark.parametrize(
     ("path", "text", "is_rename"),
     [
-        ("in/offer v2.txt", TEXT + "six\n", True),
+        ("in/offer_v2 FINAL.txt", TEXT.replace("one", "1"), True),
         ("in/offer v2.txt", "nothing in common", False),
-        ("in/invoice.txt", TEXT + "six\n", False),  # Both may come from one template.
+        ("sent/offer.txt", TEXT + "six\n", True),
+        # Each of these may be another offer from the same template.
+        ("in/invoice.txt", TEXT + "six\n", False),
+        ("in/offer for Bolt.txt", TEXT + "Bolt\n", False),
+        ("in/offer 2.txt", TEXT + "six\n", False),
+        ("bolt/offer.txt", TEXT.replace("one", "Bolt"), False),
     ],
 )
-def test_a_new_file_needs_a_related_name_and_text_to_be_an_edited_rename(
+def test_a_new_file_needs_the_same_title_and_like_text_to_be_an_edited_rename(
     offer, path, text, is_rename
 ):
     offer.delete("in/offer.txt")
@@ -70,6 +75,23 @@ def test_a_file_that_office_saved_moves_with_its_folder(offer):
     offer.save("out/offer.txt", "all new")
     offer.sync()
     assert marked(offer) == ["out/offer.txt"]
+
+
+def test_another_clients_folder_from_the_same_templates_is_no_move(offer):
+    offer.write("bolt/other.txt", offer.in_folder()["in/other.txt"])
+    offer.write("bolt/offer.txt", TEXT.replace("one", "Bolt"))
+    shutil.rmtree(offer.root / "in")
+    offer.sync()
+    assert marked(offer) == []
+
+
+def test_a_file_does_not_follow_one_neighbour_out_of_a_folder_that_stays(offer):
+    offer.write("in/stays.txt", "stays")
+    offer.rename("in/other.txt", "bolt/other.txt")
+    offer.write("bolt/offer.txt", TEXT.replace("one", "Bolt"))
+    offer.delete("in/offer.txt")
+    offer.sync()
+    assert marked(offer) == []
 
 
 def test_a_save_that_leaves_a_backup_is_an_edit(offer):
@@ -91,13 +113,13 @@ def test_equal_files_are_not_paired_by_guessing(share):
 
 
 def test_the_projects_edit_follows_a_file_that_was_renamed_and_edited(offer):
-    offer.rename("in/offer.txt", "in/offer 2.txt")
-    offer.write("in/offer 2.txt", BY_PERSON)
+    offer.rename("in/offer.txt", "in/offer v2.txt")
+    offer.write("in/offer v2.txt", BY_PERSON)
     receipt = offer.store({"in/offer.txt": BY_AGENT})
     assert "moved or deleted" in receipt.warnings[0]
-    assert paths(offer.project.preview_sync().merged) == ["in/offer 2.txt"]
-    assert paths(offer.sync().merged) == ["in/offer 2.txt"]
-    offer.assert_in_step({"in/offer 2.txt": BY_BOTH, "in/other.txt": "in/other.txt\n"})
+    assert paths(offer.project.preview_sync().merged) == ["in/offer v2.txt"]
+    assert paths(offer.sync().merged) == ["in/offer v2.txt"]
+    offer.assert_in_step({"in/offer v2.txt": BY_BOTH, "in/other.txt": "in/other.txt\n"})
 
 
 def test_a_conflict_follows_its_file(offer):
@@ -114,6 +136,19 @@ def test_an_object_is_not_deleted_while_its_renamed_file_is_open(offer):
     offer.delete(".~lock.quote.txt#")
     offer.sync()
     assert marked(offer) == ["quote.txt"]
+
+
+@pytest.mark.parametrize("path", ["quote.txt", "out/offer.txt"])
+def test_an_object_is_not_deleted_while_its_moved_file_is_being_written(offer, path):
+    if path == "quote.txt":
+        offer.rename("in/offer.txt", path)
+    else:  # A move between two drives is a copy and a deletion.
+        offer.write(path, TEXT)
+        offer.delete("in/offer.txt")
+    with (offer.root / path).open("a"):
+        assert paths(offer.sync().waiting) == ["in/offer.txt", path]
+    offer.sync()
+    assert marked(offer) == [path]
 
 
 def test_a_rename_that_the_project_cannot_take_deletes_nothing(offer):
