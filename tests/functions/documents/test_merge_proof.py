@@ -97,6 +97,20 @@ def test_an_edit_may_not_vanish_with_what_the_other_side_deleted(accepts):
     assert not accepts(base, ours, theirs, theirs)
 
 
+@pytest.mark.parametrize(
+    ("part", "change"),
+    [
+        ("word/numbering.xml", {'w:val="decimal"': 'w:val="upperRoman"'}),
+        ("word/styles.xml", {'<w:basedOn w:val="Normal"/>': ""}),
+    ],
+)
+def test_a_change_to_a_list_or_a_style_may_not_be_dropped(accepts, part, change):
+    base = document("One")
+    ours, theirs = rewritten(base, part, change), document("Two")
+    assert accepts(base, ours, theirs, rewritten(theirs, part, change))
+    assert not accepts(base, ours, theirs, theirs)
+
+
 def test_a_deck(accepts):
     def moved(number):
         def edit(deck):

@@ -61,12 +61,11 @@ def _formats_new_text(change: Difference, reworded: dict[Address, str | None]) -
 
 
 def _is_derived(change: Difference) -> bool:
-    """A style comes and goes with the text that has it, and a chart's workbook with its data."""
+    """A style or a list comes and goes with its text, and a chart's workbook with its data."""
     after = change.after or ""
-    if change.location.has("styles"):
-        return after.startswith(("added", "removed")) or not change.location.has(
-            "style", "defaults"
-        )
+    if change.location.has("styles", "numbering"):
+        is_whole = change.before is None and after.startswith(("added", "removed"))
+        return is_whole or not change.location.has("style", "defaults", "list definition")
     return change.location.has("chart") and after.startswith("changed inside")
 
 
@@ -97,13 +96,25 @@ def _plain(package: Package) -> Package:
     found = elements_in(package, styles, ["style"])
     rename_styles(package, dict(map(_id_and_name, found)))
     listed = package.relationships(package.main)
-    package.unrelate(package.main, [x.id for x in listed if x.type in (*DETAILS, "numbering")])
+    package.unrelate(package.main, [x.id for x in listed if x.type in DETAILS])
+    _name_list_definitions(package)
     return Package(package.snapshot(), package.filename)
 
 
 def _id_and_name(style: Element) -> tuple[str, str]:
     id = word_attribute(style, "styleId") or ""
     return id, (word_attribute(style.find("{*}name")) or id).casefold()
+
+
+def _name_list_definitions(package: Package) -> None:
+    """Let each list definition go by the id that Word keeps, and leave only the definitions."""
+    namespace = namespace_of(package.xml(package.main))
+    root = root_of_part(package, "numbering", "numbering", "w", namespace)
+    for each in list(root):
+        if tag_of(each) == "abstractNum" and (id := word_attribute(each.find("{*}nsid"))):
+            each.set(qualified(each, "abstractNumId"), id)
+        else:
+            remove(each)
 
 
 def _describe_comments(package: Package) -> None:
