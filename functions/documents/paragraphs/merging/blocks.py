@@ -77,8 +77,8 @@ class BlockMerger:
     def conflict(self, slot: Slot[Node], reason: str) -> None:
         """Record a conflict over a block, with the text that each side has in it."""
         block = next(each for each in (slot.base, slot.source, slot.target) if each)
-        sides = (x and text_in(x) for x in (slot.source, slot.target))
-        self._trees.three_way.conflict(block.address, *sides, reason=reason)
+        in_source, in_target = (text_in(x) if x else None for x in (slot.source, slot.target))
+        self._trees.three_way.conflict(block.address, in_source, in_target, reason)
 
     def is_changed(self, base: Node | None, side: Node | None) -> bool:
         """Return whether a side edited, added or deleted a block. Saving it anew is no edit."""
@@ -129,17 +129,14 @@ class BlockMerger:
                 return False
             if block.name != self._dialect.paragraph:
                 return False
-        return all(
-            any(self.is_changed(each.base, side(each)) for each in passage)
-            and any(map(side, passage))
-            for side in (lambda slot: slot.source, lambda slot: slot.target)
-        )
+        base = [each.base for each in passage]
+        sides = [each.source for each in passage], [each.target for each in passage]
+        return all(any(side) and any(map(self.is_changed, base, side)) for side in sides)
 
     def _merge_as_one(self, passage: list[Slot[Node]]) -> Element:
-        base, source, target = (
-            [each for each in side if each]
-            for side in zip(*((x.base, x.source, x.target) for x in passage), strict=True)
-        )
+        base = [each.base for each in passage if each.base]
+        source = [each.source for each in passage if each.source]
+        target = [each.target for each in passage if each.target]
         merge_passage(self._dialect, base, source, target)
         return target[-1].element
 

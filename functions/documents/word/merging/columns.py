@@ -44,14 +44,15 @@ class Columns:
         cells = row.findall("{*}tc")
         if len(cells) != sum(each.new is not None for each in self._sides[side]):
             return False
-        kept = [None if x[side] is None else cells[x[side].number - 1] for x in self._merged]
+        own = (each[side] for each in self._merged)
+        kept = [cells[each.number - 1] if each else None for each in own]
         if any(characters_in(each) for each in cells if each not in kept):
             return False
         for each in cells:
             remove(each)
         model = cells[0]
-        for each in kept:
-            row.append(model := _blank_like(model) if each is None else each)
+        for cell in kept:
+            row.append(model := _blank_like(model) if cell is None else cell)
         return True
 
     def widths(self, source: Element, target: Element) -> Iterator[Element]:

@@ -26,8 +26,8 @@ def merge_headers(trees: TreeMerger, blocks: BlockMerger) -> None:
             continue
         was, wanted, has = base.root(part), own and source.root(own), other and target.root(other)
         if (survivor := wanted or has) and blocks.is_changed(was, survivor):
-            sides = (characters_in(x.element) if x else None for x in (wanted, has))
-            trees.three_way.conflict(was.address, *sides, reason=CHANGED_AND_DELETED)
+            in_one, in_other = (characters_in(x.element) if x else None for x in (wanted, has))
+            trees.three_way.conflict(was.address, in_one, in_other, CHANGED_AND_DELETED)
 
 
 def _successors(old: Package, new: Package) -> dict[str, str]:

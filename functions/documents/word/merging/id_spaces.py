@@ -67,7 +67,7 @@ class IdSpace:
         added = {each.keys[0]: each.id for each in target if each not in known}
         for each in source:
             if each.id not in source_ids:
-                source_ids[each.id] = added.pop(each.keys[0], None) or self.take(each.id)
+                source_ids[each.id] = added.pop(each.keys[0], "") or self.take(each.id)
         return base_ids, source_ids
 
 

@@ -122,7 +122,7 @@ class ListingMerger:
         if not all(map(is_separator, entries := list(target.xml(part)))):
             return
         for settings in target.related(target.main, "settings") if entries else ():
-            for separator in list(target.changed(settings).iter(entries[0].tag)):
+            for separator in list(target.changed(settings).iter(str(entries[0].tag))):
                 remove(separator)
         target.unrelate(target.main, target.relationship_ids(target.main, [part]))
 

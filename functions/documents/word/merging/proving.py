@@ -49,6 +49,7 @@ def changes_to_prove(old: Package, new: Package) -> list[Difference]:
     changes = differences_between(_plain(old), _plain(new))
     reworded = {x.location: x.before for x in changes if x.kind == "text" and x.after is not None}
     changes = [each for each in changes if not _formats_new_text(each, reworded)]
+    changes.sort(key=lambda each: each.kind != "text")  # Neighbouring texts may be read as one.
     return [x for each in changes if not _is_derived(each) for x in _apart(each)]
 
 

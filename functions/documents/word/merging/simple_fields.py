@@ -41,7 +41,8 @@ def shorten(begin: Element) -> None:
     code = opening[1].findtext("{*}instrText") if _stage(opening[-1]) == "separate" else None
     if not code or tag_of(parent_of(begin)) in ("ins", "del", "moveFrom", "moveTo"):
         return
-    result, depth = [], 1
+    result: list[Element] = []
+    depth = 1
     for each in opening[-1].itersiblings():
         if not (depth := depth + _DEPTHS.get(_stage(each) or "", 0)):
             field = append_word_child(

@@ -36,7 +36,7 @@ class TableMerger(BlockMerger):
         if any(columns.are_changed):
             self._follow_columns(columns, rows)
         self.merge_aligned(target, old, *rows)
-        self._merge_grids(*(each.claim_one("w:tblGrid") for each in tables), columns)
+        self._merge_grids(columns, *(each.claim_one("w:tblGrid") for each in tables))
         self._trees.merge_children(target, *(each.children for each in tables))
         if _faults(target.element) - set().union(*faults):
             self.conflict(Slot(base, source, target), _OUT_OF_LINE)
@@ -95,7 +95,7 @@ class TableMerger(BlockMerger):
         return self.align(old, new)
 
     def _merge_grids(
-        self, base: Node | None, source: Node | None, target: Node | None, columns: Columns
+        self, columns: Columns, base: Node | None, source: Node | None, target: Node | None
     ) -> None:
         """Merge the widths of the columns. If both changed only those, Word works them out anew."""
         if not (base and source and target) or mean_the_same(base, source):

@@ -18,6 +18,7 @@ from functions.documents.word.merging.id_spaces import (
 from functions.documents.word.names import PARAGRAPH_ID, WORD_2010
 
 _PARTS = ("commentsExtended", "commentsIds", "commentsExtensible")
+_ANSWERED_AND_DELETED = "one answered a comment that the other deleted"
 _ENTRIES = ("commentEx", "commentId")
 
 
@@ -61,13 +62,15 @@ class ThreadIds:
         for entry in elements_in(package, _parts(package), ["commentEx"]):
             if word_attribute(entry, "paraIdParent") in gone:
                 reply = characters_in(known.get(word_attribute(entry, "paraId") or ""))
-                is_carried = reply not in map(
-                    characters_in, Threads(three_way.original_target).comments.values()
-                )
-                sides = (reply, None) if is_carried else (None, reply)
-                three_way.conflict(
-                    "comments", *sides, "one answered a comment that the other deleted"
-                )
+                _refuse_reply(three_way, reply)
+
+
+def _refuse_reply(three_way: ThreeWay, reply: str) -> None:
+    in_target = map(characters_in, Threads(three_way.original_target).comments.values())
+    if reply in in_target:
+        three_way.conflict("comments", None, reply, _ANSWERED_AND_DELETED)
+    else:
+        three_way.conflict("comments", reply, None, _ANSWERED_AND_DELETED)
 
 
 def _parts(package: Package) -> list[str]:
