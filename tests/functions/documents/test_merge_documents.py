@@ -12,6 +12,7 @@ import validator
 from clauses import lines, supply_contract
 from documents_by_hand import found, opened, rows, table
 from functions import documents
+from generated_documents import versions
 from office_files import parts, saved
 from revised import deleted, inserted, marked
 from word_merges import conflict_of, document, merges, wording
@@ -269,3 +270,26 @@ def test_reversing_the_first_comment_keeps_a_later_one():
     after = documents.add_comment(BASE, "paragraph 1", "Why?")
     present = saved_by_word(documents.add_comment(after, "paragraph 3", "Sure?"))
     assert threads(documents.merge(after, BASE, present)) == [("paragraph 3", "Sure?", [])]
+
+
+def with_first_paragraph(file):
+    return edited(file, lambda x: x.element.body.insert(0, x.add_paragraph("Read this first.")._p))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_new_paragraph_survives_beside_random_edits_that_word_saved(seed):
+    base, after = versions(seed, with_revisions=seed % 2 == 1)
+    theirs = saved_by_word(after, seed)
+    ours = edited(base, lambda file: file.add_paragraph("Read this last."))
+    (change,) = documents.diff(theirs, documents.merge(base, ours, theirs)).changes
+    assert change.after == "Read this last."
+
+
+def test_a_real_document_that_word_saved_takes_a_comment(word_revisions):
+    base = min(word_revisions.glob("RP*.docx")).read_bytes()
+    address = next(each.address for each in documents.passages(base) if each.text.strip())
+    theirs = saved_by_word(with_first_paragraph(base))
+    result = documents.merge(base, documents.add_comment(base, address, "Sure?"), theirs)
+    assert wording(result) == wording(theirs)
+    assert "Sure?" in [each.text for each in documents.comments(result)]
+    assert validator.new_errors(theirs, result) == []

@@ -64,6 +64,7 @@ def test_changes_far_apart_in_a_sentence_survive_with_a_note():
         (ALL, (f"{TERM} ", ""), ("30", "45")),
         (ALL, (LAW, f"{LAW} One."), (LAW, f"{LAW} Two.")),
         (f"{ALL} End.", (f"{FEE} ", ""), (f"{ALL} ", f"{TERM} {LAW} {FEE} ")),
+        (FEE, (FEE, f"{FEE} Plus tax."), (FEE, LAW)),
         (LONG, ("delivers", "never delivers"), ("delivers", "delivers only")),
         (LONG, ("order", "invoice"), (LONG[:45], "Our agent collects all samples from us w")),
     ],

@@ -16,6 +16,7 @@ ATTACHED_TO_CHANGED = "one attached something to words that the other changed or
 
 _FEWEST_WORDS_BETWEEN = 2
 _SHARE_THAT_REWRITES = 0.5
+_SHARE_THAT_REPLACES = 0.75
 
 
 class Clashes:
@@ -44,7 +45,7 @@ class Clashes:
     def reason(self) -> str | None:
         """Return why the changes cannot both be made, or None if they can."""
         neighbours = [(a, b) for a, b in self.neighbours() if not (a.is_computed or b.is_computed)]
-        if self._edits_a_rewritten_sentence():
+        if self._edits_a_rewritten_sentence() or self._adds_to_a_replaced_text():
             return REWRITTEN
         if self._moves_what_the_other_deleted():
             return MOVED_AND_DELETED
@@ -109,6 +110,15 @@ class Clashes:
             if removed[number] >= _SHARE_THAT_REWRITES * self._lengths[number] > 0:
                 return True
         return False
+
+    def _adds_to_a_replaced_text(self) -> bool:
+        """Return whether one side added a sentence to what the other made another paragraph of."""
+        enough = _SHARE_THAT_REPLACES * sum(self._lengths)
+        return any(
+            0 < enough <= sum(_count_words(each.removed) for each in replacing)
+            and any(each.adds_words and not self._sentences(each) for each in adding)
+            for replacing, adding in (self._sides, self._sides[::-1])
+        )
 
     def _moves_what_the_other_deleted(self) -> bool:
         added = {wording_of(x.added).strip() for side in self._sides for x in side if x.adds_words}

@@ -184,7 +184,10 @@ def _forget_ids(root: Element) -> None:
         if not (tag_of(each).startswith("bookmark") and word_attribute(each, "id") in named):
             remove(each)
     etree.strip_attributes(root, *_INCIDENTAL_ATTRIBUTES)
-    for each in root.iter("{*}footnoteReference", "{*}endnoteReference", "{*}numId"):
+    for each in root.iter("{*}footnoteReference", "{*}endnoteReference"):
+        each.clear()
+        each.tag, each.text = qualified(each, "t"), "†"
+    for each in root.iter("{*}numId"):
         if word_attribute(each) != "0":
             each.attrib.clear()
     for each in list(root.iter("{*}pStyle")):
