@@ -1,6 +1,7 @@
 """The three-way merge of workbooks. openpyxl reads the results."""
 
 from contextlib import suppress
+from copy import copy
 from functools import cache
 from io import BytesIO
 
@@ -8,7 +9,7 @@ import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image
-from openpyxl.formatting.rule import CellIsRule
+from openpyxl.formatting.rule import CellIsRule, ColorScaleRule
 from openpyxl.styles import Alignment, Color, Font, PatternFill
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -293,6 +294,39 @@ def test_the_features_that_both_added_follow_an_inserted_row():
         series = {x.series[0].val.numRef.f: x.series[0].val.numRef for x in sheet._charts}
         assert [each.v for each in series["'S'!$B$5:$B$6"].numCache.pt] == ["77", "4"]
     assert not new_errors(stock(), merged)
+
+
+def test_the_same_colour_scale_over_another_range_stays_a_rule_of_its_own():
+    scale = ColorScaleRule("min", None, "FFFFFF", end_type="max", end_color="FF0000")
+    base = change(lambda x: x.conditional_formatting.add("B2:B5", scale))(stock()).data
+    ours = change(lambda x: x.conditional_formatting.add("C2:C5", copy(scale)))(base)
+    merged = documents.merge(base, ours, put(B2=5)(base))
+    assert sorted(str(x.sqref) for x in first_sheet(merged).conditional_formatting) == [
+        "B2:B5",
+        "C2:C5",
+    ]
+
+
+def test_an_edit_follows_a_sheet_that_the_other_moved_and_hid():
+    def move_and_hide(sheet):
+        sheet.parent.move_sheet("S", 1)
+        sheet.sheet_state = "hidden"
+
+    base = new_sheet("Other")(stock()).data
+    for merged in both_ways(base, put(B4=9), change(move_and_hide)):
+        book = loaded(merged, data_only=True)
+        assert book.sheetnames == ["Other", "S"]
+        assert book["S"].sheet_state == "hidden"
+        assert book["Other"]["B1"].value == 9
+
+
+def test_one_side_may_move_a_chart_while_the_other_gives_it_a_title():
+    title = change(lambda sheet: setattr(sheet._charts[0], "title", "Counts"))
+    move = change(lambda sheet: setattr(sheet._charts[0], "anchor", "H20"))
+    for merged in both_ways(accounts(), title, move):
+        [chart] = first_sheet(merged)._charts
+        assert chart.title.tx.rich.p[0].r[0].t == "Counts"
+        assert chart.anchor._from.row == 19
 
 
 def test_a_new_table_and_a_hidden_column_survive():

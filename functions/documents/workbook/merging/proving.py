@@ -14,7 +14,7 @@ _CAME_OR_WENT = re.compile(r"[\d,]+ (row|column)s? (inserted|deleted) at ")
 _RANGE = re.compile(r"(\$?[A-Z]{1,3}\$?\d+)(:\$?[A-Z]{1,3}\$?\d+)")
 _SEVERAL_REFERENCES = re.compile(r"@(?: @)+")
 _ROUNDED = "by a pixel or so"
-_SPILL_METADATA = "cell metadata for dynamic arrays"
+_OF_CALCULATION = ("cell metadata for dynamic arrays", "not recalculated")
 
 
 def firm_changes(wanted: Changes, had: Changes, carried: Changes, kept: Changes) -> list[Changes]:
@@ -24,6 +24,7 @@ def firm_changes(wanted: Changes, had: Changes, carried: Changes, kept: Changes)
     go on from the other's last row. The new rows' formats are shown against other neighbours too.
     """
     are_resized = [any(map(_resizes, each)) for each in (wanted, had)]
+    is_restyled = any(x.kind == "format" and x.location.has("cells") for x in (*wanted, *had))
     has_table_change = any(each.location.has("table") for each in (*wanted, *had))
 
     def firm(changes: Changes, *, is_of_result: bool) -> Changes:
@@ -33,7 +34,11 @@ def firm_changes(wanted: Changes, had: Changes, carried: Changes, kept: Changes)
             each
             for each in changes
             if not _is_from_saving(each)
-            and not (each.kind == "format" and all(are_resized) and _is_in(each, new_rows))
+            and not (
+                each.kind == "format"
+                and (all(are_resized) or is_restyled)
+                and _is_in(each, new_rows)
+            )
             and not (may_shift and _only_changes_references(each))
             and not (may_shift and each.location.has("table"))
             and not (any(are_resized) and _only_stretches_ranges(each))
@@ -57,7 +62,7 @@ def _is_from_saving(change: Difference) -> bool:
     after = change.after or ""
     if change.kind == "format":
         return _ROUNDED in after or (change.location.has("style") and after.startswith("named "))
-    return change.kind in ("structure", "setting") and after.startswith(_SPILL_METADATA)
+    return change.kind in ("structure", "setting") and after.startswith(_OF_CALCULATION)
 
 
 def _new_rows(changes: Changes) -> set[tuple[str, int]]:

@@ -75,7 +75,7 @@ def _row_moves(source: SheetEdits, target: SheetEdits) -> Trio[list[_Move]]:
     moves = _combined(own, other, partial(_count_shared_rows, source, target))
     if all(each.extent == ALL_COLUMNS for steps in moves for each in steps):
         return moves
-    shifts = [x for each in _column_moves(source, target).base if (x := each.axis).is_shifted]
+    shifts = [each.axis for each in _column_moves(source, target).base]
     follow = partial(_columns_after, shifts)
     return Trio(*([x._replace(extent=follow(x.extent)) for x in steps] for steps in moves))
 
@@ -83,8 +83,8 @@ def _row_moves(source: SheetEdits, target: SheetEdits) -> Trio[list[_Move]]:
 def _row_move(own: SheetEdits, other: SheetEdits) -> _Move:
     """Return how a side moved the rows. Those that it dropped count if the other added more."""
     axis, dropped = own.layout.rows, dropped_rows(own)
-    is_continued = dropped and (below := other.layout.rows.new_number(dropped.stop))
-    if is_continued and values_of(other.new, below) and not dropped_rows(other):
+    below = other.layout.rows.new_number(dropped.stop) if dropped else None
+    if below and values_of(other.new, below) and not dropped_rows(other):
         axis = replace(axis, deleted=[*axis.deleted, dropped])
     return _Move(axis, own.layout.across)
 
@@ -146,7 +146,9 @@ def _rows_in(side: SheetEdits, down: range) -> range:
 
 
 def _columns_after(shifts: list[Axis], across: range) -> range:
-    for axis in shifts if across != ALL_COLUMNS else []:
+    if across == ALL_COLUMNS:
+        return across
+    for axis in shifts:
         first, last = axis.new_span(across[0], across[-1]) or (across[0], across[-1])
         across = range(first, last + 1)
     return across
@@ -178,10 +180,8 @@ def _count_shared_columns(
 
 def _summary(side: SheetEdits) -> str | None:
     """Say how a side moved the cells, as in "rows inserted, columns deleted"."""
-    phrases = [
-        f"{noun} {verb}"
-        for noun, axis in (("rows", side.layout.rows), ("columns", side.layout.columns))
-        for verb in ("inserted", "deleted", "reordered")
-        if getattr(axis, verb)
-    ]
+    phrases = []
+    for noun, axis in (("rows", side.layout.rows), ("columns", side.layout.columns)):
+        moves = {"inserted": axis.inserted, "deleted": axis.deleted, "reordered": axis.reordered}
+        phrases += [f"{noun} {verb}" for verb, lines in moves.items() if lines]
     return ", ".join(phrases) or None

@@ -101,12 +101,14 @@ def _new_formulas(side: Side) -> Iterator[_NewFormula]:
 def _new_stored_references(side: Side) -> Iterator[tuple[str, StoredReference]]:
     """Yield the references of the rules, notes, charts and so on that a side added or changed."""
     for sheet in side.alignment.sheets:
+        if sheet.new is None:
+            continue
         had = set()
-        if sheet.old and sheet.new:
+        if sheet.old:
             context = Context(mapping_of(side.alignment), sheet.old.name)
             had = {(x.followed(context), _identity(x.element)) for x in _references_on(sheet.old)}
-        for each in _references_on(sheet.new) if sheet.new else ():
-            if sheet.new and (each.text, _identity(each.element)) not in had:
+        for each in _references_on(sheet.new):
+            if (each.text, _identity(each.element)) not in had:
                 yield sheet.new.name, each
 
 

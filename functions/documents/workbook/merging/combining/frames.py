@@ -41,7 +41,7 @@ def combine_frames(merge: Merge) -> None:
     removed: list[Table] = []
     for sheet in changed:
         with _rows_set_aside(merge.target, sheet):
-            removed += combine_tables(merge, trees, sheet) if sheet in merge.source.sheets else []
+            removed += combine_tables(merge, trees, sheet)
             _combine_sheet(merge, trees, sheet)
             three_way.carrier.drop_unused()
     _combine_workbook(merge, trees)

@@ -9,7 +9,7 @@ from functions.documents.compare.nodes import Node
 from functions.documents.merging.trees import TreeMerger
 from functions.documents.opc.xml import Element, parent_of, tag_of, whole_number
 from functions.documents.workbook.aligning.following import respelled
-from functions.documents.workbook.areas import Area, coalesced
+from functions.documents.workbook.areas import Area, bounds_of, coalesced
 from functions.documents.workbook.comparing.markup.spreadsheet import phrase_of
 from functions.documents.workbook.merging.combining.merge import Merge
 from functions.documents.workbook.merging.features.elements import insert
@@ -18,6 +18,10 @@ from functions.documents.workbook.merging.versions import Trio
 from functions.documents.workbook.rewriting.rules import Rule, rules_in
 from functions.documents.workbook.structure.xml_lists import remove_from_list
 
+_RANKING = (
+    *("colorScale", "dataBar", "iconSet"),
+    *("top10", "aboveAverage", "duplicateValues", "uniqueValues"),
+)
 _FIRST_CELL = [Area.of_cell(1, 1)]
 
 
@@ -48,10 +52,14 @@ def combine_rules(merge: Merge, trees: TreeMerger, sheet: str, frames: Trio[Node
                 _take_cells(element, areas)
         present = _effects(frames.target, tag)
         for key, areas in gains.items():
-            if key in present:
-                _give_cells(present[key], areas)
-            else:
-                _add(trees, Node(has[key].elements[0], frames.source.source), frames.target, areas)
+            for element in has[key].elements:
+                _give_cells(
+                    trees,
+                    Node(element, frames.source.source),
+                    areas,
+                    present.get(key),
+                    frames.target,
+                )
 
 
 def remove_rules(frame: Element) -> None:
@@ -66,7 +74,9 @@ def _effects(frame: Node, tag: str) -> _Effects:
         if areas := _rule_of(element).areas:
             node = Node(_at_first_cell(element), frame.source)
             node.claim_attribute("priority")
-            effect = effects[node.digest]
+            # The same scale over two ranges is two rules, since each ranks its own cells.
+            is_ranking = element.get("type") in _RANKING
+            effect = effects[node.digest, is_ranking and bounds_of(areas).top_left]
             effect.phrase = effect.phrase or phrase_of(Node(element, frame.source))
             effect.elements.append(element)
             effect.areas += areas
@@ -138,10 +148,18 @@ def _take_cells(element: Element, cells: list[Area]) -> None:
         _set_cells(element, areas)
 
 
-def _give_cells(effect: _Effect, cells: list[Area]) -> None:
-    if new := without(cells, effect.areas):
-        element = effect.elements[0]
-        _set_cells(element, [*_rule_of(element).areas, *new])
+def _give_cells(
+    trees: TreeMerger, rule: Node, gained: list[Area], present: _Effect | None, frame: Node
+) -> None:
+    """Apply a rule of the source to its new cells, by extending the target's if it has that."""
+    present, areas = present or _Effect(), _rule_of(rule.element).areas
+    if not (new := without(_common(areas, gained), present.areas)):
+        return
+    for element in present.elements:
+        if _common(areas, had := _rule_of(element).areas):
+            _set_cells(element, [*had, *new])
+            return
+    _add(trees, rule, frame, new)
 
 
 def _set_cells(element: Element, areas: list[Area]) -> None:
