@@ -6,6 +6,7 @@ from functools import cache
 from io import BytesIO
 
 import pytest
+from lxml import etree
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image
@@ -17,7 +18,7 @@ from openpyxl.worksheet.table import Table
 
 from functions import documents
 from functions.documents import Formula, MergeConflict
-from office_files import rewritten
+from office_files import parts, rewritten
 from reapplied import reapplied
 from rich_files import picture
 from rich_workbook import accounts
@@ -194,6 +195,12 @@ def test_rows_that_both_appended_to_a_list_continue_its_running_balance():
     assert stored(merged, "C6") == [31]
 
 
+def test_a_row_is_never_appended_below_a_total_that_the_other_added():
+    close = put(A6="Jam", B6=7, C6=1, A7="Total", D7="=SUM(D2:D6)")
+    found = conflicts(stock(total=False), append(["Figs", 5, 2]), close)
+    assert found[0].address == "S!A6"
+
+
 def test_a_table_takes_in_the_rows_that_both_appended():
     base = put(F1="=SUM(Goods[Count])", G1="=SUM(C2:C5)")(orders()).data
     for merged in both_ways(base, append(["Figs", 5, 1]), append(["Nuts", 6, 2], ["Jam", 7, 3])):
@@ -292,7 +299,7 @@ def test_the_features_that_both_added_follow_an_inserted_row():
         assert rules == {"B2:B3": '"Theirs"', "B5": '"Ours"'}
         assert len(sheet._images) == 2
         series = {x.series[0].val.numRef.f: x.series[0].val.numRef for x in sheet._charts}
-        assert [each.v for each in series["'S'!$B$5:$B$6"].numCache.pt] == ["77", "4"]
+        assert [each.v for each in series["'S'!$B$5:$B$6"].numCache.pt] == [77, 4]
     assert not new_errors(stock(), merged)
 
 
@@ -327,6 +334,25 @@ def test_one_side_may_move_a_chart_while_the_other_gives_it_a_title():
         [chart] = first_sheet(merged)._charts
         assert chart.title.tx.rich.p[0].r[0].t == "Counts"
         assert chart.anchor._from.row == 19
+
+
+def test_replies_that_both_added_to_one_thread_are_kept(corpus):
+    files = (each.read_bytes() for each in sorted(corpus.glob("*.xlsx")))
+    threads = ((x, part) for x in files for part in parts(x) if "threadedComments/" in part)
+    base, part = next(threads, None) or pytest.skip("No workbook here has a comment thread.")
+    first = etree.fromstring(parts(base)[part])[0]
+
+    def reply(text, digit):
+        id = f"{{{digit * 8}-0000-4000-8000-000000000000}}"
+        attributes = {**first.attrib, "id": id, "parentId": first.get("id")}
+        spelled = " ".join(f'{name}="{value}"' for name, value in attributes.items())
+        message = f"<threadedComment {spelled}><text>{text}</text></threadedComment>"
+        return lambda file: rewritten(
+            file, part, {"</ThreadedComments>": f"{message}</ThreadedComments>"}
+        )
+
+    for merged in both_ways(base, reply("Agreed", "1"), reply("Not so", "2")):
+        assert {"Agreed", "Not so"} <= set(etree.fromstring(parts(merged.data)[part]).itertext())
 
 
 def test_a_new_table_and_a_hidden_column_survive():
@@ -445,3 +471,16 @@ def test_an_appended_row_is_undone_though_another_was_appended_below_it():
     undone = documents.merge(after, orders(), append(["Nuts", 6, 60])(after))
     assert rows_of(undone)[4:] == [["Salt", 4, 40], ["Nuts", 6, 60]]
     assert first_sheet(undone).tables["Goods"].ref == "A1:C6"
+
+
+def test_an_edit_of_ours_survives_beside_what_people_did_in_excel(workbook_edits):
+    smallest = sorted(workbook_edits.glob("*-after.xlsx"), key=lambda each: each.stat().st_size)[:4]
+    for path in smallest:
+        before = path.with_name(path.name.replace("-after", "-before")).read_bytes()
+        after, edit = path.read_bytes(), new_sheet("Ours", 5)
+        merged = documents.merge(before, edit(before), after)
+        assert set(contents(merged)) == {
+            *contents(after),
+            ("Ours", "A1", "Ours"),
+            ("Ours", "B1", 5),
+        }

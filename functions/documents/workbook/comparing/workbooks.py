@@ -81,8 +81,8 @@ def compare_without_copies(old: Package, new: Package, embedded: CompareEmbedded
 class _WorkbookComparer:
     def __init__(self, old: Package, new: Package, embedded: CompareEmbedded) -> None:
         self._formats = Formats(Version(old, MARKUP)), Formats(Version(new, MARKUP))
-        keys = (each.key for each in self._formats)
-        self.alignment = BookAlignment(old.view(Book), new.view(Book), *keys)
+        old_key, new_key = (each.key for each in self._formats)
+        self.alignment = BookAlignment(old.view(Book), new.view(Book), old_key, new_key)
         is_sorted = any(each.layout.rows.reordered for each in self.alignment.sheets)
         own = Markup(
             part_comparers={

@@ -148,9 +148,23 @@ def _is_certain(append: DoubleAppend) -> bool:
         bool(are_records)
         and not are_one_record(base, append.first - 1, own, other)
         and _has_room(append)
+        and not any(_has_total(each, append) for each in (source, target))
         and not _has_range_ending_in(base.book, base.name, append.area)
         and not any(has_obstacles(x.book, x.name, append.layout) for x in (base, source))
     )
+
+
+def _has_total(sheet: SheetContent, append: DoubleAppend) -> bool:
+    """Return whether a side ended the list with a formula over its rows, which no record has."""
+    above = append.first - 1
+    formulas = (
+        sheet.at(row, column).formula or ""
+        for row in append.rows
+        for column in row_of(sheet, row, append.across)
+        if sheet.at(above, column).formula is None
+    )
+    ranges = (x.area for each in formulas for x in references_in(each) if not x.scope.sheet)
+    return any(area.top < above <= area.bottom for area in ranges)
 
 
 def _has_room(append: DoubleAppend) -> bool:

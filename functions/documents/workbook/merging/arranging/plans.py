@@ -38,18 +38,26 @@ class _Move(NamedTuple):
 
 def plan_layouts(source: SheetEdits, target: SheetEdits) -> Trio[list[Layout]]:
     """Return the layouts to give each version in turn. Record a conflict if there are none."""
-    plan: Trio[list[Layout]] = Trio([], [], [])
-    noun, name = "column", column_letters
     try:
-        for layouts, moves in zip(plan, _column_moves(source, target), strict=True):
-            layouts += [Layout(columns=axis, down=down) for axis, down in moves]
-        noun, name = "row", str
-        for layouts, moves in zip(plan, _row_moves(source, target), strict=True):
-            layouts += [Layout(axis, across=across) for axis, across in moves]
+        columns = _column_moves(source, target)
     except Uncertain as doubt:
-        address = f"{Sheet(source.old.name)}, {noun} {name(doubt.line)}"
-        source.side.conflict(address, _summary(source), _summary(target), doubt.reason)
-    return plan
+        return _refuse(source, target, f"column {column_letters(doubt.line)}", doubt.reason)
+    try:
+        rows = _row_moves(source, target, [each.axis for each in columns.base])
+    except Uncertain as doubt:
+        return _refuse(source, target, f"row {doubt.line}", doubt.reason)
+    return Trio(*map(_layouts, columns, rows))
+
+
+def _layouts(columns: list[_Move], rows: list[_Move]) -> list[Layout]:
+    first = [Layout(columns=axis, down=down) for axis, down in columns]
+    return first + [Layout(axis, across=across) for axis, across in rows]
+
+
+def _refuse(source: SheetEdits, target: SheetEdits, line: str, reason: str) -> Trio[list[Layout]]:
+    address = f"{Sheet(source.old.name)}, {line}"
+    source.side.conflict(address, _summary(source), _summary(target), reason)
+    return Trio([], [], [])
 
 
 def _column_moves(source: SheetEdits, target: SheetEdits) -> Trio[list[_Move]]:
@@ -67,16 +75,13 @@ def _column_moves(source: SheetEdits, target: SheetEdits) -> Trio[list[_Move]]:
     )
 
 
-def _row_moves(source: SheetEdits, target: SheetEdits) -> Trio[list[_Move]]:
+def _row_moves(source: SheetEdits, target: SheetEdits, columns: list[Axis]) -> Trio[list[_Move]]:
     """The rows move after the columns have, so a move within some columns follows those."""
     own, other = _row_move(source, target), _row_move(target, source)
     if own.extent != other.extent and not (own.axis.is_unchanged or other.axis.is_unchanged):
         own, other = (_widened(x, source, target) for x in (own, other))
     moves = _combined(own, other, partial(_count_shared_rows, source, target))
-    if all(each.extent == ALL_COLUMNS for steps in moves for each in steps):
-        return moves
-    shifts = [each.axis for each in _column_moves(source, target).base]
-    follow = partial(_columns_after, shifts)
+    follow = partial(_columns_after, columns)
     return Trio(*([x._replace(extent=follow(x.extent)) for x in steps] for steps in moves))
 
 

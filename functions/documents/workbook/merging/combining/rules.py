@@ -102,7 +102,7 @@ def _at_first_cell(element: Element) -> Element:
     Rule(copy := _alone(element)).apply_to(_FIRST_CELL)
     for each in copy.iter("{*}formula", "{*}formula1", "{*}formula2", "{*}f"):
         each.text = each.text and respelled(each.text)
-    return next(copy.iter(element.tag))
+    return next(copy.iter(str(element.tag)))
 
 
 def _gains(old: _Effects, new: _Effects) -> dict[Hashable, list[Area]]:
@@ -197,7 +197,7 @@ def _list_like(model: Element, frame: Element) -> Element:
     if (outer := model.getparent()) is None:
         return frame
     parent = _list_like(outer, frame)
-    alike = (x for x in parent.iterchildren(model.tag) if x.get("uri") == model.get("uri"))
+    alike = (x for x in parent.iterchildren(str(model.tag)) if x.get("uri") == model.get("uri"))
     if (found := next(alike, None)) is None:
         _append(parent, found := parent.makeelement(model.tag, model.attrib, model.nsmap))
     return found
