@@ -1,6 +1,7 @@
 """`merge`, which combines two edited versions of one file."""
 
 from contextlib import suppress
+from pathlib import PurePath
 
 from functions.documents.comparing import office_package
 from functions.documents.errors import UnreadableFile
@@ -32,24 +33,22 @@ def merge(base: File, ours: File, theirs: File) -> Edited:
 
 
 def _merged(base: File, ours: File, theirs: File) -> File:
-    (old, name), (own, _), (other, _) = map(content_of, (base, ours, theirs))
+    (old, own, other), names = zip(*map(content_of, (base, ours, theirs)), strict=True)
     if own in (old, other):
         return theirs
     if other == old:
         return ours
     if any(map(office_package, (base, ours, theirs))):
         return merge_office_files(base, ours, theirs)
-    return merge_other_files(old, own, other, name)
+    return merge_other_files(old, own, other, next(filter(None, names), ""))
 
 
 def _name_for(merged: Edited, versions: list[File]) -> str:
     """Return the merged file's own name or, if it came from bytes, that of another version."""
-    names = [source_of(each)[1] for each in (merged, *versions)]
-    given = (each for each in names if each and each.partition(".")[0] != _UNNAMED)
-    return next(given, None) or merged.filename or f"{_UNNAMED}{_suffix_of(merged)}"
-
-
-def _suffix_of(file: Edited) -> str:
-    with suppress(UnreadableFile):
-        return Package(content_of(file)[0]).suffix
-    return ""
+    names = (PurePath(source_of(each)[1]) for each in (merged, *versions))
+    name = next((each for each in names if each.stem not in ("", _UNNAMED)), PurePath(_UNNAMED))
+    if name.name == merged.filename:
+        return merged.filename
+    with suppress(UnreadableFile):  # A side may have become a file with macros, or a template.
+        return name.stem + Package(source_of(merged)[0]).suffix
+    return name.name

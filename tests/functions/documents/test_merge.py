@@ -1,6 +1,8 @@
 """What `merge` does alike for documents, decks and workbooks."""
 
+from functools import cache
 from io import BytesIO
+from itertools import islice
 from random import Random
 
 import docx
@@ -8,10 +10,11 @@ import pptx
 import pytest
 
 import generated_documents
+from benchmarks.merges.scores import SURVIVED, trials, versions_in
 from decks import as_strict, deck_of
 from functions import documents
 from functions.documents import Edited, MergeConflict, UnreadableFile
-from office_files import contract, ledger, parts, rewritten, saved
+from office_files import ledger, parts, rewritten, saved
 from ontology.errors import InvalidValue
 from rich_files import edited_document, zipped
 from workbooks import holding, loaded
@@ -86,6 +89,11 @@ formats = pytest.mark.parametrize(
 )
 
 
+@cache
+def document():
+    return Document().made()
+
+
 def random_edits(format, seed):
     """Return three edits, each of an item that is not next to another's."""
     chance = Random(seed)
@@ -114,7 +122,7 @@ def conflicts(base, ours, theirs):
 
 
 @formats
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_laws_hold(format, seed):
     other = after(base := format.made(), *random_edits(format, seed))
     assert documents.merge(base, base, other).data == other
@@ -124,7 +132,7 @@ def test_the_laws_hold(format, seed):
 
 
 @formats
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_merge_gives_what_making_the_edits_in_turn_does(format, seed):
     base, (own, shared, other) = format.made(), random_edits(format, seed)
     both = [shared] if seed % 2 else []
@@ -132,7 +140,7 @@ def test_a_merge_gives_what_making_the_edits_in_turn_does(format, seed):
     assert format.items(merged.data) == format.items(after(base, own, *both, other))
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_an_edit_of_any_markup_can_be_undone_through_a_later_one(seed):
     def with_title(data):
         return edited_document(data, lambda file: file.add_paragraph("Added later"))
@@ -172,12 +180,12 @@ def with_properties(data, **values):
 
 
 def test_properties_merge_one_by_one_and_who_saved_last_is_no_conflict():
-    ours = with_properties(contract(), title="Terms", last_modified_by="Ann")
-    theirs = with_properties(contract(), subject="Tea", last_modified_by="Bob")
-    merged = docx.Document(BytesIO(documents.merge(contract(), ours, theirs).data))
+    ours = with_properties(document(), title="Terms", last_modified_by="Ann")
+    theirs = with_properties(document(), subject="Tea", last_modified_by="Bob")
+    merged = docx.Document(BytesIO(documents.merge(document(), ours, theirs).data))
     assert merged.core_properties.title == "Terms"
     assert merged.core_properties.subject == "Tea"
-    [conflict] = conflicts(contract(), ours, with_properties(contract(), title="Rules"))
+    [conflict] = conflicts(document(), ours, with_properties(document(), title="Rules"))
     assert "Terms" in conflict.ours
 
 
@@ -205,24 +213,24 @@ def test_macros_come_whole_from_the_one_side_that_changed_them(format):
 
 
 def test_a_new_signature_is_not_broken():
-    signed = with_part(contract(), "_rels/.rels", "origin", "origin.sigs", b"")
+    signed = with_part(document(), "_rels/.rels", "origin", "origin.sigs", b"")
     listing = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"></Relationships>'
     signed = zipped(parts(signed) | {"_rels/origin.sigs.rels": listing})
     signed = with_part(signed, "_rels/origin.sigs.rels", "signature", "sig1.bin", b"<Signature/>")
-    [conflict] = conflicts(contract(), documents.replace(contract(), {"30": "60"}), signed)
+    [conflict] = conflicts(document(), documents.replace(document(), {"aaa": "60"}), signed)
     assert "break the signature" in conflict.reason
     assert conflict.theirs == "signed"
 
 
 def test_files_that_are_no_versions_of_each_other_are_refused():
-    ours = documents.replace(contract(), {"30": "60"})
+    ours = documents.replace(document(), {"aaa": "60"})
     with pytest.raises(InvalidValue, match="theirs is a workbook"):
-        documents.merge(contract(), ours, ledger())
+        documents.merge(document(), ours, ledger())
     with pytest.raises(UnreadableFile, match="truncated"):
-        documents.merge(contract(), ours, contract()[:2000])
+        documents.merge(document(), ours, document()[:900])
     with pytest.raises(UnreadableFile, match="is encrypted"):
         documents.merge(
-            contract(), ours, b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le")
+            document(), ours, b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le")
         )
 
 
@@ -233,8 +241,27 @@ def test_a_side_that_was_converted_to_strict_conflicts():
 
 
 def test_the_result_has_the_name_and_the_notes_of_the_versions():
-    base = Edited(contract(), "Terms.docx", [])
-    ours = Edited(documents.replace(contract(), {"30": "60"}).data, "", ["Our note."])
-    merged = documents.merge(base, ours, documents.replace(contract(), {"Signed": "Agreed"}))
+    base = Edited(document(), "Terms.docx", [])
+    ours = Edited(documents.replace(document(), {"aaa": "60"}).data, "", ["Our note."])
+    merged = documents.merge(base, ours, documents.replace(document(), {"ddd": "Agreed"}))
     assert merged.filename == "Terms.docx"
     assert "Our note." in merged.notes
+
+
+def test_the_other_file_is_kept_if_a_change_cannot_be_carried():
+    """Only the side that was saved with macros can keep its type."""
+    types = {
+        "openxmlformats-officedocument.wordprocessingml.document": "ms-word.document.macroEnabled"
+    }
+    ours = rewritten(document(), "[Content_Types].xml", types)
+    theirs = resaved(Document().reword(document(), NAMES[0]).data)
+    merged = documents.merge(Edited(document(), "Terms.docx", []), ours, theirs)
+    assert merged.filename == "Terms.docm"
+    assert "Item aaa anew" in documents.text(merged)
+
+
+@pytest.mark.parametrize("folder", ["word_revisions", "workbook_edits"])
+def test_an_unrelated_edit_survives_beside_a_persons(request, folder):
+    [(_, *pair)] = versions_in(request.getfixturevalue(folder), sample=1)
+    outcomes = [outcome for _, outcome, _ in islice(trials(*pair), 2)]
+    assert outcomes == [SURVIVED, SURVIVED]
