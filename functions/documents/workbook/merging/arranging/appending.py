@@ -160,8 +160,7 @@ def _has_total(sheet: SheetContent, append: DoubleAppend) -> bool:
     formulas = (
         sheet.at(row, column).formula or ""
         for row in append.rows
-        for column in row_of(sheet, row, append.across)
-        if sheet.at(above, column).formula is None
+        for column, _ in row_of(sheet, row, append.across).items() - row_of(sheet, above).items()
     )
     ranges = (x.area for each in formulas for x in references_in(each) if not x.scope.sheet)
     return any(area.top < above <= area.bottom for area in ranges)

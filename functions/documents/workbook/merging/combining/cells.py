@@ -124,14 +124,14 @@ class _SheetMerge:
         return None if text.is_plain else str(text)
 
     def _merged_formula(self, old: Entry, new: Entry, present: Entry) -> Entry | None:
-        if not (old.formula and new.formula and present.formula) or _filling(new) != _filling(
-            present
-        ):
+        """Return the formula that has both sides' changes, if there is one."""
+        fillings = {_filling(new), _filling(present)} - {_filling(old)}
+        if not (old.formula and new.formula and present.formula) or len(fillings) > 1:
             return None
-        text = self._merge.added.merged_formula(
-            old.formula, new.formula, present.formula, self._name
-        )
-        return None if text is None else new._replace(formula=text)
+        added = self._merge.added
+        text = added.merged_formula(old.formula, new.formula, present.formula, self._name)
+        model = new if _filling(new) in fillings else present
+        return None if text is None else model._replace(formula=text)
 
     def _obstacle(self, row: int, column: int, new: Entry) -> str | None:
         """Return why the target has no room for what the source wrote, if it has none."""
