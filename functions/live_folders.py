@@ -63,9 +63,12 @@ class LiveFolders:
         return [folder_status(self.store, live) for live in self.runtime.live_folders.values()]
 
     def _owners_syncer(self) -> "Syncer":
+        from functions.sync.binding import overridden_database
         from functions.sync.syncer import Syncer
 
-        return Syncer(self.runtime.store, self.runtime.inspector, self.runtime.live_folders)
+        runtime = self.runtime
+        overridden = overridden_database(runtime.config, runtime.folder, runtime.store.database)
+        return Syncer(runtime.store, runtime.inspector, runtime.live_folders, overridden)
 
     def _check_is_owner(self) -> None:
         if user := self.store.user_name:

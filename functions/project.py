@@ -173,7 +173,7 @@ class Project:
             options = SubmitOptions(progress=progress)
             try:
                 receipt = self.batch_runner.run(batch, options, workers, ray)
-            except OntologyError:  # It keeps what it has done, so those files are due too.
+            except (OntologyError, KeyboardInterrupt):  # What it has done is due in the folders.
                 self._live_folders.after_commit(Plan(action, []).receipt(batch.id, "incomplete"))
                 raise
             return self._live_folders.after_commit(receipt)
@@ -338,10 +338,12 @@ class Project:
                 confirm_deletions=confirm_deletions, rebind=rebind, progress=progress
             )
 
-    def preview_sync(self, *, progress: Progress = ignore_progress) -> "SyncReport":
+    def preview_sync(
+        self, *, rebind: bool = False, progress: Progress = ignore_progress
+    ) -> "SyncReport":
         """Return what `sync` would do. Nothing is changed, in the project or in a folder."""
         with self._in_use():
-            return self._live_folders.syncer().preview(progress)
+            return self._live_folders.syncer().preview(rebind=rebind, progress=progress)
 
     def conflicts(self, type: type[ObjectType] | str | None = None) -> list["SyncConflict"]:
         """Return the open conflicts of the live folders, on the files that this user may read."""

@@ -32,10 +32,10 @@ def sync_once(options: Options, *, confirm_deletions: bool, rebind: bool) -> Non
     _exit_unless_in_step(report, stopped)
 
 
-def preview(options: Options) -> None:
+def preview(options: Options, *, rebind: bool) -> None:
     """Print what a sync would do, and exit as it would."""
     with options.project() as project:
-        report, stopped = report_of(project.preview_sync)
+        report, stopped = report_of(partial(project.preview_sync, rebind=rebind))
     SyncPrinter(project, options).print_report(report, stopped, is_preview=True)
     _exit_unless_in_step(report, stopped)
 

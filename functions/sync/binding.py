@@ -5,14 +5,18 @@ import os
 import secrets
 import socket
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
+import sqlalchemy as sa
+
+from functions.loading.config import Config, database_url
 from functions.sync.disk.folder import MARKER, Folder
 from ontology.errors import SyncStopped
 from ontology.store.db.database import Database
 from ontology.store.records.sync_folders import Binding
 
-_REBIND = "run `ontofn sync --rebind`"
+REBIND = "run `ontofn sync --rebind`"
 
 
 @dataclass(frozen=True)
@@ -42,13 +46,20 @@ def write_marker(folder: Folder, binding: Binding) -> None:
 
 def new_binding(folder: Folder, database: Database) -> Binding:
     """Return a binding of the folder to this database on this host, with an id of its own."""
-    url = database.url
-    if url.get_backend_name() == "sqlite":
-        name = os.path.realpath(str(url.database))
-    else:
-        server = url.host or url.query.get("host", "")
-        name = f"{url.database} at {server}:{url.port or url.query.get('port', 5432)}"
+    name = _name_of(database.url)
     return Binding(secrets.token_hex(16), 0, socket.gethostname(), name, str(folder.root))
+
+
+def overridden_database(config: Config, project: Path, in_use: Database) -> str | None:
+    """Return the name of the project's own database, if `ONTOFN_DATABASE` stands in for it.
+
+    It stands in for none if it names the same one, or if that is an SQLite file that is not there.
+    """
+    own = database_url(config.database, project)
+    is_absent = own.get_backend_name() == "sqlite" and not Path(str(own.database)).exists()
+    if is_absent or _name_of(own) == _name_of(in_use.url):
+        return None
+    return _name_of(own)
 
 
 def check_binding(stored: Binding | None, marker: Marker | None, here: Binding) -> None:
@@ -67,6 +78,14 @@ def are_bases_valid(stored: Binding | None, marker: Marker | None) -> bool:
     return marker.id == stored.id and marker.counter >= stored.counter - 1
 
 
+def _name_of(url: sa.URL) -> str:
+    """Return a name that is the same for all the URLs of one database, and has no password."""
+    if url.get_backend_name() == "sqlite":
+        return os.path.realpath(str(url.database))
+    server = url.host or url.query.get("host", "")
+    return f"{url.database} at {server}:{url.port or url.query.get('port', 5432)}"
+
+
 def _mismatch(stored: Binding | None, marker: Marker | None, here: Binding) -> str | None:
     """Say why the folder may not be synced from here, and what to do. Return None if it may."""
     if stored is None or (stored.counter == 0 and (marker is None or marker.id != stored.id)):
@@ -74,21 +93,21 @@ def _mismatch(stored: Binding | None, marker: Marker | None, here: Binding) -> s
     if marker is None:
         return (
             f"It lacks its file {MARKER}, so it may be unmounted, emptied or another folder. Mount "
-            f"it, or correct `path`. If it is the right folder, {_REBIND}, which deletes nothing."
+            f"it, or correct `path`. If it is the right folder, {REBIND}, which deletes nothing."
         )
     if marker.id != stored.id:
         return _of_another(here)
     if moved := why_elsewhere(stored, here):
-        return f"{moved} If the project was moved, {_REBIND}. A copy must not sync the same folder."
+        return f"{moved} If the project was moved, {REBIND}. A copy must not sync the same folder."
     if marker.counter > stored.counter:
         return (
             "It was synced later than this database knows, so the database may be a restored "
-            f"backup. To go on with it, {_REBIND}, which brings in the folder's newer files."
+            f"backup. To go on with it, {REBIND}, which brings in the folder's newer files."
         )
     if not are_bases_valid(stored, marker):
         return (
             "It is older than at its last sync, so it may have been restored from a backup. To "
-            f"write the project's newer files to it, {_REBIND}."
+            f"write the project's newer files to it, {REBIND}."
         )
     return None
 
@@ -96,7 +115,7 @@ def _mismatch(stored: Binding | None, marker: Marker | None, here: Binding) -> s
 def _of_another(here: Binding) -> str:
     return (
         f"It is bound to another database than {here.database}. Check ONTOFN_DATABASE and "
-        f"`database`. To bind it to this one from now on, {_REBIND}."
+        f"`database`. To bind it to this one from now on, {REBIND}."
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from functions.sync.disk.live_folders import LiveFolder
+from functions.sync.project_changes import changed_in_project
 from functions.sync.reports import FolderStatus, SyncConflict, SyncedFile
 from ontology.media import File, Media
 from ontology.store.read.reader import Reader
@@ -12,6 +13,7 @@ from ontology.store.records.sync_folders import LastRound, read_last_round
 from ontology.store.store import Store
 
 _BLOCKED = "Its change on one side cannot be made on the other. The project's owner can see why."
+_UNWRITTEN = "Its change in the project is not written yet. `ontofn sync` writes it."
 
 
 def visible_conflicts(store: Store, live: LiveFolder) -> list[SyncConflict]:
@@ -68,9 +70,19 @@ def version_of(conflict: StoredConflict) -> str:
 
 
 def folder_status(store: Store, live: LiveFolder) -> FolderStatus:
+    """Return how a folder's last sync ended. The project's unwritten changes count as waiting."""
     last = LastRound()
     if not store.database.is_outdated:
         with store.database.reading() as connection:
             last = read_last_round(connection, live.type)
-    waiting = [SyncedFile(live.type, *each) for each in sorted(last.waiting.items())]
+    reasons = dict.fromkeys(_unwritten(store, live) if last.synced_at else (), _UNWRITTEN)
+    waiting = [SyncedFile(live.type, *each) for each in sorted((reasons | last.waiting).items())]
     return FolderStatus(live.type, str(live.folder.root), last.synced_at, last.stopped, waiting)
+
+
+def _unwritten(store: Store, live: LiveFolder) -> list[str]:
+    """Return the paths that the next sync would write, as after a batch that was killed."""
+    with store.database.reading() as connection:
+        conflicts = read_conflicts(connection, live.type)
+    changed = changed_in_project(store, live) - conflicts.keys()
+    return [path for path in changed if not live.folder.ignores(path)]

@@ -27,8 +27,7 @@ _GONE = "It was moved or deleted in the folder since the last sync."
 def reconcile_folder(round_: Round, *, confirm_deletions: bool) -> None:
     """Sync every file of the folder."""
     scan = current_scan(round_, None)
-    round_.waiting |= scan.waiting
-    round_.warnings += [f"{path} is skipped. {why}" for path, why in sorted(scan.skipped.items())]
+    round_.note_left_out(scan)
     states = _states(round_, scan, suspect_paths(round_, scan))
     found = lineages(round_, states)
     states = after_renames(round_, scan, states, found)

@@ -15,7 +15,6 @@ from functions.sync.binding import (
 )
 from functions.sync.disk.folder import MARKER
 from functions.sync.disk.live_folders import LiveFolder
-from ontology.errors import SyncStopped
 from ontology.media import File
 from ontology.plan import Plan
 from ontology.store.media.blobs import check_blobs
@@ -41,13 +40,12 @@ class Recorder:
     lease: Lease
     _binding: Binding = field(init=False)
 
-    def check_binding(self, *, may_bind: bool) -> None:
-        """Raise `SyncStopped` unless the folder is bound to this database, or can be so now."""
+    def check_binding(self, check_may_bind: Callable[[Binding], None]) -> None:
+        """Raise `SyncStopped` unless the folder is bound to this database, or may be so now."""
         stored, marker, here = self._bindings()
         check_binding(stored, marker, here)
         if stored is None or marker is None:
-            if not may_bind:
-                raise SyncStopped(f"The folder {here.folder} was never synced. Run `ontofn sync`.")
+            check_may_bind(here)
             self._bind(here, keep_bases=False)
             return
         self._binding = stored

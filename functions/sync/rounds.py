@@ -7,6 +7,7 @@ from functools import cached_property
 from functions.actions.diffs.inspector import Inspector
 from functions.sync.disk.errors import Changed, Waiting
 from functions.sync.disk.live_folders import LiveFolder
+from functions.sync.disk.scanning import Scan
 from functions.sync.listing import as_listed
 from functions.sync.recorder import Recorder
 from functions.sync.reports import SyncedFile, SyncReport
@@ -32,6 +33,8 @@ class Round:
     inspector: Inspector
     recorder: Recorder | None
     progress: Progress = ignore_progress
+    ignores_bases: bool = False
+    """Whether this previews a binding that would drop the bases and the conflicts."""
     pulled: dict[str, str] = field(default_factory=dict)
     pushed: dict[str, str] = field(default_factory=dict)
     merged: dict[str, str] = field(default_factory=dict)
@@ -52,6 +55,8 @@ class Round:
     @cached_property
     def conflicts(self) -> dict[str, StoredConflict]:
         """The open conflicts, by path."""
+        if self.ignores_bases:
+            return {}
         with self.store.database.reading() as connection:
             return read_conflicts(connection, self.live.type)
 
@@ -114,6 +119,11 @@ class Round:
         self.conflicts[state.path] = replace(conflict, since=known.since) if known else conflict
         if self.recorder and conflict != known:
             self.recorder.add_conflict(self.conflicts[state.path], reader.uploads.own.values())
+
+    def note_left_out(self, scan: Scan) -> None:
+        """Record the files that a scan of the whole folder has skipped, or that must wait."""
+        self.waiting |= scan.waiting
+        self.warnings += [f"{path} is skipped. {why}" for path, why in sorted(scan.skipped.items())]
 
     def stop(self, reason: str) -> None:
         """Record why some or all of the work is not done."""

@@ -2,45 +2,36 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-import sqlalchemy as sa
-
 from functions.sync.disk.errors import Waiting
 from functions.sync.disk.scanning import Scan
+from functions.sync.project_changes import changed_in_project
 from functions.sync.rounds import Round
 from functions.sync.steps import FileState
 from ontology.media import Media
-from ontology.store.db.dialect import raw
-from ontology.store.records.sync_bases import Base, read_bases, settled_bases
-
-_DIGEST_POSITION = len('{"sha256":"') + 1
+from ontology.store.records.sync_bases import Base, read_bases, read_fingerprints
 
 
-def suspect_paths(round_: Round, scan: Scan | None) -> set[str]:
-    """Return the paths that may have changed in the project or, given a scan, on either side.
+def suspect_paths(round_: Round, scan: Scan) -> set[str]:
+    """Return the paths that may have changed on either side, and those that are in conflict.
 
     This is all the work of a round in which nothing has changed, so it builds no object for a file.
     """
-    type_schema = round_.type_schema
-    column = type_schema.properties[round_.live.property].column
-    # If another program wrote the JSON in another way, its file merely becomes a suspect.
-    digest = sa.func.substr(sa.cast(column, sa.Text), _DIGEST_POSITION, 64)
-    query = sa.select(raw(type_schema.key.column), digest).where(column.is_not(None))
+    suspects = changed_in_project(round_.store, round_.live) | round_.conflicts.keys()
     with round_.store.database.reading() as connection:
-        bases = settled_bases(connection, round_.live.type)
-        with connection.execute(query) as result:
-            held = dict(result.cursor.fetchall())
-    suspects = {path for path, sha256, seen in bases if held.pop(path, "") != sha256 or not seen}
-    suspects.update(held, round_.conflicts)
-    if scan:
-        files = scan.files.copy()
-        suspects.update([path for path, _, seen in bases if files.pop(path, None) != seen], files)
+        known = read_fingerprints(connection, round_.live.type)
+    if round_.ignores_bases:
+        suspects.update(known, scan.files)
+    elif known != scan.files:
+        suspects.update(path for path, _ in known.items() ^ scan.files.items())
     return suspects
 
 
 def file_states(round_: Round, scan: Scan, paths: Collection[str]) -> Iterator[FileState]:
     """Yield the state of each path, unless it is ignored or must wait."""
-    with round_.store.database.reading() as connection:
-        bases = dict(read_bases(connection, round_.live.type, paths))
+    bases: dict[str, Base] = {}
+    if not round_.ignores_bases:
+        with round_.store.database.reading() as connection:
+            bases = dict(read_bases(connection, round_.live.type, paths))
     held = held_files(round_, paths)
     for path in sorted(paths):
         recorded = bases.get(path, Base())

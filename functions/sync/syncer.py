@@ -6,9 +6,10 @@ from functools import partial
 from typing import get_args
 
 from functions.actions.diffs.inspector import Inspector
-from functions.sync.binding import Marker, check_binding, new_binding
+from functions.sync.binding import REBIND, Marker, are_bases_valid, check_binding, new_binding
 from functions.sync.disk.errors import FolderUnavailable
 from functions.sync.disk.live_folders import LiveFolder
+from functions.sync.idle import is_idle
 from functions.sync.listing import visible_conflicts
 from functions.sync.reconciling import reconcile_folder, reconcile_paths
 from functions.sync.recorder import Recorder
@@ -18,7 +19,7 @@ from functions.sync.settling import Side, settle
 from functions.sync.turns import Turn, why_stopped
 from ontology.errors import InvalidValue, SyncBusy, SyncStopped, UnknownName, brief, no_such
 from ontology.progress import Progress, ignore_progress
-from ontology.store.records.sync_folders import read_binding
+from ontology.store.records.sync_folders import Binding, read_binding
 from ontology.store.records.sync_leases import Lease
 from ontology.store.store import Store
 
@@ -33,15 +34,21 @@ class Syncer:
     store: Store
     inspector: Inspector
     folders: Mapping[str, LiveFolder]
+    overridden_database: str | None
+    """The project's own database, if the store is on another that stands in for it."""
 
     def sync(self, *, confirm_deletions: bool, rebind: bool, progress: Progress) -> SyncReport:
         """Sync each folder. Then raise `SyncStopped` if any of them stopped."""
         rounds = []
         busy = 0
         for live in self.folders.values():
+            look = Round(self.store, live, self.inspector, None)
+            if not rebind and is_idle(look):
+                rounds.append(look)
+                continue
             round_, recorder = self._round(live, progress)
             rounds.append(round_)
-            work = partial(_sync_folder, round_, recorder, confirm_deletions, rebind)
+            work = partial(self._sync_folder, round_, recorder, confirm_deletions, rebind)
             try:
                 Turn(round_, recorder.lease, None).run(work, _PATIENCE_SECONDS)
             except SyncBusy as error:
@@ -50,14 +57,14 @@ class Syncer:
         is_only_busy = busy == sum(bool(each.stopped) for each in rounds)
         return _report(rounds, SyncBusy if is_only_busy else SyncStopped)
 
-    def preview(self, progress: Progress) -> SyncReport:
+    def preview(self, *, rebind: bool, progress: Progress) -> SyncReport:
         """Return what a sync would do, and change nothing."""
         rounds = [
             Round(self.store, x, self.inspector, None, progress) for x in self.folders.values()
         ]
         for round_ in rounds:
             try:
-                self._check_previewable(round_.live)
+                round_.ignores_bases = not self._would_keep_bases(round_.live, rebind)
                 reconcile_folder(round_, confirm_deletions=False)
             except (SyncStopped, FolderUnavailable) as error:
                 round_.stop(why_stopped(error))
@@ -102,7 +109,7 @@ class Syncer:
         round_, recorder = self._round(live, ignore_progress)
 
         def checked_work() -> None:
-            recorder.check_binding(may_bind=False)
+            recorder.check_binding(_refuse_to_bind)
             work(round_)
 
         Turn(round_, recorder.lease, paths).run(checked_work, patience)
@@ -112,20 +119,42 @@ class Syncer:
         recorder = Recorder(self.store, live, Lease(live.type))
         return Round(self.store, live, self.inspector, recorder, progress), recorder
 
-    def _check_previewable(self, live: LiveFolder) -> None:
+    def _sync_folder(
+        self, round_: Round, recorder: Recorder, confirm_deletions: bool, rebind: bool
+    ) -> None:
+        if rebind:
+            recorder.rebind()
+        else:
+            recorder.check_binding(self._check_may_bind)
+        reconcile_folder(round_, confirm_deletions=confirm_deletions)
+
+    def _would_keep_bases(self, live: LiveFolder, rebind: bool) -> bool:
+        """Return whether a sync would use the stored bases. Raise `SyncStopped` as it would."""
         database = self.store.database
         marker = Marker.read(live.folder)  # First, or a running sync could put it ahead.
         with database.reading() as connection:
             stored = read_binding(connection, live.type)
-        check_binding(stored, marker, new_binding(live.folder, database))
+        if rebind:
+            return are_bases_valid(stored, marker)
+        here = new_binding(live.folder, database)
+        check_binding(stored, marker, here)
+        if marker is None:
+            self._check_may_bind(here)
+        return marker is not None
+
+    def _check_may_bind(self, here: Binding) -> None:
+        """Raise `SyncStopped` if a folder would be bound to what may be a scratch database."""
+        if self.overridden_database:
+            raise SyncStopped(
+                f"The folder {here.folder} was not synced. It is bound to no database yet, and "
+                f"ONTOFN_DATABASE puts {here.database} in the place of the project's own, "
+                f"{self.overridden_database}. Unset that variable or, if it names the real "
+                f"database, {REBIND}."
+            )
 
 
-def _sync_folder(round_: Round, recorder: Recorder, confirm_deletions: bool, rebind: bool) -> None:
-    if rebind:
-        recorder.rebind()
-    else:
-        recorder.check_binding(may_bind=True)
-    reconcile_folder(round_, confirm_deletions=confirm_deletions)
+def _refuse_to_bind(here: Binding) -> None:
+    raise SyncStopped(f"The folder {here.folder} was never synced. Run `ontofn sync`.")
 
 
 def _report(rounds: list[Round], stop: type[SyncStopped] = SyncStopped) -> SyncReport:

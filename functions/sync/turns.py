@@ -1,26 +1,33 @@
 """Gives one process at a time its turn to sync a folder."""
 
+import socket
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 import sqlalchemy as sa
 
 from functions.sync.disk.errors import FolderUnavailable
+from functions.sync.project_changes import changed_in_project
 from functions.sync.reconciling import reconcile_paths
 from functions.sync.rounds import Round
-from functions.sync.survey import suspect_paths
 from ontology.errors import OntologyError, SyncBusy, SyncStopped
 from ontology.store.db.database import retry_on_contention
-from ontology.store.records.sync_folders import LastRound, read_last_round, write_last_round
+from ontology.store.records.sync_folders import (
+    LastRound,
+    read_binding,
+    read_last_round,
+    write_last_round,
+)
 from ontology.store.records.sync_leases import LEASE_SECONDS, Lease
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.05
+_LONGEST_SILENCE = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,9 @@ class Turn:
         try:
             work()
             while not self._transaction(self._release_unless_wanted):
-                reconcile_paths(self.round_, suspect_paths(self.round_, None))
+                reconcile_paths(
+                    self.round_, changed_in_project(self.round_.store, self.round_.live)
+                )
         except SyncBusy:
             raise
         except (SyncStopped, FolderUnavailable) as error:
@@ -114,7 +123,8 @@ class Turn:
             others = {path: why for path, why in last.waiting.items() if path not in self.paths}
             stopped = round_.stopped or last.stopped
             last = LastRound(last.synced_at, stopped, others | round_.waiting)
-        write_last_round(connection, type_name, last)
+        if not _is_synced_elsewhere(connection, type_name):
+            write_last_round(connection, type_name, last)
         self.lease.release(connection)
 
     def _transaction(self, work: Callable[[sa.Connection], T]) -> T:
@@ -127,6 +137,15 @@ class Turn:
             return result
 
         return retry_on_contention(attempt)
+
+
+def _is_synced_elsewhere(connection: sa.Connection, type_name: str) -> bool:
+    """Return whether another host is keeping the folder in step, so that a stop here is no news."""
+    binding = read_binding(connection, type_name)
+    if binding is None or binding.host == socket.gethostname():
+        return False
+    synced_at = read_last_round(connection, type_name).synced_at
+    return synced_at is not None and datetime.now(UTC) - synced_at < _LONGEST_SILENCE
 
 
 def why_stopped(error: SyncStopped | FolderUnavailable) -> str:

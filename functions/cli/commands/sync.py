@@ -38,10 +38,10 @@ def sync(
             "To settle a conflict, give both: --keep folder PATH, or --keep project PATH. To set "
             "up a live folder, run `ontofn init --from FOLDER --sync`."
         )
-    if sum([preview, watch, bool(keep), confirm_deletions or rebind]) > 1:
+    if sum([preview, watch, bool(keep), confirm_deletions or (rebind and not preview)]) > 1:
         raise click.UsageError(
-            "--preview, --watch and --keep each go alone, and without --confirm-deletions or "
-            "--rebind, which are for one sync."
+            "--watch and --keep each go alone, and --preview goes only with --rebind. A preview "
+            "always shows the deletions that need confirming."
         )
     options.owned_folder()
     from functions.cli import syncing
@@ -51,6 +51,6 @@ def sync(
     elif watch:
         syncing.watch(options)
     elif preview:
-        syncing.preview(options)
+        syncing.preview(options, rebind=rebind)
     else:
         syncing.sync_once(options, confirm_deletions=confirm_deletions, rebind=rebind)

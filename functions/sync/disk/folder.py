@@ -98,7 +98,7 @@ class Folder:
                 return identity(file.fileno())
         return ""
 
-    def write(self, path: str, data: bytes, expected: str | None) -> str:
+    def write(self, path: str, data: bytes, expected: str | None) -> int:
         """Write a file atomically, and return its fingerprint.
 
         Raise `Changed` unless its SHA-256 is `expected` or, with None, there is no such file.

@@ -24,7 +24,7 @@ class FileVersion:
 
     data: bytes = field(repr=False)
     sha256: str
-    fingerprint: str
+    fingerprint: int
     identity: str
 
 

@@ -29,7 +29,7 @@ WORK_FOLDER = re.compile(r"\.ontofn-(?P<old>[0-9a-f]{64}|)-(?P<new>[0-9a-f]{64}|
 DRAFT = ".new"
 
 
-def write_file(target: Place, data: bytes, expected: str | None) -> str:
+def write_file(target: Place, data: bytes, expected: str | None) -> int:
     """Write a file that has the hash `expected`, or for None a new one. Return its fingerprint."""
     with _replacing(target.folder, expected, hashlib.sha256(data).hexdigest()) as replacement:
         drafted = replacement.write_draft(data, like=target if expected else None)

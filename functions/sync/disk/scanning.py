@@ -22,7 +22,7 @@ class Scan:
 
     asked_for: Collection[str] | None = None
     """The paths that were looked for, or None for all."""
-    files: dict[str, str] = field(default_factory=dict)
+    files: dict[str, int] = field(default_factory=dict)
     """The fingerprint of each file."""
     skipped: dict[str, str] = field(default_factory=dict)
     """Why each link, special file or name that is not UTF-8 is left out."""

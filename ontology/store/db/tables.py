@@ -235,7 +235,7 @@ sync_bases = sa.Table(
     sa.Column("type", sa.Text, primary_key=True),
     sa.Column("path", sa.Text, primary_key=True),
     sa.Column("sha256", sa.Text),
-    sa.Column("fingerprint", sa.Text, nullable=False),
+    sa.Column("fingerprint", LONG, nullable=False),
     sa.Column("identity", sa.Text, nullable=False),
     sa.Column("pushing", sa.Text),
     sqlite_with_rowid=False,

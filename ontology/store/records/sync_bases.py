@@ -1,7 +1,7 @@
 """Stores the base of each file of a live folder: the last version on which both sides agreed."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -16,7 +16,7 @@ class Base(NamedTuple):
     """The version of a file that both sides last had. `Base()` means that there is none."""
 
     sha256: str | None = None
-    fingerprint: str = ""
+    fingerprint: int = 0
     """The fingerprint that the folder's file had with that content, if it is known."""
     identity: str = ""
     """What tells the folder's file from any other, under any name, if it is known."""
@@ -34,15 +34,11 @@ def read_bases(
             yield path, Base(*values)
 
 
-def settled_bases(connection: sa.Connection, type_name: str) -> Sequence[Any]:
-    """Return the path, SHA-256 and fingerprint of every base, as the driver's own rows.
-
-    A base with an unfinished push has no fingerprint here, so that its file is looked at.
-    """
-    fingerprint = sa.case((bases.c.pushing.is_(None), bases.c.fingerprint), else_="")
-    query = sa.select(bases.c.path, bases.c.sha256, fingerprint).where(bases.c.type == type_name)
+def read_fingerprints(connection: sa.Connection, type_name: str) -> dict[str, int]:
+    """Return the fingerprint of every base, by its path."""
+    query = sa.select(bases.c.path, bases.c.fingerprint).where(bases.c.type == type_name)
     with connection.execute(query) as result:
-        return result.cursor.fetchall()
+        return dict(result.cursor.fetchall())  # The driver's own rows are much quicker to make.
 
 
 def count_bases(connection: sa.Connection, type_name: str) -> int:

@@ -40,7 +40,7 @@ class StoredConflict:
     places: list[ConflictPlace] = field(default_factory=list)
     is_blocked: bool = False
     """Whether only one side changed, and the other cannot take the change."""
-    fingerprint: str = ""
+    fingerprint: int = 0
     """The fingerprint of the folder's file, if it is known."""
     identity: str = ""
     """What tells the folder's file from any other, if it is known."""

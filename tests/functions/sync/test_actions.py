@@ -45,6 +45,29 @@ def test_a_batch_and_its_undo_reach_the_folder(share):
     share.assert_in_step({"a.txt": TEXT, "b.txt": "b.txt\n"})
 
 
+def test_a_batch_writes_what_it_has_done_on_ctrl_c(share):
+    def interrupt(done, _total):
+        if done:
+            raise KeyboardInterrupt
+
+    share.start("a.txt", "b.txt")
+    with pytest.raises(KeyboardInterrupt):
+        share.project.apply_each("stamp", "doc", share.docs, workers=1, progress=interrupt)
+    assert share.in_folder()["a.txt"] == TEXT + "stamped\n"
+    assert share.in_folder() == share.in_project()
+
+
+def test_the_status_lists_what_a_killed_process_left_unwritten(share):
+    share.start("edited.txt", "deleted.txt", "same.txt")
+    with share.unsynced():
+        share.store({"edited.txt": "new", "deleted.txt": None, "added.txt": "added"})
+    [status] = share.project.sync_status()
+    assert paths(status.waiting) == ["added.txt", "deleted.txt", "edited.txt"]
+    assert "not written yet" in status.waiting[0].detail
+    share.sync()
+    assert not share.project.sync_status()[0].waiting
+
+
 def test_a_commit_stands_whatever_goes_wrong_in_writing_its_file(share):
     share.start("a.txt")
     with mock.patch.object(Folder, "write", side_effect=RuntimeError("unforeseen")):
@@ -73,12 +96,16 @@ def test_many_deletions_in_the_project_wait_for_confirmation(share):
     share.assert_in_step({})
 
 
-def test_a_round_with_no_change_reads_no_file(share):
+def test_a_round_with_no_change_reads_no_file_and_commits_nothing(share):
     share.start("pulled.txt")
     share.store({"pushed.txt": "pushed"})
+    (share.root / "link.txt").symlink_to("pulled.txt")
+    dialect = share.project.store.database.dialect
+    version = dialect.version()
     with mock.patch.object(Folder, "read") as read:
-        share.sync()
+        assert "link.txt is skipped" in share.sync().warnings[0]
     assert read.call_count == 0
+    assert not dialect.may_have_changed(version)
 
 
 def test_a_sync_reports_its_progress_to_the_end(share):

@@ -13,7 +13,7 @@ from functions.runtime import Runtime
 from ontology import SyncStopped
 from ontology.maintenance.copy import copy
 from ontology.progress import untracked
-from shared_folder import BY_AGENT, BY_BOTH, BY_PERSON, TEXT, Share, paths
+from shared_folder import BY_AGENT, BY_BOTH, BY_PERSON, TEXT, Share, open_share, paths
 
 
 def copy_database(source, target):
@@ -79,6 +79,9 @@ def test_a_second_host_does_not_sync(share, monkeypatch):
     monkeypatch.setattr(socket, "gethostname", lambda: "second")
     assert "this is second" in share.store({"a.txt": BY_AGENT}).warnings[0]
     assert share.in_folder() == {"a.txt": TEXT}
+    with pytest.raises(SyncStopped, match="this is second"):
+        share.sync()
+    assert share.project.sync_status()[0].stopped is None  # The first host is still at it.
 
 
 def test_another_database_does_not_sync(share, monkeypatch, tmp_path):
@@ -90,6 +93,26 @@ def test_another_database_does_not_sync(share, monkeypatch, tmp_path):
             with pytest.raises(SyncStopped, match="bound to another database"):
                 call()
     share.assert_in_step({"a.txt": TEXT})
+
+
+def test_a_stand_in_for_the_projects_database_binds_only_when_told(share, monkeypatch, tmp_path):
+    monkeypatch.setenv("ONTOFN_DATABASE", f"sqlite:///{tmp_path}/other.db")
+    with Project.open(share.project.folder) as project:
+        Share(project).store({"a.txt": TEXT})
+        for call in (project.sync, project.preview_sync):
+            with pytest.raises(SyncStopped, match="in the place of the project's own"):
+                call()
+        assert paths(project.preview_sync(rebind=True).pushed) == ["a.txt"]
+        assert not list(share.root.iterdir())
+        project.sync(rebind=True)
+        Share(project).assert_in_step({"a.txt": TEXT})
+
+
+@pytest.mark.parametrize("setting", ["sqlite:///never-made.db", "sqlite:///./real.db"])
+def test_the_variable_may_give_a_project_its_one_database(monkeypatch, tmp_path, setting):
+    monkeypatch.setenv("ONTOFN_DATABASE", "sqlite:///real.db")
+    with open_share(tmp_path, setting, tools="") as share:
+        assert paths(share.start("a.txt").pulled) == ["a.txt"]
 
 
 def test_a_scratch_database_never_syncs_even_an_unbound_folder(share, tmp_path):
@@ -129,6 +152,7 @@ def test_a_restored_database_stops_and_then_takes_the_newer_files(share, tmp_pat
     copy_database(tmp_path / "backup.db", database)
     with pytest.raises(SyncStopped, match="restored backup"):
         share.sync()
+    assert paths(share.project.preview_sync(rebind=True).pulled) == ["a.txt", "b.txt"]
     share.sync(rebind=True)
     share.assert_in_step({"a.txt": BY_AGENT, "b.txt": "b"})
 
@@ -141,5 +165,8 @@ def test_a_restored_folder_stops_and_then_takes_the_newer_files(share, tmp_path)
     shutil.copytree(tmp_path / "backup", share.root)
     with pytest.raises(SyncStopped, match="older than at its last sync"):
         share.sync()
+    preview = share.project.preview_sync(rebind=True)
+    assert paths(preview.pushed) == ["a.txt", "b.txt"]
+    assert not preview.pulled
     share.sync(rebind=True)
     share.assert_in_step({"a.txt": BY_AGENT, "b.txt": "b"})

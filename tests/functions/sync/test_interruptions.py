@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from functions.sync import syncer
+from functions.sync import syncer, turns
 from functions.sync.disk.folder import Folder
 from helpers import plain_sql
 from ontology import SyncBusy
@@ -94,10 +94,31 @@ def test_a_lease_is_taken_over_only_from_a_dead_process_or_once_it_ends(share, m
     leave_lease(share, pid=ended.pid)
     share.sync()
     leave_lease(share, pid=ended.pid, host="another")
+    share.write("a.txt", TEXT)
     with pytest.raises(SyncBusy):
         share.sync()
     leave_lease(share, expires=time.time() - 1)
-    share.sync()
+    assert paths(share.sync().pulled) == ["a.txt"]
+
+
+def test_a_lease_is_renewed_during_a_step_that_outlasts_it(share, monkeypatch):
+    monkeypatch.setattr(turns, "LEASE_SECONDS", 0.04)
+    share.write("a.txt", TEXT)
+    is_free = []
+
+    def try_to_take():
+        with share.project.store.database.writing() as connection:
+            return Lease("Doc").take(connection)
+
+    def outlast_the_lease(*_):
+        plain_sql(share.project, "UPDATE ontofn_sync_leases SET expires = 0")
+        deadline = time.monotonic() + 10
+        while try_to_take() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        is_free.append(try_to_take())
+
+    assert paths(share.sync(progress=outlast_the_lease).pulled) == ["a.txt"]
+    assert is_free == [False, False]
 
 
 def test_a_syncer_that_lost_its_lease_commits_nothing(share):
