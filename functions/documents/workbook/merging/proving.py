@@ -46,7 +46,18 @@ def firm_changes(wanted: Changes, had: Changes, carried: Changes, kept: Changes)
         ]
 
     sides = (firm(each, is_of_result=False) for each in (wanted, had))
+    carried, kept = _without_spread(carried, wanted, kept), _without_spread(kept, had, carried)
     return [*sides, *(firm(each, is_of_result=True) for each in (carried, kept))]
+
+
+def _without_spread(changes: Changes, own: Changes, others: Changes) -> Changes:
+    """Leave out how one side's formats, such as a new default, show in the other's new rows."""
+    new_rows, made = _new_rows(others), {(each.before, each.after) for each in own}
+    return [
+        each
+        for each in changes
+        if each.kind != "format" or (each.before, each.after) in made or not _is_in(each, new_rows)
+    ]
 
 
 def _resizes(change: Difference) -> bool:
