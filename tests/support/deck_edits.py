@@ -194,9 +194,9 @@ def to_front(shape):
 
 
 def connect(shape):
-    shape.part.slide.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *FRAME)._connect_begin_to(
-        shape, 0
-    )
+    line = shape.part.slide.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *FRAME)
+    line.name = f"Line to {shape.name}"
+    line._connect_begin_to(shape, 0)
 
 
 def group(shape):

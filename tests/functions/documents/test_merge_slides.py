@@ -53,6 +53,15 @@ def test_slides_that_got_one_id_stay_two():
     assert "check their order" in result.notes[0]
 
 
+def test_like_slides_that_got_one_id_stay_two_and_can_be_undone():
+    base = in_sections(BASE, All=[256, 257, 258, 259])
+    ours, theirs = (retitled(documents.copy_slide(base, 1), 2, x) for x in ("Ours", "Theirs"))
+    result = merged(base, ours, theirs)
+    assert titles(result)[:3] == ["Aims", "Theirs", "Ours"]
+    assert view_of(result)["sections"] == [("All", [1, 2, 3, 4, 5, 6])]
+    assert view_of(documents.merge(ours, base, result)) == view_of(theirs)
+
+
 def test_a_slide_that_both_added_is_there_once():
     ours = retitled(added(BASE, "Plan"), 1, "Goals")
     assert titles(merged(BASE, ours, added(BASE, "Plan"))) == [

@@ -148,12 +148,13 @@ def _edited_after_copying(had: dict[str | None, Slide], has: list[Slide]) -> set
     found = {
         new.id
         for old, new in pairs
-        if (new.text == old.text or new.text not in known) and _have_much_in_common(old, new)
+        if (new.text == old.text or new.text not in known) and have_much_in_common(old, new)
     }
     return set() if found and may_be_renumbered(has) else found
 
 
-def _have_much_in_common(old: Slide, new: Slide) -> bool:
+def have_much_in_common(old: Slide, new: Slide) -> bool:
+    """Return whether one slide could well be the other after an edit."""
     lines = set(old.text.splitlines()) & set(new.text.splitlines())
     return _are_related(old, new) and bool(
         lines or old.graphics & new.graphics or _similarity(old, new)

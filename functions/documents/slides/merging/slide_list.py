@@ -22,9 +22,9 @@ from functions.documents.slides.comparing.alignment import (
     slides_in,
 )
 from functions.documents.slides.deck import PRESENTATION_ORDER, slide_entries
-from functions.documents.slides.editing.slide_list import unused_slide_ids
 from functions.documents.slides.merging.pages import PageMerger
 from functions.documents.slides.merging.reserving import fill_reserved, reserve
+from functions.documents.slides.merging.slide_ids import renumber_slides
 
 _UNCERTAIN = "one changed it, and the other has copies of it that cannot be told apart"
 
@@ -44,10 +44,9 @@ class SlideList:
         trees.base.aliases[PART] |= {each.part: f"slide {each.number}" for each in old}
         self.slots = merge_sequences(to_source, to_target, self._essence_of)
         self._maybe_copies = {*_maybe_copies(to_source), *_maybe_copies(to_target)}
-        self.ids = dict(self._assign_ids())
+        self.ids = renumber_slides(self._three_way, self.slots)
         """The id of each slide in the result."""
         self._parts = dict(self._assign_parts())
-        self._renumber_references()
 
     def merge(self, pages: PageMerger) -> None:
         """Merge the slides that both sides kept, and copy those that the source added."""
@@ -124,21 +123,6 @@ class SlideList:
     def _is_edited(self, base: Slide, side: Slide) -> bool:
         return self._essence_of(base) != self._essence_of(side)
 
-    def _assign_ids(self) -> Iterator[tuple[Slot[Slide], str]]:
-        """A new slide keeps its id, unless another slide has or had that."""
-        packages = [each.package for each in self._versions]
-        old, new, present = (
-            {entry.get("id", "") for entry in each.xml(each.main).iter("{*}sldId")}
-            for each in packages
-        )
-        unused = unused_slide_ids(old | new | present)
-        for slot in self.slots:
-            if slot.target:
-                yield slot, slot.target.id or ""
-            elif slot.source and slot.is_kept:
-                is_taken = slot.source.id in old or slot.source.id in present
-                yield slot, str(next(unused)) if is_taken else slot.source.id or ""
-
     def _assign_parts(self) -> Iterator[tuple[Slot[Slide], str]]:
         aliases = self._trees.source.aliases[PART], self._trees.target.aliases[PART]
         for slot in self.slots:
@@ -151,18 +135,6 @@ class SlideList:
                 part = reserve(self._three_way, slot.source.part)
                 aliases[1][part] = aliases[0][slot.source.part]
                 yield slot, part
-
-    def _renumber_references(self) -> None:
-        """Change the ids by which the base's and the source's zooms and comments name slides."""
-        for side in ("base", "source"):
-            slides: dict[Slot[Slide], Slide] = {x: y for x in self.slots if (y := getattr(x, side))}
-            ids = {x.id: self.ids[y] for y, x in slides.items() if self.ids.get(y, x.id) != x.id}
-            for slide in slides.values() if ids else ():
-                package = slide.package
-                for part in (slide.part, *package.related(slide.part, "comments")):
-                    for each in package.xml(part).iterfind(".//*[@sldId]"):
-                        package.changed(part)
-                        each.set("sldId", ids.get(each.get("sldId"), each.get("sldId", "")))
 
     def _is_identity_certain(self, base: Slide, source: Slide, target: Slide) -> bool:
         """Record a conflict, and return False, if an edit might go to a copy of its slide."""
