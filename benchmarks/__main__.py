@@ -20,6 +20,7 @@ from benchmarks import (
     scale,
     search,
     server,
+    sync,
 )
 from benchmarks.merges import scores as merge_scores
 from benchmarks.workbook_edits import scores, speed
@@ -75,6 +76,9 @@ PARTS = {
         lambda name, new, rounds: before_and_after(
             name, *map("{:,}".format, search.SIZES), search.compare(new, rounds)
         )
+    ),
+    "sync": on_each_database(
+        lambda name, new, rounds: against_peers(name, sync.compare(new(), rounds))
     ),
     "batches": lambda _: batches.compare(),
     "endurance": lambda _: before_and_after("Calls", "500", "5,500", calls.endure()),

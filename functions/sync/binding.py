@@ -16,7 +16,7 @@ from ontology.errors import SyncStopped
 from ontology.store.db.database import Database
 from ontology.store.records.sync_folders import Binding
 
-REBIND = "run `ontofn sync --rebind`"
+_REBIND = "run `ontofn sync --rebind`"
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,22 @@ def overridden_database(config: Config, project: Path, in_use: Database) -> str 
     return _name_of(own)
 
 
+def check_may_bind(here: Binding, overridden: str | None) -> None:
+    """Raise `SyncStopped` if a folder that is not bound yet may belong to another database."""
+    if overridden:
+        raise SyncStopped(
+            f"The folder {here.folder} was not synced. It is bound to no database yet, and "
+            f"ONTOFN_DATABASE puts {here.database} in the place of the project's own, "
+            f"{overridden}. Unset that variable or, if it names the real database, {_REBIND}."
+        )
+    for outer in Path(here.folder).parents:
+        if os.path.lexists(outer / MARKER):
+            raise SyncStopped(
+                f"The folder {here.folder} was not synced. It is inside {outer}, which another "
+                f"project syncs. Correct `path` or, if that project is no longer used, {_REBIND}."
+            )
+
+
 def check_binding(stored: Binding | None, marker: Marker | None, here: Binding) -> None:
     """Raise `SyncStopped` unless the folder is unbound, or is bound to the database `here`."""
     if mismatch := _mismatch(stored, marker, here):
@@ -93,21 +109,21 @@ def _mismatch(stored: Binding | None, marker: Marker | None, here: Binding) -> s
     if marker is None:
         return (
             f"It lacks its file {MARKER}, so it may be unmounted, emptied or another folder. Mount "
-            f"it, or correct `path`. If it is the right folder, {REBIND}, which deletes nothing."
+            f"it, or correct `path`. If it is the right folder, {_REBIND}, which deletes nothing."
         )
     if marker.id != stored.id:
         return _of_another(here)
     if moved := why_elsewhere(stored, here):
-        return f"{moved} If the project was moved, {REBIND}. A copy must not sync the same folder."
+        return f"{moved} If the project was moved, {_REBIND}. A copy must not sync the same folder."
     if marker.counter > stored.counter:
         return (
             "It was synced later than this database knows, so the database may be a restored "
-            f"backup. To go on with it, {REBIND}, which brings in the folder's newer files."
+            f"backup. To go on with it, {_REBIND}, which brings in the folder's newer files."
         )
     if not are_bases_valid(stored, marker):
         return (
             "It is older than at its last sync, so it may have been restored from a backup. To "
-            f"write the project's newer files to it, {REBIND}."
+            f"write the project's newer files to it, {_REBIND}."
         )
     return None
 
@@ -115,7 +131,7 @@ def _mismatch(stored: Binding | None, marker: Marker | None, here: Binding) -> s
 def _of_another(here: Binding) -> str:
     return (
         f"It is bound to another database than {here.database}. Check ONTOFN_DATABASE and "
-        f"`database`. To bind it to this one from now on, {REBIND}."
+        f"`database`. To bind it to this one from now on, {_REBIND}."
     )
 
 

@@ -6,7 +6,13 @@ from functools import partial
 from typing import get_args
 
 from functions.actions.diffs.inspector import Inspector
-from functions.sync.binding import REBIND, Marker, are_bases_valid, check_binding, new_binding
+from functions.sync.binding import (
+    Marker,
+    are_bases_valid,
+    check_binding,
+    check_may_bind,
+    new_binding,
+)
 from functions.sync.disk.errors import FolderUnavailable
 from functions.sync.disk.live_folders import LiveFolder
 from functions.sync.idle import is_idle
@@ -125,7 +131,7 @@ class Syncer:
         if rebind:
             recorder.rebind()
         else:
-            recorder.check_binding(self._check_may_bind)
+            recorder.check_binding(partial(check_may_bind, overridden=self.overridden_database))
         reconcile_folder(round_, confirm_deletions=confirm_deletions)
 
     def _would_keep_bases(self, live: LiveFolder, rebind: bool) -> bool:
@@ -139,18 +145,8 @@ class Syncer:
         here = new_binding(live.folder, database)
         check_binding(stored, marker, here)
         if marker is None:
-            self._check_may_bind(here)
+            check_may_bind(here, self.overridden_database)
         return marker is not None
-
-    def _check_may_bind(self, here: Binding) -> None:
-        """Raise `SyncStopped` if a folder would be bound to what may be a scratch database."""
-        if self.overridden_database:
-            raise SyncStopped(
-                f"The folder {here.folder} was not synced. It is bound to no database yet, and "
-                f"ONTOFN_DATABASE puts {here.database} in the place of the project's own, "
-                f"{self.overridden_database}. Unset that variable or, if it names the real "
-                f"database, {REBIND}."
-            )
 
 
 def _refuse_to_bind(here: Binding) -> None:

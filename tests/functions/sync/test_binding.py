@@ -115,6 +115,13 @@ def test_the_variable_may_give_a_project_its_one_database(monkeypatch, tmp_path,
         assert paths(share.start("a.txt").pulled) == ["a.txt"]
 
 
+def test_a_second_project_does_not_bind_a_part_of_the_folder(share):
+    share.sync()
+    with open_share(share.root, tools="") as inner, pytest.raises(SyncStopped, match="inside"):
+        inner.sync()
+    assert not list(inner.root.iterdir())
+
+
 def test_a_scratch_database_never_syncs_even_an_unbound_folder(share, tmp_path):
     runtime = Runtime(share.project.folder, share.project.runtime.config, tmp_path / "scratch.db")
     with closing(runtime):
