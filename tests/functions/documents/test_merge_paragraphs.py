@@ -189,6 +189,7 @@ def test_different_paragraphs_added_at_one_place_are_both_kept_with_a_note():
         (f"A|{FEE}|B", "A|B", "A|The fee is 5 euros.|B"),
         ("A|B|C|D", "B|C|D|A", "B|C|D"),
         ("A|B", "A", "B"),
+        ("A|B", f"A|{LONG}|B", f"A|{LONG.replace('30', '45')}|B"),
         ("A|Same|Same|B", "A|Same|B", "A|Same too|Same|B"),
         ("A|Same|B", "A|Same|Same|B", "A|Same too|B"),
         ("A|Same|B|Same", "A|Same", "A|Same too|B|Same"),

@@ -14,13 +14,18 @@ from functions.documents.merging.three_way import (
 )
 from functions.documents.opc.xml import Element, ancestor_of, tag_of
 from functions.documents.paragraphs.comparing.blocks import align_blocks, text_in
-from functions.documents.paragraphs.merging.certainty import Uncertainty
+from functions.documents.paragraphs.merging.certainty import (
+    Uncertainty,
+    added_in_two_wordings,
+    deleted_but_elsewhere,
+)
 from functions.documents.paragraphs.merging.clashes import MOVED_AND_DELETED
 from functions.documents.paragraphs.merging.dialect import Dialect
 from functions.documents.paragraphs.merging.passages import merge_passage
 from functions.documents.paragraphs.merging.splits import passages_in
 
 _LIKE_ANOTHER = "it is uncertain which of several like it was changed"
+_TWO_WORDINGS = "both added this paragraph, but not in the same words or format"
 _NOTHING_LEFT = "each deleted what the other kept, so nothing would be left"
 
 
@@ -57,8 +62,10 @@ class BlockMerger:
         slots = merge_sequences(to_source, to_target, self._dialect.gist)
         if slots and not any(each.is_kept for each in slots) and _both_have_some(slots):
             self.conflict(slots[0], _NOTHING_LEFT)
-        for slot in self._deleted_but_elsewhere(slots):
+        for slot in deleted_but_elsewhere(slots, self._text):
             self.conflict(slot, MOVED_AND_DELETED)
+        for slot in added_in_two_wordings(slots, self._text, self._dialect.paragraph):
+            self.conflict(slot, _TWO_WORDINGS)
         doubted = [self.uncertain(base, each) for each in (to_source, to_target)]
         refused = self._refuse_guesses(slots, *doubted)
         previous = _before_the_blocks(parent, to_target)
@@ -89,13 +96,6 @@ class BlockMerger:
     def uncertain(self, base: Sequence[Node], aligned: list[Aligned[Node]]) -> set[Node]:
         """Return the base's blocks of which it is not certain what one side did to them."""
         return Uncertainty(base, aligned, self._text).blocks
-
-    def _deleted_but_elsewhere(self, slots: list[Slot[Node]]) -> list[Slot[Node]]:
-        """Return the blocks that seem deleted by both, though one has their text in a new block."""
-        added = (x.source or x.target for x in slots if not (x.base or (x.source and x.target)))
-        lines = {line for each in added if each for line in self._text(each).splitlines()}
-        gone = [(x, self._text(x.base)) for x in slots if x.base and not (x.source or x.target)]
-        return [slot for slot, text in gone if text.strip() and lines.issuperset(text.splitlines())]
 
     def _refuse_guesses(
         self, slots: list[Slot[Node]], in_source: set[Node], in_target: set[Node]

@@ -6,8 +6,10 @@ from itertools import groupby
 
 from functions.documents.compare.alignment import Aligned, text_similarity
 from functions.documents.compare.nodes import Node
+from functions.documents.merging.sequences import Doubt, Slot
 
 _CLEARLY_CLOSER = 0.1
+_NEARLY_THE_SAME = 0.8
 _MOST_RIVALS = 8
 
 _Pair = Aligned[Node]
@@ -82,6 +84,28 @@ class Uncertainty:
     def _similarity(self, one: Node, other: Node) -> float:
         texts = self._text(one), self._text(other)
         return text_similarity(*texts) if one.name == other.name and all(texts) else 0
+
+
+def deleted_but_elsewhere(slots: list[Slot[Node]], text: Callable[[Node], str]) -> list[Slot[Node]]:
+    """Return the blocks that seem deleted by both, though one has their text in a new block."""
+    added = (x.source or x.target for x in slots if not (x.base or (x.source and x.target)))
+    lines = {line for each in added if each for line in text(each).splitlines()}
+    gone = [(x, text(x.base)) for x in slots if x.base and not (x.source or x.target)]
+    return [slot for slot, was in gone if was.strip() and lines.issuperset(was.splitlines())]
+
+
+def added_in_two_wordings(
+    slots: list[Slot[Node]], text: Callable[[Node], str], paragraph: str
+) -> Iterator[Slot[Node]]:
+    """Yield the paragraphs that the two sides added at one place, and that are nearly the same."""
+    for at, slot in enumerate(slots):
+        own = slot.source if slot.doubt is Doubt.SHARED_GAP and not slot.base else None
+        if own is None or own.name != paragraph or not text(own).strip():
+            continue
+        for rival in slots[max(at - _MOST_RIVALS, 0) : at + _MOST_RIVALS + 1]:
+            other = None if rival.base or rival.source else rival.target
+            if other and text_similarity(text(own), text(other)) >= _NEARLY_THE_SAME:
+                yield Slot(source=own, target=other)
 
 
 def _is_in_place(pair: _Pair) -> bool:

@@ -6,6 +6,7 @@ from functions.documents.compare.nodes import Node
 from functions.documents.compare.versions import Version
 from functions.documents.merging.meanings import mean_the_same
 from functions.documents.merging.placing import insert_in_order
+from functions.documents.merging.sequences import Slot
 from functions.documents.merging.three_way import BOTH_CHANGED, CHANGED_AND_DELETED
 from functions.documents.merging.trees import TreeMerger
 from functions.documents.opc.xml import remove
@@ -18,6 +19,7 @@ NOTES = ("footnotes", "endnotes", "comments")
 DETAILS = ("commentsExtended", "commentsIds", "commentsExtensible", "people", "fontTable")
 DEFINITIONS = ("styles", "numbering")
 
+_RELIES_ON = {"w:basedOn": "w:style", "w:link": "w:style", "w:abstractNumId": "w:abstractNum"}
 _IDS = ("id", "styleId", "numId", "abstractNumId", "numPicBulletId", "paraId", "durableId")
 _IDS_BY_NAME = {"w15:person": "author", "w:font": "name"}
 # A program adds these by itself, each in its own way, so the target's version is as good as any.
@@ -72,7 +74,10 @@ class ListingMerger:
         elif source and not base:
             self._add(type, source)
         elif not is_upkeep and self._blocks.is_changed(base, survivor):
-            self._trees.conflict(base, source, target, CHANGED_AND_DELETED)
+            if type in NOTES:
+                self._blocks.conflict(Slot(base, source, target), CHANGED_AND_DELETED)
+            else:
+                self._trees.conflict(base, source, target, CHANGED_AND_DELETED)
         elif target:
             self._trees.remove(target)
 
@@ -125,9 +130,6 @@ class ListingMerger:
             for separator in list(target.changed(settings).iter(str(entries[0].tag))):
                 remove(separator)
         target.unrelate(target.main, target.relationship_ids(target.main, [part]))
-
-
-_RELIES_ON = {"w:basedOn": "w:style", "w:link": "w:style", "w:abstractNumId": "w:abstractNum"}
 
 
 def _entries(version: Version, type: str) -> dict[_Id, Node]:

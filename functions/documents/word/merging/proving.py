@@ -39,6 +39,7 @@ from functions.documents.word.revisions.marks import MARKS
 
 _INCIDENTAL = [f"{{*}}{x.partition(':')[2]}" for x in WordText.incidental if ":" in x]
 _INCIDENTAL_ATTRIBUTES = [f"{{*}}{x[1:]}" for x in WordText.incidental if x.startswith("@")]
+_NOTE_MARK = "†"
 _SHOWN = {"delText": "t", "delInstrText": "instrText"}
 _SUBJECT = re.compile(r"""(['"])(.*?)\1: """)
 _ROWS = re.compile(r"[\d,]+ (row|column)s? (inserted|deleted) at [^:]*(?::(.*))?", re.DOTALL)
@@ -58,7 +59,8 @@ def _formats_new_text(change: Difference, reworded: dict[Address, str | None]) -
     if change.kind != "format" or change.location not in reworded:
         return False
     before, subject = reworded[change.location], _SUBJECT.match(change.before or change.after or "")
-    return before is None or (subject is not None and subject[2].strip("… ") not in before)
+    words = subject[2].strip("… ") if subject else ""
+    return before is None or words == _NOTE_MARK or words not in before
 
 
 def _is_derived(change: Difference) -> bool:
@@ -186,7 +188,7 @@ def _forget_ids(root: Element) -> None:
     etree.strip_attributes(root, *_INCIDENTAL_ATTRIBUTES)
     for each in root.iter("{*}footnoteReference", "{*}endnoteReference"):
         each.clear()
-        each.tag, each.text = qualified(each, "t"), "†"
+        each.tag, each.text = qualified(each, "t"), _NOTE_MARK
     for each in root.iter("{*}numId"):
         if word_attribute(each) != "0":
             each.attrib.clear()
