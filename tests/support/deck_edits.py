@@ -67,7 +67,9 @@ def animate(shape, paragraph=None):
     effect = parse_xml(
         f'<p:par {nsdecls("p")}><p:cTn id="{id}" presetID="1" presetClass="entr"><p:childTnLst>'
         f'<p:set><p:cBhvr><p:cTn id="{id + 1}" dur="1"/><p:tgtEl><p:spTgt spid="{shape.shape_id}">'
-        f"{'' if paragraph is None else text}</p:spTgt></p:tgtEl></p:cBhvr></p:set>"
+        f"{'' if paragraph is None else text}</p:spTgt></p:tgtEl><p:attrNameLst>"
+        "<p:attrName>style.visibility</p:attrName></p:attrNameLst></p:cBhvr>"
+        '<p:to><p:strVal val="visible"/></p:to></p:set>'
         "</p:childTnLst></p:cTn></p:par>"
     )
     slide.element.find(".//{*}seq/{*}cTn/{*}childTnLst").append(effect)

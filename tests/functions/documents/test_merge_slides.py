@@ -99,7 +99,7 @@ def test_an_edit_goes_to_the_original_and_not_to_its_copy(to):
 
 def test_copies_that_were_numbered_anew_are_not_guessed_between():
     theirs = rewritten(
-        documents.copy_slide(BASE, 4).data, "docProps/app.xml", {"Macintosh PowerPoint": "Other"}
+        documents.copy_slide(BASE, 4).data, "docProps/app.xml", {"TitlesOfParts": "HLinks"}
     )
     with pytest.raises(documents.MergeConflict, match="copies of it that cannot be told apart"):
         documents.merge(BASE, retitled(BASE, 4, "Prices"), theirs)

@@ -122,7 +122,8 @@ def may_be_renumbered(slides: list[Slide]) -> bool:
         return False
     package = slides[0].package
     parts = package.related(ROOT, "extended-properties", "extendedProperties")
-    return not any(b"PowerPoint<" in package.read(each) for each in parts)
+    # Only PowerPoint lists the slides' titles among the file's properties.
+    return not any(b"TitlesOfParts" in package.read(each) for each in parts)
 
 
 def slides_in(package: Package) -> list[Slide]:
