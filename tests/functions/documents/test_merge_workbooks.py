@@ -23,7 +23,7 @@ from reapplied import reapplied
 from rich_files import picture
 from rich_workbook import accounts
 from validator import new_errors
-from workbooks import SHEET, edited, first_sheet, loaded, stored, table_of, written
+from workbooks import SHEET, edited, first_sheet, loaded, noted, stored, table_of, written
 
 GOODS = [["Tea", 1, 10], ["Rice", 2, 20], ["Oil", 3, 30], ["Salt", 4, 40]]
 YELLOW = PatternFill("solid", fgColor="FFFF00")
@@ -199,6 +199,22 @@ def test_a_row_is_never_appended_below_a_total_that_the_other_added():
     close = put(A6="Jam", B6=7, C6=1, A7="Total", D7="=SUM(D2:D6)")
     found = conflicts(stock(total=False), append(["Figs", 5, 2]), close)
     assert found[0].address == "S!A6"
+
+
+VAT = put(E1="VAT", **{"E2:E5": "=D2*0.2"}, E6="=SUM(E2:E5)", G1="=SUM(B2:B5)")
+
+
+def test_new_ranges_take_in_a_row_over_which_the_other_stretched_its_total():
+    for merged in both_ways(stock(), VAT, append(["Figs", 5, 10, Formula("=B6*C6")])):
+        assert first_sheet(merged)["E7"].value == "=SUM(E2:E6)"
+        assert stored(merged, "G1") == [15]
+        assert noted(merged, "missing at S!E6")
+
+
+def test_a_note_says_which_new_ranges_leave_out_the_others_rows():
+    for merged in both_ways(stock(total=False), put(G1="=SUM(B2:B5)"), append(["Figs", 5, 10])):
+        assert first_sheet(merged)["G1"].value == "=SUM(B2:B5)"
+        assert noted(merged, "at S!G1 read a range that ends just above")
 
 
 def test_a_table_takes_in_the_rows_that_both_appended():

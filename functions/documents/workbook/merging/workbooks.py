@@ -13,6 +13,7 @@ from functions.documents.workbook.merging.combining.cells import combine_cells
 from functions.documents.workbook.merging.combining.dimensions import combine_dimensions
 from functions.documents.workbook.merging.combining.frames import combine_frames
 from functions.documents.workbook.merging.combining.merge import Merge
+from functions.documents.workbook.merging.combining.new_rows import NewRows
 from functions.documents.workbook.merging.combining.notes import combine_notes
 from functions.documents.workbook.merging.combining.styles import CellStyles
 from functions.documents.workbook.structure.leftovers import erase_unused_strings
@@ -58,7 +59,9 @@ def _combine(merge: Merge) -> None:
     combine_frames(merge)  # Cells need the merged ranges, tables and names to be there.
     combine_notes(merge)
     styles = CellStyles(merge)
+    new_rows = NewRows(merge)
     combine_cells(merge, styles)
+    new_rows.fit()
     combine_dimensions(merge, styles)
 
 
