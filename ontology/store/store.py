@@ -1,12 +1,13 @@
 """A project's data, as one user sees it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from typing import Self
 
 import sqlalchemy as sa
 
+from ontology.errors import OntologyError
 from ontology.media import Media
 from ontology.plan import Plan, Receipt
 from ontology.reads import Reads
@@ -20,6 +21,7 @@ from ontology.store.media.staging import stage
 from ontology.store.read.reader import Reader
 from ontology.store.search.file_search import FileSearch
 from ontology.store.search.file_text import Extractor
+from ontology.store.search.searches import searches_files
 from ontology.uploads import Upload, UploadLimits, Uploads
 
 
@@ -99,12 +101,14 @@ class Store:
         """Write the plan and roll back, to raise what only the database's constraints can find."""
         if plan.changes:
             options = CommitOptions(approval=approval)
+            self._index_searched_files(plan, options)
             retry_on_contention(self._commit_of(plan, options).rehearse)
 
     def commit(self, plan: Plan, options: CommitOptions) -> Receipt:
         """Apply the plan in one transaction, or store it as a proposal if it has approvers."""
         if not plan.changes and not options.key:
             return plan.receipt(None, "unchanged")
+        self._index_searched_files(plan, options)
         return retry_on_contention(self._commit_of(plan, options).run)
 
     def commit_all(
@@ -142,6 +146,19 @@ class Store:
         reader = self._reader(Uploads(self._limits, self.live.uploads), user)
         with reader.pinned_to(connection):
             yield reader
+
+    def _index_searched_files(self, plan: Plan, options: CommitOptions) -> None:
+        """Index the new files that a commit will search, so that no writer has to wait for that.
+
+        A commit repeats its plan's queries inside its transaction, which holds the write lock.
+        """
+        if not options.checks_reads or not self.database.dialect.may_have_changed(plan.version):
+            return
+        for query in filter(None, (each.select or each.aggregation for each in plan.reads)):
+            if searches_files(query.where, self.schema):
+                # The commit meets any error again, and words it for its user.
+                with suppress(OntologyError), self.snapshot() as snapshot:
+                    snapshot.index_searched_files(query)
 
     def _commit_of(self, plan: Plan, options: CommitOptions) -> Commit:
         return Commit(self.database, self.reader_on, self.user, plan, options, self.check_plan)

@@ -47,6 +47,11 @@ class CommitOptions:
     approval: Approval | None = None
     is_cancelled: Callable[[], bool] = lambda: False
 
+    @property
+    def checks_reads(self) -> bool:
+        """Whether a change in what a plan's code read must stop its commit."""
+        return not (self.approval and self.approval.anyway)
+
 
 @dataclass(frozen=True)
 class Commit:
@@ -188,10 +193,7 @@ class Commit:
 
     @property
     def _checks_reads(self) -> bool:
-        """Whether a change in what the plan's code read must stop the commit."""
-        if self.options.approval and self.options.approval.anyway:
-            return False
-        return bool(self.plan.reads)
+        return self.options.checks_reads and bool(self.plan.reads)
 
     @property
     def _viewer(self) -> User | None:

@@ -202,6 +202,10 @@ class Dialect(ABC):
         """Return the property in a form that sorts as its Python values do."""
 
     @abstractmethod
+    def is_among(self, text: Expression, texts: Sequence[str]) -> Clause:
+        """Return the clause that a text is one of these, however many they are."""
+
+    @abstractmethod
     def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
         """Return the condition that the property is one of these values, however many."""
 

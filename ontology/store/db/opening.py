@@ -8,6 +8,7 @@ from ontology.errors import ProjectError, StorageError, listing
 from ontology.schema.model import Schema
 from ontology.store.db import tables
 from ontology.store.db.database import Database
+from ontology.store.db.digest_indexes import create_digest_indexes
 from ontology.store.migrations import definitions
 
 
@@ -25,15 +26,16 @@ def prepare(database: Database, schema: Schema) -> None:
             create_own_tables(connection, database)
             if database.manage_schema:
                 _create_tables(connection, schema)
+                create_digest_indexes(connection, schema)
             connection.commit()
     elif version < tables.FORMAT_VERSION:
-        _upgrade_if_writable(database)
+        _upgrade_if_writable(database, schema)
 
 
 def create_own_tables(connection: sa.Connection, database: Database) -> None:
     """Create those of ontofn's own tables that are missing, and record the format version.
 
-    That is all the upgrade that format 1 needs, since format 2 only added tables.
+    That upgrades format 1, since format 2 changed no table that was there.
     """
     if _format_version(connection, database) == tables.FORMAT_VERSION:
         return
@@ -44,11 +46,13 @@ def create_own_tables(connection: sa.Connection, database: Database) -> None:
     connection.execute(tables.format_version.insert().values(version=tables.FORMAT_VERSION))
 
 
-def _upgrade_if_writable(database: Database) -> None:
+def _upgrade_if_writable(database: Database, schema: Schema) -> None:
     """Upgrade the format. A database that is read-only or full stays as it is, and readable."""
     try:
         with database.changing_tables() as connection:
             create_own_tables(connection, database)
+            if database.manage_schema:
+                create_digest_indexes(connection, schema)
             connection.commit()
     except StorageError:
         database.is_outdated = True

@@ -229,6 +229,9 @@ class Postgres(Dialect):
         is_text = subject.kind.family in ("text", "enum")
         return self.equatable(subject).collate("C") if is_text else self.equatable(subject)
 
+    def is_among(self, text: Expression, texts: Sequence[str]) -> Clause:
+        return text == sa.any_(raw(sa.cast(raw(list(texts)), sa.ARRAY(sa.Text))))
+
     def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
         """Bind the values as one array of the column's own type, which PostgreSQL can hash."""
         member_type = subject.column.type

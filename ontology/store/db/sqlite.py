@@ -225,6 +225,9 @@ class Sqlite(Dialect):
 
     sortable = equatable
 
+    def is_among(self, text: Expression, texts: Sequence[str]) -> Clause:
+        return text.in_(sa.select(sa.func.json_each(json.dumps(texts)).table_valued("value")))
+
     def is_in(self, subject: Property, values: Sequence[Any]) -> Clause:
         """Bind the values as one JSON array, since SQLite limits a statement's parameters."""
         if len(values) == 1:  # The commonest case, and much quicker to build.

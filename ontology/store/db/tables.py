@@ -172,19 +172,24 @@ write_queue = sa.Table(
     sqlite_autoincrement=True,
 )
 
-# The text of each content that has been read for searches.
+# The text of each blob, for searches. Until the blob has been read, its `extractor` is 0.
 texts = sa.Table(
     "ontofn_texts",
     metadata,
     sa.Column("id", LONG, primary_key=True),
     sa.Column("sha256", sa.ForeignKey(blobs.c.sha256, ondelete="CASCADE"), nullable=False),
     sa.Column("extractor", sa.Integer, nullable=False),
-    sa.Column("is_plain", sa.Boolean, nullable=False),
     sa.Column("problem", sa.Text),
     sa.Column("text", sa.LargeBinary),
     sa.UniqueConstraint("sha256"),
-    # This answers which contents are indexed, without reading the pages that hold their texts.
-    sa.Index("ontofn_texts_by_extractor", "extractor", "sha256", "is_plain", "problem"),
+    # These list the unread and the unreadable contents, without going through the others.
+    sa.Index("ontofn_texts_by_extractor", "extractor", "sha256"),
+    sa.Index(
+        "ontofn_texts_with_problems",
+        "sha256",
+        sqlite_where=sa.text("problem IS NOT NULL"),
+        postgresql_where=sa.text("problem IS NOT NULL"),
+    ),
     sqlite_autoincrement=True,
 )
 
@@ -195,26 +200,40 @@ texts_index = sa.Table(
     sa.Column("rowid", LONG),
     sa.Column("terms"),
 )
-_CREATE_TEXTS_INDEX = {
-    "sqlite": ["CREATE VIRTUAL TABLE {index} USING fts5(terms, tokenize = 'ascii')"],
+# A trigger lists each new blob as unread, so that none is missed even if an older ontofn stores it.
+_LIST_AS_UNREAD = "INSERT INTO {texts} (sha256, extractor) VALUES (NEW.sha256, 0)"
+_AFTER_CREATING_TEXTS = {
+    "sqlite": [
+        "CREATE VIRTUAL TABLE {index} USING fts5(terms, tokenize = 'ascii')",
+        "CREATE TRIGGER IF NOT EXISTS ontofn_list_as_unread AFTER INSERT ON {blobs} "
+        f"BEGIN {_LIST_AS_UNREAD}; END",
+    ],
     "postgresql": [
         "CREATE TABLE {index} "
         "(rowid bigint PRIMARY KEY REFERENCES {texts} ON DELETE CASCADE, terms tsvector NOT NULL)",
         # Every search reads the list of pending entries, so it is kept short.
         "CREATE INDEX ontofn_texts_by_term ON {index} USING gin (terms) "
         "WITH (gin_pending_list_limit = 1024)",
+        "CREATE OR REPLACE FUNCTION {prefix}ontofn_list_as_unread() RETURNS trigger "
+        f"LANGUAGE plpgsql AS 'BEGIN {_LIST_AS_UNREAD}; RETURN NULL; END'",
+        "DROP TRIGGER IF EXISTS ontofn_list_as_unread ON {blobs}",
+        "CREATE TRIGGER ontofn_list_as_unread AFTER INSERT ON {blobs} "
+        "FOR EACH ROW EXECUTE FUNCTION {prefix}ontofn_list_as_unread()",
     ],
 }
 
 
 @sa.event.listens_for(texts, "after_create")
-def _create_texts_index(_table: sa.Table, connection: sa.Connection, **_options: object) -> None:
+def _complete_texts(_table: sa.Table, connection: sa.Connection, **_options: object) -> None:
+    """Create the full-text index and the trigger, and list the existing blobs as unread."""
     schema = connection.schema_for_object(texts)
     prefix = f"{schema}." if schema else ""
-    for statement in _CREATE_TEXTS_INDEX[connection.dialect.name]:
-        connection.exec_driver_sql(
-            statement.format(index=prefix + texts_index.name, texts=prefix + texts.name)
-        )
+    tables = {"index": texts_index, "texts": texts, "blobs": blobs}
+    names = {role: prefix + table.name for role, table in tables.items()}
+    for statement in _AFTER_CREATING_TEXTS[connection.dialect.name]:
+        connection.exec_driver_sql(statement.format(prefix=prefix, **names))
+    unread = sa.select(blobs.c.sha256, sa.literal(0))
+    connection.execute(texts.insert().from_select(["sha256", "extractor"], unread))
 
 
 # The tables of live folders follow. In each, `type` names the folder's object type.

@@ -9,6 +9,7 @@ from ontology.errors import InvalidEdits, ProjectError, Refused
 from ontology.schema.model import Schema
 from ontology.schema.properties import Property
 from ontology.store.db.database import Database
+from ontology.store.db.digest_indexes import create_digest_indexes, drop_digest_indexes
 from ontology.store.db.sqlite import Sqlite
 from ontology.store.migrations import definitions
 from ontology.store.migrations.backfill import Backfiller
@@ -43,8 +44,11 @@ class Migration:
         try:
             renamed = list(Renamer(self._ddl, self.known, self._declared).rename(renames))
             steps = steps_for(connection, self._schema, self.known)
+            if renamed or steps:
+                drop_digest_indexes(connection)
             with self._reader.pinned_to(connection):
                 self._apply(steps)
+            create_digest_indexes(connection, self._schema)
         except (InvalidEdits, DBAPIError) as error:
             reason = self._database.dialect.reason(getattr(error, "orig", error))
             raise ProjectError(

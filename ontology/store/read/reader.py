@@ -35,6 +35,7 @@ from ontology.store.read.inputs import FilesRead
 from ontology.store.read.lookup import Lookup, lookup_for
 from ontology.store.records import history
 from ontology.store.search.file_search import FileSearch
+from ontology.store.search.holders import Holders
 from ontology.store.search.searcher import Searcher
 from ontology.store.search.searches import searches_in
 from ontology.uploads import Upload, Uploads
@@ -76,7 +77,6 @@ class Reader(Backend):
         """Whether a search may write to the index while this is pinned. A commit's may not."""
         self.file_search = file_search.through(database) if file_search else None
         self._interrupted = threading.Event()
-        self._pinned_state: object = None
         self._pinned: sa.Connection | None = None
         self._pinned_compiler: Compiler | None = None
         self._lookups: dict[TypeSchema, Lookup] = {}
@@ -94,7 +94,7 @@ class Reader(Backend):
         try:
             yield
         finally:
-            self._pinned = self._pinned_compiler = self._pinned_state = None
+            self._pinned = self._pinned_compiler = None
 
     def interrupt(self) -> None:
         if self._pinned is not None:
@@ -141,38 +141,41 @@ class Reader(Backend):
             self.reads.add_aggregation(request, result)
         return result
 
+    def index_searched_files(self, query: Select | Aggregation) -> None:
+        """Index the files that a query's filter searches, without running the query."""
+        searches = searches_in(query.where, self.schema.type_named(query.type), self.schema)
+        with self._connection() as connection:
+            if searcher := self._searcher(connection, self._compiler):
+                for search in searches:
+                    searcher.index(search)
+
     @contextmanager
     def _querying(
         self, type_name: str, where: Predicate
     ) -> Iterator[tuple[sa.Connection, Compiler]]:
         """Yield a connection, and a compiler that has the answers to the filter's file searches."""
-        compiler, dialect = self._compiler, self._database.dialect
+        compiler = self._compiler
         searches = searches_in(where, self.schema.type_named(type_name), self.schema)
-        if not searches or self.file_search is None:
-            with self._connection() as connection:
-                yield connection, compiler
-            return
-        is_live = self._pinned is None
-        version = dialect.version() if is_live else self.version
         with self._connection() as connection:
-            state = self._pinned_state or self.file_search.state_of(connection, version)
-            self._pinned_state = None if is_live else state
-            self._interrupted.clear()
-            may_save = is_live or self.may_save_texts
-            searcher = Searcher(
-                self.file_search,
-                compiler,
-                dialect,
-                connection,
-                state,
-                may_save,
-                self.while_indexing,
-                self._interrupted,
-            )
-            found = searcher.found_keys(searches)
-            for notice in searcher.notices:
-                self._note(notice)
-            yield connection, compiler.with_found(found)
+            if searches and (searcher := self._searcher(connection, compiler)):
+                compiler = compiler.with_found(searcher.found_keys(searches))
+                for notice in searcher.notices:
+                    self._note(notice)
+            yield connection, compiler
+
+    def _searcher(self, connection: sa.Connection, compiler: Compiler) -> Searcher | None:
+        """Return a searcher for one query, or None if this reader cannot search files."""
+        if self.file_search is None:
+            return None
+        self._interrupted.clear()
+        return Searcher(
+            self.file_search,
+            compiler,
+            Holders(self.schema, self._database.dialect, connection),
+            self._pinned is None or self.may_save_texts,
+            self.while_indexing,
+            self._interrupted,
+        )
 
     def _note_missing_grants(self, user: User, type_names: list[str]) -> None:
         """Give a notice for each of these types that the user has no grant to read."""

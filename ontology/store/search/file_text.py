@@ -16,6 +16,9 @@ _QUICKEST = 1
 _SNIPPET_MARGIN = 80
 _FIRST_TO_LAST_LETTER = re.compile(f"(?s){LETTER}(?:.*{LETTER})?")
 
+MISNAMED = "The file is damaged or misnamed: it holds only plain text, which was searched."
+"""The problem with plain text that is named as a document. Under another name it has none."""
+
 
 @dataclass(frozen=True)
 class FileText:

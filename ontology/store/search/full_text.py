@@ -39,6 +39,9 @@ class FullTextIndex(ABC):
     ) -> Clause:
         """Return the condition, for use on this connection, that a text may have the terms."""
 
+    def prefer_indexes(self, connection: sa.Connection) -> None:  # noqa: B027
+        """Have this transaction's queries use an index, even if the statistics are out of date."""
+
     def drop_unused(self, connection: sa.Connection) -> None:  # noqa: B027
         """Remove every trace of the texts that have been deleted."""
 
@@ -102,6 +105,13 @@ class _TsVectors(FullTextIndex):
         connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
         ids = sa.select(texts_index.c.rowid).where(matches).scalar_subquery()
         return texts.c.id == sa.any_(sa.func.array(ids))
+
+    def prefer_indexes(self, connection: sa.Connection) -> None:
+        # Unlike a bitmap scan, a plain index scan has later ones skip the deleted rows that it met.
+        connection.exec_driver_sql(
+            "SELECT set_config('enable_seqscan', 'off', true), "
+            "set_config('enable_bitmapscan', 'off', true)"
+        )
 
 
 def _without_positions(text: str) -> str:

@@ -7,6 +7,7 @@ from ontology.errors import LimitExceeded
 from ontology.query.limits import checked_size
 from ontology.query.predicates import And, HasWords, Predicate, Reached, parts_of
 from ontology.schema.model import Schema, TypeSchema
+from ontology.schema.properties import Property
 
 _MOST_SEARCHES = 200
 
@@ -19,6 +20,11 @@ class Search:
     type_schema: TypeSchema
     scope: tuple[Predicate, ...]
     """The conditions that `&` joins to it. The files of objects that fail one need not be read."""
+
+    @property
+    def subject(self) -> Property:
+        """The media property that is searched."""
+        return self.type_schema.properties[self.test.property]
 
 
 def searches_in(where: Predicate, type_schema: TypeSchema, schema: Schema) -> list[Search]:
@@ -36,20 +42,21 @@ def searches_in(where: Predicate, type_schema: TypeSchema, schema: Schema) -> li
 def _searches(
     where: Predicate, type_schema: TypeSchema, schema: Schema, scope: tuple[Predicate, ...]
 ) -> Iterator[Search]:
-    if not _searches_files(where, schema):
+    if not searches_files(where, schema):
         return
     if isinstance(where, HasWords):
         yield Search(where, type_schema, scope)
     elif isinstance(where, Reached):
         type_schema, scope = schema.type_named(where.type), ()
     elif isinstance(where, And):
-        scope = (*scope, *(each for each in where.parts if not _searches_files(each, schema)))
+        scope = (*scope, *(each for each in where.parts if not searches_files(each, schema)))
     for part in parts_of(where):
         yield from _searches(part, type_schema, schema, scope)
 
 
-def _searches_files(where: Predicate, schema: Schema) -> bool:
+def searches_files(where: Predicate, schema: Schema) -> bool:
+    """Return whether a filter has a word search of a media property."""
     if not isinstance(where, HasWords):
-        return any(_searches_files(part, schema) for part in parts_of(where))
+        return any(searches_files(part, schema) for part in parts_of(where))
     owner = schema.types.get(where.type)
     return owner is not None and any(each.name == where.property for each in owner.media)

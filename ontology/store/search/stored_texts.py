@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from ontology.query.predicates import WordMatch
-from ontology.store.db.chunks import MOST_PARAMETERS, chunks
+from ontology.store.db.chunks import chunks
 from ontology.store.db.database import Database
 from ontology.store.db.tables import blobs, texts, texts_index
 from ontology.store.search.file_text import FileText, unpack
@@ -16,12 +15,8 @@ from ontology.store.search.full_text import full_text_index
 _TEXTS_PER_QUERY = 50
 _IS_WANTED = texts.c.sha256.in_(sa.bindparam("digests"))
 
-
-class TextStatus(NamedTuple):
-    """What is known of a content, apart from its text."""
-
-    problem: str | None
-    is_plain: bool
+Problems = dict[str, str | None]
+"""For each content that has been read, by its digest, why it could not be read in full, or None."""
 
 
 @dataclass(frozen=True)
@@ -34,31 +29,32 @@ class StoredTexts:
     database: Database
     version: int
 
-    def statuses(self, digests: Collection[str] | None = None) -> dict[str, TextStatus]:
-        """Return the status of those of these contents that are indexed, or of all that are."""
-        if self.database.is_outdated:
+    def problems(self, digests: Collection[str]) -> Problems:
+        """Return the problem, or None, with each of these contents that is indexed."""
+        if self.database.is_outdated or not digests:
             return {}
-        query = sa.select(texts.c.sha256, texts.c.problem, texts.c.is_plain).where(
-            texts.c.extractor >= self.version
+        query = sa.select(texts.c.sha256, texts.c.problem).where(
+            self.database.dialect.is_among(texts.c.sha256, [*digests]),
+            texts.c.extractor >= self.version,
         )
         with self.database.reading() as connection:
-            if digests is None:
-                rows = connection.execute(query).all()
-            else:
-                rows = [
-                    row
-                    for some in chunks(digests, MOST_PARAMETERS)
-                    for row in connection.execute(query.where(_IS_WANTED), {"digests": some})
-                ]
-        return {digest: TextStatus(problem, is_plain) for digest, problem, is_plain in rows}
+            return dict(connection.execute(query).all())
 
-    def fingerprint(self) -> object:
-        """Return a value that changes when texts are added or dropped, as no id is used twice."""
+    def unread(self) -> Sequence[str] | None:
+        """Return the digests of the contents that are not indexed, or None if none is indexed."""
+        return self._listed(_digests_where(texts.c.extractor < self.version))
+
+    def unread_or_unreadable(self) -> Sequence[str] | None:
+        """Return what `unread` does, with the contents that could not be read in full."""
+        unread = _digests_where(texts.c.extractor < self.version)
+        return self._listed(unread.union_all(_digests_where(texts.c.problem.is_not(None))))
+
+    def _listed(self, query: sa.Select[str] | sa.CompoundSelect[str]) -> Sequence[str] | None:
         if self.database.is_outdated:
             return None
-        query = sa.select(sa.func.count(), sa.func.sum(texts.c.id), sa.func.max(texts.c.id))
         with self.database.reading() as connection:
-            return connection.execute(query.where(texts.c.extractor >= self.version)).one()
+            full_text_index(self.database).prefer_indexes(connection)
+            return connection.scalars(query).all()
 
     def candidates(self, match: WordMatch, terms: Sequence[str]) -> Sequence[str]:
         """Return the digests of the texts that the index says may match."""
@@ -66,7 +62,7 @@ class StoredTexts:
             return []
         with self.database.reading() as connection:
             may_match = full_text_index(self.database).may_match(connection, match, terms)
-            return connection.scalars(sa.select(texts.c.sha256).where(may_match)).all()
+            return connection.scalars(_digests_where(may_match)).all()
 
     def load(self, digests: Collection[str]) -> Iterator[tuple[str, bytes]]:
         """Yield the digest and the packed text of each of these contents that has a text."""
@@ -98,7 +94,6 @@ class StoredTexts:
         return {
             "sha256": digest,
             "extractor": self.version,
-            "is_plain": text.is_plain,
             "problem": text.problem,
             "text": text.packed,
         }
@@ -109,8 +104,12 @@ def drop_unused_texts(connection: sa.Connection, database: Database) -> None:
     full_text_index(database).drop_unused(connection)
 
 
+def _digests_where(condition: sa.ColumnElement[bool]) -> sa.Select[str]:
+    return sa.select(texts.c.sha256).where(condition)
+
+
 def _delete(connection: sa.Connection, digests: list[str]) -> None:
-    """Delete any texts of these contents, as an older extractor or another process leaves."""
+    """Delete the rows of these contents, whether they are unread or have a text already."""
     if ids := connection.scalars(sa.select(texts.c.id).where(texts.c.sha256.in_(digests))).all():
         connection.execute(texts_index.delete().where(texts_index.c.rowid.in_(ids)))
         connection.execute(texts.delete().where(texts.c.id.in_(ids)))

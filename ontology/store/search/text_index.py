@@ -6,16 +6,19 @@ import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from typing import Self
 
 from ontology.errors import OntologyError
 from ontology.media import File
 from ontology.query.predicates import WordMatch
+from ontology.schema.model import Schema
 from ontology.store.db.chunks import chunks
 from ontology.store.db.database import Database, retry_on_contention
 from ontology.store.media.blobs import fetch_blob, locate_blob
-from ontology.store.search.file_text import Extractor, FileText, Postponed, unpack
-from ontology.store.search.stored_texts import StoredTexts, TextStatus
+from ontology.store.search.file_text import MISNAMED, Extractor, FileText, Postponed, unpack
+from ontology.store.search.holders import Holders
+from ontology.store.search.stored_texts import Problems, StoredTexts
 from ontology.store.search.terms import term_for
 
 _FILES_PER_STEP = 200
@@ -30,7 +33,8 @@ class TextIndex:
     A text that cannot be saved, as in a read-only database, is kept in memory and searched there.
     """
 
-    def __init__(self, database: Database, extractor: Extractor) -> None:
+    def __init__(self, schema: Schema, database: Database, extractor: Extractor) -> None:
+        self._schema = schema
         self.stored = StoredTexts(database, extractor.version)
         self._extractor = extractor
         self._unsaved: dict[str, FileText] = {}
@@ -44,24 +48,24 @@ class TextIndex:
         other.stored = StoredTexts(database, self.stored.version)
         return other
 
-    def statuses(self, digests: Collection[str]) -> dict[str, TextStatus]:
-        """Return the status of those of these contents that have been read."""
+    def problems(self, digests: Collection[str]) -> Problems:
+        """Return the problem, or None, with each of these contents that has been read."""
         # Memory comes first here and below, since a text leaves it only once it has been saved.
-        in_memory = {each: _status(x) for each in digests if (x := self._unsaved.get(each))}
-        return in_memory | self.stored.statuses([x for x in digests if x not in in_memory])
+        in_memory = {each: x.problem for each in digests if (x := self._unsaved.get(each))}
+        return in_memory | self.stored.problems([x for x in digests if x not in in_memory])
 
-    def add(self, digests: Sequence[str], *, may_save: bool) -> Iterator[tuple[str, TextStatus]]:
-        """Extract the texts that are missing, and yield each content's digest and status.
+    def add(self, digests: Sequence[str], *, may_save: bool) -> Iterator[tuple[str, str | None]]:
+        """Extract the texts that are missing, and yield each content's digest and problem.
 
         The work is saved as it goes. A caller inside a write transaction cannot allow that.
         """
         for some in chunks(digests, _FILES_PER_STEP):
             with self._extracting:
-                statuses = self.statuses(some)
-                statuses |= self._extract([each for each in some if each not in statuses])
+                problems = self.problems(some)
+                problems |= self._extract([each for each in some if each not in problems])
             if may_save:
                 self.save()
-            yield from statuses.items()
+            yield from problems.items()
 
     def save(self) -> None:
         """Move the texts in memory to the database, if that can be written."""
@@ -88,20 +92,30 @@ class TextIndex:
         for digest, packed in self.stored.load([x for x in digests if x not in in_memory]):
             yield digest, unpack(packed)
 
-    def _extract(self, digests: list[str]) -> dict[str, TextStatus]:
+    def _extract(self, digests: list[str]) -> Problems:
         """Extract these contents' texts into memory. A failure that may pass is only reported."""
         results: dict[str, FileText | Postponed] = {
             each: failure for each in digests if (failure := self._lost_workers.pause(each))
         }
         # They go without their names, as all who hold a content share what is said about it.
         due = [File(each, "", 0, "") for each in digests if each not in results]
+        documents = self._named_as_documents([each.sha256 for each in due])
         for file, result in zip(due, self._extractor.extract(due, self._read), strict=True):
-            results[file.sha256] = result
             if isinstance(result, FileText):
+                if result.is_plain and file.sha256 in documents:
+                    result = replace(result, problem=MISNAMED)
                 self._unsaved[file.sha256] = result
             elif result.is_worker_lost:
                 self._lost_workers.add(file.sha256, result)
-        return {digest: _status(result) for digest, result in results.items()}
+            results[file.sha256] = result
+        return {digest: _problem_of(result) for digest, result in results.items()}
+
+    def _named_as_documents(self, digests: list[str]) -> set[str]:
+        """Return those of the contents that some object holds under an Office or PDF name."""
+        database = self.stored.database
+        with database.reading() as connection:
+            holders = Holders(self._schema, database.dialect, connection).in_any_property(digests)
+        return {each.digest for each in holders if each.is_named_as_a_document}
 
     def _read(self, file: File) -> bytes:
         database = self.stored.database
@@ -129,10 +143,10 @@ class _LostWorkers:
         return failure if time.monotonic() < at + _PAUSE_SECONDS else None
 
 
-def _status(result: FileText | Postponed) -> TextStatus:
+def _problem_of(result: FileText | Postponed) -> str | None:
     if isinstance(result, Postponed):
-        return TextStatus(f"{result.reason} A later search will try it again.", is_plain=False)
-    return TextStatus(result.problem, result.is_plain)
+        return f"{result.reason} A later search will try it again."
+    return result.problem
 
 
 def _groups(texts: dict[str, FileText]) -> Iterator[dict[str, FileText]]:

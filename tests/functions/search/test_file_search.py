@@ -1,5 +1,6 @@
 """Searching inside files, through the client and the sandbox, on both databases."""
 
+import json
 import os
 import random
 import signal
@@ -8,6 +9,7 @@ import sys
 import time
 import warnings
 from contextlib import closing
+from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 
 import docx
@@ -23,6 +25,7 @@ from functions.execution.protocol.messages import Extraction
 from functions.maintenance import copy_project
 from helpers import (
     apply,
+    command,
     editing,
     empty,
     execute,
@@ -45,7 +48,6 @@ from ontology import (
 from ontology.maintenance.prune import prune
 from ontology.progress import untracked
 from ontology.query import words
-from ontology.store.db import sqlite_files
 from ontology.store.search.terms import term_for
 from pdfs import SCAN, pdf
 from workbooks import written
@@ -334,7 +336,7 @@ def test_files_are_searched_in_the_tables_of_another_application(make_project, d
     project = make_project(OBJECTS, "", f"{settings}manage_schema = false\n{USERS}")
     store(project, {"a": "plan", "b": "other"})
     assert phrase(project, "plan") == ["a"]
-    assert len(project.store.file_search.index.stored.statuses()) == 2
+    assert project.store.file_search.index.stored.unread() == []
 
 
 @sqlite_only
@@ -413,6 +415,23 @@ def test_an_approver_is_not_told_which_files_a_search_could_not_read(project):
     assert "merger" not in repr(project.as_user("lee").entry(receipt.id))
 
 
+@sqlite_only
+def test_others_can_write_while_a_commit_reads_the_files_that_it_searches(project, monkeypatch):
+    store(project, {"a": "plan"})
+    plan = preview(project, f"edits.objects.Doc.edit('a').copy = str({FIND_PLAN})")
+    store(project, {"b": "expire"})
+    run_job = inspector.run_job
+
+    def writing_meanwhile(*job):
+        with closing(sqlite3.connect(project.folder / "ontofn.db", timeout=0)) as other, other:
+            other.execute("INSERT INTO folder VALUES (7)")
+        return run_job(*job)
+
+    monkeypatch.setattr(inspector, "run_job", writing_meanwhile)
+    assert project.commit(plan).status == "applied"
+    assert plain_sql(project, "SELECT id FROM folder") == [(7,)]
+
+
 def test_a_commit_repeats_a_search_even_on_files_that_are_not_indexed(project):
     store(project, {"a": "plan"})
     code = f"edits.objects.Doc.edit('a').copy = str({FIND_PLAN})"
@@ -437,20 +456,56 @@ def test_a_snapshot_is_searched_as_it_was_and_other_programs_are_noticed(project
         assert phrase(project, "old") == []
 
 
-def test_a_repeated_search_does_not_go_through_all_objects(project):
+def test_a_search_reaches_its_objects_through_an_index(project):
     store(project, {"a": "rare", "b": "other"})
-    project.index_files()
     statements = []
 
-    def record(_connection, _cursor, statement, *_rest):
-        statements.append(" ".join(statement.split()))
+    def record(_connection, _cursor, statement, parameters, *_rest):
+        if '"sha256"' in statement:
+            statements.append((statement, parameters))
 
-    engine = project.store.database.dialect.engine
-    sa.event.listen(engine, "before_cursor_execute", record)
-    for _ in range(5):
-        assert phrase(project, "rare") == ["a"]
-    sa.event.remove(engine, "before_cursor_execute", record)
-    assert 1 <= sum(each.endswith("WHERE doc.file IS NOT NULL") for each in statements) < 5
+    database = project.store.database
+    sa.event.listen(database.dialect.engine, "before_cursor_execute", record)
+    assert phrase(project.as_user("ana"), "rare") == ["a"]
+    sa.event.remove(database.dialect.engine, "before_cursor_execute", record)
+    assert statements
+    with database.reading() as connection:
+        explain = "EXPLAIN QUERY PLAN"
+        if connection.dialect.name == "postgresql":  # It would rather scan so small a table.
+            connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+            explain = "EXPLAIN"
+        for statement, parameters in statements:
+            plan = connection.exec_driver_sql(f"{explain} {statement}", parameters).all()
+            assert "ontofn_digests_" in str(plan)
+
+
+def test_a_file_is_found_however_another_program_spells_its_value(project):
+    store(project, {"a": "plan", "b": "other", "c": "third"})
+    file = docs(project).get("a").file.file
+    spelled = json.dumps(dict(reversed(asdict(file).items())), indent=1)
+    plain_sql(project, f"UPDATE doc SET file = '{spelled}' WHERE id = 'b'")
+    plain_sql(project, "UPDATE doc SET file = 'no JSON' WHERE id = 'c'")
+    try:
+        assert phrase(project, "plan") == ["a", "b"]
+    finally:
+        plain_sql(project, "DELETE FROM doc")
+
+
+def test_files_are_searched_after_a_migration_of_their_columns(make_project, database_url):
+    settings = f'database = "{database_url}"\n'
+    paper = "class Paper(ObjectType):\n    id: Mapped[str] = mapped_column(primary_key=True)\n"
+    project = make_project(f"{OBJECTS}{paper}    scan: Mapped[Media]", "", settings + USERS)
+    store(project, {"a": "plan", "b": "other"})
+    project.close()
+    changed = OBJECTS.replace("annex: Mapped[Attachment | None]", "draft: Mapped[Media | None]")
+    write_project(project.folder, f"{changed}{paper}    file: Mapped[Media]", "", settings + USERS)
+    renaming = ("--rename", "Paper.scan=file")
+    assert command("-C", project.folder, "migrate", *renaming, "--allow-drop").exit_code == 0
+    with Project.open(project.folder) as migrated:
+        assert phrase(migrated, "plan") == ["a"]
+        names = "name FROM sqlite_master" if "sqlite" in database_url else "relname FROM pg_class"
+        listed = plain_sql(migrated, f"SELECT {names}")
+    assert sum(name.startswith("ontofn_digests_") for (name,) in listed) == 3
 
 
 @sqlite_only
@@ -501,22 +556,10 @@ def test_prune_drops_the_text_of_the_files_that_it_drops(project):
     assert phrase(project, "zanzibar") == ["back"]
 
 
-@sqlite_only
-def test_a_copy_is_searched_even_with_format_1_and_read_only(project, tmp_path, monkeypatch):
+def test_a_copy_is_searched(project, tmp_path):
     store(project, {"a": "plan", "b": "other"})
     project.index_files()
     folder = write_project(tmp_path / "copy", OBJECTS, "", USERS)
     copy_project(project.runtime, f"sqlite:///{folder}/ontofn.db", None, untracked)
-    with closing(sqlite3.connect(folder / "ontofn.db")) as database:
-        database.executescript(
-            "DROP TABLE ontofn_texts_index; DROP TABLE ontofn_texts;"
-            "UPDATE ontofn_format SET version = 1"
-        )
-    with monkeypatch.context() as patch:
-        patch.setattr(sqlite_files, "is_writable", lambda _path: False)
-        with Project.open(folder) as read_only:
-            assert read_only.store.database.is_outdated
-            assert phrase(read_only, "plan") == ["a"]
-    with Project.open(folder) as upgraded:
-        assert phrase(upgraded, "plan") == ["a"]
-        assert plain_sql(upgraded, "SELECT count(*) FROM ontofn_texts") == [(2,)]
+    with Project.open(folder) as copied:
+        assert phrase(copied, "plan") == ["a"]
